@@ -1,0 +1,3 @@
+//! The simulation of the Gamma platformer engine: geometry, collision, blocks and worlds.
+
+pub mod render;

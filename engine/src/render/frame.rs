@@ -1,0 +1,144 @@
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec2};
+
+use super::Color;
+
+/// One picture, described in pixels from its top-left corner, with y pointing down.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Frame {
+    /// Width and height.
+    pub size: UVec2,
+    /// What lies behind everything.
+    pub clear: Color,
+    /// Drawn in order, back to front.
+    pub quads: Vec<Quad>,
+    /// Light on some of the quads.
+    pub lighting: Lighting,
+}
+
+/// A coloured or textured rectangle. It covers the pixels whose centres it holds.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Quad {
+    /// The top-left corner, before rotation.
+    pub position: Vec2,
+    /// Width and height.
+    pub size: Vec2,
+    /// Radians clockwise about the centre.
+    pub rotation: f32,
+    /// The texels that are stretched over it. None outside them is ever sampled.
+    pub source: TexelRect,
+    /// Multiplies each texel.
+    pub tint: Color,
+    /// Where the texels come from.
+    pub texture: TextureId,
+    /// How the texels are mirrored.
+    pub flip: Flip,
+}
+
+impl Quad {
+    /// A rectangle of one colour.
+    pub fn colored(position: Vec2, size: Vec2, color: Color) -> Self {
+        let source = TexelRect { x: 0, y: 0, width: 1, height: 1 };
+        Self { tint: color, ..Self::textured(position, size, TextureId::WHITE, source) }
+    }
+
+    /// Part of a texture, upright and untinted.
+    pub fn textured(position: Vec2, size: Vec2, texture: TextureId, source: TexelRect) -> Self {
+        Self {
+            position,
+            size,
+            rotation: 0.0,
+            source,
+            tint: Color::WHITE,
+            texture,
+            flip: Flip::NONE,
+        }
+    }
+}
+
+/// The caller's number for a texture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct TextureId(pub u16);
+
+impl TextureId {
+    /// One white texel, which every backend has from the start.
+    pub const WHITE: Self = Self(0);
+}
+
+/// Whole texels of a texture, from its top-left corner.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(C)]
+pub struct TexelRect {
+    /// The first column.
+    pub x: u16,
+    /// The first row.
+    pub y: u16,
+    /// The number of columns.
+    pub width: u16,
+    /// The number of rows.
+    pub height: u16,
+}
+
+/// Mirrorings of a quad's texels, joined with `|`. As in Tiled, the diagonal one comes first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Flip(pub u16);
+
+impl Flip {
+    /// As stored.
+    pub const NONE: Self = Self(0);
+    /// Left becomes right.
+    pub const HORIZONTAL: Self = Self(1);
+    /// Top becomes bottom.
+    pub const VERTICAL: Self = Self(2);
+    /// Rows become columns.
+    pub const DIAGONAL: Self = Self(4);
+
+    /// Whether all of `other`'s mirrorings are among these.
+    pub fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+}
+
+impl std::ops::BitOr for Flip {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// Once the first `lit_quads` quads are drawn, each pixel's colour is multiplied by the light that
+/// reaches it: `ambient` plus every one of `lights`, and at most white. Later quads are not lit.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lighting {
+    /// The light that is everywhere. White, the default, leaves the picture as it is.
+    pub ambient: Color,
+    /// Lights with a place.
+    pub lights: Vec<Light>,
+    /// How many of the frame's quads lie under the light.
+    pub lit_quads: usize,
+}
+
+impl Default for Lighting {
+    fn default() -> Self {
+        Self { ambient: Color::WHITE, lights: Vec::new(), lit_quads: 0 }
+    }
+}
+
+/// A point or spot light, which fades smoothly to nothing at its radius.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Light {
+    /// Its centre.
+    pub position: Vec2,
+    /// How far it reaches, in pixels.
+    pub radius: f32,
+    /// What it adds at its centre; alpha is its strength.
+    pub color: Color,
+    /// The unit vector along which a spot light points.
+    pub direction: Vec2,
+    /// The cosine of the angle from `direction` to a spot's edge; -1 for a point light.
+    pub spread: f32,
+}

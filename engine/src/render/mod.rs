@@ -1,0 +1,46 @@
+//! What a renderer is given, and what it must do with it. Floats begin here.
+
+mod frame;
+mod image;
+
+pub use self::frame::{Flip, Frame, Light, Lighting, Quad, TexelRect, TextureId};
+pub use self::image::{Color, Image};
+
+/// A backend that turns [`Frame`]s into pixels.
+///
+/// Every backend blends premultiplied alpha on the stored sRGB values and samples the nearest texel.
+pub trait RenderHelper {
+    /// What to call this backend in a message, such as `"headless"`.
+    fn name(&self) -> &str;
+
+    /// Keeps `image` under `id`, in place of whatever was there.
+    fn set_texture(&mut self, id: TextureId, image: &Image) -> Result<(), RenderError>;
+
+    /// Draws a whole picture. A frame with no area is skipped.
+    fn draw(&mut self, frame: &Frame) -> Result<(), RenderError>;
+
+    /// The picture that was drawn last.
+    fn read_pixels(&mut self) -> Result<Image, RenderError>;
+}
+
+/// Why a backend could not do as it was asked.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// A quad names a texture that was never set.
+    #[error("texture {} was never set", .0.0)]
+    UnknownTexture(TextureId),
+    /// A picture or a texture is larger than the backend can hold.
+    #[error("{width}x{height} pixels is over the limit of {limit} a side")]
+    TooLarge {
+        /// The width asked for.
+        width: u32,
+        /// The height asked for.
+        height: u32,
+        /// The longest side allowed.
+        limit: u32,
+    },
+    /// The device or its driver failed, or there is none.
+    #[error("{0}")]
+    Device(String),
+}

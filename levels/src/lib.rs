@@ -1,0 +1,1 @@
+//! Level files for the Gamma platformer engine: TOML, JSON, Tiled and LDtk.

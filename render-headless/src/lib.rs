@@ -1,0 +1,1 @@
+//! A CPU rasteriser for the Gamma platformer engine.

@@ -1,0 +1,1 @@
+//! A wgpu renderer for the Gamma platformer engine.

@@ -1,0 +1,1 @@
+//! How a Gamma world looks: templates, camera, lights and HUD, turned into frames.
