@@ -1,0 +1,145 @@
+//! JSON to the tree, in one pass.
+//!
+//! `serde_json` tells no positions, but it lends out the raw text of a key or a plain value, and
+//! between those lies only punctuation.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::{Data, Pair, Span, Tree, check_depth};
+use crate::{Mistake, Place, TextFile};
+
+pub(super) fn parse(file: &Arc<TextFile>) -> Result<Tree, Mistake> {
+    let mut reader = Reader { file, at: 0, depth: 0, mistake: None };
+    let mut json = serde_json::Deserializer::from_str(file.text());
+    match (&mut reader).deserialize(&mut json).and_then(|tree| json.end().map(|()| tree)) {
+        Ok(tree) => Ok(tree.unwrap_or(Tree { span: Span(0, 0), data: Data::Table([].into()) })),
+        Err(error) => Err(reader.mistake.unwrap_or_else(|| {
+            Mistake::new(Place::at_line(file, error.line(), error.column()), describe(&error))
+        })),
+    }
+}
+
+/// The error's message without its position.
+fn describe(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message).to_owned()
+}
+
+struct Reader<'a> {
+    file: &'a Arc<TextFile>,
+    /// The byte after the last thing read.
+    at: usize,
+    depth: usize,
+    /// Why reading was stopped, if the syntax was not the cause.
+    mistake: Option<Mistake>,
+}
+
+impl Reader<'_> {
+    /// Moves to the next bracket, key or value, and gives its first byte.
+    fn skip_punctuation(&mut self) -> Option<u8> {
+        let rest = &self.file.text().as_bytes()[self.at..];
+        let gap = rest.iter().position(|byte| !b" \n\r\t,:".contains(byte))?;
+        self.at += gap;
+        Some(rest[gap])
+    }
+
+    fn pass(&mut self, raw: &RawValue) -> Range<usize> {
+        let start = raw.get().as_ptr().addr() - self.file.text().as_ptr().addr();
+        self.at = start + raw.get().len();
+        start..self.at
+    }
+
+    fn stop<E: de::Error>(&mut self, span: Range<usize>, message: impl Into<String>) -> E {
+        self.mistake.get_or_insert(Mistake::new(Place::new(self.file, span), message));
+        E::custom("")
+    }
+
+    fn text<'r, E: de::Error>(&mut self, raw: &'r RawValue) -> Result<Cow<'r, str>, E> {
+        let (span, raw) = (self.pass(raw), raw.get());
+        if !raw.contains('\\') {
+            return Ok(raw[1..raw.len() - 1].into());
+        }
+        serde_json::from_str(raw).map_err(|error| self.stop(span, describe(&error)))
+    }
+
+    fn plain<E: de::Error>(&mut self, raw: &RawValue) -> Result<Option<Data>, E> {
+        self.pass(raw);
+        Ok(Some(match raw.get() {
+            "null" => return Ok(None),
+            "true" => Data::Bool(true),
+            "false" => Data::Bool(false),
+            text if text.starts_with('"') => Data::Text(self.text(raw)?.into()),
+            number => match number.parse() {
+                Ok(integer) => Data::Integer(integer),
+                Err(_) => Data::Float(number.parse().map_err(E::custom)?),
+            },
+        }))
+    }
+}
+
+/// Gives `None` for `null`, which in a table is the same as leaving the key out.
+impl<'de> DeserializeSeed<'de> for &mut Reader<'_> {
+    type Value = Option<Tree>;
+
+    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<Option<Tree>, D::Error> {
+        let opens = matches!(self.skip_punctuation(), Some(b'{' | b'['));
+        let start = self.at;
+        let data = if opens {
+            if let Err(mistake) = check_depth(self.file, start, self.depth) {
+                return Err(self.stop(start..start + 1, mistake.message));
+            }
+            (self.at, self.depth) = (start + 1, self.depth + 1);
+            let data = json.deserialize_any(&mut *self)?;
+            self.skip_punctuation();
+            (self.at, self.depth) = (self.at + 1, self.depth - 1);
+            Some(data)
+        } else {
+            self.plain(<&RawValue>::deserialize(json)?)?
+        };
+        Ok(data.map(|data| Tree { span: Span::new(start..self.at), data }))
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Reader<'_> {
+    type Value = Data;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list or a table")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Data, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element_seed(&mut *self)? {
+            let null = self.at.saturating_sub("null".len())..self.at;
+            items.push(item.ok_or_else(|| self.stop(null, "a list cannot hold `null`"))?);
+        }
+        Ok(Data::List(items.into()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<Data, A::Error> {
+        let mut pairs = Vec::new();
+        while let Some(raw) = table.next_key::<&RawValue>()? {
+            let (span, key) = (Span::new(self.pass(raw)), self.text(raw)?.into());
+            if let Some(value) = table.next_value_seed(&mut *self)? {
+                pairs.push(Pair { key, span, value });
+            }
+        }
+        if let Some(pair) = repeated_key(&pairs) {
+            return Err(self.stop(pair.span.range(), format!("duplicate key `{}`", pair.key)));
+        }
+        Ok(Data::Table(pairs.into()))
+    }
+}
+
+fn repeated_key(pairs: &[Pair]) -> Option<&Pair> {
+    let mut sorted: Vec<&Pair> = pairs.iter().collect();
+    sorted.sort_by_key(|pair| pair.key.as_str());
+    sorted.windows(2).find(|two| two[0].key == two[1].key).map(|two| two[1])
+}

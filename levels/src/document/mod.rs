@@ -1,0 +1,105 @@
+//! One tree for TOML and JSON, in which every key and value knows its place.
+
+mod de;
+mod json;
+mod node;
+mod toml;
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+pub use node::{Entry, Kind, Node};
+
+use crate::files::has_extension;
+use crate::{Files, Mistake, Mistakes, Place, TextFile, limits};
+
+/// A parsed TOML or JSON file.
+///
+/// ```
+/// # use gamma_levels::{Document, Mistakes, TextFile};
+/// #[derive(serde::Deserialize)]
+/// struct Jump {
+///     jump_height: f64,
+/// }
+///
+/// let file = TextFile::new("jump.toml", "jumpHeight = 3\nheigth = 1");
+/// let mut mistakes = Mistakes::default();
+/// let jump: Jump = Document::parse(file).unwrap().root().read(&mut mistakes).unwrap();
+/// assert_eq!(jump.jump_height, 3.0);
+/// assert!(mistakes.to_string().contains("jump.toml:2:1"));
+/// ```
+#[derive(Debug)]
+pub struct Document {
+    file: Arc<TextFile>,
+    root: Tree,
+}
+
+impl Document {
+    /// Reads and parses a file.
+    pub fn open(files: &mut Files, path: &Path) -> Result<Self, Mistakes> {
+        Ok(Self::parse(files.text(path)?)?)
+    }
+
+    /// Parses JSON if the file's name ends in `.json`, and otherwise TOML.
+    ///
+    /// Only the first mistake of syntax is reported, since what follows one has no sure meaning.
+    pub fn parse(file: Arc<TextFile>) -> Result<Self, Mistake> {
+        let parse = if has_extension(file.path(), "json") { json::parse } else { toml::parse };
+        Ok(Self { root: parse(&file)?, file })
+    }
+
+    /// The outermost value.
+    pub fn root(&self) -> Node<'_> {
+        Node::new(&self.file, &self.root)
+    }
+}
+
+/// Bytes of the file, which is never larger than `u32` counts.
+#[derive(Clone, Copy, Debug)]
+struct Span(u32, u32);
+
+impl Span {
+    fn new(range: Range<usize>) -> Self {
+        Self(range.start as u32, range.end as u32)
+    }
+
+    fn range(self) -> Range<usize> {
+        self.0 as usize..self.1 as usize
+    }
+}
+
+#[derive(Debug)]
+struct Tree {
+    span: Span,
+    data: Data,
+}
+
+#[derive(Debug)]
+enum Data {
+    Bool(bool),
+    Integer(i64),
+    Float(f64),
+    Text(SmolStr),
+    List(Box<[Tree]>),
+    /// In the order of the file.
+    Table(Box<[Pair]>),
+}
+
+#[derive(Debug)]
+struct Pair {
+    key: SmolStr,
+    span: Span,
+    value: Tree,
+}
+
+/// Refuses a table or list that lies within too many others. The file's own table has depth 0.
+fn check_depth(file: &Arc<TextFile>, at: usize, depth: usize) -> Result<(), Mistake> {
+    if depth <= limits::NESTING {
+        return Ok(());
+    }
+    let message = format!("nesting is deeper than the limit of {}", limits::NESTING);
+    Err(Mistake::new(Place::new(file, at..at + 1), message))
+}

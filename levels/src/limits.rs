@@ -1,0 +1,10 @@
+//! The sizes above which input is refused, before the memory is spent.
+
+/// Entities in one game, after `replicate_with` and counting those that tiles make.
+pub const ENTITIES: usize = 2_000_000;
+/// Tile cells in one game.
+pub const TILE_CELLS: usize = 64_000_000;
+/// Tables and lists within each other, and types built on types.
+pub const NESTING: usize = 32;
+/// Bytes in one file, after decompression.
+pub const FILE_BYTES: usize = 256_000_000;

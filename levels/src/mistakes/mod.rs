@@ -1,0 +1,184 @@
+//! What is wrong with the input, and where: gathered, so that one run shows all of it.
+
+mod place;
+mod show;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+
+pub use place::Place;
+
+/// Mistakes beyond this many are dropped: nobody reads them, and each costs a search for a hint.
+const KEPT: usize = 1000;
+
+/// One thing to mend. Prints on one line; [`Mistakes`] prints with the source text.
+#[derive(Clone, Debug)]
+pub struct Mistake {
+    /// Where it is.
+    pub place: Place,
+    /// What is wrong.
+    pub message: String,
+    /// How it might be mended.
+    pub help: Option<String>,
+}
+
+impl Mistake {
+    /// A mistake with no help yet.
+    pub fn new(place: Place, message: impl Into<String>) -> Self {
+        Self { place, message: show::shorten(message.into()), help: None }
+    }
+
+    /// Says how to mend it.
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(show::shorten(help.into())), ..self }
+    }
+
+    /// Adds a "did you mean", if there is a name to offer.
+    pub fn suggest(self, name: Option<impl fmt::Display>) -> Self {
+        match name {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
+            None => self,
+        }
+    }
+
+    /// Offers the known name closest to `name`, or else all of them if they are few.
+    pub fn choose_from<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let known: Vec<&str> = known.into_iter().collect();
+        match crate::names::closest(name, known.iter().copied()) {
+            None if (1..=20).contains(&known.len()) => {
+                self.help(format!("the choices are `{}`", known.join("`, `")))
+            }
+            closest => self.suggest(closest),
+        }
+    }
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: {}", self.place, self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}
+
+/// Something that is no mistake, but that the author should know: how a file was understood.
+#[derive(Clone, Debug)]
+pub struct Note {
+    /// What it is about.
+    pub place: Place,
+    /// What there is to know.
+    pub message: String,
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: note: {}", self.place, self.message)
+    }
+}
+
+/// Every mistake found, each once, in file order; and the notes made on the way.
+///
+/// `Display` shows them as a compiler would, with the source text; `{:#}` adds terminal colours.
+#[derive(Clone, Default)]
+pub struct Mistakes {
+    /// Keyed by the file's position in `paths`, the byte, and the message.
+    found: BTreeMap<(usize, usize, String), Mistake>,
+    paths: Vec<PathBuf>,
+    notes: Vec<Note>,
+}
+
+impl Mistakes {
+    /// Adds a mistake, unless the same one is already here.
+    pub fn push(&mut self, mistake: Mistake) {
+        self.push_with(mistake, |mistake| mistake);
+    }
+
+    /// Adds a mistake that has no help.
+    pub fn report(&mut self, place: Place, message: impl Into<String>) {
+        self.push(Mistake::new(place, message));
+    }
+
+    /// Adds "unknown `what` `name`", with the closest of the known names.
+    pub fn unknown<'a>(
+        &mut self,
+        place: Place,
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) {
+        let mistake = Mistake::new(place, format!("unknown {what} `{name}`"));
+        self.push_with(mistake, |mistake| mistake.choose_from(name, known));
+    }
+
+    /// Adds a mistake whose help is costly, and so only worked out if the mistake is kept.
+    pub(crate) fn push_with(&mut self, mistake: Mistake, help: impl FnOnce(Mistake) -> Mistake) {
+        if self.is_full() {
+            return;
+        }
+        let path = mistake.place.path();
+        let file = self.paths.iter().position(|known| known == path).unwrap_or_else(|| {
+            self.paths.push(path.to_owned());
+            self.paths.len() - 1
+        });
+        let byte = mistake.place.span.as_ref().map_or(0, |span| span.start);
+        self.found.entry((file, byte, mistake.message.clone())).or_insert_with(|| help(mistake));
+    }
+
+    /// Adds a note.
+    pub fn note(&mut self, place: Place, message: impl Into<String>) {
+        self.notes.push(Note { place, message: message.into() });
+    }
+
+    /// Takes in another list's mistakes and notes.
+    pub fn append(&mut self, other: Mistakes) {
+        other.found.into_values().for_each(|mistake| self.push(mistake));
+        self.notes.extend(other.notes);
+    }
+
+    /// The mistakes: files in the order in which they went wrong, then from top to bottom.
+    pub fn iter(&self) -> impl Iterator<Item = &Mistake> {
+        self.found.values()
+    }
+
+    /// The notes, in the order in which they were made.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
+    /// How many mistakes there are. Notes do not count.
+    pub fn len(&self) -> usize {
+        self.found.len()
+    }
+
+    /// Whether all is well.
+    pub fn is_empty(&self) -> bool {
+        self.found.is_empty()
+    }
+
+    /// Whether there are so many mistakes that a reader may as well stop.
+    pub fn is_full(&self) -> bool {
+        self.len() >= KEPT
+    }
+
+    /// `value` if there are no mistakes.
+    pub fn into_result<T>(self, value: T) -> Result<T, Self> {
+        if self.is_empty() { Ok(value) } else { Err(self) }
+    }
+}
+
+impl From<Mistake> for Mistakes {
+    fn from(mistake: Mistake) -> Self {
+        let mut mistakes = Self::default();
+        mistakes.push(mistake);
+        mistakes
+    }
+}
+
+/// The same as `Display`, so that `unwrap` and a `main` that returns an error are readable.
+impl fmt::Debug for Mistakes {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for Mistakes {}

@@ -1,0 +1,74 @@
+//! Mistakes as a compiler would print them.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use super::{Mistake, Mistakes};
+
+/// Mistakes shown with their source text; as many again get a line each, and the rest are counted.
+const SHOWN: usize = 50;
+/// Bytes of a long line shown on each side of a mistake.
+const CONTEXT: usize = 100;
+/// Bytes in a message, which may quote a name of any length.
+const MESSAGE: usize = 400;
+
+impl fmt::Display for Mistakes {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
+        for mistake in self.iter().take(SHOWN) {
+            writeln!(f, "{}\n", renderer.render(&[group(mistake)]))?;
+        }
+        for mistake in self.iter().skip(SHOWN).take(SHOWN) {
+            writeln!(f, "{mistake}")?;
+        }
+        let at_least = if self.is_full() { "at least " } else { "" };
+        match self.len() {
+            1 => write!(f, "1 mistake"),
+            n if n <= 2 * SHOWN => write!(f, "{n} mistakes"),
+            n => write!(f, "{at_least}{n} mistakes, of which {} are shown", 2 * SHOWN),
+        }
+    }
+}
+
+fn group(mistake: &Mistake) -> Group<'_> {
+    let place = &mistake.place;
+    let group = Group::with_title(Level::ERROR.primary_title(&mistake.message));
+    let group = match place.span.clone().zip(place.line_and_column()) {
+        None => group.element(Origin::path(place.to_string())),
+        Some((span, (line, column))) => {
+            let (text, span) = excerpt(place.file.text(), span);
+            let snippet = if text[..span.start].chars().count() + 1 == column {
+                Snippet::source(text).path(place.path().to_string_lossy()).line_start(line)
+            } else {
+                // From the middle of a long line, the snippet would work out the wrong column.
+                Snippet::source(text).path(place.to_string()).line_numbering(false)
+            };
+            group.element(snippet.annotation(AnnotationKind::Primary.span(span)))
+        }
+    };
+    group.elements(mistake.help.iter().map(|help| Level::HELP.message(help)))
+}
+
+/// The line on which `span` starts, or its nearest part, and the span within that.
+fn excerpt(text: &str, span: Range<usize>) -> (&str, Range<usize>) {
+    let before = &text[text.floor_char_boundary(span.start.saturating_sub(CONTEXT))..span.start];
+    let after = &text[span.start..text.floor_char_boundary(span.start + CONTEXT)];
+    let before = before.rsplit('\n').next().unwrap_or_default().len();
+    let after = after.split(['\r', '\n']).next().unwrap_or_default().len();
+    (&text[span.start - before..span.start + after], before..before + span.len().min(after))
+}
+
+/// Cuts the middle out of a long message, and spells out characters that would steer a terminal.
+pub(super) fn shorten(mut message: String) -> String {
+    if message.len() > MESSAGE {
+        let start = message.floor_char_boundary(MESSAGE / 2);
+        let end = message.ceil_char_boundary(message.len() - MESSAGE / 4);
+        message = format!("{}…{}", &message[..start], &message[end..]);
+    }
+    while let Some((at, c)) = message.char_indices().find(|(_, c)| c.is_control()) {
+        message.replace_range(at..at + c.len_utf8(), &c.escape_debug().to_string());
+    }
+    message
+}
