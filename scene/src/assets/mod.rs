@@ -1,0 +1,121 @@
+//! Decoded images and fonts.
+
+mod aseprite;
+
+use std::collections::BTreeMap;
+use std::io::Cursor;
+use std::sync::Arc;
+
+use gamma_engine::render::{Color, Image};
+use image::{DynamicImage, ImageDecoder, ImageReader};
+
+use crate::look::FileKind;
+
+/// The most memory that one decoded image may take.
+const MAX_BYTES: u64 = 256 << 20;
+
+/// A game's images and fonts, by the paths that its looks use. Cloning copies no pixels.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Assets {
+    sheets: BTreeMap<String, Arc<Sheet>>,
+    fonts: BTreeMap<String, Arc<[u8]>>,
+}
+
+impl Assets {
+    /// Decodes a file's bytes and keeps the result under `path`. The content decides the format.
+    pub fn add(&mut self, kind: FileKind, path: &str, bytes: &[u8]) -> Result<(), AssetError> {
+        match kind {
+            FileKind::Image => {
+                self.sheets.insert(path.into(), Arc::new(Sheet::decode(bytes)?));
+            }
+            FileKind::Font => {
+                swash::FontRef::from_index(bytes, 0).ok_or(AssetError::NotAFont)?;
+                self.fonts.insert(path.into(), bytes.into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps an image that was made in code.
+    pub fn add_image(&mut self, path: &str, image: Image) {
+        self.sheets.insert(path.into(), Arc::new(image.into()));
+    }
+
+    /// Whether `path` was added as that kind of file.
+    pub fn contains(&self, kind: FileKind, path: &str) -> bool {
+        match kind {
+            FileKind::Image => self.sheets.contains_key(path),
+            FileKind::Font => self.fonts.contains_key(path),
+        }
+    }
+
+    /// The pixels that were added under `path`. An Aseprite file's frames lie in rows.
+    pub fn image(&self, path: &str) -> Option<&Image> {
+        self.sheets.get(path).map(|sheet| &sheet.image)
+    }
+}
+
+/// Why a file cannot be used. The message reads on from the file's name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum AssetError {
+    /// The bytes are of no known image format.
+    #[error("is not a PNG, JPEG or Aseprite image")]
+    NotAnImage,
+    /// The bytes are of no known font format.
+    #[error("is not a TrueType or OpenType font")]
+    NotAFont,
+    /// The format is known, but the rest does not follow it.
+    #[error("cannot be decoded: {0}")]
+    Damaged(String),
+    /// The image is over the limits.
+    #[error("is {0}x{1} pixels: the limits are {side} a side, and 256 MB", side = Image::MAX_SIDE)]
+    TooLarge(u32, u32),
+}
+
+/// An image, with whatever its file says about frames.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Sheet {
+    pub image: Image,
+    pub frame_size: Option<[u16; 2]>,
+    /// How long each frame shows.
+    pub milliseconds: Vec<u32>,
+    /// Named runs of frames.
+    pub tags: Vec<Tag>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Tag {
+    pub name: String,
+    pub frames: Vec<u32>,
+    pub once: bool,
+}
+
+impl From<Image> for Sheet {
+    fn from(image: Image) -> Self {
+        Self { image, ..Self::default() }
+    }
+}
+
+impl Sheet {
+    fn decode(bytes: &[u8]) -> Result<Self, AssetError> {
+        if aseprite::is_one(bytes) {
+            return aseprite::decode(bytes);
+        }
+        let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled());
+        let reader =
+            ImageReader::with_format(Cursor::new(bytes), format.ok_or(AssetError::NotAnImage)?);
+        let damaged = |error: image::ImageError| AssetError::Damaged(error.to_string());
+        let decoder = reader.into_decoder().map_err(damaged)?;
+        let (width, height) = decoder.dimensions();
+        check_size(width, height)?;
+        let rgba = DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8();
+        let pixels = rgba.as_chunks().0.iter().map(|&pixel| Color(pixel)).collect();
+        Image::new(width, height, pixels).map(Self::from).ok_or(AssetError::NotAnImage)
+    }
+}
+
+fn check_size(width: u32, height: u32) -> Result<(), AssetError> {
+    let fits = width.max(height) <= Image::MAX_SIDE && u64::from(width * height) * 4 <= MAX_BYTES;
+    if fits { Ok(()) } else { Err(AssetError::TooLarge(width, height)) }
+}

@@ -1,0 +1,70 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Hex;
+
+/// Live values at the edges of the screen. Each part lists its items from left to right.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Hud {
+    /// Items in the top-left corner.
+    pub top_left: Vec<HudItem>,
+    /// Items in the middle of the top edge.
+    pub top_center: Vec<HudItem>,
+    /// Items in the top-right corner.
+    pub top_right: Vec<HudItem>,
+    /// Items in the bottom-left corner.
+    pub bottom_left: Vec<HudItem>,
+    /// Items in the middle of the bottom edge.
+    pub bottom_center: Vec<HudItem>,
+    /// Items in the bottom-right corner.
+    pub bottom_right: Vec<HudItem>,
+    /// What starts hidden: parts such as `"top_left"`, the sections `"top"` and `"bottom"`, or `"all"`.
+    pub hidden: Vec<String>,
+}
+
+/// An icon, a label and a value, any of which may be left out.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct HudItem {
+    /// The template whose picture stands first.
+    pub icon: Option<String>,
+    /// Fixed text.
+    pub label: Option<String>,
+    /// `"score"`, `"time"`, `"level"`, or the name of a value that the game sets.
+    pub value: Option<String>,
+    /// Whose value it is, counting characters from 1. Default: 1.
+    pub player: Option<u32>,
+    /// Shows the value as that many icons, like hearts.
+    pub repeat: bool,
+    /// The colour of the text. Default: the font's.
+    pub color: Option<Hex>,
+}
+
+/// The lettering of the HUD, messages and menus.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Font {
+    /// A TrueType or OpenType file. Default: the built-in font.
+    pub file: Option<String>,
+    /// Pixels on a screen 720 high; it grows and shrinks with the screen. Default: 28.
+    pub size: Option<f64>,
+    /// Default: white.
+    pub color: Option<Hex>,
+    /// The colour of the shadow under the letters. Default: translucent black.
+    pub shadow: Option<Hex>,
+    /// The colour of a menu's title and selected item. Default: gold.
+    pub accent: Option<Hex>,
+}
+
+impl Font {
+    pub(super) fn or(self, shared: Self) -> Self {
+        Self {
+            file: self.file.or(shared.file),
+            size: self.size.or(shared.size),
+            color: self.color.or(shared.color),
+            shadow: self.shadow.or(shared.shadow),
+            accent: self.accent.or(shared.accent),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! What a level file or `game.toml` says about appearance.
+
+mod effect;
+mod hud;
+mod stage;
+mod template;
+mod value;
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+pub use self::effect::{Effect, Fade, Message, Particles, Shake};
+pub use self::hud::{Font, Hud, HudItem};
+pub use self::stage::{Background, Camera, Light, Sky};
+pub use self::template::{Animation, Edges, Faces, Fit, Template};
+pub use self::value::{Hex, Pair};
+use crate::art::TileArt;
+
+/// The templates that every level has: a blue box, a red box, and nothing at all.
+pub const STOCK_TEMPLATES: [&str; 3] = ["cube", "redcube", "invisible"];
+
+/// How one level looks. Each field but `art` is a top-level key of a level file or `game.toml`.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Look {
+    /// Named looks for entities and tiles.
+    pub templates: BTreeMap<String, Template>,
+    /// What part of the level is in view.
+    pub camera: Camera,
+    /// The light that is everywhere. Default: white, or grey in a level with lights.
+    pub ambient: Option<Hex>,
+    /// Named point and spot lights.
+    pub light: BTreeMap<String, Light>,
+    /// What lies behind everything.
+    pub sky: Option<Sky>,
+    /// Scenery, from the back to the front.
+    pub background: Option<Vec<Background>>,
+    /// Live values at the edges of the screen.
+    pub hud: Option<Hud>,
+    /// The lettering of the HUD, messages and menus.
+    pub font: Font,
+    /// Particles, shakes, fades and messages, by the event that sets them off.
+    pub effects: BTreeMap<String, Effect>,
+    /// Layers of tiles and images from a level editor.
+    #[serde(skip)]
+    pub art: TileArt,
+}
+
+impl Look {
+    /// Fills what this level leaves unsaid from what the game shares.
+    ///
+    /// The camera and the font are filled key by key; templates, lights and effects name by name;
+    /// the sky, the backgrounds and the HUD each as a whole.
+    #[must_use]
+    pub fn or(self, shared: &Self) -> Self {
+        fn by_name<T: Clone>(
+            own: BTreeMap<String, T>,
+            shared: &BTreeMap<String, T>,
+        ) -> BTreeMap<String, T> {
+            shared.clone().into_iter().chain(own).collect()
+        }
+        Self {
+            templates: by_name(self.templates, &shared.templates),
+            camera: self.camera.or(shared.camera.clone()),
+            ambient: self.ambient.or(shared.ambient),
+            light: by_name(self.light, &shared.light),
+            sky: self.sky.or_else(|| shared.sky.clone()),
+            background: self.background.or_else(|| shared.background.clone()),
+            hud: self.hud.or_else(|| shared.hud.clone()),
+            font: self.font.or(shared.font.clone()),
+            effects: by_name(self.effects, &shared.effects),
+            art: self.art,
+        }
+    }
+
+    /// Whether `template = name` means something in this level.
+    pub fn has_template(&self, name: &str) -> bool {
+        self.templates.contains_key(name) || STOCK_TEMPLATES.contains(&name)
+    }
+
+    /// Every image and font that this look names, so that a loader can make each path
+    /// independent of the file it was written in, and add it to the [`Assets`](crate::Assets).
+    pub fn files_mut(&mut self) -> Vec<FileUse<'_>> {
+        let mut files = Vec::new();
+        let mut add = |kind, key: &[&str], path| {
+            let key = key.iter().map(ToString::to_string).collect();
+            files.extend(Option::map(path, |path| FileUse { kind, key, path }));
+        };
+        for (name, template) in &mut self.templates {
+            add(FileKind::Image, &["templates", name, "image"], template.image.as_mut());
+        }
+        for (index, background) in self.background.iter_mut().flatten().enumerate() {
+            add(
+                FileKind::Image,
+                &["background", &index.to_string(), "image"],
+                background.image.as_mut(),
+            );
+        }
+        for image in &mut self.art.images {
+            add(FileKind::Image, &[], Some(&mut image.path));
+        }
+        add(
+            FileKind::Image,
+            &["sky", "image"],
+            self.sky.as_mut().and_then(|sky| sky.image.as_mut()),
+        );
+        add(FileKind::Font, &["font", "file"], self.font.file.as_mut());
+        files
+    }
+}
+
+/// One mention of a file in a [`Look`].
+#[derive(Debug)]
+pub struct FileUse<'a> {
+    /// What the file should hold.
+    pub kind: FileKind,
+    /// The keys that lead to the mention, such as `["background", "0", "image"]`; none for tile art.
+    pub key: Vec<String>,
+    /// The path, under which the [`Assets`](crate::Assets) must hold it.
+    pub path: &'a mut String,
+}
+
+/// What a file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    /// PNG, JPEG or Aseprite.
+    Image,
+    /// TrueType or OpenType.
+    Font,
+}
