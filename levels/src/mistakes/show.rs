@@ -39,13 +39,16 @@ fn group(mistake: &Mistake) -> Group<'_> {
         None => group.element(Origin::path(place.to_string())),
         Some((span, (line, column))) => {
             let (text, span) = excerpt(place.file.text(), span);
-            let snippet = if text[..span.start].chars().count() + 1 == column {
-                Snippet::source(text).path(place.path().to_string_lossy()).line_start(line)
+            if text[..span.start].chars().count() + 1 == column {
+                let snippet = Snippet::source(text).path(place.path().to_string_lossy());
+                let marked = AnnotationKind::Primary.span(span);
+                group.element(snippet.line_start(line).annotation(marked))
             } else {
-                // From the middle of a long line, the snippet would work out the wrong column.
-                Snippet::source(text).path(place.to_string()).line_numbering(false)
-            };
-            group.element(snippet.annotation(AnnotationKind::Primary.span(span)))
+                // From the middle of a long line, a snippet would work out the wrong column.
+                let text =
+                    Level::NOTE.with_name("here").message(shorten(text[span.start..].into()));
+                group.element(Origin::path(place.to_string())).element(text)
+            }
         }
     };
     group.elements(mistake.help.iter().map(|help| Level::HELP.message(help)))
