@@ -1,6 +1,7 @@
 use std::str::FromStr;
 
 use bytemuck::{Pod, Zeroable};
+use glam::UVec2;
 
 /// Red, green, blue and alpha as a paint program stores them: sRGB, not premultiplied.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
@@ -71,6 +72,11 @@ impl Image {
     /// The number of rows.
     pub fn height(&self) -> u32 {
         self.height
+    }
+
+    /// Width and height.
+    pub fn size(&self) -> UVec2 {
+        UVec2::new(self.width, self.height)
     }
 
     /// Every pixel, row by row.

@@ -1,10 +1,18 @@
 //! What a renderer is given, and what it must do with it. Floats begin here.
 
 mod frame;
+mod glow;
 mod image;
+mod placement;
+mod premultiplied;
+
+use glam::UVec2;
 
 pub use self::frame::{Flip, Frame, Light, Lighting, Quad, TexelRect, TextureId};
+pub use self::glow::Glow;
 pub use self::image::{Color, Image};
+pub use self::placement::{Area, Placement};
+pub use self::premultiplied::Premultiplied;
 
 /// A backend that turns [`Frame`]s into pixels.
 ///
@@ -43,4 +51,14 @@ pub enum RenderError {
     /// The device or its driver failed, or there is none.
     #[error("{0}")]
     Device(String),
+}
+
+impl RenderError {
+    /// Refuses a picture or a texture with a side longer than `limit`.
+    pub fn check_size(size: UVec2, limit: u32) -> Result<(), Self> {
+        if size.max_element() > limit {
+            return Err(Self::TooLarge { width: size.x, height: size.y, limit });
+        }
+        Ok(())
+    }
 }

@@ -1,0 +1,65 @@
+//! Lighting, one row of the picture at a time.
+
+use fearless_simd::prelude::*;
+use gamma_engine::render::{Frame, Glow};
+use glam::{UVec2, Vec2};
+
+use crate::bitmap::{Bitmap, pack};
+use crate::lanes::{self, Pixels};
+
+/// What lighting needs, kept between frames so that it allocates nothing.
+#[derive(Default)]
+pub(crate) struct Lamps {
+    glows: Vec<Glow>,
+    /// The light that reaches each pixel of the current row.
+    row: Bitmap,
+}
+
+impl Lamps {
+    /// Multiplies every pixel of `picture` by the light that reaches it.
+    #[inline(always)]
+    pub(crate) fn shine<S: Simd>(&mut self, simd: S, frame: &Frame, picture: &mut Bitmap) {
+        self.glows.clear();
+        self.glows.reserve(frame.lighting.lights.len());
+        self.glows.extend(frame.glows());
+        let width = picture.stride();
+        for y in 0..picture.size.y as u16 {
+            self.row.reset(UVec2::new(picture.size.x, 1), frame.lighting.base());
+            for glow in &self.glows {
+                if (glow.area.top..glow.area.bottom).contains(&y) {
+                    add_glow(simd, glow, y, &mut self.row.pixels);
+                }
+            }
+            // The last vector runs on into the next row, which white light leaves alone.
+            self.row.pixels[width..].fill(u32::MAX);
+            let pixels = &mut picture.pixels[usize::from(y) * width..];
+            for x in (0..width).step_by(lanes::count::<S>()) {
+                let light = lanes::load(simd, &self.row.pixels, x);
+                let lit = lanes::times::<S>(lanes::load(simd, pixels, x), light);
+                lanes::store::<S>(lit, pixels, x);
+            }
+        }
+    }
+}
+
+/// Adds [`Glow::at`] to a row. Every operation on floats is one that IEEE 754 defines exactly.
+#[inline(always)]
+fn add_glow<S: Simd>(simd: S, glow: &Glow, y: u16, row: &mut [u32]) {
+    let color = Pixels::<S>::splat(simd, pack(glow.color));
+    let dy = f32::from(y) + 0.5 - glow.position.y;
+    // Starting on a whole vector lets the CPU hand one light's stores straight to the next.
+    let start = usize::from(glow.area.left) / lanes::count::<S>() * lanes::count::<S>();
+    for x in (start..glow.area.right.into()).step_by(lanes::count::<S>()) {
+        let dx = (lanes::numbers(simd) + x as i32).to_float::<S::f32s>() + 0.5 - glow.position.x;
+        let squared = dx * dx + dy * dy;
+        let near = (squared * -glow.falloff + 1.0).max(0.0);
+        let mut share = near * near;
+        if glow.axis != Vec2::ZERO {
+            let along = dx * glow.axis.x + dy * glow.axis.y;
+            share *= (along / (squared + Glow::NEAREST).sqrt() + glow.sideways).clamp(0.0, 1.0);
+        }
+        let share = (share * 255.0 + 0.5).to_int::<S::i32s>();
+        let light = lanes::scale::<S>(color, share.bitcast());
+        lanes::store::<S>(lanes::plus::<S>(lanes::load(simd, row, x), light), row, x);
+    }
+}
