@@ -1,7 +1,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 
-use super::Color;
+use super::{Color, Glow, Premultiplied};
 
 /// One picture, described in pixels from its top-left corner, with y pointing down.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,6 +14,23 @@ pub struct Frame {
     pub quads: Vec<Quad>,
     /// Light on some of the quads.
     pub lighting: Lighting,
+}
+
+impl Frame {
+    /// Whether it has any pixels. If not, a backend skips it.
+    pub fn has_area(&self) -> bool {
+        self.size.min_element() > 0
+    }
+
+    /// The quads that lie under the light, and those that are drawn after it.
+    pub fn lit_and_unlit(&self) -> (&[Quad], &[Quad]) {
+        self.quads.split_at(self.lighting.lit_quads.min(self.quads.len()))
+    }
+
+    /// The lights that reach into the picture.
+    pub fn glows(&self) -> impl Iterator<Item = Glow> {
+        self.lighting.lights.iter().filter_map(|light| Glow::new(light, self.size))
+    }
 }
 
 /// A coloured or textured rectangle. It covers the pixels whose centres it holds.
@@ -120,6 +137,19 @@ pub struct Lighting {
     pub lights: Vec<Light>,
     /// How many of the frame's quads lie under the light.
     pub lit_quads: usize,
+}
+
+impl Lighting {
+    /// The light that is everywhere. It is opaque, so multiplying by it leaves alpha alone.
+    pub fn base(&self) -> Premultiplied {
+        let Color([red, green, blue, _]) = self.ambient;
+        Premultiplied([red, green, blue, 255])
+    }
+
+    /// Whether it can darken anything. If not, a backend may skip it.
+    pub fn is_visible(&self) -> bool {
+        self.base() != Color::WHITE.into()
+    }
 }
 
 impl Default for Lighting {

@@ -1,7 +1,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, UVec2, Vec2};
 
-use super::{Area, Color, Frame, Light, Lighting, Premultiplied, Quad};
+use super::{Area, Light, Premultiplied};
 
 /// The share of a spot's range of cosines over which its edge fades.
 const SOFT_EDGE: f32 = 0.5;
@@ -52,30 +52,5 @@ impl Glow {
         let aimed = offset.dot(self.axis) / (squared + Self::NEAREST).sqrt() + self.sideways;
         let share = near * near * aimed.clamp(0.0, 1.0);
         self.color.times(Premultiplied([(share * 255.0 + 0.5) as u8; 4]))
-    }
-}
-
-impl Lighting {
-    /// The light that is everywhere. It is opaque, so multiplying by it leaves alpha alone.
-    pub fn base(&self) -> Premultiplied {
-        let Color([red, green, blue, _]) = self.ambient;
-        Premultiplied([red, green, blue, 255])
-    }
-
-    /// Whether it can darken anything. If not, a backend may skip it.
-    pub fn is_visible(&self) -> bool {
-        self.base() != Color::WHITE.into()
-    }
-}
-
-impl Frame {
-    /// The quads that lie under the light, and those that are drawn after it.
-    pub fn lit_and_unlit(&self) -> (&[Quad], &[Quad]) {
-        self.quads.split_at(self.lighting.lit_quads.min(self.quads.len()))
-    }
-
-    /// The lights that reach into the picture.
-    pub fn glows(&self) -> impl Iterator<Item = Glow> {
-        self.lighting.lights.iter().filter_map(|light| Glow::new(light, self.size))
     }
 }

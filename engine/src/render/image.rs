@@ -64,6 +64,11 @@ impl Image {
         Self { width, height, pixels: places.map(|(x, y)| color_at(x, y)).collect() }
     }
 
+    /// The one white texel of [`TextureId::WHITE`](super::TextureId::WHITE).
+    pub fn white() -> Self {
+        Self::from_fn(1, 1, |_, _| Color::WHITE)
+    }
+
     /// Pixels in a row.
     pub fn width(&self) -> u32 {
         self.width

@@ -1,5 +1,7 @@
 //! What a renderer is given, and what it must do with it. Floats begin here.
 
+pub mod conformance;
+mod difference;
 mod frame;
 mod glow;
 mod image;
@@ -8,6 +10,7 @@ mod premultiplied;
 
 use glam::UVec2;
 
+pub use self::difference::{Difference, Tolerance};
 pub use self::frame::{Flip, Frame, Light, Lighting, Quad, TexelRect, TextureId};
 pub use self::glow::Glow;
 pub use self::image::{Color, Image};
