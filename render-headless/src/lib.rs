@@ -21,11 +21,11 @@ mod lanes;
 mod light;
 mod paint;
 mod sample;
+#[cfg(test)]
+mod tests;
 
 use fearless_simd::{Level, Simd, dispatch};
-use gamma_engine::render::{
-    Color, Frame, Image, Placement, Quad, RenderError, RenderHelper, TextureId,
-};
+use gamma_engine::render::{Frame, Image, Placement, Quad, RenderError, RenderHelper, TextureId};
 
 use crate::bitmap::Bitmap;
 use crate::light::Lamps;
@@ -42,7 +42,7 @@ pub struct HeadlessRenderer {
 impl HeadlessRenderer {
     /// A renderer with no picture yet, and no texture but [`TextureId::WHITE`].
     pub fn new() -> Self {
-        let white = Bitmap::from(&Image::from_fn(1, 1, |_, _| Color::WHITE));
+        let white = Bitmap::from(&Image::white());
         Self {
             level: Level::new(),
             textures: vec![Some(white)],
@@ -105,7 +105,7 @@ impl RenderHelper for HeadlessRenderer {
     }
 
     fn draw(&mut self, frame: &Frame) -> Result<(), RenderError> {
-        if frame.size.min_element() == 0 {
+        if !frame.has_area() {
             return Ok(());
         }
         RenderError::check_size(frame.size, Image::MAX_SIDE)?;

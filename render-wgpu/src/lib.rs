@@ -1,1 +1,115 @@
 //! A wgpu renderer for the Gamma platformer engine.
+//!
+//! Each quad is one instance, and textures share an atlas, so that a frame is a handful of draw
+//! calls. `WGPU_BACKEND=vulkan` (or `metal`, `dx12`, `gl`) picks the graphics API.
+//!
+//! ```no_run
+//! use gamma_engine::render::{Frame, RenderHelper};
+//! use gamma_render_wgpu::WgpuRenderer;
+//!
+//! let mut renderer = WgpuRenderer::offscreen()?;
+//! renderer.draw(&Frame { size: [320, 180].into(), ..Frame::default() })?;
+//! let picture = renderer.read_pixels()?;
+//! # Ok::<(), gamma_engine::render::RenderError>(())
+//! ```
+
+mod atlas;
+mod batch;
+mod gpu;
+mod painter;
+mod pipelines;
+mod screen;
+mod sheet;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use gamma_engine::render::{Frame, Image, RenderError, RenderHelper, TextureId};
+use wgpu::Backends;
+
+use crate::atlas::Atlas;
+use crate::gpu::Gpu;
+use crate::painter::Painter;
+use crate::screen::Screen;
+pub use crate::screen::Window;
+
+/// Draws frames on a GPU, into a window or into memory.
+pub struct WgpuRenderer {
+    screen: Option<Screen>,
+    painter: Painter,
+    atlas: Atlas,
+    gpu: Gpu,
+}
+
+impl WgpuRenderer {
+    /// A renderer with no window. Where there is no adapter, the error says so.
+    pub fn offscreen() -> Result<Self, RenderError> {
+        Self::new(chosen_backends(), None)
+    }
+
+    /// A renderer that also shows each frame in `window`, such as an `Arc<winit::window::Window>`.
+    ///
+    /// Give each frame the window's size in pixels; nothing else is needed when that changes.
+    /// Dropping the renderer frees the window for another.
+    pub fn for_window(window: impl Window) -> Result<Self, RenderError> {
+        Self::new(chosen_backends(), Some(Arc::new(window)))
+    }
+
+    fn new(backends: Backends, window: Option<Arc<dyn Window>>) -> Result<Self, RenderError> {
+        let (gpu, surface) = Gpu::connect(backends, window.as_ref())?;
+        let screen = window.zip(surface).map(|(window, surface)| Screen::new(window, surface));
+        let mut renderer =
+            Self { screen, painter: Painter::new(&gpu), atlas: Atlas::default(), gpu };
+        renderer.set_texture(TextureId::WHITE, &Image::white())?;
+        Ok(renderer)
+    }
+
+    /// The adapter and its graphics API, for a message.
+    pub fn adapter(&self) -> String {
+        let info = self.gpu.adapter.get_info();
+        format!("{} on {}", info.name, info.backend)
+    }
+
+    /// Whether the adapter only imitates a GPU. The headless renderer is much quicker than those.
+    pub fn is_software(&self) -> bool {
+        self.gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Waits until the GPU has drawn everything. `draw` returns as soon as the work is queued.
+    pub fn finish(&self) -> Result<(), RenderError> {
+        self.gpu.wait()
+    }
+}
+
+fn chosen_backends() -> Backends {
+    Backends::from_env().unwrap_or(Backends::all())
+}
+
+impl RenderHelper for WgpuRenderer {
+    fn name(&self) -> &str {
+        "wgpu"
+    }
+
+    fn set_texture(&mut self, id: TextureId, image: &Image) -> Result<(), RenderError> {
+        RenderError::check_size(image.size(), self.gpu.max_side)?;
+        self.atlas.insert(&self.gpu, id, image);
+        self.gpu.check()
+    }
+
+    fn draw(&mut self, frame: &Frame) -> Result<(), RenderError> {
+        if !frame.has_area() {
+            return Ok(());
+        }
+        RenderError::check_size(frame.size, self.gpu.max_side)?;
+        let picture = self.painter.paint(&self.gpu, &self.atlas, frame)?;
+        if let Some(screen) = &mut self.screen {
+            screen.show(&self.gpu, picture)?;
+        }
+        self.gpu.check()
+    }
+
+    fn read_pixels(&mut self) -> Result<Image, RenderError> {
+        self.painter.picture().map_or(Ok(Image::default()), |picture| picture.read(&self.gpu))
+    }
+}

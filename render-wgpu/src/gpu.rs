@@ -1,0 +1,114 @@
+//! Finding a device, and turning its failures into errors.
+
+use std::fmt::Display;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use gamma_engine::render::{Image, RenderError};
+use wgpu::{Backends, Surface};
+
+use crate::pipelines::Shaders;
+use crate::screen::Window;
+
+/// A driver that takes longer than this over one frame has hung.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub(crate) struct Gpu {
+    pub(crate) shaders: Shaders,
+    pub(crate) queue: wgpu::Queue,
+    pub(crate) device: wgpu::Device,
+    pub(crate) adapter: wgpu::Adapter,
+    pub(crate) instance: wgpu::Instance,
+    /// The longest side of a texture or a picture.
+    pub(crate) max_side: u32,
+    /// The first thing that went wrong. Left alone, wgpu would panic over it.
+    failure: Arc<OnceLock<String>>,
+}
+
+type Connection = (Gpu, Option<Surface<'static>>);
+
+impl Gpu {
+    /// GL is slow to load, so it is tried only if the newer APIs fail.
+    pub(crate) fn connect(
+        backends: Backends,
+        window: Option<&Arc<dyn Window>>,
+    ) -> Result<Connection, RenderError> {
+        Self::connect_to(backends & Backends::PRIMARY, window)
+            .or_else(|_| Self::connect_to(backends & Backends::SECONDARY, window))
+    }
+
+    fn connect_to(
+        backends: Backends,
+        window: Option<&Arc<dyn Window>>,
+    ) -> Result<Connection, RenderError> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+            backends,
+            flags: wgpu::InstanceFlags::empty().with_env(),
+            display: window.map(|window| Box::new(window.clone()) as _),
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        });
+        let no_adapter = || device_error("no graphics adapter was found");
+        let surface = window.map(|window| instance.create_surface(window.clone()));
+        let surface = surface.transpose().map_err(|_| no_adapter())?;
+        let wish = wgpu::RequestAdapterOptions {
+            compatible_surface: surface.as_ref(),
+            ..Default::default()
+        };
+        let adapter =
+            pollster::block_on(instance.request_adapter(&wish)).map_err(|_| no_adapter())?;
+        Ok((Self::open(instance, adapter)?, surface))
+    }
+
+    fn open(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self, RenderError> {
+        let limits = adapter.limits();
+        let max_side = limits.max_texture_dimension_2d.min(Image::MAX_SIDE);
+        let wish = wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() };
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&wish)).map_err(device_error)?;
+
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.get_or_init(|| error.to_string());
+        }));
+        device.set_device_lost_callback(move |reason, detail| {
+            on_loss.get_or_init(|| format!("the graphics device was lost ({reason:?}) {detail}"));
+        });
+        let shaders = Shaders::new(&device);
+        Ok(Self { shaders, queue, device, adapter, instance, max_side, failure })
+    }
+
+    /// Fails once the device has failed, and from then on.
+    pub(crate) fn check(&self) -> Result<(), RenderError> {
+        self.failure.get().map_or(Ok(()), |failure| Err(device_error(failure.trim_end())))
+    }
+
+    /// Waits for all the work that was submitted.
+    pub(crate) fn wait(&self) -> Result<(), RenderError> {
+        let everything = wgpu::PollType::Wait { submission_index: None, timeout: Some(PATIENCE) };
+        self.device.poll(everything).map_err(device_error)?;
+        self.check()
+    }
+
+    /// Records some commands and queues them.
+    pub(crate) fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        record(&mut encoder);
+        self.queue.submit([encoder.finish()]);
+    }
+}
+
+pub(crate) fn device_error(cause: impl Display) -> RenderError {
+    RenderError::Device(cause.to_string())
+}
+
+/// A buffer to copy into, and then to use as `usage`.
+pub(crate) fn buffer(device: &wgpu::Device, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    let usage = usage | wgpu::BufferUsages::COPY_DST;
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size,
+        usage,
+        mapped_at_creation: false,
+    })
+}

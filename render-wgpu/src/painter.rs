@@ -1,0 +1,102 @@
+//! One frame, from quads and lights to a finished picture on the GPU.
+
+use gamma_engine::render::{Frame, Glow, Placement, RenderError};
+
+use crate::atlas::Atlas;
+use crate::batch::{self, Batch, Instances};
+use crate::gpu::{self, Gpu};
+use crate::pipelines::{self, Pipelines};
+use crate::sheet::{Sheet, begin_pass};
+
+pub(crate) struct Painter {
+    pipelines: Pipelines,
+    /// The frame's width and height as floats, padded to the 16 bytes that GL asks for.
+    frame_size: wgpu::Buffer,
+    frame_binding: wgpu::BindGroup,
+    quads: Instances<Placement>,
+    lit: Vec<Batch>,
+    unlit: Vec<Batch>,
+    glows: Instances<Glow>,
+    /// The light that reaches each pixel.
+    light_map: Option<Sheet>,
+    picture: Option<Sheet>,
+}
+
+impl Painter {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        let frame_size = gpu::buffer(&gpu.device, 16, wgpu::BufferUsages::UNIFORM);
+        let resource = frame_size.as_entire_binding();
+        Self {
+            pipelines: Pipelines::new(gpu),
+            frame_binding: pipelines::bind(&gpu.device, &gpu.shaders.frame_layout, resource),
+            frame_size,
+            quads: Instances::new(gpu),
+            lit: Vec::new(),
+            unlit: Vec::new(),
+            glows: Instances::new(gpu),
+            light_map: None,
+            picture: None,
+        }
+    }
+
+    /// The picture that was painted last.
+    pub(crate) fn picture(&self) -> Option<&Sheet> {
+        self.picture.as_ref()
+    }
+
+    /// Queues all the drawing of a frame that has some area.
+    pub(crate) fn paint(
+        &mut self,
+        gpu: &Gpu,
+        atlas: &Atlas,
+        frame: &Frame,
+    ) -> Result<&Sheet, RenderError> {
+        let (lit, unlit) = frame.lit_and_unlit();
+        self.quads.list.clear();
+        batch::place(lit, atlas, frame.size, &mut self.quads.list, &mut self.lit)?;
+        batch::place(unlit, atlas, frame.size, &mut self.quads.list, &mut self.unlit)?;
+
+        // A caller that outruns the GPU must not pile up frames.
+        gpu.wait()?;
+        gpu.queue.write_buffer(&self.frame_size, 0, bytemuck::bytes_of(&frame.size.as_vec2()));
+        self.quads.upload(gpu);
+        let target = Sheet::sized(&mut self.picture, gpu, frame.size).view.clone();
+        gpu.submit(|encoder| {
+            let light =
+                frame.lighting.is_visible().then(|| self.paint_light_map(gpu, encoder, frame));
+            let mut pass = begin_pass(encoder, &target, frame.clear.into());
+            self.paint_quads(&mut pass, atlas, &self.lit);
+            if let Some(light) = light {
+                pipelines::cover(&mut pass, &self.pipelines.multiply, &light);
+            }
+            self.paint_quads(&mut pass, atlas, &self.unlit);
+        });
+        Ok(Sheet::sized(&mut self.picture, gpu, frame.size))
+    }
+
+    fn paint_quads(&self, pass: &mut wgpu::RenderPass, atlas: &Atlas, batches: &[Batch]) {
+        pass.set_pipeline(&self.pipelines.quads);
+        pass.set_bind_group(1, &self.frame_binding, &[]);
+        for batch in batches {
+            pass.set_bind_group(0, &atlas.page(batch.page).binding, &[]);
+            self.quads.draw(pass, batch.instances.clone());
+        }
+    }
+
+    fn paint_light_map(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame,
+    ) -> wgpu::BindGroup {
+        self.glows.list.clear();
+        self.glows.list.extend(frame.glows());
+        self.glows.upload(gpu);
+        let light_map = Sheet::sized(&mut self.light_map, gpu, frame.size);
+        let mut pass = begin_pass(encoder, &light_map.view, frame.lighting.base());
+        pass.set_pipeline(&self.pipelines.glows);
+        pass.set_bind_group(1, &self.frame_binding, &[]);
+        self.glows.draw(&mut pass, 0..self.glows.list.len());
+        light_map.binding.clone()
+    }
+}

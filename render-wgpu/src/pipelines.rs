@@ -1,0 +1,161 @@
+//! The entry points of `shader.wgsl`, each with its inputs and its way of blending.
+
+use gamma_engine::render::{Glow, Placement};
+use wgpu::{
+    BindGroupLayout, BlendComponent, BlendFactor, BlendState, RenderPipeline, ShaderStages,
+};
+
+use crate::gpu::Gpu;
+use crate::sheet;
+
+/// The compiled shaders and what they bind.
+pub(crate) struct Shaders {
+    module: wgpu::ShaderModule,
+    /// Group 0: the texture that is read.
+    pub(crate) sheet_layout: BindGroupLayout,
+    /// Group 1: the frame's size.
+    pub(crate) frame_layout: BindGroupLayout,
+}
+
+impl Shaders {
+    pub(crate) fn new(device: &wgpu::Device) -> Self {
+        let layout = |visibility, ty| {
+            let entries = &[wgpu::BindGroupLayoutEntry { binding: 0, visibility, ty, count: None }];
+            device
+                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
+        };
+        let texture = wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: false },
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let uniform = wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        Self {
+            module: device.create_shader_module(wgpu::include_wgsl!("shader.wgsl")),
+            sheet_layout: layout(ShaderStages::FRAGMENT, texture),
+            frame_layout: layout(ShaderStages::VERTEX, uniform),
+        }
+    }
+}
+
+/// A group of one binding.
+pub(crate) fn bind(
+    device: &wgpu::Device,
+    layout: &BindGroupLayout,
+    resource: wgpu::BindingResource,
+) -> wgpu::BindGroup {
+    let entries = &[wgpu::BindGroupEntry { binding: 0, resource }];
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+}
+
+/// What paints a frame.
+pub(crate) struct Pipelines {
+    /// Blends [`Placement`]s.
+    pub(crate) quads: RenderPipeline,
+    /// Adds up [`Glow`]s.
+    pub(crate) glows: RenderPipeline,
+    /// Multiplies the target by a sheet.
+    pub(crate) multiply: RenderPipeline,
+}
+
+impl Pipelines {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        let (sheet, frame) = (Some(&gpu.shaders.sheet_layout), Some(&gpu.shaders.frame_layout));
+        let placement = wgpu::vertex_attr_array![0 => Uint16x4, 1 => Uint16x4, 2 => Sint32x4, 3 => Sint32x3, 4 => Unorm8x4];
+        let quads = Recipe {
+            entry_points: ["quad_corner", "quad_pixel"],
+            groups: &[sheet, frame],
+            instances: &[Some(per_instance::<Placement>(&placement))],
+            target: blended(BlendFactor::One, BlendFactor::OneMinusSrcAlpha),
+        };
+        let glow =
+            wgpu::vertex_attr_array![0 => Uint16x4, 1 => Float32x4, 2 => Float32x2, 3 => Unorm8x4];
+        let glows = Recipe {
+            entry_points: ["glow_corner", "glow_pixel"],
+            groups: &[None, frame],
+            instances: &[Some(per_instance::<Glow>(&glow))],
+            target: blended(BlendFactor::One, BlendFactor::One),
+        };
+        let multiply = covering(gpu, blended(BlendFactor::Zero, BlendFactor::Src));
+        Self { quads: quads.build(gpu), glows: glows.build(gpu), multiply }
+    }
+}
+
+/// A pipeline that lays a sheet, value for value, over a target of its size.
+pub(crate) fn covering(gpu: &Gpu, target: wgpu::ColorTargetState) -> RenderPipeline {
+    let pixel = if target.format.has_srgb_suffix() { "decoded_pixel" } else { "stored_pixel" };
+    let groups = &[Some(&gpu.shaders.sheet_layout)];
+    Recipe { entry_points: ["target_corner", pixel], groups, instances: &[], target }.build(gpu)
+}
+
+/// Draws `sheet` with a pipeline from [`covering`].
+pub(crate) fn cover(
+    pass: &mut wgpu::RenderPass,
+    pipeline: &RenderPipeline,
+    sheet: &wgpu::BindGroup,
+) {
+    pass.set_pipeline(pipeline);
+    pass.set_bind_group(0, sheet, &[]);
+    pass.draw(0..4, 0..1);
+}
+
+fn blended(src_factor: BlendFactor, dst_factor: BlendFactor) -> wgpu::ColorTargetState {
+    let sum = BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
+    wgpu::ColorTargetState {
+        blend: Some(BlendState { color: sum, alpha: sum }),
+        ..sheet::FORMAT.into()
+    }
+}
+
+fn per_instance<T>(attributes: &[wgpu::VertexAttribute]) -> wgpu::VertexBufferLayout<'_> {
+    let array_stride = size_of::<T>() as u64;
+    wgpu::VertexBufferLayout { array_stride, step_mode: wgpu::VertexStepMode::Instance, attributes }
+}
+
+/// How one pipeline differs from the next.
+struct Recipe<'a> {
+    /// Vertex, then fragment.
+    entry_points: [&'a str; 2],
+    groups: &'a [Option<&'a BindGroupLayout>],
+    instances: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+    target: wgpu::ColorTargetState,
+}
+
+impl Recipe<'_> {
+    fn build(self, gpu: &Gpu) -> RenderPipeline {
+        let module = &gpu.shaders.module;
+        let [vertex, fragment] = self.entry_points.map(Some);
+        let layout = wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: self.groups,
+            ..Default::default()
+        };
+        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: fragment,
+            layout: Some(&gpu.device.create_pipeline_layout(&layout)),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: vertex,
+                compilation_options: Default::default(),
+                buffers: self.instances,
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: fragment,
+                compilation_options: Default::default(),
+                targets: &[Some(self.target)],
+            }),
+            primitive: wgpu::PrimitiveState {
+                topology: wgpu::PrimitiveTopology::TriangleStrip,
+                ..Default::default()
+            },
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}

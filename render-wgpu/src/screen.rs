@@ -1,0 +1,90 @@
+//! Showing pictures in a window.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use gamma_engine::render::{Color, RenderError};
+use glam::UVec2;
+use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
+use wgpu::{CurrentSurfaceTexture, Surface};
+
+use crate::gpu::{Gpu, device_error};
+use crate::pipelines;
+use crate::sheet::{Sheet, begin_pass};
+
+/// Anything with raw window and display handles, such as an `Arc<winit::window::Window>`.
+pub trait Window: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static {}
+
+impl<T: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static> Window for T {}
+
+pub(crate) struct Screen {
+    /// `None` once lost. The old one must go before the window can have a new one.
+    surface: Option<Surface<'static>>,
+    /// What the surface is configured for; zero when it must be configured again.
+    size: UVec2,
+    copy: Option<(wgpu::TextureFormat, wgpu::RenderPipeline)>,
+    window: Arc<dyn Window>,
+}
+
+impl Screen {
+    pub(crate) fn new(window: Arc<dyn Window>, surface: Surface<'static>) -> Self {
+        Self { surface: Some(surface), size: UVec2::ZERO, copy: None, window }
+    }
+
+    /// Presents `picture`. While the window is hidden or changing size, it may be skipped.
+    pub(crate) fn show(&mut self, gpu: &Gpu, picture: &Sheet) -> Result<(), RenderError> {
+        let Some(target) = self.acquire(gpu, picture.size())? else { return Ok(()) };
+        let format = target.texture.format();
+        self.copy.take_if(|(known, _)| *known != format);
+        let (_, copy) =
+            self.copy.get_or_insert_with(|| (format, pipelines::covering(gpu, format.into())));
+        let view = target.texture.create_view(&Default::default());
+        gpu.submit(|encoder| {
+            pipelines::cover(
+                &mut begin_pass(encoder, &view, Color::BLACK.into()),
+                copy,
+                &picture.binding,
+            );
+        });
+        gpu.queue.present(target);
+        Ok(())
+    }
+
+    /// The texture to draw on next. A surface that is outdated or lost is mended and tried again.
+    fn acquire(
+        &mut self,
+        gpu: &Gpu,
+        size: UVec2,
+    ) -> Result<Option<wgpu::SurfaceTexture>, RenderError> {
+        use CurrentSurfaceTexture as Got;
+        for _ in 0..2 {
+            match self.configured(gpu, size)?.get_current_texture() {
+                Got::Success(target) | Got::Suboptimal(target) => return Ok(Some(target)),
+                Got::Timeout | Got::Occluded | Got::Validation => break,
+                Got::Outdated => {}
+                Got::Lost => self.surface = None,
+            }
+            self.size = UVec2::ZERO;
+        }
+        Ok(None)
+    }
+
+    fn configured(&mut self, gpu: &Gpu, size: UVec2) -> Result<&Surface<'static>, RenderError> {
+        let surface = match self.surface.take() {
+            Some(surface) => surface,
+            None => gpu.instance.create_surface(self.window.clone()).map_err(device_error)?,
+        };
+        if self.size != size {
+            let config = surface.get_default_config(&gpu.adapter, size.x, size.y);
+            let mut config = config.ok_or_else(|| device_error("the window cannot be drawn on"))?;
+            let mut formats = surface.get_capabilities(&gpu.adapter).formats.into_iter();
+            let plain = formats.find(|format| format.add_srgb_suffix() != *format);
+            config.format = plain.unwrap_or(config.format);
+            config.present_mode = wgpu::PresentMode::Fifo;
+            surface.configure(&gpu.device, &config);
+            gpu.check()?;
+            self.size = size;
+        }
+        Ok(self.surface.insert(surface))
+    }
+}

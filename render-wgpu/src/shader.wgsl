@@ -1,0 +1,102 @@
+// The rules of `Placement::texel` and `Glow::at`. Every shape is a box of whole pixels, and texels
+// are chosen in integers, so that no GPU's rasteriser or sampler has a say in the picture.
+
+@group(0) @binding(0) var sheet: texture_2d<f32>;
+@group(1) @binding(0) var<uniform> frame_size: vec4f;
+
+// One of the four corners of a triangle strip, from (0, 0) to (1, 1).
+fn unit_corner(index: u32) -> vec2f {
+    return vec2f(vec2(index & 1u, index >> 1u));
+}
+
+fn area_corner(area: vec4u, index: u32) -> vec4f {
+    let pixel = mix(vec2f(area.xy), vec2f(area.zw), unit_corner(index));
+    return vec4((pixel / frame_size.xy - 0.5) * vec2(2.0, -2.0), 0.0, 1.0);
+}
+
+// Rounds to 8 bits before blending, as the CPU does.
+fn rounded(color: vec4f) -> vec4f {
+    return round(color * 255.0) * (1.0 / 255.0);
+}
+
+struct Quad {
+    @builtin(position) pixel: vec4f,
+    // The steps across and down.
+    @location(0) @interpolate(flat, either) steps: vec4i,
+    // The texel coordinates of the frame's first pixel, the bits of fraction, and nothing.
+    @location(1) @interpolate(flat, either) origin: vec4i,
+    @location(2) @interpolate(flat, either) source: vec4u,
+    @location(3) @interpolate(flat, either) tint: vec4f,
+}
+
+@vertex
+fn quad_corner(
+    @builtin(vertex_index) index: u32,
+    @location(0) area: vec4u,
+    @location(1) source: vec4u,
+    @location(2) origin_across: vec4i,
+    @location(3) down_bits: vec3i,
+    @location(4) tint: vec4f,
+) -> Quad {
+    let steps = vec4(origin_across.zw, down_bits.xy);
+    // This may wrap around, and then wraps back for every pixel of the area.
+    let origin = origin_across.xy - steps.xy * i32(area.x) - steps.zw * i32(area.y);
+    return Quad(area_corner(area, index), steps, vec4(origin, down_bits.z, 0), source, tint);
+}
+
+@fragment
+fn quad_pixel(quad: Quad) -> @location(0) vec4f {
+    let pixel = vec2i(quad.pixel.xy);
+    let place = quad.origin.xy + quad.steps.xy * pixel.x + quad.steps.zw * pixel.y;
+    let texel = vec2u(place >> vec2(u32(quad.origin.z)));
+    let color = textureLoad(sheet, quad.source.xy + texel, 0);
+    return select(vec4(0.0), rounded(color * quad.tint), all(texel < quad.source.zw));
+}
+
+struct Glow {
+    @builtin(position) pixel: vec4f,
+    @location(0) @interpolate(flat, either) position_axis: vec4f,
+    @location(1) @interpolate(flat, either) sideways_falloff: vec2f,
+    @location(2) @interpolate(flat, either) color: vec4f,
+}
+
+@vertex
+fn glow_corner(
+    @builtin(vertex_index) index: u32,
+    @location(0) area: vec4u,
+    @location(1) position_axis: vec4f,
+    @location(2) sideways_falloff: vec2f,
+    @location(3) color: vec4f,
+) -> Glow {
+    return Glow(area_corner(area, index), position_axis, sideways_falloff, color);
+}
+
+// `Glow::NEAREST`.
+const NEAREST = 1e-6;
+
+@fragment
+fn glow_pixel(glow: Glow) -> @location(0) vec4f {
+    let offset = glow.pixel.xy - glow.position_axis.xy;
+    let squared = dot(offset, offset);
+    let near = max(1.0 - squared * glow.sideways_falloff.y, 0.0);
+    let aimed = dot(offset, glow.position_axis.zw) / sqrt(squared + NEAREST) + glow.sideways_falloff.x;
+    return rounded(glow.color * rounded(vec4(near * near * saturate(aimed))));
+}
+
+@vertex
+fn target_corner(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4(unit_corner(index) * 2.0 - 1.0, 0.0, 1.0);
+}
+
+@fragment
+fn stored_pixel(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    return textureLoad(sheet, vec2u(pixel.xy), 0);
+}
+
+// For an sRGB target, which encodes whatever it is given: this undoes that beforehand.
+@fragment
+fn decoded_pixel(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    let stored = textureLoad(sheet, vec2u(pixel.xy), 0);
+    let curved = pow((stored.rgb + 0.055) / 1.055, vec3(2.4));
+    return vec4(select(curved, stored.rgb / 12.92, stored.rgb <= vec3(0.04045)), stored.a);
+}

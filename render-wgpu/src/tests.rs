@@ -1,0 +1,111 @@
+use gamma_engine::render::conformance::{self, Features};
+use gamma_engine::render::{Color, Difference, Quad, TexelRect};
+use gamma_render_headless::HeadlessRenderer;
+use glam::{UVec2, Vec2};
+
+use super::*;
+use crate::sheet::{Sheet, begin_pass};
+
+/// Without an adapter the test is skipped, except in CI.
+fn renderer_on(backends: Backends) -> Option<WgpuRenderer> {
+    match WgpuRenderer::new(backends, None) {
+        Err(error) if std::env::var_os("CI").is_none() => {
+            eprintln!("skipped on {backends:?}: {error}");
+            None
+        }
+        renderer => Some(renderer.unwrap()),
+    }
+}
+
+fn agrees_with_headless(backends: Backends) {
+    let Some(mut renderer) = renderer_on(backends) else { return };
+    conformance::run(&mut renderer).unwrap();
+    for features in [Features::Opaque, Features::Blended, Features::Lit, Features::Rotated] {
+        let pair: [&mut dyn RenderHelper; 2] = [&mut HeadlessRenderer::new(), &mut renderer];
+        let result = conformance::agree(pair, features, 100..160, features.tolerance());
+        result.unwrap_or_else(|fault| panic!("{features:?}: {fault}"));
+    }
+}
+
+#[test]
+fn conforms_and_agrees_with_headless() {
+    agrees_with_headless(Backends::PRIMARY);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn conforms_and_agrees_with_headless_on_gl() {
+    agrees_with_headless(Backends::GL);
+}
+
+#[test]
+fn no_adapter_is_an_error() {
+    let error = WgpuRenderer::new(Backends::empty(), None).err().unwrap();
+    assert_eq!(error.to_string(), "no graphics adapter was found");
+}
+
+#[test]
+fn a_lost_device_is_an_error() {
+    let Some(mut renderer) = renderer_on(Backends::all()) else { return };
+    let frame = Frame { size: UVec2::ONE, ..Frame::default() };
+    renderer.draw(&frame).unwrap();
+    renderer.gpu.device.destroy();
+    assert!(matches!(renderer.draw(&frame), Err(RenderError::Device(_))));
+    assert!(renderer.read_pixels().is_err());
+    assert!(renderer.set_texture(TextureId(1), &Image::white()).is_err());
+}
+
+#[test]
+fn every_grey_reaches_srgb_and_plain_windows_as_it_is() {
+    let Some(WgpuRenderer { gpu, .. }) = &renderer_on(Backends::all()) else { return };
+    let greys = Image::from_fn(256, 1, |x, _| Color::rgb(x as u8, x as u8, x as u8));
+    let picture = Sheet::new(gpu, greys.size(), sheet::FORMAT);
+    picture.write(gpu, UVec2::ZERO, &greys);
+    for format in [sheet::FORMAT, sheet::FORMAT.add_srgb_suffix()] {
+        let window = Sheet::new(gpu, greys.size(), format);
+        let copy = pipelines::covering(gpu, format.into());
+        gpu.submit(|encoder| {
+            let mut pass = begin_pass(encoder, &window.view, Color::BLACK.into());
+            pipelines::cover(&mut pass, &copy, &picture.binding);
+        });
+        let difference = Difference::between(&greys, &window.read(gpu).unwrap()).unwrap();
+        assert!(difference.largest() <= 1, "{format:?}: {difference}");
+    }
+}
+
+/// Draws a row of pixels that take turns among textures of these widths, and counts the batches.
+fn batches_for(renderer: &mut WgpuRenderer, widths: &[u16]) -> usize {
+    let color = |x: u32| Color::rgb((x as usize % widths.len()) as u8, 9, 9);
+    for (i, &width) in (0..).zip(widths) {
+        let image = Image::from_fn(width.into(), 3, |_, _| color(i.into()));
+        renderer.set_texture(TextureId(i + 1), &image).unwrap();
+    }
+    let quads = (0..48).zip((1..).zip(widths).cycle()).map(|(x, (id, width))| {
+        let last = TexelRect { x: width - 1, y: 2, width: 1, height: 1 };
+        Quad::textured(Vec2::X * x as f32, Vec2::ONE, TextureId(id), last)
+    });
+    let frame = Frame { size: UVec2::new(48, 1), quads: quads.collect(), ..Frame::default() };
+    renderer.draw(&frame).unwrap();
+    assert_eq!(renderer.read_pixels().unwrap(), Image::from_fn(48, 1, |x, _| color(x)));
+
+    let mut batches = Vec::new();
+    batch::place(&frame.quads, &renderer.atlas, frame.size, &mut Vec::new(), &mut batches).unwrap();
+    batches.len()
+}
+
+#[test]
+fn alternating_textures_share_a_draw_call_unless_one_needs_its_own_page() {
+    let Some(mut renderer) = renderer_on(Backends::all()) else { return };
+    assert_eq!(batches_for(&mut renderer, &[16, 2048, 300, 4096]), 1);
+    assert_eq!(batches_for(&mut renderer, &[16, 8000]), 48);
+}
+
+#[test]
+fn replacing_a_texture_reuses_its_room() {
+    let Some(mut renderer) = renderer_on(Backends::all()) else { return };
+    for side in (100..200).rev() {
+        let image = Image::from_fn(side, side, |_, _| Color::WHITE);
+        renderer.set_texture(TextureId(1), &image).unwrap();
+    }
+    assert!(renderer.atlas.page(0).size().max_element() <= 512);
+}
