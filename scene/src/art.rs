@@ -46,11 +46,13 @@ pub struct Tile {
     pub offset: DVec2,
     /// The tiles that it shows in turn. Empty for a still tile.
     pub animation: Vec<TileFrame>,
+    /// Entities wear it in its place, so layers of tiles show it only in a picture of the tiles alone.
+    pub lifted: bool,
 }
 
 impl From<Paint> for Tile {
     fn from(paint: Paint) -> Self {
-        Self { paint, size: None, offset: DVec2::ZERO, animation: Vec::new() }
+        Self { paint, size: None, offset: DVec2::ZERO, animation: Vec::new(), lifted: false }
     }
 }
 
