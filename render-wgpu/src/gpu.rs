@@ -28,13 +28,18 @@ pub(crate) struct Gpu {
 type Connection = (Gpu, Option<Surface<'static>>);
 
 impl Gpu {
-    /// GL is slow to load, so it is tried only if the newer APIs fail.
     pub(crate) fn connect(
         backends: Backends,
         window: Option<&Arc<dyn Window>>,
     ) -> Result<Connection, RenderError> {
-        Self::connect_to(backends & Backends::PRIMARY, window)
-            .or_else(|_| Self::connect_to(backends & Backends::SECONDARY, window))
+        // GL is slow to load, so it comes second. But outside a desktop session, Mesa's Vulkan
+        // prints an error about this variable, which no caller could silence.
+        let mut order = [Backends::PRIMARY, Backends::GL];
+        if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+            order.reverse();
+        }
+        Self::connect_to(backends & order[0], window)
+            .or_else(|_| Self::connect_to(backends & order[1], window))
     }
 
     fn connect_to(
