@@ -7,35 +7,53 @@ use gamma_engine::render::{Placement, Quad, RenderError};
 use glam::UVec2;
 
 use crate::atlas::Atlas;
-use crate::gpu::{self, Gpu};
+use crate::gpu::{self, Gpu, device_error};
 
-/// A list of instances and its copy on the GPU. Both are kept from frame to frame.
-pub(crate) struct Instances<T> {
-    pub(crate) list: Vec<T>,
-    buffer: wgpu::Buffer,
-}
+/// A vertex buffer that is filled anew for each frame, and grows as needed.
+pub(crate) struct Instances(wgpu::Buffer);
 
-impl<T: Pod> Instances<T> {
+impl Instances {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        Self { list: Vec::new(), buffer: Self::buffer_for(gpu, 1) }
+        Self::with_room(gpu, wgpu::COPY_BUFFER_ALIGNMENT)
     }
 
-    fn buffer_for(gpu: &Gpu, count: usize) -> wgpu::Buffer {
-        gpu::buffer(&gpu.device, (count * size_of::<T>()) as u64, wgpu::BufferUsages::VERTEX)
+    fn with_room(gpu: &Gpu, bytes: u64) -> Self {
+        Self(gpu::buffer(&gpu.device, bytes, wgpu::BufferUsages::VERTEX))
     }
 
-    pub(crate) fn upload(&mut self, gpu: &Gpu) {
-        let bytes = bytemuck::cast_slice(&self.list);
-        if bytes.len() as u64 > self.buffer.size() {
-            self.buffer = Self::buffer_for(gpu, self.list.capacity());
+    /// Starts again, with room for `most` instances. They take effect when the writer is dropped.
+    pub(crate) fn refill<T: Pod>(&mut self, gpu: &Gpu, most: usize) -> Result<Writer<T>, RenderError> {
+        let bytes = (most.max(1) * size_of::<T>()) as u64;
+        if bytes > self.0.size() {
+            *self = Self::with_room(gpu, bytes.next_power_of_two());
         }
-        gpu.queue.write_buffer(&self.buffer, 0, bytes);
+        let size = wgpu::BufferSize::new(bytes);
+        let view = size.and_then(|size| gpu.queue.write_buffer_with(&self.0, 0, size));
+        gpu.check()?;
+        let view = view.ok_or_else(|| device_error("the frame is too large for the device"))?;
+        Ok(Writer { view, len: 0, kind: std::marker::PhantomData })
     }
 
     /// Draws some of them, with the pipeline that is set.
     pub(crate) fn draw(&self, pass: &mut wgpu::RenderPass, range: Range<usize>) {
-        pass.set_vertex_buffer(0, self.buffer.slice(..));
+        pass.set_vertex_buffer(0, self.0.slice(..));
         pass.draw(0..4, range.start as u32..range.end as u32);
+    }
+}
+
+/// Writes instances straight into the memory that the GPU copies them from.
+pub(crate) struct Writer<T> {
+    view: wgpu::QueueWriteBufferView,
+    pub(crate) len: usize,
+    kind: std::marker::PhantomData<T>,
+}
+
+impl<T: Pod> Writer<T> {
+    #[inline]
+    pub(crate) fn push(&mut self, instance: T) {
+        let start = self.len * size_of::<T>();
+        self.view.slice(start..start + size_of::<T>()).copy_from_slice(bytemuck::bytes_of(&instance));
+        self.len += 1;
     }
 }
 
@@ -50,7 +68,7 @@ pub(crate) fn place(
     quads: &[Quad],
     atlas: &Atlas,
     frame: UVec2,
-    placements: &mut Vec<Placement>,
+    placements: &mut Writer<Placement>,
     batches: &mut Vec<Batch>,
 ) -> Result<(), RenderError> {
     batches.clear();
@@ -59,7 +77,7 @@ pub(crate) fn place(
         let Some(mut placement) = Placement::new(quad, slot.size, frame) else { continue };
         placement.source.x += slot.corner.x as u16;
         placement.source.y += slot.corner.y as u16;
-        let index = placements.len();
+        let index = placements.len;
         placements.push(placement);
         match batches.last_mut() {
             Some(batch) if batch.page == slot.page => batch.instances.end = index + 1,

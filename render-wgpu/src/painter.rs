@@ -1,6 +1,6 @@
 //! One frame, from quads and lights to a finished picture on the GPU.
 
-use gamma_engine::render::{Frame, Glow, Placement, RenderError};
+use gamma_engine::render::{Frame, RenderError};
 
 use crate::atlas::Atlas;
 use crate::batch::{self, Batch, Instances};
@@ -13,13 +13,15 @@ pub(crate) struct Painter {
     /// The frame's width and height as floats, padded to the 16 bytes that GL asks for.
     frame_size: wgpu::Buffer,
     frame_binding: wgpu::BindGroup,
-    quads: Instances<Placement>,
+    quads: Instances,
+    /// The draw calls for the quads under the light, and for those after it.
     lit: Vec<Batch>,
-    unlit: Vec<Batch>,
-    glows: Instances<Glow>,
+    pub(crate) unlit: Vec<Batch>,
+    glows: Instances,
     /// The light that reaches each pixel.
     light_map: Option<Sheet>,
-    picture: Option<Sheet>,
+    /// What was painted last.
+    pub(crate) picture: Option<Sheet>,
 }
 
 impl Painter {
@@ -39,39 +41,34 @@ impl Painter {
         }
     }
 
-    /// The picture that was painted last.
-    pub(crate) fn picture(&self) -> Option<&Sheet> {
-        self.picture.as_ref()
-    }
-
     /// Queues all the drawing of a frame that has some area.
-    pub(crate) fn paint(
-        &mut self,
-        gpu: &Gpu,
-        atlas: &Atlas,
-        frame: &Frame,
-    ) -> Result<&Sheet, RenderError> {
-        let (lit, unlit) = frame.lit_and_unlit();
-        self.quads.list.clear();
-        batch::place(lit, atlas, frame.size, &mut self.quads.list, &mut self.lit)?;
-        batch::place(unlit, atlas, frame.size, &mut self.quads.list, &mut self.unlit)?;
+    pub(crate) fn paint(&mut self, gpu: &Gpu, atlas: &Atlas, frame: &Frame) -> Result<&Sheet, RenderError> {
+        self.upload_quads(gpu, atlas, frame)?;
+        gpu.queue.write_buffer(&self.frame_size, 0, bytemuck::bytes_of(&frame.size.as_vec2()));
+        let mut encoder = gpu.encoder();
+        let is_lit = frame.lighting.is_visible();
+        let light = is_lit.then(|| self.paint_light_map(gpu, &mut encoder, frame)).transpose()?;
+
+        let target = &Sheet::sized(&mut self.picture, gpu, frame.size).view;
+        let mut pass = begin_pass(&mut encoder, target, frame.clear.into());
+        self.paint_quads(&mut pass, atlas, &self.lit);
+        if let Some(light) = light {
+            pipelines::cover(&mut pass, &self.pipelines.multiply, &light);
+        }
+        self.paint_quads(&mut pass, atlas, &self.unlit);
+        drop(pass);
 
         // A caller that outruns the GPU must not pile up frames.
         gpu.wait()?;
-        gpu.queue.write_buffer(&self.frame_size, 0, bytemuck::bytes_of(&frame.size.as_vec2()));
-        self.quads.upload(gpu);
-        let target = Sheet::sized(&mut self.picture, gpu, frame.size).view.clone();
-        gpu.submit(|encoder| {
-            let light =
-                frame.lighting.is_visible().then(|| self.paint_light_map(gpu, encoder, frame));
-            let mut pass = begin_pass(encoder, &target, frame.clear.into());
-            self.paint_quads(&mut pass, atlas, &self.lit);
-            if let Some(light) = light {
-                pipelines::cover(&mut pass, &self.pipelines.multiply, &light);
-            }
-            self.paint_quads(&mut pass, atlas, &self.unlit);
-        });
+        gpu.submit(encoder);
         Ok(Sheet::sized(&mut self.picture, gpu, frame.size))
+    }
+
+    fn upload_quads(&mut self, gpu: &Gpu, atlas: &Atlas, frame: &Frame) -> Result<(), RenderError> {
+        let (lit, unlit) = frame.lit_and_unlit();
+        let mut placements = self.quads.refill(gpu, frame.quads.len())?;
+        batch::place(lit, atlas, frame.size, &mut placements, &mut self.lit)?;
+        batch::place(unlit, atlas, frame.size, &mut placements, &mut self.unlit)
     }
 
     fn paint_quads(&self, pass: &mut wgpu::RenderPass, atlas: &Atlas, batches: &[Batch]) {
@@ -88,15 +85,14 @@ impl Painter {
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame,
-    ) -> wgpu::BindGroup {
-        self.glows.list.clear();
-        self.glows.list.extend(frame.glows());
-        self.glows.upload(gpu);
+    ) -> Result<wgpu::BindGroup, RenderError> {
+        let mut glows = self.glows.refill(gpu, frame.lighting.lights.len())?;
+        frame.glows().for_each(|glow| glows.push(glow));
         let light_map = Sheet::sized(&mut self.light_map, gpu, frame.size);
         let mut pass = begin_pass(encoder, &light_map.view, frame.lighting.base());
         pass.set_pipeline(&self.pipelines.glows);
         pass.set_bind_group(1, &self.frame_binding, &[]);
-        self.glows.draw(&mut pass, 0..self.glows.list.len());
-        light_map.binding.clone()
+        self.glows.draw(&mut pass, 0..glows.len);
+        Ok(light_map.binding.clone())
     }
 }

@@ -39,13 +39,13 @@ impl Screen {
         let (_, copy) =
             self.copy.get_or_insert_with(|| (format, pipelines::covering(gpu, format.into())));
         let view = target.texture.create_view(&Default::default());
-        gpu.submit(|encoder| {
+        let mut encoder = gpu.encoder();
             pipelines::cover(
-                &mut begin_pass(encoder, &view, Color::BLACK.into()),
+                &mut begin_pass(&mut encoder, &view, Color::BLACK.into()),
                 copy,
                 &picture.binding,
             );
-        });
+gpu.submit(encoder);
         gpu.queue.present(target);
         Ok(())
     }

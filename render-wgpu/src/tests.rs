@@ -64,10 +64,11 @@ fn every_grey_reaches_srgb_and_plain_windows_as_it_is() {
     for format in [sheet::FORMAT, sheet::FORMAT.add_srgb_suffix()] {
         let window = Sheet::new(gpu, greys.size(), format);
         let copy = pipelines::covering(gpu, format.into());
-        gpu.submit(|encoder| {
-            let mut pass = begin_pass(encoder, &window.view, Color::BLACK.into());
+        let mut encoder = gpu.encoder();
+            let mut pass = begin_pass(&mut encoder, &window.view, Color::BLACK.into());
             pipelines::cover(&mut pass, &copy, &picture.binding);
-        });
+drop(pass);
+gpu.submit(encoder);
         let difference = Difference::between(&greys, &window.read(gpu).unwrap()).unwrap();
         assert!(difference.largest() <= 1, "{format:?}: {difference}");
     }
@@ -87,10 +88,7 @@ fn batches_for(renderer: &mut WgpuRenderer, widths: &[u16]) -> usize {
     let frame = Frame { size: UVec2::new(48, 1), quads: quads.collect(), ..Frame::default() };
     renderer.draw(&frame).unwrap();
     assert_eq!(renderer.read_pixels().unwrap(), Image::from_fn(48, 1, |x, _| color(x)));
-
-    let mut batches = Vec::new();
-    batch::place(&frame.quads, &renderer.atlas, frame.size, &mut Vec::new(), &mut batches).unwrap();
-    batches.len()
+    renderer.painter.unlit.len()
 }
 
 #[test]

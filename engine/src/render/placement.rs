@@ -25,6 +25,7 @@ pub struct Area {
 
 impl Area {
     /// The pixels of a frame whose centres lie within `reach` of `centre` on both axes.
+    #[inline]
     pub(super) fn around(centre: DVec2, reach: DVec2, frame: UVec2) -> Option<Self> {
         // Rounding the edges must not cut anything off.
         let reach = reach + 1.0 / PIXEL as f64;
@@ -85,6 +86,7 @@ impl Placement {
         Some(Self::assemble(quad, Area::of(x, y), source, walk, fraction_bits))
     }
 
+    #[inline(always)]
     fn rotated(quad: &Quad, source: TexelRect, frame: UVec2) -> Option<Self> {
         let size = quad.size.as_dvec2();
         if !size.cmpgt(DVec2::ZERO).all() {
