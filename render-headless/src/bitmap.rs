@@ -3,14 +3,13 @@
 use gamma_engine::render::{Image, Premultiplied};
 use glam::UVec2;
 
-/// Pixels in the widest vector.
-pub(crate) const MAX_LANES: usize = 16;
+use crate::lanes::LANES;
 
 /// A texture or a picture: premultiplied `0xAARRGGBB` pixels, row by row.
 #[derive(Default)]
 pub(crate) struct Bitmap {
     pub(crate) size: UVec2,
-    /// Ends in [`MAX_LANES`] spare pixels, so that a whole vector can start at any real one.
+    /// Ends in [`LANES`] spare pixels, so that a whole vector can start at any real one.
     pub(crate) pixels: Vec<u32>,
 }
 
@@ -20,7 +19,7 @@ impl Bitmap {
     pub(crate) fn reset(&mut self, size: UVec2, color: Premultiplied) {
         self.size = size;
         self.pixels.clear();
-        self.pixels.resize(self.len() + MAX_LANES, pack(color));
+        self.pixels.resize(self.len() + LANES, pack(color));
     }
 
     /// The distance from a pixel to the one below it.
@@ -45,7 +44,7 @@ impl Bitmap {
 impl From<&Image> for Bitmap {
     fn from(image: &Image) -> Self {
         let pixels = image.pixels().iter().map(|&color| pack(color.into()));
-        Self { size: image.size(), pixels: pixels.chain([0; MAX_LANES]).collect() }
+        Self { size: image.size(), pixels: pixels.chain([0; LANES]).collect() }
     }
 }
 

@@ -1,11 +1,12 @@
 //! Lighting, one row of the picture at a time.
 
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16};
 use gamma_engine::render::{Frame, Glow};
 use glam::{UVec2, Vec2};
 
 use crate::bitmap::{Bitmap, pack};
-use crate::lanes::{self, Pixels};
+use crate::lanes::{self, LANES, Pixels};
 
 /// What lighting needs, kept between frames so that it allocates nothing.
 #[derive(Default)]
@@ -33,10 +34,10 @@ impl Lamps {
             // The last vector runs on into the next row, which white light leaves alone.
             self.row.pixels[width..].fill(u32::MAX);
             let pixels = &mut picture.pixels[usize::from(y) * width..];
-            for x in (0..width).step_by(lanes::count::<S>()) {
+            for x in (0..width).step_by(LANES) {
                 let light = lanes::load(simd, &self.row.pixels, x);
-                let lit = lanes::times::<S>(lanes::load(simd, pixels, x), light);
-                lanes::store::<S>(lit, pixels, x);
+                let lit = lanes::times(lanes::load(simd, pixels, x), light);
+                lanes::store(lit, pixels, x);
             }
         }
     }
@@ -45,12 +46,12 @@ impl Lamps {
 /// Adds [`Glow::at`] to a row. Every operation on floats is one that IEEE 754 defines exactly.
 #[inline(always)]
 fn add_glow<S: Simd>(simd: S, glow: &Glow, y: u16, row: &mut [u32]) {
-    let color = Pixels::<S>::splat(simd, pack(glow.color));
+    let color = Pixels::splat(simd, pack(glow.color));
     let dy = f32::from(y) + 0.5 - glow.position.y;
     // Starting on a whole vector lets the CPU hand one light's stores straight to the next.
-    let start = usize::from(glow.area.left) / lanes::count::<S>() * lanes::count::<S>();
-    for x in (start..glow.area.right.into()).step_by(lanes::count::<S>()) {
-        let dx = (lanes::numbers(simd) + x as i32).to_float::<S::f32s>() + 0.5 - glow.position.x;
+    let start = usize::from(glow.area.left) / LANES * LANES;
+    for x in (start..glow.area.right.into()).step_by(LANES) {
+        let dx = (lanes::numbers(simd) + x as i32).to_float::<f32x16<S>>() + 0.5 - glow.position.x;
         let squared = dx * dx + dy * dy;
         let near = (squared * -glow.falloff + 1.0).max(0.0);
         let mut share = near * near;
@@ -58,8 +59,8 @@ fn add_glow<S: Simd>(simd: S, glow: &Glow, y: u16, row: &mut [u32]) {
             let along = dx * glow.axis.x + dy * glow.axis.y;
             share *= (along / (squared + Glow::NEAREST).sqrt() + glow.sideways).clamp(0.0, 1.0);
         }
-        let share = (share * 255.0 + 0.5).to_int::<S::i32s>();
-        let light = lanes::scale::<S>(color, share.bitcast());
-        lanes::store::<S>(lanes::plus::<S>(lanes::load(simd, row, x), light), row, x);
+        let share = (share * 255.0 + 0.5).to_int::<i32x16<S>>();
+        let light = lanes::scale(color, share.bitcast());
+        lanes::store(lanes::plus(lanes::load(simd, row, x), light), row, x);
     }
 }

@@ -1,14 +1,18 @@
 //! The one loop that draws every quad.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use gamma_engine::render::Placement;
 
 use crate::bitmap::{Bitmap, pack};
-use crate::lanes::{self, Pixels};
-use crate::sample::{Copied, Gathered, Sampler, Shuffled};
+use crate::lanes::{self, LANES, Pixels};
+use crate::sample::{Copied, Gathered, Sampler, Shuffled, from_corner};
 
 /// A quad is drawn in strips this tall at most, so that its rows stay in the nearest cache.
 const STRIP_ROWS: usize = 16;
+/// From this width on, clear and opaque texels come in long runs.
+const WIDE: usize = 128;
 const OPAQUE: u32 = 0xff00_0000;
 
 /// Blends one quad into `picture`.
@@ -22,7 +26,7 @@ pub(crate) fn quad<S: Simd>(
     let texel = 1 << placement.fraction_bits;
     if !is_upright(placement) || placement.across.x.abs() > texel {
         strips::<S, Gathered<S>>(simd, placement, texture, picture);
-    } else if placement.across.x == texel {
+    } else if placement.across.x == texel && placement.down.y == texel {
         strips::<S, Copied>(simd, placement, texture, picture);
     } else {
         strips::<S, Shuffled<S>>(simd, placement, texture, picture);
@@ -48,29 +52,54 @@ fn strips<'a, S: Simd, T: Sampler<'a, S>>(
 ) {
     let (area, stride) = (placement.area, picture.stride());
     let (width, height) = (area.size().x as usize, area.size().y as usize);
-    let tint = pack(placement.tint);
     let pixels = &mut picture.pixels[usize::from(area.top) * stride + usize::from(area.left)..];
+    let tint = pack(placement.tint);
+    // Testing alpha pays where the answer rarely changes: on backdrops, and on tiles, which are
+    // opaque right into their corners. On a sprite's outline it would be mispredicted.
+    let tests_alpha = width >= WIDE || from_corner(placement, texture)[0] >= OPAQUE;
     for top in (0..height).step_by(STRIP_ROWS) {
-        for column in (0..width).step_by(lanes::count::<S>()) {
+        for column in (0..width).step_by(LANES) {
             let sampler = T::new(simd, placement, texture, column as i32);
+            let rows = top..height.min(top + STRIP_ROWS);
             let covered = lanes::first(simd, width - column);
-            for row in top..height.min(top + STRIP_ROWS) {
-                let mut texels = sampler.fetch(simd, row as i32) & covered;
-                if tint != u32::MAX {
-                    texels = lanes::times::<S>(texels, Pixels::<S>::splat(simd, tint));
-                }
-                blend(simd, texels, pixels, row * stride + column, T::TESTS_ALPHA);
-            }
+            let strip = Strip { rows, covered, tint, tests_alpha };
+            strip.paint(simd, &sampler, &mut pixels[column..], stride);
         }
     }
 }
 
-#[inline(always)]
-fn blend<S: Simd>(simd: S, texels: Pixels<S>, pixels: &mut [u32], start: usize, test_alpha: bool) {
-    if test_alpha && texels.simd_ge(OPAQUE).all_true() {
-        lanes::store::<S>(texels, pixels, start);
-    } else if !test_alpha || texels.simd_ne(0).any_true() {
-        let behind = lanes::load(simd, pixels, start);
-        lanes::store::<S>(lanes::over::<S>(texels, behind), pixels, start);
+/// A part of a quad that is one vector wide.
+struct Strip<S: Simd> {
+    rows: Range<usize>,
+    /// Zero in the lanes beyond the quad's right edge.
+    covered: Pixels<S>,
+    tint: u32,
+    tests_alpha: bool,
+}
+
+impl<S: Simd> Strip<S> {
+    #[inline(always)]
+    fn paint<'a>(self, simd: S, sampler: &impl Sampler<'a, S>, pixels: &mut [u32], stride: usize) {
+        let Range { start: mut row, end } = self.rows;
+        while row < end {
+            let mut texels = sampler.fetch(simd, row as i32) & self.covered;
+            if self.tint != u32::MAX {
+                texels = lanes::times(texels, Pixels::splat(simd, self.tint));
+            }
+            let opaque = self.tests_alpha && texels.simd_ge(OPAQUE).all_true();
+            let clear = self.tests_alpha && texels.simd_eq(0).all_true();
+            loop {
+                if opaque {
+                    lanes::store(texels, pixels, row * stride);
+                } else if !clear {
+                    let behind = lanes::load(simd, pixels, row * stride);
+                    lanes::store(lanes::over(texels, behind), pixels, row * stride);
+                }
+                row += 1;
+                if row == end || !sampler.repeats(row as i32) {
+                    break;
+                }
+            }
+        }
     }
 }

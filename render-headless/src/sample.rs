@@ -1,94 +1,114 @@
 //! Three ways to fetch the texels that [`Placement::texel`] names, from quickest to most general.
 
 use fearless_simd::prelude::*;
-use gamma_engine::render::Placement;
+use fearless_simd::{i32x16, u32x16};
+use gamma_engine::render::{Placement, TexelRect};
 
 use crate::bitmap::Bitmap;
-use crate::lanes::{self, Pixels};
+use crate::lanes::{self, LANES, Pixels};
 
 /// Fetches texels for a strip of a quad that is one vector wide.
 ///
 /// Columns and rows count from the corner of the placement's area. Lanes beyond its right edge
 /// may hold anything.
 pub(crate) trait Sampler<'a, S: Simd> {
-    /// Whether it pays to test for clear and for opaque texels before blending them.
-    const TESTS_ALPHA: bool;
-
     fn new(simd: S, placement: &Placement, texture: &'a Bitmap, column: i32) -> Self;
 
     fn fetch(&self, simd: S, row: i32) -> Pixels<S>;
-}
 
-/// The index of the texel at the corner of a placement's source.
-#[inline(always)]
-fn corner(placement: &Placement, texture: &Bitmap) -> usize {
-    usize::from(placement.source.y) * texture.stride() + usize::from(placement.source.x)
-}
-
-/// For a quad whose texels run rightwards, one to a pixel: they are loaded as they lie.
-pub(crate) struct Copied<'a> {
-    texels: &'a [u32],
-    stride: usize,
-    /// In the placement's fixed point: the first row of texels, and the step to the next.
-    top: i32,
-    step: i32,
-    fraction_bits: u32,
-}
-
-impl<'a> Copied<'a> {
+    /// Whether `row` is known to show the same texels as the row above it.
     #[inline(always)]
-    fn from_texel(placement: &Placement, texture: &'a Bitmap, texel: i32) -> Self {
-        Self {
-            texels: &texture.pixels[corner(placement, texture) + texel as usize..],
-            stride: texture.stride(),
-            top: placement.origin.y,
-            step: placement.down.y,
-            fraction_bits: placement.fraction_bits,
-        }
+    fn repeats(&self, _row: i32) -> bool {
+        false
     }
 }
 
-impl<'a, S: Simd> Sampler<'a, S> for Copied<'a> {
-    const TESTS_ALPHA: bool = false;
+/// The texels from the corner of a placement's source onwards.
+#[inline(always)]
+pub(crate) fn from_corner<'a>(placement: &Placement, texture: &'a Bitmap) -> &'a [u32] {
+    let TexelRect { x, y, .. } = placement.source;
+    &texture.pixels[usize::from(y) * texture.stride() + usize::from(x)..]
+}
 
+/// For a quad with one texel to a pixel, as they are stored: they are loaded as they lie.
+pub(crate) struct Copied<'a> {
+    texels: &'a [u32],
+    stride: usize,
+}
+
+impl<'a, S: Simd> Sampler<'a, S> for Copied<'a> {
     #[inline(always)]
     fn new(_: S, placement: &Placement, texture: &'a Bitmap, column: i32) -> Self {
-        let texel = (placement.origin.x >> placement.fraction_bits) + column;
-        Self::from_texel(placement, texture, texel)
+        let (first, stride) = (placement.origin >> placement.fraction_bits, texture.stride());
+        let start = first.y as usize * stride + (first.x + column) as usize;
+        Self { texels: &from_corner(placement, texture)[start..], stride }
     }
 
     #[inline(always)]
     fn fetch(&self, simd: S, row: i32) -> Pixels<S> {
-        let row = (self.top + self.step * row) as u32 >> self.fraction_bits;
         lanes::load(simd, self.texels, row as usize * self.stride)
     }
 }
 
-/// For a magnified or mirrored quad: a strip's texels lie within one vector, which is shuffled.
+/// The narrowest registers hold this many pixels.
+const FEWEST_LANES: usize = 4;
+
+/// For a magnified or mirrored quad: the texels for each register of pixels lie within one
+/// register's width of each other, so they are loaded together and shuffled.
 pub(crate) struct Shuffled<'a, S: Simd> {
-    window: Copied<'a>,
-    /// Which byte of the window each byte of the strip takes.
-    order: S::u8s,
+    texels: &'a [u32],
+    stride: usize,
+    placement: Placement,
+    /// For each register: the first texel that it loads, and which of those bytes go where.
+    windows: [(usize, S::u8s); LANES / FEWEST_LANES],
+}
+
+impl<S: Simd> Shuffled<'_, S> {
+    #[inline(always)]
+    fn window(simd: S, placement: &Placement, column: i32) -> (usize, S::u8s) {
+        let Placement { origin, across, fraction_bits, .. } = *placement;
+        let width = S::i32s::LEN as i32;
+        let leftmost = if across.x < 0 { column + width - 1 } else { column };
+        let leftmost = leftmost.min(placement.area.size().x as i32 - 1);
+        let start = (origin.x + across.x * leftmost) >> fraction_bits;
+        let columns = S::i32s::from_fn(simd, |lane| lane as i32) + column;
+        let lanes = (((columns * across.x + origin.x) >> fraction_bits) - start) & (width - 1);
+        (start as usize, (lanes * 0x0404_0404 + i32::from_ne_bytes([0, 1, 2, 3])).bitcast())
+    }
+
+    #[inline(always)]
+    fn texel_row(&self, row: i32) -> usize {
+        let Placement { origin, down, fraction_bits, .. } = self.placement;
+        ((origin.y + down.y * row) as u32 >> fraction_bits) as usize
+    }
 }
 
 impl<'a, S: Simd> Sampler<'a, S> for Shuffled<'a, S> {
-    const TESTS_ALPHA: bool = true;
-
     #[inline(always)]
     fn new(simd: S, placement: &Placement, texture: &'a Bitmap, column: i32) -> Self {
-        let Placement { origin, across, fraction_bits, .. } = *placement;
-        let last = (column + lanes::count::<S>() as i32).min(placement.area.size().x as i32) - 1;
-        let leftmost = if across.x < 0 { last } else { column };
-        let start = (origin.x + across.x * leftmost) >> fraction_bits;
-        let texels = ((lanes::numbers(simd) + column) * across.x + origin.x) >> fraction_bits;
-        let lane = (texels - start) & (lanes::count::<S>() as i32 - 1);
-        let order = lane * 0x0404_0404 + i32::from_ne_bytes([0, 1, 2, 3]);
-        Self { window: Copied::from_texel(placement, texture, start), order: order.bitcast() }
+        let mut windows = [(0, S::u8s::splat(simd, 0)); _];
+        for (register, window) in windows[..LANES / S::u32s::LEN].iter_mut().enumerate() {
+            *window = Self::window(simd, placement, column + (register * S::u32s::LEN) as i32);
+        }
+        let texels = from_corner(placement, texture);
+        Self { texels, stride: texture.stride(), placement: *placement, windows }
     }
 
     #[inline(always)]
     fn fetch(&self, simd: S, row: i32) -> Pixels<S> {
-        self.window.fetch(simd, row).swizzle_dyn(self.order)
+        let (width, row_start) = (S::u32s::LEN, self.texel_row(row) * self.stride);
+        let mut pixels = [0; LANES];
+        for register in 0..LANES / width {
+            let (start, order) = self.windows[register];
+            let window = S::u32s::from_slice(simd, &self.texels[row_start + start..][..width]);
+            window.swizzle_dyn(order).store_slice(&mut pixels[register * width..][..width]);
+        }
+        pixels.simd_into(simd)
+    }
+
+    #[inline(always)]
+    fn repeats(&self, row: i32) -> bool {
+        self.texel_row(row) == self.texel_row(row - 1)
     }
 }
 
@@ -98,18 +118,16 @@ pub(crate) struct Gathered<'a, S: Simd> {
     stride: u32,
     placement: Placement,
     /// The texel coordinates of the strip's first row, in the placement's fixed point.
-    u: S::i32s,
-    v: S::i32s,
+    u: i32x16<S>,
+    v: i32x16<S>,
 }
 
 impl<'a, S: Simd> Sampler<'a, S> for Gathered<'a, S> {
-    const TESTS_ALPHA: bool = false;
-
     #[inline(always)]
     fn new(simd: S, placement: &Placement, texture: &'a Bitmap, column: i32) -> Self {
         let columns = lanes::numbers(simd) + column;
         Self {
-            texels: &texture.pixels[corner(placement, texture)..],
+            texels: from_corner(placement, texture),
             stride: texture.size.x,
             placement: *placement,
             u: columns * placement.across.x + placement.origin.x,
@@ -120,17 +138,17 @@ impl<'a, S: Simd> Sampler<'a, S> for Gathered<'a, S> {
     #[inline(always)]
     fn fetch(&self, simd: S, row: i32) -> Pixels<S> {
         let Placement { source, down, fraction_bits, .. } = self.placement;
-        let u: S::u32s = ((self.u + down.x * row) >> fraction_bits).bitcast();
-        let v: S::u32s = ((self.v + down.y * row) >> fraction_bits).bitcast();
+        let u: u32x16<S> = ((self.u + down.x * row) >> fraction_bits).bitcast();
+        let v: u32x16<S> = ((self.v + down.y * row) >> fraction_bits).bitcast();
         let inside = u.simd_lt(u32::from(source.width)) & v.simd_lt(u32::from(source.height));
-        let nothing = Pixels::<S>::splat(simd, 0);
+        let nothing = Pixels::splat(simd, 0);
         if inside.all_false() {
             return nothing;
         }
-        let mut texels = inside.select(v * self.stride + u, nothing);
-        for texel in texels.as_mut_slice() {
-            *texel = self.texels[*texel as usize];
-        }
+        let indices = inside.select(v * self.stride + u, nothing);
+        // `min` changes nothing, but shows the compiler that no lane needs a bounds check.
+        let Some(last) = self.texels.len().checked_sub(1) else { return nothing };
+        let texels = Pixels::from_fn(simd, |lane| self.texels[(indices[lane] as usize).min(last)]);
         inside.select(texels, nothing)
     }
 }

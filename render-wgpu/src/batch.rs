@@ -22,7 +22,11 @@ impl Instances {
     }
 
     /// Starts again, with room for `most` instances. They take effect when the writer is dropped.
-    pub(crate) fn refill<T: Pod>(&mut self, gpu: &Gpu, most: usize) -> Result<Writer<T>, RenderError> {
+    pub(crate) fn refill<T: Pod>(
+        &mut self,
+        gpu: &Gpu,
+        most: usize,
+    ) -> Result<Writer<T>, RenderError> {
         let bytes = (most.max(1) * size_of::<T>()) as u64;
         if bytes > self.0.size() {
             *self = Self::with_room(gpu, bytes.next_power_of_two());
@@ -52,7 +56,9 @@ impl<T: Pod> Writer<T> {
     #[inline]
     pub(crate) fn push(&mut self, instance: T) {
         let start = self.len * size_of::<T>();
-        self.view.slice(start..start + size_of::<T>()).copy_from_slice(bytemuck::bytes_of(&instance));
+        self.view
+            .slice(start..start + size_of::<T>())
+            .copy_from_slice(bytemuck::bytes_of(&instance));
         self.len += 1;
     }
 }

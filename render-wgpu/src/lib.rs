@@ -110,6 +110,9 @@ impl RenderHelper for WgpuRenderer {
     }
 
     fn read_pixels(&mut self) -> Result<Image, RenderError> {
-        self.painter.picture.as_ref().map_or(Ok(Image::default()), |picture| picture.read(&self.gpu))
+        self.painter
+            .picture
+            .as_ref()
+            .map_or(Ok(Image::default()), |picture| picture.read(&self.gpu))
     }
 }

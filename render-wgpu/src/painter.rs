@@ -42,7 +42,12 @@ impl Painter {
     }
 
     /// Queues all the drawing of a frame that has some area.
-    pub(crate) fn paint(&mut self, gpu: &Gpu, atlas: &Atlas, frame: &Frame) -> Result<&Sheet, RenderError> {
+    pub(crate) fn paint(
+        &mut self,
+        gpu: &Gpu,
+        atlas: &Atlas,
+        frame: &Frame,
+    ) -> Result<&Sheet, RenderError> {
         self.upload_quads(gpu, atlas, frame)?;
         gpu.queue.write_buffer(&self.frame_size, 0, bytemuck::bytes_of(&frame.size.as_vec2()));
         let mut encoder = gpu.encoder();

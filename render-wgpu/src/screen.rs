@@ -40,12 +40,12 @@ impl Screen {
             self.copy.get_or_insert_with(|| (format, pipelines::covering(gpu, format.into())));
         let view = target.texture.create_view(&Default::default());
         let mut encoder = gpu.encoder();
-            pipelines::cover(
-                &mut begin_pass(&mut encoder, &view, Color::BLACK.into()),
-                copy,
-                &picture.binding,
-            );
-gpu.submit(encoder);
+        pipelines::cover(
+            &mut begin_pass(&mut encoder, &view, Color::BLACK.into()),
+            copy,
+            &picture.binding,
+        );
+        gpu.submit(encoder);
         gpu.queue.present(target);
         Ok(())
     }

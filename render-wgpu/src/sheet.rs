@@ -55,8 +55,8 @@ impl Sheet {
         let old = std::mem::replace(self, Self::new(gpu, size, FORMAT));
         let (from, to) = (old.texture.as_image_copy(), self.texture.as_image_copy());
         let mut encoder = gpu.encoder();
-encoder.copy_texture_to_texture(from, to, old.texture.size());
-gpu.submit(encoder);
+        encoder.copy_texture_to_texture(from, to, old.texture.size());
+        gpu.submit(encoder);
     }
 
     pub(crate) fn write(&self, gpu: &Gpu, corner: UVec2, image: &Image) {
@@ -77,9 +77,9 @@ gpu.submit(encoder);
             gpu::buffer(&gpu.device, (row_bytes * size.y).into(), wgpu::BufferUsages::MAP_READ);
         let (sender, mapped) = mpsc::channel();
         let mut encoder = gpu.encoder();
-            let to = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: rows_of(row_bytes) };
-            encoder.copy_texture_to_buffer(self.texture.as_image_copy(), to, extent(size));
-gpu.submit(encoder);
+        let to = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: rows_of(row_bytes) };
+        encoder.copy_texture_to_buffer(self.texture.as_image_copy(), to, extent(size));
+        gpu.submit(encoder);
         buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
         gpu.wait()?;
         mapped.try_recv().map_err(device_error)?.map_err(device_error)?;

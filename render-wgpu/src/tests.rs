@@ -65,10 +65,10 @@ fn every_grey_reaches_srgb_and_plain_windows_as_it_is() {
         let window = Sheet::new(gpu, greys.size(), format);
         let copy = pipelines::covering(gpu, format.into());
         let mut encoder = gpu.encoder();
-            let mut pass = begin_pass(&mut encoder, &window.view, Color::BLACK.into());
-            pipelines::cover(&mut pass, &copy, &picture.binding);
-drop(pass);
-gpu.submit(encoder);
+        let mut pass = begin_pass(&mut encoder, &window.view, Color::BLACK.into());
+        pipelines::cover(&mut pass, &copy, &picture.binding);
+        drop(pass);
+        gpu.submit(encoder);
         let difference = Difference::between(&greys, &window.read(gpu).unwrap()).unwrap();
         assert!(difference.largest() <= 1, "{format:?}: {difference}");
     }
