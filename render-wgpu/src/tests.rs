@@ -107,3 +107,17 @@ fn replacing_a_texture_reuses_its_room() {
     }
     assert!(renderer.atlas.page(0).size().max_element() <= 512);
 }
+
+#[test]
+fn the_longest_textures_and_frames_fit() {
+    let Some(mut renderer) = renderer_on(Backends::all()) else { return };
+    let side = renderer.gpu.max_side;
+    for size in [[side, 1], [1, side], [2, side - 1]].map(UVec2::from) {
+        let image = Image::from_fn(size.x, size.y, |x, y| Color::rgb(x as u8, y as u8, 1));
+        renderer.set_texture(TextureId(1), &image).unwrap();
+        let source = TexelRect { x: 0, y: 0, width: u16::MAX, height: u16::MAX };
+        let quads = vec![Quad::textured(Vec2::ZERO, size.as_vec2(), TextureId(1), source)];
+        renderer.draw(&Frame { size, quads, ..Frame::default() }).unwrap();
+        assert!(renderer.read_pixels().unwrap() == image, "{size}");
+    }
+}

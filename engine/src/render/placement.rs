@@ -225,3 +225,59 @@ fn subpixels(pixels: f64) -> i64 {
     const ROUNDER: f64 = (3u64 << (51 - SUBPIXEL_BITS)) as f64;
     (pixels.clamp(-FAR, FAR) + ROUNDER).to_bits() as i64 - ROUNDER.to_bits() as i64
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec2;
+
+    use super::*;
+    use crate::render::TextureId;
+
+    /// The texel under each pixel of a row, for a quad whose `start` and `length` are in subpixels.
+    fn row(start: i64, length: i64, texels: u16, pixels: u16) -> Vec<Option<i64>> {
+        let [x, width] = [start, length].map(|subpixels| subpixels as f32 / PIXEL as f32);
+        let source = TexelRect { x: 0, y: 0, width: texels, height: 1 };
+        let quad = Quad::textured(Vec2::X * x, Vec2::new(width, 1.0), TextureId(1), source);
+        let placement = Placement::new(&quad, UVec2::MAX, UVec2::new(pixels.into(), 1));
+        let covering = |x| placement.filter(|it| (it.area.left..it.area.right).contains(&x));
+        (0..pixels)
+            .map(|x| Some(covering(x)?.texel(x, 0).expect("it is upright").x.into()))
+            .collect()
+    }
+
+    /// The same in exact arithmetic.
+    fn exact_row(start: i64, length: i64, texels: u16, pixels: u16) -> Vec<Option<i64>> {
+        let along = (0..i64::from(pixels)).map(|x| x * PIXEL + PIXEL / 2 - start);
+        along.map(|at| (0..length).contains(&at).then(|| at * i64::from(texels) / length)).collect()
+    }
+
+    #[test]
+    fn sprites_of_any_size_are_sampled_as_in_exact_arithmetic() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..3000 {
+            let grid = [1, PIXEL / 2, PIXEL][rng.usize(..3)];
+            let [start, length] =
+                [-9000..9000, 1..30_000].map(|range| rng.i64(range) / grid * grid);
+            let texels = rng.u16(1..200);
+            let case = format!("{texels} texels over {length} from {start}");
+            assert_eq!(
+                row(start, length, texels, 100),
+                exact_row(start, length, texels, 100),
+                "{case}"
+            );
+        }
+    }
+
+    #[test]
+    fn whole_magnifications_do_not_drift_across_the_widest_frame() {
+        let pixels = Image::MAX_SIDE as u16;
+        for zoom in 1..=12 {
+            for start in [0, -PIXEL / 2, -77 * PIXEL] {
+                let (texels, length) = (pixels / zoom, i64::from(pixels / zoom * zoom) * PIXEL);
+                let same =
+                    row(start, length, texels, pixels) == exact_row(start, length, texels, pixels);
+                assert!(same, "zoom {zoom} from {start}");
+            }
+        }
+    }
+}
