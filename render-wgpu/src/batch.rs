@@ -1,71 +1,21 @@
-//! Instances on their way to the GPU.
+//! Quads, in order, grouped into draw calls.
 
 use std::ops::Range;
 
-use bytemuck::Pod;
-use gamma_engine::render::{Placement, Quad, RenderError};
-use glam::UVec2;
+use gamma_engine::render::{Flip, Placement, Quad, RenderError, TexelRect};
+use glam::{UVec2, Vec2};
 
 use crate::atlas::Atlas;
-use crate::gpu::{self, Gpu, device_error};
+use crate::instances::Writer;
 
-/// A vertex buffer that is filled anew for each frame, and grows as needed.
-pub(crate) struct Instances(wgpu::Buffer);
+/// Fewer aligned quads than this, before one that is not, are not worth a draw call of their own.
+const SHORTEST_RUN: usize = 64;
 
-impl Instances {
-    pub(crate) fn new(gpu: &Gpu) -> Self {
-        Self::with_room(gpu, wgpu::COPY_BUFFER_ALIGNMENT)
-    }
-
-    fn with_room(gpu: &Gpu, bytes: u64) -> Self {
-        Self(gpu::buffer(&gpu.device, bytes, wgpu::BufferUsages::VERTEX))
-    }
-
-    /// Starts again, with room for `most` instances. They take effect when the writer is dropped.
-    pub(crate) fn refill<T: Pod>(
-        &mut self,
-        gpu: &Gpu,
-        most: usize,
-    ) -> Result<Writer<T>, RenderError> {
-        let bytes = (most.max(1) * size_of::<T>()) as u64;
-        if bytes > self.0.size() {
-            *self = Self::with_room(gpu, bytes.next_power_of_two());
-        }
-        let size = wgpu::BufferSize::new(bytes);
-        let view = size.and_then(|size| gpu.queue.write_buffer_with(&self.0, 0, size));
-        gpu.check()?;
-        let view = view.ok_or_else(|| device_error("the frame is too large for the device"))?;
-        Ok(Writer { view, len: 0, kind: std::marker::PhantomData })
-    }
-
-    /// Draws some of them, with the pipeline that is set.
-    pub(crate) fn draw(&self, pass: &mut wgpu::RenderPass, range: Range<usize>) {
-        pass.set_vertex_buffer(0, self.0.slice(..));
-        pass.draw(0..4, range.start as u32..range.end as u32);
-    }
-}
-
-/// Writes instances straight into the memory that the GPU copies them from.
-pub(crate) struct Writer<T> {
-    view: wgpu::QueueWriteBufferView,
-    pub(crate) len: usize,
-    kind: std::marker::PhantomData<T>,
-}
-
-impl<T: Pod> Writer<T> {
-    #[inline]
-    pub(crate) fn push(&mut self, instance: T) {
-        let start = self.len * size_of::<T>();
-        self.view
-            .slice(start..start + size_of::<T>())
-            .copy_from_slice(bytemuck::bytes_of(&instance));
-        self.len += 1;
-    }
-}
-
-/// Successive quads whose textures share a page: one draw call.
+/// One draw call: successive quads whose textures share a page.
 pub(crate) struct Batch {
     pub(crate) page: usize,
+    /// Whether [`is_aligned`] holds for all of them.
+    pub(crate) aligned: bool,
     pub(crate) instances: Range<usize>,
 }
 
@@ -83,12 +33,45 @@ pub(crate) fn place(
         let Some(mut placement) = Placement::new(quad, slot.size, frame) else { continue };
         placement.source.x += slot.corner.x as u16;
         placement.source.y += slot.corner.y as u16;
-        let index = placements.len;
+        let (page, aligned, index) =
+            (slot.page, is_aligned(quad, placement.source), placements.len);
         placements.push(placement);
         match batches.last_mut() {
-            Some(batch) if batch.page == slot.page => batch.instances.end = index + 1,
-            _ => batches.push(Batch { page: slot.page, instances: index..index + 1 }),
+            Some(last) if (last.page, last.aligned) == (page, aligned) => last.instances.end += 1,
+            _ => open(batches, Batch { page, aligned, instances: index..index + 1 }),
         }
     }
     Ok(())
+}
+
+/// Starts a batch. One that is not aligned swallows a short aligned run before it, and so may
+/// join the batch before that.
+fn open(batches: &mut Vec<Batch>, mut batch: Batch) {
+    let joins = |last: &mut Batch| {
+        let is_short = last.instances.len() < SHORTEST_RUN;
+        last.page == batch.page && !batch.aligned && (is_short || !last.aligned)
+    };
+    while let Some(last) = batches.pop_if(joins) {
+        batch.instances.start = last.instances.start;
+    }
+    batches.push(batch);
+}
+
+/// Whether each texel covers whole pixels, as in pixel art and plain rectangles.
+///
+/// Then no pixel's centre is near a texel's edge, and floats pick the same texels as integers do.
+#[inline]
+fn is_aligned(quad: &Quad, source: TexelRect) -> bool {
+    // Within these limits, rounding comes to well under the half pixel that there is to spare.
+    const LARGEST_ZOOM: Vec2 = Vec2::splat(16.0);
+    const LARGEST_SIZE: Vec2 = Vec2::splat(8192.0);
+    // Next to this number, floats lie 1 apart.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    let rounded = |number: Vec2| number + ROUNDER - ROUNDER;
+
+    let texels = Vec2::new(source.width.into(), source.height.into());
+    let whole_size = (rounded(quad.size / texels).min(LARGEST_ZOOM) * texels).min(LARGEST_SIZE);
+    let on_grid = rounded(quad.position).cmpeq(quad.position) & whole_size.cmpeq(quad.size);
+    let upright = quad.rotation == 0.0 && !quad.flip.contains(Flip::DIAGONAL);
+    upright && (on_grid | texels.cmpeq(Vec2::ONE)).all()
 }

@@ -9,6 +9,7 @@ use wgpu::{Backends, Surface};
 
 use crate::pipelines::Shaders;
 use crate::screen::Window;
+use crate::sheet;
 
 /// A driver that takes longer than this over one frame has hung.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -21,6 +22,8 @@ pub(crate) struct Gpu {
     pub(crate) instance: wgpu::Instance,
     /// The longest side of a texture or a picture.
     pub(crate) max_side: u32,
+    /// The format of what is painted on.
+    pub(crate) target_format: wgpu::TextureFormat,
     /// The first thing that went wrong. Left alone, wgpu would panic over it.
     failure: Arc<OnceLock<String>>,
 }
@@ -79,8 +82,13 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, detail| {
             on_loss.get_or_init(|| format!("the graphics device was lost ({reason:?}) {detail}"));
         });
+        // Mesa's software driver fills rectangles twice as fast in BGRA, but not every GL has it.
+        let target_format = match adapter.get_info().backend {
+            wgpu::Backend::Gl => sheet::FORMAT,
+            _ => wgpu::TextureFormat::Bgra8Unorm,
+        };
         let shaders = Shaders::new(&device);
-        Ok(Self { shaders, queue, device, adapter, instance, max_side, failure })
+        Ok(Self { shaders, queue, device, adapter, instance, max_side, target_format, failure })
     }
 
     /// Fails once the device has failed, and from then on.

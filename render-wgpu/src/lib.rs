@@ -16,6 +16,7 @@
 mod atlas;
 mod batch;
 mod gpu;
+mod instances;
 mod painter;
 mod pipelines;
 mod screen;

@@ -3,8 +3,9 @@
 use gamma_engine::render::{Frame, RenderError};
 
 use crate::atlas::Atlas;
-use crate::batch::{self, Batch, Instances};
+use crate::batch::{self, Batch};
 use crate::gpu::{self, Gpu};
+use crate::instances::Instances;
 use crate::pipelines::{self, Pipelines};
 use crate::sheet::{Sheet, begin_pass};
 
@@ -77,9 +78,10 @@ impl Painter {
     }
 
     fn paint_quads(&self, pass: &mut wgpu::RenderPass, atlas: &Atlas, batches: &[Batch]) {
-        pass.set_pipeline(&self.pipelines.quads);
         pass.set_bind_group(1, &self.frame_binding, &[]);
         for batch in batches {
+            let Pipelines { quads, aligned_quads, .. } = &self.pipelines;
+            pass.set_pipeline(if batch.aligned { aligned_quads } else { quads });
             pass.set_bind_group(0, &atlas.page(batch.page).binding, &[]);
             self.quads.draw(pass, batch.instances.clone());
         }

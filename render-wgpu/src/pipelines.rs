@@ -6,7 +6,6 @@ use wgpu::{
 };
 
 use crate::gpu::Gpu;
-use crate::sheet;
 
 /// The compiled shaders and what they bind.
 pub(crate) struct Shaders {
@@ -56,6 +55,8 @@ pub(crate) fn bind(
 pub(crate) struct Pipelines {
     /// Blends [`Placement`]s.
     pub(crate) quads: RenderPipeline,
+    /// Does the same with less work for each pixel, where texels cover whole pixels.
+    pub(crate) aligned_quads: RenderPipeline,
     /// Adds up [`Glow`]s.
     pub(crate) glows: RenderPipeline,
     /// Multiplies the target by a sheet.
@@ -70,18 +71,25 @@ impl Pipelines {
             entry_points: ["quad_corner", "quad_pixel"],
             groups: &[sheet, frame],
             instances: &[Some(per_instance::<Placement>(&placement))],
-            target: blended(BlendFactor::One, BlendFactor::OneMinusSrcAlpha),
+            target: blended(gpu, BlendFactor::One, BlendFactor::OneMinusSrcAlpha),
         };
+        let aligned_quads =
+            Recipe { entry_points: ["aligned_corner", "aligned_pixel"], ..quads.clone() };
         let glow =
             wgpu::vertex_attr_array![0 => Uint16x4, 1 => Float32x4, 2 => Float32x2, 3 => Unorm8x4];
         let glows = Recipe {
             entry_points: ["glow_corner", "glow_pixel"],
             groups: &[None, frame],
             instances: &[Some(per_instance::<Glow>(&glow))],
-            target: blended(BlendFactor::One, BlendFactor::One),
+            target: blended(gpu, BlendFactor::One, BlendFactor::One),
         };
-        let multiply = covering(gpu, blended(BlendFactor::Zero, BlendFactor::Src));
-        Self { quads: quads.build(gpu), glows: glows.build(gpu), multiply }
+        let multiply = covering(gpu, blended(gpu, BlendFactor::Zero, BlendFactor::Src));
+        Self {
+            quads: quads.build(gpu),
+            aligned_quads: aligned_quads.build(gpu),
+            glows: glows.build(gpu),
+            multiply,
+        }
     }
 }
 
@@ -103,11 +111,11 @@ pub(crate) fn cover(
     pass.draw(0..4, 0..1);
 }
 
-fn blended(src_factor: BlendFactor, dst_factor: BlendFactor) -> wgpu::ColorTargetState {
+fn blended(gpu: &Gpu, src_factor: BlendFactor, dst_factor: BlendFactor) -> wgpu::ColorTargetState {
     let sum = BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
     wgpu::ColorTargetState {
         blend: Some(BlendState { color: sum, alpha: sum }),
-        ..sheet::FORMAT.into()
+        ..gpu.target_format.into()
     }
 }
 
@@ -117,6 +125,7 @@ fn per_instance<T>(attributes: &[wgpu::VertexAttribute]) -> wgpu::VertexBufferLa
 }
 
 /// How one pipeline differs from the next.
+#[derive(Clone)]
 struct Recipe<'a> {
     /// Vertex, then fragment.
     entry_points: [&'a str; 2],

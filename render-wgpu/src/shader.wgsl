@@ -1,5 +1,6 @@
 // The rules of `Placement::texel` and `Glow::at`. Every shape is a box of whole pixels, and texels
-// are chosen in integers, so that no GPU's rasteriser or sampler has a say in the picture.
+// are chosen in integers unless floats are sure to agree, so that no GPU's rasteriser or sampler
+// has a say in the picture.
 
 @group(0) @binding(0) var sheet: texture_2d<f32>;
 @group(1) @binding(0) var<uniform> frame_size: vec4f;
@@ -19,6 +20,14 @@ fn rounded(color: vec4f) -> vec4f {
     return round(color * 255.0) * (1.0 / 255.0);
 }
 
+struct Placement {
+    @location(0) area: vec4u,
+    @location(1) source: vec4u,
+    @location(2) origin_across: vec4i,
+    @location(3) down_bits: vec3i,
+    @location(4) tint: vec4f,
+}
+
 struct Quad {
     @builtin(position) pixel: vec4f,
     // The steps across and down.
@@ -30,18 +39,11 @@ struct Quad {
 }
 
 @vertex
-fn quad_corner(
-    @builtin(vertex_index) index: u32,
-    @location(0) area: vec4u,
-    @location(1) source: vec4u,
-    @location(2) origin_across: vec4i,
-    @location(3) down_bits: vec3i,
-    @location(4) tint: vec4f,
-) -> Quad {
-    let steps = vec4(origin_across.zw, down_bits.xy);
+fn quad_corner(@builtin(vertex_index) index: u32, it: Placement) -> Quad {
+    let steps = vec4(it.origin_across.zw, it.down_bits.xy);
     // This may wrap around, and then wraps back for every pixel of the area.
-    let origin = origin_across.xy - steps.xy * i32(area.x) - steps.zw * i32(area.y);
-    return Quad(area_corner(area, index), steps, vec4(origin, down_bits.z, 0), source, tint);
+    let origin = it.origin_across.xy - steps.xy * i32(it.area.x) - steps.zw * i32(it.area.y);
+    return Quad(area_corner(it.area, index), steps, vec4(origin, it.down_bits.z, 0), it.source, it.tint);
 }
 
 @fragment
@@ -51,6 +53,26 @@ fn quad_pixel(quad: Quad) -> @location(0) vec4f {
     let texel = vec2u(place >> vec2(u32(quad.origin.z)));
     let color = textureLoad(sheet, quad.source.xy + texel, 0);
     return select(vec4(0.0), rounded(color * quad.tint), all(texel < quad.source.zw));
+}
+
+// Nothing here is flat: that would keep Mesa's software driver from its quick way with rectangles.
+struct AlignedQuad {
+    @builtin(position) pixel: vec4f,
+    @location(0) texel: vec2f,
+    @location(1) tint: vec4f,
+}
+
+@vertex
+fn aligned_corner(@builtin(vertex_index) index: u32, it: Placement) -> AlignedQuad {
+    let pixels = unit_corner(index) * vec2f(it.area.zw - it.area.xy) - 0.5;
+    let place = vec2f(it.origin_across.xy) + vec2f(vec2(it.origin_across.z, it.down_bits.y)) * pixels;
+    let texel = select(place / f32(1u << u32(it.down_bits.z)), vec2(0.5), it.source.zw == vec2(1u));
+    return AlignedQuad(area_corner(it.area, index), vec2f(it.source.xy) + texel, it.tint);
+}
+
+@fragment
+fn aligned_pixel(quad: AlignedQuad) -> @location(0) vec4f {
+    return rounded(textureLoad(sheet, vec2i(quad.texel), 0) * quad.tint);
 }
 
 struct Glow {

@@ -9,7 +9,7 @@ use wgpu::TextureUsages;
 use crate::gpu::{self, Gpu, device_error};
 use crate::pipelines;
 
-/// Not an sRGB format: blending works on the stored values, as it does on the CPU.
+/// The format of textures. Like that of targets, it is not sRGB: the stored values are blended.
 pub(crate) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const PIXEL_BYTES: u32 = size_of::<Premultiplied>() as u32;
 
@@ -40,10 +40,10 @@ impl Sheet {
         Self { texture, view, binding }
     }
 
-    /// The sheet in `slot`, made anew unless it has this size.
+    /// The sheet to paint on in `slot`, made anew unless it has this size.
     pub(crate) fn sized<'a>(slot: &'a mut Option<Self>, gpu: &Gpu, size: UVec2) -> &'a Self {
         slot.take_if(|sheet| sheet.size() != size);
-        slot.get_or_insert_with(|| Self::new(gpu, size, FORMAT))
+        slot.get_or_insert_with(|| Self::new(gpu, size, gpu.target_format))
     }
 
     pub(crate) fn size(&self) -> UVec2 {
@@ -89,6 +89,9 @@ impl Sheet {
         let mut colors = Vec::with_capacity(size.element_product() as usize);
         for row in padded.chunks((row_bytes / PIXEL_BYTES) as usize) {
             colors.extend(row[..size.x as usize].iter().map(|&pixel| Color::from(pixel)));
+        }
+        if self.texture.format() == wgpu::TextureFormat::Bgra8Unorm {
+            colors.iter_mut().for_each(|color| color.0.swap(0, 2));
         }
         Ok(Image::new(size.x, size.y, colors).expect("there is a colour for each pixel"))
     }

@@ -1,5 +1,5 @@
 use gamma_engine::render::conformance::{self, Features};
-use gamma_engine::render::{Color, Difference, Quad, TexelRect};
+use gamma_engine::render::{Color, Difference, Flip, Quad, TexelRect};
 use gamma_render_headless::HeadlessRenderer;
 use glam::{UVec2, Vec2};
 
@@ -119,5 +119,44 @@ fn the_longest_textures_and_frames_fit() {
         let quads = vec![Quad::textured(Vec2::ZERO, size.as_vec2(), TextureId(1), source)];
         renderer.draw(&Frame { size, quads, ..Frame::default() }).unwrap();
         assert!(renderer.read_pixels().unwrap() == image, "{size}");
+    }
+}
+
+const ART_VIEW: Vec2 = Vec2::new(2001.0, 333.0);
+
+/// Runs of `run` quads of magnified pixel art, each followed by one that is off the grid.
+fn pixel_art(rng: &mut fastrand::Rng, run: usize) -> Frame {
+    let quads = (1..=4 * (run + 1)).map(|number| {
+        let [x, y, width, height] = [0..3000, 0..9, 2..512, 1..20].map(|range| rng.u16(range));
+        let zoom = Vec2::new(rng.u8(1..=16).into(), rng.u8(1..=4).into());
+        let size = Vec2::new(width.into(), height.into()) * zoom;
+        let source = TexelRect { x, y, width, height };
+        let mut position =
+            (Vec2::new(rng.f32(), rng.f32()) * (size + ART_VIEW - 2.0) - size + 1.0).round();
+        position.x += if number % (run + 1) == 0 { 0.25 } else { 0.0 };
+        Quad { flip: Flip(rng.u16(..4)), ..Quad::textured(position, size, TextureId(1), source) }
+    });
+    Frame { size: ART_VIEW.as_uvec2(), quads: quads.collect(), ..Frame::default() }
+}
+
+#[test]
+fn long_runs_of_pixel_art_take_the_short_way_to_the_same_picture() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let noise = Image::from_fn(4000, 30, |_, _| Color::rgb(rng.u8(..), rng.u8(..), rng.u8(..)));
+    for backends in [Backends::PRIMARY, Backends::GL] {
+        let Some(mut renderer) = renderer_on(backends) else { continue };
+        for (run, aligned) in [(64, &[true, false].repeat(4)[..]), (63, &[false]), (1, &[false])] {
+            let frame = pixel_art(&mut rng, run);
+            let pair: [&mut dyn RenderHelper; 2] = [&mut HeadlessRenderer::new(), &mut renderer];
+            let [expected, actual] = pair.map(|renderer| {
+                renderer.set_texture(TextureId(1), &noise).unwrap();
+                renderer.draw(&frame).unwrap();
+                renderer.read_pixels().unwrap()
+            });
+            assert!(actual == expected, "{backends:?}, runs of {run}");
+            let batches: Vec<_> =
+                renderer.painter.unlit.iter().map(|batch| batch.aligned).collect();
+            assert_eq!(batches, aligned);
+        }
     }
 }
