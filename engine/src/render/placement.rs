@@ -6,6 +6,8 @@ use super::{Flip, Image, Premultiplied, Quad, TexelRect};
 /// Edges are rounded to 2⁻⁸ of a pixel, so that a float's last bit cannot move them.
 const SUBPIXEL_BITS: u32 = 8;
 const PIXEL: i64 = 1 << SUBPIXEL_BITS;
+/// Edges are held within this many pixels of the frame.
+const FAR: f64 = (1u64 << 40) as f64;
 /// Texel coordinates stay under 2³⁰, so that their differences fit in an `i32`.
 const COORDINATE_BITS: u32 = 30;
 
@@ -182,10 +184,13 @@ struct Span {
 impl Span {
     #[inline]
     fn new(start: f64, end: f64, pixels: u32) -> Option<Self> {
-        if !(end - start).is_finite() {
-            return None;
-        }
-        let (start, end) = (subpixels(start), subpixels(end));
+        let (start, end) = if start.abs() + end.abs() < FAR {
+            (subpixels(start), subpixels(end))
+        } else {
+            std::hint::cold_path();
+            let pulled_in = |edge: f64| edge.is_finite().then(|| subpixels(edge.clamp(-FAR, FAR)));
+            (pulled_in(start)?, pulled_in(end)?)
+        };
         let next_centre = |edge: i64| (edge + PIXEL / 2 - 1) >> SUBPIXEL_BITS;
         let first = next_centre(start).max(0);
         let after = next_centre(end).min(pixels.min(Image::MAX_SIDE).into());
@@ -217,13 +222,12 @@ impl Span {
     }
 }
 
-/// Rounds to subpixels. Edges are held within 2⁴⁰ pixels of the frame.
+/// Rounds a number no farther out than [`FAR`] to subpixels.
 #[inline]
 fn subpixels(pixels: f64) -> i64 {
-    const FAR: f64 = (1u64 << 40) as f64;
     // Next to this number, floats lie one subpixel apart. Adding it is far quicker than `round`.
     const ROUNDER: f64 = (3u64 << (51 - SUBPIXEL_BITS)) as f64;
-    (pixels.clamp(-FAR, FAR) + ROUNDER).to_bits() as i64 - ROUNDER.to_bits() as i64
+    (pixels + ROUNDER).to_bits() as i64 - ROUNDER.to_bits() as i64
 }
 
 #[cfg(test)]
