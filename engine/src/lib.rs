@@ -1,3 +1,75 @@
-//! The simulation of the Gamma platformer engine: geometry, collision, blocks and worlds.
+//! The simulation of the Gamma platformer engine. It knows no file, clock, thread, window or GPU.
+//!
+//! A [`Spec`] describes an entity, and blocks such as [`Enemy`] fill it in. Specs make a [`Level`],
+//! levels make a [`Game`], and a [`World`] plays one, a tick at a time:
+//!
+//! ```
+//! use gamma_engine::prelude::*;
+//!
+//! let mut level = Level::new("First steps");
+//! level.spawn("main", (1, 1));
+//! level.add(Spec::at(0, 0).size(20, 1).platform());
+//! level.add(Spec::at(4, 1).size(0.5, 0.5).score_collectable());
+//!
+//! let mut world = World::new(&Game::new([level])?);
+//! for _ in 0..60 {
+//!     world.step(&[Input::RIGHT]);
+//! }
+//! assert_eq!(world.character().score(), 1);
+//! # Ok::<(), gamma_engine::Problems>(())
+//! ```
+//!
+//! Everything is an axis-aligned box measured in exact [`Fixed`] numbers, so the same inputs give the
+//! same game on every machine. Write a [`Block`] for behaviour of your own.
 
+/// Implements `Clone` with a `clone_from` that reuses each field's memory, which `derive` does not.
+macro_rules! clone_in_place {
+    ($name:ident { $($field:ident),* }) => {
+        impl Clone for $name {
+            fn clone(&self) -> Self {
+                Self { $($field: self.$field.clone()),* }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                $(self.$field.clone_from(&source.$field);)*
+            }
+        }
+    };
+}
+
+pub mod blocks;
+pub mod collision;
+mod geometry;
+mod input;
+mod level;
+mod names;
+mod physics;
 pub mod render;
+mod spec;
+mod world;
+
+pub use blocks::{
+    Block, Blocks, Character, Collectable, Door, Enemy, Moveable, Phase, Platform, Rectangle,
+    State, Tagged,
+};
+pub use geometry::{
+    Aabb, Fixed, Heading, LARGEST_NUMBER, Side, TICKS_PER_SECOND, Vector, WORLD_REACH,
+};
+pub use input::Input;
+pub use level::{Game, Level, Problem, Problems, Subject, Tile, Tiles};
+pub use names::{Name, did_you_mean, folded, same_name};
+pub use physics::jump_speed;
+pub use spec::{Field, FieldType, Fields, Spec, Value};
+pub use world::{
+    Contact, Entity, EntityMut, EntityRef, EntityView, Event, EventKind, Hit, Layers,
+    SnapshotError, UnknownPlace, World,
+};
+
+/// What most games need, for one `use`.
+pub mod prelude {
+    pub use crate::{
+        Aabb, Block, Blocks, Character, Collectable, Contact, Door, Enemy, Entity, EntityMut,
+        EntityRef, Event, EventKind, Fields, Fixed, Game, Heading, Input, Layers, Level, Moveable,
+        Name, Phase, Platform, Rectangle, Side, Spec, Tagged, Tiles, Vector, World, jump_speed,
+    };
+}

@@ -1,0 +1,105 @@
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Contact, Entity, EntityMut, Fields, Spec};
+
+/// Behaviour that any entity can be given, with its own fields and its own state.
+///
+/// The implementing type holds the settings, which never change. What does change goes in
+/// [`State`](Self::State), which the world keeps for each entity, so that snapshots hold it. Apply a
+/// block with [`Spec::with`]; add it to [`Blocks`](crate::Blocks) to name it in level files.
+///
+/// ```
+/// use gamma_engine::prelude::*;
+///
+/// /// Gives way after so many landings.
+/// struct Brittle {
+///     landings: u32,
+/// }
+///
+/// impl Block for Brittle {
+///     const NAME: &str = "brittle";
+///     type State = u32;
+///
+///     fn read(fields: &mut Fields) -> Self {
+///         Self { landings: fields.count("landings", 3, "How many landings it bears.") }
+///     }
+///
+///     fn collided(&self, landed: &mut u32, me: &mut EntityMut, contact: &Contact) {
+///         *landed += u32::from(contact.began && contact.side == Side::Top);
+///         if *landed >= self.landings {
+///             me.die();
+///         }
+///     }
+/// }
+///
+/// let ledge = Spec::at(0, 0).size(4, 1).set("landings", 2).with::<Brittle>();
+/// ```
+#[expect(unused_variables, reason = "the names document the hooks")]
+pub trait Block: Sized + Send + Sync + 'static {
+    /// Its `type` in level files, and the tag that it adds. In snake_case.
+    const NAME: &'static str;
+
+    /// What it does, in a sentence, for editors and the manual.
+    const DOC: &'static str = "";
+
+    /// When its hooks run, among those of the entity's other blocks.
+    const PHASE: Phase = Phase::Normal;
+
+    /// Set this to `false` if neither `collided` nor `parted` is written: contacts are then not
+    /// gathered for this block's sake, which matters in a crowd.
+    const FEELS_CONTACTS: bool = true;
+
+    /// What it remembers for each entity; `()` for nothing.
+    type State: State;
+
+    /// Applies the blocks that this one builds on, and gives defaults with [`Spec::or`].
+    fn fill(spec: Spec) -> Spec {
+        spec
+    }
+
+    /// Reads, and so declares, its fields.
+    fn read(fields: &mut Fields) -> Self;
+
+    /// Runs every tick while the entity is alive and not [resting](EntityMut::rest).
+    fn update(&self, state: &mut Self::State, me: &mut EntityMut) {
+        me.rest();
+    }
+
+    /// Runs, after everything has moved, for each contact of the tick. Standing on something, or
+    /// overlapping something that is not solid, is a contact on every tick.
+    fn collided(&self, state: &mut Self::State, me: &mut EntityMut, contact: &Contact) {}
+
+    /// Runs when a contact with `other` ends.
+    fn parted(&self, state: &mut Self::State, me: &mut EntityMut, other: Entity) {}
+
+    /// Runs when the entity is harmed. It dies unless some block lowers `damage` to zero.
+    fn hurt(&self, state: &mut Self::State, me: &mut EntityMut, damage: &mut u32) {}
+
+    /// Runs when the entity respawns or reincarnates. By default, the state starts afresh.
+    fn revived(&self, state: &mut Self::State, me: &mut EntityMut) {
+        *state = Self::State::default();
+    }
+}
+
+/// What a block can keep in a snapshot: anything that derives these traits.
+///
+/// Use [`Fixed`](crate::Fixed) rather than floats, and nothing that iterates in hash order.
+pub trait State: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static {}
+
+impl<T: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static> State for T {}
+
+/// An entity's blocks run in this order, and within a phase in the order in which they were applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    /// Ordinary steering: running, jumping, following a path. A [movement rule](Spec::moves_by) replaces it.
+    Control,
+    /// Has the first claim on what steering left unused.
+    Early,
+    /// Most blocks.
+    Normal,
+    /// Sees the velocity that will really be used.
+    Late,
+    /// Updates once everything has moved, rather than before.
+    AfterMove,
+}

@@ -1,0 +1,166 @@
+use serde::{Deserialize, Serialize};
+
+use super::Run;
+use crate::prelude::*;
+
+/// A jump of a given height, cut short on release, with coyote time and a buffer; and the bounce
+/// off a stomped enemy. Every character has it.
+#[derive(Clone, Copy, Debug)]
+pub struct Jump {
+    /// In units, with the button held.
+    pub height: Fixed,
+    cut: Fixed,
+    coyote_ticks: u32,
+    buffer_ticks: u32,
+    stomp_height: Fixed,
+    fall_gravity: Fixed,
+    hang_speed: Fixed,
+}
+
+/// What [`Jump`] remembers.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct JumpState {
+    /// For how many more ticks, this one included, a press that has not been used is good.
+    wanted: u32,
+    /// For how many more ticks it can jump as if from the ground.
+    grace: u32,
+    /// The velocity of that ground.
+    boost: Vector,
+    /// Whether letting go now cuts the rise short.
+    rising: bool,
+}
+
+impl Jump {
+    /// Whether jump was pressed lately and nothing has used the press.
+    pub fn is_wanted(me: &EntityMut) -> bool {
+        me.state::<Self>().is_some_and(|state| state.wanted > 0)
+    }
+
+    /// Uses the press up, and jumps `height` units; letting go cuts it short as usual.
+    pub fn start(me: &mut EntityMut, height: Fixed) {
+        if let Some(state) = me.state_mut::<Self>() {
+            *state = JumpState { rising: true, ..JumpState::default() };
+        }
+        me.set_velocity_y(jump_speed(height, me.gravity()));
+        me.emit(EventKind::Jumped, None);
+    }
+
+    fn leave_ground(&self, state: &mut JumpState, me: &mut EntityMut) {
+        let boost =
+            std::mem::replace(state, JumpState { rising: true, ..JumpState::default() }).boost;
+        let velocity = Vector::new(
+            me.velocity().x + boost.x,
+            jump_speed(self.height, me.gravity()) + boost.y.max(Fixed::ZERO),
+        );
+        me.set_velocity(velocity);
+        if let Some(run) = me.state_mut::<Run>() {
+            run.momentum = boost.x;
+        }
+        me.set_tag("climbing", false);
+        me.emit(EventKind::Jumped, None);
+    }
+
+    /// Bends the arc: cut short on release, and lighter or heavier on the way down.
+    fn shape_arc(&self, state: &mut JumpState, me: &mut EntityMut) {
+        let (rise, is_held) = (me.velocity().y, me.held().has(Input::JUMP));
+        state.rising &= rise > 0 && !me.was_launched();
+        if state.rising && !is_held {
+            state.rising = false;
+            me.set_velocity_y(rise * self.cut);
+        } else if rise < 0 {
+            me.scale_gravity(if is_held && -rise < self.hang_speed {
+                0.5.into()
+            } else {
+                self.fall_gravity
+            });
+        }
+    }
+}
+
+impl Block for Jump {
+    const NAME: &str = "jump";
+    const PHASE: Phase = Phase::Control;
+    type State = JumpState;
+
+    fn read(fields: &mut Fields) -> Self {
+        Self {
+            height: fields.amount("jump_height", 3.25, "Units, with jump held."),
+            cut: fields.amount("jump_cut", 0.45, "Multiplies the upward speed when jump is let go; 1 for jumps of one height."),
+            coyote_ticks: fields.ticks("coyote_time", 0.1, "Seconds after leaving the ground in which it can still jump."),
+            buffer_ticks: fields.ticks("jump_buffer", 0.1, "Seconds for which an early press of jump is remembered."),
+            stomp_height: fields.amount("stomp_height", 1.5, "Units that it bounces off a stomped enemy; with jump held, `jump_height` if more. 0 for no bounce."),
+            fall_gravity: fields.amount("fall_gravity", 1, "Multiplies gravity on the way down."),
+            hang_speed: fields.amount("hang_speed", 0, "Units/s of fall below which gravity is halved while jump is held."),
+        }
+    }
+
+    fn update(&self, state: &mut JumpState, me: &mut EntityMut) {
+        // The press that drops through a platform is not also a jump.
+        let is_pressed =
+            me.pressed().has(Input::JUMP) && (!me.is_dropping() || me.has_tag("climbing"));
+        state.wanted =
+            if is_pressed { self.buffer_ticks + 1 } else { state.wanted.saturating_sub(1) };
+        let footing = me
+            .ground()
+            .map(|ground| ground.surface_velocity())
+            .or_else(|| me.has_tag("climbing").then_some(Vector::ZERO));
+        match footing {
+            Some(boost) => (state.grace, state.boost) = (self.coyote_ticks.max(1), boost),
+            None if me.velocity().y > 0 || state.grace <= 1 || me.is_dropping() => {
+                (state.grace, state.boost) = (0, Vector::ZERO)
+            }
+            None => state.grace -= 1,
+        }
+        if state.wanted > 0 && state.grace > 0 && self.height > 0 {
+            self.leave_ground(state, me);
+        } else {
+            self.shape_arc(state, me);
+        }
+    }
+
+    fn collided(&self, state: &mut JumpState, me: &mut EntityMut, contact: &Contact) {
+        if contact.side == Side::Bottom
+            && self.stomp_height > 0
+            && me.other(contact.other).is_some_and(|other| other.has_tag("weakhead"))
+        {
+            let height = if me.held().has(Input::JUMP) {
+                self.height.max(self.stomp_height)
+            } else {
+                self.stomp_height
+            };
+            me.launch((me.velocity().x, jump_speed(height, me.gravity())));
+            *state = JumpState::default();
+        }
+    }
+}
+
+/// More jumps before it has to land.
+#[derive(Clone, Copy, Debug)]
+pub struct AirJump {
+    jumps: u32,
+    height: Fixed,
+}
+
+impl Block for AirJump {
+    const NAME: &str = "air_jump";
+    const DOC: &str = "Lets a character jump again in the air.";
+    const FEELS_CONTACTS: bool = false;
+    /// The jumps made since it last had a footing.
+    type State = u32;
+
+    fn read(fields: &mut Fields) -> Self {
+        Self {
+            jumps: fields.count("air_jumps", 1, "How many jumps it has between landings."),
+            height: fields.amount("air_jump_height", 2.5, "Units, with jump held."),
+        }
+    }
+
+    fn update(&self, used: &mut u32, me: &mut EntityMut) {
+        if me.is_grounded() || me.was_launched() || me.has_tag("climbing") {
+            *used = 0;
+        } else if *used < self.jumps && Jump::is_wanted(me) {
+            *used += 1;
+            Jump::start(me, self.height);
+        }
+    }
+}

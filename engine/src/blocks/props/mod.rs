@@ -1,0 +1,33 @@
+//! The furniture of a level.
+
+mod checkpoint;
+mod fragile;
+mod gates;
+mod health;
+mod projectile;
+mod route;
+mod spring;
+
+pub use checkpoint::Checkpoint;
+pub use fragile::{Breakable, Crumbling};
+pub use gates::{Gate, Key, Switch};
+pub use health::Health;
+pub use projectile::{Projectile, Shooter};
+pub use route::{Route, RouteState};
+pub use spring::Spring;
+
+use crate::prelude::*;
+
+/// Takes a solid out of the way and out of sight, or puts it back once no body is where it was.
+/// Returns whether it is as asked.
+fn set_present(me: &mut EntityMut, present: bool) -> bool {
+    let (bounds, mut occupied) = (me.bounds(), false);
+    if present {
+        me.world().each_overlapping(bounds, Layers::ALL, |other, _| occupied |= other.is_body());
+    }
+    if !occupied {
+        me.set_solid(present);
+        me.set_tag("hidden", !present);
+    }
+    !occupied
+}

@@ -1,0 +1,120 @@
+use crate::prelude::*;
+
+/// Flies until it meets a solid or its time is up. One that a character fired harms enemies; any
+/// other harms characters.
+#[derive(Clone, Copy, Debug)]
+pub struct Projectile {
+    damage: u32,
+    lifetime: u32,
+}
+
+impl Projectile {
+    /// Every level can spawn this, a small plain projectile, unless it has its own of that name.
+    pub const STOCK_PREFAB: &str = "bullet";
+}
+
+impl Block for Projectile {
+    const NAME: &str = "projectile";
+    const DOC: &str = "Flies until it meets a solid. If a character fired it, it harms enemies; otherwise, characters.";
+    /// Its age in ticks, and whether a character fired it.
+    type State = (u32, bool);
+
+    fn fill(spec: Spec) -> Spec {
+        spec.or("gravity", 0).or("solid", false).moveable()
+    }
+
+    fn read(fields: &mut Fields) -> Self {
+        Self {
+            damage: fields.count("damage", 1, "How much `health` it costs."),
+            lifetime: fields.ticks("lifetime", 5, "Seconds until it vanishes."),
+        }
+    }
+
+    fn update(&self, (age, _): &mut (u32, bool), me: &mut EntityMut) {
+        *age = age.saturating_add(1);
+        if *age > self.lifetime || me.is_embedded() {
+            me.remove();
+        }
+    }
+
+    fn collided(
+        &self,
+        &mut (_, is_friendly): &mut (u32, bool),
+        me: &mut EntityMut,
+        contact: &Contact,
+    ) {
+        let own = me.handle();
+        let target = me
+            .other_mut(contact.other)
+            .filter(|other| other.has_tag(if is_friendly { "enemy" } else { "character" }));
+        if target.map(|mut target| target.hurt(self.damage, Some(own))).is_some() || contact.solid {
+            me.remove();
+        }
+    }
+}
+
+/// Fires projectiles: a character on `fire`, and anything else by the clock.
+#[derive(Clone, Debug)]
+pub struct Shooter {
+    prefab: Name,
+    velocity: Vector,
+    interval: u32,
+}
+
+impl Block for Shooter {
+    const NAME: &str = "shooter";
+    const DOC: &str = "Fires projectiles: a character on `fire`, and anything else by the clock.";
+    const FEELS_CONTACTS: bool = false;
+    /// The ticks until it may fire again.
+    type State = u32;
+
+    fn fill(spec: Spec) -> Spec {
+        spec.rectangle()
+    }
+
+    fn read(fields: &mut Fields) -> Self {
+        Self {
+            prefab: fields.prefab(
+                "shoots",
+                Projectile::STOCK_PREFAB,
+                "The type, which must have a size, of what it fires.",
+            ),
+            velocity: fields
+                .vector(
+                    "shot_velocity",
+                    "Units/s when it faces right, mirrored when it faces left; [12, 0] by default.",
+                )
+                .unwrap_or((12, 0).into()),
+            interval: fields.ticks("shot_interval", 1, "Seconds between shots."),
+        }
+    }
+
+    fn update(&self, reloading: &mut u32, me: &mut EntityMut) {
+        *reloading = reloading.saturating_sub(1);
+        let is_character = me.has_tag("character");
+        if *reloading > 0 || (is_character && !me.held().has(Input::FIRE)) {
+            return;
+        }
+        *reloading = self.interval;
+        let velocity = Vector::new(me.facing().times(self.velocity.x), self.velocity.y);
+        let Some(size) = me.world().prefab_size(&self.prefab) else { return };
+        let position = muzzle(me.bounds(), velocity, size);
+        let shot = me.world().spawn(&self.prefab, position);
+        if let Some(mut shot) = shot.and_then(|shot| me.other_mut(shot)) {
+            shot.set_velocity(velocity);
+            if let Some((_, is_friendly)) = shot.state_mut::<Projectile>() {
+                *is_friendly = is_character;
+            }
+        }
+        me.emit(EventKind::Shot, shot);
+    }
+}
+
+/// Where a shot of `size` starts: just outside the middle of the face that it leaves by.
+fn muzzle(shooter: Aabb, velocity: Vector, size: Vector) -> Vector {
+    let spare = (shooter.size() - size) * 0.5;
+    let centered = Aabb::at(shooter.position() + spare, size);
+    let side =
+        Side::ALL.into_iter().max_by_key(|side| side.part_of(velocity)).unwrap_or(Side::Right);
+    centered.moved(side.by(-centered.gap(side.opposite(), &shooter))).position()
+}

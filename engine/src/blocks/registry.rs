@@ -1,0 +1,211 @@
+use std::fmt;
+use std::sync::Arc;
+
+use super::*;
+use crate::level::Kind;
+use crate::spec::Outline;
+use crate::{Field, Fields, Spec, same_name};
+
+/// The blocks that level files can name as a `type`. It starts with the stock ones.
+///
+/// ```
+/// use gamma_engine::prelude::*;
+///
+/// let blocks = Blocks::new().define("lava", "Deadly and red.", |spec| spec.or("color", "#e04010").death_platform());
+/// let pool = blocks.get("lava").unwrap().apply(Spec::at(0, 0).size(4, 1));
+/// assert!(pool.has_tag("deathtouch"));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Blocks {
+    blocks: Vec<BlockInfo>,
+    common_fields: Vec<Field>,
+}
+
+/// One of the [`Blocks`].
+#[derive(Clone)]
+pub struct BlockInfo {
+    /// Its `type` in level files.
+    pub name: &'static str,
+    /// What it does.
+    pub doc: &'static str,
+    /// The fields that it and the blocks under it read, beyond the [common ones](Blocks::common_fields).
+    pub fields: Vec<Field>,
+    fill: Arc<dyn Fn(Spec) -> Spec + Send + Sync>,
+}
+
+impl BlockInfo {
+    /// Passes a spec through this block.
+    pub fn apply(&self, spec: Spec) -> Spec {
+        (self.fill)(spec)
+    }
+}
+
+impl fmt::Debug for BlockInfo {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+impl Blocks {
+    /// The stock blocks.
+    pub fn new() -> Self {
+        let common_fields = distinct(Fields::declared_by(|fields| {
+            crate::level::read_id(fields);
+            Outline::read(fields);
+            Kind::declare(fields);
+        }));
+        Self { blocks: Vec::new(), common_fields }.with_shapes().with_props().with_abilities()
+    }
+
+    fn with_shapes(self) -> Self {
+        self.define("rectangle", "A solid box with no behaviour.", Spec::rectangle)
+            .define(
+                "platform",
+                "Something to stand on. It moves if it has a `path` or a `velocity`.",
+                Spec::platform,
+            )
+            .define(
+                "death_platform",
+                "A platform that kills a character that touches it.",
+                Spec::death_platform,
+            )
+            .define(
+                "one_way",
+                "A platform that is solid on one side only: see `solid_side`.",
+                Spec::one_way,
+            )
+            .define("ladder", "Can be climbed, and its top can be stood on.", Spec::ladder)
+            .define("conveyor", "A platform whose `belt_speed` is 3.", Spec::conveyor)
+            .define("slippery", "A platform whose `friction` is 0.1.", Spec::slippery)
+            .define(
+                "door",
+                "Leads to `level` and `spawn`; with neither, it ends the game.",
+                Spec::door,
+            )
+            .define("region", "Reports what enters and leaves it.", Spec::region)
+            .define("collectable", "Vanishes when a character touches it.", Spec::collectable)
+            .define("score_collectable", "A collectable that scores.", Spec::score_collectable)
+            .define(
+                "moveable",
+                "Falls, and keeps its `velocity` until a solid stops it.",
+                Spec::moveable,
+            )
+            .define(
+                "pushable",
+                "A crate, which characters push at up to its `speed`.",
+                Spec::pushable,
+            )
+            .define("enemy", "A harmless moveable that walks if it has a `heading`.", Spec::enemy)
+            .define(
+                "platform_enemy",
+                "Turns at the edges of its ground. Deadly; can be stomped.",
+                Spec::platform_enemy,
+            )
+            .define(
+                "patrol_enemy",
+                "Turns at `limit_left` and `limit_right`. Deadly; can be stomped.",
+                Spec::patrol_enemy,
+            )
+            .define(
+                "jumping_enemy",
+                "Jumps whenever it lands. Deadly; can be stomped.",
+                Spec::jumping_enemy,
+            )
+    }
+
+    fn with_props(self) -> Self {
+        let hazards = self
+            .with::<Spring>()
+            .with::<Crumbling>()
+            .with::<Breakable>()
+            .with::<Shooter>()
+            .with::<Projectile>();
+        hazards.with::<Checkpoint>().with::<Switch>().with::<Key>().with::<Gate>()
+    }
+
+    fn with_abilities(self) -> Self {
+        self.define(
+            "character",
+            "Runs, jumps, climbs and drops through one-way platforms.",
+            Spec::character,
+        )
+        .with::<WallSlide>()
+        .with::<WallJump>()
+        .with::<AirJump>()
+        .with::<Dash>()
+        .with::<Crouch>()
+        .with::<StepUp>()
+        .with::<SnapDown>()
+        .define(
+            "celeste",
+            "A character in Celeste's manner: quick, with a dash and wall jumps.",
+            celeste,
+        )
+        .define(
+            "mario",
+            "A character in Mario's manner: heavy, with a high jump and a fast fall.",
+            mario,
+        )
+        .define(
+            "gamma",
+            "A character with GammaJS's numbers: no inertia, and a jump of 16 units.",
+            gamma,
+        )
+    }
+
+    /// Adds a [`Block`] under its name, in place of any block of that name.
+    pub fn with<B: Block>(self) -> Self {
+        self.define(B::NAME, B::DOC, Spec::with::<B>)
+    }
+
+    /// Adds a block that only fills in a spec, in place of any block of that name.
+    pub fn define(
+        mut self,
+        name: &'static str,
+        doc: &'static str,
+        fill: impl Fn(Spec) -> Spec + Send + Sync + 'static,
+    ) -> Self {
+        let attachments = fill(Spec::new()).attachments;
+        let fields = distinct(Fields::declared_by(|fields| {
+            for attachment in attachments {
+                attachment.read(fields);
+            }
+        }));
+        self.blocks.retain(|block| !same_name(block.name, name));
+        self.blocks.push(BlockInfo { name, doc, fields, fill: Arc::new(fill) });
+        self
+    }
+
+    /// The block of this name, in any spelling.
+    pub fn get(&self, name: &str) -> Option<&BlockInfo> {
+        self.blocks.iter().find(|block| same_name(block.name, name))
+    }
+
+    /// Every block, the stock ones first.
+    pub fn iter(&self) -> impl Iterator<Item = &BlockInfo> {
+        self.blocks.iter()
+    }
+
+    /// The fields that any entity may have, whatever its blocks.
+    pub fn common_fields(&self) -> &[Field] {
+        &self.common_fields
+    }
+
+    /// The tags that drive behaviour, each with what it does. Any other tag only classifies.
+    pub fn tags() -> impl Iterator<Item = (&'static str, &'static str)> {
+        crate::level::TAGS.iter().map(|tag| (tag.name, tag.doc))
+    }
+}
+
+impl Default for Blocks {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Keeps the first declaration of each field.
+fn distinct(mut fields: Vec<Field>) -> Vec<Field> {
+    let mut seen = std::collections::BTreeSet::new();
+    fields.retain(|field| seen.insert(field.name));
+    fields
+}

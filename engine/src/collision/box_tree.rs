@@ -1,0 +1,91 @@
+use crate::Aabb;
+
+/// An index of boxes that never move, of any size: a bounding-volume tree split at medians.
+///
+/// Nodes lie in depth-first order, each knowing where its subtree ends, so a search needs no stack.
+/// Each box has class bits, and a search skips every subtree that holds none of the classes it wants.
+#[derive(Debug, Default)]
+pub(crate) struct BoxTree {
+    nodes: Vec<Node>,
+    items: Vec<Item>,
+}
+
+#[derive(Debug)]
+struct Item {
+    bounds: Aabb,
+    id: u32,
+    classes: u8,
+}
+
+#[derive(Debug)]
+struct Node {
+    bounds: Aabb,
+    after_subtree: u32,
+    first_item: u32,
+    /// Zero but in leaves.
+    item_count: u8,
+    classes: u8,
+}
+
+const LEAF_SIZE: usize = 4;
+
+impl BoxTree {
+    /// Takes each box with its id and its classes.
+    pub(crate) fn new(boxes: impl Iterator<Item = (Aabb, u32, u8)>) -> Self {
+        let mut items: Vec<_> =
+            boxes.map(|(bounds, id, classes)| Item { bounds, id, classes }).collect();
+        let mut nodes = Vec::new();
+        grow(&mut nodes, &mut items, 0);
+        Self { nodes, items }
+    }
+
+    /// Visits the id and the box of all that overlap `area` and have one of `classes`.
+    #[inline]
+    pub(crate) fn each_in(&self, area: &Aabb, classes: u8, mut visit: impl FnMut(u32, &Aabb)) {
+        let mut at = 0;
+        while let Some(node) = self.nodes.get(at) {
+            if (node.classes & classes != 0) & node.bounds.overlaps(area) {
+                for item in &self.items[node.first_item as usize..][..node.item_count.into()] {
+                    if (item.classes & classes != 0) & item.bounds.overlaps(area) {
+                        visit(item.id, &item.bounds);
+                    }
+                }
+                at += 1;
+            } else {
+                at = node.after_subtree as usize;
+            }
+        }
+    }
+}
+
+fn grow(nodes: &mut Vec<Node>, items: &mut [Item], first_item: usize) {
+    let Some(bounds) = enclose(items.iter().map(|item| item.bounds)) else { return };
+    let classes = items.iter().fold(0, |classes, item| classes | item.classes);
+    let at = nodes.len();
+    let item_count = if items.len() <= LEAF_SIZE { items.len() as u8 } else { 0 };
+    nodes.push(Node {
+        bounds,
+        after_subtree: 0,
+        first_item: first_item as u32,
+        item_count,
+        classes,
+    });
+    if item_count == 0 {
+        // By the spread of centres, not of edges: long floors, one above another, split by height.
+        let centers = items.iter().map(|item| Aabb::at(item.bounds.center(), (0, 0)));
+        let spread = enclose(centers).unwrap_or_default().size();
+        let middle = items.len() / 2;
+        items.select_nth_unstable_by_key(middle, |item| {
+            let Aabb { left, bottom, right, top } = item.bounds;
+            if spread.x > spread.y { left + right } else { bottom + top }
+        });
+        let (low, high) = items.split_at_mut(middle);
+        grow(nodes, low, first_item);
+        grow(nodes, high, first_item + middle);
+    }
+    nodes[at].after_subtree = nodes.len() as u32;
+}
+
+fn enclose(boxes: impl Iterator<Item = Aabb>) -> Option<Aabb> {
+    boxes.reduce(|all, next| all.union(&next))
+}

@@ -1,0 +1,253 @@
+//! The sweep rule, with no rounding.
+//!
+//! Each axis runs at its own constant speed until a solid stops it, so a whole bent path is told by
+//! how far each axis gets. Times are fractions of the move, kept as numerators over the product of
+//! the two distances. Only those distances come out, and they are whole gaps between edges.
+
+use super::{Obstacle, Solidity};
+use crate::geometry::Axis;
+use crate::{Aabb, Fixed, Side, Vector, WORLD_REACH};
+
+type Time = i128;
+
+/// When an overlap began that was there from the start.
+const ALREADY: Time = -1;
+
+/// A longer move looks for obstacles a piece at a time, so that it costs its length, not its area.
+const PIECE: i64 = 8 * Fixed::STEPS_PER_UNIT;
+
+/// What happens when a corner meets a corner exactly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Corners {
+    /// Both axes stop.
+    Stop,
+    /// A falling mover lands on top; a rising one slides past the side.
+    Slip,
+}
+
+/// The instant at which a mover begins to overlap a box.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Meeting {
+    pub(crate) time: Time,
+    /// The mover's face; at a corner, its top or bottom.
+    pub(crate) side: Side,
+    at_corner: bool,
+}
+
+/// A move's progress along one axis, in steps.
+#[derive(Clone, Copy, Debug)]
+struct Leg {
+    side: Side,
+    wanted: i64,
+    allowed: i64,
+    time_per_step: i64,
+}
+
+impl Leg {
+    #[inline]
+    fn new(axis: Axis, amount: Fixed, other_amount: Fixed) -> Self {
+        let wanted = amount.0.abs();
+        Self {
+            side: Side::leading(axis, amount),
+            wanted,
+            allowed: wanted,
+            time_per_step: other_amount.0.abs().max(1),
+        }
+    }
+
+    #[inline]
+    fn time_to_cover(&self, steps: i64) -> Time {
+        Time::from(steps) * Time::from(self.time_per_step)
+    }
+
+    /// From when until when the two boxes overlap along this axis.
+    #[inline]
+    fn overlap(&self, mover: &Aabb, other: &Aabb) -> Option<(Time, Time)> {
+        let to_enter = mover.gap(self.side, other).0;
+        let to_leave = -mover.gap(self.side.opposite(), other).0;
+        (to_enter < self.allowed && to_leave > 0).then(|| {
+            let from = if to_enter < 0 { ALREADY } else { self.time_to_cover(to_enter) };
+            let until =
+                if to_leave > self.allowed { Time::MAX } else { self.time_to_cover(to_leave) };
+            (from, until)
+        })
+    }
+
+    fn travelled_by(&self, time: Time) -> Vector {
+        let steps = (time / Time::from(self.time_per_step)).clamp(0, self.allowed.into());
+        self.side.by(Fixed(steps as i64))
+    }
+}
+
+/// The path of one move.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sweep {
+    start: Aabb,
+    legs: [Leg; 2],
+    corners: Corners,
+}
+
+impl Sweep {
+    /// Moves `start` as far as it goes. `gather` adds the obstacles in an area to `near`, which ends
+    /// up with all that lie within a step of the path, some of them perhaps twice.
+    #[inline]
+    pub(crate) fn trace<Id: Copy>(
+        start: Aabb,
+        movement: Vector,
+        corners: Corners,
+        near: &mut Vec<Obstacle<Id>>,
+        mut gather: impl FnMut(Aabb, &mut Vec<Obstacle<Id>>),
+    ) -> Self {
+        let Vector { x, y } = movement.within(4 * WORLD_REACH);
+        let mut sweep =
+            Self { start, legs: [Leg::new(Axis::X, x, y), Leg::new(Axis::Y, y, x)], corners };
+        near.clear();
+        if x.0.abs().max(y.0.abs()) <= PIECE {
+            gather(start.swept((x, y)).grown(Fixed::STEP), near);
+            sweep.stop_at(near, Time::MAX);
+        } else {
+            sweep.trace_in_pieces(near, &mut gather);
+        }
+        sweep
+    }
+
+    #[cold]
+    fn trace_in_pieces<Id: Copy>(
+        &mut self,
+        near: &mut Vec<Obstacle<Id>>,
+        gather: &mut dyn FnMut(Aabb, &mut Vec<Obstacle<Id>>),
+    ) {
+        let longer = *self.legs.iter().max_by_key(|leg| leg.wanted).expect("there are two");
+        let mut from = 0;
+        while self.legs.iter().any(|leg| leg.allowed > 0 && leg.time_to_cover(leg.allowed) >= from)
+        {
+            let until = from + longer.time_to_cover(PIECE);
+            let [first, last] = [from, until].map(|time| self.start.moved(self.travelled_by(time)));
+            let known = near.len();
+            // One step covers the rounding of the piece's ends, the other reaches what it touches.
+            gather(first.union(&last).grown(Fixed(2)), near);
+            self.stop_at(&near[known..], until);
+            from = until;
+        }
+    }
+
+    /// Cuts the path short at each solid that it meets by `until`.
+    #[inline]
+    fn stop_at<Id: Copy>(&mut self, obstacles: &[Obstacle<Id>], until: Time) {
+        // Each round stops at least one more axis.
+        for _ in 0..2 {
+            let hits =
+                obstacles.iter().filter_map(|obstacle| Some((self.hit(obstacle)?, obstacle)));
+            let first = hits.min_by_key(|(meeting, _)| (meeting.time, meeting.at_corner));
+            let Some((meeting, obstacle)) = first.filter(|(meeting, _)| meeting.time <= until)
+            else {
+                return;
+            };
+            let both = meeting.at_corner && self.corners == Corners::Stop;
+            for leg in &mut self.legs {
+                if leg.side == meeting.side || (both && obstacle.solidity == Solidity::Solid) {
+                    leg.allowed = self.start.gap(leg.side, &obstacle.bounds).0.max(0);
+                }
+            }
+        }
+    }
+
+    /// When the path, as it stands, begins to overlap `other`.
+    #[inline]
+    pub(crate) fn meeting(&self, other: &Aabb) -> Option<Meeting> {
+        let [x, y] = &self.legs;
+        let (x_from, x_until) = x.overlap(&self.start, other)?;
+        let (y_from, y_until) = y.overlap(&self.start, other)?;
+        let time = x_from.max(y_from);
+        if time == ALREADY {
+            return Some(Meeting { time, side: self.shallowest_side(other), at_corner: false });
+        }
+        let side = if x_from > y_from { x.side } else { y.side };
+        (time < x_until.min(y_until)).then_some(Meeting { time, side, at_corner: x_from == y_from })
+    }
+
+    /// The mover's face that has sunk least far into `other`; of equals, one that is not sinking further.
+    fn shallowest_side(&self, other: &Aabb) -> Side {
+        let rank = |&side: &Side| {
+            (-self.start.gap(side, other), self.leg(side).side == side && self.leg(side).wanted > 0)
+        };
+        [Side::Bottom, Side::Top, Side::Left, Side::Right]
+            .into_iter()
+            .min_by_key(rank)
+            .expect("there are four")
+    }
+
+    /// The meeting with `obstacle`, if it stops the path as it stands.
+    #[inline]
+    fn hit<Id>(&self, obstacle: &Obstacle<Id>) -> Option<Meeting> {
+        let mut meeting = self.meeting(&obstacle.bounds)?;
+        let stops = |side: Side| obstacle.solidity.stops_at(side.opposite());
+        if meeting.time == ALREADY {
+            let leg = self.leg(meeting.side);
+            let goes_deeper = leg.side == meeting.side && leg.allowed > 0;
+            return (goes_deeper && obstacle.solidity == Solidity::Solid).then_some(meeting);
+        }
+        let sideways = self.legs[0].side;
+        let slips_past = self.corners == Corners::Slip && meeting.side == Side::Top;
+        if meeting.at_corner && stops(sideways) && (slips_past || !stops(meeting.side)) {
+            meeting.side = sideways;
+        }
+        stops(meeting.side).then_some(meeting)
+    }
+
+    /// How the finished path met `obstacle`: by being stopped by it, or by passing through an open one.
+    pub(crate) fn contact<Id>(&self, obstacle: &Obstacle<Id>) -> Option<Meeting> {
+        if obstacle.solidity == Solidity::Open {
+            return self.meeting(&obstacle.bounds);
+        }
+        // An obstacle stopped an axis if it would stop it there again, were that axis let go.
+        let would_stop = |freed: [bool; 2]| {
+            let mut free = *self;
+            for (leg, _) in free.legs.iter_mut().zip(freed).filter(|(_, freed)| *freed) {
+                leg.allowed = leg.wanted;
+            }
+            let meeting = free.hit(obstacle).filter(|meeting| self.is_stopped(meeting.side))?;
+            let gap = self.start.gap(meeting.side, &obstacle.bounds).0.max(0);
+            (gap == self.leg(meeting.side).allowed).then_some(meeting)
+        };
+        let corner = || {
+            let hangs = self.legs.iter().all(|leg| {
+                leg.allowed < leg.wanted
+                    && self.start.gap(leg.side, &obstacle.bounds).0 == leg.allowed
+            });
+            would_stop([true, true])
+                .filter(|meeting| meeting.at_corner && hangs && self.corners == Corners::Stop)
+        };
+        would_stop([true, false]).or_else(|| would_stop([false, true])).or_else(corner)
+    }
+
+    #[inline]
+    fn leg(&self, side: Side) -> &Leg {
+        &self.legs[side.axis() as usize]
+    }
+
+    /// Whether a solid stopped the mover's `side`.
+    #[inline]
+    pub(crate) fn is_stopped(&self, side: Side) -> bool {
+        self.stopped_side(side.axis()) == Some(side)
+    }
+
+    /// The mover's face along `axis` that a solid stopped.
+    #[inline]
+    pub(crate) fn stopped_side(&self, axis: Axis) -> Option<Side> {
+        let leg = &self.legs[axis as usize];
+        (leg.allowed < leg.wanted).then_some(leg.side)
+    }
+
+    /// The movement that is left.
+    #[inline]
+    pub(crate) fn travelled(&self) -> Vector {
+        let [x, y] = self.legs.map(|leg| leg.side.outward(Fixed(leg.allowed)));
+        Vector { x, y }
+    }
+
+    /// How far the mover has come at `time`, rounded towards its start.
+    pub(crate) fn travelled_by(&self, time: Time) -> Vector {
+        self.legs[0].travelled_by(time) + self.legs[1].travelled_by(time)
+    }
+}

@@ -1,0 +1,117 @@
+use std::ops::{Add, AddAssign, Index, Mul, Neg, Sub};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Axis, Fixed};
+
+/// A point, a movement or a velocity. Any pair of numbers converts to one: `(3, 0.5).into()`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "(Fixed, Fixed)", into = "(Fixed, Fixed)")]
+pub struct Vector {
+    /// Rightwards.
+    pub x: Fixed,
+    /// Upwards.
+    pub y: Fixed,
+}
+
+impl Vector {
+    /// The origin, or no movement.
+    pub const ZERO: Self = Self { x: Fixed::ZERO, y: Fixed::ZERO };
+
+    /// Takes floats, integers or [`Fixed`] numbers.
+    #[inline]
+    pub fn new(x: impl Into<Fixed>, y: impl Into<Fixed>) -> Self {
+        Self { x: x.into(), y: y.into() }
+    }
+
+    /// The distance from the origin, rounded down to a step.
+    pub fn length(self) -> Fixed {
+        if self.x == 0 || self.y == 0 {
+            return (self.x + self.y).abs();
+        }
+        let square = |number: Fixed| u128::from(number.0.unsigned_abs()).pow(2);
+        Fixed((square(self.x) + square(self.y)).isqrt() as i64)
+    }
+
+    /// Each part times `numerator / denominator`, rounded towards zero.
+    pub fn fraction(self, numerator: i64, denominator: i64) -> Self {
+        let scale = |part: Fixed| {
+            Fixed((i128::from(part.0) * i128::from(numerator) / i128::from(denominator)) as i64)
+        };
+        Self { x: scale(self.x), y: scale(self.y) }
+    }
+
+    #[inline]
+    pub(crate) fn within(self, limit: i32) -> Self {
+        Self { x: self.x.within(limit), y: self.y.within(limit) }
+    }
+}
+
+impl<X: Into<Fixed>, Y: Into<Fixed>> From<(X, Y)> for Vector {
+    #[inline]
+    fn from((x, y): (X, Y)) -> Self {
+        Self::new(x, y)
+    }
+}
+
+impl From<Vector> for (Fixed, Fixed) {
+    fn from(vector: Vector) -> Self {
+        (vector.x, vector.y)
+    }
+}
+
+impl Add for Vector {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y }
+    }
+}
+
+impl AddAssign for Vector {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl Sub for Vector {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        self + -other
+    }
+}
+
+impl Neg for Vector {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self { x: -self.x, y: -self.y }
+    }
+}
+
+impl<T: Into<Fixed>> Mul<T> for Vector {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, factor: T) -> Self {
+        let factor = factor.into();
+        Self { x: self.x * factor, y: self.y * factor }
+    }
+}
+
+impl Index<Axis> for Vector {
+    type Output = Fixed;
+
+    #[inline]
+    fn index(&self, axis: Axis) -> &Fixed {
+        match axis {
+            Axis::X => &self.x,
+            Axis::Y => &self.y,
+        }
+    }
+}

@@ -1,0 +1,202 @@
+use std::collections::{BTreeMap, HashMap};
+use std::hash::BuildHasher;
+
+use super::{Flags, Kind, LayerNames, Placed, Problem, Subject, Tiles};
+use crate::spec::{BOX_FIELDS, Complaint, Outline};
+use crate::{Aabb, Character, Fields, Fixed, Name, Side, Spec, Vector, same_name};
+
+const MAX_PROBLEMS: usize = 1000;
+
+/// A level being put together. Mistakes are collected, and [`Game::new`](crate::Game::new) reports them all.
+///
+/// ```
+/// use gamma_engine::prelude::*;
+///
+/// let mut level = Level::new("First steps");
+/// level.spawn("main", (1, 1)).add(Spec::at(0, 0).size(20, 1).platform());
+/// let mut world = World::new(&Game::new([level])?);
+/// world.step(&[Input::RIGHT]);
+/// assert!(world.character().bounds().left > 1);
+/// # Ok::<(), gamma_engine::Problems>(())
+/// ```
+#[derive(Default)]
+pub struct Level {
+    pub(super) name: Name,
+    pub(super) spawns: Vec<(Name, Vector)>,
+    pub(super) characters: Vec<Spec>,
+    pub(super) players: Option<usize>,
+    pub(super) placed: Vec<Placed>,
+    /// The ids of those in `placed` that have one.
+    pub(super) ids: Vec<(usize, Name, Subject)>,
+    pub(super) prefabs: BTreeMap<Name, Spec>,
+    pub(super) tiles: Option<Tiles>,
+    pub(super) kinds: Vec<Kind>,
+    /// By kind: the first thing that was of it.
+    pub(super) first_uses: Vec<Subject>,
+    pub(super) layers: LayerNames,
+    pub(super) problems: Vec<Problem>,
+    kinds_by_hash: HashMap<u64, u32>,
+    added: usize,
+    overfull: bool,
+}
+
+pub(crate) fn read_id(fields: &mut Fields) -> Option<Name> {
+    fields.text(
+        "id",
+        "The name by which tests, switches and programs find it. No two in a level are the same.",
+    )
+}
+
+impl Level {
+    /// The most entities that a level may hold.
+    pub const MAX_ENTITIES: usize = 2_000_000;
+
+    /// An empty level, with the stock character at `main`, which is the origin until it is moved.
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Names a place for a character's bottom-left corner. Play starts at `main`.
+    pub fn spawn(&mut self, name: &str, position: impl Into<Vector>) -> &mut Self {
+        self.spawns.retain(|(known, _)| !same_name(known, name));
+        self.spawns.push((name.into(), position.into()));
+        self
+    }
+
+    /// Describes the next player's character, which is passed through [`Character::character`].
+    /// Their ids are `character`, `character2` and so on.
+    pub fn character(&mut self, spec: Spec) -> &mut Self {
+        self.characters.push(spec.character());
+        self
+    }
+
+    /// Sets how many characters there are, perhaps none. Those not described are like the last that was.
+    pub fn players(&mut self, count: usize) -> &mut Self {
+        self.players = Some(count);
+        self
+    }
+
+    /// Adds an entity.
+    pub fn add(&mut self, spec: Spec) -> &mut Self {
+        let subject = Subject::Entity(self.added);
+        self.added += 1;
+        let path_start =
+            Fields::of(&spec).points("path", "").and_then(|path| path.first().copied());
+        let entry = self.read(spec, &subject, |outline, _| match path_start {
+            Some(start) => outline.or_position(|_| start),
+            None => outline,
+        });
+        if let Some(Entry { kind, bounds, id }) = entry {
+            self.ids.extend(id.map(|id| (self.placed.len(), id, subject)));
+            self.place(kind, bounds);
+        }
+        self
+    }
+
+    /// Names a spec, which needs a size but no position, for [`World::spawn`](crate::World::spawn).
+    pub fn prefab(&mut self, name: &str, spec: Spec) -> &mut Self {
+        self.prefabs.insert(name.into(), spec);
+        self
+    }
+
+    /// Sets the tile grid.
+    pub fn tiles(&mut self, tiles: Tiles) -> &mut Self {
+        self.tiles = Some(tiles);
+        self
+    }
+
+    pub(super) fn place(&mut self, kind: u32, bounds: Aabb) {
+        if self.placed.len() < Self::MAX_ENTITIES {
+            self.placed.push(Placed::new(kind, bounds));
+        } else if !std::mem::replace(&mut self.overfull, true) {
+            self.object(Subject::Level, "this level is over the limit of 2,000,000 entities");
+        }
+    }
+
+    /// Splits a spec into its kind, its box and its id. `complete` supplies what the box may lack.
+    pub(super) fn read(
+        &mut self,
+        mut spec: Spec,
+        subject: &Subject,
+        complete: impl FnOnce(Outline, Flags) -> Outline,
+    ) -> Option<Entry> {
+        let placing = spec.take_fields(|name| name == "id" || BOX_FIELDS.contains(&name));
+        let kind = self.kind_of(spec, subject);
+        let Kind { flags, complaints, .. } = &self.kinds[kind as usize];
+        let mut fields = Fields::of(&placing);
+        let mut outline = Outline::read(&mut fields);
+        if flags.contains(Flags::CHARACTER) {
+            outline = outline.or_size(Vector::new(0.75, 1));
+        }
+        let bounds = complete(outline, *flags).bounds(&mut fields);
+        let id = read_id(&mut fields);
+        fields.complaints.extend_from_slice(complaints);
+        for complaint in fields.complaints {
+            self.report(subject.clone(), complaint);
+        }
+        Some(Entry { kind, bounds: bounds?, id })
+    }
+
+    /// As [`read`](Self::read), for a box that lies in a cell whose corner is the origin.
+    pub(super) fn read_tile(&mut self, spec: Spec, number: usize) -> Option<Entry> {
+        self.read(spec, &Subject::Tile(number), |outline, flags| {
+            outline.or_size(Vector::new(1, 1)).or_position(|size| {
+                let spare = Vector::new(1, 1) - size;
+                let hangs = flags.solidity() == crate::collision::Solidity::OneWay(Side::Top);
+                let floats = flags.intersects(Flags::PICKUP);
+                Vector::new(
+                    spare.x / 2,
+                    if floats {
+                        spare.y / 2
+                    } else if hangs {
+                        spare.y
+                    } else {
+                        Fixed::ZERO
+                    },
+                )
+            })
+        })
+    }
+
+    fn kind_of(&mut self, spec: Spec, subject: &Subject) -> u32 {
+        // Neighbours in a file are mostly alike, and comparing is quicker than hashing.
+        if let Some(last) =
+            self.placed.last().filter(|last| self.kinds[last.kind as usize].spec == spec)
+        {
+            return last.kind;
+        }
+        let hash = self.kinds_by_hash.hasher().hash_one(&spec);
+        if let Some(&known) =
+            self.kinds_by_hash.get(&hash).filter(|&&known| self.kinds[known as usize].spec == spec)
+        {
+            return known;
+        }
+        let kind = self.kinds.len() as u32;
+        self.kinds_by_hash.insert(hash, kind);
+        self.kinds.push(Kind::new(spec, &mut self.layers));
+        self.first_uses.push(subject.clone());
+        kind
+    }
+
+    pub(super) fn object(&mut self, subject: Subject, message: impl Into<String>) {
+        self.report(subject, Complaint { field: None, message: message.into(), suggestion: None });
+    }
+
+    pub(super) fn report(
+        &mut self,
+        subject: Subject,
+        Complaint { field, message, suggestion }: Complaint,
+    ) {
+        if self.problems.len() < MAX_PROBLEMS {
+            self.problems.push(Problem { level: 0, subject, field, message, suggestion });
+        }
+    }
+}
+
+/// A spec, read.
+#[derive(Clone)]
+pub(super) struct Entry {
+    pub(super) kind: u32,
+    pub(super) bounds: Aabb,
+    pub(super) id: Option<Name>,
+}

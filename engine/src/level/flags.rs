@@ -1,0 +1,212 @@
+use serde::{Deserialize, Serialize};
+
+use crate::collision::Solidity;
+use crate::{Side, same_name};
+
+/// The tags that drive behaviour, and the yes-or-no parts of an entity's state, in one word.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Flags(u64);
+
+bitflags::bitflags! {
+    impl Flags: u64 {
+        const CHARACTER = 1;
+        const MOVEABLE = 1 << 1;
+        const DEATHTOUCH = 1 << 2;
+        const WEAKHEAD = 1 << 3;
+        const REBOUND = 1 << 4;
+        const JUMPING = 1 << 5;
+        const PATROLLING = 1 << 6;
+        const PLATFORMER = 1 << 7;
+        const COLLECTABLE = 1 << 8;
+        const SCORE_COLLECTABLE = 1 << 9;
+        const DOOR = 1 << 10;
+        const REINCARNATE = 1 << 11;
+        const ONE_WAY = 1 << 12;
+        const LADDER = 1 << 13;
+        const PUSHABLE = 1 << 14;
+        const REGION = 1 << 15;
+        const HIDDEN = 1 << 16;
+        const CLIMBING = 1 << 17;
+        const DASHING = 1 << 18;
+        const CROUCHING = 1 << 19;
+        const SLIDING = 1 << 20;
+        const INVULNERABLE = 1 << 21;
+
+        const ALIVE = 1 << 32;
+        const SOLID = 1 << 33;
+        /// Two bits: a one-way platform's solid side, as an index into `Side::ALL`.
+        const SOLID_SIDE = 3 << 34;
+        /// One of its blocks wants its contacts.
+        const LISTENS = 1 << 36;
+        /// It has a `belt_speed`.
+        const BELT = 1 << 37;
+        /// It follows a path, so it neither falls nor stops at solids.
+        const ON_PATH = 1 << 38;
+        /// A movement rule steers it in place of its tags.
+        const RULED = 1 << 39;
+
+        const GROUNDED = 1 << 40;
+        const ON_BELT = 1 << 41;
+        /// It may be inside a solid.
+        const UNSETTLED = 1 << 42;
+        /// It is inside a solid, with no short way out.
+        const EMBEDDED = 1 << 43;
+        /// Something else set its velocity since it last moved.
+        const LAUNCHED = 1 << 44;
+        /// It falls through one-way platforms until it has moved.
+        const DROPPING = 1 << 45;
+        /// It has moved, or is moving, in this tick.
+        const HAD_TURN = 1 << 46;
+        /// Its slot waits for the next entity to be spawned.
+        const VACANT = 1 << 47;
+    }
+}
+
+/// A tag that drives behaviour.
+pub(crate) struct Tag {
+    flag: Flags,
+    pub(crate) name: &'static str,
+    pub(crate) doc: &'static str,
+}
+
+const fn tag(flag: Flags, name: &'static str, doc: &'static str) -> Tag {
+    Tag { flag, name, doc }
+}
+
+pub(crate) const TAGS: [Tag; 22] = [
+    tag(
+        Flags::CHARACTER,
+        "character",
+        "Collects, opens doors, stomps, and is harmed by `deathtouch`.",
+    ),
+    tag(Flags::MOVEABLE, "moveable", "Falls, and is stopped by solids."),
+    tag(Flags::DEATHTOUCH, "deathtouch", "Deals its `damage` to a character that touches it."),
+    tag(
+        Flags::WEAKHEAD,
+        "weakhead",
+        "Is harmed, and does no harm, when a character meets its top.",
+    ),
+    tag(Flags::REBOUND, "rebound", "Heads away from a contact at its side."),
+    tag(Flags::JUMPING, "jumping", "Jumps when it is on the ground."),
+    tag(
+        Flags::PATROLLING,
+        "patrolling",
+        "Turns when its centre reaches `limit_left` or `limit_right`. Starts leftwards.",
+    ),
+    tag(
+        Flags::PLATFORMER,
+        "platformer",
+        "Turns when its centre reaches a real edge. Starts towards its ground's centre.",
+    ),
+    tag(Flags::COLLECTABLE, "collectable", "Vanishes when a character touches it."),
+    tag(
+        Flags::SCORE_COLLECTABLE,
+        "score_collectable",
+        "Is collected, and adds its `score` to the character's.",
+    ),
+    tag(
+        Flags::DOOR,
+        "door",
+        "A character's touch loads its `level` and `spawn`, or ends the game.",
+    ),
+    tag(Flags::REINCARNATE, "reincarnate", "Revives, where it died, when its level next loads."),
+    tag(Flags::ONE_WAY, "one_way", "Is solid only on its `solid_side`."),
+    tag(Flags::LADDER, "ladder", "Can be climbed. Its top is a one-way platform."),
+    tag(Flags::PUSHABLE, "pushable", "Falls, and is pushed along by characters."),
+    tag(Flags::REGION, "region", "Gives `entered` and `exited` events."),
+    tag(Flags::HIDDEN, "hidden", "Is not drawn."),
+    tag(Flags::CLIMBING, "climbing", "Set on a character while it holds a ladder."),
+    tag(Flags::DASHING, "dashing", "Set on a character while it dashes."),
+    tag(Flags::CROUCHING, "crouching", "Set on a character while it crouches."),
+    tag(Flags::SLIDING, "sliding", "Set on a character while it slides down a wall."),
+    tag(
+        Flags::INVULNERABLE,
+        "invulnerable",
+        "Takes no harm. Set for a while after a hit costs `health`.",
+    ),
+];
+
+/// What a search wants: one bit for each class of entity.
+pub(crate) mod class {
+    /// It blocks others, or wants to know of them.
+    pub(crate) const PROMINENT: u8 = 1;
+    /// It matters only to those that want to know of it, as a coin does.
+    pub(crate) const FAINT: u8 = 2;
+    pub(crate) const ANY: u8 = PROMINENT | FAINT;
+}
+
+impl Flags {
+    pub(crate) const TAG_BITS: Self = Self(u32::MAX as u64);
+    pub(crate) const STEERING: Self = Self::JUMPING.union(Self::PATROLLING).union(Self::PLATFORMER);
+    pub(crate) const PICKUP: Self = Self::COLLECTABLE.union(Self::SCORE_COLLECTABLE);
+    /// Contacts are gathered only for pairs in which one has one of these.
+    pub(crate) const CARES: Self = Self::CHARACTER.union(Self::LISTENS).union(Self::REGION);
+    /// Tags that have no bearing on what meets what.
+    pub(crate) const ONLY_SHOWN: Self = Self(0b11_1111 * Self::HIDDEN.0);
+    const FALLS: Self =
+        Self::MOVEABLE.union(Self::CHARACTER).union(Self::PUSHABLE).union(Self::STEERING);
+
+    /// The flag for a tag in its usual spelling.
+    #[inline]
+    pub(crate) fn of_exact_tag(name: &str) -> Option<Self> {
+        TAGS.iter().find(|tag| tag.name == name).map(|tag| tag.flag)
+    }
+
+    /// The flag for a tag in any spelling.
+    #[inline]
+    pub(crate) fn of_tag(name: &str) -> Option<Self> {
+        Self::of_exact_tag(name).or_else(|| Self::of_exact_tag(Self::usual_spelling(name)))
+    }
+
+    /// The usual spelling of a tag that drives behaviour; any other name as it is.
+    pub(crate) fn usual_spelling(name: &str) -> &str {
+        // Most tags differ from most of these in their first letter, which is quick to see.
+        let initial = name.bytes().next().map(|letter| letter.to_ascii_lowercase());
+        let found =
+            TAGS.iter().find(|tag| tag.name.bytes().next() == initial && same_name(tag.name, name));
+        found.map_or(name, |tag| tag.name)
+    }
+
+    pub(crate) fn tag_names(self) -> impl Iterator<Item = &'static str> {
+        TAGS.iter().filter(move |tag| self.contains(tag.flag)).map(|tag| tag.name)
+    }
+
+    pub(crate) fn solid_on(side: Side) -> Self {
+        Self::ONE_WAY | Self((side as u64) << Self::SOLID_SIDE.0.trailing_zeros())
+    }
+
+    /// Whether it falls and is stopped by solids, unlike a platform.
+    #[inline]
+    pub(crate) fn is_free(self) -> bool {
+        self.intersects(Self::FALLS) && !self.contains(Self::ON_PATH)
+    }
+
+    #[inline]
+    pub(crate) fn solidity(self) -> Solidity {
+        if !self.contains(Self::SOLID) {
+            Solidity::Open
+        } else if self.contains(Self::ONE_WAY) {
+            Solidity::OneWay(
+                Side::ALL[(self.0 >> Self::SOLID_SIDE.0.trailing_zeros() & 3) as usize],
+            )
+        } else {
+            Solidity::Solid
+        }
+    }
+
+    /// Its own [`class`].
+    #[inline]
+    pub(crate) fn class(self) -> u8 {
+        if self.intersects(Self::SOLID | Self::LADDER | Self::CARES) {
+            class::PROMINENT
+        } else {
+            class::FAINT
+        }
+    }
+
+    /// The [`class`]es that it has to look for as it moves.
+    #[inline]
+    pub(crate) fn interests(self) -> u8 {
+        if self.intersects(Self::CARES) { class::ANY } else { class::PROMINENT }
+    }
+}

@@ -1,0 +1,219 @@
+use super::{Filter, Flags, LayerNames};
+use crate::blocks::{Attachment, Behaviour, Health, Route};
+use crate::spec::{Complaint, Reference};
+use crate::{
+    Block, Fields, Fixed, Heading, LARGEST_NUMBER, Name, Phase, Side, Spec, Value, Vector,
+};
+
+/// A spec, less its place, read and checked. Entities that differ only in place and id share one.
+pub(crate) struct Kind {
+    pub(crate) spec: Spec,
+    pub(crate) flags: Flags,
+    pub(crate) filter: Filter,
+    pub(crate) motion: Motion,
+    pub(crate) belt_speed: Fixed,
+    pub(crate) friction: Fixed,
+    pub(crate) damage: u32,
+    pub(crate) score: u32,
+    /// Whose input steers it, from zero.
+    pub(crate) player: usize,
+    /// Ticks until a dead character returns.
+    pub(crate) respawn_after: Option<u32>,
+    pub(crate) exit: Exit,
+    /// In the order in which they run.
+    pub(crate) behaviours: Vec<Behaviour>,
+    /// The table that holds its behaviours' state, once the level is complete.
+    pub(crate) table: usize,
+    pub(crate) complaints: Vec<Complaint>,
+    pub(crate) references: Vec<Reference>,
+}
+
+/// How a body falls and walks.
+pub(crate) struct Motion {
+    pub(crate) velocity: Vector,
+    pub(crate) gravity: Fixed,
+    pub(crate) max_fall: Fixed,
+    pub(crate) heading: Option<Heading>,
+    pub(crate) speed: Fixed,
+    pub(crate) jump_height: Fixed,
+    pub(crate) jump_chance: Fixed,
+    pub(crate) limit_left: Option<Fixed>,
+    pub(crate) limit_right: Option<Fixed>,
+}
+
+/// Where a door leads.
+pub(crate) struct Exit {
+    /// A name or an index as written; an index once the game is complete.
+    pub(crate) level: Option<Value>,
+    pub(crate) spawn: Option<Name>,
+    pub(crate) offset: Option<Vector>,
+}
+
+impl Kind {
+    pub(crate) fn new(spec: Spec, layers: &mut LayerNames) -> Self {
+        let mut fields = Fields::of(&spec);
+        let kind = Self::read(&spec, &mut fields, layers);
+        let Fields { complaints, references, .. } = fields;
+        Self { spec, complaints, references, ..kind }
+    }
+
+    /// Asks for every field that any entity may have.
+    pub(crate) fn declare(fields: &mut Fields) {
+        Self::read(&Spec::new(), fields, &mut LayerNames::default());
+        Route::read(fields);
+        Health::read(fields);
+    }
+
+    fn read(spec: &Spec, fields: &mut Fields, layers: &mut LayerNames) -> Self {
+        fields.color("color", "A flat colour: \"#rrggbb\" or \"#rrggbbaa\".");
+        fields.text("template", "The name of its look.");
+        fields.number("z", 0, "Drawing order: higher is nearer. It has no effect on play.");
+        fields.amount(
+            "depth",
+            1,
+            "Kept for renderers that draw in three dimensions. It has no effect on play.",
+        );
+        let mut flags = read_flags(spec, fields);
+        let is_character = flags.contains(Flags::CHARACTER);
+        let filter = layers.read_filter(fields, is_character);
+        let motion = Motion::read(fields, flags);
+        let belt_speed = fields.number(
+            "belt_speed",
+            0,
+            "Units/s, rightwards, at which it moves what stands on it.",
+        );
+        let behaviours = read_behaviours(spec, fields);
+        flags.set(Flags::BELT, belt_speed != 0);
+        flags.set(Flags::LISTENS, behaviours.iter().any(|behaviour| behaviour.feels_contacts));
+        let scores = flags.contains(Flags::SCORE_COLLECTABLE);
+        let respawns = fields.flag("respawns", true, "Whether a dead character returns by itself.");
+        let respawn_delay =
+            fields.ticks("respawn_delay", 1, "Seconds until a dead character returns.");
+        Self {
+            spec: Spec::new(),
+            flags,
+            filter,
+            motion,
+            belt_speed,
+            friction: fields.amount("friction", 1, "Multiplies the acceleration of a character that stands on it."),
+            damage: fields.count("damage", 1, "How much `health` its touch costs."),
+            score: fields.count("score", scores.into(), "What a character starts with; for a `score_collectable`, its worth, 1 by default."),
+            player: fields.count("player", 1, "Whose input steers it, counting from 1.").saturating_sub(1) as usize,
+            respawn_after: respawns.then_some(respawn_delay),
+            exit: Exit {
+                level: fields.name_or_number("level", "The level that a door leads to; by default, its own."),
+                spawn: fields.text("spawn", "The spawn that a door leads to; by default, `main`."),
+                offset: fields.vector("offset", "Makes a door an open edge: a character whose centre is in it is moved by this, in units, into `level`."),
+            },
+            behaviours,
+            table: 0,
+            complaints: Vec::new(),
+            references: Vec::new(),
+        }
+    }
+
+    /// Whether it needs a body from the start, rather than a place in the index of fixed boxes.
+    pub(crate) fn moves(&self) -> bool {
+        self.flags.is_free()
+            || self.flags.intersects(Flags::ON_PATH | Flags::RULED)
+            || self.motion.velocity != Vector::ZERO
+    }
+
+    /// Whether no rule can change it, so that all its cells in a tile map can be one entity.
+    pub(crate) fn can_be_terrain(&self) -> bool {
+        let changes = Flags::PICKUP | Flags::DOOR | Flags::WEAKHEAD | Flags::REGION;
+        !self.moves()
+            && self.behaviours.is_empty()
+            && self.flags.contains(Flags::ALIVE)
+            && !self.flags.intersects(changes)
+    }
+}
+
+fn read_flags(spec: &Spec, fields: &mut Fields) -> Flags {
+    let mut flags: Flags = spec.tags.iter().filter_map(|tag| Flags::of_exact_tag(tag)).collect();
+    let open = flags.intersects(Flags::PICKUP | Flags::DOOR | Flags::LADDER | Flags::REGION);
+    let solid = fields.optional_flag(
+        "solid",
+        "Whether it blocks others. True but for collectables, doors, ladders and regions.",
+    );
+    flags.set(Flags::SOLID, solid.unwrap_or(!open));
+    flags.set(Flags::ALIVE, fields.flag("alive", true, "Whether it starts alive."));
+    flags.set(Flags::RULED, spec.movement_rule.is_some());
+    flags.set(Flags::ON_PATH, spec.get("path").is_some());
+    let sides = [
+        ("top", Side::Top),
+        ("bottom", Side::Bottom),
+        ("left", Side::Left),
+        ("right", Side::Right),
+    ];
+    let solid_side = fields.choice(
+        "solid_side",
+        &sides,
+        "Makes it one-way, and solid only on this side. A `one_way` tag alone means `top`.",
+    );
+    flags | solid_side.map(Flags::solid_on).unwrap_or_default()
+}
+
+fn read_behaviours(spec: &Spec, fields: &mut Fields) -> Vec<Behaviour> {
+    let implied =
+        [("path", Attachment::block::<Route>()), ("health", Attachment::block::<Health>())];
+    let implied = implied
+        .iter()
+        .filter(|(field, block)| spec.get(field).is_some() && !spec.attachments.contains(block));
+    let attachments = spec.attachments.iter().chain(implied.map(|(_, block)| block));
+    let mut behaviours: Vec<_> = attachments.map(|attachment| attachment.read(fields)).collect();
+    if let Some(rule) = &spec.movement_rule {
+        behaviours.retain(|behaviour| behaviour.phase != Phase::Control);
+        behaviours.push(rule.read(fields));
+    }
+    behaviours.sort_by_key(|behaviour| behaviour.phase);
+    // Last, so that it runs only for the harm that every block has let through.
+    behaviours.extend(spec.death_rule.iter().map(|rule| rule.read(fields)));
+    behaviours
+}
+
+impl Motion {
+    fn read(fields: &mut Fields, flags: Flags) -> Self {
+        let headings =
+            [("left", Heading::Left), ("right", Heading::Right), ("still", Heading::Still)];
+        let max_fall = if flags.contains(Flags::CHARACTER) { 30 } else { LARGEST_NUMBER };
+        let motion = Self {
+            velocity: fields
+                .vector(
+                    "velocity",
+                    "Units/s at the start. A platform keeps it for ever, through anything.",
+                )
+                .unwrap_or_default(),
+            gravity: fields.number("gravity", 50, "Units/s², downwards."),
+            max_fall: fields.amount(
+                "max_fall",
+                max_fall,
+                "The fastest fall, in units/s; 30 for a character.",
+            ),
+            heading: fields.choice("heading", &headings, "The way it walks at first."),
+            speed: fields.amount(
+                "speed",
+                3,
+                "Units/s at which it walks, follows its `path`, or is pushed; 8 for a character.",
+            ),
+            jump_height: fields.amount("jump_height", 2, "Units; 3.25 for a character."),
+            jump_chance: fields.amount(
+                "jump_chance",
+                1,
+                "The chance that `jumping` jumps, on each tick on the ground.",
+            ),
+            limit_left: fields.optional_number(
+                "limit_left",
+                "Where the centre of something `patrolling` turns right, in units.",
+            ),
+            limit_right: fields.optional_number(
+                "limit_right",
+                "Where the centre of something `patrolling` turns left, in units.",
+            ),
+        };
+        if motion.limit_left.zip(motion.limit_right).is_some_and(|(left, right)| left > right) {
+            fields.complain("limit_right", "`limit_right` must not be less than `limit_left`");
+        }
+        motion
+    }
+}

@@ -1,0 +1,78 @@
+use crate::{Fields, Name, same_name};
+
+/// The last bit is no layer: every mask has it, so that queries find even what meets nothing.
+const QUERIES: u32 = 1 << MAX_LAYERS;
+const MAX_LAYERS: usize = 31;
+
+/// Which layers an entity is on, and which it meets: a bit for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Filter {
+    pub(crate) layers: u32,
+    pub(crate) mask: u32,
+}
+
+impl Filter {
+    /// For a query, which no entity's mask can refuse.
+    #[inline]
+    pub(crate) fn query(mask: u32) -> Self {
+        Self { layers: u32::MAX, mask }
+    }
+
+    /// Both must agree, or one could walk into the other and leave it inside a solid.
+    #[inline]
+    pub(crate) fn meets(self, other: Self) -> bool {
+        (self.mask & other.layers != 0) & (other.mask & self.layers != 0)
+    }
+}
+
+/// The names of a level's layers, by bit.
+#[derive(Debug, Default)]
+pub(crate) struct LayerNames(Vec<Name>);
+
+impl LayerNames {
+    pub(crate) fn read_filter(&mut self, fields: &mut Fields, is_character: bool) -> Filter {
+        let mut read = |field, doc| {
+            let bits = self.claim(&fields.names(field, doc)?);
+            if bits.is_none() {
+                fields.complain(field, format!("a level is limited to {MAX_LAYERS} layers"));
+            }
+            bits
+        };
+        let layers = read(
+            "layers",
+            "The collision layers it is on: `default`, or `character` for a character.",
+        );
+        let mask = read(
+            "mask",
+            "The only layers it meets; by default, all. Two things meet only if both agree.",
+        );
+        let ignores =
+            read("ignores", "Layers it passes through. Characters ignore `character` by default.");
+        let own = self
+            .claim(&[if is_character { "character" } else { "default" }.into()])
+            .unwrap_or_default();
+        let ignores = ignores.unwrap_or(if is_character && mask.is_none() { own } else { 0 });
+        Filter {
+            layers: layers.unwrap_or(own),
+            mask: mask.unwrap_or(u32::MAX) & !ignores | QUERIES,
+        }
+    }
+
+    /// The bit of a layer that the level uses.
+    pub(crate) fn bit(&self, name: &str) -> Option<u32> {
+        self.0.iter().position(|known| same_name(known, name)).map(|at| 1 << at)
+    }
+
+    /// The bits of `names`, giving new ones the next that are free.
+    fn claim(&mut self, names: &[Name]) -> Option<u32> {
+        if self.0.is_empty() {
+            self.0 = vec!["default".into(), "character".into()];
+        }
+        names.iter().try_fold(0, |bits, name| {
+            if self.bit(name).is_none() && self.0.len() < MAX_LAYERS {
+                self.0.push(name.clone());
+            }
+            Some(bits | self.bit(name)?)
+        })
+    }
+}

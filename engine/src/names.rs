@@ -1,0 +1,35 @@
+//! Names as people type them: in any letter case, with or without separators.
+
+/// A short piece of text that is cheap to copy.
+pub type Name = smol_str::SmolStr;
+
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase)
+}
+
+/// Whether two names are spellings of one: `patrol_enemy`, `patrolEnemy` and `PATROL-ENEMY` are.
+pub fn same_name(one: &str, other: &str) -> bool {
+    one == other || letters(one).eq(letters(other))
+}
+
+/// What all spellings of a name have in common, for use as a key in a map.
+pub fn folded(name: &str) -> Name {
+    letters(name).collect()
+}
+
+/// The one of `known` that `name` is most likely a slip for, if any is close.
+pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name: String = letters(name).take(64).collect();
+    let allowed_slips = (name.chars().count() / 3).max(1);
+    known
+        .into_iter()
+        .map(|candidate| {
+            (
+                strsim::osa_distance(&name, &letters(candidate).take(64).collect::<String>()),
+                candidate,
+            )
+        })
+        .filter(|&(slips, _)| slips <= allowed_slips)
+        .min()
+        .map(|(_, candidate)| candidate)
+}

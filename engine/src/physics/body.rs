@@ -1,0 +1,188 @@
+use serde::{Deserialize, Serialize};
+
+use crate::level::{Filter, Flags, Kind, NONE};
+use crate::{Aabb, Fixed, Heading, LARGEST_NUMBER, TICKS_PER_SECOND, Vector};
+
+const TICKS: i64 = TICKS_PER_SECOND as i64;
+
+/// The state of an entity that moves, or that play has changed.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Body {
+    pub(crate) bounds: Aabb,
+    pub(crate) velocity: Vector,
+    pub(crate) flags: Flags,
+    /// Steps travelled in the latest tick, carrying and pushing included.
+    moved: [i32; 2],
+    /// What gravity takes from the velocity in a tick, in steps: as a rule, and in this tick.
+    usual_pull: i32,
+    pull: i32,
+    pub(crate) index: u32,
+    /// How many spawned entities have had its slot, itself included; zero for a placed one.
+    pub(crate) generation: u32,
+    /// What it was spawned from.
+    pub(crate) prefab: u32,
+    pub(crate) row: u32,
+    /// The entity index of what it stands on.
+    pub(crate) ground: u32,
+    /// Movement that is owed, in 1/120ths of a step, so that no speed is rounded.
+    owed: [i8; 2],
+    /// Something with a heading walks; something without keeps its velocity.
+    pub(crate) heading: Option<Heading>,
+    pub(crate) facing: Heading,
+    /// These two follow from the level, and their numbering is no part of the state.
+    #[serde(skip)]
+    pub(crate) kind: u32,
+    #[serde(skip)]
+    pub(crate) filter: Filter,
+}
+
+impl Body {
+    pub(crate) fn new(index: u32, bounds: Aabb, kind_number: u32, kind: &Kind, row: u32) -> Self {
+        let pull = kind.motion.gravity.per_tick().0 as i32;
+        let mut body = Self {
+            bounds,
+            velocity: kind.motion.velocity,
+            flags: kind.flags | Flags::UNSETTLED,
+            moved: [0; 2],
+            usual_pull: pull,
+            pull,
+            index,
+            generation: 0,
+            prefab: NONE,
+            row,
+            ground: NONE,
+            owed: [0; 2],
+            heading: None,
+            facing: Heading::Right,
+            kind: kind_number,
+            filter: kind.filter,
+        };
+        if let Some(heading) = kind.motion.heading {
+            body.head(heading);
+            if kind.flags.is_free() && !kind.flags.contains(Flags::CHARACTER) {
+                body.velocity.x = heading.times(kind.motion.speed);
+            } else {
+                body.heading = None;
+            }
+        }
+        body
+    }
+
+    #[inline]
+    pub(crate) fn head(&mut self, heading: Heading) {
+        self.heading = Some(heading);
+        self.face(heading);
+    }
+
+    #[inline]
+    pub(crate) fn face(&mut self, heading: Heading) {
+        if heading != Heading::Still {
+            self.facing = heading;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn moved(&self) -> Vector {
+        let [x, y] = self.moved.map(|steps| Fixed(steps.into()));
+        Vector { x, y }
+    }
+
+    pub(crate) fn gravity(&self) -> Fixed {
+        Fixed(self.usual_pull.into()).per_second()
+    }
+
+    pub(crate) fn set_gravity(&mut self, gravity: Fixed) {
+        self.usual_pull = gravity.within(LARGEST_NUMBER).per_tick().0 as i32;
+        self.pull = self.usual_pull;
+    }
+
+    pub(crate) fn scale_gravity(&mut self, factor: Fixed) {
+        self.pull = (Fixed(self.pull.into()) * factor)
+            .within(Fixed::from(LARGEST_NUMBER).per_tick())
+            .0 as i32;
+    }
+
+    #[inline]
+    pub(crate) fn begin_tick(&mut self) {
+        self.moved = [0; 2];
+        self.flags -= Flags::HAD_TURN | Flags::LAUNCHED;
+    }
+
+    #[inline]
+    pub(crate) fn awaits_turn(&self) -> bool {
+        self.flags & (Flags::ALIVE | Flags::HAD_TURN) == Flags::ALIVE && self.flags.is_free()
+    }
+
+    /// Forgets all motion.
+    pub(crate) fn come_to_rest(&mut self) {
+        (self.velocity, self.owed, self.moved, self.pull) =
+            (Vector::ZERO, [0; 2], [0; 2], self.usual_pull);
+        self.stand_on(None);
+    }
+
+    #[inline]
+    pub(crate) fn stand_on(&mut self, ground: Option<(u32, Flags)>) {
+        let (index, flags) = ground.unwrap_or((NONE, Flags::empty()));
+        self.ground = index;
+        self.flags.set(Flags::GROUNDED, ground.is_some());
+        self.flags.set(Flags::ON_BELT, flags.contains(Flags::BELT));
+    }
+
+    /// Ends its motion towards `side`.
+    #[inline]
+    pub(crate) fn stop(&mut self, side: crate::Side) {
+        self.velocity = self.velocity - side.by(side.part_of(self.velocity).max(Fixed::ZERO));
+        self.owed[side.axis() as usize] = 0;
+    }
+
+    /// Applies gravity, and returns the tick's movement: the mean of the old and new velocities.
+    #[inline]
+    pub(crate) fn fall(&mut self, max_fall: Fixed, belt_speed: Fixed) -> Vector {
+        let pull = Fixed(std::mem::replace(&mut self.pull, self.usual_pull).into());
+        let supported = self.flags.contains(Flags::GROUNDED) & (self.velocity.y <= 0) & (pull >= 0);
+        let before = self.velocity.y.max(-max_fall);
+        let after = (before - pull).clamp(-max_fall, LARGEST_NUMBER.into());
+        let (before, after) = if supported { (Fixed::ZERO, Fixed::ZERO) } else { (before, after) };
+        self.velocity.y = after;
+        self.cover([2 * (self.velocity.x + belt_speed).0, (before + after).0])
+    }
+
+    /// The tick's movement, with no gravity.
+    pub(crate) fn coast(&mut self) -> Vector {
+        self.cover([2 * self.velocity.x.0, 2 * self.velocity.y.0])
+    }
+
+    #[inline]
+    fn cover(&mut self, doubled_velocity: [i64; 2]) -> Vector {
+        let [x, y] = [0, 1].map(|axis| {
+            let due = doubled_velocity[axis] + i64::from(self.owed[axis]);
+            self.owed[axis] = (due % (2 * TICKS)) as i8;
+            Fixed(due / (2 * TICKS))
+        });
+        Vector { x, y }
+    }
+
+    /// Moves the box, with no thought for what is in the way.
+    #[inline]
+    pub(super) fn translate(&mut self, movement: Vector) {
+        self.bounds = self.bounds.moved(movement);
+        self.moved = [
+            self.moved[0].wrapping_add(movement.x.0 as i32),
+            self.moved[1].wrapping_add(movement.y.0 as i32),
+        ];
+    }
+}
+
+/// The upward speed, in units a second, at which a body under `gravity` rises by exactly `height`.
+///
+/// It is worked out for whole ticks, so a jump of 3 does reach a ledge that is 3 high.
+pub fn jump_speed(height: impl Into<Fixed>, gravity: impl Into<Fixed>) -> Fixed {
+    let height = height.into().clamp(Fixed::ZERO, LARGEST_NUMBER.into()).0;
+    let pull = gravity.into().within(LARGEST_NUMBER).per_tick().0.max(1);
+    // In n ticks a body rises by (n * speed - n² * pull / 2) / 60, and n² is about 120 * height / pull.
+    let ticks = ((8 * TICKS * height / pull).isqrt() + 1) / 2;
+    let ticks = ticks.max(1);
+    let doubled_rise = 2 * TICKS * height + ticks * ticks * pull;
+    let speed = if height == 0 { 0 } else { (doubled_rise + 2 * ticks - 1) / (2 * ticks) };
+    Fixed(speed).within(LARGEST_NUMBER)
+}

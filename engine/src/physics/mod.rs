@@ -1,0 +1,128 @@
+//! How things move. Nothing here runs a user's code: it leaves contacts and events for the world.
+
+mod body;
+mod convoy;
+mod embedding;
+mod motion;
+mod platforms;
+mod space;
+mod stage;
+mod steering;
+
+pub(crate) use body::Body;
+pub use body::jump_speed;
+use convoy::Convoy;
+pub(crate) use space::{Near, Space};
+pub(crate) use stage::{Stage, bits};
+
+use crate::collision::Obstacle;
+use crate::level::{Blueprint, Flags};
+use crate::{Aabb, Contact, Event, EventKind, Side, Vector};
+
+/// A level in motion.
+pub(crate) struct Physics<'a> {
+    pub(crate) level: &'a Blueprint,
+    pub(crate) stage: &'a mut Stage,
+    pub(crate) scratch: &'a mut Scratch,
+}
+
+/// What a tick produces, and the buffers that it reuses. None of it is state.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub(crate) events: Vec<Event>,
+    pub(crate) contacts: Vec<Contact>,
+    /// The slots of spawned entities that died in this tick.
+    pub(crate) departed: Vec<usize>,
+    near: Vec<Obstacle<Near>>,
+    /// When each of `near` was met, with its entity index and its position in `near`.
+    met: Vec<(i128, u32, usize, Side)>,
+    /// The platforms that move in this tick, and by how much.
+    platforms: Vec<(usize, Vector)>,
+    slots: Vec<usize>,
+    convoy: Convoy,
+}
+
+impl Physics<'_> {
+    #[inline]
+    pub(crate) fn space(&self) -> Space<'_> {
+        Space { level: self.level, stage: self.stage }
+    }
+
+    /// Moves everything by one tick: platforms first, then bodies, and characters last.
+    pub(crate) fn advance(&mut self) {
+        self.scratch.platforms.clear();
+        for (slot, body) in self.stage.bodies.iter_mut().enumerate() {
+            body.begin_tick();
+            if !body.flags.is_free()
+                && body.flags.contains(Flags::ALIVE)
+                && body.velocity != Vector::ZERO
+            {
+                self.scratch.platforms.push((slot, body.coast()));
+            }
+        }
+        self.move_platforms();
+        for slots in [self.level.players..self.stage.bodies.len(), 0..self.level.players] {
+            for slot in slots {
+                if self.stage.bodies[slot].awaits_turn() {
+                    self.take_turn(slot, 0);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn emit(&mut self, kind: EventKind, index: u32, other: Option<u32>) {
+        let space = self.space();
+        let (entity, other) = (space.entity(index), other.map(|other| space.entity(other)));
+        let at = space.bounds(index).center();
+        self.scratch.events.push(Event { kind, entity, other, at });
+    }
+
+    /// Takes an entity out of play, with no event. Returns whether it was in play.
+    pub(crate) fn remove(&mut self, index: u32) -> bool {
+        let space = self.space();
+        if !space.flags(index).contains(Flags::ALIVE) || space.is_terrain(index) {
+            return false;
+        }
+        match space.slot(index) {
+            None => self.stage.gone.insert(index as usize),
+            Some(slot) => {
+                self.stage.change(slot, |body| body.flags -= Flags::ALIVE);
+                self.stage.bodies[slot].come_to_rest();
+                self.scratch
+                    .departed
+                    .extend((index as usize >= self.level.placed.len()).then_some(slot));
+            }
+        }
+        true
+    }
+
+    pub(crate) fn die(&mut self, index: u32, killer: Option<u32>) {
+        if self.remove(index) {
+            self.emit(EventKind::Died, index, killer);
+        }
+    }
+
+    /// Records that the body in `slot` met `other` with its `side`.
+    fn touch(&mut self, slot: usize, side: Side, other: &Obstacle<Near>) {
+        let (space, body) = (self.space(), &self.stage.bodies[slot]);
+        let contact = Contact {
+            entity: space.entity(body.index),
+            side,
+            other: space.entity(other.id.index),
+            other_bounds: other.bounds,
+            solid: other.solidity != crate::collision::Solidity::Open,
+            began: true,
+            impact: body.velocity,
+        };
+        self.scratch.contacts.push(contact);
+    }
+
+    /// Nothing lives outside the world, so no coordinate can grow without bound.
+    #[inline]
+    fn die_if_lost(&mut self, slot: usize) {
+        let body = &self.stage.bodies[slot];
+        if !body.bounds.overlaps(&Aabb::WORLD) {
+            self.die(body.index, None);
+        }
+    }
+}

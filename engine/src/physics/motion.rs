@@ -1,0 +1,170 @@
+//! One body's move.
+
+use super::space::Footing;
+use super::{Physics, Space};
+use crate::collision::{Corners, Sweep};
+use crate::geometry::Axis;
+use crate::level::{Flags, NONE};
+use crate::{Fixed, Heading, Side, Vector};
+
+/// The longest line of bodies that can each wait for the one in front; it bounds the recursion.
+const LONGEST_QUEUE: u32 = 256;
+
+impl Physics<'_> {
+    /// Steers and moves a free body. `queue` is how many are waiting for it to get out of their way.
+    pub(super) fn take_turn(&mut self, slot: usize, queue: u32) {
+        let body = &mut self.stage.bodies[slot];
+        body.flags |= Flags::HAD_TURN;
+        if body.flags.contains(Flags::UNSETTLED) && !self.work_free(slot) {
+            return;
+        }
+        self.steer(slot);
+        let body = &self.stage.bodies[slot];
+        let belt_speed = if body.flags.contains(Flags::ON_BELT) {
+            self.space().kind(body.ground).belt_speed
+        } else {
+            Fixed::ZERO
+        };
+        let max_fall = self.level.kind(body.kind).motion.max_fall;
+        let movement = self.stage.bodies[slot].fall(max_fall, belt_speed);
+
+        let mut sweep = self.trace(slot, movement);
+        while let Some(leader) = self.leader(&sweep).filter(|_| queue < LONGEST_QUEUE) {
+            self.take_turn(leader, queue + 1);
+            sweep = self.trace(slot, movement);
+        }
+        self.travel(slot, &sweep);
+        let refused = movement.x - sweep.travelled().x;
+        let blocked = sweep.stopped_side(Axis::X).filter(|&side| !self.is_at_crate(slot, side));
+        if let Some(side) = sweep.stopped_side(Axis::Y) {
+            self.stage.bodies[slot].stop(side);
+        }
+        if let Some(side) = blocked {
+            self.bump(slot, side);
+        }
+        self.land(slot);
+        self.stage.bodies[slot].flags -= Flags::DROPPING;
+        self.carry_riders(slot, sweep.travelled());
+        if refused != 0 && blocked.is_none() {
+            self.push_crates(slot, refused, movement.x);
+        }
+        self.die_if_lost(slot);
+    }
+
+    /// Moves a body now, outside its turn, as far as solids allow.
+    pub(crate) fn move_by(&mut self, slot: usize, movement: Vector) -> Vector {
+        let sweep = self.trace(slot, movement);
+        self.travel(slot, &sweep);
+        if movement.y < 0 {
+            self.land(slot);
+        }
+        self.carry_riders(slot, sweep.travelled());
+        self.die_if_lost(slot);
+        sweep.travelled()
+    }
+
+    /// Works out a move, and leaves what lies along it in `near`.
+    #[inline]
+    fn trace(&mut self, slot: usize, movement: Vector) -> Sweep {
+        let space = Space { level: self.level, stage: self.stage };
+        let body = &self.stage.bodies[slot];
+        Sweep::trace(body.bounds, movement, Corners::Slip, &mut self.scratch.near, |area, near| {
+            space
+                .each_obstacle(body, &area, body.flags.interests(), |obstacle| near.push(obstacle));
+        })
+    }
+
+    /// A body in the way that has yet to move, and is going the same way. Only relative motion
+    /// should make a contact, so it goes first.
+    #[inline]
+    fn leader(&self, sweep: &Sweep) -> Option<usize> {
+        self.scratch.near.iter().filter(|obstacle| obstacle.id.slot != NONE).find_map(|obstacle| {
+            let other = &self.stage.bodies[obstacle.id.slot as usize];
+            let meeting = other.awaits_turn().then(|| sweep.contact(obstacle))??;
+            (meeting.side.part_of(other.velocity) > 0).then_some(obstacle.id.slot as usize)
+        })
+    }
+
+    /// Makes the move, and records the contacts that anyone cares about, in time order.
+    #[inline]
+    pub(super) fn travel(&mut self, slot: usize, sweep: &Sweep) {
+        let flags = self.stage.bodies[slot].flags;
+        self.stage.translate(slot, sweep.travelled());
+        let cared_for = self
+            .scratch
+            .near
+            .iter()
+            .enumerate()
+            .filter(|(_, other)| (flags | other.id.flags).intersects(Flags::CARES));
+        let met = cared_for.filter_map(|(at, other)| {
+            sweep.contact(other).map(|meeting| (meeting.time, other.id.index, at, meeting.side))
+        });
+        self.scratch.met.clear();
+        self.scratch.met.extend(met);
+        self.scratch.met.sort_unstable();
+        for order in 0..self.scratch.met.len() {
+            let (_, _, at, side) = self.scratch.met[order];
+            let other = self.scratch.near[at];
+            self.touch(slot, side, &other);
+        }
+    }
+
+    /// Stops a body that walked into something, and turns whichever of the two rebounds.
+    fn bump(&mut self, slot: usize, side: Side) {
+        let bounds = self.stage.bodies[slot].bounds;
+        for other in self
+            .scratch
+            .near
+            .iter()
+            .filter(|other| other.id.slot != NONE && other.stops(&bounds, side))
+        {
+            self.stage.bodies[other.id.slot as usize].rebound(side.heading());
+        }
+        let body = &mut self.stage.bodies[slot];
+        body.rebound(side.heading().reversed());
+        body.stop(side);
+    }
+
+    /// Finds the ground among `near`. Standing on something is a contact.
+    #[inline]
+    fn land(&mut self, slot: usize) {
+        let body = &self.stage.bodies[slot];
+        let flags = body.flags;
+        let ground = Footing::of(body).and_then(|mut footing| {
+            for at in 0..self.scratch.near.len() {
+                let other = &self.scratch.near[at];
+                if footing.consider(other) && (flags | other.id.flags).intersects(Flags::CARES) {
+                    self.touch(slot, Side::Bottom, &{ *other });
+                }
+            }
+            footing.ground()
+        });
+        let body = &mut self.stage.bodies[slot];
+        body.stand_on(ground);
+        if ground.is_some() {
+            body.stop(Side::Bottom);
+        }
+    }
+
+    /// Whether this is a character, with a crate against its `side`.
+    fn is_at_crate(&self, slot: usize, side: Side) -> bool {
+        let body = &self.stage.bodies[slot];
+        body.flags.contains(Flags::CHARACTER)
+            && self.scratch.near.iter().any(|other| {
+                other.id.flags.contains(Flags::PUSHABLE) && other.stops(&body.bounds, side)
+            })
+    }
+}
+
+impl super::Body {
+    /// Heads `away`, if it is tagged to. Something that does not walk bounces instead.
+    fn rebound(&mut self, away: Heading) {
+        if !self.flags.contains(Flags::REBOUND) {
+            return;
+        }
+        self.velocity.x = away.times(self.velocity.x.abs());
+        if self.heading.is_some_and(|heading| heading != Heading::Still) {
+            self.head(away);
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! Everything that moves other things: platforms, bodies with riders, and characters at crates.
+
+use super::convoy::{Convoy, Demand};
+use super::{Physics, Space};
+use crate::collision::{Corners, Obstacle, Solidity, Sweep};
+use crate::geometry::Axis;
+use crate::level::{Flags, NONE, class};
+use crate::{Aabb, EventKind, Fixed, Side, Vector};
+
+impl Physics<'_> {
+    /// Moves the platforms. All that go one way go at once, so a cage of them never crushes.
+    pub(super) fn move_platforms(&mut self) {
+        if self.scratch.platforms.is_empty() {
+            return;
+        }
+        for side in [Side::Left, Side::Right, Side::Bottom, Side::Top] {
+            self.with_convoy(|physics, convoy| physics.drive(convoy, side));
+        }
+        for at in 0..self.scratch.platforms.len() {
+            let (slot, movement) = self.scratch.platforms[at];
+            if !self.stage.bodies[slot].flags.contains(Flags::SOLID) {
+                self.drift(slot, movement);
+            }
+            self.die_if_lost(slot);
+        }
+    }
+
+    fn drive(&mut self, convoy: &mut Convoy, side: Side) {
+        loop {
+            convoy.clear(self.stage.bodies.len());
+            for &(slot, movement) in &self.scratch.platforms {
+                let distance = side.part_of(movement);
+                if distance > 0 && self.stage.bodies[slot].flags.contains(Flags::SOLID) {
+                    convoy.join(
+                        slot,
+                        Demand { carried: distance, pushed: distance, forced: distance },
+                        slot,
+                    );
+                }
+            }
+            convoy.solve(self.space(), side, Flags::empty());
+            if !self.crush(convoy) {
+                return self.march(convoy, side);
+            }
+        }
+    }
+
+    /// Kills one body under each platform that has no room: the furthest ahead, sparing crates while
+    /// anything softer is caught. Returns whether any was.
+    fn crush(&mut self, convoy: &Convoy) -> bool {
+        let mut presses = std::mem::take(&mut self.scratch.slots);
+        presses.clear();
+        for is_crate in [false, true] {
+            for member in convoy.members().filter(|member| member.distance < member.demand.forced) {
+                let body = &self.stage.bodies[member.slot];
+                if body.flags.contains(Flags::PUSHABLE) == is_crate
+                    && !presses.contains(&member.press)
+                {
+                    let (victim, press) = (body.index, self.stage.bodies[member.press].index);
+                    presses.push(member.press);
+                    self.emit(EventKind::Crushed, victim, Some(press));
+                    self.die(victim, Some(press));
+                }
+            }
+        }
+        let crushed = !presses.is_empty();
+        self.scratch.slots = presses;
+        crushed
+    }
+
+    /// Moves a platform that is not solid, touching the bodies along its way.
+    fn drift(&mut self, slot: usize, movement: Vector) {
+        let (space, body) =
+            (Space { level: self.level, stage: self.stage }, &self.stage.bodies[slot]);
+        let sweep = Sweep::trace(
+            body.bounds,
+            movement,
+            Corners::Slip,
+            &mut self.scratch.near,
+            |area, near| {
+                space.each_body(&area, body.flags.interests(), body.filter, |id, other| {
+                    near.extend((id.index != body.index).then_some(Obstacle {
+                        id,
+                        bounds: other.bounds,
+                        solidity: Solidity::Open,
+                    }));
+                });
+            },
+        );
+        self.travel(slot, &sweep);
+    }
+
+    /// Takes along whatever stood on a body that has just moved by `movement`. `near` is still its own.
+    #[inline]
+    pub(super) fn carry_riders(&mut self, slot: usize, movement: Vector) {
+        let body = &self.stage.bodies[slot];
+        if !body.flags.contains(Flags::SOLID) {
+            return;
+        }
+        let start = body.bounds.moved(-movement);
+        // Bodies that block nothing are not among `near`, so they are looked for when there are any.
+        let rides = |other: &Obstacle<super::Near>| {
+            other.id.slot != NONE
+                && self.stage.bodies[other.id.slot as usize].rides(body.index, &start)
+        };
+        let may_carry = self.stage.grid.holds(class::FAINT) || self.scratch.near.iter().any(rides);
+        if may_carry && movement != Vector::ZERO {
+            self.carry_from(slot, start, movement);
+        }
+    }
+
+    fn carry_from(&mut self, slot: usize, start: Aabb, movement: Vector) {
+        let mut riders = std::mem::take(&mut self.scratch.slots);
+        riders.clear();
+        let body = &self.stage.bodies[slot];
+        self.space().each_body(
+            &start.beyond(Side::Top, Fixed::STEP),
+            class::ANY,
+            body.filter,
+            |near, other| {
+                riders.extend(other.rides(body.index, &start).then_some(near.slot as usize));
+            },
+        );
+        for axis in
+            [Axis::X, Axis::Y].into_iter().filter(|&axis| movement[axis] != 0 && !riders.is_empty())
+        {
+            self.with_convoy(|physics, convoy| {
+                let side = Side::leading(axis, movement[axis]);
+                for &rider in &riders {
+                    convoy.join(
+                        rider,
+                        Demand { carried: movement[axis].abs(), ..Demand::default() },
+                        rider,
+                    );
+                }
+                convoy.solve(physics.space(), side, Flags::empty());
+                physics.march(convoy, side);
+            });
+        }
+        for &rider in &riders {
+            self.stage.find_footing(self.level, rider);
+        }
+        self.scratch.slots = riders;
+    }
+
+    /// Lets a character push the crates at its side with the `refused` part of its `movement`.
+    pub(super) fn push_crates(&mut self, slot: usize, refused: Fixed, movement: Fixed) {
+        let side = Side::leading(Axis::X, refused);
+        let body = &self.stage.bodies[slot];
+        let (mut top_speed, mut wanted) = (movement.abs().per_second(), refused.abs());
+        self.space().each_body(
+            &body.bounds.beyond(side, Fixed::STEP),
+            class::PROMINENT,
+            body.filter,
+            |_, other| {
+                if other.flags.contains(Flags::PUSHABLE) {
+                    top_speed = top_speed.min(self.level.kind(other.kind).motion.speed);
+                    wanted = wanted
+                        .min(top_speed.per_tick())
+                        .min(self.room_before_drop(other, side).unwrap_or(wanted));
+                }
+            },
+        );
+        let pushed = self.with_convoy(|physics, convoy| {
+            // If one crate is stuck, the others must not run ahead of the character: ask again for less.
+            while wanted > 0 {
+                convoy.clear(physics.stage.bodies.len());
+                convoy.join(
+                    slot,
+                    Demand { carried: wanted, pushed: wanted, forced: Fixed::ZERO },
+                    slot,
+                );
+                convoy.solve(physics.space(), side, Flags::PUSHABLE);
+                if std::mem::replace(&mut wanted, convoy.distance_of(slot)) == wanted {
+                    physics.march(convoy, side);
+                    return true;
+                }
+            }
+            false
+        });
+        let body = &mut self.stage.bodies[slot];
+        if pushed {
+            body.velocity.x = body.velocity.x.within(top_speed);
+            self.stage.find_footing(self.level, slot);
+        } else {
+            body.stop(side);
+        }
+    }
+
+    /// How far a crate can go until it is clear of its ground. Pausing there drops it into a hole of its own width.
+    fn room_before_drop(&self, body: &super::Body, side: Side) -> Option<Fixed> {
+        let mut room = None;
+        self.space().each_obstacle(
+            body,
+            &body.bounds.beyond(Side::Bottom, Fixed::STEP),
+            class::PROMINENT,
+            |ground| {
+                if ground.supports(&body.bounds) {
+                    room = room.max(Some(-body.bounds.gap(side.opposite(), &ground.bounds)));
+                }
+            },
+        );
+        room
+    }
+
+    /// Moves a solved convoy. Each member touches what it passes through, and what it ends up against.
+    fn march(&mut self, convoy: &Convoy, side: Side) {
+        for member in convoy.members() {
+            let (space, body) =
+                (Space { level: self.level, stage: self.stage }, &self.stage.bodies[member.slot]);
+            let end = body.bounds.moved(side.by(member.distance));
+            let path = body.bounds.union(&end);
+            self.scratch.near.clear();
+            space.each_obstacle(
+                body,
+                &path.swept(side.by(Fixed::STEP)),
+                body.flags.interests(),
+                |other| {
+                    let met = if other.solidity == Solidity::Open {
+                        path.overlaps(&other.bounds)
+                    } else {
+                        other.stops(&end, side)
+                    };
+                    // A platform goes through terrain unheeding, and through bodies on the open sides of a one-way.
+                    let feels = body.flags.is_free()
+                        || (other.id.flags.is_free() && body.flags.solidity().stops_at(side));
+                    if met && feels && (body.flags | other.id.flags).intersects(Flags::CARES) {
+                        self.scratch.near.push(other);
+                    }
+                },
+            );
+            self.scratch.near.sort_unstable_by_key(|other| {
+                (body.bounds.gap(side, &other.bounds), other.id.index)
+            });
+            self.stage.translate(member.slot, side.by(member.distance));
+            for at in 0..self.scratch.near.len() {
+                self.touch(member.slot, side, &{ self.scratch.near[at] });
+            }
+        }
+    }
+
+    fn with_convoy<T>(&mut self, work: impl FnOnce(&mut Self, &mut Convoy) -> T) -> T {
+        let mut convoy = std::mem::take(&mut self.scratch.convoy);
+        convoy.clear(self.stage.bodies.len());
+        let result = work(self, &mut convoy);
+        self.scratch.convoy = convoy;
+        result
+    }
+}

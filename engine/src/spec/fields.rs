@@ -1,0 +1,306 @@
+use super::{Spec, Value};
+use crate::render::Color;
+use crate::{
+    Fixed, LARGEST_NUMBER, Name, TICKS_PER_SECOND, Vector, WORLD_REACH, did_you_mean, same_name,
+};
+
+/// A field that some block reads: a known key in level files.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    /// Its key, in snake_case.
+    pub name: &'static str,
+    /// What it may hold.
+    pub holds: FieldType,
+    /// What it is taken to be when it is left out.
+    pub default: Option<Value>,
+    /// What it means, with its unit.
+    pub doc: &'static str,
+}
+
+/// What a [`Field`] may hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FieldType {
+    /// Any number.
+    Number,
+    /// A number that is not negative.
+    Amount,
+    /// A whole number that is not negative.
+    Count,
+    /// True or false.
+    Flag,
+    /// Any text.
+    Text,
+    /// A name or a whole number.
+    NameOrNumber,
+    /// `"#rrggbb"` or `"#rrggbbaa"`.
+    Color,
+    /// One of these words.
+    Choice(Vec<&'static str>),
+    /// A name, or a list of names.
+    Names,
+    /// `[x, y]`.
+    Vector,
+    /// A list of `[x, y]`.
+    Points,
+}
+
+/// Something wrong with a spec.
+#[derive(Clone, Debug)]
+pub(crate) struct Complaint {
+    pub(crate) field: Option<&'static str>,
+    pub(crate) message: String,
+    pub(crate) suggestion: Option<Name>,
+}
+
+/// A name in a field that must stand for something else in the game.
+#[derive(Clone, Debug)]
+pub(crate) struct Reference {
+    pub(crate) field: &'static str,
+    pub(crate) name: Name,
+    pub(crate) target: Target,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    IdOrTag,
+    Prefab,
+}
+
+/// Reads a spec's fields for a [`Block`](crate::Block), checking each.
+///
+/// Reading a field also declares it: level files accept it, and the schema and the manual describe
+/// it with its default and `doc`. So read every field, whatever the others hold.
+pub struct Fields<'a> {
+    spec: &'a Spec,
+    /// Present only while a block's fields are being listed.
+    declared: Option<Vec<Field>>,
+    pub(crate) complaints: Vec<Complaint>,
+    pub(crate) references: Vec<Reference>,
+}
+
+impl<'a> Fields<'a> {
+    pub(crate) fn of(spec: &'a Spec) -> Self {
+        Self { spec, declared: None, complaints: Vec::new(), references: Vec::new() }
+    }
+
+    /// The fields that `read` asks for.
+    pub(crate) fn declared_by(read: impl FnOnce(&mut Fields)) -> Vec<Field> {
+        let empty = Spec::new();
+        let mut fields = Fields { declared: Some(Vec::new()), ..Fields::of(&empty) };
+        read(&mut fields);
+        fields.declared.unwrap_or_default()
+    }
+
+    /// Any number.
+    pub fn number(
+        &mut self,
+        name: &'static str,
+        default: impl Into<f64>,
+        doc: &'static str,
+    ) -> Fixed {
+        let default = default.into();
+        self.read(name, FieldType::Number, Some(default.into()), doc, number)
+            .unwrap_or(default.into())
+    }
+
+    /// A number that has no default.
+    pub fn optional_number(&mut self, name: &'static str, doc: &'static str) -> Option<Fixed> {
+        self.read(name, FieldType::Number, None, doc, number)
+    }
+
+    /// A number that is not negative.
+    pub fn amount(
+        &mut self,
+        name: &'static str,
+        default: impl Into<f64>,
+        doc: &'static str,
+    ) -> Fixed {
+        let default = default.into();
+        self.read(name, FieldType::Amount, Some(default.into()), doc, amount)
+            .unwrap_or(default.into())
+    }
+
+    /// A time written in seconds, as the nearest number of ticks.
+    pub fn ticks(
+        &mut self,
+        name: &'static str,
+        default_seconds: impl Into<f64>,
+        doc: &'static str,
+    ) -> u32 {
+        let seconds = self.amount(name, default_seconds, doc);
+        ((seconds * TICKS_PER_SECOND as i32 + 0.5).steps() / Fixed::STEPS_PER_UNIT) as u32
+    }
+
+    /// A whole number that is not negative.
+    pub fn count(&mut self, name: &'static str, default: u32, doc: &'static str) -> u32 {
+        self.read(name, FieldType::Count, Some(default.into()), doc, count).unwrap_or(default)
+    }
+
+    /// True or false.
+    pub fn flag(&mut self, name: &'static str, default: bool, doc: &'static str) -> bool {
+        self.read(name, FieldType::Flag, Some(default.into()), doc, flag).unwrap_or(default)
+    }
+
+    /// True or false, with no default.
+    pub fn optional_flag(&mut self, name: &'static str, doc: &'static str) -> Option<bool> {
+        self.read(name, FieldType::Flag, None, doc, flag)
+    }
+
+    /// Any text.
+    pub fn text(&mut self, name: &'static str, doc: &'static str) -> Option<Name> {
+        self.read(name, FieldType::Text, None, doc, text)
+    }
+
+    /// A name, or a list of names.
+    pub fn names(&mut self, name: &'static str, doc: &'static str) -> Option<Vec<Name>> {
+        self.read(name, FieldType::Names, None, doc, |value| {
+            value.items().iter().map(text).collect()
+        })
+    }
+
+    /// The id or a tag of some entities. It is a mistake if nothing in the game has it.
+    pub fn id_or_tag(&mut self, name: &'static str, doc: &'static str) -> Option<Name> {
+        let text = self.text(name, doc)?;
+        self.references.push(Reference {
+            field: name,
+            name: text.clone(),
+            target: Target::IdOrTag,
+        });
+        Some(text)
+    }
+
+    /// The name of something to [`spawn`](crate::World::spawn). It is a mistake if the level lacks it.
+    pub fn prefab(&mut self, name: &'static str, default: &str, doc: &'static str) -> Name {
+        let text = self
+            .read(name, FieldType::Text, Some(default.into()), doc, text)
+            .unwrap_or(default.into());
+        self.references.push(Reference { field: name, name: text.clone(), target: Target::Prefab });
+        text
+    }
+
+    /// One of several words, in any spelling, as the value that goes with it.
+    pub fn choice<T: Copy>(
+        &mut self,
+        name: &'static str,
+        options: &[(&'static str, T)],
+        doc: &'static str,
+    ) -> Option<T> {
+        let words = || options.iter().map(|option| option.0);
+        let holds =
+            FieldType::Choice(if self.declared.is_some() { words().collect() } else { Vec::new() });
+        let word = self.read(name, holds, None, doc, text)?;
+        let chosen = options.iter().find(|option| same_name(option.0, &word));
+        if chosen.is_none() {
+            let message = format!(
+                "`{name}` must be one of {}, not `{word}`",
+                words().collect::<Vec<_>>().join(", ")
+            );
+            let suggestion = did_you_mean(&word, words()).map(Name::from);
+            self.complaints.push(Complaint { field: Some(name), message, suggestion });
+        }
+        chosen.map(|option| option.1)
+    }
+
+    /// `[x, y]`.
+    pub fn vector(&mut self, name: &'static str, doc: &'static str) -> Option<Vector> {
+        self.read(name, FieldType::Vector, None, doc, vector)
+    }
+
+    /// A list of `[x, y]`, each inside the world.
+    pub fn points(&mut self, name: &'static str, doc: &'static str) -> Option<Vec<Vector>> {
+        self.read(name, FieldType::Points, None, doc, |value| {
+            let points: Result<Vec<_>, _> = value.items().iter().map(vector).collect();
+            let points = points.map_err(|_| "a list of points, such as [[0, 1], [4, 1]]")?;
+            let inside = points.iter().all(|point| point.within(WORLD_REACH) == *point);
+            inside.then_some(points).ok_or("inside the world, which reaches 50,000 units each way")
+        })
+    }
+
+    /// Reports a mistake in a field, which keeps the level from loading.
+    pub fn complain(&mut self, name: &'static str, message: impl Into<String>) {
+        self.complaints.push(Complaint {
+            field: Some(name),
+            message: message.into(),
+            suggestion: None,
+        });
+    }
+
+    pub(crate) fn color(&mut self, name: &'static str, doc: &'static str) -> Option<Color> {
+        self.read(name, FieldType::Color, None, doc, |value| {
+            value
+                .as_text()
+                .and_then(|text| text.parse().ok())
+                .ok_or("a colour: \"#rrggbb\" or \"#rrggbbaa\"")
+        })
+    }
+
+    pub(crate) fn name_or_number(
+        &mut self,
+        name: &'static str,
+        doc: &'static str,
+    ) -> Option<Value> {
+        self.read(name, FieldType::NameOrNumber, None, doc, |value| {
+            let fits = text(value).is_ok() || count(value).is_ok();
+            fits.then(|| value.clone()).ok_or("a name or a whole number")
+        })
+    }
+
+    /// `convert` says what the value should have been.
+    fn read<T>(
+        &mut self,
+        name: &'static str,
+        holds: FieldType,
+        default: Option<Value>,
+        doc: &'static str,
+        convert: impl FnOnce(&Value) -> Result<T, Expected>,
+    ) -> Option<T> {
+        if let Some(declared) = &mut self.declared {
+            declared.push(Field { name, holds, default, doc });
+        }
+        let value = self.spec.get(name)?;
+        let reported = self.complaints.iter().any(|complaint| complaint.field == Some(name));
+        let converted = convert(value);
+        if let (Err(expected), false) = (&converted, reported) {
+            self.complain(name, format!("`{name}` must be {expected}"));
+        }
+        converted.ok()
+    }
+}
+
+type Expected = &'static str;
+
+fn number(value: &Value) -> Result<Fixed, Expected> {
+    match value.as_number().ok_or("a number")? {
+        number if !number.is_finite() => Err("a finite number"),
+        number if number.abs() > LARGEST_NUMBER.into() => {
+            Err("within the limit of 1,000,000 either side of zero")
+        }
+        number => Ok(number.into()),
+    }
+}
+
+fn amount(value: &Value) -> Result<Fixed, Expected> {
+    Some(number(value)?).filter(|&number| number >= 0).ok_or("zero or more")
+}
+
+fn count(value: &Value) -> Result<u32, Expected> {
+    let steps = amount(value)?.steps();
+    (steps % Fixed::STEPS_PER_UNIT == 0)
+        .then_some((steps / Fixed::STEPS_PER_UNIT) as u32)
+        .ok_or("a whole number")
+}
+
+fn flag(value: &Value) -> Result<bool, Expected> {
+    value.as_bool().ok_or("true or false")
+}
+
+fn text(value: &Value) -> Result<Name, Expected> {
+    value.as_text().map(Name::from).ok_or("text in quotes")
+}
+
+fn vector(value: &Value) -> Result<Vector, Expected> {
+    match value.items() {
+        [x @ Value::Number(_), y @ Value::Number(_)] => Ok(Vector::new(number(x)?, number(y)?)),
+        _ => Err("two numbers: [x, y]"),
+    }
+}

@@ -1,0 +1,180 @@
+//! The description of an entity, before it is in a world.
+
+mod fields;
+mod rectangle;
+mod value;
+
+pub(crate) use fields::{Complaint, Reference, Target};
+pub use fields::{Field, FieldType, Fields};
+pub(crate) use rectangle::{BOX_FIELDS, Outline};
+pub use value::Value;
+
+use crate::blocks::{Attachment, Rule};
+use crate::{Aabb, Block, Contact, EntityMut, Name, Tagged, Vector, same_name};
+
+/// Named fields, tags and behaviour: an entity as a level file or a program describes it.
+///
+/// Blocks such as [`Enemy::patrol_enemy`](crate::Enemy::patrol_enemy) fill what a spec lacks and
+/// leave what it has.
+///
+/// ```
+/// use gamma_engine::prelude::*;
+///
+/// let turtle = Spec::at(3, 1).size(1, 0.5).speed(2).patrol_enemy().tagged(["reincarnate"]);
+/// assert_eq!(turtle.get("speed"), Some(&2.into()));
+/// assert!(turtle.has_tag("deathtouch"));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Spec {
+    /// Sorted by name, so that the order in which they were set never matters.
+    fields: Vec<(Name, Value)>,
+    pub(crate) tags: Vec<Name>,
+    pub(crate) attachments: Vec<Attachment>,
+    pub(crate) movement_rule: Option<Attachment>,
+    pub(crate) death_rule: Option<Attachment>,
+}
+
+impl Spec {
+    /// A spec with nothing in it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A spec whose bottom-left corner is at `left`, `bottom`.
+    pub fn at(left: impl Into<f64>, bottom: impl Into<f64>) -> Self {
+        Self::new().set("left", left.into()).set("bottom", bottom.into())
+    }
+
+    /// Sets `width` and `height`.
+    pub fn size(self, width: impl Into<f64>, height: impl Into<f64>) -> Self {
+        self.set("width", width.into()).set("height", height.into())
+    }
+
+    /// Sets `id`, the name by which the entity is found.
+    pub fn id(self, id: &str) -> Self {
+        self.set("id", id)
+    }
+
+    /// Sets `speed`, in units a second.
+    pub fn speed(self, speed: impl Into<f64>) -> Self {
+        self.set("speed", speed.into())
+    }
+
+    /// Sets `velocity`, in units a second.
+    pub fn velocity(self, x: impl Into<f64>, y: impl Into<f64>) -> Self {
+        self.set("velocity", [x.into(), y.into()])
+    }
+
+    /// Sets `path`, the points through which the bottom-left corner travels.
+    pub fn path<P: Into<Vector>>(self, points: impl IntoIterator<Item = P>) -> Self {
+        self.set("path", points.into_iter().map(Into::into).collect::<Vec<Vector>>())
+    }
+
+    /// Sets `color`: `"#rrggbb"` or `"#rrggbbaa"`.
+    pub fn color(self, color: &str) -> Self {
+        self.set("color", color)
+    }
+
+    /// Sets any field, by its snake_case name, in place of what it held.
+    pub fn set(mut self, field: &str, value: impl Into<Value>) -> Self {
+        match self.find(field) {
+            Ok(at) => self.fields[at].1 = value.into(),
+            Err(at) => self.fields.insert(at, (field.into(), value.into())),
+        }
+        self
+    }
+
+    /// Sets a field unless it is set already. This is how a block gives a default.
+    pub fn or(self, field: &str, value: impl Into<Value>) -> Self {
+        if self.get(field).is_some() { self } else { self.set(field, value) }
+    }
+
+    /// The value of a field.
+    pub fn get(&self, field: &str) -> Option<&Value> {
+        self.find(field).ok().map(|at| &self.fields[at].1)
+    }
+
+    /// Takes a field out.
+    pub fn remove(&mut self, field: &str) -> Option<Value> {
+        self.find(field).ok().map(|at| self.fields.remove(at).1)
+    }
+
+    /// Every field, in order of name.
+    pub fn fields(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.fields.iter().map(|(name, value)| (name.as_str(), value))
+    }
+
+    /// Whether it has the tag, in any spelling.
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| same_name(own, tag))
+    }
+
+    /// Applies a [`Block`]: its defaults, its name as a tag, and its behaviour after what is there.
+    pub fn with<B: Block>(self) -> Self {
+        B::fill(self).tagged([B::NAME]).behaving_as::<B>()
+    }
+
+    /// Adds a handler for contacts. It runs after those that the spec already has.
+    pub fn collided(
+        self,
+        handler: impl Fn(&mut EntityMut, &Contact) + Send + Sync + 'static,
+    ) -> Self {
+        self.attach(Attachment::rule(handler, |handler| Rule::Collided(Box::new(handler))))
+    }
+
+    /// Steers with `rule` every tick, in place of stock walking or player control, unless the spec
+    /// has a movement rule already.
+    pub fn moves_by(mut self, rule: impl Fn(&mut EntityMut) + Send + Sync + 'static) -> Self {
+        self.movement_rule
+            .get_or_insert_with(|| Attachment::rule(rule, |rule| Rule::Movement(Box::new(rule))));
+        self
+    }
+
+    /// Runs `rule` when harm would kill the entity, unless the spec has a death rule already. The
+    /// entity lives on unless the rule calls [`die`](EntityMut::die). No rule stops a crush or a fall.
+    pub fn dies_by(mut self, rule: impl Fn(&mut EntityMut) + Send + Sync + 'static) -> Self {
+        self.death_rule
+            .get_or_insert_with(|| Attachment::rule(rule, |rule| Rule::Death(Box::new(rule))));
+        self
+    }
+
+    /// The names of the [`Block`]s that it was passed through; `None` for each closure.
+    pub fn behaviours(&self) -> impl Iterator<Item = Option<&'static str>> {
+        self.attachments
+            .iter()
+            .chain(&self.movement_rule)
+            .chain(&self.death_rule)
+            .map(Attachment::name)
+    }
+
+    /// Adds a block's behaviour alone, without its defaults or its tag.
+    pub(crate) fn behaving_as<B: Block>(self) -> Self {
+        self.attach(Attachment::block::<B>())
+    }
+
+    fn attach(mut self, attachment: Attachment) -> Self {
+        if !self.attachments.contains(&attachment) {
+            self.attachments.push(attachment);
+        }
+        self
+    }
+
+    /// Moves the fields that `wanted` names into a spec of their own.
+    pub(crate) fn take_fields(&mut self, wanted: impl Fn(&str) -> bool) -> Self {
+        Self {
+            fields: self.fields.extract_if(.., |(name, _)| wanted(name)).collect(),
+            ..Self::default()
+        }
+    }
+
+    fn find(&self, field: &str) -> Result<usize, usize> {
+        self.fields.binary_search_by(|(name, _)| name.as_str().cmp(field))
+    }
+}
+
+impl From<Aabb> for Spec {
+    /// A spec with the box's four edges.
+    fn from(Aabb { left, bottom, right, top }: Aabb) -> Self {
+        Self::at(left, bottom).set("right", right).set("top", top)
+    }
+}

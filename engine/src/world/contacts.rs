@@ -1,0 +1,214 @@
+//! What contacts lead to, once everything has moved.
+
+use serde::{Deserialize, Serialize};
+
+use super::hooks::Harm;
+use super::{Entity, EventKind, World};
+use crate::blocks::Hook;
+use crate::level::{Blueprint, Flags, class};
+use crate::{Aabb, Side, Vector};
+
+/// Two entities touching, as one of them sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Contact {
+    /// Whose view this is.
+    pub entity: Entity,
+    /// Its own face; the other's is the opposite one.
+    pub side: Side,
+    /// What it touches.
+    pub other: Entity,
+    /// Where that is; for terrain, the one cell.
+    pub other_bounds: Aabb,
+    /// Whether one stopped the other, rather than passing through it.
+    pub solid: bool,
+    /// Whether they were apart on the tick before.
+    pub began: bool,
+    /// The velocity of whichever moved, before the contact stopped it.
+    pub impact: Vector,
+}
+
+/// A contact from neither side's view: the lower entity first, with its face if they are solid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Pair(Entity, Entity, Option<Side>);
+
+impl Pair {
+    fn new(one: Entity, other: Entity, side: Option<Side>) -> Self {
+        if one < other {
+            Self(one, other, side)
+        } else {
+            Self(other, one, side.map(Side::opposite))
+        }
+    }
+}
+
+impl World {
+    pub(super) fn resolve_contacts(&mut self, level: &Blueprint) {
+        self.sift_contacts();
+        // A handler that moves something may add contacts, which take effect too, but add no more.
+        let mut done = 0;
+        for _ in 0..2 {
+            let count = self.scratch.contacts.len();
+            (done..count).for_each(|at| self.resolve(level, self.scratch.contacts[at]));
+            done = count;
+        }
+        for at in 0..self.pending.ended.len() {
+            let Pair(one, other, _) = self.pending.ended[at];
+            self.part(level, one, other);
+            self.part(level, other, one);
+            self.deal_harm(level);
+        }
+    }
+
+    /// Keeps the first contact of each pair, marks those that are new, and notes those that have ended.
+    fn sift_contacts(&mut self) {
+        let (contacts, pairs) = (&mut self.scratch.contacts, &mut self.pending.pairs);
+        pairs.clear();
+        pairs.extend(contacts.iter().zip(0..).map(|(it, order)| {
+            (Pair::new(it.entity, it.other, it.solid.then_some(it.side)), order)
+        }));
+        pairs.sort_unstable();
+        pairs.dedup_by_key(|(pair, _)| *pair);
+
+        let space = crate::physics::Space {
+            level: &self.game.levels[usize::from(self.progress.level)],
+            stage: &self.stage,
+        };
+        let lasts = |&(Pair(_, _, side), order): &(Pair, u32)| {
+            let Contact { entity, other, .. } = contacts[order as usize];
+            side.is_some() || space.bounds(entity.index).overlaps(&space.bounds(other.index))
+        };
+        let before = &self.stage.touching;
+        let ended = &mut self.pending.ended;
+        ended.clear();
+        ended.extend(
+            before
+                .iter()
+                .filter(|pair| pairs.binary_search_by_key(pair, |(pair, _)| pair).is_err()),
+        );
+        ended.extend(pairs.iter().filter(|entry| !lasts(entry)).map(|(pair, _)| pair));
+        ended.sort_unstable();
+
+        for (pair, order) in &*pairs {
+            contacts[*order as usize].began = before.binary_search(pair).is_err();
+        }
+        self.stage.touching.clear();
+        self.stage.touching.extend(
+            pairs.iter().map(|(pair, _)| pair).filter(|pair| ended.binary_search(pair).is_err()),
+        );
+
+        pairs.sort_unstable_by_key(|&(_, order)| order);
+        for (kept, &(_, order)) in pairs.iter().enumerate() {
+            contacts[kept] = contacts[order as usize];
+        }
+        contacts.truncate(pairs.len());
+    }
+
+    fn resolve(&mut self, level: &Blueprint, contact: Contact) {
+        let space = self.space();
+        let flags = [contact.entity, contact.other].map(|entity| space.flags(entity.index));
+        let has_left = |entity: Entity| {
+            self.pending
+                .journey
+                .as_ref()
+                .is_some_and(|journey| journey.traveller == Some(entity.index))
+        };
+        if !(flags[0] & flags[1]).contains(Flags::ALIVE)
+            || has_left(contact.entity)
+            || has_left(contact.other)
+        {
+            return;
+        }
+        let other_bounds = space.bounds(contact.entity.index);
+        let reversed = Contact {
+            entity: contact.other,
+            side: contact.side.opposite(),
+            other: contact.entity,
+            other_bounds,
+            ..contact
+        };
+        if contact.began {
+            self.physics().emit(
+                EventKind::Touched,
+                contact.entity.index,
+                Some(contact.other.index),
+            );
+        }
+        for (view, [own, other]) in [(&contact, flags), (&reversed, [flags[1], flags[0]])] {
+            if view.began && other.contains(Flags::REGION) {
+                self.physics().emit(EventKind::Entered, view.entity.index, Some(view.other.index));
+            }
+            if own.contains(Flags::CHARACTER) {
+                self.apply_tags(view, other);
+            }
+        }
+        for (view, own) in [(&contact, flags[0]), (&reversed, flags[1])] {
+            if own.contains(Flags::LISTENS) {
+                self.run(level, view.entity.index, &mut Hook::Collided(view));
+            }
+        }
+        self.deal_harm(level);
+    }
+
+    /// What the `tags` of something do to a character that touches it, and the character to it.
+    fn apply_tags(&mut self, contact: &Contact, tags: Flags) {
+        let (character, other) = (contact.entity.index, contact.other.index);
+        let harm = |world: &mut Self, victim, cause| {
+            let damage = world.space().kind(cause).damage;
+            world.pending.harms.push(Harm { victim, damage, cause: Some(cause) });
+        };
+        if tags.contains(Flags::WEAKHEAD) && contact.side == Side::Bottom {
+            self.physics().emit(EventKind::Stomped, other, Some(character));
+            harm(self, other, character);
+        } else if tags.contains(Flags::DEATHTOUCH) {
+            harm(self, character, other);
+        }
+        if tags.intersects(Flags::PICKUP) && self.physics().remove(other) {
+            self.physics().emit(EventKind::Collected, other, Some(character));
+            let (player, worth) =
+                (self.space().kind(character).player, self.space().kind(other).score);
+            if let Some(player) = self
+                .progress
+                .players
+                .get_mut(player)
+                .filter(|_| tags.contains(Flags::SCORE_COLLECTABLE))
+            {
+                player.score = player.score.saturating_add(worth);
+            }
+        }
+        if tags.contains(Flags::DOOR) {
+            self.try_door(contact);
+        }
+    }
+
+    fn part(&mut self, level: &Blueprint, entity: Entity, other: Entity) {
+        let space = self.space();
+        if !space.holds(entity) {
+            return;
+        }
+        let flags = space.flags(entity.index);
+        if space.holds(other) && space.flags(other.index).contains(Flags::REGION) {
+            self.physics().emit(EventKind::Exited, entity.index, Some(other.index));
+        }
+        if flags.contains(Flags::ALIVE | Flags::LISTENS) {
+            self.run(level, entity.index, &mut Hook::Parted(other));
+        }
+    }
+
+    /// Counts the doors that a character has been put down in as touched already, so that they wait
+    /// until it has left them.
+    pub(super) fn ignore_doors_at(&mut self, slot: usize) {
+        let (space, body) = (
+            crate::physics::Space { level: &self.game.levels[self.level()], stage: &self.stage },
+            &self.stage.bodies[slot],
+        );
+        let mut doors = Vec::new();
+        space.each(&body.bounds, class::ANY, body.filter, |near, _| {
+            if near.flags.contains(Flags::DOOR) {
+                doors.push(Pair::new(space.entity(body.index), space.entity(near.index), None));
+            }
+        });
+        self.stage.touching.extend(doors);
+        self.stage.touching.sort_unstable();
+        self.stage.touching.dedup();
+    }
+}

@@ -1,0 +1,367 @@
+use std::any::{Any, TypeId};
+use std::borrow::Borrow;
+
+use serde::{Deserialize, Serialize};
+
+use super::{StateCell, World};
+use crate::collision::Solidity;
+use crate::level::{Flags, Kind, class};
+use crate::physics::{Body, Space};
+use crate::{Aabb, Block, Fixed, Heading, Input, Name, Side, Spec, Vector};
+
+/// A handle on an entity, which can be kept in a block's state. It goes stale, safely, when a
+/// spawned entity is gone, and for as long as another level is being played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Entity {
+    pub(crate) level: u16,
+    pub(crate) index: u32,
+    pub(crate) generation: u32,
+}
+
+/// An entity in its world. See [`EntityRef`] and [`EntityMut`].
+#[derive(Clone, Copy)]
+pub struct EntityView<W> {
+    pub(super) world: W,
+    pub(super) entity: Entity,
+}
+
+/// An entity to look at.
+pub type EntityRef<'a> = EntityView<&'a World>;
+
+/// An entity to look at and to change. Changes to terrain are ignored.
+pub type EntityMut<'a> = EntityView<&'a mut World>;
+
+impl World {
+    /// An entity, dead or alive; `None` if the handle is stale.
+    #[inline]
+    pub fn get(&self, entity: Entity) -> Option<EntityRef<'_>> {
+        self.space().holds(entity).then_some(EntityView { world: self, entity })
+    }
+
+    /// As [`get`](Self::get), to change it.
+    #[inline]
+    pub fn get_mut(&mut self, entity: Entity) -> Option<EntityMut<'_>> {
+        self.space().holds(entity).then_some(EntityView { world: self, entity })
+    }
+
+    /// The entity with this [`id`](EntityView::id).
+    pub fn find(&self, id: &str) -> Option<EntityRef<'_>> {
+        let index = self.blueprint().index_of(id).or_else(|| id.strip_prefix('#')?.parse().ok())?;
+        self.listed(index)
+    }
+
+    /// As [`find`](Self::find), to change it.
+    pub fn find_mut(&mut self, id: &str) -> Option<EntityMut<'_>> {
+        self.get_mut(self.find(id)?.handle())
+    }
+
+    /// Every entity of the level, dead or alive, but for terrain. The characters come first.
+    pub fn entities(&self) -> impl Iterator<Item = EntityRef<'_>> {
+        (0..self.index_count()).filter_map(|index| self.listed(index))
+    }
+
+    /// Calls `change` on each entity, dead or alive, that has `name` as its id or as a tag.
+    pub fn each_named(&mut self, name: &str, mut change: impl FnMut(&mut EntityMut)) {
+        let with_id = self.blueprint().index_of(name);
+        for index in 0..self.index_count() {
+            let found =
+                self.listed(index).filter(|entity| with_id == Some(index) || entity.has_tag(name));
+            if let Some(entity) = found.map(|entity| entity.handle()) {
+                change(&mut EntityView { world: self, entity });
+            }
+        }
+    }
+
+    /// The players' characters, in order.
+    pub fn characters(&self) -> impl ExactSizeIterator<Item = EntityRef<'_>> {
+        (0..self.progress.players.len() as u32).map(|index| self.view(index))
+    }
+
+    /// The first player's character.
+    ///
+    /// # Panics
+    /// If the game was given no players.
+    #[inline]
+    pub fn character(&self) -> EntityRef<'_> {
+        self.characters().next().expect("this game has no players")
+    }
+
+    /// As [`character`](Self::character), to change it.
+    pub fn character_mut(&mut self) -> EntityMut<'_> {
+        EntityView { entity: self.character().handle(), world: self }
+    }
+
+    #[inline]
+    pub(super) fn view(&self, index: u32) -> EntityRef<'_> {
+        EntityView { world: self, entity: self.space().entity(index) }
+    }
+
+    fn index_count(&self) -> u32 {
+        (self.blueprint().placed.len() + self.stage.bodies.len()) as u32
+    }
+
+    fn listed(&self, index: u32) -> Option<EntityRef<'_>> {
+        (index < self.index_count() && !self.space().is_terrain(index))
+            .then(|| self.get(self.space().entity(index)))?
+    }
+}
+
+impl<W: Borrow<World>> EntityView<W> {
+    /// Its handle.
+    #[inline]
+    pub fn handle(&self) -> Entity {
+        self.entity
+    }
+
+    /// Another entity of the same world.
+    #[inline]
+    pub fn other(&self, entity: Entity) -> Option<EntityRef<'_>> {
+        self.world.borrow().get(entity)
+    }
+
+    /// The `id` that it was given, or else `#` and its number in the level.
+    pub fn id(&self) -> Name {
+        let given = self.space().level.ids.get(&self.entity.index).cloned();
+        given.unwrap_or_else(|| smol_str::format_smolstr!("#{}", self.entity.index))
+    }
+
+    /// The spec that it was made from, less its box and its id. Fields that no block reads are kept.
+    #[inline]
+    pub fn spec(&self) -> &Spec {
+        &self.kind().spec
+    }
+
+    /// A small number that it shares with the entities of its level that have the same [`spec`](Self::spec).
+    #[inline]
+    pub fn spec_number(&self) -> usize {
+        self.space().kind_and_row(self.entity.index).0 as usize
+    }
+
+    /// Where it is. For terrain, this is the whole tile grid.
+    #[inline]
+    pub fn bounds(&self) -> Aabb {
+        self.space().bounds(self.entity.index)
+    }
+
+    /// Where it was when the level began. Something spawned has no home.
+    pub fn home(&self) -> Option<Aabb> {
+        self.space().level.placed.get(self.entity.index as usize).map(|placed| placed.bounds)
+    }
+
+    /// Its own velocity in units a second, apart from that of whatever carries it.
+    #[inline]
+    pub fn velocity(&self) -> Vector {
+        self.body().map_or(Vector::ZERO, |body| body.velocity)
+    }
+
+    /// How far it went when things last moved, carrying and pushing included, but not being placed.
+    #[inline]
+    pub fn moved(&self) -> Vector {
+        self.body().map_or(Vector::ZERO, Body::moved)
+    }
+
+    /// In units a second squared, downwards.
+    #[inline]
+    pub fn gravity(&self) -> Fixed {
+        self.body().map_or(self.kind().motion.gravity, Body::gravity)
+    }
+
+    /// The way it walks.
+    pub fn heading(&self) -> Heading {
+        self.body().and_then(|body| body.heading).unwrap_or_default()
+    }
+
+    /// The way it looks: never [`Heading::Still`].
+    #[inline]
+    pub fn facing(&self) -> Heading {
+        self.body()
+            .map(|body| body.facing)
+            .or(self.kind().motion.heading.filter(|&it| it != Heading::Still))
+            .unwrap_or(Heading::Right)
+    }
+
+    /// Whether it is in play.
+    #[inline]
+    pub fn is_alive(&self) -> bool {
+        self.flags().contains(Flags::ALIVE)
+    }
+
+    /// Whether it stands on something.
+    #[inline]
+    pub fn is_grounded(&self) -> bool {
+        self.flags().contains(Flags::GROUNDED)
+    }
+
+    /// Whether it stands for all the cells of one kind in the tile grid.
+    #[inline]
+    pub fn is_terrain(&self) -> bool {
+        self.space().is_terrain(self.entity.index)
+    }
+
+    /// Whether it falls and is stopped by solids, unlike a platform or a coin.
+    #[inline]
+    pub fn is_body(&self) -> bool {
+        self.flags().is_free()
+    }
+
+    /// Whether it is stuck inside a solid.
+    pub fn is_embedded(&self) -> bool {
+        self.flags().contains(Flags::EMBEDDED)
+    }
+
+    /// Whether it has been [launched](EntityMut::launch) since it last moved.
+    #[inline]
+    pub fn was_launched(&self) -> bool {
+        self.flags().contains(Flags::LAUNCHED)
+    }
+
+    /// Whether its next move [drops through](EntityMut::drop_through) one-way platforms.
+    #[inline]
+    pub fn is_dropping(&self) -> bool {
+        self.flags().contains(Flags::DROPPING)
+    }
+
+    /// Which of its faces stop others.
+    #[inline]
+    pub fn solidity(&self) -> Solidity {
+        self.flags().solidity()
+    }
+
+    /// What it stands on; of several things, the one that carries it.
+    #[inline]
+    pub fn ground(&self) -> Option<EntityRef<'_>> {
+        let body = self.body().filter(|body| body.flags.contains(Flags::GROUNDED))?;
+        Some(self.world.borrow().view(body.ground))
+    }
+
+    /// How fast it takes along what stands on it: its own motion, and its belt's.
+    #[inline]
+    pub fn surface_velocity(&self) -> Vector {
+        let Vector { x, y } = self.moved();
+        Vector::new(x.per_second() + self.kind().belt_speed, y.per_second())
+    }
+
+    /// Its `friction`: 1 for ordinary ground.
+    #[inline]
+    pub fn friction(&self) -> Fixed {
+        self.kind().friction
+    }
+
+    /// Its player's score; zero for anything but a character.
+    pub fn score(&self) -> u32 {
+        self.player()
+            .filter(|_| self.flags().contains(Flags::CHARACTER))
+            .map_or(0, |player| player.score)
+    }
+
+    /// Where a player's character comes back after dying.
+    pub fn respawn_point(&self) -> Option<Vector> {
+        self.world
+            .borrow()
+            .progress
+            .players
+            .get(self.entity.index as usize)
+            .map(|player| player.respawn_at)
+    }
+
+    /// What its player holds.
+    #[inline]
+    pub fn held(&self) -> Input {
+        self.player().map_or(Input::NONE, |player| player.held)
+    }
+
+    /// What its player holds now, and did not on the tick before.
+    #[inline]
+    pub fn pressed(&self) -> Input {
+        self.player().map_or(Input::NONE, |player| player.held.without(player.held_before))
+    }
+
+    /// The settings of one of its blocks.
+    pub fn block<B: Block>(&self) -> Option<&B> {
+        let behaviour = &self.kind().behaviours[self.cell::<B>()?.column];
+        (&*behaviour.script as &dyn Any).downcast_ref()
+    }
+
+    /// The state of one of its blocks. While that block's hook runs, the hook has it instead.
+    pub fn state<B: Block>(&self) -> Option<&B::State> {
+        self.world.borrow().stage.tables.get(self.cell::<B>()?)
+    }
+
+    /// The box around all that is solid to it in `area`, one-way platforms apart; `None` if it would fit there.
+    pub fn solids_in(&self, area: Aabb) -> Option<Aabb> {
+        self.space().solids_in(&area, self.kind().filter, |near| near.index != self.entity.index)
+    }
+
+    /// The box around all the ladders in `area`.
+    pub fn ladders_in(&self, area: Aabb) -> Option<Aabb> {
+        self.space().hull_of(&area, self.kind().filter, |near| near.flags.contains(Flags::LADDER))
+    }
+
+    /// How far it could go towards `side`, up to `limit`. One-way platforms count.
+    pub fn room(&self, side: Side, limit: impl Into<Fixed>) -> Fixed {
+        let mut room = limit.into();
+        if let Some(body) = self.body() {
+            self.space().each_obstacle(
+                body,
+                &body.bounds.beyond(side, room),
+                class::PROMINENT,
+                |other| {
+                    let gap = body.bounds.gap(side, &other.bounds);
+                    if gap >= 0 && other.solidity.stops_at(side.opposite()) {
+                        room = room.min(gap);
+                    }
+                },
+            );
+        }
+        room
+    }
+
+    #[inline]
+    pub(super) fn space(&self) -> Space<'_> {
+        self.world.borrow().space()
+    }
+
+    #[inline]
+    pub(super) fn kind(&self) -> &Kind {
+        self.space().kind(self.entity.index)
+    }
+
+    #[inline]
+    pub(super) fn flags(&self) -> Flags {
+        self.space().flags(self.entity.index)
+    }
+
+    #[inline]
+    fn body(&self) -> Option<&Body> {
+        self.space().body(self.entity.index)
+    }
+
+    #[inline]
+    fn player(&self) -> Option<&super::Player> {
+        self.world.borrow().progress.players.get(self.kind().player)
+    }
+
+    #[inline]
+    pub(super) fn cell<B: Block>(&self) -> Option<StateCell> {
+        let column = self
+            .kind()
+            .behaviours
+            .iter()
+            .position(|behaviour| behaviour.script_type == TypeId::of::<B>())?;
+        Some(StateCell {
+            table: self.kind().table,
+            column,
+            row: self.space().kind_and_row(self.entity.index).1 as usize,
+        })
+    }
+}
+
+impl<W: Borrow<World>> std::fmt::Debug for EntityView<W> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct(&self.id())
+            .field("bounds", &self.bounds())
+            .field("velocity", &self.velocity())
+            .field("alive", &self.is_alive())
+            .finish()
+    }
+}

@@ -1,0 +1,215 @@
+//! The ways to change an entity.
+
+use super::hooks::Harm;
+use super::{Entity, EntityMut, EventKind, World};
+use crate::level::Flags;
+use crate::physics::Body;
+use crate::{Aabb, Block, Fixed, Heading, LARGEST_NUMBER, Vector, WORLD_REACH};
+
+impl EntityMut<'_> {
+    /// The whole world.
+    #[inline]
+    pub fn world(&mut self) -> &mut World {
+        self.world
+    }
+
+    /// Another entity of the same world, to change.
+    #[inline]
+    pub fn other_mut(&mut self, entity: Entity) -> Option<EntityMut<'_>> {
+        self.world.get_mut(entity)
+    }
+
+    /// The state of one of its blocks, to change. This wakes the entity.
+    pub fn state_mut<B: Block>(&mut self) -> Option<&mut B::State> {
+        let cell = self.cell::<B>()?;
+        self.world.wake(self.entity.index);
+        self.world.state_in(cell)
+    }
+
+    /// Says, from a block's `update`, that it has nothing to do. Once all of an entity's blocks say
+    /// so, they cost nothing until a contact, harm or [`state_mut`](Self::state_mut) wakes it.
+    #[inline]
+    pub fn rest(&mut self) {
+        self.world.pending.rests += 1;
+    }
+
+    /// Reports an event about this entity.
+    pub fn emit(&mut self, kind: EventKind, other: Option<Entity>) {
+        let other = other.filter(|&other| self.space().holds(other)).map(|other| other.index);
+        self.world.physics().emit(kind, self.entity.index, other);
+    }
+
+    /// Sets its velocity, in units a second. A platform that is given one moves through anything,
+    /// carrying and pushing; a body that has a heading sets its own horizontal part again.
+    #[inline]
+    pub fn set_velocity(&mut self, velocity: impl Into<Vector>) {
+        self.edit(|body| body.velocity = velocity.into().within(LARGEST_NUMBER));
+    }
+
+    /// Sets the horizontal part of its velocity.
+    #[inline]
+    pub fn set_velocity_x(&mut self, x: impl Into<Fixed>) {
+        self.edit(|body| body.velocity.x = x.into().within(LARGEST_NUMBER));
+    }
+
+    /// Sets the vertical part of its velocity.
+    #[inline]
+    pub fn set_velocity_y(&mut self, y: impl Into<Fixed>) {
+        self.edit(|body| body.velocity.y = y.into().within(LARGEST_NUMBER));
+    }
+
+    /// Sets its velocity from outside, as a spring does: this ends a jump, a dash or a climb, and
+    /// gives air jumps and dashes back.
+    pub fn launch(&mut self, velocity: impl Into<Vector>) {
+        self.set_velocity(velocity);
+        self.edit(|body| {
+            body.flags |= Flags::LAUNCHED;
+            if body.velocity.y > 0 {
+                body.stand_on(None);
+            }
+        });
+    }
+
+    /// Makes it walk that way at its `speed`.
+    #[inline]
+    pub fn set_heading(&mut self, heading: Heading) {
+        self.edit(|body| body.head(heading));
+    }
+
+    /// Makes it look that way; [`Heading::Still`] changes nothing.
+    #[inline]
+    pub fn face(&mut self, heading: Heading) {
+        self.edit(|body| body.face(heading));
+    }
+
+    /// Sets its gravity for good, in units a second squared, downwards.
+    pub fn set_gravity(&mut self, gravity: impl Into<Fixed>) {
+        self.edit(|body| body.set_gravity(gravity.into()));
+    }
+
+    /// Multiplies its gravity for its next move only.
+    #[inline]
+    pub fn scale_gravity(&mut self, factor: impl Into<Fixed>) {
+        self.edit(|body| body.scale_gravity(factor.into()));
+    }
+
+    /// Lets its next move fall through one-way platforms. Returns whether it is now clear of the ground.
+    pub fn drop_through(&mut self) -> bool {
+        let Some(slot) = self.slot() else { return false };
+        let physics = self.world.physics();
+        physics.stage.bodies[slot].flags |= Flags::DROPPING;
+        physics.stage.find_footing(physics.level, slot);
+        let body = &mut physics.stage.bodies[slot];
+        let is_clear = !body.flags.contains(Flags::GROUNDED);
+        body.flags.set(Flags::DROPPING, is_clear);
+        is_clear
+    }
+
+    /// Moves it now, as far as solids allow, touching what it meets. Returns how far it went.
+    pub fn move_by(&mut self, movement: impl Into<Vector>) -> Vector {
+        let Some(slot) = self.slot().filter(|_| self.is_alive()) else { return Vector::ZERO };
+        let moved = self.world.physics().move_by(slot, movement.into());
+        self.world.tidy_up();
+        moved
+    }
+
+    /// Puts its bottom-left corner somewhere else, passing nothing on the way, and stops it.
+    pub fn set_position(&mut self, position: impl Into<Vector>) {
+        if let Some(slot) = self.slot() {
+            self.world.physics().place(slot, position.into().within(2 * WORLD_REACH));
+            self.world.tidy_up();
+        }
+    }
+
+    /// Changes its size, about the middle of its feet.
+    pub fn set_size(&mut self, size: impl Into<Vector>) {
+        let size = size.into().within(2 * WORLD_REACH);
+        self.reshape(|body| {
+            let size = Vector::new(size.x.max(Fixed::STEP), size.y.max(Fixed::STEP));
+            body.bounds = Aabb::at(
+                (body.bounds.left + (body.bounds.size().x - size.x) / 2, body.bounds.bottom),
+                size,
+            );
+        });
+    }
+
+    /// Sets whether it blocks others.
+    pub fn set_solid(&mut self, solid: bool) {
+        self.set_flag(Flags::SOLID, solid);
+    }
+
+    /// Sets its player's score.
+    pub fn set_score(&mut self, score: u32) {
+        let player = self.kind().player;
+        if let Some(player) = self.world.progress.players.get_mut(player) {
+            player.score = score;
+        }
+    }
+
+    /// Sets where a player's character comes back after dying, until it next goes through a door.
+    pub fn set_respawn_point(&mut self, position: impl Into<Vector>) {
+        if let Some(player) = self.world.progress.players.get_mut(self.entity.index as usize) {
+            player.respawn_at = position.into().within(WORLD_REACH);
+        }
+    }
+
+    /// Harms it, once the running block is done. It dies, unless its `health` or its death rule says otherwise.
+    pub fn hurt(&mut self, damage: u32, cause: Option<Entity>) {
+        let cause = cause.filter(|&cause| self.space().holds(cause)).map(|cause| cause.index);
+        self.world.pending.harms.push(Harm { victim: self.entity.index, damage, cause });
+        self.world.tidy_up();
+    }
+
+    /// Kills it outright.
+    pub fn die(&mut self) {
+        self.world.physics().die(self.entity.index, None);
+        self.world.tidy_up();
+    }
+
+    /// As [`die`](Self::die), with no event.
+    pub fn remove(&mut self) {
+        self.world.physics().remove(self.entity.index);
+        self.world.tidy_up();
+    }
+
+    /// Brings it back if it is dead: a player's character at its respawn point, anything else where it died.
+    pub fn revive(&mut self) {
+        let index = self.entity.index;
+        if !self.flags().intersects(Flags::ALIVE | Flags::VACANT) {
+            self.world.with_level(|world, level| world.revive(level, index));
+        }
+    }
+
+    pub(super) fn set_flag(&mut self, flag: Flags, value: bool) {
+        if self.flags().contains(flag) == value {
+            return;
+        }
+        if flag.intersects(Flags::ONLY_SHOWN) {
+            self.edit(|body| body.flags.set(flag, value));
+        } else {
+            self.reshape(|body| body.flags.set(flag, value));
+        }
+    }
+
+    /// For a change that leaves the box, and what it meets, as they are.
+    #[inline]
+    fn edit(&mut self, edit: impl FnOnce(&mut Body)) {
+        if let Some(slot) = self.slot() {
+            edit(&mut self.world.stage.bodies[slot]);
+        }
+    }
+
+    fn reshape(&mut self, edit: impl FnOnce(&mut Body)) {
+        if let Some(slot) = self.slot() {
+            self.world.stage.change(slot, edit);
+            self.world.physics().settle(slot);
+            self.world.tidy_up();
+        }
+    }
+
+    #[inline]
+    fn slot(&mut self) -> Option<usize> {
+        let physics = self.world.physics();
+        physics.stage.lift(physics.level, self.entity.index)
+    }
+}

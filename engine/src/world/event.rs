@@ -1,0 +1,93 @@
+use crate::{Entity, Vector};
+
+/// Something that happened in a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Event {
+    /// What happened.
+    pub kind: EventKind,
+    /// To whom.
+    pub entity: Entity,
+    /// By or with whom.
+    pub other: Option<Entity>,
+    /// The centre of `entity` at the time.
+    pub at: Vector,
+}
+
+macro_rules! event_kinds {
+    ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
+        /// What an [`Event`] says. Files know each by its name in lower case.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum EventKind {
+            $($(#[$doc])* $variant,)*
+            /// A game's own, from [`EntityMut::emit`](crate::EntityMut::emit).
+            Custom(&'static str),
+        }
+
+        impl EventKind {
+            /// All but the custom ones.
+            pub const STOCK: &[Self] = &[$(Self::$variant),*];
+
+            /// Its name in files, such as `"jumped"`.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                    Self::Custom(name) => name,
+                }
+            }
+        }
+    };
+}
+
+event_kinds! {
+    /// A character jumped: from the ground, a ladder, a wall or the air.
+    Jumped = "jumped",
+    /// A player's character came to stand on `other`.
+    Landed = "landed",
+    /// A character began a dash.
+    Dashed = "dashed",
+    /// A contact with `other` began.
+    Touched = "touched",
+    /// It began to overlap the region `other`.
+    Entered = "entered",
+    /// It stopped overlapping the region `other`.
+    Exited = "exited",
+    /// A collectable was picked up by `other`.
+    Collected = "collected",
+    /// Something with a weak head was stomped by `other`.
+    Stomped = "stomped",
+    /// It lost health, and lives.
+    Hurt = "hurt",
+    /// It died, at the hands of `other` if of anyone.
+    Died = "died",
+    /// The platform `other` left it no room. It dies next.
+    Crushed = "crushed",
+    /// It is inside a solid, with no short way out.
+    Embedded = "embedded",
+    /// It came back to life.
+    Respawned = "respawned",
+    /// It was added in play.
+    Spawned = "spawned",
+    /// A character went through the door `other`.
+    Door = "door",
+    /// A level was loaded; the entity is its first.
+    Arrived = "arrived",
+    /// The game ended; the entity is the level's first.
+    Finished = "finished",
+    /// A spring launched `other`.
+    Sprang = "sprang",
+    /// A checkpoint was reached by `other`.
+    Checkpoint = "checkpoint",
+    /// A switch was pressed or let go.
+    Switched = "switched",
+    /// A gate opened.
+    Opened = "opened",
+    /// A gate closed.
+    Closed = "closed",
+    /// A crumbling block gave way.
+    Crumbled = "crumbled",
+    /// A breakable block was broken.
+    Broke = "broke",
+    /// A shooter fired `other`.
+    Shot = "shot",
+}

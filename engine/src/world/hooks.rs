@@ -1,0 +1,134 @@
+//! Running entities' blocks.
+
+use super::{EntityMut, StateCell, World};
+use crate::blocks::Hook;
+use crate::level::{Blueprint, Flags};
+use crate::physics::Space;
+use crate::{Phase, State};
+
+/// Harm that waits until no block is running.
+#[derive(Clone, Copy)]
+pub(super) struct Harm {
+    pub(super) victim: u32,
+    pub(super) damage: u32,
+    pub(super) cause: Option<u32>,
+}
+
+/// Harm that only breeds more harm is dropped after so many rounds, so that a tick always ends.
+const MOST_ROUNDS_OF_HARM: usize = 1024;
+
+impl World {
+    /// Updates, in the phases that `is_due` accepts, every living entity that is not resting.
+    pub(super) fn update_blocks(
+        &mut self,
+        level: &Blueprint,
+        is_due: impl Fn(Phase) -> bool + Copy,
+    ) {
+        for table in 0..self.stage.tables.all.len() {
+            let mut row = 0;
+            while let Some(awake) = self.stage.tables.all[table].next_awake(row) {
+                let index = self.stage.tables.all[table].owners[awake];
+                let is_alive =
+                    Space { level, stage: &self.stage }.flags(index).contains(Flags::ALIVE);
+                self.pending.rests = 0;
+                // It rests only if all its blocks ask to at once, so never with one in a later phase.
+                if !is_alive
+                    || self.run_in(level, index, &mut Hook::Update, is_due) <= self.pending.rests
+                {
+                    self.stage.tables.all[table].awake.remove(awake);
+                }
+                self.deal_harm(level);
+                row = awake + 1;
+            }
+        }
+    }
+
+    /// Runs a hook other than `Update` on each of an entity's blocks, and wakes it.
+    pub(super) fn run(&mut self, level: &Blueprint, index: u32, hook: &mut Hook) {
+        if self.run_in(level, index, hook, |_| true) > 0 {
+            self.wake(index);
+        }
+    }
+
+    /// Returns how many blocks the entity has.
+    #[inline]
+    fn run_in(
+        &mut self,
+        level: &Blueprint,
+        index: u32,
+        hook: &mut Hook,
+        is_due: impl Fn(Phase) -> bool,
+    ) -> usize {
+        let space = Space { level, stage: &self.stage };
+        let (kind, row) = space.kind_and_row(index);
+        let (kind, entity) = (level.kind(kind), space.entity(index));
+        let is_contact = matches!(hook, Hook::Collided(_) | Hook::Parted(_));
+        let mut me = EntityMut { world: self, entity };
+        for (column, behaviour) in kind.behaviours.iter().enumerate() {
+            if is_due(behaviour.phase) && (behaviour.feels_contacts || !is_contact) {
+                behaviour.script.run(
+                    hook,
+                    &mut me,
+                    StateCell { table: kind.table, column, row: row as usize },
+                );
+            }
+        }
+        kind.behaviours.len()
+    }
+
+    pub(super) fn wake(&mut self, index: u32) {
+        let space = self.space();
+        let (table, row) = (space.kind(index).table, space.kind_and_row(index).1);
+        if row != crate::level::NONE {
+            self.stage.tables.all[table].awake.insert(row as usize);
+        }
+    }
+
+    #[inline]
+    pub(super) fn deal_harm(&mut self, level: &Blueprint) {
+        if !self.pending.harms.is_empty() {
+            self.deal_pending_harm(level);
+        }
+    }
+
+    fn deal_pending_harm(&mut self, level: &Blueprint) {
+        for _ in 0..MOST_ROUNDS_OF_HARM {
+            let count = self.pending.harms.len();
+            if count == 0 {
+                return;
+            }
+            for at in 0..count {
+                let Harm { victim, mut damage, cause } = self.pending.harms[at];
+                if self.space().flags(victim) & (Flags::ALIVE | Flags::INVULNERABLE) == Flags::ALIVE
+                    && damage > 0
+                {
+                    self.run(level, victim, &mut Hook::Hurt(&mut damage));
+                    if damage > 0 {
+                        self.physics().die(victim, cause);
+                    }
+                }
+            }
+            self.pending.harms.drain(..count);
+        }
+        self.pending.harms.clear();
+    }
+
+    #[inline]
+    pub(crate) fn state_in<S: State>(&mut self, cell: StateCell) -> Option<&mut S> {
+        self.stage.tables.get_mut(cell)
+    }
+}
+
+impl super::tables::Table {
+    /// The first row, from `row` on, that is awake.
+    #[inline]
+    fn next_awake(&self, row: usize) -> Option<usize> {
+        const BITS: usize = usize::BITS as usize;
+        let words = self.awake.as_slice().iter().enumerate().skip(row / BITS);
+        let mut rest = words.map(|(at, &word)| {
+            (at, if at == row / BITS { word & usize::MAX << (row % BITS) } else { word })
+        });
+        rest.find(|&(_, word)| word != 0)
+            .map(|(at, word)| at * BITS + word.trailing_zeros() as usize)
+    }
+}

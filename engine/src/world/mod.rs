@@ -1,0 +1,210 @@
+//! A game in play.
+
+mod contacts;
+mod entity;
+mod entity_mut;
+mod event;
+mod hooks;
+mod manager;
+mod queries;
+mod snapshot;
+mod spawning;
+mod tables;
+mod tags;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use contacts::Contact;
+pub(crate) use contacts::Pair;
+pub use entity::{Entity, EntityMut, EntityRef, EntityView};
+pub use event::{Event, EventKind};
+pub use manager::UnknownPlace;
+use manager::{Journey, Player};
+pub use queries::{Hit, Layers};
+use serde::{Deserialize, Serialize};
+pub use snapshot::SnapshotError;
+pub(crate) use tables::{Column, StateCell, Tables};
+
+use crate::level::Blueprint;
+use crate::physics::{Physics, Scratch, Space, Stage};
+use crate::{Aabb, Game, Input, Phase, Vector};
+
+/// A game at one tick: a plain value, which the same inputs always step to the same next value.
+///
+/// A clone is a snapshot, and [`clone_from`](Clone::clone_from) restores one without allocating.
+/// What never changes is shared between clones.
+pub struct World {
+    game: Game,
+    tick: u64,
+    progress: Progress,
+    stage: Stage,
+    /// The levels that were visited and left, by index.
+    away: Arc<BTreeMap<u16, Stage>>,
+    scratch: Scratch,
+    pending: Pending,
+}
+
+/// What crosses from level to level.
+#[derive(Default, Serialize, Deserialize)]
+struct Progress {
+    level: u16,
+    finished: bool,
+    players: Vec<Player>,
+}
+
+clone_in_place!(Progress { level, finished, players });
+
+/// What waits until no block is running, and buffers for it. Between ticks there is nothing in it.
+#[derive(Default)]
+struct Pending {
+    /// A second handle on the levels, lent out while blocks run so that they can have the whole world.
+    levels: Option<Arc<[Blueprint]>>,
+    is_busy: bool,
+    harms: Vec<hooks::Harm>,
+    journey: Option<Journey>,
+    /// How many of the blocks being updated have asked to rest.
+    rests: usize,
+    pairs: Vec<(Pair, u32)>,
+    ended: Vec<Pair>,
+}
+
+impl World {
+    /// The start of a game, with every character on the first level's `main` spawn.
+    pub fn new(game: &Game) -> Self {
+        let level = &game.levels[game.first_level()];
+        let players = level.placed[..level.players]
+            .iter()
+            .map(|it| Player::new(level.kind(it.kind).score, it.bounds.position()));
+        Self {
+            game: game.clone(),
+            tick: 0,
+            progress: Progress { level: level.number, finished: false, players: players.collect() },
+            stage: Stage::new(level),
+            away: Arc::default(),
+            scratch: Scratch::default(),
+            pending: Pending::default(),
+        }
+    }
+
+    /// Plays one tick, with what each player holds. A player left out holds nothing.
+    ///
+    /// Blocks update; platforms move; bodies move, characters last; contacts take effect in the order
+    /// in which they happened; then doors are gone through. A finished game only counts ticks.
+    pub fn step(&mut self, inputs: &[Input]) {
+        self.tick += 1;
+        self.scratch.events.clear();
+        self.scratch.contacts.clear();
+        for (number, player) in self.progress.players.iter_mut().enumerate() {
+            player.hold(inputs.get(number).copied().unwrap_or_default());
+        }
+        if !self.progress.finished {
+            self.with_level(Self::play_tick);
+        }
+    }
+
+    fn play_tick(&mut self, level: &Blueprint) {
+        self.update_blocks(level, |phase| phase != Phase::AfterMove);
+        self.physics().advance();
+        if level.updates_after_move {
+            self.update_blocks(level, |phase| phase == Phase::AfterMove);
+        }
+        self.resolve_contacts(level);
+        self.tend_characters(level);
+    }
+
+    /// Runs `work`, which may run blocks, and then whatever had to wait for them to finish.
+    fn with_level<T>(&mut self, work: impl FnOnce(&mut Self, &Blueprint) -> T) -> T {
+        let levels = self.pending.levels.take().unwrap_or_else(|| self.game.levels.clone());
+        let was_busy = std::mem::replace(&mut self.pending.is_busy, true);
+        let result = work(self, &levels[self.level()]);
+        if !was_busy {
+            self.deal_harm(&levels[self.level()]);
+            self.free_departed();
+            self.make_journey(&levels);
+            self.pending.is_busy = false;
+        }
+        self.pending.levels = Some(levels);
+        result
+    }
+
+    /// The game being played.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// How many ticks have been played.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// Whether the game has ended, by a door that leads nowhere or by [`finish`](Self::finish).
+    pub fn is_finished(&self) -> bool {
+        self.progress.finished
+    }
+
+    /// The index of the level being played.
+    #[inline]
+    pub fn level(&self) -> usize {
+        self.progress.level.into()
+    }
+
+    /// The name of the level being played.
+    pub fn level_name(&self) -> &str {
+        &self.blueprint().name
+    }
+
+    /// The box around everything that the level began with, its spawns and its paths.
+    pub fn level_bounds(&self) -> Aabb {
+        self.blueprint().bounds
+    }
+
+    /// The level's spawns.
+    pub fn spawns(&self) -> impl Iterator<Item = (&str, Vector)> {
+        self.blueprint().spawns.iter().map(|(name, position)| (name.as_str(), *position))
+    }
+
+    /// What has happened since the latest tick began, in order. Snapshots do not hold events.
+    pub fn events(&self) -> &[Event] {
+        &self.scratch.events
+    }
+
+    /// The latest tick's contacts, each once, from the side of whichever moved. Only those of
+    /// characters, regions and entities whose blocks feel contacts are gathered.
+    pub fn contacts(&self) -> &[Contact] {
+        &self.scratch.contacts
+    }
+
+    /// A number below `bound`, from a sequence that snapshots hold. Each level has its own.
+    pub fn random_below(&mut self, bound: u32) -> u32 {
+        self.stage.random_below(bound)
+    }
+
+    #[inline]
+    fn blueprint(&self) -> &Blueprint {
+        &self.game.levels[self.level()]
+    }
+
+    #[inline]
+    fn space(&self) -> Space<'_> {
+        Space { level: self.blueprint(), stage: &self.stage }
+    }
+
+    #[inline]
+    fn physics(&mut self) -> Physics<'_> {
+        Physics {
+            level: &self.game.levels[usize::from(self.progress.level)],
+            stage: &mut self.stage,
+            scratch: &mut self.scratch,
+        }
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("World")
+            .field("level", &self.level_name())
+            .field("tick", &self.tick)
+            .finish_non_exhaustive()
+    }
+}

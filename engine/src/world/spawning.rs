@@ -1,0 +1,69 @@
+//! Entities that come and go in play.
+
+use super::{Entity, EventKind, World};
+use crate::level::{Flags, NONE};
+use crate::physics::Body;
+use crate::{Aabb, Level, Vector};
+
+impl World {
+    /// Adds an entity, with its bottom-left corner at `position`, from one of the level's
+    /// [prefabs](Level::prefab); in level files, each of `types` that has a size is one.
+    ///
+    /// Gives `None` if there is no such prefab, the place is outside the world, or the level is full.
+    /// Once a spawned entity dies it is forgotten, and its handle is stale.
+    pub fn spawn(&mut self, prefab: &str, position: impl Into<Vector>) -> Option<Entity> {
+        let level = &self.game.levels[self.level()];
+        let number = level.prefab(prefab)?;
+        let (prefab, stage) = (&level.prefabs[number], &mut self.stage);
+        let (kind, bounds) = (level.kind(prefab.kind), Aabb::at(position, prefab.size));
+        if !bounds.overlaps(&Aabb::WORLD)
+            || stage.bodies.len() - stage.vacant.len() >= Level::MAX_ENTITIES
+        {
+            return None;
+        }
+        let slot = stage.vacant.pop().map_or(stage.bodies.len(), |slot| slot as usize);
+        let index = (level.placed.len() + slot) as u32;
+        let row =
+            if kind.behaviours.is_empty() { NONE } else { stage.tables.add_row(kind.table, index) };
+        let mut body = Body::new(index, bounds, prefab.kind, kind, row);
+        body.generation = stage.bodies.get(slot).map_or(1, |last| last.generation.wrapping_add(1));
+        body.prefab = number as u32;
+        body.flags |= Flags::ALIVE;
+        stage.bodies.resize(stage.bodies.len().max(slot + 1), body);
+        stage.change(slot, |vacant| *vacant = body);
+        self.physics().emit(EventKind::Spawned, index, None);
+        self.physics().settle(slot);
+        let entity = self.space().entity(index);
+        self.tidy_up();
+        Some(entity)
+    }
+
+    /// The size of what [`spawn`](Self::spawn) would add.
+    pub fn prefab_size(&self, prefab: &str) -> Option<Vector> {
+        Some(self.blueprint().prefabs[self.blueprint().prefab(prefab)?].size)
+    }
+
+    /// Between ticks, does at once what would have waited for the end of one.
+    #[inline]
+    pub(super) fn tidy_up(&mut self) {
+        if !self.pending.is_busy {
+            self.with_level(|_, _| ());
+        }
+    }
+
+    /// Frees the slots of the spawned entities that have died.
+    pub(super) fn free_departed(&mut self) {
+        let level = &self.game.levels[self.level()];
+        for slot in self.scratch.departed.drain(..) {
+            let body = &mut self.stage.bodies[slot];
+            body.flags |= Flags::VACANT;
+            self.stage.vacant.push(slot as u32);
+            self.stage.tag_edits.retain(|edit| edit.0 != body.index);
+            if body.row != NONE {
+                self.stage
+                    .tables
+                    .free_row(level.kind(body.kind).table, std::mem::replace(&mut body.row, NONE));
+            }
+        }
+    }
+}
