@@ -1,11 +1,41 @@
 //! Level files for the Gamma platformer engine: TOML, JSON, Tiled and LDtk.
+//!
+//! One call, [`load`], turns a level or a game's folder into a playable game, or into all its
+//! [`Mistakes`]. Files arrive through a [`Source`].
+//!
+//! ```
+//! use gamma_engine::Blocks;
+//! use gamma_levels::{Bundle, Files, load};
+//!
+//! let level = "
+//!     name = 'First steps'
+//!     spawn.main = [1, 1]
+//!     entities = [{ left = 0, right = 20, top = 1, height = 1 }]
+//! ";
+//! let source = Bundle::default().with("first.toml", level.as_bytes());
+//! let loaded = load(&mut Files::new(&source), "first.toml".as_ref(), &Blocks::new())?;
+//! assert_eq!(loaded.game.level_named("First steps"), Some(0));
+//! # Ok::<(), gamma_levels::Mistakes>(())
+//! ```
 
+mod actions;
 mod document;
+mod draft;
+mod editors;
 mod files;
+mod flow;
 pub mod limits;
+mod load;
 mod mistakes;
-mod names;
+mod schema;
+mod settings;
+mod tape;
 
 pub use document::{Document, Entry, Kind, Node};
 pub use files::{Bundle, Disk, Files, ReadError, Source, TextFile, resolve};
+pub use flow::Flow;
+pub use load::{Loaded, check_version, load, load_inline};
 pub use mistakes::{Mistake, Mistakes, Note, Place};
+pub use schema::schema;
+pub use settings::{Binding, Settings, Sound};
+pub use tape::Tape;

@@ -7,12 +7,12 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::{fmt, ptr};
 
+use gamma_engine::same_name;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserialize, Deserializer, IntoDeserializer, Unexpected, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::{Data, Kind, Node, Tree};
-use crate::names::same_name;
 use crate::{Mistake, Mistakes};
 
 /// Bad values after which one `read` gives up, since each costs a pass.
@@ -24,11 +24,24 @@ impl<'a> Node<'a> {
     /// The result is what could be read in spite of those; `None` always comes with a mistake.
     /// Fields and variants match as in [`Entry::is`](crate::Entry::is). That, and the check for
     /// unknown keys, needs the list of fields, which serde hides under `flatten` and `untagged`.
-    /// To leave a key for the caller, declare it as `Option<IgnoredAny>`.
     pub fn read<T: Deserialize<'a>>(self, mistakes: &mut Mistakes) -> Option<T> {
+        self.read_beside(&[], mistakes)
+    }
+
+    /// As [`read`](Self::read), from a table whose `others` keys are read by the caller.
+    pub fn read_beside<T: Deserialize<'a>>(
+        self,
+        others: &[&str],
+        mistakes: &mut Mistakes,
+    ) -> Option<T> {
         let mut set_aside = HashSet::new();
         for _ in 0..ATTEMPTS {
-            let pass = Pass { set_aside: &set_aside, mistakes: RefCell::new(mistakes) };
+            let pass = Pass {
+                root: self.tree,
+                others,
+                set_aside: &set_aside,
+                mistakes: RefCell::new(mistakes),
+            };
             let reader = Reader { node: self, pass: &pass };
             match T::deserialize(reader) {
                 Ok(value) => return Some(value),
@@ -107,6 +120,9 @@ fn in_plain_words(expected: &dyn de::Expected) -> String {
 }
 
 struct Pass<'p> {
+    root: *const Tree,
+    /// Keys of the root that are known, but are not fields.
+    others: &'p [&'p str],
     set_aside: &'p HashSet<*const Tree>,
     mistakes: RefCell<&'p mut Mistakes>,
 }
@@ -203,13 +219,15 @@ impl<'de> Deserializer<'de> for Reader<'de, '_, '_> {
         }
         let mut fields = fields.to_vec();
         fields.dedup_by(|a, b| same_name(a, b));
-        self.node.check_keys(&fields, &mut self.pass.mistakes.borrow_mut());
+        let others = if ptr::eq(self.node.tree, self.pass.root) { self.pass.others } else { &[] };
+        let known = [&fields, others].concat();
+        let has_unknown_key =
+            self.node.entries().any(|entry| !known.iter().any(|key| entry.is(key)));
+        self.node.check_keys(&known, &mut self.pass.mistakes.borrow_mut());
         let given = fields.iter().filter_map(|&field| Some((field, self.node.get(field)?)));
-        match self.table(given.clone(), visitor) {
+        match self.table(given, visitor) {
             // The key that seems to be missing is most likely the misspelt one.
-            Err(Error::Missing(_)) if given.count() < self.node.entries().len() => {
-                Err(Error::Reported(self.node.tree))
-            }
+            Err(Error::Missing(_)) if has_unknown_key => Err(Error::Reported(self.node.tree)),
             result => result,
         }
     }

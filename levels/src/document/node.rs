@@ -4,8 +4,9 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use gamma_engine::{did_you_mean, same_name};
+
 use super::{Data, Pair, Tree};
-use crate::names::same_name;
 use crate::{Mistake, Mistakes, Place, TextFile};
 
 /// A value in a [`Document`](crate::Document).
@@ -131,18 +132,30 @@ impl<'a> Node<'a> {
         self.entries().find(|entry| entry.is(key)).map(Entry::value)
     }
 
+    /// As [`get`](Self::get), or else the value of a slip for that key. The slip is reported
+    /// elsewhere; taking it as meant keeps all that depends on the value from being reported too.
+    pub(crate) fn get_as_meant(self, key: &str) -> Option<Node<'a>> {
+        let slip = || self.entries().find(|entry| did_you_mean(entry.key(), [key]).is_some());
+        self.get(key).or_else(|| slip().map(Entry::value))
+    }
+
     /// The mistake of finding this value where `expected`, such as "a list", should be.
     pub fn is_not(self, expected: &str) -> Mistake {
         Mistake::new(self.place(), format!("expected {expected}, found {}", self.kind()))
     }
 
+    /// The entries of a table. Anything else is reported, and has none.
+    pub fn table(self, mistakes: &mut Mistakes) -> impl Iterator<Item = Entry<'a>> + use<'a> {
+        if self.kind() != Kind::Table {
+            mistakes.push(self.is_not("a table"));
+        }
+        self.entries()
+    }
+
     /// Reports anything but a table, and every key that is not among `known` or is there twice.
     pub fn check_keys(self, known: &[&str], mistakes: &mut Mistakes) {
-        if self.kind() != Kind::Table {
-            return mistakes.push(self.is_not("a table"));
-        }
         let mut seen = vec![None; known.len()];
-        for entry in self.entries() {
+        for entry in self.table(mistakes) {
             let Some(index) = known.iter().position(|name| entry.is(name)) else {
                 mistakes.unknown(entry.place(), "key", entry.key(), known.iter().copied());
                 continue;

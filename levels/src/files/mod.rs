@@ -43,6 +43,14 @@ impl<'a> Files<'a> {
         bytes.map_err(|error| self.explain(path, error))
     }
 
+    /// Finds out whether a file can be read, without reading it.
+    pub(crate) fn check(&mut self, path: &Path) -> Result<(), ReadError> {
+        match self.source.read(path, 0) {
+            Err(error) if error.kind() != io::ErrorKind::FileTooLarge => self.bytes(path).map(drop),
+            _ => Ok(()),
+        }
+    }
+
     /// Reads a file as text: UTF-8, or whatever its byte-order mark says.
     pub fn text(&mut self, path: &Path) -> Result<Arc<TextFile>, ReadError> {
         let bytes = self.bytes(path)?;
@@ -78,7 +86,7 @@ impl<'a> Files<'a> {
                 let beside = path.parent().and_then(|folder| self.source.list(folder).ok());
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 let beside = beside.iter().flatten().map(String::as_str);
-                let similar = crate::names::closest(&name, beside).map(str::to_owned);
+                let similar = gamma_engine::did_you_mean(&name, beside).map(str::to_owned);
                 ReadError::Missing { path, similar }
             }
             _ => ReadError::Other { path, error },

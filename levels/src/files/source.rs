@@ -20,6 +20,11 @@ pub trait Source: Send + Sync {
     fn is_folder(&self, path: &Path) -> bool {
         self.list(path).is_ok()
     }
+
+    /// The path from the source's root: equal for all the ways of naming one file.
+    fn full_path(&self, path: &Path) -> PathBuf {
+        tidy(path)
+    }
 }
 
 /// The machine's own files. Relative paths start at the current folder.
@@ -44,6 +49,10 @@ impl Source for Disk {
         let entries = fs::read_dir(Path::new(".").join(folder))?.flatten();
         let files = entries.filter(|entry| entry.path().is_file());
         Ok(files.filter_map(|entry| entry.file_name().into_string().ok()).collect())
+    }
+
+    fn full_path(&self, path: &Path) -> PathBuf {
+        fs::canonicalize(path).unwrap_or_else(|_| tidy(path))
     }
 }
 

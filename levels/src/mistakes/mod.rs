@@ -45,7 +45,7 @@ impl Mistake {
     /// Offers the known name closest to `name`, or else all of them if they are few.
     pub fn choose_from<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
-        match crate::names::closest(name, known.iter().copied()) {
+        match gamma_engine::did_you_mean(name, known.iter().copied()) {
             None if (1..=20).contains(&known.len()) => {
                 self.help(format!("the choices are `{}`", known.join("`, `")))
             }

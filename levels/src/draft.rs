@@ -1,0 +1,53 @@
+//! Where level editors' files join in: their readers make drafts, and the loader does the rest.
+#![allow(dead_code, reason = "no editor's reader uses this yet")]
+
+use gamma_engine::{Name, Spec, Vector};
+use gamma_scene::{Assets, Look};
+
+use crate::editors::Overrides;
+use crate::load::Types;
+use crate::{Files, Mistakes, Node, Place};
+
+/// What the reader of an editor's file works with.
+pub(crate) struct Context<'a, 'source> {
+    pub(crate) files: &'a mut Files<'source>,
+    pub(crate) mistakes: &'a mut Mistakes,
+    pub(crate) assets: &'a mut Assets,
+    pub(crate) overrides: &'a Overrides,
+    /// The game's types, the blocks, and their fields.
+    pub(crate) types: &'a Types<'a>,
+    /// The game's `[character]`.
+    pub(crate) character: Option<Node<'a>>,
+}
+
+/// One level, before types and blocks are applied to it.
+pub(crate) struct Draft {
+    pub(crate) name: String,
+    pub(crate) place: Place,
+    pub(crate) entities: Vec<Piece>,
+    pub(crate) spawns: Vec<(Name, Vector, Place)>,
+    pub(crate) tiles: Option<Grid>,
+    /// Fields for whatever the game's `[character]` leaves unsaid.
+    pub(crate) character: Spec,
+    /// Its paths are already resolved. Any that the assets lack are read by the loader.
+    pub(crate) look: Look,
+}
+
+/// An entity, or a kind of tile.
+pub(crate) struct Piece {
+    /// Types or blocks, of which the first wins. With no block at all, it is a `platform`.
+    pub(crate) types: Vec<Name>,
+    /// Its own fields, by their declared names, and its tags.
+    pub(crate) spec: Spec,
+    pub(crate) place: Place,
+}
+
+/// Unit cells.
+pub(crate) struct Grid {
+    /// The bottom-left corner.
+    pub(crate) origin: Vector,
+    pub(crate) columns: usize,
+    /// Row by row from the bottom: zero for empty, or one more than an index into `legend`.
+    pub(crate) cells: Vec<u16>,
+    pub(crate) legend: Vec<Piece>,
+}

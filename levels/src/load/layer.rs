@@ -1,0 +1,180 @@
+//! One table's worth of an entity. An entity is a stack of these: its own, those that it was
+//! replicated from, and those of its types.
+
+use gamma_engine::{Spec, Tagged, Value, did_you_mean};
+
+use super::vocabulary::{Key, Vocabulary};
+use crate::{Entry, Kind, Mistake, Mistakes, Node};
+
+/// The fields of a box along each axis, in the order in which they are worth inheriting.
+const AXES: [[&str; 4]; 2] = [["width", "left", "right", "x"], ["height", "bottom", "top", "y"]];
+
+pub(super) struct Layer<'a> {
+    pub(super) node: Node<'a>,
+    /// The names under `type`, if it has that key.
+    pub(super) types: Option<Vec<Node<'a>>>,
+    pub(super) replicate_with: Option<Entry<'a>>,
+    pub(super) fields: Vec<Given<'a>>,
+    tags: Vec<&'a str>,
+    /// A reported mistake may have hidden its box or its type, so their lack is no news.
+    pub(super) doubtful: bool,
+}
+
+/// A field, and where it was written.
+pub(super) struct Given<'a> {
+    pub(super) key: Key<'a>,
+    pub(super) entry: Entry<'a>,
+    value: Value,
+}
+
+impl<'a> Layer<'a> {
+    /// Reads a table, the name of a type, or a list of those: Gamma's `[block, fields]`.
+    pub(super) fn read(
+        node: Node<'a>,
+        vocabulary: &Vocabulary<'a>,
+        mistakes: &mut Mistakes,
+    ) -> Self {
+        let fields = Vec::with_capacity(node.entries().len());
+        let mut layer = Self {
+            node,
+            types: None,
+            replicate_with: None,
+            fields,
+            tags: Vec::new(),
+            doubtful: false,
+        };
+        for part in node.one_or_many() {
+            match part.kind() {
+                Kind::Table => {
+                    part.entries().for_each(|entry| layer.add(entry, vocabulary, mistakes))
+                }
+                Kind::Text(_) => layer.types.get_or_insert_default().push(part),
+                _ => layer.doubt(part.is_not("a table, or the name of a type"), mistakes),
+            }
+        }
+        layer
+    }
+
+    /// As [`read`](Self::read), where only one thing can be meant.
+    pub(super) fn read_single(
+        node: Node<'a>,
+        vocabulary: &Vocabulary<'a>,
+        mistakes: &mut Mistakes,
+    ) -> Self {
+        let layer = Self::read(node, vocabulary, mistakes);
+        if let Some(entry) = layer.replicate_with {
+            mistakes.report(entry.place(), "`replicate_with` works only in `entities`");
+        }
+        layer
+    }
+
+    fn add(&mut self, entry: Entry<'a>, vocabulary: &Vocabulary<'a>, mistakes: &mut Mistakes) {
+        let Some(key) = vocabulary.key(entry.key()) else {
+            let meant = did_you_mean(entry.key(), vocabulary.key_names());
+            self.doubtful |=
+                meant.is_some_and(|key| is_of_box(key) || matches!(key, "type" | "replicate_with"));
+            return mistakes.push(
+                Mistake::new(entry.place(), format!("unknown key `{}`", entry.key()))
+                    .suggest(meant),
+            );
+        };
+        let node = entry.value();
+        match key {
+            Key::Type if self.types.is_some() => mistakes.push(entry.repeats("type")),
+            Key::Type => {
+                let (names, others): (Vec<_>, Vec<_>) =
+                    node.one_or_many().partition(|name| name.text().is_some());
+                others
+                    .iter()
+                    .for_each(|other| self.doubt(other.is_not("the name of a type"), mistakes));
+                self.types = Some(names);
+            }
+            Key::Tags => {
+                self.tags.extend(node.one_or_many().filter_map(|tag| tag.read::<&str>(mistakes)))
+            }
+            Key::ReplicateWith => {
+                if let Some(earlier) = self.replicate_with.replace(entry) {
+                    mistakes.push(entry.repeats(earlier.key()));
+                }
+            }
+            Key::Common(_) | Key::OfBlock(_) => match (self.given(key.name()), value_of(node)) {
+                (Some(earlier), _) => mistakes.push(entry.repeats(earlier.entry.key())),
+                (_, Ok(value)) => self.fields.push(Given { key, entry, value }),
+                (_, Err(mistake)) => self.doubt(mistake, mistakes),
+            },
+        }
+    }
+
+    fn doubt(&mut self, mistake: Mistake, mistakes: &mut Mistakes) {
+        self.doubtful = true;
+        mistakes.push(mistake);
+    }
+
+    pub(super) fn given(&self, field: &str) -> Option<&Given<'a>> {
+        self.fields.iter().find(|given| given.key.name() == field)
+    }
+
+    /// Adds this layer's tags to a spec, and the fields that the spec lacks.
+    pub(super) fn fill(&self, spec: Spec) -> Spec {
+        let fields = self.fields.iter().map(|given| (given.key.name(), &given.value));
+        fill(spec, fields).tagged(&self.tags)
+    }
+}
+
+/// Gives a spec the fields that it lacks.
+///
+/// Where the spec has begun a box, only enough is added to complete it. So `left` and `right` win
+/// over an inherited `width`, rather than contradict it.
+pub(super) fn fill<'v>(
+    mut spec: Spec,
+    fields: impl Iterator<Item = (&'v str, &'v Value)> + Clone,
+) -> Spec {
+    if spec.fields().next().is_none() {
+        return fields.fold(spec, |spec, (name, value)| spec.set(name, value.clone()));
+    }
+    let known = AXES.map(|axis| facts(&spec, axis));
+    for (name, value) in fields.clone() {
+        let begun = match AXES.iter().position(|axis| axis.contains(&name)) {
+            Some(axis) => known[axis] > 0,
+            None => name == "points" && known.iter().all(|&facts| facts >= 2),
+        };
+        if !begun && spec.get(name).is_none() {
+            spec = spec.set(name, value.clone());
+        }
+    }
+    for (axis, _) in AXES.iter().zip(known).filter(|&(_, facts)| facts == 1) {
+        let offered = |name: &&str| fields.clone().find(|field| field.0 == *name);
+        if let Some((name, value)) =
+            axis.iter().filter(|name| spec.get(name).is_none()).find_map(offered)
+        {
+            spec = spec.set(name, value.clone());
+        }
+    }
+    spec
+}
+
+/// How many things a spec says of one axis of its box. Two are enough.
+fn facts(spec: &Spec, axis: [&str; 4]) -> usize {
+    spec.fields()
+        .map(|(name, _)| if name == "points" { 2 } else { axis.contains(&name).into() })
+        .sum()
+}
+
+/// Whether the size of a spec's box is known, wherever it may be.
+pub(super) fn has_size(spec: &Spec) -> bool {
+    AXES.iter().all(|&axis| spec.get(axis[0]).is_some() || facts(spec, axis) >= 2)
+}
+
+fn is_of_box(field: &str) -> bool {
+    field == "points" || AXES.as_flattened().contains(&field)
+}
+
+fn value_of(node: Node) -> Result<Value, Mistake> {
+    Ok(match node.kind() {
+        Kind::Bool(value) => value.into(),
+        Kind::Number(number) => number.into(),
+        Kind::Text(text) => text.into(),
+        Kind::List => Value::List(node.items().map(value_of).collect::<Result<_, _>>()?),
+        Kind::Table => return Err(node.is_not("a number, text or a list")),
+    })
+}

@@ -1,0 +1,129 @@
+//! Where each part of a level was written, so that the engine's problems can be shown there.
+
+use std::collections::HashMap;
+
+use gamma_engine::{Name, Problem, Subject, folded};
+
+use super::layer::Layer;
+use super::types::{Recipe, Types};
+use crate::{Mistake, Mistakes, Node, Place};
+
+#[derive(Clone, Copy)]
+pub(super) enum Origin<'a> {
+    /// `outer` is what it was replicated from or overrides, as a number from [`Ledger::add_outer`].
+    Written {
+        node: Node<'a>,
+        outer: Option<u32>,
+    },
+    Drafted(&'a Place),
+}
+
+pub(super) struct Ledger<'a> {
+    pub(super) types: Types<'a>,
+    pub(super) entities: Vec<Origin<'a>>,
+    pub(super) legend: Vec<Origin<'a>>,
+    pub(super) tiles: Place,
+    level: Place,
+    characters: Vec<Option<Origin<'a>>>,
+    outers: Vec<Origin<'a>>,
+    /// By folded name. A spawn whose position could not be read has no place.
+    spawns: HashMap<Name, Option<Place>>,
+}
+
+impl<'a> Ledger<'a> {
+    pub(super) fn new(types: Types<'a>, level: Place) -> Self {
+        let (entities, legend, characters, outers, spawns) = Default::default();
+        Self { types, entities, legend, tiles: level.clone(), level, characters, outers, spawns }
+    }
+
+    pub(super) fn add_outer(&mut self, origin: Origin<'a>) -> u32 {
+        self.outers.push(origin);
+        self.outers.len() as u32 - 1
+    }
+
+    /// Records the next player's tables, the weakest first.
+    pub(super) fn add_character(&mut self, nodes: impl Iterator<Item = Node<'a>>) {
+        let origin = nodes.fold(None, |outer, node| {
+            Some(Origin::Written { node, outer: outer.map(|outer| self.add_outer(outer)) })
+        });
+        self.characters.push(origin);
+    }
+
+    pub(super) fn add_spawn(&mut self, name: &str, place: Place) -> Result<(), Mistake> {
+        if let Some(first) = self.spawns.get(&folded(name)) {
+            let mistake = Mistake::new(place, format!("the spawn `{name}` is given twice"));
+            return Err(first
+                .iter()
+                .fold(mistake, |mistake, first| mistake.help(format!("the other is at {first}"))));
+        }
+        self.spawns.insert(folded(name), Some(place));
+        Ok(())
+    }
+
+    pub(super) fn doubt_spawn(&mut self, name: &str) {
+        self.spawns.insert(folded(name), None);
+    }
+
+    /// The mistake behind a problem, unless it only follows from one that has been reported.
+    pub(super) fn blame(&self, problem: Problem) -> Option<Mistake> {
+        let at = |origin: Option<&Origin<'a>>| match origin {
+            Some(&origin) => self.place_in(origin, problem.field),
+            None => Some(self.level.clone()),
+        };
+        let place = match &problem.subject {
+            Subject::Level => self.level.clone(),
+            Subject::Tiles => self.tiles.clone(),
+            Subject::Entity(number) => at(self.entities.get(*number))?,
+            Subject::Tile(number) => at(self.legend.get(*number))?,
+            Subject::Character(number) => {
+                at(self.characters.get(*number).and_then(Option::as_ref))?
+            }
+            Subject::Spawn(name) => {
+                self.spawns.get(&folded(name)).cloned().unwrap_or(Some(self.level.clone()))?
+            }
+            Subject::Prefab(name) => match self.types.iter().find(|(entry, _)| entry.key() == name)
+            {
+                Some((entry, recipe)) => {
+                    self.place_among(&[], recipe, problem.field, entry.place())?
+                }
+                None => self.level.clone(),
+            },
+        };
+        Some(Mistake::new(place, problem.message).suggest(problem.suggestion))
+    }
+
+    fn place_in(&self, origin: Origin<'a>, field: Option<&str>) -> Option<Place> {
+        // Reading the layers again finds only the mistakes that it found before.
+        let again = &mut Mistakes::default();
+        let (mut stack, mut next) = (Vec::new(), Some(origin));
+        while let Some(origin) = next {
+            match origin {
+                Origin::Drafted(place) => return Some(place.clone()),
+                Origin::Written { node, outer } => {
+                    stack.insert(0, Layer::read(node, self.types.vocabulary, again));
+                    next = outer.map(|outer| self.outers[outer as usize]);
+                }
+            }
+        }
+        self.place_among(
+            &stack,
+            &self.types.recipe_of(&stack, again),
+            field,
+            stack.last()?.node.place(),
+        )
+    }
+
+    fn place_among(
+        &self,
+        stack: &[Layer<'a>],
+        recipe: &Recipe<'a>,
+        field: Option<&str>,
+        whole: Place,
+    ) -> Option<Place> {
+        let mut layers = stack.iter().rev().chain(self.types.layers(recipe));
+        match field.and_then(|field| layers.find_map(|layer| layer.given(field))) {
+            Some(given) => Some(given.entry.value().place()),
+            None => (!recipe.doubtful).then_some(whole),
+        }
+    }
+}

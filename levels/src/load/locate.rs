@@ -1,0 +1,168 @@
+//! From the path that the user gave to the files that make up the game.
+
+use std::path::{Path, PathBuf};
+
+use crate::files::{has_extension, tidy};
+use crate::{Document, Files, Mistakes, Node, Place, Source, TextFile, editors, resolve};
+
+const GAME_FILES: [&str; 2] = ["game.toml", "game.json"];
+/// Endings of files that lie among levels, and look like them, but are not.
+const NOT_LEVELS: [&str; 6] =
+    [".test.toml", ".test.json", "schema.json", "cargo.toml", "rustfmt.toml", "taplo.toml"];
+
+/// A level file, and the place that asked for it.
+pub(super) type Wanted = (PathBuf, Place);
+
+/// The files of a game.
+pub(super) struct Project {
+    /// The folder that it is in.
+    pub(super) folder: PathBuf,
+    /// Its `game.toml`.
+    pub(super) shared: Option<Document>,
+    pub(super) levels: Vec<Wanted>,
+    /// The one of `levels` at which play starts.
+    pub(super) start: usize,
+    /// No game lists the level, so its doors may bring in other files.
+    pub(super) lone: bool,
+}
+
+impl Project {
+    pub(super) fn locate(
+        files: &mut Files,
+        path: &Path,
+        mistakes: &mut Mistakes,
+    ) -> Result<Self, Mistakes> {
+        let path = tidy(path);
+        let folder = path.parent().unwrap_or(&path).to_owned();
+        if files.source().is_folder(&path) {
+            let game_file = game_file_in(files.source(), &path);
+            return Self::in_folder(files, path, game_file, mistakes);
+        }
+        if path.file_name().is_some_and(|name| is_game_file(&name.to_string_lossy())) {
+            return Self::in_folder(files, folder, Some(path), mistakes);
+        }
+        if let Some((folder, game_file, start)) = find_owner(files.source(), &path, mistakes) {
+            return Ok(Self {
+                start,
+                ..Self::in_folder(files, folder, Some(game_file), mistakes)?
+            });
+        }
+        let levels = vec![(path.clone(), Place::file(path))];
+        Ok(Self { folder, shared: None, levels, start: 0, lone: true })
+    }
+
+    fn in_folder(
+        files: &mut Files,
+        folder: PathBuf,
+        game_file: Option<PathBuf>,
+        mistakes: &mut Mistakes,
+    ) -> Result<Self, Mistakes> {
+        let shared = game_file.map(|path| Document::open(files, &path)).transpose()?;
+        let list = shared.as_ref().and_then(|shared| shared.root().get("levels"));
+        let levels = match list {
+            Some(list) => listed(list, mistakes),
+            None => level_files_in(files, &folder),
+        };
+        if levels.is_empty() && mistakes.is_empty() {
+            let place = list.map_or_else(|| Place::file(&folder), Node::place);
+            mistakes.report(
+                place,
+                "this game has no levels: it needs a TOML, JSON, Tiled or LDtk file",
+            );
+        }
+        Ok(Self { folder, shared, levels, start: 0, lone: false })
+    }
+}
+
+/// The nearest game above `level` that has it: its folder, its game file, and the level's number.
+fn find_owner(
+    source: &dyn Source,
+    level: &Path,
+    mistakes: &mut Mistakes,
+) -> Option<(PathBuf, PathBuf, usize)> {
+    let full_path = source.full_path(level);
+    let mut folder = level.to_owned();
+    for height in 0..full_path.ancestors().skip(1).count() {
+        folder = tidy(&folder.join(".."));
+        let Some(game_file) = game_file_in(source, &folder) else { continue };
+        // A game that turns out not to own the level must leave no trace in the record of files.
+        let mut files = Files::new(source);
+        let Ok(text) = files.text(&game_file) else { continue };
+        let found = Project::in_folder(
+            &mut files,
+            folder.clone(),
+            Some(game_file.clone()),
+            &mut Mistakes::default(),
+        );
+        let number = match found {
+            Ok(game) => {
+                game.levels.iter().position(|(path, _)| source.full_path(path) == full_path)
+            }
+            // If a broken game file seems to want this level, its mistake is the one to show.
+            Err(_) => (height == 0 || mentions(&text, level)).then_some(0),
+        };
+        match number {
+            Some(number) => return Some((folder, game_file, number)),
+            None if height <= 1 => mistakes.note(
+                Place::file(level),
+                format!("`{}` does not list this level, so it stands alone", game_file.display()),
+            ),
+            None => {}
+        }
+    }
+    None
+}
+
+fn mentions(file: &TextFile, path: &Path) -> bool {
+    path.file_name().is_some_and(|name| file.text().contains(&*name.to_string_lossy()))
+}
+
+fn listed(list: Node, mistakes: &mut Mistakes) -> Vec<Wanted> {
+    let wanted =
+        |item: Node| Some((resolve(item.file().path(), item.read(mistakes)?), item.place()));
+    list.one_or_many().filter_map(wanted).collect()
+}
+
+fn is_game_file(name: &str) -> bool {
+    GAME_FILES.iter().any(|game_file| game_file.eq_ignore_ascii_case(name))
+}
+
+fn game_file_in(source: &dyn Source, folder: &Path) -> Option<PathBuf> {
+    let names = source.list(folder).ok()?.into_iter();
+    names.filter(|name| is_game_file(name)).max().map(|name| folder.join(name))
+}
+
+/// The level files in a folder, or else in its `levels` folder, in order of name.
+pub(super) fn level_files_in(files: &mut Files, folder: &Path) -> Vec<Wanted> {
+    for folder in [folder.to_owned(), folder.join("levels")] {
+        let mut names = files.list(&folder).unwrap_or_default();
+        names.retain(|name| is_level_file(Path::new(name)));
+        names.sort_by_cached_key(|name| (natural_order(name), name.clone()));
+        if !names.is_empty() {
+            let paths = names.iter().map(|name| folder.join(name));
+            return paths.map(|path| (path.clone(), Place::file(path))).collect();
+        }
+    }
+    Vec::new()
+}
+
+pub(super) fn is_level_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let readable =
+        has_extension(path, "toml") || has_extension(path, "json") || editors::opens(path);
+    let hidden = name.starts_with('.');
+    readable && !hidden && !is_game_file(&name) && !NOT_LEVELS.iter().any(|end| name.ends_with(end))
+}
+
+/// A key by which `level2` sorts before `Level10`.
+fn natural_order(name: &str) -> Vec<u8> {
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_lowercase();
+    let mut key = Vec::new();
+    for run in stem.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            key.resize(key.len() + 20usize.saturating_sub(run.len()), b'0');
+        }
+        key.extend(run);
+    }
+    key
+}

@@ -1,0 +1,103 @@
+//! The blocks and fields that a file may name, indexed under every spelling.
+
+use std::collections::HashMap;
+
+use gamma_engine::blocks::BlockInfo;
+use gamma_engine::{Blocks, Field, Name, folded};
+
+/// Gamma's own names for fields that have another here.
+const ALIASES: [(&str, &str); 1] = [("spawn_id", "spawn")];
+
+/// What a key of an entity stands for.
+#[derive(Clone, Copy)]
+pub(super) enum Key<'a> {
+    Type,
+    Tags,
+    ReplicateWith,
+    /// A field that any entity may have.
+    Common(&'a Field),
+    /// A field that only some blocks read.
+    OfBlock(&'a Field),
+}
+
+impl Key<'_> {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Type => "type",
+            Self::Tags => "tags",
+            Self::ReplicateWith => "replicate_with",
+            Self::Common(field) | Self::OfBlock(field) => field.name,
+        }
+    }
+}
+
+pub(super) struct Vocabulary<'a> {
+    pub(super) blocks: &'a Blocks,
+    blocks_by_name: Spellings<&'a BlockInfo>,
+    keys: Spellings<Key<'a>>,
+}
+
+impl<'a> Vocabulary<'a> {
+    pub(super) fn new(blocks: &'a Blocks) -> Self {
+        let (mut blocks_by_name, mut keys) = (Spellings::default(), Spellings::default());
+        for block in blocks.iter() {
+            blocks_by_name.insert(block.name, block);
+            block.fields.iter().for_each(|field| keys.insert(field.name, Key::OfBlock(field)));
+        }
+        let common = blocks.common_fields().iter().map(Key::Common);
+        for key in common.chain([Key::Type, Key::Tags, Key::ReplicateWith]) {
+            keys.insert(key.name(), key);
+        }
+        for (alias, name) in ALIASES {
+            if let (None, Some(key)) = (keys.get(alias), keys.get(name)) {
+                keys.insert(alias, key);
+            }
+        }
+        Self { blocks, blocks_by_name, keys }
+    }
+
+    pub(super) fn block(&self, name: &str) -> Option<&'a BlockInfo> {
+        self.blocks_by_name.get(name)
+    }
+
+    pub(super) fn key(&self, name: &str) -> Option<Key<'a>> {
+        self.keys.get(name)
+    }
+
+    /// Every key, in no particular order, some more than once.
+    pub(super) fn key_names(&self) -> impl Iterator<Item = &'static str> {
+        self.keys.0.values().map(|key| key.name())
+    }
+
+    /// The block that reads a field and least else.
+    pub(super) fn reader_of(&self, field: &str) -> Option<&'a BlockInfo> {
+        self.blocks
+            .iter()
+            .filter(|block| reads(block, field))
+            .min_by_key(|block| block.fields.len())
+    }
+}
+
+pub(super) fn reads(block: &BlockInfo, field: &str) -> bool {
+    block.fields.iter().any(|declared| declared.name == field)
+}
+
+/// A map from names in any spelling, which is quickest for the spelling that was put in.
+pub(super) struct Spellings<T>(HashMap<Name, T>);
+
+impl<T> Default for Spellings<T> {
+    fn default() -> Self {
+        Self(HashMap::new())
+    }
+}
+
+impl<T: Copy> Spellings<T> {
+    pub(super) fn insert(&mut self, name: &str, value: T) {
+        self.0.insert(name.into(), value);
+        self.0.insert(folded(name), value);
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<T> {
+        self.0.get(name).or_else(|| self.0.get(&folded(name))).copied()
+    }
+}

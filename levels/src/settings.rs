@@ -1,0 +1,178 @@
+//! What the program around a game needs: its name, keys, sounds and screens.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use gamma_engine::{Input, same_name};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::actions::{Actions, player_number};
+use crate::load::GameTables;
+use crate::{Files, Flow, Kind, Mistakes, Node, Place, resolve};
+
+/// What a game's files say that neither the simulation nor the picture needs.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// The game's `name`; else that of its one level, or of its folder.
+    pub name: String,
+    /// The actions whose keys the game chooses.
+    pub keys: Vec<Binding>,
+    /// By the name of the event, as it was written.
+    pub sounds: BTreeMap<String, Sound>,
+    /// For each level: its own music, or else the game's.
+    pub music: Vec<Option<Sound>>,
+    /// The screens around the levels.
+    pub flow: Flow,
+}
+
+/// The keys for one action of one player.
+#[derive(Clone, Debug)]
+pub struct Binding {
+    /// Counting from zero.
+    pub player: usize,
+    /// One action.
+    pub action: Input,
+    /// Names of keys as they were written, each with the place at which to report an unknown one.
+    pub keys: Vec<(String, Place)>,
+}
+
+/// A sound file, read but not decoded.
+#[derive(Clone, Debug)]
+pub struct Sound {
+    /// Where it was read from.
+    pub path: PathBuf,
+    /// All of it.
+    pub bytes: Arc<[u8]>,
+    /// Multiplies its amplitude.
+    pub volume: f32,
+    /// Where the game names it.
+    pub place: Place,
+}
+
+/// A sound file and how loud to play it.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct WrittenSound {
+    /// Its path, relative to this file.
+    file: String,
+    /// Multiplies its amplitude. Default: 1.
+    #[schemars(range(min = 0, max = 4))]
+    volume: Option<f32>,
+}
+
+impl Settings {
+    /// Also gives the names of all the game's actions. `players` is `None` if it is not known.
+    pub(crate) fn read<'a>(
+        name: String,
+        tables: GameTables<'a>,
+        players: Option<usize>,
+        files: &mut Files,
+        mistakes: &mut Mistakes,
+    ) -> (Self, Vec<&'a str>) {
+        let names = read_actions(tables.get("actions"), mistakes);
+        let actions = Actions { names, players: players.unwrap_or(usize::MAX) };
+        let keys = tables
+            .get("keys")
+            .map(|table| read_keys(table, "", &actions, mistakes))
+            .unwrap_or_default();
+        let flow = tables.get("flow").and_then(|flow| flow.read(mistakes)).unwrap_or_default();
+
+        let events: Vec<_> =
+            tables.get("sounds").into_iter().flat_map(|table| table.table(mistakes)).collect();
+        let mut reader = SoundReader { files, mistakes, read: HashMap::new() };
+        let sounds = events
+            .iter()
+            .filter_map(|event| Some((event.key().to_owned(), reader.read(event.value())?)))
+            .collect();
+        let of_game = tables.game.and_then(|game| reader.read(game.get("music")?));
+        let music =
+            tables.levels.iter().map(|level| match level.and_then(|level| level.get("music")) {
+                Some(own) => reader.read(own),
+                None => of_game.clone(),
+            });
+        (Self { name, keys, sounds, music: music.collect(), flow }, actions.names)
+    }
+}
+
+/// The stock actions, then the game's own.
+fn read_actions<'a>(list: Option<Node<'a>>, mistakes: &mut Mistakes) -> Vec<&'a str> {
+    let mut names = Input::NAMES.to_vec();
+    for item in list.into_iter().flat_map(Node::one_or_many) {
+        let Some(name) = item.read::<&str>(mistakes) else { continue };
+        if !name.starts_with(char::is_alphabetic)
+            || !name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
+        {
+            mistakes.push(item.is_not("the name of an action: one word, such as \"throw_bomb\""));
+        } else if names.iter().any(|known| same_name(known, name)) {
+            continue;
+        } else if names.len() == u32::BITS as usize {
+            mistakes.report(
+                item.place(),
+                format!("a game has at most {} actions, with the stock ones", u32::BITS),
+            );
+        } else {
+            names.push(name);
+        }
+    }
+    names
+}
+
+/// Reads `[keys]`, or with the `prefix` "p2." the table `[keys.p2]`.
+fn read_keys(
+    table: Node,
+    prefix: &str,
+    actions: &Actions,
+    mistakes: &mut Mistakes,
+) -> Vec<Binding> {
+    let mut bindings = Vec::new();
+    for entry in table.table(mistakes) {
+        let word = format!("{prefix}{}", entry.key());
+        if player_number(&word).is_some() {
+            bindings.extend(read_keys(entry.value(), &format!("{word}."), actions, mistakes));
+            continue;
+        }
+        let keys = entry
+            .value()
+            .one_or_many()
+            .filter_map(|key| Some((key.read(mistakes)?, key.place())))
+            .collect();
+        match actions.parse(&word, || entry.place()) {
+            Ok((player, action)) => bindings.push(Binding { player, action, keys }),
+            Err(mistake) => mistakes.push(mistake),
+        }
+    }
+    bindings
+}
+
+struct SoundReader<'a, 'source> {
+    files: &'a mut Files<'source>,
+    mistakes: &'a mut Mistakes,
+    read: HashMap<PathBuf, Arc<[u8]>>,
+}
+
+impl SoundReader<'_, '_> {
+    /// A path, a [`WrittenSound`], or `false` for silence.
+    fn read(&mut self, node: Node) -> Option<Sound> {
+        let written = match node.kind() {
+            Kind::Bool(false) => return None,
+            Kind::Text(file) => WrittenSound { file: file.into(), volume: None },
+            _ => node.read(self.mistakes)?,
+        };
+        let volume = written.volume.unwrap_or(1.0);
+        if let Some(node) = node.get("volume").filter(|_| !(0.0..=4.0).contains(&volume)) {
+            self.mistakes.push(node.is_not("a volume from 0 to 4, where 1 is the file's own"));
+        }
+        let (path, place) =
+            (resolve(node.file().path(), &written.file), node.get("file").unwrap_or(node).place());
+        if !self.read.contains_key(&path) {
+            let bytes = self
+                .files
+                .bytes(&path)
+                .map_err(|error| self.mistakes.push(error.wanted_at(place.clone())));
+            self.read.insert(path.clone(), bytes.ok()?.into());
+        }
+        Some(Sound { bytes: self.read[&path].clone(), path, volume, place })
+    }
+}

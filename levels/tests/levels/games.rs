@@ -1,0 +1,174 @@
+//! Games of several files.
+
+use std::fs;
+use std::path::Path;
+
+use gamma_engine::{Blocks, Input, Vector, World};
+use gamma_levels::{Disk, Document, Files, Loaded, TextFile, load, load_inline};
+
+use crate::{assert_start, bounds, bundle, lines, open};
+
+const CAVE: &str = "name = 'The Cave'\nspawn.back = [7, 0]";
+
+fn names(loaded: &Loaded) -> Vec<&str> {
+    loaded.game.level_names().collect()
+}
+
+/// A level whose character starts in a door.
+fn door_to(level: &str) -> String {
+    format!(
+        "entities = [{{ type = 'door', points = [[0, -1], [1, 1]], level = {level}, spawn = 'back' }}]"
+    )
+}
+
+fn assert_leads_to_the_cave(loaded: &Loaded) {
+    let mut world = World::new(&loaded.game);
+    world.step(&[]);
+    assert_eq!(world.character().bounds().position(), Vector::new(7, 0));
+}
+
+#[test]
+fn a_folder_takes_its_levels_in_order_of_name() {
+    let files = [
+        "g/level10.toml",
+        "g/Level2.toml",
+        "g/level2.test.toml",
+        "g/Cargo.toml",
+        "g/notes.txt",
+        "g/.#x.toml",
+    ];
+    let loaded = open(&files.map(|path| (path, "")), "g").unwrap();
+    assert_eq!(names(&loaded), ["Level2", "level10"]);
+    assert_eq!(loaded.settings.name, "g");
+    assert_eq!(
+        names(&open(&[("g/game.toml", ""), ("g/levels/a.json", "{}")], "g/").unwrap()),
+        ["a"]
+    );
+    assert_start(
+        &lines(&open(&[("g/notes.txt", "")], "g").unwrap_err()),
+        &["g: this game has no levels"],
+    );
+}
+
+#[test]
+fn a_door_names_a_level_by_name_file_or_number() {
+    for level in ["'The Cave'", "'the_cave'", "'second.toml'", "'Second'", "'.\\second.toml'", "1"]
+    {
+        let files =
+            [("g/first.toml", &*door_to(level)), ("g/second.toml", CAVE), ("g/third.toml", "")];
+        assert_leads_to_the_cave(&open(&files, "g").unwrap());
+        let lone = open(&files, "g/first.toml").unwrap();
+        assert_leads_to_the_cave(&lone);
+        assert_eq!(names(&lone), ["first", "The Cave"]);
+    }
+    let files = [("a.toml", &*door_to("'secnod'")), ("second.toml", CAVE)];
+    assert_start(
+        &lines(&open(&files, "a.toml").unwrap_err()),
+        &["a.toml:1:66: unknown level `secnod`; did you mean `second`?"],
+    );
+}
+
+#[test]
+fn a_broken_level_does_not_make_the_doors_to_it_wrong() {
+    let files = [
+        ("a.toml", &*door_to("'The Cave'")),
+        ("b.toml", &*door_to("'c'")),
+        ("c.toml", "name = 'The Cave"),
+    ];
+    assert_start(&lines(&open(&files, ".").unwrap_err()), &["c.toml:1:17:"]);
+}
+
+#[test]
+fn an_inline_level_reaches_the_files_beside_its_own() {
+    let scenario = TextFile::new("g/a.test.toml", format!("[level]\n{}", door_to("'cave'")));
+    let (document, source) = (Document::parse(scenario).unwrap(), bundle(&[("g/cave.toml", CAVE)]));
+    let level = document.root().get("level").unwrap();
+    assert_leads_to_the_cave(
+        &load_inline(&mut Files::new(&source), level, &Blocks::new()).unwrap(),
+    );
+}
+
+#[test]
+fn a_listed_level_opens_as_part_of_its_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = folder.path().join("Mon été");
+    fs::create_dir_all(game.join("levels")).unwrap();
+    fs::write(
+        game.join("game.toml"),
+        "name = 'Both'\nlevels = ['levels\\b.toml', 'levels/a.toml']",
+    )
+    .unwrap();
+    for name in ["a", "b", "stray"] {
+        fs::write(game.join(format!("levels/{name}.toml")), "").unwrap();
+    }
+    let mut files = Files::new(&Disk);
+    let loaded = load(&mut files, &game.join("levels/../levels/a.toml"), &Blocks::new()).unwrap();
+    assert_eq!(
+        (names(&loaded), loaded.game.first_level(), &*loaded.settings.name),
+        (vec!["b", "a"], 1, "Both")
+    );
+    assert_eq!(files.read().count(), 3);
+
+    let mut files = Files::new(&Disk);
+    let stray = load(&mut files, &game.join("levels/stray.toml"), &Blocks::new()).unwrap();
+    assert_eq!((names(&stray), files.read().count()), (vec!["stray"], 1));
+    assert!(stray.notes[0].message.contains("does not list this level"));
+}
+
+#[test]
+fn a_level_builds_on_what_its_game_shares() {
+    let game = "character = { width = 2, height = 3 }
+                types.rock = { width = 4, height = 4 }
+                templates.Grey.color = '#888888'
+                camera.zoom = 2";
+    let level = "character.height = 1
+                 types.rock = { type = 'rock', height = 1, template = 'grey' }
+                 entities = [{ id = 'a', type = 'rock', left = 5, bottom = 0 }]";
+    let loaded = open(&[("game.toml", game), ("a.toml", level)], "game.toml").unwrap();
+    let world = World::new(&loaded.game);
+    assert_eq!(world.character().bounds().size(), Vector::new(2, 1));
+    assert_eq!(bounds(&world, "a").size(), Vector::new(4, 1));
+    assert_eq!(loaded.looks.levels[0].camera.zoom, Some(2.0));
+}
+
+#[test]
+fn keys_sounds_and_music_become_settings() {
+    let game = r"players = 2
+                 actions = ['throw_bomb']
+                 music = 'sound\tune.ogg'
+                 keys = { Jump = ['z', 'space'], p2.throwBomb = 'b' }
+                 sounds.jumped = { file = 'sound/hop.wav', volume = 0.5 }";
+    let files = [
+        ("g/game.toml", game),
+        ("g/a.toml", ""),
+        ("g/b.toml", "music = false"),
+        ("g/sound/tune.ogg", "tune"),
+        ("g/sound/hop.wav", "hop"),
+    ];
+    let Loaded { game, settings, .. } = open(&files, "g").unwrap();
+    let keys: Vec<_> =
+        settings.keys.iter().map(|it| (it.player, it.action, it.keys.len())).collect();
+    assert_eq!(keys, [(0, Input::JUMP, 2), (1, game.action("throw_bomb").unwrap(), 1)]);
+    assert_eq!(
+        (&*settings.sounds["jumped"].bytes, settings.sounds["jumped"].volume),
+        (&b"hop"[..], 0.5)
+    );
+    let music: Vec<_> =
+        settings.music.iter().map(|music| music.as_ref().map(|it| &*it.path)).collect();
+    assert_eq!(music, [Some(Path::new("g/sound/tune.ogg")), None]);
+}
+
+#[test]
+fn mistakes_in_a_game_file_have_places() {
+    let game = "levels = ['a.toml', 'cave.tml']\nkeys = { jmup = 'z', p2.jump = 'x' }\nsounds.died = 'x.wav'\nentities = []";
+    let expected = [
+        "game.toml:1:21: cannot find `cave.tml`; did you mean `cave.toml`?",
+        "game.toml:2:10: unknown action `jmup`; did you mean `jump`?",
+        "game.toml:2:25: there is no player 2",
+        "game.toml:3:15: cannot find `x.wav`",
+        "game.toml:4:1: the key `entities` belongs in a level's file",
+        "a.toml:1:1: the key `players` belongs in `game.toml`",
+    ];
+    let files = [("game.toml", game), ("a.toml", "players = 2"), ("cave.toml", "")];
+    assert_start(&lines(&open(&files, ".").unwrap_err()), &expected);
+}
