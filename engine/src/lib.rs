@@ -38,6 +38,7 @@ macro_rules! clone_in_place {
 }
 
 pub mod blocks;
+pub mod chips;
 pub mod collision;
 mod geometry;
 mod input;
