@@ -1,1 +1,42 @@
 //! A 2D platformer engine in which a level is a data file, and a level can be tested.
+//!
+//! Hand a game to [`main`], and the program has the whole `gamma` command line: it plays, draws,
+//! checks, tests and solves that game.
+//!
+//! ```no_run
+//! use gamma::prelude::*;
+//!
+//! fn main() -> ExitCode {
+//!     let mut level = Level::new("First steps");
+//!     level.spawn("main", (1, 1));
+//!     level.add(Spec::at(0, 0).size(20, 1).platform());
+//!     level.add(Spec::at(19, 1).size(1, 2).door());
+//!     gamma::main(level)
+//! }
+//! ```
+//!
+//! An [`App`] adds blocks of your own, and says where level files are.
+
+mod app;
+mod cli;
+mod failure;
+mod output;
+
+pub use app::App;
+pub use cli::main;
+pub use failure::Failure;
+pub use gamma_engine as engine;
+pub use gamma_levels as levels;
+pub use gamma_render_headless as render_headless;
+#[cfg(feature = "wgpu")]
+pub use gamma_render_wgpu as render_wgpu;
+pub use gamma_scene as scene;
+
+/// What most games need, for one `use`.
+pub mod prelude {
+    pub use std::process::ExitCode;
+
+    pub use gamma_engine::prelude::*;
+
+    pub use crate::App;
+}

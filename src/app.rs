@@ -1,0 +1,147 @@
+//! What a program brings to the command line: its blocks, its rules and its own game.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gamma_engine::{Block, Blocks, Game, Level, Problems};
+use gamma_levels::{Bundle, Disk, Files, Loaded, Settings};
+use gamma_scene::Looks;
+
+use crate::Failure;
+
+/// A game as [`main`](crate::main) takes it. Commands that are given no path use its own levels.
+///
+/// ```no_run
+/// # use gamma::prelude::*;
+/// # use gamma::engine::blocks::Spring as Trampoline;
+/// gamma::main(App::folder("game").block::<Trampoline>());
+/// ```
+///
+/// A [`Level`] or a [`Game`] that was made in Rust converts into one.
+#[derive(Clone, Default)]
+pub struct App {
+    pub(crate) blocks: Blocks,
+    home: Home,
+    looks: Option<Looks>,
+    setups: Vec<Arc<dyn Fn(Game) -> Game + Send + Sync>>,
+}
+
+/// Where a program's own game is.
+#[derive(Clone)]
+enum Home {
+    Disk(PathBuf),
+    BuiltIn(Arc<Bundle>),
+    Made(Result<Game, Problems>),
+}
+
+impl Default for Home {
+    fn default() -> Self {
+        Self::Disk(".".into())
+    }
+}
+
+impl App {
+    /// The game in the current folder, with the stock blocks.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The game in this folder, or in this level file.
+    pub fn folder(path: impl Into<PathBuf>) -> Self {
+        Self { home: Home::Disk(path.into()), ..Self::default() }
+    }
+
+    /// The game whose files are built into the program, with its `game.toml` at the top.
+    pub fn built_in(files: Bundle) -> Self {
+        Self { home: Home::BuiltIn(Arc::new(files)), ..Self::default() }
+    }
+
+    /// Lets level files name a block of your own as a `type`.
+    pub fn block<B: Block>(self) -> Self {
+        Self { blocks: self.blocks.with::<B>(), ..self }
+    }
+
+    /// Replaces all the blocks that level files can name.
+    pub fn blocks(self, blocks: Blocks) -> Self {
+        Self { blocks, ..self }
+    }
+
+    /// How levels that were made in Rust look. Level files say that for themselves.
+    pub fn looks(self, looks: Looks) -> Self {
+        Self { looks: Some(looks), ..self }
+    }
+
+    /// Passes every game that is opened through `setup`, after any that were given earlier.
+    pub fn setup(mut self, setup: impl Fn(Game) -> Game + Send + Sync + 'static) -> Self {
+        self.setups.push(Arc::new(setup));
+        self
+    }
+
+    /// Loads a level or a game's folder, or with no path the program's own game, as the commands do.
+    pub fn open(&self, path: Option<&Path>) -> Result<Loaded, Failure> {
+        self.open_with(&mut self.files(path), path)
+    }
+
+    /// The files from which `path` is opened.
+    pub(crate) fn files(&self, path: Option<&Path>) -> Files<'_> {
+        match (path, &self.home) {
+            (None, Home::BuiltIn(bundle)) => Files::new(&**bundle),
+            _ => Files::new(&Disk),
+        }
+    }
+
+    /// Where on the disk `path` leads; `None` for a game that is part of the program.
+    pub(crate) fn on_disk<'a>(&'a self, path: Option<&'a Path>) -> Option<&'a Path> {
+        path.or(if let Home::Disk(path) = &self.home { Some(path) } else { None })
+    }
+
+    /// As [`open`](Self::open), leaving in `files` a record of what was read.
+    pub(crate) fn open_with(
+        &self,
+        files: &mut Files,
+        path: Option<&Path>,
+    ) -> Result<Loaded, Failure> {
+        let loaded = match (path, &self.home) {
+            (None, Home::Made(game)) => self.dress(game.clone()?),
+            _ => {
+                let path = self.on_disk(path).unwrap_or(Path::new(""));
+                gamma_levels::load(files, path, &self.blocks)?
+            }
+        };
+        Ok(self.set_up(loaded))
+    }
+
+    /// The last step of opening any game.
+    pub(crate) fn set_up(&self, loaded: Loaded) -> Loaded {
+        Loaded { game: self.setups.iter().fold(loaded.game, |game, setup| setup(game)), ..loaded }
+    }
+
+    fn dress(&self, game: Game) -> Loaded {
+        let name = game.level_names().next().unwrap_or_default().to_owned();
+        Loaded {
+            game,
+            looks: self.looks.clone().unwrap_or_default(),
+            settings: Settings { name, ..Settings::default() },
+            notes: Vec::new(),
+        }
+    }
+}
+
+/// The problems are reported by whichever command opens the game.
+impl From<Result<Game, Problems>> for App {
+    fn from(game: Result<Game, Problems>) -> Self {
+        Self { home: Home::Made(game), ..Self::default() }
+    }
+}
+
+impl From<Game> for App {
+    fn from(game: Game) -> Self {
+        Ok(game).into()
+    }
+}
+
+impl From<Level> for App {
+    fn from(level: Level) -> Self {
+        Game::new([level]).into()
+    }
+}

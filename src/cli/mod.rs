@@ -1,0 +1,87 @@
+//! The command line. Each command is a file with its `Arguments`, whose `execute` does the work.
+
+mod run;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use gamma_engine::Game;
+use gamma_levels::{Disk, Files, Tape};
+
+use crate::{App, Failure, output};
+
+/// A 2D platformer engine in which a level is a data file, and a level can be tested.
+///
+/// With no command, it plays. PATH is a level, a Tiled or LDtk file, or a game's folder; without
+/// it, a command uses the program's own game.
+#[derive(Parser)]
+#[command(
+    name = "gamma",
+    version,
+    after_help = "Exit status: 0 success; 1 a test failed or a goal is unreachable; 2 bad input; 3 undecided."
+)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Arguments),
+}
+
+impl Command {
+    fn execute(self, app: &App) -> Result<Status, Failure> {
+        match self {
+            Self::Run(arguments) => arguments.execute(app),
+        }
+    }
+}
+
+/// The exit status. Of several, the greatest counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Status {
+    Success,
+    /// A search ran out of time or memory.
+    Undecided,
+    /// A test failed, or a goal is unreachable.
+    Failed,
+    /// Any [`Failure`].
+    BadInput,
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        Self::from(match status {
+            Status::Success => 0,
+            Status::Failed => 1,
+            Status::BadInput => 2,
+            Status::Undecided => 3,
+        })
+    }
+}
+
+/// Runs the `gamma` command line on a game. With no arguments, it plays.
+///
+/// `game` is an [`App`], or a [`Level`](gamma_engine::Level) or [`Game`] that was made in Rust.
+pub fn main(game: impl Into<App>) -> ExitCode {
+    execute(&game.into()).into()
+}
+
+fn execute(app: &App) -> Status {
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    if arguments.len() == 1 {
+        arguments.push("play".into());
+    }
+    CommandLine::parse_from(arguments).command.execute(app).unwrap_or_else(|failure| {
+        output::complain(&failure);
+        Status::BadInput
+    })
+}
+
+/// The tape that `--inputs` names, or an empty one.
+fn read_tape(path: Option<&Path>, game: &Game) -> Result<Tape, Failure> {
+    let tape = path.map(|path| Tape::open(&mut Files::new(&Disk), path, game));
+    Ok(tape.transpose()?.unwrap_or_default())
+}
