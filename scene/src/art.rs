@@ -14,6 +14,8 @@ pub struct TileArt {
     pub pixels_per_unit: Option<DVec2>,
     /// The top-left corner and the size of a picture of the tiles alone. `None`: the level's bounds.
     pub extent: Option<(DVec2, UVec2)>,
+    /// The top-left corner and the size of the map, for the camera to keep to. `None`: the level's bounds.
+    pub bounds: Option<(DVec2, DVec2)>,
     /// The centre of the view at which layers with parallax lie where they say.
     pub parallax_origin: DVec2,
     /// These layers show the terrain, so the world's own tile map is not drawn.

@@ -1,11 +1,59 @@
 //! How a Gamma world looks: templates, camera, lights and HUD, turned into frames.
+//!
+//! This crate knows no file, clock or window. A loader fills in [`Looks`], and a [`Presenter`] draws
+//! a world with them on any backend:
+//!
+//! ```
+//! use gamma_engine::prelude::*;
+//! use gamma_engine::render::{Color, RenderHelper};
+//! use gamma_render_headless::HeadlessRenderer;
+//! use gamma_scene::{Looks, Presenter, View};
+//!
+//! let mut level = Level::new("Red carpet");
+//! level.spawn("main", (1, 1)).add(Spec::at(0, 0).size(40, 1).platform().color("#ff0000"));
+//! let mut world = World::new(&Game::new([level])?);
+//!
+//! let mut presenter = Presenter::new(&Looks::default());
+//! for _ in 0..60 {
+//!     world.step(&[Input::RIGHT]);
+//!     presenter.observe(&world);
+//! }
+//! let mut renderer = HeadlessRenderer::new();
+//! presenter.draw(&mut renderer, &world, &View::new([320, 180].into()))?;
+//! assert_eq!(renderer.read_pixels()?.pixel(160, 179), Color::rgb(255, 0, 0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub mod art;
 mod assets;
+mod atlas;
+mod backdrop;
+mod bridge;
+mod camera;
+mod canvas;
+mod cast;
+mod costume;
+mod director;
+mod effects;
+mod layers;
+mod lights;
 pub mod look;
+mod math;
+mod overlay;
+mod picture;
+mod presenter;
+mod region;
+mod shot;
+mod stage;
+mod time;
+mod view;
+mod walk;
 
 pub use assets::{AssetError, Assets};
 pub use look::Look;
+pub use overlay::Menu;
+pub use presenter::Presenter;
+pub use view::{Framing, View};
 
 /// Everything that decides how a game looks.
 #[derive(Clone, Debug, Default, PartialEq)]

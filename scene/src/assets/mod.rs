@@ -53,6 +53,14 @@ impl Assets {
     pub fn image(&self, path: &str) -> Option<&Image> {
         self.sheets.get(path).map(|sheet| &sheet.image)
     }
+
+    pub(crate) fn sheet(&self, path: &str) -> Option<&Arc<Sheet>> {
+        self.sheets.get(path)
+    }
+
+    pub(crate) fn font(&self, path: &str) -> Option<Arc<[u8]>> {
+        self.fonts.get(path).cloned()
+    }
 }
 
 /// Why a file cannot be used. The message reads on from the file's name.

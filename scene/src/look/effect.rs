@@ -11,8 +11,8 @@ pub struct Effect {
     pub on: Option<String>,
     /// Happens every so many seconds, in place of an event.
     pub every: Option<f64>,
-    /// The id or tag of an entity that must take part, and at which particles appear.
-    /// Default: any character.
+    /// The id or tag of what it must happen to, or of what a character must touch, enter or land
+    /// on. Default: a character, for the events that can happen to one.
     pub who: Option<String>,
     /// A burst of particles.
     pub particles: Option<Particles>,
@@ -53,7 +53,7 @@ pub struct Particles {
 }
 
 /// A shake that dies away.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Shake {
     /// The furthest that the view moves, in units. Default: 0.25.
@@ -63,7 +63,7 @@ pub struct Shake {
 }
 
 /// A colour that covers the view and clears.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Fade {
     /// Default: black.

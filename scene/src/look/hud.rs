@@ -31,7 +31,7 @@ pub struct HudItem {
     pub icon: Option<String>,
     /// Fixed text.
     pub label: Option<String>,
-    /// `"score"`, `"time"`, `"level"`, or the name of a value that the game sets.
+    /// `"score"`, `"health"`, `"time"`, `"level"`, or the name of a value that the game sets.
     pub value: Option<String>,
     /// Whose value it is, counting characters from 1. Default: 1.
     pub player: Option<u32>,

@@ -1,5 +1,6 @@
 //! What a level file or `game.toml` says about appearance.
 
+mod check;
 mod effect;
 mod hud;
 mod stage;
@@ -11,6 +12,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub use self::check::LookMistake;
 pub use self::effect::{Effect, Fade, Message, Particles, Shake};
 pub use self::hud::{Font, Hud, HudItem};
 pub use self::stage::{Background, Camera, Light, Sky};
@@ -73,6 +75,13 @@ impl Look {
             effects: by_name(self.effects, &shared.effects),
             art: self.art,
         }
+    }
+
+    pub(crate) fn pixels_per_unit(&self) -> f64 {
+        self.camera
+            .pixels_per_unit
+            .or(self.art.pixels_per_unit.map(|pixels| pixels.y))
+            .unwrap_or(16.0)
     }
 
     /// Whether `template = name` means something in this level.

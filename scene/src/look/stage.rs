@@ -32,6 +32,11 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// In units.
+    pub(crate) fn view_height(&self) -> f64 {
+        self.height.unwrap_or(15.0) / self.zoom.unwrap_or(1.0)
+    }
+
     pub(super) fn or(self, shared: Self) -> Self {
         // A level that says what to watch replaces both ways of saying it.
         let aimed = self.attached.is_some() || self.position.is_some();

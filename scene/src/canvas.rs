@@ -1,0 +1,164 @@
+use std::ops::Range;
+
+use gamma_engine::render::Quad;
+use glam::{BVec2, DVec2, UVec2};
+
+use crate::math::{direction, snap};
+use crate::picture::Picture;
+use crate::region::Region;
+
+/// Repeats finer than this many pixels are coarsened, so that a distant view stays cheap.
+const FINEST_REPEAT: f64 = 2.0;
+
+/// A plane of pixels, y down, part of which is on screen.
+///
+/// Edges are rounded on the plane, which then moves by whole pixels. So neighbours never part, and
+/// still things keep their spacing wherever the camera goes.
+pub(crate) struct Canvas<'a> {
+    pub quads: &'a mut Vec<Quad>,
+    /// The part that is on screen. Its corners are whole.
+    pub visible: Region,
+    /// Pixels to a unit of the world.
+    pub unit: DVec2,
+}
+
+impl<'a> Canvas<'a> {
+    /// The screen itself.
+    pub(crate) fn screen(quads: &'a mut Vec<Quad>, size: UVec2) -> Self {
+        Self { quads, visible: Region::at(DVec2::ZERO, size.as_dvec2()), unit: DVec2::ONE }
+    }
+
+    /// A plane that has moved only `parallax` times as far as this one has since the centre of the
+    /// screen was at `origin`.
+    pub(crate) fn distant(&mut self, parallax: DVec2, origin: DVec2) -> Canvas<'_> {
+        let lag = snap((self.visible.centre() - origin) * (1.0 - parallax));
+        Canvas { quads: self.quads, visible: self.visible.moved(-lag), unit: self.unit }
+    }
+
+    /// Where a box of the world lies on the plane.
+    #[inline]
+    pub(crate) fn project(&self, world: Region) -> Region {
+        world.inverted().scaled(self.unit)
+    }
+
+    /// Where a point of the world, or a step in it, lies on the plane.
+    #[inline]
+    pub(crate) fn point(&self, world: DVec2) -> DVec2 {
+        DVec2::new(world.x, -world.y) * self.unit
+    }
+
+    /// The part of the world that is on screen.
+    pub(crate) fn visible_world(&self) -> Region {
+        self.visible.scaled(self.unit.recip()).inverted()
+    }
+
+    /// Stretches `picture` over `area`, unless that is off screen.
+    #[inline]
+    pub(crate) fn put(&mut self, picture: Picture, area: Region) {
+        if area.overlaps(self.visible) {
+            self.push(picture, area);
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, picture: Picture, area: Region) {
+        let (min, max) = (snap(area.min), snap(area.max));
+        self.quads.push(picture.quad((min - self.visible.min).as_vec2(), (max - min).as_vec2()));
+    }
+
+    /// Calls `draw`, and turns what it drew by `degrees` clockwise about `pivot`.
+    pub(crate) fn rotated(&mut self, degrees: f64, pivot: DVec2, draw: impl FnOnce(&mut Canvas)) {
+        if degrees == 0.0 {
+            return draw(self);
+        }
+        // Whatever will turn into view starts within this square.
+        let centre = pivot + direction(-degrees).rotate(self.visible.centre() - pivot);
+        let square = Region::around(centre, DVec2::splat(self.visible.size().length() + 2.0));
+        let visible = Region { min: snap(square.min), max: snap(square.max) };
+        let (start, turn) = (self.quads.len(), direction(degrees));
+        draw(&mut Canvas { quads: self.quads, visible, unit: self.unit });
+        for quad in &mut self.quads[start..] {
+            let half = quad.size.as_dvec2() / 2.0;
+            let centre = pivot + turn.rotate(visible.min + quad.position.as_dvec2() + half - pivot);
+            quad.position = (centre - half - self.visible.min).as_vec2();
+            quad.rotation = degrees.to_radians() as f32;
+        }
+    }
+
+    /// Calls `draw` for `area`, or for each visible copy of it along the axes that are `endless`.
+    pub(crate) fn copies(
+        &mut self,
+        area: Region,
+        endless: BVec2,
+        mut draw: impl FnMut(&mut Self, Region),
+    ) {
+        let step = area.size().max(DVec2::splat(FINEST_REPEAT));
+        let size = DVec2::select(endless, step, area.size());
+        let [columns, rows] = steps_across(self.visible, area.min, step);
+        for row in if endless.y { rows } else { 0..1 } {
+            for column in if endless.x { columns.clone() } else { 0..1 } {
+                draw(
+                    self,
+                    Region::at(area.min + step * DVec2::new(column as f64, row as f64), size),
+                );
+            }
+        }
+    }
+
+    /// Fills `area` from its top-left corner with copies of `picture`, cutting the last ones short.
+    pub(crate) fn repeat(&mut self, picture: Picture, area: Region, texel: DVec2) {
+        let step = (picture.texels().as_dvec2() * texel).max(DVec2::splat(FINEST_REPEAT));
+        let whole = steps_across(area, area.min, step);
+        let [columns, rows] = steps_across(self.visible, area.min, step);
+        for row in rows.start.max(0)..rows.end.min(whole[1].end) {
+            for column in columns.start.max(0)..columns.end.min(whole[0].end) {
+                let min = area.min + step * DVec2::new(column as f64, row as f64);
+                let piece = Region { min, max: (min + step).min(area.max) };
+                let texels = snap(piece.size() / texel).as_uvec2().max(UVec2::ONE);
+                self.push(picture.part(UVec2::ZERO, texels), piece);
+            }
+        }
+    }
+
+    /// Keeps a margin of `border` texels at each edge of `area`, and repeats what lies between.
+    pub(crate) fn nine_slice(
+        &mut self,
+        picture: Picture,
+        area: Region,
+        texel: DVec2,
+        border: UVec2,
+    ) {
+        let texels = picture.texels();
+        let border = border.min(texels.saturating_sub(UVec2::ONE) / 2);
+        let margin = (border.as_dvec2() * texel).min(area.size() / 2.0);
+        let cuts = [UVec2::ZERO, border, texels - border, texels];
+        let lines = [area.min, area.min + margin, area.max - margin, area.max];
+        for (row, column) in (0..9).map(|slice| (slice / 3, slice % 3)) {
+            let [from, to] = [0, 1].map(|n| UVec2::new(cuts[column + n].x, cuts[row + n].y));
+            let [min, max] = [0, 1].map(|n| DVec2::new(lines[column + n].x, lines[row + n].y));
+            // A box too small for its margins squeezes them.
+            let squeezed = (max - min) / (to - from).as_dvec2();
+            let texel = DVec2::select(BVec2::new(column == 1, row == 1), texel, squeezed);
+            if min.cmplt(max).all() {
+                self.repeat(picture.part(from, to - from), Region { min, max }, texel);
+            }
+        }
+    }
+
+    /// A line `width` pixels thick just inside `area`.
+    pub(crate) fn outline(&mut self, picture: Picture, area: Region, width: f64) {
+        let inner = area.grown(-width);
+        self.put(picture, Region { max: DVec2::new(area.max.x, inner.min.y), ..area });
+        self.put(picture, Region { min: DVec2::new(area.min.x, inner.max.y), ..area });
+        let side = DVec2::new(width, inner.size().y);
+        self.put(picture, Region::at(DVec2::new(area.min.x, inner.min.y), side));
+        self.put(picture, Region::at(DVec2::new(inner.max.x, inner.min.y), side));
+    }
+}
+
+/// The columns and the rows that `area` reaches of a grid with a corner at `origin`.
+pub(crate) fn steps_across(area: Region, origin: DVec2, step: DVec2) -> [Range<i64>; 2] {
+    let first = ((area.min - origin) / step).floor();
+    let end = ((area.max - origin) / step - 1e-9).ceil();
+    [first.x as i64..end.x as i64, first.y as i64..end.y as i64]
+}

@@ -1,0 +1,89 @@
+use std::collections::BTreeMap;
+
+use gamma_engine::render::Color;
+use gamma_engine::{EntityRef, Fixed, Name, Value, World};
+use glam::DVec2;
+
+use crate::bridge::units;
+use crate::costume::{Role, Wardrobe};
+
+/// How the entities of one spec are drawn.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outfit {
+    pub costume: usize,
+    pub tint: Color,
+    /// Shared by the outfits of one `z` and rank.
+    pub depth: usize,
+    pub is_acted: bool,
+    /// Its spec's, for when the entity is gone.
+    pub tags: Vec<Name>,
+}
+
+/// The outfit of each spec, worked out when it is first seen.
+#[derive(Default)]
+pub(crate) struct Outfits {
+    /// By spec number.
+    known: Vec<Option<Outfit>>,
+    depths: BTreeMap<(Fixed, u8), usize>,
+    /// The furthest, in units, that anything's picture sticks out of its box.
+    pub overhang: f64,
+}
+
+impl Outfits {
+    pub(super) fn new(world: &World, wardrobe: &Wardrobe) -> Self {
+        let mut outfits = Self::default();
+        let of_cells =
+            wardrobe.iter().map(|costume| costume.overhang(DVec2::ONE)).fold(0.0, f64::max);
+        let placed = world.entities().take_while(|_| of_cells > 0.0);
+        let of_entities = placed.map(|entity| {
+            wardrobe[outfits.of(entity, wardrobe).costume].overhang(units(entity.bounds().size()))
+        });
+        outfits.overhang = of_entities.fold(of_cells, f64::max);
+        outfits
+    }
+
+    #[inline]
+    pub(crate) fn of(&mut self, entity: EntityRef, wardrobe: &Wardrobe) -> &Outfit {
+        let number = entity.spec_number();
+        if self.known.get(number).is_none_or(Option::is_none) {
+            self.learn(entity, wardrobe);
+        }
+        self.get(number)
+    }
+
+    /// The outfit of a spec that has been through [`of`](Self::of).
+    #[inline]
+    pub(crate) fn get(&self, spec_number: usize) -> &Outfit {
+        self.known[spec_number].as_ref().expect("the spec has been seen")
+    }
+
+    #[cold]
+    fn learn(&mut self, entity: EntityRef, wardrobe: &Wardrobe) {
+        let spec = entity.spec();
+        let text = |field| spec.get(field).and_then(Value::as_text);
+        let role = Role::of(|tag| spec.has_tag(tag));
+        let stock = match role.name {
+            _ if spec.has_tag("region") => "invisible",
+            name if name == Role::PLATFORM.name && entity.is_terrain() => Role::GROUND,
+            name => name,
+        };
+        let color = text("color").and_then(|color| color.parse().ok());
+        let (costume, tint) = wardrobe.choose(text("template"), color, stock);
+        let template_z = text("template").and_then(|name| wardrobe[wardrobe.find(name)?].z);
+        // Blocks fill in a `z` of 0, which must not hide the template's.
+        let z = spec.get("z").and_then(Value::as_number).filter(|&z| z != 0.0).or(template_z);
+        let next = self.depths.len();
+        let depth = *self.depths.entry((z.unwrap_or(0.0).into(), role.rank)).or_insert(next);
+
+        let number = entity.spec_number();
+        self.known.resize(self.known.len().max(number + 1), None);
+        let tags = entity.tags().map(Name::from).collect();
+        self.known[number] =
+            Some(Outfit { costume, tint, depth, is_acted: wardrobe[costume].is_acted(), tags });
+    }
+
+    /// Each depth's `z` and number, from back to front.
+    pub(super) fn depths(&self) -> impl Iterator<Item = (f64, usize)> {
+        self.depths.iter().map(|(&(z, _), &depth)| (z.to_f64(), depth))
+    }
+}

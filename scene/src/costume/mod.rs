@@ -1,0 +1,194 @@
+//! Templates, made ready to draw.
+
+mod edges;
+mod frames;
+mod stock;
+mod wardrobe;
+
+use std::collections::BTreeMap;
+
+use gamma_engine::render::{Color, Flip};
+use glam::{DVec2, UVec2};
+
+use self::edges::Edging;
+pub(crate) use self::frames::Frames;
+pub(crate) use self::stock::{Role, stock_images};
+pub(crate) use self::wardrobe::Wardrobe;
+use crate::canvas::Canvas;
+use crate::look::{Animation, Faces, Fit, Template};
+use crate::math::{or_zero, snap};
+use crate::picture::{Picture, Reel};
+use crate::region::Region;
+
+/// What a body is doing, which chooses its animation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pose {
+    Idle,
+    Run,
+    Jump,
+    Fall,
+    Climb,
+}
+
+impl Pose {
+    /// For each pose, the animations that may show it, best first.
+    const ANIMATIONS: [&[&str]; 5] =
+        [&["idle"], &["run", "walk"], &["jump", "fall"], &["fall", "jump"], &["climb"]];
+}
+
+/// A [`Template`] with its defaults filled in and its pictures found.
+#[derive(Clone, Debug)]
+pub(crate) struct Costume {
+    /// What it shows when no other animation applies.
+    pub idle: Reel,
+    /// By [`Pose`].
+    pub poses: [Option<Reel>; 5],
+    pub die: Option<Reel>,
+    /// What it shows while its wearer has the tag.
+    pub by_tag: Vec<(String, Reel)>,
+    pub z: Option<f64>,
+    pub edging: Option<Edging>,
+    /// It is simply stretched over its box.
+    pub plain: bool,
+    fit: Fit,
+    /// The size of a texel, in units.
+    texel: f64,
+    border: UVec2,
+    size: Option<DVec2>,
+    anchor: DVec2,
+    offset: DVec2,
+    scale: DVec2,
+    rotation: f64,
+    faces: Faces,
+}
+
+impl Costume {
+    /// Dresses `idle`, which the caller has found, as `template` says.
+    fn new(template: &Template, idle: Reel, pixels_per_unit: f64) -> Self {
+        let flat = idle.at(0).is_flat();
+        let fit = template.fit.or(template.border.map(|_| Fit::NineSlice)).filter(|_| !flat);
+        let fit = fit.unwrap_or(Fit::Stretch);
+        let (offset, rotation) = (or_zero(template.offset), template.rotation.unwrap_or(0.0));
+        let scale = template.scale.map_or(DVec2::ONE, Into::into);
+        let in_place = template.size.is_none() && offset == DVec2::ZERO && scale == DVec2::ONE;
+        Self {
+            idle,
+            poses: Default::default(),
+            die: None,
+            by_tag: Vec::new(),
+            z: template.z,
+            edging: None,
+            plain: fit == Fit::Stretch && in_place && rotation == 0.0,
+            fit,
+            texel: 1.0 / template.pixels_per_unit.unwrap_or(pixels_per_unit),
+            border: or_zero(template.border).as_uvec2(),
+            size: template.size.map(Into::into),
+            anchor: template.anchor.unwrap_or([0.5, 0.0]).into(),
+            offset,
+            scale,
+            rotation,
+            faces: template.faces.unwrap_or(Faces::Right),
+        }
+    }
+
+    pub(crate) fn flat(color: Color) -> Self {
+        Self::new(&Template::default(), Reel::still(Picture::flat(color)), 1.0)
+    }
+
+    /// A costume whose pictures are `frames`.
+    fn cut(template: &Template, frames: &Frames, pixels_per_unit: f64) -> Self {
+        let from_tags =
+            frames.tags().iter().map(|tag| (tag.name.to_lowercase(), Animation::default()));
+        let animations: BTreeMap<_, _> = from_tags.chain(template.animations.clone()).collect();
+        let reel = |name: &str| frames.reel(name, animations.get(name)?);
+
+        let film = frames.whole_film().filter(|_| template.frame.is_none());
+        let still = Reel::still(frames.get(template.frame.unwrap_or(0)));
+        let idle = reel("idle").or(film).unwrap_or(still);
+        let is_sprite = frames.count() > 1 && template.edges.is_none() && template.border.is_none();
+        let fit = template.fit.or(is_sprite.then_some(Fit::Natural));
+        let mut costume = Self::new(&Template { fit, ..template.clone() }, idle, pixels_per_unit);
+
+        costume.poses = Pose::ANIMATIONS.map(|names| names.iter().find_map(|name| reel(name)));
+        costume.poses[Pose::Idle as usize] = None;
+        costume.die = reel("die");
+        let is_state = |name: &str| {
+            name == "die" || Pose::ANIMATIONS.iter().any(|names| names.contains(&name))
+        };
+        let others = animations.keys().filter(|name| !is_state(name));
+        costume.by_tag = others.filter_map(|name| Some((name.clone(), reel(name)?))).collect();
+        costume.edging = template.edges.as_ref().map(|edges| Edging::new(edges, frames));
+        costume
+    }
+
+    /// Whether what it shows depends on what its wearer is doing.
+    pub(crate) fn is_acted(&self) -> bool {
+        !self.by_tag.is_empty() || self.poses.iter().any(Option::is_some)
+    }
+
+    /// Whether it is drawn mirrored on a wearer that faces left, or else right.
+    #[inline]
+    pub(crate) fn is_mirrored(&self, facing_left: bool) -> bool {
+        self.faces == if facing_left { Faces::Right } else { Faces::Left }
+    }
+
+    /// The size in units that it has of itself. A flat colour may have none.
+    pub(crate) fn own_size(&self) -> Option<DVec2> {
+        let picture = self.idle.at(0);
+        let natural = picture.turned(picture.texels().as_dvec2()) * self.texel;
+        self.size.or((!picture.is_flat()).then_some(natural))
+    }
+
+    /// The furthest, in units, that it may stick out of a box of at most `size`.
+    pub(crate) fn overhang(&self, size: DVec2) -> f64 {
+        if self.plain {
+            return 0.0;
+        }
+        let sized = self.fit == Fit::Natural || self.size.is_some();
+        let grows = self.scale != DVec2::ONE || self.rotation != 0.0;
+        let base =
+            self.own_size().filter(|_| sized).unwrap_or(if grows { size } else { DVec2::ZERO });
+        (base * self.scale).length() * (1.0 + self.anchor.abs().max_element())
+            + self.offset.length()
+    }
+
+    /// Draws `picture`, one of its own, on a wearer who takes up `area` of the canvas.
+    #[inline]
+    pub(crate) fn draw(&self, canvas: &mut Canvas, picture: Picture, area: Region, mirrored: bool) {
+        if self.plain {
+            canvas.put(picture.flipped(Flip(mirrored.into())), area);
+        } else {
+            self.draw_fitted(canvas, picture, area, mirrored);
+        }
+    }
+
+    fn draw_fitted(&self, canvas: &mut Canvas, picture: Picture, area: Region, mirrored: bool) {
+        let side = if mirrored { -1.0 } else { 1.0 };
+        let own = if self.fit == Fit::Natural { self.own_size() } else { self.size };
+        let size = own.map_or(area.size(), |size| size * canvas.unit) * self.scale;
+        let anchor = DVec2::new(0.5 + (self.anchor.x - 0.5) * side, 1.0 - self.anchor.y);
+        let offset = canvas.point(self.offset * DVec2::new(side, 1.0));
+        let area = Region::at(area.min + (area.size() - size) * anchor + offset, size);
+        let texel = canvas.unit * self.scale * self.texel;
+        canvas.rotated(-self.rotation * side, area.centre(), |canvas| match self.fit {
+            Fit::Stretch | Fit::Natural => canvas.put(picture.flipped(Flip(mirrored.into())), area),
+            Fit::Repeat => canvas.repeat(picture, area, texel),
+            Fit::NineSlice => canvas.nine_slice(picture, area, texel, self.border),
+        });
+    }
+
+    /// Stretches it over `area`, whatever its fit, as for an icon or a particle.
+    pub(crate) fn stamp(&self, canvas: &mut Canvas, area: Region, milliseconds: u64, tint: Color) {
+        let steady = Region::at(area.min, snap(area.size()));
+        canvas.put(self.idle.at(milliseconds).tinted(tint), steady);
+    }
+
+    fn tinted(mut self, tint: Color) -> Self {
+        let dye = |reel: Reel| reel.map(|picture| picture.tinted(tint));
+        self.idle = dye(self.idle);
+        self.poses = self.poses.map(|reel| reel.map(dye));
+        self.die = self.die.map(dye);
+        self.by_tag = self.by_tag.into_iter().map(|(tag, reel)| (tag, dye(reel))).collect();
+        self
+    }
+}

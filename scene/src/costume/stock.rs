@@ -1,0 +1,187 @@
+//! How things look when no file says.
+
+use std::collections::BTreeMap;
+
+use gamma_engine::render::{Color, Image};
+
+use crate::look::{Edges, Fit, Hex, Pair, Template};
+
+/// A kind of thing that has a look of its own.
+pub(crate) struct Role {
+    /// Any of these makes a thing this kind, unless an earlier role claims it.
+    tags: &'static [&'static str],
+    /// Of its template and of its image. No file's path or bare key starts with a space.
+    pub name: &'static str,
+    /// Among things of one `z`, greater is nearer.
+    pub rank: u8,
+    fit: Fit,
+    /// Letters of [`ink`], row by row.
+    art: &'static str,
+}
+
+impl Role {
+    /// The white template that a bare `color` tints.
+    pub(crate) const FLAT: &str = " flat";
+    /// The template of plain ground in a tile map.
+    pub(crate) const GROUND: &str = " ground";
+    pub(crate) const PLATFORM: Self =
+        Self { tags: &[], name: " platform", rank: 0, fit: Fit::NineSlice, art: "" };
+
+    pub(crate) fn of(has_tag: impl Fn(&str) -> bool) -> &'static Self {
+        ROLES
+            .iter()
+            .find(|role| role.tags.iter().any(|tag| has_tag(tag)))
+            .unwrap_or(&Self::PLATFORM)
+    }
+}
+
+const ROLES: [Role; 8] = [
+    Role {
+        tags: &["character"],
+        name: " character",
+        rank: 2,
+        fit: Fit::Stretch,
+        art: ".bbbbbbbbbb. bbllllllllbb bllbbbbbbbbb blbbwwbbwwbb bbbbwkbbwkbb bbbbwkbbwkbb
+              bbbbwwbbwwbb bbbbbbbbbbbb bbbbbbnnnbbb bbbbbbbbbbbb bbbbbbbbbbbb bbbbbbbbbbbb
+              nbbbbbbbbbbn nnnnnnnnnnnn .nnnn..nnnn. .nnnnn.nnnnn",
+    },
+    Role {
+        tags: &["enemy"],
+        name: " enemy",
+        rank: 1,
+        fit: Fit::Stretch,
+        art: "...pppppppppp... .pppqqqqqqppppp. .pqqpppppppppppp ppqppkkpppppkkpp pppppwkkpppkkwpp
+              pppppwwkpppwwkpp pppppwwkpppwwkpp pppppwwwpppwwwpp pppppppppppppppp pppppppppppppppp
+              ppppppuwuuuwuppp ppppppuuuuuuuppp uppppppppppppppu uuuuuuuuuuuuuuuu .uuuuu....uuuuu.
+              .uuuuuu...uuuuuu",
+    },
+    Role {
+        tags: &["collectable"],
+        name: " collectable",
+        rank: 0,
+        fit: Fit::Stretch,
+        art: "....oooo.... ..ooyyyyoo.. .oyywwyyyyo. .oywyyyyyyo. oywyyooyyyyo oyyyyooyyyyo
+              oyyyyooyyyyo oyyyyooyyyyo .oyyyyyyyyo. .oyyyyyyyyo. ..ooyyyyoo.. ....oooo....",
+    },
+    Role {
+        tags: &["door"],
+        name: " door",
+        rank: 0,
+        fit: Fit::Stretch,
+        art: "..dddddddd.. .ddggggggdd. ddggggggggdd dgggwwwwgggd dggwwllwwggd dggwllllwggd
+              dggwwllwwggd dgggwwwwgggd dggggggggggd dggggggggggd dggggggggggd dggggggggyyd
+              dggggggggyyd dggggggggggd dggGGGGGGggd dggGggggGggd dggGggggGggd dggGggggGggd
+              dggGggggGggd dggGggggGggd dggGGGGGGggd dggggggggggd dggggggggggd dddddddddddd",
+    },
+    Role {
+        tags: &["deathtouch"],
+        name: " hazard",
+        rank: 0,
+        fit: Fit::Repeat,
+        art: "...ss... ...sr... ..ssrr.. ..srrr.. .ssrrrr. .srrrrr. ssrrrrrr srrrrrrr rrrrrrrr
+              rrrrrrrr rrrrrrrr rrrrrrrr rrrrrrrr rrrrrrrr rrrrrrrr rrrrrrrr",
+    },
+    Role {
+        tags: &["ladder"],
+        name: " ladder",
+        rank: 0,
+        fit: Fit::Repeat,
+        art: ".td::::::::::td. .tdtttttttttttd. .tdddddddddddtd. .td::::::::::td. .td::::::::::td.
+              .td::::::::::td. .td::::::::::td. .td::::::::::td.",
+    },
+    Role {
+        tags: &["one_way"],
+        name: " one way",
+        rank: 0,
+        fit: Fit::Repeat,
+        art: "ffffffff tttttttd tttttttd tttttttd dddddddd :::::::: :::::::: :::::::: ::::::::
+              :::::::: :::::::: :::::::: :::::::: :::::::: :::::::: ::::::::",
+    },
+    Role {
+        tags: &["moveable"],
+        name: " crate",
+        rank: 1,
+        fit: Fit::Stretch,
+        art: "dddddddddddd dffffffffffd dfdttttttdtd dftdttttdttd dfttdttdtttd dftttddttttd
+              dftttddttttd dfttdttdtttd dftdttttdttd dfdttttttdtd dftttttttttd dddddddddddd",
+    },
+];
+
+fn ink(letter: u8) -> Color {
+    let rgba: u32 = match letter {
+        b'w' => 0xfff8eeff,
+        b'k' => 0x23233aff,
+        b'l' => 0x8fc4ffff,
+        b'b' => 0x3d7be8ff,
+        b'n' => 0x2a4fb0ff,
+        b'q' => 0xd98ae8ff,
+        b'p' => 0xa64fc9ff,
+        b'u' => 0x6b2d8fff,
+        b'y' => 0xffd23fff,
+        b'o' => 0xe0902aff,
+        b'g' => 0x3fb98aff,
+        b'G' => 0x2a8c6aff,
+        b's' => 0xff9580ff,
+        b'r' => 0xe0453eff,
+        b'f' => 0xecc088ff,
+        b't' => 0xc98f54ff,
+        b'd' => 0x7d5136ff,
+        b':' => 0x7d513630,
+        _ => 0,
+    };
+    Color(rgba.to_be_bytes())
+}
+
+/// The 4 by 4 block of 16-pixel tiles that [`Edges`] asks for: earth, with grass on top.
+fn ground() -> Image {
+    Image::from_fn(64, 64, |x, y| {
+        // How far a pixel lies from the start and from the end of the slab, or of the strip beside it.
+        let depths = |at: u32| if at < 48 { (at, 47 - at) } else { (at - 48, 63 - at) };
+        let ((left, right), (top, bottom)) = (depths(x), depths(y));
+        match top {
+            0 => Color::rgb(0xa4, 0xe0, 0x6a),
+            1..3 => Color::rgb(0x62, 0xb8, 0x52),
+            3 if x % 4 < 2 => Color::rgb(0x62, 0xb8, 0x52),
+            _ if top == 3 || left.min(right).min(bottom) == 0 => Color::rgb(0x4d, 0x40, 0x4c),
+            _ => Color::rgb(0x6b, 0x58, 0x5c),
+        }
+    })
+}
+
+pub(crate) fn stock_images() -> impl Iterator<Item = (&'static str, Image)> {
+    let drawn = ROLES.iter().map(|role| {
+        let rows: Vec<_> = role.art.split_whitespace().map(str::as_bytes).collect();
+        let at = |x, y| ink(rows[y as usize][x as usize]);
+        (role.name, Image::from_fn(rows[0].len() as u32, rows.len() as u32, at))
+    });
+    drawn.chain([(Role::GROUND, ground())])
+}
+
+pub(super) fn stock_templates() -> BTreeMap<String, Template> {
+    let flat = |color| Template { color: Some(Hex(color)), ..Template::default() };
+    let drawn = |image: &str, fit| Template {
+        image: Some(image.into()),
+        fit: Some(fit),
+        pixels_per_unit: Some(16.0),
+        ..Template::default()
+    };
+    let ground = Template {
+        frame_size: Some([16, 16]),
+        edges: Some(Edges::default()),
+        ..drawn(Role::GROUND, Fit::Stretch)
+    };
+    let platform = Template {
+        region: Some([0, 0, 48, 48]),
+        border: Some(Pair::Both(4.0)),
+        ..drawn(Role::GROUND, Role::PLATFORM.fit)
+    };
+    let fixed = [
+        ("cube", flat(Color::rgb(0, 0, 0x99))),
+        ("redcube", flat(Color::rgb(0x99, 0, 0))),
+        (Role::FLAT, flat(Color::WHITE)),
+        (Role::GROUND, ground),
+        (Role::PLATFORM.name, platform),
+    ];
+    let roles = ROLES.iter().map(|role| (role.name, drawn(role.name, role.fit)));
+    roles.chain(fixed).map(|(name, template)| (name.to_owned(), template)).collect()
+}

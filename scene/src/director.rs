@@ -1,0 +1,183 @@
+//! Everything in presentation that changes from tick to tick.
+
+use gamma_engine::{Entity, EntityRef, Event, EventKind, Game, TICKS_PER_SECOND, World, same_name};
+use glam::DVec2;
+
+use crate::bridge::{each_named, is_named, seed_of, units};
+use crate::camera::{Rig, Target};
+use crate::cast::{Cast, Take};
+use crate::effects::{Burst, Show};
+use crate::look::{Effect, Look};
+use crate::overlay::HudState;
+use crate::region::Region;
+use crate::stage::Stage;
+use crate::time::Moment;
+use crate::view::Framing;
+
+/// Follows a world, and keeps the camera, the animation clocks, the effects and the HUD.
+pub(crate) struct Director {
+    pub rig: Rig,
+    pub cast: Cast,
+    pub show: Show,
+    pub hud: HudState,
+    /// The level, the tick and the number of events that it saw last.
+    seen: Option<(usize, u64, usize)>,
+    /// The game whose specs the cast was dressed from. `None` once the looks have changed.
+    game: Option<Game>,
+}
+
+impl Director {
+    pub(crate) fn new() -> Self {
+        Self {
+            rig: Rig::default(),
+            cast: Cast::default(),
+            show: Show::new(),
+            hud: HudState::default(),
+            seen: None,
+            game: None,
+        }
+    }
+
+    pub(crate) fn looks_changed(&mut self) {
+        self.game = None;
+    }
+
+    pub(crate) fn tick(&self) -> u64 {
+        self.seen.map_or(0, |seen| seen.1)
+    }
+
+    pub(crate) fn observe(&mut self, world: &World, look: &Look, stage: &Stage) {
+        let now = (world.level(), world.tick(), world.events().len());
+        let same_level = self.seen.is_some_and(|seen| seen.0 == now.0);
+        let same_cast = same_level && self.game.as_ref().is_some_and(|game| game.is(world.game()));
+        if same_cast && self.seen == Some(now) {
+            return;
+        }
+        if !same_cast {
+            (self.cast, self.game) =
+                (Cast::new(world, &stage.wardrobe), Some(world.game().clone()));
+            self.show.clear_particles();
+        }
+        let (target, level) = (target(world, look), Framing::Follow.area(look, world));
+        if !same_level {
+            self.rig = Rig::cut_to(
+                target.unwrap_or(Target {
+                    area: Region::at(level.centre(), DVec2::ZERO),
+                    is_group: false,
+                }),
+                &look.camera,
+                level,
+            );
+        } else if self.seen != Some(now) {
+            self.rig.follow(target, &look.camera, level);
+        }
+        self.seen = Some(now);
+
+        let near = self.rig.surroundings(&look.camera);
+        self.start_effects(world, stage, near);
+        if stage.needs_actors {
+            let take = Take {
+                world,
+                wardrobe: &stage.wardrobe,
+                moment: Moment { tick: world.tick(), alpha: 1.0 },
+            };
+            self.cast.troupe.observe(take, &mut self.cast.outfits, near);
+        }
+    }
+
+    fn start_effects(&mut self, world: &World, stage: &Stage, near: Region) {
+        let tick = world.tick();
+        self.show.advance(&stage.effects, tick);
+        // The world reports arrivals by door. The game's first tick is one too.
+        let opening = world.characters().next().filter(|_| tick == 1).map(|first| Event {
+            kind: EventKind::Arrived,
+            entity: first.handle(),
+            other: None,
+            at: first.bounds().center(),
+        });
+        for (number, (on, effect)) in stage.effects.iter().enumerate() {
+            let burst = |centre, seed: u64| Burst {
+                effect: number,
+                tick,
+                centre,
+                seed: seed ^ (tick << 8 | number as u64).rotate_left(17),
+            };
+            if let Some(seconds) = effect.every {
+                let period = ((seconds * f64::from(TICKS_PER_SECOND)).round() as u64).max(1);
+                if tick > 0 && tick.is_multiple_of(period) {
+                    each_named(
+                        world,
+                        effect.who.as_deref().unwrap_or("character"),
+                        near,
+                        |entity, bounds| {
+                            self.start(
+                                effect,
+                                burst(units(bounds.center()), seed_of(entity, bounds)),
+                            );
+                        },
+                    );
+                }
+                continue;
+            }
+            for (index, event) in (0..).zip(world.events().iter().chain(&opening)) {
+                if same_name(event.kind.name(), on)
+                    && self.concerns(world, event, effect.who.as_deref())
+                {
+                    self.start(effect, burst(units(event.at), index));
+                }
+            }
+        }
+    }
+
+    fn start(&mut self, effect: &Effect, burst: Burst) {
+        self.show.start(effect, burst);
+        if let Some(message) = &effect.message {
+            self.hud.say(&message.text, burst.tick, message.seconds.unwrap_or(2.5));
+        }
+    }
+
+    fn concerns(&self, world: &World, event: &Event, who: Option<&str>) -> bool {
+        use EventKind::{
+            Crushed, Died, Door, Embedded, Entered, Exited, Hurt, Jumped, Landed, Respawned,
+            Touched,
+        };
+        let is = |entity: Entity, name: &str| match world.get(entity) {
+            Some(entity) => is_named(entity, world, name),
+            // What was spawned is gone as soon as it dies.
+            None => self.cast.troupe.spec_number(entity).is_some_and(|spec| {
+                self.cast.outfits.get(spec).tags.iter().any(|tag| same_name(tag, name))
+            }),
+        };
+        let meets = matches!(event.kind, Landed | Touched | Entered | Exited | Door);
+        let befalls_anyone = matches!(
+            event.kind,
+            Jumped | Touched | Entered | Exited | Hurt | Died | Crushed | Embedded | Respawned
+        );
+        match who {
+            Some(who) => {
+                is(event.entity, who)
+                    || meets
+                        && is(event.entity, "character")
+                        && event.other.is_some_and(|other| is(other, who))
+            }
+            None => !befalls_anyone || is(event.entity, "character"),
+        }
+    }
+}
+
+/// The living among those that the camera follows.
+fn target(world: &World, look: &Look) -> Option<Target> {
+    fn enclose<'a>(entities: impl Iterator<Item = EntityRef<'a>>) -> Option<Target> {
+        let targets = entities
+            .filter(EntityRef::is_alive)
+            .map(|entity| Target { area: entity.bounds().into(), is_group: false });
+        targets.reduce(|all, next| Target { area: all.area.union(next.area), is_group: true })
+    }
+    match look.camera.attached.as_deref().filter(|name| !same_name(name, "character")) {
+        None => enclose(world.characters()),
+        Some(name) => match world.find(name) {
+            Some(entity) => enclose([entity].into_iter()),
+            None => enclose(world.entities().filter(|entity| entity.has_tag(name))),
+        },
+    }
+}

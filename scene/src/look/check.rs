@@ -1,0 +1,252 @@
+//! Mistakes that only show once a look is whole and its images are decoded.
+
+use gamma_engine::render::TextureId;
+use gamma_engine::{EventKind, did_you_mean, same_name};
+use glam::{DVec2, UVec2};
+
+use super::{Effect, Fit, Look, Template};
+use crate::assets::Assets;
+use crate::costume::Frames;
+use crate::effects::MOST_PARTICLES;
+use crate::overlay::parts_named;
+use crate::picture::Picture;
+
+/// Something in a [`Look`] that cannot be drawn as written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LookMistake {
+    /// The keys that lead to it, such as `["templates", "hero", "frame"]`. Lists count from `"0"`.
+    pub key: Vec<String>,
+    /// What is wrong.
+    pub message: String,
+}
+
+impl Look {
+    /// Every mistake in this look. Images that `assets` lacks are passed over.
+    pub fn mistakes(&self, assets: &Assets) -> Vec<LookMistake> {
+        let mut check = Check { look: self, table: Vec::new(), found: Vec::new() };
+        for (name, template) in &self.templates {
+            check.within(&["templates", name]).template(template, assets);
+        }
+        check.stage();
+        check.hud();
+        for (name, effect) in &self.effects {
+            check.effect(name, effect);
+        }
+        check.found
+    }
+}
+
+struct Check<'a> {
+    look: &'a Look,
+    /// The keys of the table that is being checked.
+    table: Vec<String>,
+    found: Vec<LookMistake>,
+}
+
+impl Check<'_> {
+    fn within(&mut self, table: &[&str]) -> &mut Self {
+        self.table = table.iter().map(ToString::to_string).collect();
+        self
+    }
+
+    fn report(&mut self, key: &[&str], message: String) {
+        let key = self.table.iter().cloned().chain(key.iter().map(ToString::to_string)).collect();
+        self.found.push(LookMistake { key, message });
+    }
+
+    fn positive<const N: usize>(&mut self, fields: [(&str, Option<f64>); N]) {
+        for (key, _) in fields.into_iter().filter(|field| field.1.is_some_and(|value| value <= 0.0))
+        {
+            self.report(&[key], format!("`{key}` must be greater than 0"));
+        }
+    }
+
+    fn template_name(&mut self, key: &[&str], name: Option<&String>) {
+        if let Some(name) = name.filter(|name| !self.look.has_template(name)) {
+            let known =
+                self.look.templates.keys().map(String::as_str).chain(super::STOCK_TEMPLATES);
+            self.report(key, format!("there is no template `{name}`{}", hint(name, known)));
+        }
+    }
+
+    fn template(&mut self, template: &Template, assets: &Assets) {
+        let least = |pair: DVec2| pair.min_element();
+        self.positive([
+            ("pixels_per_unit", template.pixels_per_unit),
+            ("size", template.size.map(|size| least(size.into()))),
+            ("scale", template.scale.map(|scale| least(scale.into()))),
+            ("frame_size", template.frame_size.map(|[width, height]| width.min(height).into())),
+        ]);
+        if template.fit == Some(Fit::NineSlice) && template.border.is_none() {
+            self.report(&["fit"], "`nine_slice` needs a `border`".into());
+        }
+        for name in template.edges.iter().flat_map(|edges| &edges.joins) {
+            self.template_name(&["edges", "joins"], Some(name));
+        }
+        let Some(path) = &template.image else {
+            let cut = [
+                ("animations", !template.animations.is_empty()),
+                ("edges", template.edges.is_some()),
+                ("frame", template.frame.is_some()),
+            ];
+            for (key, _) in cut.into_iter().filter(|key| key.1) {
+                self.report(&[key], format!("`{key}` needs an `image`"));
+            }
+            return;
+        };
+        let Some(sheet) = assets.sheet(path) else { return };
+        let size = sheet.image.size();
+        let outside = |[x, y, width, height]: [u32; 4]| {
+            width.min(height) == 0 || x + width > size.x || y + height > size.y
+        };
+        let frames =
+            Frames::new(template, Picture::new(TextureId::WHITE, UVec2::ZERO, size), sheet);
+        if template.region.is_some_and(|region| outside(region.map(u32::from))) {
+            self.report(
+                &["region"],
+                format!("`region` is not inside the image, which is {}x{}", size.x, size.y),
+            );
+        } else if frames.count() == 0 {
+            self.report(
+                &["frame_size"],
+                format!("no frame that large fits the image, which is {}x{}", size.x, size.y),
+            );
+        } else {
+            self.frames(template, &frames);
+        }
+    }
+
+    fn frames(&mut self, template: &Template, frames: &Frames) {
+        self.frame_numbers(&["frame"], template.frame.as_slice(), frames);
+        for (name, animation) in &template.animations {
+            let numbers = frames.numbers(name, animation);
+            self.frame_numbers(&["animations", name, "frames"], numbers, frames);
+            if numbers.is_empty() {
+                let tags = frames.tags().iter().map(|tag| tag.name.as_str());
+                let message = match &animation.tag {
+                    Some(tag) => format!("the image has no tag `{tag}`{}", hint(tag, tags)),
+                    None => format!("the animation `{name}` needs `frames`"),
+                };
+                self.report(&["animations", name], message);
+            }
+            if animation.fps.is_some_and(|fps| fps <= 0.0) {
+                self.report(&["animations", name, "fps"], "`fps` must be greater than 0".into());
+            }
+        }
+        let Some(edges) = &template.edges else { return };
+        self.frame_numbers(&["edges", "inner_corners"], edges.inner_corners.as_slice(), frames);
+        self.frame_numbers(&["edges", "variants"], &edges.variants, frames);
+        let idle = template.animations.get("idle").map(|idle| frames.numbers("idle", idle));
+        let first = [template.frame.unwrap_or(0)];
+        let cramped = |&frame: &u32| {
+            frames.place(frame).saturating_add(UVec2::splat(4)).cmpgt(frames.grid()).any()
+        };
+        if idle.unwrap_or(&first).iter().any(cramped) {
+            let message =
+                "`edges` needs a block of 4 by 4 frames, from `frame` to the right and down";
+            self.report(
+                &["edges"],
+                format!("{message}; the image has {} by {}", frames.grid().x, frames.grid().y),
+            );
+        }
+    }
+
+    fn frame_numbers(&mut self, key: &[&str], numbers: &[u32], frames: &Frames) {
+        if let Some(frame) = numbers.iter().find(|&&frame| frame >= frames.count()) {
+            let message = match frames.count() {
+                1 => "the image is one frame, until `frame_size` cuts it up".into(),
+                count => format!("the image has frames 0 to {}", count - 1),
+            };
+            self.report(key, format!("there is no frame {frame}: {message}"));
+        }
+    }
+
+    fn stage(&mut self) {
+        let Look { camera, light, background, font, .. } = self.look;
+        self.within(&["camera"]).positive([
+            ("height", camera.height),
+            ("zoom", camera.zoom),
+            ("pixels_per_unit", camera.pixels_per_unit),
+        ]);
+        self.within(&["font"]).positive([("size", font.size)]);
+        for (name, light) in light {
+            self.within(&["light", name])
+                .positive([("radius", light.radius), ("angle", light.angle)]);
+            if light.position.is_some() == light.attached.is_some() {
+                self.report(&[], "a light needs either a `position` or `attached`".into());
+            }
+        }
+        for (index, background) in background.iter().flatten().enumerate() {
+            self.within(&["background", &index.to_string()]);
+            self.positive([("width", background.width), ("height", background.height)]);
+            self.template_name(&["template"], background.template.as_ref());
+            if background.image.is_none()
+                && background.template.is_none()
+                && background.color.is_none()
+            {
+                self.report(&[], "a background needs an `image`, a `template` or a `color`".into());
+            }
+        }
+    }
+
+    fn hud(&mut self) {
+        let Some(hud) = &self.look.hud else { return };
+        for name in hud.hidden.iter().filter(|name| parts_named(name).is_none()) {
+            let known = hud.parts().map(|part| part.0).chain(["all", "top", "bottom"]);
+            self.within(&["hud"])
+                .report(&["hidden"], format!("the HUD has no part `{name}`{}", hint(name, known)));
+        }
+        for (part, items) in hud.parts() {
+            for (index, item) in items.iter().enumerate() {
+                self.within(&["hud", part, &index.to_string()])
+                    .template_name(&["icon"], item.icon.as_ref());
+                self.positive([("player", item.player.map(f64::from))]);
+                if item.repeat && (item.icon.is_none() || item.value.is_none()) {
+                    self.report(&["repeat"], "`repeat` needs an `icon` and a `value`".into());
+                }
+            }
+        }
+    }
+
+    /// A game's own events are not known here, so only an effect's name, or a near miss, is refused.
+    fn event(&mut self, name: &str, effect: &Effect) {
+        let stock = || EventKind::STOCK.iter().map(|kind| kind.name());
+        let on = effect.on.as_deref().unwrap_or(name);
+        let near = hint(on, stock());
+        if effect.every.is_some() || stock().any(|known| same_name(known, on)) {
+            return;
+        }
+        if effect.on.is_none() {
+            self.report(
+                &[],
+                format!("`{on}` is no stock event, so this effect needs `on` or `every`{near}"),
+            );
+        } else if on != name && !near.is_empty() {
+            self.report(&["on"], format!("there is no event `{on}` (for a game's own, give the effect that name too){near}"));
+        }
+    }
+
+    fn effect(&mut self, name: &str, effect: &Effect) {
+        self.within(&["effects", name]).positive([("every", effect.every)]);
+        self.event(name, effect);
+        let lengths = [
+            ("particles", effect.particles.as_ref().and_then(|particles| particles.seconds)),
+            ("shake", effect.shake.and_then(|shake| shake.seconds)),
+            ("fade", effect.fade.and_then(|fade| fade.seconds)),
+            ("message", effect.message.as_ref().and_then(|message| message.seconds)),
+        ];
+        for (table, seconds) in lengths {
+            self.within(&["effects", name, table]).positive([("seconds", seconds)]);
+        }
+        let Some(particles) = &effect.particles else { return };
+        self.within(&["effects", name, "particles"]).positive([("size", particles.size)]);
+        self.template_name(&["template"], particles.template.as_ref());
+        if particles.count > Some(MOST_PARTICLES) {
+            self.report(&["count"], format!("a burst has at most {MOST_PARTICLES} particles"));
+        }
+    }
+}
+
+fn hint<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    did_you_mean(name, known).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
+}

@@ -1,0 +1,113 @@
+use gamma_engine::blocks::{Jump, Run};
+use gamma_engine::collision::Solidity;
+use gamma_engine::render::Color;
+use gamma_engine::{EntityRef, Layers, Vector, World, jump_speed};
+use glam::DVec2;
+
+use super::{Overlay, Style};
+use crate::bridge::{interpolated, units};
+use crate::canvas::Canvas;
+use crate::picture::{Picture, faded};
+use crate::region::Region;
+use crate::time::TICK;
+
+const SOLID: Color = Color([255, 255, 255, 150]);
+const ONE_WAY: Color = Color::rgb(255, 160, 40);
+const OPEN: Color = Color::rgb(40, 220, 255);
+const BODY: Color = Color::rgb(80, 255, 80);
+const CONTACT: Color = Color::rgb(255, 40, 40);
+const ARC: Color = Color::rgb(255, 60, 220);
+/// Below this many pixels to a unit, outlines would hide what they surround.
+const FINEST: f64 = 4.0;
+const GRAPHED_FRAMES: usize = 120;
+
+/// Draws every box on screen, the tick's contacts, and where each character's jump leads.
+pub(crate) fn outline_world(canvas: &mut Canvas, world: &World, alpha: f64) {
+    let width = (canvas.unit.y / 32.0).round().max(1.0);
+    if canvas.unit.y >= FINEST {
+        world.each_overlapping(canvas.visible_world().into(), Layers::ALL, |entity, bounds| {
+            let color = match entity.solidity() {
+                _ if entity.is_body() => BODY,
+                Solidity::Solid => SOLID,
+                Solidity::OneWay(_) => ONE_WAY,
+                Solidity::Open => OPEN,
+            };
+            canvas.outline(
+                Picture::flat(color),
+                canvas.project(interpolated(entity, bounds, alpha)),
+                width,
+            );
+        });
+    }
+    for contact in world.contacts() {
+        let Some(entity) = world.get(contact.entity) else { continue };
+        let face = interpolated(entity, entity.bounds().beyond(contact.side, 0), alpha);
+        canvas.put(Picture::flat(CONTACT), canvas.project(face).grown(1.5 * width));
+    }
+    for character in world.characters().filter(EntityRef::is_alive) {
+        let area = interpolated(character, character.bounds(), alpha);
+        for step in arc(character) {
+            let dot = canvas.point(DVec2::new(area.centre().x, area.min.y) + step);
+            canvas.put(Picture::flat(ARC), Region::around(dot, DVec2::splat(2.0 * width)));
+        }
+    }
+}
+
+/// Where free flight would take it: a full running jump from the ground, or else the rest of its fall.
+fn arc(character: EntityRef) -> impl Iterator<Item = DVec2> + use<> {
+    let run = character.block::<Run>().map(|run| character.facing().times(run.speed));
+    let rise = character.block::<Jump>().map(|jump| jump_speed(jump.height, character.gravity()));
+    let jump = units(Vector::new(run.unwrap_or_default(), rise.unwrap_or_default()));
+    let velocity = if character.is_grounded() { jump } else { units(character.velocity()) };
+    let gravity = DVec2::NEG_Y * character.gravity().to_f64();
+    let times = (1..=120).map(|ticks| f64::from(ticks) * TICK);
+    times
+        .map(move |time| velocity * time + gravity * time * time / 2.0)
+        .take_while(|step| step.y > -3.0)
+}
+
+impl Overlay<'_> {
+    /// The tick, the first character's state, and a graph of frame times with a line at 60 a second.
+    pub(crate) fn statistics(&mut self, world: &World, frame_times: &[f32]) {
+        let style = Style::monospaced(self.small_print(), Color::WHITE);
+        let times = &frame_times[frame_times.len().saturating_sub(GRAPHED_FRAMES)..];
+        let (mean, worst) = (
+            times.iter().sum::<f32>() / times.len().max(1) as f32,
+            times.iter().copied().fold(0.0, f32::max),
+        );
+        let first = world.characters().next();
+        let [place, speed] = first.map_or([DVec2::ZERO; 2], |first| {
+            [units(first.bounds().position()), units(first.velocity())]
+        });
+        let lines = [
+            format_args!("tick {}", world.tick()),
+            format_args!("at    {:8.3} {:8.3}", place.x, place.y),
+            format_args!("speed {:8.3} {:8.3}", speed.x, speed.y),
+            format_args!("{mean:.1} ms, worst {worst:.1}"),
+        ];
+        let (row, margin) = (style.line_height(), (style.size / 2.0).round());
+        let size = DVec2::new(style.size * 15.0, row * 6.0);
+        let panel =
+            Region::at(DVec2::new(self.screen.visible.max.x - size.x - margin, margin), size);
+        self.screen.put(Picture::flat(faded(Color::BLACK, 0.65)), panel.grown(margin));
+        for (index, line) in (0..).zip(lines) {
+            let corner = panel.min + DVec2::Y * row * f64::from(index);
+            self.scribe.write_formatted(&mut self.screen, &style, line, corner);
+        }
+        let bar_width = size.x / GRAPHED_FRAMES as f64;
+        for (index, &milliseconds) in (0..).zip(times) {
+            let frames = f64::from(milliseconds) / 1000.0 / TICK;
+            let bar = DVec2::new(bar_width, row * frames.min(2.0));
+            let corner =
+                DVec2::new(panel.min.x + bar_width * f64::from(index), panel.max.y - bar.y);
+            self.screen.put(
+                Picture::flat(if frames > 1.05 { CONTACT } else { BODY }),
+                Region::at(corner, bar),
+            );
+        }
+        self.screen.put(
+            Picture::flat(SOLID),
+            Region::at(DVec2::new(panel.min.x, panel.max.y - row), DVec2::new(size.x, 1.0)),
+        );
+    }
+}

@@ -1,0 +1,239 @@
+use std::fmt::{Display, Write};
+
+use gamma_engine::blocks::Health;
+use gamma_engine::render::{Color, Frame, RenderError, RenderHelper};
+use gamma_engine::{TICKS_PER_SECOND, World};
+use glam::UVec2;
+
+use crate::atlas::Atlas;
+use crate::canvas::Canvas;
+use crate::costume::stock_images;
+use crate::director::Director;
+use crate::overlay::{Overlay, Scribe};
+use crate::shot::Shot;
+use crate::stage::Stage;
+use crate::time::Moment;
+use crate::view::{Framing, View};
+use crate::{Look, Looks};
+
+/// How many times text is drawn again after its glyphs have outgrown their texture.
+const RELETTERINGS: usize = 3;
+
+/// Turns a [`World`] into frames. It only ever reads the world.
+///
+/// Call [`observe`](Self::observe) after each step, and [`draw`](Self::draw) as often or as seldom
+/// as you like: the same steps always lead to the same picture.
+pub struct Presenter {
+    production: Production,
+    director: Director,
+    scribe: Scribe,
+    frame: Frame,
+    /// Whether the backend has the atlas.
+    uploaded: bool,
+}
+
+/// A game's looks, made ready to draw.
+struct Production {
+    atlas: Atlas,
+    /// By level, and then the default for any further level.
+    levels: Vec<(Look, Stage)>,
+}
+
+impl Production {
+    fn new(looks: &Looks) -> Self {
+        let (mut assets, mut keys) = (looks.assets.clone(), Vec::new());
+        for (name, image) in stock_images() {
+            assets.add_image(name, image);
+            keys.push((name.to_owned(), None));
+        }
+        let mut levels: Vec<_> = looks.levels.iter().cloned().chain([Look::default()]).collect();
+        for look in &mut levels {
+            keys.extend(
+                look.art
+                    .images
+                    .iter()
+                    .map(|image| (image.path.clone(), image.color_key.map(|color| color.0))),
+            );
+            keys.extend(
+                look.files_mut()
+                    .into_iter()
+                    .filter(|file| !file.key.is_empty())
+                    .map(|file| (file.path.clone(), None)),
+            );
+        }
+        let atlas = Atlas::new(assets.clone(), keys);
+        let staged = levels.into_iter().map(|look| (Stage::new(&look, &assets, &atlas), look));
+        Self { levels: staged.map(|(stage, look)| (look, stage)).collect(), atlas }
+    }
+
+    fn of(&self, world: &World) -> &(Look, Stage) {
+        &self.levels[world.level().min(self.levels.len() - 1)]
+    }
+}
+
+impl Presenter {
+    /// Packs the looks' images. `Looks::default()` draws any world with the built-in art.
+    pub fn new(looks: &Looks) -> Self {
+        Self {
+            production: Production::new(looks),
+            director: Director::new(),
+            scribe: Scribe::new(),
+            frame: Frame::default(),
+            uploaded: false,
+        }
+    }
+
+    /// Swaps the looks, and keeps the camera where it is.
+    pub fn set_looks(&mut self, looks: &Looks) {
+        self.production = Production::new(looks);
+        self.director.looks_changed();
+        self.uploaded = false;
+    }
+
+    /// Says that the next [`draw`](Self::draw) goes to a backend that has none of the textures.
+    pub fn backend_changed(&mut self) {
+        self.uploaded = false;
+    }
+
+    /// Moves the camera, the animations and the effects on to the world's tick. It copes with a
+    /// rewind, a jump or another world, and seeing one tick twice changes nothing.
+    pub fn observe(&mut self, world: &World) {
+        let (look, stage) = self.production.of(world);
+        self.director.observe(world, look, stage);
+    }
+
+    /// The size of picture that suits a framing: a window's, or the level's at its art's own scale.
+    pub fn natural_size(&self, world: &World, framing: Framing) -> UVec2 {
+        framing.natural_size(&self.production.of(world).0, world)
+    }
+
+    /// Shows `text` from the tick last observed, in place of any other message.
+    /// `{name}` in it stands for a HUD value.
+    pub fn show_message(&mut self, text: &str, seconds: f64) {
+        self.director.hud.say(text, self.director.tick(), seconds);
+    }
+
+    /// Sets what HUD items with `value = name` show.
+    pub fn set_value(&mut self, name: &str, value: impl Display) {
+        self.director.hud.set_value(name, value);
+    }
+
+    /// Shows or hides `"all"` of the HUD, a section such as `"top"`, or a part such as `"top_left"`.
+    /// Returns whether the name is one of those.
+    pub fn show_hud(&mut self, name: &str, shown: bool) -> bool {
+        self.director.hud.show(name, shown)
+    }
+
+    /// Makes a frame, and has `renderer` draw it, after sending the textures that it lacks.
+    pub fn draw(
+        &mut self,
+        renderer: &mut dyn RenderHelper,
+        world: &World,
+        view: &View,
+    ) -> Result<(), RenderError> {
+        self.frame(world, view);
+        if !self.uploaded {
+            self.production.atlas.upload(renderer)?;
+        }
+        self.scribe.upload(renderer, !self.uploaded)?;
+        self.uploaded = true;
+        renderer.draw(&self.frame)
+    }
+
+    /// Makes a frame, without drawing it. Its textures are those that [`draw`](Self::draw) sends.
+    pub fn frame(&mut self, world: &World, view: &View) -> &Frame {
+        self.observe(world);
+        self.frame.size = view.size;
+        self.frame.quads.clear();
+        self.frame.lighting.lights.clear();
+        (self.frame.lighting.ambient, self.frame.lighting.lit_quads) = (Color::WHITE, 0);
+        if view.size.min_element() > 0 {
+            self.compose(world, view);
+        }
+        &self.frame
+    }
+
+    fn compose(&mut self, world: &World, view: &View) {
+        let Self { production, director, scribe, frame, .. } = self;
+        let (look, stage) = production.of(world);
+        // A finished world still remembers its last movements.
+        let alpha = if world.is_finished() || view.alpha.is_nan() {
+            1.0
+        } else {
+            view.alpha.clamp(0.0, 1.0).into()
+        };
+        let moment = if view.framing == Framing::TilesOnly {
+            Moment::START
+        } else {
+            Moment { tick: world.tick(), alpha }
+        };
+        let shot = Shot {
+            world,
+            look,
+            stage,
+            framing: view.framing,
+            moment,
+            level: view.framing.area(look, world),
+        };
+        let (unit, visible) = shot.aim(director, view.size.as_dvec2());
+        shot.draw(director, frame, (unit, visible));
+        if view.framing == Framing::Follow {
+            director.show.draw_fade(&mut Canvas::screen(&mut frame.quads, view.size), moment);
+        }
+        if view.debug {
+            crate::overlay::outline_world(
+                &mut Canvas { quads: &mut frame.quads, visible, unit },
+                world,
+                alpha,
+            );
+        }
+        let below_text = frame.quads.len();
+        for _ in 0..=RELETTERINGS {
+            frame.quads.truncate(below_text);
+            let overlay = &mut Overlay::new(
+                Canvas::screen(&mut frame.quads, view.size),
+                scribe,
+                &look.font,
+                &stage.face,
+            );
+            letter(overlay, director, &shot, view);
+            if !scribe.make_room() {
+                return;
+            }
+        }
+        frame.quads.truncate(below_text);
+    }
+}
+
+fn letter(overlay: &mut Overlay, director: &mut Director, shot: &Shot, view: &View) {
+    let readings =
+        &|name: &str, player: usize, out: &mut String| _ = read(shot.world, name, player, out);
+    if let Some(menu) = view.menu {
+        overlay.menu(menu);
+    } else if view.framing == Framing::Follow {
+        if let Some(hud) = &shot.look.hud {
+            director.hud.draw_hud(overlay, hud, &shot.stage.wardrobe, readings, shot.moment);
+        }
+        director.hud.draw_message(overlay, readings, shot.moment);
+    }
+    if view.debug {
+        overlay.statistics(shot.world, view.frame_times);
+    }
+    if let Some(error) = view.error {
+        overlay.error(error);
+    }
+}
+
+/// Writes one of the HUD values that every world has.
+fn read(world: &World, name: &str, player: usize, out: &mut String) -> std::fmt::Result {
+    let seconds = world.tick() / u64::from(TICKS_PER_SECOND);
+    match (name, world.characters().nth(player)) {
+        ("time", _) => write!(out, "{}:{:02}", seconds / 60, seconds % 60),
+        ("level", _) => out.write_str(world.level_name()),
+        ("score", Some(character)) => write!(out, "{}", character.score()),
+        ("health", Some(character)) => {
+            Health::of(&character).map_or(Ok(()), |health| write!(out, "{health}"))
+        }
+        _ => Ok(()),
+    }
+}

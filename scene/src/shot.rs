@@ -1,0 +1,155 @@
+//! One frame of a level, from the sky to the light.
+
+use gamma_engine::World;
+use gamma_engine::render::{Color, Frame, Lighting};
+use glam::DVec2;
+
+use crate::art::Content;
+use crate::backdrop::Scenery;
+use crate::bridge::{each_named, faces_left, interpolated, seed_of};
+use crate::camera::Lens;
+use crate::canvas::Canvas;
+use crate::cast::Take;
+use crate::director::Director;
+use crate::layers::LayerPainter;
+use crate::lights::{Carrier, ambient};
+use crate::look::Look;
+use crate::math::{or_zero, snap};
+use crate::region::Region;
+use crate::stage::{Flat, Stage};
+use crate::time::Moment;
+use crate::view::Framing;
+
+/// More lights than this on one screen are not shown.
+const MOST_LIGHTS: usize = 1024;
+
+/// What one frame is drawn from.
+pub(crate) struct Shot<'a> {
+    pub world: &'a World,
+    pub look: &'a Look,
+    pub stage: &'a Stage,
+    pub framing: Framing,
+    pub moment: Moment,
+    /// The part of the world that the framing keeps to.
+    pub level: Region,
+}
+
+impl Shot<'_> {
+    /// The pixels to a unit, and the part of the canvas that is on a screen of that size.
+    pub(crate) fn aim(&self, director: &Director, screen: DVec2) -> (DVec2, Region) {
+        if self.framing != Framing::Follow {
+            return self.framing.fit(self.look, self.world, screen);
+        }
+        let lens = Lens {
+            camera: &self.look.camera,
+            pixels_per_unit: self.look.pixels_per_unit(),
+            screen,
+            level: self.level,
+        };
+        let (unit, visible) = director.rig.view(&lens, self.moment.alpha);
+        (DVec2::splat(unit), visible.moved(snap(director.show.shake(self.moment) * unit)))
+    }
+
+    pub(crate) fn draw(
+        &self,
+        director: &mut Director,
+        frame: &mut Frame,
+        (unit, visible): (DVec2, Region),
+    ) {
+        let Stage { wardrobe, heavens, flats, effects, .. } = self.stage;
+        let tiles_only = self.framing == Framing::TilesOnly;
+        frame.clear = if tiles_only { Color::TRANSPARENT } else { heavens.color };
+        if !tiles_only {
+            heavens.draw(&mut Canvas::screen(&mut frame.quads, frame.size));
+        }
+        let canvas = &mut Canvas { quads: &mut frame.quads, visible, unit };
+        let take = Take { world: self.world, wardrobe, moment: self.moment };
+        if !self.look.art.replaces_terrain {
+            director.cast.draw_terrain(canvas, take);
+        }
+        if !tiles_only {
+            director.cast.draw_entities(canvas, take);
+        }
+        let mut flats = flats.iter().peekable();
+        director.cast.by_depth(|z, quads| {
+            while let Some((_, flat)) = flats.next_if(|flat| flat.0 <= z) {
+                self.draw_flat(canvas, *flat);
+            }
+            canvas.quads.extend_from_slice(quads);
+        });
+        flats.for_each(|(_, flat)| self.draw_flat(canvas, *flat));
+        if !tiles_only {
+            director.show.draw_particles(canvas, effects, wardrobe, self.moment);
+            self.light(canvas, &mut frame.lighting);
+        }
+    }
+
+    fn draw_flat(&self, canvas: &mut Canvas, flat: Flat) {
+        let tiles_only = self.framing == Framing::TilesOnly;
+        match flat {
+            Flat::Scenery(index) if !tiles_only => {
+                self.draw_scenery(canvas, &self.stage.scenery[index])
+            }
+            Flat::Scenery(_) => {}
+            Flat::Layer(index) => {
+                let Stage { palette, wardrobe, .. } = self.stage;
+                let (art, milliseconds) = (&self.look.art, self.moment.milliseconds_since(0));
+                let layer = &art.layers[index];
+                if !(tiles_only && matches!(layer.content, Content::Sprites(_))) {
+                    LayerPainter { art, palette, wardrobe, milliseconds, framing: self.framing }
+                        .draw(canvas, layer);
+                }
+            }
+        }
+    }
+
+    fn draw_scenery(&self, canvas: &mut Canvas, scenery: &Scenery) {
+        let (wardrobe, background) = (&self.stage.wardrobe, &scenery.background);
+        let area = scenery.area(wardrobe, self.level);
+        if let Some(name) = &background.attached {
+            let offset = or_zero(background.offset);
+            let seen = canvas.visible_world().grown(area.size().max_element() + offset.length());
+            return each_named(self.world, name, seen, |entity, bounds| {
+                let centre = interpolated(entity, bounds, self.moment.alpha).centre() + offset;
+                scenery.draw(canvas, wardrobe, Region::around(centre, area.size()), self.moment);
+            });
+        }
+        let parallax = background
+            .parallax
+            .filter(|_| self.framing == Framing::Follow)
+            .map_or(DVec2::ONE, Into::into);
+        // Scenery lies where it says when the view rests in the level's bottom-left corner.
+        let at_rest = canvas.point(self.level.min + canvas.visible_world().size() / 2.0);
+        scenery.draw(&mut canvas.distant(parallax, at_rest), wardrobe, area, self.moment);
+    }
+
+    fn light(&self, canvas: &Canvas, lighting: &mut Lighting) {
+        (lighting.ambient, lighting.lit_quads) = (ambient(self.look), canvas.quads.len());
+        for (number, light) in (0..).zip(self.look.light.values()) {
+            let mut shine = |carrier| {
+                let room = lighting.lights.len() < MOST_LIGHTS;
+                lighting.lights.extend(light.shine(canvas, carrier, self.moment).filter(|_| room));
+            };
+            match &light.attached {
+                None => shine(Carrier {
+                    centre: or_zero(light.position),
+                    facing_left: false,
+                    seed: number,
+                }),
+                Some(name) => each_named(
+                    self.world,
+                    name,
+                    canvas.visible_world().grown(light.reach()),
+                    |entity, bounds| {
+                        let centre = interpolated(entity, bounds, self.moment.alpha).centre();
+                        shine(Carrier {
+                            centre,
+                            facing_left: faces_left(entity),
+                            seed: seed_of(entity, bounds) ^ number,
+                        });
+                    },
+                ),
+            }
+        }
+    }
+}
