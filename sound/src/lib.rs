@@ -1,0 +1,47 @@
+//! Sound effects and music for the Gamma platformer engine.
+//!
+//! A game's files bind sounds to events. [`Speakers`] watch a world and play them; [`check`]
+//! reports the sounds that could never be heard. Nothing here changes a world or makes it wait.
+//!
+//! ```no_run
+//! use gamma_engine::{Blocks, Input, World};
+//! use gamma_levels::{Disk, Files, load};
+//! use gamma_sound::Speakers;
+//!
+//! let loaded = load(&mut Files::new(&Disk), "my-game".as_ref(), &Blocks::new())?;
+//! let mut world = World::new(&loaded.game);
+//! let mut speakers = Speakers::new(&loaded.settings);
+//! world.step(&[Input::JUMP]);
+//! speakers.observe(&world);
+//! # Ok::<(), gamma_levels::Mistakes>(())
+//! ```
+
+mod cues;
+#[cfg_attr(not(feature = "playback"), path = "silence.rs")]
+mod playback;
+mod speakers;
+
+use std::collections::HashSet;
+
+use gamma_levels::{Mistake, Mistakes, Settings};
+
+pub use cues::{Cues, MENU_CHOSEN, MENU_MOVED};
+pub use speakers::{Speakers, Volumes};
+
+/// Decodes every sound of a game, and reports the damaged ones and the misspelt events.
+pub fn check(settings: &Settings) -> Mistakes {
+    let mut mistakes = Mistakes::default();
+    for (key, sound) in &settings.sounds {
+        cues::check_key(key, &sound.place, &mut mistakes);
+    }
+    let mut seen = HashSet::new();
+    let sounds = settings.sounds.values().chain(settings.music.iter().flatten());
+    for sound in sounds.filter(|sound| seen.insert(&sound.path)) {
+        if let Err(reason) = playback::decode(sound) {
+            let message = format!("cannot play `{}`: {reason}", sound.path.display());
+            let help = "a sound is a WAV or an Ogg Vorbis file, mono or stereo";
+            mistakes.push(Mistake::new(sound.place.clone(), message).help(help));
+        }
+    }
+    mistakes
+}
