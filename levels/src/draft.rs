@@ -1,12 +1,11 @@
 //! Where level editors' files join in: their readers make drafts, and the loader does the rest.
-#![allow(dead_code, reason = "no editor's reader uses this yet")]
 
 use gamma_engine::{Name, Spec, Vector};
 use gamma_scene::{Assets, Look};
 
 use crate::editors::Overrides;
 use crate::load::Types;
-use crate::{Files, Mistakes, Node, Place};
+use crate::{Files, Mistakes, Place};
 
 /// What the reader of an editor's file works with.
 pub(crate) struct Context<'a, 'source> {
@@ -16,8 +15,8 @@ pub(crate) struct Context<'a, 'source> {
     pub(crate) overrides: &'a Overrides,
     /// The game's types, the blocks, and their fields.
     pub(crate) types: &'a Types<'a>,
-    /// The game's `[character]`.
-    pub(crate) character: Option<Node<'a>>,
+    /// The fields that the game's `[character]` and its types set.
+    pub(crate) character: Spec,
 }
 
 /// One level, before types and blocks are applied to it.
@@ -27,8 +26,8 @@ pub(crate) struct Draft {
     pub(crate) entities: Vec<Piece>,
     pub(crate) spawns: Vec<(Name, Vector, Place)>,
     pub(crate) tiles: Option<Grid>,
-    /// Fields for whatever the game's `[character]` leaves unsaid.
-    pub(crate) character: Spec,
+    /// Further abilities, and fields for whatever the game's `[character]` leaves unsaid.
+    pub(crate) character: Piece,
     /// Its paths are already resolved. Any that the assets lack are read by the loader.
     pub(crate) look: Look,
 }

@@ -20,10 +20,13 @@ pub(super) fn parse(file: &Arc<TextFile>) -> Result<Tree, Mistake> {
     let mut json = serde_json::Deserializer::from_str(file.text());
     match (&mut reader).deserialize(&mut json).and_then(|tree| json.end().map(|()| tree)) {
         Ok(tree) => Ok(tree.unwrap_or(Tree { span: Span(0, 0), data: Data::Table([].into()) })),
-        Err(error) => Err(reader.mistake.unwrap_or_else(|| {
-            Mistake::new(Place::at_line(file, error.line(), error.column()), describe(&error))
-        })),
+        Err(error) => Err(reader.mistake.unwrap_or_else(|| json_mistake(file, &error))),
     }
+}
+
+/// `serde_json`'s error, at its place in the file.
+pub(crate) fn json_mistake(file: &Arc<TextFile>, error: &serde_json::Error) -> Mistake {
+    Mistake::new(Place::at_line(file, error.line(), error.column()), describe(error))
 }
 
 /// The error's message without its position.

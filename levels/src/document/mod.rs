@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
+pub(crate) use json::json_mistake;
 pub use node::{Entry, Kind, Node};
 
 use crate::files::has_extension;

@@ -42,9 +42,9 @@ impl<'a> Builder<'a, '_> {
     pub(super) fn build(mut self, chapter: &'a Chapter) -> (Level, Ledger<'a>) {
         let root = chapter.root();
         let part = |key| root.and_then(|root| root.get_as_meant(key));
-        let mut character = &Spec::new();
+        let mut character = None;
         if let Content::Drafted(draft) = &chapter.content {
-            character = &draft.character;
+            character = Some(&draft.character);
             for (name, position, place) in &draft.spawns {
                 self.add_spawn(name, *position, place.clone());
             }
@@ -126,7 +126,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// One character, or a list with one for each player. `defaults` is weaker than all else.
-    fn add_characters(&mut self, own: Option<Node<'a>>, defaults: &Spec) {
+    fn add_characters(&mut self, own: Option<Node<'a>>, defaults: Option<&Piece>) {
         let of_game = self.shared.game.and_then(|game| game.get("character"));
         let lists = [of_game, own]
             .map(|node| node.into_iter().flat_map(one_for_each_player).collect::<Vec<_>>());
@@ -137,14 +137,21 @@ impl<'a> Builder<'a, '_> {
                 nodes.map(|node| Layer::read_single(node, vocabulary, self.mistakes)).collect();
             let recipe = self.ledger.types.recipe_of(&stack, self.mistakes);
             let mut with_stock = recipe.clone();
+            with_stock.blocks.extend(
+                defaults
+                    .iter()
+                    .flat_map(|piece| &piece.types)
+                    .filter_map(|name| vocabulary.block(name)),
+            );
             with_stock.blocks.extend(vocabulary.block("character"));
             // The game may tune an ability that only some levels grant.
             let excused = usize::from(self.shared.characters_differ && !lists[0].is_empty());
             self.check_blocks(&stack[excused..], &with_stock);
-            let spec = fill(
-                self.merge(Spec::new(), &stack, &recipe, None),
-                defaults.fields().collect::<Vec<_>>().into_iter(),
-            );
+            let mut spec = self.merge(Spec::new(), &stack, &recipe, None);
+            if let Some(Piece { types, spec: weakest, .. }) = defaults {
+                spec = fill(spec, weakest.fields().collect::<Vec<_>>().into_iter());
+                spec = types.iter().fold(spec, |spec, name| self.ledger.types.complete(name, spec));
+            }
             self.level.character(recipe.apply(spec));
             self.ledger.add_character(stack.iter().map(|layer| layer.node));
         }
@@ -245,7 +252,7 @@ impl<'a> Builder<'a, '_> {
 }
 
 /// A list of tables has one for each player; anything else describes them all.
-fn one_for_each_player(node: Node<'_>) -> Vec<Node<'_>> {
+pub(super) fn one_for_each_player(node: Node<'_>) -> Vec<Node<'_>> {
     let several = node.items().len() > 0 && node.items().all(|item| item.kind() == Kind::Table);
     if several { node.items().collect() } else { vec![node] }
 }

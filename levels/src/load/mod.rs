@@ -107,7 +107,7 @@ fn load_project(
         &part("editors").and_then(|table| table.read(&mut mistakes)).unwrap_or_default();
     // These are checked along with each level's own types, on which they may build.
     let types = &Types::read(part("types"), &vocabulary, &mut Mistakes::default());
-    let character = part("character");
+    let character = types.character(part("character"));
     let context = Context {
         files,
         mistakes: &mut mistakes,
@@ -206,7 +206,10 @@ fn read_looks(game: Option<Node>, shelf: &mut Shelf, mut reader: LookReader) -> 
     let look_of = |chapter: &mut Chapter| {
         let mut look = Look::default();
         if let Content::Drafted(draft) = &mut chapter.content {
+            // What a reader made of the map is weaker than what the game says.
             look = std::mem::take(&mut draft.look);
+            let art = std::mem::take(&mut look.art);
+            look = Look { art, ..shared.clone().or(&look) };
             reader.add_files(&mut look, |_| draft.place.clone());
         } else if let Some(root) = chapter.root() {
             report_misplaced(root, of_game, "`game.toml`", reader.mistakes);

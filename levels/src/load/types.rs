@@ -5,6 +5,7 @@ use std::ptr;
 use gamma_engine::blocks::BlockInfo;
 use gamma_engine::{Field, Platform, Spec, same_name};
 
+use super::builder::one_for_each_player;
 use super::layer::Layer;
 use super::vocabulary::{Key, Spellings, Vocabulary};
 use crate::{Entry, Mistake, Mistakes, Node, limits};
@@ -98,13 +99,43 @@ impl<'a> Types<'a> {
     }
 
     /// Whether a name is that of a type or a block.
-    #[allow(dead_code, reason = "no editor's reader uses this yet")]
     pub(crate) fn knows(&self, name: &str) -> bool {
         self.add_to(&mut Recipe::default(), name)
     }
 
+    /// Whether a name is that of one of the game's own types.
+    pub(crate) fn defines(&self, name: &str) -> bool {
+        self.by_name.get(name).is_some()
+    }
+
+    /// The names of the game's types, and of the blocks.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        let types = self.definitions.iter().map(|definition| definition.entry.key());
+        types.chain(self.vocabulary.blocks.iter().map(|block| block.name))
+    }
+
+    /// What a spec comes to as an entity of this type or block.
+    pub(crate) fn complete(&self, name: &str, spec: Spec) -> Spec {
+        let mut recipe = Recipe::default();
+        self.add_to(&mut recipe, name);
+        self.fill(&recipe, spec)
+    }
+
+    /// What a `[character]` says of the first player. Its mistakes are found when a level is built.
+    pub(super) fn character(&self, table: Option<Node<'a>>) -> Spec {
+        let Some(table) = table.and_then(|all| one_for_each_player(all).into_iter().next()) else {
+            return Spec::new();
+        };
+        let unheard = &mut Mistakes::default();
+        let stack = [Layer::read_single(table, self.vocabulary, unheard)];
+        self.fill(&self.recipe_of(&stack, unheard), stack[0].fill(Spec::new()))
+    }
+
+    fn fill(&self, recipe: &Recipe<'a>, spec: Spec) -> Spec {
+        recipe.apply(self.layers(recipe).fold(spec, |spec, layer| layer.fill(spec)))
+    }
+
     /// The field that any block declares under this name, in any spelling.
-    #[allow(dead_code, reason = "no editor's reader uses this yet")]
     pub(crate) fn field(&self, name: &str) -> Option<&'a Field> {
         match self.vocabulary.key(name)? {
             Key::Common(field) | Key::OfBlock(field) => Some(field),
@@ -150,14 +181,7 @@ impl<'a> Types<'a> {
     }
 
     fn report_unknown(&self, name: Node, mistakes: &mut Mistakes) {
-        let types = self.definitions.iter().map(|definition| definition.entry.key());
-        let blocks = self.vocabulary.blocks.iter().map(|block| block.name);
-        mistakes.unknown(
-            name.place(),
-            "type",
-            name.text().unwrap_or_default(),
-            types.chain(blocks),
-        );
+        mistakes.unknown(name.place(), "type", name.text().unwrap_or_default(), self.names());
     }
 
     /// Works out a type's recipe. `chain` holds the types that are waiting for it.

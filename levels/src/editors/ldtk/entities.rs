@@ -1,0 +1,77 @@
+//! Entities and their fields.
+
+use gamma_engine::render::{Flip, TexelRect};
+use gamma_scene::art::{Cell, Sprite};
+use glam::{DVec2, dvec2};
+use serde_json::Value as Json;
+
+use super::Reader;
+use super::schema::{Entity, Field, LayerInstance};
+use crate::editors::map::Object;
+use crate::editors::marks::{Marks, Value};
+use crate::editors::shape::{Area, Shape};
+use crate::resolve;
+
+impl Reader<'_, '_, '_> {
+    pub(super) fn entity(&mut self, entity: &Entity, layer: &LayerInstance) -> Object {
+        let size = dvec2(entity.width, entity.height);
+        let area = Area::at(DVec2::from(entity.px) - DVec2::from(entity.pivot) * size, size);
+        let field = |field: &Field| {
+            Some((field.identifier.clone(), self.value(&field.kind, &field.value, layer)?))
+        };
+        let marks = Marks {
+            name: String::new(),
+            class: entity.identifier.clone(),
+            tags: entity.tags.clone(),
+            properties: entity.field_instances.iter().filter_map(field).collect(),
+        };
+        Object {
+            key: entity.iid.clone(),
+            marks,
+            place: self.place.clone(),
+            outline: Shape::Box(area.moved(dvec2(layer.offset_x, layer.offset_y))),
+            shapes: Vec::new(),
+            sprite: self.sprite(entity, area),
+            visible: true,
+            is_text: false,
+        }
+    }
+
+    /// The modes that repeat or slice a tile stretch it here.
+    fn sprite(&mut self, entity: &Entity, area: Area) -> Option<Sprite> {
+        let tile = entity.tile.as_ref().filter(|tile| tile.w > 0 && tile.h > 0)?;
+        let texels = TexelRect { x: tile.x, y: tile.y, width: tile.w, height: tile.h };
+        let cell = Cell::new(self.tile(tile.tileset_uid, texels, None)?, Flip::NONE);
+        let natural = dvec2(tile.w.into(), tile.h.into());
+        let definition = self.definitions.entities.iter().find(|d| d.uid == entity.def_uid);
+        let size = match definition.and_then(|definition| definition.tile_render_mode.as_deref()) {
+            Some("FitInside") => natural * (area.size() / natural).min_element(),
+            Some("FullSizeUncropped" | "FullSizeCropped") => natural,
+            _ => area.size(),
+        };
+        let corner = area.min + DVec2::from(entity.pivot) * (area.size() - size);
+        Some(Sprite { size: Some(size), ..Sprite::new(cell, corner) })
+    }
+
+    /// A point counts cells, and stands for the middle of one.
+    fn value(&self, kind: &str, json: &Json, layer: &LayerInstance) -> Option<Value> {
+        match json {
+            Json::Array(items) => Some(Value::List(
+                items.iter().filter_map(|item| self.value(kind, item, layer)).collect(),
+            )),
+            Json::String(file) if kind.contains("FilePath") => {
+                Some(Value::File(resolve(self.project, file)))
+            }
+            Json::Object(link) if link.contains_key("entityIid") => {
+                Some(Value::Link(link["entityIid"].as_str()?.to_owned()))
+            }
+            Json::Object(point) if point.contains_key("cx") => {
+                let cell = dvec2(json["cx"].as_f64()?, json["cy"].as_f64()?) + 0.5;
+                Some(Value::Point(
+                    cell * f64::from(layer.grid_size) + dvec2(layer.offset_x, layer.offset_y),
+                ))
+            }
+            plain => Value::from_json(plain),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! IntGrid, auto and tile layers.
+
+use std::collections::HashMap;
+
+use gamma_engine::render::{Color, Flip, TexelRect};
+use gamma_scene::art::{self, Cell, Content, Grid, Paint, Sprite};
+use glam::{DVec2, dvec2, uvec2};
+
+use super::Reader;
+use super::schema::{LayerDefinition, LayerInstance, PlacedTile};
+use crate::Mistake;
+use crate::editors::map::{LayerKind, Tile};
+use crate::editors::marks::Marks;
+
+/// A layer whose tiles are stacked deeper than this is kept as loose sprites.
+const DEEPEST_STACK: usize = 8;
+
+impl Reader<'_, '_, '_> {
+    pub(super) fn add_layer(&mut self, layer: &LayerInstance) -> Result<(), Mistake> {
+        let unknown = LayerDefinition::default();
+        let definition = self.definitions.layers.iter().find(|d| d.uid == layer.layer_def_uid);
+        let definition = definition.unwrap_or(&unknown);
+        if layer.grid_size == 0 {
+            return Err(self.mistake(layer, "has a grid size of 0"));
+        }
+        let art = art::Layer {
+            offset: dvec2(layer.offset_x, layer.offset_y),
+            opacity: layer.opacity.unwrap_or(1.0).clamp(0.0, 1.0),
+            parallax: 1.0 - dvec2(definition.parallax_factor_x, definition.parallax_factor_y),
+            visible: layer.visible.unwrap_or(true),
+            ..Content::Sprites(Vec::new()).into()
+        };
+        if !layer.int_grid_csv.is_empty() {
+            let content = Content::Grid(self.values(layer, definition)?);
+            let visible = art.visible && layer.auto_layer_tiles.is_empty();
+            self.push(LayerKind::Values, &layer.identifier, art::Layer { content, visible, ..art });
+        }
+        let placed = [
+            (LayerKind::AutoTiles, &layer.auto_layer_tiles),
+            (LayerKind::Tiles, &layer.grid_tiles),
+        ];
+        for (kind, tiles) in placed {
+            for content in self.tiles(layer, tiles)? {
+                self.push(kind, &layer.identifier, art::Layer { content, ..art });
+            }
+        }
+        if !layer.entity_instances.is_empty() {
+            let objects = layer.entity_instances.iter().map(|e| self.entity(e, layer)).collect();
+            self.push(LayerKind::Objects, &layer.identifier, art).objects = objects;
+        }
+        Ok(())
+    }
+
+    fn values(
+        &mut self,
+        layer: &LayerInstance,
+        definition: &LayerDefinition,
+    ) -> Result<Grid, Mistake> {
+        let mut grid = self.empty_grid(layer)?;
+        if grid.cells.len() != layer.int_grid_csv.len() {
+            let (found, needed) = (layer.int_grid_csv.len(), grid.cells.len());
+            return Err(
+                self.mistake(layer, &format!("has {found} values, but its size needs {needed}"))
+            );
+        }
+        let mut known = HashMap::new();
+        let mut last = (0, Cell::EMPTY);
+        for (cell, &value) in
+            grid.cells.iter_mut().zip(&layer.int_grid_csv).filter(|(_, v)| **v != 0)
+        {
+            if last.0 != value {
+                let add = || self.palette.add(value_tile(value, &layer.identifier, definition));
+                last = (value, Cell::new(*known.entry(value).or_insert_with(add), Flip::NONE));
+            }
+            *cell = last.1;
+        }
+        Ok(grid)
+    }
+
+    /// A grid for each storey of the stacked tiles or, if some keep to no grid, sprites.
+    fn tiles(
+        &mut self,
+        layer: &LayerInstance,
+        tiles: &[PlacedTile],
+    ) -> Result<Vec<Content>, Mistake> {
+        let tileset = self.definitions.tilesets.iter().find(|set| Some(set.uid) == layer.tileset);
+        let Some(tileset) = tileset else { return Ok(Vec::new()) };
+        let side = tileset.tile_grid_size;
+        let sprite = |tile: &PlacedTile| {
+            let texels = TexelRect { x: tile.src[0], y: tile.src[1], width: side, height: side };
+            let cell =
+                Cell::new(self.tile(tileset.uid, texels, Some(tile.id))?, Flip(tile.flips & 3));
+            let alpha = (tile.alpha.unwrap_or(1.0) * 255.0).round() as u8;
+            Some(Sprite {
+                tint: Color([255, 255, 255, alpha]),
+                ..Sprite::new(cell, tile.px.into())
+            })
+        };
+        let sprites: Vec<Sprite> = tiles.iter().filter_map(sprite).collect();
+        let storeys = if side == layer.grid_size { self.stack(layer, &sprites)? } else { None };
+        Ok(match storeys {
+            Some(storeys) => storeys.into_iter().map(Content::Grid).collect(),
+            None => vec![Content::Loose(sprites)],
+        })
+    }
+
+    fn stack(
+        &mut self,
+        layer: &LayerInstance,
+        sprites: &[Sprite],
+    ) -> Result<Option<Vec<Grid>>, Mistake> {
+        let mut storeys = Vec::<Grid>::new();
+        for sprite in sprites {
+            let at = sprite.position / f64::from(layer.grid_size);
+            let inside = at.as_uvec2().as_dvec2() == at
+                && at.as_uvec2().cmplt(uvec2(layer.columns, layer.rows)).all();
+            if !inside || sprite.tint != Color::WHITE {
+                return Ok(None);
+            }
+            let index = at.y as usize * layer.columns as usize + at.x as usize;
+            let free = match storeys.iter().position(|grid| grid.cells[index] == Cell::EMPTY) {
+                Some(storey) => &mut storeys[storey],
+                None if storeys.len() == DEEPEST_STACK => return Ok(None),
+                None => storeys.push_mut(self.empty_grid(layer)?),
+            };
+            free.cells[index] = sprite.cell;
+        }
+        Ok(Some(storeys))
+    }
+
+    fn empty_grid(&mut self, layer: &LayerInstance) -> Result<Grid, Mistake> {
+        let count = self.reading.claim_cells(uvec2(layer.columns, layer.rows), &self.place)?;
+        Ok(Grid {
+            cell_size: DVec2::splat(layer.grid_size.into()),
+            columns: layer.columns as usize,
+            cells: vec![Cell::EMPTY; count],
+            ..Grid::default()
+        })
+    }
+
+    fn mistake(&self, layer: &LayerInstance, what: &str) -> Mistake {
+        Mistake::new(self.place.clone(), format!("the layer `{}` {what}", layer.identifier))
+    }
+}
+
+/// An IntGrid value as a tile: its name is its class, and its group a tag.
+fn value_tile(value: u32, layer: &str, definition: &LayerDefinition) -> Tile {
+    let defined = definition.int_grid_values.iter().find(|defined| defined.value == value);
+    let color = defined.and_then(|defined| defined.color.parse().ok()).unwrap_or(Color::BLACK);
+    let groups = definition.int_grid_values_groups.iter();
+    let group =
+        groups.filter(|group| defined.is_some_and(|defined| defined.group_uid == group.uid));
+    let marks = Marks {
+        class: defined.and_then(|defined| defined.identifier.clone()).unwrap_or_default(),
+        tags: group.filter_map(|group| group.identifier.clone()).collect(),
+        ..Marks::default()
+    };
+    Tile { key: format!("{layer}:{value}"), marks, ..Tile::plain(Paint::Color(color)) }
+}

@@ -1,0 +1,205 @@
+//! The parts of an LDtk project that matter here. What some versions lack has a default.
+
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Project {
+    pub defs: Definitions,
+    pub default_grid_size: Option<u16>,
+    pub world_layout: Option<String>,
+    #[serde(default)]
+    pub levels: Vec<Level>,
+    #[serde(default)]
+    pub worlds: Vec<World>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct World {
+    pub world_layout: Option<String>,
+    pub levels: Vec<Level>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Definitions {
+    pub layers: Vec<LayerDefinition>,
+    pub entities: Vec<EntityDefinition>,
+    pub tilesets: Vec<Tileset>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct LayerDefinition {
+    pub uid: i64,
+    #[serde(rename = "__type")]
+    pub kind: String,
+    pub grid_size: u16,
+    pub parallax_factor_x: f64,
+    pub parallax_factor_y: f64,
+    pub int_grid_values: Vec<GridValue>,
+    pub int_grid_values_groups: Vec<ValueGroup>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct GridValue {
+    pub value: u32,
+    pub identifier: Option<String>,
+    pub color: String,
+    pub group_uid: i64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct ValueGroup {
+    pub uid: i64,
+    pub identifier: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct EntityDefinition {
+    pub uid: i64,
+    pub tile_render_mode: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Tileset {
+    pub uid: i64,
+    pub identifier: String,
+    /// `None` for the icons that are built into LDtk.
+    pub rel_path: Option<String>,
+    pub tile_grid_size: u16,
+    pub enum_tags: Vec<EnumTag>,
+    pub custom_data: Vec<CustomData>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct EnumTag {
+    pub enum_value_id: String,
+    pub tile_ids: Vec<u32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct CustomData {
+    pub tile_id: u32,
+    pub data: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Level {
+    pub identifier: String,
+    pub px_wid: u32,
+    pub px_hei: u32,
+    #[serde(default)]
+    pub world_x: f64,
+    #[serde(default)]
+    pub world_y: f64,
+    #[serde(default)]
+    pub world_depth: i64,
+    #[serde(rename = "__bgColor")]
+    pub color: Option<String>,
+    pub bg_rel_path: Option<String>,
+    #[serde(rename = "bgPos")]
+    pub background_mode: Option<String>,
+    #[serde(rename = "__bgPos")]
+    pub background: Option<Background>,
+    pub external_rel_path: Option<String>,
+    /// From front to back.
+    pub layer_instances: Option<Vec<LayerInstance>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Background {
+    pub top_left_px: [f64; 2],
+    pub scale: [f64; 2],
+    pub crop_rect: [f64; 4],
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct LayerInstance {
+    #[serde(rename = "__identifier")]
+    pub identifier: String,
+    #[serde(rename = "__cWid")]
+    pub columns: u32,
+    #[serde(rename = "__cHei")]
+    pub rows: u32,
+    #[serde(rename = "__gridSize")]
+    pub grid_size: u16,
+    #[serde(rename = "__opacity")]
+    pub opacity: Option<f32>,
+    #[serde(rename = "__pxTotalOffsetX")]
+    pub offset_x: f64,
+    #[serde(rename = "__pxTotalOffsetY")]
+    pub offset_y: f64,
+    #[serde(rename = "__tilesetDefUid")]
+    pub tileset: Option<i64>,
+    pub layer_def_uid: i64,
+    pub visible: Option<bool>,
+    pub int_grid_csv: Vec<u32>,
+    pub auto_layer_tiles: Vec<PlacedTile>,
+    pub grid_tiles: Vec<PlacedTile>,
+    pub entity_instances: Vec<Entity>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct PlacedTile {
+    pub px: [f64; 2],
+    pub src: [u16; 2],
+    /// Bit 0 mirrors x, and bit 1 mirrors y.
+    #[serde(default, rename = "f")]
+    pub flips: u16,
+    #[serde(default, rename = "t")]
+    pub id: u32,
+    #[serde(rename = "a")]
+    pub alpha: Option<f32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Entity {
+    #[serde(rename = "__identifier")]
+    pub identifier: String,
+    #[serde(rename = "__pivot")]
+    pub pivot: [f64; 2],
+    #[serde(rename = "__tags")]
+    pub tags: Vec<String>,
+    #[serde(rename = "__tile")]
+    pub tile: Option<TileRect>,
+    pub iid: String,
+    pub def_uid: i64,
+    pub px: [f64; 2],
+    pub width: f64,
+    pub height: f64,
+    pub field_instances: Vec<Field>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct TileRect {
+    pub tileset_uid: i64,
+    pub x: u16,
+    pub y: u16,
+    pub w: u16,
+    pub h: u16,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Field {
+    #[serde(rename = "__identifier")]
+    pub identifier: String,
+    #[serde(rename = "__type")]
+    pub kind: String,
+    #[serde(rename = "__value")]
+    pub value: Json,
+}

@@ -1,0 +1,312 @@
+//! What a map means: which of it is solid, deadly or alive, where play starts, and how it looks.
+//!
+//! Each layer, tile and object is given a role, by the words that its author used. Roles become
+//! terrain and entities; then the levels get their character, spawns, doors and edges.
+
+mod casting;
+mod fields;
+mod motion;
+mod report;
+mod role;
+mod start;
+mod terrain;
+mod things;
+mod tiles;
+mod ways;
+mod words;
+
+use std::collections::{HashMap, HashSet};
+
+use gamma_engine::Spec;
+use gamma_scene::Look;
+use gamma_scene::art::{Content, TileArt};
+use gamma_scene::look::{Camera, Hex, Sky, Template};
+use glam::{DVec2, dvec2};
+
+use self::casting::{Part, says};
+use self::report::{DECORATION, Report};
+pub(crate) use self::role::Overrides;
+use self::role::{Judge, Role};
+use self::start::{Hero, Marker};
+use self::terrain::{STAIRS, Stuff, Terrain, vector};
+use self::things::{Making, template_name};
+use super::map::{Layer, LayerKind, Map, Object};
+use super::marks::Marks;
+use super::shape::{Area, Shape};
+use crate::Mistake;
+use crate::draft::{Context, Draft, Piece};
+
+/// Units in view around the stock character. A larger one sees farther.
+const VIEW_HEIGHT: f64 = 15.0;
+
+/// A map on its way to being a level.
+struct Plot {
+    map: Map,
+    /// By layer.
+    parts: Vec<Vec<Part>>,
+    terrain: Terrain,
+    things: Vec<Thing>,
+    /// Indices into `things`, their marks, and whether their type says where they lead.
+    doors: Vec<(usize, Marks, bool)>,
+    /// The likeliest first.
+    starts: Vec<Marker>,
+    spawns: Vec<(String, Area)>,
+    templates: Vec<Template>,
+    /// By an object's key: its id, and its layer and index.
+    ids: HashMap<String, String>,
+    keys: HashMap<String, (usize, usize)>,
+    /// Tiles show the level, so bare shapes need no look of their own.
+    has_art: bool,
+    arcade_scale: f64,
+}
+
+/// An entity that came from an object.
+struct Thing {
+    piece: Piece,
+    area: Area,
+    stuff: Stuff,
+}
+
+/// The levels, with the one where play starts first: `first` if given, else one that has a start.
+pub(super) fn drafts(maps: Vec<Map>, first: Option<usize>, context: &mut Context) -> Vec<Draft> {
+    let making = &mut Making {
+        judge: Judge::new(context.types, context.overrides),
+        report: Report::default(),
+        assets: context.assets.clone(),
+    };
+    let plot = |map| Plot::new(map, making).map_err(|mistake| context.mistakes.push(mistake)).ok();
+    let Some(mut plots) =
+        maps.into_iter().map(plot).collect::<Option<Vec<_>>>().filter(|plots| !plots.is_empty())
+    else {
+        return Vec::new();
+    };
+    let with_start = plots.iter().position(|plot| !plot.starts.is_empty());
+    let hero = Hero::fitting(&plots[with_start.unwrap_or(0)], &context.character, making);
+    let undressed =
+        ["template", "color"].iter().all(|field| context.character.get(field).is_none());
+    let mut characters = hero.characters(&mut plots, with_start.filter(|_| undressed));
+    let first = first.or(with_start).unwrap_or(0);
+    plots[..=first].rotate_right(1);
+    characters[..=first].rotate_right(1);
+
+    std::mem::take(&mut making.report).publish(context.mistakes);
+    making.judge.check_overrides(&plots[0].map.place, context.mistakes);
+    find_spawns(&mut plots, &hero, context);
+    (0..plots.len()).for_each(|level| ways::connect_doors(&mut plots, level, context));
+    let edges = ways::edges(&plots, &hero, context.overrides.walls.unwrap_or(true));
+    let levels = plots.into_iter().zip(edges).zip(characters);
+    levels.map(|((plot, edges), character)| plot.finish(edges, character, &hero)).collect()
+}
+
+fn find_spawns(plots: &mut [Plot], hero: &Hero, context: &mut Context) {
+    let doors = plots.iter().flat_map(|plot| &plot.doors);
+    let linked: HashSet<String> =
+        doors.flat_map(|(_, marks, _)| marks.links()).map(str::to_owned).collect();
+    if !plots[0]
+        .parts
+        .iter()
+        .flatten()
+        .any(|part| part.verdict.role.is_ground() || matches!(part.verdict.role, Role::Type(_)))
+    {
+        plots[0].add_floor();
+        context.mistakes.note(
+            plots[0].map.place.clone(),
+            "nothing here is solid, so the bottom edge is given a floor",
+        );
+    }
+    let guessed: Vec<bool> =
+        plots.iter_mut().map(|plot| plot.find_spawns(hero, |key| linked.contains(key))).collect();
+
+    let (first, size) = (&plots[0], hero.size);
+    let [x, y] = (first.terrain.ruler.corner(first.spawns[0].1) * 1000.0)
+        .round()
+        .to_array()
+        .map(|n| n / 1000.0);
+    let how = match (guessed[0], first.starts.is_empty()) {
+        (false, _) => "starts",
+        (true, true) => "has no start marked, so it starts",
+        (true, false) => "has its start inside a wall, so it starts",
+    };
+    let name = &first.map.name;
+    let message = format!(
+        "the character is {} x {} units of {} pixels, and {how} at [{x}, {y}] in `{name}`",
+        size.x, size.y, first.map.unit
+    );
+    context.mistakes.note(first.map.place.clone(), message);
+}
+
+impl Part {
+    /// Whether it becomes terrain or an entity.
+    fn matters(&self) -> bool {
+        !matches!(self.verdict.role, Role::Decoration | Role::Start)
+    }
+}
+
+impl Plot {
+    fn new(map: Map, making: &mut Making) -> Result<Self, Mistake> {
+        let parts = casting::cast(&map, &making.judge);
+        let active =
+            map.layers.iter().zip(&parts).filter(|(_, parts)| parts.iter().any(Part::matters));
+        let gridded =
+            active.filter_map(|(layer, _)| tiles::gridded_area(layer, &map)).reduce(Area::union);
+        let shows = |layer: &Layer| {
+            layer.kind != LayerKind::Image
+                && (layer.kind != LayerKind::Objects
+                    || layer.objects.iter().any(|it| it.sprite.is_some()))
+        };
+        let keys = map.layers.iter().enumerate().flat_map(|(number, layer)| {
+            layer
+                .objects
+                .iter()
+                .enumerate()
+                .map(move |(index, object)| (object.key.clone(), (number, index)))
+        });
+        let (things, doors, starts, spawns, templates, ids) = Default::default();
+        let mut plot = Self {
+            terrain: Terrain::new(&map, gridded.unwrap_or_default())?,
+            has_art: map
+                .layers
+                .iter()
+                .zip(&parts)
+                .any(|(layer, parts)| layer.art.visible && !parts.is_empty() && shows(layer)),
+            keys: keys.collect(),
+            parts: Vec::new(),
+            arcade_scale: 1.0,
+            map,
+            things,
+            doors,
+            starts,
+            spawns,
+            templates,
+            ids,
+        };
+        plot.arcade_scale = plot.guess_arcade_scale();
+        plot.name_objects();
+        for (layer, parts) in parts.iter().enumerate() {
+            plot.report(layer, parts, &mut making.report);
+            plot.add_starts(layer, parts);
+            match plot.map.layers[layer].kind {
+                LayerKind::Objects => {
+                    parts.iter().try_for_each(|part| plot.add_object(layer, part, making))?
+                }
+                _ => plot.add_cells(layer, parts, making)?,
+            }
+        }
+        plot.terrain.merge();
+        plot.starts.sort_by_key(|start| start.rank);
+        Ok(Self { parts, ..plot })
+    }
+
+    fn object(&self, key: &str) -> Option<&Object> {
+        self.keys.get(key).map(|&(layer, index)| &self.map.layers[layer].objects[index])
+    }
+
+    fn is_uneven(&self) -> bool {
+        let whole = |thing: &Thing| (thing.area.min.y / self.map.unit).fract() == 0.0;
+        self.terrain.is_uneven()
+            || self.things.iter().any(|thing| thing.stuff == Stuff::Solid && !whole(thing))
+    }
+
+    fn report(&self, layer: usize, parts: &[Part], report: &mut Report) {
+        let layer = &self.map.layers[layer];
+        match &layer.art.content {
+            Content::Image { .. } => report.remark(layer, 1, DECORATION.into(), ""),
+            Content::Loose(tiles) => {
+                report.remark(layer, tiles.len(), DECORATION.into(), "they keep to no grid")
+            }
+            Content::Grid(_) | Content::Sprites(_) => {}
+        }
+        for part in parts {
+            let (marks, sloped) = match layer.objects.get(part.index) {
+                Some(object) => (&object.marks, object.solid_shapes().iter().any(Shape::is_sloped)),
+                None => {
+                    let tile = &self.map.palette.tiles[part.index];
+                    (&tile.marks, tile.shapes.iter().any(|(_, shape)| shape.is_sloped()))
+                }
+            };
+            report.add(layer, part.count, &part.verdict, marks);
+            if sloped
+                && matches!(
+                    part.verdict.role,
+                    Role::Solid | Role::OneWay | Role::Deadly | Role::Type(_)
+                )
+            {
+                let outcome = format!(
+                    "with a slope or a polygon, made a staircase of {STAIRS} steps to a unit"
+                );
+                report.remark(layer, part.count, outcome, "");
+            }
+        }
+    }
+
+    fn add_floor(&mut self) {
+        let bounds = self.map.bounds;
+        let area = Area::at(bounds.min.with_y(bounds.max.y), dvec2(bounds.size().x, self.map.unit));
+        let piece = Piece {
+            types: vec!["platform".into()],
+            spec: Spec::new(),
+            place: self.map.place.clone(),
+        };
+        self.things.push(Thing { piece: piece.unseen(), area, stuff: Stuff::Solid });
+    }
+
+    fn finish(self, edges: Vec<Piece>, character: Piece, hero: &Hero) -> Draft {
+        let ruler = self.terrain.ruler;
+        let (tiles, boxes) = self.terrain.finish();
+        let things = self.things.into_iter().map(|Thing { piece, area, .. }| Piece {
+            spec: ruler.place(piece.spec, area),
+            ..piece
+        });
+        let place = self.map.place.clone();
+        let spawns = self
+            .spawns
+            .iter()
+            .map(|(name, area)| (name.into(), vector(ruler.corner(*area)), place.clone()));
+        Draft {
+            name: self.map.name.clone(),
+            entities: things.chain(boxes).chain(edges).collect(),
+            spawns: spawns.collect(),
+            tiles,
+            character,
+            look: look(self.map, self.templates, hero),
+            place,
+        }
+    }
+}
+
+fn look(map: Map, templates: Vec<Template>, hero: &Hero) -> Look {
+    // Entities lie over everything but the foreground layers at the very front.
+    let behind = |layer: &Layer| {
+        !says(&layer.marks, words::FOREGROUND) && layer.art.content != Content::Sprites(Vec::new())
+    };
+    let front = map.layers.iter().rposition(behind).map_or(0, |last| last + 1);
+    let origin = terrain::Ruler::of(&map).point(DVec2::ZERO);
+    let layers = map.layers.into_iter().enumerate().map(|(at, layer)| gamma_scene::art::Layer {
+        z: if at < front { 0.0 } else { 1.0 },
+        ..layer.art
+    });
+    let art = TileArt {
+        origin,
+        pixels_per_unit: Some(DVec2::splat(map.unit)),
+        extent: Some((map.picture.min, map.picture.size().as_uvec2())),
+        parallax_origin: map.parallax_origin,
+        replaces_terrain: true,
+        images: map.palette.images,
+        palette: map.palette.tiles.into_iter().map(|tile| tile.art).collect(),
+        layers: layers.collect(),
+    };
+    let templates = templates
+        .into_iter()
+        .enumerate()
+        .map(|(number, template)| (template_name(number), template));
+    Look {
+        templates: templates.collect(),
+        sky: map.background.map(|color| Sky { color: Some(Hex(color)), ..Sky::default() }),
+        camera: Camera {
+            height: (hero.scale > 1.0).then_some(VIEW_HEIGHT * hero.scale),
+            ..Camera::default()
+        },
+        art,
+        ..Look::default()
+    }
+}

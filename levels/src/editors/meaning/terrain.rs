@@ -1,0 +1,266 @@
+//! What stays put: a grid of unit cells where that fits, and merged boxes for the rest.
+
+use std::collections::HashMap;
+
+use gamma_engine::{Name, Spec, Vector};
+use glam::{DVec2, IVec2, dvec2};
+
+use crate::draft::{Grid, Piece};
+use crate::editors::map::Map;
+use crate::editors::shape::{Area, Shape};
+use crate::{Mistake, Place, limits};
+
+/// Stairs to a unit.
+pub(super) const STAIRS: f64 = 16.0;
+
+/// From a map's pixels to its units, in which y points up from the map's bottom edge.
+#[derive(Clone, Copy)]
+pub(super) struct Ruler {
+    pub unit: f64,
+    floor: f64,
+}
+
+impl Ruler {
+    pub(super) fn of(map: &Map) -> Self {
+        Self { unit: map.unit, floor: map.bounds.max.y }
+    }
+
+    pub(super) fn point(self, pixel: DVec2) -> DVec2 {
+        dvec2(pixel.x, self.floor - pixel.y) / self.unit
+    }
+
+    /// A box's bottom-left corner.
+    pub(super) fn corner(self, area: Area) -> DVec2 {
+        self.point(dvec2(area.min.x, area.max.y))
+    }
+
+    pub(super) fn place(self, spec: Spec, area: Area) -> Spec {
+        let (low, high) = (self.corner(area), self.point(dvec2(area.max.x, area.min.y)));
+        spec.set("left", low.x).set("bottom", low.y).set("right", high.x).set("top", high.y)
+    }
+
+    /// Measures within a cell whose top-left corner is the origin.
+    fn within_cell(self) -> Self {
+        Self { floor: self.unit, ..self }
+    }
+}
+
+pub(super) fn vector(point: DVec2) -> Vector {
+    Vector::new(point.x, point.y)
+}
+
+/// What a kind of thing does to a character that is put down there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stuff {
+    Solid,
+    OneWay,
+    Deadly,
+    /// Terrain that blocks nothing, such as a ladder.
+    Open,
+    /// Each is an entity of its own, and is never merged with the next.
+    Thing,
+}
+
+impl Stuff {
+    /// `spec` has been through its blocks.
+    pub(super) fn of(spec: &Spec) -> Self {
+        let tagged = |tags: &[&str]| tags.iter().any(|tag| spec.has_tag(tag));
+        let changes = tagged(&["collectable", "door", "moveable", "weakhead", "region"])
+            || spec.behaviours().next().is_some();
+        if changes || ["path", "velocity", "health"].iter().any(|field| spec.get(field).is_some()) {
+            Self::Thing
+        } else if tagged(&["deathtouch"]) {
+            Self::Deadly
+        } else if tagged(&["ladder"]) || spec.get("solid") == Some(&false.into()) {
+            Self::Open
+        } else if tagged(&["one_way"]) {
+            Self::OneWay
+        } else {
+            Self::Solid
+        }
+    }
+}
+
+/// A piece with no place yet.
+struct Kind {
+    piece: Piece,
+    stuff: Stuff,
+}
+
+/// One box of a tile, from the top-left corner of its cell.
+pub(super) struct Stamp {
+    pub kind: usize,
+    pub area: Area,
+    /// What to write in the grid, if the box can be a cell of it.
+    pub entry: Option<u16>,
+}
+
+pub(super) struct Terrain {
+    pub ruler: Ruler,
+    kinds: Vec<Kind>,
+    known: HashMap<(Name, Spec), usize>,
+    /// The grid's top-left cell, counted from the map's pixel (0, 0), and its columns and rows.
+    corner: IVec2,
+    size: IVec2,
+    /// Row by row from the bottom: zero, or one more than an index into `legend`.
+    cells: Vec<u16>,
+    legend: Vec<(usize, Area)>,
+    boxes: Vec<(usize, Area)>,
+}
+
+impl Terrain {
+    /// `gridded` is what the grid must cover, in whole units.
+    pub(super) fn new(map: &Map, gridded: Area) -> Result<Self, Mistake> {
+        let size = gridded.size() / map.unit;
+        if size.element_product() > limits::TILE_CELLS as f64 {
+            let message =
+                format!("its layers span more than the limit of {} cells", limits::TILE_CELLS);
+            return Err(Mistake::new(map.place.clone(), message));
+        }
+        let (kinds, known, legend, boxes) = Default::default();
+        let (corner, size) = ((gridded.min / map.unit).as_ivec2(), size.as_ivec2());
+        let cells = vec![0; size.element_product() as usize];
+        Ok(Self { ruler: Ruler::of(map), kinds, known, corner, size, cells, legend, boxes })
+    }
+
+    pub(super) fn kind(&mut self, piece: Piece, stuff: Stuff) -> usize {
+        *self.known.entry((piece.types[0].clone(), piece.spec.clone())).or_insert_with(|| {
+            self.kinds.push(Kind { piece, stuff });
+            self.kinds.len() - 1
+        })
+    }
+
+    /// `gridded` says that the tile's cells are the grid's.
+    pub(super) fn stamp(&mut self, kind: usize, area: Area, gridded: bool) -> Stamp {
+        let whole = area == Area::at(DVec2::ZERO, DVec2::splat(self.ruler.unit));
+        let entry = (gridded && (whole || self.kinds[kind].stuff == Stuff::Thing)).then(|| {
+            let known = self.legend.iter().position(|entry| *entry == (kind, area));
+            known.unwrap_or_else(|| {
+                self.legend.push((kind, area));
+                self.legend.len() - 1
+            })
+        });
+        Stamp { kind, area, entry: entry.and_then(|entry| u16::try_from(entry + 1).ok()) }
+    }
+
+    /// The grid's cells from the one at this pixel to the end of its row.
+    pub(super) fn row_from(&mut self, pixel: DVec2) -> &mut [u16] {
+        let at = (pixel / self.ruler.unit).as_ivec2() - self.corner;
+        let start = (self.size.y - 1 - at.y) as usize * self.size.x as usize;
+        &mut self.cells[start..][at.x as usize..self.size.x as usize]
+    }
+
+    /// Adds a box, as part of the last one if it carries that on.
+    pub(super) fn add(&mut self, kind: usize, area: Area) -> Result<(), Mistake> {
+        let next = (kind, area);
+        if !self.boxes.last_mut().is_some_and(|last| join(&self.kinds, last, next, 0)) {
+            self.boxes.push(next);
+        }
+        if self.boxes.len() > limits::ENTITIES {
+            Err(too_many(&self.kinds[kind].piece.place))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn boxes_of(&self, shape: &Shape, place: &Place) -> Result<Vec<Area>, Mistake> {
+        shape.boxes(self.ruler.unit / STAIRS, limits::ENTITIES).ok_or_else(|| too_many(place))
+    }
+
+    pub(super) fn merge(&mut self) {
+        let boxes = std::mem::take(&mut self.boxes);
+        self.boxes = self.merged(boxes);
+    }
+
+    /// Joins boxes into runs, and runs into blocks.
+    pub(super) fn merged(&self, mut boxes: Vec<(usize, Area)>) -> Vec<(usize, Area)> {
+        for axis in [0, 1] {
+            let key = |area: Area| [area.min[1 - axis], area.max[1 - axis], area.min[axis]];
+            let order =
+                |a: Area, b: Area| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal);
+            boxes.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| order(a.1, b.1)));
+            boxes.dedup_by(|next, kept| join(&self.kinds, kept, *next, axis));
+        }
+        boxes
+    }
+
+    /// Whether any ground is other than whole cells, so that there may be small steps in it.
+    pub(super) fn is_uneven(&self) -> bool {
+        let whole = |area: Area| (area.min.y / self.ruler.unit).fract() == 0.0;
+        self.boxes.iter().any(|&(kind, area)| {
+            matches!(self.stuff(kind), Stuff::Solid | Stuff::OneWay) && !whole(area)
+        })
+    }
+
+    pub(super) fn stuff(&self, kind: usize) -> Stuff {
+        self.kinds[kind].stuff
+    }
+
+    /// The cells and boxes that overlap `area`, each with its kind. Cells come from the left.
+    pub(super) fn within(&self, area: Area) -> impl Iterator<Item = (usize, Area)> {
+        let cell = |pixel: DVec2| {
+            (pixel - self.corner.as_dvec2()).clamp(DVec2::ZERO, self.size.as_dvec2()).as_ivec2()
+        };
+        let (low, high) =
+            (cell((area.min / self.ruler.unit).floor()), cell((area.max / self.ruler.unit).ceil()));
+        let places =
+            (low.x..high.x).flat_map(move |x| (low.y..high.y).rev().map(move |y| IVec2::new(x, y)));
+        let cells = places.filter_map(|at| {
+            let entry = self.cells
+                [(self.size.y - 1 - at.y) as usize * self.size.x as usize + at.x as usize];
+            let (kind, area) = self.legend[usize::from(entry).checked_sub(1)?];
+            Some((kind, area.moved((at + self.corner).as_dvec2() * self.ruler.unit)))
+        });
+        cells
+            .chain(self.boxes.iter().copied())
+            .filter(move |(_, found)| found.overlap(area).is_some())
+    }
+
+    pub(super) fn piece(&self, kind: usize, ruler: Ruler, area: Area) -> Piece {
+        let Piece { types, spec, place } = &self.kinds[kind].piece;
+        Piece { types: types.clone(), spec: ruler.place(spec.clone(), area), place: place.clone() }
+    }
+
+    pub(super) fn finish(self) -> (Option<Grid>, Vec<Piece>) {
+        let pieces = |list: &[(usize, Area)], ruler| {
+            list.iter().map(|&(kind, area)| self.piece(kind, ruler, area)).collect()
+        };
+        let (legend, boxes): (Vec<_>, _) =
+            (pieces(&self.legend, self.ruler.within_cell()), pieces(&self.boxes, self.ruler));
+        let origin =
+            self.ruler.point((self.corner + self.size * IVec2::Y).as_dvec2() * self.ruler.unit);
+        let grid = Grid {
+            origin: vector(origin),
+            columns: self.size.x as usize,
+            cells: self.cells,
+            legend,
+        };
+        (Some(grid).filter(|grid| !grid.legend.is_empty()), boxes)
+    }
+}
+
+/// Grows `kept` over `next` if the two make one box along the axis.
+fn join(
+    kinds: &[Kind],
+    kept: &mut (usize, Area),
+    (kind, next): (usize, Area),
+    axis: usize,
+) -> bool {
+    let (area, across) = (kept.1, 1 - axis);
+    let level = (area.min[across], area.max[across]) == (next.min[across], next.max[across]);
+    let touches = (area.min[axis]..=area.max[axis]).contains(&next.min[axis]);
+    let may =
+        kinds[kind].stuff != Stuff::Thing && (axis == 0 || kinds[kind].stuff != Stuff::OneWay);
+    let joins = kept.0 == kind && level && touches && may;
+    if joins {
+        kept.1 = area.union(next);
+    }
+    joins
+}
+
+fn too_many(place: &Place) -> Mistake {
+    Mistake::new(
+        place.clone(),
+        format!("this needs more boxes than the limit of {}", limits::ENTITIES),
+    )
+}

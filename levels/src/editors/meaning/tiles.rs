@@ -1,0 +1,210 @@
+//! From a layer's cells to terrain, and to the entities that some tiles stand for.
+
+use std::collections::HashMap;
+
+use gamma_engine::render::Flip;
+use gamma_scene::art::{Cell, Content, Grid, Sprite};
+use glam::{DVec2, Vec2Swizzles, dvec2};
+
+use super::Plot;
+use super::casting::Part;
+use super::role::{Basis, Role, Subject};
+use super::terrain::{STAIRS, Stamp, Stuff};
+use super::things::Making;
+use crate::Mistake;
+use crate::editors::map::{Layer, Map, Tile};
+use crate::editors::shape::{Area, Shape};
+
+/// Cells' values are below eight times this, for the flips.
+fn slot(cell: Cell) -> usize {
+    cell.tile().map_or(0, |tile| (tile + 1) * 8 + usize::from(cell.flip().0))
+}
+
+/// What a layer covers, if its cells are unit squares in line with the map's own.
+pub(super) fn gridded_area(layer: &Layer, map: &Map) -> Option<Area> {
+    let Content::Grid(grid) = &layer.art.content else { return None };
+    let corner = layer.art.offset / map.unit;
+    let lined_up =
+        grid.cell_size == DVec2::splat(map.unit) && corner.as_ivec2().as_dvec2() == corner;
+    let size = dvec2(grid.columns as f64, (grid.cells.len() / grid.columns.max(1)) as f64);
+    (lined_up && !grid.cells.is_empty()).then(|| Area::at(layer.art.offset, size * map.unit))
+}
+
+/// A tile's size, and where it is drawn from the top-left corner of its cell.
+pub(super) fn frame(tile: &Tile, cell: Cell, cell_size: DVec2) -> (DVec2, Area) {
+    let drawn = tile.art.size.unwrap_or(cell_size);
+    let turned = if cell.flip().contains(Flip::DIAGONAL) { drawn.yx() } else { drawn };
+    (drawn, Area::at(tile.art.offset + dvec2(0.0, cell_size.y - turned.y), turned))
+}
+
+/// What each cell of one layer adds.
+struct Stamps {
+    /// By [`slot`]. `None` is yet to be worked out.
+    by_slot: Vec<Option<Vec<Stamp>>>,
+    /// By [`slot`]: the grid's entry for a tile that is that and no more.
+    plain: Vec<u16>,
+    /// For the tiles that entities wear, the cell that is drawn in their place.
+    lifted: HashMap<Cell, Cell>,
+}
+
+impl Plot {
+    pub(super) fn add_cells(
+        &mut self,
+        number: usize,
+        parts: &[Part],
+        making: &mut Making,
+    ) -> Result<(), Mistake> {
+        let gridded = gridded_area(&self.map.layers[number], &self.map).is_some();
+        let Content::Grid(grid) = &mut self.map.layers[number].art.content else { return Ok(()) };
+        let parts: HashMap<_, _> =
+            parts.iter().filter(|part| part.matters()).map(|part| (part.index, part)).collect();
+        if parts.is_empty() {
+            return Ok(());
+        }
+        let mut grid = std::mem::take(grid);
+        let slots = (self.map.palette.tiles.len() + 1) * 8;
+        let mut stamps = Stamps {
+            by_slot: (0..slots).map(|_| None).collect(),
+            plain: vec![0; slots],
+            lifted: HashMap::new(),
+        };
+        let site = Site { layer: number, cell_size: grid.cell_size, gridded };
+        for &cell in &grid.cells {
+            if stamps.by_slot[slot(cell)].is_none() {
+                let part = cell.tile().and_then(|tile| parts.get(&tile));
+                let made =
+                    part.map(|part| self.stamps(cell, part, site, &mut stamps.lifted, making));
+                let made = made.transpose()?.unwrap_or_default();
+                stamps.plain[slot(cell)] =
+                    if let [only] = &made[..] { only.entry.unwrap_or(0) } else { 0 };
+                stamps.by_slot[slot(cell)] = Some(made);
+            }
+        }
+        self.press(&grid, site, &stamps)?;
+        if !stamps.lifted.is_empty() {
+            grid.cells.iter_mut().for_each(|cell| *cell = *stamps.lifted.get(cell).unwrap_or(cell));
+        }
+        self.map.layers[number].art.content = Content::Grid(grid);
+        Ok(())
+    }
+
+    /// A grid cell holds one thing. Whatever else lies there becomes a box.
+    fn press(&mut self, grid: &Grid, site: Site, stamps: &Stamps) -> Result<(), Mistake> {
+        let mut boxes = Vec::new();
+        for (y, row) in grid.cells.chunks(grid.columns).enumerate() {
+            let start =
+                self.map.layers[site.layer].art.offset + dvec2(0.0, y as f64) * grid.cell_size;
+            let entries = if site.gridded { self.terrain.row_from(start) } else { &mut [] };
+            for (x, &cell) in row.iter().enumerate() {
+                let plain = stamps.plain[slot(cell)];
+                if plain != 0 && (entries[x] == 0 || entries[x] == plain) {
+                    entries[x] = plain;
+                    continue;
+                }
+                let corner = start + dvec2(x as f64, 0.0) * grid.cell_size;
+                let own = stamps.by_slot[slot(cell)].iter().flatten();
+                boxes.extend(own.map(|stamp| (stamp.kind, stamp.area.moved(corner))));
+            }
+            boxes.drain(..).try_for_each(|(kind, area)| self.terrain.add(kind, area))?;
+        }
+        Ok(())
+    }
+
+    fn stamps(
+        &mut self,
+        cell: Cell,
+        part: &Part,
+        site: Site,
+        lifted: &mut HashMap<Cell, Cell>,
+        making: &mut Making,
+    ) -> Result<Vec<Stamp>, Mistake> {
+        let tile = self.map.palette.tiles[part.index].clone();
+        let (drawn, frame) = frame(&tile, cell, site.cell_size);
+        let shapes = tile
+            .shapes
+            .iter()
+            .map(|(marks, shape)| (marks, shape.transformed(frame.showing(drawn, cell.flip()))));
+        let shapes: Vec<_> =
+            shapes.filter(|(_, shape)| shape.bounds().size() != DVec2::ZERO).collect();
+        let (role, place) = (&part.verdict.role, self.map.layers[site.layer].place.clone());
+
+        let (mut piece, stuff) = self.piece(role, &tile.marks, site.layer, &place, making);
+        // A spike or a coin is no larger than it looks. A large tile is solid as far as it reaches.
+        let painted = matches!(stuff, Stuff::Thing | Stuff::Deadly)
+            .then(|| self.map.palette.painted(&tile, &making.assets));
+        let unshaped = match (painted.flatten(), tile.texel_size()) {
+            (Some(painted), Some(size)) => {
+                Shape::Box(painted).transformed(frame.showing(size, cell.flip())).bounds()
+            }
+            _ => frame.union(Area::at(DVec2::ZERO, site.cell_size)),
+        };
+        if stuff == Stuff::Thing {
+            let area = shapes
+                .iter()
+                .map(|(_, shape)| shape.bounds())
+                .reduce(Area::union)
+                .unwrap_or(unshaped);
+            let sprite = Sprite { size: Some(frame.size()), ..Sprite::new(cell, frame.min) };
+            piece.spec = self.wear(piece.spec, site.layer, &sprite, area);
+            lifted.insert(cell, self.lift(cell));
+            let kind = self.terrain.kind(piece, stuff);
+            return Ok(vec![self.terrain.stamp(kind, area, site.gridded)]);
+        }
+
+        let own_kind = self.terrain.kind(piece.unseen(), stuff);
+        let mut stamps = Vec::new();
+        for (marks, shape) in &shapes {
+            let own = making
+                .judge
+                .own(Subject::Tile, marks, "")
+                .filter(|_| part.verdict.basis != Basis::Override);
+            let kind = match own.map(|verdict| verdict.role) {
+                Some(role @ (Role::OneWay | Role::Deadly | Role::Ladder)) => {
+                    making.report.remark(
+                        &self.map.layers[site.layer],
+                        part.count,
+                        format!("with a shape taken for `{}`", role.name()),
+                        "",
+                    );
+                    let (piece, stuff) = self.piece(&role, marks, site.layer, &place, making);
+                    self.terrain.kind(piece.unseen(), stuff)
+                }
+                _ => own_kind,
+            };
+            for area in self.terrain.boxes_of(&tidy(shape, frame, self.map.unit), &place)? {
+                stamps.push(self.terrain.stamp(kind, area, site.gridded));
+            }
+        }
+        if shapes.is_empty() {
+            stamps.push(self.terrain.stamp(own_kind, unshaped, site.gridded));
+        }
+        Ok(stamps)
+    }
+
+    /// A copy of a cell's tile that is left out while an entity wears the original.
+    pub(super) fn lift(&mut self, cell: Cell) -> Cell {
+        let mut tile = self.map.palette.tiles[cell.tile().unwrap_or(0)].clone();
+        tile.art.lifted = true;
+        Cell::new(self.map.palette.add(tile), cell.flip())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Site {
+    layer: usize,
+    cell_size: DVec2,
+    gridded: bool,
+}
+
+/// Shapes drawn by hand miss their tile's edges by a hair, which would leave seams between tiles.
+fn tidy(shape: &Shape, frame: Area, unit: f64) -> Shape {
+    let reach = DVec2::splat(unit / STAIRS / 2.0);
+    let snap =
+        |point: DVec2, edge: DVec2| DVec2::select((point - edge).abs().cmplt(reach), edge, point);
+    let snapped = |point: &DVec2| snap(snap(*point, frame.min), frame.max);
+    match shape {
+        Shape::Box(area) => Shape::Box(Area::between(snapped(&area.min), snapped(&area.max))),
+        Shape::Polygon(points) => Shape::Polygon(points.iter().map(snapped).collect()),
+        Shape::Line(points) => Shape::Line(points.iter().map(snapped).collect()),
+    }
+}

@@ -1,0 +1,124 @@
+//! One tree for both of Tiled's formats, in the words of the XML one.
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+use gamma_engine::render::Color;
+use glam::{DVec2, dvec2};
+use smol_str::SmolStr;
+
+use super::{json, properties, xml};
+use crate::editors::marks::{Marks, Properties};
+use crate::{Mistake, Place, TextFile, limits};
+
+/// An XML element, or a JSON object.
+#[derive(Clone)]
+pub(super) struct Element {
+    pub name: SmolStr,
+    pub place: Place,
+    pub attributes: Vec<(SmolStr, SmolStr)>,
+    pub children: Vec<Element>,
+    pub properties: Properties,
+    pub text: String,
+}
+
+impl Element {
+    pub(super) fn new(name: &str, place: Place) -> Self {
+        let (attributes, children, properties, text) = Default::default();
+        Self { name: name.into(), place, attributes, children, properties, text }
+    }
+
+    /// Reads a file that should hold a `map`, a `tileset` or a `template`. The content decides the
+    /// format, since people save XML as `.xml` and either as anything.
+    pub(super) fn parse(file: &Arc<TextFile>, expected: &str) -> Result<Self, Mistake> {
+        let root = match file.text().trim_start().chars().next() {
+            Some('<') => xml::parse(file)?,
+            Some('{') => json::parse(file, expected)?,
+            _ => return Err(Mistake::new(Place::new(file, 0..0), "this is neither XML nor JSON")),
+        };
+        if root.name != expected {
+            return Err(root.mistake(format!("expected a Tiled {expected}, found `{}`", root.name)));
+        }
+        Ok(root)
+    }
+
+    /// Refuses an element that lies too deep. The margin is for the elements within a layer.
+    pub(super) fn check_depth(depth: usize) -> Result<(), String> {
+        let fits = depth <= limits::NESTING + 8;
+        fits.then_some(()).ok_or_else(too_deep)
+    }
+
+    pub(super) fn mistake(&self, message: impl Into<String>) -> Mistake {
+        Mistake::new(self.place.clone(), message)
+    }
+
+    pub(super) fn child(&self, name: &str) -> Option<&Self> {
+        self.children.iter().find(|child| child.name == name)
+    }
+
+    pub(super) fn all(&self, name: &'static str) -> impl Iterator<Item = &Self> {
+        self.children.iter().filter(move |child| child.name == name)
+    }
+
+    /// An attribute, unless it is missing or empty.
+    pub(super) fn get(&self, name: &str) -> Option<&str> {
+        let (_, value) = self.attributes.iter().find(|(key, _)| key == name)?;
+        Some(value.as_str()).filter(|value| !value.is_empty())
+    }
+
+    pub(super) fn flag(&self, name: &str, default: bool) -> bool {
+        self.get(name).map_or(default, |value| value != "0" && !value.eq_ignore_ascii_case("false"))
+    }
+
+    pub(super) fn number(&self, name: &str, default: f64) -> Result<f64, Mistake> {
+        let number = self.convert(name, "a finite number", finite)?;
+        Ok(number.unwrap_or(default))
+    }
+
+    pub(super) fn pair(&self, [x, y]: [&str; 2], default: f64) -> Result<DVec2, Mistake> {
+        Ok(dvec2(self.number(x, default)?, self.number(y, default)?))
+    }
+
+    /// A whole number. Some programs write it as `16.0`.
+    pub(super) fn whole<T: TryFrom<i64>>(&self, name: &str) -> Result<Option<T>, Mistake> {
+        self.convert(name, "a whole number in range", |text| {
+            T::try_from(finite(text).filter(|number| number.fract() == 0.0)? as i64).ok()
+        })
+    }
+
+    pub(super) fn required<T: TryFrom<i64>>(&self, name: &str) -> Result<T, Mistake> {
+        self.whole(name)?.ok_or_else(|| self.mistake(format!("this {} has no `{name}`", self.name)))
+    }
+
+    pub(super) fn color(&self, name: &str) -> Result<Option<Color>, Mistake> {
+        self.convert(name, "a colour", |text| Color::from_str(&properties::color(text)).ok())
+    }
+
+    /// Tiled 1.9 says `class` where the others say `type`. A JSON layer's `type` is its kind.
+    pub(super) fn marks(&self) -> Marks {
+        let kind = self.get("type").filter(|_| matches!(&*self.name, "object" | "tile"));
+        Marks {
+            class: kind.or(self.get("class")).unwrap_or_default().to_owned(),
+            properties: self.properties.clone(),
+            ..Marks::named(self.get("name").unwrap_or_default())
+        }
+    }
+
+    fn convert<T>(
+        &self,
+        name: &str,
+        expected: &str,
+        convert: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>, Mistake> {
+        let wrong = |text| self.mistake(format!("`{name}` should be {expected}, not `{text}`"));
+        self.get(name).map(|text| convert(text).ok_or_else(|| wrong(text))).transpose()
+    }
+}
+
+pub(super) fn finite(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+pub(super) fn too_deep() -> String {
+    format!("this is nested deeper than the limit of {}", limits::NESTING)
+}

@@ -1,0 +1,230 @@
+//! Tiled's maps, in XML or JSON, from version 1.0 on.
+
+mod cells;
+mod element;
+mod json;
+mod objects;
+mod properties;
+mod tileset;
+mod world;
+mod xml;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use gamma_engine::render::Color;
+use gamma_scene::art::{self, Cell, Content, Grid, Paint, Sprite};
+use glam::{DVec2, UVec2, uvec2};
+
+use self::cells::Gids;
+use self::element::Element;
+use self::objects::Template;
+use self::properties::Classes;
+use self::tileset::{GidRanges, Tileset};
+pub(super) use self::world::read_world;
+use super::map::{Layer, LayerKind, Map, Palette, Reading, Tile};
+use super::marks::Marks;
+use super::shape::Area;
+use crate::{Mistake, Place, limits};
+
+/// One map on its way in.
+struct Reader<'r, 'a, 'f> {
+    reading: &'r mut Reading<'a, 'f>,
+    classes: Classes,
+    cell_size: DVec2,
+    /// Columns and rows; `None` in an infinite map.
+    size: Option<UVec2>,
+    render_order: String,
+    tilesets: Vec<Tileset>,
+    templates: HashMap<PathBuf, Rc<Template>>,
+    palette: Palette,
+    lost_tiles: usize,
+    layers: Vec<Layer>,
+    /// What the tile layers cover, without their offsets.
+    covered: Option<Area>,
+    /// Encloses the origin and every layer's offset.
+    offsets: Area,
+}
+
+/// What a group hands down to its layers.
+#[derive(Clone)]
+struct Group {
+    marks: Marks,
+    art: art::Layer,
+}
+
+pub(super) fn read_map(
+    path: &Path,
+    wanted_at: &Place,
+    reading: &mut Reading,
+) -> Result<Map, Mistake> {
+    let root = open(reading, path, "map", wanted_at)?;
+    let mut reader = Reader::new(&root, reading)?;
+    let ranges = reader.tilesets_of(&root)?;
+    let top = Group { marks: Marks::default(), art: Content::Sprites(Vec::new()).into() };
+    reader.add_layers(&root, &top, &ranges)?;
+
+    let stated = reader.size.map(|size| Area::at(DVec2::ZERO, size.as_dvec2() * reader.cell_size));
+    let tiles = stated.or(reader.covered).unwrap_or(Area::at(DVec2::ZERO, reader.cell_size));
+    // An infinite map has no edges of its own, so it reaches as far as its objects too.
+    let objects = reader.layers.iter().flat_map(|layer| &layer.objects);
+    let bounds =
+        stated.unwrap_or_else(|| objects.map(|o| o.outline.bounds()).fold(tiles, Area::union));
+    let (before, after) = (reader.offsets.min.floor(), reader.offsets.max.ceil());
+    Ok(Map {
+        name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        place: Place::file(path),
+        unit: reader.cell_size.y,
+        bounds,
+        picture: Area::between(tiles.min + before, tiles.max + after),
+        parallax_origin: root.pair(["parallaxoriginx", "parallaxoriginy"], 0.0)?,
+        background: root.color("backgroundcolor")?,
+        site: None,
+        palette: reader.palette,
+        layers: reader.layers,
+    })
+}
+
+fn open(
+    reading: &mut Reading,
+    path: &Path,
+    expected: &str,
+    at: &Place,
+) -> Result<Element, Mistake> {
+    let file = reading.files.text(path).map_err(|error| error.wanted_at(at.clone()))?;
+    Element::parse(&file, expected)
+}
+
+fn tile_size(element: &Element) -> Result<UVec2, Mistake> {
+    let size = [element.required::<u16>("tilewidth")?, element.required("tileheight")?];
+    if size.contains(&0) {
+        return Err(element.mistake("a tile must be at least one pixel wide and high"));
+    }
+    Ok(size.map(u32::from).into())
+}
+
+impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
+    fn new(map: &Element, reading: &'r mut Reading<'a, 'f>) -> Result<Self, Mistake> {
+        let orientation = map.get("orientation").unwrap_or("orthogonal");
+        if !orientation.eq_ignore_ascii_case("orthogonal") {
+            let message = format!("this map is {orientation}: only orthogonal maps are supported");
+            return Err(map.mistake(message));
+        }
+        let size = || Ok(uvec2(map.required("width")?, map.required("height")?));
+        Ok(Self {
+            classes: Classes::near(map.place.path(), reading)?,
+            reading,
+            cell_size: tile_size(map)?.as_dvec2(),
+            size: (!map.flag("infinite", false)).then(size).transpose()?,
+            render_order: map.get("renderorder").unwrap_or_default().to_owned(),
+            tilesets: Vec::new(),
+            templates: HashMap::new(),
+            palette: Palette::default(),
+            lost_tiles: 0,
+            layers: Vec::new(),
+            covered: None,
+            offsets: Area::default(),
+        })
+    }
+
+    fn add_layers(
+        &mut self,
+        parent: &Element,
+        group: &Group,
+        ranges: &GidRanges,
+    ) -> Result<(), Mistake> {
+        for element in &parent.children {
+            let kind = match &*element.name {
+                "layer" => Some(LayerKind::Tiles),
+                "objectgroup" => Some(LayerKind::Objects),
+                "imagelayer" => Some(LayerKind::Image),
+                "group" => None,
+                _ => continue,
+            };
+            let mut own = self.within(group, element)?;
+            match kind {
+                Some(kind) => self.add_layer(element, kind, own, ranges)?,
+                None if own.marks.tags.len() >= limits::NESTING => {
+                    return Err(element.mistake(element::too_deep()));
+                }
+                None => {
+                    own.marks.tags.insert(0, own.marks.name.clone());
+                    self.add_layers(element, &own, ranges)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Offsets add up; opacity, tint and parallax multiply; hiding and properties are inherited.
+    fn within(&mut self, group: &Group, layer: &Element) -> Result<Group, Mistake> {
+        let mut marks =
+            Marks { tags: group.marks.tags.clone(), ..self.classes.complete(layer.marks()) };
+        marks.inherit(&group.marks);
+        let old_image = layer.name == "imagelayer" && layer.get("offsetx").is_none();
+        let mut art = group.art.clone();
+        art.offset +=
+            layer.pair(if old_image { ["x", "y"] } else { ["offsetx", "offsety"] }, 0.0)?;
+        art.opacity *= layer.number("opacity", 1.0)?.clamp(0.0, 1.0) as f32;
+        art.parallax *= layer.pair(["parallaxx", "parallaxy"], 1.0)?;
+        art.visible &= layer.flag("visible", true);
+        let tint = layer.color("tintcolor")?.unwrap_or(Color::WHITE);
+        let product =
+            |index: usize| (u32::from(art.tint.0[index]) * u32::from(tint.0[index]) + 127) / 255;
+        art.tint = Color(std::array::from_fn(|index| product(index) as u8));
+        if let Some(mode) = layer.get("mode").filter(|mode| *mode != "normal") {
+            let message = format!("the blend mode `{mode}` is drawn as `normal`");
+            self.reading.mistakes.note(layer.place.clone(), message);
+        }
+        Ok(Group { marks, art })
+    }
+
+    fn add_layer(
+        &mut self,
+        element: &Element,
+        kind: LayerKind,
+        Group { marks, mut art }: Group,
+        ranges: &GidRanges,
+    ) -> Result<(), Mistake> {
+        self.offsets = self.offsets.union(Area::between(art.offset, art.offset));
+        let mut objects = Vec::new();
+        match kind {
+            LayerKind::Objects => objects = self.objects(element, ranges, art.offset),
+            LayerKind::Image => {
+                let Some((image, _)) = self.image(element)? else { return Ok(()) };
+                let tile = self.palette.add(Tile::plain(Paint::Image { image, source: None }));
+                art.content = Content::Image {
+                    sprite: Sprite::new(Cell::new(tile, Default::default()), DVec2::ZERO),
+                    repeat_x: element.flag("repeatx", false),
+                    repeat_y: element.flag("repeaty", false),
+                };
+            }
+            _ => self.add_tiles(element, &mut art, ranges)?,
+        }
+        self.layers.push(Layer { kind, marks, place: element.place.clone(), art, objects });
+        Ok(())
+    }
+
+    fn add_tiles(
+        &mut self,
+        layer: &Element,
+        art: &mut art::Layer,
+        ranges: &GidRanges,
+    ) -> Result<(), Mistake> {
+        let Gids { corner, size, gids } = Gids::read(layer, self.size, self.reading)?;
+        let area = Area::at(corner.as_dvec2() * self.cell_size, size.as_dvec2() * self.cell_size);
+        if !gids.is_empty() {
+            self.covered = Some(self.covered.map_or(area, |covered| covered.union(area)));
+        }
+        art.offset += area.min;
+        art.content = Content::Grid(Grid {
+            cell_size: self.cell_size,
+            columns: size.x.max(1) as usize,
+            cells: self.cells(gids, ranges, &layer.place)?,
+            leftward: self.render_order.starts_with("left"),
+            upward: self.render_order.ends_with("up"),
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,179 @@
+//! Objects: shapes, tile objects, and instances of templates.
+
+use std::rc::Rc;
+
+use gamma_engine::render::Color;
+use gamma_scene::art::{Cell, Sprite};
+use glam::{DAffine2, DVec2, dvec2};
+
+use super::element::{Element, finite};
+use super::tileset::GidRanges;
+use super::{Reader, open};
+use crate::editors::map::Object;
+use crate::editors::shape::{Area, Shape, rotation};
+use crate::{Mistake, resolve};
+
+/// An object to copy. Its gid counts in its own tilesets.
+pub(super) struct Template {
+    object: Element,
+    ranges: GidRanges,
+}
+
+impl Reader<'_, '_, '_> {
+    /// A layer's objects, in drawing order. One that fails is reported, and the rest are read.
+    pub(super) fn objects(
+        &mut self,
+        layer: &Element,
+        ranges: &GidRanges,
+        offset: DVec2,
+    ) -> Vec<Object> {
+        let mut elements: Vec<&Element> = layer.all("object").collect();
+        if layer.get("draworder") != Some("index") {
+            let y = |object: &Element| object.number("y", 0.0).unwrap_or_default();
+            let mut keyed: Vec<_> = elements.iter().map(|&object| (y(object), object)).collect();
+            keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
+            elements = keyed.into_iter().map(|(_, object)| object).collect();
+        }
+        let read = |element| {
+            let object = self.instance(element, ranges, offset);
+            object.map_err(|mistake| self.reading.mistakes.push(mistake)).ok()
+        };
+        elements.into_iter().filter_map(read).collect()
+    }
+
+    fn instance(
+        &mut self,
+        own: &Element,
+        ranges: &GidRanges,
+        offset: DVec2,
+    ) -> Result<Object, Mistake> {
+        let Some(template) = self.template(own)? else { return self.object(own, ranges, offset) };
+        let mut marks = own.marks();
+        marks.inherit(&template.object.marks());
+
+        // The first of two attributes or children wins.
+        let mut merged = Element { properties: marks.properties, ..own.clone() };
+        merged.attributes.retain(|(name, value)| name != "type" && !value.is_empty());
+        merged.attributes.push(("type".into(), marks.class.into()));
+        merged.attributes.extend_from_slice(&template.object.attributes);
+        if own.children.is_empty() {
+            merged.children.clone_from(&template.object.children);
+        }
+        self.object(
+            &merged,
+            if own.get("gid").is_some() { ranges } else { &template.ranges },
+            offset,
+        )
+    }
+
+    fn template(&mut self, instance: &Element) -> Result<Option<Rc<Template>>, Mistake> {
+        let Some(written) = instance.get("template") else { return Ok(None) };
+        let path = resolve(instance.place.path(), written);
+        if !self.templates.contains_key(&path) {
+            let root = open(self.reading, &path, "template", &instance.place)?;
+            let object =
+                root.child("object").ok_or_else(|| root.mistake("this holds no object"))?;
+            if object.get("template").is_some() {
+                return Err(object.mistake("a template cannot be made from a template"));
+            }
+            let template = Template { object: object.clone(), ranges: self.tilesets_of(&root)? };
+            self.templates.insert(path.clone(), Rc::new(template));
+        }
+        Ok(self.templates.get(&path).cloned())
+    }
+
+    fn object(
+        &mut self,
+        element: &Element,
+        ranges: &GidRanges,
+        offset: DVec2,
+    ) -> Result<Object, Mistake> {
+        let mut object = Object {
+            key: element.get("id").unwrap_or_default().to_owned(),
+            marks: element.marks(),
+            place: element.place.clone(),
+            outline: shape(element)?,
+            shapes: Vec::new(),
+            sprite: None,
+            visible: element.flag("visible", true),
+            is_text: element.child("text").is_some(),
+        };
+        let gid = element.whole("gid")?.unwrap_or(0);
+        if let Some((tileset, cell)) = self.cell(gid, ranges, &element.place)? {
+            self.dress(&mut object, element, tileset, cell)?;
+        }
+        for shape in object.shapes.iter_mut().chain([&mut object.outline]) {
+            *shape = shape.transformed(DAffine2::from_translation(offset));
+        }
+        Ok(Object { marks: self.classes.complete(object.marks), ..object })
+    }
+
+    /// Gives a tile object its tile's picture, shapes and marks.
+    fn dress(
+        &self,
+        object: &mut Object,
+        element: &Element,
+        set: usize,
+        cell: Cell,
+    ) -> Result<(), Mistake> {
+        let (tileset, tile) = (&self.tilesets[set], &self.palette.tiles[cell.tile().unwrap_or(0)]);
+        let drawn = tile.art.size.unwrap_or(self.cell_size);
+        let natural = tile.texel_size().unwrap_or(drawn);
+        let stated = element.pair(["width", "height"], 0.0)?;
+        let room = DVec2::select(stated.cmpgt(DVec2::ZERO), stated, natural);
+        let (corner, size) = tileset.fit(natural, room);
+        let frame = Area::at(corner - tileset.anchor * room, size);
+        let placement = placement(element)?;
+
+        let opacity = element.number("opacity", 1.0)?;
+        object.sprite = Some(Sprite {
+            size: Some(size),
+            rotation: element.number("rotation", 0.0)? as f32,
+            tint: Color([255, 255, 255, (opacity * 255.0).round() as u8]),
+            ..Sprite::new(cell, placement.transform_point2(frame.center()) - size / 2.0)
+        });
+        object.outline = Shape::Box(frame).transformed(placement);
+        let into_frame = placement * frame.showing(drawn, cell.flip());
+        object.shapes =
+            tile.shapes.iter().map(|(_, shape)| shape.transformed(into_frame)).collect();
+        object.marks.inherit(&tile.marks);
+        Ok(())
+    }
+}
+
+/// An object's shape within its layer or tile.
+pub(super) fn shape(object: &Element) -> Result<Shape, Mistake> {
+    let area = Area::at(DVec2::ZERO, object.pair(["width", "height"], 0.0)?);
+    let is = |kind| object.child(kind).is_some() || object.flag(kind, false);
+    let shape = if is("polygon") {
+        Shape::Polygon(points(object, "polygon")?)
+    } else if is("polyline") {
+        Shape::Line(points(object, "polyline")?)
+    } else if is("point") || area.size() == DVec2::ZERO {
+        Shape::Box(Area::default())
+    } else if is("ellipse") {
+        Shape::rounded(area, area.size() / 2.0)
+    } else if is("capsule") {
+        Shape::rounded(area, DVec2::splat(area.size().min_element() / 2.0))
+    } else {
+        Shape::Box(area)
+    };
+    Ok(shape.transformed(placement(object)?))
+}
+
+fn placement(object: &Element) -> Result<DAffine2, Mistake> {
+    let position = DAffine2::from_translation(object.pair(["x", "y"], 0.0)?);
+    Ok(position * rotation(object.number("rotation", 0.0)?))
+}
+
+/// XML has one element with all the points, and JSON an element for each.
+fn points(object: &Element, kind: &'static str) -> Result<Vec<DVec2>, Mistake> {
+    let Some(list) = object.child(kind).and_then(|outline| outline.get("points")) else {
+        return object.all(kind).map(|point| point.pair(["x", "y"], 0.0)).collect();
+    };
+    let point =
+        |text: &str| text.split_once(',').and_then(|(x, y)| Some(dvec2(finite(x)?, finite(y)?)));
+    let checked =
+        |text| point(text).ok_or_else(|| object.mistake(format!("`{text}` is not a point")));
+    list.split_whitespace().map(checked).collect()
+}

@@ -1,0 +1,109 @@
+//! Custom properties, and the defaults that a project gives each class.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde_json::Value as Json;
+
+use super::element::{Element, finite};
+use crate::editors::map::Reading;
+use crate::editors::marks::{Marks, Properties, Value};
+use crate::files::has_extension;
+use crate::{Mistake, Place, resolve};
+
+/// How many folders above a map its project file is looked for.
+const PROJECT_REACH: usize = 3;
+
+/// Tiled puts alpha first, and may leave out the `#`.
+pub(super) fn color(text: &str) -> String {
+    let digits = text.trim().trim_start_matches('#');
+    match digits.split_at_checked(2) {
+        Some((alpha, rgb)) if rgb.len() == 6 => format!("#{rgb}{alpha}"),
+        _ => format!("#{digits}"),
+    }
+}
+
+pub(super) fn from_xml(properties: &Element) -> impl Iterator<Item = (String, Value)> {
+    let named = |property: &Element| Some((property.get("name")?.into(), xml_value(property)?));
+    properties.all("property").filter_map(named)
+}
+
+fn xml_value(property: &Element) -> Option<Value> {
+    match property.get("type").unwrap_or_default() {
+        "class" => Some(Value::Table(property.properties.clone())),
+        "list" => Some(Value::List(property.all("item").filter_map(xml_value).collect())),
+        kind => {
+            let lines = property.text.replace("\r\n", "\n");
+            typed(kind, property.get("value").unwrap_or(&lines), property.place.path())
+        }
+    }
+}
+
+/// A list of named and typed values or, before Tiled 1.2, a plain table.
+pub(super) fn from_json(properties: &Json, file: &Path) -> Properties {
+    let named = |item: &Json| Some((item["name"].as_str()?.into(), json_value(item, file)?));
+    match properties {
+        Json::Array(list) => list.iter().filter_map(named).collect(),
+        table => match Value::from_json(table) {
+            Some(Value::Table(properties)) => properties,
+            _ => Properties::new(),
+        },
+    }
+}
+
+fn json_value(property: &Json, file: &Path) -> Option<Value> {
+    match (property["type"].as_str().unwrap_or_default(), &property["value"]) {
+        ("list", Json::Array(items)) => {
+            Some(Value::List(items.iter().filter_map(|item| json_value(item, file)).collect()))
+        }
+        (kind, Json::String(text)) => typed(kind, text, file),
+        ("object", id) => typed("object", &id.to_string(), file),
+        (_, plain) => Value::from_json(plain),
+    }
+}
+
+/// An unset colour, file or object is no value.
+fn typed(kind: &str, text: &str, file: &Path) -> Option<Value> {
+    let plain = Value::Text(text.to_owned());
+    Some(match (kind, text) {
+        ("color" | "file" | "object", "") | ("object", "0") => return None,
+        ("bool", _) => Value::Flag(!text.is_empty() && plain.is_on()),
+        ("int" | "float", _) => finite(text).map_or(plain, Value::Number),
+        ("color", _) => Value::Text(color(text)),
+        ("file", _) => Value::File(resolve(file, text)),
+        ("object", _) => Value::Link(text.to_owned()),
+        _ => plain,
+    })
+}
+
+/// The classes of the nearest `.tiled-project` file.
+#[derive(Default)]
+pub(super) struct Classes(BTreeMap<String, Marks>);
+
+impl Classes {
+    pub(super) fn near(path: &Path, reading: &mut Reading) -> Result<Self, Mistake> {
+        let project =
+            (0..=PROJECT_REACH).find_map(|up| {
+                let folder = resolve(path, &"../".repeat(up));
+                let names = reading.files.source().list(&folder).ok()?.into_iter();
+                Some(folder.join(
+                    names.filter(|name| has_extension(name.as_ref(), "tiled-project")).min()?,
+                ))
+            });
+        let Some(project) = project else { return Ok(Self::default()) };
+        let json: Json = reading.json(&project, &Place::file(path))?;
+        let class = |class: &Json| {
+            let properties = from_json(&class["members"], &project);
+            Some((class["name"].as_str()?.to_owned(), Marks { properties, ..Marks::default() }))
+        };
+        Ok(Self(json["propertyTypes"].as_array().into_iter().flatten().filter_map(class).collect()))
+    }
+
+    /// Adds the defaults of the thing's class.
+    pub(super) fn complete(&self, mut marks: Marks) -> Marks {
+        if let Some(defaults) = self.0.get(&marks.class) {
+            marks.inherit(defaults);
+        }
+        marks
+    }
+}

@@ -1,0 +1,268 @@
+//! Tilesets, and the palette of the tiles that a map really uses.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+
+use gamma_engine::render::{Color, Flip, TexelRect};
+use gamma_scene::art::{self, ArtImage, Cell, Paint, TileFrame};
+use glam::{DAffine2, DVec2, UVec2, dvec2, uvec2};
+
+use super::cells::from_base64;
+use super::element::Element;
+use super::{Reader, objects, open};
+use crate::editors::map::Tile;
+use crate::{Mistake, Place, resolve};
+
+/// Three flips, and a turn that only hexagonal maps use.
+const FLAG_BITS: u32 = 0xf000_0000;
+
+/// A file's tilesets: indices into [`Reader::tilesets`] by first gid. `None` could not be read.
+pub(super) type GidRanges = BTreeMap<u32, Option<usize>>;
+
+pub(super) struct Tileset {
+    name: String,
+    path: Option<PathBuf>,
+    sheet: Option<Sheet>,
+    /// The tiles about which something is said.
+    tiles: HashMap<u32, Element>,
+    offset: DVec2,
+    /// Tiles in a layer are scaled to the map's cells.
+    fills_cell: bool,
+    /// Scaling keeps a tile's proportions.
+    keeps_aspect: bool,
+    /// The point of a tile object that its position names, in parts of its size.
+    pub anchor: DVec2,
+    /// Palette indices by tile id.
+    used: HashMap<u32, u32>,
+}
+
+/// One image, cut into equal tiles.
+struct Sheet {
+    image: usize,
+    tile_size: UVec2,
+    margin: u32,
+    stride: UVec2,
+    /// Columns and rows.
+    count: UVec2,
+}
+
+impl Tileset {
+    /// Where a tile of `size` is drawn when it is given `room`: the corner within it, and the size.
+    pub(super) fn fit(&self, size: DVec2, room: DVec2) -> (DVec2, DVec2) {
+        let stretch = room / size;
+        let scale = if self.keeps_aspect { DVec2::splat(stretch.min_element()) } else { stretch };
+        ((room - size * scale) / 2.0 + self.offset * scale, size * scale)
+    }
+}
+
+impl Reader<'_, '_, '_> {
+    /// Reads the tilesets of a map or a template. One that fails is reported, and the rest are read.
+    pub(super) fn tilesets_of(&mut self, owner: &Element) -> Result<GidRanges, Mistake> {
+        let mut ranges = GidRanges::new();
+        for mention in owner.all("tileset") {
+            let tileset = self.tileset(mention).map_err(|error| self.reading.mistakes.push(error));
+            ranges.insert(mention.whole("firstgid")?.unwrap_or(1), tileset.ok());
+        }
+        Ok(ranges)
+    }
+
+    fn tileset(&mut self, mention: &Element) -> Result<usize, Mistake> {
+        // A path that starts with a colon is built into Tiled, and holds only its automapping marks.
+        let source = mention.get("source").filter(|source| !source.starts_with(":/"));
+        let path = source.map(|source| resolve(mention.place.path(), source));
+        let tileset = match &path {
+            None => self.define(mention)?,
+            Some(file) => match self.tilesets.iter().position(|known| known.path == path) {
+                Some(known) => return Ok(known),
+                None => {
+                    let element = open(self.reading, file, "tileset", &mention.place)?;
+                    self.define(&element)?
+                }
+            },
+        };
+        self.tilesets.push(Tileset { path, ..tileset });
+        Ok(self.tilesets.len() - 1)
+    }
+
+    fn define(&mut self, element: &Element) -> Result<Tileset, Mistake> {
+        let mut tiles = HashMap::<u32, Element>::new();
+        for tile in element.all("tile") {
+            let known = tiles
+                .entry(tile.required("id")?)
+                .or_insert(Element::new("tile", tile.place.clone()));
+            known.attributes.extend_from_slice(&tile.attributes);
+            known.children.extend_from_slice(&tile.children);
+            known.properties.extend(tile.properties.clone());
+        }
+        let offset = element.child("tileoffset").map(|offset| offset.pair(["x", "y"], 0.0));
+        Ok(Tileset {
+            name: element.get("name").unwrap_or_default().to_owned(),
+            path: None,
+            sheet: self.sheet(element)?,
+            tiles,
+            offset: offset.transpose()?.unwrap_or_default(),
+            fills_cell: element.get("tilerendersize") == Some("grid"),
+            keeps_aspect: element.get("fillmode") == Some("preserve-aspect-fit"),
+            anchor: anchor(element.get("objectalignment")),
+            used: HashMap::new(),
+        })
+    }
+
+    /// As in Tiled, the image itself says how many tiles there are.
+    fn sheet(&mut self, tileset: &Element) -> Result<Option<Sheet>, Mistake> {
+        let Some((image, size)) = self.image(tileset)? else { return Ok(None) };
+        let tile_size = super::tile_size(tileset)?;
+        let margin = u32::from(tileset.whole::<u16>("margin")?.unwrap_or(0));
+        let spacing = u32::from(tileset.whole::<u16>("spacing")?.unwrap_or(0));
+        let stride = tile_size + spacing;
+        let count = (size + spacing).saturating_sub(UVec2::splat(margin)) / stride;
+        Ok(Some(Sheet { image, tile_size, margin, stride, count }))
+    }
+
+    /// The index and size of the image of a tileset, a tile or an image layer.
+    pub(super) fn image(&mut self, owner: &Element) -> Result<Option<(usize, UVec2)>, Mistake> {
+        let (element, source, color_key) = match owner.child("image") {
+            Some(image) => (image, image.get("source"), image.color("trans")?),
+            None => (owner, owner.get("image"), owner.color("transparentcolor")?),
+        };
+        let inline = source.and_then(|url| url.strip_prefix("data:")?.split_once("base64,"));
+        let inline = inline.map(|(_, text)| text).or(element.child("data").map(|data| &*data.text));
+        let bytes = inline.map(from_base64).transpose().map_err(|why| element.mistake(why))?;
+        let path = match (source, &bytes) {
+            (_, Some(_)) => element.place.to_string(),
+            (Some(source), None) => resolve(owner.place.path(), source).display().to_string(),
+            (None, None) => return Ok(None),
+        };
+        let image = ArtImage { path, color_key };
+        Ok(self.reading.image(&mut self.palette, image, bytes.as_deref(), &element.place))
+    }
+
+    /// A layer's numbers as cells of the palette, in the same memory.
+    pub(super) fn cells(
+        &mut self,
+        gids: Vec<u32>,
+        ranges: &GidRanges,
+        place: &Place,
+    ) -> Result<Vec<Cell>, Mistake> {
+        // Nearly every cell repeats an earlier one. Slot 0 starts out right: gid 0 is empty.
+        let mut seen = vec![(0, Cell::EMPTY); 1 << 13];
+        let mut failure = None;
+        let cell = |gid: u32| {
+            let slot = &mut seen[((gid ^ (gid & FLAG_BITS) >> 19) & 0x1fff) as usize];
+            if slot.0 != gid && failure.is_none() {
+                match self.cell(gid, ranges, place) {
+                    Ok(found) => *slot = (gid, found.map_or(Cell::EMPTY, |(_, cell)| cell)),
+                    Err(mistake) => failure = Some(mistake),
+                }
+            }
+            slot.1
+        };
+        let cells = gids.into_iter().map(cell).collect();
+        failure.map_or(Ok(cells), Err)
+    }
+
+    /// The tileset and the cell that a number stands for.
+    pub(super) fn cell(
+        &mut self,
+        gid: u32,
+        ranges: &GidRanges,
+        place: &Place,
+    ) -> Result<Option<(usize, Cell)>, Mistake> {
+        let number = gid & !FLAG_BITS;
+        let (id, set) = match ranges.range(..=number).next_back() {
+            _ if number == 0 => return Ok(None),
+            Some((first, Some(set))) => (number - first, *set),
+            Some((_, None)) => return Ok(None),
+            None => {
+                return Err(Mistake::new(place.clone(), format!("no tileset has tile {number}")));
+            }
+        };
+        let index = match self.tilesets[set].used.get(&id) {
+            Some(&index) => index,
+            None => self.add_tile(set, id, place)?,
+        };
+        let flips = [(31, Flip::HORIZONTAL), (30, Flip::VERTICAL), (29, Flip::DIAGONAL)];
+        let flips = flips.into_iter().filter(|(bit, _)| gid >> bit & 1 == 1);
+        Ok(Some((set, Cell::new(index, flips.fold(Flip::NONE, |all, (_, flip)| all | flip)))))
+    }
+
+    fn add_tile(&mut self, set: usize, id: u32, place: &Place) -> Result<u32, Mistake> {
+        let (art, scale) = self.art(set, id, place)?;
+        let mut tile =
+            Tile { key: format!("{}:{id}", self.tilesets[set].name), ..Tile::plain(art) };
+        if let Some(element) = self.tilesets[set].tiles.get(&id).cloned() {
+            tile.marks = self.classes.complete(element.marks());
+            for object in element.all("objectgroup").flat_map(|group| group.all("object")) {
+                let shape = objects::shape(object)?.transformed(DAffine2::from_scale(scale));
+                tile.shapes.push((self.classes.complete(object.marks()), shape));
+            }
+            for frame in element.child("animation").unwrap_or(&element).all("frame") {
+                let (art, _) = self.art(set, frame.required("tileid")?, &frame.place)?;
+                let (still, milliseconds) = (Tile::plain(art), frame.required("duration")?);
+                tile.art.animation.push(TileFrame { tile: self.palette.add(still), milliseconds });
+            }
+        }
+        let index = self.palette.add(tile);
+        self.tilesets[set].used.insert(id, index);
+        Ok(index)
+    }
+
+    /// How a tile is drawn in a layer, and the scale of that.
+    fn art(&mut self, set: usize, id: u32, place: &Place) -> Result<(art::Tile, DVec2), Mistake> {
+        let (paint, size) = match self.cut(set, id)? {
+            Some((image, corner, size)) => {
+                let [x, y, width, height] = [corner.x, corner.y, size.x, size.y].map(|n| n as u16);
+                let source = Some(TexelRect { x, y, width, height });
+                (Paint::Image { image, source }, size.as_dvec2())
+            }
+            None => {
+                self.note_lost_tile(set, id, place)?;
+                (Paint::Color(Color::TRANSPARENT), self.cell_size)
+            }
+        };
+        let tileset = &self.tilesets[set];
+        let room = if tileset.fills_cell { self.cell_size } else { size };
+        let (corner, drawn) = tileset.fit(size, room);
+        let offset = corner - dvec2(0.0, room.y - drawn.y);
+        Ok((art::Tile { size: Some(drawn), offset, ..paint.into() }, drawn / size))
+    }
+
+    /// A tile's image, and its corner and size there.
+    fn cut(&mut self, set: usize, id: u32) -> Result<Option<(usize, UVec2, UVec2)>, Mistake> {
+        if let Some(Sheet { image, tile_size, margin, stride, count }) = self.tilesets[set].sheet {
+            let corner = || uvec2(id % count.x, id / count.x) * stride + margin;
+            return Ok((id < count.element_product()).then(|| (image, corner(), tile_size)));
+        }
+        let Some(tile) = self.tilesets[set].tiles.get(&id).cloned() else { return Ok(None) };
+        let Some((image, whole)) = self.image(&tile)? else { return Ok(None) };
+        let part = |name| tile.whole::<u16>(name).map(|n| n.filter(|&n| n > 0).map(u32::from));
+        let corner = uvec2(part("x")?.unwrap_or(0), part("y")?.unwrap_or(0));
+        let size = uvec2(part("width")?.unwrap_or(whole.x), part("height")?.unwrap_or(whole.y));
+        Ok(Some((image, corner, size)))
+    }
+
+    /// Tiled keeps tiles that have gone from their tileset, so a few are no mistake.
+    fn note_lost_tile(&mut self, set: usize, id: u32, place: &Place) -> Result<(), Mistake> {
+        const TOO_MANY: usize = 10_000;
+        let message = format!("the tileset `{}` has no tile {id}", self.tilesets[set].name);
+        self.lost_tiles += 1;
+        match self.lost_tiles {
+            TOO_MANY.. => return Err(Mistake::new(place.clone(), message)),
+            1 if self.reading.mistakes.is_empty() => {
+                self.reading.mistakes.note(place.clone(), message + "; such tiles are not drawn");
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn anchor(alignment: Option<&str>) -> DVec2 {
+    let alignment = alignment.filter(|name| *name != "unspecified").unwrap_or("bottomleft");
+    let along = |low, high| match (alignment.contains(low), alignment.contains(high)) {
+        (true, _) => 0.0,
+        (_, true) => 1.0,
+        _ => 0.5,
+    };
+    dvec2(along("left", "right"), along("top", "bottom"))
+}

@@ -1,0 +1,101 @@
+//! `.world` files: maps with a place each, listed or found by a pattern in their names.
+
+use std::path::{Path, PathBuf};
+
+use glam::{DVec2, dvec2};
+use regex_lite::Regex;
+use serde::Deserialize;
+
+use crate::editors::map::{Map, Reading, Site};
+use crate::{Mistake, Place, resolve};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct World {
+    maps: Vec<Listed>,
+    patterns: Vec<Pattern>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Listed {
+    file_name: String,
+    #[serde(default)]
+    x: f64,
+    #[serde(default)]
+    y: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Pattern {
+    /// Its two groups catch a map's column and row.
+    regexp: String,
+    multiplier_x: Option<f64>,
+    multiplier_y: Option<f64>,
+    #[serde(default)]
+    offset_x: f64,
+    #[serde(default)]
+    offset_y: f64,
+}
+
+/// A map that fails is reported, and the rest are read.
+pub(in crate::editors) fn read_world(
+    path: &Path,
+    reading: &mut Reading,
+) -> Result<Vec<Map>, Mistake> {
+    let place = Place::file(path);
+    let world: World = reading.json(path, &place)?;
+    let listed = world.maps.iter().map(|map| (resolve(path, &map.file_name), dvec2(map.x, map.y)));
+    let mut sites: Vec<_> = listed.collect();
+    for pattern in &world.patterns {
+        sites.extend(pattern.matches(path, reading)?);
+    }
+    if sites.is_empty() {
+        return Err(Mistake::new(place, "this world has no maps"));
+    }
+
+    let mut seen = std::collections::HashSet::new();
+    let mut maps = Vec::<Map>::new();
+    for (file, position) in sites.into_iter().filter(|(file, _)| seen.insert(file.clone())) {
+        match super::read_map(&file, &place, reading) {
+            // One measure for all, so that the character is the same size in each.
+            Ok(map) => maps.push(Map {
+                unit: maps.first().unwrap_or(&map).unit,
+                site: Some(Site { plane: (0, 0), position, listed: false }),
+                ..map
+            }),
+            Err(mistake) => reading.mistakes.push(mistake),
+        }
+    }
+    Ok(maps)
+}
+
+impl Pattern {
+    fn matches(
+        &self,
+        world: &Path,
+        reading: &mut Reading,
+    ) -> Result<Vec<(PathBuf, DVec2)>, Mistake> {
+        let wrong = |why: &dyn ToString| {
+            let message = format!("the pattern `{}` is wrong: {}", self.regexp, why.to_string());
+            Mistake::new(Place::file(world), message)
+        };
+        let regex = Regex::new(&self.regexp).map_err(|error| wrong(&error))?;
+        if regex.captures_len() != 3 {
+            return Err(wrong(&"it needs two groups, for x and y"));
+        }
+        let folder = resolve(world, "");
+        let mut names = reading.files.list(&folder).map_err(|e| e.wanted_at(Place::file(world)))?;
+        names.sort();
+        let scale = dvec2(self.multiplier_x.unwrap_or(1.0), self.multiplier_y.unwrap_or(1.0));
+        let site = |name: &String| {
+            let groups = regex.captures(name)?;
+            let number = |group| groups.get(group)?.as_str().parse::<i32>().ok().map(f64::from);
+            let position =
+                dvec2(number(1)?, number(2)?) * scale + dvec2(self.offset_x, self.offset_y);
+            Some((folder.join(name), position))
+        };
+        Ok(names.iter().filter_map(site).collect())
+    }
+}
