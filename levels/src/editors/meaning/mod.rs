@@ -289,6 +289,7 @@ fn look(map: Map, templates: Vec<Template>, hero: &Hero) -> Look {
         origin,
         pixels_per_unit: Some(DVec2::splat(map.unit)),
         extent: Some((map.picture.min, map.picture.size().as_uvec2())),
+        bounds: Some((map.bounds.min, map.bounds.size())),
         parallax_origin: map.parallax_origin,
         replaces_terrain: true,
         images: map.palette.images,
