@@ -20,7 +20,11 @@
 mod app;
 mod cli;
 mod failure;
+mod inspect;
 mod output;
+mod picture;
+mod random_input;
+pub mod scenario;
 
 pub use app::App;
 pub use cli::main;

@@ -1,6 +1,8 @@
 //! The command line. Each command is a file with its `Arguments`, whose `execute` does the work.
 
+mod render;
 mod run;
+mod session;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -29,12 +31,14 @@ struct CommandLine {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Arguments),
+    Render(render::Arguments),
 }
 
 impl Command {
     fn execute(self, app: &App) -> Result<Status, Failure> {
         match self {
             Self::Run(arguments) => arguments.execute(app),
+            Self::Render(arguments) => arguments.execute(app),
         }
     }
 }

@@ -1,0 +1,154 @@
+//! The fields of a world and of its entities, by the names that scenarios and messages use.
+
+use std::fmt;
+
+use gamma_engine::blocks::Health;
+use gamma_engine::{Aabb, EntityRef, Fixed, Heading, Name, Vector, World, same_name};
+
+/// The value of a field.
+#[derive(Clone, Debug)]
+pub(crate) enum Reading {
+    Number(Fixed),
+    Flag(bool),
+    Text(Name),
+    /// The `health` of something that has none, or the `ground` of something in the air.
+    Nothing,
+}
+
+/// Text is equal in any spelling, as names are everywhere.
+impl PartialEq for Reading {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Number(one), Self::Number(other)) => one == other,
+            (Self::Flag(one), Self::Flag(other)) => one == other,
+            (Self::Text(one), Self::Text(other)) => same_name(one, other),
+            (one, other) => matches!((one, other), (Self::Nothing, Self::Nothing)),
+        }
+    }
+}
+
+/// As it is written in a scenario.
+impl fmt::Display for Reading {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            // Steps are 0.00004 apart, so five decimals tell any two numbers apart.
+            Self::Number(number) => write!(f, "{}", (number.to_f64() * 1e5).round() / 1e5),
+            Self::Flag(flag) => write!(f, "{flag}"),
+            Self::Text(text) => write!(f, "{}", serde_json::Value::from(text.as_str())),
+            Self::Nothing => f.write_str("nothing"),
+        }
+    }
+}
+
+/// An entity, with those of its fields that depend on where the level is and which way it faces.
+#[derive(Clone, Copy)]
+pub(crate) struct EntityState<'a> {
+    pub(crate) entity: EntityRef<'a>,
+    pub(crate) bounds: Aabb,
+    pub(crate) velocity: Vector,
+    pub(crate) facing: Heading,
+}
+
+impl<'a> From<EntityRef<'a>> for EntityState<'a> {
+    fn from(entity: EntityRef<'a>) -> Self {
+        let (bounds, velocity, facing) = (entity.bounds(), entity.velocity(), entity.facing());
+        Self { entity, bounds, velocity, facing }
+    }
+}
+
+/// What kind of value a field holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Holds {
+    Number,
+    Flag,
+    Text,
+}
+
+/// A named field, which `read` finds the value of.
+#[derive(Clone, Copy)]
+pub(crate) struct Field<Read> {
+    pub(crate) name: &'static str,
+    pub(crate) holds: Holds,
+    pub(crate) read: Read,
+}
+
+pub(crate) type EntityField = Field<fn(&EntityState) -> Reading>;
+pub(crate) type WorldField = Field<fn(&World) -> Reading>;
+
+macro_rules! field {
+    ($name:literal, $holds:ident, |$it:ident| $value:expr) => {
+        Field { name: $name, holds: Holds::$holds, read: |$it| Reading::$holds($value) }
+    };
+}
+
+impl EntityField {
+    /// Causes come before their effects, so that the first to differ is the one to name.
+    pub(crate) const ALL: &[Self] = &[
+        field!("alive", Flag, |it| it.entity.is_alive()),
+        field!("velocity_x", Number, |it| it.velocity.x),
+        field!("velocity_y", Number, |it| it.velocity.y),
+        field!("left", Number, |it| it.bounds.left),
+        field!("bottom", Number, |it| it.bounds.bottom),
+        field!("right", Number, |it| it.bounds.right),
+        field!("top", Number, |it| it.bounds.top),
+        field!("x", Number, |it| (it.bounds.left + it.bounds.right) / 2),
+        field!("y", Number, |it| (it.bounds.bottom + it.bounds.top) / 2),
+        field!("width", Number, |it| it.bounds.size().x),
+        field!("height", Number, |it| it.bounds.size().y),
+        field!("grounded", Flag, |it| it.entity.is_grounded()),
+        field!("score", Number, |it| f64::from(it.entity.score()).into()),
+        field!("id", Text, |it| it.entity.id()),
+        field!("facing", Text, |it| match it.facing {
+            Heading::Left => "left".into(),
+            _ => "right".into(),
+        }),
+        Field { name: "ground", holds: Holds::Text, read: |it| ground(it.entity) },
+        Field { name: "health", holds: Holds::Number, read: |it| health(it.entity) },
+    ];
+}
+
+impl WorldField {
+    pub(crate) const ALL: &[Self] = &[
+        field!("finished", Flag, |world| world.is_finished()),
+        field!("level", Text, |world| world.level_name().into()),
+        field!("hash", Text, |world| hash_text(world).into()),
+    ];
+}
+
+/// The name of an entity in messages. All the cells of a tile map are `tiles`.
+pub(crate) fn name_of(entity: EntityRef) -> Name {
+    if entity.is_terrain() { "tiles".into() } else { entity.id() }
+}
+
+pub(crate) fn hash_text(world: &World) -> String {
+    format!("{:016x}", world.hash())
+}
+
+fn ground(entity: EntityRef) -> Reading {
+    entity.ground().map_or(Reading::Nothing, |ground| Reading::Text(name_of(ground)))
+}
+
+fn health(entity: EntityRef) -> Reading {
+    Health::of(&entity).map_or(Reading::Nothing, |health| Reading::Number(f64::from(health).into()))
+}
+
+/// Where an entity is and what it is doing, in a few words.
+pub(crate) fn describe(EntityState { entity, bounds, velocity, .. }: EntityState) -> String {
+    let doing = match entity.ground() {
+        _ if !entity.is_alive() => ", dead".into(),
+        Some(ground) => format!(", standing on `{}`", name_of(ground)),
+        None if entity.is_body() => ", in the air".into(),
+        None => String::new(),
+    };
+    let (id, position) = (entity.id(), pair_text(bounds.position()));
+    format!(
+        "`{}` is at {position}{doing}, with velocity {}",
+        id.escape_debug(),
+        pair_text(velocity)
+    )
+}
+
+/// A vector as it is written in a scenario.
+pub(crate) fn pair_text(Vector { x, y }: Vector) -> String {
+    format!("[{}, {}]", Reading::Number(x), Reading::Number(y))
+}

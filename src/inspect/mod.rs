@@ -1,0 +1,13 @@
+//! Looking into a world from outside: its state as JSON, its fields by name, and whether its
+//! snapshots hold all of it.
+
+mod field;
+mod json;
+mod sync;
+
+pub(crate) use field::{
+    EntityField, EntityState, Field, Holds, Reading, WorldField, describe, hash_text, name_of,
+    pair_text,
+};
+pub(crate) use json::write_json;
+pub(crate) use sync::SyncTest;

@@ -1,0 +1,74 @@
+//! Playing every tick twice, to find state that snapshots do not hold.
+
+use gamma_engine::{Input, World};
+
+use super::{EntityField, EntityState, WorldField, name_of};
+
+/// How long a difference in hidden state is followed, in the hope that it comes to light.
+const FOLLOWED_TICKS: u32 = 600;
+
+/// Steps a world, and beside it a twin that is restored from bytes before every tick.
+pub(crate) struct SyncTest {
+    twin: World,
+}
+
+impl SyncTest {
+    /// What to do about a failure.
+    pub(crate) const ADVICE: &str = "something is kept outside the snapshot: look for a static, a cell, \
+        a clock or a skipped serde field, and move it into the block's `State`";
+
+    pub(crate) fn new(world: &World) -> Self {
+        Self { twin: world.clone() }
+    }
+
+    /// Plays one tick. The error names the tick, and the first entity and field that differ.
+    pub(crate) fn step(&mut self, world: &mut World, inputs: &[Input]) -> Result<(), String> {
+        let (tick, bytes) = (world.tick() + 1, world.save());
+        self.twin.load(&bytes).map_err(|error| format!("before tick {tick}: {error}"))?;
+        world.step(inputs);
+        self.twin.step(inputs);
+        if world.hash() == self.twin.hash() {
+            return Ok(());
+        }
+        let what = difference(world, &self.twin).unwrap_or_else(|| self.follow(world, inputs));
+        Err(format!("tick {tick} plays differently from a snapshot: {what}"))
+    }
+
+    fn follow(&mut self, world: &World, inputs: &[Input]) -> String {
+        let mut world = world.clone();
+        let shown = (0..FOLLOWED_TICKS).find_map(|_| {
+            world.step(inputs);
+            self.twin.step(inputs);
+            Some(format!(", and by tick {} {}", world.tick(), difference(&world, &self.twin)?))
+        });
+        format!("the state of a block or a chip differs{}", shown.unwrap_or_default())
+    }
+}
+
+fn difference(first: &World, replayed: &World) -> Option<String> {
+    let of_world = WorldField::ALL.iter().filter(|field| field.name != "hash").find_map(|field| {
+        let (one, other) = ((field.read)(first), (field.read)(replayed));
+        (one != other).then(|| format!("`{}` is {one}, but {other} when replayed", field.name))
+    });
+    let of_entities = || {
+        let mut pairs = first.entities().zip(replayed.entities());
+        pairs.find_map(|(one, other)| entity_difference(one.into(), other.into()))
+    };
+    of_world.or_else(of_entities).or_else(|| {
+        let [one, other] = [first, replayed].map(|world| world.entities().count());
+        (one != other).then(|| format!("there are {one} entities, but {other} when replayed"))
+    })
+}
+
+fn entity_difference(first: EntityState, replayed: EntityState) -> Option<String> {
+    let of_fields = EntityField::ALL.iter().find_map(|field| {
+        let (one, other) = ((field.read)(&first), (field.read)(&replayed));
+        (one != other).then(|| (field.name, one.to_string(), other.to_string()))
+    });
+    let (field, one, other) = of_fields.or_else(|| {
+        let tags = |it: EntityState| format!("{:?}", it.entity.tags().collect::<Vec<_>>());
+        let differ = first.entity.tags().ne(replayed.entity.tags());
+        differ.then(|| ("tags", tags(first), tags(replayed)))
+    })?;
+    Some(format!("`{field}` of `{}` is {one}, but {other} when replayed", name_of(first.entity)))
+}
