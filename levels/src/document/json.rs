@@ -12,8 +12,8 @@ use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Data, Pair, Span, Tree, check_depth};
-use crate::{Mistake, Place, TextFile};
+use super::{Data, Pair, Span, Tree, too_deep};
+use crate::{Mistake, Place, TextFile, limits};
 
 pub(super) fn parse(file: &Arc<TextFile>) -> Result<Tree, Mistake> {
     let mut reader = Reader { file, at: 0, depth: 0, mistake: None };
@@ -95,8 +95,8 @@ impl<'de> DeserializeSeed<'de> for &mut Reader<'_> {
         let opens = matches!(self.skip_punctuation(), Some(b'{' | b'['));
         let start = self.at;
         let data = if opens {
-            if let Err(mistake) = check_depth(self.file, start, self.depth) {
-                return Err(self.stop(start..start + 1, mistake.message));
+            if self.depth > limits::NESTING {
+                return Err(self.stop(start..start + 1, too_deep()));
             }
             (self.at, self.depth) = (start + 1, self.depth + 1);
             let data = json.deserialize_any(&mut *self)?;

@@ -15,7 +15,7 @@ pub(crate) use json::json_mistake;
 pub use node::{Entry, Kind, Node};
 
 use crate::files::has_extension;
-use crate::{Files, Mistake, Mistakes, Place, TextFile, limits};
+use crate::{Files, Mistake, Mistakes, TextFile, limits};
 
 /// A parsed TOML or JSON file.
 ///
@@ -96,11 +96,6 @@ struct Pair {
     value: Tree,
 }
 
-/// Refuses a table or list that lies within too many others. The file's own table has depth 0.
-fn check_depth(file: &Arc<TextFile>, at: usize, depth: usize) -> Result<(), Mistake> {
-    if depth <= limits::NESTING {
-        return Ok(());
-    }
-    let message = format!("nesting is deeper than the limit of {}", limits::NESTING);
-    Err(Mistake::new(Place::new(file, at..at + 1), message))
+fn too_deep() -> String {
+    format!("nesting is deeper than the limit of {}", limits::NESTING)
 }

@@ -6,6 +6,7 @@ use gamma_engine::{Level, Name, Spec, Value, Vector, same_name};
 use gamma_scene::Look;
 use gamma_scene::look::STOCK_TEMPLATES;
 
+use super::advice::Adviser;
 use super::layer::{Layer, fill, has_size};
 use super::ledger::{Ledger, Origin};
 use super::shelf::{Chapter, Content, Shelf};
@@ -35,6 +36,7 @@ pub(super) struct Builder<'a, 'b> {
     pub(super) destinations: HashMap<Value, Option<usize>>,
     /// Tile cells in this level and those before it.
     pub(super) cells: &'b mut usize,
+    pub(super) adviser: &'b mut Adviser<'a>,
     pub(super) mistakes: &'b mut Mistakes,
 }
 
@@ -114,7 +116,12 @@ impl<'a> Builder<'a, '_> {
         self.check_blocks(stack, &recipe);
         let spec = self.merge(Spec::new(), stack, &recipe, None);
         // Whatever it was meant to be, it is not to be blamed for a spawn in a wall.
-        recipe.apply_or_platform(if recipe.doubtful { spec.or("solid", false) } else { spec })
+        let spec =
+            recipe.apply_or_platform(if recipe.doubtful { spec.or("solid", false) } else { spec });
+        for layer in stack.iter().chain(self.ledger.types.layers(&recipe)) {
+            self.adviser.review(layer, &spec, &recipe, self.mistakes);
+        }
+        spec
     }
 
     pub(super) fn spec_of_piece(&mut self, piece: &Piece) -> Spec {

@@ -15,7 +15,7 @@ pub(super) struct Layer<'a> {
     pub(super) types: Option<Vec<Node<'a>>>,
     pub(super) replicate_with: Option<Entry<'a>>,
     pub(super) fields: Vec<Given<'a>>,
-    tags: Vec<&'a str>,
+    pub(super) tags: Vec<(&'a str, Node<'a>)>,
     /// A reported mistake may have hidden its box or its type, so their lack is no news.
     pub(super) doubtful: bool,
 }
@@ -89,9 +89,9 @@ impl<'a> Layer<'a> {
                     .for_each(|other| self.doubt(other.is_not("the name of a type"), mistakes));
                 self.types = Some(names);
             }
-            Key::Tags => {
-                self.tags.extend(node.one_or_many().filter_map(|tag| tag.read::<&str>(mistakes)))
-            }
+            Key::Tags => self.tags.extend(
+                node.one_or_many().filter_map(|tag| Some((tag.read::<&str>(mistakes)?, tag))),
+            ),
             Key::ReplicateWith => {
                 if let Some(earlier) = self.replicate_with.replace(entry) {
                     mistakes.push(entry.repeats(earlier.key()));
@@ -117,7 +117,7 @@ impl<'a> Layer<'a> {
     /// Adds this layer's tags to a spec, and the fields that the spec lacks.
     pub(super) fn fill(&self, spec: Spec) -> Spec {
         let fields = self.fields.iter().map(|given| (given.key.name(), &given.value));
-        fill(spec, fields).tagged(&self.tags)
+        fill(spec, fields).tagged(self.tags.iter().map(|(tag, _)| tag))
     }
 }
 

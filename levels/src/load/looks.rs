@@ -42,6 +42,25 @@ impl LookReader<'_, '_> {
             }
         }
     }
+
+    /// Reports what cannot be drawn in a look that was merged from `roots`, of which the last wins.
+    pub(super) fn check<'n>(
+        &mut self,
+        look: &Look,
+        roots: impl Iterator<Item = Node<'n>> + Clone,
+        level: &Place,
+    ) {
+        for mistake in look.mistakes(self.assets) {
+            let nearest = roots
+                .clone()
+                .map(|root| follow(root, &mistake.key))
+                .max_by_key(|&(_, depth)| depth);
+            let place = nearest
+                .filter(|&(_, depth)| depth > 0)
+                .map_or_else(|| level.clone(), |(node, _)| node.place());
+            self.mistakes.report(place, mistake.message);
+        }
+    }
 }
 
 /// Goes as far along a path of keys and list positions as there is something, and says how far.

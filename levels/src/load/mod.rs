@@ -1,5 +1,6 @@
 //! From a path to a game: locate the files, open them, read their looks, build each level.
 
+mod advice;
 mod builder;
 mod layer;
 mod ledger;
@@ -17,6 +18,7 @@ use std::path::Path;
 use gamma_engine::{Blocks, Game, Level};
 use gamma_scene::{Assets, Look, Looks};
 
+use self::advice::Adviser;
 use self::builder::{Builder, Shared};
 use self::ledger::Ledger;
 use self::locate::Project;
@@ -215,7 +217,9 @@ fn read_looks(game: Option<Node>, shelf: &mut Shelf, mut reader: LookReader) -> 
             report_misplaced(root, of_game, "`game.toml`", reader.mistakes);
             look = reader.read(root, &others);
         }
-        look.or(&shared)
+        look = look.or(&shared);
+        reader.check(&look, game.into_iter().chain(chapter.root()), &Place::file(&chapter.path));
+        look
     };
     shelf.chapters.iter_mut().map(look_of).collect()
 }
@@ -233,7 +237,7 @@ fn build<'a>(
     vocabulary: &'a Vocabulary,
     mistakes: &mut Mistakes,
 ) -> Option<Game> {
-    let (chapters, cells) = (&shared.shelf.chapters, &mut 0);
+    let (chapters, cells, adviser) = (&shared.shelf.chapters, &mut 0, &mut Adviser::default());
     chapters.first()?;
     let build_one = |(number, (chapter, look)): (usize, (&'a Chapter, &Look))| {
         let tables = shared
@@ -244,7 +248,7 @@ fn build<'a>(
         let ledger =
             Ledger::new(Types::read(tables, vocabulary, mistakes), Place::file(&chapter.path));
         let (level, destinations) = (Level::new(&chapter.name), HashMap::new());
-        Builder { shared, number, look, level, ledger, destinations, cells, mistakes }
+        Builder { shared, number, look, level, ledger, destinations, cells, adviser, mistakes }
             .build(chapter)
     };
     let (levels, ledgers): (Vec<_>, Vec<_>) =

@@ -137,3 +137,58 @@ fn thousands_of_mistakes_on_one_long_line_stay_short() {
     assert!(shown.len() < 100_000 && shown.contains("a.json:1:400001\n"), "{shown}");
     assert!(shown.ends_with("at least 1000 mistakes, of which 100 are shown"));
 }
+
+/// The tables are put together by our own code, so it is held to the `toml` crate's verdict.
+#[test]
+fn random_toml_is_read_as_the_toml_crate_reads_it() {
+    let keys = ["a", "b", "'a'", "a.a", "a.b", "b . a", "a.b.a", "\"\\u0062\"", ""];
+    let values = [
+        "1",
+        "-0x1",
+        "0o17",
+        "1_0.5e1",
+        "'x'",
+        "true",
+        "[]",
+        "{}",
+        "[1, [{ a = 2 }],\n# c\n]",
+        "{ a.a = 1, a.b = {} }",
+        "{ a = {}, a.b = 1 }",
+    ];
+    let slips = ["", "[", "]", "{", "}", "=", ",", "\"", "\r", ".", " x"];
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut valid = 0;
+    for round in 0..20_000 {
+        let mut text = String::new();
+        for _ in 0..random.usize(1..6) {
+            let key = keys[random.usize(..keys.len())];
+            text += &match random.u8(..4) {
+                0 => format!("[{key}]\n"),
+                1 => format!("[[{key}]]\r\n"),
+                _ => format!("{key} = {}\n", values[random.usize(..values.len())]),
+            };
+            // Enough to fill a batch of tokens, and to make a table index its keys.
+            text.extend(
+                (0..200)
+                    .filter(|_| round % 100 == 0)
+                    .map(|n| format!("k{} = {n}\n", n + random.u32(..1000) / 999)),
+            );
+        }
+        if random.u8(..3) == 0 {
+            text.insert_str(random.usize(..text.len()), slips[random.usize(..slips.len())]);
+        }
+        let document = Document::parse(TextFile::new("a.toml", &*text));
+        // That crate lets dotted keys reach into `[[a list]]`, which the specification forbids.
+        let refusal = document.as_ref().err().and_then(|it| it.place.line_and_column());
+        let line = refusal.and_then(|(line, _)| text.lines().nth(line - 1)).unwrap_or_default();
+        if text.contains("[[") && line.matches('.').count() >= 2 && line.contains('=') {
+            continue;
+        }
+        let ours = document
+            .ok()
+            .and_then(|document| document.root().read::<toml::Table>(&mut Mistakes::default()));
+        assert_eq!(ours, text.parse::<toml::Table>().ok(), "{text}");
+        valid += usize::from(ours.is_some());
+    }
+    assert!((2000..18_000).contains(&valid), "{valid}");
+}

@@ -89,10 +89,21 @@ fn a_newer_version_is_refused_and_nothing_else_is_said() {
 }
 
 #[test]
-#[ignore = "looks are not checked yet"]
 fn a_mistake_in_a_shared_look_is_shown_once_in_the_game_file() {
     let files = [("game.toml", "[camera]\nzoom = -1"), ("a.toml", ""), ("b.toml", "")];
     assert_start(&lines(&open(&files, ".").unwrap_err()), &["game.toml:2:8:"]);
+}
+
+#[test]
+fn what_is_legal_but_does_nothing_gets_one_note() {
+    let level = "[[entities]]\ntags = ['deathtuch', 'lava', 'OneWay']\ngravity = 9\npoints = [[5, 5], [6, 6]]\nreplicate_with = [{}, {}]";
+    let notes = open(&[("a.toml", level)], "a.toml").unwrap().notes;
+    let expected = [
+        "a.toml:3:1: note: `gravity` has no effect here, since this entity is not tagged `moveable`",
+        "a.toml:2:9: note: the tag `deathtuch` only classifies; did you mean `deathtouch`?",
+    ];
+    assert_eq!(notes.iter().map(ToString::to_string).collect::<Vec<_>>(), expected);
+    assert!(open(&[("a.toml", FIRST_STEPS)], "a.toml").unwrap().notes.is_empty());
 }
 
 /// A failed load always says why, and whatever loads can be played.
