@@ -54,7 +54,11 @@ impl Stage {
             .effects
             .iter()
             .map(|(name, effect)| (effect.on.as_ref().unwrap_or(name).clone(), effect.clone()));
-        let acts = wardrobe.iter().any(|costume| costume.is_acted() || costume.die.is_some());
+        // The built-in art has no animation that needs a clock.
+        let own = look.templates.keys().filter_map(|name| wardrobe.find(name));
+        let acts = own
+            .map(|number| &wardrobe[number])
+            .any(|costume| costume.is_acted() || costume.die.is_some());
         Self {
             needs_actors: acts || look.effects.values().any(|effect| effect.who.is_some()),
             palette,

@@ -62,11 +62,7 @@ impl Outfits {
         let spec = entity.spec();
         let text = |field| spec.get(field).and_then(Value::as_text);
         let role = Role::of(|tag| spec.has_tag(tag));
-        let stock = match role.name {
-            _ if spec.has_tag("region") => "invisible",
-            name if name == Role::PLATFORM.name && entity.is_terrain() => Role::GROUND,
-            name => name,
-        };
+        let stock = if spec.has_tag("region") { "invisible" } else { role.name };
         let color = text("color").and_then(|color| color.parse().ok());
         let (costume, tint) = wardrobe.choose(text("template"), color, stock);
         let template_z = text("template").and_then(|name| wardrobe[wardrobe.find(name)?].z);

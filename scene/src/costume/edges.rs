@@ -30,6 +30,17 @@ impl Edging {
 }
 
 impl Costume {
+    /// Draws a box of any size as one slab, as if it were made of tiles.
+    pub(super) fn draw_slab(canvas: &mut Canvas, picture: Picture, area: Region) {
+        let frame = picture.texels();
+        // Along an axis with no room for two tiles, it is the ledge or the pillar.
+        let roomy = area.size().cmpgt(canvas.unit * 1.99);
+        let corner = UVec2::select(roomy, UVec2::ZERO, 3 * frame);
+        let block = picture.beside(corner, UVec2::select(roomy, 3 * frame, frame));
+        let border = UVec2::select(roomy, frame, frame / 4);
+        canvas.nine_slice(block, area, canvas.unit / frame.as_dvec2(), border);
+    }
+
     /// Draws one cell of a grid. `neighbour(column, row)` gives the costume of another cell, or
     /// `None` beyond the grid, where the ground is taken to go on.
     pub(crate) fn draw_cell(
@@ -52,7 +63,7 @@ impl Costume {
                 .get(pick as usize)
                 .map_or(shown, |variant| variant.tinted(picture.tint));
         }
-        self.draw(canvas, shown, area, false);
+        self.draw_fitted(canvas, shown, area, false);
 
         let Some(corners) = edging.inner_corners else { return };
         for quarter in [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE] {

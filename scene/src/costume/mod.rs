@@ -118,6 +118,7 @@ impl Costume {
         let others = animations.keys().filter(|name| !is_state(name));
         costume.by_tag = others.filter_map(|name| Some((name.clone(), reel(name)?))).collect();
         costume.edging = template.edges.as_ref().map(|edges| Edging::new(edges, frames));
+        costume.plain &= costume.edging.is_none();
         costume
     }
 
@@ -157,6 +158,8 @@ impl Costume {
     pub(crate) fn draw(&self, canvas: &mut Canvas, picture: Picture, area: Region, mirrored: bool) {
         if self.plain {
             canvas.put(picture.flipped(Flip(mirrored.into())), area);
+        } else if self.edging.is_some() {
+            Self::draw_slab(canvas, picture, area);
         } else {
             self.draw_fitted(canvas, picture, area, mirrored);
         }

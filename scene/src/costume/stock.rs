@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use gamma_engine::render::{Color, Image};
 
-use crate::look::{Edges, Fit, Hex, Pair, Template};
+use crate::look::{Animation, Edges, Fit, Hex, Template};
 
 /// A kind of thing that has a look of its own.
 pub(crate) struct Role {
@@ -15,27 +15,22 @@ pub(crate) struct Role {
     /// Among things of one `z`, greater is nearer.
     pub rank: u8,
     fit: Fit,
-    /// Letters of [`ink`], row by row.
+    /// Letters of [`ink`], row by row. After a `/` comes how it looks while it is `active`.
     art: &'static str,
 }
 
 impl Role {
     /// The white template that a bare `color` tints.
     pub(crate) const FLAT: &str = " flat";
-    /// The template of plain ground in a tile map.
-    pub(crate) const GROUND: &str = " ground";
-    pub(crate) const PLATFORM: Self =
-        Self { tags: &[], name: " platform", rank: 0, fit: Fit::NineSlice, art: "" };
+    const GROUND: Self = Self { tags: &[], name: " ground", rank: 0, fit: Fit::Stretch, art: "" };
+    const HAZARD: &str = " hazard";
 
     pub(crate) fn of(has_tag: impl Fn(&str) -> bool) -> &'static Self {
-        ROLES
-            .iter()
-            .find(|role| role.tags.iter().any(|tag| has_tag(tag)))
-            .unwrap_or(&Self::PLATFORM)
+        ROLES.iter().find(|role| role.tags.iter().any(|tag| has_tag(tag))).unwrap_or(&Self::GROUND)
     }
 }
 
-const ROLES: [Role; 8] = [
+const ROLES: [Role; 15] = [
     Role {
         tags: &["character"],
         name: " character",
@@ -54,6 +49,60 @@ const ROLES: [Role; 8] = [
               pppppwwkpppwwkpp pppppwwkpppwwkpp pppppwwwpppwwwpp pppppppppppppppp pppppppppppppppp
               ppppppuwuuuwuppp ppppppuuuuuuuppp uppppppppppppppu uuuuuuuuuuuuuuuu .uuuuu....uuuuu.
               .uuuuuu...uuuuuu",
+    },
+    Role {
+        tags: &["key"],
+        name: " key",
+        rank: 0,
+        fit: Fit::Stretch,
+        art: "............ ............ .oooo....... oyyyyo...... oyw.yyoooooo oy..yyyyyyyy
+              oy..yyyyyyyy oyyyyo..y.yy .oooo...o.oo ............ ............ ............",
+    },
+    Role {
+        tags: &["projectile"],
+        name: " projectile",
+        rank: 1,
+        fit: Fit::Stretch,
+        art: ".rrrr. rssyrr rsyyyr ryyyyr rryyrr .rrrr.",
+    },
+    Role {
+        tags: &["spring"],
+        name: " spring",
+        rank: 0,
+        fit: Fit::Stretch,
+        art: "ssssssss rrrrrrrr .MmmmmM. ..MMmmM. .MmmMM.. ..MMmmM. .MmmmmM. MMMMMMMM",
+    },
+    Role {
+        tags: &["checkpoint"],
+        name: " checkpoint",
+        rank: 0,
+        fit: Fit::Stretch,
+        art: "..yy........ ..kdmmmmmmmm ..kdmmmmmmm. ..kdmmmmmm.. ..kdmmmmm... ..kdmmmmmm..
+              ..kdmmmmmmm. ..kdMMMMMMMM ..kd........ ..kd........ ..kd........ .MMMM....... /
+              ..yy........ ..kdgggggggg ..kdggggggg. ..kdgggggg.. ..kdggggg... ..kdgggggg..
+              ..kdggggggg. ..kdGGGGGGGG ..kd........ ..kd........ ..kd........ .MMMM.......",
+    },
+    Role {
+        tags: &["switch"],
+        name: " switch",
+        rank: 0,
+        fit: Fit::Stretch,
+        art: ".ssssss. .rrrrrr. .rrrrrr. mmmmmmmm MMMMMMMM / ........ ........ .gggggg. mmmmmmmm
+              MMMMMMMM",
+    },
+    Role {
+        tags: &["gate", "shooter"],
+        name: " iron",
+        rank: 0,
+        fit: Fit::Repeat,
+        art: "mmmmmmmM mMmmmmMM mmmmmmmM mmmMMmmM mmmMMmmM mmmmmmmM mMmmmmMM MMMMMMMM",
+    },
+    Role {
+        tags: &["crumbling", "breakable"],
+        name: " bricks",
+        rank: 0,
+        fit: Fit::Repeat,
+        art: "fffffffd tttttttd tttttttd dddddddd fffdffff tttdtttt tttdtttt dddddddd",
     },
     Role {
         tags: &["collectable"],
@@ -75,7 +124,7 @@ const ROLES: [Role; 8] = [
     },
     Role {
         tags: &["deathtouch"],
-        name: " hazard",
+        name: Role::HAZARD,
         rank: 0,
         fit: Fit::Repeat,
         art: "...ss... ...sr... ..ssrr.. ..srrr.. .ssrrrr. .srrrrr. ssrrrrrr srrrrrrr rrrrrrrr
@@ -126,6 +175,8 @@ fn ink(letter: u8) -> Color {
         b'f' => 0xecc088ff,
         b't' => 0xc98f54ff,
         b'd' => 0x7d5136ff,
+        b'm' => 0xaab4c8ff,
+        b'M' => 0x626c87ff,
         b':' => 0x7d513630,
         _ => 0,
     };
@@ -148,40 +199,51 @@ fn ground() -> Image {
     })
 }
 
+impl Role {
+    fn rows(&self) -> Vec<&'static [u8]> {
+        self.art.split_whitespace().filter(|&row| row != "/").map(str::as_bytes).collect()
+    }
+
+    fn image(&self) -> Image {
+        let rows = self.rows();
+        Image::from_fn(rows[0].len() as u32, rows.len() as u32, |x, y| {
+            ink(rows[y as usize][x as usize])
+        })
+    }
+
+    fn template(&self) -> Template {
+        let mut template = Template {
+            image: Some(self.name.into()),
+            fit: Some(self.fit),
+            pixels_per_unit: Some(16.0),
+            ..Template::default()
+        };
+        if self.art.contains('/') {
+            let rows = self.rows();
+            template.frame_size = Some([rows[0].len() as u16, rows.len() as u16 / 2]);
+            template
+                .animations
+                .insert("active".into(), Animation { frames: vec![1], ..Animation::default() });
+        }
+        template
+    }
+}
+
 pub(crate) fn stock_images() -> impl Iterator<Item = (&'static str, Image)> {
-    let drawn = ROLES.iter().map(|role| {
-        let rows: Vec<_> = role.art.split_whitespace().map(str::as_bytes).collect();
-        let at = |x, y| ink(rows[y as usize][x as usize]);
-        (role.name, Image::from_fn(rows[0].len() as u32, rows.len() as u32, at))
-    });
-    drawn.chain([(Role::GROUND, ground())])
+    ROLES.iter().map(|role| (role.name, role.image())).chain([(Role::GROUND.name, ground())])
 }
 
 pub(super) fn stock_templates() -> BTreeMap<String, Template> {
     let flat = |color| Template { color: Some(Hex(color)), ..Template::default() };
-    let drawn = |image: &str, fit| Template {
-        image: Some(image.into()),
-        fit: Some(fit),
-        pixels_per_unit: Some(16.0),
-        ..Template::default()
-    };
-    let ground = Template {
-        frame_size: Some([16, 16]),
-        edges: Some(Edges::default()),
-        ..drawn(Role::GROUND, Fit::Stretch)
-    };
-    let platform = Template {
-        region: Some([0, 0, 48, 48]),
-        border: Some(Pair::Both(4.0)),
-        ..drawn(Role::GROUND, Role::PLATFORM.fit)
-    };
-    let fixed = [
+    let edges = Edges { joins: vec![Role::HAZARD.into()], ..Edges::default() };
+    let ground =
+        Template { frame_size: Some([16, 16]), edges: Some(edges), ..Role::GROUND.template() };
+    let others = [
         ("cube", flat(Color::rgb(0, 0, 0x99))),
         ("redcube", flat(Color::rgb(0x99, 0, 0))),
         (Role::FLAT, flat(Color::WHITE)),
-        (Role::GROUND, ground),
-        (Role::PLATFORM.name, platform),
+        (Role::GROUND.name, ground),
     ];
-    let roles = ROLES.iter().map(|role| (role.name, drawn(role.name, role.fit)));
-    roles.chain(fixed).map(|(name, template)| (name.to_owned(), template)).collect()
+    let roles = ROLES.iter().map(|role| (role.name, role.template()));
+    roles.chain(others).map(|(name, template)| (name.to_owned(), template)).collect()
 }

@@ -46,7 +46,8 @@ pub struct Template {
     pub z: Option<f64>,
     /// The way the art looks. It is mirrored when its wearer faces the other way. Default: `right`.
     pub faces: Option<Faces>,
-    /// Makes a tile choose its frame by its neighbours, from a block of 4 by 4 frames.
+    /// Makes a tile choose its frame by its neighbours, from a block of 4 by 4 frames. An entity
+    /// is drawn as a slab of such tiles.
     pub edges: Option<Edges>,
     /// A tile of the level's [`TileArt`](crate::art::TileArt), in place of an image.
     #[serde(skip)]

@@ -9,6 +9,7 @@ use gamma_engine::render::{Color, Image, RenderError, RenderHelper};
 use glam::{DVec2, UVec2};
 use swash::scale::{Render, ScaleContext, Source};
 use swash::shape::ShapeContext;
+use swash::text::Codepoint;
 use swash::{CacheKey, FontRef, GlyphId};
 
 use crate::atlas::{GLYPH_TEXTURE, blank, empty_room, find_room, paste};
@@ -48,7 +49,9 @@ impl Face {
 
     fn covers(&self, text: &str) -> bool {
         let charmap = self.font().charmap();
-        text.chars().all(|letter| letter.is_whitespace() || charmap.map(letter) != 0)
+        // Shaping joins an accent to its letter.
+        let needs_glyph = |letter: &char| !letter.is_whitespace() && letter.combining_class() == 0;
+        text.chars().filter(needs_glyph).all(|letter| charmap.map(letter) != 0)
     }
 }
 

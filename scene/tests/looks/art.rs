@@ -1,0 +1,114 @@
+//! The art that the tests draw with.
+
+use gamma_engine::render::{Color, Image};
+use gamma_scene::Assets;
+use gamma_scene::look::FileKind;
+
+pub(crate) const RED: Color = Color::rgb(220, 60, 60);
+pub(crate) const GREEN: Color = Color::rgb(60, 180, 90);
+pub(crate) const BLUE: Color = Color::rgb(60, 100, 220);
+pub(crate) const GOLD: Color = Color::rgb(250, 200, 50);
+pub(crate) const MAGENTA: Color = Color::rgb(255, 0, 255);
+const INK: Color = Color::rgb(30, 30, 50);
+
+/// The colours of the frames of `hero.png` and of `film.aseprite`.
+pub(crate) const FRAMES: [Color; 8] = [
+    RED,
+    GREEN,
+    BLUE,
+    GOLD,
+    Color::WHITE,
+    Color::rgb(0, 200, 200),
+    Color::rgb(255, 130, 0),
+    Color::rgb(120, 120, 120),
+];
+
+pub(crate) fn assets() -> Assets {
+    let mut assets = Assets::default();
+    let images = [
+        ("letter.png", Image::from_fn(8, 8, letter)),
+        ("panel.png", Image::from_fn(12, 12, panel)),
+        ("hero.png", Image::from_fn(64, 8, hero)),
+        ("ground.png", Image::from_fn(32, 40, ground)),
+        ("hills.png", Image::from_fn(32, 24, hills)),
+        (
+            "moat.png",
+            Image::from_fn(48, 48, |x, y| if (x / 16, y / 16) == (1, 1) { GREEN } else { MAGENTA }),
+        ),
+    ];
+    for (path, image) in images {
+        assets.add_image(path, image);
+    }
+    assets.add(FileKind::Image, "film.aseprite", &aseprite(8)).unwrap();
+    assets.add(FileKind::Font, "own.ttf", epaint_default_fonts::UBUNTU_LIGHT).unwrap();
+    assets
+}
+
+/// An F, which looks different under each of the eight flips.
+fn letter(x: u32, y: u32) -> Color {
+    let stroke = matches!((x, y), (1..3, 1..7) | (1..7, 1) | (1..5, 3));
+    if stroke { INK } else { GOLD }
+}
+
+fn panel(x: u32, y: u32) -> Color {
+    match [x, y].map(|at| !(3..9).contains(&at)) {
+        [true, true] => RED,
+        [false, false] if (x + y).is_multiple_of(6) => INK,
+        [false, false] => Color::WHITE,
+        _ => BLUE,
+    }
+}
+
+/// Each frame has its own colour, and a dark eye on the right.
+fn hero(x: u32, y: u32) -> Color {
+    if matches!((x % 8, y), (5..8, 1..3)) { INK } else { FRAMES[x as usize / 8] }
+}
+
+/// A block of edge tiles with a gold rim, then a frame of inside corners and a variant.
+fn ground(x: u32, y: u32) -> Color {
+    let rim = |at: u32| matches!(at, 0 | 23 | 24 | 31);
+    match (x, y) {
+        (_, ..32) if rim(x) || rim(y) => GOLD,
+        (0 | 7, 32 | 39) => RED,
+        (..8, 32..) => Color::TRANSPARENT,
+        (11..13, 35..37) => INK,
+        _ => GREEN,
+    }
+}
+
+fn hills(x: u32, y: u32) -> Color {
+    if y > x.abs_diff(16) { Color::WHITE } else { Color::TRANSPARENT }
+}
+
+/// An Aseprite file of four 50 ms frames, `side` pixels square. The tag `Idle` bounces over the
+/// first three, and `run` is the last. A magenta layer lies on top, in a hidden group.
+pub(crate) fn aseprite(side: u16) -> Vec<u8> {
+    let words =
+        |words: &[u16]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>();
+    let sized = |body: Vec<u8>| [(body.len() as u32 + 4).to_le_bytes().to_vec(), body].concat();
+    let text = |text: &str| [words(&[text.len() as u16]), text.into()].concat();
+    let layer = |flags, kind, level| {
+        sized([words(&[0x2004, flags, kind, level, 0, 0, 0, 255, 0]), text("layer")].concat())
+    };
+    let cel = |layer, color: Color| {
+        let place = [words(&[0x2005, layer, 0, 0]), vec![255], vec![0; 9]].concat();
+        sized([place, words(&[8, 8]), color.0.repeat(64)].concat())
+    };
+    let tag = |from, to, direction, name| {
+        [words(&[from, to]), vec![direction], vec![0; 12], text(name)].concat()
+    };
+    let tags = sized(
+        [words(&[0x2018, 2, 0, 0, 0, 0]), tag(0, 2, 2, "Idle"), tag(3, 3, 0, "run")].concat(),
+    );
+    let frames = (0..4).map(|frame| {
+        let mut chunks = vec![cel(0, FRAMES[frame]), cel(2, MAGENTA)];
+        if frame == 0 {
+            chunks.splice(..0, [layer(1, 0, 0), layer(0, 1, 0), layer(1, 0, 1), tags.clone()]);
+        }
+        let count = chunks.len() as u16;
+        sized([words(&[0xf1fa, count, 50, 0, count, 0]), chunks.concat()].concat())
+    });
+    let mut header = words(&[0xa5e0, 4, side, side, 32, 1]);
+    header.resize(124, 0);
+    sized([header, frames.collect::<Vec<_>>().concat()].concat())
+}
