@@ -34,7 +34,7 @@ mod tape;
 pub use document::{Document, Entry, Kind, Node};
 pub use files::{Bundle, Disk, Files, ReadError, Source, TextFile, resolve};
 pub use flow::Flow;
-pub use load::{Loaded, check_version, load, load_inline};
+pub use load::{Loaded, check_version, is_game_file, load, load_inline};
 pub use mistakes::{Mistake, Mistakes, Note, Place};
 pub use schema::schema;
 pub use settings::{Binding, Settings, Sound};

@@ -8,3 +8,7 @@ pub const TILE_CELLS: usize = 64_000_000;
 pub const NESTING: usize = 32;
 /// Bytes in one file, after decompression.
 pub const FILE_BYTES: usize = 256_000_000;
+/// Spawns in one level.
+pub const SPAWNS: usize = 10_000;
+/// Names in one list of tags or types.
+pub const NAMES: usize = 256;

@@ -123,7 +123,8 @@ fn listed(list: Node, mistakes: &mut Mistakes) -> Vec<Wanted> {
     list.one_or_many().filter_map(wanted).collect()
 }
 
-fn is_game_file(name: &str) -> bool {
+/// Whether a file of this name describes a game: `game.toml` or `game.json`.
+pub fn is_game_file(name: &str) -> bool {
     GAME_FILES.iter().any(|game_file| game_file.eq_ignore_ascii_case(name))
 }
 

@@ -22,6 +22,7 @@ use self::advice::Adviser;
 use self::builder::{Builder, Shared};
 use self::ledger::Ledger;
 use self::locate::Project;
+pub use self::locate::is_game_file;
 use self::looks::LookReader;
 use self::shelf::{Chapter, Content, Shelf};
 pub(crate) use self::types::Types;

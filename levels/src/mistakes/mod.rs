@@ -11,6 +11,8 @@ pub use place::Place;
 
 /// Mistakes beyond this many are dropped: nobody reads them, and each costs a search for a hint.
 const KEPT: usize = 1000;
+/// How many known names are searched for a hint.
+const CANDIDATES: usize = 1000;
 
 /// One thing to mend. Prints on one line; [`Mistakes`] prints with the source text.
 #[derive(Clone, Debug)]
@@ -44,7 +46,7 @@ impl Mistake {
 
     /// Offers the known name closest to `name`, or else all of them if they are few.
     pub fn choose_from<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let known: Vec<&str> = known.into_iter().collect();
+        let known: Vec<&str> = known.into_iter().take(CANDIDATES).collect();
         match gamma_engine::did_you_mean(name, known.iter().copied()) {
             None if (1..=20).contains(&known.len()) => {
                 self.help(format!("the choices are `{}`", known.join("`, `")))

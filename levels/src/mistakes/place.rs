@@ -40,6 +40,11 @@ impl Place {
         self.file.path()
     }
 
+    /// The bytes of the file's text; `None` for a whole file.
+    pub fn bytes(&self) -> Option<Range<usize>> {
+        self.span.clone()
+    }
+
     /// The line, and the column in characters, both from 1; `None` for a whole file.
     pub fn line_and_column(&self) -> Option<(usize, usize)> {
         Some(self.file.line_and_column(self.span.as_ref()?.start))

@@ -32,6 +32,13 @@ impl fmt::Display for Mistakes {
     }
 }
 
+impl Mistake {
+    /// The mistake with its source text, as [`Mistakes`] shows it.
+    pub fn with_source(&self) -> String {
+        Renderer::plain().render(&[group(self)])
+    }
+}
+
 fn group(mistake: &Mistake) -> Group<'_> {
     let place = &mistake.place;
     let group = Group::with_title(Level::ERROR.primary_title(&mistake.message));
