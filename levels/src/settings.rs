@@ -24,7 +24,7 @@ pub struct Settings {
     /// For each level: its own music, or else the game's.
     pub music: Vec<Option<Sound>>,
     /// The screens around the levels.
-    pub flow: Flow,
+    pub flow: Option<Flow>,
 }
 
 /// The keys for one action of one player.
@@ -77,7 +77,7 @@ impl Settings {
             .get("keys")
             .map(|table| read_keys(table, "", &actions, mistakes))
             .unwrap_or_default();
-        let flow = tables.get("flow").and_then(|flow| flow.read(mistakes)).unwrap_or_default();
+        let flow = tables.get("flow").and_then(|flow| flow.read(mistakes));
 
         let events: Vec<_> =
             tables.get("sounds").into_iter().flat_map(|table| table.table(mistakes)).collect();

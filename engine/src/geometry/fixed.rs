@@ -72,6 +72,12 @@ impl Fixed {
         Self(self.0.saturating_mul(TICKS_PER_SECOND.into()))
     }
 
+    /// The whole number of ticks nearest to so many seconds.
+    pub(crate) fn ticks(self) -> u32 {
+        let halves_up = self.per_second().0.saturating_add(Self::STEPS_PER_UNIT / 2);
+        (halves_up / Self::STEPS_PER_UNIT).clamp(0, u32::MAX.into()) as u32
+    }
+
     /// Moves towards `target` by at most `change`.
     #[inline]
     pub fn approach(self, target: Self, change: Self) -> Self {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::blueprint::Leftovers;
 use super::{Blueprint, Flags, Level, Problem, Problems, Subject};
+use crate::chips::{Board, Part, Tree};
 use crate::physics::{Space, Stage};
 use crate::spec::{Complaint, Reference, Target};
 use crate::{Aabb, Input, Name, Value, did_you_mean, folded, same_name};
@@ -14,6 +15,7 @@ pub struct Game {
     pub(crate) levels: Arc<[Blueprint]>,
     actions: Arc<[Name]>,
     first_level: usize,
+    chips: Option<Arc<Tree>>,
 }
 
 impl Game {
@@ -65,6 +67,7 @@ impl Game {
             levels: levels.into(),
             actions: Input::NAMES.map(Name::new_static).into(),
             first_level: 0,
+            chips: None,
         })
     }
 
@@ -82,6 +85,26 @@ impl Game {
             }
         }
         Some(self)
+    }
+
+    /// Adds a chip, after any others, to every world of this game. See [`chips`](crate::chips).
+    pub fn with_chip(self, chip: impl Into<Part>) -> Self {
+        Self { chips: Some(Tree::with_chip(self.chips.as_deref(), chip.into()).into()), ..self }
+    }
+
+    /// Sets the chip that runs the screens, such as the stock [`Flow`](crate::chips::Flow). It comes
+    /// before the game's other chips, and goes on ticking when they are paused.
+    pub fn with_flow(self, flow: impl Into<Part>) -> Self {
+        Self { chips: Some(Tree::with_flow(self.chips.as_deref(), flow.into()).into()), ..self }
+    }
+
+    /// Whether it was given a [flow](Self::with_flow). Without one, the action `pause` does nothing.
+    pub fn has_flow(&self) -> bool {
+        self.chips.as_ref().is_some_and(|tree| tree.has_flow())
+    }
+
+    pub(crate) fn blank_board(&self) -> Option<Box<Board>> {
+        self.chips.as_ref().map(|tree| Box::new(Board::new(tree, self.players())))
     }
 
     /// Makes new worlds begin at this level; `None` if there is no such level.
@@ -119,14 +142,15 @@ impl Game {
         level_named(&self.levels, name)
     }
 
-    /// A digest of the levels' names and shapes, to tell a snapshot of some other game.
+    /// A digest of the levels' and chips' names and shapes, to tell a snapshot of some other game.
     pub(crate) fn fingerprint(&self) -> u64 {
         let outline = self
             .levels
             .iter()
             .map(|level| (&level.name, level.placed.len(), level.prefabs.len(), level.bounds));
+        let chips = self.chips.as_ref().map(|tree| tree.outline());
         xxhash_rust::xxh3::xxh3_64(
-            &postcard::to_stdvec(&outline.collect::<Vec<_>>()).unwrap_or_default(),
+            &postcard::to_stdvec(&(outline.collect::<Vec<_>>(), chips)).unwrap_or_default(),
         )
     }
 
@@ -135,6 +159,7 @@ impl Game {
         Arc::ptr_eq(&self.levels, &other.levels)
             && Arc::ptr_eq(&self.actions, &other.actions)
             && self.first_level == other.first_level
+            && self.chips.as_ref().map(Arc::as_ptr) == other.chips.as_ref().map(Arc::as_ptr)
     }
 }
 

@@ -1,8 +1,6 @@
 use super::{Spec, Value};
 use crate::render::Color;
-use crate::{
-    Fixed, LARGEST_NUMBER, Name, TICKS_PER_SECOND, Vector, WORLD_REACH, did_you_mean, same_name,
-};
+use crate::{Fixed, LARGEST_NUMBER, Name, Vector, WORLD_REACH, did_you_mean, same_name};
 
 /// A field that some block reads: a known key in level files.
 #[derive(Clone, Debug, PartialEq)]
@@ -127,8 +125,7 @@ impl<'a> Fields<'a> {
         default_seconds: impl Into<f64>,
         doc: &'static str,
     ) -> u32 {
-        let seconds = self.amount(name, default_seconds, doc);
-        ((seconds * TICKS_PER_SECOND as i32 + 0.5).steps() / Fixed::STEPS_PER_UNIT) as u32
+        self.amount(name, default_seconds, doc).ticks()
     }
 
     /// A whole number that is not negative.

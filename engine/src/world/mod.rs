@@ -1,11 +1,13 @@
 //! A game in play.
 
+mod chips;
 mod contacts;
 mod entity;
 mod entity_mut;
 mod event;
 mod hooks;
 mod manager;
+mod overlay;
 mod queries;
 mod snapshot;
 mod spawning;
@@ -21,11 +23,13 @@ pub use entity::{Entity, EntityMut, EntityRef, EntityView};
 pub use event::{Event, EventKind};
 pub use manager::UnknownPlace;
 use manager::{Journey, Player};
+use overlay::Overlay;
 pub use queries::{Hit, Layers};
 use serde::{Deserialize, Serialize};
 pub use snapshot::SnapshotError;
 pub(crate) use tables::{Column, StateCell, Tables};
 
+use crate::chips::{Board, Message};
 use crate::level::Blueprint;
 use crate::physics::{Physics, Scratch, Space, Stage};
 use crate::{Aabb, Game, Input, Phase, Vector};
@@ -41,6 +45,10 @@ pub struct World {
     stage: Stage,
     /// The levels that were visited and left, by index.
     away: Arc<BTreeMap<u16, Stage>>,
+    /// `None` in a game with no chips, and while they run.
+    board: Option<Box<Board>>,
+    /// `None` until something is shown.
+    overlay: Option<Box<Overlay>>,
     scratch: Scratch,
     pending: Pending,
 }
@@ -70,8 +78,15 @@ struct Pending {
 }
 
 impl World {
-    /// The start of a game, with every character on the first level's `main` spawn.
+    /// The start of a game, with every character on the first level's `main` spawn and its
+    /// chips activated.
     pub fn new(game: &Game) -> Self {
+        let mut world = Self::without_chips(game);
+        world.activate_chips();
+        world
+    }
+
+    fn without_chips(game: &Game) -> Self {
         let level = &game.levels[game.first_level()];
         let players = level.placed[..level.players]
             .iter()
@@ -82,6 +97,8 @@ impl World {
             progress: Progress { level: level.number, finished: false, players: players.collect() },
             stage: Stage::new(level),
             away: Arc::default(),
+            board: None,
+            overlay: None,
             scratch: Scratch::default(),
             pending: Pending::default(),
         }
@@ -89,15 +106,35 @@ impl World {
 
     /// Plays one tick, with what each player holds. A player left out holds nothing.
     ///
-    /// Blocks update; platforms move; bodies move, characters last; contacts take effect in the order
-    /// in which they happened; then doors are gone through. A finished game only counts ticks.
+    /// Chips tick; blocks update; platforms move; bodies move, characters last; contacts take effect
+    /// in the order in which they happened; doors are gone through; then chips hear the events. In a
+    /// finished or [frozen](Self::is_frozen) game, only chips run.
+    #[inline]
     pub fn step(&mut self, inputs: &[Input]) {
+        self.step_with_mail(inputs, &[]);
+    }
+
+    /// As [`step`](Self::step), after giving the chips messages from outside. These are input like
+    /// any other: the same messages at the same ticks give the same game.
+    pub fn step_with_mail(&mut self, inputs: &[Input], mail: &[Message]) {
         self.tick += 1;
         self.scratch.events.clear();
         self.scratch.contacts.clear();
         for (number, player) in self.progress.players.iter_mut().enumerate() {
             player.hold(inputs.get(number).copied().unwrap_or_default());
         }
+        if let Some(overlay) = &mut self.overlay {
+            overlay.tick();
+        }
+        if let Some(mut board) = self.board.take() {
+            self.play_with_chips(&mut board, inputs, mail);
+            self.board = Some(board);
+        } else {
+            self.play();
+        }
+    }
+
+    fn play(&mut self) {
         if !self.progress.finished {
             self.with_level(Self::play_tick);
         }

@@ -42,6 +42,8 @@ impl Clone for World {
             progress: self.progress.clone(),
             stage: self.stage.clone(),
             away: self.away.clone(),
+            board: self.board.clone(),
+            overlay: self.overlay.clone(),
             scratch: Scratch::default(),
             pending: Pending::default(),
         }
@@ -58,6 +60,8 @@ impl Clone for World {
         self.tick = source.tick;
         self.progress.clone_from(&source.progress);
         self.stage.clone_from(&source.stage);
+        self.board.clone_from(&source.board);
+        self.overlay.clone_from(&source.overlay);
         self.scratch.events.clear();
         self.scratch.contacts.clear();
     }
@@ -117,7 +121,12 @@ impl World {
                     stage.tables.save(postcard::to_extend(stage, bytes)?)
                 })
             });
-        encoded.expect("a block's state must serialise to a format that is not self-describing")
+        encoded
+            .and_then(|bytes| self.board.iter().try_fold(bytes, |bytes, board| board.save(bytes)))
+            .and_then(|bytes| {
+                self.overlay.iter().try_fold(bytes, |bytes, it| postcard::to_extend(it, bytes))
+            })
+            .expect("state must serialise to a format that is not self-describing")
     }
 
     fn decode(game: &Game, bytes: &[u8]) -> Result<Self, SnapshotError> {
@@ -134,6 +143,15 @@ impl World {
             .into_iter()
             .map(|number| Ok((number, next_stage(number)?)))
             .collect::<Result<BTreeMap<_, _>, SnapshotError>>()?;
+        let mut board = game.blank_board();
+        if let Some(board) = &mut board {
+            bytes = board.load(bytes).ok_or(SnapshotError::OtherGame)?;
+        }
+        let mut overlay = None;
+        if !bytes.is_empty() {
+            (overlay, bytes) =
+                postcard::take_from_bytes(bytes).map(|(it, rest)| (Some(it), rest))?;
+        }
         let players_fit = progress.players.len() == game.players()
             && progress.players.iter().all(|it| it.respawn_at.within(WORLD_REACH) == it.respawn_at);
         if !bytes.is_empty() || !players_fit || tick > u64::MAX / 2 {
@@ -145,6 +163,8 @@ impl World {
             progress,
             stage,
             away: Arc::new(away),
+            board,
+            overlay,
             scratch: Scratch::default(),
             pending: Pending::default(),
         })

@@ -24,6 +24,8 @@ pub(super) struct Project {
     pub(super) start: usize,
     /// No game lists the level, so its doors may bring in other files.
     pub(super) lone: bool,
+    /// One level of the game was asked for, so play begins at once.
+    pub(super) skips_title: bool,
 }
 
 impl Project {
@@ -44,11 +46,12 @@ impl Project {
         if let Some((folder, game_file, start)) = find_owner(files.source(), &path, mistakes) {
             return Ok(Self {
                 start,
+                skips_title: true,
                 ..Self::in_folder(files, folder, Some(game_file), mistakes)?
             });
         }
         let levels = vec![(path.clone(), Place::file(path))];
-        Ok(Self { folder, shared: None, levels, start: 0, lone: true })
+        Ok(Self { folder, shared: None, levels, start: 0, lone: true, skips_title: false })
     }
 
     fn in_folder(
@@ -70,7 +73,7 @@ impl Project {
                 "this game has no levels: it needs a TOML, JSON, Tiled or LDtk file",
             );
         }
-        Ok(Self { folder, shared, levels, start: 0, lone: false })
+        Ok(Self { folder, shared, levels, start: 0, lone: false, skips_title: false })
     }
 }
 

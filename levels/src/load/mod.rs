@@ -69,7 +69,14 @@ pub fn load_inline(files: &mut Files, level: Node, blocks: &Blocks) -> Result<Lo
         (Mistakes::default(), Shelf::default(), level.file().path());
     shelf.chapters.push(Chapter::new(path, Content::Inline(level), &mut mistakes));
     let folder = path.parent().unwrap_or(path).to_owned();
-    let project = Project { folder, shared: None, levels: Vec::new(), start: 0, lone: true };
+    let project = Project {
+        folder,
+        shared: None,
+        levels: Vec::new(),
+        start: 0,
+        lone: true,
+        skips_title: false,
+    };
     load_project(files, &project, shelf, blocks, mistakes)
 }
 
@@ -150,6 +157,10 @@ fn load_project(
     let players = game.as_ref().map(Game::players).or(players);
     let (settings, actions) = Settings::read(name, tables, players, files, &mut mistakes);
     let game = game.and_then(|game| game.with_actions(actions)?.starting_at(start));
+    let game = game.map(|game| match &settings.flow {
+        Some(flow) => game.with_flow(flow.stock(!project.skips_title)),
+        None => game,
+    });
     let notes = mistakes.notes().to_vec();
     match game.filter(|_| mistakes.is_empty()) {
         Some(game) => Ok(Loaded { game, looks: Looks { levels: looks, assets }, settings, notes }),

@@ -1,0 +1,129 @@
+use std::any::{Any, TypeId};
+
+use super::{Context, Message, Signal};
+use crate::State;
+use crate::world::Column;
+
+/// A piece of a game's logic, which is activated, ticks, receives messages, and may terminate.
+///
+/// As with a [`Block`](crate::Block), the implementing type holds the settings, and whatever changes
+/// goes in [`State`](Self::State). Every hook is optional.
+///
+/// ```
+/// use gamma_engine::chips::*;
+///
+/// /// Ends when so many things have been picked up.
+/// struct Quota(u32);
+///
+/// impl Chip for Quota {
+///     type State = u32;
+///
+///     fn receive(&self, found: &mut u32, cx: &mut Context, message: &Message) {
+///         *found += u32::from(message.is("collected"));
+///         if *found == self.0 {
+///             cx.terminate("rich");
+///         }
+///     }
+/// }
+///
+/// let challenge = Race.with(Quota(10)).with(Wait::seconds(30).signal("late"));
+/// ```
+#[expect(unused_variables, reason = "the names document the hooks")]
+pub trait Chip: Send + Sync + 'static {
+    /// Whether its children are activated along with it. If not, it [starts](Context::start_child) them.
+    const STARTS_CHILDREN: bool = true;
+
+    /// What it remembers, afresh each time that it is activated; `()` for nothing. Its descendants
+    /// find this as their [context](Context::get).
+    type State: State;
+
+    /// Runs when it starts, before its children do. `signal` ended whatever came before it.
+    fn activate(&self, state: &mut Self::State, cx: &mut Context, signal: &Signal) {}
+
+    /// Runs before the world moves, from the tick after it was activated, unless it is paused.
+    fn tick(&self, state: &mut Self::State, cx: &mut Context) {}
+
+    /// Runs for each message that is for it or for everyone, even while it is paused.
+    fn receive(&self, state: &mut Self::State, cx: &mut Context, message: &Message) {}
+
+    /// Runs when it, or an ancestor, is paused.
+    fn pause(&self, state: &mut Self::State, cx: &mut Context) {}
+
+    /// Runs when it is paused no longer.
+    fn resume(&self, state: &mut Self::State, cx: &mut Context) {}
+
+    /// Runs when its child of this number has ended, unless it [stopped](Context::stop_child) that itself.
+    fn child_ended(
+        &self,
+        state: &mut Self::State,
+        cx: &mut Context,
+        child: usize,
+        signal: &Signal,
+    ) {
+    }
+
+    /// Runs when it ends, for whatever reason, after its children have.
+    fn terminate(&self, state: &mut Self::State, cx: &mut Context, signal: &Signal) {}
+}
+
+/// An occasion on which a chip runs.
+#[derive(Clone, Copy)]
+pub(super) enum Hook<'a> {
+    Activate(&'a Signal),
+    Tick,
+    Receive(&'a Message),
+    Pause,
+    Resume,
+    ChildEnded(usize, &'a Signal),
+    Terminate(&'a Signal),
+}
+
+/// A chip with its type erased.
+pub(super) trait Script: Any + Send + Sync {
+    fn run(&self, hook: Hook, cx: &mut Context);
+    fn starts_children(&self) -> bool;
+    /// Its type's name, less the path and any parameters.
+    fn label(&self) -> &'static str;
+    fn state_type(&self) -> TypeId;
+    /// An empty store for its state.
+    fn column(&self) -> Box<dyn Column>;
+}
+
+impl<C: Chip> Script for C {
+    fn run(&self, hook: Hook, cx: &mut Context) {
+        // The state leaves the board for the call, so that the hook can have both.
+        let node = &cx.tree.nodes[cx.me];
+        let Some(mut state) = cx.live.state_mut::<C::State>(node).map(std::mem::take) else {
+            return;
+        };
+        match hook {
+            Hook::Activate(signal) => self.activate(&mut state, cx, signal),
+            Hook::Tick => self.tick(&mut state, cx),
+            Hook::Receive(message) => self.receive(&mut state, cx, message),
+            Hook::Pause => self.pause(&mut state, cx),
+            Hook::Resume => self.resume(&mut state, cx),
+            Hook::ChildEnded(child, signal) => self.child_ended(&mut state, cx, child, signal),
+            Hook::Terminate(signal) => self.terminate(&mut state, cx, signal),
+        }
+        if let Some(home) = cx.live.state_mut(node) {
+            *home = state;
+        }
+    }
+
+    fn starts_children(&self) -> bool {
+        C::STARTS_CHILDREN
+    }
+
+    fn label(&self) -> &'static str {
+        let path = std::any::type_name::<C>().split('<').next().unwrap_or_default();
+        path.rsplit("::").next().unwrap_or(path)
+    }
+
+    fn state_type(&self) -> TypeId {
+        TypeId::of::<C::State>()
+    }
+
+    fn column(&self) -> Box<dyn Column> {
+        Box::new(Vec::<C::State>::new())
+    }
+}

@@ -1,0 +1,237 @@
+use std::any::TypeId;
+use std::fmt::Display;
+
+use super::board::{Live, Pending, Status};
+use super::lifecycle::Order;
+use super::tree::Node;
+use super::{ChipError, Fault, Message, Origin, Outgoing, Signal, Tree, Typed};
+use crate::{Input, State, World};
+
+/// Further errors are dropped until these have been taken.
+const MOST_ERRORS: usize = 16;
+
+/// What a chip's hook can see and do.
+///
+/// Changes to the world are immediate. Changes to the tree take effect, in order, as soon as the hook
+/// returns; messages are delivered later in the same tick.
+pub struct Context<'a> {
+    /// The world. While a hook runs, the chips are not in it: ask this context about them.
+    pub world: &'a mut World,
+    pub(super) tree: &'a Tree,
+    pub(super) live: &'a mut Live,
+    pub(super) pending: &'a mut Pending,
+    /// The node whose hook is running.
+    pub(super) me: usize,
+}
+
+/// Messages.
+impl Context<'_> {
+    /// Queues a message for the chips of this world.
+    #[inline]
+    pub fn dispatch_local(&mut self, message: impl Into<Message>) {
+        if let Some(message) = self.sign(message.into()) {
+            self.pending.queue.push_back(message);
+        }
+    }
+
+    /// Puts a message in the outbox: for the server on a client, and for every client on a server.
+    pub fn dispatch_remote(&mut self, message: impl Into<Message>) {
+        self.send_away(None, message.into());
+    }
+
+    /// On a server, puts a message in the outbox for one client.
+    pub fn dispatch_to_client(&mut self, client: u32, message: impl Into<Message>) {
+        self.send_away(Some(client), message.into());
+    }
+
+    /// Keeps the message being received from the chips that have not had it yet.
+    pub fn stop_message(&mut self) {
+        self.pending.is_stopped = true;
+    }
+
+    /// The content of a message of `T`'s kind. If that is not a `T` after all, this reports an error.
+    pub fn read<T: Typed>(&mut self, message: &Message) -> Option<T> {
+        let content = message.is(T::KIND).then(|| message.data.unpack())?;
+        if content.is_none() {
+            self.report(Fault::Malformed {
+                kind: message.kind.clone(),
+                from: message.from.clone(),
+            });
+        }
+        content
+    }
+
+    #[inline]
+    fn sign(&mut self, mut message: Message) -> Option<Message> {
+        (message.from, message.event) = (Origin::Chip(self.node().label.clone()), None);
+        self.may_send(&message).then_some(message)
+    }
+
+    fn send_away(&mut self, client: Option<u32>, message: Message) {
+        if let Some(message) = self.sign(message) {
+            self.live.outbox.push(Outgoing { client, message });
+        }
+    }
+}
+
+/// Itself, and chips by name. A name that no chip has is an error.
+impl<'a> Context<'a> {
+    /// Ends this chip and its children, and gives its parent the signal: a name, or `()` for `done`.
+    pub fn terminate(&mut self, signal: impl Into<Signal>) {
+        let mut signal = signal.into();
+        if let Some(name) = &self.node().options.signal {
+            signal.name = name.clone();
+        }
+        // A second order would end its next life, if its parent started it again.
+        if !matches!(self.pending.orders.last(), Some(&Order::End(node, _)) if node == self.me) {
+            self.pending.orders.push(Order::End(self.me, signal));
+        }
+    }
+
+    /// Activates the first inactive chip of this name whose parent is running. Having none is an error.
+    pub fn add(&mut self, name: &str, signal: impl Into<Signal>) {
+        if let Some(&first) = self.nodes_named(name).first() {
+            self.pending.orders.push(Order::Add(first, signal.into()));
+        }
+    }
+
+    /// Ends every chip of this name, with the signal `removed`.
+    pub fn remove(&mut self, name: &str) {
+        self.order_each(name, |node| Order::End(node, Signal::REMOVED));
+    }
+
+    /// Stops the chips of this name, and their descendants, from ticking.
+    pub fn pause(&mut self, name: &str) {
+        self.order_each(name, Order::Pause);
+    }
+
+    /// Undoes [`pause`](Self::pause). Descendants that were paused by their own names stay paused.
+    pub fn resume(&mut self, name: &str) {
+        self.order_each(name, Order::Resume);
+    }
+
+    /// Whether a chip of this name is active or paused.
+    pub fn is_running(&self, name: &str) -> bool {
+        self.live.is_running(self.tree, name)
+    }
+
+    /// Reports an error of this chip's own, among [`World::chip_errors`]. The game goes on.
+    pub fn fail(&mut self, reason: impl Display) {
+        self.report(Fault::Failed { chip: self.node().label.clone(), reason: reason.to_string() });
+    }
+
+    #[cold]
+    pub(super) fn report(&mut self, fault: Fault) {
+        let errors = &mut self.live.errors;
+        if errors.len() < MOST_ERRORS && errors.iter().all(|known| known.fault != fault) {
+            errors.push(ChipError { tick: self.world.tick(), fault });
+        }
+    }
+
+    fn order_each(&mut self, name: &str, order: impl Fn(usize) -> Order) {
+        let nodes = self.nodes_named(name);
+        self.pending.orders.extend(nodes.iter().copied().map(order));
+    }
+
+    fn nodes_named(&mut self, name: &str) -> &'a [usize] {
+        self.tree.names.get(name).map(Vec::as_slice).unwrap_or_else(|| {
+            self.report(Fault::UnknownChip { name: name.into(), suggestion: self.suggest(name) });
+            &[]
+        })
+    }
+
+    #[inline]
+    fn node(&self) -> &'a Node {
+        &self.tree.nodes[self.me]
+    }
+}
+
+/// What its ancestors share with it.
+impl<'a> Context<'a> {
+    /// The state of the nearest ancestor whose state is a `T`. See [`Provide`](super::Provide).
+    pub fn get<T: State>(&self) -> Option<&T> {
+        self.live.state(self.provider(TypeId::of::<T>())?)
+    }
+
+    /// As [`get`](Self::get), to change it.
+    pub fn get_mut<T: State>(&mut self) -> Option<&mut T> {
+        self.live.state_mut(self.provider(TypeId::of::<T>())?)
+    }
+
+    fn provider(&self, state_type: TypeId) -> Option<&'a Node> {
+        let tree = self.tree;
+        let parent = |node: &Node| node.parent.map(|parent| &tree.nodes[parent]);
+        std::iter::successors(parent(self.node()), |node| parent(node))
+            .find(|node| tree.columns[node.column].state_type == state_type)
+    }
+}
+
+/// Players, who count from 0, and the world.
+impl Context<'_> {
+    /// Whether any player holds one of `actions`.
+    pub fn is_held(&self, actions: Input) -> bool {
+        self.live.held.iter().any(|held| held.has(actions))
+    }
+
+    /// Whether any player holds one of `actions`, and did not on the tick before.
+    pub fn is_pressed(&self, actions: Input) -> bool {
+        self.pending.pressed.iter().any(|pressed| pressed.has(actions))
+    }
+
+    /// From [`tick`](super::Chip::tick), makes a character act on `input` in this tick, whatever its
+    /// player holds.
+    pub fn steer(&mut self, player: usize, input: Input) {
+        self.world.steer(player, input);
+    }
+
+    /// Puts every level, character and value back as at the start. The tick and the chips go on.
+    pub fn restart_world(&mut self) {
+        self.world.restart();
+    }
+}
+
+/// Its children, which count from 0: what a composite needs.
+impl<'a> Context<'a> {
+    /// How many it has.
+    pub fn children(&self) -> usize {
+        self.node().children.len()
+    }
+
+    /// Whether any is active or paused, or is about to be activated along with this chip.
+    pub fn has_running_children(&self) -> bool {
+        self.live.slots[self.me].running > 0
+    }
+
+    /// The first that is active or paused.
+    pub fn running_child(&self) -> Option<usize> {
+        self.node().children.iter().position(|&child| self.status(child) != Status::Inactive)
+    }
+
+    /// A child's name or, failing that, its type's.
+    pub fn child_name(&self, child: usize) -> Option<&'a str> {
+        Some(&self.tree.nodes[*self.node().children.get(child)?].label)
+    }
+
+    /// The first child of this name.
+    pub fn child_named(&self, name: &str) -> Option<usize> {
+        let mut namesakes = self.tree.names.get(name)?.iter().map(|&node| &self.tree.nodes[node]);
+        Some(namesakes.find(|node| node.parent == Some(self.me))?.number)
+    }
+
+    /// Activates a child, unless it is running.
+    pub fn start_child(&mut self, child: usize, signal: impl Into<Signal>) {
+        self.order_child(child, |node| Order::Start(node, signal.into()));
+    }
+
+    /// Ends a child, without [`child_ended`](super::Chip::child_ended) being called.
+    pub fn stop_child(&mut self, child: usize, signal: impl Into<Signal>) {
+        self.order_child(child, |node| Order::Stop(node, signal.into()));
+    }
+
+    fn order_child(&mut self, child: usize, order: impl FnOnce(usize) -> Order) {
+        match self.node().children.get(child) {
+            Some(&node) => self.pending.orders.push(order(node)),
+            None => self.fail(format_args!("it has no child {child}")),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+use std::fmt;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::{Entity, Fixed, Name, Vector};
+
+/// What a message or a signal carries, or a named value holds. Numbers, text and the rest convert to it.
+///
+/// It takes no allocation for text of up to 23 bytes, or for a packed value of up to 32.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Data {
+    #[default]
+    None,
+    Bool(bool),
+    Number(Fixed),
+    Text(Name),
+    Vector(Vector),
+    Entity(Entity),
+    /// A value of any type, from [`pack`](Self::pack).
+    Packed(SmallVec<[u8; 32]>),
+}
+
+macro_rules! variants {
+    ($($variant:ident($type:ty) by $getter:ident),*) => {$(
+        impl From<$type> for Data {
+            fn from(value: $type) -> Self {
+                Self::$variant(value)
+            }
+        }
+
+        impl Data {
+            #[doc = concat!("The [`", stringify!($type), "`], if it is one.")]
+            pub fn $getter(&self) -> Option<$type> {
+                if let Self::$variant(value) = self { Some(*value) } else { None }
+            }
+        }
+    )*};
+}
+variants!(
+    Bool(bool) by as_bool,
+    Number(Fixed) by as_number,
+    Vector(Vector) by as_vector,
+    Entity(Entity) by as_entity
+);
+
+macro_rules! convert {
+    ($($from:ty => $variant:ident),*) => {$(
+        impl From<$from> for Data {
+            fn from(value: $from) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+convert!(i32 => Number, f64 => Number, &str => Text, String => Text, Name => Text);
+
+impl From<u32> for Data {
+    fn from(count: u32) -> Self {
+        f64::from(count).into()
+    }
+}
+
+impl Data {
+    /// The text, if it is some.
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// Holds a value of any type. One that cannot be serialised gives [`Data::None`].
+    pub fn pack(value: &impl Serialize) -> Self {
+        postcard::to_extend(value, SmallVec::new()).map_or(Self::None, Self::Packed)
+    }
+
+    /// The value that was [packed](Self::pack), if the bytes are those of a `T`.
+    pub fn unpack<T: DeserializeOwned>(&self) -> Option<T> {
+        let Self::Packed(bytes) = self else { return None };
+        let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
+        rest.is_empty().then_some(value)
+    }
+}
+
+/// As a HUD shows it. Handles and packed values show as nothing.
+impl fmt::Display for Data {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Bool(truth) => truth.fmt(f),
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => text.fmt(f),
+            Self::Vector(Vector { x, y }) => write!(f, "{x}, {y}"),
+            Self::None | Self::Entity(_) | Self::Packed(_) => Ok(()),
+        }
+    }
+}
+
+/// How a chip ended, which is also how the next one begins. A name converts to one, and so does `()`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signal {
+    /// What a [`StateMachine`](super::StateMachine) goes by.
+    pub name: Name,
+    /// What is passed on.
+    pub data: Data,
+}
+
+impl Signal {
+    /// It ended in the ordinary way.
+    pub const DONE: Self = Self::stock("done");
+    /// Its [`Sequence`](super::Sequence) moved on early.
+    pub const SKIPPED: Self = Self::stock("skipped");
+    /// It was [removed](super::Context::remove), or its parent no longer wanted it.
+    pub const REMOVED: Self = Self::stock("removed");
+
+    /// A signal that carries data.
+    pub fn new(name: &str, data: impl Into<Data>) -> Self {
+        Self { name: name.into(), data: data.into() }
+    }
+
+    const fn stock(name: &'static str) -> Self {
+        Self { name: Name::new_static(name), data: Data::None }
+    }
+}
+
+impl From<()> for Signal {
+    fn from((): ()) -> Self {
+        Self::DONE
+    }
+}
+
+impl From<&str> for Signal {
+    fn from(name: &str) -> Self {
+        Self::new(name, Data::None)
+    }
+}
+
+impl From<&Signal> for Signal {
+    fn from(signal: &Signal) -> Self {
+        signal.clone()
+    }
+}

@@ -1,0 +1,42 @@
+use super::Origin;
+use crate::Name;
+
+/// A mistake that a game's chips made, or a bad message that they were sent. The world plays on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("at tick {tick}, {fault}")]
+pub struct ChipError {
+    /// When it first happened.
+    pub tick: u64,
+    /// What happened.
+    pub fault: Fault,
+}
+
+/// What a [`ChipError`] is about. Names are escaped when shown, since other machines choose some.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it all")]
+pub enum Fault {
+    #[error("the message `{}` was part of an endless cascade, which was cut off", .0.escape_debug())]
+    EndlessCascade(Name),
+    #[error("the chip `{0}` was part of a loop in which no step takes any time, which was cut off")]
+    EndlessLoop(Name),
+    #[error(
+        "the message `{}` from {from} is for an unknown recipient, `{}`{}",
+        kind.escape_debug(), to.escape_debug(), hint(suggestion)
+    )]
+    UnknownRecipient { kind: Name, to: Name, from: Origin, suggestion: Option<Name> },
+    #[error("the message `{}` from {from} is for `{to}`, which is not networked", kind.escape_debug())]
+    NotNetworked { kind: Name, to: Name, from: Origin },
+    #[error("the message `{kind}` from {from} is malformed: its data is not of that type")]
+    Malformed { kind: Name, from: Origin },
+    #[error("there is no chip named `{}`{}", name.escape_debug(), hint(suggestion))]
+    UnknownChip { name: Name, suggestion: Option<Name> },
+    #[error("no chip named `{0}` can be added: each is running, or its parent is not")]
+    NoneSpare(Name),
+    #[error("the chip `{chip}` failed: {reason}")]
+    Failed { chip: Name, reason: String },
+}
+
+fn hint(suggestion: &Option<Name>) -> String {
+    suggestion.as_ref().map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+}

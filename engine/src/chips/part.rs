@@ -1,0 +1,80 @@
+use std::sync::Arc;
+
+use super::Chip;
+use super::chip::Script;
+use crate::Name;
+
+/// A chip with its children and options: a branch of the tree. [`Compose`] makes one of any chip.
+#[derive(Clone)]
+pub struct Part {
+    pub(super) script: Arc<dyn Script>,
+    pub(super) options: Options,
+    pub(super) children: Vec<Part>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Options {
+    pub(super) name: Option<Name>,
+    pub(super) signal: Option<Name>,
+    pub(super) is_spare: bool,
+    pub(super) is_networked: bool,
+    pub(super) freezes: bool,
+}
+
+impl<C: Chip> From<C> for Part {
+    fn from(chip: C) -> Self {
+        Self { script: Arc::new(chip), options: Options::default(), children: Vec::new() }
+    }
+}
+
+/// Puts chips together. It is implemented for every [`Chip`] and [`Part`].
+pub trait Compose: Into<Part> {
+    /// Adds a child. One with the [name](Self::named) of an earlier child takes that one's place,
+    /// unless it is a [spare](Self::spare).
+    fn with(self, child: impl Into<Part>) -> Part {
+        let (mut part, child): (Part, Part) = (self.into(), child.into());
+        let name = child.options.name.as_ref().filter(|_| !child.options.is_spare);
+        let namesake = name.and_then(|name| {
+            part.children.iter().position(|known| known.options.name.as_ref() == Some(name))
+        });
+        match namesake {
+            Some(place) => part.children[place] = child,
+            None => part.children.push(child),
+        }
+        part
+    }
+
+    /// Gives it a name, by which it is addressed, added, removed, paused, or entered as a state.
+    fn named(self, name: &str) -> Part {
+        configure(self, |options| options.name = Some(name.into()))
+    }
+
+    /// Makes it end with a signal of this name, whatever name it gives itself.
+    fn signal(self, name: &str) -> Part {
+        configure(self, |options| options.signal = Some(name.into()))
+    }
+
+    /// Leaves it inactive when its parent starts, until it is [added](super::Context::add). Several
+    /// spares of one name are a pool.
+    fn spare(self) -> Part {
+        configure(self, |options| options.is_spare = true)
+    }
+
+    /// Lets it receive messages from other machines, which no chip does unless it is asked to.
+    fn networked(self) -> Part {
+        configure(self, |options| options.is_networked = true)
+    }
+
+    /// Holds the world still for as long as it runs. Chips go on ticking.
+    fn freezing(self) -> Part {
+        configure(self, |options| options.freezes = true)
+    }
+}
+
+impl<T: Into<Part>> Compose for T {}
+
+fn configure(part: impl Into<Part>, change: impl FnOnce(&mut Options)) -> Part {
+    let mut part = part.into();
+    change(&mut part.options);
+    part
+}

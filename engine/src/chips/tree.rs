@@ -1,0 +1,123 @@
+//! A game's chips laid out flat, parents first. This is the half of them that never changes.
+
+use std::any::TypeId;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::chip::Script;
+use super::part::Options;
+use super::{Compose, Forever, Part};
+use crate::Name;
+use crate::world::Column;
+
+/// The name of the parent of every chip given to [`Game::with_chip`](crate::Game::with_chip). A flow
+/// removes, adds and pauses them all through it.
+pub const GAME: &str = "game";
+
+pub(crate) struct Tree {
+    flow: Option<Part>,
+    game: Part,
+    /// The root is the first.
+    pub(super) nodes: Vec<Node>,
+    /// The nodes of each name, in order.
+    pub(super) names: FxHashMap<Name, Vec<usize>>,
+    /// One for each type of state.
+    pub(super) columns: Vec<Shelf>,
+}
+
+pub(super) struct Node {
+    pub(super) script: Arc<dyn Script>,
+    pub(super) options: Options,
+    /// Its name or, failing that, its type's.
+    pub(super) label: Name,
+    pub(super) parent: Option<usize>,
+    /// Its place among its parent's children.
+    pub(super) number: usize,
+    pub(super) children: Vec<usize>,
+    /// One past its last descendant.
+    pub(super) end: usize,
+    pub(super) column: usize,
+    pub(super) row: usize,
+}
+
+pub(super) struct Shelf {
+    pub(super) state_type: TypeId,
+    pub(super) rows: usize,
+    /// Every row in its starting state.
+    pub(super) blank: Box<dyn Column>,
+}
+
+impl Tree {
+    pub(crate) fn with_chip(tree: Option<&Self>, chip: Part) -> Self {
+        Self::new(tree.and_then(|tree| tree.flow.clone()), Self::game(tree).with(chip))
+    }
+
+    pub(crate) fn with_flow(tree: Option<&Self>, flow: Part) -> Self {
+        Self::new(Some(flow), Self::game(tree))
+    }
+
+    pub(crate) fn has_flow(&self) -> bool {
+        self.flow.is_some()
+    }
+
+    /// Its shape and names, to tell a snapshot of some other tree.
+    pub(crate) fn outline(&self) -> Vec<(usize, usize, Option<&str>)> {
+        self.nodes.iter().map(|it| (it.end, it.column, it.options.name.as_deref())).collect()
+    }
+
+    fn game(tree: Option<&Self>) -> Part {
+        tree.map_or_else(|| Forever.named(GAME), |tree| tree.game.clone())
+    }
+
+    fn new(flow: Option<Part>, game: Part) -> Self {
+        let children = flow.iter().chain([&game]).cloned().collect();
+        let mut tree = Self {
+            flow,
+            game,
+            nodes: Vec::new(),
+            names: FxHashMap::default(),
+            columns: Vec::new(),
+        };
+        tree.place(Part { children, ..Forever.into() }, None, 0);
+        tree
+    }
+
+    fn place(&mut self, part: Part, parent: Option<usize>, number: usize) -> usize {
+        let (Part { script, options, children }, me) = (part, self.nodes.len());
+        if let Some(name) = &options.name {
+            self.names.entry(name.clone()).or_default().push(me);
+        }
+        let (column, row) = self.shelve(&*script);
+        let label = options.name.clone().unwrap_or(Name::new_static(script.label()));
+        self.nodes.push(Node {
+            script,
+            options,
+            label,
+            parent,
+            number,
+            children: Vec::new(),
+            end: me,
+            column,
+            row,
+        });
+        let place = |(child, number)| self.place(child, Some(me), number);
+        self.nodes[me].children = children.into_iter().zip(0..).map(place).collect();
+        self.nodes[me].end = self.nodes.len();
+        me
+    }
+
+    /// Makes room for a chip's state, and gives its column and row.
+    fn shelve(&mut self, script: &dyn Script) -> (usize, usize) {
+        let state_type = script.state_type();
+        let column = self.columns.iter().position(|it| it.state_type == state_type);
+        let column = column.unwrap_or_else(|| {
+            self.columns.push(Shelf { state_type, rows: 0, blank: script.column() });
+            self.columns.len() - 1
+        });
+        let shelf = &mut self.columns[column];
+        shelf.blank.reset(shelf.rows);
+        shelf.rows += 1;
+        (column, shelf.rows - 1)
+    }
+}

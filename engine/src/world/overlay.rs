@@ -1,0 +1,107 @@
+//! What is shown over the level: a screen, a caption and named values. Snapshots hold them all.
+
+use serde::{Deserialize, Serialize};
+
+use super::World;
+use crate::chips::Data;
+use crate::{Fixed, Name, same_name};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Overlay {
+    /// Names and words. The last is on top.
+    screens: Vec<(Name, Name)>,
+    caption: String,
+    /// Ticks until the caption goes; zero for one that stays.
+    caption_left: u32,
+    /// In the order of their names, so that equal worlds hash alike.
+    values: Vec<(Name, Data)>,
+}
+
+clone_in_place!(Overlay { screens, caption, caption_left, values });
+
+impl Overlay {
+    pub(super) fn tick(&mut self) {
+        if self.caption_left > 0 && self.screens.iter().all(|(name, _)| name != "pause") {
+            self.caption_left -= 1;
+            if self.caption_left == 0 {
+                self.caption.clear();
+            }
+        }
+    }
+
+    /// Forgets all but the screens, which belong to running chips.
+    pub(super) fn clear(&mut self) {
+        *self = Self { screens: std::mem::take(&mut self.screens), ..Self::default() };
+    }
+}
+
+impl World {
+    /// Which screen is up: the newest running [`Screen`](crate::chips::Screen), such as the stock
+    /// flow's `title` and `pause`. With none, it is `ending` in a finished game, `death` while every
+    /// character is dead, and otherwise `play`.
+    pub fn screen(&self) -> &str {
+        self.top_screen().map_or_else(|| self.condition(), |(name, _)| name)
+    }
+
+    /// The words on the [screen](Self::screen), if a chip gave it any.
+    pub fn screen_words(&self) -> Option<&str> {
+        self.top_screen().map(|(_, words)| words.as_str()).filter(|words| !words.is_empty())
+    }
+
+    /// Shows a line of text in place of any other, for so many seconds; with 0, until the next. Its
+    /// time stands still on the `pause` screen. Empty text shows nothing.
+    pub fn show_caption(&mut self, text: &str, seconds: impl Into<Fixed>) {
+        let overlay = self.overlay.get_or_insert_default();
+        text.clone_into(&mut overlay.caption);
+        overlay.caption_left = seconds.into().ticks();
+    }
+
+    /// The text that is being [shown](Self::show_caption).
+    pub fn caption(&self) -> Option<&str> {
+        Some(self.overlay.as_ref()?.caption.as_str()).filter(|text| !text.is_empty())
+    }
+
+    /// Sets a value that the HUD, every chip and every block can read by name.
+    pub fn set_value(&mut self, name: &str, value: impl Into<Data>) {
+        let values = &mut self.overlay.get_or_insert_default().values;
+        match values.iter_mut().find(|(known, _)| same_name(known, name)) {
+            Some((_, old)) => *old = value.into(),
+            None => {
+                let place = values.partition_point(|(known, _)| known.as_str() < name);
+                values.insert(place, (name.into(), value.into()));
+            }
+        }
+    }
+
+    /// The value that was [set](Self::set_value) under this name, in any spelling.
+    pub fn value(&self, name: &str) -> Option<&Data> {
+        let values = &self.overlay.as_ref()?.values;
+        values.iter().find(|(known, _)| same_name(known, name)).map(|(_, value)| value)
+    }
+
+    /// The screen that follows from the world alone.
+    pub(crate) fn condition(&self) -> &'static str {
+        if self.is_finished() {
+            "ending"
+        } else if self.characters().len() > 0 && self.characters().all(|it| !it.is_alive()) {
+            "death"
+        } else {
+            "play"
+        }
+    }
+
+    pub(crate) fn raise_screen(&mut self, name: &Name, words: &Name) {
+        self.overlay.get_or_insert_default().screens.push((name.clone(), words.clone()));
+    }
+
+    pub(crate) fn lower_screen(&mut self, name: &Name, words: &Name) {
+        let screens = &mut self.overlay.get_or_insert_default().screens;
+        if let Some(place) = screens.iter().rposition(|it| (&it.0, &it.1) == (name, words)) {
+            screens.remove(place);
+        }
+    }
+
+    fn top_screen(&self) -> Option<&(Name, Name)> {
+        self.overlay.as_ref()?.screens.last()
+    }
+}
