@@ -14,6 +14,8 @@ pub use text::TextFile;
 
 use crate::{Mistake, Mistakes, Place, limits};
 
+pub(crate) const BACKSLASH_HELP: &str = r"in double quotes `\` begins an escape: write `/` or `\\`";
+
 /// A [`Source`], with a record of everything that was asked of it.
 ///
 /// The record outlives a failed load, so that a watcher knows which files may mend it.
@@ -127,6 +129,9 @@ impl ReadError {
         let message = self.to_string();
         match self {
             Self::NotText(place) => Mistake::new(place, message),
+            Self::Missing { path, .. } if path.to_string_lossy().contains(char::is_control) => {
+                Mistake::new(place, message).help(BACKSLASH_HELP)
+            }
             Self::Missing { similar, .. } => Mistake::new(place, message).suggest(similar),
             _ => Mistake::new(place, message),
         }

@@ -13,7 +13,7 @@ use super::shelf::{Chapter, Content, Shelf};
 use super::types::Recipe;
 use super::vocabulary::{Key, reads};
 use crate::draft::Piece;
-use crate::{Kind, Mistake, Mistakes, Node, Place, limits};
+use crate::{Kind, Mistake, Mistakes, Node, Place};
 
 /// What the levels of a game share while they are built.
 pub(super) struct Shared<'a> {
@@ -273,28 +273,4 @@ pub(super) fn read_position(node: Node, mistakes: &mut Mistakes) -> Option<Vecto
     let numbers: Vec<Option<f64>> = node.items().map(|item| item.read(mistakes)).collect();
     let [x, y] = [0, 1].map(|axis| numbers.get(axis).copied().unwrap_or(Some(0.0)));
     Some(Vector::new(x?, y?))
-}
-
-/// Refuses a game of too many entities, before any is made.
-pub(super) fn check_count(shelf: &Shelf) -> Result<(), Mistake> {
-    fn count(list: Node) -> usize {
-        list.one_or_many().map(|entity| entity.get("replicate_with").map_or(1, count)).sum()
-    }
-    let mut total = 0;
-    for chapter in &shelf.chapters {
-        let (more, place) =
-            match (&chapter.content, chapter.root().and_then(|root| root.get("entities"))) {
-                (Content::Drafted(draft), _) => (draft.entities.len(), draft.place.clone()),
-                (_, Some(list)) => (count(list), list.place()),
-                _ => continue,
-            };
-        total += more;
-        if total > limits::ENTITIES {
-            return Err(Mistake::new(
-                place,
-                format!("{total} entities are over the limit of {}", limits::ENTITIES),
-            ));
-        }
-    }
-    Ok(())
 }

@@ -4,7 +4,7 @@
 use gamma_engine::{Spec, Tagged, Value, did_you_mean};
 
 use super::vocabulary::{Key, Vocabulary};
-use crate::{Entry, Kind, Mistake, Mistakes, Node};
+use crate::{Entry, Kind, Mistake, Mistakes, Node, limits};
 
 /// The fields of a box along each axis, in the order in which they are worth inheriting.
 const AXES: [[&str; 4]; 2] = [["width", "left", "right", "x"], ["height", "bottom", "top", "y"]];
@@ -70,6 +70,9 @@ impl<'a> Layer<'a> {
 
     fn add(&mut self, entry: Entry<'a>, vocabulary: &Vocabulary<'a>, mistakes: &mut Mistakes) {
         let Some(key) = vocabulary.key(entry.key()) else {
+            if mistakes.is_full() {
+                return;
+            }
             let meant = did_you_mean(entry.key(), vocabulary.key_names());
             self.doubtful |=
                 meant.is_some_and(|key| is_of_box(key) || matches!(key, "type" | "replicate_with"));
@@ -80,6 +83,10 @@ impl<'a> Layer<'a> {
         };
         let node = entry.value();
         match key {
+            Key::Type | Key::Tags if node.items().len() > limits::NAMES => {
+                let message = format!("this list is longer than the limit of {}", limits::NAMES);
+                self.doubt(Mistake::new(node.place(), message), mistakes);
+            }
             Key::Type if self.types.is_some() => mistakes.push(entry.repeats("type")),
             Key::Type => {
                 let (names, others): (Vec<_>, Vec<_>) =

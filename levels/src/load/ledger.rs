@@ -6,7 +6,7 @@ use gamma_engine::{Name, Problem, Subject, folded};
 
 use super::layer::Layer;
 use super::types::{Recipe, Types};
-use crate::{Mistake, Mistakes, Node, Place};
+use crate::{Mistake, Mistakes, Node, Place, limits};
 
 #[derive(Clone, Copy)]
 pub(super) enum Origin<'a> {
@@ -55,6 +55,11 @@ impl<'a> Ledger<'a> {
             return Err(first
                 .iter()
                 .fold(mistake, |mistake, first| mistake.help(format!("the other is at {first}"))));
+        }
+        if self.spawns.len() >= limits::SPAWNS {
+            let message =
+                format!("this level has more spawns than the limit of {}", limits::SPAWNS);
+            return Err(Mistake::new(self.level.clone(), message));
         }
         self.spawns.insert(folded(name), Some(place));
         Ok(())

@@ -2,6 +2,7 @@
 
 mod advice;
 mod builder;
+mod census;
 mod layer;
 mod ledger;
 mod locate;
@@ -60,7 +61,12 @@ pub struct Loaded {
 pub fn load(files: &mut Files, path: &Path, blocks: &Blocks) -> Result<Loaded, Mistakes> {
     let mut mistakes = Mistakes::default();
     let project = Project::locate(files, path, &mut mistakes)?;
-    load_project(files, &project, Shelf::default(), blocks, mistakes)
+    // The only note so far says that a game nearby does not list the level, which explains much.
+    let unlisted = mistakes.notes().first().map(|note| note.message.clone());
+    load_project(files, &project, Shelf::default(), blocks, mistakes).map_err(|mut mistakes| {
+        unlisted.iter().for_each(|help| mistakes.help_all("unknown", help));
+        mistakes
+    })
 }
 
 /// Loads a level that is a table within another file. Its paths are relative to that file.
@@ -127,7 +133,7 @@ fn load_project(
         character,
     };
     let start = open_levels(project, &mut shelf, context);
-    if let Err(mistake) = builder::check_count(&shelf) {
+    if let Err(mistake) = census::check_game(&shelf) {
         mistakes.push(mistake);
         return Err(mistakes);
     }
@@ -198,6 +204,7 @@ fn open_levels(project: &Project, shelf: &mut Shelf, mut context: Context) -> us
     if project.lone {
         shelf.follow_doors(&project.folder, &mut context);
     }
+    shelf.note_namesakes(context.mistakes);
     start
 }
 

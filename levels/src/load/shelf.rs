@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use gamma_engine::{Value, same_name};
 
-use super::check_version;
 use super::locate::{Wanted, is_level_file, level_files_in};
+use super::{census, check_version};
 use crate::draft::{Context, Draft};
 use crate::files::has_extension;
 use crate::{Document, Files, Kind, Mistake, Mistakes, Node, Place, ReadError, editors, resolve};
@@ -167,6 +167,17 @@ impl Shelf<'_> {
             .collect()
     }
 
+    /// Notes each level that has the name of an earlier one, as a copied file does.
+    pub(super) fn note_namesakes(&self, mistakes: &mut Mistakes) {
+        let mut names = BTreeSet::new();
+        for chapter in self.chapters.iter().filter(|chapter| !names.insert(&chapter.name)) {
+            if let Some(name) = chapter.root().and_then(|root| root.get("name")) {
+                let message = "an earlier level has this name too, so a door should name this one by its file";
+                mistakes.note(name.place(), message);
+            }
+        }
+    }
+
     fn is_inline(&self) -> bool {
         self.chapters.iter().any(|chapter| matches!(chapter.content, Content::Inline(_)))
     }
@@ -200,6 +211,7 @@ fn read<'a>(
     } else {
         let file = context.files.text(path).map_err(unreadable)?;
         if !(has_extension(path, "json") && editors::is_map(file.text())) {
+            census::check_text(&file)?;
             return Ok(vec![Content::File(Document::parse(file)?)]);
         }
     }

@@ -108,10 +108,10 @@ impl<'a> Types<'a> {
         self.by_name.get(name).is_some()
     }
 
-    /// The names of the game's types, and of the blocks.
+    /// The names of the blocks, and of the game's types.
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         let types = self.definitions.iter().map(|definition| definition.entry.key());
-        types.chain(self.vocabulary.blocks.iter().map(|block| block.name))
+        self.vocabulary.blocks.iter().map(|block| block.name).chain(types)
     }
 
     /// What a spec comes to as an entity of this type or block.

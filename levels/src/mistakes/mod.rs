@@ -47,7 +47,11 @@ impl Mistake {
     /// Offers the known name closest to `name`, or else all of them if they are few.
     pub fn choose_from<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<&str> = known.into_iter().take(CANDIDATES).collect();
-        match gamma_engine::did_you_mean(name, known.iter().copied()) {
+        // `entity` is far from `entities` in slips, but begins alike.
+        let begins_alike =
+            |known: &&str| known.get(..4).is_some_and(|start| name.starts_with(start));
+        let closest = gamma_engine::did_you_mean(name, known.iter().copied());
+        match closest.or_else(|| known.iter().copied().find(begins_alike)) {
             None if (1..=20).contains(&known.len()) => {
                 self.help(format!("the choices are `{}`", known.join("`, `")))
             }
@@ -124,6 +128,13 @@ impl Mistakes {
         });
         let byte = mistake.place.span.as_ref().map_or(0, |span| span.start);
         self.found.entry((file, byte, mistake.message.clone())).or_insert_with(|| help(mistake));
+    }
+
+    /// Gives this help to each mistake that has none, and whose message begins with `start`.
+    pub(crate) fn help_all(&mut self, start: &str, help: &str) {
+        for mistake in self.found.values_mut().filter(|it| it.message.starts_with(start)) {
+            mistake.help.get_or_insert_with(|| help.to_owned());
+        }
     }
 
     /// Adds a note.

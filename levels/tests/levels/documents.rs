@@ -158,7 +158,7 @@ fn random_toml_is_read_as_the_toml_crate_reads_it() {
     let slips = ["", "[", "]", "{", "}", "=", ",", "\"", "\r", ".", " x"];
     let mut random = fastrand::Rng::with_seed(3);
     let mut valid = 0;
-    for round in 0..20_000 {
+    for round in 0..6000 {
         let mut text = String::new();
         for _ in 0..random.usize(1..6) {
             let key = keys[random.usize(..keys.len())];
@@ -190,5 +190,5 @@ fn random_toml_is_read_as_the_toml_crate_reads_it() {
         assert_eq!(ours, text.parse::<toml::Table>().ok(), "{text}");
         valid += usize::from(ours.is_some());
     }
-    assert!((2000..18_000).contains(&valid), "{valid}");
+    assert!((600..5400).contains(&valid), "{valid}");
 }

@@ -172,3 +172,20 @@ fn mistakes_in_a_game_file_have_places() {
     let files = [("game.toml", game), ("a.toml", "players = 2"), ("cave.toml", "")];
     assert_start(&lines(&open(&files, ".").unwrap_err()), &expected);
 }
+
+#[test]
+fn two_levels_of_one_name_get_a_note() {
+    let notes = open(&[("a.toml", CAVE), ("b.toml", CAVE)], ".").unwrap().notes;
+    assert_start(
+        &[notes[0].to_string()],
+        &["b.toml:1:8: note: an earlier level has this name too"],
+    );
+}
+
+#[test]
+fn an_unlisted_level_is_told_why_it_lacks_the_games_types() {
+    let files =
+        [("game.toml", "levels = ['a.toml']\ntypes.lamp = {}"), ("b.toml", "entities = ['lamp']")];
+    let expected = "b.toml:1:13: unknown type `lamp`; `game.toml` does not list this level";
+    assert_start(&lines(&open(&files, "b.toml").unwrap_err()), &[expected]);
+}

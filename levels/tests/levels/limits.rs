@@ -56,3 +56,19 @@ fn positions_outside_the_world_are_refused() {
     ];
     assert_start(&mistakes_in(level), &expected);
 }
+
+#[test]
+fn too_many_tables_of_entities_are_refused_before_they_are_parsed() {
+    let level = "[[entities]]\n".repeat(limits::ENTITIES + 1) + "not TOML";
+    assert_eq!(mistakes_in(&level), ["a.toml: 2000001 entities are over the limit of 2000000"]);
+}
+
+#[test]
+fn a_list_of_names_has_a_limit() {
+    let level = |count| format!("character.tags = [{}]", "'a',".repeat(count));
+    world(&level(limits::NAMES));
+    assert_eq!(
+        mistakes_in(&level(limits::NAMES + 1)),
+        ["a.toml:1:18: this list is longer than the limit of 256"]
+    );
+}

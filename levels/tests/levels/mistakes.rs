@@ -106,6 +106,22 @@ fn what_is_legal_but_does_nothing_gets_one_note() {
     assert!(open(&[("a.toml", FIRST_STEPS)], "a.toml").unwrap().notes.is_empty());
 }
 
+#[test]
+fn common_slips_get_advice() {
+    for (level, place, advice) in [
+        ("[tiles]\nlegend = { # = 'platform' }\nrows = '#'", "2:10", "`#` begins a comment"),
+        ("character.color = #ff0000", "1:19", "`#` begins a comment"),
+        (r#"sky.image = "art\sky.png""#, "1:18", "begins an escape"),
+        (r#"sky.image = "art\night.png""#, "1:13", "begins an escape"),
+        ("tiles.rows = \"\"\"\n###\n", "1:14", "multi-line"),
+        ("[[entity]]", "1:3", "did you mean `entities`?"),
+    ] {
+        let found = mistakes_in(level);
+        assert_start(&found, &[&format!("a.toml:{place}:")]);
+        assert!(found[0].contains(advice), "{found:?}");
+    }
+}
+
 /// A failed load always says why, and whatever loads can be played.
 #[test]
 fn damaged_levels_never_panic() {

@@ -15,6 +15,7 @@ use toml_parser::{Expected, ParseError, Source};
 
 use self::table::{Key, Table};
 use super::{Data, Span, Tree, too_deep};
+use crate::files::BACKSLASH_HELP;
 use crate::{Mistake, Place, TextFile, limits};
 
 /// Whole lines are parsed once there are this many tokens, so that a file's are never all in memory.
@@ -35,8 +36,23 @@ pub(super) fn parse(file: &Arc<TextFile>) -> Result<Tree, Mistake> {
     };
     match reader.read_all() {
         Ok(()) => Ok(reader.root.close()),
-        Err((span, message)) => Err(Mistake::new(Place::new(file, span.range()), message)),
+        Err((span, message)) => {
+            let help =
+                help(&message, &file.text()[file.text().floor_char_boundary(span.range().start)..]);
+            let mistake = Mistake::new(Place::new(file, span.range()), message);
+            Err(help.into_iter().fold(mistake, Mistake::help))
+        }
     }
+}
+
+/// Advice on the two slips that levels invite. `rest` is the text from the mistake on.
+fn help(message: &str, rest: &str) -> Option<&'static str> {
+    if message.contains("escape") {
+        return Some(BACKSLASH_HELP);
+    }
+    let has_comment =
+        rest.lines().next()?.split([',', '{', '=']).any(|part| part.trim().starts_with('#'));
+    has_comment.then_some("`#` begins a comment unless it is in quotes")
 }
 
 struct Reader<'a> {
@@ -198,7 +214,12 @@ fn describe(error: ParseError) -> Fault {
         _ => None,
     };
     let expected: Vec<_> = error.expected().unwrap_or_default().iter().filter_map(name).collect();
-    let span = error.unexpected().or(error.context()).map_or(Span(0, 0), span_of);
+    // What was never closed is best shown where it was opened.
+    let unclosed = ["unclosed", "invalid multi-line"]
+        .iter()
+        .any(|start| error.description().starts_with(start));
+    let span = error.context().filter(|_| unclosed).or(error.unexpected()).or(error.context());
+    let span = span.map_or(Span(0, 0), span_of);
     match expected.is_empty() {
         true => (span, error.description().to_owned()),
         false => (span, format!("{}; expected {}", error.description(), expected.join(" or "))),
