@@ -27,7 +27,7 @@ mod random_input;
 pub mod scenario;
 
 pub use app::App;
-pub use cli::main;
+pub use cli::{main, main_with};
 pub use failure::Failure;
 pub use gamma_engine as engine;
 pub use gamma_levels as levels;

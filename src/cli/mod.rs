@@ -1,9 +1,12 @@
 //! The command line. Each command is a file with its `Arguments`, whose `execute` does the work.
 
+mod check;
 mod render;
 mod run;
 mod session;
+mod test;
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -32,6 +35,8 @@ struct CommandLine {
 enum Command {
     Run(run::Arguments),
     Render(render::Arguments),
+    Check(check::Arguments),
+    Test(test::Arguments),
 }
 
 impl Command {
@@ -39,6 +44,8 @@ impl Command {
         match self {
             Self::Run(arguments) => arguments.execute(app),
             Self::Render(arguments) => arguments.execute(app),
+            Self::Check(arguments) => arguments.execute(app),
+            Self::Test(arguments) => arguments.execute(app),
         }
     }
 }
@@ -70,18 +77,34 @@ impl From<Status> for ExitCode {
 ///
 /// `game` is an [`App`], or a [`Level`](gamma_engine::Level) or [`Game`] that was made in Rust.
 pub fn main(game: impl Into<App>) -> ExitCode {
-    execute(&game.into()).into()
+    main_with(game, std::env::args_os().skip(1))
 }
 
-fn execute(app: &App) -> Status {
-    let mut arguments: Vec<_> = std::env::args_os().collect();
-    if arguments.len() == 1 {
-        arguments.push("play".into());
+/// As [`main`], with these arguments in place of the program's: `["run", "--sync-test"]`, say.
+pub fn main_with(
+    game: impl Into<App>,
+    arguments: impl IntoIterator<Item: Into<OsString>>,
+) -> ExitCode {
+    let mut words: Vec<_> =
+        std::env::args_os().take(1).chain(arguments.into_iter().map(Into::into)).collect();
+    if words.len() == 1 {
+        words.push("play".into());
     }
-    CommandLine::parse_from(arguments).command.execute(app).unwrap_or_else(|failure| {
-        output::complain(&failure);
-        Status::BadInput
-    })
+    execute(&game.into(), words).into()
+}
+
+fn execute(app: &App, words: Vec<OsString>) -> Status {
+    match CommandLine::try_parse_from(words) {
+        Ok(line) => line.command.execute(app).unwrap_or_else(|failure| {
+            output::complain(&failure);
+            Status::BadInput
+        }),
+        // Help and the version come this way too.
+        Err(answer) => match output::printed(answer.print()) {
+            Ok(()) if !answer.use_stderr() => Status::Success,
+            _ => Status::BadInput,
+        },
+    }
 }
 
 /// The tape that `--inputs` names, or an empty one.

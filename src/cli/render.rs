@@ -15,7 +15,6 @@ use crate::{App, Failure, output};
 const TICKS_PER_FRAME: u64 = 2;
 /// Ten minutes.
 const LONGEST_FILM: u64 = 36_000;
-const FILM_SIZE: UVec2 = UVec2::new(640, 360);
 
 /// Draws a picture or a film, with no window
 #[derive(clap::Args)]
@@ -77,7 +76,7 @@ impl Arguments {
             );
         }
         let (mut world, mut film) = (World::new(&session.loaded.game), Film::default());
-        let mut size = self.size.or((self.framing() == Framing::Follow).then_some(FILM_SIZE));
+        let mut size = self.size.or(picture::small_size(self.framing()));
         loop {
             photographer.observe(&world);
             // Counted from the end, so that the last frame is the last tick.

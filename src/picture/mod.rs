@@ -82,6 +82,11 @@ pub(crate) fn framing(whole: bool, tiles_only: bool) -> Framing {
     }
 }
 
+/// The size of what a player sees, in films and golden pictures. A whole level has its own.
+pub(crate) fn small_size(framing: Framing) -> Option<UVec2> {
+    (framing == Framing::Follow).then_some(UVec2::new(640, 360))
+}
+
 /// Reads `WIDTHxHEIGHT`.
 pub(crate) fn parse_size(text: &str) -> Result<UVec2, String> {
     let side = |text: &str| text.trim().parse::<u64>().ok().filter(|&side| side > 0);

@@ -3,7 +3,7 @@
 use super::{Entity, EventKind, World};
 use crate::level::{Flags, NONE};
 use crate::physics::Body;
-use crate::{Aabb, Level, Vector};
+use crate::{Aabb, Level, Spec, Vector};
 
 impl World {
     /// Adds an entity, with its bottom-left corner at `position`, from one of the level's
@@ -41,6 +41,12 @@ impl World {
     /// The size of what [`spawn`](Self::spawn) would add.
     pub fn prefab_size(&self, prefab: &str) -> Option<Vector> {
         Some(self.blueprint().prefabs[self.blueprint().prefab(prefab)?].size)
+    }
+
+    /// The level's prefabs, each with its name and size.
+    pub fn prefabs(&self) -> impl Iterator<Item = (&str, &Spec, Vector)> {
+        let level = self.blueprint();
+        level.prefabs.iter().map(|it| (it.name.as_str(), &level.kind(it.kind).spec, it.size))
     }
 
     /// Between ticks, does at once what would have waited for the end of one.

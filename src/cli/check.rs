@@ -1,0 +1,143 @@
+//! `gamma check`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use gamma_engine::{Game, Level};
+use gamma_levels::{Mistakes, is_game_file};
+
+use super::{Status, read_tape};
+use crate::scenario::{self, Runner, Scenario};
+use crate::{App, Failure, output};
+
+/// Reports every mistake in levels, games, tapes and scenarios
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Files, or folders to search. A tape is checked against the game named before it
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+}
+
+impl Arguments {
+    pub(super) fn execute(self, app: &App) -> Result<Status, Failure> {
+        let mut checker = Checker {
+            app,
+            runner: Runner::new(app, false),
+            mistakes: Mistakes::default(),
+            notes: BTreeSet::new(),
+            named_game: None,
+            status: Status::Success,
+        };
+        match (&self.paths[..], app.on_disk(None)) {
+            ([], None) => checker.file(None)?,
+            ([], Some(own)) => checker.path(own)?,
+            (paths, _) => paths.iter().try_for_each(|path| checker.path(path))?,
+        }
+        checker.notes.iter().for_each(output::remark);
+        checker.mistakes.into_result(checker.status).map_err(Failure::from)
+    }
+}
+
+struct Checker<'a> {
+    app: &'a App,
+    runner: Runner,
+    /// Gathered, so that a level's mistake is shown once however many files lead to it.
+    mistakes: Mistakes,
+    notes: BTreeSet<String>,
+    named_game: Option<Game>,
+    status: Status,
+}
+
+impl Checker<'_> {
+    fn path(&mut self, path: &Path) -> Result<(), Failure> {
+        if !path.is_dir() {
+            return self.file(Some(path));
+        }
+        let is_game = |file: &&PathBuf| {
+            file.file_name().is_some_and(|name| is_game_file(&name.to_string_lossy()))
+        };
+        let files = scenario::files_in(path)?;
+        let games: Vec<_> = files.iter().filter(is_game).collect();
+        let others: Vec<_> =
+            files.iter().filter(|file| scenario::is_scenario(file) || is_tape(file)).collect();
+        let is_own = |game: &&PathBuf| {
+            Path::new(".").join(game).parent() == Some(&Path::new(".").join(path))
+        };
+        if !games.iter().any(is_own) {
+            // Loose levels make a game too. A folder may have none, if it has something else to check.
+            let mut read = self.app.files(Some(path));
+            let result = self.game(&mut read, Some(path));
+            if read.read().next().is_some() || games.len() + others.len() == 0 {
+                self.conclude(Some(path), result)?;
+            }
+        }
+        games.into_iter().chain(others).try_for_each(|file| self.file(Some(file)))
+    }
+
+    /// `None` is the program's own game.
+    fn file(&mut self, path: Option<&Path>) -> Result<(), Failure> {
+        let result = match path {
+            Some(path) if scenario::is_scenario(path) => {
+                Scenario::read(path, &self.runner).map(drop)
+            }
+            Some(path) if is_tape(path) => {
+                self.game_of(path).and_then(|game| read_tape(Some(path), &game)).map(drop)
+            }
+            _ => self.game(&mut self.app.files(path), path),
+        };
+        self.conclude(path, result)
+    }
+
+    fn game(
+        &mut self,
+        files: &mut gamma_levels::Files,
+        path: Option<&Path>,
+    ) -> Result<(), Failure> {
+        let loaded = self.app.open_with(files, path)?;
+        let of_sounds = gamma_sound::check(&loaded.settings);
+        self.notes.extend(loaded.notes.iter().chain(of_sounds.notes()).map(ToString::to_string));
+        self.named_game = Some(loaded.game);
+        Ok(of_sounds.into_result(())?)
+    }
+
+    /// The game whose folder a tape is in; else the one named before it; else one with the stock actions.
+    fn game_of(&self, tape: &Path) -> Result<Game, Failure> {
+        match (scenario::game_above(tape), &self.named_game) {
+            (Some(folder), _) => Ok(self.app.open(Some(&folder))?.game),
+            (_, Some(game)) => Ok(game.clone()),
+            _ => self
+                .app
+                .open(None)
+                .map(|own| own.game)
+                .or_else(|_| Ok(Game::new([Level::new("")])?)),
+        }
+    }
+
+    fn conclude(
+        &mut self,
+        path: Option<&Path>,
+        result: Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        match result {
+            Ok(()) => {
+                return output::print(format_args!(
+                    "ok {}",
+                    path.unwrap_or("the built-in game".as_ref()).display()
+                ));
+            }
+            Err(Failure::Mistakes(found)) => {
+                self.notes.extend(found.notes().iter().map(ToString::to_string));
+                self.mistakes.append(found);
+            }
+            Err(other) => {
+                output::complain(&other);
+                self.status = Status::BadInput;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_tape(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tape"))
+}

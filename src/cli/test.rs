@@ -1,0 +1,116 @@
+//! `gamma test`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use rayon::prelude::*;
+
+use super::Status;
+use crate::scenario::{self, Outcome, Runner, Verdict, report};
+use crate::{App, Failure, output};
+
+/// Runs scenario files
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Scenario files, or folders to search for *.test.toml [default: this folder and the game's]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Rewrites the exact values, trajectories and pictures that failed
+    #[arg(long)]
+    bless: bool,
+    /// Runs only the scenarios that have this in their path; may be repeated
+    #[arg(long, value_name = "TEXT")]
+    filter: Vec<String>,
+    /// Runs one share of the scenarios, such as 2/4 on the second of four machines
+    #[arg(long, value_name = "K/N", value_parser = parse_shard)]
+    shard: Option<(usize, usize)>,
+    /// How many to run at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Names the scenarios, and runs none
+    #[arg(long)]
+    list: bool,
+    /// Writes the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Writes the results as one web page, pictures included
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub(super) fn execute(self, app: &App) -> Result<Status, Failure> {
+        let (start, paths) = (Instant::now(), self.choose(app)?);
+        if self.list {
+            paths.iter().try_for_each(|path| output::print(path.display()))?;
+            return Ok(Status::Success);
+        }
+        let threads = self.jobs.map_or(0, |jobs| jobs.get().min(paths.len()));
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .map_err(|error| error.to_string())?;
+        let runner = Runner::new(app, self.bless);
+        let outcomes: Vec<_> =
+            pool.install(|| paths.par_iter().map(|path| runner.run(path)).collect());
+        outcomes.iter().try_for_each(show)?;
+        output::print(format_args!(
+            "{} in {:.2} s",
+            report::tally(&outcomes),
+            start.elapsed().as_secs_f64()
+        ))?;
+        if let Some(file) = &self.junit {
+            output::write_file(file, report::junit(&outcomes))?;
+        }
+        if let Some(file) = &self.html {
+            output::write_file(file, report::html(&outcomes))?;
+        }
+        Ok(match outcomes.iter().map(|outcome| outcome.verdict).max().unwrap_or_default() {
+            Verdict::Passed | Verdict::Blessed => Status::Success,
+            Verdict::Failed => Status::Failed,
+            Verdict::Invalid => Status::BadInput,
+        })
+    }
+
+    fn choose(&self, app: &App) -> Result<Vec<PathBuf>, Failure> {
+        let own = app.on_disk(None).filter(|path| path.is_dir() && *path != ".");
+        let usual: Vec<_> = [".".into()].into_iter().chain(own.map(PathBuf::from)).collect();
+        let mut paths = scenario::find(if self.paths.is_empty() { &usual } else { &self.paths })?;
+        let found = paths.len();
+        paths.retain(|path| {
+            let name = scenario::portable(path).to_lowercase();
+            self.filter.is_empty()
+                || self.filter.iter().any(|text| name.contains(&text.to_lowercase()))
+        });
+        if paths.is_empty() {
+            return Err(format!("none of the {found} scenarios matches the filter").into());
+        }
+        let (share, shares) = self.shard.unwrap_or((1, 1));
+        Ok(paths.into_iter().skip(share - 1).step_by(shares).collect())
+    }
+}
+
+fn show(outcome: &Outcome) -> Result<(), Failure> {
+    let (name, details) = (outcome.name(), &outcome.details);
+    match outcome.verdict {
+        Verdict::Passed => Ok(()),
+        Verdict::Blessed => output::print(format_args!("blessed {name}")),
+        Verdict::Invalid => {
+            output::remark(format_args!("{details}\n"));
+            output::print(format_args!("INVALID {name}"))
+        }
+        verdict => {
+            output::print(format_args!("{} {name}\n{details}\n", verdict.word().to_uppercase()))
+        }
+    }
+}
+
+fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(share, shares)| share.parse().ok().zip(shares.parse().ok()));
+    numbers
+        .filter(|&(share, shares)| (1..=shares).contains(&share))
+        .ok_or("a shard is K/N, where K is from 1 to N")
+}

@@ -1,0 +1,190 @@
+//! Reading a claim.
+
+use gamma_engine::{EventKind, same_name};
+use gamma_levels::{Entry, Mistake, Mistakes, Node};
+
+use super::{Claim, Condition, EventPattern, Mood, Subject, Wanted};
+use crate::inspect::{EntityField, Holds, WorldField};
+use crate::scenario::read::Reader;
+
+const KEYS: [&str; 12] = [
+    "tick",
+    "from",
+    "to",
+    "entity",
+    "tagged",
+    "event",
+    "custom_event",
+    "other",
+    "count",
+    "velocity",
+    "tags",
+    "without_tags",
+];
+
+/// The events whose entity is, unless a claim says otherwise, the character. Any other is anyone's.
+const OF_CHARACTERS: [EventKind; 12] = {
+    use EventKind::*;
+    [
+        Jumped, Landed, Dashed, Touched, Entered, Exited, Hurt, Died, Crushed, Embedded, Respawned,
+        Door,
+    ]
+};
+
+impl Claim {
+    pub(in crate::scenario) fn read(mood: Mood, node: Node, reader: &mut Reader) -> Self {
+        let before = reader.mistakes.len();
+        let fields = EntityField::ALL
+            .iter()
+            .map(|it| it.name)
+            .chain(WorldField::ALL.iter().map(|it| it.name));
+        node.check_keys(&fields.chain(KEYS).collect::<Vec<_>>(), reader.mistakes);
+        let event = read_event(node, reader);
+        let mut claim = Self {
+            place: node.place(),
+            mood,
+            ticks: read_ticks(node, mood == Mood::Expect && event.is_none(), reader),
+            subject: read_subject(node, reader),
+            event,
+            count: node.get("count").and_then(|count| {
+                Some((Wanted::read(Holds::Number, count, reader.mistakes)?, count.place()))
+            }),
+            of_world: Vec::new(),
+            of_entity: Vec::new(),
+            tags: Vec::new(),
+        };
+        node.entries().for_each(|entry| claim.read_condition(entry, reader));
+        if claim.subject.is_none() {
+            claim.subject = claim.default_subject(reader);
+        }
+        if let Some(complaint) =
+            claim.contradiction(node).filter(|_| reader.mistakes.len() == before)
+        {
+            reader.mistakes.report(node.place(), complaint);
+        }
+        claim
+    }
+
+    fn read_condition(&mut self, entry: Entry, reader: &mut Reader) {
+        let (node, is_velocity) = (entry.value(), entry.is("velocity"));
+        if let Some(&field) = WorldField::ALL.iter().find(|field| entry.is(field.name)) {
+            self.of_world.extend(Condition::read(field, node, reader.mistakes));
+        } else if let Some(&field) = EntityField::ALL.iter().find(|field| entry.is(field.name)) {
+            self.of_entity.extend(Condition::read(field, node, reader.mistakes));
+        } else if is_velocity && node.items().len() != 2 {
+            reader.mistakes.push(node.is_not("two numbers or ranges: [x, y]"));
+        } else if is_velocity {
+            let parts = EntityField::ALL.iter().filter(|field| field.name.starts_with("velocity"));
+            self.of_entity.extend(
+                parts
+                    .zip(node.items())
+                    .filter_map(|(&field, part)| Condition::read(field, part, reader.mistakes)),
+            );
+        } else if entry.is("tags") || entry.is("without_tags") {
+            let present = entry.is("tags");
+            for tag in node.one_or_many() {
+                // A misspelt tag is absent, and so would pass unnoticed.
+                if present == (self.mood == Mood::Never) {
+                    reader.suspect_tag(tag);
+                }
+                self.tags.extend(
+                    tag.read::<&str>(reader.mistakes)
+                        .map(|name| (name.into(), present, node.place())),
+                );
+            }
+        }
+        match node.text() {
+            Some(_) if entry.is("level") => drop(reader.level(node)),
+            Some(_) if entry.is("ground") => drop(reader.id_or_tiles(node)),
+            Some(_) if entry.is("id") => drop(reader.id(node)),
+            Some(way)
+                if entry.is("facing") && !same_name(way, "left") && !same_name(way, "right") =>
+            {
+                reader.mistakes.push(node.is_not("\"left\" or \"right\""));
+            }
+            _ => {}
+        }
+    }
+
+    fn default_subject(&self, reader: &Reader) -> Option<Subject> {
+        match &self.event {
+            Some(event) if !OF_CHARACTERS.iter().any(|kind| kind.name() == event.name) => {
+                Some(Subject::Any)
+            }
+            None if self.of_entity.is_empty() && self.tags.is_empty() => None,
+            _ => Some(Subject::Id(reader.character())),
+        }
+    }
+
+    fn contradiction(&self, node: Node) -> Option<&'static str> {
+        let conditions = self.of_world.len() + self.of_entity.len() + self.tags.len();
+        let is_plural = matches!(self.subject, Some(Subject::Tagged(_) | Subject::Any));
+        Some(match (&self.event, self.count.is_some()) {
+            (None, false) if conditions == 0 => {
+                "this says nothing: give it a field, such as `grounded = true`, or an `event`"
+            }
+            (None, _) if node.get("other").is_some() => "`other` needs an `event`",
+            (None, true) if !is_plural => "`count` needs an `event`, or `tagged` entities to count",
+            (Some(_), _) if self.mood == Mood::Always => {
+                "an event belongs in `[[expect]]` or `[[never]]`"
+            }
+            (Some(_), true) if self.mood == Mood::Never => {
+                "to limit how often an event happens, use `count` in `[[expect]]`"
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// With no tick given, a claim is about the last one if `at_end`, and otherwise about them all.
+fn read_ticks(node: Node, at_end: bool, reader: &mut Reader) -> [Option<u64>; 2] {
+    at_most_one(node, ["tick", "from"], reader.mistakes);
+    at_most_one(node, ["tick", "to"], reader.mistakes);
+    match ["tick", "from", "to"].map(|key| node.get(key).and_then(|tick| reader.tick(tick))) {
+        [Some(tick), ..] => [Some(tick); 2],
+        [_, None, None] if at_end => [None; 2],
+        [_, from, to] => {
+            if from.zip(to).is_some_and(|(from, to)| from > to) {
+                reader.mistakes.report(node.place(), "`from` is later than `to`");
+            }
+            [from.or(Some(0)), to]
+        }
+    }
+}
+
+fn read_subject(node: Node, reader: &mut Reader) -> Option<Subject> {
+    at_most_one(node, ["entity", "tagged"], reader.mistakes);
+    match (node.get("entity"), node.get("tagged")) {
+        (Some(id), _) if id.text() == Some("*") => Some(Subject::Any),
+        (Some(id), _) => reader.id(id).map(Subject::Id),
+        (_, tag) => reader.tag(tag?).map(Subject::Tagged),
+    }
+}
+
+fn read_event(node: Node, reader: &mut Reader) -> Option<EventPattern> {
+    at_most_one(node, ["event", "custom_event"], reader.mistakes);
+    let written = node.get("event").or(node.get("custom_event"))?;
+    let mut name: &str = written.read(reader.mistakes)?;
+    if node.get("event").is_some() {
+        let stock = || EventKind::STOCK.iter().map(|kind| kind.name());
+        match stock().find(|known| same_name(known, name)) {
+            Some(known) => name = known,
+            None => {
+                let mistake = Mistake::new(written.place(), format!("unknown event `{name}`"));
+                let mistake = mistake.choose_from(name, stock());
+                reader.mistakes.push(match mistake.help {
+                    Some(_) => mistake,
+                    None => mistake.help("a game's own event goes in `custom_event`"),
+                });
+            }
+        }
+    }
+    let other = node.get("other").and_then(|other| reader.id_or_tiles(other));
+    Some(EventPattern { name: name.into(), other: other.map_or(Subject::Any, Subject::Id) })
+}
+
+fn at_most_one(node: Node, [first, second]: [&str; 2], mistakes: &mut Mistakes) {
+    if let Some(extra) = node.get(first).and(node.get(second)) {
+        mistakes.report(extra.place(), format!("give `{first}` or `{second}`, not both"));
+    }
+}

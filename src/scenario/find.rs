@@ -1,0 +1,92 @@
+//! Finding scenario files, and the games that they belong to.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use gamma_levels::{Disk, Source, is_game_file};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::Failure;
+
+/// Whether a path ends in `.test.toml` or `.test.json`, in any letter case.
+pub fn is_scenario(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.ends_with(".test.toml") || name.ends_with(".test.json")
+}
+
+/// The files that were named, and the scenarios in the folders: each once. None at all is a failure.
+pub(crate) fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
+    let mut found = Vec::new();
+    for path in paths {
+        match path.is_dir() {
+            true => found.extend(files_in(path)?.into_iter().filter(|file| is_scenario(file))),
+            false => found.push(path.clone()),
+        }
+    }
+    if paths.len() > 1 {
+        let mut seen = HashSet::new();
+        found.retain(|path| seen.insert(Disk.full_path(path)));
+    }
+    if found.is_empty() {
+        let places: Vec<_> = paths.iter().map(|path| format!("`{}`", path.display())).collect();
+        return Err(format!("no scenario file (*.test.toml) is in {}", places.join(" or ")).into());
+    }
+    Ok(found)
+}
+
+/// The files in and below a folder, in order, but for hidden ones and what tools have built.
+pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let is_skipped = |entry: &DirEntry| {
+        let name = entry.file_name();
+        let is_built = || name == "target" && entry.path().with_file_name("Cargo.toml").exists();
+        entry.depth() > 0 && (name.as_encoded_bytes().starts_with(b".") || is_built())
+    };
+    let mut files = Vec::new();
+    for entry in
+        WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|it| !is_skipped(it))
+    {
+        let entry = entry.map_err(|error| error.to_string())?;
+        if !entry.file_type().is_dir() {
+            files.push(entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned());
+        }
+    }
+    Ok(files)
+}
+
+/// The nearest folder above a file that has a `game.toml`.
+pub(crate) fn game_above(file: &Path) -> Option<PathBuf> {
+    let holds_game = |folder: &&Path| {
+        Disk.list(folder).is_ok_and(|names| names.iter().any(|name| is_game_file(name)))
+    };
+    let full_path = Disk.full_path(file);
+    // The path as it was given comes first, since it reads better in messages.
+    let given = file
+        .ancestors()
+        .skip(1)
+        .take_while(|folder| full_path.starts_with(Disk.full_path(&Path::new(".").join(folder))));
+    given.chain(full_path.ancestors().skip(1)).find(holds_game).map(Path::to_owned)
+}
+
+/// A scenario's name without `.test.toml`.
+pub(super) fn stem(scenario: &Path) -> String {
+    let name = if is_scenario(scenario) { &scenario.with_extension("") } else { scenario };
+    name.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The path from the root with links followed, as far as there is anything to follow.
+pub(super) fn real_path(path: &Path) -> PathBuf {
+    let path = std::path::absolute(Path::new(".").join(path)).unwrap_or_default();
+    let real = |base: &Path| Some(base.canonicalize().ok()?.join(path.strip_prefix(base).ok()?));
+    path.ancestors().find_map(real).unwrap_or_default()
+}
+
+/// Whether a file is in or below the scenario's folder, or the current one.
+pub(super) fn is_near(file: &Path, scenario: &Path) -> bool {
+    let (file, folders) = (real_path(file), [scenario.parent().unwrap_or(scenario), Path::new("")]);
+    folders.into_iter().any(|folder| file.starts_with(real_path(folder)))
+}
+
+/// A path with `/` between its parts.
+pub(crate) fn portable(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}

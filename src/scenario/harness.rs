@@ -1,0 +1,36 @@
+//! Scenario files as tests of their own, under `cargo test` and nextest.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use libtest_mimic::{Arguments, Trial};
+
+use super::{Runner, Verdict, find, portable};
+use crate::App;
+
+/// Makes each scenario file in and below `folder` a test. It is the `main` of a test target that
+/// has `harness = false`:
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     gamma::scenario::harness(gamma::App::folder("game"), "tests/scenarios")
+/// }
+/// ```
+///
+/// A folder with no scenario in it makes one test, which fails.
+pub fn harness(game: impl Into<App>, folder: impl AsRef<Path>) -> ExitCode {
+    let (runner, folder) = (Arc::new(Runner::new(&game.into(), false)), folder.as_ref());
+    let trial = |path: PathBuf| {
+        let runner = runner.clone();
+        Trial::test(portable(path.strip_prefix(folder).unwrap_or(&path)), move || {
+            let outcome = runner.run(&path);
+            if outcome.verdict == Verdict::Passed { Ok(()) } else { Err(outcome.details.into()) }
+        })
+    };
+    let trials = match find(&[folder.to_owned()]) {
+        Ok(paths) => paths.into_iter().map(trial).collect(),
+        Err(failure) => vec![Trial::test("scenarios", move || Err(failure.into()))],
+    };
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}

@@ -1,0 +1,141 @@
+//! Playing a scenario, and gathering its misses.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use gamma_engine::{Entity, Game, Input, World};
+
+use super::claim::Judge;
+use super::golden::Studio;
+use super::miss::Miss;
+use super::variant::{Lens, Variant};
+use super::{Run, Scenario};
+use crate::inspect::{EntityState, SyncTest};
+use crate::{App, Failure};
+
+/// A world just after a tick, as the scenario's expectations see it.
+pub(super) struct Sight<'a> {
+    pub(super) world: &'a World,
+    /// The world a tick earlier, which knows the entities of an event that have since gone.
+    before: Option<&'a World>,
+    pub(super) lens: Lens,
+    pub(super) is_last: bool,
+}
+
+impl Sight<'_> {
+    pub(super) fn tick(&self) -> u64 {
+        self.world.tick()
+    }
+
+    pub(super) fn find(&self, id: &str) -> Option<EntityState<'_>> {
+        self.world.find(id).map(|entity| self.lens.state(entity))
+    }
+
+    pub(super) fn get(&self, entity: Entity) -> Option<EntityState<'_>> {
+        self.world
+            .get(entity)
+            .or_else(|| self.before?.get(entity))
+            .map(|entity| self.lens.state(entity))
+    }
+}
+
+impl Scenario {
+    /// The misses of the scenario as it is written, or else of the first variant that has any.
+    pub(super) fn misses(&self, app: &App) -> Result<Vec<Miss>, Failure> {
+        let variants = self.variants.iter().copied().map(Some);
+        for variant in [None].into_iter().chain(variants) {
+            let mut misses: Vec<_> =
+                self.sweeps.iter().filter_map(|sweep| sweep.miss(variant)).collect();
+            if let Some(run) = &self.run {
+                misses.extend(run.misses(app, variant)?);
+            }
+            if !misses.is_empty() {
+                misses.sort_by_key(|miss| miss.tick);
+                return Ok(misses
+                    .into_iter()
+                    .map(|miss| variant.into_iter().fold(miss, in_variant))
+                    .collect());
+            }
+        }
+        Ok(Vec::new())
+    }
+}
+
+fn in_variant(mut miss: Miss, variant: Variant) -> Miss {
+    miss.mistake.message = format!("{variant}, {}", miss.mistake.message);
+    Miss { variant: Some(variant), mend: None, ..miss }
+}
+
+impl Run {
+    /// The game in a variant, and the lens that shows it as the original.
+    pub(super) fn stage(
+        &self,
+        app: &App,
+        variant: Option<Variant>,
+    ) -> Result<(Game, Lens), Failure> {
+        let Some(variant) = variant else { return Ok((self.game.clone(), Lens::default())) };
+        let (game, lens) = variant.of(&self.level.loaded.game)?;
+        let game = app.set_up(game);
+        Ok((game.clone().starting_at(self.game.first_level()).unwrap_or(game), lens))
+    }
+
+    /// Puts the inputs for the world's next step into `inputs`.
+    pub(super) fn inputs_for(&self, world: &World, lens: Lens, inputs: &mut Vec<Input>) {
+        inputs.clear();
+        inputs.extend(self.tape.after(world.tick()).iter().map(|&input| lens.input(input)));
+    }
+
+    fn misses(&self, app: &App, variant: Option<Variant>) -> Result<Vec<Miss>, Failure> {
+        let (game, lens) = self.stage(app, variant)?;
+        let (mut world, mut misses) = (World::new(&game), Vec::new());
+        match catch_unwind(AssertUnwindSafe(|| self.play(&mut world, lens, &mut misses))) {
+            Ok(result) => result?,
+            Err(panic) => misses.push(Miss::at(
+                world.tick(),
+                &self.place,
+                format!("the game panicked: {}", panic_text(&*panic)),
+            )),
+        }
+        Ok(misses)
+    }
+
+    fn play(&self, world: &mut World, lens: Lens, misses: &mut Vec<Miss>) -> Result<(), Failure> {
+        let is_variant = lens.variant.is_some();
+        let mut judge = Judge::new(&self.claims, self.ticks, is_variant);
+        let mut trackers: Vec<_> = self.trajectories.iter().map(|it| it.tracker()).collect();
+        let mut studio =
+            Studio::new(if is_variant { &[] } else { &self.goldens }, &self.level.loaded.looks)?;
+        let mut sync_test = self.sync_test.as_ref().map(|place| (SyncTest::new(world), place));
+        let (mut before, mut inputs) = (judge.follows_events().then(|| world.clone()), Vec::new());
+        loop {
+            let sight =
+                Sight { world, before: before.as_ref(), lens, is_last: world.tick() >= self.ticks };
+            judge.see(&sight, misses);
+            misses.extend(trackers.iter_mut().filter_map(|tracker| tracker.see(&sight)));
+            if let Some(studio) = &mut studio {
+                studio.see(&sight, misses)?;
+            }
+            if sight.is_last {
+                return Ok(());
+            }
+            before.iter_mut().for_each(|before| before.clone_from(world));
+            self.inputs_for(world, lens, &mut inputs);
+            match &mut sync_test {
+                None => world.step(&inputs),
+                Some((test, place)) => {
+                    if let Err(difference) = test.step(world, &inputs) {
+                        misses.push(
+                            Miss::new(world.tick(), place, difference).help(SyncTest::ADVICE),
+                        );
+                        return Ok(());
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn panic_text(panic: &(dyn Any + Send)) -> &str {
+    let owned = panic.downcast_ref::<String>().map(String::as_str);
+    owned.or(panic.downcast_ref().copied()).unwrap_or("for no stated reason")
+}

@@ -1,0 +1,177 @@
+//! Running one scenario file from end to end.
+
+use std::collections::HashMap;
+use std::fs;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::bless::bless;
+use super::explain::{Exhibit, golden_paths, sketch_path};
+use super::find::is_near;
+use super::miss::Miss;
+use super::play::panic_text;
+use super::{Opened, Scenario};
+use crate::{App, Failure, output};
+
+/// How many games stay loaded for the scenarios that follow.
+const KEPT_GAMES: usize = 32;
+/// How many of a scenario's misses are shown.
+const SHOWN_MISSES: usize = 5;
+
+/// Runs scenarios, on any number of threads. Those that share a level load it once.
+pub(crate) struct Runner {
+    pub(super) app: App,
+    blesses: bool,
+    games: Mutex<HashMap<Option<PathBuf>, Arc<Opened>>>,
+}
+
+/// How a scenario fared. Later ones are worse.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Verdict {
+    #[default]
+    Passed,
+    /// It passes now that it has been rewritten.
+    Blessed,
+    Failed,
+    /// It has mistakes, and could not be run.
+    Invalid,
+}
+
+/// All that there is to say of one scenario.
+#[derive(Default)]
+pub(crate) struct Outcome {
+    pub(crate) path: PathBuf,
+    pub(crate) verdict: Verdict,
+    pub(crate) time: Duration,
+    /// The first thing that went wrong, in a line.
+    pub(crate) headline: String,
+    /// Everything that went wrong, with its source text.
+    pub(crate) details: String,
+    pub(crate) exhibits: Vec<Exhibit>,
+}
+
+impl Runner {
+    pub(crate) fn new(app: &App, blesses: bool) -> Self {
+        Self { app: app.clone(), blesses, games: Mutex::default() }
+    }
+
+    pub(super) fn open(&self, path: Option<&Path>) -> Result<Arc<Opened>, Failure> {
+        let games = || self.games.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = path.map(Path::to_owned);
+        if let Some(opened) = games().get(&key) {
+            return Ok(opened.clone());
+        }
+        let mut files = self.app.files(path);
+        let loaded = self.app.load(&mut files, path)?;
+        let on_disk = files.read().filter(|_| self.app.on_disk(path).is_some());
+        let opened = Arc::new(Opened { loaded, files: on_disk.map(Path::to_owned).collect() });
+        let mut games = games();
+        if games.len() >= KEPT_GAMES {
+            games.clear();
+        }
+        games.insert(key, opened.clone());
+        Ok(opened)
+    }
+
+    pub(crate) fn run(&self, path: &Path) -> Outcome {
+        let start = Instant::now();
+        let outcome = match catch_unwind(AssertUnwindSafe(|| self.judge(path))) {
+            Ok(Ok(outcome)) => outcome,
+            Ok(Err(Failure::Mistakes(mistakes))) => Outcome {
+                verdict: Verdict::Invalid,
+                headline: mistakes.iter().take(1).map(ToString::to_string).collect(),
+                details: mistakes.to_string(),
+                ..Outcome::default()
+            },
+            Ok(Err(failure)) => Outcome::in_a_line(Verdict::Invalid, failure.to_string()),
+            Err(panic) => Outcome::in_a_line(
+                Verdict::Failed,
+                format!("the game panicked: {}", panic_text(&*panic)),
+            ),
+        };
+        Outcome { path: path.to_owned(), time: start.elapsed(), ..outcome }
+    }
+
+    fn judge(&self, path: &Path) -> Result<Outcome, Failure> {
+        let mut scenario = Scenario::read(path, self)?;
+        let (mut misses, mut verdict) = (scenario.misses(&self.app)?, Verdict::Passed);
+        // Where anything is wrong that blessing cannot mend, what happened is not worth keeping.
+        if self.blesses && !misses.is_empty() && misses.iter().all(|miss| miss.mend.is_some()) {
+            bless(path, &misses)?;
+            scenario = Scenario::read(path, self)?;
+            (misses, verdict) = (scenario.misses(&self.app)?, Verdict::Blessed);
+        }
+        scenario.remove_old_pictures(path);
+        if misses.is_empty() {
+            Ok(Outcome { verdict, ..Outcome::default() })
+        } else {
+            Ok(self.failed(&scenario, path, misses))
+        }
+    }
+
+    fn failed(&self, scenario: &Scenario, path: &Path, mut misses: Vec<Miss>) -> Outcome {
+        // A game that panics may do so again; its misses still stand.
+        let explain = || scenario.run.as_ref()?.explain(&self.app, &mut misses).ok();
+        let exhibits = catch_unwind(AssertUnwindSafe(explain)).ok().flatten().unwrap_or_default();
+        let mut lines: Vec<_> =
+            misses.iter().take(SHOWN_MISSES).map(|miss| miss.mistake.with_source()).collect();
+        lines.extend(
+            (misses.len() > SHOWN_MISSES)
+                .then(|| format!("and {} more", misses.len() - SHOWN_MISSES)),
+        );
+        if let Some(stubborn) = misses.iter().find(|miss| self.blesses && miss.mend.is_none()) {
+            lines.push(format!(
+                "note: not blessed, since only a person can mend {}",
+                stubborn.mistake.place
+            ));
+        }
+        for Exhibit { caption, path, png, .. } in exhibits.iter().filter(|exhibit| exhibit.is_new) {
+            lines.push(match output::write_file(path, png) {
+                Ok(()) => format!("picture: {} ({caption})", path.display()),
+                Err(failure) => format!("note: {failure}"),
+            });
+        }
+        let files =
+            scenario.run.iter().filter(|_| !exhibits.is_empty()).flat_map(|run| &run.level.files);
+        for file in files.filter(|file| !is_near(file, path)) {
+            lines.push(format!(
+                "note: the pictures draw on `{}`, which is outside this folder",
+                file.display()
+            ));
+        }
+        let headline = format!("{}: {}", misses[0].mistake.place, misses[0].mistake.message);
+        Outcome {
+            verdict: Verdict::Failed,
+            headline,
+            details: lines.join("\n"),
+            exhibits,
+            ..Outcome::default()
+        }
+    }
+}
+
+impl Scenario {
+    /// A picture of an earlier failure would mislead.
+    fn remove_old_pictures(&self, path: &Path) {
+        let goldens = self.run.iter().flat_map(|run| &run.goldens);
+        for picture in
+            goldens.flat_map(|golden| golden_paths(golden.file())).chain([sketch_path(path)])
+        {
+            // Mostly there is none.
+            let _ = fs::remove_file(picture);
+        }
+    }
+}
+
+impl Outcome {
+    fn in_a_line(verdict: Verdict, line: String) -> Self {
+        Self { verdict, details: format!("error: {line}"), headline: line, ..Self::default() }
+    }
+
+    /// Its path, the same on every system.
+    pub(crate) fn name(&self) -> String {
+        super::find::portable(&self.path)
+    }
+}

@@ -1,0 +1,127 @@
+//! `[[trajectory]]`: the recorded way of an entity's bottom-left corner.
+
+use std::num::NonZeroU32;
+
+use gamma_engine::{Aabb, Fixed, Name, Vector};
+use gamma_levels::{Node, Place};
+use serde::Deserialize;
+
+use super::miss::{Evidence, Mend, Miss};
+use super::play::Sight;
+use super::read::Reader;
+use crate::inspect::{EntityState, Reading, pair_text};
+
+const POINTS_IN_A_LINE: usize = 4;
+
+pub(super) struct Trajectory {
+    id: Name,
+    /// The ticks from one point to the next. The first is at tick 0.
+    every: u64,
+    within: Fixed,
+    points: Vec<(Vector, Place)>,
+    /// Where the list of points is.
+    place: Place,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    every: Option<NonZeroU32>,
+    #[serde(default)]
+    within: Fixed,
+    path: Vec<Vector>,
+}
+
+impl Trajectory {
+    pub(super) fn read(node: Node, reader: &mut Reader) -> Option<Self> {
+        let id =
+            node.get("entity").and_then(|id| reader.id(id)).unwrap_or_else(|| reader.character());
+        let Written { every, within, path } = node.read_beside(&["entity"], reader.mistakes)?;
+        if within < 0 {
+            reader.mistakes.push(node.get("within")?.is_not("a distance of zero or more"));
+        }
+        let list = node.get("path")?;
+        let points = path.into_iter().zip(list.items().map(Node::place)).collect();
+        Some(Self {
+            id,
+            every: every.map_or(1, |every| every.get().into()),
+            within,
+            points,
+            place: list.place(),
+        })
+    }
+
+    pub(super) fn tracker(&self) -> Tracker<'_> {
+        Tracker { trajectory: self, actual: Vec::new(), first_miss: None, is_lost: false }
+    }
+
+    fn compare(&self, tick: u64, state: EntityState) -> Option<Miss> {
+        let (expected, place) = self.points.get((tick / self.every) as usize)?;
+        let axes =
+            [("left", state.bounds.left, expected.x), ("bottom", state.bounds.bottom, expected.y)];
+        let (field, actual, wanted) =
+            axes.into_iter().find(|&(_, actual, wanted)| (actual - wanted).abs() > self.within)?;
+        let (actual, wanted) = (Reading::Number(actual), Reading::Number(wanted));
+        let message = format!("`{field}` of `{}` is {actual}, but {wanted} was recorded", self.id);
+        let evidence = Evidence::Course {
+            id: state.entity.id(),
+            bounds: Some(Aabb::at(*expected, state.bounds.size())),
+            path: (0..)
+                .step_by(self.every as usize)
+                .zip(self.points.iter().map(|(point, _)| *point))
+                .collect(),
+        };
+        Some(Miss { evidence, ..Miss::at(tick, place, message).about(state) })
+    }
+}
+
+/// Follows one run.
+pub(super) struct Tracker<'a> {
+    trajectory: &'a Trajectory,
+    actual: Vec<Vector>,
+    first_miss: Option<Miss>,
+    is_lost: bool,
+}
+
+impl Tracker<'_> {
+    /// At the last tick, gives the first difference.
+    pub(super) fn see(&mut self, sight: &Sight) -> Option<Miss> {
+        let (Trajectory { id, every, points, place, .. }, tick) = (self.trajectory, sight.tick());
+        if tick.is_multiple_of(*every) {
+            let state = sight.find(id);
+            self.actual.extend(state.map(|state| state.bounds.position()));
+            self.is_lost |= state.is_none();
+            self.first_miss = self.first_miss.take().or_else(|| match state {
+                Some(state) => self.trajectory.compare(tick, state),
+                None => Some(Miss::at(
+                    tick,
+                    place,
+                    format!("the level `{}` does not have `{id}`", sight.world.level_name()),
+                )),
+            });
+        }
+        sight.is_last.then_some(())?;
+        let miss = self.first_miss.take().or_else(|| {
+            let (recorded, needed) = (points.len(), self.actual.len());
+            let message = format!(
+                "the trajectory of `{id}` has {recorded} points, but this run gives {needed}"
+            );
+            (recorded != needed)
+                .then(|| Miss::at(tick, place, message).help("`gamma test --bless` records it"))
+        })?;
+        Some(Miss {
+            mend: (!self.is_lost).then(|| Mend::Text(place.clone(), path_text(&self.actual))),
+            ..miss
+        })
+    }
+}
+
+/// A list of points, in both TOML and JSON.
+pub(super) fn path_text(points: &[Vector]) -> String {
+    let line =
+        |points: &[Vector]| points.iter().copied().map(pair_text).collect::<Vec<_>>().join(", ");
+    format!(
+        "[\n  {}\n]",
+        points.chunks(POINTS_IN_A_LINE).map(line).collect::<Vec<_>>().join(",\n  ")
+    )
+}
