@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gamma_engine::chips::Part;
 use gamma_engine::{Block, Blocks, Game, Level, Problems};
 use gamma_levels::{Bundle, Disk, Files, Loaded, Settings};
 use gamma_scene::Looks;
@@ -75,6 +76,18 @@ impl App {
     pub fn setup(mut self, setup: impl Fn(Game) -> Game + Send + Sync + 'static) -> Self {
         self.setups.push(Arc::new(setup));
         self
+    }
+
+    /// Adds a [chip](crate::chips) to every game that is opened.
+    pub fn chip(self, chip: impl Into<Part>) -> Self {
+        let chip = chip.into();
+        self.setup(move |game| game.with_chip(chip.clone()))
+    }
+
+    /// Gives every game that is opened this [flow](Game::with_flow), in place of any in its files.
+    pub fn flow(self, flow: impl Into<Part>) -> Self {
+        let flow = flow.into();
+        self.setup(move |game| game.with_flow(flow.clone()))
     }
 
     /// Loads a level or a game's folder, or with no path the program's own game, as the commands do.

@@ -30,6 +30,7 @@ pub use app::App;
 pub use cli::{main, main_with};
 pub use failure::Failure;
 pub use gamma_engine as engine;
+pub use gamma_engine::chips;
 pub use gamma_levels as levels;
 pub use gamma_render_headless as render_headless;
 #[cfg(feature = "wgpu")]

@@ -87,6 +87,7 @@ impl World {
             (new.held, new.held_before) = (old.held, old.held);
         }
         (self.progress, self.stage, self.away) = (fresh.progress, fresh.stage, fresh.away);
+        self.ticks_in_play = 0;
         self.overlay.iter_mut().for_each(|overlay| overlay.clear());
         self.scratch.contacts.clear();
         if !self.blueprint().placed.is_empty() {

@@ -41,6 +41,7 @@ use crate::{Aabb, Game, Input, Phase, Vector};
 pub struct World {
     game: Game,
     tick: u64,
+    ticks_in_play: u64,
     progress: Progress,
     stage: Stage,
     /// The levels that were visited and left, by index.
@@ -94,6 +95,7 @@ impl World {
         Self {
             game: game.clone(),
             tick: 0,
+            ticks_in_play: 0,
             progress: Progress { level: level.number, finished: false, players: players.collect() },
             stage: Stage::new(level),
             away: Arc::default(),
@@ -136,6 +138,7 @@ impl World {
 
     fn play(&mut self) {
         if !self.progress.finished {
+            self.ticks_in_play += 1;
             self.with_level(Self::play_tick);
         }
     }
@@ -173,6 +176,12 @@ impl World {
     /// How many ticks have been played.
     pub fn tick(&self) -> u64 {
         self.tick
+    }
+
+    /// The player's time: the ticks since the game last began in which it was neither
+    /// [frozen](Self::is_frozen) nor finished.
+    pub fn ticks_in_play(&self) -> u64 {
+        self.ticks_in_play
     }
 
     /// Whether the game has ended, by a door that leads nowhere or by [`finish`](Self::finish).

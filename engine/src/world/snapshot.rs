@@ -39,6 +39,7 @@ impl Clone for World {
         Self {
             game: self.game.clone(),
             tick: self.tick,
+            ticks_in_play: self.ticks_in_play,
             progress: self.progress.clone(),
             stage: self.stage.clone(),
             away: self.away.clone(),
@@ -57,7 +58,7 @@ impl Clone for World {
         if !Arc::ptr_eq(&self.away, &source.away) {
             self.away = source.away.clone();
         }
-        self.tick = source.tick;
+        (self.tick, self.ticks_in_play) = (source.tick, source.ticks_in_play);
         self.progress.clone_from(&source.progress);
         self.stage.clone_from(&source.stage);
         self.board.clone_from(&source.board);
@@ -80,18 +81,18 @@ impl World {
 
     /// A digest of the whole state, which is the same on every machine and in every build.
     pub fn hash(&self) -> u64 {
-        xxh3_64(&self.encode(Vec::new(), self.tick))
+        xxh3_64(&self.encode(Vec::new(), self.clocks()))
     }
 
     /// As [`hash`](Self::hash), leaving out the tick: two worlds that agree on it play on alike.
     pub fn hash_without_tick(&self) -> u64 {
-        xxh3_64(&self.encode(Vec::new(), 0))
+        xxh3_64(&self.encode(Vec::new(), [0; 2]))
     }
 
     /// The whole state as bytes, which only the same game on the same version of the engine can load.
     pub fn save(&self) -> Vec<u8> {
-        let mut bytes =
-            self.encode([SIGNATURE, &self.game.fingerprint().to_le_bytes()].concat(), self.tick);
+        let mut bytes = self
+            .encode([SIGNATURE, &self.game.fingerprint().to_le_bytes()].concat(), self.clocks());
         bytes.extend(xxh3_64(&bytes).to_le_bytes());
         bytes
     }
@@ -112,10 +113,14 @@ impl World {
         Ok(())
     }
 
-    fn encode(&self, bytes: Vec<u8>, tick: u64) -> Vec<u8> {
+    fn clocks(&self) -> [u64; 2] {
+        [self.tick, self.ticks_in_play]
+    }
+
+    fn encode(&self, bytes: Vec<u8>, clocks: [u64; 2]) -> Vec<u8> {
         let others: Vec<_> = self.away.keys().collect();
         let encoded =
-            postcard::to_extend(&(tick, &self.progress, others), bytes).and_then(|bytes| {
+            postcard::to_extend(&(clocks, &self.progress, others), bytes).and_then(|bytes| {
                 let mut stages = [&self.stage].into_iter().chain(self.away.values());
                 stages.try_fold(bytes, |bytes, stage| {
                     stage.tables.save(postcard::to_extend(stage, bytes)?)
@@ -130,8 +135,8 @@ impl World {
     }
 
     fn decode(game: &Game, bytes: &[u8]) -> Result<Self, SnapshotError> {
-        let ((tick, progress, others), mut bytes) =
-            postcard::take_from_bytes::<(u64, Progress, Vec<u16>)>(bytes)?;
+        let (([tick, ticks_in_play], progress, others), mut bytes) =
+            postcard::take_from_bytes::<([u64; 2], Progress, Vec<u16>)>(bytes)?;
         let mut next_stage = |number: u16| {
             let level = game.levels.get(usize::from(number)).ok_or(SnapshotError::OtherGame)?;
             let (mut stage, rest) = postcard::take_from_bytes::<Stage>(bytes)?;
@@ -154,12 +159,13 @@ impl World {
         }
         let players_fit = progress.players.len() == game.players()
             && progress.players.iter().all(|it| it.respawn_at.within(WORLD_REACH) == it.respawn_at);
-        if !bytes.is_empty() || !players_fit || tick > u64::MAX / 2 {
+        if !bytes.is_empty() || !players_fit || tick.max(ticks_in_play) > u64::MAX / 2 {
             return Err(SnapshotError::OtherGame);
         }
         Ok(Self {
             game: game.clone(),
             tick,
+            ticks_in_play,
             progress,
             stage,
             away: Arc::new(away),

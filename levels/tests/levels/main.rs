@@ -3,6 +3,7 @@
 mod documents;
 mod entities;
 mod files;
+mod flow;
 mod games;
 mod limits;
 mod mistakes;

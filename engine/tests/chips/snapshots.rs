@@ -1,0 +1,90 @@
+use gamma_engine::SnapshotError;
+
+use super::*;
+
+/// A game in which every stock chip is busy.
+fn busy() -> Game {
+    let slide = |x| Tween::position("coin", (x, 6)).seconds(0.3).ease(Ease::Out(Curve::Elastic));
+    let count = On::new("jumped", |cx, _| {
+        let jumps = cx.get_mut::<u32>().unwrap();
+        *jumps += 1;
+        let jumps = *jumps;
+        cx.world.set_value("jumps", jumps);
+        cx.world.show_caption("A caption that is too long to lie within a name", 0.2);
+        cx.dispatch_local(Message::new("skip").to("slides"));
+        cx.dispatch_remote(Message::new("jumps").carrying(Data::pack(&jumps)));
+    });
+    let machine = StateMachine::new("calm")
+        .with(Race.with(WaitFor::new("landed").signal("stun")).with(Forever).named("calm"))
+        .with(Wait::ticks(3).freezing().signal("back").named("stun"));
+    game()
+        .with_flow(Flow { title: Some("Busy".into()), ending: None })
+        .with_chip(Sequence::new().looping().named("slides").with(slide(2)).with(slide(6)))
+        .with_chip(Provide(0u32).with(count).with(machine))
+}
+
+#[test]
+fn any_tick_replays_from_a_clone_and_from_bytes() {
+    let (game, mut random, mut input) = (busy(), fastrand::Rng::with_seed(7), Input::NONE);
+    let [mut world, mut cloned, mut loaded] = [(); 3].map(|()| World::new(&game));
+    let mut screens = std::collections::BTreeSet::new();
+    for _ in 0..6000 {
+        if random.u8(..10) == 0 {
+            input = Input(random.u32(..32) | (Input::PAUSE.0 * u32::from(random.u8(..20) == 0)));
+        }
+        cloned.clone_from(&world);
+        loaded.load(&world.save()).unwrap();
+        for each in [&mut world, &mut cloned, &mut loaded] {
+            each.step(&[input]);
+        }
+        assert_eq!([cloned.hash(), loaded.hash()], [world.hash(); 2]);
+        screens.insert(world.screen().to_owned());
+    }
+    assert_eq!(Vec::from_iter(screens), ["death", "ending", "pause", "play", "title"]);
+    assert_eq!(world.chip_errors(), []);
+}
+
+#[test]
+fn a_chips_state_is_in_the_hash() {
+    let mut world = world(Wait::ticks(9).freezing());
+    let before = world.hash_without_tick();
+    idle(&mut world, 1);
+    assert_ne!(world.hash_without_tick(), before);
+}
+
+#[test]
+fn a_rewind_takes_back_captions_and_values_even_with_no_chips() {
+    let mut world = World::new(&game());
+    let before = world.snapshot();
+    world.set_value("Keys held", 2);
+    world.show_caption("Found a key", 1);
+    let after = world.save();
+    world.restore(&before);
+    assert_eq!((world.value("keys_held"), world.caption()), (None, None));
+    world.load(&after).unwrap();
+    assert_eq!((world.value("keys_held"), world.caption()), (Some(&2.into()), Some("Found a key")));
+}
+
+#[test]
+fn a_snapshot_of_other_chips_is_refused() {
+    let saved = world(Wait::ticks(5)).save();
+    assert_eq!(world(Forever).load(&saved), Err(SnapshotError::OtherGame));
+    assert_eq!(World::new(&game()).load(&saved), Err(SnapshotError::OtherGame));
+}
+
+#[test]
+fn warm_ticks_and_restores_allocate_nothing() {
+    let mut world = World::new(&busy());
+    let (start, mut spare) = (world.snapshot(), world.snapshot());
+    let mut play = || {
+        world.restore(&start);
+        for tick in 0..300 {
+            let pause = Input(Input::PAUSE.0 * u32::from(tick == 100 || tick == 130));
+            world.step(&[if tick % 30 < 5 { Input::JUMP } else { pause }]);
+            spare.restore(&world);
+        }
+        assert!(world.value("jumps").and_then(Data::as_number).is_some_and(|jumps| jumps > 3));
+    };
+    play();
+    assert_eq!(allocation_counter::measure(play).count_total, 0);
+}
