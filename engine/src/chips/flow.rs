@@ -1,5 +1,6 @@
 //! The screens around a game's levels.
 
+use super::part::configure;
 use super::{
     Chip, Compose, Context, GAME, Message, Part, Race, Run, Sequence, Signal, StateMachine, Until,
     Wait,
@@ -43,7 +44,7 @@ impl From<Flow> for Part {
         let restart = Sequence::new()
             .with(Run::new(|cx| cx.remove(GAME)))
             .with(Run::new(|cx| cx.restart_world()));
-        StateMachine::new("launch")
+        let machine = StateMachine::new("launch")
             .on("launch", "done", if title.is_some() { "title" } else { "begin" })
             .on("title", "done", "begin")
             .on("begin", "done", "play")
@@ -57,7 +58,8 @@ impl From<Flow> for Part {
             .with(in_game("death").with(game_over))
             .with(if title.is_some() { last.with(again()) } else { last })
             .with(restart.named("restart"))
-            .named("flow")
+            .named("flow");
+        configure(machine, |options| options.is_stock = true)
     }
 }
 

@@ -19,6 +19,8 @@ pub(super) struct Options {
     pub(super) is_spare: bool,
     pub(super) is_networked: bool,
     pub(super) freezes: bool,
+    /// Whether it is the stock flow, with nothing changed.
+    pub(super) is_stock: bool,
 }
 
 impl<C: Chip> From<C> for Part {
@@ -32,7 +34,7 @@ pub trait Compose: Into<Part> {
     /// Adds a child. One with the [name](Self::named) of an earlier child takes that one's place,
     /// unless it is a [spare](Self::spare).
     fn with(self, child: impl Into<Part>) -> Part {
-        let (mut part, child): (Part, Part) = (self.into(), child.into());
+        let (mut part, child) = (configure(self, |_| ()), child.into());
         let name = child.options.name.as_ref().filter(|_| !child.options.is_spare);
         let namesake = name.and_then(|name| {
             part.children.iter().position(|known| known.options.name.as_ref() == Some(name))
@@ -73,8 +75,9 @@ pub trait Compose: Into<Part> {
 
 impl<T: Into<Part>> Compose for T {}
 
-fn configure(part: impl Into<Part>, change: impl FnOnce(&mut Options)) -> Part {
+pub(super) fn configure(part: impl Into<Part>, change: impl FnOnce(&mut Options)) -> Part {
     let mut part = part.into();
+    part.options.is_stock = false;
     change(&mut part.options);
     part
 }

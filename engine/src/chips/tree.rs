@@ -61,6 +61,10 @@ impl Tree {
         self.flow.is_some()
     }
 
+    pub(crate) fn is_stock(&self) -> bool {
+        self.game.children.is_empty() && self.flow.iter().all(|flow| flow.options.is_stock)
+    }
+
     /// Its shape and names, to tell a snapshot of some other tree.
     pub(crate) fn outline(&self) -> Vec<(usize, usize, Option<&str>)> {
         self.nodes.iter().map(|it| (it.end, it.column, it.options.name.as_deref())).collect()

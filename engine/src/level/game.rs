@@ -103,6 +103,11 @@ impl Game {
         self.chips.as_ref().is_some_and(|tree| tree.has_flow())
     }
 
+    /// Whether it has any chip but the stock flow, unaltered: any that might change what can be reached.
+    pub fn has_own_chips(&self) -> bool {
+        self.chips.as_ref().is_some_and(|tree| !tree.is_stock())
+    }
+
     pub(crate) fn blank_board(&self) -> Option<Box<Board>> {
         self.chips.as_ref().map(|tree| Box::new(Board::new(tree, self.players())))
     }

@@ -116,3 +116,11 @@ fn a_caption_outlasts_the_timer_of_the_one_that_it_replaced() {
     idle(&mut world, 1);
     assert_eq!(world.caption(), None);
 }
+
+#[test]
+fn the_stock_flow_is_told_from_a_games_own_chips() {
+    let stock = game().with_flow(titled());
+    assert!(!game().has_own_chips() && !stock.has_own_chips());
+    let altered = game().with_flow(titled().with(Forever.named("title")));
+    assert!([stock.with_chip(Forever), altered].iter().all(Game::has_own_chips));
+}

@@ -75,6 +75,7 @@ fn a_snapshot_of_other_chips_is_refused() {
 #[test]
 fn warm_ticks_and_restores_allocate_nothing() {
     let mut world = World::new(&busy());
+    world.skip_title();
     let (start, mut spare) = (world.snapshot(), world.snapshot());
     let mut play = || {
         world.restore(&start);
