@@ -5,7 +5,7 @@ use gamma_scene::{Assets, Look};
 
 use crate::editors::Overrides;
 use crate::load::Types;
-use crate::{Files, Mistakes, Place};
+use crate::{Files, Mistakes, Node, Place};
 
 /// What the reader of an editor's file works with.
 pub(crate) struct Context<'a, 'source> {
@@ -13,6 +13,8 @@ pub(crate) struct Context<'a, 'source> {
     pub(crate) mistakes: &'a mut Mistakes,
     pub(crate) assets: &'a mut Assets,
     pub(crate) overrides: &'a Overrides,
+    /// The table that they were read from.
+    pub(crate) overrides_table: Option<Node<'a>>,
     /// The game's types, the blocks, and their fields.
     pub(crate) types: &'a Types<'a>,
     /// The fields that the game's `[character]` and its types set.

@@ -147,6 +147,8 @@ pub(super) struct Object {
     /// Its tile's collision shapes.
     pub shapes: Vec<Shape>,
     pub sprite: Option<Sprite>,
+    /// A faint box, for a decoration whose picture is built into the editor.
+    pub stand_in: Option<Sprite>,
     pub visible: bool,
     /// Words for people to read, which mean nothing to the game.
     pub is_text: bool,

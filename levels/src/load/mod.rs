@@ -129,6 +129,7 @@ fn load_project(
         mistakes: &mut mistakes,
         assets: &mut assets,
         overrides,
+        overrides_table: part("editors"),
         types,
         character,
     };

@@ -1,6 +1,7 @@
 //! Everything that `gamma-levels` reads, as its users would write it.
 
 mod documents;
+mod editors;
 mod entities;
 mod files;
 mod flow;

@@ -1,13 +1,13 @@
 //! Entities and their fields.
 
-use gamma_engine::render::{Flip, TexelRect};
-use gamma_scene::art::{Cell, Sprite};
+use gamma_engine::render::{Color, Flip, TexelRect};
+use gamma_scene::art::{Cell, Paint, Sprite};
 use glam::{DVec2, dvec2};
 use serde_json::Value as Json;
 
 use super::Reader;
 use super::schema::{Entity, Field, LayerInstance};
-use crate::editors::map::Object;
+use crate::editors::map::{Object, Tile};
 use crate::editors::marks::{Marks, Value};
 use crate::editors::shape::{Area, Shape};
 use crate::resolve;
@@ -25,13 +25,15 @@ impl Reader<'_, '_, '_> {
             tags: entity.tags.clone(),
             properties: entity.field_instances.iter().filter_map(field).collect(),
         };
+        let sprite = self.sprite(entity, area);
         Object {
             key: entity.iid.clone(),
             marks,
             place: self.place.clone(),
             outline: Shape::Box(area.moved(dvec2(layer.offset_x, layer.offset_y))),
             shapes: Vec::new(),
-            sprite: self.sprite(entity, area),
+            sprite,
+            stand_in: if sprite.is_none() { self.stand_in(entity, area) } else { None },
             visible: true,
             is_text: false,
         }
@@ -51,6 +53,15 @@ impl Reader<'_, '_, '_> {
         };
         let corner = area.min + DVec2::from(entity.pivot) * (area.size() - size);
         Some(Sprite { size: Some(size), ..Sprite::new(cell, corner) })
+    }
+
+    fn stand_in(&mut self, entity: &Entity, area: Area) -> Option<Sprite> {
+        let Color([red, green, blue, _]) = entity.tile.as_ref().and(entity.color.parse().ok())?;
+        let tile = self.palette.add(Tile::plain(Paint::Color(Color([red, green, blue, 96]))));
+        Some(Sprite {
+            size: Some(area.size()),
+            ..Sprite::new(Cell::new(tile, Flip::NONE), area.min)
+        })
     }
 
     /// A point counts cells, and stands for the middle of one.

@@ -175,6 +175,8 @@ pub(super) struct Entity {
     pub tags: Vec<String>,
     #[serde(rename = "__tile")]
     pub tile: Option<TileRect>,
+    #[serde(rename = "__smartColor")]
+    pub color: String,
     pub iid: String,
     pub def_uid: i64,
     pub px: [f64; 2],

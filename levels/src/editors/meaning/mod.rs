@@ -90,7 +90,9 @@ pub(super) fn drafts(maps: Vec<Map>, first: Option<usize>, context: &mut Context
     characters[..=first].rotate_right(1);
 
     std::mem::take(&mut making.report).publish(context.mistakes);
-    making.judge.check_overrides(&plots[0].map.place, context.mistakes);
+    if let Some(table) = context.overrides_table {
+        making.judge.check_overrides(table, &plots[0].map.place, context.mistakes);
+    }
     find_spawns(&mut plots, &hero, context);
     (0..plots.len()).for_each(|level| ways::connect_doors(&mut plots, level, context));
     let edges = ways::edges(&plots, &hero, context.overrides.walls.unwrap_or(true));

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::words::Words;
 use crate::editors::marks::{Marks, Value};
 use crate::load::Types;
-use crate::{Mistakes, Place};
+use crate::{Mistakes, Node, Place};
 
 /// The `[editors]` table of `game.toml`: what things in Tiled and LDtk files are to be taken for.
 ///
@@ -241,17 +241,15 @@ impl<'a> Judge<'a> {
     }
 
     /// Reports the overrides that name no role, and notes those that matched nothing in `map`.
-    pub(super) fn check_overrides(&self, map: &Place, mistakes: &mut Mistakes) {
-        for subject in [Subject::Layer, Subject::Tile, Subject::Object] {
+    pub(super) fn check_overrides(&self, written: Node, map: &Place, mistakes: &mut Mistakes) {
+        for (subject, key) in
+            [(Subject::Layer, "layers"), (Subject::Tile, "tiles"), (Subject::Object, "objects")]
+        {
             for (name, role) in self.table(subject) {
                 if self.role_named(role).is_none() {
                     let known = ROLES.iter().map(|&(_, name, _)| name).chain(self.types.names());
-                    mistakes.unknown(
-                        map.clone(),
-                        "role or type in game.toml's [editors]:",
-                        role,
-                        known,
-                    );
+                    let at = written.get(key).and_then(|table| table.get(name)).unwrap_or(written);
+                    mistakes.unknown(at.place(), "role or type", role, known);
                 } else if !self.used.borrow().contains(&(subject, name)) {
                     mistakes
                         .note(map.clone(), format!("nothing here is the `{name}` of game.toml"));

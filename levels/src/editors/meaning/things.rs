@@ -1,9 +1,10 @@
 //! From objects to entities: their types, boxes, ids and looks.
 
+use gamma_engine::render::Flip;
 use gamma_engine::{Blocks, Spec, Tagged, folded, same_name};
 use gamma_scene::Assets;
 use gamma_scene::art::{Content, Sprite};
-use gamma_scene::look::{Hex, Template};
+use gamma_scene::look::{Faces, Hex, Template};
 use glam::{DVec2, dvec2};
 
 use super::casting::{Part, says};
@@ -132,7 +133,13 @@ impl Plot {
             && (!self.shows(layer, object) || says(&object.marks, "trigger zone"));
         if let Some(sprite) = object.sprite {
             let position = sprite.position + self.map.layers[layer].art.offset;
-            piece.spec = self.wear(piece.spec, layer, &Sprite { position, ..sprite }, area);
+            piece.spec = self.wear(
+                piece.spec,
+                layer,
+                &Sprite { position, ..sprite },
+                area,
+                natural.has_tag("enemy"),
+            );
         } else if is_trigger {
             piece = piece.unseen();
         }
@@ -184,14 +191,23 @@ impl Plot {
         if let (Content::Sprites(sprites), true) =
             (&mut self.map.layers[layer].art.content, object.visible)
         {
-            sprites.extend(object.sprite.filter(|_| *role != Role::Start));
+            let stand_in = object.stand_in.filter(|_| *role == Role::Decoration);
+            sprites.extend(object.sprite.or(stand_in).filter(|_| *role != Role::Start));
         }
     }
 
     /// Dresses an entity whose box is `area` in a sprite, which stays where the editor shows it.
-    pub(super) fn wear(&mut self, spec: Spec, layer: usize, sprite: &Sprite, area: Area) -> Spec {
+    pub(super) fn wear(
+        &mut self,
+        spec: Spec,
+        layer: usize,
+        sprite: &Sprite,
+        area: Area,
+        walks: bool,
+    ) -> Spec {
         let template = template(sprite, &self.map.layers[layer], area, self.map.unit);
-        self.put_on(spec, template)
+        let faces = if walks { template.faces } else { Some(Faces::Front) };
+        self.put_on(spec, Template { faces, ..template })
     }
 
     pub(super) fn put_on(&mut self, spec: Spec, template: Template) -> Spec {
@@ -243,6 +259,7 @@ pub(super) fn template(sprite: &Sprite, layer: &Layer, area: Area, unit: f64) ->
         offset: Some(((offset * 256.0).round() / 256.0 / unit).into()),
         rotation: Some(-f64::from(sprite.rotation)),
         tint: Some(Hex(tint)),
+        faces: sprite.cell.flip().contains(Flip::HORIZONTAL).then_some(Faces::Left),
         ..Template::default()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use gamma_engine::Spec;
 use gamma_engine::render::Flip;
 use gamma_scene::art::{Cell, Content, Grid, Sprite};
 use glam::{DVec2, Vec2Swizzles, dvec2};
@@ -144,8 +145,9 @@ impl Plot {
                 .map(|(_, shape)| shape.bounds())
                 .reduce(Area::union)
                 .unwrap_or(unshaped);
+            let walks = making.judge.types.complete(role.block(), Spec::new()).has_tag("enemy");
             let sprite = Sprite { size: Some(frame.size()), ..Sprite::new(cell, frame.min) };
-            piece.spec = self.wear(piece.spec, site.layer, &sprite, area);
+            piece.spec = self.wear(piece.spec, site.layer, &sprite, area, walks);
             lifted.insert(cell, self.lift(cell));
             let kind = self.terrain.kind(piece, stuff);
             return Ok(vec![self.terrain.stamp(kind, area, site.gridded)]);

@@ -90,7 +90,17 @@ pub(super) fn connect_doors(plots: &mut [Plot], from: usize, context: &mut Conte
                     .fold(spec, |spec, spawn| spec.set("spawn", spawn));
             }
         }
-        plots[from].things[thing].piece.spec = spec;
+        let (start, door) = (plots[from].spawns[0].1, &mut plots[from].things[thing]);
+        let ends_game =
+            !leads_on && ["level", "spawn"].iter().all(|field| spec.get(field).is_none());
+        if ends_game && door.area.overlap(start).is_some() {
+            door.piece.types = vec!["region".into()];
+            context.mistakes.note(
+                door.piece.place.clone(),
+                "the character starts in this door, so it is no way out",
+            );
+        }
+        door.piece.spec = spec;
     }
 }
 

@@ -95,6 +95,7 @@ impl Reader<'_, '_, '_> {
             outline: shape(element)?,
             shapes: Vec::new(),
             sprite: None,
+            stand_in: None,
             visible: element.flag("visible", true),
             is_text: element.child("text").is_some(),
         };

@@ -1,0 +1,141 @@
+//! Damaged and absurd files get a message, and quickly.
+
+use super::tiled::packed;
+use super::*;
+use crate::{assert_start, lines};
+
+const GARDEN: &str = include_str!("../../../editors/garden.tmx");
+const TILESET: &str = include_str!("../../../editors/tiles.tsx");
+const CELLAR: &str = include_str!("../../../editors/cellar.ldtk");
+
+#[track_caller]
+fn assert_refused(files: &[(&str, &str)], expected: &[&str]) {
+    assert_start(&lines(&open(files).map(drop).unwrap_err()), expected);
+}
+
+#[test]
+fn each_missing_file_is_named_with_the_line_that_wants_it() {
+    let more = "<tileset firstgid='30' source='../sets/gone.tsx'/>\n<tileset firstgid='60' source='set.tsx'/>";
+    assert_refused(
+        &[("a.tmx", &tmx("", more)), ("set.tsx", &TILESET.replace("tiles.png", r"art\lost.png"))],
+        &["a.tmx:3:1: cannot find `../sets/gone.tsx`", "set.tsx:3:2: cannot find `art/lost.png`"],
+    );
+    assert_refused(
+        &[("a.ldtk", &CELLAR.replace("tiles.png", "lost.png"))],
+        &["a.ldtk: cannot find `lost.png`"],
+    );
+    assert_refused(
+        &[("a.world", r#"{"maps": [{"fileName": "b.tmx"}]}"#)],
+        &["a.world: cannot find `b.tmx`"],
+    );
+}
+
+#[test]
+fn mistakes_in_a_map_have_their_line() {
+    let data =
+        |format: &str, text: &str| tmx("", &format!("<layer><data {format}>{text}</data></layer>"));
+    let bomb = packed(&vec![0; 1 << 20], "zlib");
+    for (text, expected) in [
+        (
+            tmx("", "").replace("orthogonal", "staggered"),
+            "1:1: this map is staggered: only orthogonal maps are supported",
+        ),
+        (tmx("", "").replace("\"16\"", "\"0\""), "1:1: a tile must be at least one pixel"),
+        (tmx("", "<layer>"), "4:1: ill-formed document"),
+        (TILESET.into(), "2:1: expected a Tiled map, found `tileset`"),
+        (data("encoding='csv'", "1,2,3"), "3:8: there are 3 tiles, but its size needs 72"),
+        (data("encoding='csv'", "1,-2"), "3:8: `-2` is not a tile number"),
+        (data("encoding='base64'", "!"), "3:8: this is not base64"),
+        (data("encoding='base64' compression='gzip'", "AAAA"), "3:8: the tiles cannot be unpacked"),
+        (
+            data("encoding='base64' compression='zlib'", &bomb),
+            "3:8: there are more tiles than the 72",
+        ),
+        (
+            tmx("", "<layer width='9000' height='9000'/>"),
+            "3:1: 9000 x 9000 more tiles pass the limit",
+        ),
+        (
+            tmx("", "<objectgroup>\n<object x='NaN'/></objectgroup>"),
+            "4:1: `x` should be a finite number",
+        ),
+        (
+            tmx("", &objects("Walls", "\n<object><polygon points='0,0 1e12,1e12 0,5'/></object>")),
+            "4:1: this needs more boxes than the limit",
+        ),
+        (tmx("", &"<group>".repeat(100_000)), "3:281: this is nested deeper than the limit of 32"),
+    ] {
+        assert_refused(&[("a.tmx", &text)], &[&format!("a.tmx:{expected}")]);
+    }
+    let json = "{\"tilewidth\": 8, \"tileheight\": 8, \"width\": 1, \"height\": 1, \"layers\": [\n{\"type\": \"tilelayer\", \"data\": [7]}]}";
+    assert_refused(&[("a.json", json)], &["a.json:2:2: no tileset has tile 7"]);
+    assert_refused(
+        &[("a.ldtk", "{\"defs\": {},\n\"levels\": [{}]}")],
+        &["a.ldtk:2:13: missing field `identifier`"],
+    );
+}
+
+#[test]
+fn chunks_that_lie_absurdly_far_apart_are_refused() {
+    let chunk = |at| format!("<chunk x='{at}' y='{at}' width='1' height='1'>1</chunk>");
+    let layer = format!(
+        "<layer><data encoding='csv'>{}{}</data></layer>",
+        chunk(i32::MIN),
+        chunk(i32::MAX)
+    );
+    assert_refused(
+        &[("a.tmx", &tmx("", &layer))],
+        &["a.tmx:3:8: 4294967295 x 4294967295 more tiles"],
+    );
+}
+
+#[test]
+fn files_that_name_themselves_are_refused() {
+    let instance = "<object template='t.tx'/>";
+    let (text, template) =
+        (tmx("", &objects("a", instance)), format!("<template>{instance}</template>"));
+    assert_refused(
+        &[("a.tmx", &text), ("t.tx", &template)],
+        &["t.tx:1:11: a template cannot be made from a template"],
+    );
+    let world = r#"{"type": "world", "maps": [{"fileName": "a.world"}]}"#;
+    assert_refused(&[("a.world", world)], &["a.world:1:2: expected a Tiled map, found `world`"]);
+}
+
+/// Swaps one number for an awkward one, or cuts a stretch out.
+fn damage(text: &str, random: &mut fastrand::Rng) -> String {
+    let at = random.usize(..text.len());
+    let (before, after) = text.split_at(at);
+    if random.u8(..4) == 0 {
+        return format!("{before}{}", &after[random.usize(..=after.len().min(40))..]);
+    }
+    // Most digits are tiles, so one after a quote or a colon is the more telling.
+    let number = after
+        .as_bytes()
+        .windows(2)
+        .position(|pair| b"\": [".contains(&pair[0]) && pair[1].is_ascii_digit());
+    let (before, after) = text.split_at(number.map_or(at, |number| at + number + 1));
+    let awkward =
+        ["0", "-1", "1", "0.001", "65535", "2147483647", "4294967295", "1e300", "-1e9", "70000"];
+    format!(
+        "{before}{}{}",
+        random.choice(awkward).unwrap(),
+        after.trim_start_matches(|c: char| c.is_ascii_digit())
+    )
+}
+
+#[test]
+fn no_damage_to_a_file_causes_a_panic() {
+    let mut random = fastrand::Rng::with_seed(6);
+    let (mut loaded, mut refused) = (0, 0);
+    for round in 0..450 {
+        let mut texts = [GARDEN, TILESET, CELLAR].map(str::to_owned);
+        texts[round % 3] = damage(&texts[round % 3], &mut random);
+        let files = [("a.tmx", &*texts[0]), ("tiles.tsx", &texts[1]), ("a.ldtk", &texts[2])];
+        match open(if round % 3 == 2 { &files[2..] } else { &files }) {
+            Ok(game) => loaded += play(&game, "5 right jump").tick() / 5,
+            Err(_) => refused += 1,
+        }
+    }
+    assert!(loaded > 50 && refused > 50, "{loaded} loaded, and {refused} were refused");
+}

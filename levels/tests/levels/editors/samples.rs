@@ -1,0 +1,113 @@
+//! Real maps from `../shared/maps`, with Tiled's own pictures of them; and the two that we ship.
+
+use std::path::PathBuf;
+
+use gamma_engine::render::{Image, RenderHelper};
+use gamma_levels::Disk;
+use gamma_render_headless::HeadlessRenderer;
+use gamma_scene::look::FileKind;
+use gamma_scene::{Assets, Framing, Presenter, View};
+
+use super::*;
+
+/// Without the folder a test is skipped, except in CI.
+fn shared_maps() -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/maps");
+    if !folder.is_dir() {
+        assert!(std::env::var_os("CI").is_none(), "CI needs ../shared/maps");
+        eprintln!("skipped: there is no ../shared/maps");
+    }
+    folder.is_dir().then_some(folder)
+}
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
+}
+
+fn picture_of(map: &Path) -> PathBuf {
+    map.with_extension("expected.png")
+}
+
+/// Tilesets are `.json` files too, but have no picture.
+fn maps_in(folder: &Path) -> Vec<PathBuf> {
+    let is_map = |path: &PathBuf| match path.extension().unwrap_or_default().to_str() {
+        Some("tmx" | "tmj" | "world" | "ldtk" | "ldtkl") => true,
+        Some("json") => picture_of(path).exists(),
+        _ => false,
+    };
+    files_in(folder).into_iter().filter(is_map).collect()
+}
+
+fn open_on_disk(path: &Path) -> Result<Loaded, Mistakes> {
+    load(&mut Files::new(&Disk), path, &Blocks::new())
+}
+
+#[test]
+fn every_sample_starts_on_the_ground_but_for_the_two_to_refuse() {
+    let Some(folder) = shared_maps() else { return };
+    let (refused, maps): (Vec<_>, Vec<_>) = maps_in(&folder)
+        .into_iter()
+        .partition(|path| path.starts_with(folder.join("tiled/must-refuse")));
+    assert_eq!((refused.len(), maps.len()), (2, 30));
+    for path in refused {
+        assert!(
+            open_on_disk(&path)
+                .unwrap_err()
+                .to_string()
+                .contains("only orthogonal maps are supported")
+        );
+    }
+    for path in maps {
+        let loaded = open_on_disk(&path).unwrap();
+        let world = play(&loaded, "40");
+        assert!(
+            world.character().is_grounded() && world.character().is_alive(),
+            "{}",
+            path.display()
+        );
+        let mut places = std::collections::BTreeSet::new();
+        watch(&loaded, "30 right jump\n300 left\n300 right jump", |world| {
+            places.extend([world.character().bounds().left])
+        });
+        assert!(places.len() > 5, "{}", path.display());
+    }
+}
+
+/// The greatest difference in any channel, as it would show: colours count by their alpha.
+fn difference(one: &Image, other: &Image) -> u8 {
+    let pairs = one.pixels().iter().zip(other.pixels()).filter(|(one, other)| one != other);
+    let visible = pairs.filter(|(one, other)| one.0[3] > 0 || other.0[3] > 0);
+    visible
+        .flat_map(|(one, other)| {
+            [0, 1, 2, 3].map(|channel| one.0[channel].abs_diff(other.0[channel]))
+        })
+        .max()
+        .unwrap_or(0)
+}
+
+#[test]
+fn the_tiles_alone_are_tiled_s_own_picture() {
+    let Some(folder) = shared_maps() else { return };
+    let maps: Vec<_> =
+        maps_in(&folder).into_iter().filter(|path| picture_of(path).exists()).collect();
+    assert_eq!(maps.len(), 17);
+    let mut wrong = Vec::new();
+    for path in maps {
+        let loaded = open_on_disk(&path).unwrap();
+        let (world, mut presenter) = (World::new(&loaded.game), Presenter::new(&loaded.looks));
+        let size = presenter.natural_size(&world, Framing::TilesOnly);
+        let mut renderer = HeadlessRenderer::new();
+        presenter
+            .draw(&mut renderer, &world, &View { framing: Framing::TilesOnly, ..View::new(size) })
+            .unwrap();
+
+        let mut pictures = Assets::default();
+        pictures.add(FileKind::Image, "", &std::fs::read(picture_of(&path)).unwrap()).unwrap();
+        let expected = pictures.image("").unwrap();
+        assert_eq!(size.to_array(), [expected.width(), expected.height()], "{}", path.display());
+        wrong.push((difference(&renderer.read_pixels().unwrap(), expected), path));
+    }
+    wrong.retain(|(difference, _)| *difference > 1);
+    assert_eq!(wrong, []);
+}
