@@ -1,6 +1,6 @@
 //! Holding claims against a run, tick by tick.
 
-use gamma_engine::{Aabb, Event, Fixed, Vector, same_name};
+use gamma_engine::{Aabb, Event, EventKind, Fixed, Vector, same_name};
 use gamma_levels::Place;
 
 use super::{Claim, Condition, EventPattern, Mood, Subject, Wanted};
@@ -107,15 +107,11 @@ impl Case<'_> {
 
     fn see_events(&mut self, pattern: &EventPattern, sight: &Sight) -> Option<Vec<Miss>> {
         let (claim, tick) = (self.claim, sight.tick());
-        for event in
-            sight.world.events().iter().filter(|event| same_name(event.kind.name(), &pattern.name))
-        {
-            let state = sight.get(event.entity);
-            if !claim
-                .subject
-                .as_ref()
-                .is_none_or(|subject| subject.includes(state.map(|it| it.entity)))
-            {
+        let events =
+            sight.world.events().iter().filter(|it| same_name(it.kind.name(), &pattern.name));
+        for event in events.flat_map(from_each_side) {
+            let (event, entity) = (&event, sight.get(event.entity).map(|state| state.entity));
+            if !claim.subject.as_ref().is_none_or(|subject| subject.includes(entity)) {
                 continue;
             }
             if !(self.from..=self.to).contains(&tick) || !claim.matches(pattern, event, sight) {
@@ -338,6 +334,16 @@ impl<Read> Condition<Read> {
             mend_if_exact(miss, wanted, &actual)
         })
     }
+}
+
+/// A touch is told once, from the side of whichever moved; but it happens to both.
+fn from_each_side(&event: &Event) -> impl Iterator<Item = Event> {
+    let other = event.other.filter(|_| event.kind == EventKind::Touched);
+    [event].into_iter().chain(other.map(|entity| Event {
+        entity,
+        other: Some(event.entity),
+        ..event
+    }))
 }
 
 fn forbid(sight: &Sight, place: &Place, fact: &str, state: Option<EntityState>) -> Miss {

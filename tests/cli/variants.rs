@@ -1,0 +1,41 @@
+use crate::folder::Folder;
+
+/// One of everything that has a place or a direction.
+const BUSY: &str = r##"
+spawn.main = [2, 1]
+character.type = ["shooter", "dash"]
+entities = [
+  { id = "lift", left = 3, bottom = 5, width = 2, height = 0.5, path = [[3, 5], [6, 7]] },
+  { id = "guard", type = "patrol_enemy", left = 30, bottom = 1, width = 1, height = 1, limit_left = 28, limit_right = 33 },
+  { id = "walker", type = "enemy", heading = "right", left = 22, bottom = 1, width = 0.5, height = 1 },
+  { id = "rock", type = "moveable", velocity = [-2, 9], left = 26, bottom = 4, width = 0.25, height = 1 },
+  { type = "spring", spring_push = 4, left = 12, bottom = 1, width = 1, height = 0.25 },
+  { solid_side = "right", left = 5, bottom = 1, width = 0.25, height = 2 },
+]
+
+[tiles]
+origin = [0.5, 0]
+legend = { "#" = "platform", ">" = "conveyor", "o" = "score_collectable" }
+rows = """
+#.......o...........#...............#
+######>>>############################
+"""
+"##;
+
+#[test]
+fn a_busy_level_plays_the_same_in_every_variant() {
+    let folder = Folder::new();
+    folder
+        .write("meadow.toml", BUSY)
+        .write("door.tape", "1 fire\n5 dash\n70 right\n30 right jump\n90 left\n60 left jump");
+    let trajectories = ["character", "lift", "guard", "walker", "rock"]
+        .map(|id| format!("[[trajectory]]\nentity = '{id}'\npath = []\n"));
+    let claims = "expect = [{ hash = '', velocity = [0, 0], facing = 'left' }, { entity = '#7', left = 0 }, { event = 'shot' }]";
+    folder
+        .scenario(&format!(
+            "variants = ['mirrored', 'reordered', 'shifted']\n{claims}\n{}",
+            trajectories.concat()
+        ))
+        .exits(1);
+    folder.gamma("test --bless").exits(0).prints("1 blessed");
+}
