@@ -147,20 +147,12 @@ fn load_project(
     let levels: Vec<_> = shelf.chapters.iter().map(Chapter::root).collect();
     let tables = GameTables { game: game_table, levels: &levels };
     let players = tables.get("players").and_then(|players| players.read(&mut mistakes));
-    let characters_differ = levels.iter().flatten().any(|level| {
-        level
-            .get("character")
-            .is_some_and(|it| it.kind() != Kind::Table || it.get("type").is_some())
-    });
+    let characters_differ = levels.iter().flatten().copied().any(gives_character_a_type);
     let shared = Shared { shelf: &shelf, game: game_table, players, characters_differ };
     let game = build(&shared, &looks, &vocabulary, &mut mistakes);
 
-    let name =
-        match (part("name").and_then(|name| name.read(&mut mistakes)), shelf.chapters.first()) {
-            (Some(name), _) => name,
-            (None, Some(level)) if project.lone => level.name.clone(),
-            _ => folder_name(files, &project.folder),
-        };
+    let name = part("name").and_then(|name| name.read(&mut mistakes));
+    let name = name.unwrap_or_else(|| default_name(files, project, &shelf));
     let players = game.as_ref().map(Game::players).or(players);
     let (settings, actions) = Settings::read(name, tables, players, files, &mut mistakes);
     let game = game.and_then(|game| game.with_actions(actions)?.starting_at(start));
@@ -292,7 +284,15 @@ fn build<'a>(
     None
 }
 
-fn folder_name(files: &Files, folder: &Path) -> String {
-    let full_path = files.source().full_path(&Path::new(".").join(folder));
+fn gives_character_a_type(level: Node) -> bool {
+    level.get("character").is_some_and(|it| it.kind() != Kind::Table || it.get("type").is_some())
+}
+
+/// The name of a lone level, or else of the game's folder.
+fn default_name(files: &Files, project: &Project, shelf: &Shelf) -> String {
+    if let Some(level) = shelf.chapters.first().filter(|_| project.lone) {
+        return level.name.clone();
+    }
+    let full_path = files.source().full_path(&Path::new(".").join(&project.folder));
     full_path.file_name().map_or("Gamma".into(), |name| name.to_string_lossy().into_owned())
 }
