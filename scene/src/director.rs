@@ -8,7 +8,7 @@ use crate::camera::{Rig, Target};
 use crate::cast::{Cast, Take};
 use crate::effects::{Burst, Show};
 use crate::look::{Effect, Look};
-use crate::overlay::HudState;
+use crate::overlay::Readout;
 use crate::region::Region;
 use crate::stage::Stage;
 use crate::time::Moment;
@@ -19,7 +19,7 @@ pub(crate) struct Director {
     pub rig: Rig,
     pub cast: Cast,
     pub show: Show,
-    pub hud: HudState,
+    pub readout: Readout,
     /// The level, the tick and the number of events that it saw last.
     seen: Option<(usize, u64, usize)>,
     /// The game whose specs the cast was dressed from. `None` once the looks have changed.
@@ -32,7 +32,7 @@ impl Director {
             rig: Rig::default(),
             cast: Cast::default(),
             show: Show::new(),
-            hud: HudState::default(),
+            readout: Readout::default(),
             seen: None,
             game: None,
         }
@@ -71,10 +71,11 @@ impl Director {
         } else if self.seen != Some(now) {
             self.rig.follow(target, &look.camera, level);
         }
+        let opens = self.keep_time(world);
         self.seen = Some(now);
 
         let near = self.rig.surroundings(&look.camera);
-        self.start_effects(world, stage, near);
+        self.start_effects(world, stage, near, opens);
         if stage.needs_actors {
             let take = Take {
                 world,
@@ -85,11 +86,22 @@ impl Director {
         }
     }
 
-    fn start_effects(&mut self, world: &World, stage: &Stage, near: Region) {
+    /// Counts the ticks spent in play, and says whether this is the first.
+    fn keep_time(&mut self, world: &World) -> bool {
+        let elapsed = world.tick() as i64 - self.tick() as i64;
+        self.readout.played = match world.screen() {
+            "title" => 0,
+            "pause" | "ending" if self.seen.is_some() => self.readout.played,
+            _ => self.readout.played.saturating_add_signed(elapsed).min(world.tick()),
+        };
+        self.readout.played == 1 && world.screen() == "play"
+    }
+
+    fn start_effects(&mut self, world: &World, stage: &Stage, near: Region, opens: bool) {
         let tick = world.tick();
         self.show.advance(&stage.effects, tick);
         // The world reports arrivals by door. The game's first tick is one too.
-        let opening = world.characters().next().filter(|_| tick == 1).map(|first| Event {
+        let opening = world.characters().next().filter(|_| opens).map(|first| Event {
             kind: EventKind::Arrived,
             entity: first.handle(),
             other: None,
@@ -132,7 +144,7 @@ impl Director {
     fn start(&mut self, effect: &Effect, burst: Burst) {
         self.show.start(effect, burst);
         if let Some(message) = &effect.message {
-            self.hud.say(&message.text, burst.tick, message.seconds.unwrap_or(2.5));
+            self.readout.say(&message.text, burst.tick, message.seconds.unwrap_or(2.5));
         }
     }
 

@@ -1,8 +1,5 @@
-use std::fmt::{Display, Write};
-
-use gamma_engine::blocks::Health;
+use gamma_engine::World;
 use gamma_engine::render::{Color, Frame, RenderError, RenderHelper};
-use gamma_engine::{TICKS_PER_SECOND, World};
 use glam::UVec2;
 
 use crate::atlas::Atlas;
@@ -107,21 +104,10 @@ impl Presenter {
         framing.natural_size(&self.production.of(world).0, world)
     }
 
-    /// Shows `text` from the tick last observed, in place of any other message.
-    /// `{name}` in it stands for a HUD value.
+    /// Shows `text` from the tick last observed, as an effect's message. A game's own words go
+    /// through [`World::show_caption`] instead, so that snapshots hold them.
     pub fn show_message(&mut self, text: &str, seconds: f64) {
-        self.director.hud.say(text, self.director.tick(), seconds);
-    }
-
-    /// Sets what HUD items with `value = name` show.
-    pub fn set_value(&mut self, name: &str, value: impl Display) {
-        self.director.hud.set_value(name, value);
-    }
-
-    /// Shows or hides `"all"` of the HUD, a section such as `"top"`, or a part such as `"top_left"`.
-    /// Returns whether the name is one of those.
-    pub fn show_hud(&mut self, name: &str, shown: bool) -> bool {
-        self.director.hud.show(name, shown)
+        self.director.readout.say(text, self.director.tick(), seconds);
     }
 
     /// Makes a frame, and has `renderer` draw it, after sending the textures that it lacks.
@@ -156,12 +142,10 @@ impl Presenter {
     fn compose(&mut self, world: &World, view: &View) {
         let Self { production, director, scribe, frame, .. } = self;
         let (look, stage) = production.of(world);
-        // A finished world still remembers its last movements.
-        let alpha = if world.is_finished() || view.alpha.is_nan() {
-            1.0
-        } else {
-            view.alpha.clamp(0.0, 1.0).into()
-        };
+        // A world that stands still remembers its last movements.
+        let is_still = world.is_finished() || world.is_frozen();
+        let alpha =
+            if is_still || view.alpha.is_nan() { 1.0 } else { view.alpha.clamp(0.0, 1.0).into() };
         let moment = if view.framing == Framing::TilesOnly {
             Moment::START
         } else {
@@ -196,44 +180,11 @@ impl Presenter {
                 &look.font,
                 &stage.face,
             );
-            letter(overlay, director, &shot, view);
+            overlay.letter(&shot, view, &mut director.readout);
             if !scribe.make_room() {
                 return;
             }
         }
         frame.quads.truncate(below_text);
-    }
-}
-
-fn letter(overlay: &mut Overlay, director: &mut Director, shot: &Shot, view: &View) {
-    let readings =
-        &|name: &str, player: usize, out: &mut String| _ = read(shot.world, name, player, out);
-    if let Some(menu) = view.menu {
-        overlay.menu(menu);
-    } else if view.framing == Framing::Follow {
-        if let Some(hud) = &shot.look.hud {
-            director.hud.draw_hud(overlay, hud, &shot.stage.wardrobe, readings, shot.moment);
-        }
-        director.hud.draw_message(overlay, readings, shot.moment);
-    }
-    if view.debug {
-        overlay.statistics(shot.world, view.frame_times);
-    }
-    if let Some(error) = view.error {
-        overlay.error(error);
-    }
-}
-
-/// Writes one of the HUD values that every world has.
-fn read(world: &World, name: &str, player: usize, out: &mut String) -> std::fmt::Result {
-    let seconds = world.tick() / u64::from(TICKS_PER_SECOND);
-    match (name, world.characters().nth(player)) {
-        ("time", _) => write!(out, "{}:{:02}", seconds / 60, seconds % 60),
-        ("level", _) => out.write_str(world.level_name()),
-        ("score", Some(character)) => write!(out, "{}", character.score()),
-        ("health", Some(character)) => {
-            Health::of(&character).map_or(Ok(()), |health| write!(out, "{health}"))
-        }
-        _ => Ok(()),
     }
 }

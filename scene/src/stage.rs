@@ -1,10 +1,13 @@
+use std::collections::BTreeMap;
+
 use crate::assets::Assets;
 use crate::atlas::Atlas;
 use crate::backdrop::{Heavens, Scenery};
 use crate::costume::Wardrobe;
 use crate::layers::Palette;
-use crate::look::{Effect, Look};
+use crate::look::{Effect, Look, Screen};
 use crate::overlay::Face;
+use crate::picture::Picture;
 
 /// Something that is drawn whole, at one depth among the entities.
 #[derive(Clone, Copy)]
@@ -25,6 +28,8 @@ pub(crate) struct Stage {
     pub flats: Vec<(f64, Flat)>,
     /// Each with the name of its event.
     pub effects: Vec<(String, Effect)>,
+    /// The pictures of the screens that have one.
+    pub logos: BTreeMap<String, Picture>,
     pub face: Face,
     /// Whether anything depends on what entities did on earlier ticks.
     pub needs_actors: bool,
@@ -54,6 +59,9 @@ impl Stage {
             .effects
             .iter()
             .map(|(name, effect)| (effect.on.as_ref().unwrap_or(name).clone(), effect.clone()));
+        let logo = |(name, screen): (&String, &Screen)| {
+            Some((name.clone(), atlas.find(screen.image.as_ref()?, None)?.0))
+        };
         // The built-in art has no animation that needs a clock.
         let own = look.templates.keys().filter_map(|name| wardrobe.find(name));
         let acts = own
@@ -67,6 +75,7 @@ impl Stage {
             scenery,
             flats,
             effects: effects.collect(),
+            logos: look.screens.iter().filter_map(logo).collect(),
             face: Face::new(look.font.file.as_ref().and_then(|path| assets.font(path))),
         }
     }

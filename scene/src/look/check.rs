@@ -8,7 +8,7 @@ use super::{Effect, Fit, Look, Template};
 use crate::assets::Assets;
 use crate::costume::Frames;
 use crate::effects::MOST_PARTICLES;
-use crate::overlay::parts_named;
+use crate::overlay::names_of;
 use crate::picture::Picture;
 
 /// Something in a [`Look`] that cannot be drawn as written.
@@ -191,10 +191,10 @@ impl Check<'_> {
 
     fn hud(&mut self) {
         let Some(hud) = &self.look.hud else { return };
-        for name in hud.hidden.iter().filter(|name| parts_named(name).is_none()) {
-            let known = hud.parts().map(|part| part.0).chain(["all", "top", "bottom"]);
-            self.within(&["hud"])
-                .report(&["hidden"], format!("the HUD has no part `{name}`{}", hint(name, known)));
+        let known = || hud.parts().flat_map(|(part, _)| names_of(part));
+        for name in hud.hidden.iter().filter(|name| !known().any(|known| known == *name)) {
+            let message = format!("the HUD has no part `{name}`{}", hint(name, known()));
+            self.within(&["hud"]).report(&["hidden"], message);
         }
         for (part, items) in hud.parts() {
             for (index, item) in items.iter().enumerate() {

@@ -68,3 +68,18 @@ impl Font {
         }
     }
 }
+
+/// A card over the level, such as the title or the ending.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Screen {
+    /// A picture above the words, such as a logo.
+    pub image: Option<String>,
+    /// The words, in which `{score}` and the HUD's other values are filled in. Without an image,
+    /// the first line is large. Default: those that the game's flow gives.
+    pub text: Option<String>,
+    /// A last line that pulses. Default: "Press jump" on the title.
+    pub prompt: Option<String>,
+    /// The colour over the level. Default: a translucent dark blue.
+    pub shade: Option<Hex>,
+}

@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 pub use self::check::LookMistake;
 pub use self::effect::{Effect, Fade, Message, Particles, Shake};
-pub use self::hud::{Font, Hud, HudItem};
+pub use self::hud::{Font, Hud, HudItem, Screen};
 pub use self::stage::{Background, Camera, Light, Sky};
 pub use self::template::{Animation, Edges, Faces, Fit, Template};
 pub use self::value::{Hex, Pair};
@@ -41,6 +41,8 @@ pub struct Look {
     pub background: Option<Vec<Background>>,
     /// Live values at the edges of the screen.
     pub hud: Option<Hud>,
+    /// Cards over the level, by the name of their screen: `title`, `pause`, `death`, `ending` or a game's own.
+    pub screens: BTreeMap<String, Screen>,
     /// The lettering of the HUD, messages and menus.
     pub font: Font,
     /// Particles, shakes, fades and messages, by the event that sets them off.
@@ -53,7 +55,7 @@ pub struct Look {
 impl Look {
     /// Fills what this level leaves unsaid from what the game shares.
     ///
-    /// The camera and the font are filled key by key; templates, lights and effects name by name;
+    /// The camera and the font are filled key by key; templates, lights, screens and effects by name;
     /// the sky, the backgrounds and the HUD each as a whole.
     #[must_use]
     pub fn or(self, shared: &Self) -> Self {
@@ -71,6 +73,7 @@ impl Look {
             sky: self.sky.or_else(|| shared.sky.clone()),
             background: self.background.or_else(|| shared.background.clone()),
             hud: self.hud.or_else(|| shared.hud.clone()),
+            screens: by_name(self.screens, &shared.screens),
             font: self.font.or(shared.font.clone()),
             effects: by_name(self.effects, &shared.effects),
             art: self.art,
@@ -106,6 +109,9 @@ impl Look {
                 &["background", &index.to_string(), "image"],
                 background.image.as_mut(),
             );
+        }
+        for (name, screen) in &mut self.screens {
+            add(FileKind::Image, &["screens", name, "image"], screen.image.as_mut());
         }
         for image in &mut self.art.images {
             add(FileKind::Image, &[], Some(&mut image.path));

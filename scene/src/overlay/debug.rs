@@ -68,7 +68,7 @@ fn arc(character: EntityRef) -> impl Iterator<Item = DVec2> + use<> {
 
 impl Overlay<'_> {
     /// The tick, the first character's state, and a graph of frame times with a line at 60 a second.
-    pub(crate) fn statistics(&mut self, world: &World, frame_times: &[f32]) {
+    pub(super) fn statistics(&mut self, world: &World, frame_times: &[f32]) {
         let style = Style::monospaced(self.small_print(), Color::WHITE);
         let times = &frame_times[frame_times.len().saturating_sub(GRAPHED_FRAMES)..];
         let (mean, worst) = (

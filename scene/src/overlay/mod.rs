@@ -3,24 +3,30 @@
 mod debug;
 mod hud;
 mod panels;
+mod readout;
 mod text;
 
 use gamma_engine::render::Color;
 
 pub(crate) use self::debug::outline_world;
-pub(crate) use self::hud::{HudState, parts_named};
+pub(crate) use self::hud::names_of;
+use self::panels::Card;
 pub use self::panels::Menu;
+pub(crate) use self::readout::Readout;
 pub(crate) use self::text::{Face, Scribe, Style};
 use crate::canvas::Canvas;
-use crate::look::Font;
+use crate::look::{Font, Screen};
+use crate::shot::Shot;
+use crate::view::{Framing, View};
 
 /// The height of the screen for which sizes are given.
 const REFERENCE_HEIGHT: f64 = 720.0;
+const SMALLEST_PRINT: f64 = 11.0;
 
 /// Letters the screen in one level's font.
 pub(crate) struct Overlay<'a> {
-    pub screen: Canvas<'a>,
-    pub scribe: &'a mut Scribe,
+    screen: Canvas<'a>,
+    scribe: &'a mut Scribe,
     style: Style<'a>,
     accent: Color,
 }
@@ -44,8 +50,52 @@ impl<'a> Overlay<'a> {
         Self { screen, scribe, style, accent }
     }
 
+    /// Draws whatever words the world and the view call for.
+    pub(crate) fn letter(&mut self, shot: &Shot, view: &View, readout: &mut Readout) {
+        if let Some(menu) = view.menu {
+            self.menu(menu);
+        } else if view.framing == Framing::Follow && !self.screen_card(shot, readout) {
+            if let Some(hud) = &shot.look.hud {
+                self.hud(hud, shot, readout);
+            }
+            self.message(readout.message(shot.world));
+        }
+        if view.debug {
+            self.statistics(shot.world, view.frame_times);
+        }
+        if let Some(error) = view.error {
+            self.error(error);
+        }
+    }
+
+    /// Draws the card of the world's screen, if the game or the look gives it one, and says so.
+    fn screen_card(&mut self, shot: &Shot, readout: &mut Readout) -> bool {
+        let (name, words) = (shot.world.screen(), shot.world.screen_words());
+        let plain = Screen::default();
+        let Some(screen) = shot.look.screens.get(name).or(words.map(|_| &plain)) else {
+            return false;
+        };
+        let logo = shot.stage.logos.get(name).copied();
+        // A logo stands for the first line of the flow's words.
+        let words = words.map(|words| {
+            if logo.is_some() { words.split_once('\n').unwrap_or_default().1 } else { words }
+        });
+        let card = Card {
+            logo,
+            text: readout.filled(shot.world, screen.text.as_deref().or(words).unwrap_or_default()),
+            prompt: screen.prompt.as_deref().unwrap_or(if name == "title" {
+                "Press jump"
+            } else {
+                ""
+            }),
+            shade: screen.shade.map(|shade| shade.0),
+        };
+        self.card(&card, shot.moment.seconds_since(0));
+        true
+    }
+
     /// The size of the text on panels for developers, which no game's font changes.
-    pub(crate) fn small_print(&self) -> f64 {
-        (18.0 * self.screen.visible.size().y / REFERENCE_HEIGHT).round().max(11.0)
+    fn small_print(&self) -> f64 {
+        (18.0 * self.screen.visible.size().y / REFERENCE_HEIGHT).round().max(SMALLEST_PRINT)
     }
 }

@@ -1,7 +1,8 @@
 use gamma_engine::render::Color;
 use glam::DVec2;
 
-use super::{Overlay, Style};
+use super::{Overlay, SMALLEST_PRINT, Style};
+use crate::math::direction;
 use crate::picture::{Picture, faded};
 use crate::region::Region;
 
@@ -9,7 +10,8 @@ const SHADE: Color = Color::rgb(0x14, 0x14, 0x24);
 const ALARM: Color = Color::rgb(0xe0, 0x45, 0x3e);
 /// The built-in font's letters are this many ems wide.
 const LETTER_WIDTH: f64 = 0.625;
-const SMALLEST_PRINT: f64 = 11.0;
+/// How many times a second a prompt pulses.
+const PULSE_RATE: f64 = 0.8;
 
 /// A title and a list to choose from, drawn over the dimmed level.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -20,6 +22,14 @@ pub struct Menu {
     pub items: Vec<String>,
     /// The index of the highlighted item.
     pub selected: usize,
+}
+
+/// A screen's picture and words, with their defaults and values filled in.
+pub(super) struct Card<'a> {
+    pub logo: Option<Picture>,
+    pub text: &'a str,
+    pub prompt: &'a str,
+    pub shade: Option<Color>,
 }
 
 impl Overlay<'_> {
@@ -72,7 +82,38 @@ impl Overlay<'_> {
         }
     }
 
-    pub(crate) fn menu(&mut self, menu: &Menu) {
+    pub(super) fn card(&mut self, card: &Card, seconds: f64) {
+        let (plain, screen) = (self.style, self.screen.visible);
+        let large = Style { size: plain.size * 2.5, color: self.accent, ..plain };
+        let (title, body) = match card.logo {
+            Some(_) => ("", card.text),
+            None => card.text.split_once('\n').unwrap_or((card.text, "")),
+        };
+        let logo = card.logo.map_or(DVec2::ZERO, |logo| {
+            let texels = logo.texels().as_dvec2();
+            let scale = (screen.size() * DVec2::new(0.7, 0.4) / texels).min_element();
+            texels * if scale > 1.0 { scale.floor() } else { scale }
+        });
+        let gap = plain.line_height();
+        let words = self.paragraph_size(&large, title).y + self.paragraph_size(&plain, body).y;
+        let top = ((screen.size().y - logo.y - words - 3.0 * gap) * 0.45).max(0.0).floor();
+
+        self.screen.put(Picture::flat(card.shade.unwrap_or(faded(SHADE, 0.6))), screen);
+        if let Some(picture) = card.logo {
+            self.screen
+                .put(picture, Region::at(DVec2::new(screen.centre().x - logo.x / 2.0, top), logo));
+        }
+        let below = self.paragraph(&large, title, top + logo.y);
+        let below = self.paragraph(&plain, body, below + (gap / 2.0).round());
+        let pulse = 0.75 + 0.25 * direction(seconds * PULSE_RATE * 360.0).x;
+        self.paragraph(
+            &Style { color: faded(self.accent, pulse), ..plain },
+            card.prompt,
+            below + 1.5 * gap,
+        );
+    }
+
+    pub(super) fn menu(&mut self, menu: &Menu) {
         let (plain, screen) = (self.style, self.screen.visible);
         let large = Style { size: plain.size * 2.0, color: self.accent, ..plain };
         let (title, body) = menu.title.split_once('\n').unwrap_or((&menu.title, ""));
@@ -110,7 +151,7 @@ impl Overlay<'_> {
     }
 
     /// Shows as much of `text` as fits along the top of the screen, keeping its columns aligned.
-    pub(crate) fn error(&mut self, text: &str) {
+    pub(super) fn error(&mut self, text: &str) {
         let screen = self.screen.visible.size();
         let longest = text.lines().map(|line| line.chars().count()).max().unwrap_or(0) as f64;
         let size = (screen.x / (longest + 4.0) / LETTER_WIDTH)

@@ -146,6 +146,19 @@ fn an_old_message_s_timer_spares_its_successor() {
     assert!(play.hold(Input::NONE, 1).quad(&view, RED).is_none());
 }
 
+#[test]
+fn a_paused_world_holds_still_between_ticks() {
+    let game = Game::new([stage()]).unwrap().with_flow(gamma_engine::chips::Flow::default());
+    let mut play = Play::of_game(vec![look(ACTED)], game);
+    let moves = |play: &mut Play| {
+        let [early, late] =
+            [0.0, 1.0].map(|alpha| play.quad(&View { alpha, ..view(1280, 720) }, HERO).unwrap());
+        early.position != late.position
+    };
+    assert!(moves(play.hold(Input::RIGHT, 20)));
+    assert!(!moves(play.hold(Input::PAUSE, 3)));
+}
+
 fn tape(tick: u32) -> Input {
     [Input::RIGHT, Input::JUMP | Input::RIGHT, Input::LEFT, Input::NONE, Input::JUMP]
         [(tick / 17 % 5) as usize]
@@ -188,8 +201,10 @@ fn each_level_has_its_own_look_and_a_reload_shows_at_once() {
     second.character(Spec::new().color("#fac832").character());
     let skies =
         |colors: [&str; 2]| colors.map(|color| look(&format!("sky.color = '{color}'"))).to_vec();
-    let (mut play, view) =
-        (Play::of_game(skies(["#dc3c3c", "#3cb45a"]), vec![first, second]), view(320, 180));
+    let (mut play, view) = (
+        Play::of_game(skies(["#dc3c3c", "#3cb45a"]), Game::new([first, second]).unwrap()),
+        view(320, 180),
+    );
     assert_eq!(play.picture(&view).pixel(0, 0), RED);
     assert!((0..60).any(|_| play.hold(Input::RIGHT, 1).picture(&view).pixel(0, 0) == GREEN));
     let hero = play.quad(&view, GOLD).unwrap();

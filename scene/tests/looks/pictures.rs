@@ -1,6 +1,7 @@
 //! A golden picture of each visual feature.
 
 use gamma_engine::blocks::{Checkpoint, Crumbling, Gate, Key, Spring, Switch};
+use gamma_engine::chips::Flow;
 use gamma_engine::prelude::*;
 use gamma_engine::render::{Color, Flip, TexelRect};
 use gamma_scene::art::{
@@ -226,14 +227,10 @@ fn hud() {
         "##,
     );
     let mut play = Play::new(look, meadow(20, 9.0));
-    play.presenter.set_value("lives", 3);
-    assert!(
-        play.presenter.show_hud("bottom_left", true)
-            && play.presenter.show_hud("bottom_right", true)
-    );
-    assert!(!play.presenter.show_hud("sideways", true));
-    play.presenter
-        .show_message("A message that is too long for one line of the screen is wrapped", 2.0);
+    play.world.set_value("lives", 3);
+    play.world.set_value("hud.bottom_left", true);
+    play.world.set_value("hud.bottom_right", true);
+    play.world.show_caption("A message that is too long for one line of the screen is wrapped", 2);
     assert_golden("hud", play.hold(Input::NONE, 90), &view(384, 216));
 }
 
@@ -243,6 +240,19 @@ fn a_menu_in_the_game_s_own_font() {
     let menu = Menu { title: "Paused\nTake your time".into(), items, selected: 1 };
     let mut play = Play::new(near("font = { file = 'own.ttf', size = 48 }"), playground());
     assert_golden("menu", &mut play, &View { menu: Some(&menu), ..view(384, 216) });
+}
+
+#[test]
+fn the_title_and_the_ending() {
+    let look = near(
+        "font.size = 44\nscreens.ending = { image = 'panel.png', text = 'You took {time} and {nothing}', shade = '#402020c0' }",
+    );
+    let mut level = playground();
+    level.add(Spec::at(7, 2).size(1, 2).door());
+    let flow = Flow { title: Some("Little Leap\nA game of one level".into()), ending: None };
+    let mut play = Play::of_game(vec![look], Game::new([level]).unwrap().with_flow(flow));
+    assert_golden("title", play.hold(Input::NONE, 150), &view(384, 216));
+    assert_golden("ending", play.hold(Input::FIRE, 40).hold(Input::RIGHT, 300), &view(384, 216));
 }
 
 #[test]

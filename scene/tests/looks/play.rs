@@ -46,11 +46,11 @@ pub(crate) fn view(width: u32, height: u32) -> View<'static> {
 
 impl Play {
     pub(crate) fn new(look: Look, level: Level) -> Self {
-        Self::of_game(vec![look], vec![level])
+        Self::of_game(vec![look], Game::new([level]).unwrap())
     }
 
-    pub(crate) fn of_game(looks: Vec<Look>, levels: Vec<Level>) -> Self {
-        let world = World::new(&Game::new(levels).unwrap());
+    pub(crate) fn of_game(looks: Vec<Look>, game: Game) -> Self {
+        let world = World::new(&game);
         let mut presenter = Presenter::new(&Looks { levels: looks, assets: art::assets() });
         presenter.observe(&world);
         Self { world, presenter }

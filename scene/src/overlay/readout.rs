@@ -1,0 +1,73 @@
+use std::fmt::{self, Write};
+use std::ops::Range;
+
+use gamma_engine::blocks::Health;
+use gamma_engine::{TICKS_PER_SECOND, World};
+
+use crate::time::TICK;
+
+/// The live values that the HUD shows, and the message that an effect put up.
+#[derive(Default)]
+pub(crate) struct Readout {
+    /// The ticks spent in play since the title.
+    pub played: u64,
+    message: String,
+    message_ticks: Range<u64>,
+    /// Where text is put together.
+    scratch: String,
+}
+
+impl Readout {
+    pub(crate) fn say(&mut self, text: &str, tick: u64, seconds: f64) {
+        text.clone_into(&mut self.message);
+        self.message_ticks = tick..tick.saturating_add((seconds / TICK).round() as u64);
+    }
+
+    /// The value of that name for a character, counted from 0. Empty if there is none.
+    pub(super) fn value(&mut self, world: &World, name: &str, player: usize) -> &str {
+        self.scratch.clear();
+        read(world, self.played, name, player, &mut self.scratch);
+        &self.scratch
+    }
+
+    /// The world's own caption, or else an effect's message while it lasts.
+    pub(super) fn message(&mut self, world: &World) -> &str {
+        let own =
+            Some(self.message.as_str()).filter(|_| self.message_ticks.contains(&world.tick()));
+        fill(world, self.played, world.caption().or(own).unwrap_or_default(), &mut self.scratch)
+    }
+
+    /// `text`, with each `{name}` of a value replaced.
+    pub(super) fn filled(&mut self, world: &World, text: &str) -> &str {
+        fill(world, self.played, text, &mut self.scratch)
+    }
+}
+
+fn fill<'a>(world: &World, played: u64, mut text: &str, out: &'a mut String) -> &'a str {
+    out.clear();
+    while let Some((before, rest)) = text.split_once('{')
+        && let Some((name, after)) = rest.split_once('}')
+    {
+        out.push_str(before);
+        if read(world, played, name, 0, out).is_none() {
+            out.extend(["{", name, "}"]);
+        }
+        text = after;
+    }
+    out.push_str(text);
+    out
+}
+
+/// Appends a value that the game has set, or one that every world has.
+fn read(world: &World, played: u64, name: &str, player: usize, out: &mut String) -> Option<()> {
+    let mut show = |value: &dyn fmt::Display| write!(out, "{value}").ok();
+    let seconds = played / u64::from(TICKS_PER_SECOND);
+    match (world.value(name), name) {
+        (Some(value), _) => show(value),
+        (_, "time") => show(&format_args!("{}:{:02}", seconds / 60, seconds % 60)),
+        (_, "level") => show(&world.level_name()),
+        (_, "score") => show(&world.characters().nth(player)?.score()),
+        (_, "health") => show(&Health::of(&world.characters().nth(player)?)?),
+        _ => None,
+    }
+}
