@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::actions::{Actions, player_number};
 use crate::load::GameTables;
-use crate::{Files, Flow, Kind, Mistakes, Node, Place, resolve};
+use crate::{Files, Flow, Key, Kind, Mistakes, Node, Place, resolve};
 
 /// What a game's files say that neither the simulation nor the picture needs.
 #[derive(Clone, Debug, Default)]
@@ -34,8 +34,8 @@ pub struct Binding {
     pub player: usize,
     /// One action.
     pub action: Input,
-    /// Names of keys as they were written, each with the place at which to report an unknown one.
-    pub keys: Vec<(String, Place)>,
+    /// Any of them does it.
+    pub keys: Vec<Key>,
 }
 
 /// A sound file, read but not decoded.
@@ -133,17 +133,22 @@ fn read_keys(
             bindings.extend(read_keys(entry.value(), &format!("{word}."), actions, mistakes));
             continue;
         }
-        let keys = entry
-            .value()
-            .one_or_many()
-            .filter_map(|key| Some((key.read(mistakes)?, key.place())))
-            .collect();
+        let keys = entry.value().one_or_many().flat_map(|key| read_key(key, mistakes)).collect();
         match actions.parse(&word, || entry.place()) {
             Ok((player, action)) => bindings.push(Binding { player, action, keys }),
             Err(mistake) => mistakes.push(mistake),
         }
     }
     bindings
+}
+
+fn read_key(node: Node, mistakes: &mut Mistakes) -> Vec<Key> {
+    let Some(name) = node.read::<&str>(mistakes) else { return Vec::new() };
+    let keys: Vec<_> = Key::named(name).collect();
+    if keys.is_empty() {
+        mistakes.unknown(node.place(), "key or button", name, Key::all().map(Key::name));
+    }
+    keys
 }
 
 struct SoundReader<'a, 'source> {

@@ -159,6 +159,14 @@ fn keys_sounds_and_music_become_settings() {
 }
 
 #[test]
+fn an_unknown_key_name_is_a_mistake() {
+    let game = "[keys]\nleft = ['ArrowLeft', 'KeyA', 'pad_left']\njump = ['Z', 'Spcae']";
+    let mistakes = open(&[("game.toml", game), ("a.toml", "")], ".").unwrap_err();
+    let expected = "game.toml:3:14: unknown key or button `Spcae`; did you mean `Space`?";
+    assert_eq!(lines(&mistakes), [expected]);
+}
+
+#[test]
 fn mistakes_in_a_game_file_have_places() {
     let game = "levels = ['a.toml', 'cave.tml']\nkeys = { jmup = 'z', p2.jump = 'x' }\nsounds.died = 'x.wav'\nentities = []";
     let expected = [
