@@ -23,6 +23,8 @@ mod failure;
 mod inspect;
 mod output;
 mod picture;
+#[cfg(feature = "window")]
+mod play;
 mod random_input;
 pub mod scenario;
 

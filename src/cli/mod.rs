@@ -1,6 +1,7 @@
 //! The command line. Each command is a file with its `Arguments`, whose `execute` does the work.
 
 mod check;
+mod play;
 mod render;
 mod run;
 mod session;
@@ -33,6 +34,7 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Arguments),
     Run(run::Arguments),
     Render(render::Arguments),
     Check(check::Arguments),
@@ -42,6 +44,7 @@ enum Command {
 impl Command {
     fn execute(self, app: &App) -> Result<Status, Failure> {
         match self {
+            Self::Play(arguments) => arguments.execute(app),
             Self::Run(arguments) => arguments.execute(app),
             Self::Render(arguments) => arguments.execute(app),
             Self::Check(arguments) => arguments.execute(app),

@@ -1,0 +1,73 @@
+//! From keys and buttons, whenever they change, to each player's input for each tick.
+
+mod keymap;
+mod latch;
+
+use std::collections::BTreeSet;
+
+use gamma_engine::Input;
+use gamma_levels::Key;
+
+pub(super) use self::keymap::{Choices, Keymap, Slot};
+use self::latch::Latch;
+
+/// A key of the keyboard, or a button of one gamepad.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Button {
+    pub(super) key: Key,
+    /// Which gamepad, counting from zero. Zero for the keyboard too.
+    pub(super) pad: usize,
+}
+
+/// The buttons that are playing the game.
+pub(super) struct Controls {
+    keymap: Keymap,
+    down: BTreeSet<Button>,
+    latches: Vec<Latch>,
+}
+
+impl Controls {
+    pub(super) fn new(keymap: Keymap) -> Self {
+        Self { latches: vec![Latch::default(); keymap.players()], down: BTreeSet::new(), keymap }
+    }
+
+    pub(super) fn keymap(&self) -> &Keymap {
+        &self.keymap
+    }
+
+    /// Buttons that are down stay down, and take on their new meaning.
+    pub(super) fn set_keymap(&mut self, keymap: Keymap) {
+        self.latches.resize(keymap.players(), Latch::default());
+        self.keymap = keymap;
+        self.latch();
+    }
+
+    pub(super) fn set(&mut self, button: Button, is_down: bool) {
+        if if is_down { self.down.insert(button) } else { self.down.remove(&button) } {
+            self.latch();
+        }
+    }
+
+    pub(super) fn release_all(&mut self) {
+        self.down.clear();
+        self.latch();
+    }
+
+    /// Forgets the taps that no tick has seen, when there will be no tick for a while.
+    pub(super) fn forget_taps(&mut self) {
+        self.latches.iter_mut().for_each(Latch::skip_to_present);
+    }
+
+    /// Each player's input for the next tick.
+    pub(super) fn take(&mut self) -> impl Iterator<Item = Input> {
+        self.latches.iter_mut().map(Latch::take)
+    }
+
+    fn latch(&mut self) {
+        for (player, latch) in self.latches.iter_mut().enumerate() {
+            let slots = self.down.iter().flat_map(|&button| self.keymap.slots_of(button));
+            let own = slots.filter(|slot| slot.0 == player);
+            latch.hold(own.fold(Input::NONE, |held, slot| held | slot.1));
+        }
+    }
+}

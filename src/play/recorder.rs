@@ -1,0 +1,52 @@
+//! Turns what was played into a tape or a scenario file.
+
+use std::path::{Path, PathBuf};
+
+use gamma_engine::{Game, World};
+use gamma_levels::Tape;
+
+use super::clerk::Outcome;
+use super::timeline::Timeline;
+use crate::scenario::{self, Recording};
+use crate::{Failure, output};
+
+/// A copy of what was played, for another thread to write.
+pub(super) struct Take {
+    /// Where the game is on the disk.
+    level: Option<PathBuf>,
+    game: Game,
+    tape: Tape,
+}
+
+impl Take {
+    pub(super) fn of(timeline: &Timeline, level: Option<&Path>) -> Self {
+        let (game, tape) = (timeline.world().game().clone(), timeline.tape().clone());
+        Self { level: level.map(Path::to_owned), game, tape }
+    }
+
+    /// Writes a scenario if `path` is named like one, and else a tape.
+    pub(super) fn write(&self, path: &Path) -> Result<(), Failure> {
+        let (level, game, tape) = (self.level.as_deref(), &self.game, &self.tape);
+        if scenario::is_scenario(path) {
+            Recording { level, game, tape, expectations: None }.save(path)
+        } else {
+            output::write_file(path, tape.to_text(game))
+        }
+    }
+
+    /// Writes a new scenario among the game's tests, if the tape really leads to the state `hash`.
+    pub(super) fn write_new_scenario(&self, hash: u64) -> Outcome {
+        let mut world = World::new(&self.game);
+        self.tape.iter().for_each(|inputs| world.step(inputs));
+        if world.hash() != hash {
+            let why = "No scenario written: this run was resumed or reloaded";
+            return Ok(Some(format!("{why}. Restart the first level, or use --record")));
+        }
+        let level = self.level.as_deref().unwrap_or(Path::new(""));
+        let folder = if level.is_file() { level.parent().unwrap_or(level) } else { level };
+        let folder = Some(folder.join("tests")).filter(|it| it.is_dir()).unwrap_or(folder.into());
+        let mut paths = (1..).map(|number| folder.join(format!("recorded-{number}.test.toml")));
+        let path = paths.find(|path| !path.exists()).expect("the numbers never end");
+        self.write(&path).map(|()| Some(format!("Wrote {}", path.display())))
+    }
+}

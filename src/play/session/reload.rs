@@ -1,0 +1,65 @@
+//! Playing on in a game whose files have changed.
+
+use gamma_engine::{Aabb, Input, World};
+
+use super::Session;
+use crate::Failure;
+use crate::play::timeline::{Timeline, is_on_title};
+use crate::play::watcher::Edition;
+
+/// A game's first tick starts its opening effects, such as a fade that would hide the change.
+const OPENING_TICKS: usize = 2;
+/// How many solids in a pile a character is lifted over.
+const MOST_LIFTS: usize = 64;
+
+impl Session {
+    /// Takes the outcome of loading the game again. A failure is shown, and changes nothing else.
+    pub(in crate::play) fn reload(&mut self, edition: Result<Edition, Failure>) {
+        let edition = match edition {
+            Ok(edition) => edition,
+            Err(failure) => return self.show_failure(&failure),
+        };
+        self.mistakes = None;
+        if std::mem::replace(&mut self.edition, edition).rules != self.edition.rules {
+            self.change_rules();
+        }
+        self.presenter.set_looks(&self.edition.loaded.looks);
+        self.speakers.set_settings(&self.edition.loaded.settings);
+        self.apply_preferences();
+    }
+
+    fn change_rules(&mut self) {
+        let fresh = Timeline::new(&self.edition.loaded.game);
+        let old = std::mem::replace(&mut self.timeline, fresh);
+        if self.script.is_some() || self.storage.is_recording() {
+            // A tape stays true only if the world is where the tape leads.
+            old.tape().iter().for_each(|inputs| self.timeline.step(inputs));
+        } else if old.world().tick() > 0 && !is_on_title(old.world()) && !old.world().is_finished()
+        {
+            self.storage.progress.note(old.world());
+            self.resume_progress();
+            (0..OPENING_TICKS).for_each(|_| self.timeline.step(&[Input::NONE]));
+            if self.world().level_name() == old.world().level_name() {
+                self.timeline.amend(|world| carry_characters(old.world(), world));
+            }
+        }
+    }
+}
+
+/// Puts the living characters where they were, or on top of whatever has been built there.
+fn carry_characters(old: &World, new: &mut World) {
+    let handles: Vec<_> = new.characters().map(|character| character.handle()).collect();
+    for (before, handle) in old.characters().zip(handles).filter(|(it, _)| it.is_alive()) {
+        let Some(mut character) = new.get_mut(handle) else { continue };
+        let size = character.bounds().size();
+        let places =
+            std::iter::successors(Some(Aabb::at(before.bounds().position(), size)), |it| {
+                character.solids_in(*it).map(|wall| Aabb::at((it.left, wall.top), size))
+            });
+        if let Some(place) = places.take(MOST_LIFTS).find(|it| character.solids_in(*it).is_none()) {
+            character.set_position(place.position());
+            character.set_velocity(before.velocity());
+            character.face(before.facing());
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Progress from one run to the next.
+
+use super::*;
+
+const PROGRESS: &str = "saves/tiny-tale/progress.toml";
+const GAME: &str = "name = '../Tiny Tale!'\nflow.title = 'Tiny Tale'";
+const MEADOW: &str = "
+name = 'Meadow'
+spawn.main = [1, 1]
+entities = [
+    { left = 0, right = 40, top = 1, height = 1 },
+    { type = 'score_collectable', left = 3, bottom = 1, width = 1, height = 1 },
+    { type = 'door', level = 'Cave', spawn = 'mouth', left = 5, bottom = 1, width = 1, height = 2 },
+]";
+const CAVE: &str = "
+name = 'Cave'
+spawn = { main = [30, 1], mouth = [1, 1] }
+entities = [
+    { left = 0, right = 40, top = 1, height = 1 },
+    { type = 'score_collectable', left = 2.5, bottom = 1, width = 1, height = 1 },
+    { type = 'checkpoint', id = 'flag', left = 5, bottom = 1, width = 1, height = 1 },
+]";
+
+/// A game that was played as far as the cave's checkpoint.
+fn played_game() -> Folder {
+    let folder = Folder::with(&[("g/game.toml", GAME), ("g/b.toml", MEADOW), ("g/c.toml", CAVE)]);
+    let mut player = folder.play("g");
+    assert!(player.session.menu().is_none());
+    player.hold("Space", 1);
+    player.hold("Right", 120);
+    player.quit();
+    folder
+}
+
+/// The level, the middle of the character, and the score.
+fn continued(folder: &Folder) -> (String, f64, u32) {
+    let mut player = folder.play("g");
+    player.choose("Continue");
+    let world = player.world();
+    assert_eq!(world.screen(), "play");
+    let character = world.character();
+    (world.level_name().into(), character.bounds().center().x.to_f64(), character.score())
+}
+
+#[test]
+fn a_game_continues_at_its_checkpoint_and_no_coin_counts_twice() {
+    let folder = played_game();
+    assert_eq!(continued(&folder), ("Cave".into(), 5.5, 2));
+    let mut player = folder.play("g");
+    player.choose("Continue: Cave");
+    player.tap("F5");
+    assert_eq!(player.position(), Vector::new(1, 1));
+    player.hold("Right", 60);
+    assert_eq!(player.world().character().score(), 2);
+}
+
+#[test]
+fn progress_outlasts_edits_to_the_levels() {
+    let folder = played_game();
+    folder.write("g/a.toml", FIELD);
+    folder.write("g/c.toml", CAVE.replace("left = 5", "left = 25"));
+    assert_eq!(continued(&folder), ("Cave".into(), 25.5, 2));
+    folder.write("g/c.toml", CAVE.replace("id = 'flag', left = 5", "left = 7"));
+    assert_eq!(continued(&folder).1, 7.5);
+    folder.write("g/c.toml", CAVE.replace("id = 'flag', left = 5", "left = 25"));
+    assert!(continued(&folder).1 < 2.0, "at the mouth");
+    folder.write("g/b.toml", MEADOW.replace("Cave", "Grotto"));
+    folder.write("g/c.toml", CAVE.replace("Cave", "Grotto"));
+    assert_eq!(continued(&folder).0, "Meadow");
+}
+
+#[test]
+fn only_progress_in_the_whole_game_replaces_a_save() {
+    let folder = played_game();
+    let (saved, game, level) = (folder.read(PROGRESS), "g", "g/b.toml");
+    for mut player in [folder.play(level), folder.play_with(game, Some("run.tape"), None).unwrap()]
+    {
+        assert!(player.session.menu().is_none());
+        player.hold("Space", 1);
+        player.hold("Right", 45);
+        assert!(player.world().character().score() > 0);
+        player.quit();
+    }
+    for ticks in [1, 25] {
+        assert_eq!(folder.read(PROGRESS), saved);
+        let mut player = folder.play(game);
+        player.choose("New game");
+        player.hold("Right", ticks);
+        player.quit();
+    }
+    assert_eq!(continued(&folder).0, "Meadow");
+}
+
+#[test]
+fn a_save_that_cannot_be_used_is_set_aside() {
+    let folder = played_game();
+    let saved = folder.read(PROGRESS);
+    let newer = saved.replace("version = 1", "version = 2");
+    let foreign = saved.replace("Cave", "Moon").replace("Meadow", "Mars");
+    for (number, bad) in (1..).zip(["", "\0\0\0", &saved[..20], &newer, &foreign]) {
+        folder.write(PROGRESS, bad);
+        let mut player = folder.play("g");
+        assert!(player.session.menu().is_none());
+        player.hold("Space", 1);
+        player.hold("Right", 120);
+        player.quit();
+        assert_eq!(folder.read(&format!("saves/tiny-tale/progress.aside-{number}.toml")), bad);
+        assert_eq!(folder.read(PROGRESS), saved);
+    }
+}
+
+#[test]
+fn a_save_of_the_first_version_still_loads() {
+    let frozen = "version = 1\nscores = [7]\n[[levels]]\nname = 'Cave'\nspawn = 'mouth'\n\
+                  collected = [[2.5, 1]]\n[levels.checkpoint]\nid = 'flag'\nat = [5, 1]\n";
+    let folder = played_game();
+    let far = frozen.replace("[5, 1]", "[1e300, -1e300]");
+    for text in [frozen, &format!("\u{feff}{}", frozen.replace('\n', "\r\n")), &far] {
+        folder.write(PROGRESS, text);
+        assert_eq!(continued(&folder), ("Cave".into(), 5.5, 7));
+    }
+}

@@ -1,0 +1,129 @@
+//! Loads a game again whenever one of its files changes.
+//!
+//! Files are polled by path. That costs little, and sees a file that is replaced by a rename or
+//! created later just as it sees one written in place.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::{Duration, SystemTime};
+
+use gamma_levels::{Disk, Files, Loaded, Source};
+
+use crate::{App, Failure};
+
+/// The time between polls. A change is loaded once two polls in a row agree, since an editor may be
+/// half way through writing.
+pub(super) const POLL_PERIOD: Duration = Duration::from_millis(15);
+
+/// Files with these extensions have no say in the simulation.
+const ART: [&str; 11] =
+    ["png", "jpg", "jpeg", "ase", "aseprite", "ttf", "otf", "wav", "ogg", "mp3", "flac"];
+
+/// A game as its files stood at one time.
+pub(super) struct Edition {
+    pub(super) loaded: Loaded,
+    /// A digest of the files that are not art. While it holds, a world in play stays valid.
+    pub(super) rules: u64,
+}
+
+/// What tells that a file has changed, without reading it. `None` if it is not there.
+type Stamp = Option<(u64, Option<SystemTime>, Option<SystemTime>)>;
+
+fn stamp(path: &Path) -> Stamp {
+    let file = Path::new(".").join(path).metadata().ok()?;
+    Some((file.len(), file.modified().ok(), file.created().ok()))
+}
+
+pub(super) struct Watcher<'a> {
+    app: &'a App,
+    path: Option<PathBuf>,
+    /// As each file stood just before it was read, so that a change during a load is not missed.
+    loaded: BTreeMap<PathBuf, Stamp>,
+    polled: Vec<Stamp>,
+}
+
+impl<'a> Watcher<'a> {
+    pub(super) fn new(app: &'a App, path: Option<&Path>) -> Self {
+        Self { app, path: path.map(Path::to_owned), loaded: BTreeMap::new(), polled: Vec::new() }
+    }
+
+    pub(super) fn load(&mut self) -> Result<Edition, Failure> {
+        let witness = Witness {
+            source: self.app.files(self.path.as_deref()).source(),
+            seen: Mutex::default(),
+        };
+        let mut files = Files::new(&witness);
+        let loaded = self.app.open_with(&mut files, self.path.as_deref());
+        let mut rules = DefaultHasher::new();
+        self.loaded.clear();
+        for path in files.watched() {
+            let Seen { stamp, digest } = witness.note(path, None);
+            self.loaded.insert(path.to_owned(), stamp);
+            digest.inspect(|digest| (path, digest).hash(&mut rules));
+        }
+        Ok(Edition { loaded: loaded?, rules: rules.finish() })
+    }
+
+    /// Loads the game if its files have changed and come to rest.
+    pub(super) fn poll(&mut self) -> Option<Result<Edition, Failure>> {
+        let stamps = self.loaded.keys().map(|path| stamp(path)).collect();
+        let before = std::mem::replace(&mut self.polled, stamps);
+        (before == self.polled && !self.polled.iter().eq(self.loaded.values())).then(|| self.load())
+    }
+
+    /// Whether the game is made from this file.
+    pub(super) fn has_read(&self, path: &Path) -> bool {
+        let path = Disk.full_path(path);
+        self.app.on_disk(self.path.as_deref()).is_some()
+            && self.loaded.keys().any(|known| Disk.full_path(known) == path)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Seen {
+    stamp: Stamp,
+    /// Of the bytes, if they were read and are not art.
+    digest: Option<u64>,
+}
+
+/// A source that notes how each file stood when it was first asked for.
+struct Witness<'a> {
+    source: &'a dyn Source,
+    seen: Mutex<BTreeMap<PathBuf, Seen>>,
+}
+
+impl Witness<'_> {
+    fn note(&self, path: &Path, digest: Option<u64>) -> Seen {
+        let mut seen = self.seen.lock().expect("nothing panics under this lock");
+        let first = || Seen { stamp: stamp(path), digest: None };
+        let seen = seen.entry(path.to_owned()).or_insert_with(first);
+        seen.digest = digest.or(seen.digest);
+        *seen
+    }
+}
+
+impl Source for Witness<'_> {
+    fn read(&self, path: &Path, limit: usize) -> io::Result<Cow<'_, [u8]>> {
+        self.note(path, None);
+        let bytes = self.source.read(path, limit)?;
+        if !ART.iter().any(|art| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(art))) {
+            let mut digest = DefaultHasher::new();
+            digest.write(&bytes);
+            self.note(path, Some(digest.finish()));
+        }
+        Ok(bytes)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        self.note(folder, None);
+        self.source.list(folder)
+    }
+
+    fn full_path(&self, path: &Path) -> PathBuf {
+        self.source.full_path(path)
+    }
+}
