@@ -38,6 +38,7 @@ pub use gamma_render_headless as render_headless;
 #[cfg(feature = "wgpu")]
 pub use gamma_render_wgpu as render_wgpu;
 pub use gamma_scene as scene;
+pub use gamma_solver as solver;
 
 /// What most games need, for one `use`.
 pub mod prelude {

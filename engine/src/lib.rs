@@ -62,7 +62,7 @@ pub use names::{Name, did_you_mean, folded, same_name};
 pub use physics::jump_speed;
 pub use spec::{Field, FieldType, Fields, Spec, Value};
 pub use world::{
-    Contact, Entity, EntityMut, EntityRef, EntityView, Event, EventKind, Hit, Layers,
+    Contact, Destination, Entity, EntityMut, EntityRef, EntityView, Event, EventKind, Hit, Layers,
     SnapshotError, UnknownPlace, World,
 };
 

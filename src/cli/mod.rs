@@ -5,6 +5,7 @@ mod play;
 mod render;
 mod run;
 mod session;
+mod solve;
 mod test;
 
 use std::ffi::OsString;
@@ -39,6 +40,7 @@ enum Command {
     Render(render::Arguments),
     Check(check::Arguments),
     Test(test::Arguments),
+    Solve(solve::Arguments),
 }
 
 impl Command {
@@ -49,6 +51,7 @@ impl Command {
             Self::Render(arguments) => arguments.execute(app),
             Self::Check(arguments) => arguments.execute(app),
             Self::Test(arguments) => arguments.execute(app),
+            Self::Solve(arguments) => arguments.execute(app),
         }
     }
 }

@@ -1,0 +1,130 @@
+//! What the solver reports.
+
+use std::fmt;
+use std::time::Duration;
+
+use gamma_engine::{Aabb, Fixed, Input, Name, Vector, World};
+
+/// Whether a goal can be reached.
+#[derive(Debug)]
+pub enum Answer {
+    /// It can.
+    Solved(Solution),
+    /// It cannot, whatever is pressed.
+    Unreachable(Box<Exploration>),
+    /// No way was found, and there is no proof that none exists.
+    Undecided(Box<Exploration>, Doubt),
+}
+
+/// A way to the goal, which has been replayed from a fresh start.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution {
+    /// What the first player holds on each tick. The goal is reached on the last.
+    pub inputs: Vec<Input>,
+    /// How often the character dies on the way.
+    pub deaths: u32,
+}
+
+/// How far a search got without reaching its goal.
+#[derive(Debug)]
+pub struct Exploration {
+    /// The game at the nearest approach.
+    pub nearest: World,
+    /// The inputs that lead there.
+    pub inputs: Vec<Input>,
+    /// The character's centre on each tick since it last came into that level.
+    pub path: Vec<Vector>,
+    /// The squares of that level in which the character has been.
+    pub reached: Vec<Aabb>,
+    /// The goals in that level, or else the doors that lead towards one.
+    pub goals: Vec<Aabb>,
+}
+
+impl Exploration {
+    /// The shortest gap between the character, at its nearest approach, and one of the `goals`.
+    pub fn distance(&self) -> Option<Fixed> {
+        let own = self.nearest.character().bounds();
+        let gap = |goal: &Aabb| {
+            let x = (goal.left - own.right).max(own.left - goal.right);
+            let y = (goal.bottom - own.top).max(own.bottom - goal.top);
+            Vector::new(x.max(Fixed::ZERO), y.max(Fixed::ZERO)).length()
+        };
+        self.goals.iter().map(gap).min()
+    }
+}
+
+/// Why there is no answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Doubt {
+    /// What ended the search.
+    pub spent: Spent,
+    /// What rules out any proof, such as "the block `jetpack`".
+    pub unknown_rule: Option<String>,
+}
+
+/// What ended a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spent {
+    /// Its time.
+    Time,
+    /// Its memory.
+    Memory,
+    /// It found a way, but the game played differently from a fresh start.
+    Trust,
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self.spent {
+            Spent::Time => "no way was found in the time allowed",
+            Spent::Memory => "no way was found in the memory allowed",
+            Spent::Trust => {
+                return f.write_str(
+                    "a way was found, but it fails from a fresh start: some rule keeps state \
+                     outside the world, in a static, a cell or a clock",
+                );
+            }
+        })?;
+        match &self.unknown_rule {
+            Some(rule) => write!(f, ", and nothing can be proven of a game with {rule}"),
+            None => f.write_str(", and it could not be proven that there is none"),
+        }
+    }
+}
+
+/// A collectable, and whether the character can get it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Collectable {
+    /// The index of its level.
+    pub level: usize,
+    /// Its id.
+    pub id: Name,
+    /// Where it starts.
+    pub bounds: Aabb,
+    /// Whether it can be had.
+    pub reach: Reach,
+}
+
+/// Whether one [`Collectable`] can be had, perhaps at the cost of others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// The search picked it up.
+    Reached,
+    /// It certainly cannot.
+    Unreachable,
+    /// The search did not get it, but that is no proof.
+    Undecided,
+}
+
+/// How a search is going.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    /// The time so far.
+    pub elapsed: Duration,
+    /// The ticks simulated so far.
+    pub ticks: u64,
+    /// The index of the level of the nearest approach.
+    pub level: usize,
+    /// Where the character was then.
+    pub nearest: Vector,
+}

@@ -1,0 +1,121 @@
+//! What to look for.
+
+use std::collections::BTreeSet;
+
+use gamma_engine::{Entity, EntityRef, Event, EventKind, Name, World, did_you_mean, same_name};
+
+use crate::survey::Atlas;
+
+/// What the first player's character has to reach.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Goal {
+    /// Any door of the first level, wherever it leads.
+    #[default]
+    AnyDoor,
+    /// Anything, in any level, that starts with this id or tag. Touching it is enough.
+    Named(String),
+    /// The end of the game, through as many doors as it takes.
+    End,
+}
+
+/// A goal that the game does not have.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum GoalError {
+    /// The game has no players.
+    #[error("this game has no character to steer")]
+    NoCharacter,
+    /// The level of this name has no door.
+    #[error("the level `{}` has no door", .0.escape_debug())]
+    NoDoor(Name),
+    /// Every door leads on, and no rule of the game's own could end it.
+    #[error("this game has no end: it needs a door with neither `level` nor `spawn`")]
+    NoEnd,
+    /// Nothing but a character has this id or tag.
+    #[error("nothing to reach has the id or tag `{}`{}", name.escape_debug(), hint(suggestion))]
+    Unknown {
+        /// What was asked for.
+        name: String,
+        /// A name that is much like it.
+        suggestion: Option<Name>,
+    },
+}
+
+fn hint(suggestion: &Option<Name>) -> String {
+    suggestion.as_ref().map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+}
+
+/// A goal, looked up in a game.
+#[derive(Clone)]
+pub(crate) struct Targets {
+    /// What to steer towards.
+    pub(crate) entities: BTreeSet<Entity>,
+    /// What has to happen.
+    event: EventKind,
+}
+
+impl Targets {
+    pub(crate) fn of(goal: &Goal, atlas: &Atlas) -> Result<Self, GoalError> {
+        let first = &atlas.levels[atlas.first_level].world;
+        let (targets, error) = match goal {
+            Goal::AnyDoor => {
+                let is_here = |it: &EntityRef| first.get(it.handle()).is_some();
+                let doors =
+                    Self::new(atlas, EventKind::Door, |it| it.has_tag("door") && is_here(it));
+                (doors, GoalError::NoDoor(first.level_name().into()))
+            }
+            Goal::End => {
+                let is_last = |it: &EntityRef| it.has_tag("door") && it.destination().is_none();
+                (Self::new(atlas, EventKind::Finished, is_last), GoalError::NoEnd)
+            }
+            Goal::Named(name) => {
+                let is_it = |it: &EntityRef| it.has_tag(name) || same_name(&it.id(), name);
+                let named = Self::new(atlas, EventKind::Touched, is_it);
+                if named.entities.is_empty() {
+                    return Err(unknown(name, atlas));
+                }
+                return Ok(named);
+            }
+        };
+        let may_end_itself = *goal == Goal::End && atlas.unknown_rule.is_some();
+        if targets.entities.is_empty() && !may_end_itself { Err(error) } else { Ok(targets) }
+    }
+
+    pub(crate) fn collectables(atlas: &Atlas) -> Self {
+        let is_pickup =
+            |it: &EntityRef| it.has_tag("collectable") || it.has_tag("score_collectable");
+        Self::new(atlas, EventKind::Collected, is_pickup)
+    }
+
+    fn new(atlas: &Atlas, event: EventKind, is_wanted: impl Fn(&EntityRef) -> bool) -> Self {
+        Self { entities: atlas.entities().filter(is_wanted).map(|it| it.handle()).collect(), event }
+    }
+
+    /// The targets that the latest tick reached; for the end of the game, some entity or other.
+    /// `character` is the handle that the character had when the tick began.
+    pub(crate) fn met<'a>(
+        &'a self,
+        world: &'a World,
+        character: Entity,
+    ) -> impl Iterator<Item = Entity> + 'a {
+        world.events().iter().filter(|event| event.kind == self.event).filter_map(move |event| {
+            let &Event { kind, entity, other, .. } = event;
+            match kind {
+                EventKind::Finished => Some(entity),
+                _ if entity == character => other.filter(|it| self.entities.contains(it)),
+                _ => {
+                    (other == Some(character) && self.entities.contains(&entity)).then_some(entity)
+                }
+            }
+        })
+    }
+}
+
+fn unknown(name: &str, atlas: &Atlas) -> GoalError {
+    let mut known = BTreeSet::new();
+    for entity in atlas.entities() {
+        known.extend(entity.tags().map(Name::from));
+        known.extend(Some(entity.id()).filter(|id| !id.starts_with('#')));
+    }
+    let suggestion = did_you_mean(name, known.iter().map(Name::as_str)).map(Name::from);
+    GoalError::Unknown { name: name.into(), suggestion }
+}

@@ -1,0 +1,101 @@
+//! Square cells over a level.
+
+use std::ops::RangeInclusive;
+
+use gamma_engine::{Aabb, Fixed, Side, Vector};
+
+/// Numbers the cells of an area, row by row from the bottom.
+///
+/// A cell holds its left and bottom edges but not the other two. The outermost cells also stand for
+/// everything beyond them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Grid {
+    origin: Vector,
+    pub(crate) side: Fixed,
+    columns: usize,
+    rows: usize,
+}
+
+impl Grid {
+    /// Covers `area`, doubling `side` until at most `most` cells do so.
+    pub(crate) fn over(area: Aabb, mut side: Fixed, most: usize) -> Self {
+        loop {
+            let below = |edge: Fixed| edge.steps().div_euclid(side.steps());
+            let count = |from, to| (below(to) - below(from) + 1) as usize;
+            let (columns, rows) = (count(area.left, area.right), count(area.bottom, area.top));
+            if columns.saturating_mul(rows) <= most {
+                let snap = |edge| Fixed::from_steps(below(edge) * side.steps());
+                let origin = Vector::new(snap(area.left), snap(area.bottom));
+                return Self { origin, side, columns, rows };
+            }
+            side = side * 2;
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.columns * self.rows
+    }
+
+    pub(crate) fn cell_at(&self, point: Vector) -> usize {
+        self.row_at(point.y) * self.columns + self.column_at(point.x)
+    }
+
+    /// The cell's square; for an outermost one, without what lies beyond.
+    pub(crate) fn square(&self, cell: usize) -> Aabb {
+        let times = |count: usize| Fixed::from_steps(self.side.steps() * count as i64);
+        let corner = Vector::new(times(cell % self.columns), times(cell / self.columns));
+        Aabb::at(self.origin + corner, (self.side, self.side))
+    }
+
+    pub(crate) fn beside(&self, cell: usize, side: Side) -> Option<usize> {
+        match side {
+            Side::Left => (!cell.is_multiple_of(self.columns)).then(|| cell - 1),
+            Side::Right => Some(cell + 1).filter(|next| !next.is_multiple_of(self.columns)),
+            Side::Bottom => cell.checked_sub(self.columns),
+            Side::Top => Some(cell + self.columns).filter(|&next| next < self.len()),
+        }
+    }
+
+    /// The cells that hold any point of `area`, its edges included.
+    pub(crate) fn touching(&self, area: Aabb) -> impl Iterator<Item = usize> + use<> {
+        self.block(
+            self.column_at(area.left)..=self.column_at(area.right),
+            self.row_at(area.bottom)..=self.row_at(area.top),
+        )
+    }
+
+    /// The cells that hold nothing but points strictly inside `area`.
+    pub(crate) fn within(&self, area: Aabb) -> impl Iterator<Item = usize> + use<> {
+        self.block(
+            self.column_at(area.left) + 1..=self.column_at(area.right).saturating_sub(1),
+            self.row_at(area.bottom) + 1..=self.row_at(area.top).saturating_sub(1),
+        )
+    }
+
+    fn block(
+        &self,
+        columns: RangeInclusive<usize>,
+        rows: RangeInclusive<usize>,
+    ) -> impl Iterator<Item = usize> + use<> {
+        let width = self.columns;
+        rows.flat_map(move |row| columns.clone().map(move |column| row * width + column))
+    }
+
+    fn column_at(&self, x: Fixed) -> usize {
+        self.count(x - self.origin.x, self.columns)
+    }
+
+    fn row_at(&self, y: Fixed) -> usize {
+        self.count(y - self.origin.y, self.rows)
+    }
+
+    fn count(&self, distance: Fixed, cells: usize) -> usize {
+        (distance.steps() / self.side.steps()).clamp(0, cells as i64 - 1) as usize
+    }
+}
+
+/// The greatest power of two that is at most `length`, but no less than a sixty-fourth.
+pub(crate) fn power_of_two_below(length: Fixed) -> Fixed {
+    let least = Fixed::STEPS_PER_UNIT / 64;
+    Fixed::from_steps(least << (length.steps() / least).max(1).ilog2())
+}

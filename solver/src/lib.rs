@@ -1,0 +1,35 @@
+//! Finds a way through a level, or proves that there is none.
+//!
+//! ```
+//! use gamma_engine::prelude::*;
+//! use gamma_solver::{Answer, Goal, Solver};
+//!
+//! let mut level = Level::new("A gap");
+//! level.spawn("main", (1, 1));
+//! level.add(Spec::at(0, 0).size(8, 1).platform());
+//! level.add(Spec::at(12, 0).size(8, 1).platform());
+//! level.add(Spec::at(18, 1).size(1, 2).door());
+//! let game = Game::new([level])?;
+//!
+//! let Answer::Solved(solution) = Solver::new(&game).solve(&Goal::AnyDoor)? else { panic!() };
+//! let mut world = World::new(&game);
+//! solution.inputs.iter().for_each(|&input| world.step(&[input]));
+//! assert!(world.is_finished());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Two parts answer. The *search* plays the real game, a user's rules and all, and can only ever say
+//! yes. The *bound* floods the level with more than the character could do, and can only ever say no.
+
+mod answer;
+mod bound;
+mod goal;
+mod grid;
+mod search;
+mod solver;
+mod stock;
+mod survey;
+
+pub use answer::{Answer, Collectable, Doubt, Exploration, Progress, Reach, Solution, Spent};
+pub use goal::{Goal, GoalError};
+pub use solver::Solver;

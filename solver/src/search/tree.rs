@@ -1,0 +1,113 @@
+//! The moments that the search keeps: each as the inputs that lead to it, and some as whole worlds.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use gamma_engine::{Input, World};
+
+use super::situation::History;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct NodeId(u32);
+
+struct Node {
+    parent: NodeId,
+    /// Shared with the other moments of the same attempt; only the first `ticks` lead here.
+    inputs: Arc<[Input]>,
+    ticks: u32,
+    history: History,
+}
+
+pub(super) struct Tree {
+    start: World,
+    nodes: Vec<Node>,
+    /// Each with when it was last of use. Any other world is made again by replaying.
+    worlds: HashMap<NodeId, (World, u64)>,
+    most_worlds: usize,
+    clock: u64,
+    input_bytes: usize,
+}
+
+impl Tree {
+    pub(super) const ROOT: NodeId = NodeId(0);
+
+    pub(super) fn new(start: World, most_worlds: usize) -> Self {
+        let root = Node {
+            parent: Self::ROOT,
+            inputs: Arc::new([]),
+            ticks: 0,
+            history: History::default(),
+        };
+        Self {
+            start,
+            nodes: vec![root],
+            worlds: HashMap::new(),
+            most_worlds,
+            clock: 0,
+            input_bytes: 0,
+        }
+    }
+
+    pub(super) fn add(
+        &mut self,
+        parent: NodeId,
+        inputs: &Arc<[Input]>,
+        ticks: u32,
+        history: History,
+    ) -> NodeId {
+        if Arc::strong_count(inputs) == 1 {
+            self.input_bytes += size_of_val(&**inputs);
+        }
+        self.nodes.push(Node { parent, inputs: inputs.clone(), ticks, history });
+        NodeId(self.nodes.len() as u32 - 1)
+    }
+
+    pub(super) fn history(&self, node: NodeId) -> History {
+        self.nodes[node.0 as usize].history
+    }
+
+    pub(super) fn has_world(&self, node: NodeId) -> bool {
+        node == Self::ROOT || self.worlds.contains_key(&node)
+    }
+
+    /// The game at a moment, replayed from the nearest earlier one that is kept whole.
+    pub(super) fn world(&self, node: NodeId) -> World {
+        let (from, inputs) = self.trace(node, |node| self.has_world(node));
+        let mut world = self.worlds.get(&from).map_or(&self.start, |(world, _)| world).clone();
+        inputs.into_iter().for_each(|input| world.step(&[input]));
+        world
+    }
+
+    /// The inputs from the start of the game.
+    pub(super) fn inputs(&self, node: NodeId) -> Vec<Input> {
+        self.trace(node, |node| node == Self::ROOT).1
+    }
+
+    /// Notes that a moment was of use, and keeps its world if given one.
+    pub(super) fn remember(&mut self, node: NodeId, world: Option<World>) {
+        self.clock += 1;
+        self.worlds.extend(world.map(|world| (node, (world, 0))));
+        self.worlds.entry(node).and_modify(|(_, used)| *used = self.clock);
+        if self.worlds.len() > self.most_worlds {
+            let mut uses: Vec<_> = self.worlds.values().map(|&(_, used)| used).collect();
+            let median = *uses.select_nth_unstable(self.most_worlds / 2).1;
+            self.worlds.retain(|_, (_, used)| *used > median);
+        }
+    }
+
+    /// The memory that it cannot give back.
+    pub(super) fn bytes(&self) -> usize {
+        self.nodes.capacity() * size_of::<Node>() + self.input_bytes
+    }
+
+    fn trace(&self, mut node: NodeId, is_origin: impl Fn(NodeId) -> bool) -> (NodeId, Vec<Input>) {
+        let mut inputs = Vec::new();
+        while !is_origin(node) {
+            let step = &self.nodes[node.0 as usize];
+            inputs.extend(step.inputs[..step.ticks as usize].iter().rev());
+            node = step.parent;
+        }
+        inputs.reverse();
+        (node, inputs)
+    }
+}

@@ -1,0 +1,63 @@
+//! What the solver knows of the engine's own blocks.
+
+use std::sync::LazyLock;
+
+use gamma_engine::blocks::*;
+use gamma_engine::{EntityRef, Spec, Value, Vector};
+
+static BLOCKS: LazyLock<Blocks> = LazyLock::new(Blocks::new);
+
+/// A number in a spec, or else the default that the stock `block` gives it.
+///
+/// # Panics
+/// If neither that block nor every entity has such a field, with a default.
+pub(crate) fn number(spec: &Spec, block: &str, field: &str) -> f64 {
+    let default = || {
+        let own = BLOCKS.get(block).into_iter().flat_map(|block| &block.fields);
+        own.chain(BLOCKS.common_fields()).find(|it| it.name == field)?.default.as_ref()
+    };
+    let value = spec.get(field).or_else(default).and_then(Value::as_number);
+    value.unwrap_or_else(|| panic!("`{block}` has no default for `{field}`"))
+}
+
+/// An `[x, y]`.
+pub(crate) fn vector(value: &Value) -> Option<Vector> {
+    let [x, y] = value.items() else { return None };
+    Some(Vector::new(x.as_number()?, y.as_number()?))
+}
+
+/// A rule on this entity that the bound does not allow for, in words.
+pub(crate) fn unknown_rule(entity: EntityRef, is_player: bool) -> Option<String> {
+    // A user's block may have taken the name of a stock one, so types are compared too.
+    macro_rules! known {
+        ($($block:ty),*) => { [$(entity.block::<$block>().map(|_| <$block>::NAME)),*].to_vec() };
+    }
+    let mut known = if is_player {
+        known!(
+            Run,
+            Jump,
+            Climb,
+            DropThrough,
+            CornerCorrection,
+            AirJump,
+            Dash,
+            Crouch,
+            WallSlide,
+            WallJump,
+            StepUp,
+            SnapDown,
+            Health,
+            Shooter
+        )
+    } else {
+        known!(
+            Spring, Crumbling, Breakable, Shooter, Projectile, Checkpoint, Switch, Key, Gate,
+            Health, Route
+        )
+    };
+    entity.spec().behaviours().find_map(|name| {
+        let Some(name) = name else { return Some("a closure".into()) };
+        let at = known.iter().position(|&known| known == Some(name));
+        at.map(|at| known.swap_remove(at)).is_none().then(|| format!("the block `{name}`"))
+    })
+}

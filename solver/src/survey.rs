@@ -1,0 +1,214 @@
+//! What each level holds, sorted by what it means to a character.
+
+use std::collections::HashMap;
+
+use gamma_engine::blocks::{Checkpoint, Gate, Health, Key, Spring, Switch};
+use gamma_engine::collision::Solidity;
+use gamma_engine::{Aabb, Entity, EntityRef, Game, Vector, World};
+
+use crate::stock::{self, number, vector};
+
+/// Every level of a game.
+pub(crate) struct Atlas {
+    pub(crate) levels: Vec<Survey>,
+    pub(crate) first_level: usize,
+    /// The first of the game's own rules, in words.
+    pub(crate) unknown_rule: Option<String>,
+}
+
+/// One level, as it starts.
+pub(crate) struct Survey {
+    pub(crate) world: World,
+    /// Everything but the characters. Terrain comes as runs of cells.
+    pub(crate) things: Vec<Thing>,
+}
+
+pub(crate) struct Thing {
+    pub(crate) entity: Entity,
+    pub(crate) bounds: Aabb,
+    pub(crate) traits: Traits,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Traits {
+    pub(crate) motion: Motion,
+    pub(crate) solidity: Solidity,
+    /// No stock rule moves, opens or removes it, and everything meets it.
+    pub(crate) is_lasting: bool,
+    /// Any touch kills the character.
+    pub(crate) is_deadly: bool,
+    pub(crate) has_weak_head: bool,
+    pub(crate) is_ladder: bool,
+    pub(crate) is_door: bool,
+    pub(crate) is_gate: bool,
+    /// A key or a switch.
+    pub(crate) is_opener: bool,
+    pub(crate) is_checkpoint: bool,
+    pub(crate) is_crate: bool,
+    /// How high it throws, in units.
+    pub(crate) spring_height: Option<f64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Motion {
+    Still,
+    /// Along a `path`.
+    Routed,
+    /// At a constant velocity, through anything.
+    Endless,
+    /// It falls, and is stopped by solids.
+    Free,
+}
+
+impl Atlas {
+    pub(crate) fn new(game: &Game) -> Self {
+        let start = World::new(game);
+        let levels: Vec<_> = (0..game.level_names().len())
+            .map(|level| {
+                let mut world = start.clone();
+                if level != start.level() {
+                    world.load_level(level, "main").expect("every level has a main spawn");
+                }
+                Survey::new(world)
+            })
+            .collect();
+        let chips = game.has_own_chips().then(|| "chips of its own".into());
+        let unknown_rule = levels.iter().find_map(Survey::unknown_rule).or(chips);
+        Self { levels, first_level: start.level(), unknown_rule }
+    }
+
+    /// Everything in the game but the characters; terrain comes once for each run.
+    pub(crate) fn entities(&self) -> impl Iterator<Item = EntityRef<'_>> {
+        self.levels.iter().flat_map(|level| level.things.iter().map(|thing| level.view(thing)))
+    }
+}
+
+impl Survey {
+    fn new(world: World) -> Self {
+        let character = world.character();
+        let is_mortal = character.block::<Health>().is_none() && !character.has_tag("invulnerable");
+        let listed = world.entities().skip(world.characters().len());
+        let mut by_spec = HashMap::new();
+        let things = listed
+            .map(|entity| (entity, entity.bounds()))
+            .chain(terrain_runs(&world))
+            .map(|(entity, bounds)| {
+                let traits = by_spec.entry(entity.spec_number());
+                let traits = *traits.or_insert_with(|| Traits::of(entity, is_mortal));
+                Thing { entity: entity.handle(), bounds, traits }
+            })
+            .collect();
+        Self { world, things }
+    }
+
+    pub(crate) fn view(&self, thing: &Thing) -> EntityRef<'_> {
+        self.world.get(thing.entity).expect("a survey's world is never played")
+    }
+
+    /// One entity of each spec.
+    pub(crate) fn samples(&self) -> impl Iterator<Item = &Thing> {
+        let mut seen = std::collections::HashSet::new();
+        self.things.iter().filter(move |thing| seen.insert(self.view(thing).spec_number()))
+    }
+
+    /// Boxes that hold all that a thing will ever occupy. For a free body, that could be anywhere.
+    pub(crate) fn zones(&self, thing: &Thing) -> Vec<Aabb> {
+        let entity = self.view(thing);
+        let spec = entity.spec();
+        match thing.traits.motion {
+            Motion::Still => vec![thing.bounds],
+            Motion::Endless | Motion::Free => vec![Aabb::WORLD],
+            Motion::Routed => {
+                let mut stops = vec![thing.bounds.position()];
+                stops.extend(spec.get("path").iter().flat_map(|it| it.items()).filter_map(vector));
+                if spec.get("loop").and_then(|it| it.as_bool()) == Some(true) {
+                    stops.push(stops[0]);
+                }
+                let legs = stops.windows(2);
+                legs.flat_map(|leg| sweep(leg[0], leg[1], thing.bounds.size())).collect()
+            }
+        }
+    }
+
+    fn unknown_rule(&self) -> Option<String> {
+        let players = self.world.characters().map(|it| (it, true));
+        let others = self.samples().map(|thing| (self.view(thing), false));
+        players.chain(others).find_map(|(it, is_player)| stock::unknown_rule(it, is_player))
+    }
+}
+
+impl Traits {
+    fn of(entity: EntityRef, is_character_mortal: bool) -> Self {
+        let spec = entity.spec();
+        let motion = match () {
+            () if entity.is_body() => Motion::Free,
+            () if spec.get("path").is_some() => Motion::Routed,
+            () if entity.velocity() != Vector::ZERO => Motion::Endless,
+            () => Motion::Still,
+        };
+        let has_weak_head = entity.has_tag("weakhead");
+        let can_go = ["collectable", "score_collectable", "enemy", "weakhead"];
+        Self {
+            motion,
+            solidity: entity.solidity(),
+            is_lasting: motion == Motion::Still
+                && entity.is_alive()
+                && spec.behaviours().next().is_none()
+                && !can_go.iter().any(|tag| entity.has_tag(tag))
+                && !has_layers(entity),
+            is_deadly: is_character_mortal
+                && entity.has_tag("deathtouch")
+                && !has_weak_head
+                && number(spec, "rectangle", "damage") > 0.0,
+            has_weak_head,
+            is_ladder: entity.has_tag("ladder"),
+            is_door: entity.has_tag("door"),
+            is_gate: entity.block::<Gate>().is_some(),
+            is_opener: entity.block::<Key>().is_some() || entity.block::<Switch>().is_some(),
+            is_checkpoint: entity.block::<Checkpoint>().is_some(),
+            is_crate: entity.has_tag("pushable"),
+            spring_height: entity
+                .block::<Spring>()
+                .map(|_| number(spec, "spring", "spring_height")),
+        }
+    }
+
+    /// Whether a character could stand on it, climb it, or be thrown by it.
+    pub(crate) fn gives_footing(&self) -> bool {
+        let bears = self.solidity != Solidity::Open || self.is_ladder || self.has_weak_head;
+        (bears && !self.is_deadly) || self.spring_height.is_some()
+    }
+}
+
+/// Whether it may pass through some things that others meet.
+pub(crate) fn has_layers(entity: EntityRef) -> bool {
+    ["layers", "mask", "ignores"].iter().any(|field| entity.spec().get(field).is_some())
+}
+
+/// Each row's runs of like cells.
+fn terrain_runs(world: &World) -> Vec<(EntityRef<'_>, Aabb)> {
+    let (origin, columns, rows) = world.tile_grid();
+    let mut runs: Vec<(EntityRef, Aabb)> = Vec::new();
+    for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
+        let Some(terrain) = world.terrain_at(column, row) else { continue };
+        let cell = Aabb::at(origin + Vector::new(column as i32, row as i32), (1, 1));
+        match runs.last_mut() {
+            Some((last, run))
+                if last.handle() == terrain.handle()
+                    && (run.right, run.top) == (cell.left, cell.top) =>
+            {
+                run.right = cell.right
+            }
+            _ => runs.push((terrain, cell)),
+        }
+    }
+    runs
+}
+
+/// Boxes that cover a straight move. A slanting one comes in pieces, so that they hug it.
+fn sweep(from: Vector, to: Vector, size: Vector) -> impl Iterator<Item = Aabb> {
+    let way = to - from;
+    let pieces = (way.x.abs().min(way.y.abs()).to_f64() as i64).clamp(0, 255) + 1;
+    let at = move |piece| Aabb::at(from + way.fraction(piece, pieces), size);
+    (0..pieces).map(move |piece| at(piece).union(&at(piece + 1)))
+}
