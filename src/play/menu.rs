@@ -42,6 +42,8 @@ pub(super) struct Menu {
     selected: usize,
     /// The next button is the new one for this action.
     listening: Option<Slot>,
+    /// Whether a gamepad was used last. Only the keys of that device are listed.
+    uses_pad: bool,
     /// The menu that this was opened from.
     parent: Option<Box<Menu>>,
 }
@@ -54,10 +56,23 @@ impl Menu {
     }
 
     fn listing(title: &str, items: Vec<Item>) -> Self {
-        Self { title: title.into(), items, selected: 0, listening: None, parent: None }
+        Self {
+            title: title.into(),
+            items,
+            selected: 0,
+            listening: None,
+            uses_pad: false,
+            parent: None,
+        }
     }
 
     pub(super) fn press(&mut self, button: Button, keymap: &Keymap) -> Option<Response> {
+        let response = self.respond(button, keymap);
+        self.uses_pad = button.key.is_on_pad();
+        response
+    }
+
+    fn respond(&mut self, button: Button, keymap: &Keymap) -> Option<Response> {
         if let Some(slot) = self.listening.take() {
             let cancels = button.key.name() == "Escape" && slot.1 != Input::PAUSE;
             return Some(if cancels { Response::Moved } else { Response::Bound(slot, button.key) });
@@ -87,7 +102,11 @@ impl Menu {
                 let parent = std::mem::replace(self, Self::listing("Controls", items));
                 self.parent = Some(Box::new(parent));
             }
-            Item::Back => self.parent.take().into_iter().for_each(|parent| *self = *parent),
+            Item::Back => {
+                if let Some(parent) = self.parent.take() {
+                    *self = *parent;
+                }
+            }
             Item::Action(slot) => self.listening = Some(slot),
             _ => {}
         }
@@ -119,7 +138,12 @@ impl Menu {
 
     fn action_label(&self, slot: Slot, keymap: &Keymap) -> String {
         let name = keymap.slots().find(|known| known.0 == slot).map_or("", |known| known.1);
-        let keys: Vec<_> = keymap.keys(slot).iter().map(|key| key.name()).collect();
+        let mut name = name.replace(['.', '_'], " ");
+        if let Some(initial) = name.get_mut(..1) {
+            initial.make_ascii_uppercase();
+        }
+        let keys = keymap.keys(slot).iter().filter(|key| key.is_on_pad() == self.uses_pad);
+        let keys: Vec<_> = keys.map(|key| key.name()).collect();
         match self.listening {
             Some(waiting) if waiting == slot => format!("{name}: press a key"),
             _ if keys.is_empty() => format!("{name}: none"),

@@ -74,12 +74,9 @@ impl Keymap {
 
     /// The choices that would make this keymap out of `original`.
     pub(in crate::play) fn choices(&self, original: &Self) -> Choices {
-        let changed = self.keys.iter().filter(|(slot, keys)| original.keys(**slot) != *keys);
-        changed
-            .map(|(slot, keys)| {
-                (self.names[slot].clone(), keys.iter().map(Key::to_string).collect())
-            })
-            .collect()
+        let changed = self.slots().filter(|(slot, _)| self.keys(*slot) != original.keys(*slot));
+        let names_of = |slot| self.keys(slot).iter().map(Key::to_string).collect();
+        changed.map(|(slot, name)| (name.to_owned(), names_of(slot))).collect()
     }
 
     /// Makes `key` the action's one key on its device. An action that is left with none there gets
@@ -88,9 +85,8 @@ impl Keymap {
         let is_alike = |other: &Key| other.is_on_pad() == key.is_on_pad();
         let old: Vec<_> = self.keys(slot).iter().copied().filter(is_alike).collect();
         for (&other, keys) in &mut self.keys {
-            if clash(slot, other, key)
-                && *keys.iter().filter(|it| is_alike(it)).collect::<Vec<_>>() == [&key]
-            {
+            let loses_all = keys.iter().copied().filter(is_alike).eq([key]);
+            if loses_all && clash(slot, other, key) {
                 keys.extend(&old);
             }
         }

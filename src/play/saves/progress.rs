@@ -1,13 +1,16 @@
 //! How far a player has come, in terms that outlast edits to the levels: names, and else places.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use gamma_engine::blocks::Checkpoint;
+use gamma_engine::blocks::{Checkpoint, Key};
 use gamma_engine::{Aabb, EntityRef, EventKind, Game, Name, Vector, World};
 use serde::{Deserialize, Serialize};
 
+use crate::play::timeline::each_character;
+
 /// How far a checkpoint with no id may have been moved and still be known, in units.
 const LONGEST_MOVE: i32 = 8;
+const TREASURE: &str = "score_collectable";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(in crate::play) struct Progress {
@@ -25,6 +28,10 @@ struct Visit {
     /// The places of what has added to the scores, so that it does not count twice.
     #[serde(default)]
     collected: Vec<Vector>,
+    /// By player: what the keys open that were carried at any time in the visit. Gates are not
+    /// saved, so a key that was used is given back.
+    #[serde(default)]
+    keys: Vec<BTreeSet<Name>>,
     checkpoint: Option<Landmark>,
 }
 
@@ -44,23 +51,25 @@ impl Progress {
     /// Brings it up to date with the level being played.
     pub(in crate::play) fn note(&mut self, world: &World) {
         let name = world.level_name().to_owned();
+        let has_stayed = self.levels.last().is_some_and(|visit| visit.name == name);
         let before = self.levels.iter().position(|visit| visit.name == name);
         let before = before.map(|index| self.levels.remove(index)).unwrap_or_default();
-        let first = world.characters().next();
-        let home = first.and_then(|it| Some(Aabb::at(it.respawn_point()?, it.bounds().size())));
-        let spawn = world.spawns().find(|spawn| Some(spawn.1) == home.map(|it| it.position()));
-        let is_home = |it: &EntityRef| home.is_some_and(|home| it.bounds().overlaps(&home));
-        let checkpoint = checkpoints(world).find(is_home).filter(|_| spawn.is_none());
+        let home = world.characters().next().and_then(|first| first.respawn_point());
+        let spawn = world.spawns().find(|spawn| Some(spawn.1) == home);
         let collected = world.entities().filter(|it| !it.is_alive()).filter_map(place_of_treasure);
+        let mut keys = if has_stayed { before.keys } else { Vec::new() };
+        keys.resize(world.characters().len(), BTreeSet::new());
+        for (keys, character) in keys.iter_mut().zip(world.characters()) {
+            let opens = character.tags().filter_map(|tag| tag.strip_prefix(&*Key::tag("")));
+            keys.extend(opens.map(Name::from));
+        }
         self.scores = world.characters().map(|character| character.score()).collect();
         self.levels.push(Visit {
             name,
+            checkpoint: if spawn.is_none() { Landmark::of_checkpoint_in_use(world) } else { None },
             spawn: spawn.map(|(name, _)| name.to_owned()).or(before.spawn),
             collected: collected.collect(),
-            checkpoint: checkpoint.map(|it| Landmark {
-                id: Some(it.id()).filter(|id| !id.starts_with('#')),
-                at: it.bounds().position(),
-            }),
+            keys,
         });
     }
 
@@ -78,43 +87,57 @@ impl Progress {
         self.levels.iter().rfind(|visit| game.level_named(&visit.name).is_some())
     }
 
-    /// Takes a fresh world to the start of the level, with the scores and without what was collected.
+    /// Takes a fresh world to the start of the level, with the scores and the keys, and without
+    /// what was collected.
     pub(in crate::play) fn restore_level(&self, world: &mut World) {
         world.skip_title();
-        for visit in &self.levels {
-            let Some(level) = world.game().level_named(&visit.name) else { continue };
-            let spawns = visit.spawn.as_deref().into_iter().chain(["main"]);
-            if !spawns.into_iter().any(|spawn| world.load_level(level, spawn).is_ok()) {
-                continue;
+        self.levels.iter().for_each(|visit| visit.repeat(world));
+        let keys = self.latest(world.game()).map_or(&[][..], |visit| &visit.keys);
+        each_character(world, |player, character| {
+            character.set_score(self.scores.get(player).copied().unwrap_or(character.score()));
+            for opens in keys.get(player).into_iter().flatten() {
+                character.set_tag(&Key::tag(opens), true);
             }
-            let collected: HashSet<_> = visit.collected.iter().copied().collect();
-            let is_gone =
-                |it: &EntityRef| place_of_treasure(*it).is_some_and(|at| collected.contains(&at));
-            for entity in world.entities().filter(is_gone).map(|it| it.handle()).collect::<Vec<_>>()
-            {
-                world.get_mut(entity).into_iter().for_each(|mut it| it.remove());
-            }
-        }
-        let characters: Vec<_> = world.characters().map(|it| it.handle()).collect();
-        for (character, &score) in characters.into_iter().zip(&self.scores) {
-            world.get_mut(character).into_iter().for_each(|mut it| it.set_score(score));
-        }
+        });
     }
 
     /// Then puts the characters on their checkpoint, if it is still there.
     pub(in crate::play) fn restore_checkpoint(&self, world: &mut World) {
         let landmark = self.latest(world.game()).and_then(|visit| visit.checkpoint.as_ref());
         let Some(flag) = landmark.and_then(|landmark| landmark.find(world)) else { return };
-        for character in world.characters().map(|it| it.handle()).collect::<Vec<_>>() {
-            let Some(mut character) = world.get_mut(character) else { continue };
+        each_character(world, |_, character| {
             let margin = (flag.size().x - character.bounds().size().x) / 2;
             character.set_position((flag.left + margin, flag.bottom));
             character.set_respawn_point((flag.left + margin, flag.bottom));
+        });
+    }
+}
+
+impl Visit {
+    /// Goes to the level, if it is still there, and takes away what was collected.
+    fn repeat(&self, world: &mut World) {
+        let Some(level) = world.game().level_named(&self.name) else { return };
+        let mut spawns = self.spawn.as_deref().into_iter().chain(["main"]);
+        if spawns.any(|spawn| world.load_level(level, spawn).is_ok()) {
+            let collected: HashSet<_> = self.collected.iter().collect();
+            world.each_named(TREASURE, |it| {
+                if it.home().is_some_and(|home| collected.contains(&home.position())) {
+                    it.remove();
+                }
+            });
         }
     }
 }
 
 impl Landmark {
+    fn of_checkpoint_in_use(world: &World) -> Option<Self> {
+        let first = world.characters().next()?;
+        let home = Aabb::at(first.respawn_point()?, first.bounds().size());
+        let flag = checkpoints(world).find(|it| it.bounds().overlaps(&home))?;
+        let id = Some(flag.id()).filter(|id| !id.starts_with('#'));
+        Some(Self { id, at: flag.bounds().position() })
+    }
+
     fn find(&self, world: &World) -> Option<Aabb> {
         let distance = |it: &EntityRef| (it.bounds().position() - self.at).length();
         let nearest =
@@ -129,5 +152,5 @@ fn checkpoints(world: &World) -> impl Iterator<Item = EntityRef<'_>> {
 }
 
 fn place_of_treasure(entity: EntityRef) -> Option<Vector> {
-    entity.home().filter(|_| entity.has_tag("score_collectable")).map(|home| home.position())
+    entity.home().filter(|_| entity.has_tag(TREASURE)).map(|home| home.position())
 }

@@ -4,7 +4,7 @@ use gamma_engine::{Aabb, Input, World};
 
 use super::Session;
 use crate::Failure;
-use crate::play::timeline::{Timeline, is_on_title};
+use crate::play::timeline::{Timeline, each_character, is_on_title};
 use crate::play::watcher::Edition;
 
 /// A game's first tick starts its opening effects, such as a fade that would hide the change.
@@ -48,9 +48,8 @@ impl Session {
 
 /// Puts the living characters where they were, or on top of whatever has been built there.
 fn carry_characters(old: &World, new: &mut World) {
-    let handles: Vec<_> = new.characters().map(|character| character.handle()).collect();
-    for (before, handle) in old.characters().zip(handles).filter(|(it, _)| it.is_alive()) {
-        let Some(mut character) = new.get_mut(handle) else { continue };
+    each_character(new, |player, character| {
+        let Some(before) = old.characters().nth(player).filter(|it| it.is_alive()) else { return };
         let size = character.bounds().size();
         let places =
             std::iter::successors(Some(Aabb::at(before.bounds().position(), size)), |it| {
@@ -61,5 +60,5 @@ fn carry_characters(old: &World, new: &mut World) {
             character.set_velocity(before.velocity());
             character.face(before.facing());
         }
-    }
+    });
 }

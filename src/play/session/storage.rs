@@ -74,7 +74,8 @@ impl Session {
         self.apply_preferences();
         if let Some(level) = self.storage.progress.level(&game) {
             let items = [Item::Continue(level.into()), Item::NewGame];
-            self.menu = Some(Menu::new(&self.edition.loaded.settings.name, items));
+            let title = self.world().screen_words().unwrap_or(&self.edition.loaded.settings.name);
+            self.menu = Some(Menu::new(title, items));
         }
     }
 

@@ -84,9 +84,9 @@ fn keys_and_volumes_chosen_in_the_menu_are_kept() {
     player.select("Music");
     player.tap("Right Left Left");
     player.choose("Controls");
-    player.choose("dash");
+    player.choose("Dash: X, LeftShift, RightShift");
     player.tap("Escape");
-    player.choose("jump");
+    player.choose("Jump");
     player.tap("C Escape Escape");
     player.quit();
 
@@ -111,4 +111,17 @@ fn a_finished_game_with_no_title_offers_another() {
     player.ticks(90);
     player.choose("New game");
     assert_eq!((player.world().is_finished(), player.position()), (false, Vector::new(1, 1)));
+}
+
+#[test]
+fn an_action_may_vanish_while_its_key_is_being_chosen() {
+    let folder = game("actions = ['throw_bomb']");
+    let mut player = folder.play("g");
+    player.tap("Escape");
+    player.choose("Controls");
+    player.choose("Throw bomb: none");
+    folder.write("g/game.toml", "");
+    assert!(player.notice_changes());
+    player.tap("B Escape Escape");
+    assert_eq!(effects(&mut player, "B Z"), [Input::NONE, Input::JUMP]);
 }

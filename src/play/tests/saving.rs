@@ -21,14 +21,18 @@ entities = [
     { type = 'checkpoint', id = 'flag', left = 5, bottom = 1, width = 1, height = 1 },
 ]";
 
-/// A game that was played as far as the cave's checkpoint.
-fn played_game() -> Folder {
-    let folder = Folder::with(&[("g/game.toml", GAME), ("g/b.toml", MEADOW), ("g/c.toml", CAVE)]);
+fn play_to_the_checkpoint(folder: &Folder) {
     let mut player = folder.play("g");
     assert!(player.session.menu().is_none());
     player.hold("Space", 1);
     player.hold("Right", 120);
     player.quit();
+}
+
+/// A game that was played as far as the cave's checkpoint.
+fn played_game() -> Folder {
+    let folder = Folder::with(&[("g/game.toml", GAME), ("g/b.toml", MEADOW), ("g/c.toml", CAVE)]);
+    play_to_the_checkpoint(&folder);
     folder
 }
 
@@ -99,11 +103,7 @@ fn a_save_that_cannot_be_used_is_set_aside() {
     let foreign = saved.replace("Cave", "Moon").replace("Meadow", "Mars");
     for (number, bad) in (1..).zip(["", "\0\0\0", &saved[..20], &newer, &foreign]) {
         folder.write(PROGRESS, bad);
-        let mut player = folder.play("g");
-        assert!(player.session.menu().is_none());
-        player.hold("Space", 1);
-        player.hold("Right", 120);
-        player.quit();
+        play_to_the_checkpoint(&folder);
         assert_eq!(folder.read(&format!("saves/tiny-tale/progress.aside-{number}.toml")), bad);
         assert_eq!(folder.read(PROGRESS), saved);
     }
@@ -119,4 +119,17 @@ fn a_save_of_the_first_version_still_loads() {
         folder.write(PROGRESS, text);
         assert_eq!(continued(&folder), ("Cave".into(), 5.5, 7));
     }
+}
+
+#[test]
+fn a_key_from_another_level_opens_its_gate_again_after_continuing() {
+    let meadow = MEADOW.replace("'score_collectable'", "'key'");
+    let cave = CAVE.replace("'score_collectable'", "'gate'");
+    let folder = Folder::with(&[("g/game.toml", GAME), ("g/b.toml", &meadow), ("g/c.toml", &cave)]);
+    play_to_the_checkpoint(&folder);
+    let mut player = folder.play("g");
+    player.choose("Continue");
+    player.tap("F5");
+    player.hold("Right", 60);
+    assert!(player.world().level_name() == "Cave" && player.position().x > 5);
 }
