@@ -114,24 +114,19 @@ impl App {
         files: &mut Files,
         path: Option<&Path>,
     ) -> Result<Loaded, Failure> {
-        let loaded = self.load(files, path)?;
-        Ok(Loaded { game: self.set_up(loaded.game), ..loaded })
-    }
-
-    /// A game as its files have it.
-    pub(crate) fn load(&self, files: &mut Files, path: Option<&Path>) -> Result<Loaded, Failure> {
-        match (path, &self.home) {
-            (None, Home::Made(game)) => Ok(self.dress(game.clone()?)),
+        let loaded = match (path, &self.home) {
+            (None, Home::Made(game)) => self.dress(game.clone()?),
             _ => {
                 let path = self.on_disk(path).unwrap_or(Path::new(""));
-                Ok(gamma_levels::load(files, path, &self.blocks)?)
+                gamma_levels::load(files, path, &self.blocks)?
             }
-        }
+        };
+        Ok(self.set_up(loaded))
     }
 
     /// The last step of opening any game.
-    pub(crate) fn set_up(&self, game: Game) -> Game {
-        self.setups.iter().fold(game, |game, setup| setup(game))
+    pub(crate) fn set_up(&self, loaded: Loaded) -> Loaded {
+        Loaded { game: self.setups.iter().fold(loaded.game, |game, setup| setup(game)), ..loaded }
     }
 
     fn dress(&self, game: Game) -> Loaded {

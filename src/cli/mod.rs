@@ -16,6 +16,7 @@ use clap::{Parser, Subcommand};
 use gamma_engine::Game;
 use gamma_levels::{Disk, Files, Tape};
 
+pub(crate) use self::solve::draw as draw_exploration;
 use crate::{App, Failure, output};
 
 /// A 2D platformer engine in which a level is a data file, and a level can be tested.

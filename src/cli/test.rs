@@ -4,8 +4,6 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use rayon::prelude::*;
-
 use super::Status;
 use crate::scenario::{self, Outcome, Runner, Verdict, report};
 use crate::{App, Failure, output};
@@ -16,7 +14,7 @@ pub(super) struct Arguments {
     /// Scenario files, or folders to search for *.test.toml [default: this folder and the game's]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Rewrites the exact values, trajectories and pictures that failed
+    /// Rewrites the exact values, trajectories and pictures that failed, and solves again a tape that no longer finishes
     #[arg(long)]
     bless: bool,
     /// Runs only the scenarios that have this in their path; may be repeated
@@ -46,14 +44,8 @@ impl Arguments {
             paths.iter().try_for_each(|path| output::print(path.display()))?;
             return Ok(Status::Success);
         }
-        let threads = self.jobs.map_or(0, |jobs| jobs.get().min(paths.len()));
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .map_err(|error| error.to_string())?;
-        let runner = Runner::new(app, self.bless);
-        let outcomes: Vec<_> =
-            pool.install(|| paths.par_iter().map(|path| runner.run(path)).collect());
+        let jobs = self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        let outcomes = Runner::new(app, self.bless).run_all(&paths, jobs);
         outcomes.iter().try_for_each(show)?;
         output::print(format_args!(
             "{} in {:.2} s",
@@ -68,7 +60,8 @@ impl Arguments {
         }
         Ok(match outcomes.iter().map(|outcome| outcome.verdict).max().unwrap_or_default() {
             Verdict::Passed | Verdict::Blessed => Status::Success,
-            Verdict::Failed => Status::Failed,
+            Verdict::Undecided => Status::Undecided,
+Verdict::Failed => Status::Failed,
             Verdict::Invalid => Status::BadInput,
         })
     }

@@ -12,7 +12,7 @@ use super::miss::{Evidence, Miss};
 use super::variant::Variant;
 use crate::inspect::name_of;
 use crate::picture::{self, Sketch};
-use crate::{App, Failure};
+use crate::Failure;
 
 const EXPECTED: Color = Color::rgb(80, 220, 130);
 const ACTUAL: Color = Color::rgb(255, 120, 70);
@@ -60,12 +60,17 @@ struct Trail {
 
 impl Run {
     /// Draws each golden picture that was missed, and the first entity that went astray.
-    pub(super) fn explain(&self, app: &App, misses: &mut [Miss]) -> Result<Vec<Exhibit>, Failure> {
+    pub(super) fn explain(&self, misses: &mut [Miss]) -> Result<Vec<Exhibit>, Failure> {
         let mut exhibits = Vec::new();
-        if let Some(miss) =
-            misses.iter_mut().find(|miss| matches!(miss.evidence, Evidence::Course { .. }))
-        {
-            exhibits.extend(self.sketch(app, miss)?);
+                let search = misses.iter().find_map(|miss| match &miss.evidence {
+            Evidence::Search { picture, .. } => Some(picture),
+            _ => None,
+        });
+        if let Some(picture) = search {
+            let caption = "what the solver reached in green, and its nearest approach in orange";
+            exhibits.push(Exhibit::new(caption, sketch_path(self.place.path()), picture));
+        } else if let Some(miss) = misses.iter_mut().find(|miss| matches!(miss.evidence, Evidence::Course { .. })) {
+            exhibits.extend(self.sketch(miss)?);
         }
         for miss in misses {
             let Evidence::Pictures { file, expected, actual } = &miss.evidence else { continue };
@@ -85,10 +90,10 @@ impl Run {
         Ok(exhibits)
     }
 
-    fn sketch(&self, app: &App, miss: &mut Miss) -> Result<Option<Exhibit>, Failure> {
+    fn sketch(&self, miss: &mut Miss) -> Result<Option<Exhibit>, Failure> {
         let Evidence::Course { id, bounds, path } = &miss.evidence else { return Ok(None) };
-        let actual = self.trail(app, miss.variant, id, miss.tick)?;
-        let original = miss.variant.map(|_| self.trail(app, None, id, miss.tick)).transpose()?;
+        let actual = self.trail(miss.variant, id, miss.tick)?;
+        let original = miss.variant.map(|_| self.trail(None, id, miss.tick)).transpose()?;
         let world = original.as_ref().unwrap_or(&actual).world.as_ref();
         let (Some(world), Some(there)) = (world, actual.at(miss.tick)) else { return Ok(None) };
         if let Some(help) = miss.mistake.help.as_mut().filter(|_| !actual.events.is_empty()) {
@@ -119,12 +124,11 @@ impl Run {
     /// Plays the run again, for the ticks around `tick`.
     fn trail(
         &self,
-        app: &App,
         variant: Option<Variant>,
         id: &str,
         tick: u64,
     ) -> Result<Trail, Failure> {
-        let (game, lens) = self.stage(app, variant)?;
+        let (game, lens) = self.stage(variant)?;
         let (mut world, mut trail, mut inputs) = (World::new(&game), Trail::default(), Vec::new());
         loop {
             let (now, entity) = (world.tick(), world.find(id));

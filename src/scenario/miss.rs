@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use gamma_engine::render::Image;
 use gamma_engine::{Aabb, Name, Vector};
 use gamma_levels::{Mistake, Place};
+use gamma_solver::Goal;
 
+use super::bless::Edit;
 use super::variant::Variant;
 use crate::inspect::{EntityState, describe};
 
@@ -21,7 +23,9 @@ pub(super) struct Miss {
 /// A change that makes an expectation true.
 pub(super) enum Mend {
     /// Puts this text in place of a value.
-    Text(Place, String),
+    Text(Edit),
+    /// Asks the solver for a tape that leads here.
+    Solve(Goal),
     /// Keeps the picture that is the miss's evidence.
     Picture,
 }
@@ -42,6 +46,8 @@ pub(super) enum Evidence {
         expected: Option<Image>,
         actual: Image,
     },
+    /// The solver did not get there.
+    Search { is_undecided: bool, picture: Image },
 }
 
 impl Miss {
@@ -61,12 +67,20 @@ impl Miss {
         Self { evidence, ..self.help(describe(state)) }
     }
 
+    pub(super) fn goal(&self) -> Option<&Goal> {
+        if let Some(Mend::Solve(goal)) = &self.mend { Some(goal) } else { None }
+    }
+
+    pub(super) fn is_undecided(&self) -> bool {
+        matches!(self.evidence, Evidence::Search { is_undecided: true, .. })
+    }
+
     pub(super) fn help(self, help: impl Into<String>) -> Self {
         Self { mistake: self.mistake.help(help), ..self }
     }
 
     /// Lets `--bless` write `text` over the value at the miss's place.
     pub(super) fn mended_by(self, text: impl ToString) -> Self {
-        Self { mend: Some(Mend::Text(self.mistake.place.clone(), text.to_string())), ..self }
+        Self { mend: Some(Mend::Text((self.mistake.place.clone(), text.to_string()))), ..self }
     }
 }

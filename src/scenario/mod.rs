@@ -14,6 +14,7 @@ mod read;
 mod record;
 pub(crate) mod report;
 mod runner;
+mod solvable;
 mod sweep;
 mod trajectory;
 mod variant;
@@ -22,7 +23,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use gamma_engine::Game;
-use gamma_levels::{Loaded, Place, Tape};
+use gamma_levels::{Loaded, Place, Tape, TextFile};
 
 pub use self::find::is_scenario;
 pub(crate) use self::find::{files_in, find, game_above, portable};
@@ -35,6 +36,7 @@ pub(crate) const MAX_TICKS: u64 = 100_000_000;
 
 /// A scenario file with no mistake in it.
 pub(crate) struct Scenario {
+    file: Arc<TextFile>,
     /// `None` if there are only sweeps.
     run: Option<Run>,
     sweeps: Vec<sweep::Sweep>,
@@ -46,17 +48,30 @@ struct Run {
     /// The file.
     place: Place,
     level: Arc<Opened>,
-    /// The level's game, set up, and starting where the scenario says.
+    /// The level's game, starting where the scenario says.
     game: Game,
     tape: Tape,
+    tape_home: TapeHome,
     ticks: u64,
+    /// Where the key `ticks` is, if it is given.
+    stated_ticks: Option<Place>,
+    /// The latest that any expectation names.
+    latest_tick: u64,
     claims: Vec<claim::Claim>,
     trajectories: Vec<trajectory::Trajectory>,
     goldens: Vec<golden::Golden>,
+    solvables: Vec<solvable::Solvable>,
     sync_test: Option<Place>,
 }
 
-/// A level or a game as its files have it, before the program has set it up.
+/// Where a scenario's tape is written.
+enum TapeHome {
+    Nowhere,
+    Inline(Place),
+    File(PathBuf),
+}
+
+/// A level or a game, and the files that it was read from.
 struct Opened {
     loaded: Loaded,
     files: Vec<PathBuf>,

@@ -11,7 +11,7 @@ use super::miss::Miss;
 use super::variant::{Lens, Variant};
 use super::{Run, Scenario};
 use crate::inspect::{EntityState, SyncTest};
-use crate::{App, Failure};
+use crate::Failure;
 
 /// A world just after a tick, as the scenario's expectations see it.
 pub(super) struct Sight<'a> {
@@ -41,13 +41,13 @@ impl Sight<'_> {
 
 impl Scenario {
     /// The misses of the scenario as it is written, or else of the first variant that has any.
-    pub(super) fn misses(&self, app: &App) -> Result<Vec<Miss>, Failure> {
+    pub(super) fn misses(&self) -> Result<Vec<Miss>, Failure> {
         let variants = self.variants.iter().copied().map(Some);
         for variant in [None].into_iter().chain(variants) {
             let mut misses: Vec<_> =
                 self.sweeps.iter().filter_map(|sweep| sweep.miss(variant)).collect();
             if let Some(run) = &self.run {
-                misses.extend(run.misses(app, variant)?);
+                misses.extend(run.misses(variant)?);
             }
             if !misses.is_empty() {
                 misses.sort_by_key(|miss| miss.tick);
@@ -68,15 +68,8 @@ fn in_variant(mut miss: Miss, variant: Variant) -> Miss {
 
 impl Run {
     /// The game in a variant, and the lens that shows it as the original.
-    pub(super) fn stage(
-        &self,
-        app: &App,
-        variant: Option<Variant>,
-    ) -> Result<(Game, Lens), Failure> {
-        let Some(variant) = variant else { return Ok((self.game.clone(), Lens::default())) };
-        let (game, lens) = variant.of(&self.level.loaded.game)?;
-        let game = app.set_up(game);
-        Ok((game.clone().starting_at(self.game.first_level()).unwrap_or(game), lens))
+    pub(super) fn stage(&self, variant: Option<Variant>) -> Result<(Game, Lens), Failure> {
+        variant.map_or_else(|| Ok((self.game.clone(), Lens::default())), |variant| variant.of(&self.game))
     }
 
     /// Puts the inputs for the world's next step into `inputs`.
@@ -85,8 +78,8 @@ impl Run {
         inputs.extend(self.tape.after(world.tick()).iter().map(|&input| lens.input(input)));
     }
 
-    fn misses(&self, app: &App, variant: Option<Variant>) -> Result<Vec<Miss>, Failure> {
-        let (game, lens) = self.stage(app, variant)?;
+    fn misses(&self, variant: Option<Variant>) -> Result<Vec<Miss>, Failure> {
+        let (game, lens) = self.stage(variant)?;
         let (mut world, mut misses) = (World::new(&game), Vec::new());
         match catch_unwind(AssertUnwindSafe(|| self.play(&mut world, lens, &mut misses))) {
             Ok(result) => result?,
@@ -95,6 +88,9 @@ impl Run {
                 &self.place,
                 format!("the game panicked: {}", panic_text(&*panic)),
             )),
+        }
+        for solvable in self.solvables.iter().filter(|_| variant.is_none()) {
+            misses.extend(solvable.miss(&game)?);
         }
         Ok(misses)
     }

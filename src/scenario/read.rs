@@ -13,14 +13,15 @@ use gamma_levels::{
 
 use super::claim::{Claim, Mood};
 use super::golden::Golden;
+use super::solvable::Solvable;
 use super::sweep::Sweep;
 use super::trajectory::Trajectory;
-use super::{MAX_TICKS, Opened, Run, Runner, Scenario, game_above};
+use super::{MAX_TICKS, Opened, Run, Runner, Scenario, TapeHome, game_above};
 use crate::Failure;
 
 const KEYS: [&str; 6] = ["$schema", "version", "name", "description", "variants", "sweep"];
 /// The keys that need a game to be played.
-const RUN_KEYS: [&str; 11] = [
+const RUN_KEYS: [&str; 12] = [
     "level",
     "start",
     "inputs",
@@ -31,6 +32,7 @@ const RUN_KEYS: [&str; 11] = [
     "never",
     "trajectory",
     "picture",
+"solvable",
     "sync_test",
 ];
 
@@ -46,12 +48,12 @@ impl Scenario {
         let mut run = None;
         if RUN_KEYS.iter().any(|key| root.get(key).is_some()) {
             match open_level(root, runner) {
-                Ok(level) => run = Some(Run::read(root, level, runner, &mut mistakes)),
+                Ok(level) => run = Some(Run::read(root, level, &mut mistakes)),
                 Err(Failure::Mistakes(found)) => mistakes.append(found),
                 Err(other) => return Err(other),
             }
         }
-        let scenario = Self { run, sweeps, variants };
+        let scenario = Self { file: root.file().clone(), run, sweeps, variants };
         if mistakes.is_empty()
             && scenario.sweeps.is_empty()
             && scenario.run.as_ref().is_none_or(Run::expects_nothing)
@@ -84,7 +86,7 @@ fn open_level(root: Node, runner: &Runner) -> Result<Arc<Opened>, Failure> {
         }
         Kind::Table => {
             let mut files = Files::new(&Disk);
-            let loaded = load_inline(&mut files, node, &runner.app.blocks)?;
+            let loaded = runner.app.set_up(load_inline(&mut files, node, &runner.app.blocks)?);
             Ok(Arc::new(Opened { loaded, files: files.read().map(Path::to_owned).collect() }))
         }
         _ => Err(node.is_not("the path of a level, or a level as a table").into()),
@@ -92,20 +94,19 @@ fn open_level(root: Node, runner: &Runner) -> Result<Arc<Opened>, Failure> {
 }
 
 impl Run {
-    fn read(root: Node, level: Arc<Opened>, runner: &Runner, mistakes: &mut Mistakes) -> Self {
-        let plain = &level.loaded.game;
+    fn read(root: Node, level: Arc<Opened>, mistakes: &mut Mistakes) -> Self {
+        let whole = &level.loaded.game;
         let ticks = root.get("ticks").and_then(|ticks| ticks.read(mistakes));
         let mut reader = Reader {
             mistakes,
-            game: plain,
-            start: World::new(plain),
+            game: whole,
+            start: World::new(whole),
             levels: OnceCell::new(),
             last_tick: ticks,
             latest_tick: 0,
         };
         let start = root.get("start").and_then(|start| reader.level(start));
-        let game = runner.app.set_up(plain.clone());
-        let game = start.and_then(|start| game.clone().starting_at(start)).unwrap_or(game);
+        let game = start.and_then(|start| whole.clone().starting_at(start)).unwrap_or_else(|| whole.clone());
         let mut claims = Vec::new();
         for (key, mood) in Mood::KEYS {
             claims.extend(each(root, key).map(|node| Claim::read(mood, node, &mut reader)));
@@ -117,8 +118,7 @@ impl Run {
             each(root, "picture").filter_map(|node| Golden::read(node, &mut reader)).collect();
         let latest_tick = reader.latest_tick;
         Golden::check_distinct(&goldens, mistakes);
-        let tape =
-            read_tape(root, &game).map_err(|found| mistakes.append(found)).unwrap_or_default();
+        let (tape, tape_home) = read_tape(root, &game).map_err(|found| mistakes.append(found)).unwrap_or((Tape::default(), TapeHome::Nowhere));
         let (place, ticks) =
             (Place::file(root.file().path()), ticks.unwrap_or(latest_tick.max(tape.ticks())));
         if ticks > MAX_TICKS {
@@ -128,27 +128,40 @@ impl Run {
                 format!("{ticks} ticks are over the limit of {MAX_TICKS}"),
             );
         }
-        let sync_test =
-            root.get("sync_test").filter(|node| node.read(mistakes) == Some(true)).map(Node::place);
-        Self { place, level, game, tape, ticks, claims, trajectories, goldens, sync_test }
+        Self {
+            place,
+            level,
+            game,
+            tape,
+            tape_home,
+            ticks,
+            stated_ticks: root.get("ticks").map(Node::place),
+            latest_tick,
+            claims,
+            trajectories,
+            goldens,
+            solvables: each(root, "solvable").filter_map(|it| Solvable::read(it, mistakes)).collect(),
+            sync_test: root.get("sync_test").filter(|it| it.read(mistakes) == Some(true)).map(Node::place),
+        }
     }
 
     fn expects_nothing(&self) -> bool {
         self.claims.is_empty()
             && self.trajectories.is_empty()
             && self.goldens.is_empty()
-            && self.sync_test.is_none()
+            && self.solvables.is_empty() && self.sync_test.is_none()
     }
 }
 
-fn read_tape(root: Node, game: &Game) -> Result<Tape, Mistakes> {
+fn read_tape(root: Node, game: &Game) -> Result<(Tape, TapeHome), Mistakes> {
     match (root.get("inputs"), root.get("tape")) {
-        (None, None) => Ok(Tape::default()),
-        (Some(inputs), None) => Tape::from_node(inputs, game),
+        (None, None) => Ok((Tape::default(), TapeHome::Nowhere)),
+        (Some(inputs), None) => Ok((Tape::from_node(inputs, game)?, TapeHome::Inline(inputs.place()))),
         (None, Some(tape)) => {
             let written = tape.text().ok_or_else(|| tape.is_not("the path of a tape"))?;
-            let file = Files::new(&Disk).text(&resolve(root.file().path(), written));
-            Tape::parse(&file.map_err(|error| error.wanted_at(tape.place()))?, game)
+            let path = resolve(root.file().path(), written);
+            let file = Files::new(&Disk).text(&path).map_err(|error| error.wanted_at(tape.place()))?;
+            Ok((Tape::parse(&file, game)?, TapeHome::File(path)))
         }
         (Some(_), Some(tape)) => {
             Err(Mistake::new(tape.place(), "give `inputs` or `tape`, not both").into())

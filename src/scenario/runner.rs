@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use super::bless::bless;
 use super::explain::{Exhibit, golden_paths, sketch_path};
 use super::find::is_near;
 use super::miss::Miss;
@@ -34,6 +35,8 @@ pub(crate) enum Verdict {
     Passed,
     /// It passes now that it has been rewritten.
     Blessed,
+    /// The solver ran out of time or memory.
+    Undecided,
     Failed,
     /// It has mistakes, and could not be run.
     Invalid,
@@ -64,7 +67,7 @@ impl Runner {
             return Ok(opened.clone());
         }
         let mut files = self.app.files(path);
-        let loaded = self.app.load(&mut files, path)?;
+        let loaded = self.app.open_with(&mut files, path)?;
         let on_disk = files.read().filter(|_| self.app.on_disk(path).is_some());
         let opened = Arc::new(Opened { loaded, files: on_disk.map(Path::to_owned).collect() });
         let mut games = games();
@@ -94,70 +97,80 @@ impl Runner {
         Outcome { path: path.to_owned(), time: start.elapsed(), ..outcome }
     }
 
-    fn judge(&self, path: &Path) -> Result<Outcome, Failure> {
-        let mut scenario = Scenario::read(path, self)?;
-        let (mut misses, mut verdict) = (scenario.misses(&self.app)?, Verdict::Passed);
-        // Where anything is wrong that blessing cannot mend, what happened is not worth keeping.
-        if self.blesses && !misses.is_empty() && misses.iter().all(|miss| miss.mend.is_some()) {
-            bless(path, &misses)?;
-            scenario = Scenario::read(path, self)?;
-            (misses, verdict) = (scenario.misses(&self.app)?, Verdict::Blessed);
-        }
-        scenario.remove_old_pictures(path);
-        if misses.is_empty() {
-            Ok(Outcome { verdict, ..Outcome::default() })
-        } else {
-            Ok(self.failed(&scenario, path, misses))
-        }
+    /// Runs them all on `jobs` threads. These are not rayon's, which the solver needs for itself.
+    pub(crate) fn run_all(&self, paths: &[PathBuf], jobs: usize) -> Vec<Outcome> {
+        let (next, outcomes) = (AtomicUsize::new(0), Vec::from_iter(paths.iter().map(|_| OnceLock::new())));
+        let work = || {
+            let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            for turn in turns.take_while(|&turn| turn < paths.len()) {
+                outcomes[turn].get_or_init(|| self.run(&paths[turn]));
+            }
+        };
+        thread::scope(|scope| {
+            (1..jobs.min(paths.len())).for_each(|_| drop(scope.spawn(work)));
+            work();
+        });
+        outcomes.into_iter().filter_map(OnceLock::into_inner).collect()
     }
 
-    fn failed(&self, scenario: &Scenario, path: &Path, mut misses: Vec<Miss>) -> Outcome {
+    fn judge(&self, path: &Path) -> Result<Outcome, Failure> {
+        let mut scenario = Scenario::read(path, self)?;
+        let (mut misses, mut verdict, mut refusal) = (scenario.misses()?, Verdict::Passed, None);
+        if self.blesses && !misses.is_empty() {
+            refusal = scenario.bless(&misses)?.err();
+            scenario = Scenario::read(path, self)?;
+            if refusal.is_none() {
+                (misses, verdict) = (scenario.misses()?, Verdict::Blessed);
+            }
+        }
+        scenario.remove_old_pictures();
+        if misses.is_empty() {
+            return Ok(Outcome { verdict, ..Outcome::default() });
+        }
+        let mut outcome = scenario.failed(misses);
+        outcome.details.extend(refusal.map(|reason| format!("\nnote: not blessed: {reason}")));
+        Ok(outcome)
+    }
+}
+
+impl Scenario {
+    fn failed(&self, mut misses: Vec<Miss>) -> Outcome {
         // A game that panics may do so again; its misses still stand.
-        let explain = || scenario.run.as_ref()?.explain(&self.app, &mut misses).ok();
+        let explain = || self.run.as_ref()?.explain(&mut misses).ok();
         let exhibits = catch_unwind(AssertUnwindSafe(explain)).ok().flatten().unwrap_or_default();
-        let mut lines: Vec<_> =
-            misses.iter().take(SHOWN_MISSES).map(|miss| miss.mistake.with_source()).collect();
-        lines.extend(
-            (misses.len() > SHOWN_MISSES)
-                .then(|| format!("and {} more", misses.len() - SHOWN_MISSES)),
-        );
-        if let Some(stubborn) = misses.iter().find(|miss| self.blesses && miss.mend.is_none()) {
-            lines.push(format!(
-                "note: not blessed, since only a person can mend {}",
-                stubborn.mistake.place
-            ));
+        let shown: Vec<_> = misses.iter().take(SHOWN_MISSES).map(|it| it.mistake.with_source()).collect();
+        let mut lines = vec![shown.join("\n\n")];
+        if misses.len() > SHOWN_MISSES {
+            lines.push(format!("and {} more", misses.len() - SHOWN_MISSES));
         }
-        for Exhibit { caption, path, png, .. } in exhibits.iter().filter(|exhibit| exhibit.is_new) {
-            lines.push(match output::write_file(path, png) {
-                Ok(()) => format!("picture: {} ({caption})", path.display()),
-                Err(failure) => format!("note: {failure}"),
-            });
-        }
-        let files =
-            scenario.run.iter().filter(|_| !exhibits.is_empty()).flat_map(|run| &run.level.files);
-        for file in files.filter(|file| !is_near(file, path)) {
-            lines.push(format!(
-                "note: the pictures draw on `{}`, which is outside this folder",
-                file.display()
-            ));
-        }
-        let headline = format!("{}: {}", misses[0].mistake.place, misses[0].mistake.message);
+        lines.extend(self.leave_pictures(&exhibits));
         Outcome {
-            verdict: Verdict::Failed,
-            headline,
+            verdict: if misses.iter().all(Miss::is_undecided) { Verdict::Undecided } else { Verdict::Failed },
+            headline: format!("{}: {}", misses[0].mistake.place, misses[0].mistake.message),
             details: lines.join("\n"),
             exhibits,
             ..Outcome::default()
         }
     }
-}
 
-impl Scenario {
+    /// Writes them, and gives what there is to say of that.
+    fn leave_pictures(&self, exhibits: &[Exhibit]) -> Vec<String> {
+        let write = |Exhibit { caption, path, png, .. }: &Exhibit| match output::write_file(path, png) {
+            Ok(()) => format!("picture: {} ({caption})", path.display()),
+            Err(failure) => format!("note: {failure}"),
+        };
+        let files = self.run.iter().filter(|_| !exhibits.is_empty()).flat_map(|run| &run.level.files);
+        let outside = files.filter(|file| !is_near(file, self.file.path())).map(|file| {
+            format!("note: the pictures draw on `{}`, outside this folder", file.display())
+        });
+        exhibits.iter().filter(|exhibit| exhibit.is_new).map(write).chain(outside).collect()
+    }
+
     /// A picture of an earlier failure would mislead.
-    fn remove_old_pictures(&self, path: &Path) {
+    fn remove_old_pictures(&self) {
         let goldens = self.run.iter().flat_map(|run| &run.goldens);
         for picture in
-            goldens.flat_map(|golden| golden_paths(golden.file())).chain([sketch_path(path)])
+            goldens.flat_map(|golden| golden_paths(golden.file())).chain([sketch_path(self.file.path())])
         {
             // Mostly there is none.
             let _ = fs::remove_file(picture);

@@ -110,7 +110,7 @@ impl Tracker<'_> {
                 .then(|| Miss::at(tick, place, message).help("`gamma test --bless` records it"))
         })?;
         Some(Miss {
-            mend: (!self.is_lost).then(|| Mend::Text(place.clone(), path_text(&self.actual))),
+            mend: (!self.is_lost).then(|| Mend::Text((place.clone(), path_text(&self.actual)))),
             ..miss
         })
     }

@@ -37,13 +37,10 @@ impl fmt::Display for Variant {
 
 impl Variant {
     pub(super) fn of(self, game: &Game) -> Result<(Game, Lens), Failure> {
-        let worlds: Vec<_> = each_level(game).collect();
-        let extent = worlds.iter().map(World::level_bounds).reduce(|all, next| all.union(&next));
+        let extent = each_level(game).map(|world| world.level_bounds()).reduce(|all, next| all.union(&next));
         let lens = Lens::new(Some(self), extent.unwrap_or_default());
-        let rebuilt = Game::new(worlds.iter().map(|world| lens.level(world)))
-            .map_err(|problems| format!("the game cannot be {self}: {problems}"))?;
-        let actions = game.actions().map(|(name, _)| name);
-        Ok((rebuilt.clone().with_actions(actions).unwrap_or(rebuilt), lens))
+        let remade = game.remade(|world| lens.level(world));
+        Ok((remade.map_err(|problems| format!("the game cannot be {self}: {problems}"))?, lens))
     }
 }
 

@@ -112,6 +112,13 @@ impl Game {
         self.chips.as_ref().map(|tree| Box::new(Board::new(tree, self.players())))
     }
 
+    /// The same game, with its actions and chips, but with each level made anew from its start.
+    pub fn remade(&self, remake: impl Fn(&crate::World) -> Level) -> Result<Self, Problems> {
+        let start = |first_level| crate::World::new(&Self { first_level, chips: None, ..self.clone() });
+        let Self { levels, .. } = Self::new((0..self.levels.len()).map(|level| remake(&start(level))))?;
+        Ok(Self { levels, ..self.clone() })
+    }
+
     /// Makes new worlds begin at this level; `None` if there is no such level.
     pub fn starting_at(self, level: usize) -> Option<Self> {
         (level < self.levels.len()).then_some(Self { first_level: level, ..self })

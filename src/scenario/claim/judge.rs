@@ -2,10 +2,11 @@
 
 use gamma_engine::{Aabb, Event, EventKind, Fixed, Vector, same_name};
 use gamma_levels::Place;
+use gamma_solver::Goal;
 
 use super::{Claim, Condition, EventPattern, Mood, Subject, Wanted};
 use crate::inspect::{EntityState, Reading, name_of};
-use crate::scenario::miss::{Evidence, Miss};
+use crate::scenario::miss::{Evidence, Mend, Miss};
 use crate::scenario::play::Sight;
 
 /// How many of an event's occurrences at other times a message lists.
@@ -210,7 +211,18 @@ impl Claim {
             .of_world
             .iter()
             .filter(|it| sight.lens.variant.is_none() || it.field.name != "hash");
-        conditions.filter_map(|it| it.miss(sight.tick(), (it.field.read)(sight.world), ""))
+        conditions.filter_map(|it| {
+            let miss = it.miss(sight.tick(), (it.field.read)(sight.world), "")?;
+            // A tape that no longer gets there needs a new route, and not a lower aim.
+            let is_in_first_level = sight.world.level() == sight.world.game().first_level();
+            let goal = match it.field.name {
+                "finished" if !sight.world.is_finished() => Goal::End,
+                "level" if is_in_first_level => Goal::AnyDoor,
+                "level" => return Some(Miss { mend: None, ..miss }),
+                _ => return Some(miss),
+            };
+            Some(Miss { mend: Some(Mend::Solve(goal)), ..miss })
+        })
     }
 
     /// Every way in which it does not hold.

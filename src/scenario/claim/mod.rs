@@ -11,6 +11,7 @@ use gamma_levels::Place;
 
 use self::condition::{Condition, Wanted};
 pub(super) use self::judge::Judge;
+use super::bless::Edit;
 use crate::inspect::{EntityState, Reading, name_of};
 
 /// How often, within its ticks, a claim must hold.
@@ -33,6 +34,8 @@ pub(super) struct Claim {
     mood: Mood,
     /// The first and last ticks; `None` is the end of the run.
     ticks: [Option<u64>; 2],
+    /// Where the key `tick` is, if it is given.
+    stated_tick: Option<Place>,
     /// `None` if only the world's fields are of interest.
     subject: Option<Subject>,
     /// With an event, the claim holds once for each time that it happens.
@@ -43,6 +46,16 @@ pub(super) struct Claim {
     of_entity: Vec<Condition<fn(&EntityState) -> Reading>>,
     /// Each with whether it must be there.
     tags: Vec<(Name, bool, Place)>,
+}
+
+impl Claim {
+    /// Moves a claim that the game is finished at some tick to `end`, if that is later.
+    pub(super) fn put_off_finish(&mut self, end: u64) -> Option<Edit> {
+        let wants_finish = self.mood == Mood::Expect && self.of_world.iter().any(|it| it.field.name == "finished" && it.wanted.accepts(&Reading::Flag(true)));
+        let place = self.stated_tick.clone().filter(|_| wants_finish && self.ticks[1] < Some(end))?;
+        self.ticks = [Some(end); 2];
+        Some((place, end.to_string()))
+    }
 }
 
 struct EventPattern {

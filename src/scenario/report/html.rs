@@ -14,13 +14,15 @@ const HEAD: &str = r#"<!doctype html>
 body { max-width: 76rem; margin: 2rem auto; padding: 0 1rem }
 h2 { font-size: 1.1rem; margin: 2rem 0 .5rem; overflow-wrap: anywhere }
 pre { padding: .75rem 1rem; background: #8882; border-radius: 6px; white-space: pre-wrap; overflow-wrap: anywhere }
-.pictures { display: flex; flex-wrap: wrap; gap: 1rem }
-figure { margin: 0; flex: 1 1 20rem }
+.pictures { display: grid; grid-template-columns: repeat(auto-fit, minmax(20rem, 1fr)); gap: 1rem }
+figure { margin: 0 }
+figure:nth-last-child(3n + 1):first-child { grid-column: 1 / -1 }
 img { max-width: 100%; background: repeating-conic-gradient(#8884 0 25%, #0000 0 50%) 0 0 / 16px 16px }
 figcaption, td:last-child { opacity: .7 }
 td { padding: .1rem 1rem .1rem 0; overflow-wrap: anywhere }
 b { padding: .1em .5em; border-radius: 4px; color: white; background: #b3261e; font-size: .85rem }
 b.passed { background: #1e7b45 }
+b.undecided { background: #8a6100 }
 b.blessed { background: #2b5fb4 }
 </style>
 "#;

@@ -6,7 +6,7 @@ pub(crate) fn junit(outcomes: &[Outcome]) -> String {
     let totals = format!(
         r#"name="gamma" tests="{}" failures="{}" errors="{}" time="{:.3}""#,
         outcomes.len(),
-        count(outcomes, Verdict::Failed),
+        count(outcomes, Verdict::Failed) + count(outcomes, Verdict::Undecided),
         count(outcomes, Verdict::Invalid),
         outcomes.iter().fold(0.0, |sum, outcome| sum + outcome.time.as_secs_f64()),
     );
@@ -23,7 +23,7 @@ fn case(outcome: &Outcome) -> String {
     );
     let element = match outcome.verdict {
         Verdict::Passed | Verdict::Blessed => return start + "/>\n",
-        Verdict::Failed => "failure",
+        Verdict::Failed | Verdict::Undecided => "failure",
         Verdict::Invalid => "error",
     };
     let (message, details) = (escape(&outcome.headline), escape(&outcome.details));

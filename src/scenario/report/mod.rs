@@ -12,7 +12,8 @@ impl Verdict {
         match self {
             Self::Passed => "passed",
             Self::Blessed => "blessed",
-            Self::Failed => "failed",
+            Self::Undecided => "undecided",
+Self::Failed => "failed",
             Self::Invalid => "invalid",
         }
     }
@@ -24,7 +25,7 @@ pub(crate) fn tally(outcomes: &[Outcome]) -> String {
         let count = count(outcomes, verdict);
         (count > 0 || verdict == Verdict::Passed).then(|| format!("{count} {}", verdict.word()))
     };
-    let verdicts = [Verdict::Passed, Verdict::Blessed, Verdict::Failed, Verdict::Invalid];
+    let verdicts = [Verdict::Passed, Verdict::Blessed, Verdict::Undecided, Verdict::Failed, Verdict::Invalid];
     verdicts.into_iter().filter_map(part).collect::<Vec<_>>().join(", ")
 }
 

@@ -1,0 +1,80 @@
+//! `solvable`: the solver must find a way, or prove that there is none.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use gamma_engine::Game;
+use gamma_levels::{Kind, Mistake, Mistakes, Node, Place};
+use gamma_solver::{Answer, Goal, GoalError, Solver};
+use serde::Deserialize;
+
+use super::miss::{Evidence, Miss};
+use crate::Failure;
+use crate::inspect::pair_text;
+
+pub(super) struct Solvable {
+    place: Place,
+    goal: Goal,
+    time: Duration,
+    is_reachable: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Written {
+    to: Option<String>,
+    whole: bool,
+    seconds: Option<f64>,
+    reachable: Option<bool>,
+}
+
+/// How long a search may take unless its scenario says.
+pub(super) const USUAL_TIME: Duration = Duration::from_secs(Solver::DEFAULT_SECONDS);
+
+impl Solvable {
+    pub(super) fn read(node: Node, mistakes: &mut Mistakes) -> Option<Self> {
+        let Written { to, whole, seconds, reachable } = match node.kind() {
+            Kind::Bool(reachable) => Written { reachable: Some(reachable), ..Written::default() },
+            Kind::Text(name) => Written { to: Some(name.into()), ..Written::default() },
+            _ => node.read(mistakes)?,
+        };
+        if whole && to.is_some() {
+            mistakes.report(node.place(), "give `to` or `whole`, not both");
+        }
+        let Ok(time) = seconds.map_or(Ok(USUAL_TIME), Duration::try_from_secs_f64) else {
+            mistakes.push(node.get("seconds")?.is_not("a time in seconds"));
+            return None;
+        };
+        let goal = to.map_or(if whole { Goal::End } else { Goal::AnyDoor }, Goal::Named);
+        Some(Self { place: node.place(), goal, time, is_reachable: reachable.unwrap_or(true) })
+    }
+
+    pub(super) fn miss(&self, game: &Game) -> Result<Option<Miss>, Failure> {
+        let answer = solve(game, &self.goal, self.time);
+        let (exploration, doubt) = match answer.map_err(|error| Mistake::new(self.place.clone(), error.to_string()))? {
+            Answer::Solved(_) if self.is_reachable => return Ok(None),
+            Answer::Unreachable(_) if !self.is_reachable => return Ok(None),
+            Answer::Solved(way) => {
+                let message = format!("the goal must be unreachable, but is reached in {} ticks", way.inputs.len());
+                return Ok(Some(Miss::new(0, &self.place, message).help("`gamma solve` prints the way")));
+            }
+            Answer::Unreachable(exploration) => (exploration, None),
+            Answer::Undecided(exploration, doubt) => (exploration, Some(doubt)),
+        };
+        let message = match &doubt {
+            Some(doubt) => format!("undecided: {doubt}"),
+            None => "unreachable: no inputs lead to the goal".into(),
+        };
+        let (world, nearest) = (&exploration.nearest, exploration.nearest.character().bounds().position());
+        let help = format!("the nearest approach is {} in `{}`", pair_text(nearest), world.level_name());
+        let evidence = Evidence::Search { is_undecided: doubt.is_some(), picture: crate::cli::draw_exploration(&exploration) };
+        Ok(Some(Miss { evidence, ..Miss::new(0, &self.place, message).help(help) }))
+    }
+}
+
+/// A search uses every core, so searches take turns: otherwise each would spend the others' time.
+pub(super) fn solve(game: &Game, goal: &Goal, time: Duration) -> Result<Answer, GoalError> {
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    Solver::new(game).time(time).solve(goal)
+}
