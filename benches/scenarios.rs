@@ -20,7 +20,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let level = Path::new(env!("CARGO_MANIFEST_DIR")).join("levels/game").join(name);
         let game = &App::new().open(Some(&level))?.game;
         for number in 0..SCENARIOS / LEVELS.len() {
-            let recording = Recording { level: Some(&level), game, tape: &tape(&mut random), expectations: None };
+            let recording = Recording {
+                level: Some(&level),
+                game,
+                tape: &tape(&mut random),
+                expectations: None,
+            };
             recording.save(&folder.path().join(format!("{name}/{number}.test.toml")))?;
         }
     }
@@ -39,7 +44,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 }
 
 fn tape(random: &mut fastrand::Rng) -> Tape {
-    let (mut tape, moves) = (Tape::default(), [Input::RIGHT, Input::RIGHT | Input::JUMP, Input::LEFT]);
+    let (mut tape, moves) =
+        (Tape::default(), [Input::RIGHT, Input::RIGHT | Input::JUMP, Input::LEFT]);
     while tape.ticks() < TICKS {
         tape.hold(random.u64(5..40), &[moves[random.usize(..moves.len())]]);
     }

@@ -44,7 +44,8 @@ impl Arguments {
             paths.iter().try_for_each(|path| output::print(path.display()))?;
             return Ok(Status::Success);
         }
-        let jobs = self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        let jobs =
+            self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         let outcomes = Runner::new(app, self.bless).run_all(&paths, jobs);
         outcomes.iter().try_for_each(show)?;
         output::print(format_args!(
@@ -61,7 +62,7 @@ impl Arguments {
         Ok(match outcomes.iter().map(|outcome| outcome.verdict).max().unwrap_or_default() {
             Verdict::Passed | Verdict::Blessed => Status::Success,
             Verdict::Undecided => Status::Undecided,
-Verdict::Failed => Status::Failed,
+            Verdict::Failed => Status::Failed,
             Verdict::Invalid => Status::BadInput,
         })
     }

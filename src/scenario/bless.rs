@@ -25,12 +25,25 @@ impl Scenario {
         };
         let (mut tape_file, path) = (None, self.file.path());
         match &run.tape_home {
-            TapeHome::Inline(place) if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) => {
-                edits.push((place.clone(), serde_json::Value::from(run.tape.to_text(&run.game)).to_string()));
+            TapeHome::Inline(place)
+                if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) =>
+            {
+                edits.push((
+                    place.clone(),
+                    serde_json::Value::from(run.tape.to_text(&run.game)).to_string(),
+                ));
             }
-            TapeHome::Inline(place) => edits.push((place.clone(), inputs_text(&run.tape, &run.game))),
-            TapeHome::File(file) if is_near(file, path) => tape_file = Some((file.clone(), run.tape.to_text(&run.game))),
-            _ => return Ok(Err("a new tape needs `inputs`, or a `tape` in this folder, to go in".into())),
+            TapeHome::Inline(place) => {
+                edits.push((place.clone(), inputs_text(&run.tape, &run.game)))
+            }
+            TapeHome::File(file) if is_near(file, path) => {
+                tape_file = Some((file.clone(), run.tape.to_text(&run.game)))
+            }
+            _ => {
+                return Ok(Err(
+                    "a new tape needs `inputs`, or a `tape` in this folder, to go in".into()
+                ));
+            }
         }
         let mended = self.mend(&self.misses()?, edits)?;
         if let (Ok(()), Some((file, text))) = (&mended, tape_file) {
@@ -45,8 +58,15 @@ impl Scenario {
         for Miss { mend, evidence, mistake, .. } in misses {
             match (mend, evidence) {
                 (Some(Mend::Text(edit)), _) => edits.push(edit.clone()),
-                (Some(Mend::Picture), Evidence::Pictures { file, actual, .. }) => pictures.push((file, actual)),
-                _ => return Ok(Err(format!("only a person can mend {}: {}", mistake.place, mistake.message))),
+                (Some(Mend::Picture), Evidence::Pictures { file, actual, .. }) => {
+                    pictures.push((file, actual))
+                }
+                _ => {
+                    return Ok(Err(format!(
+                        "only a person can mend {}: {}",
+                        mistake.place, mistake.message
+                    )));
+                }
             }
         }
         let path = self.file.path();
@@ -69,7 +89,8 @@ impl Run {
         let Ok(Answer::Solved(way)) = solve(&self.game, goal, USUAL_TIME) else { return None };
         self.tape = Tape::from_iter(way.inputs);
         let end = self.tape.ticks();
-        let mut edits: Vec<_> = self.claims.iter_mut().filter_map(|claim| claim.put_off_finish(end)).collect();
+        let mut edits: Vec<_> =
+            self.claims.iter_mut().filter_map(|claim| claim.put_off_finish(end)).collect();
         match &self.stated_ticks {
             Some(_) if self.ticks >= end => {}
             Some(place) => {
@@ -85,7 +106,8 @@ impl Run {
 /// Only the bytes of the values change, so comments and layout stay.
 fn splice(old: &str, edits: Vec<Edit>) -> String {
     let line_end = if old.contains("\r\n") { "\r\n" } else { "\n" };
-    let mut edits: Vec<_> = edits.into_iter().filter_map(|(place, text)| Some((place.bytes()?, text))).collect();
+    let mut edits: Vec<_> =
+        edits.into_iter().filter_map(|(place, text)| Some((place.bytes()?, text))).collect();
     edits.sort_by_key(|(bytes, _)| bytes.start);
     let (mut new, mut done) = (String::new(), 0);
     for (bytes, text) in edits {

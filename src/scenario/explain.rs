@@ -10,9 +10,9 @@ use super::Run;
 use super::find::stem;
 use super::miss::{Evidence, Miss};
 use super::variant::Variant;
+use crate::Failure;
 use crate::inspect::name_of;
 use crate::picture::{self, Sketch};
-use crate::Failure;
 
 const EXPECTED: Color = Color::rgb(80, 220, 130);
 const ACTUAL: Color = Color::rgb(255, 120, 70);
@@ -62,14 +62,16 @@ impl Run {
     /// Draws each golden picture that was missed, and the first entity that went astray.
     pub(super) fn explain(&self, misses: &mut [Miss]) -> Result<Vec<Exhibit>, Failure> {
         let mut exhibits = Vec::new();
-                let search = misses.iter().find_map(|miss| match &miss.evidence {
+        let search = misses.iter().find_map(|miss| match &miss.evidence {
             Evidence::Search { picture, .. } => Some(picture),
             _ => None,
         });
         if let Some(picture) = search {
             let caption = "what the solver reached in green, and its nearest approach in orange";
             exhibits.push(Exhibit::new(caption, sketch_path(self.place.path()), picture));
-        } else if let Some(miss) = misses.iter_mut().find(|miss| matches!(miss.evidence, Evidence::Course { .. })) {
+        } else if let Some(miss) =
+            misses.iter_mut().find(|miss| matches!(miss.evidence, Evidence::Course { .. }))
+        {
             exhibits.extend(self.sketch(miss)?);
         }
         for miss in misses {
@@ -122,12 +124,7 @@ impl Run {
     }
 
     /// Plays the run again, for the ticks around `tick`.
-    fn trail(
-        &self,
-        variant: Option<Variant>,
-        id: &str,
-        tick: u64,
-    ) -> Result<Trail, Failure> {
+    fn trail(&self, variant: Option<Variant>, id: &str, tick: u64) -> Result<Trail, Failure> {
         let (game, lens) = self.stage(variant)?;
         let (mut world, mut trail, mut inputs) = (World::new(&game), Trail::default(), Vec::new());
         loop {

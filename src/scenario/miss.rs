@@ -47,7 +47,10 @@ pub(super) enum Evidence {
         actual: Image,
     },
     /// The solver did not get there.
-    Search { is_undecided: bool, picture: Image },
+    Search {
+        is_undecided: bool,
+        picture: Image,
+    },
 }
 
 impl Miss {

@@ -10,8 +10,8 @@ use super::golden::Studio;
 use super::miss::Miss;
 use super::variant::{Lens, Variant};
 use super::{Run, Scenario};
-use crate::inspect::{EntityState, SyncTest};
 use crate::Failure;
+use crate::inspect::{EntityState, SyncTest};
 
 /// A world just after a tick, as the scenario's expectations see it.
 pub(super) struct Sight<'a> {
@@ -69,7 +69,10 @@ fn in_variant(mut miss: Miss, variant: Variant) -> Miss {
 impl Run {
     /// The game in a variant, and the lens that shows it as the original.
     pub(super) fn stage(&self, variant: Option<Variant>) -> Result<(Game, Lens), Failure> {
-        variant.map_or_else(|| Ok((self.game.clone(), Lens::default())), |variant| variant.of(&self.game))
+        variant.map_or_else(
+            || Ok((self.game.clone(), Lens::default())),
+            |variant| variant.of(&self.game),
+        )
     }
 
     /// Puts the inputs for the world's next step into `inputs`.

@@ -32,7 +32,7 @@ const RUN_KEYS: [&str; 12] = [
     "never",
     "trajectory",
     "picture",
-"solvable",
+    "solvable",
     "sync_test",
 ];
 
@@ -106,7 +106,9 @@ impl Run {
             latest_tick: 0,
         };
         let start = root.get("start").and_then(|start| reader.level(start));
-        let game = start.and_then(|start| whole.clone().starting_at(start)).unwrap_or_else(|| whole.clone());
+        let game = start
+            .and_then(|start| whole.clone().starting_at(start))
+            .unwrap_or_else(|| whole.clone());
         let mut claims = Vec::new();
         for (key, mood) in Mood::KEYS {
             claims.extend(each(root, key).map(|node| Claim::read(mood, node, &mut reader)));
@@ -118,7 +120,9 @@ impl Run {
             each(root, "picture").filter_map(|node| Golden::read(node, &mut reader)).collect();
         let latest_tick = reader.latest_tick;
         Golden::check_distinct(&goldens, mistakes);
-        let (tape, tape_home) = read_tape(root, &game).map_err(|found| mistakes.append(found)).unwrap_or((Tape::default(), TapeHome::Nowhere));
+        let (tape, tape_home) = read_tape(root, &game)
+            .map_err(|found| mistakes.append(found))
+            .unwrap_or((Tape::default(), TapeHome::Nowhere));
         let (place, ticks) =
             (Place::file(root.file().path()), ticks.unwrap_or(latest_tick.max(tape.ticks())));
         if ticks > MAX_TICKS {
@@ -140,8 +144,13 @@ impl Run {
             claims,
             trajectories,
             goldens,
-            solvables: each(root, "solvable").filter_map(|it| Solvable::read(it, mistakes)).collect(),
-            sync_test: root.get("sync_test").filter(|it| it.read(mistakes) == Some(true)).map(Node::place),
+            solvables: each(root, "solvable")
+                .filter_map(|it| Solvable::read(it, mistakes))
+                .collect(),
+            sync_test: root
+                .get("sync_test")
+                .filter(|it| it.read(mistakes) == Some(true))
+                .map(Node::place),
         }
     }
 
@@ -149,18 +158,22 @@ impl Run {
         self.claims.is_empty()
             && self.trajectories.is_empty()
             && self.goldens.is_empty()
-            && self.solvables.is_empty() && self.sync_test.is_none()
+            && self.solvables.is_empty()
+            && self.sync_test.is_none()
     }
 }
 
 fn read_tape(root: Node, game: &Game) -> Result<(Tape, TapeHome), Mistakes> {
     match (root.get("inputs"), root.get("tape")) {
         (None, None) => Ok((Tape::default(), TapeHome::Nowhere)),
-        (Some(inputs), None) => Ok((Tape::from_node(inputs, game)?, TapeHome::Inline(inputs.place()))),
+        (Some(inputs), None) => {
+            Ok((Tape::from_node(inputs, game)?, TapeHome::Inline(inputs.place())))
+        }
         (None, Some(tape)) => {
             let written = tape.text().ok_or_else(|| tape.is_not("the path of a tape"))?;
             let path = resolve(root.file().path(), written);
-            let file = Files::new(&Disk).text(&path).map_err(|error| error.wanted_at(tape.place()))?;
+            let file =
+                Files::new(&Disk).text(&path).map_err(|error| error.wanted_at(tape.place()))?;
             Ok((Tape::parse(&file, game)?, TapeHome::File(path)))
         }
         (Some(_), Some(tape)) => {

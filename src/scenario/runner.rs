@@ -99,7 +99,8 @@ impl Runner {
 
     /// Runs them all on `jobs` threads. These are not rayon's, which the solver needs for itself.
     pub(crate) fn run_all(&self, paths: &[PathBuf], jobs: usize) -> Vec<Outcome> {
-        let (next, outcomes) = (AtomicUsize::new(0), Vec::from_iter(paths.iter().map(|_| OnceLock::new())));
+        let (next, outcomes) =
+            (AtomicUsize::new(0), Vec::from_iter(paths.iter().map(|_| OnceLock::new())));
         let work = || {
             let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             for turn in turns.take_while(|&turn| turn < paths.len()) {
@@ -138,14 +139,19 @@ impl Scenario {
         // A game that panics may do so again; its misses still stand.
         let explain = || self.run.as_ref()?.explain(&mut misses).ok();
         let exhibits = catch_unwind(AssertUnwindSafe(explain)).ok().flatten().unwrap_or_default();
-        let shown: Vec<_> = misses.iter().take(SHOWN_MISSES).map(|it| it.mistake.with_source()).collect();
+        let shown: Vec<_> =
+            misses.iter().take(SHOWN_MISSES).map(|it| it.mistake.with_source()).collect();
         let mut lines = vec![shown.join("\n\n")];
         if misses.len() > SHOWN_MISSES {
             lines.push(format!("and {} more", misses.len() - SHOWN_MISSES));
         }
         lines.extend(self.leave_pictures(&exhibits));
         Outcome {
-            verdict: if misses.iter().all(Miss::is_undecided) { Verdict::Undecided } else { Verdict::Failed },
+            verdict: if misses.iter().all(Miss::is_undecided) {
+                Verdict::Undecided
+            } else {
+                Verdict::Failed
+            },
             headline: format!("{}: {}", misses[0].mistake.place, misses[0].mistake.message),
             details: lines.join("\n"),
             exhibits,
@@ -155,11 +161,13 @@ impl Scenario {
 
     /// Writes them, and gives what there is to say of that.
     fn leave_pictures(&self, exhibits: &[Exhibit]) -> Vec<String> {
-        let write = |Exhibit { caption, path, png, .. }: &Exhibit| match output::write_file(path, png) {
-            Ok(()) => format!("picture: {} ({caption})", path.display()),
-            Err(failure) => format!("note: {failure}"),
-        };
-        let files = self.run.iter().filter(|_| !exhibits.is_empty()).flat_map(|run| &run.level.files);
+        let write =
+            |Exhibit { caption, path, png, .. }: &Exhibit| match output::write_file(path, png) {
+                Ok(()) => format!("picture: {} ({caption})", path.display()),
+                Err(failure) => format!("note: {failure}"),
+            };
+        let files =
+            self.run.iter().filter(|_| !exhibits.is_empty()).flat_map(|run| &run.level.files);
         let outside = files.filter(|file| !is_near(file, self.file.path())).map(|file| {
             format!("note: the pictures draw on `{}`, outside this folder", file.display())
         });
@@ -169,8 +177,9 @@ impl Scenario {
     /// A picture of an earlier failure would mislead.
     fn remove_old_pictures(&self) {
         let goldens = self.run.iter().flat_map(|run| &run.goldens);
-        for picture in
-            goldens.flat_map(|golden| golden_paths(golden.file())).chain([sketch_path(self.file.path())])
+        for picture in goldens
+            .flat_map(|golden| golden_paths(golden.file()))
+            .chain([sketch_path(self.file.path())])
         {
             // Mostly there is none.
             let _ = fs::remove_file(picture);

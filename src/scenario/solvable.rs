@@ -51,23 +51,34 @@ impl Solvable {
 
     pub(super) fn miss(&self, game: &Game) -> Result<Option<Miss>, Failure> {
         let answer = solve(game, &self.goal, self.time);
-        let (exploration, doubt) = match answer.map_err(|error| Mistake::new(self.place.clone(), error.to_string()))? {
-            Answer::Solved(_) if self.is_reachable => return Ok(None),
-            Answer::Unreachable(_) if !self.is_reachable => return Ok(None),
-            Answer::Solved(way) => {
-                let message = format!("the goal must be unreachable, but is reached in {} ticks", way.inputs.len());
-                return Ok(Some(Miss::new(0, &self.place, message).help("`gamma solve` prints the way")));
-            }
-            Answer::Unreachable(exploration) => (exploration, None),
-            Answer::Undecided(exploration, doubt) => (exploration, Some(doubt)),
-        };
+        let (exploration, doubt) =
+            match answer.map_err(|error| Mistake::new(self.place.clone(), error.to_string()))? {
+                Answer::Solved(_) if self.is_reachable => return Ok(None),
+                Answer::Unreachable(_) if !self.is_reachable => return Ok(None),
+                Answer::Solved(way) => {
+                    let message = format!(
+                        "the goal must be unreachable, but is reached in {} ticks",
+                        way.inputs.len()
+                    );
+                    return Ok(Some(
+                        Miss::new(0, &self.place, message).help("`gamma solve` prints the way"),
+                    ));
+                }
+                Answer::Unreachable(exploration) => (exploration, None),
+                Answer::Undecided(exploration, doubt) => (exploration, Some(doubt)),
+            };
         let message = match &doubt {
             Some(doubt) => format!("undecided: {doubt}"),
             None => "unreachable: no inputs lead to the goal".into(),
         };
-        let (world, nearest) = (&exploration.nearest, exploration.nearest.character().bounds().position());
-        let help = format!("the nearest approach is {} in `{}`", pair_text(nearest), world.level_name());
-        let evidence = Evidence::Search { is_undecided: doubt.is_some(), picture: crate::cli::draw_exploration(&exploration) };
+        let (world, nearest) =
+            (&exploration.nearest, exploration.nearest.character().bounds().position());
+        let help =
+            format!("the nearest approach is {} in `{}`", pair_text(nearest), world.level_name());
+        let evidence = Evidence::Search {
+            is_undecided: doubt.is_some(),
+            picture: crate::cli::draw_exploration(&exploration),
+        };
         Ok(Some(Miss { evidence, ..Miss::new(0, &self.place, message).help(help) }))
     }
 }

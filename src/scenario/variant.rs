@@ -37,7 +37,8 @@ impl fmt::Display for Variant {
 
 impl Variant {
     pub(super) fn of(self, game: &Game) -> Result<(Game, Lens), Failure> {
-        let extent = each_level(game).map(|world| world.level_bounds()).reduce(|all, next| all.union(&next));
+        let extent =
+            each_level(game).map(|world| world.level_bounds()).reduce(|all, next| all.union(&next));
         let lens = Lens::new(Some(self), extent.unwrap_or_default());
         let remade = game.remade(|world| lens.level(world));
         Ok((remade.map_err(|problems| format!("the game cannot be {self}: {problems}"))?, lens))

@@ -5,12 +5,34 @@ use crate::folder::Folder;
 const BATCH: usize = 300;
 const SEED: &str = include_str!("version-1.toml");
 const VALUES: &[&str] = &[
-    "0", "-1", "0.5", "1e300", "-1e14", "nan", "inf", "49999", "9223372036854775807", "true", "''", "'*'", "'#0'", "'#4294967295'",
-    "'é'", "'lift'", "'tiles'", "[]", "[[]]", "[0, 0]", "[[1e12, -1e12]]", "{}", "{ min = 1e300 }", "{ near = 0, within = -1 }",
+    "0",
+    "-1",
+    "0.5",
+    "1e300",
+    "-1e14",
+    "nan",
+    "inf",
+    "49999",
+    "9223372036854775807",
+    "true",
+    "''",
+    "'*'",
+    "'#0'",
+    "'#4294967295'",
+    "'é'",
+    "'lift'",
+    "'tiles'",
+    "[]",
+    "[[]]",
+    "[0, 0]",
+    "[[1e12, -1e12]]",
+    "{}",
+    "{ min = 1e300 }",
+    "{ near = 0, within = -1 }",
 ];
 const KEYS: &[&str] = &[
-    "tick", "from", "to", "entity", "tagged", "count", "event", "other", "velocity", "tags", "ground", "hash", "level", "start",
-    "every", "within", "path", "health", "x", "top", "players",
+    "tick", "from", "to", "entity", "tagged", "count", "event", "other", "velocity", "tags",
+    "ground", "hash", "level", "start", "every", "within", "path", "health", "x", "top", "players",
 ];
 
 fn mutant(random: &mut fastrand::Rng) -> String {
@@ -38,8 +60,18 @@ fn no_scenario_makes_the_runner_panic() {
             folder.write(&format!("{number}.test.toml"), mutant(&mut random));
         }
         let ran = folder.gamma("test --bless");
-        let panic = ran.err.split_once("panicked").map(|(_, rest)| rest.lines().take(2).collect::<String>());
+        let panic = ran
+            .err
+            .split_once("panicked")
+            .map(|(_, rest)| rest.lines().take(2).collect::<String>());
         assert_eq!((panic, ran.status), (None, 2), "in batch {seed}");
-        assert!(["passed", "blessed", "failed"].iter().all(|word| ran.out.lines().last().unwrap().contains(word)));
+        assert!(
+            ["passed", "blessed", "failed"].iter().all(|word| ran
+                .out
+                .lines()
+                .last()
+                .unwrap()
+                .contains(word))
+        );
     }
 }

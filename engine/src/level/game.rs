@@ -114,8 +114,10 @@ impl Game {
 
     /// The same game, with its actions and chips, but with each level made anew from its start.
     pub fn remade(&self, remake: impl Fn(&crate::World) -> Level) -> Result<Self, Problems> {
-        let start = |first_level| crate::World::new(&Self { first_level, chips: None, ..self.clone() });
-        let Self { levels, .. } = Self::new((0..self.levels.len()).map(|level| remake(&start(level))))?;
+        let start =
+            |first_level| crate::World::new(&Self { first_level, chips: None, ..self.clone() });
+        let Self { levels, .. } =
+            Self::new((0..self.levels.len()).map(|level| remake(&start(level))))?;
         Ok(Self { levels, ..self.clone() })
     }
 

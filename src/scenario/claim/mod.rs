@@ -51,8 +51,13 @@ pub(super) struct Claim {
 impl Claim {
     /// Moves a claim that the game is finished at some tick to `end`, if that is later.
     pub(super) fn put_off_finish(&mut self, end: u64) -> Option<Edit> {
-        let wants_finish = self.mood == Mood::Expect && self.of_world.iter().any(|it| it.field.name == "finished" && it.wanted.accepts(&Reading::Flag(true)));
-        let place = self.stated_tick.clone().filter(|_| wants_finish && self.ticks[1] < Some(end))?;
+        let wants_finish = self.mood == Mood::Expect
+            && self
+                .of_world
+                .iter()
+                .any(|it| it.field.name == "finished" && it.wanted.accepts(&Reading::Flag(true)));
+        let place =
+            self.stated_tick.clone().filter(|_| wants_finish && self.ticks[1] < Some(end))?;
         self.ticks = [Some(end); 2];
         Some((place, end.to_string()))
     }

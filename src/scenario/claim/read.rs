@@ -45,7 +45,7 @@ impl Claim {
             mood,
             ticks: read_ticks(node, mood == Mood::Expect && event.is_none(), reader),
             stated_tick: node.get("tick").map(Node::place),
-subject: read_subject(node, reader),
+            subject: read_subject(node, reader),
             event,
             count: node.get("count").and_then(|count| {
                 Some((Wanted::read(Holds::Number, count, reader.mistakes)?, count.place()))

@@ -13,7 +13,7 @@ impl Verdict {
             Self::Passed => "passed",
             Self::Blessed => "blessed",
             Self::Undecided => "undecided",
-Self::Failed => "failed",
+            Self::Failed => "failed",
             Self::Invalid => "invalid",
         }
     }
@@ -25,7 +25,8 @@ pub(crate) fn tally(outcomes: &[Outcome]) -> String {
         let count = count(outcomes, verdict);
         (count > 0 || verdict == Verdict::Passed).then(|| format!("{count} {}", verdict.word()))
     };
-    let verdicts = [Verdict::Passed, Verdict::Blessed, Verdict::Undecided, Verdict::Failed, Verdict::Invalid];
+    let verdicts =
+        [Verdict::Passed, Verdict::Blessed, Verdict::Undecided, Verdict::Failed, Verdict::Invalid];
     verdicts.into_iter().filter_map(part).collect::<Vec<_>>().join(", ")
 }
 
