@@ -33,7 +33,7 @@ pub(crate) fn tile_map(world: &World) -> Region {
 }
 
 /// Where something that is now at `bounds` was, `alpha` of the way through the latest tick.
-#[inline]
+#[inline(always)]
 pub(crate) fn interpolated(entity: EntityRef, bounds: Aabb, alpha: f64) -> Region {
     Region::from(bounds).moved(units(entity.moved()) * (alpha - 1.0))
 }

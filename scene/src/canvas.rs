@@ -53,14 +53,14 @@ impl<'a> Canvas<'a> {
     }
 
     /// Stretches `picture` over `area`, unless that is off screen.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn put(&mut self, picture: Picture, area: Region) {
         if area.overlaps(self.visible) {
             self.push(picture, area);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, picture: Picture, area: Region) {
         let (min, max) = (snap(area.min), snap(area.max));
         self.quads.push(picture.quad((min - self.visible.min).as_vec2(), (max - min).as_vec2()));

@@ -71,11 +71,11 @@ impl Director {
         } else if self.seen != Some(now) {
             self.rig.follow(target, &look.camera, level);
         }
-        let opens = self.keep_time(world);
+
         self.seen = Some(now);
 
         let near = self.rig.surroundings(&look.camera);
-        self.start_effects(world, stage, near, opens);
+        self.start_effects(world, stage, near);
         if stage.needs_actors {
             let take = Take {
                 world,
@@ -86,21 +86,11 @@ impl Director {
         }
     }
 
-    /// Counts the ticks spent in play, and says whether this is the first.
-    fn keep_time(&mut self, world: &World) -> bool {
-        let elapsed = world.tick() as i64 - self.tick() as i64;
-        self.readout.played = match world.screen() {
-            "title" => 0,
-            "pause" | "ending" if self.seen.is_some() => self.readout.played,
-            _ => self.readout.played.saturating_add_signed(elapsed).min(world.tick()),
-        };
-        self.readout.played == 1 && world.screen() == "play"
-    }
-
-    fn start_effects(&mut self, world: &World, stage: &Stage, near: Region, opens: bool) {
+    fn start_effects(&mut self, world: &World, stage: &Stage, near: Region) {
         let tick = world.tick();
         self.show.advance(&stage.effects, tick);
         // The world reports arrivals by door. The game's first tick is one too.
+        let opens = world.ticks_in_play() == 1 && !world.is_frozen();
         let opening = world.characters().next().filter(|_| opens).map(|first| Event {
             kind: EventKind::Arrived,
             entity: first.handle(),

@@ -1,7 +1,7 @@
 use gamma_engine::chips::{Binder, Driver};
-use gamma_engine::{Entity, EntityRef, EventKind, Layers};
+use gamma_engine::{Entity, EntityRef, EventKind};
 
-use super::{Outfits, Take};
+use super::{Outfits, Roll, Take};
 use crate::bridge::{faces_left, units};
 use crate::costume::{Costume, Pose};
 use crate::picture::{Picture, Reel};
@@ -109,6 +109,7 @@ impl<'w> Driver<EntityRef<'w>> for Casting<'_> {
 pub(crate) struct Troupe {
     actors: Binder<Entity, Actor>,
     fallen: Vec<Actor>,
+    roll: Roll,
     near: Vec<Entity>,
 }
 
@@ -116,14 +117,14 @@ impl Troupe {
     /// Takes in one tick. Entities outside `area` are forgotten.
     pub(crate) fn observe(&mut self, take: Take, outfits: &mut Outfits, area: Region) {
         self.near.clear();
-        take.world.each_overlapping(area.into(), Layers::ALL, |entity, _| {
+        self.roll.call(take.world, area.into(), |entity, _| {
             let costume = &take.wardrobe[outfits.of(entity, take.wardrobe).costume];
             let is_spawned = entity.home().is_none();
-            if !entity.is_terrain() && (costume.is_acted() || costume.die.is_some() || is_spawned) {
+            if costume.is_acted() || costume.die.is_some() || is_spawned {
                 self.near.push(entity.handle());
             }
         });
-        self.near.sort_unstable();
+
         let mut casting = Casting { take, outfits };
         self.mourn(&casting);
         self.actors

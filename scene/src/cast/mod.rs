@@ -2,26 +2,28 @@
 
 mod acting;
 mod outfits;
+mod roll;
 mod terrain;
 
 use gamma_engine::render::Quad;
-use gamma_engine::{Aabb, Entity, EntityRef, Layers, Vector, World};
+use gamma_engine::{Aabb, EntityRef, Vector, World};
+use glam::DVec2;
 
 pub(crate) use self::acting::Troupe;
 use self::outfits::Outfit;
 pub(crate) use self::outfits::Outfits;
 
-use crate::bridge::{faces_left, interpolated, is_shown};
+use self::roll::Roll;
+use crate::bridge::{faces_left, interpolated};
 use crate::canvas::Canvas;
 use crate::costume::Wardrobe;
 use crate::math::snap;
+use crate::region::Region;
 
 use crate::time::Moment;
 
 /// How far, in units, the fastest ordinary body is drawn from where it is now.
 const STRIDE: f64 = 2.0;
-/// With more than one in this many entities on screen, walking them all beats searching and sorting.
-const CROWDED: usize = 16;
 
 /// What is known about one level's entities, and this frame's quads for them.
 #[derive(Default)]
@@ -31,9 +33,7 @@ pub(crate) struct Cast {
 
     /// The quads at each depth, by [`Outfit::depth`].
     depths: Vec<Vec<Quad>>,
-    found: Vec<Entity>,
-    /// How many entities the last frame showed.
-    on_screen: usize,
+    roll: Roll,
 }
 
 /// One frame's drawing of the cast.
@@ -49,25 +49,14 @@ impl Cast {
         Self { outfits: Outfits::new(world, wardrobe), ..Self::default() }
     }
 
-    /// As [`draw_terrain`](Self::draw_terrain). Either way of finding them gives the level's order.
+    /// As [`draw_terrain`](Self::draw_terrain).
     pub(crate) fn draw_entities(&mut self, canvas: &Canvas, take: Take) {
-        let seen = Aabb::from(canvas.visible_world().grown(self.outfits.overhang + STRIDE));
-        let all = take.world.entities();
-        let crowded =
-            all.size_hint().1.is_some_and(|count| count <= CROWDED * (self.on_screen + 4));
-        self.on_screen = 0;
-        if crowded {
-            all.for_each(|entity| self.draw_entity(canvas, take, entity, seen));
-        } else {
-            let mut found = std::mem::take(&mut self.found);
-            take.world.each_overlapping(seen, Layers::ALL, |entity, _| {
-                found.extend((!entity.is_terrain()).then(|| entity.handle()));
-            });
-            found.sort_unstable();
-            let entities = found.drain(..).filter_map(|entity| take.world.get(entity));
-            entities.for_each(|entity| self.draw_entity(canvas, take, entity, seen));
-            self.found = found;
-        }
+        let seen = canvas.visible_world().grown(self.outfits.overhang + STRIDE);
+        let mut roll = std::mem::take(&mut self.roll);
+        roll.call(take.world, seen.into(), |entity, bounds| {
+            self.draw_entity(canvas, take, entity, bounds)
+        });
+        self.roll = roll;
         for (outfit, area, facing_left, since) in self.troupe.fallen() {
             let (outfit, costume) =
                 (self.outfits.get(outfit), &take.wardrobe[self.outfits.get(outfit).costume]);
@@ -79,15 +68,23 @@ impl Cast {
     }
 
     #[inline(always)]
-    fn draw_entity(&mut self, canvas: &Canvas, take: Take, entity: EntityRef, seen: Aabb) {
-        let bounds = entity.bounds();
-        if !bounds.overlaps(&seen) || !is_shown(entity) {
+    fn draw_entity(&mut self, canvas: &Canvas, take: Take, entity: EntityRef, bounds: Aabb) {
+        let outfit = self.outfits.of(entity, take.wardrobe);
+        if outfit.costume == Wardrobe::INVISIBLE || entity.has_tag("hidden") {
             return;
         }
-        self.on_screen += 1;
-        let outfit = self.outfits.of(entity, take.wardrobe);
-        if outfit.costume == Wardrobe::INVISIBLE {
-            return;
+        let area = if entity.moved() == Vector::ZERO {
+            canvas.project(bounds.into())
+        } else {
+            let area = canvas.project(interpolated(entity, bounds, take.moment.alpha));
+            // Rounding both sides of a body would make it swell and shrink by a pixel as it goes.
+            let size = if entity.is_body() { snap(area.size()) } else { area.size() };
+            Region::at(DVec2::new(area.min.x, area.max.y - size.y), size)
+        };
+        let (facing_left, canvas) =
+            (faces_left(entity), &mut at_depth(canvas, &mut self.depths, outfit));
+        if let Some(stills) = &outfit.stills {
+            return canvas.put(stills[usize::from(facing_left)], area);
         }
         let costume = &take.wardrobe[outfit.costume];
         let picture = if outfit.is_acted {
@@ -95,19 +92,7 @@ impl Cast {
         } else {
             costume.idle.at(take.moment.milliseconds_since(0))
         };
-        let mut area = canvas.project(interpolated(entity, bounds, take.moment.alpha));
-        if entity.is_body() && entity.moved() != Vector::ZERO {
-            // Rounding both sides would make it swell and shrink by a pixel as it goes.
-            let size = snap(area.size());
-            (area.max.x, area.min.y) = (area.min.x + size.x, area.max.y - size.y);
-        }
-        let canvas = &mut at_depth(canvas, &mut self.depths, outfit);
-        costume.draw(
-            canvas,
-            picture.tinted(outfit.tint),
-            area,
-            costume.is_mirrored(faces_left(entity)),
-        );
+        costume.draw(canvas, picture.tinted(outfit.tint), area, costume.is_mirrored(facing_left));
     }
 
     /// Hands over what has been drawn, from back to front, with each batch's `z`.
@@ -122,7 +107,7 @@ impl Cast {
 }
 
 /// The same plane as `canvas`, drawing into the quads at an outfit's depth.
-#[inline]
+#[inline(always)]
 fn at_depth<'a>(canvas: &Canvas, depths: &'a mut Vec<Vec<Quad>>, outfit: &Outfit) -> Canvas<'a> {
     if outfit.depth >= depths.len() {
         depths.resize_with(outfit.depth + 1, Vec::new);

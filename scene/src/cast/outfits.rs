@@ -1,11 +1,12 @@
 use std::collections::BTreeMap;
 
-use gamma_engine::render::Color;
+use gamma_engine::render::{Color, Flip};
 use gamma_engine::{EntityRef, Fixed, Name, Value, World};
 use glam::DVec2;
 
 use crate::bridge::units;
 use crate::costume::{Role, Wardrobe};
+use crate::picture::Picture;
 
 /// How the entities of one spec are drawn.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +16,8 @@ pub(crate) struct Outfit {
     /// Shared by the outfits of one `z` and rank.
     pub depth: usize,
     pub is_acted: bool,
+    /// For one picture that is simply stretched over the box: as it faces right, and left.
+    pub stills: Option<[Picture; 2]>,
     /// Its spec's, for when the entity is gone.
     pub tags: Vec<Name>,
 }
@@ -42,7 +45,7 @@ impl Outfits {
         outfits
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(&mut self, entity: EntityRef, wardrobe: &Wardrobe) -> &Outfit {
         let number = entity.spec_number();
         if self.known.get(number).is_none_or(Option::is_none) {
@@ -73,9 +76,18 @@ impl Outfits {
 
         let number = entity.spec_number();
         self.known.resize(self.known.len().max(number + 1), None);
+        let still = wardrobe[costume].still().map(|picture| picture.tinted(tint));
+        let mirror = |facing_left| Flip(wardrobe[costume].is_mirrored(facing_left).into());
+        let stills = still.map(|still| [false, true].map(|left| still.flipped(mirror(left))));
         let tags = entity.tags().map(Name::from).collect();
-        self.known[number] =
-            Some(Outfit { costume, tint, depth, is_acted: wardrobe[costume].is_acted(), tags });
+        self.known[number] = Some(Outfit {
+            costume,
+            tint,
+            depth,
+            is_acted: wardrobe[costume].is_acted(),
+            stills,
+            tags,
+        });
     }
 
     /// Each depth's `z` and number, from back to front.

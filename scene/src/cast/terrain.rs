@@ -1,7 +1,10 @@
+use glam::DVec2;
+
 use super::{Cast, Take, at_depth};
 use crate::bridge::{is_shown, tile_map};
 use crate::canvas::Canvas;
 use crate::costume::Wardrobe;
+use crate::region::Region;
 use crate::walk::Walk;
 
 impl Cast {
@@ -22,6 +25,7 @@ impl Cast {
                 .filter(|&cell| is_shown(cell))
         };
         let seen = canvas.visible.grown(self.outfits.overhang * canvas.unit.max_element());
+        let level = canvas.project(world.level_bounds().into());
         walk.visit(seen, |[column, row], area| {
             let Some(cell) = terrain(column, row) else { return };
             let outfit = self.outfits.of(cell, wardrobe);
@@ -33,8 +37,17 @@ impl Cast {
             let canvas = &mut at_depth(canvas, &mut self.depths, outfit);
             costume.draw_cell(canvas, picture, area, [column, row], |column, row| {
                 let costume = |cell| self.outfits.of(cell, wardrobe).costume;
-                walk.holds(column, row)
-                    .then(|| terrain(column, row).map_or(Wardrobe::INVISIBLE, costume))
+                if walk.holds(column, row) {
+                    return Some(terrain(column, row).map_or(Wardrobe::INVISIBLE, costume));
+                }
+                // Where the level goes on past the map, the ground ends.
+                let beyond = Region::at(DVec2::new(column as f64, row as f64), DVec2::ONE);
+                beyond
+                    .grown(-0.25)
+                    .scaled(walk.cell)
+                    .moved(origin)
+                    .overlaps(level)
+                    .then_some(Wardrobe::INVISIBLE)
             });
         });
     }

@@ -127,6 +127,11 @@ impl Costume {
         !self.by_tag.is_empty() || self.poses.iter().any(Option::is_some)
     }
 
+    /// Its picture, if it has only one and that is simply stretched over its box.
+    pub(crate) fn still(&self) -> Option<Picture> {
+        (self.plain && !self.is_acted() && self.idle.milliseconds() == 0).then(|| self.idle.at(0))
+    }
+
     /// Whether it is drawn mirrored on a wearer that faces left, or else right.
     #[inline]
     pub(crate) fn is_mirrored(&self, facing_left: bool) -> bool {

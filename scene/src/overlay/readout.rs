@@ -9,8 +9,6 @@ use crate::time::TICK;
 /// The live values that the HUD shows, and the message that an effect put up.
 #[derive(Default)]
 pub(crate) struct Readout {
-    /// The ticks spent in play since the title.
-    pub played: u64,
     message: String,
     message_ticks: Range<u64>,
     /// Where text is put together.
@@ -26,7 +24,7 @@ impl Readout {
     /// The value of that name for a character, counted from 0. Empty if there is none.
     pub(super) fn value(&mut self, world: &World, name: &str, player: usize) -> &str {
         self.scratch.clear();
-        read(world, self.played, name, player, &mut self.scratch);
+        read(world, name, player, &mut self.scratch);
         &self.scratch
     }
 
@@ -34,22 +32,22 @@ impl Readout {
     pub(super) fn message(&mut self, world: &World) -> &str {
         let own =
             Some(self.message.as_str()).filter(|_| self.message_ticks.contains(&world.tick()));
-        fill(world, self.played, world.caption().or(own).unwrap_or_default(), &mut self.scratch)
+        fill(world, world.caption().or(own).unwrap_or_default(), &mut self.scratch)
     }
 
     /// `text`, with each `{name}` of a value replaced.
     pub(super) fn filled(&mut self, world: &World, text: &str) -> &str {
-        fill(world, self.played, text, &mut self.scratch)
+        fill(world, text, &mut self.scratch)
     }
 }
 
-fn fill<'a>(world: &World, played: u64, mut text: &str, out: &'a mut String) -> &'a str {
+fn fill<'a>(world: &World, mut text: &str, out: &'a mut String) -> &'a str {
     out.clear();
     while let Some((before, rest)) = text.split_once('{')
         && let Some((name, after)) = rest.split_once('}')
     {
         out.push_str(before);
-        if read(world, played, name, 0, out).is_none() {
+        if read(world, name, 0, out).is_none() {
             out.extend(["{", name, "}"]);
         }
         text = after;
@@ -59,9 +57,9 @@ fn fill<'a>(world: &World, played: u64, mut text: &str, out: &'a mut String) -> 
 }
 
 /// Appends a value that the game has set, or one that every world has.
-fn read(world: &World, played: u64, name: &str, player: usize, out: &mut String) -> Option<()> {
+fn read(world: &World, name: &str, player: usize, out: &mut String) -> Option<()> {
     let mut show = |value: &dyn fmt::Display| write!(out, "{value}").ok();
-    let seconds = played / u64::from(TICKS_PER_SECOND);
+    let seconds = world.ticks_in_play() / u64::from(TICKS_PER_SECOND);
     match (world.value(name), name) {
         (Some(value), _) => show(value),
         (_, "time") => show(&format_args!("{}:{:02}", seconds / 60, seconds % 60)),

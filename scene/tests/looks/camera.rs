@@ -203,6 +203,22 @@ fn two_characters_stay_in_view() {
 }
 
 #[test]
+fn entities_keep_their_order_however_they_are_found() {
+    let mut level = red_hero(40, 5.0);
+    for number in 0..200 {
+        let spec = Spec::at(f64::from(number * 7 % 20), 5).size(3, 1).set("solid", false);
+        level.add(spec.color(&format!("#0000{number:02x}")));
+    }
+    // The first frame searches for them. Having found a crowd, the next walks the whole level.
+    let mut play = Play::new(look(""), level);
+    for _ in 0..2 {
+        let blues =
+            play.quads(&view(320, 180)).into_iter().filter(|quad| quad.tint.0[..2] == [0, 0]);
+        assert!(blues.map(|quad| quad.tint.0[2]).eq(0..200));
+    }
+}
+
+#[test]
 fn a_frame_costs_what_is_on_screen() {
     let quads = |width, view: View| Play::new(look(""), meadow(width, 50.0)).quads(&view).len();
     assert_eq!(quads(100, view(320, 180)), quads(40_000, view(320, 180)));
