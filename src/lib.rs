@@ -34,6 +34,8 @@ pub use failure::Failure;
 pub use gamma_engine as engine;
 pub use gamma_engine::chips;
 pub use gamma_levels as levels;
+#[cfg(feature = "net")]
+pub use gamma_net as net;
 pub use gamma_render_headless as render_headless;
 #[cfg(feature = "wgpu")]
 pub use gamma_render_wgpu as render_wgpu;

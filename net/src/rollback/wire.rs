@@ -1,0 +1,65 @@
+use std::collections::VecDeque;
+use std::io;
+use std::net::{SocketAddr, UdpSocket};
+use std::time::{Duration, Instant};
+
+use crate::socket::Socket;
+
+/// The way to the other peer. It can pretend to be worse than it is, to try a game out.
+pub struct Wire {
+    socket: Socket,
+    peer: SocketAddr,
+    delay: Duration,
+    loss: f64,
+    random: fastrand::Rng,
+    /// Packets that are being held back, and until when.
+    delayed: VecDeque<(Instant, Vec<u8>)>,
+}
+
+impl Wire {
+    /// Talks to `peer` through `socket`, and ignores everyone else.
+    pub fn new(socket: UdpSocket, peer: SocketAddr) -> io::Result<Self> {
+        Ok(Self {
+            socket: Socket::new(socket)?,
+            peer,
+            delay: Duration::ZERO,
+            loss: 0.0,
+            random: fastrand::Rng::with_seed(peer.port().into()),
+            delayed: VecDeque::new(),
+        })
+    }
+
+    /// Holds back each packet that it sends for `delay`, and loses this share of them, from 0 to 1.
+    pub fn worsened(self, delay: Duration, loss: f64) -> Self {
+        Self { delay, loss, ..self }
+    }
+
+    fn flush(&mut self) {
+        let now = Instant::now();
+        while let Some((_, packet)) = self.delayed.pop_front_if(|(due, _)| *due <= now) {
+            self.socket.send(&packet, self.peer);
+        }
+    }
+}
+
+/// With one peer, there is no need of addresses.
+impl ggrs::NonBlockingSocket<()> for Wire {
+    fn send_to(&mut self, message: &ggrs::Message, (): &()) {
+        if self.random.f64() >= self.loss {
+            let packet = postcard::to_stdvec(message).expect("a packet is plain data");
+            self.delayed.push_back((Instant::now() + self.delay, packet));
+        }
+        self.flush();
+    }
+
+    fn receive_all_messages(&mut self) -> Vec<((), ggrs::Message)> {
+        self.flush();
+        let mut messages = Vec::new();
+        self.socket.receive(|packet, from| {
+            if from == self.peer {
+                messages.extend(postcard::from_bytes(packet).map(|message| ((), message)));
+            }
+        });
+        messages
+    }
+}
