@@ -110,7 +110,7 @@ fn conclude(world: &World) -> Outcome {
     Ok(writeln!(stdout(), "tick {}, hash {:016x}", world.tick(), world.hash())?)
 }
 
-fn run(arguments: &[&str]) -> Outcome {
+pub(crate) fn run(arguments: &[&str]) -> Outcome {
     match arguments {
         ["server", port] => serve(port.parse()?, None),
         ["server", port, path] => serve(port.parse()?, Some(path)),

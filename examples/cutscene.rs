@@ -12,8 +12,12 @@ const GATE_DOWN: (i32, i32) = (14, 1);
 const GATE_UP: (i32, i32) = (14, 4);
 
 fn main() -> ExitCode {
+    gamma::main(game())
+}
+
+pub(crate) fn game() -> App {
     let flow = Flow { title: Some("The gate".into()), ending: Some("Just in time".into()) };
-    gamma::main(App::from(level()).flow(flow).chip(story()))
+    App::from(level()).flow(flow).chip(story())
 }
 
 fn level() -> Level {

@@ -65,7 +65,7 @@ fn play_both() -> Outcome<()> {
     if hashes.0 == hashes.1 { Ok(()) } else { Err("the hashes differ".into()) }
 }
 
-fn run(arguments: &[String]) -> Outcome<()> {
+pub(crate) fn run(arguments: &[String]) -> Outcome<()> {
     match arguments {
         [] => play_both(),
         [player, own, other] => {

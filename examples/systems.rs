@@ -9,15 +9,19 @@
 use std::io::Write;
 
 use gamma::chips::*;
+use gamma::engine::Problems;
 use gamma::prelude::*;
 use serde::{Deserialize, Serialize};
 
 fn main() -> ExitCode {
-    let game = Game::new([level()]).map(|game| game.with_chip(systems()));
-    match game {
+    match game() {
         Ok(game) if std::env::args().nth(1).as_deref() == Some("rewind") => rewind(&game),
         game => gamma::main(game),
     }
+}
+
+pub(crate) fn game() -> Result<Game, Problems> {
+    Ok(Game::new([level()])?.with_chip(systems()))
 }
 
 fn level() -> Level {

@@ -1,0 +1,66 @@
+//! The examples of chips and of networked play.
+
+#![expect(dead_code, reason = "each example has a `main`")]
+
+#[cfg(feature = "net")]
+#[path = "../../examples/client_server.rs"]
+mod client_server;
+#[path = "../../examples/cutscene.rs"]
+mod cutscene;
+#[cfg(feature = "net")]
+mod processes;
+#[cfg(feature = "rollback")]
+#[path = "../../examples/rollback.rs"]
+mod rollback;
+#[path = "../../examples/systems.rs"]
+mod systems;
+
+use gamma::prelude::*;
+
+/// Holds `input` until `is_done`, for ten seconds at most.
+#[track_caller]
+fn hold_until(world: &mut World, input: Input, is_done: impl Fn(&World) -> bool) {
+    for _ in 0..600 {
+        world.step(&[input]);
+        if is_done(world) {
+            return assert_eq!(world.chip_errors(), []);
+        }
+    }
+    panic!("it never happened");
+}
+
+#[test]
+fn the_examples_are_in_sync_under_random_input() {
+    for game in [cutscene::game(), systems::game().into()] {
+        for seed in ["1", "2", "3"] {
+            let arguments = ["run", "--sync-test", "--ticks=600", "--random", seed];
+            assert_eq!(gamma::main_with(game.clone(), arguments), ExitCode::SUCCESS);
+        }
+    }
+}
+
+#[test]
+fn the_gate_shuts_on_the_slow_and_lets_the_quick_through() {
+    let mut world = World::new(&cutscene::game().open(None).unwrap().game);
+    hold_until(&mut world, Input::JUMP, |world| world.screen() == "play");
+    hold_until(&mut world, Input::RIGHT, World::is_frozen);
+    hold_until(&mut world, Input::NONE, |world| world.is_running("open"));
+    hold_until(&mut world, Input::LEFT, |world| world.is_running("locked"));
+    assert_eq!(world.find("gate").unwrap().bounds().bottom, 1);
+    hold_until(&mut world, Input::RIGHT, |world| world.screen_words() == Some("Just in time"));
+}
+
+#[test]
+fn a_streak_of_coins_lowers_gravity_for_a_while() {
+    let mut world = World::new(&systems::game().unwrap());
+    hold_until(&mut world, Input::RIGHT, |world| world.is_running("moon"));
+    assert_eq!(world.caption(), Some("3 in a row!"));
+    hold_until(&mut world, Input::JUMP, |world| world.character().bounds().bottom > 6);
+    hold_until(&mut world, Input::NONE, |world| !world.is_running("moon"));
+}
+
+#[cfg(feature = "rollback")]
+#[test]
+fn the_rollback_peers_agree() {
+    rollback::run(&[]).unwrap();
+}
