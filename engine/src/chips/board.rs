@@ -1,7 +1,6 @@
 //! The half of a game's chips that changes, as a world holds it.
 
 use std::any::Any;
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +9,7 @@ use super::lifecycle::Order;
 use super::tree::Node;
 use super::{Chip, ChipError, Context, Message, Outgoing, Signal, Tree};
 use crate::world::Column;
-use crate::{Input, State, World};
+use crate::{Event, Input, State, World};
 
 pub(crate) struct Board {
     tree: Arc<Tree>,
@@ -69,7 +68,10 @@ impl Status {
 pub(super) struct Pending {
     /// A stack: the last is next.
     pub(super) orders: Vec<Order>,
-    pub(super) queue: VecDeque<Message>,
+    pub(super) queue: Vec<Message>,
+    /// Takes turns with `queue`, so that messages are delivered from where they lie.
+    pub(super) spare_queue: Vec<Message>,
+    pub(super) event: Option<Event>,
     pub(super) recipients: Vec<usize>,
     pub(super) pressed: Vec<Input>,
     /// How many of the world's events have been delivered.

@@ -5,7 +5,7 @@ use super::board::{Live, Pending, Status};
 use super::lifecycle::Order;
 use super::tree::Node;
 use super::{ChipError, Fault, Message, Origin, Outgoing, Signal, Tree, Typed};
-use crate::{Input, State, World};
+use crate::{Event, Input, State, World};
 
 /// Further errors are dropped until these have been taken.
 const MOST_ERRORS: usize = 16;
@@ -29,8 +29,10 @@ impl Context<'_> {
     /// Queues a message for the chips of this world.
     #[inline]
     pub fn dispatch_local(&mut self, message: impl Into<Message>) {
-        if let Some(message) = self.sign(message.into()) {
-            self.pending.queue.push_back(message);
+        let message = message.into();
+        if self.may_send(&message) {
+            let from = self.signature();
+            self.pending.queue.push_mut(message).from = from;
         }
     }
 
@@ -49,7 +51,13 @@ impl Context<'_> {
         self.pending.is_stopped = true;
     }
 
+    /// The world's event, while a message that tells of one is being received.
+    pub fn event(&self) -> Option<Event> {
+        self.pending.event
+    }
+
     /// The content of a message of `T`'s kind. If that is not a `T` after all, this reports an error.
+    #[inline]
     pub fn read<T: Typed>(&mut self, message: &Message) -> Option<T> {
         let content = message.is(T::KIND).then(|| message.data.unpack())?;
         if content.is_none() {
@@ -62,13 +70,13 @@ impl Context<'_> {
     }
 
     #[inline]
-    fn sign(&mut self, mut message: Message) -> Option<Message> {
-        (message.from, message.event) = (Origin::Chip(self.node().label.clone()), None);
-        self.may_send(&message).then_some(message)
+    fn signature(&self) -> Origin {
+        Origin::Chip(self.node().label.clone())
     }
 
     fn send_away(&mut self, client: Option<u32>, message: Message) {
-        if let Some(message) = self.sign(message) {
+        if self.may_send(&message) {
+            let message = Message { from: self.signature(), ..message };
             self.live.outbox.push(Outgoing { client, message });
         }
     }
@@ -122,10 +130,13 @@ impl<'a> Context<'a> {
 
     #[cold]
     pub(super) fn report(&mut self, fault: Fault) {
-        let errors = &mut self.live.errors;
-        if errors.len() < MOST_ERRORS && errors.iter().all(|known| known.fault != fault) {
-            errors.push(ChipError { tick: self.world.tick(), fault });
+        if self.has_room_for_errors() && self.live.errors.iter().all(|known| known.fault != fault) {
+            self.live.errors.push(ChipError { tick: self.world.tick(), fault });
         }
+    }
+
+    pub(super) fn has_room_for_errors(&self) -> bool {
+        self.live.errors.len() < MOST_ERRORS
     }
 
     fn order_each(&mut self, name: &str, order: impl Fn(usize) -> Order) {

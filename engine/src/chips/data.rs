@@ -6,6 +6,8 @@ use smallvec::SmallVec;
 
 use crate::{Entity, Fixed, Name, Vector};
 
+const INLINE_BYTES: usize = 32;
+
 /// What a message or a signal carries, or a named value holds. Numbers, text and the rest convert to it.
 ///
 /// It takes no allocation for text of up to 23 bytes, or for a packed value of up to 32.
@@ -20,7 +22,7 @@ pub enum Data {
     Vector(Vector),
     Entity(Entity),
     /// A value of any type, from [`pack`](Self::pack).
-    Packed(SmallVec<[u8; 32]>),
+    Packed(SmallVec<[u8; INLINE_BYTES]>),
 }
 
 macro_rules! variants {
@@ -70,11 +72,17 @@ impl Data {
     }
 
     /// Holds a value of any type. One that cannot be serialised gives [`Data::None`].
+    #[inline]
     pub fn pack(value: &impl Serialize) -> Self {
-        postcard::to_extend(value, SmallVec::new()).map_or(Self::None, Self::Packed)
+        let mut buffer = [0; INLINE_BYTES];
+        match postcard::to_slice(value, &mut buffer).map(|used| used.len()) {
+            Ok(length) => Self::Packed(SmallVec::from_buf_and_len(buffer, length)),
+            Err(_) => postcard::to_stdvec(value).map_or(Self::None, |all| Self::Packed(all.into())),
+        }
     }
 
     /// The value that was [packed](Self::pack), if the bytes are those of a `T`.
+    #[inline]
     pub fn unpack<T: DeserializeOwned>(&self) -> Option<T> {
         let Self::Packed(bytes) = self else { return None };
         let (value, rest) = postcard::take_from_bytes(bytes).ok()?;

@@ -5,7 +5,7 @@ use super::chip::Hook;
 use super::{Context, Fault, Message};
 use crate::{Name, did_you_mean};
 
-impl Context<'_> {
+impl<'a> Context<'a> {
     /// Delivers the world's events and the queue, until neither has more.
     pub(super) fn drain(&mut self) {
         loop {
@@ -13,10 +13,16 @@ impl Context<'_> {
                 self.pending.events_told += 1;
                 let message = Message::of_event(event);
                 if self.may_send(&message) {
+                    self.pending.event = Some(event);
                     self.deliver(&message);
+                    self.pending.event = None;
                 }
-            } else if let Some(message) = self.pending.queue.pop_front() {
-                self.deliver(&message);
+            } else if !self.pending.queue.is_empty() {
+                let mut batch = std::mem::take(&mut self.pending.spare_queue);
+                std::mem::swap(&mut batch, &mut self.pending.queue);
+                batch.iter().for_each(|message| self.deliver(message));
+                batch.clear();
+                self.pending.spare_queue = batch;
             } else {
                 return;
             }
@@ -36,19 +42,36 @@ impl Context<'_> {
 
     pub(super) fn deliver(&mut self, message: &Message) {
         self.pending.is_stopped = false;
-        let (births, tree) = (self.live.births, self.tree);
-        if message.to.is_empty() {
-            let mut node = 0;
-            while node < tree.nodes.len() && !self.pending.is_stopped {
-                node =
-                    if self.offer(node, message, births) { node + 1 } else { tree.nodes[node].end };
+        let (births, nodes) = (self.live.births, &self.tree.nodes);
+        match message.to.as_slice() {
+            [] => {
+                let mut node = 0;
+                while node < nodes.len() && !self.pending.is_stopped {
+                    node =
+                        if self.offer(node, message, births) { node + 1 } else { nodes[node].end };
+                }
             }
-            return;
+            [name] => {
+                let recipients = self.recipients(message, name);
+                self.offer_each(recipients, message, births);
+            }
+            names => {
+                let mut recipients = std::mem::take(&mut self.pending.recipients);
+                names.iter().for_each(|name| recipients.extend(self.recipients(message, name)));
+                recipients.sort_unstable();
+                recipients.dedup();
+                self.offer_each(&recipients, message, births);
+                recipients.clear();
+                self.pending.recipients = recipients;
+            }
         }
-        self.find_recipients(message);
-        for place in 0..self.pending.recipients.len() {
+    }
+
+    #[inline]
+    fn offer_each(&mut self, nodes: &[usize], message: &Message, births: u64) {
+        for &node in nodes {
             if !self.pending.is_stopped {
-                self.offer(self.pending.recipients[place], message, births);
+                self.offer(node, message, births);
             }
         }
     }
@@ -69,19 +92,14 @@ impl Context<'_> {
         !message.from.is_remote() || self.tree.nodes[node].options.is_networked
     }
 
-    fn find_recipients(&mut self, message: &Message) {
-        self.pending.recipients.clear();
-        for name in &message.to {
-            let namesakes = self.tree.names.get(name.as_str()).map_or(&[][..], Vec::as_slice);
-            namesakes.iter().for_each(|&node| self.pending.recipients.push(node));
-            if !namesakes.iter().any(|&node| self.may_hear(node, message)) {
-                self.report_undelivered(message, name, !namesakes.is_empty());
-            }
+    #[inline]
+    fn recipients(&mut self, message: &Message, name: &Name) -> &'a [usize] {
+        let namesakes = self.tree.names.get(name.as_str()).map_or(&[][..], Vec::as_slice);
+        if !namesakes.iter().any(|&node| self.may_hear(node, message)) && self.has_room_for_errors()
+        {
+            self.report_undelivered(message, name, !namesakes.is_empty());
         }
-        if message.to.len() > 1 {
-            self.pending.recipients.sort_unstable();
-            self.pending.recipients.dedup();
-        }
+        namesakes
     }
 
     #[cold]

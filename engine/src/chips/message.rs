@@ -20,14 +20,13 @@ use crate::{Event, Name};
 pub struct Message {
     /// Its type. That of a world's event is the [event's name](crate::EventKind::name).
     pub kind: Name,
-    /// Its content. That of a world's event is the entity to which it happened.
+    /// Its content. That of a world's event is the entity to which it happened, and
+    /// [`Context::event`](super::Context::event) has the rest.
     pub data: Data,
     /// The names of the chips that it is for; with none, it is for all.
     pub to: SmallVec<[Name; 2]>,
     /// Filled in by whatever carries it, whatever the sender said.
     pub from: Origin,
-    #[serde(skip)]
-    pub(super) event: Option<Event>,
 }
 
 impl Message {
@@ -39,7 +38,6 @@ impl Message {
             data: Data::None,
             to: SmallVec::new(),
             from: Origin::Program,
-            event: None,
         }
     }
 
@@ -63,14 +61,9 @@ impl Message {
         self.kind.as_str() == kind
     }
 
-    /// The world's event, if that is what it tells of.
-    pub fn event(&self) -> Option<&Event> {
-        self.event.as_ref()
-    }
-
     pub(super) fn of_event(event: Event) -> Self {
         let message = Self::new(event.kind.name()).carrying(event.entity);
-        Self { from: Origin::World, event: Some(event), ..message }
+        Self { from: Origin::World, ..message }
     }
 
     /// Whether it is of this kind, and was not sent to everyone.
@@ -92,6 +85,7 @@ pub trait Typed: Serialize + DeserializeOwned {
     const KIND: &'static str;
 
     /// A message of it, for the chips of this name.
+    #[inline]
     fn to(self, name: &'static str) -> Message {
         Message::from(self).to(name)
     }
@@ -100,7 +94,7 @@ pub trait Typed: Serialize + DeserializeOwned {
 impl<T: Typed> From<T> for Message {
     #[inline]
     fn from(content: T) -> Self {
-        Self::new(T::KIND).carrying(Data::pack(&content))
+        Self { data: Data::pack(&content), ..Self::new(T::KIND) }
     }
 }
 

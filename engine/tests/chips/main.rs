@@ -101,7 +101,7 @@ impl Chip for Spy {
     }
 
     fn receive(&self, (): &mut (), cx: &mut Context, message: &Message) {
-        if message.event().is_none() {
+        if cx.event().is_none() {
             self.note(format_args!("got {}", message.kind));
         }
         match message.kind.as_str() {

@@ -121,8 +121,8 @@ fn a_cascade_through_the_world_is_cut_off_too() {
 
 #[test]
 fn the_worlds_events_arrive_in_their_own_tick() {
-    let pickup = WaitFor::matching("collected", |cx, message| {
-        message.event().unwrap().other == Some(cx.world.character().handle())
+    let pickup = WaitFor::matching("collected", |cx, _| {
+        cx.event().unwrap().other == Some(cx.world.character().handle())
     });
     let note = Run::given(|cx, signal| cx.world.set_value("what", signal.data.clone()));
     let mut world = world(Sequence::new().with(pickup).with(note));
@@ -148,4 +148,11 @@ fn the_outbox_holds_one_ticks_messages() {
     idle(&mut world, 5);
     assert_eq!(sent(&mut world), [(Some(2), "6".into())]);
     assert_eq!(sent(&mut world), []);
+}
+
+#[test]
+fn a_value_of_any_size_is_packed() {
+    for text in ["short".to_owned(), "long".repeat(99)] {
+        assert_eq!(Data::pack(&text).unpack(), Some(text));
+    }
 }

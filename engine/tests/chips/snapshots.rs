@@ -86,6 +86,7 @@ fn warm_ticks_and_restores_allocate_nothing() {
         }
         assert!(world.value("jumps").and_then(Data::as_number).is_some_and(|jumps| jumps > 3));
     };
-    play();
+    // Twice, since the queue is two buffers that take turns.
+    (0..2).for_each(|_| play());
     assert_eq!(allocation_counter::measure(play).count_total, 0);
 }
