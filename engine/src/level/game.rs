@@ -98,11 +98,6 @@ impl Game {
         Self { chips: Some(Tree::with_flow(self.chips.as_deref(), flow.into()).into()), ..self }
     }
 
-    /// Gives it the flow and the chips of another game, in place of its own.
-    pub fn with_chips_of(self, other: &Self) -> Self {
-        Self { chips: other.chips.clone(), ..self }
-    }
-
     /// Whether it was given a [flow](Self::with_flow). Without one, the action `pause` does nothing.
     pub fn has_flow(&self) -> bool {
         self.chips.as_ref().is_some_and(|tree| tree.has_flow())
