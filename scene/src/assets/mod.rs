@@ -29,7 +29,7 @@ impl Assets {
                 self.sheets.insert(path.into(), Arc::new(Sheet::decode(bytes)?));
             }
             FileKind::Font => {
-                swash::FontRef::from_index(bytes, 0).ok_or(AssetError::NotAFont)?;
+                check_font(bytes)?;
                 self.fonts.insert(path.into(), bytes.into());
             }
         }
@@ -121,6 +121,18 @@ impl Sheet {
         let pixels = rgba.as_chunks().0.iter().map(|&pixel| Color(pixel)).collect();
         Image::new(width, height, pixels).map(Self::from).ok_or(AssetError::NotAnImage)
     }
+}
+
+/// A font that is cut short would otherwise draw blanks.
+fn check_font(bytes: &[u8]) -> Result<(), AssetError> {
+    let font = swash::FontRef::from_index(bytes, 0).ok_or(AssetError::NotAFont)?;
+    let has = |table| font.table(swash::tag_from_bytes(table)).is_some();
+    if [b"head", b"cmap", b"hmtx"].into_iter().all(has)
+        && [b"glyf", b"CFF ", b"CFF2"].into_iter().any(has)
+    {
+        return Ok(());
+    }
+    Err(AssetError::Damaged("it is cut short, or has no outlines".into()))
 }
 
 fn check_size(width: u32, height: u32) -> Result<(), AssetError> {

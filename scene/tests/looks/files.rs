@@ -37,6 +37,15 @@ fn the_content_decides_the_format() {
 }
 
 #[test]
+fn a_font_that_is_cut_short_is_refused() {
+    let cut = &epaint_default_fonts::UBUNTU_LIGHT[..3000];
+    assert!(matches!(
+        Assets::default().add(FileKind::Font, "font", cut),
+        Err(AssetError::Damaged(_))
+    ));
+}
+
+#[test]
 fn images_over_the_limits_are_refused() {
     assert_eq!(decode(&encoded(16_385, ImageFormat::Png)), Err(AssetError::TooLarge(16_385, 2)));
     assert!(matches!(decode(&art::aseprite(60_000)), Err(AssetError::TooLarge(..))));
