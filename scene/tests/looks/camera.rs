@@ -60,7 +60,7 @@ fn no_line_shows_between_tiles() {
         layers: vec![Content::Grid(grid).into()],
         ..TileArt::default()
     };
-    for zoom in [1.0, 1.5, 1.94, 3.0] {
+    for zoom in [1.0, 1.27, 1.5, 1.94, 3.0] {
         for sixteenth in 0..=16 {
             let centre = 100.0 + f64::from(sixteenth) / 256.0;
             let camera = look(&format!(
