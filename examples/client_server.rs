@@ -70,7 +70,9 @@ fn serve(port: u16, recording_path: Option<&str>) -> Outcome {
         sleep(TICK);
     }
     if let Some(path) = recording_path {
-        std::fs::write(path, recording.save(&world))?;
+        let unfinished = format!("{path}.part");
+        std::fs::write(&unfinished, recording.save(&world))?;
+        std::fs::rename(unfinished, path)?;
     }
     conclude(&world)
 }

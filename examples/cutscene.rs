@@ -53,7 +53,6 @@ fn opening() -> Part {
         .with(Wait::seconds(1))
         .with(Tween::position("gate", GATE_UP).seconds(1.5).ease(Ease::InOut(Curve::Sine)))
         .with(say("Run!"))
-        .signal("done")
         .freezing()
 }
 

@@ -79,7 +79,8 @@ impl Sequence {
         Self { loops: true, ..self }
     }
 
-    /// Skips the running child whenever one of `actions` is pressed.
+    /// Skips the running child whenever one of `actions` is pressed. What follows goes on as
+    /// though that child were done.
     pub fn skippable(self, actions: Input) -> Self {
         Self { skip: actions, ..self }
     }
@@ -97,7 +98,7 @@ impl Sequence {
     fn skip(&self, cx: &mut Context) {
         if let Some(child) = cx.running_child() {
             cx.stop_child(child, Signal::SKIPPED);
-            self.child_ended(&mut (), cx, child, &Signal::SKIPPED);
+            self.go_to(cx, child + 1, &Signal::DONE);
         }
     }
 }

@@ -223,10 +223,10 @@ impl<'a> Context<'a> {
         Some(&self.tree.nodes[*self.node().children.get(child)?].label)
     }
 
-    /// The first child of this name.
+    /// The last child of this name.
     pub fn child_named(&self, name: &str) -> Option<usize> {
         let mut namesakes = self.tree.names.get(name)?.iter().map(|&node| &self.tree.nodes[node]);
-        Some(namesakes.find(|node| node.parent == Some(self.me))?.number)
+        Some(namesakes.rfind(|node| node.parent == Some(self.me))?.number)
     }
 
     /// Activates a child, unless it is running.

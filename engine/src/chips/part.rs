@@ -31,18 +31,10 @@ impl<C: Chip> From<C> for Part {
 
 /// Puts chips together. It is implemented for every [`Chip`] and [`Part`].
 pub trait Compose: Into<Part> {
-    /// Adds a child. One with the [name](Self::named) of an earlier child takes that one's place,
-    /// unless it is a [spare](Self::spare).
+    /// Adds a child, after any others.
     fn with(self, child: impl Into<Part>) -> Part {
-        let (mut part, child) = (configure(self, |_| ()), child.into());
-        let name = child.options.name.as_ref().filter(|_| !child.options.is_spare);
-        let namesake = name.and_then(|name| {
-            part.children.iter().position(|known| known.options.name.as_ref() == Some(name))
-        });
-        match namesake {
-            Some(place) => part.children[place] = child,
-            None => part.children.push(child),
-        }
+        let mut part = configure(self, |_| ());
+        part.children.push(child.into());
         part
     }
 

@@ -6,7 +6,7 @@ use crate::Name;
 type Route = dyn Fn(&mut Context, &Signal) -> &'static str + Send + Sync;
 
 /// Runs one of its [named](super::Compose::named) children at a time. Each begins with the signal
-/// that ended the one before.
+/// that ended the one before. Of two with one name, the later is the state.
 ///
 /// The next state is the one in the table, or else the one that the signal names. Two names need no
 /// child: `end` ends the machine with that signal, and `back` is the state before. The message `goto`,

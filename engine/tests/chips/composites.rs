@@ -46,7 +46,7 @@ fn a_sequence_is_skipped_and_restarted() {
     post(&mut world, Message::new("skip").to("show"));
     post(&mut world, Message::new("restart").to("show"));
     hold(&mut world, 1, Input::JUMP);
-    assert_eq!(log.take(), "a@1 skipped, b@5 skipped, a@7 skipped");
+    assert_eq!(log.take(), "a@1 done, b@5 done, a@7 done");
 }
 
 #[test]
