@@ -20,6 +20,7 @@
 mod app;
 mod cli;
 mod failure;
+mod fuzz;
 mod inspect;
 mod output;
 mod picture;

@@ -1,6 +1,7 @@
 //! The command line. Each command is a file with its `Arguments`, whose `execute` does the work.
 
 mod check;
+mod fuzz;
 mod play;
 mod render;
 mod run;
@@ -42,6 +43,7 @@ enum Command {
     Check(check::Arguments),
     Test(test::Arguments),
     Solve(solve::Arguments),
+    Fuzz(fuzz::Arguments),
 }
 
 impl Command {
@@ -53,6 +55,7 @@ impl Command {
             Self::Check(arguments) => arguments.execute(app),
             Self::Test(arguments) => arguments.execute(app),
             Self::Solve(arguments) => arguments.execute(app),
+            Self::Fuzz(arguments) => arguments.execute(app),
         }
     }
 }
