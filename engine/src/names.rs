@@ -3,13 +3,25 @@
 /// A short piece of text that is cheap to copy.
 pub type Name = smol_str::SmolStr;
 
+fn is_separator(letter: char) -> bool {
+    matches!(letter, '_' | '-' | ' ')
+}
+
 fn letters(name: &str) -> impl Iterator<Item = char> {
-    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase)
+    name.chars().filter(|&letter| !is_separator(letter)).flat_map(char::to_lowercase)
 }
 
 /// Whether two names are spellings of one: `patrol_enemy`, `patrolEnemy` and `PATROL-ENEMY` are.
 pub fn same_name(one: &str, other: &str) -> bool {
-    one == other || letters(one).eq(letters(other))
+    if one.is_ascii() && other.is_ascii() {
+        let ascii = |name| {
+            str::bytes(name)
+                .filter(|&byte| !is_separator(byte.into()))
+                .map(|byte| byte.to_ascii_lowercase())
+        };
+        return ascii(one).eq(ascii(other));
+    }
+    letters(one).eq(letters(other))
 }
 
 /// What all spellings of a name have in common, for use as a key in a map.

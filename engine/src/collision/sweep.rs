@@ -41,6 +41,7 @@ struct Leg {
     wanted: i64,
     allowed: i64,
     time_per_step: i64,
+    stopped_by_corner: bool,
 }
 
 impl Leg {
@@ -52,6 +53,7 @@ impl Leg {
             wanted,
             allowed: wanted,
             time_per_step: other_amount.0.abs().max(1),
+            stopped_by_corner: false,
         }
     }
 
@@ -88,6 +90,13 @@ pub(crate) struct Sweep {
 }
 
 impl Sweep {
+    /// A move with nothing in its way.
+    #[inline]
+    pub(crate) fn new(start: Aabb, movement: Vector, corners: Corners) -> Self {
+        let Vector { x, y } = movement.within(4 * WORLD_REACH);
+        Self { start, legs: [Leg::new(Axis::X, x, y), Leg::new(Axis::Y, y, x)], corners }
+    }
+
     /// Moves `start` as far as it goes. `gather` adds the obstacles in an area to `near`, which ends
     /// up with all that lie within a step of the path, some of them perhaps twice.
     #[inline]
@@ -98,12 +107,10 @@ impl Sweep {
         near: &mut Vec<Obstacle<Id>>,
         mut gather: impl FnMut(Aabb, &mut Vec<Obstacle<Id>>),
     ) -> Self {
-        let Vector { x, y } = movement.within(4 * WORLD_REACH);
-        let mut sweep =
-            Self { start, legs: [Leg::new(Axis::X, x, y), Leg::new(Axis::Y, y, x)], corners };
+        let mut sweep = Self::new(start, movement, corners);
         near.clear();
-        if x.0.abs().max(y.0.abs()) <= PIECE {
-            gather(start.swept((x, y)).grown(Fixed::STEP), near);
+        if sweep.legs.iter().all(|leg| leg.wanted <= PIECE) {
+            gather(start.swept(movement).grown(Fixed::STEP), near);
             sweep.stop_at(near, Time::MAX);
         } else {
             sweep.trace_in_pieces(near, &mut gather);
@@ -147,6 +154,7 @@ impl Sweep {
             for leg in &mut self.legs {
                 if leg.side == meeting.side || (both && obstacle.solidity == Solidity::Solid) {
                     leg.allowed = self.start.gap(leg.side, &obstacle.bounds).0.max(0);
+                    leg.stopped_by_corner = meeting.at_corner;
                 }
             }
         }
@@ -200,36 +208,29 @@ impl Sweep {
         if obstacle.solidity == Solidity::Open {
             return self.meeting(&obstacle.bounds);
         }
-        // An obstacle stopped an axis if it would stop it there again, were that axis let go.
-        let would_stop = |freed: [bool; 2]| {
-            let mut free = *self;
-            for (leg, _) in free.legs.iter_mut().zip(freed).filter(|(_, freed)| *freed) {
-                leg.allowed = leg.wanted;
-            }
-            let meeting = free.hit(obstacle).filter(|meeting| self.is_stopped(meeting.side))?;
-            let gap = self.start.gap(meeting.side, &obstacle.bounds).0.max(0);
-            (gap == self.leg(meeting.side).allowed).then_some(meeting)
+        // It stopped an axis if it would stop it there again, were that axis let go.
+        let is_stopped_here = |leg: &Leg| {
+            let gap = if self.start.overlaps(&obstacle.bounds) {
+                0
+            } else {
+                self.start.gap(leg.side, &obstacle.bounds).0
+            };
+            leg.allowed < leg.wanted && gap == leg.allowed
         };
-        let corner = || {
-            let hangs = self.legs.iter().all(|leg| {
-                leg.allowed < leg.wanted
-                    && self.start.gap(leg.side, &obstacle.bounds).0 == leg.allowed
-            });
-            would_stop([true, true])
-                .filter(|meeting| meeting.at_corner && hangs && self.corners == Corners::Stop)
-        };
-        would_stop([true, false]).or_else(|| would_stop([false, true])).or_else(corner)
+        let mut free = *self;
+        free.legs
+            .iter_mut()
+            .filter(|leg| is_stopped_here(leg))
+            .for_each(|leg| leg.allowed = leg.wanted);
+        free.hit(obstacle).filter(|meeting| {
+            let leg = self.leg(meeting.side);
+            is_stopped_here(leg) && meeting.at_corner == leg.stopped_by_corner
+        })
     }
 
     #[inline]
     fn leg(&self, side: Side) -> &Leg {
         &self.legs[side.axis() as usize]
-    }
-
-    /// Whether a solid stopped the mover's `side`.
-    #[inline]
-    pub(crate) fn is_stopped(&self, side: Side) -> bool {
-        self.stopped_side(side.axis()) == Some(side)
     }
 
     /// The mover's face along `axis` that a solid stopped.
@@ -242,8 +243,8 @@ impl Sweep {
     /// The movement that is left.
     #[inline]
     pub(crate) fn travelled(&self) -> Vector {
-        let [x, y] = self.legs.map(|leg| leg.side.outward(Fixed(leg.allowed)));
-        Vector { x, y }
+        let [x, y] = &self.legs;
+        Vector { x: x.side.outward(Fixed(x.allowed)), y: y.side.outward(Fixed(y.allowed)) }
     }
 
     /// How far the mover has come at `time`, rounded towards its start.

@@ -29,7 +29,7 @@ pub(crate) struct Blueprint {
     pub(crate) by_id: HashMap<Name, u32>,
     pub(crate) fixtures: BoxTree,
     pub(crate) tiles: TileGrid,
-    /// By the value of a cell.
+    /// By the value of a cell. The first, for an empty one, has no flags.
     pub(crate) terrain: Vec<Terrain>,
     pub(crate) spawns: Vec<(Name, Vector)>,
     /// In order of name.
@@ -167,13 +167,14 @@ impl Level {
 
     /// Places the cells that are entities, and leaves the terrain in the grid.
     fn read_tiles(&mut self) -> (TileGrid, Vec<Placed>, Vec<Terrain>) {
-        let Some(tiles) = self.tiles.take() else { return Default::default() };
+        let no_tiles = || (TileGrid::default(), Vec::new(), vec![Terrain::default()]);
+        let Some(tiles) = self.tiles.take() else { return no_tiles() };
         if !Aabb::WORLD.contains(&Aabb::at(tiles.origin, tiles.size())) {
             self.object(
                 Subject::Tiles,
                 "these tiles reach outside the world, whose limit is 50,000 units each way",
             );
-            return Default::default();
+            return no_tiles();
         }
         let extent = Aabb::at(tiles.origin, tiles.size());
         let Tiles { origin, columns, mut cells, legend } = tiles;

@@ -59,6 +59,9 @@ bitflags::bitflags! {
         const HAD_TURN = 1 << 46;
         /// Its slot waits for the next entity to be spawned.
         const VACANT = 1 << 47;
+        /// It has been pushed along this axis in this tick, rather than carried.
+        const SHOVED_X = 1 << 48;
+        const SHOVED_Y = 1 << 49;
     }
 }
 
@@ -139,6 +142,7 @@ impl Flags {
     pub(crate) const TAG_BITS: Self = Self(u32::MAX as u64);
     pub(crate) const STEERING: Self = Self::JUMPING.union(Self::PATROLLING).union(Self::PLATFORMER);
     pub(crate) const PICKUP: Self = Self::COLLECTABLE.union(Self::SCORE_COLLECTABLE);
+    pub(crate) const SHOVED: Self = Self::SHOVED_X.union(Self::SHOVED_Y);
     /// Contacts are gathered only for pairs in which one has one of these.
     pub(crate) const CARES: Self = Self::CHARACTER.union(Self::LISTENS).union(Self::REGION);
     /// Tags that have no bearing on what meets what.
@@ -173,6 +177,11 @@ impl Flags {
 
     pub(crate) fn solid_on(side: Side) -> Self {
         Self::ONE_WAY | Self((side as u64) << Self::SOLID_SIDE.0.trailing_zeros())
+    }
+
+    #[inline]
+    pub(crate) fn only_if(self, condition: bool) -> Self {
+        Self(self.0 * u64::from(condition))
     }
 
     /// Whether it falls and is stopped by solids, unlike a platform.

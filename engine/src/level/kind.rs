@@ -103,7 +103,7 @@ impl Kind {
             exit: Exit {
                 level: fields.name_or_number("level", "The level that a door leads to; by default, its own."),
                 spawn: fields.text("spawn", "The spawn that a door leads to; by default, `main`."),
-                offset: fields.vector("offset", "Makes a door an open edge: a character whose centre is in it is moved by this, in units, into `level`."),
+                offset: fields.vector("offset", "Makes a door an open edge: a character whose centre is in it goes to `level`, moved by so many units."),
             },
             behaviours,
             table: 0,

@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use serde::{Deserialize, Serialize};
 
 use crate::level::{Filter, Flags, Kind, NONE};
@@ -83,8 +85,7 @@ impl Body {
 
     #[inline]
     pub(crate) fn moved(&self) -> Vector {
-        let [x, y] = self.moved.map(|steps| Fixed(steps.into()));
-        Vector { x, y }
+        Vector { x: Fixed(self.moved[0].into()), y: Fixed(self.moved[1].into()) }
     }
 
     pub(crate) fn gravity(&self) -> Fixed {
@@ -105,7 +106,7 @@ impl Body {
     #[inline]
     pub(crate) fn begin_tick(&mut self) {
         self.moved = [0; 2];
-        self.flags -= Flags::HAD_TURN | Flags::LAUNCHED;
+        self.flags -= Flags::HAD_TURN | Flags::LAUNCHED | Flags::SHOVED;
     }
 
     #[inline]
@@ -123,9 +124,18 @@ impl Body {
     #[inline]
     pub(crate) fn stand_on(&mut self, ground: Option<(u32, Flags)>) {
         let (index, flags) = ground.unwrap_or((NONE, Flags::empty()));
+        let footing = Flags::GROUNDED.only_if(ground.is_some())
+            | Flags::ON_BELT.only_if(flags.contains(Flags::BELT));
         self.ground = index;
-        self.flags.set(Flags::GROUNDED, ground.is_some());
-        self.flags.set(Flags::ON_BELT, flags.contains(Flags::BELT));
+        self.flags = (self.flags - Flags::GROUNDED - Flags::ON_BELT) | footing;
+    }
+
+    /// As [`stand_on`](Self::stand_on), at the end of a move: ground also ends its fall.
+    #[inline]
+    pub(super) fn land_on(&mut self, ground: Option<(u32, Flags)>) {
+        self.stand_on(ground);
+        self.velocity.y = select_unpredictable(ground.is_some(), Fixed::ZERO, self.velocity.y);
+        self.owed[1] = select_unpredictable(ground.is_some(), 0, self.owed[1]);
     }
 
     /// Ends its motion towards `side`.
@@ -142,9 +152,33 @@ impl Body {
         let supported = self.flags.contains(Flags::GROUNDED) & (self.velocity.y <= 0) & (pull >= 0);
         let before = self.velocity.y.max(-max_fall);
         let after = (before - pull).clamp(-max_fall, LARGEST_NUMBER.into());
-        let (before, after) = if supported { (Fixed::ZERO, Fixed::ZERO) } else { (before, after) };
+        let (before, after) =
+            select_unpredictable(supported, (Fixed::ZERO, Fixed::ZERO), (before, after));
         self.velocity.y = after;
         self.cover([2 * (self.velocity.x + belt_speed).0, (before + after).0])
+    }
+
+    /// What is left of its own `movement` after being pushed the same way. A push from behind only
+    /// makes up the difference, so it does nothing to a body that was leaving as fast.
+    pub(super) fn less_shoves(&self, movement: Vector) -> Vector {
+        let rest = |own: Fixed, moved: Fixed, flag| {
+            let is_helped = self.flags.contains(flag) && own.sign() == moved.sign();
+            if is_helped { own - moved.within(own.abs()) } else { own }
+        };
+        let moved = self.moved();
+        Vector::new(
+            rest(movement.x, moved.x, Flags::SHOVED_X),
+            rest(movement.y, moved.y, Flags::SHOVED_Y),
+        )
+    }
+
+    /// How far it will go by itself in this tick, if it has yet to and nothing is in the way.
+    pub(super) fn expected_movement(&self) -> Vector {
+        if self.awaits_turn() {
+            Vector::new(self.velocity.x.per_tick(), self.velocity.y.per_tick())
+        } else {
+            Vector::ZERO
+        }
     }
 
     /// The tick's movement, with no gravity.
@@ -154,12 +188,12 @@ impl Body {
 
     #[inline]
     fn cover(&mut self, doubled_velocity: [i64; 2]) -> Vector {
-        let [x, y] = [0, 1].map(|axis| {
+        let mut cover = |axis: usize| {
             let due = doubled_velocity[axis] + i64::from(self.owed[axis]);
             self.owed[axis] = (due % (2 * TICKS)) as i8;
             Fixed(due / (2 * TICKS))
-        });
-        Vector { x, y }
+        };
+        Vector { x: cover(0), y: cover(1) }
     }
 
     /// Moves the box, with no thought for what is in the way.

@@ -43,6 +43,12 @@ pub(super) struct Member {
     carrier: u32,
 }
 
+impl Member {
+    pub(super) fn is_shoved(&self) -> bool {
+        self.demand.pushed > 0 && self.carrier == NONE
+    }
+}
+
 impl Convoy {
     pub(super) fn clear(&mut self, slots: usize) {
         for member in self.members.drain(..) {
@@ -109,7 +115,7 @@ impl Convoy {
             {
                 return;
             }
-            if other.rides(body.index, &body.bounds) {
+            if other.rides(body, &body.bounds) {
                 self.join(
                     near.slot as usize,
                     Demand { carried: demand.carried, ..Demand::default() },
@@ -189,9 +195,14 @@ fn shoves(body: &Body, side: Side, other: &Body) -> bool {
 }
 
 impl Body {
-    /// Whether it stands on, and is carried by, the entity that has `index` and `bounds`.
+    /// Whether it is carried by `carrier`, when that is at `bounds`. A character carries nothing deadly.
     #[inline]
-    pub(super) fn rides(&self, index: u32, bounds: &crate::Aabb) -> bool {
-        self.ground == index && self.velocity.y <= 0 && self.bounds.abuts(Side::Bottom, bounds)
+    pub(super) fn rides(&self, carrier: &Self, bounds: &crate::Aabb) -> bool {
+        let is_fatal =
+            self.flags.contains(Flags::DEATHTOUCH) && carrier.flags.contains(Flags::CHARACTER);
+        !is_fatal
+            && self.ground == carrier.index
+            && self.velocity.y <= 0
+            && self.bounds.abuts(Side::Bottom, bounds)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::space::Footing;
 use super::{Physics, Space};
-use crate::collision::{Corners, Sweep};
+use crate::collision::{Corners, Solidity, Sweep};
 use crate::geometry::Axis;
 use crate::level::{Flags, NONE};
 use crate::{Fixed, Heading, Side, Vector};
@@ -12,6 +12,7 @@ const LONGEST_QUEUE: u32 = 256;
 
 impl Physics<'_> {
     /// Steers and moves a free body. `queue` is how many are waiting for it to get out of their way.
+    #[inline(always)]
     pub(super) fn take_turn(&mut self, slot: usize, queue: u32) {
         let body = &mut self.stage.bodies[slot];
         body.flags |= Flags::HAD_TURN;
@@ -28,11 +29,45 @@ impl Physics<'_> {
         let max_fall = self.level.kind(body.kind).motion.max_fall;
         let movement = self.stage.bodies[slot].fall(max_fall, belt_speed);
 
+        if !self.stride(slot, movement) {
+            self.struggle(slot, movement, queue);
+        }
+        self.die_if_lost(slot);
+    }
+
+    /// Makes the commonest move, one that meets nothing but the tiles underfoot, in a fraction of
+    /// the time that [`struggle`](Self::struggle) takes to do the same. Returns whether it was one.
+    #[inline(always)]
+    fn stride(&mut self, slot: usize, movement: Vector) -> bool {
+        let body = &self.stage.bodies[slot];
+        if body.flags.intersects(Flags::CARES | Flags::DROPPING | Flags::SHOVED) {
+            return false;
+        }
+        let end = body.bounds.moved(movement);
+        let path = body.bounds.union(&end);
+        let Some(cell) = self.level.tiles.glance(&path, &end) else { return false };
+        let ground = &self.level.terrain[usize::from(cell)];
+        let is_plain = (ground.flags & (Flags::SOLID | Flags::SOLID_SIDE) == Flags::SOLID)
+            & body.filter.meets(ground.filter);
+        if (cell != 0) & !is_plain || !self.space().is_alone(slot, &path.grown(Fixed::STEP)) {
+            return false;
+        }
+        let stands = (cell != 0) & (body.velocity.y <= 0);
+        self.stage.translate(slot, movement);
+        self.stage.bodies[slot].land_on(stands.then_some((ground.index, ground.flags)));
+        true
+    }
+
+    /// Makes any move.
+    #[inline(never)]
+    fn struggle(&mut self, slot: usize, movement: Vector, queue: u32) {
+        let movement = self.stage.bodies[slot].less_shoves(movement);
         let mut sweep = self.trace(slot, movement);
         while let Some(leader) = self.leader(&sweep).filter(|_| queue < LONGEST_QUEUE) {
             self.take_turn(leader, queue + 1);
             sweep = self.trace(slot, movement);
         }
+        self.forget_outrun(slot, sweep.travelled());
         self.travel(slot, &sweep);
         let refused = movement.x - sweep.travelled().x;
         let blocked = sweep.stopped_side(Axis::X).filter(|&side| !self.is_at_crate(slot, side));
@@ -48,7 +83,6 @@ impl Physics<'_> {
         if refused != 0 && blocked.is_none() {
             self.push_crates(slot, refused, movement.x);
         }
-        self.die_if_lost(slot);
     }
 
     /// Moves a body now, outside its turn, as far as solids allow.
@@ -78,11 +112,27 @@ impl Physics<'_> {
     /// should make a contact, so it goes first.
     #[inline]
     fn leader(&self, sweep: &Sweep) -> Option<usize> {
-        self.scratch.near.iter().filter(|obstacle| obstacle.id.slot != NONE).find_map(|obstacle| {
-            let other = &self.stage.bodies[obstacle.id.slot as usize];
-            let meeting = other.awaits_turn().then(|| sweep.contact(obstacle))??;
-            (meeting.side.part_of(other.velocity) > 0).then_some(obstacle.id.slot as usize)
-        })
+        self.scratch
+            .near
+            .iter()
+            .filter(|it| it.id.slot != NONE && it.solidity != Solidity::Open)
+            .find_map(|obstacle| {
+                let other = &self.stage.bodies[obstacle.id.slot as usize];
+                let meeting = other.awaits_turn().then(|| sweep.contact(obstacle))??;
+                (meeting.side.part_of(other.velocity) > 0).then_some(obstacle.id.slot as usize)
+            })
+    }
+
+    /// Drops from `near` the open platforms that a body only seems to meet, because they moved first.
+    fn forget_outrun(&mut self, slot: usize, movement: Vector) {
+        let bodies = &self.stage.bodies;
+        self.scratch.near.retain(|other| {
+            let is_drifting = other.id.slot != NONE
+                && other.solidity == Solidity::Open
+                && !other.id.flags.is_free();
+            !is_drifting
+                || bodies[slot].meets(movement, &bodies[other.id.slot as usize], Vector::ZERO)
+        });
     }
 
     /// Makes the move, and records the contacts that anyone cares about, in time order.
@@ -139,11 +189,7 @@ impl Physics<'_> {
             }
             footing.ground()
         });
-        let body = &mut self.stage.bodies[slot];
-        body.stand_on(ground);
-        if ground.is_some() {
-            body.stop(Side::Bottom);
-        }
+        self.stage.bodies[slot].land_on(ground);
     }
 
     /// Whether this is a character, with a crate against its `side`.
@@ -157,6 +203,14 @@ impl Physics<'_> {
 }
 
 impl super::Body {
+    /// Whether the two overlap at any instant of the tick, if each goes steadily from where it began
+    /// to where a further movement would leave it.
+    pub(super) fn meets(&self, movement: Vector, other: &Self, its_movement: Vector) -> bool {
+        let relative = (self.moved() + movement) - (other.moved() + its_movement);
+        let sweep = Sweep::new(self.bounds.moved(-self.moved()), relative, Corners::Slip);
+        sweep.meeting(&other.bounds.moved(-other.moved())).is_some()
+    }
+
     /// Heads `away`, if it is tagged to. Something that does not walk bounces instead.
     fn rebound(&mut self, away: Heading) {
         if !self.flags.contains(Flags::REBOUND) {

@@ -79,7 +79,9 @@ impl Physics<'_> {
             &mut self.scratch.near,
             |area, near| {
                 space.each_body(&area, body.flags.interests(), body.filter, |id, other| {
-                    near.extend((id.index != body.index).then_some(Obstacle {
+                    let is_met = id.index != body.index
+                        && body.meets(movement, other, other.expected_movement());
+                    near.extend(is_met.then_some(Obstacle {
                         id,
                         bounds: other.bounds,
                         solidity: Solidity::Open,
@@ -100,8 +102,7 @@ impl Physics<'_> {
         let start = body.bounds.moved(-movement);
         // Bodies that block nothing are not among `near`, so they are looked for when there are any.
         let rides = |other: &Obstacle<super::Near>| {
-            other.id.slot != NONE
-                && self.stage.bodies[other.id.slot as usize].rides(body.index, &start)
+            other.id.slot != NONE && self.stage.bodies[other.id.slot as usize].rides(body, &start)
         };
         let may_carry = self.stage.grid.holds(class::FAINT) || self.scratch.near.iter().any(rides);
         if may_carry && movement != Vector::ZERO {
@@ -118,7 +119,7 @@ impl Physics<'_> {
             class::ANY,
             body.filter,
             |near, other| {
-                riders.extend(other.rides(body.index, &start).then_some(near.slot as usize));
+                riders.extend(other.rides(body, &start).then_some(near.slot as usize));
             },
         );
         for axis in
@@ -173,6 +174,9 @@ impl Physics<'_> {
                 convoy.solve(physics.space(), side, Flags::PUSHABLE);
                 if std::mem::replace(&mut wanted, convoy.distance_of(slot)) == wanted {
                     physics.march(convoy, side);
+                    convoy
+                        .members()
+                        .for_each(|member| physics.stage.find_footing(physics.level, member.slot));
                     return true;
                 }
             }
@@ -181,7 +185,6 @@ impl Physics<'_> {
         let body = &mut self.stage.bodies[slot];
         if pushed {
             body.velocity.x = body.velocity.x.within(top_speed);
-            self.stage.find_footing(self.level, slot);
         } else {
             body.stop(side);
         }
@@ -224,7 +227,18 @@ impl Physics<'_> {
                     // A platform goes through terrain unheeding, and through bodies on the open sides of a one-way.
                     let feels = body.flags.is_free()
                         || (other.id.flags.is_free() && body.flags.solidity().stops_at(side));
-                    if met && feels && (body.flags | other.id.flags).intersects(Flags::CARES) {
+                    let escapes = || {
+                        let Some(ahead) = self.stage.bodies.get(other.id.slot as usize) else {
+                            return false;
+                        };
+                        side.part_of(ahead.expected_movement())
+                            >= convoy.distance_of(other.id.slot as usize).max(Fixed::STEP)
+                    };
+                    if met
+                        && feels
+                        && !escapes()
+                        && (body.flags | other.id.flags).intersects(Flags::CARES)
+                    {
                         self.scratch.near.push(other);
                     }
                 },
@@ -233,6 +247,10 @@ impl Physics<'_> {
                 (body.bounds.gap(side, &other.bounds), other.id.index)
             });
             self.stage.translate(member.slot, side.by(member.distance));
+            if member.is_shoved() {
+                self.stage.bodies[member.slot].flags |=
+                    if side.axis() == Axis::X { Flags::SHOVED_X } else { Flags::SHOVED_Y };
+            }
             for at in 0..self.scratch.near.len() {
                 self.touch(member.slot, side, &{ self.scratch.near[at] });
             }

@@ -143,6 +143,20 @@ impl<'a> Space<'a> {
         self.each_body(area, classes, filter, |near, body| visit(near, &body.bounds));
     }
 
+    /// Whether, terrain apart, `area` holds nothing that could stop the body in `slot`, feel it or ride it.
+    #[inline(always)]
+    pub(super) fn is_alone(self, slot: usize, area: &Aabb) -> bool {
+        let could_carry = self.stage.bodies[slot].flags.contains(Flags::SOLID);
+        let mut alone = true;
+        self.level.fixtures.each_in(area, class::PROMINENT, |_, _| alone = false);
+        alone
+            && !self.stage.grid.has_other_near(
+                area,
+                if could_carry { class::ANY } else { class::PROMINENT },
+                slot,
+            )
+    }
+
     /// Visits what `mover` can meet in `area`, as solid as each is to it.
     #[inline]
     pub(crate) fn each_obstacle(

@@ -82,7 +82,7 @@ impl Stage {
     }
 
     /// Moves a living body, with no thought for what is in the way.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn translate(&mut self, slot: usize, movement: Vector) {
         let body = &mut self.bodies[slot];
         body.translate(movement);

@@ -6,14 +6,14 @@ use crate::{Aabb, Fixed, Heading, Side};
 
 impl Physics<'_> {
     /// Sets a body's velocity for the tick.
-    #[inline]
+    #[inline(always)]
     pub(super) fn steer(&mut self, slot: usize) {
         let body = &self.stage.bodies[slot];
         let (flags, motion) = (body.flags, &self.level.kind(body.kind).motion);
         let mut stride = motion.speed;
         if !flags.contains(Flags::RULED) {
-            if flags.contains(Flags::JUMPING | Flags::GROUNDED)
-                && self.takes_chance(motion.jump_chance)
+            if flags.contains(Flags::JUMPING)
+                && self.takes_chance(motion.jump_chance) & flags.contains(Flags::GROUNDED)
             {
                 let body = &mut self.stage.bodies[slot];
                 body.velocity.y =

@@ -20,6 +20,8 @@ pub(super) struct Player {
     pub(super) held_before: Input,
     pub(super) respawn_at: Vector,
     ticks_dead: u32,
+    /// As the tick began. It is false between ticks.
+    #[serde(skip)]
     was_airborne: bool,
 }
 
@@ -95,7 +97,7 @@ impl World {
         self.stage.change(slot, |body| body.flags |= Flags::ALIVE);
         self.scratch.departed.retain(|&departed| departed != slot);
         if let Some(player) = self.progress.players.get_mut(slot) {
-            (player.ticks_dead, player.was_airborne) = (0, false);
+            player.ticks_dead = 0;
             let bounds = Aabb::at(player.respawn_at, level.placed[slot].bounds.size());
             self.stage.change(slot, |body| body.bounds = bounds);
             self.physics().place(slot, bounds.position());
@@ -107,13 +109,19 @@ impl World {
         self.physics().emit(EventKind::Respawned, index, None);
     }
 
+    pub(super) fn note_who_is_airborne(&mut self) {
+        for (player, body) in self.progress.players.iter_mut().zip(&self.stage.bodies) {
+            player.was_airborne = !body.flags.contains(Flags::GROUNDED);
+        }
+    }
+
     /// Reports landings, ends long falls, and brings the dead back when their time is up.
     pub(super) fn tend_characters(&mut self, level: &Blueprint) {
         for slot in 0..level.players {
             let (body, player) = (&self.stage.bodies[slot], &mut self.progress.players[slot]);
             let (index, ground, is_grounded) =
                 (body.index, body.ground, body.flags.contains(Flags::GROUNDED));
-            let was_airborne = std::mem::replace(&mut player.was_airborne, !is_grounded);
+            let was_airborne = std::mem::take(&mut player.was_airborne);
             if !body.flags.contains(Flags::ALIVE) {
                 player.ticks_dead = player.ticks_dead.saturating_add(1);
                 if level

@@ -85,6 +85,10 @@ impl World {
     /// chips activated.
     pub fn new(game: &Game) -> Self {
         let mut world = Self::without_chips(game);
+        // Starting at a later level counts as arriving there, perhaps in the door that leads back.
+        if game.first_level() > 0 {
+            (0..game.players()).for_each(|slot| world.ignore_doors_at(slot));
+        }
         world.activate_chips();
         world
     }
@@ -146,6 +150,7 @@ impl World {
     }
 
     fn play_tick(&mut self, level: &Blueprint) {
+        self.note_who_is_airborne();
         self.update_blocks(level, |phase| phase != Phase::AfterMove);
         self.physics().advance();
         if level.updates_after_move {
