@@ -1,0 +1,78 @@
+//! What a tick costs: crowds of walkers, and the kinds of level that might be unduly slow.
+//!
+//! `cargo bench -p gamma-engine --bench crowd [-- WORD]` runs the rows whose names hold the word.
+
+mod others;
+mod workload;
+
+use std::hint::black_box;
+use std::time::Duration;
+
+use cpu_time::ThreadTime;
+use gamma_engine::prelude::*;
+use workload::Crowd;
+
+const WARM_TICKS: u32 = 60;
+const TIMED_TICKS: u32 = 120;
+
+/// The least CPU time of several passes.
+fn best_of(passes: usize, mut pass: impl FnMut() -> Duration) -> Duration {
+    (0..passes).map(|_| pass()).min().unwrap_or_default()
+}
+
+fn timed(work: impl FnOnce()) -> Duration {
+    let start = ThreadTime::now();
+    work();
+    start.elapsed()
+}
+
+/// Nanoseconds for each of `entities` in a tick.
+fn step_cost(mut start: World, entities: usize) -> f64 {
+    let play = |world: &mut World, ticks| (0..ticks).for_each(|_| world.step(&[]));
+    play(&mut start, WARM_TICKS);
+    let mut world = start.clone();
+    let time = best_of((300_000 / entities).clamp(3, 30), || {
+        world.restore(&start);
+        timed(|| play(&mut world, TIMED_TICKS))
+    });
+    time.as_nanos() as f64 / f64::from(TIMED_TICKS) / entities as f64
+}
+
+/// Microseconds to take a snapshot and to restore it.
+fn snapshot_cost(mut world: World) -> f64 {
+    (0..WARM_TICKS).for_each(|_| world.step(&[]));
+    let mut snapshot = world.snapshot();
+    let time = best_of(30, || {
+        timed(|| {
+            black_box(&mut snapshot).restore(&world);
+            black_box(&mut world).restore(&snapshot);
+        })
+    });
+    time.as_secs_f64() * 1e6
+}
+
+fn main() {
+    let wanted =
+        std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let sizes = [100, 1_000, 10_000, 100_000];
+    let row = |name: &str, cost: &dyn Fn(usize) -> f64| {
+        if name.contains(&wanted) {
+            println!("{name:<44}{}", sizes.map(|size| format!("{:>10.1}", cost(size))).concat());
+        }
+    };
+    println!(
+        "{:<44}{}",
+        "ns for each entity in a tick",
+        sizes.map(|size| format!("{size:>10}")).concat()
+    );
+    row("crowd A", &|size| step_cost(Crowd::new(size, 1).world(false), size));
+    row("crowd B", &|size| step_cost(Crowd::new(size, 1).world(true), size));
+    for (name, build) in others::LEVELS {
+        row(name, &|size| {
+            step_cost(World::new(&Game::new([build(size)]).expect("the level is sound")), size)
+        });
+    }
+    row("snapshot and restore of B (µs in all)", &|size| {
+        snapshot_cost(Crowd::new(size, 1).world(true))
+    });
+}

@@ -1,0 +1,114 @@
+//! Levels that the crowds leave out, each with so many of the thing it is named for.
+
+use gamma_engine::blocks::Shooter;
+use gamma_engine::prelude::*;
+
+use crate::workload::Crowd;
+
+type Build = fn(usize) -> Level;
+
+pub(crate) const LEVELS: [(&str, Build); 8] = [
+    ("walkers on terrain of boxes", on_boxes),
+    ("walkers among as many coins, and a character", among_coins),
+    ("walkers with a user's block", with_blocks),
+    ("walkers of sizes from 0.01 to 4", of_mixed_sizes),
+    ("bodies at 3,000 units/s", very_fast),
+    ("crates at rest in a heap", heap),
+    ("lifts, each with a rider", lifts),
+    ("projectiles, spawned and removed", projectiles),
+];
+
+fn filled(mut level: Level, specs: impl Iterator<Item = Spec>) -> Level {
+    specs.for_each(|spec| _ = level.add(spec));
+    level
+}
+
+fn empty() -> Level {
+    let mut level = Level::new("");
+    level.players(0);
+    level
+}
+
+/// Places for `count` things, in rows of 300.
+fn places(count: usize, spacing: (f64, f64)) -> impl Iterator<Item = (f64, f64)> {
+    (0..count).map(move |at| ((at % 300) as f64 * spacing.0, (at / 300) as f64 * spacing.1))
+}
+
+fn on_boxes(count: usize) -> Level {
+    let crowd = Crowd::new(count, 2);
+    let boxes = crowd
+        .solids()
+        .map(|(column, row)| Spec::at(column as f64, row as f64).size(1, 1).platform());
+    filled(empty(), boxes.chain(crowd.specs(false)))
+}
+
+fn among_coins(count: usize) -> Level {
+    let crowd = Crowd::new(count, 3);
+    let coin = |&(column, row, _): &_| {
+        Spec::at(column as f64, row as f64).size(0.5, 0.5).score_collectable()
+    };
+    let mut level =
+        filled(crowd.empty_level(), crowd.walkers.iter().map(coin).chain(crowd.specs(false)));
+    level.players(1).spawn("main", (1, 5));
+    level
+}
+
+/// Turns round now and then.
+struct Restless;
+
+impl Block for Restless {
+    const NAME: &str = "restless";
+    const FEELS_CONTACTS: bool = false;
+    type State = u32;
+
+    fn read(_: &mut Fields) -> Self {
+        Self
+    }
+
+    fn update(&self, ticks: &mut u32, me: &mut EntityMut) {
+        *ticks += 1;
+        if ticks.is_multiple_of(50) {
+            me.set_heading(me.heading().reversed());
+        }
+    }
+}
+
+fn with_blocks(count: usize) -> Level {
+    let crowd = Crowd::new(count, 4);
+    filled(crowd.empty_level(), crowd.specs(false).map(Spec::with::<Restless>))
+}
+
+fn of_mixed_sizes(count: usize) -> Level {
+    let crowd = Crowd::new(count, 5);
+    let resized = crowd.specs(true).zip(0..).map(|(walker, number)| {
+        let side = if number % 100 == 0 { 4.0 } else { [0.01, 0.1, 0.8][number % 3] };
+        walker.size(side, side)
+    });
+    filled(crowd.empty_level(), resized)
+}
+
+fn very_fast(count: usize) -> Level {
+    let crowd = Crowd::new(count, 6);
+    filled(crowd.empty_level(), crowd.specs(false).map(|walker| walker.speed(3000)))
+}
+
+fn heap(count: usize) -> Level {
+    let crates = places(count, (1.0, 1.0)).map(|(x, y)| Spec::at(x, y).size(1, 1).pushable());
+    filled(empty(), crates.chain([Spec::at(0, -1).size(300, 1).platform()]))
+}
+
+fn lifts(count: usize) -> Level {
+    let pairs = places(count, (10.0, 10.0)).flat_map(|(x, y)| {
+        [
+            Spec::at(x, y).size(3, 1).path([(x + 5.0, y + 5.0)]).platform(),
+            Spec::at(x + 1.0, y + 1.0).size(1, 1).moveable(),
+        ]
+    });
+    filled(empty(), pairs)
+}
+
+/// Each cannon keeps ten in the air.
+fn projectiles(count: usize) -> Level {
+    let cannon = |(x, y)| Spec::at(x, y).size(1, 1).set("shot_interval", 0.1).with::<Shooter>();
+    filled(empty(), places(count / 10, (13.0, 2.0)).map(cannon))
+}
