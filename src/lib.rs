@@ -20,7 +20,6 @@
 mod app;
 mod cli;
 mod failure;
-mod fuzz;
 mod inspect;
 mod output;
 mod picture;
@@ -42,6 +41,11 @@ pub use gamma_render_headless as render_headless;
 pub use gamma_render_wgpu as render_wgpu;
 pub use gamma_scene as scene;
 pub use gamma_solver as solver;
+
+/// Runs the manual's Rust as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;
 
 /// What most games need, for one `use`.
 pub mod prelude {

@@ -1,7 +1,6 @@
 //! The command line. Each command is a file with its `Arguments`, whose `execute` does the work.
 
 mod check;
-mod fuzz;
 mod play;
 mod render;
 mod run;
@@ -43,7 +42,6 @@ enum Command {
     Check(check::Arguments),
     Test(test::Arguments),
     Solve(solve::Arguments),
-    Fuzz(fuzz::Arguments),
 }
 
 impl Command {
@@ -55,7 +53,6 @@ impl Command {
             Self::Check(arguments) => arguments.execute(app),
             Self::Test(arguments) => arguments.execute(app),
             Self::Solve(arguments) => arguments.execute(app),
-            Self::Fuzz(arguments) => arguments.execute(app),
         }
     }
 }

@@ -1,13 +1,11 @@
 //! Gives each tile and object of a map its role, weighing its own marks against its layer's.
 
-use gamma_engine::render::Flip;
-use gamma_scene::art::{Cell, Content, Grid};
+use gamma_scene::art::{Content, Grid};
 use glam::DVec2;
 
 use super::role::{Basis, Judge, Role, Subject, Verdict};
-use super::tiles::slot;
 use super::ways::destination;
-use super::words::{COLLISION, Words};
+use super::words::{COLLISION, FOREGROUND, Words};
 use crate::editors::map::{Layer, LayerKind, Map, Object};
 use crate::editors::marks::Marks;
 use crate::editors::shape::Shape;
@@ -17,8 +15,6 @@ pub(super) struct Part {
     /// An index into the layer's objects, or into the palette.
     pub index: usize,
     pub count: usize,
-    /// The ways in which the cells mirror the tile.
-    pub flips: Vec<Flip>,
     pub verdict: Verdict,
 }
 
@@ -26,7 +22,6 @@ pub(super) struct Part {
 struct Candidate {
     index: usize,
     count: usize,
-    flips: Vec<Flip>,
     own: Option<Verdict>,
     has_shapes: bool,
     is_line: bool,
@@ -68,20 +63,24 @@ fn weigh_layers(troupes: &mut [Troupe], map: &Map) {
         |candidate: &Candidate| candidate.own.as_ref().is_some_and(|own| own.role == Role::Start);
     let has_start = troupes.iter().any(|troupe| troupe.count_of(is_start) > 0);
     for troupe in troupes {
-        let basis = troupe.verdict.as_ref().map(|verdict| verdict.basis);
-        if has_start && troupe.is(&Role::Start)
-            || !has_named_ground && basis == Some(Basis::Foreground)
-        {
+        if has_start && troupe.is(&Role::Start) {
             troupe.verdict = None;
         }
-        let by_name = matches!(basis, Some(Basis::Name | Basis::Platform));
+        let by_name = troupe
+            .verdict
+            .as_ref()
+            .is_some_and(|verdict| matches!(verdict.basis, Basis::Name | Basis::Platform));
         if !by_name || troupe.layer.kind != LayerKind::Tiles || troupe.is_collision() {
             continue;
         }
         if troupe.is(&Role::Solid) && collision_width >= troupe.width() / 2.0 {
             troupe.verdict =
                 Some(Verdict::because(Role::Decoration, "a collision layer says what is solid"));
-        } else if troupe.is(&Role::Solid) && troupe.fills(map) {
+        } else if troupe.is(&Role::Solid) && troupe.fills(map)
+            || !has_named_ground
+                && says(&troupe.layer.marks, FOREGROUND)
+                && troupe.is(&Role::Decoration)
+        {
             troupe.verdict = None;
         }
     }
@@ -122,14 +121,15 @@ impl<'m> Troupe<'m> {
         let objects = layer.objects.iter().enumerate().map(|(index, object)| Candidate {
             index,
             count: 1,
-            flips: Vec::new(),
             own: judge_object(object, verdict.as_ref(), tiles, judge),
             has_shapes: !object.shapes.is_empty(),
             is_line: matches!(object.outline, Shape::Line(_)),
         });
-        let cells = count_tiles(layer, tiles.len()).into_iter().map(|(index, count, flips)| {
+        let cells =
+            count_tiles(layer, tiles.len()).into_iter().enumerate().filter(|&(_, count)| count > 0);
+        let cells = cells.map(|(index, count)| {
             let has_shapes = !map.palette.tiles[index].shapes.is_empty();
-            Candidate { index, count, flips, own: tiles[index].clone(), has_shapes, is_line: false }
+            Candidate { index, count, own: tiles[index].clone(), has_shapes, is_line: false }
         });
         let candidates = objects.chain(cells).collect();
         Self { layer, verdict, candidates }
@@ -207,12 +207,7 @@ impl<'m> Troupe<'m> {
             {
                 verdict.role = Role::OneWay;
             }
-            Part {
-                index: candidate.index,
-                count: candidate.count,
-                flips: candidate.flips.clone(),
-                verdict,
-            }
+            Part { index: candidate.index, count: candidate.count, verdict }
         };
         self.candidates.iter().map(part).collect()
     }
@@ -288,18 +283,12 @@ fn judge_object(
     }
 }
 
-/// The tiles that a layer shows: each one's index, its number of cells, and its mirrorings.
-fn count_tiles(layer: &Layer, tiles: usize) -> Vec<(usize, usize, Vec<Flip>)> {
+/// How many cells show each tile of the palette.
+fn count_tiles(layer: &Layer, tiles: usize) -> Vec<usize> {
     let Content::Grid(grid) = &layer.art.content else { return Vec::new() };
-    // Neighbours are mostly alike, and would wait on each other if they shared a counter.
-    let mut counts = vec![[0_u32; 4]; slot(Cell::new(tiles as u32, Flip::NONE))];
-    for (at, &cell) in grid.cells.iter().enumerate() {
-        counts[slot(cell)][at % 4] += 1;
+    let mut counts = vec![0; tiles + 1];
+    for cell in &grid.cells {
+        counts[cell.tile().map_or(0, |tile| tile + 1)] += 1;
     }
-    let used = |tile: usize| {
-        let count = |flip| counts[slot(Cell::new(tile as u32, flip))].iter().sum::<u32>() as usize;
-        let flips: Vec<Flip> = (0..8).map(Flip).filter(|&flip| count(flip) > 0).collect();
-        (!flips.is_empty()).then(|| (tile, flips.iter().map(|&flip| count(flip)).sum(), flips))
-    };
-    (0..tiles).filter_map(used).collect()
+    counts.split_off(1)
 }

@@ -60,7 +60,7 @@ struct Plot {
     arcade_scale: f64,
 }
 
-/// An entity with a box of its own.
+/// An entity that came from an object.
 struct Thing {
     piece: Piece,
     area: Area,
@@ -93,12 +93,11 @@ pub(super) fn drafts(maps: Vec<Map>, first: Option<usize>, context: &mut Context
     if let Some(table) = context.overrides_table {
         making.judge.check_overrides(table, &plots[0].map.place, context.mistakes);
     }
-    let edges = ways::edges(&plots, &hero, context.overrides.walls.unwrap_or(true));
-    plots.iter_mut().zip(edges).for_each(|(plot, edges)| plot.things.extend(edges));
     find_spawns(&mut plots, &hero, context);
     (0..plots.len()).for_each(|level| ways::connect_doors(&mut plots, level, context));
-    let levels = plots.into_iter().zip(characters);
-    levels.map(|(plot, character)| plot.finish(character, &hero)).collect()
+    let edges = ways::edges(&plots, &hero, context.overrides.walls.unwrap_or(true));
+    let levels = plots.into_iter().zip(edges).zip(characters);
+    levels.map(|((plot, edges), character)| plot.finish(edges, character, &hero)).collect()
 }
 
 fn find_spawns(plots: &mut [Plot], hero: &Hero, context: &mut Context) {
@@ -146,8 +145,7 @@ impl Part {
 }
 
 impl Plot {
-    fn new(mut map: Map, making: &mut Making) -> Result<Self, Mistake> {
-        let keys = things::index_objects(&mut map);
+    fn new(map: Map, making: &mut Making) -> Result<Self, Mistake> {
         let parts = casting::cast(&map, &making.judge);
         let active =
             map.layers.iter().zip(&parts).filter(|(_, parts)| parts.iter().any(Part::matters));
@@ -158,7 +156,13 @@ impl Plot {
                 && (layer.kind != LayerKind::Objects
                     || layer.objects.iter().any(|it| it.sprite.is_some()))
         };
-
+        let keys = map.layers.iter().enumerate().flat_map(|(number, layer)| {
+            layer
+                .objects
+                .iter()
+                .enumerate()
+                .map(move |(index, object)| (object.key.clone(), (number, index)))
+        });
         let (things, doors, starts, spawns, templates, ids) = Default::default();
         let mut plot = Self {
             terrain: Terrain::new(&map, gridded.unwrap_or_default())?,
@@ -167,7 +171,7 @@ impl Plot {
                 .iter()
                 .zip(&parts)
                 .any(|(layer, parts)| layer.art.visible && !parts.is_empty() && shows(layer)),
-            keys,
+            keys: keys.collect(),
             parts: Vec::new(),
             arcade_scale: 1.0,
             map,
@@ -189,16 +193,6 @@ impl Plot {
                 }
                 _ => plot.add_cells(layer, parts, making)?,
             }
-        }
-        let (place, opened) = (&plot.map.place, plot.terrain.open_shafts(&plot.map.place)?);
-        if opened > 0 {
-            making.report.say(
-                place,
-                format!(
-                    "{opened} solid cells of `{}` are opened to the ladders that pass through them",
-                    plot.map.name
-                ),
-            );
         }
         plot.terrain.merge();
         plot.starts.sort_by_key(|start| start.rank);
@@ -250,19 +244,21 @@ impl Plot {
     fn add_floor(&mut self) {
         let bounds = self.map.bounds;
         let area = Area::at(bounds.min.with_y(bounds.max.y), dvec2(bounds.size().x, self.map.unit));
-        self.things.push(self.fixture("platform", Spec::new(), area, Stuff::Solid));
+        let piece = Piece {
+            types: vec!["platform".into()],
+            spec: Spec::new(),
+            place: self.map.place.clone(),
+        };
+        self.things.push(Thing { piece: piece.unseen(), area, stuff: Stuff::Solid });
     }
 
-    /// Something unseen that the map did not ask for.
-    fn fixture(&self, block: &str, spec: Spec, area: Area, stuff: Stuff) -> Thing {
-        let piece = Piece { types: vec![block.into()], spec, place: self.map.place.clone() };
-        Thing { piece: piece.unseen(), area, stuff }
-    }
-
-    fn finish(self, character: Piece, hero: &Hero) -> Draft {
+    fn finish(self, edges: Vec<Piece>, character: Piece, hero: &Hero) -> Draft {
         let ruler = self.terrain.ruler;
         let (tiles, boxes) = self.terrain.finish();
-        let things = self.things.into_iter().map(|thing| ruler.place(thing.piece, thing.area));
+        let things = self.things.into_iter().map(|Thing { piece, area, .. }| Piece {
+            spec: ruler.place(piece.spec, area),
+            ..piece
+        });
         let place = self.map.place.clone();
         let spawns = self
             .spawns
@@ -270,7 +266,7 @@ impl Plot {
             .map(|(name, area)| (name.into(), vector(ruler.corner(*area)), place.clone()));
         Draft {
             name: self.map.name.clone(),
-            entities: things.chain(boxes).collect(),
+            entities: things.chain(boxes).chain(edges).collect(),
             spawns: spawns.collect(),
             tiles,
             character,

@@ -9,7 +9,7 @@ use super::Plot;
 use super::casting::{Part, says};
 use super::role::Role;
 use super::terrain::Stuff;
-use super::things::{Making, link_name, template};
+use super::things::{Making, template};
 use super::tiles::frame;
 use super::words::PLAYERS;
 use crate::draft::Piece;
@@ -32,10 +32,6 @@ const GROWING: [(&str, f64); 8] = [
 ];
 /// The highest step that it walks up, in units at the usual size: less than half a tile.
 const STEP: f64 = 0.375;
-/// Units from the left edge within which a start is looked for, before the whole map is.
-const FIRST_LOOK: f64 = 24.0;
-/// Named points beyond this many are taken to be something other than spawns.
-const NAMED_POINTS: usize = 256;
 /// How many places are tried before a map is taken to have nowhere to stand.
 const TRIES: usize = 400;
 
@@ -183,7 +179,7 @@ impl Plot {
             .or_else(|| self.standing_room(size))
             .or_else(|| self.free_near(Area::standing(self.map.bounds.center(), size)));
         let above = Area::standing(
-            self.map.bounds.center().with_y(self.map.bounds.min.y - size.y - self.map.unit),
+            self.map.bounds.center().with_y(self.map.bounds.min.y - self.map.unit),
             size,
         );
         self.spawns.push(("main".into(), main.unwrap_or(above)));
@@ -195,12 +191,10 @@ impl Plot {
             for part in parts {
                 let (object, role) = (&layer.objects[part.index], &part.verdict.role);
                 let bounds = object.outline.bounds();
-                let is_point = *role == Role::Decoration
-                    && bounds.size() == DVec2::ZERO
-                    && seen.len() < NAMED_POINTS;
+                let is_point = *role == Role::Decoration && bounds.size() == DVec2::ZERO;
                 let named =
                     self.ids.get(&object.key).filter(|_| is_point || *role == Role::Start).cloned();
-                let linked = is_linked(&object.key).then(|| link_name(&object.key));
+                let linked = is_linked(&object.key).then(|| format!("#{}", object.key));
                 for name in named.into_iter().chain(linked).filter(|name| seen.insert(folded(name)))
                 {
                     self.spawns.extend(
@@ -262,20 +256,11 @@ impl Plot {
 
     /// The leftmost ground with room to stand, and if possible to move.
     fn standing_room(&self, size: DVec2) -> Option<Area> {
-        let all = self.map.bounds.grown(dvec2(0.0, self.map.unit));
-        let left_end = Area::at(all.min, all.size().with_x(FIRST_LOOK * self.map.unit));
-        let inside = |place: &Area| place.min.y >= self.map.bounds.min.y;
-        self.standing_room_on(left_end, size)
-            .filter(inside)
-            .or_else(|| self.standing_room_on(all, size))
-    }
-
-    fn standing_room_on(&self, area: Area, size: DVec2) -> Option<Area> {
         let (bounds, unit) = (self.map.bounds, self.map.unit);
         let mut last_top = f64::NAN;
         let ground = self
             .terrain
-            .within(area)
+            .within(bounds.grown(dvec2(0.0, unit)))
             .filter(|(kind, _)| matches!(self.terrain.stuff(*kind), Stuff::Solid | Stuff::OneWay));
         let named =
             self.things.iter().filter(|thing| matches!(thing.stuff, Stuff::Solid | Stuff::OneWay));
