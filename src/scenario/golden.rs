@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::find::{is_near, stem};
 use super::miss::{Evidence, Mend, Miss};
 use super::play::Sight;
-use super::read::Reader;
+use super::reader::Reader;
 use crate::Failure;
 use crate::picture::{self, Backend, Photographer};
 

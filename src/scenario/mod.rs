@@ -11,6 +11,7 @@ mod harness;
 mod miss;
 mod play;
 mod read;
+mod reader;
 mod record;
 pub(crate) mod report;
 mod runner;

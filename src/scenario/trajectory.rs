@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::miss::{Evidence, Mend, Miss};
 use super::play::Sight;
-use super::read::Reader;
+use super::reader::Reader;
 use crate::inspect::{EntityState, Reading, pair_text};
 
 const POINTS_IN_A_LINE: usize = 4;

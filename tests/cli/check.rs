@@ -42,3 +42,11 @@ fn notes_are_shown() {
     folder.write("game.toml", "levels = ['other.toml']").write("other.toml", "");
     folder.gamma("check meadow.toml").exits(0).complains("stands alone");
 }
+
+#[test]
+fn with_no_path_a_games_folder_means_that_game() {
+    let folder = Folder::meadow();
+    folder.gamma("check").exits(0).prints("the built-in game");
+    folder.write("game.toml", "").gamma("run").exits(0).prints("Meadow, tick 0");
+    folder.write("game.toml", "nmae = 'Mine'").gamma("check").exits(2).complains("game.toml:1:1");
+}

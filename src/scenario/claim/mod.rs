@@ -1,5 +1,6 @@
 //! `[[expect]]`, `[[always]]` and `[[never]]`: what must be so, and when.
 
+mod compare;
 mod condition;
 mod judge;
 mod read;

@@ -5,7 +5,7 @@ use gamma_levels::{Entry, Mistake, Mistakes, Node};
 
 use super::{Claim, Condition, EventPattern, Mood, Subject, Wanted};
 use crate::inspect::{EntityField, Holds, WorldField};
-use crate::scenario::read::Reader;
+use crate::scenario::reader::Reader;
 
 const KEYS: [&str; 12] = [
     "tick",
