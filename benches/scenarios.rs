@@ -38,7 +38,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             start.elapsed()
         };
         let best = (0..5).map(time).min().unwrap_or_default();
-        println!("{SCENARIOS} scenarios of {TICKS} ticks, {cores}: {best:.0?}");
+        println!("{SCENARIOS} scenarios of {TICKS} ticks, {cores}: {best:.2?}");
     }
     Ok(())
 }

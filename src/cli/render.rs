@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use gamma_engine::World;
 use gamma_scene::Framing;
 use glam::UVec2;
 
@@ -46,49 +45,51 @@ impl Arguments {
             Some("gif") => Self::film,
             _ => return Err(format!("`{}` must end in .png or .gif", self.output.display()).into()),
         };
-        let session = self.session.open(app)?;
-        let photographer = Photographer::new(&session.loaded.looks, self.renderer)?;
-        output::write_file(&self.output, shoot(&self, session, photographer)?)?;
-        Ok(Status::Success)
+        let mut session = self.session.open(app)?;
+        let mut photographer = Photographer::new(&session.looks, self.renderer)?;
+        photographer.observe(&session.world);
+        output::write_file(&self.output, shoot(&self, &mut session, &mut photographer)?)?;
+        Ok(session.conclude())
     }
 
     fn still(
         &self,
-        mut session: Session,
-        mut photographer: Photographer,
+        session: &mut Session,
+        photographer: &mut Photographer,
     ) -> Result<Vec<u8>, Failure> {
-        let mut world = World::new(&session.loaded.game);
-        while let Some(inputs) = session.next_inputs(&world) {
-            photographer.observe(&world);
-            world.step(inputs);
+        while session.step() {
+            photographer.observe(&session.world);
         }
-        Ok(picture::png(&photographer.take(&world, self.framing(), self.size)?))
+        Ok(picture::png(&photographer.take(&session.world, self.framing(), self.size)?))
     }
 
     fn film(
         &self,
-        mut session: Session,
-        mut photographer: Photographer,
+        session: &mut Session,
+        photographer: &mut Photographer,
     ) -> Result<Vec<u8>, Failure> {
         if session.ticks > LONGEST_FILM {
             return Err(
                 format!("a film's limit is {LONGEST_FILM} ticks; cut it with --ticks").into()
             );
         }
-        let (mut world, mut film) = (World::new(&session.loaded.game), Film::default());
-        let mut size = self.size.or(picture::small_size(self.framing()));
+        let (mut film, mut size) =
+            (Film::default(), self.size.or(picture::small_size(self.framing())));
         loop {
-            photographer.observe(&world);
+            let tick = session.world.tick();
             // Counted from the end, so that the last frame is the last tick.
-            if (session.ticks - world.tick()).is_multiple_of(TICKS_PER_FRAME) {
-                let picture = photographer.take(&world, self.framing(), size)?;
+            if (session.ticks - tick).is_multiple_of(TICKS_PER_FRAME) {
+                let picture = photographer.take(&session.world, self.framing(), size)?;
                 size = Some(picture.size());
-                film.add(world.tick(), picture);
+                film.add(tick, picture);
             }
-            let Some(inputs) = session.next_inputs(&world) else { break };
-            world.step(inputs);
+            if !session.step() {
+                return film
+                    .finish(tick + TICKS_PER_FRAME)
+                    .map_err(|error| error.to_string().into());
+            }
+            photographer.observe(&session.world);
         }
-        film.finish(session.ticks + TICKS_PER_FRAME).map_err(|error| error.to_string().into())
     }
 
     fn framing(&self) -> Framing {

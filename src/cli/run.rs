@@ -28,43 +28,22 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn execute(self, app: &App) -> Result<Status, Failure> {
         let mut session = self.session.open(app)?;
+        session.sync_test = self.sync_test.then(|| SyncTest::new(&session.world));
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        let mut status = Status::Success;
-        let written = self.play(&mut session, &mut out, &mut status);
-        output::printed(written.and_then(|()| out.flush()))?;
-        Ok(status)
+        output::printed(self.play(&mut session, &mut out).and_then(|()| out.flush()))?;
+        Ok(session.conclude())
     }
 
-    fn play(
-        &self,
-        session: &mut Session,
-        out: &mut impl Write,
-        status: &mut Status,
-    ) -> io::Result<()> {
-        let mut world = World::new(&session.loaded.game);
-        let mut sync_test = self.sync_test.then(|| SyncTest::new(&world));
-        while let Some(inputs) = session.next_inputs(&world) {
-            match &mut sync_test {
-                None => world.step(inputs),
-                Some(test) => {
-                    if let Err(difference) = test.step(&mut world, inputs) {
-                        output::remark(format_args!(
-                            "error: {difference}\nhelp: {}",
-                            SyncTest::ADVICE
-                        ));
-                        *status = Status::Failed;
-                        return Ok(());
-                    }
-                }
-            }
+    fn play(&self, session: &mut Session, out: &mut impl Write) -> io::Result<()> {
+        while session.step() {
             if self.trace {
-                write_json(&world, out)?;
+                write_json(&session.world, out)?;
             }
         }
-        match (self.trace, self.json) {
-            (true, _) => Ok(()),
-            (_, true) => write_json(&world, out),
-            _ => self.summarise(&world, out),
+        match self.json {
+            _ if self.trace || session.difference.is_some() => Ok(()),
+            true => write_json(&session.world, out),
+            false => self.summarise(&session.world, out),
         }
     }
 

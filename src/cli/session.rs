@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use gamma_engine::{Input, World};
-use gamma_levels::{Loaded, Tape};
+use gamma_engine::World;
+use gamma_levels::Tape;
+use gamma_scene::Looks;
 
-use super::read_tape;
+use super::{Status, read_tape};
+use crate::inspect::SyncTest;
 use crate::random_input::RandomInput;
 use crate::scenario::MAX_TICKS;
-use crate::{App, Failure};
+use crate::{App, Failure, output};
 
 /// How long random input is played unless told.
 const RANDOM_TICKS: u64 = 600;
@@ -29,11 +31,17 @@ pub(super) struct Arguments {
     ticks: Option<u64>,
 }
 
+/// A game being played from its inputs.
 pub(super) struct Session {
-    pub(super) loaded: Loaded,
+    pub(super) world: World,
+    pub(super) looks: Looks,
+    /// How many to play.
     pub(super) ticks: u64,
     tape: Tape,
     random: Option<RandomInput>,
+    pub(super) sync_test: Option<SyncTest>,
+    /// What ended the sync test.
+    pub(super) difference: Option<String>,
 }
 
 impl Arguments {
@@ -50,16 +58,33 @@ impl Arguments {
         let random = self.random.map(|seed| RandomInput::new(&loaded.game, seed));
         let ticks =
             self.ticks.unwrap_or(if random.is_some() { RANDOM_TICKS } else { tape.ticks() });
-        Ok(Session { loaded, ticks, tape, random })
+        let (world, looks) = (World::new(&loaded.game), loaded.looks);
+        Ok(Session { world, looks, ticks, tape, random, sync_test: None, difference: None })
     }
 }
 
 impl Session {
-    /// The inputs for the world's next step, until it has taken them all. Ask once for each step.
-    pub(super) fn next_inputs(&mut self, world: &World) -> Option<&[Input]> {
-        (world.tick() < self.ticks).then(|| match &mut self.random {
+    /// Plays a tick. It gives `false` once there are no more, or if the sync test fails.
+    pub(super) fn step(&mut self) -> bool {
+        if self.world.tick() >= self.ticks {
+            return false;
+        }
+        let inputs = match &mut self.random {
             Some(random) => random.next(),
-            None => self.tape.after(world.tick()),
-        })
+            None => self.tape.after(self.world.tick()),
+        };
+        match &mut self.sync_test {
+            Some(test) => self.difference = test.step(&mut self.world, inputs).err(),
+            None => self.world.step(inputs),
+        }
+        self.difference.is_none()
+    }
+
+    /// Reports what went wrong in play.
+    pub(super) fn conclude(self) -> Status {
+        let mut errors: Vec<_> = self.world.chip_errors().iter().map(ToString::to_string).collect();
+        errors.extend(self.difference.map(|it| format!("{it}\nhelp: {}", SyncTest::ADVICE)));
+        errors.iter().for_each(|error| output::remark(format_args!("error: {error}")));
+        if errors.is_empty() { Status::Success } else { Status::Failed }
     }
 }

@@ -72,8 +72,10 @@ pub(crate) struct Field<Read> {
     pub(crate) read: Read,
 }
 
-pub(crate) type EntityField = Field<fn(&EntityState) -> Reading>;
-pub(crate) type WorldField = Field<fn(&World) -> Reading>;
+pub(crate) type ReadEntity = fn(&EntityState) -> Reading;
+pub(crate) type ReadWorld = fn(&World) -> Reading;
+pub(crate) type EntityField = Field<ReadEntity>;
+pub(crate) type WorldField = Field<ReadWorld>;
 
 macro_rules! field {
     ($name:literal, $holds:ident, |$it:ident| $value:expr) => {

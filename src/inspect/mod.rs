@@ -6,8 +6,8 @@ mod json;
 mod sync;
 
 pub(crate) use field::{
-    EntityField, EntityState, Field, Holds, Reading, WorldField, describe, hash_text, name_of,
-    pair_text,
+    EntityField, EntityState, Field, Holds, ReadEntity, ReadWorld, Reading, WorldField, describe,
+    hash_text, name_of, pair_text,
 };
 pub(crate) use json::write_json;
 pub(crate) use sync::SyncTest;

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use gamma_engine::{Entity, Game, Input, World};
+use gamma_engine::{Entity, EventKind, Game, Input, World};
 
 use super::claim::Judge;
 use super::golden::Studio;
@@ -16,7 +16,7 @@ use crate::inspect::{EntityState, SyncTest};
 /// A world just after a tick, as the scenario's expectations see it.
 pub(super) struct Sight<'a> {
     pub(super) world: &'a World,
-    /// The world a tick earlier, which knows the entities of an event that have since gone.
+    /// An earlier world, which knows the entities of an event that have since gone.
     before: Option<&'a World>,
     pub(super) lens: Lens,
     pub(super) is_last: bool,
@@ -61,6 +61,10 @@ impl Scenario {
     }
 }
 
+fn has_newcomers(world: &World) -> bool {
+    world.events().iter().any(|it| matches!(it.kind, EventKind::Spawned | EventKind::Arrived))
+}
+
 fn in_variant(mut miss: Miss, variant: Variant) -> Miss {
     miss.mistake.message = format!("{variant}, {}", miss.mistake.message);
     Miss { variant: Some(variant), mend: None, ..miss }
@@ -92,6 +96,8 @@ impl Run {
                 format!("the game panicked: {}", panic_text(&*panic)),
             )),
         }
+        let errors = world.chip_errors().iter();
+        misses.extend(errors.map(|error| Miss::at(error.tick, &self.place, &error.fault)));
         for solvable in self.solvables.iter().filter(|_| variant.is_none()) {
             misses.extend(solvable.miss(&game)?);
         }
@@ -106,6 +112,7 @@ impl Run {
             Studio::new(if is_variant { &[] } else { &self.goldens }, &self.level.loaded.looks)?;
         let mut sync_test = self.sync_test.as_ref().map(|place| (SyncTest::new(world), place));
         let (mut before, mut inputs) = (judge.follows_events().then(|| world.clone()), Vec::new());
+        let reads_states = judge.reads_states_at_events();
         loop {
             let sight =
                 Sight { world, before: before.as_ref(), lens, is_last: world.tick() >= self.ticks };
@@ -117,7 +124,9 @@ impl Run {
             if sight.is_last {
                 return Ok(());
             }
-            before.iter_mut().for_each(|before| before.clone_from(world));
+            if let Some(before) = before.as_mut().filter(|_| reads_states || has_newcomers(world)) {
+                before.clone_from(world);
+            }
             self.inputs_for(world, lens, &mut inputs);
             match &mut sync_test {
                 None => world.step(&inputs),

@@ -156,6 +156,7 @@ fn events_are_followed_through_a_door() {
             "expect = [{ event = 'door', other = 'exit' }, { level = 'cave', ground = 'rock' }]",
         )
         .exits(0);
+    folder.scenario("expect = [{ event = 'door', score = 1, left = { above = 12 } }]").exits(0);
     folder.scenario("start = 'cave'\nalways = [{ level = 'cave' }]").exits(0);
     folder.scenario("always = [{ entity = 'ledge', left = 8 }]").exits(0);
     folder

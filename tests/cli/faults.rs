@@ -148,3 +148,20 @@ fn each_variant_catches_a_rule_that_depends_on_it() {
     check("shifted", |me| me.bounds().bottom < -30_000);
     check("reordered", |me| me.world().entities().last().unwrap().id() != "crate");
 }
+
+#[test]
+fn an_error_in_a_chip_fails_a_run_and_a_scenario() {
+    let chip = || {
+        gamma::chips::Until::new(|cx| {
+            cx.fail("the cue was missed");
+            true
+        })
+    };
+    let folder = Folder::new();
+    folder.write("a.test.toml", "ticks = 5\nexpect.alive = true");
+    for arguments in [["run", "--ticks=5"], ["test", folder.path("").to_str().unwrap()]] {
+        let app = || App::from(level(|spec| spec));
+        assert_eq!(gamma::main_with(app(), arguments), ExitCode::SUCCESS);
+        assert_eq!(gamma::main_with(app().chip(chip()), arguments), ExitCode::from(1));
+    }
+}

@@ -65,13 +65,7 @@ fn no_scenario_makes_the_runner_panic() {
             .split_once("panicked")
             .map(|(_, rest)| rest.lines().take(2).collect::<String>());
         assert_eq!((panic, ran.status), (None, 2), "in batch {seed}");
-        assert!(
-            ["passed", "blessed", "failed"].iter().all(|word| ran
-                .out
-                .lines()
-                .last()
-                .unwrap()
-                .contains(word))
-        );
+        // Some must get past the reader, or only that would be tried.
+        ran.prints("FAILED");
     }
 }

@@ -54,6 +54,15 @@ impl<'a> Judge<'a> {
         self.open.iter().any(|case| case.claim.event.is_some())
     }
 
+    /// Whether that must be of the very tick before, and not merely have the same entities.
+    pub(in crate::scenario) fn reads_states_at_events(&self) -> bool {
+        let reads = |claim: &Claim| {
+            claim.of_entity.len() + claim.tags.len() > 0
+                || matches!(claim.subject, Some(Subject::Tagged(_)))
+        };
+        self.open.iter().any(|case| case.claim.event.is_some() && reads(case.claim))
+    }
+
     pub(in crate::scenario) fn see(&mut self, sight: &Sight, misses: &mut Vec<Miss>) {
         while let Some(case) = self.waiting.pop_if(|case| case.from <= sight.tick()) {
             self.open.push(case);

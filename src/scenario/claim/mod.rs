@@ -7,13 +7,13 @@ mod read;
 
 use std::fmt;
 
-use gamma_engine::{EntityRef, Name, World, same_name};
+use gamma_engine::{EntityRef, Name, same_name};
 use gamma_levels::Place;
 
 use self::condition::{Condition, Wanted};
 pub(super) use self::judge::Judge;
 use super::bless::Edit;
-use crate::inspect::{EntityState, Reading, name_of};
+use crate::inspect::{ReadEntity, ReadWorld, Reading, name_of};
 
 /// How often, within its ticks, a claim must hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,8 +43,8 @@ pub(super) struct Claim {
     event: Option<EventPattern>,
     /// How many entities meet the conditions, or how often the event happens.
     count: Option<(Wanted, Place)>,
-    of_world: Vec<Condition<fn(&World) -> Reading>>,
-    of_entity: Vec<Condition<fn(&EntityState) -> Reading>>,
+    of_world: Vec<Condition<ReadWorld>>,
+    of_entity: Vec<Condition<ReadEntity>>,
     /// Each with whether it must be there.
     tags: Vec<(Name, bool, Place)>,
 }
