@@ -13,6 +13,11 @@ fn each_answer_of_the_solver_has_its_status() {
         .complains("did you mean `coin`")
         .complains("a.test.toml:3");
     folder.scenario("solvable.seconds = 0").exits(3).prints("1 undecided");
+
+    folder.edit("meadow.toml", "bottom = 3.75", "bottom = 30");
+    folder.scenario("solvable = true").exits(1).prints("unreachable").prints("nearest approach");
+    assert!(folder.path("a.paths.failed.png").exists());
+    folder.scenario("solvable = { to = 'exit', reachable = false }").exits(0);
 }
 
 #[test]
@@ -40,4 +45,18 @@ fn blessing_solves_a_tape_again_after_retuning() {
         assert!(blessed.contains("# The way out.") && blessed.contains("finished = true"));
     }
     folder.gamma("test").exits(0);
+}
+
+#[test]
+fn a_level_that_cannot_be_finished_is_not_blessed() {
+    let folder = Folder::meadow();
+    folder
+        .edit("meadow.toml", "bottom = 3.75", "bottom = 30")
+        .scenario("expect.finished = true")
+        .exits(1);
+    folder.gamma("test --bless").exits(1).prints("not blessed: the solver found no way");
+    assert!(
+        folder.read("a.test.toml").ends_with("finished = true")
+            && folder.read("door.tape") == TO_THE_DOOR
+    );
 }
