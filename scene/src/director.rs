@@ -53,6 +53,10 @@ impl Director {
         if same_cast && self.seen == Some(now) {
             return;
         }
+        if self.game.is_none() && world.tick() < self.tick() {
+            // A reloaded game counts its ticks anew, and would run into the old one's effects.
+            (self.show, self.readout) = (Show::new(), Readout::default());
+        }
         if !same_cast {
             (self.cast, self.game) =
                 (Cast::new(world, &stage.wardrobe), Some(world.game().clone()));

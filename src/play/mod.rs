@@ -51,7 +51,9 @@ pub(crate) fn play(app: &App, options: &Options, backend: Backend) -> Result<(),
         if app.on_disk(options.path).is_some() {
             scope.spawn(move || {
                 while playing.recv_timeout(POLL_PERIOD) == Err(mpsc::RecvTimeoutError::Timeout) {
-                    watcher.poll().map(|edition| sender.send(edition));
+                    if let Some(edition) = watcher.poll() {
+                        sender.send(edition).expect("the receiver outlives this thread");
+                    }
                 }
             });
         }

@@ -34,6 +34,18 @@ fn a_saved_level_is_played_from_where_the_character_was() {
 }
 
 #[test]
+fn the_opening_fade_does_not_hide_a_change() {
+    let level = |color| format!("{FIELD}color = '{color}'\n[effects.arrived.fade]\nseconds = 1");
+    let folder = Folder::with(&[("field.toml", &level("#f0f0f0"))]);
+    let mut player = folder.play("field.toml");
+    player.ticks(10);
+    assert!(!shows(&mut player, Color::rgb(0xf0, 0xf0, 0xf0)));
+    player.ticks(90);
+    folder.write("field.toml", level("#e0e0e0"));
+    assert!(player.notice_changes() && shows(&mut player, Color::rgb(0xe0, 0xe0, 0xe0)));
+}
+
+#[test]
 fn a_mistake_is_shown_while_the_last_good_level_plays_on() {
     let folder = Folder::field();
     let mut player = folder.play("field.toml");
