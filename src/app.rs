@@ -8,7 +8,7 @@ use gamma_engine::{Block, Blocks, Game, Level, Problems};
 use gamma_levels::{Bundle, Disk, Files, Loaded, Settings};
 use gamma_scene::Looks;
 
-use crate::Failure;
+use crate::{Failure, attachment};
 
 /// A game as [`main`](crate::main) takes it. Commands that are given no path use its own levels.
 ///
@@ -31,7 +31,8 @@ pub struct App {
 #[derive(Clone)]
 enum Home {
     Disk(PathBuf),
-    BuiltIn(Arc<Bundle>),
+    /// With the path to open in it.
+    BuiltIn(Arc<Bundle>, PathBuf),
     Made(Result<Game, Problems>),
 }
 
@@ -54,7 +55,13 @@ impl App {
 
     /// The game whose files are built into the program, with its `game.toml` at the top.
     pub fn built_in(files: Bundle) -> Self {
-        Self { home: Home::BuiltIn(Arc::new(files)), ..Self::default() }
+        Self { home: Home::BuiltIn(Arc::new(files), PathBuf::new()), ..Self::default() }
+    }
+
+    /// If this program was made by `gamma pack`, the game attached to it becomes its own.
+    pub(crate) fn unpacked(self) -> Result<Self, Failure> {
+        let attached = attachment::read()?.map(|(files, path)| Home::BuiltIn(files.into(), path));
+        Ok(Self { home: attached.unwrap_or(self.home), ..self })
     }
 
     /// Lets level files name a block of your own as a `type`.
@@ -98,7 +105,7 @@ impl App {
     /// The files from which `path` is opened.
     pub(crate) fn files(&self, path: Option<&Path>) -> Files<'_> {
         match (path, &self.home) {
-            (None, Home::BuiltIn(bundle)) => Files::new(&**bundle),
+            (None, Home::BuiltIn(bundle, _)) => Files::new(&**bundle),
             _ => Files::new(&Disk),
         }
     }
@@ -106,6 +113,14 @@ impl App {
     /// Where on the disk `path` leads; `None` for a game that is part of the program.
     pub(crate) fn on_disk<'a>(&'a self, path: Option<&'a Path>) -> Option<&'a Path> {
         path.or(if let Home::Disk(path) = &self.home { Some(path) } else { None })
+    }
+
+    /// Where `path` leads among its [`files`](Self::files).
+    pub(crate) fn within_files<'a>(&'a self, path: Option<&'a Path>) -> &'a Path {
+        path.unwrap_or(match &self.home {
+            Home::Disk(own) | Home::BuiltIn(_, own) => own,
+            Home::Made(_) => Path::new(""),
+        })
     }
 
     /// As [`open`](Self::open), leaving in `files` a record of what was read.
@@ -116,10 +131,7 @@ impl App {
     ) -> Result<Loaded, Failure> {
         let loaded = match (path, &self.home) {
             (None, Home::Made(game)) => self.dress(game.clone()?),
-            _ => {
-                let path = self.on_disk(path).unwrap_or(Path::new(""));
-                gamma_levels::load(files, path, &self.blocks)?
-            }
+            _ => gamma_levels::load(files, self.within_files(path), &self.blocks)?,
         };
         Ok(self.set_up(loaded))
     }

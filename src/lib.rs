@@ -18,6 +18,7 @@
 //! An [`App`] adds blocks of your own, and says where level files are.
 
 mod app;
+mod attachment;
 mod cli;
 mod failure;
 mod inspect;

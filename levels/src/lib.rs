@@ -33,7 +33,7 @@ mod settings;
 mod tape;
 
 pub use document::{Document, Entry, Kind, Node};
-pub use files::{Bundle, Disk, Files, ReadError, Source, TextFile, resolve};
+pub use files::{Bundle, Disk, Files, ReadError, Source, TextFile, resolve, tidy};
 pub use flow::Flow;
 pub use key::Key;
 pub use load::{Loaded, check_version, is_game_file, load, load_inline};

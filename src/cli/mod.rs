@@ -1,9 +1,12 @@
 //! The command line. Each command is a file with its `Arguments`, whose `execute` does the work.
 
 mod check;
+mod new;
+mod pack;
 mod play;
 mod render;
 mod run;
+mod schema;
 mod session;
 mod solve;
 mod test;
@@ -22,7 +25,7 @@ use crate::{App, Failure, output};
 /// A 2D platformer engine in which a level is a data file, and a level can be tested.
 ///
 /// With no command, it plays. PATH is a level, a Tiled or LDtk file, or a game's folder; without
-/// it, a command uses the program's own game.
+/// it, a command uses the program's own game, which for `gamma` is any in the current folder.
 #[derive(Parser)]
 #[command(
     name = "gamma",
@@ -42,6 +45,9 @@ enum Command {
     Check(check::Arguments),
     Test(test::Arguments),
     Solve(solve::Arguments),
+    New(new::Arguments),
+    Schema(schema::Arguments),
+    Pack(pack::Arguments),
 }
 
 impl Command {
@@ -53,6 +59,9 @@ impl Command {
             Self::Check(arguments) => arguments.execute(app),
             Self::Test(arguments) => arguments.execute(app),
             Self::Solve(arguments) => arguments.execute(app),
+            Self::New(arguments) => arguments.execute(),
+            Self::Schema(arguments) => arguments.execute(app),
+            Self::Pack(arguments) => arguments.execute(app),
         }
     }
 }
@@ -97,15 +106,17 @@ pub fn main_with(
     if words.len() == 1 {
         words.push("play".into());
     }
-    execute(&game.into(), words).into()
+    execute(game.into(), words).into()
 }
 
-fn execute(app: &App, words: Vec<OsString>) -> Status {
+fn execute(app: App, words: Vec<OsString>) -> Status {
     match CommandLine::try_parse_from(words) {
-        Ok(line) => line.command.execute(app).unwrap_or_else(|failure| {
-            output::complain(&failure);
-            Status::BadInput
-        }),
+        Ok(line) => {
+            app.unpacked().and_then(|app| line.command.execute(&app)).unwrap_or_else(|failure| {
+                output::complain(&failure);
+                Status::BadInput
+            })
+        }
         // Help and the version come this way too.
         Err(answer) => match output::printed(answer.print()) {
             Ok(()) if !answer.use_stderr() => Status::Success,

@@ -99,16 +99,22 @@ impl Folder {
     }
 
     pub(crate) fn gamma(&self, arguments: &str) -> Ran {
-        let output = self.command(arguments).output().unwrap();
-        let [out, err] =
-            [output.stdout, output.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());
-        Ran { status: output.status.code().unwrap(), out, err }
+        Ran::from(&mut self.command(arguments))
     }
 
     /// Runs `a.test.toml`, which plays `door.tape` in the meadow and then says `body`.
     pub(crate) fn scenario(&self, body: &str) -> Ran {
         self.write("a.test.toml", format!("level = 'meadow.toml'\ntape = 'door.tape'\n{body}"));
         self.gamma("test a.test.toml")
+    }
+}
+
+impl From<&mut Command> for Ran {
+    fn from(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [out, err] =
+            [output.stdout, output.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());
+        Self { status: output.status.code().unwrap(), out, err }
     }
 }
 

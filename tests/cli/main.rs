@@ -7,6 +7,8 @@ mod examples;
 mod faults;
 mod folder;
 mod mutants;
+mod new;
+mod pack;
 mod render;
 mod run;
 mod solvable;

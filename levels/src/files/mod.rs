@@ -163,7 +163,7 @@ pub fn resolve(file: &Path, written: &str) -> PathBuf {
 }
 
 /// Removes `.`, and `..` where it can, so that one file has one path. The current folder is "".
-pub(crate) fn tidy(path: &Path) -> PathBuf {
+pub fn tidy(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for part in path.components() {
         match part {

@@ -1,0 +1,194 @@
+//! `gamma new`. The files that it writes are in `starter/`, which is itself a game.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use gamma_engine::Blocks;
+use gamma_levels::{Disk, Source};
+
+use super::Status;
+use crate::{Failure, output};
+
+/// Starts a game, with two levels and their tests
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A new or empty folder, whose name the game takes
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Makes it a Cargo project, with a block of its own
+    #[arg(long)]
+    rust: bool,
+}
+
+/// Contents by path.
+type Project = BTreeMap<&'static str, Vec<u8>>;
+
+/// The text of a file in `starter/`.
+macro_rules! text {
+    ($path:literal) => {
+        include_str!(concat!("../../starter/", $path))
+    };
+}
+
+/// Files that are copied as they are, from a folder in `starter/`.
+macro_rules! copies {
+    ($folder:literal: $($path:literal),+) => {
+        [$(($path, include_bytes!(concat!("../../starter/", $folder, $path)).to_vec())),+]
+    };
+}
+
+impl Arguments {
+    pub(super) fn execute(self) -> Result<Status, Failure> {
+        let (folder, full_path) = (&self.folder, Disk.full_path(&self.folder));
+        refuse_if_used(folder)?;
+        let name = full_path.file_name().unwrap_or("game".as_ref()).to_string_lossy();
+        let (mut project, mut program) = (data_project(&name), "gamma");
+        let mut summary = format!("made a game in `{}`", folder.display());
+        if self.rust {
+            let checkout = Path::new(env!("CARGO_MANIFEST_DIR"));
+            let (source, in_words) = dependency(checkout);
+            add_rust(&mut project, &name, &source);
+            summary += &format!("\nit depends on {in_words}");
+            program = "cargo run --";
+        }
+        write_all(folder, &project)?;
+        output::print(format_args!(
+            "{summary}\n\nIn that folder:\n  \
+             {program} play    plays it, and shows each file as you save it\n  \
+             {program} test    runs its tests\n  \
+             {program} pack    makes one program to give to players"
+        ))?;
+        Ok(Status::Success)
+    }
+}
+
+/// A fresh repository counts as empty.
+fn refuse_if_used(folder: &Path) -> Result<(), Failure> {
+    let is_used = match fs::read_dir(folder) {
+        Ok(mut entries) => entries.any(|entry| !entry.is_ok_and(|it| it.file_name() == ".git")),
+        Err(_) => folder.symlink_metadata().is_ok(),
+    };
+    if is_used {
+        let folder = folder.display();
+        return Err(format!("`{folder}` already exists, and is not an empty folder").into());
+    }
+    Ok(())
+}
+
+fn data_project(name: &str) -> Project {
+    let mut project = Project::from(copies!("":
+        "art/clouds.png", "art/hills.png", "art/mountains.png",
+        "levels/cave.toml", "levels/meadow.toml",
+        "sounds/coin.wav", "sounds/jump.wav",
+        "tests/coins.test.toml", "tests/finishable.test.toml"
+    ));
+    project.extend([
+        ("game.toml", game_file(name).into()),
+        ("gamma.schema.json", gamma_levels::schema(&Blocks::new()).into()),
+        (".gitignore", text!("gitignore").into()),
+        workflow(text!("steps.yml")),
+    ]);
+    project
+}
+
+fn add_rust(project: &mut Project, name: &str, source: &str) {
+    let manifest = text!("rust/Cargo.toml.in")
+        .replace("{name}", &package_name(name))
+        .replace("{source}", source);
+    project.extend(copies!("rust/":
+        "src/lib.rs", "src/main.rs", "tests/scenarios.rs", "tests/updraft.test.toml"
+    ));
+    let game = game_file(name).replace(r#""spring", height = 0.5"#, r#""updraft", height = 5"#);
+    project.extend([
+        ("Cargo.toml", manifest.into()),
+        ("game.toml", game.into()),
+        workflow(text!("rust/steps.yml")),
+    ]);
+}
+
+fn game_file(name: &str) -> String {
+    text!("game.toml").replace("\"My game\"", &quoted(name))
+}
+
+fn workflow(steps: &str) -> (&'static str, Vec<u8>) {
+    (".github/workflows/test.yml", [text!("workflow.yml"), steps].concat().into())
+}
+
+/// Where Cargo is to find Gamma: as a field of the dependency, and in words.
+fn dependency(checkout: &Path) -> (String, String) {
+    match checkout.to_str().filter(|_| checkout.join("Cargo.toml").is_file()) {
+        Some(path) => (
+            format!("path = {}", quoted(path)),
+            format!("the source that this program was built from, in `{path}`"),
+        ),
+        None => (
+            format!("version = {}", quoted(env!("CARGO_PKG_VERSION"))),
+            "Gamma by version, since the source that this program was built from is gone; \
+             until Gamma is published, give Cargo.toml the `path` of a copy"
+                .into(),
+        ),
+    }
+}
+
+/// The nearest name that Cargo takes for a package and its program.
+fn package_name(name: &str) -> String {
+    const TAKEN: [&str; 5] = ["build", "deps", "examples", "incremental", "gamma-platformer"];
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let name = words.collect::<Vec<_>>().join("-").to_lowercase();
+    if name.starts_with(char::is_alphabetic) && !TAKEN.contains(&&*name) {
+        return name;
+    }
+    format!("game-{name}").trim_end_matches('-').into()
+}
+
+fn quoted(text: &str) -> String {
+    toml::Value::from(text).to_string()
+}
+
+/// Writes every file, or else takes away all that it made.
+fn write_all(folder: &Path, project: &Project) -> Result<(), Failure> {
+    let mut made = Vec::new();
+    let written = project.iter().try_for_each(|(name, bytes)| {
+        let path = folder.join(name);
+        create(&path, bytes, &mut made).map_err(|error| Failure::Write { path, error })
+    });
+    if written.is_err() {
+        for path in made.iter().rev() {
+            // The first failure is the one to report.
+            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path));
+        }
+    }
+    written
+}
+
+/// Writes a file where there is none, and adds it and any new folders above it to `made`.
+fn create(path: &Path, bytes: &[u8], made: &mut Vec<PathBuf>) -> io::Result<()> {
+    let folders: Vec<_> = path.ancestors().skip(1).collect();
+    for folder in folders.into_iter().rev().filter(|it| *it != "" && !it.is_dir()) {
+        fs::create_dir(folder)?;
+        made.push(folder.into());
+    }
+    let mut file = File::create_new(path)?;
+    made.push(path.into());
+    file.write_all(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_name_makes_a_package_name() {
+        let names = ["Zoë's Big Day", "2048", "build", "日本"].map(package_name);
+        assert_eq!(names, ["zo-s-big-day", "game-2048", "game-build", "game"]);
+    }
+
+    #[test]
+    fn without_the_checkout_the_dependency_is_a_version() {
+        let (source, in_words) = dependency(tempfile::tempdir().unwrap().path());
+        assert_eq!(source, concat!("version = \"", env!("CARGO_PKG_VERSION"), "\""));
+        assert!(in_words.contains("by version"));
+    }
+}

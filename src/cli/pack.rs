@@ -1,0 +1,125 @@
+//! `gamma pack`.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Component, Path, PathBuf};
+
+use gamma_levels::{Disk, Files, Source, tidy};
+
+use super::Status;
+use crate::attachment::Attachment;
+use crate::scenario::portable;
+use crate::{App, Failure, output};
+
+/// Makes one executable that a player can run: this program, with a game attached
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A game's folder, or a level
+    path: Option<PathBuf>,
+    /// The program to write [default: dist/NAME, after the game's folder]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub(super) fn execute(self, app: &App) -> Result<Status, Failure> {
+        let path = self.path.as_deref();
+        let mut files = app.files(path);
+        gamma_sound::check(&app.open_with(&mut files, path)?.settings).into_result(())?;
+
+        let start = tidy(app.within_files(path));
+        let folder = GameFolder::of(&start, files.source());
+        let output = self.output.unwrap_or_else(|| folder.default_output());
+        let mut packed = Vec::new();
+        for file in files.read() {
+            if app.on_disk(path).is_some() && Disk.full_path(file) == Disk.full_path(&output) {
+                return Err(format!("`{}` is one of the game's files", output.display()).into());
+            }
+            packed.push((folder.packed_path(file)?, Files::new(files.source()).bytes(file)?));
+        }
+        let attachment = Attachment {
+            start: &folder.name_of(&start).unwrap_or_default(),
+            files: packed.iter().map(|(path, bytes)| (&**path, &**bytes)).collect(),
+        };
+        rehearse(app, &attachment)?;
+        let program = attachment.program()?;
+        output::write_file(&output, &program)?;
+        #[cfg(unix)]
+        make_executable(&output).map_err(|error| Failure::Write { path: output.clone(), error })?;
+
+        if !cfg!(feature = "window") {
+            output::remark(
+                "note: this program was built without `window`, so the copy cannot play",
+            );
+        }
+        files.read().try_for_each(|file| output::print(format_args!("  {}", file.display())))?;
+        let megabytes = program.len() as f64 / 1e6;
+        output::print(format_args!("packed `{}` ({megabytes:.1} MB)", output.display()))?;
+        Ok(Status::Success)
+    }
+}
+
+/// The folder outside which nothing is packed.
+struct GameFolder<'a> {
+    source: &'a dyn Source,
+    given: &'a Path,
+    /// With symbolic links followed.
+    real: PathBuf,
+}
+
+impl<'a> GameFolder<'a> {
+    fn of(start: &'a Path, source: &'a dyn Source) -> Self {
+        let given = start.parent().filter(|_| !source.is_folder(start)).unwrap_or(start);
+        Self { source, given, real: source.full_path(&Path::new(".").join(given)) }
+    }
+
+    fn default_output(&self) -> PathBuf {
+        let name = self.real.file_name().unwrap_or("game".as_ref());
+        Path::new("dist").join(format!("{}{EXE_SUFFIX}", name.display()))
+    }
+
+    /// A path from just above the folder, whose name a game with no `name` takes. `None` is outside.
+    fn name_of(&self, path: &Path) -> Option<String> {
+        let within = path.strip_prefix(self.given).ok()?;
+        let descends = within.components().all(|part| matches!(part, Component::Normal(_)));
+        let folder = Path::new(self.real.file_name().unwrap_or_default());
+        descends.then(|| portable(&folder.join(within)))
+    }
+
+    fn packed_path(&self, file: &Path) -> Result<String, String> {
+        let real = self.source.full_path(file);
+        let fault = match self.name_of(file) {
+            Some(name) if real.starts_with(&self.real) => return Ok(name),
+            Some(_) => format!("is a link to `{}`, outside", real.display()),
+            None => "is named by a path that leaves".into(),
+        };
+        Err(format!(
+            "cannot pack `{}`, which {fault} the game's folder, `{}`\n\
+             help: keep a copy in that folder and name it by a relative path, or pack a folder that holds both",
+            file.display(),
+            self.real.display()
+        ))
+    }
+}
+
+/// Opens the game as the packed program will, with no disk to fall back on.
+fn rehearse(app: &App, attachment: &Attachment) -> Result<(), String> {
+    if attachment.files.is_empty() {
+        return Ok(());
+    }
+    let (bundle, start) = (attachment.bundle(), Path::new(attachment.start));
+    app.open_with(&mut Files::new(&bundle), Some(start)).map(drop).map_err(|failure| {
+        format!("the game would not open on another machine; is a path absolute?\n\n{failure}")
+    })
+}
+
+/// Lets whoever may read a file run it.
+#[cfg(unix)]
+fn make_executable(path: &Path) -> std::io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Ok(());
+    }
+    let mode = metadata.permissions().mode();
+    std::fs::set_permissions(path, PermissionsExt::from_mode(mode | (mode & 0o444) >> 2))
+}

@@ -1,0 +1,25 @@
+//! `gamma schema`.
+
+use std::path::PathBuf;
+
+use super::Status;
+use crate::{App, Failure, output};
+
+/// Prints a JSON Schema of level files and game.toml, for completion in editors
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Writes it here, and not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub(super) fn execute(self, app: &App) -> Result<Status, Failure> {
+        let schema = gamma_levels::schema(&app.blocks);
+        match self.output {
+            Some(path) => output::write_file(&path, schema)?,
+            None => output::print(schema.trim_end())?,
+        }
+        Ok(Status::Success)
+    }
+}
