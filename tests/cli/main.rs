@@ -13,4 +13,5 @@ mod render;
 mod run;
 mod solvable;
 mod suites;
+mod tutorial;
 mod variants;
