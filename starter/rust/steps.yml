@@ -1,4 +1,5 @@
-      # Cargo.toml names a copy of Gamma that is not on this machine.
-      - run: cargo add gamma-platformer --git "$GAMMA_GIT"
+      - name: Take Gamma from git, in place of the copy that Cargo.toml names
+        run: |
+          sed -i "/^gamma-platformer = /c gamma-platformer = { git = '$GAMMA_GIT', default-features = false }" Cargo.toml
       # Tests need no window, GPU or sound.
       - run: cargo test --no-default-features
