@@ -1,6 +1,6 @@
 //! What a tick costs: crowds of walkers, and the kinds of level that might be unduly slow.
 //!
-//! `cargo bench -p gamma-engine --bench crowd [-- WORD]` runs the rows whose names hold the word.
+//! `cargo bench -p gamma-engine --bench crowd [-- WORD [SIZE]]` runs the rows whose names hold the word.
 
 mod others;
 mod workload;
@@ -52,18 +52,25 @@ fn snapshot_cost(mut world: World) -> f64 {
 }
 
 fn main() {
-    let wanted =
-        std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let sizes = [100, 1_000, 10_000, 100_000];
+    let arguments: Vec<_> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let wanted = arguments.first().cloned().unwrap_or_default();
+    let sizes = arguments
+        .get(1)
+        .and_then(|size| size.parse().ok())
+        .map_or(vec![100, 1_000, 10_000, 100_000], |size| vec![size]);
     let row = |name: &str, cost: &dyn Fn(usize) -> f64| {
         if name.contains(&wanted) {
-            println!("{name:<44}{}", sizes.map(|size| format!("{:>10.1}", cost(size))).concat());
+            println!(
+                "{name:<44}{}",
+                sizes.iter().map(|&size| format!("{:>10.1}", cost(size))).collect::<String>()
+            );
         }
     };
     println!(
         "{:<44}{}",
         "ns for each entity in a tick",
-        sizes.map(|size| format!("{size:>10}")).concat()
+        sizes.iter().map(|size| format!("{size:>10}")).collect::<String>()
     );
     row("crowd A", &|size| step_cost(Crowd::new(size, 1).world(false), size));
     row("crowd B", &|size| step_cost(Crowd::new(size, 1).world(true), size));

@@ -7,7 +7,8 @@ use crate::workload::Crowd;
 
 type Build = fn(usize) -> Level;
 
-pub(crate) const LEVELS: [(&str, Build); 8] = [
+pub(crate) const LEVELS: [(&str, Build); 9] = [
+    ("walkers, and one of every stock block", with_everything),
     ("walkers on terrain of boxes", on_boxes),
     ("walkers among as many coins, and a character", among_coins),
     ("walkers with a user's block", with_blocks),
@@ -32,6 +33,22 @@ fn empty() -> Level {
 /// Places for `count` things, in rows of 300.
 fn places(count: usize, spacing: (f64, f64)) -> impl Iterator<Item = (f64, f64)> {
     (0..count).map(move |at| ((at % 300) as f64 * spacing.0, (at / 300) as f64 * spacing.1))
+}
+
+/// What one of each block costs the walkers that have none of them.
+fn with_everything(count: usize) -> Level {
+    let crowd = Crowd::new(count, 1);
+    let blocks = Blocks::new();
+    let roof = crowd.rows as f64;
+    let props = blocks
+        .iter()
+        .zip(0..)
+        .map(|(block, at)| block.apply(Spec::at(2 * at, roof).size(1, 1).set("opens", "gate")));
+    let ground = [
+        Spec::at(0, roof - 1.0).size(100, 1).platform(),
+        Spec::at(0, roof + 9.0).size(3, 1).path([(9.0, roof + 9.0)]),
+    ];
+    filled(crowd.empty_level(), crowd.specs(false).chain(props).chain(ground))
 }
 
 fn on_boxes(count: usize) -> Level {

@@ -152,6 +152,12 @@ impl Shelf {
     /// takes less time than the branches that would stop at the right place.
     #[inline(always)]
     fn has_other_in(&self, links: &[Link], window: &Window, own: u32) -> bool {
+        if let [mut at] = self.heads[..] {
+            while at != END && (at == own || !window.holds(links[at as usize].corner)) {
+                at = links[at as usize].next;
+            }
+            return at != END;
+        }
         let (low, high) = (self.cell(window.low), self.cell(window.high));
         let (mut found, mut is_unsure) = (false, (high.0 - low.0 > 1) | (high.1 - low.1 > 1));
         for cell in [low, (high.0, low.1), (low.0, high.1), high] {

@@ -190,7 +190,11 @@ impl Motion {
                 max_fall,
                 "The fastest fall, in units/s; 30 for a character.",
             ),
-            heading: fields.choice("heading", &headings, "The way it walks at first."),
+            heading: fields.choice(
+                "heading",
+                &headings,
+                "The way it walks, or a `shooter` aims, at first.",
+            ),
             speed: fields.amount(
                 "speed",
                 3,

@@ -9,13 +9,15 @@ use super::types::Recipe;
 use super::vocabulary::reads;
 use crate::Mistakes;
 
-/// The tags that make an entity fall and walk.
-const BODY: &[&str] = &["moveable", "character", "pushable", "jumping", "patrolling", "platformer"];
+/// The tags that make an entity fall and walk, and last, one that only makes it face a way.
+const AIMS: &[&str] =
+    &["moveable", "character", "pushable", "jumping", "patrolling", "platformer", "shooter"];
 
 /// The tags of which a field needs one, to have any effect.
 fn tags_needed_by(field: &str) -> Option<&'static [&'static str]> {
     match field {
-        "gravity" | "max_fall" | "heading" | "jump_height" => Some(BODY),
+        "gravity" | "max_fall" | "jump_height" => Some(&AIMS[..AIMS.len() - 1]),
+        "heading" => Some(AIMS),
         "limit_left" | "limit_right" => Some(&["patrolling"]),
         "level" | "spawn" => Some(&["door"]),
         _ => None,
