@@ -43,21 +43,30 @@ fn main() {
 }
 
 fn measure(reader: &str, path: &Path) {
-    let mut best = Duration::MAX;
+    let (mut best, launch) = (Duration::MAX, Instant::now());
+    let clock = || processor_time().unwrap_or_else(|| launch.elapsed());
     for _ in 0..9 {
-        let start = Instant::now();
+        let start = clock();
         if reader == "gamma" {
             load(&mut Files::new(&Disk), path, &Blocks::new()).unwrap();
         } else if tiled::Loader::new().load_tmx_map(path).is_err() {
             return print!("cannot");
         }
-        best = best.min(start.elapsed());
+        best = best.min(clock() - start);
     }
     print!(
         "{:.1} ms {:>4} MB",
         best.as_secs_f64() * 1e3,
         peak_megabytes().map_or("?".into(), |mb| mb.to_string())
     );
+}
+
+/// Steadier than the wall clock on a busy machine, but known only on Linux.
+fn processor_time() -> Option<Duration> {
+    // The kernel brings its count up to date when a thread yields.
+    std::thread::yield_now();
+    let nanoseconds = fs::read_to_string("/proc/thread-self/schedstat").ok()?;
+    Some(Duration::from_nanos(nanoseconds.split(' ').next()?.parse().ok()?))
 }
 
 /// Known only on Linux.

@@ -57,7 +57,13 @@ impl<'a> Files<'a> {
     pub fn text(&mut self, path: &Path) -> Result<Arc<TextFile>, ReadError> {
         let bytes = self.bytes(path)?;
         let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
-        let file = TextFile::new(path, text);
+        let file = match text {
+            // Plain UTF-8, as a map of many megabytes is, keeps the memory that it was read into.
+            Cow::Borrowed(text) if text.len() == bytes.len() => {
+                TextFile::new(path, String::from_utf8(bytes.into_owned()).unwrap_or_default())
+            }
+            text => TextFile::new(path, text),
+        };
         match damaged.then(|| file.text().find(char::REPLACEMENT_CHARACTER)).flatten() {
             Some(at) => Err(ReadError::NotText(Place::new(&file, at..at))),
             None => Ok(file),

@@ -1,9 +1,11 @@
 //! Gives each tile and object of a map its role, weighing its own marks against its layer's.
 
-use gamma_scene::art::{Content, Grid};
+use gamma_engine::render::Flip;
+use gamma_scene::art::{Cell, Content, Grid};
 use glam::DVec2;
 
 use super::role::{Basis, Judge, Role, Subject, Verdict};
+use super::tiles::slot;
 use super::ways::destination;
 use super::words::{COLLISION, FOREGROUND, Words};
 use crate::editors::map::{Layer, LayerKind, Map, Object};
@@ -15,6 +17,8 @@ pub(super) struct Part {
     /// An index into the layer's objects, or into the palette.
     pub index: usize,
     pub count: usize,
+    /// The ways in which the cells mirror the tile.
+    pub flips: Vec<Flip>,
     pub verdict: Verdict,
 }
 
@@ -22,6 +26,7 @@ pub(super) struct Part {
 struct Candidate {
     index: usize,
     count: usize,
+    flips: Vec<Flip>,
     own: Option<Verdict>,
     has_shapes: bool,
     is_line: bool,
@@ -121,15 +126,14 @@ impl<'m> Troupe<'m> {
         let objects = layer.objects.iter().enumerate().map(|(index, object)| Candidate {
             index,
             count: 1,
+            flips: Vec::new(),
             own: judge_object(object, verdict.as_ref(), tiles, judge),
             has_shapes: !object.shapes.is_empty(),
             is_line: matches!(object.outline, Shape::Line(_)),
         });
-        let cells =
-            count_tiles(layer, tiles.len()).into_iter().enumerate().filter(|&(_, count)| count > 0);
-        let cells = cells.map(|(index, count)| {
+        let cells = count_tiles(layer, tiles.len()).into_iter().map(|(index, count, flips)| {
             let has_shapes = !map.palette.tiles[index].shapes.is_empty();
-            Candidate { index, count, own: tiles[index].clone(), has_shapes, is_line: false }
+            Candidate { index, count, flips, own: tiles[index].clone(), has_shapes, is_line: false }
         });
         let candidates = objects.chain(cells).collect();
         Self { layer, verdict, candidates }
@@ -207,7 +211,12 @@ impl<'m> Troupe<'m> {
             {
                 verdict.role = Role::OneWay;
             }
-            Part { index: candidate.index, count: candidate.count, verdict }
+            Part {
+                index: candidate.index,
+                count: candidate.count,
+                flips: candidate.flips.clone(),
+                verdict,
+            }
         };
         self.candidates.iter().map(part).collect()
     }
@@ -283,12 +292,18 @@ fn judge_object(
     }
 }
 
-/// How many cells show each tile of the palette.
-fn count_tiles(layer: &Layer, tiles: usize) -> Vec<usize> {
+/// The tiles that a layer shows: each one's index, its number of cells, and its mirrorings.
+fn count_tiles(layer: &Layer, tiles: usize) -> Vec<(usize, usize, Vec<Flip>)> {
     let Content::Grid(grid) = &layer.art.content else { return Vec::new() };
-    let mut counts = vec![0; tiles + 1];
-    for cell in &grid.cells {
-        counts[cell.tile().map_or(0, |tile| tile + 1)] += 1;
+    // Neighbours are mostly alike, and would wait on each other if they shared a counter.
+    let mut counts = vec![[0_u32; 4]; slot(Cell::new(tiles as u32, Flip::NONE))];
+    for (at, &cell) in grid.cells.iter().enumerate() {
+        counts[slot(cell)][at % 4] += 1;
     }
-    counts.split_off(1)
+    let used = |tile: usize| {
+        let count = |flip| counts[slot(Cell::new(tile as u32, flip))].iter().sum::<u32>() as usize;
+        let flips: Vec<Flip> = (0..8).map(Flip).filter(|&flip| count(flip) > 0).collect();
+        (!flips.is_empty()).then(|| (tile, flips.iter().map(|&flip| count(flip)).sum(), flips))
+    };
+    (0..tiles).filter_map(used).collect()
 }

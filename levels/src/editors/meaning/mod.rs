@@ -194,6 +194,16 @@ impl Plot {
                 _ => plot.add_cells(layer, parts, making)?,
             }
         }
+        let (place, opened) = (&plot.map.place, plot.terrain.open_shafts(&plot.map.place)?);
+        if opened > 0 {
+            making.report.say(
+                place,
+                format!(
+                    "{opened} solid cells of `{}` are opened to the ladders that pass through them",
+                    plot.map.name
+                ),
+            );
+        }
         plot.terrain.merge();
         plot.starts.sort_by_key(|start| start.rank);
         Ok(Self { parts, ..plot })

@@ -16,6 +16,7 @@ const REASONS: usize = 8;
 #[derive(Default)]
 pub(super) struct Report {
     lines: Vec<Line>,
+    others: Vec<(Place, String)>,
     known: HashMap<(PathBuf, String, String), usize>,
 }
 
@@ -66,6 +67,11 @@ impl Report {
         }
     }
 
+    /// Says something of a whole level.
+    pub(super) fn say(&mut self, place: &Place, message: String) {
+        self.others.push((place.clone(), message));
+    }
+
     pub(super) fn publish(self, mistakes: &mut Mistakes) {
         for Line { place, layer, noun, count, outcome, reasons } in self.lines {
             let plural = if count == 1 { "" } else { "s" };
@@ -76,5 +82,6 @@ impl Report {
             };
             mistakes.note(place, format!("layer `{layer}`: {count} {noun}{plural} {outcome}{why}"));
         }
+        self.others.into_iter().for_each(|(place, message)| mistakes.note(place, message));
     }
 }

@@ -32,6 +32,8 @@ const GROWING: [(&str, f64); 8] = [
 ];
 /// The highest step that it walks up, in units at the usual size: less than half a tile.
 const STEP: f64 = 0.375;
+/// Units from the left edge within which a start is looked for, before the whole map is.
+const FIRST_LOOK: f64 = 24.0;
 /// How many places are tried before a map is taken to have nowhere to stand.
 const TRIES: usize = 400;
 
@@ -256,11 +258,20 @@ impl Plot {
 
     /// The leftmost ground with room to stand, and if possible to move.
     fn standing_room(&self, size: DVec2) -> Option<Area> {
+        let all = self.map.bounds.grown(dvec2(0.0, self.map.unit));
+        let left_end = Area::at(all.min, all.size().with_x(FIRST_LOOK * self.map.unit));
+        let inside = |place: &Area| place.min.y >= self.map.bounds.min.y;
+        self.standing_room_on(left_end, size)
+            .filter(inside)
+            .or_else(|| self.standing_room_on(all, size))
+    }
+
+    fn standing_room_on(&self, area: Area, size: DVec2) -> Option<Area> {
         let (bounds, unit) = (self.map.bounds, self.map.unit);
         let mut last_top = f64::NAN;
         let ground = self
             .terrain
-            .within(bounds.grown(dvec2(0.0, unit)))
+            .within(area)
             .filter(|(kind, _)| matches!(self.terrain.stuff(*kind), Stuff::Solid | Stuff::OneWay));
         let named =
             self.things.iter().filter(|thing| matches!(thing.stuff, Stuff::Solid | Stuff::OneWay));

@@ -1,10 +1,12 @@
 //! What stays put: a grid of unit cells where that fits, and merged boxes for the rest.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use gamma_engine::{Name, Spec, Vector};
+use gamma_scene::art;
 use glam::{DVec2, IVec2, dvec2};
 
+use super::tiles::slot;
 use crate::draft::{Grid, Piece};
 use crate::editors::map::Map;
 use crate::editors::shape::{Area, Shape};
@@ -55,7 +57,8 @@ pub(super) enum Stuff {
     Solid,
     OneWay,
     Deadly,
-    /// Terrain that blocks nothing, such as a ladder.
+    Ladder,
+    /// Blocks nothing.
     Open,
     /// Each is an entity of its own, and is never merged with the next.
     Thing,
@@ -71,7 +74,9 @@ impl Stuff {
             Self::Thing
         } else if tagged(&["deathtouch"]) {
             Self::Deadly
-        } else if tagged(&["ladder"]) || spec.get("solid") == Some(&false.into()) {
+        } else if tagged(&["ladder"]) {
+            Self::Ladder
+        } else if spec.get("solid") == Some(&false.into()) {
             Self::Open
         } else if tagged(&["one_way"]) {
             Self::OneWay
@@ -88,6 +93,7 @@ struct Kind {
 }
 
 /// One box of a tile, from the top-left corner of its cell.
+#[derive(Clone, Copy)]
 pub(super) struct Stamp {
     pub kind: usize,
     pub area: Area,
@@ -106,6 +112,8 @@ pub(super) struct Terrain {
     cells: Vec<u16>,
     legend: Vec<(usize, Area)>,
     boxes: Vec<(usize, Area)>,
+    /// By index into `cells`: the entries of ladders that a solid cell hides.
+    buried_ladders: BTreeMap<usize, u16>,
 }
 
 impl Terrain {
@@ -117,10 +125,20 @@ impl Terrain {
                 format!("its layers span more than the limit of {} cells", limits::TILE_CELLS);
             return Err(Mistake::new(map.place.clone(), message));
         }
-        let (kinds, known, legend, boxes) = Default::default();
+        let (kinds, known, legend, boxes, buried_ladders) = Default::default();
         let (corner, size) = ((gridded.min / map.unit).as_ivec2(), size.as_ivec2());
         let cells = vec![0; size.element_product() as usize];
-        Ok(Self { ruler: Ruler::of(map), kinds, known, corner, size, cells, legend, boxes })
+        Ok(Self {
+            ruler: Ruler::of(map),
+            kinds,
+            known,
+            corner,
+            size,
+            cells,
+            legend,
+            boxes,
+            buried_ladders,
+        })
     }
 
     pub(super) fn kind(&mut self, piece: Piece, stuff: Stuff) -> usize {
@@ -143,11 +161,101 @@ impl Terrain {
         Stamp { kind, area, entry: entry.and_then(|entry| u16::try_from(entry + 1).ok()) }
     }
 
-    /// The grid's cells from the one at this pixel to the end of its row.
-    pub(super) fn row_from(&mut self, pixel: DVec2) -> &mut [u16] {
-        let at = (pixel / self.ruler.unit).as_ivec2() - self.corner;
-        let start = (self.size.y - 1 - at.y) as usize * self.size.x as usize;
-        &mut self.cells[start..][at.x as usize..self.size.x as usize]
+    /// Adds a layer whose top-left corner is at `offset`. `stamps` says what each [`slot`] adds.
+    pub(super) fn press(
+        &mut self,
+        layer: &art::Grid,
+        offset: DVec2,
+        gridded: bool,
+        stamps: &[Vec<Stamp>],
+    ) -> Result<(), Mistake> {
+        const BOXES: u32 = 1 << 16;
+        let entry = |stamps: &Vec<Stamp>| match stamps[..] {
+            [] => 0,
+            [Stamp { entry: Some(entry), .. }] => entry.into(),
+            _ => BOXES,
+        };
+        let entries: Vec<u32> = stamps.iter().map(entry).collect();
+        let (mut rest, mut unused) = (Vec::new(), vec![0; layer.columns]);
+        for (y, row) in layer.cells.chunks(layer.columns).enumerate() {
+            let start = offset + dvec2(0.0, y as f64) * layer.cell_size;
+            let first =
+                gridded.then(|| self.index((start / self.ruler.unit).as_ivec2() - self.corner));
+            let cells = first.map_or(&mut unused[..], |first| &mut self.cells[first..]);
+            // Tiles come and go at random, so only the rare cases are worth a branch.
+            for (x, (old, &cell)) in cells.iter_mut().zip(row).enumerate() {
+                let (new, was) = (entries[slot(cell)], u32::from(*old));
+                let clashes = new.min(was).min(new ^ was) != 0;
+                if clashes | (new == BOXES) { rest.push(x) } else { *old = (new | was) as u16 }
+            }
+            for x in rest.drain(..) {
+                for stamp in &stamps[slot(row[x])] {
+                    let corner = start + dvec2(x as f64, 0.0) * layer.cell_size;
+                    if !first
+                        .zip(stamp.entry)
+                        .is_some_and(|(first, entry)| self.share(first + x, entry))
+                    {
+                        self.add(stamp.kind, stamp.area.moved(corner))?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Settles two entries in one cell, if one is solid and so hides the other.
+    fn share(&mut self, index: usize, entry: u16) -> bool {
+        let pair = [self.cells[index], entry];
+        let stuff =
+            pair.map(|entry| Some(self.stuff(self.legend[usize::from(entry).checked_sub(1)?].0)));
+        let (solid, hidden) = match stuff {
+            [Some(Stuff::Solid), Some(Stuff::Open | Stuff::Ladder | Stuff::OneWay)] => (0, 1),
+            [Some(Stuff::Open | Stuff::Ladder | Stuff::OneWay), Some(Stuff::Solid)] => (1, 0),
+            _ => return false,
+        };
+        self.cells[index] = pair[solid];
+        if stuff[hidden] == Some(Stuff::Ladder) {
+            self.buried_ladders.insert(index, pair[hidden]);
+        }
+        true
+    }
+
+    /// A ladder that is painted up through a floor goes through it, and the floor can still be
+    /// walked across. Gives how many cells were opened.
+    pub(super) fn open_shafts(&mut self, place: &Place) -> Result<usize, Mistake> {
+        let (buried, columns) = (std::mem::take(&mut self.buried_ladders), self.size.x as usize);
+        let mut opened = 0;
+        for (&index, &ladder) in &buried {
+            let below = index
+                .checked_sub(columns)
+                .and_then(|below| usize::from(self.cells[below]).checked_sub(1));
+            if below.is_none_or(|below| self.stuff(self.legend[below].0) != Stuff::Ladder) {
+                continue;
+            }
+            (self.cells[index], opened) = (ladder, opened + 1);
+            if !buried.contains_key(&(index + columns)) {
+                let cell = IVec2::new(
+                    (index % columns) as i32,
+                    self.size.y - 1 - (index / columns) as i32,
+                );
+                let lid = Piece {
+                    types: vec!["one_way".into()],
+                    spec: Spec::new(),
+                    place: place.clone(),
+                };
+                let (lid, unit) = (self.kind(lid.unseen(), Stuff::OneWay), self.ruler.unit);
+                self.add(
+                    lid,
+                    Area::at((cell + self.corner).as_dvec2() * unit, DVec2::splat(unit)),
+                )?;
+            }
+        }
+        Ok(opened)
+    }
+
+    /// Of a column and a row, counted from the grid's top-left cell.
+    fn index(&self, at: IVec2) -> usize {
+        (self.size.y - 1 - at.y) as usize * self.size.x as usize + at.x as usize
     }
 
     /// Adds a box, as part of the last one if it carries that on.
@@ -206,8 +314,7 @@ impl Terrain {
         let places =
             (low.x..high.x).flat_map(move |x| (low.y..high.y).rev().map(move |y| IVec2::new(x, y)));
         let cells = places.filter_map(|at| {
-            let entry = self.cells
-                [(self.size.y - 1 - at.y) as usize * self.size.x as usize + at.x as usize];
+            let entry = self.cells[self.index(at)];
             let (kind, area) = self.legend[usize::from(entry).checked_sub(1)?];
             Some((kind, area.moved((at + self.corner).as_dvec2() * self.ruler.unit)))
         });

@@ -1,10 +1,8 @@
 //! From a layer's cells to terrain, and to the entities that some tiles stand for.
 
-use std::collections::HashMap;
-
 use gamma_engine::Spec;
 use gamma_engine::render::Flip;
-use gamma_scene::art::{Cell, Content, Grid, Sprite};
+use gamma_scene::art::{Cell, Content, Sprite};
 use glam::{DVec2, Vec2Swizzles, dvec2};
 
 use super::Plot;
@@ -16,9 +14,10 @@ use crate::Mistake;
 use crate::editors::map::{Layer, Map, Tile};
 use crate::editors::shape::{Area, Shape};
 
-/// Cells' values are below eight times this, for the flips.
-fn slot(cell: Cell) -> usize {
-    cell.tile().map_or(0, |tile| (tile + 1) * 8 + usize::from(cell.flip().0))
+/// A small number for each tile and mirroring, to index tables with.
+#[inline]
+pub(super) fn slot(cell: Cell) -> usize {
+    cell.tile().map_or(0, |tile| tile + 1) * 8 + usize::from(cell.flip().0)
 }
 
 /// What a layer covers, if its cells are unit squares in line with the map's own.
@@ -38,76 +37,37 @@ pub(super) fn frame(tile: &Tile, cell: Cell, cell_size: DVec2) -> (DVec2, Area) 
     (drawn, Area::at(tile.art.offset + dvec2(0.0, cell_size.y - turned.y), turned))
 }
 
-/// What each cell of one layer adds.
-struct Stamps {
-    /// By [`slot`]. `None` is yet to be worked out.
-    by_slot: Vec<Option<Vec<Stamp>>>,
-    /// By [`slot`]: the grid's entry for a tile that is that and no more.
-    plain: Vec<u16>,
-    /// For the tiles that entities wear, the cell that is drawn in their place.
-    lifted: HashMap<Cell, Cell>,
-}
-
 impl Plot {
     pub(super) fn add_cells(
         &mut self,
-        number: usize,
+        layer: usize,
         parts: &[Part],
         making: &mut Making,
     ) -> Result<(), Mistake> {
-        let gridded = gridded_area(&self.map.layers[number], &self.map).is_some();
-        let Content::Grid(grid) = &mut self.map.layers[number].art.content else { return Ok(()) };
-        let parts: HashMap<_, _> =
-            parts.iter().filter(|part| part.matters()).map(|part| (part.index, part)).collect();
-        if parts.is_empty() {
+        let gridded = gridded_area(&self.map.layers[layer], &self.map).is_some();
+        let art = &mut self.map.layers[layer].art;
+        let (Content::Grid(grid), true) = (&mut art.content, parts.iter().any(Part::matters))
+        else {
             return Ok(());
-        }
-        let mut grid = std::mem::take(grid);
-        let slots = (self.map.palette.tiles.len() + 1) * 8;
-        let mut stamps = Stamps {
-            by_slot: (0..slots).map(|_| None).collect(),
-            plain: vec![0; slots],
-            lifted: HashMap::new(),
         };
-        let site = Site { layer: number, cell_size: grid.cell_size, gridded };
-        for &cell in &grid.cells {
-            if stamps.by_slot[slot(cell)].is_none() {
-                let part = cell.tile().and_then(|tile| parts.get(&tile));
-                let made =
-                    part.map(|part| self.stamps(cell, part, site, &mut stamps.lifted, making));
-                let made = made.transpose()?.unwrap_or_default();
-                stamps.plain[slot(cell)] =
-                    if let [only] = &made[..] { only.entry.unwrap_or(0) } else { 0 };
-                stamps.by_slot[slot(cell)] = Some(made);
-            }
-        }
-        self.press(&grid, site, &stamps)?;
-        if !stamps.lifted.is_empty() {
-            grid.cells.iter_mut().for_each(|cell| *cell = *stamps.lifted.get(cell).unwrap_or(cell));
-        }
-        self.map.layers[number].art.content = Content::Grid(grid);
-        Ok(())
-    }
+        let (mut grid, offset) = (std::mem::take(grid), art.offset);
+        let site = Site { layer, cell_size: grid.cell_size, gridded };
 
-    /// A grid cell holds one thing. Whatever else lies there becomes a box.
-    fn press(&mut self, grid: &Grid, site: Site, stamps: &Stamps) -> Result<(), Mistake> {
-        let mut boxes = Vec::new();
-        for (y, row) in grid.cells.chunks(grid.columns).enumerate() {
-            let start =
-                self.map.layers[site.layer].art.offset + dvec2(0.0, y as f64) * grid.cell_size;
-            let entries = if site.gridded { self.terrain.row_from(start) } else { &mut [] };
-            for (x, &cell) in row.iter().enumerate() {
-                let plain = stamps.plain[slot(cell)];
-                if plain != 0 && (entries[x] == 0 || entries[x] == plain) {
-                    entries[x] = plain;
-                    continue;
-                }
-                let corner = start + dvec2(x as f64, 0.0) * grid.cell_size;
-                let own = stamps.by_slot[slot(cell)].iter().flatten();
-                boxes.extend(own.map(|stamp| (stamp.kind, stamp.area.moved(corner))));
+        let slots = slot(Cell::new(self.map.palette.tiles.len() as u32, Flip::NONE));
+        let (mut stamps, mut lifted) = (vec![Vec::new(); slots], vec![None; slots]);
+        for part in parts.iter().filter(|part| part.matters()) {
+            for cell in part.flips.iter().map(|&flip| Cell::new(part.index as u32, flip)) {
+                let made = self.stamps(cell, part, site, making)?;
+                let is_worn =
+                    made.iter().any(|stamp| self.terrain.stuff(stamp.kind) == Stuff::Thing);
+                (stamps[slot(cell)], lifted[slot(cell)]) = (made, is_worn.then(|| self.lift(cell)));
             }
-            boxes.drain(..).try_for_each(|(kind, area)| self.terrain.add(kind, area))?;
         }
+        self.terrain.press(&grid, offset, gridded, &stamps)?;
+        if lifted.iter().any(Option::is_some) {
+            grid.cells.iter_mut().for_each(|cell| *cell = lifted[slot(*cell)].unwrap_or(*cell));
+        }
+        self.map.layers[layer].art.content = Content::Grid(grid);
         Ok(())
     }
 
@@ -116,7 +76,6 @@ impl Plot {
         cell: Cell,
         part: &Part,
         site: Site,
-        lifted: &mut HashMap<Cell, Cell>,
         making: &mut Making,
     ) -> Result<Vec<Stamp>, Mistake> {
         let tile = self.map.palette.tiles[part.index].clone();
@@ -148,7 +107,6 @@ impl Plot {
             let walks = making.judge.types.complete(role.block(), Spec::new()).has_tag("enemy");
             let sprite = Sprite { size: Some(frame.size()), ..Sprite::new(cell, frame.min) };
             piece.spec = self.wear(piece.spec, site.layer, &sprite, area, walks);
-            lifted.insert(cell, self.lift(cell));
             let kind = self.terrain.kind(piece, stuff);
             return Ok(vec![self.terrain.stamp(kind, area, site.gridded)]);
         }

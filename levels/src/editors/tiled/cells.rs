@@ -128,7 +128,7 @@ fn from_csv(text: &str, count: usize) -> Result<Vec<u32>, String> {
 fn from_binary(text: &str, compression: Option<&str>, count: usize) -> Result<Vec<u32>, String> {
     let packed = from_base64(text)?;
     let damaged = |error: io::Error| format!("the tiles cannot be unpacked: {error}");
-    let unpacker: Box<dyn Read> = match compression {
+    let mut unpacker: Box<dyn Read> = match compression {
         None => Box::new(&*packed),
         Some("zlib") => Box::new(ZlibDecoder::new(&*packed)),
         Some("gzip") => Box::new(GzDecoder::new(&*packed)),
@@ -139,9 +139,15 @@ fn from_binary(text: &str, compression: Option<&str>, count: usize) -> Result<Ve
             Err(format!("unknown compression `{other}`: Tiled writes zlib, gzip or zstd"))?
         }
     };
-    let mut bytes = Vec::new();
-    unpacker.take(4 * count as u64 + 4).read_to_end(&mut bytes).map_err(damaged)?;
-    Ok(bytes.as_chunks().0.iter().map(|&gid| u32::from_le_bytes(gid)).collect())
+    let mut gids = vec![0_u32; count + 1];
+    let (bytes, mut filled): (&mut [u8], _) = (bytemuck::cast_slice_mut(&mut gids), 0);
+    while filled < bytes.len()
+        && let more @ 1.. = unpacker.read(&mut bytes[filled..]).map_err(damaged)?
+    {
+        filled += more;
+    }
+    gids.truncate(filled / 4);
+    Ok(gids.into_iter().map(u32::from_le).collect())
 }
 
 pub(super) fn from_base64(text: &str) -> Result<Vec<u8>, String> {

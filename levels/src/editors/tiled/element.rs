@@ -1,5 +1,6 @@
 //! One tree for both of Tiled's formats, in the words of the XML one.
 
+use std::ops::{Deref, Range};
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -19,7 +20,35 @@ pub(super) struct Element {
     pub attributes: Vec<(SmolStr, SmolStr)>,
     pub children: Vec<Element>,
     pub properties: Properties,
-    pub text: String,
+    pub text: Text,
+}
+
+/// An element's text. A layer's is most of its file, and is not copied out of it.
+#[derive(Clone, Default)]
+pub(super) struct Text {
+    lent: Option<(Arc<TextFile>, Range<usize>)>,
+    owned: String,
+}
+
+impl Text {
+    /// `more` may lie in the file or not.
+    pub(super) fn push(&mut self, file: &Arc<TextFile>, more: &str) {
+        let start = more.as_ptr().addr().wrapping_sub(file.text().as_ptr().addr());
+        if self.is_empty() && start < file.text().len() {
+            self.lent = Some((file.clone(), start..start + more.len()));
+            return;
+        }
+        self.owned.extend(self.lent.take().iter().map(|(file, span)| &file.text()[span.clone()]));
+        self.owned.push_str(more);
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.lent.as_ref().map_or(&self.owned, |(file, span)| &file.text()[span.clone()])
+    }
 }
 
 impl Element {

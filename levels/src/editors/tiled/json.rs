@@ -1,5 +1,6 @@
 //! TMJ, TSJ and TJ files to the tree, in one pass, and renamed to match the XML.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
@@ -109,7 +110,9 @@ impl<'de> Visitor<'de> for Member<'_> {
                 element.place = self.place(raw_key);
             }
             match raw_key.get().trim_matches('"') {
-                "data" => element.text = cells(members.next_value()?).map_err(de::Error::custom)?,
+                "data" => element
+                    .text
+                    .push(file, &cells(members.next_value()?).map_err(de::Error::custom)?),
                 "properties" => {
                     element.properties = properties::from_json(&members.next_value()?, file.path());
                 }
@@ -125,10 +128,10 @@ impl<'de> Visitor<'de> for Member<'_> {
 }
 
 /// A list of cells is CSV between brackets, and is read as such. Anything else is base64.
-fn cells(data: &RawValue) -> serde_json::Result<String> {
+fn cells(data: &RawValue) -> serde_json::Result<Cow<'_, str>> {
     match data.get().strip_prefix('[') {
-        Some(list) => Ok(list.trim_end_matches(']').to_owned()),
-        None => serde_json::from_str::<Option<String>>(data.get()).map(Option::unwrap_or_default),
+        Some(list) => Ok(list.trim_end_matches(']').into()),
+        None => Ok(serde_json::from_str::<Option<String>>(data.get())?.unwrap_or_default().into()),
     }
 }
 

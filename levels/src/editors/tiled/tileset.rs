@@ -16,6 +16,9 @@ use crate::{Mistake, Place, resolve};
 /// Three flips, and a turn that only hexagonal maps use.
 const FLAG_BITS: u32 = 0xf000_0000;
 
+/// How many gids a layer remembers the cells of.
+const SEEN: usize = 1 << 13;
+
 /// A file's tilesets: indices into [`Reader::tilesets`] by first gid. `None` could not be read.
 pub(super) type GidRanges = BTreeMap<u32, Option<usize>>;
 
@@ -145,19 +148,23 @@ impl Reader<'_, '_, '_> {
         place: &Place,
     ) -> Result<Vec<Cell>, Mistake> {
         // Nearly every cell repeats an earlier one. Slot 0 starts out right: gid 0 is empty.
-        let mut seen = vec![(0, Cell::EMPTY); 1 << 13];
+        let mut seen = [(0, Cell::EMPTY); SEEN];
         let mut failure = None;
-        let cell = |gid: u32| {
-            let slot = &mut seen[((gid ^ (gid & FLAG_BITS) >> 19) & 0x1fff) as usize];
-            if slot.0 != gid && failure.is_none() {
-                match self.cell(gid, ranges, place) {
-                    Ok(found) => *slot = (gid, found.map_or(Cell::EMPTY, |(_, cell)| cell)),
-                    Err(mistake) => failure = Some(mistake),
-                }
+        let look_up: &mut dyn FnMut(u32) -> Cell = &mut |gid| match self.cell(gid, ranges, place) {
+            Ok(found) => found.map_or(Cell::EMPTY, |(_, cell)| cell),
+            Err(mistake) => {
+                failure.get_or_insert(mistake);
+                Cell::EMPTY
+            }
+        };
+        let cells = gids.into_iter().map(|gid| {
+            let slot = &mut seen[(gid ^ (gid & FLAG_BITS) >> 19) as usize % SEEN];
+            if slot.0 != gid {
+                *slot = (gid, look_up(gid));
             }
             slot.1
-        };
-        let cells = gids.into_iter().map(cell).collect();
+        });
+        let cells = cells.collect();
         failure.map_or(Ok(cells), Err)
     }
 

@@ -18,12 +18,13 @@ pub(super) fn parse(file: &Arc<TextFile>) -> Result<Element, Mistake> {
     let mut open = Vec::new();
     loop {
         let at = reader.buffer_position() as usize;
-        let place = || Place::new(file, at..at + 1);
         let event = reader.read_event().map_err(Failure::from);
-        match event.and_then(|event| follow(event, &mut open, place)) {
+        match event.and_then(|event| follow(event, &mut open, file, at)) {
             Ok(Some(root)) => return Ok(root),
             Ok(None) => {}
-            Err(failure) => return Err(Mistake::new(place(), failure.to_string())),
+            Err(failure) => {
+                return Err(Mistake::new(Place::new(file, at..at + 1), failure.to_string()));
+            }
         }
     }
 }
@@ -32,30 +33,31 @@ pub(super) fn parse(file: &Arc<TextFile>) -> Result<Element, Mistake> {
 fn follow(
     event: Event,
     open: &mut Vec<Element>,
-    place: impl Fn() -> Place,
+    file: &Arc<TextFile>,
+    at: usize,
 ) -> Result<Option<Element>, Failure> {
     match (event, open.last_mut()) {
         // The oldest encoding spends an element on each cell. Kept as CSV, it takes little memory.
         (Event::Start(tag), Some(data)) if holds_cells(data, tag.name().as_ref()) => {
             let gid = tag.try_get_attribute("gid")?;
-            data.text.push_str(gid.as_ref().map_or(Ok("0"), |gid| str::from_utf8(&gid.value))?);
-            data.text.push(',');
+            data.text.push(file, gid.as_ref().map_or(Ok("0"), |gid| str::from_utf8(&gid.value))?);
+            data.text.push(file, ",");
         }
         (Event::End(tag), Some(data)) if holds_cells(data, tag.name().as_ref()) => {}
         (Event::Start(tag), _) => {
             Element::check_depth(open.len())?;
-            open.push(start(&tag, place())?);
+            open.push(start(&tag, Place::new(file, at..at + 1))?);
         }
         (Event::End(_), _) => return Ok(close(open)),
         (Event::Text(text), Some(element)) => {
             let text = text.decode()?;
             if element.name == "property" || !text.trim_ascii_start().is_empty() {
-                element.text.push_str(&text);
+                element.text.push(file, &text);
             }
         }
-        (Event::CData(text), Some(element)) => element.text.push_str(&text.decode()?),
+        (Event::CData(text), Some(element)) => element.text.push(file, &text.decode()?),
         (Event::GeneralRef(name), Some(element)) => {
-            element.text.push_str(&escape::unescape(&format!("&{};", name.decode()?))?);
+            element.text.push(file, &escape::unescape(&format!("&{};", name.decode()?))?);
         }
         (Event::Eof, Some(element)) => Err(format!("the file ends inside <{}>", element.name))?,
         (Event::Eof, None) => Err("the file holds no XML element")?,

@@ -112,6 +112,16 @@ fn a_ladder_is_climbed_through_a_one_way_platform_in_the_same_cell() {
 }
 
 #[test]
+fn a_ladder_that_is_painted_through_a_floor_goes_through_it() {
+    let ladder = layer("Ladders", &[".6", ".6", ".6", ".6", ".6"]);
+    let loaded = map(&tmx("", &(ladder + &floor() + &layer("Walls", &["11111", "11111", "", ""]))));
+    let bottom = |tape| play(&loaded, tape).character().bounds().bottom;
+    assert_eq!(bottom("40 up\n15 right\n30\n30 left\n30"), 4);
+    assert_eq!(bottom("60 up\n90 down"), 1);
+    assert_notes(&loaded, "2 solid cells of `a` are opened");
+}
+
+#[test]
 fn coins_in_a_tile_layer_are_entities_that_wear_their_tile() {
     let loaded = map(&tmx("", &(floor() + &layer("Coins", &["...99", ""]))));
     assert_eq!(play(&loaded, "40 right").character().score(), 2);

@@ -1,4 +1,4 @@
-//! Real maps from `../shared/maps`, with Tiled's own pictures of them; and the two that we ship.
+//! Real maps from `../shared/maps`, with Tiled's own pictures of them.
 
 use std::path::PathBuf;
 
@@ -110,4 +110,54 @@ fn the_tiles_alone_are_tiled_s_own_picture() {
     }
     wrong.retain(|(difference, _)| *difference > 1);
     assert_eq!(wrong, []);
+}
+
+/// Plays a tape that must cost no life. Gives the world, the levels in the order of their visits,
+/// and the ticks spent on ladders.
+fn cross(map: &Path, tape: &str) -> (World, Vec<String>, usize) {
+    let (mut levels, mut climbed) = (Vec::new(), 0);
+    let world = watch(&open_on_disk(map).unwrap(), tape, |world| {
+        let me = world.character();
+        assert!(me.is_alive() && !me.is_embedded(), "tick {}", world.tick());
+        levels.push(world.level_name().to_owned());
+        climbed += usize::from(me.has_tag("climbing"));
+    });
+    levels.dedup();
+    (world, levels, climbed)
+}
+
+#[test]
+fn the_ldtk_platformer_is_crossed_by_its_ladders_into_each_neighbour() {
+    let Some(folder) = shared_maps() else { return };
+    let map = folder.join("ldtk/ldtk-samples/Typical_2D_platformer_example.ldtk");
+    let (_, levels, climbed) = cross(&map, include_str!("tapes/ldtk_platformer.tape"));
+    let hub = "Your_typical_2D_platformer";
+    assert_eq!(levels, [hub, "Bottom", hub, "Top", hub, "World_Level_3"]);
+    assert!(climbed > 300, "{climbed}");
+}
+
+#[test]
+fn the_arcade_map_is_climbed_to_its_flag() {
+    let Some(folder) = shared_maps() else { return };
+    let map = folder.join("tiled/arcade/tiled_maps/map_with_ladders.json");
+    let (world, _, climbed) = cross(&map, include_str!("tapes/arcade.tape"));
+    let me = world.character();
+    assert!(climbed > 60 && me.is_grounded() && me.bounds().left > 17);
+    assert_eq!((me.bounds().bottom, me.score()), (15.into(), 5));
+}
+
+#[test]
+fn the_melonjs_platformer_and_sticker_knight_are_finished() {
+    let Some(folder) = shared_maps() else { return };
+    let (world, ..) = cross(
+        &folder.join("tiled/melonjs-platformer/map/map1.tmx"),
+        include_str!("tapes/melonjs.tape"),
+    );
+    assert!(world.is_finished());
+    let (world, levels, _) = cross(
+        &folder.join("tiled/sticker-knight/map/sandbox.tmx"),
+        include_str!("tapes/sticker_knight.tape"),
+    );
+    assert!(world.is_finished());
+    assert_eq!(levels, ["sandbox", "sandbox2"]);
 }
