@@ -23,10 +23,22 @@ pub(crate) fn opens(path: &Path) -> bool {
     ["tmx", "tmj", "world", "ldtk", "ldtkl"].iter().any(|extension| has_extension(path, extension))
 }
 
-/// Whether a `.json` file is Tiled's. It may be damaged, so the keys are only looked for.
+/// Whether a `.json` file is an editor's. It may be damaged, so the keys are only looked for.
 pub(crate) fn is_map(json: &str) -> bool {
-    let has = |key| json.contains(&format!("\"{key}\""));
-    has("tilewidth") && has("tileheight")
+    has_keys(json, &["tilewidth", "tileheight"]) || is_ldtk(json)
+}
+
+/// Whether a `.json` file is one of Tiled's tilesets or templates, which lie among maps.
+pub(crate) fn is_accessory(json: &str) -> bool {
+    !has_keys(json, &["layers"]) && (is_map(json) || has_keys(json, &["object", "template"]))
+}
+
+fn is_ldtk(json: &str) -> bool {
+    has_keys(json, &["jsonVersion", "defs"])
+}
+
+fn has_keys(json: &str, keys: &[&str]) -> bool {
+    keys.iter().all(|key| json.contains(&format!("\"{key}\"")))
 }
 
 /// The levels in an editor's file, with the one where play starts first.
@@ -48,7 +60,10 @@ pub(crate) fn read(path: &Path, context: &mut Context) -> Vec<Draft> {
 fn read_maps(path: &Path, reading: &mut Reading) -> Result<Vec<Map>, Mistake> {
     if has_extension(path, "world") {
         tiled::read_world(path, reading)
-    } else if has_extension(path, "ldtk") {
+    } else if has_extension(path, "ldtk")
+        || has_extension(path, "json")
+            && reading.files.text(path).is_ok_and(|file| is_ldtk(file.text()))
+    {
         ldtk::read_project(path, reading)
     } else if has_extension(path, "ldtkl") {
         // LDtk keeps a project's levels in a folder of the project's name.

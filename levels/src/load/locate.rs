@@ -140,7 +140,12 @@ fn game_file_in(source: &dyn Source, folder: &Path) -> Option<PathBuf> {
 pub(super) fn level_files_in(files: &mut Files, folder: &Path) -> Vec<Wanted> {
     for folder in [folder.to_owned(), folder.join("levels")] {
         let mut names = files.list(&folder).unwrap_or_default();
-        names.retain(|name| is_level_file(Path::new(name)));
+        let is_accessory = |path: PathBuf| {
+            let text =
+                has_extension(&path, "json").then(|| Files::new(files.source()).text(&path).ok());
+            text.flatten().is_some_and(|file| editors::is_accessory(file.text()))
+        };
+        names.retain(|name| is_level_file(Path::new(name)) && !is_accessory(folder.join(name)));
         names.sort_by_cached_key(|name| (natural_order(name), name.clone()));
         if !names.is_empty() {
             let paths = names.iter().map(|name| folder.join(name));

@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::role::{Basis, Judge, Role, Subject, Verdict};
 use super::tiles::slot;
 use super::ways::destination;
-use super::words::{COLLISION, FOREGROUND, Words};
+use super::words::{COLLISION, Words};
 use crate::editors::map::{Layer, LayerKind, Map, Object};
 use crate::editors::marks::Marks;
 use crate::editors::shape::Shape;
@@ -68,24 +68,20 @@ fn weigh_layers(troupes: &mut [Troupe], map: &Map) {
         |candidate: &Candidate| candidate.own.as_ref().is_some_and(|own| own.role == Role::Start);
     let has_start = troupes.iter().any(|troupe| troupe.count_of(is_start) > 0);
     for troupe in troupes {
-        if has_start && troupe.is(&Role::Start) {
+        let basis = troupe.verdict.as_ref().map(|verdict| verdict.basis);
+        if has_start && troupe.is(&Role::Start)
+            || !has_named_ground && basis == Some(Basis::Foreground)
+        {
             troupe.verdict = None;
         }
-        let by_name = troupe
-            .verdict
-            .as_ref()
-            .is_some_and(|verdict| matches!(verdict.basis, Basis::Name | Basis::Platform));
+        let by_name = matches!(basis, Some(Basis::Name | Basis::Platform));
         if !by_name || troupe.layer.kind != LayerKind::Tiles || troupe.is_collision() {
             continue;
         }
         if troupe.is(&Role::Solid) && collision_width >= troupe.width() / 2.0 {
             troupe.verdict =
                 Some(Verdict::because(Role::Decoration, "a collision layer says what is solid"));
-        } else if troupe.is(&Role::Solid) && troupe.fills(map)
-            || !has_named_ground
-                && says(&troupe.layer.marks, FOREGROUND)
-                && troupe.is(&Role::Decoration)
-        {
+        } else if troupe.is(&Role::Solid) && troupe.fills(map) {
             troupe.verdict = None;
         }
     }

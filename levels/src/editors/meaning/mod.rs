@@ -60,7 +60,7 @@ struct Plot {
     arcade_scale: f64,
 }
 
-/// An entity that came from an object.
+/// An entity with a box of its own.
 struct Thing {
     piece: Piece,
     area: Area,
@@ -93,11 +93,12 @@ pub(super) fn drafts(maps: Vec<Map>, first: Option<usize>, context: &mut Context
     if let Some(table) = context.overrides_table {
         making.judge.check_overrides(table, &plots[0].map.place, context.mistakes);
     }
+    let edges = ways::edges(&plots, &hero, context.overrides.walls.unwrap_or(true));
+    plots.iter_mut().zip(edges).for_each(|(plot, edges)| plot.things.extend(edges));
     find_spawns(&mut plots, &hero, context);
     (0..plots.len()).for_each(|level| ways::connect_doors(&mut plots, level, context));
-    let edges = ways::edges(&plots, &hero, context.overrides.walls.unwrap_or(true));
-    let levels = plots.into_iter().zip(edges).zip(characters);
-    levels.map(|((plot, edges), character)| plot.finish(edges, character, &hero)).collect()
+    let levels = plots.into_iter().zip(characters);
+    levels.map(|(plot, character)| plot.finish(character, &hero)).collect()
 }
 
 fn find_spawns(plots: &mut [Plot], hero: &Hero, context: &mut Context) {
@@ -145,7 +146,8 @@ impl Part {
 }
 
 impl Plot {
-    fn new(map: Map, making: &mut Making) -> Result<Self, Mistake> {
+    fn new(mut map: Map, making: &mut Making) -> Result<Self, Mistake> {
+        let keys = things::index_objects(&mut map);
         let parts = casting::cast(&map, &making.judge);
         let active =
             map.layers.iter().zip(&parts).filter(|(_, parts)| parts.iter().any(Part::matters));
@@ -156,13 +158,7 @@ impl Plot {
                 && (layer.kind != LayerKind::Objects
                     || layer.objects.iter().any(|it| it.sprite.is_some()))
         };
-        let keys = map.layers.iter().enumerate().flat_map(|(number, layer)| {
-            layer
-                .objects
-                .iter()
-                .enumerate()
-                .map(move |(index, object)| (object.key.clone(), (number, index)))
-        });
+
         let (things, doors, starts, spawns, templates, ids) = Default::default();
         let mut plot = Self {
             terrain: Terrain::new(&map, gridded.unwrap_or_default())?,
@@ -171,7 +167,7 @@ impl Plot {
                 .iter()
                 .zip(&parts)
                 .any(|(layer, parts)| layer.art.visible && !parts.is_empty() && shows(layer)),
-            keys: keys.collect(),
+            keys,
             parts: Vec::new(),
             arcade_scale: 1.0,
             map,
@@ -254,21 +250,19 @@ impl Plot {
     fn add_floor(&mut self) {
         let bounds = self.map.bounds;
         let area = Area::at(bounds.min.with_y(bounds.max.y), dvec2(bounds.size().x, self.map.unit));
-        let piece = Piece {
-            types: vec!["platform".into()],
-            spec: Spec::new(),
-            place: self.map.place.clone(),
-        };
-        self.things.push(Thing { piece: piece.unseen(), area, stuff: Stuff::Solid });
+        self.things.push(self.fixture("platform", Spec::new(), area, Stuff::Solid));
     }
 
-    fn finish(self, edges: Vec<Piece>, character: Piece, hero: &Hero) -> Draft {
+    /// Something unseen that the map did not ask for.
+    fn fixture(&self, block: &str, spec: Spec, area: Area, stuff: Stuff) -> Thing {
+        let piece = Piece { types: vec![block.into()], spec, place: self.map.place.clone() };
+        Thing { piece: piece.unseen(), area, stuff }
+    }
+
+    fn finish(self, character: Piece, hero: &Hero) -> Draft {
         let ruler = self.terrain.ruler;
         let (tiles, boxes) = self.terrain.finish();
-        let things = self.things.into_iter().map(|Thing { piece, area, .. }| Piece {
-            spec: ruler.place(piece.spec, area),
-            ..piece
-        });
+        let things = self.things.into_iter().map(|thing| ruler.place(thing.piece, thing.area));
         let place = self.map.place.clone();
         let spawns = self
             .spawns
@@ -276,7 +270,7 @@ impl Plot {
             .map(|(name, area)| (name.into(), vector(ruler.corner(*area)), place.clone()));
         Draft {
             name: self.map.name.clone(),
-            entities: things.chain(boxes).chain(edges).collect(),
+            entities: things.chain(boxes).collect(),
             spawns: spawns.collect(),
             tiles,
             character,

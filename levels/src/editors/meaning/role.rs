@@ -1,13 +1,13 @@
 //! What a layer, a tile or an object says that it is, and what `game.toml` says instead.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use gamma_engine::{Name, Spec, same_name};
+use gamma_engine::{Blocks, Name, Spec, same_name};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::words::Words;
+use super::words::{FOREGROUND, Words};
 use crate::editors::marks::{Marks, Value};
 use crate::load::Types;
 use crate::{Mistakes, Node, Place};
@@ -100,6 +100,8 @@ pub(super) enum Basis {
     Name,
     /// The bare word "platform": solid to some, and one-way to others.
     Platform,
+    /// The bare word "foreground": decoration to some, and the whole level to others.
+    Foreground,
     Property,
     /// A property such as `collides`, switched off.
     Denial,
@@ -125,11 +127,13 @@ pub(super) struct Judge<'a> {
     pub types: &'a Types<'a>,
     pub overrides: &'a Overrides,
     used: RefCell<BTreeSet<(Subject, &'a str)>>,
+    /// A map may have thousands of objects with one name, give or take a number.
+    known_names: RefCell<HashMap<Words, Option<(Role, Basis)>>>,
 }
 
 impl<'a> Judge<'a> {
     pub(super) fn new(types: &'a Types<'a>, overrides: &'a Overrides) -> Self {
-        Self { types, overrides, used: RefCell::default() }
+        Self { types, overrides, used: RefCell::default(), known_names: RefCell::default() }
     }
 
     /// What the marks say. Of several answers the first wins, but "solid" yields to any other.
@@ -143,7 +147,7 @@ impl<'a> Judge<'a> {
             marks.properties.iter().filter_map(|(name, value)| self.by_property(name, value));
         let verdicts: Vec<Verdict> = names.chain(properties).collect();
         verdicts.into_iter().min_by_key(|verdict| match (&verdict.role, verdict.basis) {
-            (_, Basis::Denial) => 4,
+            (_, Basis::Denial | Basis::Foreground) => 4,
             (Role::Solid, Basis::Platform) => 1,
             // "Stone" in a group called "Background" is not solid, but a sign that collides is.
             (Role::Solid, Basis::Property) => 1,
@@ -155,24 +159,33 @@ impl<'a> Judge<'a> {
 
     /// Any name may be one of the game's own types, but only a class is taken for a stock block.
     fn by_name(&self, name: &str, is_class: bool) -> Option<Verdict> {
-        let words = Words::of(name);
-        let conventional = ROLES.iter().any(|(_, role, block)| {
-            same_name(name, role) || same_name(name, block) && words.role().is_some()
-        });
+        let conventional = || {
+            ROLES.iter().any(|(_, role, block)| {
+                same_name(name, role) || same_name(name, block) && Words::of(name).role().is_some()
+            })
+        };
         let is_type =
-            self.types.defines(name) || is_class && !conventional && self.types.knows(name);
-        let role = if is_type { self.typed(name) } else { words.role()? };
-        let basis =
-            if role == Role::Solid && words.is("platform") { Basis::Platform } else { Basis::Name };
+            self.types.defines(name) || is_class && self.types.knows(name) && !conventional();
+        let (role, basis) = match is_type.then(|| self.typed(name)).flatten() {
+            Some(role) => (role, Basis::Name),
+            None => self
+                .known_names
+                .borrow_mut()
+                .entry(Words::of(name))
+                .or_insert_with_key(by_words)
+                .clone()?,
+        };
         Some(Verdict { role, basis, why: format!("`{name}`") })
     }
 
-    fn typed(&self, name: &str) -> Role {
-        if self.types.complete(name, Spec::new()).has_tag("character") {
-            Role::Start
-        } else {
-            Role::Type(name.into())
-        }
+    /// An ability is no thing by itself: an object of the class `Dash` is some game's power-up.
+    fn typed(&self, name: &str) -> Option<Role> {
+        let example = self.types.complete(name, Spec::new());
+        let role = if example.has_tag("character") { Role::Start } else { Role::Type(name.into()) };
+        let is_ability = !example.has_tag("shape")
+            && !self.types.defines(name)
+            && Blocks::new().get(name).is_some();
+        (self.types.knows(name) && !is_ability).then_some(role)
     }
 
     fn by_property(&self, name: &str, value: &Value) -> Option<Verdict> {
@@ -228,7 +241,7 @@ impl<'a> Judge<'a> {
         let stock = ROLES.into_iter().find(|(_, known, _)| same_name(known, name));
         match stock.filter(|_| !self.types.defines(name)) {
             Some((role, ..)) => Some(role),
-            None => self.types.knows(name).then(|| self.typed(name)),
+            None => self.typed(name),
         }
     }
 
@@ -256,6 +269,14 @@ impl<'a> Judge<'a> {
                 }
             }
         }
+    }
+}
+
+fn by_words(words: &Words) -> Option<(Role, Basis)> {
+    match words.role() {
+        Some(Role::Solid) if words.is("platform") => Some((Role::Solid, Basis::Platform)),
+        Some(role) => Some((role, Basis::Name)),
+        None => words.has(FOREGROUND).then_some((Role::Decoration, Basis::Foreground)),
     }
 }
 

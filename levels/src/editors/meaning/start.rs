@@ -9,7 +9,7 @@ use super::Plot;
 use super::casting::{Part, says};
 use super::role::Role;
 use super::terrain::Stuff;
-use super::things::{Making, template};
+use super::things::{Making, link_name, template};
 use super::tiles::frame;
 use super::words::PLAYERS;
 use crate::draft::Piece;
@@ -34,6 +34,8 @@ const GROWING: [(&str, f64); 8] = [
 const STEP: f64 = 0.375;
 /// Units from the left edge within which a start is looked for, before the whole map is.
 const FIRST_LOOK: f64 = 24.0;
+/// Named points beyond this many are taken to be something other than spawns.
+const NAMED_POINTS: usize = 256;
 /// How many places are tried before a map is taken to have nowhere to stand.
 const TRIES: usize = 400;
 
@@ -181,7 +183,7 @@ impl Plot {
             .or_else(|| self.standing_room(size))
             .or_else(|| self.free_near(Area::standing(self.map.bounds.center(), size)));
         let above = Area::standing(
-            self.map.bounds.center().with_y(self.map.bounds.min.y - self.map.unit),
+            self.map.bounds.center().with_y(self.map.bounds.min.y - size.y - self.map.unit),
             size,
         );
         self.spawns.push(("main".into(), main.unwrap_or(above)));
@@ -193,10 +195,12 @@ impl Plot {
             for part in parts {
                 let (object, role) = (&layer.objects[part.index], &part.verdict.role);
                 let bounds = object.outline.bounds();
-                let is_point = *role == Role::Decoration && bounds.size() == DVec2::ZERO;
+                let is_point = *role == Role::Decoration
+                    && bounds.size() == DVec2::ZERO
+                    && seen.len() < NAMED_POINTS;
                 let named =
                     self.ids.get(&object.key).filter(|_| is_point || *role == Role::Start).cloned();
-                let linked = is_linked(&object.key).then(|| format!("#{}", object.key));
+                let linked = is_linked(&object.key).then(|| link_name(&object.key));
                 for name in named.into_iter().chain(linked).filter(|name| seen.insert(folded(name)))
                 {
                     self.spawns.extend(

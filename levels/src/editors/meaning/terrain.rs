@@ -36,9 +36,10 @@ impl Ruler {
         self.point(dvec2(area.min.x, area.max.y))
     }
 
-    pub(super) fn place(self, spec: Spec, area: Area) -> Spec {
+    pub(super) fn place(self, piece: Piece, area: Area) -> Piece {
         let (low, high) = (self.corner(area), self.point(dvec2(area.max.x, area.min.y)));
-        spec.set("left", low.x).set("bottom", low.y).set("right", high.x).set("top", high.y)
+        let spec = piece.spec.set("left", low.x).set("bottom", low.y);
+        Piece { spec: spec.set("right", high.x).set("top", high.y), ..piece }
     }
 
     /// Measures within a cell whose top-left corner is the origin.
@@ -323,14 +324,14 @@ impl Terrain {
             .filter(move |(_, found)| found.overlap(area).is_some())
     }
 
-    pub(super) fn piece(&self, kind: usize, ruler: Ruler, area: Area) -> Piece {
+    pub(super) fn piece(&self, kind: usize) -> Piece {
         let Piece { types, spec, place } = &self.kinds[kind].piece;
-        Piece { types: types.clone(), spec: ruler.place(spec.clone(), area), place: place.clone() }
+        Piece { types: types.clone(), spec: spec.clone(), place: place.clone() }
     }
 
     pub(super) fn finish(self) -> (Option<Grid>, Vec<Piece>) {
-        let pieces = |list: &[(usize, Area)], ruler| {
-            list.iter().map(|&(kind, area)| self.piece(kind, ruler, area)).collect()
+        let pieces = |list: &[(usize, Area)], ruler: Ruler| {
+            list.iter().map(|&(kind, area)| ruler.place(self.piece(kind), area)).collect()
         };
         let (legend, boxes): (Vec<_>, _) =
             (pieces(&self.legend, self.ruler.within_cell()), pieces(&self.boxes, self.ruler));

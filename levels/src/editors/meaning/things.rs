@@ -1,5 +1,7 @@
 //! From objects to entities: their types, boxes, ids and looks.
 
+use std::collections::HashMap;
+
 use gamma_engine::render::Flip;
 use gamma_engine::{Blocks, Spec, Tagged, folded, same_name};
 use gamma_scene::Assets;
@@ -14,7 +16,7 @@ use super::role::{Judge, Role};
 use super::terrain::Stuff;
 use super::{Plot, Thing};
 use crate::draft::Piece;
-use crate::editors::map::{Layer, Object};
+use crate::editors::map::{Layer, LayerKind, Map, Object};
 use crate::editors::marks::{Marks, Value};
 use crate::editors::shape::{Area, Shape};
 use crate::{Mistake, Place};
@@ -44,11 +46,18 @@ impl Plot {
         making: &mut Making,
     ) -> (Piece, Stuff) {
         let (types, layer) = (making.judge.types, &self.map.layers[layer]);
-        let typed = matches!(role, Role::Type(_)) || same_name(&marks.class, role.block());
-        let id_of = &|key: &str| self.ids.get(key).cloned().unwrap_or_else(|| format!("#{key}"));
+        let typed = matches!(role, Role::Type(_))
+            || [&marks.class, &layer.marks.class]
+                .iter()
+                .any(|class| same_name(class, role.block()));
+        let id_of = &|key: &str| self.ids.get(key).cloned().unwrap_or_else(|| link_name(key));
         let mut converter =
             Converter { types, ruler: self.terrain.ruler, typed, id_of, remarks: Vec::new() };
         let mut spec = converter.spec(&marks.properties);
+        if same_name(&layer.marks.class, role.block()) {
+            let shared = converter.spec(&layer.marks.properties);
+            spec = shared.fields().fold(spec, |spec, (name, value)| spec.or(name, value.clone()));
+        }
         for (outcome, why) in converter.remarks {
             making.report.remark(layer, 1, outcome.to_owned(), &why);
         }
@@ -56,8 +65,18 @@ impl Plot {
             // `solid = false` on a spike or a coin says that it is no wall, which the role knows.
             spec.remove("solid");
         }
-        if let Some(template) = marks.property("template").and_then(Value::text).filter(|_| typed) {
-            spec = spec.set("template", template);
+        // Where an object's door leads is worked out once all the levels are known.
+        let names: &[&str] = if layer.kind == LayerKind::Objects {
+            &["template"]
+        } else {
+            &["template", "level", "spawn"]
+        };
+        for name in names.iter().filter(|_| typed) {
+            if let Some(text) =
+                marks.property(name).and_then(Value::text).filter(|text| !text.is_empty())
+            {
+                spec = spec.set(name, text);
+            }
         }
         // A class is a tag too, so that tests and switches can find it, unless that would change it.
         let class = Some(marks.class.as_str()).filter(|class| {
@@ -226,14 +245,33 @@ impl Plot {
             let stated = ["id", "name"].iter().find_map(|name| object.marks.property(name)?.text());
             stated.unwrap_or(&object.marks.name).to_owned()
         };
-        let mut uses = std::collections::HashMap::from([(folded(""), 1), (folded("character"), 1)]);
+        let mut uses = HashMap::from([(folded(""), 1), (folded("character"), 1)]);
         objects().for_each(|object| *uses.entry(folded(&name(object))).or_default() += 1);
         let links = objects()
             .flat_map(|object| object.marks.links())
-            .map(|key| (key.to_owned(), format!("#{key}")));
+            .map(|key| (key.to_owned(), link_name(key)));
         let named = objects().filter(|object| uses[&folded(&name(object))] == 1);
         self.ids = links.chain(named.map(|object| (object.key.clone(), name(object)))).collect();
     }
+}
+
+/// Each object's layer and index, by its key. One that has no key of its own is given one.
+pub(super) fn index_objects(map: &mut Map) -> HashMap<String, (usize, usize)> {
+    let mut keys = HashMap::new();
+    for (number, layer) in map.layers.iter_mut().enumerate() {
+        for (index, object) in layer.objects.iter_mut().enumerate() {
+            if object.key.is_empty() || keys.contains_key(&object.key) {
+                object.key = format!("{number}.{index}");
+            }
+            keys.insert(object.key.clone(), (number, index));
+        }
+    }
+    keys
+}
+
+/// The id, and the spawn, of an object that is known only by a link to it.
+pub(super) fn link_name(key: &str) -> String {
+    format!("object_{key}")
 }
 
 pub(super) fn template_name(number: usize) -> String {

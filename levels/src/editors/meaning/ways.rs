@@ -6,11 +6,12 @@ use std::path::Path;
 use gamma_engine::{Spec, same_name};
 use glam::DVec2;
 
-use super::Plot;
 use super::start::Hero;
 use super::terrain::Stuff;
+use super::things::link_name;
 use super::words::Words;
-use crate::draft::{Context, Piece};
+use super::{Plot, Thing};
+use crate::draft::Context;
 use crate::editors::marks::{Marks, Value};
 use crate::editors::shape::Area;
 use crate::resolve;
@@ -49,7 +50,7 @@ pub(super) fn connect_doors(plots: &mut [Plot], from: usize, context: &mut Conte
                 .into_iter()
                 .chain(0..plots.len())
                 .find(|&level| plots[level].object(key).is_some())?;
-            Some((level, format!("#{key}"))).filter(|(_, spawn)| plots[level].has_spawn(spawn))
+            Some((level, link_name(key))).filter(|(_, spawn)| plots[level].has_spawn(spawn))
         });
         match (linked, destination(&marks)) {
             (Some((level, spawn)), _) => {
@@ -176,7 +177,7 @@ impl Edge {
 }
 
 /// For each level, the doors into its neighbours, a little of their ground, and walls elsewhere.
-pub(super) fn edges(plots: &[Plot], hero: &Hero, walls: bool) -> Vec<Vec<Piece>> {
+pub(super) fn edges(plots: &[Plot], hero: &Hero, walls: bool) -> Vec<Vec<Thing>> {
     let line = |plot: &Plot, edge: Edge| {
         let site = plot.map.site?;
         Some((site.plane, edge.axis, edge.of(plot.map.bounds.moved(site.position)).round() as i64))
@@ -185,22 +186,22 @@ pub(super) fn edges(plots: &[Plot], hero: &Hero, walls: bool) -> Vec<Vec<Piece>>
     for (plot, edge) in plots.iter().flat_map(|plot| EDGES.map(|edge| (plot, edge))) {
         by_line.entry((line(plot, edge), !edge.far)).or_default().push(plot);
     }
-    let pieces = |plot: &Plot| {
-        let mut pieces = Vec::new();
+    let things = |plot: &Plot| {
+        let mut things = Vec::new();
         for edge in EDGES {
             let facing = line(plot, edge).and_then(|line| by_line.get(&(Some(line), edge.far)));
             let openings = facing
                 .into_iter()
                 .flatten()
-                .filter_map(|next| open(plot, next, edge, hero, &mut pieces));
+                .filter_map(|next| open(plot, next, edge, hero, &mut things));
             let openings: Vec<Area> = openings.collect();
             if walls && edge.axis == 0 {
-                pieces.extend(wall_up(plot, edge, openings, hero));
+                things.extend(wall_up(plot, edge, openings, hero));
             }
         }
-        pieces
+        things
     };
-    plots.iter().map(pieces).collect()
+    plots.iter().map(things).collect()
 }
 
 /// Opens the part of an edge that `next` shares, and gives that part.
@@ -209,23 +210,21 @@ fn open(
     next: &Plot,
     edge: Edge,
     hero: &Hero,
-    pieces: &mut Vec<Piece>,
+    things: &mut Vec<Thing>,
 ) -> Option<Area> {
     let (site, ruler, unit) = (plot.map.site?, plot.terrain.ruler, plot.map.unit);
     let shift = next.map.site?.position - site.position;
     let depth = (hero.size.max_element() + 2.0 * hero.scale) * unit;
     let shared =
         edge.strip(plot.map.bounds, GAP * unit, depth).overlap(next.map.bounds.moved(shift))?;
-    let door = |spec: Spec| {
-        let spec = ruler.place(spec.set("level", &*next.map.name), shared);
-        Piece { types: vec!["door".into()], spec, place: plot.map.place.clone() }.unseen()
-    };
+    let door =
+        |spec: Spec| plot.fixture("door", spec.set("level", &*next.map.name), shared, Stuff::Open);
     if site.listed && edge.far && !next.starts.is_empty() {
-        pieces.push(door(Spec::new()));
+        things.push(door(Spec::new()));
         return Some(shared);
     }
     let offset = next.terrain.ruler.point(-shift) - ruler.point(DVec2::ZERO);
-    pieces.push(door(Spec::new().set("offset", offset.to_array())));
+    things.push(door(Spec::new().set("offset", offset.to_array())));
     // Half of the character is over the edge before it goes through, and must meet what is there.
     let apron =
         edge.strip(plot.map.bounds, 0.0, (hero.size[edge.axis] * unit).ceil()).moved(-shift);
@@ -234,14 +233,16 @@ fn open(
     let ground = next.terrain.merged(
         ground.filter_map(|(kind, area)| Some((kind, area.overlap(apron)?.moved(shift)))).collect(),
     );
-    pieces.extend(
-        ground.into_iter().map(|(kind, area)| next.terrain.piece(kind, ruler, area).unseen()),
-    );
+    things.extend(ground.into_iter().map(|(kind, area)| Thing {
+        piece: next.terrain.piece(kind).unseen(),
+        area,
+        stuff: next.terrain.stuff(kind),
+    }));
     Some(shared)
 }
 
 /// Walls along a side, but for its openings, and too high to jump over.
-fn wall_up(plot: &Plot, edge: Edge, mut openings: Vec<Area>, hero: &Hero) -> Vec<Piece> {
+fn wall_up(plot: &Plot, edge: Edge, mut openings: Vec<Area>, hero: &Hero) -> Vec<Thing> {
     let side = edge.strip(plot.map.bounds, 0.0, plot.map.unit);
     openings.sort_by(|a, b| a.min.y.total_cmp(&b.min.y));
     let tops = [side.min.y - (hero.size.y + 8.0 * hero.scale) * plot.map.unit]
@@ -249,11 +250,8 @@ fn wall_up(plot: &Plot, edge: Edge, mut openings: Vec<Area>, hero: &Hero) -> Vec
         .chain(openings.iter().map(|area| area.max.y));
     let bottoms = openings.iter().map(|area| area.min.y).chain([side.max.y]);
     let wall = |(top, bottom): (f64, f64)| {
-        let spec = plot
-            .terrain
-            .ruler
-            .place(Spec::new(), Area::between(side.min.with_y(top), side.max.with_y(bottom)));
-        Piece { types: vec!["rectangle".into()], spec, place: plot.map.place.clone() }.unseen()
+        let area = Area::between(side.min.with_y(top), side.max.with_y(bottom));
+        plot.fixture("rectangle", Spec::new(), area, Stuff::Solid)
     };
     tops.zip(bottoms).filter(|(top, bottom)| top < bottom).map(wall).collect()
 }

@@ -24,7 +24,7 @@ const CONVENTIONS: [(Role, &str); 11] = [
     (Role::MovingPlatform, "movingplatform elevator lift"),
     (
         Role::Decoration,
-        "background backdrop back bg foreground front fg decoration decor deco scenery detail prop parallax sky overlay water nocollision nocollide nonsolid notsolid",
+        "background backdrop back bg decoration decor deco scenery detail prop parallax water nocollision nocollide nonsolid notsolid",
     ),
     (
         Role::Solid,
@@ -46,6 +46,7 @@ const STARTS: &str = "spawn start starting entrance entry";
 const FILLER: &str = "is has can the main default initial level game layer tile map object obj entity zone area box point pos position location marker";
 
 /// A name cut into lower-case words, whatever its style: `oneWay`, `ONE_WAY` and `One way 2`.
+#[derive(PartialEq, Eq, Hash)]
 pub(super) struct Words(Vec<String>);
 
 impl Words {

@@ -41,6 +41,13 @@ fn each_convention_for_solid_ground_is_recognised() {
         ),
         (r#"<tile id="0" class="WALL"/>"#.into(), cells("a")),
         (tile(0, shape), cells("Terrain")),
+        (
+            String::new(),
+            format!(
+                "<group name='Foreground'>{}</group>",
+                layer("Platforms", &["111111"]) + &layer("a", &["2222222", ""])
+            ),
+        ),
         (String::new(), layer("terrain", &["111111"]) + &layer("Trees", &["...2", ""])),
         (String::new(), layer("Tile Layer 1", &["111111"]) + &layer("Tile Layer 2", &["...2", ""])),
         (
@@ -172,6 +179,32 @@ fn a_class_names_a_type_and_properties_are_its_fields() {
     assert!(["patrolling", "boss", "red", "guard"].iter().all(|tag| guard.has_tag(tag)));
     assert_eq!(guard.bounds(), Aabb::new(4, 1, 5, 2));
     assert_notes(&loaded, "does not fit the field of its name, and is left out (`heading`)");
+}
+
+#[test]
+fn other_games_classes_and_properties_never_keep_a_map_from_loading() {
+    let theirs = r#"<properties><property name="color" value="red"/><property name="target" value="gate 1"/>
+        <property name="key" value="gold"/><property name="health" type="float" value="-0.5"/>
+        <property name="path" value="long"/><property name="layer" type="int" value="2"/></properties>"#;
+    for block in Blocks::new().iter() {
+        let twins = format!(
+            r#"<object type="{}" x="96" y="64" width="16" height="16">{theirs}</object>"#,
+            block.name
+        )
+        .repeat(2);
+        let loaded =
+            map(&tmx("", &(floor() + &objects("a", &(twins + r#"<object name="named"/>"#)))));
+        assert!(play(&loaded, "5").character().is_alive(), "{}", block.name);
+    }
+    let dash = map(&tmx("", &(floor() + &on_floor(r#"type="Dash""#, ""))));
+    assert_notes(&dash, "1 object left as decoration (`Dash`)");
+}
+
+#[test]
+fn a_folder_of_maps_may_hold_their_json_tilesets() {
+    let tileset = r#"{"tilewidth": 16, "tileheight": 16, "image": "tiles.png"}"#;
+    let loaded = open(&[("", ""), ("a.json", tileset), ("b.tmx", &tmx("", &floor()))]).unwrap();
+    assert_eq!(play(&loaded, "1").level_name(), "b");
 }
 
 #[test]

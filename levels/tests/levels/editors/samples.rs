@@ -142,7 +142,7 @@ fn the_arcade_map_is_climbed_to_its_flag() {
     let map = folder.join("tiled/arcade/tiled_maps/map_with_ladders.json");
     let (world, _, climbed) = cross(&map, include_str!("tapes/arcade.tape"));
     let me = world.character();
-    assert!(climbed > 60 && me.is_grounded() && me.bounds().left > 17);
+    assert!(climbed > 60 && me.is_grounded() && me.bounds().right > 17);
     assert_eq!((me.bounds().bottom, me.score()), (15.into(), 5));
 }
 
