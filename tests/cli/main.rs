@@ -6,6 +6,7 @@ mod claims;
 mod examples;
 mod faults;
 mod folder;
+mod game;
 mod mutants;
 mod new;
 mod pack;

@@ -8,24 +8,24 @@ use super::palette::{CLEAR, Ramp, color};
 const NAME: &str = "Foxfire";
 
 pub(super) fn draw(letters: &Grids) -> Canvas {
-    let mut word = Canvas::new(256, 40);
+    let mut word = Canvas::new(512, 80);
     let mut pen = 0;
     for letter in NAME.chars() {
         let (_, glyph) = glyphs(letters).find(|glyph| glyph.0 == letter).expect("a letter");
-        let large = doubled(&doubled(glyph));
-        for (right, down) in [(0, 0), (2, 0), (4, 0), (0, 2), (2, 2), (4, 2)] {
-            word.paste(&large, pen + right, down);
+        let large = doubled(&doubled(&doubled(glyph)));
+        for step in 0..7 * 5 {
+            word.paste(&large, pen + step % 7, step / 7);
         }
-        pen += large.width + 7;
+        pen += large.width + 12;
     }
     let fire = Ramp::new("wy y yY Y Yo o");
-    let face = Canvas::from_fn(pen - 3, 33, |x, y| match word.is_inked(x, y) {
-        true if !word.is_inked(x, y - 1) => color('w'),
-        true => fire.at((y + (x + y) % 2) / 5),
-        false if (1..=3).any(|up| word.is_inked(x, y - up)) => color('R'),
+    let face = Canvas::from_fn(pen - 6, 65, |x, y| match word.is_inked(x, y) {
+        true if !word.is_inked(x, y - 2) => color('w'),
+        true => fire.at((y + (x + y) % 2 * 3) / 10),
+        false if (1..=5).any(|up| word.is_inked(x, y - up)) => color('R'),
         false => CLEAR,
     });
-    face.outlined().outlined()
+    face.outlined().outlined().outlined()
 }
 
 /// Twice the size, with its diagonals smoothed (the EPX rule).

@@ -74,8 +74,8 @@ impl Score {
         self
     }
 
-    /// The left and right channels, with echoes of this `strength` that cross from side to side.
-    pub(super) fn finish(mut self, strength: f32) -> [Vec<f32>; 2] {
+    /// Gives the lines so far echoes that cross from side to side. They would muddy a bass.
+    pub(super) fn echoed(mut self, strength: f32) -> Self {
         let (dry, delay) = (self.channels.clone(), samples(self.eighth * 1.5));
         for repeat in 1..=4 {
             for (side, channel) in self.channels.iter_mut().enumerate() {
@@ -84,6 +84,11 @@ impl Score {
                 add_looped(channel, &dry[(side + repeat) % 2], repeat * delay, gain);
             }
         }
+        self
+    }
+
+    /// The left and right channels.
+    pub(super) fn finish(mut self) -> [Vec<f32>; 2] {
         normalise(&mut self.channels, 0.8);
         self.channels
     }

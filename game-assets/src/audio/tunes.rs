@@ -23,10 +23,11 @@ fn morning() -> Stereo {
     Score::new(126.0, chords)
         .melody(Player(FLUTE, 0.3, 0.1), tune)
         .figure(Player(MARIMBA, 0.17, -0.5), "3 5 6 5 7 5 6 5")
+        .echoed(0.22)
         .figure(Player(BASS, 0.3, 0.0), "0 - . 0 2 - 0 .")
         .chords(Player(PAD, 0.04, 0.4))
         .drums(0.3, "kick hat snare hat kick kick snare hat")
-        .finish(0.22)
+        .finish()
 }
 
 fn sunset() -> Stereo {
@@ -38,10 +39,11 @@ fn sunset() -> Stereo {
     Score::new(100.0, "F2 G2 E2m A2m  D3m G2 C3 C3  F2 G2 E2m A2m  D3m G2 C3 C3")
         .melody(Player(FLUTE, 0.28, -0.1), tune)
         .figure(Player(HARP, 0.15, 0.5), "3 5 6 7 8 7 6 5")
+        .echoed(0.3)
         .figure(Player(BASS, 0.27, 0.0), "0 - - 2 3 - 2 -")
         .chords(Player(PAD, 0.06, -0.4))
         .drums(0.2, "kick . hat kick . hat snare hat")
-        .finish(0.3)
+        .finish()
 }
 
 /// The fox's theme again, slow and in the minor.
@@ -53,9 +55,10 @@ fn hollow() -> Stereo {
     Score::new(84.0, "A2m E2m F2 C3  D3m A2m F2 E2m  A2m F2 G2 E2m")
         .melody(Player(BELL, 0.26, 0.2), tune)
         .figure(Player(MARIMBA, 0.12, -0.5), "3 . 5 6 . 5 . 4")
+        .echoed(0.45)
         .figure(Player(BASS, 0.26, 0.0), "0 - - - - - 0 -")
         .chords(Player(PAD, 0.06, 0.0))
-        .finish(0.45)
+        .finish()
 }
 
 fn summit() -> Stereo {
@@ -68,8 +71,9 @@ fn summit() -> Stereo {
         .melody(Player(FLUTE, 0.22, 0.0), tune)
         .melody(Player(BELL.ringing(0.3), 0.07, 0.5), tune)
         .figure(Player(CHIP, 0.09, -0.5), "6 5 3 6 5 3 7 5")
+        .echoed(0.25)
         .figure(Player(BASS, 0.27, 0.0), "0 0 . 0 0 . 3 2")
         .chords(Player(PAD, 0.06, 0.3))
         .drums(0.32, "kick hat snare kick hat kick snare hat")
-        .finish(0.25)
+        .finish()
 }

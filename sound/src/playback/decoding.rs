@@ -41,3 +41,13 @@ fn explain(error: FromFileError) -> String {
         error => format!("it is damaged, or of another format ({error})"),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn vorbis_has_no_padding_to_spoil_a_loop() {
+        let one_second =
+            super::decode_whole(include_bytes!("../../tests/sound/330.ogg")[..].into());
+        assert_eq!(one_second.map(|it| (it.frames.len(), it.sample_rate)), Ok((22_000, 22_000)));
+    }
+}
