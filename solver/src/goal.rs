@@ -13,6 +13,7 @@ pub enum Goal {
     #[default]
     AnyDoor,
     /// Anything, in any level, that starts with this id or tag. Touching it is enough.
+    /// If nothing has it, it may be the name of a level to get to.
     Named(String),
     /// The end of the game, through as many doors as it takes.
     End,
@@ -70,10 +71,14 @@ impl Targets {
             Goal::Named(name) => {
                 let is_it = |it: &EntityRef| it.has_tag(name) || same_name(&it.id(), name);
                 let named = Self::new(atlas, EventKind::Touched, is_it);
-                if named.entities.is_empty() {
-                    return Err(unknown(name, atlas));
+                if !named.entities.is_empty() {
+                    return Ok(named);
                 }
-                return Ok(named);
+                let level = first.game().level_named(name);
+                let leads_there = |it: &EntityRef| {
+                    it.has_tag("door") && it.destination().is_some_and(|to| Some(to.level) == level)
+                };
+                (Self::new(atlas, EventKind::Door, leads_there), unknown(name, atlas))
             }
         };
         let may_end_itself = *goal == Goal::End && atlas.unknown_rule.is_some();
@@ -111,7 +116,12 @@ impl Targets {
 }
 
 fn unknown(name: &str, atlas: &Atlas) -> GoalError {
-    let mut known = BTreeSet::new();
+    let mut known: BTreeSet<_> = atlas
+        .levels
+        .iter()
+        .map(|it| Name::from(it.world.level_name()))
+        .filter(|it| !same_name(it, name))
+        .collect();
     for entity in atlas.entities() {
         known.extend(entity.tags().map(Name::from));
         known.extend(Some(entity.id()).filter(|id| !id.starts_with('#')));

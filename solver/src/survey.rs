@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use gamma_engine::blocks::{Checkpoint, Gate, Health, Key, Spring, Switch};
 use gamma_engine::collision::Solidity;
-use gamma_engine::{Aabb, Entity, EntityRef, Game, Vector, World};
+use gamma_engine::{Aabb, Block, Entity, EntityRef, Game, Vector, World};
 
 use crate::stock::{self, number, vector};
 
@@ -33,7 +33,7 @@ pub(crate) struct Thing {
 pub(crate) struct Traits {
     pub(crate) motion: Motion,
     pub(crate) solidity: Solidity,
-    /// No stock rule moves, opens or removes it, and everything meets it.
+    /// No stock rule moves or removes it, but for opening it if it is a gate, and everything meets it.
     pub(crate) is_lasting: bool,
     /// Any touch kills the character.
     pub(crate) is_deadly: bool,
@@ -153,7 +153,7 @@ impl Traits {
             solidity: entity.solidity(),
             is_lasting: motion == Motion::Still
                 && entity.is_alive()
-                && spec.behaviours().next().is_none()
+                && spec.behaviours().all(|name| name == Some(Gate::NAME))
                 && !can_go.iter().any(|tag| entity.has_tag(tag))
                 && !has_layers(entity),
             is_deadly: is_character_mortal

@@ -17,6 +17,21 @@ pub(super) struct Sighting {
     pub(super) position: Vector,
     pub(super) detail: u64,
     pub(super) has_footing: bool,
+    /// In units: how far crates still have to be pushed.
+    pub(super) haulage: u32,
+}
+
+impl Sighting {
+    pub(super) fn of(world: &World, history: History, watchlist: &Watchlist, ticks: u32) -> Self {
+        Self {
+            ticks,
+            history,
+            position: world.character().bounds().position(),
+            detail: watchlist.detail(world, &history),
+            has_footing: has_footing(world.character()),
+            haulage: watchlist.haulage(world),
+        }
+    }
 }
 
 /// What came of an [`Attempt`].
@@ -61,8 +76,8 @@ impl<'a> Attempt<'a> {
         self.world.character()
     }
 
-    pub(super) fn is_frozen(&self) -> bool {
-        self.world.is_frozen()
+    pub(super) fn world(&self) -> &World {
+        &self.world
     }
 
     pub(super) fn has_footing(&self) -> bool {
@@ -127,13 +142,13 @@ impl<'a> Attempt<'a> {
 
     fn sight(&mut self) {
         self.seen_at = Self::whereabouts(&self.world, self.guide);
-        self.report.sightings.push(Sighting {
-            ticks: self.ticks(),
-            history: self.history,
-            position: self.character().bounds().position(),
-            detail: self.watchlists[self.world.level()].detail(&self.world, &self.history),
-            has_footing: self.seen_at.1,
-        });
+        let watchlist = &self.watchlists[self.world.level()];
+        self.report.sightings.push(Sighting::of(
+            &self.world,
+            self.history,
+            watchlist,
+            self.ticks(),
+        ));
     }
 
     fn current_chapter(&self) -> u64 {

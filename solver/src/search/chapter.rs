@@ -22,11 +22,10 @@ pub(super) struct Chapter {
     /// How many chapters came before it on that way.
     pub(super) depth: u32,
     pub(super) guide: Arc<Guide>,
-    /// The attempts made in it, counting any handicap.
-    pub(super) attempts: u64,
+    attempts: u64,
     /// The least distance from the goal so far, with its moment and the position then.
     pub(super) nearest: (u32, NodeId, Vector),
-    /// The same for moments with a footing, which are the only sure gains.
+    /// The least for moments with a footing, which are the only sure gains.
     best_footing: u32,
     places: Vec<Place>,
     by_key: HashMap<(usize, u64), u32>,
@@ -46,6 +45,8 @@ pub(super) enum Mood {
 /// Moments in one cell that are much alike.
 struct Place {
     cell: usize,
+    /// What the crates add to its distance.
+    haulage: u32,
     /// How much less promising than a place with a footing it is; 0 if it has one.
     handicap: u64,
     /// The first is the soonest after the chapter began.
@@ -100,9 +101,10 @@ impl Chapter {
             }
             return false;
         }
-        let (node, distance) = (keep(), self.guide.distance(cell));
+        let (node, haulage) = (keep(), sighting.haulage.saturating_mul(2 * CELL));
         self.places.push(Place {
             cell,
+            haulage,
             handicap,
             moments: vec![node],
             soonest: age,
@@ -110,9 +112,10 @@ impl Chapter {
         });
         self.enqueue(number, Mood::Stubborn);
         self.enqueue(number, Mood::Curious);
-        if distance < self.nearest.0 {
-            self.nearest = (distance, node, sighting.position);
+        if self.guide.direct_distance(cell) < self.nearest.0 {
+            self.nearest = (self.guide.direct_distance(cell), node, sighting.position);
         }
+        let distance = self.guide.distance(cell).saturating_add(haulage);
         let is_gain = sighting.has_footing && distance < self.best_footing;
         if is_gain {
             self.best_footing = distance;
@@ -147,6 +150,15 @@ impl Chapter {
         }
     }
 
+    /// The attempts made in it, for each thousand of its places.
+    pub(super) fn wear(&self) -> u64 {
+        1000 * self.attempts / (self.places.len() as u64 + 8)
+    }
+
+    pub(super) fn has(&self, position: Vector, detail: u64) -> bool {
+        self.by_key.contains_key(&(self.guide.cell_at(position), detail))
+    }
+
     pub(super) fn cells(&self) -> impl Iterator<Item = usize> {
         self.places.iter().map(|place| place.cell)
     }
@@ -165,7 +177,9 @@ impl Chapter {
                 (tries * (1 + place.handicap)).saturating_pow(2).saturating_mul(2 * cell)
             }
         };
-        let distance = u64::from(self.guide.distance(place.cell)) + place.handicap * cell;
+        let distance = u64::from(self.guide.distance(place.cell))
+            + u64::from(place.haulage)
+            + place.handicap * cell;
         self.queues[mood as usize].push(Reverse((distance.saturating_add(weariness), number)));
     }
 }

@@ -31,6 +31,8 @@ pub(super) struct Guide {
     /// From the character's bottom-left corner to the point by which it is looked up.
     anchor: Vector,
     distances: Vec<u32>,
+    /// The same as if all gates were open; empty if they are.
+    direct: Vec<u32>,
 }
 
 /// What it costs to move about.
@@ -57,7 +59,8 @@ impl Guide {
         let area = survey.world.level_bounds().grown(Fixed::from(repertoire.rise) + side * 3);
         let grid = Grid::over(area, side, MOST_CELLS);
         let anchor = Vector::new(size.x.min(grid.side), size.y.min(grid.side)) * 0.5;
-        let mut guide = Self { grid, anchor, distances: vec![u32::MAX; grid.len()] };
+        let mut guide =
+            Self { grid, anchor, distances: vec![u32::MAX; grid.len()], direct: vec![] };
         let things = || survey.things.iter().filter_map(|it| Some((it, living(world, it)?)));
 
         let mut goals = Vec::new();
@@ -83,7 +86,7 @@ impl Guide {
             goals.extend(openers.map(|(thing, now)| {
                 (thing, guide.distance_at(now.bounds().position()).saturating_add(errands))
             }));
-            guide.distances.fill(u32::MAX);
+            guide.direct = std::mem::replace(&mut guide.distances, vec![u32::MAX; grid.len()]);
             guide.spread(
                 survey,
                 world,
@@ -102,6 +105,11 @@ impl Guide {
     /// With no goal to make for, everywhere is as good.
     pub(super) fn distance(&self, cell: usize) -> u32 {
         Some(self.distances[cell]).filter(|&distance| distance < u32::MAX).unwrap_or(0)
+    }
+
+    /// How near the goal itself a cell is, whatever has to be fetched first.
+    pub(super) fn direct_distance(&self, cell: usize) -> u32 {
+        self.direct.get(cell).copied().filter(|&it| it < u32::MAX).unwrap_or(self.distance(cell))
     }
 
     fn distance_at(&self, position: Vector) -> u32 {
@@ -127,7 +135,7 @@ impl Guide {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.distances[..])
+        size_of_val(&self.distances[..]) + size_of_val(&self.direct[..])
     }
 
     /// Dijkstra's search, backwards from `goals` and then from the doors that lead within the level.

@@ -98,10 +98,9 @@ impl<'a> Search<'a> {
             found: None,
         };
         let (history, watchlist) = (History::default(), &search.watchlists[start.level()]);
-        let (position, detail) =
-            (start.character().bounds().position(), watchlist.detail(&start, &history));
+        let sighting = Sighting::of(&start, history, watchlist, 0);
         search.open_chapter(watchlist.chapter(&start, &history), &start, Tree::ROOT, 0);
-        let sighting = Sighting { ticks: 0, history, position, detail, has_footing: true };
+
         search.chapters[0].offer(&sighting, 0, &mut search.random, || Tree::ROOT);
         search
     }
@@ -155,12 +154,12 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The chapter that has had least of its share. The deeper one is, the larger that share.
+    /// The chapter that has had least of its share, which is larger the deeper and the wider it is.
     fn next_chapter(&self) -> usize {
         let deepest = self.chapters.iter().map(|chapter| chapter.depth).max().unwrap_or(0);
         let used = |&number: &usize| {
             let chapter = &self.chapters[number];
-            (chapter.attempts + 16).saturating_mul(u64::from(1 + deepest - chapter.depth).pow(2))
+            chapter.wear().saturating_mul(u64::from(1 + deepest - chapter.depth).pow(2))
         };
         (0..self.chapters.len()).rev().min_by_key(used).unwrap_or(0)
     }
@@ -203,7 +202,10 @@ impl<'a> Search<'a> {
             has_gained |=
                 self.chapters[chapter].offer(sighting, handicap(sighting), &mut self.random, keep);
         }
-        if let Some(((world, key), sighting)) = end {
+        let is_vain = |((world, _), sighting): &((World, u64), Sighting)| {
+            report.died && self.was_reached_alive(world, sighting)
+        };
+        if let Some(((world, key), sighting)) = end.filter(|end| !is_vain(end)) {
             let node = self.tree.add(parent, &inputs, sighting.ticks, sighting.history);
             let known = self.chapters_by_key.get(&key).copied();
             let depth = self.chapters[chapter].depth + u32::from(!sighting.history.has_died);
@@ -218,6 +220,16 @@ impl<'a> Search<'a> {
         if has_gained {
             self.idle_attempts = 0;
         }
+    }
+
+    /// Whether a moment much like this one, which follows a death, has been reached without any.
+    fn was_reached_alive(&self, world: &World, sighting: &Sighting) -> bool {
+        let (watchlist, mut history) = (&self.watchlists[world.level()], sighting.history);
+        history.has_died = false;
+        let twin = self.chapters_by_key.get(&watchlist.chapter(world, &history));
+        twin.is_some_and(|&twin| {
+            self.chapters[twin].has(sighting.position, watchlist.detail(world, &history))
+        })
     }
 
     fn open_chapter(&mut self, key: u64, world: &World, opening: NodeId, depth: u32) -> usize {

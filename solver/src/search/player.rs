@@ -1,7 +1,7 @@
 //! A player who knows the moves but not the level: a wait, a run-up and a leap, each left to chance.
 
 use fastrand::Rng;
-use gamma_engine::{Heading, Input, Side};
+use gamma_engine::{Heading, Input, Layers, Side};
 
 use super::attempt::Attempt;
 use super::repertoire::Repertoire;
@@ -19,7 +19,7 @@ pub(super) struct Player<'a, 'b> {
 
 impl Player<'_, '_> {
     pub(super) fn play(&mut self) {
-        if self.attempt.is_frozen() {
+        if self.attempt.world().is_frozen() {
             return self.get_past_screen();
         }
         if self.is_whimsical(if self.repertoire.is_strange { 50 } else { 12 }) {
@@ -60,6 +60,13 @@ impl Player<'_, '_> {
             self.attempt.hold(input, if drops { 1 } else { ticks }, is_idle);
             self.attempt.hold(input | Input::JUMP, drops.into(), |_| false);
             return !drops && self.chance(30);
+        }
+        if self.is_at_crate(heading) && self.chance(50) {
+            let (ticks, is_stuck) =
+                (self.any_length(8, 7), |it: &Attempt| it.character().moved().x == 0);
+            self.attempt.hold(run, 4, |_| false);
+            self.attempt.hold(run, ticks, is_stuck);
+            return self.chance(50);
         }
         if self.chance(45) && heading != Heading::Still {
             // To the edge, and perhaps a little beyond it, as coyote time allows.
@@ -141,7 +148,7 @@ impl Player<'_, '_> {
         let input =
             if self.is_whimsical(60) { self.button() | self.vertical(0) } else { Input::JUMP };
         self.attempt.hold(input, 1, |_| false);
-        self.attempt.hold(Input::NONE, 300, |it| !it.is_frozen());
+        self.attempt.hold(Input::NONE, 300, |it| !it.world().is_frozen());
     }
 
     /// A jump needs a fresh press.
@@ -178,6 +185,18 @@ impl Player<'_, '_> {
             (_, -1) if self.chance(60) => Input::DOWN,
             _ => Input::NONE,
         }
+    }
+
+    fn is_at_crate(&self, heading: Heading) -> bool {
+        let (bounds, mut is_crate) = (self.attempt.character().bounds(), false);
+        if let Some(side) = heading.side() {
+            self.attempt.world().each_overlapping(
+                bounds.beyond(side, 0.5),
+                Layers::ALL,
+                |other, _| is_crate |= other.has_tag("pushable"),
+            );
+        }
+        is_crate
     }
 
     fn is_by_ladder(&self) -> bool {

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use gamma_engine::blocks::{AirJump, Breakable, Crumbling, Dash, Health, Key};
 use gamma_engine::collision::Solidity;
-use gamma_engine::{Entity, EventKind, Fixed, World};
+use gamma_engine::{Entity, EventKind, Fixed, Value, Vector, World};
 
 use crate::stock;
 use crate::survey::{Motion, Survey};
@@ -18,7 +18,8 @@ pub(super) struct History {
     pub(super) has_died: bool,
     /// Keys found; with a game's own rules, also coins found and enemies killed.
     feats: u32,
-    blocks_broken: u32,
+    /// Blocks broken and enemies stomped, any of which might have been needed as a step.
+    destroyed: u32,
 }
 
 /// The entities of a level whose state changes what can be done there.
@@ -26,6 +27,8 @@ pub(super) struct Watchlist {
     /// Those that open and close ways.
     layout: Vec<Entity>,
     crates: Vec<Entity>,
+    /// Where the switches are that need a weight on them.
+    plates: Vec<Vector>,
     /// Those with a game's own rules.
     strangers: Vec<Entity>,
     is_strange: bool,
@@ -33,7 +36,8 @@ pub(super) struct Watchlist {
 
 impl Watchlist {
     pub(super) fn new(survey: &Survey, is_strange: bool) -> Self {
-        let mut list = Self { layout: vec![], crates: vec![], strangers: vec![], is_strange };
+        let mut list =
+            Self { layout: vec![], crates: vec![], plates: vec![], strangers: vec![], is_strange };
         for thing in &survey.things {
             let (traits, entity) = (thing.traits, survey.view(thing));
             let is_fragile =
@@ -43,6 +47,8 @@ impl Watchlist {
             if traits.is_gate || traits.is_opener || (is_strange && is_fixture && may_bar) {
                 list.layout.push(thing.entity);
             }
+            let is_plate = entity.spec().get("latches").and_then(Value::as_bool) == Some(false);
+            list.plates.extend((traits.is_opener && is_plate).then(|| thing.bounds.center()));
             list.crates.extend(traits.is_crate.then_some(thing.entity));
             if is_strange && stock::unknown_rule(entity, false).is_some() {
                 list.strangers.push(thing.entity);
@@ -65,7 +71,7 @@ impl Watchlist {
                 EventKind::Collected | EventKind::Stomped if self.is_strange || is_key() => {
                     history.feats += 1
                 }
-                EventKind::Broke => history.blocks_broken += 1,
+                EventKind::Broke | EventKind::Stomped => history.destroyed += 1,
                 EventKind::Switched
                 | EventKind::Opened
                 | EventKind::Closed
@@ -97,6 +103,14 @@ impl Watchlist {
         digest((self.layout(world), history.feats, history.has_died))
     }
 
+    /// The sum, in units, of how far each pressure plate is from its nearest crate.
+    pub(super) fn haulage(&self, world: &World) -> u32 {
+        let crates = || self.crates.iter().filter_map(|&entity| world.get(entity));
+        let nearest =
+            |&plate: &Vector| crates().map(|it| (it.bounds().center() - plate).length()).min();
+        self.plates.iter().filter_map(nearest).map(|it| it.to_f64().min(1000.0) as u32).sum()
+    }
+
     /// Within a chapter and a cell, moments that share this are taken to be much alike.
     pub(super) fn detail(&self, world: &World, history: &History) -> u64 {
         let mut hasher = DefaultHasher::new();
@@ -107,7 +121,7 @@ impl Watchlist {
         });
         let after_death = history.has_died.then(|| character.respawn_point());
         let body = (Health::of(&character), character.gravity(), world.is_frozen());
-        (in_air, after_death, body, history.blocks_broken).hash(&mut hasher);
+        (in_air, after_death, body, history.destroyed).hash(&mut hasher);
         let unit = |length: Fixed| length.steps().div_euclid(Fixed::STEPS_PER_UNIT);
         for entity in self.crates.iter().filter_map(|&entity| world.get(entity)) {
             let centre = entity.bounds().center();

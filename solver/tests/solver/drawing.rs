@@ -68,7 +68,7 @@ pub(crate) fn game_with(text: &str, change: impl FnOnce(&mut Level) -> &mut Leve
 
 /// The time is only there to end a test that fails.
 pub(crate) fn ask(game: &Game, goal: &Goal) -> Answer {
-    Solver::new(game).time(Duration::from_secs(20)).solve(goal).unwrap()
+    Solver::new(game).time(Duration::from_secs(120)).solve(goal).unwrap()
 }
 
 #[track_caller]

@@ -1,5 +1,7 @@
 //! The solver, on levels drawn for each thing that it has to do.
 
+mod bound;
 mod course;
 mod drawing;
+mod honesty;
 mod search;

@@ -1,0 +1,316 @@
+//! Following every flight at once.
+//!
+//! A flight is known by its *ceiling*: a height that the mover cannot be above. Each column that it
+//! crosses takes some least time, and once it can hang in the air no longer, lowers the ceiling.
+//! Under the ceiling it may be anywhere. A footing starts a new flight.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use gamma_engine::{Fixed, Heading, Side, TICKS_PER_SECOND};
+
+use super::map::{Cell, Map};
+
+pub(super) const TICK: f64 = 1.0 / TICKS_PER_SECOND as f64;
+/// A fall is taken to get no faster after so many seconds, which limits the flights worth keeping apart.
+const LONGEST_ACCELERATION: f64 = 1.25;
+/// A ceiling above everything.
+const SKY: i64 = i64::MAX / 4;
+
+/// The most that something can do, in units and seconds.
+#[derive(Clone, Copy)]
+pub(super) struct Mover {
+    /// How high it jumps, if it does.
+    pub(super) jump: Option<f64>,
+    /// While it rises.
+    pub(super) gravity: f64,
+    /// The height, and the time before falling, that it can add to any flight.
+    pub(super) extra_rise: f64,
+    pub(super) extra_hang: f64,
+    pub(super) fall: Fall,
+    pub(super) speed: f64,
+    /// What ground that moves sideways adds to that, until it next stands on something.
+    pub(super) boost: f64,
+    /// How far, in one flight, it can get ahead of something that keeps to `speed`.
+    pub(super) head_start: f64,
+    /// The range in which it moves its left edge by itself.
+    pub(super) limits: (Option<Fixed>, Option<Fixed>),
+    pub(super) support: Support,
+    /// Which free body it is, so that it does not stand on itself.
+    pub(super) body: Option<u32>,
+}
+
+/// The slowest that something falls from rest.
+#[derive(Clone, Copy)]
+pub(super) struct Fall {
+    /// The acceleration up to a speed, that speed, and the acceleration after it.
+    pub(super) early: (f64, f64),
+    pub(super) late: f64,
+    pub(super) fastest: f64,
+    /// Into how many falls, each from rest, one flight can be split.
+    pub(super) pieces: f64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Support {
+    /// It never leaves the ground that it is on.
+    Rooted,
+    Ordinary,
+    /// A character may carry it from anywhere that is not firm.
+    Portable,
+    /// It may be carried from anywhere at all.
+    Boundless,
+}
+
+/// A mover in one cell.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Flight {
+    /// In steps.
+    ceiling: i64,
+    /// The columns crossed since it had to start falling; negative until then.
+    columns: Reverse<i32>,
+    cell: u32,
+    /// The way it came in; going back takes no time, since it may hardly have entered.
+    came: i8,
+    is_boosted: bool,
+}
+
+/// The flights through each cell that no other outdoes. It can be used again and again.
+pub(super) struct Flood {
+    /// By cell: one more than the index of its latest flight, or zero.
+    latest: Vec<u32>,
+    /// Each with the same for the one before it in its cell.
+    flights: Vec<(Flight, u32)>,
+    reached: Vec<usize>,
+    queue: BinaryHeap<Flight>,
+}
+
+impl Mover {
+    /// Goes wherever no wall stops it.
+    pub(super) const GHOST: Self = Self {
+        jump: Some(f64::INFINITY),
+        gravity: 0.0,
+        extra_rise: f64::INFINITY,
+        extra_hang: 0.0,
+        fall: Fall { early: (0.0, 0.0), late: 0.0, fastest: 0.0, pieces: 1.0 },
+        speed: f64::INFINITY,
+        boost: 0.0,
+        head_start: 0.0,
+        limits: (None, None),
+        support: Support::Boundless,
+        body: None,
+    };
+
+    /// A flight that begins with a rise of `height`, or with its own jump if that is more.
+    pub(super) fn thrown_from(
+        &self,
+        map: &Map,
+        cell: usize,
+        height: f64,
+        is_boosted: bool,
+    ) -> Flight {
+        let height = height.max(self.jump.unwrap_or(0.0));
+        // Launch speeds are worked out for whole ticks, and the first tick may be weightless.
+        let speed = (2.0 * self.gravity * height).sqrt() + self.gravity * TICK;
+        let (rise, seconds) = match self.gravity > 0.0 {
+            true => (height + speed * TICK, speed / self.gravity),
+            false => (if height > 0.0 { f64::INFINITY } else { 0.0 }, 0.0),
+        };
+        self.flight(
+            map,
+            cell,
+            above(top_of(map, cell), rise + self.extra_rise),
+            seconds,
+            is_boosted,
+        )
+    }
+
+    /// A flight from rest, under a ceiling that is given in steps.
+    pub(super) fn dropped_from(
+        &self,
+        map: &Map,
+        cell: usize,
+        ceiling: i64,
+        is_boosted: bool,
+    ) -> Flight {
+        self.flight(
+            map,
+            cell,
+            ceiling.min(above(top_of(map, cell), self.extra_rise)),
+            0.0,
+            is_boosted,
+        )
+    }
+
+    fn flight(
+        &self,
+        map: &Map,
+        cell: usize,
+        ceiling: i64,
+        seconds: f64,
+        is_boosted: bool,
+    ) -> Flight {
+        let is_boosted = is_boosted && self.boost > 0.0;
+        let distance = (seconds + self.extra_hang) * self.top_speed(is_boosted) + self.head_start;
+        let columns =
+            if ceiling == SKY { 1e9 } else { (distance / map.grid.side.to_f64()).ceil().min(1e9) };
+        Flight {
+            ceiling,
+            columns: Reverse(-columns as i32),
+            cell: cell as u32,
+            came: 0,
+            is_boosted,
+        }
+    }
+
+    fn top_speed(&self, is_boosted: bool) -> f64 {
+        self.speed + if is_boosted { self.boost } else { 0.0 }
+    }
+
+    /// What each column of a fall costs in height, in steps. The last is for all the rest.
+    fn drops(&self, map: &Map, is_boosted: bool) -> Vec<i64> {
+        let Fall { early: (early, threshold), late, fastest, pieces } = self.fall;
+        let seconds = map.grid.side.to_f64() / self.top_speed(is_boosted);
+        if !seconds.is_normal() || early <= 0.0 {
+            return vec![0];
+        }
+        let speed_at =
+            |time: f64| (early * time).min(threshold) + late * (time - threshold / early).max(0.0);
+        let mut drops = Vec::new();
+        for column in 0..1000 {
+            let time = f64::from(column) * seconds / pieces;
+            let speed = speed_at(time).min(fastest);
+            drops.push(Fixed::from(speed * seconds).steps().saturating_sub(1).max(0));
+            if speed == fastest || time > LONGEST_ACCELERATION {
+                break;
+            }
+        }
+        drops
+    }
+
+    fn is_carried(&self, cell: &Cell) -> bool {
+        cell.bodies.has_other_than(self.body)
+            || self.support == Support::Boundless
+            || (self.support == Support::Portable && !cell.is_firm)
+    }
+
+    /// Whether it can take itself over the line at `x`.
+    fn walks_over(&self, x: Fixed, heading: Heading) -> bool {
+        let is_allowed = match heading {
+            Heading::Left => self.limits.0.is_none_or(|limit| x > limit),
+            _ => self.limits.1.is_none_or(|limit| x <= limit),
+        };
+        is_allowed && self.speed + self.head_start > 0.0
+    }
+}
+
+impl Flood {
+    pub(super) fn new(map: &Map) -> Self {
+        Self {
+            latest: vec![0; map.grid.len()],
+            flights: vec![],
+            reached: vec![],
+            queue: BinaryHeap::new(),
+        }
+    }
+
+    /// The cells that `mover` may get to from `seeds`, in order; `None` if the work runs out first.
+    pub(super) fn run(
+        &mut self,
+        map: &Map,
+        mover: &Mover,
+        seeds: impl IntoIterator<Item = Flight>,
+        work_left: &mut usize,
+    ) -> Option<Vec<usize>> {
+        let drops = [false, true].map(|is_boosted| mover.drops(map, is_boosted));
+        seeds.into_iter().for_each(|seed| self.offer(seed));
+        while let Some(flight) = self.queue.pop() {
+            *work_left = work_left.checked_sub(1)?;
+            if is_open(&map.cells[flight.cell as usize]) {
+                self.renew(map, mover, flight);
+                self.move_on(map, mover, flight, &drops[usize::from(flight.is_boosted)]);
+            }
+        }
+        self.flights.clear();
+        self.reached.iter().for_each(|&cell| self.latest[cell] = 0);
+        self.reached.sort_unstable();
+        Some(std::mem::take(&mut self.reached))
+    }
+
+    /// Starts the flights that a footing allows.
+    fn renew(&mut self, map: &Map, mover: &Mover, flight: Flight) {
+        let (at, cell) = (flight.cell as usize, &map.cells[flight.cell as usize]);
+        let stands = cell.bears || mover.is_carried(cell);
+        let is_boosted =
+            cell.boosts || (flight.is_boosted && (cell.throw.is_some() || cell.brakes));
+        if cell.throw.is_some() || (stands && mover.jump.is_some()) {
+            self.offer(mover.thrown_from(map, at, cell.throw.unwrap_or(0.0).into(), is_boosted));
+        } else if stands || cell.brakes {
+            self.offer(mover.dropped_from(map, at, flight.ceiling, is_boosted));
+        }
+    }
+
+    fn move_on(&mut self, map: &Map, mover: &Mover, flight: Flight, drops: &[i64]) {
+        let (at, cell) = (flight.cell as usize, &map.cells[flight.cell as usize]);
+        for side in Side::ALL {
+            let Some(next) = map.grid.beside(at, side).filter(|&next| is_open(&map.cells[next]))
+            else {
+                continue;
+            };
+            let (heading, mut moved) = (side.heading(), Flight { cell: next as u32, ..flight });
+            let way = heading.times(Fixed::ONE).sign() as i8;
+            if mover.support == Support::Rooted && (way == 0 || !map.cells[next].bears) {
+                continue;
+            } else if way != 0 && (cell.carries || mover.is_carried(cell)) {
+                moved.came = 0;
+            } else if way != 0 {
+                if !mover.walks_over(map.grid.square(at).edge(side), heading) {
+                    continue;
+                }
+                moved.came = way;
+                if flight.came == way && flight.ceiling != SKY {
+                    let fallen = usize::try_from(flight.columns.0).ok();
+                    moved.ceiling -= fallen.map_or(0, |fallen| drops[fallen]);
+                    moved.columns.0 = (flight.columns.0 + 1).min(drops.len() as i32 - 1);
+                }
+            }
+            if moved.ceiling >= map.grid.square(next).bottom.steps() {
+                self.offer(moved);
+            }
+        }
+    }
+
+    /// Keeps a flight unless one through the same cell is at least as good.
+    fn offer(&mut self, flight: Flight) {
+        let latest = &mut self.latest[flight.cell as usize];
+        let mut link = *latest;
+        while let Some(&(other, before)) =
+            (link as usize).checked_sub(1).map(|at| &self.flights[at])
+        {
+            let goes_alike = (other.came == 0 || other.came == flight.came)
+                && other.is_boosted == flight.is_boosted;
+            if other.ceiling >= flight.ceiling && other.columns >= flight.columns && goes_alike {
+                return;
+            }
+            link = before;
+        }
+        self.reached.extend((*latest == 0).then_some(flight.cell as usize));
+        self.flights.push((flight, *latest));
+        *latest = self.flights.len() as u32;
+        self.queue.push(flight);
+    }
+}
+
+fn is_open(cell: &Cell) -> bool {
+    !cell.is_wall && !cell.is_fatal
+}
+
+/// The highest position in a cell, in steps. The top row has none.
+fn top_of(map: &Map, cell: usize) -> i64 {
+    map.grid.beside(cell, Side::Top).map_or(SKY, |_| map.grid.square(cell).top.steps() - 1)
+}
+
+fn above(height: i64, rise: f64) -> i64 {
+    let rise = (rise * Fixed::STEPS_PER_UNIT as f64).ceil() as i64;
+    height.saturating_add(rise).min(SKY)
+}

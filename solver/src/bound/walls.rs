@@ -1,0 +1,87 @@
+//! The solids that are certainly there, and the faces that they leave bare.
+
+use std::collections::HashSet;
+
+use gamma_engine::collision::Solidity;
+use gamma_engine::{Aabb, Entity, Fixed, Layers, Side, Vector};
+
+use crate::survey::{Survey, Thing};
+
+pub(super) struct Walls<'a> {
+    pub(super) survey: &'a Survey,
+    solids: HashSet<Entity>,
+}
+
+impl<'a> Walls<'a> {
+    pub(super) fn new(survey: &'a Survey, stays_shut: impl Fn(&Thing) -> bool) -> Self {
+        let is_wall = |thing: &&Thing| {
+            let traits = thing.traits;
+            traits.solidity == Solidity::Solid
+                && traits.is_lasting
+                && (!traits.is_gate || stays_shut(thing))
+        };
+        Self { survey, solids: survey.things.iter().filter(is_wall).map(|it| it.entity).collect() }
+    }
+
+    pub(super) fn has(&self, thing: &Thing) -> bool {
+        self.solids.contains(&thing.entity)
+    }
+
+    /// Whether a box there is inside no wall.
+    pub(super) fn is_clear(&self, area: Aabb) -> bool {
+        self.within(area).is_empty()
+    }
+
+    /// Where the bottom-left corner of a box is when it lies against one `side` of `solid`, and is
+    /// inside no wall: some stretches of a line. Its size is anything from `least` to `most`.
+    pub(super) fn against(
+        &self,
+        solid: Aabb,
+        side: Side,
+        least: Vector,
+        most: Vector,
+    ) -> Vec<Aabb> {
+        let step = Fixed::STEP;
+        let along = Aabb::new(
+            solid.left - most.x + step,
+            solid.bottom - most.y + step,
+            solid.right - step,
+            solid.top - step,
+        );
+        let line = match side {
+            Side::Top => Aabb { bottom: solid.top, top: solid.top, ..along },
+            Side::Bottom => {
+                Aabb { bottom: solid.bottom - least.y, top: solid.bottom - least.y, ..along }
+            }
+            Side::Left => Aabb { left: solid.left - least.x, right: solid.left - least.x, ..along },
+            Side::Right => Aabb { left: solid.right, right: solid.right, ..along },
+        };
+        let is_level = matches!(side, Side::Top | Side::Bottom);
+        let span = |it: Aabb| if is_level { (it.left, it.right) } else { (it.bottom, it.top) };
+        let mut covered: Vec<_> = self
+            .within(line.swept(least))
+            .into_iter()
+            .map(|wall| span(wall.swept(-least)))
+            .collect();
+        covered.sort_unstable();
+        let ((mut from, end), mut bare) = (span(line), Vec::new());
+        for (start, stop) in covered.into_iter().chain([(end, end)]) {
+            if from <= start.min(end) {
+                bare.push(match is_level {
+                    true => Aabb { left: from, right: start.min(end), ..line },
+                    false => Aabb { bottom: from, top: start.min(end), ..line },
+                });
+            }
+            from = from.max(stop);
+        }
+        bare
+    }
+
+    fn within(&self, area: Aabb) -> Vec<Aabb> {
+        let mut found = Vec::new();
+        self.survey.world.each_overlapping(area, Layers::ALL, |entity, bounds| {
+            found.extend(self.solids.contains(&entity.handle()).then_some(bounds));
+        });
+        found
+    }
+}
