@@ -21,6 +21,7 @@ mod app;
 mod attachment;
 mod cli;
 mod failure;
+mod fuzz;
 mod inspect;
 mod output;
 mod picture;

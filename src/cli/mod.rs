@@ -1,6 +1,7 @@
 //! The command line. Each command is a file with its `Arguments`, whose `execute` does the work.
 
 mod check;
+mod fuzz;
 mod new;
 mod pack;
 mod play;
@@ -45,6 +46,7 @@ enum Command {
     Check(check::Arguments),
     Test(test::Arguments),
     Solve(solve::Arguments),
+    Fuzz(fuzz::Arguments),
     New(new::Arguments),
     Schema(schema::Arguments),
     Pack(pack::Arguments),
@@ -59,6 +61,7 @@ impl Command {
             Self::Check(arguments) => arguments.execute(app),
             Self::Test(arguments) => arguments.execute(app),
             Self::Solve(arguments) => arguments.execute(app),
+            Self::Fuzz(arguments) => arguments.execute(app),
             Self::New(arguments) => arguments.execute(),
             Self::Schema(arguments) => arguments.execute(app),
             Self::Pack(arguments) => arguments.execute(app),

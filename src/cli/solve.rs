@@ -19,7 +19,7 @@ use crate::{App, Failure, output};
 pub(super) struct Arguments {
     /// A level, a Tiled or LDtk file, or a game's folder
     path: Option<PathBuf>,
-    /// The id or a tag of what to touch [default: any door of the first level]
+    /// The id or a tag of what to touch, or the name of a level to get to [default: any door of the first level]
     #[arg(long, value_name = "ID_OR_TAG", group = "goal")]
     to: Option<String>,
     /// Plays the whole game, through its doors, to its end
@@ -38,8 +38,8 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "PNG")]
     picture: Option<PathBuf>,
     /// How long to look
-    #[arg(long, value_name = "N", default_value_t = Solver::DEFAULT_SECONDS as f64, value_parser = parse_seconds)]
-    seconds: f64,
+    #[arg(long, value_name = "N", default_value = "30", value_parser = parse_seconds)]
+    seconds: Duration,
     /// About how much memory to use at most
     #[arg(long, value_name = "N", default_value_t = Solver::DEFAULT_MEGABYTES)]
     megabytes: usize,
@@ -50,7 +50,7 @@ impl Arguments {
         let game = self.start(app.open(self.path.as_deref())?.game)?;
         let meter = Meter::new(&game);
         let solver = Solver::new(&game)
-            .time(Duration::from_secs_f64(self.seconds))
+            .time(self.seconds)
             .megabytes(self.megabytes)
             .on_progress(|progress| meter.show(progress));
         if self.collectables {
@@ -133,8 +133,8 @@ impl Arguments {
     }
 }
 
-fn parse_seconds(text: &str) -> Result<f64, String> {
-    let seconds = text.trim().parse().ok().filter(|&it| Duration::try_from_secs_f64(it).is_ok());
+pub(super) fn parse_seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
     seconds.ok_or_else(|| "expected a number of seconds, such as 30 or 0.5".into())
 }
 

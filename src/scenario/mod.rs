@@ -29,6 +29,7 @@ use gamma_levels::{Loaded, Place, Tape, TextFile};
 pub use self::find::is_scenario;
 pub(crate) use self::find::{files_in, find, game_above, portable};
 pub use self::harness::harness;
+pub(crate) use self::play::panic_text;
 pub use self::record::Recording;
 pub(crate) use self::runner::{Outcome, Runner, Verdict};
 

@@ -1,0 +1,70 @@
+//! `gamma fuzz`.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::Status;
+use super::solve::parse_seconds;
+use crate::fuzz::{Finding, Kind, Plan, fuzz};
+use crate::scenario::{MAX_TICKS, Recording};
+use crate::{App, Failure, output};
+
+/// Plays at random, looking for bodies inside solids, escapes, panics and snapshot mismatches
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A level, a Tiled or LDtk file, or a game's folder
+    path: Option<PathBuf>,
+    /// The folder for the scenario that shows each fault [default: this one]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// How many times to play
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..))]
+    runs: u64,
+    /// How many ticks of each run are random
+    #[arg(long, value_name = "N", default_value_t = 900, value_parser = clap::value_parser!(u64).range(1..=MAX_TICKS))]
+    ticks: u64,
+    /// Chooses the runs
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Begins no run after this long
+    #[arg(long, value_name = "N", default_value = "30", value_parser = parse_seconds)]
+    seconds: Duration,
+}
+
+impl Arguments {
+    pub(super) fn execute(self, app: &App) -> Result<Status, Failure> {
+        let game = app.open(self.path.as_deref())?.game;
+        let plan = Plan { seed: self.seed, runs: self.runs, ticks: self.ticks, time: self.seconds };
+        let outcome = fuzz(&game, &plan);
+        for Finding { fault, tape } in &outcome.findings {
+            // Named for what it holds, it never takes the place of a different finding.
+            let mut name = DefaultHasher::new();
+            (&self.path, &fault.claim, tape.to_text(&game)).hash(&mut name);
+            let name = format!("fuzz-{}-{:06x}.test.toml", fault.kind.name(), name.finish() >> 40);
+            let file = self.output.clone().unwrap_or_default().join(name);
+            output::print(format_args!("fault: {}\n  help: {}", fault.message, fault.advice))?;
+            let (level, expectations) = (self.path.as_deref(), Some(fault.claim.as_str()));
+            Recording { level, game: &game, tape, expectations }.save(&file)?;
+            output::print(format_args!("  scenario: {}", file.display()))?;
+        }
+        let has_panic = outcome.findings.iter().any(|it| it.fault.kind == Kind::Panic);
+        let stray_panic = outcome.panic_on_route.filter(|_| !has_panic);
+        if let Some(message) = &stray_panic {
+            output::print(format_args!(
+                "fault: the game panicked: {message}\n  help: no random run met this; `gamma solve --whole` does"
+            ))?;
+        }
+        let faults = outcome.findings.len() + usize::from(stray_panic.is_some());
+        let found = match faults {
+            0 => "no faults".into(),
+            1 => "1 fault".into(),
+            _ => format!("{faults} faults"),
+        };
+        output::print(format_args!(
+            "{found} in {} runs, {} ticks in all",
+            outcome.runs, outcome.ticks
+        ))?;
+        Ok(if faults == 0 { Status::Success } else { Status::Failed })
+    }
+}

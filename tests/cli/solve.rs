@@ -1,0 +1,142 @@
+//! `gamma solve`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::folder::Folder;
+
+fn shipped(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Solves a game from anywhere, and gives the state on each tick of the tape.
+#[track_caller]
+fn solve_and_play(game: &Path, options: &str) -> Vec<Value> {
+    let folder = Folder::new();
+    let run = |arguments: &str| {
+        let output = folder.command(arguments).arg(game).output().unwrap();
+        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        assert!(output.status.success(), "{}: {text}", game.display());
+        text
+    };
+    // The time is only there to end a test that fails.
+    let summary = run(&format!("solve -o way.tape --seconds 300 {options}"));
+    assert!(!summary.contains("dying"), "{}: {summary}", game.display());
+    let trace = run("run --inputs way.tape --trace");
+    trace.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+}
+
+fn levels_visited(states: &[Value]) -> Vec<&str> {
+    let mut levels: Vec<_> = states.iter().map(|state| state["level"].as_str().unwrap()).collect();
+    levels.dedup();
+    levels
+}
+
+#[test]
+fn the_tape_goes_to_a_file_or_alone_to_standard_output() {
+    let folder = Folder::meadow();
+    let ran = folder.gamma("solve meadow.toml");
+    ran.exits(0).complains("solved: ");
+    assert_eq!(ran.err.lines().count(), 1, "progress is only for a terminal");
+    folder.gamma("solve meadow.toml -o way.tape").exits(0).prints("the tape is `way.tape`");
+    assert_eq!(folder.read("way.tape"), ran.out);
+    assert_eq!(
+        folder.gamma("run meadow.toml --inputs way.tape --json").json()[0]["finished"],
+        true
+    );
+}
+
+#[test]
+fn a_goal_is_an_id_or_a_tag_in_any_spelling() {
+    for goal in ["coin", "ScoreCollectable"] {
+        let folder = Folder::meadow();
+        let last =
+            solve_and_play(&folder.path("meadow.toml"), &format!("--to {goal}")).pop().unwrap();
+        assert_eq!((&last["entities"][0]["score"], &last["finished"]), (&1.into(), &false.into()));
+    }
+}
+
+#[test]
+fn an_unreachable_goal_leaves_a_picture_and_the_old_tape() {
+    let folder = Folder::meadow();
+    folder.edit("meadow.toml", "jump_height = 3.25", "jump_height = 1.25");
+    let ran = folder.gamma("solve meadow.toml -o door.tape");
+    ran.exits(1)
+        .prints("unreachable")
+        .prints("nearest approach: [7.25, ")
+        .prints("door.unsolved.png");
+    assert_eq!(folder.read("door.tape"), crate::folder::TO_THE_DOOR);
+    let picture = image::open(folder.path("door.unsolved.png")).unwrap().into_rgb8();
+    let reached = |(_, _, pixel): &(u32, u32, &image::Rgb<u8>)| pixel.0 == [70, 170, 110];
+    let furthest = picture.enumerate_pixels().filter(reached).map(|(x, ..)| x).max().unwrap();
+    assert!(furthest > picture.width() / 5 && furthest < picture.width() * 3 / 4);
+}
+
+#[test]
+fn a_near_miss_is_undecided() {
+    let folder = Folder::meadow();
+    folder.edit("meadow.toml", "jump_height = 3.25", "jump_height = 2.7");
+    let ran = folder.gamma("solve meadow.toml --seconds 0.2 --picture near.png");
+    ran.exits(3).prints("undecided: no way was found in the time allowed");
+    assert!(folder.path("near.png").exists());
+}
+
+#[test]
+fn collectables_out_of_reach_are_listed() {
+    let folder = Folder::meadow();
+    folder.gamma("solve meadow.toml --collectables").exits(0).prints("reached 1 of 1");
+    folder.edit("meadow.toml", "left = 3\nbottom = 1", "left = 3\nbottom = 12");
+    let ran = folder.gamma("solve meadow.toml --collectables");
+    ran.exits(1).prints("unreachable: `coin` at [3, 12] in `Meadow`").prints("reached 0 of 1");
+}
+
+#[test]
+fn a_goal_that_is_not_there_is_bad_input() {
+    let folder = Folder::meadow();
+    folder.gamma("solve meadow.toml --to exot").exits(2).complains("did you mean `exit`?");
+    folder.gamma("solve meadow.toml --level medow").exits(2).complains("did you mean `Meadow`?");
+    folder.gamma("solve meadow.toml --seconds nan").exits(2).complains("a number of seconds");
+    folder.edit("meadow.toml", "type = \"door\"", "type = \"region\"");
+    folder.gamma("solve meadow.toml").exits(2).complains("has no door").complains("--to");
+    folder.gamma("solve meadow.toml --whole").exits(2).complains("has no end");
+}
+
+#[test]
+fn every_shipped_level_is_solved() {
+    let files =
+        ["levels/game", "levels/editors"].iter().flat_map(|it| fs::read_dir(shipped(it)).unwrap());
+    let is_level = |path: &PathBuf| {
+        let kind = path.extension().unwrap_or_default();
+        ["toml", "ldtk", "tmx"].iter().any(|it| kind == *it) && !path.ends_with("game.toml")
+    };
+    let levels: Vec<_> = files.map(|file| file.unwrap().path()).filter(is_level).collect();
+    assert!(levels.len() >= 7, "{levels:?}");
+    for level in levels {
+        let states = solve_and_play(&level, "");
+        let has_left =
+            states.last().unwrap()["finished"] == true || levels_visited(&states).len() > 1;
+        assert!(has_left, "{}", level.display());
+    }
+}
+
+#[test]
+fn the_built_in_game_is_played_from_its_title_to_its_end() {
+    let states = solve_and_play(&shipped("levels/game"), "--whole");
+    assert_eq!(states.last().unwrap()["finished"], true);
+    assert!(levels_visited(&states).len() >= 5);
+}
+
+#[test]
+fn the_ldtk_platformer_sample_is_crossed() {
+    let map = shipped("../shared/maps/ldtk/ldtk-samples/Typical_2D_platformer_example.ldtk");
+    if !map.exists() {
+        assert!(std::env::var_os("CI").is_none(), "CI needs ../shared/maps");
+        return eprintln!("skipped: there is no ../shared/maps");
+    }
+    for neighbour in ["World_Level_3", "Top", "Bottom"] {
+        let states = solve_and_play(&map, &format!("--to {neighbour}"));
+        assert_eq!(levels_visited(&states).last(), Some(&neighbour));
+    }
+}
