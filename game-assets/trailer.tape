@@ -32,3 +32,39 @@
 64 right
 2
 33 right
+
+# Glimmer Hollow
+16 right
+10 right jump
+12 right
+5
+1 right
+6
+19 right
+10 right jump
+11 right
+13
+12 right
+10 right jump
+5 right
+4
+1 right
+14
+8 right
+24 right jump
+9 right
+
+# Starlight Peak
+34 right
+20 right jump
+1 right jump dash
+3 right jump
+3 right
+1
+4 left
+6 right
+14
+31 right
+1 right dash
+15 right
+2

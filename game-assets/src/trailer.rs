@@ -19,7 +19,7 @@ const SCENES: [(&str, [f64; 2], [f64; 2]); 5] = [
     ("wood", [14.5, 3.0], [27.0, 7.5]),
     ("cliffs", [70.0, 12.0], [81.5, 14.0]),
     ("cave", [55.0, 6.0], [65.0, 7.5]),
-    ("peak", [12.0, 4.0], [23.5, 7.5]),
+    ("peak", [12.0, 4.0], [24.5, 7.5]),
 ];
 /// Units from the centre of the view to where the scene ends.
 const TO_EXIT: f64 = 9.0;
