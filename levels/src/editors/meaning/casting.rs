@@ -258,7 +258,7 @@ fn judge_object(
     if let Some(forced) = own.iter().chain(tile).find(|verdict| verdict.basis == Basis::Override) {
         return Some(forced.clone());
     }
-    let leads_on = destination(marks).is_some() || marks.links().next().is_some();
+    let leads_on = || destination(marks).is_some() || marks.links().next().is_some();
     let decoration = |why| Some(Verdict::because(Role::Decoration, why));
     let is_point = object.outline.bounds().size() == DVec2::ZERO;
     match own.as_ref().or(layer).map(|verdict| &verdict.role) {
@@ -267,7 +267,7 @@ fn judge_object(
             Some(Verdict::because(Role::Exit, "a trigger that names a level"))
         }
         Some(Role::Exit)
-            if !leads_on
+            if !leads_on()
                 && marks
                     .properties
                     .keys()
@@ -275,7 +275,7 @@ fn judge_object(
         {
             decoration("a door with a lock, which leads to no level")
         }
-        Some(Role::Exit) if !leads_on && says(marks, "teleport teleporter warp") => {
+        Some(Role::Exit) if !leads_on() && says(marks, "teleport teleporter warp") => {
             decoration("a teleport that leads nowhere")
         }
         Some(Role::Solid | Role::OneWay | Role::Ladder) if is_point && own.is_none() => {

@@ -69,7 +69,9 @@ impl Plot {
         let here = area.center();
         let moves = matches!(role, Role::Enemy | Role::MovingPlatform);
         let is_route = |name: Words| name.has(ROUTES) || moves && name.has(GOALS);
-        let routes = object.marks.properties.iter().filter(|(name, _)| is_route(Words::of(name)));
+        let routes = object.marks.properties.iter().filter(|(name, value)| {
+            value.leaves().iter().any(|leaf| leaf.is_place()) && is_route(Words::of(name))
+        });
         let steps = routes.flat_map(|(_, value)| value.leaves()).flat_map(|leaf| match leaf {
             // A point names a cell, so only whole cells of the way to it count.
             Value::Point(point) => {

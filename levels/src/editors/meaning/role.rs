@@ -129,11 +129,13 @@ pub(super) struct Judge<'a> {
     used: RefCell<BTreeSet<(Subject, &'a str)>>,
     /// A map may have thousands of objects with one name, give or take a number.
     known_names: RefCell<HashMap<Words, Option<(Role, Basis)>>>,
+    known_properties: RefCell<HashMap<Words, Option<Role>>>,
 }
 
 impl<'a> Judge<'a> {
     pub(super) fn new(types: &'a Types<'a>, overrides: &'a Overrides) -> Self {
-        Self { types, overrides, used: RefCell::default(), known_names: RefCell::default() }
+        let (used, known_names, known_properties) = Default::default();
+        Self { types, overrides, used, known_names, known_properties }
     }
 
     /// What the marks say. Of several answers the first wins, but "solid" yields to any other.
@@ -190,7 +192,9 @@ impl<'a> Judge<'a> {
 
     fn by_property(&self, name: &str, value: &Value) -> Option<Verdict> {
         let words = Words::of(name);
-        if let (Value::Text(text), true) = (value, words.is(KIND_PROPERTIES)) {
+        if let Value::Text(text) = value
+            && words.is(KIND_PROPERTIES)
+        {
             let role = match text.to_lowercase().as_str() {
                 "static" => Some(Role::Solid),
                 "dynamic" => Some(Role::Crate),
@@ -201,7 +205,14 @@ impl<'a> Judge<'a> {
                 return Some(Verdict { role, basis: Basis::Property, why });
             }
         }
-        let role = words.exact_role().or(words.is("floating").then_some(Role::OneWay))?;
+        let exact =
+            |words: &Words| words.exact_role().or(words.is("floating").then_some(Role::OneWay));
+        let role = self
+            .known_properties
+            .borrow_mut()
+            .entry(Words::of(name))
+            .or_insert_with_key(exact)
+            .clone()?;
         let (role, basis, state) = match (role, value.is_on(), value) {
             (Role::Solid, false, _) => (Role::Decoration, Basis::Denial, " is off"),
             (_, false, _) | (Role::Decoration, ..) => return None,

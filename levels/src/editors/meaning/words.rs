@@ -122,8 +122,10 @@ impl Words {
 
 /// Also as a plural, or run together with filler: "spikes", "killzone".
 fn listed(word: &str, list: &str) -> bool {
-    list.split(' ').filter_map(|known| word.strip_prefix(known)).any(|rest| {
-        let rest = rest.trim_matches('s');
+    let entries = list.as_bytes().split(|&byte| byte == b' ');
+    let alike = entries.filter(|known| known.first() == word.as_bytes().first());
+    alike.filter(|known| word.as_bytes().starts_with(known)).any(|known| {
+        let rest = word[known.len()..].trim_matches('s');
         rest.is_empty() || FILLER.split(' ').any(|filler| rest == filler)
     })
 }
