@@ -6,10 +6,12 @@
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, EntityRef, Fixed, Layers, Side, Value, Vector};
 
-use super::abilities::{Abilities, speed_for, top_velocity};
+use super::abilities::{Abilities, speed_for, strongest_springs};
 use super::flood::{Fall, Flood, Mover, Support, TICK};
 use super::footings::mark_zone;
 use super::map::{Cell, Map};
+use super::momentum::top_velocity;
+use super::terrain::{chart, mark_lifts};
 use super::walls::Walls;
 use crate::stock::number;
 use crate::survey::{Motion, Survey, Thing, has_layers};
@@ -53,8 +55,7 @@ pub(super) fn add_to(
     roam(&mut bodies, walls, work_left)?;
     // A body that is stood on lends its speed, with that of whatever is under it, to a jump.
     let lifts = survey.things.iter().filter(|thing| thing.traits.motion != Motion::Free);
-    let springs =
-        survey.samples().filter_map(|thing| thing.traits.spring_height).fold(0.0, f64::max);
+    let springs = strongest_springs(survey).0;
     let throws = bodies
         .iter()
         .map(|it| speed_for(springs.max(it.mover.jump.unwrap_or(0.0)), it.mover.gravity));
@@ -78,10 +79,7 @@ fn roam(bodies: &mut [Body], walls: &Walls, work_left: &mut usize) -> Option<()>
     let most = sizes().reduce(|one, other| Vector::new(one.x.max(other.x), one.y.max(other.y)))?;
     let (survey, mut map) = (walls.survey, chart(walls, least, most));
     let mut flood = Flood::new(&map);
-    let push = survey.samples().filter(|it| it.traits.spring_height.is_some());
-    let push = push
-        .map(|it| number(survey.view(it).spec(), "spring", "spring_push").abs())
-        .fold(0.0, f64::max);
+    let push = strongest_springs(survey).1;
     for _ in 0..MOST_ROUNDS {
         let shoved = bodies.iter().filter(|body| body.is_shoved).map(|it| it.thing.bounds.size());
         let lifts = mark_lifts(&mut map, survey, shoved.fold(Vector::ZERO, |sum, size| sum + size));
@@ -110,23 +108,7 @@ impl<'a> Body<'a> {
         is_revisited: bool,
     ) -> Option<Self> {
         let (entity, traits, bounds) = (survey.view(thing), thing.traits, thing.bounds);
-        let mut is_crowded = false;
-        survey.world.each_overlapping(bounds, Layers::ALL, |other, _| {
-            is_crowded |= other.handle() != thing.entity
-                && other.is_body()
-                && other.solidity() != Solidity::Open;
-        });
-        let is_plain =
-            traits.solidity == Solidity::Solid && !traits.is_gate && traits.spring_height.is_none();
-        let returns = is_revisited && entity.has_tag("reincarnate");
-        let flies = entity.gravity() < 0 || entity.velocity().y > 0;
-        if !is_plain
-            || is_crowded
-            || returns
-            || flies
-            || has_layers(entity)
-            || entity.spec().get("belt_speed").is_some()
-        {
+        if is_unusual(survey, thing) || (is_revisited && entity.has_tag("reincarnate")) {
             return None;
         }
         let leeway = entity.solids_in(bounds).map_or(Vector::ZERO, |_| bounds.size() * 0.5);
@@ -193,6 +175,19 @@ impl<'a> Body<'a> {
     }
 }
 
+/// Whether a body might fly, pass through walls, move others, or be thrown clear of one that it starts in.
+fn is_unusual(survey: &Survey, thing: &Thing) -> bool {
+    let (entity, traits, mut is_crowded) = (survey.view(thing), thing.traits, false);
+    survey.world.each_overlapping(thing.bounds, Layers::ALL, |other, _| {
+        let is_solid_body = other.is_body() && other.solidity() != Solidity::Open;
+        is_crowded |= is_solid_body && other.handle() != thing.entity;
+    });
+    let flies = entity.gravity() < 0 || entity.velocity().y > 0;
+    let moves_others = traits.spring_height.is_some() || entity.spec().get("belt_speed").is_some();
+    let passes = traits.solidity != Solidity::Solid || traits.is_gate || has_layers(entity);
+    is_crowded || flies || moves_others || passes
+}
+
 /// What a body does by itself.
 ///
 /// One that kills at a touch still has a tick's footing on the character's head, once in each of the
@@ -232,76 +227,8 @@ fn may_return_quickly(survey: &Survey, mover: &Mover) -> bool {
     delay < airtime.max(1.0)
 }
 
-/// How far past its end a belt can take a body.
-fn belt_stride(entity: EntityRef) -> Fixed {
-    (number_of(entity, "belt_speed").abs() * 2.0 * TICK).into()
-}
-
 fn number_of(entity: EntityRef, field: &str) -> f64 {
     number(entity.spec(), "moveable", field)
-}
-
-/// The bodies' map of what stays still.
-fn chart(walls: &Walls, least: Vector, most: Vector) -> Map {
-    let (survey, mut map) = (walls.survey, Map::new(walls, least, most));
-    for thing in survey.things.iter().filter(|thing| thing.traits.motion == Motion::Still) {
-        let (traits, bounds) = (thing.traits, thing.bounds);
-        if let Some(height) = traits.spring_height {
-            map.paint(map.meeting(bounds), |cell| cell.throw_at_least(height));
-        }
-        if traits.solidity == Solidity::Open && !traits.is_ladder && !traits.is_gate {
-            continue;
-        }
-        let belt = belt_stride(survey.view(thing));
-        let is_fickle = !traits.is_lasting || (traits.is_gate && !walls.has(thing));
-        for line in walls.against(bounds, Side::Top, least, most) {
-            map.paint(line.swept((belt, 0)).swept((-belt, 0)), |cell| {
-                (cell.bears, cell.carries, cell.is_fickle) =
-                    (true, cell.carries | (belt > 0), cell.is_fickle | is_fickle);
-            });
-        }
-        let inner = map.grid.side + most.x;
-        if walls.has(thing) && bounds.size().x >= inner + map.grid.side {
-            let firm = Aabb::new(
-                bounds.left + map.grid.side,
-                bounds.top,
-                bounds.right - inner,
-                bounds.top,
-            );
-            map.paint(firm, |cell| cell.is_firm = true);
-        }
-    }
-    map
-}
-
-/// Marks where lifts may move a body, through a line of others that is `reach` long. Returns those areas.
-fn mark_lifts(map: &mut Map, survey: &Survey, reach: Vector) -> Vec<Aabb> {
-    let mut areas = Vec::new();
-    for thing in survey
-        .things
-        .iter()
-        .filter(|it| matches!(it.traits.motion, Motion::Routed | Motion::Endless))
-    {
-        let traits = thing.traits;
-        if traits.solidity == Solidity::Open
-            && !traits.is_ladder
-            && !traits.is_gate
-            && traits.spring_height.is_none()
-        {
-            continue;
-        }
-        let throw = traits.spring_height.or((top_velocity(survey, thing).1 > 0.0).then_some(0.0));
-        for zone in survey.zones(thing) {
-            let area =
-                map.meeting(zone).grown(belt_stride(survey.view(thing))).swept(reach).swept(-reach);
-            map.paint(area, |cell| {
-                (cell.bears, cell.carries) = (true, true);
-                throw.into_iter().for_each(|height| cell.throw_at_least(height));
-            });
-            areas.push(area);
-        }
-    }
-    areas
 }
 
 /// Joins cells, which are in order, into rows of positions; `None` if they reach the top of the map.

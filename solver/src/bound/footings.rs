@@ -3,9 +3,10 @@
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, Fixed, Side, Vector};
 
-use super::abilities::{Abilities, moves_sideways, speed_for, top_velocity};
+use super::abilities::Abilities;
 use super::flood::TICK;
 use super::map::Map;
+use super::momentum::{moves_sideways, top_velocity};
 use super::walls::Walls;
 use crate::survey::{Motion, Thing};
 
@@ -68,7 +69,7 @@ fn mark_fixture(map: &mut Map, walls: &Walls, abilities: &Abilities, thing: &Thi
 /// A head that is about to clip a solid's lower corner is nudged aside, which takes no time.
 fn mark_corners(map: &mut Map, walls: &Walls, abilities: &Abilities, solid: Aabb) {
     let (size, step, reach) = (map.least, Fixed::STEP, abilities.corner_reach);
-    let stride = speed_for(abilities.highest_throw, abilities.mover.gravity) * TICK;
+    let stride = abilities.peak_rise * TICK;
     for (x, inward) in [(solid.left - size.x, Side::Right), (solid.right, Side::Left)] {
         let beside = Aabb::at((x, solid.bottom - size.y), size);
         if reach > 0
@@ -97,7 +98,7 @@ pub(super) fn mark_zone(
     }
     let (wall_jump, wall_reach) = abilities.wall_jump.unzip();
     let widened = |area: Aabb, by: Fixed| area.swept((by, 0)).swept((-by, 0));
-    let stride = speed_for(abilities.highest_throw, abilities.mover.gravity) * TICK;
+    let stride = abilities.peak_rise * TICK;
     // A head can be nudged around its lower corners.
     let undersides =
         Aabb { top: zone.top - thing.bounds.size().y - map.least.y, ..map.meeting(zone) };
@@ -120,7 +121,7 @@ fn mark_throws(map: &mut Map, abilities: &Abilities, thing: &Thing, zone: Aabb) 
     let traits = thing.traits;
     if traits.is_ladder {
         // A moving ladder's top is ground, which lends its speed to a jump.
-        let height = if traits.motion == Motion::Still { 0.0 } else { abilities.highest_throw };
+        let height = if traits.motion == Motion::Still { 0.0 } else { abilities.highest_throw() };
         map.paint(map.meeting(zone.grown(abilities.climb_speed * TICK)), |cell| {
             cell.throw_at_least(height)
         });

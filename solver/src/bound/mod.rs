@@ -9,6 +9,8 @@ mod bodies;
 mod flood;
 mod footings;
 mod map;
+mod momentum;
+mod terrain;
 mod walls;
 
 use std::collections::{BTreeSet, HashSet};
@@ -110,7 +112,7 @@ impl<'a> Proof<'a> {
         }
         let mut proof = Self {
             atlas,
-            abilities: Abilities::of_each_level(atlas),
+            abilities: atlas.levels.iter().map(Abilities::new).collect(),
             entries: atlas.levels.iter().map(|_| Vec::new()).collect(),
             opened,
             used: HashSet::new(),
@@ -178,7 +180,7 @@ impl<'a> Proof<'a> {
         let (character, mut seeds) = (self.atlas.levels[level].world.character(), Vec::new());
         for entry in &self.entries[level] {
             let throw =
-                if entry.keeps_velocity { self.abilities[level].highest_throw } else { 0.0 };
+                if entry.keeps_velocity { self.abilities[level].highest_throw() } else { 0.0 };
             // One that is put down in a wall, or in harm's way, can still get half its size away.
             let is_caught = character.solids_in(entry.area.swept(map.most)).is_some()
                 || map.grid.touching(entry.area).any(|cell| map.cells[cell].is_fatal);
@@ -198,6 +200,11 @@ impl<'a> Proof<'a> {
         if thing.traits.is_opener {
             self.open(entity);
         }
+        let destination = entity.destination().filter(|_| thing.traits.is_door);
+        if let Some(to) = destination {
+            let here = self.abilities[survey.world.level()].clone();
+            self.stale.extend(self.abilities[to.level].inherit(&here).then_some(to.level));
+        }
         if !self.used.insert(thing.entity) {
             return;
         }
@@ -206,7 +213,7 @@ impl<'a> Proof<'a> {
             let corners = point(zone.position()).swept(zone.size() - thing.bounds.size());
             self.enter(survey.world.level(), corners.moved(spare), false);
         }
-        let Some(to) = entity.destination().filter(|_| thing.traits.is_door) else { return };
+        let Some(to) = destination else { return };
         self.enter(to.level, point(to.spawn), to.offset.is_none());
         if let Some(offset) = to.offset {
             zones

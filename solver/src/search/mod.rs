@@ -70,6 +70,7 @@ struct Job {
     node: NodeId,
     seed: u64,
     whimsy: u32,
+    patience: u32,
 }
 
 impl<'a> Search<'a> {
@@ -78,7 +79,7 @@ impl<'a> Search<'a> {
         // Varints make a saved world about a fifth of the size of a live one.
         let sizes = atlas.levels.iter().map(|level| 4096 + 5 * level.world.save().len());
         let world_bytes = sizes.max().unwrap_or(1);
-        let cache = (memory / 4).min(64 * world_bytes.max(1 << 20));
+        let cache = memory / 4;
         let mut search = Self {
             atlas,
             repertoires: atlas.levels.iter().map(|it| Repertoire::new(it, is_strange)).collect(),
@@ -170,7 +171,7 @@ impl<'a> Search<'a> {
         let (node, tries) = self.chapters[chapter].pick(mood, &mut self.random);
         // The plain move comes first, so that easy stretches get tidy tapes.
         let whimsy = if is_curious { 100 } else { tries.saturating_mul(20).min(100) };
-        Job { node, seed: self.random.u64(..), whimsy }
+        Job { node, seed: self.random.u64(..), whimsy, patience: tries.min(150) * 16 }
     }
 
     /// Also returns the world that it started from, if that had to be replayed.
@@ -180,7 +181,14 @@ impl<'a> Search<'a> {
         let start = (world, self.tree.history(job.node), chapter.key);
         let mut attempt = Attempt::new(start, &chapter.guide, &self.watchlists, &self.targets);
         let (repertoire, random) = (&self.repertoires[chapter.level], Rng::with_seed(job.seed));
-        Player { attempt: &mut attempt, repertoire, random, whimsy: job.whimsy }.play();
+        Player {
+            attempt: &mut attempt,
+            repertoire,
+            random,
+            whimsy: job.whimsy,
+            patience: job.patience,
+        }
+        .play();
         (replayed, attempt.finish(self.idle_attempts >= ATTEMPTS_BEFORE_DYING))
     }
 

@@ -1,7 +1,7 @@
 //! A player who knows the moves but not the level: a wait, a run-up and a leap, each left to chance.
 
 use fastrand::Rng;
-use gamma_engine::{Heading, Input, Layers, Side};
+use gamma_engine::{Aabb, EntityRef, Heading, Input, Layers, Side, Vector};
 
 use super::attempt::Attempt;
 use super::repertoire::Repertoire;
@@ -15,6 +15,8 @@ pub(super) struct Player<'a, 'b> {
     pub(super) random: Rng,
     /// In percent: how often it ignores the guide, waits, or does anything else that is not plain.
     pub(super) whimsy: u32,
+    /// The most ticks that it waits for something to come by.
+    pub(super) patience: u32,
 }
 
 impl Player<'_, '_> {
@@ -31,8 +33,7 @@ impl Player<'_, '_> {
             return self.fly(heading, keeps_rising);
         }
         if self.repertoire.can_wait && self.is_whimsical(45) {
-            let (input, ticks) = (self.button(), self.any_length(4, 7));
-            self.attempt.hold(input, ticks, |it| !it.has_footing());
+            self.wait();
             heading = self.heading();
         }
         let jumps = self.approach(heading);
@@ -47,6 +48,26 @@ impl Player<'_, '_> {
         }
     }
 
+    /// Stands for a while, or until a lift or an enemy comes near.
+    fn wait(&mut self) {
+        let input = self.button();
+        if self.chance(30) {
+            let reach = self.random.i32(1..6);
+            let has_company = |it: &Attempt| {
+                is_near(it, it.character().bounds().grown(reach), |other| {
+                    other.moved() != Vector::ZERO
+                })
+            };
+            let ticks = self.random.u32(..=self.patience);
+            self.attempt.hold(input, ticks, |it| {
+                !it.has_footing() || (it.ticks().is_multiple_of(4) && has_company(it))
+            });
+        }
+        let ticks =
+            if self.attempt.ticks() > 0 { self.any_length(1, 6) } else { self.any_length(4, 7) };
+        self.attempt.hold(input, ticks, |it| !it.has_footing());
+    }
+
     /// Runs or climbs for a while. Returns whether to jump now.
     fn approach(&mut self, heading: Heading) -> bool {
         let (run, advised) = (towards(heading) | self.button(), self.advice().1);
@@ -56,7 +77,7 @@ impl Player<'_, '_> {
             let (sideways, ticks) = (self.chance(40), self.random.u32(4..60));
             let input = if sideways { run | vertical } else { vertical };
             let drops = vertical == Input::DOWN && self.chance(50);
-            let is_idle = |it: &Attempt| it.character().velocity() == Default::default();
+            let is_idle = |it: &Attempt| it.character().velocity() == Vector::ZERO;
             self.attempt.hold(input, if drops { 1 } else { ticks }, is_idle);
             self.attempt.hold(input | Input::JUMP, drops.into(), |_| false);
             return !drops && self.chance(30);
@@ -188,15 +209,8 @@ impl Player<'_, '_> {
     }
 
     fn is_at_crate(&self, heading: Heading) -> bool {
-        let (bounds, mut is_crate) = (self.attempt.character().bounds(), false);
-        if let Some(side) = heading.side() {
-            self.attempt.world().each_overlapping(
-                bounds.beyond(side, 0.5),
-                Layers::ALL,
-                |other, _| is_crate |= other.has_tag("pushable"),
-            );
-        }
-        is_crate
+        let ahead = heading.side().map(|side| self.attempt.character().bounds().beyond(side, 0.5));
+        ahead.is_some_and(|area| is_near(self.attempt, area, |other| other.has_tag("pushable")))
     }
 
     fn is_by_ladder(&self) -> bool {
@@ -237,8 +251,17 @@ fn towards(heading: Heading) -> Input {
     }
 }
 
+/// Whether something of that sort, other than the character, is in `area`.
+fn is_near(attempt: &Attempt, area: Aabb, is_it: impl Fn(EntityRef) -> bool) -> bool {
+    let (own, mut found) = (attempt.character().handle(), false);
+    attempt.world().each_overlapping(area, Layers::ALL, |other, _| {
+        found |= other.handle() != own && is_it(other)
+    });
+    found
+}
+
 /// Whether a solid is within `reach` of the character, that way.
 fn is_at_wall(attempt: &Attempt, heading: Heading, reach: f64) -> bool {
-    let is_near = |side: Side| attempt.character().room(side, reach + 0.01) <= reach;
-    heading.side().is_some_and(is_near)
+    let is_close = |side: Side| attempt.character().room(side, reach + 0.01) <= reach;
+    heading.side().is_some_and(is_close)
 }
