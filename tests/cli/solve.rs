@@ -105,11 +105,14 @@ fn a_goal_that_is_not_there_is_bad_input() {
 
 #[test]
 fn every_shipped_level_is_solved() {
-    let files =
-        ["levels/game", "levels/editors"].iter().flat_map(|it| fs::read_dir(shipped(it)).unwrap());
+    let files = ["levels/game", "levels/editors", "levels/playground"]
+        .iter()
+        .flat_map(|it| fs::read_dir(shipped(it)).unwrap());
     let is_level = |path: &PathBuf| {
         let kind = path.extension().unwrap_or_default();
-        ["toml", "ldtk", "tmx"].iter().any(|it| kind == *it) && !path.ends_with("game.toml")
+        ["toml", "ldtk", "tmx"].iter().any(|it| kind == *it)
+            && !path.ends_with("game.toml")
+            && !gamma::scenario::is_scenario(path)
     };
     let levels: Vec<_> = files.map(|file| file.unwrap().path()).filter(is_level).collect();
     assert!(levels.len() >= 7, "{levels:?}");
