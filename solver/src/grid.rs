@@ -56,6 +56,11 @@ impl Grid {
         }
     }
 
+    /// Whether it also stands for what lies beyond the grid.
+    pub(crate) fn is_outermost(&self, cell: usize) -> bool {
+        Side::ALL.into_iter().any(|side| self.beside(cell, side).is_none())
+    }
+
     /// The cells that hold any point of `area`, its edges included.
     pub(crate) fn touching(&self, area: Aabb) -> impl Iterator<Item = usize> + use<> {
         self.block(

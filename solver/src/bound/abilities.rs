@@ -151,7 +151,8 @@ impl Abilities {
 
     /// Whether it can stand on this body, rather than die or bounce.
     pub(super) fn can_ride(&self, body: &Thing) -> bool {
-        !body.traits.is_deadly && !(body.traits.has_weak_head && self.stomp_height > 0.0)
+        let bounces = body.traits.has_weak_head && self.stomp_height > 0.0;
+        !body.traits.is_deadly && !bounces
     }
 
     /// How high it jumps from ground that rises at `speed`.

@@ -71,9 +71,21 @@ impl Map {
         bounds.swept(-self.most)
     }
 
-    /// The cells from which the box may touch `bounds`.
-    pub(super) fn around(&self, bounds: Aabb) -> impl Iterator<Item = usize> + use<> {
-        self.grid.touching(self.meeting(bounds))
+    /// Whether the corner may be in `area`, clear of the walls, if it has been in the `reached` cells.
+    pub(super) fn may_be_in(&self, area: Aabb, reached: &[bool], walls: &Walls) -> bool {
+        self.grid.touching(area).filter(|&cell| reached[cell]).any(|cell| {
+            let square = self.grid.square(cell);
+            let part = Aabb::new(
+                area.left.max(square.left),
+                area.bottom.max(square.bottom),
+                area.right.min(square.right),
+                area.top.min(square.top),
+            );
+            // Only by being put down in a wall is its cell reached.
+            self.cells[cell].is_wall
+                || self.grid.is_outermost(cell)
+                || !walls.cover(part, self.least)
+        })
     }
 
     /// The cells throughout which the box overlaps `bounds`.

@@ -17,7 +17,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use gamma_engine::blocks::{Gate, Key, Projectile, Shooter, Switch};
 use gamma_engine::collision::Solidity;
-use gamma_engine::{Aabb, Block, Entity, EntityRef, Name, Value, Vector, folded};
+use gamma_engine::{Aabb, Block, Entity, EntityRef, Fixed, Name, Value, Vector, folded};
 
 use self::abilities::Abilities;
 use self::flood::{Flood, Mover};
@@ -160,7 +160,11 @@ impl<'a> Proof<'a> {
                 continue;
             }
             let zones = survey.zones(thing);
-            if zones.iter().any(|&zone| map.around(zone).any(|cell| reached[cell])) {
+            // What stops nothing is met only by overlapping it.
+            let is_open = traits.solidity == Solidity::Open && !traits.is_ladder && !traits.is_gate;
+            let inset = if is_open { -Fixed::STEP } else { Fixed::ZERO };
+            if zones.iter().any(|&it| map.may_be_in(map.meeting(it).grown(inset), &reached, &walls))
+            {
                 self.touch(survey, thing, &zones, &map);
             } else if has_tools && survey.view(thing).block::<Switch>().is_some() {
                 self.open(survey.view(thing));

@@ -32,6 +32,12 @@ impl<'a> Walls<'a> {
         self.within(area).is_empty()
     }
 
+    /// Whether a box of `size` is inside some one wall, wherever in `area` its bottom-left corner is.
+    pub(super) fn cover(&self, area: Aabb, size: Vector) -> bool {
+        let walls = self.within(Aabb::at(area.position(), size));
+        walls.iter().any(|wall| wall.swept(-size).grown(-Fixed::STEP).contains(&area))
+    }
+
     /// Where the bottom-left corner of a box is when it lies against one `side` of `solid`, and is
     /// inside no wall: some stretches of a line. Its size is anything from `least` to `most`.
     pub(super) fn against(

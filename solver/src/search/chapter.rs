@@ -14,6 +14,9 @@ use super::tree::NodeId;
 /// How many moments a place keeps, for their different speeds, timings and exact positions.
 const MOMENTS_PER_PLACE: usize = 6;
 
+/// To a curious search, no new place is further behind than this: the guide may be wrong about a wall.
+const MOST_SETBACK: u32 = 150 * CELL;
+
 pub(super) struct Chapter {
     pub(super) key: u64,
     pub(super) level: usize,
@@ -177,9 +180,12 @@ impl Chapter {
                 (tries * (1 + place.handicap)).saturating_pow(2).saturating_mul(2 * cell)
             }
         };
-        let distance = u64::from(self.guide.distance(place.cell))
-            + u64::from(place.haulage)
-            + place.handicap * cell;
+        let distance = self.guide.distance(place.cell).saturating_add(place.haulage);
+        let distance = match mood {
+            Mood::Stubborn => distance,
+            Mood::Curious => distance.min(self.best_footing.saturating_add(MOST_SETBACK)),
+        };
+        let distance = u64::from(distance) + place.handicap * cell;
         self.queues[mood as usize].push(Reverse((distance.saturating_add(weariness), number)));
     }
 }

@@ -17,7 +17,8 @@ pub(super) const CELL: u32 = 4;
 const FLIGHT: u32 = 12 * CELL;
 const HAZARD: u32 = 16 * CELL;
 const BREAKING: u32 = 6 * CELL;
-const WALL: u32 = 150 * CELL;
+/// More than any way round, but finite, so that a goal behind a wall still draws the search to it.
+const WALL: u32 = 20_000 * CELL;
 /// For each key or switch that has yet to be used.
 const ERRAND: u32 = 4 * CELL;
 /// For each door between a level and the goal's.

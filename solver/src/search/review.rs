@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use gamma_engine::{Event, EventKind, Side};
+use gamma_engine::{Event, EventKind};
 
 use super::Search;
 use super::chapter::Chapter;
@@ -35,9 +35,7 @@ impl Search<'_> {
         let in_level = self.chapters.iter().filter(|other| other.level == chapter.level);
         let cells: BTreeSet<_> = in_level.flat_map(Chapter::cells).collect();
         let grid = chapter.guide.grid;
-        let inner = cells
-            .into_iter()
-            .filter(|&it| Side::ALL.iter().all(|&side| grid.beside(it, side).is_some()));
+        let inner = cells.into_iter().filter(|&it| !grid.is_outermost(it));
         let survey = &self.atlas.levels[chapter.level];
         let is_goal = |thing: &&Thing| {
             let to = survey.view(thing).destination().filter(|_| thing.traits.is_door);

@@ -61,6 +61,16 @@ fn a_walled_in_door_whatever_the_character() {
 }
 
 #[test]
+fn walls_need_no_corners() {
+    let rows = "......#...
+                .....#D#..
+                ......#...
+                .@........
+                ##########";
+    assert!(is_proven(&game(drawn(rows)), &Goal::AnyDoor));
+}
+
+#[test]
 fn a_slit_that_only_a_crouch_fits() {
     let slit = |character| {
         game_with("######## #@....D# ########", |level| {

@@ -128,6 +128,13 @@ fn a_long_zigzag_up_a_tower() {
 }
 
 #[test]
+fn a_way_round_that_is_far_longer_than_the_wall_is_thick() {
+    let (wall, hall) = ("#".repeat(400), ".".repeat(396));
+    let rows = format!("{wall}### #D{hall}...H# {wall}#H# #@{hall}...H# {wall}###");
+    assert_finishes(&game(drawn(&rows)));
+}
+
+#[test]
 fn a_wall_jump_shaft() {
     let rows = format!(".....D ..#...### {} ..@...# #######", "..#...# ".repeat(24));
     let jumper = Spec::new().with::<WallJump>().with::<WallSlide>();
