@@ -35,21 +35,33 @@ const KEYS: &[&str] = &[
     "ground", "hash", "level", "start", "every", "within", "path", "health", "x", "top", "players",
 ];
 
+/// These mostly leave a file readable, so that the runner is tried as well as the reader.
+const NUMBERS: &[&str] =
+    &["0", "-1", "2", "0.5", "0.00004", "7", "59", "-49999", "49999", "999999"];
+
 fn mutant(random: &mut fastrand::Rng) -> String {
-    let mut lines: Vec<_> = SEED.lines().map(String::from).collect();
-    for _ in 0..random.usize(1..4) {
-        let (at, value) = (random.usize(..lines.len()), random.choice(VALUES).unwrap());
-        let line = lines[at].clone();
-        let cut = line.floor_char_boundary(random.usize(..=line.len()));
-        let number = line[cut..].find(|c: char| c.is_ascii_digit()).map(|digit| cut + digit);
-        lines[at] = match (random.u8(..5), line.split_once('='), number) {
-            (0, Some((key, _)), _) => format!("{key}= {value}"),
-            (1 | 2, _, Some(digit)) => format!("{}{value}{}", &line[..digit], &line[digit + 1..]),
-            (3, ..) => line[..cut].repeat(random.usize(..2)),
-            _ => format!("{line}\n{} = {value}", random.choice(KEYS).unwrap()),
+    // Millions of ticks would be lawful, and slow.
+    let (length, mut text) = ("ticks = 60\n", SEED.replace("ticks = 60", ""));
+    for _ in 0..random.usize(1..3) {
+        let mut after = |mark: &str| {
+            let places: Vec<_> = text.match_indices(mark).map(|(at, _)| at + mark.len()).collect();
+            random.choice(places).unwrap_or(0)
         };
+        let (value_at, line_at, table_at) = (after("= "), after("\n"), after("]]\n"));
+        let digits: Vec<_> =
+            text.match_indices(|c: char| c.is_ascii_digit()).map(|it| it.0).collect();
+        let (digit, value) = (random.choice(digits).unwrap(), random.choice(VALUES).unwrap());
+        let to_line_end = |at: usize| at..text[at..].find('\n').map_or(text.len(), |end| at + end);
+        let (bytes, new) = match random.u8(..8) {
+            0 => (to_line_end(value_at), value.to_string()),
+            1 => (to_line_end(line_at), String::new()),
+            2 => (to_line_end(text.floor_char_boundary(random.usize(..text.len()))), String::new()),
+            3 | 4 => (table_at..table_at, format!("{} = {value}\n", random.choice(KEYS).unwrap())),
+            _ => (digit..digit + 1, random.choice(NUMBERS).unwrap().to_string()),
+        };
+        text.replace_range(bytes, &new);
     }
-    lines.join("\n")
+    format!("{length}{text}")
 }
 
 #[test]
@@ -65,7 +77,6 @@ fn no_scenario_makes_the_runner_panic() {
             .split_once("panicked")
             .map(|(_, rest)| rest.lines().take(2).collect::<String>());
         assert_eq!((panic, ran.status), (None, 2), "in batch {seed}");
-        // Some must get past the reader, or only that would be tried.
-        ran.prints("FAILED");
+        assert!(ran.out.matches("INVALID").count() < BATCH * 9 / 10, "too few got past the reader");
     }
 }
