@@ -133,51 +133,48 @@
 9
 27 right
 2 left
-56
-65 right
+63 right
 24 right jump
-17
+1
+1 right
+15
 42 right
 24 right jump
 5 right
-2
-1 right
-9
+21
 18 right
 24 right jump
 5 right
-12
+4
+1 right
+7
 10 right
 24 right jump
 1 right
-1
+3
 1 right
-21
+19
 14 right
 24 right jump
 1 right
 23
-55 right
+56 right
 24 right jump
 12 right
 1
 15 right
 24 right jump
-2
-1 right
-4
+7
 103 right
-9 left
-3
+8 left
+2
 1 left
-21
+11
 73 right
 12 right jump
-12 right
-1
-1 right
-7
-46 right
+13 right
+8
+47 right
 
 # Sunset Cliffs
 88 right
