@@ -110,12 +110,13 @@ impl<'a> Solver<'a> {
     ) -> Result<BTreeSet<Entity>, (Spent, BTreeSet<Entity>)> {
         // On one of the pool's own threads, a round of the search need not wait for another to wake.
         rayon::scope(|_| {
-            let mut beyond_reach = None;
+            let (mut beyond_reach, prepared) = (None, began.elapsed());
             while !is_done(search, None) {
                 let elapsed = began.elapsed();
                 let spent = (elapsed >= self.time).then_some(Spent::Time);
                 let spent = spent.or(search.is_full().then_some(Spent::Memory));
-                let is_stuck = search.idle_attempts() >= PATIENCE.0 || elapsed >= PATIENCE.1;
+                let is_stuck =
+                    search.idle_attempts() >= PATIENCE.0 || elapsed >= prepared + PATIENCE.1;
                 if beyond_reach.is_none() && (is_stuck || spent.is_some()) {
                     let ruled_out = beyond_reach.insert(bound::rule_out(atlas, search.targets()));
                     if !ruled_out.is_empty() && is_done(search, Some(ruled_out)) {

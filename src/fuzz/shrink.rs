@@ -10,7 +10,7 @@ const MOST_TICKS: u64 = 3_000_000;
 /// A shorter tape is followed by so many idle ticks, in case the fault now comes a little later.
 const SLACK: u64 = 120;
 
-type Stretches = Vec<(u64, Vec<Input>)>;
+type Stretch = (u64, Vec<Input>);
 
 struct Shrinker<'a> {
     game: &'a Game,
@@ -48,7 +48,7 @@ impl Shrinker<'_> {
     fn trim_stretches(&mut self) -> bool {
         let mut has_shrunk = false;
         for at in (0..self.len()).rev() {
-            let mut edit = |change: &dyn Fn(&mut (u64, Vec<Input>))| {
+            let mut edit = |change: &dyn Fn(&mut Stretch)| {
                 let is_better =
                     self.attempt(|stretches| stretches.get_mut(at).into_iter().for_each(change));
                 has_shrunk |= is_better;
@@ -65,7 +65,7 @@ impl Shrinker<'_> {
     }
 
     /// Keeps the change if the same fault still comes, from a simpler tape.
-    fn attempt(&mut self, change: impl FnOnce(&mut Stretches)) -> bool {
+    fn attempt(&mut self, change: impl FnOnce(&mut Vec<Stretch>)) -> bool {
         let stretches = self.best.tape.stretches().map(|(ticks, inputs)| (ticks, inputs.to_vec()));
         let (mut stretches, mut tape) = (stretches.collect(), Tape::default());
         change(&mut stretches);

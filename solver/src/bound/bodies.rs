@@ -31,7 +31,8 @@ struct Body<'a> {
     is_shoved: bool,
 }
 
-/// Marks the character's map. Gives `None` if some body could be just anywhere, or the work runs out.
+/// Marks the character's map. Gives `None` if a ladder moves, some body could be just anywhere, or the
+/// work runs out.
 pub(super) fn add_to(
     character_map: &mut Map,
     walls: &Walls,
@@ -40,6 +41,9 @@ pub(super) fn add_to(
     work_left: &mut usize,
 ) -> Option<()> {
     let survey = walls.survey;
+    if survey.samples().any(|it| it.traits.is_ladder && it.traits.motion != Motion::Still) {
+        return None;
+    }
     let is_of_use = |thing: &&Thing| {
         let traits = thing.traits;
         let is_felt = traits.solidity != Solidity::Open || traits.is_gate || traits.gives_footing();
@@ -158,6 +162,11 @@ impl<'a> Body<'a> {
                 || cell.throw.is_some()
                 || cell.bodies.has_other_than(self.mover.body)
         };
+        // A jump takes on the speed of its ground, which could send it anywhere.
+        let is_moving = |cell: &Cell| cell.carries || cell.bodies.has_other_than(self.mover.body);
+        if self.mover.jump.is_some() && meets(&is_moving) {
+            return None;
+        }
         if self.mover.support == Support::Rooted && meets(&is_unsteady) {
             self.mover.support = Support::Ordinary;
         }
