@@ -15,9 +15,13 @@ use workload::Crowd;
 const WARM_TICKS: u32 = 60;
 const TIMED_TICKS: u32 = 120;
 
-/// The least CPU time of several passes.
-fn best_of(passes: usize, mut pass: impl FnMut() -> Duration) -> Duration {
-    (0..passes).map(|_| pass()).min().unwrap_or_default()
+/// The least CPU time of at least three passes, and of as many as fit in a second.
+fn best_of(mut pass: impl FnMut() -> Duration) -> Duration {
+    let mut times = Vec::new();
+    while times.len() < 3 || (times.len() < 30 && times.iter().sum::<Duration>().as_secs() < 1) {
+        times.push(pass());
+    }
+    times.into_iter().min().unwrap_or_default()
 }
 
 fn timed(work: impl FnOnce()) -> Duration {
@@ -31,7 +35,7 @@ fn step_cost(mut start: World, entities: usize) -> f64 {
     let play = |world: &mut World, ticks| (0..ticks).for_each(|_| world.step(&[]));
     play(&mut start, WARM_TICKS);
     let mut world = start.clone();
-    let time = best_of((300_000 / entities).clamp(3, 30), || {
+    let time = best_of(|| {
         world.restore(&start);
         timed(|| play(&mut world, TIMED_TICKS))
     });
@@ -42,7 +46,7 @@ fn step_cost(mut start: World, entities: usize) -> f64 {
 fn snapshot_cost(mut world: World) -> f64 {
     (0..WARM_TICKS).for_each(|_| world.step(&[]));
     let mut snapshot = world.snapshot();
-    let time = best_of(30, || {
+    let time = best_of(|| {
         timed(|| {
             black_box(&mut snapshot).restore(&world);
             black_box(&mut world).restore(&snapshot);

@@ -88,12 +88,9 @@ impl Shelf {
         (x >> self.shift, y >> self.shift)
     }
 
-    /// Neighbours in a row get neighbouring lists; the golden ratio spreads the rows evenly.
     #[inline(always)]
-    fn list(&self, (column, row): Point) -> usize {
-        let row_start =
-            (u64::from((row as u32).wrapping_mul(0x9E37_79B9)) * self.heads.len() as u64) >> 32;
-        (row_start as usize).wrapping_add(column as usize) & (self.heads.len() - 1)
+    fn list(&self, cell: Point) -> usize {
+        super::list_of(cell, self.heads.len())
     }
 
     fn link(&mut self, links: &mut [Link], at: u32) {

@@ -1,20 +1,20 @@
 use crate::Aabb;
 
-/// An index of boxes that never move, of any size: a bounding-volume tree split at medians.
+/// A bounding-volume tree, split at medians, which copes with boxes of any size in any crowd.
 ///
 /// Nodes lie in depth-first order, each knowing where its subtree ends, so a search needs no stack.
 /// Each box has class bits, and a search skips every subtree that holds none of the classes it wants.
 #[derive(Debug, Default)]
-pub(crate) struct BoxTree {
+pub(super) struct BoxTree {
     nodes: Vec<Node>,
     items: Vec<Item>,
 }
 
 #[derive(Debug)]
-struct Item {
-    bounds: Aabb,
-    id: u32,
-    classes: u8,
+pub(super) struct Item {
+    pub(super) bounds: Aabb,
+    pub(super) id: u32,
+    pub(super) classes: u8,
 }
 
 #[derive(Debug)]
@@ -30,10 +30,7 @@ struct Node {
 const LEAF_SIZE: usize = 4;
 
 impl BoxTree {
-    /// Takes each box with its id and its classes.
-    pub(crate) fn new(boxes: impl Iterator<Item = (Aabb, u32, u8)>) -> Self {
-        let mut items: Vec<_> =
-            boxes.map(|(bounds, id, classes)| Item { bounds, id, classes }).collect();
+    pub(super) fn new(mut items: Vec<Item>) -> Self {
         let mut nodes = Vec::new();
         grow(&mut nodes, &mut items, 0);
         Self { nodes, items }
@@ -41,7 +38,7 @@ impl BoxTree {
 
     /// Visits the id and the box of all that overlap `area` and have one of `classes`.
     #[inline]
-    pub(crate) fn each_in(&self, area: &Aabb, classes: u8, mut visit: impl FnMut(u32, &Aabb)) {
+    pub(super) fn each_in(&self, area: &Aabb, classes: u8, mut visit: impl FnMut(u32, &Aabb)) {
         let mut at = 0;
         while let Some(node) = self.nodes.get(at) {
             if (node.classes & classes != 0) & node.bounds.overlaps(area) {

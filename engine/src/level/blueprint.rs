@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::builder::Entry;
 use super::{Filter, Flags, Kind, LayerNames, Level, Problem, Subject, Tiles};
 use crate::blocks::Projectile;
-use crate::collision::{BoxTree, TileGrid};
+use crate::collision::{BoxIndex, TileGrid};
 use crate::spec::Complaint;
 use crate::{Aabb, Character, Fields, Name, Phase, Spec, Vector, folded, same_name};
 
@@ -27,7 +27,7 @@ pub(crate) struct Blueprint {
     pub(crate) listed: usize,
     pub(crate) ids: BTreeMap<u32, Name>,
     pub(crate) by_id: HashMap<Name, u32>,
-    pub(crate) fixtures: BoxTree,
+    pub(crate) fixtures: BoxIndex,
     pub(crate) tiles: TileGrid,
     /// By the value of a cell. The first, for an empty one, has no flags.
     pub(crate) terrain: Vec<Terrain>,
@@ -113,7 +113,7 @@ impl Level {
             listed,
             ids,
             by_id,
-            fixtures: BoxTree::default(),
+            fixtures: BoxIndex::default(),
             tiles,
             terrain,
             spawns: self.spawns,
@@ -287,7 +287,7 @@ impl Blueprint {
         let fixed =
             self.placed[..self.listed].iter().zip(0..).filter(|(placed, _)| placed.slot == NONE);
         self.fixtures =
-            BoxTree::new(fixed.map(|(placed, index)| {
+            BoxIndex::new(fixed.map(|(placed, index)| {
                 (placed.bounds, index, self.kind(placed.kind).flags.class())
             }));
     }

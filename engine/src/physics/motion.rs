@@ -35,7 +35,7 @@ impl Physics<'_> {
         self.die_if_lost(slot);
     }
 
-    /// Makes the commonest move, one that meets nothing but the tiles underfoot, in a fraction of
+    /// Makes the commonest move, one that meets nothing but fixed ground underfoot, in a fraction of
     /// the time that [`struggle`](Self::struggle) takes to do the same. Returns whether it was one.
     #[inline(always)]
     fn stride(&mut self, slot: usize, movement: Vector) -> bool {
@@ -44,17 +44,12 @@ impl Physics<'_> {
             return false;
         }
         let end = body.bounds.moved(movement);
-        let path = body.bounds.union(&end);
-        let Some(cell) = self.level.tiles.glance(&path, &end) else { return false };
-        let ground = &self.level.terrain[usize::from(cell)];
-        let is_plain = (ground.flags & (Flags::SOLID | Flags::SOLID_SIDE) == Flags::SOLID)
-            & body.filter.meets(ground.filter);
-        if (cell != 0) & !is_plain || !self.space().is_alone(slot, &path.grown(Fixed::STEP)) {
+        let Some(ground) = self.space().glance(slot, &body.bounds.union(&end), &end) else {
             return false;
-        }
-        let stands = (cell != 0) & (body.velocity.y <= 0);
+        };
+        let ground = ground.filter(|_| body.velocity.y <= 0);
         self.stage.translate(slot, movement);
-        self.stage.bodies[slot].land_on(stands.then_some((ground.index, ground.flags)));
+        self.stage.bodies[slot].land_on(ground);
         true
     }
 

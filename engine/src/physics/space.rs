@@ -143,18 +143,39 @@ impl<'a> Space<'a> {
         self.each_body(area, classes, filter, |near, body| visit(near, &body.bounds));
     }
 
-    /// Whether, terrain apart, `area` holds nothing that could stop the body in `slot`, feel it or ride it.
+    /// A quick look around a move that sweeps `path` and ends at `end`. If it meets nothing but
+    /// plain ground underfoot, gives that ground, if any; otherwise, or if in doubt, `None`.
     #[inline(always)]
-    pub(super) fn is_alone(self, slot: usize, area: &Aabb) -> bool {
-        let could_carry = self.stage.bodies[slot].flags.contains(Flags::SOLID);
-        let mut alone = true;
-        self.level.fixtures.each_in(area, class::PROMINENT, |_, _| alone = false);
-        alone
-            && !self.stage.grid.has_other_near(
-                area,
-                if could_carry { class::ANY } else { class::PROMINENT },
-                slot,
-            )
+    pub(super) fn glance(
+        self,
+        slot: usize,
+        path: &Aabb,
+        end: &Aabb,
+    ) -> Option<Option<(u32, Flags)>> {
+        let (body, area) = (&self.stage.bodies[slot], path.grown(Fixed::STEP));
+        let is_plain = |flags: Flags, filter| {
+            (flags & (Flags::SOLID | Flags::SOLID_SIDE | Flags::CARES) == Flags::SOLID)
+                & body.filter.meets(filter)
+        };
+        let cell = self.level.tiles.glance(path, end)?;
+        let tile = &self.level.terrain[usize::from(cell)];
+        let mut is_clear = (cell == 0) | is_plain(tile.flags, tile.filter);
+        let mut footing = Footing { feet: *end, best: None };
+        self.level.fixtures.each_in(&area, class::PROMINENT, |index, bounds| {
+            is_clear &= !bounds.overlaps(path);
+            if end.abuts(Side::Bottom, bounds) {
+                let Kind { flags, filter, .. } =
+                    *self.level.kind(self.level.placed[index as usize].kind);
+                is_clear &= cell == 0
+                    && is_plain(flags, filter)
+                    && !self.stage.gone.contains(index as usize);
+                footing.consider(&Obstacle::solid(Near { index, slot: NONE, flags }, *bounds));
+            }
+        });
+        // What is not solid cannot stop it, but could be riding it.
+        let classes = if body.flags.contains(Flags::SOLID) { class::ANY } else { class::PROMINENT };
+        let ground = footing.ground().or((cell != 0).then_some((tile.index, tile.flags)));
+        (is_clear && !self.stage.grid.has_other_near(&area, classes, slot)).then_some(ground)
     }
 
     /// Visits what `mover` can meet in `area`, as solid as each is to it.

@@ -109,6 +109,12 @@ fn random_scene(random: &mut Rng) -> (World, Vec<Obstacle<Entity>>) {
             spec.velocity(15 * random.i32(-2..3), 0).moveable()
         });
     }
+    let heap = random_box(random).position();
+    (0..random.i32(0..100)).for_each(|_| {
+        _ = level
+            .add(Aabb::at(heap + Vector::new(quarters(random, 0..4), 0), (0.25, 0.5)).platform())
+    });
+    level.add(Aabb::at((-500, 25), (1000, 1000)).platform());
     let mut world = crate::world_of(level);
     crate::play(&mut world, random.u32(..20), Input::NONE);
     let obstacle = |entity: EntityRef, bounds| Obstacle {

@@ -258,6 +258,13 @@ fn the_shortcut_for_walkers_changes_nothing() {
                 .tiles(tiles)
                 .add(Spec::at(10, -15).size(4, 0.5).path([(30, -5)]).platform());
             for number in 0..60 {
+                let ledge = Spec::at(random.i32(-5..60), random.i32(0..6) * 4 - 20)
+                    .size(sixteenths(random, 0.5, 4.0), 1);
+                level.add(
+                    [ledge.clone(), ledge.clone().one_way(), ledge.ladder()]
+                        [random.usize(..6).saturating_sub(3)]
+                    .clone(),
+                );
                 let walker = Spec::at(number - 5, 5)
                     .size(sixteenths(random, 0.25, 3.0), sixteenths(random, 0.25, 3.0));
                 let walker = walker
