@@ -4,8 +4,10 @@
 pub const ENTITIES: usize = 2_000_000;
 /// Tile cells in one game.
 pub const TILE_CELLS: usize = 64_000_000;
-/// Tables and lists within each other, and types built on types.
+/// `replicate_with` within `replicate_with`, types built on types, and an editor's groups.
 pub const NESTING: usize = 32;
+/// Tables and lists within each other. Each `replicate_with` takes one of both.
+pub const BRACKETS: usize = 2 * NESTING + 6;
 /// Bytes in one file, after decompression.
 pub const FILE_BYTES: usize = 256_000_000;
 /// Spawns in one level.

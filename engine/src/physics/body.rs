@@ -2,8 +2,9 @@ use std::hint::select_unpredictable;
 
 use serde::{Deserialize, Serialize};
 
+use crate::geometry::Axis;
 use crate::level::{Filter, Flags, Kind, NONE};
-use crate::{Aabb, Fixed, Heading, LARGEST_NUMBER, TICKS_PER_SECOND, Vector};
+use crate::{Aabb, Fixed, Heading, LARGEST_NUMBER, Side, TICKS_PER_SECOND, Vector};
 
 const TICKS: i64 = TICKS_PER_SECOND as i64;
 
@@ -18,6 +19,8 @@ pub(crate) struct Body {
     /// What gravity takes from the velocity in a tick, in steps: as a rule, and in this tick.
     usual_pull: i32,
     pull: i32,
+    /// Steps a tick, rightwards, that a `jumping` body keeps from moving ground until it lands.
+    pub(super) momentum: i32,
     pub(crate) index: u32,
     /// How many spawned entities have had its slot, itself included; zero for a placed one.
     pub(crate) generation: u32,
@@ -48,6 +51,7 @@ impl Body {
             moved: [0; 2],
             usual_pull: pull,
             pull,
+            momentum: 0,
             index,
             generation: 0,
             prefab: NONE,
@@ -118,6 +122,7 @@ impl Body {
     pub(crate) fn come_to_rest(&mut self) {
         (self.velocity, self.owed, self.moved, self.pull) =
             (Vector::ZERO, [0; 2], [0; 2], self.usual_pull);
+        self.momentum = 0;
         self.stand_on(None);
     }
 
@@ -136,11 +141,12 @@ impl Body {
         self.stand_on(ground);
         self.velocity.y = select_unpredictable(ground.is_some(), Fixed::ZERO, self.velocity.y);
         self.owed[1] = select_unpredictable(ground.is_some(), 0, self.owed[1]);
+        self.momentum = select_unpredictable(ground.is_some(), 0, self.momentum);
     }
 
     /// Ends its motion towards `side`.
     #[inline]
-    pub(crate) fn stop(&mut self, side: crate::Side) {
+    pub(crate) fn stop(&mut self, side: Side) {
         self.velocity = self.velocity - side.by(side.part_of(self.velocity).max(Fixed::ZERO));
         self.owed[side.axis() as usize] = 0;
     }
@@ -155,7 +161,20 @@ impl Body {
         let (before, after) =
             select_unpredictable(supported, (Fixed::ZERO, Fixed::ZERO), (before, after));
         self.velocity.y = after;
-        self.cover([2 * (self.velocity.x + belt_speed).0, (before + after).0])
+        // On the tick of the jump, the ground has carried it already.
+        let momentum = select_unpredictable(self.flags.contains(Flags::GROUNDED), 0, self.momentum);
+        self.cover([
+            2 * ((self.velocity.x + belt_speed).0 + i64::from(momentum) * TICKS),
+            (before + after).0,
+        ])
+    }
+
+    /// Notes that it was pushed `distance` towards `side`. If that caught it up from below, it has landed.
+    pub(super) fn feel_shove(&mut self, side: Side, distance: Fixed) {
+        self.flags |= if side.axis() == Axis::X { Flags::SHOVED_X } else { Flags::SHOVED_Y };
+        if side == Side::Top && self.velocity.y > 0 && self.velocity.y.per_tick() < distance {
+            self.stop(Side::Top);
+        }
     }
 
     /// What is left of its own `movement` after being pushed the same way. A push from behind only

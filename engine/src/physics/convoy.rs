@@ -7,9 +7,10 @@
 use std::cmp::Reverse;
 
 use super::{Body, Space};
-use crate::collision::Solidity;
+use crate::collision::{Corners, Solidity, Sweep};
+use crate::geometry::Axis;
 use crate::level::{Flags, NONE, class};
-use crate::{Fixed, Side};
+use crate::{Aabb, Fixed, Side, Vector};
 
 #[derive(Default)]
 pub(super) struct Convoy {
@@ -39,6 +40,8 @@ pub(super) struct Member {
     pub(super) distance: Fixed,
     /// The slot of the platform that forces it.
     pub(super) press: usize,
+    /// A platform's whole movement in this tick, on both axes.
+    pub(super) course: Vector,
     /// The place of the member that it rides.
     carrier: u32,
 }
@@ -67,6 +70,7 @@ impl Convoy {
                 demand: Demand::default(),
                 distance: Fixed::ZERO,
                 press,
+                course: Vector::ZERO,
                 carrier: NONE,
             });
         }
@@ -104,11 +108,16 @@ impl Convoy {
     }
 
     fn spread_from(&mut self, place: u32, space: Space, side: Side, pushable: Flags) {
-        let Member { slot, demand, press, .. } = self.members[place as usize];
+        let Member { slot, demand, press, course, .. } = self.members[place as usize];
         let body = &space.stage.bodies[slot];
         let ahead = body.bounds.beyond(side, demand.pushed);
-        let area = ahead.union(&body.bounds.beyond(Side::Top, Fixed::STEP));
-        space.each_body(&area, class::ANY, body.filter, |near, other| {
+        let is_slanting = course.x != 0 && course.y != 0;
+        let path = if is_slanting {
+            body.bounds.moved(-body.moved()).swept(course)
+        } else {
+            body.bounds.union(&ahead)
+        };
+        space.each_body(&path.swept((0, Fixed::STEP)), class::ANY, body.filter, |near, other| {
             if near.index == body.index
                 || !other.flags.is_free()
                 || other.flags.contains(Flags::EMBEDDED)
@@ -124,19 +133,25 @@ impl Convoy {
                 .carrier = place;
             }
             let gap = body.bounds.gap(side, &other.bounds);
-            if gap >= 0
-                && gap < demand.pushed
-                && ahead.overlaps(&other.bounds)
-                && other.flags.contains(pushable)
-                && shoves(body, side, other)
-            {
-                // A one-way platform lets a body through rather than crush it.
-                let yields = body.flags.contains(Flags::ONE_WAY);
-                let forced =
-                    if yields { Fixed::ZERO } else { (demand.forced - gap).max(Fixed::ZERO) };
+            if gap < 0 || !other.flags.contains(pushable) || !shoves(body, side, other) {
+                return;
+            }
+            let reach = if is_slanting {
+                slanting_reach(body, course, side, other)
+            } else {
+                ahead.overlaps(&other.bounds).then_some(demand.pushed)
+            };
+            if let Some(reach) = reach.filter(|&reach| reach > gap) {
+                // A one-way platform or a ladder lets a body through rather than crush it.
+                let yields = body.flags.intersects(Flags::ONE_WAY | Flags::LADDER);
+                let forced = if yields {
+                    Fixed::ZERO
+                } else {
+                    (demand.forced.min(reach) - gap).max(Fixed::ZERO)
+                };
                 self.join(
                     near.slot as usize,
-                    Demand { carried: demand.pushed - gap, pushed: demand.pushed - gap, forced },
+                    Demand { carried: reach - gap, pushed: reach - gap, forced },
                     press,
                 );
             }
@@ -185,24 +200,56 @@ impl Convoy {
     }
 }
 
+/// How far a platform on a slanting `course` goes towards `side` while that side is against `other`.
+///
+/// The axes move one after the other, but it is the straight line that says which face, if any, meets a body.
+fn slanting_reach(platform: &Body, course: Vector, side: Side, other: &Body) -> Option<Fixed> {
+    let (start, its_start) =
+        (platform.bounds.moved(-platform.moved()), other.bounds.moved(-other.moved()));
+    let (relative, distance) = (course - other.moved(), side.part_of(course));
+    let ends_on_it = start.moved(course).overlaps(&other.bounds);
+    let meeting = Sweep::new(start, relative, Corners::Slip).meeting(&its_start);
+    if meeting.is_none_or(|meeting| meeting.side != side) {
+        // The last axis must clear whatever is left, since other platforms may have moved it into the way.
+        return (side.axis() == Axis::Y && ends_on_it).then_some(distance);
+    }
+    let across = if side.axis() == Axis::X {
+        Side::leading(Axis::Y, relative.y)
+    } else {
+        Side::leading(Axis::X, relative.x)
+    };
+    let (to_slide_off, slides) =
+        (-start.gap(across.opposite(), &its_start), across.part_of(relative));
+    Some(if to_slide_off < slides {
+        side.part_of(course.fraction(to_slide_off.steps(), slides.steps()))
+    } else {
+        distance
+    })
+}
+
 /// Whether `body`, going towards `side`, cannot pass through `other`.
 fn shoves(body: &Body, side: Side, other: &Body) -> bool {
-    let drops_through = side == Side::Top
-        && other.flags.contains(Flags::DROPPING)
-        && body.flags.contains(Flags::ONE_WAY);
-    let is_stopped_by_it = body.flags.is_free() && other.flags.solidity() == Solidity::Solid;
-    (body.flags.solidity().stops_at(side) && !drops_through) || is_stopped_by_it
+    let holds_up = side == Side::Top && !other.flags.contains(Flags::DROPPING);
+    let stops_it = match body.flags.solidity() {
+        Solidity::Solid => true,
+        Solidity::OneWay(face) => face == side && (side != Side::Top || holds_up),
+        Solidity::Open => holds_up && body.flags.contains(Flags::LADDER),
+    };
+    stops_it || (body.flags.is_free() && other.flags.solidity() == Solidity::Solid)
 }
 
 impl Body {
     /// Whether it is carried by `carrier`, when that is at `bounds`. A character carries nothing deadly.
     #[inline]
-    pub(super) fn rides(&self, carrier: &Self, bounds: &crate::Aabb) -> bool {
+    pub(super) fn rides(&self, carrier: &Self, bounds: &Aabb) -> bool {
         let is_fatal =
             self.flags.contains(Flags::DEATHTOUCH) && carrier.flags.contains(Flags::CHARACTER);
-        !is_fatal
-            && self.ground == carrier.index
+        let stands = self.ground == carrier.index
             && self.velocity.y <= 0
-            && self.bounds.abuts(Side::Bottom, bounds)
+            && self.bounds.abuts(Side::Bottom, bounds);
+        let climbs = self.flags.contains(Flags::CLIMBING)
+            && carrier.flags.contains(Flags::LADDER)
+            && self.bounds.overlaps(&bounds.swept((0, Fixed::STEP)));
+        !is_fatal && (stands || climbs)
     }
 }

@@ -92,15 +92,27 @@ impl Physics<'_> {
         sweep.travelled()
     }
 
-    /// Works out a move, and leaves what lies along it in `near`.
+    /// Works out a move, and leaves what lies along it in `near`, by id: the order in which the grid
+    /// finds bodies is no part of the state, so nothing may depend on it.
     #[inline]
     fn trace(&mut self, slot: usize, movement: Vector) -> Sweep {
         let space = Space { level: self.level, stage: self.stage };
         let body = &self.stage.bodies[slot];
-        Sweep::trace(body.bounds, movement, Corners::Slip, &mut self.scratch.near, |area, near| {
-            space
-                .each_obstacle(body, &area, body.flags.interests(), |obstacle| near.push(obstacle));
-        })
+        let sweep = Sweep::trace(
+            body.bounds,
+            movement,
+            Corners::Slip,
+            &mut self.scratch.near,
+            |area, near| {
+                space.each_obstacle(body, &area, body.flags.interests(), |obstacle| {
+                    near.push(obstacle)
+                });
+            },
+        );
+        self.scratch
+            .near
+            .sort_unstable_by_key(|it| (it.id.index, it.bounds.bottom, it.bounds.left));
+        sweep
     }
 
     /// A body in the way that has yet to move, and is going the same way. Only relative motion
@@ -167,6 +179,7 @@ impl Physics<'_> {
         }
         let body = &mut self.stage.bodies[slot];
         body.rebound(side.heading().reversed());
+        body.momentum = 0;
         body.stop(side);
     }
 

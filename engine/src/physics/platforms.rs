@@ -7,6 +7,9 @@ use crate::geometry::Axis;
 use crate::level::{Flags, NONE, class};
 use crate::{Aabb, EventKind, Fixed, Side, Vector};
 
+/// A platform with either of these takes bodies along.
+const BEARS: Flags = Flags::SOLID.union(Flags::LADDER);
+
 impl Physics<'_> {
     /// Moves the platforms. All that go one way go at once, so a cage of them never crushes.
     pub(super) fn move_platforms(&mut self) {
@@ -18,8 +21,11 @@ impl Physics<'_> {
         }
         for at in 0..self.scratch.platforms.len() {
             let (slot, movement) = self.scratch.platforms[at];
-            if !self.stage.bodies[slot].flags.contains(Flags::SOLID) {
+            if !self.stage.bodies[slot].flags.intersects(BEARS) {
                 self.drift(slot, movement);
+            } else if movement.x != 0 && movement.y != 0 {
+                // Another platform may have moved a body into the corner that this one cut.
+                self.settle(slot);
             }
             self.die_if_lost(slot);
         }
@@ -30,12 +36,14 @@ impl Physics<'_> {
             convoy.clear(self.stage.bodies.len());
             for &(slot, movement) in &self.scratch.platforms {
                 let distance = side.part_of(movement);
-                if distance > 0 && self.stage.bodies[slot].flags.contains(Flags::SOLID) {
-                    convoy.join(
-                        slot,
-                        Demand { carried: distance, pushed: distance, forced: distance },
-                        slot,
-                    );
+                if distance > 0 && self.stage.bodies[slot].flags.intersects(BEARS) {
+                    convoy
+                        .join(
+                            slot,
+                            Demand { carried: distance, pushed: distance, forced: distance },
+                            slot,
+                        )
+                        .course = movement;
                 }
             }
             convoy.solve(self.space(), side, Flags::empty());
@@ -244,12 +252,16 @@ impl Physics<'_> {
                 },
             );
             self.scratch.near.sort_unstable_by_key(|other| {
-                (body.bounds.gap(side, &other.bounds), other.id.index)
+                (
+                    body.bounds.gap(side, &other.bounds),
+                    other.id.index,
+                    other.bounds.bottom,
+                    other.bounds.left,
+                )
             });
             self.stage.translate(member.slot, side.by(member.distance));
             if member.is_shoved() {
-                self.stage.bodies[member.slot].flags |=
-                    if side.axis() == Axis::X { Flags::SHOVED_X } else { Flags::SHOVED_Y };
+                self.stage.bodies[member.slot].feel_shove(side, member.distance);
             }
             for at in 0..self.scratch.near.len() {
                 self.touch(member.slot, side, &{ self.scratch.near[at] });

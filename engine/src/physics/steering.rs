@@ -15,9 +15,7 @@ impl Physics<'_> {
             if flags.contains(Flags::JUMPING)
                 && self.takes_chance(motion.jump_chance) & flags.contains(Flags::GROUNDED)
             {
-                let body = &mut self.stage.bodies[slot];
-                body.velocity.y =
-                    body.velocity.y.max(jump_speed(motion.jump_height, body.gravity()));
+                self.hop(slot, motion.jump_height);
             }
             if flags.contains(Flags::PATROLLING) {
                 stride = self.patrol(slot);
@@ -38,6 +36,19 @@ impl Physics<'_> {
     fn takes_chance(&mut self, chance: Fixed) -> bool {
         chance >= 1
             || i64::from(self.stage.random_below(Fixed::STEPS_PER_UNIT as u32)) < chance.steps()
+    }
+
+    /// Jumps, keeping the motion of its ground.
+    fn hop(&mut self, slot: usize, height: Fixed) {
+        let (space, ground) = (self.space(), self.stage.bodies[slot].ground);
+        let moved = space.body(ground).map(|ground| ground.moved()).unwrap_or_default();
+        let momentum = moved.x + space.kind(ground).belt_speed.per_tick();
+        let body = &mut self.stage.bodies[slot];
+        let speed = jump_speed(height, body.gravity());
+        if speed > 0 {
+            body.velocity.y = body.velocity.y.max(speed + moved.y.max(Fixed::ZERO).per_second());
+            body.momentum = momentum.steps() as i32;
+        }
     }
 
     /// Turns at a limit, and returns the speed that does not overshoot the next.

@@ -286,7 +286,9 @@ fn the_shortcut_for_walkers_changes_nothing() {
                     })
                     .collect::<Vec<_>>()
             });
-            assert!(states[0] == states[1], "seed {seed}, tick {}", plain.tick());
+            for (plain_body, feeling_body) in states[0].iter().zip(&states[1]) {
+                assert_eq!(plain_body, feeling_body, "seed {seed}, tick {}", plain.tick());
+            }
         }
     }
 }

@@ -80,7 +80,7 @@ fn the_hash_is_pinned() {
             digest.rotate_left(1) ^ world.hash()
         })
     });
-    assert_eq!(format!("{digest:016x}"), "f18bbe002f5053c7");
+    assert_eq!(format!("{digest:016x}"), "1ecd994840641d50");
 }
 
 #[test]
@@ -114,4 +114,33 @@ fn altered_bytes_with_a_good_checksum_are_refused_or_playable() {
             .is_ok()
     });
     assert!((100..5900).contains(&accepted.count()));
+}
+
+/// Loading rebuilds the grid of bodies in another order, which must make no difference.
+#[test]
+fn a_dense_crowd_plays_the_same_from_bytes() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let walkers = (1..200).map(|at| {
+        let walker = Spec::at(at % 20, at / 20)
+            .size(0.5, 0.5)
+            .speed(random.u32(1..9))
+            .set("jump_chance", 0.1);
+        walker
+            .set("limit_left", 0)
+            .set("limit_right", 20)
+            .patrol_enemy()
+            .tagged(["jumping"])
+            .collided(|_, _| ())
+    });
+    let mut world = crate::world_with(walkers);
+    let mut loaded = world.clone();
+    for _ in 0..300 {
+        loaded.load(&world.save()).unwrap();
+        [&mut world, &mut loaded].into_iter().for_each(|world| world.step(&[]));
+        assert!(
+            loaded.hash() == world.hash() && loaded.contacts() == world.contacts(),
+            "tick {}",
+            world.tick()
+        );
+    }
 }

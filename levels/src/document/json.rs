@@ -95,7 +95,7 @@ impl<'de> DeserializeSeed<'de> for &mut Reader<'_> {
         let opens = matches!(self.skip_punctuation(), Some(b'{' | b'['));
         let start = self.at;
         let data = if opens {
-            if self.depth > limits::NESTING {
+            if self.depth > limits::BRACKETS {
                 return Err(self.stop(start..start + 1, too_deep()));
             }
             (self.at, self.depth) = (start + 1, self.depth + 1);

@@ -97,5 +97,5 @@ struct Pair {
 }
 
 fn too_deep() -> String {
-    format!("nesting is deeper than the limit of {}", limits::NESTING)
+    format!("nesting is deeper than the limit of {} tables and lists", limits::BRACKETS)
 }

@@ -20,7 +20,7 @@ pub(super) fn check_game(shelf: &Shelf) -> Result<(), Mistake> {
         let (more, place) =
             match (&chapter.content, chapter.root().and_then(|root| root.get("entities"))) {
                 (Content::Drafted(draft), _) => (draft.entities.len(), draft.place.clone()),
-                (_, Some(list)) => (count(list), list.place()),
+                (_, Some(list)) => (count(list, 0)?, list.place()),
                 _ => continue,
             };
         total += more;
@@ -29,8 +29,15 @@ pub(super) fn check_game(shelf: &Shelf) -> Result<(), Mistake> {
     Ok(())
 }
 
-fn count(list: Node) -> usize {
-    list.one_or_many().map(|entity| entity.get("replicate_with").map_or(1, count)).sum()
+fn count(list: Node, depth: usize) -> Result<usize, Mistake> {
+    if depth > limits::NESTING {
+        let message =
+            format!("`replicate_with` is nested deeper than the limit of {}", limits::NESTING);
+        return Err(Mistake::new(list.place(), message));
+    }
+    let copies =
+        |entity: Node| entity.get("replicate_with").map_or(Ok(1), |items| count(items, depth + 1));
+    list.one_or_many().map(copies).sum()
 }
 
 fn check_total(total: usize, place: Place) -> Result<(), Mistake> {

@@ -86,7 +86,7 @@ fn json_mistakes_have_places() {
 #[test]
 fn deep_nesting_is_refused() {
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
-    for (depth, allowed) in [(32, true), (33, false), (100_000, false)] {
+    for (depth, allowed) in [(70, true), (71, false), (100_000, false)] {
         let toml = TextFile::new("a.toml", format!("a = {}", nested(depth)));
         let json = TextFile::new("a.json", format!("{{\"a\": {}}}", nested(depth)));
         assert_eq!([toml, json].map(|file| Document::parse(file).is_ok()), [allowed; 2]);

@@ -46,6 +46,16 @@ fn types_nest_up_to_the_limit_in_either_order() {
 }
 
 #[test]
+fn replicate_with_nests_up_to_the_limit() {
+    let nested = |depth| {
+        let (open, close) = ("replicate_with = [{ ".repeat(depth), " }]".repeat(depth));
+        format!("entities = [{{ {open}points = [[5, 5], [6, 6]]{close} }}]")
+    };
+    assert_eq!(world(&nested(limits::NESTING)).entities().count(), 2);
+    assert!(mistakes_in(&nested(limits::NESTING + 1))[0].ends_with("deeper than the limit of 32"));
+}
+
+#[test]
 fn positions_outside_the_world_are_refused() {
     let level = "spawn.main = [1e9, 0]\nentities = [{ left = 60000, bottom = 0, width = 1, height = 1 }]\n\
                  tiles = { origin = [49999, 0], rows = '...' }";

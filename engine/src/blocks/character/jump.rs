@@ -28,6 +28,8 @@ pub struct JumpState {
     boost: Vector,
     /// Whether letting go now cuts the rise short.
     rising: bool,
+    /// The part of that rise that came from the ground, which is not cut.
+    lift: Fixed,
 }
 
 impl Jump {
@@ -48,11 +50,11 @@ impl Jump {
     fn leave_ground(&self, state: &mut JumpState, me: &mut EntityMut) {
         let boost =
             std::mem::replace(state, JumpState { rising: true, ..JumpState::default() }).boost;
-        let velocity = Vector::new(
+        state.lift = boost.y.max(Fixed::ZERO);
+        me.set_velocity((
             me.velocity().x + boost.x,
-            jump_speed(self.height, me.gravity()) + boost.y.max(Fixed::ZERO),
-        );
-        me.set_velocity(velocity);
+            jump_speed(self.height, me.gravity()) + state.lift,
+        ));
         if let Some(run) = me.state_mut::<Run>() {
             run.momentum = boost.x;
         }
@@ -63,10 +65,10 @@ impl Jump {
     /// Bends the arc: cut short on release, and lighter or heavier on the way down.
     fn shape_arc(&self, state: &mut JumpState, me: &mut EntityMut) {
         let (rise, is_held) = (me.velocity().y, me.held().has(Input::JUMP));
-        state.rising &= rise > 0 && !me.was_launched();
+        state.rising &= rise > state.lift && !me.was_launched();
         if state.rising && !is_held {
             state.rising = false;
-            me.set_velocity_y(rise * self.cut);
+            me.set_velocity_y(state.lift + (rise - state.lift) * self.cut);
         } else if rise < 0 {
             me.scale_gravity(if is_held && -rise < self.hang_speed {
                 0.5.into()

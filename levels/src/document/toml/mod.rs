@@ -89,7 +89,7 @@ impl Reader<'_> {
                 }
                 _ => {}
             }
-            if depth > limits::NESTING {
+            if depth > limits::BRACKETS {
                 // An earlier mistake, such as a missing bracket, is more likely the cause.
                 let deep = (span_of(token.span()), too_deep());
                 return Err(self
@@ -157,7 +157,7 @@ impl Reader<'_> {
     /// Each key leads one level down, and so does each list.
     fn check_depth(&self, span: Span) -> Result<(), Fault> {
         let lists = self.open.iter().filter(|(open, _)| matches!(open, Open::List(..))).count();
-        let fits = self.header.len() + self.keys.len() + lists <= limits::NESTING + 1;
+        let fits = self.header.len() + self.keys.len() + lists <= limits::BRACKETS + 1;
         if fits { Ok(()) } else { Err((span, too_deep())) }
     }
 
