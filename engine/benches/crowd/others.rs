@@ -35,7 +35,7 @@ fn places(count: usize, spacing: (f64, f64)) -> impl Iterator<Item = (f64, f64)>
     (0..count).map(move |at| ((at % 300) as f64 * spacing.0, (at / 300) as f64 * spacing.1))
 }
 
-/// What one of each block costs the walkers that have none of them.
+/// What one of each block, in a row on the roof, costs the walkers that have none of them.
 fn with_everything(count: usize) -> Level {
     let crowd = Crowd::new(count, 1);
     let blocks = Blocks::new();

@@ -112,7 +112,10 @@ impl Aabb {
     /// Whether all of `other` lies within this box.
     #[inline]
     pub fn contains(&self, other: &Self) -> bool {
-        self.union(other) == *self
+        (self.left <= other.left)
+            & (self.bottom <= other.bottom)
+            & (other.right <= self.right)
+            & (other.top <= self.top)
     }
 
     /// The coordinate of one face.

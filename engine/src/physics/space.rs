@@ -175,7 +175,9 @@ impl<'a> Space<'a> {
         // What is not solid cannot stop it, but could be riding it.
         let classes = if body.flags.contains(Flags::SOLID) { class::ANY } else { class::PROMINENT };
         let ground = footing.ground().or((cell != 0).then_some((tile.index, tile.flags)));
-        (is_clear && !self.stage.grid.has_other_near(&area, classes, slot)).then_some(ground)
+        let has_company = self.stage.bustle.overlaps(&area)
+            && self.stage.grid.has_other_near(&area, classes, slot);
+        (is_clear && !has_company).then_some(ground)
     }
 
     /// Visits what `mover` can meet in `area`, as solid as each is to it.

@@ -3,9 +3,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Body, Space};
 use crate::collision::BodyGrid;
-use crate::level::{Blueprint, Flags, NONE};
+use crate::level::{Blueprint, Flags, NONE, class};
 use crate::world::{Pair, Tables};
-use crate::{Name, Vector};
+use crate::{Aabb, Name, Vector};
 
 /// All that play has changed in one level.
 ///
@@ -33,9 +33,23 @@ pub(crate) struct Stage {
     /// Every living body. It follows from `bodies`.
     #[serde(skip)]
     pub(crate) grid: BodyGrid,
+    /// While bodies move: a box around all the prominent ones. Outside it, a faint one need not look for them.
+    #[serde(skip)]
+    pub(super) bustle: Aabb,
 }
 
-clone_in_place!(Stage { bodies, vacant, gone, lifted, tag_edits, touching, random, tables, grid });
+clone_in_place!(Stage {
+    bodies,
+    vacant,
+    gone,
+    lifted,
+    tag_edits,
+    touching,
+    random,
+    tables,
+    grid,
+    bustle
+});
 
 impl Stage {
     /// The level as it is before play.
@@ -78,6 +92,7 @@ impl Stage {
         edit(body);
         if body.flags.contains(Flags::ALIVE) {
             self.grid.insert(slot, &body.bounds, body.flags.class());
+            body.widen(&mut self.bustle);
         }
     }
 
@@ -87,6 +102,7 @@ impl Stage {
         let body = &mut self.bodies[slot];
         body.translate(movement);
         self.grid.follow(slot, body.bounds.position());
+        body.widen(&mut self.bustle);
     }
 
     /// Looks again at what a body stands on.
@@ -128,6 +144,16 @@ impl Stage {
         let mixed = (self.random ^ self.random >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
         (((mixed >> 32) * u64::from(bound)) >> 32) as u32
+    }
+}
+
+impl Body {
+    /// Makes `bustle` hold this body, if it is prominent.
+    #[inline(always)]
+    pub(super) fn widen(&self, bustle: &mut Aabb) {
+        if self.flags.class() == class::PROMINENT && !bustle.contains(&self.bounds) {
+            *bustle = bustle.union(&self.bounds);
+        }
     }
 }
 
