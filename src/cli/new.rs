@@ -97,12 +97,11 @@ fn add_rust(project: &mut Project, name: &str, source: &str) {
     let manifest = text!("rust/Cargo.toml.in")
         .replace("{name}", &package_name(name))
         .replace("{source}", source);
-    project.extend(copies!("rust/":
-        "src/lib.rs", "src/main.rs", "tests/scenarios.rs", "tests/updraft.test.toml"
-    ));
+    project.extend(copies!("rust/": "src/lib.rs", "src/main.rs", "tests/scenarios.rs"));
     let game = game_file(name).replace(r#""spring", height = 0.5"#, r#""updraft", height = 5"#);
     project.extend([
         ("Cargo.toml", manifest.into()),
+        ("tests/updraft.test.toml", text!("rust/tests/updraft.test.toml.in").into()),
         ("game.toml", game.into()),
         workflow(text!("rust/steps.yml")),
     ]);
