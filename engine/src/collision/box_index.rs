@@ -15,8 +15,6 @@ pub(crate) struct BoxIndex {
 #[derive(Debug)]
 struct Table {
     class: u8,
-    /// Around all its boxes.
-    hull: Aabb,
     /// Where each list begins in `entries`, and where the last ends. There is a power of two of lists.
     starts: Vec<u32>,
     entries: Vec<Entry>,
@@ -86,11 +84,6 @@ impl Table {
         };
         awkward.extend(items.extract_if(.., is_crowded));
 
-        let hull = items
-            .iter()
-            .map(|item| item.bounds)
-            .reduce(|all, next| all.union(&next))
-            .unwrap_or_default();
         // Each start begins at its list's end, and moves back as the list is filled.
         let mut starts = lengths_for(&items);
         (1..=lists).for_each(|list| starts[list] += starts[list - 1]);
@@ -104,7 +97,7 @@ impl Table {
                 entries[*start as usize] = Entry { edges, cell, id };
             }
         }
-        Self { class, hull, starts, entries }
+        Self { class, starts, entries }
     }
 
     #[inline(always)]
@@ -159,7 +152,7 @@ impl BoxIndex {
     #[inline(always)]
     pub(crate) fn each_in(&self, area: &Aabb, classes: u8, mut visit: impl FnMut(u32, &Aabb)) {
         for table in &self.tables {
-            if table.class & classes != 0 && table.hull.overlaps(area) {
+            if table.class & classes != 0 {
                 table.each_in(area, &mut visit);
             }
         }

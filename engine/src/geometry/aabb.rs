@@ -19,6 +19,12 @@ impl Aabb {
         Self { left: Fixed(-reach), bottom: Fixed(-reach), right: Fixed(reach), top: Fixed(reach) }
     };
 
+    /// Inside out, so that it overlaps nothing, and its union with any box is that box.
+    pub(crate) const NOWHERE: Self = {
+        let (low, high) = (Fixed(i64::MIN), Fixed(i64::MAX));
+        Self { left: high, bottom: high, right: low, top: low }
+    };
+
     /// A box from its four edges.
     #[inline]
     pub fn new(

@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::collections::{BTreeMap, HashMap};
 
 use super::builder::Entry;
-use super::{Filter, Flags, Kind, LayerNames, Level, Problem, Subject, Tiles};
+use super::{Filter, Flags, Kind, LayerNames, Level, Problem, Subject, Tiles, class};
 use crate::blocks::Projectile;
 use crate::collision::{BoxIndex, TileGrid};
 use crate::spec::Complaint;
@@ -28,6 +28,8 @@ pub(crate) struct Blueprint {
     pub(crate) ids: BTreeMap<u32, Name>,
     pub(crate) by_id: HashMap<Name, u32>,
     pub(crate) fixtures: BoxIndex,
+    /// Around the prominent fixtures. Outside it, a walker need not look for them.
+    pub(crate) built_up: Aabb,
     pub(crate) tiles: TileGrid,
     /// By the value of a cell. The first, for an empty one, has no flags.
     pub(crate) terrain: Vec<Terrain>,
@@ -114,6 +116,7 @@ impl Level {
             ids,
             by_id,
             fixtures: BoxIndex::default(),
+            built_up: Aabb::NOWHERE,
             tiles,
             terrain,
             spawns: self.spawns,
@@ -286,10 +289,12 @@ impl Blueprint {
         }
         let fixed =
             self.placed[..self.listed].iter().zip(0..).filter(|(placed, _)| placed.slot == NONE);
-        self.fixtures =
-            BoxIndex::new(fixed.map(|(placed, index)| {
-                (placed.bounds, index, self.kind(placed.kind).flags.class())
-            }));
+        let fixed = fixed.map(|(placed, index)| {
+            (placed.bounds, index, self.kinds[placed.kind as usize].flags.class())
+        });
+        let prominent = fixed.clone().filter(|&(.., class)| class == class::PROMINENT);
+        self.built_up = prominent.fold(Aabb::NOWHERE, |all, (bounds, ..)| all.union(&bounds));
+        self.fixtures = BoxIndex::new(fixed);
     }
 
     /// Puts the characters on `main`, and measures the level.

@@ -51,9 +51,7 @@ impl Physics<'_> {
     /// Moves everything by one tick: platforms first, then bodies, and characters last.
     pub(crate) fn advance(&mut self) {
         self.scratch.platforms.clear();
-        // Inside out, so that it overlaps nothing until it is widened.
-        let Aabb { left, bottom, right, top } = Aabb::WORLD.grown(crate::LARGEST_NUMBER);
-        self.stage.bustle = Aabb::new(right, top, left, bottom);
+        self.stage.bustle = Aabb::NOWHERE;
         for (slot, body) in self.stage.bodies.iter_mut().enumerate() {
             body.begin_tick();
             body.widen(&mut self.stage.bustle);

@@ -161,17 +161,19 @@ impl<'a> Space<'a> {
         let tile = &self.level.terrain[usize::from(cell)];
         let mut is_clear = (cell == 0) | is_plain(tile.flags, tile.filter);
         let mut footing = Footing { feet: *end, best: None };
-        self.level.fixtures.each_in(&area, class::PROMINENT, |index, bounds| {
-            is_clear &= !bounds.overlaps(path);
-            if end.abuts(Side::Bottom, bounds) {
-                let Kind { flags, filter, .. } =
-                    *self.level.kind(self.level.placed[index as usize].kind);
-                is_clear &= cell == 0
-                    && is_plain(flags, filter)
-                    && !self.stage.gone.contains(index as usize);
-                footing.consider(&Obstacle::solid(Near { index, slot: NONE, flags }, *bounds));
-            }
-        });
+        if self.level.built_up.overlaps(&area) {
+            self.level.fixtures.each_in(&area, class::PROMINENT, |index, bounds| {
+                is_clear &= !bounds.overlaps(path);
+                if end.abuts(Side::Bottom, bounds) {
+                    let Kind { flags, filter, .. } =
+                        *self.level.kind(self.level.placed[index as usize].kind);
+                    is_clear &= cell == 0
+                        && is_plain(flags, filter)
+                        && !self.stage.gone.contains(index as usize);
+                    footing.consider(&Obstacle::solid(Near { index, slot: NONE, flags }, *bounds));
+                }
+            });
+        }
         // What is not solid cannot stop it, but could be riding it.
         let classes = if body.flags.contains(Flags::SOLID) { class::ANY } else { class::PROMINENT };
         let ground = footing.ground().or((cell != 0).then_some((tile.index, tile.flags)));
