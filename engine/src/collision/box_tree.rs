@@ -56,7 +56,7 @@ impl BoxTree {
 }
 
 fn grow(nodes: &mut Vec<Node>, items: &mut [Item], first_item: usize) {
-    let Some(bounds) = enclose(items.iter().map(|item| item.bounds)) else { return };
+    let Some(bounds) = Aabb::around(items.iter().map(|item| item.bounds)) else { return };
     let classes = items.iter().fold(0, |classes, item| classes | item.classes);
     let at = nodes.len();
     let item_count = if items.len() <= LEAF_SIZE { items.len() as u8 } else { 0 };
@@ -70,7 +70,7 @@ fn grow(nodes: &mut Vec<Node>, items: &mut [Item], first_item: usize) {
     if item_count == 0 {
         // By the spread of centres, not of edges: long floors, one above another, split by height.
         let centers = items.iter().map(|item| Aabb::at(item.bounds.center(), (0, 0)));
-        let spread = enclose(centers).unwrap_or_default().size();
+        let spread = Aabb::around(centers).unwrap_or_default().size();
         let middle = items.len() / 2;
         items.select_nth_unstable_by_key(middle, |item| {
             let Aabb { left, bottom, right, top } = item.bounds;
@@ -81,8 +81,4 @@ fn grow(nodes: &mut Vec<Node>, items: &mut [Item], first_item: usize) {
         grow(nodes, high, first_item + middle);
     }
     nodes[at].after_subtree = nodes.len() as u32;
-}
-
-fn enclose(boxes: impl Iterator<Item = Aabb>) -> Option<Aabb> {
-    boxes.reduce(|all, next| all.union(&next))
 }

@@ -87,6 +87,11 @@ impl Aabb {
         )
     }
 
+    /// The smallest box that holds them all, if there are any.
+    pub(crate) fn around(boxes: impl Iterator<Item = Self>) -> Option<Self> {
+        boxes.reduce(|all, next| all.union(&next))
+    }
+
     /// The box that encloses the start and the end of a move.
     #[inline]
     pub fn swept(&self, movement: impl Into<Vector>) -> Self {

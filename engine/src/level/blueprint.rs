@@ -293,7 +293,7 @@ impl Blueprint {
             (placed.bounds, index, self.kinds[placed.kind as usize].flags.class())
         });
         let prominent = fixed.clone().filter(|&(.., class)| class == class::PROMINENT);
-        self.built_up = prominent.fold(Aabb::NOWHERE, |all, (bounds, ..)| all.union(&bounds));
+        self.built_up = Aabb::around(prominent.map(|(bounds, ..)| bounds)).unwrap_or(Aabb::NOWHERE);
         self.fixtures = BoxIndex::new(fixed);
     }
 
@@ -314,7 +314,7 @@ impl Blueprint {
             });
         let spawns = self.spawns.iter().map(|&(_, position)| Aabb::at(position, Vector::ZERO));
         let all = self.placed.iter().map(|placed| placed.bounds).chain(paths).chain(spawns);
-        self.bounds = all.reduce(|all, next| all.union(&next)).unwrap_or_default();
+        self.bounds = Aabb::around(all).unwrap_or_default();
     }
 
     #[inline]

@@ -200,18 +200,8 @@ impl Physics<'_> {
 
     /// How far a crate can go until it is clear of its ground. Pausing there drops it into a hole of its own width.
     fn room_before_drop(&self, body: &super::Body, side: Side) -> Option<Fixed> {
-        let mut room = None;
-        self.space().each_obstacle(
-            body,
-            &body.bounds.beyond(Side::Bottom, Fixed::STEP),
-            class::PROMINENT,
-            |ground| {
-                if ground.supports(&body.bounds) {
-                    room = room.max(Some(-body.bounds.gap(side.opposite(), &ground.bounds)));
-                }
-            },
-        );
-        room
+        let ground = self.space().ground_under(body, &body.bounds)?;
+        Some(-body.bounds.gap(side.opposite(), &ground))
     }
 
     /// Moves a solved convoy. Each member touches what it passes through, and what it ends up against.

@@ -253,6 +253,22 @@ impl<'a> Space<'a> {
         self.hull_of(area, filter, |near| near.flags.solidity() == Solidity::Solid && wanted(near))
     }
 
+    /// The box around all that `body` would stand on, were it at `feet`.
+    pub(super) fn ground_under(self, body: &Body, feet: &Aabb) -> Option<Aabb> {
+        let mut hull = None;
+        self.each_obstacle(
+            body,
+            &feet.beyond(Side::Bottom, Fixed::STEP),
+            class::PROMINENT,
+            |ground| {
+                if ground.supports(feet) {
+                    hull = Some(ground.bounds.union(&hull.unwrap_or(ground.bounds)));
+                }
+            },
+        );
+        hull
+    }
+
     /// The entity index and the flags of what a body stands on.
     pub(crate) fn ground_of(self, slot: usize) -> Option<(u32, Flags)> {
         let body = &self.stage.bodies[slot];

@@ -1,8 +1,8 @@
 //! What headings and the steering tags make a body do.
 
 use super::{Physics, jump_speed};
-use crate::level::{Flags, class};
-use crate::{Aabb, Fixed, Heading, Side};
+use crate::level::Flags;
+use crate::{Fixed, Heading};
 
 impl Physics<'_> {
     /// Sets a body's velocity for the tick.
@@ -74,7 +74,7 @@ impl Physics<'_> {
     fn keep_to_ground(&mut self, slot: usize) -> bool {
         let body = &self.stage.bodies[slot];
         let heading = body.heading.unwrap_or_else(|| {
-            let ground = self.ground_under(slot, body.bounds).unwrap_or(body.bounds);
+            let ground = self.space().ground_under(body, &body.bounds).unwrap_or(body.bounds);
             let to_the_right = ground.left + ground.right > body.bounds.left + body.bounds.right;
             if to_the_right { Heading::Right } else { Heading::Left }
         });
@@ -92,22 +92,6 @@ impl Physics<'_> {
         let half = body.bounds.size().x / 2;
         let front_half = body.bounds.beyond(side, half).moved(side.by(-half));
         let stride = self.level.kind(body.kind).motion.speed.per_tick();
-        self.ground_under(slot, front_half.moved(side.by(stride))).is_some()
-    }
-
-    /// The box around the ground that a body would find under `feet`.
-    fn ground_under(&self, slot: usize, feet: Aabb) -> Option<Aabb> {
-        let mut hull = None;
-        self.space().each_obstacle(
-            &self.stage.bodies[slot],
-            &feet.beyond(Side::Bottom, Fixed::STEP),
-            class::PROMINENT,
-            |ground| {
-                if ground.supports(&feet) {
-                    hull = Some(ground.bounds.union(&hull.unwrap_or(ground.bounds)));
-                }
-            },
-        );
-        hull
+        self.space().ground_under(body, &front_half.moved(side.by(stride))).is_some()
     }
 }

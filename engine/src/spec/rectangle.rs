@@ -52,10 +52,7 @@ impl Outline {
         );
         if let Some(points) = fields.points("points", "Two or more points, which the box encloses.")
         {
-            let hull = points
-                .iter()
-                .map(|&point| Aabb::at(point, Vector::ZERO))
-                .reduce(|all, next| all.union(&next));
+            let hull = Aabb::around(points.iter().map(|&point| Aabb::at(point, Vector::ZERO)));
             match hull.filter(|hull| hull.size().x > 0 && hull.size().y > 0) {
                 Some(hull) => {
                     x.take_edges(hull.left, hull.right, fields);
