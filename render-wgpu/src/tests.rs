@@ -1,3 +1,5 @@
+use std::io::Write;
+
 use gamma_engine::render::conformance::{self, Features};
 use gamma_engine::render::{Color, Difference, Flip, Quad, TexelRect};
 use gamma_render_headless::HeadlessRenderer;
@@ -10,7 +12,7 @@ use crate::sheet::{Sheet, begin_pass};
 fn renderer_on(backends: Backends) -> Option<WgpuRenderer> {
     match WgpuRenderer::new(backends, None) {
         Err(error) if std::env::var_os("CI").is_none() => {
-            eprintln!("skipped on {backends:?}: {error}");
+            writeln!(std::io::stderr(), "skipped on {backends:?}: {error}").unwrap();
             None
         }
         renderer => Some(renderer.unwrap()),

@@ -1,6 +1,7 @@
 //! A real window under Xvfb, on Vulkan and on GL: what it shows through resizes and handovers.
 #![cfg(target_os = "linux")]
 
+use std::io::Write;
 use std::num::NonZeroU32;
 use std::process::Command;
 use std::sync::Arc;
@@ -28,7 +29,7 @@ fn a_window_survives_resizes_and_handovers() {
         && WgpuRenderer::offscreen().is_ok();
     if !ready {
         assert!(std::env::var_os("CI").is_none(), "CI needs xvfb-run and an adapter");
-        return eprintln!("skipped: needs xvfb-run and an adapter");
+        return writeln!(std::io::stderr(), "skipped: needs xvfb-run and an adapter").unwrap();
     }
     for backend in ["vulkan", "gl"] {
         let mut command = Command::new("xvfb-run");

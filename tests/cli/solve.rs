@@ -1,6 +1,7 @@
 //! `gamma solve`.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -136,7 +137,7 @@ fn the_ldtk_platformer_sample_is_crossed() {
     let map = shipped("../shared/maps/ldtk/ldtk-samples/Typical_2D_platformer_example.ldtk");
     if !map.exists() {
         assert!(std::env::var_os("CI").is_none(), "CI needs ../shared/maps");
-        return eprintln!("skipped: there is no ../shared/maps");
+        return writeln!(std::io::stderr(), "skipped: there is no ../shared/maps").unwrap();
     }
     for neighbour in ["World_Level_3", "Top", "Bottom"] {
         let states = solve_and_play(&map, &format!("--to {neighbour}"));

@@ -1,6 +1,6 @@
 //! A display of its own for each test, and the game's window on it.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -31,7 +31,7 @@ pub(crate) fn wait_for<T>(what: &str, mut answer: impl FnMut() -> Option<T>) -> 
 /// Says that a test cannot run here. CI must have everything.
 pub(crate) fn skip(needed: &str) {
     assert!(std::env::var_os("CI").is_none(), "CI needs {needed}");
-    eprintln!("skipped: needs {needed}");
+    writeln!(std::io::stderr(), "skipped: needs {needed}").unwrap();
 }
 
 /// The program, kept from the real display, speakers and home folder.

@@ -1,5 +1,6 @@
 //! The numbers of GammaJS's own collision tests, which are read from beside the repository.
 
+use std::io::Write;
 use std::path::Path;
 
 use gamma_engine::collision::{Obstacle, Solidity, detect_collisions, find_blockers, find_ground};
@@ -31,7 +32,7 @@ fn cases<T: DeserializeOwned>(file: &str) -> Option<Vec<T>> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/cases").join(file);
     let Ok(text) = std::fs::read_to_string(&path) else {
         assert!(std::env::var_os("CI").is_none(), "{} is missing", path.display());
-        eprintln!("skipped: {} is missing", path.display());
+        writeln!(std::io::stderr(), "skipped: {} is missing", path.display()).unwrap();
         return None;
     };
     Some(serde_json::from_str(&text).unwrap())

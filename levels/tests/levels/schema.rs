@@ -1,5 +1,7 @@
 //! The JSON Schema and the manual describe what the loader reads.
 
+use std::io::Write;
+
 use gamma_engine::Blocks;
 use serde_json::Value;
 
@@ -46,7 +48,8 @@ fn the_manuals_examples_load_and_it_lists_every_key() {
         std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/levels.md"))
     else {
         assert!(std::env::var_os("CI").is_none(), "the manual is missing");
-        return eprintln!("skipped: the manual is not beside this package");
+        return writeln!(std::io::stderr(), "skipped: the manual is not beside this package")
+            .unwrap();
     };
     let manual = manual.replace('\r', "");
     let mut game = vec![("sounds/jump.wav", ""), ("sounds/theme.ogg", "")];

@@ -1,5 +1,6 @@
 //! Compares a picture with the one in `tests/golden`. `GAMMA_BLESS=1` replaces those that differ.
 
+use std::io::Write;
 use std::path::Path;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
@@ -14,7 +15,7 @@ static WGPU: LazyLock<Option<Mutex<WgpuRenderer>>> =
         Ok(renderer) => Some(Mutex::new(renderer)),
         Err(error) => {
             assert!(std::env::var_os("CI").is_none(), "CI must have a wgpu adapter: {error}");
-            eprintln!("skipped the comparisons with wgpu: {error}");
+            writeln!(std::io::stderr(), "skipped the comparisons with wgpu: {error}").unwrap();
             None
         }
     });

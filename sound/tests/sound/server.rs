@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 use std::io::Read;
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -19,7 +20,8 @@ pub(crate) fn in_isolation(test: impl FnOnce()) {
     let is_installed = |program| Command::new(program).arg("--version").output().is_ok();
     if !["pulseaudio", "parec"].into_iter().all(is_installed) {
         assert!(env::var_os("CI").is_none(), "CI needs pulseaudio and pulseaudio-utils");
-        return eprintln!("skipped: pulseaudio and parec are not installed");
+        return writeln!(std::io::stderr(), "skipped: pulseaudio and parec are not installed")
+            .unwrap();
     }
     let home = tempfile::tempdir().unwrap();
     let output = Command::new(env::current_exe().unwrap())

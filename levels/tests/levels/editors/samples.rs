@@ -1,5 +1,6 @@
 //! Real maps from `../shared/maps`, with Tiled's own pictures of them.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use gamma_engine::render::{Image, RenderHelper};
@@ -15,7 +16,7 @@ fn shared_maps() -> Option<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/maps");
     if !folder.is_dir() {
         assert!(std::env::var_os("CI").is_none(), "CI needs ../shared/maps");
-        eprintln!("skipped: there is no ../shared/maps");
+        writeln!(std::io::stderr(), "skipped: there is no ../shared/maps").unwrap();
     }
     folder.is_dir().then_some(folder)
 }
