@@ -1,5 +1,6 @@
       # Tests need no window or GPU. With `sound`, the sound files are checked too.
-      - run: cargo install gamma-platformer --git "$GAMMA_GIT" --locked --no-default-features --features sound
+      - run: |
+          cargo install gamma-platformer {source} --locked --no-default-features --features sound
       - run: gamma check .
       - run: gamma test --html report.html
       - if: failure()

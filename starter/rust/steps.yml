@@ -1,5 +1,2 @@
-      - name: Take Gamma from git, in place of the copy that Cargo.toml names
-        run: |
-          sed -i "/^gamma-platformer = /c gamma-platformer = { git = '$GAMMA_GIT', default-features = false }" Cargo.toml
       # Tests need no window, GPU or sound.
       - run: cargo test --no-default-features

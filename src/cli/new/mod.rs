@@ -1,5 +1,7 @@
 //! `gamma new`. The files that it writes are in `starter/`, which is itself a game.
 
+mod origin;
+
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -8,6 +10,7 @@ use std::path::{Path, PathBuf};
 use gamma_engine::Blocks;
 use gamma_levels::{Disk, Source};
 
+use self::origin::Origin;
 use super::Status;
 use crate::{Failure, output};
 
@@ -28,14 +31,14 @@ type Project = BTreeMap<&'static str, Vec<u8>>;
 /// The text of a file in `starter/`.
 macro_rules! text {
     ($path:literal) => {
-        include_str!(concat!("../../starter/", $path))
+        include_str!(concat!("../../../starter/", $path))
     };
 }
 
 /// Files that are copied as they are, from a folder in `starter/`.
 macro_rules! copies {
     ($folder:literal: $($path:literal),+) => {
-        [$(($path, include_bytes!(concat!("../../starter/", $folder, $path)).to_vec())),+]
+        [$(($path, include_bytes!(concat!("../../../starter/", $folder, $path)).to_vec())),+]
     };
 }
 
@@ -44,13 +47,12 @@ impl Arguments {
         let (folder, full_path) = (&self.folder, Disk.full_path(&self.folder));
         refuse_if_used(folder)?;
         let name = full_path.file_name().unwrap_or("game".as_ref()).to_string_lossy();
-        let (mut project, mut program) = (data_project(&name), "gamma");
+        let origin = Origin::of_this_program();
+        let (mut project, mut program) = (data_project(&name, &origin), "gamma");
         let mut summary = format!("made a game in `{}`", folder.display());
         if self.rust {
-            let checkout = Path::new(env!("CARGO_MANIFEST_DIR"));
-            let (source, in_words) = dependency(checkout);
-            add_rust(&mut project, &name, &source);
-            summary += &format!("\nit depends on {in_words}");
+            add_rust(&mut project, &name, &origin);
+            summary += &format!("\nit depends on {origin}");
             program = "cargo run --";
         }
         write_all(folder, &project)?;
@@ -77,7 +79,11 @@ fn refuse_if_used(folder: &Path) -> Result<(), Failure> {
     Ok(())
 }
 
-fn data_project(name: &str) -> Project {
+fn data_project(name: &str, origin: &Origin) -> Project {
+    let (asking, source) = match origin.install_options() {
+        Some(options) => ("", options),
+        None => (text!("ask.yml"), r#"--git "$GAMMA_GIT""#.into()),
+    };
     let mut project = Project::from(copies!("":
         "art/clouds.png", "art/hills.png", "art/mountains.png",
         "levels/cave.toml", "levels/meadow.toml",
@@ -88,22 +94,26 @@ fn data_project(name: &str) -> Project {
         ("game.toml", game_file(name).into()),
         ("gamma.schema.json", gamma_levels::schema(&Blocks::new()).into()),
         (".gitignore", text!("gitignore").into()),
-        workflow(text!("steps.yml")),
+        workflow(asking, &text!("steps.yml").replace("{source}", &source)),
     ]);
     project
 }
 
-fn add_rust(project: &mut Project, name: &str, source: &str) {
+fn add_rust(project: &mut Project, name: &str, origin: &Origin) {
+    let asking = match origin.install_options() {
+        Some(_) => "",
+        None => concat!(text!("ask.yml"), text!("rust/redirect.yml")),
+    };
     let manifest = text!("rust/Cargo.toml.in")
         .replace("{name}", &package_name(name))
-        .replace("{source}", source);
+        .replace("{source}", &origin.fields());
     project.extend(copies!("rust/": "src/lib.rs", "src/main.rs", "tests/scenarios.rs"));
     let game = game_file(name).replace(r#""spring", height = 0.5"#, r#""updraft", height = 5"#);
     project.extend([
         ("Cargo.toml", manifest.into()),
         ("tests/updraft.test.toml", text!("rust/tests/updraft.test.toml.in").into()),
         ("game.toml", game.into()),
-        workflow(text!("rust/steps.yml")),
+        workflow(asking, text!("rust/steps.yml")),
     ]);
 }
 
@@ -111,24 +121,9 @@ fn game_file(name: &str) -> String {
     text!("game.toml").replace("\"My game\"", &quoted(name))
 }
 
-fn workflow(steps: &str) -> (&'static str, Vec<u8>) {
-    (".github/workflows/test.yml", [text!("workflow.yml"), steps].concat().into())
-}
-
-/// Where Cargo is to find Gamma: as a field of the dependency, and in words.
-fn dependency(checkout: &Path) -> (String, String) {
-    match checkout.to_str().filter(|_| checkout.join("Cargo.toml").is_file()) {
-        Some(path) => (
-            format!("path = {}", quoted(path)),
-            format!("the source that this program was built from, in `{path}`"),
-        ),
-        None => (
-            format!("version = {}", quoted(env!("CARGO_PKG_VERSION"))),
-            "Gamma by version, since the source that this program was built from is gone; \
-             until Gamma is published, give Cargo.toml the `path` of a copy"
-                .into(),
-        ),
-    }
+/// `asking` has the steps that ask where Gamma is, if GitHub cannot reach its origin.
+fn workflow(asking: &str, steps: &str) -> (&'static str, Vec<u8>) {
+    (".github/workflows/test.yml", [text!("workflow.yml"), asking, steps].concat().into())
 }
 
 /// The nearest name that Cargo takes for a package and its program.
@@ -185,9 +180,15 @@ mod tests {
     }
 
     #[test]
-    fn without_the_checkout_the_dependency_is_a_version() {
-        let (source, in_words) = dependency(tempfile::tempdir().unwrap().path());
-        assert_eq!(source, concat!("version = \"", env!("CARGO_PKG_VERSION"), "\""));
-        assert!(in_words.contains("by version"));
+    fn a_workflow_asks_for_gamma_only_if_it_cannot_reach_it() {
+        let asks = |project: &Project| {
+            str::from_utf8(&project[".github/workflows/test.yml"]).unwrap().contains("GAMMA_GIT")
+        };
+        for (origin, must_ask) in [(Origin::Folder("gamma"), true), (Origin::Published, false)] {
+            let mut project = data_project("game", &origin);
+            assert_eq!(asks(&project), must_ask);
+            add_rust(&mut project, "game", &origin);
+            assert_eq!(asks(&project), must_ask);
+        }
     }
 }
