@@ -19,6 +19,7 @@
 //! ```
 
 mod actions;
+mod built_in;
 mod document;
 mod draft;
 mod editors;
@@ -32,6 +33,7 @@ mod schema;
 mod settings;
 mod tape;
 
+pub use built_in::built_in_game;
 pub use document::{Document, Entry, Kind, Node};
 pub use files::{Bundle, Disk, Files, ReadError, Source, TextFile, resolve, tidy};
 pub use flow::Flow;
