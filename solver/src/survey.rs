@@ -187,11 +187,8 @@ pub(crate) fn has_layers(entity: EntityRef) -> bool {
 
 /// Each row's runs of like cells.
 fn terrain_runs(world: &World) -> Vec<(EntityRef<'_>, Aabb)> {
-    let (origin, columns, rows) = world.tile_grid();
     let mut runs: Vec<(EntityRef, Aabb)> = Vec::new();
-    for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
-        let Some(terrain) = world.terrain_at(column, row) else { continue };
-        let cell = Aabb::at(origin + Vector::new(column as i32, row as i32), (1, 1));
+    for (terrain, cell) in world.terrain() {
         match runs.last_mut() {
             Some((last, run))
                 if last.handle() == terrain.handle()

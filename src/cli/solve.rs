@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use gamma_engine::render::{Color, Image};
-use gamma_engine::{Game, TICKS_PER_SECOND, Vector, did_you_mean};
+use gamma_engine::{Aabb, Game, TICKS_PER_SECOND, Vector, did_you_mean};
 use gamma_levels::Tape;
 use gamma_solver::{Answer, Exploration, Goal, GoalError, Progress, Reach, Solution, Solver};
 
@@ -178,8 +178,8 @@ fn point(Vector { x, y }: Vector) -> String {
 /// The level, with all that was reached in green and the way to the nearest approach in orange.
 pub(crate) fn draw(exploration: &Exploration) -> Image {
     let (world, nearest) = (&exploration.nearest, Color::rgb(255, 170, 50));
-    let area = exploration.reached.iter().fold(world.level_bounds(), |all, it| all.union(it));
-    let mut sketch = Sketch::new(world, area.grown(1));
+    let area = Aabb::around(exploration.reached.iter().copied().chain([world.level_bounds()]));
+    let mut sketch = Sketch::new(world, area.unwrap_or_default().grown(1));
     for square in &exploration.reached {
         sketch.fill(square.grown(square.size().x * -0.3), Color::rgb(70, 170, 110));
     }

@@ -109,7 +109,7 @@ impl Run {
             None => (recorded, *bounds),
         };
         let boxes = expected.iter().copied().chain(actual.path()).chain([bounds]).flatten();
-        let area = boxes.fold(there, |all, next| all.union(&next));
+        let area = Aabb::around(boxes).unwrap_or(there);
         let mut sketch = Sketch::new(world, area.swept(MARGIN).swept(-Vector::from(MARGIN)));
         for (path, bounds, width, color) in
             [(expected, bounds, 5.0, EXPECTED), (actual.path(), Some(there), 2.0, ACTUAL)]

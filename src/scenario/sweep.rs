@@ -55,8 +55,7 @@ impl Sweep {
 
     pub(super) fn miss(&self, variant: Option<Variant>) -> Option<Miss> {
         let Written { mover, obstacles, movement, expected, .. } = &self.written;
-        let lens =
-            Lens::new(variant, self.written.boxes().fold(*mover, |all, next| all.union(next)));
+        let lens = Lens::new(variant, Aabb::around(self.written.boxes().copied())?);
         let obstacles = lens.ordered(obstacles.clone()).into_iter().enumerate();
         let obstacles: Vec<_> =
             obstacles.map(|(id, bounds)| Obstacle::solid(id, lens.bounds(bounds))).collect();

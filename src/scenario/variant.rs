@@ -37,8 +37,7 @@ impl fmt::Display for Variant {
 
 impl Variant {
     pub(super) fn of(self, game: &Game) -> Result<(Game, Lens), Failure> {
-        let extent =
-            each_level(game).map(|world| world.level_bounds()).reduce(|all, next| all.union(&next));
+        let extent = Aabb::around(each_level(game).map(|world| world.level_bounds()));
         let lens = Lens::new(Some(self), extent.unwrap_or_default());
         let remade = game.remade(|world| lens.level(world));
         Ok((remade.map_err(|problems| format!("the game cannot be {self}: {problems}"))?, lens))
@@ -146,16 +145,14 @@ impl Lens {
 
     fn tiles(self, world: &World) -> Option<Tiles> {
         let (origin, columns, rows) = world.tile_grid();
-        let size = Vector::new(columns as i32, rows as i32);
-        let mut tiles =
-            Tiles::new(self.corner(origin, size), columns, rows).filter(|_| columns > 0)?;
+        let origin = self.corner(origin, Vector::new(columns as i32, rows as i32));
+        let mut tiles = Tiles::new(origin, columns, rows).filter(|_| columns > 0)?;
         let mut legend = HashMap::new();
-        for (column, row) in (0..rows).flat_map(|row| (0..columns).map(move |column| (column, row)))
-        {
-            let Some(terrain) = world.terrain_at(column, row) else { continue };
-            let define = || tiles.define(self.spec(terrain.spec(), Vector::new(1, 1)));
+        for (terrain, cell) in world.terrain() {
+            let define = || tiles.define(self.spec(terrain.spec(), cell.size()));
             let tile = (*legend.entry(terrain.handle()).or_insert_with(define))?;
-            tiles.set(if self.mirrors() { columns - 1 - column } else { column }, row, tile);
+            let Vector { x, y } = self.bounds(cell).position() - origin;
+            tiles.set(x.to_f64() as usize, y.to_f64() as usize, tile);
         }
         Some(tiles)
     }

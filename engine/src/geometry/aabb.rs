@@ -88,8 +88,8 @@ impl Aabb {
     }
 
     /// The smallest box that holds them all, if there are any.
-    pub(crate) fn around(boxes: impl Iterator<Item = Self>) -> Option<Self> {
-        boxes.reduce(|all, next| all.union(&next))
+    pub fn around(boxes: impl IntoIterator<Item = Self>) -> Option<Self> {
+        boxes.into_iter().reduce(|all, next| all.union(&next))
     }
 
     /// The box that encloses the start and the end of a move.

@@ -86,7 +86,7 @@ pub(super) fn top_velocity(survey: &Survey, thing: &Thing) -> (f64, f64) {
         Motion::Still => (0.0, 0.0),
         Motion::Routed => {
             let extent =
-                survey.zones(thing).into_iter().fold(thing.bounds, |all, it| all.union(&it));
+                Aabb::around(survey.zones(thing)).unwrap_or(thing.bounds).union(&thing.bounds);
             let travel = extent.size() - thing.bounds.size();
             // Each tick's movement is rounded to a step.
             let along = |travel: Fixed| if travel > 0 { speed() + 0.01 } else { 0.0 };
