@@ -25,7 +25,10 @@ mod fuzz;
 mod inspect;
 mod output;
 mod picture;
-#[cfg(feature = "window")]
+#[cfg_attr(
+    not(feature = "window"),
+    allow(dead_code, reason = "sessions are tested with no window")
+)]
 mod play;
 mod random_input;
 pub mod scenario;

@@ -6,6 +6,7 @@
 mod clerk;
 mod clock;
 mod controls;
+#[cfg(feature = "window")]
 mod desktop;
 mod menu;
 mod recorder;
@@ -17,16 +18,13 @@ mod timeline;
 mod watcher;
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::thread;
 
 use gamma_levels::{Disk, Files, Source, Tape};
 
-use self::desktop::Desktop;
-pub(crate) use self::saves::saves_folder;
+#[cfg(feature = "window")]
+pub(crate) use self::desktop::{play, saves_folder};
 use self::session::Session;
-use self::watcher::{POLL_PERIOD, Watcher};
-use crate::picture::Backend;
+use self::watcher::Watcher;
 use crate::{App, Failure, output};
 
 /// What to play, and where to keep what comes of it.
@@ -38,28 +36,6 @@ pub(crate) struct Options<'a> {
     pub(crate) inputs: Option<&'a Path>,
     /// The folder with every game's saves.
     pub(crate) saves: Option<PathBuf>,
-}
-
-/// Opens a window, and returns when it is closed.
-pub(crate) fn play(app: &App, options: &Options, backend: Backend) -> Result<(), Failure> {
-    let mut watcher = Watcher::new(app, options.path);
-    let mut session = begin(app, options, &mut watcher)?;
-    let desktop = Desktop::connect()?;
-    let (sender, editions) = mpsc::channel();
-    let played = thread::scope(|scope| {
-        let (_until_dropped, playing) = mpsc::channel::<()>();
-        if app.on_disk(options.path).is_some() {
-            scope.spawn(move || {
-                while playing.recv_timeout(POLL_PERIOD) == Err(mpsc::RecvTimeoutError::Timeout) {
-                    if let Some(edition) = watcher.poll() {
-                        sender.send(edition).expect("the receiver outlives this thread");
-                    }
-                }
-            });
-        }
-        desktop.run(&mut session, &editions, backend)
-    });
-    played.and(session.finish())
 }
 
 /// Loads all that a session needs.

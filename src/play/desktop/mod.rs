@@ -5,9 +5,11 @@ mod backends;
 mod pads;
 mod screen;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::Receiver;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
 use std::time::Instant;
 
 use gamma_levels::Key;
@@ -23,9 +25,10 @@ use self::screen::Screen;
 use super::clock::Pacer;
 use super::controls::Button;
 use super::session::{Request, Session};
-use super::watcher::Edition;
-use crate::Failure;
+use super::watcher::{Edition, POLL_PERIOD, Watcher};
+use super::{Options, begin};
 use crate::picture::Backend;
+use crate::{App, Failure};
 
 const NO_DISPLAY: &str = "cannot open a window, as there is no display to connect to
 These commands need none:
@@ -33,11 +36,39 @@ These commands need none:
   render   draws it to a picture or a film
   test     runs its scenario files";
 
+/// Opens a window, and returns when it is closed.
+pub(crate) fn play(app: &App, options: &Options, backend: Backend) -> Result<(), Failure> {
+    let mut watcher = Watcher::new(app, options.path);
+    let mut session = begin(app, options, &mut watcher)?;
+    let desktop = Desktop::connect()?;
+    let (sender, editions) = mpsc::channel();
+    let played = thread::scope(|scope| {
+        let (_until_dropped, playing) = mpsc::channel::<()>();
+        if app.on_disk(options.path).is_some() {
+            scope.spawn(move || {
+                while playing.recv_timeout(POLL_PERIOD) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    if let Some(edition) = watcher.poll() {
+                        sender.send(edition).expect("the receiver outlives this thread");
+                    }
+                }
+            });
+        }
+        desktop.run(&mut session, &editions, backend)
+    });
+    played.and(session.finish())
+}
+
+/// The folder with every game's saves: `GAMMA_SAVES`, or the platform's usual place.
+pub(crate) fn saves_folder() -> Option<PathBuf> {
+    let chosen = std::env::var_os("GAMMA_SAVES").filter(|folder| !folder.is_empty());
+    chosen.map(PathBuf::from).or_else(|| Some(dirs::data_dir()?.join("gamma")))
+}
+
 /// The connection to the display.
-pub(super) struct Desktop(EventLoop<()>);
+struct Desktop(EventLoop<()>);
 
 impl Desktop {
-    pub(super) fn connect() -> Result<Self, Failure> {
+    fn connect() -> Result<Self, Failure> {
         EventLoop::new().map(Self).map_err(|error| {
             // winit puts the place in its own source before the cause.
             let cause = error.to_string();
@@ -47,7 +78,7 @@ impl Desktop {
     }
 
     /// Plays until the window is closed, the session is over or the process is told to stop.
-    pub(super) fn run(
+    fn run(
         self,
         session: &mut Session,
         editions: &Receiver<Result<Edition, Failure>>,

@@ -18,12 +18,6 @@ use crate::output;
 const VERSION: i64 = 1;
 const LARGEST_FILE: usize = 16_000_000;
 
-/// The folder with every game's saves: `GAMMA_SAVES`, or the platform's usual place.
-pub(crate) fn saves_folder() -> Option<PathBuf> {
-    let chosen = std::env::var_os("GAMMA_SAVES").filter(|folder| !folder.is_empty());
-    chosen.map(PathBuf::from).or_else(|| Some(dirs::data_dir()?.join("gamma")))
-}
-
 /// What a player has chosen in the menus.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -133,3 +133,30 @@ fn a_key_from_another_level_opens_its_gate_again_after_continuing() {
     player.hold("Right", 60);
     assert!(player.world().level_name() == "Cave" && player.position().x > 5);
 }
+
+/// The game that the saves of version 1 were made in, with those saves.
+fn frozen_game() -> Folder {
+    let folder = Folder::with(&[]);
+    let frozen = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("src/play/tests/version_1");
+    for (from, to) in [("game", "g"), ("saves", "saves/tiny-tale")] {
+        for file in fs::read_dir(frozen.join(from)).unwrap().map(Result::unwrap) {
+            let name = format!("{to}/{}", file.file_name().display());
+            folder.write(&name, fs::read(file.path()).unwrap());
+        }
+    }
+    folder
+}
+
+#[test]
+fn the_frozen_saves_of_version_1_open_whole() {
+    let folder = frozen_game();
+    assert_eq!(continued(&folder), ("Cave".into(), 5.5, 2));
+    let mut player = folder.play("g");
+    player.select("Music < 80% >");
+    player.choose("Continue");
+    assert!(!player.world().find("coin").unwrap().is_alive());
+    player.press("C");
+    assert_eq!(player.held_over(1), [Input::JUMP]);
+    player.hold("Right", 180);
+    assert!(player.position().x > 21, "the key still opens the gate");
+}
