@@ -32,16 +32,16 @@ pub fn folded(name: &str) -> Name {
 /// The one of `known` that `name` is most likely a slip for, if any is close.
 pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name: String = letters(name).take(64).collect();
-    let allowed_slips = (name.chars().count() / 3).max(1);
-    known
-        .into_iter()
-        .map(|candidate| {
-            (
-                strsim::osa_distance(&name, &letters(candidate).take(64).collect::<String>()),
-                candidate,
-            )
-        })
-        .filter(|&(slips, _)| slips <= allowed_slips)
-        .min()
-        .map(|(_, candidate)| candidate)
+    let length = name.chars().count();
+    let (allowed_slips, mut other) = ((length / 3).max(1), String::new());
+    let close = |candidate: &'a str| {
+        other.clear();
+        other.extend(letters(candidate).take(64));
+        // Each letter that the name lacks is a slip, and so is each letter too few or too many.
+        let strangers = other.chars().filter(|&letter| !name.contains(letter)).count();
+        let least = strangers.max(length.abs_diff(other.chars().count()));
+        let slips = (least <= allowed_slips).then(|| strsim::osa_distance(&name, &other))?;
+        (slips <= allowed_slips).then_some((slips, candidate))
+    };
+    known.into_iter().filter_map(close).min().map(|(_, candidate)| candidate)
 }

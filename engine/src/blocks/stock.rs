@@ -2,19 +2,13 @@
 
 use super::{Climb, CornerCorrection, DropThrough, Jump, Run};
 use crate::Spec;
-use crate::level::Flags;
 
 /// Tags, which drive behaviour on any entity.
 pub trait Tagged: Into<Spec> {
     /// Adds to the tags that are there.
     fn tagged<T: AsRef<str>>(self, tags: impl IntoIterator<Item = T>) -> Spec {
         let mut spec = self.into();
-        for tag in tags {
-            let tag = Flags::usual_spelling(tag.as_ref());
-            if !spec.has_tag(tag) {
-                spec.tags.push(tag.into());
-            }
-        }
+        spec.add_tags(tags);
         spec
     }
 }

@@ -1,10 +1,10 @@
 //! A finished level: everything about it that play cannot change.
 
 use std::any::TypeId;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::builder::Entry;
-use super::{Filter, Flags, Kind, LayerNames, Level, Problem, Subject, Tiles, class};
+use super::{Filter, Flags, Kind, LayerNames, Level, Subject, Tiles, class};
 use crate::blocks::Projectile;
 use crate::collision::{BoxIndex, TileGrid};
 use crate::spec::Complaint;
@@ -70,7 +70,7 @@ pub(crate) struct Prefab {
 
 /// What the checks that span a whole game still need from a [`Level`].
 pub(super) struct Leftovers {
-    pub(super) problems: Vec<Problem>,
+    pub(super) complaints: Vec<(Subject, Complaint)>,
     pub(super) first_uses: Vec<Subject>,
     pub(super) main_was_given: bool,
 }
@@ -82,17 +82,17 @@ impl Placed {
 }
 
 impl Level {
-    pub(super) fn finish(mut self, number: u16) -> (Blueprint, Leftovers) {
+    /// Takes its entities out of the `room` that the game has left; `None` if they do not fit.
+    pub(super) fn finish(
+        mut self,
+        number: u16,
+        room: &mut usize,
+    ) -> Option<(Blueprint, Leftovers)> {
+        *room = room.checked_sub(self.added)?;
         let characters = self.read_characters();
         let players = characters.len();
-        let main_was_given = self.spawns.iter().any(|(name, _)| same_name(name, "main"));
-        if !main_was_given {
-            self.spawn(
-                "main",
-                characters.first().map_or(Vector::ZERO, |first| first.bounds.position()),
-            );
-        }
-        let (tiles, terrain_entities, mut terrain) = self.read_tiles();
+        let main_was_given = self.read_spawns(&characters);
+        let (tiles, terrain_entities, mut terrain) = self.read_tiles(room)?;
         let prefabs = self.read_prefabs();
         let (ids, by_id) = self.read_ids(&characters);
         let listed = players + self.placed.len();
@@ -126,20 +126,28 @@ impl Level {
             bounds: Aabb::default(),
         };
         blueprint.assign_homes();
-        (
-            blueprint,
-            Leftovers { problems: self.problems, first_uses: self.first_uses, main_was_given },
-        )
+        let Self { complaints, first_uses, .. } = self;
+        Some((blueprint, Leftovers { complaints, first_uses, main_was_given }))
+    }
+
+    /// Keeps the last spawn of each name, and adds `main` if need be. Gives whether that was there.
+    fn read_spawns(&mut self, characters: &[Entry]) -> bool {
+        let mut names = HashSet::new();
+        self.spawns.reverse();
+        self.spawns.retain(|(name, _)| names.insert(folded(name)));
+        self.spawns.reverse();
+        if !names.contains("main") {
+            self.spawn("main", characters.first().map_or(Vector::ZERO, |it| it.bounds.position()));
+        }
+        names.contains("main")
     }
 
     fn read_characters(&mut self) -> Vec<Entry> {
         let specs = std::mem::take(&mut self.characters);
         let count = self.players.unwrap_or(specs.len().max(1));
         if count > MAX_PLAYERS {
-            self.object(
-                Subject::Level,
-                format!("{count} players is over the limit of {MAX_PLAYERS}"),
-            );
+            let message = format!("{count} players is over the limit of {MAX_PLAYERS}");
+            self.report(Subject::Level, Complaint::general(message));
         }
         let stock = Spec::new().character();
         (0..count.min(MAX_PLAYERS))
@@ -168,54 +176,62 @@ impl Level {
             .collect()
     }
 
-    /// Places the cells that are entities, and leaves the terrain in the grid.
-    fn read_tiles(&mut self) -> (TileGrid, Vec<Placed>, Vec<Terrain>) {
-        let no_tiles = || (TileGrid::default(), Vec::new(), vec![Terrain::default()]);
-        let Some(tiles) = self.tiles.take() else { return no_tiles() };
-        if !Aabb::WORLD.contains(&Aabb::at(tiles.origin, tiles.size())) {
-            self.object(
-                Subject::Tiles,
-                "these tiles reach outside the world, whose limit is 50,000 units each way",
-            );
-            return no_tiles();
-        }
+    /// Places the cells that are entities, if there is `room`, and leaves the terrain in the grid.
+    fn read_tiles(&mut self, room: &mut usize) -> Option<(TileGrid, Vec<Placed>, Vec<Terrain>)> {
+        let (mut entities, mut terrain) = (Vec::new(), vec![Terrain::default()]);
+        let Some(tiles) = self.take_tiles() else {
+            return Some((TileGrid::default(), entities, terrain));
+        };
         let extent = Aabb::at(tiles.origin, tiles.size());
         let Tiles { origin, columns, mut cells, legend } = tiles;
-        let legend: Vec<_> = legend
-            .into_iter()
-            .enumerate()
-            .map(|(number, spec)| self.read_tile(spec, number))
+        let legend = legend.into_iter().enumerate().map(|(at, spec)| self.read_tile(spec, at));
+        let legend: Vec<_> = [None].into_iter().chain(legend).collect();
+        let is_entity: Vec<_> = legend
+            .iter()
+            .map(|tile| tile.as_ref().is_some_and(|it| !self.is_terrain(it)))
             .collect();
-        let whole_cell = Aabb::new(0, 0, 1, 1);
+        if is_entity.contains(&true) {
+            let count = cells.iter().filter(|&&cell| is_entity[usize::from(cell)]).count();
+            *room = room.checked_sub(count)?;
+        }
         // Terrain is numbered as it is met, so that the order of the legend does not matter.
-        let mut numbers = vec![0; legend.len() + 1];
-        let (mut entities, mut terrain) = (Vec::new(), vec![Terrain::default()]);
-        for (at, cell) in cells.iter_mut().enumerate().filter(|(_, cell)| **cell != 0) {
+        let mut numbers: Vec<_> = legend.iter().map(|tile| tile.is_none().then_some(0)).collect();
+        for (at, cell) in cells.iter_mut().enumerate() {
             let tile = usize::from(*cell);
-            if let (0, Some(Entry { kind, bounds, id })) = (numbers[tile], &legend[tile - 1]) {
-                let Kind { flags, filter, .. } = self.kinds[*kind as usize];
-                if self.kinds[*kind as usize].can_be_terrain()
-                    && *bounds == whole_cell
-                    && id.is_none()
-                {
-                    numbers[tile] = terrain.len() as u16;
+            *cell = numbers[tile].unwrap_or_else(|| match &legend[tile] {
+                Some(Entry { kind, bounds, id }) if is_entity[tile] => {
+                    let subject = Subject::Tile(tile - 1);
+                    self.ids.extend(id.clone().map(|id| (self.placed.len(), id, subject)));
+                    let corner = origin + Vector::new((at % columns) as i32, (at / columns) as i32);
+                    self.placed.push(Placed::new(*kind, bounds.moved(corner)));
+                    0
+                }
+                Some(Entry { kind, .. }) => {
+                    let Kind { flags, filter, .. } = self.kinds[*kind as usize];
                     terrain.push(Terrain { index: entities.len() as u32, flags, filter });
                     entities.push(Placed::new(*kind, extent));
-                } else {
-                    self.ids.extend(
-                        id.clone().map(|id| (self.placed.len(), id, Subject::Tile(tile - 1))),
-                    );
-                    self.place(
-                        *kind,
-                        bounds.moved(
-                            origin + Vector::new((at % columns) as i32, (at / columns) as i32),
-                        ),
-                    );
+                    *numbers[tile].insert(entities.len() as u16)
                 }
-            }
-            *cell = numbers[tile];
+                None => 0,
+            });
         }
-        (TileGrid::new(origin, columns, cells), entities, terrain)
+        Some((TileGrid::new(origin, columns, cells), entities, terrain))
+    }
+
+    fn take_tiles(&mut self) -> Option<Tiles> {
+        let tiles = self.tiles.take()?;
+        if Aabb::WORLD.contains(&Aabb::at(tiles.origin, tiles.size())) {
+            return Some(tiles);
+        }
+        let message = "these tiles reach outside the world, whose limit is 50,000 units each way";
+        self.report(Subject::Tiles, Complaint::general(message));
+        None
+    }
+
+    fn is_terrain(&self, Entry { kind, bounds, id }: &Entry) -> bool {
+        self.kinds[*kind as usize].can_be_terrain()
+            && *bounds == Aabb::new(0, 0, 1, 1)
+            && id.is_none()
     }
 
     fn read_prefabs(&mut self) -> Vec<Prefab> {

@@ -1,11 +1,12 @@
+//! A level while it is put together: each spec is read as it arrives.
+
 use std::collections::{BTreeMap, HashMap};
 use std::hash::BuildHasher;
 
-use super::{Flags, Kind, LayerNames, Placed, Problem, Subject, Tiles};
+use super::problem::MAX_PROBLEMS;
+use super::{Flags, Kind, LayerNames, Placed, Subject, Tiles};
 use crate::spec::{BOX_FIELDS, Complaint, Outline};
-use crate::{Aabb, Character, Fields, Fixed, Name, Side, Spec, Vector, same_name};
-
-const MAX_PROBLEMS: usize = 1000;
+use crate::{Aabb, Character, Fields, Fixed, Name, Side, Spec, Vector};
 
 /// A level being put together. Mistakes are collected, and [`Game::new`](crate::Game::new) reports them all.
 ///
@@ -22,6 +23,7 @@ const MAX_PROBLEMS: usize = 1000;
 #[derive(Default)]
 pub struct Level {
     pub(super) name: Name,
+    /// Of two with one name, the later counts.
     pub(super) spawns: Vec<(Name, Vector)>,
     pub(super) characters: Vec<Spec>,
     pub(super) players: Option<usize>,
@@ -34,10 +36,10 @@ pub struct Level {
     /// By kind: the first thing that was of it.
     pub(super) first_uses: Vec<Subject>,
     pub(super) layers: LayerNames,
-    pub(super) problems: Vec<Problem>,
+    pub(super) complaints: Vec<(Subject, Complaint)>,
     kinds_by_hash: HashMap<u64, u32>,
-    added: usize,
-    overfull: bool,
+    /// How many entities it was given, whether or not they could be placed.
+    pub(super) added: usize,
 }
 
 pub(crate) fn read_id(fields: &mut Fields) -> Option<Name> {
@@ -48,7 +50,7 @@ pub(crate) fn read_id(fields: &mut Fields) -> Option<Name> {
 }
 
 impl Level {
-    /// The most entities that a level may hold.
+    /// The most entities that the levels of a game may start with, and the most bodies in a level.
     pub const MAX_ENTITIES: usize = 2_000_000;
 
     /// An empty level, with the stock character at `main`, which is the origin until it is moved.
@@ -58,7 +60,6 @@ impl Level {
 
     /// Names a place for a character's bottom-left corner. Play starts at `main`.
     pub fn spawn(&mut self, name: &str, position: impl Into<Vector>) -> &mut Self {
-        self.spawns.retain(|(known, _)| !same_name(known, name));
         self.spawns.push((name.into(), position.into()));
         self
     }
@@ -80,6 +81,9 @@ impl Level {
     pub fn add(&mut self, spec: Spec) -> &mut Self {
         let subject = Subject::Entity(self.added);
         self.added += 1;
+        if self.added > Self::MAX_ENTITIES {
+            return self;
+        }
         let path_start =
             Fields::of(&spec).points("path", "").and_then(|path| path.first().copied());
         let entry = self.read(spec, &subject, |outline, _| match path_start {
@@ -88,7 +92,7 @@ impl Level {
         });
         if let Some(Entry { kind, bounds, id }) = entry {
             self.ids.extend(id.map(|id| (self.placed.len(), id, subject)));
-            self.place(kind, bounds);
+            self.placed.push(Placed::new(kind, bounds));
         }
         self
     }
@@ -103,14 +107,6 @@ impl Level {
     pub fn tiles(&mut self, tiles: Tiles) -> &mut Self {
         self.tiles = Some(tiles);
         self
-    }
-
-    pub(super) fn place(&mut self, kind: u32, bounds: Aabb) {
-        if self.placed.len() < Self::MAX_ENTITIES {
-            self.placed.push(Placed::new(kind, bounds));
-        } else if !std::mem::replace(&mut self.overfull, true) {
-            self.object(Subject::Level, "this level is over the limit of 2,000,000 entities");
-        }
     }
 
     /// Splits a spec into its kind, its box and its id. `complete` supplies what the box may lack.
@@ -178,17 +174,9 @@ impl Level {
         kind
     }
 
-    pub(super) fn object(&mut self, subject: Subject, message: impl Into<String>) {
-        self.report(subject, Complaint { field: None, message: message.into(), suggestion: None });
-    }
-
-    pub(super) fn report(
-        &mut self,
-        subject: Subject,
-        Complaint { field, message, suggestion }: Complaint,
-    ) {
-        if self.problems.len() < MAX_PROBLEMS {
-            self.problems.push(Problem { level: 0, subject, field, message, suggestion });
+    pub(super) fn report(&mut self, subject: Subject, complaint: Complaint) {
+        if self.complaints.len() < MAX_PROBLEMS {
+            self.complaints.push((subject, complaint));
         }
     }
 }

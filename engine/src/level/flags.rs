@@ -147,7 +147,7 @@ impl Flags {
     pub(crate) const CARES: Self = Self::CHARACTER.union(Self::LISTENS).union(Self::REGION);
     /// Tags that have no bearing on what meets what.
     pub(crate) const ONLY_SHOWN: Self = Self(0b11_1111 * Self::HIDDEN.0);
-    const FALLS: Self =
+    pub(crate) const FALLS: Self =
         Self::MOVEABLE.union(Self::CHARACTER).union(Self::PUSHABLE).union(Self::STEERING);
 
     /// The flag for a tag in its usual spelling.

@@ -1,13 +1,9 @@
-use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
-use super::blueprint::Leftovers;
-use super::{Blueprint, Flags, Level, Problem, Problems, Subject};
+use super::{Blueprint, Level, Problems, checks};
 use crate::chips::{Board, Part, Tree};
-use crate::physics::{Space, Stage};
-use crate::spec::{Complaint, Reference, Target};
-use crate::{Aabb, Input, Name, Value, did_you_mean, folded, same_name};
+use crate::{Input, Name, same_name};
 
 /// Checked levels, ready to be played in any number of [`World`](crate::World)s. Cheap to clone.
 #[derive(Clone)]
@@ -21,50 +17,8 @@ pub struct Game {
 impl Game {
     /// Checks the levels, and the doors between them.
     pub fn new(levels: impl IntoIterator<Item = Level>) -> Result<Self, Problems> {
-        let mut levels: Vec<_> = levels.into_iter().collect();
-        if !(1..=usize::from(u16::MAX)).contains(&levels.len()) {
-            let mut stand_in = Level::new("");
-            stand_in.object(Subject::Level, "a game has from 1 to 65,535 levels");
-            levels = vec![stand_in];
-        }
-        let (mut levels, leftovers): (Vec<_>, Vec<_>) = levels
-            .into_iter()
-            .zip(0..=u16::MAX)
-            .map(|(level, number)| level.finish(number))
-            .unzip();
-        let names = names_in_use(&levels);
-        let mut problems = Vec::new();
-        for (level, Leftovers { problems: own, first_uses, main_was_given }) in
-            leftovers.into_iter().enumerate()
-        {
-            problems.extend(own.into_iter().map(|problem| Problem { level, ..problem }));
-            let mut report = |subject, Complaint { field, message, suggestion }| {
-                problems.push(Problem { level, subject, field, message, suggestion });
-            };
-            if levels[level].players != levels[0].players {
-                report(
-                    Subject::Level,
-                    plain("every level of a game must have the same number of players".into()),
-                );
-            }
-            check_spawns(&mut levels[level], main_was_given, &mut report);
-            for (kind, subject) in first_uses.into_iter().enumerate() {
-                let references = levels[level].kinds[kind].references.iter();
-                let dangling: Vec<_> = references
-                    .filter_map(|it| check_reference(it, &levels[level], &names).err())
-                    .collect();
-                for complaint in
-                    dangling.into_iter().chain(resolve_exit(&mut levels, level, kind).err())
-                {
-                    report(subject.clone(), complaint);
-                }
-            }
-        }
-        if !problems.is_empty() {
-            return Err(Problems(problems));
-        }
         Ok(Self {
-            levels: levels.into(),
+            levels: checks::finish_all(levels.into_iter().collect())?.into(),
             actions: Input::NAMES.map(Name::new_static).into(),
             first_level: 0,
             chips: None,
@@ -153,7 +107,7 @@ impl Game {
 
     /// The index of the level of this name, in any spelling.
     pub fn level_named(&self, name: &str) -> Option<usize> {
-        level_named(&self.levels, name)
+        checks::level_named(&self.levels, name)
     }
 
     /// A digest of the levels' and chips' names and shapes, to tell a snapshot of some other game.
@@ -181,117 +135,4 @@ impl fmt::Debug for Game {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_list().entries(self.level_names()).finish()
     }
-}
-
-fn level_named(levels: &[Blueprint], name: &str) -> Option<usize> {
-    let position =
-        |is_it: &dyn Fn(&str) -> bool| levels.iter().position(|level| is_it(&level.name));
-    position(&|known| known == name).or_else(|| position(&|known| same_name(known, name)))
-}
-
-fn plain(message: String) -> Complaint {
-    Complaint { field: None, message, suggestion: None }
-}
-
-fn unknown<'a>(
-    field: &'static str,
-    what: &str,
-    name: &str,
-    known: impl IntoIterator<Item = &'a str>,
-) -> Complaint {
-    let suggestion = did_you_mean(name, known).map(Name::from);
-    Complaint { field: Some(field), message: format!("unknown {what} `{name}`"), suggestion }
-}
-
-/// Every id and tag in the game, folded, if any field refers to one.
-fn names_in_use(levels: &[Blueprint]) -> BTreeSet<Name> {
-    let kinds = || levels.iter().flat_map(|level| &level.kinds);
-    if kinds()
-        .flat_map(|kind| &kind.references)
-        .all(|reference| reference.target != Target::IdOrTag)
-    {
-        return BTreeSet::new();
-    }
-    let ids = levels.iter().flat_map(|level| level.ids.values());
-    ids.chain(kinds().flat_map(|kind| &kind.spec.tags)).map(|name| folded(name)).collect()
-}
-
-fn check_reference(
-    Reference { field, name, target }: &Reference,
-    level: &Blueprint,
-    names: &BTreeSet<Name>,
-) -> Result<(), Complaint> {
-    match target {
-        Target::IdOrTag if !names.contains(&folded(name)) => {
-            Err(unknown(field, "id or tag", name, names.iter().map(Name::as_str)))
-        }
-        Target::Prefab if level.prefab(name).is_none() => Err(unknown(
-            field,
-            "type with a size",
-            name,
-            level.prefabs.iter().map(|prefab| prefab.name.as_str()),
-        )),
-        _ => Ok(()),
-    }
-}
-
-/// Turns the level that a door names into an index, and checks its spawn.
-fn resolve_exit(levels: &mut [Blueprint], own_level: usize, kind: usize) -> Result<(), Complaint> {
-    let exit = &levels[own_level].kinds[kind].exit;
-    let level = match &exit.level {
-        None if exit.spawn.is_none() && exit.offset.is_none() => return Ok(()),
-        None => own_level,
-        Some(Value::Number(index)) if (*index as usize) < levels.len() => *index as usize,
-        Some(written) => {
-            let name = written.as_text().map_or_else(|| written.to_string(), str::to_owned);
-            let known = levels.iter().map(|level| level.name.as_str());
-            level_named(levels, &name).ok_or_else(|| unknown("level", "level", &name, known))?
-        }
-    };
-    if let Some(spawn) = exit.spawn.as_ref().filter(|spawn| levels[level].spawn(spawn).is_none()) {
-        return Err(unknown(
-            "spawn",
-            "spawn",
-            spawn,
-            levels[level].spawns.iter().map(|(name, _)| name.as_str()),
-        ));
-    }
-    levels[own_level].kinds[kind].exit.level = Some((level as u32).into());
-    Ok(())
-}
-
-/// Objects to each spawn that is in a wall. A `main` that nobody chose is lifted clear instead.
-fn check_spawns(
-    level: &mut Blueprint,
-    main_was_given: bool,
-    report: &mut impl FnMut(Subject, Complaint),
-) {
-    let stage = Stage::new(level);
-    let mut spawns = std::mem::take(&mut level.spawns);
-    let space = Space { level, stage: &stage };
-    for (name, position) in &mut spawns {
-        for character in &level.placed[..level.players] {
-            let filter = level.kind(character.kind).filter;
-            let at = |position| Aabb::at(position, character.bounds.size());
-            let wall = |position| {
-                space.solids_in(&at(position), filter, |near| !Flags::is_free(near.flags))
-            };
-            while let Some(wall) = wall(*position).filter(|_| !main_was_given && name == "main") {
-                position.y = wall.top;
-            }
-            let fault = if !Aabb::WORLD.contains(&at(*position)) {
-                "outside the world, whose limit is 50,000 units each way".into()
-            } else if let Some(Aabb { left, bottom, right, top }) = wall(*position) {
-                format!(
-                    "inside a wall: the character would overlap the solid from [{left}, {bottom}] to [{right}, {top}]"
-                )
-            } else {
-                continue;
-            };
-            report(Subject::Spawn(name.clone()), plain(format!("the spawn `{name}` is {fault}")));
-            break;
-        }
-    }
-    level.spawns = spawns;
-    level.settle_spawns();
 }

@@ -2,6 +2,7 @@
 
 mod blueprint;
 mod builder;
+mod checks;
 mod flags;
 mod game;
 mod kind;

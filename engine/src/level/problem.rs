@@ -1,6 +1,10 @@
 use std::fmt;
 
 use crate::Name;
+use crate::spec::Complaint;
+
+/// For each level.
+pub(super) const MAX_PROBLEMS: usize = 1000;
 
 /// One reason why a [`Game`](crate::Game) could not be made.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +43,13 @@ pub enum Subject {
 /// Everything that is wrong with a game's levels, up to a thousand [`Problem`]s for each.
 #[derive(Clone, PartialEq, Eq, thiserror::Error)]
 pub struct Problems(pub Vec<Problem>);
+
+impl Problem {
+    pub(super) fn new(level: usize, subject: Subject, complaint: Complaint) -> Self {
+        let Complaint { field, message, suggestion } = complaint;
+        Self { level, subject, field, message, suggestion }
+    }
+}
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

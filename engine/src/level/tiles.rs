@@ -1,3 +1,5 @@
+use std::num::NonZeroU16;
+
 use crate::{Spec, Vector};
 
 /// A grid of unit cells, each empty or standing for a spec.
@@ -17,7 +19,7 @@ pub struct Tiles {
 
 /// An entry in the legend of some [`Tiles`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Tile(u16);
+pub struct Tile(NonZeroU16);
 
 impl Tiles {
     /// The most cells that a grid may have.
@@ -31,7 +33,7 @@ impl Tiles {
 
     /// Adds to the legend; `None` once it has 65,535 entries.
     pub fn define(&mut self, spec: Spec) -> Option<Tile> {
-        let tile = Tile(u16::try_from(self.legend.len() + 1).ok()?);
+        let tile = Tile(NonZeroU16::new(u16::try_from(self.legend.len() + 1).ok()?)?);
         self.legend.push(spec);
         Some(tile)
     }
@@ -43,10 +45,24 @@ impl Tiles {
     #[inline]
     pub fn set(&mut self, column: usize, row: usize, tile: Tile) {
         assert!(
-            column < self.columns && usize::from(tile.0) <= self.legend.len(),
+            column < self.columns && usize::from(tile.0.get()) <= self.legend.len(),
             "no such cell or tile"
         );
-        self.cells[row * self.columns + column] = tile.0;
+        self.cells[row * self.columns + column] = tile.0.get();
+    }
+
+    /// Fills a row from its left end, and empties the cells that get `None`. What does not fit is
+    /// not asked for.
+    ///
+    /// # Panics
+    /// If the row is outside the grid, or a tile is not in its legend.
+    pub fn set_row(&mut self, row: usize, tiles: impl IntoIterator<Item = Option<Tile>>) {
+        let cells = &mut self.cells[row * self.columns..][..self.columns];
+        for (cell, tile) in cells.iter_mut().zip(tiles) {
+            *cell = tile.map_or(0, |tile| tile.0.get());
+        }
+        let highest = cells.iter().copied().max().unwrap_or(0);
+        assert!(usize::from(highest) <= self.legend.len(), "no such tile");
     }
 
     pub(super) fn size(&self) -> Vector {

@@ -1,3 +1,5 @@
+//! Reading a spec's fields, which also declares them.
+
 use super::{Spec, Value};
 use crate::render::Color;
 use crate::{Fixed, LARGEST_NUMBER, Name, Vector, WORLD_REACH, did_you_mean, same_name};
@@ -48,6 +50,13 @@ pub(crate) struct Complaint {
     pub(crate) field: Option<&'static str>,
     pub(crate) message: String,
     pub(crate) suggestion: Option<Name>,
+}
+
+impl Complaint {
+    /// About no one field.
+    pub(crate) fn general(message: impl Into<String>) -> Self {
+        Self { field: None, message: message.into(), suggestion: None }
+    }
 }
 
 /// A name in a field that must stand for something else in the game.
@@ -255,9 +264,10 @@ impl<'a> Fields<'a> {
             declared.push(Field { name, holds, default, doc });
         }
         let value = self.spec.get(name)?;
-        let reported = self.complaints.iter().any(|complaint| complaint.field == Some(name));
         let converted = convert(value);
-        if let (Err(expected), false) = (&converted, reported) {
+        if let Err(expected) = &converted
+            && !self.complaints.iter().any(|complaint| complaint.field == Some(name))
+        {
             self.complain(name, format!("`{name}` must be {expected}"));
         }
         converted.ok()

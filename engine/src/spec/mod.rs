@@ -9,8 +9,14 @@ pub use fields::{Field, FieldType, Fields};
 pub(crate) use rectangle::{BOX_FIELDS, Outline};
 pub use value::Value;
 
+use std::collections::HashSet;
+
 use crate::blocks::{Attachment, Rule};
-use crate::{Aabb, Block, Contact, EntityMut, Name, Tagged, Vector, same_name};
+use crate::level::Flags;
+use crate::{Aabb, Block, Contact, EntityMut, Name, Tagged, Vector, folded, same_name};
+
+/// Up to this many tags, comparing a new one with each is quicker than keeping a set.
+const FEW_TAGS: usize = 16;
 
 /// Named fields, tags and behaviour: an entity as a level file or a program describes it.
 ///
@@ -109,6 +115,12 @@ impl Spec {
         self.tags.iter().any(|own| same_name(own, tag))
     }
 
+    /// Whether its tags make it a body: one that falls and can walk, unless it has a `path`.
+    pub fn is_body(&self) -> bool {
+        let mut flags = self.tags.iter().filter_map(|tag| Flags::of_exact_tag(tag));
+        flags.any(|flag| flag.intersects(Flags::FALLS))
+    }
+
     /// Applies a [`Block`]: its defaults, its name as a tag, and its behaviour after what is there.
     pub fn with<B: Block>(self) -> Self {
         B::fill(self).tagged([B::NAME]).behaving_as::<B>()
@@ -150,6 +162,23 @@ impl Spec {
     /// Adds a block's behaviour alone, without its defaults or its tag.
     pub(crate) fn behaving_as<B: Block>(self) -> Self {
         self.attach(Attachment::block::<B>())
+    }
+
+    /// Adds those of `tags` that it does not have in any spelling.
+    pub(crate) fn add_tags<T: AsRef<str>>(&mut self, tags: impl IntoIterator<Item = T>) {
+        let mut known: Option<HashSet<Name>> = None;
+        for (count, tag) in tags.into_iter().enumerate() {
+            let tag = Flags::usual_spelling(tag.as_ref());
+            let is_new = match count < FEW_TAGS {
+                true => !self.has_tag(tag),
+                false => known
+                    .get_or_insert_with(|| self.tags.iter().map(|own| folded(own)).collect())
+                    .insert(folded(tag)),
+            };
+            if is_new {
+                self.tags.push(tag.into());
+            }
+        }
     }
 
     fn attach(mut self, attachment: Attachment) -> Self {

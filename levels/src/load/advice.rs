@@ -9,19 +9,16 @@ use super::types::Recipe;
 use super::vocabulary::reads;
 use crate::Mistakes;
 
-/// The tags that make an entity fall and walk, and last, one that only makes it face a way.
-const AIMS: &[&str] =
-    &["moveable", "character", "pushable", "jumping", "patrolling", "platformer", "shooter"];
-
-/// The tags of which a field needs one, to have any effect.
-fn tags_needed_by(field: &str) -> Option<&'static [&'static str]> {
-    match field {
-        "gravity" | "max_fall" | "jump_height" => Some(&AIMS[..AIMS.len() - 1]),
-        "heading" => Some(AIMS),
-        "limit_left" | "limit_right" => Some(&["patrolling"]),
-        "level" | "spawn" => Some(&["door"]),
-        _ => None,
-    }
+/// The tag that a spec would need for a field to have any effect, if it lacks that and its like.
+fn missing_tag(field: &str, spec: &Spec) -> Option<&'static str> {
+    let needed = match field {
+        "heading" if spec.has_tag("shooter") => return None,
+        "gravity" | "max_fall" | "jump_height" | "heading" if !spec.is_body() => "moveable",
+        "limit_left" | "limit_right" => "patrolling",
+        "level" | "spawn" => "door",
+        _ => return None,
+    };
+    (!spec.has_tag(needed)).then_some(needed)
 }
 
 /// Speaks of each field and tag at most once.
@@ -42,13 +39,12 @@ impl<'a> Adviser<'a> {
     ) {
         for given in &layer.fields {
             let field = given.key.name();
-            let Some(needed) = tags_needed_by(field) else { continue };
-            let used = needed.iter().any(|tag| spec.has_tag(tag))
-                || recipe.blocks.iter().any(|block| reads(block, field));
-            if !used && self.fields.insert(field) {
+            if let Some(tag) = missing_tag(field, spec)
+                && !recipe.blocks.iter().any(|block| reads(block, field))
+                && self.fields.insert(field)
+            {
                 let message = format!(
-                    "`{field}` has no effect here, since this entity is not tagged `{}`",
-                    needed[0]
+                    "`{field}` has no effect here, since this entity is not tagged `{tag}`"
                 );
                 mistakes.note(given.entry.place(), message);
             }

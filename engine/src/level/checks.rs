@@ -1,0 +1,200 @@
+//! The checks that need a whole game: its size, what its names refer to, and where its spawns are.
+
+use std::collections::BTreeSet;
+
+use super::blueprint::Leftovers;
+use super::problem::MAX_PROBLEMS;
+use super::{Blueprint, Flags, Level, Problem, Problems, Subject};
+use crate::physics::{Space, Stage};
+use crate::spec::{Complaint, Reference, Target};
+use crate::{Aabb, Name, Value, did_you_mean, folded, same_name};
+
+/// Problems after this many come without a suggestion, since each costs a search.
+const SUGGESTIONS: usize = 100;
+/// How many names are searched for a suggestion.
+const CANDIDATES: usize = 1000;
+
+/// Finishes every level, or finds all that is wrong with them.
+pub(super) fn finish_all(levels: Vec<Level>) -> Result<Vec<Blueprint>, Problems> {
+    let refusal = |level, message: &str| {
+        Problems(vec![Problem::new(level, Subject::Level, Complaint::general(message))])
+    };
+    if !(1..=usize::from(u16::MAX)).contains(&levels.len()) {
+        return Err(refusal(0, "a game has from 1 to 65,535 levels"));
+    }
+    let mut room = Level::MAX_ENTITIES;
+    let finish = |(level, number): (Level, u16)| {
+        let message = "this level takes the game over the limit of 2,000,000 entities";
+        level.finish(number, &mut room).ok_or_else(|| refusal(number.into(), message))
+    };
+    let (mut levels, leftovers): (Vec<_>, Vec<_>) =
+        levels.into_iter().zip(0..=u16::MAX).map(finish).collect::<Result<_, _>>()?;
+
+    let mut checker = Checker::new(&levels);
+    for (number, leftovers) in leftovers.into_iter().enumerate() {
+        checker.check(&mut levels, number, leftovers);
+    }
+    if checker.problems.is_empty() { Ok(levels) } else { Err(Problems(checker.problems)) }
+}
+
+pub(super) fn level_named(levels: &[Blueprint], name: &str) -> Option<usize> {
+    let position =
+        |is_it: &dyn Fn(&str) -> bool| levels.iter().position(|level| is_it(&level.name));
+    position(&|known| known == name).or_else(|| position(&|known| same_name(known, name)))
+}
+
+struct Checker {
+    /// Every id and tag in the game, folded, if any field refers to one.
+    ids_and_tags: BTreeSet<Name>,
+    /// By level, folded.
+    spawns: Vec<BTreeSet<Name>>,
+    problems: Vec<Problem>,
+    /// The level that is being checked, and how many more problems it may have.
+    level: usize,
+    room: usize,
+}
+
+impl Checker {
+    fn new(levels: &[Blueprint]) -> Self {
+        let kinds = || levels.iter().flat_map(|level| &level.kinds);
+        let mut ids_and_tags = BTreeSet::new();
+        if kinds().flat_map(|kind| &kind.references).any(|it| it.target == Target::IdOrTag) {
+            let ids = levels.iter().flat_map(|level| level.ids.values());
+            let names = ids.chain(kinds().flat_map(|kind| &kind.spec.tags));
+            ids_and_tags = names.map(|name| folded(name)).collect();
+        }
+        let spawns =
+            |level: &Blueprint| level.spawns.iter().map(|(name, _)| folded(name)).collect();
+        let spawns = levels.iter().map(spawns).collect();
+        Self { ids_and_tags, spawns, problems: Vec::new(), level: 0, room: 0 }
+    }
+
+    fn check(&mut self, levels: &mut [Blueprint], level: usize, leftovers: Leftovers) {
+        (self.level, self.room) = (level, MAX_PROBLEMS);
+        for (subject, complaint) in leftovers.complaints {
+            self.report(subject, complaint);
+        }
+        if levels[level].players != levels[0].players {
+            let message = "every level of a game must have the same number of players";
+            self.report(Subject::Level, Complaint::general(message));
+        }
+        self.check_spawns(&mut levels[level], leftovers.main_was_given);
+        let prefabs = levels[level].prefabs.iter().map(|prefab| folded(&prefab.name)).collect();
+        for (kind, subject) in leftovers.first_uses.into_iter().enumerate() {
+            for reference in &levels[level].kinds[kind].references {
+                if let Err(complaint) = self.check_reference(reference, &levels[level], &prefabs) {
+                    self.report(subject.clone(), complaint);
+                }
+            }
+            if let Err(complaint) = self.resolve_exit(levels, kind) {
+                self.report(subject, complaint);
+            }
+            if self.room == 0 {
+                return;
+            }
+        }
+    }
+
+    fn report(&mut self, subject: Subject, complaint: Complaint) {
+        if self.room > 0 {
+            self.room -= 1;
+            self.problems.push(Problem::new(self.level, subject, complaint));
+        }
+    }
+
+    fn unknown<'a>(
+        &self,
+        field: &'static str,
+        what: &str,
+        name: &str,
+        known: impl Iterator<Item = &'a Name>,
+    ) -> Complaint {
+        let candidates = if self.problems.len() < SUGGESTIONS { CANDIDATES } else { 0 };
+        let suggestion = did_you_mean(name, known.take(candidates).map(Name::as_str));
+        let message = format!("unknown {what} `{name}`");
+        Complaint { field: Some(field), message, suggestion: suggestion.map(Name::from) }
+    }
+
+    /// `prefabs` holds the folded names of the level's.
+    fn check_reference(
+        &self,
+        Reference { field, name, target }: &Reference,
+        level: &Blueprint,
+        prefabs: &BTreeSet<Name>,
+    ) -> Result<(), Complaint> {
+        match target {
+            Target::IdOrTag if !self.ids_and_tags.contains(&folded(name)) => {
+                Err(self.unknown(field, "id or tag", name, self.ids_and_tags.iter()))
+            }
+            Target::Prefab if !prefabs.contains(&folded(name)) => {
+                let known = level.prefabs.iter().map(|prefab| &prefab.name);
+                Err(self.unknown(field, "type with a size", name, known))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Turns the level that a door names into an index, and checks its spawn.
+    fn resolve_exit(&self, levels: &mut [Blueprint], kind: usize) -> Result<(), Complaint> {
+        let exit = &levels[self.level].kinds[kind].exit;
+        let level = match &exit.level {
+            None if exit.spawn.is_none() && exit.offset.is_none() => return Ok(()),
+            None => self.level,
+            Some(Value::Number(index)) if (*index as usize) < levels.len() => *index as usize,
+            Some(written) => {
+                let name = written.as_text().map_or_else(|| written.to_string(), str::to_owned);
+                let known = levels.iter().map(|level| &level.name);
+                level_named(levels, &name)
+                    .ok_or_else(|| self.unknown("level", "level", &name, known))?
+            }
+        };
+        if let Some(spawn) = &exit.spawn
+            && !self.spawns[level].contains(&folded(spawn))
+        {
+            let known = levels[level].spawns.iter().map(|(name, _)| name);
+            return Err(self.unknown("spawn", "spawn", spawn, known));
+        }
+        levels[self.level].kinds[kind].exit.level = Some((level as u32).into());
+        Ok(())
+    }
+
+    /// Objects to each spawn that is in a wall. A `main` that nobody chose is lifted clear instead.
+    fn check_spawns(&mut self, level: &mut Blueprint, main_was_given: bool) {
+        let stage = Stage::new(level);
+        let mut spawns = std::mem::take(&mut level.spawns);
+        let space = Space { level, stage: &stage };
+        let characters = level.placed[..level.players].iter();
+        let mut builds: Vec<_> =
+            characters.map(|it| (it.bounds.size(), level.kind(it.kind).filter)).collect();
+        builds.dedup();
+        for (name, position) in &mut spawns {
+            for &(size, filter) in &builds {
+                let wall = |position| {
+                    space.solids_in(&Aabb::at(position, size), filter, |it| {
+                        !Flags::is_free(it.flags)
+                    })
+                };
+                while !main_was_given
+                    && name == "main"
+                    && let Some(wall) = wall(*position)
+                {
+                    position.y = wall.top;
+                }
+                let fault = if !Aabb::WORLD.contains(&Aabb::at(*position, size)) {
+                    "outside the world, whose limit is 50,000 units each way".into()
+                } else if let Some(Aabb { left, bottom, right, top }) = wall(*position) {
+                    format!(
+                        "inside a wall: the character would overlap the solid from [{left}, {bottom}] to [{right}, {top}]"
+                    )
+                } else {
+                    continue;
+                };
+                let complaint = Complaint::general(format!("the spawn `{name}` is {fault}"));
+                self.report(Subject::Spawn(name.clone()), complaint);
+                break;
+            }
+        }
+        level.spawns = spawns;
+        level.settle_spawns();
+    }
+}
