@@ -1,17 +1,12 @@
 //! A Tiled map of 1,000 x 1,000 tiles and four layers, loaded to a playable game, against the
 //! `tiled` crate's parsing alone: `cargo bench -p gamma-levels --bench editors`.
-//!
-//! Each measurement is a process of its own, so that its peak memory can be read.
 
-use std::io::Write;
+mod common;
+
+use std::fs;
 use std::path::Path;
-use std::process::Command;
-use std::time::{Duration, Instant};
-use std::{env, fs};
 
-use base64::prelude::*;
-use flate2::Compression;
-use flate2::write::ZlibEncoder;
+use common::{TILES, csv, data, in_a_process, job, measure};
 use gamma_engine::Blocks;
 use gamma_levels::{Disk, Files, load};
 
@@ -22,58 +17,28 @@ const LAYERS: [(&str, u8); 4] =
 const FILES: [&str; 4] = ["csv.tmx", "base64.tmx", "zlib.tmx", "csv.tmj"];
 
 fn main() {
-    if let [_, reader, path] = &env::args().collect::<Vec<_>>()[..]
-        && ["gamma", "tiled"].contains(&reader.as_str())
-    {
-        return measure(reader, Path::new(path));
+    if let Some((reader, path)) = job() {
+        return print!("{}", read(&reader, path.as_ref()));
     }
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("tiles.png"), include_bytes!("../editors/tiles.png")).unwrap();
+    fs::write(folder.path().join("tiles.png"), TILES).unwrap();
     let layers = layers();
     println!("{:12} {:>18} {:>18}", "", "gamma loads", "tiled parses");
     for name in FILES {
         let path = folder.path().join(name);
         fs::write(&path, map(name, &layers)).unwrap();
-        let [ours, theirs] = ["gamma", "tiled"].map(|reader| {
-            let output = Command::new(env::current_exe().unwrap()).arg(reader).arg(&path).output();
-            String::from_utf8(output.unwrap().stdout).unwrap()
-        });
+        let [ours, theirs] = ["gamma", "tiled"].map(|reader| in_a_process(reader, &path));
         println!("{name:12} {ours:>18} {theirs:>18}");
     }
 }
 
-fn measure(reader: &str, path: &Path) {
-    let (mut best, launch) = (Duration::MAX, Instant::now());
-    let clock = || processor_time().unwrap_or_else(|| launch.elapsed());
-    for _ in 0..9 {
-        let start = clock();
-        if reader == "gamma" {
-            load(&mut Files::new(&Disk), path, &Blocks::new()).unwrap();
-        } else if tiled::Loader::new().load_tmx_map(path).is_err() {
-            return print!("cannot");
-        }
-        best = best.min(clock() - start);
+fn read(reader: &str, path: &Path) -> String {
+    let parse = || tiled::Loader::new().load_tmx_map(path).is_ok();
+    match reader {
+        "gamma" => measure(|| drop(load(&mut Files::new(&Disk), path, &Blocks::new()).unwrap())),
+        _ if parse() => measure(|| assert!(parse())),
+        _ => "cannot".into(),
     }
-    print!(
-        "{:.1} ms {:>4} MB",
-        best.as_secs_f64() * 1e3,
-        peak_megabytes().map_or("?".into(), |mb| mb.to_string())
-    );
-}
-
-/// Steadier than the wall clock on a busy machine, but known only on Linux.
-fn processor_time() -> Option<Duration> {
-    // The kernel brings its count up to date when a thread yields.
-    std::thread::yield_now();
-    let nanoseconds = fs::read_to_string("/proc/thread-self/schedstat").ok()?;
-    Some(Duration::from_nanos(nanoseconds.split(' ').next()?.parse().ok()?))
-}
-
-/// Known only on Linux.
-fn peak_megabytes() -> Option<u64> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes = status.split("VmHWM:").nth(1)?.split_whitespace().next()?;
-    Some(kibibytes.parse::<u64>().ok()? * 1024 / 1_000_000)
 }
 
 /// Noise, which neither compresses nor predicts well. One tile in twenty is flipped.
@@ -102,8 +67,8 @@ fn map(file: &str, layers: &[Vec<u32>; 4]) -> String {
     }
     let layer = |(name, gids): (_, &Vec<u32>)| {
         format!(
-            r#"<layer name="{name}" width="{SIDE}" height="{SIDE}"><data {}</data></layer>"#,
-            data(file, gids)
+            r#"<layer name="{name}" width="{SIDE}" height="{SIDE}">{}</layer>"#,
+            data(file.trim_end_matches(".tmx"), gids)
         )
     };
     let layers: String = named.map(layer).collect();
@@ -112,23 +77,4 @@ fn map(file: &str, layers: &[Vec<u32>; 4]) -> String {
 <tileset firstgid="1" name="set" tilewidth="16" tileheight="16" tilecount="24" columns="8">
 <image source="tiles.png" width="128" height="48"/></tileset>{layers}</map>"#
     )
-}
-
-fn data(file: &str, gids: &[u32]) -> String {
-    let bytes: Vec<u8> = gids.iter().flat_map(|gid| gid.to_le_bytes()).collect();
-    match file {
-        "csv.tmx" => format!(r#"encoding="csv">{}"#, csv(gids)),
-        "base64.tmx" => format!(r#"encoding="base64">{}"#, BASE64_STANDARD.encode(bytes)),
-        _ => {
-            let mut packer = ZlibEncoder::new(Vec::new(), Compression::default());
-            packer.write_all(&bytes).unwrap();
-            let packed = BASE64_STANDARD.encode(packer.finish().unwrap());
-            format!(r#"encoding="base64" compression="zlib">{packed}"#)
-        }
-    }
-}
-
-fn csv(gids: &[u32]) -> String {
-    let row = |row: &[u32]| row.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
-    gids.chunks(SIDE).map(row).collect::<Vec<_>>().join(",\n")
 }

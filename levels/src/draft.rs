@@ -3,7 +3,8 @@
 use gamma_engine::{Name, Spec, Vector};
 use gamma_scene::{Assets, Look};
 
-use crate::editors::Overrides;
+use crate::budget::Budget;
+use crate::editors::{Library, Overrides};
 use crate::load::Types;
 use crate::{Files, Mistakes, Node, Place};
 
@@ -12,6 +13,8 @@ pub(crate) struct Context<'a, 'source> {
     pub(crate) files: &'a mut Files<'source>,
     pub(crate) mistakes: &'a mut Mistakes,
     pub(crate) assets: &'a mut Assets,
+    pub(crate) budget: &'a mut Budget,
+    pub(crate) library: Library,
     pub(crate) overrides: &'a Overrides,
     /// The table that they were read from.
     pub(crate) overrides_table: Option<Node<'a>>,
@@ -25,7 +28,8 @@ pub(crate) struct Context<'a, 'source> {
 pub(crate) struct Draft {
     pub(crate) name: String,
     pub(crate) place: Place,
-    pub(crate) entities: Vec<Piece>,
+    pub(crate) pieces: Vec<Piece>,
+    pub(crate) entities: Vec<Placement>,
     pub(crate) spawns: Vec<(Name, Vector, Place)>,
     pub(crate) tiles: Option<Grid>,
     /// Further abilities, and fields for whatever the game's `[character]` leaves unsaid.
@@ -34,13 +38,22 @@ pub(crate) struct Draft {
     pub(crate) look: Look,
 }
 
-/// An entity, or a kind of tile.
+/// An entity or a kind of tile, but for its box.
+#[derive(Clone)]
 pub(crate) struct Piece {
     /// Types or blocks, of which the first wins. With no block at all, it is a `platform`.
     pub(crate) types: Vec<Name>,
     /// Its own fields, by their declared names, and its tags.
     pub(crate) spec: Spec,
     pub(crate) place: Place,
+}
+
+/// A piece and a box. A map may have a million boxes of one piece.
+pub(crate) struct Placement {
+    /// An index into the draft's `pieces`.
+    pub(crate) piece: usize,
+    /// Left, bottom, right and top, in units.
+    pub(crate) edges: [f64; 4],
 }
 
 /// Unit cells.
@@ -50,5 +63,5 @@ pub(crate) struct Grid {
     pub(crate) columns: usize,
     /// Row by row from the bottom: zero for empty, or one more than an index into `legend`.
     pub(crate) cells: Vec<u16>,
-    pub(crate) legend: Vec<Piece>,
+    pub(crate) legend: Vec<Placement>,
 }

@@ -19,6 +19,7 @@
 //! ```
 
 mod actions;
+mod budget;
 mod built_in;
 mod document;
 mod draft;
@@ -32,14 +33,16 @@ mod mistakes;
 mod schema;
 mod settings;
 mod tape;
+mod version;
 
 pub use built_in::built_in_game;
 pub use document::{Document, Entry, Kind, Node};
 pub use files::{Bundle, Disk, Files, ReadError, Source, TextFile, resolve, tidy};
 pub use flow::Flow;
 pub use key::Key;
-pub use load::{Loaded, check_version, is_game_file, load, load_inline};
+pub use load::{Loaded, is_game_file, load, load_inline};
 pub use mistakes::{Mistake, Mistakes, Note, Place};
 pub use schema::schema;
 pub use settings::{Binding, Settings, Sound};
 pub use tape::Tape;
+pub use version::check_version;

@@ -1,16 +1,21 @@
 //! The sizes above which input is refused, before the memory is spent.
 
-/// Entities in one game, after `replicate_with` and counting those that tiles make.
-pub const ENTITIES: usize = 2_000_000;
-/// Tile cells in one game.
-pub const TILE_CELLS: usize = 64_000_000;
+use gamma_engine::{Level, Tiles};
+
+/// Entities in one game, after `replicate_with` and counting those that tiles make. Also the
+/// objects in its Tiled and LDtk files.
+pub const ENTITIES: usize = Level::MAX_ENTITIES;
+/// Tile cells in one game: those of its levels' grids, and apart from that, of its editors' layers.
+pub const TILE_CELLS: usize = Tiles::MAX_CELLS;
 /// `replicate_with` within `replicate_with`, types built on types, and an editor's groups.
 pub const NESTING: usize = 32;
 /// Tables and lists within each other. Each `replicate_with` takes one of both.
 pub const BRACKETS: usize = 2 * NESTING + 6;
 /// Bytes in one file, after decompression.
 pub const FILE_BYTES: usize = 256_000_000;
+/// Bytes in a game's levels, were everything written out on each thing that inherits it.
+pub const EXPANDED_BYTES: usize = 1_000_000_000;
 /// Spawns in one level.
 pub const SPAWNS: usize = 10_000;
-/// Names in one list of tags or types.
+/// Names in one list of tags or types, and types under one entity.
 pub const NAMES: usize = 256;

@@ -9,8 +9,8 @@ use serde_json::{Value as Json, json};
 
 use crate::Flow;
 use crate::editors::Overrides;
-use crate::load::VERSION;
 use crate::settings::WrittenSound;
+use crate::version::VERSION;
 
 /// The text of a JSON Schema (draft 7) that fits both level files and `game.toml`.
 ///

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use gamma_engine::{Game, Input};
 
 use crate::actions::Actions;
-use crate::load::{VERSION, too_new};
+use crate::version::{VERSION, too_new};
 use crate::{Files, Mistake, Mistakes, Node, Place, TextFile};
 
 /// How a written tape begins. Being a comment, it does not trouble other programs that read tapes.

@@ -3,7 +3,7 @@
 //! A `Deserialize` implementation gives up at its first error. So the value at fault is reported
 //! and set aside, and reading starts again without it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::{fmt, ptr};
 
@@ -15,8 +15,10 @@ use serde::forward_to_deserialize_any;
 use super::{Data, Kind, Node, Tree};
 use crate::{Mistake, Mistakes};
 
-/// Bad values after which one `read` gives up, since each costs a pass.
+/// Each bad value costs a pass, so one `read` gives up after so many, or once it has seen so many
+/// values in all.
 const ATTEMPTS: usize = 100;
+const VISITS: usize = 200_000;
 
 impl<'a> Node<'a> {
     /// Reads any serde type, reporting every unknown key and bad value at its place.
@@ -34,12 +36,13 @@ impl<'a> Node<'a> {
         others: &[&str],
         mistakes: &mut Mistakes,
     ) -> Option<T> {
-        let mut set_aside = HashSet::new();
-        for _ in 0..ATTEMPTS {
+        let (mut set_aside, visits) = (HashSet::new(), Cell::new(0));
+        for _ in (0..ATTEMPTS).take_while(|&attempt| attempt < 2 || visits.get() < VISITS) {
             let pass = Pass {
                 root: self.tree,
                 others,
                 set_aside: &set_aside,
+                visits: &visits,
                 mistakes: RefCell::new(mistakes),
             };
             let reader = Reader { node: self, pass: &pass };
@@ -124,6 +127,7 @@ struct Pass<'p> {
     /// Keys of the root that are known, but are not fields.
     others: &'p [&'p str],
     set_aside: &'p HashSet<*const Tree>,
+    visits: &'p Cell<usize>,
     mistakes: RefCell<&'p mut Mistakes>,
 }
 
@@ -136,6 +140,7 @@ struct Reader<'de, 'r, 'p> {
 impl<'de> Reader<'de, '_, '_> {
     /// A reader of a value within this one, unless an earlier pass has set that aside.
     fn within(self, node: Node<'de>) -> Option<Self> {
+        self.pass.visits.update(|visits| visits + 1);
         (!self.pass.set_aside.contains(&ptr::from_ref(node.tree))).then_some(Self { node, ..self })
     }
 

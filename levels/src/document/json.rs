@@ -4,6 +4,7 @@
 //! between those lies only punctuation.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Data, Pair, Span, Tree, too_deep};
+use super::{Data, FEW_KEYS, Pair, Span, Tree, too_deep};
 use crate::{Mistake, Place, TextFile, limits};
 
 pub(super) fn parse(file: &Arc<TextFile>) -> Result<Tree, Mistake> {
@@ -142,7 +143,10 @@ impl<'de> Visitor<'de> for &mut Reader<'_> {
 }
 
 fn repeated_key(pairs: &[Pair]) -> Option<&Pair> {
-    let mut sorted: Vec<&Pair> = pairs.iter().collect();
-    sorted.sort_by_key(|pair| pair.key.as_str());
-    sorted.windows(2).find(|two| two[0].key == two[1].key).map(|two| two[1])
+    let mut known = HashSet::new();
+    let is_repeat = |&(at, pair): &(usize, &'_ Pair)| {
+        pairs[..at.min(FEW_KEYS)].iter().any(|earlier| earlier.key == pair.key)
+            || at >= FEW_KEYS && !known.insert(pair.key.clone())
+    };
+    pairs.iter().enumerate().find(is_repeat).map(|(_, pair)| pair)
 }

@@ -3,6 +3,7 @@
 mod de;
 mod json;
 mod node;
+mod tally;
 mod toml;
 
 use std::ops::Range;
@@ -13,9 +14,13 @@ use smol_str::SmolStr;
 
 pub(crate) use json::json_mistake;
 pub use node::{Entry, Kind, Node};
+pub(crate) use tally::tally;
 
 use crate::files::has_extension;
-use crate::{Files, Mistake, Mistakes, TextFile, limits};
+use crate::{Files, Mistake, Mistakes, TextFile, limits, version};
+
+/// Up to this many keys, a table is searched faster than it is indexed.
+const FEW_KEYS: usize = 16;
 
 /// A parsed TOML or JSON file.
 ///
@@ -49,7 +54,10 @@ impl Document {
     /// Only the first mistake of syntax is reported, since what follows one has no sure meaning.
     pub fn parse(file: Arc<TextFile>) -> Result<Self, Mistake> {
         let parse = if has_extension(file.path(), "json") { json::parse } else { toml::parse };
-        Ok(Self { root: parse(&file)?, file })
+        match parse(&file) {
+            Ok(root) => Ok(Self { root, file }),
+            Err(mistake) => Err(version::newer_than_its_syntax(&file).unwrap_or(mistake)),
+        }
     }
 
     /// The outermost value.

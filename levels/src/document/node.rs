@@ -156,6 +156,9 @@ impl<'a> Node<'a> {
     pub fn check_keys(self, known: &[&str], mistakes: &mut Mistakes) {
         let mut seen = vec![None; known.len()];
         for entry in self.table(mistakes) {
+            if mistakes.is_full() {
+                return;
+            }
             let Some(index) = known.iter().position(|name| entry.is(name)) else {
                 mistakes.unknown(entry.place(), "key", entry.key(), known.iter().copied());
                 continue;

@@ -1,18 +1,19 @@
 //! A level as either editor describes it. Pixels, with y pointing down.
 
-use std::path::Path;
+use std::collections::HashMap;
 
-use gamma_engine::render::Color;
+use gamma_engine::render::{Color, TexelRect};
 use gamma_scene::Assets;
 use gamma_scene::art::{self, ArtImage, Paint, Sprite};
-use gamma_scene::look::FileKind;
 use glam::{DVec2, UVec2, dvec2, uvec2};
-use serde::de::DeserializeOwned;
 
 use super::marks::Marks;
 use super::shape::{Area, Shape};
-use crate::document::json_mistake;
-use crate::{Files, Mistake, Mistakes, Place, limits};
+use crate::{Mistake, Place};
+
+/// Units from a map's origin, far outside the world, up to which all sums are finite and every
+/// cell has an `i32`. Scenery may lie anywhere within it.
+const FARTHEST: f64 = 1e9;
 
 /// One level.
 pub(super) struct Map {
@@ -32,6 +33,34 @@ pub(super) struct Map {
     pub layers: Vec<Layer>,
 }
 
+impl Map {
+    /// Refuses anything that lies absurdly far away.
+    pub(super) fn check_reach(&self) -> Result<(), Mistake> {
+        let is_near = |point: &DVec2| point.abs().cmple(DVec2::splat(FARTHEST * self.unit)).all();
+        let check = |points: &[DVec2], place: &Place| {
+            let message = "this reaches outside the world, whose limit is 50,000 units each way";
+            points
+                .iter()
+                .all(is_near)
+                .then_some(())
+                .ok_or_else(|| Mistake::new(place.clone(), message))
+        };
+        for layer in &self.layers {
+            check(&[layer.art.offset], &layer.place)?;
+            for object in &layer.objects {
+                let mut shapes = object.shapes.iter().chain([&object.outline]);
+                shapes.try_for_each(|shape| check(&shape.points(), &object.place))?;
+            }
+        }
+        for tile in &self.palette.tiles {
+            check(&[tile.art.offset], &self.place)?;
+            tile.shapes.iter().try_for_each(|(_, shape)| check(&shape.points(), &self.place))?;
+        }
+        let position = self.site.map_or(DVec2::ZERO, |site| site.position);
+        check(&[position, self.bounds.min, self.bounds.max], &self.place)
+    }
+}
+
 /// Where a level lies among others.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Site {
@@ -48,6 +77,10 @@ pub(super) struct Site {
 pub(super) struct Palette {
     pub images: Vec<ArtImage>,
     pub tiles: Vec<Tile>,
+    /// Indices into `images`, by path and colour key.
+    known: HashMap<(String, Option<[u8; 4]>), usize>,
+    /// What has been found of each part of an image.
+    painted: HashMap<(usize, TexelRect), Option<Area>>,
 }
 
 impl Palette {
@@ -59,25 +92,19 @@ impl Palette {
 
     /// Gives the image's index.
     pub(super) fn add_image(&mut self, image: ArtImage) -> usize {
-        self.images.iter().position(|known| *known == image).unwrap_or_else(|| {
-            self.images.push(image);
-            self.images.len() - 1
-        })
+        *self.known.entry((image.path.clone(), image.color_key.map(|key| key.0))).or_insert_with(
+            || {
+                self.images.push(image);
+                self.images.len() - 1
+            },
+        )
     }
 
     /// The part of a tile that is not transparent, in its own texels.
-    pub(super) fn painted(&self, tile: &Tile, assets: &Assets) -> Option<Area> {
+    pub(super) fn painted(&mut self, tile: &Tile, assets: &Assets) -> Option<Area> {
         let Paint::Image { image, source: Some(source) } = tile.art.paint else { return None };
-        let ArtImage { path, color_key } = &self.images[image];
-        let (image, corner) = (assets.image(path)?, uvec2(source.x.into(), source.y.into()));
-        let size = uvec2(image.width(), image.height()).saturating_sub(corner);
-        let size = size.min(uvec2(source.width.into(), source.height.into()));
-        let shows = |at: &UVec2| {
-            let color = image.pixel(corner.x + at.x, corner.y + at.y);
-            color.0[3] > 0 && Some(color) != *color_key
-        };
-        let texels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| uvec2(x, y)));
-        texels.filter(shows).map(|at| Area::at(at.as_dvec2(), DVec2::ONE)).reduce(Area::union)
+        let measure = || painted_part(&self.images[image], source, assets);
+        *self.painted.entry((image, source)).or_insert_with(measure)
     }
 
     /// A still copy of another palette's tile.
@@ -88,6 +115,18 @@ impl Palette {
         }
         self.add(Tile::plain(paint))
     }
+}
+
+fn painted_part(image: &ArtImage, source: TexelRect, assets: &Assets) -> Option<Area> {
+    let (pixels, corner) = (assets.image(&image.path)?, uvec2(source.x.into(), source.y.into()));
+    let size = uvec2(pixels.width(), pixels.height()).saturating_sub(corner);
+    let size = size.min(uvec2(source.width.into(), source.height.into()));
+    let shows = |at: &UVec2| {
+        let color = pixels.pixel(corner.x + at.x, corner.y + at.y);
+        color.0[3] > 0 && Some(color) != image.color_key
+    };
+    let texels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| uvec2(x, y)));
+    texels.filter(shows).map(|at| Area::at(at.as_dvec2(), DVec2::ONE)).reduce(Area::union)
 }
 
 /// A tile of a tileset, or a value of an IntGrid.
@@ -104,6 +143,15 @@ pub(super) struct Tile {
 impl Tile {
     pub(super) fn plain(art: impl Into<art::Tile>) -> Self {
         Self { art: art.into(), key: String::new(), marks: Marks::default(), shapes: Vec::new() }
+    }
+
+    /// About how much memory a copy takes.
+    pub(super) fn bytes(&self) -> usize {
+        let shapes = self.shapes.iter().map(|(marks, shape)| marks.bytes() + shape.bytes());
+        self.key.len()
+            + self.marks.bytes()
+            + self.art.animation.len() * size_of::<Self>()
+            + shapes.sum::<usize>()
     }
 
     /// Its size in its image. A flat colour has none.
@@ -155,6 +203,12 @@ pub(super) struct Object {
 }
 
 impl Object {
+    /// About how much memory its marks and shapes take.
+    pub(super) fn bytes(&self) -> usize {
+        self.marks.bytes()
+            + self.shapes.iter().chain([&self.outline]).map(Shape::bytes).sum::<usize>()
+    }
+
     /// What it collides with: its tile's shapes, or else its outline.
     pub(super) fn solid_shapes(&self) -> &[Shape] {
         if self.shapes.is_empty() { std::slice::from_ref(&self.outline) } else { &self.shapes }
@@ -162,65 +216,5 @@ impl Object {
 
     pub(super) fn solid_bounds(&self) -> Area {
         self.solid_shapes().iter().map(Shape::bounds).reduce(Area::union).unwrap_or_default()
-    }
-}
-
-/// What the readers of one file, and of all that it names, share.
-pub(super) struct Reading<'a, 'f> {
-    pub files: &'a mut Files<'f>,
-    pub assets: &'a mut Assets,
-    pub mistakes: &'a mut Mistakes,
-    /// Tile cells so far.
-    pub cells: usize,
-}
-
-impl Reading<'_, '_> {
-    pub(super) fn json<T: DeserializeOwned>(
-        &mut self,
-        path: &Path,
-        at: &Place,
-    ) -> Result<T, Mistake> {
-        let file = self.files.text(path).map_err(|error| error.wanted_at(at.clone()))?;
-        serde_json::from_str(file.text()).map_err(|error| json_mistake(&file, &error))
-    }
-
-    /// Counts a layer's cells against the limit, before they take any memory.
-    pub(super) fn claim_cells(&mut self, size: UVec2, place: &Place) -> Result<usize, Mistake> {
-        let count = u64::from(size.x) * u64::from(size.y);
-        if count > (limits::TILE_CELLS - self.cells) as u64 {
-            let (limit, [columns, rows]) = (limits::TILE_CELLS, size.to_array());
-            let message = format!("{columns} x {rows} more tiles pass the limit of {limit} cells");
-            return Err(Mistake::new(place.clone(), message));
-        }
-        self.cells += count as usize;
-        Ok(count as usize)
-    }
-
-    /// Adds an image to a palette, and gives its index and size. Without `embedded` bytes the file
-    /// is read. A failure is reported, so that reading can go on to the next.
-    pub(super) fn image(
-        &mut self,
-        palette: &mut Palette,
-        image: ArtImage,
-        embedded: Option<&[u8]>,
-        wanted_at: &Place,
-    ) -> Option<(usize, UVec2)> {
-        if let Err(mistake) = self.decode(&image.path, embedded, wanted_at) {
-            self.mistakes.push(mistake);
-        }
-        let pixels = self.assets.image(&image.path)?;
-        Some((palette.add_image(image), uvec2(pixels.width(), pixels.height())))
-    }
-
-    fn decode(&mut self, path: &str, embedded: Option<&[u8]>, at: &Place) -> Result<(), Mistake> {
-        if self.assets.contains(FileKind::Image, path) {
-            return Ok(());
-        }
-        let bytes = match embedded {
-            Some(bytes) => bytes.into(),
-            None => self.files.bytes(path.as_ref()).map_err(|error| error.wanted_at(at.clone()))?,
-        };
-        let added = self.assets.add(FileKind::Image, path, &bytes);
-        added.map_err(|error| Mistake::new(at.clone(), format!("`{path}` {error}")))
     }
 }

@@ -82,6 +82,17 @@ impl Value {
         matches!(self, Self::Link(_) | Self::Point(_))
     }
 
+    fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Text(text) | Self::Link(text) => text.len(),
+                Self::File(path) => path.as_os_str().len(),
+                Self::List(items) => items.iter().map(Self::bytes).sum(),
+                Self::Table(members) => bytes_in(members),
+                Self::Flag(_) | Self::Number(_) | Self::Point(_) => 0,
+            }
+    }
+
     /// The value itself, or everything inside it.
     pub(super) fn leaves(&self) -> Vec<&Self> {
         match self {
@@ -107,6 +118,12 @@ impl Marks {
         Self { name: name.to_owned(), ..Self::default() }
     }
 
+    /// About how much memory a copy takes, beyond that of an empty one.
+    pub(super) fn bytes(&self) -> usize {
+        let tags = self.tags.iter().map(|tag| size_of::<String>() + tag.len());
+        self.name.len() + self.class.len() + tags.sum::<usize>() + bytes_in(&self.properties)
+    }
+
     /// A property, by its name in any spelling.
     pub(super) fn property(&self, name: &str) -> Option<&Value> {
         self.properties.iter().find(|(known, _)| same_name(known, name)).map(|(_, value)| value)
@@ -128,4 +145,8 @@ impl Marks {
             self.properties.entry(name.clone()).or_insert_with(|| value.clone());
         }
     }
+}
+
+fn bytes_in(properties: &Properties) -> usize {
+    properties.iter().map(|(name, value)| size_of::<String>() + name.len() + value.bytes()).sum()
 }

@@ -3,75 +3,113 @@
 //! Each editor's reader makes [`Map`](map::Map)s, which hold what the file says and no more.
 //! [`meaning`] then turns those into levels, so that each convention is written once.
 
+mod area_index;
+mod csv;
 mod ldtk;
+mod library;
 mod map;
 mod marks;
 mod meaning;
+mod reading;
 mod shape;
 mod tiled;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use self::map::{Map, Reading};
+use memchr::memmem;
+
+pub(crate) use self::library::Library;
+use self::map::Map;
 pub(crate) use self::meaning::Overrides;
+use self::reading::Reading;
 use crate::draft::{Context, Draft};
 use crate::files::has_extension;
-use crate::{Mistake, Place, resolve};
+use crate::{Mistake, Place, TextFile, resolve};
+
+/// A kind of editor's file that holds levels.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Format {
+    TiledMap,
+    TiledWorld,
+    LdtkProject,
+    LdtkLevel,
+}
+
+const EXTENSIONS: [(&str, Format); 5] = [
+    ("tmx", Format::TiledMap),
+    ("tmj", Format::TiledMap),
+    ("world", Format::TiledWorld),
+    ("ldtk", Format::LdtkProject),
+    ("ldtkl", Format::LdtkLevel),
+];
+
+impl Format {
+    /// `None` for a file that is no editor's.
+    pub(crate) fn of(file: &TextFile) -> Option<Self> {
+        match has_extension(file.path(), "json") {
+            true => Self::of_json(file.text()),
+            false => Self::by_extension(file.path()),
+        }
+    }
+
+    fn by_extension(path: &Path) -> Option<Self> {
+        EXTENSIONS.into_iter().find(|(known, _)| has_extension(path, known)).map(|(_, it)| it)
+    }
+
+    /// The file may be damaged, so its keys are only looked for.
+    fn of_json(json: &str) -> Option<Self> {
+        let ldtk = has_keys(json, &["jsonVersion", "defs"]).then_some(Self::LdtkProject);
+        ldtk.or_else(|| has_keys(json, &["tilewidth", "tileheight"]).then_some(Self::TiledMap))
+    }
+}
 
 /// Whether the extension is an editor's own.
 pub(crate) fn opens(path: &Path) -> bool {
-    ["tmx", "tmj", "world", "ldtk", "ldtkl"].iter().any(|extension| has_extension(path, extension))
-}
-
-/// Whether a `.json` file is an editor's. It may be damaged, so the keys are only looked for.
-pub(crate) fn is_map(json: &str) -> bool {
-    has_keys(json, &["tilewidth", "tileheight"]) || is_ldtk(json)
+    Format::by_extension(path).is_some()
 }
 
 /// Whether a `.json` file is one of Tiled's tilesets or templates, which lie among maps.
 pub(crate) fn is_accessory(json: &str) -> bool {
-    !has_keys(json, &["layers"]) && (is_map(json) || has_keys(json, &["object", "template"]))
-}
-
-fn is_ldtk(json: &str) -> bool {
-    has_keys(json, &["jsonVersion", "defs"])
+    !has_keys(json, &["layers"])
+        && (Format::of_json(json).is_some() || has_keys(json, &["object", "template"]))
 }
 
 fn has_keys(json: &str, keys: &[&str]) -> bool {
-    keys.iter().all(|key| json.contains(&format!("\"{key}\"")))
+    keys.iter().all(|key| memmem::find(json.as_bytes(), format!("\"{key}\"").as_bytes()).is_some())
 }
 
 /// The levels in an editor's file, with the one where play starts first.
-pub(crate) fn read(path: &Path, context: &mut Context) -> Vec<Draft> {
-    let before = context.mistakes.len();
-    let Context { files, assets, mistakes, .. } = context;
-    let maps = read_maps(path, &mut Reading { files, assets, mistakes, cells: 0 });
-    match maps.map_err(|mistake| context.mistakes.push(mistake)) {
-        Ok(maps) if context.mistakes.len() == before => {
-            let asked_for = maps
-                .iter()
-                .position(|map| has_extension(path, "ldtkl") && map.place.path() == path);
-            meaning::drafts(maps, asked_for, context)
+pub(crate) fn read(file: Arc<TextFile>, format: Format, context: &mut Context) -> Vec<Draft> {
+    let (before, path) = (context.mistakes.len(), file.path().to_owned());
+    let Context { files, assets, mistakes, budget, library, .. } = context;
+    let maps = read_maps(file, format, &mut Reading { files, assets, mistakes, budget, library });
+    let drafts = maps.and_then(|maps| {
+        if context.mistakes.len() > before || context.mistakes.is_full() {
+            return Ok(Vec::new());
         }
-        _ => Vec::new(),
-    }
+        let is_asked_for = |map: &Map| format == Format::LdtkLevel && map.place.path() == path;
+        let asked_for = maps.iter().position(is_asked_for);
+        meaning::drafts(maps, asked_for, context)
+    });
+    drafts.map_err(|mistake| context.mistakes.push(mistake)).unwrap_or_default()
 }
 
-fn read_maps(path: &Path, reading: &mut Reading) -> Result<Vec<Map>, Mistake> {
-    if has_extension(path, "world") {
-        tiled::read_world(path, reading)
-    } else if has_extension(path, "ldtk")
-        || has_extension(path, "json")
-            && reading.files.text(path).is_ok_and(|file| is_ldtk(file.text()))
-    {
-        ldtk::read_project(path, reading)
-    } else if has_extension(path, "ldtkl") {
-        // LDtk keeps a project's levels in a folder of the project's name.
-        let full_path = reading.files.source().full_path(path);
-        let name =
-            full_path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
-        ldtk::read_project(&resolve(path, &format!("../{name}.ldtk")), reading)
-    } else {
-        Ok(vec![tiled::read_map(path, &Place::file(path), reading)?])
+fn read_maps(
+    file: Arc<TextFile>,
+    format: Format,
+    reading: &mut Reading,
+) -> Result<Vec<Map>, Mistake> {
+    match format {
+        Format::TiledMap => Ok(vec![tiled::read_map(&file, reading)?]),
+        Format::TiledWorld => tiled::read_world(&file, reading),
+        Format::LdtkProject => ldtk::read_project(file, reading),
+        Format::LdtkLevel => {
+            // LDtk keeps a project's levels in a folder of the project's name.
+            let full_path = reading.files.source().full_path(file.path());
+            let name = full_path.parent().and_then(Path::file_name).unwrap_or_default();
+            let project = resolve(file.path(), &format!("../{}.ldtk", name.to_string_lossy()));
+            ldtk::read_project(reading.text(&project, &Place::file(&project))?, reading)
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! The editors' shapes, and the boxes that stand in for them. Pixels, with y pointing down.
 
+use std::borrow::Cow;
+
 use gamma_engine::render::Flip;
 use glam::{DAffine2, DVec2, dvec2};
 
@@ -70,8 +72,8 @@ impl Area {
         DAffine2::from_cols(x, y, self.center() - stretch / 2.0)
     }
 
-    fn corners(self) -> Vec<DVec2> {
-        vec![self.min, dvec2(self.max.x, self.min.y), self.max, dvec2(self.min.x, self.max.y)]
+    fn corners(self) -> [DVec2; 4] {
+        [self.min, dvec2(self.max.x, self.min.y), self.max, dvec2(self.min.x, self.max.y)]
     }
 }
 
@@ -96,6 +98,19 @@ impl Shape {
             area.center() + reach * towards.signum() + radii * outward
         };
         Self::Polygon((0..ELLIPSE_CORNERS).map(corner).collect())
+    }
+
+    /// For a box, two opposite corners.
+    pub(super) fn points(&self) -> Cow<'_, [DVec2]> {
+        match self {
+            Self::Box(area) => vec![area.min, area.max].into(),
+            Self::Polygon(points) | Self::Line(points) => points.into(),
+        }
+    }
+
+    /// About how much memory a copy takes.
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + self.sides().count() * size_of::<DVec2>()
     }
 
     pub(super) fn bounds(&self) -> Area {
@@ -129,8 +144,7 @@ impl Shape {
     /// Boxes that follow the shape, in stairs that are at most `step` high or else `step` wide.
     /// A line gets a thickness of two steps, beneath it. `None` if they would pass `limit`.
     pub(super) fn boxes(&self, step: f64, limit: usize) -> Option<Vec<Area>> {
-        let counts = self.sides().map(|(from, to)| stair_count(from, to, step));
-        if counts.fold(0, usize::saturating_add) > limit {
+        if self.stairs(step) > limit {
             return None;
         }
         let stairs = self.sides().flat_map(|(from, to)| {
@@ -147,6 +161,11 @@ impl Shape {
             }
             _ => fill(stairs.filter(|stair| stair.size().x > 0.0).collect(), limit)?,
         })
+    }
+
+    /// How many stairs its outline has. A box has none.
+    pub(super) fn stairs(&self, step: f64) -> usize {
+        self.sides().map(|(from, to)| stair_count(from, to, step)).fold(0, usize::saturating_add)
     }
 
     fn sides(&self) -> impl Iterator<Item = (DVec2, DVec2)> {

@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub use source::{Bundle, Disk, Source};
 pub use text::TextFile;
 
+use crate::mistakes::HINTED;
 use crate::{Mistake, Mistakes, Place, limits};
 
 pub(crate) const BACKSLASH_HELP: &str = r"in double quotes `\` begins an escape: write `/` or `\\`";
@@ -91,7 +92,8 @@ impl<'a> Files<'a> {
         match error.kind() {
             io::ErrorKind::FileTooLarge => ReadError::TooLarge(path),
             io::ErrorKind::NotFound => {
-                let beside = path.parent().and_then(|folder| self.source.list(folder).ok());
+                let folder = path.parent().filter(|_| self.missed.len() <= HINTED);
+                let beside = folder.and_then(|folder| self.source.list(folder).ok());
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 let beside = beside.iter().flatten().map(String::as_str);
                 let similar = gamma_engine::did_you_mean(&name, beside).map(str::to_owned);

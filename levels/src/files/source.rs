@@ -47,7 +47,12 @@ impl Source for Disk {
 
     fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
         let entries = fs::read_dir(Path::new(".").join(folder))?.flatten();
-        let files = entries.filter(|entry| entry.path().is_file());
+        // Only a link needs a look at the file itself.
+        let files = entries.filter(|entry| {
+            entry
+                .file_type()
+                .is_ok_and(|it| it.is_file() || it.is_symlink() && entry.path().is_file())
+        });
         Ok(files.filter_map(|entry| entry.file_name().into_string().ok()).collect())
     }
 

@@ -1,18 +1,16 @@
 //! One level's entities, characters and spawns, handed to the engine.
 
-use std::collections::HashMap;
-
-use gamma_engine::{Level, Name, Spec, Value, Vector, same_name};
-use gamma_scene::Look;
-use gamma_scene::look::STOCK_TEMPLATES;
+use gamma_engine::{Level, Spec, Value, Vector};
 
 use super::advice::Adviser;
 use super::layer::{Layer, fill, has_size};
 use super::ledger::{Ledger, Origin};
+use super::links::Links;
 use super::shelf::{Chapter, Content, Shelf};
 use super::types::Recipe;
 use super::vocabulary::{Key, reads};
-use crate::draft::Piece;
+use crate::budget::Budget;
+use crate::draft::{Draft, Piece, Placement};
 use crate::{Kind, Mistake, Mistakes, Node, Place};
 
 /// What the levels of a game share while they are built.
@@ -27,15 +25,10 @@ pub(super) struct Shared<'a> {
 
 pub(super) struct Builder<'a, 'b> {
     pub(super) shared: &'b Shared<'a>,
-    /// The level's number.
-    pub(super) number: usize,
-    pub(super) look: &'b Look,
+    pub(super) links: Links<'b>,
     pub(super) level: Level,
     pub(super) ledger: Ledger<'a>,
-    /// What each `level` of a door has turned out to mean.
-    pub(super) destinations: HashMap<Value, Option<usize>>,
-    /// Tile cells in this level and those before it.
-    pub(super) cells: &'b mut usize,
+    pub(super) budget: &'b mut Budget,
     pub(super) adviser: &'b mut Adviser<'a>,
     pub(super) mistakes: &'b mut Mistakes,
 }
@@ -47,15 +40,7 @@ impl<'a> Builder<'a, '_> {
         let mut character = None;
         if let Content::Drafted(draft) = &chapter.content {
             character = Some(&draft.character);
-            for (name, position, place) in &draft.spawns {
-                self.add_spawn(name, *position, place.clone());
-            }
-            for piece in &draft.entities {
-                let spec = self.spec_of_piece(piece);
-                self.level.add(spec);
-                self.ledger.entities.push(Origin::Drafted(&piece.place));
-            }
-            draft.tiles.iter().for_each(|grid| self.add_grid(grid, &draft.place));
+            self.add_draft(draft);
         }
         part("spawn").into_iter().for_each(|spawns| self.add_spawns(spawns));
         part("tiles").into_iter().for_each(|tiles| self.add_text_map(tiles));
@@ -65,6 +50,26 @@ impl<'a> Builder<'a, '_> {
         self.add_characters(part("character"), character);
         self.add_prefabs();
         (self.level, self.ledger)
+    }
+
+    /// Whether it is at a limit, or has found all the mistakes that anyone would read.
+    fn is_done(&self) -> bool {
+        self.mistakes.is_full() || self.budget.is_spent()
+    }
+
+    fn add_draft(&mut self, draft: &'a Draft) {
+        for (name, position, place) in &draft.spawns {
+            self.add_spawn(name, *position, place.clone());
+        }
+        for placement in &draft.entities {
+            if self.is_done() {
+                return;
+            }
+            let (spec, origin) = self.spec_of_placement(draft, placement);
+            self.level.add(spec);
+            self.ledger.entities.push(origin);
+        }
+        draft.tiles.iter().for_each(|grid| self.add_grid(draft, grid));
     }
 
     fn add_spawns(&mut self, spawns: Node) {
@@ -91,7 +96,7 @@ impl<'a> Builder<'a, '_> {
     /// Adds each of `list`, under the layers in `stack`, from which it is replicated.
     fn add_entities(&mut self, list: Node<'a>, stack: &mut Vec<Layer<'a>>, outer: Option<u32>) {
         for node in list.one_or_many() {
-            if self.mistakes.is_full() {
+            if self.is_done() {
                 return;
             }
             let layer = Layer::read(node, self.ledger.types.vocabulary, self.mistakes);
@@ -124,12 +129,20 @@ impl<'a> Builder<'a, '_> {
         spec
     }
 
-    pub(super) fn spec_of_piece(&mut self, piece: &Piece) -> Spec {
+    pub(super) fn spec_of_placement(
+        &mut self,
+        draft: &'a Draft,
+        placement: &Placement,
+    ) -> (Spec, Origin<'a>) {
+        let (piece, [left, bottom, right, top]) = (&draft.pieces[placement.piece], placement.edges);
         let mut recipe = Recipe::default();
         for name in piece.types.iter().filter(|name| !self.ledger.types.add_to(&mut recipe, name)) {
             self.mistakes.report(piece.place.clone(), format!("unknown type `{name}`"));
         }
-        recipe.apply_or_platform(self.merge(piece.spec.clone(), &[], &recipe, Some(&piece.place)))
+        let spec = piece.spec.clone().set("bottom", bottom).set("left", left);
+        let spec =
+            self.merge(spec.set("right", right).set("top", top), &[], &recipe, Some(&piece.place));
+        (recipe.apply_or_platform(spec), Origin::Drafted(&piece.place))
     }
 
     /// One character, or a list with one for each player. `defaults` is weaker than all else.
@@ -138,6 +151,9 @@ impl<'a> Builder<'a, '_> {
         let lists = [of_game, own]
             .map(|node| node.into_iter().flat_map(one_for_each_player).collect::<Vec<_>>());
         for player in 0..lists[0].len().max(lists[1].len()).max(1) {
+            if self.budget.is_spent() {
+                return;
+            }
             let nodes = lists.iter().filter_map(|list| list.get(player).or(list.last()).copied());
             let vocabulary = self.ledger.types.vocabulary;
             let stack: Vec<_> =
@@ -172,12 +188,14 @@ impl<'a> Builder<'a, '_> {
         let types: Vec<_> =
             self.ledger.types.iter().map(|(entry, recipe)| (entry, recipe.clone())).collect();
         for (entry, recipe) in types {
-            let mut spec =
-                self.ledger.types.layers(&recipe).fold(Spec::new(), |spec, layer| layer.fill(spec));
+            if self.budget.is_spent() {
+                return;
+            }
+            let mut spec = self.inherit(Spec::new(), &[], &recipe);
             // A door to a spawn of its own level makes no sense in the levels that lack that spawn.
             let local = spec.get("spawn").is_some() && spec.get("level").is_none();
             if has_size(&recipe.apply(spec.clone())) && !local {
-                spec = self.merge(spec, &[], &recipe, None);
+                spec = self.link(spec, &[], &recipe, None);
                 spec.remove("id");
                 self.level.prefab(entry.key(), recipe.apply_or_platform(spec));
             }
@@ -192,48 +210,36 @@ impl<'a> Builder<'a, '_> {
         recipe: &Recipe<'a>,
         drafted_at: Option<&Place>,
     ) -> Spec {
+        let spec = self.inherit(spec, stack, recipe);
+        self.link(spec, stack, recipe, drafted_at)
+    }
+
+    fn inherit(&mut self, spec: Spec, stack: &[Layer<'a>], recipe: &Recipe<'a>) -> Spec {
+        if self.budget.is_spent() {
+            return spec;
+        }
         let layers = stack.iter().rev().chain(self.ledger.types.layers(recipe));
-        let mut spec = layers.clone().fold(spec, |spec, layer| layer.fill(spec));
-        let place_of = |field| {
-            let written = layers.clone().find_map(|layer| layer.given(field));
+        let spec = Layer::fill_all(layers.clone(), spec);
+        let bytes = spec.fields().map(|(_, value)| size_beyond(value)).sum::<usize>()
+            + layers.map(|layer| (1 + layer.tags.len()) * size_of::<Value>()).sum::<usize>();
+        let place = || stack.last().map_or_else(|| self.ledger.level.clone(), |it| it.node.place());
+        self.budget.bytes.spend_with(bytes, place).unwrap_or_else(|it| self.mistakes.push(it));
+        spec
+    }
+
+    fn link(
+        &mut self,
+        spec: Spec,
+        stack: &[Layer<'a>],
+        recipe: &Recipe<'a>,
+        drafted_at: Option<&Place>,
+    ) -> Spec {
+        let place_of = |field: &str| {
+            let mut layers = stack.iter().rev().chain(self.ledger.types.layers(recipe));
+            let written = layers.find_map(|layer| layer.given(field));
             written.map(|given| given.entry.value().place()).or(drafted_at.cloned())
         };
-        if let Some(name) = spec
-            .get("template")
-            .and_then(Value::as_text)
-            .filter(|name| !self.look.has_template(name))
-        {
-            let known = self.look.templates.keys().map(String::as_str).chain(STOCK_TEMPLATES);
-            if let Some(spelling) = known.clone().find(|known| same_name(known, name)) {
-                spec = spec.set("template", spelling);
-            } else if let Some(place) = place_of("template") {
-                self.mistakes.unknown(place, "template", name, known);
-            }
-        }
-        let shelf = self.shared.shelf;
-        let Some(written) =
-            spec.get("level").filter(|level| matches!(level, Value::Text(_) | Value::Number(_)))
-        else {
-            return spec;
-        };
-        let found = *self
-            .destinations
-            .entry(written.clone())
-            .or_insert_with(|| shelf.find(written, self.number));
-        match (found, place_of("level")) {
-            (Some(level), _) if !shelf.chapters[level].is_unreadable() => {
-                return spec.set("level", level as u32);
-            }
-            // The name may be that of a level which could not be read.
-            (None, Some(place)) if !shelf.chapters.iter().any(Chapter::is_unreadable) => {
-                let name = written.as_text().map_or_else(|| written.to_string().into(), Name::from);
-                self.mistakes.unknown(place, "level", &name, shelf.names());
-            }
-            _ => {}
-        }
-        spec.remove("level");
-        spec.remove("spawn");
-        spec
+        self.links.resolve(spec, place_of, self.mistakes)
     }
 
     /// Reports each field that none of a recipe's blocks reads.
@@ -255,6 +261,15 @@ impl<'a> Builder<'a, '_> {
                 });
             }
         }
+    }
+}
+
+/// The bytes of a value's text or items.
+fn size_beyond(value: &Value) -> usize {
+    match value {
+        Value::Text(text) => text.len(),
+        Value::List(items) => items.iter().map(|item| size_of::<Value>() + size_beyond(item)).sum(),
+        Value::Number(_) | Value::Bool(_) => 0,
     }
 }
 

@@ -1,30 +1,24 @@
 //! Refusing a game of too many entities, before any is made.
 
 use super::shelf::{Content, Shelf};
-use crate::{Mistake, Node, Place, TextFile, limits};
+use crate::budget::Allowance;
+use crate::document::tally;
+use crate::{Mistake, Node, limits};
 
-/// Counts a TOML file's `[[entities]]`, which is far quicker than parsing it.
-pub(super) fn check_text(file: &TextFile) -> Result<(), Mistake> {
-    const HEADER: &str = "\n[[entities]]";
-    if file.text().len() < HEADER.len() * limits::ENTITIES {
-        return Ok(());
-    }
-    let first = file.text().starts_with(&HEADER[1..]);
-    check_total(usize::from(first) + file.text().matches(HEADER).count(), Place::file(file.path()))
+/// The entities in the text of a level, or at worst fewer. This is far quicker than parsing it.
+pub(super) fn estimate(text: &str) -> usize {
+    tally(text, "entities", Some("replicate_with"))
 }
 
-/// Counts the entities of every level, with their copies.
+/// Counts the entities of every level exactly, with their copies.
 pub(super) fn check_game(shelf: &Shelf) -> Result<(), Mistake> {
-    let mut total = 0;
-    for chapter in &shelf.chapters {
-        let (more, place) =
-            match (&chapter.content, chapter.root().and_then(|root| root.get("entities"))) {
-                (Content::Drafted(draft), _) => (draft.entities.len(), draft.place.clone()),
-                (_, Some(list)) => (count(list, 0)?, list.place()),
-                _ => continue,
-            };
-        total += more;
-        check_total(total, place)?;
+    let mut entities = Allowance::entities();
+    for chapter in shelf.chapters() {
+        if let Content::Drafted(draft) = &chapter.content {
+            entities.spend(draft.entities.len(), &draft.place)?;
+        } else if let Some(list) = chapter.root().and_then(|root| root.get_as_meant("entities")) {
+            entities.spend(count(list, 0)?, &list.place())?;
+        }
     }
     Ok(())
 }
@@ -35,14 +29,9 @@ fn count(list: Node, depth: usize) -> Result<usize, Mistake> {
             format!("`replicate_with` is nested deeper than the limit of {}", limits::NESTING);
         return Err(Mistake::new(list.place(), message));
     }
-    let copies =
-        |entity: Node| entity.get("replicate_with").map_or(Ok(1), |items| count(items, depth + 1));
+    let copies = |entity: Node| {
+        let items = entity.one_or_many().find_map(|part| part.get("replicate_with"));
+        items.map_or(Ok(1), |items| count(items, depth + 1))
+    };
     list.one_or_many().map(copies).sum()
-}
-
-fn check_total(total: usize, place: Place) -> Result<(), Mistake> {
-    if total <= limits::ENTITIES {
-        return Ok(());
-    }
-    Err(Mistake::new(place, format!("{total} entities are over the limit of {}", limits::ENTITIES)))
 }

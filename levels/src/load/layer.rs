@@ -43,6 +43,10 @@ impl<'a> Layer<'a> {
             tags: Vec::new(),
             doubtful: false,
         };
+        if node.items().len() > limits::NAMES {
+            layer.doubt(too_long(node), mistakes);
+            return layer;
+        }
         for part in node.one_or_many() {
             match part.kind() {
                 Kind::Table => {
@@ -84,8 +88,7 @@ impl<'a> Layer<'a> {
         let node = entry.value();
         match key {
             Key::Type | Key::Tags if node.items().len() > limits::NAMES => {
-                let message = format!("this list is longer than the limit of {}", limits::NAMES);
-                self.doubt(Mistake::new(node.place(), message), mistakes);
+                self.doubt(too_long(node), mistakes);
             }
             Key::Type if self.types.is_some() => mistakes.push(entry.repeats("type")),
             Key::Type => {
@@ -121,10 +124,14 @@ impl<'a> Layer<'a> {
         self.fields.iter().find(|given| given.key.name() == field)
     }
 
-    /// Adds this layer's tags to a spec, and the fields that the spec lacks.
-    pub(super) fn fill(&self, spec: Spec) -> Spec {
-        let fields = self.fields.iter().map(|given| (given.key.name(), &given.value));
-        fill(spec, fields).tagged(self.tags.iter().map(|(tag, _)| tag))
+    /// Gives a spec the tags of some layers, and the fields that it lacks. The first layer wins.
+    pub(super) fn fill_all<'l>(layers: impl Iterator<Item = &'l Self> + Clone, spec: Spec) -> Spec
+    where
+        'a: 'l,
+    {
+        let fields = |layer: &'l Self| layer.fields.iter().map(|it| (it.key.name(), &it.value));
+        let spec = layers.clone().fold(spec, |spec, layer| fill(spec, fields(layer)));
+        spec.tagged(layers.flat_map(|layer| &layer.tags).map(|(tag, _)| tag))
     }
 }
 
@@ -170,6 +177,10 @@ fn facts(spec: &Spec, axis: [&str; 4]) -> usize {
 /// Whether the size of a spec's box is known, wherever it may be.
 pub(super) fn has_size(spec: &Spec) -> bool {
     AXES.iter().all(|&axis| spec.get(axis[0]).is_some() || facts(spec, axis) >= 2)
+}
+
+fn too_long(list: Node) -> Mistake {
+    Mistake::new(list.place(), format!("this list is longer than the limit of {}", limits::NAMES))
 }
 
 fn is_of_box(field: &str) -> bool {

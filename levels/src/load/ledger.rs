@@ -23,7 +23,7 @@ pub(super) struct Ledger<'a> {
     pub(super) entities: Vec<Origin<'a>>,
     pub(super) legend: Vec<Origin<'a>>,
     pub(super) tiles: Place,
-    level: Place,
+    pub(super) level: Place,
     characters: Vec<Option<Origin<'a>>>,
     outers: Vec<Origin<'a>>,
     /// By folded name. A spawn whose position could not be read has no place.

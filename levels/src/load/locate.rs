@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::shelf::check_table_and_version;
 use crate::files::{has_extension, tidy};
 use crate::{Document, Files, Mistakes, Node, Place, Source, TextFile, editors, resolve};
 
@@ -61,6 +62,7 @@ impl Project {
         mistakes: &mut Mistakes,
     ) -> Result<Self, Mistakes> {
         let shared = game_file.map(|path| Document::open(files, &path)).transpose()?;
+        shared.iter().try_for_each(|shared| check_table_and_version(shared.root()))?;
         let list = shared.as_ref().and_then(|shared| shared.root().get("levels"));
         let levels = match list {
             Some(list) => listed(list, mistakes),

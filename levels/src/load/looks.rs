@@ -1,21 +1,53 @@
 //! How each level looks, and the images and fonts that it needs.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use gamma_scene::{Assets, Look};
 
+use super::keys;
+use super::shelf::{Chapter, Content, Shelf};
 use crate::{Files, Mistakes, Node, Place, resolve};
 
 pub(super) struct LookReader<'a, 'source> {
-    pub(super) files: &'a mut Files<'source>,
-    pub(super) assets: &'a mut Assets,
-    pub(super) mistakes: &'a mut Mistakes,
+    files: &'a mut Files<'source>,
+    assets: &'a mut Assets,
+    mistakes: &'a mut Mistakes,
+    /// The files that have been found not to decode, each of which is reported once.
+    damaged: HashSet<String>,
 }
 
-impl LookReader<'_, '_> {
-    /// The look in a file's table, whose only other keys may be `others`.
-    pub(super) fn read(&mut self, root: Node, others: &[&str]) -> Look {
-        let mut look: Look = root.read_beside(others, self.mistakes).unwrap_or_default();
+impl<'a, 'source> LookReader<'a, 'source> {
+    pub(super) fn new(
+        files: &'a mut Files<'source>,
+        assets: &'a mut Assets,
+        mistakes: &'a mut Mistakes,
+    ) -> Self {
+        Self { files, assets, mistakes, damaged: HashSet::new() }
+    }
+
+    /// Each level's look, over the game's.
+    pub(super) fn read_all(mut self, game: Option<Node>, shelf: &mut Shelf) -> Vec<Look> {
+        let shared = game.map(|game| self.read(game)).unwrap_or_default();
+        let look_of = |chapter: &mut Chapter| {
+            let look = if let Content::Drafted(draft) = &mut chapter.content {
+                // What a reader made of the map is weaker than what the game says.
+                let art = std::mem::take(&mut draft.look.art);
+                let mut look = Look { art, ..shared.clone().or(&std::mem::take(&mut draft.look)) };
+                self.add_files(&mut look, |_| draft.place.clone());
+                look
+            } else {
+                chapter.root().map(|root| self.read(root)).unwrap_or_default().or(&shared)
+            };
+            self.check(&look, game.into_iter().chain(chapter.root()), &Place::file(&chapter.path));
+            look
+        };
+        shelf.chapters_mut().iter_mut().map(look_of).collect()
+    }
+
+    /// The look in a file's table. Being the one reader that sees every key, it checks those too.
+    fn read(&mut self, root: Node) -> Look {
+        let mut look: Look = root.read_beside(&keys::all(), self.mistakes).unwrap_or_default();
         for file in look.files_mut() {
             *file.path = resolve(root.file().path(), file.path).to_string_lossy().into_owned();
         }
@@ -24,9 +56,12 @@ impl LookReader<'_, '_> {
     }
 
     /// Reads and decodes each file that the assets lack.
-    pub(super) fn add_files(&mut self, look: &mut Look, place_of: impl Fn(&[String]) -> Place) {
+    fn add_files(&mut self, look: &mut Look, place_of: impl Fn(&[String]) -> Place) {
         for file in look.files_mut() {
-            if self.assets.contains(file.kind, file.path) || self.mistakes.is_full() {
+            if self.assets.contains(file.kind, file.path)
+                || self.damaged.contains(file.path)
+                || self.mistakes.is_full()
+            {
                 continue;
             }
             match self
@@ -36,7 +71,8 @@ impl LookReader<'_, '_> {
             {
                 Ok(Ok(())) => {}
                 Ok(Err(error)) => {
-                    self.mistakes.report(place_of(&file.key), format!("`{}` {error}", file.path))
+                    self.mistakes.report(place_of(&file.key), format!("`{}` {error}", file.path));
+                    self.damaged.insert(file.path.clone());
                 }
                 Err(error) => self.mistakes.push(error.wanted_at(place_of(&file.key))),
             }
@@ -44,13 +80,16 @@ impl LookReader<'_, '_> {
     }
 
     /// Reports what cannot be drawn in a look that was merged from `roots`, of which the last wins.
-    pub(super) fn check<'n>(
+    fn check<'n>(
         &mut self,
         look: &Look,
         roots: impl Iterator<Item = Node<'n>> + Clone,
         level: &Place,
     ) {
         for mistake in look.mistakes(self.assets) {
+            if self.mistakes.is_full() {
+                return;
+            }
             let nearest = roots
                 .clone()
                 .map(|root| follow(root, &mistake.key))

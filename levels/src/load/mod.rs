@@ -3,8 +3,11 @@
 mod advice;
 mod builder;
 mod census;
+mod doors;
+mod keys;
 mod layer;
 mod ledger;
+mod links;
 mod locate;
 mod looks;
 mod rows;
@@ -13,7 +16,6 @@ mod tiles;
 mod types;
 mod vocabulary;
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use gamma_engine::{Blocks, Game, Level};
@@ -22,25 +24,16 @@ use gamma_scene::{Assets, Look, Looks};
 use self::advice::Adviser;
 use self::builder::{Builder, Shared};
 use self::ledger::Ledger;
+use self::links::Links;
 use self::locate::Project;
 pub use self::locate::is_game_file;
 use self::looks::LookReader;
 use self::shelf::{Chapter, Content, Shelf};
 pub(crate) use self::types::Types;
 use self::vocabulary::Vocabulary;
+use crate::budget::Budget;
 use crate::draft::Context;
-use crate::{Files, Kind, Mistake, Mistakes, Node, Note, Place, Settings};
-
-/// The newest version of the formats of levels, games, scenarios and tapes.
-pub(crate) const VERSION: u32 = 1;
-
-/// The keys that both a level and `game.toml` may have, besides those of a [`Look`].
-const COMMON_KEYS: [&str; 7] =
-    ["$schema", "version", "name", "character", "types", "tiles", "music"];
-const LEVEL_KEYS: [&str; 2] = ["spawn", "entities"];
-/// The keys of `game.toml` that a level may have in its place.
-const GAME_KEYS: [&str; 5] = ["players", "actions", "keys", "sounds", "flow"];
-const GAME_FILE_KEYS: [&str; 2] = ["levels", "editors"];
+use crate::{Files, Kind, Mistakes, Node, Note, Place, Settings};
 
 /// A game, ready to be played and drawn.
 #[derive(Clone, Debug)]
@@ -73,7 +66,7 @@ pub fn load(files: &mut Files, path: &Path, blocks: &Blocks) -> Result<Loaded, M
 pub fn load_inline(files: &mut Files, level: Node, blocks: &Blocks) -> Result<Loaded, Mistakes> {
     let (mut mistakes, mut shelf, path) =
         (Mistakes::default(), Shelf::default(), level.file().path());
-    shelf.chapters.push(Chapter::new(path, Content::Inline(level), &mut mistakes));
+    shelf.add(path, Content::Inline(level), &mut mistakes);
     let folder = path.parent().unwrap_or(path).to_owned();
     let project = Project {
         folder,
@@ -86,27 +79,6 @@ pub fn load_inline(files: &mut Files, level: Node, blocks: &Blocks) -> Result<Lo
     load_project(files, &project, shelf, blocks, mistakes)
 }
 
-/// Refuses a table whose `version` is newer than this program reads. None means the first.
-pub fn check_version(table: Node) -> Result<(), Mistake> {
-    match table.get("version").map(|node| (node, node.kind())) {
-        Some((node, Kind::Number(version))) if version > VERSION.into() => {
-            Err(too_new(node.place(), version))
-        }
-        Some((node, kind)) if kind != Kind::Number(VERSION.into()) => {
-            Err(node.is_not("the version of the format, 1"))
-        }
-        _ => Ok(()),
-    }
-}
-
-pub(crate) fn too_new(place: Place, version: impl std::fmt::Display) -> Mistake {
-    Mistake::new(
-        place,
-        format!("this file is of version {version}, which is newer than this Gamma reads"),
-    )
-    .help(format!("the newest version that it reads is {VERSION}; update Gamma"))
-}
-
 fn load_project(
     files: &mut Files,
     project: &Project,
@@ -115,41 +87,35 @@ fn load_project(
     mut mistakes: Mistakes,
 ) -> Result<Loaded, Mistakes> {
     let game_table = project.shared.as_ref().map(|document| document.root());
-    game_table.map(shelf::check_table_and_version).transpose()?;
-    let (vocabulary, mut assets) = (Vocabulary::new(blocks), Assets::default());
+    let (vocabulary, mut assets, mut budget) =
+        (Vocabulary::new(blocks), Assets::default(), Budget::new());
 
     let part = |key| game_table.and_then(|game| game.get(key));
     let overrides =
         &part("editors").and_then(|table| table.read(&mut mistakes)).unwrap_or_default();
     // These are checked along with each level's own types, on which they may build.
     let types = &Types::read(part("types"), &vocabulary, &mut Mistakes::default());
-    let character = types.character(part("character"));
     let context = Context {
         files,
         mistakes: &mut mistakes,
         assets: &mut assets,
+        budget: &mut budget,
+        library: Default::default(),
         overrides,
         overrides_table: part("editors"),
         types,
-        character,
+        character: types.character(part("character")),
     };
-    let start = open_levels(project, &mut shelf, context);
-    if let Err(mistake) = census::check_game(&shelf) {
-        mistakes.push(mistake);
-        return Err(mistakes);
-    }
+    let Some(start) = open_levels(project, &mut shelf, context) else { return Err(mistakes) };
 
-    let looks = read_looks(
-        game_table,
-        &mut shelf,
-        LookReader { files, assets: &mut assets, mistakes: &mut mistakes },
-    );
-    let levels: Vec<_> = shelf.chapters.iter().map(Chapter::root).collect();
+    keys::check_homes(game_table, &shelf, &mut mistakes);
+    let looks = LookReader::new(files, &mut assets, &mut mistakes).read_all(game_table, &mut shelf);
+    let levels: Vec<_> = shelf.chapters().iter().map(Chapter::root).collect();
     let tables = GameTables { game: game_table, levels: &levels };
     let players = tables.get("players").and_then(|players| players.read(&mut mistakes));
     let characters_differ = levels.iter().flatten().copied().any(gives_character_a_type);
     let shared = Shared { shelf: &shelf, game: game_table, players, characters_differ };
-    let game = build(&shared, &looks, &vocabulary, &mut mistakes);
+    let game = build(&shared, &looks, &vocabulary, &mut budget, &mut mistakes);
 
     let name = part("name").and_then(|name| name.read(&mut mistakes));
     let name = name.unwrap_or_else(|| default_name(files, project, &shelf));
@@ -185,61 +151,18 @@ impl<'a> GameTables<'a> {
     }
 }
 
-/// Fills the shelf, and gives the number of the level at which play starts.
-fn open_levels(project: &Project, shelf: &mut Shelf, mut context: Context) -> usize {
-    let mut start = 0;
-    for (number, wanted) in project.levels.iter().enumerate() {
-        if number == project.start {
-            start = shelf.chapters.len();
-        }
-        shelf.open(wanted, &mut context);
-    }
+/// Fills the shelf, and gives the number of the level at which play starts; `None` at a limit.
+fn open_levels(project: &Project, shelf: &mut Shelf, mut context: Context) -> Option<usize> {
+    let firsts = shelf.open(&project.levels, &mut context);
     if project.lone {
-        shelf.follow_doors(&project.folder, &mut context);
+        doors::follow(shelf, &project.folder, &mut context);
+    }
+    if context.budget.is_spent() {
+        return None;
     }
     shelf.note_namesakes(context.mistakes);
-    start
-}
-
-/// Reads each level's look. Being the one reader that sees every key of a file, it checks those too.
-fn read_looks(game: Option<Node>, shelf: &mut Shelf, mut reader: LookReader) -> Vec<Look> {
-    let others = [&COMMON_KEYS[..], &LEVEL_KEYS, &GAME_KEYS, &GAME_FILE_KEYS].concat();
-    let mut shared = Look::default();
-    if let Some(game) = game {
-        report_misplaced(game, &LEVEL_KEYS, "a level's file", reader.mistakes);
-        game.get("tiles")
-            .into_iter()
-            .for_each(|tiles| tiles.check_keys(&["legend"], reader.mistakes));
-        shared = reader.read(game, &others);
-    }
-    let of_game = if game.is_some() {
-        &[&GAME_KEYS[..], &GAME_FILE_KEYS].concat()
-    } else {
-        &GAME_FILE_KEYS[..]
-    };
-    let look_of = |chapter: &mut Chapter| {
-        let mut look = Look::default();
-        if let Content::Drafted(draft) = &mut chapter.content {
-            // What a reader made of the map is weaker than what the game says.
-            look = std::mem::take(&mut draft.look);
-            let art = std::mem::take(&mut look.art);
-            look = Look { art, ..shared.clone().or(&look) };
-            reader.add_files(&mut look, |_| draft.place.clone());
-        } else if let Some(root) = chapter.root() {
-            report_misplaced(root, of_game, "`game.toml`", reader.mistakes);
-            look = reader.read(root, &others);
-        }
-        look = look.or(&shared);
-        reader.check(&look, game.into_iter().chain(chapter.root()), &Place::file(&chapter.path));
-        look
-    };
-    shelf.chapters.iter_mut().map(look_of).collect()
-}
-
-fn report_misplaced(table: Node, keys: &[&str], home: &str, mistakes: &mut Mistakes) {
-    for entry in table.entries().filter(|entry| keys.iter().any(|key| entry.is(key))) {
-        mistakes.report(entry.place(), format!("the key `{}` belongs in {home}", entry.key()));
-    }
+    census::check_game(shelf).map_err(|mistake| context.mistakes.push(mistake)).ok()?;
+    Some(firsts.get(project.start).copied().unwrap_or(0))
 }
 
 /// Hands every level to the engine. `None` always comes with a mistake.
@@ -247,38 +170,36 @@ fn build<'a>(
     shared: &Shared<'a>,
     looks: &[Look],
     vocabulary: &'a Vocabulary,
+    budget: &mut Budget,
     mistakes: &mut Mistakes,
 ) -> Option<Game> {
-    let (chapters, cells, adviser) = (&shared.shelf.chapters, &mut 0, &mut Adviser::default());
+    let (chapters, adviser) = (shared.shelf.chapters(), &mut Adviser::default());
     chapters.first()?;
-    let build_one = |(number, (chapter, look)): (usize, (&'a Chapter, &Look))| {
-        let tables = shared
-            .game
-            .into_iter()
-            .chain(chapter.root())
-            .filter_map(|table| table.get_as_meant("types"));
-        let ledger =
-            Ledger::new(Types::read(tables, vocabulary, mistakes), Place::file(&chapter.path));
-        let (level, destinations) = (Level::new(&chapter.name), HashMap::new());
-        Builder { shared, number, look, level, ledger, destinations, cells, adviser, mistakes }
-            .build(chapter)
-    };
-    let (levels, ledgers): (Vec<_>, Vec<_>) =
-        chapters.iter().zip(looks).enumerate().map(build_one).unzip();
+    let (mut levels, mut ledgers) = (Vec::new(), Vec::new());
+    for (number, (chapter, look)) in chapters.iter().zip(looks).enumerate() {
+        let tables = shared.game.into_iter().chain(chapter.root());
+        let types =
+            Types::read(tables.filter_map(|it| it.get_as_meant("types")), vocabulary, mistakes);
+        let (level, ledger) =
+            (Level::new(&chapter.name), Ledger::new(types, Place::file(&chapter.path)));
+        let links = Links::new(shared.shelf, number, look);
+        let (level, ledger) =
+            Builder { shared, links, level, ledger, budget, adviser, mistakes }.build(chapter);
+        if budget.is_spent() {
+            return None;
+        }
+        levels.push(level);
+        ledgers.push(ledger);
+    }
     let problems = match Game::new(levels) {
         Ok(game) => return Some(game),
         Err(problems) => problems.0,
     };
-    // What seems to be missing may be in a level that could not be read.
-    let incomplete = chapters.iter().any(Chapter::is_unreadable);
-    for problem in
-        problems.into_iter().filter(|it| !(incomplete && it.message.starts_with("unknown id")))
-    {
-        if !chapters[problem.level].is_unreadable() {
-            ledgers[problem.level]
-                .blame(problem)
-                .into_iter()
-                .for_each(|mistake| mistakes.push(mistake));
+    for problem in problems {
+        let may_be_elsewhere =
+            shared.shelf.is_incomplete() && problem.message.starts_with("unknown id");
+        if !(may_be_elsewhere || chapters[problem.level].is_unreadable() || mistakes.is_full()) {
+            ledgers[problem.level].blame(problem).into_iter().for_each(|it| mistakes.push(it));
         }
     }
     None
@@ -290,7 +211,7 @@ fn gives_character_a_type(level: Node) -> bool {
 
 /// The name of a lone level, or else of the game's folder.
 fn default_name(files: &Files, project: &Project, shelf: &Shelf) -> String {
-    if let Some(level) = shelf.chapters.first().filter(|_| project.lone) {
+    if let Some(level) = shelf.chapters().first().filter(|_| project.lone) {
         return level.name.clone();
     }
     let full_path = files.source().full_path(&Path::new(".").join(&project.folder));

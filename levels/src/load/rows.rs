@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Mistakes, Node, Place};
+use crate::{Mistake, Mistakes, Node, Place};
 
 /// The lines of a map from the top, without the blank ones around them or their shared indentation.
 pub(super) struct Rows<'a> {
@@ -42,13 +42,8 @@ impl<'a> Rows<'a> {
                     .map(|line| Line { text: line.trim_end_matches(is_margin), node }),
             );
         }
-        let margin = |text: &str| text.chars().take_while(|&c| is_margin(c)).count();
-        let filled = lines.iter().filter(|line| !line.text.is_empty());
-        let indentation =
-            filled.map(|line| margin(line.text)).min().filter(|_| rows.text().is_some());
-        for line in &mut lines {
-            let start = line.text.char_indices().nth(indentation.unwrap_or(0));
-            line.text = &line.text[start.map_or(0, |(at, _)| at)..];
+        if rows.text().is_some() {
+            unindent(&mut lines, is_margin).unwrap_or_else(|mistake| mistakes.push(mistake));
         }
         let columns = lines.iter().map(|line| line.text.chars().count()).max().unwrap_or(0);
         Self { lines, columns }
@@ -62,6 +57,24 @@ impl Line<'_> {
             self.text.as_ptr().addr() - self.node.text().unwrap_or(self.text).as_ptr().addr();
         self.node.place_in_text(start + bytes.start..start + bytes.end)
     }
+}
+
+/// Drops the indentation that all lines share. Nobody can say how wide a tab is beside spaces.
+fn unindent(lines: &mut [Line], is_margin: impl Fn(char) -> bool) -> Result<(), Mistake> {
+    let margin = |line: &Line| line.text.chars().take_while(|&c| is_margin(c)).count();
+    let width = lines.iter().filter(|line| !line.text.is_empty()).map(margin).min().unwrap_or(0);
+    let (mut first_tabs, mut outcome) = (None, Ok(()));
+    for line in lines.iter_mut().filter(|line| !line.text.is_empty()) {
+        let end = line.text.char_indices().nth(width).map_or(0, |(at, _)| at);
+        let tabs = line.text[..end].matches('\t').count();
+        if *first_tabs.get_or_insert(tabs) != tabs && outcome.is_ok() {
+            let message =
+                "the rows are indented with both tabs and spaces, so they may not line up";
+            outcome = Err(Mistake::new(line.place(0..end), message).help("use one or the other"));
+        }
+        line.text = &line.text[end..];
+    }
+    outcome
 }
 
 /// Drops the blank lines at both ends, and the indentation of the closing quotes.

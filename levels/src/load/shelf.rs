@@ -1,15 +1,17 @@
 //! The levels of a game, opened but not yet built, and the ways in which a door may name one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use gamma_engine::{Value, same_name};
+use gamma_engine::{Name, Value, folded};
 
-use super::locate::{Wanted, is_level_file, level_files_in};
-use super::{census, check_version};
+use super::census;
+use super::locate::Wanted;
 use crate::draft::{Context, Draft};
-use crate::files::has_extension;
-use crate::{Document, Files, Kind, Mistake, Mistakes, Node, Place, ReadError, editors, resolve};
+use crate::{
+    Document, Kind, Mistake, Mistakes, Node, Place, TextFile, check_version, editors, resolve,
+};
 
 /// One level. An editor's file may hold several.
 pub(super) struct Chapter<'a> {
@@ -27,7 +29,7 @@ pub(super) enum Content<'a> {
 }
 
 impl<'a> Chapter<'a> {
-    pub(super) fn new(path: &Path, content: Content<'a>, mistakes: &mut Mistakes) -> Self {
+    fn new(path: &Path, content: Content<'a>, mistakes: &mut Mistakes) -> Self {
         let mut chapter = Self { path: path.to_owned(), name: stem(path).to_owned(), content };
         if let Some(Err(mistake)) = chapter.root().map(check_table_and_version) {
             mistakes.push(mistake);
@@ -53,30 +55,30 @@ impl<'a> Chapter<'a> {
         matches!(self.content, Content::Unreadable)
     }
 
-    /// Everything that it writes as the `level` of a door.
-    fn destinations(&self) -> Vec<Value> {
-        fn gather(node: Node, found: &mut Vec<Value>) {
-            found.extend(node.get("level").and_then(|level| match level.kind() {
-                Kind::Text(name) => Some(name.into()),
-                Kind::Number(number) => Some(number.into()),
-                _ => None,
-            }));
-            let inner = node.items().chain(node.entries().map(|entry| entry.value()));
-            inner
-                .filter(|node| matches!(node.kind(), Kind::Table | Kind::List))
-                .for_each(|node| gather(node, found));
-        }
-        let mut found = Vec::new();
-        if let Content::Drafted(draft) = &self.content {
-            let pieces =
-                draft.entities.iter().chain(draft.tiles.iter().flat_map(|grid| &grid.legend));
-            found.extend(pieces.filter_map(|piece| piece.spec.get("level").cloned()));
-        }
-        let parts =
-            ["entities", "types", "tiles"].into_iter().filter_map(|key| self.root()?.get(key));
-        parts.for_each(|part| gather(part, &mut found));
-        found
+    /// Everything by which a door may name it.
+    fn aliases(&self) -> Vec<Alias> {
+        let (path, name) = (&self.path, &self.name);
+        let parts: Vec<_> = path.components().collect();
+        let ends = (0..parts.len()).map(|from| Alias::EndOfPath(parts[from..].iter().collect()));
+        let own = [
+            Alias::NameInFile(path.clone(), name.clone()),
+            Alias::Name(name.clone()),
+            Alias::Path(path.clone()),
+            Alias::FoldedName(folded(name)),
+        ];
+        own.into_iter().chain(file_names(path).map(Alias::FileName)).chain(ends).collect()
     }
+}
+
+/// A way of naming a level, from the surest to the loosest.
+#[derive(PartialEq, Eq, Hash)]
+enum Alias {
+    NameInFile(PathBuf, String),
+    Name(String),
+    Path(PathBuf),
+    FoldedName(Name),
+    FileName(Name),
+    EndOfPath(PathBuf),
 }
 
 pub(super) fn check_table_and_version(root: Node) -> Result<(), Mistake> {
@@ -85,81 +87,79 @@ pub(super) fn check_table_and_version(root: Node) -> Result<(), Mistake> {
 
 #[derive(Default)]
 pub(super) struct Shelf<'a> {
-    pub(super) chapters: Vec<Chapter<'a>>,
+    chapters: Vec<Chapter<'a>>,
+    /// The first chapter that has each.
+    by_alias: HashMap<Alias, usize>,
+    is_incomplete: bool,
     /// For a lone level, the files beside it. They give a meaning to the numbers of levels.
-    siblings: Option<Vec<Wanted>>,
+    pub(super) siblings: Option<Vec<PathBuf>>,
 }
 
-impl Shelf<'_> {
-    /// Adds the levels in a file, or a stand-in if it cannot be read.
-    pub(super) fn open(&mut self, wanted: &Wanted, context: &mut Context) {
-        let path = &wanted.0;
-        let mut contents = read(wanted, context).unwrap_or_else(|mistake| {
-            context.mistakes.push(mistake);
-            Vec::new()
-        });
-        if contents.is_empty() {
-            if context.mistakes.is_empty() {
-                context.mistakes.report(Place::file(path), "this file holds no level");
-            }
-            contents.push(Content::Unreadable);
-        }
-        self.chapters.extend(
-            contents.into_iter().map(|content| Chapter::new(path, content, context.mistakes)),
-        );
+impl<'a> Shelf<'a> {
+    pub(super) fn chapters(&self) -> &[Chapter<'a>] {
+        &self.chapters
     }
 
-    /// Adds every file that can be reached through doors from the levels that are here.
-    pub(super) fn follow_doors(&mut self, folder: &Path, context: &mut Context) {
-        let mut names = None;
-        let mut next = 0;
-        while let Some(chapter) = self.chapters.get(next) {
-            let (path, mut seen) = (chapter.path.clone(), BTreeSet::new());
-            for destination in
-                chapter.destinations().iter().filter(|level| seen.insert(level.to_string()))
-            {
-                let inline_number = destination.as_number().is_some() && self.is_inline();
-                if inline_number
-                    || destination.as_text().is_some_and(|name| self.named(name, next).is_some())
-                {
-                    continue;
-                }
-                let siblings =
-                    self.siblings.get_or_insert_with(|| level_files_in(context.files, folder));
-                let file = match destination {
-                    Value::Text(name) => {
-                        file_called(name, &path, siblings, context.files).or_else(|| {
-                            let names =
-                                names.get_or_insert_with(|| names_within(siblings, context.files));
-                            Some(
-                                siblings[names.iter().position(|known| same_name(known, name))?]
-                                    .0
-                                    .clone(),
-                            )
-                        })
-                    }
-                    number => index(number).and_then(|index| Some(siblings.get(index)?.0.clone())),
-                };
-                if let Some(file) = file.filter(|file| self.at_path(file).is_none()) {
-                    self.open(&(file.clone(), Place::file(file)), context);
-                }
-            }
-            next += 1;
+    /// The levels, for their contents to be changed but not their names.
+    pub(super) fn chapters_mut(&mut self) -> &mut [Chapter<'a>] {
+        &mut self.chapters
+    }
+
+    /// Whether some level could not be read, so that what seems to be missing may be in that.
+    pub(super) fn is_incomplete(&self) -> bool {
+        self.is_incomplete
+    }
+
+    /// Whether its first level is a table within another file.
+    pub(super) fn is_inline(&self) -> bool {
+        self.chapters.first().is_some_and(|chapter| matches!(chapter.content, Content::Inline(_)))
+    }
+
+    pub(super) fn add(&mut self, path: &Path, content: Content<'a>, mistakes: &mut Mistakes) {
+        let chapter = Chapter::new(path, content, mistakes);
+        for alias in chapter.aliases() {
+            self.by_alias.entry(alias).or_insert(self.chapters.len());
         }
+        self.is_incomplete |= chapter.is_unreadable();
+        self.chapters.push(chapter);
+    }
+
+    /// Adds the levels in some files, with a stand-in for each file that cannot be read, and gives
+    /// the number of each file's first. All are counted against the limits before any is parsed.
+    pub(super) fn open(&mut self, wanted: &[Wanted], context: &mut Context) -> Vec<usize> {
+        let fetch = |file| (!context.budget.is_spent()).then(|| fetch(file, context));
+        let texts: Vec<_> = wanted.iter().map_while(fetch).collect();
+        let mut firsts = Vec::new();
+        for ((path, _), text) in wanted.iter().zip(texts) {
+            let mut contents =
+                text.and_then(|text| parse(text, context)).unwrap_or_else(|mistake| {
+                    context.mistakes.push(mistake);
+                    Vec::new()
+                });
+            if contents.is_empty() {
+                if context.mistakes.is_empty() && !context.budget.is_spent() {
+                    context.mistakes.report(Place::file(path), "this file holds no level");
+                }
+                contents.push(Content::Unreadable);
+            }
+            firsts.push(self.chapters.len());
+            contents.into_iter().for_each(|content| self.add(path, content, context.mistakes));
+        }
+        firsts
     }
 
     /// The level that a door in level `from` means, by its name, file or number.
     pub(super) fn find(&self, destination: &Value, from: usize) -> Option<usize> {
         match (destination, self.siblings.as_ref().filter(|_| !self.is_inline())) {
             (Value::Text(name), _) => self.named(name, from),
-            (number, Some(siblings)) => self.at_path(&siblings.get(index(number)?)?.0),
+            (number, Some(siblings)) => self.at_path(siblings.get(index(number)?)?),
             (number, None) => index(number).filter(|&index| index < self.chapters.len()),
         }
     }
 
     /// What a door might have meant.
     pub(super) fn names(&self) -> BTreeSet<&str> {
-        let files = self.siblings.iter().flatten().map(|(path, _)| stem(path));
+        let files = self.siblings.iter().flatten().map(|path| stem(path));
         self.chapters
             .iter()
             .flat_map(|chapter| [chapter.name.as_str(), stem(&chapter.path)])
@@ -178,80 +178,62 @@ impl Shelf<'_> {
         }
     }
 
-    fn is_inline(&self) -> bool {
-        self.chapters.iter().any(|chapter| matches!(chapter.content, Content::Inline(_)))
+    pub(super) fn at_path(&self, path: &Path) -> Option<usize> {
+        self.by_alias.get(&Alias::Path(path.to_owned())).copied()
     }
 
-    fn at_path(&self, path: &Path) -> Option<usize> {
-        self.chapters.iter().position(|chapter| chapter.path == path)
-    }
-
-    fn named(&self, name: &str, from: usize) -> Option<usize> {
+    pub(super) fn named(&self, name: &str, from: usize) -> Option<usize> {
         let own_path = &self.chapters[from].path;
-        let path = resolve(own_path, name);
-        let tests: [&dyn Fn(&Chapter) -> bool; 6] = [
-            &|it| it.name == name && it.path == *own_path,
-            &|it| it.name == name,
-            &|it| it.path == path,
-            &|it| same_name(&it.name, name),
-            &|it| is_called(&it.path, name),
-            &|it| it.path.ends_with(name.replace('\\', "/")) && !name.is_empty(),
+        let aliases = [
+            Alias::NameInFile(own_path.clone(), name.into()),
+            Alias::Name(name.into()),
+            Alias::Path(resolve(own_path, name)),
+            Alias::FoldedName(folded(name)),
+            Alias::FileName(folded(name)),
+            Alias::EndOfPath(name.replace('\\', "/").into()),
         ];
-        tests.iter().find_map(|test| self.chapters.iter().position(test))
+        aliases.iter().find_map(|alias| self.by_alias.get(alias)).copied()
     }
 }
 
-fn read<'a>(
-    (path, wanted_at): &Wanted,
-    context: &mut Context,
-) -> Result<Vec<Content<'a>>, Mistake> {
-    let unreadable = |error: ReadError| error.wanted_at(wanted_at.clone());
-    if editors::opens(path) {
-        context.files.check(path).map_err(unreadable)?;
-    } else {
-        let file = context.files.text(path).map_err(unreadable)?;
-        if !(has_extension(path, "json") && editors::is_map(file.text())) {
-            census::check_text(&file)?;
-            return Ok(vec![Content::File(Document::parse(file)?)]);
+/// A level file that has been read, and not yet parsed.
+enum Text {
+    Own(Arc<TextFile>),
+    OfEditor(Arc<TextFile>, editors::Format),
+}
+
+fn fetch((path, wanted_at): &Wanted, context: &mut Context) -> Result<Text, Mistake> {
+    let file = context.files.text(path).map_err(|error| error.wanted_at(wanted_at.clone()))?;
+    context.budget.bytes.spend(file.text().len(), wanted_at)?;
+    if let Some(format) = editors::Format::of(&file) {
+        return Ok(Text::OfEditor(file, format));
+    }
+    context.budget.entities.spend(census::estimate(file.text()), &Place::file(path))?;
+    Ok(Text::Own(file))
+}
+
+fn parse<'a>(text: Text, context: &mut Context) -> Result<Vec<Content<'a>>, Mistake> {
+    Ok(match text {
+        _ if context.budget.is_spent() => Vec::new(),
+        Text::Own(file) => vec![Content::File(Document::parse(file)?)],
+        Text::OfEditor(file, format) => {
+            let drafts = editors::read(file, format, context).into_iter();
+            drafts.map(|draft| Content::Drafted(Box::new(draft))).collect()
         }
-    }
-    let drafts = editors::read(path, context).into_iter();
-    Ok(drafts.map(|draft| Content::Drafted(Box::new(draft))).collect())
+    })
 }
 
-fn index(number: &Value) -> Option<usize> {
-    number
-        .as_number()
-        .filter(|number| *number >= 0.0 && number.fract() == 0.0)
-        .map(|number| number as usize)
+/// The level's number that a value is, if it is one.
+pub(super) fn index(number: &Value) -> Option<usize> {
+    let whole = number.as_number().filter(|number| *number >= 0.0 && number.fract() == 0.0);
+    whole.map(|number| number as usize)
 }
 
-fn stem(path: &Path) -> &str {
+pub(super) fn stem(path: &Path) -> &str {
     path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
 }
 
-/// Whether `name` is a file's name, with or without its extension.
-fn is_called(path: &Path, name: &str) -> bool {
-    let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-    same_name(&file_name, name) || same_name(stem(path), name)
-}
-
-fn file_called(name: &str, from: &Path, siblings: &[Wanted], files: &mut Files) -> Option<PathBuf> {
-    let sibling =
-        siblings.iter().find(|(path, _)| is_called(path, name)).map(|(path, _)| path.clone());
-    let exact =
-        Some(resolve(from, name)).filter(|path| is_level_file(path) && files.check(path).is_ok());
-    exact.or(sibling)
-}
-
-/// The `name` in each file. Looking leaves no record, since most of them are not part of the game.
-fn names_within(siblings: &[Wanted], files: &Files) -> Vec<String> {
-    let name_in = |path: &Path| {
-        let document = Document::open(&mut Files::new(files.source()), path).ok()?;
-        document.root().get("name")?.text().map(str::to_owned)
-    };
-    siblings
-        .iter()
-        .map(|(path, _)| name_in(path).unwrap_or_else(|| stem(path).to_owned()))
-        .collect()
+/// A file's name with and without its extension, folded.
+pub(super) fn file_names(path: &Path) -> [Name; 2] {
+    [folded(&path.file_name().unwrap_or_default().to_string_lossy()), folded(stem(path))]
 }

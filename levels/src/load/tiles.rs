@@ -8,8 +8,8 @@ use super::builder::{Builder, read_position};
 use super::layer::Layer;
 use super::ledger::Origin;
 use super::rows::Rows;
-use crate::draft::Grid;
-use crate::{Entry, Mistake, Mistakes, Node, Place, limits};
+use crate::draft::{Draft, Grid};
+use crate::{Entry, Mistake, Mistakes, Node, Place};
 
 /// More rows than the world has room for.
 const TOO_MANY_ROWS: usize = 1 << 17;
@@ -17,112 +17,105 @@ const TOO_MANY_ROWS: usize = 1 << 17;
 /// What a character of a text map stands for.
 #[derive(Clone, Copy)]
 enum Meaning<'a> {
-    Empty,
-    Tile(Tile),
+    /// `None` is an empty one.
+    Cell(Option<Tile>),
     Spawn(&'a str),
 }
+
+/// By character, the meanings that have been read.
+#[derive(Default)]
+struct Meanings<'a>(Vec<Option<Meaning<'a>>>);
+
+impl<'a> Meanings<'a> {
+    fn get(&self, symbol: char) -> Option<Meaning<'a>> {
+        *self.0.get(symbol as usize)?
+    }
+
+    fn set(&mut self, symbol: char, meaning: Meaning<'a>) -> Meaning<'a> {
+        self.0.resize(self.0.len().max(symbol as usize + 1), None);
+        *self.0[symbol as usize].insert(meaning)
+    }
+}
+
+type Legend<'a> = BTreeMap<char, Entry<'a>>;
 
 impl<'a> Builder<'a, '_> {
     pub(super) fn add_text_map(&mut self, table: Node<'a>) {
         table.check_keys(&["origin", "legend", "rows"], self.mistakes);
-        let shared =
-            legend_of(self.shared.game.and_then(|game| game.get_as_meant("tiles")), self.mistakes);
+        let of_game = self.shared.game.and_then(|game| game.get_as_meant("tiles"));
+        let mut legend = legend_of(of_game, self.mistakes);
         let own = legend_of(Some(table), self.mistakes);
-        let origin = table
-            .get("origin")
-            .and_then(|origin| read_position(origin, self.mistakes))
-            .unwrap_or_default();
-        let Some(node) = table.get("rows") else { return };
-        let entry_for = |symbol| own.get(&symbol).or(shared.get(&symbol)).copied();
-        let spaces_count = entry_for(' ').is_some_and(|entry| !is_empty(entry.value()));
+        legend.extend(&own);
+        let origin = table.get("origin").and_then(|origin| read_position(origin, self.mistakes));
+        let (origin, Some(node)) = (origin.unwrap_or_default(), table.get("rows")) else { return };
+        let spaces_count = legend.get(&' ').is_some_and(|entry| !is_empty(entry.value()));
         let rows = Rows::read(node, spaces_count, TOO_MANY_ROWS, self.mistakes);
-        let Some(mut tiles) = self.new_tiles(origin, rows.columns, rows.lines.len(), node.place())
-        else {
+        let (columns, height) = (rows.columns, rows.lines.len());
+        let claim = self.budget.cells.spend(columns.saturating_mul(height), &node.place());
+        let claim = claim.map_err(|mistake| self.mistakes.push(mistake)).ok();
+        let Some(mut tiles) = claim.and_then(|()| Tiles::new(origin, columns, height)) else {
             return;
         };
+        self.ledger.tiles = node.place();
 
         // The game's legend is only read where it is used, since a door in it may not suit every level.
-        let mut meanings = vec![None; 128];
-        let slot = |meanings: &mut Vec<_>, symbol: char| {
-            meanings.resize(meanings.len().max(symbol as usize + 1), None);
-            symbol as usize
-        };
+        let (mut meanings, mut cells) = (Meanings::default(), Vec::new());
         for (&symbol, entry) in &own {
-            let slot = slot(&mut meanings, symbol);
-            meanings[slot] = Some(self.meaning_of(entry.value(), &mut tiles));
+            meanings.set(symbol, self.meaning_of(entry.value(), &mut tiles));
         }
-        for (line, row) in rows.lines.iter().zip((0..rows.lines.len()).rev()) {
-            for (column, (byte, symbol)) in line.text.char_indices().enumerate() {
+        for (line, row) in rows.lines.iter().zip((0..height).rev()) {
+            for (byte, symbol) in line.text.char_indices() {
                 let place = || line.place(byte..byte + symbol.len_utf8());
-                let meaning =
-                    meanings.get(symbol as usize).copied().flatten().unwrap_or_else(|| {
-                        let meaning = entry_for(symbol)
-                            .map(|entry| self.meaning_of(entry.value(), &mut tiles));
-                        if meaning.is_none()
-                            && !matches!(symbol, '.' | ' ')
-                            && !self.mistakes.is_full()
-                        {
-                            self.mistakes.push(unknown_symbol(
-                                symbol,
-                                place(),
-                                own.keys().chain(shared.keys()),
-                            ));
-                        }
-                        let slot = slot(&mut meanings, symbol);
-                        *meanings[slot].insert(meaning.unwrap_or(Meaning::Empty))
-                    });
-                match meaning {
-                    Meaning::Tile(tile) => tiles.set(column, row, tile),
-                    Meaning::Spawn(name) if !self.mistakes.is_full() => {
-                        self.add_spawn(
-                            name,
-                            origin + Vector::new(column as i32, row as i32),
-                            place(),
-                        );
+                let meaning = meanings.get(symbol).unwrap_or_else(|| {
+                    meanings.set(symbol, self.look_up(symbol, &legend, place, &mut tiles))
+                });
+                let cell = match meaning {
+                    Meaning::Cell(cell) => cell,
+                    Meaning::Spawn(_) if self.mistakes.is_full() => return,
+                    Meaning::Spawn(name) => {
+                        let corner = origin + Vector::new(cells.len() as i32, row as i32);
+                        self.add_spawn(name, corner, place());
+                        None
                     }
-                    _ => {}
-                }
+                };
+                cells.push(cell);
             }
+            tiles.set_row(row, cells.drain(..));
         }
         self.level.tiles(tiles);
     }
 
-    pub(super) fn add_grid(&mut self, grid: &'a Grid, place: &Place) {
+    /// Its cells were counted against the limit when the draft was made.
+    pub(super) fn add_grid(&mut self, draft: &'a Draft, grid: &Grid) {
         let rows = grid.cells.len().checked_div(grid.columns).unwrap_or(0);
-        let Some(mut tiles) = self.new_tiles(grid.origin, grid.columns, rows, place.clone()) else {
-            return;
-        };
+        let Some(mut tiles) = Tiles::new(grid.origin, grid.columns, rows) else { return };
+        self.ledger.tiles = draft.place.clone();
         let mut legend = vec![None];
-        for piece in &grid.legend {
-            let spec = self.spec_of_piece(piece);
-            legend.push(self.define(&mut tiles, spec, Origin::Drafted(&piece.place)));
+        for placement in &grid.legend {
+            let (spec, origin) = self.spec_of_placement(draft, placement);
+            legend.push(self.define(&mut tiles, spec, origin));
         }
         for (row, cells) in grid.cells.chunks_exact(grid.columns.max(1)).enumerate() {
-            for (column, &cell) in cells.iter().enumerate() {
-                legend[usize::from(cell)].into_iter().for_each(|tile| tiles.set(column, row, tile));
-            }
+            tiles.set_row(row, cells.iter().map(|&cell| legend[usize::from(cell)]));
         }
         self.level.tiles(tiles);
     }
 
-    fn new_tiles(
+    /// The meaning of a character that is met for the first time.
+    #[cold]
+    fn look_up(
         &mut self,
-        origin: Vector,
-        columns: usize,
-        rows: usize,
-        place: Place,
-    ) -> Option<Tiles> {
-        *self.cells = self.cells.saturating_add(columns.saturating_mul(rows));
-        let tiles = (*self.cells <= limits::TILE_CELLS)
-            .then(|| Tiles::new(origin, columns, rows))
-            .flatten();
-        if tiles.is_none() {
-            let message =
-                format!("{} tile cells are over the limit of {}", self.cells, limits::TILE_CELLS);
-            self.mistakes.report(place.clone(), message);
+        symbol: char,
+        legend: &Legend<'a>,
+        place: impl FnOnce() -> Place,
+        tiles: &mut Tiles,
+    ) -> Meaning<'a> {
+        match legend.get(&symbol) {
+            Some(entry) => return self.meaning_of(entry.value(), tiles),
+            None if matches!(symbol, '.' | ' ') || self.mistakes.is_full() => {}
+            None => self.mistakes.push(unknown_symbol(symbol, place(), legend.keys())),
         }
-        self.ledger.tiles = place;
-        tiles
+        Meaning::Cell(None)
     }
 
     fn define(&mut self, tiles: &mut Tiles, spec: Spec, origin: Origin<'a>) -> Option<Tile> {
@@ -148,12 +141,11 @@ impl<'a> Builder<'a, '_> {
             return Meaning::Spawn(name);
         }
         if is_empty(node) && !is_type {
-            return Meaning::Empty;
+            return Meaning::Cell(None);
         }
         let layer = Layer::read_single(node, self.ledger.types.vocabulary, self.mistakes);
         let spec = self.spec_of(&[layer]);
-        self.define(tiles, spec, Origin::Written { node, outer: None })
-            .map_or(Meaning::Empty, Meaning::Tile)
+        Meaning::Cell(self.define(tiles, spec, Origin::Written { node, outer: None }))
     }
 }
 
@@ -162,7 +154,7 @@ fn is_empty(meaning: Node) -> bool {
 }
 
 /// The legend of a `[tiles]` table, by character.
-fn legend_of<'a>(tiles: Option<Node<'a>>, mistakes: &mut Mistakes) -> BTreeMap<char, Entry<'a>> {
+fn legend_of<'a>(tiles: Option<Node<'a>>, mistakes: &mut Mistakes) -> Legend<'a> {
     let Some(legend) = tiles.and_then(|tiles| tiles.get_as_meant("legend")) else {
         return BTreeMap::new();
     };

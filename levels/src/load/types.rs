@@ -56,6 +56,16 @@ impl<'a> Recipe<'a> {
         self.doubtful |= other.doubtful;
     }
 
+    /// Reports it, at the name that was added last, if it has come to hold too many types.
+    fn check_size(&mut self, name: Node, mistakes: &mut Mistakes) {
+        if self.definitions.len() > limits::NAMES {
+            let message = format!("this builds on more types than the limit of {}", limits::NAMES);
+            mistakes.report(name.place(), message);
+            self.definitions.truncate(1);
+            self.doubtful = true;
+        }
+    }
+
     /// Passes a spec through the blocks.
     pub(super) fn apply(&self, spec: Spec) -> Spec {
         self.blocks.iter().fold(spec, |spec, block| block.apply(spec))
@@ -128,11 +138,11 @@ impl<'a> Types<'a> {
         };
         let unheard = &mut Mistakes::default();
         let stack = [Layer::read_single(table, self.vocabulary, unheard)];
-        self.fill(&self.recipe_of(&stack, unheard), stack[0].fill(Spec::new()))
+        self.fill(&self.recipe_of(&stack, unheard), Layer::fill_all(stack.iter(), Spec::new()))
     }
 
     fn fill(&self, recipe: &Recipe<'a>, spec: Spec) -> Spec {
-        recipe.apply(self.layers(recipe).fold(spec, |spec, layer| layer.fill(spec)))
+        recipe.apply(Layer::fill_all(self.layers(recipe), spec))
     }
 
     /// The field that any block declares under this name, in any spelling.
@@ -161,6 +171,7 @@ impl<'a> Types<'a> {
                 self.report_unknown(name, mistakes);
                 recipe.doubtful = true;
             }
+            recipe.check_size(name, mistakes);
         }
         recipe
     }
@@ -212,6 +223,7 @@ impl<'a> Types<'a> {
                     recipe.doubtful = true;
                 }
             }
+            recipe.check_size(node, mistakes);
         }
         chain.pop();
         recipe.depth += 1;

@@ -1,9 +1,8 @@
 //! The blocks and fields that a file may name, indexed under every spelling.
 
-use std::collections::HashMap;
-
 use gamma_engine::blocks::BlockInfo;
 use gamma_engine::{Blocks, Field, Name, folded};
+use rustc_hash::FxHashMap;
 
 /// Gamma's own names for fields that have another here.
 const ALIASES: [(&str, &str); 1] = [("spawn_id", "spawn")];
@@ -83,11 +82,11 @@ pub(super) fn reads(block: &BlockInfo, field: &str) -> bool {
 }
 
 /// A map from names in any spelling, which is quickest for the spelling that was put in.
-pub(super) struct Spellings<T>(HashMap<Name, T>);
+pub(super) struct Spellings<T>(FxHashMap<Name, T>);
 
 impl<T> Default for Spellings<T> {
     fn default() -> Self {
-        Self(HashMap::new())
+        Self(FxHashMap::default())
     }
 }
 

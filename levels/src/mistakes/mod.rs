@@ -9,8 +9,10 @@ use std::path::PathBuf;
 
 pub use place::Place;
 
-/// Mistakes beyond this many are dropped: nobody reads them, and each costs a search for a hint.
+/// Mistakes beyond this many are dropped: nobody reads them.
 const KEPT: usize = 1000;
+/// Those beyond this many, few of which are shown, get no hint that costs a search.
+pub(crate) const HINTED: usize = 200;
 /// How many known names are searched for a hint.
 const CANDIDATES: usize = 1000;
 
@@ -127,7 +129,8 @@ impl Mistakes {
             self.paths.len() - 1
         });
         let byte = mistake.place.span.as_ref().map_or(0, |span| span.start);
-        self.found.entry((file, byte, mistake.message.clone())).or_insert_with(|| help(mistake));
+        let (key, hinted) = ((file, byte, mistake.message.clone()), self.len() < HINTED);
+        self.found.entry(key).or_insert_with(|| if hinted { help(mistake) } else { mistake });
     }
 
     /// Gives this help to each mistake that has none, and whose message begins with `start`.
@@ -139,7 +142,7 @@ impl Mistakes {
 
     /// Adds a note.
     pub fn note(&mut self, place: Place, message: impl Into<String>) {
-        self.notes.push(Note { place, message: message.into() });
+        self.notes.push(Note { place, message: show::printable(message.into()) });
     }
 
     /// Takes in another list's mistakes and notes.

@@ -70,15 +70,21 @@ fn excerpt(text: &str, span: Range<usize>) -> (&str, Range<usize>) {
     (&text[span.start - before..span.start + after], before..before + span.len().min(after))
 }
 
-/// Cuts the middle out of a long message, and spells out characters that would steer a terminal.
+/// Cuts the middle out of a long message, and makes it [`printable`].
 pub(super) fn shorten(mut message: String) -> String {
     if message.len() > MESSAGE {
         let start = message.floor_char_boundary(MESSAGE / 2);
         let end = message.ceil_char_boundary(message.len() - MESSAGE / 4);
         message = format!("{}…{}", &message[..start], &message[end..]);
     }
-    while let Some((at, c)) = message.char_indices().find(|(_, c)| c.is_control()) {
-        message.replace_range(at..at + c.len_utf8(), &c.escape_debug().to_string());
+    printable(message)
+}
+
+/// Spells out the characters that would steer a terminal.
+pub(super) fn printable(message: String) -> String {
+    if !message.contains(char::is_control) {
+        return message;
     }
-    message
+    let spelt = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
+    message.chars().map(spelt).collect()
 }

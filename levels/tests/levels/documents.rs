@@ -138,6 +138,30 @@ fn thousands_of_mistakes_on_one_long_line_stay_short() {
     assert!(shown.ends_with("at least 1000 mistakes, of which 100 are shown"));
 }
 
+/// A long list is parsed a part at a time, wherever it lies.
+#[test]
+fn long_lists_are_read_as_the_toml_crate_reads_them() {
+    let items =
+        |count| (0..count).map(|n| format!("{{ a.b = [{n}, 'x'] }}, # {n}\n")).collect::<String>();
+    let (long, short) = (items(400), items(30));
+    let nested = format!(
+        "[[t]]\nk = {{ x = 1, y.z = [[{long}], [{short}], {long}[{long}]], w = 2 }}\nlast = 3"
+    );
+    let mut random = fastrand::Rng::with_seed(1);
+    for round in 0..40 {
+        let mut text = nested.clone();
+        if round > 0 {
+            text.insert(
+                random.usize(..text.len()),
+                random.choice([',', ']', '}', '[', '=']).unwrap(),
+            );
+        }
+        let document = Document::parse(TextFile::new("a.toml", &*text)).ok();
+        let ours = document.and_then(|it| it.root().read::<toml::Table>(&mut Mistakes::default()));
+        assert!(ours == text.parse().ok() && (round > 0 || ours.is_some()), "round {round}");
+    }
+}
+
 /// The tables are put together by our own code, so it is held to the `toml` crate's verdict.
 #[test]
 fn random_toml_is_read_as_the_toml_crate_reads_it() {

@@ -7,8 +7,9 @@ use crate::{assert_start, lines, mistakes_in, open, world};
 #[test]
 fn too_many_entities_are_refused_before_any_is_checked() {
     let copies = "{},".repeat(limits::ENTITIES / 2);
+    // An escape hides a key from the count that is made before parsing.
     let level = format!(
-        r#"{{"entities": [{{"replicate_with": [{copies}{{"replicateWith": [{copies}{{}}]}}]}}]}}"#
+        r#"{{"entities": [{{"replicate_with": [{copies}{{"replicate\u0057ith": [{copies}{{}}]}}]}}]}}"#
     );
     let mistakes = open(&[("a.json", &level)], "a.json").unwrap_err();
     assert_eq!(lines(&mistakes), ["a.json:1:14: 2000001 entities are over the limit of 2000000"]);
@@ -68,9 +69,90 @@ fn positions_outside_the_world_are_refused() {
 }
 
 #[test]
-fn too_many_tables_of_entities_are_refused_before_they_are_parsed() {
-    let level = "[[entities]]\n".repeat(limits::ENTITIES + 1) + "not TOML";
-    assert_eq!(mistakes_in(&level), ["a.toml: 2000001 entities are over the limit of 2000000"]);
+fn too_many_entities_are_refused_before_they_are_parsed() {
+    let items = "{},".repeat(limits::ENTITIES + 1);
+    for (file, text) in [
+        ("a.toml", "[[entities]]\n".repeat(limits::ENTITIES + 1)),
+        ("a.toml", format!("[[entities]]\nreplicateWith = [{items}]")),
+        ("a.json", format!(r#"{{"entities": [{items}"#)),
+    ] {
+        let mistakes = open(&[(file, &(text + "not syntax"))], file).unwrap_err();
+        assert_eq!(
+            lines(&mistakes),
+            [format!("{file}: 2000001 entities are over the limit of 2000000")]
+        );
+    }
+}
+
+#[test]
+fn the_entities_of_all_the_levels_count_together() {
+    let level = format!("entities = [{}] not TOML", "{},".repeat(limits::ENTITIES / 2 + 1));
+    let mistakes = open(&[("a.toml", &level), ("b.toml", &level)], "").unwrap_err();
+    assert_eq!(lines(&mistakes), ["b.toml: 2000002 entities are over the limit of 2000000"]);
+}
+
+#[test]
+fn entities_that_tiles_make_count_with_those_of_other_levels() {
+    let rows = ("o".repeat(2000) + "\n").repeat(limits::ENTITIES / 2000);
+    let coins = format!("tiles.legend.o = 'collectable'\ntiles.rows = '''{rows}'''");
+    let mistakes =
+        open(&[("a.toml", "entities.points = [[5, 5], [6, 6]]"), ("b.toml", &coins)], "");
+    assert_eq!(
+        lines(&mistakes.unwrap_err()),
+        ["b.toml: this level takes the game over the limit of 2,000,000 entities"]
+    );
+}
+
+#[test]
+fn what_copies_inherit_counts_as_if_it_were_written_out() {
+    let (long, copies) = ("a".repeat(1_000_000), "{},".repeat(1001));
+    let level = format!(
+        "[[entities]]\npoints = [[5, 5], [6, 6]]\nid = '{long}'\nreplicate_with = [{copies}]"
+    );
+    let found = mistakes_in(&level);
+    assert_start(&found, &["a.toml:4:"]);
+    assert!(found[0].ends_with("inherited written out, are over the limit of 1000000000"));
+}
+
+#[test]
+fn a_type_builds_on_a_limited_number_of_others() {
+    let names = |from| (from..from + 200).map(|n| format!("'t{n}',")).collect::<String>();
+    let bases: String = (0..400).map(|n| format!("t{n} = {{}}\n")).collect();
+    let types = format!("[types]\na = [{}]\nb = [{}]\n{bases}", names(0), names(200));
+    world(&types);
+    let found = mistakes_in(&(types + "c = ['a', 'b']"));
+    assert_eq!(found, ["a.toml:404:11: this builds on more types than the limit of 256"]);
+}
+
+#[test]
+fn spawns_have_a_limit() {
+    let level = |count| (0..count).map(|n| format!("spawn.s{n} = [0, 0]\n")).collect::<String>();
+    assert_eq!(world(&level(limits::SPAWNS)).spawns().count(), limits::SPAWNS + 1);
+    let found = mistakes_in(&level(limits::SPAWNS + 1));
+    assert_eq!(found, ["a.toml: this level has more spawns than the limit of 10000"]);
+}
+
+#[test]
+fn numbers_that_are_not_finite_are_refused() {
+    let level = "spawn.main = [nan, 0]\ncharacter.speed = inf\ncamera.zoom = -inf";
+    let expected = [
+        "a.toml:1:15: expected a finite",
+        "a.toml:2:19: `speed` must be a finite",
+        "a.toml:3:15: expected a finite",
+    ];
+    assert_start(&mistakes_in(level), &expected);
+    let mistakes = open(&[("a.json", r#"{"character": {"speed": 1e999}}"#)], "a.json").unwrap_err();
+    assert_start(&lines(&mistakes), &["a.json:1:25: `speed` must be a finite"]);
+}
+
+#[test]
+fn many_tags_in_many_spellings_are_each_kept_once() {
+    let tags: String = (0..100).map(|n| format!("'tag_{}', 'TAG{n}',", n / 2)).collect();
+    let world = world(&format!("character.tags = [{tags}]"));
+    assert_eq!(
+        world.character().tags().filter(|tag| tag.to_lowercase().starts_with("tag")).count(),
+        100
+    );
 }
 
 #[test]

@@ -3,23 +3,20 @@
 //! `toml_parser` reads the syntax, and the tables are put together here. The `toml` crate would do
 //! both, but its tree takes 2.5 kB for each entity: 5 GB for a level at the limit.
 
+mod batches;
 mod table;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use toml_parser::decoder::ScalarKind;
-use toml_parser::lexer::TokenKind;
-use toml_parser::parser::{Event, EventKind, ValidateWhitespace, parse_document};
+use toml_parser::parser::{Event, EventKind};
 use toml_parser::{Expected, ParseError, Source};
 
 use self::table::{Key, Table};
 use super::{Data, Span, Tree, too_deep};
 use crate::files::BACKSLASH_HELP;
 use crate::{Mistake, Place, TextFile, limits};
-
-/// Whole lines are parsed once there are this many tokens, so that a file's are never all in memory.
-const BATCH: usize = 1024;
 
 /// What is wrong, and where.
 type Fault = (Span, String);
@@ -34,7 +31,7 @@ pub(super) fn parse(file: &Arc<TextFile>) -> Result<Tree, Mistake> {
         open: Vec::new(),
         start: 0,
     };
-    match reader.read_all() {
+    match batches::each_event(source, |event| reader.take(event)) {
         Ok(()) => Ok(reader.root.close()),
         Err((span, message)) => {
             let help =
@@ -74,46 +71,6 @@ enum Open {
 }
 
 impl Reader<'_> {
-    fn read_all(&mut self) -> Result<(), Fault> {
-        let (mut tokens, mut depth) = (Vec::new(), 0usize);
-        for token in self.source.lex() {
-            tokens.push(token);
-            match token.kind() {
-                TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => depth += 1,
-                TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
-                    depth = depth.saturating_sub(1)
-                }
-                TokenKind::Newline if depth == 0 && tokens.len() >= BATCH => {
-                    self.read(&tokens)?;
-                    tokens.clear();
-                }
-                _ => {}
-            }
-            if depth > limits::BRACKETS {
-                // An earlier mistake, such as a missing bracket, is more likely the cause.
-                let deep = (span_of(token.span()), too_deep());
-                return Err(self
-                    .read(&tokens)
-                    .err()
-                    .filter(|(span, _)| span.1 < deep.0.0)
-                    .unwrap_or(deep));
-            }
-        }
-        self.read(&tokens)
-    }
-
-    fn read(&mut self, tokens: &[toml_parser::lexer::Token]) -> Result<(), Fault> {
-        let (source, mut fault, mut error) = (self.source, None, None);
-        let mut receiver = |event: Event| {
-            if fault.is_none() {
-                fault = self.take(event).err();
-            }
-        };
-        parse_document(tokens, &mut ValidateWhitespace::new(&mut receiver, source), &mut error);
-        // After an error the parser makes up what is missing, which may cause a fault of its own.
-        error.map(describe).or(fault).map_or(Ok(()), Err)
-    }
-
     fn take(&mut self, event: Event) -> Result<(), Fault> {
         let span = span_of(event.span());
         match event.kind() {

@@ -5,10 +5,7 @@ use std::collections::HashMap;
 use smol_str::SmolStr;
 
 use super::Fault;
-use crate::document::{Data, Pair, Span, Tree};
-
-/// Up to this many keys, a table is searched faster than it is indexed.
-const FEW: usize = 16;
+use crate::document::{Data, FEW_KEYS, Pair, Span, Tree};
 
 #[derive(Clone)]
 pub(super) struct Key {
@@ -21,7 +18,7 @@ pub(super) struct Table {
     span: Span,
     made: Made,
     slots: Vec<(Key, Slot)>,
-    /// The positions of the keys after the first `FEW`.
+    /// The positions of the keys after the first `FEW_KEYS`.
     index: Option<HashMap<SmolStr, usize>>,
 }
 
@@ -111,14 +108,15 @@ impl Table {
     }
 
     fn find(&self, key: &Key) -> Option<usize> {
-        let among_first = self.slots.iter().take(FEW).position(|(known, _)| known.text == key.text);
+        let among_first =
+            self.slots.iter().take(FEW_KEYS).position(|(known, _)| known.text == key.text);
         among_first.or_else(|| self.index.as_ref()?.get(&key.text).copied())
     }
 
     /// Gives the new key's position.
     fn push(&mut self, key: &Key, slot: Slot) -> usize {
         let at = self.slots.len();
-        if at >= FEW {
+        if at >= FEW_KEYS {
             self.index.get_or_insert_default().insert(key.text.clone(), at);
         }
         self.slots.push((key.clone(), slot));

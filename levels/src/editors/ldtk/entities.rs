@@ -10,10 +10,14 @@ use super::schema::{Entity, Field, LayerInstance};
 use crate::editors::map::{Object, Tile};
 use crate::editors::marks::{Marks, Value};
 use crate::editors::shape::{Area, Shape};
-use crate::resolve;
+use crate::{Mistake, resolve};
 
 impl Reader<'_, '_, '_> {
-    pub(super) fn entity(&mut self, entity: &Entity, layer: &LayerInstance) -> Object {
+    pub(super) fn entity(
+        &mut self,
+        entity: &Entity,
+        layer: &LayerInstance,
+    ) -> Result<Object, Mistake> {
         let size = dvec2(entity.width, entity.height);
         let area = Area::at(DVec2::from(entity.px) - DVec2::from(entity.pivot) * size, size);
         let field = |field: &Field| {
@@ -25,8 +29,8 @@ impl Reader<'_, '_, '_> {
             tags: entity.tags.clone(),
             properties: entity.field_instances.iter().filter_map(field).collect(),
         };
-        let sprite = self.sprite(entity, area);
-        Object {
+        let sprite = self.sprite(entity, area)?;
+        Ok(Object {
             key: entity.iid.clone(),
             marks,
             place: self.place.clone(),
@@ -36,23 +40,25 @@ impl Reader<'_, '_, '_> {
             stand_in: if sprite.is_none() { self.stand_in(entity, area) } else { None },
             visible: true,
             is_text: false,
-        }
+        })
     }
 
     /// The modes that repeat or slice a tile stretch it here.
-    fn sprite(&mut self, entity: &Entity, area: Area) -> Option<Sprite> {
-        let tile = entity.tile.as_ref().filter(|tile| tile.w > 0 && tile.h > 0)?;
+    fn sprite(&mut self, entity: &Entity, area: Area) -> Result<Option<Sprite>, Mistake> {
+        let Some(tile) = entity.tile.as_ref().filter(|tile| tile.w > 0 && tile.h > 0) else {
+            return Ok(None);
+        };
         let texels = TexelRect { x: tile.x, y: tile.y, width: tile.w, height: tile.h };
-        let cell = Cell::new(self.tile(tile.tileset_uid, texels, None)?, Flip::NONE);
+        let Some(index) = self.tile(tile.tileset_uid, texels, None)? else { return Ok(None) };
         let natural = dvec2(tile.w.into(), tile.h.into());
-        let definition = self.definitions.entities.iter().find(|d| d.uid == entity.def_uid);
+        let definition = self.definitions.entities.get(&entity.def_uid);
         let size = match definition.and_then(|definition| definition.tile_render_mode.as_deref()) {
             Some("FitInside") => natural * (area.size() / natural).min_element(),
             Some("FullSizeUncropped" | "FullSizeCropped") => natural,
             _ => area.size(),
         };
         let corner = area.min + DVec2::from(entity.pivot) * (area.size() - size);
-        Some(Sprite { size: Some(size), ..Sprite::new(cell, corner) })
+        Ok(Some(Sprite { size: Some(size), ..Sprite::new(Cell::new(index, Flip::NONE), corner) }))
     }
 
     fn stand_in(&mut self, entity: &Entity, area: Area) -> Option<Sprite> {

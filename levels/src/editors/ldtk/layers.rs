@@ -1,14 +1,14 @@
 //! IntGrid, auto and tile layers.
 
-use std::collections::HashMap;
-
 use gamma_engine::render::{Color, Flip, TexelRect};
 use gamma_scene::art::{self, Cell, Content, Grid, Paint, Sprite};
 use glam::{DVec2, dvec2, uvec2};
+use rustc_hash::FxHashMap;
 
 use super::Reader;
 use super::schema::{LayerDefinition, LayerInstance, PlacedTile};
 use crate::Mistake;
+use crate::editors::csv;
 use crate::editors::map::{LayerKind, Tile};
 use crate::editors::marks::Marks;
 
@@ -18,8 +18,7 @@ const DEEPEST_STACK: usize = 8;
 impl Reader<'_, '_, '_> {
     pub(super) fn add_layer(&mut self, layer: &LayerInstance) -> Result<(), Mistake> {
         let unknown = LayerDefinition::default();
-        let definition = self.definitions.layers.iter().find(|d| d.uid == layer.layer_def_uid);
-        let definition = definition.unwrap_or(&unknown);
+        let definition = self.definitions.layers.get(&layer.layer_def_uid).unwrap_or(&unknown);
         if layer.grid_size == 0 {
             return Err(self.mistake(layer, "has a grid size of 0"));
         }
@@ -30,8 +29,8 @@ impl Reader<'_, '_, '_> {
             visible: layer.visible.unwrap_or(true),
             ..Content::Sprites(Vec::new()).into()
         };
-        if !layer.int_grid_csv.is_empty() {
-            let content = Content::Grid(self.values(layer, definition)?);
+        if let Some(values) = layer.values() {
+            let content = Content::Grid(self.values(values, layer, definition)?);
             let visible = art.visible && layer.auto_layer_tiles.is_empty();
             self.push(LayerKind::Values, &layer.identifier, art::Layer { content, visible, ..art });
         }
@@ -45,7 +44,9 @@ impl Reader<'_, '_, '_> {
             }
         }
         if !layer.entity_instances.is_empty() {
-            let objects = layer.entity_instances.iter().map(|e| self.entity(e, layer)).collect();
+            self.reading.budget.objects.spend(layer.entity_instances.len(), &self.place)?;
+            let objects = layer.entity_instances.iter().map(|entity| self.entity(entity, layer));
+            let objects = objects.collect::<Result<_, _>>()?;
             self.push(LayerKind::Objects, &layer.identifier, art).objects = objects;
         }
         Ok(())
@@ -53,28 +54,28 @@ impl Reader<'_, '_, '_> {
 
     fn values(
         &mut self,
+        text: &str,
         layer: &LayerInstance,
         definition: &LayerDefinition,
     ) -> Result<Grid, Mistake> {
-        let mut grid = self.empty_grid(layer)?;
-        if grid.cells.len() != layer.int_grid_csv.len() {
-            let (found, needed) = (layer.int_grid_csv.len(), grid.cells.len());
-            return Err(
-                self.mistake(layer, &format!("has {found} values, but its size needs {needed}"))
-            );
+        let needed = self.reading.claim_cells(uvec2(layer.columns, layer.rows), &self.place)?;
+        let values = csv::numbers(text, needed);
+        let values = values.map_err(|why| self.mistake(layer, &format!("is damaged: {why}")))?;
+        if values.len() != needed {
+            let found = text.split(',').count();
+            let what = format!("has {found} values, but its size needs {needed}");
+            return Err(self.mistake(layer, &what));
         }
-        let mut known = HashMap::new();
-        let mut last = (0, Cell::EMPTY);
-        for (cell, &value) in
-            grid.cells.iter_mut().zip(&layer.int_grid_csv).filter(|(_, v)| **v != 0)
-        {
-            if last.0 != value {
-                let add = || self.palette.add(value_tile(value, &layer.identifier, definition));
-                last = (value, Cell::new(*known.entry(value).or_insert_with(add), Flip::NONE));
+        let mut known = FxHashMap::default();
+        let cells = csv::cells(values, |value| match known.get(&value) {
+            Some(&cell) => Ok(cell),
+            None => {
+                let tile = value_tile(value, &layer.identifier, definition);
+                let index = self.reading.add_tile(&mut self.palette, tile, &self.place)?;
+                Ok(*known.entry(value).or_insert(Cell::new(index, Flip::NONE)))
             }
-            *cell = last.1;
-        }
-        Ok(grid)
+        });
+        Ok(grid_of(layer, cells?))
     }
 
     /// A grid for each storey of the stacked tiles or, if some keep to no grid, sprites.
@@ -83,20 +84,17 @@ impl Reader<'_, '_, '_> {
         layer: &LayerInstance,
         tiles: &[PlacedTile],
     ) -> Result<Vec<Content>, Mistake> {
-        let tileset = self.definitions.tilesets.iter().find(|set| Some(set.uid) == layer.tileset);
+        let tileset = layer.tileset.and_then(|uid| self.definitions.tilesets.get(&uid));
         let Some(tileset) = tileset else { return Ok(Vec::new()) };
         let side = tileset.tile_grid_size;
-        let sprite = |tile: &PlacedTile| {
+        let mut sprites = Vec::with_capacity(tiles.len());
+        for tile in tiles {
             let texels = TexelRect { x: tile.src[0], y: tile.src[1], width: side, height: side };
-            let cell =
-                Cell::new(self.tile(tileset.uid, texels, Some(tile.id))?, Flip(tile.flips & 3));
+            let Some(index) = self.tile(tileset.uid, texels, Some(tile.id))? else { continue };
+            let sprite = Sprite::new(Cell::new(index, Flip(tile.flips & 3)), tile.px.into());
             let alpha = (tile.alpha.unwrap_or(1.0) * 255.0).round() as u8;
-            Some(Sprite {
-                tint: Color([255, 255, 255, alpha]),
-                ..Sprite::new(cell, tile.px.into())
-            })
-        };
-        let sprites: Vec<Sprite> = tiles.iter().filter_map(sprite).collect();
+            sprites.push(Sprite { tint: Color([255, 255, 255, alpha]), ..sprite });
+        }
         let storeys = if side == layer.grid_size { self.stack(layer, &sprites)? } else { None };
         Ok(match storeys {
             Some(storeys) => storeys.into_iter().map(Content::Grid).collect(),
@@ -130,12 +128,7 @@ impl Reader<'_, '_, '_> {
 
     fn empty_grid(&mut self, layer: &LayerInstance) -> Result<Grid, Mistake> {
         let count = self.reading.claim_cells(uvec2(layer.columns, layer.rows), &self.place)?;
-        Ok(Grid {
-            cell_size: DVec2::splat(layer.grid_size.into()),
-            columns: layer.columns as usize,
-            cells: vec![Cell::EMPTY; count],
-            ..Grid::default()
-        })
+        Ok(grid_of(layer, vec![Cell::EMPTY; count]))
     }
 
     fn mistake(&self, layer: &LayerInstance, what: &str) -> Mistake {
@@ -143,16 +136,19 @@ impl Reader<'_, '_, '_> {
     }
 }
 
+fn grid_of(layer: &LayerInstance, cells: Vec<Cell>) -> Grid {
+    let cell_size = DVec2::splat(layer.grid_size.into());
+    Grid { cell_size, columns: layer.columns as usize, cells, ..Grid::default() }
+}
+
 /// An IntGrid value as a tile: its name is its class, and its group a tag.
 fn value_tile(value: u32, layer: &str, definition: &LayerDefinition) -> Tile {
-    let defined = definition.int_grid_values.iter().find(|defined| defined.value == value);
+    let defined = definition.int_grid_values.get(&value.into());
     let color = defined.and_then(|defined| defined.color.parse().ok()).unwrap_or(Color::BLACK);
-    let groups = definition.int_grid_values_groups.iter();
-    let group =
-        groups.filter(|group| defined.is_some_and(|defined| defined.group_uid == group.uid));
+    let group = defined.and_then(|it| definition.int_grid_values_groups.get(&it.group_uid));
     let marks = Marks {
         class: defined.and_then(|defined| defined.identifier.clone()).unwrap_or_default(),
-        tags: group.filter_map(|group| group.identifier.clone()).collect(),
+        tags: group.and_then(|group| group.identifier.clone()).into_iter().collect(),
         ..Marks::default()
     };
     Tile { key: format!("{layer}:{value}"), marks, ..Tile::plain(Paint::Color(color)) }

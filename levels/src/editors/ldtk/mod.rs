@@ -4,18 +4,21 @@ mod entities;
 mod layers;
 mod schema;
 
-use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use gamma_engine::render::{Flip, TexelRect};
 use gamma_scene::art::{self, ArtImage, Cell, Content, Paint, Sprite};
-use glam::{DVec2, dvec2};
+use glam::{DVec2, dvec2, uvec2};
+use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
 
 use self::schema::{Definitions, Level, Project, World};
-use super::map::{Layer, LayerKind, Map, Palette, Reading, Site, Tile};
+use super::map::{Layer, LayerKind, Map, Palette, Site, Tile};
 use super::marks::Marks;
+use super::reading::{Reading, cells_in, from_json};
 use super::shape::Area;
-use crate::{Mistake, Place, resolve};
+use crate::{Mistake, Place, TextFile, resolve};
 
 /// One level on its way in.
 struct Reader<'r, 'a, 'f> {
@@ -27,31 +30,39 @@ struct Reader<'r, 'a, 'f> {
     place: Place,
     palette: Palette,
     /// Palette indices, by tileset and texels.
-    used: HashMap<(i64, TexelRect), Option<u32>>,
+    used: FxHashMap<(i64, TexelRect), Option<u32>>,
     layers: Vec<Layer>,
 }
 
 /// A level that fails is reported, and the rest are read.
-pub(super) fn read_project(path: &Path, reading: &mut Reading) -> Result<Vec<Map>, Mistake> {
-    let project: Project = reading.json(path, &Place::file(path))?;
+pub(super) fn read_project(
+    file: Arc<TextFile>,
+    reading: &mut Reading,
+) -> Result<Vec<Map>, Mistake> {
+    let path = &file.path().to_owned();
+    let project: Project = parse(file, reading)?;
     let unit = unit(&project);
     let Project { defs, world_layout, levels, mut worlds, .. } = project;
     worlds.insert(0, World { world_layout, levels });
     if worlds.iter().all(|world| world.levels.is_empty()) {
         return Err(Mistake::new(Place::file(path), "this project has no levels"));
     }
+    foresee_cells(&worlds, &Place::file(path), reading)?;
 
     let mut maps = Vec::new();
     for (index, world) in worlds.into_iter().enumerate() {
         let sites = sites(index, &world);
         for (level, site) in world.levels.into_iter().zip(sites) {
+            if reading.is_done() {
+                break;
+            }
             let reader = Reader {
                 reading,
                 project: path,
                 definitions: &defs,
                 place: Place::file(path),
                 palette: Palette::default(),
-                used: HashMap::new(),
+                used: FxHashMap::default(),
                 layers: Vec::new(),
             };
             match reader.read(level, unit, site) {
@@ -63,10 +74,24 @@ pub(super) fn read_project(path: &Path, reading: &mut Reading) -> Result<Vec<Map
     Ok(maps)
 }
 
+fn parse<T: DeserializeOwned>(file: Arc<TextFile>, reading: &mut Reading) -> Result<T, Mistake> {
+    reading.foresee_objects(&file, "entityInstances")?;
+    from_json(&file)
+}
+
+/// Refuses IntGrids that say they have too many cells, before any is read.
+fn foresee_cells(worlds: &[World], place: &Place, reading: &mut Reading) -> Result<(), Mistake> {
+    let levels = worlds.iter().flat_map(|world| &world.levels);
+    let layers = levels.flat_map(|level| level.layer_instances.iter().flatten());
+    let grids = layers.filter(|layer| layer.values().is_some());
+    let cells = grids.map(|grid| cells_in(uvec2(grid.columns, grid.rows)));
+    reading.budget.layer_cells.foresee(cells.fold(0, usize::saturating_add), place)
+}
+
 /// The project's own grid, unless no IntGrid uses it: then the coarsest that one does use.
 fn unit(project: &Project) -> f64 {
     let preferred = project.default_grid_size.filter(|&size| size > 0).unwrap_or(16);
-    let grids = project.defs.layers.iter().filter(|layer| layer.grid_size > 0);
+    let grids = project.defs.layers.values().filter(|layer| layer.grid_size > 0);
     let best = grids.max_by_key(|layer| {
         (
             layer.kind == "IntGrid",
@@ -108,7 +133,7 @@ impl Reader<'_, '_, '_> {
     fn read(mut self, mut level: Level, unit: f64, site: Site) -> Result<Map, Mistake> {
         if let (None, Some(file)) = (&level.layer_instances, &level.external_rel_path) {
             let path = resolve(self.project, file);
-            level = self.reading.json(&path, &self.place)?;
+            level = parse(self.reading.text(&path, &self.place)?, self.reading)?;
             self.place = Place::file(path);
         }
         self.add_background(&level);
@@ -155,26 +180,31 @@ impl Reader<'_, '_, '_> {
     }
 
     /// The palette's entry for part of a tileset, if that has a file. `id` finds its tags.
-    fn tile(&mut self, uid: i64, texels: TexelRect, id: Option<u32>) -> Option<u32> {
+    fn tile(
+        &mut self,
+        uid: i64,
+        texels: TexelRect,
+        id: Option<u32>,
+    ) -> Result<Option<u32>, Mistake> {
         if let Some(&known) = self.used.get(&(uid, texels)) {
-            return known;
+            return Ok(known);
         }
-        let tileset = self.definitions.tilesets.iter().find(|tileset| tileset.uid == uid)?;
+        let Some(tileset) = self.definitions.tilesets.get(&uid) else { return Ok(None) };
         let index = tileset.rel_path.as_ref().and_then(|file| self.image(file)).map(|image| {
             let mut tile = Tile::plain(Paint::Image { image, source: Some(texels) });
             if let Some(id) = id {
-                let tags = tileset.enum_tags.iter().filter(|tag| tag.tile_ids.contains(&id));
-                tile.marks.tags = tags.map(|tag| tag.enum_value_id.clone()).collect();
-                let data = tileset.custom_data.iter().find(|data| data.tile_id == id);
-                let word =
-                    data.map(|data| data.data.trim()).filter(|data| !data.contains([':', '=']));
+                let tags = tileset.enum_tags.get(&id).into_iter().flatten();
+                tile.marks.tags = tags.map(ToString::to_string).collect();
+                let data = tileset.custom_data.get(&id.into()).map(|data| data.data.trim());
+                let word = data.filter(|data| !data.contains([':', '=']));
                 tile.marks.class = word.unwrap_or_default().to_owned();
                 tile.key = format!("{}:{id}", tileset.identifier);
             }
-            self.palette.add(tile)
+            self.reading.add_tile(&mut self.palette, tile, &self.place)
         });
+        let index = index.transpose()?;
         self.used.insert((uid, texels), index);
-        index
+        Ok(index)
     }
 
     fn push(&mut self, kind: LayerKind, name: &str, art: art::Layer) -> &mut Layer {

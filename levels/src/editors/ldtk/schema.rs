@@ -1,7 +1,11 @@
 //! The parts of an LDtk project that matter here. What some versions lack has a default.
 
-use serde::Deserialize;
+use std::collections::HashMap;
+
+use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
+use serde_json::value::RawValue;
+use smol_str::SmolStr;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,9 +29,12 @@ pub(super) struct World {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Definitions {
-    pub layers: Vec<LayerDefinition>,
-    pub entities: Vec<EntityDefinition>,
-    pub tilesets: Vec<Tileset>,
+    #[serde(deserialize_with = "by_number")]
+    pub layers: HashMap<i64, LayerDefinition>,
+    #[serde(deserialize_with = "by_number")]
+    pub entities: HashMap<i64, EntityDefinition>,
+    #[serde(deserialize_with = "by_number")]
+    pub tilesets: HashMap<i64, Tileset>,
 }
 
 #[derive(Default, Deserialize)]
@@ -39,8 +46,10 @@ pub(super) struct LayerDefinition {
     pub grid_size: u16,
     pub parallax_factor_x: f64,
     pub parallax_factor_y: f64,
-    pub int_grid_values: Vec<GridValue>,
-    pub int_grid_values_groups: Vec<ValueGroup>,
+    #[serde(deserialize_with = "by_number")]
+    pub int_grid_values: HashMap<i64, GridValue>,
+    #[serde(deserialize_with = "by_number")]
+    pub int_grid_values_groups: HashMap<i64, ValueGroup>,
 }
 
 #[derive(Default, Deserialize)]
@@ -74,15 +83,17 @@ pub(super) struct Tileset {
     /// `None` for the icons that are built into LDtk.
     pub rel_path: Option<String>,
     pub tile_grid_size: u16,
-    pub enum_tags: Vec<EnumTag>,
-    pub custom_data: Vec<CustomData>,
+    #[serde(deserialize_with = "tags_by_tile")]
+    pub enum_tags: HashMap<u32, Vec<SmolStr>>,
+    #[serde(deserialize_with = "by_number")]
+    pub custom_data: HashMap<i64, CustomData>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct EnumTag {
-    pub enum_value_id: String,
-    pub tile_ids: Vec<u32>,
+struct EnumTag {
+    enum_value_id: SmolStr,
+    tile_ids: Vec<u32>,
 }
 
 #[derive(Default, Deserialize)]
@@ -145,10 +156,20 @@ pub(super) struct LayerInstance {
     pub tileset: Option<i64>,
     pub layer_def_uid: i64,
     pub visible: Option<bool>,
-    pub int_grid_csv: Vec<u32>,
+    /// Left as text until its size has been checked.
+    int_grid_csv: Option<Box<RawValue>>,
     pub auto_layer_tiles: Vec<PlacedTile>,
     pub grid_tiles: Vec<PlacedTile>,
     pub entity_instances: Vec<Entity>,
+}
+
+impl LayerInstance {
+    /// An IntGrid's values, with commas between them.
+    pub(super) fn values(&self) -> Option<&str> {
+        let list = self.int_grid_csv.as_ref()?.get();
+        let inside = list.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        Some(inside.unwrap_or(list).trim_start()).filter(|values| !values.is_empty())
+    }
 }
 
 #[derive(Deserialize)]
@@ -204,4 +225,38 @@ pub(super) struct Field {
     pub kind: String,
     #[serde(rename = "__value")]
     pub value: Json,
+}
+
+/// A definition to which others refer by a number.
+trait Numbered {
+    fn number(&self) -> i64;
+}
+
+macro_rules! numbered {
+    ($($definition:ident by $field:ident),*) => {$(
+        impl Numbered for $definition {
+            fn number(&self) -> i64 {
+                self.$field.into()
+            }
+        }
+    )*};
+}
+numbered!(LayerDefinition by uid, EntityDefinition by uid, Tileset by uid);
+numbered!(GridValue by value, ValueGroup by uid, CustomData by tile_id);
+
+/// Of two with one number, the first counts.
+fn by_number<'de, D: Deserializer<'de>, T: Numbered + Deserialize<'de>>(
+    list: D,
+) -> Result<HashMap<i64, T>, D::Error> {
+    Ok(Vec::<T>::deserialize(list)?.into_iter().rev().map(|it| (it.number(), it)).collect())
+}
+
+fn tags_by_tile<'de, D: Deserializer<'de>>(
+    list: D,
+) -> Result<HashMap<u32, Vec<SmolStr>>, D::Error> {
+    let mut tags = HashMap::<u32, Vec<SmolStr>>::new();
+    for EnumTag { enum_value_id, tile_ids } in Vec::deserialize(list)? {
+        tile_ids.into_iter().for_each(|id| tags.entry(id).or_default().push(enum_value_id.clone()));
+    }
+    Ok(tags)
 }

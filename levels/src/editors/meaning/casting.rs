@@ -4,9 +4,9 @@ use gamma_engine::render::Flip;
 use gamma_scene::art::{Cell, Content, Grid};
 use glam::DVec2;
 
+use super::doors::destination;
 use super::role::{Basis, Judge, Role, Subject, Verdict};
 use super::tiles::slot;
-use super::ways::destination;
 use super::words::{COLLISION, Words};
 use crate::editors::map::{Layer, LayerKind, Map, Object};
 use crate::editors::marks::Marks;
@@ -17,15 +17,19 @@ pub(super) struct Part {
     /// An index into the layer's objects, or into the palette.
     pub index: usize,
     pub count: usize,
+    /// The first of the cells, as an index into the layer's.
+    pub first_cell: usize,
     /// The ways in which the cells mirror the tile.
     pub flips: Vec<Flip>,
     pub verdict: Verdict,
 }
 
 /// What is known of a part before its layer is considered.
+#[derive(Default)]
 struct Candidate {
     index: usize,
     count: usize,
+    first_cell: usize,
     flips: Vec<Flip>,
     own: Option<Verdict>,
     has_shapes: bool,
@@ -44,8 +48,9 @@ pub(super) fn cast(map: &Map, judge: &Judge) -> Vec<Vec<Part>> {
     let tiles =
         map.palette.tiles.iter().map(|tile| judge.own(Subject::Tile, &tile.marks, &tile.key));
     let tiles: Vec<_> = tiles.collect();
+    let counts = &mut vec![[0; 4]; slot(Cell::new(tiles.len() as u32, Flip::NONE))];
     let mut troupes: Vec<_> =
-        map.layers.iter().map(|layer| Troupe::of(layer, map, &tiles, judge)).collect();
+        map.layers.iter().map(|layer| Troupe::of(layer, map, &tiles, counts, judge)).collect();
     weigh_layers(&mut troupes, map);
 
     let mut parts: Vec<_> = troupes.iter().map(Troupe::parts).collect();
@@ -102,7 +107,13 @@ pub(super) fn says(marks: &Marks, list: &str) -> bool {
 }
 
 impl<'m> Troupe<'m> {
-    fn of(layer: &'m Layer, map: &Map, tiles: &[Option<Verdict>], judge: &Judge) -> Self {
+    fn of(
+        layer: &'m Layer,
+        map: &Map,
+        tiles: &[Option<Verdict>],
+        counts: &mut [[u32; 4]],
+        judge: &Judge,
+    ) -> Self {
         let verdict = judge
             .own(Subject::Layer, &layer.marks, "")
             .filter(|_| layer.kind != LayerKind::AutoTiles);
@@ -122,14 +133,16 @@ impl<'m> Troupe<'m> {
         let objects = layer.objects.iter().enumerate().map(|(index, object)| Candidate {
             index,
             count: 1,
+            first_cell: 0,
             flips: Vec::new(),
             own: judge_object(object, verdict.as_ref(), tiles, judge),
             has_shapes: !object.shapes.is_empty(),
             is_line: matches!(object.outline, Shape::Line(_)),
         });
-        let cells = count_tiles(layer, tiles.len()).into_iter().map(|(index, count, flips)| {
-            let has_shapes = !map.palette.tiles[index].shapes.is_empty();
-            Candidate { index, count, flips, own: tiles[index].clone(), has_shapes, is_line: false }
+        let cells = count_tiles(layer, counts).into_iter().map(|cells| Candidate {
+            own: tiles[cells.index].clone(),
+            has_shapes: !map.palette.tiles[cells.index].shapes.is_empty(),
+            ..cells
         });
         let candidates = objects.chain(cells).collect();
         Self { layer, verdict, candidates }
@@ -210,6 +223,7 @@ impl<'m> Troupe<'m> {
             Part {
                 index: candidate.index,
                 count: candidate.count,
+                first_cell: candidate.first_cell,
                 flips: candidate.flips.clone(),
                 verdict,
             }
@@ -288,18 +302,29 @@ fn judge_object(
     }
 }
 
-/// The tiles that a layer shows: each one's index, its number of cells, and its mirrorings.
-fn count_tiles(layer: &Layer, tiles: usize) -> Vec<(usize, usize, Vec<Flip>)> {
+/// The tiles that a layer shows, in order. `counts` has zeros for each [`slot`], and is left so.
+fn count_tiles(layer: &Layer, counts: &mut [[u32; 4]]) -> Vec<Candidate> {
     let Content::Grid(grid) = &layer.art.content else { return Vec::new() };
+    let mut firsts = Vec::new();
     // Neighbours are mostly alike, and would wait on each other if they shared a counter.
-    let mut counts = vec![[0_u32; 4]; slot(Cell::new(tiles as u32, Flip::NONE))];
     for (at, &cell) in grid.cells.iter().enumerate() {
-        counts[slot(cell)][at % 4] += 1;
+        let count = &mut counts[slot(cell)][at % 4];
+        if *count == 0 {
+            firsts.push((at, cell));
+        }
+        *count += 1;
     }
-    let used = |tile: usize| {
-        let count = |flip| counts[slot(Cell::new(tile as u32, flip))].iter().sum::<u32>() as usize;
-        let flips: Vec<Flip> = (0..8).map(Flip).filter(|&flip| count(flip) > 0).collect();
-        (!flips.is_empty()).then(|| (tile, flips.iter().map(|&flip| count(flip)).sum(), flips))
+    firsts.sort_by_key(|&(_, cell)| slot(cell));
+    firsts.dedup_by_key(|&mut (_, cell)| cell);
+    let candidate = |alike: &[(usize, Cell)]| {
+        let taken = alike.iter().flat_map(|&(_, cell)| std::mem::take(&mut counts[slot(cell)]));
+        Some(Candidate {
+            count: taken.sum::<u32>() as usize,
+            index: alike[0].1.tile()?,
+            first_cell: alike.iter().map(|&(at, _)| at).min()?,
+            flips: alike.iter().map(|(_, cell)| cell.flip()).collect(),
+            ..Candidate::default()
+        })
     };
-    (0..tiles).filter_map(used).collect()
+    firsts.chunk_by(|a, b| a.1.tile() == b.1.tile()).filter_map(candidate).collect()
 }

@@ -3,7 +3,7 @@
 use gamma_engine::render::Color;
 use gamma_engine::{FieldType, Spec, Tagged, Value as FieldValue, same_name};
 
-use super::terrain::Ruler;
+use super::ruler::Ruler;
 use crate::editors::marks::{Properties, Value};
 use crate::load::Types;
 

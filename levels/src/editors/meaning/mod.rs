@@ -4,34 +4,40 @@
 //! terrain and entities; then the levels get their character, spawns, doors and edges.
 
 mod casting;
+mod doors;
+mod edges;
 mod fields;
+mod hero;
 mod motion;
 mod report;
 mod role;
+mod room;
+mod ruler;
 mod start;
 mod terrain;
 mod things;
 mod tiles;
-mod ways;
 mod words;
 
 use std::collections::{HashMap, HashSet};
 
-use gamma_engine::Spec;
+use gamma_engine::{Name, Spec};
 use gamma_scene::Look;
 use gamma_scene::art::{Content, TileArt};
 use gamma_scene::look::{Camera, Hex, Sky, Template};
 use glam::{DVec2, dvec2};
 
 use self::casting::{Part, says};
+use self::doors::Door;
+use self::hero::Hero;
 use self::report::{DECORATION, Report};
 pub(crate) use self::role::Overrides;
 use self::role::{Judge, Role};
-use self::start::{Hero, Marker};
-use self::terrain::{STAIRS, Stuff, Terrain, vector};
+use self::ruler::{Ruler, vector};
+use self::start::Marker;
+use self::terrain::{STAIRS, Stuff, Terrain};
 use self::things::{Making, template_name};
 use super::map::{Layer, LayerKind, Map, Object};
-use super::marks::Marks;
 use super::shape::{Area, Shape};
 use crate::Mistake;
 use crate::draft::{Context, Draft, Piece};
@@ -46,11 +52,12 @@ struct Plot {
     parts: Vec<Vec<Part>>,
     terrain: Terrain,
     things: Vec<Thing>,
-    /// Indices into `things`, their marks, and whether their type says where they lead.
-    doors: Vec<(usize, Marks, bool)>,
+    doors: Vec<Door>,
     /// The likeliest first.
     starts: Vec<Marker>,
     spawns: Vec<(String, Area)>,
+    /// Folded.
+    spawn_names: HashSet<Name>,
     templates: Vec<Template>,
     /// By an object's key: its id, and its layer and index.
     ids: HashMap<String, String>,
@@ -68,18 +75,22 @@ struct Thing {
 }
 
 /// The levels, with the one where play starts first: `first` if given, else one that has a start.
-pub(super) fn drafts(maps: Vec<Map>, first: Option<usize>, context: &mut Context) -> Vec<Draft> {
+pub(super) fn drafts(
+    maps: Vec<Map>,
+    first: Option<usize>,
+    context: &mut Context,
+) -> Result<Vec<Draft>, Mistake> {
     let making = &mut Making {
         judge: Judge::new(context.types, context.overrides),
         report: Report::default(),
-        assets: context.assets.clone(),
+        assets: context.assets,
+        budget: context.budget,
     };
-    let plot = |map| Plot::new(map, making).map_err(|mistake| context.mistakes.push(mistake)).ok();
-    let Some(mut plots) =
-        maps.into_iter().map(plot).collect::<Option<Vec<_>>>().filter(|plots| !plots.is_empty())
-    else {
-        return Vec::new();
-    };
+    let plots = maps.into_iter().map(|map| Plot::new(map, making));
+    let mut plots = plots.collect::<Result<Vec<_>, _>>()?;
+    if plots.is_empty() {
+        return Ok(Vec::new());
+    }
     let with_start = plots.iter().position(|plot| !plot.starts.is_empty());
     let hero = Hero::fitting(&plots[with_start.unwrap_or(0)], &context.character, making);
     let undressed =
@@ -93,18 +104,22 @@ pub(super) fn drafts(maps: Vec<Map>, first: Option<usize>, context: &mut Context
     if let Some(table) = context.overrides_table {
         making.judge.check_overrides(table, &plots[0].map.place, context.mistakes);
     }
-    let edges = ways::edges(&plots, &hero, context.overrides.walls.unwrap_or(true));
+    let walls = context.overrides.walls.unwrap_or(true);
+    let edges = edges::things(&plots, &hero, walls, &mut context.budget.entities)?;
     plots.iter_mut().zip(edges).for_each(|(plot, edges)| plot.things.extend(edges));
-    find_spawns(&mut plots, &hero, context);
-    (0..plots.len()).for_each(|level| ways::connect_doors(&mut plots, level, context));
+    let linked = doors::linked_levels(&plots);
+    find_spawns(&mut plots, &hero, |key| linked.contains_key(key), context);
+    doors::connect(&mut plots, &linked, context);
     let levels = plots.into_iter().zip(characters);
-    levels.map(|(plot, character)| plot.finish(character, &hero)).collect()
+    Ok(levels.map(|(plot, character)| plot.finish(character, &hero)).collect())
 }
 
-fn find_spawns(plots: &mut [Plot], hero: &Hero, context: &mut Context) {
-    let doors = plots.iter().flat_map(|plot| &plot.doors);
-    let linked: HashSet<String> =
-        doors.flat_map(|(_, marks, _)| marks.links()).map(str::to_owned).collect();
+fn find_spawns(
+    plots: &mut [Plot],
+    hero: &Hero,
+    is_linked: impl Fn(&str) -> bool,
+    context: &mut Context,
+) {
     if !plots[0]
         .parts
         .iter()
@@ -118,7 +133,7 @@ fn find_spawns(plots: &mut [Plot], hero: &Hero, context: &mut Context) {
         );
     }
     let guessed: Vec<bool> =
-        plots.iter_mut().map(|plot| plot.find_spawns(hero, |key| linked.contains(key))).collect();
+        plots.iter_mut().map(|plot| plot.find_spawns(hero, &is_linked)).collect();
 
     let (first, size) = (&plots[0], hero.size);
     let [x, y] = (first.terrain.ruler.corner(first.spawns[0].1) * 1000.0)
@@ -147,6 +162,7 @@ impl Part {
 
 impl Plot {
     fn new(mut map: Map, making: &mut Making) -> Result<Self, Mistake> {
+        map.check_reach()?;
         let keys = things::index_objects(&mut map);
         let parts = casting::cast(&map, &making.judge);
         let active =
@@ -159,9 +175,9 @@ impl Plot {
                     || layer.objects.iter().any(|it| it.sprite.is_some()))
         };
 
-        let (things, doors, starts, spawns, templates, ids) = Default::default();
+        let (things, doors, starts, spawns, spawn_names, templates, ids) = Default::default();
         let mut plot = Self {
-            terrain: Terrain::new(&map, gridded.unwrap_or_default())?,
+            terrain: Terrain::new(&map, gridded.unwrap_or_default(), &mut making.budget.cells)?,
             has_art: map
                 .layers
                 .iter()
@@ -175,6 +191,7 @@ impl Plot {
             doors,
             starts,
             spawns,
+            spawn_names,
             templates,
             ids,
         };
@@ -201,6 +218,8 @@ impl Plot {
             );
         }
         plot.terrain.merge();
+        let entities = plot.terrain.boxes().len() + plot.things.len();
+        making.budget.entities.spend(entities, &plot.map.place)?;
         plot.starts.sort_by_key(|start| start.rank);
         Ok(Self { parts, ..plot })
     }
@@ -261,8 +280,12 @@ impl Plot {
 
     fn finish(self, character: Piece, hero: &Hero) -> Draft {
         let ruler = self.terrain.ruler;
-        let (tiles, boxes) = self.terrain.finish();
-        let things = self.things.into_iter().map(|thing| ruler.place(thing.piece, thing.area));
+        let (mut pieces, tiles, mut entities) = self.terrain.finish();
+        let things = self.things.into_iter().map(|thing| {
+            pieces.push(thing.piece);
+            ruler.place(pieces.len() - 1, thing.area)
+        });
+        entities.splice(..0, things);
         let place = self.map.place.clone();
         let spawns = self
             .spawns
@@ -270,7 +293,8 @@ impl Plot {
             .map(|(name, area)| (name.into(), vector(ruler.corner(*area)), place.clone()));
         Draft {
             name: self.map.name.clone(),
-            entities: things.chain(boxes).collect(),
+            pieces,
+            entities,
             spawns: spawns.collect(),
             tiles,
             character,
@@ -286,7 +310,7 @@ fn look(map: Map, templates: Vec<Template>, hero: &Hero) -> Look {
         !says(&layer.marks, words::FOREGROUND) && layer.art.content != Content::Sprites(Vec::new())
     };
     let front = map.layers.iter().rposition(behind).map_or(0, |last| last + 1);
-    let origin = terrain::Ruler::of(&map).point(DVec2::ZERO);
+    let origin = Ruler::of(&map).point(DVec2::ZERO);
     let layers = map.layers.into_iter().enumerate().map(|(at, layer)| gamma_scene::art::Layer {
         z: if at < front { 0.0 } else { 1.0 },
         ..layer.art

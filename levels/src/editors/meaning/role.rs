@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::LazyLock;
 
-use gamma_engine::{Blocks, Name, Spec, same_name};
+use gamma_engine::{Blocks, Name, Spec, folded, same_name};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -122,10 +123,26 @@ pub(super) enum Subject {
     Object,
 }
 
+/// Each, and its key under `[editors]`.
+const SUBJECTS: [(Subject, &str); 3] =
+    [(Subject::Layer, "layers"), (Subject::Tile, "tiles"), (Subject::Object, "objects")];
+
+impl Overrides {
+    fn table(&self, subject: Subject) -> &BTreeMap<String, String> {
+        match subject {
+            Subject::Layer => &self.layers,
+            Subject::Tile => &self.tiles,
+            Subject::Object => &self.objects,
+        }
+    }
+}
+
 /// Reads marks, in the light of the game's types and overrides.
 pub(super) struct Judge<'a> {
     pub types: &'a Types<'a>,
-    pub overrides: &'a Overrides,
+    overrides: &'a Overrides,
+    /// The entries of the overrides, by their folded keys.
+    forced: BTreeMap<(Subject, Name), (&'a str, &'a str)>,
     used: RefCell<BTreeSet<(Subject, &'a str)>>,
     /// A map may have thousands of objects with one name, give or take a number.
     known_names: RefCell<HashMap<Words, Option<(Role, Basis)>>>,
@@ -135,7 +152,11 @@ pub(super) struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub(super) fn new(types: &'a Types<'a>, overrides: &'a Overrides) -> Self {
         let (used, known_names, known_properties) = Default::default();
-        Self { types, overrides, used, known_names, known_properties }
+        let entries = SUBJECTS.into_iter().flat_map(|(subject, _)| {
+            let last_first = overrides.table(subject).iter().rev();
+            last_first.map(move |(name, role)| ((subject, folded(name)), (&**name, &**role)))
+        });
+        Self { types, overrides, forced: entries.collect(), used, known_names, known_properties }
     }
 
     /// What the marks say. Of several answers the first wins, but "solid" yields to any other.
@@ -182,11 +203,11 @@ impl<'a> Judge<'a> {
 
     /// An ability is no thing by itself: an object of the class `Dash` is some game's power-up.
     fn typed(&self, name: &str) -> Option<Role> {
+        static STOCK: LazyLock<Blocks> = LazyLock::new(Blocks::new);
         let example = self.types.complete(name, Spec::new());
         let role = if example.has_tag("character") { Role::Start } else { Role::Type(name.into()) };
-        let is_ability = !example.has_tag("shape")
-            && !self.types.defines(name)
-            && Blocks::new().get(name).is_some();
+        let is_ability =
+            !example.has_tag("shape") && !self.types.defines(name) && STOCK.get(name).is_some();
         (self.types.knows(name) && !is_ability).then_some(role)
     }
 
@@ -235,14 +256,13 @@ impl<'a> Judge<'a> {
     }
 
     fn overridden(&self, subject: Subject, marks: &Marks, key: &str) -> Option<Verdict> {
+        self.forced.first_key_value()?;
         let properties =
             marks.properties.iter().filter(|(_, value)| value.is_on()).map(|(name, _)| name);
         let names = [&marks.name, &marks.class].into_iter().chain(&marks.tags).chain(properties);
         let mut names =
             [key].into_iter().chain(names.map(String::as_str)).filter(|name| !name.is_empty());
-        let table = self.table(subject);
-        let (name, role) =
-            names.find_map(|name| table.iter().find(|(known, _)| same_name(known, name)))?;
+        let &(name, role) = names.find_map(|name| self.forced.get(&(subject, folded(name))))?;
         self.used.borrow_mut().insert((subject, name));
         let why = format!("`{name}` in game.toml");
         Some(Verdict { role: self.role_named(role)?, basis: Basis::Override, why })
@@ -256,21 +276,13 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn table(&self, subject: Subject) -> &'a BTreeMap<String, String> {
-        match subject {
-            Subject::Layer => &self.overrides.layers,
-            Subject::Tile => &self.overrides.tiles,
-            Subject::Object => &self.overrides.objects,
-        }
-    }
-
     /// Reports the overrides that name no role, and notes those that matched nothing in `map`.
     pub(super) fn check_overrides(&self, written: Node, map: &Place, mistakes: &mut Mistakes) {
-        for (subject, key) in
-            [(Subject::Layer, "layers"), (Subject::Tile, "tiles"), (Subject::Object, "objects")]
-        {
-            for (name, role) in self.table(subject) {
-                if self.role_named(role).is_none() {
+        for (subject, key) in SUBJECTS {
+            for (name, role) in self.overrides.table(subject) {
+                if mistakes.is_full() {
+                    return;
+                } else if self.role_named(role).is_none() {
                     let known = ROLES.iter().map(|&(_, name, _)| name).chain(self.types.names());
                     let at = written.get(key).and_then(|table| table.get(name)).unwrap_or(written);
                     mistakes.unknown(at.place(), "role or type", role, known);

@@ -2,55 +2,21 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use gamma_engine::{Name, Spec, Vector};
+use gamma_engine::{Name, Spec};
 use gamma_scene::art;
 use glam::{DVec2, IVec2, dvec2};
+use rustc_hash::FxHashMap;
 
+use super::ruler::{Ruler, vector};
 use super::tiles::slot;
-use crate::draft::{Grid, Piece};
+use crate::budget::Allowance;
+use crate::draft::{Grid, Piece, Placement};
 use crate::editors::map::Map;
 use crate::editors::shape::{Area, Shape};
 use crate::{Mistake, Place, limits};
 
 /// Stairs to a unit.
 pub(super) const STAIRS: f64 = 16.0;
-
-/// From a map's pixels to its units, in which y points up from the map's bottom edge.
-#[derive(Clone, Copy)]
-pub(super) struct Ruler {
-    pub unit: f64,
-    floor: f64,
-}
-
-impl Ruler {
-    pub(super) fn of(map: &Map) -> Self {
-        Self { unit: map.unit, floor: map.bounds.max.y }
-    }
-
-    pub(super) fn point(self, pixel: DVec2) -> DVec2 {
-        dvec2(pixel.x, self.floor - pixel.y) / self.unit
-    }
-
-    /// A box's bottom-left corner.
-    pub(super) fn corner(self, area: Area) -> DVec2 {
-        self.point(dvec2(area.min.x, area.max.y))
-    }
-
-    pub(super) fn place(self, piece: Piece, area: Area) -> Piece {
-        let (low, high) = (self.corner(area), self.point(dvec2(area.max.x, area.min.y)));
-        let spec = piece.spec.set("left", low.x).set("bottom", low.y);
-        Piece { spec: spec.set("right", high.x).set("top", high.y), ..piece }
-    }
-
-    /// Measures within a cell whose top-left corner is the origin.
-    fn within_cell(self) -> Self {
-        Self { floor: self.unit, ..self }
-    }
-}
-
-pub(super) fn vector(point: DVec2) -> Vector {
-    Vector::new(point.x, point.y)
-}
 
 /// What a kind of thing does to a character that is put down there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,6 +68,9 @@ pub(super) struct Stamp {
     pub entry: Option<u16>,
 }
 
+/// What each cell of a layer adds, by its [`slot`].
+pub(super) type Stamps = FxHashMap<usize, Vec<Stamp>>;
+
 pub(super) struct Terrain {
     pub ruler: Ruler,
     kinds: Vec<Kind>,
@@ -112,32 +81,35 @@ pub(super) struct Terrain {
     /// Row by row from the bottom: zero, or one more than an index into `legend`.
     cells: Vec<u16>,
     legend: Vec<(usize, Area)>,
+    /// Indices into `legend`, by kind and the bits of the box.
+    in_legend: HashMap<(usize, [u64; 4]), usize>,
     boxes: Vec<(usize, Area)>,
+    /// How many more stairs its shapes may have. Each box of a slope takes up to two.
+    stairs: usize,
+    /// By [`slot`], what [`press`](Self::press) writes in the grid. It is all zeros between layers.
+    entries: Vec<u32>,
     /// By index into `cells`: the entries of ladders that a solid cell hides.
     buried_ladders: BTreeMap<usize, u16>,
 }
 
 impl Terrain {
     /// `gridded` is what the grid must cover, in whole units.
-    pub(super) fn new(map: &Map, gridded: Area) -> Result<Self, Mistake> {
+    pub(super) fn new(map: &Map, gridded: Area, cells: &mut Allowance) -> Result<Self, Mistake> {
         let size = gridded.size() / map.unit;
-        if size.element_product() > limits::TILE_CELLS as f64 {
-            let message =
-                format!("its layers span more than the limit of {} cells", limits::TILE_CELLS);
-            return Err(Mistake::new(map.place.clone(), message));
-        }
-        let (kinds, known, legend, boxes, buried_ladders) = Default::default();
-        let (corner, size) = ((gridded.min / map.unit).as_ivec2(), size.as_ivec2());
-        let cells = vec![0; size.element_product() as usize];
+        cells.spend(size.element_product() as usize, &map.place)?;
+        let (kinds, known, legend, in_legend, boxes, entries, buried_ladders) = Default::default();
         Ok(Self {
             ruler: Ruler::of(map),
+            corner: (gridded.min / map.unit).as_ivec2(),
+            size: size.as_ivec2(),
+            cells: vec![0; size.element_product() as usize],
+            stairs: 2 * limits::ENTITIES,
             kinds,
             known,
-            corner,
-            size,
-            cells,
             legend,
+            in_legend,
             boxes,
+            entries,
             buried_ladders,
         })
     }
@@ -153,8 +125,10 @@ impl Terrain {
     pub(super) fn stamp(&mut self, kind: usize, area: Area, gridded: bool) -> Stamp {
         let whole = area == Area::at(DVec2::ZERO, DVec2::splat(self.ruler.unit));
         let entry = (gridded && (whole || self.kinds[kind].stuff == Stuff::Thing)).then(|| {
-            let known = self.legend.iter().position(|entry| *entry == (kind, area));
-            known.unwrap_or_else(|| {
+            // Adding zero makes one of the two zeros.
+            let bits =
+                [area.min.x, area.min.y, area.max.x, area.max.y].map(|it| (it + 0.0).to_bits());
+            *self.in_legend.entry((kind, bits)).or_insert_with(|| {
                 self.legend.push((kind, area));
                 self.legend.len() - 1
             })
@@ -162,13 +136,13 @@ impl Terrain {
         Stamp { kind, area, entry: entry.and_then(|entry| u16::try_from(entry + 1).ok()) }
     }
 
-    /// Adds a layer whose top-left corner is at `offset`. `stamps` says what each [`slot`] adds.
+    /// Adds a layer whose top-left corner is at `offset`. Its cells have fewer than `slots`.
     pub(super) fn press(
         &mut self,
         layer: &art::Grid,
         offset: DVec2,
         gridded: bool,
-        stamps: &[Vec<Stamp>],
+        (stamps, slots): (&Stamps, usize),
     ) -> Result<(), Mistake> {
         const BOXES: u32 = 1 << 16;
         let entry = |stamps: &Vec<Stamp>| match stamps[..] {
@@ -176,7 +150,9 @@ impl Terrain {
             [Stamp { entry: Some(entry), .. }] => entry.into(),
             _ => BOXES,
         };
-        let entries: Vec<u32> = stamps.iter().map(entry).collect();
+        let mut entries = std::mem::take(&mut self.entries);
+        entries.resize(slots, 0);
+        stamps.iter().for_each(|(&slot, stamps)| entries[slot] = entry(stamps));
         let (mut rest, mut unused) = (Vec::new(), vec![0; layer.columns]);
         for (y, row) in layer.cells.chunks(layer.columns).enumerate() {
             let start = offset + dvec2(0.0, y as f64) * layer.cell_size;
@@ -190,7 +166,7 @@ impl Terrain {
                 if clashes | (new == BOXES) { rest.push(x) } else { *old = (new | was) as u16 }
             }
             for x in rest.drain(..) {
-                for stamp in &stamps[slot(row[x])] {
+                for stamp in &stamps[&slot(row[x])] {
                     let corner = start + dvec2(x as f64, 0.0) * layer.cell_size;
                     if !first
                         .zip(stamp.entry)
@@ -201,6 +177,8 @@ impl Terrain {
                 }
             }
         }
+        stamps.keys().for_each(|&slot| entries[slot] = 0);
+        self.entries = entries;
         Ok(())
     }
 
@@ -272,8 +250,18 @@ impl Terrain {
         }
     }
 
-    pub(super) fn boxes_of(&self, shape: &Shape, place: &Place) -> Result<Vec<Area>, Mistake> {
-        shape.boxes(self.ruler.unit / STAIRS, limits::ENTITIES).ok_or_else(|| too_many(place))
+    pub(super) fn boxes_of(&mut self, shape: &Shape, place: &Place) -> Result<Vec<Area>, Mistake> {
+        let step = self.ruler.unit / STAIRS;
+        let boxes = shape.boxes(step, self.stairs.min(limits::ENTITIES));
+        let boxes = boxes.ok_or_else(|| too_many(place))?;
+        let spent = shape.stairs(step).max(boxes.len().saturating_sub(1));
+        self.stairs = self.stairs.saturating_sub(spent);
+        Ok(boxes)
+    }
+
+    /// Those that are not cells, each with its kind.
+    pub(super) fn boxes(&self) -> impl ExactSizeIterator<Item = (usize, Area)> {
+        self.boxes.iter().copied()
     }
 
     pub(super) fn merge(&mut self) {
@@ -305,8 +293,14 @@ impl Terrain {
         self.kinds[kind].stuff
     }
 
-    /// The cells and boxes that overlap `area`, each with its kind. Cells come from the left.
+    /// The cells and then the boxes that overlap `area`, each with its kind.
     pub(super) fn within(&self, area: Area) -> impl Iterator<Item = (usize, Area)> {
+        self.cells_within(area)
+            .chain(self.boxes().filter(move |(_, it)| it.overlap(area).is_some()))
+    }
+
+    /// From the left, and up each column.
+    pub(super) fn cells_within(&self, area: Area) -> impl Iterator<Item = (usize, Area)> {
         let cell = |pixel: DVec2| {
             (pixel - self.corner.as_dvec2()).clamp(DVec2::ZERO, self.size.as_dvec2()).as_ivec2()
         };
@@ -319,22 +313,19 @@ impl Terrain {
             let (kind, area) = self.legend[usize::from(entry).checked_sub(1)?];
             Some((kind, area.moved((at + self.corner).as_dvec2() * self.ruler.unit)))
         });
-        cells
-            .chain(self.boxes.iter().copied())
-            .filter(move |(_, found)| found.overlap(area).is_some())
+        cells.filter(move |(_, found)| found.overlap(area).is_some())
     }
 
-    pub(super) fn piece(&self, kind: usize) -> Piece {
-        let Piece { types, spec, place } = &self.kinds[kind].piece;
-        Piece { types: types.clone(), spec: spec.clone(), place: place.clone() }
+    pub(super) fn piece(&self, kind: usize) -> &Piece {
+        &self.kinds[kind].piece
     }
 
-    pub(super) fn finish(self) -> (Option<Grid>, Vec<Piece>) {
-        let pieces = |list: &[(usize, Area)], ruler: Ruler| {
-            list.iter().map(|&(kind, area)| ruler.place(self.piece(kind), area)).collect()
+    /// The pieces, and the grid and the boxes that are made of them.
+    pub(super) fn finish(self) -> (Vec<Piece>, Option<Grid>, Vec<Placement>) {
+        let place = |list: Vec<(usize, Area)>, ruler: Ruler| -> Vec<_> {
+            list.into_iter().map(|(kind, area)| ruler.place(kind, area)).collect()
         };
-        let (legend, boxes): (Vec<_>, _) =
-            (pieces(&self.legend, self.ruler.within_cell()), pieces(&self.boxes, self.ruler));
+        let legend = place(self.legend, self.ruler.within_cell());
         let origin =
             self.ruler.point((self.corner + self.size * IVec2::Y).as_dvec2() * self.ruler.unit);
         let grid = Grid {
@@ -343,7 +334,8 @@ impl Terrain {
             cells: self.cells,
             legend,
         };
-        (Some(grid).filter(|grid| !grid.legend.is_empty()), boxes)
+        let pieces = self.kinds.into_iter().map(|kind| kind.piece).collect();
+        (pieces, Some(grid).filter(|grid| !grid.legend.is_empty()), place(self.boxes, self.ruler))
     }
 }
 

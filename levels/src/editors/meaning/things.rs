@@ -10,11 +10,13 @@ use gamma_scene::look::{Faces, Hex, Template};
 use glam::{DVec2, dvec2};
 
 use super::casting::{Part, says};
+use super::doors::Door;
 use super::fields::Converter;
 use super::report::Report;
 use super::role::{Judge, Role};
 use super::terrain::Stuff;
 use super::{Plot, Thing};
+use crate::budget::Budget;
 use crate::draft::Piece;
 use crate::editors::map::{Layer, LayerKind, Map, Object};
 use crate::editors::marks::{Marks, Value};
@@ -25,7 +27,8 @@ use crate::{Mistake, Place};
 pub(super) struct Making<'a> {
     pub judge: Judge<'a>,
     pub report: Report,
-    pub assets: Assets,
+    pub assets: &'a Assets,
+    pub budget: &'a mut Budget,
 }
 
 impl Piece {
@@ -97,6 +100,7 @@ impl Plot {
     ) -> Result<(), Mistake> {
         let object = &self.map.layers[layer].objects[part.index].clone();
         let role = &part.verdict.role;
+        making.budget.bytes.spend(self.map.layers[layer].marks.bytes(), &object.place)?;
         if !part.matters() {
             self.leave_sprite(layer, object, role);
             return Ok(());
@@ -163,11 +167,8 @@ impl Plot {
             piece = piece.unseen();
         }
         if natural.has_tag("door") {
-            self.doors.push((
-                self.things.len(),
-                object.marks.clone(),
-                natural.get("level").is_some(),
-            ));
+            let (marks, leads_on) = (object.marks.clone(), natural.get("level").is_some());
+            self.doors.push(Door { thing: self.things.len(), marks, leads_on });
         }
         let open =
             ["collectable", "door", "region", "ladder"].iter().any(|tag| natural.has_tag(tag));

@@ -4,11 +4,12 @@ use gamma_engine::Spec;
 use gamma_engine::render::Flip;
 use gamma_scene::art::{Cell, Content, Sprite};
 use glam::{DVec2, Vec2Swizzles, dvec2};
+use rustc_hash::FxHashMap;
 
 use super::Plot;
 use super::casting::Part;
 use super::role::{Basis, Role, Subject};
-use super::terrain::{STAIRS, Stamp, Stuff};
+use super::terrain::{STAIRS, Stamp, Stamps, Stuff};
 use super::things::Making;
 use crate::Mistake;
 use crate::editors::map::{Layer, Map, Tile};
@@ -54,18 +55,21 @@ impl Plot {
         let site = Site { layer, cell_size: grid.cell_size, gridded };
 
         let slots = slot(Cell::new(self.map.palette.tiles.len() as u32, Flip::NONE));
-        let (mut stamps, mut lifted) = (vec![Vec::new(); slots], vec![None; slots]);
+        let (mut stamps, mut lifted) = (Stamps::default(), FxHashMap::default());
         for part in parts.iter().filter(|part| part.matters()) {
             for cell in part.flips.iter().map(|&flip| Cell::new(part.index as u32, flip)) {
                 let made = self.stamps(cell, part, site, making)?;
-                let is_worn =
-                    made.iter().any(|stamp| self.terrain.stuff(stamp.kind) == Stuff::Thing);
-                (stamps[slot(cell)], lifted[slot(cell)]) = (made, is_worn.then(|| self.lift(cell)));
+                if made.iter().any(|stamp| self.terrain.stuff(stamp.kind) == Stuff::Thing) {
+                    lifted.insert(slot(cell), self.lift(cell));
+                }
+                stamps.insert(slot(cell), made);
             }
         }
-        self.terrain.press(&grid, offset, gridded, &stamps)?;
-        if lifted.iter().any(Option::is_some) {
-            grid.cells.iter_mut().for_each(|cell| *cell = lifted[slot(*cell)].unwrap_or(*cell));
+        self.terrain.press(&grid, offset, gridded, (&stamps, slots))?;
+        if !lifted.is_empty() {
+            grid.cells
+                .iter_mut()
+                .for_each(|cell| *cell = *lifted.get(&slot(*cell)).unwrap_or(cell));
         }
         self.map.layers[layer].art.content = Content::Grid(grid);
         Ok(())
@@ -86,12 +90,14 @@ impl Plot {
             .map(|(marks, shape)| (marks, shape.transformed(frame.showing(drawn, cell.flip()))));
         let shapes: Vec<_> =
             shapes.filter(|(_, shape)| shape.bounds().size() != DVec2::ZERO).collect();
-        let (role, place) = (&part.verdict.role, self.map.layers[site.layer].place.clone());
+        let Layer { marks, place, .. } = &self.map.layers[site.layer];
+        let (role, place) = (&part.verdict.role, place.clone());
+        making.budget.bytes.spend(tile.bytes() + marks.bytes(), &place)?;
 
         let (mut piece, stuff) = self.piece(role, &tile.marks, site.layer, &place, making);
         // A spike or a coin is no larger than it looks. A large tile is solid as far as it reaches.
         let painted = matches!(stuff, Stuff::Thing | Stuff::Deadly)
-            .then(|| self.map.palette.painted(&tile, &making.assets));
+            .then(|| self.map.palette.painted(&tile, making.assets));
         let unshaped = match (painted.flatten(), tile.texel_size()) {
             (Some(painted), Some(size)) => {
                 Shape::Box(painted).transformed(frame.showing(size, cell.flip())).bounds()

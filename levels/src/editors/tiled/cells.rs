@@ -10,7 +10,8 @@ use ruzstd::decoding::StreamingDecoder;
 
 use super::element::Element;
 use crate::Mistake;
-use crate::editors::map::Reading;
+use crate::editors::csv;
+use crate::editors::reading::{Reading, cells_in};
 
 /// Tiled measures an infinite map in squares of this many tiles, however it was saved.
 const CHUNK: i64 = 16;
@@ -32,30 +33,25 @@ impl Gids {
         reading: &mut Reading,
     ) -> Result<Self, Mistake> {
         let data = layer.child("data").unwrap_or(layer);
-        let Some(map_size) = map_size.filter(|_| data.child("chunk").is_none()) else {
+        let Some(size) = whole_size(layer, map_size)? else {
             return Self::read_chunks(data, reading);
         };
-        let columns = layer.whole("width")?.unwrap_or(map_size.x);
-        let size = uvec2(columns, layer.whole("height")?.unwrap_or(map_size.y));
         let gids = decode(data, data, reading.claim_cells(size, &layer.place)?)?;
         Ok(Self { corner: I64Vec2::ZERO, size, gids })
     }
 
     /// Gathers the chunks into the least rectangle of whole squares that holds all their tiles.
     fn read_chunks(data: &Element, reading: &mut Reading) -> Result<Self, Mistake> {
-        let claimed = reading.cells;
         let mut chunks = Vec::new();
         for chunk in data.all("chunk") {
             let corner = [chunk.required::<i32>("x")?, chunk.required("y")?].map(i64::from).into();
-            let size = uvec2(chunk.required("width")?, chunk.required("height")?);
-            let gids = decode(chunk, data, reading.claim_cells(size, &chunk.place)?)?;
-            chunks.push(Self { corner, size, gids });
+            let size = stated_size(chunk)?;
+            chunks.push(Self { corner, size, gids: decode(chunk, data, cells_in(size))? });
         }
-        reading.cells = claimed;
 
         let (mut low, mut high) = (I64Vec2::MAX, I64Vec2::MIN);
-        for (at, _) in chunks.iter().flat_map(Self::used) {
-            (low, high) = (low.min(at), high.max(at));
+        for (start, run) in chunks.iter().flat_map(Self::runs) {
+            (low, high) = (low.min(start), high.max(start + i64vec2(run.len() as i64 - 1, 0)));
         }
         if low.x > high.x {
             return Ok(Self::default());
@@ -64,24 +60,65 @@ impl Gids {
         let corner = square(low);
         let size = (square(high) + CHUNK - corner).min(I64Vec2::splat(u32::MAX.into())).as_uvec2();
         let mut gids = vec![0; reading.claim_cells(size, &data.place)?];
-        for (at, gid) in chunks.iter().flat_map(Self::used) {
-            gids[((at.y - corner.y) * i64::from(size.x) + at.x - corner.x) as usize] = gid;
+        for (start, run) in chunks.iter().flat_map(Self::runs) {
+            let first = (start.y - corner.y) * i64::from(size.x) + start.x - corner.x;
+            for (old, &new) in gids[first as usize..].iter_mut().zip(run) {
+                *old = if new == 0 { *old } else { new };
+            }
         }
         Ok(Self { corner, size, gids })
     }
 
-    fn used(&self) -> impl Iterator<Item = (I64Vec2, u32)> {
-        self.gids.chunks(self.size.x.max(1) as usize).zip(0..).flat_map(move |(row, y)| {
-            let used = row.iter().zip(0..).filter(|(gid, _)| **gid != 0);
-            used.map(move |(&gid, x)| (self.corner + i64vec2(x, y), gid))
+    /// Each row from its first tile to its last, and where that starts.
+    fn runs(&self) -> impl Iterator<Item = (I64Vec2, &[u32])> {
+        self.gids.chunks(self.size.x.max(1) as usize).zip(0..).filter_map(|(row, y)| {
+            let first = row.iter().position(|&gid| gid != 0)?;
+            let last = row.iter().rposition(|&gid| gid != 0)?;
+            Some((self.corner + i64vec2(first as i64, y), &row[first..=last]))
         })
     }
+}
+
+/// Refuses layers that say they have too many cells, before any is unpacked. `ahead` counts them.
+pub(super) fn foresee(
+    parent: &Element,
+    map_size: Option<UVec2>,
+    ahead: &mut usize,
+    reading: &mut Reading,
+) -> Result<(), Mistake> {
+    for group in parent.all("group") {
+        foresee(group, map_size, ahead, reading)?;
+    }
+    let mut count = |size, holder: &Element| {
+        *ahead = ahead.saturating_add(cells_in(size));
+        reading.budget.layer_cells.foresee(*ahead, &holder.place)
+    };
+    for layer in parent.all("layer") {
+        let mut chunks = layer.child("data").unwrap_or(layer).all("chunk");
+        match whole_size(layer, map_size)? {
+            Some(size) => count(size, layer)?,
+            None => chunks.try_for_each(|chunk| count(stated_size(chunk)?, chunk))?,
+        }
+    }
+    Ok(())
+}
+
+/// A layer's columns and rows, unless it is in chunks.
+fn whole_size(layer: &Element, map_size: Option<UVec2>) -> Result<Option<UVec2>, Mistake> {
+    let data = layer.child("data").unwrap_or(layer);
+    let Some(map) = map_size.filter(|_| data.child("chunk").is_none()) else { return Ok(None) };
+    Ok(Some(uvec2(layer.whole("width")?.unwrap_or(map.x), layer.whole("height")?.unwrap_or(map.y))))
+}
+
+/// The columns and rows of a map or a chunk.
+pub(super) fn stated_size(element: &Element) -> Result<UVec2, Mistake> {
+    Ok(uvec2(element.required("width")?, element.required("height")?))
 }
 
 /// The `count` numbers in the text of `holder`, which `format` says how to read.
 fn decode(holder: &Element, format: &Element, count: usize) -> Result<Vec<u32>, Mistake> {
     let gids = match format.get("encoding") {
-        None | Some("csv") => from_csv(&holder.text, count),
+        None | Some("csv") => csv::numbers(&holder.text, count),
         Some("base64") => from_binary(&holder.text, format.get("compression"), count),
         Some(other) => Err(format!("unknown encoding `{other}`: Tiled writes csv or base64")),
     };
@@ -96,32 +133,6 @@ fn decode(holder: &Element, format: &Element, count: usize) -> Result<Vec<u32>, 
                 .mistake(format!("there are {} tiles, but its size needs {count}", gids.len())))
         }
     }
-}
-
-/// Stops after one number too many.
-fn from_csv(text: &str, count: usize) -> Result<Vec<u32>, String> {
-    let mut gids = Vec::with_capacity(count.min(text.len()));
-    let bytes = text.as_bytes();
-    let mut at = 0;
-    while at < bytes.len() && gids.len() <= count {
-        let (start, mut gid) = (at, 0_u64);
-        while let Some(digit) =
-            bytes.get(at).map(|byte| byte.wrapping_sub(b'0')).filter(|d| *d < 10)
-        {
-            gid = gid.wrapping_mul(10).wrapping_add(digit.into());
-            at += 1;
-        }
-        let ends = matches!(bytes.get(at), None | Some(b',' | b' ' | b'\n' | b'\r' | b'\t'));
-        if !ends || at - start > 10 || gid > u32::MAX.into() {
-            let word = text[start..].split([',', '\n', '\r']).next().unwrap_or_default();
-            return Err(format!("`{word}` is not a tile number"));
-        }
-        if at > start {
-            gids.push(gid as u32);
-        }
-        at += 1;
-    }
-    Ok(gids)
 }
 
 /// Unpacks no more than one number too many, whatever the data claims.

@@ -10,6 +10,7 @@ use smol_str::SmolStr;
 
 use super::{json, properties, xml};
 use crate::editors::marks::{Marks, Properties};
+use crate::editors::reading::Reading;
 use crate::{Mistake, Place, TextFile, limits};
 
 /// An XML element, or a JSON object.
@@ -59,10 +60,16 @@ impl Element {
 
     /// Reads a file that should hold a `map`, a `tileset` or a `template`. The content decides the
     /// format, since people save XML as `.xml` and either as anything.
-    pub(super) fn parse(file: &Arc<TextFile>, expected: &str) -> Result<Self, Mistake> {
+    pub(super) fn parse(
+        file: &Arc<TextFile>,
+        expected: &str,
+        reading: &mut Reading,
+    ) -> Result<Self, Mistake> {
         let root = match file.text().trim_start().chars().next() {
-            Some('<') => xml::parse(file)?,
-            Some('{') => json::parse(file, expected)?,
+            Some('<') => xml::foresee_objects(file, reading).and_then(|()| xml::parse(file))?,
+            Some('{') => reading
+                .foresee_objects(file, "objects")
+                .and_then(|()| json::parse(file, expected))?,
             _ => return Err(Mistake::new(Place::new(file, 0..0), "this is neither XML nor JSON")),
         };
         if root.name != expected {
@@ -75,6 +82,13 @@ impl Element {
     pub(super) fn check_depth(depth: usize) -> Result<(), String> {
         let fits = depth <= limits::NESTING + 8;
         fits.then_some(()).ok_or_else(too_deep)
+    }
+
+    /// About how much memory a copy takes, but for its properties.
+    pub(super) fn bytes(&self) -> usize {
+        let children =
+            self.children.iter().map(|it| size_of::<Self>() + it.bytes() + it.marks().bytes());
+        size_of_val(&*self.attributes) + self.text.owned.len() + children.sum::<usize>()
     }
 
     pub(super) fn mistake(&self, message: impl Into<String>) -> Mistake {

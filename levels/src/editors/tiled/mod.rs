@@ -12,32 +12,45 @@ mod xml;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use gamma_engine::render::Color;
 use gamma_scene::art::{self, Cell, Content, Grid, Paint, Sprite};
-use glam::{DVec2, UVec2, uvec2};
+use glam::{DVec2, UVec2};
 
 use self::cells::Gids;
 use self::element::Element;
 use self::objects::Template;
 use self::properties::Classes;
-use self::tileset::{GidRanges, Tileset};
+use self::tileset::{Definition, GidRanges, Tileset};
 pub(super) use self::world::read_world;
-use super::map::{Layer, LayerKind, Map, Palette, Reading, Tile};
+use super::csv;
+use super::map::{Layer, LayerKind, Map, Palette, Tile};
 use super::marks::Marks;
+use super::reading::Reading;
 use super::shape::Area;
-use crate::{Mistake, Place, limits};
+use crate::{Mistake, Place, TextFile, limits};
+
+/// The files that several maps may name, once they have been read.
+#[derive(Default)]
+pub(super) struct Shared {
+    /// By a map's folder.
+    classes: HashMap<PathBuf, Rc<Classes>>,
+    tilesets: HashMap<PathBuf, Result<Rc<Definition>, Mistake>>,
+}
 
 /// One map on its way in.
 struct Reader<'r, 'a, 'f> {
     reading: &'r mut Reading<'a, 'f>,
-    classes: Classes,
+    classes: Rc<Classes>,
     cell_size: DVec2,
     /// Columns and rows; `None` in an infinite map.
     size: Option<UVec2>,
     render_order: String,
     tilesets: Vec<Tileset>,
-    templates: HashMap<PathBuf, Rc<Template>>,
+    /// Indices into `tilesets`, for those that have a file.
+    tileset_files: HashMap<PathBuf, usize>,
+    templates: HashMap<PathBuf, Result<Rc<Template>, Mistake>>,
     palette: Palette,
     lost_tiles: usize,
     layers: Vec<Layer>,
@@ -54,13 +67,10 @@ struct Group {
     art: art::Layer,
 }
 
-pub(super) fn read_map(
-    path: &Path,
-    wanted_at: &Place,
-    reading: &mut Reading,
-) -> Result<Map, Mistake> {
-    let root = open(reading, path, "map", wanted_at)?;
+pub(super) fn read_map(file: &Arc<TextFile>, reading: &mut Reading) -> Result<Map, Mistake> {
+    let (path, root) = (file.path(), Element::parse(file, "map", reading)?);
     let mut reader = Reader::new(&root, reading)?;
+    cells::foresee(&root, reader.size, &mut 0, reader.reading)?;
     let ranges = reader.tilesets_of(&root)?;
     let top = Group { marks: Marks::default(), art: Content::Sprites(Vec::new()).into() };
     reader.add_layers(&root, &top, &ranges)?;
@@ -92,8 +102,7 @@ fn open(
     expected: &str,
     at: &Place,
 ) -> Result<Element, Mistake> {
-    let file = reading.files.text(path).map_err(|error| error.wanted_at(at.clone()))?;
-    Element::parse(&file, expected)
+    Element::parse(&reading.text(path, at)?, expected, reading)
 }
 
 fn tile_size(element: &Element) -> Result<UVec2, Mistake> {
@@ -111,14 +120,14 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
             let message = format!("this map is {orientation}: only orthogonal maps are supported");
             return Err(map.mistake(message));
         }
-        let size = || Ok(uvec2(map.required("width")?, map.required("height")?));
         Ok(Self {
             classes: Classes::near(map.place.path(), reading)?,
             reading,
             cell_size: tile_size(map)?.as_dvec2(),
-            size: (!map.flag("infinite", false)).then(size).transpose()?,
+            size: (!map.flag("infinite", false)).then(|| cells::stated_size(map)).transpose()?,
             render_order: map.get("renderorder").unwrap_or_default().to_owned(),
             tilesets: Vec::new(),
+            tileset_files: HashMap::new(),
             templates: HashMap::new(),
             palette: Palette::default(),
             lost_tiles: 0,
@@ -136,6 +145,7 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
     ) -> Result<(), Mistake> {
         for element in &parent.children {
             let kind = match &*element.name {
+                _ if self.reading.is_done() => break,
                 "layer" => Some(LayerKind::Tiles),
                 "objectgroup" => Some(LayerKind::Objects),
                 "imagelayer" => Some(LayerKind::Image),
@@ -162,6 +172,7 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
         let mut marks =
             Marks { tags: group.marks.tags.clone(), ..self.classes.complete(layer.marks()) };
         marks.inherit(&group.marks);
+        self.reading.budget.bytes.spend(marks.bytes(), &layer.place)?;
         let old_image = layer.name == "imagelayer" && layer.get("offsetx").is_none();
         let mut art = group.art.clone();
         art.offset +=
@@ -190,7 +201,7 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
         self.offsets = self.offsets.union(Area::between(art.offset, art.offset));
         let mut objects = Vec::new();
         match kind {
-            LayerKind::Objects => objects = self.objects(element, ranges, art.offset),
+            LayerKind::Objects => objects = self.objects(element, ranges, art.offset)?,
             LayerKind::Image => {
                 let Some((image, _)) = self.image(element)? else { return Ok(()) };
                 let tile = self.palette.add(Tile::plain(Paint::Image { image, source: None }));
@@ -217,11 +228,14 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
         if !gids.is_empty() {
             self.covered = Some(self.covered.map_or(area, |covered| covered.union(area)));
         }
+        let cells = csv::cells(gids, |gid| {
+            Ok(self.cell(gid, ranges, &layer.place)?.map_or(Cell::EMPTY, |(_, cell)| cell))
+        })?;
         art.offset += area.min;
         art.content = Content::Grid(Grid {
             cell_size: self.cell_size,
             columns: size.x.max(1) as usize,
-            cells: self.cells(gids, ranges, &layer.place)?,
+            cells,
             leftward: self.render_order.starts_with("left"),
             upward: self.render_order.ends_with("up"),
         });

@@ -1,5 +1,6 @@
 //! Objects: shapes, tile objects, and instances of templates.
 
+use std::path::Path;
 use std::rc::Rc;
 
 use gamma_engine::render::Color;
@@ -11,7 +12,7 @@ use super::tileset::GidRanges;
 use super::{Reader, open};
 use crate::editors::map::Object;
 use crate::editors::shape::{Area, Shape, rotation};
-use crate::{Mistake, resolve};
+use crate::{Mistake, Place, resolve};
 
 /// An object to copy. Its gid counts in its own tilesets.
 pub(super) struct Template {
@@ -26,19 +27,26 @@ impl Reader<'_, '_, '_> {
         layer: &Element,
         ranges: &GidRanges,
         offset: DVec2,
-    ) -> Vec<Object> {
+    ) -> Result<Vec<Object>, Mistake> {
         let mut elements: Vec<&Element> = layer.all("object").collect();
+        self.reading.budget.objects.spend(elements.len(), &layer.place)?;
         if layer.get("draworder") != Some("index") {
             let y = |object: &Element| object.number("y", 0.0).unwrap_or_default();
             let mut keyed: Vec<_> = elements.iter().map(|&object| (y(object), object)).collect();
             keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
             elements = keyed.into_iter().map(|(_, object)| object).collect();
         }
-        let read = |element| {
-            let object = self.instance(element, ranges, offset);
-            object.map_err(|mistake| self.reading.mistakes.push(mistake)).ok()
-        };
-        elements.into_iter().filter_map(read).collect()
+        let mut objects = Vec::with_capacity(elements.len());
+        for element in elements {
+            match self.instance(element, ranges, offset) {
+                Ok(object) => objects.push(object),
+                Err(mistake) => self.reading.mistakes.push(mistake),
+            }
+            if self.reading.is_done() {
+                break;
+            }
+        }
+        Ok(objects)
     }
 
     fn instance(
@@ -48,6 +56,7 @@ impl Reader<'_, '_, '_> {
         offset: DVec2,
     ) -> Result<Object, Mistake> {
         let Some(template) = self.template(own)? else { return self.object(own, ranges, offset) };
+        self.reading.budget.bytes.spend(template.object.bytes(), &own.place)?;
         let mut marks = own.marks();
         marks.inherit(&template.object.marks());
 
@@ -70,16 +79,19 @@ impl Reader<'_, '_, '_> {
         let Some(written) = instance.get("template") else { return Ok(None) };
         let path = resolve(instance.place.path(), written);
         if !self.templates.contains_key(&path) {
-            let root = open(self.reading, &path, "template", &instance.place)?;
-            let object =
-                root.child("object").ok_or_else(|| root.mistake("this holds no object"))?;
-            if object.get("template").is_some() {
-                return Err(object.mistake("a template cannot be made from a template"));
-            }
-            let template = Template { object: object.clone(), ranges: self.tilesets_of(&root)? };
-            self.templates.insert(path.clone(), Rc::new(template));
+            let template = self.read_template(&path, &instance.place);
+            self.templates.insert(path.clone(), template.map(Rc::new));
         }
-        Ok(self.templates.get(&path).cloned())
+        self.templates[&path].clone().map(Some)
+    }
+
+    fn read_template(&mut self, path: &Path, wanted_at: &Place) -> Result<Template, Mistake> {
+        let root = open(self.reading, path, "template", wanted_at)?;
+        let object = root.child("object").ok_or_else(|| root.mistake("this holds no object"))?;
+        if object.get("template").is_some() {
+            return Err(object.mistake("a template cannot be made from a template"));
+        }
+        Ok(Template { object: object.clone(), ranges: self.tilesets_of(&root)? })
     }
 
     fn object(
@@ -106,7 +118,8 @@ impl Reader<'_, '_, '_> {
         for shape in object.shapes.iter_mut().chain([&mut object.outline]) {
             *shape = shape.transformed(DAffine2::from_translation(offset));
         }
-        Ok(Object { marks: self.classes.complete(object.marks), ..object })
+        object.marks = self.classes.complete(object.marks);
+        self.reading.budget.bytes.spend(object.bytes(), &object.place).map(|()| object)
     }
 
     /// Gives a tile object its tile's picture, shapes and marks.

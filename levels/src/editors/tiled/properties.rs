@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::rc::Rc;
 
 use serde_json::Value as Json;
 
 use super::element::{Element, finite};
-use crate::editors::map::Reading;
 use crate::editors::marks::{Marks, Properties, Value};
+use crate::editors::reading::{self, Reading};
 use crate::files::has_extension;
 use crate::{Mistake, Place, resolve};
 
@@ -81,17 +82,26 @@ fn typed(kind: &str, text: &str, file: &Path) -> Option<Value> {
 pub(super) struct Classes(BTreeMap<String, Marks>);
 
 impl Classes {
-    pub(super) fn near(path: &Path, reading: &mut Reading) -> Result<Self, Mistake> {
-        let project =
-            (0..=PROJECT_REACH).find_map(|up| {
-                let folder = resolve(path, &"../".repeat(up));
-                let names = reading.files.source().list(&folder).ok()?.into_iter();
-                Some(folder.join(
-                    names.filter(|name| has_extension(name.as_ref(), "tiled-project")).min()?,
-                ))
-            });
+    pub(super) fn near(map: &Path, reading: &mut Reading) -> Result<Rc<Self>, Mistake> {
+        let folder = resolve(map, "");
+        if let Some(known) = reading.library.tiled.classes.get(&folder) {
+            return Ok(known.clone());
+        }
+        let classes = Rc::new(Self::read(map, reading)?);
+        reading.library.tiled.classes.insert(folder, classes.clone());
+        Ok(classes)
+    }
+
+    fn read(map: &Path, reading: &mut Reading) -> Result<Self, Mistake> {
+        let project = (0..=PROJECT_REACH).find_map(|up| {
+            let path = resolve(map, &"../".repeat(up));
+            let folder = reading.library.folder(reading.files.source(), &path);
+            let name =
+                folder.names.iter().find(|name| has_extension(name.as_ref(), "tiled-project"));
+            Some(path.join(name?))
+        });
         let Some(project) = project else { return Ok(Self::default()) };
-        let json: Json = reading.json(&project, &Place::file(path))?;
+        let json: Json = reading::from_json(&reading.text(&project, &Place::file(map))?)?;
         let class = |class: &Json| {
             let properties = from_json(&class["members"], &project);
             Some((class["name"].as_str()?.to_owned(), Marks { properties, ..Marks::default() }))

@@ -1,7 +1,8 @@
 //! Tilesets, and the palette of the tiles that a map really uses.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::PathBuf;
+use std::path::Path;
+use std::rc::Rc;
 
 use gamma_engine::render::{Color, Flip, TexelRect};
 use gamma_scene::art::{self, ArtImage, Cell, Paint, TileFrame};
@@ -16,18 +17,22 @@ use crate::{Mistake, Place, resolve};
 /// Three flips, and a turn that only hexagonal maps use.
 const FLAG_BITS: u32 = 0xf000_0000;
 
-/// How many gids a layer remembers the cells of.
-const SEEN: usize = 1 << 13;
-
 /// A file's tilesets: indices into [`Reader::tilesets`] by first gid. `None` could not be read.
 pub(super) type GidRanges = BTreeMap<u32, Option<usize>>;
 
-pub(super) struct Tileset {
-    name: String,
-    path: Option<PathBuf>,
-    sheet: Option<Sheet>,
+/// A tileset as it is written, whichever map uses it.
+pub(super) struct Definition {
+    /// Without its tiles.
+    element: Element,
     /// The tiles about which something is said.
     tiles: HashMap<u32, Element>,
+}
+
+/// A tileset within one map.
+pub(super) struct Tileset {
+    name: String,
+    definition: Rc<Definition>,
+    sheet: Option<Sheet>,
     offset: DVec2,
     /// Tiles in a layer are scaled to the map's cells.
     fills_cell: bool,
@@ -49,6 +54,21 @@ struct Sheet {
     count: UVec2,
 }
 
+impl Definition {
+    fn new(mut element: Element) -> Result<Rc<Self>, Mistake> {
+        let mut tiles = HashMap::<u32, Element>::new();
+        for tile in element.children.extract_if(.., |child| child.name == "tile") {
+            // Older JSON speaks of one tile in two places.
+            let known =
+                tiles.entry(tile.required("id")?).or_insert(Element::new("tile", tile.place));
+            known.attributes.extend(tile.attributes);
+            known.children.extend(tile.children);
+            known.properties.extend(tile.properties);
+        }
+        Ok(Rc::new(Self { element, tiles }))
+    }
+}
+
 impl Tileset {
     /// Where a tile of `size` is drawn when it is given `room`: the corner within it, and the size.
     pub(super) fn fit(&self, size: DVec2, room: DVec2) -> (DVec2, DVec2) {
@@ -63,6 +83,9 @@ impl Reader<'_, '_, '_> {
     pub(super) fn tilesets_of(&mut self, owner: &Element) -> Result<GidRanges, Mistake> {
         let mut ranges = GidRanges::new();
         for mention in owner.all("tileset") {
+            if self.reading.is_done() {
+                break;
+            }
             let tileset = self.tileset(mention).map_err(|error| self.reading.mistakes.push(error));
             ranges.insert(mention.whole("firstgid")?.unwrap_or(1), tileset.ok());
         }
@@ -72,43 +95,43 @@ impl Reader<'_, '_, '_> {
     fn tileset(&mut self, mention: &Element) -> Result<usize, Mistake> {
         // A path that starts with a colon is built into Tiled, and holds only its automapping marks.
         let source = mention.get("source").filter(|source| !source.starts_with(":/"));
-        let path = source.map(|source| resolve(mention.place.path(), source));
-        let tileset = match &path {
-            None => self.define(mention)?,
-            Some(file) => match self.tilesets.iter().position(|known| known.path == path) {
-                Some(known) => return Ok(known),
-                None => {
-                    let element = open(self.reading, file, "tileset", &mention.place)?;
-                    self.define(&element)?
-                }
-            },
+        let Some(path) = source.map(|source| resolve(mention.place.path(), source)) else {
+            return self.add_tileset(Definition::new(mention.clone())?);
         };
-        self.tilesets.push(Tileset { path, ..tileset });
-        Ok(self.tilesets.len() - 1)
+        if let Some(&known) = self.tileset_files.get(&path) {
+            return Ok(known);
+        }
+        let index =
+            self.definition_in(&path, &mention.place).and_then(|it| self.add_tileset(it))?;
+        self.tileset_files.insert(path, index);
+        Ok(index)
     }
 
-    fn define(&mut self, element: &Element) -> Result<Tileset, Mistake> {
-        let mut tiles = HashMap::<u32, Element>::new();
-        for tile in element.all("tile") {
-            let known = tiles
-                .entry(tile.required("id")?)
-                .or_insert(Element::new("tile", tile.place.clone()));
-            known.attributes.extend_from_slice(&tile.attributes);
-            known.children.extend_from_slice(&tile.children);
-            known.properties.extend(tile.properties.clone());
+    fn definition_in(&mut self, path: &Path, at: &Place) -> Result<Rc<Definition>, Mistake> {
+        if let Some(known) = self.reading.library.tiled.tilesets.get(path) {
+            return known.clone();
         }
+        let definition = open(self.reading, path, "tileset", at).and_then(Definition::new);
+        self.reading.library.tiled.tilesets.insert(path.to_owned(), definition.clone());
+        definition
+    }
+
+    /// Gives its index.
+    fn add_tileset(&mut self, definition: Rc<Definition>) -> Result<usize, Mistake> {
+        let element = &definition.element;
         let offset = element.child("tileoffset").map(|offset| offset.pair(["x", "y"], 0.0));
-        Ok(Tileset {
+        let tileset = Tileset {
             name: element.get("name").unwrap_or_default().to_owned(),
-            path: None,
             sheet: self.sheet(element)?,
-            tiles,
             offset: offset.transpose()?.unwrap_or_default(),
             fills_cell: element.get("tilerendersize") == Some("grid"),
             keeps_aspect: element.get("fillmode") == Some("preserve-aspect-fit"),
             anchor: anchor(element.get("objectalignment")),
             used: HashMap::new(),
-        })
+            definition,
+        };
+        self.tilesets.push(tileset);
+        Ok(self.tilesets.len() - 1)
     }
 
     /// As in Tiled, the image itself says how many tiles there are.
@@ -130,42 +153,15 @@ impl Reader<'_, '_, '_> {
         };
         let inline = source.and_then(|url| url.strip_prefix("data:")?.split_once("base64,"));
         let inline = inline.map(|(_, text)| text).or(element.child("data").map(|data| &*data.text));
-        let bytes = inline.map(from_base64).transpose().map_err(|why| element.mistake(why))?;
-        let path = match (source, &bytes) {
+        let path = match (source, inline) {
             (_, Some(_)) => element.place.to_string(),
             (Some(source), None) => resolve(owner.place.path(), source).display().to_string(),
             (None, None) => return Ok(None),
         };
+        let bytes = inline.filter(|_| self.reading.lacks_image(&path)).map(from_base64);
+        let bytes = bytes.transpose().map_err(|why| element.mistake(why))?;
         let image = ArtImage { path, color_key };
         Ok(self.reading.image(&mut self.palette, image, bytes.as_deref(), &element.place))
-    }
-
-    /// A layer's numbers as cells of the palette, in the same memory.
-    pub(super) fn cells(
-        &mut self,
-        gids: Vec<u32>,
-        ranges: &GidRanges,
-        place: &Place,
-    ) -> Result<Vec<Cell>, Mistake> {
-        // Nearly every cell repeats an earlier one. Slot 0 starts out right: gid 0 is empty.
-        let mut seen = [(0, Cell::EMPTY); SEEN];
-        let mut failure = None;
-        let look_up: &mut dyn FnMut(u32) -> Cell = &mut |gid| match self.cell(gid, ranges, place) {
-            Ok(found) => found.map_or(Cell::EMPTY, |(_, cell)| cell),
-            Err(mistake) => {
-                failure.get_or_insert(mistake);
-                Cell::EMPTY
-            }
-        };
-        let cells = gids.into_iter().map(|gid| {
-            let slot = &mut seen[(gid ^ (gid & FLAG_BITS) >> 19) as usize % SEEN];
-            if slot.0 != gid {
-                *slot = (gid, look_up(gid));
-            }
-            slot.1
-        });
-        let cells = cells.collect();
-        failure.map_or(Ok(cells), Err)
     }
 
     /// The tileset and the cell that a number stands for.
@@ -197,19 +193,21 @@ impl Reader<'_, '_, '_> {
         let (art, scale) = self.art(set, id, place)?;
         let mut tile =
             Tile { key: format!("{}:{id}", self.tilesets[set].name), ..Tile::plain(art) };
-        if let Some(element) = self.tilesets[set].tiles.get(&id).cloned() {
+        if let Some(element) = self.tilesets[set].definition.clone().tiles.get(&id) {
             tile.marks = self.classes.complete(element.marks());
             for object in element.all("objectgroup").flat_map(|group| group.all("object")) {
                 let shape = objects::shape(object)?.transformed(DAffine2::from_scale(scale));
-                tile.shapes.push((self.classes.complete(object.marks()), shape));
+                let marks = self.classes.complete(object.marks());
+                self.reading.budget.bytes.spend(marks.bytes(), &object.place)?;
+                tile.shapes.push((marks, shape));
             }
-            for frame in element.child("animation").unwrap_or(&element).all("frame") {
+            for frame in element.child("animation").unwrap_or(element).all("frame") {
                 let (art, _) = self.art(set, frame.required("tileid")?, &frame.place)?;
                 let (still, milliseconds) = (Tile::plain(art), frame.required("duration")?);
                 tile.art.animation.push(TileFrame { tile: self.palette.add(still), milliseconds });
             }
         }
-        let index = self.palette.add(tile);
+        let index = self.reading.add_tile(&mut self.palette, tile, place)?;
         self.tilesets[set].used.insert(id, index);
         Ok(index)
     }
@@ -240,8 +238,9 @@ impl Reader<'_, '_, '_> {
             let corner = || uvec2(id % count.x, id / count.x) * stride + margin;
             return Ok((id < count.element_product()).then(|| (image, corner(), tile_size)));
         }
-        let Some(tile) = self.tilesets[set].tiles.get(&id).cloned() else { return Ok(None) };
-        let Some((image, whole)) = self.image(&tile)? else { return Ok(None) };
+        let definition = self.tilesets[set].definition.clone();
+        let Some(tile) = definition.tiles.get(&id) else { return Ok(None) };
+        let Some((image, whole)) = self.image(tile)? else { return Ok(None) };
         let part = |name| tile.whole::<u16>(name).map(|n| n.filter(|&n| n > 0).map(u32::from));
         let corner = uvec2(part("x")?.unwrap_or(0), part("y")?.unwrap_or(0));
         let size = uvec2(part("width")?.unwrap_or(whole.x), part("height")?.unwrap_or(whole.y));

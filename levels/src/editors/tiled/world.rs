@@ -1,13 +1,16 @@
 //! `.world` files: maps with a place each, listed or found by a pattern in their names.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::{DVec2, dvec2};
 use regex_lite::Regex;
 use serde::Deserialize;
 
-use crate::editors::map::{Map, Reading, Site};
-use crate::{Mistake, Place, resolve};
+use crate::editors::map::{Map, Site};
+use crate::editors::reading::{Reading, from_json};
+use crate::{Mistake, Place, TextFile, resolve};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -41,11 +44,11 @@ struct Pattern {
 
 /// A map that fails is reported, and the rest are read.
 pub(in crate::editors) fn read_world(
-    path: &Path,
+    file: &Arc<TextFile>,
     reading: &mut Reading,
 ) -> Result<Vec<Map>, Mistake> {
-    let place = Place::file(path);
-    let world: World = reading.json(path, &place)?;
+    let (path, place) = (file.path(), Place::file(file.path()));
+    let world: World = from_json(file)?;
     let listed = world.maps.iter().map(|map| (resolve(path, &map.file_name), dvec2(map.x, map.y)));
     let mut sites: Vec<_> = listed.collect();
     for pattern in &world.patterns {
@@ -55,10 +58,13 @@ pub(in crate::editors) fn read_world(
         return Err(Mistake::new(place, "this world has no maps"));
     }
 
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     let mut maps = Vec::<Map>::new();
     for (file, position) in sites.into_iter().filter(|(file, _)| seen.insert(file.clone())) {
-        match super::read_map(&file, &place, reading) {
+        if reading.is_done() {
+            break;
+        }
+        match reading.text(&file, &place).and_then(|file| super::read_map(&file, reading)) {
             // One measure for all, so that the character is the same size in each.
             Ok(map) => maps.push(Map {
                 unit: maps.first().unwrap_or(&map).unit,

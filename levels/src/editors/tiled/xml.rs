@@ -8,9 +8,19 @@ use quick_xml::{Reader, XmlVersion, escape};
 
 use super::element::Element;
 use super::properties;
+use crate::editors::reading::Reading;
 use crate::{Mistake, Place, TextFile};
 
 type Failure = Box<dyn Error>;
+
+/// Refuses a file that has too many objects, before it is parsed.
+pub(super) fn foresee_objects(file: &TextFile, reading: &mut Reading) -> Result<(), Mistake> {
+    const TAG: &[u8] = b"<object";
+    let bytes = file.text().as_bytes();
+    let is_whole = |at: &usize| !bytes.get(at + TAG.len()).is_some_and(u8::is_ascii_alphabetic);
+    let count = memchr::memmem::find_iter(bytes, TAG).filter(is_whole).count();
+    reading.budget.objects.foresee(count, &Place::file(file.path()))
+}
 
 pub(super) fn parse(file: &Arc<TextFile>) -> Result<Element, Mistake> {
     let mut reader = Reader::from_str(file.text());
@@ -81,7 +91,8 @@ fn start(tag: &BytesStart, place: Place) -> Result<Element, Failure> {
 }
 
 fn close(open: &mut Vec<Element>) -> Option<Element> {
-    let element = open.pop()?;
+    let mut element = open.pop()?;
+    element.children.shrink_to_fit();
     match open.last_mut() {
         None => return Some(element),
         Some(parent) if element.name == "properties" => {

@@ -53,14 +53,14 @@ fn mistakes_in_a_map_have_their_line() {
         ),
         (
             tmx("", "<layer width='9000' height='9000'/>"),
-            "3:1: 9000 x 9000 more tiles pass the limit",
+            "3:1: 81000000 tile cells in layers are over the limit",
         ),
         (
             tmx("", "<objectgroup>\n<object x='NaN'/></objectgroup>"),
             "4:1: `x` should be a finite number",
         ),
         (
-            tmx("", &objects("Walls", "\n<object><polygon points='0,0 1e12,1e12 0,5'/></object>")),
+            tmx("", &objects("Walls", "\n<object><polygon points='0,0 1e9,1e9 0,5'/></object>")),
             "4:1: this needs more boxes than the limit",
         ),
         (tmx("", &"<group>".repeat(100_000)), "3:281: this is nested deeper than the limit of 32"),
@@ -85,7 +85,7 @@ fn chunks_that_lie_absurdly_far_apart_are_refused() {
     );
     assert_refused(
         &[("a.tmx", &tmx("", &layer))],
-        &["a.tmx:3:8: 4294967295 x 4294967295 more tiles"],
+        &["a.tmx:3:8: 18446744065119617025 tile cells in layers are over"],
     );
 }
 
@@ -100,6 +100,87 @@ fn files_that_name_themselves_are_refused() {
     );
     let world = r#"{"type": "world", "maps": [{"fileName": "a.world"}]}"#;
     assert_refused(&[("a.world", world)], &["a.world:1:2: expected a Tiled map, found `world`"]);
+}
+
+#[test]
+fn cells_are_counted_before_any_layer_is_unpacked() {
+    let layer = "<layer width='6000' height='6000'><data encoding='base64'>!</data></layer>";
+    let chunk = "<chunk x='0' y='0' width='6000' height='6000'>!</chunk>";
+    let over = "72000000 tile cells in layers are over the limit of 64000000";
+    for layers in [
+        format!("{layer}\n{layer}"),
+        format!("<group>{layer}</group>\n{layer}"),
+        format!("<layer><data>{chunk}\n{chunk}</data></layer>"),
+    ] {
+        assert_refused(&[("a.tmx", &tmx("", &layers))], &[&format!("a.tmx:4:1: {over}")]);
+    }
+    let grid = r#"{"__cWid": 6000, "__cHei": 6000, "intGridCsv": [1]}"#;
+    let level =
+        format!(r#"{{"identifier": "a", "pxWid": 1, "pxHei": 1, "layerInstances": [{grid}]}}"#);
+    let project = format!(r#"{{"defs": {{}}, "levels": [{level}, {level}]}}"#);
+    assert_refused(&[("a.ldtk", &project)], &[&format!("a.ldtk: {over}")]);
+}
+
+#[test]
+fn the_cells_of_all_a_game_s_maps_count_together() {
+    let large = tmx("", "<layer width='8000' height='8000'/>");
+    assert_refused(
+        &[
+            ("game.toml", "levels = ['a.tmx', 'b.tmx']"),
+            ("a.tmx", &tmx("", &floor())),
+            ("b.tmx", &large),
+        ],
+        &["b.tmx:3:1: 64000072 tile cells in layers are over the limit"],
+    );
+}
+
+#[test]
+fn too_many_objects_are_refused_before_they_are_parsed() {
+    let count = gamma_levels::limits::ENTITIES + 1;
+    for (file, text) in [
+        ("a.tmx", format!("<map><objectgroup>{}", "<object/>".repeat(count))),
+        ("a.tmj", format!(r#"{{"layers": [{{"objects": [{}"#, "{},".repeat(count))),
+        ("a.ldtk", format!(r#"{{"entityInstances": [{}"#, "{},".repeat(count))),
+    ] {
+        assert_refused(&[(file, &text)], &[&format!("{file}: 2000001 objects are over the limit")]);
+    }
+}
+
+#[test]
+fn what_objects_inherit_counts_as_if_it_were_written_out() {
+    let tile =
+        format!("<tile id='0'>{}</tile>", property("story", "string", &"a".repeat(1_000_000)));
+    let text = tmx(&tile, &objects("a", &"\n<object gid='1'/>".repeat(1001)));
+    let found = lines(&open(&[("a.tmx", &text)]).map(drop).unwrap_err());
+    assert!(found.len() == 1 && found[0].ends_with("over the limit of 1000000000"), "{found:?}");
+}
+
+#[test]
+fn what_lies_absurdly_far_away_is_refused() {
+    for layers in [
+        layer("Ground", &["1"]).replace("<layer", "<layer offsetx='34359738336'"),
+        "<objectgroup name='Walls'><object x='1e308' width='1e308' height='1'/></objectgroup>"
+            .into(),
+    ] {
+        let found = lines(&open(&[("a.tmx", &tmx("", &layers))]).map(drop).unwrap_err());
+        assert!(
+            found[0].starts_with("a.tmx:3:") && found[0].contains("this reaches outside the world")
+        );
+    }
+}
+
+#[test]
+fn an_image_over_the_limit_is_refused_once_by_its_header() {
+    // A PNG's signature, a header that says 16,385 by 1, and the start of its data.
+    let header = b"\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR\0\0\x40\x01\0\0\0\x01\x08\x06\0\0\0\xc9\x5d\xdd\x66\0\0\0\x01IDAT";
+    let level = "sky.image = 'tiles.png'\ntemplates.a.image = 'tiles.png'";
+    let files = [("a.toml", level), ("a.tmx", GARDEN), ("tiles.tsx", TILESET), ("a.ldtk", CELLAR)];
+    let source = crate::bundle(&files).with("tiles.png", header);
+    for path in ["a.toml", "a.tmx", "a.ldtk"] {
+        let found =
+            lines(&load(&mut Files::new(&source), path.as_ref(), &Blocks::new()).unwrap_err());
+        assert!(found.len() == 1 && found[0].contains("is 16385x1 pixels"), "{found:?}");
+    }
 }
 
 /// Swaps one number for an awkward one, or cuts a stretch out.

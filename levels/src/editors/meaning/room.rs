@@ -1,0 +1,122 @@
+//! Finding room in a map for a character to be put down.
+
+use glam::{DVec2, dvec2};
+
+use super::Plot;
+use super::terrain::Stuff;
+use crate::editors::area_index::AreaIndex;
+use crate::editors::shape::Area;
+
+/// Units from the left edge within which a start is looked for, before the whole map is.
+const FIRST_LOOK: f64 = 24.0;
+/// How many places are tried before a map is taken to have nowhere to stand.
+const TRIES: usize = 400;
+
+/// What is in the way in one level.
+pub(super) struct Survey<'a> {
+    plot: &'a Plot,
+    /// All of it but the cells.
+    boxes: AreaIndex,
+}
+
+fn blocks(stuff: Stuff) -> bool {
+    matches!(stuff, Stuff::Solid | Stuff::Deadly)
+}
+
+impl<'a> Survey<'a> {
+    pub(super) fn of(plot: &'a Plot) -> Self {
+        let terrain = plot.terrain.boxes().filter(|&(kind, _)| blocks(plot.terrain.stuff(kind)));
+        let things = plot.things.iter().filter(|it| blocks(it.stuff) || it.stuff == Stuff::Thing);
+        let areas = terrain.map(|(_, area)| area).chain(things.map(|thing| thing.area));
+        Self { plot, boxes: AreaIndex::new(areas) }
+    }
+
+    /// Everything in `area` that a character cannot be put down in.
+    fn obstacles(&self, area: Area) -> impl Iterator<Item = Area> {
+        let terrain = &self.plot.terrain;
+        let cells = terrain.cells_within(area).filter(|&(kind, _)| blocks(terrain.stuff(kind)));
+        cells.map(|(_, area)| area).chain(self.boxes.overlapping(area))
+    }
+
+    /// The free place nearest to `wanted`: itself, or one flush against what is in the way.
+    pub(super) fn free_near(&self, wanted: Area) -> Option<Area> {
+        let (size, reach) = (wanted.size(), wanted.size() + self.plot.map.unit);
+        let near: Vec<Area> = self.obstacles(wanted.grown(reach)).take(TRIES).collect();
+        let is_free = |area: &Area| near.iter().all(|obstacle| obstacle.overlap(*area).is_none());
+        if is_free(&wanted) {
+            return Some(wanted);
+        }
+        let shifts = |axis: usize| {
+            let flush = near.iter().flat_map(|it| [it.max[axis], it.min[axis] - size[axis]]);
+            let mut all: Vec<f64> = flush
+                .map(|edge| edge - wanted.min[axis])
+                .filter(|by| by.abs() <= reach[axis])
+                .chain([0.0])
+                .collect();
+            all.sort_by(f64::total_cmp);
+            all.dedup();
+            all
+        };
+        let (across, down) = (shifts(0), shifts(1));
+        let mut moves: Vec<DVec2> =
+            down.iter().flat_map(|&y| across.iter().map(move |&x| dvec2(x, y))).collect();
+        // Going up is the likelier intent: a marker sunk into the ground.
+        let cost = |by: &DVec2| by.x.abs() + if by.y < 0.0 { -by.y } else { 3.0 * by.y };
+        moves.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+        moves.into_iter().map(|by| wanted.moved(by)).find(is_free)
+    }
+
+    /// The leftmost ground with room to stand, and if possible to move.
+    pub(super) fn standing_room(&self, size: DVec2) -> Option<Area> {
+        let all = self.plot.map.bounds.grown(dvec2(0.0, self.plot.map.unit));
+        let left_end = Area::at(all.min, all.size().with_x(FIRST_LOOK * self.plot.map.unit));
+        let inside = |place: &Area| place.min.y >= self.plot.map.bounds.min.y;
+        self.standing_room_on(left_end, size)
+            .filter(inside)
+            .or_else(|| self.standing_room_on(all, size))
+    }
+
+    fn standing_room_on(&self, area: Area, size: DVec2) -> Option<Area> {
+        let (bounds, unit) = (self.plot.map.bounds, self.plot.map.unit);
+        let mut last_top = f64::NAN;
+        let ground = self.plot.terrain.within(area).filter(|(kind, _)| {
+            matches!(self.plot.terrain.stuff(*kind), Stuff::Solid | Stuff::OneWay)
+        });
+        let named = self
+            .plot
+            .things
+            .iter()
+            .filter(|thing| matches!(thing.stuff, Stuff::Solid | Stuff::OneWay));
+        // Cells come up each column, so one that rests on the last shows that the last has no surface.
+        let mut surfaces = Vec::<Area>::new();
+        for area in ground.map(|(_, area)| area).chain(named.map(|thing| thing.area)) {
+            surfaces.pop_if(|below| {
+                last_top == area.max.y && (below.min.x, below.max.x) == (area.min.x, area.max.x)
+            });
+            last_top = area.min.y;
+            surfaces.push(area);
+        }
+        let feet = |ground: &Area| {
+            dvec2(
+                ground.center().x.min(ground.min.x.max(bounds.min.x) + unit + size.x / 2.0),
+                ground.min.y,
+            )
+        };
+        let mut places: Vec<Area> =
+            surfaces.iter().map(|ground| Area::standing(feet(ground), size)).collect();
+        places.sort_by(|a, b| a.min.x.total_cmp(&b.min.x).then(b.min.y.total_cmp(&a.min.y)));
+
+        // With a unit to spare, then with none, and at last on top of the map.
+        [(unit, bounds), (0.0, bounds), (0.0, bounds.grown(dvec2(0.0, size.y)))]
+            .into_iter()
+            .find_map(|(spare, limits)| {
+                let room =
+                    |place: &Area| Area::between(place.min - spare, place.max + dvec2(spare, 0.0));
+                let inside = places.iter().filter(|place| limits.union(room(place)) == limits);
+                inside
+                    .take(TRIES)
+                    .find(|place| self.obstacles(room(place)).next().is_none())
+                    .copied()
+            })
+    }
+}

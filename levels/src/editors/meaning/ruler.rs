@@ -1,0 +1,44 @@
+//! From a map's pixels to a level's units.
+
+use gamma_engine::Vector;
+use glam::{DVec2, dvec2};
+
+use crate::draft::Placement;
+use crate::editors::map::Map;
+use crate::editors::shape::Area;
+
+/// In units, y points up from the map's bottom edge.
+#[derive(Clone, Copy)]
+pub(super) struct Ruler {
+    pub unit: f64,
+    floor: f64,
+}
+
+impl Ruler {
+    pub(super) fn of(map: &Map) -> Self {
+        Self { unit: map.unit, floor: map.bounds.max.y }
+    }
+
+    pub(super) fn point(self, pixel: DVec2) -> DVec2 {
+        dvec2(pixel.x, self.floor - pixel.y) / self.unit
+    }
+
+    /// A box's bottom-left corner.
+    pub(super) fn corner(self, area: Area) -> DVec2 {
+        self.point(dvec2(area.min.x, area.max.y))
+    }
+
+    pub(super) fn place(self, piece: usize, area: Area) -> Placement {
+        let (low, high) = (self.corner(area), self.point(dvec2(area.max.x, area.min.y)));
+        Placement { piece, edges: [low.x, low.y, high.x, high.y] }
+    }
+
+    /// Measures within a cell whose top-left corner is the origin.
+    pub(super) fn within_cell(self) -> Self {
+        Self { floor: self.unit, ..self }
+    }
+}
+
+pub(super) fn vector(point: DVec2) -> Vector {
+    Vector::new(point.x, point.y)
+}

@@ -1,0 +1,105 @@
+//! Bringing in the files that the doors of a lone level lead to.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use gamma_engine::{Name, Value, folded};
+
+use super::locate::{is_level_file, level_files_in};
+use super::shelf::{Chapter, Content, Shelf, file_names, index, stem};
+use crate::draft::Context;
+use crate::{Document, Files, Kind, Node, Place, resolve};
+
+/// Adds every file that can be reached through doors from the levels that are on the shelf.
+pub(super) fn follow(shelf: &mut Shelf, folder: &Path, context: &mut Context) {
+    let mut siblings = None;
+    let mut from = 0;
+    while let Some(chapter) = shelf.chapters().get(from) {
+        let path = chapter.path.clone();
+        for destination in destinations(chapter) {
+            let is_here = match destination.as_text() {
+                Some(name) => shelf.named(name, from).is_some(),
+                None => shelf.is_inline(),
+            };
+            if is_here {
+                continue;
+            }
+            let siblings =
+                siblings.get_or_insert_with(|| Siblings::in_folder(folder, context.files));
+            let file = siblings.find(&destination, &path, context.files);
+            if let Some(file) = file.filter(|file| shelf.at_path(file).is_none()) {
+                shelf.open(&[(file.clone(), Place::file(file))], context);
+            }
+        }
+        from += 1;
+    }
+    shelf.siblings = siblings.map(|siblings| siblings.paths);
+}
+
+/// Each thing that a level writes as the `level` of a door, once.
+fn destinations(chapter: &Chapter) -> Vec<Value> {
+    let mut found = Vec::new();
+    if let Content::Drafted(draft) = &chapter.content {
+        found.extend(draft.pieces.iter().filter_map(|piece| piece.spec.get("level").cloned()));
+    }
+    let parts = ["entities", "types", "tiles"].into_iter();
+    parts.filter_map(|key| chapter.root()?.get(key)).for_each(|part| gather(part, &mut found));
+    let mut seen = HashSet::new();
+    found.retain(|destination| seen.insert(destination.clone()));
+    found
+}
+
+fn gather(node: Node, found: &mut Vec<Value>) {
+    found.extend(node.get("level").and_then(|level| match level.kind() {
+        Kind::Text(name) => Some(name.into()),
+        Kind::Number(number) => Some(number.into()),
+        _ => None,
+    }));
+    let inner = node.items().chain(node.entries().map(|entry| entry.value()));
+    inner
+        .filter(|node| matches!(node.kind(), Kind::Table | Kind::List))
+        .for_each(|node| gather(node, found));
+}
+
+/// The level files beside a lone level. The maps give the first that has each folded name.
+struct Siblings {
+    paths: Vec<PathBuf>,
+    by_file_name: HashMap<Name, usize>,
+    /// Made only if it is needed, since that takes reading them all.
+    by_level_name: Option<HashMap<Name, usize>>,
+}
+
+impl Siblings {
+    fn in_folder(folder: &Path, files: &mut Files) -> Self {
+        let paths: Vec<_> =
+            level_files_in(files, folder).into_iter().map(|(path, _)| path).collect();
+        let last_first = paths.iter().enumerate().rev();
+        let by_file_name =
+            last_first.flat_map(|(at, path)| file_names(path).map(|name| (name, at))).collect();
+        Self { paths, by_file_name, by_level_name: None }
+    }
+
+    /// The file that a door in the file `from` means.
+    fn find(&mut self, destination: &Value, from: &Path, files: &mut Files) -> Option<PathBuf> {
+        let Value::Text(name) = destination else {
+            return self.paths.get(index(destination)?).cloned();
+        };
+        let exact = resolve(from, name);
+        if is_level_file(&exact) && files.check(&exact).is_ok() {
+            return Some(exact);
+        }
+        let at = self.by_file_name.get(&folded(name)).or_else(|| {
+            let last_first = self.paths.iter().enumerate().rev();
+            let index = || last_first.map(|(at, path)| (level_name(path, files), at)).collect();
+            self.by_level_name.get_or_insert_with(index).get(&folded(name))
+        });
+        Some(self.paths[*at?].clone())
+    }
+}
+
+/// Folded. Looking leaves no record, since most such files are not part of the game.
+fn level_name(path: &Path, files: &Files) -> Name {
+    let document = Document::open(&mut Files::new(files.source()), path).ok();
+    let stated = document.as_ref().and_then(|document| document.root().get("name")?.text());
+    folded(stated.unwrap_or(stem(path)))
+}

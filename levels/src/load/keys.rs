@@ -1,0 +1,35 @@
+//! The keys at the top of a level and of `game.toml`, and which belongs in which.
+
+use super::shelf::{Chapter, Shelf};
+use crate::{Mistakes, Node};
+
+/// The keys that both may have, besides those of a look.
+const COMMON: [&str; 7] = ["$schema", "version", "name", "character", "types", "tiles", "music"];
+const OF_LEVEL: [&str; 2] = ["spawn", "entities"];
+/// The keys of `game.toml` that a level may have in its place.
+const OF_GAME: [&str; 5] = ["players", "actions", "keys", "sounds", "flow"];
+const OF_GAME_FILE: [&str; 2] = ["levels", "editors"];
+
+/// Every key that is not a look's.
+pub(super) fn all() -> Vec<&'static str> {
+    [&COMMON[..], &OF_LEVEL, &OF_GAME, &OF_GAME_FILE].concat()
+}
+
+/// Reports each key that is in the wrong kind of file.
+pub(super) fn check_homes(game: Option<Node>, shelf: &Shelf, mistakes: &mut Mistakes) {
+    let mut not_for_levels = OF_GAME_FILE.to_vec();
+    if let Some(game) = game {
+        report_misplaced(game, &OF_LEVEL, "a level's file", mistakes);
+        game.get("tiles").into_iter().for_each(|tiles| tiles.check_keys(&["legend"], mistakes));
+        not_for_levels.extend(OF_GAME);
+    }
+    for root in shelf.chapters().iter().filter_map(Chapter::root) {
+        report_misplaced(root, &not_for_levels, "`game.toml`", mistakes);
+    }
+}
+
+fn report_misplaced(table: Node, keys: &[&str], home: &str, mistakes: &mut Mistakes) {
+    for entry in table.entries().filter(|entry| keys.iter().any(|key| entry.is(key))) {
+        mistakes.report(entry.place(), format!("the key `{}` belongs in {home}", entry.key()));
+    }
+}

@@ -1,0 +1,86 @@
+//! The fields that name something outside their level's entities: a template, or another level.
+
+use std::collections::HashMap;
+
+use gamma_engine::{Name, Spec, Value, folded};
+use gamma_scene::Look;
+use gamma_scene::look::STOCK_TEMPLATES;
+
+use super::shelf::Shelf;
+use crate::{Mistake, Mistakes, Place};
+
+/// What those names mean in one level.
+pub(super) struct Links<'a> {
+    shelf: &'a Shelf<'a>,
+    /// The level's number.
+    from: usize,
+    look: &'a Look,
+    /// By folded name. Made when a template is first spelt in another way than its own.
+    templates: Option<HashMap<Name, &'a str>>,
+    /// What each `level` of a door has turned out to mean.
+    destinations: HashMap<Value, Option<usize>>,
+}
+
+impl<'a> Links<'a> {
+    pub(super) fn new(shelf: &'a Shelf<'a>, from: usize, look: &'a Look) -> Self {
+        Self { shelf, from, look, templates: None, destinations: HashMap::new() }
+    }
+
+    /// Gives `template` its own spelling and `level` its number, or reports them at `place_of`.
+    pub(super) fn resolve(
+        &mut self,
+        spec: Spec,
+        place_of: impl Fn(&str) -> Option<Place>,
+        mistakes: &mut Mistakes,
+    ) -> Spec {
+        let spec = self.template(spec, || place_of("template"), mistakes);
+        self.level(spec, || place_of("level"), mistakes)
+    }
+
+    fn template(
+        &mut self,
+        spec: Spec,
+        place: impl FnOnce() -> Option<Place>,
+        mistakes: &mut Mistakes,
+    ) -> Spec {
+        let written = spec.get("template").and_then(Value::as_text);
+        let Some(name) = written.filter(|name| !self.look.has_template(name)) else { return spec };
+        let known = self.look.templates.keys().map(String::as_str).chain(STOCK_TEMPLATES);
+        let index = || known.clone().rev().map(|known| (folded(known), known)).collect();
+        if let Some(&spelling) = self.templates.get_or_insert_with(index).get(&folded(name)) {
+            return spec.set("template", spelling);
+        }
+        if let Some(place) = place() {
+            mistakes.unknown(place, "template", name, known);
+        }
+        spec
+    }
+
+    fn level(
+        &mut self,
+        mut spec: Spec,
+        place: impl FnOnce() -> Option<Place>,
+        mistakes: &mut Mistakes,
+    ) -> Spec {
+        let Some(written @ (Value::Text(_) | Value::Number(_))) = spec.get("level") else {
+            return spec;
+        };
+        let (shelf, known) = (self.shelf, self.destinations.entry(written.clone()));
+        match *known.or_insert_with(|| shelf.find(written, self.from)) {
+            Some(level) if !shelf.chapters()[level].is_unreadable() => {
+                return spec.set("level", level as u32);
+            }
+            None if !shelf.is_incomplete() => {
+                let name = written.as_text().map_or_else(|| written.to_string(), str::to_owned);
+                if let Some(place) = place() {
+                    let mistake = Mistake::new(place, format!("unknown level `{name}`"));
+                    mistakes.push_with(mistake, |it| it.choose_from(&name, shelf.names()));
+                }
+            }
+            _ => {}
+        }
+        spec.remove("level");
+        spec.remove("spawn");
+        spec
+    }
+}
