@@ -1,5 +1,6 @@
 //! Everything that `gamma-levels` reads, as its users would write it.
 
+mod as_typed;
 mod documents;
 mod editors;
 mod entities;
@@ -11,6 +12,7 @@ mod mistakes;
 mod schema;
 mod tapes;
 mod text_maps;
+mod versions;
 
 use std::path::Path;
 
