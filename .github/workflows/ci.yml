@@ -6,9 +6,12 @@ permissions:
 jobs:
   linux:
     runs-on: ubuntu-latest
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --component clippy,rustfmt && rustup default 1.95
+      - run: |
+          rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt --target wasm32-unknown-unknown
+          rustup default 1.95
       # The sample maps in ../shared are other people's work, and are not in this repository.
       - run: bash .ci/run --allow-skips
 
@@ -18,14 +21,19 @@ jobs:
       matrix:
         os: [macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
     defaults:
       run:
         shell: bash
     steps:
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: |
+          rustup toolchain install 1.95 --profile minimal --component clippy --target wasm32-unknown-unknown
+          rustup default 1.95
+      - run: cargo clippy --locked --workspace --all-targets --all-features -- --deny warnings
       # These machines have no ../shared, and may have no GPU: without CI, such tests skip.
       - run: |
           unset CI
-          cargo test --workspace --locked --no-fail-fast
+          cargo test --locked --workspace --no-fail-fast
+      - if: ${{ !cancelled() }}
+        run: bash replay/compare
