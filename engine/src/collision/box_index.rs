@@ -55,9 +55,12 @@ fn each_cell(bounds: &Aabb) -> impl Iterator<Item = Cell> + use<> {
     (low.1..=high.1).flat_map(move |row| (low.0..=high.0).map(move |column| (column, row)))
 }
 
+/// Which of a power of two of `lists` holds a cell. Neighbours in a row get neighbouring lists; the
+/// golden ratio spreads the rows evenly.
 #[inline(always)]
 fn list_of((column, row): Cell, lists: usize) -> usize {
-    super::list_of((column.into(), row.into()), lists)
+    let row_start = (u64::from((row as u32).wrapping_mul(0x9E37_79B9)) * lists as u64) >> 32;
+    (row_start as usize).wrapping_add(column as usize) & (lists - 1)
 }
 
 impl Table {
@@ -124,10 +127,11 @@ impl Table {
         }
         for row in i32::from(low.1)..i32::from(high.1) + 1 {
             for column in i32::from(low.0)..i32::from(high.0) + 1 {
-                let list = super::list_of((column, row), lists);
+                let cell = (column as i16, row as i16);
+                let list = list_of(cell, lists);
                 let entries =
                     &self.entries[self.starts[list] as usize..self.starts[list + 1] as usize];
-                search(entries, Some((column as i16, row as i16)));
+                search(entries, Some(cell));
             }
         }
     }

@@ -12,7 +12,9 @@
 mod body_grid;
 mod box_index;
 mod box_tree;
+mod bucket;
 mod obstacle;
+mod shelf;
 mod sweep;
 mod tile_grid;
 
@@ -100,12 +102,4 @@ fn sweep_through<O: Obstacles + ?Sized>(
     let mut near = Vec::new();
     let gather = |area, near: &mut Vec<_>| obstacles.each_in(area, |obstacle| near.push(obstacle));
     (Sweep::trace(mover, movement, Corners::Stop, &mut near, gather), near)
-}
-
-/// Which of a power of two of `lists` holds a grid's cell. Neighbours in a row get neighbouring
-/// lists; the golden ratio spreads the rows evenly.
-#[inline(always)]
-fn list_of((column, row): (i32, i32), lists: usize) -> usize {
-    let row_start = (u64::from((row as u32).wrapping_mul(0x9E37_79B9)) * lists as u64) >> 32;
-    (row_start as usize).wrapping_add(column as usize) & (lists - 1)
 }

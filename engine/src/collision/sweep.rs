@@ -4,6 +4,8 @@
 //! how far each axis gets. Times are fractions of the move, kept as numerators over the product of
 //! the two distances. Only those distances come out, and they are whole gaps between edges.
 
+use std::hint::select_unpredictable;
+
 use super::{Obstacle, Solidity};
 use crate::geometry::Axis;
 use crate::{Aabb, Fixed, Side, Vector, WORLD_REACH};
@@ -34,10 +36,21 @@ pub(crate) struct Meeting {
     at_corner: bool,
 }
 
+impl Meeting {
+    /// At the same instant, a face comes before a corner.
+    #[inline(always)]
+    fn order(&self) -> (Time, bool) {
+        (self.time, self.at_corner)
+    }
+}
+
 /// A move's progress along one axis, in steps.
 #[derive(Clone, Copy, Debug)]
 struct Leg {
     side: Side,
+    /// The mover's leading and trailing edges at the start, counted towards `side`.
+    front: i64,
+    back: i64,
     wanted: i64,
     allowed: i64,
     time_per_step: i64,
@@ -46,10 +59,13 @@ struct Leg {
 
 impl Leg {
     #[inline]
-    fn new(axis: Axis, amount: Fixed, other_amount: Fixed) -> Self {
-        let wanted = amount.0.abs();
+    fn new(start: &Aabb, axis: Axis, amount: Fixed, other_amount: Fixed) -> Self {
+        let (side, wanted) = (Side::leading(axis, amount), amount.0.abs());
+        let (back, front) = span(start, axis, side);
         Self {
-            side: Side::leading(axis, amount),
+            side,
+            front,
+            back,
             wanted,
             allowed: wanted,
             time_per_step: other_amount.0.abs().max(1),
@@ -62,23 +78,41 @@ impl Leg {
         Time::from(steps) * Time::from(self.time_per_step)
     }
 
-    /// From when until when the two boxes overlap along this axis.
-    #[inline]
-    fn overlap(&self, mover: &Aabb, other: &Aabb) -> Option<(Time, Time)> {
-        let to_enter = mover.gap(self.side, other).0;
-        let to_leave = -mover.gap(self.side.opposite(), other).0;
-        (to_enter < self.allowed && to_leave > 0).then(|| {
-            let from = if to_enter < 0 { ALREADY } else { self.time_to_cover(to_enter) };
-            let until =
-                if to_leave > self.allowed { Time::MAX } else { self.time_to_cover(to_leave) };
-            (from, until)
-        })
+    /// How far the mover must go along `axis`, which is this leg's, to enter `other` and to leave it.
+    #[inline(always)]
+    fn distances(&self, axis: Axis, other: &Aabb) -> (i64, i64) {
+        let (near, far) = span(other, axis, self.side);
+        (near - self.front, far - self.back)
+    }
+
+    #[inline(always)]
+    fn reaches(&self, (to_enter, to_leave): (i64, i64)) -> bool {
+        (to_enter < self.allowed) & (to_leave > 0)
+    }
+
+    /// From when until when it overlaps something that it [`reaches`](Self::reaches).
+    #[inline(always)]
+    fn overlap(&self, (to_enter, to_leave): (i64, i64)) -> (Time, Time) {
+        (
+            select_unpredictable(to_enter < 0, ALREADY, self.time_to_cover(to_enter)),
+            select_unpredictable(to_leave > self.allowed, Time::MAX, self.time_to_cover(to_leave)),
+        )
     }
 
     fn travelled_by(&self, time: Time) -> Vector {
         let steps = (time / Time::from(self.time_per_step)).clamp(0, self.allowed.into());
         self.side.by(Fixed(steps as i64))
     }
+}
+
+/// A box's two edges along `axis`, in the order met going towards `side`, and counted that way.
+#[inline(always)]
+fn span(bounds: &Aabb, axis: Axis, side: Side) -> (i64, i64) {
+    let (low, high, forwards) = match axis {
+        Axis::X => (bounds.left.0, bounds.right.0, Side::Right),
+        Axis::Y => (bounds.bottom.0, bounds.top.0, Side::Top),
+    };
+    select_unpredictable(side == forwards, (low, high), (-high, -low))
 }
 
 /// The path of one move.
@@ -94,7 +128,11 @@ impl Sweep {
     #[inline]
     pub(crate) fn new(start: Aabb, movement: Vector, corners: Corners) -> Self {
         let Vector { x, y } = movement.within(4 * WORLD_REACH);
-        Self { start, legs: [Leg::new(Axis::X, x, y), Leg::new(Axis::Y, y, x)], corners }
+        Self {
+            start,
+            legs: [Leg::new(&start, Axis::X, x, y), Leg::new(&start, Axis::Y, y, x)],
+            corners,
+        }
     }
 
     /// Moves `start` as far as it goes. `gather` adds the obstacles in an area to `near`, which ends
@@ -143,9 +181,14 @@ impl Sweep {
     fn stop_at<Id: Copy>(&mut self, obstacles: &[Obstacle<Id>], until: Time) {
         // Each round stops at least one more axis.
         for _ in 0..2 {
-            let hits =
-                obstacles.iter().filter_map(|obstacle| Some((self.hit(obstacle)?, obstacle)));
-            let first = hits.min_by_key(|(meeting, _)| (meeting.time, meeting.at_corner));
+            let mut first: Option<(Meeting, &Obstacle<Id>)> = None;
+            for obstacle in obstacles {
+                if let Some(hit) = self.hit(obstacle)
+                    && first.is_none_or(|(first, _)| hit.order() < first.order())
+                {
+                    first = Some((hit, obstacle));
+                }
+            }
             let Some((meeting, obstacle)) = first.filter(|(meeting, _)| meeting.time <= until)
             else {
                 return;
@@ -161,20 +204,24 @@ impl Sweep {
     }
 
     /// When the path, as it stands, begins to overlap `other`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn meeting(&self, other: &Aabb) -> Option<Meeting> {
         let [x, y] = &self.legs;
-        let (x_from, x_until) = x.overlap(&self.start, other)?;
-        let (y_from, y_until) = y.overlap(&self.start, other)?;
+        let (along_x, along_y) = (x.distances(Axis::X, other), y.distances(Axis::Y, other));
+        if !(x.reaches(along_x) & y.reaches(along_y)) {
+            return None;
+        }
+        let ((x_from, x_until), (y_from, y_until)) = (x.overlap(along_x), y.overlap(along_y));
         let time = x_from.max(y_from);
         if time == ALREADY {
             return Some(Meeting { time, side: self.shallowest_side(other), at_corner: false });
         }
-        let side = if x_from > y_from { x.side } else { y.side };
+        let side = select_unpredictable(x_from > y_from, x.side, y.side);
         (time < x_until.min(y_until)).then_some(Meeting { time, side, at_corner: x_from == y_from })
     }
 
     /// The mover's face that has sunk least far into `other`; of equals, one that is not sinking further.
+    #[cold]
     fn shallowest_side(&self, other: &Aabb) -> Side {
         let rank = |&side: &Side| {
             (-self.start.gap(side, other), self.leg(side).side == side && self.leg(side).wanted > 0)
@@ -186,7 +233,7 @@ impl Sweep {
     }
 
     /// The meeting with `obstacle`, if it stops the path as it stands.
-    #[inline]
+    #[inline(always)]
     fn hit<Id>(&self, obstacle: &Obstacle<Id>) -> Option<Meeting> {
         let mut meeting = self.meeting(&obstacle.bounds)?;
         let stops = |side: Side| obstacle.solidity.stops_at(side.opposite());

@@ -1,5 +1,3 @@
-use std::collections::BTreeMap;
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::{Aabb, Fixed, Vector};
@@ -15,10 +13,6 @@ pub(crate) struct TileGrid {
     /// Row by row from the bottom; zero is empty.
     cells: Vec<u16>,
     filled: Bits,
-    /// The value that most filled cells have, and the filled cells that have another. Bits stay in
-    /// the processor's cache where the cells of a large level do not.
-    commonest: u16,
-    unusual: Bits,
 }
 
 /// A bit for each cell, and a spare word so that one can be read from any byte.
@@ -29,9 +23,9 @@ struct Bits(Vec<u8>);
 const RUN: usize = 56;
 
 impl Bits {
-    fn new(cells: &[u16], is_set: impl Fn(u16) -> bool) -> Self {
+    fn new(cells: &[u16]) -> Self {
         let byte = |cells: &[u16]| {
-            cells.iter().rev().fold(0, |bits, &cell| bits << 1 | u8::from(is_set(cell)))
+            cells.iter().rev().fold(0, |bits, &cell| bits << 1 | u8::from(cell != 0))
         };
         Self(cells.chunks(8).map(byte).chain([0; 8]).collect())
     }
@@ -52,17 +46,9 @@ fn mask(count: usize) -> u64 {
 
 impl TileGrid {
     pub(crate) fn new(origin: Vector, columns: usize, cells: Vec<u16>) -> Self {
-        let mut counts = BTreeMap::new();
-        // A sample will do: the choice affects only speed.
-        for &cell in cells.iter().step_by((cells.len() / 4096) | 1).filter(|&&cell| cell != 0) {
-            *counts.entry(cell).or_insert(0) += 1;
-        }
-        let commonest =
-            counts.into_iter().max_by_key(|&(_, count)| count).map_or(0, |(cell, _)| cell);
-        let filled = Bits::new(&cells, |cell| cell != 0);
-        let unusual = Bits::new(&cells, |cell| cell != 0 && cell != commonest);
+        let filled = Bits::new(&cells);
         let rows = cells.len().checked_div(columns).unwrap_or(0);
-        Self { origin, columns, rows, cells, filled, commonest, unusual }
+        Self { origin, columns, rows, cells, filled }
     }
 
     /// The bottom-left corner, and the numbers of columns and rows.
@@ -100,38 +86,39 @@ impl TileGrid {
         }
     }
 
-    /// A quick look around a small move that sweeps `path` and leaves a box at `end`. If no filled
-    /// cell is in the path, gives the value of what the box then stands on, or zero. Gives `None`
-    /// if something is, if it stands on two kinds of cell, or if it is too large to tell at once.
-    #[inline(always)]
-    pub(crate) fn glance(&self, path: &Aabb, end: &Aabb) -> Option<u16> {
-        let ((columns, rows), feet) = (self.cells_in(path), self.cells_in(end).0);
-        let (width, height) = (columns.end - columns.start, rows.end - rows.start);
-        if (width > RUN) | (height > 3) {
+    /// A large part of `sight` that holds `path` and no filled cell: as wide as it can be, and then as
+    /// high. `None` if there is a filled cell in the path, or `sight` is too wide to tell at once.
+    pub(crate) fn clearing(&self, path: &Aabb, mut sight: Aabb) -> Option<Aabb> {
+        let ((columns, rows), (path_columns, path_rows)) =
+            (self.cells_in(&sight), self.cells_in(path));
+        if columns.len() > RUN || !sight.contains(path) {
             return None;
         }
-        // With no branch on where the body is, which no processor could guess.
-        let row =
-            |above: usize| self.filled.from((rows.start + above) * self.columns + columns.start);
-        let is_in_path = |above: usize| u64::from(above < height).wrapping_neg();
-        let in_path = (row(0) & is_in_path(0) | row(1) & is_in_path(1) | row(2) & is_in_path(2))
-            & mask(width);
-
-        let level = (end.bottom - self.origin.y).0 as u64;
-        let below = (level / UNIT as u64).wrapping_sub(1);
-        let is_on_a_row = level.is_multiple_of(UNIT as u64) & (below < self.rows as u64);
-        let first =
-            select_unpredictable(is_on_a_row, below as usize, 0) * self.columns + feet.start;
-        let underfoot = select_unpredictable(is_on_a_row, mask(feet.end - feet.start), 0);
-        if in_path != 0 {
-            None
-        } else if self.unusual.from(first) & underfoot == 0 {
-            Some(select_unpredictable(self.filled.from(first) & underfoot == 0, 0, self.commonest))
-        } else {
-            let mut ground =
-                self.cells[first..][..feet.len()].iter().copied().filter(|&cell| cell != 0);
-            ground.next().filter(|&one| ground.all(|other| other == one))
+        let filled = |row: usize| self.filled.from(row * self.columns + columns.start);
+        let walls =
+            path_rows.clone().fold(0, |walls, row| walls | filled(row)) & mask(columns.len());
+        let (before, after) =
+            (path_columns.start - columns.start, path_columns.end - columns.start);
+        if walls & mask(after) & !mask(before) != 0 {
+            return None;
         }
+        let left = (u64::BITS - (walls & mask(before)).leading_zeros()) as usize;
+        let right = ((walls & !mask(after)).trailing_zeros() as usize).min(columns.len());
+        let is_barred = |row: &usize| filled(*row) & mask(right) & !mask(left) != 0;
+        let edge = |origin: Fixed, cell: usize| origin + cell as i32;
+        if left > 0 {
+            sight.left = edge(self.origin.x, columns.start + left);
+        }
+        if right < columns.len() {
+            sight.right = edge(self.origin.x, columns.start + right);
+        }
+        if let Some(floor) = (rows.start..path_rows.start).rfind(is_barred) {
+            sight.bottom = edge(self.origin.y, floor + 1);
+        }
+        if let Some(ceiling) = (path_rows.end..rows.end).find(is_barred) {
+            sight.top = edge(self.origin.y, ceiling);
+        }
+        Some(sight)
     }
 
     /// The columns and the rows that overlap `area`.

@@ -87,6 +87,17 @@ impl Aabb {
         )
     }
 
+    /// What lies in both; inside out, if nothing does.
+    #[inline]
+    pub(crate) fn intersection(&self, other: &Self) -> Self {
+        Self::new(
+            self.left.max(other.left),
+            self.bottom.max(other.bottom),
+            self.right.min(other.right),
+            self.top.min(other.top),
+        )
+    }
+
     /// The smallest box that holds them all, if there are any.
     pub fn around(boxes: impl IntoIterator<Item = Self>) -> Option<Self> {
         boxes.into_iter().reduce(|all, next| all.union(&next))

@@ -62,6 +62,8 @@ bitflags::bitflags! {
         /// It has been pushed along this axis in this tick, rather than carried.
         const SHOVED_X = 1 << 48;
         const SHOVED_Y = 1 << 49;
+        /// Its next move is at the speed in its velocity, rather than at its own.
+        const PACED = 1 << 50;
     }
 }
 

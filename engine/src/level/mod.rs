@@ -15,7 +15,7 @@ pub use builder::Level;
 pub(crate) use builder::read_id;
 pub(crate) use flags::{Flags, TAGS, class};
 pub use game::Game;
-pub(crate) use kind::Kind;
+pub(crate) use kind::{Kind, Motion};
 pub(crate) use layers::{Filter, LayerNames};
 pub use problem::{Problem, Problems, Subject};
 pub use tiles::{Tile, Tiles};

@@ -2,8 +2,10 @@ use std::hint::select_unpredictable;
 
 use serde::{Deserialize, Serialize};
 
+use super::leeway::Leeway;
+use super::sleep::RESTLESS;
 use crate::geometry::Axis;
-use crate::level::{Filter, Flags, Kind, NONE};
+use crate::level::{Flags, Kind, NONE};
 use crate::{Aabb, Fixed, Heading, LARGEST_NUMBER, Side, TICKS_PER_SECOND, Vector};
 
 const TICKS: i64 = TICKS_PER_SECOND as i64;
@@ -34,11 +36,12 @@ pub(crate) struct Body {
     /// Something with a heading walks; something without keeps its velocity.
     pub(crate) heading: Option<Heading>,
     pub(crate) facing: Heading,
-    /// These two follow from the level, and their numbering is no part of the state.
+    /// It follows from the level, and its numbering is no part of the state.
     #[serde(skip)]
     pub(crate) kind: u32,
+    /// It holds `bounds`, or is empty.
     #[serde(skip)]
-    pub(crate) filter: Filter,
+    pub(super) leeway: Leeway,
 }
 
 impl Body {
@@ -61,7 +64,8 @@ impl Body {
             heading: None,
             facing: Heading::Right,
             kind: kind_number,
-            filter: kind.filter,
+
+            leeway: Leeway::default(),
         };
         if let Some(heading) = kind.motion.heading {
             body.head(heading);
@@ -78,6 +82,15 @@ impl Body {
     pub(crate) fn head(&mut self, heading: Heading) {
         self.heading = Some(heading);
         self.face(heading);
+    }
+
+    pub(crate) fn pace(&mut self, speed: Fixed) {
+        let walks =
+            self.heading.is_some() || self.flags.intersects(Flags::PATROLLING | Flags::PLATFORMER);
+        if walks && self.flags.is_free() {
+            self.velocity.x = self.facing.times(speed.max(Fixed::ZERO).within(LARGEST_NUMBER));
+            self.flags |= Flags::PACED;
+        }
     }
 
     #[inline]
@@ -116,6 +129,15 @@ impl Body {
     #[inline]
     pub(crate) fn awaits_turn(&self) -> bool {
         self.flags & (Flags::ALIVE | Flags::HAD_TURN) == Flags::ALIVE && self.flags.is_free()
+    }
+
+    /// Whether it is still, and would stay so if left alone with this walking `speed`.
+    pub(super) fn is_at_rest(&self, speed: Fixed) -> bool {
+        let is_held_up = self.flags.contains(Flags::GROUNDED) && self.usual_pull > 0;
+        (self.velocity, self.moved, self.momentum) == (Vector::ZERO, [0; 2], 0)
+            && (is_held_up || self.usual_pull == 0)
+            && self.heading.is_none_or(|heading| heading.times(speed) == 0)
+            && !self.flags.intersects(RESTLESS)
     }
 
     /// Forgets all motion.
@@ -157,7 +179,7 @@ impl Body {
         let pull = Fixed(std::mem::replace(&mut self.pull, self.usual_pull).into());
         let supported = self.flags.contains(Flags::GROUNDED) & (self.velocity.y <= 0) & (pull >= 0);
         let before = self.velocity.y.max(-max_fall);
-        let after = (before - pull).clamp(-max_fall, LARGEST_NUMBER.into());
+        let after = (before - pull).max(-max_fall).min(LARGEST_NUMBER.into());
         let (before, after) =
             select_unpredictable(supported, (Fixed::ZERO, Fixed::ZERO), (before, after));
         self.velocity.y = after;

@@ -117,11 +117,8 @@ impl Convoy {
         } else {
             body.bounds.union(&ahead)
         };
-        space.each_body(&path.swept((0, Fixed::STEP)), class::ANY, body.filter, |near, other| {
-            if near.index == body.index
-                || !other.flags.is_free()
-                || other.flags.contains(Flags::EMBEDDED)
-            {
+        space.each_neighbour(slot, &path.swept((0, Fixed::STEP)), class::ANY, |near, other| {
+            if !other.flags.is_free() || other.flags.contains(Flags::EMBEDDED) {
                 return;
             }
             if other.rides(body, &body.bounds) {
@@ -172,7 +169,7 @@ impl Convoy {
                 member.distance.min(carrier.distance.max(member.demand.pushed))
             });
             space.each_obstacle(
-                body,
+                member.slot,
                 &body.bounds.beyond(side, member.distance),
                 class::PROMINENT,
                 |other| {

@@ -12,17 +12,19 @@ use crate::{Aabb, EventKind, Side, Vector};
 impl Physics<'_> {
     /// Applies the rule to a free body. Returns whether it may go on to move.
     pub(super) fn work_free(&mut self, slot: usize) -> bool {
+        self.stage.wake(slot);
         let (space, body) = (self.space(), &self.stage.bodies[slot]);
         let (index, start) = (body.index, body.bounds);
         // A solid body may walk over one that blocks nothing, and neither is then at fault.
         let traps = |near: Near| {
             near.index != index && (body.flags.contains(Flags::SOLID) || !near.flags.is_free())
         };
-        let Some(hull) = space.solids_in(&start, body.filter, traps) else {
+        let Some(hull) = space.solids_in(&start, space.filter(body), traps) else {
             self.stage.bodies[slot].flags -= Flags::UNSETTLED | Flags::EMBEDDED;
             return true;
         };
-        let in_wall = space.solids_in(&start, body.filter, |near| !near.flags.is_free()).is_some();
+        let in_wall =
+            space.solids_in(&start, space.filter(body), |near| !near.flags.is_free()).is_some();
         let mut ways = Side::ALL.map(|side| (-start.gap(side.opposite(), &hull), side));
         ways.sort_unstable();
         let is_open = |&(distance, side): &(_, Side)| {
@@ -61,7 +63,7 @@ impl Physics<'_> {
         if body.flags.is_free() {
             caught.push(slot);
         } else if body.flags.contains(Flags::SOLID) {
-            self.space().each_body(&body.bounds, class::ANY, body.filter, |near, _| {
+            self.space().each_neighbour(slot, &body.bounds, class::ANY, |near, _| {
                 caught.extend(near.flags.is_free().then_some(near.slot as usize));
             });
             caught.sort_unstable();
@@ -88,7 +90,7 @@ impl Physics<'_> {
 fn is_barred(space: Space, slot: usize, way: &Aabb, traps: impl Fn(Near) -> bool) -> bool {
     let body = &space.stage.bodies[slot];
     let mut barred = false;
-    space.each(way, class::PROMINENT, body.filter, |near, bounds| {
+    space.each(way, class::PROMINENT, space.filter(body), |near, bounds| {
         barred |= near.flags.solidity() == crate::collision::Solidity::Solid
             && traps(near)
             && !bounds.overlaps(&body.bounds);

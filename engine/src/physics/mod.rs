@@ -1,22 +1,29 @@
 //! How things move. Nothing here runs a user's code: it leaves contacts and events for the world.
 
+pub(crate) mod bits;
 mod body;
 mod convoy;
 mod embedding;
+mod glance;
+mod leeway;
 mod motion;
 mod platforms;
+mod random;
+mod sleep;
 mod space;
 mod stage;
 mod steering;
+mod traffic;
 
 pub(crate) use body::Body;
 pub use body::jump_speed;
 use convoy::Convoy;
+use random::Random;
 pub(crate) use space::{Near, Space};
-pub(crate) use stage::{Stage, bits};
+pub(crate) use stage::Stage;
 
 use crate::collision::Obstacle;
-use crate::level::{Blueprint, Flags};
+use crate::level::{Blueprint, Flags, class};
 use crate::{Aabb, Contact, Event, EventKind, Side, Vector};
 
 /// A level in motion.
@@ -50,26 +57,50 @@ impl Physics<'_> {
 
     /// Moves everything by one tick: platforms first, then bodies, and characters last.
     pub(crate) fn advance(&mut self) {
-        self.scratch.platforms.clear();
-        self.stage.bustle = Aabb::NOWHERE;
-        for (slot, body) in self.stage.bodies.iter_mut().enumerate() {
-            body.begin_tick();
-            body.widen(&mut self.stage.bustle);
-            if !body.flags.is_free()
-                && body.flags.contains(Flags::ALIVE)
-                && body.velocity != Vector::ZERO
-            {
-                self.scratch.platforms.push((slot, body.coast()));
-            }
-        }
+        self.begin_tick();
         self.move_platforms();
-        for slots in [self.level.players..self.stage.bodies.len(), 0..self.level.players] {
+        let mut next = self.level.players;
+        while let Some(slots) = self.stage.sleep.next_awake(next) {
+            next = slots.end;
             for slot in slots {
+                self.stage.sleep.next_turn = slot + 1;
                 if self.stage.bodies[slot].awaits_turn() {
                     self.take_turn(slot, 0);
                 }
             }
         }
+        self.stage.sleep.next_turn = usize::MAX;
+        for slot in 0..self.level.players {
+            if self.stage.bodies[slot].awaits_turn() {
+                self.take_turn_apart(slot, 0);
+            }
+        }
+    }
+
+    /// Readies each body that is awake, and lists the platforms that move.
+    fn begin_tick(&mut self) {
+        let Stage { bodies, traffic, sleep, .. } = self.stage;
+        self.scratch.platforms.clear();
+        let (mut bustle, minds_bustle) = (sleep.hull, traffic.grid.holds(class::FAINT));
+        let mut next = 0;
+        while let Some(slots) = sleep.next_awake(next) {
+            next = slots.end;
+            for (slot, body) in slots.clone().zip(&mut bodies[slots]) {
+                body.begin_tick();
+                if minds_bustle {
+                    body.widen(&mut bustle);
+                }
+                if body.awaits_turn() {
+                    continue;
+                }
+                if body.flags.contains(Flags::ALIVE) && body.velocity != Vector::ZERO {
+                    self.scratch.platforms.push((slot, body.coast()));
+                } else {
+                    sleep.admit(slot, body);
+                }
+            }
+        }
+        (traffic.bustle, sleep.next_turn) = (bustle, 0);
     }
 
     pub(crate) fn emit(&mut self, kind: EventKind, index: u32, other: Option<u32>) {
@@ -86,7 +117,7 @@ impl Physics<'_> {
             return false;
         }
         match space.slot(index) {
-            None => self.stage.gone.insert(index as usize),
+            None => _ = self.stage.uproot(self.level, index),
             Some(slot) => {
                 self.stage.change(slot, |body| body.flags -= Flags::ALIVE);
                 self.stage.bodies[slot].come_to_rest();

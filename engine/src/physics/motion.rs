@@ -1,5 +1,8 @@
 //! One body's move.
 
+use std::hint::cold_path;
+
+use super::sleep::RESTLESS;
 use super::space::Footing;
 use super::{Physics, Space};
 use crate::collision::{Corners, Solidity, Sweep};
@@ -14,43 +17,57 @@ impl Physics<'_> {
     /// Steers and moves a free body. `queue` is how many are waiting for it to get out of their way.
     #[inline(always)]
     pub(super) fn take_turn(&mut self, slot: usize, queue: u32) {
-        let body = &mut self.stage.bodies[slot];
+        // `body` is borrowed afresh only after the rare calls, which keeps the usual turn short.
+        let mut body = &mut self.stage.bodies[slot];
         body.flags |= Flags::HAD_TURN;
-        if body.flags.contains(Flags::UNSETTLED) && !self.work_free(slot) {
-            return;
+        if body.flags.contains(Flags::UNSETTLED) {
+            cold_path();
+            if !self.work_free(slot) {
+                return;
+            }
+            body = &mut self.stage.bodies[slot];
         }
-        self.steer(slot);
-        let body = &self.stage.bodies[slot];
-        let belt_speed = if body.flags.contains(Flags::ON_BELT) {
-            self.space().kind(body.ground).belt_speed
-        } else {
-            Fixed::ZERO
-        };
-        let max_fall = self.level.kind(body.kind).motion.max_fall;
-        let movement = self.stage.bodies[slot].fall(max_fall, belt_speed);
+        let motion = &self.level.kind(body.kind).motion;
+        let (mut pace, mut belt_speed) = (motion.speed, Fixed::ZERO);
+        let hops = body.feels_like_hopping(motion, &mut self.stage.random);
+        let needs_thought = Flags::PATROLLING | Flags::PLATFORMER | Flags::PACED | Flags::ON_BELT;
+        if hops | body.flags.intersects(needs_thought) {
+            pace = self.steer(slot, hops);
+            belt_speed = self.belt_speed_under(slot);
+            body = &mut self.stage.bodies[slot];
+        }
+        body.walk(pace);
+        let movement = body.fall(motion.max_fall, belt_speed);
 
-        if !self.stride(slot, movement) {
+        // The commonest move meets nothing but plain ground underfoot, and needs no sweep.
+        let end = body.bounds.moved(movement);
+        if !body.may_stride(movement) {
+            return self.struggle(slot, movement, queue);
+        }
+        let mut is_covered = body.leeway.covers(&end);
+        if !is_covered {
+            cold_path();
+            is_covered = self.renew_leeway(slot, movement);
+            body = &mut self.stage.bodies[slot];
+        }
+        if is_covered && !self.stage.traffic.has_company(slot, body, &end) {
+            body.land_on(body.leeway.ground_under(&end, body.velocity));
+            self.stage.traffic.glide(slot, body, movement);
+        } else if !self.sidle(slot, movement) {
             self.struggle(slot, movement, queue);
         }
-        self.die_if_lost(slot);
     }
 
-    /// Makes the commonest move, one that meets nothing but fixed ground underfoot, in a fraction of
-    /// the time that [`struggle`](Self::struggle) takes to do the same. Returns whether it was one.
-    #[inline(always)]
-    fn stride(&mut self, slot: usize, movement: Vector) -> bool {
+    /// [`take_turn`](Self::take_turn), for callers that do not want their own copy of its code.
+    #[inline(never)]
+    pub(super) fn take_turn_apart(&mut self, slot: usize, queue: u32) {
+        self.take_turn(slot, queue);
+    }
+
+    fn belt_speed_under(&self, slot: usize) -> Fixed {
         let body = &self.stage.bodies[slot];
-        if body.flags.intersects(Flags::CARES | Flags::DROPPING | Flags::SHOVED) {
-            return false;
-        }
-        let end = body.bounds.moved(movement);
-        let Some(ground) = self.space().glance(slot, &body.bounds.union(&end), &end) else {
-            return false;
-        };
-        let ground = ground.filter(|_| body.velocity.y <= 0);
-        self.stage.translate(slot, movement);
-        self.stage.bodies[slot].land_on(ground);
-        true
+        let belt = body.flags.contains(Flags::ON_BELT).then(|| self.space().kind(body.ground));
+        belt.map_or(Fixed::ZERO, |belt| belt.belt_speed)
     }
 
     /// Makes any move.
@@ -59,7 +76,7 @@ impl Physics<'_> {
         let movement = self.stage.bodies[slot].less_shoves(movement);
         let mut sweep = self.trace(slot, movement);
         while let Some(leader) = self.leader(&sweep).filter(|_| queue < LONGEST_QUEUE) {
-            self.take_turn(leader, queue + 1);
+            self.take_turn_apart(leader, queue + 1);
             sweep = self.trace(slot, movement);
         }
         self.forget_outrun(slot, sweep.travelled());
@@ -77,6 +94,10 @@ impl Physics<'_> {
         self.carry_riders(slot, sweep.travelled());
         if refused != 0 && blocked.is_none() {
             self.push_crates(slot, refused, movement.x);
+        }
+        self.die_if_lost(slot);
+        if movement == Vector::ZERO {
+            self.doze(slot);
         }
     }
 
@@ -104,7 +125,7 @@ impl Physics<'_> {
             Corners::Slip,
             &mut self.scratch.near,
             |area, near| {
-                space.each_obstacle(body, &area, body.flags.interests(), |obstacle| {
+                space.each_obstacle(slot, &area, body.flags.interests(), |obstacle| {
                     near.push(obstacle)
                 });
             },
@@ -211,6 +232,13 @@ impl Physics<'_> {
 }
 
 impl super::Body {
+    /// Whether a move that meets nothing is all there is to its turn. One that may doze off must look around.
+    #[inline(always)]
+    fn may_stride(&self, movement: Vector) -> bool {
+        !self.flags.intersects(Flags::CARES | Flags::DROPPING | Flags::SHOVED)
+            && (self.flags.intersects(RESTLESS) || movement != Vector::ZERO)
+    }
+
     /// Whether the two overlap at any instant of the tick, if each goes steadily from where it began
     /// to where a further movement would leave it.
     pub(super) fn meets(&self, movement: Vector, other: &Self, its_movement: Vector) -> bool {

@@ -5,7 +5,7 @@ use super::{Physics, Space};
 use crate::collision::{Corners, Obstacle, Solidity, Sweep};
 use crate::geometry::Axis;
 use crate::level::{Flags, NONE, class};
-use crate::{Aabb, EventKind, Fixed, Side, Vector};
+use crate::{EventKind, Fixed, Side, Vector};
 
 /// A platform with either of these takes bodies along.
 const BEARS: Flags = Flags::SOLID.union(Flags::LADDER);
@@ -86,9 +86,8 @@ impl Physics<'_> {
             Corners::Slip,
             &mut self.scratch.near,
             |area, near| {
-                space.each_body(&area, body.flags.interests(), body.filter, |id, other| {
-                    let is_met = id.index != body.index
-                        && body.meets(movement, other, other.expected_movement());
+                space.each_neighbour(slot, &area, body.flags.interests(), |id, other| {
+                    let is_met = body.meets(movement, other, other.expected_movement());
                     near.extend(is_met.then_some(Obstacle {
                         id,
                         bounds: other.bounds,
@@ -112,30 +111,42 @@ impl Physics<'_> {
         let rides = |other: &Obstacle<super::Near>| {
             other.id.slot != NONE && self.stage.bodies[other.id.slot as usize].rides(body, &start)
         };
-        let may_carry = self.stage.grid.holds(class::FAINT) || self.scratch.near.iter().any(rides);
+        let may_carry =
+            self.stage.traffic.grid.holds(class::FAINT) || self.scratch.near.iter().any(rides);
         if may_carry && movement != Vector::ZERO {
-            self.carry_from(slot, start, movement);
+            let space = Space { level: self.level, stage: self.stage };
+            self.scratch.slots.clear();
+            space.each_neighbour(
+                slot,
+                &start.beyond(Side::Top, Fixed::STEP),
+                class::ANY,
+                |near, other| {
+                    self.scratch
+                        .slots
+                        .extend(other.rides(body, &start).then_some(near.slot as usize));
+                },
+            );
+            self.carry(movement);
         }
     }
 
-    fn carry_from(&mut self, slot: usize, start: Aabb, movement: Vector) {
+    /// Takes the bodies in `slots` along by `movement`, as far as each can go.
+    pub(super) fn carry(&mut self, movement: Vector) {
         let mut riders = std::mem::take(&mut self.scratch.slots);
-        riders.clear();
-        let body = &self.stage.bodies[slot];
-        self.space().each_body(
-            &start.beyond(Side::Top, Fixed::STEP),
-            class::ANY,
-            body.filter,
-            |near, other| {
-                riders.extend(other.rides(body, &start).then_some(near.slot as usize));
-            },
-        );
-        for axis in
-            [Axis::X, Axis::Y].into_iter().filter(|&axis| movement[axis] != 0 && !riders.is_empty())
-        {
+        if !self.tow(&mut riders, movement) {
+            self.haul(&riders, movement);
+        }
+        for &rider in &riders {
+            self.stage.find_footing(self.level, rider);
+        }
+        self.scratch.slots = riders;
+    }
+
+    fn haul(&mut self, riders: &[usize], movement: Vector) {
+        for axis in [Axis::X, Axis::Y].into_iter().filter(|&axis| movement[axis] != 0) {
             self.with_convoy(|physics, convoy| {
                 let side = Side::leading(axis, movement[axis]);
-                for &rider in &riders {
+                for &rider in riders {
                     convoy.join(
                         rider,
                         Demand { carried: movement[axis].abs(), ..Demand::default() },
@@ -146,10 +157,6 @@ impl Physics<'_> {
                 physics.march(convoy, side);
             });
         }
-        for &rider in &riders {
-            self.stage.find_footing(self.level, rider);
-        }
-        self.scratch.slots = riders;
     }
 
     /// Lets a character push the crates at its side with the `refused` part of its `movement`.
@@ -157,16 +164,16 @@ impl Physics<'_> {
         let side = Side::leading(Axis::X, refused);
         let body = &self.stage.bodies[slot];
         let (mut top_speed, mut wanted) = (movement.abs().per_second(), refused.abs());
-        self.space().each_body(
+        self.space().each_neighbour(
+            slot,
             &body.bounds.beyond(side, Fixed::STEP),
             class::PROMINENT,
-            body.filter,
-            |_, other| {
+            |near, other| {
                 if other.flags.contains(Flags::PUSHABLE) {
                     top_speed = top_speed.min(self.level.kind(other.kind).motion.speed);
                     wanted = wanted
                         .min(top_speed.per_tick())
-                        .min(self.room_before_drop(other, side).unwrap_or(wanted));
+                        .min(self.room_before_drop(near.slot as usize, side).unwrap_or(wanted));
                 }
             },
         );
@@ -199,8 +206,9 @@ impl Physics<'_> {
     }
 
     /// How far a crate can go until it is clear of its ground. Pausing there drops it into a hole of its own width.
-    fn room_before_drop(&self, body: &super::Body, side: Side) -> Option<Fixed> {
-        let ground = self.space().ground_under(body, &body.bounds)?;
+    fn room_before_drop(&self, slot: usize, side: Side) -> Option<Fixed> {
+        let body = &self.stage.bodies[slot];
+        let ground = self.space().ground_under(slot, &body.bounds)?;
         Some(-body.bounds.gap(side.opposite(), &ground))
     }
 
@@ -213,7 +221,7 @@ impl Physics<'_> {
             let path = body.bounds.union(&end);
             self.scratch.near.clear();
             space.each_obstacle(
-                body,
+                member.slot,
                 &path.swept(side.by(Fixed::STEP)),
                 body.flags.interests(),
                 |other| {
@@ -251,6 +259,7 @@ impl Physics<'_> {
             });
             self.stage.translate(member.slot, side.by(member.distance));
             if member.is_shoved() {
+                self.stage.wake(member.slot);
                 self.stage.bodies[member.slot].feel_shove(side, member.distance);
             }
             for at in 0..self.scratch.near.len() {

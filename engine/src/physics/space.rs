@@ -80,6 +80,11 @@ impl<'a> Space<'a> {
         self.level.kind(self.kind_and_row(index).0)
     }
 
+    #[inline(always)]
+    pub(crate) fn filter(self, body: &Body) -> Filter {
+        self.level.kind(body.kind).filter
+    }
+
     #[inline]
     pub(crate) fn is_terrain(self, index: u32) -> bool {
         (self.level.listed..self.level.placed.len()).contains(&(index as usize))
@@ -103,25 +108,49 @@ impl<'a> Space<'a> {
     }
 
     /// Visits each living body that overlaps `area`, is of `classes` and meets `filter`.
-    #[inline]
-    pub(crate) fn each_body(
+    #[inline(always)]
+    fn each_body_but(
         self,
+        except: Option<usize>,
         area: &Aabb,
         classes: u8,
         filter: Filter,
         mut visit: impl FnMut(Near, &'a Body),
     ) {
-        self.stage.grid.each_near(area, classes, |slot| {
-            let body = &self.stage.bodies[slot];
-            if body.bounds.overlaps(area) & filter.meets(body.filter) {
-                visit(Near { index: body.index, slot: slot as u32, flags: body.flags }, body);
+        self.stage.traffic.grid.each_near(
+            area,
+            classes,
+            except,
+            #[inline(always)]
+            |slot| {
+                let body = &self.stage.bodies[slot];
+                if body.bounds.overlaps(area) & filter.meets(self.filter(body)) {
+                    visit(Near { index: body.index, slot: slot as u32, flags: body.flags }, body);
+                }
+            },
+        );
+    }
+
+    /// Visits each living fixture that overlaps `area`, is of `classes` and meets `filter`.
+    #[inline(always)]
+    pub(super) fn each_fixture(
+        self,
+        area: &Aabb,
+        classes: u8,
+        filter: Filter,
+        mut visit: impl FnMut(Near, &Aabb),
+    ) {
+        self.level.fixtures.each_in(area, classes, |index, bounds| {
+            let kind = self.level.kind(self.level.placed[index as usize].kind);
+            if !self.stage.gone.contains(index as usize) && filter.meets(kind.filter) {
+                visit(Near { index, slot: NONE, flags: kind.flags }, bounds);
             }
         });
     }
 
-    /// As [`each_body`](Self::each_body), with fixtures and cells of terrain too.
-    #[inline]
-    pub(crate) fn each(
+    /// As [`each_fixture`](Self::each_fixture), after the cells of terrain.
+    #[inline(always)]
+    pub(super) fn each_fixed(
         self,
         area: &Aabb,
         classes: u8,
@@ -134,80 +163,99 @@ impl<'a> Space<'a> {
                 visit(Near { index: terrain.index, slot: NONE, flags: terrain.flags }, &bounds);
             }
         });
-        self.level.fixtures.each_in(area, classes, |index, bounds| {
-            let kind = self.level.kind(self.level.placed[index as usize].kind);
-            if !self.stage.gone.contains(index as usize) && filter.meets(kind.filter) {
-                visit(Near { index, slot: NONE, flags: kind.flags }, bounds);
-            }
-        });
-        self.each_body(area, classes, filter, |near, body| visit(near, &body.bounds));
+        self.each_fixture(area, classes, filter, visit);
     }
 
-    /// A quick look around a move that sweeps `path` and ends at `end`. If it meets nothing but
-    /// plain ground underfoot, gives that ground, if any; otherwise, or if in doubt, `None`.
-    #[inline(always)]
-    pub(super) fn glance(
+    /// As [`each_fixed`](Self::each_fixed), and then the bodies.
+    #[inline]
+    pub(crate) fn each(
         self,
-        slot: usize,
-        path: &Aabb,
-        end: &Aabb,
-    ) -> Option<Option<(u32, Flags)>> {
-        let (body, area) = (&self.stage.bodies[slot], path.grown(Fixed::STEP));
-        let is_plain = |flags: Flags, filter| {
-            (flags & (Flags::SOLID | Flags::SOLID_SIDE | Flags::CARES) == Flags::SOLID)
-                & body.filter.meets(filter)
-        };
-        let cell = self.level.tiles.glance(path, end)?;
-        let tile = &self.level.terrain[usize::from(cell)];
-        let mut is_clear = (cell == 0) | is_plain(tile.flags, tile.filter);
-        let mut footing = Footing { feet: *end, best: None };
-        if self.level.built_up.overlaps(&area) {
-            self.level.fixtures.each_in(&area, class::PROMINENT, |index, bounds| {
-                is_clear &= !bounds.overlaps(path);
-                if end.abuts(Side::Bottom, bounds) {
-                    let Kind { flags, filter, .. } =
-                        *self.level.kind(self.level.placed[index as usize].kind);
-                    is_clear &= cell == 0
-                        && is_plain(flags, filter)
-                        && !self.stage.gone.contains(index as usize);
-                    footing.consider(&Obstacle::solid(Near { index, slot: NONE, flags }, *bounds));
-                }
-            });
-        }
-        // What is not solid cannot stop it, but could be riding it.
-        let classes = if body.flags.contains(Flags::SOLID) { class::ANY } else { class::PROMINENT };
-        let ground = footing.ground().or((cell != 0).then_some((tile.index, tile.flags)));
-        let has_company = self.stage.bustle.overlaps(&area)
-            && self.stage.grid.has_other_near(&area, classes, slot);
-        (is_clear && !has_company).then_some(ground)
+        area: &Aabb,
+        classes: u8,
+        filter: Filter,
+        mut visit: impl FnMut(Near, &Aabb),
+    ) {
+        self.each_fixed(area, classes, filter, |near, bounds| visit(near, bounds));
+        self.each_body_but(None, area, classes, filter, |near, body| visit(near, &body.bounds));
     }
 
-    /// Visits what `mover` can meet in `area`, as solid as each is to it.
+    /// Visits what the body in `slot` can meet in `area`, as solid as each is to it.
     #[inline]
     pub(crate) fn each_obstacle(
+        self,
+        slot: usize,
+        area: &Aabb,
+        classes: u8,
+        mut visit: impl FnMut(Obstacle<Near>),
+    ) {
+        let mover = &self.stage.bodies[slot];
+        if classes != class::PROMINENT || !mover.leeway.room().contains(area) {
+            self.each_fixed_obstacle(mover, area, classes, |obstacle| visit(obstacle));
+        }
+        self.each_neighbour(
+            slot,
+            area,
+            classes,
+            #[inline(always)]
+            |near, body| {
+                if let Some(obstacle) = self.obstacle_to(mover, near, &body.bounds) {
+                    visit(obstacle);
+                }
+            },
+        );
+    }
+
+    /// The part of [`each_obstacle`](Self::each_obstacle) that is terrain and fixtures.
+    #[inline(always)]
+    pub(super) fn each_fixed_obstacle(
         self,
         mover: &Body,
         area: &Aabb,
         classes: u8,
         mut visit: impl FnMut(Obstacle<Near>),
     ) {
-        self.each(area, classes, mover.filter, |near, bounds| {
-            if near.index == mover.index {
-                return;
-            }
-            let plain = near.flags & (Flags::SOLID | Flags::ONE_WAY) == Flags::SOLID;
-            let solidity =
-                if plain { Some(Solidity::Solid) } else { self.solidity_to(mover, near, bounds) };
-            if let Some(solidity) = solidity {
-                visit(Obstacle { id: near, bounds: *bounds, solidity });
-            }
-        });
+        self.each_fixed(
+            area,
+            classes,
+            self.filter(mover),
+            #[inline(always)]
+            |near, bounds| {
+                if let Some(obstacle) = self.obstacle_to(mover, near, bounds) {
+                    visit(obstacle);
+                }
+            },
+        );
+    }
+
+    /// Visits the other living bodies in `area` that are of `classes` and meet the one in `slot`.
+    #[inline(always)]
+    pub(super) fn each_neighbour(
+        self,
+        slot: usize,
+        area: &Aabb,
+        classes: u8,
+        visit: impl FnMut(Near, &'a Body),
+    ) {
+        self.each_body_but(Some(slot), area, classes, self.filter(&self.stage.bodies[slot]), visit);
+    }
+
+    #[inline(always)]
+    pub(super) fn obstacle_to(
+        self,
+        mover: &Body,
+        near: Near,
+        bounds: &Aabb,
+    ) -> Option<Obstacle<Near>> {
+        let is_plain = near.flags & (Flags::SOLID | Flags::ONE_WAY) == Flags::SOLID;
+        let solidity =
+            if is_plain { Solidity::Solid } else { self.solidity_to(mover, near, bounds)? };
+        Some(Obstacle { id: near, bounds: *bounds, solidity })
     }
 
     /// `None` for a one-way platform that `mover` is passing through.
     fn solidity_to(self, mover: &Body, near: Near, bounds: &Aabb) -> Option<Solidity> {
         let ladder_above = || {
-            self.hull_of(&bounds.beyond(Side::Top, Fixed::STEP), mover.filter, |near| {
+            self.hull_of(&bounds.beyond(Side::Top, Fixed::STEP), self.filter(mover), |near| {
                 near.flags.contains(Flags::LADDER)
             })
         };
@@ -253,11 +301,11 @@ impl<'a> Space<'a> {
         self.hull_of(area, filter, |near| near.flags.solidity() == Solidity::Solid && wanted(near))
     }
 
-    /// The box around all that `body` would stand on, were it at `feet`.
-    pub(super) fn ground_under(self, body: &Body, feet: &Aabb) -> Option<Aabb> {
+    /// The box around all that the body in `slot` would stand on, were it at `feet`.
+    pub(super) fn ground_under(self, slot: usize, feet: &Aabb) -> Option<Aabb> {
         let mut hull = None;
         self.each_obstacle(
-            body,
+            slot,
             &feet.beyond(Side::Bottom, Fixed::STEP),
             class::PROMINENT,
             |ground| {
@@ -274,7 +322,7 @@ impl<'a> Space<'a> {
         let body = &self.stage.bodies[slot];
         let mut footing = Footing::of(body)?;
         let under = body.bounds.beyond(Side::Bottom, Fixed::STEP);
-        self.each_obstacle(body, &under, class::PROMINENT, |obstacle| {
+        self.each_obstacle(slot, &under, class::PROMINENT, |obstacle| {
             _ = footing.consider(&obstacle)
         });
         footing.ground()
@@ -293,7 +341,12 @@ impl Footing {
     pub(super) fn of(body: &Body) -> Option<Self> {
         let can_stand =
             body.velocity.y <= 0 && body.flags.is_free() && body.flags.contains(Flags::ALIVE);
-        can_stand.then_some(Self { feet: body.bounds, best: None })
+        can_stand.then(|| Self::at(body.bounds))
+    }
+
+    #[inline]
+    pub(super) fn at(feet: Aabb) -> Self {
+        Self { feet, best: None }
     }
 
     /// Returns whether the body stands on `obstacle`.
@@ -312,7 +365,7 @@ impl Footing {
     }
 
     #[inline]
-    pub(super) fn ground(self) -> Option<(u32, Flags)> {
+    pub(super) fn ground(&self) -> Option<(u32, Flags)> {
         self.best.map(|((.., index), flags)| (index, flags))
     }
 }

@@ -1,11 +1,14 @@
 use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Space};
+use super::leeway::Leeway;
+use super::sleep::Sleep;
+use super::traffic::Traffic;
+use super::{Body, Random, Space, bits};
 use crate::collision::BodyGrid;
 use crate::level::{Blueprint, Flags, NONE, class};
 use crate::world::{Pair, Tables};
-use crate::{Aabb, Name, Vector};
+use crate::{Name, Vector};
 
 /// All that play has changed in one level.
 ///
@@ -26,16 +29,14 @@ pub(crate) struct Stage {
     pub(crate) tag_edits: Vec<(u32, Name, bool)>,
     /// The contacts that lasted to the end of the latest tick, in order.
     pub(crate) touching: Vec<Pair>,
-    pub(crate) random: u64,
+    pub(crate) random: Random,
     /// Serialised apart, because only the level knows its types.
     #[serde(skip)]
     pub(crate) tables: Tables,
-    /// Every living body. It follows from `bodies`.
     #[serde(skip)]
-    pub(crate) grid: BodyGrid,
-    /// While bodies move: a box around all the prominent ones. Outside it, a faint one need not look for them.
+    pub(super) traffic: Traffic,
     #[serde(skip)]
-    pub(super) bustle: Aabb,
+    pub(super) sleep: Sleep,
 }
 
 clone_in_place!(Stage {
@@ -47,8 +48,8 @@ clone_in_place!(Stage {
     touching,
     random,
     tables,
-    grid,
-    bustle
+    traffic,
+    sleep
 });
 
 impl Stage {
@@ -81,32 +82,64 @@ impl Stage {
     }
 
     pub(crate) fn index_bodies(&mut self) {
-        self.grid = BodyGrid::default();
-        (0..self.bodies.len()).for_each(|slot| self.change(slot, |_| {}));
+        (self.traffic.grid, self.sleep) =
+            (BodyGrid::new(self.bodies.len()), Sleep::new(self.bodies.len()));
+        (0..self.bodies.len()).for_each(|slot| self.file(slot));
     }
 
     /// Changes a body in any way, and keeps the grid true.
     pub(crate) fn change(&mut self, slot: usize, edit: impl FnOnce(&mut Body)) {
-        self.grid.remove(slot);
+        self.wake(slot);
+        self.traffic.grid.remove(slot);
         let body = &mut self.bodies[slot];
+        let (bounds, flags) = (body.bounds, body.flags);
         edit(body);
+        body.leeway = Leeway::default();
+        self.disturb(&bounds, flags);
+        self.file(slot);
+    }
+
+    fn file(&mut self, slot: usize) {
+        let body = &self.bodies[slot];
         if body.flags.contains(Flags::ALIVE) {
-            self.grid.insert(slot, &body.bounds, body.flags.class());
-            body.widen(&mut self.bustle);
+            self.traffic.grid.insert(slot, &body.bounds, body.flags.class());
+            body.widen(&mut self.traffic.bustle);
+            self.disturb(&{ body.bounds }, body.flags);
         }
     }
 
     /// Moves a living body, with no thought for what is in the way.
-    #[inline(always)]
-    pub(crate) fn translate(&mut self, slot: usize, movement: Vector) {
+    #[inline]
+    pub(super) fn translate(&mut self, slot: usize, movement: Vector) {
+        if movement == Vector::ZERO {
+            return;
+        }
+        self.wake(slot);
         let body = &mut self.bodies[slot];
-        body.translate(movement);
-        self.grid.follow(slot, body.bounds.position());
-        body.widen(&mut self.bustle);
+        let path = body.bounds.swept(movement);
+        if !body.leeway.room().contains(&path) {
+            body.leeway = Leeway::default();
+        }
+        let flags = body.flags;
+        self.disturb(&path, flags);
+        self.traffic.glide(slot, &mut self.bodies[slot], movement);
+    }
+
+    /// Takes a fixture out of the level's index. Returns whether it was there.
+    pub(super) fn uproot(&mut self, level: &Blueprint, index: u32) -> bool {
+        let was_there = !self.gone.put(index as usize);
+        let placed = &level.placed[index as usize];
+        let flags = level.kind(placed.kind).flags;
+        if was_there && flags.class() == class::PROMINENT {
+            self.forget_floor(&placed.bounds);
+            self.disturb(&placed.bounds, flags);
+        }
+        was_there
     }
 
     /// Looks again at what a body stands on.
     pub(crate) fn find_footing(&mut self, level: &Blueprint, slot: usize) {
+        self.wake(slot);
         let ground = Space { level, stage: self }.ground_of(slot);
         self.bodies[slot].stand_on(ground);
     }
@@ -130,55 +163,10 @@ impl Stage {
             level.kind(placed.kind),
             placed.row,
         ));
-        let alive = !self.gone.put(index as usize);
+        let alive = self.uproot(level, index);
         self.change(slot, |body| body.flags.set(Flags::ALIVE, alive));
         let at = self.lifted.partition_point(|&(other, _)| other < index);
         self.lifted.insert(at, (index, slot as u32));
         slot
-    }
-
-    /// The next number of a SplitMix64 sequence, scaled to lie below `bound`.
-    #[inline]
-    pub(crate) fn random_below(&mut self, bound: u32) -> u32 {
-        self.random = self.random.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.random ^ self.random >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        (((mixed >> 32) * u64::from(bound)) >> 32) as u32
-    }
-}
-
-impl Body {
-    /// Makes `bustle` hold this body, if it is prominent.
-    #[inline(always)]
-    pub(super) fn widen(&self, bustle: &mut Aabb) {
-        if self.flags.class() == class::PROMINENT && !bustle.contains(&self.bounds) {
-            *bustle = bustle.union(&self.bounds);
-        }
-    }
-}
-
-/// A set of bits as its length and the positions of its ones, whatever the machine's word size.
-pub(crate) mod bits {
-    use fixedbitset::FixedBitSet;
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    pub(crate) fn serialize<S: Serializer>(
-        bits: &FixedBitSet,
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
-        (bits.len(), bits.ones().collect::<Vec<_>>()).serialize(serializer)
-    }
-
-    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
-        deserializer: D,
-    ) -> Result<FixedBitSet, D::Error> {
-        let (length, ones) = <(usize, Vec<usize>)>::deserialize(deserializer)?;
-        if length > 4 * crate::Level::MAX_ENTITIES || ones.iter().any(|&one| one >= length) {
-            return Err(D::Error::custom("a bit is out of range"));
-        }
-        let mut bits = FixedBitSet::with_capacity(length);
-        bits.extend(ones);
-        Ok(bits)
     }
 }

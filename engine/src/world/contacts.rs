@@ -202,7 +202,7 @@ impl World {
             &self.stage.bodies[slot],
         );
         let mut doors = Vec::new();
-        space.each(&body.bounds, class::ANY, body.filter, |near, _| {
+        space.each(&body.bounds, class::ANY, space.filter(body), |near, _| {
             if near.flags.contains(Flags::DOOR) {
                 doors.push(Pair::new(space.entity(body.index), space.entity(near.index), None));
             }

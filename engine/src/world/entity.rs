@@ -300,9 +300,10 @@ impl<W: Borrow<World>> EntityView<W> {
     /// How far it could go towards `side`, up to `limit`. One-way platforms count.
     pub fn room(&self, side: Side, limit: impl Into<Fixed>) -> Fixed {
         let mut room = limit.into();
-        if let Some(body) = self.body() {
+        if let Some(slot) = self.space().slot(self.entity.index) {
+            let body = &self.space().stage.bodies[slot];
             self.space().each_obstacle(
-                body,
+                slot,
                 &body.bounds.beyond(side, room),
                 class::PROMINENT,
                 |other| {

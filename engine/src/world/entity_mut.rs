@@ -76,6 +76,13 @@ impl EntityMut<'_> {
         self.edit(|body| body.head(heading));
     }
 
+    /// Makes its next move, if it has a heading, one at this speed rather than at its own `speed`. It
+    /// still turns at its limits and edges.
+    #[inline]
+    pub fn walk_at(&mut self, speed: impl Into<Fixed>) {
+        self.edit(|body| body.pace(speed.into()));
+    }
+
     /// Makes it look that way; [`Heading::Still`] changes nothing.
     #[inline]
     pub fn face(&mut self, heading: Heading) {
@@ -195,6 +202,7 @@ impl EntityMut<'_> {
     #[inline]
     fn edit(&mut self, edit: impl FnOnce(&mut Body)) {
         if let Some(slot) = self.slot() {
+            self.world.stage.wake(slot);
             edit(&mut self.world.stage.bodies[slot]);
         }
     }

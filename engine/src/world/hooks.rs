@@ -1,9 +1,12 @@
 //! Running entities' blocks.
 
+use std::ops::Range;
+
 use super::{EntityMut, StateCell, World};
 use crate::blocks::Hook;
 use crate::level::{Blueprint, Flags};
 use crate::physics::Space;
+use crate::physics::bits::next_run;
 use crate::{Phase, State};
 
 /// Harm that waits until no block is running.
@@ -26,7 +29,9 @@ impl World {
     ) {
         for table in 0..self.stage.tables.all.len() {
             let mut row = 0;
-            while let Some(awake) = self.stage.tables.all[table].next_awake(row) {
+            while let Some(Range { start: awake, .. }) =
+                next_run(&self.stage.tables.all[table].awake, row)
+            {
                 let index = self.stage.tables.all[table].owners[awake];
                 let is_alive =
                     Space { level, stage: &self.stage }.flags(index).contains(Flags::ALIVE);
@@ -116,19 +121,5 @@ impl World {
     #[inline]
     pub(crate) fn state_in<S: State>(&mut self, cell: StateCell) -> Option<&mut S> {
         self.stage.tables.get_mut(cell)
-    }
-}
-
-impl super::tables::Table {
-    /// The first row, from `row` on, that is awake.
-    #[inline]
-    fn next_awake(&self, row: usize) -> Option<usize> {
-        const BITS: usize = usize::BITS as usize;
-        let words = self.awake.as_slice().iter().enumerate().skip(row / BITS);
-        let mut rest = words.map(|(at, &word)| {
-            (at, if at == row / BITS { word & usize::MAX << (row % BITS) } else { word })
-        });
-        rest.find(|&(_, word)| word != 0)
-            .map(|(at, word)| at * BITS + word.trailing_zeros() as usize)
     }
 }

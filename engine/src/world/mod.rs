@@ -230,7 +230,7 @@ impl World {
 
     /// A number below `bound`, from a sequence that snapshots hold. Each level has its own.
     pub fn random_below(&mut self, bound: u32) -> u32 {
-        self.stage.random_below(bound)
+        self.stage.random.below(bound)
     }
 
     #[inline]

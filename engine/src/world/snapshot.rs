@@ -219,7 +219,7 @@ fn fit(stage: &mut Stage, level: &Blueprint) -> Option<()> {
                 || (body.ground as usize) < placed + slots,
         )?;
         ensure(body.row == NONE || !level.kind(kind).behaviours.is_empty())?;
-        (stage.bodies[slot].kind, stage.bodies[slot].filter) = (kind, level.kind(kind).filter);
+        stage.bodies[slot].kind = kind;
     }
     let mut vacant = stage.vacant.clone();
     vacant.sort_unstable();

@@ -21,6 +21,18 @@ fn apex(world: &mut World, held_ticks: u32) -> f64 {
 }
 
 #[test]
+fn walking_at_another_speed_lasts_one_move_and_still_heeds_limits() {
+    let guard = Spec::at(10, 0).size(1, 1).id("guard").speed(6).set("limit_left", 9).patrol_enemy();
+    let mut world = world_with([guard]);
+    let mut left_after = |speed: Option<i32>| {
+        speed.into_iter().for_each(|speed| world.find_mut("guard").unwrap().walk_at(speed));
+        world.step(&[]);
+        world.find("guard").unwrap().bounds().left.to_f64()
+    };
+    assert_eq!([Some(30), Some(0), None, Some(600)].map(&mut left_after), [9.5, 9.5, 9.4, 8.5]);
+}
+
+#[test]
 fn a_held_jump_reaches_its_height_and_a_tap_much_less() {
     for (height, gravity) in [0.1, 0.5, 1.0, 3.25, 7.3, 16.0]
         .into_iter()

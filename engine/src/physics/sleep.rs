@@ -1,0 +1,108 @@
+//! Bodies whose tick would change nothing are left out of it, until something disturbs them.
+//!
+//! Who sleeps is no part of the state. A sleeper looks just as it would at the end of every tick.
+
+use std::ops::Range;
+
+use fixedbitset::FixedBitSet;
+
+use super::{Body, Physics, Stage};
+use crate::level::{Flags, NONE, class};
+use crate::{Aabb, Fixed, Vector};
+
+#[derive(Default)]
+pub(super) struct Sleep {
+    /// By slot.
+    awake: FixedBitSet,
+    /// Around every prominent body that has slept.
+    pub(super) hull: Aabb,
+    /// Around every free body that has slept; only there can a change disturb one.
+    dormitory: Aabb,
+    /// The first slot whose turn has yet to come in this tick. It is past them all but while bodies move.
+    pub(super) next_turn: usize,
+}
+
+clone_in_place!(Sleep { awake, hull, dormitory, next_turn });
+
+impl Sleep {
+    /// So many slots, all awake.
+    pub(super) fn new(slots: usize) -> Self {
+        let mut awake = FixedBitSet::with_capacity(slots);
+        awake.insert_range(..);
+        Self { awake, hull: Aabb::NOWHERE, dormitory: Aabb::NOWHERE, next_turn: usize::MAX }
+    }
+
+    /// The next run of slots, from `slot` on, that are awake.
+    #[inline(always)]
+    pub(super) fn next_awake(&self, slot: usize) -> Option<Range<usize>> {
+        super::bits::next_run(&self.awake, slot)
+    }
+
+    pub(super) fn admit(&mut self, slot: usize, body: &Body) {
+        self.awake.remove(slot);
+        if body.flags.contains(Flags::ALIVE) {
+            body.widen(&mut self.hull);
+            if body.flags.is_free() {
+                self.dormitory = self.dormitory.union(&body.bounds);
+            }
+        }
+    }
+}
+
+impl Stage {
+    /// Call this before changing a body outside its own turn.
+    #[inline]
+    pub(crate) fn wake(&mut self, slot: usize) {
+        if !self.sleep.awake.contains(slot) {
+            self.sleep.awake.grow_and_insert(slot);
+            if slot >= self.sleep.next_turn {
+                self.bodies[slot].begin_tick();
+            }
+        }
+    }
+
+    /// Wakes all that touch `area`, where something with these `flags` comes, goes or moves.
+    #[inline]
+    pub(super) fn disturb(&mut self, area: &Aabb, flags: Flags) {
+        let area = area.grown(Fixed::STEP);
+        if self.sleep.dormitory.overlaps(&area) && flags.class() == class::PROMINENT {
+            self.wake_all_in(&area);
+        }
+    }
+
+    fn wake_all_in(&mut self, area: &Aabb) {
+        let grid = std::mem::take(&mut self.traffic.grid);
+        grid.each_near(area, class::ANY, None, |slot| {
+            if self.bodies[slot].flags.is_free() && self.bodies[slot].bounds.overlaps(area) {
+                self.wake(slot);
+            }
+        });
+        self.traffic.grid = grid;
+    }
+}
+
+/// A body with any of these has something to do in its next turn.
+pub(super) const RESTLESS: Flags = Flags::STEERING
+    .union(Flags::CARES)
+    .union(Flags::SHOVED)
+    .union(Flags::ON_BELT)
+    .union(Flags::LAUNCHED)
+    .union(Flags::UNSETTLED);
+
+impl Physics<'_> {
+    /// After a turn in which a body had no wish to move, puts it to sleep if the next would go just
+    /// the same way. `near` is still its own.
+    pub(super) fn doze(&mut self, slot: usize) {
+        let bodies = &self.stage.bodies;
+        let is_quiet = self.scratch.near.iter().all(|other| {
+            // Whether a ladder's top is solid depends on things further off.
+            !other.id.flags.intersects(Flags::CARES | Flags::LADDER)
+                && (other.id.slot == NONE || bodies[other.id.slot as usize].moved() == Vector::ZERO)
+        });
+        let is_own_turn = self.stage.sleep.next_turn == slot + 1;
+        let is_at_rest = bodies[slot].is_at_rest(self.level.kind(bodies[slot].kind).motion.speed);
+        if is_quiet && is_own_turn && is_at_rest && slot >= self.level.players {
+            self.stage.sleep.admit(slot, &bodies[slot]);
+        }
+    }
+}
