@@ -1,4 +1,5 @@
 use super::box_tree::{BoxTree, Item};
+use crate::geometry::PackedAabb;
 use crate::{Aabb, Fixed};
 
 /// An index of boxes that never move, of any size.
@@ -23,7 +24,7 @@ struct Table {
 /// A box in one of its cells. Everything is placed inside the world, so its steps fit.
 #[derive(Clone, Copy, Debug, Default)]
 struct Entry {
-    edges: [i32; 4],
+    bounds: PackedAabb,
     cell: Cell,
     id: u32,
 }
@@ -92,12 +93,10 @@ impl Table {
         (1..=lists).for_each(|list| starts[list] += starts[list - 1]);
         let mut entries = vec![Entry::default(); starts[lists] as usize];
         for Item { bounds, id, .. } in items {
-            let edges =
-                [bounds.left, bounds.bottom, bounds.right, bounds.top].map(|edge| edge.0 as i32);
             for cell in each_cell(&bounds) {
                 let start = &mut starts[list_of(cell, lists)];
                 *start -= 1;
-                entries[*start as usize] = Entry { edges, cell, id };
+                entries[*start as usize] = Entry { bounds: PackedAabb::new(&bounds), cell, id };
             }
         }
         Self { class, starts, entries }
@@ -107,16 +106,11 @@ impl Table {
     fn each_in(&self, area: &Aabb, visit: &mut impl FnMut(u32, &Aabb)) {
         let ((low, high), lists) = (cells_of(area), self.starts.len() - 1);
         let mut search = |entries: &[Entry], only: Option<Cell>| {
-            for &Entry { edges: [left, bottom, right, top], cell, id } in entries {
-                let bounds = Aabb::new(
-                    Fixed(left.into()),
-                    Fixed(bottom.into()),
-                    Fixed(right.into()),
-                    Fixed(top.into()),
-                );
+            for &Entry { bounds, cell, id } in entries {
+                let bounds = bounds.get();
                 // A box is found in the first cell that it shares with the area, and in no other.
-                let first =
-                    (low.0.max((left >> SHIFT) as i16), low.1.max((bottom >> SHIFT) as i16));
+                let cell_of = |edge: Fixed| (edge.0 >> SHIFT) as i16;
+                let first = (low.0.max(cell_of(bounds.left)), low.1.max(cell_of(bounds.bottom)));
                 if bounds.overlaps(area) & (cell == first) & only.is_none_or(|only| only == cell) {
                     visit(id, &bounds);
                 }

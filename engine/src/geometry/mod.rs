@@ -2,11 +2,13 @@
 
 mod aabb;
 mod fixed;
+mod packed;
 mod side;
 mod vector;
 
 pub use aabb::Aabb;
 pub use fixed::Fixed;
+pub(crate) use packed::PackedAabb;
 pub(crate) use side::Axis;
 pub use side::{Heading, Side};
 pub use vector::Vector;

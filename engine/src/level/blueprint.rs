@@ -7,6 +7,7 @@ use super::builder::Entry;
 use super::{Filter, Flags, Kind, LayerNames, Level, Subject, Tiles, class};
 use crate::blocks::Projectile;
 use crate::collision::{BoxIndex, TileGrid};
+use crate::geometry::PackedAabb;
 use crate::spec::Complaint;
 use crate::{Aabb, Character, Fields, Name, Phase, Spec, Vector, folded, same_name};
 
@@ -47,7 +48,7 @@ pub(crate) struct Blueprint {
 /// An entity that is in a level from the start.
 #[derive(Clone, Copy)]
 pub(crate) struct Placed {
-    pub(crate) bounds: Aabb,
+    bounds: PackedAabb,
     pub(crate) kind: u32,
     /// Its body, if it starts with one.
     pub(crate) slot: u32,
@@ -77,7 +78,12 @@ pub(super) struct Leftovers {
 
 impl Placed {
     pub(super) fn new(kind: u32, bounds: Aabb) -> Self {
-        Self { bounds, kind, slot: NONE, row: NONE }
+        Self { bounds: PackedAabb::new(&bounds), kind, slot: NONE, row: NONE }
+    }
+
+    #[inline]
+    pub(crate) fn bounds(&self) -> Aabb {
+        self.bounds.get()
     }
 }
 
@@ -306,7 +312,7 @@ impl Blueprint {
         let fixed =
             self.placed[..self.listed].iter().zip(0..).filter(|(placed, _)| placed.slot == NONE);
         let fixed = fixed.map(|(placed, index)| {
-            (placed.bounds, index, self.kinds[placed.kind as usize].flags.class())
+            (placed.bounds(), index, self.kinds[placed.kind as usize].flags.class())
         });
         let prominent = fixed.clone().filter(|&(.., class)| class == class::PROMINENT);
         self.built_up = Aabb::around(prominent.map(|(bounds, ..)| bounds)).unwrap_or(Aabb::NOWHERE);
@@ -317,7 +323,7 @@ impl Blueprint {
     pub(super) fn settle_spawns(&mut self) {
         let main = self.spawn("main").unwrap_or_default();
         for character in &mut self.placed[..self.players] {
-            character.bounds = Aabb::at(main, character.bounds.size());
+            character.bounds = PackedAabb::new(&Aabb::at(main, character.bounds().size()));
         }
         let paths = self
             .placed
@@ -326,10 +332,10 @@ impl Blueprint {
             .flat_map(|placed| {
                 let points =
                     Fields::of(&self.kind(placed.kind).spec).points("path", "").unwrap_or_default();
-                points.into_iter().map(|point| Aabb::at(point, placed.bounds.size()))
+                points.into_iter().map(|point| Aabb::at(point, placed.bounds().size()))
             });
         let spawns = self.spawns.iter().map(|&(_, position)| Aabb::at(position, Vector::ZERO));
-        let all = self.placed.iter().map(|placed| placed.bounds).chain(paths).chain(spawns);
+        let all = self.placed.iter().map(|placed| placed.bounds()).chain(paths).chain(spawns);
         self.bounds = Aabb::around(all).unwrap_or_default();
     }
 

@@ -165,7 +165,7 @@ impl Checker {
         let space = Space { level, stage: &stage };
         let characters = level.placed[..level.players].iter();
         let mut builds: Vec<_> =
-            characters.map(|it| (it.bounds.size(), level.kind(it.kind).filter)).collect();
+            characters.map(|it| (it.bounds().size(), level.kind(it.kind).filter)).collect();
         builds.dedup();
         for (name, position) in &mut spawns {
             for &(size, filter) in &builds {

@@ -100,12 +100,12 @@ impl Space<'_> {
             classes,
             #[inline(always)]
             |near, other| {
-                let Some(obstacle) = self.obstacle_to(body, near, &other.bounds) else {
-                    return is_simple = false;
-                };
-                let blocks = (obstacle.solidity != Solidity::Open) & other.bounds.overlaps(&path);
-                is_simple &= !blocks & !near.flags.intersects(Flags::CARES);
-                footing.consider(&obstacle);
+                if let Some(obstacle) = self.obstacle_to(body, near, &other.bounds) {
+                    let blocks =
+                        (obstacle.solidity != Solidity::Open) & other.bounds.overlaps(&path);
+                    is_simple &= !blocks & !near.flags.intersects(Flags::CARES);
+                    footing.consider(&obstacle);
+                }
                 if other.rides(body, &body.bounds) {
                     riders.push(near.slot as usize);
                 }

@@ -3,6 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::{Body, Near, Physics, Space, Stage};
+use crate::geometry::PackedAabb;
 use crate::level::{Flags, class};
 use crate::{Aabb, Fixed, Side, Vector};
 
@@ -10,8 +11,8 @@ use crate::{Aabb, Fixed, Side, Vector};
 /// level, and is no part of the state: with it or without, a body moves just the same.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leeway {
-    /// Left, bottom, right and top, in steps. It lies within the world.
-    edges: [i32; 4],
+    /// It lies within the world.
+    room: PackedAabb,
     /// The entity index of the plain ground that the body stands on anywhere along the bottom edge;
     /// or else `UNSEEN` or `UNEVEN`.
     floor: u32,
@@ -28,19 +29,18 @@ const SIGHT_AMONG_FIXTURES: i32 = 2;
 
 impl Default for Leeway {
     fn default() -> Self {
-        Self { edges: [i32::MAX, i32::MAX, i32::MIN, i32::MIN], floor: UNSEEN }
+        Self { room: PackedAabb::NOWHERE, floor: UNSEEN }
     }
 }
 
 impl Leeway {
-    fn new(Aabb { left, bottom, right, top }: Aabb, floor: u32) -> Self {
-        Self { edges: [left, bottom, right, top].map(|edge| edge.0 as i32), floor }
+    fn new(room: Aabb, floor: u32) -> Self {
+        Self { room: PackedAabb::new(&room), floor }
     }
 
     #[inline(always)]
     pub(super) fn room(&self) -> Aabb {
-        let [left, bottom, right, top] = self.edges.map(|edge| Fixed(edge.into()));
-        Aabb { left, bottom, right, top }
+        self.room.get()
     }
 
     /// Whether it tells all that a body would meet, bodies apart, on a move to `end`.

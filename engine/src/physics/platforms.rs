@@ -4,7 +4,7 @@ use super::convoy::{Convoy, Demand};
 use super::{Physics, Space};
 use crate::collision::{Corners, Obstacle, Solidity, Sweep};
 use crate::geometry::Axis;
-use crate::level::{Flags, NONE, class};
+use crate::level::{Flags, class};
 use crate::{EventKind, Fixed, Side, Vector};
 
 /// A platform with either of these takes bodies along.
@@ -99,33 +99,25 @@ impl Physics<'_> {
         self.travel(slot, &sweep);
     }
 
-    /// Takes along whatever stood on a body that has just moved by `movement`. `near` is still its own.
+    /// Takes along whatever stood on a body that has just moved by `movement`.
     #[inline]
     pub(super) fn carry_riders(&mut self, slot: usize, movement: Vector) {
-        let body = &self.stage.bodies[slot];
-        if !body.flags.contains(Flags::SOLID) {
+        let (space, body) =
+            (Space { level: self.level, stage: self.stage }, &self.stage.bodies[slot]);
+        if !body.flags.contains(Flags::SOLID) || movement == Vector::ZERO {
             return;
         }
-        let start = body.bounds.moved(-movement);
-        // Bodies that block nothing are not among `near`, so they are looked for when there are any.
-        let rides = |other: &Obstacle<super::Near>| {
-            other.id.slot != NONE && self.stage.bodies[other.id.slot as usize].rides(body, &start)
-        };
-        let may_carry =
-            self.stage.traffic.grid.holds(class::FAINT) || self.scratch.near.iter().any(rides);
-        if may_carry && movement != Vector::ZERO {
-            let space = Space { level: self.level, stage: self.stage };
-            self.scratch.slots.clear();
-            space.each_neighbour(
-                slot,
-                &start.beyond(Side::Top, Fixed::STEP),
-                class::ANY,
-                |near, other| {
-                    self.scratch
-                        .slots
-                        .extend(other.rides(body, &start).then_some(near.slot as usize));
-                },
-            );
+        let (start, riders) = (body.bounds.moved(-movement), &mut self.scratch.slots);
+        riders.clear();
+        space.each_neighbour(
+            slot,
+            &start.beyond(Side::Top, Fixed::STEP),
+            class::ANY,
+            |near, other| {
+                riders.extend(other.rides(body, &start).then_some(near.slot as usize));
+            },
+        );
+        if !riders.is_empty() {
             self.carry(movement);
         }
     }

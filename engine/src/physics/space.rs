@@ -93,7 +93,7 @@ impl<'a> Space<'a> {
     #[inline]
     pub(crate) fn bounds(self, index: u32) -> Aabb {
         self.body(index)
-            .map_or_else(|| self.level.placed[index as usize].bounds, |body| body.bounds)
+            .map_or_else(|| self.level.placed[index as usize].bounds(), |body| body.bounds)
     }
 
     #[inline]
@@ -190,7 +190,7 @@ impl<'a> Space<'a> {
     ) {
         let mover = &self.stage.bodies[slot];
         if classes != class::PROMINENT || !mover.leeway.room().contains(area) {
-            self.each_fixed_obstacle(mover, area, classes, |obstacle| visit(obstacle));
+            self.each_fixed_obstacle(mover, area, classes, &mut visit);
         }
         self.each_neighbour(
             slot,

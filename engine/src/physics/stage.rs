@@ -69,7 +69,7 @@ impl Stage {
                 stage.tables.add_row(kind.table, index);
             }
             if placed.slot != NONE {
-                stage.bodies.push(Body::new(index, placed.bounds, placed.kind, kind, placed.row));
+                stage.bodies.push(Body::new(index, placed.bounds(), placed.kind, kind, placed.row));
             } else if !kind.flags.contains(Flags::ALIVE) {
                 stage.gone.insert(index as usize);
             }
@@ -131,8 +131,8 @@ impl Stage {
         let placed = &level.placed[index as usize];
         let flags = level.kind(placed.kind).flags;
         if was_there && flags.class() == class::PROMINENT {
-            self.forget_floor(&placed.bounds);
-            self.disturb(&placed.bounds, flags);
+            self.forget_floor(&placed.bounds());
+            self.disturb(&placed.bounds(), flags);
         }
         was_there
     }
@@ -158,7 +158,7 @@ impl Stage {
         let (placed, slot) = (&level.placed[index as usize], self.bodies.len());
         self.bodies.push(Body::new(
             index,
-            placed.bounds,
+            placed.bounds(),
             placed.kind,
             level.kind(placed.kind),
             placed.row,

@@ -145,7 +145,7 @@ impl<W: Borrow<World>> EntityView<W> {
 
     /// Where it was when the level began. Something spawned has no home.
     pub fn home(&self) -> Option<Aabb> {
-        self.space().level.placed.get(self.entity.index as usize).map(|placed| placed.bounds)
+        self.space().level.placed.get(self.entity.index as usize).map(|placed| placed.bounds())
     }
 
     /// Its own velocity in units a second, apart from that of whatever carries it.

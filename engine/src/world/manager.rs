@@ -98,7 +98,7 @@ impl World {
         self.scratch.departed.retain(|&departed| departed != slot);
         if let Some(player) = self.progress.players.get_mut(slot) {
             player.ticks_dead = 0;
-            let bounds = Aabb::at(player.respawn_at, level.placed[slot].bounds.size());
+            let bounds = Aabb::at(player.respawn_at, level.placed[slot].bounds().size());
             self.stage.change(slot, |body| body.bounds = bounds);
             self.physics().place(slot, bounds.position());
             self.ignore_doors_at(slot);
@@ -217,7 +217,7 @@ impl World {
             self.stage.change(slot, |body| {
                 body.flags = (new_kind.flags - changed) | (before.flags & changed);
                 (body.velocity, body.facing, body.bounds) =
-                    (before.velocity, before.facing, to.placed[slot].bounds);
+                    (before.velocity, before.facing, to.placed[slot].bounds());
             });
             let row = to.placed[slot].row as usize;
             for (column, behaviour) in new_kind.behaviours.iter().enumerate() {

@@ -97,7 +97,7 @@ impl World {
         let level = &game.levels[game.first_level()];
         let players = level.placed[..level.players]
             .iter()
-            .map(|it| Player::new(level.kind(it.kind).score, it.bounds.position()));
+            .map(|it| Player::new(level.kind(it.kind).score, it.bounds().position()));
         Self {
             game: game.clone(),
             tick: 0,

@@ -8,8 +8,10 @@ mod manual;
 mod original_cases;
 mod queries;
 mod rooms;
+mod shortcuts;
 mod snapshots;
 mod specs;
+mod warrens;
 
 use gamma_engine::prelude::*;
 

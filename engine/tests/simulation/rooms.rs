@@ -7,7 +7,7 @@ use gamma_engine::prelude::*;
 
 const ROOM: (i32, i32) = (16, 10);
 
-fn sixteenths(random: &mut Rng, low: f64, high: f64) -> f64 {
+pub(crate) fn sixteenths(random: &mut Rng, low: f64, high: f64) -> f64 {
     f64::from(random.i32((low * 16.0) as i32..=(high * 16.0) as i32)) / 16.0
 }
 
@@ -224,71 +224,4 @@ fn each_watcher_sees_a_planted_fault() {
         body_in_solid(&crate::world_with([Spec::at(5, -0.5).size(1, 1).moveable()]), false)
             .is_some()
     );
-}
-
-/// Bodies that feel contacts never take the shortcut that a plain walker does.
-#[test]
-fn the_shortcut_for_walkers_changes_nothing() {
-    for seed in 0..20 {
-        let [mut plain, mut feeling] = [false, true].map(|feels| {
-            let random = &mut Rng::with_seed(seed);
-            let mut tiles = Tiles::new((-3.5, -20), 70, 24).unwrap();
-            let rock = Spec::new().platform();
-            let others = [
-                rock.clone().one_way(),
-                rock.clone().conveyor(),
-                Spec::new().ladder(),
-                rock.clone().set("solid_side", "left"),
-            ];
-            let legend: Vec<_> = [rock.clone(), rock.set("layers", "ghost")]
-                .into_iter()
-                .chain(others)
-                .map(|spec| tiles.define(spec).unwrap())
-                .collect();
-            (0..400).for_each(|_| {
-                tiles.set(
-                    random.usize(..70),
-                    random.usize(..6) * 4,
-                    legend[random.usize(..12).saturating_sub(6)],
-                )
-            });
-            let mut level = Level::new("");
-            level
-                .players(0)
-                .tiles(tiles)
-                .add(Spec::at(10, -15).size(4, 0.5).path([(30, -5)]).platform());
-            for number in 0..60 {
-                let ledge = Spec::at(random.i32(-5..60), random.i32(0..6) * 4 - 20)
-                    .size(sixteenths(random, 0.5, 4.0), 1);
-                level.add(
-                    [ledge.clone(), ledge.clone().one_way(), ledge.ladder()]
-                        [random.usize(..6).saturating_sub(3)]
-                    .clone(),
-                );
-                let walker = Spec::at(number - 5, 5)
-                    .size(sixteenths(random, 0.25, 3.0), sixteenths(random, 0.25, 3.0));
-                let walker = walker
-                    .set("solid", random.bool())
-                    .set("ignores", ["ghost", "other"][random.usize(..2)])
-                    .speed(random.u32(..20));
-                let walker = walker.set("jump_chance", 0.02).patrol_enemy().tagged(["jumping"]);
-                level.add(if feels { walker.collided(|_, _| ()) } else { walker });
-            }
-            crate::world_of(level)
-        });
-        for _ in 0..300 {
-            let states = [&mut plain, &mut feeling].map(|world| {
-                world.step(&[]);
-                world
-                    .entities()
-                    .map(|it| {
-                        (it.bounds(), it.velocity(), it.ground().map(|ground| ground.handle()))
-                    })
-                    .collect::<Vec<_>>()
-            });
-            for (plain_body, feeling_body) in states[0].iter().zip(&states[1]) {
-                assert_eq!(plain_body, feeling_body, "seed {seed}, tick {}", plain.tick());
-            }
-        }
-    }
 }
