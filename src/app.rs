@@ -137,8 +137,11 @@ impl App {
     }
 
     /// The last step of opening any game.
-    pub(crate) fn set_up(&self, loaded: Loaded) -> Loaded {
-        Loaded { game: self.setups.iter().fold(loaded.game, |game, setup| setup(game)), ..loaded }
+    pub(crate) fn set_up(&self, mut loaded: Loaded) -> Loaded {
+        loaded.game = self.setups.iter().fold(loaded.game, |game, setup| setup(game));
+        let is_stock = self.blocks.is_stock() && !loaded.game.has_own_chips();
+        loaded.notes.retain(|note| is_stock || !note.assumes_stock);
+        loaded
     }
 
     fn dress(&self, game: Game) -> Loaded {

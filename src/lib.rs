@@ -52,6 +52,10 @@ pub use gamma_solver as solver;
 #[doc = include_str!("../docs/rust.md")]
 struct Manual;
 
+#[cfg(all(doctest, feature = "net"))]
+#[doc = include_str!("../docs/chips.md")]
+struct ChipsManual;
+
 /// What most games need, for one `use`.
 pub mod prelude {
     pub use std::process::ExitCode;

@@ -21,6 +21,8 @@ pub struct Settings {
     pub keys: Vec<Binding>,
     /// By the name of the event, as it was written.
     pub sounds: BTreeMap<String, Sound>,
+    /// The events that the game's own blocks declare, beside the stock ones.
+    pub own_events: Vec<&'static str>,
     /// For each level: its own music, or else the game's.
     pub music: Vec<Option<Sound>>,
     /// The screens around the levels.
@@ -92,7 +94,10 @@ impl Settings {
                 Some(own) => reader.read(own),
                 None => of_game.clone(),
             });
-        (Self { name, keys, sounds, music: music.collect(), flow }, actions.names)
+        (
+            Self { name, keys, sounds, music: music.collect(), flow, own_events: Vec::new() },
+            actions.names,
+        )
     }
 }
 

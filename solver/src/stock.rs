@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use gamma_engine::blocks::*;
-use gamma_engine::{EntityRef, Spec, Value, Vector};
+use gamma_engine::{EntityRef, Spec, Value};
 
 static BLOCKS: LazyLock<Blocks> = LazyLock::new(Blocks::new);
 
@@ -18,12 +18,6 @@ pub(crate) fn number(spec: &Spec, block: &str, field: &str) -> f64 {
     };
     let value = spec.get(field).or_else(default).and_then(Value::as_number);
     value.unwrap_or_else(|| panic!("`{block}` has no default for `{field}`"))
-}
-
-/// An `[x, y]`.
-pub(crate) fn vector(value: &Value) -> Option<Vector> {
-    let [x, y] = value.items() else { return None };
-    Some(Vector::new(x.as_number()?, y.as_number()?))
 }
 
 /// A rule on this entity that the bound does not allow for, in words.

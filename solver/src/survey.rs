@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use gamma_engine::blocks::{Checkpoint, Gate, Health, Key, Spring, Switch};
+use gamma_engine::blocks::{Checkpoint, Gate, Health, Key, Route, Spring, Switch};
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, Block, Entity, EntityRef, Game, Vector, World};
 
-use crate::stock::{self, number, vector};
+use crate::stock::{self, number};
 
 /// Every level of a game.
 pub(crate) struct Atlas {
@@ -120,7 +120,12 @@ impl Survey {
             Motion::Endless | Motion::Free => vec![Aabb::WORLD],
             Motion::Routed => {
                 let mut stops = vec![thing.bounds.position()];
-                stops.extend(spec.get("path").iter().flat_map(|it| it.items()).filter_map(vector));
+                stops.extend(
+                    entity
+                        .block::<Route>()
+                        .iter()
+                        .flat_map(|route| route.points(thing.bounds.position())),
+                );
                 if spec.get("loop").and_then(|it| it.as_bool()) == Some(true) {
                     stops.push(stops[0]);
                 }
@@ -142,7 +147,7 @@ impl Traits {
         let spec = entity.spec();
         let motion = match () {
             () if entity.is_body() => Motion::Free,
-            () if spec.get("path").is_some() => Motion::Routed,
+            () if Route::is_in(spec) => Motion::Routed,
             () if entity.velocity() != Vector::ZERO => Motion::Endless,
             () => Motion::Still,
         };

@@ -98,17 +98,23 @@ fn split(key: &str) -> (&str, Option<&str>) {
     key.split_once(':').map_or((key, None), |(event, who)| (event.trim(), Some(who.trim())))
 }
 
-/// A game's own blocks may emit any event, so only a name close to a stock one is a mistake.
-pub(crate) fn check_key(key: &str, place: &Place, mistakes: &mut Mistakes) {
+/// A game's own blocks may emit events that they do not declare, so only a name close to a known one is a mistake.
+pub(crate) fn check_key(
+    key: &str,
+    own_events: &[&'static str],
+    place: &Place,
+    mistakes: &mut Mistakes,
+) {
     let (event, _) = split(key);
-    let stock = || EventKind::STOCK.iter().map(|kind| kind.name()).chain([MENU_MOVED, MENU_CHOSEN]);
-    if stock().any(|name| same_name(name, event)) {
+    let stock = EventKind::STOCK.iter().map(|kind| kind.name()).chain([MENU_MOVED, MENU_CHOSEN]);
+    let known = || stock.clone().chain(own_events.iter().copied());
+    if known().any(|name| same_name(name, event)) {
         return;
     }
     let stem = folded(event);
     let past_tense =
-        stock().find(|name| name.strip_prefix(&*stem).is_some_and(|end| end.len() < 4));
-    match past_tense.or_else(|| did_you_mean(event, stock())) {
+        known().find(|name| name.strip_prefix(&*stem).is_some_and(|end| end.len() < 4));
+    match past_tense.or_else(|| did_you_mean(event, known())) {
         Some(name) => mistakes.push(
             Mistake::new(place.clone(), format!("unknown event `{event}`")).suggest(Some(name)),
         ),

@@ -32,7 +32,7 @@ pub use speakers::{Speakers, Volumes};
 pub fn check(settings: &Settings) -> Mistakes {
     let mut mistakes = Mistakes::default();
     for (key, sound) in &settings.sounds {
-        cues::check_key(key, &sound.place, &mut mistakes);
+        cues::check_key(key, &settings.own_events, &sound.place, &mut mistakes);
     }
     let mut seen = HashSet::new();
     let sounds = settings.sounds.values().chain(settings.music.iter().flatten());

@@ -6,7 +6,7 @@ use gamma_engine::World;
 
 use super::Status;
 use super::session::{self, Session};
-use crate::inspect::{SyncTest, describe, hash_text, write_json};
+use crate::inspect::{SyncTest, describe, hash_text, title_advice, write_json};
 use crate::{App, Failure, output};
 
 /// Steps a game with no window
@@ -54,6 +54,7 @@ impl Arguments {
         for character in world.characters() {
             writeln!(out, "{}, score {}", describe(character.into()), character.score())?;
         }
+        title_advice(world).into_iter().try_for_each(|advice| writeln!(out, "{advice}"))?;
         if self.sync_test {
             writeln!(out, "in sync: each of {tick} ticks played the same from a snapshot")?;
         }

@@ -150,6 +150,12 @@ pub(crate) fn describe(EntityState { entity, bounds, velocity, .. }: EntityState
     )
 }
 
+/// Why nothing has happened, if the inputs never left the title screen.
+pub(crate) fn title_advice(world: &World) -> Option<&'static str> {
+    let is_waiting = world.screen() == "title" && world.tick() > 0 && world.ticks_in_play() == 0;
+    is_waiting.then_some("the title screen is still up: begin the inputs with `1 jump`")
+}
+
 /// A vector as it is written in a scenario.
 pub(crate) fn pair_text(Vector { x, y }: Vector) -> String {
     format!("[{}, {}]", Reading::Number(x), Reading::Number(y))

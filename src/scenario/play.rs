@@ -11,7 +11,7 @@ use super::miss::Miss;
 use super::variant::{Lens, Variant};
 use super::{Run, Scenario};
 use crate::Failure;
-use crate::inspect::{EntityState, SyncTest};
+use crate::inspect::{EntityState, SyncTest, title_advice};
 
 /// A world just after a tick, as the scenario's expectations see it.
 pub(super) struct Sight<'a> {
@@ -95,6 +95,9 @@ impl Run {
                 &self.place,
                 format!("the game panicked: {}", panic_text(&*panic)),
             )),
+        }
+        if let Some(advice) = title_advice(&world) {
+            misses = misses.into_iter().map(|miss| miss.help(advice)).collect();
         }
         let errors = world.chip_errors().iter();
         misses.extend(errors.map(|error| Miss::at(error.tick, &self.place, &error.fault)));

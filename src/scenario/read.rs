@@ -96,7 +96,7 @@ impl Run {
     fn read(root: Node, level: Arc<Opened>, mistakes: &mut Mistakes) -> Self {
         let whole = &level.loaded.game;
         let ticks = root.get("ticks").and_then(|ticks| ticks.read(mistakes));
-        let mut reader = Reader::new(whole, ticks, mistakes);
+        let mut reader = Reader::new(&level.loaded, ticks, mistakes);
         let start = root.get("start").and_then(|start| reader.level(start));
         let game = start
             .and_then(|start| whole.clone().starting_at(start))

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use gamma_engine::{Blocks, Game, Name, World, did_you_mean, same_name};
-use gamma_levels::{Mistakes, Node};
+use gamma_levels::{Loaded, Mistakes, Node};
 
 use super::MAX_TICKS;
 
@@ -12,6 +12,7 @@ use super::MAX_TICKS;
 pub(super) struct Reader<'a> {
     pub(super) mistakes: &'a mut Mistakes,
     game: &'a Game,
+    pub(super) own_events: &'a [&'static str],
     start: World,
     /// Every level at its start, made only if a name is not in `start`.
     levels: OnceCell<Vec<World>>,
@@ -21,9 +22,14 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(game: &'a Game, last_tick: Option<u64>, mistakes: &'a mut Mistakes) -> Self {
+    pub(super) fn new(
+        loaded: &'a Loaded,
+        last_tick: Option<u64>,
+        mistakes: &'a mut Mistakes,
+    ) -> Self {
+        let (game, own_events) = (&loaded.game, &loaded.settings.own_events[..]);
         let (start, levels) = (World::new(game), OnceCell::new());
-        Self { mistakes, game, start, levels, last_tick, latest_tick: 0 }
+        Self { mistakes, game, own_events, start, levels, last_tick, latest_tick: 0 }
     }
 
     /// A tick, until which the run is to last.

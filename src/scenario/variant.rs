@@ -168,6 +168,10 @@ impl Lens {
                 "path" => {
                     spec.path(value.items().iter().map(|point| self.corner(vector(point), size)))
                 }
+                "travel" => {
+                    let ways = value.items().iter().map(|way| self.vector(vector(way)));
+                    spec.set(name, ways.collect::<Vec<_>>())
+                }
                 "velocity" | "offset" => spec.set(name, self.vector(vector(value))),
                 "belt_speed" | "spring_push" => {
                     spec.set(name, self.vector(Vector::new(number(), 0)).x)

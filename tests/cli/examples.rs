@@ -8,6 +8,8 @@ use crate::folder::Folder;
 
 #[path = "../../examples/custom_block.rs"]
 mod custom_block;
+#[path = "../../examples/enemy_and_ability.rs"]
+mod enemy_and_ability;
 #[path = "../../examples/terminal_backend.rs"]
 mod terminal_backend;
 
@@ -23,6 +25,31 @@ fn the_custom_block_is_in_sync_and_leads_to_the_door() {
         gamma::main_with(custom_block::game(), ["test".into(), folder.path("")]),
         ExitCode::SUCCESS
     );
+}
+
+#[test]
+fn scenarios_know_the_events_of_the_new_enemy_and_ability() {
+    let folder = Folder::new();
+    let status = |inputs: &str, event: &str| {
+        let claims = format!("expect = [{{ event = '{event}' }}, {{ event = 'died' }}]");
+        folder.write("a.test.toml", format!("inputs = \"{inputs}\"\nsync_test = true\n{claims}"));
+        gamma::main_with(enemy_and_ability::game(), ["test".into(), folder.path("")])
+    };
+    assert_eq!(status(r"40 right\n1 blink\n200", "spotted"), ExitCode::SUCCESS);
+    assert_eq!(status(r"40 right\n200", "spotted"), ExitCode::from(1));
+    assert_eq!(status(r"40 right\n1 blink\n200", "spoted"), ExitCode::from(2));
+}
+
+#[test]
+fn names_that_only_rust_can_give_are_noted_only_without_it() {
+    let notes = |app: App| {
+        let folder = Folder::new();
+        folder.write("a.toml", "hud.top_left = [{ value = 'blink' }]");
+        app.open(Some(&folder.path("a.toml"))).unwrap().notes.len()
+    };
+    assert_eq!(notes(App::new()), 1);
+    assert_eq!(notes(enemy_and_ability::game()), 0);
+    assert_eq!(notes(App::new().chip(gamma::chips::Forever)), 0);
 }
 
 #[test]

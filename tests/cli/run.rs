@@ -100,3 +100,13 @@ fn a_full_disk_is_reported() {
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write"));
 }
+
+#[test]
+fn inputs_that_never_leave_the_title_are_told_so() {
+    let (folder, advice) = (Folder::meadow(), "the title screen is still up");
+    folder.write("game.toml", "levels = ['meadow.toml']\nflow.title = 'Meadow'");
+    folder.write("a.test.toml", "inputs = '30 right'\nexpect.score = 1");
+    folder.gamma("test").exits(1).prints(advice);
+    folder.gamma("run --ticks 30").exits(0).prints(advice);
+    assert!(!folder.gamma("run --inputs door.tape").exits(0).out.contains(advice));
+}

@@ -91,14 +91,12 @@ pub(crate) struct Behaviour {
 pub(crate) enum Attachment {
     Block {
         name: &'static str,
+        events: &'static [&'static str],
         block: TypeId,
         read: fn(&mut Fields) -> Behaviour,
     },
     /// `closure` is known if it captures nothing, and so is the same wherever it was made.
-    Rule {
-        closure: Option<TypeId>,
-        rule: Arc<Rule>,
-    },
+    Rule { closure: Option<TypeId>, rule: Arc<Rule> },
 }
 
 impl Attachment {
@@ -109,7 +107,7 @@ impl Attachment {
             phase: B::PHASE,
             feels_contacts: B::FEELS_CONTACTS,
         };
-        Self::Block { name: B::NAME, block: TypeId::of::<B>(), read }
+        Self::Block { name: B::NAME, events: B::EVENTS, block: TypeId::of::<B>(), read }
     }
 
     pub(crate) fn rule<F: 'static>(closure: F, wrap: impl FnOnce(F) -> Rule) -> Self {
@@ -121,6 +119,10 @@ impl Attachment {
 
     pub(crate) fn name(&self) -> Option<&'static str> {
         if let Self::Block { name, .. } = self { Some(name) } else { None }
+    }
+
+    pub(crate) fn events(&self) -> &'static [&'static str] {
+        if let Self::Block { events, .. } = self { events } else { &[] }
     }
 
     pub(crate) fn read(&self, fields: &mut Fields) -> Behaviour {

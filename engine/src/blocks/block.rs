@@ -43,6 +43,10 @@ pub trait Block: Sized + Send + Sync + 'static {
     /// What it does, in a sentence, for editors and the manual.
     const DOC: &'static str = "";
 
+    /// The events of its own that it [emits](EntityMut::emit). Effects, sounds and scenarios can then
+    /// name them as they do the stock ones.
+    const EVENTS: &'static [&'static str] = &[];
+
     /// When its hooks run, among those of the entity's other blocks.
     const PHASE: Phase = Phase::Normal;
 
@@ -82,7 +86,8 @@ pub trait Block: Sized + Send + Sync + 'static {
     }
 }
 
-/// What a block can keep in a snapshot: anything that derives these traits.
+/// What a block can keep in a snapshot: numbers, tuples, and anything that derives these traits.
+/// To derive the last two, run `cargo add serde --features derive`.
 ///
 /// Use [`Fixed`](crate::Fixed) rather than floats, and nothing that iterates in hash order.
 pub trait State: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static {}

@@ -19,6 +19,8 @@ use crate::{Field, Fields, Spec, same_name};
 pub struct Blocks {
     blocks: Vec<BlockInfo>,
     common_fields: Vec<Field>,
+    events: Vec<&'static str>,
+    is_stock: bool,
 }
 
 /// One of the [`Blocks`].
@@ -54,14 +56,15 @@ impl Blocks {
             Outline::read(fields);
             Kind::declare(fields);
         }));
-        Self { blocks: Vec::new(), common_fields }.with_shapes().with_props().with_abilities()
+        let none = Self { blocks: Vec::new(), common_fields, events: Vec::new(), is_stock: true };
+        Self { is_stock: true, ..none.with_shapes().with_props().with_abilities() }
     }
 
     fn with_shapes(self) -> Self {
         self.define("rectangle", "A solid box with no behaviour.", Spec::rectangle)
             .define(
                 "platform",
-                "Something to stand on. It moves if it has a `path` or a `velocity`.",
+                "Something to stand on. It moves if it has a `path`, a `travel` or a `velocity`.",
                 Spec::platform,
             )
             .define(
@@ -166,6 +169,8 @@ impl Blocks {
         fill: impl Fn(Spec) -> Spec + Send + Sync + 'static,
     ) -> Self {
         let attachments = fill(Spec::new()).attachments;
+        self.events.extend(attachments.iter().flat_map(Attachment::events));
+        self.is_stock = false;
         let fields = distinct(Fields::declared_by(|fields| {
             for attachment in attachments {
                 attachment.read(fields);
@@ -189,6 +194,16 @@ impl Blocks {
     /// The fields that any entity may have, whatever its blocks.
     pub fn common_fields(&self) -> &[Field] {
         &self.common_fields
+    }
+
+    /// The [events of their own](Block::EVENTS) that the blocks emit.
+    pub fn events(&self) -> &[&'static str] {
+        &self.events
+    }
+
+    /// Whether nothing has been added to the stock blocks.
+    pub fn is_stock(&self) -> bool {
+        self.is_stock
     }
 
     /// The tags that drive behaviour, each with what it does. Any other tag only classifies.

@@ -23,7 +23,7 @@ pub trait Rectangle: Tagged {
 
 /// Things to stand on.
 pub trait Platform: Rectangle {
-    /// Still, unless it has a `path` or a `velocity`.
+    /// Still, unless it has a `path`, a `travel` or a `velocity`.
     fn platform(self) -> Spec {
         self.rectangle().tagged(["platform"])
     }

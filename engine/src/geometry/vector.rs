@@ -41,6 +41,11 @@ impl Vector {
         Self { x: scale(self.x), y: scale(self.y) }
     }
 
+    /// The same direction at another length, such as a speed. Zero stays zero.
+    pub fn with_length(self, length: impl Into<Fixed>) -> Self {
+        self.fraction(length.into().0, self.length().0.max(1))
+    }
+
     #[inline]
     pub(crate) fn within(self, limit: i32) -> Self {
         Self { x: self.x.within(limit), y: self.y.within(limit) }

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::builder::Entry;
 use super::{Filter, Flags, Kind, LayerNames, Level, Subject, Tiles, class};
-use crate::blocks::Projectile;
+use crate::blocks::{Projectile, Route};
 use crate::collision::{BoxIndex, TileGrid};
 use crate::geometry::PackedAabb;
 use crate::spec::Complaint;
-use crate::{Aabb, Character, Fields, Name, Phase, Spec, Vector, folded, same_name};
+use crate::{Aabb, Block, Character, Fields, Name, Phase, Spec, Vector, folded, same_name};
 
 /// No slot, row or entity.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -330,8 +330,8 @@ impl Blueprint {
             .iter()
             .filter(|placed| self.kind(placed.kind).flags.contains(Flags::ON_PATH))
             .flat_map(|placed| {
-                let points =
-                    Fields::of(&self.kind(placed.kind).spec).points("path", "").unwrap_or_default();
+                let route = Route::read(&mut Fields::of(&self.kind(placed.kind).spec));
+                let points: Vec<_> = route.points(placed.bounds().position()).collect();
                 points.into_iter().map(|point| Aabb::at(point, placed.bounds().size()))
             });
         let spawns = self.spawns.iter().map(|&(_, position)| Aabb::at(position, Vector::ZERO));

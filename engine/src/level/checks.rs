@@ -43,6 +43,11 @@ pub(super) fn level_named(levels: &[Blueprint], name: &str) -> Option<usize> {
     position(&|known| known == name).or_else(|| position(&|known| same_name(known, name)))
 }
 
+pub(super) fn tags_and_ids(levels: &[Blueprint]) -> impl Iterator<Item = &str> {
+    let tags = levels.iter().flat_map(|level| &level.kinds).flat_map(|kind| &kind.spec.tags);
+    tags.chain(levels.iter().flat_map(|level| level.ids.values())).map(Name::as_str)
+}
+
 struct Checker {
     /// Every id and tag in the game, folded, if any field refers to one.
     ids_and_tags: BTreeSet<Name>,
@@ -56,12 +61,10 @@ struct Checker {
 
 impl Checker {
     fn new(levels: &[Blueprint]) -> Self {
-        let kinds = || levels.iter().flat_map(|level| &level.kinds);
+        let kinds = levels.iter().flat_map(|level| &level.kinds);
         let mut ids_and_tags = BTreeSet::new();
-        if kinds().flat_map(|kind| &kind.references).any(|it| it.target == Target::IdOrTag) {
-            let ids = levels.iter().flat_map(|level| level.ids.values());
-            let names = ids.chain(kinds().flat_map(|kind| &kind.spec.tags));
-            ids_and_tags = names.map(|name| folded(name)).collect();
+        if kinds.flat_map(|kind| &kind.references).any(|it| it.target == Target::IdOrTag) {
+            ids_and_tags = tags_and_ids(levels).map(folded).collect();
         }
         let spawns =
             |level: &Blueprint| level.spawns.iter().map(|(name, _)| folded(name)).collect();
@@ -128,7 +131,9 @@ impl Checker {
             }
             Target::Prefab if !prefabs.contains(&folded(name)) => {
                 let known = level.prefabs.iter().map(|prefab| &prefab.name);
-                Err(self.unknown(field, "type with a size", name, known))
+                let message =
+                    format!("there is no type `{name}` with both a `width` and a `height`");
+                Err(Complaint { message, ..self.unknown(field, "type", name, known) })
             }
             _ => Ok(()),
         }

@@ -105,6 +105,11 @@ impl Game {
         self.levels.iter().map(|level| level.name.as_str())
     }
 
+    /// Every tag and id that something has at the start or when it is spawned, some more than once.
+    pub fn tags_and_ids(&self) -> impl Iterator<Item = &str> {
+        checks::tags_and_ids(&self.levels)
+    }
+
     /// The index of the level of this name, in any spelling.
     pub fn level_named(&self, name: &str) -> Option<usize> {
         checks::level_named(&self.levels, name)

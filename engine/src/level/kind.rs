@@ -139,7 +139,7 @@ fn read_flags(spec: &Spec, fields: &mut Fields) -> Flags {
     flags.set(Flags::SOLID, solid.unwrap_or(!open));
     flags.set(Flags::ALIVE, fields.flag("alive", true, "Whether it starts alive."));
     flags.set(Flags::RULED, spec.movement_rule.is_some());
-    flags.set(Flags::ON_PATH, spec.get("path").is_some());
+    flags.set(Flags::ON_PATH, Route::is_in(spec));
     let sides = [
         ("top", Side::Top),
         ("bottom", Side::Bottom),
@@ -155,11 +155,13 @@ fn read_flags(spec: &Spec, fields: &mut Fields) -> Flags {
 }
 
 fn read_behaviours(spec: &Spec, fields: &mut Fields) -> Vec<Behaviour> {
-    let implied =
-        [("path", Attachment::block::<Route>()), ("health", Attachment::block::<Health>())];
+    let implied = [
+        (Route::is_in(spec), Attachment::block::<Route>()),
+        (spec.get("health").is_some(), Attachment::block::<Health>()),
+    ];
     let implied = implied
         .iter()
-        .filter(|(field, block)| spec.get(field).is_some() && !spec.attachments.contains(block));
+        .filter(|(is_implied, block)| *is_implied && !spec.attachments.contains(block));
     let attachments = spec.attachments.iter().chain(implied.map(|(_, block)| block));
     let mut behaviours: Vec<_> = attachments.map(|attachment| attachment.read(fields)).collect();
     if let Some(rule) = &spec.movement_rule {

@@ -18,17 +18,18 @@ pub struct Entity {
     pub(crate) generation: u32,
 }
 
-/// An entity in its world. See [`EntityRef`] and [`EntityMut`].
+/// An entity in its world. Every method of an [`EntityRef`] and of an [`EntityMut`] is listed here.
 #[derive(Clone, Copy)]
 pub struct EntityView<W> {
     pub(super) world: W,
     pub(super) entity: Entity,
 }
 
-/// An entity to look at.
+/// An entity to look at. Its methods are those of [`EntityView`].
 pub type EntityRef<'a> = EntityView<&'a World>;
 
-/// An entity to look at and to change. Changes to terrain are ignored.
+/// An entity to change, and to look at with [`bounds`](EntityView::bounds), [`held`](EntityView::held)
+/// and the rest of [`EntityView`]. Changes to terrain are ignored.
 pub type EntityMut<'a> = EntityView<&'a mut World>;
 
 impl World {
@@ -111,6 +112,12 @@ impl<W: Borrow<World>> EntityView<W> {
     #[inline]
     pub fn handle(&self) -> Entity {
         self.entity
+    }
+
+    /// The whole world, to look at. Unlike [`world`](EntityMut::world), it leaves the entity free to be read.
+    #[inline]
+    pub fn world_ref(&self) -> &World {
+        self.world.borrow()
     }
 
     /// Another entity of the same world.
@@ -274,6 +281,12 @@ impl<W: Borrow<World>> EntityView<W> {
     #[inline]
     pub fn pressed(&self) -> Input {
         self.player().map_or(Input::NONE, |player| player.held.without(player.held_before))
+    }
+
+    /// One of the game's own actions, as in `me.pressed().has(me.action("blink"))`. If the game has
+    /// none of that name, it is one that nobody ever holds.
+    pub fn action(&self, name: &str) -> Input {
+        self.world_ref().game().action(name).unwrap_or(Input::NONE)
     }
 
     /// The settings of one of its blocks.

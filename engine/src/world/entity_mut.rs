@@ -7,7 +7,7 @@ use crate::physics::Body;
 use crate::{Aabb, Block, Fixed, Heading, LARGEST_NUMBER, Vector, WORLD_REACH};
 
 impl EntityMut<'_> {
-    /// The whole world.
+    /// The whole world, to change. To look, [`world_ref`](Self::world_ref) borrows less.
     #[inline]
     pub fn world(&mut self) -> &mut World {
         self.world
@@ -33,10 +33,10 @@ impl EntityMut<'_> {
         self.world.pending.rests += 1;
     }
 
-    /// Reports an event about this entity.
-    pub fn emit(&mut self, kind: EventKind, other: Option<Entity>) {
+    /// Reports an event about this entity: a stock one, or by its name one of [`Block::EVENTS`].
+    pub fn emit(&mut self, kind: impl Into<EventKind>, other: Option<Entity>) {
         let other = other.filter(|&other| self.space().holds(other)).map(|other| other.index);
-        self.world.physics().emit(kind, self.entity.index, other);
+        self.world.physics().emit(kind.into(), self.entity.index, other);
     }
 
     /// Sets its velocity, in units a second. A platform that is given one moves through anything,

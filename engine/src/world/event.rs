@@ -39,6 +39,13 @@ macro_rules! event_kinds {
     };
 }
 
+/// The stock event of this name, or else a game's own.
+impl From<&'static str> for EventKind {
+    fn from(name: &'static str) -> Self {
+        Self::STOCK.iter().copied().find(|kind| kind.name() == name).unwrap_or(Self::Custom(name))
+    }
+}
+
 event_kinds! {
     /// A character jumped: from the ground, a ladder, a wall or the air.
     Jumped = "jumped",

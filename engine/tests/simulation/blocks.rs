@@ -208,3 +208,72 @@ fn extreme_values_overflow_nothing() {
     crate::random_inputs(1).take(600).for_each(|input| world.step(&[input]));
     assert!(!world.find("wild").unwrap().is_alive(), "what leaves the world dies");
 }
+
+#[test]
+fn travel_is_a_path_from_wherever_it_was_placed_or_spawned() {
+    let lift = |spec: Spec| spec.size(2, 1).speed(3.7).set("wait", 0.1).platform();
+    let travelling = |spec| lift(spec).set("travel", vec![Vector::new(0, 3), Vector::new(-4, 7)]);
+    let mut level = level_with([
+        lift(Spec::at(10, 2)).id("path").path([(10, 5), (6, 9)]),
+        travelling(Spec::at(20, 2)).id("travel"),
+    ]);
+    level.prefab("lift", travelling(Spec::new()));
+    let mut world = world_of(level);
+    let spawned = world.spawn("lift", (30, 2)).unwrap();
+    let mut highest = Fixed::ZERO;
+    for _ in 0..700 {
+        world.step(&[]);
+        let model = world.find("path").unwrap().bounds();
+        assert_eq!(world.find("travel").unwrap().bounds(), model.moved((10, 0)));
+        assert_eq!(world.get(spawned).unwrap().bounds(), model.moved((20, 0)));
+        highest = highest.max(model.bottom);
+    }
+    assert_eq!(highest, 9);
+    assert_eq!(world_with([travelling(Spec::at(20, 2))]).level_bounds().top, 10);
+
+    let both = Game::new([level_with([travelling(Spec::at(0, 5)).path([(1, 5)])])]).unwrap_err();
+    assert!(both.to_string().contains("`path` or `travel`, not both"));
+}
+
+/// Calls out on an action of the game's own.
+struct Whistle;
+
+impl Block for Whistle {
+    const NAME: &str = "whistle";
+    const EVENTS: &[&str] = &["whistled"];
+    type State = ();
+
+    fn read(_: &mut Fields) -> Self {
+        Self
+    }
+
+    fn update(&self, _: &mut (), me: &mut EntityMut) {
+        if me.pressed().has(me.action("whistle")) {
+            me.emit("whistled", None);
+        }
+    }
+}
+
+#[test]
+fn a_block_names_its_own_actions_and_events() {
+    let mut level = level_with([]);
+    level.character(Spec::new().with::<Whistle>());
+    let game = Game::new([level]).unwrap();
+    let whistles = |game: &Game| {
+        let events = play(&mut World::new(game), 5, Input(u32::MAX).without(Input::PAUSE));
+        count(&events, EventKind::Custom("whistled"))
+    };
+    assert_eq!(whistles(&game), 0);
+    assert_eq!(whistles(&game.with_actions(["Whistle"]).unwrap()), 1);
+    assert_eq!(EventKind::from("jumped"), EventKind::Jumped);
+
+    let (stock, own) = (Blocks::new(), Blocks::new().with::<Whistle>());
+    assert_eq!((stock.is_stock(), stock.events()), (true, &[][..]));
+    assert_eq!((own.is_stock(), own.events()), (false, &["whistled"][..]));
+}
+
+#[test]
+fn a_vector_takes_another_length() {
+    assert_eq!(Vector::new(-3, 4).with_length(10), Vector::new(-6, 8));
+    assert_eq!(Vector::ZERO.with_length(10), Vector::ZERO);
+}

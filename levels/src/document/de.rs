@@ -219,11 +219,12 @@ impl<'de> Deserializer<'de> for Reader<'de, '_, '_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        if self.node.kind() != Kind::Table {
-            return Err(Error::Expected("a table".into()));
-        }
         let mut fields = fields.to_vec();
         fields.dedup_by(|a, b| same_name(a, b));
+        if self.node.kind() != Kind::Table {
+            let help = format!("its keys are `{}`", fields.join("`, `"));
+            return Err(self.report(self.node.is_not("a table").help(help)));
+        }
         let others = if ptr::eq(self.node.tree, self.pass.root) { self.pass.others } else { &[] };
         let known = [&fields, others].concat();
         let has_unknown_key =

@@ -141,7 +141,14 @@ impl<'a> Node<'a> {
 
     /// The mistake of finding this value where `expected`, such as "a list", should be.
     pub fn is_not(self, expected: &str) -> Mistake {
-        Mistake::new(self.place(), format!("expected {expected}, found {}", self.kind()))
+        let mistake =
+            Mistake::new(self.place(), format!("expected {expected}, found {}", self.kind()));
+        match (expected, self.kind()) {
+            ("a list", Kind::Table) => {
+                mistake.help("write `[{ ... }]`, or double a header's brackets")
+            }
+            _ => mistake,
+        }
     }
 
     /// The entries of a table. Anything else is reported, and has none.

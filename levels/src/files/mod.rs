@@ -96,7 +96,10 @@ impl<'a> Files<'a> {
                 let beside = folder.and_then(|folder| self.source.list(folder).ok());
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 let beside = beside.iter().flatten().map(String::as_str);
-                let similar = gamma_engine::did_you_mean(&name, beside).map(str::to_owned);
+                let has_it_as_stem = |file: &&str| Path::new(file).file_stem() == path.file_name();
+                let similar = gamma_engine::did_you_mean(&name, beside.clone())
+                    .or_else(|| beside.filter(has_it_as_stem).min())
+                    .map(str::to_owned);
                 ReadError::Missing { path, similar }
             }
             _ => ReadError::Other { path, error },
@@ -139,6 +142,10 @@ impl ReadError {
             Self::NotText(place) => Mistake::new(place, message),
             Self::Missing { path, .. } if path.to_string_lossy().contains(char::is_control) => {
                 Mistake::new(place, message).help(BACKSLASH_HELP)
+            }
+            Self::Missing { similar: None, .. } if place.line_and_column().is_some() => {
+                Mistake::new(place, message)
+                    .help("a path is relative to the file that it is written in")
             }
             Self::Missing { similar, .. } => Mistake::new(place, message).suggest(similar),
             _ => Mistake::new(place, message),

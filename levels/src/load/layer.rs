@@ -3,6 +3,7 @@
 
 use gamma_engine::{Spec, Tagged, Value, did_you_mean};
 
+use super::hints::{self, hint};
 use super::vocabulary::{Key, Vocabulary};
 use crate::{Entry, Kind, Mistake, Mistakes, Node, limits};
 
@@ -74,16 +75,7 @@ impl<'a> Layer<'a> {
 
     fn add(&mut self, entry: Entry<'a>, vocabulary: &Vocabulary<'a>, mistakes: &mut Mistakes) {
         let Some(key) = vocabulary.key(entry.key()) else {
-            if mistakes.is_full() {
-                return;
-            }
-            let meant = did_you_mean(entry.key(), vocabulary.key_names());
-            self.doubtful |=
-                meant.is_some_and(|key| is_of_box(key) || matches!(key, "type" | "replicate_with"));
-            return mistakes.push(
-                Mistake::new(entry.place(), format!("unknown key `{}`", entry.key()))
-                    .suggest(meant),
-            );
+            return self.add_unknown(entry, vocabulary, mistakes);
         };
         let node = entry.value();
         match key {
@@ -113,6 +105,20 @@ impl<'a> Layer<'a> {
                 (_, Err(mistake)) => self.doubt(mistake, mistakes),
             },
         }
+    }
+
+    fn add_unknown(&mut self, entry: Entry, vocabulary: &Vocabulary, mistakes: &mut Mistakes) {
+        if mistakes.is_full() {
+            return;
+        }
+        let mistake = Mistake::new(entry.place(), format!("unknown key `{}`", entry.key()));
+        if let Some(help) = hint(hints::FIELDS, entry.key()) {
+            return self.doubt(mistake.help(help), mistakes);
+        }
+        let meant = did_you_mean(entry.key(), vocabulary.key_names());
+        self.doubtful |=
+            meant.is_some_and(|key| is_of_box(key) || matches!(key, "type" | "replicate_with"));
+        mistakes.push(mistake.suggest(meant));
     }
 
     fn doubt(&mut self, mistake: Mistake, mistakes: &mut Mistakes) {

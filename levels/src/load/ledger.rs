@@ -65,6 +65,10 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
+    pub(super) fn has_spawn(&self) -> bool {
+        !self.spawns.is_empty()
+    }
+
     pub(super) fn doubt_spawn(&mut self, name: &str) {
         self.spawns.insert(folded(name), None);
     }

@@ -50,8 +50,13 @@ impl<'a> Links<'a> {
         if let Some(&spelling) = self.templates.get_or_insert_with(index).get(&folded(name)) {
             return spec.set("template", spelling);
         }
-        if let Some(place) = place() {
-            mistakes.unknown(place, "template", name, known);
+        match place() {
+            Some(place) if name.contains('.') => {
+                let message = format!("unknown template `{name}`");
+                mistakes.push(Mistake::new(place, message).help(super::hints::PICTURES));
+            }
+            Some(place) => mistakes.unknown(place, "template", name, known),
+            None => {}
         }
         spec
     }

@@ -15,15 +15,18 @@ pub(super) struct LookReader<'a, 'source> {
     mistakes: &'a mut Mistakes,
     /// The files that have been found not to decode, each of which is reported once.
     damaged: HashSet<String>,
+    /// The events that the game's own blocks declare.
+    events: &'a [&'static str],
 }
 
 impl<'a, 'source> LookReader<'a, 'source> {
     pub(super) fn new(
         files: &'a mut Files<'source>,
         assets: &'a mut Assets,
+        events: &'a [&'static str],
         mistakes: &'a mut Mistakes,
     ) -> Self {
-        Self { files, assets, mistakes, damaged: HashSet::new() }
+        Self { files, assets, mistakes, damaged: HashSet::new(), events }
     }
 
     /// Each level's look, over the game's.
@@ -47,6 +50,7 @@ impl<'a, 'source> LookReader<'a, 'source> {
 
     /// The look in a file's table. Being the one reader that sees every key, it checks those too.
     fn read(&mut self, root: Node) -> Look {
+        super::hints::check_top(root, self.mistakes);
         let mut look: Look = root.read_beside(&keys::all(), self.mistakes).unwrap_or_default();
         for file in look.files_mut() {
             *file.path = resolve(root.file().path(), file.path).to_string_lossy().into_owned();
@@ -86,7 +90,7 @@ impl<'a, 'source> LookReader<'a, 'source> {
         roots: impl Iterator<Item = Node<'n>> + Clone,
         level: &Place,
     ) {
-        for mistake in look.mistakes(self.assets) {
+        for mistake in look.mistakes(self.assets, self.events) {
             if self.mistakes.is_full() {
                 return;
             }

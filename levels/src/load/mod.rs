@@ -3,7 +3,9 @@
 mod advice;
 mod builder;
 mod census;
+mod dangling;
 mod doors;
+mod hints;
 mod keys;
 mod layer;
 mod ledger;
@@ -58,6 +60,7 @@ pub fn load(files: &mut Files, path: &Path, blocks: &Blocks) -> Result<Loaded, M
     let unlisted = mistakes.notes().first().map(|note| note.message.clone());
     load_project(files, &project, Shelf::default(), blocks, mistakes).map_err(|mut mistakes| {
         unlisted.iter().for_each(|help| mistakes.help_all("unknown", help));
+        mistakes.help_all("unknown type", hints::SEE_BLOCKS);
         mistakes
     })
 }
@@ -109,7 +112,8 @@ fn load_project(
     let Some(start) = open_levels(project, &mut shelf, context) else { return Err(mistakes) };
 
     keys::check_homes(game_table, &shelf, &mut mistakes);
-    let looks = LookReader::new(files, &mut assets, &mut mistakes).read_all(game_table, &mut shelf);
+    let looks = LookReader::new(files, &mut assets, blocks.events(), &mut mistakes)
+        .read_all(game_table, &mut shelf);
     let levels: Vec<_> = shelf.chapters().iter().map(Chapter::root).collect();
     let tables = GameTables { game: game_table, levels: &levels };
     let players = tables.get("players").and_then(|players| players.read(&mut mistakes));
@@ -121,6 +125,10 @@ fn load_project(
     let name = name.unwrap_or_else(|| default_name(files, project, &shelf));
     let players = game.as_ref().map(Game::players).or(players);
     let (settings, actions) = Settings::read(name, tables, players, files, &mut mistakes);
+    let settings = Settings { own_events: blocks.events().to_vec(), ..settings };
+    if let Some(game) = game.as_ref().filter(|_| mistakes.is_empty()) {
+        dangling::review(game, tables, &mut mistakes);
+    }
     let game = game.and_then(|game| game.with_actions(actions)?.starting_at(start));
     let game = game.map(|game| match &settings.flow {
         Some(flow) => game.with_flow(flow.stock(!project.skips_title)),

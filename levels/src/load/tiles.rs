@@ -184,6 +184,8 @@ fn unknown_symbol<'k>(
         None if known.clone().next().is_none() => {
             mistake.help(format!("add `legend = {{ {:?} = \"platform\" }}`", symbol.to_string()))
         }
+        None if symbol == '#' => mistake
+            .help("add `\"#\" = \"platform\"` to the legend; without quotes, `#` begins a comment"),
         None => mistake.help(format!("the legend has `{}`", known.take(60).collect::<String>())),
         other_case => mistake.suggest(other_case),
     }

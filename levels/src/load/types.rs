@@ -6,6 +6,7 @@ use gamma_engine::blocks::BlockInfo;
 use gamma_engine::{Field, Platform, Spec, same_name};
 
 use super::builder::one_for_each_player;
+use super::hints::{self, hint};
 use super::layer::Layer;
 use super::vocabulary::{Key, Spellings, Vocabulary};
 use crate::{Entry, Mistake, Mistakes, Node, limits};
@@ -192,7 +193,14 @@ impl<'a> Types<'a> {
     }
 
     fn report_unknown(&self, name: Node, mistakes: &mut Mistakes) {
-        mistakes.unknown(name.place(), "type", name.text().unwrap_or_default(), self.names());
+        let (place, name) = (name.place(), name.text().unwrap_or_default());
+        mistakes.push_with(Mistake::new(place, format!("unknown type `{name}`")), |mistake| {
+            let mistake = mistake.choose_from(name, self.names());
+            hint(hints::TYPES, name)
+                .filter(|_| mistake.help.is_none())
+                .into_iter()
+                .fold(mistake, Mistake::help)
+        });
     }
 
     /// Works out a type's recipe. `chain` holds the types that are waiting for it.

@@ -76,6 +76,8 @@ pub struct Note {
     pub place: Place,
     /// What there is to know.
     pub message: String,
+    /// It holds only if the game has no blocks or chips of its own, which may make any name good.
+    pub assumes_stock: bool,
 }
 
 impl fmt::Display for Note {
@@ -142,7 +144,16 @@ impl Mistakes {
 
     /// Adds a note.
     pub fn note(&mut self, place: Place, message: impl Into<String>) {
-        self.notes.push(Note { place, message: show::printable(message.into()) });
+        self.notes.push(Note {
+            place,
+            message: show::printable(message.into()),
+            assumes_stock: false,
+        });
+    }
+
+    /// Adds a note that [assumes stock](Note::assumes_stock) blocks and chips.
+    pub(crate) fn note_of_stock(&mut self, place: Place, message: String) {
+        self.notes.push(Note { place, message: show::printable(message), assumes_stock: true });
     }
 
     /// Takes in another list's mistakes and notes.

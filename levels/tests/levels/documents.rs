@@ -72,7 +72,10 @@ fn every_mistake_is_found_once_and_the_rest_is_read() {
 #[test]
 fn json_mistakes_have_places() {
     for (text, expected) in [
-        ("{\"parts\": [ {} ,\n  [ ] ]}", "a.json:2:3: expected a table, found a list"),
+        (
+            "{\"parts\": [ {} ,\n  [ ] ]}",
+            "a.json:2:3: expected a table, found a list; its keys are `count`",
+        ),
         ("{\"at\": [1, 2, 3]}", "a.json:1:8: expected a list of 2, found a list of 3"),
         ("{\"at\": [1]}", "a.json:1:8: expected a list of 2, found a list of 1"),
         ("{\"at\": [1, null]}", "a.json:1:12: a list cannot hold `null`"),

@@ -7,6 +7,7 @@ mod entities;
 mod files;
 mod flow;
 mod games;
+mod hints;
 mod limits;
 mod mistakes;
 mod schema;

@@ -21,9 +21,10 @@ pub struct LookMistake {
 }
 
 impl Look {
-    /// Every mistake in this look. Images that `assets` lacks are passed over.
-    pub fn mistakes(&self, assets: &Assets) -> Vec<LookMistake> {
-        let mut check = Check { look: self, table: Vec::new(), found: Vec::new() };
+    /// Every mistake in this look. Images that `assets` lacks are passed over, and `own_events`
+    /// are known beside the stock ones.
+    pub fn mistakes(&self, assets: &Assets, own_events: &[&str]) -> Vec<LookMistake> {
+        let mut check = Check { look: self, own_events, table: Vec::new(), found: Vec::new() };
         for (name, template) in &self.templates {
             check.within(&["templates", name]).template(template, assets);
         }
@@ -38,6 +39,7 @@ impl Look {
 
 struct Check<'a> {
     look: &'a Look,
+    own_events: &'a [&'a str],
     /// The keys of the table that is being checked.
     table: Vec<String>,
     found: Vec<LookMistake>,
@@ -208,18 +210,19 @@ impl Check<'_> {
         }
     }
 
-    /// A game's own events are not known here, so only an effect's name, or a near miss, is refused.
+    /// A game may emit events that it does not declare, so only an effect's name, or a near miss, is refused.
     fn event(&mut self, name: &str, effect: &Effect) {
-        let stock = || EventKind::STOCK.iter().map(|kind| kind.name());
+        let own = self.own_events;
+        let known = || EventKind::STOCK.iter().map(|kind| kind.name()).chain(own.iter().copied());
         let on = effect.on.as_deref().unwrap_or(name);
-        let near = hint(on, stock());
-        if effect.every.is_some() || stock().any(|known| same_name(known, on)) {
+        let near = hint(on, known());
+        if effect.every.is_some() || known().any(|known| same_name(known, on)) {
             return;
         }
         if effect.on.is_none() {
             self.report(
                 &[],
-                format!("`{on}` is no stock event, so this effect needs `on` or `every`{near}"),
+                format!("`{on}` is no known event, so this effect needs `on` or `every`{near}"),
             );
         } else if on != name && !near.is_empty() {
             self.report(&["on"], format!("there is no event `{on}` (for a game's own, give the effect that name too){near}"));

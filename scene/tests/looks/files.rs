@@ -131,9 +131,9 @@ fn each_mistake_is_named_at_its_key() {
         ("effects.dyed = {}".into(), "effects.dyed", "`died`?"),
     ];
     let assets = art::assets();
-    assert_eq!(look(hero).mistakes(&assets), []);
+    assert_eq!(look(hero).mistakes(&assets, &[]), []);
     for (text, key, words) in cases {
-        let mistakes = look(&text).mistakes(&assets);
+        let mistakes = look(&text).mistakes(&assets, &[]);
         assert_eq!(mistakes.len(), 1, "{text}: {mistakes:?}");
         assert_eq!(mistakes[0].key.join("."), key);
         assert!(mistakes[0].message.contains(words), "{text}: {}", mistakes[0].message);
@@ -147,6 +147,6 @@ fn the_manual_s_examples_are_right() {
         manual.split("```toml").skip(1).filter_map(|rest| rest.split("```").next()).collect();
     assert!(examples.len() > 5);
     for example in examples {
-        assert_eq!(look(example).mistakes(&Assets::default()), [], "{example}");
+        assert_eq!(look(example).mistakes(&Assets::default(), &[]), [], "{example}");
     }
 }

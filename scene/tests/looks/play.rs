@@ -14,7 +14,7 @@ pub(crate) struct Play {
 /// A look, in which a unit is 8 pixels of art unless it says otherwise.
 pub(crate) fn look(text: &str) -> Look {
     let look: Look = toml::from_str(text).unwrap();
-    assert_eq!(look.mistakes(&art::assets()), []);
+    assert_eq!(look.mistakes(&art::assets(), &[]), []);
     look.or(&toml::from_str("camera.pixels_per_unit = 8").unwrap())
 }
 

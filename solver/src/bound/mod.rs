@@ -59,7 +59,7 @@ fn oddity(survey: &Survey) -> Option<&'static str> {
     } else if has_layers(character) {
         Some("a character on layers of its own")
     } else if has_any(character, &is_steered)
-        || ["path", "velocity"].iter().any(|field| character.spec().get(field).is_some())
+        || ["path", "travel", "velocity"].iter().any(|field| character.spec().get(field).is_some())
     {
         Some("a character that moves by itself")
     } else {

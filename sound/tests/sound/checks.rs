@@ -8,6 +8,16 @@ fn report_on(bytes: &[u8]) -> String {
 }
 
 #[test]
+fn an_event_that_a_block_declares_is_as_good_as_a_stock_one() {
+    let mut settings = level("sounds.blinked = '440.wav'", &[]).settings;
+    assert_eq!(check(&settings).notes().len(), 1);
+    settings.own_events.push("blinked");
+    assert!(check(&settings).notes().is_empty() && check(&settings).is_empty());
+    settings.own_events = vec!["blinkked"];
+    assert!(check(&settings).to_string().contains("did you mean `blinkked`?"));
+}
+
+#[test]
 fn wav_and_vorbis_pass() {
     for bytes in [&wav(440.0, 0.1, 1), &wav(440.0, 0.1, 2), OGG] {
         assert_eq!(report_on(bytes), "");

@@ -167,15 +167,17 @@ fn read_event(node: Node, reader: &mut Reader) -> Option<EventPattern> {
     let written = node.get("event").or(node.get("custom_event"))?;
     let mut name: &str = written.read(reader.mistakes)?;
     if node.get("event").is_some() {
-        let stock = || EventKind::STOCK.iter().map(|kind| kind.name());
-        match stock().find(|known| same_name(known, name)) {
+        let own = reader.own_events;
+        let known = || EventKind::STOCK.iter().map(|kind| kind.name()).chain(own.iter().copied());
+        match known().find(|known| same_name(known, name)) {
             Some(known) => name = known,
             None => {
                 let mistake = Mistake::new(written.place(), format!("unknown event `{name}`"));
-                let mistake = mistake.choose_from(name, stock());
+                let mistake = mistake.choose_from(name, known());
                 reader.mistakes.push(match mistake.help {
                     Some(_) => mistake,
-                    None => mistake.help("a game's own event goes in `custom_event`"),
+                    None => mistake
+                        .help("an event that is in no block's `EVENTS` goes in `custom_event`"),
                 });
             }
         }

@@ -57,7 +57,7 @@ impl Block for Dash {
 
     fn update(&self, state: &mut DashState, me: &mut EntityMut) {
         state.cooldown = state.cooldown.saturating_sub(1);
-        let (own, events) = (me.handle(), me.world().events());
+        let (own, events) = (me.handle(), me.world_ref().events());
         let jumped = events
             .iter()
             .rev()

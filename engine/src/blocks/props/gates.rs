@@ -4,6 +4,7 @@ use smol_str::format_smolstr;
 
 use super::set_present;
 use crate::prelude::*;
+use crate::same_name;
 
 /// A solid that is out of the way while a [`Switch`] holds it open, or once a [`Key`] has been used on it.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +56,7 @@ impl Block for Gate {
 
     fn collided(&self, reasons: &mut u32, me: &mut EntityMut, contact: &Contact) {
         let Some(other) = me.other(contact.other).filter(|_| *reasons == 0) else { return };
-        let fits = |name: &&str| me.has_tag(name) || crate::same_name(&me.id(), name);
+        let fits = |name: &&str| me.has_tag(name) || same_name(&me.id(), name);
         let key = other
             .tags()
             .filter_map(|tag| tag.strip_prefix(Key::TAG_PREFIX))

@@ -2,12 +2,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::prelude::*;
 
-/// Follows a `path`, through anything. Any entity that has that field has this block.
+/// Follows a `path` or a `travel`, through anything. Any entity that has either field has this block.
 ///
 /// The route starts where the entity was placed, and goes on through the points.
 #[derive(Clone, Debug)]
 pub struct Route {
     points: Vec<Vector>,
+    /// Whether the points are measured from its own start, rather than from the origin.
+    is_relative: bool,
     speed: Fixed,
     wait_ticks: u32,
     loops: bool,
@@ -21,6 +23,19 @@ pub struct RouteState {
     /// The distance covered since the last stop, times 60, so that no speed is rounded.
     along: Fixed,
     waiting: u32,
+}
+
+impl Route {
+    /// Whether an entity made from this spec has a route.
+    pub fn is_in(spec: &Spec) -> bool {
+        spec.get("path").is_some() || spec.get("travel").is_some()
+    }
+
+    /// The points of the world that it passes through, if it was placed at `start`.
+    pub fn points(&self, start: Vector) -> impl Iterator<Item = Vector> {
+        let origin = if self.is_relative { start } else { Vector::ZERO };
+        self.points.iter().map(move |&point| origin + point)
+    }
 }
 
 /// The stops of one lap.
@@ -48,6 +63,17 @@ impl Lap<'_> {
         }
     }
 
+    /// The start of the present leg, and the way to its end.
+    fn leg(&self, state: &RouteState) -> (Vector, Vector) {
+        let from = self.stop(state.leg as usize);
+        (from, self.stop(state.leg as usize + 1) - from)
+    }
+
+    fn position(&self, state: &RouteState) -> Vector {
+        let (from, way) = self.leg(state);
+        from + way.fraction(state.along.steps(), way.length().per_second().steps().max(1))
+    }
+
     /// Goes a tick further, and returns where that is.
     fn advance(&self, state: &mut RouteState) -> Vector {
         match state.waiting {
@@ -56,10 +82,10 @@ impl Lap<'_> {
         }
         // At most a lap in a tick, however short the lap.
         for _ in 0..self.legs() {
-            let (from, to) = (self.stop(state.leg as usize), self.stop(state.leg as usize + 1));
-            let length = (to - from).length().per_second();
+            let (from, way) = self.leg(state);
+            let length = way.length().per_second();
             if state.along < length {
-                return from + (to - from).fraction(state.along.steps(), length.steps());
+                return from + way.fraction(state.along.steps(), length.steps());
             }
             state.leg = ((state.leg as usize + 1) % self.legs()) as u32;
             state.along -= length;
@@ -79,15 +105,25 @@ impl Block for Route {
     type State = RouteState;
 
     fn read(fields: &mut Fields) -> Self {
-        let points = fields.points(
+        let path = fields.points(
             "path",
             "Points through which its bottom-left corner travels, from where it is, and back.",
         );
-        if points.as_ref().is_some_and(Vec::is_empty) {
-            fields.complain("path", "`path` needs at least one point");
+        let travel = fields.points(
+            "travel",
+            "A `path` measured from where it starts, which suits a type or a tile: [[0, 3]] is 3 up and back.",
+        );
+        for (name, points) in [("path", &path), ("travel", &travel)] {
+            if points.as_ref().is_some_and(Vec::is_empty) {
+                fields.complain(name, format!("`{name}` needs at least one point"));
+            }
+        }
+        if path.is_some() && travel.is_some() {
+            fields.complain("travel", "give `path` or `travel`, not both");
         }
         Self {
-            points: points.unwrap_or_default(),
+            is_relative: travel.is_some(),
+            points: travel.or(path).unwrap_or_default(),
             speed: fields.amount("speed", 3, "Units/s along its `path`."),
             wait_ticks: fields.ticks("wait", 0, "Seconds that it waits on reaching each point of its `path`."),
             loops: fields.flag("loop", false, "Whether it goes from the last point of its `path` straight to the start, rather than back."),
@@ -95,13 +131,20 @@ impl Block for Route {
     }
 
     fn update(&self, state: &mut RouteState, me: &mut EntityMut) {
-        let home =
-            me.home().map(|home| home.position()).filter(|home| self.points.first() != Some(home));
-        let lap = Lap { home, route: self };
+        let (here, home) = (me.bounds().position(), me.home().map(|home| home.position()));
+        let start = if self.is_relative { Some(Vector::ZERO) } else { home };
+        let lap =
+            Lap { home: start.filter(|start| self.points.first() != Some(start)), route: self };
         if lap.stops() < 2 {
             return me.rest();
         }
-        let movement = lap.advance(state) - me.bounds().position();
+        let origin = match home {
+            _ if !self.is_relative => Vector::ZERO,
+            Some(home) => home,
+            // Where something was spawned is not kept, but follows from how far it has come.
+            None => here - lap.position(state),
+        };
+        let movement = origin + lap.advance(state) - here;
         me.set_velocity((movement.x.per_second(), movement.y.per_second()));
     }
 

@@ -33,8 +33,12 @@ impl Block for Spring {
             return;
         };
         let velocity = other.velocity();
-        if if contact.solid { contact.side == Side::Top } else { contact.began || velocity.y <= 0 }
-        {
+        let throws = if contact.solid {
+            contact.side == Side::Top
+        } else {
+            contact.began || velocity.y <= 0
+        };
+        if throws {
             other.launch((
                 if self.sideways == 0 { velocity.x } else { self.sideways },
                 jump_speed(self.height, other.gravity()),

@@ -42,14 +42,16 @@ pub(super) fn parse(file: &Arc<TextFile>) -> Result<Tree, Mistake> {
     }
 }
 
-/// Advice on the two slips that levels invite. `rest` is the text from the mistake on.
+/// Advice on the slips that levels invite. `rest` is the text from the mistake on.
 fn help(message: &str, rest: &str) -> Option<&'static str> {
     if message.contains("escape") {
         return Some(BACKSLASH_HELP);
     }
     let has_comment =
         rest.lines().next()?.split([',', '{', '=']).any(|part| part.trim().starts_with('#'));
-    has_comment.then_some("`#` begins a comment unless it is in quotes")
+    let is_bare = message.contains("unquoted key");
+    let advice = has_comment.then_some("`#` begins a comment unless it is in quotes");
+    advice.or(is_bare.then_some("write any other key in quotes"))
 }
 
 struct Reader<'a> {

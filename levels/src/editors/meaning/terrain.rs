@@ -37,7 +37,11 @@ impl Stuff {
         let tagged = |tags: &[&str]| tags.iter().any(|tag| spec.has_tag(tag));
         let changes = tagged(&["collectable", "door", "moveable", "weakhead", "region"])
             || spec.behaviours().next().is_some();
-        if changes || ["path", "velocity", "health"].iter().any(|field| spec.get(field).is_some()) {
+        if changes
+            || ["path", "travel", "velocity", "health"]
+                .iter()
+                .any(|field| spec.get(field).is_some())
+        {
             Self::Thing
         } else if tagged(&["deathtouch"]) {
             Self::Deadly
