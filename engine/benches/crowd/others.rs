@@ -1,22 +1,29 @@
 //! Levels that the crowds leave out, each with so many of the thing it is named for.
 
-use gamma_engine::blocks::Shooter;
+use gamma_engine::blocks::{Shooter, Spring};
 use gamma_engine::prelude::*;
 
 use crate::workload::Crowd;
 
 type Build = fn(usize) -> Level;
 
-pub(crate) const LEVELS: [(&str, Build); 9] = [
+pub(crate) const LEVELS: [(&str, Build); 16] = [
     ("walkers, and one of every stock block", with_everything),
     ("walkers on terrain of boxes", on_boxes),
     ("walkers among as many coins, and a character", among_coins),
     ("walkers with a user's block", with_blocks),
     ("walkers of sizes from 0.01 to 4", of_mixed_sizes),
+    ("walkers, half of which block", half_solid),
+    ("walkers that keep to their ledges", on_ledges),
+    ("tiny walkers among a hundred huge platforms", among_giants),
     ("bodies at 3,000 units/s", very_fast),
     ("crates at rest in a heap", heap),
+    ("crates that fall into a heap", avalanche),
+    ("crates that start on one spot", on_one_spot),
     ("lifts, each with a rider", lifts),
     ("projectiles, spawned and removed", projectiles),
+    ("coins that nobody is near, and a character", far_coins),
+    ("springs that nobody is near, and a character", far_springs),
 ];
 
 fn filled(mut level: Level, specs: impl Iterator<Item = Spec>) -> Level {
@@ -104,6 +111,30 @@ fn of_mixed_sizes(count: usize) -> Level {
     filled(crowd.empty_level(), resized)
 }
 
+fn half_solid(count: usize) -> Level {
+    let crowd = Crowd::new(count, 7);
+    let walkers = crowd.specs(true).zip(0..).map(|(walker, at)| walker.set("solid", at % 2 == 0));
+    filled(crowd.empty_level(), walkers)
+}
+
+fn on_ledges(count: usize) -> Level {
+    let crowd = Crowd::new(count, 8);
+    let walker =
+        |&(column, row, _): &_| Spec::at(column as f64, row as f64).size(0.8, 0.9).platform_enemy();
+    filled(crowd.empty_level(), crowd.walkers.iter().map(walker))
+}
+
+/// The platforms, from 10 to 1,000 units a side, drift about below the warren.
+fn among_giants(count: usize) -> Level {
+    let crowd = Crowd::new(count, 9);
+    let giants = (1..=100).map(|at| {
+        let side = 10 * at;
+        Spec::at(7 * at - 500, -1 - side).size(side, side).set("velocity", [1, 0]).platform()
+    });
+    let walkers = crowd.specs(true).map(|walker| walker.size(0.05, 0.05));
+    filled(crowd.empty_level(), walkers.chain(giants))
+}
+
 fn very_fast(count: usize) -> Level {
     let crowd = Crowd::new(count, 6);
     filled(crowd.empty_level(), crowd.specs(false).map(|walker| walker.speed(3000)))
@@ -112,6 +143,33 @@ fn very_fast(count: usize) -> Level {
 fn heap(count: usize) -> Level {
     let crates = places(count, (1.0, 1.0)).map(|(x, y)| Spec::at(x, y).size(1, 1).pushable());
     filled(empty(), crates.chain([Spec::at(0, -1).size(300, 1).platform()]))
+}
+
+/// In staggered rows, which land one after another through the timed ticks.
+fn avalanche(count: usize) -> Level {
+    let rows = count.div_ceil(300) as f64;
+    let crates = places(count, (1.25, 1.0)).map(|(x, row)| {
+        Spec::at(x + row % 2.0 * 0.5, 25.0 + row + 150.0 * row / rows).size(1, 1).pushable()
+    });
+    filled(empty(), crates.chain([Spec::at(0, -1).size(400, 1).platform()]))
+}
+
+fn on_one_spot(count: usize) -> Level {
+    let crates = (0..count.min(10_000)).map(|_| Spec::at(0, 0).size(1, 1).pushable());
+    filled(empty(), crates.chain([Spec::at(-9000, -1).size(18_000, 1).platform()]))
+}
+
+fn far_from_a_character(count: usize, block: fn(Spec) -> Spec) -> Level {
+    let idle = places(count, (2.0, 2.0)).map(|(x, y)| block(Spec::at(x, y + 10.0).size(1, 1)));
+    filled(Level::new(""), idle.chain([Spec::at(-9, -1).size(20, 1).platform()]))
+}
+
+fn far_coins(count: usize) -> Level {
+    far_from_a_character(count, Spec::score_collectable)
+}
+
+fn far_springs(count: usize) -> Level {
+    far_from_a_character(count, Spec::with::<Spring>)
 }
 
 fn lifts(count: usize) -> Level {

@@ -49,10 +49,10 @@ impl BodyGrid {
         self.shelves[self.filings[slot].shelf()].follow(&mut self.filings, slot, position);
     }
 
-    /// Whether any box of `classes` is filed.
+    /// The classes of all that is filed.
     #[inline(always)]
-    pub(crate) fn holds(&self, classes: u8) -> bool {
-        self.classes & classes != 0
+    pub(crate) fn classes(&self) -> u8 {
+        self.classes
     }
 
     /// Visits, once each, the slots of `classes` that may overlap `area`, but for `except`.
@@ -71,14 +71,13 @@ impl BodyGrid {
         }
     }
 
-    /// Whether any box of `classes` may overlap `area`, apart from that of `own`, which does.
+    /// Adds to `found` what [`each_near`](Self::each_near) would visit, for a box that overlaps `area`.
     #[inline(always)]
-    pub(crate) fn has_other_near(&self, area: &Aabb, classes: u8, own: usize) -> bool {
+    pub(crate) fn find_company(&self, area: &Aabb, classes: u8, own: usize, found: &mut Vec<u32>) {
         for shelf in &self.shelves {
-            if shelf.class() & classes != 0 && shelf.has_other_near(&self.filings, area, own) {
-                return true;
+            if shelf.class() & classes != 0 {
+                shelf.find_company(&self.filings, area, own, found);
             }
         }
-        false
     }
 }

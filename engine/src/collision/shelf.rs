@@ -13,7 +13,7 @@ pub(super) struct Shelf {
     class: u8,
     /// Corners are kept to the nearest `1 << grain` steps.
     grain: u32,
-    /// No box here was ever larger.
+    /// No box here ever reached further from the corner that it was filed under.
     largest: Vector,
     count: usize,
     /// How many of `buckets` are some cells' home. The rest take what spills over, in chains: a home
@@ -163,16 +163,27 @@ impl Shelf {
         }
     }
 
-    /// Whether [`each_near`](Self::each_near) would visit any slot but `own`, whose box overlaps `area`.
+    /// Adds to `found` what [`each_near`](Self::each_near) would visit, for a box that overlaps `area`.
     #[inline(always)]
-    pub(super) fn has_other_near(&self, filings: &[Filing], area: &Aabb, own: usize) -> bool {
-        if let Some((_, lanes)) = self.look_at_once(&self.search(area)) {
-            let is_here = filings[own].shelf() == self.number as usize;
-            return lanes & lanes.wrapping_sub(is_here.into()) != 0;
+    pub(super) fn find_company(
+        &self,
+        filings: &[Filing],
+        area: &Aabb,
+        own: usize,
+        found: &mut Vec<u32>,
+    ) {
+        let Some((homes, lanes)) = self.look_at_once(&self.search(area)) else {
+            return self
+                .look_by_cell(filings, &{ *area }, Some(own), &mut |slot| found.push(slot as u32));
+        };
+        let is_here = filings[own].shelf() == self.number as usize;
+        if lanes & lanes.wrapping_sub(is_here.into()) != 0 {
+            for lane in ones(lanes) {
+                let slot = self.buckets[homes[lane / LANES]].slot(lane);
+                found.push(slot as u32);
+                found.truncate(found.len() - usize::from(slot == own));
+            }
         }
-        let mut found = false;
-        self.look_by_cell(filings, area, Some(own), &mut |_| found = true);
-        found
     }
 
     #[inline(always)]

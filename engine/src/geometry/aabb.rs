@@ -21,7 +21,7 @@ impl Aabb {
 
     /// Inside out, so that it overlaps nothing, and its union with any box is that box.
     pub(crate) const NOWHERE: Self = {
-        let (low, high) = (Fixed(i64::MIN), Fixed(i64::MAX));
+        let (low, high) = (Fixed(i64::MIN / 4), Fixed(i64::MAX / 4));
         Self { left: high, bottom: high, right: low, top: low }
     };
 
@@ -124,11 +124,9 @@ impl Aabb {
     /// Whether the two share some area.
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        // `&` rather than `&&`: four unpredictable branches cost more than the comparisons.
-        (self.left < other.right)
-            & (other.left < self.right)
-            & (self.bottom < other.top)
-            & (other.bottom < self.top)
+        // By sign bits: comparisons become four branches, which no processor could guess.
+        let across = excess(self.left, other.right) & excess(other.left, self.right);
+        across & excess(self.bottom, other.top) & excess(other.bottom, self.top) < 0
     }
 
     /// Whether all of `other` lies within this box.
@@ -162,4 +160,10 @@ impl Aabb {
     pub fn abuts(&self, side: Side, other: &Self) -> bool {
         self.gap(side, other) == 0 && self.beyond(side, Fixed::STEP).overlaps(other)
     }
+}
+
+/// Negative just when `one` is less than `other`.
+#[inline(always)]
+fn excess(one: Fixed, other: Fixed) -> i64 {
+    one.0.wrapping_sub(other.0)
 }

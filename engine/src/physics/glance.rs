@@ -38,8 +38,8 @@ impl Physics<'_> {
             ground = footing.ground();
         }
         let ground = ground.filter(|_| body.velocity.y <= 0);
-        self.stage.translate(slot, movement);
         self.stage.bodies[slot].land_on(ground);
+        self.stage.slide(slot, movement);
         if is_solid && !self.scratch.slots.is_empty() && movement != Vector::ZERO {
             self.carry(movement);
         }
@@ -56,9 +56,7 @@ impl Physics<'_> {
             let body = &self.stage.bodies[slot];
             let is_plain = body.flags.is_free()
                 && !body.flags.intersects(Flags::CARES | Flags::EMBEDDED | Flags::CLIMBING);
-            if !is_plain
-                || !self.has_room(slot, further)
-                || self.space().glance(slot, movement, class::ANY, riders).is_none()
+            if !is_plain || !self.has_room(slot, further) || !self.is_clear(slot, movement, riders)
             {
                 riders.truncate(first_riders);
                 return false;
@@ -68,6 +66,11 @@ impl Physics<'_> {
         riders.iter().for_each(|&slot| self.stage.translate(slot, movement));
         riders.truncate(first_riders);
         true
+    }
+
+    fn is_clear(&mut self, slot: usize, movement: Vector, riders: &mut Vec<usize>) -> bool {
+        self.stage.traffic.meet(slot, &self.stage.bodies[slot], movement, class::ANY);
+        self.space().glance(slot, movement, class::ANY, riders).is_some()
     }
 
     fn has_room(&mut self, slot: usize, movement: Vector) -> bool {

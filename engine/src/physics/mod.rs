@@ -2,6 +2,7 @@
 
 pub(crate) mod bits;
 mod body;
+mod bustle;
 mod convoy;
 mod embedding;
 mod glance;
@@ -14,6 +15,7 @@ mod space;
 mod stage;
 mod steering;
 mod traffic;
+mod turn;
 
 pub(crate) use body::Body;
 pub use body::jump_speed;
@@ -23,7 +25,7 @@ pub(crate) use space::{Near, Space};
 pub(crate) use stage::Stage;
 
 use crate::collision::Obstacle;
-use crate::level::{Blueprint, Flags, class};
+use crate::level::{Blueprint, Flags};
 use crate::{Aabb, Contact, Event, EventKind, Side, Vector};
 
 /// A level in motion.
@@ -62,33 +64,25 @@ impl Physics<'_> {
         let mut next = self.level.players;
         while let Some(slots) = self.stage.sleep.next_awake(next) {
             next = slots.end;
-            for slot in slots {
-                self.stage.sleep.next_turn = slot + 1;
-                if self.stage.bodies[slot].awaits_turn() {
-                    self.take_turn(slot, 0);
-                }
-            }
+            self.take_turns(slots);
         }
         self.stage.sleep.next_turn = usize::MAX;
-        for slot in 0..self.level.players {
-            if self.stage.bodies[slot].awaits_turn() {
-                self.take_turn_apart(slot, 0);
-            }
-        }
+        self.take_turns(0..self.level.players);
     }
 
     /// Readies each body that is awake, and lists the platforms that move.
     fn begin_tick(&mut self) {
         let Stage { bodies, traffic, sleep, .. } = self.stage;
         self.scratch.platforms.clear();
-        let (mut bustle, minds_bustle) = (sleep.hull, traffic.grid.holds(class::FAINT));
+        let minds_bustle = traffic.is_mixed();
+        (traffic.bustle, sleep.next_turn) = (sleep.bustle, 0);
         let mut next = 0;
         while let Some(slots) = sleep.next_awake(next) {
             next = slots.end;
             for (slot, body) in slots.clone().zip(&mut bodies[slots]) {
                 body.begin_tick();
                 if minds_bustle {
-                    body.widen(&mut bustle);
+                    traffic.bustle.mark(body);
                 }
                 if body.awaits_turn() {
                     continue;
@@ -100,7 +94,6 @@ impl Physics<'_> {
                 }
             }
         }
-        (traffic.bustle, sleep.next_turn) = (bustle, 0);
     }
 
     pub(crate) fn emit(&mut self, kind: EventKind, index: u32, other: Option<u32>) {

@@ -1,85 +1,28 @@
-//! One body's move.
+//! The whole rule for one body's move.
 
-use std::hint::cold_path;
-
-use super::sleep::RESTLESS;
 use super::space::Footing;
-use super::{Physics, Space};
-use crate::collision::{Corners, Solidity, Sweep};
+use super::{Near, Physics, Space};
+use crate::collision::{Corners, Obstacle, Solidity, Sweep};
 use crate::geometry::Axis;
 use crate::level::{Flags, NONE};
-use crate::{Fixed, Heading, Side, Vector};
+use crate::{Heading, Side, Vector};
 
 /// The longest line of bodies that can each wait for the one in front; it bounds the recursion.
 const LONGEST_QUEUE: u32 = 256;
 
 impl Physics<'_> {
-    /// Steers and moves a free body. `queue` is how many are waiting for it to get out of their way.
-    #[inline(always)]
-    pub(super) fn take_turn(&mut self, slot: usize, queue: u32) {
-        // `body` is borrowed afresh only after the rare calls, which keeps the usual turn short.
-        let mut body = &mut self.stage.bodies[slot];
-        body.flags |= Flags::HAD_TURN;
-        if body.flags.contains(Flags::UNSETTLED) {
-            cold_path();
-            if !self.work_free(slot) {
-                return;
-            }
-            body = &mut self.stage.bodies[slot];
-        }
-        let motion = &self.level.kind(body.kind).motion;
-        let (mut pace, mut belt_speed) = (motion.speed, Fixed::ZERO);
-        let hops = body.feels_like_hopping(motion, &mut self.stage.random);
-        let needs_thought = Flags::PATROLLING | Flags::PLATFORMER | Flags::PACED | Flags::ON_BELT;
-        if hops | body.flags.intersects(needs_thought) {
-            pace = self.steer(slot, hops);
-            belt_speed = self.belt_speed_under(slot);
-            body = &mut self.stage.bodies[slot];
-        }
-        body.walk(pace);
-        let movement = body.fall(motion.max_fall, belt_speed);
-
-        // The commonest move meets nothing but plain ground underfoot, and needs no sweep.
-        let end = body.bounds.moved(movement);
-        if !body.may_stride(movement) {
-            return self.struggle(slot, movement, queue);
-        }
-        let mut is_covered = body.leeway.covers(&end);
-        if !is_covered {
-            cold_path();
-            is_covered = self.renew_leeway(slot, movement);
-            body = &mut self.stage.bodies[slot];
-        }
-        if is_covered && !self.stage.traffic.has_company(slot, body, &end) {
-            body.land_on(body.leeway.ground_under(&end, body.velocity));
-            self.stage.traffic.glide(slot, body, movement);
-        } else if !self.sidle(slot, movement) {
-            self.struggle(slot, movement, queue);
-        }
-    }
-
-    /// [`take_turn`](Self::take_turn), for callers that do not want their own copy of its code.
+    /// Makes any move of a body's own. `queue` is how many are waiting for it to get out of their way.
     #[inline(never)]
-    pub(super) fn take_turn_apart(&mut self, slot: usize, queue: u32) {
-        self.take_turn(slot, queue);
-    }
-
-    fn belt_speed_under(&self, slot: usize) -> Fixed {
-        let body = &self.stage.bodies[slot];
-        let belt = body.flags.contains(Flags::ON_BELT).then(|| self.space().kind(body.ground));
-        belt.map_or(Fixed::ZERO, |belt| belt.belt_speed)
-    }
-
-    /// Makes any move.
-    #[inline(never)]
-    fn struggle(&mut self, slot: usize, movement: Vector, queue: u32) {
+    pub(super) fn struggle(&mut self, slot: usize, movement: Vector, queue: u32) {
         let movement = self.stage.bodies[slot].less_shoves(movement);
         let mut sweep = self.trace(slot, movement);
         while let Some(leader) = self.leader(&sweep).filter(|_| queue < LONGEST_QUEUE) {
-            self.take_turn_apart(leader, queue + 1);
+            self.take_turn(leader, queue + 1);
             sweep = self.trace(slot, movement);
         }
-        self.forget_outrun(slot, sweep.travelled());
+        if self.is_watched(slot) {
+            self.forget_outrun(slot, sweep.travelled());
+        }
         self.travel(slot, &sweep);
         let refused = movement.x - sweep.travelled().x;
         let blocked = sweep.stopped_side(Axis::X).filter(|&side| !self.is_at_crate(slot, side));
@@ -113,42 +56,38 @@ impl Physics<'_> {
         sweep.travelled()
     }
 
-    /// Works out a move, and leaves what lies along it in `near`, by id: the order in which the grid
-    /// finds bodies is no part of the state, so nothing may depend on it.
+    /// Works out a move, and leaves what lies along it in `near`. The order in which the grid finds
+    /// bodies is no part of the state, so nothing may depend on it.
     #[inline]
     fn trace(&mut self, slot: usize, movement: Vector) -> Sweep {
         let space = Space { level: self.level, stage: self.stage };
         let body = &self.stage.bodies[slot];
-        let sweep = Sweep::trace(
-            body.bounds,
-            movement,
-            Corners::Slip,
-            &mut self.scratch.near,
-            |area, near| {
-                space.each_obstacle(slot, &area, body.flags.interests(), |obstacle| {
-                    near.push(obstacle)
-                });
-            },
-        );
-        self.scratch
-            .near
-            .sort_unstable_by_key(|it| (it.id.index, it.bounds.bottom, it.bounds.left));
-        sweep
+        Sweep::trace(body.bounds, movement, Corners::Slip, &mut self.scratch.near, |area, near| {
+            space
+                .each_obstacle(slot, &area, body.flags.interests(), |obstacle| near.push(obstacle));
+        })
+    }
+
+    /// Whether the body in `slot`, or anything `near` it, wants to know of contacts.
+    #[inline]
+    fn is_watched(&self, slot: usize) -> bool {
+        let own = self.stage.bodies[slot].flags;
+        self.scratch.near.iter().fold(own, |all, it| all | it.id.flags).intersects(Flags::CARES)
     }
 
     /// A body in the way that has yet to move, and is going the same way. Only relative motion
     /// should make a contact, so it goes first.
     #[inline]
     fn leader(&self, sweep: &Sweep) -> Option<usize> {
-        self.scratch
-            .near
-            .iter()
-            .filter(|it| it.id.slot != NONE && it.solidity != Solidity::Open)
-            .find_map(|obstacle| {
-                let other = &self.stage.bodies[obstacle.id.slot as usize];
-                let meeting = other.awaits_turn().then(|| sweep.contact(obstacle))??;
-                (meeting.side.part_of(other.velocity) > 0).then_some(obstacle.id.slot as usize)
+        let leads = |obstacle: &&Obstacle<Near>| {
+            self.stage.bodies.get(obstacle.id.slot as usize).is_some_and(|other| {
+                obstacle.solidity != Solidity::Open
+                    && other.awaits_turn()
+                    && sweep.contact(obstacle).is_some_and(|it| it.side.part_of(other.velocity) > 0)
             })
+        };
+        let first = self.scratch.near.iter().filter(leads).min_by_key(|it| it.id.index);
+        first.map(|it| it.id.slot as usize)
     }
 
     /// Drops from `near` the open platforms that a body only seems to meet, because they moved first.
@@ -166,8 +105,17 @@ impl Physics<'_> {
     /// Makes the move, and records the contacts that anyone cares about, in time order.
     #[inline]
     pub(super) fn travel(&mut self, slot: usize, sweep: &Sweep) {
-        let flags = self.stage.bodies[slot].flags;
         self.stage.translate(slot, sweep.travelled());
+        if self.is_watched(slot) {
+            self.touch_along(slot, sweep);
+        }
+    }
+
+    fn touch_along(&mut self, slot: usize, sweep: &Sweep) {
+        let flags = self.stage.bodies[slot].flags;
+        self.scratch
+            .near
+            .sort_unstable_by_key(|it| (it.id.index, it.bounds.bottom, it.bounds.left));
         let cared_for = self
             .scratch
             .near
@@ -232,13 +180,6 @@ impl Physics<'_> {
 }
 
 impl super::Body {
-    /// Whether a move that meets nothing is all there is to its turn. One that may doze off must look around.
-    #[inline(always)]
-    fn may_stride(&self, movement: Vector) -> bool {
-        !self.flags.intersects(Flags::CARES | Flags::DROPPING | Flags::SHOVED)
-            && (self.flags.intersects(RESTLESS) || movement != Vector::ZERO)
-    }
-
     /// Whether the two overlap at any instant of the tick, if each goes steadily from where it began
     /// to where a further movement would leave it.
     pub(super) fn meets(&self, movement: Vector, other: &Self, its_movement: Vector) -> bool {

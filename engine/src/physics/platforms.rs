@@ -131,6 +131,7 @@ impl Physics<'_> {
         for &rider in &riders {
             self.stage.find_footing(self.level, rider);
         }
+        self.stage.traffic.forget_company(None);
         self.scratch.slots = riders;
     }
 

@@ -6,30 +6,32 @@ use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
+use super::bustle::Bustle;
 use super::{Body, Physics, Stage};
+use crate::collision::Solidity;
 use crate::level::{Flags, NONE, class};
-use crate::{Aabb, Fixed, Vector};
+use crate::{Aabb, Fixed, Side, Vector};
 
 #[derive(Default)]
 pub(super) struct Sleep {
     /// By slot.
     awake: FixedBitSet,
-    /// Around every prominent body that has slept.
-    pub(super) hull: Aabb,
+    /// Of every body that has slept.
+    pub(super) bustle: Bustle,
     /// Around every free body that has slept; only there can a change disturb one.
     dormitory: Aabb,
     /// The first slot whose turn has yet to come in this tick. It is past them all but while bodies move.
     pub(super) next_turn: usize,
 }
 
-clone_in_place!(Sleep { awake, hull, dormitory, next_turn });
+clone_in_place!(Sleep { awake, bustle, dormitory, next_turn });
 
 impl Sleep {
     /// So many slots, all awake.
     pub(super) fn new(slots: usize) -> Self {
         let mut awake = FixedBitSet::with_capacity(slots);
         awake.insert_range(..);
-        Self { awake, hull: Aabb::NOWHERE, dormitory: Aabb::NOWHERE, next_turn: usize::MAX }
+        Self { awake, bustle: Bustle::default(), dormitory: Aabb::NOWHERE, next_turn: usize::MAX }
     }
 
     /// The next run of slots, from `slot` on, that are awake.
@@ -38,10 +40,22 @@ impl Sleep {
         super::bits::next_run(&self.awake, slot)
     }
 
+    /// Whether anyone may be asleep that a neighbour's move would wake.
+    #[inline(always)]
+    pub(super) fn has_light_sleepers(&self) -> bool {
+        self.dormitory.left < self.dormitory.right
+    }
+
+    /// Notes whose turn it is. The characters have the first slots, but the last turns.
+    #[inline]
+    pub(super) fn note_turn(&mut self, slot: usize) {
+        self.next_turn = self.next_turn.max(slot + 1);
+    }
+
     pub(super) fn admit(&mut self, slot: usize, body: &Body) {
         self.awake.remove(slot);
         if body.flags.contains(Flags::ALIVE) {
-            body.widen(&mut self.hull);
+            self.bustle.mark(body);
             if body.flags.is_free() {
                 self.dormitory = self.dormitory.union(&body.bounds);
             }
@@ -86,8 +100,7 @@ pub(super) const RESTLESS: Flags = Flags::STEERING
     .union(Flags::CARES)
     .union(Flags::SHOVED)
     .union(Flags::ON_BELT)
-    .union(Flags::LAUNCHED)
-    .union(Flags::UNSETTLED);
+    .union(Flags::LAUNCHED);
 
 impl Physics<'_> {
     /// After a turn in which a body had no wish to move, puts it to sleep if the next would go just
@@ -101,8 +114,19 @@ impl Physics<'_> {
         });
         let is_own_turn = self.stage.sleep.next_turn == slot + 1;
         let is_at_rest = bodies[slot].is_at_rest(self.level.kind(bodies[slot].kind).motion.speed);
-        if is_quiet && is_own_turn && is_at_rest && slot >= self.level.players {
+        if is_quiet && is_own_turn && is_at_rest && self.stays_put(slot) {
             self.stage.sleep.admit(slot, &bodies[slot]);
         }
+    }
+
+    /// Whether it is clear of all solids, or else hemmed in on every side with no way to work free.
+    fn stays_put(&self, slot: usize) -> bool {
+        let body = &self.stage.bodies[slot];
+        let is_barred = |side| {
+            let mut near = self.scratch.near.iter();
+            near.any(|other| other.solidity == Solidity::Solid && other.stops(&body.bounds, side))
+        };
+        !body.flags.contains(Flags::UNSETTLED)
+            || (body.flags.contains(Flags::SOLID) && Side::ALL.into_iter().all(is_barred))
     }
 }

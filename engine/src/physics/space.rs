@@ -117,14 +117,17 @@ impl<'a> Space<'a> {
         filter: Filter,
         mut visit: impl FnMut(Near, &'a Body),
     ) {
-        self.stage.traffic.grid.each_near(
+        self.stage.traffic.each_near(
             area,
             classes,
             except,
             #[inline(always)]
             |slot| {
                 let body = &self.stage.bodies[slot];
-                if body.bounds.overlaps(area) & filter.meets(self.filter(body)) {
+                if body.bounds.overlaps(area)
+                    & (body.flags.class() & classes != 0)
+                    & filter.meets(self.filter(body))
+                {
                     visit(Near { index: body.index, slot: slot as u32, flags: body.flags }, body);
                 }
             },

@@ -91,6 +91,7 @@ impl Stage {
     pub(crate) fn change(&mut self, slot: usize, edit: impl FnOnce(&mut Body)) {
         self.wake(slot);
         self.traffic.grid.remove(slot);
+        self.traffic.forget_company(None);
         let body = &mut self.bodies[slot];
         let (bounds, flags) = (body.bounds, body.flags);
         edit(body);
@@ -102,8 +103,7 @@ impl Stage {
     fn file(&mut self, slot: usize) {
         let body = &self.bodies[slot];
         if body.flags.contains(Flags::ALIVE) {
-            self.traffic.grid.insert(slot, &body.bounds, body.flags.class());
-            body.widen(&mut self.traffic.bustle);
+            self.traffic.file(slot, body);
             self.disturb(&{ body.bounds }, body.flags);
         }
     }
@@ -116,12 +116,20 @@ impl Stage {
         }
         self.wake(slot);
         let body = &mut self.bodies[slot];
-        let path = body.bounds.swept(movement);
-        if !body.leeway.room().contains(&path) {
+        if !body.leeway.room().contains(&body.bounds.moved(movement)) {
             body.leeway = Leeway::default();
         }
-        let flags = body.flags;
-        self.disturb(&path, flags);
+        self.slide(slot, movement);
+    }
+
+    /// As [`translate`](Self::translate), for a body that is awake and stays within its leeway.
+    #[inline(always)]
+    pub(super) fn slide(&mut self, slot: usize, movement: Vector) {
+        if self.sleep.has_light_sleepers() {
+            let body = &self.bodies[slot];
+            self.disturb(&body.bounds.swept(movement), body.flags);
+        }
+        self.traffic.forget_company(Some(slot));
         self.traffic.glide(slot, &mut self.bodies[slot], movement);
     }
 

@@ -1,5 +1,7 @@
 //! What headings and the steering tags make a body do.
 
+use std::hint::cold_path;
+
 use super::{Body, Physics, Random, jump_speed};
 use crate::level::{Flags, Motion};
 use crate::{Fixed, Heading};
@@ -8,8 +10,12 @@ impl Body {
     /// Whether `jumping` makes it jump in this tick.
     #[inline(always)]
     pub(super) fn feels_like_hopping(&self, motion: &Motion, random: &mut Random) -> bool {
-        self.flags & (Flags::JUMPING | Flags::RULED) == Flags::JUMPING
-            && random.takes_chance(motion.jump_chance) & self.flags.contains(Flags::GROUNDED)
+        let jumps = self.flags & (Flags::JUMPING | Flags::RULED) == Flags::JUMPING;
+        jumps && random.takes_chance(motion.jump_chance) && {
+            // The dice come first: who is on the ground is more than a processor can guess.
+            cold_path();
+            self.flags.contains(Flags::GROUNDED)
+        }
     }
 
     /// Sets off the way it is heading, at `pace`; with no heading, looks the way it is going.

@@ -1,50 +1,125 @@
 use super::Body;
+use super::bustle::Bustle;
 use crate::collision::BodyGrid;
 use crate::level::class;
 use crate::{Aabb, Fixed, Vector};
+
+/// Faint bodies move more often than they are looked for, so the grid knows only which patch the
+/// corner of each is in. A patch is `1 << PATCH` steps a side, which is nearly three units.
+pub(super) const PATCH: u32 = 16;
 
 /// Where the living bodies are. It follows from them.
 #[derive(Default)]
 pub(super) struct Traffic {
     pub(super) grid: BodyGrid,
-    /// While bodies move, if any is faint: a box around all the prominent ones. Outside it, a faint
-    /// one need not look for them.
-    pub(super) bustle: Aabb,
+    /// It is true while bodies move, if the traffic [is mixed](Self::is_mixed).
+    pub(super) bustle: Bustle,
+    /// One body's turn asks about its neighbours several times, so the answer is kept.
+    company: Company,
 }
 
-clone_in_place!(Traffic { grid, bustle });
+/// The slots of `classes` that may be in `area`, but for `host`. It is true until another moves.
+#[derive(Default)]
+struct Company {
+    host: u32,
+    area: Aabb,
+    classes: u8,
+    slots: Vec<u32>,
+}
+
+clone_in_place!(Traffic { grid, bustle, company });
+clone_in_place!(Company { host, area, classes, slots });
 
 impl Traffic {
-    /// Whether a body may touch another, that matters to it, on a move to `end`.
+    /// Whether there are both faint and prominent bodies.
     #[inline(always)]
-    pub(super) fn has_company(&self, slot: usize, body: &Body, end: &Aabb) -> bool {
-        if !self.grid.holds(class::PROMINENT) {
+    pub(super) fn is_mixed(&self) -> bool {
+        self.grid.classes() == class::ANY
+    }
+
+    /// Whether a body may touch another, that matters to it, on its way.
+    #[inline(always)]
+    pub(super) fn has_company(&mut self, slot: usize, body: &Body, movement: Vector) -> bool {
+        let is_faint = body.flags.class() == class::FAINT;
+        if is_faint && !(self.is_mixed() && self.bustle.is_near(body, movement)) {
             return false;
         }
-        let area = body.bounds.union(end).grown(Fixed::STEP);
         // What is faint cannot stop a prominent body, but could be riding it.
-        let is_faint = body.flags.class() == class::FAINT;
-        let classes = if is_faint { class::PROMINENT } else { class::ANY };
-        (!is_faint || self.bustle.overlaps(&area)) && self.grid.has_other_near(&area, classes, slot)
+        self.meet(slot, body, movement, if is_faint { class::PROMINENT } else { class::ANY })
+    }
+
+    /// Finds who of `classes` a body may touch on its way. Returns whether there is anyone.
+    #[inline(never)]
+    pub(super) fn meet(&mut self, slot: usize, body: &Body, movement: Vector, classes: u8) -> bool {
+        let (company, area) = (&mut self.company, body.bounds.swept(movement).grown(Fixed::STEP));
+        company.slots.clear();
+        self.grid.find_company(&area, classes, slot, &mut company.slots);
+        let found = !company.slots.is_empty();
+        (company.host, company.area, company.classes) =
+            (slot as u32, area, classes * u8::from(found));
+        found
+    }
+
+    /// Call this when done with the latest [`meet`](Self::meet), and before that if any body but `host`
+    /// comes, goes or moves.
+    #[inline(always)]
+    pub(super) fn forget_company(&mut self, host: Option<usize>) {
+        if host != Some(self.company.host as usize) {
+            self.company.classes = 0;
+        }
+    }
+
+    /// Visits the slots that may be in `area`, but for `except`: all of `classes`, and perhaps others.
+    #[inline(always)]
+    pub(super) fn each_near(
+        &self,
+        area: &Aabb,
+        classes: u8,
+        except: Option<usize>,
+        mut visit: impl FnMut(usize),
+    ) {
+        let Company { host, area: known, classes: known_classes, slots } = &self.company;
+        if Some(*host as usize) == except && classes & !known_classes == 0 && known.contains(area) {
+            for &slot in slots {
+                visit(slot as usize);
+            }
+        } else {
+            self.grid.each_near(area, classes, except, visit);
+        }
     }
 
     /// Moves a body that is awake, disturbs nobody, and stays within its leeway.
     #[inline(always)]
     pub(super) fn glide(&mut self, slot: usize, body: &mut Body, movement: Vector) {
+        let before = body.bounds.position();
         body.translate(movement);
-        if self.grid.holds(class::FAINT) {
-            body.widen(&mut self.bustle);
+        let now = body.bounds.position();
+        let is_prominent = body.flags.class() == class::PROMINENT;
+        let leaves_patch = || ((before.x.0 ^ now.x.0) | (before.y.0 ^ now.y.0)) >> PATCH != 0;
+        if is_prominent {
+            if self.is_mixed() && leaves_patch() {
+                self.bustle.mark(body);
+            }
+            self.grid.follow(slot, now);
+        } else if leaves_patch() {
+            self.grid.follow(slot, patch_of(now));
         }
-        self.grid.follow(slot, body.bounds.position());
+    }
+
+    /// Files a living body that is not yet filed.
+    pub(super) fn file(&mut self, slot: usize, body: &Body) {
+        let (mut bounds, class) = (body.bounds, body.flags.class());
+        if class == class::FAINT {
+            let patch = Vector::new(Fixed(1 << PATCH), Fixed(1 << PATCH));
+            bounds = Aabb::at(patch_of(bounds.position()), bounds.size() + patch);
+        }
+        self.grid.insert(slot, &bounds, class);
+        self.bustle.mark(body);
     }
 }
 
-impl Body {
-    /// Makes `hull` hold this body, if it is prominent.
-    #[inline(always)]
-    pub(super) fn widen(&self, hull: &mut Aabb) {
-        if self.flags.class() == class::PROMINENT {
-            *hull = hull.union(&self.bounds);
-        }
-    }
+/// The corner of the patch that holds `point`.
+#[inline(always)]
+fn patch_of(point: Vector) -> Vector {
+    Vector::new(Fixed(point.x.0 >> PATCH << PATCH), Fixed(point.y.0 >> PATCH << PATCH))
 }
