@@ -86,7 +86,8 @@ impl Block for Blink {
     fn update(&self, wait: &mut u32, me: &mut EntityMut) {
         *wait = wait.saturating_sub(1);
         let goal = me.bounds().moved((me.facing().times(self.distance), 0));
-        if *wait == 0 && me.pressed().has(me.action("blink")) && me.solids_in(goal).is_none() {
+        let fits = me.solids_in(goal).is_none() && me.world_ref().level_bounds().contains(&goal);
+        if *wait == 0 && fits && me.pressed().has(me.action("blink")) {
             *wait = self.recharge;
             me.set_position(goal.position());
             me.emit("blinked", None);

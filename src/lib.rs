@@ -46,6 +46,7 @@ pub use gamma_render_headless as render_headless;
 pub use gamma_render_wgpu as render_wgpu;
 pub use gamma_scene as scene;
 pub use gamma_solver as solver;
+pub use gamma_sound as sound;
 
 /// Runs the manual's Rust as tests.
 #[cfg(doctest)]

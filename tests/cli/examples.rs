@@ -38,6 +38,8 @@ fn scenarios_know_the_events_of_the_new_enemy_and_ability() {
     assert_eq!(status(r"40 right\n1 blink\n200", "spotted"), ExitCode::SUCCESS);
     assert_eq!(status(r"40 right\n200", "spotted"), ExitCode::from(1));
     assert_eq!(status(r"40 right\n1 blink\n200", "spoted"), ExitCode::from(2));
+    let fuzz = ["fuzz".into(), "--runs=4".into(), "-o".into(), folder.path("faults")];
+    assert_eq!(gamma::main_with(enemy_and_ability::game(), fuzz), ExitCode::SUCCESS);
 }
 
 #[test]

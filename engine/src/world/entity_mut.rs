@@ -46,7 +46,7 @@ impl EntityMut<'_> {
         self.edit(|body| body.velocity = velocity.into().within(LARGEST_NUMBER));
     }
 
-    /// Sets the horizontal part of its velocity.
+    /// Sets the horizontal part of its velocity. For a body with a heading, use [`walk_at`](Self::walk_at).
     #[inline]
     pub fn set_velocity_x(&mut self, x: impl Into<Fixed>) {
         self.edit(|body| body.velocity.x = x.into().within(LARGEST_NUMBER));

@@ -49,8 +49,9 @@ impl<'a> Builder<'a, '_> {
             .for_each(|list| self.add_entities(list, &mut Vec::new(), None));
         self.add_characters(part("character"), character);
         self.add_prefabs();
-        if let Some(rows) =
-            part("tiles").and_then(|it| it.get("rows")).filter(|_| !self.ledger.has_spawn())
+        if let Some(rows) = part("tiles")
+            .and_then(|it| it.get("rows"))
+            .filter(|_| !self.ledger.has_spawn() && self.mistakes.is_empty())
         {
             let message = "this level has no spawn, so play starts at [0, 0]; \
                 `\"@\" = \"spawn\"` in the legend marks one";

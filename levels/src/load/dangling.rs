@@ -61,7 +61,9 @@ impl<'a> Review<'a> {
         }
         for (text, node) in TEXT_KEYS.into_iter().flat_map(texts) {
             for (name, _) in text.split('{').skip(1).filter_map(|rest| rest.split_once('}')) {
-                self.one_of(&VALUES, "value", name, node.place());
+                if !name.starts_with("key.") {
+                    self.one_of(&VALUES, "value", name, node.place());
+                }
             }
         }
         for screen in entries("screens") {

@@ -30,7 +30,7 @@ pub(super) const FIELDS: &Hints = &[
     ("to target destination next", "a door leads to its `level` and `spawn`"),
     ("text message", "words are shown by an effect, such as one `on` \"entered\" for a `region`"),
     (
-        "ambient music levels actions players entities",
+        "ambient music actions entities",
         "TOML puts a key in the last `[table]` before it: move this above the first table",
     ),
 ];

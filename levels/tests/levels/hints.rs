@@ -33,6 +33,8 @@ fn each_habit_from_elsewhere_is_one_mistake_with_its_help() {
         ("character = { type = 'shooter', shoots = 'dart' }\ntypes.dart = 'projectile'", "`width`"),
         ("tiles = { rows = '#', legend.x = 'door' }", "begins a comment"),
         ("tiles.legend.@ = 'spawn'", "in quotes"),
+        ("types.exit = { type = 'door', levels = 'a' }", "did you mean `level`?"),
+        ("templates.a.frame_size = 1.5", "a whole number of pixels"),
         ("music = 'snd/a.wav'", "relative to the file"),
     ];
     for (level, help) in cases {
@@ -64,7 +66,7 @@ fn a_name_that_nothing_has_gets_a_note() {
         assert!(notes.len() == 1 && notes[0].contains(note), "{text}: {notes:#?}");
     }
     let sound = "camera.attached = 'Boss'\nlight.a.attached = 'active'\neffects.died.who = 'enemy'
-        hud.top_left = [{ value = 'score' }]\nscreens.ending.text = '{time}'";
+        hud.top_left = [{ value = 'score' }]\nscreens.ending.text = '{time} {key.jump}'";
     assert_eq!(notes_on(&format!("{MAP}\n{sound}")), [""; 0]);
 }
 
@@ -73,4 +75,12 @@ fn a_text_map_with_no_spawn_gets_a_note() {
     let level = "tiles = { rows = '..#', legend.'#' = 'platform' }";
     assert!(notes_on(level)[0].contains("no spawn"));
     assert_eq!(notes_on(&format!("{level}\nspawn.main = [2, 1]")), [""; 0]);
+    let unread = open(&[("a.toml", "tiles.rows = '@'")], "a.toml").unwrap_err();
+    assert!(unread.notes().is_empty(), "the unknown tile may be the spawn");
+}
+
+#[test]
+fn one_number_is_the_size_of_a_square_frame() {
+    let loaded = open(&[("a.toml", "templates.a.frame_size = 16")], "a.toml").unwrap();
+    assert_eq!(loaded.looks.levels[0].templates["a"].frame_size, Some([16, 16]));
 }

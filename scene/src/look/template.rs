@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::{Hex, Pair};
 use crate::art::Cell;
@@ -17,6 +17,8 @@ pub struct Template {
     /// The part of the image to use, in pixels from its top-left corner: `[x, y, width, height]`.
     pub region: Option<[u16; 4]>,
     /// Cuts the image into frames of `[width, height]` pixels, numbered from 0 along each row.
+    #[serde(deserialize_with = "Pixels::read")]
+    #[schemars(with = "Option<Pixels>")]
     pub frame_size: Option<[u16; 2]>,
     /// The frame to show when no animation applies. Default: 0.
     pub frame: Option<u32>,
@@ -105,4 +107,21 @@ pub struct Edges {
     pub variants: Vec<u32>,
     /// Other templates that this one meets without an edge.
     pub joins: Vec<String>,
+}
+
+/// The side of a square, or `[width, height]`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a whole number of pixels, or `[width, height]`")]
+enum Pixels {
+    Square(u16),
+    Each([u16; 2]),
+}
+
+impl Pixels {
+    fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Option<[u16; 2]>, D::Error> {
+        Self::deserialize(from).map(|size| match size {
+            Self::Square(side) => Some([side, side]),
+            Self::Each(size) => Some(size),
+        })
+    }
 }
