@@ -28,9 +28,12 @@ pub(crate) trait Script: Any + Send + Sync {
 impl<B: Block> Script for B {
     fn run(&self, hook: &mut Hook, me: &mut EntityMut, cell: StateCell) {
         // The state leaves the world for the call, so that the hook can have both.
-        let Some(mut state) = me.world().state_in::<B::State>(cell).map(std::mem::take) else {
-            return;
-        };
+        let has_state = size_of::<B::State>() > 0;
+        let mut state = B::State::default();
+        if has_state {
+            let Some(home) = me.world().state_in(cell) else { return };
+            std::mem::swap(&mut state, home);
+        }
         match hook {
             Hook::Update => self.update(&mut state, me),
             Hook::Collided(contact) => self.collided(&mut state, me, contact),
@@ -38,7 +41,7 @@ impl<B: Block> Script for B {
             Hook::Hurt(damage) => self.hurt(&mut state, me, damage),
             Hook::Revived => self.revived(&mut state, me),
         }
-        if let Some(home) = me.world().state_in(cell) {
+        if has_state && let Some(home) = me.world().state_in(cell) {
             *home = state;
         }
     }

@@ -93,9 +93,12 @@ impl<C: Chip> Script for C {
     fn run(&self, hook: Hook, cx: &mut Context) {
         // The state leaves the board for the call, so that the hook can have both.
         let node = &cx.tree.nodes[cx.me];
-        let Some(mut state) = cx.live.state_mut::<C::State>(node).map(std::mem::take) else {
-            return;
-        };
+        let has_state = size_of::<C::State>() > 0;
+        let mut state = C::State::default();
+        if has_state {
+            let Some(home) = cx.live.state_mut(node) else { return };
+            std::mem::swap(&mut state, home);
+        }
         match hook {
             Hook::Activate(signal) => self.activate(&mut state, cx, signal),
             Hook::Tick => self.tick(&mut state, cx),
@@ -105,7 +108,7 @@ impl<C: Chip> Script for C {
             Hook::ChildEnded(child, signal) => self.child_ended(&mut state, cx, child, signal),
             Hook::Terminate(signal) => self.terminate(&mut state, cx, signal),
         }
-        if let Some(home) = cx.live.state_mut(node) {
+        if has_state && let Some(home) = cx.live.state_mut(node) {
             *home = state;
         }
     }

@@ -1,4 +1,4 @@
-use super::shelf::{Filing, Shelf};
+use super::shelf::{FEW, Filing, MIXED_GRAIN, Shelf, grain_for};
 use crate::{Aabb, Vector};
 
 /// An index of boxes that move. Each is filed on a [`Shelf`] with others of its class and size.
@@ -21,12 +21,15 @@ impl BodyGrid {
 
     /// Files a box that is not yet filed. `class` is one bit.
     pub(crate) fn insert(&mut self, slot: usize, bounds: &Aabb, class: u8) {
-        let number = self.shelves.iter().position(|shelf| shelf.takes(bounds, class));
-        let number = number.unwrap_or_else(|| {
-            self.shelves.push(Shelf::new(self.shelves.len(), bounds, class));
+        self.filings.resize(self.filings.len().max(slot + 1), Filing::NONE);
+        let find = |grain| self.shelves.iter().position(|shelf| shelf.is_for(grain, class));
+        let own_grain = grain_for(bounds);
+        let may_mix = self.is_small() && own_grain <= MIXED_GRAIN;
+        let grain = (!may_mix).then_some(own_grain);
+        let number = find(grain).unwrap_or_else(|| {
+            self.shelves.push(Shelf::new(self.shelves.len(), grain, class));
             self.shelves.len() - 1
         });
-        self.filings.resize(self.filings.len().max(slot + 1), Filing::NONE);
         self.shelves[number].insert(&mut self.filings, slot, bounds);
         self.classes |= class;
     }
@@ -47,6 +50,12 @@ impl BodyGrid {
     #[inline(always)]
     pub(crate) fn follow(&mut self, slot: usize, position: Vector) {
         self.shelves[self.filings[slot].shelf()].follow(&mut self.filings, slot, position);
+    }
+
+    /// Whether a search is so quick that there is no point in avoiding one.
+    #[inline(always)]
+    pub(crate) fn is_small(&self) -> bool {
+        self.filings.len() <= FEW
     }
 
     /// The classes of all that is filed.

@@ -11,6 +11,7 @@ use crate::{Aabb, Vector};
 pub(super) struct Shelf {
     number: u32,
     class: u8,
+    is_mixed: bool,
     /// Corners are kept to the nearest `1 << grain` steps.
     grain: u32,
     /// No box here ever reached further from the corner that it was filed under.
@@ -24,7 +25,7 @@ pub(super) struct Shelf {
     spare: u32,
 }
 
-clone_in_place!(Shelf { number, class, grain, largest, count, homes, buckets, spare });
+clone_in_place!(Shelf { number, class, is_mixed, grain, largest, count, homes, buckets, spare });
 
 /// Where a slot's box is filed.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +50,9 @@ const WIDEST_SEARCH: i64 = 4096;
 const CELL: u32 = 5;
 /// The smallest cells are about two thirds of a unit.
 const LEAST_GRAIN: u32 = 9;
+/// A mixed shelf is for up to so many boxes, of any size that this grain or a finer one is for.
+pub(super) const FEW: usize = 4 * LANES;
+pub(super) const MIXED_GRAIN: u32 = 14;
 const SHELF_SHIFT: u32 = 26;
 
 impl Filing {
@@ -72,7 +76,7 @@ fn key([column, row]: [i64; 2]) -> Key {
 }
 
 /// Large enough that a box looking for its like, as it moves, looks in two cells each way.
-fn grain_for(bounds: &Aabb) -> u32 {
+pub(super) fn grain_for(bounds: &Aabb) -> u32 {
     let size = bounds.size();
     let cell = (size.x.max(size.y).0 as u64 * 5 / 2).next_power_of_two();
     (cell.ilog2().saturating_sub(CELL)).clamp(LEAST_GRAIN, 32 - CELL)
@@ -87,11 +91,13 @@ struct Search {
 }
 
 impl Shelf {
-    pub(super) fn new(number: usize, bounds: &Aabb, class: u8) -> Self {
+    /// With no `grain`, it is a mixed shelf.
+    pub(super) fn new(number: usize, grain: Option<u32>, class: u8) -> Self {
         Self {
             number: number as u32,
             class,
-            grain: grain_for(bounds),
+            is_mixed: grain.is_none(),
+            grain: grain.unwrap_or(MIXED_GRAIN),
             largest: Vector::ZERO,
             count: 0,
             homes: 1,
@@ -100,8 +106,8 @@ impl Shelf {
         }
     }
 
-    pub(super) fn takes(&self, bounds: &Aabb, class: u8) -> bool {
-        (self.class, self.grain) == (class, grain_for(bounds))
+    pub(super) fn is_for(&self, grain: Option<u32>, class: u8) -> bool {
+        self.class == class && grain == (!self.is_mixed).then_some(self.grain)
     }
 
     /// The class of its boxes; zero while there are none.
@@ -116,7 +122,7 @@ impl Shelf {
         self.count += 1;
         // While they are few enough to stay in the cache, space is cheap and spilling is not.
         let wanted = (self.count * 2 / 5).max(self.count.min(1 << 14));
-        if self.count > LANES && wanted > self.homes + self.homes / 4 {
+        if !self.is_mixed && self.count > LANES && wanted > self.homes + self.homes / 4 {
             self.spread_over(filings, wanted.max(FEWEST_HOMES));
         }
         let (cell, spot) = self.locate(bounds.position());
@@ -201,8 +207,13 @@ impl Shelf {
     /// their lanes that is in the window. `None` if there are more to look in.
     #[inline(always)]
     fn look_at_once(&self, search: &Search) -> Option<([usize; 4], u32)> {
-        if let [only] = &self.buckets[..] {
-            return Some(([0; 4], only.lanes_in(&search.window)));
+        if self.homes == 1 {
+            let lanes = self
+                .buckets
+                .iter()
+                .rev()
+                .fold(0, |lanes, it| lanes << LANES | it.lanes_in(&search.window));
+            return Some(([0, 1, 2, 3], lanes));
         }
         let first = key(search.first_cell);
         let home = |offset: [i64; 2]| self.home(first.wrapping_add(key(offset)));

@@ -13,19 +13,21 @@ pub(crate) struct TileGrid {
     /// Row by row from the bottom; zero is empty.
     cells: Vec<u16>,
     filled: Bits,
+    /// The filled cells that are more than scenery.
+    prominent: Bits,
 }
 
 /// A bit for each cell, and a spare word so that one can be read from any byte.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Bits(Vec<u8>);
 
 /// How many bits one read is sure to give.
 const RUN: usize = 56;
 
 impl Bits {
-    fn new(cells: &[u16]) -> Self {
+    fn new(cells: &[u16], is_set: impl Fn(u16) -> bool) -> Self {
         let byte = |cells: &[u16]| {
-            cells.iter().rev().fold(0, |bits, &cell| bits << 1 | u8::from(cell != 0))
+            cells.iter().rev().fold(0, |bits, &cell| bits << 1 | u8::from(is_set(cell)))
         };
         Self(cells.chunks(8).map(byte).chain([0; 8]).collect())
     }
@@ -45,10 +47,21 @@ fn mask(count: usize) -> u64 {
 }
 
 impl TileGrid {
-    pub(crate) fn new(origin: Vector, columns: usize, cells: Vec<u16>) -> Self {
-        let filled = Bits::new(&cells);
+    /// `is_prominent` goes by the value of a cell.
+    pub(crate) fn new(
+        origin: Vector,
+        columns: usize,
+        cells: Vec<u16>,
+        is_prominent: &[bool],
+    ) -> Self {
+        let filled = Bits::new(&cells, |cell| cell != 0);
+        let prominent = if is_prominent[1..].contains(&false) {
+            Bits::new(&cells, |cell| is_prominent[usize::from(cell)])
+        } else {
+            filled.clone()
+        };
         let rows = cells.len().checked_div(columns).unwrap_or(0);
-        Self { origin, columns, rows, cells, filled }
+        Self { origin, columns, rows, cells, filled, prominent }
     }
 
     /// The bottom-left corner, and the numbers of columns and rows.
@@ -66,15 +79,21 @@ impl TileGrid {
         }
     }
 
-    /// Visits the value and the box of each filled cell that overlaps `area`.
+    /// Visits the value and the box of each filled cell that overlaps `area`, or only of each prominent one.
     #[inline]
-    pub(crate) fn each_in(&self, area: &Aabb, mut visit: impl FnMut(u16, Aabb)) {
+    pub(crate) fn each_in(
+        &self,
+        area: &Aabb,
+        only_prominent: bool,
+        mut visit: impl FnMut(u16, Aabb),
+    ) {
+        let wanted = self.bits(only_prominent);
         let (columns, rows) = self.cells_in(area);
         for row in rows {
             let mut column = columns.start;
             while column < columns.end {
-                let mut bits = self.filled.from(row * self.columns + column)
-                    & mask(RUN.min(columns.end - column));
+                let mut bits =
+                    wanted.from(row * self.columns + column) & mask(RUN.min(columns.end - column));
                 while bits != 0 {
                     let column = column + bits.trailing_zeros() as usize;
                     let corner = self.origin + Vector::new(column as i32, row as i32);
@@ -86,15 +105,21 @@ impl TileGrid {
         }
     }
 
-    /// A large part of `sight` that holds `path` and no filled cell: as wide as it can be, and then as
-    /// high. `None` if there is a filled cell in the path, or `sight` is too wide to tell at once.
-    pub(crate) fn clearing(&self, path: &Aabb, mut sight: Aabb) -> Option<Aabb> {
+    /// A large part of `sight` that holds `path` and no filled cell, or no prominent one: as wide as it can be, and then as
+    /// high. `None` if there is one in the path, or `sight` is too wide to tell at once.
+    pub(crate) fn clearing(
+        &self,
+        path: &Aabb,
+        mut sight: Aabb,
+        only_prominent: bool,
+    ) -> Option<Aabb> {
         let ((columns, rows), (path_columns, path_rows)) =
             (self.cells_in(&sight), self.cells_in(path));
         if columns.len() > RUN || !sight.contains(path) {
             return None;
         }
-        let filled = |row: usize| self.filled.from(row * self.columns + columns.start);
+        let filled =
+            |row: usize| self.bits(only_prominent).from(row * self.columns + columns.start);
         let walls =
             path_rows.clone().fold(0, |walls, row| walls | filled(row)) & mask(columns.len());
         let (before, after) =
@@ -119,6 +144,11 @@ impl TileGrid {
             sight.top = edge(self.origin.y, ceiling);
         }
         Some(sight)
+    }
+
+    #[inline(always)]
+    fn bits(&self, only_prominent: bool) -> &Bits {
+        if only_prominent { &self.prominent } else { &self.filled }
     }
 
     /// The columns and the rows that overlap `area`.

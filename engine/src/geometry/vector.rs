@@ -36,7 +36,13 @@ impl Vector {
     /// Each part times `numerator / denominator`, rounded towards zero.
     pub fn fraction(self, numerator: i64, denominator: i64) -> Self {
         let scale = |part: Fixed| {
-            Fixed((i128::from(part.0) * i128::from(numerator) / i128::from(denominator)) as i64)
+            // Dividing 128 bits takes several times as long.
+            Fixed(match part.0.checked_mul(numerator) {
+                Some(product) => product / denominator,
+                None => {
+                    (i128::from(part.0) * i128::from(numerator) / i128::from(denominator)) as i64
+                }
+            })
         };
         Self { x: scale(self.x), y: scale(self.y) }
     }

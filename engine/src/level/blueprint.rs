@@ -2,6 +2,7 @@
 
 use std::any::TypeId;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::OnceLock;
 
 use super::builder::Entry;
 use super::{Filter, Flags, Kind, LayerNames, Level, Subject, Tiles, class};
@@ -26,11 +27,15 @@ pub(crate) struct Blueprint {
     pub(crate) placed: Vec<Placed>,
     pub(crate) players: usize,
     pub(crate) listed: usize,
+    /// How many entities start with a body.
+    pub(crate) first_free_slot: usize,
+    /// Every entity index, in order of kind; made when first wanted.
+    by_kind: OnceLock<Vec<u32>>,
     pub(crate) ids: BTreeMap<u32, Name>,
     pub(crate) by_id: HashMap<Name, u32>,
     pub(crate) fixtures: BoxIndex,
-    /// Around the prominent fixtures. Outside it, a walker need not look for them.
-    pub(crate) built_up: Aabb,
+    /// Around the prominent fixtures, and around them all. Outside, a body need not look for them.
+    pub(crate) built_up: [Aabb; 2],
     pub(crate) tiles: TileGrid,
     /// By the value of a cell. The first, for an empty one, has no flags.
     pub(crate) terrain: Vec<Terrain>,
@@ -119,10 +124,12 @@ impl Level {
             placed,
             players,
             listed,
+            first_free_slot: 0,
+            by_kind: OnceLock::new(),
             ids,
             by_id,
             fixtures: BoxIndex::default(),
-            built_up: Aabb::NOWHERE,
+            built_up: [Aabb::NOWHERE; 2],
             tiles,
             terrain,
             spawns: self.spawns,
@@ -221,7 +228,9 @@ impl Level {
                 None => 0,
             });
         }
-        Some((TileGrid::new(origin, columns, cells), entities, terrain))
+        let is_prominent: Vec<_> =
+            terrain.iter().map(|it| it.flags.class() == class::PROMINENT).collect();
+        Some((TileGrid::new(origin, columns, cells, &is_prominent), entities, terrain))
     }
 
     fn take_tiles(&mut self) -> Option<Tiles> {
@@ -309,13 +318,16 @@ impl Blueprint {
             placed.row = if kind.behaviours.is_empty() { None } else { rows[kind.table].next() }
                 .unwrap_or(NONE);
         }
+        self.first_free_slot = slots.start as usize;
         let fixed =
             self.placed[..self.listed].iter().zip(0..).filter(|(placed, _)| placed.slot == NONE);
         let fixed = fixed.map(|(placed, index)| {
             (placed.bounds(), index, self.kinds[placed.kind as usize].flags.class())
         });
-        let prominent = fixed.clone().filter(|&(.., class)| class == class::PROMINENT);
-        self.built_up = Aabb::around(prominent.map(|(bounds, ..)| bounds)).unwrap_or(Aabb::NOWHERE);
+        self.built_up = [class::PROMINENT, class::ANY].map(|classes| {
+            let boxes = fixed.clone().filter(|&(.., class)| class & classes != 0);
+            Aabb::around(boxes.map(|(bounds, ..)| bounds)).unwrap_or(Aabb::NOWHERE)
+        });
         self.fixtures = BoxIndex::new(fixed);
     }
 
@@ -350,6 +362,22 @@ impl Blueprint {
 
     pub(crate) fn prefab(&self, name: &str) -> Option<usize> {
         self.prefabs.iter().position(|prefab| same_name(&prefab.name, name))
+    }
+
+    /// The indexes of the placed entities that start with `tag`.
+    pub(crate) fn tagged<'a>(&'a self, tag: &'a str) -> impl Iterator<Item = u32> {
+        let kind_of = |index: &u32| self.placed[*index as usize].kind;
+        let by_kind = self.by_kind.get_or_init(|| {
+            let mut indexes: Vec<_> = (0..self.placed.len() as u32).collect();
+            indexes.sort_by_key(kind_of);
+            indexes
+        });
+        (0..).zip(&self.kinds).filter(move |(_, kind)| kind.spec.has_tag(tag)).flat_map(
+            move |(kind, _)| {
+                let first = by_kind.partition_point(|index| kind_of(index) < kind);
+                by_kind[first..].iter().copied().take_while(move |index| kind_of(index) == kind)
+            },
+        )
     }
 
     pub(crate) fn index_of(&self, id: &str) -> Option<u32> {

@@ -194,7 +194,8 @@ impl Body {
     /// Notes that it was pushed `distance` towards `side`. If that caught it up from below, it has landed.
     pub(super) fn feel_shove(&mut self, side: Side, distance: Fixed) {
         self.flags |= if side.axis() == Axis::X { Flags::SHOVED_X } else { Flags::SHOVED_Y };
-        if side == Side::Top && self.velocity.y > 0 && self.velocity.y.per_tick() < distance {
+        let is_outrun = self.velocity.y > 0 && self.velocity.y.per_tick() < distance;
+        if side == Side::Top && is_outrun && self.flags.is_free() {
             self.stop(Side::Top);
         }
     }

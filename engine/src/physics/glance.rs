@@ -49,15 +49,8 @@ impl Physics<'_> {
     /// Moves `riders`, and all that ride them, by the whole of `movement`. Returns whether it was that simple.
     pub(super) fn tow(&mut self, riders: &mut Vec<usize>, movement: Vector) -> bool {
         let (first_riders, mut checked) = (riders.len(), 0);
-        // What a carried body ends up against is touched, so there must be a step to spare.
-        let further = movement
-            + Vector::new(Fixed(movement.x.sign().into()), Fixed(movement.y.sign().into()));
         while let Some(&slot) = riders.get(checked) {
-            let body = &self.stage.bodies[slot];
-            let is_plain = body.flags.is_free()
-                && !body.flags.intersects(Flags::CARES | Flags::EMBEDDED | Flags::CLIMBING);
-            if !is_plain || !self.has_room(slot, further) || !self.is_clear(slot, movement, riders)
-            {
+            if !self.can_be_towed(slot, movement) || !self.is_clear(slot, movement, riders) {
                 riders.truncate(first_riders);
                 return false;
             }
@@ -73,12 +66,20 @@ impl Physics<'_> {
         self.space().glance(slot, movement, class::ANY, riders).is_some()
     }
 
-    fn has_room(&mut self, slot: usize, movement: Vector) -> bool {
-        let fits = |body: &Body| body.leeway.room().contains(&body.bounds.moved(movement));
-        fits(&self.stage.bodies[slot]) || {
-            self.renew_leeway(slot, movement);
-            fits(&self.stage.bodies[slot])
+    /// Whether, other bodies apart, carrying this one by `movement` does no more than move it.
+    pub(super) fn can_be_towed(&mut self, slot: usize, movement: Vector) -> bool {
+        // What a carried body ends up against is touched, so there must be a step to spare.
+        let further = movement
+            + Vector::new(Fixed(movement.x.sign().into()), Fixed(movement.y.sign().into()));
+        let fits = |body: &Body| body.leeway.room().contains(&body.bounds.moved(further));
+        let flags = self.stage.bodies[slot].flags;
+        if !flags.is_free() || flags.intersects(Flags::CARES | Flags::EMBEDDED | Flags::CLIMBING) {
+            return false;
         }
+        if !fits(&self.stage.bodies[slot]) {
+            self.renew_leeway(slot, further);
+        }
+        fits(&self.stage.bodies[slot])
     }
 }
 

@@ -7,7 +7,7 @@ use crate::geometry::PackedAabb;
 use crate::level::{Flags, class};
 use crate::{Aabb, Fixed, Side, Vector};
 
-/// A rectangle around a body with no terrain and no prominent fixture in it. It follows from the
+/// A rectangle around a body with no terrain or fixture in it that matters to the body. It follows from the
 /// level, and is no part of the state: with it or without, a body moves just the same.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leeway {
@@ -98,12 +98,12 @@ impl Stage {
 impl Space<'_> {
     /// Looks around a body that is about to move to `end`. `None` if anything is in its way.
     fn survey(self, body: &Body, end: &Aabb) -> Option<Leeway> {
-        let path = body.bounds.union(end);
+        let (path, cares) = (body.bounds.union(end), body.flags.intersects(Flags::CARES));
         let sight = path.swept(SIGHT).swept(-Vector::from(SIGHT)).intersection(&Aabb::WORLD);
-        let mut room = self.level.tiles.clearing(&path, sight)?;
-        if self.level.built_up.overlaps(&room) {
+        let mut room = self.level.tiles.clearing(&path, sight, !cares)?;
+        if self.level.built_up[usize::from(cares)].overlaps(&room) {
             room = room.intersection(&path.grown(SIGHT_AMONG_FIXTURES));
-            self.each_fixture(&{ room }, class::PROMINENT, self.filter(body), |_, bounds| {
+            self.each_fixture(&{ room }, body.flags.interests(), self.filter(body), |_, bounds| {
                 room = keep_clear(room, bounds, &path);
             });
         }
@@ -129,7 +129,9 @@ impl Space<'_> {
         };
         let mut found = None;
         each_under(feet, &mut |near, bounds| found = Some((near, *bounds)));
-        let (floor, mut span) = found.filter(|(floor, _)| is_plain_ground(floor.flags))?;
+        let (floor, mut span) = found.filter(|(floor, _)| {
+            is_plain_ground(floor.flags) && !body.flags.intersects(Flags::CARES)
+        })?;
         // Cells of terrain come from left to right, so one pass finds the run that is under the feet.
         each_under(&{ room }, &mut |near, bounds| {
             if near.index != floor.index {

@@ -7,6 +7,7 @@ mod convoy;
 mod embedding;
 mod glance;
 mod leeway;
+mod lone_platforms;
 mod motion;
 mod platforms;
 mod random;
@@ -47,6 +48,8 @@ pub(crate) struct Scratch {
     met: Vec<(i128, u32, usize, Side)>,
     /// The platforms that move in this tick, and by how much.
     platforms: Vec<(usize, Vector)>,
+    /// Those of them that take bodies along, and are in a convoy.
+    drivers: Vec<(usize, Vector)>,
     slots: Vec<usize>,
     convoy: Convoy,
 }
@@ -74,7 +77,7 @@ impl Physics<'_> {
     fn begin_tick(&mut self) {
         let Stage { bodies, traffic, sleep, .. } = self.stage;
         self.scratch.platforms.clear();
-        let minds_bustle = traffic.is_mixed();
+        let minds_bustle = traffic.minds_bustle();
         (traffic.bustle, sleep.next_turn) = (sleep.bustle, 0);
         let mut next = 0;
         while let Some(slots) = sleep.next_awake(next) {

@@ -13,11 +13,21 @@ const BEARS: Flags = Flags::SOLID.union(Flags::LADDER);
 impl Physics<'_> {
     /// Moves the platforms. All that go one way go at once, so a cage of them never crushes.
     pub(super) fn move_platforms(&mut self) {
-        if self.scratch.platforms.is_empty() {
-            return;
+        let movements = self.scratch.platforms.iter().map(|(_, it)| it.x.abs().max(it.y.abs()));
+        let Some(furthest) = movements.max() else { return };
+        self.scratch.drivers.clear();
+        for at in 0..self.scratch.platforms.len() {
+            let (slot, movement) = self.scratch.platforms[at];
+            if self.stage.bodies[slot].flags.intersects(BEARS)
+                && !self.move_alone(slot, movement, furthest)
+            {
+                self.scratch.drivers.push((slot, movement));
+            }
         }
         for side in [Side::Left, Side::Right, Side::Bottom, Side::Top] {
-            self.with_convoy(|physics, convoy| physics.drive(convoy, side));
+            if self.scratch.drivers.iter().any(|&(_, movement)| side.part_of(movement) > 0) {
+                self.with_convoy(|physics, convoy| physics.drive(convoy, side));
+            }
         }
         for at in 0..self.scratch.platforms.len() {
             let (slot, movement) = self.scratch.platforms[at];
@@ -34,9 +44,9 @@ impl Physics<'_> {
     fn drive(&mut self, convoy: &mut Convoy, side: Side) {
         loop {
             convoy.clear(self.stage.bodies.len());
-            for &(slot, movement) in &self.scratch.platforms {
+            for &(slot, movement) in &self.scratch.drivers {
                 let distance = side.part_of(movement);
-                if distance > 0 && self.stage.bodies[slot].flags.intersects(BEARS) {
+                if distance > 0 {
                     convoy
                         .join(
                             slot,

@@ -26,6 +26,7 @@ impl<'a> Space<'a> {
         match self.level.placed.get(index as usize) {
             None => Some(index as usize - self.level.placed.len()),
             Some(placed) if placed.slot != NONE => Some(placed.slot as usize),
+            Some(_) if !self.stage.gone.contains(index as usize) => None,
             Some(_) => {
                 let at =
                     self.stage.lifted.binary_search_by_key(&index, |&(index, _)| index).ok()?;
@@ -160,9 +161,9 @@ impl<'a> Space<'a> {
         filter: Filter,
         mut visit: impl FnMut(Near, &Aabb),
     ) {
-        self.level.tiles.each_in(area, |cell, bounds| {
+        self.level.tiles.each_in(area, classes == class::PROMINENT, |cell, bounds| {
             let terrain = &self.level.terrain[usize::from(cell)];
-            if (terrain.flags.class() & classes != 0) & filter.meets(terrain.filter) {
+            if filter.meets(terrain.filter) {
                 visit(Near { index: terrain.index, slot: NONE, flags: terrain.flags }, &bounds);
             }
         });
@@ -192,7 +193,7 @@ impl<'a> Space<'a> {
         mut visit: impl FnMut(Obstacle<Near>),
     ) {
         let mover = &self.stage.bodies[slot];
-        if classes != class::PROMINENT || !mover.leeway.room().contains(area) {
+        if classes > mover.flags.interests() || !mover.leeway.room().contains(area) {
             self.each_fixed_obstacle(mover, area, classes, &mut visit);
         }
         self.each_neighbour(

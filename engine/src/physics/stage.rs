@@ -60,9 +60,7 @@ impl Stage {
             tables: Tables::new(level),
             ..Self::default()
         };
-        stage
-            .bodies
-            .reserve_exact(level.placed.iter().filter(|placed| placed.slot != NONE).count());
+        stage.bodies.reserve_exact(level.first_free_slot);
         for (placed, index) in level.placed.iter().zip(0..) {
             let kind = level.kind(placed.kind);
             if placed.row != NONE {

@@ -4,7 +4,9 @@ use std::hint::cold_path;
 
 use super::{Body, Physics, Random, jump_speed};
 use crate::level::{Flags, Motion};
-use crate::{Fixed, Heading};
+use crate::{Aabb, Fixed, Heading};
+
+const MINDS_EDGES: Flags = Flags::PLATFORMER.union(Flags::GROUNDED);
 
 impl Body {
     /// Whether `jumping` makes it jump in this tick.
@@ -26,6 +28,27 @@ impl Body {
             None if self.flags.contains(Flags::CHARACTER) => {}
             None => self.face(Heading::of(self.velocity.x)),
         }
+    }
+
+    /// What [`Physics::steer`] would do for a walker that does not hop, if it needs no look at the ground.
+    #[inline(never)]
+    pub(super) fn steer_unaided(&mut self, motion: &Motion) -> Option<Fixed> {
+        match (self.flags.contains(Flags::PATROLLING), self.flags.contains(MINDS_EDGES)) {
+            (true, true) => None,
+            (true, false) => Some(self.patrol(motion, motion.speed)),
+            (false, true) => {
+                let heading = self.heading.filter(|&it| it == self.facing)?;
+let feet = self.next_foothold(heading, motion.speed);
+                feet.is_none_or(|feet| self.is_sure_of_floor(&feet)).then_some(motion.speed)
+            }
+            (false, false) => Some(motion.speed),
+        }
+    }
+
+    /// Where its front half would be after a tick's walk; `None` if it stays still.
+    fn next_foothold(&self, heading: Heading, speed: Fixed) -> Option<Aabb> {
+        let (side, half) = (heading.side()?, self.bounds.size().x / 2);
+        Some(self.bounds.beyond(side, half).moved(side.by(speed.per_tick() - half)))
     }
 
     /// Turns at a limit, and returns as much of `speed` as does not overshoot the next.
@@ -60,7 +83,7 @@ impl Physics<'_> {
         if hops {
             self.hop(slot, motion.jump_height);
         }
-        let minds_edges = flags.contains(Flags::PLATFORMER | Flags::GROUNDED);
+        let minds_edges = flags.contains(MINDS_EDGES);
         if minds_edges && !self.keep_to_ground(slot, speed) { Fixed::ZERO } else { pace }
     }
 
@@ -94,12 +117,9 @@ impl Physics<'_> {
 
     /// Whether some of a body's front half would still be over ground after a tick's walk.
     fn has_ground_ahead(&self, slot: usize, heading: Heading, speed: Fixed) -> bool {
-        let Some(side) = heading.side() else { return true };
         let body = &self.stage.bodies[slot];
-        let half = body.bounds.size().x / 2;
-        let front_half = body.bounds.beyond(side, half).moved(side.by(-half));
-
-        let feet = front_half.moved(side.by(speed.per_tick()));
-        body.is_sure_of_floor(&feet) || self.space().ground_under(slot, &feet).is_some()
+        body.next_foothold(heading, speed).is_none_or(|feet| {
+            body.is_sure_of_floor(&feet) || self.space().ground_under(slot, &feet).is_some()
+        })
     }
 }

@@ -12,7 +12,7 @@ pub(super) const PATCH: u32 = 16;
 #[derive(Default)]
 pub(super) struct Traffic {
     pub(super) grid: BodyGrid,
-    /// It is true while bodies move, if the traffic [is mixed](Self::is_mixed).
+    /// It is true while bodies move, if it [is minded](Self::minds_bustle).
     pub(super) bustle: Bustle,
     /// One body's turn asks about its neighbours several times, so the answer is kept.
     company: Company,
@@ -31,17 +31,20 @@ clone_in_place!(Traffic { grid, bustle, company });
 clone_in_place!(Company { host, area, classes, slots });
 
 impl Traffic {
-    /// Whether there are both faint and prominent bodies.
+    /// Whether there are both faint and prominent bodies, and too many to look for at every move.
     #[inline(always)]
-    pub(super) fn is_mixed(&self) -> bool {
-        self.grid.classes() == class::ANY
+    pub(super) fn minds_bustle(&self) -> bool {
+        self.grid.classes() == class::ANY && !self.grid.is_small()
     }
 
     /// Whether a body may touch another, that matters to it, on its way.
     #[inline(always)]
     pub(super) fn has_company(&mut self, slot: usize, body: &Body, movement: Vector) -> bool {
         let is_faint = body.flags.class() == class::FAINT;
-        if is_faint && !(self.is_mixed() && self.bustle.is_near(body, movement)) {
+        if is_faint
+            && (self.grid.classes() == class::FAINT
+                || (!self.grid.is_small() && !self.bustle.is_near(body, movement)))
+        {
             return false;
         }
         // What is faint cannot stop a prominent body, but could be riding it.
@@ -97,7 +100,7 @@ impl Traffic {
         let is_prominent = body.flags.class() == class::PROMINENT;
         let leaves_patch = || ((before.x.0 ^ now.x.0) | (before.y.0 ^ now.y.0)) >> PATCH != 0;
         if is_prominent {
-            if self.is_mixed() && leaves_patch() {
+            if self.minds_bustle() && leaves_patch() {
                 self.bustle.mark(body);
             }
             self.grid.follow(slot, now);

@@ -16,7 +16,9 @@ use crate::{Fixed, Vector};
 enum Snag {
     /// Nowhere: it is no ordinary turn.
     Special,
-    Hop,
+    Steering {
+        hops: bool,
+    },
     Move(Hitch, Vector),
 }
 
@@ -31,9 +33,9 @@ enum Hitch {
 /// Made, or else the reason and the movement that is still to be made.
 type Stride = Result<(), (Hitch, Vector)>;
 
-const NEEDS_STEERING: Flags =
-    Flags::PATROLLING.union(Flags::PLATFORMER).union(Flags::PACED).union(Flags::ON_BELT);
-const NEVER_STRIDES: Flags = Flags::CARES.union(Flags::DROPPING).union(Flags::SHOVED);
+const NEEDS_STEERING: Flags = Flags::PACED.union(Flags::ON_BELT);
+/// A character is hardly ever alone, so it does not try.
+const NEVER_STRIDES: Flags = Flags::CHARACTER.union(Flags::DROPPING).union(Flags::SHOVED);
 
 impl Physics<'_> {
     /// Gives its turn, in order, to each body in `slots` that awaits one.
@@ -64,7 +66,7 @@ impl Physics<'_> {
     fn finish_turn(&mut self, slot: usize, snag: Snag, queue: u32) {
         let mut outcome = match snag {
             Snag::Special => self.begin_special_turn(slot),
-            Snag::Hop => self.steer_and_stride(slot, true),
+            Snag::Steering { hops } => self.steer_and_stride(slot, hops),
             Snag::Move(hitch, movement) => Err((hitch, movement)),
         };
         if let Err((Hitch::NoLeeway, movement)) = outcome
@@ -73,7 +75,9 @@ impl Physics<'_> {
             outcome = self.stage.bodies[slot].stride(slot, movement, &mut self.stage.traffic);
         }
         if let Err((hitch, movement)) = outcome
-            && (hitch == Hitch::Unusual || !self.sidle(slot, movement))
+            && (hitch == Hitch::Unusual
+                || self.stage.bodies[slot].flags.intersects(Flags::CARES)
+                || !self.sidle(slot, movement))
         {
             self.struggle(slot, movement, queue);
         }
@@ -132,9 +136,16 @@ fn stride_on(
         body.flags |= Flags::HAD_TURN;
         let motion = &kinds[body.kind as usize].motion;
         if body.feels_like_hopping(motion, random) {
-            return Some((slot, Snag::Hop));
+            return Some((slot, Snag::Steering { hops: true }));
         }
-        let movement = body.set_off(motion, motion.speed, Fixed::ZERO);
+        let mut pace = motion.speed;
+        if body.flags.intersects(Flags::PATROLLING | Flags::PLATFORMER) {
+            let Some(sure) = body.steer_unaided(motion) else {
+                return Some((slot, Snag::Steering { hops: false }));
+            };
+            pace = sure;
+        }
+        let movement = body.set_off(motion, pace, Fixed::ZERO);
         if let Err((hitch, movement)) = body.stride(slot, movement, traffic) {
             return Some((slot, Snag::Move(hitch, movement)));
         }
@@ -169,7 +180,7 @@ impl Body {
         // One that may doze off has to look around first.
         if movement.x.0 | movement.y.0 == 0 {
             cold_path();
-            if !self.flags.intersects(RESTLESS) {
+            if !self.flags.intersects(RESTLESS) && self.moved() == Vector::ZERO {
                 return Err((Hitch::Unusual, movement));
             }
         }

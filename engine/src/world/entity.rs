@@ -61,18 +61,6 @@ impl World {
         (0..self.index_count()).filter_map(|index| self.listed(index))
     }
 
-    /// Calls `change` on each entity, dead or alive, that has `name` as its id or as a tag.
-    pub fn each_named(&mut self, name: &str, mut change: impl FnMut(&mut EntityMut)) {
-        let with_id = self.blueprint().index_of(name);
-        for index in 0..self.index_count() {
-            let found =
-                self.listed(index).filter(|entity| with_id == Some(index) || entity.has_tag(name));
-            if let Some(entity) = found.map(|entity| entity.handle()) {
-                change(&mut EntityView { world: self, entity });
-            }
-        }
-    }
-
     /// The players' characters, in order.
     pub fn characters(&self) -> impl ExactSizeIterator<Item = EntityRef<'_>> {
         (0..self.progress.players.len() as u32).map(|index| self.view(index))
@@ -101,7 +89,7 @@ impl World {
         (self.blueprint().placed.len() + self.stage.bodies.len()) as u32
     }
 
-    fn listed(&self, index: u32) -> Option<EntityRef<'_>> {
+    pub(super) fn listed(&self, index: u32) -> Option<EntityRef<'_>> {
         (index < self.index_count() && !self.space().is_terrain(index))
             .then(|| self.get(self.space().entity(index)))?
     }

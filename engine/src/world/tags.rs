@@ -6,6 +6,31 @@ use super::{EntityMut, EntityView, World};
 use crate::level::Flags;
 use crate::{Name, same_name};
 
+impl World {
+    /// Calls `change` on each entity, dead or alive, that has `name` as its id or as a tag.
+    pub fn each_named(&mut self, name: &str, mut change: impl FnMut(&mut EntityMut)) {
+        let (level, mut suspects) =
+            (&self.game.levels[self.level()], std::mem::take(&mut self.pending.suspects));
+        let with_id = level.index_of(name);
+        suspects.clear();
+        suspects.extend(level.tagged(name).chain(with_id));
+        suspects.extend(self.stage.tag_edits.iter().map(|edit| edit.0));
+        // Any body may have gained a tag that is a flag, and the level does not know the spawned ones.
+        let first = if Flags::of_tag(name).is_some() { 0 } else { level.first_free_slot };
+        suspects.extend(self.stage.bodies[first..].iter().map(|body| body.index));
+        suspects.sort_unstable();
+        suspects.dedup();
+        for &index in &suspects {
+            let found =
+                self.listed(index).filter(|entity| with_id == Some(index) || entity.has_tag(name));
+            if let Some(entity) = found.map(|entity| entity.handle()) {
+                change(&mut EntityView { world: self, entity });
+            }
+        }
+        self.pending.suspects = suspects;
+    }
+}
+
 impl<W: Borrow<World>> EntityView<W> {
     /// Whether it has the tag now, in any spelling.
     #[inline]

@@ -21,6 +21,14 @@ fn apex(world: &mut World, held_ticks: u32) -> f64 {
 }
 
 #[test]
+fn a_platform_keeps_a_velocity_that_is_no_whole_number_of_steps_a_tick() {
+    let mut world =
+        world_with([Spec::at(9, 1).size(1, 1).id("it").set("velocity", [0.0, 1.001]).platform()]);
+    play(&mut world, 60, Input::NONE);
+    assert_eq!(world.find("it").unwrap().bounds().bottom, 2.001);
+}
+
+#[test]
 fn walking_at_another_speed_lasts_one_move_and_still_heeds_limits() {
     let guard = Spec::at(10, 0).size(1, 1).id("guard").speed(6).set("limit_left", 9).patrol_enemy();
     let mut world = world_with([guard]);

@@ -1,0 +1,55 @@
+//! Platforms that meet nothing but their own riders, and so need no convoy.
+
+use super::{Physics, Space};
+use crate::geometry::Axis;
+use crate::level::{Flags, class};
+use crate::{Fixed, Side, Vector};
+
+impl Physics<'_> {
+    /// Moves a platform and its riders, if nobody else comes within `margin` of their ways. Returns
+    /// whether it did. No other platform moves anything further than `margin` in this tick.
+    pub(super) fn move_alone(&mut self, slot: usize, movement: Vector, margin: Fixed) -> bool {
+        let space = Space { level: self.level, stage: self.stage };
+        let (platform, riders) = (&self.stage.bodies[slot], &mut self.scratch.slots);
+        let surroundings = platform.bounds.swept(movement).grown(margin + Fixed::STEP);
+        let mut is_alone = true;
+        riders.clear();
+        space.each_neighbour(slot, &surroundings, class::ANY, |near, other| {
+            if other.flags.is_free() {
+                is_alone &= other.rides(platform, &platform.bounds)
+                    && !platform.flags.intersects(Flags::CARES);
+                riders.push(near.slot as usize);
+            }
+        });
+        let count = riders.len();
+        if !is_alone
+            || !(0..count)
+                .all(|at| self.rides_alone(self.scratch.slots[at], slot, movement, margin))
+        {
+            return false;
+        }
+        self.stage.translate(slot, movement);
+        for axis in [Axis::X, Axis::Y].into_iter().filter(|&axis| movement[axis] != 0) {
+            self.stage.bodies[slot]
+                .feel_shove(Side::leading(axis, movement[axis]), movement[axis].abs());
+        }
+        self.scratch.slots.iter().for_each(|&rider| self.stage.translate(rider, movement));
+        true
+    }
+
+    fn rides_alone(
+        &mut self,
+        slot: usize,
+        platform: usize,
+        movement: Vector,
+        margin: Fixed,
+    ) -> bool {
+        let mut is_alone = self.can_be_towed(slot, movement);
+        let surroundings =
+            self.stage.bodies[slot].bounds.swept(movement).grown(margin + Fixed::STEP);
+        self.space().each_neighbour(slot, &surroundings, class::ANY, |near, _| {
+            is_alone &= near.slot as usize == platform;
+        });
+        is_alone
+    }
+}
