@@ -157,3 +157,21 @@ impl BoxIndex {
         self.awkward.each_in(area, classes, visit);
     }
 }
+
+/// How some boxes are spread out.
+#[derive(Clone, Copy)]
+pub(crate) struct Sprawl {
+    /// Outside this, there is no need to look for them.
+    pub(crate) hull: Aabb,
+    /// Whether a look a dozen units each way would find more than a few.
+    pub(crate) is_dense: bool,
+}
+
+impl Sprawl {
+    pub(crate) fn of(boxes: impl Iterator<Item = Aabb>) -> Self {
+        let (hull, count) =
+            boxes.fold((Aabb::NOWHERE, 0), |(hull, count), it| (hull.union(&it), count + 1));
+        let units = |length: Fixed| length.0.max(0) / Fixed::STEPS_PER_UNIT + 8;
+        Self { hull, is_dense: count * 32 > units(hull.size().x) * units(hull.size().y) }
+    }
+}

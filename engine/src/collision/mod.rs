@@ -19,7 +19,7 @@ mod sweep;
 mod tile_grid;
 
 pub(crate) use body_grid::BodyGrid;
-pub(crate) use box_index::BoxIndex;
+pub(crate) use box_index::{BoxIndex, Sprawl};
 pub use obstacle::{Obstacle, Obstacles, Solidity};
 pub(crate) use sweep::{Corners, Sweep};
 pub(crate) use tile_grid::TileGrid;

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::builder::Entry;
 use super::{Filter, Flags, Kind, LayerNames, Level, Subject, Tiles, class};
 use crate::blocks::{Projectile, Route};
-use crate::collision::{BoxIndex, TileGrid};
+use crate::collision::{BoxIndex, Sprawl, TileGrid};
 use crate::geometry::PackedAabb;
 use crate::spec::Complaint;
 use crate::{Aabb, Block, Character, Fields, Name, Phase, Spec, Vector, folded, same_name};
@@ -34,8 +34,8 @@ pub(crate) struct Blueprint {
     pub(crate) ids: BTreeMap<u32, Name>,
     pub(crate) by_id: HashMap<Name, u32>,
     pub(crate) fixtures: BoxIndex,
-    /// Around the prominent fixtures, and around them all. Outside, a body need not look for them.
-    pub(crate) built_up: [Aabb; 2],
+    /// Of the prominent fixtures, and of them all.
+    pub(crate) built_up: [Sprawl; 2],
     pub(crate) tiles: TileGrid,
     /// By the value of a cell. The first, for an empty one, has no flags.
     pub(crate) terrain: Vec<Terrain>,
@@ -129,7 +129,7 @@ impl Level {
             ids,
             by_id,
             fixtures: BoxIndex::default(),
-            built_up: [Aabb::NOWHERE; 2],
+            built_up: [Sprawl::of([].into_iter()); 2],
             tiles,
             terrain,
             spawns: self.spawns,
@@ -325,8 +325,12 @@ impl Blueprint {
             (placed.bounds(), index, self.kinds[placed.kind as usize].flags.class())
         });
         self.built_up = [class::PROMINENT, class::ANY].map(|classes| {
-            let boxes = fixed.clone().filter(|&(.., class)| class & classes != 0);
-            Aabb::around(boxes.map(|(bounds, ..)| bounds)).unwrap_or(Aabb::NOWHERE)
+            Sprawl::of(
+                fixed
+                    .clone()
+                    .filter(|&(.., class)| class & classes != 0)
+                    .map(|(bounds, ..)| bounds),
+            )
         });
         self.fixtures = BoxIndex::new(fixed);
     }

@@ -135,9 +135,13 @@ pub(crate) const TAGS: [Tag; 22] = [
 pub(crate) mod class {
     /// It blocks others, or wants to know of them.
     pub(crate) const PROMINENT: u8 = 1;
-    /// It matters only to those that want to know of it, as a coin does.
+    /// It falls, or can be carried, but matters only to those that want to know of it.
     pub(crate) const FAINT: u8 = 2;
-    pub(crate) const ANY: u8 = PROMINENT | FAINT;
+    /// As faint, and nothing else can move it: a coin.
+    pub(crate) const INERT: u8 = 4;
+    /// All that can stop a body, or be pushed or carried by one.
+    pub(crate) const PHYSICAL: u8 = PROMINENT | FAINT;
+    pub(crate) const ANY: u8 = PHYSICAL | INERT;
 }
 
 impl Flags {
@@ -210,8 +214,20 @@ impl Flags {
     pub(crate) fn class(self) -> u8 {
         if self.intersects(Self::SOLID | Self::LADDER | Self::CARES) {
             class::PROMINENT
-        } else {
+        } else if self.is_free() || self.contains(Self::GROUNDED) {
             class::FAINT
+        } else {
+            class::INERT
+        }
+    }
+
+    /// The [`class`]es that it can stop, carry or be told of, or be stopped by.
+    #[inline]
+    pub(crate) fn company(self) -> u8 {
+        if self.class() == class::PROMINENT {
+            self.interests() | class::FAINT
+        } else {
+            class::PROMINENT
         }
     }
 

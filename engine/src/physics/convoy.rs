@@ -117,42 +117,47 @@ impl Convoy {
         } else {
             body.bounds.union(&ahead)
         };
-        space.each_neighbour(slot, &path.swept((0, Fixed::STEP)), class::ANY, |near, other| {
-            if !other.flags.is_free() || other.flags.contains(Flags::EMBEDDED) {
-                return;
-            }
-            if other.rides(body, &body.bounds) {
-                self.join(
-                    near.slot as usize,
-                    Demand { carried: demand.carried, ..Demand::default() },
-                    press,
-                )
-                .carrier = place;
-            }
-            let gap = body.bounds.gap(side, &other.bounds);
-            if gap < 0 || !other.flags.contains(pushable) || !shoves(body, side, other) {
-                return;
-            }
-            let reach = if is_slanting {
-                slanting_reach(body, course, side, other)
-            } else {
-                ahead.overlaps(&other.bounds).then_some(demand.pushed)
-            };
-            if let Some(reach) = reach.filter(|&reach| reach > gap) {
-                // A one-way platform or a ladder lets a body through rather than crush it.
-                let yields = body.flags.intersects(Flags::ONE_WAY | Flags::LADDER);
-                let forced = if yields {
-                    Fixed::ZERO
+        space.each_neighbour(
+            slot,
+            &path.swept((0, Fixed::STEP)),
+            class::PHYSICAL,
+            |near, other| {
+                if !other.flags.is_free() || other.flags.contains(Flags::EMBEDDED) {
+                    return;
+                }
+                if other.rides(body, &body.bounds) {
+                    self.join(
+                        near.slot as usize,
+                        Demand { carried: demand.carried, ..Demand::default() },
+                        press,
+                    )
+                    .carrier = place;
+                }
+                let gap = body.bounds.gap(side, &other.bounds);
+                if gap < 0 || !other.flags.contains(pushable) || !shoves(body, side, other) {
+                    return;
+                }
+                let reach = if is_slanting {
+                    slanting_reach(body, course, side, other)
                 } else {
-                    (demand.forced.min(reach) - gap).max(Fixed::ZERO)
+                    ahead.overlaps(&other.bounds).then_some(demand.pushed)
                 };
-                self.join(
-                    near.slot as usize,
-                    Demand { carried: reach - gap, pushed: reach - gap, forced },
-                    press,
-                );
-            }
-        });
+                if let Some(reach) = reach.filter(|&reach| reach > gap) {
+                    // A one-way platform or a ladder lets a body through rather than crush it.
+                    let yields = body.flags.intersects(Flags::ONE_WAY | Flags::LADDER);
+                    let forced = if yields {
+                        Fixed::ZERO
+                    } else {
+                        (demand.forced.min(reach) - gap).max(Fixed::ZERO)
+                    };
+                    self.join(
+                        near.slot as usize,
+                        Demand { carried: reach - gap, pushed: reach - gap, forced },
+                        press,
+                    );
+                }
+            },
+        );
     }
 
     /// One pass from front to back. Returns whether any distance shrank.

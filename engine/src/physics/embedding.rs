@@ -63,7 +63,7 @@ impl Physics<'_> {
         if body.flags.is_free() {
             caught.push(slot);
         } else if body.flags.contains(Flags::SOLID) {
-            self.space().each_neighbour(slot, &body.bounds, class::ANY, |near, _| {
+            self.space().each_neighbour(slot, &body.bounds, class::PHYSICAL, |near, _| {
                 caught.extend(near.flags.is_free().then_some(near.slot as usize));
             });
             caught.sort_unstable();

@@ -15,7 +15,7 @@ impl Physics<'_> {
         let space = Space { level: self.level, stage: self.stage };
         let body = &self.stage.bodies[slot];
         let (end, is_solid) = (body.bounds.moved(movement), body.flags.contains(Flags::SOLID));
-        let classes = if is_solid { class::ANY } else { class::PROMINENT };
+        let classes = if is_solid { class::PHYSICAL } else { class::PROMINENT };
         let riders = &mut self.scratch.slots;
         riders.clear();
         if !body.leeway.room().contains(&end) {
@@ -62,8 +62,8 @@ impl Physics<'_> {
     }
 
     fn is_clear(&mut self, slot: usize, movement: Vector, riders: &mut Vec<usize>) -> bool {
-        self.stage.traffic.meet(slot, &self.stage.bodies[slot], movement, class::ANY);
-        self.space().glance(slot, movement, class::ANY, riders).is_some()
+        self.stage.traffic.meet(slot, &self.stage.bodies[slot], movement, class::PHYSICAL);
+        self.space().glance(slot, movement, class::PHYSICAL, riders).is_some()
     }
 
     /// Whether, other bodies apart, carrying this one by `movement` does no more than move it.

@@ -23,9 +23,9 @@ const UNSEEN: u32 = u32::MAX;
 /// It depends on just where the body is.
 const UNEVEN: u32 = u32::MAX - 1;
 
-/// How far a body looks, in units. Fixtures cost more to look for than terrain does.
+/// How far a body looks, in units: as a rule, and among many fixtures.
 const SIGHT: (i32, i32) = (12, 4);
-const SIGHT_AMONG_FIXTURES: i32 = 2;
+const SHORT_SIGHT: i32 = 2;
 
 impl Default for Leeway {
     fn default() -> Self {
@@ -88,8 +88,8 @@ impl Physics<'_> {
 impl Stage {
     /// Clears the leeway of every body that may have counted on a fixture with these `bounds`.
     pub(super) fn forget_floor(&mut self, bounds: &Aabb) {
-        let above = bounds.beyond(Side::Top, SIGHT_AMONG_FIXTURES + 1);
-        self.traffic.grid.each_near(&above, class::ANY, None, |slot| {
+        let above = bounds.beyond(Side::Top, SHORT_SIGHT + 1);
+        self.traffic.grid.each_near(&above, class::PHYSICAL, None, |slot| {
             self.bodies[slot].leeway = Leeway::default();
         });
     }
@@ -101,8 +101,11 @@ impl Space<'_> {
         let (path, cares) = (body.bounds.union(end), body.flags.intersects(Flags::CARES));
         let sight = path.swept(SIGHT).swept(-Vector::from(SIGHT)).intersection(&Aabb::WORLD);
         let mut room = self.level.tiles.clearing(&path, sight, !cares)?;
-        if self.level.built_up[usize::from(cares)].overlaps(&room) {
-            room = room.intersection(&path.grown(SIGHT_AMONG_FIXTURES));
+        let built_up = &self.level.built_up[usize::from(cares)];
+        if built_up.hull.overlaps(&room) {
+            if built_up.is_dense {
+                room = room.intersection(&path.grown(SHORT_SIGHT));
+            }
             self.each_fixture(&{ room }, body.flags.interests(), self.filter(body), |_, bounds| {
                 room = keep_clear(room, bounds, &path);
             });
@@ -147,7 +150,7 @@ impl Space<'_> {
             (room.left.max(span.left - overhang), room.right.min(span.right + overhang));
         if !self.is_terrain(floor.index) {
             // A fixture can vanish, and then all that count on it must be within reach.
-            room.top = room.top.min(feet.top + SIGHT_AMONG_FIXTURES);
+            room.top = room.top.min(feet.top + SHORT_SIGHT);
         }
         Some(Leeway::new(room, floor.index))
     }

@@ -14,7 +14,7 @@ impl Physics<'_> {
         let surroundings = platform.bounds.swept(movement).grown(margin + Fixed::STEP);
         let mut is_alone = true;
         riders.clear();
-        space.each_neighbour(slot, &surroundings, class::ANY, |near, other| {
+        space.each_neighbour(slot, &surroundings, class::PHYSICAL, |near, other| {
             if other.flags.is_free() {
                 is_alone &= other.rides(platform, &platform.bounds)
                     && !platform.flags.intersects(Flags::CARES);
@@ -47,7 +47,7 @@ impl Physics<'_> {
         let mut is_alone = self.can_be_towed(slot, movement);
         let surroundings =
             self.stage.bodies[slot].bounds.swept(movement).grown(margin + Fixed::STEP);
-        self.space().each_neighbour(slot, &surroundings, class::ANY, |near, _| {
+        self.space().each_neighbour(slot, &surroundings, class::PHYSICAL, |near, _| {
             is_alone &= near.slot as usize == platform;
         });
         is_alone

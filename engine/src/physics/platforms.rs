@@ -90,23 +90,22 @@ impl Physics<'_> {
     fn drift(&mut self, slot: usize, movement: Vector) {
         let (space, body) =
             (Space { level: self.level, stage: self.stage }, &self.stage.bodies[slot]);
-        let sweep = Sweep::trace(
-            body.bounds,
-            movement,
-            Corners::Slip,
-            &mut self.scratch.near,
-            |area, near| {
-                space.each_neighbour(slot, &area, body.flags.interests(), |id, other| {
-                    let is_met = body.meets(movement, other, other.expected_movement());
-                    near.extend(is_met.then_some(Obstacle {
-                        id,
-                        bounds: other.bounds,
-                        solidity: Solidity::Open,
-                    }));
-                });
-            },
-        );
-        self.travel(slot, &sweep);
+        let near = &mut self.scratch.near;
+        near.clear();
+        let area = body.bounds.swept(movement).grown(Fixed::STEP);
+        space.each_neighbour(slot, &area, body.flags.interests(), |id, other| {
+            let is_met = body.meets(movement, other, other.expected_movement());
+            near.extend(is_met.then_some(Obstacle {
+                id,
+                bounds: other.bounds,
+                solidity: Solidity::Open,
+            }));
+        });
+        if near.is_empty() {
+            self.stage.translate(slot, movement);
+        } else {
+            self.travel(slot, &Sweep::new(body.bounds, movement, Corners::Slip));
+        }
     }
 
     /// Takes along whatever stood on a body that has just moved by `movement`.
@@ -122,7 +121,7 @@ impl Physics<'_> {
         space.each_neighbour(
             slot,
             &start.beyond(Side::Top, Fixed::STEP),
-            class::ANY,
+            class::PHYSICAL,
             |near, other| {
                 riders.extend(other.rides(body, &start).then_some(near.slot as usize));
             },

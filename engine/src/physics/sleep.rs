@@ -86,7 +86,7 @@ impl Stage {
 
     fn wake_all_in(&mut self, area: &Aabb) {
         let grid = std::mem::take(&mut self.traffic.grid);
-        grid.each_near(area, class::ANY, None, |slot| {
+        grid.each_near(area, class::PHYSICAL, None, |slot| {
             if self.bodies[slot].flags.is_free() && self.bodies[slot].bounds.overlaps(area) {
                 self.wake(slot);
             }

@@ -38,7 +38,7 @@ impl Body {
             (true, false) => Some(self.patrol(motion, motion.speed)),
             (false, true) => {
                 let heading = self.heading.filter(|&it| it == self.facing)?;
-let feet = self.next_foothold(heading, motion.speed);
+                let feet = self.next_foothold(heading, motion.speed);
                 feet.is_none_or(|feet| self.is_sure_of_floor(&feet)).then_some(motion.speed)
             }
             (false, false) => Some(motion.speed),

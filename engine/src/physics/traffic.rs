@@ -4,7 +4,7 @@ use crate::collision::BodyGrid;
 use crate::level::class;
 use crate::{Aabb, Fixed, Vector};
 
-/// Faint bodies move more often than they are looked for, so the grid knows only which patch the
+/// Bodies that are not prominent move more often than they are looked for, so the grid knows only which patch the
 /// corner of each is in. A patch is `1 << PATCH` steps a side, which is nearly three units.
 pub(super) const PATCH: u32 = 16;
 
@@ -34,21 +34,20 @@ impl Traffic {
     /// Whether there are both faint and prominent bodies, and too many to look for at every move.
     #[inline(always)]
     pub(super) fn minds_bustle(&self) -> bool {
-        self.grid.classes() == class::ANY && !self.grid.is_small()
+        self.grid.classes() & class::PHYSICAL == class::PHYSICAL && !self.grid.is_small()
     }
 
     /// Whether a body may touch another, that matters to it, on its way.
     #[inline(always)]
     pub(super) fn has_company(&mut self, slot: usize, body: &Body, movement: Vector) -> bool {
-        let is_faint = body.flags.class() == class::FAINT;
+        let is_faint = body.flags.class() != class::PROMINENT;
         if is_faint
-            && (self.grid.classes() == class::FAINT
+            && (self.grid.classes() & class::PROMINENT == 0
                 || (!self.grid.is_small() && !self.bustle.is_near(body, movement)))
         {
             return false;
         }
-        // What is faint cannot stop a prominent body, but could be riding it.
-        self.meet(slot, body, movement, if is_faint { class::PROMINENT } else { class::ANY })
+        self.meet(slot, body, movement, body.flags.company())
     }
 
     /// Finds who of `classes` a body may touch on its way. Returns whether there is anyone.
@@ -112,7 +111,7 @@ impl Traffic {
     /// Files a living body that is not yet filed.
     pub(super) fn file(&mut self, slot: usize, body: &Body) {
         let (mut bounds, class) = (body.bounds, body.flags.class());
-        if class == class::FAINT {
+        if class != class::PROMINENT {
             let patch = Vector::new(Fixed(1 << PATCH), Fixed(1 << PATCH));
             bounds = Aabb::at(patch_of(bounds.position()), bounds.size() + patch);
         }

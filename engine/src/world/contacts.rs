@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::hooks::Harm;
-use super::{Entity, EventKind, World};
+use super::{Entity, EventKind, Pending, World};
 use crate::blocks::Hook;
 use crate::level::{Blueprint, Flags, class};
+use crate::physics::Space;
 use crate::{Aabb, Side, Vector};
 
 /// Two entities touching, as one of them sees it.
@@ -61,7 +62,12 @@ impl World {
 
     /// Keeps the first contact of each pair, marks those that are new, and notes those that have ended.
     fn sift_contacts(&mut self) {
-        let (contacts, pairs) = (&mut self.scratch.contacts, &mut self.pending.pairs);
+        let space = Space {
+            level: &self.game.levels[usize::from(self.progress.level)],
+            stage: &self.stage,
+        };
+        let (contacts, Pending { pairs, ended, lasting, .. }) =
+            (&mut self.scratch.contacts, &mut self.pending);
         pairs.clear();
         pairs.extend(contacts.iter().zip(0..).map(|(it, order)| {
             (Pair::new(it.entity, it.other, it.solid.then_some(it.side)), order)
@@ -69,38 +75,30 @@ impl World {
         pairs.sort_unstable();
         pairs.dedup_by_key(|(pair, _)| *pair);
 
-        let space = crate::physics::Space {
-            level: &self.game.levels[usize::from(self.progress.level)],
-            stage: &self.stage,
-        };
-        let lasts = |&(Pair(_, _, side), order): &(Pair, u32)| {
-            let Contact { entity, other, .. } = contacts[order as usize];
-            side.is_some() || space.bounds(entity.index).overlaps(&space.bounds(other.index))
-        };
-        let before = &self.stage.touching;
-        let ended = &mut self.pending.ended;
+        // Both lists are in order, so they are walked side by side.
+        let mut before = self.stage.touching.iter().copied().peekable();
         ended.clear();
-        ended.extend(
-            before
-                .iter()
-                .filter(|pair| pairs.binary_search_by_key(pair, |(pair, _)| pair).is_err()),
-        );
-        ended.extend(pairs.iter().filter(|entry| !lasts(entry)).map(|(pair, _)| pair));
-        ended.sort_unstable();
-
-        for (pair, order) in &*pairs {
-            contacts[*order as usize].began = before.binary_search(pair).is_err();
+        lasting.clear();
+        for &(pair, order) in &*pairs {
+            let contact = &mut contacts[order as usize];
+            contact.began = before.next_if_eq(&pair).is_none() && {
+                ended.extend(std::iter::from_fn(|| before.next_if(|old| *old < pair)));
+                before.next_if_eq(&pair).is_none()
+            };
+            let lasts = contact.solid
+                || space.bounds(contact.entity.index).overlaps(&space.bounds(contact.other.index));
+            if lasts { &mut *lasting } else { &mut *ended }.push(pair);
         }
-        self.stage.touching.clear();
-        self.stage.touching.extend(
-            pairs.iter().map(|(pair, _)| pair).filter(|pair| ended.binary_search(pair).is_err()),
-        );
+        ended.extend(before);
+        self.stage.touching.clone_from(lasting);
 
-        pairs.sort_unstable_by_key(|&(_, order)| order);
-        for (kept, &(_, order)) in pairs.iter().enumerate() {
-            contacts[kept] = contacts[order as usize];
+        if pairs.len() < contacts.len() {
+            pairs.sort_unstable_by_key(|&(_, order)| order);
+            for (kept, &(_, order)) in pairs.iter().enumerate() {
+                contacts[kept] = contacts[order as usize];
+            }
+            contacts.truncate(pairs.len());
         }
-        contacts.truncate(pairs.len());
     }
 
     fn resolve(&mut self, level: &Blueprint, contact: Contact) {
@@ -198,7 +196,7 @@ impl World {
     /// until it has left them.
     pub(super) fn ignore_doors_at(&mut self, slot: usize) {
         let (space, body) = (
-            crate::physics::Space { level: &self.game.levels[self.level()], stage: &self.stage },
+            Space { level: &self.game.levels[self.level()], stage: &self.stage },
             &self.stage.bodies[slot],
         );
         let mut doors = Vec::new();

@@ -23,6 +23,8 @@ pub struct Entity {
 pub struct EntityView<W> {
     pub(super) world: W,
     pub(super) entity: Entity,
+    /// Its slot, if it had one when the view was made; otherwise past them all. A slot is for good.
+    pub(super) known_slot: usize,
 }
 
 /// An entity to look at. Its methods are those of [`EntityView`].
@@ -36,13 +38,13 @@ impl World {
     /// An entity, dead or alive; `None` if the handle is stale.
     #[inline]
     pub fn get(&self, entity: Entity) -> Option<EntityRef<'_>> {
-        self.space().holds(entity).then_some(EntityView { world: self, entity })
+        self.space().holds(entity).then(|| EntityView::new(self, entity))
     }
 
     /// As [`get`](Self::get), to change it.
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Option<EntityMut<'_>> {
-        self.space().holds(entity).then_some(EntityView { world: self, entity })
+        self.space().holds(entity).then(|| EntityView::new(self, entity))
     }
 
     /// The entity with this [`id`](EntityView::id).
@@ -77,12 +79,19 @@ impl World {
 
     /// As [`character`](Self::character), to change it.
     pub fn character_mut(&mut self) -> EntityMut<'_> {
-        EntityView { entity: self.character().handle(), world: self }
+        let entity = self.character().handle();
+        EntityView::new(self, entity)
     }
 
     #[inline]
     pub(super) fn view(&self, index: u32) -> EntityRef<'_> {
-        EntityView { world: self, entity: self.space().entity(index) }
+        EntityView::new(self, self.space().entity(index))
+    }
+
+    #[inline(always)]
+    pub(super) fn view_mut(&mut self, index: u32) -> EntityMut<'_> {
+        let entity = self.space().entity(index);
+        EntityView::new(self, entity)
     }
 
     fn index_count(&self) -> u32 {
@@ -96,6 +105,12 @@ impl World {
 }
 
 impl<W: Borrow<World>> EntityView<W> {
+    #[inline]
+    pub(super) fn new(world: W, entity: Entity) -> Self {
+        let known_slot = world.borrow().space().slot(entity.index).unwrap_or(usize::MAX);
+        Self { world, entity, known_slot }
+    }
+
     /// Its handle.
     #[inline]
     pub fn handle(&self) -> Entity {
@@ -129,13 +144,13 @@ impl<W: Borrow<World>> EntityView<W> {
     /// A small number that it shares with the entities of its level that have the same [`spec`](Self::spec).
     #[inline]
     pub fn spec_number(&self) -> usize {
-        self.space().kind_and_row(self.entity.index).0 as usize
+        self.kind_and_row().0 as usize
     }
 
     /// Where it is. For terrain, this is the whole tile grid.
     #[inline]
     pub fn bounds(&self) -> Aabb {
-        self.space().bounds(self.entity.index)
+        self.known_body().map_or_else(|| self.space().bounds(self.entity.index), |body| body.bounds)
     }
 
     /// Where it was when the level began. Something spawned has no home.
@@ -325,17 +340,28 @@ impl<W: Borrow<World>> EntityView<W> {
 
     #[inline]
     pub(super) fn kind(&self) -> &Kind {
-        self.space().kind(self.entity.index)
+        self.space().level.kind(self.kind_and_row().0)
+    }
+
+    #[inline(always)]
+    pub(super) fn kind_and_row(&self) -> (u32, u32) {
+        let known = self.known_body().map(|body| (body.kind, body.row));
+        known.unwrap_or_else(|| self.space().kind_and_row(self.entity.index))
     }
 
     #[inline]
     pub(super) fn flags(&self) -> Flags {
-        self.space().flags(self.entity.index)
+        self.known_body().map_or_else(|| self.space().flags(self.entity.index), |body| body.flags)
     }
 
     #[inline]
     fn body(&self) -> Option<&Body> {
-        self.space().body(self.entity.index)
+        self.known_body().or_else(|| self.space().body(self.entity.index))
+    }
+
+    #[inline(always)]
+    fn known_body(&self) -> Option<&Body> {
+        self.world.borrow().stage.bodies.get(self.known_slot)
     }
 
     #[inline]
@@ -350,11 +376,7 @@ impl<W: Borrow<World>> EntityView<W> {
             .behaviours
             .iter()
             .position(|behaviour| behaviour.script_type == TypeId::of::<B>())?;
-        Some(StateCell {
-            table: self.kind().table,
-            column,
-            row: self.space().kind_and_row(self.entity.index).1 as usize,
-        })
+        Some(StateCell { table: self.kind().table, column, row: self.kind_and_row().1 as usize })
     }
 }
 

@@ -217,7 +217,10 @@ impl EntityMut<'_> {
 
     #[inline]
     fn slot(&mut self) -> Option<usize> {
-        let physics = self.world.physics();
-        physics.stage.lift(physics.level, self.entity.index)
+        if self.known_slot >= self.world.stage.bodies.len() {
+            let physics = self.world.physics();
+            self.known_slot = physics.stage.lift(physics.level, self.entity.index)?;
+        }
+        Some(self.known_slot)
     }
 }

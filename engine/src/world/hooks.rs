@@ -1,11 +1,8 @@
 //! Running entities' blocks.
 
-use std::ops::Range;
-
 use super::{EntityMut, StateCell, World};
 use crate::blocks::Hook;
-use crate::level::{Blueprint, Flags};
-use crate::physics::Space;
+use crate::level::{Blueprint, Flags, NONE};
 use crate::physics::bits::next_run;
 use crate::{Phase, State};
 
@@ -28,63 +25,35 @@ impl World {
         is_due: impl Fn(Phase) -> bool + Copy,
     ) {
         for table in 0..self.stage.tables.all.len() {
-            let mut row = 0;
-            while let Some(Range { start: awake, .. }) =
-                next_run(&self.stage.tables.all[table].awake, row)
-            {
-                let index = self.stage.tables.all[table].owners[awake];
-                let is_alive =
-                    Space { level, stage: &self.stage }.flags(index).contains(Flags::ALIVE);
-                self.pending.rests = 0;
-                // It rests only if all its blocks ask to at once, so never with one in a later phase.
-                if !is_alive
-                    || self.run_in(level, index, &mut Hook::Update, is_due) <= self.pending.rests
-                {
-                    self.stage.tables.all[table].awake.remove(awake);
+            let mut next = 0;
+            while let Some(rows) = next_run(&self.stage.tables.all[table].awake, next) {
+                next = rows.end;
+                for row in rows {
+                    self.pending.rests = 0;
+                    let mut me = self.view_mut(self.stage.tables.all[table].owners[row]);
+                    // It rests only if all its blocks ask to at once, so never with one in a later phase.
+                    if !me.is_alive()
+                        || me.run(level, &mut Hook::Update, is_due) <= self.pending.rests
+                    {
+                        self.stage.tables.all[table].awake.remove(row);
+                    }
+                    self.deal_harm(level);
                 }
-                self.deal_harm(level);
-                row = awake + 1;
             }
         }
     }
 
     /// Runs a hook other than `Update` on each of an entity's blocks, and wakes it.
     pub(super) fn run(&mut self, level: &Blueprint, index: u32, hook: &mut Hook) {
-        if self.run_in(level, index, hook, |_| true) > 0 {
+        if self.view_mut(index).run(level, hook, |_| true) > 0 {
             self.wake(index);
         }
     }
 
-    /// Returns how many blocks the entity has.
-    #[inline]
-    fn run_in(
-        &mut self,
-        level: &Blueprint,
-        index: u32,
-        hook: &mut Hook,
-        is_due: impl Fn(Phase) -> bool,
-    ) -> usize {
-        let space = Space { level, stage: &self.stage };
-        let (kind, row) = space.kind_and_row(index);
-        let (kind, entity) = (level.kind(kind), space.entity(index));
-        let is_contact = matches!(hook, Hook::Collided(_) | Hook::Parted(_));
-        let mut me = EntityMut { world: self, entity };
-        for (column, behaviour) in kind.behaviours.iter().enumerate() {
-            if is_due(behaviour.phase) && (behaviour.feels_contacts || !is_contact) {
-                behaviour.script.run(
-                    hook,
-                    &mut me,
-                    StateCell { table: kind.table, column, row: row as usize },
-                );
-            }
-        }
-        kind.behaviours.len()
-    }
-
     pub(super) fn wake(&mut self, index: u32) {
-        let space = self.space();
-        let (table, row) = (space.kind(index).table, space.kind_and_row(index).1);
-        if row != crate::level::NONE {
+        let (kind, row) = self.space().kind_and_row(index);
+        if row != NONE {
+            let table = self.blueprint().kind(kind).table;
             self.stage.tables.all[table].awake.insert(row as usize);
         }
     }
@@ -121,5 +90,22 @@ impl World {
     #[inline]
     pub(crate) fn state_in<S: State>(&mut self, cell: StateCell) -> Option<&mut S> {
         self.stage.tables.get_mut(cell)
+    }
+}
+
+impl EntityMut<'_> {
+    /// Returns how many blocks it has.
+    #[inline(always)]
+    fn run(&mut self, level: &Blueprint, hook: &mut Hook, is_due: impl Fn(Phase) -> bool) -> usize {
+        let (kind, row) = self.kind_and_row();
+        let kind = level.kind(kind);
+        let is_contact = matches!(hook, Hook::Collided(_) | Hook::Parted(_));
+        for (column, behaviour) in kind.behaviours.iter().enumerate() {
+            if is_due(behaviour.phase) && (behaviour.feels_contacts || !is_contact) {
+                let cell = StateCell { table: kind.table, column, row: row as usize };
+                behaviour.script.run(hook, self, cell);
+            }
+        }
+        kind.behaviours.len()
     }
 }

@@ -78,6 +78,7 @@ struct Pending {
     rests: usize,
     pairs: Vec<(Pair, u32)>,
     ended: Vec<Pair>,
+    lasting: Vec<Pair>,
     /// Entity indexes that may answer to a name.
     suspects: Vec<u32>,
 }

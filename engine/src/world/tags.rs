@@ -24,7 +24,7 @@ impl World {
             let found =
                 self.listed(index).filter(|entity| with_id == Some(index) || entity.has_tag(name));
             if let Some(entity) = found.map(|entity| entity.handle()) {
-                change(&mut EntityView { world: self, entity });
+                change(&mut EntityView::new(&mut *self, entity));
             }
         }
         self.pending.suspects = suspects;

@@ -12,6 +12,8 @@ mod shortcuts;
 mod snapshots;
 mod specs;
 mod warrens;
+#[path = "../../benches/crowd/workload.rs"]
+mod workload;
 
 use gamma_engine::prelude::*;
 
