@@ -18,7 +18,7 @@ impl Physics<'_> {
         let classes = if is_solid { class::PHYSICAL } else { class::PROMINENT };
         let riders = &mut self.scratch.slots;
         riders.clear();
-        if !body.leeway.room().contains(&end) {
+        if body.flags.intersects(Flags::CARES) || !body.leeway.room().contains(&end) {
             return false;
         }
         let Some(mut footing) = space.glance(slot, movement, classes, riders) else {

@@ -7,8 +7,8 @@ use crate::geometry::PackedAabb;
 use crate::level::{Flags, class};
 use crate::{Aabb, Fixed, Side, Vector};
 
-/// A rectangle around a body with no terrain or fixture in it that matters to the body. It follows from the
-/// level, and is no part of the state: with it or without, a body moves just the same.
+/// A rectangle around a body with no terrain or fixture in it that matters to the body. It follows
+/// from the level, and is no part of the state: with it or without, a body moves just the same.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leeway {
     /// It lies within the world.
@@ -116,11 +116,8 @@ impl Space<'_> {
             Some(Leeway::new(room, UNSEEN))
         } else {
             let uneven = || Leeway::new(room.intersection(&path.grown(1)), UNEVEN);
-            Some(
-                self.survey_floor(body, end, room)
-                    .filter(|it| it.room().contains(&path))
-                    .unwrap_or_else(uneven),
-            )
+            let even = self.survey_floor(body, end, room).filter(|it| it.room().contains(&path));
+            Some(even.unwrap_or_else(uneven))
         }
     }
 

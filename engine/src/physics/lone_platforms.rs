@@ -12,7 +12,8 @@ impl Physics<'_> {
         let space = Space { level: self.level, stage: self.stage };
         let (platform, riders) = (&self.stage.bodies[slot], &mut self.scratch.slots);
         let surroundings = platform.bounds.swept(movement).grown(margin + Fixed::STEP);
-        let mut is_alone = true;
+        // A ladder bears on bodies further off, as it decides whether the top of another is solid.
+        let mut is_alone = !platform.flags.contains(Flags::LADDER);
         riders.clear();
         space.each_neighbour(slot, &surroundings, class::PHYSICAL, |near, other| {
             if other.flags.is_free() {

@@ -9,7 +9,7 @@ use fixedbitset::FixedBitSet;
 use super::bustle::Bustle;
 use super::{Body, Physics, Stage};
 use crate::collision::Solidity;
-use crate::level::{Flags, NONE, class};
+use crate::level::{Flags, class};
 use crate::{Aabb, Fixed, Side, Vector};
 
 #[derive(Default)]
@@ -52,6 +52,16 @@ impl Sleep {
         self.next_turn = self.next_turn.max(slot + 1);
     }
 
+    #[inline]
+    fn wake(&mut self, slot: usize, body: &mut Body) {
+        if !self.awake.contains(slot) {
+            self.awake.grow_and_insert(slot);
+            if slot >= self.next_turn {
+                body.begin_tick();
+            }
+        }
+    }
+
     pub(super) fn admit(&mut self, slot: usize, body: &Body) {
         self.awake.remove(slot);
         if body.flags.contains(Flags::ALIVE) {
@@ -67,12 +77,7 @@ impl Stage {
     /// Call this before changing a body outside its own turn.
     #[inline]
     pub(crate) fn wake(&mut self, slot: usize) {
-        if !self.sleep.awake.contains(slot) {
-            self.sleep.awake.grow_and_insert(slot);
-            if slot >= self.sleep.next_turn {
-                self.bodies[slot].begin_tick();
-            }
-        }
+        self.sleep.wake(slot, &mut self.bodies[slot]);
     }
 
     /// Wakes all that touch `area`, where something with these `flags` comes, goes or moves.
@@ -85,13 +90,12 @@ impl Stage {
     }
 
     fn wake_all_in(&mut self, area: &Aabb) {
-        let grid = std::mem::take(&mut self.traffic.grid);
-        grid.each_near(area, class::PHYSICAL, None, |slot| {
-            if self.bodies[slot].flags.is_free() && self.bodies[slot].bounds.overlaps(area) {
-                self.wake(slot);
+        self.traffic.grid.each_near(area, class::PHYSICAL, None, |slot| {
+            let body = &mut self.bodies[slot];
+            if body.flags.is_free() && body.bounds.overlaps(area) {
+                self.sleep.wake(slot, body);
             }
         });
-        self.traffic.grid = grid;
     }
 }
 
@@ -106,17 +110,25 @@ impl Physics<'_> {
     /// After a turn in which a body had no wish to move, puts it to sleep if the next would go just
     /// the same way. `near` is still its own.
     pub(super) fn doze(&mut self, slot: usize) {
-        let bodies = &self.stage.bodies;
-        let is_quiet = self.scratch.near.iter().all(|other| {
-            // Whether a ladder's top is solid depends on things further off.
-            !other.id.flags.intersects(Flags::CARES | Flags::LADDER)
-                && (other.id.slot == NONE || bodies[other.id.slot as usize].moved() == Vector::ZERO)
-        });
+        let body = &self.stage.bodies[slot];
         let is_own_turn = self.stage.sleep.next_turn == slot + 1;
-        let is_at_rest = bodies[slot].is_at_rest(self.level.kind(bodies[slot].kind).motion.speed);
-        if is_quiet && is_own_turn && is_at_rest && self.stays_put(slot) {
-            self.stage.sleep.admit(slot, &bodies[slot]);
+        let is_at_rest = body.is_at_rest(self.level.kind(body.kind).motion.speed);
+        if is_own_turn && is_at_rest && self.stays_put(slot) && self.is_left_in_peace(slot) {
+            self.stage.sleep.admit(slot, &self.stage.bodies[slot]);
         }
+    }
+
+    /// Whether all that it touches will be the same to it in the next tick, unless it changes.
+    fn is_left_in_peace(&self, slot: usize) -> bool {
+        // Whether a ladder's top is solid depends on things further off.
+        let unsettling = Flags::CARES | Flags::LADDER;
+        let mut is_quiet = self.scratch.near.iter().all(|it| !it.id.flags.intersects(unsettling));
+        // A one-way platform that has just come down past its feet is not among `near`.
+        let around = self.stage.bodies[slot].bounds.grown(Fixed::STEP);
+        self.space().each_neighbour(slot, &around, class::PROMINENT, |_, other| {
+            is_quiet &= other.moved() == Vector::ZERO;
+        });
+        is_quiet
     }
 
     /// Whether it is clear of all solids, or else hemmed in on every side with no way to work free.

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
@@ -141,6 +143,12 @@ impl Stage {
             self.disturb(&placed.bounds(), flags);
         }
         was_there
+    }
+
+    /// Where an entity's own lie among `tag_edits`.
+    pub(crate) fn tag_edits_of(&self, index: u32) -> Range<usize> {
+        let first = self.tag_edits.partition_point(|edit| edit.0 < index);
+        first..first + self.tag_edits[first..].partition_point(|edit| edit.0 == index)
     }
 
     /// Looks again at what a body stands on.

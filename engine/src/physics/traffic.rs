@@ -4,8 +4,8 @@ use crate::collision::BodyGrid;
 use crate::level::class;
 use crate::{Aabb, Fixed, Vector};
 
-/// Bodies that are not prominent move more often than they are looked for, so the grid knows only which patch the
-/// corner of each is in. A patch is `1 << PATCH` steps a side, which is nearly three units.
+/// Bodies that are not prominent move more often than they are looked for, so the grid knows only
+/// which patch the corner of each is in. A patch is `1 << PATCH` steps a side, nearly three units.
 pub(super) const PATCH: u32 = 16;
 
 /// Where the living bodies are. It follows from them.

@@ -33,7 +33,6 @@ enum Hitch {
 /// Made, or else the reason and the movement that is still to be made.
 type Stride = Result<(), (Hitch, Vector)>;
 
-const NEEDS_STEERING: Flags = Flags::PACED.union(Flags::ON_BELT);
 /// A character is hardly ever alone, so it does not try.
 const NEVER_STRIDES: Flags = Flags::CHARACTER.union(Flags::DROPPING).union(Flags::SHOVED);
 
@@ -75,9 +74,7 @@ impl Physics<'_> {
             outcome = self.stage.bodies[slot].stride(slot, movement, &mut self.stage.traffic);
         }
         if let Err((hitch, movement)) = outcome
-            && (hitch == Hitch::Unusual
-                || self.stage.bodies[slot].flags.intersects(Flags::CARES)
-                || !self.sidle(slot, movement))
+            && (hitch == Hitch::Unusual || !self.sidle(slot, movement))
         {
             self.struggle(slot, movement, queue);
         }
@@ -154,15 +151,11 @@ fn stride_on(
 }
 
 impl Body {
-    /// Whether it awaits its turn, and has nothing to do in it but walk, fall and perhaps hop.
+    /// Whether it awaits its turn, and has nothing to do in it but steer, walk and fall.
     #[inline(always)]
     fn is_ordinary(&self) -> bool {
-        let unusual = NEEDS_STEERING
-            | NEVER_STRIDES
-            | Flags::UNSETTLED
-            | Flags::RULED
-            | Flags::HAD_TURN
-            | Flags::ON_PATH;
+        let special = Flags::UNSETTLED | Flags::RULED | Flags::PACED | Flags::ON_BELT;
+        let unusual = special | NEVER_STRIDES | Flags::HAD_TURN | Flags::ON_PATH;
         self.flags & (unusual | Flags::ALIVE) == Flags::ALIVE
             && self.flags.is_free()
             && self.momentum == 0

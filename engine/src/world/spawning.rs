@@ -64,12 +64,12 @@ impl World {
             let body = &mut self.stage.bodies[slot];
             body.flags |= Flags::VACANT;
             self.stage.vacant.push(slot as u32);
-            self.stage.tag_edits.retain(|edit| edit.0 != body.index);
             if body.row != NONE {
-                self.stage
-                    .tables
-                    .free_row(level.kind(body.kind).table, std::mem::replace(&mut body.row, NONE));
+                let row = std::mem::replace(&mut body.row, NONE);
+                self.stage.tables.free_row(level.kind(body.kind).table, row);
             }
+            let edits = self.stage.tag_edits_of(self.stage.bodies[slot].index);
+            self.stage.tag_edits.drain(edits);
         }
     }
 }

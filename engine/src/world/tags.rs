@@ -51,9 +51,8 @@ impl<W: Borrow<World>> EntityView<W> {
     }
 
     fn edits(&self) -> &[(u32, Name, bool)] {
-        let edits = &self.world.borrow().stage.tag_edits;
-        let own = &edits[edits.partition_point(|edit| edit.0 < self.entity.index)..];
-        &own[..own.partition_point(|edit| edit.0 == self.entity.index)]
+        let stage = &self.world.borrow().stage;
+        &stage.tag_edits[stage.tag_edits_of(self.entity.index)]
     }
 
     fn edited(&self, tag: &str) -> Option<bool> {
@@ -75,8 +74,11 @@ impl EntityMut<'_> {
     /// An edit is kept only while the tag differs from the spec, so equal worlds hash alike.
     fn toggle(&mut self, tag: &str, present: bool) {
         let (index, differs) = (self.entity.index, self.spec().has_tag(tag) != present);
+        let own = self.world.stage.tag_edits_of(index);
         let edits = &mut self.world.stage.tag_edits;
-        edits.retain(|edit| edit.0 != index || !same_name(&edit.1, tag));
+        if let Some(at) = own.into_iter().find(|&at| same_name(&edits[at].1, tag)) {
+            edits.remove(at);
+        }
         if differs {
             let at = edits.partition_point(|edit| (edit.0, edit.1.as_str()) < (index, tag));
             edits.insert(at, (index, tag.into(), present));

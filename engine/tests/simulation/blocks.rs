@@ -197,27 +197,6 @@ fn a_body_deep_in_a_solid_stays_put_however_gravity_flips() {
 }
 
 #[test]
-fn extreme_values_overflow_nothing() {
-    let mut level = Level::new("");
-    level.add(Aabb::WORLD.region()).add(Spec::at(-50_000, -50_000).size(100_000, 1).platform());
-    let wild =
-        Spec::at(0, 9).size(1, 1).set("gravity", -1e6).velocity(1e6, -1e6).set("jump_height", 1e6);
-    level
-        .add(wild.clone().id("wild").jumping_enemy())
-        .add(wild.path([(49_000, 49_000), (-49_000, 0)]).speed(1e6));
-    level.character(celeste(
-        Spec::new()
-            .speed(1e6)
-            .set("acceleration", 1e6)
-            .set("jump_height", 1e6)
-            .set("dash_speed", 1e6),
-    ));
-    let mut world = world_of(level);
-    crate::random_inputs(1).take(600).for_each(|input| world.step(&[input]));
-    assert!(!world.find("wild").unwrap().is_alive(), "what leaves the world dies");
-}
-
-#[test]
 fn travel_is_a_path_from_wherever_it_was_placed_or_spawned() {
     let lift = |spec: Spec| spec.size(2, 1).speed(3.7).set("wait", 0.1).platform();
     let travelling = |spec| lift(spec).set("travel", vec![Vector::new(0, 3), Vector::new(-4, 7)]);

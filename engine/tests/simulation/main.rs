@@ -3,6 +3,7 @@
 mod allocation;
 mod blocks;
 mod collision;
+mod extremes;
 mod manager;
 mod manual;
 mod original_cases;

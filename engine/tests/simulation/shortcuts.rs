@@ -63,3 +63,12 @@ fn the_hash_is_pinned_for_crowds() {
     }
     assert_eq!(format!("{digest:016x}"), "2ad52c1c43706a38");
 }
+
+#[test]
+fn a_resting_crate_notices_a_one_way_lift_that_stops_level_with_its_floor() {
+    let lift =
+        Spec::at(4, -0.2).size(3, 0.5).id("lift").path([(4.5, -0.5)]).set("wait", 9).one_way();
+    let mut world = crate::world_with([lift, Spec::at(5, 0).size(1, 1).id("crate").pushable()]);
+    crate::play(&mut world, 60, Input::NONE);
+    assert_eq!(world.find("crate").unwrap().ground().unwrap().id(), "lift");
+}

@@ -9,7 +9,7 @@ use crate::rooms::sixteenths;
 /// Units from one floor to the next.
 const STOREY: usize = 4;
 
-fn pick<T: Clone>(random: &mut Rng, choices: &[T]) -> T {
+pub(crate) fn pick<T: Clone>(random: &mut Rng, choices: &[T]) -> T {
     choices[random.usize(..choices.len())].clone()
 }
 
