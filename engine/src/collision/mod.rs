@@ -12,9 +12,7 @@
 mod body_grid;
 mod box_index;
 mod box_tree;
-mod bucket;
 mod obstacle;
-mod shelf;
 mod sweep;
 mod tile_grid;
 

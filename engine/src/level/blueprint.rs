@@ -35,7 +35,7 @@ pub(crate) struct Blueprint {
     pub(crate) by_id: HashMap<Name, u32>,
     pub(crate) fixtures: BoxIndex,
     /// Of the prominent fixtures, and of them all.
-    pub(crate) built_up: [Sprawl; 2],
+    sprawls: [Sprawl; 2],
     pub(crate) tiles: TileGrid,
     /// By the value of a cell. The first, for an empty one, has no flags.
     pub(crate) terrain: Vec<Terrain>,
@@ -129,7 +129,7 @@ impl Level {
             ids,
             by_id,
             fixtures: BoxIndex::default(),
-            built_up: [Sprawl::of([].into_iter()); 2],
+            sprawls: [Sprawl::of([].into_iter()); 2],
             tiles,
             terrain,
             spawns: self.spawns,
@@ -324,7 +324,7 @@ impl Blueprint {
         let fixed = fixed.map(|(placed, index)| {
             (placed.bounds(), index, self.kinds[placed.kind as usize].flags.class())
         });
-        self.built_up = [class::PROMINENT, class::ANY].map(|classes| {
+        self.sprawls = [class::PROMINENT, class::ANY].map(|classes| {
             Sprawl::of(
                 fixed
                     .clone()
@@ -358,6 +358,12 @@ impl Blueprint {
     #[inline]
     pub(crate) fn kind(&self, number: u32) -> &Kind {
         &self.kinds[number as usize]
+    }
+
+    /// How the fixtures of `classes` are spread out.
+    #[inline]
+    pub(crate) fn sprawl(&self, classes: u8) -> &Sprawl {
+        &self.sprawls[usize::from(classes != class::PROMINENT)]
     }
 
     pub(crate) fn spawn(&self, name: &str) -> Option<Vector> {

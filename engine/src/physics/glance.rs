@@ -2,7 +2,7 @@
 //!
 //! Each of these does just what the general rule would, or else does nothing and says so.
 
-use super::space::Footing;
+use super::footing::Footing;
 use super::{Body, Physics, Space};
 use crate::collision::Solidity;
 use crate::level::{Flags, class};

@@ -98,18 +98,16 @@ impl Stage {
 impl Space<'_> {
     /// Looks around a body that is about to move to `end`. `None` if anything is in its way.
     fn survey(self, body: &Body, end: &Aabb) -> Option<Leeway> {
-        let (path, cares) = (body.bounds.union(end), body.flags.intersects(Flags::CARES));
+        let (path, classes) = (body.bounds.union(end), body.flags.interests());
         let sight = path.swept(SIGHT).swept(-Vector::from(SIGHT)).intersection(&Aabb::WORLD);
-        let mut room = self.level.tiles.clearing(&path, sight, !cares)?;
-        let built_up = &self.level.built_up[usize::from(cares)];
-        if built_up.hull.overlaps(&room) {
-            if built_up.is_dense {
-                room = room.intersection(&path.grown(SHORT_SIGHT));
-            }
-            self.each_fixture(&{ room }, body.flags.interests(), self.filter(body), |_, bounds| {
-                room = keep_clear(room, bounds, &path);
-            });
+        let mut room = self.level.tiles.clearing(&path, sight, classes == class::PROMINENT)?;
+        let sprawl = self.level.sprawl(classes);
+        if sprawl.is_dense && sprawl.hull.overlaps(&room) {
+            room = room.intersection(&path.grown(SHORT_SIGHT));
         }
+        self.each_fixture(&{ room }, classes, self.filter(body), |_, bounds| {
+            room = keep_clear(room, bounds, &path);
+        });
         if !room.contains(&path) {
             None
         } else if end.bottom > room.bottom {

@@ -1,6 +1,6 @@
 //! The whole rule for one body's move.
 
-use super::space::Footing;
+use super::footing::Footing;
 use super::{Near, Physics, Space};
 use crate::collision::{Corners, Obstacle, Solidity, Sweep};
 use crate::geometry::Axis;
@@ -14,7 +14,8 @@ impl Physics<'_> {
     /// Makes any move of a body's own. `queue` is how many are waiting for it to get out of their way.
     #[inline(never)]
     pub(super) fn struggle(&mut self, slot: usize, movement: Vector, queue: u32) {
-        let movement = self.stage.bodies[slot].less_shoves(movement);
+        let body = &self.stage.bodies[slot];
+        let (movement, flags) = (body.less_shoves(movement), body.flags);
         let mut sweep = self.trace(slot, movement);
         while let Some(leader) = self.leader(&sweep).filter(|_| queue < LONGEST_QUEUE) {
             self.take_turn(leader, queue + 1);
@@ -39,7 +40,7 @@ impl Physics<'_> {
             self.push_crates(slot, refused, movement.x);
         }
         self.die_if_lost(slot);
-        if movement == Vector::ZERO {
+        if movement == Vector::ZERO && self.stage.bodies[slot].flags == flags {
             self.doze(slot);
         }
     }

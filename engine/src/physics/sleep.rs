@@ -107,8 +107,8 @@ pub(super) const RESTLESS: Flags = Flags::STEERING
     .union(Flags::LAUNCHED);
 
 impl Physics<'_> {
-    /// After a turn in which a body had no wish to move, puts it to sleep if the next would go just
-    /// the same way. `near` is still its own.
+    /// After a turn in which a body had no wish to move and kept its flags, puts it to sleep if the
+    /// next would go just the same way. `near` is still its own.
     pub(super) fn doze(&mut self, slot: usize) {
         let body = &self.stage.bodies[slot];
         let is_own_turn = self.stage.sleep.next_turn == slot + 1;

@@ -110,12 +110,13 @@ impl Traffic {
 
     /// Files a living body that is not yet filed.
     pub(super) fn file(&mut self, slot: usize, body: &Body) {
-        let (mut bounds, class) = (body.bounds, body.flags.class());
-        if class != class::PROMINENT {
-            let patch = Vector::new(Fixed(1 << PATCH), Fixed(1 << PATCH));
-            bounds = Aabb::at(patch_of(bounds.position()), bounds.size() + patch);
+        let (bounds, class) = (body.bounds, body.flags.class());
+        if class == class::PROMINENT {
+            self.grid.insert(slot, &bounds, Fixed::ZERO, class);
+        } else {
+            let in_corner = Aabb::at(patch_of(bounds.position()), bounds.size());
+            self.grid.insert(slot, &in_corner, Fixed(1 << PATCH), class);
         }
-        self.grid.insert(slot, &bounds, class);
         self.bustle.mark(body);
     }
 }

@@ -72,3 +72,12 @@ fn a_resting_crate_notices_a_one_way_lift_that_stops_level_with_its_floor() {
     crate::play(&mut world, 60, Input::NONE);
     assert_eq!(world.find("crate").unwrap().ground().unwrap().id(), "lift");
 }
+
+#[test]
+fn a_weightless_crate_that_was_let_through_its_ledge_stands_on_it_again() {
+    let weightless = Spec::at(5, 3).size(1, 1).id("crate").set("gravity", 0).pushable();
+    let mut world = crate::world_with([Spec::at(4, 2).size(3, 1).one_way(), weightless]);
+    assert!(world.find_mut("crate").unwrap().drop_through());
+    crate::play(&mut world, 2, Input::NONE);
+    assert!(world.find("crate").unwrap().is_grounded());
+}

@@ -1,5 +1,10 @@
-use super::shelf::{FEW, Filing, MIXED_GRAIN, Shelf, grain_for};
-use crate::{Aabb, Vector};
+mod bucket;
+mod key;
+mod search;
+mod shelf;
+
+use self::shelf::{FEW, Filing, MIXED_GRAIN, Shelf, grain_for};
+use crate::{Aabb, Fixed, Vector};
 
 /// An index of boxes that move. Each is filed on a [`Shelf`] with others of its class and size.
 #[derive(Debug, Default)]
@@ -19,18 +24,19 @@ impl BodyGrid {
         Self { filings: vec![Filing::NONE; slots], ..Self::default() }
     }
 
-    /// Files a box that is not yet filed. `class` is one bit.
-    pub(crate) fn insert(&mut self, slot: usize, bounds: &Aabb, class: u8) {
+    /// Files a box that is not yet filed. `class` is one bit. The box may really be up to `blur`
+    /// higher and further right than the grid is told, now and as it is followed.
+    pub(crate) fn insert(&mut self, slot: usize, bounds: &Aabb, blur: Fixed, class: u8) {
         self.filings.resize(self.filings.len().max(slot + 1), Filing::NONE);
         let find = |grain| self.shelves.iter().position(|shelf| shelf.is_for(grain, class));
-        let own_grain = grain_for(bounds);
+        let own_grain = grain_for(bounds, blur);
         let may_mix = self.is_small() && own_grain <= MIXED_GRAIN;
         let grain = (!may_mix).then_some(own_grain);
         let number = find(grain).unwrap_or_else(|| {
             self.shelves.push(Shelf::new(self.shelves.len(), grain, class));
             self.shelves.len() - 1
         });
-        self.shelves[number].insert(&mut self.filings, slot, bounds);
+        self.shelves[number].insert(&mut self.filings, slot, &bounds.swept((blur, blur)));
         self.classes |= class;
     }
 
