@@ -1,5 +1,6 @@
 //! Pixels as the loops want them.
 
+use bytemuck::{Pod, Zeroable};
 use gamma_engine::render::{Image, Premultiplied};
 use glam::UVec2;
 
@@ -9,20 +10,24 @@ use crate::lanes::LANES;
 #[derive(Default)]
 pub(crate) struct Bitmap {
     pub(crate) size: UVec2,
-    /// Ends in [`LANES`] spare pixels, so that a whole vector can start at any real one.
-    pub(crate) pixels: Vec<u32>,
+    /// Ends in at least [`LANES`] spare pixels, so that a whole vector can start at any real one.
+    lines: Vec<CacheLine>,
 }
 
+/// A vector that lies across two of these takes twice as long to load or store.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine([u32; LANES]);
+
 impl Bitmap {
-    /// Becomes `size` pixels of one colour.
-    #[inline(always)]
-    pub(crate) fn reset(&mut self, size: UVec2, color: Premultiplied) {
+    /// Becomes `size` pixels, which may hold anything.
+    pub(crate) fn resize(&mut self, size: UVec2) {
         self.size = size;
-        self.pixels.clear();
-        self.pixels.resize(self.len() + LANES, pack(color));
+        self.lines.resize(self.len().div_ceil(LANES) + 1, CacheLine::zeroed());
     }
 
     /// The distance from a pixel to the one below it.
+    #[inline(always)]
     pub(crate) fn stride(&self) -> usize {
         self.size.x as usize
     }
@@ -31,8 +36,19 @@ impl Bitmap {
         self.stride() * self.size.y as usize
     }
 
+    /// With the spare ones.
+    #[inline(always)]
+    pub(crate) fn pixels(&self) -> &[u32] {
+        bytemuck::must_cast_slice(&self.lines)
+    }
+
+    #[inline(always)]
+    pub(crate) fn pixels_mut(&mut self) -> &mut [u32] {
+        bytemuck::must_cast_slice_mut(&mut self.lines)
+    }
+
     pub(crate) fn visible(&self) -> &[u32] {
-        &self.pixels[..self.len()]
+        &self.pixels()[..self.len()]
     }
 
     pub(crate) fn to_image(&self) -> Image {
@@ -43,8 +59,12 @@ impl Bitmap {
 
 impl From<&Image> for Bitmap {
     fn from(image: &Image) -> Self {
-        let pixels = image.pixels().iter().map(|&color| pack(color.into()));
-        Self { size: image.size(), pixels: pixels.chain([0; LANES]).collect() }
+        let mut bitmap = Self::default();
+        bitmap.resize(image.size());
+        for (pixel, &color) in bitmap.pixels_mut().iter_mut().zip(image.pixels()) {
+            *pixel = pack(color.into());
+        }
+        bitmap
     }
 }
 

@@ -20,7 +20,7 @@ pub(crate) fn numbers<S: Simd>(simd: S) -> i32x16<S> {
 
 /// All bits set in the first `wanted` lanes, and none in the rest.
 #[inline(always)]
-pub(crate) fn first<S: Simd>(simd: S, wanted: usize) -> Pixels<S> {
+pub(crate) fn first<S: Simd>(simd: S, wanted: u32) -> Pixels<S> {
     ((numbers(simd) - wanted as i32) >> 31).bitcast()
 }
 

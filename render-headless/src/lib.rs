@@ -16,6 +16,7 @@
 //! # Ok::<(), gamma_engine::render::RenderError>(())
 //! ```
 
+mod bands;
 mod bitmap;
 mod lanes;
 mod light;
@@ -25,9 +26,10 @@ mod sample;
 mod tests;
 
 use fearless_simd::{Level, Simd, dispatch};
-use gamma_engine::render::{Frame, Image, Placement, Quad, RenderError, RenderHelper, TextureId};
+use gamma_engine::render::{Frame, Image, Quad, RenderError, RenderHelper, TextureId};
 
-use crate::bitmap::Bitmap;
+use crate::bands::{Bands, Job, MOST_QUADS};
+use crate::bitmap::{Bitmap, pack};
 use crate::light::Lamps;
 
 /// Draws frames into memory.
@@ -36,6 +38,7 @@ pub struct HeadlessRenderer {
     /// By [`TextureId`].
     textures: Vec<Option<Bitmap>>,
     picture: Bitmap,
+    bands: Bands,
     lamps: Lamps,
 }
 
@@ -47,6 +50,7 @@ impl HeadlessRenderer {
             level: Level::new(),
             textures: vec![Some(white)],
             picture: Bitmap::default(),
+            bands: Bands::default(),
             lamps: Lamps::default(),
         }
     }
@@ -58,30 +62,57 @@ impl HeadlessRenderer {
         self.picture.visible()
     }
 
+    /// Goes down the picture once, a band at a time. The quads have been sorted.
     #[inline(always)]
-    fn paint_frame<S: Simd>(&mut self, simd: S, frame: &Frame) -> Result<(), RenderError> {
-        let (lit, unlit) = frame.lit_and_unlit();
-        self.picture.reset(frame.size, frame.clear.into());
-        for (quads, light) in [(lit, frame.lighting.is_visible()), (unlit, false)] {
-            self.paint_quads(simd, quads)?;
-            if light {
-                self.lamps.shine(simd, frame, &mut self.picture);
+    fn sweep<S: Simd>(&mut self, simd: S, frame: &Frame, sweep: Sweep) {
+        let Self { textures, picture, bands, lamps, .. } = self;
+        for (rows, jobs) in bands.iter() {
+            if sweep.clears {
+                let [start, end] =
+                    [rows.start, rows.end].map(|row| row as usize * picture.stride());
+                picture.pixels_mut()[start..end].fill(pack(frame.clear.into()));
+            }
+            for (job, texture) in jobs {
+                let Some(texture) = &textures[usize::from(*texture)] else { continue };
+                match job {
+                    Job::Blit(blit) => blit.paint(simd, texture, picture),
+                    Job::Placed(index) => {
+                        let placement = &bands.placements[usize::from(*index)];
+                        paint::placed(simd, placement, texture, picture, &rows);
+                    }
+                }
+            }
+            if sweep.lights {
+                lamps.shine(simd, frame.lighting.base(), picture, rows);
             }
         }
-        Ok(())
     }
+}
 
-    #[inline(always)]
-    fn paint_quads<S: Simd>(&mut self, simd: S, quads: &[Quad]) -> Result<(), RenderError> {
-        for quad in quads {
-            let Some(Some(texture)) = self.textures.get(usize::from(quad.texture.0)) else {
-                return Err(RenderError::UnknownTexture(quad.texture));
-            };
-            if let Some(placement) = Placement::new(quad, texture.size, self.picture.size) {
-                paint::quad(simd, &placement, texture, &mut self.picture);
-            }
-        }
-        Ok(())
+/// What is done to each band in one pass down the picture, in this order.
+struct Sweep<'a> {
+    clears: bool,
+    quads: &'a [Quad],
+    lights: bool,
+}
+
+impl<'a> Sweep<'a> {
+    /// As few as will draw `frame`: usually one, or two if it is lit.
+    fn all(frame: &'a Frame) -> impl Iterator<Item = Self> {
+        let is_lit = frame.lighting.is_visible();
+        let (first, unlit) =
+            if is_lit { frame.lit_and_unlit() } else { (&frame.quads[..], &[][..]) };
+        let last = first.len().saturating_sub(1) / MOST_QUADS;
+        let first = (0..=last).map(move |number| Self {
+            clears: number == 0,
+            quads: first.chunks(MOST_QUADS).nth(number).unwrap_or_default(),
+            lights: is_lit && number == last,
+        });
+        first.chain(unlit.chunks(MOST_QUADS).map(|quads| Self {
+            clears: false,
+            quads,
+            lights: false,
+        }))
     }
 }
 
@@ -109,7 +140,13 @@ impl RenderHelper for HeadlessRenderer {
             return Ok(());
         }
         RenderError::check_size(frame.size, Image::MAX_SIDE)?;
-        dispatch!(self.level, simd => self.paint_frame(simd, frame))
+        self.picture.resize(frame.size);
+        self.lamps.aim(frame);
+        for sweep in Sweep::all(frame) {
+            self.bands.sort(sweep.quads, &self.textures, frame.size)?;
+            dispatch!(self.level, simd => self.sweep(simd, frame, sweep));
+        }
+        Ok(())
     }
 
     fn read_pixels(&mut self) -> Result<Image, RenderError> {

@@ -1,8 +1,10 @@
 //! Lighting, one row of the picture at a time.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16};
-use gamma_engine::render::{Frame, Glow};
+use gamma_engine::render::{Frame, Glow, Premultiplied};
 use glam::{UVec2, Vec2};
 
 use crate::bitmap::{Bitmap, pack};
@@ -17,25 +19,36 @@ pub(crate) struct Lamps {
 }
 
 impl Lamps {
-    /// Multiplies every pixel of `picture` by the light that reaches it.
-    #[inline(always)]
-    pub(crate) fn shine<S: Simd>(&mut self, simd: S, frame: &Frame, picture: &mut Bitmap) {
+    /// Takes the lights of a frame that is about to be drawn.
+    pub(crate) fn aim(&mut self, frame: &Frame) {
         self.glows.clear();
         self.glows.reserve(frame.lighting.lights.len());
         self.glows.extend(frame.glows());
-        let width = picture.stride();
-        for y in 0..picture.size.y as u16 {
-            self.row.reset(UVec2::new(picture.size.x, 1), frame.lighting.base());
+        self.row.resize(UVec2::new(frame.size.x, 1));
+    }
+
+    /// Multiplies every pixel in `rows` of `picture` by the light that reaches it.
+    #[inline(always)]
+    pub(crate) fn shine<S: Simd>(
+        &mut self,
+        simd: S,
+        ambient: Premultiplied,
+        picture: &mut Bitmap,
+        rows: Range<u32>,
+    ) {
+        let (width, row) = (picture.stride(), self.row.pixels_mut());
+        for y in rows.start as u16..rows.end as u16 {
+            row.fill(pack(ambient));
             for glow in &self.glows {
                 if (glow.area.top..glow.area.bottom).contains(&y) {
-                    add_glow(simd, glow, y, &mut self.row.pixels);
+                    add_glow(simd, glow, y, row);
                 }
             }
             // The last vector runs on into the next row, which white light leaves alone.
-            self.row.pixels[width..].fill(u32::MAX);
-            let pixels = &mut picture.pixels[usize::from(y) * width..];
+            row[width..].fill(u32::MAX);
+            let pixels = &mut picture.pixels_mut()[usize::from(y) * width..];
             for x in (0..width).step_by(LANES) {
-                let light = lanes::load(simd, &self.row.pixels, x);
+                let light = lanes::load(simd, row, x);
                 let lit = lanes::times(lanes::load(simd, pixels, x), light);
                 lanes::store(lit, pixels, x);
             }

@@ -9,16 +9,14 @@ use crate::lanes::{self, LANES, Pixels};
 
 /// Fetches texels for a strip of a quad that is one vector wide.
 ///
-/// Columns and rows count from the corner of the placement's area. Lanes beyond its right edge
+/// Columns and rows count from the corner of the quad's area. Lanes beyond its right edge
 /// may hold anything.
-pub(crate) trait Sampler<'a, S: Simd> {
-    fn new(simd: S, placement: &Placement, texture: &'a Bitmap, column: i32) -> Self;
-
-    fn fetch(&self, simd: S, row: i32) -> Pixels<S>;
+pub(crate) trait Sampler<S: Simd> {
+    fn fetch(&self, simd: S, row: u32) -> Pixels<S>;
 
     /// Whether `row` is known to show the same texels as the row above it.
     #[inline(always)]
-    fn repeats(&self, _row: i32) -> bool {
+    fn repeats(&self, _row: u32) -> bool {
         false
     }
 }
@@ -27,26 +25,28 @@ pub(crate) trait Sampler<'a, S: Simd> {
 #[inline(always)]
 pub(crate) fn from_corner<'a>(placement: &Placement, texture: &'a Bitmap) -> &'a [u32] {
     let TexelRect { x, y, .. } = placement.source;
-    &texture.pixels[usize::from(y) * texture.stride() + usize::from(x)..]
+    &texture.pixels()[usize::from(y) * texture.stride() + usize::from(x)..]
 }
 
-/// For a quad with one texel to a pixel, as they are stored: they are loaded as they lie.
+/// For a [`Blit`](crate::paint::Blit): the texels are loaded as they lie.
 pub(crate) struct Copied<'a> {
     texels: &'a [u32],
-    stride: usize,
+    column: u32,
+    stride: u32,
 }
 
-impl<'a, S: Simd> Sampler<'a, S> for Copied<'a> {
+impl<'a> Copied<'a> {
+    /// `texels` are those of `texture` from the blit's first.
     #[inline(always)]
-    fn new(_: S, placement: &Placement, texture: &'a Bitmap, column: i32) -> Self {
-        let (first, stride) = (placement.origin >> placement.fraction_bits, texture.stride());
-        let start = first.y as usize * stride + (first.x + column) as usize;
-        Self { texels: &from_corner(placement, texture)[start..], stride }
+    pub(crate) fn new(texels: &'a [u32], texture: &Bitmap, column: u32) -> Self {
+        Self { texels, column, stride: texture.size.x }
     }
+}
 
+impl<S: Simd> Sampler<S> for Copied<'_> {
     #[inline(always)]
-    fn fetch(&self, simd: S, row: i32) -> Pixels<S> {
-        lanes::load(simd, self.texels, row as usize * self.stride)
+    fn fetch(&self, simd: S, row: u32) -> Pixels<S> {
+        lanes::load(simd, self.texels, (row * self.stride + self.column) as usize)
     }
 }
 
@@ -63,7 +63,7 @@ pub(crate) struct Shuffled<'a, S: Simd> {
     windows: [(usize, S::u8s); LANES / FEWEST_LANES],
 }
 
-impl<S: Simd> Shuffled<'_, S> {
+impl<'a, S: Simd> Shuffled<'a, S> {
     #[inline(always)]
     fn window(simd: S, placement: &Placement, column: i32) -> (usize, S::u8s) {
         let Placement { origin, across, fraction_bits, .. } = *placement;
@@ -77,15 +77,13 @@ impl<S: Simd> Shuffled<'_, S> {
     }
 
     #[inline(always)]
-    fn texel_row(&self, row: i32) -> usize {
+    fn texel_row(&self, row: u32) -> usize {
         let Placement { origin, down, fraction_bits, .. } = self.placement;
-        ((origin.y + down.y * row) as u32 >> fraction_bits) as usize
+        ((origin.y + down.y * row as i32) as u32 >> fraction_bits) as usize
     }
-}
 
-impl<'a, S: Simd> Sampler<'a, S> for Shuffled<'a, S> {
     #[inline(always)]
-    fn new(simd: S, placement: &Placement, texture: &'a Bitmap, column: i32) -> Self {
+    pub(crate) fn new(simd: S, placement: &Placement, texture: &'a Bitmap, column: i32) -> Self {
         let mut windows = [(0, S::u8s::splat(simd, 0)); _];
         for (register, window) in windows[..LANES / S::u32s::LEN].iter_mut().enumerate() {
             *window = Self::window(simd, placement, column + (register * S::u32s::LEN) as i32);
@@ -93,9 +91,11 @@ impl<'a, S: Simd> Sampler<'a, S> for Shuffled<'a, S> {
         let texels = from_corner(placement, texture);
         Self { texels, stride: texture.stride(), placement: *placement, windows }
     }
+}
 
+impl<S: Simd> Sampler<S> for Shuffled<'_, S> {
     #[inline(always)]
-    fn fetch(&self, simd: S, row: i32) -> Pixels<S> {
+    fn fetch(&self, simd: S, row: u32) -> Pixels<S> {
         let (width, row_start) = (S::u32s::LEN, self.texel_row(row) * self.stride);
         let mut pixels = [0; LANES];
         for register in 0..LANES / width {
@@ -107,7 +107,7 @@ impl<'a, S: Simd> Sampler<'a, S> for Shuffled<'a, S> {
     }
 
     #[inline(always)]
-    fn repeats(&self, row: i32) -> bool {
+    fn repeats(&self, row: u32) -> bool {
         self.texel_row(row) == self.texel_row(row - 1)
     }
 }
@@ -122,9 +122,9 @@ pub(crate) struct Gathered<'a, S: Simd> {
     v: i32x16<S>,
 }
 
-impl<'a, S: Simd> Sampler<'a, S> for Gathered<'a, S> {
+impl<'a, S: Simd> Gathered<'a, S> {
     #[inline(always)]
-    fn new(simd: S, placement: &Placement, texture: &'a Bitmap, column: i32) -> Self {
+    pub(crate) fn new(simd: S, placement: &Placement, texture: &'a Bitmap, column: i32) -> Self {
         let columns = lanes::numbers(simd) + column;
         Self {
             texels: from_corner(placement, texture),
@@ -134,12 +134,14 @@ impl<'a, S: Simd> Sampler<'a, S> for Gathered<'a, S> {
             v: columns * placement.across.y + placement.origin.y,
         }
     }
+}
 
+impl<S: Simd> Sampler<S> for Gathered<'_, S> {
     #[inline(always)]
-    fn fetch(&self, simd: S, row: i32) -> Pixels<S> {
+    fn fetch(&self, simd: S, row: u32) -> Pixels<S> {
         let Placement { source, down, fraction_bits, .. } = self.placement;
-        let u: u32x16<S> = ((self.u + down.x * row) >> fraction_bits).bitcast();
-        let v: u32x16<S> = ((self.v + down.y * row) >> fraction_bits).bitcast();
+        let u: u32x16<S> = ((self.u + down.x * row as i32) >> fraction_bits).bitcast();
+        let v: u32x16<S> = ((self.v + down.y * row as i32) >> fraction_bits).bitcast();
         let inside = u.simd_lt(u32::from(source.width)) & v.simd_lt(u32::from(source.height));
         let nothing = Pixels::splat(simd, 0);
         if inside.all_false() {

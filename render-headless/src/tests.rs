@@ -82,6 +82,28 @@ fn extreme_numbers_follow_the_same_rules() {
 }
 
 #[test]
+fn a_frame_of_many_bands_and_sweeps_follows_the_same_rules() {
+    let (mut rng, size) = (fastrand::Rng::with_seed(1), UVec2::new(3001, 70));
+    let quads = (0..2 * MOST_QUADS + 9).map(|number| {
+        let side = if number % 999 == 0 { 50.0 } else { 3.0 };
+        let position = Vec2::new(rng.f32(), rng.f32()) * (size.as_vec2() + side) - side;
+        let source = TexelRect { x: rng.u16(..300), y: 0, width: 3, height: 3 };
+        let quad = Quad::textured(position, Vec2::splat(side), TextureId(1), source);
+        Quad { rotation: f32::from(number % 7 == 0), ..quad }
+    });
+    let (position, direction) = (size.as_vec2() / 2.0, Vec2::X);
+    let lights =
+        vec![Light { position, radius: 60.0, color: Color::WHITE, direction, spread: -1.0 }];
+    let lighting = Lighting { ambient: Color::rgb(90, 90, 90), lights, lit_quads: MOST_QUADS + 5 };
+    let frame = Frame { size, clear: Color([9, 9, 9, 99]), quads: quads.collect(), lighting };
+    let mut reference = with_texture(Reference::default());
+    let mut renderer = with_texture(HeadlessRenderer::new());
+    reference.draw(&frame).and(renderer.draw(&frame)).unwrap();
+    assert!(renderer.bands.iter().count() > 2);
+    assert!(renderer.read_pixels() == reference.read_pixels());
+}
+
+#[test]
 fn a_warm_frame_allocates_nothing() {
     let mut renderer = with_texture(HeadlessRenderer::new());
     let frames: Vec<_> = (0..50).map(extreme_frame).collect();

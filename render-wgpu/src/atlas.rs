@@ -3,7 +3,7 @@
 //! They need no margins, since a quad never samples outside its source.
 
 use etagere::{AllocId, AtlasAllocator, size2};
-use gamma_engine::render::{Image, RenderError, TextureId};
+use gamma_engine::render::{Image, RenderError, TexelRect, TextureId};
 use glam::UVec2;
 
 use crate::gpu::Gpu;
@@ -30,9 +30,21 @@ struct Page {
 #[derive(Clone, Copy)]
 pub(crate) struct Slot {
     pub(crate) page: usize,
-    pub(crate) corner: UVec2,
+    corner: UVec2,
     pub(crate) size: UVec2,
     allocation: AllocId,
+}
+
+impl Slot {
+    /// Where texels that lie inside the texture are on its page.
+    #[inline(always)]
+    pub(crate) fn on_page(&self, texels: TexelRect) -> TexelRect {
+        TexelRect {
+            x: texels.x + self.corner.x as u16,
+            y: texels.y + self.corner.y as u16,
+            ..texels
+        }
+    }
 }
 
 impl Atlas {

@@ -1,77 +1,103 @@
 //! Quads, in order, grouped into draw calls.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use gamma_engine::render::{Flip, Placement, Quad, RenderError, TexelRect};
-use glam::{UVec2, Vec2};
+use bytemuck::{Pod, Zeroable};
+use gamma_engine::render::{Color, Flip, Placement, Quad, RenderError};
+use glam::UVec2;
 
-use crate::atlas::Atlas;
+use crate::atlas::{Atlas, Slot};
 use crate::instances::Writer;
 
-/// Fewer aligned quads than this, before one that is not, are not worth a draw call of their own.
+/// Fewer stamps than this, before a quad that is not one, are not worth a draw call of their own.
 const SHORTEST_RUN: usize = 64;
 
 /// One draw call: successive quads whose textures share a page.
 pub(crate) struct Batch {
     pub(crate) page: usize,
-    /// Whether [`is_aligned`] holds for all of them.
-    pub(crate) aligned: bool,
-    pub(crate) instances: Range<usize>,
+    /// Whether its instances are [`Stamp`]s, or else [`Placement`]s.
+    pub(crate) is_stamps: bool,
+    pub(crate) bytes: Range<usize>,
 }
 
-/// Adds the visible `quads` to `placements`, and puts their draw calls in `batches`.
+/// A quad whose every texel covers whole pixels, as in pixel art and plain rectangles.
+///
+/// No pixel's centre is near a texel's edge, so the GPU can place and clip it, and in floats will
+/// pick the texels that a [`Placement`] picks in integers.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Stamp {
+    /// Left, top, width and height.
+    pixels: [i16; 4],
+    /// The texel corners that lie at its top left and at its bottom right.
+    texels: [u16; 4],
+    tint: Color,
+}
+
+impl Stamp {
+    #[inline(always)]
+    fn new(quad: &Quad, slot: &Slot) -> Option<Self> {
+        let pixels @ [_, _, width, height] = quad.whole_pixels(slot.size)?;
+        let source = slot.on_page(quad.source);
+        if !is_sharp(width, source.width) || !is_sharp(height, source.height) {
+            return None;
+        }
+        let mut texels = [source.x, source.y, source.x + source.width, source.y + source.height];
+        if quad.flip != Flip::NONE {
+            let [left, top, right, bottom] = texels;
+            let ends = |one, other, flip| {
+                select_unpredictable(quad.flip.contains(flip), [other, one], [one, other])
+            };
+            let ([left, right], [top, bottom]) =
+                (ends(left, right, Flip::HORIZONTAL), ends(top, bottom, Flip::VERTICAL));
+            texels = (!quad.flip.contains(Flip::DIAGONAL)).then_some([left, top, right, bottom])?;
+        }
+        Some(Self { pixels: pixels.map(|number| number as i16), texels, tint: quad.tint })
+    }
+}
+
+/// Whether each of so many texels covers whole pixels, and few enough of them that a float's
+/// rounding comes to well under the half pixel that there is to spare.
+#[inline(always)]
+fn is_sharp(pixels: i32, texels: u16) -> bool {
+    const LONGEST: i32 = 8192;
+    const LARGEST_ZOOM: i32 = 16;
+    let texels = i32::from(texels);
+    let is_zoomed = || pixels <= LARGEST_ZOOM * texels && pixels % texels == 0;
+    (1..=LONGEST).contains(&pixels) && (pixels == texels || texels == 1 || is_zoomed())
+}
+
+/// Writes an instance for each of `quads` that may show, and puts their draw calls in `batches`.
 pub(crate) fn place(
-    quads: &[Quad],
+    mut quads: &[Quad],
     atlas: &Atlas,
     frame: UVec2,
-    placements: &mut Writer<Placement>,
+    writer: &mut Writer,
     batches: &mut Vec<Batch>,
 ) -> Result<(), RenderError> {
     batches.clear();
-    for quad in quads {
-        let slot = atlas.slot(quad.texture)?;
-        let Some(mut placement) = Placement::new(quad, slot.size, frame) else { continue };
-        placement.source.x += slot.corner.x as u16;
-        placement.source.y += slot.corner.y as u16;
-        let (page, aligned, index) =
-            (slot.page, is_aligned(quad, placement.source), placements.len);
-        placements.push(placement);
+    while let Some(first) = quads.first() {
+        let page = atlas.slot(first.texture)?.page;
+        let slot_of = |quad: &Quad| atlas.slot(quad.texture).ok().filter(|slot| slot.page == page);
+        let bytes = writer.extend(quads.iter().map_while(|quad| Stamp::new(quad, slot_of(quad)?)));
+        let stamps = bytes.len() / size_of::<Stamp>();
+        let run;
+        (run, quads) = quads.split_at(stamps.max(1));
+        if stamps >= SHORTEST_RUN || (stamps > 0 && quads.is_empty() && batches.is_empty()) {
+            batches.push(Batch { page, is_stamps: true, bytes });
+            continue;
+        }
+        writer.len = bytes.start;
+        let bytes = writer.extend(run.iter().filter_map(|quad| {
+            let slot = slot_of(quad)?;
+            let placement = Placement::new(quad, slot.size, frame)?;
+            Some(Placement { source: slot.on_page(placement.source), ..placement })
+        }));
         match batches.last_mut() {
-            Some(last) if (last.page, last.aligned) == (page, aligned) => last.instances.end += 1,
-            _ => open(batches, Batch { page, aligned, instances: index..index + 1 }),
+            Some(last) if last.page == page && !last.is_stamps => last.bytes.end = bytes.end,
+            _ => batches.push(Batch { page, is_stamps: false, bytes }),
         }
     }
     Ok(())
-}
-
-/// Starts a batch. One that is not aligned swallows a short aligned run before it, and so may
-/// join the batch before that.
-fn open(batches: &mut Vec<Batch>, mut batch: Batch) {
-    let joins = |last: &mut Batch| {
-        let is_short = last.instances.len() < SHORTEST_RUN;
-        last.page == batch.page && !batch.aligned && (is_short || !last.aligned)
-    };
-    while let Some(last) = batches.pop_if(joins) {
-        batch.instances.start = last.instances.start;
-    }
-    batches.push(batch);
-}
-
-/// Whether each texel covers whole pixels, as in pixel art and plain rectangles.
-///
-/// Then no pixel's centre is near a texel's edge, and floats pick the same texels as integers do.
-#[inline]
-fn is_aligned(quad: &Quad, source: TexelRect) -> bool {
-    // Within these limits, rounding comes to well under the half pixel that there is to spare.
-    const LARGEST_ZOOM: Vec2 = Vec2::splat(16.0);
-    const LARGEST_SIZE: Vec2 = Vec2::splat(8192.0);
-    // Next to this number, floats lie 1 apart.
-    const ROUNDER: f32 = (3 << 22) as f32;
-    let rounded = |number: Vec2| number + ROUNDER - ROUNDER;
-
-    let texels = Vec2::new(source.width.into(), source.height.into());
-    let whole_size = (rounded(quad.size / texels).min(LARGEST_ZOOM) * texels).min(LARGEST_SIZE);
-    let on_grid = rounded(quad.position).cmpeq(quad.position) & whole_size.cmpeq(quad.size);
-    let upright = quad.rotation == 0.0 && !quad.flip.contains(Flip::DIAGONAL);
-    upright && (on_grid | texels.cmpeq(Vec2::ONE)).all()
 }

@@ -22,6 +22,8 @@ pub(crate) struct Gpu {
     pub(crate) instance: wgpu::Instance,
     /// The longest side of a texture or a picture.
     pub(crate) max_side: u32,
+    /// The size of the largest buffer that can be mapped whole.
+    pub(crate) max_buffer_bytes: u64,
     /// The format of what is painted on.
     pub(crate) target_format: wgpu::TextureFormat,
     /// The first thing that went wrong. Left alone, wgpu would panic over it.
@@ -70,6 +72,7 @@ impl Gpu {
     fn open(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self, RenderError> {
         let limits = adapter.limits();
         let max_side = limits.max_texture_dimension_2d.min(Image::MAX_SIDE);
+        let max_buffer_bytes = limits.max_buffer_size / wgpu::MAP_ALIGNMENT * wgpu::MAP_ALIGNMENT;
         let wish = wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() };
         let (device, queue) =
             pollster::block_on(adapter.request_device(&wish)).map_err(device_error)?;
@@ -88,7 +91,17 @@ impl Gpu {
             _ => wgpu::TextureFormat::Bgra8Unorm,
         };
         let shaders = Shaders::new(&device);
-        Ok(Self { shaders, queue, device, adapter, instance, max_side, target_format, failure })
+        Ok(Self {
+            shaders,
+            queue,
+            device,
+            adapter,
+            instance,
+            max_side,
+            max_buffer_bytes,
+            target_format,
+            failure,
+        })
     }
 
     /// Fails once the device has failed, and from then on.

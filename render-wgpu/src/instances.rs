@@ -1,63 +1,90 @@
 //! Instances on their way to the GPU.
 
-use std::marker::PhantomData;
 use std::ops::Range;
 
 use bytemuck::Pod;
 use gamma_engine::render::RenderError;
+use wgpu::util::StagingBelt;
+use wgpu::{Buffer, BufferSize, BufferUsages};
 
 use crate::gpu::{self, Gpu, device_error};
 
+const ALIGNMENT: BufferSize = BufferSize::new(wgpu::MAP_ALIGNMENT).unwrap();
+
 /// A vertex buffer that is filled anew for each frame, and grows as needed.
-pub(crate) struct Instances(wgpu::Buffer);
+pub(crate) struct Instances {
+    buffer: Buffer,
+    /// The memory that is written and then copied from. It is used again, which saves mapping more.
+    belt: StagingBelt,
+}
 
 impl Instances {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        Self::with_room(gpu, wgpu::COPY_BUFFER_ALIGNMENT)
+        Self {
+            buffer: gpu::buffer(&gpu.device, 0, BufferUsages::VERTEX),
+            belt: StagingBelt::new(gpu.device.clone(), ALIGNMENT.get()),
+        }
     }
 
-    fn with_room(gpu: &Gpu, bytes: u64) -> Self {
-        Self(gpu::buffer(&gpu.device, bytes, wgpu::BufferUsages::VERTEX))
-    }
-
-    /// Starts again, with room for `most` instances. They take effect when the writer is dropped.
-    pub(crate) fn refill<T: Pod>(
+    /// Has `fill` write at most so many bytes, for the passes that `encoder` is about to record.
+    pub(crate) fn upload(
         &mut self,
         gpu: &Gpu,
-        most: usize,
-    ) -> Result<Writer<T>, RenderError> {
-        let bytes = (most.max(1) * size_of::<T>()) as u64;
-        if bytes > self.0.size() {
-            *self = Self::with_room(gpu, bytes.next_power_of_two());
-        }
-        let size = wgpu::BufferSize::new(bytes);
-        let view = size.and_then(|size| gpu.queue.write_buffer_with(&self.0, 0, size));
+        encoder: &mut wgpu::CommandEncoder,
+        most_bytes: usize,
+        fill: impl FnOnce(&mut Writer) -> Result<(), RenderError>,
+    ) -> Result<(), RenderError> {
+        // Sizes are rounded up, so that frames which differ a little can use the same memory.
+        let room = (most_bytes as u64).next_power_of_two().min(gpu.max_buffer_bytes);
+        let room = BufferSize::new(room).filter(|room| room.get() >= most_bytes as u64);
+        let room = room.ok_or_else(|| device_error("the frame is too large for the device"))?;
         gpu.check()?;
-        let view = view.ok_or_else(|| device_error("the frame is too large for the device"))?;
-        Ok(Writer { view, len: 0, kind: PhantomData })
+        if self.buffer.size() < room.get() {
+            self.buffer = gpu::buffer(&gpu.device, room.get(), BufferUsages::VERTEX);
+        }
+        let slice = self.belt.allocate(room.max(ALIGNMENT), ALIGNMENT);
+        let filled = slice.get_mapped_range_mut().map_err(device_error).and_then(|mut view| {
+            let mut writer = Writer { bytes: view.slice(..), len: 0 };
+            fill(&mut writer)?;
+            let bytes = writer.len as u64;
+            encoder.copy_buffer_to_buffer(slice.buffer(), slice.offset(), &self.buffer, 0, bytes);
+            Ok(())
+        });
+        if filled.is_ok() {
+            self.belt.finish_and_recall_on_submit(encoder);
+        } else {
+            self.belt.finish();
+            self.belt.recall();
+        }
+        filled
     }
 
-    /// Draws some of them, with the pipeline that is set.
-    pub(crate) fn draw(&self, pass: &mut wgpu::RenderPass, range: Range<usize>) {
-        pass.set_vertex_buffer(0, self.0.slice(..));
-        pass.draw(0..4, range.start as u32..range.end as u32);
+    /// Draws the `T`s that were written at `bytes`, with the pipeline that is set.
+    pub(crate) fn draw<T>(&self, pass: &mut wgpu::RenderPass, bytes: &Range<usize>) {
+        if !bytes.is_empty() {
+            pass.set_vertex_buffer(0, self.buffer.slice(bytes.start as u64..));
+            pass.draw(0..4, 0..(bytes.len() / size_of::<T>()) as u32);
+        }
     }
 }
 
 /// Writes instances straight into the memory that the GPU copies them from.
-pub(crate) struct Writer<T> {
-    view: wgpu::QueueWriteBufferView,
+pub(crate) struct Writer<'a> {
+    bytes: wgpu::WriteOnly<'a, [u8]>,
+    /// The bytes so far. Lowering it takes the last of them back.
     pub(crate) len: usize,
-    kind: PhantomData<T>,
 }
 
-impl<T: Pod> Writer<T> {
-    #[inline]
-    pub(crate) fn push(&mut self, instance: T) {
-        let start = self.len * size_of::<T>();
-        self.view
-            .slice(start..start + size_of::<T>())
-            .copy_from_slice(bytemuck::bytes_of(&instance));
-        self.len += 1;
+impl Writer<'_> {
+    /// Gives the bytes that they take.
+    #[inline(always)]
+    pub(crate) fn extend<T: Pod>(&mut self, instances: impl Iterator<Item = T>) -> Range<usize> {
+        let (start, mut end, mut bytes) = (self.len, self.len, self.bytes.slice(..));
+        for instance in instances {
+            bytes.slice(end..end + size_of::<T>()).copy_from_slice(bytemuck::bytes_of(&instance));
+            end += size_of::<T>();
+        }
+        self.len = end;
+        start..end
     }
 }

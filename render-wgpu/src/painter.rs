@@ -1,9 +1,12 @@
 //! One frame, from quads and lights to a finished picture on the GPU.
 
-use gamma_engine::render::{Frame, RenderError};
+use std::ops::Range;
+
+use gamma_engine::render::{Frame, Glow, Placement, RenderError};
+use glam::UVec2;
 
 use crate::atlas::Atlas;
-use crate::batch::{self, Batch};
+use crate::batch::{self, Batch, Stamp};
 use crate::gpu::{self, Gpu};
 use crate::instances::Instances;
 use crate::pipelines::{self, Pipelines};
@@ -14,11 +17,14 @@ pub(crate) struct Painter {
     /// The frame's width and height as floats, padded to the 16 bytes that GL asks for.
     frame_size: wgpu::Buffer,
     frame_binding: wgpu::BindGroup,
-    quads: Instances,
+    /// What `frame_size` holds.
+    size: UVec2,
+    instances: Instances,
     /// The draw calls for the quads under the light, and for those after it.
     lit: Vec<Batch>,
     pub(crate) unlit: Vec<Batch>,
-    glows: Instances,
+    /// The bytes of the glows among the instances.
+    glows: Range<usize>,
     /// The light that reaches each pixel.
     light_map: Option<Sheet>,
     /// What was painted last.
@@ -33,10 +39,11 @@ impl Painter {
             pipelines: Pipelines::new(gpu),
             frame_binding: pipelines::bind(&gpu.device, &gpu.shaders.frame_layout, resource),
             frame_size,
-            quads: Instances::new(gpu),
+            size: UVec2::ZERO,
+            instances: Instances::new(gpu),
             lit: Vec::new(),
             unlit: Vec::new(),
-            glows: Instances::new(gpu),
+            glows: 0..0,
             light_map: None,
             picture: None,
         }
@@ -49,11 +56,10 @@ impl Painter {
         atlas: &Atlas,
         frame: &Frame,
     ) -> Result<&Sheet, RenderError> {
-        self.upload_quads(gpu, atlas, frame)?;
-        gpu.queue.write_buffer(&self.frame_size, 0, bytemuck::bytes_of(&frame.size.as_vec2()));
         let mut encoder = gpu.encoder();
+        self.upload(gpu, &mut encoder, atlas, frame)?;
         let is_lit = frame.lighting.is_visible();
-        let light = is_lit.then(|| self.paint_light_map(gpu, &mut encoder, frame)).transpose()?;
+        let light = is_lit.then(|| self.paint_light_map(gpu, &mut encoder, frame));
 
         let target = &Sheet::sized(&mut self.picture, gpu, frame.size).view;
         let mut pass = begin_pass(&mut encoder, target, frame.clear.into());
@@ -70,20 +76,37 @@ impl Painter {
         Ok(Sheet::sized(&mut self.picture, gpu, frame.size))
     }
 
-    fn upload_quads(&mut self, gpu: &Gpu, atlas: &Atlas, frame: &Frame) -> Result<(), RenderError> {
+    fn upload(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        atlas: &Atlas,
+        frame: &Frame,
+    ) -> Result<(), RenderError> {
+        if std::mem::replace(&mut self.size, frame.size) != frame.size {
+            gpu.queue.write_buffer(&self.frame_size, 0, bytemuck::bytes_of(&frame.size.as_vec2()));
+        }
+        let most_bytes = frame.quads.len() * size_of::<Placement>()
+            + frame.lighting.lights.len() * size_of::<Glow>();
         let (lit, unlit) = frame.lit_and_unlit();
-        let mut placements = self.quads.refill(gpu, frame.quads.len())?;
-        batch::place(lit, atlas, frame.size, &mut placements, &mut self.lit)?;
-        batch::place(unlit, atlas, frame.size, &mut placements, &mut self.unlit)
+        self.instances.upload(gpu, encoder, most_bytes, |writer| {
+            self.glows = writer.extend(frame.glows());
+            batch::place(lit, atlas, frame.size, writer, &mut self.lit)?;
+            batch::place(unlit, atlas, frame.size, writer, &mut self.unlit)
+        })
     }
 
     fn paint_quads(&self, pass: &mut wgpu::RenderPass, atlas: &Atlas, batches: &[Batch]) {
-        pass.set_bind_group(1, &self.frame_binding, &[]);
         for batch in batches {
-            let Pipelines { quads, aligned_quads, .. } = &self.pipelines;
-            pass.set_pipeline(if batch.aligned { aligned_quads } else { quads });
             pass.set_bind_group(0, &atlas.page(batch.page).binding, &[]);
-            self.quads.draw(pass, batch.instances.clone());
+            pass.set_bind_group(1, &self.frame_binding, &[]);
+            if batch.is_stamps {
+                pass.set_pipeline(&self.pipelines.stamps);
+                self.instances.draw::<Stamp>(pass, &batch.bytes);
+            } else {
+                pass.set_pipeline(&self.pipelines.quads);
+                self.instances.draw::<Placement>(pass, &batch.bytes);
+            }
         }
     }
 
@@ -92,14 +115,12 @@ impl Painter {
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame,
-    ) -> Result<wgpu::BindGroup, RenderError> {
-        let mut glows = self.glows.refill(gpu, frame.lighting.lights.len())?;
-        frame.glows().for_each(|glow| glows.push(glow));
+    ) -> wgpu::BindGroup {
         let light_map = Sheet::sized(&mut self.light_map, gpu, frame.size);
         let mut pass = begin_pass(encoder, &light_map.view, frame.lighting.base());
         pass.set_pipeline(&self.pipelines.glows);
         pass.set_bind_group(1, &self.frame_binding, &[]);
-        self.glows.draw(&mut pass, 0..glows.len);
-        Ok(light_map.binding.clone())
+        self.instances.draw::<Glow>(&mut pass, &self.glows);
+        light_map.binding.clone()
     }
 }

@@ -5,6 +5,7 @@ use wgpu::{
     BindGroupLayout, BlendComponent, BlendFactor, BlendState, RenderPipeline, ShaderStages,
 };
 
+use crate::batch::Stamp;
 use crate::gpu::Gpu;
 
 /// The compiled shaders and what they bind.
@@ -55,8 +56,8 @@ pub(crate) fn bind(
 pub(crate) struct Pipelines {
     /// Blends [`Placement`]s.
     pub(crate) quads: RenderPipeline,
-    /// Does the same with less work for each pixel, where texels cover whole pixels.
-    pub(crate) aligned_quads: RenderPipeline,
+    /// Blends [`Stamp`]s, with less work for each pixel.
+    pub(crate) stamps: RenderPipeline,
     /// Adds up [`Glow`]s.
     pub(crate) glows: RenderPipeline,
     /// Multiplies the target by a sheet.
@@ -73,8 +74,12 @@ impl Pipelines {
             instances: &[Some(per_instance::<Placement>(&placement))],
             target: blended(gpu, BlendFactor::One, BlendFactor::OneMinusSrcAlpha),
         };
-        let aligned_quads =
-            Recipe { entry_points: ["aligned_corner", "aligned_pixel"], ..quads.clone() };
+        let stamp = wgpu::vertex_attr_array![0 => Sint16x4, 1 => Uint16x4, 2 => Unorm8x4];
+        let stamps = Recipe {
+            entry_points: ["stamp_corner", "stamp_pixel"],
+            instances: &[Some(per_instance::<Stamp>(&stamp))],
+            ..quads.clone()
+        };
         let glow =
             wgpu::vertex_attr_array![0 => Uint16x4, 1 => Float32x4, 2 => Float32x2, 3 => Unorm8x4];
         let glows = Recipe {
@@ -86,7 +91,7 @@ impl Pipelines {
         let multiply = covering(gpu, blended(gpu, BlendFactor::Zero, BlendFactor::Src));
         Self {
             quads: quads.build(gpu),
-            aligned_quads: aligned_quads.build(gpu),
+            stamps: stamps.build(gpu),
             glows: glows.build(gpu),
             multiply,
         }

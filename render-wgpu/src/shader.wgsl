@@ -10,9 +10,12 @@ fn unit_corner(index: u32) -> vec2f {
     return vec2f(vec2(index & 1u, index >> 1u));
 }
 
-fn area_corner(area: vec4u, index: u32) -> vec4f {
-    let pixel = mix(vec2f(area.xy), vec2f(area.zw), unit_corner(index));
+fn on_target(pixel: vec2f) -> vec4f {
     return vec4((pixel / frame_size.xy - 0.5) * vec2(2.0, -2.0), 0.0, 1.0);
+}
+
+fn area_corner(area: vec4u, index: u32) -> vec4f {
+    return on_target(mix(vec2f(area.xy), vec2f(area.zw), unit_corner(index)));
 }
 
 // Rounds to 8 bits before blending, as the CPU does.
@@ -56,23 +59,29 @@ fn quad_pixel(quad: Quad) -> @location(0) vec4f {
 }
 
 // Nothing here is flat: that would keep Mesa's software driver from its quick way with rectangles.
-struct AlignedQuad {
+struct Stamp {
     @builtin(position) pixel: vec4f,
     @location(0) texel: vec2f,
     @location(1) tint: vec4f,
 }
 
 @vertex
-fn aligned_corner(@builtin(vertex_index) index: u32, it: Placement) -> AlignedQuad {
-    let pixels = unit_corner(index) * vec2f(it.area.zw - it.area.xy) - 0.5;
-    let place = vec2f(it.origin_across.xy) + vec2f(vec2(it.origin_across.z, it.down_bits.y)) * pixels;
-    let texel = select(place / f32(1u << u32(it.down_bits.z)), vec2(0.5), it.source.zw == vec2(1u));
-    return AlignedQuad(area_corner(it.area, index), vec2f(it.source.xy) + texel, it.tint);
+fn stamp_corner(
+    @builtin(vertex_index) index: u32,
+    @location(0) pixels: vec4i,
+    @location(1) texels: vec4u,
+    @location(2) tint: vec4f,
+) -> Stamp {
+    let span = vec2f(texels.zw) - vec2f(texels.xy);
+    // One texel may be stretched without limit, so it is sampled only at its centre.
+    let texel = vec2f(texels.xy) + span * select(unit_corner(index), vec2(0.5), abs(span) == vec2(1.0));
+    let pixel = vec2f(pixels.xy) + unit_corner(index) * vec2f(pixels.zw);
+    return Stamp(on_target(pixel), texel, rounded(vec4(tint.rgb * tint.a, tint.a)));
 }
 
 @fragment
-fn aligned_pixel(quad: AlignedQuad) -> @location(0) vec4f {
-    return rounded(textureLoad(sheet, vec2i(quad.texel), 0) * quad.tint);
+fn stamp_pixel(stamp: Stamp) -> @location(0) vec4f {
+    return rounded(textureLoad(sheet, vec2i(stamp.texel), 0) * stamp.tint);
 }
 
 struct Glow {

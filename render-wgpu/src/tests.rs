@@ -157,7 +157,7 @@ fn long_runs_of_pixel_art_take_the_short_way_to_the_same_picture() {
             });
             assert!(actual == expected, "{backends:?}, runs of {run}");
             let batches: Vec<_> =
-                renderer.painter.unlit.iter().map(|batch| batch.aligned).collect();
+                renderer.painter.unlit.iter().map(|batch| batch.is_stamps).collect();
             assert_eq!(batches, aligned);
         }
     }

@@ -14,7 +14,11 @@ pub(crate) const GLYPH_TEXTURE: TextureId = TextureId(1);
 const PAGE_SIDE: u32 = 2000;
 
 /// An image's path, and the colour in it that stands for transparency.
-pub(crate) type ImageKey = (String, Option<[u8; 4]>);
+type ImageKey = (String, Option<[u8; 4]>);
+
+pub(crate) fn image_key(path: &str, color_key: Option<Color>) -> ImageKey {
+    (path.to_owned(), color_key.map(|color| color.0))
+}
 
 /// A game's images, packed into few textures so that a GPU draws them in few batches.
 ///
@@ -66,7 +70,7 @@ impl Atlas {
 
     /// The whole of an image, and what its file says about it.
     pub(crate) fn find(&self, path: &str, color_key: Option<Color>) -> Option<(Picture, &Sheet)> {
-        let picture = self.places.get(&(path.to_owned(), color_key.map(|color| color.0)))?;
+        let picture = self.places.get(&image_key(path, color_key))?;
         Some((*picture, self.assets.sheet(path)?))
     }
 

@@ -83,7 +83,7 @@ impl Scenery {
     /// Its box in units, before any drift. One given side keeps the picture's proportions.
     pub(crate) fn area(&self, wardrobe: &Wardrobe, level: Region) -> Region {
         let Background { left, bottom, width, height, offset, .. } = self.background;
-        let own = wardrobe[self.costume].own_size();
+        let own = wardrobe[self.costume].own_size;
         let size = match (own, width, height) {
             (Some(own), Some(width), None) => own * width / own.x,
             (Some(own), None, Some(height)) => own * height / own.y,

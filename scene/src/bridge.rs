@@ -1,14 +1,25 @@
 //! The world's exact numbers as floats, and its entities by name.
 
-use gamma_engine::{Aabb, EntityRef, Fixed, Heading, Layers, Vector, WORLD_REACH, World};
+use std::collections::BTreeMap;
+
+use gamma_engine::{
+    Aabb, EntityRef, Fixed, Heading, Namesakes, Sighting, Vector, WORLD_REACH, World,
+};
 use glam::DVec2;
 
 use crate::region::Region;
 
+/// The engine's least length, in units.
+pub(crate) const STEP: f64 = 1.0 / Fixed::STEPS_PER_UNIT as f64;
+
+#[inline]
+pub(crate) fn steps(vector: Vector) -> DVec2 {
+    DVec2::new(vector.x.steps() as f64, vector.y.steps() as f64)
+}
+
 #[inline]
 pub(crate) fn units(vector: Vector) -> DVec2 {
-    DVec2::new(vector.x.steps() as f64, vector.y.steps() as f64)
-        * (1.0 / Fixed::STEPS_PER_UNIT as f64)
+    steps(vector) * STEP
 }
 
 impl From<Aabb> for Region {
@@ -32,44 +43,52 @@ pub(crate) fn tile_map(world: &World) -> Region {
     Region::at(units(origin), DVec2::new(columns as f64, rows as f64))
 }
 
-/// Where something that is now at `bounds` was, `alpha` of the way through the latest tick.
+/// Where something that has `moved` to `bounds` was, `alpha` of the way through the latest tick.
 #[inline(always)]
-pub(crate) fn interpolated(entity: EntityRef, bounds: Aabb, alpha: f64) -> Region {
-    Region::from(bounds).moved(units(entity.moved()) * (alpha - 1.0))
+pub(crate) fn interpolated(bounds: Aabb, moved: Vector, alpha: f64) -> Region {
+    Region::from(bounds).moved(units(moved) * (alpha - 1.0))
 }
 
 #[inline]
-pub(crate) fn faces_left(entity: EntityRef) -> bool {
-    entity.facing() == Heading::Left
-}
-
-#[inline]
-pub(crate) fn is_shown(entity: EntityRef) -> bool {
-    entity.is_alive() && !entity.has_tag("hidden")
+pub(crate) fn faces_left(seen: &Sighting) -> bool {
+    seen.facing == Heading::Left
 }
 
 pub(crate) fn is_named(entity: EntityRef, world: &World, name: &str) -> bool {
     entity.has_tag(name) || world.find(name).is_some_and(|found| found.handle() == entity.handle())
 }
 
-/// Visits each shown entity and cell in `area` that has `name` as its id or as a tag.
-pub(crate) fn each_named(
-    world: &World,
-    name: &str,
-    area: Region,
-    mut visit: impl FnMut(EntityRef, Aabb),
-) {
-    let with_id = world.find(name).map(|entity| entity.handle());
-    world.each_overlapping(area.into(), Layers::ALL, |entity, bounds| {
-        if (with_id == Some(entity.handle()) || entity.has_tag(name)) && is_shown(entity) {
-            visit(entity, bounds);
+/// Finds one level's entities by the ids and tags that its look names.
+#[derive(Default)]
+pub(crate) struct Directory(BTreeMap<String, Namesakes>);
+
+impl Directory {
+    pub(crate) fn namesakes(&mut self, world: &World, name: &str) -> &mut Namesakes {
+        if !self.0.contains_key(name) {
+            self.0.insert(name.into(), Namesakes::new(world, name));
         }
-    });
+        self.0.get_mut(name).expect("it has been added")
+    }
+
+    /// Visits each entity and cell in `area` that has `name` and is not hidden.
+    pub(crate) fn each_shown(
+        &mut self,
+        world: &World,
+        name: &str,
+        area: Region,
+        mut visit: impl FnMut(&Sighting),
+    ) {
+        self.namesakes(world, name).each_in(world, area.into(), |seen| {
+            if !seen.is_hidden() {
+                visit(&seen);
+            }
+        });
+    }
 }
 
 /// A number that tells things apart by where they began, and is the same after a rewind.
-pub(crate) fn seed_of(entity: EntityRef, bounds: Aabb) -> u64 {
-    let home = entity.home().unwrap_or_default();
-    let place = if entity.is_terrain() { bounds } else { home };
+pub(crate) fn seed_of(seen: &Sighting) -> u64 {
+    let home = seen.entity.home().unwrap_or_default();
+    let place = if seen.entity.is_terrain() { seen.bounds } else { home };
     (place.left.steps() as u64).rotate_left(32) ^ place.bottom.steps() as u64
 }

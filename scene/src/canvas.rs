@@ -1,14 +1,16 @@
 use std::ops::Range;
 
 use gamma_engine::render::Quad;
-use glam::{BVec2, DVec2, UVec2};
+use glam::{BVec2, DVec2, UVec2, Vec2, Vec4};
 
-use crate::math::{direction, snap};
+use crate::math::{ROUNDER, direction, snap, snap_high};
 use crate::picture::Picture;
 use crate::region::Region;
 
 /// Repeats finer than this many pixels are coarsened, so that a distant view stays cheap.
 const FINEST_REPEAT: f64 = 2.0;
+/// Once a canvas holds this many quads, nothing more is repeated on it: one picture stands for all.
+const MOST_QUADS: usize = 4_000_000;
 
 /// A plane of pixels, y down, part of which is on screen.
 ///
@@ -55,27 +57,33 @@ impl<'a> Canvas<'a> {
     /// Stretches `picture` over `area`, unless that is off screen.
     #[inline(always)]
     pub(crate) fn put(&mut self, picture: Picture, area: Region) {
-        if area.overlaps(self.visible) {
-            self.push(picture, area);
+        let (position, size) = self.on_screen(area);
+        let reach = Vec4::from((position + size, self.visible.size().as_vec2() - position));
+        if reach.cmpgt(Vec4::ZERO).all() {
+            self.quads.push(picture.quad(position, size));
         }
     }
 
+    /// The position and the size of the whole pixels of the screen that `area` takes.
     #[inline(always)]
-    fn push(&mut self, picture: Picture, area: Region) {
-        let (min, max) = (snap(area.min), snap(area.max));
-        self.quads.push(picture.quad((min - self.visible.min).as_vec2(), (max - min).as_vec2()));
+    pub(crate) fn on_screen(&self, area: Region) -> (Vec2, Vec2) {
+        let (min, max) = (snap_high(area.min), snap_high(area.max));
+        ((min - (self.visible.min + ROUNDER)).as_vec2(), (max - min).as_vec2())
     }
 
     /// Calls `draw`, and turns what it drew by `degrees` clockwise about `pivot`.
+    #[inline(always)]
     pub(crate) fn rotated(&mut self, degrees: f64, pivot: DVec2, draw: impl FnOnce(&mut Canvas)) {
-        if degrees == 0.0 {
-            return draw(self);
-        }
+        if degrees == 0.0 { draw(self) } else { self.turned(degrees, pivot, draw) }
+    }
+
+    #[inline(never)]
+    fn turned(&mut self, degrees: f64, pivot: DVec2, draw: impl FnOnce(&mut Canvas)) {
+        let (start, turn) = (self.quads.len(), direction(degrees));
         // Whatever will turn into view starts within this square.
-        let centre = pivot + direction(-degrees).rotate(self.visible.centre() - pivot);
+        let centre = pivot + turn.with_y(-turn.y).rotate(self.visible.centre() - pivot);
         let square = Region::around(centre, DVec2::splat(self.visible.size().length() + 2.0));
         let visible = Region { min: snap(square.min), max: snap(square.max) };
-        let (start, turn) = (self.quads.len(), direction(degrees));
         draw(&mut Canvas { quads: self.quads, visible, unit: self.unit });
         for quad in &mut self.quads[start..] {
             let half = quad.size.as_dvec2() / 2.0;
@@ -92,6 +100,7 @@ impl<'a> Canvas<'a> {
         endless: BVec2,
         mut draw: impl FnMut(&mut Self, Region),
     ) {
+        let endless = endless & BVec2::splat(self.quads.len() < MOST_QUADS);
         let step = area.size().max(DVec2::splat(FINEST_REPEAT));
         let size = DVec2::select(endless, step, area.size());
         let [columns, rows] = steps_across(self.visible, area.min, step);
@@ -107,6 +116,9 @@ impl<'a> Canvas<'a> {
 
     /// Fills `area` from its top-left corner with copies of `picture`, cutting the last ones short.
     pub(crate) fn repeat(&mut self, picture: Picture, area: Region, texel: DVec2) {
+        if self.quads.len() >= MOST_QUADS {
+            return self.put(picture, area);
+        }
         let step = (picture.texels().as_dvec2() * texel).max(DVec2::splat(FINEST_REPEAT));
         let whole = steps_across(area, area.min, step);
         let [columns, rows] = steps_across(self.visible, area.min, step);
@@ -115,7 +127,7 @@ impl<'a> Canvas<'a> {
                 let min = area.min + step * DVec2::new(column as f64, row as f64);
                 let piece = Region { min, max: (min + step).min(area.max) };
                 let texels = snap(piece.size() / texel).as_uvec2().max(UVec2::ONE);
-                self.push(picture.part(UVec2::ZERO, texels), piece);
+                self.put(picture.part(UVec2::ZERO, texels), piece);
             }
         }
     }

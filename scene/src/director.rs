@@ -1,13 +1,16 @@
 //! Everything in presentation that changes from tick to tick.
 
-use gamma_engine::{Entity, EntityRef, Event, EventKind, Game, TICKS_PER_SECOND, World, same_name};
+use gamma_engine::{
+    Aabb, Entity, EntityRef, Event, EventKind, Game, TICKS_PER_SECOND, World, same_name,
+};
 use glam::DVec2;
 
-use crate::bridge::{each_named, is_named, seed_of, units};
+use crate::bridge::{Directory, is_named, seed_of, units};
 use crate::camera::{Rig, Target};
 use crate::cast::{Cast, Take};
 use crate::effects::{Burst, Show};
-use crate::look::{Effect, Look};
+use crate::layers::Search;
+use crate::look::Look;
 use crate::overlay::Readout;
 use crate::region::Region;
 use crate::stage::Stage;
@@ -18,6 +21,8 @@ use crate::view::Framing;
 pub(crate) struct Director {
     pub rig: Rig,
     pub cast: Cast,
+    pub directory: Directory,
+    pub search: Search,
     pub show: Show,
     pub readout: Readout,
     /// The level, the tick and the number of events that it saw last.
@@ -31,6 +36,8 @@ impl Director {
         Self {
             rig: Rig::default(),
             cast: Cast::default(),
+            directory: Directory::default(),
+            search: Search::default(),
             show: Show::new(),
             readout: Readout::default(),
             seen: None,
@@ -58,11 +65,11 @@ impl Director {
             (self.show, self.readout) = (Show::new(), Readout::default());
         }
         if !same_cast {
-            (self.cast, self.game) =
-                (Cast::new(world, &stage.wardrobe), Some(world.game().clone()));
+            self.cast = Cast::new(world, &stage.wardrobe);
+            (self.directory, self.game) = (Directory::default(), Some(world.game().clone()));
             self.show.clear_particles();
         }
-        let (target, level) = (target(world, look), Framing::Follow.area(look, world));
+        let (target, level) = (self.target(world, look), Framing::Follow.area(look, world));
         if !same_level {
             self.rig = Rig::cut_to(
                 target.unwrap_or(Target {
@@ -86,7 +93,7 @@ impl Director {
                 wardrobe: &stage.wardrobe,
                 moment: Moment { tick: world.tick(), alpha: 1.0 },
             };
-            self.cast.troupe.observe(take, &mut self.cast.outfits, near);
+            self.cast.observe(take, near);
         }
     }
 
@@ -111,17 +118,11 @@ impl Director {
             if let Some(seconds) = effect.every {
                 let period = ((seconds * f64::from(TICKS_PER_SECOND)).round() as u64).max(1);
                 if tick > 0 && tick.is_multiple_of(period) {
-                    each_named(
-                        world,
-                        effect.who.as_deref().unwrap_or("character"),
-                        near,
-                        |entity, bounds| {
-                            self.start(
-                                effect,
-                                burst(units(bounds.center()), seed_of(entity, bounds)),
-                            );
-                        },
-                    );
+                    let who = effect.who.as_deref().unwrap_or("character");
+                    self.directory.each_shown(world, who, near, |seen| {
+                        let burst = burst(units(seen.bounds.center()), seed_of(seen));
+                        self.show.start(effect, burst, &mut self.readout);
+                    });
                 }
                 continue;
             }
@@ -129,17 +130,30 @@ impl Director {
                 if same_name(event.kind.name(), on)
                     && self.concerns(world, event, effect.who.as_deref())
                 {
-                    self.start(effect, burst(units(event.at), index));
+                    self.show.start(effect, burst(units(event.at), index), &mut self.readout);
                 }
             }
         }
     }
 
-    fn start(&mut self, effect: &Effect, burst: Burst) {
-        self.show.start(effect, burst);
-        if let Some(message) = &effect.message {
-            self.readout.say(&message.text, burst.tick, message.seconds.unwrap_or(2.5));
+    /// The living among those that the camera follows.
+    fn target(&mut self, world: &World, look: &Look) -> Option<Target> {
+        let mut target: Option<Target> = None;
+        let mut enclose = |bounds: Aabb| {
+            let area = target.map_or(bounds.into(), |target| target.area.union(bounds.into()));
+            target = Some(Target { area, is_group: target.is_some() });
+        };
+        let name = look.camera.attached.as_deref().filter(|name| !same_name(name, "character"));
+        let mut if_alive =
+            |entity: EntityRef| _ = entity.is_alive().then(|| enclose(entity.bounds()));
+        match name.map(|name| (name, world.find(name))) {
+            None => world.characters().for_each(if_alive),
+            Some((_, Some(with_id))) => if_alive(with_id),
+            Some((tag, None)) => {
+                self.directory.namesakes(world, tag).each(world, |seen| enclose(seen.bounds));
+            }
         }
+        target
     }
 
     fn concerns(&self, world: &World, event: &Event, who: Option<&str>) -> bool {
@@ -150,9 +164,7 @@ impl Director {
         let is = |entity: Entity, name: &str| match world.get(entity) {
             Some(entity) => is_named(entity, world, name),
             // What was spawned is gone as soon as it dies.
-            None => self.cast.troupe.spec_number(entity).is_some_and(|spec| {
-                self.cast.outfits.get(spec).tags.iter().any(|tag| same_name(tag, name))
-            }),
+            None => self.cast.had_tag(entity, name),
         };
         let meets = matches!(event.kind, Landed | Touched | Entered | Exited | Door);
         let befalls_anyone = matches!(
@@ -168,22 +180,5 @@ impl Director {
             }
             None => !befalls_anyone || is(event.entity, "character"),
         }
-    }
-}
-
-/// The living among those that the camera follows.
-fn target(world: &World, look: &Look) -> Option<Target> {
-    fn enclose<'a>(entities: impl Iterator<Item = EntityRef<'a>>) -> Option<Target> {
-        let targets = entities
-            .filter(EntityRef::is_alive)
-            .map(|entity| Target { area: entity.bounds().into(), is_group: false });
-        targets.reduce(|all, next| Target { area: all.area.union(next.area), is_group: true })
-    }
-    match look.camera.attached.as_deref().filter(|name| !same_name(name, "character")) {
-        None => enclose(world.characters()),
-        Some(name) => match world.find(name) {
-            Some(entity) => enclose([entity].into_iter()),
-            None => enclose(world.entities().filter(|entity| entity.has_tag(name))),
-        },
     }
 }

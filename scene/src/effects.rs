@@ -8,6 +8,7 @@ use crate::canvas::Canvas;
 use crate::costume::{Role, Wardrobe};
 use crate::look::{Effect, Fade, Particles, Shake};
 use crate::math::{direction, noise, or_zero, wander};
+use crate::overlay::Readout;
 use crate::picture::{Picture, faded};
 use crate::region::Region;
 use crate::time::Moment;
@@ -42,7 +43,10 @@ impl Show {
         Self { bursts: Vec::with_capacity(MOST_BURSTS), shake: None, fade: None }
     }
 
-    pub(crate) fn start(&mut self, effect: &Effect, burst: Burst) {
+    pub(crate) fn start(&mut self, effect: &Effect, burst: Burst, readout: &mut Readout) {
+        if let Some(message) = &effect.message {
+            readout.say(&message.text, burst.tick, message.seconds.unwrap_or(2.5));
+        }
         if effect.particles.is_some() && self.bursts.len() < MOST_BURSTS {
             self.bursts.push(burst);
         }
@@ -110,7 +114,7 @@ impl Particles {
             wardrobe.choose(self.template.as_deref(), self.color.map(|color| color.0), Role::FLAT);
         let costume = &wardrobe[costume];
         let shape =
-            costume.own_size().map_or(DVec2::ONE, |size| size / size.x) * self.size.unwrap_or(0.2);
+            costume.own_size.map_or(DVec2::ONE, |size| size / size.x) * self.size.unwrap_or(0.2);
         let age = moment.seconds_since(burst.tick);
         let fall = DVec2::NEG_Y * self.gravity.unwrap_or(0.0) * age * age / 2.0;
         let count = self.count.unwrap_or(10).min(MOST_PARTICLES);

@@ -2,12 +2,19 @@
 
 use glam::DVec2;
 
+/// Next to this number, floats lie 1 apart. Adding it is far quicker than `round`.
+pub(crate) const ROUNDER: f64 = (3u64 << 51) as f64;
+
 /// Rounds to whole pixels. Halves, even those that arithmetic left a hair short, go up.
 #[inline]
 pub(crate) fn snap(pixels: DVec2) -> DVec2 {
-    // Next to this number, floats lie 1 apart. Adding it is far quicker than `round`.
-    const ROUNDER: f64 = (3u64 << 51) as f64;
-    (pixels + 1e-6 + ROUNDER) - ROUNDER
+    snap_high(pixels) - ROUNDER
+}
+
+/// [`snap`] plus [`ROUNDER`], which a difference of two such cancels.
+#[inline]
+pub(crate) fn snap_high(pixels: DVec2) -> DVec2 {
+    pixels + 1e-6 + ROUNDER
 }
 
 /// The unit vector that lies `degrees` from the x axis towards the y axis.

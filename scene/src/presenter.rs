@@ -1,8 +1,8 @@
 use gamma_engine::World;
-use gamma_engine::render::{Color, Frame, RenderError, RenderHelper};
+use gamma_engine::render::{Color, Frame, Image, RenderError, RenderHelper};
 use glam::UVec2;
 
-use crate::atlas::Atlas;
+use crate::atlas::{Atlas, image_key};
 use crate::canvas::Canvas;
 use crate::costume::stock_images;
 use crate::director::Director;
@@ -41,22 +41,13 @@ impl Production {
         let (mut assets, mut keys) = (looks.assets.clone(), Vec::new());
         for (name, image) in stock_images() {
             assets.add_image(name, image);
-            keys.push((name.to_owned(), None));
+            keys.push(image_key(name, None));
         }
         let mut levels: Vec<_> = looks.levels.iter().cloned().chain([Look::default()]).collect();
         for look in &mut levels {
-            keys.extend(
-                look.art
-                    .images
-                    .iter()
-                    .map(|image| (image.path.clone(), image.color_key.map(|color| color.0))),
-            );
-            keys.extend(
-                look.files_mut()
-                    .into_iter()
-                    .filter(|file| !file.key.is_empty())
-                    .map(|file| (file.path.clone(), None)),
-            );
+            keys.extend(look.art.images.iter().map(|it| image_key(&it.path, it.color_key)));
+            let named = look.files_mut().into_iter().filter(|file| !file.key.is_empty());
+            keys.extend(named.map(|file| image_key(file.path, None)));
         }
         let atlas = Atlas::new(assets.clone(), keys);
         let staged = levels.into_iter().map(|look| (Stage::new(&look, &assets, &atlas), look));
@@ -117,6 +108,7 @@ impl Presenter {
         world: &World,
         view: &View,
     ) -> Result<(), RenderError> {
+        RenderError::check_size(view.size, Image::MAX_SIDE)?;
         self.frame(world, view);
         if !self.uploaded {
             self.production.atlas.upload(renderer)?;
@@ -130,7 +122,7 @@ impl Presenter {
     pub fn frame(&mut self, world: &World, view: &View) -> &Frame {
         self.observe(world);
         self.frame.size = view.size;
-        self.frame.quads.clear();
+        self.director.cast.reclaim(&mut self.frame.quads);
         self.frame.lighting.lights.clear();
         (self.frame.lighting.ambient, self.frame.lighting.lit_quads) = (Color::WHITE, 0);
         if view.size.min_element() > 0 {

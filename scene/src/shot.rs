@@ -1,17 +1,16 @@
 //! One frame of a level, from the sky to the light.
 
-use gamma_engine::World;
 use gamma_engine::render::{Color, Frame, Lighting};
+use gamma_engine::{Sighting, World};
 use glam::DVec2;
 
-use crate::art::Content;
 use crate::backdrop::Scenery;
-use crate::bridge::{each_named, faces_left, interpolated, seed_of};
+use crate::bridge::{Directory, faces_left, interpolated, seed_of};
 use crate::camera::Lens;
 use crate::canvas::Canvas;
 use crate::cast::Take;
 use crate::director::Director;
-use crate::layers::LayerPainter;
+use crate::layers::{LayerPainter, Search};
 use crate::lights::{Carrier, ambient};
 use crate::look::Look;
 use crate::math::{or_zero, snap};
@@ -64,53 +63,48 @@ impl Shot<'_> {
         }
         let canvas = &mut Canvas { quads: &mut frame.quads, visible, unit };
         let take = Take { world: self.world, wardrobe, moment: self.moment };
+        let Director { cast, directory, search, show, .. } = director;
         if !self.look.art.replaces_terrain {
-            director.cast.draw_terrain(canvas, take);
+            cast.draw_terrain(canvas, take);
         }
         if !tiles_only {
-            director.cast.draw_entities(canvas, take);
+            cast.draw_entities(canvas, take);
         }
+        let mut draw_flat = |canvas: &mut Canvas, flat: &Flat| match *flat {
+            Flat::Scenery(_) if tiles_only => {}
+            Flat::Scenery(index) => {
+                self.draw_scenery(canvas, &self.stage.scenery[index], directory)
+            }
+            Flat::Layer(index) => self.draw_layer(canvas, index, search),
+        };
         let mut flats = flats.iter().peekable();
-        director.cast.by_depth(|z, quads| {
+        cast.by_depth(canvas, |canvas, z| {
             while let Some((_, flat)) = flats.next_if(|flat| flat.0 <= z) {
-                self.draw_flat(canvas, *flat);
+                draw_flat(canvas, flat);
             }
-            canvas.quads.extend_from_slice(quads);
         });
-        flats.for_each(|(_, flat)| self.draw_flat(canvas, *flat));
+        flats.for_each(|(_, flat)| draw_flat(canvas, flat));
         if !tiles_only {
-            director.show.draw_particles(canvas, effects, wardrobe, self.moment);
-            self.light(canvas, &mut frame.lighting);
+            show.draw_particles(canvas, effects, wardrobe, self.moment);
+            self.light(canvas, &mut frame.lighting, directory);
         }
     }
 
-    fn draw_flat(&self, canvas: &mut Canvas, flat: Flat) {
-        let tiles_only = self.framing == Framing::TilesOnly;
-        match flat {
-            Flat::Scenery(index) if !tiles_only => {
-                self.draw_scenery(canvas, &self.stage.scenery[index])
-            }
-            Flat::Scenery(_) => {}
-            Flat::Layer(index) => {
-                let Stage { palette, wardrobe, .. } = self.stage;
-                let (art, milliseconds) = (&self.look.art, self.moment.milliseconds_since(0));
-                let layer = &art.layers[index];
-                if !(tiles_only && matches!(layer.content, Content::Sprites(_))) {
-                    LayerPainter { art, palette, wardrobe, milliseconds, framing: self.framing }
-                        .draw(canvas, layer);
-                }
-            }
-        }
+    fn draw_layer(&self, canvas: &mut Canvas, index: usize, search: &mut Search) {
+        let Stage { palette, scatters, wardrobe, .. } = self.stage;
+        let (art, milliseconds) = (&self.look.art, self.moment.milliseconds_since(0));
+        LayerPainter { art, palette, scatters, wardrobe, milliseconds, framing: self.framing }
+            .draw(canvas, index, search);
     }
 
-    fn draw_scenery(&self, canvas: &mut Canvas, scenery: &Scenery) {
+    fn draw_scenery(&self, canvas: &mut Canvas, scenery: &Scenery, directory: &mut Directory) {
         let (wardrobe, background) = (&self.stage.wardrobe, &scenery.background);
         let area = scenery.area(wardrobe, self.level);
         if let Some(name) = &background.attached {
             let offset = or_zero(background.offset);
             let seen = canvas.visible_world().grown(area.size().max_element() + offset.length());
-            return each_named(self.world, name, seen, |entity, bounds| {
-                let centre = interpolated(entity, bounds, self.moment.alpha).centre() + offset;
+            return directory.each_shown(self.world, name, seen, |carrier| {
+                let centre = self.centre_of(carrier) + offset;
                 scenery.draw(canvas, wardrobe, Region::around(centre, area.size()), self.moment);
             });
         }
@@ -123,12 +117,13 @@ impl Shot<'_> {
         scenery.draw(&mut canvas.distant(parallax, at_rest), wardrobe, area, self.moment);
     }
 
-    fn light(&self, canvas: &Canvas, lighting: &mut Lighting) {
+    fn light(&self, canvas: &Canvas, lighting: &mut Lighting, directory: &mut Directory) {
         (lighting.ambient, lighting.lit_quads) = (ambient(self.look), canvas.quads.len());
         for (number, light) in (0..).zip(self.look.light.values()) {
             let mut shine = |carrier| {
-                let room = lighting.lights.len() < MOST_LIGHTS;
-                lighting.lights.extend(light.shine(canvas, carrier, self.moment).filter(|_| room));
+                if lighting.lights.len() < MOST_LIGHTS {
+                    lighting.lights.extend(light.shine(canvas, carrier, self.moment));
+                }
             };
             match &light.attached {
                 None => shine(Carrier {
@@ -136,20 +131,18 @@ impl Shot<'_> {
                     facing_left: false,
                     seed: number,
                 }),
-                Some(name) => each_named(
-                    self.world,
-                    name,
-                    canvas.visible_world().grown(light.reach()),
-                    |entity, bounds| {
-                        let centre = interpolated(entity, bounds, self.moment.alpha).centre();
-                        shine(Carrier {
-                            centre,
-                            facing_left: faces_left(entity),
-                            seed: seed_of(entity, bounds) ^ number,
-                        });
-                    },
-                ),
+                Some(name) => {
+                    let in_reach = canvas.visible_world().grown(light.reach());
+                    directory.each_shown(self.world, name, in_reach, |seen| {
+                        let (centre, facing_left) = (self.centre_of(seen), faces_left(seen));
+                        shine(Carrier { centre, facing_left, seed: seed_of(seen) ^ number });
+                    });
+                }
             }
         }
+    }
+
+    fn centre_of(&self, seen: &Sighting) -> DVec2 {
+        interpolated(seen.bounds, seen.moved, self.moment.alpha).centre()
     }
 }

@@ -1,10 +1,8 @@
-use std::collections::BTreeMap;
-
 use crate::assets::Assets;
 use crate::atlas::Atlas;
 use crate::backdrop::{Heavens, Scenery};
 use crate::costume::Wardrobe;
-use crate::layers::Palette;
+use crate::layers::{Palette, Scatter};
 use crate::look::{Effect, Look, Screen};
 use crate::overlay::Face;
 use crate::picture::Picture;
@@ -21,6 +19,8 @@ pub(crate) enum Flat {
 /// A level's [`Look`], made ready to draw.
 pub(crate) struct Stage {
     pub palette: Palette,
+    /// By layer of the art.
+    pub scatters: Vec<Scatter>,
     pub wardrobe: Wardrobe,
     pub heavens: Heavens,
     pub scenery: Vec<Scenery>,
@@ -28,8 +28,8 @@ pub(crate) struct Stage {
     pub flats: Vec<(f64, Flat)>,
     /// Each with the name of its event.
     pub effects: Vec<(String, Effect)>,
-    /// The pictures of the screens that have one.
-    pub logos: BTreeMap<String, Picture>,
+    /// Each with its name, and its picture if it has one.
+    pub screens: Vec<(String, Screen, Option<Picture>)>,
     pub face: Face,
     /// Whether anything depends on what entities did on earlier ticks.
     pub needs_actors: bool,
@@ -59,9 +59,10 @@ impl Stage {
             .effects
             .iter()
             .map(|(name, effect)| (effect.on.as_ref().unwrap_or(name).clone(), effect.clone()));
-        let logo = |(name, screen): (&String, &Screen)| {
-            Some((name.clone(), atlas.find(screen.image.as_ref()?, None)?.0))
-        };
+        let screens = look.screens.iter().map(|(name, screen)| {
+            let logo = screen.image.as_ref().and_then(|path| Some(atlas.find(path, None)?.0));
+            (name.clone(), screen.clone(), logo)
+        });
         // The built-in art has no animation that needs a clock.
         let own = look.templates.keys().filter_map(|name| wardrobe.find(name));
         let acts = own
@@ -69,13 +70,14 @@ impl Stage {
             .any(|costume| costume.is_acted() || costume.die.is_some());
         Self {
             needs_actors: acts || look.effects.values().any(|effect| effect.who.is_some()),
+            scatters: look.art.layers.iter().map(|layer| Scatter::new(layer, &palette)).collect(),
             palette,
             wardrobe,
             heavens: Heavens::new(&look.sky.clone().unwrap_or_default(), atlas),
             scenery,
             flats,
             effects: effects.collect(),
-            logos: look.screens.iter().filter_map(logo).collect(),
+            screens: screens.collect(),
             face: Face::new(look.font.file.as_ref().and_then(|path| assets.font(path))),
         }
     }

@@ -1,5 +1,3 @@
-use std::ops::Range;
-
 use glam::DVec2;
 
 use crate::canvas::steps_across;
@@ -21,27 +19,21 @@ impl Walk {
         (0..self.size[0]).contains(&column) && (0..self.size[1]).contains(&row)
     }
 
-    /// Gives the column, the row and the area of each cell in `seen`. Where several cells share a
-    /// pixel, one of them stands for all, and gets the area of all.
+    /// The columns and the rows that `seen` reaches, each with its two edges on the canvas. Where
+    /// several share a pixel, one of them stands for all, and gets the breadth of all.
     #[inline]
-    pub(crate) fn visit(&self, seen: Region, mut visit: impl FnMut([i64; 2], Region)) {
+    pub(crate) fn lanes(&self, seen: Region) -> [impl Iterator<Item = (i64, [f64; 2])> + Clone; 2] {
         let stride = self.cell.recip().floor().max(DVec2::ONE);
-        let [columns, rows] = steps_across(seen, self.origin, self.cell * stride);
-        let along = |axis: usize, steps: Range<i64>| {
-            let stride = stride[axis] as i64;
-            let (first, end) =
-                (steps.start.max(0), steps.end.min((self.size[axis] - 1).div_euclid(stride) + 1));
+        let steps = steps_across(seen, self.origin, self.cell * stride);
+        [0, 1].map(|axis| {
+            let (origin, cell, stride) = (self.origin[axis], self.cell[axis], stride[axis] as i64);
+            let first = steps[axis].start.max(0);
+            let end = steps[axis].end.min((self.size[axis] - 1).div_euclid(stride) + 1);
+            let backward = self.backward[axis];
             (first..end).map(move |step| {
-                stride * if self.backward[axis] { first + end - 1 - step } else { step }
+                let lane = stride * if backward { first + end - 1 - step } else { step };
+                (lane, [lane, lane.saturating_add(stride)].map(|edge| edge as f64 * cell + origin))
             })
-        };
-        let columns = along(0, columns);
-        for row in along(1, rows) {
-            for column in columns.clone() {
-                let place = DVec2::new(column as f64, row as f64);
-                let area = Region::at(place, stride).scaled(self.cell).moved(self.origin);
-                visit([column, row], area);
-            }
-        }
+        })
     }
 }

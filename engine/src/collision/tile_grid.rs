@@ -79,6 +79,12 @@ impl TileGrid {
         }
     }
 
+    /// The values of a row's cells; none outside the grid.
+    #[inline]
+    pub(crate) fn row(&self, row: usize) -> &[u16] {
+        if row < self.rows { &self.cells[row * self.columns..][..self.columns] } else { &[] }
+    }
+
     /// Visits the value and the box of each filled cell that overlaps `area`, or only of each prominent one.
     #[inline]
     pub(crate) fn each_in(

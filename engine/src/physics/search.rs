@@ -17,7 +17,7 @@ pub(crate) struct Near {
 impl<'a> Space<'a> {
     /// Visits each living body that overlaps `area`, is of `classes` and meets `filter`.
     #[inline(always)]
-    fn each_body_but(
+    pub(crate) fn each_body_but(
         self,
         except: Option<usize>,
         area: &Aabb,
@@ -44,7 +44,7 @@ impl<'a> Space<'a> {
 
     /// Visits each living fixture that overlaps `area`, is of `classes` and meets `filter`.
     #[inline(always)]
-    pub(super) fn each_fixture(
+    pub(crate) fn each_fixture(
         self,
         area: &Aabb,
         classes: u8,

@@ -1,7 +1,7 @@
 use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec4};
 
-use super::{Color, Glow, Premultiplied};
+use super::{Color, Glow, Image, Premultiplied};
 
 /// One picture, described in pixels from its top-left corner, with y pointing down.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -71,6 +71,27 @@ impl Quad {
             texture,
             flip: Flip::NONE,
         }
+    }
+
+    /// Its left, top, width and height, if it is not rotated, if they are whole numbers from -16,384
+    /// to 16,384, and if its source lies inside a texture of that size. Most quads are such, and a
+    /// backend can draw them with less arithmetic than a [`Placement`](super::Placement) takes.
+    #[inline(always)]
+    pub fn whole_pixels(&self, texture: UVec2) -> Option<[i32; 4]> {
+        // Next to this number, floats lie 1 apart.
+        const ROUNDER: f32 = (3 << 22) as f32;
+        let numbers = Vec4::from((self.position, self.size));
+        let rounded = numbers + ROUNDER;
+        let is_near = numbers.abs().cmple(Vec4::splat(Image::MAX_SIDE as f32));
+        let TexelRect { x, y, width, height } = self.source;
+        let fits = |start: u16, length: u16, side| u32::from(start) + u32::from(length) <= side;
+        (((rounded - ROUNDER).cmpeq(numbers) & is_near).all()
+            && self.rotation.to_bits() == 0
+            && fits(x, width, texture.x)
+            && fits(y, height, texture.y))
+        .then(|| {
+            rounded.to_array().map(|number| number.to_bits() as i32 - ROUNDER.to_bits() as i32)
+        })
     }
 }
 

@@ -60,8 +60,9 @@ impl Image {
 
     /// Asks `color_at(x, y)` for each pixel.
     pub fn from_fn(width: u32, height: u32, mut color_at: impl FnMut(u32, u32) -> Color) -> Self {
-        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-        Self { width, height, pixels: places.map(|(x, y)| color_at(x, y)).collect() }
+        let mut pixels = Vec::with_capacity(width as usize * height as usize);
+        (0..height).for_each(|y| pixels.extend((0..width).map(|x| color_at(x, y))));
+        Self { width, height, pixels }
     }
 
     /// The one white texel of [`TextureId::WHITE`](super::TextureId::WHITE).

@@ -12,6 +12,7 @@ mod overlay;
 mod queries;
 mod snapshot;
 mod spawning;
+mod survey;
 mod tables;
 mod tags;
 
@@ -29,6 +30,7 @@ use overlay::Overlay;
 pub use queries::{Hit, Layers};
 use serde::{Deserialize, Serialize};
 pub use snapshot::SnapshotError;
+pub use survey::{Namesakes, Sighting, Survey};
 pub(crate) use tables::{Column, StateCell, Tables};
 
 use crate::chips::{Board, Message};

@@ -1,12 +1,10 @@
-use gamma_engine::chips::{Binder, Driver};
-use gamma_engine::{Entity, EntityRef, EventKind};
+use gamma_engine::{Entity, EntityRef, EventKind, Survey};
 
-use super::{Outfits, Roll, Take};
+use super::{Outfits, Take};
 use crate::bridge::{faces_left, units};
 use crate::costume::{Costume, Pose};
 use crate::picture::{Picture, Reel};
 use crate::region::Region;
-use crate::time::Moment;
 
 /// Which of a costume's animations is playing.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,6 +15,7 @@ enum Act {
 }
 
 impl Act {
+    #[inline]
     fn of(entity: EntityRef, costume: &Costume) -> Self {
         if let Some(index) = costume.by_tag.iter().position(|(tag, _)| entity.has_tag(tag)) {
             return Self::Tag(index);
@@ -51,6 +50,7 @@ impl Act {
 /// What is remembered of an entity near the camera.
 #[derive(Clone, Copy)]
 struct Actor {
+    entity: Entity,
     spec_number: usize,
     area: Region,
     facing_left: bool,
@@ -59,111 +59,92 @@ struct Actor {
     since: u64,
 }
 
-/// Keeps the [`Actor`] of each entity that needs one.
-struct Casting<'a> {
-    take: Take<'a>,
-    outfits: &'a Outfits,
-}
-
-impl Casting<'_> {
-    fn costume(&self, spec_number: usize) -> &Costume {
-        &self.take.wardrobe[self.outfits.get(spec_number).costume]
-    }
-
-    fn actor(&self, entity: EntityRef, since: u64) -> Actor {
-        let spec_number = entity.spec_number();
-        let act = Act::of(entity, self.costume(spec_number));
-        Actor {
-            spec_number,
-            area: entity.bounds().into(),
-            facing_left: faces_left(entity),
-            act,
-            since,
-        }
-    }
-}
-
-impl<'w> Driver<EntityRef<'w>> for Casting<'_> {
-    type Key = Entity;
-    type Component = Actor;
-
-    fn key(&self, entity: &EntityRef<'w>) -> Entity {
-        entity.handle()
-    }
-
-    fn enter(&mut self, entity: &EntityRef<'w>) -> Option<Actor> {
-        Some(self.actor(*entity, 0))
-    }
-
-    fn update(&mut self, entity: &EntityRef<'w>, actor: &mut Actor) {
-        let tick = self.take.moment.tick;
-        let now = self.actor(*entity, tick);
-        let holds_on = now.act == Act::Pose(Pose::Climb) && entity.moved().y == 0;
-        let since = if actor.act == now.act { actor.since + u64::from(holds_on) } else { tick };
-        *actor = Actor { since: since.min(tick), ..now };
-    }
-}
-
 /// The animation clocks of the entities near the camera, and those who are playing their deaths.
 #[derive(Default)]
-pub(crate) struct Troupe {
-    actors: Binder<Entity, Actor>,
+pub(super) struct Troupe {
+    /// In the order of their entities: now, and on the tick before.
+    actors: Vec<Actor>,
+    earlier: Vec<Actor>,
     fallen: Vec<Actor>,
-    roll: Roll,
-    near: Vec<Entity>,
+    survey: Survey,
+}
+
+/// Finds the actors of entities that are asked for in order.
+pub(super) struct Cursor<'a>(&'a [Actor]);
+
+impl<'a> Cursor<'a> {
+    #[inline]
+    fn seek(&mut self, entity: Entity) -> Option<&'a Actor> {
+        while self.0.first()?.entity < entity {
+            self.0 = &self.0[1..];
+        }
+        self.0.first().filter(|actor| actor.entity == entity)
+    }
+
+    pub(super) fn picture(&mut self, entity: Entity, costume: &Costume, take: &Take) -> Picture {
+        let known = self.seek(entity).map(|actor| (actor.act, actor.since));
+        let unknown = || Some((Act::of(take.world.get(entity)?, costume), 0));
+        let (act, since) = known.or_else(unknown).unwrap_or((Act::Pose(Pose::Idle), 0));
+        act.reel(costume).at(take.moment.milliseconds_since(since))
+    }
 }
 
 impl Troupe {
     /// Takes in one tick. Entities outside `area` are forgotten.
-    pub(crate) fn observe(&mut self, take: Take, outfits: &mut Outfits, area: Region) {
-        self.near.clear();
-        self.roll.call(take.world, area.into(), |entity, _| {
-            let costume = &take.wardrobe[outfits.of(entity, take.wardrobe).costume];
-            let is_spawned = entity.home().is_none();
-            if costume.is_acted() || costume.die.is_some() || is_spawned {
-                self.near.push(entity.handle());
+    pub(super) fn observe(&mut self, take: Take, outfits: &mut Outfits, area: Region) {
+        self.mourn(take, outfits);
+        std::mem::swap(&mut self.actors, &mut self.earlier);
+        self.actors.clear();
+        let (mut earlier, tick) = (Cursor(&self.earlier), take.moment.tick);
+        self.survey.each_in(take.world, area.into(), |seen| {
+            let (entity, spec_number) = (seen.entity.handle(), seen.spec_number);
+            let outfit = outfits.of(seen.entity, spec_number, take.wardrobe);
+            let costume = &take.wardrobe[outfit.costume];
+            if !outfit.is_acted && costume.die.is_none() && seen.entity.home().is_some() {
+                return;
             }
+            let act = Act::of(seen.entity, costume);
+            let holds_on = act == Act::Pose(Pose::Climb) && seen.moved.y == 0;
+            let (was, since) = earlier.seek(entity).map_or((act, 0), |it| (it.act, it.since));
+            let since = if was == act { tick.min(since + u64::from(holds_on)) } else { tick };
+            let (area, facing_left) = (seen.bounds.into(), faces_left(&seen));
+            self.actors.push(Actor { entity, spec_number, area, facing_left, act, since });
         });
-
-        let mut casting = Casting { take, outfits };
-        self.mourn(&casting);
-        self.actors
-            .update(|| self.near.iter().filter_map(|&entity| take.world.get(entity)), &mut casting);
     }
 
-    fn mourn(&mut self, casting: &Casting) {
+    fn mourn(&mut self, take: Take, outfits: &Outfits) {
         use EventKind::{Broke, Collected, Crumbled, Died};
-        let Take { world, moment, .. } = casting.take;
+        let Take { world, wardrobe, moment } = take;
         let is_playing = |actor: &Actor| {
-            let length =
-                casting.costume(actor.spec_number).die.as_ref().map_or(0, Reel::milliseconds);
-            moment.milliseconds_since(actor.since) < length
+            let death = wardrobe[outfits.get(actor.spec_number).costume].die.as_ref();
+            moment.milliseconds_since(actor.since) < death.map_or(0, Reel::milliseconds)
         };
         self.fallen.retain(|actor| actor.since < moment.tick && is_playing(actor));
-        let deaths = world
-            .events()
-            .iter()
-            .filter(|event| matches!(event.kind, Died | Collected | Broke | Crumbled));
-        let fallen = deaths.filter_map(|event| {
-            let actor = *self.actors.get(&event.entity)?;
-            Some(Actor {
+        let events = world.events().iter();
+        for death in
+            events.filter(|event| matches!(event.kind, Died | Collected | Broke | Crumbled))
+        {
+            let fallen = self.actor(death.entity).map(|actor| Actor {
                 since: moment.tick,
-                area: Region::around(units(event.at), actor.area.size()),
-                ..actor
-            })
-        });
-        self.fallen.extend(fallen.filter(is_playing));
+                area: Region::around(units(death.at), actor.area.size()),
+                ..*actor
+            });
+            self.fallen.extend(fallen.filter(is_playing));
+        }
+    }
+
+    fn actor(&self, entity: Entity) -> Option<&Actor> {
+        let place = self.actors.binary_search_by_key(&entity, |actor| actor.entity).ok()?;
+        Some(&self.actors[place])
     }
 
     /// The number of the spec that an entity had on the tick before.
-    pub(crate) fn spec_number(&self, entity: Entity) -> Option<usize> {
-        self.actors.get(&entity).map(|actor| actor.spec_number)
+    pub(super) fn spec_number(&self, entity: Entity) -> Option<usize> {
+        self.actor(entity).map(|actor| actor.spec_number)
     }
 
-    pub(super) fn picture(&self, entity: EntityRef, costume: &Costume, moment: Moment) -> Picture {
-        let known = self.actors.get(&entity.handle()).map(|actor| (actor.act, actor.since));
-        let (act, since) = known.unwrap_or_else(|| (Act::of(entity, costume), 0));
-        act.reel(costume).at(moment.milliseconds_since(since))
+    pub(super) fn cursor(&self) -> Cursor<'_> {
+        Cursor(&self.actors)
     }
 
     /// The spec's number, the box, whether it faces left, and the tick of each death that is playing.

@@ -2,24 +2,20 @@
 
 mod acting;
 mod outfits;
-mod roll;
 mod terrain;
 
 use gamma_engine::render::Quad;
-use gamma_engine::{Aabb, EntityRef, Vector, World};
+use gamma_engine::{Entity, Sighting, Survey, Vector, World, same_name};
 use glam::DVec2;
 
-pub(crate) use self::acting::Troupe;
-use self::outfits::Outfit;
-pub(crate) use self::outfits::Outfits;
-
-use self::roll::Roll;
-use crate::bridge::{faces_left, interpolated};
+use self::acting::{Cursor, Troupe};
+use self::outfits::{Outfit, Outfits};
+use self::terrain::{Column, Ground};
+use crate::bridge::{STEP, faces_left, steps};
 use crate::canvas::Canvas;
 use crate::costume::Wardrobe;
 use crate::math::snap;
 use crate::region::Region;
-
 use crate::time::Moment;
 
 /// How far, in units, the fastest ordinary body is drawn from where it is now.
@@ -28,12 +24,17 @@ const STRIDE: f64 = 2.0;
 /// What is known about one level's entities, and this frame's quads for them.
 #[derive(Default)]
 pub(crate) struct Cast {
-    pub outfits: Outfits,
-    pub troupe: Troupe,
-
+    outfits: Outfits,
+    troupe: Troupe,
+    /// By the value of a cell of the tile map.
+    grounds: Vec<Ground>,
     /// The quads at each depth, by [`Outfit::depth`].
     depths: Vec<Vec<Quad>>,
-    roll: Roll,
+    /// The depth whose memory the last frame has.
+    lender: Option<usize>,
+    /// The columns of the tile map that are in view.
+    columns: Vec<Column>,
+    survey: Survey,
 }
 
 /// One frame's drawing of the cast.
@@ -46,72 +47,146 @@ pub(crate) struct Take<'a> {
 
 impl Cast {
     pub(crate) fn new(world: &World, wardrobe: &Wardrobe) -> Self {
-        Self { outfits: Outfits::new(world, wardrobe), ..Self::default() }
+        let mut outfits = Outfits::new(world, wardrobe);
+        Self { grounds: Ground::all(world, wardrobe, &mut outfits), outfits, ..Self::default() }
+    }
+
+    /// Takes in one tick, for the entities in `area`.
+    pub(crate) fn observe(&mut self, take: Take, area: Region) {
+        self.troupe.observe(take, &mut self.outfits, area);
+    }
+
+    /// Whether an entity that is gone had `tag` on the tick before, by its spec.
+    pub(crate) fn had_tag(&self, entity: Entity, tag: &str) -> bool {
+        let outfit = self.troupe.spec_number(entity).map(|number| self.outfits.get(number));
+        outfit.is_some_and(|outfit| outfit.tags.iter().any(|own| same_name(own, tag)))
     }
 
     /// As [`draw_terrain`](Self::draw_terrain).
+    #[inline(never)]
     pub(crate) fn draw_entities(&mut self, canvas: &Canvas, take: Take) {
-        let seen = canvas.visible_world().grown(self.outfits.overhang + STRIDE);
-        let mut roll = std::mem::take(&mut self.roll);
-        roll.call(take.world, seen.into(), |entity, bounds| {
-            self.draw_entity(canvas, take, entity, bounds)
-        });
-        self.roll = roll;
-        for (outfit, area, facing_left, since) in self.troupe.fallen() {
-            let (outfit, costume) =
-                (self.outfits.get(outfit), &take.wardrobe[self.outfits.get(outfit).costume]);
+        let Self { outfits, troupe, depths, survey, .. } = self;
+        let canvas = &Canvas { quads: &mut Vec::new(), ..*canvas };
+        let area = canvas.visible_world().grown(outfits.overhang + STRIDE);
+        let (mut actors, projection) = (troupe.cursor(), Projection::new(canvas, take.moment));
+        survey.each_in(
+            take.world,
+            area.into(),
+            #[inline(always)]
+            |seen| {
+                let outfit = outfits.of(seen.entity, seen.spec_number, take.wardrobe);
+                if outfit.costume == Wardrobe::INVISIBLE || seen.is_hidden() {
+                    return;
+                }
+                let (area, left) = (projection.area(&seen), faces_left(&seen));
+                let mut canvas = at_depth(canvas, depths, outfit.depth);
+                match &outfit.stills {
+                    Some(stills) => canvas.put(stills[usize::from(left)], area),
+                    None => draw_costume(
+                        canvas,
+                        &take,
+                        (seen.entity.handle(), area, left),
+                        outfit,
+                        &mut actors,
+                    ),
+                }
+            },
+        );
+        for (spec_number, area, facing_left, since) in troupe.fallen() {
+            let outfit = outfits.get(spec_number);
+            let costume = &take.wardrobe[outfit.costume];
             let Some(reel) = &costume.die else { continue };
             let picture = reel.at(take.moment.milliseconds_since(since)).tinted(outfit.tint);
-            let canvas = &mut at_depth(canvas, &mut self.depths, outfit);
+            let canvas = &mut at_depth(canvas, depths, outfit.depth);
             costume.draw(canvas, picture, canvas.project(area), costume.is_mirrored(facing_left));
         }
     }
 
-    #[inline(always)]
-    fn draw_entity(&mut self, canvas: &Canvas, take: Take, entity: EntityRef, bounds: Aabb) {
-        let outfit = self.outfits.of(entity, take.wardrobe);
-        if outfit.costume == Wardrobe::INVISIBLE || entity.has_tag("hidden") {
-            return;
+    /// Moves what has been drawn onto `canvas`, from back to front. Before each depth, `behind` is
+    /// given its `z`.
+    pub(crate) fn by_depth(
+        &mut self,
+        canvas: &mut Canvas,
+        mut behind: impl FnMut(&mut Canvas, f64),
+    ) {
+        let busiest = (0..self.depths.len()).max_by_key(|&depth| self.depths[depth].len());
+        for (z, depth) in self.outfits.depths() {
+            let Some(quads) = self.depths.get_mut(depth).filter(|quads| !quads.is_empty()) else {
+                continue;
+            };
+            behind(canvas, z);
+            if Some(depth) == busiest {
+                // Moving the most quads along where they lie touches half as much memory as a copy.
+                quads.splice(..0, canvas.quads.drain(..));
+                std::mem::swap(quads, canvas.quads);
+                self.lender = busiest;
+            } else {
+                canvas.quads.append(quads);
+            }
         }
-        let area = if entity.moved() == Vector::ZERO {
-            canvas.project(bounds.into())
-        } else {
-            let area = canvas.project(interpolated(entity, bounds, take.moment.alpha));
-            // Rounding both sides of a body would make it swell and shrink by a pixel as it goes.
-            let size = if entity.is_body() { snap(area.size()) } else { area.size() };
-            Region::at(DVec2::new(area.min.x, area.max.y - size.y), size)
-        };
-        let (facing_left, canvas) =
-            (faces_left(entity), &mut at_depth(canvas, &mut self.depths, outfit));
-        if let Some(stills) = &outfit.stills {
-            return canvas.put(stills[usize::from(facing_left)], area);
-        }
-        let costume = &take.wardrobe[outfit.costume];
-        let picture = if outfit.is_acted {
-            self.troupe.picture(entity, costume, take.moment)
-        } else {
-            costume.idle.at(take.moment.milliseconds_since(0))
-        };
-        costume.draw(canvas, picture.tinted(outfit.tint), area, costume.is_mirrored(facing_left));
     }
 
-    /// Hands over what has been drawn, from back to front, with each batch's `z`.
-    pub(crate) fn by_depth(&mut self, mut take: impl FnMut(f64, &[Quad])) {
-        for (z, depth) in self.outfits.depths() {
-            if let Some(quads) = self.depths.get_mut(depth).filter(|quads| !quads.is_empty()) {
-                take(z, quads);
-                quads.clear();
-            }
+    /// Takes back the memory that the last frame's `quads` were left in, and empties them.
+    pub(crate) fn reclaim(&mut self, quads: &mut Vec<Quad>) {
+        quads.clear();
+        if let Some(depth) = self.lender.take() {
+            std::mem::swap(&mut self.depths[depth], quads);
         }
     }
 }
 
-/// The same plane as `canvas`, drawing into the quads at an outfit's depth.
-#[inline(always)]
-fn at_depth<'a>(canvas: &Canvas, depths: &'a mut Vec<Vec<Quad>>, outfit: &Outfit) -> Canvas<'a> {
-    if outfit.depth >= depths.len() {
-        depths.resize_with(outfit.depth + 1, Vec::new);
+/// From the engine's steps to a canvas.
+#[derive(Clone, Copy)]
+struct Projection {
+    /// The pixels to a step, with y turned over.
+    scale: DVec2,
+    /// How far things are drawn from where they are, for each step that they have just moved.
+    lag: DVec2,
+}
+
+impl Projection {
+    fn new(canvas: &Canvas, moment: Moment) -> Self {
+        let scale = canvas.point(DVec2::splat(STEP));
+        Self { scale, lag: scale * (moment.alpha - 1.0) }
     }
 
-    Canvas { quads: &mut depths[outfit.depth], visible: canvas.visible, unit: canvas.unit }
+    #[inline(always)]
+    fn area(self, seen: &Sighting) -> Region {
+        let mut feet = steps(seen.bounds.position()) * self.scale;
+        let mut size = steps(seen.bounds.size()) * self.scale.abs();
+        if seen.moved != Vector::ZERO {
+            feet += steps(seen.moved) * self.lag;
+            // Rounding both sides of a body would make it swell and shrink by a pixel as it goes.
+            size = if seen.is_body() { snap(size) } else { size };
+        }
+        Region { min: feet - DVec2::new(0.0, size.y), max: feet + DVec2::new(size.x, 0.0) }
+    }
+}
+
+/// Draws an entity whose outfit is not just one still picture.
+#[inline(never)]
+fn draw_costume(
+    mut canvas: Canvas,
+    take: &Take,
+    (entity, area, facing_left): (Entity, Region, bool),
+    outfit: &Outfit,
+    actors: &mut Cursor,
+) {
+    let costume = &take.wardrobe[outfit.costume];
+    let picture = if outfit.is_acted {
+        actors.picture(entity, costume, take)
+    } else {
+        costume.idle.at(take.moment.milliseconds_since(0))
+    };
+    costume.draw(&mut canvas, picture.tinted(outfit.tint), area, costume.is_mirrored(facing_left));
+}
+
+/// The same plane as `canvas`, drawing into the quads at a depth.
+#[inline(always)]
+fn at_depth<'a>(canvas: &Canvas, depths: &'a mut Vec<Vec<Quad>>, depth: usize) -> Canvas<'a> {
+    if depth >= depths.len() {
+        std::hint::cold_path();
+        depths.resize_with(depth + 1, Vec::new);
+    }
+    Canvas { quads: &mut depths[depth], ..*canvas }
 }

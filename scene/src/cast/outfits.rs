@@ -39,19 +39,21 @@ impl Outfits {
             wardrobe.iter().map(|costume| costume.overhang(DVec2::ONE)).fold(0.0, f64::max);
         let placed = world.entities().take_while(|_| of_cells > 0.0);
         let of_entities = placed.map(|entity| {
-            wardrobe[outfits.of(entity, wardrobe).costume].overhang(units(entity.bounds().size()))
+            let outfit = outfits.of(entity, entity.spec_number(), wardrobe);
+            wardrobe[outfit.costume].overhang(units(entity.bounds().size()))
         });
         outfits.overhang = of_entities.fold(of_cells, f64::max);
         outfits
     }
 
+    /// The outfit of `entity`, whose spec has this `number`.
     #[inline(always)]
-    pub(crate) fn of(&mut self, entity: EntityRef, wardrobe: &Wardrobe) -> &Outfit {
-        let number = entity.spec_number();
-        if self.known.get(number).is_none_or(Option::is_none) {
-            self.learn(entity, wardrobe);
+    pub(crate) fn of(&mut self, entity: EntityRef, number: usize, wardrobe: &Wardrobe) -> &Outfit {
+        if let Some(Some(_)) = self.known.get(number) {
+            self.get(number)
+        } else {
+            self.learn(entity, wardrobe)
         }
-        self.get(number)
     }
 
     /// The outfit of a spec that has been through [`of`](Self::of).
@@ -61,7 +63,7 @@ impl Outfits {
     }
 
     #[cold]
-    fn learn(&mut self, entity: EntityRef, wardrobe: &Wardrobe) {
+    fn learn(&mut self, entity: EntityRef, wardrobe: &Wardrobe) -> &Outfit {
         let spec = entity.spec();
         let text = |field| spec.get(field).and_then(Value::as_text);
         let role = Role::of(|tag| spec.has_tag(tag));
@@ -80,14 +82,14 @@ impl Outfits {
         let mirror = |facing_left| Flip(wardrobe[costume].is_mirrored(facing_left).into());
         let stills = still.map(|still| [false, true].map(|left| still.flipped(mirror(left))));
         let tags = entity.tags().map(Name::from).collect();
-        self.known[number] = Some(Outfit {
+        self.known[number].insert(Outfit {
             costume,
             tint,
             depth,
             is_acted: wardrobe[costume].is_acted(),
             stills,
             tags,
-        });
+        })
     }
 
     /// Each depth's `z` and number, from back to front.

@@ -1,3 +1,4 @@
+use gamma_engine::same_name;
 use glam::UVec2;
 
 use crate::assets::{Sheet, Tag};
@@ -49,7 +50,7 @@ impl<'a> Frames<'a> {
     }
 
     pub(crate) fn tag(&self, name: &str) -> Option<&'a Tag> {
-        self.tags().iter().find(|tag| tag.name.eq_ignore_ascii_case(name))
+        self.tags().iter().find(|tag| same_name(&tag.name, name))
     }
 
     /// The frames of the animation called `name`: its own list, or else a tag's.

@@ -8,6 +8,7 @@ mod wardrobe;
 use std::collections::BTreeMap;
 
 use gamma_engine::render::{Color, Flip};
+use gamma_engine::{Name, folded};
 use glam::{DVec2, UVec2};
 
 use self::edges::Edging;
@@ -45,11 +46,13 @@ pub(crate) struct Costume {
     pub poses: [Option<Reel>; 5],
     pub die: Option<Reel>,
     /// What it shows while its wearer has the tag.
-    pub by_tag: Vec<(String, Reel)>,
+    pub by_tag: Vec<(Name, Reel)>,
     pub z: Option<f64>,
     pub edging: Option<Edging>,
     /// It is simply stretched over its box.
     pub plain: bool,
+    /// The size in units that it has of itself. A flat colour may have none.
+    pub own_size: Option<DVec2>,
     fit: Fit,
     /// The size of a texel, in units.
     texel: f64,
@@ -65,7 +68,10 @@ pub(crate) struct Costume {
 impl Costume {
     /// Dresses `idle`, which the caller has found, as `template` says.
     fn new(template: &Template, idle: Reel, pixels_per_unit: f64) -> Self {
-        let flat = idle.at(0).is_flat();
+        let (first, texel) =
+            (idle.at(0), 1.0 / template.pixels_per_unit.unwrap_or(pixels_per_unit));
+        let (flat, natural) = (first.is_flat(), first.turned(first.texels().as_dvec2()) * texel);
+        let size = template.size.map(Into::into);
         let fit = template.fit.or(template.border.map(|_| Fit::NineSlice)).filter(|_| !flat);
         let fit = fit.unwrap_or(Fit::Stretch);
         let (offset, rotation) = (or_zero(template.offset), template.rotation.unwrap_or(0.0));
@@ -80,9 +86,10 @@ impl Costume {
             edging: None,
             plain: fit == Fit::Stretch && in_place && rotation == 0.0,
             fit,
-            texel: 1.0 / template.pixels_per_unit.unwrap_or(pixels_per_unit),
+            own_size: size.or((!flat).then_some(natural)),
+            texel,
             border: or_zero(template.border).as_uvec2(),
-            size: template.size.map(Into::into),
+            size,
             anchor: template.anchor.unwrap_or([0.5, 0.0]).into(),
             offset,
             scale,
@@ -97,9 +104,9 @@ impl Costume {
 
     /// A costume whose pictures are `frames`.
     fn cut(template: &Template, frames: &Frames, pixels_per_unit: f64) -> Self {
-        let from_tags =
-            frames.tags().iter().map(|tag| (tag.name.to_lowercase(), Animation::default()));
-        let animations: BTreeMap<_, _> = from_tags.chain(template.animations.clone()).collect();
+        let from_tags = frames.tags().iter().map(|tag| (tag.name.clone(), Animation::default()));
+        let animations = from_tags.chain(template.animations.clone());
+        let animations: BTreeMap<_, _> = animations.map(|(name, it)| (folded(&name), it)).collect();
         let reel = |name: &str| frames.reel(name, animations.get(name)?);
 
         let film = frames.whole_film().filter(|_| template.frame.is_none());
@@ -138,13 +145,6 @@ impl Costume {
         self.faces == if facing_left { Faces::Right } else { Faces::Left }
     }
 
-    /// The size in units that it has of itself. A flat colour may have none.
-    pub(crate) fn own_size(&self) -> Option<DVec2> {
-        let picture = self.idle.at(0);
-        let natural = picture.turned(picture.texels().as_dvec2()) * self.texel;
-        self.size.or((!picture.is_flat()).then_some(natural))
-    }
-
     /// The furthest, in units, that it may stick out of a box of at most `size`.
     pub(crate) fn overhang(&self, size: DVec2) -> f64 {
         if self.plain {
@@ -153,13 +153,13 @@ impl Costume {
         let sized = self.fit == Fit::Natural || self.size.is_some();
         let grows = self.scale != DVec2::ONE || self.rotation != 0.0;
         let base =
-            self.own_size().filter(|_| sized).unwrap_or(if grows { size } else { DVec2::ZERO });
+            self.own_size.filter(|_| sized).unwrap_or(if grows { size } else { DVec2::ZERO });
         (base * self.scale).length() * (1.0 + self.anchor.abs().max_element())
             + self.offset.length()
     }
 
     /// Draws `picture`, one of its own, on a wearer who takes up `area` of the canvas.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn draw(&self, canvas: &mut Canvas, picture: Picture, area: Region, mirrored: bool) {
         if self.plain {
             canvas.put(picture.flipped(Flip(mirrored.into())), area);
@@ -170,19 +170,27 @@ impl Costume {
         }
     }
 
+    #[inline(always)]
     fn draw_fitted(&self, canvas: &mut Canvas, picture: Picture, area: Region, mirrored: bool) {
         let side = if mirrored { -1.0 } else { 1.0 };
-        let own = if self.fit == Fit::Natural { self.own_size() } else { self.size };
+        let own = if self.fit == Fit::Natural { self.own_size } else { self.size };
         let size = own.map_or(area.size(), |size| size * canvas.unit) * self.scale;
         let anchor = DVec2::new(0.5 + (self.anchor.x - 0.5) * side, 1.0 - self.anchor.y);
         let offset = canvas.point(self.offset * DVec2::new(side, 1.0));
         let area = Region::at(area.min + (area.size() - size) * anchor + offset, size);
         let texel = canvas.unit * self.scale * self.texel;
-        canvas.rotated(-self.rotation * side, area.centre(), |canvas| match self.fit {
-            Fit::Stretch | Fit::Natural => canvas.put(picture.flipped(Flip(mirrored.into())), area),
-            Fit::Repeat => canvas.repeat(picture, area, texel),
-            Fit::NineSlice => canvas.nine_slice(picture, area, texel, self.border),
-        });
+        canvas.rotated(
+            -self.rotation * side,
+            area.centre(),
+            #[inline(always)]
+            |canvas| match self.fit {
+                Fit::Stretch | Fit::Natural => {
+                    canvas.put(picture.flipped(Flip(mirrored.into())), area)
+                }
+                Fit::Repeat => canvas.repeat(picture, area, texel),
+                Fit::NineSlice => canvas.nine_slice(picture, area, texel, self.border),
+            },
+        );
     }
 
     /// Stretches it over `area`, whatever its fit, as for an icon or a particle.

@@ -34,18 +34,18 @@ pub(crate) fn outline_world(canvas: &mut Canvas, world: &World, alpha: f64) {
             };
             canvas.outline(
                 Picture::flat(color),
-                canvas.project(interpolated(entity, bounds, alpha)),
+                canvas.project(interpolated(bounds, entity.moved(), alpha)),
                 width,
             );
         });
     }
     for contact in world.contacts() {
         let Some(entity) = world.get(contact.entity) else { continue };
-        let face = interpolated(entity, entity.bounds().beyond(contact.side, 0), alpha);
+        let face = interpolated(entity.bounds().beyond(contact.side, 0), entity.moved(), alpha);
         canvas.put(Picture::flat(CONTACT), canvas.project(face).grown(1.5 * width));
     }
     for character in world.characters().filter(EntityRef::is_alive) {
-        let area = interpolated(character, character.bounds(), alpha);
+        let area = interpolated(character.bounds(), character.moved(), alpha);
         for step in arc(character) {
             let dot = canvas.point(DVec2::new(area.centre().x, area.min.y) + step);
             canvas.put(Picture::flat(ARC), Region::around(dot, DVec2::splat(2.0 * width)));

@@ -1,19 +1,22 @@
 //! What is drawn over the level: the HUD, messages, menus and the error panel.
 
 mod debug;
+mod glyphs;
 mod hud;
 mod panels;
 mod readout;
 mod text;
 
 use gamma_engine::render::Color;
+use gamma_engine::same_name;
 
 pub(crate) use self::debug::outline_world;
+pub(crate) use self::glyphs::Face;
 pub(crate) use self::hud::names_of;
 use self::panels::Card;
 pub use self::panels::Menu;
 pub(crate) use self::readout::Readout;
-pub(crate) use self::text::{Face, Scribe, Style};
+pub(crate) use self::text::{Scribe, Style};
 use crate::canvas::Canvas;
 use crate::look::{Font, Screen};
 use crate::shot::Shot;
@@ -71,25 +74,22 @@ impl<'a> Overlay<'a> {
     /// Draws the card of the world's screen, if the game or the look gives it one, and says so.
     fn screen_card(&mut self, shot: &Shot, readout: &mut Readout) -> bool {
         let (name, words) = (shot.world.screen(), shot.world.screen_words());
-        let plain = Screen::default();
-        let Some(screen) = shot.look.screens.get(name).or(words.map(|_| &plain)) else {
-            return false;
+        let own = shot.stage.screens.iter().find(|(known, ..)| same_name(known, name));
+        let (screen, logo) = match (own, words) {
+            (Some((_, screen, logo)), _) => (screen, *logo),
+            (None, Some(_)) => (&Screen::default(), None),
+            (None, None) => return false,
         };
-        let logo = shot.stage.logos.get(name).copied();
-        // A logo stands for the first line of the flow's words.
-        let words = words.map(|words| {
-            if logo.is_some() { words.split_once('\n').unwrap_or_default().1 } else { words }
-        });
-        let card = Card {
-            logo,
-            text: readout.filled(shot.world, screen.text.as_deref().or(words).unwrap_or_default()),
-            prompt: screen.prompt.as_deref().unwrap_or(if name == "title" {
-                "Press jump"
-            } else {
-                ""
-            }),
-            shade: screen.shade.map(|shade| shade.0),
+        let words = match (words.unwrap_or_default(), logo) {
+            // A logo stands for the first line of the flow's words.
+            (words, Some(_)) => words.split_once('\n').unwrap_or_default().1,
+            (words, None) => words,
         };
+        let prompt =
+            screen.prompt.as_deref().unwrap_or(if name == "title" { "Press jump" } else { "" });
+        let [text, prompt] =
+            readout.filled(shot.world, screen.text.as_deref().unwrap_or(words), prompt);
+        let card = Card { logo, text, prompt, shade: screen.shade.map(|shade| shade.0) };
         self.card(&card, shot.moment.seconds_since(0));
         true
     }

@@ -34,13 +34,16 @@ pub(super) struct Card<'a> {
 
 impl Overlay<'_> {
     /// Wraps `text` to most of the screen's width, and calls `each` with every line and its width.
+    /// Lines beyond a screenful are left out.
     fn wrapped(
         &mut self,
         style: &Style,
         mut text: &str,
         mut each: impl FnMut(&mut Self, &str, f64),
     ) {
-        while !text.is_empty() {
+        let mut room = self.screen.visible.size().y;
+        while !text.is_empty() && room > 0.0 {
+            room -= style.line_height();
             let (line, rest) = self.scribe.wrap(style, text, self.screen.visible.size().x * 0.85);
             let width = self.scribe.measure(style, line);
             each(self, line, width);

@@ -2,7 +2,7 @@ use std::fmt::{self, Write};
 use std::ops::Range;
 
 use gamma_engine::blocks::Health;
-use gamma_engine::{TICKS_PER_SECOND, World};
+use gamma_engine::{TICKS_PER_SECOND, World, same_name};
 
 use crate::time::TICK;
 
@@ -13,6 +13,7 @@ pub(crate) struct Readout {
     message_ticks: Range<u64>,
     /// Where text is put together.
     scratch: String,
+    prompt: String,
 }
 
 impl Readout {
@@ -35,9 +36,9 @@ impl Readout {
         fill(world, world.caption().or(own).unwrap_or_default(), &mut self.scratch)
     }
 
-    /// `text`, with each `{name}` of a value replaced.
-    pub(super) fn filled(&mut self, world: &World, text: &str) -> &str {
-        fill(world, text, &mut self.scratch)
+    /// A card's text and prompt, with each `{name}` of a value replaced.
+    pub(super) fn filled(&mut self, world: &World, text: &str, prompt: &str) -> [&str; 2] {
+        [fill(world, text, &mut self.scratch), fill(world, prompt, &mut self.prompt)]
     }
 }
 
@@ -60,12 +61,13 @@ fn fill<'a>(world: &World, mut text: &str, out: &'a mut String) -> &'a str {
 fn read(world: &World, name: &str, player: usize, out: &mut String) -> Option<()> {
     let mut show = |value: &dyn fmt::Display| write!(out, "{value}").ok();
     let seconds = world.ticks_in_play() / u64::from(TICKS_PER_SECOND);
-    match (world.value(name), name) {
-        (Some(value), _) => show(value),
-        (_, "time") => show(&format_args!("{}:{:02}", seconds / 60, seconds % 60)),
-        (_, "level") => show(&world.level_name()),
-        (_, "score") => show(&world.characters().nth(player)?.score()),
-        (_, "health") => show(&Health::of(&world.characters().nth(player)?)?),
+    let character = || world.characters().nth(player);
+    match world.value(name) {
+        Some(value) => show(value),
+        _ if same_name(name, "time") => show(&format_args!("{}:{:02}", seconds / 60, seconds % 60)),
+        _ if same_name(name, "level") => show(&world.level_name()),
+        _ if same_name(name, "score") => show(&character()?.score()),
+        _ if same_name(name, "health") => show(&Health::of(&character()?)?),
         _ => None,
     }
 }

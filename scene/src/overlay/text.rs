@@ -1,59 +1,17 @@
 //! Lines of text, shaped and drawn from a cache of glyphs.
 
-use std::collections::HashMap;
 use std::fmt::{Arguments, Write};
-use std::sync::Arc;
 
-use etagere::AtlasAllocator;
-use gamma_engine::render::{Color, Image, RenderError, RenderHelper};
-use glam::{DVec2, UVec2};
-use swash::scale::{Render, ScaleContext, Source};
+use gamma_engine::render::{Color, RenderError, RenderHelper};
+use glam::DVec2;
 use swash::shape::ShapeContext;
-use swash::text::Codepoint;
-use swash::{CacheKey, FontRef, GlyphId};
 
-use crate::atlas::{GLYPH_TEXTURE, blank, empty_room, find_room, paste};
+use super::glyphs::{Face, GlyphCache, GlyphKey};
 use crate::canvas::Canvas;
-use crate::picture::Picture;
-use crate::region::Region;
 
-/// The sides of the glyph texture when it is first needed, and at most.
-const FIRST_SIDE: u32 = 496;
-const LAST_SIDE: u32 = 4 * FIRST_SIDE;
 const LARGEST_LETTERS: f64 = 300.0;
-
-/// A font, parsed once.
-#[derive(Clone)]
-pub(crate) struct Face {
-    /// `None` is the built-in font.
-    bytes: Option<Arc<[u8]>>,
-    offset: u32,
-    key: CacheKey,
-}
-
-impl Face {
-    /// Bytes that are no font give the built-in one.
-    pub(crate) fn new(bytes: Option<Arc<[u8]>>) -> Self {
-        let offset = bytes.as_ref().and_then(|bytes| Some(FontRef::from_index(bytes, 0)?.offset));
-        Self {
-            bytes: bytes.filter(|_| offset.is_some()),
-            offset: offset.unwrap_or(0),
-            key: CacheKey::new(),
-        }
-    }
-
-    fn font(&self) -> FontRef<'_> {
-        let data = self.bytes.as_deref().unwrap_or(epaint_default_fonts::HACK_REGULAR);
-        FontRef { data, offset: self.offset, key: self.key }
-    }
-
-    fn covers(&self, text: &str) -> bool {
-        let charmap = self.font().charmap();
-        // Shaping joins an accent to its letter.
-        let needs_glyph = |letter: &char| !letter.is_whitespace() && letter.combining_class() == 0;
-        text.chars().filter(needs_glyph).all(|letter| charmap.map(letter) != 0)
-    }
-}
+/// The bytes that are shaped at first, in looking for where a line must break.
+const FIRST_TRY: usize = 80;
 
 /// How a line is lettered.
 #[derive(Clone, Copy)]
@@ -80,20 +38,14 @@ impl Style<'_> {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct GlyphKey {
-    font: CacheKey,
-    glyph: GlyphId,
-    pixels: u16,
-    bold: bool,
-}
-
 /// Draws text, and keeps the texture of its glyphs.
 pub(crate) struct Scribe {
     built_in: Face,
     shaping: ShapeContext,
     /// The line that was shaped last: each glyph with its place from the start of the baseline.
     line: Vec<(GlyphKey, DVec2)>,
+    /// For each of its letters or ligatures: the bytes and the pixels from the line's start to its end.
+    stops: Vec<(usize, f64)>,
     cache: GlyphCache,
     scratch: String,
 }
@@ -104,6 +56,7 @@ impl Scribe {
             built_in: Face::new(None),
             shaping: ShapeContext::new(),
             line: Vec::new(),
+            stops: Vec::new(),
             cache: GlyphCache::new(),
             scratch: String::new(),
         }
@@ -117,6 +70,7 @@ impl Scribe {
         let mut shaper = self.shaping.builder(face.font()).size(style.pixels().into()).build();
         shaper.add_str(text);
         self.line.clear();
+        self.stops.clear();
         let mut pen = 0.0;
         shaper.shape_with(|cluster| {
             for glyph in cluster.glyphs {
@@ -128,6 +82,7 @@ impl Scribe {
                 }
                 pen += f64::from(glyph.advance.round());
             }
+            self.stops.push((cluster.source.end as usize, pen));
         });
         pen
     }
@@ -180,15 +135,18 @@ impl Scribe {
     ) -> (&'t str, &'t str) {
         let (line, rest) = text.split_once('\n').unwrap_or((text, ""));
         let line = line.trim_end();
-        if self.measure(style, line) <= width {
-            return (line, rest);
+        // Only as much is shaped as could fit, or else a long paragraph would take quadratic time.
+        let mut length = FIRST_TRY;
+        while self.measure(style, &line[..line.ceil_char_boundary(length)]) <= width {
+            if length >= line.len() {
+                return (line, rest);
+            }
+            length *= 2;
         }
-        let mut fits = |end: &usize| self.measure(style, &line[..*end]) <= width;
-        let space = line.match_indices(' ').map(|space| space.0).take_while(&mut fits).last();
-        let mut ends = line.char_indices().map(|(at, letter)| at + letter.len_utf8());
-        let first = ends.next().unwrap_or(0);
-        let end =
-            space.filter(|&at| at > 0).or_else(|| ends.take_while(fits).last()).unwrap_or(first);
+        let fitting = self.stops.iter().take_while(|stop| stop.1 <= width).count();
+        let most = self.stops.get(fitting.saturating_sub(1)).map_or(line.len(), |stop| stop.0);
+        let space = line[..line.ceil_char_boundary(most + 1)].rfind(' ').filter(|&at| at > 0);
+        let end = space.unwrap_or(most);
         (&line[..end], text[end..].trim_start_matches(' '))
     }
 
@@ -203,11 +161,7 @@ impl Scribe {
         renderer: &mut dyn RenderHelper,
         again: bool,
     ) -> Result<(), RenderError> {
-        if (self.cache.changed || again) && !self.cache.glyphs.is_empty() {
-            renderer.set_texture(GLYPH_TEXTURE, &self.cache.image)?;
-        }
-        self.cache.changed = false;
-        Ok(())
+        self.cache.upload(renderer, again)
     }
 }
 
@@ -215,62 +169,4 @@ impl Scribe {
 fn face_for<'a>(style: &Style<'a>, text: &str, built_in: &'a Face) -> &'a Face {
     let own = style.face.filter(|face| face.bytes.is_some());
     own.filter(|face| face.covers(text) || !built_in.covers(text)).unwrap_or(built_in)
-}
-
-struct GlyphCache {
-    scaling: ScaleContext,
-    /// Each with its area about its place on the baseline. `None` if it has no outline.
-    glyphs: HashMap<GlyphKey, Option<(Picture, Region)>>,
-    room: AtlasAllocator,
-    image: Image,
-    changed: bool,
-    overflowed: bool,
-}
-
-impl GlyphCache {
-    /// It has no room, so that a game without text never pays for the texture.
-    fn new() -> Self {
-        Self {
-            scaling: ScaleContext::new(),
-            glyphs: HashMap::new(),
-            room: empty_room(1),
-            image: blank(UVec2::ONE),
-            changed: false,
-            overflowed: false,
-        }
-    }
-
-    fn glyph(&mut self, face: &Face, key: GlyphKey) -> Option<(Picture, Region)> {
-        if let Some(&known) = self.glyphs.get(&key) {
-            return known;
-        }
-        let glyph = self.rasterise(face, key);
-        self.glyphs.insert(key, glyph);
-        self.changed = true;
-        glyph
-    }
-
-    fn rasterise(&mut self, face: &Face, key: GlyphKey) -> Option<(Picture, Region)> {
-        let pixels = f32::from(key.pixels);
-        let mut scaler = self.scaling.builder(face.font()).size(pixels).hint(true).build();
-        let weight = if key.bold { pixels / 50.0 } else { 0.0 };
-        let mask =
-            Render::new(&[Source::Outline]).embolden(weight).render(&mut scaler, key.glyph)?;
-        let size = UVec2::new(mask.placement.width, mask.placement.height);
-        let corner = find_room(&mut self.room, size);
-        self.overflowed |= corner.is_none();
-        let ink: Vec<_> = mask.data.iter().map(|&alpha| Color([255, 255, 255, alpha])).collect();
-        paste(&mut self.image, corner?, size.x, &ink);
-        let offset = DVec2::new(mask.placement.left.into(), (-mask.placement.top).into());
-        Some((Picture::new(GLYPH_TEXTURE, corner?, size), Region::at(offset, size.as_dvec2())))
-    }
-
-    fn make_room(&mut self) -> bool {
-        if self.overflowed {
-            let side = (2 * self.image.width()).clamp(FIRST_SIDE, LAST_SIDE);
-            (self.room, self.image) = (empty_room(side), blank(UVec2::splat(side)));
-            self.glyphs.clear();
-        }
-        std::mem::take(&mut self.overflowed)
-    }
 }

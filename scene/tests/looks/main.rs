@@ -2,7 +2,9 @@
 
 mod art;
 mod camera;
+mod extremes;
 mod files;
+mod finding;
 mod golden;
 mod motion;
 mod pictures;
