@@ -11,22 +11,31 @@ fn letters(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|&letter| !is_separator(letter)).flat_map(char::to_lowercase)
 }
 
+/// As [`letters`], and far quicker, as far as the name is ASCII.
+fn ascii_letters(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().filter(|&byte| !is_separator(byte.into())).map(|byte| byte.to_ascii_lowercase())
+}
+
 /// Whether two names are spellings of one: `patrol_enemy`, `patrolEnemy` and `PATROL-ENEMY` are.
 pub fn same_name(one: &str, other: &str) -> bool {
-    if one.is_ascii() && other.is_ascii() {
-        let ascii = |name| {
-            str::bytes(name)
-                .filter(|&byte| !is_separator(byte.into()))
-                .map(|byte| byte.to_ascii_lowercase())
-        };
-        return ascii(one).eq(ascii(other));
+    let (mut these, mut those) = (ascii_letters(one), ascii_letters(other));
+    loop {
+        match (these.next(), those.next()) {
+            (None, None) => return true,
+            (Some(128..), _) | (_, Some(128..)) => return letters(one).eq(letters(other)),
+            (this, that) if this != that => return false,
+            _ => {}
+        }
     }
-    letters(one).eq(letters(other))
 }
 
 /// What all spellings of a name have in common, for use as a key in a map.
 pub fn folded(name: &str) -> Name {
-    letters(name).collect()
+    if name.is_ascii() {
+        ascii_letters(name).map(char::from).collect()
+    } else {
+        letters(name).collect()
+    }
 }
 
 /// The one of `known` that `name` is most likely a slip for, if any is close.

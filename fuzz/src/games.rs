@@ -12,7 +12,8 @@ static BLOCKS: LazyLock<Blocks> = LazyLock::new(Blocks::new);
 
 /// The text of an input that holds these files.
 pub fn joined(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let parts = files.iter().flat_map(|(name, bytes)| [b"--- ", name.as_bytes(), b"\n", bytes, b"\n"]);
+    let parts =
+        files.iter().flat_map(|(name, bytes)| [b"--- ", name.as_bytes(), b"\n", bytes, b"\n"]);
     parts.flatten().copied().collect()
 }
 
@@ -21,7 +22,9 @@ pub fn load_and_play(input: &[u8]) {
     let mut files = Vec::<(String, Vec<u8>)>::new();
     for line in input.split_inclusive(|&byte| byte == b'\n') {
         match (line.strip_prefix(b"--- "), files.last_mut()) {
-            (Some(name), _) => files.push((String::from_utf8_lossy(name).trim().into(), Vec::new())),
+            (Some(name), _) => {
+                files.push((String::from_utf8_lossy(name).trim().into(), Vec::new()))
+            }
             (None, Some((_, bytes))) => bytes.extend(line),
             (None, None) => return,
         }
@@ -30,7 +33,9 @@ pub fn load_and_play(input: &[u8]) {
     let source = Bundle::from_iter(files).with("tiles.png", TILES);
     let game = match load(&mut Files::new(&source), first.as_ref(), &BLOCKS) {
         Ok(loaded) => loaded.game,
-        Err(mistakes) => return assert!(!mistakes.is_empty() && !format!("{mistakes:#}").is_empty()),
+        Err(mistakes) => {
+            return assert!(!mistakes.is_empty() && !format!("{mistakes:#}").is_empty());
+        }
     };
     for level in 0..game.level_names().len().min(3) {
         let mut world = World::new(&game.clone().starting_at(level).unwrap());

@@ -1,5 +1,7 @@
 //! What the targets share: their seeds, which are the repository's own files.
 
+pub mod games;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 

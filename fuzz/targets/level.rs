@@ -10,7 +10,8 @@ gamma_fuzz::fuzz_games!("level", seeds());
 /// The parts of the frozen game, which has every key, together and alone.
 fn seeds() -> impl Iterator<Item = Vec<u8>> {
     let read = |path: &str| {
-        let text = std::fs::read_to_string(in_repository("levels/tests/levels/version_1").join(path));
+        let text =
+            std::fs::read_to_string(in_repository("levels/tests/levels/version_1").join(path));
         let lines = text.unwrap().replace("art/", "").replace("../blip.wav", "blip.wav");
         let lines = lines.lines().filter(|line| !line.contains("font.ttf"));
         lines.collect::<Vec<_>>().join("\n").replace("blip.wav", "tiles.png").into_bytes()

@@ -38,29 +38,37 @@ impl Budget {
 pub(crate) struct Allowance {
     limit: usize,
     spent: usize,
+    /// What the files say that they hold, which is known before anything is spent on it.
+    foreseen: usize,
     unit: &'static str,
 }
 
 impl Allowance {
     fn new(limit: usize, unit: &'static str) -> Self {
-        Self { limit, spent: 0, unit }
+        Self { limit, spent: 0, foreseen: 0, unit }
     }
 
     pub(crate) fn entities() -> Self {
         Self::new(limits::ENTITIES, "entities")
     }
 
-    pub(crate) fn left(&self) -> usize {
-        self.limit.saturating_sub(self.spent)
+    /// Whether so much more could be foreseen.
+    pub(crate) fn has_room_for(&self, amount: usize) -> bool {
+        self.foreseen.saturating_add(amount) <= self.limit
     }
 
     pub(crate) fn spend(&mut self, amount: usize, place: &Place) -> Result<(), Mistake> {
         self.spend_with(amount, || place.clone())
     }
 
-    /// Refuses an amount that is sure to be asked for later, and will not fit.
+    /// Counts an amount that is sure to be spent later, and refuses it now if it will not fit.
     pub(crate) fn foresee(&mut self, amount: usize, place: &Place) -> Result<(), Mistake> {
-        if amount > self.left() { self.spend(amount, place) } else { Ok(()) }
+        self.foreseen = self.foreseen.saturating_add(amount);
+        if self.foreseen <= self.limit {
+            return Ok(());
+        }
+        self.spent = 0;
+        self.spend(self.foreseen, place)
     }
 
     /// As [`spend`](Self::spend), where the place is seldom needed and not at hand.
@@ -70,7 +78,7 @@ impl Allowance {
         place: impl FnOnce() -> Place,
     ) -> Result<(), Mistake> {
         self.spent = self.spent.saturating_add(amount);
-        let Self { limit, spent, unit } = *self;
+        let Self { limit, spent, unit, .. } = *self;
         if spent <= limit {
             return Ok(());
         }

@@ -15,8 +15,8 @@ use crate::blocks::{Attachment, Rule};
 use crate::level::Flags;
 use crate::{Aabb, Block, Contact, EntityMut, Name, Tagged, Vector, folded, same_name};
 
-/// Up to this many tags, comparing a new one with each is quicker than keeping a set.
-const FEW_TAGS: usize = 16;
+/// Up to this many fields or tags, looking at each is quicker than any search.
+const FEW: usize = 16;
 
 /// Named fields, tags and behaviour: an entity as a level file or a program describes it.
 ///
@@ -97,7 +97,10 @@ impl Spec {
 
     /// The value of a field.
     pub fn get(&self, field: &str) -> Option<&Value> {
-        self.find(field).ok().map(|at| &self.fields[at].1)
+        match self.fields.len() <= FEW {
+            true => self.fields.iter().find(|(name, _)| name == field).map(|(_, value)| value),
+            false => self.find(field).ok().map(|at| &self.fields[at].1),
+        }
     }
 
     /// Takes a field out.
@@ -169,7 +172,7 @@ impl Spec {
         let mut known: Option<HashSet<Name>> = None;
         for (count, tag) in tags.into_iter().enumerate() {
             let tag = Flags::usual_spelling(tag.as_ref());
-            let is_new = match count < FEW_TAGS {
+            let is_new = match count < FEW {
                 true => !self.has_tag(tag),
                 false => known
                     .get_or_insert_with(|| self.tags.iter().map(|own| folded(own)).collect())

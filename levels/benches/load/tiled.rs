@@ -73,7 +73,7 @@ pub(crate) const LIMITS: &[Case] = &[
     }),
     ("tmx cells in many maps", 65, |n| {
         let game = one("game.toml", format!("levels = [{}]", "'a.tmx',".repeat(n)));
-        [game, stack(1, "zlib")].concat()
+        [game, stack(1, "zstd")].concat()
     }),
     ("tmx coins in a layer", 4_000_000, |n| map(n.isqrt(), &layers(n, &[("Coins", 60)]))),
     ("tmx slopes", 1000, |n| {

@@ -31,7 +31,7 @@ pub(crate) fn json_mistake(file: &Arc<TextFile>, error: &serde_json::Error) -> M
 }
 
 /// The error's message without its position.
-fn describe(error: &serde_json::Error) -> String {
+pub(crate) fn describe(error: &serde_json::Error) -> String {
     let message = error.to_string();
     message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message).to_owned()
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-pub(crate) use json::json_mistake;
+pub(crate) use json::{describe, json_mistake};
 pub use node::{Entry, Kind, Node};
 pub(crate) use tally::tally;
 

@@ -1,10 +1,12 @@
 //! Tiled and LDtk files.
 //!
-//! Each editor's reader makes [`Map`](map::Map)s, which hold what the file says and no more.
+//! All of a game's files are [`parse`]d first, which tells whether they are within the limits.
+//! Each editor's reader then makes [`Map`]s, which hold what the file says and no more.
 //! [`meaning`] then turns those into levels, so that each convention is written once.
 
 mod area_index;
 mod csv;
+mod hollow;
 mod ldtk;
 mod library;
 mod map;
@@ -14,7 +16,7 @@ mod reading;
 mod shape;
 mod tiled;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use memchr::memmem;
@@ -79,37 +81,70 @@ fn has_keys(json: &str, keys: &[&str]) -> bool {
     keys.iter().all(|key| memmem::find(json.as_bytes(), format!("\"{key}\"").as_bytes()).is_some())
 }
 
-/// The levels in an editor's file, with the one where play starts first.
-pub(crate) fn read(file: Arc<TextFile>, format: Format, context: &mut Context) -> Vec<Draft> {
-    let (before, path) = (context.mistakes.len(), file.path().to_owned());
-    let Context { files, assets, mistakes, budget, library, .. } = context;
-    let maps = read_maps(file, format, &mut Reading { files, assets, mistakes, budget, library });
-    let drafts = maps.and_then(|maps| {
-        if context.mistakes.len() > before || context.mistakes.is_full() {
-            return Ok(Vec::new());
-        }
-        let is_asked_for = |map: &Map| format == Format::LdtkLevel && map.place.path() == path;
-        let asked_for = maps.iter().position(is_asked_for);
-        meaning::drafts(maps, asked_for, context)
-    });
-    drafts.map_err(|mistake| context.mistakes.push(mistake)).unwrap_or_default()
+/// An editor's file and those of its levels, parsed, with nothing in them unpacked.
+pub(crate) struct Parsed {
+    levels: Vec<Result<Level, Mistake>>,
+    /// The file of the one level that was asked for.
+    first: Option<PathBuf>,
 }
 
-fn read_maps(
-    file: Arc<TextFile>,
+enum Level {
+    Tiled(tiled::Parsed),
+    Ldtk(ldtk::Parsed),
+}
+
+pub(crate) fn parse(
+    file: &Arc<TextFile>,
     format: Format,
-    reading: &mut Reading,
-) -> Result<Vec<Map>, Mistake> {
-    match format {
-        Format::TiledMap => Ok(vec![tiled::read_map(&file, reading)?]),
-        Format::TiledWorld => tiled::read_world(&file, reading),
-        Format::LdtkProject => ldtk::read_project(file, reading),
+    context: &mut Context,
+) -> Result<Parsed, Mistake> {
+    fn each<T>(
+        levels: Vec<Result<T, Mistake>>,
+        wrap: fn(T) -> Level,
+    ) -> Vec<Result<Level, Mistake>> {
+        levels.into_iter().map(|level| level.map(wrap)).collect()
+    }
+    let reading = &mut Reading::of(context);
+    let levels = match format {
+        Format::TiledMap => vec![tiled::parse_map(file, reading).map(Level::Tiled)],
+        Format::TiledWorld => each(tiled::parse_world(file, reading)?, Level::Tiled),
+        Format::LdtkProject => each(ldtk::parse_project(file, reading)?, Level::Ldtk),
         Format::LdtkLevel => {
             // LDtk keeps a project's levels in a folder of the project's name.
             let full_path = reading.files.source().full_path(file.path());
             let name = full_path.parent().and_then(Path::file_name).unwrap_or_default();
             let project = resolve(file.path(), &format!("../{}.ldtk", name.to_string_lossy()));
-            ldtk::read_project(reading.text(&project, &Place::file(&project))?, reading)
+            let project = reading.text(&project, &Place::file(&project))?;
+            each(ldtk::parse_project(&project, reading)?, Level::Ldtk)
+        }
+    };
+    Ok(Parsed { levels, first: (format == Format::LdtkLevel).then(|| file.path().to_owned()) })
+}
+
+/// The levels, with the one where play starts first. If any is wrong, that is reported, the rest
+/// are read for their mistakes, and none is given.
+pub(crate) fn read(
+    Parsed { levels, first }: Parsed,
+    context: &mut Context,
+) -> Result<Vec<Draft>, Mistake> {
+    let (before, reading, mut maps) =
+        (context.mistakes.len(), &mut Reading::of(context), Vec::<Map>::new());
+    for level in levels {
+        let map = match level {
+            Err(mistake) => Err(mistake),
+            Ok(_) if reading.is_done() => continue,
+            Ok(Level::Tiled(map)) => tiled::read_map(map, reading),
+            Ok(Level::Ldtk(level)) => ldtk::read_level(level, reading),
+        };
+        match map {
+            // One measure for all, so that the character is the same size in each.
+            Ok(map) => maps.push(Map { unit: maps.first().unwrap_or(&map).unit, ..map }),
+            Err(mistake) => reading.mistakes.push(mistake),
         }
     }
+    if reading.mistakes.len() > before || reading.is_done() {
+        return Ok(Vec::new());
+    }
+    let first = maps.iter().position(|map| Some(map.place.path()) == first.as_deref());
+    meaning::drafts(maps, first, context)
 }

@@ -13,6 +13,7 @@ use super::Library;
 use super::map::{Palette, Tile};
 use crate::budget::Budget;
 use crate::document::{json_mistake, tally};
+use crate::draft::Context;
 use crate::{Files, Mistake, Mistakes, Place, TextFile};
 
 /// What the readers of one file, and of all that it names, share.
@@ -24,7 +25,12 @@ pub(super) struct Reading<'a, 'f> {
     pub library: &'a mut Library,
 }
 
-impl Reading<'_, '_> {
+impl<'a, 'f> Reading<'a, 'f> {
+    pub(super) fn of(context: &'a mut Context<'_, 'f>) -> Self {
+        let Context { files, assets, mistakes, budget, library, .. } = context;
+        Self { files, assets, mistakes, budget, library }
+    }
+
     /// Whether it is at a limit, or has found all the mistakes that anyone would read.
     pub(super) fn is_done(&self) -> bool {
         self.mistakes.is_full() || self.budget.is_spent()
@@ -39,7 +45,11 @@ impl Reading<'_, '_> {
     /// Refuses JSON that has too many objects in its lists of this key, before it is parsed.
     pub(super) fn foresee_objects(&mut self, file: &TextFile, list: &str) -> Result<(), Mistake> {
         // Each has a brace, and those are counted in no time.
-        if memchr::memchr_iter(b'{', file.text().as_bytes()).count() <= self.budget.objects.left() {
+        if self
+            .budget
+            .objects
+            .has_room_for(memchr::memchr_iter(b'{', file.text().as_bytes()).count())
+        {
             return Ok(());
         }
         self.budget.objects.foresee(tally(file.text(), list, None), &Place::file(file.path()))

@@ -9,6 +9,9 @@ use super::types::Recipe;
 use super::vocabulary::reads;
 use crate::Mistakes;
 
+/// How many different tags are looked over. A game with more has had a program write them.
+const TAGS: usize = 1000;
+
 /// The tag that a spec would need for a field to have any effect, if it lacks that and its like.
 fn missing_tag(field: &str, spec: &Spec) -> Option<&'static str> {
     let needed = match field {
@@ -49,7 +52,8 @@ impl<'a> Adviser<'a> {
                 mistakes.note(given.entry.place(), message);
             }
         }
-        for &(tag, node) in layer.tags.iter().filter(|(tag, _)| self.tags.insert(tag)) {
+        let is_new = |(tag, _): &&(&'a str, _)| self.tags.len() < TAGS && self.tags.insert(tag);
+        for &(tag, node) in layer.tags.iter().filter(is_new) {
             let meant = did_you_mean(tag, Blocks::tags().map(|(name, _)| name).chain(["platform"]));
             if let Some(meant) = meant.filter(|meant| !same_name(meant, tag)) {
                 mistakes.note(

@@ -12,6 +12,7 @@ mod ledger;
 mod links;
 mod locate;
 mod looks;
+mod opening;
 mod rows;
 mod shelf;
 mod tiles;

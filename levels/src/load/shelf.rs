@@ -2,16 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use gamma_engine::{Name, Value, folded};
 
-use super::census;
 use super::locate::Wanted;
+use super::opening;
 use crate::draft::{Context, Draft};
-use crate::{
-    Document, Kind, Mistake, Mistakes, Node, Place, TextFile, check_version, editors, resolve,
-};
+use crate::{Document, Kind, Mistake, Mistakes, Node, Place, check_version, resolve};
 
 /// One level. An editor's file may hold several.
 pub(super) struct Chapter<'a> {
@@ -125,17 +122,13 @@ impl<'a> Shelf<'a> {
     }
 
     /// Adds the levels in some files, with a stand-in for each file that cannot be read, and gives
-    /// the number of each file's first. All are counted against the limits before any is parsed.
+    /// the number of each file's first.
     pub(super) fn open(&mut self, wanted: &[Wanted], context: &mut Context) -> Vec<usize> {
-        let fetch = |file| (!context.budget.is_spent()).then(|| fetch(file, context));
-        let texts: Vec<_> = wanted.iter().map_while(fetch).collect();
+        let files = opening::open_all(wanted, context);
         let mut firsts = Vec::new();
-        for ((path, _), text) in wanted.iter().zip(texts) {
-            let mut contents =
-                text.and_then(|text| parse(text, context)).unwrap_or_else(|mistake| {
-                    context.mistakes.push(mistake);
-                    Vec::new()
-                });
+        for ((path, _), file) in wanted.iter().zip(files) {
+            let contents = file.and_then(|file| file.into_levels(context));
+            let mut contents = contents.map_err(|it| context.mistakes.push(it)).unwrap_or_default();
             if contents.is_empty() {
                 if context.mistakes.is_empty() && !context.budget.is_spent() {
                     context.mistakes.report(Place::file(path), "this file holds no level");
@@ -194,33 +187,6 @@ impl<'a> Shelf<'a> {
         ];
         aliases.iter().find_map(|alias| self.by_alias.get(alias)).copied()
     }
-}
-
-/// A level file that has been read, and not yet parsed.
-enum Text {
-    Own(Arc<TextFile>),
-    OfEditor(Arc<TextFile>, editors::Format),
-}
-
-fn fetch((path, wanted_at): &Wanted, context: &mut Context) -> Result<Text, Mistake> {
-    let file = context.files.text(path).map_err(|error| error.wanted_at(wanted_at.clone()))?;
-    context.budget.bytes.spend(file.text().len(), wanted_at)?;
-    if let Some(format) = editors::Format::of(&file) {
-        return Ok(Text::OfEditor(file, format));
-    }
-    context.budget.entities.spend(census::estimate(file.text()), &Place::file(path))?;
-    Ok(Text::Own(file))
-}
-
-fn parse<'a>(text: Text, context: &mut Context) -> Result<Vec<Content<'a>>, Mistake> {
-    Ok(match text {
-        _ if context.budget.is_spent() => Vec::new(),
-        Text::Own(file) => vec![Content::File(Document::parse(file)?)],
-        Text::OfEditor(file, format) => {
-            let drafts = editors::read(file, format, context).into_iter();
-            drafts.map(|draft| Content::Drafted(Box::new(draft))).collect()
-        }
-    })
 }
 
 /// The level's number that a value is, if it is one.

@@ -29,7 +29,7 @@ impl Reader<'_, '_, '_> {
             visible: layer.visible.unwrap_or(true),
             ..Content::Sprites(Vec::new()).into()
         };
-        if let Some(values) = layer.values() {
+        if let Some(values) = layer.values(self.original) {
             let content = Content::Grid(self.values(values, layer, definition)?);
             let visible = art.visible && layer.auto_layer_tiles.is_empty();
             self.push(LayerKind::Values, &layer.identifier, art::Layer { content, visible, ..art });

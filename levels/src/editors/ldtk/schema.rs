@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
-use serde_json::value::RawValue;
 use smol_str::SmolStr;
+
+use crate::editors::hollow::{Original, Trace};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -157,7 +158,7 @@ pub(super) struct LayerInstance {
     pub layer_def_uid: i64,
     pub visible: Option<bool>,
     /// Left as text until its size has been checked.
-    int_grid_csv: Option<Box<RawValue>>,
+    int_grid_csv: Option<Trace>,
     pub auto_layer_tiles: Vec<PlacedTile>,
     pub grid_tiles: Vec<PlacedTile>,
     pub entity_instances: Vec<Entity>,
@@ -165,10 +166,10 @@ pub(super) struct LayerInstance {
 
 impl LayerInstance {
     /// An IntGrid's values, with commas between them.
-    pub(super) fn values(&self) -> Option<&str> {
-        let list = self.int_grid_csv.as_ref()?.get();
-        let inside = list.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-        Some(inside.unwrap_or(list).trim_start()).filter(|values| !values.is_empty())
+    pub(super) fn values<'a>(&self, original: &'a Original) -> Option<&'a str> {
+        let list = self.int_grid_csv?;
+        Some(original.list(list).unwrap_or(original.text(list)).trim_start())
+            .filter(|values| !values.is_empty())
     }
 }
 

@@ -79,20 +79,17 @@ impl Gids {
     }
 }
 
-/// Refuses layers that say they have too many cells, before any is unpacked. `ahead` counts them.
+/// Refuses layers that say they have too many cells, before any is unpacked.
 pub(super) fn foresee(
     parent: &Element,
     map_size: Option<UVec2>,
-    ahead: &mut usize,
     reading: &mut Reading,
 ) -> Result<(), Mistake> {
     for group in parent.all("group") {
-        foresee(group, map_size, ahead, reading)?;
+        foresee(group, map_size, reading)?;
     }
-    let mut count = |size, holder: &Element| {
-        *ahead = ahead.saturating_add(cells_in(size));
-        reading.budget.layer_cells.foresee(*ahead, &holder.place)
-    };
+    let mut count =
+        |size, holder: &Element| reading.budget.layer_cells.foresee(cells_in(size), &holder.place);
     for layer in parent.all("layer") {
         let mut chunks = layer.child("data").unwrap_or(layer).all("chunk");
         match whole_size(layer, map_size)? {

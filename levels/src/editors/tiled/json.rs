@@ -1,25 +1,28 @@
 //! TMJ, TSJ and TJ files to the tree, in one pass, and renamed to match the XML.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{
+    self, DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor,
+};
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
 use smol_str::{SmolStr, ToSmolStr};
 
 use super::element::Element;
 use super::properties;
-use crate::document::json_mistake;
+use crate::document::{describe, json_mistake};
+use crate::editors::hollow::{Original, Trace, hollowed};
 use crate::{Mistake, Place, TextFile};
 
 /// `name` is the root's, for a file that states no type.
 pub(super) fn parse(file: &Arc<TextFile>, name: &str) -> Result<Element, Mistake> {
     let mut holder = Element::new("", Place::new(file, 0..0));
-    let mut json = serde_json::Deserializer::from_str(file.text());
-    let member = Member { file, parent: &mut holder, key: name, depth: 0 };
+    let (copy, original) = &hollowed(file, "data");
+    let mut json = serde_json::Deserializer::from_str(copy);
+    let member = Member { original, parent: &mut holder, key: name, depth: 0 };
     member.deserialize(&mut json).and_then(|()| json.end()).map_err(|e| json_mistake(file, &e))?;
     let mut root = holder.children.pop().unwrap_or(holder);
     root.name = root.get("type").unwrap_or(name).into();
@@ -28,7 +31,7 @@ pub(super) fn parse(file: &Arc<TextFile>, name: &str) -> Result<Element, Mistake
 
 /// The value under `key`. An object becomes a child, a list several, and anything else an attribute.
 struct Member<'a> {
-    file: &'a Arc<TextFile>,
+    original: &'a Original,
     parent: &'a mut Element,
     key: &'a str,
     depth: usize,
@@ -41,8 +44,13 @@ impl Member<'_> {
     }
 
     fn place(&self, raw: &RawValue) -> Place {
-        let start = raw.get().as_ptr().addr() - self.file.text().as_ptr().addr();
-        Place::new(self.file, start..start + 1)
+        let start = self.original.span(raw.into()).start;
+        Place::new(&self.original.file, start..start + 1)
+    }
+
+    /// A value as the file has it.
+    fn read<T: DeserializeOwned, E: de::Error>(&self, value: Trace) -> Result<T, E> {
+        serde_json::from_str(self.original.text(value)).map_err(|error| E::custom(describe(&error)))
     }
 }
 
@@ -86,7 +94,7 @@ impl<'de> Visitor<'de> for Member<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        let Self { file, parent, depth, .. } = self;
+        let Self { original, parent, depth, .. } = self;
         let key = match self.key {
             "layers" => "layer",
             "tilesets" => "tileset",
@@ -96,13 +104,13 @@ impl<'de> Visitor<'de> for Member<'_> {
             "animation" => "frame",
             other => other,
         };
-        while items.next_element_seed(Member { file, parent, key, depth })?.is_some() {}
+        while items.next_element_seed(Member { original, parent, key, depth })?.is_some() {}
         Ok(())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
         Element::check_depth(self.depth).map_err(de::Error::custom)?;
-        let (file, depth) = (self.file, self.depth + 1);
+        let (original, file, depth) = (self.original, &self.original.file, self.depth + 1);
         let mut element = Element::new(self.key, self.parent.place.clone());
         let mut first = true;
         while let Some(raw_key) = members.next_key::<&RawValue>()? {
@@ -110,28 +118,31 @@ impl<'de> Visitor<'de> for Member<'_> {
                 element.place = self.place(raw_key);
             }
             match raw_key.get().trim_matches('"') {
-                "data" => element
-                    .text
-                    .push(file, &cells(members.next_value()?).map_err(de::Error::custom)?),
+                // A list of cells is CSV between brackets. Anything else is base64.
+                "data" => match members.next_value().map(|data| (data, original.list(data)))? {
+                    (_, Some(csv)) => element.text.push(file, csv),
+                    (data, None) => {
+                        let base64: Option<String> = self.read(data)?;
+                        element.text.push(file, &base64.unwrap_or_default());
+                    }
+                },
                 "properties" => {
-                    element.properties = properties::from_json(&members.next_value()?, file.path());
+                    let properties = self.read(members.next_value()?)?;
+                    element.properties = properties::from_json(&properties, file.path());
                 }
-                "tileproperties" => add_old_tile_properties(&mut element, members.next_value()?),
-                key => {
-                    members.next_value_seed(Member { file, parent: &mut element, key, depth })?
+                "tileproperties" => {
+                    add_old_tile_properties(&mut element, self.read(members.next_value()?)?)
                 }
+                key => members.next_value_seed(Member {
+                    original,
+                    parent: &mut element,
+                    key,
+                    depth,
+                })?,
             }
         }
         adopt(self.parent, element);
         Ok(())
-    }
-}
-
-/// A list of cells is CSV between brackets, and is read as such. Anything else is base64.
-fn cells(data: &RawValue) -> serde_json::Result<Cow<'_, str>> {
-    match data.get().strip_prefix('[') {
-        Some(list) => Ok(list.trim_end_matches(']').into()),
-        None => Ok(serde_json::from_str::<Option<String>>(data.get())?.unwrap_or_default().into()),
     }
 }
 

@@ -23,9 +23,9 @@ use self::element::Element;
 use self::objects::Template;
 use self::properties::Classes;
 use self::tileset::{Definition, GidRanges, Tileset};
-pub(super) use self::world::read_world;
+pub(super) use self::world::parse_world;
 use super::csv;
-use super::map::{Layer, LayerKind, Map, Palette, Tile};
+use super::map::{Layer, LayerKind, Map, Palette, Site, Tile};
 use super::marks::Marks;
 use super::reading::Reading;
 use super::shape::Area;
@@ -67,10 +67,31 @@ struct Group {
     art: art::Layer,
 }
 
-pub(super) fn read_map(file: &Arc<TextFile>, reading: &mut Reading) -> Result<Map, Mistake> {
-    let (path, root) = (file.path(), Element::parse(file, "map", reading)?);
-    let mut reader = Reader::new(&root, reading)?;
-    cells::foresee(&root, reader.size, &mut 0, reader.reading)?;
+/// A map that has been parsed, and whose cells have been foreseen but not unpacked.
+pub(super) struct Parsed {
+    root: Element,
+    /// Columns and rows; `None` in an infinite map.
+    size: Option<UVec2>,
+    site: Option<Site>,
+}
+
+pub(super) fn parse_map(file: &Arc<TextFile>, reading: &mut Reading) -> Result<Parsed, Mistake> {
+    let root = Element::parse(file, "map", reading)?;
+    let orientation = root.get("orientation").unwrap_or("orthogonal");
+    if !orientation.eq_ignore_ascii_case("orthogonal") {
+        let message = format!("this map is {orientation}: only orthogonal maps are supported");
+        return Err(root.mistake(message));
+    }
+    let size = (!root.flag("infinite", false)).then(|| cells::stated_size(&root)).transpose()?;
+    cells::foresee(&root, size, reading)?;
+    Ok(Parsed { root, size, site: None })
+}
+
+pub(super) fn read_map(
+    Parsed { root, size, site }: Parsed,
+    reading: &mut Reading,
+) -> Result<Map, Mistake> {
+    let (path, mut reader) = (root.place.path(), Reader::new(&root, size, reading)?);
     let ranges = reader.tilesets_of(&root)?;
     let top = Group { marks: Marks::default(), art: Content::Sprites(Vec::new()).into() };
     reader.add_layers(&root, &top, &ranges)?;
@@ -90,7 +111,7 @@ pub(super) fn read_map(file: &Arc<TextFile>, reading: &mut Reading) -> Result<Ma
         picture: Area::between(tiles.min + before, tiles.max + after),
         parallax_origin: root.pair(["parallaxoriginx", "parallaxoriginy"], 0.0)?,
         background: root.color("backgroundcolor")?,
-        site: None,
+        site,
         palette: reader.palette,
         layers: reader.layers,
     })
@@ -114,17 +135,16 @@ fn tile_size(element: &Element) -> Result<UVec2, Mistake> {
 }
 
 impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
-    fn new(map: &Element, reading: &'r mut Reading<'a, 'f>) -> Result<Self, Mistake> {
-        let orientation = map.get("orientation").unwrap_or("orthogonal");
-        if !orientation.eq_ignore_ascii_case("orthogonal") {
-            let message = format!("this map is {orientation}: only orthogonal maps are supported");
-            return Err(map.mistake(message));
-        }
+    fn new(
+        map: &Element,
+        size: Option<UVec2>,
+        reading: &'r mut Reading<'a, 'f>,
+    ) -> Result<Self, Mistake> {
         Ok(Self {
             classes: Classes::near(map.place.path(), reading)?,
             reading,
             cell_size: tile_size(map)?.as_dvec2(),
-            size: (!map.flag("infinite", false)).then(|| cells::stated_size(map)).transpose()?,
+            size,
             render_order: map.get("renderorder").unwrap_or_default().to_owned(),
             tilesets: Vec::new(),
             tileset_files: HashMap::new(),

@@ -8,7 +8,8 @@ use glam::{DVec2, dvec2};
 use regex_lite::Regex;
 use serde::Deserialize;
 
-use crate::editors::map::{Map, Site};
+use super::{Parsed, parse_map};
+use crate::editors::map::Site;
 use crate::editors::reading::{Reading, from_json};
 use crate::{Mistake, Place, TextFile, resolve};
 
@@ -42,11 +43,11 @@ struct Pattern {
     offset_y: f64,
 }
 
-/// A map that fails is reported, and the rest are read.
-pub(in crate::editors) fn read_world(
+/// Each map, or why it cannot be parsed.
+pub(in crate::editors) fn parse_world(
     file: &Arc<TextFile>,
     reading: &mut Reading,
-) -> Result<Vec<Map>, Mistake> {
+) -> Result<Vec<Result<Parsed, Mistake>>, Mistake> {
     let (path, place) = (file.path(), Place::file(file.path()));
     let world: World = from_json(file)?;
     let listed = world.maps.iter().map(|map| (resolve(path, &map.file_name), dvec2(map.x, map.y)));
@@ -59,20 +60,14 @@ pub(in crate::editors) fn read_world(
     }
 
     let mut seen = HashSet::new();
-    let mut maps = Vec::<Map>::new();
+    let mut maps = Vec::new();
     for (file, position) in sites.into_iter().filter(|(file, _)| seen.insert(file.clone())) {
         if reading.is_done() {
             break;
         }
-        match reading.text(&file, &place).and_then(|file| super::read_map(&file, reading)) {
-            // One measure for all, so that the character is the same size in each.
-            Ok(map) => maps.push(Map {
-                unit: maps.first().unwrap_or(&map).unit,
-                site: Some(Site { plane: (0, 0), position, listed: false }),
-                ..map
-            }),
-            Err(mistake) => reading.mistakes.push(mistake),
-        }
+        let site = Some(Site { plane: (0, 0), position, listed: false });
+        let map = reading.text(&file, &place).and_then(|file| parse_map(&file, reading));
+        maps.push(map.map(|map| Parsed { site, ..map }));
     }
     Ok(maps)
 }

@@ -124,12 +124,10 @@ fn cells_are_counted_before_any_layer_is_unpacked() {
 #[test]
 fn the_cells_of_all_a_game_s_maps_count_together() {
     let large = tmx("", "<layer width='8000' height='8000'/>");
+    // The first map's damage would show if it were unpacked.
+    let first = tmx("", &floor().replace("1,1", "1,!"));
     assert_refused(
-        &[
-            ("game.toml", "levels = ['a.tmx', 'b.tmx']"),
-            ("a.tmx", &tmx("", &floor())),
-            ("b.tmx", &large),
-        ],
+        &[("game.toml", "levels = ['a.tmx', 'b.tmx']"), ("a.tmx", &first), ("b.tmx", &large)],
         &["b.tmx:3:1: 64000072 tile cells in layers are over the limit"],
     );
 }
