@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Data, FEW_KEYS, Pair, Span, Tree, too_deep};
+use super::{Data, FEW_KEYS, Pair, Span, Tree, slips, too_deep};
 use crate::{Mistake, Place, TextFile, limits};
 
 pub(super) fn parse(file: &Arc<TextFile>) -> Result<Tree, Mistake> {
@@ -27,7 +27,8 @@ pub(super) fn parse(file: &Arc<TextFile>) -> Result<Tree, Mistake> {
 
 /// `serde_json`'s error, at its place in the file.
 pub(crate) fn json_mistake(file: &Arc<TextFile>, error: &serde_json::Error) -> Mistake {
-    Mistake::new(Place::at_line(file, error.line(), error.column()), describe(error))
+    let place = Place::at_line(file, error.line(), error.column());
+    slips::explain(Mistake::new(place, describe(error)), file.text())
 }
 
 /// The error's message without its position.

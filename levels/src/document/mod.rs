@@ -3,6 +3,7 @@
 mod de;
 mod json;
 mod node;
+mod slips;
 mod tally;
 mod toml;
 
@@ -56,7 +57,8 @@ impl Document {
         let parse = if has_extension(file.path(), "json") { json::parse } else { toml::parse };
         match parse(&file) {
             Ok(root) => Ok(Self { root, file }),
-            Err(mistake) => Err(version::newer_than_its_syntax(&file).unwrap_or(mistake)),
+            Err(mistake) => Err(version::newer_than_its_syntax(&file)
+                .unwrap_or_else(|| slips::explain(mistake, file.text()))),
         }
     }
 

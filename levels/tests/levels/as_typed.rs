@@ -107,3 +107,17 @@ fn rows_indented_with_both_tabs_and_spaces_are_refused_rather_than_shifted() {
         ]
     );
 }
+
+#[test]
+fn what_was_pasted_from_a_web_page_is_told_why_it_is_refused() {
+    for (file, text, cause) in [
+        ("a.toml", "version =\u{a0}1", "special space"),
+        ("a.toml", "name = “First”", "curly quotes"),
+        ("a.json", "```json\n{}\n```", "Markdown"),
+        ("a.json", "{\n// The first\n}", "no comments"),
+        ("a.ldtk", "\n", "the file is empty"),
+    ] {
+        let found = crate::lines(&open(&[(file, text)], file).unwrap_err());
+        assert!(found[0].contains(cause), "{found:?}");
+    }
+}
