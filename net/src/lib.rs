@@ -18,6 +18,9 @@
 //! instead share one whole game.
 
 mod client;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
 mod link;
 mod recording;
 #[cfg(feature = "rollback")]

@@ -43,6 +43,7 @@ impl Socket {
 ///
 /// renet and renetcode both index by numbers in a packet (a slice's place, a sequence's length) without
 /// checking them. That is why their ready-made transport is not used: there a panic has no known sender.
+/// ggrs trusts its peer too.
 pub(crate) fn guarded<T>(decode: impl FnOnce() -> T) -> Option<T> {
     catch_unwind(AssertUnwindSafe(decode)).ok()
 }

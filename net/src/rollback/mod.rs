@@ -3,7 +3,7 @@
 //! Each guesses what the other holds, and goes back to play it again when the guess was wrong. The
 //! engine only saves, loads and advances.
 
-mod wire;
+pub(crate) mod wire;
 
 use gamma_engine::{Input, TICKS_PER_SECOND, World};
 use ggrs::{
@@ -11,6 +11,8 @@ use ggrs::{
     SessionState,
 };
 pub use wire::Wire;
+
+use crate::socket::guarded;
 
 /// How many ticks a peer may guess before it waits: enough for 200 ms each way.
 const MOST_GUESSES: usize = 12;
@@ -31,10 +33,14 @@ impl ggrs::Config for Types {
 
 /// Why a game cannot go on.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum RollbackError {
     /// The peers' hashes differ at this tick of the session.
     #[error("the two games differ at tick {0}: are both peers running the same one?")]
     OutOfSync(i32),
+    /// The other peer sent what no working one would, and the session is over.
+    #[error("the other peer sent a malformed packet")]
+    Garbled,
     /// ggrs refused something, such as a player who is neither 0 nor 1.
     #[error(transparent)]
     Session(#[from] GgrsError),
@@ -55,11 +61,20 @@ pub struct Rollback {
     waits: u32,
     rollbacks: u64,
     is_alone: bool,
+    is_garbled: bool,
 }
 
 impl Rollback {
     /// Begins to look for the other peer, who starts from the same world as the other `player`: 0 or 1.
     pub fn new(world: World, player: usize, wire: Wire) -> Result<Self, RollbackError> {
+        Self::over(world, player, wire)
+    }
+
+    pub(crate) fn over(
+        world: World,
+        player: usize,
+        wire: impl ggrs::NonBlockingSocket<()> + 'static,
+    ) -> Result<Self, RollbackError> {
         let session = SessionBuilder::<Types>::new()
             .with_max_prediction_window(MOST_GUESSES)
             .with_input_delay(INPUT_DELAY)
@@ -78,11 +93,23 @@ impl Rollback {
             waits: 0,
             rollbacks: 0,
             is_alone: false,
+            is_garbled: false,
         })
     }
 
     /// Plays a tick, unless it must wait for the other peer. Call it 60 times a second.
     pub fn advance(&mut self, input: Input) -> Result<(), RollbackError> {
+        let requests = if self.is_garbled { None } else { guarded(|| self.requests(input)) };
+        self.is_garbled = requests.is_none();
+        requests
+            .ok_or(RollbackError::Garbled)??
+            .into_iter()
+            .for_each(|request| self.grant(request));
+        Ok(())
+    }
+
+    /// All that ggrs does in a tick. It asserts that the other peer's numbers make sense.
+    fn requests(&mut self, input: Input) -> Result<Vec<GgrsRequest<Types>>, RollbackError> {
         self.session.poll_remote_clients();
         for event in self.session.events() {
             match event {
@@ -94,14 +121,14 @@ impl Rollback {
                 _ => {}
             }
         }
-        if self.waits > 0 {
-            self.waits -= 1;
-        } else if self.session.current_state() == SessionState::Running {
-            self.session.add_local_input(self.player, input)?;
-            self.session.advance_frame()?.into_iter().for_each(|request| self.grant(request));
-            self.settled = (self.session.confirmed_frame() + 1) as u64;
+        if self.waits > 0 || self.session.current_state() != SessionState::Running {
+            self.waits = self.waits.saturating_sub(1);
+            return Ok(Vec::new());
         }
-        Ok(())
+        self.session.add_local_input(self.player, input)?;
+        let requests = self.session.advance_frame()?;
+        self.settled = (self.session.confirmed_frame() + 1) as u64;
+        Ok(requests)
     }
 
     /// The world to show: the latest, guesses and all.

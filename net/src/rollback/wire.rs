@@ -3,7 +3,12 @@ use std::io;
 use std::net::{SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
 
-use crate::socket::Socket;
+use crate::socket::{Socket, guarded};
+
+/// The place of a packet of inputs among ggrs's kinds of packet.
+const INPUTS_KIND: u32 = 2;
+/// Several times what the most inputs that ggrs leaves unacknowledged take.
+const MOST_INPUT_BYTES: usize = 4096;
 
 /// The way to the other peer. It can pretend to be worse than it is, to try a game out.
 pub struct Wire {
@@ -46,8 +51,7 @@ impl Wire {
 impl ggrs::NonBlockingSocket<()> for Wire {
     fn send_to(&mut self, message: &ggrs::Message, (): &()) {
         if self.random.f64() >= self.loss {
-            let packet = postcard::to_stdvec(message).expect("a packet is plain data");
-            self.delayed.push_back((Instant::now() + self.delay, packet));
+            self.delayed.push_back((Instant::now() + self.delay, encode(message)));
         }
         self.flush();
     }
@@ -57,9 +61,24 @@ impl ggrs::NonBlockingSocket<()> for Wire {
         let mut messages = Vec::new();
         self.socket.receive(|packet, from| {
             if from == self.peer {
-                messages.extend(postcard::from_bytes(packet).map(|message| ((), message)));
+                messages.extend(decode(packet).map(|message| ((), message)));
             }
         });
         messages
     }
+}
+
+pub(crate) fn encode(message: &ggrs::Message) -> Vec<u8> {
+    postcard::to_stdvec(message).expect("a packet is plain data")
+}
+
+/// ggrs sets aside as much memory as a packet says that its inputs unpack to, so that is checked first.
+pub(crate) fn decode(packet: &[u8]) -> Option<ggrs::Message> {
+    // Its fields are private: the session's number, the kind, and for inputs each player's status,
+    // whether the peer is leaving, two ticks, and the inputs.
+    type WithInputs<'a> = (u16, u32, Vec<(bool, i32)>, bool, [i32; 2], &'a [u8]);
+    if let Ok((_, INPUTS_KIND, .., inputs)) = postcard::from_bytes::<WithInputs>(packet) {
+        guarded(|| bitfield_rle::decode_len(inputs))?.ok().filter(|&it| it <= MOST_INPUT_BYTES)?;
+    }
+    postcard::from_bytes(packet).ok()
 }

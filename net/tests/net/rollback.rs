@@ -15,7 +15,14 @@ fn arena(floor: i32) -> World {
 }
 
 fn peers(floors: [i32; 2], delay: u64, loss: f64) -> [Rollback; 2] {
-    let sockets = [(); 2].map(|()| UdpSocket::bind("127.0.0.1:0").unwrap());
+    peers_on(&sockets(), floors, delay, loss)
+}
+
+fn sockets() -> [UdpSocket; 2] {
+    [(); 2].map(|()| UdpSocket::bind("127.0.0.1:0").unwrap())
+}
+
+fn peers_on(sockets: &[UdpSocket; 2], floors: [i32; 2], delay: u64, loss: f64) -> [Rollback; 2] {
     [0, 1].map(|player| {
         let other = sockets[1 - player].local_addr().unwrap();
         let wire = Wire::new(sockets[player].try_clone().unwrap(), other).unwrap();
@@ -67,4 +74,32 @@ fn a_peer_plays_on_when_the_other_vanishes() {
         staying.world().tick() > 100
     });
     assert!(staying.is_alone());
+}
+
+/// Has the second peer send inputs that ggrs would not, and gives what the first makes of them.
+fn after_forging(status: (bool, i32), inputs: &[u8]) -> Result<(), RollbackError> {
+    let (sockets, mut packet) = (sockets(), [0; 1400]);
+    let [mut honest, mut forger] = peers_on(&sockets, [0, 0], 0, 0.0);
+    until(|| {
+        honest.advance(Input::RIGHT).unwrap();
+        forger.advance(Input::LEFT).unwrap();
+        honest.world().tick() > 20 && sockets[0].recv(&mut packet).is_ok()
+    });
+    let session: u16 = postcard::from_bytes(&packet).unwrap();
+    let ticks = [forger.world().tick() as i32 - 2, -1];
+    let forged = (session, 2_u32, vec![status; 2], false, ticks, inputs);
+    let to = sockets[0].local_addr().unwrap();
+    sockets[1].send_to(&postcard::to_stdvec(&forged).unwrap(), to).unwrap();
+    (0..10).try_for_each(|_| {
+        std::thread::sleep(gamma_net::TICK);
+        honest.advance(Input::RIGHT)
+    })
+}
+
+#[test]
+fn a_forged_packet_is_dropped_or_ends_the_session() {
+    let (endless_run, cut_short) = ([0xfd, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f], [0x80]);
+    assert!(after_forging((false, -1), &endless_run).is_ok());
+    assert!(after_forging((false, -1), &cut_short).is_ok());
+    assert!(matches!(after_forging((true, -1), &[]), Err(RollbackError::Garbled)));
 }
