@@ -33,3 +33,8 @@ mod survey;
 pub use answer::{Answer, Collectable, Doubt, Exploration, Progress, Reach, Solution, Spent};
 pub use goal::{Goal, GoalError};
 pub use solver::Solver;
+
+/// Whether a game has blocks, closures or chips of its own, of which nothing can be proven.
+pub fn has_own_rules(game: &gamma_engine::Game) -> bool {
+    survey::Atlas::new(game).unknown_rule.is_some()
+}

@@ -122,7 +122,7 @@ impl<'a> Attempt<'a> {
         if self.character().is_alive() && !self.world.is_finished() {
             let chapter = self.current_chapter();
             if chapter != self.chapter {
-                self.history.age = 0;
+                (self.history.age, self.history.tricks) = (0, 0);
             }
             self.report.sightings.pop_if(|last| last.ticks == self.report.inputs.len() as u32);
             self.sight();

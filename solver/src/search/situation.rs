@@ -9,6 +9,9 @@ use gamma_engine::{Entity, EventKind, Fixed, Value, Vector, World};
 use crate::stock;
 use crate::survey::{Motion, Survey};
 
+/// Each count of tricks up to this one has its own places, so it multiplies the work.
+const MOST_TRICKS: u32 = 3;
+
 /// What has happened on the way to a moment, which the moment itself may not show.
 #[derive(Clone, Copy, Default)]
 pub(super) struct History {
@@ -20,6 +23,8 @@ pub(super) struct History {
     feats: u32,
     /// Blocks broken and enemies stomped, any of which might have been needed as a step.
     destroyed: u32,
+    /// The character's own events in this chapter, any of which may have used something up.
+    pub(super) tricks: u32,
 }
 
 /// The entities of a level whose state changes what can be done there.
@@ -72,6 +77,9 @@ impl Watchlist {
                     history.feats += 1
                 }
                 EventKind::Broke | EventKind::Stomped => history.destroyed += 1,
+                EventKind::Custom(_) if event.entity == world.character().handle() => {
+                    history.tricks = MOST_TRICKS.min(history.tricks + 1)
+                }
                 EventKind::Switched
                 | EventKind::Opened
                 | EventKind::Closed
@@ -121,7 +129,7 @@ impl Watchlist {
         });
         let after_death = history.has_died.then(|| character.respawn_point());
         let body = (Health::of(&character), character.gravity(), world.is_frozen());
-        (in_air, after_death, body, history.destroyed).hash(&mut hasher);
+        (in_air, after_death, body, history.destroyed, history.tricks).hash(&mut hasher);
         let unit = |length: Fixed| length.steps().div_euclid(Fixed::STEPS_PER_UNIT);
         for entity in self.crates.iter().filter_map(|&entity| world.get(entity)) {
             let centre = entity.bounds().center();

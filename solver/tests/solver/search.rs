@@ -289,3 +289,33 @@ fn each_budget_ends_a_search() {
     );
     assert_eq!(spent(Solver::new(&sealed).megabytes(1)).0, Spent::Memory);
 }
+
+/// Passes through a thin wall, twice in a game.
+struct Blink;
+
+impl Block for Blink {
+    const NAME: &str = "blink";
+    type State = u32;
+
+    fn read(_: &mut Fields) -> Self {
+        Self
+    }
+
+    fn update(&self, used: &mut u32, me: &mut EntityMut) {
+        let beyond = me.bounds().moved((me.facing().times(Fixed::from(3)), 0));
+        if me.pressed().has(Input::FIRE) && *used < 2 && me.solids_in(beyond).is_none() {
+            me.set_position(beyond.position());
+            me.emit(EventKind::Custom("blinked"), None);
+            *used += 1;
+        }
+    }
+}
+
+#[test]
+fn charges_are_kept_for_where_they_are_needed() {
+    let rows = "##################################
+                #..........#..............#......#
+                #@.........#..............#.....D#
+                ##################################";
+    assert_finishes(&game_with(rows, |level| level.character(Spec::new().with::<Blink>())));
+}
