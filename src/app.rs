@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gamma_engine::chips::Part;
-use gamma_engine::{Block, Blocks, Game, Level, Problems};
+use gamma_engine::{Block, Blocks, Game, Level, Problems, did_you_mean};
 use gamma_levels::{Bundle, Disk, Files, Loaded, Settings};
 use gamma_scene::Looks;
 
@@ -22,6 +22,9 @@ use crate::{Failure, attachment};
 #[derive(Clone, Default)]
 pub struct App {
     pub(crate) blocks: Blocks,
+    pub(crate) is_packed: bool,
+    /// The name of the level to start in, if not the first.
+    pub(crate) start: Option<String>,
     home: Home,
     looks: Option<Looks>,
     setups: Vec<Arc<dyn Fn(Game) -> Game + Send + Sync>>,
@@ -60,8 +63,14 @@ impl App {
 
     /// If this program was made by `gamma pack`, the game attached to it becomes its own.
     pub(crate) fn unpacked(self) -> Result<Self, Failure> {
-        let attached = attachment::read()?.map(|(files, path)| Home::BuiltIn(files.into(), path));
-        Ok(Self { home: attached.unwrap_or(self.home), ..self })
+        let Some(game) = attachment::read()? else { return Ok(self) };
+        let home = game.map_or(self.home, |(files, path)| Home::BuiltIn(files.into(), path));
+        Ok(Self { home, is_packed: true, ..self })
+    }
+
+    /// Applies the option `--level`.
+    pub(crate) fn starting_in(self, level: Option<&str>) -> Self {
+        Self { start: level.map(str::to_owned), ..self }
     }
 
     /// Lets level files name a block of your own as a `type`.
@@ -129,10 +138,13 @@ impl App {
         files: &mut Files,
         path: Option<&Path>,
     ) -> Result<Loaded, Failure> {
-        let loaded = match (path, &self.home) {
+        let mut loaded = match (path, &self.home) {
             (None, Home::Made(game)) => self.dress(game.clone()?),
             _ => gamma_levels::load(files, self.within_files(path), &self.blocks)?,
         };
+        if let Some(name) = &self.start {
+            loaded.game = starting_in(&loaded.game, name)?;
+        }
         Ok(self.set_up(loaded))
     }
 
@@ -153,6 +165,14 @@ impl App {
             notes: Vec::new(),
         }
     }
+}
+
+fn starting_in(game: &Game, name: &str) -> Result<Game, String> {
+    game.level_named(name).and_then(|level| game.clone().starting_at(level)).ok_or_else(|| {
+        let like = did_you_mean(name, game.level_names());
+        let hint = like.map(|like| format!("; did you mean `{like}`?")).unwrap_or_default();
+        format!("there is no level `{}`{hint}", name.escape_debug())
+    })
 }
 
 /// The problems are reported by whichever command opens the game.

@@ -24,6 +24,9 @@ static STAMP: [u8; 32] = *b"A game is attached to this file\0";
 /// macOS will not start a program that has changed within its signed part.
 const STAMPS: bool = !cfg!(target_os = "macos");
 
+/// A game's files, and the path to open among them.
+pub(crate) type AttachedGame = (Bundle, PathBuf);
+
 /// A game's files. Paths have `/` between their parts.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Attachment<'a> {
@@ -34,17 +37,15 @@ pub(crate) struct Attachment<'a> {
 }
 
 impl Attachment<'_> {
-    pub(crate) fn bundle(&self) -> Bundle {
-        self.files.iter().map(|&(path, bytes)| (path, bytes.to_vec())).collect()
+    /// `None` if it was made in Rust, and so is in the program already.
+    pub(crate) fn game(&self) -> Option<AttachedGame> {
+        let files = self.files.iter().map(|&(path, bytes)| (path, bytes.to_vec()));
+        (!self.files.is_empty()).then(|| (files.collect(), self.start.into()))
     }
 
     /// The running program, with this in place of any attachment that it has.
     pub(crate) fn program(&self) -> Result<Vec<u8>, Failure> {
         let mut program = plain_program().map_err(unreadable)?;
-        if self.files.is_empty() {
-            // A game that was made in Rust is in the program already.
-            return Ok(program);
-        }
         if STAMPS {
             let words = &black_box(&STAMP)[..STAMP.len() - 1];
             let at = program.windows(words.len()).position(|window| window == words);
@@ -60,8 +61,8 @@ impl Attachment<'_> {
     }
 }
 
-/// The files attached to the running program, and the path to open among them.
-pub(crate) fn read() -> Result<Option<(Bundle, PathBuf)>, Failure> {
+/// The [game](Attachment::game) of the running program's attachment, if it has an attachment.
+pub(crate) fn read() -> Result<Option<Option<AttachedGame>>, Failure> {
     // Without `black_box`, the compiler would answer from the source.
     if STAMPS && black_box(&STAMP).ends_with(&[0]) {
         return Ok(None);
@@ -78,7 +79,7 @@ pub(crate) fn read() -> Result<Option<(Bundle, PathBuf)>, Failure> {
         .then(|| postcard::from_bytes(&bytes).ok())
         .flatten()
         .ok_or_else(damaged)?;
-    Ok(Some((attachment.bundle(), attachment.start.into())))
+    Ok(Some(attachment.game()))
 }
 
 /// What a trailer says of the attachment before it.

@@ -17,18 +17,18 @@
 //!
 //! An [`App`] adds blocks of your own, and says where level files are.
 
+#[cfg(test)]
+mod alone;
 mod app;
 mod attachment;
 mod cli;
+mod exploration;
 mod failure;
 mod fuzz;
 mod inspect;
 mod output;
 mod picture;
-#[cfg_attr(
-    not(feature = "window"),
-    allow(dead_code, reason = "sessions are tested with no window")
-)]
+#[cfg_attr(not(feature = "window"), allow(unused, reason = "sessions are tested with no window"))]
 mod play;
 mod random_input;
 pub mod scenario;
@@ -47,6 +47,14 @@ pub use gamma_render_wgpu as render_wgpu;
 pub use gamma_scene as scene;
 pub use gamma_solver as solver;
 pub use gamma_sound as sound;
+
+/// The private readers, for the fuzzers.
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing {
+    pub use crate::play::try_save;
+    pub use crate::scenario::try_scenario;
+}
 
 /// Runs the manual's Rust as tests.
 #[cfg(doctest)]

@@ -5,6 +5,8 @@ pub mod games;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use gamma_engine::{Blocks, Game};
+use gamma_levels::{Disk, Files, load};
 use walkdir::WalkDir;
 
 /// A path from the top of the repository.
@@ -29,5 +31,20 @@ pub fn sow(target: &str, seeds: impl IntoIterator<Item: AsRef<[u8]>>) {
     fs::create_dir_all(&corpus).expect("the corpus can be made");
     for (number, seed) in seeds.into_iter().enumerate() {
         fs::write(corpus.join(format!("seed-{number}")), seed).expect("a seed can be written");
+    }
+}
+
+/// One of the repository's games.
+pub fn game(path: &str) -> Game {
+    load(&mut Files::new(&Disk), &in_repository(path), &Blocks::new()).expect("it loads").game
+}
+
+/// Makes only a panic that nothing catches a finding. The network's libraries panic on some packets,
+/// and the game is meant to outlive that.
+pub fn allow_caught_panics() {
+    if std::env::var_os("RUST_BACKTRACE").is_some() {
+        drop(std::panic::take_hook());
+    } else {
+        std::panic::set_hook(Box::new(|_| ()));
     }
 }

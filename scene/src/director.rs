@@ -62,7 +62,8 @@ impl Director {
         }
         if self.game.is_none() && world.tick() < self.tick() {
             // A reloaded game counts its ticks anew, and would run into the old one's effects.
-            (self.show, self.readout) = (Show::new(), Readout::default());
+            self.show = Show::new();
+            self.readout.forget_message();
         }
         if !same_cast {
             self.cast = Cast::new(world, &stage.wardrobe);

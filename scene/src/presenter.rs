@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use gamma_engine::World;
 use gamma_engine::render::{Color, Frame, Image, RenderError, RenderHelper};
 use glam::UVec2;
@@ -99,6 +101,11 @@ impl Presenter {
     /// through [`World::show_caption`] instead, so that snapshots hold them.
     pub fn show_message(&mut self, text: &str, seconds: f64) {
         self.director.readout.say(text, self.director.tick(), seconds);
+    }
+
+    /// Says which key each action has, for texts such as `"Press {key.jump}"`.
+    pub fn name_keys(&mut self, by_action: BTreeMap<String, String>) {
+        self.director.readout.keys = by_action;
     }
 
     /// Makes a frame, and has `renderer` draw it, after sending the textures that it lacks.

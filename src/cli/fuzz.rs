@@ -42,7 +42,7 @@ impl Arguments {
             let mut name = DefaultHasher::new();
             (&self.path, &fault.claim, tape.to_text(&game)).hash(&mut name);
             let name = format!("fuzz-{}-{:06x}.test.toml", fault.kind.name(), name.finish() >> 40);
-            let file = self.output.clone().unwrap_or_default().join(name);
+            let file = output::unlinked(self.output.clone().unwrap_or_default().join(name))?;
             output::print(format_args!("fault: {}\n  help: {}", fault.message, fault.advice))?;
             let (level, expectations) = (self.path.as_deref(), Some(fault.claim.as_str()));
             Recording { level, game: &game, tape, expectations }.save(&file)?;

@@ -20,7 +20,6 @@ use clap::{Parser, Subcommand};
 use gamma_engine::Game;
 use gamma_levels::{Disk, Files, Tape};
 
-pub(crate) use self::solve::draw as draw_exploration;
 use crate::{App, Failure, output};
 
 /// A 2D platformer engine in which a level is a data file, and a level can be tested.
@@ -47,8 +46,10 @@ enum Command {
     Test(test::Arguments),
     Solve(solve::Arguments),
     Fuzz(fuzz::Arguments),
+    #[command(alias = "init")]
     New(new::Arguments),
     Schema(schema::Arguments),
+    #[command(alias = "build")]
     Pack(pack::Arguments),
 }
 
@@ -71,7 +72,7 @@ impl Command {
 
 /// The exit status. Of several, the greatest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Status {
+enum Status {
     Success,
     /// A search ran out of time or memory.
     Undecided,
@@ -106,8 +107,14 @@ pub fn main_with(
 ) -> ExitCode {
     let mut words: Vec<_> =
         std::env::args_os().take(1).chain(arguments.into_iter().map(Into::into)).collect();
-    if words.len() == 1 {
-        words.push("play".into());
+    // A level that is dropped on the program arrives as its only argument.
+    let is_game = |word: &OsString| {
+        Path::new(word).exists()
+            && !Command::has_subcommand(&word.to_string_lossy())
+            && word != "help"
+    };
+    if words.get(1).is_none_or(is_game) {
+        words.insert(words.len().min(1), "play".into());
     }
     execute(game.into(), words).into()
 }

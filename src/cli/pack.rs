@@ -28,7 +28,7 @@ impl Arguments {
 
         let start = tidy(app.within_files(path));
         let folder = GameFolder::of(&start, files.source());
-        let output = self.output.unwrap_or_else(|| folder.default_output());
+        let output = self.output.map_or_else(|| output::unlinked(folder.default_output()), Ok)?;
         let mut packed = Vec::new();
         for file in files.read() {
             if app.on_disk(path).is_some() && Disk.full_path(file) == Disk.full_path(&output) {
@@ -42,9 +42,7 @@ impl Arguments {
         };
         rehearse(app, &attachment)?;
         let program = attachment.program()?;
-        output::write_file(&output, &program)?;
-        #[cfg(unix)]
-        make_executable(&output).map_err(|error| Failure::Write { path: output.clone(), error })?;
+        output::write_program(&output, &program)?;
 
         if !cfg!(feature = "window") {
             output::remark(
@@ -103,23 +101,8 @@ impl<'a> GameFolder<'a> {
 
 /// Opens the game as the packed program will, with no disk to fall back on.
 fn rehearse(app: &App, attachment: &Attachment) -> Result<(), String> {
-    if attachment.files.is_empty() {
-        return Ok(());
-    }
-    let (bundle, start) = (attachment.bundle(), Path::new(attachment.start));
-    app.open_with(&mut Files::new(&bundle), Some(start)).map(drop).map_err(|failure| {
+    let Some((bundle, start)) = attachment.game() else { return Ok(()) };
+    app.open_with(&mut Files::new(&bundle), Some(&start)).map(drop).map_err(|failure| {
         format!("the game would not open on another machine; is a path absolute?\n\n{failure}")
     })
-}
-
-/// Lets whoever may read a file run it.
-#[cfg(unix)]
-fn make_executable(path: &Path) -> std::io::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-    let metadata = path.metadata()?;
-    if !metadata.is_file() {
-        return Ok(());
-    }
-    let mode = metadata.permissions().mode();
-    std::fs::set_permissions(path, PermissionsExt::from_mode(mode | (mode & 0o444) >> 2))
 }

@@ -15,8 +15,11 @@ F8 rewinds, F9 writes a scenario file, F11 fills the screen. Saved files show up
 pub(super) struct Arguments {
     /// A level or a game's folder
     path: Option<PathBuf>,
+    /// Starts in this level of the game, and leaves its saved progress alone
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
     /// What draws the window
-    #[arg(long, value_enum, default_value = "auto")]
+    #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
     renderer: Backend,
     /// Writes what is played to this tape, or scenario if it ends in `.test.toml`
     #[arg(long, value_name = "TAPE")]
@@ -35,7 +38,8 @@ impl Arguments {
             inputs: self.inputs.as_deref(),
             saves: crate::play::saves_folder(),
         };
-        crate::play::play(app, &options, self.renderer).map(|()| Status::Success)
+        let app = app.clone().starting_in(self.level.as_deref());
+        crate::play::play(&app, &options, self.renderer).map(|()| Status::Success)
     }
 
     #[cfg(not(feature = "window"))]

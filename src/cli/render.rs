@@ -46,7 +46,7 @@ impl Arguments {
             _ => return Err(format!("`{}` must end in .png or .gif", self.output.display()).into()),
         };
         let mut session = self.session.open(app)?;
-        let mut photographer = Photographer::new(&session.looks, self.renderer)?;
+        let mut photographer = Photographer::new(&session.loaded, self.renderer)?;
         photographer.observe(&session.world);
         output::write_file(&self.output, shoot(&self, &mut session, &mut photographer)?)?;
         Ok(session.conclude())

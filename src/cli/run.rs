@@ -6,7 +6,7 @@ use gamma_engine::World;
 
 use super::Status;
 use super::session::{self, Session};
-use crate::inspect::{SyncTest, describe, hash_text, title_advice, write_json};
+use crate::inspect::{SyncTest, Tracer, describe, hash_text, title_advice, write_json};
 use crate::{App, Failure, output};
 
 /// Steps a game with no window
@@ -35,9 +35,10 @@ impl Arguments {
     }
 
     fn play(&self, session: &mut Session, out: &mut impl Write) -> io::Result<()> {
+        let mut tracer = self.trace.then(|| Tracer::new(&session.world));
         while session.step() {
-            if self.trace {
-                write_json(&session.world, out)?;
+            if let Some(tracer) = &mut tracer {
+                tracer.write(&session.world, out)?;
             }
         }
         match self.json {

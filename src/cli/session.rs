@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use gamma_engine::World;
-use gamma_levels::Tape;
-use gamma_scene::Looks;
+use gamma_levels::{Loaded, Tape};
 
 use super::{Status, read_tape};
 use crate::inspect::SyncTest;
@@ -20,6 +19,9 @@ const RANDOM_TICKS: u64 = 600;
 pub(super) struct Arguments {
     /// A level, a Tiled or LDtk file, or a game's folder
     path: Option<PathBuf>,
+    /// Starts in this level of the game
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
     /// The tape to play
     #[arg(long, value_name = "TAPE")]
     inputs: Option<PathBuf>,
@@ -34,7 +36,7 @@ pub(super) struct Arguments {
 /// A game being played from its inputs.
 pub(super) struct Session {
     pub(super) world: World,
-    pub(super) looks: Looks,
+    pub(super) loaded: Loaded,
     /// How many to play.
     pub(super) ticks: u64,
     tape: Tape,
@@ -46,7 +48,7 @@ pub(super) struct Session {
 
 impl Arguments {
     pub(super) fn open(&self, app: &App) -> Result<Session, Failure> {
-        let loaded = app.open(self.path.as_deref())?;
+        let loaded = app.clone().starting_in(self.level.as_deref()).open(self.path.as_deref())?;
         let tape = read_tape(self.inputs.as_deref(), &loaded.game)?;
         if self.ticks.is_none() && tape.ticks() > MAX_TICKS {
             return Err(format!(
@@ -58,8 +60,8 @@ impl Arguments {
         let random = self.random.map(|seed| RandomInput::new(&loaded.game, seed));
         let ticks =
             self.ticks.unwrap_or(if random.is_some() { RANDOM_TICKS } else { tape.ticks() });
-        let (world, looks) = (World::new(&loaded.game), loaded.looks);
-        Ok(Session { world, looks, ticks, tape, random, sync_test: None, difference: None })
+        let world = World::new(&loaded.game);
+        Ok(Session { world, loaded, ticks, tape, random, sync_test: None, difference: None })
     }
 }
 

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use gamma_engine::render::{Color, Image};
-use gamma_engine::{Aabb, Game, TICKS_PER_SECOND, Vector, did_you_mean};
+use gamma_engine::{Game, TICKS_PER_SECOND, Vector};
 use gamma_levels::Tape;
 use gamma_solver::{Answer, Exploration, Goal, GoalError, Progress, Reach, Solution, Solver};
 
 use super::Status;
-use crate::picture::{Sketch, png};
+use crate::exploration;
+use crate::picture::png;
 use crate::{App, Failure, output};
 
 /// Looks for a way to the goal, or proves that there is none
@@ -47,7 +47,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self, app: &App) -> Result<Status, Failure> {
-        let game = self.start(app.open(self.path.as_deref())?.game)?;
+        let game = app.clone().starting_in(self.level.as_deref()).open(self.path.as_deref())?.game;
         let meter = Meter::new(&game);
         let solver = Solver::new(&game)
             .time(self.seconds)
@@ -72,16 +72,6 @@ impl Arguments {
                 Ok(Status::Undecided)
             }
         }
-    }
-
-    fn start(&self, game: Game) -> Result<Game, Failure> {
-        let Some(name) = &self.level else { return Ok(game) };
-        let started = game.level_named(name).and_then(|level| game.clone().starting_at(level));
-        started.ok_or_else(|| {
-            let like = did_you_mean(name, game.level_names());
-            let hint = like.map(|like| format!("; did you mean `{like}`?")).unwrap_or_default();
-            format!("there is no level `{}`{hint}", name.escape_debug()).into()
-        })
     }
 
     fn deliver(&self, game: &Game, solution: &Solution) -> Result<Status, Failure> {
@@ -117,10 +107,13 @@ impl Arguments {
             world.level_name().escape_debug(),
             short.unwrap_or_default()
         ))?;
-        let path = self.picture.clone().unwrap_or_else(|| self.default_picture());
+        let path =
+            self.picture.clone().map_or_else(|| output::unlinked(self.default_picture()), Ok);
         // The verdict stands, even where nothing can be written.
-        match output::write_file(&path, png(&draw(exploration))) {
-            Ok(()) => output::print(format_args!("what was reached: `{}`", path.display()))?,
+        match path.and_then(|path| {
+            output::write_file(&path, png(&exploration::draw(exploration))).map(|()| path)
+        }) {
+            Ok(path) => output::print(format_args!("what was reached: `{}`", path.display()))?,
             Err(failure) => output::complain(&failure),
         }
         Ok(())
@@ -173,20 +166,6 @@ fn list(game: &Game, collectables: &[gamma_solver::Collectable]) -> Result<Statu
 fn point(Vector { x, y }: Vector) -> String {
     let [x, y] = [x, y].map(|it| (it.to_f64() * 100.0).round() / 100.0);
     format!("[{x}, {y}]")
-}
-
-/// The level, with all that was reached in green and the way to the nearest approach in orange.
-pub(crate) fn draw(exploration: &Exploration) -> Image {
-    let (world, nearest) = (&exploration.nearest, Color::rgb(255, 170, 50));
-    let area = Aabb::around(exploration.reached.iter().copied().chain([world.level_bounds()]));
-    let mut sketch = Sketch::new(world, area.unwrap_or_default().grown(1));
-    for square in &exploration.reached {
-        sketch.fill(square.grown(square.size().x * -0.3), Color::rgb(70, 170, 110));
-    }
-    sketch.path(exploration.path.iter().copied(), 2.0, nearest);
-    sketch.outline(world.character().bounds(), nearest);
-    exploration.goals.iter().for_each(|&goal| sketch.outline(goal, Color::rgb(255, 90, 220)));
-    sketch.into_image()
 }
 
 /// One line of progress on standard error, if that is a terminal.

@@ -89,7 +89,7 @@ fn show(outcome: &Outcome) -> Result<(), Failure> {
     let (name, details) = (outcome.name(), &outcome.details);
     match outcome.verdict {
         Verdict::Passed => Ok(()),
-        Verdict::Blessed => output::print(format_args!("blessed {name}")),
+        Verdict::Blessed => output::print(format!("blessed {name}\n{details}").trim_end()),
         Verdict::Invalid => {
             output::remark(format_args!("{details}\n"));
             output::print(format_args!("INVALID {name}"))

@@ -9,5 +9,5 @@ pub(crate) use field::{
     EntityField, EntityState, Field, Holds, ReadEntity, ReadWorld, Reading, WorldField, describe,
     hash_text, name_of, pair_text, title_advice,
 };
-pub(crate) use json::write_json;
+pub(crate) use json::{Tracer, write_json};
 pub(crate) use sync::SyncTest;

@@ -10,6 +10,8 @@ const FOLLOWED_TICKS: u32 = 600;
 /// Steps a world, and beside it a twin that is restored from bytes before every tick.
 pub(crate) struct SyncTest {
     twin: World,
+    /// The world after the latest tick.
+    saved: Vec<u8>,
 }
 
 impl SyncTest {
@@ -18,16 +20,17 @@ impl SyncTest {
         a clock or a skipped serde field, and move it into the block's `State`";
 
     pub(crate) fn new(world: &World) -> Self {
-        Self { twin: world.clone() }
+        Self { twin: world.clone(), saved: world.save() }
     }
 
-    /// Plays one tick. The error names the tick, and the first entity and field that differ.
+    /// Plays one tick of a world that nothing else changes. The error names the tick, and the first entity and field that differ.
     pub(crate) fn step(&mut self, world: &mut World, inputs: &[Input]) -> Result<(), String> {
-        let (tick, bytes) = (world.tick() + 1, world.save());
-        self.twin.load(&bytes).map_err(|error| format!("before tick {tick}: {error}"))?;
+        let tick = world.tick() + 1;
+        self.twin.load(&self.saved).map_err(|error| format!("before tick {tick}: {error}"))?;
         world.step(inputs);
         self.twin.step(inputs);
-        if world.hash() == self.twin.hash() {
+        self.saved = world.save();
+        if self.saved == self.twin.save() {
             return Ok(());
         }
         let what = difference(world, &self.twin).unwrap_or_else(|| self.follow(world, inputs));

@@ -5,8 +5,9 @@ mod sketch;
 
 use gamma_engine::World;
 use gamma_engine::render::{Image, RenderError, RenderHelper};
+use gamma_levels::Loaded;
 use gamma_render_headless::HeadlessRenderer;
-use gamma_scene::{Framing, Looks, Presenter, View};
+use gamma_scene::{Framing, Presenter, View};
 use glam::UVec2;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
@@ -50,8 +51,10 @@ pub(crate) struct Photographer {
 }
 
 impl Photographer {
-    pub(crate) fn new(looks: &Looks, backend: Backend) -> Result<Self, RenderError> {
-        Ok(Self { presenter: Presenter::new(looks), renderer: backend.offscreen()? })
+    pub(crate) fn new(loaded: &Loaded, backend: Backend) -> Result<Self, RenderError> {
+        let mut presenter = Presenter::new(&loaded.looks);
+        presenter.name_keys(crate::play::key_hints(loaded));
+        Ok(Self { presenter, renderer: backend.offscreen()? })
     }
 
     /// Call this at the start and after every step.

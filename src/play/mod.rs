@@ -21,8 +21,11 @@ use std::path::{Path, PathBuf};
 
 use gamma_levels::{Disk, Files, Source, Tape};
 
+pub(crate) use self::controls::key_hints;
 #[cfg(feature = "window")]
 pub(crate) use self::desktop::{play, saves_folder};
+#[cfg(feature = "fuzzing")]
+pub use self::saves::try_save;
 use self::session::Session;
 use self::watcher::Watcher;
 use crate::{App, Failure, output};
@@ -51,5 +54,5 @@ fn begin(app: &App, options: &Options, watcher: &mut Watcher) -> Result<Session,
             return Err(format!("recording would overwrite `{path}`, which is being played").into());
         }
     }
-    Ok(Session::new(edition, script, app.on_disk(options.path), options))
+    Ok(Session::new(edition, script, app, options))
 }

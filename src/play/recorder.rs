@@ -39,7 +39,7 @@ impl Take {
         let mut world = World::new(&self.game);
         self.tape.iter().for_each(|inputs| world.step(inputs));
         if world.hash() != hash {
-            let why = "No scenario written: this run was resumed or reloaded";
+            let why = "No scenario written: this run was resumed, reloaded or very long";
             return Ok(Some(format!("{why}. Restart the first level, or use --record")));
         }
         let level = self.level.as_deref().unwrap_or(Path::new(""));

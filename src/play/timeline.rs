@@ -14,6 +14,9 @@ const MOST_SNAPSHOTS: usize = 120;
 /// Large levels keep fewer snapshots, so as to hold about this many entities in all.
 const MOST_ENTITIES: usize = 1_000_000;
 
+/// How many lines of a long tape are worth keeping for a scenario: over half an hour of play.
+const OPENING_STRETCHES: usize = 10_000;
+
 /// A moment to go back to.
 #[derive(Clone)]
 struct Moment {
@@ -23,7 +26,8 @@ struct Moment {
 }
 
 /// The tape always has one line of input for each of the world's ticks. Unless the world was
-/// [amended](Self::amend), it leads there from a fresh one.
+/// [amended](Self::amend) or inputs were [forgotten](Self::forget_old_inputs), it leads there from a
+/// fresh one.
 pub(super) struct Timeline {
     now: Moment,
     tape: Tape,
@@ -63,6 +67,19 @@ impl Timeline {
             let excess = (self.snapshots.len() + 1).saturating_sub(room.clamp(2, MOST_SNAPSHOTS));
             self.snapshots.drain(..excess);
             self.snapshots.push_back(self.now.clone());
+        }
+    }
+
+    /// Keeps the tape from growing for ever: once a minute, all that lies between its opening and the
+    /// oldest snapshot becomes one idle stretch.
+    pub(super) fn forget_old_inputs(&mut self) {
+        if !self.world().tick().is_multiple_of(SPACING * MOST_SNAPSHOTS as u64) {
+            return;
+        }
+        let (whole, oldest) = (std::mem::take(&mut self.tape), self.snapshots[0].world.tick());
+        for (number, (ticks, inputs)) in whole.stretches().enumerate() {
+            let is_kept = number < OPENING_STRETCHES || self.tape.ticks() + ticks > oldest;
+            self.tape.hold(ticks, if is_kept { inputs } else { &[] });
         }
     }
 

@@ -5,13 +5,13 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
 use gamma_levels::{Disk, Files, Loaded, Source};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{App, Failure};
 
@@ -26,8 +26,8 @@ const ART: [&str; 11] =
 /// A game as its files stood at one time.
 pub(super) struct Edition {
     pub(super) loaded: Loaded,
-    /// A digest of the files that are not art. While it holds, a world in play stays valid.
-    pub(super) rules: u64,
+    /// A digest of each file that is not art. While they hold, a world in play stays valid.
+    pub(super) rules: BTreeMap<PathBuf, u64>,
 }
 
 /// What tells that a file has changed, without reading it. `None` if it is not there.
@@ -58,14 +58,14 @@ impl<'a> Watcher<'a> {
         };
         let mut files = Files::new(&witness);
         let loaded = self.app.open_with(&mut files, self.path.as_deref());
-        let mut rules = DefaultHasher::new();
+        let mut rules = BTreeMap::new();
         self.loaded.clear();
         for path in files.watched() {
             let Seen { stamp, digest } = witness.note(path, None);
             self.loaded.insert(path.to_owned(), stamp);
-            digest.inspect(|digest| (path, digest).hash(&mut rules));
+            rules.extend(digest.map(|digest| (path.to_owned(), digest)));
         }
-        Ok(Edition { loaded: loaded?, rules: rules.finish() })
+        Ok(Edition { loaded: loaded?, rules })
     }
 
     /// Loads the game if its files have changed and come to rest.
@@ -111,9 +111,7 @@ impl Source for Witness<'_> {
         self.note(path, None);
         let bytes = self.source.read(path, limit)?;
         if !ART.iter().any(|art| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(art))) {
-            let mut digest = DefaultHasher::new();
-            digest.write(&bytes);
-            self.note(path, Some(digest.finish()));
+            self.note(path, Some(xxh3_64(&bytes)));
         }
         Ok(bytes)
     }

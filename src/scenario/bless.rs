@@ -1,9 +1,11 @@
 //! `--bless`: making what happened into what is expected.
 
+use std::path::PathBuf;
+
 use gamma_levels::{Disk, Files, Place, Tape};
 use gamma_solver::{Answer, Goal};
 
-use super::find::is_near;
+use super::find::Project;
 use super::miss::{Evidence, Mend, Miss};
 use super::record::inputs_text;
 use super::solvable::{USUAL_TIME, solve};
@@ -18,7 +20,7 @@ impl Scenario {
     pub(super) fn bless(mut self, misses: &[Miss]) -> Result<Result<(), String>, Failure> {
         let goal = misses.iter().filter_map(Miss::goal).min_by_key(|goal| **goal != Goal::End);
         let (Some(goal), Some(run)) = (goal, &mut self.run) else {
-            return self.mend(misses, Vec::new());
+            return self.mend(misses, Vec::new(), None);
         };
         let Some(mut edits) = run.solve_again(goal) else {
             return Ok(Err("the solver found no way to the goal".into()));
@@ -36,30 +38,32 @@ impl Scenario {
             TapeHome::Inline(place) => {
                 edits.push((place.clone(), inputs_text(&run.tape, &run.game)))
             }
-            TapeHome::File(file) if is_near(file, path) => {
-                tape_file = Some((file.clone(), run.tape.to_text(&run.game)))
+            TapeHome::File(file) if Project::of(path).holds(file) => {
+                tape_file = Some((file.clone(), run.tape.to_text(&run.game).into_bytes()))
             }
             _ => {
                 return Ok(Err(
-                    "a new tape needs `inputs`, or a `tape` in this folder, to go in".into()
+                    "a new tape needs `inputs`, or a `tape` in this project, to go in".into()
                 ));
             }
         }
-        let mended = self.mend(&self.misses()?, edits)?;
-        if let (Ok(()), Some((file, text))) = (&mended, tape_file) {
-            output::write_file(&file, text)?;
-        }
+        let mended = self.mend(&self.misses()?, edits, tape_file)?;
         Ok(mended.map_err(|reason| format!("with a new tape from the solver, {reason}")))
     }
 
     /// If anything is wrong that cannot be mended, what happened is not worth keeping.
-    fn mend(&self, misses: &[Miss], mut edits: Vec<Edit>) -> Result<Result<(), String>, Failure> {
-        let mut pictures = Vec::new();
+    fn mend(
+        &self,
+        misses: &[Miss],
+        mut edits: Vec<Edit>,
+        tape: Option<(PathBuf, Vec<u8>)>,
+    ) -> Result<Result<(), String>, Failure> {
+        let mut files = Vec::from_iter(tape);
         for Miss { mend, evidence, mistake, .. } in misses {
             match (mend, evidence) {
                 (Some(Mend::Text(edit)), _) => edits.push(edit.clone()),
                 (Some(Mend::Picture), Evidence::Pictures { file, actual, .. }) => {
-                    pictures.push((file, actual))
+                    files.push((file.clone(), picture::png(actual)))
                 }
                 _ => {
                     return Ok(Err(format!(
@@ -73,13 +77,10 @@ impl Scenario {
         if Files::new(&Disk).text(path)?.text() != self.file.text() {
             return Ok(Err("the file was changed while it ran".into()));
         }
-        for (file, actual) in pictures {
-            output::write_file(file, picture::png(actual))?;
-        }
         if !edits.is_empty() {
-            output::write_file(path, splice(self.file.text(), edits))?;
+            files.push((path.into(), splice(self.file.text(), edits).into_bytes()));
         }
-        Ok(Ok(()))
+        output::write_files(&files).map(Ok)
     }
 }
 

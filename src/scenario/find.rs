@@ -1,7 +1,8 @@
 //! Finding scenario files, and the games that they belong to.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::fmt;
+use std::path::{Component, Path, PathBuf};
 
 use gamma_levels::{Disk, Source, is_game_file};
 use walkdir::{DirEntry, WalkDir};
@@ -55,16 +56,17 @@ pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
 
 /// The nearest folder above a file that has a `game.toml`.
 pub(crate) fn game_above(file: &Path) -> Option<PathBuf> {
-    let holds_game = |folder: &&Path| {
-        Disk.list(folder).is_ok_and(|names| names.iter().any(|name| is_game_file(name)))
-    };
     let full_path = Disk.full_path(file);
     // The path as it was given comes first, since it reads better in messages.
     let given = file
         .ancestors()
         .skip(1)
         .take_while(|folder| full_path.starts_with(Disk.full_path(&Path::new(".").join(folder))));
-    given.chain(full_path.ancestors().skip(1)).find(holds_game).map(Path::to_owned)
+    given.chain(full_path.ancestors().skip(1)).find(|it| holds_game(it)).map(Path::to_owned)
+}
+
+fn holds_game(folder: &Path) -> bool {
+    Disk.list(folder).is_ok_and(|names| names.iter().any(|name| is_game_file(name)))
 }
 
 /// A scenario's name without `.test.toml`.
@@ -80,10 +82,33 @@ pub(super) fn real_path(path: &Path) -> PathBuf {
     path.ancestors().find_map(real).unwrap_or_default()
 }
 
-/// Whether a file is in or below the scenario's folder, or the current one.
-pub(super) fn is_near(file: &Path, scenario: &Path) -> bool {
-    let (file, folders) = (real_path(file), [scenario.parent().unwrap_or(scenario), Path::new("")]);
-    folders.into_iter().any(|folder| file.starts_with(real_path(folder)))
+/// The folder whose files a scenario may rewrite and quote, even if it is a stranger's.
+pub(super) struct Project(PathBuf);
+
+impl Project {
+    /// The nearest folder above a scenario that has a `game.toml` or a `Cargo.toml`, or whose `tests`
+    /// it is in; or else its own.
+    pub(super) fn of(scenario: &Path) -> Self {
+        let own = real_path(scenario.parent().unwrap_or(scenario));
+        let is_top = |folder: &&Path| {
+            own.starts_with(folder.join("tests"))
+                || folder.join("Cargo.toml").exists()
+                || holds_game(folder)
+        };
+        Self(own.ancestors().find(is_top).unwrap_or(&own).into())
+    }
+
+    pub(super) fn holds(&self, file: &Path) -> bool {
+        let file = real_path(file);
+        // A `..` is left only after a folder that is missing, and that writing would make.
+        file.starts_with(&self.0) && file.components().all(|part| part != Component::ParentDir)
+    }
+}
+
+impl fmt::Display for Project {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "the scenario's project, `{}`", self.0.display())
+    }
 }
 
 /// A path with `/` between its parts.

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use gamma_engine::render::{Color, Difference, Image};
-use gamma_levels::{Disk, Files, Mistake, Mistakes, Node, Place, ReadError, resolve};
-use gamma_scene::{Framing, Looks};
+use gamma_levels::{Disk, Files, Loaded, Mistake, Mistakes, Node, Place, ReadError, resolve};
+use gamma_scene::Framing;
 use glam::UVec2;
 use serde::Deserialize;
 
-use super::find::{is_near, stem};
+use super::find::{Project, stem};
 use super::miss::{Evidence, Mend, Miss};
 use super::play::Sight;
 use super::reader::Reader;
@@ -51,10 +51,13 @@ impl Golden {
             node.get("file").unwrap_or(node).place(),
         );
         // `--bless` writes this file and reports show it, so a stranger's scenario may not name just any.
+        let project = Project::of(scenario);
         if !file.extension().is_some_and(|it| it.eq_ignore_ascii_case("png"))
-            || !is_near(&file, scenario)
+            || !project.holds(&file)
         {
-            reader.mistakes.report(place.clone(), "a golden picture is a .png file in or below the scenario's folder, or the current one");
+            reader
+                .mistakes
+                .report(place.clone(), format!("a golden picture is a .png file in {project}"));
         }
         let size = size.and_then(|size| {
             let place = node.get("size")?.place();
@@ -126,9 +129,9 @@ pub(super) struct Studio<'a> {
 
 impl<'a> Studio<'a> {
     /// `None` if there is nothing to take.
-    pub(super) fn new(goldens: &'a [Golden], looks: &Looks) -> Result<Option<Self>, Failure> {
+    pub(super) fn new(goldens: &'a [Golden], loaded: &Loaded) -> Result<Option<Self>, Failure> {
         let photographer =
-            (!goldens.is_empty()).then(|| Photographer::new(looks, Backend::Headless));
+            (!goldens.is_empty()).then(|| Photographer::new(loaded, Backend::Headless));
         Ok(photographer.transpose()?.map(|photographer| Self { goldens, photographer }))
     }
 

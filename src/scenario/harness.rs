@@ -20,6 +20,8 @@ use crate::App;
 ///
 /// A folder with no scenario in it makes one test, which fails.
 pub fn harness(game: impl Into<App>, folder: impl AsRef<Path>) -> ExitCode {
+    // libtest-mimic would panic at a closed pipe. This way the process ends quietly.
+    sigpipe::reset();
     let (runner, folder) = (Arc::new(Runner::new(&game.into(), false)), folder.as_ref());
     let trial = |path: PathBuf| {
         let runner = runner.clone();

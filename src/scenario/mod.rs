@@ -4,6 +4,7 @@
 
 mod bless;
 mod claim;
+mod doubt;
 mod explain;
 mod find;
 mod golden;
@@ -31,6 +32,8 @@ pub(crate) use self::find::{files_in, find, game_above, portable};
 pub use self::harness::harness;
 pub(crate) use self::play::panic_text;
 pub use self::record::Recording;
+#[cfg(feature = "fuzzing")]
+pub use self::runner::try_scenario;
 pub(crate) use self::runner::{Outcome, Runner, Verdict};
 
 /// The most ticks that a file may ask for: nearly three weeks of play.
@@ -60,6 +63,7 @@ struct Run {
     /// The latest that any expectation names.
     latest_tick: u64,
     claims: Vec<claim::Claim>,
+    doubts: Vec<doubt::Doubt>,
     trajectories: Vec<trajectory::Trajectory>,
     goldens: Vec<golden::Golden>,
     solvables: Vec<solvable::Solvable>,

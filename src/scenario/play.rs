@@ -6,6 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use gamma_engine::{Entity, EventKind, Game, Input, World};
 
 use super::claim::Judge;
+use super::doubt::Doubter;
 use super::golden::Studio;
 use super::miss::Miss;
 use super::variant::{Lens, Variant};
@@ -110,9 +111,10 @@ impl Run {
     fn play(&self, world: &mut World, lens: Lens, misses: &mut Vec<Miss>) -> Result<(), Failure> {
         let is_variant = lens.variant.is_some();
         let mut judge = Judge::new(&self.claims, self.ticks, is_variant);
+        let mut doubter = Doubter::new(&self.doubts);
         let mut trackers: Vec<_> = self.trajectories.iter().map(|it| it.tracker()).collect();
         let mut studio =
-            Studio::new(if is_variant { &[] } else { &self.goldens }, &self.level.loaded.looks)?;
+            Studio::new(if is_variant { &[] } else { &self.goldens }, &self.level.loaded)?;
         let mut sync_test = self.sync_test.as_ref().map(|place| (SyncTest::new(world), place));
         let (mut before, mut inputs) = (judge.follows_events().then(|| world.clone()), Vec::new());
         let reads_states = judge.reads_states_at_events();
@@ -120,11 +122,15 @@ impl Run {
             let sight =
                 Sight { world, before: before.as_ref(), lens, is_last: world.tick() >= self.ticks };
             judge.see(&sight, misses);
+            doubter.see(world);
             misses.extend(trackers.iter_mut().filter_map(|tracker| tracker.see(&sight)));
             if let Some(studio) = &mut studio {
                 studio.see(&sight, misses)?;
             }
             if sight.is_last {
+                if misses.is_empty() {
+                    misses.extend(doubter.misses(world.tick()));
+                }
                 return Ok(());
             }
             if let Some(before) = before.as_mut().filter(|_| reads_states || has_newcomers(world)) {

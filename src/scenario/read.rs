@@ -110,7 +110,7 @@ impl Run {
             .collect();
         let goldens: Vec<_> =
             each(root, "picture").filter_map(|node| Golden::read(node, &mut reader)).collect();
-        let latest_tick = reader.latest_tick;
+        let Reader { latest_tick, doubts, .. } = reader;
         Golden::check_distinct(&goldens, mistakes);
         let (tape, tape_home) = read_tape(root, &game)
             .map_err(|found| mistakes.append(found))
@@ -134,6 +134,7 @@ impl Run {
             stated_ticks: root.get("ticks").map(Node::place),
             latest_tick,
             claims,
+            doubts,
             trajectories,
             goldens,
             solvables: each(root, "solvable")

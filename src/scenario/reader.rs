@@ -3,10 +3,11 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-use gamma_engine::{Blocks, Game, Name, World, did_you_mean, same_name};
+use gamma_engine::{Blocks, EventKind, Game, Name, World, did_you_mean, same_name};
 use gamma_levels::{Loaded, Mistakes, Node};
 
 use super::MAX_TICKS;
+use super::doubt::Doubt;
 
 /// Reads the ticks and names in a scenario, and holds them against its game.
 pub(super) struct Reader<'a> {
@@ -19,6 +20,8 @@ pub(super) struct Reader<'a> {
     /// The scenario's `ticks`.
     last_tick: Option<u64>,
     pub(super) latest_tick: u64,
+    /// The names that only play can show to be right or wrong.
+    pub(super) doubts: Vec<Doubt>,
 }
 
 impl<'a> Reader<'a> {
@@ -29,7 +32,16 @@ impl<'a> Reader<'a> {
     ) -> Self {
         let (game, own_events) = (&loaded.game, &loaded.settings.own_events[..]);
         let (start, levels) = (World::new(game), OnceCell::new());
-        Self { mistakes, game, own_events, start, levels, last_tick, latest_tick: 0 }
+        Self {
+            mistakes,
+            game,
+            own_events,
+            start,
+            levels,
+            last_tick,
+            latest_tick: 0,
+            doubts: vec![],
+        }
     }
 
     /// A tick, until which the run is to last.
@@ -55,16 +67,44 @@ impl<'a> Reader<'a> {
     /// The id of an entity in some level. A number, such as `#7`, may be of one that is yet to be spawned.
     pub(super) fn id(&mut self, node: Node) -> Option<Name> {
         let id: &str = node.read(self.mistakes)?;
-        let is_number = id.strip_prefix('#').is_some_and(|number| number.parse::<u32>().is_ok());
-        if !is_number
-            && self.start.find(id).is_none()
-            && self.levels().iter().all(|world| world.find(id).is_none())
-        {
+        if let Some(number) = id.strip_prefix('#').and_then(|number| number.parse::<u32>().ok()) {
+            return Some(self.numbered(number, node));
+        }
+        if self.start.find(id).is_none() && self.levels().iter().all(|it| it.find(id).is_none()) {
             let ids = self.levels().iter().flat_map(World::entities).map(|entity| entity.id());
             let ids: BTreeSet<_> = ids.filter(|id| !id.starts_with('#')).collect();
             self.mistakes.unknown(node.place(), "entity", id, ids.iter().map(Name::as_str));
         }
         Some(id.into())
+    }
+
+    /// Events and grounds go by an entity's own id if it has one, so that is what its number stands for.
+    fn numbered(&mut self, number: u32, node: Node) -> Name {
+        let id = Name::from(format!("#{number}"));
+        let known: BTreeSet<_> =
+            self.levels().iter().filter_map(|it| Some(it.find(&id)?.id())).collect();
+        if let (Some(only), 1) = (known.first(), known.len()) {
+            return only.clone();
+        }
+        if known.is_empty() {
+            self.doubts.push(Doubt::Entity(id.clone(), node.place()));
+        }
+        id
+    }
+
+    /// Holds the name of an event that must never happen against what is known of the game's own.
+    pub(super) fn suspect_event(&mut self, name: &str, node: Node) {
+        let stock = EventKind::STOCK.iter().map(|kind| kind.name());
+        let own = self.own_events.iter().copied();
+        let known = own.clone().chain(stock);
+        if known.clone().any(|known| same_name(known, name)) {
+            return;
+        }
+        if did_you_mean(name, own).is_none() && gamma_solver::has_own_rules(self.game) {
+            self.doubts.push(Doubt::Event(name.into(), node.place()));
+        } else {
+            self.mistakes.unknown(node.place(), "event", name, known);
+        }
     }
 
     /// As [`id`](Self::id), where `"tiles"` may stand for the tile map.

@@ -36,7 +36,7 @@ impl Recording<'_> {
             let path = portable(&pathdiff::diff_paths(&level, folder).unwrap_or(level));
             text += &format!("level = {}\n", quoted(if path.is_empty() { "." } else { &path }));
         }
-        if self.game.first_level() > 0 && !self.level.is_some_and(Path::is_file) {
+        if self.game.first_level() > 0 {
             text += &format!("start = {}\n", quoted(World::new(self.game).level_name()));
         }
         text += &format!("inputs = {}\n", inputs_text(self.tape, self.game));

@@ -9,8 +9,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use gamma_levels::Mistakes;
+
 use super::explain::{Exhibit, golden_paths, sketch_path};
-use super::find::is_near;
+use super::find::Project;
 use super::miss::Miss;
 use super::play::panic_text;
 use super::{Opened, Scenario};
@@ -82,12 +84,7 @@ impl Runner {
         let start = Instant::now();
         let outcome = match catch_unwind(AssertUnwindSafe(|| self.judge(path))) {
             Ok(Ok(outcome)) => outcome,
-            Ok(Err(Failure::Mistakes(mistakes))) => Outcome {
-                verdict: Verdict::Invalid,
-                headline: mistakes.iter().take(1).map(ToString::to_string).collect(),
-                details: mistakes.to_string(),
-                ..Outcome::default()
-            },
+            Ok(Err(Failure::Mistakes(mistakes))) => Outcome::invalid(&mistakes, &Project::of(path)),
             Ok(Err(failure)) => Outcome::in_a_line(Verdict::Invalid, failure.to_string()),
             Err(panic) => Outcome::in_a_line(
                 Verdict::Failed,
@@ -126,7 +123,12 @@ impl Runner {
         }
         scenario.remove_old_pictures();
         if misses.is_empty() {
-            return Ok(Outcome { verdict, ..Outcome::default() });
+            let notes = (verdict == Verdict::Blessed).then(|| scenario.notes_on_outside_files());
+            return Ok(Outcome {
+                verdict,
+                details: notes.unwrap_or_default().join("\n"),
+                ..Outcome::default()
+            });
         }
         let mut outcome = scenario.failed(misses);
         outcome.details.extend(refusal.map(|reason| format!("\nnote: not blessed: {reason}")));
@@ -166,12 +168,17 @@ impl Scenario {
                 Ok(()) => format!("picture: {} ({caption})", path.display()),
                 Err(failure) => format!("note: {failure}"),
             };
-        let files =
-            self.run.iter().filter(|_| !exhibits.is_empty()).flat_map(|run| &run.level.files);
-        let outside = files.filter(|file| !is_near(file, self.file.path())).map(|file| {
-            format!("note: the pictures draw on `{}`, outside this folder", file.display())
-        });
-        exhibits.iter().filter(|exhibit| exhibit.is_new).map(write).chain(outside).collect()
+        let notes = exhibits.iter().take(1).flat_map(|_| self.notes_on_outside_files());
+        exhibits.iter().filter(|exhibit| exhibit.is_new).map(write).chain(notes).collect()
+    }
+
+    /// Whoever passes on a picture should know if it shows more than the project.
+    fn notes_on_outside_files(&self) -> Vec<String> {
+        let project = Project::of(self.file.path());
+        let files = self.run.iter().flat_map(|run| &run.level.files);
+        let note =
+            |file: &PathBuf| format!("note: this draws on `{}`, outside {project}", file.display());
+        files.filter(|file| !project.holds(file)).map(note).collect()
     }
 
     /// A picture of an earlier failure would mislead.
@@ -188,6 +195,24 @@ impl Scenario {
 }
 
 impl Outcome {
+    /// A mistake quotes its file, and a stranger's scenario can name any file as its level or its tape.
+    fn invalid(mistakes: &Mistakes, project: &Project) -> Self {
+        if let Some(file) = mistakes.iter().map(|it| it.place.path()).find(|it| !project.holds(it))
+        {
+            let line = format!(
+                "`{}` has a mistake, which is not shown since the file is outside {project}; `gamma check` shows it",
+                file.display()
+            );
+            return Self::in_a_line(Verdict::Invalid, line);
+        }
+        Self {
+            verdict: Verdict::Invalid,
+            headline: mistakes.iter().take(1).map(ToString::to_string).collect(),
+            details: mistakes.to_string(),
+            ..Self::default()
+        }
+    }
+
     fn in_a_line(verdict: Verdict, line: String) -> Self {
         Self { verdict, details: format!("error: {line}"), headline: line, ..Self::default() }
     }
@@ -196,4 +221,23 @@ impl Outcome {
     pub(crate) fn name(&self) -> String {
         super::find::portable(&self.path)
     }
+}
+
+/// Reads a scenario. Unless that would rightly take long, it also plays, explains and blesses it.
+#[cfg(feature = "fuzzing")]
+pub fn try_scenario(app: &App, path: &Path) -> Result<(), Failure> {
+    let scenario = Scenario::read(path, &Runner::new(app, false))?;
+    let is_long = |run: &super::Run| run.ticks > 300 || run.solvables.len() + run.goldens.len() > 0;
+    if scenario.run.as_ref().is_some_and(is_long) {
+        return Ok(());
+    }
+    let mut misses = scenario.misses()?;
+    scenario.run.iter().try_for_each(|run| run.explain(&mut misses).map(drop))?;
+    misses.iter().for_each(|miss| drop(miss.mistake.with_source()));
+    if !misses.is_empty() && misses.iter().all(|it| it.goal().is_none()) {
+        let is_blessed = scenario.bless(&misses)?.is_ok();
+        let read = Scenario::read(path, &Runner::new(app, false));
+        assert!(!is_blessed || read.is_ok(), "blessing made a mistake: {}", read.err().unwrap());
+    }
+    Ok(())
 }

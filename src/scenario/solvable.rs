@@ -77,7 +77,7 @@ impl Solvable {
             format!("the nearest approach is {} in `{}`", pair_text(nearest), world.level_name());
         let evidence = Evidence::Search {
             is_undecided: doubt.is_some(),
-            picture: crate::cli::draw_exploration(&exploration),
+            picture: crate::exploration::draw(&exploration),
         };
         Ok(Some(Miss { evidence, ..Miss::new(0, &self.place, message).help(help) }))
     }

@@ -12,6 +12,8 @@ use super::reader::Reader;
 use crate::inspect::{EntityState, Reading, pair_text};
 
 const POINTS_IN_A_LINE: usize = 4;
+/// Blessing makes a trajectory no longer than this, so no more of a run is remembered.
+const MOST_POINTS: usize = 100_000;
 
 pub(super) struct Trajectory {
     id: Name,
@@ -52,7 +54,7 @@ impl Trajectory {
     }
 
     pub(super) fn tracker(&self) -> Tracker<'_> {
-        Tracker { trajectory: self, actual: Vec::new(), first_miss: None, is_lost: false }
+        Tracker { trajectory: self, actual: Vec::new(), first_miss: None }
     }
 
     fn compare(&self, tick: u64, state: EntityState) -> Option<Miss> {
@@ -80,7 +82,6 @@ pub(super) struct Tracker<'a> {
     trajectory: &'a Trajectory,
     actual: Vec<Vector>,
     first_miss: Option<Miss>,
-    is_lost: bool,
 }
 
 impl Tracker<'_> {
@@ -89,8 +90,8 @@ impl Tracker<'_> {
         let (Trajectory { id, every, points, place, .. }, tick) = (self.trajectory, sight.tick());
         if tick.is_multiple_of(*every) {
             let state = sight.find(id);
-            self.actual.extend(state.map(|state| state.bounds.position()));
-            self.is_lost |= state.is_none();
+            let has_room = self.actual.len() < MOST_POINTS.max(points.len());
+            self.actual.extend(state.filter(|_| has_room).map(|state| state.bounds.position()));
             self.first_miss = self.first_miss.take().or_else(|| match state {
                 Some(state) => self.trajectory.compare(tick, state),
                 None => Some(Miss::at(
@@ -101,16 +102,20 @@ impl Tracker<'_> {
             });
         }
         sight.is_last.then_some(())?;
+        let (recorded, needed) = (points.len() as u64, tick / every + 1);
+        let is_whole = self.actual.len() as u64 == needed;
         let miss = self.first_miss.take().or_else(|| {
-            let (recorded, needed) = (points.len(), self.actual.len());
             let message = format!(
                 "the trajectory of `{id}` has {recorded} points, but this run gives {needed}"
             );
-            (recorded != needed)
-                .then(|| Miss::at(tick, place, message).help("`gamma test --bless` records it"))
+            let help = match is_whole {
+                true => "`gamma test --bless` records it".into(),
+                false => format!("at most {MOST_POINTS} are recorded: raise `every`"),
+            };
+            (recorded != needed).then(|| Miss::at(tick, place, message).help(help))
         })?;
         Some(Miss {
-            mend: (!self.is_lost).then(|| Mend::Text((place.clone(), path_text(&self.actual)))),
+            mend: is_whole.then(|| Mend::Text((place.clone(), path_text(&self.actual)))),
             ..miss
         })
     }

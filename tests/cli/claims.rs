@@ -193,7 +193,7 @@ fn nothing_that_is_misspelt_or_empty_passes() {
         ("[[expect]]\ntick = 999999999999\nalive = true", "over the limit"),
         ("inputs = '3 right'\nsync_test = true", "not both"),
         ("variants = ['mirored']\nsync_test = true", "did you mean `mirrored`"),
-        ("[[picture]]\nfile = '../../outside.png'", "in or below"),
+        ("[[picture]]\nfile = '../../outside.png'", "in the scenario's project"),
         ("[[picture]]\nfile = 'meadow.toml'", "a .png file"),
         ("version = 2\nfuture = true", "newer than this Gamma reads"),
     ] {
@@ -237,4 +237,63 @@ fn a_sweep_needs_no_level() {
         .gamma("test")
         .exits(2)
         .complains("outside the world");
+}
+
+#[test]
+fn a_slip_under_never_does_not_pass() {
+    let folder = Folder::meadow();
+    folder
+        .scenario("never.custom_event = 'colected'")
+        .exits(2)
+        .complains("did you mean `collected`");
+    for claim in
+        ["entity = '#99', event = 'died'", "event = 'landed', other = '#99'", "ground = '#99'"]
+    {
+        folder.scenario(&format!("never = {{ {claim} }}")).exits(1).prints("there is no `#99`");
+    }
+    folder.scenario("never = { event = 'landed', other = '#3' }").exits(1).prints("with `ledge`");
+
+    folder.edit("meadow.toml", "id = \"ledge\"", "type = 'shooter'");
+    folder.scenario("ticks = 300\nnever = { entity = '#6', event = 'jumped' }").exits(0);
+}
+
+#[test]
+fn a_newer_scenario_or_tape_is_refused_and_left_as_it_is() {
+    let folder = Folder::meadow();
+    let (scenario, tape) = ("version = 2\nexpect.left = 99", "# gamma tape version 2\n1 left");
+    folder.write("new.test.toml", scenario).write("door.tape", tape);
+    folder.scenario("expect.finished = true").exits(2).complains("version 2, which is newer");
+    folder.gamma("test --bless").exits(2).prints("2 invalid").complains("new.test.toml:1");
+    assert_eq!([folder.read("new.test.toml"), folder.read("door.tape")], [scenario, tape]);
+}
+
+#[test]
+fn paths_and_names_are_read_as_people_type_them() {
+    let folder = Folder::new();
+    folder.write("mes niveaux/pré vert.toml", crate::folder::LEVEL);
+    folder.write(
+        "tests/à la porte/Run 1.TAPE",
+        "\u{feff}30 RIGHT\r\n30 Right, Jump\r\n\r\n60 right\r\n",
+    );
+    let scenario = r"Level = '..\mes niveaux\pré vert.toml'
+        TAPE = 'à la porte\Run 1.TAPE'
+        Start = 'MEADOW'
+        Variants = ['Mirrored']
+        [[Expect]]
+        Event = 'Landed'
+        Entity = 'Character'
+        Other = 'LEDGE'
+        [[Expect]]
+        Finished = true
+        Facing = 'Right'
+        Tags = ['Character']
+        Left = { Min = 9 }";
+    folder.write("tests/a.test.toml", scenario).gamma("test").exits(0).prints("1 passed");
+}
+
+#[test]
+fn a_trajectory_too_long_to_keep_is_not_blessed() {
+    let folder = Folder::new();
+    folder.write("a.test.toml", "level.players = 1\nticks = 100_001\ntrajectory.path = []");
+    folder.gamma("test --bless").exits(1).prints("raise `every`").prints("not blessed");
 }

@@ -7,6 +7,7 @@ use gamma::prelude::*;
 use gamma::scenario::Recording;
 use serde::{Deserialize, Serialize};
 
+use crate::alone::alone;
 use crate::folder::{Folder, TO_THE_DOOR};
 
 fn recorded() -> Folder {
@@ -83,12 +84,14 @@ impl Block for Leaky {
 
 #[test]
 fn state_outside_the_snapshot_is_caught() {
-    let message = "tick 5 plays differently from a snapshot: `velocity_x` of `crate` is 0, but 1 when replayed";
-    assert!(report(Spec::with::<Leaky>, "sync_test = true").contains(message));
-    assert_eq!(
-        gamma::main_with(level(Spec::with::<Leaky>), ["run", "--ticks=9", "--sync-test"]),
-        ExitCode::from(1)
-    );
+    alone(|| {
+        let message = "tick 5 plays differently from a snapshot: `velocity_x` of `crate` is 0, but 1 when replayed";
+        assert!(report(Spec::with::<Leaky>, "sync_test = true").contains(message));
+        assert_eq!(
+            gamma::main_with(level(Spec::with::<Leaky>), ["run", "--ticks=9", "--sync-test"]),
+            ExitCode::from(1)
+        );
+    });
 }
 
 /// Forgets to save `ticks`, which shows only in `mood` until it is time to move.
@@ -118,50 +121,74 @@ impl Block for Forgetful {
 
 #[test]
 fn a_hidden_difference_is_followed_until_it_shows() {
-    let report = report(Spec::with::<Forgetful>, "sync_test = true");
-    assert!(
-        report.contains("tick 10 plays differently")
-            && report.contains("by tick 30 `tags` of `crate`"),
-        "{report}"
-    );
+    alone(|| {
+        let report = report(Spec::with::<Forgetful>, "sync_test = true");
+        assert!(
+            report.contains("tick 10 plays differently")
+                && report.contains("by tick 30 `tags` of `crate`"),
+            "{report}"
+        );
+    });
 }
 
 #[test]
 fn a_panic_is_a_failure_at_its_tick() {
-    let fragile = |spec: Spec| spec.moves_by(|me| assert!(me.world().tick() < 7, "out of crates"));
-    assert!(
-        report(fragile, "expect.alive = true").contains("tick 7: the game panicked: out of crates")
-    );
+    alone(|| {
+        let fragile =
+            |spec: Spec| spec.moves_by(|me| assert!(me.world().tick() < 7, "out of crates"));
+        assert!(
+            report(fragile, "expect.alive = true")
+                .contains("tick 7: the game panicked: out of crates")
+        );
+    });
 }
 
 #[test]
 fn each_variant_catches_a_rule_that_depends_on_it() {
-    let check = |variant: &str, rule: fn(&mut EntityMut) -> bool| {
-        let block = move |spec: Spec| spec.moves_by(move |me| _ = rule(me).then(|| me.die()));
-        let report = report(
-            block,
-            &format!("variants = '{variant}'\nalways = {{ entity = 'crate', alive = true }}"),
-        );
-        assert!(report.contains(&format!("{variant}, tick 1: `alive` of `crate`")), "{report}");
-    };
-    check("mirrored", |me| me.bounds().left < me.world().character().bounds().left);
-    check("shifted", |me| me.bounds().bottom < -30_000);
-    check("reordered", |me| me.world().entities().last().unwrap().id() != "crate");
+    alone(|| {
+        let check = |variant: &str, rule: fn(&mut EntityMut) -> bool| {
+            let block = move |spec: Spec| spec.moves_by(move |me| _ = rule(me).then(|| me.die()));
+            let report = report(
+                block,
+                &format!("variants = '{variant}'\nalways = {{ entity = 'crate', alive = true }}"),
+            );
+            assert!(report.contains(&format!("{variant}, tick 1: `alive` of `crate`")), "{report}");
+        };
+        check("mirrored", |me| me.bounds().left < me.world().character().bounds().left);
+        check("shifted", |me| me.bounds().bottom < -30_000);
+        check("reordered", |me| me.world().entities().last().unwrap().id() != "crate");
+    });
 }
 
 #[test]
 fn an_error_in_a_chip_fails_a_run_and_a_scenario() {
-    let chip = || {
-        gamma::chips::Until::new(|cx| {
-            cx.fail("the cue was missed");
-            true
-        })
-    };
-    let folder = Folder::new();
-    folder.write("a.test.toml", "ticks = 5\nexpect.alive = true");
-    for arguments in [["run", "--ticks=5"], ["test", folder.path("").to_str().unwrap()]] {
-        let app = || App::from(level(|spec| spec));
-        assert_eq!(gamma::main_with(app(), arguments), ExitCode::SUCCESS);
-        assert_eq!(gamma::main_with(app().chip(chip()), arguments), ExitCode::from(1));
-    }
+    alone(|| {
+        let chip = || {
+            gamma::chips::Until::new(|cx| {
+                cx.fail("the cue was missed");
+                true
+            })
+        };
+        let folder = Folder::new();
+        folder.write("a.test.toml", "ticks = 5\nexpect.alive = true");
+        for arguments in [["run", "--ticks=5"], ["test", folder.path("").to_str().unwrap()]] {
+            let app = || App::from(level(|spec| spec));
+            assert_eq!(gamma::main_with(app(), arguments), ExitCode::SUCCESS);
+            assert_eq!(gamma::main_with(app().chip(chip()), arguments), ExitCode::from(1));
+        }
+    });
+}
+
+#[test]
+fn a_slip_in_the_name_of_a_games_own_event_does_not_hide_it() {
+    alone(|| {
+        let rattles = |spec: Spec| spec.moves_by(|me| me.emit(EventKind::Custom("rattled"), None));
+        let report = report(rattles, "never.custom_event = 'ratled'");
+        assert!(report.contains("the event `rattled` happened; is `ratled` a slip"), "{report}");
+
+        let folder = Folder::new();
+        folder.write("a.test.toml", "ticks = 9\nnever.custom_event = 'exploded'");
+        let status = gamma::main_with(level(rattles), ["test".into(), folder.path("")]);
+        assert_eq!(status, ExitCode::SUCCESS);
+    });
 }

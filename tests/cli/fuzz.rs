@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use gamma::prelude::*;
 
+use crate::alone::alone;
 use crate::folder::Folder;
 
 /// A closed room, with `#` for walls.
@@ -108,27 +109,33 @@ fn fuzz_trap(trap: fn(&mut EntityMut, &Contact)) -> (String, String) {
 
 #[test]
 fn a_panic_is_found() {
-    let (name, text) = fuzz_trap(|me, _| {
-        assert!(!me.world().character().held().has(Input::DOWN), "planted");
+    alone(|| {
+        let (name, text) = fuzz_trap(|me, _| {
+            assert!(!me.world().character().held().has(Input::DOWN), "planted");
+        });
+        assert!(name.starts_with("fuzz-panic-") && text.contains("down"), "{text}");
     });
-    assert!(name.starts_with("fuzz-panic-") && text.contains("down"), "{text}");
 }
 
 #[test]
 fn state_outside_the_snapshot_is_found() {
-    static TOUCHES: AtomicU32 = AtomicU32::new(0);
-    let (name, _) = fuzz_trap(|me, _| {
-        me.world().character_mut().set_score(TOUCHES.fetch_add(1, Ordering::Relaxed));
+    alone(|| {
+        static TOUCHES: AtomicU32 = AtomicU32::new(0);
+        let (name, _) = fuzz_trap(|me, _| {
+            me.world().character_mut().set_score(TOUCHES.fetch_add(1, Ordering::Relaxed));
+        });
+        assert!(name.starts_with("fuzz-mismatch-"));
     });
-    assert!(name.starts_with("fuzz-mismatch-"));
 }
 
 #[test]
 fn a_character_that_flies_off_for_good_is_found() {
-    let (name, _) = fuzz_trap(|me, _| {
-        if me.world().character().held().has(Input::UP) {
-            me.world().character_mut().set_gravity(-50);
-        }
+    alone(|| {
+        let (name, _) = fuzz_trap(|me, _| {
+            if me.world().character().held().has(Input::UP) {
+                me.world().character_mut().set_gravity(-50);
+            }
+        });
+        assert!(name.starts_with("fuzz-escape-"));
     });
-    assert!(name.starts_with("fuzz-escape-"));
 }

@@ -1,8 +1,12 @@
 //! The command line, from outside.
 
+#[path = "../../src/alone.rs"]
+mod alone;
 mod bless;
 mod check;
 mod claims;
+#[cfg(unix)]
+mod disk;
 mod examples;
 mod faults;
 mod folder;
@@ -15,6 +19,8 @@ mod render;
 mod run;
 mod solvable;
 mod solve;
+#[cfg(unix)]
+mod strangers;
 mod suites;
 mod tutorial;
 mod variants;

@@ -110,3 +110,11 @@ fn inputs_that_never_leave_the_title_are_told_so() {
     folder.gamma("run --ticks 30").exits(0).prints(advice);
     assert!(!folder.gamma("run --inputs door.tape").exits(0).out.contains(advice));
 }
+
+#[test]
+fn a_game_can_start_in_any_level() {
+    let folder = Folder::meadow();
+    folder.write("zoo.toml", crate::folder::LEVEL.replace("Meadow", "Zoo"));
+    folder.gamma("run . --level ZOO").exits(0).prints("Zoo, tick 0");
+    folder.gamma("run . --level Zo").exits(2).complains("did you mean `Zoo`");
+}

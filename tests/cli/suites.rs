@@ -69,14 +69,3 @@ fn reports_count_everything_and_keep_text_as_text() {
             && !html.contains("<script")
     );
 }
-
-#[test]
-fn a_picture_that_draws_on_outside_files_says_so() {
-    let (folder, outside) = (Folder::new(), Folder::meadow());
-    folder.write(
-        "a.test.toml",
-        format!("level = '{}'\nexpect.left = 5", outside.path("meadow.toml").display()),
-    );
-    folder.gamma("test --html report.html").exits(1).prints("outside this folder");
-    assert!(folder.read("report.html").contains("outside this folder"));
-}

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use gamma_engine::{Game, Input};
-use gamma_levels::{Binding, Key};
+use gamma_levels::{Binding, Key, Loaded};
 
 use super::Button;
 
@@ -124,12 +124,26 @@ impl Keymap {
         self.names.iter().map(|(slot, name)| (*slot, name.as_str()))
     }
 
+    /// The key to name for each action: its first on the keyboard or the pad, or else on the other.
+    pub(in crate::play) fn hints(&self, on_pad: bool) -> BTreeMap<String, String> {
+        let hint = |slot| {
+            let key = self.keys(slot).iter().min_by_key(|key| key.is_on_pad() != on_pad);
+            key.map_or("(no key)", |key| key.name()).to_owned()
+        };
+        self.slots().map(|(slot, name)| (name.to_owned(), hint(slot))).collect()
+    }
+
     /// What a button does. Pads go to the players in turn.
     pub(in crate::play) fn slots_of(&self, button: Button) -> impl Iterator<Item = Slot> {
         let is_own = move |player| !button.key.is_on_pad() || button.pad % self.players == player;
         let bound = self.keys.iter().filter(move |(_, keys)| keys.contains(&button.key));
         bound.map(|(slot, _)| *slot).filter(move |slot| is_own(slot.0))
     }
+}
+
+/// The keys that hints name for a player who has chosen none of their own.
+pub(crate) fn key_hints(loaded: &Loaded) -> BTreeMap<String, String> {
+    Keymap::new(&loaded.game, &loaded.settings.keys).hints(false)
 }
 
 /// Whether two actions would both answer to `key`. Players share a keyboard, but not a pad.

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use gamma_engine::Input;
 use gamma_levels::Key;
 
+pub(crate) use self::keymap::key_hints;
 pub(super) use self::keymap::{Choices, Keymap, Slot};
 use self::latch::Latch;
 

@@ -62,7 +62,7 @@ impl Screen {
             self.swap(session)?;
         }
         let Some(renderer) = &mut self.renderer else { return Ok(()) };
-        let title = format!("{} ({})", session.caption(), renderer.name());
+        let title = session.caption(renderer.name());
         let size = self.window.inner_size();
         if let Err(error) = session.draw(&mut **renderer, UVec2::new(size.width, size.height)) {
             return if self.uses_gpu { self.fall_back(session, &error) } else { Err(error) };

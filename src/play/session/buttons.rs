@@ -20,21 +20,25 @@ pub(in crate::play) enum Request {
 
 impl Session {
     pub(in crate::play) fn press(&mut self, button: Button) -> Option<Request> {
+        if std::mem::replace(&mut self.uses_pad, button.key.is_on_pad()) != self.uses_pad {
+            self.name_keys();
+        }
         let actions =
             self.controls.keymap().slots_of(button).fold(Input::NONE, |all, it| all | it.1);
         let is_free = actions == Input::NONE && !self.menu.as_ref().is_some_and(Menu::is_listening);
+        let is_tool = is_free && self.has_tools;
         match button.key.name() {
-            "F2" if is_free => return Some(Request::SwapRenderer),
-            "F3" if is_free => self.tools.debug ^= true,
+            "F2" if is_tool => return Some(Request::SwapRenderer),
+            "F3" if is_tool => self.tools.debug ^= true,
             "F11" if is_free => return Some(Request::ToggleFullscreen),
             _ if self.menu.is_some() => return self.press_in_menu(button),
-            "F5" if is_free => self.timeline.restart_level(),
-            "F6" if is_free => self.tools.frozen ^= true,
-            "F7" if is_free && self.tools.frozen => self.step(),
-            "F7" if is_free => self.tools.frozen = true,
-            REWIND if is_free && self.tools.frozen => self.timeline.step_back(),
-            REWIND if is_free => self.tools.rewinding = true,
-            "F9" if is_free => self.write_scenario(),
+            "F5" if is_tool => self.timeline.restart_level(),
+            "F6" if is_tool => self.tools.frozen ^= true,
+            "F7" if is_tool && self.tools.frozen => self.step(),
+            "F7" if is_tool => self.tools.frozen = true,
+            REWIND if is_tool && self.tools.frozen => self.timeline.step_back(),
+            REWIND if is_tool => self.tools.rewinding = true,
+            "F9" if is_tool => self.write_scenario(),
             "Escape" if is_free => self.pause(),
             _ if actions.has(Input::PAUSE) => self.pause(),
             _ => self.controls.set(button, true),
@@ -90,6 +94,11 @@ impl Session {
         self.prefer(preferences);
         self.speakers.play(if is_small { MENU_MOVED } else { MENU_CHOSEN });
         None
+    }
+
+    /// Has the hints on the screen name the keys that are bound now, on the device in use.
+    pub(super) fn name_keys(&mut self) {
+        self.presenter.name_keys(self.controls.keymap().hints(self.uses_pad));
     }
 
     pub(super) fn keymap_of_game(&self) -> Keymap {

@@ -22,7 +22,7 @@ use super::controls::{Controls, Keymap};
 use super::menu::{Item, Menu};
 use super::timeline::{Timeline, is_on_title};
 use super::watcher::Edition;
-use crate::{Failure, output};
+use crate::{App, Failure, output};
 
 /// How long a notice stays on the screen, in seconds.
 const NOTICE: f64 = 4.0;
@@ -40,11 +40,15 @@ pub(super) struct Session {
     script: Option<Tape>,
     clock: Clock,
     controls: Controls,
+    /// Whether the last button was a gamepad's.
+    uses_pad: bool,
     /// The inputs of the latest tick, by player.
     inputs: Vec<Input>,
     /// While one is open, the world stands still.
     menu: Option<Menu>,
     ticks_finished: u32,
+    /// A game that was packed for players has none.
+    has_tools: bool,
     tools: Tools,
     presenter: Presenter,
     speakers: Speakers,
@@ -67,23 +71,25 @@ impl Session {
     pub(super) fn new(
         edition: Edition,
         script: Option<Tape>,
-        home: Option<&Path>,
+        app: &App,
         options: &Options,
     ) -> Self {
-        let loaded = &edition.loaded;
+        let (loaded, home) = (&edition.loaded, app.on_disk(options.path));
         let mut session = Self {
             mistakes: None,
             timeline: Timeline::new(&loaded.game),
             script,
             clock: Clock::default(),
             controls: Controls::new(Keymap::new(&loaded.game, &loaded.settings.keys)),
+            uses_pad: false,
             inputs: Vec::new(),
             menu: None,
             ticks_finished: 0,
+            has_tools: !app.is_packed || options.path.is_some(),
             tools: Tools::default(),
             presenter: Presenter::new(&loaded.looks),
             speakers: Speakers::new(&loaded.settings),
-            storage: Storage::new(&loaded.settings.name, home, options),
+            storage: Storage::new(&loaded.settings.name, app, options),
             home: home.map(Path::to_owned),
             edition,
         };
@@ -127,6 +133,9 @@ impl Session {
             None => self.inputs.extend(self.controls.take()),
         }
         self.timeline.step(&self.inputs);
+        if !self.needs_whole_tape() {
+            self.timeline.forget_old_inputs();
+        }
         self.presenter.observe(self.timeline.world());
         self.speakers.observe(self.timeline.world());
         self.note_progress();
@@ -137,6 +146,10 @@ impl Session {
         if self.ticks_finished == CURTAIN && self.script.is_none() {
             self.offer_another_game();
         }
+    }
+
+    fn needs_whole_tape(&self) -> bool {
+        self.script.is_some() || self.storage.is_recording()
     }
 
     /// A game with a title goes back to it by itself.
@@ -196,12 +209,15 @@ impl Session {
     }
 
     /// For the title bar: the game's name, and anything unusual about how it is being played.
-    pub(super) fn caption(&self) -> String {
+    pub(super) fn caption(&self, renderer: &str) -> String {
         let name = &self.edition.loaded.settings.name;
         let recording = if self.storage.is_recording() { ", recording" } else { "" };
         match self.tools.frozen {
-            true => format!("{name}{recording}, frozen at tick {}", self.world().tick()),
-            false => format!("{name}{recording}"),
+            _ if !self.has_tools => format!("{name}{recording}"),
+            true => {
+                format!("{name}{recording}, frozen at tick {} ({renderer})", self.world().tick())
+            }
+            false => format!("{name}{recording} ({renderer})"),
         }
     }
 

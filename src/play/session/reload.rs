@@ -31,7 +31,7 @@ impl Session {
     fn change_rules(&mut self) {
         let fresh = Timeline::new(&self.edition.loaded.game);
         let old = std::mem::replace(&mut self.timeline, fresh);
-        if self.script.is_some() || self.storage.is_recording() {
+        if self.needs_whole_tape() {
             // A tape stays true only if the world is where the tape leads.
             old.tape().iter().for_each(|inputs| self.timeline.step(inputs));
         } else if old.world().tick() > 0 && !is_on_title(old.world()) && !old.world().is_finished()

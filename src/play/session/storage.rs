@@ -8,12 +8,12 @@ use gamma_sound::Volumes;
 
 use super::Session;
 use crate::play::Options;
-use crate::play::clerk::Clerk;
+use crate::play::clerk::{Clerk, Outcome};
 use crate::play::menu::{Item, Menu};
 use crate::play::recorder::Take;
-use crate::play::saves::{Preferences, Progress, SaveFile};
+use crate::play::saves::{Owner, Preferences, Progress, SaveFile};
 use crate::play::timeline::{Timeline, is_on_title};
-use crate::{Failure, output};
+use crate::{App, Failure};
 
 /// The most play that a crash can cost.
 const WRITING_PERIOD: Duration = Duration::from_secs(1);
@@ -33,14 +33,15 @@ pub(super) struct Storage {
 
 impl Storage {
     /// Tapes leave the saves as they are, and so does one level the progress of its game.
-    pub(super) fn new(game: &str, home: Option<&Path>, options: &Options) -> Self {
-        let has_tape = options.record.or(options.inputs).is_some();
+    pub(super) fn new(game: &str, app: &App, options: &Options) -> Self {
+        let (home, has_tape) =
+            (app.on_disk(options.path), options.record.or(options.inputs).is_some());
         let is_game =
             |path: &Path| path.file_name().is_some_and(|it| is_game_file(&it.to_string_lossy()));
         let is_whole_game =
             options.path.is_none() || home.is_none_or(|it| it.is_dir() || is_game(it));
         let saves = options.saves.as_deref();
-        let of_progress = saves.filter(|_| is_whole_game && !has_tape);
+        let of_progress = saves.filter(|_| is_whole_game && app.start.is_none() && !has_tape);
         Self {
             preferences: Preferences::default(),
             preferences_file: SaveFile::new(saves, game, "settings.toml", has_tape),
@@ -62,9 +63,10 @@ impl Storage {
 impl Session {
     /// Applies the player's settings, and offers to continue if there is anything to.
     pub(super) fn read_saves(&mut self) {
-        let game = self.edition.loaded.game.clone();
-        let preferences = self.storage.preferences_file.read(|_| true);
-        let progress = self.storage.progress_file.read(|it: &Progress| it.level(&game).is_some());
+        let (game, owner) = (self.edition.loaded.game.clone(), self.owner());
+        let preferences = self.storage.preferences_file.read(&owner, |_| true);
+        let progress =
+            self.storage.progress_file.read(&owner, |it: &Progress| it.level(&game).is_some());
         for complaint in [preferences.as_ref().err(), progress.as_ref().err()].into_iter().flatten()
         {
             self.notify(complaint);
@@ -79,11 +81,15 @@ impl Session {
         }
     }
 
+    fn owner(&self) -> Owner {
+        Owner::of(&self.edition, self.home.as_deref())
+    }
+
     pub(super) fn prefer(&mut self, preferences: Preferences) {
-        let storage = &mut self.storage;
-        if preferences != storage.preferences {
-            storage.preferences_file.write(&preferences, &mut storage.clerk);
-            storage.preferences = preferences;
+        if preferences != self.storage.preferences {
+            self.storage.preferences_file.set(&self.owner(), &preferences);
+            self.storage.preferences_file.flush(&mut self.storage.clerk);
+            self.storage.preferences = preferences;
             self.apply_preferences();
         }
     }
@@ -95,6 +101,7 @@ impl Session {
             [music, effects].map(|it| (f32::from(*it.min(&100)) / 100.0).powi(2));
         self.speakers.set_volumes(Volumes { music, effects, ..Volumes::default() });
         self.controls.set_keymap(self.keymap_of_game().with(keys));
+        self.name_keys();
     }
 
     /// The saved progress stays on the disk until the new game has some of its own.
@@ -137,14 +144,7 @@ impl Session {
     /// Passes on what the clerk has to say, and gives it more to write when that is due.
     pub(super) fn tend_files(&mut self) {
         while let Some(outcome) = self.storage.clerk.poll() {
-            match outcome.map_err(|failure| format!("error: {failure}")) {
-                Ok(notice) => notice.iter().for_each(|notice| self.notify(notice)),
-                Err(text) if self.storage.last_failure.as_ref() == Some(&text) => {}
-                Err(text) => {
-                    self.notify(&text);
-                    self.storage.last_failure = Some(text);
-                }
-            }
+            self.pass_on(outcome);
         }
         let now = self.clock.now();
         if now >= self.storage.last_written + WRITING_PERIOD && self.storage.clerk.is_idle() {
@@ -154,24 +154,41 @@ impl Session {
         }
     }
 
-    fn write_files(&mut self, may_write: impl FnOnce(&Path) -> bool) {
-        let storage = &mut self.storage;
-        if std::mem::take(&mut storage.progress_is_new) {
-            storage.progress_file.write(&storage.progress, &mut storage.clerk);
+    fn pass_on(&mut self, outcome: Outcome) {
+        match outcome.map_err(|failure| format!("error: {failure}")) {
+            Ok(notice) => notice.iter().for_each(|notice| self.notify(notice)),
+            Err(text) if self.storage.last_failure.as_ref() == Some(&text) => {}
+            Err(text) => {
+                self.notify(&text);
+                self.storage.last_failure = Some(text);
+            }
         }
+    }
+
+    fn write_files(&mut self, may_write: impl FnOnce(&Path) -> bool) {
+        if std::mem::take(&mut self.storage.progress_is_new) {
+            self.storage.progress_file.set(&self.owner(), &self.storage.progress);
+        }
+        let storage = &mut self.storage;
+        storage.preferences_file.flush(&mut storage.clerk);
+        storage.progress_file.flush(&mut storage.clerk);
         if let Some(path) = storage.recording.clone().filter(|path| may_write(path)) {
             let take = Take::of(&self.timeline, self.home.as_deref());
             storage.clerk.ask(move || take.write(&path).map(|()| None));
         }
     }
 
-    pub(super) fn write_last_files(&mut self) -> Result<(), Failure> {
+    pub(in crate::play) fn write_last_files(&mut self) -> Result<(), Failure> {
+        // Whatever failed until now is about to be tried again.
+        while let Some(outcome) = self.storage.clerk.wait() {
+            self.pass_on(outcome);
+        }
         // A session that never began must not wipe out an older recording.
         let began = !self.clock.now().is_zero();
         self.write_files(|_| began);
         let mut result = Ok(());
         while let Some(outcome) = self.storage.clerk.wait() {
-            result = outcome.map(|notice| notice.iter().for_each(output::remark)).and(result);
+            result = outcome.map(drop).and(result);
         }
         result
     }

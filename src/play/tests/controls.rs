@@ -125,3 +125,39 @@ fn an_action_may_vanish_while_its_key_is_being_chosen() {
     player.tap("B Escape Escape");
     assert_eq!(effects(&mut player, "B Z"), [Input::NONE, Input::JUMP]);
 }
+
+#[test]
+fn a_packed_game_has_no_makers_tools() {
+    let mut folder = game("");
+    folder.app = App::folder(folder.path("g"));
+    for is_packed in [false, true] {
+        folder.app.is_packed = is_packed;
+        let session = begin(&folder.app, &Options::default(), &mut Watcher::new(&folder.app, None));
+        let mut session = session.unwrap();
+        session.press(button("F6"));
+        session.advance(TICK);
+        assert_eq!(session.world().tick() == 1, is_packed);
+        assert_eq!(session.press(button("F2")).is_none(), is_packed);
+        assert_eq!(session.press(button("F11")), Some(Request::ToggleFullscreen));
+    }
+}
+
+#[test]
+fn a_hint_names_the_key_that_is_bound() {
+    let title = |prompt: &str, keys: &str, taps: &str| {
+        let folder = game(&format!("flow.title = 'Hi'\nscreens.title.prompt = '{prompt}'\n{keys}"));
+        let mut player = folder.play("g");
+        player.tap(taps);
+        player.picture()
+    };
+    let rebinding = "Escape Down Enter Down Down Down Down Enter K Escape Escape";
+    for (keys, taps, key) in [
+        ("", "A", "Space"),
+        ("keys.jump = 'J'", "A", "J"),
+        ("", rebinding, "K"),
+        ("", "PadUp", "PadSouth"),
+    ] {
+        assert!(title("{key.jump}", keys, taps) == title(key, keys, taps), "{key}");
+    }
+    assert!(title("J", "", "A") != title("K", "", "A"));
+}

@@ -1,6 +1,7 @@
 //! Whole sessions, driven as the window drives them, with a made-up clock.
 
 mod controls;
+mod memory;
 mod recording;
 mod reloading;
 mod saving;

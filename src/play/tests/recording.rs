@@ -59,7 +59,7 @@ fn a_frozen_world_moves_one_tick_at_a_time() {
     player.tap("F6");
     player.ticks(20);
     player.tap("F7 F7 F7 F8");
-    assert_eq!(player.session.caption(), "Field, frozen at tick 2");
+    assert_eq!(player.session.caption("wgpu"), "Field, frozen at tick 2 (wgpu)");
     player.tap("F6");
     player.ticks(3);
     assert_eq!(player.world().tick(), 5);

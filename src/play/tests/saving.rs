@@ -99,9 +99,8 @@ fn only_progress_in_the_whole_game_replaces_a_save() {
 fn a_save_that_cannot_be_used_is_set_aside() {
     let folder = played_game();
     let saved = folder.read(PROGRESS);
-    let newer = saved.replace("version = 1", "version = 2");
     let foreign = saved.replace("Cave", "Moon").replace("Meadow", "Mars");
-    for (number, bad) in (1..).zip(["", "\0\0\0", &saved[..20], &newer, &foreign]) {
+    for (number, bad) in (1..).zip(["", "\0\0\0", &saved[..20], &foreign]) {
         folder.write(PROGRESS, bad);
         play_to_the_checkpoint(&folder);
         assert_eq!(folder.read(&format!("saves/tiny-tale/progress.aside-{number}.toml")), bad);
@@ -159,4 +158,76 @@ fn the_frozen_saves_of_version_1_open_whole() {
     assert_eq!(player.held_over(1), [Input::JUMP]);
     player.hold("Right", 180);
     assert!(player.position().x > 21, "the key still opens the gate");
+}
+
+#[test]
+fn a_newer_save_is_left_as_it_is() {
+    let folder = played_game();
+    let newer = folder.read(PROGRESS).replace("version = 1", "version = 2");
+    let mut begun_before = folder.play("g");
+    folder.write(PROGRESS, &newer);
+    play_to_the_checkpoint(&folder);
+    begun_before.choose("New game");
+    begun_before.hold("Right", 30);
+    let failure = begun_before.session.finish().unwrap_err().to_string();
+    assert!(failure.ends_with("progress.toml is from a newer version of the game"), "{failure}");
+    assert_eq!(folder.read(PROGRESS), newer);
+    assert_eq!(fs::read_dir(folder.path("saves/tiny-tale")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_save_that_could_not_be_written_is_tried_again() {
+    let folder = Folder::with(&[("g/game.toml", GAME), ("g/b.toml", MEADOW), ("g/c.toml", CAVE)]);
+    let mut player = folder.play("g");
+    folder.write("saves", "in the way");
+    player.hold("Space", 1);
+    player.hold("Right", 120);
+    assert!(player.session.write_last_files().is_err());
+    fs::remove_file(folder.path("saves")).unwrap();
+    player.quit();
+    assert_eq!(continued(&folder), ("Cave".into(), 5.5, 2));
+}
+
+/// What the first line of a game's opening menu offers.
+fn offer(folder: &Folder, game: &str) -> Option<String> {
+    folder.play(game).session.menu().map(|menu| menu.items[0].clone())
+}
+
+#[test]
+fn games_of_one_name_keep_their_saves_apart() {
+    let folder = played_game();
+    let (saved, longer) = (folder.read(PROGRESS), MEADOW.replace("left = 5", "left = 35"));
+    for (name, text) in [("h/game.toml", GAME), ("h/b.toml", &longer), ("h/c.toml", CAVE)] {
+        folder.write(name, text);
+    }
+    assert_eq!(offer(&folder, "h"), None);
+    let mut player = folder.play("h");
+    player.hold("Space", 1);
+    player.hold("Right", 40);
+    player.quit();
+    assert_eq!(folder.read(PROGRESS), saved);
+    let offers = ["g", "h"].map(|game| offer(&folder, game).unwrap());
+    assert_eq!(offers, ["Continue: Cave", "Continue: Meadow"]);
+}
+
+#[test]
+fn a_game_keeps_its_progress_when_it_is_moved_and_edited() {
+    let folder = played_game();
+    fs::rename(folder.path("g"), folder.path("moved")).unwrap();
+    folder.write("moved/b.toml", MEADOW.replace("40", "50"));
+    assert_eq!(offer(&folder, "moved").unwrap(), "Continue: Cave");
+}
+
+#[test]
+fn a_save_that_does_not_say_whose_it_is_is_never_overwritten() {
+    let folder = frozen_game();
+    let saved = folder.read(PROGRESS);
+    folder.write("other/game.toml", GAME);
+    folder.write("other/field.toml", FIELD);
+    assert_eq!(offer(&folder, "other"), None);
+    let mut player = folder.play("g");
+    player.choose("New game");
+    player.hold("Right", 25);
+    player.quit();
+    assert_eq!((continued(&folder).0, folder.read(PROGRESS)), ("Meadow".into(), saved));
 }

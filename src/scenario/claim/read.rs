@@ -39,7 +39,7 @@ impl Claim {
             .map(|it| it.name)
             .chain(WorldField::ALL.iter().map(|it| it.name));
         node.check_keys(&fields.chain(KEYS).collect::<Vec<_>>(), reader.mistakes);
-        let event = read_event(node, reader);
+        let event = read_event(mood, node, reader);
         let mut claim = Self {
             place: node.place(),
             mood,
@@ -162,7 +162,7 @@ fn read_subject(node: Node, reader: &mut Reader) -> Option<Subject> {
     }
 }
 
-fn read_event(node: Node, reader: &mut Reader) -> Option<EventPattern> {
+fn read_event(mood: Mood, node: Node, reader: &mut Reader) -> Option<EventPattern> {
     at_most_one(node, ["event", "custom_event"], reader.mistakes);
     let written = node.get("event").or(node.get("custom_event"))?;
     let mut name: &str = written.read(reader.mistakes)?;
@@ -181,6 +181,8 @@ fn read_event(node: Node, reader: &mut Reader) -> Option<EventPattern> {
                 });
             }
         }
+    } else if mood == Mood::Never {
+        reader.suspect_event(name, written);
     }
     let other = node.get("other").and_then(|other| reader.id_or_tiles(other));
     Some(EventPattern { name: name.into(), other: other.map_or(Subject::Any, Subject::Id) })
