@@ -30,7 +30,7 @@ use super::{Options, begin};
 use crate::picture::Backend;
 use crate::{App, Failure};
 
-const NO_DISPLAY: &str = "cannot open a window, as there is no display to connect to
+const NO_DISPLAY: &str = "cannot open a window, as there is no display that it can use
 These commands need none:
   run      steps a game, and prints its state
   render   draws it to a picture or a film
@@ -69,6 +69,8 @@ struct Desktop(EventLoop<()>);
 
 impl Desktop {
     fn connect() -> Result<Self, Failure> {
+        #[cfg(target_os = "linux")]
+        require_x11_libraries()?;
         EventLoop::new().map(Self).map_err(|error| {
             // winit puts the place in its own source before the cause.
             let cause = error.to_string();
@@ -98,6 +100,20 @@ impl Desktop {
         self.0.run_app(&mut handler).map_err(|error| format!("the window failed: {error}"))?;
         handler.outcome
     }
+}
+
+/// winit panics if it chooses X11 and cannot load this library, which not every desktop has.
+#[cfg(target_os = "linux")]
+fn require_x11_libraries() -> Result<(), String> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let is_x11 = is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET");
+    if is_x11 && xkbcommon_dl::x11::xkbcommon_x11_option().is_none() {
+        return Err(format!(
+            "{NO_DISPLAY}\nX11 needs libxkbcommon-x11, which is not installed. On Debian or Ubuntu:\n  \
+             apt install libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6"
+        ));
+    }
+    Ok(())
 }
 
 /// A flag that Ctrl-C and its kin raise. A second signal ends the process at once.
