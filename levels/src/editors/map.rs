@@ -38,12 +38,7 @@ impl Map {
     pub(super) fn check_reach(&self) -> Result<(), Mistake> {
         let is_near = |point: &DVec2| point.abs().cmple(DVec2::splat(FARTHEST * self.unit)).all();
         let check = |points: &[DVec2], place: &Place| {
-            let message = "this reaches outside the world, whose limit is 50,000 units each way";
-            points
-                .iter()
-                .all(is_near)
-                .then_some(())
-                .ok_or_else(|| Mistake::new(place.clone(), message))
+            points.iter().all(is_near).then_some(()).ok_or_else(|| outside_the_world(place))
         };
         for layer in &self.layers {
             check(&[layer.art.offset], &layer.place)?;
@@ -59,6 +54,13 @@ impl Map {
         let position = self.site.map_or(DVec2::ZERO, |site| site.position);
         check(&[position, self.bounds.min, self.bounds.max], &self.place)
     }
+}
+
+pub(super) fn outside_the_world(place: &Place) -> Mistake {
+    Mistake::new(
+        place.clone(),
+        "this reaches outside the world, whose limit is 50,000 units each way",
+    )
 }
 
 /// Where a level lies among others.

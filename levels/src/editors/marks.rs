@@ -147,6 +147,7 @@ impl Marks {
     }
 }
 
-fn bytes_in(properties: &Properties) -> usize {
+/// About how much memory a copy of them takes.
+pub(super) fn bytes_in(properties: &Properties) -> usize {
     properties.iter().map(|(name, value)| size_of::<String>() + name.len() + value.bytes()).sum()
 }

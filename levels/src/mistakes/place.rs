@@ -24,7 +24,7 @@ impl Place {
     }
 
     /// A line and a column in bytes, both from 1, as parsers report them.
-    pub fn at_line(file: &Arc<TextFile>, line: usize, column: usize) -> Self {
+    pub(crate) fn at_line(file: &Arc<TextFile>, line: usize, column: usize) -> Self {
         let before = file.text().split_inclusive('\n').take(line.saturating_sub(1));
         let at = before.map(str::len).sum::<usize>() + column.saturating_sub(1);
         Self::new(file, at..at)

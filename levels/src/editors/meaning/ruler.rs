@@ -1,6 +1,6 @@
 //! From a map's pixels to a level's units.
 
-use gamma_engine::Vector;
+use gamma_engine::{Aabb, Vector};
 use glam::{DVec2, dvec2};
 
 use crate::draft::Placement;
@@ -31,6 +31,12 @@ impl Ruler {
     pub(super) fn place(self, piece: usize, area: Area) -> Placement {
         let (low, high) = (self.corner(area), self.point(dvec2(area.max.x, area.min.y)));
         Placement { piece, edges: [low.x, low.y, high.x, high.y] }
+    }
+
+    /// Whether a box lies within a unit of the world. The engine has the last word on its edge.
+    pub(super) fn is_near_world(self, area: Area) -> bool {
+        let reach = DVec2::splat(Aabb::WORLD.right.to_f64() + 1.0);
+        [area.min, area.max].iter().all(|&corner| self.point(corner).abs().cmple(reach).all())
     }
 
     /// Measures within a cell whose top-left corner is the origin.

@@ -18,7 +18,7 @@ use super::terrain::Stuff;
 use super::{Plot, Thing};
 use crate::budget::Budget;
 use crate::draft::Piece;
-use crate::editors::map::{Layer, LayerKind, Map, Object};
+use crate::editors::map::{Layer, LayerKind, Map, Object, outside_the_world};
 use crate::editors::marks::{Marks, Value};
 use crate::editors::shape::{Area, Shape};
 use crate::{Mistake, Place};
@@ -129,6 +129,10 @@ impl Plot {
             (_, shapes) => {
                 let kind = self.terrain.kind(piece, stuff);
                 for shape in shapes {
+                    // The engine would say so too, but only once a million stairs had been made.
+                    if shape.is_sloped() && !self.terrain.ruler.is_near_world(shape.bounds()) {
+                        return Err(outside_the_world(&object.place));
+                    }
                     let boxes = self.terrain.boxes_of(shape, &object.place)?;
                     boxes.into_iter().try_for_each(|area| self.terrain.add(kind, area))?;
                 }

@@ -138,10 +138,13 @@ impl Element {
     }
 
     /// Tiled 1.9 says `class` where the others say `type`. A JSON layer's `type` is its kind.
+    pub(super) fn class(&self) -> Option<&str> {
+        self.get("type").filter(|_| matches!(&*self.name, "object" | "tile")).or(self.get("class"))
+    }
+
     pub(super) fn marks(&self) -> Marks {
-        let kind = self.get("type").filter(|_| matches!(&*self.name, "object" | "tile"));
         Marks {
-            class: kind.or(self.get("class")).unwrap_or_default().to_owned(),
+            class: self.class().unwrap_or_default().to_owned(),
             properties: self.properties.clone(),
             ..Marks::named(self.get("name").unwrap_or_default())
         }

@@ -93,6 +93,7 @@ pub(super) fn read_map(
 ) -> Result<Map, Mistake> {
     let (path, mut reader) = (root.place.path(), Reader::new(&root, size, reading)?);
     let ranges = reader.tilesets_of(&root)?;
+    reader.foresee_inheritance(&root, &ranges)?;
     let top = Group { marks: Marks::default(), art: Content::Sprites(Vec::new()).into() };
     reader.add_layers(&root, &top, &ranges)?;
 

@@ -11,6 +11,7 @@ use super::element::{Element, finite};
 use super::tileset::GidRanges;
 use super::{Reader, open};
 use crate::editors::map::Object;
+use crate::editors::marks::bytes_in;
 use crate::editors::shape::{Area, Shape, rotation};
 use crate::{Mistake, Place, resolve};
 
@@ -21,6 +22,32 @@ pub(super) struct Template {
 }
 
 impl Reader<'_, '_, '_> {
+    /// Refuses objects that inherit too many properties, before any is copied. What is wrong with
+    /// one is left for [`objects`](Self::objects) to find.
+    pub(super) fn foresee_inheritance(
+        &mut self,
+        parent: &Element,
+        ranges: &GidRanges,
+    ) -> Result<(), Mistake> {
+        parent.all("group").try_for_each(|group| self.foresee_inheritance(group, ranges))?;
+        for own in parent.all("objectgroup").flat_map(|layer| layer.all("object")) {
+            let template = match self.template(own) {
+                Err(mistake) if self.reading.budget.is_spent() => return Err(mistake),
+                template => template.unwrap_or_default(),
+            };
+            let base = template.as_ref().map(|it| (&it.object, &it.ranges));
+            let gid = |(it, ranges): (&Element, _)| Some((it.whole("gid").ok()??, ranges));
+            let tile = gid((own, ranges)).or_else(|| gid(base?));
+            let tile = tile.and_then(|(gid, ranges)| self.described(gid, ranges));
+            let sources = || base.map(|(object, _)| object).into_iter().chain(tile);
+            let class = own.class().or_else(|| sources().find_map(Element::class));
+            let bytes = sources().map(|it| bytes_in(&it.properties)).sum::<usize>()
+                + class.map_or(0, |class| self.classes.bytes(class));
+            self.reading.budget.bytes.foresee(bytes, &own.place)?;
+        }
+        Ok(())
+    }
+
     /// A layer's objects, in drawing order. One that fails is reported, and the rest are read.
     pub(super) fn objects(
         &mut self,

@@ -109,6 +109,11 @@ impl Classes {
         Ok(Self(json["propertyTypes"].as_array().into_iter().flatten().filter_map(class).collect()))
     }
 
+    /// About how much memory a copy of a class's defaults takes.
+    pub(super) fn bytes(&self, class: &str) -> usize {
+        self.0.get(class).map_or(0, Marks::bytes)
+    }
+
     /// Adds the defaults of the thing's class.
     pub(super) fn complete(&self, mut marks: Marks) -> Marks {
         if let Some(defaults) = self.0.get(&marks.class) {

@@ -164,6 +164,13 @@ impl Reader<'_, '_, '_> {
         Ok(self.reading.image(&mut self.palette, image, bytes.as_deref(), &element.place))
     }
 
+    /// What its tileset says of the tile that a number stands for, if anything.
+    pub(super) fn described(&self, gid: u32, ranges: &GidRanges) -> Option<&Element> {
+        let number = gid & !FLAG_BITS;
+        let (first, set) = ranges.range(..=number).next_back()?;
+        self.tilesets[(*set)?].definition.tiles.get(&(number - first))
+    }
+
     /// The tileset and the cell that a number stands for.
     pub(super) fn cell(
         &mut self,

@@ -60,7 +60,13 @@ fn mistakes_in_a_map_have_their_line() {
             "4:1: `x` should be a finite number",
         ),
         (
-            tmx("", &objects("Walls", "\n<object><polygon points='0,0 1e9,1e9 0,5'/></object>")),
+            tmx(
+                "",
+                &objects(
+                    "Walls",
+                    "\n<object><polygon points='0,0 7e5,7e5 7e5,0 0,7e5 7e5,5'/></object>",
+                ),
+            ),
             "4:1: this needs more boxes than the limit",
         ),
         (tmx("", &"<group>".repeat(100_000)), "3:281: this is nested deeper than the limit of 32"),
@@ -148,7 +154,11 @@ fn too_many_objects_are_refused_before_they_are_parsed() {
 fn what_objects_inherit_counts_as_if_it_were_written_out() {
     let tile =
         format!("<tile id='0'>{}</tile>", property("story", "string", &"a".repeat(1_000_000)));
-    let text = tmx(&tile, &objects("a", &"\n<object gid='1'/>".repeat(1001)));
+    // The first object's mistake would show if it were made.
+    let text = tmx(
+        &tile,
+        &(objects("a", "<object x='?'/>") + &objects("b", &"\n<object gid='1'/>".repeat(1001))),
+    );
     let found = lines(&open(&[("a.tmx", &text)]).map(drop).unwrap_err());
     assert!(found.len() == 1 && found[0].ends_with("over the limit of 1000000000"), "{found:?}");
 }
@@ -156,6 +166,7 @@ fn what_objects_inherit_counts_as_if_it_were_written_out() {
 #[test]
 fn what_lies_absurdly_far_away_is_refused() {
     for layers in [
+        objects("Walls", "<object><polygon points='0,0 49999,-8 999999,999999'/></object>"),
         layer("Ground", &["1"]).replace("<layer", "<layer offsetx='34359738336'"),
         "<objectgroup name='Walls'><object x='1e308' width='1e308' height='1'/></objectgroup>"
             .into(),
