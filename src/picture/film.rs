@@ -95,6 +95,8 @@ fn changes(before: Option<&Image>, picture: &Image) -> Option<Frame<'static>> {
         ..Frame::default()
     };
     frame.make_lzw_pre_encoded();
+    // It has room for half a byte a pixel, and a film keeps thousands of these.
+    frame.buffer.to_mut().shrink_to_fit();
     Some(frame)
 }
 

@@ -68,7 +68,9 @@ impl Cast {
         let Self { outfits, troupe, depths, survey, .. } = self;
         let canvas = &Canvas { quads: &mut Vec::new(), ..*canvas };
         let area = canvas.visible_world().grown(outfits.overhang + STRIDE);
-        let (mut actors, projection) = (troupe.cursor(), Projection::new(canvas, take.moment));
+        let projection = Projection::new(canvas, take.moment);
+        let mut dresser =
+            Dresser { visible: canvas.visible, unit: canvas.unit, take, actors: troupe.cursor() };
         survey.each_in(
             take.world,
             area.into(),
@@ -82,13 +84,7 @@ impl Cast {
                 let mut canvas = at_depth(canvas, depths, outfit.depth);
                 match &outfit.stills {
                     Some(stills) => canvas.put(stills[usize::from(left)], area),
-                    None => draw_costume(
-                        canvas,
-                        &take,
-                        (seen.entity.handle(), area, left),
-                        outfit,
-                        &mut actors,
-                    ),
+                    None => dresser.draw(canvas.quads, seen.entity.handle(), outfit, area, left),
                 }
             },
         );
@@ -163,22 +159,34 @@ impl Projection {
     }
 }
 
-/// Draws an entity whose outfit is not just one still picture.
-#[inline(never)]
-fn draw_costume(
-    mut canvas: Canvas,
-    take: &Take,
-    (entity, area, facing_left): (Entity, Region, bool),
-    outfit: &Outfit,
-    actors: &mut Cursor,
-) {
-    let costume = &take.wardrobe[outfit.costume];
-    let picture = if outfit.is_acted {
-        actors.picture(entity, costume, take)
-    } else {
-        costume.idle.at(take.moment.milliseconds_since(0))
-    };
-    costume.draw(&mut canvas, picture.tinted(outfit.tint), area, costume.is_mirrored(facing_left));
+/// Draws, in the level's order, the entities whose outfit is not just one still picture.
+struct Dresser<'a> {
+    /// Those of the canvas.
+    visible: Region,
+    unit: DVec2,
+    take: Take<'a>,
+    actors: Cursor<'a>,
+}
+
+impl Dresser<'_> {
+    #[inline(never)]
+    fn draw(
+        &mut self,
+        quads: &mut Vec<Quad>,
+        entity: Entity,
+        outfit: &Outfit,
+        area: Region,
+        faces_left: bool,
+    ) {
+        let costume = &self.take.wardrobe[outfit.costume];
+        let picture = if outfit.is_acted {
+            self.actors.picture(entity, costume, &self.take)
+        } else {
+            costume.idle.at(self.take.moment.milliseconds_since(0))
+        };
+        let canvas = &mut Canvas { quads, visible: self.visible, unit: self.unit };
+        costume.draw(canvas, picture.tinted(outfit.tint), area, costume.is_mirrored(faces_left));
+    }
 }
 
 /// The same plane as `canvas`, drawing into the quads at a depth.

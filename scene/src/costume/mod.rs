@@ -57,6 +57,7 @@ pub(crate) struct Costume {
     /// The size of a texel, in units.
     texel: f64,
     border: UVec2,
+    /// In units, if it is not that of its wearer's box.
     size: Option<DVec2>,
     anchor: DVec2,
     offset: DVec2,
@@ -72,6 +73,7 @@ impl Costume {
             (idle.at(0), 1.0 / template.pixels_per_unit.unwrap_or(pixels_per_unit));
         let (flat, natural) = (first.is_flat(), first.turned(first.texels().as_dvec2()) * texel);
         let size = template.size.map(Into::into);
+        let own_size = size.or((!flat).then_some(natural));
         let fit = template.fit.or(template.border.map(|_| Fit::NineSlice)).filter(|_| !flat);
         let fit = fit.unwrap_or(Fit::Stretch);
         let (offset, rotation) = (or_zero(template.offset), template.rotation.unwrap_or(0.0));
@@ -86,10 +88,10 @@ impl Costume {
             edging: None,
             plain: fit == Fit::Stretch && in_place && rotation == 0.0,
             fit,
-            own_size: size.or((!flat).then_some(natural)),
+            own_size,
             texel,
             border: or_zero(template.border).as_uvec2(),
-            size,
+            size: if fit == Fit::Natural { own_size } else { size },
             anchor: template.anchor.unwrap_or([0.5, 0.0]).into(),
             offset,
             scale,
@@ -150,10 +152,8 @@ impl Costume {
         if self.plain {
             return 0.0;
         }
-        let sized = self.fit == Fit::Natural || self.size.is_some();
         let grows = self.scale != DVec2::ONE || self.rotation != 0.0;
-        let base =
-            self.own_size.filter(|_| sized).unwrap_or(if grows { size } else { DVec2::ZERO });
+        let base = self.size.unwrap_or(if grows { size } else { DVec2::ZERO });
         (base * self.scale).length() * (1.0 + self.anchor.abs().max_element())
             + self.offset.length()
     }
@@ -173,8 +173,7 @@ impl Costume {
     #[inline(always)]
     fn draw_fitted(&self, canvas: &mut Canvas, picture: Picture, area: Region, mirrored: bool) {
         let side = if mirrored { -1.0 } else { 1.0 };
-        let own = if self.fit == Fit::Natural { self.own_size } else { self.size };
-        let size = own.map_or(area.size(), |size| size * canvas.unit) * self.scale;
+        let size = self.size.map_or(area.size(), |size| size * canvas.unit) * self.scale;
         let anchor = DVec2::new(0.5 + (self.anchor.x - 0.5) * side, 1.0 - self.anchor.y);
         let offset = canvas.point(self.offset * DVec2::new(side, 1.0));
         let area = Region::at(area.min + (area.size() - size) * anchor + offset, size);
