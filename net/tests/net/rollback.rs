@@ -77,7 +77,7 @@ fn a_peer_plays_on_when_the_other_vanishes() {
 }
 
 /// Has the second peer send inputs that ggrs would not, and gives what the first makes of them.
-fn after_forging(status: (bool, i32), inputs: &[u8]) -> Result<(), RollbackError> {
+fn after_forging(inputs: &[u8]) -> Result<(), RollbackError> {
     let (sockets, mut packet) = (sockets(), [0; 1400]);
     let [mut honest, mut forger] = peers_on(&sockets, [0, 0], 0, 0.0);
     until(|| {
@@ -87,7 +87,7 @@ fn after_forging(status: (bool, i32), inputs: &[u8]) -> Result<(), RollbackError
     });
     let session: u16 = postcard::from_bytes(&packet).unwrap();
     let ticks = [forger.world().tick() as i32 - 2, -1];
-    let forged = (session, 2_u32, vec![status; 2], false, ticks, inputs);
+    let forged = (session, 2_u32, vec![(false, -1); 2], false, ticks, inputs);
     let to = sockets[0].local_addr().unwrap();
     sockets[1].send_to(&postcard::to_stdvec(&forged).unwrap(), to).unwrap();
     (0..10).try_for_each(|_| {
@@ -99,7 +99,8 @@ fn after_forging(status: (bool, i32), inputs: &[u8]) -> Result<(), RollbackError
 #[test]
 fn a_forged_packet_is_dropped_or_ends_the_session() {
     let (endless_run, cut_short) = ([0xfd, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f], [0x80]);
-    assert!(after_forging((false, -1), &endless_run).is_ok());
-    assert!(after_forging((false, -1), &cut_short).is_ok());
-    assert!(matches!(after_forging((true, -1), &[]), Err(RollbackError::Garbled)));
+    assert!(after_forging(&endless_run).is_ok());
+    assert!(after_forging(&cut_short).is_ok());
+    let far_ahead = bitfield_rle::encode([4, 0, 0, 0, 0, 0].repeat(300));
+    assert!(matches!(after_forging(&far_ahead), Err(RollbackError::Garbled)));
 }
