@@ -65,7 +65,7 @@ fn is_sharp(pixels: i32, texels: u16) -> bool {
     const LARGEST_ZOOM: i32 = 16;
     let texels = i32::from(texels);
     let is_zoomed = || pixels <= LARGEST_ZOOM * texels && pixels % texels == 0;
-    (1..=LONGEST).contains(&pixels) && (pixels == texels || texels == 1 || is_zoomed())
+    (0..=LONGEST).contains(&pixels) && (pixels == texels || texels == 1 || is_zoomed())
 }
 
 /// Writes an instance for each of `quads` that may show, and puts their draw calls in `batches`.

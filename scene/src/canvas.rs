@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use gamma_engine::render::Quad;
-use glam::{BVec2, DVec2, UVec2, Vec2, Vec4};
+use glam::{BVec2, DVec2, UVec2, Vec2};
 
 use crate::math::{ROUNDER, direction, snap, snap_high};
 use crate::picture::Picture;
@@ -57,9 +57,8 @@ impl<'a> Canvas<'a> {
     /// Stretches `picture` over `area`, unless that is off screen.
     #[inline(always)]
     pub(crate) fn put(&mut self, picture: Picture, area: Region) {
-        let (position, size) = self.on_screen(area);
-        let reach = Vec4::from((position + size, self.visible.size().as_vec2() - position));
-        if reach.cmpgt(Vec4::ZERO).all() {
+        if area.overlaps(self.visible) {
+            let (position, size) = self.on_screen(area);
             self.quads.push(picture.quad(position, size));
         }
     }
