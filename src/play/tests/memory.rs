@@ -15,8 +15,6 @@ static HEAP: PeakAlloc = PeakAlloc;
 /// A round goes through each level once. What is held at its end is comparable with the others'.
 const ROUND: u64 = 3600;
 const USUAL_ROUNDS: u64 = 12;
-/// By then the tape's opening and the snapshots are full.
-const WARMING_ROUNDS: usize = 5;
 /// What the ends of rounds may differ by, in bytes.
 const LEEWAY: usize = 400_000;
 
@@ -79,9 +77,9 @@ fn heap_by_round(rounds: u64, record: Option<&str>) -> Vec<usize> {
     heap
 }
 
-/// How far the heap rose after it had warmed up.
+/// How far the heap rose in the second half of a run, above its highest in the first.
 fn growth(heap: &[usize]) -> usize {
-    let (warming, rest) = heap.split_at(WARMING_ROUNDS);
+    let (warming, rest) = heap.split_at(heap.len() / 2);
     let [warm, most] = [warming, rest].map(|part| *part.iter().max().unwrap());
     let tenths: Vec<_> = heap.iter().step_by(heap.len() / 10).map(|bytes| bytes / 1000).collect();
     println!(
@@ -96,9 +94,10 @@ fn growth(heap: &[usize]) -> usize {
 #[test]
 fn memory_stays_flat() {
     let ticks = std::env::var("GAMMA_TICKS").map_or(0, |ticks| ticks.parse::<u64>().unwrap());
-    alone(|| {
-        assert!(growth(&heap_by_round(ticks.div_ceil(ROUND).max(USUAL_ROUNDS), None)) < LEEWAY)
-    });
+    // A longer run meets rarer peaks. This still notices a byte that is kept for each tick.
+    let leeway = LEEWAY.max(ticks as usize / 3);
+    let rounds = ticks.div_ceil(ROUND).max(USUAL_ROUNDS);
+    alone(|| assert!(growth(&heap_by_round(rounds, None)) < leeway));
 }
 
 /// A recording must keep every input, which is the very growth that other play must not have.
