@@ -66,6 +66,7 @@ const CASES: &[(&str, &str, &str, &str)] = &[
         "`top` of `ledge`",
     ),
     ("expect", "event = 'jumped', tick = 31", "event = 'jumped', tick = 32", "at the ticks [31]"),
+    ("expect", "event = 'jumped'", "event = 'died', entity = 'character'", "`jumped` at 31"),
     (
         "expect",
         "event = 'landed', other = 'ledge'",

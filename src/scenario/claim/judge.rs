@@ -25,6 +25,8 @@ struct Case<'a> {
     seen: u64,
     /// Ticks at which the event happened, though not as the claim has it.
     other_times: Vec<u64>,
+    /// The other kinds of event that the subject has had, each with its first tick.
+    instead: Vec<(EventKind, u64)>,
 }
 
 impl<'a> Judge<'a> {
@@ -37,7 +39,7 @@ impl<'a> Judge<'a> {
         };
         let case = |claim: &'a Claim| {
             let [from, to] = claim.ticks.map(|tick| tick.unwrap_or(end));
-            Case { claim, from, to, seen: 0, other_times: Vec::new() }
+            Case { claim, from, to, seen: 0, other_times: Vec::new(), instead: Vec::new() }
         };
         let (open, mut waiting): (Vec<_>, Vec<_>) = claims
             .iter()
@@ -107,14 +109,20 @@ impl Case<'_> {
 
     fn see_events(&mut self, pattern: &EventPattern, sight: &Sight) -> Option<Vec<Miss>> {
         let (claim, tick) = (self.claim, sight.tick());
-        let events =
-            sight.world.events().iter().filter(|it| same_name(it.kind.name(), &pattern.name));
-        for event in events.flat_map(from_each_side) {
+        for event in sight.world.events().iter().flat_map(from_each_side) {
+            let is_named = same_name(event.kind.name(), &pattern.name);
+            if !is_named && self.instead.iter().any(|(kind, _)| *kind == event.kind) {
+                continue;
+            }
             let (event, entity) = (&event, sight.get(event.entity).map(|state| state.entity));
             if !claim.subject.as_ref().is_none_or(|subject| subject.includes(entity)) {
                 continue;
             }
-            if !(self.from..=self.to).contains(&tick) || !claim.matches(pattern, event, sight) {
+            if !is_named {
+                self.instead.push((event.kind, tick));
+            } else if !(self.from..=self.to).contains(&tick)
+                || !claim.matches(pattern, event, sight)
+            {
                 self.other_times.extend((self.other_times.len() < OTHER_TIMES).then_some(tick));
             } else if claim.mood == Mood::Never {
                 return Some(vec![claim.forbidden_event(event, sight)]);
@@ -157,6 +165,13 @@ impl Case<'_> {
             miss = miss.help(format!(
                 "it happened, though not as this says, at the ticks {:?}",
                 self.other_times
+            ));
+        } else if seen == 0 && !self.instead.is_empty() {
+            let firsts =
+                self.instead.iter().map(|(kind, tick)| format!("`{}` at {tick}", kind.name()));
+            miss = miss.help(format!(
+                "the first of each event that it did have: {}",
+                firsts.collect::<Vec<_>>().join(", ")
             ));
         }
         Some(miss)
