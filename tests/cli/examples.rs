@@ -4,6 +4,7 @@ use gamma::engine::render::{Color, Frame, RenderHelper, conformance};
 use gamma::prelude::*;
 use gamma::render_headless::HeadlessRenderer;
 
+use crate::alone::alone;
 use crate::folder::Folder;
 
 #[path = "../../examples/custom_block.rs"]
@@ -29,6 +30,10 @@ fn the_custom_block_is_in_sync_and_leads_to_the_door() {
 
 #[test]
 fn scenarios_know_the_events_of_the_new_enemy_and_ability() {
+    alone(play_scenarios_of_the_new_enemy_and_ability);
+}
+
+fn play_scenarios_of_the_new_enemy_and_ability() {
     let folder = Folder::new();
     let status = |inputs: &str, event: &str| {
         let claims = format!("expect = [{{ event = '{event}' }}, {{ event = 'died' }}]");
