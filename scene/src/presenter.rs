@@ -76,6 +76,8 @@ impl Presenter {
     /// Swaps the looks, and keeps the camera where it is.
     pub fn set_looks(&mut self, looks: &Looks) {
         self.production = Production::new(looks);
+        // The fonts are new too, so none of the glyphs would be used again.
+        self.scribe = Scribe::new();
         self.director.looks_changed();
         self.uploaded = false;
     }

@@ -77,9 +77,9 @@ fn heap_by_round(rounds: u64, record: Option<&str>) -> Vec<usize> {
     heap
 }
 
-/// How far the heap rose in the second half of a run, above its highest in the first.
+/// How far the heap rose above its highest in the first rounds.
 fn growth(heap: &[usize]) -> usize {
-    let (warming, rest) = heap.split_at(heap.len() / 2);
+    let (warming, rest) = heap.split_at(USUAL_ROUNDS as usize / 2);
     let [warm, most] = [warming, rest].map(|part| *part.iter().max().unwrap());
     let tenths: Vec<_> = heap.iter().step_by(heap.len() / 10).map(|bytes| bytes / 1000).collect();
     println!(
@@ -94,10 +94,8 @@ fn growth(heap: &[usize]) -> usize {
 #[test]
 fn memory_stays_flat() {
     let ticks = std::env::var("GAMMA_TICKS").map_or(0, |ticks| ticks.parse::<u64>().unwrap());
-    // A longer run meets rarer peaks. This still notices a byte that is kept for each tick.
-    let leeway = LEEWAY.max(ticks as usize / 3);
     let rounds = ticks.div_ceil(ROUND).max(USUAL_ROUNDS);
-    alone(|| assert!(growth(&heap_by_round(rounds, None)) < leeway));
+    alone(|| assert!(growth(&heap_by_round(rounds, None)) < LEEWAY));
 }
 
 /// A recording must keep every input, which is the very growth that other play must not have.
