@@ -221,15 +221,19 @@ impl Sweep {
     }
 
     /// The mover's face that has sunk least far into `other`; of equals, one that is not sinking further.
-    #[cold]
+    #[inline(never)]
     fn shallowest_side(&self, other: &Aabb) -> Side {
-        let rank = |&side: &Side| {
-            (-self.start.gap(side, other), self.leg(side).side == side && self.leg(side).wanted > 0)
+        let ranked = |side: Side| {
+            let leg = self.leg(side);
+            ((-self.start.gap(side, other), (leg.side == side) & (leg.wanted > 0)), side)
         };
-        [Side::Bottom, Side::Top, Side::Left, Side::Right]
-            .into_iter()
-            .min_by_key(rank)
-            .expect("there are four")
+        let mut best = ranked(Side::Bottom);
+        for next in [ranked(Side::Top), ranked(Side::Left), ranked(Side::Right)] {
+            if next.0 < best.0 {
+                best = next;
+            }
+        }
+        best.1
     }
 
     /// The meeting with `obstacle`, if it stops the path as it stands.

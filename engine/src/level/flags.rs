@@ -157,15 +157,20 @@ impl Flags {
         Self::MOVEABLE.union(Self::CHARACTER).union(Self::PUSHABLE).union(Self::STEERING);
 
     /// The flag for a tag in its usual spelling.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of_exact_tag(name: &str) -> Option<Self> {
         TAGS.iter().find(|tag| tag.name == name).map(|tag| tag.flag)
     }
 
     /// The flag for a tag in any spelling.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of_tag(name: &str) -> Option<Self> {
-        Self::of_exact_tag(name).or_else(|| Self::of_exact_tag(Self::usual_spelling(name)))
+        Self::of_exact_tag(name).or_else(|| Self::of_respelt_tag(name))
+    }
+
+    #[inline(never)]
+    fn of_respelt_tag(name: &str) -> Option<Self> {
+        Self::of_exact_tag(Self::usual_spelling(name))
     }
 
     /// The usual spelling of a tag that drives behaviour; any other name as it is.

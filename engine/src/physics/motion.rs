@@ -117,17 +117,14 @@ impl Physics<'_> {
         self.scratch
             .near
             .sort_unstable_by_key(|it| (it.id.index, it.bounds.bottom, it.bounds.left));
-        let cared_for = self
-            .scratch
-            .near
-            .iter()
-            .enumerate()
-            .filter(|(_, other)| (flags | other.id.flags).intersects(Flags::CARES));
-        let met = cared_for.filter_map(|(at, other)| {
-            sweep.contact(other).map(|meeting| (meeting.time, other.id.index, at, meeting.side))
-        });
         self.scratch.met.clear();
-        self.scratch.met.extend(met);
+        for (at, other) in self.scratch.near.iter().enumerate() {
+            if (flags | other.id.flags).intersects(Flags::CARES)
+                && let Some(meeting) = sweep.contact(other)
+            {
+                self.scratch.met.push((meeting.time, other.id.index, at, meeting.side));
+            }
+        }
         self.scratch.met.sort_unstable();
         for order in 0..self.scratch.met.len() {
             let (_, _, at, side) = self.scratch.met[order];

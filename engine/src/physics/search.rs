@@ -104,7 +104,8 @@ impl<'a> Space<'a> {
     ) {
         let mover = &self.stage.bodies[slot];
         if classes > mover.flags.interests() || !mover.leeway.room().contains(area) {
-            self.each_fixed_obstacle(mover, area, classes, &mut visit);
+            #[expect(clippy::redundant_closure, reason = "a call through `&mut` is not inlined")]
+            self.each_fixed_obstacle(mover, area, classes, |obstacle| visit(obstacle));
         }
         self.each_neighbour(
             slot,

@@ -47,7 +47,11 @@ impl Traffic {
         {
             return false;
         }
-        self.meet(slot, body, movement, body.flags.company())
+        let found = self.meet(slot, body, movement, body.flags.company());
+        if !found {
+            self.forget_company(None);
+        }
+        found
     }
 
     /// Finds who of `classes` a body may touch on its way. Returns whether there is anyone.
@@ -56,10 +60,8 @@ impl Traffic {
         let (company, area) = (&mut self.company, body.bounds.swept(movement).grown(Fixed::STEP));
         company.slots.clear();
         self.grid.find_company(&area, classes, slot, &mut company.slots);
-        let found = !company.slots.is_empty();
-        (company.host, company.area, company.classes) =
-            (slot as u32, area, classes * u8::from(found));
-        found
+        (company.host, company.area, company.classes) = (slot as u32, area, classes);
+        !company.slots.is_empty()
     }
 
     /// Call this when done with the latest [`meet`](Self::meet), and before that if any body but `host`

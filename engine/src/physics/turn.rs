@@ -99,6 +99,7 @@ impl Physics<'_> {
         let body = &mut self.stage.bodies[slot];
         let movement = body.set_off(&self.level.kind(body.kind).motion, pace, belt_speed);
         if body.flags.intersects(NEVER_STRIDES) {
+            self.stage.traffic.meet(slot, body, movement, body.flags.company());
             return Err((Hitch::Unusual, movement));
         }
         body.stride(slot, movement, &mut self.stage.traffic)

@@ -33,7 +33,7 @@ impl World {
 
 impl<W: Borrow<World>> EntityView<W> {
     /// Whether it has the tag now, in any spelling.
-    #[inline]
+    #[inline(always)]
     pub fn has_tag(&self, tag: &str) -> bool {
         match Flags::of_tag(tag) {
             Some(flag) => self.flags().contains(flag),
@@ -70,7 +70,7 @@ impl<W: Borrow<World>> EntityView<W> {
 
 impl EntityMut<'_> {
     /// Adds or removes a tag. One that drives behaviour takes effect at once.
-    #[inline]
+    #[inline(always)]
     pub fn set_tag(&mut self, tag: &str, present: bool) {
         match Flags::of_tag(tag) {
             Some(flag) => self.set_flag(flag, present),
