@@ -30,7 +30,7 @@ struct Page {
 #[derive(Clone, Copy)]
 pub(crate) struct Slot {
     pub(crate) page: usize,
-    corner: UVec2,
+    pub(crate) corner: UVec2,
     pub(crate) size: UVec2,
     allocation: AllocId,
 }

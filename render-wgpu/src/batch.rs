@@ -1,14 +1,16 @@
 //! Quads, in order, grouped into draw calls.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
-use gamma_engine::render::{Color, Flip, Placement, Quad, RenderError};
+use bytemuck::Zeroable;
+use fearless_simd::{Level, Simd, dispatch};
+use gamma_engine::render::{Placement, Quad, RenderError};
 use glam::UVec2;
 
-use crate::atlas::{Atlas, Slot};
+use crate::atlas::Atlas;
 use crate::instances::Writer;
+use crate::lanes::LANES;
+use crate::stamp::{Group, Stamp};
 
 /// Fewer stamps than this, before a quad that is not one, are not worth a draw call of their own.
 const SHORTEST_RUN: usize = 64;
@@ -21,51 +23,9 @@ pub(crate) struct Batch {
     pub(crate) bytes: Range<usize>,
 }
 
-/// A quad whose every texel covers whole pixels, as in pixel art and plain rectangles.
-///
-/// No pixel's centre is near a texel's edge, so the GPU can place and clip it, and in floats will
-/// pick the texels that a [`Placement`] picks in integers.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Stamp {
-    /// Left, top, width and height.
-    pixels: [i16; 4],
-    /// The texel corners that lie at its top left and at its bottom right.
-    texels: [u16; 4],
-    tint: Color,
-}
-
-impl Stamp {
-    #[inline(always)]
-    fn new(quad: &Quad, slot: &Slot) -> Option<Self> {
-        let pixels @ [_, _, width, height] = quad.whole_pixels(slot.size)?;
-        let source = slot.on_page(quad.source);
-        if !is_sharp(width, source.width) || !is_sharp(height, source.height) {
-            return None;
-        }
-        let mut texels = [source.x, source.y, source.x + source.width, source.y + source.height];
-        if quad.flip != Flip::NONE {
-            let [left, top, right, bottom] = texels;
-            let ends = |one, other, flip| {
-                select_unpredictable(quad.flip.contains(flip), [other, one], [one, other])
-            };
-            let ([left, right], [top, bottom]) =
-                (ends(left, right, Flip::HORIZONTAL), ends(top, bottom, Flip::VERTICAL));
-            texels = (!quad.flip.contains(Flip::DIAGONAL)).then_some([left, top, right, bottom])?;
-        }
-        Some(Self { pixels: pixels.map(|number| number as i16), texels, tint: quad.tint })
-    }
-}
-
-/// Whether each of so many texels covers whole pixels, and few enough of them that a float's
-/// rounding comes to well under the half pixel that there is to spare.
-#[inline(always)]
-fn is_sharp(pixels: i32, texels: u16) -> bool {
-    const LONGEST: i32 = 8192;
-    const LARGEST_ZOOM: i32 = 16;
-    let texels = i32::from(texels);
-    let is_zoomed = || pixels <= LARGEST_ZOOM * texels && pixels % texels == 0;
-    (0..=LONGEST).contains(&pixels) && (pixels == texels || texels == 1 || is_zoomed())
+/// The room that a writer needs for [`place`] to be given so many quads.
+pub(crate) fn most_bytes(quads: usize) -> usize {
+    quads * size_of::<Placement>() + size_of::<[Stamp; LANES]>()
 }
 
 /// Writes an instance for each of `quads` that may show, and puts their draw calls in `batches`.
@@ -78,26 +38,64 @@ pub(crate) fn place(
 ) -> Result<(), RenderError> {
     batches.clear();
     while let Some(first) = quads.first() {
-        let page = atlas.slot(first.texture)?.page;
-        let slot_of = |quad: &Quad| atlas.slot(quad.texture).ok().filter(|slot| slot.page == page);
-        let bytes = writer.extend(quads.iter().map_while(|quad| Stamp::new(quad, slot_of(quad)?)));
-        let stamps = bytes.len() / size_of::<Stamp>();
-        let run;
-        (run, quads) = quads.split_at(stamps.max(1));
-        if stamps >= SHORTEST_RUN || (stamps > 0 && quads.is_empty() && batches.is_empty()) {
-            batches.push(Batch { page, is_stamps: true, bytes });
+        let (page, start) = (atlas.slot(first.texture)?.page, writer.len);
+        let Run { stamps, misfits_end } =
+            dispatch!(Level::new(), simd => write_stamps(simd, quads, atlas, page, writer));
+        if stamps >= SHORTEST_RUN || (stamps == quads.len() && batches.is_empty()) {
+            batches.push(Batch { page, is_stamps: true, bytes: start..writer.len });
+            quads = &quads[stamps..];
             continue;
         }
-        writer.len = bytes.start;
-        let bytes = writer.extend(run.iter().filter_map(|quad| {
-            let slot = slot_of(quad)?;
+        writer.len = start;
+        let mut placed = 0;
+        let slot_of = |quad: &Quad| atlas.slot(quad.texture).ok().filter(|slot| slot.page == page);
+        let on_page = quads.iter().take(misfits_end).map_while(|quad| Some((quad, slot_of(quad)?)));
+        let bytes = writer.extend(on_page.filter_map(|(quad, slot)| {
+            placed += 1;
             let placement = Placement::new(quad, slot.size, frame)?;
             Some(Placement { source: slot.on_page(placement.source), ..placement })
         }));
+        quads = &quads[placed..];
         match batches.last_mut() {
             Some(last) if last.page == page && !last.is_stamps => last.bytes.end = bytes.end,
             _ => batches.push(Batch { page, is_stamps: false, bytes }),
         }
     }
     Ok(())
+}
+
+/// How some quads begin.
+struct Run {
+    /// How many are stamps, before the first that is not.
+    stamps: usize,
+    /// Past the last quad that was seen not to be one. No long run can start before here.
+    misfits_end: usize,
+}
+
+/// Writes the first of `quads`, for as long as they are stamps on `page`.
+#[inline(always)]
+fn write_stamps<S: Simd>(
+    simd: S,
+    quads: &[Quad],
+    atlas: &Atlas,
+    page: usize,
+    writer: &mut Writer,
+) -> Run {
+    let (start, mut done, mut padded) = (writer.len, 0, None);
+    let misfits = loop {
+        let rest = &quads[done..];
+        // A quad of zeros is no stamp, so the last group ends the run.
+        let group = rest.first_chunk().unwrap_or_else(|| {
+            padded.insert(std::array::from_fn(|at| rest.get(at).copied().unwrap_or(Quad::zeroed())))
+        });
+        let Group { stamps, misfits } = Group::new(simd, group, atlas, page);
+        writer.extend([stamps].into_iter());
+        if misfits != 0 {
+            break misfits;
+        }
+        done += LANES;
+    };
+    let stamps = done + misfits.trailing_zeros() as usize;
+    writer.len = start + stamps * size_of::<Stamp>();
+    Run { stamps, misfits_end: done + LANES - misfits.leading_zeros() as usize }
 }

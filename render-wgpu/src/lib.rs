@@ -17,10 +17,12 @@ mod atlas;
 mod batch;
 mod gpu;
 mod instances;
+mod lanes;
 mod painter;
 mod pipelines;
 mod screen;
 mod sheet;
+mod stamp;
 #[cfg(test)]
 mod tests;
 

@@ -6,11 +6,12 @@ use gamma_engine::render::{Frame, Glow, Placement, RenderError};
 use glam::UVec2;
 
 use crate::atlas::Atlas;
-use crate::batch::{self, Batch, Stamp};
+use crate::batch::{self, Batch};
 use crate::gpu::{self, Gpu};
 use crate::instances::Instances;
 use crate::pipelines::{self, Pipelines};
 use crate::sheet::{Sheet, begin_pass};
+use crate::stamp::Stamp;
 
 pub(crate) struct Painter {
     pipelines: Pipelines,
@@ -86,8 +87,8 @@ impl Painter {
         if std::mem::replace(&mut self.size, frame.size) != frame.size {
             gpu.queue.write_buffer(&self.frame_size, 0, bytemuck::bytes_of(&frame.size.as_vec2()));
         }
-        let most_bytes = frame.quads.len() * size_of::<Placement>()
-            + frame.lighting.lights.len() * size_of::<Glow>();
+        let most_bytes =
+            batch::most_bytes(frame.quads.len()) + frame.lighting.lights.len() * size_of::<Glow>();
         let (lit, unlit) = frame.lit_and_unlit();
         self.instances.upload(gpu, encoder, most_bytes, |writer| {
             self.glows = writer.extend(frame.glows());

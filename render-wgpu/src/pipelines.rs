@@ -5,8 +5,8 @@ use wgpu::{
     BindGroupLayout, BlendComponent, BlendFactor, BlendState, RenderPipeline, ShaderStages,
 };
 
-use crate::batch::Stamp;
 use crate::gpu::Gpu;
+use crate::stamp::Stamp;
 
 /// The compiled shaders and what they bind.
 pub(crate) struct Shaders {

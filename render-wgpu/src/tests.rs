@@ -1,5 +1,6 @@
 use std::io::Write;
 
+use fearless_simd::{Level, dispatch};
 use gamma_engine::render::conformance::{self, Features};
 use gamma_engine::render::{Color, Difference, Flip, Quad, TexelRect};
 use gamma_render_headless::HeadlessRenderer;
@@ -7,6 +8,7 @@ use glam::{UVec2, Vec2};
 
 use super::*;
 use crate::sheet::{Sheet, begin_pass};
+use crate::stamp::{Group, Stamp};
 
 /// Without an adapter the test is skipped, except in CI.
 fn renderer_on(backends: Backends) -> Option<WgpuRenderer> {
@@ -161,4 +163,96 @@ fn long_runs_of_pixel_art_take_the_short_way_to_the_same_picture() {
             assert_eq!(batches, aligned);
         }
     }
+}
+
+/// What a [`Group`] should make of one quad on the first page.
+fn plain_stamp(quad: &Quad, atlas: &Atlas) -> Option<Stamp> {
+    let slot = atlas.slot(quad.texture).ok().filter(|slot| slot.page == 0)?;
+    let pixels = quad.whole_pixels(slot.size)?;
+    let source = slot.on_page(quad.source);
+    let ends = |pixels: i32, first: u16, count: u16, flip| {
+        let is_zoomed = (0..=16).any(|zoom| pixels == zoom * i32::from(count));
+        let is_sharp = count > 0 && (0..=8192).contains(&pixels) && (count == 1 || is_zoomed);
+        let last = first + count;
+        is_sharp.then_some(if quad.flip.contains(flip) { [last, first] } else { [first, last] })
+    };
+    let [left, right] = ends(pixels[2], source.x, source.width, Flip::HORIZONTAL)?;
+    let [top, bottom] = ends(pixels[3], source.y, source.height, Flip::VERTICAL)?;
+    let (pixels, texels) = (pixels.map(|number| number as i16), [left, top, right, bottom]);
+    (!quad.flip.contains(Flip::DIAGONAL)).then_some(Stamp { pixels, texels, tint: quad.tint })
+}
+
+/// Pixel art, in which any number is now and then at a limit or past one.
+fn nearly_a_stamp(rng: &mut fastrand::Rng, texture: TextureId) -> Quad {
+    const ODD: [f32; 12] = [
+        0.0,
+        1e-9,
+        0.5,
+        7.0,
+        8192.0,
+        8193.0,
+        16384.0,
+        16385.0,
+        65536.0,
+        3e9,
+        f32::INFINITY,
+        f32::NAN,
+    ];
+    let [x, y, width, height] = [(); 4].map(|()| match rng.u8(..30) {
+        0 => rng.u16(..),
+        1..10 => rng.u16(..2),
+        _ => rng.u16(1..40),
+    });
+    let size = [width, height].map(|texels| f32::from(texels) * f32::from(rng.u8(..=18)));
+    let usual = [rng.i8(..).into(), rng.i8(..).into(), size[0], size[1], 0.0];
+    let [left, top, across, down, rotation] = usual.map(|usual| match rng.u8(..24) {
+        0 => ODD[rng.usize(..ODD.len())],
+        1 => -ODD[rng.usize(..ODD.len())],
+        _ => usual,
+    });
+    let (position, size) = (Vec2::new(left, top), Vec2::new(across, down));
+    let (tint, flip) = (Color(rng.u32(..).to_le_bytes()), Flip(rng.u16(..5)));
+    Quad {
+        position,
+        size,
+        rotation,
+        source: TexelRect { x, y, width, height },
+        tint,
+        texture,
+        flip,
+    }
+}
+
+#[test]
+fn every_instruction_set_makes_the_stamps_of_the_plain_rule() {
+    let Some(mut renderer) = renderer_on(Backends::all()) else { return };
+    for (id, width) in [(1, 60), (2, 70), (3, 8000)] {
+        renderer
+            .set_texture(TextureId(id), &Image::from_fn(width, 64, |_, _| Color::WHITE))
+            .unwrap();
+    }
+    let (atlas, mut rng, best) = (&renderer.atlas, fastrand::Rng::with_seed(1), Level::new());
+    let mut levels = Vec::from([Level::baseline(), best]);
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(
+        [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].iter().flatten(),
+    );
+    let mut fitting = 0;
+    for _ in 0..2000 {
+        // One texture or several, among them one on another page and one that was never set.
+        let textures = rng.u16(..=2)..=rng.u16(2..=4);
+        let quads = std::array::from_fn(|_| {
+            let texture = TextureId(rng.u16(textures.clone()));
+            nearly_a_stamp(&mut rng, texture)
+        });
+        for &level in &levels {
+            let group = dispatch!(level, simd => Group::new(simd, &quads, atlas, 0));
+            for (lane, quad) in quads.iter().enumerate() {
+                let stamp = (group.misfits >> lane & 1 == 0).then_some(group.stamps[lane]);
+                assert_eq!(stamp, plain_stamp(quad, atlas), "{level:?}: {quad:?}");
+                fitting += usize::from(stamp.is_some());
+            }
+        }
+    }
+    assert!(fitting > 4000 * levels.len(), "only {fitting} were stamps");
 }
