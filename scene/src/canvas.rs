@@ -18,6 +18,8 @@ const MOST_QUADS: usize = 4_000_000;
 /// still things keep their spacing wherever the camera goes.
 pub(crate) struct Canvas<'a> {
     pub quads: &'a mut Vec<Quad>,
+    /// How many of the first `quads` only hold room for others.
+    pub padding: usize,
     /// The part that is on screen. Its corners are whole.
     pub visible: Region,
     /// Pixels to a unit of the world.
@@ -25,16 +27,24 @@ pub(crate) struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
+    pub(crate) fn new(quads: &'a mut Vec<Quad>, visible: Region, unit: DVec2) -> Self {
+        Self { quads, padding: 0, visible, unit }
+    }
+
     /// The screen itself.
     pub(crate) fn screen(quads: &'a mut Vec<Quad>, size: UVec2) -> Self {
-        Self { quads, visible: Region::at(DVec2::ZERO, size.as_dvec2()), unit: DVec2::ONE }
+        Self::new(quads, Region::at(DVec2::ZERO, size.as_dvec2()), DVec2::ONE)
+    }
+
+    fn is_full(&self) -> bool {
+        self.quads.len() - self.padding >= MOST_QUADS
     }
 
     /// A plane that has moved only `parallax` times as far as this one has since the centre of the
     /// screen was at `origin`.
     pub(crate) fn distant(&mut self, parallax: DVec2, origin: DVec2) -> Canvas<'_> {
         let lag = snap((self.visible.centre() - origin) * (1.0 - parallax));
-        Canvas { quads: self.quads, visible: self.visible.moved(-lag), unit: self.unit }
+        Canvas { quads: self.quads, visible: self.visible.moved(-lag), ..*self }
     }
 
     /// Where a box of the world lies on the plane.
@@ -83,7 +93,7 @@ impl<'a> Canvas<'a> {
         let centre = pivot + turn.with_y(-turn.y).rotate(self.visible.centre() - pivot);
         let square = Region::around(centre, DVec2::splat(self.visible.size().length() + 2.0));
         let visible = Region { min: snap(square.min), max: snap(square.max) };
-        draw(&mut Canvas { quads: self.quads, visible, unit: self.unit });
+        draw(&mut Canvas { quads: self.quads, visible, ..*self });
         for quad in &mut self.quads[start..] {
             let half = quad.size.as_dvec2() / 2.0;
             let centre = pivot + turn.rotate(visible.min + quad.position.as_dvec2() + half - pivot);
@@ -99,7 +109,7 @@ impl<'a> Canvas<'a> {
         endless: BVec2,
         mut draw: impl FnMut(&mut Self, Region),
     ) {
-        let endless = endless & BVec2::splat(self.quads.len() < MOST_QUADS);
+        let endless = endless & BVec2::splat(!self.is_full());
         let step = area.size().max(DVec2::splat(FINEST_REPEAT));
         let size = DVec2::select(endless, step, area.size());
         let [columns, rows] = steps_across(self.visible, area.min, step);
@@ -115,7 +125,7 @@ impl<'a> Canvas<'a> {
 
     /// Fills `area` from its top-left corner with copies of `picture`, cutting the last ones short.
     pub(crate) fn repeat(&mut self, picture: Picture, area: Region, texel: DVec2) {
-        if self.quads.len() >= MOST_QUADS {
+        if self.is_full() {
             return self.put(picture, area);
         }
         let step = (picture.texels().as_dvec2() * texel).max(DVec2::splat(FINEST_REPEAT));

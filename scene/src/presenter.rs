@@ -167,7 +167,7 @@ impl Presenter {
         }
         if view.debug {
             crate::overlay::outline_world(
-                &mut Canvas { quads: &mut frame.quads, visible, unit },
+                &mut Canvas::new(&mut frame.quads, visible, unit),
                 world,
                 alpha,
             );

@@ -61,7 +61,7 @@ impl Shot<'_> {
         if !tiles_only {
             heavens.draw(&mut Canvas::screen(&mut frame.quads, frame.size));
         }
-        let canvas = &mut Canvas { quads: &mut frame.quads, visible, unit };
+        let canvas = &mut Canvas::new(&mut frame.quads, visible, unit);
         let take = Take { world: self.world, wardrobe, moment: self.moment };
         let Director { cast, directory, search, show, .. } = director;
         if !self.look.art.replaces_terrain {

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::{Entity, EntityRef, EntityView, World};
-use crate::level::{Filter, Flags, NONE, class};
+use crate::level::{Blueprint, Filter, Flags, NONE, class};
 use crate::physics::{Body, Space};
 use crate::{Aabb, Heading, Name, Vector, same_name};
 
@@ -39,11 +39,11 @@ impl<'a> Sighting<'a> {
         self.flags.contains(Flags::HIDDEN)
     }
 
+    /// `body` is the one in `slot`. `None` for the dead.
     #[inline(always)]
-    fn of_body(world: &'a World, space: Space, slot: usize) -> Option<Self> {
-        let body = &space.stage.bodies[slot];
+    fn of_body(world: &'a World, level: &Blueprint, slot: usize, body: &Body) -> Option<Self> {
         let Body { index, generation, bounds, facing, flags, .. } = *body;
-        let entity = Entity { level: space.level.number, index, generation };
+        let entity = Entity { level: level.number, index, generation };
         flags.contains(Flags::ALIVE).then_some(Self {
             entity: EntityView { world, entity, known_slot: slot },
             spec_number: body.kind as usize,
@@ -54,15 +54,13 @@ impl<'a> Sighting<'a> {
         })
     }
 
-    /// `index` is not that of terrain. `None` for the dead.
+    /// `None` unless `index` is that of a fixture which play has not changed.
     #[inline(always)]
-    fn of(world: &'a World, space: Space, index: u32) -> Option<Self> {
-        let is_unchanged = |slot| slot == NONE && !space.stage.gone.contains(index as usize);
-        let Some(placed) =
-            space.level.placed.get(index as usize).filter(|it| is_unchanged(it.slot))
-        else {
-            return Self::of_body(world, space, space.slot(index)?);
-        };
+    fn of_fixture(world: &'a World, space: Space, index: u32) -> Option<Self> {
+        let placed = space.level.placed.get(index as usize)?;
+        if placed.slot != NONE || space.stage.gone.contains(index as usize) {
+            return None;
+        }
         let kind = space.level.kind(placed.kind);
         let entity = Entity { level: space.level.number, index, generation: 0 };
         let faces_left = kind.motion.heading == Some(Heading::Left);
@@ -74,6 +72,16 @@ impl<'a> Sighting<'a> {
             facing: if faces_left { Heading::Left } else { Heading::Right },
             flags: kind.flags,
         })
+    }
+
+    /// `index` is not that of terrain. `None` for the dead.
+    #[inline(always)]
+    fn of(world: &'a World, space: Space, index: u32) -> Option<Self> {
+        if let Some(fixture) = Self::of_fixture(world, space, index) {
+            return Some(fixture);
+        }
+        let slot = space.slot(index)?;
+        Self::of_body(world, space.level, slot, &space.stage.bodies[slot])
     }
 }
 
@@ -101,19 +109,20 @@ impl Survey {
         let walked = if is_crowded { space.level.listed } else { 0 };
         self.search(space, (!is_crowded).then_some(&area));
         // Those that began as bodies lie in the level's order, so a walk need not look them up.
-        let (mut slot, mut count) = (0, 0);
-        for at in 0..walked + self.found.len() {
-            let index = if at < walked { at as u32 } else { self.found[at - walked] };
-            let seen = if space.stage.bodies.get(slot).is_some_and(|body| body.index == index) {
+        let (bodies, mut slot, mut count) = (&space.stage.bodies[..], 0, 0);
+        for index in 0..walked as u32 {
+            if let Some(body) = bodies.get(slot).filter(|body| body.index == index) {
+                count +=
+                    offer(Sighting::of_body(world, space.level, slot, body), &area, &mut visit);
                 slot += 1;
-                Sighting::of_body(world, space, slot - 1)
+            } else if let fixture @ Some(_) = Sighting::of_fixture(world, space, index) {
+                count += offer(fixture, &area, &mut visit);
             } else {
-                Sighting::of(world, space, index)
-            };
-            if let Some(seen) = seen.filter(|seen| seen.bounds.overlaps(&area)) {
-                count += 1;
-                visit(seen);
+                count += offer(Sighting::of(world, space, index), &area, &mut visit);
             }
+        }
+        for &index in &self.found {
+            count += offer(Sighting::of(world, space, index), &area, &mut visit);
         }
         self.last_count = count;
     }
@@ -136,6 +145,24 @@ impl Survey {
                 later.map(|body| body.index).filter(|&index| index as usize >= level.listed),
             );
         }
+    }
+}
+
+/// Visits an entity that is alive and overlaps `area`, and then counts it as 1.
+///
+/// Each caller gets its own copy of `visit`, compiled for what it knows of the entity.
+#[inline(always)]
+fn offer<'a>(
+    seen: Option<Sighting<'a>>,
+    area: &Aabb,
+    visit: &mut impl FnMut(Sighting<'a>),
+) -> usize {
+    match seen {
+        Some(seen) if seen.bounds.overlaps(area) => {
+            visit(seen);
+            1
+        }
+        _ => 0,
     }
 }
 
@@ -220,8 +247,12 @@ impl Namesakes {
         });
         let fixtures = listed.iter().copied().chain(tagged_in_play.map(|edit| edit.0));
         let fixtures = fixtures.filter(|&index| space.slot(index).is_none());
-        let bodies =
-            (0..space.stage.bodies.len()).map(|slot| Sighting::of_body(world, space, slot));
+        let bodies = space
+            .stage
+            .bodies
+            .iter()
+            .enumerate()
+            .map(|(slot, body)| Sighting::of_body(world, space.level, slot, body));
         let all = bodies.chain(fixtures.map(|index| Sighting::of(world, space, index)));
         all.flatten().filter(|seen| self.includes(world, seen)).for_each(visit);
     }

@@ -2,6 +2,7 @@
 
 mod acting;
 mod outfits;
+mod piles;
 mod terrain;
 
 use gamma_engine::render::Quad;
@@ -10,6 +11,7 @@ use glam::DVec2;
 
 use self::acting::{Cursor, Troupe};
 use self::outfits::{Outfit, Outfits};
+use self::piles::{Pile, Piles};
 use self::terrain::{Column, Ground};
 use crate::bridge::{STEP, faces_left, steps};
 use crate::canvas::Canvas;
@@ -28,10 +30,7 @@ pub(crate) struct Cast {
     troupe: Troupe,
     /// By the value of a cell of the tile map.
     grounds: Vec<Ground>,
-    /// The quads at each depth, by [`Outfit::depth`].
-    depths: Vec<Vec<Quad>>,
-    /// The depth whose memory the last frame has.
-    lender: Option<usize>,
+    piles: Piles,
     /// The columns of the tile map that are in view.
     columns: Vec<Column>,
     survey: Survey,
@@ -65,7 +64,7 @@ impl Cast {
     /// As [`draw_terrain`](Self::draw_terrain).
     #[inline(never)]
     pub(crate) fn draw_entities(&mut self, canvas: &Canvas, take: Take) {
-        let Self { outfits, troupe, depths, survey, .. } = self;
+        let Self { outfits, troupe, piles, survey, .. } = self;
         let canvas = &Canvas { quads: &mut Vec::new(), ..*canvas };
         let area = canvas.visible_world().grown(outfits.overhang + STRIDE);
         let projection = Projection::new(canvas, take.moment);
@@ -76,15 +75,17 @@ impl Cast {
             area.into(),
             #[inline(always)]
             |seen| {
-                let outfit = outfits.of(seen.entity, seen.spec_number, take.wardrobe);
-                if outfit.costume == Wardrobe::INVISIBLE || seen.is_hidden() {
+                if seen.is_hidden() {
                     return;
                 }
-                let (area, left) = (projection.area(&seen), faces_left(&seen));
-                let mut canvas = at_depth(canvas, depths, outfit.depth);
-                match &outfit.stills {
-                    Some(stills) => canvas.put(stills[usize::from(left)], area),
-                    None => dresser.draw(canvas.quads, seen.entity.handle(), outfit, area, left),
+                let left = faces_left(&seen);
+                if let Some((depth, still)) = outfits.still(seen.spec_number, left) {
+                    return piles.canvas(canvas, depth).put(still, projection.area(&seen));
+                }
+                let outfit = outfits.of(seen.entity, seen.spec_number, take.wardrobe);
+                if outfit.costume != Wardrobe::INVISIBLE {
+                    let (pile, area) = (piles.at(outfit.depth), projection.area(&seen));
+                    dresser.draw(pile, seen.entity.handle(), outfit, area, left);
                 }
             },
         );
@@ -93,41 +94,20 @@ impl Cast {
             let costume = &take.wardrobe[outfit.costume];
             let Some(reel) = &costume.die else { continue };
             let picture = reel.at(take.moment.milliseconds_since(since)).tinted(outfit.tint);
-            let canvas = &mut at_depth(canvas, depths, outfit.depth);
+            let canvas = &mut piles.canvas(canvas, outfit.depth);
             costume.draw(canvas, picture, canvas.project(area), costume.is_mirrored(facing_left));
         }
     }
 
     /// Moves what has been drawn onto `canvas`, from back to front. Before each depth, `behind` is
     /// given its `z`.
-    pub(crate) fn by_depth(
-        &mut self,
-        canvas: &mut Canvas,
-        mut behind: impl FnMut(&mut Canvas, f64),
-    ) {
-        let busiest = (0..self.depths.len()).max_by_key(|&depth| self.depths[depth].len());
-        for (z, depth) in self.outfits.depths() {
-            let Some(quads) = self.depths.get_mut(depth).filter(|quads| !quads.is_empty()) else {
-                continue;
-            };
-            behind(canvas, z);
-            if Some(depth) == busiest {
-                // Moving the most quads along where they lie touches half as much memory as a copy.
-                quads.splice(..0, canvas.quads.drain(..));
-                std::mem::swap(quads, canvas.quads);
-                self.lender = busiest;
-            } else {
-                canvas.quads.append(quads);
-            }
-        }
+    pub(crate) fn by_depth(&mut self, canvas: &mut Canvas, behind: impl FnMut(&mut Canvas, f64)) {
+        self.piles.gather(canvas, self.outfits.depths(), behind);
     }
 
     /// Takes back the memory that the last frame's `quads` were left in, and empties them.
     pub(crate) fn reclaim(&mut self, quads: &mut Vec<Quad>) {
-        quads.clear();
-        if let Some(depth) = self.lender.take() {
-            std::mem::swap(&mut self.depths[depth], quads);
-        }
+        self.piles.reclaim(quads);
     }
 }
 
@@ -155,7 +135,7 @@ impl Projection {
             // Rounding both sides of a body would make it swell and shrink by a pixel as it goes.
             size = if seen.is_body() { snap(size) } else { size };
         }
-        Region { min: feet - DVec2::new(0.0, size.y), max: feet + DVec2::new(size.x, 0.0) }
+        Region { min: feet - size * DVec2::Y, max: feet + size * DVec2::X }
     }
 }
 
@@ -172,7 +152,7 @@ impl Dresser<'_> {
     #[inline(never)]
     fn draw(
         &mut self,
-        quads: &mut Vec<Quad>,
+        pile: &mut Pile,
         entity: Entity,
         outfit: &Outfit,
         area: Region,
@@ -184,17 +164,7 @@ impl Dresser<'_> {
         } else {
             costume.idle.at(self.take.moment.milliseconds_since(0))
         };
-        let canvas = &mut Canvas { quads, visible: self.visible, unit: self.unit };
+        let canvas = &mut pile.canvas(self.visible, self.unit);
         costume.draw(canvas, picture.tinted(outfit.tint), area, costume.is_mirrored(faces_left));
     }
-}
-
-/// The same plane as `canvas`, drawing into the quads at a depth.
-#[inline(always)]
-fn at_depth<'a>(canvas: &Canvas, depths: &'a mut Vec<Vec<Quad>>, depth: usize) -> Canvas<'a> {
-    if depth >= depths.len() {
-        std::hint::cold_path();
-        depths.resize_with(depth + 1, Vec::new);
-    }
-    Canvas { quads: &mut depths[depth], ..*canvas }
 }

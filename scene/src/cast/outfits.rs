@@ -17,7 +17,7 @@ pub(crate) struct Outfit {
     pub depth: usize,
     pub is_acted: bool,
     /// For one picture that is simply stretched over the box: as it faces right, and left.
-    pub stills: Option<[Picture; 2]>,
+    stills: Option<[Picture; 2]>,
     /// Its spec's, for when the entity is gone.
     pub tags: Vec<Name>,
 }
@@ -56,6 +56,13 @@ impl Outfits {
         }
     }
 
+    /// The depth and the picture of a spec that has been seen, and is drawn as one still.
+    #[inline(always)]
+    pub(super) fn still(&self, spec_number: usize, facing_left: bool) -> Option<(usize, Picture)> {
+        let outfit = self.known.get(spec_number)?.as_ref()?;
+        Some((outfit.depth, outfit.stills.as_ref()?[usize::from(facing_left)]))
+    }
+
     /// The outfit of a spec that has been through [`of`](Self::of).
     #[inline]
     pub(crate) fn get(&self, spec_number: usize) -> &Outfit {
@@ -78,7 +85,10 @@ impl Outfits {
 
         let number = entity.spec_number();
         self.known.resize(self.known.len().max(number + 1), None);
-        let still = wardrobe[costume].still().map(|picture| picture.tinted(tint));
+        let still = wardrobe[costume]
+            .still()
+            .filter(|_| costume != Wardrobe::INVISIBLE)
+            .map(|picture| picture.tinted(tint));
         let mirror = |facing_left| Flip(wardrobe[costume].is_mirrored(facing_left).into());
         let stills = still.map(|still| [false, true].map(|left| still.flipped(mirror(left))));
         let tags = entity.tags().map(Name::from).collect();

@@ -2,7 +2,7 @@ use gamma_engine::World;
 use gamma_engine::render::Color;
 use glam::DVec2;
 
-use super::{Cast, Outfits, Take, at_depth};
+use super::{Cast, Outfits, Take};
 use crate::bridge::tile_map;
 use crate::canvas::Canvas;
 use crate::costume::Wardrobe;
@@ -96,7 +96,7 @@ impl Cast {
                 if ground.costume == Wardrobe::INVISIBLE {
                     continue;
                 }
-                let canvas = &mut at_depth(canvas, &mut self.depths, ground.depth);
+                let canvas = &mut self.piles.canvas(canvas, ground.depth);
                 if let Some(still) = ground.still {
                     let is_seen = |column: &Column| area_of(column).overlaps(canvas.visible);
                     let Some(first) = run.iter().position(is_seen) else { continue };
