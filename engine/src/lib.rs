@@ -63,7 +63,7 @@ pub use physics::jump_speed;
 pub use spec::{Field, FieldType, Fields, Spec, Value};
 pub use world::{
     Contact, Destination, Entity, EntityMut, EntityRef, EntityView, Event, EventKind, Hit, Layers,
-    Namesakes, Sighting, SnapshotError, Survey, UnknownPlace, World,
+    Namesakes, Sighting, Sightings, SnapshotError, Survey, UnknownPlace, World,
 };
 
 /// What most games need, for one `use`.

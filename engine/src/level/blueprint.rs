@@ -376,18 +376,20 @@ impl Blueprint {
 
     /// The indexes of the placed entities that start with `tag`.
     pub(crate) fn tagged<'a>(&'a self, tag: &'a str) -> impl Iterator<Item = u32> {
+        let kinds = (0..).zip(&self.kinds).filter(move |(_, kind)| kind.spec.has_tag(tag));
+        kinds.flat_map(|(kind, _)| self.of_kind(kind))
+    }
+
+    /// The indexes of the placed entities of one kind, in order.
+    pub(crate) fn of_kind(&self, kind: u32) -> impl Iterator<Item = u32> {
         let kind_of = |index: &u32| self.placed[*index as usize].kind;
         let by_kind = self.by_kind.get_or_init(|| {
             let mut indexes: Vec<_> = (0..self.placed.len() as u32).collect();
             indexes.sort_by_key(kind_of);
             indexes
         });
-        (0..).zip(&self.kinds).filter(move |(_, kind)| kind.spec.has_tag(tag)).flat_map(
-            move |(kind, _)| {
-                let first = by_kind.partition_point(|index| kind_of(index) < kind);
-                by_kind[first..].iter().copied().take_while(move |index| kind_of(index) == kind)
-            },
-        )
+        let first = by_kind.partition_point(|index| kind_of(index) < kind);
+        by_kind[first..].iter().copied().take_while(move |index| kind_of(index) == kind)
     }
 
     pub(crate) fn index_of(&self, id: &str) -> Option<u32> {

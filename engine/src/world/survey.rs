@@ -1,11 +1,11 @@
 //! Reading many entities at once, as drawing does. Nothing here can change a world.
 
-use std::sync::OnceLock;
+use std::slice;
 
 use super::{Entity, EntityRef, EntityView, World};
-use crate::level::{Blueprint, Filter, Flags, NONE, class};
+use crate::level::{Blueprint, Filter, Flags, NONE, Placed, class};
 use crate::physics::{Body, Space};
-use crate::{Aabb, Heading, Name, Vector, same_name};
+use crate::{Aabb, Heading, Vector};
 
 /// With more than one in this many entities in the area, walking them all beats searching and sorting.
 const CROWDED: usize = 16;
@@ -23,7 +23,7 @@ pub struct Sighting<'a> {
     pub moved: Vector,
     /// As [`EntityRef::facing`].
     pub facing: Heading,
-    flags: Flags,
+    pub(super) flags: Flags,
 }
 
 impl<'a> Sighting<'a> {
@@ -41,7 +41,12 @@ impl<'a> Sighting<'a> {
 
     /// `body` is the one in `slot`. `None` for the dead.
     #[inline(always)]
-    fn of_body(world: &'a World, level: &Blueprint, slot: usize, body: &Body) -> Option<Self> {
+    pub(super) fn of_body(
+        world: &'a World,
+        level: &Blueprint,
+        slot: usize,
+        body: &Body,
+    ) -> Option<Self> {
         let Body { index, generation, bounds, facing, flags, .. } = *body;
         let entity = Entity { level: level.number, index, generation };
         flags.contains(Flags::ALIVE).then_some(Self {
@@ -54,35 +59,37 @@ impl<'a> Sighting<'a> {
         })
     }
 
-    /// `None` unless `index` is that of a fixture which play has not changed.
+    /// `placed` is the fixture at `index`, which play has not changed.
     #[inline(always)]
-    fn of_fixture(world: &'a World, space: Space, index: u32) -> Option<Self> {
-        let placed = space.level.placed.get(index as usize)?;
-        if placed.slot != NONE || space.stage.gone.contains(index as usize) {
-            return None;
-        }
-        let kind = space.level.kind(placed.kind);
-        let entity = Entity { level: space.level.number, index, generation: 0 };
+    fn of_fixture(world: &'a World, level: &Blueprint, index: u32, placed: &Placed) -> Self {
+        let kind = level.kind(placed.kind);
+        let entity = Entity { level: level.number, index, generation: 0 };
         let faces_left = kind.motion.heading == Some(Heading::Left);
-        Some(Self {
+        Self {
             entity: EntityView { world, entity, known_slot: usize::MAX },
             spec_number: placed.kind as usize,
             bounds: placed.bounds(),
             moved: Vector::ZERO,
             facing: if faces_left { Heading::Left } else { Heading::Right },
             flags: kind.flags,
-        })
+        }
     }
 
     /// `index` is not that of terrain. `None` for the dead.
     #[inline(always)]
-    fn of(world: &'a World, space: Space, index: u32) -> Option<Self> {
-        if let Some(fixture) = Self::of_fixture(world, space, index) {
-            return Some(fixture);
+    pub(super) fn of(world: &'a World, space: Space, index: u32) -> Option<Self> {
+        if let Some(placed) = unchanged_fixture(&space.level.placed, space, index as usize) {
+            return Some(Self::of_fixture(world, space.level, index, placed));
         }
         let slot = space.slot(index)?;
         Self::of_body(world, space.level, slot, &space.stage.bodies[slot])
     }
+}
+
+/// The entity at `index` among `placed`, if it has no body and play has not changed it.
+#[inline(always)]
+fn unchanged_fixture<'a>(placed: &'a [Placed], space: Space, index: usize) -> Option<&'a Placed> {
+    placed.get(index).filter(|placed| placed.slot == NONE && !space.stage.gone.contains(index))
 }
 
 /// Finds the entities in an area, in the level's order, at a cost that depends on how many there
@@ -95,7 +102,30 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// Visits each living entity that overlaps `area`. Terrain is left out.
+    /// Each living entity that overlaps `area`. Terrain is left out.
+    #[inline(always)]
+    pub fn within<'s, 'a>(&'s mut self, world: &'a World, area: Aabb) -> Sightings<'s, 'a> {
+        let space = world.space();
+        let is_crowded =
+            space.level.listed + space.stage.bodies.len() <= CROWDED * (self.last_count + 4);
+        let level = space.level;
+        let (listed, bodies) =
+            if is_crowded { (level.listed, level.first_free_slot) } else { (0, 0) };
+        self.search(space, (!is_crowded).then_some(&area));
+        Sightings {
+            world,
+            space,
+            area,
+            placed: &level.placed[..listed],
+            bodies: &space.stage.bodies[..bodies],
+            index: 0,
+            found: self.found.iter(),
+            count: listed + self.found.len(),
+            last_count: &mut self.last_count,
+        }
+    }
+
+    /// Visits each entity [`within`](Self::within) `area`.
     #[inline(always)]
     pub fn each_in<'a>(
         &mut self,
@@ -103,28 +133,13 @@ impl Survey {
         area: Aabb,
         mut visit: impl FnMut(Sighting<'a>),
     ) {
-        let space = world.space();
-        let is_crowded =
-            space.level.listed + space.stage.bodies.len() <= CROWDED * (self.last_count + 4);
-        let walked = if is_crowded { space.level.listed } else { 0 };
-        self.search(space, (!is_crowded).then_some(&area));
-        // Those that began as bodies lie in the level's order, so a walk need not look them up.
-        let (bodies, mut slot, mut count) = (&space.stage.bodies[..], 0, 0);
-        for index in 0..walked as u32 {
-            if let Some(body) = bodies.get(slot).filter(|body| body.index == index) {
-                count +=
-                    offer(Sighting::of_body(world, space.level, slot, body), &area, &mut visit);
-                slot += 1;
-            } else if let fixture @ Some(_) = Sighting::of_fixture(world, space, index) {
-                count += offer(fixture, &area, &mut visit);
-            } else {
-                count += offer(Sighting::of(world, space, index), &area, &mut visit);
-            }
-        }
-        for &index in &self.found {
-            count += offer(Sighting::of(world, space, index), &area, &mut visit);
-        }
-        self.last_count = count;
+        self.within(world, area).find(
+            #[inline(always)]
+            |seen| {
+                visit(*seen);
+                false
+            },
+        );
     }
 
     /// Lists those in `area` or, without one, those that were spawned.
@@ -148,129 +163,96 @@ impl Survey {
     }
 }
 
-/// Visits an entity that is alive and overlaps `area`, and then counts it as 1.
-///
-/// Each caller gets its own copy of `visit`, compiled for what it knows of the entity.
-#[inline(always)]
-fn offer<'a>(
-    seen: Option<Sighting<'a>>,
-    area: &Aabb,
-    visit: &mut impl FnMut(Sighting<'a>),
-) -> usize {
-    match seen {
-        Some(seen) if seen.bounds.overlaps(area) => {
-            visit(seen);
-            1
-        }
-        _ => 0,
-    }
+/// What a [`Survey`] sees. [`find`](Iterator::find) is the quickest way through it.
+pub struct Sightings<'s, 'a> {
+    world: &'a World,
+    space: Space<'a>,
+    area: Aabb,
+    /// The entities to walk, and the index of the next.
+    placed: &'a [Placed],
+    index: usize,
+    /// The bodies that began with those yet to be walked, which lie in the same order.
+    bodies: &'a [Body],
+    /// The indexes of the entities that come after the walk.
+    found: slice::Iter<'s, u32>,
+    /// All that it has to look at, less those that it has found dead or outside the area.
+    count: usize,
+    /// The survey's, which is given `count` at the end.
+    last_count: &'s mut usize,
 }
 
-/// The entities of one level that have a name as their id or as a tag, whenever they are asked for.
-///
-/// It serves any world of the same game at that level.
-pub struct Namesakes {
-    name: Name,
-    with_id: Option<u32>,
-    flag: Option<Flags>,
-    /// By spec number: whether the spec has the tag.
-    by_spec: Vec<bool>,
-    /// The entities that are namesakes until play changes them, bodies apart.
-    fixtures: OnceLock<Vec<u32>>,
-    survey: Survey,
-}
-
-impl Namesakes {
-    /// Looks through the specs of the level being played.
-    pub fn new(world: &World, name: &str) -> Self {
-        let flag = Flags::of_tag(name);
-        let by_spec = world.blueprint().kinds.iter().map(|kind| {
-            flag.map_or_else(|| kind.spec.has_tag(name), |flag| kind.flags.contains(flag))
-        });
-        Self {
-            name: name.into(),
-            with_id: world.find(name).map(|entity| entity.handle().index),
-            flag,
-            by_spec: by_spec.collect(),
-            fixtures: OnceLock::new(),
-            survey: Survey::default(),
-        }
-    }
-
-    /// Visits each living one that overlaps `area`: any cells of terrain, then the rest in order.
-    pub fn each_in<'a>(
+impl<'a> Sightings<'_, 'a> {
+    /// Whether an entity is alive, in the area, and wanted.
+    #[inline(always)]
+    fn offer(
         &mut self,
-        world: &'a World,
-        area: Aabb,
-        mut visit: impl FnMut(Sighting<'a>),
-    ) {
-        let level = world.blueprint();
-        if level.placed[level.listed..].iter().any(|terrain| self.by_spec[terrain.kind as usize]) {
-            level.tiles.each_in(&area, false, |cell, bounds| {
-                let terrain = &level.terrain[usize::from(cell)];
-                let (entity, flags) = (world.view(terrain.index), terrain.flags);
-                let (spec_number, facing) = (entity.spec_number(), Heading::Right);
-                if self.by_spec[spec_number] {
-                    visit(Sighting {
-                        entity,
-                        spec_number,
-                        bounds,
-                        moved: Vector::ZERO,
-                        facing,
-                        flags,
-                    });
+        seen: Option<Sighting<'a>>,
+        is_wanted: &mut impl FnMut(&Sighting<'a>) -> bool,
+    ) -> bool {
+        let Some(seen) = seen.filter(|seen| seen.bounds.overlaps(&self.area)) else {
+            self.count -= 1;
+            return false;
+        };
+        is_wanted(&seen)
+    }
+
+    /// The index of the first entity that is wanted.
+    ///
+    /// Runs of bodies and of fixtures each have a loop, with its own copy of `is_wanted` compiled
+    /// for what is known of them.
+    #[inline(always)]
+    fn seek(&mut self, mut is_wanted: impl FnMut(&Sighting<'a>) -> bool) -> Option<u32> {
+        let Self { world, space, .. } = *self;
+        loop {
+            while let [body, rest @ ..] = self.bodies
+                && body.index as usize == self.index
+            {
+                let slot = space.level.first_free_slot - self.bodies.len();
+                let seen = Sighting::of_body(world, space.level, slot, body);
+                (self.index, self.bodies) = (self.index + 1, rest);
+                if self.offer(seen, &mut is_wanted) {
+                    return Some(body.index);
                 }
-            });
-        }
-        let mut survey = std::mem::take(&mut self.survey);
-        survey.each_in(world, area, |seen| {
-            if self.includes(world, &seen) {
-                visit(seen);
             }
-        });
-        self.survey = survey;
-    }
-
-    /// Visits each living one, terrain apart, in no set order. Of the others, only bodies cost anything.
-    pub fn each<'a>(&self, world: &'a World, visit: impl FnMut(Sighting<'a>)) {
-        let space = world.space();
-        let listed = self.fixtures.get_or_init(|| {
-            let is_one = |index: u32| {
-                let placed = &space.level.placed[index as usize];
-                placed.slot == NONE && self.began_as_one(index, placed.kind as usize)
+            while let Some(placed) = unchanged_fixture(self.placed, space, self.index) {
+                let seen = Sighting::of_fixture(world, space.level, self.index as u32, placed);
+                self.index += 1;
+                if self.offer(Some(seen), &mut is_wanted) {
+                    return Some(self.index as u32 - 1);
+                }
+            }
+            let index = match self.placed.get(self.index) {
+                Some(placed) if placed.slot != NONE => continue,
+                // A fixture that play has changed.
+                Some(_) => {
+                    self.index += 1;
+                    self.index as u32 - 1
+                }
+                None => *self.found.next()?,
             };
-            (0..space.level.listed as u32).filter(|&index| is_one(index)).collect()
-        });
-        let tagged_in_play = space.stage.tag_edits.iter().filter(|(index, tag, _)| {
-            same_name(tag, &self.name)
-                && !self.began_as_one(*index, world.view(*index).spec_number())
-        });
-        let fixtures = listed.iter().copied().chain(tagged_in_play.map(|edit| edit.0));
-        let fixtures = fixtures.filter(|&index| space.slot(index).is_none());
-        let bodies = space
-            .stage
-            .bodies
-            .iter()
-            .enumerate()
-            .map(|(slot, body)| Sighting::of_body(world, space.level, slot, body));
-        let all = bodies.chain(fixtures.map(|index| Sighting::of(world, space, index)));
-        all.flatten().filter(|seen| self.includes(world, seen)).for_each(visit);
+            if self.offer(Sighting::of(world, space, index), &mut is_wanted) {
+                return Some(index);
+            }
+        }
     }
+}
 
-    fn began_as_one(&self, index: u32, spec_number: usize) -> bool {
-        self.by_spec[spec_number] || self.with_id == Some(index)
+impl<'a> Iterator for Sightings<'_, 'a> {
+    type Item = Sighting<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Sighting<'a>> {
+        self.find(|_| true)
     }
 
     #[inline(always)]
-    fn includes(&self, world: &World, seen: &Sighting) -> bool {
-        let index = seen.entity.handle().index;
-        let is_retagged = || world.stage.tag_edits.binary_search_by_key(&index, |it| it.0).is_ok();
-        self.with_id == Some(index)
-            || match self.flag {
-                Some(flag) => seen.flags.contains(flag),
-                None if is_retagged() => seen.entity.has_tag(&self.name),
-                None => self.by_spec[seen.spec_number],
-            }
+    fn find<P: FnMut(&Sighting<'a>) -> bool>(&mut self, is_wanted: P) -> Option<Sighting<'a>> {
+        let Some(index) = self.seek(is_wanted) else {
+            *self.last_count = self.count;
+            return None;
+        };
+        // Looking it up again spares the loops from keeping what `is_wanted` does not read.
+        Sighting::of(self.world, self.space, index)
     }
 }
 

@@ -1,0 +1,107 @@
+//! Finding entities by an id or a tag again and again, as drawing does.
+
+use super::{Sighting, Survey, World};
+use crate::level::Flags;
+use crate::{Aabb, Heading, Name, Vector, same_name};
+
+/// The entities of one level that have a name as their id or as a tag, whenever they are asked for.
+///
+/// It serves any world of the same game at that level.
+pub struct Namesakes {
+    name: Name,
+    with_id: Option<u32>,
+    flag: Option<Flags>,
+    /// By spec number: whether the spec has the tag.
+    by_spec: Vec<bool>,
+    survey: Survey,
+}
+
+impl Namesakes {
+    /// Looks through the specs of the level being played.
+    pub fn new(world: &World, name: &str) -> Self {
+        let flag = Flags::of_tag(name);
+        let by_spec = world.blueprint().kinds.iter().map(|kind| {
+            flag.map_or_else(|| kind.spec.has_tag(name), |flag| kind.flags.contains(flag))
+        });
+        Self {
+            name: name.into(),
+            with_id: world.find(name).map(|entity| entity.handle().index),
+            flag,
+            by_spec: by_spec.collect(),
+            survey: Survey::default(),
+        }
+    }
+
+    /// Visits each living one that overlaps `area`: any cells of terrain, then the rest in order.
+    pub fn each_in<'a>(
+        &mut self,
+        world: &'a World,
+        area: Aabb,
+        mut visit: impl FnMut(Sighting<'a>),
+    ) {
+        let level = world.blueprint();
+        if level.placed[level.listed..].iter().any(|terrain| self.by_spec[terrain.kind as usize]) {
+            level.tiles.each_in(&area, false, |cell, bounds| {
+                let terrain = &level.terrain[usize::from(cell)];
+                let (entity, flags) = (world.view(terrain.index), terrain.flags);
+                let (spec_number, facing) = (entity.spec_number(), Heading::Right);
+                if self.by_spec[spec_number] {
+                    visit(Sighting {
+                        entity,
+                        spec_number,
+                        bounds,
+                        moved: Vector::ZERO,
+                        facing,
+                        flags,
+                    });
+                }
+            });
+        }
+        let mut survey = std::mem::take(&mut self.survey);
+        survey.each_in(world, area, |seen| {
+            if self.includes(world, &seen) {
+                visit(seen);
+            }
+        });
+        self.survey = survey;
+    }
+
+    /// Visits each living one, terrain apart, in no set order. Of the others, only bodies cost anything.
+    pub fn each<'a>(&self, world: &'a World, visit: impl FnMut(Sighting<'a>)) {
+        let space = world.space();
+        let kinds = (0..).zip(&self.by_spec).filter(|(_, has_tag)| **has_tag);
+        let tagged = kinds.flat_map(|(kind, _)| space.level.of_kind(kind));
+        let with_id = self.with_id.filter(|&index| !self.by_spec[world.view(index).spec_number()]);
+        let listed = tagged.chain(with_id).filter(|&index| (index as usize) < space.level.listed);
+        let tagged_in_play = space.stage.tag_edits.iter().filter(|(index, tag, _)| {
+            same_name(tag, &self.name)
+                && !self.began_as_one(*index, world.view(*index).spec_number())
+        });
+        let fixtures = listed.chain(tagged_in_play.map(|edit| edit.0));
+        let fixtures = fixtures.filter(|&index| space.slot(index).is_none());
+        let bodies = space
+            .stage
+            .bodies
+            .iter()
+            .enumerate()
+            .map(|(slot, body)| Sighting::of_body(world, space.level, slot, body));
+        let all = bodies.chain(fixtures.map(|index| Sighting::of(world, space, index)));
+        all.flatten().filter(|seen| self.includes(world, seen)).for_each(visit);
+    }
+
+    fn began_as_one(&self, index: u32, spec_number: usize) -> bool {
+        self.by_spec[spec_number] || self.with_id == Some(index)
+    }
+
+    #[inline(always)]
+    fn includes(&self, world: &World, seen: &Sighting) -> bool {
+        let index = seen.entity.handle().index;
+        let is_retagged = || world.stage.tag_edits.binary_search_by_key(&index, |it| it.0).is_ok();
+        self.with_id == Some(index)
+            || match self.flag {
+                Some(flag) => seen.flags.contains(flag),
+                None if is_retagged() => seen.entity.has_tag(&self.name),
+                None => self.by_spec[seen.spec_number],
+            }
+    }
+}
