@@ -7,17 +7,10 @@ use gamma_engine::{
 };
 use glam::DVec2;
 
-use crate::math::float;
 use crate::region::Region;
 
 /// The engine's least length, in units.
 pub(crate) const STEP: f64 = 1.0 / Fixed::STEPS_PER_UNIT as f64;
-
-/// For a corner, a size or a move within the world.
-#[inline]
-pub(crate) fn steps(vector: Vector) -> DVec2 {
-    DVec2::new(float(vector.x.steps()), float(vector.y.steps()))
-}
 
 #[inline]
 pub(crate) fn units(vector: Vector) -> DVec2 {

@@ -1,5 +1,7 @@
 //! Arithmetic that gives the same bits on every machine.
 
+use std::ops::Add;
+
 use glam::DVec2;
 
 /// Next to this number, floats lie 1 apart. Adding it is far quicker than `round`.
@@ -12,15 +14,9 @@ pub(crate) fn snap(pixels: DVec2) -> DVec2 {
 }
 
 /// [`snap`] plus [`ROUNDER`], which a difference of two such cancels.
-#[inline]
-pub(crate) fn snap_high(pixels: DVec2) -> DVec2 {
+#[inline(always)]
+pub(crate) fn snap_high<T: Add<f64, Output = T>>(pixels: T) -> T {
     pixels + 1e-6 + ROUNDER
-}
-
-/// `whole as f64`, for one within 2⁵¹ of zero. Unlike that, any CPU can do it for two at once.
-#[inline]
-pub(crate) fn float(whole: i64) -> f64 {
-    f64::from_bits(ROUNDER.to_bits().wrapping_add_signed(whole)) - ROUNDER
 }
 
 /// The unit vector that lies `degrees` from the x axis towards the y axis.
@@ -44,16 +40,4 @@ pub(crate) fn wander(seed: u64, time: f64) -> f64 {
 /// A pair from a file, or zero.
 pub(crate) fn or_zero(pair: Option<impl Into<DVec2>>) -> DVec2 {
     pair.map_or(DVec2::ZERO, Into::into)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn whole_numbers_become_the_floats_that_a_cast_gives() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for bits in (0..=51).cycle().take(5000) {
-            let whole = random.i64(-(1 << bits)..1 << bits);
-            assert_eq!(super::float(whole).to_bits(), (whole as f64).to_bits(), "{whole}");
-        }
-    }
 }

@@ -3,20 +3,22 @@
 mod acting;
 mod outfits;
 mod piles;
+mod projection;
 mod terrain;
 
+use fearless_simd::{Level, Simd, dispatch};
 use gamma_engine::render::Quad;
-use gamma_engine::{Entity, Sighting, Survey, Vector, World, same_name};
+use gamma_engine::{Entity, Sighting, Sightings, Survey, World, same_name};
 use glam::DVec2;
 
 use self::acting::{Cursor, Troupe};
-use self::outfits::{Outfit, Outfits};
+use self::outfits::{Outfit, Outfits, Still};
 use self::piles::{Pile, Piles};
+use self::projection::Projection;
 use self::terrain::{Column, Ground};
-use crate::bridge::{STEP, faces_left, steps};
+use crate::bridge::faces_left;
 use crate::canvas::Canvas;
 use crate::costume::Wardrobe;
-use crate::math::snap;
 use crate::region::Region;
 use crate::time::Moment;
 
@@ -62,33 +64,32 @@ impl Cast {
     }
 
     /// As [`draw_terrain`](Self::draw_terrain).
-    #[inline(never)]
     pub(crate) fn draw_entities(&mut self, canvas: &Canvas, take: Take) {
+        dispatch!(Level::new(), simd => self.draw_living(simd, canvas, take));
+        self.draw_fallen(canvas, take);
+    }
+
+    #[inline(always)]
+    fn draw_living<S: Simd>(&mut self, simd: S, canvas: &Canvas, take: Take) {
         let Self { outfits, troupe, piles, survey, .. } = self;
-        let canvas = &Canvas { quads: &mut Vec::new(), ..*canvas };
         let area = canvas.visible_world().grown(outfits.overhang + STRIDE);
-        let projection = Projection::new(canvas, take.moment);
+        let mut sightings = survey.within(take.world, area.into());
+        let projection = Projection::new(simd, canvas, take.moment);
         let mut dresser =
             Dresser { visible: canvas.visible, unit: canvas.unit, take, actors: troupe.cursor() };
-        survey.each_in(
-            take.world,
-            area.into(),
-            #[inline(always)]
-            |seen| {
-                if seen.is_hidden() {
-                    return;
-                }
-                let left = faces_left(&seen);
-                if let Some((depth, still)) = outfits.still(seen.spec_number, left) {
-                    return piles.canvas(canvas, depth).put(still, projection.area(&seen));
-                }
-                let outfit = outfits.of(seen.entity, seen.spec_number, take.wardrobe);
-                if outfit.costume != Wardrobe::INVISIBLE {
-                    let (pile, area) = (piles.at(outfit.depth), projection.area(&seen));
-                    dresser.draw(pile, seen.entity.handle(), outfit, area, left);
-                }
-            },
-        );
+        while let Some(seen) =
+            draw_stills(&mut sightings, projection, outfits.stills(), piles.all())
+        {
+            let outfit = outfits.of(seen.entity, seen.spec_number, take.wardrobe);
+            if outfit.costume != Wardrobe::INVISIBLE {
+                let (pile, area) = (piles.at(outfit.depth), projection.area(&seen));
+                dresser.draw(pile, seen.entity.handle(), outfit, area, faces_left(&seen));
+            }
+        }
+    }
+
+    fn draw_fallen(&mut self, canvas: &Canvas, take: Take) {
+        let Self { outfits, troupe, piles, .. } = self;
         for (spec_number, area, facing_left, since) in troupe.fallen() {
             let outfit = outfits.get(spec_number);
             let costume = &take.wardrobe[outfit.costume];
@@ -111,35 +112,33 @@ impl Cast {
     }
 }
 
-/// From the engine's steps to a canvas.
-#[derive(Clone, Copy)]
-struct Projection {
-    /// The pixels to a step, with y turned over.
-    scale: DVec2,
-    /// How far things are drawn from where they are, for each step that they have just moved.
-    lag: DVec2,
+/// Draws entities for as long as each is a known still whose pile has room, and gives the first
+/// that is not. Since its loop calls nothing, what it needs stays in registers.
+#[inline(always)]
+fn draw_stills<'a, S: Simd>(
+    sightings: &mut Sightings<'_, 'a>,
+    projection: Projection<S>,
+    stills: &[Option<Still>],
+    piles: &mut [Pile],
+) -> Option<Sighting<'a>> {
+    sightings.find(
+        #[inline(always)]
+        |seen| {
+            if seen.is_hidden() {
+                return false;
+            }
+            let Some(Some(still)) = stills.get(seen.spec_number) else { return true };
+            let Some((position, size)) = projection.on_screen(seen) else { return false };
+            let Some(quads) = piles.get_mut(still.depth).and_then(Pile::with_room) else {
+                return true;
+            };
+            quads.push(still.pictures[usize::from(faces_left(seen))].quad(position, size));
+            false
+        },
+    )
 }
 
-impl Projection {
-    fn new(canvas: &Canvas, moment: Moment) -> Self {
-        let scale = canvas.point(DVec2::splat(STEP));
-        Self { scale, lag: scale * (moment.alpha - 1.0) }
-    }
-
-    #[inline(always)]
-    fn area(self, seen: &Sighting) -> Region {
-        let mut feet = steps(seen.bounds.position()) * self.scale;
-        let mut size = steps(seen.bounds.size()) * self.scale.abs();
-        if seen.moved != Vector::ZERO {
-            feet += steps(seen.moved) * self.lag;
-            // Rounding both sides of a body would make it swell and shrink by a pixel as it goes.
-            size = if seen.is_body() { snap(size) } else { size };
-        }
-        Region { min: feet - size * DVec2::Y, max: feet + size * DVec2::X }
-    }
-}
-
-/// Draws, in the level's order, the entities whose outfit is not just one still picture.
+/// Draws, in the level's order, the entities that [`draw_stills`] leaves.
 struct Dresser<'a> {
     /// Those of the canvas.
     visible: Region,

@@ -16,17 +16,24 @@ pub(crate) struct Outfit {
     /// Shared by the outfits of one `z` and rank.
     pub depth: usize,
     pub is_acted: bool,
-    /// For one picture that is simply stretched over the box: as it faces right, and left.
-    stills: Option<[Picture; 2]>,
     /// Its spec's, for when the entity is gone.
     pub tags: Vec<Name>,
+}
+
+/// All that it takes to draw an outfit that is one picture, simply stretched over the box.
+#[derive(Clone, Copy)]
+pub(super) struct Still {
+    pub depth: usize,
+    /// As it faces right, and left.
+    pub pictures: [Picture; 2],
 }
 
 /// The outfit of each spec, worked out when it is first seen.
 #[derive(Default)]
 pub(crate) struct Outfits {
-    /// By spec number.
+    /// Both by spec number.
     known: Vec<Option<Outfit>>,
+    stills: Vec<Option<Still>>,
     depths: BTreeMap<(Fixed, u8), usize>,
     /// The furthest, in units, that anything's picture sticks out of its box.
     pub overhang: f64,
@@ -56,17 +63,16 @@ impl Outfits {
         }
     }
 
-    /// The depth and the picture of a spec that has been seen, and is drawn as one still.
-    #[inline(always)]
-    pub(super) fn still(&self, spec_number: usize, facing_left: bool) -> Option<(usize, Picture)> {
-        let outfit = self.known.get(spec_number)?.as_ref()?;
-        Some((outfit.depth, outfit.stills.as_ref()?[usize::from(facing_left)]))
-    }
-
     /// The outfit of a spec that has been through [`of`](Self::of).
     #[inline]
     pub(crate) fn get(&self, spec_number: usize) -> &Outfit {
         self.known[spec_number].as_ref().expect("the spec has been seen")
+    }
+
+    /// By spec number, of those that have been through [`of`](Self::of).
+    #[inline]
+    pub(super) fn stills(&self) -> &[Option<Still>] {
+        &self.stills
     }
 
     #[cold]
@@ -85,19 +91,19 @@ impl Outfits {
 
         let number = entity.spec_number();
         self.known.resize(self.known.len().max(number + 1), None);
-        let still = wardrobe[costume]
-            .still()
-            .filter(|_| costume != Wardrobe::INVISIBLE)
-            .map(|picture| picture.tinted(tint));
-        let mirror = |facing_left| Flip(wardrobe[costume].is_mirrored(facing_left).into());
-        let stills = still.map(|still| [false, true].map(|left| still.flipped(mirror(left))));
+        self.stills.resize(self.known.len(), None);
+        let still = wardrobe[costume].still().filter(|_| costume != Wardrobe::INVISIBLE);
+        self.stills[number] = still.map(|still| {
+            let mirror = |facing_left| Flip(wardrobe[costume].is_mirrored(facing_left).into());
+            let pictures = [false, true].map(|left| still.tinted(tint).flipped(mirror(left)));
+            Still { depth, pictures }
+        });
         let tags = entity.tags().map(Name::from).collect();
         self.known[number].insert(Outfit {
             costume,
             tint,
             depth,
             is_acted: wardrobe[costume].is_acted(),
-            stills,
             tags,
         })
     }

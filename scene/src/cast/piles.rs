@@ -20,8 +20,22 @@ impl Pile {
         Canvas { quads: &mut self.quads, padding: self.padding, visible, unit }
     }
 
+    /// Its quads, if there is room for another without more memory.
+    #[inline(always)]
+    pub(super) fn with_room(&mut self) -> Option<&mut Vec<Quad>> {
+        (self.quads.len() != self.quads.capacity()).then_some(&mut self.quads)
+    }
+
     fn drawn(&self) -> &[Quad] {
         &self.quads[self.padding..]
+    }
+
+    fn replace_padding(&mut self, quads: &[Quad]) {
+        if quads.len() == self.padding {
+            self.quads[..self.padding].copy_from_slice(quads);
+        } else {
+            self.quads.splice(..self.padding, quads.iter().copied());
+        }
     }
 }
 
@@ -36,6 +50,12 @@ pub(super) struct Piles {
 }
 
 impl Piles {
+    /// By depth, as far as [`at`](Self::at) has reached.
+    #[inline]
+    pub(super) fn all(&mut self) -> &mut [Pile] {
+        &mut self.piles
+    }
+
     #[inline(always)]
     pub(super) fn at(&mut self, depth: usize) -> &mut Pile {
         if depth >= self.piles.len() {
@@ -66,7 +86,7 @@ impl Piles {
                 behind(canvas, z);
                 if Some(depth) == largest {
                     self.lender = Some((depth, canvas.quads.len()));
-                    pile.quads.splice(..pile.padding, canvas.quads.iter().copied());
+                    pile.replace_padding(canvas.quads);
                     std::mem::swap(&mut pile.quads, canvas.quads);
                 } else {
                     canvas.quads.extend_from_slice(pile.drawn());

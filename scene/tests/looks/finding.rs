@@ -66,6 +66,7 @@ fn surveys_and_namesakes_agree_with_a_walk_of_the_level() {
         let mut found = Vec::new();
         survey.each_in(&world, area, |seen| found.push(handle_of(seen)));
         assert_eq!(found, walk(&|it| it.bounds().overlaps(&area)));
+        assert_eq!(found, Vec::from_iter(survey.within(&world, area).map(handle_of)));
         for (name, namesakes) in NAMES.into_iter().zip(&mut namesakes) {
             let is_named = |it: &EntityRef| it.has_tag(name) || it.id() == name;
             let (mut near, mut all) = (Vec::new(), Vec::new());
