@@ -106,9 +106,8 @@ impl Survey {
     #[inline(always)]
     pub fn within<'s, 'a>(&'s mut self, world: &'a World, area: Aabb) -> Sightings<'s, 'a> {
         let space = world.space();
-        let is_crowded =
-            space.level.listed + space.stage.bodies.len() <= CROWDED * (self.last_count + 4);
         let level = space.level;
+        let is_crowded = level.listed + space.stage.bodies.len() <= CROWDED * (self.last_count + 4);
         let (listed, bodies) =
             if is_crowded { (level.listed, level.first_free_slot) } else { (0, 0) };
         self.search(space, (!is_crowded).then_some(&area));
@@ -152,10 +151,7 @@ impl Survey {
             space.each_body_but(None, area, class::ANY, all, |near, _| found.push(near.index));
             found.sort_unstable();
         } else {
-            let began_so = |body: &Body| {
-                level.placed.get(body.index as usize).is_some_and(|it| it.slot != NONE)
-            };
-            let later = stage.bodies[stage.bodies.partition_point(began_so)..].iter();
+            let later = stage.bodies[level.first_free_slot..].iter();
             found.extend(
                 later.map(|body| body.index).filter(|&index| index as usize >= level.listed),
             );
