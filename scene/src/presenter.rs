@@ -175,6 +175,7 @@ impl Presenter {
         let below_text = frame.quads.len();
         for _ in 0..=RELETTERINGS {
             frame.quads.truncate(below_text);
+            scribe.begin();
             let overlay = &mut Overlay::new(
                 Canvas::screen(&mut frame.quads, view.size),
                 scribe,

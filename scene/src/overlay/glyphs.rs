@@ -51,7 +51,7 @@ impl Face {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct GlyphKey {
     pub font: CacheKey,
     pub glyph: GlyphId,

@@ -3,6 +3,7 @@
 mod debug;
 mod glyphs;
 mod hud;
+mod lines;
 mod panels;
 mod readout;
 mod text;

@@ -1,12 +1,12 @@
-//! Lines of text, shaped and drawn from a cache of glyphs.
+//! Text, measured, wrapped and drawn from a cache of glyphs.
 
 use std::fmt::{Arguments, Write};
 
 use gamma_engine::render::{Color, RenderError, RenderHelper};
 use glam::DVec2;
-use swash::shape::ShapeContext;
 
-use super::glyphs::{Face, GlyphCache, GlyphKey};
+use super::glyphs::{Face, GlyphCache};
+use super::lines::Lines;
 use crate::canvas::Canvas;
 
 const LARGEST_LETTERS: f64 = 300.0;
@@ -41,11 +41,7 @@ impl Style<'_> {
 /// Draws text, and keeps the texture of its glyphs.
 pub(crate) struct Scribe {
     built_in: Face,
-    shaping: ShapeContext,
-    /// The line that was shaped last: each glyph with its place from the start of the baseline.
-    line: Vec<(GlyphKey, DVec2)>,
-    /// For each of its letters or ligatures: the bytes and the pixels from the line's start to its end.
-    stops: Vec<(usize, f64)>,
+    shaped: Lines,
     cache: GlyphCache,
     scratch: String,
 }
@@ -54,12 +50,15 @@ impl Scribe {
     pub(crate) fn new() -> Self {
         Self {
             built_in: Face::new(None),
-            shaping: ShapeContext::new(),
-            line: Vec::new(),
-            stops: Vec::new(),
+            shaped: Lines::default(),
             cache: GlyphCache::new(),
             scratch: String::new(),
         }
+    }
+
+    /// Says that what follows is a new frame's text, and so is probably the same as the last one's.
+    pub(crate) fn begin(&mut self) {
+        self.shaped.rewind();
     }
 
     /// The width of a line in pixels.
@@ -67,24 +66,7 @@ impl Scribe {
         let face = face_for(style, text, &self.built_in);
         // The built-in font is thin for a HUD.
         let bold = style.face.is_some() && face.bytes.is_none();
-        let mut shaper = self.shaping.builder(face.font()).size(style.pixels().into()).build();
-        shaper.add_str(text);
-        self.line.clear();
-        self.stops.clear();
-        let mut pen = 0.0;
-        shaper.shape_with(|cluster| {
-            for glyph in cluster.glyphs {
-                let key =
-                    GlyphKey { font: face.key, glyph: glyph.id, pixels: style.pixels(), bold };
-                if !cluster.info.is_whitespace() {
-                    self.line
-                        .push((key, DVec2::new(pen + f64::from(glyph.x), -f64::from(glyph.y))));
-                }
-                pen += f64::from(glyph.advance.round());
-            }
-            self.stops.push((cluster.source.end as usize, pen));
-        });
-        pen
+        self.shaped.shape(face, style.pixels(), bold, text).width
     }
 
     /// Draws a line from its top-left corner, and gives its width.
@@ -101,7 +83,7 @@ impl Scribe {
         let drop = (em / 14.0).round().max(1.0);
         for (color, shift) in [(style.shadow, drop), (style.color, 0.0)] {
             let baseline = corner + DVec2::new(0.0, em) + shift;
-            for &(key, place) in self.line.iter().filter(|_| color.0[3] > 0) {
+            for &(key, place) in self.shaped.latest().glyphs.iter().filter(|_| color.0[3] > 0) {
                 if let Some((picture, area)) = self.cache.glyph(face, key) {
                     canvas.put(picture.tinted(color), area.moved(baseline + place));
                 }
@@ -143,8 +125,9 @@ impl Scribe {
             }
             length *= 2;
         }
-        let fitting = self.stops.iter().take_while(|stop| stop.1 <= width).count();
-        let most = self.stops.get(fitting.saturating_sub(1)).map_or(line.len(), |stop| stop.0);
+        let stops = &self.shaped.latest().stops;
+        let fitting = stops.iter().take_while(|stop| stop.1 <= width).count();
+        let most = stops.get(fitting.saturating_sub(1)).map_or(line.len(), |stop| stop.0);
         let space = line[..line.ceil_char_boundary(most + 1)].rfind(' ').filter(|&at| at > 0);
         let end = space.unwrap_or(most);
         (&line[..end], text[end..].trim_start_matches(' '))
