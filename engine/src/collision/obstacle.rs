@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use crate::{Aabb, Fixed, Side};
 
 /// Which faces of a box stop a mover.
@@ -40,6 +42,14 @@ impl<Id: Copy> Obstacle<Id> {
     #[inline]
     pub(crate) fn supports(&self, mover: &Aabb) -> bool {
         self.stops(mover, Side::Bottom)
+    }
+
+    /// How much of `mover` stands on it; zero or less if none.
+    #[inline(always)]
+    pub(crate) fn width_under(&self, mover: &Aabb) -> Fixed {
+        let width = self.bounds.intersection(mover).size().x;
+        let is_level = (self.bounds.top == mover.bottom) & self.solidity.stops_at(Side::Top);
+        select_unpredictable(is_level, width, Fixed::ZERO)
     }
 
     /// Whether it lies flat against `side` of `mover`, with a solid face.

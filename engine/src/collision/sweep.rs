@@ -182,7 +182,9 @@ impl Sweep {
         // Each round stops at least one more axis.
         for _ in 0..2 {
             let mut first: Option<(Meeting, &Obstacle<Id>)> = None;
-            for obstacle in obstacles {
+            let (reach, mut within_reach) = (self.start.swept(self.travelled()), 0);
+            for obstacle in obstacles.iter().filter(|obstacle| obstacle.bounds.overlaps(&reach)) {
+                within_reach += 1;
                 if let Some(hit) = self.hit(obstacle)
                     && first.is_none_or(|(first, _)| hit.order() < first.order())
                 {
@@ -194,11 +196,14 @@ impl Sweep {
                 return;
             };
             let both = meeting.at_corner && self.corners == Corners::Stop;
-            for leg in &mut self.legs {
+            for (leg, axis) in self.legs.iter_mut().zip([Axis::X, Axis::Y]) {
                 if leg.side == meeting.side || (both && obstacle.solidity == Solidity::Solid) {
-                    leg.allowed = self.start.gap(leg.side, &obstacle.bounds).0.max(0);
+                    leg.allowed = leg.distances(axis, &obstacle.bounds).0.max(0);
                     leg.stopped_by_corner = meeting.at_corner;
                 }
+            }
+            if within_reach == 1 {
+                return;
             }
         }
     }

@@ -106,7 +106,9 @@ impl Aabb {
     /// The box that encloses the start and the end of a move.
     #[inline]
     pub fn swept(&self, movement: impl Into<Vector>) -> Self {
-        self.union(&self.moved(movement))
+        let Vector { x, y } = movement.into();
+        let (back, on) = (|it: Fixed| it.min(Fixed::ZERO), |it: Fixed| it.max(Fixed::ZERO));
+        Self::new(self.left + back(x), self.bottom + back(y), self.right + on(x), self.top + on(y))
     }
 
     /// The strip, `depth` deep, that lies just outside one face.
@@ -141,12 +143,7 @@ impl Aabb {
     /// The coordinate of one face.
     #[inline]
     pub fn edge(&self, side: Side) -> Fixed {
-        match side {
-            Side::Top => self.top,
-            Side::Bottom => self.bottom,
-            Side::Left => self.left,
-            Side::Right => self.right,
-        }
+        [self.top, self.bottom, self.left, self.right][side as usize]
     }
 
     /// How far this box's `side` must travel to meet `other`; negative once it is past that face.

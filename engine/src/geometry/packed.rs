@@ -5,9 +5,6 @@ use super::{Aabb, Fixed};
 pub(crate) struct PackedAabb([i32; 4]);
 
 impl PackedAabb {
-    /// Inside out, so that it holds nothing.
-    pub(crate) const NOWHERE: Self = Self([i32::MAX, i32::MAX, i32::MIN, i32::MIN]);
-
     /// Anything further out is squashed against the limit, but keeps some size.
     #[inline]
     pub(crate) fn new(bounds: &Aabb) -> Self {

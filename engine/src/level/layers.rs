@@ -21,7 +21,7 @@ impl Filter {
     /// Both must agree, or one could walk into the other and leave it inside a solid.
     #[inline]
     pub(crate) fn meets(self, other: Self) -> bool {
-        (self.mask & other.layers != 0) & (other.mask & self.layers != 0)
+        self.mask & other.layers != 0 && other.mask & self.layers != 0
     }
 }
 

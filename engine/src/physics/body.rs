@@ -1,6 +1,6 @@
-use std::hint::select_unpredictable;
+use std::hint::{cold_path, select_unpredictable};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::leeway::Leeway;
 use super::sleep::RESTLESS;
@@ -11,37 +11,76 @@ use crate::{Aabb, Fixed, Heading, LARGEST_NUMBER, Side, TICKS_PER_SECOND, Vector
 const TICKS: i64 = TICKS_PER_SECOND as i64;
 
 /// The state of an entity that moves, or that play has changed.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+///
+/// It fills two cache lines. The first has all that is asked of it as a neighbour or as a sprite.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
 pub(crate) struct Body {
     pub(crate) bounds: Aabb,
-    pub(crate) velocity: Vector,
     pub(crate) flags: Flags,
     /// Steps travelled in the latest tick, carrying and pushing included.
     moved: [i32; 2],
+    pub(crate) index: u32,
+    pub(crate) kind: u32,
+    /// The entity index of what it stands on.
+    pub(crate) ground: u32,
+    /// Something with a heading walks; something without keeps its velocity.
+    pub(crate) heading: Option<Heading>,
+    pub(crate) facing: Heading,
+    /// Movement that is owed, in 1/120ths of a step, so that no speed is rounded.
+    owed: [i8; 2],
+
+    pub(crate) velocity: Vector,
     /// What gravity takes from the velocity in a tick, in steps: as a rule, and in this tick.
     usual_pull: i32,
     pull: i32,
     /// Steps a tick, rightwards, that a `jumping` body keeps from moving ground until it lands.
     pub(super) momentum: i32,
-    pub(crate) index: u32,
     /// How many spawned entities have had its slot, itself included; zero for a placed one.
     pub(crate) generation: u32,
     /// What it was spawned from.
     pub(crate) prefab: u32,
     pub(crate) row: u32,
-    /// The entity index of what it stands on.
-    pub(crate) ground: u32,
-    /// Movement that is owed, in 1/120ths of a step, so that no speed is rounded.
+    /// It holds `bounds`, or is empty.
+    pub(super) leeway: Leeway,
+}
+
+/// The order in which a body is saved and hashed.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Body")]
+struct Saved {
+    bounds: Aabb,
+    velocity: Vector,
+    flags: Flags,
+    moved: [i32; 2],
+    usual_pull: i32,
+    pull: i32,
+    momentum: i32,
+    index: u32,
+    generation: u32,
+    prefab: u32,
+    row: u32,
+    ground: u32,
     owed: [i8; 2],
-    /// Something with a heading walks; something without keeps its velocity.
-    pub(crate) heading: Option<Heading>,
-    pub(crate) facing: Heading,
+    heading: Option<Heading>,
+    facing: Heading,
     /// It follows from the level, and its numbering is no part of the state.
     #[serde(skip)]
-    pub(crate) kind: u32,
-    /// It holds `bounds`, or is empty.
+    kind: u32,
     #[serde(skip)]
-    pub(super) leeway: Leeway,
+    leeway: Leeway,
+}
+
+impl Serialize for Body {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Saved::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Body {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Saved::deserialize(deserializer)
+    }
 }
 
 impl Body {
@@ -64,7 +103,6 @@ impl Body {
             heading: None,
             facing: Heading::Right,
             kind: kind_number,
-
             leeway: Leeway::default(),
         };
         if let Some(heading) = kind.motion.heading {
@@ -145,25 +183,39 @@ impl Body {
         (self.velocity, self.owed, self.moved, self.pull) =
             (Vector::ZERO, [0; 2], [0; 2], self.usual_pull);
         self.momentum = 0;
-        self.stand_on(None);
+        self.leave_ground();
     }
 
+    pub(crate) fn leave_ground(&mut self) {
+        self.stand_on(NONE, false);
+    }
+
+    /// `ground` is an entity index, or `NONE`.
     #[inline]
-    pub(crate) fn stand_on(&mut self, ground: Option<(u32, Flags)>) {
-        let (index, flags) = ground.unwrap_or((NONE, Flags::empty()));
-        let footing = Flags::GROUNDED.only_if(ground.is_some())
-            | Flags::ON_BELT.only_if(flags.contains(Flags::BELT));
-        self.ground = index;
+    pub(super) fn stand_on(&mut self, ground: u32, is_belt: bool) {
+        let footing = Flags::GROUNDED.only_if(ground != NONE) | Flags::ON_BELT.only_if(is_belt);
+        self.ground = ground;
         self.flags = (self.flags - Flags::GROUNDED - Flags::ON_BELT) | footing;
     }
 
-    /// As [`stand_on`](Self::stand_on), at the end of a move: ground also ends its fall.
-    #[inline]
-    pub(super) fn land_on(&mut self, ground: Option<(u32, Flags)>) {
-        self.stand_on(ground);
-        self.velocity.y = select_unpredictable(ground.is_some(), Fixed::ZERO, self.velocity.y);
-        self.owed[1] = select_unpredictable(ground.is_some(), 0, self.owed[1]);
-        self.momentum = select_unpredictable(ground.is_some(), 0, self.momentum);
+    /// As [`stand_on`](Self::stand_on), at the end of a move: ground also ends its fall. One that
+    /// is rising stands on nothing.
+    #[inline(always)]
+    pub(super) fn land_on(&mut self, ground: u32, is_belt: bool) {
+        let ground = select_unpredictable(self.velocity.y <= 0, ground, NONE);
+        let fall = self.velocity.y.0 | i64::from(self.owed[1]) | i64::from(self.momentum);
+        // As a rule it was on that ground already, or stays in the air.
+        if (ground != self.ground)
+            | is_belt
+            | self.flags.contains(Flags::ON_BELT)
+            | ((ground != NONE) & (fall != 0))
+        {
+            cold_path();
+            self.stand_on(ground, is_belt && ground != NONE);
+            if ground != NONE {
+                (self.velocity.y, self.owed[1], self.momentum) = (Fixed::ZERO, 0, 0);
+            }
+        }
     }
 
     /// Ends its motion towards `side`.
@@ -173,9 +225,16 @@ impl Body {
         self.owed[side.axis() as usize] = 0;
     }
 
-    /// Applies gravity, and returns the tick's movement: the mean of the old and new velocities.
+    /// The speed that it keeps from moving ground. On the tick of the jump, that has carried it already.
+    pub(super) fn kept_speed(&self) -> Fixed {
+        let is_grounded = self.flags.contains(Flags::GROUNDED);
+        Fixed(select_unpredictable(is_grounded, 0, self.momentum).into()).per_second()
+    }
+
+    /// Applies gravity, and returns the tick's movement: the mean of the old and new velocities, and
+    /// `drift`, a speed rightwards that is not its own.
     #[inline]
-    pub(crate) fn fall(&mut self, max_fall: Fixed, belt_speed: Fixed) -> Vector {
+    pub(super) fn fall(&mut self, max_fall: Fixed, drift: Fixed) -> Vector {
         let pull = Fixed(std::mem::replace(&mut self.pull, self.usual_pull).into());
         let supported = self.flags.contains(Flags::GROUNDED) & (self.velocity.y <= 0) & (pull >= 0);
         let before = self.velocity.y.max(-max_fall);
@@ -183,12 +242,7 @@ impl Body {
         let (before, after) =
             select_unpredictable(supported, (Fixed::ZERO, Fixed::ZERO), (before, after));
         self.velocity.y = after;
-        // On the tick of the jump, the ground has carried it already.
-        let momentum = select_unpredictable(self.flags.contains(Flags::GROUNDED), 0, self.momentum);
-        self.cover([
-            2 * ((self.velocity.x + belt_speed).0 + i64::from(momentum) * TICKS),
-            (before + after).0,
-        ])
+        self.cover([2 * (self.velocity.x + drift).0, (before + after).0])
     }
 
     /// Notes that it was pushed `distance` towards `side`. If that caught it up from below, it has landed.
@@ -236,6 +290,12 @@ impl Body {
             Fixed(due / (2 * TICKS))
         };
         Vector { x: cover(0), y: cover(1) }
+    }
+
+    /// All that it passes through or touches on a move.
+    #[inline(always)]
+    pub(super) fn surroundings(&self, movement: Vector) -> Aabb {
+        self.bounds.swept(movement).grown(Fixed::STEP)
     }
 
     /// Moves the box, with no thought for what is in the way.

@@ -1,8 +1,8 @@
 //! A coarse map of where prominent bodies are, so that a faint one far from them all need not look.
 
 use super::Body;
-use super::traffic::PATCH;
 use crate::Vector;
+use crate::collision::PATCH;
 use crate::level::class;
 
 /// A bit for each district, and a word for each row of them. The map wraps round every 350 units.

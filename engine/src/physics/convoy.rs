@@ -241,6 +241,12 @@ fn shoves(body: &Body, side: Side, other: &Body) -> bool {
 }
 
 impl Body {
+    /// Whether a move of its own takes its riders along.
+    #[inline]
+    pub(super) fn carries(&self, movement: Vector) -> bool {
+        self.flags.contains(Flags::SOLID) && movement != Vector::ZERO
+    }
+
     /// Whether it is carried by `carrier`, when that is at `bounds`. A character carries nothing deadly.
     #[inline]
     pub(super) fn rides(&self, carrier: &Self, bounds: &Aabb) -> bool {

@@ -1,5 +1,7 @@
 //! What a body stands on.
 
+use std::hint::select_unpredictable;
+
 use super::{Body, Near, Space};
 use crate::collision::Obstacle;
 use crate::level::{Flags, NONE, class};
@@ -7,43 +9,49 @@ use crate::{Aabb, Fixed, Side};
 
 /// Picks, of all that a body stands on, the one that carries it: the widest under it, and of equals
 /// one that can move.
-pub(super) struct Footing {
-    feet: Aabb,
-    best: Option<((Fixed, bool, u32), Flags)>,
-}
+///
+/// It is one number, so that picking takes no branch. From the highest bits: the width in steps,
+/// whether it is a body, its entity index, and whether it is a belt.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Footing(i64);
+
+const IS_BODY: u32 = 26;
+const WIDTH: u32 = IS_BODY + 1;
 
 impl Footing {
-    /// `None` for a body that is rising, is dead, or is a platform.
-    #[inline]
-    pub(super) fn of(body: &Body) -> Option<Self> {
-        let can_stand =
-            body.velocity.y <= 0 && body.flags.is_free() && body.flags.contains(Flags::ALIVE);
-        can_stand.then(|| Self::at(body.bounds))
+    /// Returns whether a body at `feet` stands on `obstacle`.
+    #[inline(always)]
+    pub(super) fn consider(&mut self, feet: &Aabb, obstacle: &Obstacle<Near>) -> bool {
+        let (Near { index, slot, flags }, width) = (obstacle.id, obstacle.width_under(feet));
+        let which = u32::from(slot != NONE) << IS_BODY
+            | index << 1
+            | u32::from(flags.contains(Flags::BELT));
+        self.0 = self.0.max(width.0 << WIDTH | i64::from(which));
+        width > 0
     }
 
-    #[inline]
-    pub(super) fn at(feet: Aabb) -> Self {
-        Self { feet, best: None }
+    #[inline(always)]
+    pub(super) fn is_some(self) -> bool {
+        self.0 >> WIDTH != 0
     }
 
-    /// Returns whether the body stands on `obstacle`.
-    #[inline]
-    pub(super) fn consider(&mut self, obstacle: &Obstacle<Near>) -> bool {
-        let supports = obstacle.supports(&self.feet);
-        if supports {
-            let width = self.feet.right.min(obstacle.bounds.right)
-                - self.feet.left.max(obstacle.bounds.left);
-            let rank = (width, obstacle.id.slot != NONE, obstacle.id.index);
-            if self.best.is_none_or(|(best, _)| rank > best) {
-                self.best = Some((rank, obstacle.id.flags));
-            }
-        }
-        supports
+    /// The entity index of the ground, or `NONE`.
+    #[inline(always)]
+    pub(super) fn ground(self) -> u32 {
+        select_unpredictable(self.is_some(), (self.0 as u32 % (1 << IS_BODY)) >> 1, NONE)
     }
 
+    #[inline(always)]
+    pub(super) fn is_belt(self) -> bool {
+        self.is_some() & (self.0 & 1 == 1)
+    }
+}
+
+impl Body {
+    /// False for one that is rising, is dead, or is a platform.
     #[inline]
-    pub(super) fn ground(&self) -> Option<(u32, Flags)> {
-        self.best.map(|((.., index), flags)| (index, flags))
+    pub(super) fn can_stand(&self) -> bool {
+        self.velocity.y <= 0 && self.flags.is_free() && self.flags.contains(Flags::ALIVE)
     }
 }
 
@@ -64,14 +72,15 @@ impl Space<'_> {
         hull
     }
 
-    /// The entity index and the flags of what a body stands on.
-    pub(crate) fn ground_of(self, slot: usize) -> Option<(u32, Flags)> {
-        let body = &self.stage.bodies[slot];
-        let mut footing = Footing::of(body)?;
-        let under = body.bounds.beyond(Side::Bottom, Fixed::STEP);
-        self.each_obstacle(slot, &under, class::PROMINENT, |obstacle| {
-            _ = footing.consider(&obstacle)
-        });
-        footing.ground()
+    /// What a body stands on.
+    pub(super) fn footing_of(self, slot: usize) -> Footing {
+        let (body, mut footing) = (&self.stage.bodies[slot], Footing::default());
+        if body.can_stand() {
+            let under = body.bounds.beyond(Side::Bottom, Fixed::STEP);
+            self.each_obstacle(slot, &under, class::PROMINENT, |obstacle| {
+                footing.consider(&body.bounds, &obstacle);
+            });
+        }
+        footing
     }
 }

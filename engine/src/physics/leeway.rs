@@ -3,25 +3,26 @@
 use std::hint::select_unpredictable;
 
 use super::{Body, Near, Physics, Space, Stage};
-use crate::geometry::PackedAabb;
-use crate::level::{Flags, class};
+use crate::level::{Flags, NONE, class};
 use crate::{Aabb, Fixed, Side, Vector};
 
 /// A rectangle around a body with no terrain or fixture in it that matters to the body. It follows
 /// from the level, and is no part of the state: with it or without, a body moves just the same.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leeway {
-    /// It lies within the world.
-    room: PackedAabb,
+    /// Its bottom-left corner, in steps. It lies within the world.
+    corner: [i32; 2],
+    /// How many places along each axis the body can be in.
+    play: [u32; 2],
     /// The entity index of the plain ground that the body stands on anywhere along the bottom edge;
     /// or else `UNSEEN` or `UNEVEN`.
     floor: u32,
 }
 
 /// The body was in the air, and did not look.
-const UNSEEN: u32 = u32::MAX;
+const UNSEEN: u32 = NONE - 1;
 /// It depends on just where the body is.
-const UNEVEN: u32 = u32::MAX - 1;
+const UNEVEN: u32 = NONE - 2;
 
 /// How far a body looks, in units: as a rule, and among many fixtures.
 const SIGHT: (i32, i32) = (12, 4);
@@ -29,40 +30,62 @@ const SHORT_SIGHT: i32 = 2;
 
 impl Default for Leeway {
     fn default() -> Self {
-        Self { room: PackedAabb::NOWHERE, floor: UNSEEN }
+        Self { corner: [i32::MAX; 2], play: [0; 2], floor: UNSEEN }
     }
 }
 
 impl Leeway {
-    fn new(room: Aabb, floor: u32) -> Self {
-        Self { room: PackedAabb::new(&room), floor }
-    }
-
-    #[inline(always)]
-    pub(super) fn room(&self) -> Aabb {
-        self.room.get()
-    }
-
-    /// Whether it tells all that a body would meet, bodies apart, on a move to `end`.
-    #[inline(always)]
-    pub(super) fn covers(&self, end: &Aabb) -> bool {
-        let mut room = self.room();
-        room.bottom += Fixed((self.floor >= UNEVEN).into());
-        room.contains(end)
-    }
-
-    /// What a body stands on after a move that this [`covers`](Self::covers).
-    #[inline(always)]
-    pub(super) fn ground_under(&self, end: &Aabb, velocity: Vector) -> Option<(u32, Flags)> {
-        let stands = (end.bottom == self.room().bottom) & (velocity.y <= 0);
-        select_unpredictable(stands, Some((self.floor, Flags::empty())), None)
+    /// `None` unless `room` holds `path`.
+    fn new(body: &Body, path: &Aabb, room: Aabb, floor: u32) -> Option<Self> {
+        let spare = room.size() - body.bounds.size();
+        room.contains(path).then(|| Self {
+            corner: [room.left.0 as i32, room.bottom.0 as i32],
+            play: [spare.x.0 as u32 + 1, spare.y.0 as u32 + 1],
+            floor,
+        })
     }
 }
 
 impl Body {
+    /// The rectangle of its leeway.
+    #[inline(always)]
+    pub(super) fn room(&self) -> Aabb {
+        let Leeway { corner: [x, y], play: [across, up], .. } = self.leeway;
+        let spare = Vector::new(Fixed(i64::from(across) - 1), Fixed(i64::from(up) - 1));
+        Aabb::at((Fixed(x.into()), Fixed(y.into())), self.bounds.size() + spare)
+    }
+
+    /// Where a move would leave it, from the corner of its leeway.
+    #[inline(always)]
+    fn offset_after(&self, movement: Vector) -> [u64; 2] {
+        let (end, [x, y]) = (self.bounds.position() + movement, self.leeway.corner);
+        [(end.x.0 - i64::from(x)) as u64, (end.y.0 - i64::from(y)) as u64]
+    }
+
+    /// Whether a move stays within its leeway.
+    #[inline(always)]
+    pub(super) fn has_room_for(&self, movement: Vector) -> bool {
+        let ([x, y], [across, up]) = (self.offset_after(movement), self.leeway.play);
+        x < across.into() && y < up.into()
+    }
+
+    /// Whether a move ends along the bottom of its leeway, where there may be a floor.
+    #[inline(always)]
+    pub(super) fn bottoms_out(&self, movement: Vector) -> bool {
+        self.offset_after(movement)[1] == 0
+    }
+
+    /// The entity index of the terrain or fixture under it after a move, or `NONE`. `None` if its
+    /// leeway does not tell that, or that no such thing is in the way.
+    #[inline(always)]
+    pub(super) fn floor_after(&self, movement: Vector) -> Option<u32> {
+        let floor = select_unpredictable(self.bottoms_out(movement), self.leeway.floor, NONE);
+        (self.has_room_for(movement) && floor != UNSEEN && floor != UNEVEN).then_some(floor)
+    }
+
     /// Whether its leeway's floor is sure to hold up some of `feet`.
     pub(super) fn is_sure_of_floor(&self, feet: &Aabb) -> bool {
-        let (room, overhang) = (self.leeway.room(), self.bounds.size().x - Fixed::STEP);
+        let (room, overhang) = (self.room(), self.bounds.size().x - Fixed::STEP);
         self.leeway.floor < UNEVEN
             && !self.flags.contains(Flags::DROPPING)
             && feet.bottom == room.bottom
@@ -71,17 +94,18 @@ impl Body {
 }
 
 impl Physics<'_> {
-    /// Has a body look around afresh. Returns whether its leeway then covers `movement`.
+    /// Has a body look around afresh. Returns whether it then knows its floor after `movement`.
     #[inline(never)]
     pub(super) fn renew_leeway(&mut self, slot: usize, movement: Vector) -> bool {
         let body = &self.stage.bodies[slot];
-        let end = body.bounds.moved(movement);
-        if body.leeway.floor == UNEVEN && body.leeway.room().contains(&end) {
+        if body.leeway.floor == UNEVEN && body.has_room_for(movement) {
             return false;
         }
-        let Some(leeway) = self.space().survey(body, &end) else { return false };
+        let Some(leeway) = self.space().survey(body, &body.bounds.moved(movement)) else {
+            return false;
+        };
         self.stage.bodies[slot].leeway = leeway;
-        leeway.covers(&end)
+        self.stage.bodies[slot].floor_after(movement).is_some()
     }
 }
 
@@ -108,19 +132,17 @@ impl Space<'_> {
         self.each_fixture(&{ room }, classes, self.filter(body), |_, bounds| {
             room = keep_clear(room, bounds, &path);
         });
-        if !room.contains(&path) {
-            None
-        } else if end.bottom > room.bottom {
-            Some(Leeway::new(room, UNSEEN))
-        } else {
-            let uneven = || Leeway::new(room.intersection(&path.grown(1)), UNEVEN);
-            let even = self.survey_floor(body, end, room).filter(|it| it.room().contains(&path));
-            Some(even.unwrap_or_else(uneven))
+        let open = Leeway::new(body, &path, room, UNSEEN)?;
+        if end.bottom > room.bottom {
+            return Some(open);
         }
+        let even = self.survey_floor(body, end, room);
+        even.and_then(|(room, floor)| Leeway::new(body, &path, room, floor))
+            .or_else(|| Leeway::new(body, &path, room.intersection(&path.grown(1)), UNEVEN))
     }
 
     /// Narrows `room` to where a body would stand on just what it does at `feet`, if that is one plain thing.
-    fn survey_floor(self, body: &Body, feet: &Aabb, mut room: Aabb) -> Option<Leeway> {
+    fn survey_floor(self, body: &Body, feet: &Aabb, mut room: Aabb) -> Option<(Aabb, u32)> {
         let each_under = |area: &Aabb, visit: &mut dyn FnMut(Near, &Aabb)| {
             let strip = area.beyond(Side::Bottom, Fixed::STEP);
             self.each_fixed(&strip, class::PROMINENT, self.filter(body), visit);
@@ -147,7 +169,7 @@ impl Space<'_> {
             // A fixture can vanish, and then all that count on it must be within reach.
             room.top = room.top.min(feet.top + SHORT_SIGHT);
         }
-        Some(Leeway::new(room, floor.index))
+        Some((room, floor.index))
     }
 }
 

@@ -13,6 +13,7 @@ mod motion;
 mod platforms;
 mod random;
 mod search;
+mod sidling;
 mod sleep;
 mod space;
 mod stage;
@@ -85,8 +86,10 @@ impl Physics<'_> {
         let mut next = 0;
         while let Some(slots) = sleep.next_awake(next) {
             next = slots.end;
+            if !begin_tick(&mut bodies[slots.clone()]) && !minds_bustle {
+                continue;
+            }
             for (slot, body) in slots.clone().zip(&mut bodies[slots]) {
-                body.begin_tick();
                 if minds_bustle {
                     traffic.bustle.mark(body);
                 }
@@ -157,4 +160,15 @@ impl Physics<'_> {
             self.die(body.index, None);
         }
     }
+}
+
+/// Readies bodies. Returns false if they are sure all to await their turns, as in most of a crowd.
+#[inline(always)]
+fn begin_tick(bodies: &mut [Body]) -> bool {
+    let (mut in_all, mut in_any) = (Flags::all(), Flags::empty());
+    for body in bodies {
+        body.begin_tick();
+        (in_all, in_any) = (in_all & body.flags, in_any | body.flags);
+    }
+    !in_all.contains(Flags::ALIVE) || !(in_all | in_any & Flags::ON_PATH).is_free()
 }

@@ -18,6 +18,7 @@ impl Physics<'_> {
         let (movement, flags) = (body.less_shoves(movement), body.flags);
         let mut sweep = self.trace(slot, movement);
         while let Some(leader) = self.leader(&sweep).filter(|_| queue < LONGEST_QUEUE) {
+            self.stage.traffic.forget_company();
             self.take_turn(leader, queue + 1);
             sweep = self.trace(slot, movement);
         }
@@ -36,6 +37,7 @@ impl Physics<'_> {
         self.land(slot);
         self.stage.bodies[slot].flags -= Flags::DROPPING;
         self.carry_riders(slot, sweep.travelled());
+        self.stage.traffic.forget_company();
         if refused != 0 && blocked.is_none() {
             self.push_crates(slot, refused, movement.x);
         }
@@ -154,17 +156,18 @@ impl Physics<'_> {
     #[inline]
     fn land(&mut self, slot: usize) {
         let body = &self.stage.bodies[slot];
-        let flags = body.flags;
-        let ground = Footing::of(body).and_then(|mut footing| {
+        let (flags, feet, mut footing) = (body.flags, body.bounds, Footing::default());
+        if body.can_stand() {
             for at in 0..self.scratch.near.len() {
                 let other = &self.scratch.near[at];
-                if footing.consider(other) && (flags | other.id.flags).intersects(Flags::CARES) {
+                if footing.consider(&feet, other)
+                    && (flags | other.id.flags).intersects(Flags::CARES)
+                {
                     self.touch(slot, Side::Bottom, &{ *other });
                 }
             }
-            footing.ground()
-        });
-        self.stage.bodies[slot].land_on(ground);
+        }
+        self.stage.bodies[slot].land_on(footing.ground(), footing.is_belt());
     }
 
     /// Whether this is a character, with a crate against its `side`.

@@ -92,7 +92,7 @@ impl Physics<'_> {
             (Space { level: self.level, stage: self.stage }, &self.stage.bodies[slot]);
         let near = &mut self.scratch.near;
         near.clear();
-        let area = body.bounds.swept(movement).grown(Fixed::STEP);
+        let area = body.surroundings(movement);
         space.each_neighbour(slot, &area, body.flags.interests(), |id, other| {
             let is_met = body.meets(movement, other, other.expected_movement());
             near.extend(is_met.then_some(Obstacle {
@@ -113,7 +113,7 @@ impl Physics<'_> {
     pub(super) fn carry_riders(&mut self, slot: usize, movement: Vector) {
         let (space, body) =
             (Space { level: self.level, stage: self.stage }, &self.stage.bodies[slot]);
-        if !body.flags.contains(Flags::SOLID) || movement == Vector::ZERO {
+        if !body.carries(movement) {
             return;
         }
         let (start, riders) = (body.bounds.moved(-movement), &mut self.scratch.slots);
@@ -126,21 +126,22 @@ impl Physics<'_> {
                 riders.extend(other.rides(body, &start).then_some(near.slot as usize));
             },
         );
-        if !riders.is_empty() {
-            self.carry(movement);
+        self.stage.traffic.forget_company();
+        if !self.scratch.slots.is_empty() {
+            self.carry(slot, movement);
         }
     }
 
-    /// Takes the bodies in `slots` along by `movement`, as far as each can go.
-    pub(super) fn carry(&mut self, movement: Vector) {
+    /// Takes the riders in `slots` along by the `movement` of their `carrier`, as far as each can go.
+    pub(super) fn carry(&mut self, carrier: usize, movement: Vector) {
+        if !self.stage.bodies[carrier].carries(movement) {
+            return;
+        }
         let mut riders = std::mem::take(&mut self.scratch.slots);
         if !self.tow(&mut riders, movement) {
             self.haul(&riders, movement);
+            riders.iter().for_each(|&rider| self.stage.find_footing(self.level, rider));
         }
-        for &rider in &riders {
-            self.stage.find_footing(self.level, rider);
-        }
-        self.stage.traffic.forget_company(None);
         self.scratch.slots = riders;
     }
 

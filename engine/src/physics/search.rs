@@ -103,7 +103,7 @@ impl<'a> Space<'a> {
         mut visit: impl FnMut(Obstacle<Near>),
     ) {
         let mover = &self.stage.bodies[slot];
-        if classes > mover.flags.interests() || !mover.leeway.room().contains(area) {
+        if classes > mover.flags.interests() || !mover.room().contains(area) {
             #[expect(clippy::redundant_closure, reason = "a call through `&mut` is not inlined")]
             self.each_fixed_obstacle(mover, area, classes, |obstacle| visit(obstacle));
         }
@@ -181,13 +181,8 @@ impl<'a> Space<'a> {
             }
             other => return Some(other),
         };
-        // A platform moves before the bodies do, and must not get ahead of one that is passing through it.
-        let outran = self.stage.bodies.get(near.slot as usize).is_some_and(|platform| {
-            let retreat = face.part_of(mover.moved() - platform.moved());
-            face.part_of(platform.moved()) < 0 && bounds.gap(face, &mover.bounds) < retreat
-        });
-        let dropping = face == Side::Top && mover.flags.contains(Flags::DROPPING);
-        (!outran && !dropping).then_some(Solidity::OneWay(face))
+        let platform = self.stage.bodies.get(near.slot as usize);
+        (!mover.passes(face, platform)).then_some(Solidity::OneWay(face))
     }
 
     /// The box around all the prominent things in `area` that `wanted` accepts.
@@ -214,5 +209,17 @@ impl<'a> Space<'a> {
         wanted: impl Fn(Near) -> bool,
     ) -> Option<Aabb> {
         self.hull_of(area, filter, |near| near.flags.solidity() == Solidity::Solid && wanted(near))
+    }
+}
+
+impl Body {
+    /// Whether it is passing through the solid `face` of something one-way, which may be a `platform`.
+    pub(super) fn passes(&self, face: Side, platform: Option<&Self>) -> bool {
+        // A platform moves before the bodies do, and must not get ahead of one that is passing through it.
+        let outran = platform.is_some_and(|platform| {
+            let retreat = face.part_of(self.moved() - platform.moved());
+            face.part_of(platform.moved()) < 0 && platform.bounds.gap(face, &self.bounds) < retreat
+        });
+        outran || (face == Side::Top && self.flags.contains(Flags::DROPPING))
     }
 }

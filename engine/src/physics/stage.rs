@@ -91,7 +91,6 @@ impl Stage {
     pub(crate) fn change(&mut self, slot: usize, edit: impl FnOnce(&mut Body)) {
         self.wake(slot);
         self.traffic.grid.remove(slot);
-        self.traffic.forget_company(None);
         let body = &mut self.bodies[slot];
         let (bounds, flags) = (body.bounds, body.flags);
         edit(body);
@@ -116,7 +115,7 @@ impl Stage {
         }
         self.wake(slot);
         let body = &mut self.bodies[slot];
-        if !body.leeway.room().contains(&body.bounds.moved(movement)) {
+        if !body.has_room_for(movement) {
             body.leeway = Leeway::default();
         }
         self.slide(slot, movement);
@@ -129,7 +128,6 @@ impl Stage {
             let body = &self.bodies[slot];
             self.disturb(&body.bounds.swept(movement), body.flags);
         }
-        self.traffic.forget_company(Some(slot));
         self.traffic.glide(slot, &mut self.bodies[slot], movement);
     }
 
@@ -154,8 +152,8 @@ impl Stage {
     /// Looks again at what a body stands on.
     pub(crate) fn find_footing(&mut self, level: &Blueprint, slot: usize) {
         self.wake(slot);
-        let ground = Space { level, stage: self }.ground_of(slot);
-        self.bodies[slot].stand_on(ground);
+        let footing = Space { level, stage: self }.footing_of(slot);
+        self.bodies[slot].stand_on(footing.ground(), footing.is_belt());
     }
 
     /// The slot of an entity's body, which a fixture is given now. Terrain cannot have one.

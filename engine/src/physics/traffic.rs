@@ -1,34 +1,31 @@
 use super::Body;
 use super::bustle::Bustle;
-use crate::collision::BodyGrid;
+use crate::collision::{BodyGrid, PATCH};
 use crate::level::class;
 use crate::{Aabb, Fixed, Vector};
 
-/// Bodies that are not prominent move more often than they are looked for, so the grid knows only
-/// which patch the corner of each is in. A patch is `1 << PATCH` steps a side, nearly three units.
-pub(super) const PATCH: u32 = 16;
-
 /// Where the living bodies are. It follows from them.
+///
+/// Those that are not prominent move more often than they are looked for, so the grid knows only
+/// which patch the corner of each is in.
 #[derive(Default)]
 pub(super) struct Traffic {
     pub(super) grid: BodyGrid,
     /// It is true while bodies move, if it [is minded](Self::minds_bustle).
     pub(super) bustle: Bustle,
-    /// One body's turn asks about its neighbours several times, so the answer is kept.
     company: Company,
 }
 
-/// The slots of `classes` that may be in `area`, but for `host`. It is true until another moves.
+/// The latest answer of [`Traffic::find_company`].
 #[derive(Default)]
 struct Company {
-    host: u32,
-    area: Aabb,
-    classes: u8,
     slots: Vec<u32>,
+    /// While it is kept: whose it is, and the area and the classes that it is true of.
+    kept: Option<(usize, Aabb, u8)>,
 }
 
 clone_in_place!(Traffic { grid, bustle, company });
-clone_in_place!(Company { host, area, classes, slots });
+clone_in_place!(Company { slots, kept });
 
 impl Traffic {
     /// Whether there are both faint and prominent bodies, and too many to look for at every move.
@@ -37,40 +34,42 @@ impl Traffic {
         self.grid.classes() & class::PHYSICAL == class::PHYSICAL && !self.grid.is_small()
     }
 
-    /// Whether a body may touch another, that matters to it, on its way.
+    /// The slots of those that matter to a body, and that it may touch on its way.
     #[inline(always)]
-    pub(super) fn has_company(&mut self, slot: usize, body: &Body, movement: Vector) -> bool {
+    pub(super) fn find_company(&mut self, slot: usize, body: &Body, movement: Vector) -> &[u32] {
+        let (grid, found) = (&self.grid, &mut self.company.slots);
+        found.clear();
         let is_faint = body.flags.class() != class::PROMINENT;
         if is_faint
-            && (self.grid.classes() & class::PROMINENT == 0
-                || (!self.grid.is_small() && !self.bustle.is_near(body, movement)))
+            && (grid.classes() & class::PROMINENT == 0
+                || (!grid.is_small() && !self.bustle.is_near(body, movement)))
         {
-            return false;
+            return &[];
         }
-        let found = self.meet(slot, body, movement, body.flags.company());
-        if !found {
-            self.forget_company(None);
+        let has_peers = !is_faint && grid.find_peers(slot, &body.bounds, movement, found);
+        if !has_peers || !grid.has_one_shelf() {
+            grid.find_others(
+                slot,
+                &body.surroundings(movement),
+                body.flags.company(),
+                has_peers,
+                found,
+            );
         }
         found
     }
 
-    /// Finds who of `classes` a body may touch on its way. Returns whether there is anyone.
-    #[inline(never)]
-    pub(super) fn meet(&mut self, slot: usize, body: &Body, movement: Vector, classes: u8) -> bool {
-        let (company, area) = (&mut self.company, body.bounds.swept(movement).grown(Fixed::STEP));
-        company.slots.clear();
-        self.grid.find_company(&area, classes, slot, &mut company.slots);
-        (company.host, company.area, company.classes) = (slot as u32, area, classes);
-        !company.slots.is_empty()
+    /// A struggle asks about a body's neighbours several times. This has the latest
+    /// [`find_company`](Self::find_company) answer them, until it is [forgotten](Self::forget_company).
+    #[inline(always)]
+    pub(super) fn keep_company(&mut self, slot: usize, body: &Body, movement: Vector) {
+        self.company.kept = Some((slot, body.surroundings(movement), body.flags.company()));
     }
 
-    /// Call this when done with the latest [`meet`](Self::meet), and before that if any body but `host`
-    /// comes, goes or moves.
+    /// Call this before any other body comes, goes or moves.
     #[inline(always)]
-    pub(super) fn forget_company(&mut self, host: Option<usize>) {
-        if host != Some(self.company.host as usize) {
-            self.company.classes = 0;
-        }
+    pub(super) fn forget_company(&mut self) {
+        self.company.kept = None;
     }
 
     /// Visits the slots that may be in `area`, but for `except`: all of `classes`, and perhaps others.
@@ -82,9 +81,12 @@ impl Traffic {
         except: Option<usize>,
         mut visit: impl FnMut(usize),
     ) {
-        let Company { host, area: known, classes: known_classes, slots } = &self.company;
-        if Some(*host as usize) == except && classes & !known_classes == 0 && known.contains(area) {
-            for &slot in slots {
+        if let Some((host, known, known_classes)) = &self.company.kept
+            && Some(*host) == except
+            && classes & !known_classes == 0
+            && known.contains(area)
+        {
+            for &slot in &self.company.slots {
                 visit(slot as usize);
             }
         } else {
@@ -104,9 +106,9 @@ impl Traffic {
             if self.minds_bustle() && leaves_patch() {
                 self.bustle.mark(body);
             }
-            self.grid.follow(slot, now);
+            self.grid.follow(slot, before, &body.bounds);
         } else if leaves_patch() {
-            self.grid.follow(slot, patch_of(now));
+            self.grid.follow(slot, before, &in_corner_of_patch(&body.bounds));
         }
     }
 
@@ -116,15 +118,14 @@ impl Traffic {
         if class == class::PROMINENT {
             self.grid.insert(slot, &bounds, Fixed::ZERO, class);
         } else {
-            let in_corner = Aabb::at(patch_of(bounds.position()), bounds.size());
-            self.grid.insert(slot, &in_corner, Fixed(1 << PATCH), class);
+            self.grid.insert(slot, &in_corner_of_patch(&bounds), Fixed(1 << PATCH), class);
         }
         self.bustle.mark(body);
     }
 }
 
-/// The corner of the patch that holds `point`.
 #[inline(always)]
-fn patch_of(point: Vector) -> Vector {
-    Vector::new(Fixed(point.x.0 >> PATCH << PATCH), Fixed(point.y.0 >> PATCH << PATCH))
+fn in_corner_of_patch(bounds: &Aabb) -> Aabb {
+    let corner = |edge: Fixed| Fixed(edge.0 >> PATCH << PATCH);
+    Aabb::at((corner(bounds.left), corner(bounds.bottom)), bounds.size())
 }

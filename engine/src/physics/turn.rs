@@ -1,18 +1,19 @@
 //! One body's turn, by the quickest of three ways that give the same result.
 //!
-//! A body that is alone within its leeway *strides*, which needs nothing but the body and the grid. One
-//! with company or on uneven ground may *sidle*. Any other *struggles*, which is the whole rule.
+//! A body that meets nothing within its leeway *strides*, which needs only the bodies and the grid. One
+//! on uneven ground or among sleepers may *sidle*. Any other *struggles*, which is the whole rule.
 
 use std::hint::cold_path;
 use std::ops::Range;
 
+use super::glance::glance;
 use super::sleep::RESTLESS;
 use super::traffic::Traffic;
 use super::{Body, Physics, Random, Stage};
-use crate::level::{Flags, Kind, Motion};
+use crate::level::{Flags, Kind, Motion, NONE};
 use crate::{Fixed, Vector};
 
-/// How far an ordinary turn had come when it needed more than the body and the grid.
+/// How far an ordinary turn had come when it needed more than the bodies and the grid.
 enum Snag {
     /// Nowhere: it is no ordinary turn.
     Special,
@@ -22,15 +23,18 @@ enum Snag {
     Move(Hitch, Vector),
 }
 
-/// Why a move was no stride.
+/// What is left to do of a move.
 #[derive(PartialEq)]
 enum Hitch {
-    NoLeeway,
+    LookAround,
+    Sidle,
+    Struggle,
+    /// As `Struggle`, because of the company that it has just found.
     Company,
-    Unusual,
+    Carry,
 }
 
-/// Made, or else the reason and the movement that is still to be made.
+/// Done, or else what is left, and the movement.
 type Stride = Result<(), (Hitch, Vector)>;
 
 /// A character is hardly ever alone, so it does not try.
@@ -39,11 +43,7 @@ const NEVER_STRIDES: Flags = Flags::CHARACTER.union(Flags::DROPPING).union(Flags
 impl Physics<'_> {
     /// Gives its turn, in order, to each body in `slots` that awaits one.
     pub(super) fn take_turns(&mut self, mut slots: Range<usize>) {
-        loop {
-            let Stage { bodies, traffic, random, .. } = self.stage;
-            let bodies = &mut bodies[..slots.end];
-            let snagged = stride_on(bodies, slots.start, &self.level.kinds, random, traffic);
-            let Some((slot, snag)) = snagged else { return };
+        while let Some((slot, snag)) = self.stride_on(slots.clone()) {
             slots.start = slot + 1;
             self.stage.sleep.note_turn(slot);
             self.finish_turn(slot, snag, 0);
@@ -52,13 +52,24 @@ impl Physics<'_> {
 
     /// Gives one body its turn. `queue` is how many are waiting for it to get out of their way.
     pub(super) fn take_turn(&mut self, slot: usize, queue: u32) {
-        let Stage { bodies, traffic, random, .. } = self.stage;
-        traffic.forget_company(None);
-        if let Some((_, snag)) =
-            stride_on(&mut bodies[..=slot], slot, &self.level.kinds, random, traffic)
-        {
+        if let Some((_, snag)) = self.stride_on(slot..slot + 1) {
             self.finish_turn(slot, snag, queue);
         }
+    }
+
+    #[inline(always)]
+    fn stride_on(&mut self, slots: Range<usize>) -> Option<(usize, Snag)> {
+        let Stage { bodies, traffic, random, sleep, .. } = self.stage;
+        let (kinds, riders) = (&self.level.kinds, &mut self.scratch.slots);
+        stride_on(bodies, slots, kinds, random, traffic, riders, sleep.has_light_sleepers())
+    }
+
+    #[inline(never)]
+    fn stride(&mut self, slot: usize, movement: Vector) -> Stride {
+        let Stage { bodies, traffic, sleep, .. } = self.stage;
+        let (kinds, riders) = (&self.level.kinds, &mut self.scratch.slots);
+        riders.clear();
+        stride(bodies, slot, movement, kinds, traffic, riders, sleep.has_light_sleepers())
     }
 
     #[inline(always)]
@@ -68,17 +79,24 @@ impl Physics<'_> {
             Snag::Steering { hops } => self.steer_and_stride(slot, hops),
             Snag::Move(hitch, movement) => Err((hitch, movement)),
         };
-        if let Err((Hitch::NoLeeway, movement)) = outcome
+        if let Err((Hitch::LookAround, movement)) = outcome
             && self.renew_leeway(slot, movement)
         {
-            outcome = self.stage.bodies[slot].stride(slot, movement, &mut self.stage.traffic);
+            outcome = self.stride(slot, movement);
         }
-        if let Err((hitch, movement)) = outcome
-            && (hitch == Hitch::Unusual || !self.sidle(slot, movement))
-        {
-            self.struggle(slot, movement, queue);
+        match outcome {
+            Ok(()) => {}
+            Err((Hitch::Carry, movement)) => self.carry(slot, movement),
+            Err((Hitch::LookAround | Hitch::Sidle, movement)) if self.sidle(slot, movement) => {}
+            Err((hitch, movement)) => {
+                let Stage { bodies, traffic, .. } = self.stage;
+                if hitch != Hitch::Company {
+                    traffic.find_company(slot, &bodies[slot], movement);
+                }
+                traffic.keep_company(slot, &bodies[slot], movement);
+                self.struggle(slot, movement, queue);
+            }
         }
-        self.stage.traffic.forget_company(None);
     }
 
     fn begin_special_turn(&mut self, slot: usize) -> Stride {
@@ -97,12 +115,12 @@ impl Physics<'_> {
     fn steer_and_stride(&mut self, slot: usize, hops: bool) -> Stride {
         let (pace, belt_speed) = (self.steer(slot, hops), self.belt_speed_under(slot));
         let body = &mut self.stage.bodies[slot];
-        let movement = body.set_off(&self.level.kind(body.kind).motion, pace, belt_speed);
+        let drift = belt_speed + body.kept_speed();
+        let movement = body.set_off(&self.level.kind(body.kind).motion, pace, drift);
         if body.flags.intersects(NEVER_STRIDES) {
-            self.stage.traffic.meet(slot, body, movement, body.flags.company());
-            return Err((Hitch::Unusual, movement));
+            return Err((Hitch::Struggle, movement));
         }
-        body.stride(slot, movement, &mut self.stage.traffic)
+        self.stride(slot, movement)
     }
 
     fn belt_speed_under(&self, slot: usize) -> Fixed {
@@ -112,18 +130,22 @@ impl Physics<'_> {
     }
 }
 
-/// Takes turns from slot `first` on, until one hits a snag.
+/// Takes the turns in `slots`, until one hits a snag.
 ///
 /// This is most of a crowd's time. Given only what it needs, it keeps all that in registers.
 #[inline(never)]
 fn stride_on(
     bodies: &mut [Body],
-    first: usize,
+    slots: Range<usize>,
     kinds: &[Kind],
     random: &mut Random,
     traffic: &mut Traffic,
+    riders: &mut Vec<usize>,
+    has_sleepers: bool,
 ) -> Option<(usize, Snag)> {
-    for (slot, body) in (first..).zip(&mut bodies[first..]) {
+    riders.clear();
+    for slot in slots.start..slots.end.min(bodies.len()) {
+        let body = &mut bodies[slot];
         if !body.is_ordinary() {
             cold_path();
             if body.awaits_turn() {
@@ -144,11 +166,51 @@ fn stride_on(
             pace = sure;
         }
         let movement = body.set_off(motion, pace, Fixed::ZERO);
-        if let Err((hitch, movement)) = body.stride(slot, movement, traffic) {
+        if let Err((hitch, movement)) =
+            stride(bodies, slot, movement, kinds, traffic, riders, has_sleepers)
+        {
             return Some((slot, Snag::Move(hitch, movement)));
         }
     }
     None
+}
+
+/// `riders` is empty, and stays so if all is done.
+#[inline(always)]
+fn stride(
+    bodies: &mut [Body],
+    slot: usize,
+    movement: Vector,
+    kinds: &[Kind],
+    traffic: &mut Traffic,
+    riders: &mut Vec<usize>,
+    has_sleepers: bool,
+) -> Stride {
+    let body = &bodies[slot];
+    // One that may doze off has to look around first.
+    if movement.x.0 | movement.y.0 == 0 {
+        cold_path();
+        if !body.flags.intersects(RESTLESS) && body.moved() == Vector::ZERO {
+            return Err((Hitch::Struggle, movement));
+        }
+    }
+    let Some(floor) = body.floor_after(movement) else { return Err((Hitch::LookAround, movement)) };
+    let company = traffic.find_company(slot, body, movement);
+    if company.is_empty() {
+        let body = &mut bodies[slot];
+        body.land_on(floor, false);
+        traffic.glide(slot, body, movement);
+        return Ok(());
+    }
+    let footing =
+        glance(bodies, slot, movement, kinds, company, riders).ok_or((Hitch::Company, movement))?;
+    if has_sleepers || footing.ground().max(floor) != NONE {
+        return Err((Hitch::Sidle, movement));
+    }
+    let body = &mut bodies[slot];
+    body.land_on(footing.ground().min(floor), footing.is_belt());
+    traffic.glide(slot, body, movement);
+    if riders.is_empty() { Ok(()) } else { Err((Hitch::Carry, movement)) }
 }
 
 impl Body {
@@ -164,28 +226,8 @@ impl Body {
 
     /// Sets its velocity, and returns its movement for the tick.
     #[inline(always)]
-    fn set_off(&mut self, motion: &Motion, pace: Fixed, belt_speed: Fixed) -> Vector {
+    fn set_off(&mut self, motion: &Motion, pace: Fixed, drift: Fixed) -> Vector {
         self.walk(pace);
-        self.fall(motion.max_fall, belt_speed)
-    }
-
-    #[inline(always)]
-    fn stride(&mut self, slot: usize, movement: Vector, traffic: &mut Traffic) -> Stride {
-        // One that may doze off has to look around first.
-        if movement.x.0 | movement.y.0 == 0 {
-            cold_path();
-            if !self.flags.intersects(RESTLESS) && self.moved() == Vector::ZERO {
-                return Err((Hitch::Unusual, movement));
-            }
-        }
-        if !self.leeway.covers(&self.bounds.moved(movement)) {
-            return Err((Hitch::NoLeeway, movement));
-        }
-        if traffic.has_company(slot, self, movement) {
-            return Err((Hitch::Company, movement));
-        }
-        self.land_on(self.leeway.ground_under(&self.bounds.moved(movement), self.velocity));
-        traffic.glide(slot, self, movement);
-        Ok(())
+        self.fall(motion.max_fall, drift)
     }
 }

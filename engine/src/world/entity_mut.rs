@@ -65,7 +65,7 @@ impl EntityMut<'_> {
         self.edit(|body| {
             body.flags |= Flags::LAUNCHED;
             if body.velocity.y > 0 {
-                body.stand_on(None);
+                body.leave_ground();
             }
         });
     }

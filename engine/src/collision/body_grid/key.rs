@@ -16,6 +16,15 @@ pub(super) fn key([column, row]: [i64; 2]) -> Key {
     (column as Key).wrapping_mul(PER_COLUMN).wrapping_add((row as Key).wrapping_mul(PER_ROW))
 }
 
+/// What each of two by two cells adds to the key of the first. There is one in each quarter of all keys.
+pub(super) const SQUARE: [Key; 4] = [0, PER_COLUMN.wrapping_add(PER_ROW), PER_ROW, PER_COLUMN];
+
+/// Which of the [`SQUARE`] that begins with the cell `first` is `cell`.
+#[inline(always)]
+pub(super) fn place_in_square(first: Key, cell: Key) -> usize {
+    (cell.wrapping_sub(first) >> (Key::BITS - 2)) as usize
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -26,6 +35,7 @@ mod tests {
         for offset in [[1, 0], [0, 1], [1, 1], [1, -1]] {
             assert!(distance(key(offset)) > Key::MAX / FEWEST_HOMES as Key);
         }
+        assert_eq!(SQUARE.map(|cell| place_in_square(0, cell)), [0, 1, 2, 3]);
         let mut rows: Vec<_> = (-WIDEST_SEARCH..=WIDEST_SEARCH).map(|row| key([0, row])).collect();
         rows.sort_unstable();
         assert!(rows.is_sorted_by(|one, next| one < next));

@@ -3,6 +3,7 @@ mod key;
 mod search;
 mod shelf;
 
+pub(crate) use self::shelf::PATCH;
 use self::shelf::{FEW, Filing, MIXED_GRAIN, Shelf, grain_for};
 use crate::{Aabb, Fixed, Vector};
 
@@ -25,7 +26,7 @@ impl BodyGrid {
     }
 
     /// Files a box that is not yet filed. `class` is one bit. The box may really be up to `blur`
-    /// higher and further right than the grid is told, now and as it is followed.
+    /// higher and further right than the grid is told, now and as it is followed; at most a patch.
     pub(crate) fn insert(&mut self, slot: usize, bounds: &Aabb, blur: Fixed, class: u8) {
         self.filings.resize(self.filings.len().max(slot + 1), Filing::NONE);
         let find = |grain| self.shelves.iter().position(|shelf| shelf.is_for(grain, class));
@@ -52,10 +53,10 @@ impl BodyGrid {
         }
     }
 
-    /// Follows a filed box that has moved and kept its size.
+    /// Follows a filed box that has moved `from` somewhere, and kept its size.
     #[inline(always)]
-    pub(crate) fn follow(&mut self, slot: usize, position: Vector) {
-        self.shelves[self.filings[slot].shelf()].follow(&mut self.filings, slot, position);
+    pub(crate) fn follow(&mut self, slot: usize, from: Vector, bounds: &Aabb) {
+        self.shelves[self.filings[slot].shelf()].follow(&mut self.filings, slot, from, bounds);
     }
 
     /// Whether a search is so quick that there is no point in avoiding one.
@@ -86,12 +87,49 @@ impl BodyGrid {
         }
     }
 
-    /// Adds to `found` what [`each_near`](Self::each_near) would visit, for a box that overlaps `area`.
+    /// Adds to `found` the others on the shelf of the box in slot `own`, which has these `bounds`, that
+    /// it may touch on a move. Returns false, and adds none, if that takes more than the usual look.
+    ///
+    /// This is a quarter of a solid crowd's time. With any more to do, it runs out of registers.
+    #[inline(never)]
+    pub(crate) fn find_peers(
+        &self,
+        own: usize,
+        bounds: &Aabb,
+        movement: Vector,
+        found: &mut Vec<u32>,
+    ) -> bool {
+        let (filing, area) = (self.filings[own], bounds.swept(movement).grown(Fixed::STEP));
+        let Some(catch) = self.shelves[filing.shelf()].look_at_once(&area, Some(filing)) else {
+            return false;
+        };
+        for slot in catch.slots() {
+            found.push(slot as u32);
+        }
+        true
+    }
+
+    /// Whether all that was ever filed is of one class and about one size.
     #[inline(always)]
-    pub(crate) fn find_company(&self, area: &Aabb, classes: u8, own: usize, found: &mut Vec<u32>) {
-        for shelf in &self.shelves {
-            if shelf.class() & classes != 0 {
-                shelf.find_company(&self.filings, area, own, found);
+    pub(crate) fn has_one_shelf(&self) -> bool {
+        self.shelves.len() == 1
+    }
+
+    /// Adds to `found` what [`each_near`](Self::each_near) would visit, less `own`'s peers if it `has_peers` already.
+    #[inline(never)]
+    pub(crate) fn find_others(
+        &self,
+        own: usize,
+        area: &Aabb,
+        classes: u8,
+        has_peers: bool,
+        found: &mut Vec<u32>,
+    ) {
+        let done = has_peers.then(|| self.filings[own].shelf());
+        for (number, shelf) in self.shelves.iter().enumerate() {
+            if shelf.class() & classes != 0 && Some(number) != done {
+                shelf
+                    .each_near(&self.filings, area, Some(own), &mut |slot| found.push(slot as u32));
             }
         }
     }

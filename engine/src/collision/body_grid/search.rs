@@ -1,16 +1,28 @@
 //! Finding the boxes on a shelf that may overlap an area.
 
-use super::bucket::{Bucket, LANES, NO_BUCKET, Window, ones};
-use super::key::{WIDEST_SEARCH, key};
+use std::hint::cold_path;
+
+use super::bucket::{BITS_PER_BUCKET, Bucket, Roster, Window, ones};
+use super::key::{SQUARE, WIDEST_SEARCH, key, place_in_square};
 use super::shelf::{CELL, Filing, Shelf};
 use crate::{Aabb, Vector};
 
-/// Where the corner of a box must be, if it is to overlap an area.
-struct Search {
-    window: Window,
-    first_cell: [i64; 2],
-    /// How many more columns and rows it reaches into.
-    further: [i64; 2],
+/// The slots that a look at four buckets has found.
+pub(super) struct Catch<'a> {
+    rosters: &'a [Roster],
+    buckets: [usize; 4],
+    /// A bit for each of their lanes.
+    lanes: u32,
+}
+
+impl Catch<'_> {
+    #[inline(always)]
+    pub(super) fn slots(self) -> impl Iterator<Item = usize> {
+        ones(self.lanes).map(move |lane| {
+            self.rosters[self.buckets[lane / BITS_PER_BUCKET]].slots[lane % BITS_PER_BUCKET]
+                as usize
+        })
+    }
 }
 
 impl Shelf {
@@ -23,111 +35,103 @@ impl Shelf {
         except: Option<usize>,
         visit: &mut impl FnMut(usize),
     ) {
-        let Some((homes, mut lanes)) = self.look_at_once(&self.search(area)) else {
-            return self.look_by_cell(filings, area, except, visit);
-        };
-        let own = except.and_then(|slot| filings.get(slot));
-        if let Some(own) = own.filter(|own| own.shelf() == self.number as usize) {
-            let (bucket, lane) = own.bucket_and_lane();
-            let bit = |at: usize| u32::from(homes[at] == bucket) << (at * LANES);
-            lanes &= !((bit(0) | bit(1) | bit(2) | bit(3)) << lane);
+        if !self.hull.overlaps(area) {
+            return;
         }
-        for lane in ones(lanes) {
-            (*visit)(self.buckets[homes[lane / LANES]].slot(lane));
-        }
-    }
-
-    /// Adds to `found` what [`each_near`](Self::each_near) would visit, for a box that overlaps `area`.
-    #[inline(always)]
-    pub(super) fn find_company(
-        &self,
-        filings: &[Filing],
-        area: &Aabb,
-        own: usize,
-        found: &mut Vec<u32>,
-    ) {
-        let Some((homes, lanes)) = self.look_at_once(&self.search(area)) else {
-            return self
-                .look_by_cell(filings, &{ *area }, Some(own), &mut |slot| found.push(slot as u32));
+        let Some(catch) = self.look_at_once(area, None) else {
+            return self.look_by_cell(filings, *area, except, visit);
         };
-        let is_here = filings[own].shelf() == self.number as usize;
-        if lanes & lanes.wrapping_sub(is_here.into()) != 0 {
-            for lane in ones(lanes) {
-                let slot = self.buckets[homes[lane / LANES]].slot(lane);
-                found.push(slot as u32);
-                found.truncate(found.len() - usize::from(slot == own));
+        for slot in catch.slots() {
+            if Some(slot) != except {
+                (*visit)(slot);
             }
         }
     }
 
+    /// The least and the greatest corner, in grains, of a box that overlaps `area`.
     #[inline(always)]
-    fn search(&self, area: &Aabb) -> Search {
+    fn corners_for(&self, area: &Aabb) -> [[i64; 2]; 2] {
         let low = self.in_grains(area.position() - self.largest);
-        let high = self.in_grains(Vector::new(area.right, area.top));
-        Search {
-            window: Window::new(low, high),
-            first_cell: [low[0] >> CELL, low[1] >> CELL],
-            further: [(high[0] >> CELL) - (low[0] >> CELL), (high[1] >> CELL) - (low[1] >> CELL)],
-        }
+        [low, self.in_grains(Vector::new(area.right, area.top))]
     }
 
-    /// The usual search, with no branch on where any box is: four buckets, and a bit for each of
-    /// their lanes that is in the window. `None` if there are more to look in.
+    /// The usual search, with no branch on where any box is. `None` if four buckets are not enough.
+    /// It leaves out `except`, which is filed here and overlaps `area`.
     #[inline(always)]
-    fn look_at_once(&self, search: &Search) -> Option<([usize; 4], u32)> {
+    pub(super) fn look_at_once(&self, area: &Aabb, except: Option<Filing>) -> Option<Catch<'_>> {
+        let ([low, high], all) = (self.corners_for(area), &self.buckets[..]);
+        let bit_of = |bucket: usize, lane: usize| 1 << ((bucket * BITS_PER_BUCKET + lane) % 32);
         if self.homes == 1 {
-            let lanes = self
-                .buckets
-                .iter()
-                .rev()
-                .fold(0, |lanes, it| lanes << LANES | it.lanes_in(&search.window));
-            return Some(([0, 1, 2, 3], lanes));
+            let bucket = |at: usize| all.get(at).unwrap_or(&Bucket::EMPTY);
+            let buckets = [bucket(0), bucket(1), bucket(2), bucket(3)];
+            let own = except.map_or(0, |it| bit_of(it.bucket_and_lane().0, it.bucket_and_lane().1));
+            return Some(Catch {
+                rosters: &self.rosters,
+                buckets: [0, 1, 2, 3],
+                lanes: window(low, high).search(buckets).0 & !own,
+            });
         }
-        let first = key(search.first_cell);
-        let home = |offset: [i64; 2]| self.home(first.wrapping_add(key(offset)));
-        let homes = [home([0, 0]), home([1, 0]), home([0, 1]), home([1, 1])];
-        let (mut lanes, mut more) = (0, NO_BUCKET);
-        for (at, &home) in homes.iter().enumerate() {
-            lanes |= self.buckets[home].lanes_in(&search.window) << (at * LANES);
-            more &= self.buckets[home].more;
+        let span = [high[0] - low[0], high[1] - low[1]];
+        if (span[0] | span[1]) >> CELL != 0 {
+            cold_path();
+            if (0..2).any(|axis| (high[axis] >> CELL) - (low[axis] >> CELL) > 1) {
+                return None;
+            }
         }
-        let is_wide = (search.further[0] | search.further[1]) as u64 > 1;
-        ((more == NO_BUCKET) & !is_wide).then_some((homes, lanes))
+        let first = key([low[0] >> CELL, low[1] >> CELL]);
+        let home = |at: usize| self.home(first.wrapping_add(SQUARE[at]));
+        let buckets @ [a, b, c, d] = [home(0), home(1), home(2), home(3)];
+        let window = Window::new([low[0] as u8, low[1] as u8], [span[0] as u8, span[1] as u8]);
+        let (lanes, has_more) = window.search([&all[a], &all[b], &all[c], &all[d]]);
+        let own =
+            except.map_or(0, |it| bit_of(place_in_square(first, it.cell), it.bucket_and_lane().1));
+        (!has_more).then_some(Catch { rosters: &self.rosters, buckets, lanes: lanes & !own })
     }
 
     #[inline(never)]
-    fn look_by_cell<'a>(
-        &'a self,
+    fn look_by_cell(
+        &self,
         filings: &[Filing],
-        area: &Aabb,
+        area: Aabb,
         except: Option<usize>,
         visit: &mut dyn FnMut(usize),
     ) {
-        let Search { window, first_cell: [left, bottom], further: [columns, rows] } =
-            &self.search(area);
-        let slots_in = |bucket: &'a Bucket| {
-            ones(bucket.lanes_in(window))
-                .map(|lane| bucket.slot(lane))
+        let [low, high] = self.corners_for(&area.intersection(&self.hull));
+        let ([left, bottom], [right, top]) = (low.map(|it| it >> CELL), high.map(|it| it >> CELL));
+        let window = &window(low, high);
+        let slots_in = |bucket: usize| {
+            ones(self.buckets[bucket].lanes_in(window))
+                .map(move |lane| self.rosters[bucket].slots[lane] as usize)
                 .filter(|&slot| Some(slot) != except)
         };
-        if *columns.max(rows) > WIDEST_SEARCH || (columns + 1) * (rows + 1) > self.homes as i64 {
-            for bucket in &self.buckets {
+        let (columns, rows) = (right + 1 - left, top + 1 - bottom);
+        if columns.max(rows) > WIDEST_SEARCH || columns * rows > self.homes as i64 {
+            for bucket in 0..self.buckets.len() {
                 slots_in(bucket).for_each(&mut *visit);
             }
             return;
         }
-        for row in *bottom..bottom + rows + 1 {
-            for column in *left..left + columns + 1 {
+        for row in bottom..top + 1 {
+            for column in left..right + 1 {
                 let cell = key([column, row]);
-                let mut at = self.home(cell);
-                while let Some(bucket) = self.buckets.get(at) {
+                let mut bucket = self.home(cell);
+                loop {
                     // Two cells may share a home, and a box must be found under its own only.
                     slots_in(bucket)
                         .filter(|&slot| filings[slot].cell == cell)
                         .for_each(&mut *visit);
-                    at = bucket.more as usize;
+                    if !self.buckets[bucket].spills() {
+                        break;
+                    }
+                    bucket = self.rosters[bucket].more as usize;
                 }
             }
         }
     }
+}
+
+#[inline(always)]
+fn window(low: [i64; 2], high: [i64; 2]) -> Window {
+    let span = |axis: usize| (high[axis] - low[axis]).min(255) as u8;
+    Window::new([low[0] as u8, low[1] as u8], [span(0), span(1)])
 }

@@ -4,29 +4,51 @@
 //! size of a box, so most searches look in four. They are hashed into buckets, so memory follows the
 //! number of boxes and not the size of the level.
 
-use super::bucket::{Bucket, LANES, NO_BUCKET, Spot};
+use super::bucket::{BITS_PER_BUCKET, Bucket, LANES, NO_BUCKET, Roster, Spot};
 use super::key::{FEWEST_HOMES, Key, key};
 use crate::{Aabb, Fixed, Vector};
 
 #[derive(Debug)]
 pub(super) struct Shelf {
-    pub(super) number: u32,
+    number: u32,
     class: u8,
+    /// `class`, or zero while there are no boxes.
+    class_present: u8,
     is_mixed: bool,
     /// Corners are kept to the nearest `1 << grain` steps.
     grain: u32,
     /// No box here ever reached further from the corner that it was filed under.
     pub(super) largest: Vector,
+    /// Around everywhere that its boxes have been, since it was last empty.
+    pub(super) hull: Aabb,
+    /// While a corner stays in its square of `1 << tether` steps, it stays in its cell and the hull.
+    tether: u32,
     count: usize,
     /// How many of `buckets` are some cells' home. The rest take what spills over, in chains: a home
     /// with a chain is full, and so is all of the chain but its first bucket.
     pub(super) homes: usize,
     pub(super) buckets: Vec<Bucket>,
+    /// One for each of `buckets`.
+    pub(super) rosters: Vec<Roster>,
     /// A chain of buckets that are not in use.
     spare: u32,
 }
 
-clone_in_place!(Shelf { number, class, is_mixed, grain, largest, count, homes, buckets, spare });
+clone_in_place!(Shelf {
+    number,
+    class,
+    class_present,
+    is_mixed,
+    grain,
+    largest,
+    hull,
+    tether,
+    count,
+    homes,
+    buckets,
+    rosters,
+    spare
+});
 
 /// Where a slot's box is filed.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +60,8 @@ pub(super) struct Filing {
 
 /// A cell is `1 << CELL` grains a side.
 pub(super) const CELL: u32 = 5;
+/// A patch is `1 << PATCH` steps a side, nearly three units.
+pub(crate) const PATCH: u32 = 16;
 /// The smallest cells are about two thirds of a unit.
 const LEAST_GRAIN: u32 = 9;
 /// A mixed shelf is for up to so many boxes, of any size that this grain or a finer one is for.
@@ -56,7 +80,7 @@ impl Filing {
     #[inline(always)]
     pub(super) fn bucket_and_lane(self) -> (usize, usize) {
         let within = self.address as usize % (1 << SHELF_SHIFT);
-        (within / LANES, within % LANES)
+        (within / BITS_PER_BUCKET, within % BITS_PER_BUCKET)
     }
 }
 
@@ -73,12 +97,16 @@ impl Shelf {
         Self {
             number: number as u32,
             class,
+            class_present: 0,
             is_mixed: grain.is_none(),
             grain: grain.unwrap_or(MIXED_GRAIN),
             largest: Vector::ZERO,
+            hull: Aabb::NOWHERE,
+            tether: PATCH.min(grain.unwrap_or(MIXED_GRAIN) + CELL),
             count: 0,
             homes: 1,
             buckets: vec![Bucket::EMPTY],
+            rosters: vec![Roster::EMPTY],
             spare: NO_BUCKET,
         }
     }
@@ -90,15 +118,16 @@ impl Shelf {
     /// The class of its boxes; zero while there are none.
     #[inline(always)]
     pub(super) fn class(&self) -> u8 {
-        if self.count > 0 { self.class } else { 0 }
+        self.class_present
     }
 
     pub(super) fn insert(&mut self, filings: &mut [Filing], slot: usize, bounds: &Aabb) {
         let size = bounds.size();
         self.largest = Vector::new(self.largest.x.max(size.x), self.largest.y.max(size.y));
-        self.count += 1;
+        (self.count, self.class_present) = (self.count + 1, self.class);
+        self.stretch_hull(bounds);
         // While they are few enough to stay in the cache, space is cheap and spilling is not.
-        let wanted = (self.count * 2 / 5).max(self.count.min(1 << 14));
+        let wanted = (self.count * 9 / 20).max(self.count.min(1 << 14));
         if !self.is_mixed && self.count > LANES && wanted > self.homes + self.homes / 4 {
             self.spread_over(filings, wanted.max(FEWEST_HOMES));
         }
@@ -110,17 +139,36 @@ impl Shelf {
         self.unfile(filings, slot);
         filings[slot] = Filing::NONE;
         self.count -= 1;
+        if self.count == 0 {
+            (self.class_present, self.hull) = (0, Aabb::NOWHERE);
+        }
     }
 
     #[inline(always)]
-    pub(super) fn follow(&mut self, filings: &mut [Filing], slot: usize, position: Vector) {
-        let (cell, spot) = self.locate(position);
-        if cell == filings[slot].cell {
-            let (bucket, lane) = filings[slot].bucket_and_lane();
-            self.buckets[bucket].set_spot(lane, spot);
+    pub(super) fn follow(
+        &mut self,
+        filings: &mut [Filing],
+        slot: usize,
+        from: Vector,
+        bounds: &Aabb,
+    ) {
+        if ((from.x.0 ^ bounds.left.0) | (from.y.0 ^ bounds.bottom.0)) >> self.tether == 0 {
+            self.set_spot(filings[slot], self.locate(bounds.position()).1);
         } else {
-            self.refile(filings, slot, cell, spot);
+            self.refile(filings, slot, *bounds);
         }
+    }
+
+    #[inline(always)]
+    fn set_spot(&mut self, filing: Filing, spot: Spot) {
+        let (bucket, lane) = filing.bucket_and_lane();
+        self.buckets[bucket].set_spot(lane, spot);
+    }
+
+    /// Takes in a box, wherever in its patch the corner may go.
+    #[inline(always)]
+    fn stretch_hull(&mut self, bounds: &Aabb) {
+        self.hull = self.hull.union(&bounds.grown(Fixed(1 << PATCH)));
     }
 
     #[inline(always)]
@@ -140,9 +188,15 @@ impl Shelf {
     }
 
     #[inline(never)]
-    fn refile(&mut self, filings: &mut [Filing], slot: usize, cell: Key, spot: Spot) {
-        self.unfile(filings, slot);
-        self.file(filings, slot, cell, spot);
+    fn refile(&mut self, filings: &mut [Filing], slot: usize, bounds: Aabb) {
+        let (cell, spot) = self.locate(bounds.position());
+        self.stretch_hull(&bounds);
+        if cell == filings[slot].cell {
+            self.set_spot(filings[slot], spot);
+        } else {
+            self.unfile(filings, slot);
+            self.file(filings, slot, cell, spot);
+        }
     }
 
     #[inline(always)]
@@ -154,8 +208,10 @@ impl Shelf {
 
     #[inline(always)]
     fn put(&mut self, filings: &mut [Filing], bucket: usize, slot: usize, cell: Key, spot: Spot) {
-        let lane = bucket * LANES + self.buckets[bucket].put(slot, spot);
-        filings[slot] = Filing { cell, address: self.number << SHELF_SHIFT | lane as u32 };
+        let lane = self.buckets[bucket].put(spot);
+        self.rosters[bucket].slots[lane] = slot as u32;
+        let within = (bucket * BITS_PER_BUCKET + lane) as u32;
+        filings[slot] = Filing { cell, address: self.number << SHELF_SHIFT | within };
     }
 
     #[inline(always)]
@@ -163,46 +219,58 @@ impl Shelf {
         let ((bucket, lane), home) =
             (filings[slot].bucket_and_lane(), self.home(filings[slot].cell));
         self.buckets[bucket].clear(lane);
-        if self.buckets[home].more != NO_BUCKET {
+        if self.buckets[home].spills() {
             self.close_gap(filings, home, bucket);
         }
     }
 
+    /// Makes `next` follow `bucket` in its chain, and returns what did.
+    fn link(&mut self, bucket: usize, next: u32) -> u32 {
+        self.buckets[bucket].set_spills(next != NO_BUCKET);
+        std::mem::replace(&mut self.rosters[bucket].more, next)
+    }
+
     /// A bucket with room in the chain of `home`.
     fn spill_from(&mut self, home: usize) -> usize {
-        let first = self.buckets[home].more;
+        let first = self.rosters[home].more;
         if self.buckets.get(first as usize).is_some_and(|first| !first.is_full()) {
             return first as usize;
         }
         if self.spare == NO_BUCKET {
             self.spare = self.buckets.len() as u32;
             if self.buckets.len() == self.buckets.capacity() {
+                self.rosters.reserve_exact(self.buckets.len() / 16 + 1);
                 self.buckets.reserve_exact(self.buckets.len() / 16 + 1);
             }
             self.buckets.push(Bucket::EMPTY);
+            self.rosters.push(Roster::EMPTY);
         }
         let new = self.spare;
-        self.spare = std::mem::replace(&mut self.buckets[new as usize].more, first);
-        self.buckets[home].more = new;
+        self.spare = self.link(new as usize, first);
+        self.link(home, new);
         new as usize
     }
 
     /// Fills the lane that was just cleared in `bucket`, from the first bucket in the chain of `home`.
     fn close_gap(&mut self, filings: &mut [Filing], home: usize, bucket: usize) {
-        let first = self.buckets[home].more as usize;
-        if let Some((slot, spot)) = self.buckets[first].pop() {
+        let first = self.rosters[home].more as usize;
+        if let Some((lane, spot)) = self.buckets[first].pop() {
+            let slot = self.rosters[first].slots[lane] as usize;
             self.put(filings, bucket, slot, filings[slot].cell, spot);
         }
         if self.buckets[first].is_empty() {
-            self.buckets[home].more = std::mem::replace(&mut self.buckets[first].more, self.spare);
-            self.spare = first as u32;
+            let second = self.link(first, self.spare);
+            self.spare = self.link(home, second);
         }
     }
 
     fn spread_over(&mut self, filings: &mut [Filing], homes: usize) {
         (self.homes, self.spare) = (homes, NO_BUCKET);
-        for mut bucket in std::mem::replace(&mut self.buckets, vec![Bucket::EMPTY; homes]) {
-            while let Some((slot, spot)) = bucket.pop() {
+        let buckets = std::mem::replace(&mut self.buckets, vec![Bucket::EMPTY; homes]);
+        let rosters = std::mem::replace(&mut self.rosters, vec![Roster::EMPTY; homes]);
+        for (mut bucket, roster) in buckets.into_iter().zip(rosters) {
+            while let Some((lane, spot)) = bucket.pop() {
+                let slot = roster.slots[lane] as usize;
                 self.file(filings, slot, filings[slot].cell, spot);
             }
         }
