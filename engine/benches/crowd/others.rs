@@ -7,7 +7,7 @@ use crate::workload::Crowd;
 
 type Build = fn(usize) -> Level;
 
-pub(crate) const LEVELS: [(&str, Build); 16] = [
+pub(crate) const LEVELS: [(&str, Build); 17] = [
     ("walkers, and one of every stock block", with_everything),
     ("walkers on terrain of boxes", on_boxes),
     ("walkers among as many coins, and a character", among_coins),
@@ -15,7 +15,8 @@ pub(crate) const LEVELS: [(&str, Build); 16] = [
     ("walkers of sizes from 0.01 to 4", of_mixed_sizes),
     ("walkers, half of which block", half_solid),
     ("walkers that keep to their ledges", on_ledges),
-    ("tiny walkers among a hundred huge platforms", among_giants),
+    ("tiny walkers above a hundred huge platforms", above_giants),
+    ("tiny walkers on a hundred huge platforms", on_giants),
     ("bodies at 3,000 units/s", very_fast),
     ("crates at rest in a heap", heap),
     ("crates that fall into a heap", avalanche),
@@ -125,7 +126,7 @@ fn on_ledges(count: usize) -> Level {
 }
 
 /// The platforms, from 10 to 1,000 units a side, drift about below the warren.
-fn among_giants(count: usize) -> Level {
+fn above_giants(count: usize) -> Level {
     let crowd = Crowd::new(count, 9);
     let giants = (1..=100).map(|at| {
         let side = 10 * at;
@@ -133,6 +134,18 @@ fn among_giants(count: usize) -> Level {
     });
     let walkers = crowd.specs(true).map(|walker| walker.size(0.05, 0.05));
     filled(crowd.empty_level(), walkers.chain(giants))
+}
+
+/// The platforms, 200 by 50, travel in a block of ten by ten, each with its share of riders.
+fn on_giants(count: usize) -> Level {
+    let corner = |at: usize| ((at % 10) as f64 * 210.0, (at % 100 / 10) as f64 * 60.0);
+    let giants =
+        (0..100).map(corner).map(|(x, y)| Spec::at(x, y).size(200, 50).velocity(1, 0).platform());
+    let walkers = (0..count).map(|at| {
+        let ((x, y), along) = (corner(at), 50.0 + 100.0 * at as f64 / count as f64);
+        Spec::at(x + along, y + 50.0).size(0.05, 0.05).set("heading", "left").enemy()
+    });
+    filled(empty(), giants.chain(walkers))
 }
 
 fn very_fast(count: usize) -> Level {

@@ -105,27 +105,29 @@ impl Table {
     #[inline(always)]
     fn each_in(&self, area: &Aabb, visit: &mut impl FnMut(u32, &Aabb)) {
         let ((low, high), lists) = (cells_of(area), self.starts.len() - 1);
-        let mut search = |entries: &[Entry], only: Option<Cell>| {
-            for &Entry { bounds, cell, id } in entries {
-                let bounds = bounds.get();
-                // A box is found in the first cell that it shares with the area, and in no other.
-                let cell_of = |edge: Fixed| (edge.0 >> SHIFT) as i16;
-                let first = (low.0.max(cell_of(bounds.left)), low.1.max(cell_of(bounds.bottom)));
-                if bounds.overlaps(area) & (cell == first) & only.is_none_or(|only| only == cell) {
-                    visit(id, &bounds);
-                }
-            }
+        // A box is found in the first cell that it shares with the area, and in no other.
+        let is_found = |Entry { bounds, cell, .. }: &Entry| {
+            let (bounds, cell_of) = (bounds.get(), |edge: Fixed| (edge.0 >> SHIFT) as i16);
+            bounds.overlaps(area)
+                && *cell == (low.0.max(cell_of(bounds.left)), low.1.max(cell_of(bounds.bottom)))
         };
         if count((low, high)) >= lists as u64 {
-            return search(&self.entries, None);
+            for entry in self.entries.iter().filter(|entry| is_found(entry)) {
+                (*visit)(entry.id, &entry.bounds.get());
+            }
+            return;
         }
         for row in i32::from(low.1)..i32::from(high.1) + 1 {
             for column in i32::from(low.0)..i32::from(high.0) + 1 {
                 let cell = (column as i16, row as i16);
                 let list = list_of(cell, lists);
-                let entries =
-                    &self.entries[self.starts[list] as usize..self.starts[list + 1] as usize];
-                search(entries, Some(cell));
+                for entry in
+                    &self.entries[self.starts[list] as usize..self.starts[list + 1] as usize]
+                {
+                    if entry.cell == cell && is_found(entry) {
+                        (*visit)(entry.id, &entry.bounds.get());
+                    }
+                }
             }
         }
     }

@@ -37,7 +37,7 @@ impl BoxTree {
     }
 
     /// Visits the id and the box of all that overlap `area` and have one of `classes`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn each_in(&self, area: &Aabb, classes: u8, mut visit: impl FnMut(u32, &Aabb)) {
         let mut at = 0;
         while let Some(node) = self.nodes.get(at) {

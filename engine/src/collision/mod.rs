@@ -99,5 +99,7 @@ fn sweep_through<O: Obstacles + ?Sized>(
 ) -> (Sweep, Vec<Obstacle<O::Id>>) {
     let mut near = Vec::new();
     let gather = |area, near: &mut Vec<_>| obstacles.each_in(area, |obstacle| near.push(obstacle));
-    (Sweep::trace(mover, movement, Corners::Stop, &mut near, gather), near)
+    let mut sweep = Sweep::new(mover, movement, Corners::Stop);
+    sweep.trace(&mut near, gather);
+    (sweep, near)
 }

@@ -100,8 +100,12 @@ impl Leg {
     }
 
     fn travelled_by(&self, time: Time) -> Vector {
-        let steps = (time / Time::from(self.time_per_step)).clamp(0, self.allowed.into());
-        self.side.by(Fixed(steps as i64))
+        // Dividing 128 bits takes several times as long.
+        let steps = match i64::try_from(time) {
+            Ok(time) => time / self.time_per_step,
+            Err(_) => (time / Time::from(self.time_per_step)).min(self.allowed.into()) as i64,
+        };
+        self.side.by(Fixed(steps.clamp(0, self.allowed)))
     }
 }
 
@@ -135,25 +139,27 @@ impl Sweep {
         }
     }
 
-    /// Moves `start` as far as it goes. `gather` adds the obstacles in an area to `near`, which ends
-    /// up with all that lie within a step of the path, some of them perhaps twice.
+    /// Cuts a new move short where solids stop it. `gather` adds the obstacles in an area to `near`,
+    /// which ends up with all that lie within a step of the path, some of them perhaps twice.
     #[inline]
     pub(crate) fn trace<Id: Copy>(
-        start: Aabb,
-        movement: Vector,
-        corners: Corners,
+        &mut self,
         near: &mut Vec<Obstacle<Id>>,
         mut gather: impl FnMut(Aabb, &mut Vec<Obstacle<Id>>),
-    ) -> Self {
-        let mut sweep = Self::new(start, movement, corners);
+    ) {
         near.clear();
-        if sweep.legs.iter().all(|leg| leg.wanted <= PIECE) {
-            gather(start.swept(movement).grown(Fixed::STEP), near);
-            sweep.stop_at(near, Time::MAX);
+        if self.legs.iter().all(|leg| leg.wanted <= PIECE) {
+            gather(self.reach().grown(Fixed::STEP), near);
+            self.stop_at(near, Time::MAX);
         } else {
-            sweep.trace_in_pieces(near, &mut gather);
+            self.trace_in_pieces(near, &mut gather);
         }
-        sweep
+    }
+
+    /// The box around the path, as it stands.
+    #[inline(always)]
+    fn reach(&self) -> Aabb {
+        self.start.swept(self.travelled())
     }
 
     #[cold]
@@ -182,7 +188,7 @@ impl Sweep {
         // Each round stops at least one more axis.
         for _ in 0..2 {
             let mut first: Option<(Meeting, &Obstacle<Id>)> = None;
-            let (reach, mut within_reach) = (self.start.swept(self.travelled()), 0);
+            let (reach, mut within_reach) = (self.reach(), 0);
             for obstacle in obstacles.iter().filter(|obstacle| obstacle.bounds.overlaps(&reach)) {
                 within_reach += 1;
                 if let Some(hit) = self.hit(obstacle)
@@ -263,6 +269,9 @@ impl Sweep {
     pub(crate) fn contact<Id>(&self, obstacle: &Obstacle<Id>) -> Option<Meeting> {
         if obstacle.solidity == Solidity::Open {
             return self.meeting(&obstacle.bounds);
+        }
+        if self.legs.iter().all(|leg| leg.allowed == leg.wanted) {
+            return None;
         }
         // It stopped an axis if it would stop it there again, were that axis let go.
         let is_stopped_here = |leg: &Leg| {

@@ -15,6 +15,9 @@ pub(crate) struct TileGrid {
     filled: Bits,
     /// The filled cells that are more than scenery.
     prominent: Bits,
+    /// By row: the value of all its prominent cells, or zero if they differ. In a large map, reading
+    /// a cell is a sure miss of the cache.
+    alike: Vec<u16>,
 }
 
 /// A bit for each cell, and a spare word so that one can be read from any byte.
@@ -61,7 +64,11 @@ impl TileGrid {
             filled.clone()
         };
         let rows = cells.len().checked_div(columns).unwrap_or(0);
-        Self { origin, columns, rows, cells, filled, prominent }
+        let alike = cells.chunks(columns.max(1)).map(|row| {
+            let mut values = row.iter().filter(|&&cell| is_prominent[usize::from(cell)]);
+            values.next().copied().filter(|first| values.all(|cell| cell == first)).unwrap_or(0)
+        });
+        Self { origin, columns, rows, alike: alike.collect(), cells, filled, prominent }
     }
 
     /// The bottom-left corner, and the numbers of columns and rows.
@@ -87,24 +94,41 @@ impl TileGrid {
 
     /// Visits the value and the box of each filled cell that overlaps `area`, or only of each prominent one.
     #[inline]
-    pub(crate) fn each_in(
+    pub(crate) fn each_in(&self, area: &Aabb, only_prominent: bool, visit: impl FnMut(u16, Aabb)) {
+        self.each_strip_in(area, only_prominent, false, visit);
+    }
+
+    /// As [`each_in`](Self::each_in), but if they may be `joined`, some neighbours in a row that have the
+    /// same value come as one box.
+    #[inline(always)]
+    pub(crate) fn each_strip_in(
         &self,
         area: &Aabb,
         only_prominent: bool,
+        joined: bool,
         mut visit: impl FnMut(u16, Aabb),
     ) {
         let wanted = self.bits(only_prominent);
         let (columns, rows) = self.cells_in(area);
         for row in rows {
+            let alike = if only_prominent { self.alike[row] } else { 0 };
             let mut column = columns.start;
             while column < columns.end {
                 let mut bits =
                     wanted.from(row * self.columns + column) & mask(RUN.min(columns.end - column));
                 while bits != 0 {
-                    let column = column + bits.trailing_zeros() as usize;
+                    let first = bits.trailing_zeros() as usize;
+                    let length = if joined && alike != 0 {
+                        (bits >> first).trailing_ones() as usize
+                    } else {
+                        1
+                    };
+                    let column = column + first;
+                    let value =
+                        if alike == 0 { self.cells[row * self.columns + column] } else { alike };
                     let corner = self.origin + Vector::new(column as i32, row as i32);
-                    visit(self.cells[row * self.columns + column], Aabb::at(corner, (1, 1)));
-                    bits &= bits - 1;
+                    visit(value, Aabb::at(corner, (length as i32, 1)));
+                    bits &= !mask(first + length);
                 }
                 column += RUN;
             }

@@ -2,7 +2,7 @@ use std::ops::{Add, AddAssign, Index, Mul, Neg, Sub};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Axis, Fixed};
+use super::{Axis, Fixed, Side};
 
 /// A point, a movement or a velocity. Any pair of numbers converts to one: `(3, 0.5).into()`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -55,6 +55,13 @@ impl Vector {
     #[inline]
     pub(crate) fn within(self, limit: i32) -> Self {
         Self { x: self.x.within(limit), y: self.y.within(limit) }
+    }
+
+    /// Which way and how far it goes along each axis that it goes along, x first.
+    #[inline]
+    pub(crate) fn legs(self) -> impl Iterator<Item = (Side, Fixed)> {
+        let axes = [Axis::X, Axis::Y].into_iter().filter(move |&axis| self[axis] != 0);
+        axes.map(move |axis| (Side::leading(axis, self[axis]), self[axis].abs()))
     }
 }
 

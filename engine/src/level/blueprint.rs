@@ -28,7 +28,7 @@ pub(crate) struct Blueprint {
     pub(crate) players: usize,
     pub(crate) listed: usize,
     /// How many entities start with a body.
-    pub(crate) first_free_slot: usize,
+    pub(crate) bodies_at_start: usize,
     /// Every entity index, in order of kind; made when first wanted.
     by_kind: OnceLock<Vec<u32>>,
     pub(crate) ids: BTreeMap<u32, Name>,
@@ -124,7 +124,7 @@ impl Level {
             placed,
             players,
             listed,
-            first_free_slot: 0,
+            bodies_at_start: 0,
             by_kind: OnceLock::new(),
             ids,
             by_id,
@@ -318,7 +318,7 @@ impl Blueprint {
             placed.row = if kind.behaviours.is_empty() { None } else { rows[kind.table].next() }
                 .unwrap_or(NONE);
         }
-        self.first_free_slot = slots.start as usize;
+        self.bodies_at_start = slots.start as usize;
         let fixed =
             self.placed[..self.listed].iter().zip(0..).filter(|(placed, _)| placed.slot == NONE);
         let fixed = fixed.map(|(placed, index)| {

@@ -1,4 +1,4 @@
-use std::hint::{cold_path, select_unpredictable};
+use std::hint::select_unpredictable;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -210,7 +210,6 @@ impl Body {
             | self.flags.contains(Flags::ON_BELT)
             | ((ground != NONE) & (fall != 0))
         {
-            cold_path();
             self.stand_on(ground, is_belt && ground != NONE);
             if ground != NONE {
                 (self.velocity.y, self.owed[1], self.momentum) = (Fixed::ZERO, 0, 0);

@@ -6,6 +6,10 @@ use crate::Vector;
 use crate::collision::{Obstacle, Solidity};
 use crate::level::{Flags, Kind};
 
+/// A pair with either of these is left to the whole rule if it so much as touches. Whether a
+/// ladder's top is solid depends on things further off.
+const TOUCHY: Flags = Flags::CARES.union(Flags::LADDER);
+
 /// Looks at a body's `company`. If none is in its way or wants to know of it, gives the footing
 /// among them in which its move ends, and adds to `riders` those that stand on it.
 #[inline(always)]
@@ -18,57 +22,64 @@ pub(super) fn glance(
     riders: &mut Vec<usize>,
 ) -> Option<Footing> {
     let (body, mut footing) = (&bodies[slot], Footing::default());
+    let filter = |body: &Body| kinds[body.kind as usize].filter;
     for &slot in company {
         let other = &bodies[slot as usize];
-        let filter = |body: &Body| kinds[body.kind as usize].filter;
-        if filter(body).meets(filter(other)) {
-            let unusual = Flags::CARES | Flags::LADDER | Flags::ONE_WAY;
-            footing = if (body.flags | other.flags) & unusual | other.flags & Flags::SOLID
-                == Flags::SOLID
-            {
-                glance_at(body, movement, other, Solidity::Solid, footing)?
-            } else {
-                glance_at_unusual(body, movement, other, footing)?
-            };
-            if other.ground == body.index && other.rides(body, &body.bounds) {
-                riders.push(slot as usize);
-            }
+        if !filter(body).meets(filter(other)) {
+            continue;
+        }
+        let telling =
+            (body.flags & TOUCHY) | (other.flags & (TOUCHY | Flags::SOLID | Flags::ONE_WAY));
+        footing = if telling == Flags::SOLID {
+            body.pass(movement, slot, other, Solidity::Solid, footing)?
+        } else {
+            body.pass_any(movement, slot, other, footing)?
+        };
+        if other.ground == body.index && other.rides(body, &body.bounds) {
+            riders.push(slot as usize);
         }
     }
     Some(footing)
 }
 
-#[inline(always)]
-fn glance_at(
-    body: &Body,
-    movement: Vector,
-    other: &Body,
-    solidity: Solidity,
-    mut footing: Footing,
-) -> Option<Footing> {
-    if other.bounds.overlaps(&body.bounds.swept(movement)) {
-        return None;
+impl Body {
+    /// Adds `other`, which is in `slot` and is not open, to `footing`. `None` if it may be in the way.
+    #[inline(always)]
+    fn pass(
+        &self,
+        movement: Vector,
+        slot: u32,
+        other: &Self,
+        solidity: Solidity,
+        mut footing: Footing,
+    ) -> Option<Footing> {
+        if other.bounds.overlaps(&self.bounds.swept(movement)) {
+            return None;
+        }
+        let id = Near { index: other.index, slot, flags: other.flags };
+        footing.consider(
+            &self.bounds.moved(movement),
+            &Obstacle { id, bounds: other.bounds, solidity },
+        );
+        Some(footing)
     }
-    let id = Near { index: other.index, slot: 0, flags: other.flags };
-    footing
-        .consider(&body.bounds.moved(movement), &Obstacle { id, bounds: other.bounds, solidity });
-    Some(footing)
-}
 
-#[inline(never)]
-fn glance_at_unusual(
-    body: &Body,
-    movement: Vector,
-    other: &Body,
-    footing: Footing,
-) -> Option<Footing> {
-    // Whether a ladder's top is solid depends on things further off.
-    if (body.flags | other.flags).intersects(Flags::CARES | Flags::LADDER) {
-        return (!other.bounds.overlaps(&body.surroundings(movement))).then_some(footing);
-    }
-    match other.flags.solidity() {
-        Solidity::Open => Some(footing),
-        Solidity::OneWay(face) if body.passes(face, Some(other)) => Some(footing),
-        solidity => glance_at(body, movement, other, solidity, footing),
+    /// As [`pass`](Self::pass), for any body at all.
+    #[inline(never)]
+    fn pass_any(
+        &self,
+        movement: Vector,
+        slot: u32,
+        other: &Self,
+        footing: Footing,
+    ) -> Option<Footing> {
+        if (self.flags | other.flags).intersects(TOUCHY) {
+            return (!other.bounds.overlaps(&self.surroundings(movement))).then_some(footing);
+        }
+        match other.flags.solidity() {
+            Solidity::Open => Some(footing),
+            Solidity::OneWay(face) if self.slips_through(face, Some(other)) => Some(footing),
+            solidity => self.pass(movement, slot, other, solidity, footing),
+        }
     }
 }

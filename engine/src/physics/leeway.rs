@@ -145,7 +145,7 @@ impl Space<'_> {
     fn survey_floor(self, body: &Body, feet: &Aabb, mut room: Aabb) -> Option<(Aabb, u32)> {
         let each_under = |area: &Aabb, visit: &mut dyn FnMut(Near, &Aabb)| {
             let strip = area.beyond(Side::Bottom, Fixed::STEP);
-            self.each_fixed(&strip, class::PROMINENT, self.filter(body), visit);
+            self.each_fixed_strip(&strip, class::PROMINENT, self.filter(body), true, visit);
         };
         let mut found = None;
         each_under(feet, &mut |near, bounds| found = Some((near, *bounds)));

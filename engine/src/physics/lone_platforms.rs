@@ -1,9 +1,8 @@
 //! Platforms that meet nothing but their own riders, and so need no convoy.
 
 use super::{Physics, Space};
-use crate::geometry::Axis;
 use crate::level::{Flags, class};
-use crate::{Fixed, Side, Vector};
+use crate::{Fixed, Vector};
 
 impl Physics<'_> {
     /// Moves a platform and its riders, if nobody else comes within `margin` of their ways. Returns
@@ -30,9 +29,9 @@ impl Physics<'_> {
             return false;
         }
         self.stage.translate(slot, movement);
-        for axis in [Axis::X, Axis::Y].into_iter().filter(|&axis| movement[axis] != 0) {
-            self.stage.bodies[slot]
-                .feel_shove(Side::leading(axis, movement[axis]), movement[axis].abs());
+        // So does a convoy's driver, and the flags are part of the state.
+for (side, distance) in movement.legs() {
+            self.stage.bodies[slot].feel_shove(side, distance);
         }
         self.scratch.slots.iter().for_each(|&rider| self.stage.translate(rider, movement));
         true

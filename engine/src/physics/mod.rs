@@ -30,7 +30,7 @@ pub(crate) use space::Space;
 pub(crate) use stage::Stage;
 
 use crate::collision::Obstacle;
-use crate::level::{Blueprint, Flags};
+use crate::level::{Blueprint, Flags, class};
 use crate::{Aabb, Contact, Event, EventKind, Side, Vector};
 
 /// A level in motion.
@@ -48,8 +48,8 @@ pub(crate) struct Scratch {
     /// The slots of spawned entities that died in this tick.
     pub(crate) departed: Vec<usize>,
     near: Vec<Obstacle<Near>>,
-    /// When each of `near` was met, with its entity index and its position in `near`.
-    met: Vec<(i128, u32, usize, Side)>,
+    /// When each of `near` was met, with its position in `near`.
+    met: Vec<(i128, usize, Side)>,
     /// The platforms that move in this tick, and by how much.
     platforms: Vec<(usize, Vector)>,
     /// Those of them that take bodies along, and are in a convoy.
@@ -86,7 +86,8 @@ impl Physics<'_> {
         let mut next = 0;
         while let Some(slots) = sleep.next_awake(next) {
             next = slots.end;
-            if !begin_tick(&mut bodies[slots.clone()]) && !minds_bustle {
+            let (all_await_turns, all_are_faint) = begin_tick(&mut bodies[slots.clone()]);
+            if all_await_turns && (all_are_faint || !minds_bustle) {
                 continue;
             }
             for (slot, body) in slots.clone().zip(&mut bodies[slots]) {
@@ -162,13 +163,15 @@ impl Physics<'_> {
     }
 }
 
-/// Readies bodies. Returns false if they are sure all to await their turns, as in most of a crowd.
+/// Readies bodies. Returns whether they are sure all to await their turns, as in most of a crowd, and
+/// whether none is prominent.
 #[inline(always)]
-fn begin_tick(bodies: &mut [Body]) -> bool {
+fn begin_tick(bodies: &mut [Body]) -> (bool, bool) {
     let (mut in_all, mut in_any) = (Flags::all(), Flags::empty());
     for body in bodies {
         body.begin_tick();
         (in_all, in_any) = (in_all & body.flags, in_any | body.flags);
     }
-    !in_all.contains(Flags::ALIVE) || !(in_all | in_any & Flags::ON_PATH).is_free()
+    let are_free = (in_all | (in_any & Flags::ON_PATH)).is_free();
+    (are_free && in_all.contains(Flags::ALIVE), in_any.class() != class::PROMINENT)
 }

@@ -1,7 +1,7 @@
 //! The whole rule for one body's move.
 
 use super::footing::Footing;
-use super::{Near, Physics, Space};
+use super::{Near, Physics, Scratch, Space};
 use crate::collision::{Corners, Obstacle, Solidity, Sweep};
 use crate::geometry::Axis;
 use crate::level::{Flags, NONE};
@@ -16,16 +16,19 @@ impl Physics<'_> {
     pub(super) fn struggle(&mut self, slot: usize, movement: Vector, queue: u32) {
         let body = &self.stage.bodies[slot];
         let (movement, flags) = (body.less_shoves(movement), body.flags);
-        let mut sweep = self.trace(slot, movement);
-        while let Some(leader) = self.leader(&sweep).filter(|_| queue < LONGEST_QUEUE) {
+        let mut sweep;
+        loop {
+            sweep = Sweep::new(self.stage.bodies[slot].bounds, movement, Corners::Slip);
+            self.trace(slot, &mut sweep);
+            let Some(leader) = self.leader(&sweep).filter(|_| queue < LONGEST_QUEUE) else { break };
             self.stage.traffic.forget_company();
             self.take_turn(leader, queue + 1);
-            sweep = self.trace(slot, movement);
         }
-        if self.is_watched(slot) {
+        let is_watched = self.is_watched(slot);
+        if is_watched {
             self.forget_outrun(slot, sweep.travelled());
         }
-        self.travel(slot, &sweep);
+        self.travel(slot, &sweep, is_watched);
         let refused = movement.x - sweep.travelled().x;
         let blocked = sweep.stopped_side(Axis::X).filter(|&side| !self.is_at_crate(slot, side));
         if let Some(side) = sweep.stopped_side(Axis::Y) {
@@ -34,7 +37,7 @@ impl Physics<'_> {
         if let Some(side) = blocked {
             self.bump(slot, side);
         }
-        self.land(slot);
+        self.land(slot, is_watched);
         self.stage.bodies[slot].flags -= Flags::DROPPING;
         self.carry_riders(slot, sweep.travelled());
         self.stage.traffic.forget_company();
@@ -49,10 +52,11 @@ impl Physics<'_> {
 
     /// Moves a body now, outside its turn, as far as solids allow.
     pub(crate) fn move_by(&mut self, slot: usize, movement: Vector) -> Vector {
-        let sweep = self.trace(slot, movement);
-        self.travel(slot, &sweep);
+        let mut sweep = Sweep::new(self.stage.bodies[slot].bounds, movement, Corners::Slip);
+        self.trace(slot, &mut sweep);
+        self.travel(slot, &sweep, true);
         if movement.y < 0 {
-            self.land(slot);
+            self.land(slot, true);
         }
         self.carry_riders(slot, sweep.travelled());
         self.die_if_lost(slot);
@@ -62,13 +66,18 @@ impl Physics<'_> {
     /// Works out a move, and leaves what lies along it in `near`. The order in which the grid finds
     /// bodies is no part of the state, so nothing may depend on it.
     #[inline]
-    fn trace(&mut self, slot: usize, movement: Vector) -> Sweep {
+    fn trace(&mut self, slot: usize, sweep: &mut Sweep) {
         let space = Space { level: self.level, stage: self.stage };
         let body = &self.stage.bodies[slot];
-        Sweep::trace(body.bounds, movement, Corners::Slip, &mut self.scratch.near, |area, near| {
-            space
-                .each_obstacle(slot, &area, body.flags.interests(), |obstacle| near.push(obstacle));
-        })
+        sweep.trace(&mut self.scratch.near, |area, near| {
+            space.each_obstacle(
+                slot,
+                &area,
+                body.flags.interests(),
+                #[inline(always)]
+                |obstacle| near.push(obstacle),
+            );
+        });
     }
 
     /// Whether the body in `slot`, or anything `near` it, wants to know of contacts.
@@ -107,31 +116,37 @@ impl Physics<'_> {
 
     /// Makes the move, and records the contacts that anyone cares about, in time order.
     #[inline]
-    pub(super) fn travel(&mut self, slot: usize, sweep: &Sweep) {
+    pub(super) fn travel(&mut self, slot: usize, sweep: &Sweep, is_watched: bool) {
         self.stage.translate(slot, sweep.travelled());
-        if self.is_watched(slot) {
+        if is_watched {
             self.touch_along(slot, sweep);
         }
     }
 
     fn touch_along(&mut self, slot: usize, sweep: &Sweep) {
-        let flags = self.stage.bodies[slot].flags;
-        self.scratch
-            .near
-            .sort_unstable_by_key(|it| (it.id.index, it.bounds.bottom, it.bounds.left));
-        self.scratch.met.clear();
-        for (at, other) in self.scratch.near.iter().enumerate() {
+        self.touch_each(slot, |other| sweep.contact(other).map(|it| (it.time, it.side)));
+    }
+
+    /// Records the contacts that anyone cares about with those `near` that a body `meets`, which
+    /// says when and with which side.
+    #[inline(always)]
+    fn touch_each(&mut self, slot: usize, meets: impl Fn(&Obstacle<Near>) -> Option<(i128, Side)>) {
+        let (flags, Scratch { near, met, .. }) =
+            (self.stage.bodies[slot].flags, &mut *self.scratch);
+        met.clear();
+        for (at, other) in near.iter().enumerate() {
             if (flags | other.id.flags).intersects(Flags::CARES)
-                && let Some(meeting) = sweep.contact(other)
+                && let Some((time, side)) = meets(other)
             {
-                self.scratch.met.push((meeting.time, other.id.index, at, meeting.side));
+                met.push((time, at, side));
             }
         }
-        self.scratch.met.sort_unstable();
+        met.sort_unstable_by_key(|&(time, at, _)| {
+            (time, near[at].id.index, near[at].bounds.bottom, near[at].bounds.left)
+        });
         for order in 0..self.scratch.met.len() {
-            let (_, _, at, side) = self.scratch.met[order];
-            let other = self.scratch.near[at];
-            self.touch(slot, side, &other);
+            let (_, at, side) = self.scratch.met[order];
+            self.touch(slot, side, &{ self.scratch.near[at] });
         }
     }
 
@@ -154,17 +169,15 @@ impl Physics<'_> {
 
     /// Finds the ground among `near`. Standing on something is a contact.
     #[inline]
-    fn land(&mut self, slot: usize) {
-        let body = &self.stage.bodies[slot];
-        let (flags, feet, mut footing) = (body.flags, body.bounds, Footing::default());
+    fn land(&mut self, slot: usize, is_watched: bool) {
+        let (body, mut footing) = (&self.stage.bodies[slot], Footing::default());
         if body.can_stand() {
-            for at in 0..self.scratch.near.len() {
-                let other = &self.scratch.near[at];
-                if footing.consider(&feet, other)
-                    && (flags | other.id.flags).intersects(Flags::CARES)
-                {
-                    self.touch(slot, Side::Bottom, &{ *other });
-                }
+            let feet = body.bounds;
+            for other in self.scratch.near.iter().filter(|other| other.bounds.top == feet.bottom) {
+                footing.consider(&feet, other);
+            }
+            if is_watched && footing.is_some() {
+                self.touch_each(slot, |other| other.supports(&feet).then_some((0, Side::Bottom)));
             }
         }
         self.stage.bodies[slot].land_on(footing.ground(), footing.is_belt());

@@ -1,7 +1,7 @@
 //! Everything that moves other things: platforms, bodies with riders, and characters at crates.
 
-use super::convoy::{Convoy, Demand};
-use super::{Physics, Space};
+use super::convoy::{Convoy, Demand, Member};
+use super::{Near, Physics, Space};
 use crate::collision::{Corners, Obstacle, Solidity, Sweep};
 use crate::geometry::Axis;
 use crate::level::{Flags, class};
@@ -24,20 +24,29 @@ impl Physics<'_> {
                 self.scratch.drivers.push((slot, movement));
             }
         }
-        for side in [Side::Left, Side::Right, Side::Bottom, Side::Top] {
-            if self.scratch.drivers.iter().any(|&(_, movement)| side.part_of(movement) > 0) {
-                self.with_convoy(|physics, convoy| physics.drive(convoy, side));
-            }
+        if !self.scratch.drivers.is_empty() {
+            self.drive_all();
         }
+        let mut drivers_seen = 0;
         for at in 0..self.scratch.platforms.len() {
             let (slot, movement) = self.scratch.platforms[at];
+            let drove = self.scratch.drivers.get(drivers_seen).is_some_and(|it| it.0 == slot);
+            drivers_seen += usize::from(drove);
             if !self.stage.bodies[slot].flags.intersects(BEARS) {
                 self.drift(slot, movement);
-            } else if movement.x != 0 && movement.y != 0 {
+            } else if drove && movement.x != 0 && movement.y != 0 {
                 // Another platform may have moved a body into the corner that this one cut.
                 self.settle(slot);
             }
             self.die_if_lost(slot);
+        }
+    }
+
+    fn drive_all(&mut self) {
+        for side in [Side::Left, Side::Right, Side::Bottom, Side::Top] {
+            if self.scratch.drivers.iter().any(|&(_, movement)| side.part_of(movement) > 0) {
+                self.with_convoy(|physics, convoy| physics.drive(convoy, side));
+            }
         }
     }
 
@@ -104,7 +113,7 @@ impl Physics<'_> {
         if near.is_empty() {
             self.stage.translate(slot, movement);
         } else {
-            self.travel(slot, &Sweep::new(body.bounds, movement, Corners::Slip));
+            self.travel(slot, &Sweep::new(body.bounds, movement, Corners::Slip), true);
         }
     }
 
@@ -146,15 +155,10 @@ impl Physics<'_> {
     }
 
     fn haul(&mut self, riders: &[usize], movement: Vector) {
-        for axis in [Axis::X, Axis::Y].into_iter().filter(|&axis| movement[axis] != 0) {
+        for (side, distance) in movement.legs() {
             self.with_convoy(|physics, convoy| {
-                let side = Side::leading(axis, movement[axis]);
                 for &rider in riders {
-                    convoy.join(
-                        rider,
-                        Demand { carried: movement[axis].abs(), ..Demand::default() },
-                        rider,
-                    );
+                    convoy.join(rider, Demand { carried: distance, ..Demand::default() }, rider);
                 }
                 convoy.solve(physics.space(), side, Flags::empty());
                 physics.march(convoy, side);
@@ -218,48 +222,7 @@ impl Physics<'_> {
     /// Moves a solved convoy. Each member touches what it passes through, and what it ends up against.
     fn march(&mut self, convoy: &Convoy, side: Side) {
         for member in convoy.members() {
-            let (space, body) =
-                (Space { level: self.level, stage: self.stage }, &self.stage.bodies[member.slot]);
-            let end = body.bounds.moved(side.by(member.distance));
-            let path = body.bounds.union(&end);
-            self.scratch.near.clear();
-            space.each_obstacle(
-                member.slot,
-                &path.swept(side.by(Fixed::STEP)),
-                body.flags.interests(),
-                |other| {
-                    let met = if other.solidity == Solidity::Open {
-                        path.overlaps(&other.bounds)
-                    } else {
-                        other.stops(&end, side)
-                    };
-                    // A platform goes through terrain unheeding, and through bodies on the open sides of a one-way.
-                    let feels = body.flags.is_free()
-                        || (other.id.flags.is_free() && body.flags.solidity().stops_at(side));
-                    let escapes = || {
-                        let Some(ahead) = self.stage.bodies.get(other.id.slot as usize) else {
-                            return false;
-                        };
-                        side.part_of(ahead.expected_movement())
-                            >= convoy.distance_of(other.id.slot as usize).max(Fixed::STEP)
-                    };
-                    if met
-                        && feels
-                        && !escapes()
-                        && (body.flags | other.id.flags).intersects(Flags::CARES)
-                    {
-                        self.scratch.near.push(other);
-                    }
-                },
-            );
-            self.scratch.near.sort_unstable_by_key(|other| {
-                (
-                    body.bounds.gap(side, &other.bounds),
-                    other.id.index,
-                    other.bounds.bottom,
-                    other.bounds.left,
-                )
-            });
+            self.find_touched(convoy, member, side);
             self.stage.translate(member.slot, side.by(member.distance));
             if member.is_shoved() {
                 self.stage.wake(member.slot);
@@ -269,6 +232,31 @@ impl Physics<'_> {
                 self.touch(member.slot, side, &{ self.scratch.near[at] });
             }
         }
+    }
+
+    /// Leaves in `near`, in order, the contacts that anyone cares about of a member that is about to move.
+    fn find_touched(&mut self, convoy: &Convoy, &Member { slot, distance, .. }: &Member, side: Side) {
+        let (space, body) = (Space { level: self.level, stage: self.stage }, &self.stage.bodies[slot]);
+        let end = body.bounds.moved(side.by(distance));
+        let (path, near) = (body.bounds.union(&end), &mut self.scratch.near);
+        near.clear();
+        let mut note = |other: Obstacle<Near>| {
+            let is_met = || if other.solidity == Solidity::Open { path.overlaps(&other.bounds) } else { other.stops(&end, side) };
+            let escapes = || space.stage.bodies.get(other.id.slot as usize).is_some_and(|ahead| {
+                side.part_of(ahead.expected_movement()) >= convoy.distance_of(other.id.slot as usize).max(Fixed::STEP)
+            });
+            if (body.flags | other.id.flags).intersects(Flags::CARES) && is_met() && !escapes() {
+                near.push(other);
+            }
+        };
+        let (area, classes) = (path.swept(side.by(Fixed::STEP)), body.flags.interests());
+        // A platform goes through terrain unheeding, and through bodies on the open sides of a one-way.
+        if body.flags.is_free() {
+            space.each_obstacle(slot, &area, classes, note);
+        } else if body.flags.solidity().stops_at(side) {
+            space.each_moving_obstacle(slot, &area, classes, |other| if other.id.flags.is_free() { note(other) });
+        }
+        near.sort_unstable_by_key(|other| (body.bounds.gap(side, &other.bounds), other.id.index, other.bounds.bottom, other.bounds.left));
     }
 
     fn with_convoy<T>(&mut self, work: impl FnOnce(&mut Self, &mut Convoy) -> T) -> T {

@@ -54,12 +54,17 @@ impl<'a> Space<'a> {
         if !self.level.sprawl(classes).hull.overlaps(area) {
             return;
         }
-        self.level.fixtures.each_in(area, classes, |index, bounds| {
-            let kind = self.level.kind(self.level.placed[index as usize].kind);
-            if !self.stage.gone.contains(index as usize) && filter.meets(kind.filter) {
-                visit(Near { index, slot: NONE, flags: kind.flags }, bounds);
-            }
-        });
+        self.level.fixtures.each_in(
+            area,
+            classes,
+            #[inline(always)]
+            |index, bounds| {
+                let kind = self.level.kind(self.level.placed[index as usize].kind);
+                if !self.stage.gone.contains(index as usize) && filter.meets(kind.filter) {
+                    visit(Near { index, slot: NONE, flags: kind.flags }, bounds);
+                }
+            },
+        );
     }
 
     /// As [`each_fixture`](Self::each_fixture), after the cells of terrain.
@@ -69,14 +74,33 @@ impl<'a> Space<'a> {
         area: &Aabb,
         classes: u8,
         filter: Filter,
+        visit: impl FnMut(Near, &Aabb),
+    ) {
+        self.each_fixed_strip(area, classes, filter, false, visit);
+    }
+
+    /// As [`each_fixed`](Self::each_fixed), but cells in a row that are alike may come `joined`.
+    #[inline(always)]
+    pub(super) fn each_fixed_strip(
+        self,
+        area: &Aabb,
+        classes: u8,
+        filter: Filter,
+        joined: bool,
         mut visit: impl FnMut(Near, &Aabb),
     ) {
-        self.level.tiles.each_in(area, classes == class::PROMINENT, |cell, bounds| {
-            let terrain = &self.level.terrain[usize::from(cell)];
-            if filter.meets(terrain.filter) {
-                visit(Near { index: terrain.index, slot: NONE, flags: terrain.flags }, &bounds);
-            }
-        });
+        self.level.tiles.each_strip_in(
+            area,
+            classes == class::PROMINENT,
+            joined,
+            #[inline(always)]
+            |cell, bounds| {
+                let terrain = &self.level.terrain[usize::from(cell)];
+                if filter.meets(terrain.filter) {
+                    visit(Near { index: terrain.index, slot: NONE, flags: terrain.flags }, &bounds);
+                }
+            },
+        );
         self.each_fixture(area, classes, filter, visit);
     }
 
@@ -103,21 +127,28 @@ impl<'a> Space<'a> {
         mut visit: impl FnMut(Obstacle<Near>),
     ) {
         let mover = &self.stage.bodies[slot];
-        if classes > mover.flags.interests() || !mover.room().contains(area) {
-            #[expect(clippy::redundant_closure, reason = "a call through `&mut` is not inlined")]
-            self.each_fixed_obstacle(mover, area, classes, |obstacle| visit(obstacle));
+        let is_known_clear = classes <= mover.flags.interests() && mover.room().contains(area);
+        if !is_known_clear {
+            self.each_fixed_obstacle(
+                mover,
+                area,
+                classes,
+                #[inline(always)]
+                |obstacle| visit(obstacle),
+            );
         }
-        self.each_neighbour(
-            slot,
-            area,
-            classes,
-            #[inline(always)]
-            |near, body| {
+        self.each_moving_obstacle(slot, area, classes, visit);
+    }
+
+    /// The part of [`each_obstacle`](Self::each_obstacle) that is bodies.
+    #[inline(always)]
+    pub(super) fn each_moving_obstacle(self, slot: usize, area: &Aabb, classes: u8, mut visit: impl FnMut(Obstacle<Near>)) {
+        let mover = &self.stage.bodies[slot];
+        self.each_neighbour(slot, area, classes, #[inline(always)] |near, body| {
                 if let Some(obstacle) = self.obstacle_to(mover, near, &body.bounds) {
                     visit(obstacle);
                 }
-            },
-        );
+            });
     }
 
     /// The part of [`each_obstacle`](Self::each_obstacle) that is terrain and fixtures.
@@ -161,28 +192,29 @@ impl<'a> Space<'a> {
         near: Near,
         bounds: &Aabb,
     ) -> Option<Obstacle<Near>> {
-        let is_plain = near.flags & (Flags::SOLID | Flags::ONE_WAY) == Flags::SOLID;
-        let solidity =
-            if is_plain { Solidity::Solid } else { self.solidity_to(mover, near, bounds)? };
+        let solidity = if near.flags.intersects(Flags::ONE_WAY | Flags::LADDER) {
+            self.solidity_to(mover, near.flags, near.slot, &bounds.beyond(Side::Top, Fixed::STEP))?
+        } else if near.flags.contains(Flags::SOLID) {
+            Solidity::Solid
+        } else {
+            Solidity::Open
+        };
         Some(Obstacle { id: near, bounds: *bounds, solidity })
     }
 
-    /// `None` for a one-way platform that `mover` is passing through.
-    fn solidity_to(self, mover: &Body, near: Near, bounds: &Aabb) -> Option<Solidity> {
-        let ladder_above = || {
-            self.hull_of(&bounds.beyond(Side::Top, Fixed::STEP), self.filter(mover), |near| {
-                near.flags.contains(Flags::LADDER)
-            })
-        };
-        let face = match near.flags.solidity() {
+    /// `None` for a one-way platform that `mover` is passing through. `above` lies along its top.
+    fn solidity_to(self, mover: &Body, flags: Flags, slot: u32, above: &Aabb) -> Option<Solidity> {
+        let ladder_above =
+            || self.hull_of(above, self.filter(mover), |near| near.flags.contains(Flags::LADDER));
+        let face = match flags.solidity() {
             Solidity::OneWay(face) => face,
-            Solidity::Open if near.flags.contains(Flags::LADDER) && ladder_above().is_none() => {
+            Solidity::Open if flags.contains(Flags::LADDER) && ladder_above().is_none() => {
                 Side::Top
             }
             other => return Some(other),
         };
-        let platform = self.stage.bodies.get(near.slot as usize);
-        (!mover.passes(face, platform)).then_some(Solidity::OneWay(face))
+        let platform = self.stage.bodies.get(slot as usize);
+        (!mover.slips_through(face, platform)).then_some(Solidity::OneWay(face))
     }
 
     /// The box around all the prominent things in `area` that `wanted` accepts.
@@ -214,7 +246,7 @@ impl<'a> Space<'a> {
 
 impl Body {
     /// Whether it is passing through the solid `face` of something one-way, which may be a `platform`.
-    pub(super) fn passes(&self, face: Side, platform: Option<&Self>) -> bool {
+    pub(super) fn slips_through(&self, face: Side, platform: Option<&Self>) -> bool {
         // A platform moves before the bodies do, and must not get ahead of one that is passing through it.
         let outran = platform.is_some_and(|platform| {
             let retreat = face.part_of(self.moved() - platform.moved());

@@ -62,7 +62,7 @@ impl Stage {
             tables: Tables::new(level),
             ..Self::default()
         };
-        stage.bodies.reserve_exact(level.first_free_slot);
+        stage.bodies.reserve_exact(level.bodies_at_start);
         for (placed, index) in level.placed.iter().zip(0..) {
             let kind = level.kind(placed.kind);
             if placed.row != NONE {

@@ -46,8 +46,9 @@ impl Traffic {
         {
             return &[];
         }
-        let has_peers = !is_faint && grid.find_peers(slot, &body.bounds, movement, found);
-        if !has_peers || !grid.has_one_shelf() {
+        let has_peers =
+            !is_faint && !grid.is_small() && grid.find_peers(slot, &body.bounds, movement, found);
+        if !has_peers || !grid.is_uniform() {
             grid.find_others(
                 slot,
                 &body.surroundings(movement),
@@ -116,9 +117,9 @@ impl Traffic {
     pub(super) fn file(&mut self, slot: usize, body: &Body) {
         let (bounds, class) = (body.bounds, body.flags.class());
         if class == class::PROMINENT {
-            self.grid.insert(slot, &bounds, Fixed::ZERO, class);
+            self.grid.insert(slot, &bounds, false, class);
         } else {
-            self.grid.insert(slot, &in_corner_of_patch(&bounds), Fixed(1 << PATCH), class);
+            self.grid.insert(slot, &in_corner_of_patch(&bounds), true, class);
         }
         self.bustle.mark(body);
     }

@@ -13,29 +13,20 @@ use super::{Body, Physics, Random, Stage};
 use crate::level::{Flags, Kind, Motion, NONE};
 use crate::{Fixed, Vector};
 
-/// How far an ordinary turn had come when it needed more than the bodies and the grid.
+/// What is next in a turn that needs more than the bodies and the grid.
+#[derive(Clone, Copy, PartialEq)]
 enum Snag {
-    /// Nowhere: it is no ordinary turn.
-    Special,
-    Steering {
-        hops: bool,
-    },
-    Move(Hitch, Vector),
-}
-
-/// What is left to do of a move.
-#[derive(PartialEq)]
-enum Hitch {
+    /// All of it: it is no ordinary turn.
+    Begin,
+    Steer,
+    Hop,
     LookAround,
     Sidle,
     Struggle,
-    /// As `Struggle`, because of the company that it has just found.
-    Company,
+    /// A struggle with the company that it has just found.
+    Collide,
     Carry,
 }
-
-/// Done, or else what is left, and the movement.
-type Stride = Result<(), (Hitch, Vector)>;
 
 /// A character is hardly ever alone, so it does not try.
 const NEVER_STRIDES: Flags = Flags::CHARACTER.union(Flags::DROPPING).union(Flags::SHOVED);
@@ -43,54 +34,58 @@ const NEVER_STRIDES: Flags = Flags::CHARACTER.union(Flags::DROPPING).union(Flags
 impl Physics<'_> {
     /// Gives its turn, in order, to each body in `slots` that awaits one.
     pub(super) fn take_turns(&mut self, mut slots: Range<usize>) {
-        while let Some((slot, snag)) = self.stride_on(slots.clone()) {
+        while let Some((slot, snag, movement)) = self.stride_on(slots.clone()) {
             slots.start = slot + 1;
             self.stage.sleep.note_turn(slot);
-            self.finish_turn(slot, snag, 0);
+            self.finish_turn(slot, snag, movement, 0);
         }
     }
 
     /// Gives one body its turn. `queue` is how many are waiting for it to get out of their way.
     pub(super) fn take_turn(&mut self, slot: usize, queue: u32) {
-        if let Some((_, snag)) = self.stride_on(slot..slot + 1) {
-            self.finish_turn(slot, snag, queue);
+        if let Some((_, snag, movement)) = self.stride_on(slot..slot + 1) {
+            self.finish_turn(slot, snag, movement, queue);
         }
     }
 
     #[inline(always)]
-    fn stride_on(&mut self, slots: Range<usize>) -> Option<(usize, Snag)> {
+    fn stride_on(&mut self, slots: Range<usize>) -> Option<(usize, Snag, Vector)> {
         let Stage { bodies, traffic, random, sleep, .. } = self.stage;
         let (kinds, riders) = (&self.level.kinds, &mut self.scratch.slots);
+        riders.clear();
         stride_on(bodies, slots, kinds, random, traffic, riders, sleep.has_light_sleepers())
     }
 
     #[inline(never)]
-    fn stride(&mut self, slot: usize, movement: Vector) -> Stride {
+    fn stride(&mut self, slot: usize, movement: Vector) -> Result<(), Snag> {
         let Stage { bodies, traffic, sleep, .. } = self.stage;
         let (kinds, riders) = (&self.level.kinds, &mut self.scratch.slots);
         riders.clear();
         stride(bodies, slot, movement, kinds, traffic, riders, sleep.has_light_sleepers())
     }
 
+    /// `movement` means nothing until the body has steered.
     #[inline(always)]
-    fn finish_turn(&mut self, slot: usize, snag: Snag, queue: u32) {
-        let mut outcome = match snag {
-            Snag::Special => self.begin_special_turn(slot),
-            Snag::Steering { hops } => self.steer_and_stride(slot, hops),
-            Snag::Move(hitch, movement) => Err((hitch, movement)),
-        };
-        if let Err((Hitch::LookAround, movement)) = outcome
-            && self.renew_leeway(slot, movement)
-        {
+    fn finish_turn(&mut self, slot: usize, snag: Snag, mut movement: Vector, queue: u32) {
+        let mut outcome = Err(snag);
+        if matches!(snag, Snag::Begin | Snag::Steer | Snag::Hop) {
+            let hops =
+                if snag == Snag::Begin { self.begin_turn(slot) } else { Some(snag == Snag::Hop) };
+            let Some(hops) = hops else { return };
+            movement = self.set_off(slot, hops);
+            let is_special = self.stage.bodies[slot].flags.intersects(NEVER_STRIDES);
+            outcome = if is_special { Err(Snag::Struggle) } else { self.stride(slot, movement) };
+        }
+        if outcome == Err(Snag::LookAround) && self.renew_leeway(slot, movement) {
             outcome = self.stride(slot, movement);
         }
         match outcome {
             Ok(()) => {}
-            Err((Hitch::Carry, movement)) => self.carry(slot, movement),
-            Err((Hitch::LookAround | Hitch::Sidle, movement)) if self.sidle(slot, movement) => {}
-            Err((hitch, movement)) => {
+            Err(Snag::Carry) => self.carry(slot, movement),
+            Err(Snag::LookAround | Snag::Sidle) if self.sidle(slot, movement) => {}
+            Err(snag) => {
                 let Stage { bodies, traffic, .. } = self.stage;
-                if hitch != Hitch::Company {
+                if snag != Snag::Collide {
                     traffic.find_company(slot, &bodies[slot], movement);
                 }
                 traffic.keep_company(slot, &bodies[slot], movement);
@@ -99,28 +94,23 @@ impl Physics<'_> {
         }
     }
 
-    fn begin_special_turn(&mut self, slot: usize) -> Stride {
+    /// Gives whether a body hops, unless it is stuck in a solid.
+    fn begin_turn(&mut self, slot: usize) -> Option<bool> {
         let body = &mut self.stage.bodies[slot];
         body.flags |= Flags::HAD_TURN;
         if body.flags.contains(Flags::UNSETTLED) && !self.work_free(slot) {
-            return Ok(());
+            return None;
         }
         let Stage { bodies, random, .. } = self.stage;
-        let hops =
-            bodies[slot].feels_like_hopping(&self.level.kind(bodies[slot].kind).motion, random);
-        self.steer_and_stride(slot, hops)
+        Some(bodies[slot].feels_like_hopping(&self.level.kind(bodies[slot].kind).motion, random))
     }
 
+    /// Steers a body, and returns its movement for the tick.
     #[inline(never)]
-    fn steer_and_stride(&mut self, slot: usize, hops: bool) -> Stride {
+    fn set_off(&mut self, slot: usize, hops: bool) -> Vector {
         let (pace, belt_speed) = (self.steer(slot, hops), self.belt_speed_under(slot));
         let body = &mut self.stage.bodies[slot];
-        let drift = belt_speed + body.kept_speed();
-        let movement = body.set_off(&self.level.kind(body.kind).motion, pace, drift);
-        if body.flags.intersects(NEVER_STRIDES) {
-            return Err((Hitch::Struggle, movement));
-        }
-        self.stride(slot, movement)
+        body.set_off(&self.level.kind(body.kind).motion, pace, belt_speed + body.kept_speed())
     }
 
     fn belt_speed_under(&self, slot: usize) -> Fixed {
@@ -130,7 +120,7 @@ impl Physics<'_> {
     }
 }
 
-/// Takes the turns in `slots`, until one hits a snag.
+/// Takes the turns in `slots`, until one hits a snag. Gives that with its slot and its movement.
 ///
 /// This is most of a crowd's time. Given only what it needs, it keeps all that in registers.
 #[inline(never)]
@@ -142,40 +132,37 @@ fn stride_on(
     traffic: &mut Traffic,
     riders: &mut Vec<usize>,
     has_sleepers: bool,
-) -> Option<(usize, Snag)> {
-    riders.clear();
+) -> Option<(usize, Snag, Vector)> {
     for slot in slots.start..slots.end.min(bodies.len()) {
         let body = &mut bodies[slot];
         if !body.is_ordinary() {
             cold_path();
             if body.awaits_turn() {
-                return Some((slot, Snag::Special));
+                return Some((slot, Snag::Begin, Vector::ZERO));
             }
             continue;
         }
         body.flags |= Flags::HAD_TURN;
         let motion = &kinds[body.kind as usize].motion;
         if body.feels_like_hopping(motion, random) {
-            return Some((slot, Snag::Steering { hops: true }));
+            return Some((slot, Snag::Hop, Vector::ZERO));
         }
         let mut pace = motion.speed;
         if body.flags.intersects(Flags::PATROLLING | Flags::PLATFORMER) {
             let Some(sure) = body.steer_unaided(motion) else {
-                return Some((slot, Snag::Steering { hops: false }));
+                return Some((slot, Snag::Steer, Vector::ZERO));
             };
             pace = sure;
         }
         let movement = body.set_off(motion, pace, Fixed::ZERO);
-        if let Err((hitch, movement)) =
-            stride(bodies, slot, movement, kinds, traffic, riders, has_sleepers)
-        {
-            return Some((slot, Snag::Move(hitch, movement)));
+        if let Err(snag) = stride(bodies, slot, movement, kinds, traffic, riders, has_sleepers) {
+            return Some((slot, snag, movement));
         }
     }
     None
 }
 
-/// `riders` is empty, and stays so if all is done.
+/// `riders` is empty, and stays so unless there is a snag.
 #[inline(always)]
 fn stride(
     bodies: &mut [Body],
@@ -185,32 +172,30 @@ fn stride(
     traffic: &mut Traffic,
     riders: &mut Vec<usize>,
     has_sleepers: bool,
-) -> Stride {
+) -> Result<(), Snag> {
     let body = &bodies[slot];
     // One that may doze off has to look around first.
     if movement.x.0 | movement.y.0 == 0 {
         cold_path();
         if !body.flags.intersects(RESTLESS) && body.moved() == Vector::ZERO {
-            return Err((Hitch::Struggle, movement));
+            return Err(Snag::Struggle);
         }
     }
-    let Some(floor) = body.floor_after(movement) else { return Err((Hitch::LookAround, movement)) };
+    let floor = body.floor_after(movement).ok_or(Snag::LookAround)?;
     let company = traffic.find_company(slot, body, movement);
     if company.is_empty() {
-        let body = &mut bodies[slot];
-        body.land_on(floor, false);
-        traffic.glide(slot, body, movement);
+        bodies[slot].land_on(floor, false);
+        traffic.glide(slot, &mut bodies[slot], movement);
         return Ok(());
     }
-    let footing =
-        glance(bodies, slot, movement, kinds, company, riders).ok_or((Hitch::Company, movement))?;
+    let footing = glance(bodies, slot, movement, kinds, company, riders).ok_or(Snag::Collide)?;
+    // `NONE` is the greatest index. On both a body and a floor, it takes a closer look to choose.
     if has_sleepers || footing.ground().max(floor) != NONE {
-        return Err((Hitch::Sidle, movement));
+        return Err(Snag::Sidle);
     }
-    let body = &mut bodies[slot];
-    body.land_on(footing.ground().min(floor), footing.is_belt());
-    traffic.glide(slot, body, movement);
-    if riders.is_empty() { Ok(()) } else { Err((Hitch::Carry, movement)) }
+    bodies[slot].land_on(footing.ground().min(floor), footing.is_belt());
+    traffic.glide(slot, &mut bodies[slot], movement);
+    if riders.is_empty() { Ok(()) } else { Err(Snag::Carry) }
 }
 
 impl Body {

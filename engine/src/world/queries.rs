@@ -92,7 +92,8 @@ impl World {
         layers: Layers,
     ) -> Option<Hit> {
         let (space, mut near) = (self.space(), Vec::new());
-        let sweep = Sweep::trace(start, movement.into(), Corners::Stop, &mut near, |area, near| {
+        let mut sweep = Sweep::new(start, movement.into(), Corners::Stop);
+        sweep.trace(&mut near, |area, near| {
             space.each(&area, class::PROMINENT, Filter::query(layers.0), |found, bounds| {
                 let solidity = found.flags.solidity();
                 if solidity != Solidity::Open && !bounds.overlaps(&start) {

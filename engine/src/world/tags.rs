@@ -16,7 +16,7 @@ impl World {
         suspects.extend(level.tagged(name).chain(with_id));
         suspects.extend(self.stage.tag_edits.iter().map(|edit| edit.0));
         // Any body may have gained a tag that is a flag, and the level does not know the spawned ones.
-        let first = if Flags::of_tag(name).is_some() { 0 } else { level.first_free_slot };
+        let first = if Flags::of_tag(name).is_some() { 0 } else { level.bodies_at_start };
         suspects.extend(self.stage.bodies[first..].iter().map(|body| body.index));
         suspects.sort_unstable();
         suspects.dedup();

@@ -4,37 +4,28 @@ use bytemuck::{Pod, Zeroable, cast};
 use wide::{i8x16, u8x16};
 
 pub(super) const LANES: usize = 7;
-/// Among the bits for several buckets' lanes, each bucket has a byte.
-pub(super) const BITS_PER_BUCKET: usize = 8;
+/// The bit after those of a bucket's lanes, which says that it has another in its chain.
+const SPILLS: u8 = 1 << LANES;
 pub(super) const NO_BUCKET: u32 = u32::MAX;
 
 /// The low byte of each of a point's coordinates. Points that are 256 apart look alike, so a search
 /// finds all that it should and, now and then, one more.
 pub(super) type Spot = [u8; 2];
 
-/// All that a search reads of a bucket, unless it finds something. These lie together, apart from
-/// their [`Roster`]s, so that a large crowd's stay in the cache.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+/// All that a search reads, unless it finds something. These lie apart from their [`Roster`]s, so
+/// that a large crowd's stay in the cache.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(16))]
 pub(super) struct Bucket {
     spots: [Spot; LANES],
-    /// A bit for each lane.
+    /// A bit for each lane, and [`SPILLS`].
     used: u8,
-    /// 1 if the roster has `more`.
-    spills: u8,
+    padding: u8,
 }
 
-/// The rest of a bucket.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Roster {
-    pub(super) slots: [u32; LANES],
-    /// The next bucket in its chain.
-    pub(super) more: u32,
-}
-
-impl Roster {
-    pub(super) const EMPTY: Self = Self { slots: [0; LANES], more: NO_BUCKET };
-}
+/// The slot in each of a bucket's lanes, and then the next bucket in its chain.
+pub(super) type Roster = [u32; LANES + 1];
+pub(super) const NEXT: usize = LANES;
 
 /// A rectangle of spots.
 pub(super) struct Window {
@@ -45,40 +36,35 @@ pub(super) struct Window {
 impl Window {
     /// From `low` to `span` further on, both included.
     #[inline(always)]
-    pub(super) fn new(low: Spot, span: Spot) -> Self {
-        let spread = |spot: Spot| cast([u16::from_ne_bytes(spot); 8]);
+    pub(super) fn new(low: [i64; 2], span: [i64; 2]) -> Self {
+        let spread = |[x, y]: [i64; 2]| cast([u16::from_ne_bytes([x as u8, y as u8]); LANES + 1]);
         Self { low: spread(low), span: spread(span) }
     }
 
-    /// A bit for each lane of two buckets whose spot is in it, even if the lane is not in use.
+    /// For each of two buckets a byte, with a bit for each spot that is in it, in use or not.
     #[inline(always)]
-    fn holds(&self, pair: [Bucket; 2]) -> u32 {
+    fn holds(&self, one: Bucket, other: Bucket) -> u32 {
         let overshoot = |bucket| (cast::<_, u8x16>(bucket) - self.low).saturating_sub(self.span);
-        let by_lane = i8x16::from_i16x16_saturate(cast([overshoot(pair[0]), overshoot(pair[1])]));
+        let by_lane = i8x16::from_i16x16_saturate(cast([overshoot(one), overshoot(other)]));
         by_lane.simd_eq(i8x16::ZERO).to_bitmask()
     }
 
-    /// A bit for each lane in use whose spot is in it, and whether any of the buckets spills.
+    /// A bit for each lane that is in it.
     #[inline(always)]
-    pub(super) fn search(&self, [a, b, c, d]: [&Bucket; 4]) -> (u32, bool) {
+    pub(super) fn lanes_of(&self, bucket: Bucket) -> u32 {
+        self.holds(bucket, bucket) & u32::from(bucket.used & !SPILLS)
+    }
+
+    /// The same for four buckets, with a byte for each. `None` if any of them spills.
+    #[inline(always)]
+    pub(super) fn lanes_of_all(&self, [a, b, c, d]: [&Bucket; 4]) -> Option<u32> {
         let used = u32::from_le_bytes([a.used, b.used, c.used, d.used]);
-        let lanes = self.holds([*a, *b]) | self.holds([*c, *d]) << (2 * BITS_PER_BUCKET);
-        (lanes & used & !SPILLS_ALL, used & SPILLS_ALL != 0)
+        let spills = used & u32::from_le_bytes([SPILLS; 4]) != 0;
+        (!spills).then_some((self.holds(*a, *b) | self.holds(*c, *d) << 16) & used)
     }
 }
 
-const SPILLS: u8 = 1 << LANES;
-const SPILLS_ALL: u32 = u32::from_le_bytes([SPILLS; 4]);
-
 impl Bucket {
-    pub(super) const EMPTY: Self = Self { spots: [[0; 2]; LANES], used: 0, spills: 0 };
-
-    /// A bit for each lane whose spot is in `window`.
-    #[inline(always)]
-    pub(super) fn lanes_in(&self, window: &Window) -> u32 {
-        window.holds([*self; 2]) & u32::from(self.used & !SPILLS)
-    }
-
     #[inline(always)]
     pub(super) fn set_spot(&mut self, lane: usize, spot: Spot) {
         self.spots[lane] = spot;

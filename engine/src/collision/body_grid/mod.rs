@@ -1,68 +1,110 @@
 mod bucket;
+mod handful;
 mod key;
 mod search;
 mod shelf;
 
-pub(crate) use self::shelf::PATCH;
-use self::shelf::{FEW, Filing, MIXED_GRAIN, Shelf, grain_for};
+use self::handful::{FEW, Handful};
+use self::shelf::{Filing, Shelf, grain_for};
 use crate::{Aabb, Fixed, Vector};
 
-/// An index of boxes that move. Each is filed on a [`Shelf`] with others of its class and size.
+/// A patch is `1 << PATCH` steps a side, nearly three units.
+pub(crate) const PATCH: u32 = 16;
+
+/// The low bits of a patch's column and row.
+type Patch = [u16; 2];
+
+#[inline(always)]
+fn patch_of(point: Vector) -> Patch {
+    [(point.x.0 >> PATCH) as u16, (point.y.0 >> PATCH) as u16]
+}
+
+/// An index of boxes that move. While there are few slots, their boxes go in a [`Handful`]; after
+/// that, each on a [`Shelf`] with others of its class and size.
 #[derive(Debug, Default)]
 pub(crate) struct BodyGrid {
     shelves: Vec<Shelf>,
     /// By slot.
     filings: Vec<Filing>,
-    /// The classes of the shelves that are not empty.
+    /// By slot: the patch that holds its corner, if it is on a shelf.
+    patches: Vec<Patch>,
+    /// The classes of all that is filed.
     classes: u8,
+    /// Whether there is one shelf, and nothing else.
+    is_uniform: bool,
+    handful: Handful,
 }
 
-clone_in_place!(BodyGrid { shelves, filings, classes });
+clone_in_place!(BodyGrid { shelves, filings, patches, classes, is_uniform, handful });
 
 impl BodyGrid {
     /// An empty grid with room for so many slots.
     pub(crate) fn new(slots: usize) -> Self {
-        Self { filings: vec![Filing::NONE; slots], ..Self::default() }
+        Self { filings: vec![Filing::NONE; slots], patches: vec![[0; 2]; slots], ..Self::default() }
     }
 
-    /// Files a box that is not yet filed. `class` is one bit. The box may really be up to `blur`
-    /// higher and further right than the grid is told, now and as it is followed; at most a patch.
-    pub(crate) fn insert(&mut self, slot: usize, bounds: &Aabb, blur: Fixed, class: u8) {
+    /// Files a box that is not yet filed. `class` is one bit. If it `is_blurred`, the box may really be
+    /// up to a patch higher and further right than the grid is told, now and as it is followed.
+    pub(crate) fn insert(&mut self, slot: usize, bounds: &Aabb, is_blurred: bool, class: u8) {
         self.filings.resize(self.filings.len().max(slot + 1), Filing::NONE);
-        let find = |grain| self.shelves.iter().position(|shelf| shelf.is_for(grain, class));
-        let own_grain = grain_for(bounds, blur);
-        let may_mix = self.is_small() && own_grain <= MIXED_GRAIN;
-        let grain = (!may_mix).then_some(own_grain);
-        let number = find(grain).unwrap_or_else(|| {
-            self.shelves.push(Shelf::new(self.shelves.len(), grain, class));
-            self.shelves.len() - 1
-        });
-        self.shelves[number].insert(&mut self.filings, slot, &bounds.swept((blur, blur)));
-        self.classes |= class;
+        self.patches.resize(self.filings.len(), [0; 2]);
+        self.patches[slot] = patch_of(bounds.position());
+        if self.is_small() {
+            self.handful.insert(slot, bounds, is_blurred, class);
+        } else {
+            let blur = Fixed(i64::from(is_blurred) << PATCH);
+            let grain = grain_for(bounds, blur);
+            let number = self.shelves.iter().position(|shelf| shelf.is_for(grain, class));
+            let number = number.unwrap_or_else(|| {
+                self.shelves.push(Shelf::new(self.shelves.len(), grain, class));
+                self.shelves.len() - 1
+            });
+            self.shelves[number].insert(&mut self.filings, slot, &bounds.swept((blur, blur)));
+        }
+        self.take_stock();
     }
 
     /// Forgets a box, if it is filed.
     pub(crate) fn remove(&mut self, slot: usize) {
-        let Some(shelf) = self.filings.get(slot).and_then(|it| self.shelves.get_mut(it.shelf()))
-        else {
-            return;
-        };
-        shelf.remove(&mut self.filings, slot);
-        if shelf.class() == 0 {
-            self.classes = self.shelves.iter().fold(0, |classes, shelf| classes | shelf.class());
+        match self.filings.get(slot).and_then(|it| self.shelves.get_mut(it.shelf())) {
+            Some(shelf) => shelf.remove(&mut self.filings, slot),
+            None => self.handful.remove(slot),
         }
+        self.take_stock();
+    }
+
+    fn take_stock(&mut self) {
+        let in_hand = self.handful.classes();
+        self.classes = self.shelves.iter().fold(in_hand, |classes, shelf| classes | shelf.class());
+        self.is_uniform = self.shelves.len() == 1 && in_hand == 0;
     }
 
     /// Follows a filed box that has moved `from` somewhere, and kept its size.
     #[inline(always)]
     pub(crate) fn follow(&mut self, slot: usize, from: Vector, bounds: &Aabb) {
-        self.shelves[self.filings[slot].shelf()].follow(&mut self.filings, slot, from, bounds);
+        match self.shelves.get_mut(self.filings[slot].shelf()) {
+            Some(shelf) if shelf.keeps(from, bounds.position()) => {
+                shelf.nudge(self.filings[slot], bounds.position())
+            }
+            Some(shelf) => {
+                self.patches[slot] = patch_of(bounds.position());
+                shelf.stretch_hull(bounds);
+                shelf.refile(&mut self.filings, slot, bounds.position());
+            }
+            None => self.handful.follow(slot, bounds),
+        }
     }
 
     /// Whether a search is so quick that there is no point in avoiding one.
     #[inline(always)]
     pub(crate) fn is_small(&self) -> bool {
         self.filings.len() <= FEW
+    }
+
+    /// Whether every box is a peer of every other.
+    #[inline(always)]
+    pub(crate) fn is_uniform(&self) -> bool {
+        self.is_uniform
     }
 
     /// The classes of all that is filed.
@@ -78,17 +120,13 @@ impl BodyGrid {
         area: &Aabb,
         classes: u8,
         except: Option<usize>,
-        mut visit: impl FnMut(usize),
+        visit: impl FnMut(usize),
     ) {
-        for shelf in &self.shelves {
-            if shelf.class() & classes != 0 {
-                shelf.each_near(&self.filings, area, except, &mut visit);
-            }
-        }
+        self.each_off_shelf(None, area, classes, except, visit);
     }
 
-    /// Adds to `found` the others on the shelf of the box in slot `own`, which has these `bounds`, that
-    /// it may touch on a move. Returns false, and adds none, if that takes more than the usual look.
+    /// Adds to `found` the *peers* of the box in slot `own` that it may touch on a move: the others on
+    /// its shelf. Returns false, and adds none, if that takes more than the usual look.
     ///
     /// This is a quarter of a solid crowd's time. With any more to do, it runs out of registers.
     #[inline(never)]
@@ -100,19 +138,12 @@ impl BodyGrid {
         found: &mut Vec<u32>,
     ) -> bool {
         let (filing, area) = (self.filings[own], bounds.swept(movement).grown(Fixed::STEP));
-        let Some(catch) = self.shelves[filing.shelf()].look_at_once(&area, Some(filing)) else {
-            return false;
-        };
-        for slot in catch.slots() {
+        let Some(shelf) = self.shelves.get(filing.shelf()) else { return false };
+        let Some(catch) = shelf.look_at_once(&area) else { return false };
+        for slot in catch.without(filing).slots(shelf) {
             found.push(slot as u32);
         }
         true
-    }
-
-    /// Whether all that was ever filed is of one class and about one size.
-    #[inline(always)]
-    pub(crate) fn has_one_shelf(&self) -> bool {
-        self.shelves.len() == 1
     }
 
     /// Adds to `found` what [`each_near`](Self::each_near) would visit, less `own`'s peers if it `has_peers` already.
@@ -125,11 +156,25 @@ impl BodyGrid {
         has_peers: bool,
         found: &mut Vec<u32>,
     ) {
-        let done = has_peers.then(|| self.filings[own].shelf());
+        let shelf = has_peers.then(|| self.filings[own].shelf());
+        self.each_off_shelf(shelf, area, classes, Some(own), |slot| found.push(slot as u32));
+    }
+
+    #[inline(always)]
+    fn each_off_shelf(
+        &self,
+        skipped: Option<usize>,
+        area: &Aabb,
+        classes: u8,
+        except: Option<usize>,
+        mut visit: impl FnMut(usize),
+    ) {
+        for slot in self.handful.near(area, classes, except) {
+            visit(slot);
+        }
         for (number, shelf) in self.shelves.iter().enumerate() {
-            if shelf.class() & classes != 0 && Some(number) != done {
-                shelf
-                    .each_near(&self.filings, area, Some(own), &mut |slot| found.push(slot as u32));
+            if shelf.class() & classes != 0 && Some(number) != skipped {
+                shelf.each_near(self, area, except, &mut visit);
             }
         }
     }

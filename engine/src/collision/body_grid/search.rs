@@ -2,25 +2,38 @@
 
 use std::hint::cold_path;
 
-use super::bucket::{BITS_PER_BUCKET, Bucket, Roster, Window, ones};
-use super::key::{SQUARE, WIDEST_SEARCH, key, place_in_square};
+use super::bucket::{NEXT, Window, ones};
+use super::key::{Key, SQUARE, WIDEST_SEARCH, key};
 use super::shelf::{CELL, Filing, Shelf};
-use crate::{Aabb, Vector};
+use super::{BodyGrid, PATCH, Patch, patch_of};
+use crate::{Aabb, Fixed, Vector};
 
-/// The slots that a look at four buckets has found.
-pub(super) struct Catch<'a> {
-    rosters: &'a [Roster],
-    buckets: [usize; 4],
-    /// A bit for each of their lanes.
+/// A look in one cell takes about as long as one at so many slots' patches, and a visit to all that
+/// is in a bucket as long as a look in so many cells. A few cells are always quickest.
+const SLOTS_PER_CELL: usize = 8;
+const CELLS_PER_BUCKET: usize = 2;
+const FEW_CELLS: usize = 9;
+
+/// What has been found in a [`SQUARE`] of cells.
+#[derive(Clone, Copy)]
+pub(super) struct Catch {
+    first: Key,
+    /// A byte for each cell, with a bit for each lane of its home.
     lanes: u32,
 }
 
-impl Catch<'_> {
+impl Catch {
+    /// Leaves out a box that is among them.
     #[inline(always)]
-    pub(super) fn slots(self) -> impl Iterator<Item = usize> {
-        ones(self.lanes).map(move |lane| {
-            self.rosters[self.buckets[lane / BITS_PER_BUCKET]].slots[lane % BITS_PER_BUCKET]
-                as usize
+    pub(super) fn without(self, filing: Filing) -> Self {
+        let place = filing.cell.wrapping_sub(self.first) as usize % SQUARE.len();
+        Self { lanes: self.lanes & !(1 << (8 * place + filing.bucket_and_lane().1)), ..self }
+    }
+
+    #[inline(always)]
+    pub(super) fn slots(self, shelf: &Shelf) -> impl Iterator<Item = usize> {
+        ones(self.lanes).map(move |bit| {
+            shelf.rosters[shelf.home(self.first.wrapping_add(SQUARE[bit / 8]))][bit % 8] as usize
         })
     }
 }
@@ -30,7 +43,7 @@ impl Shelf {
     #[inline(always)]
     pub(super) fn each_near(
         &self,
-        filings: &[Filing],
+        grid: &BodyGrid,
         area: &Aabb,
         except: Option<usize>,
         visit: &mut impl FnMut(usize),
@@ -38,100 +51,123 @@ impl Shelf {
         if !self.hull.overlaps(area) {
             return;
         }
-        let Some(catch) = self.look_at_once(area, None) else {
-            return self.look_by_cell(filings, *area, except, visit);
+        let Some(catch) = self.look_at_once(area) else {
+            return self.look_widely(grid, *area, except, visit);
         };
-        for slot in catch.slots() {
+        for slot in catch.slots(self) {
             if Some(slot) != except {
                 (*visit)(slot);
             }
         }
     }
 
-    /// The least and the greatest corner, in grains, of a box that overlaps `area`.
+    /// The least corner, in grains, of a box that overlaps `area`, and how much greater it can be.
     #[inline(always)]
-    fn corners_for(&self, area: &Aabb) -> [[i64; 2]; 2] {
+    fn corners_for(&self, area: &Aabb) -> ([i64; 2], [i64; 2]) {
         let low = self.in_grains(area.position() - self.largest);
-        [low, self.in_grains(Vector::new(area.right, area.top))]
+        let high = self.in_grains(Vector::new(area.right, area.top));
+        (low, [high[0] - low[0], high[1] - low[1]])
     }
 
     /// The usual search, with no branch on where any box is. `None` if four buckets are not enough.
-    /// It leaves out `except`, which is filed here and overlaps `area`.
     #[inline(always)]
-    pub(super) fn look_at_once(&self, area: &Aabb, except: Option<Filing>) -> Option<Catch<'_>> {
-        let ([low, high], all) = (self.corners_for(area), &self.buckets[..]);
-        let bit_of = |bucket: usize, lane: usize| 1 << ((bucket * BITS_PER_BUCKET + lane) % 32);
-        if self.homes == 1 {
-            let bucket = |at: usize| all.get(at).unwrap_or(&Bucket::EMPTY);
-            let buckets = [bucket(0), bucket(1), bucket(2), bucket(3)];
-            let own = except.map_or(0, |it| bit_of(it.bucket_and_lane().0, it.bucket_and_lane().1));
-            return Some(Catch {
-                rosters: &self.rosters,
-                buckets: [0, 1, 2, 3],
-                lanes: window(low, high).search(buckets).0 & !own,
-            });
-        }
-        let span = [high[0] - low[0], high[1] - low[1]];
+    pub(super) fn look_at_once(&self, area: &Aabb) -> Option<Catch> {
+        let (low, mut span) = self.corners_for(area);
         if (span[0] | span[1]) >> CELL != 0 {
             cold_path();
-            if (0..2).any(|axis| (high[axis] >> CELL) - (low[axis] >> CELL) > 1) {
+            let [columns, rows] = cells_across(low, span);
+            if columns.max(rows) > 2 && self.homes() > SQUARE.len() {
                 return None;
             }
+            span = span.map(|it| it.min(255));
         }
-        let first = key([low[0] >> CELL, low[1] >> CELL]);
-        let home = |at: usize| self.home(first.wrapping_add(SQUARE[at]));
-        let buckets @ [a, b, c, d] = [home(0), home(1), home(2), home(3)];
-        let window = Window::new([low[0] as u8, low[1] as u8], [span[0] as u8, span[1] as u8]);
-        let (lanes, has_more) = window.search([&all[a], &all[b], &all[c], &all[d]]);
-        let own =
-            except.map_or(0, |it| bit_of(place_in_square(first, it.cell), it.bucket_and_lane().1));
-        (!has_more).then_some(Catch { rosters: &self.rosters, buckets, lanes: lanes & !own })
+        let (first, homes) = (key([low[0] >> CELL, low[1] >> CELL]), &self.buckets[..self.homes()]);
+        let home = |place: usize| &homes[self.home(first.wrapping_add(SQUARE[place]))];
+        let lanes = Window::new(low, span).lanes_of_all([home(0), home(1), home(2), home(3)])?;
+        Some(Catch { first, lanes })
     }
 
+    /// Goes through the cells of the area, all of the shelf or all of the slots: whichever is least work.
     #[inline(never)]
-    fn look_by_cell(
+    fn look_widely(
         &self,
-        filings: &[Filing],
+        grid: &BodyGrid,
         area: Aabb,
         except: Option<usize>,
         visit: &mut dyn FnMut(usize),
     ) {
-        let [low, high] = self.corners_for(&area.intersection(&self.hull));
-        let ([left, bottom], [right, top]) = (low.map(|it| it >> CELL), high.map(|it| it >> CELL));
-        let window = &window(low, high);
+        let area = area.intersection(&self.hull);
+        let (low, span) = self.corners_for(&area);
+        let window = &Window::new(low, span.map(|it| it.min(255)));
         let slots_in = |bucket: usize| {
-            ones(self.buckets[bucket].lanes_in(window))
-                .map(move |lane| self.rosters[bucket].slots[lane] as usize)
-                .filter(|&slot| Some(slot) != except)
+            ones(window.lanes_of(self.buckets[bucket]))
+                .map(move |lane| self.rosters[bucket][lane] as usize)
         };
-        let (columns, rows) = (right + 1 - left, top + 1 - bottom);
-        if columns.max(rows) > WIDEST_SEARCH || columns * rows > self.homes as i64 {
-            for bucket in 0..self.buckets.len() {
-                slots_in(bucket).for_each(&mut *visit);
+        let mut visit = |slot| {
+            if Some(slot) != except {
+                visit(slot)
             }
-            return;
-        }
-        for row in bottom..top + 1 {
-            for column in left..right + 1 {
-                let cell = key([column, row]);
-                let mut bucket = self.home(cell);
-                loop {
-                    // Two cells may share a home, and a box must be found under its own only.
-                    slots_in(bucket)
-                        .filter(|&slot| filings[slot].cell == cell)
-                        .for_each(&mut *visit);
-                    if !self.buckets[bucket].spills() {
-                        break;
+        };
+        let [columns, rows] = cells_across(low, span);
+        let by_slot = grid.patches.len() / SLOTS_PER_CELL;
+        let by_bucket = self.buckets.len() * CELLS_PER_BUCKET;
+        if columns.max(rows) <= WIDEST_SEARCH
+            && (columns * rows) as usize <= by_slot.min(by_bucket).max(FEW_CELLS)
+        {
+            for row in 0..rows {
+                for column in 0..columns {
+                    let cell = key([(low[0] >> CELL) + column, (low[1] >> CELL) + row]);
+                    for slot in self.chain(cell).flat_map(slots_in) {
+                        // Two cells may share a home, and a box must be found under its own only.
+                        if grid.filings[slot].cell == cell {
+                            visit(slot)
+                        }
                     }
-                    bucket = self.rosters[bucket].more as usize;
                 }
             }
+        } else if by_bucket < by_slot {
+            (0..self.buckets.len()).flat_map(slots_in).for_each(visit);
+        } else {
+            each_patch_in(&grid.patches, &area.swept(-self.largest), |slot| {
+                if grid.filings[slot].shelf() == self.number as usize {
+                    visit(slot)
+                }
+            });
+        }
+    }
+
+    /// The buckets that hold a cell's boxes.
+    #[inline(always)]
+    fn chain(&self, cell: Key) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(self.home(cell)), |&bucket| {
+            self.buckets[bucket].spills().then(|| self.rosters[bucket][NEXT] as usize)
+        })
+    }
+}
+
+/// Visits the positions of the `patches` that touch `area`, and perhaps of some that look alike.
+#[inline(always)]
+fn each_patch_in(patches: &[Patch], area: &Aabb, mut visit: impl FnMut(usize)) {
+    const AT_ONCE: usize = 32;
+    let across = |low: Fixed, high: Fixed| {
+        ((high.0 >> PATCH) - (low.0 >> PATCH)).min(u16::MAX.into()) as u16
+    };
+    let (first, span) =
+        (patch_of(area.position()), [across(area.left, area.right), across(area.bottom, area.top)]);
+    let is_in = |[x, y]: Patch| {
+        (x.wrapping_sub(first[0]) <= span[0]) & (y.wrapping_sub(first[1]) <= span[1])
+    };
+    for (number, chunk) in patches.chunks(AT_ONCE).enumerate() {
+        // With no early way out, this is compiled to vector instructions.
+        if chunk.iter().fold(false, |any, &patch| any | is_in(patch)) {
+            let found = (number * AT_ONCE..).zip(chunk).filter(|&(_, &patch)| is_in(patch));
+            found.for_each(|(slot, _)| visit(slot));
         }
     }
 }
 
+/// How many columns and rows of cells hold the grains from `low` to `span` further on.
 #[inline(always)]
-fn window(low: [i64; 2], high: [i64; 2]) -> Window {
-    let span = |axis: usize| (high[axis] - low[axis]).min(255) as u8;
-    Window::new([low[0] as u8, low[1] as u8], [span(0), span(1)])
+fn cells_across(low: [i64; 2], span: [i64; 2]) -> [i64; 2] {
+    [0, 1].map(|axis| ((low[axis] + span[axis]) >> CELL) - (low[axis] >> CELL) + 1)
 }

@@ -4,29 +4,29 @@
 //! size of a box, so most searches look in four. They are hashed into buckets, so memory follows the
 //! number of boxes and not the size of the level.
 
-use super::bucket::{BITS_PER_BUCKET, Bucket, LANES, NO_BUCKET, Roster, Spot};
-use super::key::{FEWEST_HOMES, Key, key};
+use super::PATCH;
+use super::bucket::{Bucket, LANES, NEXT, NO_BUCKET, Roster, Spot};
+use super::key::{Key, SQUARE, key};
 use crate::{Aabb, Fixed, Vector};
 
 #[derive(Debug)]
 pub(super) struct Shelf {
-    number: u32,
+    pub(super) number: u32,
     class: u8,
     /// `class`, or zero while there are no boxes.
     class_present: u8,
-    is_mixed: bool,
     /// Corners are kept to the nearest `1 << grain` steps.
     grain: u32,
     /// No box here ever reached further from the corner that it was filed under.
     pub(super) largest: Vector,
     /// Around everywhere that its boxes have been, since it was last empty.
     pub(super) hull: Aabb,
-    /// While a corner stays in its square of `1 << tether` steps, it stays in its cell and the hull.
+    /// The lesser of a cell and a patch is `1 << tether` steps a side.
     tether: u32,
     count: usize,
-    /// How many of `buckets` are some cells' home. The rest take what spills over, in chains: a home
-    /// with a chain is full, and so is all of the chain but its first bucket.
-    pub(super) homes: usize,
+    /// The last of a power of two of `buckets` that are some cells' home. The rest take what spills over,
+    /// in chains: a home with a chain is full, and so is all of the chain but its first bucket.
+    last_home: Key,
     pub(super) buckets: Vec<Bucket>,
     /// One for each of `buckets`.
     pub(super) rosters: Vec<Roster>,
@@ -38,13 +38,12 @@ clone_in_place!(Shelf {
     number,
     class,
     class_present,
-    is_mixed,
     grain,
     largest,
     hull,
     tether,
     count,
-    homes,
+    last_home,
     buckets,
     rosters,
     spare
@@ -60,13 +59,9 @@ pub(super) struct Filing {
 
 /// A cell is `1 << CELL` grains a side.
 pub(super) const CELL: u32 = 5;
-/// A patch is `1 << PATCH` steps a side, nearly three units.
-pub(crate) const PATCH: u32 = 16;
 /// The smallest cells are about two thirds of a unit.
 const LEAST_GRAIN: u32 = 9;
-/// A mixed shelf is for up to so many boxes, of any size that this grain or a finer one is for.
-pub(super) const FEW: usize = 4 * LANES;
-pub(super) const MIXED_GRAIN: u32 = 14;
+const LANE_BITS: u32 = 3;
 const SHELF_SHIFT: u32 = 26;
 
 impl Filing {
@@ -80,7 +75,7 @@ impl Filing {
     #[inline(always)]
     pub(super) fn bucket_and_lane(self) -> (usize, usize) {
         let within = self.address as usize % (1 << SHELF_SHIFT);
-        (within / BITS_PER_BUCKET, within % BITS_PER_BUCKET)
+        (within >> LANE_BITS, within % (1 << LANE_BITS))
     }
 }
 
@@ -92,27 +87,25 @@ pub(super) fn grain_for(bounds: &Aabb, blur: Fixed) -> u32 {
 }
 
 impl Shelf {
-    /// With no `grain`, it is a mixed shelf.
-    pub(super) fn new(number: usize, grain: Option<u32>, class: u8) -> Self {
+    pub(super) fn new(number: usize, grain: u32, class: u8) -> Self {
         Self {
             number: number as u32,
             class,
             class_present: 0,
-            is_mixed: grain.is_none(),
-            grain: grain.unwrap_or(MIXED_GRAIN),
+            grain,
             largest: Vector::ZERO,
             hull: Aabb::NOWHERE,
-            tether: PATCH.min(grain.unwrap_or(MIXED_GRAIN) + CELL),
+            tether: PATCH.min(grain + CELL),
             count: 0,
-            homes: 1,
-            buckets: vec![Bucket::EMPTY],
-            rosters: vec![Roster::EMPTY],
+            last_home: SQUARE.len() as Key - 1,
+            buckets: vec![Bucket::default(); SQUARE.len()],
+            rosters: vec![[NO_BUCKET; _]; SQUARE.len()],
             spare: NO_BUCKET,
         }
     }
 
-    pub(super) fn is_for(&self, grain: Option<u32>, class: u8) -> bool {
-        self.class == class && grain == (!self.is_mixed).then_some(self.grain)
+    pub(super) fn is_for(&self, grain: u32, class: u8) -> bool {
+        self.class == class && grain == self.grain
     }
 
     /// The class of its boxes; zero while there are none.
@@ -127,9 +120,9 @@ impl Shelf {
         (self.count, self.class_present) = (self.count + 1, self.class);
         self.stretch_hull(bounds);
         // While they are few enough to stay in the cache, space is cheap and spilling is not.
-        let wanted = (self.count * 9 / 20).max(self.count.min(1 << 14));
-        if !self.is_mixed && self.count > LANES && wanted > self.homes + self.homes / 4 {
-            self.spread_over(filings, wanted.max(FEWEST_HOMES));
+        let wanted = (self.count * 3 / 10).max((self.count * 3 / 5).min(1 << 15));
+        if self.count > LANES && wanted > self.homes() {
+            self.spread_over(filings, wanted.next_power_of_two());
         }
         let (cell, spot) = self.locate(bounds.position());
         self.file(filings, slot, cell, spot);
@@ -144,30 +137,22 @@ impl Shelf {
         }
     }
 
+    /// Whether a corner that moves is sure to stay in its cell and its patch.
     #[inline(always)]
-    pub(super) fn follow(
-        &mut self,
-        filings: &mut [Filing],
-        slot: usize,
-        from: Vector,
-        bounds: &Aabb,
-    ) {
-        if ((from.x.0 ^ bounds.left.0) | (from.y.0 ^ bounds.bottom.0)) >> self.tether == 0 {
-            self.set_spot(filings[slot], self.locate(bounds.position()).1);
-        } else {
-            self.refile(filings, slot, *bounds);
-        }
+    pub(super) fn keeps(&self, from: Vector, to: Vector) -> bool {
+        ((from.x.0 ^ to.x.0) | (from.y.0 ^ to.y.0)) >> self.tether == 0
     }
 
+    /// Follows a corner within its cell.
     #[inline(always)]
-    fn set_spot(&mut self, filing: Filing, spot: Spot) {
-        let (bucket, lane) = filing.bucket_and_lane();
+    pub(super) fn nudge(&mut self, filing: Filing, corner: Vector) {
+        let ((bucket, lane), (_, spot)) = (filing.bucket_and_lane(), self.locate(corner));
         self.buckets[bucket].set_spot(lane, spot);
     }
 
     /// Takes in a box, wherever in its patch the corner may go.
     #[inline(always)]
-    fn stretch_hull(&mut self, bounds: &Aabb) {
+    pub(super) fn stretch_hull(&mut self, bounds: &Aabb) {
         self.hull = self.hull.union(&bounds.grown(Fixed(1 << PATCH)));
     }
 
@@ -183,16 +168,21 @@ impl Shelf {
     }
 
     #[inline(always)]
-    pub(super) fn home(&self, cell: Key) -> usize {
-        ((u64::from(cell) * self.homes as u64) >> Key::BITS) as usize
+    pub(super) fn homes(&self) -> usize {
+        self.last_home as usize + 1
     }
 
+    #[inline(always)]
+    pub(super) fn home(&self, cell: Key) -> usize {
+        (cell & self.last_home) as usize
+    }
+
+    /// Follows a corner anywhere.
     #[inline(never)]
-    fn refile(&mut self, filings: &mut [Filing], slot: usize, bounds: Aabb) {
-        let (cell, spot) = self.locate(bounds.position());
-        self.stretch_hull(&bounds);
+    pub(super) fn refile(&mut self, filings: &mut [Filing], slot: usize, corner: Vector) {
+        let (cell, spot) = self.locate(corner);
         if cell == filings[slot].cell {
-            self.set_spot(filings[slot], spot);
+            self.nudge(filings[slot], corner);
         } else {
             self.unfile(filings, slot);
             self.file(filings, slot, cell, spot);
@@ -209,8 +199,8 @@ impl Shelf {
     #[inline(always)]
     fn put(&mut self, filings: &mut [Filing], bucket: usize, slot: usize, cell: Key, spot: Spot) {
         let lane = self.buckets[bucket].put(spot);
-        self.rosters[bucket].slots[lane] = slot as u32;
-        let within = (bucket * BITS_PER_BUCKET + lane) as u32;
+        self.rosters[bucket][lane] = slot as u32;
+        let within = (bucket << LANE_BITS | lane) as u32;
         filings[slot] = Filing { cell, address: self.number << SHELF_SHIFT | within };
     }
 
@@ -227,23 +217,24 @@ impl Shelf {
     /// Makes `next` follow `bucket` in its chain, and returns what did.
     fn link(&mut self, bucket: usize, next: u32) -> u32 {
         self.buckets[bucket].set_spills(next != NO_BUCKET);
-        std::mem::replace(&mut self.rosters[bucket].more, next)
+        std::mem::replace(&mut self.rosters[bucket][NEXT], next)
     }
 
     /// A bucket with room in the chain of `home`.
     fn spill_from(&mut self, home: usize) -> usize {
-        let first = self.rosters[home].more;
+        let first = self.rosters[home][NEXT];
         if self.buckets.get(first as usize).is_some_and(|first| !first.is_full()) {
             return first as usize;
         }
         if self.spare == NO_BUCKET {
             self.spare = self.buckets.len() as u32;
             if self.buckets.len() == self.buckets.capacity() {
-                self.rosters.reserve_exact(self.buckets.len() / 16 + 1);
-                self.buckets.reserve_exact(self.buckets.len() / 16 + 1);
+                let more = self.buckets.len() - self.homes() + self.homes() / 64 + 1;
+                self.rosters.reserve_exact(more);
+                self.buckets.reserve_exact(more);
             }
-            self.buckets.push(Bucket::EMPTY);
-            self.rosters.push(Roster::EMPTY);
+            self.buckets.push(Bucket::default());
+            self.rosters.push([NO_BUCKET; _]);
         }
         let new = self.spare;
         self.spare = self.link(new as usize, first);
@@ -253,9 +244,9 @@ impl Shelf {
 
     /// Fills the lane that was just cleared in `bucket`, from the first bucket in the chain of `home`.
     fn close_gap(&mut self, filings: &mut [Filing], home: usize, bucket: usize) {
-        let first = self.rosters[home].more as usize;
+        let first = self.rosters[home][NEXT] as usize;
         if let Some((lane, spot)) = self.buckets[first].pop() {
-            let slot = self.rosters[first].slots[lane] as usize;
+            let slot = self.rosters[first][lane] as usize;
             self.put(filings, bucket, slot, filings[slot].cell, spot);
         }
         if self.buckets[first].is_empty() {
@@ -265,12 +256,12 @@ impl Shelf {
     }
 
     fn spread_over(&mut self, filings: &mut [Filing], homes: usize) {
-        (self.homes, self.spare) = (homes, NO_BUCKET);
-        let buckets = std::mem::replace(&mut self.buckets, vec![Bucket::EMPTY; homes]);
-        let rosters = std::mem::replace(&mut self.rosters, vec![Roster::EMPTY; homes]);
+        (self.last_home, self.spare) = (homes as Key - 1, NO_BUCKET);
+        let buckets = std::mem::replace(&mut self.buckets, vec![Bucket::default(); homes]);
+        let rosters = std::mem::replace(&mut self.rosters, vec![[NO_BUCKET; _]; homes]);
         for (mut bucket, roster) in buckets.into_iter().zip(rosters) {
             while let Some((lane, spot)) = bucket.pop() {
-                let slot = roster.slots[lane] as usize;
+                let slot = roster[lane] as usize;
                 self.file(filings, slot, filings[slot].cell, spot);
             }
         }
