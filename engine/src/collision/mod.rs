@@ -16,7 +16,7 @@ mod obstacle;
 mod sweep;
 mod tile_grid;
 
-pub(crate) use body_grid::{BodyGrid, PATCH};
+pub(crate) use body_grid::{BodyGrid, PATCH, is_same_patch};
 pub(crate) use box_index::{BoxIndex, Sprawl};
 pub use obstacle::{Obstacle, Obstacles, Solidity};
 pub(crate) use sweep::{Corners, Sweep};

@@ -30,7 +30,7 @@ impl Physics<'_> {
         }
         self.stage.translate(slot, movement);
         // So does a convoy's driver, and the flags are part of the state.
-for (side, distance) in movement.legs() {
+        for (side, distance) in movement.legs() {
             self.stage.bodies[slot].feel_shove(side, distance);
         }
         self.scratch.slots.iter().for_each(|&rider| self.stage.translate(rider, movement));

@@ -235,16 +235,31 @@ impl Physics<'_> {
     }
 
     /// Leaves in `near`, in order, the contacts that anyone cares about of a member that is about to move.
-    fn find_touched(&mut self, convoy: &Convoy, &Member { slot, distance, .. }: &Member, side: Side) {
-        let (space, body) = (Space { level: self.level, stage: self.stage }, &self.stage.bodies[slot]);
+    fn find_touched(
+        &mut self,
+        convoy: &Convoy,
+        &Member { slot, distance, .. }: &Member,
+        side: Side,
+    ) {
+        let (space, body) =
+            (Space { level: self.level, stage: self.stage }, &self.stage.bodies[slot]);
         let end = body.bounds.moved(side.by(distance));
         let (path, near) = (body.bounds.union(&end), &mut self.scratch.near);
         near.clear();
         let mut note = |other: Obstacle<Near>| {
-            let is_met = || if other.solidity == Solidity::Open { path.overlaps(&other.bounds) } else { other.stops(&end, side) };
-            let escapes = || space.stage.bodies.get(other.id.slot as usize).is_some_and(|ahead| {
-                side.part_of(ahead.expected_movement()) >= convoy.distance_of(other.id.slot as usize).max(Fixed::STEP)
-            });
+            let is_met = || {
+                if other.solidity == Solidity::Open {
+                    path.overlaps(&other.bounds)
+                } else {
+                    other.stops(&end, side)
+                }
+            };
+            let escapes = || {
+                space.stage.bodies.get(other.id.slot as usize).is_some_and(|ahead| {
+                    side.part_of(ahead.expected_movement())
+                        >= convoy.distance_of(other.id.slot as usize).max(Fixed::STEP)
+                })
+            };
             if (body.flags | other.id.flags).intersects(Flags::CARES) && is_met() && !escapes() {
                 near.push(other);
             }
@@ -254,9 +269,20 @@ impl Physics<'_> {
         if body.flags.is_free() {
             space.each_obstacle(slot, &area, classes, note);
         } else if body.flags.solidity().stops_at(side) {
-            space.each_moving_obstacle(slot, &area, classes, |other| if other.id.flags.is_free() { note(other) });
+            space.each_moving_obstacle(slot, &area, classes, |other| {
+                if other.id.flags.is_free() {
+                    note(other)
+                }
+            });
         }
-        near.sort_unstable_by_key(|other| (body.bounds.gap(side, &other.bounds), other.id.index, other.bounds.bottom, other.bounds.left));
+        near.sort_unstable_by_key(|other| {
+            (
+                body.bounds.gap(side, &other.bounds),
+                other.id.index,
+                other.bounds.bottom,
+                other.bounds.left,
+            )
+        });
     }
 
     fn with_convoy<T>(&mut self, work: impl FnOnce(&mut Self, &mut Convoy) -> T) -> T {

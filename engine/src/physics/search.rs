@@ -129,6 +129,7 @@ impl<'a> Space<'a> {
         let mover = &self.stage.bodies[slot];
         let is_known_clear = classes <= mover.flags.interests() && mover.room().contains(area);
         if !is_known_clear {
+            #[expect(clippy::redundant_closure, reason = "a call through `&mut` is not inlined")]
             self.each_fixed_obstacle(
                 mover,
                 area,
@@ -142,13 +143,25 @@ impl<'a> Space<'a> {
 
     /// The part of [`each_obstacle`](Self::each_obstacle) that is bodies.
     #[inline(always)]
-    pub(super) fn each_moving_obstacle(self, slot: usize, area: &Aabb, classes: u8, mut visit: impl FnMut(Obstacle<Near>)) {
+    pub(super) fn each_moving_obstacle(
+        self,
+        slot: usize,
+        area: &Aabb,
+        classes: u8,
+        mut visit: impl FnMut(Obstacle<Near>),
+    ) {
         let mover = &self.stage.bodies[slot];
-        self.each_neighbour(slot, area, classes, #[inline(always)] |near, body| {
+        self.each_neighbour(
+            slot,
+            area,
+            classes,
+            #[inline(always)]
+            |near, body| {
                 if let Some(obstacle) = self.obstacle_to(mover, near, &body.bounds) {
                     visit(obstacle);
                 }
-            });
+            },
+        );
     }
 
     /// The part of [`each_obstacle`](Self::each_obstacle) that is terrain and fixtures.

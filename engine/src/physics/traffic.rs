@@ -1,13 +1,12 @@
 use super::Body;
 use super::bustle::Bustle;
-use crate::collision::{BodyGrid, PATCH};
+use crate::collision::{BodyGrid, is_same_patch};
 use crate::level::class;
-use crate::{Aabb, Fixed, Vector};
+use crate::{Aabb, Vector};
 
 /// Where the living bodies are. It follows from them.
 ///
-/// Those that are not prominent move more often than they are looked for, so the grid knows only
-/// which patch the corner of each is in.
+/// Those that are not prominent move more often than they are looked for, so they are blurred.
 #[derive(Default)]
 pub(super) struct Traffic {
     pub(super) grid: BodyGrid,
@@ -98,35 +97,22 @@ impl Traffic {
     /// Moves a body that is awake, disturbs nobody, and stays within its leeway.
     #[inline(always)]
     pub(super) fn glide(&mut self, slot: usize, body: &mut Body, movement: Vector) {
-        let before = body.bounds.position();
+        let from = body.bounds.position();
         body.translate(movement);
-        let now = body.bounds.position();
-        let is_prominent = body.flags.class() == class::PROMINENT;
-        let leaves_patch = || ((before.x.0 ^ now.x.0) | (before.y.0 ^ now.y.0)) >> PATCH != 0;
-        if is_prominent {
-            if self.minds_bustle() && leaves_patch() {
+        if body.flags.class() == class::PROMINENT {
+            if self.minds_bustle() && !is_same_patch(from, body.bounds.position()) {
                 self.bustle.mark(body);
             }
-            self.grid.follow(slot, before, &body.bounds);
-        } else if leaves_patch() {
-            self.grid.follow(slot, before, &in_corner_of_patch(&body.bounds));
+            self.grid.follow(slot, from, &body.bounds);
+        } else {
+            self.grid.follow_blurred(slot, from, &body.bounds);
         }
     }
 
     /// Files a living body that is not yet filed.
     pub(super) fn file(&mut self, slot: usize, body: &Body) {
-        let (bounds, class) = (body.bounds, body.flags.class());
-        if class == class::PROMINENT {
-            self.grid.insert(slot, &bounds, false, class);
-        } else {
-            self.grid.insert(slot, &in_corner_of_patch(&bounds), true, class);
-        }
+        let class = body.flags.class();
+        self.grid.insert(slot, &body.bounds, class != class::PROMINENT, class);
         self.bustle.mark(body);
     }
-}
-
-#[inline(always)]
-fn in_corner_of_patch(bounds: &Aabb) -> Aabb {
-    let corner = |edge: Fixed| Fixed(edge.0 >> PATCH << PATCH);
-    Aabb::at((corner(bounds.left), corner(bounds.bottom)), bounds.size())
 }

@@ -3,8 +3,8 @@
 use wide::i32x4;
 
 use super::bucket::ones;
+use crate::Aabb;
 use crate::geometry::PackedAabb;
-use crate::{Aabb, Fixed};
 
 /// Only slots below this can be in a handful.
 pub(super) const FEW: usize = u32::BITS as usize;
@@ -16,26 +16,21 @@ pub(super) struct Handful {
     edges: [[[i32; LANES]; 4]; FEW / LANES],
     /// For each bit of a class: a bit for each slot that has it.
     members: [u32; 3],
-    /// A bit for each slot whose box may be up to a patch higher and further right.
-    blurred: u32,
 }
 
 impl Handful {
-    pub(super) fn insert(&mut self, slot: usize, bounds: &Aabb, is_blurred: bool, class: u8) {
+    pub(super) fn insert(&mut self, slot: usize, bounds: &Aabb, class: u8) {
         self.members[class.ilog2() as usize] |= 1 << slot;
-        self.blurred |= u32::from(is_blurred) << slot;
         self.follow(slot, bounds);
     }
 
     pub(super) fn remove(&mut self, slot: usize) {
-        let others = !1_u32.unbounded_shl(slot as u32);
-        (self.members, self.blurred) = (self.members.map(|it| it & others), self.blurred & others);
+        self.members = self.members.map(|members| members & !1_u32.unbounded_shl(slot as u32));
     }
 
     #[inline]
     pub(super) fn follow(&mut self, slot: usize, bounds: &Aabb) {
-        let blur = Fixed(i64::from(self.blurred >> slot & 1) << super::PATCH);
-        let edges = PackedAabb::new(&bounds.swept((blur, blur))).edges();
+        let edges = PackedAabb::new(bounds).edges();
         for (side, edge) in self.edges[slot / LANES].iter_mut().zip(edges) {
             side[slot % LANES] = edge;
         }

@@ -1,23 +1,17 @@
 mod bucket;
 mod handful;
 mod key;
+mod patch;
 mod search;
 mod shelf;
+#[cfg(test)]
+mod tests;
 
 use self::handful::{FEW, Handful};
+pub(crate) use self::patch::{PATCH, is_same_patch};
+use self::patch::{Patch, blurred, patch_of};
 use self::shelf::{Filing, Shelf, grain_for};
 use crate::{Aabb, Fixed, Vector};
-
-/// A patch is `1 << PATCH` steps a side, nearly three units.
-pub(crate) const PATCH: u32 = 16;
-
-/// The low bits of a patch's column and row.
-type Patch = [u16; 2];
-
-#[inline(always)]
-fn patch_of(point: Vector) -> Patch {
-    [(point.x.0 >> PATCH) as u16, (point.y.0 >> PATCH) as u16]
-}
 
 /// An index of boxes that move. While there are few slots, their boxes go in a [`Handful`]; after
 /// that, each on a [`Shelf`] with others of its class and size.
@@ -43,23 +37,23 @@ impl BodyGrid {
         Self { filings: vec![Filing::NONE; slots], patches: vec![[0; 2]; slots], ..Self::default() }
     }
 
-    /// Files a box that is not yet filed. `class` is one bit. If it `is_blurred`, the box may really be
-    /// up to a patch higher and further right than the grid is told, now and as it is followed.
+    /// Files a box that is not yet filed. `class` is one bit. If it `is_blurred`, only the patch that
+    /// holds its corner is kept, which makes it cheaper to follow and dearer to find.
     pub(crate) fn insert(&mut self, slot: usize, bounds: &Aabb, is_blurred: bool, class: u8) {
+        let filed = &if is_blurred { blurred(bounds) } else { *bounds };
         self.filings.resize(self.filings.len().max(slot + 1), Filing::NONE);
         self.patches.resize(self.filings.len(), [0; 2]);
         self.patches[slot] = patch_of(bounds.position());
         if self.is_small() {
-            self.handful.insert(slot, bounds, is_blurred, class);
+            self.handful.insert(slot, filed, class);
         } else {
-            let blur = Fixed(i64::from(is_blurred) << PATCH);
-            let grain = grain_for(bounds, blur);
+            let grain = grain_for(bounds, filed);
             let number = self.shelves.iter().position(|shelf| shelf.is_for(grain, class));
             let number = number.unwrap_or_else(|| {
                 self.shelves.push(Shelf::new(self.shelves.len(), grain, class));
                 self.shelves.len() - 1
             });
-            self.shelves[number].insert(&mut self.filings, slot, &bounds.swept((blur, blur)));
+            self.shelves[number].insert(&mut self.filings, slot, filed);
         }
         self.take_stock();
     }
@@ -75,7 +69,8 @@ impl BodyGrid {
 
     fn take_stock(&mut self) {
         let in_hand = self.handful.classes();
-        self.classes = self.shelves.iter().fold(in_hand, |classes, shelf| classes | shelf.class());
+        self.classes =
+            self.shelves.iter().fold(in_hand, |classes, shelf| classes | shelf.class_present);
         self.is_uniform = self.shelves.len() == 1 && in_hand == 0;
     }
 
@@ -92,6 +87,14 @@ impl BodyGrid {
                 shelf.refile(&mut self.filings, slot, bounds.position());
             }
             None => self.handful.follow(slot, bounds),
+        }
+    }
+
+    /// As [`follow`](Self::follow), for a box that is blurred.
+    #[inline(always)]
+    pub(crate) fn follow_blurred(&mut self, slot: usize, from: Vector, bounds: &Aabb) {
+        if !is_same_patch(from, bounds.position()) {
+            self.follow(slot, from, &blurred(bounds));
         }
     }
 
@@ -173,7 +176,7 @@ impl BodyGrid {
             visit(slot);
         }
         for (number, shelf) in self.shelves.iter().enumerate() {
-            if shelf.class() & classes != 0 && Some(number) != skipped {
+            if shelf.class_present & classes != 0 && Some(number) != skipped {
                 shelf.each_near(self, area, except, &mut visit);
             }
         }

@@ -2,11 +2,12 @@
 
 use std::hint::cold_path;
 
+use super::BodyGrid;
 use super::bucket::{NEXT, Window, ones};
 use super::key::{Key, SQUARE, WIDEST_SEARCH, key};
+use super::patch::each_patch_in;
 use super::shelf::{CELL, Filing, Shelf};
-use super::{BodyGrid, PATCH, Patch, patch_of};
-use crate::{Aabb, Fixed, Vector};
+use crate::{Aabb, Vector};
 
 /// A look in one cell takes about as long as one at so many slots' patches, and a visit to all that
 /// is in a bucket as long as a look in so many cells. A few cells are always quickest.
@@ -142,27 +143,6 @@ impl Shelf {
         std::iter::successors(Some(self.home(cell)), |&bucket| {
             self.buckets[bucket].spills().then(|| self.rosters[bucket][NEXT] as usize)
         })
-    }
-}
-
-/// Visits the positions of the `patches` that touch `area`, and perhaps of some that look alike.
-#[inline(always)]
-fn each_patch_in(patches: &[Patch], area: &Aabb, mut visit: impl FnMut(usize)) {
-    const AT_ONCE: usize = 32;
-    let across = |low: Fixed, high: Fixed| {
-        ((high.0 >> PATCH) - (low.0 >> PATCH)).min(u16::MAX.into()) as u16
-    };
-    let (first, span) =
-        (patch_of(area.position()), [across(area.left, area.right), across(area.bottom, area.top)]);
-    let is_in = |[x, y]: Patch| {
-        (x.wrapping_sub(first[0]) <= span[0]) & (y.wrapping_sub(first[1]) <= span[1])
-    };
-    for (number, chunk) in patches.chunks(AT_ONCE).enumerate() {
-        // With no early way out, this is compiled to vector instructions.
-        if chunk.iter().fold(false, |any, &patch| any | is_in(patch)) {
-            let found = (number * AT_ONCE..).zip(chunk).filter(|&(_, &patch)| is_in(patch));
-            found.for_each(|(slot, _)| visit(slot));
-        }
     }
 }
 

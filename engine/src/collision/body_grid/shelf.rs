@@ -4,9 +4,9 @@
 //! size of a box, so most searches look in four. They are hashed into buckets, so memory follows the
 //! number of boxes and not the size of the level.
 
-use super::PATCH;
 use super::bucket::{Bucket, LANES, NEXT, NO_BUCKET, Roster, Spot};
 use super::key::{Key, SQUARE, key};
+use super::patch::PATCH;
 use crate::{Aabb, Fixed, Vector};
 
 #[derive(Debug)]
@@ -14,7 +14,7 @@ pub(super) struct Shelf {
     pub(super) number: u32,
     class: u8,
     /// `class`, or zero while there are no boxes.
-    class_present: u8,
+    pub(super) class_present: u8,
     /// Corners are kept to the nearest `1 << grain` steps.
     grain: u32,
     /// No box here ever reached further from the corner that it was filed under.
@@ -80,9 +80,9 @@ impl Filing {
 }
 
 /// Large enough that a box looking for its like, as it moves, looks in two cells each way.
-pub(super) fn grain_for(bounds: &Aabb, blur: Fixed) -> u32 {
-    let size = bounds.size();
-    let cell = ((size.x.max(size.y).0 * 5 / 2 + blur.0) as u64).next_power_of_two();
+pub(super) fn grain_for(bounds: &Aabb, filed_as: &Aabb) -> u32 {
+    let longest = |bounds: &Aabb| bounds.size().x.max(bounds.size().y).0;
+    let cell = ((longest(bounds) * 3 / 2 + longest(filed_as)) as u64).next_power_of_two();
     cell.ilog2().saturating_sub(CELL).clamp(LEAST_GRAIN, 32 - CELL)
 }
 
@@ -106,12 +106,6 @@ impl Shelf {
 
     pub(super) fn is_for(&self, grain: u32, class: u8) -> bool {
         self.class == class && grain == self.grain
-    }
-
-    /// The class of its boxes; zero while there are none.
-    #[inline(always)]
-    pub(super) fn class(&self) -> u8 {
-        self.class_present
     }
 
     pub(super) fn insert(&mut self, filings: &mut [Filing], slot: usize, bounds: &Aabb) {
