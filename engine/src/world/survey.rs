@@ -109,7 +109,7 @@ impl Survey {
         let level = space.level;
         let is_crowded = level.listed + space.stage.bodies.len() <= CROWDED * (self.last_count + 4);
         let (listed, bodies) =
-            if is_crowded { (level.listed, level.first_free_slot) } else { (0, 0) };
+            if is_crowded { (level.listed, level.bodies_at_start) } else { (0, 0) };
         self.search(space, (!is_crowded).then_some(&area));
         Sightings {
             world,
@@ -151,7 +151,7 @@ impl Survey {
             space.each_body_but(None, area, class::ANY, all, |near, _| found.push(near.index));
             found.sort_unstable();
         } else {
-            let later = stage.bodies[level.first_free_slot..].iter();
+            let later = stage.bodies[level.bodies_at_start..].iter();
             found.extend(
                 later.map(|body| body.index).filter(|&index| index as usize >= level.listed),
             );
@@ -203,7 +203,7 @@ impl<'a> Sightings<'_, 'a> {
             while let [body, rest @ ..] = self.bodies
                 && body.index as usize == self.index
             {
-                let slot = space.level.first_free_slot - self.bodies.len();
+                let slot = space.level.bodies_at_start - self.bodies.len();
                 let seen = Sighting::of_body(world, space.level, slot, body);
                 (self.index, self.bodies) = (self.index + 1, rest);
                 if self.offer(seen, &mut is_wanted) {
