@@ -1,6 +1,9 @@
 //! The screen in macroquad: one sheet of images, and draw calls as large as it can make them.
 //!
 //! Its `draw` only fills vertex arrays, and calls no OpenGL. Gamma's also records and submits.
+//!
+//! On Mesa, smaller draw calls, a render target with no depth buffer, EGL, and no dithering all
+//! leave its whole frame as it is.
 
 use gamma_engine::render::Image;
 use macroquad::conf::Conf;
