@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::{Body, Near, Space};
 use crate::collision::Obstacle;
 use crate::level::{Flags, NONE, class};
-use crate::{Aabb, Fixed, Side};
+use crate::{Aabb, Fixed, Level, Side};
 
 /// Picks, of all that a body stands on, the one that carries it: the widest under it, and of equals
 /// one that can move.
@@ -17,6 +17,7 @@ pub(super) struct Footing(i64);
 
 const IS_BODY: u32 = 26;
 const WIDTH: u32 = IS_BODY + 1;
+const _: () = assert!(4 * Level::MAX_ENTITIES < 1 << (IS_BODY - 1), "every index must fit");
 
 impl Footing {
     /// Returns whether a body at `feet` stands on `obstacle`.

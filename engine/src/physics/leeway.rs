@@ -75,8 +75,8 @@ impl Body {
         self.offset_after(movement)[1] == 0
     }
 
-    /// The entity index of the terrain or fixture under it after a move, or `NONE`. `None` if its
-    /// leeway does not tell that, or that no such thing is in the way.
+    /// If its leeway shows that no terrain or fixture is in the way of a move, and what it then stands
+    /// on: the entity index of that, or `NONE` in the air.
     #[inline(always)]
     pub(super) fn floor_after(&self, movement: Vector) -> Option<u32> {
         let floor = select_unpredictable(self.bottoms_out(movement), self.leeway.floor, NONE);

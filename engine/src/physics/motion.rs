@@ -24,11 +24,10 @@ impl Physics<'_> {
             self.stage.traffic.forget_company();
             self.take_turn(leader, queue + 1);
         }
-        let is_watched = self.is_watched(slot);
-        if is_watched {
+        if self.is_watched(slot) {
             self.forget_outrun(slot, sweep.travelled());
         }
-        self.travel(slot, &sweep, is_watched);
+        self.travel(slot, &sweep);
         let refused = movement.x - sweep.travelled().x;
         let blocked = sweep.stopped_side(Axis::X).filter(|&side| !self.is_at_crate(slot, side));
         if let Some(side) = sweep.stopped_side(Axis::Y) {
@@ -37,7 +36,7 @@ impl Physics<'_> {
         if let Some(side) = blocked {
             self.bump(slot, side);
         }
-        self.land(slot, is_watched);
+        self.land(slot);
         self.stage.bodies[slot].flags -= Flags::DROPPING;
         self.carry_riders(slot, sweep.travelled());
         self.stage.traffic.forget_company();
@@ -54,16 +53,16 @@ impl Physics<'_> {
     pub(crate) fn move_by(&mut self, slot: usize, movement: Vector) -> Vector {
         let mut sweep = Sweep::new(self.stage.bodies[slot].bounds, movement, Corners::Slip);
         self.trace(slot, &mut sweep);
-        self.travel(slot, &sweep, true);
+        self.travel(slot, &sweep);
         if movement.y < 0 {
-            self.land(slot, true);
+            self.land(slot);
         }
         self.carry_riders(slot, sweep.travelled());
         self.die_if_lost(slot);
         sweep.travelled()
     }
 
-    /// Works out a move, and leaves what lies along it in `near`. The order in which the grid finds
+    /// Works out a new move, and leaves what lies along it in `near`. The order in which the grid finds
     /// bodies is no part of the state, so nothing may depend on it.
     #[inline]
     fn trace(&mut self, slot: usize, sweep: &mut Sweep) {
@@ -116,14 +115,8 @@ impl Physics<'_> {
 
     /// Makes the move, and records the contacts that anyone cares about, in time order.
     #[inline]
-    pub(super) fn travel(&mut self, slot: usize, sweep: &Sweep, is_watched: bool) {
+    pub(super) fn travel(&mut self, slot: usize, sweep: &Sweep) {
         self.stage.translate(slot, sweep.travelled());
-        if is_watched {
-            self.touch_along(slot, sweep);
-        }
-    }
-
-    fn touch_along(&mut self, slot: usize, sweep: &Sweep) {
         self.touch_each(slot, |other| sweep.contact(other).map(|it| (it.time, it.side)));
     }
 
@@ -169,14 +162,14 @@ impl Physics<'_> {
 
     /// Finds the ground among `near`. Standing on something is a contact.
     #[inline]
-    fn land(&mut self, slot: usize, is_watched: bool) {
+    fn land(&mut self, slot: usize) {
         let (body, mut footing) = (&self.stage.bodies[slot], Footing::default());
         if body.can_stand() {
             let feet = body.bounds;
             for other in self.scratch.near.iter().filter(|other| other.bounds.top == feet.bottom) {
                 footing.consider(&feet, other);
             }
-            if is_watched && footing.is_some() {
+            if footing.is_some() {
                 self.touch_each(slot, |other| other.supports(&feet).then_some((0, Side::Bottom)));
             }
         }

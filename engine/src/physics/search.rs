@@ -1,9 +1,9 @@
-//! Finding what is in an area, and how solid it is to a mover.
+//! Finding what is in an area.
 
 use super::{Body, Space};
-use crate::collision::{Obstacle, Solidity};
+use crate::Aabb;
+use crate::collision::Solidity;
 use crate::level::{Filter, Flags, NONE, class};
-use crate::{Aabb, Fixed, Side};
 
 /// What a search says of each entity that it finds.
 #[derive(Clone, Copy, Debug)]
@@ -117,75 +117,6 @@ impl<'a> Space<'a> {
         self.each_body_but(None, area, classes, filter, |near, body| visit(near, &body.bounds));
     }
 
-    /// Visits what the body in `slot` can meet in `area`, as solid as each is to it.
-    #[inline]
-    pub(crate) fn each_obstacle(
-        self,
-        slot: usize,
-        area: &Aabb,
-        classes: u8,
-        mut visit: impl FnMut(Obstacle<Near>),
-    ) {
-        let mover = &self.stage.bodies[slot];
-        let is_known_clear = classes <= mover.flags.interests() && mover.room().contains(area);
-        if !is_known_clear {
-            #[expect(clippy::redundant_closure, reason = "a call through `&mut` is not inlined")]
-            self.each_fixed_obstacle(
-                mover,
-                area,
-                classes,
-                #[inline(always)]
-                |obstacle| visit(obstacle),
-            );
-        }
-        self.each_moving_obstacle(slot, area, classes, visit);
-    }
-
-    /// The part of [`each_obstacle`](Self::each_obstacle) that is bodies.
-    #[inline(always)]
-    pub(super) fn each_moving_obstacle(
-        self,
-        slot: usize,
-        area: &Aabb,
-        classes: u8,
-        mut visit: impl FnMut(Obstacle<Near>),
-    ) {
-        let mover = &self.stage.bodies[slot];
-        self.each_neighbour(
-            slot,
-            area,
-            classes,
-            #[inline(always)]
-            |near, body| {
-                if let Some(obstacle) = self.obstacle_to(mover, near, &body.bounds) {
-                    visit(obstacle);
-                }
-            },
-        );
-    }
-
-    /// The part of [`each_obstacle`](Self::each_obstacle) that is terrain and fixtures.
-    #[inline(always)]
-    pub(super) fn each_fixed_obstacle(
-        self,
-        mover: &Body,
-        area: &Aabb,
-        classes: u8,
-        mut visit: impl FnMut(Obstacle<Near>),
-    ) {
-        self.each_fixed(
-            area,
-            classes,
-            self.filter(mover),
-            #[inline(always)]
-            |near, bounds| {
-                if let Some(obstacle) = self.obstacle_to(mover, near, bounds) {
-                    visit(obstacle);
-                }
-            },
-        );
-    }
-
     /// Visits the other living bodies in `area` that are of `classes` and meet the one in `slot`.
     #[inline(always)]
     pub(super) fn each_neighbour(
@@ -196,38 +127,6 @@ impl<'a> Space<'a> {
         visit: impl FnMut(Near, &'a Body),
     ) {
         self.each_body_but(Some(slot), area, classes, self.filter(&self.stage.bodies[slot]), visit);
-    }
-
-    #[inline(always)]
-    pub(super) fn obstacle_to(
-        self,
-        mover: &Body,
-        near: Near,
-        bounds: &Aabb,
-    ) -> Option<Obstacle<Near>> {
-        let solidity = if near.flags.intersects(Flags::ONE_WAY | Flags::LADDER) {
-            self.solidity_to(mover, near.flags, near.slot, &bounds.beyond(Side::Top, Fixed::STEP))?
-        } else if near.flags.contains(Flags::SOLID) {
-            Solidity::Solid
-        } else {
-            Solidity::Open
-        };
-        Some(Obstacle { id: near, bounds: *bounds, solidity })
-    }
-
-    /// `None` for a one-way platform that `mover` is passing through. `above` lies along its top.
-    fn solidity_to(self, mover: &Body, flags: Flags, slot: u32, above: &Aabb) -> Option<Solidity> {
-        let ladder_above =
-            || self.hull_of(above, self.filter(mover), |near| near.flags.contains(Flags::LADDER));
-        let face = match flags.solidity() {
-            Solidity::OneWay(face) => face,
-            Solidity::Open if flags.contains(Flags::LADDER) && ladder_above().is_none() => {
-                Side::Top
-            }
-            other => return Some(other),
-        };
-        let platform = self.stage.bodies.get(slot as usize);
-        (!mover.slips_through(face, platform)).then_some(Solidity::OneWay(face))
     }
 
     /// The box around all the prominent things in `area` that `wanted` accepts.
@@ -254,17 +153,5 @@ impl<'a> Space<'a> {
         wanted: impl Fn(Near) -> bool,
     ) -> Option<Aabb> {
         self.hull_of(area, filter, |near| near.flags.solidity() == Solidity::Solid && wanted(near))
-    }
-}
-
-impl Body {
-    /// Whether it is passing through the solid `face` of something one-way, which may be a `platform`.
-    pub(super) fn slips_through(&self, face: Side, platform: Option<&Self>) -> bool {
-        // A platform moves before the bodies do, and must not get ahead of one that is passing through it.
-        let outran = platform.is_some_and(|platform| {
-            let retreat = face.part_of(self.moved() - platform.moved());
-            face.part_of(platform.moved()) < 0 && platform.bounds.gap(face, &self.bounds) < retreat
-        });
-        outran || (face == Side::Top && self.flags.contains(Flags::DROPPING))
     }
 }

@@ -33,28 +33,36 @@ impl Traffic {
         self.grid.classes() & class::PHYSICAL == class::PHYSICAL && !self.grid.is_small()
     }
 
-    /// The slots of those that matter to a body, and that it may touch on its way.
+    /// Has a body, in its turn, [`meet`](Self::meet) those that matter to it.
     #[inline(always)]
     pub(super) fn find_company(&mut self, slot: usize, body: &Body, movement: Vector) -> &[u32] {
-        let (grid, found) = (&self.grid, &mut self.company.slots);
-        found.clear();
-        let is_faint = body.flags.class() != class::PROMINENT;
-        if is_faint
-            && (grid.classes() & class::PROMINENT == 0
-                || (!grid.is_small() && !self.bustle.is_near(body, movement)))
+        if body.flags.class() != class::PROMINENT
+            && (self.grid.classes() & class::PROMINENT == 0
+                || (!self.grid.is_small() && !self.bustle.is_near(body, movement)))
         {
+            self.company.slots.clear();
             return &[];
         }
-        let has_peers =
-            !is_faint && !grid.is_small() && grid.find_peers(slot, &body.bounds, movement, found);
+        self.meet(slot, body, movement, body.flags.company())
+    }
+
+    /// The slots of those that a body may touch on its way. `classes` includes the prominent.
+    #[inline(always)]
+    pub(super) fn meet(
+        &mut self,
+        slot: usize,
+        body: &Body,
+        movement: Vector,
+        classes: u8,
+    ) -> &[u32] {
+        debug_assert!(self.company.kept.is_none());
+        let (grid, found) = (&self.grid, &mut self.company.slots);
+        found.clear();
+        let has_peers = body.flags.class() == class::PROMINENT
+            && !grid.is_small()
+            && grid.find_peers(slot, &body.bounds, movement, found);
         if !has_peers || !grid.is_uniform() {
-            grid.find_others(
-                slot,
-                &body.surroundings(movement),
-                body.flags.company(),
-                has_peers,
-                found,
-            );
+            grid.find_others(slot, &body.surroundings(movement), classes, has_peers, found);
         }
         found
     }

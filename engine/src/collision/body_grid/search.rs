@@ -88,7 +88,7 @@ impl Shelf {
         Some(Catch { first, lanes })
     }
 
-    /// Goes through the cells of the area, all of the shelf or all of the slots: whichever is least work.
+    /// Goes through the cells of the area, all the shelf or all the slots: whichever is least work.
     #[inline(never)]
     fn look_widely(
         &self,
