@@ -66,8 +66,9 @@ pub(crate) fn data(format: &str, gids: &[u32]) -> String {
         "zstd" => packed = compress_to_vec(&*bytes, CompressionLevel::Fastest),
         _ => packed = bytes,
     }
-    let (compression, text) = (format.trim_start_matches("base64"), BASE64_STANDARD.encode(packed));
-    format!(r#"<data encoding="base64" compression="{compression}">{text}</data>"#)
+    let compression =
+        if format == "base64" { String::new() } else { format!(r#" compression="{format}""#) };
+    format!(r#"<data encoding="base64"{compression}>{}</data>"#, BASE64_STANDARD.encode(packed))
 }
 
 pub(crate) fn csv(gids: &[u32]) -> String {
