@@ -4,7 +4,7 @@ use crate::collision::Solidity;
 use crate::{Side, same_name};
 
 /// The tags that drive behaviour, and the yes-or-no parts of an entity's state, in one word.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Flags(u64);
 
 bitflags::bitflags! {

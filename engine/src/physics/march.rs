@@ -63,14 +63,7 @@ impl Physics<'_> {
                 }
             });
         }
-        near.sort_unstable_by_key(|other| {
-            (
-                body.bounds.gap(side, &other.bounds),
-                other.id.index,
-                other.bounds.bottom,
-                other.bounds.left,
-            )
-        });
+        near.sort_unstable_by_key(|other| (body.bounds.gap(side, &other.bounds), other.order()));
     }
 
     pub(super) fn with_convoy<T>(&mut self, work: impl FnOnce(&mut Self, &mut Convoy) -> T) -> T {

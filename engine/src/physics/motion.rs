@@ -134,9 +134,7 @@ impl Physics<'_> {
                 met.push((time, at, side));
             }
         }
-        met.sort_unstable_by_key(|&(time, at, _)| {
-            (time, near[at].id.index, near[at].bounds.bottom, near[at].bounds.left)
-        });
+        met.sort_unstable_by_key(|&(time, at, _)| (time, near[at].order()));
         for order in 0..self.scratch.met.len() {
             let (_, at, side) = self.scratch.met[order];
             self.touch(slot, side, &{ self.scratch.near[at] });

@@ -78,10 +78,8 @@ impl Space<'_> {
     fn obstacle_to(self, mover: &Body, near: Near, bounds: &Aabb) -> Option<Obstacle<Near>> {
         let solidity = if near.flags.intersects(Flags::ONE_WAY | Flags::LADDER) {
             self.solidity_to(mover, near.flags, near.slot, &bounds.beyond(Side::Top, Fixed::STEP))?
-        } else if near.flags.contains(Flags::SOLID) {
-            Solidity::Solid
         } else {
-            Solidity::Open
+            near.flags.solidity()
         };
         Some(Obstacle { id: near, bounds: *bounds, solidity })
     }

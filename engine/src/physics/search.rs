@@ -5,8 +5,8 @@ use crate::Aabb;
 use crate::collision::Solidity;
 use crate::level::{Filter, Flags, NONE, class};
 
-/// What a search says of each entity that it finds.
-#[derive(Clone, Copy, Debug)]
+/// What a search says of each entity that it finds. Entities are ordered by their index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Near {
     pub(crate) index: u32,
     /// `NONE` for fixtures and terrain.
