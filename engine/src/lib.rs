@@ -45,7 +45,6 @@ mod input;
 mod level;
 mod names;
 mod physics;
-pub mod render;
 mod spec;
 mod world;
 
@@ -53,6 +52,7 @@ pub use blocks::{
     Block, Blocks, Character, Collectable, Door, Enemy, Moveable, Phase, Platform, Rectangle,
     State, Tagged,
 };
+pub use gamma_render as render;
 pub use geometry::{
     Aabb, Fixed, Heading, LARGEST_NUMBER, Side, TICKS_PER_SECOND, Vector, WORLD_REACH,
 };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gamma_engine::render::{Placement, Quad, RenderError};
+use gamma_render::{Placement, Quad, RenderError};
 use glam::UVec2;
 
 use crate::bitmap::Bitmap;

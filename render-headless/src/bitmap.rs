@@ -1,7 +1,7 @@
 //! Pixels as the loops want them.
 
 use bytemuck::{Pod, Zeroable};
-use gamma_engine::render::{Image, Premultiplied};
+use gamma_render::{Image, Premultiplied};
 use glam::UVec2;
 
 use crate::lanes::LANES;

@@ -1,4 +1,4 @@
-//! The arithmetic of [`gamma_engine::render::Premultiplied`], on a vector of pixels at a time.
+//! The arithmetic of [`gamma_render::Premultiplied`], on a vector of pixels at a time.
 //!
 //! Here and in the loops, `#[inline(always)]` is what compiles a function for its caller's
 //! instruction set.

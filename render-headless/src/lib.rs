@@ -4,7 +4,7 @@
 //! the widest vector instructions that the machine has.
 //!
 //! ```
-//! use gamma_engine::render::{Color, Frame, Quad, RenderHelper};
+//! use gamma_render::{Color, Frame, Quad, RenderHelper};
 //! use gamma_render_headless::HeadlessRenderer;
 //!
 //! let square = Quad::colored([2.0, 2.0].into(), [4.0, 4.0].into(), Color::WHITE);
@@ -13,7 +13,7 @@
 //! let mut renderer = HeadlessRenderer::new();
 //! renderer.draw(&frame)?;
 //! assert_eq!(renderer.read_pixels()?.pixel(3, 3), Color::WHITE);
-//! # Ok::<(), gamma_engine::render::RenderError>(())
+//! # Ok::<(), gamma_render::RenderError>(())
 //! ```
 
 mod bands;
@@ -26,7 +26,7 @@ mod sample;
 mod tests;
 
 use fearless_simd::{Level, Simd, dispatch};
-use gamma_engine::render::{Frame, Image, Quad, RenderError, RenderHelper, TextureId};
+use gamma_render::{Frame, Image, Quad, RenderError, RenderHelper, TextureId};
 
 use crate::bands::{Bands, Job, MOST_QUADS};
 use crate::bitmap::{Bitmap, pack};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16};
-use gamma_engine::render::{Frame, Glow, Premultiplied};
+use gamma_render::{Frame, Glow, Premultiplied};
 use glam::{UVec2, Vec2};
 
 use crate::bitmap::{Bitmap, pack};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use gamma_engine::render::{Flip, Placement, Quad};
+use gamma_render::{Flip, Placement, Quad};
 use glam::UVec2;
 
 use crate::bitmap::{Bitmap, pack};

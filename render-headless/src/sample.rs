@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x16, u32x16};
-use gamma_engine::render::{Placement, TexelRect};
+use gamma_render::{Placement, TexelRect};
 
 use crate::bitmap::Bitmap;
 use crate::lanes::{self, LANES, Pixels};

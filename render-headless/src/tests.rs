@@ -1,5 +1,5 @@
-use gamma_engine::render::conformance::{self, Features, Reference};
-use gamma_engine::render::{Color, Flip, Light, Lighting, TexelRect, Tolerance};
+use gamma_render::conformance::{self, Features, Reference};
+use gamma_render::{Color, Flip, Light, Lighting, TexelRect, Tolerance};
 use glam::{UVec2, Vec2};
 
 use super::*;

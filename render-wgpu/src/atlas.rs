@@ -3,7 +3,7 @@
 //! They need no margins, since a quad never samples outside its source.
 
 use etagere::{AllocId, AtlasAllocator, size2};
-use gamma_engine::render::{Image, RenderError, TexelRect, TextureId};
+use gamma_render::{Image, RenderError, TexelRect, TextureId};
 use glam::UVec2;
 
 use crate::gpu::Gpu;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 use fearless_simd::{Level, Simd, dispatch};
-use gamma_engine::render::{Placement, Quad, RenderError};
+use gamma_render::{Placement, Quad, RenderError};
 use glam::UVec2;
 
 use crate::atlas::Atlas;

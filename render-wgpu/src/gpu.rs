@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use gamma_engine::render::{Image, RenderError};
+use gamma_render::{Image, RenderError};
 use wgpu::{Backends, Surface};
 
 use crate::pipelines::Shaders;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::Pod;
-use gamma_engine::render::RenderError;
+use gamma_render::RenderError;
 use wgpu::util::StagingBelt;
 use wgpu::{Buffer, BufferSize, BufferUsages};
 

@@ -6,7 +6,7 @@
 use bytemuck::{must_cast, must_cast_ref};
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
-use gamma_engine::render::Quad;
+use gamma_render::Quad;
 
 /// Quads in a vector. Where registers are narrower, it takes several.
 pub(crate) const LANES: usize = 16;

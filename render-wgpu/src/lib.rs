@@ -4,13 +4,13 @@
 //! calls. `WGPU_BACKEND=vulkan` (or `metal`, `dx12`, `gl`) picks the graphics API.
 //!
 //! ```no_run
-//! use gamma_engine::render::{Frame, RenderHelper};
+//! use gamma_render::{Frame, RenderHelper};
 //! use gamma_render_wgpu::WgpuRenderer;
 //!
 //! let mut renderer = WgpuRenderer::offscreen()?;
 //! renderer.draw(&Frame { size: [320, 180].into(), ..Frame::default() })?;
 //! let picture = renderer.read_pixels()?;
-//! # Ok::<(), gamma_engine::render::RenderError>(())
+//! # Ok::<(), gamma_render::RenderError>(())
 //! ```
 
 mod atlas;
@@ -28,7 +28,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use gamma_engine::render::{Frame, Image, RenderError, RenderHelper, TextureId};
+use gamma_render::{Frame, Image, RenderError, RenderHelper, TextureId};
 use wgpu::Backends;
 
 use crate::atlas::Atlas;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gamma_engine::render::{Frame, Glow, Placement, RenderError};
+use gamma_render::{Frame, Glow, Placement, RenderError};
 use glam::UVec2;
 
 use crate::atlas::Atlas;

@@ -1,6 +1,6 @@
 //! The entry points of `shader.wgsl`, each with its inputs and its way of blending.
 
-use gamma_engine::render::{Glow, Placement};
+use gamma_render::{Glow, Placement};
 use wgpu::{
     BindGroupLayout, BlendComponent, BlendFactor, BlendState, RenderPipeline, ShaderStages,
 };

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use gamma_engine::render::{Color, RenderError};
+use gamma_render::{Color, RenderError};
 use glam::UVec2;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 use wgpu::{CurrentSurfaceTexture, Surface};

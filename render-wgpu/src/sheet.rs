@@ -2,7 +2,7 @@
 
 use std::sync::mpsc;
 
-use gamma_engine::render::{Color, Image, Premultiplied, RenderError};
+use gamma_render::{Color, Image, Premultiplied, RenderError};
 use glam::UVec2;
 use wgpu::TextureUsages;
 

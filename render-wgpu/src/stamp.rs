@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use bytemuck::{Pod, Zeroable, must_cast};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16, u32x16};
-use gamma_engine::render::{Color, Flip, Image, Quad, TextureId};
+use gamma_render::{Color, Flip, Image, Quad, TextureId};
 
 use crate::atlas::Atlas;
 use crate::lanes::{LANES, four_words, halves, pair, rows_of};
@@ -17,7 +17,7 @@ const LARGEST_ZOOM: f32 = 16.0;
 /// A quad whose every texel covers whole pixels, as in pixel art and plain rectangles.
 ///
 /// No pixel's centre is near a texel's edge, so the GPU can place and clip it, and in floats will
-/// pick the texels that a [`Placement`](gamma_engine::render::Placement) picks in integers.
+/// pick the texels that a [`Placement`](gamma_render::Placement) picks in integers.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Stamp {

@@ -1,8 +1,8 @@
 use std::io::Write;
 
 use fearless_simd::{Level, dispatch};
-use gamma_engine::render::conformance::{self, Features};
-use gamma_engine::render::{Color, Difference, Flip, Quad, TexelRect};
+use gamma_render::conformance::{self, Features};
+use gamma_render::{Color, Difference, Flip, Quad, TexelRect};
 use gamma_render_headless::HeadlessRenderer;
 use glam::{UVec2, Vec2};
 

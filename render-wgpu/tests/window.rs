@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use gamma_engine::render::{Color, Frame, Quad, RenderHelper};
+use gamma_render::{Color, Frame, Quad, RenderHelper};
 use gamma_render_headless::HeadlessRenderer;
 use gamma_render_wgpu::WgpuRenderer;
 use glam::{UVec2, Vec2};

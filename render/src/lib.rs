@@ -10,12 +10,12 @@ mod premultiplied;
 
 use glam::UVec2;
 
-pub use self::difference::{Difference, Tolerance};
-pub use self::frame::{Flip, Frame, Light, Lighting, Quad, TexelRect, TextureId};
-pub use self::glow::Glow;
-pub use self::image::{Color, Image};
-pub use self::placement::{Area, Placement};
-pub use self::premultiplied::Premultiplied;
+pub use crate::difference::{Difference, Tolerance};
+pub use crate::frame::{Flip, Frame, Light, Lighting, Quad, TexelRect, TextureId};
+pub use crate::glow::Glow;
+pub use crate::image::{Color, Image};
+pub use crate::placement::{Area, Placement};
+pub use crate::premultiplied::Premultiplied;
 
 /// A backend that turns [`Frame`]s into pixels.
 ///

@@ -3,7 +3,7 @@
 use super::{
     ART, Backend, Case, Fault, Outcome, block, expect, expect_sketch, frame, plain, sketch, sprite,
 };
-use crate::render::{Color, Image, Quad, RenderError, TextureId, Tolerance};
+use crate::{Color, Image, Quad, RenderError, TextureId, Tolerance};
 
 pub(super) const CASES: &[Case] = &[
     ("resizing through zero", resizing),

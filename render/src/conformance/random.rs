@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::{UVec2, Vec2};
 
 use super::{Backend, Case, Fault, Outcome, Reference, expect};
-use crate::render::{
+use crate::{
     Color, Flip, Frame, Image, Light, Lighting, Quad, RenderHelper, TexelRect, TextureId, Tolerance,
 };
 

@@ -235,7 +235,7 @@ mod tests {
     use glam::Vec2;
 
     use super::*;
-    use crate::render::TextureId;
+    use crate::TextureId;
 
     /// The texel under each pixel of a row, for a quad whose `start` and `length` are in subpixels.
     fn row(start: i64, length: i64, texels: u16, pixels: u16) -> Vec<Option<i64>> {

@@ -1,7 +1,7 @@
 //! The tests that every backend must pass.
 //!
 //! ```
-//! use gamma_engine::render::conformance;
+//! use gamma_render::conformance;
 //!
 //! let mut backend = conformance::Reference::default(); // or your own
 //! conformance::run(&mut backend).unwrap();

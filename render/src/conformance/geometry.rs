@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 use super::{
     ART, Backend, Case, Outcome, block, expect, expect_sketch, frame, plain, sketch, sprite,
 };
-use crate::render::{Color, Flip, Image, Quad, Tolerance};
+use crate::{Color, Flip, Image, Quad, Tolerance};
 
 pub(super) const CASES: &[Case] = &[
     ("coverage", coverage),

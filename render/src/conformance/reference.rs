@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use glam::UVec2;
 
-use crate::render::{
+use crate::{
     Area, Color, Frame, Image, Placement, Premultiplied, Quad, RenderError, RenderHelper, TextureId,
 };
 

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{ART, Backend, Case, Outcome, block, expect, frame, plain, sprite};
-use crate::render::{Color, Image, Light, Lighting, Quad, Tolerance};
+use crate::{Color, Image, Light, Lighting, Quad, Tolerance};
 
 pub(super) const CASES: &[Case] = &[
     ("grey stays grey", no_gamma),

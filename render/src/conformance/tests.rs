@@ -1,7 +1,7 @@
 //! Each kind of mistake that a backend can make is caught by the case that is meant for it.
 
 use super::*;
-use crate::render::{Flip, Lighting};
+use crate::{Flip, Lighting};
 
 /// The reference, with a mistake on the way in or on the way out.
 struct Broken {
