@@ -36,4 +36,4 @@ jobs:
           unset CI
           cargo test --locked --workspace --no-fail-fast
       - if: ${{ !cancelled() }}
-        run: bash replay/compare
+        run: bash tools/replay/compare

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 /// A path from the top of the repository.
 pub fn in_repository(path: &str) -> PathBuf {
-    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/..")).join(path)
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).join(path)
 }
 
 /// The contents of every file in the repository whose name `is_wanted`, in a fixed order.
@@ -27,7 +27,7 @@ pub fn files(is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Vec<u8>> 
 
 /// Puts seeds among a target's corpus. Call it in `init`, which runs before the corpus is read.
 pub fn sow(target: &str, seeds: impl IntoIterator<Item: AsRef<[u8]>>) {
-    let corpus = in_repository("fuzz/corpus").join(target);
+    let corpus = in_repository("tools/fuzz/corpus").join(target);
     fs::create_dir_all(&corpus).expect("the corpus can be made");
     for (number, seed) in seeds.into_iter().enumerate() {
         fs::write(corpus.join(format!("seed-{number}")), seed).expect("a seed can be written");

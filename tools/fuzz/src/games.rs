@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use gamma_engine::{Blocks, Input, World};
 use gamma_levels::{Bundle, Files, load};
 
-const TILES: &[u8] = include_bytes!("../../levels/editors/tiles.png");
+const TILES: &[u8] = include_bytes!("../../../levels/editors/tiles.png");
 static BLOCKS: LazyLock<Blocks> = LazyLock::new(Blocks::new);
 
 /// The text of an input that holds these files.

@@ -6,7 +6,7 @@ mod platformer;
 mod rapier;
 #[cfg(test)]
 mod tests;
-#[path = "../../../engine/benches/crowd/workload.rs"]
+#[path = "../../../../engine/benches/crowd/workload.rs"]
 mod workload;
 
 use glam::DVec2;

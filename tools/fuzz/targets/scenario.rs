@@ -11,7 +11,7 @@ use gamma_fuzz::{files, in_repository, sow};
 
 /// The scenario's file, in a folder with a level and a tape.
 static FILE: LazyLock<PathBuf> = LazyLock::new(|| {
-    let folder = in_repository("fuzz/artifacts/scenario/scratch");
+    let folder = in_repository("tools/fuzz/artifacts/scenario/scratch");
     fs::create_dir_all(&folder).unwrap();
     fs::copy(in_repository("levels/playground/playground.toml"), folder.join("playground.toml"))
         .unwrap();

@@ -9,7 +9,7 @@ mod sdl;
 mod skia;
 #[cfg(test)]
 mod tests;
-#[path = "../../../scene/benches/frames/workload.rs"]
+#[path = "../../../../scene/benches/frames/workload.rs"]
 mod workload;
 
 use cpu_time::ProcessTime;

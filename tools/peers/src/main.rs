@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use race::{Outcome, Row};
 
 const USAGE: &str = "\
-Usage: peers/run [WORD...] [SIZE...] [--chart FILE.svg]
+Usage: tools/peers/run [WORD...] [SIZE...] [--chart FILE.svg]
 
 Runs the races whose names hold every word, at each size (by default 1000, 10000 and 100000).
 The table goes to standard output, and what the checks saw to standard error.

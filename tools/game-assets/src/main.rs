@@ -17,7 +17,7 @@ type Files = Vec<(String, Vec<u8>)>;
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 fn main() -> Outcome<()> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let game = root.join("levels/game");
     let art = || write(&game.join("art"), art::files()?);
     let sound = || write(&game.join("sound"), audio::files()?);

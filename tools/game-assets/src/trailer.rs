@@ -3,7 +3,7 @@
 //!
 //! ```text
 //! cargo run -p gamma-game-assets -- trailer
-//! gamma render target/trailer --inputs game-assets/trailer.tape --size 854x480 -o docs/images/game.gif
+//! gamma render target/trailer --inputs tools/game-assets/trailer.tape --size 854x480 -o docs/images/game.gif
 //! ```
 
 use std::fs;
