@@ -8,7 +8,7 @@ use gamma_engine::{Block, Blocks, Game, Level, Problems, did_you_mean};
 use gamma_levels::{Bundle, Disk, Files, Loaded, Settings};
 use gamma_scene::Looks;
 
-use crate::{Failure, attachment};
+use crate::{AppError, attachment};
 
 /// A game as [`main`](crate::main) takes it. Commands that are given no path use its own levels.
 ///
@@ -62,7 +62,7 @@ impl App {
     }
 
     /// If this program was made by `gamma pack`, the game attached to it becomes its own.
-    pub(crate) fn unpacked(self) -> Result<Self, Failure> {
+    pub(crate) fn unpacked(self) -> Result<Self, AppError> {
         let Some(game) = attachment::read()? else { return Ok(self) };
         let home = game.map_or(self.home, |(files, path)| Home::BuiltIn(files.into(), path));
         Ok(Self { home, is_packed: true, ..self })
@@ -107,7 +107,7 @@ impl App {
     }
 
     /// Loads a level or a game's folder, or with no path the program's own game, as the commands do.
-    pub fn open(&self, path: Option<&Path>) -> Result<Loaded, Failure> {
+    pub fn open(&self, path: Option<&Path>) -> Result<Loaded, AppError> {
         self.open_with(&mut self.files(path), path)
     }
 
@@ -137,7 +137,7 @@ impl App {
         &self,
         files: &mut Files,
         path: Option<&Path>,
-    ) -> Result<Loaded, Failure> {
+    ) -> Result<Loaded, AppError> {
         let mut loaded = match (path, &self.home) {
             (None, Home::Made(game)) => self.dress(game.clone()?),
             _ => gamma_levels::load(files, self.within_files(path), &self.blocks)?,

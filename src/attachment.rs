@@ -13,7 +13,7 @@ use gamma_levels::Bundle;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::Failure;
+use crate::AppError;
 
 const MAGIC: [u8; 8] = *b"GammaPak";
 const TRAILER_BYTES: u64 = 24;
@@ -44,7 +44,7 @@ impl Attachment<'_> {
     }
 
     /// The running program, with this in place of any attachment that it has.
-    pub(crate) fn program(&self) -> Result<Vec<u8>, Failure> {
+    pub(crate) fn program(&self) -> Result<Vec<u8>, AppError> {
         let mut program = plain_program().map_err(unreadable)?;
         if STAMPS {
             let words = &black_box(&STAMP)[..STAMP.len() - 1];
@@ -62,7 +62,7 @@ impl Attachment<'_> {
 }
 
 /// The [game](Attachment::game) of the running program's attachment, if it has an attachment.
-pub(crate) fn read() -> Result<Option<Option<AttachedGame>>, Failure> {
+pub(crate) fn read() -> Result<Option<Option<AttachedGame>>, AppError> {
     // Without `black_box`, the compiler would answer from the source.
     if STAMPS && black_box(&STAMP).ends_with(&[0]) {
         return Ok(None);
@@ -113,6 +113,6 @@ fn own_file() -> io::Result<File> {
     File::open(std::env::current_exe()?)
 }
 
-fn unreadable(error: io::Error) -> Failure {
+fn unreadable(error: io::Error) -> AppError {
     format!("cannot read this program's own file: {error}").into()
 }

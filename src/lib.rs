@@ -22,8 +22,8 @@ mod alone;
 mod app;
 mod attachment;
 mod cli;
+mod error;
 mod exploration;
-mod failure;
 mod fuzz;
 mod inspect;
 mod output;
@@ -35,7 +35,7 @@ pub mod scenario;
 
 pub use app::App;
 pub use cli::{main, main_with};
-pub use failure::Failure;
+pub use error::AppError;
 pub use gamma_engine as engine;
 pub use gamma_engine::chips;
 pub use gamma_levels as levels;

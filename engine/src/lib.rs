@@ -57,7 +57,7 @@ pub use geometry::{
     Aabb, Fixed, Heading, LARGEST_NUMBER, Side, TICKS_PER_SECOND, Vector, WORLD_REACH,
 };
 pub use input::Input;
-pub use level::{Game, Level, Problem, Problems, Subject, Tile, Tiles};
+pub use level::{Game, Level, LevelError, Problems, Subject, Tile, Tiles};
 pub use names::{Name, did_you_mean, folded, same_name};
 pub use physics::jump_speed;
 pub use spec::{Field, FieldType, Fields, Spec, Value};

@@ -2,7 +2,7 @@
 
 use gamma_engine::{Input, same_name};
 
-use crate::{Mistake, Place};
+use crate::{Diagnostic, Place};
 
 /// The actions of one game.
 pub(crate) struct Actions<'a> {
@@ -17,18 +17,18 @@ impl Actions<'_> {
         &self,
         word: &str,
         place: impl FnOnce() -> Place,
-    ) -> Result<(usize, Input), Mistake> {
+    ) -> Result<(usize, Input), Diagnostic> {
         let prefixed =
             word.split_once('.').and_then(|(prefix, name)| Some((player_number(prefix)?, name)));
         let (player, name) = prefixed.unwrap_or((1, word));
         let Some(bit) = self.names.iter().position(|known| same_name(known, name)) else {
-            let mistake = Mistake::new(place(), format!("unknown action `{name}`"));
-            return Err(mistake.choose_from(name, self.names.iter().copied()));
+            let diagnostic = Diagnostic::new(place(), format!("unknown action `{name}`"));
+            return Err(diagnostic.choose_from(name, self.names.iter().copied()));
         };
         if !(1..=self.players.max(1)).contains(&player) {
             let message =
                 format!("there is no player {player}: this game has `players = {}`", self.players);
-            return Err(Mistake::new(place(), message));
+            return Err(Diagnostic::new(place(), message));
         }
         Ok((player - 1, Input(1 << bit)))
     }

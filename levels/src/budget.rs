@@ -1,6 +1,6 @@
 //! What is left of the [`limits`] that span a whole game, however many files it has.
 
-use crate::{Mistake, Place, limits};
+use crate::{Diagnostic, Place, limits};
 
 pub(crate) struct Budget {
     pub(crate) entities: Allowance,
@@ -57,12 +57,12 @@ impl Allowance {
         self.foreseen.saturating_add(amount) <= self.limit
     }
 
-    pub(crate) fn spend(&mut self, amount: usize, place: &Place) -> Result<(), Mistake> {
+    pub(crate) fn spend(&mut self, amount: usize, place: &Place) -> Result<(), Diagnostic> {
         self.spend_with(amount, || place.clone())
     }
 
     /// Counts an amount that is sure to be spent later, and refuses it now if it will not fit.
-    pub(crate) fn foresee(&mut self, amount: usize, place: &Place) -> Result<(), Mistake> {
+    pub(crate) fn foresee(&mut self, amount: usize, place: &Place) -> Result<(), Diagnostic> {
         self.foreseen = self.foreseen.saturating_add(amount);
         if self.foreseen <= self.limit {
             return Ok(());
@@ -76,12 +76,12 @@ impl Allowance {
         &mut self,
         amount: usize,
         place: impl FnOnce() -> Place,
-    ) -> Result<(), Mistake> {
+    ) -> Result<(), Diagnostic> {
         self.spent = self.spent.saturating_add(amount);
         let Self { limit, spent, unit, .. } = *self;
         if spent <= limit {
             return Ok(());
         }
-        Err(Mistake::new(place(), format!("{spent} {unit} are over the limit of {limit}")))
+        Err(Diagnostic::new(place(), format!("{spent} {unit} are over the limit of {limit}")))
     }
 }

@@ -6,12 +6,12 @@ use gamma_scene::{Assets, Look};
 use crate::budget::Budget;
 use crate::editors::{Library, Overrides};
 use crate::load::Types;
-use crate::{Files, Mistakes, Node, Place};
+use crate::{Diagnostics, Files, Node, Place};
 
 /// What the reader of an editor's file works with.
 pub(crate) struct Context<'a, 'source> {
     pub(crate) files: &'a mut Files<'source>,
-    pub(crate) mistakes: &'a mut Mistakes,
+    pub(crate) diagnostics: &'a mut Diagnostics,
     pub(crate) assets: &'a mut Assets,
     pub(crate) budget: &'a mut Budget,
     pub(crate) library: Library,

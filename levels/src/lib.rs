@@ -1,7 +1,7 @@
 //! Level files for the Gamma platformer engine: TOML, JSON, Tiled and LDtk.
 //!
 //! One call, [`load`], turns a level or a game's folder into a playable game, or into all its
-//! [`Mistakes`]. Files arrive through a [`Source`].
+//! [`Diagnostics`]. Files arrive through a [`Source`].
 //!
 //! ```
 //! use gamma_engine::Blocks;
@@ -15,12 +15,13 @@
 //! let source = Bundle::default().with("first.toml", level.as_bytes());
 //! let loaded = load(&mut Files::new(&source), "first.toml".as_ref(), &Blocks::new())?;
 //! assert_eq!(loaded.game.level_named("First steps"), Some(0));
-//! # Ok::<(), gamma_levels::Mistakes>(())
+//! # Ok::<(), gamma_levels::Diagnostics>(())
 //! ```
 
 mod actions;
 mod budget;
 mod built_in;
+mod diagnostics;
 mod document;
 mod draft;
 mod editors;
@@ -29,19 +30,18 @@ mod flow;
 mod key;
 pub mod limits;
 mod load;
-mod mistakes;
 mod schema;
 mod settings;
 mod tape;
 mod version;
 
 pub use built_in::built_in_game;
+pub use diagnostics::{Diagnostic, Diagnostics, Note, Place};
 pub use document::{Document, Entry, Kind, Node};
 pub use files::{Bundle, Disk, Files, ReadError, Source, TextFile, resolve, tidy};
 pub use flow::Flow;
 pub use key::Key;
 pub use load::{Loaded, is_game_file, load, load_inline};
-pub use mistakes::{Mistake, Mistakes, Note, Place};
 pub use schema::schema;
 pub use settings::{Binding, Settings, Sound};
 pub use tape::Tape;

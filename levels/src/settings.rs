@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::actions::{Actions, player_number};
 use crate::load::GameTables;
-use crate::{Files, Flow, Key, Kind, Mistakes, Node, Place, resolve};
+use crate::{Diagnostics, Files, Flow, Key, Kind, Node, Place, resolve};
 
 /// What a game's files say that neither the simulation nor the picture needs.
 #[derive(Clone, Debug, Default)]
@@ -71,19 +71,19 @@ impl Settings {
         tables: GameTables<'a>,
         players: Option<usize>,
         files: &mut Files,
-        mistakes: &mut Mistakes,
+        diagnostics: &mut Diagnostics,
     ) -> (Self, Vec<&'a str>) {
-        let names = read_actions(tables.get("actions"), mistakes);
+        let names = read_actions(tables.get("actions"), diagnostics);
         let actions = Actions { names, players: players.unwrap_or(usize::MAX) };
         let keys = tables
             .get("keys")
-            .map(|table| read_keys(table, "", &actions, mistakes))
+            .map(|table| read_keys(table, "", &actions, diagnostics))
             .unwrap_or_default();
-        let flow = tables.get("flow").and_then(|flow| flow.read(mistakes));
+        let flow = tables.get("flow").and_then(|flow| flow.read(diagnostics));
 
         let events: Vec<_> =
-            tables.get("sounds").into_iter().flat_map(|table| table.table(mistakes)).collect();
-        let mut reader = SoundReader { files, mistakes, read: HashMap::new() };
+            tables.get("sounds").into_iter().flat_map(|table| table.table(diagnostics)).collect();
+        let mut reader = SoundReader { files, diagnostics, read: HashMap::new() };
         let sounds = events
             .iter()
             .filter_map(|event| Some((event.key().to_owned(), reader.read(event.value())?)))
@@ -102,18 +102,19 @@ impl Settings {
 }
 
 /// The stock actions, then the game's own.
-fn read_actions<'a>(list: Option<Node<'a>>, mistakes: &mut Mistakes) -> Vec<&'a str> {
+fn read_actions<'a>(list: Option<Node<'a>>, diagnostics: &mut Diagnostics) -> Vec<&'a str> {
     let mut names = Input::NAMES.to_vec();
     for item in list.into_iter().flat_map(Node::one_or_many) {
-        let Some(name) = item.read::<&str>(mistakes) else { continue };
+        let Some(name) = item.read::<&str>(diagnostics) else { continue };
         if !name.starts_with(char::is_alphabetic)
             || !name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
         {
-            mistakes.push(item.is_not("the name of an action: one word, such as \"throw_bomb\""));
+            diagnostics
+                .push(item.is_not("the name of an action: one word, such as \"throw_bomb\""));
         } else if names.iter().any(|known| same_name(known, name)) {
             continue;
         } else if names.len() == u32::BITS as usize {
-            mistakes.report(
+            diagnostics.report(
                 item.place(),
                 format!("a game has at most {} actions, with the stock ones", u32::BITS),
             );
@@ -129,36 +130,36 @@ fn read_keys(
     table: Node,
     prefix: &str,
     actions: &Actions,
-    mistakes: &mut Mistakes,
+    diagnostics: &mut Diagnostics,
 ) -> Vec<Binding> {
     let mut bindings = Vec::new();
-    for entry in table.table(mistakes) {
+    for entry in table.table(diagnostics) {
         let word = format!("{prefix}{}", entry.key());
         if player_number(&word).is_some() {
-            bindings.extend(read_keys(entry.value(), &format!("{word}."), actions, mistakes));
+            bindings.extend(read_keys(entry.value(), &format!("{word}."), actions, diagnostics));
             continue;
         }
-        let keys = entry.value().one_or_many().flat_map(|key| read_key(key, mistakes)).collect();
+        let keys = entry.value().one_or_many().flat_map(|key| read_key(key, diagnostics)).collect();
         match actions.parse(&word, || entry.place()) {
             Ok((player, action)) => bindings.push(Binding { player, action, keys }),
-            Err(mistake) => mistakes.push(mistake),
+            Err(diagnostic) => diagnostics.push(diagnostic),
         }
     }
     bindings
 }
 
-fn read_key(node: Node, mistakes: &mut Mistakes) -> Vec<Key> {
-    let Some(name) = node.read::<&str>(mistakes) else { return Vec::new() };
+fn read_key(node: Node, diagnostics: &mut Diagnostics) -> Vec<Key> {
+    let Some(name) = node.read::<&str>(diagnostics) else { return Vec::new() };
     let keys: Vec<_> = Key::named(name).collect();
     if keys.is_empty() {
-        mistakes.unknown(node.place(), "key or button", name, Key::all().map(Key::name));
+        diagnostics.unknown(node.place(), "key or button", name, Key::all().map(Key::name));
     }
     keys
 }
 
 struct SoundReader<'a, 'source> {
     files: &'a mut Files<'source>,
-    mistakes: &'a mut Mistakes,
+    diagnostics: &'a mut Diagnostics,
     read: HashMap<PathBuf, Arc<[u8]>>,
 }
 
@@ -168,11 +169,11 @@ impl SoundReader<'_, '_> {
         let written = match node.kind() {
             Kind::Bool(false) => return None,
             Kind::Text(file) => WrittenSound { file: file.into(), volume: None },
-            _ => node.read(self.mistakes)?,
+            _ => node.read(self.diagnostics)?,
         };
         let volume = written.volume.unwrap_or(1.0);
         if let Some(node) = node.get("volume").filter(|_| !(0.0..=4.0).contains(&volume)) {
-            self.mistakes.push(node.is_not("a volume from 0 to 4, where 1 is the file's own"));
+            self.diagnostics.push(node.is_not("a volume from 0 to 4, where 1 is the file's own"));
         }
         let (path, place) =
             (resolve(node.file().path(), &written.file), node.get("file").unwrap_or(node).place());
@@ -180,7 +181,7 @@ impl SoundReader<'_, '_> {
             let bytes = self
                 .files
                 .bytes(&path)
-                .map_err(|error| self.mistakes.push(error.wanted_at(place.clone())));
+                .map_err(|error| self.diagnostics.push(error.wanted_at(place.clone())));
             self.read.insert(path.clone(), bytes.ok()?.into());
         }
         Some(Sound { bytes: self.read[&path].clone(), path, volume, place })

@@ -8,7 +8,7 @@ use gamma_engine::{Game, Input};
 
 use crate::actions::Actions;
 use crate::version::{VERSION, too_new};
-use crate::{Files, Mistake, Mistakes, Node, Place, TextFile};
+use crate::{Diagnostic, Diagnostics, Files, Node, Place, TextFile};
 
 /// How a written tape begins. Being a comment, it does not trouble other programs that read tapes.
 const HEADER: &str = "# gamma tape version ";
@@ -40,17 +40,17 @@ struct Stretch {
 
 impl Tape {
     /// Reads a tape file, whose actions are those of `game`.
-    pub fn open(files: &mut Files, path: &Path, game: &Game) -> Result<Self, Mistakes> {
+    pub fn open(files: &mut Files, path: &Path, game: &Game) -> Result<Self, Diagnostics> {
         Self::parse(&files.text(path)?, game)
     }
 
     /// Reads a whole text as a tape.
-    pub fn parse(file: &Arc<TextFile>, game: &Game) -> Result<Self, Mistakes> {
+    pub fn parse(file: &Arc<TextFile>, game: &Game) -> Result<Self, Diagnostics> {
         Self::parse_text(file.text(), game, |bytes| Place::new(file, bytes))
     }
 
     /// Reads a string in a document, such as a scenario's `inputs`.
-    pub fn from_node(node: Node, game: &Game) -> Result<Self, Mistakes> {
+    pub fn from_node(node: Node, game: &Game) -> Result<Self, Diagnostics> {
         let text =
             node.text().ok_or_else(|| node.is_not("the text of a tape, such as \"30 right\""))?;
         Self::parse_text(text, game, |bytes| node.place_in_text(bytes))
@@ -60,7 +60,7 @@ impl Tape {
         text: &str,
         game: &Game,
         place: impl Fn(Range<usize>) -> Place,
-    ) -> Result<Self, Mistakes> {
+    ) -> Result<Self, Diagnostics> {
         let actions = Actions {
             names: game.actions().map(|(name, _)| name).collect(),
             players: game.players(),
@@ -69,20 +69,20 @@ impl Tape {
             let start = word.as_ptr().addr() - text.as_ptr().addr();
             place(start..start + word.len())
         };
-        let (mut tape, mut mistakes) = (Self::default(), Mistakes::default());
+        let (mut tape, mut diagnostics) = (Self::default(), Diagnostics::default());
         for line in text.split(['\n', '\r']).map(str::trim) {
             let version = line.strip_prefix(HEADER).or(line.strip_prefix("version "));
             match version.and_then(|version| version.trim().parse::<u64>().ok()) {
                 Some(version) if version > VERSION.into() => {
                     return Err(too_new(place_of(line), version).into());
                 }
-                None if !mistakes.is_full() => {
-                    tape.read_line(line, &actions, place_of, &mut mistakes)
+                None if !diagnostics.is_full() => {
+                    tape.read_line(line, &actions, place_of, &mut diagnostics)
                 }
                 _ => {}
             }
         }
-        mistakes.into_result(tape)
+        diagnostics.into_result(tape)
     }
 
     fn read_line(
@@ -90,7 +90,7 @@ impl Tape {
         line: &str,
         actions: &Actions,
         place_of: impl Fn(&str) -> Place,
-        mistakes: &mut Mistakes,
+        diagnostics: &mut Diagnostics,
     ) {
         let line = line.split('#').next().unwrap_or_default();
         let mut words = line.split(char::is_whitespace).filter(|word| !word.is_empty());
@@ -102,8 +102,8 @@ impl Tape {
                 true => format!("{count} ticks make the tape too long to count"),
                 false => format!("expected a whole number of ticks, found `{count}`"),
             };
-            return mistakes.push(
-                Mistake::new(place_of(count), message).help("a line reads like `30 right jump`"),
+            return diagnostics.push(
+                Diagnostic::new(place_of(count), message).help("a line reads like `30 right jump`"),
             );
         };
         let mut inputs = Vec::new();
@@ -113,8 +113,8 @@ impl Tape {
                     inputs.resize(inputs.len().max(player + 1), Input::NONE);
                     inputs[player] |= action;
                 }
-                Err(_) if mistakes.is_full() => return,
-                Err(mistake) => mistakes.push(mistake),
+                Err(_) if diagnostics.is_full() => return,
+                Err(diagnostic) => diagnostics.push(diagnostic),
             }
         }
         self.hold(ticks, &inputs);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use regex_lite::Regex;
 
-use crate::{Kind, Mistake, Node, Place, TextFile};
+use crate::{Diagnostic, Kind, Node, Place, TextFile};
 
 /// The newest that is read, and the one that is written.
 pub(crate) const VERSION: u32 = 1;
@@ -14,7 +14,7 @@ pub(crate) const VERSION: u32 = 1;
 const HEAD: usize = 4096;
 
 /// Refuses a table whose `version` is newer than this program reads. None means the first.
-pub fn check_version(table: Node) -> Result<(), Mistake> {
+pub fn check_version(table: Node) -> Result<(), Diagnostic> {
     match table.get("version").map(|node| (node, node.kind())) {
         Some((node, Kind::Number(version))) if version > VERSION.into() => {
             Err(too_new(node.place(), version))
@@ -28,7 +28,7 @@ pub fn check_version(table: Node) -> Result<(), Mistake> {
 
 /// The version's mistake, if a file that cannot be parsed begins by saying that it is newer. Its
 /// syntax may be too.
-pub(crate) fn newer_than_its_syntax(file: &Arc<TextFile>) -> Option<Mistake> {
+pub(crate) fn newer_than_its_syntax(file: &Arc<TextFile>) -> Option<Diagnostic> {
     let head = &file.text()[..file.text().floor_char_boundary(HEAD)];
     let stated = Regex::new(r#"(?im)(?:^|^\s*\{)\s*"?version"?\s*[=:]\s*(\d+)"#).ok()?;
     let digits = stated.captures(head)?.get(1)?;
@@ -36,9 +36,9 @@ pub(crate) fn newer_than_its_syntax(file: &Arc<TextFile>) -> Option<Mistake> {
     Some(too_new(Place::new(file, digits.range()), version))
 }
 
-pub(crate) fn too_new(place: Place, version: impl fmt::Display) -> Mistake {
+pub(crate) fn too_new(place: Place, version: impl fmt::Display) -> Diagnostic {
     let message =
         format!("this file is of version {version}, which is newer than this Gamma reads");
-    Mistake::new(place, message)
+    Diagnostic::new(place, message)
         .help(format!("the newest version that it reads is {VERSION}; update Gamma"))
 }

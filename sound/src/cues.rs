@@ -1,7 +1,7 @@
 //! Which sounds a tick calls for.
 
 use gamma_engine::{Entity, Event, EventKind, World, did_you_mean, folded, same_name};
-use gamma_levels::{Mistake, Mistakes, Place, Settings, Sound};
+use gamma_levels::{Diagnostic, Diagnostics, Place, Settings, Sound};
 
 /// The key in `[sounds]` for moving through a menu.
 pub const MENU_MOVED: &str = "menu_moved";
@@ -103,7 +103,7 @@ pub(crate) fn check_key(
     key: &str,
     own_events: &[&'static str],
     place: &Place,
-    mistakes: &mut Mistakes,
+    diagnostics: &mut Diagnostics,
 ) {
     let (event, _) = split(key);
     let stock = EventKind::STOCK.iter().map(|kind| kind.name()).chain([MENU_MOVED, MENU_CHOSEN]);
@@ -115,10 +115,10 @@ pub(crate) fn check_key(
     let past_tense =
         known().find(|name| name.strip_prefix(&*stem).is_some_and(|end| end.len() < 4));
     match past_tense.or_else(|| did_you_mean(event, known())) {
-        Some(name) => mistakes.push(
-            Mistake::new(place.clone(), format!("unknown event `{event}`")).suggest(Some(name)),
+        Some(name) => diagnostics.push(
+            Diagnostic::new(place.clone(), format!("unknown event `{event}`")).suggest(Some(name)),
         ),
-        None => mistakes.note(
+        None => diagnostics.note(
             place.clone(),
             format!("`{event}` is no stock event, so it sounds only if a block of yours emits it"),
         ),

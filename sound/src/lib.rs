@@ -13,7 +13,7 @@
 //! let mut speakers = Speakers::new(&loaded.settings);
 //! world.step(&[Input::JUMP]);
 //! speakers.observe(&world);
-//! # Ok::<(), gamma_levels::Mistakes>(())
+//! # Ok::<(), gamma_levels::Diagnostics>(())
 //! ```
 
 mod cues;
@@ -23,16 +23,16 @@ mod speakers;
 
 use std::collections::HashSet;
 
-use gamma_levels::{Mistake, Mistakes, Settings};
+use gamma_levels::{Diagnostic, Diagnostics, Settings};
 
 pub use cues::{Cues, MENU_CHOSEN, MENU_MOVED};
 pub use speakers::{Speakers, Volumes};
 
 /// Decodes every sound of a game, and reports the damaged ones and the misspelt events.
-pub fn check(settings: &Settings) -> Mistakes {
-    let mut mistakes = Mistakes::default();
+pub fn check(settings: &Settings) -> Diagnostics {
+    let mut diagnostics = Diagnostics::default();
     for (key, sound) in &settings.sounds {
-        cues::check_key(key, &settings.own_events, &sound.place, &mut mistakes);
+        cues::check_key(key, &settings.own_events, &sound.place, &mut diagnostics);
     }
     let mut seen = HashSet::new();
     let sounds = settings.sounds.values().chain(settings.music.iter().flatten());
@@ -40,8 +40,8 @@ pub fn check(settings: &Settings) -> Mistakes {
         if let Err(reason) = playback::decode(sound) {
             let message = format!("cannot play `{}`: {reason}", sound.path.display());
             let help = "a sound is a WAV or an Ogg Vorbis file, mono or stereo";
-            mistakes.push(Mistake::new(sound.place.clone(), message).help(help));
+            diagnostics.push(Diagnostic::new(sound.place.clone(), message).help(help));
         }
     }
-    mistakes
+    diagnostics
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use gamma_engine::{Game, Level};
-use gamma_levels::{Mistakes, is_game_file};
+use gamma_levels::{Diagnostics, is_game_file};
 
 use super::{Status, read_tape};
 use crate::scenario::{self, Runner, Scenario};
-use crate::{App, Failure, output};
+use crate::{App, AppError, output};
 
 /// Reports every mistake in levels, games, tapes and scenarios
 #[derive(clap::Args)]
@@ -19,11 +19,11 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn execute(self, app: &App) -> Result<Status, Failure> {
+    pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let mut checker = Checker {
             app,
             runner: Runner::new(app, false),
-            mistakes: Mistakes::default(),
+            mistakes: Diagnostics::default(),
             notes: BTreeSet::new(),
             named_game: None,
             status: Status::Success,
@@ -34,7 +34,7 @@ impl Arguments {
             (paths, _) => paths.iter().try_for_each(|path| checker.path(path))?,
         }
         checker.notes.iter().for_each(output::remark);
-        checker.mistakes.into_result(checker.status).map_err(Failure::from)
+        checker.mistakes.into_result(checker.status).map_err(AppError::from)
     }
 }
 
@@ -42,14 +42,14 @@ struct Checker<'a> {
     app: &'a App,
     runner: Runner,
     /// Gathered, so that a level's mistake is shown once however many files lead to it.
-    mistakes: Mistakes,
+    mistakes: Diagnostics,
     notes: BTreeSet<String>,
     named_game: Option<Game>,
     status: Status,
 }
 
 impl Checker<'_> {
-    fn path(&mut self, path: &Path) -> Result<(), Failure> {
+    fn path(&mut self, path: &Path) -> Result<(), AppError> {
         if !path.is_dir() {
             return self.file(Some(path));
         }
@@ -75,7 +75,7 @@ impl Checker<'_> {
     }
 
     /// `None` is the program's own game.
-    fn file(&mut self, path: Option<&Path>) -> Result<(), Failure> {
+    fn file(&mut self, path: Option<&Path>) -> Result<(), AppError> {
         let result = match path {
             Some(path) if scenario::is_scenario(path) => {
                 Scenario::read(path, &self.runner).map(drop)
@@ -92,7 +92,7 @@ impl Checker<'_> {
         &mut self,
         files: &mut gamma_levels::Files,
         path: Option<&Path>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), AppError> {
         let loaded = self.app.open_with(files, path)?;
         let of_sounds = gamma_sound::check(&loaded.settings);
         self.notes.extend(loaded.notes.iter().chain(of_sounds.notes()).map(ToString::to_string));
@@ -101,7 +101,7 @@ impl Checker<'_> {
     }
 
     /// The game whose folder a tape is in; else the one named before it; else one with the stock actions.
-    fn game_of(&self, tape: &Path) -> Result<Game, Failure> {
+    fn game_of(&self, tape: &Path) -> Result<Game, AppError> {
         match (scenario::game_above(tape), &self.named_game) {
             (Some(folder), _) => Ok(self.app.open(Some(&folder))?.game),
             (_, Some(game)) => Ok(game.clone()),
@@ -116,8 +116,8 @@ impl Checker<'_> {
     fn conclude(
         &mut self,
         path: Option<&Path>,
-        result: Result<(), Failure>,
-    ) -> Result<(), Failure> {
+        result: Result<(), AppError>,
+    ) -> Result<(), AppError> {
         match result {
             Ok(()) => {
                 return output::print(format_args!(
@@ -125,7 +125,7 @@ impl Checker<'_> {
                     path.unwrap_or("the built-in game".as_ref()).display()
                 ));
             }
-            Err(Failure::Mistakes(found)) => {
+            Err(AppError::Diagnostics(found)) => {
                 self.notes.extend(found.notes().iter().map(ToString::to_string));
                 self.mistakes.append(found);
             }

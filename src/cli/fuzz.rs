@@ -8,7 +8,7 @@ use super::Status;
 use super::solve::parse_seconds;
 use crate::fuzz::{Finding, Kind, Plan, fuzz};
 use crate::scenario::{MAX_TICKS, Recording};
-use crate::{App, Failure, output};
+use crate::{App, AppError, output};
 
 /// Plays at random, looking for bodies inside solids, escapes, panics and snapshot mismatches
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn execute(self, app: &App) -> Result<Status, Failure> {
+    pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let game = app.open(self.path.as_deref())?.game;
         let plan = Plan { seed: self.seed, runs: self.runs, ticks: self.ticks, time: self.seconds };
         let outcome = fuzz(&game, &plan);

@@ -20,7 +20,7 @@ use clap::{Parser, Subcommand};
 use gamma_engine::Game;
 use gamma_levels::{Disk, Files, Tape};
 
-use crate::{App, Failure, output};
+use crate::{App, AppError, output};
 
 /// A 2D platformer engine in which a level is a data file, and a level can be tested.
 ///
@@ -54,7 +54,7 @@ enum Command {
 }
 
 impl Command {
-    fn execute(self, app: &App) -> Result<Status, Failure> {
+    fn execute(self, app: &App) -> Result<Status, AppError> {
         match self {
             Self::Play(arguments) => arguments.execute(app),
             Self::Run(arguments) => arguments.execute(app),
@@ -78,7 +78,7 @@ enum Status {
     Undecided,
     /// A test failed, or a goal is unreachable.
     Failed,
-    /// Any [`Failure`].
+    /// Any [`AppError`].
     BadInput,
 }
 
@@ -136,7 +136,7 @@ fn execute(app: App, words: Vec<OsString>) -> Status {
 }
 
 /// The tape that `--inputs` names, or an empty one.
-fn read_tape(path: Option<&Path>, game: &Game) -> Result<Tape, Failure> {
+fn read_tape(path: Option<&Path>, game: &Game) -> Result<Tape, AppError> {
     let tape = path.map(|path| Tape::open(&mut Files::new(&Disk), path, game));
     Ok(tape.transpose()?.unwrap_or_default())
 }

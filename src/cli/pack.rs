@@ -8,7 +8,7 @@ use gamma_levels::{Disk, Files, Source, tidy};
 use super::Status;
 use crate::attachment::Attachment;
 use crate::scenario::portable;
-use crate::{App, Failure, output};
+use crate::{App, AppError, output};
 
 /// Makes one executable that a player can run: this program, with a game attached
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn execute(self, app: &App) -> Result<Status, Failure> {
+    pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let path = self.path.as_deref();
         let mut files = app.files(path);
         gamma_sound::check(&app.open_with(&mut files, path)?.settings).into_result(())?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Status;
 use crate::picture::Backend;
-use crate::{App, Failure};
+use crate::{App, AppError};
 
 /// Plays a game in a window
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     #[cfg(feature = "window")]
-    pub(super) fn execute(self, app: &App) -> Result<Status, Failure> {
+    pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let options = crate::play::Options {
             path: self.path.as_deref(),
             record: self.record.as_deref(),
@@ -43,7 +43,7 @@ impl Arguments {
     }
 
     #[cfg(not(feature = "window"))]
-    pub(super) fn execute(self, _: &App) -> Result<Status, Failure> {
+    pub(super) fn execute(self, _: &App) -> Result<Status, AppError> {
         Err("this program was built without the `window` feature; `run`, `render` and `test` need none"
             .into())
     }

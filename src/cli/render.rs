@@ -8,7 +8,7 @@ use glam::UVec2;
 use super::Status;
 use super::session::{self, Session};
 use crate::picture::{self, Backend, Film, Photographer};
-use crate::{App, Failure, output};
+use crate::{App, AppError, output};
 
 /// A film shows every second tick, since viewers slow down a GIF with over 50 frames a second.
 const TICKS_PER_FRAME: u64 = 2;
@@ -38,7 +38,7 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn execute(self, app: &App) -> Result<Status, Failure> {
+    pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
         let shoot = match extension.to_str() {
             Some("png") => Self::still,
@@ -56,7 +56,7 @@ impl Arguments {
         &self,
         session: &mut Session,
         photographer: &mut Photographer,
-    ) -> Result<Vec<u8>, Failure> {
+    ) -> Result<Vec<u8>, AppError> {
         while session.step() {
             photographer.observe(&session.world);
         }
@@ -67,7 +67,7 @@ impl Arguments {
         &self,
         session: &mut Session,
         photographer: &mut Photographer,
-    ) -> Result<Vec<u8>, Failure> {
+    ) -> Result<Vec<u8>, AppError> {
         if session.ticks > LONGEST_FILM {
             return Err(
                 format!("a film's limit is {LONGEST_FILM} ticks; cut it with --ticks").into()

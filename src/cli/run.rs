@@ -7,7 +7,7 @@ use gamma_engine::World;
 use super::Status;
 use super::session::{self, Session};
 use crate::inspect::{SyncTest, Tracer, describe, hash_text, title_advice, write_json};
-use crate::{App, Failure, output};
+use crate::{App, AppError, output};
 
 /// Steps a game with no window
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn execute(self, app: &App) -> Result<Status, Failure> {
+    pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let mut session = self.session.open(app)?;
         session.sync_test = self.sync_test.then(|| SyncTest::new(&session.world));
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());

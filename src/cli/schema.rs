@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Status;
-use crate::{App, Failure, output};
+use crate::{App, AppError, output};
 
 /// Prints a JSON Schema of level files and game.toml, for completion in editors
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn execute(self, app: &App) -> Result<Status, Failure> {
+    pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let schema = gamma_levels::schema(&app.blocks);
         match self.output {
             Some(path) => output::write_file(&path, schema)?,

@@ -9,7 +9,7 @@ use super::{Status, read_tape};
 use crate::inspect::SyncTest;
 use crate::random_input::RandomInput;
 use crate::scenario::MAX_TICKS;
-use crate::{App, Failure, output};
+use crate::{App, AppError, output};
 
 /// How long random input is played unless told.
 const RANDOM_TICKS: u64 = 600;
@@ -47,7 +47,7 @@ pub(super) struct Session {
 }
 
 impl Arguments {
-    pub(super) fn open(&self, app: &App) -> Result<Session, Failure> {
+    pub(super) fn open(&self, app: &App) -> Result<Session, AppError> {
         let loaded = app.clone().starting_in(self.level.as_deref()).open(self.path.as_deref())?;
         let tape = read_tape(self.inputs.as_deref(), &loaded.game)?;
         if self.ticks.is_none() && tape.ticks() > MAX_TICKS {

@@ -12,7 +12,7 @@ use gamma_solver::{Answer, Exploration, Goal, GoalError, Progress, Reach, Soluti
 use super::Status;
 use crate::exploration;
 use crate::picture::png;
-use crate::{App, Failure, output};
+use crate::{App, AppError, output};
 
 /// Looks for a way to the goal, or proves that there is none
 #[derive(clap::Args)]
@@ -46,7 +46,7 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn execute(self, app: &App) -> Result<Status, Failure> {
+    pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let game = app.clone().starting_in(self.level.as_deref()).open(self.path.as_deref())?.game;
         let meter = Meter::new(&game);
         let solver = Solver::new(&game)
@@ -74,7 +74,7 @@ impl Arguments {
         }
     }
 
-    fn deliver(&self, game: &Game, solution: &Solution) -> Result<Status, Failure> {
+    fn deliver(&self, game: &Game, solution: &Solution) -> Result<Status, AppError> {
         let tape = solution.inputs.iter().copied().collect::<Tape>().to_text(game);
         let ticks = solution.inputs.len();
         let seconds = ticks as f64 / f64::from(TICKS_PER_SECOND);
@@ -97,7 +97,7 @@ impl Arguments {
         Ok(Status::Success)
     }
 
-    fn explain(&self, verdict: &str, exploration: &Exploration) -> Result<(), Failure> {
+    fn explain(&self, verdict: &str, exploration: &Exploration) -> Result<(), AppError> {
         output::print(verdict)?;
         let world = &exploration.nearest;
         let short = exploration.distance().map(|it| format!(", {:.1} units short", it.to_f64()));
@@ -131,7 +131,7 @@ pub(super) fn parse_seconds(text: &str) -> Result<Duration, String> {
     seconds.ok_or_else(|| "expected a number of seconds, such as 30 or 0.5".into())
 }
 
-fn refusal(error: GoalError) -> Failure {
+fn refusal(error: GoalError) -> AppError {
     match error {
         GoalError::NoDoor(_) => format!("{error}\nhelp: name another goal with `--to ID_OR_TAG`"),
         _ => error.to_string(),
@@ -139,7 +139,7 @@ fn refusal(error: GoalError) -> Failure {
     .into()
 }
 
-fn list(game: &Game, collectables: &[gamma_solver::Collectable]) -> Result<Status, Failure> {
+fn list(game: &Game, collectables: &[gamma_solver::Collectable]) -> Result<Status, AppError> {
     let (mut status, mut reached) = (Status::Success, 0);
     let levels: Vec<_> = game.level_names().collect();
     for collectable in collectables {

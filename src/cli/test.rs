@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::Status;
 use crate::scenario::{self, Outcome, Runner, Verdict, report};
-use crate::{App, Failure, output};
+use crate::{App, AppError, output};
 
 /// Runs scenario files
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn execute(self, app: &App) -> Result<Status, Failure> {
+    pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let (start, paths) = (Instant::now(), self.choose(app)?);
         if self.list {
             paths.iter().try_for_each(|path| output::print(path.display()))?;
@@ -67,7 +67,7 @@ impl Arguments {
         })
     }
 
-    fn choose(&self, app: &App) -> Result<Vec<PathBuf>, Failure> {
+    fn choose(&self, app: &App) -> Result<Vec<PathBuf>, AppError> {
         let own = app.on_disk(None).filter(|path| path.is_dir() && *path != ".");
         let usual: Vec<_> = [".".into()].into_iter().chain(own.map(PathBuf::from)).collect();
         let mut paths = scenario::find(if self.paths.is_empty() { &usual } else { &self.paths })?;
@@ -85,7 +85,7 @@ impl Arguments {
     }
 }
 
-fn show(outcome: &Outcome) -> Result<(), Failure> {
+fn show(outcome: &Outcome) -> Result<(), AppError> {
     let (name, details) = (outcome.name(), &outcome.details);
     match outcome.verdict {
         Verdict::Passed => Ok(()),

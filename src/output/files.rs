@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::Failure;
+use crate::AppError;
 
 /// Writes a whole file, and the folders above it; or else leaves what was there.
-pub(crate) fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
+pub(crate) fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), AppError> {
     write_files(&[(path, bytes)])
 }
 
 /// Writes files that belong together. None takes its place until all are on the disk.
-pub(crate) fn write_files(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Result<(), Failure> {
+pub(crate) fn write_files(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Result<(), AppError> {
     let files = files.iter().map(|(path, bytes)| (path.as_ref(), bytes.as_ref()));
     let drafts = files.clone().map(|(path, bytes)| Draft::new(path, bytes).map_err(at(path)));
     for (draft, (path, _)) in drafts.collect::<Result<Vec<_>, _>>()?.into_iter().zip(files) {
@@ -24,7 +24,7 @@ pub(crate) fn write_files(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Res
 }
 
 /// Writes a file that whoever may read it can run.
-pub(crate) fn write_program(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+pub(crate) fn write_program(path: &Path, bytes: &[u8]) -> Result<(), AppError> {
     let Some(draft) = Draft::new(path, bytes).map_err(at(path))? else { return Ok(()) };
     #[cfg(unix)]
     draft.make_executable().map_err(at(path))?;
@@ -33,15 +33,15 @@ pub(crate) fn write_program(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
 
 /// Removes a symbolic link from a place that the user did not name. A stranger's folder could hold
 /// one there, to have some other file overwritten.
-pub(crate) fn unlinked(path: PathBuf) -> Result<PathBuf, Failure> {
+pub(crate) fn unlinked(path: PathBuf) -> Result<PathBuf, AppError> {
     if path.is_symlink() {
         fs::remove_file(&path).map_err(at(&path))?;
     }
     Ok(path)
 }
 
-fn at(path: &Path) -> impl Fn(io::Error) -> Failure {
-    |error| Failure::Write { path: path.into(), error }
+fn at(path: &Path) -> impl Fn(io::Error) -> AppError {
+    |error| AppError::Write { path: path.into(), error }
 }
 
 /// A file's new contents, beside it under a hidden name. Dropping it removes them.

@@ -6,15 +6,15 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 pub(crate) use self::files::{unlinked, write_file, write_files, write_program};
-use crate::Failure;
+use crate::AppError;
 
 /// Prints a line of results. A reader that has gone away is no failure.
-pub(crate) fn print(line: impl Display) -> Result<(), Failure> {
+pub(crate) fn print(line: impl Display) -> Result<(), AppError> {
     printed(writeln!(anstream::stdout().lock(), "{line}"))
 }
 
 /// Judges a write to standard output, as [`print`] does.
-pub(crate) fn printed(result: io::Result<()>) -> Result<(), Failure> {
+pub(crate) fn printed(result: io::Result<()>) -> Result<(), AppError> {
     unless_unread(result)
         .map_err(|error| format!("cannot write to standard output: {error}").into())
 }
@@ -36,9 +36,9 @@ pub(crate) fn remark(line: impl Display) {
 }
 
 /// Shows a failure on standard error.
-pub(crate) fn complain(failure: &Failure) {
+pub(crate) fn complain(failure: &AppError) {
     match failure {
-        Failure::Mistakes(mistakes) => remark(format_args!("{mistakes:#}")),
+        AppError::Diagnostics(mistakes) => remark(format_args!("{mistakes:#}")),
         other => remark(format_args!("error: {other}")),
     }
 }

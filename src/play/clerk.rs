@@ -3,10 +3,10 @@
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
-use crate::Failure;
+use crate::AppError;
 
 /// What a job that went well has to tell the player, if anything.
-pub(super) type Outcome = Result<Option<String>, Failure>;
+pub(super) type Outcome = Result<Option<String>, AppError>;
 type Job = Box<dyn FnOnce() -> Outcome + Send>;
 
 /// Does jobs one at a time, in order.

@@ -28,7 +28,7 @@ pub(crate) use self::desktop::{play, saves_folder};
 pub use self::saves::try_save;
 use self::session::Session;
 use self::watcher::Watcher;
-use crate::{App, Failure, output};
+use crate::{App, AppError, output};
 
 /// What to play, and where to keep what comes of it.
 #[derive(Default)]
@@ -42,7 +42,7 @@ pub(crate) struct Options<'a> {
 }
 
 /// Loads all that a session needs.
-fn begin(app: &App, options: &Options, watcher: &mut Watcher) -> Result<Session, Failure> {
+fn begin(app: &App, options: &Options, watcher: &mut Watcher) -> Result<Session, AppError> {
     let edition = watcher.load()?;
     edition.loaded.notes.iter().for_each(output::remark);
     let open = |path| Tape::open(&mut Files::new(&Disk), path, &edition.loaded.game);

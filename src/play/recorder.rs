@@ -8,7 +8,7 @@ use gamma_levels::Tape;
 use super::clerk::Outcome;
 use super::timeline::Timeline;
 use crate::scenario::{self, Recording};
-use crate::{Failure, output};
+use crate::{AppError, output};
 
 /// A copy of what was played, for another thread to write.
 pub(super) struct Take {
@@ -25,7 +25,7 @@ impl Take {
     }
 
     /// Writes a scenario if `path` is named like one, and else a tape.
-    pub(super) fn write(&self, path: &Path) -> Result<(), Failure> {
+    pub(super) fn write(&self, path: &Path) -> Result<(), AppError> {
         let (level, game, tape) = (self.level.as_deref(), &self.game, &self.tape);
         if scenario::is_scenario(path) {
             Recording { level, game, tape, expectations: None }.save(path)

@@ -13,7 +13,7 @@ use std::time::{Duration, SystemTime};
 use gamma_levels::{Disk, Files, Loaded, Source};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{App, Failure};
+use crate::{App, AppError};
 
 /// The time between polls. A change is loaded once two polls in a row agree, since an editor may be
 /// half way through writing.
@@ -51,7 +51,7 @@ impl<'a> Watcher<'a> {
         Self { app, path: path.map(Path::to_owned), loaded: BTreeMap::new(), polled: Vec::new() }
     }
 
-    pub(super) fn load(&mut self) -> Result<Edition, Failure> {
+    pub(super) fn load(&mut self) -> Result<Edition, AppError> {
         let witness = Witness {
             source: self.app.files(self.path.as_deref()).source(),
             seen: Mutex::default(),
@@ -69,7 +69,7 @@ impl<'a> Watcher<'a> {
     }
 
     /// Loads the game if its files have changed and come to rest.
-    pub(super) fn poll(&mut self) -> Option<Result<Edition, Failure>> {
+    pub(super) fn poll(&mut self) -> Option<Result<Edition, AppError>> {
         let stamps = self.loaded.keys().map(|path| stamp(path)).collect();
         let before = std::mem::replace(&mut self.polled, stamps);
         (before == self.polled && !self.polled.iter().eq(self.loaded.values())).then(|| self.load())

@@ -10,14 +10,14 @@ use super::miss::{Evidence, Mend, Miss};
 use super::record::inputs_text;
 use super::solvable::{USUAL_TIME, solve};
 use super::{Run, Scenario, TapeHome};
-use crate::{Failure, output, picture};
+use crate::{AppError, output, picture};
 
 /// Text to put in place of a value.
 pub(super) type Edit = (Place, String);
 
 impl Scenario {
     /// Rewrites the scenario's files so that it passes; or else leaves them all, and says why.
-    pub(super) fn bless(mut self, misses: &[Miss]) -> Result<Result<(), String>, Failure> {
+    pub(super) fn bless(mut self, misses: &[Miss]) -> Result<Result<(), String>, AppError> {
         let goal = misses.iter().filter_map(Miss::goal).min_by_key(|goal| **goal != Goal::End);
         let (Some(goal), Some(run)) = (goal, &mut self.run) else {
             return self.mend(misses, Vec::new(), None);
@@ -57,7 +57,7 @@ impl Scenario {
         misses: &[Miss],
         mut edits: Vec<Edit>,
         tape: Option<(PathBuf, Vec<u8>)>,
-    ) -> Result<Result<(), String>, Failure> {
+    ) -> Result<Result<(), String>, AppError> {
         let mut files = Vec::from_iter(tape);
         for Miss { mend, evidence, mistake, .. } in misses {
             match (mend, evidence) {

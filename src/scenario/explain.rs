@@ -10,7 +10,7 @@ use super::Run;
 use super::find::stem;
 use super::miss::{Evidence, Miss};
 use super::variant::Variant;
-use crate::Failure;
+use crate::AppError;
 use crate::inspect::name_of;
 use crate::picture::{self, Sketch};
 
@@ -60,7 +60,7 @@ struct Trail {
 
 impl Run {
     /// Draws each golden picture that was missed, and the first entity that went astray.
-    pub(super) fn explain(&self, misses: &mut [Miss]) -> Result<Vec<Exhibit>, Failure> {
+    pub(super) fn explain(&self, misses: &mut [Miss]) -> Result<Vec<Exhibit>, AppError> {
         let mut exhibits = Vec::new();
         let search = misses.iter().find_map(|miss| match &miss.evidence {
             Evidence::Search { picture, .. } => Some(picture),
@@ -92,7 +92,7 @@ impl Run {
         Ok(exhibits)
     }
 
-    fn sketch(&self, miss: &mut Miss) -> Result<Option<Exhibit>, Failure> {
+    fn sketch(&self, miss: &mut Miss) -> Result<Option<Exhibit>, AppError> {
         let Evidence::Course { id, bounds, path } = &miss.evidence else { return Ok(None) };
         let actual = self.trail(miss.variant, id, miss.tick)?;
         let original = miss.variant.map(|_| self.trail(None, id, miss.tick)).transpose()?;
@@ -124,7 +124,7 @@ impl Run {
     }
 
     /// Plays the run again, for the ticks around `tick`.
-    fn trail(&self, variant: Option<Variant>, id: &str, tick: u64) -> Result<Trail, Failure> {
+    fn trail(&self, variant: Option<Variant>, id: &str, tick: u64) -> Result<Trail, AppError> {
         let (game, lens) = self.stage(variant)?;
         let (mut world, mut trail, mut inputs) = (World::new(&game), Trail::default(), Vec::new());
         loop {

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use gamma_levels::{Disk, Source, is_game_file};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::Failure;
+use crate::AppError;
 
 /// Whether a path ends in `.test.toml` or `.test.json`, in any letter case.
 pub fn is_scenario(path: &Path) -> bool {
@@ -16,7 +16,7 @@ pub fn is_scenario(path: &Path) -> bool {
 }
 
 /// The files that were named, and the scenarios in the folders: each once. None at all is a failure.
-pub(crate) fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
+pub(crate) fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, AppError> {
     let mut found = Vec::new();
     for path in paths {
         match path.is_dir() {
@@ -36,7 +36,7 @@ pub(crate) fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
 }
 
 /// The files in and below a folder, in order, but for hidden ones and what tools have built.
-pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, AppError> {
     let is_skipped = |entry: &DirEntry| {
         let name = entry.file_name();
         let is_built = || name == "target" && entry.path().with_file_name("Cargo.toml").exists();

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gamma_engine::render::{Color, Difference, Image};
-use gamma_levels::{Disk, Files, Loaded, Mistake, Mistakes, Node, Place, ReadError, resolve};
+use gamma_levels::{Diagnostic, Diagnostics, Disk, Files, Loaded, Node, Place, ReadError, resolve};
 use gamma_scene::Framing;
 use glam::UVec2;
 use serde::Deserialize;
@@ -12,7 +12,7 @@ use super::find::{Project, stem};
 use super::miss::{Evidence, Mend, Miss};
 use super::play::Sight;
 use super::reader::Reader;
-use crate::Failure;
+use crate::AppError;
 use crate::picture::{self, Backend, Photographer};
 
 pub(super) struct Golden {
@@ -69,11 +69,11 @@ impl Golden {
         Some(Self { place, file, tick, framing, size: size.or(picture::small_size(framing)) })
     }
 
-    pub(super) fn check_distinct(goldens: &[Self], mistakes: &mut Mistakes) {
+    pub(super) fn check_distinct(goldens: &[Self], mistakes: &mut Diagnostics) {
         let mut files = std::collections::HashSet::new();
         for Self { place, file, .. } in goldens.iter().filter(|golden| !files.insert(&golden.file))
         {
-            let mistake = Mistake::new(
+            let mistake = Diagnostic::new(
                 place.clone(),
                 format!("another picture is already kept in `{}`", file.display()),
             );
@@ -129,13 +129,13 @@ pub(super) struct Studio<'a> {
 
 impl<'a> Studio<'a> {
     /// `None` if there is nothing to take.
-    pub(super) fn new(goldens: &'a [Golden], loaded: &Loaded) -> Result<Option<Self>, Failure> {
+    pub(super) fn new(goldens: &'a [Golden], loaded: &Loaded) -> Result<Option<Self>, AppError> {
         let photographer =
             (!goldens.is_empty()).then(|| Photographer::new(loaded, Backend::Headless));
         Ok(photographer.transpose()?.map(|photographer| Self { goldens, photographer }))
     }
 
-    pub(super) fn see(&mut self, sight: &Sight, misses: &mut Vec<Miss>) -> Result<(), Failure> {
+    pub(super) fn see(&mut self, sight: &Sight, misses: &mut Vec<Miss>) -> Result<(), AppError> {
         self.photographer.observe(sight.world);
         for golden in self
             .goldens

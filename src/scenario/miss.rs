@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use gamma_engine::render::Image;
 use gamma_engine::{Aabb, Name, Vector};
-use gamma_levels::{Mistake, Place};
+use gamma_levels::{Diagnostic, Place};
 use gamma_solver::Goal;
 
 use super::bless::Edit;
@@ -14,7 +14,7 @@ use crate::inspect::{EntityState, describe};
 /// What differed, where the scenario expects it, and what `--bless` would do about it.
 pub(super) struct Miss {
     pub(super) tick: u64,
-    pub(super) mistake: Mistake,
+    pub(super) mistake: Diagnostic,
     pub(super) variant: Option<Variant>,
     pub(super) mend: Option<Mend>,
     pub(super) evidence: Evidence,
@@ -55,7 +55,7 @@ pub(super) enum Evidence {
 
 impl Miss {
     pub(super) fn new(tick: u64, place: &Place, message: String) -> Self {
-        let mistake = Mistake::new(place.clone(), message);
+        let mistake = Diagnostic::new(place.clone(), message);
         Self { tick, mistake, variant: None, mend: None, evidence: Evidence::None }
     }
 

@@ -11,7 +11,7 @@ use super::golden::Studio;
 use super::miss::Miss;
 use super::variant::{Lens, Variant};
 use super::{Run, Scenario};
-use crate::Failure;
+use crate::AppError;
 use crate::inspect::{EntityState, SyncTest, title_advice};
 
 /// A world just after a tick, as the scenario's expectations see it.
@@ -42,7 +42,7 @@ impl Sight<'_> {
 
 impl Scenario {
     /// The misses of the scenario as it is written, or else of the first variant that has any.
-    pub(super) fn misses(&self) -> Result<Vec<Miss>, Failure> {
+    pub(super) fn misses(&self) -> Result<Vec<Miss>, AppError> {
         let variants = self.variants.iter().copied().map(Some);
         for variant in [None].into_iter().chain(variants) {
             let mut misses: Vec<_> =
@@ -73,7 +73,7 @@ fn in_variant(mut miss: Miss, variant: Variant) -> Miss {
 
 impl Run {
     /// The game in a variant, and the lens that shows it as the original.
-    pub(super) fn stage(&self, variant: Option<Variant>) -> Result<(Game, Lens), Failure> {
+    pub(super) fn stage(&self, variant: Option<Variant>) -> Result<(Game, Lens), AppError> {
         variant.map_or_else(
             || Ok((self.game.clone(), Lens::default())),
             |variant| variant.of(&self.game),
@@ -86,7 +86,7 @@ impl Run {
         inputs.extend(self.tape.after(world.tick()).iter().map(|&input| lens.input(input)));
     }
 
-    fn misses(&self, variant: Option<Variant>) -> Result<Vec<Miss>, Failure> {
+    fn misses(&self, variant: Option<Variant>) -> Result<Vec<Miss>, AppError> {
         let (game, lens) = self.stage(variant)?;
         let (mut world, mut misses) = (World::new(&game), Vec::new());
         match catch_unwind(AssertUnwindSafe(|| self.play(&mut world, lens, &mut misses))) {
@@ -108,7 +108,7 @@ impl Run {
         Ok(misses)
     }
 
-    fn play(&self, world: &mut World, lens: Lens, misses: &mut Vec<Miss>) -> Result<(), Failure> {
+    fn play(&self, world: &mut World, lens: Lens, misses: &mut Vec<Miss>) -> Result<(), AppError> {
         let is_variant = lens.variant.is_some();
         let mut judge = Judge::new(&self.claims, self.ticks, is_variant);
         let mut doubter = Doubter::new(&self.doubts);

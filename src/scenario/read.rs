@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use gamma_engine::Game;
 use gamma_levels::{
-    Disk, Document, Files, Kind, Mistake, Mistakes, Node, Place, Tape, check_version, load_inline,
-    resolve,
+    Diagnostic, Diagnostics, Disk, Document, Files, Kind, Node, Place, Tape, check_version,
+    load_inline, resolve,
 };
 
 use super::claim::{Claim, Mood};
@@ -16,7 +16,7 @@ use super::solvable::Solvable;
 use super::sweep::Sweep;
 use super::trajectory::Trajectory;
 use super::{MAX_TICKS, Opened, Run, Runner, Scenario, TapeHome, game_above};
-use crate::Failure;
+use crate::AppError;
 
 const KEYS: [&str; 6] = ["$schema", "version", "name", "description", "variants", "sweep"];
 /// The keys that need a game to be played.
@@ -36,9 +36,9 @@ const RUN_KEYS: [&str; 12] = [
 ];
 
 impl Scenario {
-    pub(crate) fn read(path: &Path, runner: &Runner) -> Result<Self, Failure> {
+    pub(crate) fn read(path: &Path, runner: &Runner) -> Result<Self, AppError> {
         let document = Document::open(&mut Files::new(&Disk), path)?;
-        let (root, mut mistakes) = (document.root(), Mistakes::default());
+        let (root, mut mistakes) = (document.root(), Diagnostics::default());
         check_version(root)?;
         root.check_keys(&[&KEYS[..], &RUN_KEYS].concat(), &mut mistakes);
         let sweeps =
@@ -48,7 +48,7 @@ impl Scenario {
         if RUN_KEYS.iter().any(|key| root.get(key).is_some()) {
             match open_level(root, runner) {
                 Ok(level) => run = Some(Run::read(root, level, &mut mistakes)),
-                Err(Failure::Mistakes(found)) => mistakes.append(found),
+                Err(AppError::Diagnostics(found)) => mistakes.append(found),
                 Err(other) => return Err(other),
             }
         }
@@ -57,7 +57,7 @@ impl Scenario {
             && scenario.sweeps.is_empty()
             && scenario.run.as_ref().is_none_or(Run::expects_nothing)
         {
-            let mistake = Mistake::new(Place::file(path), "this scenario expects nothing");
+            let mistake = Diagnostic::new(Place::file(path), "this scenario expects nothing");
             mistakes.push(
                 mistake.help("add an `[[expect]]` table with a field, such as `finished = true`"),
             );
@@ -71,7 +71,7 @@ fn each<'a>(root: Node<'a>, key: &str) -> impl Iterator<Item = Node<'a>> + use<'
     root.get(key).into_iter().flat_map(Node::one_or_many)
 }
 
-fn open_level(root: Node, runner: &Runner) -> Result<Arc<Opened>, Failure> {
+fn open_level(root: Node, runner: &Runner) -> Result<Arc<Opened>, AppError> {
     let Some(node) = root.get("level") else {
         return runner.open(game_above(root.file().path()).as_deref());
     };
@@ -93,7 +93,7 @@ fn open_level(root: Node, runner: &Runner) -> Result<Arc<Opened>, Failure> {
 }
 
 impl Run {
-    fn read(root: Node, level: Arc<Opened>, mistakes: &mut Mistakes) -> Self {
+    fn read(root: Node, level: Arc<Opened>, mistakes: &mut Diagnostics) -> Self {
         let whole = &level.loaded.game;
         let ticks = root.get("ticks").and_then(|ticks| ticks.read(mistakes));
         let mut reader = Reader::new(&level.loaded, ticks, mistakes);
@@ -156,7 +156,7 @@ impl Run {
     }
 }
 
-fn read_tape(root: Node, game: &Game) -> Result<(Tape, TapeHome), Mistakes> {
+fn read_tape(root: Node, game: &Game) -> Result<(Tape, TapeHome), Diagnostics> {
     match (root.get("inputs"), root.get("tape")) {
         (None, None) => Ok((Tape::default(), TapeHome::Nowhere)),
         (Some(inputs), None) => {
@@ -170,7 +170,7 @@ fn read_tape(root: Node, game: &Game) -> Result<(Tape, TapeHome), Mistakes> {
             Ok((Tape::parse(&file, game)?, TapeHome::File(path)))
         }
         (Some(_), Some(tape)) => {
-            Err(Mistake::new(tape.place(), "give `inputs` or `tape`, not both").into())
+            Err(Diagnostic::new(tape.place(), "give `inputs` or `tape`, not both").into())
         }
     }
 }

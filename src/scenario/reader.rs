@@ -4,14 +4,14 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use gamma_engine::{Blocks, EventKind, Game, Name, World, did_you_mean, same_name};
-use gamma_levels::{Loaded, Mistakes, Node};
+use gamma_levels::{Diagnostics, Loaded, Node};
 
 use super::MAX_TICKS;
 use super::doubt::Doubt;
 
 /// Reads the ticks and names in a scenario, and holds them against its game.
 pub(super) struct Reader<'a> {
-    pub(super) mistakes: &'a mut Mistakes,
+    pub(super) mistakes: &'a mut Diagnostics,
     game: &'a Game,
     pub(super) own_events: &'a [&'static str],
     start: World,
@@ -28,7 +28,7 @@ impl<'a> Reader<'a> {
     pub(super) fn new(
         loaded: &'a Loaded,
         last_tick: Option<u64>,
-        mistakes: &'a mut Mistakes,
+        mistakes: &'a mut Diagnostics,
     ) -> Self {
         let (game, own_events) = (&loaded.game, &loaded.settings.own_events[..]);
         let (start, levels) = (World::new(game), OnceCell::new());

@@ -8,7 +8,7 @@ use gamma_levels::Tape;
 use super::find::{portable, real_path};
 use super::trajectory::path_text;
 use crate::inspect::Reading;
-use crate::{Failure, output};
+use crate::{AppError, output};
 
 /// A longer run's trajectory skips ticks.
 const MOST_POINTS: u64 = 3600;
@@ -29,7 +29,7 @@ pub struct Recording<'a> {
 
 impl Recording<'_> {
     /// Writes the scenario, whole or not at all.
-    pub fn save(&self, file: &Path) -> Result<(), Failure> {
+    pub fn save(&self, file: &Path) -> Result<(), AppError> {
         let mut text = String::from("version = 1\n");
         if let Some(level) = self.level {
             let (level, folder) = (real_path(level), real_path(file.parent().unwrap_or(file)));

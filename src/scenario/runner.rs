@@ -9,14 +9,14 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use gamma_levels::Mistakes;
+use gamma_levels::Diagnostics;
 
 use super::explain::{Exhibit, golden_paths, sketch_path};
 use super::find::Project;
 use super::miss::Miss;
 use super::play::panic_text;
 use super::{Opened, Scenario};
-use crate::{App, Failure, output};
+use crate::{App, AppError, output};
 
 /// How many games stay loaded for the scenarios that follow.
 const KEPT_GAMES: usize = 32;
@@ -62,7 +62,7 @@ impl Runner {
         Self { app: app.clone(), blesses, games: Mutex::default() }
     }
 
-    pub(super) fn open(&self, path: Option<&Path>) -> Result<Arc<Opened>, Failure> {
+    pub(super) fn open(&self, path: Option<&Path>) -> Result<Arc<Opened>, AppError> {
         let games = || self.games.lock().unwrap_or_else(PoisonError::into_inner);
         let key = path.map(Path::to_owned);
         if let Some(opened) = games().get(&key) {
@@ -84,7 +84,9 @@ impl Runner {
         let start = Instant::now();
         let outcome = match catch_unwind(AssertUnwindSafe(|| self.judge(path))) {
             Ok(Ok(outcome)) => outcome,
-            Ok(Err(Failure::Mistakes(mistakes))) => Outcome::invalid(&mistakes, &Project::of(path)),
+            Ok(Err(AppError::Diagnostics(mistakes))) => {
+                Outcome::invalid(&mistakes, &Project::of(path))
+            }
             Ok(Err(failure)) => Outcome::in_a_line(Verdict::Invalid, failure.to_string()),
             Err(panic) => Outcome::in_a_line(
                 Verdict::Failed,
@@ -111,7 +113,7 @@ impl Runner {
         outcomes.into_iter().filter_map(OnceLock::into_inner).collect()
     }
 
-    fn judge(&self, path: &Path) -> Result<Outcome, Failure> {
+    fn judge(&self, path: &Path) -> Result<Outcome, AppError> {
         let mut scenario = Scenario::read(path, self)?;
         let (mut misses, mut verdict, mut refusal) = (scenario.misses()?, Verdict::Passed, None);
         if self.blesses && !misses.is_empty() {
@@ -196,7 +198,7 @@ impl Scenario {
 
 impl Outcome {
     /// A mistake quotes its file, and a stranger's scenario can name any file as its level or its tape.
-    fn invalid(mistakes: &Mistakes, project: &Project) -> Self {
+    fn invalid(mistakes: &Diagnostics, project: &Project) -> Self {
         if let Some(file) = mistakes.iter().map(|it| it.place.path()).find(|it| !project.holds(it))
         {
             let line = format!(
@@ -225,7 +227,7 @@ impl Outcome {
 
 /// Reads a scenario. Unless that would rightly take long, it also plays, explains and blesses it.
 #[cfg(feature = "fuzzing")]
-pub fn try_scenario(app: &App, path: &Path) -> Result<(), Failure> {
+pub fn try_scenario(app: &App, path: &Path) -> Result<(), AppError> {
     let scenario = Scenario::read(path, &Runner::new(app, false))?;
     let is_long = |run: &super::Run| run.ticks > 300 || run.solvables.len() + run.goldens.len() > 0;
     if scenario.run.as_ref().is_some_and(is_long) {

@@ -4,12 +4,12 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use gamma_engine::Game;
-use gamma_levels::{Kind, Mistake, Mistakes, Node, Place};
+use gamma_levels::{Diagnostic, Diagnostics, Kind, Node, Place};
 use gamma_solver::{Answer, Goal, GoalError, Solver};
 use serde::Deserialize;
 
 use super::miss::{Evidence, Miss};
-use crate::Failure;
+use crate::AppError;
 use crate::inspect::pair_text;
 
 pub(super) struct Solvable {
@@ -32,7 +32,7 @@ struct Written {
 pub(super) const USUAL_TIME: Duration = Duration::from_secs(Solver::DEFAULT_SECONDS);
 
 impl Solvable {
-    pub(super) fn read(node: Node, mistakes: &mut Mistakes) -> Option<Self> {
+    pub(super) fn read(node: Node, mistakes: &mut Diagnostics) -> Option<Self> {
         let Written { to, whole, seconds, reachable } = match node.kind() {
             Kind::Bool(reachable) => Written { reachable: Some(reachable), ..Written::default() },
             Kind::Text(name) => Written { to: Some(name.into()), ..Written::default() },
@@ -49,10 +49,10 @@ impl Solvable {
         Some(Self { place: node.place(), goal, time, is_reachable: reachable.unwrap_or(true) })
     }
 
-    pub(super) fn miss(&self, game: &Game) -> Result<Option<Miss>, Failure> {
+    pub(super) fn miss(&self, game: &Game) -> Result<Option<Miss>, AppError> {
         let answer = solve(game, &self.goal, self.time);
         let (exploration, doubt) =
-            match answer.map_err(|error| Mistake::new(self.place.clone(), error.to_string()))? {
+            match answer.map_err(|error| Diagnostic::new(self.place.clone(), error.to_string()))? {
                 Answer::Solved(_) if self.is_reachable => return Ok(None),
                 Answer::Unreachable(_) if !self.is_reachable => return Ok(None),
                 Answer::Solved(way) => {

@@ -2,7 +2,7 @@
 
 use gamma_engine::collision::{Obstacle, detect_collisions};
 use gamma_engine::{Aabb, LARGEST_NUMBER, Vector, WORLD_REACH};
-use gamma_levels::{Mistakes, Node, Place};
+use gamma_levels::{Diagnostics, Node, Place};
 use serde::Deserialize;
 
 use super::miss::Miss;
@@ -28,7 +28,7 @@ struct Written {
 }
 
 impl Sweep {
-    pub(super) fn read(node: Node, mistakes: &mut Mistakes) -> Option<Self> {
+    pub(super) fn read(node: Node, mistakes: &mut Diagnostics) -> Option<Self> {
         let written: Written = node.read(mistakes)?;
         let nodes = node
             .get("mover")

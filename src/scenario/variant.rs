@@ -12,7 +12,7 @@ use gamma_engine::{
 };
 use serde::Deserialize;
 
-use crate::Failure;
+use crate::AppError;
 use crate::inspect::EntityState;
 
 /// Where the bottom-left corner of a shifted game goes, on both axes.
@@ -36,7 +36,7 @@ impl fmt::Display for Variant {
 }
 
 impl Variant {
-    pub(super) fn of(self, game: &Game) -> Result<(Game, Lens), Failure> {
+    pub(super) fn of(self, game: &Game) -> Result<(Game, Lens), AppError> {
         let extent = Aabb::around(each_level(game).map(|world| world.level_bounds()));
         let lens = Lens::new(Some(self), extent.unwrap_or_default());
         let remade = game.remade(|world| lens.level(world));

@@ -2,7 +2,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::*;
-use crate::level::Kind;
+use crate::level::Archetype;
 use crate::spec::Outline;
 use crate::{Field, Fields, Spec, same_name};
 
@@ -54,7 +54,7 @@ impl Blocks {
         let common_fields = distinct(Fields::declared_by(|fields| {
             crate::level::read_id(fields);
             Outline::read(fields);
-            Kind::declare(fields);
+            Archetype::declare(fields);
         }));
         let none = Self { blocks: Vec::new(), common_fields, events: Vec::new(), is_stock: true };
         Self { is_stock: true, ..none.with_shapes().with_props().with_abilities() }

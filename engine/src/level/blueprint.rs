@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::OnceLock;
 
 use super::builder::Entry;
-use super::{Filter, Flags, Kind, LayerNames, Level, Subject, Tiles, class};
+use super::{Archetype, Filter, Flags, LayerNames, Level, Subject, Tiles, class};
 use crate::blocks::{Projectile, Route};
 use crate::collision::{BoxIndex, Sprawl, TileGrid};
 use crate::geometry::PackedAabb;
-use crate::spec::Complaint;
+use crate::spec::FieldError;
 use crate::{Aabb, Block, Character, Fields, Name, Phase, Spec, Vector, folded, same_name};
 
 /// No slot, row or entity.
@@ -21,7 +21,7 @@ pub(crate) struct Blueprint {
     /// Its index in the game.
     pub(crate) number: u16,
     pub(crate) name: Name,
-    pub(crate) kinds: Vec<Kind>,
+    pub(crate) archetypes: Vec<Archetype>,
     /// By entity index: the characters, the entities in the order given, those made from tiles, and
     /// from `listed` on, one for each kind of terrain.
     pub(crate) placed: Vec<Placed>,
@@ -30,10 +30,10 @@ pub(crate) struct Blueprint {
     /// How many entities start with a body.
     pub(crate) bodies_at_start: usize,
     /// Every entity index, in order of kind; made when first wanted.
-    by_kind: OnceLock<Vec<u32>>,
+    by_archetype: OnceLock<Vec<u32>>,
     pub(crate) ids: BTreeMap<u32, Name>,
     pub(crate) by_id: HashMap<Name, u32>,
-    pub(crate) fixtures: BoxIndex,
+    pub(crate) statics: BoxIndex,
     /// Of the prominent fixtures, and of them all.
     sprawls: [Sprawl; 2],
     pub(crate) tiles: TileGrid,
@@ -54,7 +54,7 @@ pub(crate) struct Blueprint {
 #[derive(Clone, Copy)]
 pub(crate) struct Placed {
     bounds: PackedAabb,
-    pub(crate) kind: u32,
+    pub(crate) archetype: u32,
     /// Its body, if it starts with one.
     pub(crate) slot: u32,
     /// Its row in its kind's table, if it has behaviours.
@@ -70,20 +70,20 @@ pub(crate) struct Terrain {
 
 pub(crate) struct Prefab {
     pub(crate) name: Name,
-    pub(crate) kind: u32,
+    pub(crate) archetype: u32,
     pub(crate) size: Vector,
 }
 
 /// What the checks that span a whole game still need from a [`Level`].
 pub(super) struct Leftovers {
-    pub(super) complaints: Vec<(Subject, Complaint)>,
+    pub(super) errors: Vec<(Subject, FieldError)>,
     pub(super) first_uses: Vec<Subject>,
     pub(super) main_was_given: bool,
 }
 
 impl Placed {
-    pub(super) fn new(kind: u32, bounds: Aabb) -> Self {
-        Self { bounds: PackedAabb::new(&bounds), kind, slot: NONE, row: NONE }
+    pub(super) fn new(archetype: u32, bounds: Aabb) -> Self {
+        Self { bounds: PackedAabb::new(&bounds), archetype, slot: NONE, row: NONE }
     }
 
     #[inline]
@@ -109,26 +109,27 @@ impl Level {
         let listed = players + self.placed.len();
         terrain.iter_mut().for_each(|terrain| terrain.index += listed as u32);
         let mut placed = self.placed;
-        placed.splice(..0, characters.iter().map(|entry| Placed::new(entry.kind, entry.bounds)));
+        placed
+            .splice(..0, characters.iter().map(|entry| Placed::new(entry.archetype, entry.bounds)));
         placed.extend(terrain_entities);
         placed.shrink_to_fit();
         let mut blueprint = Blueprint {
             number,
             name: self.name,
             updates_after_move: self
-                .kinds
+                .archetypes
                 .iter()
-                .flat_map(|kind| &kind.behaviours)
+                .flat_map(|archetype| &archetype.behaviours)
                 .any(|it| it.phase == Phase::AfterMove),
-            kinds: self.kinds,
+            archetypes: self.archetypes,
             placed,
             players,
             listed,
             bodies_at_start: 0,
-            by_kind: OnceLock::new(),
+            by_archetype: OnceLock::new(),
             ids,
             by_id,
-            fixtures: BoxIndex::default(),
+            statics: BoxIndex::default(),
             sprawls: [Sprawl::of([].into_iter()); 2],
             tiles,
             terrain,
@@ -139,8 +140,8 @@ impl Level {
             bounds: Aabb::default(),
         };
         blueprint.assign_homes();
-        let Self { complaints, first_uses, .. } = self;
-        Some((blueprint, Leftovers { complaints, first_uses, main_was_given }))
+        let Self { errors, first_uses, .. } = self;
+        Some((blueprint, Leftovers { errors, first_uses, main_was_given }))
     }
 
     /// Keeps the last spawn of each name, and adds `main` if need be. Gives whether that was there.
@@ -160,7 +161,7 @@ impl Level {
         let count = self.players.unwrap_or(specs.len().max(1));
         if count > MAX_PLAYERS {
             let message = format!("{count} players is over the limit of {MAX_PLAYERS}");
-            self.report(Subject::Level, Complaint::general(message));
+            self.report(Subject::Level, FieldError::general(message));
         }
         let stock = Spec::new().character();
         (0..count.min(MAX_PLAYERS))
@@ -212,24 +213,24 @@ impl Level {
         for (at, cell) in cells.iter_mut().enumerate() {
             let tile = usize::from(*cell);
             *cell = numbers[tile].unwrap_or_else(|| match &legend[tile] {
-                Some(Entry { kind, bounds, id }) if is_entity[tile] => {
+                Some(Entry { archetype, bounds, id }) if is_entity[tile] => {
                     let subject = Subject::Tile(tile - 1);
                     self.ids.extend(id.clone().map(|id| (self.placed.len(), id, subject)));
                     let corner = origin + Vector::new((at % columns) as i32, (at / columns) as i32);
-                    self.placed.push(Placed::new(*kind, bounds.moved(corner)));
+                    self.placed.push(Placed::new(*archetype, bounds.moved(corner)));
                     0
                 }
-                Some(Entry { kind, .. }) => {
-                    let Kind { flags, filter, .. } = self.kinds[*kind as usize];
+                Some(Entry { archetype, .. }) => {
+                    let Archetype { flags, filter, .. } = self.archetypes[*archetype as usize];
                     terrain.push(Terrain { index: entities.len() as u32, flags, filter });
-                    entities.push(Placed::new(*kind, extent));
+                    entities.push(Placed::new(*archetype, extent));
                     *numbers[tile].insert(entities.len() as u16)
                 }
                 None => 0,
             });
         }
         let is_prominent: Vec<_> =
-            terrain.iter().map(|it| it.flags.class() == class::PROMINENT).collect();
+            terrain.iter().map(|it| it.flags.class() == class::BLOCKER).collect();
         Some((TileGrid::new(origin, columns, cells, &is_prominent), entities, terrain))
     }
 
@@ -239,12 +240,12 @@ impl Level {
             return Some(tiles);
         }
         let message = "these tiles reach outside the world, whose limit is 50,000 units each way";
-        self.report(Subject::Tiles, Complaint::general(message));
+        self.report(Subject::Tiles, FieldError::general(message));
         None
     }
 
-    fn is_terrain(&self, Entry { kind, bounds, id }: &Entry) -> bool {
-        self.kinds[*kind as usize].can_be_terrain()
+    fn is_terrain(&self, Entry { archetype, bounds, id }: &Entry) -> bool {
+        self.archetypes[*archetype as usize].can_be_terrain()
             && *bounds == Aabb::new(0, 0, 1, 1)
             && id.is_none()
     }
@@ -261,7 +262,7 @@ impl Level {
             let entry = self.read(spec, &Subject::Prefab(name.clone()), |outline, _| {
                 outline.or_position(|_| Vector::ZERO)
             })?;
-            Some(Prefab { name, kind: entry.kind, size: entry.bounds.size() })
+            Some(Prefab { name, archetype: entry.archetype, size: entry.bounds.size() })
         };
         specs.into_iter().filter_map(read).collect()
     }
@@ -278,7 +279,7 @@ impl Level {
         for (index, id, subject) in of_characters.chain(of_others) {
             if by_id.insert(id.clone(), index as u32).is_some() {
                 let message = format!("the id `{id}` is already in use");
-                self.report(subject, Complaint { field: Some("id"), message, suggestion: None });
+                self.report(subject, FieldError { field: Some("id"), message, suggestion: None });
             }
             ids.insert(index as u32, id);
         }
@@ -294,18 +295,20 @@ impl Blueprint {
     /// Gives each entity its body or its place in the index, and its row of state.
     fn assign_homes(&mut self) {
         let mut tables: HashMap<Vec<TypeId>, usize> = HashMap::new();
-        let mut seen = vec![false; self.kinds.len()];
+        let mut seen = vec![false; self.archetypes.len()];
         for number in self
             .placed
             .iter()
-            .map(|placed| placed.kind)
-            .chain(self.prefabs.iter().map(|prefab| prefab.kind))
+            .map(|placed| placed.archetype)
+            .chain(self.prefabs.iter().map(|prefab| prefab.archetype))
         {
-            let kind = &mut self.kinds[number as usize];
-            if !kind.behaviours.is_empty() && !std::mem::replace(&mut seen[number as usize], true) {
+            let archetype = &mut self.archetypes[number as usize];
+            if !archetype.behaviours.is_empty()
+                && !std::mem::replace(&mut seen[number as usize], true)
+            {
                 let columns =
-                    kind.behaviours.iter().map(|behaviour| behaviour.script_type).collect();
-                kind.table = *tables.entry(columns).or_insert_with(|| {
+                    archetype.behaviours.iter().map(|behaviour| behaviour.script_type).collect();
+                archetype.table = *tables.entry(columns).or_insert_with(|| {
                     self.tables.push(number);
                     self.tables.len() - 1
                 });
@@ -313,18 +316,19 @@ impl Blueprint {
         }
         let (mut slots, mut rows) = (0.., vec![0..; self.tables.len()]);
         for placed in &mut self.placed {
-            let kind = &self.kinds[placed.kind as usize];
-            placed.slot = if kind.moves() { slots.next() } else { None }.unwrap_or(NONE);
-            placed.row = if kind.behaviours.is_empty() { None } else { rows[kind.table].next() }
-                .unwrap_or(NONE);
+            let archetype = &self.archetypes[placed.archetype as usize];
+            placed.slot = if archetype.moves() { slots.next() } else { None }.unwrap_or(NONE);
+            placed.row =
+                if archetype.behaviours.is_empty() { None } else { rows[archetype.table].next() }
+                    .unwrap_or(NONE);
         }
         self.bodies_at_start = slots.start as usize;
         let fixed =
             self.placed[..self.listed].iter().zip(0..).filter(|(placed, _)| placed.slot == NONE);
         let fixed = fixed.map(|(placed, index)| {
-            (placed.bounds(), index, self.kinds[placed.kind as usize].flags.class())
+            (placed.bounds(), index, self.archetypes[placed.archetype as usize].flags.class())
         });
-        self.sprawls = [class::PROMINENT, class::ANY].map(|classes| {
+        self.sprawls = [class::BLOCKER, class::ANY].map(|classes| {
             Sprawl::of(
                 fixed
                     .clone()
@@ -332,7 +336,7 @@ impl Blueprint {
                     .map(|(bounds, ..)| bounds),
             )
         });
-        self.fixtures = BoxIndex::new(fixed);
+        self.statics = BoxIndex::new(fixed);
     }
 
     /// Puts the characters on `main`, and measures the level.
@@ -344,9 +348,9 @@ impl Blueprint {
         let paths = self
             .placed
             .iter()
-            .filter(|placed| self.kind(placed.kind).flags.contains(Flags::ON_PATH))
+            .filter(|placed| self.archetype(placed.archetype).flags.contains(Flags::ON_PATH))
             .flat_map(|placed| {
-                let route = Route::read(&mut Fields::of(&self.kind(placed.kind).spec));
+                let route = Route::read(&mut Fields::of(&self.archetype(placed.archetype).spec));
                 let points: Vec<_> = route.points(placed.bounds().position()).collect();
                 points.into_iter().map(|point| Aabb::at(point, placed.bounds().size()))
             });
@@ -356,14 +360,14 @@ impl Blueprint {
     }
 
     #[inline]
-    pub(crate) fn kind(&self, number: u32) -> &Kind {
-        &self.kinds[number as usize]
+    pub(crate) fn archetype(&self, number: u32) -> &Archetype {
+        &self.archetypes[number as usize]
     }
 
     /// How the fixtures of `classes` are spread out.
     #[inline]
     pub(crate) fn sprawl(&self, classes: u8) -> &Sprawl {
-        &self.sprawls[usize::from(classes != class::PROMINENT)]
+        &self.sprawls[usize::from(classes != class::BLOCKER)]
     }
 
     pub(crate) fn spawn(&self, name: &str) -> Option<Vector> {
@@ -376,20 +380,24 @@ impl Blueprint {
 
     /// The indexes of the placed entities that start with `tag`.
     pub(crate) fn tagged<'a>(&'a self, tag: &'a str) -> impl Iterator<Item = u32> {
-        let kinds = (0..).zip(&self.kinds).filter(move |(_, kind)| kind.spec.has_tag(tag));
-        kinds.flat_map(|(kind, _)| self.of_kind(kind))
+        let archetypes =
+            (0..).zip(&self.archetypes).filter(move |(_, archetype)| archetype.spec.has_tag(tag));
+        archetypes.flat_map(|(archetype, _)| self.of_archetype(archetype))
     }
 
     /// The indexes of the placed entities of one kind, in order.
-    pub(crate) fn of_kind(&self, kind: u32) -> impl Iterator<Item = u32> {
-        let kind_of = |index: &u32| self.placed[*index as usize].kind;
-        let by_kind = self.by_kind.get_or_init(|| {
+    pub(crate) fn of_archetype(&self, archetype: u32) -> impl Iterator<Item = u32> {
+        let archetype_of = |index: &u32| self.placed[*index as usize].archetype;
+        let by_archetype = self.by_archetype.get_or_init(|| {
             let mut indexes: Vec<_> = (0..self.placed.len() as u32).collect();
-            indexes.sort_by_key(kind_of);
+            indexes.sort_by_key(archetype_of);
             indexes
         });
-        let first = by_kind.partition_point(|index| kind_of(index) < kind);
-        by_kind[first..].iter().copied().take_while(move |index| kind_of(index) == kind)
+        let first = by_archetype.partition_point(|index| archetype_of(index) < archetype);
+        by_archetype[first..]
+            .iter()
+            .copied()
+            .take_while(move |index| archetype_of(index) == archetype)
     }
 
     pub(crate) fn index_of(&self, id: &str) -> Option<u32> {

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::BuildHasher;
 
 use super::problem::MAX_PROBLEMS;
-use super::{Flags, Kind, LayerNames, Placed, Subject, Tiles};
-use crate::spec::{BOX_FIELDS, Complaint, Outline};
+use super::{Archetype, Flags, LayerNames, Placed, Subject, Tiles};
+use crate::spec::{BOX_FIELDS, FieldError, Outline};
 use crate::{Aabb, Character, Fields, Fixed, Name, Side, Spec, Vector};
 
 /// A level being put together. Mistakes are collected, and [`Game::new`](crate::Game::new) reports them all.
@@ -32,12 +32,12 @@ pub struct Level {
     pub(super) ids: Vec<(usize, Name, Subject)>,
     pub(super) prefabs: BTreeMap<Name, Spec>,
     pub(super) tiles: Option<Tiles>,
-    pub(super) kinds: Vec<Kind>,
+    pub(super) archetypes: Vec<Archetype>,
     /// By kind: the first thing that was of it.
     pub(super) first_uses: Vec<Subject>,
     pub(super) layers: LayerNames,
-    pub(super) complaints: Vec<(Subject, Complaint)>,
-    kinds_by_hash: HashMap<u64, u32>,
+    pub(super) errors: Vec<(Subject, FieldError)>,
+    archetypes_by_hash: HashMap<u64, u32>,
     /// How many entities it was given, whether or not they could be placed.
     pub(super) added: usize,
 }
@@ -90,9 +90,9 @@ impl Level {
             Some(start) => outline.or_position(|_| start),
             None => outline,
         });
-        if let Some(Entry { kind, bounds, id }) = entry {
+        if let Some(Entry { archetype, bounds, id }) = entry {
             self.ids.extend(id.map(|id| (self.placed.len(), id, subject)));
-            self.placed.push(Placed::new(kind, bounds));
+            self.placed.push(Placed::new(archetype, bounds));
         }
         self
     }
@@ -117,8 +117,8 @@ impl Level {
         complete: impl FnOnce(Outline, Flags) -> Outline,
     ) -> Option<Entry> {
         let placing = spec.take_fields(|name| name == "id" || BOX_FIELDS.contains(&name));
-        let kind = self.kind_of(spec, subject);
-        let Kind { flags, complaints, .. } = &self.kinds[kind as usize];
+        let archetype = self.archetype_of(spec, subject);
+        let Archetype { flags, errors, .. } = &self.archetypes[archetype as usize];
         let mut fields = Fields::of(&placing);
         let mut outline = Outline::read(&mut fields);
         if flags.contains(Flags::CHARACTER) {
@@ -126,11 +126,11 @@ impl Level {
         }
         let bounds = complete(outline, *flags).bounds(&mut fields);
         let id = read_id(&mut fields);
-        fields.complaints.extend_from_slice(complaints);
-        for complaint in fields.complaints {
-            self.report(subject.clone(), complaint);
+        fields.errors.extend_from_slice(errors);
+        for error in fields.errors {
+            self.report(subject.clone(), error);
         }
-        Some(Entry { kind, bounds: bounds?, id })
+        Some(Entry { archetype, bounds: bounds?, id })
     }
 
     /// As [`read`](Self::read), for a box that lies in a cell whose corner is the origin.
@@ -154,29 +154,31 @@ impl Level {
         })
     }
 
-    fn kind_of(&mut self, spec: Spec, subject: &Subject) -> u32 {
+    fn archetype_of(&mut self, spec: Spec, subject: &Subject) -> u32 {
         // Neighbours in a file are mostly alike, and comparing is quicker than hashing.
         if let Some(last) =
-            self.placed.last().filter(|last| self.kinds[last.kind as usize].spec == spec)
+            self.placed.last().filter(|last| self.archetypes[last.archetype as usize].spec == spec)
         {
-            return last.kind;
+            return last.archetype;
         }
-        let hash = self.kinds_by_hash.hasher().hash_one(&spec);
-        if let Some(&known) =
-            self.kinds_by_hash.get(&hash).filter(|&&known| self.kinds[known as usize].spec == spec)
+        let hash = self.archetypes_by_hash.hasher().hash_one(&spec);
+        if let Some(&known) = self
+            .archetypes_by_hash
+            .get(&hash)
+            .filter(|&&known| self.archetypes[known as usize].spec == spec)
         {
             return known;
         }
-        let kind = self.kinds.len() as u32;
-        self.kinds_by_hash.insert(hash, kind);
-        self.kinds.push(Kind::new(spec, &mut self.layers));
+        let archetype = self.archetypes.len() as u32;
+        self.archetypes_by_hash.insert(hash, archetype);
+        self.archetypes.push(Archetype::new(spec, &mut self.layers));
         self.first_uses.push(subject.clone());
-        kind
+        archetype
     }
 
-    pub(super) fn report(&mut self, subject: Subject, complaint: Complaint) {
-        if self.complaints.len() < MAX_PROBLEMS {
-            self.complaints.push((subject, complaint));
+    pub(super) fn report(&mut self, subject: Subject, error: FieldError) {
+        if self.errors.len() < MAX_PROBLEMS {
+            self.errors.push((subject, error));
         }
     }
 }
@@ -184,7 +186,7 @@ impl Level {
 /// A spec, read.
 #[derive(Clone)]
 pub(super) struct Entry {
-    pub(super) kind: u32,
+    pub(super) archetype: u32,
     pub(super) bounds: Aabb,
     pub(super) id: Option<Name>,
 }

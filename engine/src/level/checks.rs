@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::blueprint::Leftovers;
 use super::problem::MAX_PROBLEMS;
-use super::{Blueprint, Flags, Level, Problem, Problems, Subject};
-use crate::physics::{Space, Stage};
-use crate::spec::{Complaint, Reference, Target};
+use super::{Blueprint, Flags, Level, LevelError, Problems, Subject};
+use crate::physics::{LevelState, Space};
+use crate::spec::{FieldError, Reference, Target};
 use crate::{Aabb, Name, Value, did_you_mean, folded, same_name};
 
 /// Problems after this many come without a suggestion, since each costs a search.
@@ -17,7 +17,7 @@ const CANDIDATES: usize = 1000;
 /// Finishes every level, or finds all that is wrong with them.
 pub(super) fn finish_all(levels: Vec<Level>) -> Result<Vec<Blueprint>, Problems> {
     let refusal = |level, message: &str| {
-        Problems(vec![Problem::new(level, Subject::Level, Complaint::general(message))])
+        Problems(vec![LevelError::new(level, Subject::Level, FieldError::general(message))])
     };
     if !(1..=usize::from(u16::MAX)).contains(&levels.len()) {
         return Err(refusal(0, "a game has from 1 to 65,535 levels"));
@@ -44,7 +44,10 @@ pub(super) fn level_named(levels: &[Blueprint], name: &str) -> Option<usize> {
 }
 
 pub(super) fn tags_and_ids(levels: &[Blueprint]) -> impl Iterator<Item = &str> {
-    let tags = levels.iter().flat_map(|level| &level.kinds).flat_map(|kind| &kind.spec.tags);
+    let tags = levels
+        .iter()
+        .flat_map(|level| &level.archetypes)
+        .flat_map(|archetype| &archetype.spec.tags);
     tags.chain(levels.iter().flat_map(|level| level.ids.values())).map(Name::as_str)
 }
 
@@ -53,7 +56,7 @@ struct Checker {
     ids_and_tags: BTreeSet<Name>,
     /// By level, folded.
     spawns: Vec<BTreeSet<Name>>,
-    problems: Vec<Problem>,
+    problems: Vec<LevelError>,
     /// The level that is being checked, and how many more problems it may have.
     level: usize,
     room: usize,
@@ -61,9 +64,12 @@ struct Checker {
 
 impl Checker {
     fn new(levels: &[Blueprint]) -> Self {
-        let kinds = levels.iter().flat_map(|level| &level.kinds);
+        let archetypes = levels.iter().flat_map(|level| &level.archetypes);
         let mut ids_and_tags = BTreeSet::new();
-        if kinds.flat_map(|kind| &kind.references).any(|it| it.target == Target::IdOrTag) {
+        if archetypes
+            .flat_map(|archetype| &archetype.references)
+            .any(|it| it.target == Target::IdOrTag)
+        {
             ids_and_tags = tags_and_ids(levels).map(folded).collect();
         }
         let spawns =
@@ -74,23 +80,23 @@ impl Checker {
 
     fn check(&mut self, levels: &mut [Blueprint], level: usize, leftovers: Leftovers) {
         (self.level, self.room) = (level, MAX_PROBLEMS);
-        for (subject, complaint) in leftovers.complaints {
-            self.report(subject, complaint);
+        for (subject, error) in leftovers.errors {
+            self.report(subject, error);
         }
         if levels[level].players != levels[0].players {
             let message = "every level of a game must have the same number of players";
-            self.report(Subject::Level, Complaint::general(message));
+            self.report(Subject::Level, FieldError::general(message));
         }
         self.check_spawns(&mut levels[level], leftovers.main_was_given);
         let prefabs = levels[level].prefabs.iter().map(|prefab| folded(&prefab.name)).collect();
-        for (kind, subject) in leftovers.first_uses.into_iter().enumerate() {
-            for reference in &levels[level].kinds[kind].references {
-                if let Err(complaint) = self.check_reference(reference, &levels[level], &prefabs) {
-                    self.report(subject.clone(), complaint);
+        for (archetype, subject) in leftovers.first_uses.into_iter().enumerate() {
+            for reference in &levels[level].archetypes[archetype].references {
+                if let Err(error) = self.check_reference(reference, &levels[level], &prefabs) {
+                    self.report(subject.clone(), error);
                 }
             }
-            if let Err(complaint) = self.resolve_exit(levels, kind) {
-                self.report(subject, complaint);
+            if let Err(error) = self.resolve_exit(levels, archetype) {
+                self.report(subject, error);
             }
             if self.room == 0 {
                 return;
@@ -98,10 +104,10 @@ impl Checker {
         }
     }
 
-    fn report(&mut self, subject: Subject, complaint: Complaint) {
+    fn report(&mut self, subject: Subject, error: FieldError) {
         if self.room > 0 {
             self.room -= 1;
-            self.problems.push(Problem::new(self.level, subject, complaint));
+            self.problems.push(LevelError::new(self.level, subject, error));
         }
     }
 
@@ -111,11 +117,11 @@ impl Checker {
         what: &str,
         name: &str,
         known: impl Iterator<Item = &'a Name>,
-    ) -> Complaint {
+    ) -> FieldError {
         let candidates = if self.problems.len() < SUGGESTIONS { CANDIDATES } else { 0 };
         let suggestion = did_you_mean(name, known.take(candidates).map(Name::as_str));
         let message = format!("unknown {what} `{name}`");
-        Complaint { field: Some(field), message, suggestion: suggestion.map(Name::from) }
+        FieldError { field: Some(field), message, suggestion: suggestion.map(Name::from) }
     }
 
     /// `prefabs` holds the folded names of the level's.
@@ -124,7 +130,7 @@ impl Checker {
         Reference { field, name, target }: &Reference,
         level: &Blueprint,
         prefabs: &BTreeSet<Name>,
-    ) -> Result<(), Complaint> {
+    ) -> Result<(), FieldError> {
         match target {
             Target::IdOrTag if !self.ids_and_tags.contains(&folded(name)) => {
                 Err(self.unknown(field, "id or tag", name, self.ids_and_tags.iter()))
@@ -133,15 +139,15 @@ impl Checker {
                 let known = level.prefabs.iter().map(|prefab| &prefab.name);
                 let message =
                     format!("there is no type `{name}` with both a `width` and a `height`");
-                Err(Complaint { message, ..self.unknown(field, "type", name, known) })
+                Err(FieldError { message, ..self.unknown(field, "type", name, known) })
             }
             _ => Ok(()),
         }
     }
 
     /// Turns the level that a door names into an index, and checks its spawn.
-    fn resolve_exit(&self, levels: &mut [Blueprint], kind: usize) -> Result<(), Complaint> {
-        let exit = &levels[self.level].kinds[kind].exit;
+    fn resolve_exit(&self, levels: &mut [Blueprint], archetype: usize) -> Result<(), FieldError> {
+        let exit = &levels[self.level].archetypes[archetype].exit;
         let level = match &exit.level {
             None if exit.spawn.is_none() && exit.offset.is_none() => return Ok(()),
             None => self.level,
@@ -159,24 +165,25 @@ impl Checker {
             let known = levels[level].spawns.iter().map(|(name, _)| name);
             return Err(self.unknown("spawn", "spawn", spawn, known));
         }
-        levels[self.level].kinds[kind].exit.level = Some((level as u32).into());
+        levels[self.level].archetypes[archetype].exit.level = Some((level as u32).into());
         Ok(())
     }
 
     /// Objects to each spawn that is in a wall. A `main` that nobody chose is lifted clear instead.
     fn check_spawns(&mut self, level: &mut Blueprint, main_was_given: bool) {
-        let stage = Stage::new(level);
+        let state = LevelState::new(level);
         let mut spawns = std::mem::take(&mut level.spawns);
-        let space = Space { level, stage: &stage };
+        let space = Space { level, state: &state };
         let characters = level.placed[..level.players].iter();
-        let mut builds: Vec<_> =
-            characters.map(|it| (it.bounds().size(), level.kind(it.kind).filter)).collect();
+        let mut builds: Vec<_> = characters
+            .map(|it| (it.bounds().size(), level.archetype(it.archetype).filter))
+            .collect();
         builds.dedup();
         for (name, position) in &mut spawns {
             for &(size, filter) in &builds {
                 let wall = |position| {
                     space.solids_in(&Aabb::at(position, size), filter, |it| {
-                        !Flags::is_free(it.flags)
+                        !Flags::is_dynamic(it.flags)
                     })
                 };
                 while !main_was_given
@@ -194,8 +201,8 @@ impl Checker {
                 } else {
                     continue;
                 };
-                let complaint = Complaint::general(format!("the spawn `{name}` is {fault}"));
-                self.report(Subject::Spawn(name.clone()), complaint);
+                let error = FieldError::general(format!("the spawn `{name}` is {fault}"));
+                self.report(Subject::Spawn(name.clone()), error);
                 break;
             }
         }

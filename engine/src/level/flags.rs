@@ -37,7 +37,7 @@ bitflags::bitflags! {
         /// Two bits: a one-way platform's solid side, as an index into `Side::ALL`.
         const SOLID_SIDE = 3 << 34;
         /// One of its blocks wants its contacts.
-        const LISTENS = 1 << 36;
+        const HAS_CONTACT_HOOK = 1 << 36;
         /// It has a `belt_speed`.
         const BELT = 1 << 37;
         /// It follows a path, so it neither falls nor stops at solids.
@@ -134,13 +134,13 @@ pub(crate) const TAGS: [Tag; 22] = [
 /// What a search wants: one bit for each class of entity.
 pub(crate) mod class {
     /// It blocks others, or wants to know of them.
-    pub(crate) const PROMINENT: u8 = 1;
+    pub(crate) const BLOCKER: u8 = 1;
     /// It falls, or can be carried, but matters only to those that want to know of it.
-    pub(crate) const FAINT: u8 = 2;
+    pub(crate) const PASSIVE: u8 = 2;
     /// As faint, and nothing else can move it: a coin.
     pub(crate) const INERT: u8 = 4;
     /// All that can stop a body, or be pushed or carried by one.
-    pub(crate) const PHYSICAL: u8 = PROMINENT | FAINT;
+    pub(crate) const PHYSICAL: u8 = BLOCKER | PASSIVE;
     pub(crate) const ANY: u8 = PHYSICAL | INERT;
 }
 
@@ -150,7 +150,8 @@ impl Flags {
     pub(crate) const PICKUP: Self = Self::COLLECTABLE.union(Self::SCORE_COLLECTABLE);
     pub(crate) const SHOVED: Self = Self::SHOVED_X.union(Self::SHOVED_Y);
     /// Contacts are gathered only for pairs in which one has one of these.
-    pub(crate) const CARES: Self = Self::CHARACTER.union(Self::LISTENS).union(Self::REGION);
+    pub(crate) const WANTS_CONTACTS: Self =
+        Self::CHARACTER.union(Self::HAS_CONTACT_HOOK).union(Self::REGION);
     /// Tags that have no bearing on what meets what.
     pub(crate) const ONLY_SHOWN: Self = Self(0b11_1111 * Self::HIDDEN.0);
     pub(crate) const FALLS: Self =
@@ -197,7 +198,7 @@ impl Flags {
 
     /// Whether it falls and is stopped by solids, unlike a platform.
     #[inline]
-    pub(crate) fn is_free(self) -> bool {
+    pub(crate) fn is_dynamic(self) -> bool {
         self.intersects(Self::FALLS) && !self.contains(Self::ON_PATH)
     }
 
@@ -217,10 +218,10 @@ impl Flags {
     /// Its own [`class`].
     #[inline]
     pub(crate) fn class(self) -> u8 {
-        if self.intersects(Self::SOLID | Self::LADDER | Self::CARES) {
-            class::PROMINENT
-        } else if self.is_free() || self.contains(Self::GROUNDED) {
-            class::FAINT
+        if self.intersects(Self::SOLID | Self::LADDER | Self::WANTS_CONTACTS) {
+            class::BLOCKER
+        } else if self.is_dynamic() || self.contains(Self::GROUNDED) {
+            class::PASSIVE
         } else {
             class::INERT
         }
@@ -229,16 +230,16 @@ impl Flags {
     /// The [`class`]es that it can stop, carry or be told of, or be stopped by.
     #[inline]
     pub(crate) fn company(self) -> u8 {
-        if self.class() == class::PROMINENT {
-            self.interests() | class::FAINT
+        if self.class() == class::BLOCKER {
+            self.interests() | class::PASSIVE
         } else {
-            class::PROMINENT
+            class::BLOCKER
         }
     }
 
     /// The [`class`]es that it has to look for as it moves.
     #[inline]
     pub(crate) fn interests(self) -> u8 {
-        if self.intersects(Self::CARES) { class::ANY } else { class::PROMINENT }
+        if self.intersects(Self::WANTS_CONTACTS) { class::ANY } else { class::BLOCKER }
     }
 }

@@ -1,14 +1,14 @@
 use std::fmt;
 
 use crate::Name;
-use crate::spec::Complaint;
+use crate::spec::FieldError;
 
 /// For each level.
 pub(super) const MAX_PROBLEMS: usize = 1000;
 
 /// One reason why a [`Game`](crate::Game) could not be made.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Problem {
+pub struct LevelError {
     /// The index of the level.
     pub level: usize,
     /// What in it is at fault.
@@ -40,18 +40,18 @@ pub enum Subject {
     Prefab(Name),
 }
 
-/// Everything that is wrong with a game's levels, up to a thousand [`Problem`]s for each.
+/// Everything that is wrong with a game's levels, up to a thousand [`LevelError`]s for each.
 #[derive(Clone, PartialEq, Eq, thiserror::Error)]
-pub struct Problems(pub Vec<Problem>);
+pub struct Problems(pub Vec<LevelError>);
 
-impl Problem {
-    pub(super) fn new(level: usize, subject: Subject, complaint: Complaint) -> Self {
-        let Complaint { field, message, suggestion } = complaint;
+impl LevelError {
+    pub(super) fn new(level: usize, subject: Subject, error: FieldError) -> Self {
+        let FieldError { field, message, suggestion } = error;
         Self { level, subject, field, message, suggestion }
     }
 }
 
-impl fmt::Display for Problem {
+impl fmt::Display for LevelError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "level {}", self.level)?;
         match &self.subject {
@@ -70,7 +70,7 @@ impl fmt::Display for Problem {
 
 impl fmt::Display for Problems {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))
+        f.write_str(&self.0.iter().map(LevelError::to_string).collect::<Vec<_>>().join("\n"))
     }
 }
 

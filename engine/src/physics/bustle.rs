@@ -20,7 +20,7 @@ impl Bustle {
     /// it sets out to touch this one. That holds for as long as this one's corner stays in its patch.
     #[inline(always)]
     pub(super) fn mark(&mut self, body: &Body) {
-        if body.flags.class() != class::PROMINENT {
+        if body.flags.class() != class::BLOCKER {
             return;
         }
         let districts = |low: i64, size: i64| {

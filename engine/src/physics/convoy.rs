@@ -102,14 +102,14 @@ impl Convoy {
         self.queue.extend(0..self.members.len() as u32);
         self.queue.sort_unstable_by_key(|&place| {
             let slot = self.members[place as usize].slot;
-            (Reverse(side.outward(space.stage.bodies[slot].bounds.edge(side))), slot)
+            (Reverse(side.outward(space.state.bodies[slot].bounds.edge(side))), slot)
         });
         while self.hold_back(space, side) {}
     }
 
     fn spread_from(&mut self, place: u32, space: Space, side: Side, pushable: Flags) {
         let Member { slot, demand, press, course, .. } = self.members[place as usize];
-        let body = &space.stage.bodies[slot];
+        let body = &space.state.bodies[slot];
         let ahead = body.bounds.beyond(side, demand.pushed);
         let is_slanting = course.x != 0 && course.y != 0;
         let path = if is_slanting {
@@ -122,7 +122,7 @@ impl Convoy {
             &path.swept((0, Fixed::STEP)),
             class::PHYSICAL,
             |near, other| {
-                if !other.flags.is_free() || other.flags.contains(Flags::EMBEDDED) {
+                if !other.flags.is_dynamic() || other.flags.contains(Flags::EMBEDDED) {
                     return;
                 }
                 if other.rides(body, &body.bounds) {
@@ -165,8 +165,8 @@ impl Convoy {
         let mut changed = false;
         for &place in &self.queue {
             let member = self.members[place as usize];
-            let body = &space.stage.bodies[member.slot];
-            if !body.flags.is_free() || member.distance == 0 {
+            let body = &space.state.bodies[member.slot];
+            if !body.flags.is_dynamic() || member.distance == 0 {
                 continue;
             }
             let carrier = self.members.get(member.carrier as usize);
@@ -176,7 +176,7 @@ impl Convoy {
             space.each_obstacle(
                 member.slot,
                 &body.bounds.beyond(side, member.distance),
-                class::PROMINENT,
+                class::BLOCKER,
                 |other| {
                     let gap = body.bounds.gap(side, &other.bounds);
                     if gap >= 0 && other.solidity.stops_at(side.opposite()) {
@@ -237,7 +237,7 @@ fn shoves(body: &Body, side: Side, other: &Body) -> bool {
         Solidity::OneWay(face) => face == side && (side != Side::Top || holds_up),
         Solidity::Open => holds_up && body.flags.contains(Flags::LADDER),
     };
-    stops_it || (body.flags.is_free() && other.flags.solidity() == Solidity::Solid)
+    stops_it || (body.flags.is_dynamic() && other.flags.solidity() == Solidity::Solid)
 }
 
 impl Body {

@@ -12,19 +12,19 @@ use crate::{Aabb, EventKind, Side, Vector};
 impl Physics<'_> {
     /// Applies the rule to a free body. Returns whether it may go on to move.
     pub(super) fn work_free(&mut self, slot: usize) -> bool {
-        self.stage.wake(slot);
-        let (space, body) = (self.space(), &self.stage.bodies[slot]);
+        self.state.wake(slot);
+        let (space, body) = (self.space(), &self.state.bodies[slot]);
         let (index, start) = (body.index, body.bounds);
         // A solid body may walk over one that blocks nothing, and neither is then at fault.
         let traps = |near: Near| {
-            near.index != index && (body.flags.contains(Flags::SOLID) || !near.flags.is_free())
+            near.index != index && (body.flags.contains(Flags::SOLID) || !near.flags.is_dynamic())
         };
         let Some(hull) = space.solids_in(&start, space.filter(body), traps) else {
-            self.stage.bodies[slot].flags -= Flags::UNSETTLED | Flags::EMBEDDED;
+            self.state.bodies[slot].flags -= Flags::UNSETTLED | Flags::EMBEDDED;
             return true;
         };
         let in_wall =
-            space.solids_in(&start, space.filter(body), |near| !near.flags.is_free()).is_some();
+            space.solids_in(&start, space.filter(body), |near| !near.flags.is_dynamic()).is_some();
         let mut ways = Side::ALL.map(|side| (-start.gap(side.opposite(), &hull), side));
         ways.sort_unstable();
         let is_open = |&(distance, side): &(_, Side)| {
@@ -32,14 +32,14 @@ impl Physics<'_> {
             short_enough && !is_barred(space, slot, &start.beyond(side, distance), traps)
         };
         if let Some((distance, side)) = ways.into_iter().find(is_open) {
-            self.stage.change(slot, |body| {
+            self.state.change(slot, |body| {
                 body.bounds = start.moved(side.by(distance));
                 body.flags -= Flags::UNSETTLED | Flags::EMBEDDED;
             });
-            self.stage.find_footing(self.level, slot);
+            self.state.update_ground(self.level, slot);
             return true;
         }
-        let body = &mut self.stage.bodies[slot];
+        let body = &mut self.state.bodies[slot];
         let is_news = in_wall && !body.flags.contains(Flags::EMBEDDED);
         body.flags |= Flags::UNSETTLED;
         body.flags.set(Flags::EMBEDDED, in_wall);
@@ -53,44 +53,44 @@ impl Physics<'_> {
     }
 
     /// Applies the rule after a body has appeared, jumped to a new place, grown or turned solid.
-    pub(crate) fn settle(&mut self, slot: usize) {
-        let body = &self.stage.bodies[slot];
+    pub(crate) fn depenetrate(&mut self, slot: usize) {
+        let body = &self.state.bodies[slot];
         if !body.flags.contains(Flags::ALIVE) {
             return;
         }
         let mut caught = std::mem::take(&mut self.scratch.slots);
         caught.clear();
-        if body.flags.is_free() {
+        if body.flags.is_dynamic() {
             caught.push(slot);
         } else if body.flags.contains(Flags::SOLID) {
             self.space().each_neighbour(slot, &body.bounds, class::PHYSICAL, |near, _| {
-                caught.extend(near.flags.is_free().then_some(near.slot as usize));
+                caught.extend(near.flags.is_dynamic().then_some(near.slot as usize));
             });
             caught.sort_unstable();
         }
         for &slot in &caught {
             self.work_free(slot);
-            self.stage.find_footing(self.level, slot);
+            self.state.update_ground(self.level, slot);
         }
         self.scratch.slots = caught;
         self.die_if_lost(slot);
     }
 
     /// Puts a body somewhere else, at rest.
-    pub(crate) fn place(&mut self, slot: usize, position: Vector) {
-        self.stage.change(slot, |body| {
+    pub(crate) fn teleport(&mut self, slot: usize, position: Vector) {
+        self.state.change(slot, |body| {
             body.bounds = Aabb::at(position, body.bounds.size());
             body.come_to_rest();
         });
-        self.settle(slot);
+        self.depenetrate(slot);
     }
 }
 
 /// Whether `way` holds a solid that the body is not already inside.
 fn is_barred(space: Space, slot: usize, way: &Aabb, traps: impl Fn(Near) -> bool) -> bool {
-    let body = &space.stage.bodies[slot];
+    let body = &space.state.bodies[slot];
     let mut barred = false;
-    space.each(way, class::PROMINENT, space.filter(body), |near, bounds| {
+    space.each(way, class::BLOCKER, space.filter(body), |near, bounds| {
         barred |= near.flags.solidity() == crate::collision::Solidity::Solid
             && traps(near)
             && !bounds.overlaps(&body.bounds);

@@ -52,7 +52,7 @@ impl Body {
     /// False for one that is rising, is dead, or is a platform.
     #[inline]
     pub(super) fn can_stand(&self) -> bool {
-        self.velocity.y <= 0 && self.flags.is_free() && self.flags.contains(Flags::ALIVE)
+        self.velocity.y <= 0 && self.flags.is_dynamic() && self.flags.contains(Flags::ALIVE)
     }
 }
 
@@ -63,7 +63,7 @@ impl Space<'_> {
         self.each_obstacle(
             slot,
             &feet.beyond(Side::Bottom, Fixed::STEP),
-            class::PROMINENT,
+            class::BLOCKER,
             |ground| {
                 if ground.supports(feet) {
                     hull = Some(ground.bounds.union(&hull.unwrap_or(ground.bounds)));
@@ -75,10 +75,10 @@ impl Space<'_> {
 
     /// What a body stands on.
     pub(super) fn footing_of(self, slot: usize) -> Footing {
-        let (body, mut footing) = (&self.stage.bodies[slot], Footing::default());
+        let (body, mut footing) = (&self.state.bodies[slot], Footing::default());
         if body.can_stand() {
             let under = body.bounds.beyond(Side::Bottom, Fixed::STEP);
-            self.each_obstacle(slot, &under, class::PROMINENT, |obstacle| {
+            self.each_obstacle(slot, &under, class::BLOCKER, |obstacle| {
                 footing.consider(&body.bounds, &obstacle);
             });
         }

@@ -4,11 +4,11 @@ use super::footing::Footing;
 use super::{Body, Near};
 use crate::Vector;
 use crate::collision::{Obstacle, Solidity};
-use crate::level::{Flags, Kind};
+use crate::level::{Archetype, Flags};
 
 /// A pair with either of these is left to the whole rule if it so much as touches. Whether a
 /// ladder's top is solid depends on things further off.
-const TOUCHY: Flags = Flags::CARES.union(Flags::LADDER);
+const TOUCHY: Flags = Flags::WANTS_CONTACTS.union(Flags::LADDER);
 
 /// Looks at a body's `company`. If none is in its way or wants to know of it, gives the footing
 /// among them in which its move ends, and adds to `riders` those that stand on it.
@@ -17,12 +17,12 @@ pub(super) fn glance(
     bodies: &[Body],
     slot: usize,
     movement: Vector,
-    kinds: &[Kind],
+    archetypes: &[Archetype],
     company: &[u32],
     riders: &mut Vec<usize>,
 ) -> Option<Footing> {
     let (body, mut footing) = (&bodies[slot], Footing::default());
-    let filter = |body: &Body| kinds[body.kind as usize].filter;
+    let filter = |body: &Body| archetypes[body.archetype as usize].filter;
     for &slot in company {
         let other = &bodies[slot as usize];
         if !filter(body).meets(filter(other)) {

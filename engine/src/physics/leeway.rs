@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Body, Near, Physics, Space, Stage};
+use super::{Body, LevelState, Near, Physics, Space};
 use crate::level::{Flags, NONE, class};
 use crate::{Aabb, Fixed, Side, Vector};
 
@@ -97,19 +97,19 @@ impl Physics<'_> {
     /// Has a body look around afresh. Returns whether it then knows its floor after `movement`.
     #[inline(never)]
     pub(super) fn renew_leeway(&mut self, slot: usize, movement: Vector) -> bool {
-        let body = &self.stage.bodies[slot];
+        let body = &self.state.bodies[slot];
         if body.leeway.floor == UNEVEN && body.has_room_for(movement) {
             return false;
         }
         let Some(leeway) = self.space().survey(body, &body.bounds.moved(movement)) else {
             return false;
         };
-        self.stage.bodies[slot].leeway = leeway;
-        self.stage.bodies[slot].floor_after(movement).is_some()
+        self.state.bodies[slot].leeway = leeway;
+        self.state.bodies[slot].floor_after(movement).is_some()
     }
 }
 
-impl Stage {
+impl LevelState {
     /// Clears the leeway of every body that may have counted on a fixture with these `bounds`.
     pub(super) fn forget_floor(&mut self, bounds: &Aabb) {
         let above = bounds.beyond(Side::Top, SHORT_SIGHT + 1);
@@ -124,12 +124,12 @@ impl Space<'_> {
     fn survey(self, body: &Body, end: &Aabb) -> Option<Leeway> {
         let (path, classes) = (body.bounds.union(end), body.flags.interests());
         let sight = path.swept(SIGHT).swept(-Vector::from(SIGHT)).intersection(&Aabb::WORLD);
-        let mut room = self.level.tiles.clearing(&path, sight, classes == class::PROMINENT)?;
+        let mut room = self.level.tiles.clearing(&path, sight, classes == class::BLOCKER)?;
         let sprawl = self.level.sprawl(classes);
         if sprawl.is_dense && sprawl.hull.overlaps(&room) {
             room = room.intersection(&path.grown(SHORT_SIGHT));
         }
-        self.each_fixture(&{ room }, classes, self.filter(body), |_, bounds| {
+        self.each_static(&{ room }, classes, self.filter(body), |_, bounds| {
             room = keep_clear(room, bounds, &path);
         });
         let open = Leeway::new(body, &path, room, UNSEEN)?;
@@ -145,12 +145,12 @@ impl Space<'_> {
     fn survey_floor(self, body: &Body, feet: &Aabb, mut room: Aabb) -> Option<(Aabb, u32)> {
         let each_under = |area: &Aabb, visit: &mut dyn FnMut(Near, &Aabb)| {
             let strip = area.beyond(Side::Bottom, Fixed::STEP);
-            self.each_fixed_strip(&strip, class::PROMINENT, self.filter(body), true, visit);
+            self.each_fixed_strip(&strip, class::BLOCKER, self.filter(body), true, visit);
         };
         let mut found = None;
         each_under(feet, &mut |near, bounds| found = Some((near, *bounds)));
         let (floor, mut span) = found.filter(|(floor, _)| {
-            is_plain_ground(floor.flags) && !body.flags.intersects(Flags::CARES)
+            is_plain_ground(floor.flags) && !body.flags.intersects(Flags::WANTS_CONTACTS)
         })?;
         // Cells of terrain come from left to right, so one pass finds the run that is under the feet.
         each_under(&{ room }, &mut |near, bounds| {
@@ -175,7 +175,7 @@ impl Space<'_> {
 
 /// Whether it holds a body up, and does no more.
 fn is_plain_ground(flags: Flags) -> bool {
-    flags.solidity().stops_at(Side::Top) && !flags.intersects(Flags::CARES | Flags::BELT)
+    flags.solidity().stops_at(Side::Top) && !flags.intersects(Flags::WANTS_CONTACTS | Flags::BELT)
 }
 
 /// What is left of `room` when `obstacle` is cut off it, on the side that is furthest from `kept`.

@@ -11,10 +11,10 @@ impl Physics<'_> {
     pub(super) fn march(&mut self, convoy: &Convoy, side: Side) {
         for member in convoy.members() {
             self.find_touched(convoy, member, side);
-            self.stage.translate(member.slot, side.by(member.distance));
+            self.state.translate(member.slot, side.by(member.distance));
             if member.is_shoved() {
-                self.stage.wake(member.slot);
-                self.stage.bodies[member.slot].feel_shove(side, member.distance);
+                self.state.wake(member.slot);
+                self.state.bodies[member.slot].feel_shove(side, member.distance);
             }
             for at in 0..self.scratch.near.len() {
                 self.touch(member.slot, side, &{ self.scratch.near[at] });
@@ -30,7 +30,7 @@ impl Physics<'_> {
         side: Side,
     ) {
         let (space, body) =
-            (Space { level: self.level, stage: self.stage }, &self.stage.bodies[slot]);
+            (Space { level: self.level, state: self.state }, &self.state.bodies[slot]);
         let end = body.bounds.moved(side.by(distance));
         let (path, near) = (body.bounds.union(&end), &mut self.scratch.near);
         near.clear();
@@ -43,22 +43,25 @@ impl Physics<'_> {
                 }
             };
             let escapes = || {
-                space.stage.bodies.get(other.id.slot as usize).is_some_and(|ahead| {
+                space.state.bodies.get(other.id.slot as usize).is_some_and(|ahead| {
                     side.part_of(ahead.expected_movement())
                         >= convoy.distance_of(other.id.slot as usize).max(Fixed::STEP)
                 })
             };
-            if (body.flags | other.id.flags).intersects(Flags::CARES) && is_met() && !escapes() {
+            if (body.flags | other.id.flags).intersects(Flags::WANTS_CONTACTS)
+                && is_met()
+                && !escapes()
+            {
                 near.push(other);
             }
         };
         let (area, classes) = (path.swept(side.by(Fixed::STEP)), body.flags.interests());
         // A platform goes through terrain unheeding, and through bodies on the open sides of a one-way.
-        if body.flags.is_free() {
+        if body.flags.is_dynamic() {
             space.each_obstacle(slot, &area, classes, note);
         } else if body.flags.solidity().stops_at(side) {
             space.each_moving_obstacle(slot, &area, classes, |other| {
-                if other.id.flags.is_free() {
+                if other.id.flags.is_dynamic() {
                     note(other)
                 }
             });
@@ -68,7 +71,7 @@ impl Physics<'_> {
 
     pub(super) fn with_convoy<T>(&mut self, work: impl FnOnce(&mut Self, &mut Convoy) -> T) -> T {
         let mut convoy = std::mem::take(&mut self.scratch.convoy);
-        convoy.clear(self.stage.bodies.len());
+        convoy.clear(self.state.bodies.len());
         let result = work(self, &mut convoy);
         self.scratch.convoy = convoy;
         result

@@ -20,7 +20,7 @@ mod search;
 mod sidling;
 mod sleep;
 mod space;
-mod stage;
+mod state;
 mod steering;
 mod traffic;
 mod turn;
@@ -31,7 +31,7 @@ use convoy::Convoy;
 use random::Random;
 use search::Near;
 pub(crate) use space::Space;
-pub(crate) use stage::Stage;
+pub(crate) use state::LevelState;
 
 use crate::collision::Obstacle;
 use crate::level::{Blueprint, Flags, class};
@@ -40,7 +40,7 @@ use crate::{Aabb, Contact, Event, EventKind, Side, Vector};
 /// A level in motion.
 pub(crate) struct Physics<'a> {
     pub(crate) level: &'a Blueprint,
-    pub(crate) stage: &'a mut Stage,
+    pub(crate) state: &'a mut LevelState,
     pub(crate) scratch: &'a mut Scratch,
 }
 
@@ -65,7 +65,7 @@ pub(crate) struct Scratch {
 impl Physics<'_> {
     #[inline]
     pub(crate) fn space(&self) -> Space<'_> {
-        Space { level: self.level, stage: self.stage }
+        Space { level: self.level, state: self.state }
     }
 
     /// Moves everything by one tick: platforms first, then bodies, and characters last.
@@ -73,17 +73,17 @@ impl Physics<'_> {
         self.begin_tick();
         self.move_platforms();
         let mut next = self.level.players;
-        while let Some(slots) = self.stage.sleep.next_awake(next) {
+        while let Some(slots) = self.state.sleep.next_awake(next) {
             next = slots.end;
             self.take_turns(slots);
         }
-        self.stage.sleep.next_turn = usize::MAX;
+        self.state.sleep.next_turn = usize::MAX;
         self.take_turns(0..self.level.players);
     }
 
     /// Readies each body that is awake, and lists the platforms that move.
     fn begin_tick(&mut self) {
-        let Stage { bodies, traffic, sleep, .. } = self.stage;
+        let LevelState { bodies, traffic, sleep, .. } = self.state;
         self.scratch.platforms.clear();
         let minds_bustle = traffic.minds_bustle();
         (traffic.bustle, sleep.next_turn) = (sleep.bustle, 0);
@@ -124,10 +124,10 @@ impl Physics<'_> {
             return false;
         }
         match space.slot(index) {
-            None => _ = self.stage.uproot(self.level, index),
+            None => _ = self.state.uproot(self.level, index),
             Some(slot) => {
-                self.stage.change(slot, |body| body.flags -= Flags::ALIVE);
-                self.stage.bodies[slot].come_to_rest();
+                self.state.change(slot, |body| body.flags -= Flags::ALIVE);
+                self.state.bodies[slot].come_to_rest();
                 self.scratch
                     .departed
                     .extend((index as usize >= self.level.placed.len()).then_some(slot));
@@ -144,7 +144,7 @@ impl Physics<'_> {
 
     /// Records that the body in `slot` met `other` with its `side`.
     fn touch(&mut self, slot: usize, side: Side, other: &Obstacle<Near>) {
-        let (space, body) = (self.space(), &self.stage.bodies[slot]);
+        let (space, body) = (self.space(), &self.state.bodies[slot]);
         let contact = Contact {
             entity: space.entity(body.index),
             side,
@@ -160,7 +160,7 @@ impl Physics<'_> {
     /// Nothing lives outside the world, so no coordinate can grow without bound.
     #[inline]
     fn die_if_lost(&mut self, slot: usize) {
-        let body = &self.stage.bodies[slot];
+        let body = &self.state.bodies[slot];
         if !body.bounds.overlaps(&Aabb::WORLD) {
             self.die(body.index, None);
         }
@@ -176,6 +176,6 @@ fn begin_tick(bodies: &mut [Body]) -> (bool, bool) {
         body.begin_tick();
         (in_all, in_any) = (in_all & body.flags, in_any | body.flags);
     }
-    let are_free = (in_all | (in_any & Flags::ON_PATH)).is_free();
-    (are_free && in_all.contains(Flags::ALIVE), in_any.class() != class::PROMINENT)
+    let are_free = (in_all | (in_any & Flags::ON_PATH)).is_dynamic();
+    (are_free && in_all.contains(Flags::ALIVE), in_any.class() != class::BLOCKER)
 }

@@ -14,14 +14,14 @@ impl Physics<'_> {
     /// Makes any move of a body's own. `queue` is how many are waiting for it to get out of their way.
     #[inline(never)]
     pub(super) fn struggle(&mut self, slot: usize, movement: Vector, queue: u32) {
-        let body = &self.stage.bodies[slot];
+        let body = &self.state.bodies[slot];
         let (movement, flags) = (body.less_shoves(movement), body.flags);
         let mut sweep;
         loop {
-            sweep = Sweep::new(self.stage.bodies[slot].bounds, movement, Corners::Slip);
+            sweep = Sweep::new(self.state.bodies[slot].bounds, movement, Corners::Slip);
             self.trace(slot, &mut sweep);
             let Some(leader) = self.leader(&sweep).filter(|_| queue < LONGEST_QUEUE) else { break };
-            self.stage.traffic.forget_company();
+            self.state.traffic.forget_company();
             self.take_turn(leader, queue + 1);
         }
         if self.is_watched(slot) {
@@ -31,27 +31,27 @@ impl Physics<'_> {
         let refused = movement.x - sweep.travelled().x;
         let blocked = sweep.stopped_side(Axis::X).filter(|&side| !self.is_at_crate(slot, side));
         if let Some(side) = sweep.stopped_side(Axis::Y) {
-            self.stage.bodies[slot].stop(side);
+            self.state.bodies[slot].stop(side);
         }
         if let Some(side) = blocked {
             self.bump(slot, side);
         }
         self.land(slot);
-        self.stage.bodies[slot].flags -= Flags::DROPPING;
+        self.state.bodies[slot].flags -= Flags::DROPPING;
         self.carry_riders(slot, sweep.travelled());
-        self.stage.traffic.forget_company();
+        self.state.traffic.forget_company();
         if refused != 0 && blocked.is_none() {
             self.push_crates(slot, refused, movement.x);
         }
         self.die_if_lost(slot);
-        if movement == Vector::ZERO && self.stage.bodies[slot].flags == flags {
+        if movement == Vector::ZERO && self.state.bodies[slot].flags == flags {
             self.doze(slot);
         }
     }
 
     /// Moves a body now, outside its turn, as far as solids allow.
     pub(crate) fn move_by(&mut self, slot: usize, movement: Vector) -> Vector {
-        let mut sweep = Sweep::new(self.stage.bodies[slot].bounds, movement, Corners::Slip);
+        let mut sweep = Sweep::new(self.state.bodies[slot].bounds, movement, Corners::Slip);
         self.trace(slot, &mut sweep);
         self.travel(slot, &sweep);
         if movement.y < 0 {
@@ -66,8 +66,8 @@ impl Physics<'_> {
     /// bodies is no part of the state, so nothing may depend on it.
     #[inline]
     fn trace(&mut self, slot: usize, sweep: &mut Sweep) {
-        let space = Space { level: self.level, stage: self.stage };
-        let body = &self.stage.bodies[slot];
+        let space = Space { level: self.level, state: self.state };
+        let body = &self.state.bodies[slot];
         sweep.trace(&mut self.scratch.near, |area, near| {
             space.each_obstacle(
                 slot,
@@ -82,8 +82,12 @@ impl Physics<'_> {
     /// Whether the body in `slot`, or anything `near` it, wants to know of contacts.
     #[inline]
     fn is_watched(&self, slot: usize) -> bool {
-        let own = self.stage.bodies[slot].flags;
-        self.scratch.near.iter().fold(own, |all, it| all | it.id.flags).intersects(Flags::CARES)
+        let own = self.state.bodies[slot].flags;
+        self.scratch
+            .near
+            .iter()
+            .fold(own, |all, it| all | it.id.flags)
+            .intersects(Flags::WANTS_CONTACTS)
     }
 
     /// A body in the way that has yet to move, and is going the same way. Only relative motion
@@ -91,7 +95,7 @@ impl Physics<'_> {
     #[inline]
     fn leader(&self, sweep: &Sweep) -> Option<usize> {
         let leads = |obstacle: &&Obstacle<Near>| {
-            self.stage.bodies.get(obstacle.id.slot as usize).is_some_and(|other| {
+            self.state.bodies.get(obstacle.id.slot as usize).is_some_and(|other| {
                 obstacle.solidity != Solidity::Open
                     && other.awaits_turn()
                     && sweep.contact(obstacle).is_some_and(|it| it.side.part_of(other.velocity) > 0)
@@ -103,11 +107,11 @@ impl Physics<'_> {
 
     /// Drops from `near` the open platforms that a body only seems to meet, because they moved first.
     fn forget_outrun(&mut self, slot: usize, movement: Vector) {
-        let bodies = &self.stage.bodies;
+        let bodies = &self.state.bodies;
         self.scratch.near.retain(|other| {
             let is_drifting = other.id.slot != NONE
                 && other.solidity == Solidity::Open
-                && !other.id.flags.is_free();
+                && !other.id.flags.is_dynamic();
             !is_drifting
                 || bodies[slot].meets(movement, &bodies[other.id.slot as usize], Vector::ZERO)
         });
@@ -116,7 +120,7 @@ impl Physics<'_> {
     /// Makes the move, and records the contacts that anyone cares about, in time order.
     #[inline]
     pub(super) fn travel(&mut self, slot: usize, sweep: &Sweep) {
-        self.stage.translate(slot, sweep.travelled());
+        self.state.translate(slot, sweep.travelled());
         self.touch_each(slot, |other| sweep.contact(other).map(|it| (it.time, it.side)));
     }
 
@@ -125,10 +129,10 @@ impl Physics<'_> {
     #[inline(always)]
     fn touch_each(&mut self, slot: usize, meets: impl Fn(&Obstacle<Near>) -> Option<(i128, Side)>) {
         let (flags, Scratch { near, met, .. }) =
-            (self.stage.bodies[slot].flags, &mut *self.scratch);
+            (self.state.bodies[slot].flags, &mut *self.scratch);
         met.clear();
         for (at, other) in near.iter().enumerate() {
-            if (flags | other.id.flags).intersects(Flags::CARES)
+            if (flags | other.id.flags).intersects(Flags::WANTS_CONTACTS)
                 && let Some((time, side)) = meets(other)
             {
                 met.push((time, at, side));
@@ -143,16 +147,16 @@ impl Physics<'_> {
 
     /// Stops a body that walked into something, and turns whichever of the two rebounds.
     fn bump(&mut self, slot: usize, side: Side) {
-        let bounds = self.stage.bodies[slot].bounds;
+        let bounds = self.state.bodies[slot].bounds;
         for other in self
             .scratch
             .near
             .iter()
             .filter(|other| other.id.slot != NONE && other.stops(&bounds, side))
         {
-            self.stage.bodies[other.id.slot as usize].rebound(side.heading());
+            self.state.bodies[other.id.slot as usize].rebound(side.heading());
         }
-        let body = &mut self.stage.bodies[slot];
+        let body = &mut self.state.bodies[slot];
         body.rebound(side.heading().reversed());
         body.momentum = 0;
         body.stop(side);
@@ -161,7 +165,7 @@ impl Physics<'_> {
     /// Finds the ground among `near`. Standing on something is a contact.
     #[inline]
     fn land(&mut self, slot: usize) {
-        let (body, mut footing) = (&self.stage.bodies[slot], Footing::default());
+        let (body, mut footing) = (&self.state.bodies[slot], Footing::default());
         if body.can_stand() {
             let feet = body.bounds;
             for other in self.scratch.near.iter().filter(|other| other.bounds.top == feet.bottom) {
@@ -171,12 +175,12 @@ impl Physics<'_> {
                 self.touch_each(slot, |other| other.supports(&feet).then_some((0, Side::Bottom)));
             }
         }
-        self.stage.bodies[slot].land_on(footing.ground(), footing.is_belt());
+        self.state.bodies[slot].land_on(footing.ground(), footing.is_belt());
     }
 
     /// Whether this is a character, with a crate against its `side`.
     fn is_at_crate(&self, slot: usize, side: Side) -> bool {
-        let body = &self.stage.bodies[slot];
+        let body = &self.state.bodies[slot];
         body.flags.contains(Flags::CHARACTER)
             && self.scratch.near.iter().any(|other| {
                 other.id.flags.contains(Flags::PUSHABLE) && other.stops(&body.bounds, side)

@@ -15,7 +15,7 @@ impl Space<'_> {
         classes: u8,
         mut visit: impl FnMut(Obstacle<Near>),
     ) {
-        let mover = &self.stage.bodies[slot];
+        let mover = &self.state.bodies[slot];
         if classes > mover.flags.interests() || !mover.room().contains(area) {
             #[expect(clippy::redundant_closure, reason = "a call through `&mut` is not inlined")]
             self.each_fixed_obstacle(
@@ -38,7 +38,7 @@ impl Space<'_> {
         classes: u8,
         mut visit: impl FnMut(Obstacle<Near>),
     ) {
-        let mover = &self.stage.bodies[slot];
+        let mover = &self.state.bodies[slot];
         self.each_neighbour(
             slot,
             area,
@@ -95,7 +95,7 @@ impl Space<'_> {
             }
             other => return Some(other),
         };
-        let platform = self.stage.bodies.get(slot as usize);
+        let platform = self.state.bodies.get(slot as usize);
         (!mover.slips_through(face, platform)).then_some(Solidity::OneWay(face))
     }
 }

@@ -17,7 +17,7 @@ impl Physics<'_> {
         self.scratch.drivers.clear();
         for at in 0..self.scratch.platforms.len() {
             let (slot, movement) = self.scratch.platforms[at];
-            if self.stage.bodies[slot].flags.intersects(BEARS)
+            if self.state.bodies[slot].flags.intersects(BEARS)
                 && !self.move_alone(slot, movement, furthest)
             {
                 self.scratch.drivers.push((slot, movement));
@@ -31,11 +31,11 @@ impl Physics<'_> {
             let (slot, movement) = self.scratch.platforms[at];
             let drove = self.scratch.drivers.get(drivers_seen).is_some_and(|it| it.0 == slot);
             drivers_seen += usize::from(drove);
-            if !self.stage.bodies[slot].flags.intersects(BEARS) {
+            if !self.state.bodies[slot].flags.intersects(BEARS) {
                 self.drift(slot, movement);
             } else if drove && movement.x != 0 && movement.y != 0 {
                 // Another platform may have moved a body into the corner that this one cut.
-                self.settle(slot);
+                self.depenetrate(slot);
             }
             self.die_if_lost(slot);
         }
@@ -51,7 +51,7 @@ impl Physics<'_> {
 
     fn drive(&mut self, convoy: &mut Convoy, side: Side) {
         loop {
-            convoy.clear(self.stage.bodies.len());
+            convoy.clear(self.state.bodies.len());
             for &(slot, movement) in &self.scratch.drivers {
                 let distance = side.part_of(movement);
                 if distance > 0 {
@@ -78,11 +78,11 @@ impl Physics<'_> {
         presses.clear();
         for is_crate in [false, true] {
             for member in convoy.members().filter(|member| member.distance < member.demand.forced) {
-                let body = &self.stage.bodies[member.slot];
+                let body = &self.state.bodies[member.slot];
                 if body.flags.contains(Flags::PUSHABLE) == is_crate
                     && !presses.contains(&member.press)
                 {
-                    let (victim, press) = (body.index, self.stage.bodies[member.press].index);
+                    let (victim, press) = (body.index, self.state.bodies[member.press].index);
                     presses.push(member.press);
                     self.emit(EventKind::Crushed, victim, Some(press));
                     self.die(victim, Some(press));
@@ -97,7 +97,7 @@ impl Physics<'_> {
     /// Moves a platform that is not solid, touching the bodies along its way.
     fn drift(&mut self, slot: usize, movement: Vector) {
         let (space, body) =
-            (Space { level: self.level, stage: self.stage }, &self.stage.bodies[slot]);
+            (Space { level: self.level, state: self.state }, &self.state.bodies[slot]);
         let near = &mut self.scratch.near;
         near.clear();
         let area = body.surroundings(movement);
@@ -110,7 +110,7 @@ impl Physics<'_> {
             }));
         });
         if near.is_empty() {
-            self.stage.translate(slot, movement);
+            self.state.translate(slot, movement);
         } else {
             self.travel(slot, &Sweep::new(body.bounds, movement, Corners::Slip));
         }

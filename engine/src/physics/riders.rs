@@ -11,7 +11,7 @@ impl Physics<'_> {
     #[inline]
     pub(super) fn carry_riders(&mut self, slot: usize, movement: Vector) {
         let (space, body) =
-            (Space { level: self.level, stage: self.stage }, &self.stage.bodies[slot]);
+            (Space { level: self.level, state: self.state }, &self.state.bodies[slot]);
         if !body.carries(movement) {
             return;
         }
@@ -25,7 +25,7 @@ impl Physics<'_> {
                 riders.extend(other.rides(body, &start).then_some(near.slot as usize));
             },
         );
-        self.stage.traffic.forget_company();
+        self.state.traffic.forget_company();
         if !self.scratch.slots.is_empty() {
             self.carry(slot, movement);
         }
@@ -33,13 +33,13 @@ impl Physics<'_> {
 
     /// Takes the riders in `slots` along by the `movement` of their `carrier`, as far as each can go.
     pub(super) fn carry(&mut self, carrier: usize, movement: Vector) {
-        if !self.stage.bodies[carrier].carries(movement) {
+        if !self.state.bodies[carrier].carries(movement) {
             return;
         }
         let mut riders = std::mem::take(&mut self.scratch.slots);
         if !self.tow(&mut riders, movement) {
             self.haul(&riders, movement);
-            riders.iter().for_each(|&rider| self.stage.find_footing(self.level, rider));
+            riders.iter().for_each(|&rider| self.state.update_ground(self.level, rider));
         }
         self.scratch.slots = riders;
     }
@@ -63,7 +63,7 @@ impl Physics<'_> {
         while let Some(&slot) = riders.get(checked) {
             let fits = self.can_be_towed(slot, movement);
             let Some(footing) =
-                fits.then(|| self.stage.glance(self.level, slot, movement, riders)).flatten()
+                fits.then(|| self.state.glance(self.level, slot, movement, riders)).flatten()
             else {
                 riders.truncate(first_riders);
                 return false;
@@ -71,13 +71,13 @@ impl Physics<'_> {
             first_footing.get_or_insert(footing);
             checked += 1;
         }
-        riders.iter().for_each(|&slot| self.stage.translate(slot, movement));
+        riders.iter().for_each(|&slot| self.state.translate(slot, movement));
         // There is seldom more than one, and its glance has found its footing, unless there is a floor.
         for &slot in &riders[..first_riders] {
-            let body = &mut self.stage.bodies[slot];
+            let body = &mut self.state.bodies[slot];
             match first_footing.take().filter(|_| !body.bottoms_out(Vector::ZERO)) {
                 Some(footing) => body.stand_on(footing.ground(), footing.is_belt()),
-                None => self.stage.find_footing(self.level, slot),
+                None => self.state.update_ground(self.level, slot),
             }
         }
         true
@@ -88,13 +88,15 @@ impl Physics<'_> {
         // What a carried body ends up against is touched, so there must be a step to spare.
         let further = movement
             + Vector::new(Fixed(movement.x.sign().into()), Fixed(movement.y.sign().into()));
-        let flags = self.stage.bodies[slot].flags;
-        if !flags.is_free() || flags.intersects(Flags::CARES | Flags::EMBEDDED | Flags::CLIMBING) {
+        let flags = self.state.bodies[slot].flags;
+        if !flags.is_dynamic()
+            || flags.intersects(Flags::WANTS_CONTACTS | Flags::EMBEDDED | Flags::CLIMBING)
+        {
             return false;
         }
-        if !self.stage.bodies[slot].has_room_for(further) {
+        if !self.state.bodies[slot].has_room_for(further) {
             self.renew_leeway(slot, further);
         }
-        self.stage.bodies[slot].has_room_for(further)
+        self.state.bodies[slot].has_room_for(further)
     }
 }

@@ -25,13 +25,13 @@ impl<'a> Space<'a> {
         filter: Filter,
         mut visit: impl FnMut(Near, &'a Body),
     ) {
-        self.stage.traffic.each_near(
+        self.state.traffic.each_near(
             area,
             classes,
             except,
             #[inline(always)]
             |slot| {
-                let body = &self.stage.bodies[slot];
+                let body = &self.state.bodies[slot];
                 if body.bounds.overlaps(area)
                     & (body.flags.class() & classes != 0)
                     & filter.meets(self.filter(body))
@@ -44,7 +44,7 @@ impl<'a> Space<'a> {
 
     /// Visits each living fixture that overlaps `area`, is of `classes` and meets `filter`.
     #[inline(always)]
-    pub(crate) fn each_fixture(
+    pub(crate) fn each_static(
         self,
         area: &Aabb,
         classes: u8,
@@ -54,20 +54,20 @@ impl<'a> Space<'a> {
         if !self.level.sprawl(classes).hull.overlaps(area) {
             return;
         }
-        self.level.fixtures.each_in(
+        self.level.statics.each_in(
             area,
             classes,
             #[inline(always)]
             |index, bounds| {
-                let kind = self.level.kind(self.level.placed[index as usize].kind);
-                if !self.stage.gone.contains(index as usize) && filter.meets(kind.filter) {
-                    visit(Near { index, slot: NONE, flags: kind.flags }, bounds);
+                let archetype = self.level.archetype(self.level.placed[index as usize].archetype);
+                if !self.state.gone.contains(index as usize) && filter.meets(archetype.filter) {
+                    visit(Near { index, slot: NONE, flags: archetype.flags }, bounds);
                 }
             },
         );
     }
 
-    /// As [`each_fixture`](Self::each_fixture), after the cells of terrain.
+    /// As [`each_static`](Self::each_static), after the cells of terrain.
     #[inline(always)]
     pub(super) fn each_fixed(
         self,
@@ -91,7 +91,7 @@ impl<'a> Space<'a> {
     ) {
         self.level.tiles.each_strip_in(
             area,
-            classes == class::PROMINENT,
+            classes == class::BLOCKER,
             joined,
             #[inline(always)]
             |cell, bounds| {
@@ -101,7 +101,7 @@ impl<'a> Space<'a> {
                 }
             },
         );
-        self.each_fixture(area, classes, filter, visit);
+        self.each_static(area, classes, filter, visit);
     }
 
     /// As [`each_fixed`](Self::each_fixed), and then the bodies.
@@ -126,7 +126,7 @@ impl<'a> Space<'a> {
         classes: u8,
         visit: impl FnMut(Near, &'a Body),
     ) {
-        self.each_body_but(Some(slot), area, classes, self.filter(&self.stage.bodies[slot]), visit);
+        self.each_body_but(Some(slot), area, classes, self.filter(&self.state.bodies[slot]), visit);
     }
 
     /// The box around all the prominent things in `area` that `wanted` accepts.
@@ -137,7 +137,7 @@ impl<'a> Space<'a> {
         wanted: impl Fn(Near) -> bool,
     ) -> Option<Aabb> {
         let mut hull = None;
-        self.each(area, class::PROMINENT, filter, |near, bounds| {
+        self.each(area, class::BLOCKER, filter, |near, bounds| {
             if wanted(near) {
                 hull = Some(bounds.union(&hull.unwrap_or(*bounds)));
             }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use fixedbitset::FixedBitSet;
 
 use super::bustle::Bustle;
-use super::{Body, Physics, Stage};
+use super::{Body, LevelState, Physics};
 use crate::collision::Solidity;
 use crate::level::{Flags, class};
 use crate::{Aabb, Fixed, Side, Vector};
@@ -66,14 +66,14 @@ impl Sleep {
         self.awake.remove(slot);
         if body.flags.contains(Flags::ALIVE) {
             self.bustle.mark(body);
-            if body.flags.is_free() {
+            if body.flags.is_dynamic() {
                 self.dormitory = self.dormitory.union(&body.bounds);
             }
         }
     }
 }
 
-impl Stage {
+impl LevelState {
     /// Call this before changing a body outside its own turn.
     #[inline]
     pub(crate) fn wake(&mut self, slot: usize) {
@@ -84,7 +84,7 @@ impl Stage {
     #[inline]
     pub(super) fn disturb(&mut self, area: &Aabb, flags: Flags) {
         let area = area.grown(Fixed::STEP);
-        if self.sleep.dormitory.overlaps(&area) && flags.class() == class::PROMINENT {
+        if self.sleep.dormitory.overlaps(&area) && flags.class() == class::BLOCKER {
             self.wake_all_in(&area);
         }
     }
@@ -92,7 +92,7 @@ impl Stage {
     fn wake_all_in(&mut self, area: &Aabb) {
         self.traffic.grid.each_near(area, class::PHYSICAL, None, |slot| {
             let body = &mut self.bodies[slot];
-            if body.flags.is_free() && body.bounds.overlaps(area) {
+            if body.flags.is_dynamic() && body.bounds.overlaps(area) {
                 self.sleep.wake(slot, body);
             }
         });
@@ -101,7 +101,7 @@ impl Stage {
 
 /// A body with any of these has something to do in its next turn.
 pub(super) const RESTLESS: Flags = Flags::STEERING
-    .union(Flags::CARES)
+    .union(Flags::WANTS_CONTACTS)
     .union(Flags::SHOVED)
     .union(Flags::ON_BELT)
     .union(Flags::LAUNCHED);
@@ -110,22 +110,22 @@ impl Physics<'_> {
     /// After a turn in which a body had no wish to move and kept its flags, puts it to sleep if the
     /// next would go just the same way. `near` is still its own.
     pub(super) fn doze(&mut self, slot: usize) {
-        let body = &self.stage.bodies[slot];
-        let is_own_turn = self.stage.sleep.next_turn == slot + 1;
-        let is_at_rest = body.is_at_rest(self.level.kind(body.kind).motion.speed);
+        let body = &self.state.bodies[slot];
+        let is_own_turn = self.state.sleep.next_turn == slot + 1;
+        let is_at_rest = body.is_at_rest(self.level.archetype(body.archetype).motion.speed);
         if is_own_turn && is_at_rest && self.stays_put(slot) && self.is_left_in_peace(slot) {
-            self.stage.sleep.admit(slot, &self.stage.bodies[slot]);
+            self.state.sleep.admit(slot, &self.state.bodies[slot]);
         }
     }
 
     /// Whether all that it touches will be the same to it in the next tick, unless it changes.
     fn is_left_in_peace(&self, slot: usize) -> bool {
         // Whether a ladder's top is solid depends on things further off.
-        let unsettling = Flags::CARES | Flags::LADDER;
+        let unsettling = Flags::WANTS_CONTACTS | Flags::LADDER;
         let mut is_quiet = self.scratch.near.iter().all(|it| !it.id.flags.intersects(unsettling));
         // A one-way platform that has just come down past its feet is not among `near`.
-        let around = self.stage.bodies[slot].bounds.grown(Fixed::STEP);
-        self.space().each_neighbour(slot, &around, class::PROMINENT, |_, other| {
+        let around = self.state.bodies[slot].bounds.grown(Fixed::STEP);
+        self.space().each_neighbour(slot, &around, class::BLOCKER, |_, other| {
             is_quiet &= other.moved() == Vector::ZERO;
         });
         is_quiet
@@ -133,7 +133,7 @@ impl Physics<'_> {
 
     /// Whether it is clear of all solids, or else hemmed in on every side with no way to work free.
     fn stays_put(&self, slot: usize) -> bool {
-        let body = &self.stage.bodies[slot];
+        let body = &self.state.bodies[slot];
         let is_barred = |side| {
             let mut near = self.scratch.near.iter();
             near.any(|other| other.solidity == Solidity::Solid && other.stops(&body.bounds, side))

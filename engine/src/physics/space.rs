@@ -1,12 +1,12 @@
-use super::{Body, Stage};
-use crate::level::{Blueprint, Filter, Flags, Kind, NONE};
+use super::{Body, LevelState};
+use crate::level::{Archetype, Blueprint, Filter, Flags, NONE};
 use crate::{Aabb, Entity};
 
 /// A level and its state, to ask where things are.
 #[derive(Clone, Copy)]
 pub(crate) struct Space<'a> {
     pub(crate) level: &'a Blueprint,
-    pub(crate) stage: &'a Stage,
+    pub(crate) state: &'a LevelState,
 }
 
 impl<'a> Space<'a> {
@@ -16,18 +16,18 @@ impl<'a> Space<'a> {
         match self.level.placed.get(index as usize) {
             None => Some(index as usize - self.level.placed.len()),
             Some(placed) if placed.slot != NONE => Some(placed.slot as usize),
-            Some(_) if !self.stage.gone.contains(index as usize) => None,
+            Some(_) if !self.state.gone.contains(index as usize) => None,
             Some(_) => {
                 let at =
-                    self.stage.lifted.binary_search_by_key(&index, |&(index, _)| index).ok()?;
-                Some(self.stage.lifted[at].1 as usize)
+                    self.state.promoted.binary_search_by_key(&index, |&(index, _)| index).ok()?;
+                Some(self.state.promoted[at].1 as usize)
             }
         }
     }
 
     #[inline]
     pub(crate) fn body(self, index: u32) -> Option<&'a Body> {
-        self.slot(index).map(|slot| &self.stage.bodies[slot])
+        self.slot(index).map(|slot| &self.state.bodies[slot])
     }
 
     #[inline]
@@ -36,7 +36,7 @@ impl<'a> Space<'a> {
         Entity {
             level: self.level.number,
             index,
-            generation: spawned.map_or(0, |slot| self.stage.bodies[slot].generation),
+            generation: spawned.map_or(0, |slot| self.state.bodies[slot].generation),
         }
     }
 
@@ -51,29 +51,29 @@ impl<'a> Space<'a> {
         entity.level == self.level.number
             && (entity.index as usize)
                 .checked_sub(self.level.placed.len())
-                .is_none_or(|slot| self.stage.bodies.get(slot).is_some_and(is_it))
+                .is_none_or(|slot| self.state.bodies.get(slot).is_some_and(is_it))
     }
 
     /// An entity's kind and its row of state.
     #[inline]
-    pub(crate) fn kind_and_row(self, index: u32) -> (u32, u32) {
+    pub(crate) fn archetype_and_row(self, index: u32) -> (u32, u32) {
         match self.level.placed.get(index as usize) {
-            Some(placed) => (placed.kind, placed.row),
+            Some(placed) => (placed.archetype, placed.row),
             None => {
-                let body = &self.stage.bodies[index as usize - self.level.placed.len()];
-                (body.kind, body.row)
+                let body = &self.state.bodies[index as usize - self.level.placed.len()];
+                (body.archetype, body.row)
             }
         }
     }
 
     #[inline]
-    pub(crate) fn kind(self, index: u32) -> &'a Kind {
-        self.level.kind(self.kind_and_row(index).0)
+    pub(crate) fn archetype(self, index: u32) -> &'a Archetype {
+        self.level.archetype(self.archetype_and_row(index).0)
     }
 
     #[inline(always)]
     pub(crate) fn filter(self, body: &Body) -> Filter {
-        self.level.kind(body.kind).filter
+        self.level.archetype(body.archetype).filter
     }
 
     #[inline]
@@ -91,10 +91,10 @@ impl<'a> Space<'a> {
     pub(crate) fn flags(self, index: u32) -> Flags {
         match self.body(index) {
             Some(body) => body.flags,
-            None if self.stage.gone.contains(index as usize) => {
-                self.kind(index).flags - Flags::ALIVE
+            None if self.state.gone.contains(index as usize) => {
+                self.archetype(index).flags - Flags::ALIVE
             }
-            None => self.kind(index).flags,
+            None => self.archetype(index).flags,
         }
     }
 }

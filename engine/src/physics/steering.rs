@@ -71,8 +71,8 @@ impl Body {
 impl Physics<'_> {
     /// Applies a body's steering tags, and returns the speed at which it is to walk.
     pub(super) fn steer(&mut self, slot: usize, hops: bool) -> Fixed {
-        let body = &mut self.stage.bodies[slot];
-        let (flags, motion) = (body.flags, &self.level.kind(body.kind).motion);
+        let body = &mut self.state.bodies[slot];
+        let (flags, motion) = (body.flags, &self.level.archetype(body.archetype).motion);
         let speed = if flags.contains(Flags::PACED) { body.velocity.x.abs() } else { motion.speed };
         body.flags -= Flags::PACED;
         if flags.contains(Flags::RULED) {
@@ -89,10 +89,10 @@ impl Physics<'_> {
 
     /// Jumps, keeping the motion of its ground.
     fn hop(&mut self, slot: usize, height: Fixed) {
-        let (space, ground) = (self.space(), self.stage.bodies[slot].ground);
+        let (space, ground) = (self.space(), self.state.bodies[slot].ground);
         let moved = space.body(ground).map(|ground| ground.moved()).unwrap_or_default();
-        let momentum = moved.x + space.kind(ground).belt_speed.per_tick();
-        let body = &mut self.stage.bodies[slot];
+        let momentum = moved.x + space.archetype(ground).belt_speed.per_tick();
+        let body = &mut self.state.bodies[slot];
         let speed = jump_speed(height, body.gravity());
         if speed > 0 {
             body.velocity.y = body.velocity.y.max(speed + moved.y.max(Fixed::ZERO).per_second());
@@ -102,7 +102,7 @@ impl Physics<'_> {
 
     /// Turns at a real edge. Returns whether there is ground to walk on either way.
     fn keep_to_ground(&mut self, slot: usize, speed: Fixed) -> bool {
-        let body = &self.stage.bodies[slot];
+        let body = &self.state.bodies[slot];
         let heading = body.heading.unwrap_or_else(|| {
             let ground = self.space().ground_under(slot, &body.bounds).unwrap_or(body.bounds);
             let to_the_right = ground.left + ground.right > body.bounds.left + body.bounds.right;
@@ -111,13 +111,13 @@ impl Physics<'_> {
         let safe = [heading, heading.reversed()]
             .into_iter()
             .find(|&heading| self.has_ground_ahead(slot, heading, speed));
-        self.stage.bodies[slot].head(safe.unwrap_or(heading));
+        self.state.bodies[slot].head(safe.unwrap_or(heading));
         safe.is_some()
     }
 
     /// Whether some of a body's front half would still be over ground after a tick's walk.
     fn has_ground_ahead(&self, slot: usize, heading: Heading, speed: Fixed) -> bool {
-        let body = &self.stage.bodies[slot];
+        let body = &self.state.bodies[slot];
         body.next_foothold(heading, speed).is_none_or(|feet| {
             body.is_sure_of_floor(&feet) || self.space().ground_under(slot, &feet).is_some()
         })

@@ -36,8 +36,8 @@ impl Traffic {
     /// Has a body, in its turn, [`meet`](Self::meet) those that matter to it.
     #[inline(always)]
     pub(super) fn find_company(&mut self, slot: usize, body: &Body, movement: Vector) -> &[u32] {
-        if body.flags.class() != class::PROMINENT
-            && (self.grid.classes() & class::PROMINENT == 0
+        if body.flags.class() != class::BLOCKER
+            && (self.grid.classes() & class::BLOCKER == 0
                 || (!self.grid.is_small() && !self.bustle.is_near(body, movement)))
         {
             self.company.slots.clear();
@@ -58,7 +58,7 @@ impl Traffic {
         debug_assert!(self.company.kept.is_none());
         let (grid, found) = (&self.grid, &mut self.company.slots);
         found.clear();
-        let has_peers = body.flags.class() == class::PROMINENT
+        let has_peers = body.flags.class() == class::BLOCKER
             && !grid.is_small()
             && grid.find_peers(slot, &body.bounds, movement, found);
         if !has_peers || !grid.is_uniform() {
@@ -107,7 +107,7 @@ impl Traffic {
     pub(super) fn glide(&mut self, slot: usize, body: &mut Body, movement: Vector) {
         let from = body.bounds.position();
         body.translate(movement);
-        if body.flags.class() == class::PROMINENT {
+        if body.flags.class() == class::BLOCKER {
             if self.minds_bustle() && !is_same_patch(from, body.bounds.position()) {
                 self.bustle.mark(body);
             }
@@ -120,7 +120,7 @@ impl Traffic {
     /// Files a living body that is not yet filed.
     pub(super) fn file(&mut self, slot: usize, body: &Body) {
         let class = body.flags.class();
-        self.grid.insert(slot, &body.bounds, class != class::PROMINENT, class);
+        self.grid.insert(slot, &body.bounds, class != class::BLOCKER, class);
         self.bustle.mark(body);
     }
 }

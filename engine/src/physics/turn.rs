@@ -9,8 +9,8 @@ use std::ops::Range;
 use super::glance::glance;
 use super::sleep::RESTLESS;
 use super::traffic::Traffic;
-use super::{Body, Physics, Random, Stage};
-use crate::level::{Flags, Kind, Motion, NONE};
+use super::{Body, LevelState, Physics, Random};
+use crate::level::{Archetype, Flags, Motion, NONE};
 use crate::{Fixed, Vector};
 
 /// What is next in a turn that needs more than the bodies and the grid.
@@ -36,7 +36,7 @@ impl Physics<'_> {
     pub(super) fn take_turns(&mut self, mut slots: Range<usize>) {
         while let Some((slot, snag, movement)) = self.stride_on(slots.clone()) {
             slots.start = slot + 1;
-            self.stage.sleep.note_turn(slot);
+            self.state.sleep.note_turn(slot);
             self.finish_turn(slot, snag, movement, 0);
         }
     }
@@ -50,18 +50,18 @@ impl Physics<'_> {
 
     #[inline(always)]
     fn stride_on(&mut self, slots: Range<usize>) -> Option<(usize, Snag, Vector)> {
-        let Stage { bodies, traffic, random, sleep, .. } = self.stage;
-        let (kinds, riders) = (&self.level.kinds, &mut self.scratch.slots);
+        let LevelState { bodies, traffic, random, sleep, .. } = self.state;
+        let (archetypes, riders) = (&self.level.archetypes, &mut self.scratch.slots);
         riders.clear();
-        stride_on(bodies, slots, kinds, random, traffic, riders, sleep.has_light_sleepers())
+        stride_on(bodies, slots, archetypes, random, traffic, riders, sleep.has_light_sleepers())
     }
 
     #[inline(never)]
     fn stride(&mut self, slot: usize, movement: Vector) -> Result<(), Snag> {
-        let Stage { bodies, traffic, sleep, .. } = self.stage;
-        let (kinds, riders) = (&self.level.kinds, &mut self.scratch.slots);
+        let LevelState { bodies, traffic, sleep, .. } = self.state;
+        let (archetypes, riders) = (&self.level.archetypes, &mut self.scratch.slots);
         riders.clear();
-        stride(bodies, slot, movement, kinds, traffic, riders, sleep.has_light_sleepers())
+        stride(bodies, slot, movement, archetypes, traffic, riders, sleep.has_light_sleepers())
     }
 
     /// `movement` means nothing until the body has steered.
@@ -73,7 +73,7 @@ impl Physics<'_> {
                 if snag == Snag::Begin { self.begin_turn(slot) } else { Some(snag == Snag::Hop) };
             let Some(hops) = hops else { return };
             movement = self.set_off(slot, hops);
-            let is_special = self.stage.bodies[slot].flags.intersects(NEVER_STRIDES);
+            let is_special = self.state.bodies[slot].flags.intersects(NEVER_STRIDES);
             outcome = if is_special { Err(Snag::Struggle) } else { self.stride(slot, movement) };
         }
         if outcome == Err(Snag::LookAround) && self.renew_leeway(slot, movement) {
@@ -84,7 +84,7 @@ impl Physics<'_> {
             Err(Snag::Carry) => self.carry(slot, movement),
             Err(Snag::LookAround | Snag::Sidle) if self.sidle(slot, movement) => {}
             Err(snag) => {
-                let Stage { bodies, traffic, .. } = self.stage;
+                let LevelState { bodies, traffic, .. } = self.state;
                 if snag != Snag::Collide {
                     traffic.find_company(slot, &bodies[slot], movement);
                 }
@@ -96,26 +96,33 @@ impl Physics<'_> {
 
     /// Gives whether a body hops, unless it is stuck in a solid.
     fn begin_turn(&mut self, slot: usize) -> Option<bool> {
-        let body = &mut self.stage.bodies[slot];
+        let body = &mut self.state.bodies[slot];
         body.flags |= Flags::HAD_TURN;
         if body.flags.contains(Flags::UNSETTLED) && !self.work_free(slot) {
             return None;
         }
-        let Stage { bodies, random, .. } = self.stage;
-        Some(bodies[slot].feels_like_hopping(&self.level.kind(bodies[slot].kind).motion, random))
+        let LevelState { bodies, random, .. } = self.state;
+        Some(
+            bodies[slot]
+                .feels_like_hopping(&self.level.archetype(bodies[slot].archetype).motion, random),
+        )
     }
 
     /// Steers a body, and returns its movement for the tick.
     #[inline(never)]
     fn set_off(&mut self, slot: usize, hops: bool) -> Vector {
         let (pace, belt_speed) = (self.steer(slot, hops), self.belt_speed_under(slot));
-        let body = &mut self.stage.bodies[slot];
-        body.set_off(&self.level.kind(body.kind).motion, pace, belt_speed + body.kept_speed())
+        let body = &mut self.state.bodies[slot];
+        body.set_off(
+            &self.level.archetype(body.archetype).motion,
+            pace,
+            belt_speed + body.kept_speed(),
+        )
     }
 
     fn belt_speed_under(&self, slot: usize) -> Fixed {
-        let body = &self.stage.bodies[slot];
-        let belt = body.flags.contains(Flags::ON_BELT).then(|| self.space().kind(body.ground));
+        let body = &self.state.bodies[slot];
+        let belt = body.flags.contains(Flags::ON_BELT).then(|| self.space().archetype(body.ground));
         belt.map_or(Fixed::ZERO, |belt| belt.belt_speed)
     }
 }
@@ -127,7 +134,7 @@ impl Physics<'_> {
 fn stride_on(
     bodies: &mut [Body],
     slots: Range<usize>,
-    kinds: &[Kind],
+    archetypes: &[Archetype],
     random: &mut Random,
     traffic: &mut Traffic,
     riders: &mut Vec<usize>,
@@ -143,7 +150,7 @@ fn stride_on(
             continue;
         }
         body.flags |= Flags::HAD_TURN;
-        let motion = &kinds[body.kind as usize].motion;
+        let motion = &archetypes[body.archetype as usize].motion;
         if body.feels_like_hopping(motion, random) {
             return Some((slot, Snag::Hop, Vector::ZERO));
         }
@@ -155,7 +162,8 @@ fn stride_on(
             pace = sure;
         }
         let movement = body.set_off(motion, pace, Fixed::ZERO);
-        if let Err(snag) = stride(bodies, slot, movement, kinds, traffic, riders, has_sleepers) {
+        if let Err(snag) = stride(bodies, slot, movement, archetypes, traffic, riders, has_sleepers)
+        {
             return Some((slot, snag, movement));
         }
     }
@@ -168,7 +176,7 @@ fn stride(
     bodies: &mut [Body],
     slot: usize,
     movement: Vector,
-    kinds: &[Kind],
+    archetypes: &[Archetype],
     traffic: &mut Traffic,
     riders: &mut Vec<usize>,
     has_sleepers: bool,
@@ -188,7 +196,8 @@ fn stride(
         traffic.glide(slot, &mut bodies[slot], movement);
         return Ok(());
     }
-    let footing = glance(bodies, slot, movement, kinds, company, riders).ok_or(Snag::Collide)?;
+    let footing =
+        glance(bodies, slot, movement, archetypes, company, riders).ok_or(Snag::Collide)?;
     // `NONE` is the greatest index. On both a body and a floor, it takes a closer look to choose.
     if has_sleepers || footing.ground().max(floor) != NONE {
         return Err(Snag::Sidle);
@@ -205,7 +214,7 @@ impl Body {
         let special = Flags::UNSETTLED | Flags::RULED | Flags::PACED | Flags::ON_BELT;
         let unusual = special | NEVER_STRIDES | Flags::HAD_TURN | Flags::ON_PATH;
         self.flags & (unusual | Flags::ALIVE) == Flags::ALIVE
-            && self.flags.is_free()
+            && self.flags.is_dynamic()
             && self.momentum == 0
     }
 

@@ -46,13 +46,13 @@ pub enum FieldType {
 
 /// Something wrong with a spec.
 #[derive(Clone, Debug)]
-pub(crate) struct Complaint {
+pub(crate) struct FieldError {
     pub(crate) field: Option<&'static str>,
     pub(crate) message: String,
     pub(crate) suggestion: Option<Name>,
 }
 
-impl Complaint {
+impl FieldError {
     /// About no one field.
     pub(crate) fn general(message: impl Into<String>) -> Self {
         Self { field: None, message: message.into(), suggestion: None }
@@ -81,13 +81,13 @@ pub struct Fields<'a> {
     spec: &'a Spec,
     /// Present only while a block's fields are being listed.
     declared: Option<Vec<Field>>,
-    pub(crate) complaints: Vec<Complaint>,
+    pub(crate) errors: Vec<FieldError>,
     pub(crate) references: Vec<Reference>,
 }
 
 impl<'a> Fields<'a> {
     pub(crate) fn of(spec: &'a Spec) -> Self {
-        Self { spec, declared: None, complaints: Vec::new(), references: Vec::new() }
+        Self { spec, declared: None, errors: Vec::new(), references: Vec::new() }
     }
 
     /// The fields that `read` asks for.
@@ -202,7 +202,7 @@ impl<'a> Fields<'a> {
                 words().collect::<Vec<_>>().join(", ")
             );
             let suggestion = did_you_mean(&word, words()).map(Name::from);
-            self.complaints.push(Complaint { field: Some(name), message, suggestion });
+            self.errors.push(FieldError { field: Some(name), message, suggestion });
         }
         chosen.map(|option| option.1)
     }
@@ -224,7 +224,7 @@ impl<'a> Fields<'a> {
 
     /// Reports a mistake in a field, which keeps the level from loading.
     pub fn complain(&mut self, name: &'static str, message: impl Into<String>) {
-        self.complaints.push(Complaint {
+        self.errors.push(FieldError {
             field: Some(name),
             message: message.into(),
             suggestion: None,
@@ -266,7 +266,7 @@ impl<'a> Fields<'a> {
         let value = self.spec.get(name)?;
         let converted = convert(value);
         if let Err(expected) = &converted
-            && !self.complaints.iter().any(|complaint| complaint.field == Some(name))
+            && !self.errors.iter().any(|error| error.field == Some(name))
         {
             self.complain(name, format!("`{name}` must be {expected}"));
         }

@@ -4,8 +4,8 @@ mod fields;
 mod rectangle;
 mod value;
 
-pub(crate) use fields::{Complaint, Reference, Target};
 pub use fields::{Field, FieldType, Fields};
+pub(crate) use fields::{FieldError, Reference, Target};
 pub(crate) use rectangle::{BOX_FIELDS, Outline};
 pub use value::Value;
 

@@ -1,6 +1,6 @@
 //! A box from whichever of its edges, sizes and centre a spec gives.
 
-use super::{Complaint, Fields};
+use super::{FieldError, Fields};
 use crate::{Aabb, Fixed, Vector};
 
 /// The fields that say where an entity is and how large, rather than what it is.
@@ -92,12 +92,11 @@ impl Outline {
     /// The box, or a complaint in `fields` for each axis that has too little or too much said of it.
     pub(crate) fn bounds(self, fields: &mut Fields) -> Option<Aabb> {
         // A field that could not be read would be reported again as missing.
-        if !fields.complaints.is_empty() {
+        if !fields.errors.is_empty() {
             return None;
         }
-        let [x, y] = self.0.map(|extent| {
-            extent.edges().map_err(|complaint| fields.complaints.push(complaint)).ok()
-        });
+        let [x, y] =
+            self.0.map(|extent| extent.edges().map_err(|error| fields.errors.push(error)).ok());
         let ((left, right), (bottom, top)) = x.zip(y)?;
         Some(Aabb { left, bottom, right, top })
     }
@@ -121,12 +120,12 @@ impl Extent {
         }
     }
 
-    fn edges(self) -> Result<(Fixed, Fixed), Complaint> {
+    fn edges(self) -> Result<(Fixed, Fixed), FieldError> {
         let [low_name, high_name, size_name, center_name] = self.names;
-        let complaint = |field, message| Err(Complaint { field, message, suggestion: None });
+        let error = |field, message| Err(FieldError { field, message, suggestion: None });
         let (low, high, from) = match (self.low, self.high, self.size, self.center) {
             (_, _, Some(size), _) if size <= 0 => {
-                return complaint(Some(size_name), format!("`{size_name}` must be more than zero"));
+                return error(Some(size_name), format!("`{size_name}` must be more than zero"));
             }
             (Some(low), Some(high), ..) => (low, high, [low_name, high_name]),
             (Some(low), _, Some(size), _) => (low, low + size, [low_name, size_name]),
@@ -139,7 +138,7 @@ impl Extent {
             _ => {
                 let any_two =
                     format!("`{low_name}`, `{high_name}`, `{size_name}` and `{center_name}`");
-                return complaint(
+                return error(
                     None,
                     format!("too little is said of this box: give two of {any_two}"),
                 );
@@ -147,7 +146,7 @@ impl Extent {
         };
         let [first, second] = from;
         if high <= low {
-            return complaint(Some(second), format!("`{second}` must be more than `{first}`"));
+            return error(Some(second), format!("`{second}` must be more than `{first}`"));
         }
         for (name, given, found) in
             [(size_name, self.size, high - low), (center_name, self.center, (low + high) / 2)]
@@ -156,13 +155,13 @@ impl Extent {
                 let message = format!(
                     "`{name}` is {given}, which contradicts `{first}` and `{second}`: they make it {found}"
                 );
-                return complaint(Some(name), message);
+                return error(Some(name), message);
             }
         }
         if low < Aabb::WORLD.left || high > Aabb::WORLD.right {
             let field =
                 if low < Aabb::WORLD.left || low > Aabb::WORLD.right { first } else { second };
-            return complaint(
+            return error(
                 Some(field),
                 "this box lies outside the world, whose limit is 50,000 units each way".into(),
             );

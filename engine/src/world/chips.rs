@@ -78,7 +78,7 @@ impl World {
 
     /// Whether every character is dead, and none comes back by itself.
     pub(crate) fn is_lost(&self) -> bool {
-        self.characters().all(|it| !it.is_alive() && it.kind().respawn_after.is_none())
+        self.characters().all(|it| !it.is_alive() && it.archetype().respawn_after.is_none())
     }
 
     pub(crate) fn restart(&mut self) {
@@ -86,7 +86,7 @@ impl World {
         for (new, old) in fresh.progress.players.iter_mut().zip(&self.progress.players) {
             (new.held, new.held_before) = (old.held, old.held);
         }
-        (self.progress, self.stage, self.away) = (fresh.progress, fresh.stage, fresh.away);
+        (self.progress, self.state, self.away) = (fresh.progress, fresh.state, fresh.away);
         self.ticks_in_play = 0;
         self.overlay.iter_mut().for_each(|overlay| overlay.clear());
         self.scratch.contacts.clear();

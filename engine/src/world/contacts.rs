@@ -64,7 +64,7 @@ impl World {
     fn sift_contacts(&mut self) {
         let space = Space {
             level: &self.game.levels[usize::from(self.progress.level)],
-            stage: &self.stage,
+            state: &self.state,
         };
         let (contacts, Pending { pairs, ended, lasting, .. }) =
             (&mut self.scratch.contacts, &mut self.pending);
@@ -76,7 +76,7 @@ impl World {
         pairs.dedup_by_key(|(pair, _)| *pair);
 
         // Both lists are in order, so they are walked side by side.
-        let mut before = self.stage.touching.iter().copied().peekable();
+        let mut before = self.state.touching.iter().copied().peekable();
         ended.clear();
         lasting.clear();
         for &(pair, order) in &*pairs {
@@ -90,7 +90,7 @@ impl World {
             if lasts { &mut *lasting } else { &mut *ended }.push(pair);
         }
         ended.extend(before);
-        self.stage.touching.clone_from(lasting);
+        self.state.touching.clone_from(lasting);
 
         if pairs.len() < contacts.len() {
             pairs.sort_unstable_by_key(|&(_, order)| order);
@@ -140,7 +140,7 @@ impl World {
             }
         }
         for (view, own) in [(&contact, flags[0]), (&reversed, flags[1])] {
-            if own.contains(Flags::LISTENS) {
+            if own.contains(Flags::HAS_CONTACT_HOOK) {
                 self.run(level, view.entity.index, &mut Hook::Collided(view));
             }
         }
@@ -151,7 +151,7 @@ impl World {
     fn apply_tags(&mut self, contact: &Contact, tags: Flags) {
         let (character, other) = (contact.entity.index, contact.other.index);
         let harm = |world: &mut Self, victim, cause| {
-            let damage = world.space().kind(cause).damage;
+            let damage = world.space().archetype(cause).damage;
             world.pending.harms.push(Harm { victim, damage, cause: Some(cause) });
         };
         if tags.contains(Flags::WEAKHEAD) && contact.side == Side::Bottom {
@@ -163,7 +163,7 @@ impl World {
         if tags.intersects(Flags::PICKUP) && self.physics().remove(other) {
             self.physics().emit(EventKind::Collected, other, Some(character));
             let (player, worth) =
-                (self.space().kind(character).player, self.space().kind(other).score);
+                (self.space().archetype(character).player, self.space().archetype(other).score);
             if let Some(player) = self
                 .progress
                 .players
@@ -187,7 +187,7 @@ impl World {
         if space.holds(other) && space.flags(other.index).contains(Flags::REGION) {
             self.physics().emit(EventKind::Exited, entity.index, Some(other.index));
         }
-        if flags.contains(Flags::ALIVE | Flags::LISTENS) {
+        if flags.contains(Flags::ALIVE | Flags::HAS_CONTACT_HOOK) {
             self.run(level, entity.index, &mut Hook::Parted(other));
         }
     }
@@ -196,8 +196,8 @@ impl World {
     /// until it has left them.
     pub(super) fn ignore_doors_at(&mut self, slot: usize) {
         let (space, body) = (
-            Space { level: &self.game.levels[self.level()], stage: &self.stage },
-            &self.stage.bodies[slot],
+            Space { level: &self.game.levels[self.level()], state: &self.state },
+            &self.state.bodies[slot],
         );
         let mut doors = Vec::new();
         space.each(&body.bounds, class::ANY, space.filter(body), |near, _| {
@@ -205,8 +205,8 @@ impl World {
                 doors.push(Pair::new(space.entity(body.index), space.entity(near.index), None));
             }
         });
-        self.stage.touching.extend(doors);
-        self.stage.touching.sort_unstable();
-        self.stage.touching.dedup();
+        self.state.touching.extend(doors);
+        self.state.touching.sort_unstable();
+        self.state.touching.dedup();
     }
 }

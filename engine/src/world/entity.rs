@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{StateCell, World};
 use crate::collision::Solidity;
-use crate::level::{Flags, Kind, class};
+use crate::level::{Archetype, Flags, class};
 use crate::physics::{Body, Space};
 use crate::{Aabb, Block, Fixed, Heading, Input, Name, Side, Spec, Vector};
 
@@ -95,7 +95,7 @@ impl World {
     }
 
     fn index_count(&self) -> u32 {
-        (self.blueprint().placed.len() + self.stage.bodies.len()) as u32
+        (self.blueprint().placed.len() + self.state.bodies.len()) as u32
     }
 
     pub(super) fn listed(&self, index: u32) -> Option<EntityRef<'_>> {
@@ -138,13 +138,13 @@ impl<W: Borrow<World>> EntityView<W> {
     /// The spec that it was made from, less its box and its id. Fields that no block reads are kept.
     #[inline]
     pub fn spec(&self) -> &Spec {
-        &self.kind().spec
+        &self.archetype().spec
     }
 
     /// A small number that it shares with the entities of its level that have the same [`spec`](Self::spec).
     #[inline]
     pub fn spec_number(&self) -> usize {
-        self.kind_and_row().0 as usize
+        self.archetype_and_row().0 as usize
     }
 
     /// Where it is. For terrain, this is the whole tile grid.
@@ -173,7 +173,7 @@ impl<W: Borrow<World>> EntityView<W> {
     /// In units a second squared, downwards.
     #[inline]
     pub fn gravity(&self) -> Fixed {
-        self.body().map_or(self.kind().motion.gravity, Body::gravity)
+        self.body().map_or(self.archetype().motion.gravity, Body::gravity)
     }
 
     /// The way it walks.
@@ -186,7 +186,7 @@ impl<W: Borrow<World>> EntityView<W> {
     pub fn facing(&self) -> Heading {
         self.body()
             .map(|body| body.facing)
-            .or(self.kind().motion.heading.filter(|&it| it != Heading::Still))
+            .or(self.archetype().motion.heading.filter(|&it| it != Heading::Still))
             .unwrap_or(Heading::Right)
     }
 
@@ -211,7 +211,7 @@ impl<W: Borrow<World>> EntityView<W> {
     /// Whether it falls and is stopped by solids, unlike a platform or a coin.
     #[inline]
     pub fn is_body(&self) -> bool {
-        self.flags().is_free()
+        self.flags().is_dynamic()
     }
 
     /// Whether it is stuck inside a solid.
@@ -248,13 +248,13 @@ impl<W: Borrow<World>> EntityView<W> {
     #[inline]
     pub fn surface_velocity(&self) -> Vector {
         let Vector { x, y } = self.moved();
-        Vector::new(x.per_second() + self.kind().belt_speed, y.per_second())
+        Vector::new(x.per_second() + self.archetype().belt_speed, y.per_second())
     }
 
     /// Its `friction`: 1 for ordinary ground.
     #[inline]
     pub fn friction(&self) -> Fixed {
-        self.kind().friction
+        self.archetype().friction
     }
 
     /// Its player's score; zero for anything but a character.
@@ -294,34 +294,36 @@ impl<W: Borrow<World>> EntityView<W> {
 
     /// The settings of one of its blocks.
     pub fn block<B: Block>(&self) -> Option<&B> {
-        let behaviour = &self.kind().behaviours[self.cell::<B>()?.column];
+        let behaviour = &self.archetype().behaviours[self.cell::<B>()?.column];
         (&*behaviour.script as &dyn Any).downcast_ref()
     }
 
     /// The state of one of its blocks. While that block's hook runs, the hook has it instead.
     pub fn state<B: Block>(&self) -> Option<&B::State> {
-        self.world.borrow().stage.tables.get(self.cell::<B>()?)
+        self.world.borrow().state.tables.get(self.cell::<B>()?)
     }
 
     /// The box around all that is solid to it in `area`, one-way platforms apart; `None` if it would fit there.
     pub fn solids_in(&self, area: Aabb) -> Option<Aabb> {
-        self.space().solids_in(&area, self.kind().filter, |near| near.index != self.entity.index)
+        self.space()
+            .solids_in(&area, self.archetype().filter, |near| near.index != self.entity.index)
     }
 
     /// The box around all the ladders in `area`.
     pub fn ladders_in(&self, area: Aabb) -> Option<Aabb> {
-        self.space().hull_of(&area, self.kind().filter, |near| near.flags.contains(Flags::LADDER))
+        self.space()
+            .hull_of(&area, self.archetype().filter, |near| near.flags.contains(Flags::LADDER))
     }
 
     /// How far it could go towards `side`, up to `limit`. One-way platforms count.
     pub fn room(&self, side: Side, limit: impl Into<Fixed>) -> Fixed {
         let mut room = limit.into();
         if let Some(slot) = self.space().slot(self.entity.index) {
-            let body = &self.space().stage.bodies[slot];
+            let body = &self.space().state.bodies[slot];
             self.space().each_obstacle(
                 slot,
                 &body.bounds.beyond(side, room),
-                class::PROMINENT,
+                class::BLOCKER,
                 |other| {
                     let gap = body.bounds.gap(side, &other.bounds);
                     if gap >= 0 && other.solidity.stops_at(side.opposite()) {
@@ -339,14 +341,14 @@ impl<W: Borrow<World>> EntityView<W> {
     }
 
     #[inline]
-    pub(super) fn kind(&self) -> &Kind {
-        self.space().level.kind(self.kind_and_row().0)
+    pub(super) fn archetype(&self) -> &Archetype {
+        self.space().level.archetype(self.archetype_and_row().0)
     }
 
     #[inline(always)]
-    pub(super) fn kind_and_row(&self) -> (u32, u32) {
-        let known = self.known_body().map(|body| (body.kind, body.row));
-        known.unwrap_or_else(|| self.space().kind_and_row(self.entity.index))
+    pub(super) fn archetype_and_row(&self) -> (u32, u32) {
+        let known = self.known_body().map(|body| (body.archetype, body.row));
+        known.unwrap_or_else(|| self.space().archetype_and_row(self.entity.index))
     }
 
     #[inline]
@@ -361,22 +363,26 @@ impl<W: Borrow<World>> EntityView<W> {
 
     #[inline(always)]
     fn known_body(&self) -> Option<&Body> {
-        self.world.borrow().stage.bodies.get(self.known_slot)
+        self.world.borrow().state.bodies.get(self.known_slot)
     }
 
     #[inline]
     fn player(&self) -> Option<&super::Player> {
-        self.world.borrow().progress.players.get(self.kind().player)
+        self.world.borrow().progress.players.get(self.archetype().player)
     }
 
     #[inline]
     pub(super) fn cell<B: Block>(&self) -> Option<StateCell> {
         let column = self
-            .kind()
+            .archetype()
             .behaviours
             .iter()
             .position(|behaviour| behaviour.script_type == TypeId::of::<B>())?;
-        Some(StateCell { table: self.kind().table, column, row: self.kind_and_row().1 as usize })
+        Some(StateCell {
+            table: self.archetype().table,
+            column,
+            row: self.archetype_and_row().1 as usize,
+        })
     }
 }
 

@@ -104,9 +104,9 @@ impl EntityMut<'_> {
     pub fn drop_through(&mut self) -> bool {
         let Some(slot) = self.slot() else { return false };
         let physics = self.world.physics();
-        physics.stage.bodies[slot].flags |= Flags::DROPPING;
-        physics.stage.find_footing(physics.level, slot);
-        let body = &mut physics.stage.bodies[slot];
+        physics.state.bodies[slot].flags |= Flags::DROPPING;
+        physics.state.update_ground(physics.level, slot);
+        let body = &mut physics.state.bodies[slot];
         let is_clear = !body.flags.contains(Flags::GROUNDED);
         body.flags.set(Flags::DROPPING, is_clear);
         is_clear
@@ -123,7 +123,7 @@ impl EntityMut<'_> {
     /// Puts its bottom-left corner somewhere else, passing nothing on the way, and stops it.
     pub fn set_position(&mut self, position: impl Into<Vector>) {
         if let Some(slot) = self.slot() {
-            self.world.physics().place(slot, position.into().within(2 * WORLD_REACH));
+            self.world.physics().teleport(slot, position.into().within(2 * WORLD_REACH));
             self.world.tidy_up();
         }
     }
@@ -147,7 +147,7 @@ impl EntityMut<'_> {
 
     /// Sets its player's score.
     pub fn set_score(&mut self, score: u32) {
-        let player = self.kind().player;
+        let player = self.archetype().player;
         if let Some(player) = self.world.progress.players.get_mut(player) {
             player.score = score;
         }
@@ -202,24 +202,24 @@ impl EntityMut<'_> {
     #[inline]
     fn edit(&mut self, edit: impl FnOnce(&mut Body)) {
         if let Some(slot) = self.slot() {
-            self.world.stage.wake(slot);
-            edit(&mut self.world.stage.bodies[slot]);
+            self.world.state.wake(slot);
+            edit(&mut self.world.state.bodies[slot]);
         }
     }
 
     fn reshape(&mut self, edit: impl FnOnce(&mut Body)) {
         if let Some(slot) = self.slot() {
-            self.world.stage.change(slot, edit);
-            self.world.physics().settle(slot);
+            self.world.state.change(slot, edit);
+            self.world.physics().depenetrate(slot);
             self.world.tidy_up();
         }
     }
 
     #[inline]
     fn slot(&mut self) -> Option<usize> {
-        if self.known_slot >= self.world.stage.bodies.len() {
+        if self.known_slot >= self.world.state.bodies.len() {
             let physics = self.world.physics();
-            self.known_slot = physics.stage.lift(physics.level, self.entity.index)?;
+            self.known_slot = physics.state.promote(physics.level, self.entity.index)?;
         }
         Some(self.known_slot)
     }

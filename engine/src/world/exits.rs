@@ -19,7 +19,7 @@ pub struct Destination {
 impl<W: Borrow<World>> EntityView<W> {
     /// Where it leads if it is a door; `None` for one that ends the game.
     pub fn destination(&self) -> Option<Destination> {
-        let exit = &self.kind().exit;
+        let exit = &self.archetype().exit;
         let level = exit.level.as_ref()?.as_number()? as usize;
         let name = exit.spawn.as_deref().unwrap_or("main");
         let spawn = self.world.borrow().game.levels[level].spawn(name).unwrap_or_default();

@@ -24,18 +24,18 @@ impl World {
         level: &Blueprint,
         is_due: impl Fn(Phase) -> bool + Copy,
     ) {
-        for table in 0..self.stage.tables.all.len() {
+        for table in 0..self.state.tables.all.len() {
             let mut next = 0;
-            while let Some(rows) = next_run(&self.stage.tables.all[table].awake, next) {
+            while let Some(rows) = next_run(&self.state.tables.all[table].awake, next) {
                 next = rows.end;
                 for row in rows {
                     self.pending.rests = 0;
-                    let mut me = self.view_mut(self.stage.tables.all[table].owners[row]);
+                    let mut me = self.view_mut(self.state.tables.all[table].owners[row]);
                     // It rests only if all its blocks ask to at once, so never with one in a later phase.
                     if !me.is_alive()
                         || me.run(level, &mut Hook::Update, is_due) <= self.pending.rests
                     {
-                        self.stage.tables.all[table].awake.remove(row);
+                        self.state.tables.all[table].awake.remove(row);
                     }
                     self.deal_harm(level);
                 }
@@ -51,10 +51,10 @@ impl World {
     }
 
     pub(super) fn wake(&mut self, index: u32) {
-        let (kind, row) = self.space().kind_and_row(index);
+        let (archetype, row) = self.space().archetype_and_row(index);
         if row != NONE {
-            let table = self.blueprint().kind(kind).table;
-            self.stage.tables.all[table].awake.insert(row as usize);
+            let table = self.blueprint().archetype(archetype).table;
+            self.state.tables.all[table].awake.insert(row as usize);
         }
     }
 
@@ -89,7 +89,7 @@ impl World {
 
     #[inline]
     pub(crate) fn state_in<S: State>(&mut self, cell: StateCell) -> Option<&mut S> {
-        self.stage.tables.get_mut(cell)
+        self.state.tables.get_mut(cell)
     }
 }
 
@@ -97,15 +97,15 @@ impl EntityMut<'_> {
     /// Returns how many blocks it has.
     #[inline(always)]
     fn run(&mut self, level: &Blueprint, hook: &mut Hook, is_due: impl Fn(Phase) -> bool) -> usize {
-        let (kind, row) = self.kind_and_row();
-        let kind = level.kind(kind);
+        let (archetype, row) = self.archetype_and_row();
+        let archetype = level.archetype(archetype);
         let is_contact = matches!(hook, Hook::Collided(_) | Hook::Parted(_));
-        for (column, behaviour) in kind.behaviours.iter().enumerate() {
+        for (column, behaviour) in archetype.behaviours.iter().enumerate() {
             if is_due(behaviour.phase) && (behaviour.feels_contacts || !is_contact) {
-                let cell = StateCell { table: kind.table, column, row: row as usize };
+                let cell = StateCell { table: archetype.table, column, row: row as usize };
                 behaviour.script.run(hook, self, cell);
             }
         }
-        kind.behaviours.len()
+        archetype.behaviours.len()
     }
 }

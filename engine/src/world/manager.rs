@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Contact, EventKind, World};
 use crate::blocks::Hook;
 use crate::level::{Blueprint, Flags};
-use crate::physics::Stage;
+use crate::physics::LevelState;
 use crate::{Aabb, Input, Name, Vector};
 
 /// How far below everything in its level a falling character dies, in units.
@@ -93,24 +93,24 @@ impl World {
 
     /// Brings an entity back: a player's character at its respawn point, anything else where it died.
     pub(super) fn revive(&mut self, level: &Blueprint, index: u32) {
-        let Some(slot) = self.stage.lift(level, index) else { return };
-        self.stage.change(slot, |body| body.flags |= Flags::ALIVE);
+        let Some(slot) = self.state.promote(level, index) else { return };
+        self.state.change(slot, |body| body.flags |= Flags::ALIVE);
         self.scratch.departed.retain(|&departed| departed != slot);
         if let Some(player) = self.progress.players.get_mut(slot) {
             player.ticks_dead = 0;
             let bounds = Aabb::at(player.respawn_at, level.placed[slot].bounds().size());
-            self.stage.change(slot, |body| body.bounds = bounds);
-            self.physics().place(slot, bounds.position());
+            self.state.change(slot, |body| body.bounds = bounds);
+            self.physics().teleport(slot, bounds.position());
             self.ignore_doors_at(slot);
         } else {
-            self.physics().settle(slot);
+            self.physics().depenetrate(slot);
         }
         self.run(level, index, &mut Hook::Revived);
         self.physics().emit(EventKind::Respawned, index, None);
     }
 
     pub(super) fn note_who_is_airborne(&mut self) {
-        for (player, body) in self.progress.players.iter_mut().zip(&self.stage.bodies) {
+        for (player, body) in self.progress.players.iter_mut().zip(&self.state.bodies) {
             player.was_airborne = !body.flags.contains(Flags::GROUNDED);
         }
     }
@@ -118,14 +118,14 @@ impl World {
     /// Reports landings, ends long falls, and brings the dead back when their time is up.
     pub(super) fn tend_characters(&mut self, level: &Blueprint) {
         for slot in 0..level.players {
-            let (body, player) = (&self.stage.bodies[slot], &mut self.progress.players[slot]);
+            let (body, player) = (&self.state.bodies[slot], &mut self.progress.players[slot]);
             let (index, ground, is_grounded) =
                 (body.index, body.ground, body.flags.contains(Flags::GROUNDED));
             let was_airborne = std::mem::take(&mut player.was_airborne);
             if !body.flags.contains(Flags::ALIVE) {
                 player.ticks_dead = player.ticks_dead.saturating_add(1);
                 if level
-                    .kind(body.kind)
+                    .archetype(body.archetype)
                     .respawn_after
                     .is_some_and(|delay| player.ticks_dead > delay)
                 {
@@ -146,7 +146,7 @@ impl World {
     pub(super) fn try_door(&mut self, contact: &Contact) {
         let space = self.space();
         let (exit, bounds) =
-            (&space.kind(contact.other.index).exit, space.bounds(contact.entity.index));
+            (&space.archetype(contact.other.index).exit, space.bounds(contact.entity.index));
         let center_is_in =
             || Aabb::at(bounds.center(), Vector::ZERO).overlaps(&contact.other_bounds);
         if self.pending.journey.is_some()
@@ -201,33 +201,34 @@ impl World {
     fn change_stage(&mut self, from: &Blueprint, to: &Blueprint) {
         let away = Arc::make_mut(&mut self.away);
         let old = std::mem::replace(
-            &mut self.stage,
-            away.remove(&to.number).unwrap_or_else(|| Stage::new(to)),
+            &mut self.state,
+            away.remove(&to.number).unwrap_or_else(|| LevelState::new(to)),
         );
         self.progress.level = to.number;
         self.scratch.contacts.clear();
         let is_character = |index: u32| (index as usize) < to.players;
-        self.stage.tag_edits.retain(|edit| !is_character(edit.0));
-        self.stage
+        self.state.tag_edits.retain(|edit| !is_character(edit.0));
+        self.state
             .tag_edits
             .splice(..0, old.tag_edits.iter().filter(|edit| is_character(edit.0)).cloned());
         for (slot, before) in old.bodies[..from.players].iter().enumerate() {
-            let (old_kind, new_kind) = (from.kind(before.kind), to.kind(to.placed[slot].kind));
-            let changed = (before.flags ^ old_kind.flags) & (Flags::TAG_BITS | Flags::ALIVE);
-            self.stage.change(slot, |body| {
-                body.flags = (new_kind.flags - changed) | (before.flags & changed);
+            let (old_archetype, new_archetype) =
+                (from.archetype(before.archetype), to.archetype(to.placed[slot].archetype));
+            let changed = (before.flags ^ old_archetype.flags) & (Flags::TAG_BITS | Flags::ALIVE);
+            self.state.change(slot, |body| {
+                body.flags = (new_archetype.flags - changed) | (before.flags & changed);
                 (body.velocity, body.facing, body.bounds) =
                     (before.velocity, before.facing, to.placed[slot].bounds());
             });
             let row = to.placed[slot].row as usize;
-            for (column, behaviour) in new_kind.behaviours.iter().enumerate() {
-                if let Some(source) = old_kind
+            for (column, behaviour) in new_archetype.behaviours.iter().enumerate() {
+                if let Some(source) = old_archetype
                     .behaviours
                     .iter()
                     .position(|old| old.script_type == behaviour.script_type)
                 {
-                    let source = &*old.tables.all[old_kind.table].columns[source];
-                    self.stage.tables.all[new_kind.table].columns[column].copy_row(
+                    let source = &*old.tables.all[old_archetype.table].columns[source];
+                    self.state.tables.all[new_archetype.table].columns[column].copy_row(
                         row,
                         source,
                         before.row as usize,
@@ -239,9 +240,9 @@ impl World {
     }
 
     fn reincarnate(&mut self, level: &Blueprint) {
-        let bodies = self.stage.bodies[level.players..].iter().map(|body| body.index);
-        let fixtures = self
-            .stage
+        let bodies = self.state.bodies[level.players..].iter().map(|body| body.index);
+        let statics = self
+            .state
             .gone
             .ones()
             .map(|index| index as u32)
@@ -250,7 +251,7 @@ impl World {
             self.space().flags(index) & (Flags::REINCARNATE | Flags::ALIVE | Flags::VACANT)
                 == Flags::REINCARNATE
         };
-        for index in bodies.chain(fixtures).filter(is_due).collect::<Vec<_>>() {
+        for index in bodies.chain(statics).filter(is_due).collect::<Vec<_>>() {
             self.revive(level, index);
         }
     }
@@ -258,12 +259,12 @@ impl World {
     /// Ends a character's journey. It keeps its velocity; if it was dead, it lives again.
     fn put_down(&mut self, level: &Blueprint, slot: usize, position: Vector, respawn_at: Vector) {
         self.progress.players[slot].respawn_at = respawn_at;
-        if !self.stage.bodies[slot].flags.contains(Flags::ALIVE) {
+        if !self.state.bodies[slot].flags.contains(Flags::ALIVE) {
             self.revive(level, slot as u32);
         }
-        let velocity = self.stage.bodies[slot].velocity;
-        self.physics().place(slot, position);
-        self.stage.bodies[slot].velocity = velocity;
+        let velocity = self.state.bodies[slot].velocity;
+        self.physics().teleport(slot, position);
+        self.state.bodies[slot].velocity = velocity;
         self.wake(slot as u32);
         self.ignore_doors_at(slot);
     }

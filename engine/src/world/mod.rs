@@ -37,7 +37,7 @@ pub(crate) use tables::{Column, StateCell, Tables};
 
 use crate::chips::{Board, Message};
 use crate::level::Blueprint;
-use crate::physics::{Physics, Scratch, Space, Stage};
+use crate::physics::{LevelState, Physics, Scratch, Space};
 use crate::{Aabb, Game, Input, Phase, Vector};
 
 /// A game at one tick: a plain value, which the same inputs always step to the same next value.
@@ -49,9 +49,9 @@ pub struct World {
     tick: u64,
     ticks_in_play: u64,
     progress: Progress,
-    stage: Stage,
+    state: LevelState,
     /// The levels that were visited and left, by index.
-    away: Arc<BTreeMap<u16, Stage>>,
+    away: Arc<BTreeMap<u16, LevelState>>,
     /// `None` in a game with no chips, and while they run.
     board: Option<Box<Board>>,
     /// `None` until something is shown.
@@ -104,13 +104,13 @@ impl World {
         let level = &game.levels[game.first_level()];
         let players = level.placed[..level.players]
             .iter()
-            .map(|it| Player::new(level.kind(it.kind).score, it.bounds().position()));
+            .map(|it| Player::new(level.archetype(it.archetype).score, it.bounds().position()));
         Self {
             game: game.clone(),
             tick: 0,
             ticks_in_play: 0,
             progress: Progress { level: level.number, finished: false, players: players.collect() },
-            stage: Stage::new(level),
+            state: LevelState::new(level),
             away: Arc::default(),
             board: None,
             overlay: None,
@@ -237,7 +237,7 @@ impl World {
 
     /// A number below `bound`, from a sequence that snapshots hold. Each level has its own.
     pub fn random_below(&mut self, bound: u32) -> u32 {
-        self.stage.random.below(bound)
+        self.state.random.below(bound)
     }
 
     #[inline]
@@ -247,14 +247,14 @@ impl World {
 
     #[inline]
     fn space(&self) -> Space<'_> {
-        Space { level: self.blueprint(), stage: &self.stage }
+        Space { level: self.blueprint(), state: &self.state }
     }
 
     #[inline]
     fn physics(&mut self) -> Physics<'_> {
         Physics {
             level: &self.game.levels[usize::from(self.progress.level)],
-            stage: &mut self.stage,
+            state: &mut self.state,
             scratch: &mut self.scratch,
         }
     }

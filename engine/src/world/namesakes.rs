@@ -20,8 +20,8 @@ impl Namesakes {
     /// Looks through the specs of the level being played.
     pub fn new(world: &World, name: &str) -> Self {
         let flag = Flags::of_tag(name);
-        let by_spec = world.blueprint().kinds.iter().map(|kind| {
-            flag.map_or_else(|| kind.spec.has_tag(name), |flag| kind.flags.contains(flag))
+        let by_spec = world.blueprint().archetypes.iter().map(|archetype| {
+            flag.map_or_else(|| archetype.spec.has_tag(name), |flag| archetype.flags.contains(flag))
         });
         Self {
             name: name.into(),
@@ -40,7 +40,10 @@ impl Namesakes {
         mut visit: impl FnMut(Sighting<'a>),
     ) {
         let level = world.blueprint();
-        if level.placed[level.listed..].iter().any(|terrain| self.by_spec[terrain.kind as usize]) {
+        if level.placed[level.listed..]
+            .iter()
+            .any(|terrain| self.by_spec[terrain.archetype as usize])
+        {
             level.tiles.each_in(&area, false, |cell, bounds| {
                 let terrain = &level.terrain[usize::from(cell)];
                 let (entity, flags) = (world.view(terrain.index), terrain.flags);
@@ -69,23 +72,23 @@ impl Namesakes {
     /// Visits each living one, terrain apart, in no set order. Of the others, only bodies cost anything.
     pub fn each<'a>(&self, world: &'a World, visit: impl FnMut(Sighting<'a>)) {
         let space = world.space();
-        let kinds = (0..).zip(&self.by_spec).filter(|(_, has_tag)| **has_tag);
-        let tagged = kinds.flat_map(|(kind, _)| space.level.of_kind(kind));
+        let archetypes = (0..).zip(&self.by_spec).filter(|(_, has_tag)| **has_tag);
+        let tagged = archetypes.flat_map(|(archetype, _)| space.level.of_archetype(archetype));
         let with_id = self.with_id.filter(|&index| !self.by_spec[world.view(index).spec_number()]);
         let listed = tagged.chain(with_id).filter(|&index| (index as usize) < space.level.listed);
-        let tagged_in_play = space.stage.tag_edits.iter().filter(|(index, tag, _)| {
+        let tagged_in_play = space.state.tag_edits.iter().filter(|(index, tag, _)| {
             same_name(tag, &self.name)
                 && !self.began_as_one(*index, world.view(*index).spec_number())
         });
-        let fixtures = listed.chain(tagged_in_play.map(|edit| edit.0));
-        let fixtures = fixtures.filter(|&index| space.slot(index).is_none());
+        let statics = listed.chain(tagged_in_play.map(|edit| edit.0));
+        let statics = statics.filter(|&index| space.slot(index).is_none());
         let bodies = space
-            .stage
+            .state
             .bodies
             .iter()
             .enumerate()
             .map(|(slot, body)| Sighting::of_body(world, space.level, slot, body));
-        let all = bodies.chain(fixtures.map(|index| Sighting::of(world, space, index)));
+        let all = bodies.chain(statics.map(|index| Sighting::of(world, space, index)));
         all.flatten().filter(|seen| self.includes(world, seen)).for_each(visit);
     }
 
@@ -96,7 +99,7 @@ impl Namesakes {
     #[inline(always)]
     fn includes(&self, world: &World, seen: &Sighting) -> bool {
         let index = seen.entity.handle().index;
-        let is_retagged = || world.stage.tag_edits.binary_search_by_key(&index, |it| it.0).is_ok();
+        let is_retagged = || world.state.tag_edits.binary_search_by_key(&index, |it| it.0).is_ok();
         self.with_id == Some(index)
             || match self.flag {
                 Some(flag) => seen.flags.contains(flag),

@@ -94,7 +94,7 @@ impl World {
         let (space, mut near) = (self.space(), Vec::new());
         let mut sweep = Sweep::new(start, movement.into(), Corners::Stop);
         sweep.trace(&mut near, |area, near| {
-            space.each(&area, class::PROMINENT, Filter::query(layers.0), |found, bounds| {
+            space.each(&area, class::BLOCKER, Filter::query(layers.0), |found, bounds| {
                 let solidity = found.flags.solidity();
                 if solidity != Solidity::Open && !bounds.overlaps(&start) {
                     near.push(Obstacle { id: found.index, bounds: *bounds, solidity });

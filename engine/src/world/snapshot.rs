@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Pending, Progress, Tables, World};
 use crate::level::{Blueprint, Flags, NONE};
-use crate::physics::{Scratch, Space, Stage};
+use crate::physics::{LevelState, Scratch, Space};
 use crate::{Aabb, Game, LARGEST_NUMBER, WORLD_REACH};
 
 /// Begins a saved snapshot. The number changes whenever the layout does.
@@ -41,7 +41,7 @@ impl Clone for World {
             tick: self.tick,
             ticks_in_play: self.ticks_in_play,
             progress: self.progress.clone(),
-            stage: self.stage.clone(),
+            state: self.state.clone(),
             away: self.away.clone(),
             board: self.board.clone(),
             overlay: self.overlay.clone(),
@@ -60,7 +60,7 @@ impl Clone for World {
         }
         (self.tick, self.ticks_in_play) = (source.tick, source.ticks_in_play);
         self.progress.clone_from(&source.progress);
-        self.stage.clone_from(&source.stage);
+        self.state.clone_from(&source.state);
         self.board.clone_from(&source.board);
         self.overlay.clone_from(&source.overlay);
         self.scratch.events.clear();
@@ -121,9 +121,9 @@ impl World {
         let others: Vec<_> = self.away.keys().collect();
         let encoded =
             postcard::to_extend(&(clocks, &self.progress, others), bytes).and_then(|bytes| {
-                let mut stages = [&self.stage].into_iter().chain(self.away.values());
-                stages.try_fold(bytes, |bytes, stage| {
-                    stage.tables.save(postcard::to_extend(stage, bytes)?)
+                let mut stages = [&self.state].into_iter().chain(self.away.values());
+                stages.try_fold(bytes, |bytes, state| {
+                    state.tables.save(postcard::to_extend(state, bytes)?)
                 })
             });
         encoded
@@ -139,11 +139,11 @@ impl World {
             postcard::take_from_bytes::<([u64; 2], Progress, Vec<u16>)>(bytes)?;
         let mut next_stage = |number: u16| {
             let level = game.levels.get(usize::from(number)).ok_or(SnapshotError::OtherGame)?;
-            let (mut stage, rest) = postcard::take_from_bytes::<Stage>(bytes)?;
-            (stage.tables, bytes) = Tables::load(level, rest)?;
-            fit(&mut stage, level).map(|()| stage).ok_or(SnapshotError::OtherGame)
+            let (mut state, rest) = postcard::take_from_bytes::<LevelState>(bytes)?;
+            (state.tables, bytes) = Tables::load(level, rest)?;
+            fit(&mut state, level).map(|()| state).ok_or(SnapshotError::OtherGame)
         };
-        let stage = next_stage(progress.level)?;
+        let state = next_stage(progress.level)?;
         let away = others
             .into_iter()
             .map(|number| Ok((number, next_stage(number)?)))
@@ -167,7 +167,7 @@ impl World {
             tick,
             ticks_in_play,
             progress,
-            stage,
+            state,
             away: Arc::new(away),
             board,
             overlay,
@@ -178,36 +178,36 @@ impl World {
 }
 
 /// Restores what follows from the level, if every index in a decoded stage points where it should.
-fn fit(stage: &mut Stage, level: &Blueprint) -> Option<()> {
+fn fit(state: &mut LevelState, level: &Blueprint) -> Option<()> {
     let ensure = |condition: bool| condition.then_some(());
-    let (placed, slots) = (level.placed.len(), stage.bodies.len());
+    let (placed, slots) = (level.placed.len(), state.bodies.len());
     let is_own = |index: u32, slot: u32| {
-        stage.bodies.get(slot as usize).is_some_and(|body| body.index == index)
+        state.bodies.get(slot as usize).is_some_and(|body| body.index == index)
     };
     ensure(
-        stage.gone.len() == placed
-            && stage.lifted.is_sorted_by(|one, next| one.0 < next.0)
-            && stage.tag_edits.is_sorted(),
+        state.gone.len() == placed
+            && state.promoted.is_sorted_by(|one, next| one.0 < next.0)
+            && state.tag_edits.is_sorted(),
     )?;
     ensure(
         level.placed.iter().zip(0..).all(|(it, index)| it.slot == NONE || is_own(index, it.slot)),
     )?;
     ensure(
-        stage
-            .lifted
+        state
+            .promoted
             .iter()
             .all(|&(index, slot)| (index as usize) < level.listed && is_own(index, slot)),
     )?;
     for slot in 0..slots {
-        let body = stage.bodies[slot];
-        let kind = match level.placed.get(body.index as usize) {
+        let body = state.bodies[slot];
+        let archetype = match level.placed.get(body.index as usize) {
             Some(placed) => ensure(placed.row == body.row && !body.flags.contains(Flags::VACANT))
-                .map(|()| placed.kind)?,
-            None => level.prefabs.get(body.prefab as usize)?.kind,
+                .map(|()| placed.archetype)?,
+            None => level.prefabs.get(body.prefab as usize)?.archetype,
         };
         let (size, is_vacant) = (body.bounds.size(), body.flags.contains(Flags::VACANT));
         ensure(
-            Space { level, stage }.slot(body.index) == Some(slot)
+            Space { level, state }.slot(body.index) == Some(slot)
                 && !(is_vacant && body.flags.contains(Flags::ALIVE)),
         )?;
         ensure(
@@ -218,40 +218,41 @@ fn fit(stage: &mut Stage, level: &Blueprint) -> Option<()> {
             !body.flags.intersects(Flags::GROUNDED | Flags::ON_BELT)
                 || (body.ground as usize) < placed + slots,
         )?;
-        ensure(body.row == NONE || !level.kind(kind).behaviours.is_empty())?;
-        stage.bodies[slot].kind = kind;
+        ensure(body.row == NONE || !level.archetype(archetype).behaviours.is_empty())?;
+        state.bodies[slot].archetype = archetype;
     }
-    let mut vacant = stage.vacant.clone();
+    let mut vacant = state.vacant.clone();
     vacant.sort_unstable();
     ensure(
         vacant.into_iter().eq((0..)
-            .zip(&stage.bodies)
+            .zip(&state.bodies)
             .filter(|(_, body)| body.flags.contains(Flags::VACANT))
             .map(|(slot, _)| slot)),
     )?;
-    ensure(rows_fit(Space { level, stage }))?;
-    stage.index_bodies();
+    ensure(rows_fit(Space { level, state }))?;
+    state.index_bodies();
     Some(())
 }
 
 /// Whether entities and the rows of state point at each other.
 fn rows_fit(space: Space) -> bool {
-    let tables = &space.stage.tables.all;
+    let tables = &space.state.tables.all;
     let spawned = space
-        .stage
+        .state
         .bodies
         .iter()
         .filter(|body| body.prefab != NONE || body.index as usize >= space.level.placed.len());
     let mut rows_in_use = 0;
     let all_owned =
         (0..space.level.placed.len() as u32).chain(spawned.map(|body| body.index)).all(|index| {
-            let (kind, row) = (space.kind(index), space.kind_and_row(index).1);
-            let has_none = kind.behaviours.is_empty() || space.flags(index).contains(Flags::VACANT);
+            let (archetype, row) = (space.archetype(index), space.archetype_and_row(index).1);
+            let has_none =
+                archetype.behaviours.is_empty() || space.flags(index).contains(Flags::VACANT);
             rows_in_use += usize::from(!has_none);
             if has_none {
                 row == NONE
             } else {
-                tables[kind.table].owners.get(row as usize) == Some(&index)
+                tables[archetype.table].owners.get(row as usize) == Some(&index)
             }
         });
     let owned =

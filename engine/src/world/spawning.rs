@@ -14,25 +14,29 @@ impl World {
     pub fn spawn(&mut self, prefab: &str, position: impl Into<Vector>) -> Option<Entity> {
         let level = &self.game.levels[self.level()];
         let number = level.prefab(prefab)?;
-        let (prefab, stage) = (&level.prefabs[number], &mut self.stage);
-        let (kind, bounds) = (level.kind(prefab.kind), Aabb::at(position, prefab.size));
+        let (prefab, state) = (&level.prefabs[number], &mut self.state);
+        let (archetype, bounds) =
+            (level.archetype(prefab.archetype), Aabb::at(position, prefab.size));
         if !bounds.overlaps(&Aabb::WORLD)
-            || stage.bodies.len() - stage.vacant.len() >= Level::MAX_ENTITIES
+            || state.bodies.len() - state.vacant.len() >= Level::MAX_ENTITIES
         {
             return None;
         }
-        let slot = stage.vacant.pop().map_or(stage.bodies.len(), |slot| slot as usize);
+        let slot = state.vacant.pop().map_or(state.bodies.len(), |slot| slot as usize);
         let index = (level.placed.len() + slot) as u32;
-        let row =
-            if kind.behaviours.is_empty() { NONE } else { stage.tables.add_row(kind.table, index) };
-        let mut body = Body::new(index, bounds, prefab.kind, kind, row);
-        body.generation = stage.bodies.get(slot).map_or(1, |last| last.generation.wrapping_add(1));
+        let row = if archetype.behaviours.is_empty() {
+            NONE
+        } else {
+            state.tables.add_row(archetype.table, index)
+        };
+        let mut body = Body::new(index, bounds, prefab.archetype, archetype, row);
+        body.generation = state.bodies.get(slot).map_or(1, |last| last.generation.wrapping_add(1));
         body.prefab = number as u32;
         body.flags |= Flags::ALIVE;
-        stage.bodies.resize(stage.bodies.len().max(slot + 1), body);
-        stage.change(slot, |vacant| *vacant = body);
+        state.bodies.resize(state.bodies.len().max(slot + 1), body);
+        state.change(slot, |vacant| *vacant = body);
         self.physics().emit(EventKind::Spawned, index, None);
-        self.physics().settle(slot);
+        self.physics().depenetrate(slot);
         let entity = self.space().entity(index);
         self.tidy_up();
         Some(entity)
@@ -46,7 +50,10 @@ impl World {
     /// The level's prefabs, each with its name and size.
     pub fn prefabs(&self) -> impl Iterator<Item = (&str, &Spec, Vector)> {
         let level = self.blueprint();
-        level.prefabs.iter().map(|it| (it.name.as_str(), &level.kind(it.kind).spec, it.size))
+        level
+            .prefabs
+            .iter()
+            .map(|it| (it.name.as_str(), &level.archetype(it.archetype).spec, it.size))
     }
 
     /// Between ticks, does at once what would have waited for the end of one.
@@ -61,15 +68,15 @@ impl World {
     pub(super) fn free_departed(&mut self) {
         let level = &self.game.levels[self.level()];
         for slot in self.scratch.departed.drain(..) {
-            let body = &mut self.stage.bodies[slot];
+            let body = &mut self.state.bodies[slot];
             body.flags |= Flags::VACANT;
-            self.stage.vacant.push(slot as u32);
+            self.state.vacant.push(slot as u32);
             if body.row != NONE {
                 let row = std::mem::replace(&mut body.row, NONE);
-                self.stage.tables.free_row(level.kind(body.kind).table, row);
+                self.state.tables.free_row(level.archetype(body.archetype).table, row);
             }
-            let edits = self.stage.tag_edits_of(self.stage.bodies[slot].index);
-            self.stage.tag_edits.drain(edits);
+            let edits = self.state.tag_edits_of(self.state.bodies[slot].index);
+            self.state.tag_edits.drain(edits);
         }
     }
 }

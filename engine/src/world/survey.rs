@@ -30,7 +30,7 @@ impl<'a> Sighting<'a> {
     /// As [`EntityRef::is_body`].
     #[inline]
     pub fn is_body(&self) -> bool {
-        self.flags.is_free()
+        self.flags.is_dynamic()
     }
 
     /// Whether it has the tag `hidden`.
@@ -51,7 +51,7 @@ impl<'a> Sighting<'a> {
         let entity = Entity { level: level.number, index, generation };
         flags.contains(Flags::ALIVE).then_some(Self {
             entity: EntityView { world, entity, known_slot: slot },
-            spec_number: body.kind as usize,
+            spec_number: body.archetype as usize,
             bounds,
             moved: body.moved(),
             facing,
@@ -61,17 +61,17 @@ impl<'a> Sighting<'a> {
 
     /// `placed` is the fixture at `index`, which play has not changed.
     #[inline(always)]
-    fn of_fixture(world: &'a World, level: &Blueprint, index: u32, placed: &Placed) -> Self {
-        let kind = level.kind(placed.kind);
+    fn of_static(world: &'a World, level: &Blueprint, index: u32, placed: &Placed) -> Self {
+        let archetype = level.archetype(placed.archetype);
         let entity = Entity { level: level.number, index, generation: 0 };
-        let faces_left = kind.motion.heading == Some(Heading::Left);
+        let faces_left = archetype.motion.heading == Some(Heading::Left);
         Self {
             entity: EntityView { world, entity, known_slot: usize::MAX },
-            spec_number: placed.kind as usize,
+            spec_number: placed.archetype as usize,
             bounds: placed.bounds(),
             moved: Vector::ZERO,
             facing: if faces_left { Heading::Left } else { Heading::Right },
-            flags: kind.flags,
+            flags: archetype.flags,
         }
     }
 
@@ -79,17 +79,17 @@ impl<'a> Sighting<'a> {
     #[inline(always)]
     pub(super) fn of(world: &'a World, space: Space, index: u32) -> Option<Self> {
         if let Some(placed) = unchanged_fixture(&space.level.placed, space, index as usize) {
-            return Some(Self::of_fixture(world, space.level, index, placed));
+            return Some(Self::of_static(world, space.level, index, placed));
         }
         let slot = space.slot(index)?;
-        Self::of_body(world, space.level, slot, &space.stage.bodies[slot])
+        Self::of_body(world, space.level, slot, &space.state.bodies[slot])
     }
 }
 
 /// The entity at `index` among `placed`, if it has no body and play has not changed it.
 #[inline(always)]
 fn unchanged_fixture<'a>(placed: &'a [Placed], space: Space, index: usize) -> Option<&'a Placed> {
-    placed.get(index).filter(|placed| placed.slot == NONE && !space.stage.gone.contains(index))
+    placed.get(index).filter(|placed| placed.slot == NONE && !space.state.gone.contains(index))
 }
 
 /// Finds the entities in an area, in the level's order, at a cost that depends on how many there
@@ -107,7 +107,7 @@ impl Survey {
     pub fn within<'s, 'a>(&'s mut self, world: &'a World, area: Aabb) -> Sightings<'s, 'a> {
         let space = world.space();
         let level = space.level;
-        let is_crowded = level.listed + space.stage.bodies.len() <= CROWDED * (self.last_count + 4);
+        let is_crowded = level.listed + space.state.bodies.len() <= CROWDED * (self.last_count + 4);
         let (listed, bodies) =
             if is_crowded { (level.listed, level.bodies_at_start) } else { (0, 0) };
         self.search(space, (!is_crowded).then_some(&area));
@@ -116,7 +116,7 @@ impl Survey {
             space,
             area,
             placed: &level.placed[..listed],
-            bodies: &space.stage.bodies[..bodies],
+            bodies: &space.state.bodies[..bodies],
             index: 0,
             found: self.found.iter(),
             count: listed + self.found.len(),
@@ -143,15 +143,15 @@ impl Survey {
 
     /// Lists those in `area` or, without one, those that were spawned.
     fn search(&mut self, space: Space, area: Option<&Aabb>) {
-        let (found, Space { level, stage }) = (&mut self.found, space);
+        let (found, Space { level, state }) = (&mut self.found, space);
         found.clear();
         if let Some(area) = area {
             let all = Filter::query(u32::MAX);
-            space.each_fixture(area, class::ANY, all, |near, _| found.push(near.index));
+            space.each_static(area, class::ANY, all, |near, _| found.push(near.index));
             space.each_body_but(None, area, class::ANY, all, |near, _| found.push(near.index));
             found.sort_unstable();
         } else {
-            let later = stage.bodies[level.bodies_at_start..].iter();
+            let later = state.bodies[level.bodies_at_start..].iter();
             found.extend(
                 later.map(|body| body.index).filter(|&index| index as usize >= level.listed),
             );
@@ -211,7 +211,7 @@ impl<'a> Sightings<'_, 'a> {
                 }
             }
             while let Some(placed) = unchanged_fixture(self.placed, space, self.index) {
-                let seen = Sighting::of_fixture(world, space.level, self.index as u32, placed);
+                let seen = Sighting::of_static(world, space.level, self.index as u32, placed);
                 self.index += 1;
                 if self.offer(Some(seen), &mut is_wanted) {
                     return Some(self.index as u32 - 1);

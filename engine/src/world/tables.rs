@@ -103,14 +103,19 @@ clone_in_place!(Tables { all });
 impl Tables {
     /// A level's tables, with no rows.
     pub(crate) fn new(level: &Blueprint) -> Self {
-        let columns = |kind| {
-            level.kind(kind).behaviours.iter().map(|behaviour| behaviour.script.column()).collect()
+        let columns = |archetype| {
+            level
+                .archetype(archetype)
+                .behaviours
+                .iter()
+                .map(|behaviour| behaviour.script.column())
+                .collect()
         };
         Self {
             all: level
                 .tables
                 .iter()
-                .map(|&kind| Table { columns: columns(kind), ..Table::default() })
+                .map(|&archetype| Table { columns: columns(archetype), ..Table::default() })
                 .collect(),
         }
     }

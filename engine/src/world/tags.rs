@@ -14,10 +14,10 @@ impl World {
         let with_id = level.index_of(name);
         suspects.clear();
         suspects.extend(level.tagged(name).chain(with_id));
-        suspects.extend(self.stage.tag_edits.iter().map(|edit| edit.0));
+        suspects.extend(self.state.tag_edits.iter().map(|edit| edit.0));
         // Any body may have gained a tag that is a flag, and the level does not know the spawned ones.
         let first = if Flags::of_tag(name).is_some() { 0 } else { level.bodies_at_start };
-        suspects.extend(self.stage.bodies[first..].iter().map(|body| body.index));
+        suspects.extend(self.state.bodies[first..].iter().map(|body| body.index));
         suspects.sort_unstable();
         suspects.dedup();
         for &index in &suspects {
@@ -59,8 +59,8 @@ impl<W: Borrow<World>> EntityView<W> {
     }
 
     fn edits(&self) -> &[(u32, Name, bool)] {
-        let stage = &self.world.borrow().stage;
-        &stage.tag_edits[stage.tag_edits_of(self.entity.index)]
+        let state = &self.world.borrow().state;
+        &state.tag_edits[state.tag_edits_of(self.entity.index)]
     }
 
     fn edited(&self, tag: &str) -> Option<bool> {
@@ -82,8 +82,8 @@ impl EntityMut<'_> {
     /// An edit is kept only while the tag differs from the spec, so equal worlds hash alike.
     fn toggle(&mut self, tag: &str, present: bool) {
         let (index, differs) = (self.entity.index, self.spec().has_tag(tag) != present);
-        let own = self.world.stage.tag_edits_of(index);
-        let edits = &mut self.world.stage.tag_edits;
+        let own = self.world.state.tag_edits_of(index);
+        let edits = &mut self.world.state.tag_edits;
         if let Some(at) = own.into_iter().find(|&at| same_name(&edits[at].1, tag)) {
             edits.remove(at);
         }

@@ -13,7 +13,7 @@ use serde::de::{self, Deserialize, Deserializer, IntoDeserializer, Unexpected, V
 use serde::forward_to_deserialize_any;
 
 use super::{Data, Kind, Node, Tree};
-use crate::{Mistake, Mistakes};
+use crate::{Diagnostic, Diagnostics};
 
 /// Each bad value costs a pass, so one `read` gives up after so many, or once it has seen so many
 /// values in all.
@@ -26,15 +26,15 @@ impl<'a> Node<'a> {
     /// The result is what could be read in spite of those; `None` always comes with a mistake.
     /// Fields and variants match as in [`Entry::is`](crate::Entry::is). That, and the check for
     /// unknown keys, needs the list of fields, which serde hides under `flatten` and `untagged`.
-    pub fn read<T: Deserialize<'a>>(self, mistakes: &mut Mistakes) -> Option<T> {
-        self.read_beside(&[], mistakes)
+    pub fn read<T: Deserialize<'a>>(self, diagnostics: &mut Diagnostics) -> Option<T> {
+        self.read_beside(&[], diagnostics)
     }
 
     /// As [`read`](Self::read), from a table whose `others` keys are read by the caller.
     pub fn read_beside<T: Deserialize<'a>>(
         self,
         others: &[&str],
-        mistakes: &mut Mistakes,
+        diagnostics: &mut Diagnostics,
     ) -> Option<T> {
         let (mut set_aside, visits) = (HashSet::new(), Cell::new(0));
         for _ in (0..ATTEMPTS).take_while(|&attempt| attempt < 2 || visits.get() < VISITS) {
@@ -43,7 +43,7 @@ impl<'a> Node<'a> {
                 others,
                 set_aside: &set_aside,
                 visits: &visits,
-                mistakes: RefCell::new(mistakes),
+                diagnostics: RefCell::new(diagnostics),
             };
             let reader = Reader { node: self, pass: &pass };
             match T::deserialize(reader) {
@@ -128,7 +128,7 @@ struct Pass<'p> {
     others: &'p [&'p str],
     set_aside: &'p HashSet<*const Tree>,
     visits: &'p Cell<usize>,
-    mistakes: RefCell<&'p mut Mistakes>,
+    diagnostics: RefCell<&'p mut Diagnostics>,
 }
 
 #[derive(Clone, Copy)]
@@ -144,8 +144,8 @@ impl<'de> Reader<'de, '_, '_> {
         (!self.pass.set_aside.contains(&ptr::from_ref(node.tree))).then_some(Self { node, ..self })
     }
 
-    fn report(self, mistake: Mistake) -> Error {
-        self.pass.mistakes.borrow_mut().push(mistake);
+    fn report(self, diagnostic: Diagnostic) -> Error {
+        self.pass.diagnostics.borrow_mut().push(diagnostic);
         Error::Reported(self.node.tree)
     }
 
@@ -158,13 +158,13 @@ impl<'de> Reader<'de, '_, '_> {
                 let Some(entry) = self.node.entries().find(|entry| entry.key() == key) else {
                     return self.blame(Error::Custom(format!("unknown key `{key}`")));
                 };
-                let mut mistakes = self.pass.mistakes.borrow_mut();
-                mistakes.unknown(entry.place(), "key", &key, known.iter().copied());
+                let mut diagnostics = self.pass.diagnostics.borrow_mut();
+                diagnostics.unknown(entry.place(), "key", &key, known.iter().copied());
                 Error::Reported(entry.value().tree)
             }
             _ if inside.any(|node| self.within(node).is_none()) => Error::Reported(self.node.tree),
             Error::Expected(expected) => self.report(self.node.is_not(&expected)),
-            _ => self.report(Mistake::new(self.node.place(), error.to_string())),
+            _ => self.report(Diagnostic::new(self.node.place(), error.to_string())),
         }
     }
 
@@ -229,7 +229,7 @@ impl<'de> Deserializer<'de> for Reader<'de, '_, '_> {
         let known = [&fields, others].concat();
         let has_unknown_key =
             self.node.entries().any(|entry| !known.iter().any(|key| entry.is(key)));
-        self.node.check_keys(&known, &mut self.pass.mistakes.borrow_mut());
+        self.node.check_keys(&known, &mut self.pass.diagnostics.borrow_mut());
         let given = fields.iter().filter_map(|&field| Some((field, self.node.get(field)?)));
         match self.table(given, visitor) {
             // The key that seems to be missing is most likely the misspelt one.
@@ -249,8 +249,8 @@ impl<'de> Deserializer<'de> for Reader<'de, '_, '_> {
             return Err(Error::Expected(format!("one of `{}`", variants.join("`, `"))));
         };
         let Some(&variant) = variants.iter().find(|variant| same_name(variant, name)) else {
-            let mistake = Mistake::new(self.node.place(), format!("unknown value `{name}`"));
-            return Err(self.report(mistake.choose_from(name, variants.iter().copied())));
+            let diagnostic = Diagnostic::new(self.node.place(), format!("unknown value `{name}`"));
+            return Err(self.report(diagnostic.choose_from(name, variants.iter().copied())));
         };
         let Some(entry) = entry else { return visitor.visit_enum(variant.into_deserializer()) };
         let mut rest = self.within(entry.value()).map(|value| (variant, value)).into_iter();

@@ -14,21 +14,21 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 use serde_json::value::RawValue;
 
 use super::{Data, FEW_KEYS, Pair, Span, Tree, slips, too_deep};
-use crate::{Mistake, Place, TextFile, limits};
+use crate::{Diagnostic, Place, TextFile, limits};
 
-pub(super) fn parse(file: &Arc<TextFile>) -> Result<Tree, Mistake> {
-    let mut reader = Reader { file, at: 0, depth: 0, mistake: None };
+pub(super) fn parse(file: &Arc<TextFile>) -> Result<Tree, Diagnostic> {
+    let mut reader = Reader { file, at: 0, depth: 0, diagnostic: None };
     let mut json = serde_json::Deserializer::from_str(file.text());
     match (&mut reader).deserialize(&mut json).and_then(|tree| json.end().map(|()| tree)) {
         Ok(tree) => Ok(tree.unwrap_or(Tree { span: Span(0, 0), data: Data::Table([].into()) })),
-        Err(error) => Err(reader.mistake.unwrap_or_else(|| json_mistake(file, &error))),
+        Err(error) => Err(reader.diagnostic.unwrap_or_else(|| json_mistake(file, &error))),
     }
 }
 
 /// `serde_json`'s error, at its place in the file.
-pub(crate) fn json_mistake(file: &Arc<TextFile>, error: &serde_json::Error) -> Mistake {
+pub(crate) fn json_mistake(file: &Arc<TextFile>, error: &serde_json::Error) -> Diagnostic {
     let place = Place::at_line(file, error.line(), error.column());
-    slips::explain(Mistake::new(place, describe(error)), file.text())
+    slips::explain(Diagnostic::new(place, describe(error)), file.text())
 }
 
 /// The error's message without its position.
@@ -43,7 +43,7 @@ struct Reader<'a> {
     at: usize,
     depth: usize,
     /// Why reading was stopped, if the syntax was not the cause.
-    mistake: Option<Mistake>,
+    diagnostic: Option<Diagnostic>,
 }
 
 impl Reader<'_> {
@@ -62,7 +62,7 @@ impl Reader<'_> {
     }
 
     fn stop<E: de::Error>(&mut self, span: Range<usize>, message: impl Into<String>) -> E {
-        self.mistake.get_or_insert(Mistake::new(Place::new(self.file, span), message));
+        self.diagnostic.get_or_insert(Diagnostic::new(Place::new(self.file, span), message));
         E::custom("")
     }
 

@@ -18,7 +18,7 @@ pub use node::{Entry, Kind, Node};
 pub(crate) use tally::tally;
 
 use crate::files::has_extension;
-use crate::{Files, Mistake, Mistakes, TextFile, limits, version};
+use crate::{Diagnostic, Diagnostics, Files, TextFile, limits, version};
 
 /// Up to this many keys, a table is searched faster than it is indexed.
 const FEW_KEYS: usize = 16;
@@ -26,14 +26,14 @@ const FEW_KEYS: usize = 16;
 /// A parsed TOML or JSON file.
 ///
 /// ```
-/// # use gamma_levels::{Document, Mistakes, TextFile};
+/// # use gamma_levels::{Document, Diagnostics, TextFile};
 /// #[derive(serde::Deserialize)]
 /// struct Jump {
 ///     jump_height: f64,
 /// }
 ///
 /// let file = TextFile::new("jump.toml", "jumpHeight = 3\nheigth = 1");
-/// let mut mistakes = Mistakes::default();
+/// let mut mistakes = Diagnostics::default();
 /// let jump: Jump = Document::parse(file).unwrap().root().read(&mut mistakes).unwrap();
 /// assert_eq!(jump.jump_height, 3.0);
 /// assert!(mistakes.to_string().contains("jump.toml:2:1"));
@@ -46,19 +46,19 @@ pub struct Document {
 
 impl Document {
     /// Reads and parses a file.
-    pub fn open(files: &mut Files, path: &Path) -> Result<Self, Mistakes> {
+    pub fn open(files: &mut Files, path: &Path) -> Result<Self, Diagnostics> {
         Ok(Self::parse(files.text(path)?)?)
     }
 
     /// Parses JSON if the file's name ends in `.json`, and otherwise TOML.
     ///
     /// Only the first mistake of syntax is reported, since what follows one has no sure meaning.
-    pub fn parse(file: Arc<TextFile>) -> Result<Self, Mistake> {
+    pub fn parse(file: Arc<TextFile>) -> Result<Self, Diagnostic> {
         let parse = if has_extension(file.path(), "json") { json::parse } else { toml::parse };
         match parse(&file) {
             Ok(root) => Ok(Self { root, file }),
-            Err(mistake) => Err(version::newer_than_its_syntax(&file)
-                .unwrap_or_else(|| slips::explain(mistake, file.text()))),
+            Err(diagnostic) => Err(version::newer_than_its_syntax(&file)
+                .unwrap_or_else(|| slips::explain(diagnostic, file.text()))),
         }
     }
 

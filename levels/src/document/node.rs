@@ -7,7 +7,7 @@ use std::sync::Arc;
 use gamma_engine::{did_you_mean, same_name};
 
 use super::{Data, Pair, Tree};
-use crate::{Mistake, Mistakes, Place, TextFile};
+use crate::{Diagnostic, Diagnostics, Place, TextFile};
 
 /// A value in a [`Document`](crate::Document).
 #[derive(Clone, Copy, Debug)]
@@ -72,8 +72,8 @@ impl<'a> Entry<'a> {
     }
 
     /// The mistake of spelling again, in another way, a key that its table already has.
-    pub(crate) fn repeats(self, earlier: &str) -> Mistake {
-        Mistake::new(self.place(), format!("duplicate key `{}`", self.key()))
+    pub(crate) fn repeats(self, earlier: &str) -> Diagnostic {
+        Diagnostic::new(self.place(), format!("duplicate key `{}`", self.key()))
             .help(format!("it means the same as `{earlier}`, which is already given"))
     }
 }
@@ -140,38 +140,38 @@ impl<'a> Node<'a> {
     }
 
     /// The mistake of finding this value where `expected`, such as "a list", should be.
-    pub fn is_not(self, expected: &str) -> Mistake {
-        let mistake =
-            Mistake::new(self.place(), format!("expected {expected}, found {}", self.kind()));
+    pub fn is_not(self, expected: &str) -> Diagnostic {
+        let diagnostic =
+            Diagnostic::new(self.place(), format!("expected {expected}, found {}", self.kind()));
         match (expected, self.kind()) {
             ("a list", Kind::Table) => {
-                mistake.help("write `[{ ... }]`, or double a header's brackets")
+                diagnostic.help("write `[{ ... }]`, or double a header's brackets")
             }
-            _ => mistake,
+            _ => diagnostic,
         }
     }
 
     /// The entries of a table. Anything else is reported, and has none.
-    pub fn table(self, mistakes: &mut Mistakes) -> impl Iterator<Item = Entry<'a>> + use<'a> {
+    pub fn table(self, diagnostics: &mut Diagnostics) -> impl Iterator<Item = Entry<'a>> + use<'a> {
         if self.kind() != Kind::Table {
-            mistakes.push(self.is_not("a table"));
+            diagnostics.push(self.is_not("a table"));
         }
         self.entries()
     }
 
     /// Reports anything but a table, and every key that is not among `known` or is there twice.
-    pub fn check_keys(self, known: &[&str], mistakes: &mut Mistakes) {
+    pub fn check_keys(self, known: &[&str], diagnostics: &mut Diagnostics) {
         let mut seen = vec![None; known.len()];
-        for entry in self.table(mistakes) {
-            if mistakes.is_full() {
+        for entry in self.table(diagnostics) {
+            if diagnostics.is_full() {
                 return;
             }
             let Some(index) = known.iter().position(|name| entry.is(name)) else {
-                mistakes.unknown(entry.place(), "key", entry.key(), known.iter().copied());
+                diagnostics.unknown(entry.place(), "key", entry.key(), known.iter().copied());
                 continue;
             };
             if let Some(earlier) = seen[index].replace(entry.key()) {
-                mistakes.push(entry.repeats(earlier));
+                diagnostics.push(entry.repeats(earlier));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Help with mistakes of syntax that come of pasting, whose cause is hard to see.
 
-use crate::Mistake;
+use crate::Diagnostic;
 
 /// Bytes on each side of a mistake in which its cause is looked for.
 const REACH: usize = 40;
@@ -16,16 +16,16 @@ const CAUSES: [(&[&str], &str); 4] = [
 ];
 
 /// Gives help to a mistake in `text` that has none, if one of those is its likely cause.
-pub(super) fn explain(mistake: Mistake, text: &str) -> Mistake {
-    let at = mistake.place.bytes().map_or(0, |bytes| bytes.start);
+pub(super) fn explain(diagnostic: Diagnostic, text: &str) -> Diagnostic {
+    let at = diagnostic.place.bytes().map_or(0, |bytes| bytes.start);
     let before = &text[text.floor_char_boundary(at.saturating_sub(REACH))..at];
     let after = &text[at..text.floor_char_boundary(at + REACH)];
     let line =
         [before.rsplit('\n').next(), after.lines().next()].map(Option::unwrap_or_default).concat();
     let cause = CAUSES.iter().find(|(signs, _)| signs.iter().any(|sign| line.contains(sign)));
     match cause {
-        Some((_, help)) if mistake.help.is_none() => mistake.help(*help),
-        _ if text.trim_start().is_empty() => mistake.help("the file is empty"),
-        _ => mistake,
+        Some((_, help)) if diagnostic.help.is_none() => diagnostic.help(*help),
+        _ if text.trim_start().is_empty() => diagnostic.help("the file is empty"),
+        _ => diagnostic,
     }
 }

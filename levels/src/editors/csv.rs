@@ -2,7 +2,7 @@
 
 use gamma_scene::art::Cell;
 
-use crate::Mistake;
+use crate::Diagnostic;
 
 /// The most numbers whose cells one layer remembers.
 const REMEMBERED: usize = 1 << 13;
@@ -37,13 +37,13 @@ pub(super) fn numbers(text: &str, count: usize) -> Result<Vec<u32>, String> {
 /// repeats an earlier one, `look_up` is seldom asked.
 pub(super) fn cells(
     numbers: Vec<u32>,
-    mut look_up: impl FnMut(u32) -> Result<Cell, Mistake>,
-) -> Result<Vec<Cell>, Mistake> {
+    mut look_up: impl FnMut(u32) -> Result<Cell, Diagnostic>,
+) -> Result<Vec<Cell>, Diagnostic> {
     let mut failure = None;
     let look_up: &mut dyn FnMut(u32) -> Cell = &mut |number| {
         let found = (number != 0 && failure.is_none()).then(|| look_up(number));
         found
-            .and_then(|it| it.map_err(|mistake| failure = Some(mistake)).ok())
+            .and_then(|it| it.map_err(|diagnostic| failure = Some(diagnostic)).ok())
             .unwrap_or(Cell::EMPTY)
     };
     let mut seen = [(0, Cell::EMPTY); REMEMBERED];

@@ -9,7 +9,7 @@ use glam::{DVec2, UVec2, dvec2, uvec2};
 
 use super::marks::Marks;
 use super::shape::{Area, Shape};
-use crate::{Mistake, Place};
+use crate::{Diagnostic, Place};
 
 /// Units from a map's origin, far outside the world, up to which all sums are finite and every
 /// cell has an `i32`. Scenery may lie anywhere within it.
@@ -35,7 +35,7 @@ pub(super) struct Map {
 
 impl Map {
     /// Refuses anything that lies absurdly far away.
-    pub(super) fn check_reach(&self) -> Result<(), Mistake> {
+    pub(super) fn check_reach(&self) -> Result<(), Diagnostic> {
         let is_near = |point: &DVec2| point.abs().cmple(DVec2::splat(FARTHEST * self.unit)).all();
         let check = |points: &[DVec2], place: &Place| {
             points.iter().all(is_near).then_some(()).ok_or_else(|| outside_the_world(place))
@@ -56,8 +56,8 @@ impl Map {
     }
 }
 
-pub(super) fn outside_the_world(place: &Place) -> Mistake {
-    Mistake::new(
+pub(super) fn outside_the_world(place: &Place) -> Diagnostic {
+    Diagnostic::new(
         place.clone(),
         "this reaches outside the world, whose limit is 50,000 units each way",
     )

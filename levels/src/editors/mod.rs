@@ -27,7 +27,7 @@ pub(crate) use self::meaning::Overrides;
 use self::reading::Reading;
 use crate::draft::{Context, Draft};
 use crate::files::has_extension;
-use crate::{Mistake, Place, TextFile, resolve};
+use crate::{Diagnostic, Place, TextFile, resolve};
 
 /// A kind of editor's file that holds levels.
 #[derive(Clone, Copy, PartialEq)]
@@ -83,7 +83,7 @@ fn has_keys(json: &str, keys: &[&str]) -> bool {
 
 /// An editor's file and those of its levels, parsed, with nothing in them unpacked.
 pub(crate) struct Parsed {
-    levels: Vec<Result<Level, Mistake>>,
+    levels: Vec<Result<Level, Diagnostic>>,
     /// The file of the one level that was asked for.
     first: Option<PathBuf>,
 }
@@ -97,11 +97,11 @@ pub(crate) fn parse(
     file: &Arc<TextFile>,
     format: Format,
     context: &mut Context,
-) -> Result<Parsed, Mistake> {
+) -> Result<Parsed, Diagnostic> {
     fn each<T>(
-        levels: Vec<Result<T, Mistake>>,
+        levels: Vec<Result<T, Diagnostic>>,
         wrap: fn(T) -> Level,
-    ) -> Vec<Result<Level, Mistake>> {
+    ) -> Vec<Result<Level, Diagnostic>> {
         levels.into_iter().map(|level| level.map(wrap)).collect()
     }
     let reading = &mut Reading::of(context);
@@ -126,12 +126,12 @@ pub(crate) fn parse(
 pub(crate) fn read(
     Parsed { levels, first }: Parsed,
     context: &mut Context,
-) -> Result<Vec<Draft>, Mistake> {
+) -> Result<Vec<Draft>, Diagnostic> {
     let (before, reading, mut maps) =
-        (context.mistakes.len(), &mut Reading::of(context), Vec::<Map>::new());
+        (context.diagnostics.len(), &mut Reading::of(context), Vec::<Map>::new());
     for level in levels {
         let map = match level {
-            Err(mistake) => Err(mistake),
+            Err(diagnostic) => Err(diagnostic),
             Ok(_) if reading.is_done() => continue,
             Ok(Level::Tiled(map)) => tiled::read_map(map, reading),
             Ok(Level::Ldtk(level)) => ldtk::read_level(level, reading),
@@ -139,10 +139,10 @@ pub(crate) fn read(
         match map {
             // One measure for all, so that the character is the same size in each.
             Ok(map) => maps.push(Map { unit: maps.first().unwrap_or(&map).unit, ..map }),
-            Err(mistake) => reading.mistakes.push(mistake),
+            Err(diagnostic) => reading.diagnostics.push(diagnostic),
         }
     }
-    if reading.mistakes.len() > before || reading.is_done() {
+    if reading.diagnostics.len() > before || reading.is_done() {
         return Ok(Vec::new());
     }
     let first = maps.iter().position(|map| Some(map.place.path()) == first.as_deref());

@@ -14,36 +14,40 @@ use super::map::{Palette, Tile};
 use crate::budget::Budget;
 use crate::document::{json_mistake, tally};
 use crate::draft::Context;
-use crate::{Files, Mistake, Mistakes, Place, TextFile};
+use crate::{Diagnostic, Diagnostics, Files, Place, TextFile};
 
 /// What the readers of one file, and of all that it names, share.
 pub(super) struct Reading<'a, 'f> {
     pub files: &'a mut Files<'f>,
     pub assets: &'a mut Assets,
-    pub mistakes: &'a mut Mistakes,
+    pub diagnostics: &'a mut Diagnostics,
     pub budget: &'a mut Budget,
     pub library: &'a mut Library,
 }
 
 impl<'a, 'f> Reading<'a, 'f> {
     pub(super) fn of(context: &'a mut Context<'_, 'f>) -> Self {
-        let Context { files, assets, mistakes, budget, library, .. } = context;
-        Self { files, assets, mistakes, budget, library }
+        let Context { files, assets, diagnostics, budget, library, .. } = context;
+        Self { files, assets, diagnostics, budget, library }
     }
 
     /// Whether it is at a limit, or has found all the mistakes that anyone would read.
     pub(super) fn is_done(&self) -> bool {
-        self.mistakes.is_full() || self.budget.is_spent()
+        self.diagnostics.is_full() || self.budget.is_spent()
     }
 
-    pub(super) fn text(&mut self, path: &Path, at: &Place) -> Result<Arc<TextFile>, Mistake> {
+    pub(super) fn text(&mut self, path: &Path, at: &Place) -> Result<Arc<TextFile>, Diagnostic> {
         let file = self.files.text(path).map_err(|error| error.wanted_at(at.clone()))?;
         self.budget.bytes.spend(file.text().len(), at)?;
         Ok(file)
     }
 
     /// Refuses JSON that has too many objects in its lists of this key, before it is parsed.
-    pub(super) fn foresee_objects(&mut self, file: &TextFile, list: &str) -> Result<(), Mistake> {
+    pub(super) fn foresee_objects(
+        &mut self,
+        file: &TextFile,
+        list: &str,
+    ) -> Result<(), Diagnostic> {
         // Each has a brace, and those are counted in no time.
         if self
             .budget
@@ -56,7 +60,7 @@ impl<'a, 'f> Reading<'a, 'f> {
     }
 
     /// Counts a layer's cells against the limit, before they take any memory.
-    pub(super) fn claim_cells(&mut self, size: UVec2, place: &Place) -> Result<usize, Mistake> {
+    pub(super) fn claim_cells(&mut self, size: UVec2, place: &Place) -> Result<usize, Diagnostic> {
         self.budget.layer_cells.spend(cells_in(size), place).map(|()| cells_in(size))
     }
 
@@ -66,7 +70,7 @@ impl<'a, 'f> Reading<'a, 'f> {
         palette: &mut Palette,
         tile: Tile,
         place: &Place,
-    ) -> Result<u32, Mistake> {
+    ) -> Result<u32, Diagnostic> {
         self.budget.bytes.spend(tile.bytes(), place).map(|()| palette.add(tile))
     }
 
@@ -80,9 +84,9 @@ impl<'a, 'f> Reading<'a, 'f> {
         wanted_at: &Place,
     ) -> Option<(usize, UVec2)> {
         if self.lacks_image(&image.path)
-            && let Err(mistake) = self.decode(&image.path, embedded, wanted_at)
+            && let Err(diagnostic) = self.decode(&image.path, embedded, wanted_at)
         {
-            self.mistakes.push(mistake);
+            self.diagnostics.push(diagnostic);
         }
         let pixels = self.assets.image(&image.path)?;
         Some((palette.add_image(image), uvec2(pixels.width(), pixels.height())))
@@ -93,19 +97,24 @@ impl<'a, 'f> Reading<'a, 'f> {
         !self.assets.contains(FileKind::Image, path) && !self.library.damaged.contains(path)
     }
 
-    fn decode(&mut self, path: &str, embedded: Option<&[u8]>, at: &Place) -> Result<(), Mistake> {
+    fn decode(
+        &mut self,
+        path: &str,
+        embedded: Option<&[u8]>,
+        at: &Place,
+    ) -> Result<(), Diagnostic> {
         let bytes = match embedded {
             Some(bytes) => bytes.into(),
             None => self.files.bytes(path.as_ref()).map_err(|error| error.wanted_at(at.clone()))?,
         };
         self.assets.add(FileKind::Image, path, &bytes).map_err(|error| {
             self.library.damaged.insert(path.into());
-            Mistake::new(at.clone(), format!("`{path}` {error}"))
+            Diagnostic::new(at.clone(), format!("`{path}` {error}"))
         })
     }
 }
 
-pub(super) fn from_json<T: DeserializeOwned>(file: &Arc<TextFile>) -> Result<T, Mistake> {
+pub(super) fn from_json<T: DeserializeOwned>(file: &Arc<TextFile>) -> Result<T, Diagnostic> {
     serde_json::from_str(file.text()).map_err(|error| json_mistake(file, &error))
 }
 

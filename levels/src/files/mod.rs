@@ -12,8 +12,8 @@ use std::sync::Arc;
 pub use source::{Bundle, Disk, Source};
 pub use text::TextFile;
 
-use crate::mistakes::HINTED;
-use crate::{Mistake, Mistakes, Place, limits};
+use crate::diagnostics::HINTED;
+use crate::{Diagnostic, Diagnostics, Place, limits};
 
 pub(crate) const BACKSLASH_HELP: &str = r"in double quotes `\` begins an escape: write `/` or `\\`";
 
@@ -136,25 +136,25 @@ pub enum ReadError {
 
 impl ReadError {
     /// The mistake to report, given the place that named the file.
-    pub fn wanted_at(self, place: Place) -> Mistake {
+    pub fn wanted_at(self, place: Place) -> Diagnostic {
         let message = self.to_string();
         match self {
-            Self::NotText(place) => Mistake::new(place, message),
+            Self::NotText(place) => Diagnostic::new(place, message),
             Self::Missing { path, .. } if path.to_string_lossy().contains(char::is_control) => {
-                Mistake::new(place, message).help(BACKSLASH_HELP)
+                Diagnostic::new(place, message).help(BACKSLASH_HELP)
             }
             Self::Missing { similar: None, .. } if place.line_and_column().is_some() => {
-                Mistake::new(place, message)
+                Diagnostic::new(place, message)
                     .help("a path is relative to the file that it is written in")
             }
-            Self::Missing { similar, .. } => Mistake::new(place, message).suggest(similar),
-            _ => Mistake::new(place, message),
+            Self::Missing { similar, .. } => Diagnostic::new(place, message).suggest(similar),
+            _ => Diagnostic::new(place, message),
         }
     }
 }
 
 /// For a file that the user named directly.
-impl From<ReadError> for Mistakes {
+impl From<ReadError> for Diagnostics {
     fn from(error: ReadError) -> Self {
         let place = match &error {
             ReadError::NotText(place) => place.clone(),

@@ -7,7 +7,7 @@ use gamma_engine::{Blocks, Spec, did_you_mean, same_name};
 use super::layer::Layer;
 use super::types::Recipe;
 use super::vocabulary::reads;
-use crate::Mistakes;
+use crate::Diagnostics;
 
 /// How many different tags are looked over. A game with more has had a program write them.
 const TAGS: usize = 1000;
@@ -38,7 +38,7 @@ impl<'a> Adviser<'a> {
         layer: &Layer<'a>,
         spec: &Spec,
         recipe: &Recipe,
-        mistakes: &mut Mistakes,
+        diagnostics: &mut Diagnostics,
     ) {
         for given in &layer.fields {
             let field = given.key.name();
@@ -49,14 +49,14 @@ impl<'a> Adviser<'a> {
                 let message = format!(
                     "`{field}` has no effect here, since this entity is not tagged `{tag}`"
                 );
-                mistakes.note(given.entry.place(), message);
+                diagnostics.note(given.entry.place(), message);
             }
         }
         let is_new = |(tag, _): &&(&'a str, _)| self.tags.len() < TAGS && self.tags.insert(tag);
         for &(tag, node) in layer.tags.iter().filter(is_new) {
             let meant = did_you_mean(tag, Blocks::tags().map(|(name, _)| name).chain(["platform"]));
             if let Some(meant) = meant.filter(|meant| !same_name(meant, tag)) {
-                mistakes.note(
+                diagnostics.note(
                     node.place(),
                     format!("the tag `{tag}` only classifies; did you mean `{meant}`?"),
                 );

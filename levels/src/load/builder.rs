@@ -11,7 +11,7 @@ use super::types::Recipe;
 use super::vocabulary::{Key, reads};
 use crate::budget::Budget;
 use crate::draft::{Draft, Piece, Placement};
-use crate::{Kind, Mistake, Mistakes, Node, Place};
+use crate::{Diagnostic, Diagnostics, Kind, Node, Place};
 
 /// What the levels of a game share while they are built.
 pub(super) struct Shared<'a> {
@@ -30,7 +30,7 @@ pub(super) struct Builder<'a, 'b> {
     pub(super) ledger: Ledger<'a>,
     pub(super) budget: &'b mut Budget,
     pub(super) adviser: &'b mut Adviser<'a>,
-    pub(super) mistakes: &'b mut Mistakes,
+    pub(super) diagnostics: &'b mut Diagnostics,
 }
 
 impl<'a> Builder<'a, '_> {
@@ -51,18 +51,18 @@ impl<'a> Builder<'a, '_> {
         self.add_prefabs();
         if let Some(rows) = part("tiles")
             .and_then(|it| it.get("rows"))
-            .filter(|_| !self.ledger.has_spawn() && self.mistakes.is_empty())
+            .filter(|_| !self.ledger.has_spawn() && self.diagnostics.is_empty())
         {
             let message = "this level has no spawn, so play starts at [0, 0]; \
                 `\"@\" = \"spawn\"` in the legend marks one";
-            self.mistakes.note(rows.place(), message);
+            self.diagnostics.note(rows.place(), message);
         }
         (self.level, self.ledger)
     }
 
     /// Whether it is at a limit, or has found all the mistakes that anyone would read.
     fn is_done(&self) -> bool {
-        self.mistakes.is_full() || self.budget.is_spent()
+        self.diagnostics.is_full() || self.budget.is_spent()
     }
 
     fn add_draft(&mut self, draft: &'a Draft) {
@@ -82,11 +82,11 @@ impl<'a> Builder<'a, '_> {
 
     fn add_spawns(&mut self, spawns: Node) {
         if spawns.kind() == Kind::List {
-            let position = read_position(spawns, self.mistakes);
+            let position = read_position(spawns, self.diagnostics);
             return position.into_iter().for_each(|at| self.add_spawn("main", at, spawns.place()));
         }
-        for entry in spawns.table(self.mistakes) {
-            let position = read_position(entry.value(), self.mistakes);
+        for entry in spawns.table(self.diagnostics) {
+            let position = read_position(entry.value(), self.diagnostics);
             self.add_spawn(entry.key(), position.unwrap_or_default(), entry.value().place());
             if position.is_none() {
                 self.ledger.doubt_spawn(entry.key());
@@ -97,7 +97,7 @@ impl<'a> Builder<'a, '_> {
     pub(super) fn add_spawn(&mut self, name: &str, position: Vector, place: Place) {
         match self.ledger.add_spawn(name, place) {
             Ok(()) => drop(self.level.spawn(name, position)),
-            Err(mistake) => self.mistakes.push(mistake),
+            Err(diagnostic) => self.diagnostics.push(diagnostic),
         }
     }
 
@@ -107,7 +107,7 @@ impl<'a> Builder<'a, '_> {
             if self.is_done() {
                 return;
             }
-            let layer = Layer::read(node, self.ledger.types.vocabulary, self.mistakes);
+            let layer = Layer::read(node, self.ledger.types.vocabulary, self.diagnostics);
             let copies = layer.replicate_with;
             stack.push(layer);
             let origin = Origin::Written { node, outer };
@@ -125,14 +125,14 @@ impl<'a> Builder<'a, '_> {
 
     /// The spec of an entity or a tile, from its own layers, of which the last is the strongest.
     pub(super) fn spec_of(&mut self, stack: &[Layer<'a>]) -> Spec {
-        let recipe = self.ledger.types.recipe_of(stack, self.mistakes);
+        let recipe = self.ledger.types.recipe_of(stack, self.diagnostics);
         self.check_blocks(stack, &recipe);
         let spec = self.merge(Spec::new(), stack, &recipe, None);
         // Whatever it was meant to be, it is not to be blamed for a spawn in a wall.
         let spec =
             recipe.apply_or_platform(if recipe.doubtful { spec.or("solid", false) } else { spec });
         for layer in stack.iter().chain(self.ledger.types.layers(&recipe)) {
-            self.adviser.review(layer, &spec, &recipe, self.mistakes);
+            self.adviser.review(layer, &spec, &recipe, self.diagnostics);
         }
         spec
     }
@@ -145,7 +145,7 @@ impl<'a> Builder<'a, '_> {
         let (piece, [left, bottom, right, top]) = (&draft.pieces[placement.piece], placement.edges);
         let mut recipe = Recipe::default();
         for name in piece.types.iter().filter(|name| !self.ledger.types.add_to(&mut recipe, name)) {
-            self.mistakes.report(piece.place.clone(), format!("unknown type `{name}`"));
+            self.diagnostics.report(piece.place.clone(), format!("unknown type `{name}`"));
         }
         let spec = piece.spec.clone().set("bottom", bottom).set("left", left);
         let spec =
@@ -165,8 +165,8 @@ impl<'a> Builder<'a, '_> {
             let nodes = lists.iter().filter_map(|list| list.get(player).or(list.last()).copied());
             let vocabulary = self.ledger.types.vocabulary;
             let stack: Vec<_> =
-                nodes.map(|node| Layer::read_single(node, vocabulary, self.mistakes)).collect();
-            let recipe = self.ledger.types.recipe_of(&stack, self.mistakes);
+                nodes.map(|node| Layer::read_single(node, vocabulary, self.diagnostics)).collect();
+            let recipe = self.ledger.types.recipe_of(&stack, self.diagnostics);
             let mut with_stock = recipe.clone();
             with_stock.blocks.extend(
                 defaults
@@ -231,7 +231,7 @@ impl<'a> Builder<'a, '_> {
         let bytes = spec.fields().map(|(_, value)| size_beyond(value)).sum::<usize>()
             + layers.map(|layer| (1 + layer.tags.len()) * size_of::<Value>()).sum::<usize>();
         let place = || stack.last().map_or_else(|| self.ledger.level.clone(), |it| it.node.place());
-        self.budget.bytes.spend_with(bytes, place).unwrap_or_else(|it| self.mistakes.push(it));
+        self.budget.bytes.spend_with(bytes, place).unwrap_or_else(|it| self.diagnostics.push(it));
         spec
     }
 
@@ -247,7 +247,7 @@ impl<'a> Builder<'a, '_> {
             let written = layers.find_map(|layer| layer.given(field));
             written.map(|given| given.entry.value().place()).or(drafted_at.cloned())
         };
-        self.links.resolve(spec, place_of, self.mistakes)
+        self.links.resolve(spec, place_of, self.diagnostics)
     }
 
     /// Reports each field that none of a recipe's blocks reads.
@@ -262,11 +262,14 @@ impl<'a> Builder<'a, '_> {
             if !recipe.doubtful && !recipe.blocks.iter().any(|block| reads(block, field.name)) {
                 let message =
                     format!("`{}` means nothing to this entity's blocks", given.entry.key());
-                self.mistakes.push_with(Mistake::new(given.entry.place(), message), |mistake| {
-                    let block =
-                        types.vocabulary.reader_of(field.name).map_or("", |block| block.name);
-                    mistake.help(format!("it is a field of `{block}`: add that to `type`"))
-                });
+                self.diagnostics.push_with(
+                    Diagnostic::new(given.entry.place(), message),
+                    |diagnostic| {
+                        let block =
+                            types.vocabulary.reader_of(field.name).map_or("", |block| block.name);
+                        diagnostic.help(format!("it is a field of `{block}`: add that to `type`"))
+                    },
+                );
             }
         }
     }
@@ -288,12 +291,12 @@ pub(super) fn one_for_each_player(node: Node<'_>) -> Vec<Node<'_>> {
 }
 
 /// `[x, y]`, in which a missing number is 0.
-pub(super) fn read_position(node: Node, mistakes: &mut Mistakes) -> Option<Vector> {
+pub(super) fn read_position(node: Node, diagnostics: &mut Diagnostics) -> Option<Vector> {
     if node.kind() != Kind::List || node.items().len() > 2 {
-        mistakes.report(node.place(), "expected two numbers: [x, y]");
+        diagnostics.report(node.place(), "expected two numbers: [x, y]");
         return None;
     }
-    let numbers: Vec<Option<f64>> = node.items().map(|item| item.read(mistakes)).collect();
+    let numbers: Vec<Option<f64>> = node.items().map(|item| item.read(diagnostics)).collect();
     let [x, y] = [0, 1].map(|axis| numbers.get(axis).copied().unwrap_or(Some(0.0)));
     Some(Vector::new(x?, y?))
 }

@@ -3,7 +3,7 @@
 use super::shelf::{Content, Shelf};
 use crate::budget::Allowance;
 use crate::document::tally;
-use crate::{Mistake, Node, limits};
+use crate::{Diagnostic, Node, limits};
 
 /// The entities in the text of a level, or at worst fewer. This is far quicker than parsing it.
 pub(super) fn estimate(text: &str) -> usize {
@@ -11,7 +11,7 @@ pub(super) fn estimate(text: &str) -> usize {
 }
 
 /// Counts the entities of every level exactly, with their copies.
-pub(super) fn check_game(shelf: &Shelf) -> Result<(), Mistake> {
+pub(super) fn check_game(shelf: &Shelf) -> Result<(), Diagnostic> {
     let mut entities = Allowance::entities();
     for chapter in shelf.chapters() {
         if let Content::Drafted(draft) = &chapter.content {
@@ -23,11 +23,11 @@ pub(super) fn check_game(shelf: &Shelf) -> Result<(), Mistake> {
     Ok(())
 }
 
-fn count(list: Node, depth: usize) -> Result<usize, Mistake> {
+fn count(list: Node, depth: usize) -> Result<usize, Diagnostic> {
     if depth > limits::NESTING {
         let message =
             format!("`replicate_with` is nested deeper than the limit of {}", limits::NESTING);
-        return Err(Mistake::new(list.place(), message));
+        return Err(Diagnostic::new(list.place(), message));
     }
     let copies = |entity: Node| {
         let items = entity.one_or_many().find_map(|part| part.get("replicate_with"));

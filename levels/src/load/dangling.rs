@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use gamma_engine::{Blocks, Game, Name, did_you_mean, folded, same_name};
 
 use super::GameTables;
-use crate::{Mistakes, Node, Place};
+use crate::{Diagnostics, Node, Place};
 
 /// Where an id or a tag is written. `*` is every entry of a table, or every item of a list.
 const ENTITY_KEYS: [&str; 4] =
@@ -22,11 +22,11 @@ const POSES: [&str; 7] = ["idle", "run", "walk", "jump", "fall", "climb", "die"]
 const SCREENS: [&str; 5] = ["title", "play", "pause", "death", "ending"];
 
 /// Looks over the tables of a game's files.
-pub(super) fn review(game: &Game, tables: GameTables, mistakes: &mut Mistakes) {
+pub(super) fn review(game: &Game, tables: GameTables, diagnostics: &mut Diagnostics) {
     let roots = || tables.game.into_iter().chain(tables.levels.iter().flatten().copied());
     let types = roots().flat_map(|root| at(root, "types")).flat_map(Node::entries);
     let types = types.map(|entry| folded(entry.key())).collect();
-    let mut review = Review { game, names: OnceCell::new(), types, mistakes, left: MOST_NOTES };
+    let mut review = Review { game, names: OnceCell::new(), types, diagnostics, left: MOST_NOTES };
     roots().for_each(|root| review.file(root));
 }
 
@@ -39,7 +39,7 @@ struct Review<'a> {
     names: OnceCell<HashMap<Name, &'a str>>,
     /// Folded.
     types: HashSet<Name>,
-    mistakes: &'a mut Mistakes,
+    diagnostics: &'a mut Diagnostics,
     /// How many more notes it may make.
     left: usize,
 }
@@ -100,18 +100,18 @@ impl<'a> Review<'a> {
         let message = format!("nothing has the id or tag `{name}`");
         if self.types.contains(&folded(name)) {
             let help = format!("a type's name is no tag, so give that type `tags = \"{name}\"`");
-            return self.mistakes.note(place, format!("{message}: {help}"));
+            return self.diagnostics.note(place, format!("{message}: {help}"));
         }
         let meant = did_you_mean(name, self.names().values().copied());
         let help = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
-        self.mistakes.note_of_stock(place, message + &help);
+        self.diagnostics.note_of_stock(place, message + &help);
     }
 
     fn one_of(&mut self, known: &[&str], what: &str, name: &str, place: Place) {
         if !known.iter().any(|known| same_name(known, name)) && self.has_room() {
             let known = known.join("`, `");
             let message = format!("there is no {what} `{name}`; the stock ones are `{known}`");
-            self.mistakes.note_of_stock(place, message);
+            self.diagnostics.note_of_stock(place, message);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use gamma_engine::same_name;
 
-use crate::{Kind, Mistake, Mistakes, Node};
+use crate::{Diagnostic, Diagnostics, Kind, Node};
 
 /// Words, parted by spaces, and what to tell someone who wrote one of them.
 type Hints = [(&'static str, &'static str)];
@@ -55,22 +55,22 @@ pub(super) fn hint(hints: &Hints, word: &str) -> Option<&'static str> {
 }
 
 /// Reports, with help, the mistakes at the top of a file that its reader would report with less.
-pub(super) fn check_top(root: Node, mistakes: &mut Mistakes) {
+pub(super) fn check_top(root: Node, diagnostics: &mut Diagnostics) {
     for entry in root.entries() {
         if let Some(help) = hint(TOP_KEYS, entry.key()) {
             let message = format!("unknown key `{}`", entry.key());
-            mistakes.push(Mistake::new(entry.place(), message).help(help));
+            diagnostics.push(Diagnostic::new(entry.place(), message).help(help));
         }
     }
     for table in NAMED {
         let values = root.get(table).into_iter().flat_map(Node::entries).map(|it| it.value());
         for value in values.filter(|value| value.kind() != Kind::Table) {
             let help = format!("each is a table with a name of its own: `[{table}.NAME]`");
-            mistakes.push(value.is_not("a table").help(help));
+            diagnostics.push(value.is_not("a table").help(help));
         }
     }
     if let Some(color) = root.get("background").filter(|it| it.text().is_some()) {
         let help = "a colour behind everything is `sky.color`; scenery is `[[background]]`";
-        mistakes.push(color.is_not("a list").help(help));
+        diagnostics.push(color.is_not("a list").help(help));
     }
 }

@@ -1,7 +1,7 @@
 //! The keys at the top of a level and of `game.toml`, and which belongs in which.
 
 use super::shelf::{Chapter, Shelf};
-use crate::{Mistakes, Node};
+use crate::{Diagnostics, Node};
 
 /// The keys that both may have, besides those of a look.
 const COMMON: [&str; 7] = ["$schema", "version", "name", "character", "types", "tiles", "music"];
@@ -16,20 +16,20 @@ pub(super) fn all() -> Vec<&'static str> {
 }
 
 /// Reports each key that is in the wrong kind of file.
-pub(super) fn check_homes(game: Option<Node>, shelf: &Shelf, mistakes: &mut Mistakes) {
+pub(super) fn check_homes(game: Option<Node>, shelf: &Shelf, diagnostics: &mut Diagnostics) {
     let mut not_for_levels = OF_GAME_FILE.to_vec();
     if let Some(game) = game {
-        report_misplaced(game, &OF_LEVEL, "a level's file", mistakes);
-        game.get("tiles").into_iter().for_each(|tiles| tiles.check_keys(&["legend"], mistakes));
+        report_misplaced(game, &OF_LEVEL, "a level's file", diagnostics);
+        game.get("tiles").into_iter().for_each(|tiles| tiles.check_keys(&["legend"], diagnostics));
         not_for_levels.extend(OF_GAME);
     }
     for root in shelf.chapters().iter().filter_map(Chapter::root) {
-        report_misplaced(root, &not_for_levels, "`game.toml`", mistakes);
+        report_misplaced(root, &not_for_levels, "`game.toml`", diagnostics);
     }
 }
 
-fn report_misplaced(table: Node, keys: &[&str], home: &str, mistakes: &mut Mistakes) {
+fn report_misplaced(table: Node, keys: &[&str], home: &str, diagnostics: &mut Diagnostics) {
     for entry in table.entries().filter(|entry| keys.iter().any(|key| entry.is(key))) {
-        mistakes.report(entry.place(), format!("the key `{}` belongs in {home}", entry.key()));
+        diagnostics.report(entry.place(), format!("the key `{}` belongs in {home}", entry.key()));
     }
 }

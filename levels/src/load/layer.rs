@@ -5,7 +5,7 @@ use gamma_engine::{Spec, Tagged, Value, did_you_mean};
 
 use super::hints::{self, hint};
 use super::vocabulary::{Key, Vocabulary};
-use crate::{Entry, Kind, Mistake, Mistakes, Node, limits};
+use crate::{Diagnostic, Diagnostics, Entry, Kind, Node, limits};
 
 /// The fields of a box along each axis, in the order in which they are worth inheriting.
 const AXES: [[&str; 4]; 2] = [["width", "left", "right", "x"], ["height", "bottom", "top", "y"]];
@@ -33,7 +33,7 @@ impl<'a> Layer<'a> {
     pub(super) fn read(
         node: Node<'a>,
         vocabulary: &Vocabulary<'a>,
-        mistakes: &mut Mistakes,
+        diagnostics: &mut Diagnostics,
     ) -> Self {
         let fields = Vec::with_capacity(node.entries().len());
         let mut layer = Self {
@@ -45,16 +45,16 @@ impl<'a> Layer<'a> {
             doubtful: false,
         };
         if node.items().len() > limits::NAMES {
-            layer.doubt(too_long(node), mistakes);
+            layer.doubt(too_long(node), diagnostics);
             return layer;
         }
         for part in node.one_or_many() {
             match part.kind() {
                 Kind::Table => {
-                    part.entries().for_each(|entry| layer.add(entry, vocabulary, mistakes))
+                    part.entries().for_each(|entry| layer.add(entry, vocabulary, diagnostics))
                 }
                 Kind::Text(_) => layer.types.get_or_insert_default().push(part),
-                _ => layer.doubt(part.is_not("a table, or the name of a type"), mistakes),
+                _ => layer.doubt(part.is_not("a table, or the name of a type"), diagnostics),
             }
         }
         layer
@@ -64,66 +64,76 @@ impl<'a> Layer<'a> {
     pub(super) fn read_single(
         node: Node<'a>,
         vocabulary: &Vocabulary<'a>,
-        mistakes: &mut Mistakes,
+        diagnostics: &mut Diagnostics,
     ) -> Self {
-        let layer = Self::read(node, vocabulary, mistakes);
+        let layer = Self::read(node, vocabulary, diagnostics);
         if let Some(entry) = layer.replicate_with {
-            mistakes.report(entry.place(), "`replicate_with` works only in `entities`");
+            diagnostics.report(entry.place(), "`replicate_with` works only in `entities`");
         }
         layer
     }
 
-    fn add(&mut self, entry: Entry<'a>, vocabulary: &Vocabulary<'a>, mistakes: &mut Mistakes) {
+    fn add(
+        &mut self,
+        entry: Entry<'a>,
+        vocabulary: &Vocabulary<'a>,
+        diagnostics: &mut Diagnostics,
+    ) {
         let Some(key) = vocabulary.key(entry.key()) else {
-            return self.add_unknown(entry, vocabulary, mistakes);
+            return self.add_unknown(entry, vocabulary, diagnostics);
         };
         let node = entry.value();
         match key {
             Key::Type | Key::Tags if node.items().len() > limits::NAMES => {
-                self.doubt(too_long(node), mistakes);
+                self.doubt(too_long(node), diagnostics);
             }
-            Key::Type if self.types.is_some() => mistakes.push(entry.repeats("type")),
+            Key::Type if self.types.is_some() => diagnostics.push(entry.repeats("type")),
             Key::Type => {
                 let (names, others): (Vec<_>, Vec<_>) =
                     node.one_or_many().partition(|name| name.text().is_some());
                 others
                     .iter()
-                    .for_each(|other| self.doubt(other.is_not("the name of a type"), mistakes));
+                    .for_each(|other| self.doubt(other.is_not("the name of a type"), diagnostics));
                 self.types = Some(names);
             }
             Key::Tags => self.tags.extend(
-                node.one_or_many().filter_map(|tag| Some((tag.read::<&str>(mistakes)?, tag))),
+                node.one_or_many().filter_map(|tag| Some((tag.read::<&str>(diagnostics)?, tag))),
             ),
             Key::ReplicateWith => {
                 if let Some(earlier) = self.replicate_with.replace(entry) {
-                    mistakes.push(entry.repeats(earlier.key()));
+                    diagnostics.push(entry.repeats(earlier.key()));
                 }
             }
             Key::Common(_) | Key::OfBlock(_) => match (self.given(key.name()), value_of(node)) {
-                (Some(earlier), _) => mistakes.push(entry.repeats(earlier.entry.key())),
+                (Some(earlier), _) => diagnostics.push(entry.repeats(earlier.entry.key())),
                 (_, Ok(value)) => self.fields.push(Given { key, entry, value }),
-                (_, Err(mistake)) => self.doubt(mistake, mistakes),
+                (_, Err(diagnostic)) => self.doubt(diagnostic, diagnostics),
             },
         }
     }
 
-    fn add_unknown(&mut self, entry: Entry, vocabulary: &Vocabulary, mistakes: &mut Mistakes) {
-        if mistakes.is_full() {
+    fn add_unknown(
+        &mut self,
+        entry: Entry,
+        vocabulary: &Vocabulary,
+        diagnostics: &mut Diagnostics,
+    ) {
+        if diagnostics.is_full() {
             return;
         }
-        let mistake = Mistake::new(entry.place(), format!("unknown key `{}`", entry.key()));
+        let diagnostic = Diagnostic::new(entry.place(), format!("unknown key `{}`", entry.key()));
         if let Some(help) = hint(hints::FIELDS, entry.key()) {
-            return self.doubt(mistake.help(help), mistakes);
+            return self.doubt(diagnostic.help(help), diagnostics);
         }
         let meant = did_you_mean(entry.key(), vocabulary.key_names());
         self.doubtful |=
             meant.is_some_and(|key| is_of_box(key) || matches!(key, "type" | "replicate_with"));
-        mistakes.push(mistake.suggest(meant));
+        diagnostics.push(diagnostic.suggest(meant));
     }
 
-    fn doubt(&mut self, mistake: Mistake, mistakes: &mut Mistakes) {
+    fn doubt(&mut self, diagnostic: Diagnostic, diagnostics: &mut Diagnostics) {
         self.doubtful = true;
-        mistakes.push(mistake);
+        diagnostics.push(diagnostic);
     }
 
     pub(super) fn given(&self, field: &str) -> Option<&Given<'a>> {
@@ -185,15 +195,18 @@ pub(super) fn has_size(spec: &Spec) -> bool {
     AXES.iter().all(|&axis| spec.get(axis[0]).is_some() || facts(spec, axis) >= 2)
 }
 
-fn too_long(list: Node) -> Mistake {
-    Mistake::new(list.place(), format!("this list is longer than the limit of {}", limits::NAMES))
+fn too_long(list: Node) -> Diagnostic {
+    Diagnostic::new(
+        list.place(),
+        format!("this list is longer than the limit of {}", limits::NAMES),
+    )
 }
 
 fn is_of_box(field: &str) -> bool {
     field == "points" || AXES.as_flattened().contains(&field)
 }
 
-fn value_of(node: Node) -> Result<Value, Mistake> {
+fn value_of(node: Node) -> Result<Value, Diagnostic> {
     Ok(match node.kind() {
         Kind::Bool(value) => value.into(),
         Kind::Number(number) => number.into(),

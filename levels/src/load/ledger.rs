@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use gamma_engine::{Name, Problem, Subject, folded};
+use gamma_engine::{LevelError, Name, Subject, folded};
 
 use super::layer::Layer;
 use super::types::{Recipe, Types};
-use crate::{Mistake, Mistakes, Node, Place, limits};
+use crate::{Diagnostic, Diagnostics, Node, Place, limits};
 
 #[derive(Clone, Copy)]
 pub(super) enum Origin<'a> {
@@ -49,17 +49,17 @@ impl<'a> Ledger<'a> {
         self.characters.push(origin);
     }
 
-    pub(super) fn add_spawn(&mut self, name: &str, place: Place) -> Result<(), Mistake> {
+    pub(super) fn add_spawn(&mut self, name: &str, place: Place) -> Result<(), Diagnostic> {
         if let Some(first) = self.spawns.get(&folded(name)) {
-            let mistake = Mistake::new(place, format!("the spawn `{name}` is given twice"));
-            return Err(first
-                .iter()
-                .fold(mistake, |mistake, first| mistake.help(format!("the other is at {first}"))));
+            let diagnostic = Diagnostic::new(place, format!("the spawn `{name}` is given twice"));
+            return Err(first.iter().fold(diagnostic, |diagnostic, first| {
+                diagnostic.help(format!("the other is at {first}"))
+            }));
         }
         if self.spawns.len() >= limits::SPAWNS {
             let message =
                 format!("this level has more spawns than the limit of {}", limits::SPAWNS);
-            return Err(Mistake::new(self.level.clone(), message));
+            return Err(Diagnostic::new(self.level.clone(), message));
         }
         self.spawns.insert(folded(name), Some(place));
         Ok(())
@@ -74,7 +74,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// The mistake behind a problem, unless it only follows from one that has been reported.
-    pub(super) fn blame(&self, problem: Problem) -> Option<Mistake> {
+    pub(super) fn blame(&self, problem: LevelError) -> Option<Diagnostic> {
         let at = |origin: Option<&Origin<'a>>| match origin {
             Some(&origin) => self.place_in(origin, problem.field),
             None => Some(self.level.clone()),
@@ -98,12 +98,12 @@ impl<'a> Ledger<'a> {
                 None => self.level.clone(),
             },
         };
-        Some(Mistake::new(place, problem.message).suggest(problem.suggestion))
+        Some(Diagnostic::new(place, problem.message).suggest(problem.suggestion))
     }
 
     fn place_in(&self, origin: Origin<'a>, field: Option<&str>) -> Option<Place> {
         // Reading the layers again finds only the mistakes that it found before.
-        let again = &mut Mistakes::default();
+        let again = &mut Diagnostics::default();
         let (mut stack, mut next) = (Vec::new(), Some(origin));
         while let Some(origin) = next {
             match origin {

@@ -7,7 +7,7 @@ use gamma_scene::Look;
 use gamma_scene::look::STOCK_TEMPLATES;
 
 use super::shelf::Shelf;
-use crate::{Mistake, Mistakes, Place};
+use crate::{Diagnostic, Diagnostics, Place};
 
 /// What those names mean in one level.
 pub(super) struct Links<'a> {
@@ -31,17 +31,17 @@ impl<'a> Links<'a> {
         &mut self,
         spec: Spec,
         place_of: impl Fn(&str) -> Option<Place>,
-        mistakes: &mut Mistakes,
+        diagnostics: &mut Diagnostics,
     ) -> Spec {
-        let spec = self.template(spec, || place_of("template"), mistakes);
-        self.level(spec, || place_of("level"), mistakes)
+        let spec = self.template(spec, || place_of("template"), diagnostics);
+        self.level(spec, || place_of("level"), diagnostics)
     }
 
     fn template(
         &mut self,
         spec: Spec,
         place: impl FnOnce() -> Option<Place>,
-        mistakes: &mut Mistakes,
+        diagnostics: &mut Diagnostics,
     ) -> Spec {
         let written = spec.get("template").and_then(Value::as_text);
         let Some(name) = written.filter(|name| !self.look.has_template(name)) else { return spec };
@@ -53,9 +53,9 @@ impl<'a> Links<'a> {
         match place() {
             Some(place) if name.contains('.') => {
                 let message = format!("unknown template `{name}`");
-                mistakes.push(Mistake::new(place, message).help(super::hints::PICTURES));
+                diagnostics.push(Diagnostic::new(place, message).help(super::hints::PICTURES));
             }
-            Some(place) => mistakes.unknown(place, "template", name, known),
+            Some(place) => diagnostics.unknown(place, "template", name, known),
             None => {}
         }
         spec
@@ -65,7 +65,7 @@ impl<'a> Links<'a> {
         &mut self,
         mut spec: Spec,
         place: impl FnOnce() -> Option<Place>,
-        mistakes: &mut Mistakes,
+        diagnostics: &mut Diagnostics,
     ) -> Spec {
         let Some(written @ (Value::Text(_) | Value::Number(_))) = spec.get("level") else {
             return spec;
@@ -78,8 +78,8 @@ impl<'a> Links<'a> {
             None if !shelf.is_incomplete() => {
                 let name = written.as_text().map_or_else(|| written.to_string(), str::to_owned);
                 if let Some(place) = place() {
-                    let mistake = Mistake::new(place, format!("unknown level `{name}`"));
-                    mistakes.push_with(mistake, |it| it.choose_from(&name, shelf.names()));
+                    let diagnostic = Diagnostic::new(place, format!("unknown level `{name}`"));
+                    diagnostics.push_with(diagnostic, |it| it.choose_from(&name, shelf.names()));
                 }
             }
             _ => {}

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::shelf::check_table_and_version;
 use crate::files::{has_extension, tidy};
-use crate::{Document, Files, Mistakes, Node, Place, Source, TextFile, editors, resolve};
+use crate::{Diagnostics, Document, Files, Node, Place, Source, TextFile, editors, resolve};
 
 const GAME_FILES: [&str; 2] = ["game.toml", "game.json"];
 /// Endings of files that lie among levels, and look like them, but are not.
@@ -33,22 +33,22 @@ impl Project {
     pub(super) fn locate(
         files: &mut Files,
         path: &Path,
-        mistakes: &mut Mistakes,
-    ) -> Result<Self, Mistakes> {
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Self, Diagnostics> {
         let path = tidy(path);
         let folder = path.parent().unwrap_or(&path).to_owned();
         if files.source().is_folder(&path) {
             let game_file = game_file_in(files.source(), &path);
-            return Self::in_folder(files, path, game_file, mistakes);
+            return Self::in_folder(files, path, game_file, diagnostics);
         }
         if path.file_name().is_some_and(|name| is_game_file(&name.to_string_lossy())) {
-            return Self::in_folder(files, folder, Some(path), mistakes);
+            return Self::in_folder(files, folder, Some(path), diagnostics);
         }
-        if let Some((folder, game_file, start)) = find_owner(files.source(), &path, mistakes) {
+        if let Some((folder, game_file, start)) = find_owner(files.source(), &path, diagnostics) {
             return Ok(Self {
                 start,
                 skips_title: true,
-                ..Self::in_folder(files, folder, Some(game_file), mistakes)?
+                ..Self::in_folder(files, folder, Some(game_file), diagnostics)?
             });
         }
         let levels = vec![(path.clone(), Place::file(path))];
@@ -59,18 +59,18 @@ impl Project {
         files: &mut Files,
         folder: PathBuf,
         game_file: Option<PathBuf>,
-        mistakes: &mut Mistakes,
-    ) -> Result<Self, Mistakes> {
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Self, Diagnostics> {
         let shared = game_file.map(|path| Document::open(files, &path)).transpose()?;
         shared.iter().try_for_each(|shared| check_table_and_version(shared.root()))?;
         let list = shared.as_ref().and_then(|shared| shared.root().get("levels"));
         let levels = match list {
-            Some(list) => listed(list, mistakes),
+            Some(list) => listed(list, diagnostics),
             None => level_files_in(files, &folder),
         };
-        if levels.is_empty() && mistakes.is_empty() {
+        if levels.is_empty() && diagnostics.is_empty() {
             let place = list.map_or_else(|| Place::file(&folder), Node::place);
-            mistakes.report(
+            diagnostics.report(
                 place,
                 "this game has no levels: it needs a TOML, JSON, Tiled or LDtk file",
             );
@@ -83,7 +83,7 @@ impl Project {
 fn find_owner(
     source: &dyn Source,
     level: &Path,
-    mistakes: &mut Mistakes,
+    diagnostics: &mut Diagnostics,
 ) -> Option<(PathBuf, PathBuf, usize)> {
     let full_path = source.full_path(level);
     let mut folder = level.to_owned();
@@ -97,7 +97,7 @@ fn find_owner(
             &mut files,
             folder.clone(),
             Some(game_file.clone()),
-            &mut Mistakes::default(),
+            &mut Diagnostics::default(),
         );
         let number = match found {
             Ok(game) => {
@@ -108,7 +108,7 @@ fn find_owner(
         };
         match number {
             Some(number) => return Some((folder, game_file, number)),
-            None if height <= 1 => mistakes.note(
+            None if height <= 1 => diagnostics.note(
                 Place::file(level),
                 format!("`{}` does not list this level, so it stands alone", game_file.display()),
             ),
@@ -122,9 +122,9 @@ fn mentions(file: &TextFile, path: &Path) -> bool {
     path.file_name().is_some_and(|name| file.text().contains(&*name.to_string_lossy()))
 }
 
-fn listed(list: Node, mistakes: &mut Mistakes) -> Vec<Wanted> {
+fn listed(list: Node, diagnostics: &mut Diagnostics) -> Vec<Wanted> {
     let wanted =
-        |item: Node| Some((resolve(item.file().path(), item.read(mistakes)?), item.place()));
+        |item: Node| Some((resolve(item.file().path(), item.read(diagnostics)?), item.place()));
     list.one_or_many().filter_map(wanted).collect()
 }
 

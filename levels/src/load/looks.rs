@@ -7,12 +7,12 @@ use gamma_scene::{Assets, Look};
 
 use super::keys;
 use super::shelf::{Chapter, Content, Shelf};
-use crate::{Files, Mistakes, Node, Place, resolve};
+use crate::{Diagnostics, Files, Node, Place, resolve};
 
 pub(super) struct LookReader<'a, 'source> {
     files: &'a mut Files<'source>,
     assets: &'a mut Assets,
-    mistakes: &'a mut Mistakes,
+    diagnostics: &'a mut Diagnostics,
     /// The files that have been found not to decode, each of which is reported once.
     damaged: HashSet<String>,
     /// The events that the game's own blocks declare.
@@ -24,9 +24,9 @@ impl<'a, 'source> LookReader<'a, 'source> {
         files: &'a mut Files<'source>,
         assets: &'a mut Assets,
         events: &'a [&'static str],
-        mistakes: &'a mut Mistakes,
+        diagnostics: &'a mut Diagnostics,
     ) -> Self {
-        Self { files, assets, mistakes, damaged: HashSet::new(), events }
+        Self { files, assets, diagnostics, damaged: HashSet::new(), events }
     }
 
     /// Each level's look, over the game's.
@@ -50,8 +50,8 @@ impl<'a, 'source> LookReader<'a, 'source> {
 
     /// The look in a file's table. Being the one reader that sees every key, it checks those too.
     fn read(&mut self, root: Node) -> Look {
-        super::hints::check_top(root, self.mistakes);
-        let mut look: Look = root.read_beside(&keys::all(), self.mistakes).unwrap_or_default();
+        super::hints::check_top(root, self.diagnostics);
+        let mut look: Look = root.read_beside(&keys::all(), self.diagnostics).unwrap_or_default();
         for file in look.files_mut() {
             *file.path = resolve(root.file().path(), file.path).to_string_lossy().into_owned();
         }
@@ -64,7 +64,7 @@ impl<'a, 'source> LookReader<'a, 'source> {
         for file in look.files_mut() {
             if self.assets.contains(file.kind, file.path)
                 || self.damaged.contains(file.path)
-                || self.mistakes.is_full()
+                || self.diagnostics.is_full()
             {
                 continue;
             }
@@ -75,10 +75,11 @@ impl<'a, 'source> LookReader<'a, 'source> {
             {
                 Ok(Ok(())) => {}
                 Ok(Err(error)) => {
-                    self.mistakes.report(place_of(&file.key), format!("`{}` {error}", file.path));
+                    self.diagnostics
+                        .report(place_of(&file.key), format!("`{}` {error}", file.path));
                     self.damaged.insert(file.path.clone());
                 }
-                Err(error) => self.mistakes.push(error.wanted_at(place_of(&file.key))),
+                Err(error) => self.diagnostics.push(error.wanted_at(place_of(&file.key))),
             }
         }
     }
@@ -90,18 +91,18 @@ impl<'a, 'source> LookReader<'a, 'source> {
         roots: impl Iterator<Item = Node<'n>> + Clone,
         level: &Place,
     ) {
-        for mistake in look.mistakes(self.assets, self.events) {
-            if self.mistakes.is_full() {
+        for diagnostic in look.mistakes(self.assets, self.events) {
+            if self.diagnostics.is_full() {
                 return;
             }
             let nearest = roots
                 .clone()
-                .map(|root| follow(root, &mistake.key))
+                .map(|root| follow(root, &diagnostic.key))
                 .max_by_key(|&(_, depth)| depth);
             let place = nearest
                 .filter(|&(_, depth)| depth > 0)
                 .map_or_else(|| level.clone(), |(node, _)| node.place());
-            self.mistakes.report(place, mistake.message);
+            self.diagnostics.report(place, diagnostic.message);
         }
     }
 }

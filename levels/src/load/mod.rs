@@ -36,7 +36,7 @@ pub(crate) use self::types::Types;
 use self::vocabulary::Vocabulary;
 use crate::budget::Budget;
 use crate::draft::Context;
-use crate::{Files, Kind, Mistakes, Node, Note, Place, Settings};
+use crate::{Diagnostics, Files, Kind, Node, Note, Place, Settings};
 
 /// A game, ready to be played and drawn.
 #[derive(Clone, Debug)]
@@ -54,23 +54,25 @@ pub struct Loaded {
 /// Loads a level file, a Tiled or LDtk file, a game's folder or its `game.toml`.
 ///
 /// A level that a `game.toml` in or above its folder lists is opened as part of that game.
-pub fn load(files: &mut Files, path: &Path, blocks: &Blocks) -> Result<Loaded, Mistakes> {
-    let mut mistakes = Mistakes::default();
-    let project = Project::locate(files, path, &mut mistakes)?;
+pub fn load(files: &mut Files, path: &Path, blocks: &Blocks) -> Result<Loaded, Diagnostics> {
+    let mut diagnostics = Diagnostics::default();
+    let project = Project::locate(files, path, &mut diagnostics)?;
     // The only note so far says that a game nearby does not list the level, which explains much.
-    let unlisted = mistakes.notes().first().map(|note| note.message.clone());
-    load_project(files, &project, Shelf::default(), blocks, mistakes).map_err(|mut mistakes| {
-        unlisted.iter().for_each(|help| mistakes.help_all("unknown", help));
-        mistakes.help_all("unknown type", hints::SEE_BLOCKS);
-        mistakes
-    })
+    let unlisted = diagnostics.notes().first().map(|note| note.message.clone());
+    load_project(files, &project, Shelf::default(), blocks, diagnostics).map_err(
+        |mut diagnostics| {
+            unlisted.iter().for_each(|help| diagnostics.help_all("unknown", help));
+            diagnostics.help_all("unknown type", hints::SEE_BLOCKS);
+            diagnostics
+        },
+    )
 }
 
 /// Loads a level that is a table within another file. Its paths are relative to that file.
-pub fn load_inline(files: &mut Files, level: Node, blocks: &Blocks) -> Result<Loaded, Mistakes> {
-    let (mut mistakes, mut shelf, path) =
-        (Mistakes::default(), Shelf::default(), level.file().path());
-    shelf.add(path, Content::Inline(level), &mut mistakes);
+pub fn load_inline(files: &mut Files, level: Node, blocks: &Blocks) -> Result<Loaded, Diagnostics> {
+    let (mut diagnostics, mut shelf, path) =
+        (Diagnostics::default(), Shelf::default(), level.file().path());
+    shelf.add(path, Content::Inline(level), &mut diagnostics);
     let folder = path.parent().unwrap_or(path).to_owned();
     let project = Project {
         folder,
@@ -80,7 +82,7 @@ pub fn load_inline(files: &mut Files, level: Node, blocks: &Blocks) -> Result<Lo
         lone: true,
         skips_title: false,
     };
-    load_project(files, &project, shelf, blocks, mistakes)
+    load_project(files, &project, shelf, blocks, diagnostics)
 }
 
 fn load_project(
@@ -88,20 +90,20 @@ fn load_project(
     project: &Project,
     mut shelf: Shelf,
     blocks: &Blocks,
-    mut mistakes: Mistakes,
-) -> Result<Loaded, Mistakes> {
+    mut diagnostics: Diagnostics,
+) -> Result<Loaded, Diagnostics> {
     let game_table = project.shared.as_ref().map(|document| document.root());
     let (vocabulary, mut assets, mut budget) =
         (Vocabulary::new(blocks), Assets::default(), Budget::new());
 
     let part = |key| game_table.and_then(|game| game.get(key));
     let overrides =
-        &part("editors").and_then(|table| table.read(&mut mistakes)).unwrap_or_default();
+        &part("editors").and_then(|table| table.read(&mut diagnostics)).unwrap_or_default();
     // These are checked along with each level's own types, on which they may build.
-    let types = &Types::read(part("types"), &vocabulary, &mut Mistakes::default());
+    let types = &Types::read(part("types"), &vocabulary, &mut Diagnostics::default());
     let context = Context {
         files,
-        mistakes: &mut mistakes,
+        diagnostics: &mut diagnostics,
         assets: &mut assets,
         budget: &mut budget,
         library: Default::default(),
@@ -110,35 +112,35 @@ fn load_project(
         types,
         character: types.character(part("character")),
     };
-    let Some(start) = open_levels(project, &mut shelf, context) else { return Err(mistakes) };
+    let Some(start) = open_levels(project, &mut shelf, context) else { return Err(diagnostics) };
 
-    keys::check_homes(game_table, &shelf, &mut mistakes);
-    let looks = LookReader::new(files, &mut assets, blocks.events(), &mut mistakes)
+    keys::check_homes(game_table, &shelf, &mut diagnostics);
+    let looks = LookReader::new(files, &mut assets, blocks.events(), &mut diagnostics)
         .read_all(game_table, &mut shelf);
     let levels: Vec<_> = shelf.chapters().iter().map(Chapter::root).collect();
     let tables = GameTables { game: game_table, levels: &levels };
-    let players = tables.get("players").and_then(|players| players.read(&mut mistakes));
+    let players = tables.get("players").and_then(|players| players.read(&mut diagnostics));
     let characters_differ = levels.iter().flatten().copied().any(gives_character_a_type);
     let shared = Shared { shelf: &shelf, game: game_table, players, characters_differ };
-    let game = build(&shared, &looks, &vocabulary, &mut budget, &mut mistakes);
+    let game = build(&shared, &looks, &vocabulary, &mut budget, &mut diagnostics);
 
-    let name = part("name").and_then(|name| name.read(&mut mistakes));
+    let name = part("name").and_then(|name| name.read(&mut diagnostics));
     let name = name.unwrap_or_else(|| default_name(files, project, &shelf));
     let players = game.as_ref().map(Game::players).or(players);
-    let (settings, actions) = Settings::read(name, tables, players, files, &mut mistakes);
+    let (settings, actions) = Settings::read(name, tables, players, files, &mut diagnostics);
     let settings = Settings { own_events: blocks.events().to_vec(), ..settings };
-    if let Some(game) = game.as_ref().filter(|_| mistakes.is_empty()) {
-        dangling::review(game, tables, &mut mistakes);
+    if let Some(game) = game.as_ref().filter(|_| diagnostics.is_empty()) {
+        dangling::review(game, tables, &mut diagnostics);
     }
     let game = game.and_then(|game| game.with_actions(actions)?.starting_at(start));
     let game = game.map(|game| match &settings.flow {
         Some(flow) => game.with_flow(flow.stock(!project.skips_title)),
         None => game,
     });
-    let notes = mistakes.notes().to_vec();
-    match game.filter(|_| mistakes.is_empty()) {
+    let notes = diagnostics.notes().to_vec();
+    match game.filter(|_| diagnostics.is_empty()) {
         Some(game) => Ok(Loaded { game, looks: Looks { levels: looks, assets }, settings, notes }),
-        None => Err(mistakes),
+        None => Err(diagnostics),
     }
 }
 
@@ -169,8 +171,8 @@ fn open_levels(project: &Project, shelf: &mut Shelf, mut context: Context) -> Op
     if context.budget.is_spent() {
         return None;
     }
-    shelf.note_namesakes(context.mistakes);
-    census::check_game(shelf).map_err(|mistake| context.mistakes.push(mistake)).ok()?;
+    shelf.note_namesakes(context.diagnostics);
+    census::check_game(shelf).map_err(|diagnostic| context.diagnostics.push(diagnostic)).ok()?;
     Some(firsts.get(project.start).copied().unwrap_or(0))
 }
 
@@ -180,7 +182,7 @@ fn build<'a>(
     looks: &[Look],
     vocabulary: &'a Vocabulary,
     budget: &mut Budget,
-    mistakes: &mut Mistakes,
+    diagnostics: &mut Diagnostics,
 ) -> Option<Game> {
     let (chapters, adviser) = (shared.shelf.chapters(), &mut Adviser::default());
     chapters.first()?;
@@ -188,12 +190,12 @@ fn build<'a>(
     for (number, (chapter, look)) in chapters.iter().zip(looks).enumerate() {
         let tables = shared.game.into_iter().chain(chapter.root());
         let types =
-            Types::read(tables.filter_map(|it| it.get_as_meant("types")), vocabulary, mistakes);
+            Types::read(tables.filter_map(|it| it.get_as_meant("types")), vocabulary, diagnostics);
         let (level, ledger) =
             (Level::new(&chapter.name), Ledger::new(types, Place::file(&chapter.path)));
         let links = Links::new(shared.shelf, number, look);
         let (level, ledger) =
-            Builder { shared, links, level, ledger, budget, adviser, mistakes }.build(chapter);
+            Builder { shared, links, level, ledger, budget, adviser, diagnostics }.build(chapter);
         if budget.is_spent() {
             return None;
         }
@@ -207,8 +209,8 @@ fn build<'a>(
     for problem in problems {
         let may_be_elsewhere =
             shared.shelf.is_incomplete() && problem.message.starts_with("unknown id");
-        if !(may_be_elsewhere || chapters[problem.level].is_unreadable() || mistakes.is_full()) {
-            ledgers[problem.level].blame(problem).into_iter().for_each(|it| mistakes.push(it));
+        if !(may_be_elsewhere || chapters[problem.level].is_unreadable() || diagnostics.is_full()) {
+            ledgers[problem.level].blame(problem).into_iter().for_each(|it| diagnostics.push(it));
         }
     }
     None

@@ -8,7 +8,7 @@ use super::locate::Wanted;
 use super::shelf::Content;
 use crate::draft::Context;
 use crate::editors::{self, Format};
-use crate::{Document, Mistake, Place, TextFile};
+use crate::{Diagnostic, Document, Place, TextFile};
 
 /// A level file that has been parsed.
 pub(super) enum Parsed {
@@ -19,7 +19,10 @@ pub(super) enum Parsed {
 }
 
 /// One for each file, up to that which passes a limit.
-pub(super) fn open_all(wanted: &[Wanted], context: &mut Context) -> Vec<Result<Parsed, Mistake>> {
+pub(super) fn open_all(
+    wanted: &[Wanted],
+    context: &mut Context,
+) -> Vec<Result<Parsed, Diagnostic>> {
     let fetch = |file| (!context.budget.is_spent()).then(|| fetch(file, context));
     let texts: Vec<_> = wanted.iter().map_while(fetch).collect();
     let parse = |text: Fetched| match text? {
@@ -31,7 +34,7 @@ pub(super) fn open_all(wanted: &[Wanted], context: &mut Context) -> Vec<Result<P
 }
 
 /// A file's text, and its format unless that is our own.
-type Fetched = Result<(Arc<TextFile>, Option<Format>), Mistake>;
+type Fetched = Result<(Arc<TextFile>, Option<Format>), Diagnostic>;
 
 fn fetch((path, wanted_at): &Wanted, context: &mut Context) -> Fetched {
     let file = context.files.text(path).map_err(|error| error.wanted_at(wanted_at.clone()))?;
@@ -47,7 +50,7 @@ impl Parsed {
     pub(super) fn into_levels<'a>(
         self,
         context: &mut Context,
-    ) -> Result<Vec<Content<'a>>, Mistake> {
+    ) -> Result<Vec<Content<'a>>, Diagnostic> {
         Ok(match self {
             Self::Own(document) => vec![Content::File(document)],
             Self::OfEditor(parsed) => {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Mistake, Mistakes, Node, Place};
+use crate::{Diagnostic, Diagnostics, Node, Place};
 
 /// The lines of a map from the top, without the blank ones around them or their shared indentation.
 pub(super) struct Rows<'a> {
@@ -26,12 +26,12 @@ impl<'a> Rows<'a> {
         rows: Node<'a>,
         spaces_count: bool,
         most: usize,
-        mistakes: &mut Mistakes,
+        diagnostics: &mut Diagnostics,
     ) -> Self {
         let is_margin = |c: char| c.is_whitespace() && !(spaces_count && c == ' ');
         let mut lines = Vec::new();
         for node in rows.one_or_many() {
-            let mut text: &str = node.read(mistakes).unwrap_or_default();
+            let mut text: &str = node.read(diagnostics).unwrap_or_default();
             if rows.text().is_some() {
                 text = without_blank_ends(text, is_margin);
             }
@@ -43,7 +43,8 @@ impl<'a> Rows<'a> {
             );
         }
         if rows.text().is_some() {
-            unindent(&mut lines, is_margin).unwrap_or_else(|mistake| mistakes.push(mistake));
+            unindent(&mut lines, is_margin)
+                .unwrap_or_else(|diagnostic| diagnostics.push(diagnostic));
         }
         let columns = lines.iter().map(|line| line.text.chars().count()).max().unwrap_or(0);
         Self { lines, columns }
@@ -60,7 +61,7 @@ impl Line<'_> {
 }
 
 /// Drops the indentation that all lines share. Nobody can say how wide a tab is beside spaces.
-fn unindent(lines: &mut [Line], is_margin: impl Fn(char) -> bool) -> Result<(), Mistake> {
+fn unindent(lines: &mut [Line], is_margin: impl Fn(char) -> bool) -> Result<(), Diagnostic> {
     let margin = |line: &Line| line.text.chars().take_while(|&c| is_margin(c)).count();
     let width = lines.iter().filter(|line| !line.text.is_empty()).map(margin).min().unwrap_or(0);
     let (mut first_tabs, mut outcome) = (None, Ok(()));
@@ -70,7 +71,8 @@ fn unindent(lines: &mut [Line], is_margin: impl Fn(char) -> bool) -> Result<(), 
         if *first_tabs.get_or_insert(tabs) != tabs && outcome.is_ok() {
             let message =
                 "the rows are indented with both tabs and spaces, so they may not line up";
-            outcome = Err(Mistake::new(line.place(0..end), message).help("use one or the other"));
+            outcome =
+                Err(Diagnostic::new(line.place(0..end), message).help("use one or the other"));
         }
         line.text = &line.text[end..];
     }

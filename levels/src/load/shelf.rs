@@ -8,7 +8,7 @@ use gamma_engine::{Name, Value, folded};
 use super::locate::Wanted;
 use super::opening;
 use crate::draft::{Context, Draft};
-use crate::{Document, Kind, Mistake, Mistakes, Node, Place, check_version, resolve};
+use crate::{Diagnostic, Diagnostics, Document, Kind, Node, Place, check_version, resolve};
 
 /// One level. An editor's file may hold several.
 pub(super) struct Chapter<'a> {
@@ -26,15 +26,15 @@ pub(super) enum Content<'a> {
 }
 
 impl<'a> Chapter<'a> {
-    fn new(path: &Path, content: Content<'a>, mistakes: &mut Mistakes) -> Self {
+    fn new(path: &Path, content: Content<'a>, diagnostics: &mut Diagnostics) -> Self {
         let mut chapter = Self { path: path.to_owned(), name: stem(path).to_owned(), content };
-        if let Some(Err(mistake)) = chapter.root().map(check_table_and_version) {
-            mistakes.push(mistake);
+        if let Some(Err(diagnostic)) = chapter.root().map(check_table_and_version) {
+            diagnostics.push(diagnostic);
             chapter.content = Content::Unreadable;
         }
         let name = match &chapter.content {
             Content::Drafted(draft) => Some(draft.name.clone()),
-            _ => chapter.root().and_then(|root| root.get("name")?.read(mistakes)),
+            _ => chapter.root().and_then(|root| root.get("name")?.read(diagnostics)),
         };
         Self { name: name.unwrap_or(chapter.name), ..chapter }
     }
@@ -78,7 +78,7 @@ enum Alias {
     EndOfPath(PathBuf),
 }
 
-pub(super) fn check_table_and_version(root: Node) -> Result<(), Mistake> {
+pub(super) fn check_table_and_version(root: Node) -> Result<(), Diagnostic> {
     if root.kind() == Kind::Table { check_version(root) } else { Err(root.is_not("a table")) }
 }
 
@@ -112,8 +112,8 @@ impl<'a> Shelf<'a> {
         self.chapters.first().is_some_and(|chapter| matches!(chapter.content, Content::Inline(_)))
     }
 
-    pub(super) fn add(&mut self, path: &Path, content: Content<'a>, mistakes: &mut Mistakes) {
-        let chapter = Chapter::new(path, content, mistakes);
+    pub(super) fn add(&mut self, path: &Path, content: Content<'a>, diagnostics: &mut Diagnostics) {
+        let chapter = Chapter::new(path, content, diagnostics);
         for alias in chapter.aliases() {
             self.by_alias.entry(alias).or_insert(self.chapters.len());
         }
@@ -128,15 +128,16 @@ impl<'a> Shelf<'a> {
         let mut firsts = Vec::new();
         for ((path, _), file) in wanted.iter().zip(files) {
             let contents = file.and_then(|file| file.into_levels(context));
-            let mut contents = contents.map_err(|it| context.mistakes.push(it)).unwrap_or_default();
+            let mut contents =
+                contents.map_err(|it| context.diagnostics.push(it)).unwrap_or_default();
             if contents.is_empty() {
-                if context.mistakes.is_empty() && !context.budget.is_spent() {
-                    context.mistakes.report(Place::file(path), "this file holds no level");
+                if context.diagnostics.is_empty() && !context.budget.is_spent() {
+                    context.diagnostics.report(Place::file(path), "this file holds no level");
                 }
                 contents.push(Content::Unreadable);
             }
             firsts.push(self.chapters.len());
-            contents.into_iter().for_each(|content| self.add(path, content, context.mistakes));
+            contents.into_iter().for_each(|content| self.add(path, content, context.diagnostics));
         }
         firsts
     }
@@ -161,12 +162,12 @@ impl<'a> Shelf<'a> {
     }
 
     /// Notes each level that has the name of an earlier one, as a copied file does.
-    pub(super) fn note_namesakes(&self, mistakes: &mut Mistakes) {
+    pub(super) fn note_namesakes(&self, diagnostics: &mut Diagnostics) {
         let mut names = BTreeSet::new();
         for chapter in self.chapters.iter().filter(|chapter| !names.insert(&chapter.name)) {
             if let Some(name) = chapter.root().and_then(|root| root.get("name")) {
                 let message = "an earlier level has this name too, so a door should name this one by its file";
-                mistakes.note(name.place(), message);
+                diagnostics.note(name.place(), message);
             }
         }
     }

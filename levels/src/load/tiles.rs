@@ -9,7 +9,7 @@ use super::layer::Layer;
 use super::ledger::Origin;
 use super::rows::Rows;
 use crate::draft::{Draft, Grid};
-use crate::{Entry, Mistake, Mistakes, Node, Place};
+use crate::{Diagnostic, Diagnostics, Entry, Node, Place};
 
 /// More rows than the world has room for.
 const TOO_MANY_ROWS: usize = 1 << 17;
@@ -41,18 +41,18 @@ type Legend<'a> = BTreeMap<char, Entry<'a>>;
 
 impl<'a> Builder<'a, '_> {
     pub(super) fn add_text_map(&mut self, table: Node<'a>) {
-        table.check_keys(&["origin", "legend", "rows"], self.mistakes);
+        table.check_keys(&["origin", "legend", "rows"], self.diagnostics);
         let of_game = self.shared.game.and_then(|game| game.get_as_meant("tiles"));
-        let mut legend = legend_of(of_game, self.mistakes);
-        let own = legend_of(Some(table), self.mistakes);
+        let mut legend = legend_of(of_game, self.diagnostics);
+        let own = legend_of(Some(table), self.diagnostics);
         legend.extend(&own);
-        let origin = table.get("origin").and_then(|origin| read_position(origin, self.mistakes));
+        let origin = table.get("origin").and_then(|origin| read_position(origin, self.diagnostics));
         let (origin, Some(node)) = (origin.unwrap_or_default(), table.get("rows")) else { return };
         let spaces_count = legend.get(&' ').is_some_and(|entry| !is_empty(entry.value()));
-        let rows = Rows::read(node, spaces_count, TOO_MANY_ROWS, self.mistakes);
+        let rows = Rows::read(node, spaces_count, TOO_MANY_ROWS, self.diagnostics);
         let (columns, height) = (rows.columns, rows.lines.len());
         let claim = self.budget.cells.spend(columns.saturating_mul(height), &node.place());
-        let claim = claim.map_err(|mistake| self.mistakes.push(mistake)).ok();
+        let claim = claim.map_err(|diagnostic| self.diagnostics.push(diagnostic)).ok();
         let Some(mut tiles) = claim.and_then(|()| Tiles::new(origin, columns, height)) else {
             return;
         };
@@ -71,7 +71,7 @@ impl<'a> Builder<'a, '_> {
                 });
                 let cell = match meaning {
                     Meaning::Cell(cell) => cell,
-                    Meaning::Spawn(_) if self.mistakes.is_full() => return,
+                    Meaning::Spawn(_) if self.diagnostics.is_full() => return,
                     Meaning::Spawn(name) => {
                         let corner = origin + Vector::new(cells.len() as i32, row as i32);
                         self.add_spawn(name, corner, place());
@@ -112,8 +112,8 @@ impl<'a> Builder<'a, '_> {
     ) -> Meaning<'a> {
         match legend.get(&symbol) {
             Some(entry) => return self.meaning_of(entry.value(), tiles),
-            None if matches!(symbol, '.' | ' ') || self.mistakes.is_full() => {}
-            None => self.mistakes.push(unknown_symbol(symbol, place(), legend.keys())),
+            None if matches!(symbol, '.' | ' ') || self.diagnostics.is_full() => {}
+            None => self.diagnostics.push(unknown_symbol(symbol, place(), legend.keys())),
         }
         Meaning::Cell(None)
     }
@@ -122,7 +122,7 @@ impl<'a> Builder<'a, '_> {
         self.ledger.legend.push(origin);
         let tile = tiles.define(spec);
         if tile.is_none() {
-            self.mistakes.report(
+            self.diagnostics.report(
                 self.ledger.tiles.clone(),
                 "there are more kinds of tile than the limit of 65,535",
             );
@@ -143,7 +143,7 @@ impl<'a> Builder<'a, '_> {
         if is_empty(node) && !is_type {
             return Meaning::Cell(None);
         }
-        let layer = Layer::read_single(node, self.ledger.types.vocabulary, self.mistakes);
+        let layer = Layer::read_single(node, self.ledger.types.vocabulary, self.diagnostics);
         let spec = self.spec_of(&[layer]);
         Meaning::Cell(self.define(tiles, spec, Origin::Written { node, outer: None }))
     }
@@ -154,14 +154,14 @@ fn is_empty(meaning: Node) -> bool {
 }
 
 /// The legend of a `[tiles]` table, by character.
-fn legend_of<'a>(tiles: Option<Node<'a>>, mistakes: &mut Mistakes) -> Legend<'a> {
+fn legend_of<'a>(tiles: Option<Node<'a>>, diagnostics: &mut Diagnostics) -> Legend<'a> {
     let Some(legend) = tiles.and_then(|tiles| tiles.get_as_meant("legend")) else {
         return BTreeMap::new();
     };
-    let by_symbol = legend.table(mistakes).filter_map(|entry| {
+    let by_symbol = legend.table(diagnostics).filter_map(|entry| {
         let symbol = entry.key().parse().ok();
         if symbol.is_none() {
-            mistakes.report(
+            diagnostics.report(
                 entry.place(),
                 format!("a key of the legend is one character, not `{}`", entry.key()),
             );
@@ -175,18 +175,18 @@ fn unknown_symbol<'k>(
     symbol: char,
     place: Place,
     known: impl Iterator<Item = &'k char> + Clone,
-) -> Mistake {
-    let mistake = Mistake::new(
+) -> Diagnostic {
+    let diagnostic = Diagnostic::new(
         place,
         format!("unknown tile `{}`: it is not in the legend", symbol.escape_debug()),
     );
     match known.clone().find(|known| known.to_lowercase().eq(symbol.to_lowercase())) {
         None if known.clone().next().is_none() => {
-            mistake.help(format!("add `legend = {{ {:?} = \"platform\" }}`", symbol.to_string()))
+            diagnostic.help(format!("add `legend = {{ {:?} = \"platform\" }}`", symbol.to_string()))
         }
-        None if symbol == '#' => mistake
+        None if symbol == '#' => diagnostic
             .help("add `\"#\" = \"platform\"` to the legend; without quotes, `#` begins a comment"),
-        None => mistake.help(format!("the legend has `{}`", known.take(60).collect::<String>())),
-        other_case => mistake.suggest(other_case),
+        None => diagnostic.help(format!("the legend has `{}`", known.take(60).collect::<String>())),
+        other_case => diagnostic.suggest(other_case),
     }
 }

@@ -9,7 +9,7 @@ use super::builder::one_for_each_player;
 use super::hints::{self, hint};
 use super::layer::Layer;
 use super::vocabulary::{Key, Spellings, Vocabulary};
-use crate::{Entry, Mistake, Mistakes, Node, limits};
+use crate::{Diagnostic, Diagnostics, Entry, Node, limits};
 
 /// The `types` that one level can use, over the blocks.
 pub(crate) struct Types<'a> {
@@ -58,10 +58,10 @@ impl<'a> Recipe<'a> {
     }
 
     /// Reports it, at the name that was added last, if it has come to hold too many types.
-    fn check_size(&mut self, name: Node, mistakes: &mut Mistakes) {
+    fn check_size(&mut self, name: Node, diagnostics: &mut Diagnostics) {
         if self.definitions.len() > limits::NAMES {
             let message = format!("this builds on more types than the limit of {}", limits::NAMES);
-            mistakes.report(name.place(), message);
+            diagnostics.report(name.place(), message);
             self.definitions.truncate(1);
             self.doubtful = true;
         }
@@ -83,15 +83,15 @@ impl<'a> Types<'a> {
     pub(super) fn read(
         tables: impl IntoIterator<Item = Node<'a>>,
         vocabulary: &'a Vocabulary<'a>,
-        mistakes: &mut Mistakes,
+        diagnostics: &mut Diagnostics,
     ) -> Self {
         let mut types = Self { vocabulary, definitions: Vec::new(), by_name: Spellings::default() };
         for table in tables {
             let first = types.definitions.len();
-            for entry in table.table(mistakes) {
+            for entry in table.table(diagnostics) {
                 let hides = types.by_name.get(entry.key());
                 if let Some(earlier) = hides.filter(|&earlier| earlier >= first) {
-                    mistakes.push(entry.repeats(types.definitions[earlier].entry.key()));
+                    diagnostics.push(entry.repeats(types.definitions[earlier].entry.key()));
                 }
                 if let Some(hidden) = hides {
                     types
@@ -99,12 +99,12 @@ impl<'a> Types<'a> {
                         .insert(types.definitions[hidden].entry.key(), types.definitions.len());
                 }
                 types.by_name.insert(entry.key(), types.definitions.len());
-                let layer = Layer::read_single(entry.value(), vocabulary, mistakes);
+                let layer = Layer::read_single(entry.value(), vocabulary, diagnostics);
                 types.definitions.push(Definition { entry, layer, hides, recipe: None });
             }
         }
         for index in 0..types.definitions.len() {
-            types.resolve(index, &mut Vec::new(), mistakes);
+            types.resolve(index, &mut Vec::new(), diagnostics);
         }
         types
     }
@@ -137,7 +137,7 @@ impl<'a> Types<'a> {
         let Some(table) = table.and_then(|all| one_for_each_player(all).into_iter().next()) else {
             return Spec::new();
         };
-        let unheard = &mut Mistakes::default();
+        let unheard = &mut Diagnostics::default();
         let stack = [Layer::read_single(table, self.vocabulary, unheard)];
         self.fill(&self.recipe_of(&stack, unheard), Layer::fill_all(stack.iter(), Spec::new()))
     }
@@ -163,16 +163,20 @@ impl<'a> Types<'a> {
     }
 
     /// What the strongest `type` in a stack of layers comes to.
-    pub(super) fn recipe_of(&self, stack: &[Layer<'a>], mistakes: &mut Mistakes) -> Recipe<'a> {
+    pub(super) fn recipe_of(
+        &self,
+        stack: &[Layer<'a>],
+        diagnostics: &mut Diagnostics,
+    ) -> Recipe<'a> {
         let mut recipe =
             Recipe { doubtful: stack.iter().any(|layer| layer.doubtful), ..Recipe::default() };
         for &name in stack.iter().rev().find_map(|layer| layer.types.as_ref()).into_iter().flatten()
         {
             if !self.add_to(&mut recipe, name.text().unwrap_or_default()) {
-                self.report_unknown(name, mistakes);
+                self.report_unknown(name, diagnostics);
                 recipe.doubtful = true;
             }
-            recipe.check_size(name, mistakes);
+            recipe.check_size(name, diagnostics);
         }
         recipe
     }
@@ -192,19 +196,22 @@ impl<'a> Types<'a> {
         visible.filter_map(|(_, it)| Some((it.entry, it.recipe.as_ref()?)))
     }
 
-    fn report_unknown(&self, name: Node, mistakes: &mut Mistakes) {
+    fn report_unknown(&self, name: Node, diagnostics: &mut Diagnostics) {
         let (place, name) = (name.place(), name.text().unwrap_or_default());
-        mistakes.push_with(Mistake::new(place, format!("unknown type `{name}`")), |mistake| {
-            let mistake = mistake.choose_from(name, self.names());
-            hint(hints::TYPES, name)
-                .filter(|_| mistake.help.is_none())
-                .into_iter()
-                .fold(mistake, Mistake::help)
-        });
+        diagnostics.push_with(
+            Diagnostic::new(place, format!("unknown type `{name}`")),
+            |diagnostic| {
+                let diagnostic = diagnostic.choose_from(name, self.names());
+                hint(hints::TYPES, name)
+                    .filter(|_| diagnostic.help.is_none())
+                    .into_iter()
+                    .fold(diagnostic, Diagnostic::help)
+            },
+        );
     }
 
     /// Works out a type's recipe. `chain` holds the types that are waiting for it.
-    fn resolve(&mut self, index: usize, chain: &mut Vec<usize>, mistakes: &mut Mistakes) {
+    fn resolve(&mut self, index: usize, chain: &mut Vec<usize>, diagnostics: &mut Diagnostics) {
         let Definition { entry, layer, hides, recipe: None } = &self.definitions[index] else {
             return;
         };
@@ -221,17 +228,17 @@ impl<'a> Types<'a> {
                 same_name(name, entry.key()) && (hides.is_some() || namesake.is_some());
             let base = if extends_namesake { hides } else { self.by_name.get(name) };
             match (base, self.vocabulary.block(name)) {
-                (Some(base), _) => match self.recipe_of_base(base, node, chain, mistakes) {
+                (Some(base), _) => match self.recipe_of_base(base, node, chain, diagnostics) {
                     Some(base) => recipe.add(base),
                     None => recipe.doubtful = true,
                 },
                 (None, Some(block)) => recipe.add_block(block),
                 (None, None) => {
-                    self.report_unknown(node, mistakes);
+                    self.report_unknown(node, diagnostics);
                     recipe.doubtful = true;
                 }
             }
-            recipe.check_size(node, mistakes);
+            recipe.check_size(node, diagnostics);
         }
         chain.pop();
         recipe.depth += 1;
@@ -243,7 +250,7 @@ impl<'a> Types<'a> {
         base: usize,
         named_at: Node,
         chain: &mut Vec<usize>,
-        mistakes: &mut Mistakes,
+        diagnostics: &mut Diagnostics,
     ) -> Option<&Recipe<'a>> {
         if let Some(start) = chain.iter().position(|&waiting| waiting == base) {
             let names = chain[start..]
@@ -251,17 +258,17 @@ impl<'a> Types<'a> {
                 .chain([&base])
                 .map(|&index| self.definitions[index].entry.key());
             let cycle = names.collect::<Vec<_>>().join("` -> `");
-            mistakes.report(named_at.place(), format!("these types form a cycle: `{cycle}`"));
+            diagnostics.report(named_at.place(), format!("these types form a cycle: `{cycle}`"));
             return None;
         }
         if chain.len() < limits::NESTING {
-            self.resolve(base, chain, mistakes);
+            self.resolve(base, chain, diagnostics);
         }
         let recipe =
             self.definitions[base].recipe.as_ref().filter(|recipe| recipe.depth < limits::NESTING);
         if recipe.is_none() {
             let message = format!("types are nested deeper than the limit of {}", limits::NESTING);
-            mistakes.push(Mistake::new(named_at.place(), message));
+            diagnostics.push(Diagnostic::new(named_at.place(), message));
         }
         recipe
     }

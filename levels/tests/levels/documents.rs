@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gamma_levels::{Document, Mistakes, Place, TextFile};
+use gamma_levels::{Diagnostics, Document, Place, TextFile};
 use serde::Deserialize;
 
 use crate::lines;
@@ -30,7 +30,7 @@ enum Heading {
 }
 
 fn read(name: &str, text: &str) -> (Option<Sample>, Vec<String>) {
-    let mut mistakes = Mistakes::default();
+    let mut mistakes = Diagnostics::default();
     match Document::parse(TextFile::new(name, text)) {
         Ok(document) => (document.root().read(&mut mistakes), lines(&mistakes)),
         Err(mistake) => (None, lines(&mistake.into())),
@@ -114,7 +114,7 @@ fn places_within_strings_allow_for_quotes_and_escapes() {
 #[test]
 fn a_mistake_is_shown_with_its_source() {
     let file = TextFile::new("a.toml", "x = 1\r\nwidht = 2\r\n");
-    let mut mistakes = Mistakes::default();
+    let mut mistakes = Diagnostics::default();
     mistakes.unknown(Place::new(&file, 7..12), "key", "widht", ["height", "width"]);
     let expected = "\
 error: unknown key `widht`
@@ -132,7 +132,7 @@ error: unknown key `widht`
 #[test]
 fn thousands_of_mistakes_on_one_long_line_stay_short() {
     let file = TextFile::new("a.json", "é".repeat(500_000));
-    let mut mistakes = Mistakes::default();
+    let mut mistakes = Diagnostics::default();
     for at in (0..5000).rev() {
         mistakes.report(Place::new(&file, at * 200..1_000_000), file.text());
     }
@@ -160,7 +160,8 @@ fn long_lists_are_read_as_the_toml_crate_reads_them() {
             );
         }
         let document = Document::parse(TextFile::new("a.toml", &*text)).ok();
-        let ours = document.and_then(|it| it.root().read::<toml::Table>(&mut Mistakes::default()));
+        let ours =
+            document.and_then(|it| it.root().read::<toml::Table>(&mut Diagnostics::default()));
         assert!(ours == text.parse().ok() && (round > 0 || ours.is_some()), "round {round}");
     }
 }
@@ -213,7 +214,7 @@ fn random_toml_is_read_as_the_toml_crate_reads_it() {
         }
         let ours = document
             .ok()
-            .and_then(|document| document.root().read::<toml::Table>(&mut Mistakes::default()));
+            .and_then(|document| document.root().read::<toml::Table>(&mut Diagnostics::default()));
         assert_eq!(ours, text.parse::<toml::Table>().ok(), "{text}");
         valid += usize::from(ours.is_some());
     }

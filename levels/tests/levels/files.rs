@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gamma_levels::{Bundle, Disk, Files, Mistakes, ReadError, limits};
+use gamma_levels::{Bundle, Diagnostics, Disk, Files, ReadError, limits};
 
 use crate::lines;
 
@@ -15,7 +15,7 @@ fn byte_order_marks_are_understood_and_other_encodings_are_named() {
     let mut files = Files::new(&bundle);
     assert_eq!(files.text(Path::new("8")).unwrap().text(), "é");
     assert_eq!(files.text(Path::new("16")).unwrap().text(), "é");
-    let mistakes = Mistakes::from(files.text(Path::new("latin")).unwrap_err());
+    let mistakes = Diagnostics::from(files.text(Path::new("latin")).unwrap_err());
     assert_eq!(lines(&mistakes), ["latin:2:2: this is not UTF-8 text; save the file as UTF-8"]);
 }
 
@@ -24,7 +24,7 @@ fn a_missing_file_is_watched_but_not_counted_as_read() {
     let bundle = Bundle::default().with("art/Hero.png", b"");
     let mut files = Files::new(&bundle);
     files.bytes(Path::new("art/Hero.png")).unwrap();
-    let mistakes = Mistakes::from(files.bytes(Path::new("art/hero.png")).unwrap_err());
+    let mistakes = Diagnostics::from(files.bytes(Path::new("art/hero.png")).unwrap_err());
     assert!(lines(&mistakes)[0].ends_with("did you mean `Hero.png`?"));
     assert_eq!((files.read().count(), files.watched().count()), (1, 2));
 }

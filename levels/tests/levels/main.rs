@@ -18,7 +18,7 @@ mod versions;
 use std::path::Path;
 
 use gamma_engine::{Aabb, Blocks, World};
-use gamma_levels::{Bundle, Files, Loaded, Mistakes, load};
+use gamma_levels::{Bundle, Diagnostics, Files, Loaded, load};
 
 /// A level that uses most of the format, frozen at version 1.
 const FIRST_STEPS: &str = include_str!("version_1/first.toml");
@@ -28,7 +28,7 @@ fn bundle(files: &[(&str, &str)]) -> Bundle {
 }
 
 /// Loads `path` from among some files.
-fn open(files: &[(&str, &str)], path: &str) -> Result<Loaded, Mistakes> {
+fn open(files: &[(&str, &str)], path: &str) -> Result<Loaded, Diagnostics> {
     load(&mut Files::new(&bundle(files)), Path::new(path), &Blocks::new())
 }
 
@@ -47,7 +47,7 @@ fn bounds(world: &World, id: &str) -> Aabb {
 }
 
 /// Each mistake on one line: `file:line:column: message; help`.
-fn lines(mistakes: &Mistakes) -> Vec<String> {
+fn lines(mistakes: &Diagnostics) -> Vec<String> {
     mistakes
         .iter()
         .map(|mistake| mistake.to_string().replace(std::path::MAIN_SEPARATOR, "/"))

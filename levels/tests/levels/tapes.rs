@@ -1,7 +1,7 @@
 //! Input tapes.
 
 use gamma_engine::{Game, Input};
-use gamma_levels::{Document, Mistakes, Tape, TextFile};
+use gamma_levels::{Diagnostics, Document, Tape, TextFile};
 
 use crate::{assert_start, lines, open};
 
@@ -11,7 +11,7 @@ fn game() -> Game {
     open(&[("a.toml", "players = 2\nactions = ['throw_bomb']")], "a.toml").unwrap().game
 }
 
-fn parse(text: &str) -> Result<Tape, Mistakes> {
+fn parse(text: &str) -> Result<Tape, Diagnostics> {
     Tape::parse(&TextFile::new("a.tape", text), &game())
 }
 

@@ -12,7 +12,7 @@ use gamma_levels::{Disk, Source};
 
 use self::origin::Origin;
 use super::Status;
-use crate::{Failure, output};
+use crate::{AppError, output};
 
 /// Starts a game, with two levels and their tests
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ macro_rules! copies {
 }
 
 impl Arguments {
-    pub(super) fn execute(self) -> Result<Status, Failure> {
+    pub(super) fn execute(self) -> Result<Status, AppError> {
         let (folder, full_path) = (&self.folder, Disk.full_path(&self.folder));
         refuse_if_used(folder)?;
         let name = full_path.file_name().unwrap_or("game".as_ref()).to_string_lossy();
@@ -67,7 +67,7 @@ impl Arguments {
 }
 
 /// A fresh repository counts as empty.
-fn refuse_if_used(folder: &Path) -> Result<(), Failure> {
+fn refuse_if_used(folder: &Path) -> Result<(), AppError> {
     let is_used = match fs::read_dir(folder) {
         Ok(mut entries) => entries.any(|entry| !entry.is_ok_and(|it| it.file_name() == ".git")),
         Err(_) => folder.symlink_metadata().is_ok(),
@@ -142,11 +142,11 @@ fn quoted(text: &str) -> String {
 }
 
 /// Writes every file, or else takes away all that it made.
-fn write_all(folder: &Path, project: &Project) -> Result<(), Failure> {
+fn write_all(folder: &Path, project: &Project) -> Result<(), AppError> {
     let mut made = Vec::new();
     let written = project.iter().try_for_each(|(name, bytes)| {
         let path = folder.join(name);
-        create(&path, bytes, &mut made).map_err(|error| Failure::Write { path, error })
+        create(&path, bytes, &mut made).map_err(|error| AppError::Write { path, error })
     });
     if written.is_err() {
         for path in made.iter().rev() {

@@ -28,7 +28,7 @@ use super::session::{Request, Session};
 use super::watcher::{Edition, POLL_PERIOD, Watcher};
 use super::{Options, begin};
 use crate::picture::Backend;
-use crate::{App, Failure};
+use crate::{App, AppError};
 
 const NO_DISPLAY: &str = "cannot open a window, as there is no display that it can use
 These commands need none:
@@ -37,7 +37,7 @@ These commands need none:
   test     runs its scenario files";
 
 /// Opens a window, and returns when it is closed.
-pub(crate) fn play(app: &App, options: &Options, backend: Backend) -> Result<(), Failure> {
+pub(crate) fn play(app: &App, options: &Options, backend: Backend) -> Result<(), AppError> {
     let mut watcher = Watcher::new(app, options.path);
     let mut session = begin(app, options, &mut watcher)?;
     let desktop = Desktop::connect()?;
@@ -68,7 +68,7 @@ pub(crate) fn saves_folder() -> Option<PathBuf> {
 struct Desktop(EventLoop<()>);
 
 impl Desktop {
-    fn connect() -> Result<Self, Failure> {
+    fn connect() -> Result<Self, AppError> {
         #[cfg(target_os = "linux")]
         require_x11_libraries()?;
         EventLoop::new().map(Self).map_err(|error| {
@@ -83,9 +83,9 @@ impl Desktop {
     fn run(
         self,
         session: &mut Session,
-        editions: &Receiver<Result<Edition, Failure>>,
+        editions: &Receiver<Result<Edition, AppError>>,
         backend: Backend,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), AppError> {
         let mut handler = Handler {
             session,
             editions,
@@ -133,7 +133,7 @@ fn catch_signals() -> std::io::Result<Arc<AtomicBool>> {
 
 struct Handler<'a> {
     session: &'a mut Session,
-    editions: &'a Receiver<Result<Edition, Failure>>,
+    editions: &'a Receiver<Result<Edition, AppError>>,
     backend: Backend,
     screen: Option<Screen>,
     pads: Pads,
@@ -141,11 +141,11 @@ struct Handler<'a> {
     start: Instant,
     pacer: Pacer,
     stop: Arc<AtomicBool>,
-    outcome: Result<(), Failure>,
+    outcome: Result<(), AppError>,
 }
 
 impl Handler<'_> {
-    fn handle(&mut self, event: WindowEvent) -> Result<(), Failure> {
+    fn handle(&mut self, event: WindowEvent) -> Result<(), AppError> {
         let Some(screen) = &mut self.screen else { return Ok(()) };
         let now = self.start.elapsed();
         self.session.advance(now);
@@ -172,7 +172,7 @@ impl Handler<'_> {
         Ok(())
     }
 
-    fn set_button(&mut self, button: Button, is_down: bool) -> Result<(), Failure> {
+    fn set_button(&mut self, button: Button, is_down: bool) -> Result<(), AppError> {
         if !is_down {
             self.session.release(button);
             return Ok(());
@@ -187,7 +187,7 @@ impl Handler<'_> {
     }
 
     /// What is done on waking, whether or not the window is being drawn.
-    fn tend(&mut self) -> Result<(), Failure> {
+    fn tend(&mut self) -> Result<(), AppError> {
         for (button, is_down) in self.pads.changes() {
             self.set_button(button, is_down)?;
         }
@@ -207,7 +207,7 @@ impl Handler<'_> {
         self.stop.store(true, Ordering::Relaxed);
     }
 
-    fn quit_on_failure(&mut self, outcome: Result<(), Failure>) {
+    fn quit_on_failure(&mut self, outcome: Result<(), AppError>) {
         if outcome.is_err() && self.outcome.is_ok() {
             self.outcome = outcome;
             self.quit();

@@ -11,7 +11,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
 use super::backends::{self, Renderer};
-use crate::Failure;
+use crate::AppError;
 use crate::picture::Backend;
 use crate::play::session::Session;
 
@@ -30,7 +30,7 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    pub(super) fn open(events: &ActiveEventLoop, backend: Backend) -> Result<Self, Failure> {
+    pub(super) fn open(events: &ActiveEventLoop, backend: Backend) -> Result<Self, AppError> {
         let window =
             events.create_window(Window::default_attributes().with_title("").with_inner_size(SIZE));
         let window = Arc::new(window.map_err(|error| format!("cannot open a window: {error}"))?);

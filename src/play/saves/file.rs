@@ -10,7 +10,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::Owner;
 use crate::play::clerk::Clerk;
-use crate::{Failure, output};
+use crate::{AppError, output};
 
 /// Of both files.
 const VERSION: i64 = 1;
@@ -112,7 +112,7 @@ fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
 }
 
 /// A newer version may have saved since this one started.
-fn write(path: &Path, text: &str) -> Result<(), Failure> {
+fn write(path: &Path, text: &str) -> Result<(), AppError> {
     match load::<IgnoredAny>(path).1 {
         Err(fault @ Fault::Newer) => Err(format!("{} {fault}", path.display()).into()),
         _ => output::write_file(path, text),

@@ -22,7 +22,7 @@ use super::controls::{Controls, Keymap};
 use super::menu::{Item, Menu};
 use super::timeline::{Timeline, is_on_title};
 use super::watcher::Edition;
-use crate::{App, Failure, output};
+use crate::{App, AppError, output};
 
 /// How long a notice stays on the screen, in seconds.
 const NOTICE: f64 = 4.0;
@@ -162,7 +162,7 @@ impl Session {
     }
 
     /// Shows a failure until the game is next loaded.
-    fn show_failure(&mut self, failure: &Failure) {
+    fn show_failure(&mut self, failure: &AppError) {
         let text = failure.to_string();
         if self.mistakes.replace(text.clone()) != Some(text) {
             output::complain(failure);
@@ -228,7 +228,7 @@ impl Session {
     }
 
     /// Writes whatever is not yet on the disk.
-    pub(super) fn finish(mut self) -> Result<(), Failure> {
+    pub(super) fn finish(mut self) -> Result<(), AppError> {
         self.write_last_files()
     }
 }

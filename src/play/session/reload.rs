@@ -3,7 +3,7 @@
 use gamma_engine::{Aabb, Input, World};
 
 use super::Session;
-use crate::Failure;
+use crate::AppError;
 use crate::play::timeline::{Timeline, each_character, is_on_title};
 use crate::play::watcher::Edition;
 
@@ -14,7 +14,7 @@ const MOST_LIFTS: usize = 64;
 
 impl Session {
     /// Takes the outcome of loading the game again. A failure is shown, and changes nothing else.
-    pub(in crate::play) fn reload(&mut self, edition: Result<Edition, Failure>) {
+    pub(in crate::play) fn reload(&mut self, edition: Result<Edition, AppError>) {
         let edition = match edition {
             Ok(edition) => edition,
             Err(failure) => return self.show_failure(&failure),

@@ -13,7 +13,7 @@ use crate::play::menu::{Item, Menu};
 use crate::play::recorder::Take;
 use crate::play::saves::{Owner, Preferences, Progress, SaveFile};
 use crate::play::timeline::{Timeline, is_on_title};
-use crate::{App, Failure};
+use crate::{App, AppError};
 
 /// The most play that a crash can cost.
 const WRITING_PERIOD: Duration = Duration::from_secs(1);
@@ -178,7 +178,7 @@ impl Session {
         }
     }
 
-    pub(in crate::play) fn write_last_files(&mut self) -> Result<(), Failure> {
+    pub(in crate::play) fn write_last_files(&mut self) -> Result<(), AppError> {
         // Whatever failed until now is about to be tried again.
         while let Some(outcome) = self.storage.clerk.wait() {
             self.pass_on(outcome);

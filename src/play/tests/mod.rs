@@ -22,7 +22,7 @@ use super::controls::Button;
 use super::session::{Request, Session};
 use super::watcher::Watcher;
 use super::{Options, begin};
-use crate::{App, Failure};
+use crate::{App, AppError};
 
 const FIELD: &str = "
 name = 'Field'
@@ -82,7 +82,7 @@ impl Folder {
         path: &str,
         record: Option<&str>,
         inputs: Option<&str>,
-    ) -> Result<Player<'_>, Failure> {
+    ) -> Result<Player<'_>, AppError> {
         let [path, record, inputs] =
             [Some(path), record, inputs].map(|name| name.map(|name| self.path(name)));
         let options = Options {

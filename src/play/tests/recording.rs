@@ -81,7 +81,7 @@ fn a_recording_that_cannot_be_written_is_a_failure() {
     let folder = Folder::field();
     let mut player = folder.play_with("field.toml", Some("field.toml/run.tape"), None).unwrap();
     player.ticks(5);
-    assert!(matches!(player.session.finish(), Err(Failure::Write { .. })));
+    assert!(matches!(player.session.finish(), Err(AppError::Write { .. })));
 }
 
 #[test]

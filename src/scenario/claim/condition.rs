@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{Bound, RangeBounds};
 
 use gamma_engine::Fixed;
-use gamma_levels::{Kind, Mistakes, Node, Place};
+use gamma_levels::{Diagnostics, Kind, Node, Place};
 use serde::Deserialize;
 
 use crate::inspect::{Field, Holds, Reading};
@@ -17,7 +17,7 @@ pub(super) struct Condition<Read> {
 }
 
 impl<Read> Condition<Read> {
-    pub(super) fn read(field: Field<Read>, node: Node, mistakes: &mut Mistakes) -> Option<Self> {
+    pub(super) fn read(field: Field<Read>, node: Node, mistakes: &mut Diagnostics) -> Option<Self> {
         Some(Self {
             wanted: Wanted::read(field.holds, node, mistakes)?,
             field,
@@ -43,7 +43,7 @@ struct WrittenRange {
 }
 
 impl Wanted {
-    pub(super) fn read(holds: Holds, node: Node, mistakes: &mut Mistakes) -> Option<Self> {
+    pub(super) fn read(holds: Holds, node: Node, mistakes: &mut Diagnostics) -> Option<Self> {
         Some(Self::Exactly(match holds {
             Holds::Number if node.kind() == Kind::Table => return Self::read_range(node, mistakes),
             Holds::Number => Reading::Number(node.read(mistakes)?),
@@ -52,7 +52,7 @@ impl Wanted {
         }))
     }
 
-    fn read_range(node: Node, mistakes: &mut Mistakes) -> Option<Self> {
+    fn read_range(node: Node, mistakes: &mut Diagnostics) -> Option<Self> {
         let before = mistakes.len();
         let WrittenRange { min, max, above, below, near, within } = node.read(mistakes)?;
         let bound =

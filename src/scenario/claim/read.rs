@@ -1,7 +1,7 @@
 //! Reading a claim.
 
 use gamma_engine::{EventKind, same_name};
-use gamma_levels::{Entry, Mistake, Mistakes, Node};
+use gamma_levels::{Diagnostic, Diagnostics, Entry, Node};
 
 use super::{Claim, Condition, EventPattern, Mood, Subject, Wanted};
 use crate::inspect::{EntityField, Holds, WorldField};
@@ -172,7 +172,7 @@ fn read_event(mood: Mood, node: Node, reader: &mut Reader) -> Option<EventPatter
         match known().find(|known| same_name(known, name)) {
             Some(known) => name = known,
             None => {
-                let mistake = Mistake::new(written.place(), format!("unknown event `{name}`"));
+                let mistake = Diagnostic::new(written.place(), format!("unknown event `{name}`"));
                 let mistake = mistake.choose_from(name, known());
                 reader.mistakes.push(match mistake.help {
                     Some(_) => mistake,
@@ -188,7 +188,7 @@ fn read_event(mood: Mood, node: Node, reader: &mut Reader) -> Option<EventPatter
     Some(EventPattern { name: name.into(), other: other.map_or(Subject::Any, Subject::Id) })
 }
 
-fn at_most_one(node: Node, [first, second]: [&str; 2], mistakes: &mut Mistakes) {
+fn at_most_one(node: Node, [first, second]: [&str; 2], mistakes: &mut Diagnostics) {
     if let Some(extra) = node.get(first).and(node.get(second)) {
         mistakes.report(extra.place(), format!("give `{first}` or `{second}`, not both"));
     }

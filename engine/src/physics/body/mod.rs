@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::leeway::Leeway;
 use super::sleep::RESTLESS;
 use crate::geometry::Axis;
-use crate::level::{Flags, Kind, NONE};
+use crate::level::{Archetype, Flags, NONE};
 use crate::{Aabb, Fixed, Heading, LARGEST_NUMBER, Side, TICKS_PER_SECOND, Vector};
 
 const TICKS: i64 = TICKS_PER_SECOND as i64;
@@ -21,7 +21,7 @@ pub(crate) struct Body {
     /// Steps travelled in the latest tick, carrying and pushing included.
     moved: [i32; 2],
     pub(crate) index: u32,
-    pub(crate) kind: u32,
+    pub(crate) archetype: u32,
     /// The entity index of what it stands on.
     pub(crate) ground: u32,
     /// Something with a heading walks; something without keeps its velocity.
@@ -46,12 +46,18 @@ pub(crate) struct Body {
 }
 
 impl Body {
-    pub(crate) fn new(index: u32, bounds: Aabb, kind_number: u32, kind: &Kind, row: u32) -> Self {
-        let pull = kind.motion.gravity.per_tick().0 as i32;
+    pub(crate) fn new(
+        index: u32,
+        bounds: Aabb,
+        archetype_number: u32,
+        archetype: &Archetype,
+        row: u32,
+    ) -> Self {
+        let pull = archetype.motion.gravity.per_tick().0 as i32;
         let mut body = Self {
             bounds,
-            velocity: kind.motion.velocity,
-            flags: kind.flags | Flags::UNSETTLED,
+            velocity: archetype.motion.velocity,
+            flags: archetype.flags | Flags::UNSETTLED,
             moved: [0; 2],
             usual_pull: pull,
             pull,
@@ -64,13 +70,13 @@ impl Body {
             owed: [0; 2],
             heading: None,
             facing: Heading::Right,
-            kind: kind_number,
+            archetype: archetype_number,
             leeway: Leeway::default(),
         };
-        if let Some(heading) = kind.motion.heading {
+        if let Some(heading) = archetype.motion.heading {
             body.head(heading);
-            if kind.flags.is_free() && !kind.flags.contains(Flags::CHARACTER) {
-                body.velocity.x = heading.times(kind.motion.speed);
+            if archetype.flags.is_dynamic() && !archetype.flags.contains(Flags::CHARACTER) {
+                body.velocity.x = heading.times(archetype.motion.speed);
             } else {
                 body.heading = None;
             }
@@ -87,7 +93,7 @@ impl Body {
     pub(crate) fn pace(&mut self, speed: Fixed) {
         let walks =
             self.heading.is_some() || self.flags.intersects(Flags::PATROLLING | Flags::PLATFORMER);
-        if walks && self.flags.is_free() {
+        if walks && self.flags.is_dynamic() {
             self.velocity.x = self.facing.times(speed.max(Fixed::ZERO).within(LARGEST_NUMBER));
             self.flags |= Flags::PACED;
         }
@@ -128,7 +134,7 @@ impl Body {
 
     #[inline]
     pub(crate) fn awaits_turn(&self) -> bool {
-        self.flags & (Flags::ALIVE | Flags::HAD_TURN) == Flags::ALIVE && self.flags.is_free()
+        self.flags & (Flags::ALIVE | Flags::HAD_TURN) == Flags::ALIVE && self.flags.is_dynamic()
     }
 
     /// Whether it is still, and would stay so if left alone with this walking `speed`.
@@ -210,7 +216,7 @@ impl Body {
     pub(super) fn feel_shove(&mut self, side: Side, distance: Fixed) {
         self.flags |= if side.axis() == Axis::X { Flags::SHOVED_X } else { Flags::SHOVED_Y };
         let is_outrun = self.velocity.y > 0 && self.velocity.y.per_tick() < distance;
-        if side == Side::Top && is_outrun && self.flags.is_free() {
+        if side == Side::Top && is_outrun && self.flags.is_dynamic() {
             self.stop(Side::Top);
         }
     }

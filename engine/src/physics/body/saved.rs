@@ -27,7 +27,7 @@ struct Saved {
     facing: Heading,
     /// It follows from the level, and its numbering is no part of the state.
     #[serde(skip)]
-    kind: u32,
+    archetype: u32,
     #[serde(skip)]
     leeway: Leeway,
 }

@@ -16,12 +16,12 @@ use toml_parser::{Expected, ParseError, Source};
 use self::table::{Key, Table};
 use super::{Data, Span, Tree, too_deep};
 use crate::files::BACKSLASH_HELP;
-use crate::{Mistake, Place, TextFile, limits};
+use crate::{Diagnostic, Place, TextFile, limits};
 
 /// What is wrong, and where.
 type Fault = (Span, String);
 
-pub(super) fn parse(file: &Arc<TextFile>) -> Result<Tree, Mistake> {
+pub(super) fn parse(file: &Arc<TextFile>) -> Result<Tree, Diagnostic> {
     let source = Source::new(file.text());
     let mut reader = Reader {
         source,
@@ -36,8 +36,8 @@ pub(super) fn parse(file: &Arc<TextFile>) -> Result<Tree, Mistake> {
         Err((span, message)) => {
             let help =
                 help(&message, &file.text()[file.text().floor_char_boundary(span.range().start)..]);
-            let mistake = Mistake::new(Place::new(file, span.range()), message);
-            Err(help.into_iter().fold(mistake, Mistake::help))
+            let diagnostic = Diagnostic::new(Place::new(file, span.range()), message);
+            Err(help.into_iter().fold(diagnostic, Diagnostic::help))
         }
     }
 }

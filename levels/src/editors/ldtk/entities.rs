@@ -10,14 +10,14 @@ use super::schema::{Entity, Field, LayerInstance};
 use crate::editors::map::{Object, Tile};
 use crate::editors::marks::{Marks, Value};
 use crate::editors::shape::{Area, Shape};
-use crate::{Mistake, resolve};
+use crate::{Diagnostic, resolve};
 
 impl Reader<'_, '_, '_> {
     pub(super) fn entity(
         &mut self,
         entity: &Entity,
         layer: &LayerInstance,
-    ) -> Result<Object, Mistake> {
+    ) -> Result<Object, Diagnostic> {
         let size = dvec2(entity.width, entity.height);
         let area = Area::at(DVec2::from(entity.px) - DVec2::from(entity.pivot) * size, size);
         let field = |field: &Field| {
@@ -44,7 +44,7 @@ impl Reader<'_, '_, '_> {
     }
 
     /// The modes that repeat or slice a tile stretch it here.
-    fn sprite(&mut self, entity: &Entity, area: Area) -> Result<Option<Sprite>, Mistake> {
+    fn sprite(&mut self, entity: &Entity, area: Area) -> Result<Option<Sprite>, Diagnostic> {
         let Some(tile) = entity.tile.as_ref().filter(|tile| tile.w > 0 && tile.h > 0) else {
             return Ok(None);
         };

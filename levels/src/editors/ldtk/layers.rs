@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Reader;
 use super::schema::{LayerDefinition, LayerInstance, PlacedTile};
-use crate::Mistake;
+use crate::Diagnostic;
 use crate::editors::csv;
 use crate::editors::map::{LayerKind, Tile};
 use crate::editors::marks::Marks;
@@ -16,11 +16,11 @@ use crate::editors::marks::Marks;
 const DEEPEST_STACK: usize = 8;
 
 impl Reader<'_, '_, '_> {
-    pub(super) fn add_layer(&mut self, layer: &LayerInstance) -> Result<(), Mistake> {
+    pub(super) fn add_layer(&mut self, layer: &LayerInstance) -> Result<(), Diagnostic> {
         let unknown = LayerDefinition::default();
         let definition = self.definitions.layers.get(&layer.layer_def_uid).unwrap_or(&unknown);
         if layer.grid_size == 0 {
-            return Err(self.mistake(layer, "has a grid size of 0"));
+            return Err(self.diagnostic(layer, "has a grid size of 0"));
         }
         let art = art::Layer {
             offset: dvec2(layer.offset_x, layer.offset_y),
@@ -57,14 +57,14 @@ impl Reader<'_, '_, '_> {
         text: &str,
         layer: &LayerInstance,
         definition: &LayerDefinition,
-    ) -> Result<Grid, Mistake> {
+    ) -> Result<Grid, Diagnostic> {
         let needed = self.reading.claim_cells(uvec2(layer.columns, layer.rows), &self.place)?;
         let values = csv::numbers(text, needed);
-        let values = values.map_err(|why| self.mistake(layer, &format!("is damaged: {why}")))?;
+        let values = values.map_err(|why| self.diagnostic(layer, &format!("is damaged: {why}")))?;
         if values.len() != needed {
             let found = text.split(',').count();
             let what = format!("has {found} values, but its size needs {needed}");
-            return Err(self.mistake(layer, &what));
+            return Err(self.diagnostic(layer, &what));
         }
         let mut known = FxHashMap::default();
         let cells = csv::cells(values, |value| match known.get(&value) {
@@ -83,7 +83,7 @@ impl Reader<'_, '_, '_> {
         &mut self,
         layer: &LayerInstance,
         tiles: &[PlacedTile],
-    ) -> Result<Vec<Content>, Mistake> {
+    ) -> Result<Vec<Content>, Diagnostic> {
         let tileset = layer.tileset.and_then(|uid| self.definitions.tilesets.get(&uid));
         let Some(tileset) = tileset else { return Ok(Vec::new()) };
         let side = tileset.tile_grid_size;
@@ -106,7 +106,7 @@ impl Reader<'_, '_, '_> {
         &mut self,
         layer: &LayerInstance,
         sprites: &[Sprite],
-    ) -> Result<Option<Vec<Grid>>, Mistake> {
+    ) -> Result<Option<Vec<Grid>>, Diagnostic> {
         let mut storeys = Vec::<Grid>::new();
         for sprite in sprites {
             let at = sprite.position / f64::from(layer.grid_size);
@@ -126,13 +126,13 @@ impl Reader<'_, '_, '_> {
         Ok(Some(storeys))
     }
 
-    fn empty_grid(&mut self, layer: &LayerInstance) -> Result<Grid, Mistake> {
+    fn empty_grid(&mut self, layer: &LayerInstance) -> Result<Grid, Diagnostic> {
         let count = self.reading.claim_cells(uvec2(layer.columns, layer.rows), &self.place)?;
         Ok(grid_of(layer, vec![Cell::EMPTY; count]))
     }
 
-    fn mistake(&self, layer: &LayerInstance, what: &str) -> Mistake {
-        Mistake::new(self.place.clone(), format!("the layer `{}` {what}", layer.identifier))
+    fn diagnostic(&self, layer: &LayerInstance, what: &str) -> Diagnostic {
+        Diagnostic::new(self.place.clone(), format!("the layer `{}` {what}", layer.identifier))
     }
 }
 

@@ -19,7 +19,7 @@ use super::map::{Layer, LayerKind, Map, Palette, Tile};
 use super::marks::Marks;
 use super::reading::Reading;
 use super::shape::Area;
-use crate::{Mistake, Place, resolve};
+use crate::{Diagnostic, Place, resolve};
 
 /// One level on its way in.
 struct Reader<'r, 'a, 'f> {
@@ -36,7 +36,7 @@ struct Reader<'r, 'a, 'f> {
     layers: Vec<Layer>,
 }
 
-pub(super) fn read_level(parsed: Parsed, reading: &mut Reading) -> Result<Map, Mistake> {
+pub(super) fn read_level(parsed: Parsed, reading: &mut Reading) -> Result<Map, Diagnostic> {
     let (place, Parsed { shared, level, original, site }) = (parsed.place(), parsed);
     let mut reader = Reader {
         reading,
@@ -98,7 +98,7 @@ impl Reader<'_, '_, '_> {
         uid: i64,
         texels: TexelRect,
         id: Option<u32>,
-    ) -> Result<Option<u32>, Mistake> {
+    ) -> Result<Option<u32>, Diagnostic> {
         if let Some(&known) = self.used.get(&(uid, texels)) {
             return Ok(known);
         }

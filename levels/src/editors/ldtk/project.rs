@@ -12,7 +12,7 @@ use crate::document::json_mistake;
 use crate::editors::hollow::{Original, hollowed};
 use crate::editors::map::Site;
 use crate::editors::reading::{Reading, cells_in};
-use crate::{Mistake, Place, TextFile, resolve};
+use crate::{Diagnostic, Place, TextFile, resolve};
 
 /// A level that has been parsed, and whose IntGrids have been foreseen but not read.
 pub(in crate::editors) struct Parsed {
@@ -36,13 +36,13 @@ pub(super) struct Shared {
 pub(in crate::editors) fn parse_project(
     file: &Arc<TextFile>,
     reading: &mut Reading,
-) -> Result<Vec<Result<Parsed, Mistake>>, Mistake> {
+) -> Result<Vec<Result<Parsed, Diagnostic>>, Diagnostic> {
     let (project, original): (Project, _) = parse(file, reading)?;
     let unit = unit(&project);
     let Project { defs, world_layout, levels, mut worlds, .. } = project;
     worlds.insert(0, World { world_layout, levels });
     if worlds.iter().all(|world| world.levels.is_empty()) {
-        return Err(Mistake::new(Place::file(file.path()), "this project has no levels"));
+        return Err(Diagnostic::new(Place::file(file.path()), "this project has no levels"));
     }
     let shared = Rc::new(Shared { path: file.path().to_owned(), definitions: defs, unit });
     let mut levels = Vec::new();
@@ -59,7 +59,11 @@ pub(in crate::editors) fn parse_project(
 }
 
 /// Fetches a level that has a file of its own, and foresees the cells of its IntGrids.
-fn complete(mut parsed: Parsed, project: &Path, reading: &mut Reading) -> Result<Parsed, Mistake> {
+fn complete(
+    mut parsed: Parsed,
+    project: &Path,
+    reading: &mut Reading,
+) -> Result<Parsed, Diagnostic> {
     if let (None, Some(file)) = (&parsed.level.layer_instances, &parsed.level.external_rel_path) {
         let file = reading.text(&resolve(project, file), &Place::file(project))?;
         (parsed.level, parsed.original) = parse(&file, reading)?;
@@ -80,7 +84,7 @@ impl Parsed {
 fn parse<T: DeserializeOwned>(
     file: &Arc<TextFile>,
     reading: &mut Reading,
-) -> Result<(T, Original), Mistake> {
+) -> Result<(T, Original), Diagnostic> {
     reading.foresee_objects(file, "entityInstances")?;
     let (copy, original) = hollowed(file, "intGridCsv");
     Ok((serde_json::from_str(&copy).map_err(|error| json_mistake(file, &error))?, original))

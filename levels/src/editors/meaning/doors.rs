@@ -11,7 +11,7 @@ use super::words::Words;
 use crate::draft::Context;
 use crate::editors::library::folded_stem;
 use crate::editors::marks::{Marks, Value};
-use crate::{Mistakes, resolve};
+use crate::{Diagnostics, resolve};
 
 /// Properties that say where a door leads, and at which spawn it arrives.
 const DESTINATIONS: &str = "level map to target destination dest next nextlevel nextmap tolevel tomap targetlevel targetmap goto scene room";
@@ -43,7 +43,7 @@ pub(super) fn connect(plots: &mut [Plot], linked: &HashMap<String, usize>, conte
     for from in 0..plots.len() {
         for door in std::mem::take(&mut plots[from].doors) {
             let spec = Signpost { plots, from, by_name, linked }.direct(&door, context);
-            plots[from].settle_door(&door, spec, context.mistakes);
+            plots[from].settle_door(&door, spec, context.diagnostics);
         }
     }
 }
@@ -102,7 +102,7 @@ impl Signpost<'_> {
         } else {
             let message =
                 format!("there is no level `{}`, so this exit ends the game", value.name());
-            context.mistakes.note(piece.place.clone(), message);
+            context.diagnostics.note(piece.place.clone(), message);
             spec
         }
     }
@@ -116,14 +116,14 @@ impl Signpost<'_> {
 }
 
 impl Plot {
-    fn settle_door(&mut self, door: &Door, spec: Spec, mistakes: &mut Mistakes) {
+    fn settle_door(&mut self, door: &Door, spec: Spec, diagnostics: &mut Diagnostics) {
         let (start, thing) = (self.spawns[0].1, &mut self.things[door.thing]);
         let ends_game =
             !door.leads_on && ["level", "spawn"].iter().all(|field| spec.get(field).is_none());
         if ends_game && thing.area.overlap(start).is_some() {
             thing.piece.types = vec!["region".into()];
             let message = "the character starts in this door, so it is no way out";
-            mistakes.note(thing.piece.place.clone(), message);
+            diagnostics.note(thing.piece.place.clone(), message);
         }
         thing.piece.spec = spec;
     }

@@ -8,7 +8,7 @@ use glam::DVec2;
 use super::hero::Hero;
 use super::terrain::Stuff;
 use super::{Plot, Thing};
-use crate::Mistake;
+use crate::Diagnostic;
 use crate::budget::Allowance;
 use crate::editors::shape::Area;
 
@@ -49,7 +49,7 @@ pub(super) fn things(
     hero: &Hero,
     walls: bool,
     entities: &mut Allowance,
-) -> Result<Vec<Vec<Thing>>, Mistake> {
+) -> Result<Vec<Vec<Thing>>, Diagnostic> {
     let line = |plot: &Plot, edge: Edge| {
         let site = plot.map.site?;
         Some((site.plane, edge.axis, edge.of(plot.map.bounds.moved(site.position)).round() as i64))

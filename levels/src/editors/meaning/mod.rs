@@ -39,7 +39,7 @@ use self::terrain::{STAIRS, Stuff, Terrain};
 use self::things::{Making, template_name};
 use super::map::{Layer, LayerKind, Map, Object};
 use super::shape::{Area, Shape};
-use crate::Mistake;
+use crate::Diagnostic;
 use crate::draft::{Context, Draft, Piece};
 
 /// Units in view around the stock character. A larger one sees farther.
@@ -79,7 +79,7 @@ pub(super) fn drafts(
     maps: Vec<Map>,
     first: Option<usize>,
     context: &mut Context,
-) -> Result<Vec<Draft>, Mistake> {
+) -> Result<Vec<Draft>, Diagnostic> {
     let making = &mut Making {
         judge: Judge::new(context.types, context.overrides),
         report: Report::default(),
@@ -100,9 +100,9 @@ pub(super) fn drafts(
     plots[..=first].rotate_right(1);
     characters[..=first].rotate_right(1);
 
-    std::mem::take(&mut making.report).publish(context.mistakes);
+    std::mem::take(&mut making.report).publish(context.diagnostics);
     if let Some(table) = context.overrides_table {
-        making.judge.check_overrides(table, &plots[0].map.place, context.mistakes);
+        making.judge.check_overrides(table, &plots[0].map.place, context.diagnostics);
     }
     let walls = context.overrides.walls.unwrap_or(true);
     let edges = edges::things(&plots, &hero, walls, &mut context.budget.entities)?;
@@ -127,7 +127,7 @@ fn find_spawns(
         .any(|part| part.verdict.role.is_ground() || matches!(part.verdict.role, Role::Type(_)))
     {
         plots[0].add_floor();
-        context.mistakes.note(
+        context.diagnostics.note(
             plots[0].map.place.clone(),
             "nothing here is solid, so the bottom edge is given a floor",
         );
@@ -150,7 +150,7 @@ fn find_spawns(
         "the character is {} x {} units of {} pixels, and {how} at [{x}, {y}] in `{name}`",
         size.x, size.y, first.map.unit
     );
-    context.mistakes.note(first.map.place.clone(), message);
+    context.diagnostics.note(first.map.place.clone(), message);
 }
 
 impl Part {
@@ -161,7 +161,7 @@ impl Part {
 }
 
 impl Plot {
-    fn new(mut map: Map, making: &mut Making) -> Result<Self, Mistake> {
+    fn new(mut map: Map, making: &mut Making) -> Result<Self, Diagnostic> {
         map.check_reach()?;
         let keys = things::index_objects(&mut map);
         let parts = casting::cast(&map, &making.judge);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::role::{Role, Verdict};
 use crate::editors::map::{Layer, LayerKind};
 use crate::editors::marks::Marks;
-use crate::{Mistakes, Place};
+use crate::{Diagnostics, Place};
 
 pub(super) const DECORATION: &str = "left as decoration";
 /// Reasons beyond this many in one note are left out.
@@ -72,7 +72,7 @@ impl Report {
         self.others.push((place.clone(), message));
     }
 
-    pub(super) fn publish(self, mistakes: &mut Mistakes) {
+    pub(super) fn publish(self, diagnostics: &mut Diagnostics) {
         for Line { place, layer, noun, count, outcome, reasons } in self.lines {
             let plural = if count == 1 { "" } else { "s" };
             let why = if reasons.is_empty() {
@@ -80,8 +80,9 @@ impl Report {
             } else {
                 format!(" ({})", reasons.join(", "))
             };
-            mistakes.note(place, format!("layer `{layer}`: {count} {noun}{plural} {outcome}{why}"));
+            diagnostics
+                .note(place, format!("layer `{layer}`: {count} {noun}{plural} {outcome}{why}"));
         }
-        self.others.into_iter().for_each(|(place, message)| mistakes.note(place, message));
+        self.others.into_iter().for_each(|(place, message)| diagnostics.note(place, message));
     }
 }

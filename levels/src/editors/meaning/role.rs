@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::words::{FOREGROUND, Words};
 use crate::editors::marks::{Marks, Value};
 use crate::load::Types;
-use crate::{Mistakes, Node, Place};
+use crate::{Diagnostics, Node, Place};
 
 /// The `[editors]` table of `game.toml`: what things in Tiled and LDtk files are to be taken for.
 ///
@@ -277,17 +277,22 @@ impl<'a> Judge<'a> {
     }
 
     /// Reports the overrides that name no role, and notes those that matched nothing in `map`.
-    pub(super) fn check_overrides(&self, written: Node, map: &Place, mistakes: &mut Mistakes) {
+    pub(super) fn check_overrides(
+        &self,
+        written: Node,
+        map: &Place,
+        diagnostics: &mut Diagnostics,
+    ) {
         for (subject, key) in SUBJECTS {
             for (name, role) in self.overrides.table(subject) {
-                if mistakes.is_full() {
+                if diagnostics.is_full() {
                     return;
                 } else if self.role_named(role).is_none() {
                     let known = ROLES.iter().map(|&(_, name, _)| name).chain(self.types.names());
                     let at = written.get(key).and_then(|table| table.get(name)).unwrap_or(written);
-                    mistakes.unknown(at.place(), "role or type", role, known);
+                    diagnostics.unknown(at.place(), "role or type", role, known);
                 } else if !self.used.borrow().contains(&(subject, name)) {
-                    mistakes
+                    diagnostics
                         .note(map.clone(), format!("nothing here is the `{name}` of game.toml"));
                 }
             }

@@ -13,7 +13,7 @@ use crate::budget::Allowance;
 use crate::draft::{Grid, Piece, Placement};
 use crate::editors::map::Map;
 use crate::editors::shape::{Area, Shape};
-use crate::{Mistake, Place, limits};
+use crate::{Diagnostic, Place, limits};
 
 /// Stairs to a unit.
 pub(super) const STAIRS: f64 = 16.0;
@@ -98,7 +98,7 @@ pub(super) struct Terrain {
 
 impl Terrain {
     /// `gridded` is what the grid must cover, in whole units.
-    pub(super) fn new(map: &Map, gridded: Area, cells: &mut Allowance) -> Result<Self, Mistake> {
+    pub(super) fn new(map: &Map, gridded: Area, cells: &mut Allowance) -> Result<Self, Diagnostic> {
         let size = gridded.size() / map.unit;
         cells.spend(size.element_product() as usize, &map.place)?;
         let (kinds, known, legend, in_legend, boxes, entries, buried_ladders) = Default::default();
@@ -147,7 +147,7 @@ impl Terrain {
         offset: DVec2,
         gridded: bool,
         (stamps, slots): (&Stamps, usize),
-    ) -> Result<(), Mistake> {
+    ) -> Result<(), Diagnostic> {
         const BOXES: u32 = 1 << 16;
         let entry = |stamps: &Vec<Stamp>| match stamps[..] {
             [] => 0,
@@ -205,7 +205,7 @@ impl Terrain {
 
     /// A ladder that is painted up through a floor goes through it, and the floor can still be
     /// walked across. Gives how many cells were opened.
-    pub(super) fn open_shafts(&mut self, place: &Place) -> Result<usize, Mistake> {
+    pub(super) fn open_shafts(&mut self, place: &Place) -> Result<usize, Diagnostic> {
         let (buried, columns) = (std::mem::take(&mut self.buried_ladders), self.size.x as usize);
         let mut opened = 0;
         for (&index, &ladder) in &buried {
@@ -242,7 +242,7 @@ impl Terrain {
     }
 
     /// Adds a box, as part of the last one if it carries that on.
-    pub(super) fn add(&mut self, kind: usize, area: Area) -> Result<(), Mistake> {
+    pub(super) fn add(&mut self, kind: usize, area: Area) -> Result<(), Diagnostic> {
         let next = (kind, area);
         if !self.boxes.last_mut().is_some_and(|last| join(&self.kinds, last, next, 0)) {
             self.boxes.push(next);
@@ -254,7 +254,11 @@ impl Terrain {
         }
     }
 
-    pub(super) fn boxes_of(&mut self, shape: &Shape, place: &Place) -> Result<Vec<Area>, Mistake> {
+    pub(super) fn boxes_of(
+        &mut self,
+        shape: &Shape,
+        place: &Place,
+    ) -> Result<Vec<Area>, Diagnostic> {
         let step = self.ruler.unit / STAIRS;
         let boxes = shape.boxes(step, self.stairs.min(limits::ENTITIES));
         let boxes = boxes.ok_or_else(|| too_many(place))?;
@@ -362,8 +366,8 @@ fn join(
     joins
 }
 
-fn too_many(place: &Place) -> Mistake {
-    Mistake::new(
+fn too_many(place: &Place) -> Diagnostic {
+    Diagnostic::new(
         place.clone(),
         format!("this needs more boxes than the limit of {}", limits::ENTITIES),
     )

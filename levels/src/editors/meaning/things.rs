@@ -21,7 +21,7 @@ use crate::draft::Piece;
 use crate::editors::map::{Layer, LayerKind, Map, Object, outside_the_world};
 use crate::editors::marks::{Marks, Value};
 use crate::editors::shape::{Area, Shape};
-use crate::{Mistake, Place};
+use crate::{Diagnostic, Place};
 
 /// What all the levels of a file are made with.
 pub(super) struct Making<'a> {
@@ -97,7 +97,7 @@ impl Plot {
         layer: usize,
         part: &Part,
         making: &mut Making,
-    ) -> Result<(), Mistake> {
+    ) -> Result<(), Diagnostic> {
         let object = &self.map.layers[layer].objects[part.index].clone();
         let role = &part.verdict.role;
         making.budget.bytes.spend(self.map.layers[layer].marks.bytes(), &object.place)?;

@@ -11,7 +11,7 @@ use super::casting::Part;
 use super::role::{Basis, Role, Subject};
 use super::terrain::{STAIRS, Stamp, Stamps, Stuff};
 use super::things::Making;
-use crate::Mistake;
+use crate::Diagnostic;
 use crate::editors::map::{Layer, Map, Tile};
 use crate::editors::shape::{Area, Shape};
 
@@ -44,7 +44,7 @@ impl Plot {
         layer: usize,
         parts: &[Part],
         making: &mut Making,
-    ) -> Result<(), Mistake> {
+    ) -> Result<(), Diagnostic> {
         let gridded = gridded_area(&self.map.layers[layer], &self.map).is_some();
         let art = &mut self.map.layers[layer].art;
         let (Content::Grid(grid), true) = (&mut art.content, parts.iter().any(Part::matters))
@@ -81,7 +81,7 @@ impl Plot {
         part: &Part,
         site: Site,
         making: &mut Making,
-    ) -> Result<Vec<Stamp>, Mistake> {
+    ) -> Result<Vec<Stamp>, Diagnostic> {
         let tile = self.map.palette.tiles[part.index].clone();
         let (drawn, frame) = frame(&tile, cell, site.cell_size);
         let shapes = tile

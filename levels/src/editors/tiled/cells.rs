@@ -9,7 +9,7 @@ use glam::{I64Vec2, UVec2, i64vec2, uvec2};
 use ruzstd::decoding::StreamingDecoder;
 
 use super::element::Element;
-use crate::Mistake;
+use crate::Diagnostic;
 use crate::editors::csv;
 use crate::editors::reading::{Reading, cells_in};
 
@@ -31,7 +31,7 @@ impl Gids {
         layer: &Element,
         map_size: Option<UVec2>,
         reading: &mut Reading,
-    ) -> Result<Self, Mistake> {
+    ) -> Result<Self, Diagnostic> {
         let data = layer.child("data").unwrap_or(layer);
         let Some(size) = whole_size(layer, map_size)? else {
             return Self::read_chunks(data, reading);
@@ -41,7 +41,7 @@ impl Gids {
     }
 
     /// Gathers the chunks into the least rectangle of whole squares that holds all their tiles.
-    fn read_chunks(data: &Element, reading: &mut Reading) -> Result<Self, Mistake> {
+    fn read_chunks(data: &Element, reading: &mut Reading) -> Result<Self, Diagnostic> {
         let mut chunks = Vec::new();
         for chunk in data.all("chunk") {
             let corner = [chunk.required::<i32>("x")?, chunk.required("y")?].map(i64::from).into();
@@ -84,7 +84,7 @@ pub(super) fn foresee(
     parent: &Element,
     map_size: Option<UVec2>,
     reading: &mut Reading,
-) -> Result<(), Mistake> {
+) -> Result<(), Diagnostic> {
     for group in parent.all("group") {
         foresee(group, map_size, reading)?;
     }
@@ -101,34 +101,32 @@ pub(super) fn foresee(
 }
 
 /// A layer's columns and rows, unless it is in chunks.
-fn whole_size(layer: &Element, map_size: Option<UVec2>) -> Result<Option<UVec2>, Mistake> {
+fn whole_size(layer: &Element, map_size: Option<UVec2>) -> Result<Option<UVec2>, Diagnostic> {
     let data = layer.child("data").unwrap_or(layer);
     let Some(map) = map_size.filter(|_| data.child("chunk").is_none()) else { return Ok(None) };
     Ok(Some(uvec2(layer.whole("width")?.unwrap_or(map.x), layer.whole("height")?.unwrap_or(map.y))))
 }
 
 /// The columns and rows of a map or a chunk.
-pub(super) fn stated_size(element: &Element) -> Result<UVec2, Mistake> {
+pub(super) fn stated_size(element: &Element) -> Result<UVec2, Diagnostic> {
     Ok(uvec2(element.required("width")?, element.required("height")?))
 }
 
 /// The `count` numbers in the text of `holder`, which `format` says how to read.
-fn decode(holder: &Element, format: &Element, count: usize) -> Result<Vec<u32>, Mistake> {
+fn decode(holder: &Element, format: &Element, count: usize) -> Result<Vec<u32>, Diagnostic> {
     let gids = match format.get("encoding") {
         None | Some("csv") => csv::numbers(&holder.text, count),
         Some("base64") => from_binary(&holder.text, format.get("compression"), count),
         Some(other) => Err(format!("unknown encoding `{other}`: Tiled writes csv or base64")),
     };
-    match gids.map_err(|message| holder.mistake(message))? {
+    match gids.map_err(|message| holder.diagnostic(message))? {
         gids if gids.len() == count => Ok(gids),
         gids if gids.len() > count => {
             Err(holder
-                .mistake(format!("there are more tiles than the {count} that its size needs")))
+                .diagnostic(format!("there are more tiles than the {count} that its size needs")))
         }
-        gids => {
-            Err(holder
-                .mistake(format!("there are {} tiles, but its size needs {count}", gids.len())))
-        }
+        gids => Err(holder
+            .diagnostic(format!("there are {} tiles, but its size needs {count}", gids.len()))),
     }
 }
 

@@ -11,7 +11,7 @@ use smol_str::SmolStr;
 use super::{json, properties, xml};
 use crate::editors::marks::{Marks, Properties};
 use crate::editors::reading::Reading;
-use crate::{Mistake, Place, TextFile, limits};
+use crate::{Diagnostic, Place, TextFile, limits};
 
 /// An XML element, or a JSON object.
 #[derive(Clone)]
@@ -64,16 +64,20 @@ impl Element {
         file: &Arc<TextFile>,
         expected: &str,
         reading: &mut Reading,
-    ) -> Result<Self, Mistake> {
+    ) -> Result<Self, Diagnostic> {
         let root = match file.text().trim_start().chars().next() {
             Some('<') => xml::foresee_objects(file, reading).and_then(|()| xml::parse(file))?,
             Some('{') => reading
                 .foresee_objects(file, "objects")
                 .and_then(|()| json::parse(file, expected))?,
-            _ => return Err(Mistake::new(Place::new(file, 0..0), "this is neither XML nor JSON")),
+            _ => {
+                return Err(Diagnostic::new(Place::new(file, 0..0), "this is neither XML nor JSON"));
+            }
         };
         if root.name != expected {
-            return Err(root.mistake(format!("expected a Tiled {expected}, found `{}`", root.name)));
+            return Err(
+                root.diagnostic(format!("expected a Tiled {expected}, found `{}`", root.name))
+            );
         }
         Ok(root)
     }
@@ -91,8 +95,8 @@ impl Element {
         size_of_val(&*self.attributes) + self.text.owned.len() + children.sum::<usize>()
     }
 
-    pub(super) fn mistake(&self, message: impl Into<String>) -> Mistake {
-        Mistake::new(self.place.clone(), message)
+    pub(super) fn diagnostic(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self.place.clone(), message)
     }
 
     pub(super) fn child(&self, name: &str) -> Option<&Self> {
@@ -113,27 +117,28 @@ impl Element {
         self.get(name).map_or(default, |value| value != "0" && !value.eq_ignore_ascii_case("false"))
     }
 
-    pub(super) fn number(&self, name: &str, default: f64) -> Result<f64, Mistake> {
+    pub(super) fn number(&self, name: &str, default: f64) -> Result<f64, Diagnostic> {
         let number = self.convert(name, "a finite number", finite)?;
         Ok(number.unwrap_or(default))
     }
 
-    pub(super) fn pair(&self, [x, y]: [&str; 2], default: f64) -> Result<DVec2, Mistake> {
+    pub(super) fn pair(&self, [x, y]: [&str; 2], default: f64) -> Result<DVec2, Diagnostic> {
         Ok(dvec2(self.number(x, default)?, self.number(y, default)?))
     }
 
     /// A whole number. Some programs write it as `16.0`.
-    pub(super) fn whole<T: TryFrom<i64>>(&self, name: &str) -> Result<Option<T>, Mistake> {
+    pub(super) fn whole<T: TryFrom<i64>>(&self, name: &str) -> Result<Option<T>, Diagnostic> {
         self.convert(name, "a whole number in range", |text| {
             T::try_from(finite(text).filter(|number| number.fract() == 0.0)? as i64).ok()
         })
     }
 
-    pub(super) fn required<T: TryFrom<i64>>(&self, name: &str) -> Result<T, Mistake> {
-        self.whole(name)?.ok_or_else(|| self.mistake(format!("this {} has no `{name}`", self.name)))
+    pub(super) fn required<T: TryFrom<i64>>(&self, name: &str) -> Result<T, Diagnostic> {
+        self.whole(name)?
+            .ok_or_else(|| self.diagnostic(format!("this {} has no `{name}`", self.name)))
     }
 
-    pub(super) fn color(&self, name: &str) -> Result<Option<Color>, Mistake> {
+    pub(super) fn color(&self, name: &str) -> Result<Option<Color>, Diagnostic> {
         self.convert(name, "a colour", |text| Color::from_str(&properties::color(text)).ok())
     }
 
@@ -155,8 +160,8 @@ impl Element {
         name: &str,
         expected: &str,
         convert: impl Fn(&str) -> Option<T>,
-    ) -> Result<Option<T>, Mistake> {
-        let wrong = |text| self.mistake(format!("`{name}` should be {expected}, not `{text}`"));
+    ) -> Result<Option<T>, Diagnostic> {
+        let wrong = |text| self.diagnostic(format!("`{name}` should be {expected}, not `{text}`"));
         self.get(name).map(|text| convert(text).ok_or_else(|| wrong(text))).transpose()
     }
 }

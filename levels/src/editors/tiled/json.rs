@@ -15,10 +15,10 @@ use super::element::Element;
 use super::properties;
 use crate::document::{describe, json_mistake};
 use crate::editors::hollow::{Original, Trace, hollowed};
-use crate::{Mistake, Place, TextFile};
+use crate::{Diagnostic, Place, TextFile};
 
 /// `name` is the root's, for a file that states no type.
-pub(super) fn parse(file: &Arc<TextFile>, name: &str) -> Result<Element, Mistake> {
+pub(super) fn parse(file: &Arc<TextFile>, name: &str) -> Result<Element, Diagnostic> {
     let mut holder = Element::new("", Place::new(file, 0..0));
     let (copy, original) = &hollowed(file, "data");
     let mut json = serde_json::Deserializer::from_str(copy);

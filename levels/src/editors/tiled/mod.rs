@@ -29,14 +29,14 @@ use super::map::{Layer, LayerKind, Map, Palette, Site, Tile};
 use super::marks::Marks;
 use super::reading::Reading;
 use super::shape::Area;
-use crate::{Mistake, Place, TextFile, limits};
+use crate::{Diagnostic, Place, TextFile, limits};
 
 /// The files that several maps may name, once they have been read.
 #[derive(Default)]
 pub(super) struct Shared {
     /// By a map's folder.
     classes: HashMap<PathBuf, Rc<Classes>>,
-    tilesets: HashMap<PathBuf, Result<Rc<Definition>, Mistake>>,
+    tilesets: HashMap<PathBuf, Result<Rc<Definition>, Diagnostic>>,
 }
 
 /// One map on its way in.
@@ -50,7 +50,7 @@ struct Reader<'r, 'a, 'f> {
     tilesets: Vec<Tileset>,
     /// Indices into `tilesets`, for those that have a file.
     tileset_files: HashMap<PathBuf, usize>,
-    templates: HashMap<PathBuf, Result<Rc<Template>, Mistake>>,
+    templates: HashMap<PathBuf, Result<Rc<Template>, Diagnostic>>,
     palette: Palette,
     lost_tiles: usize,
     layers: Vec<Layer>,
@@ -75,12 +75,12 @@ pub(super) struct Parsed {
     site: Option<Site>,
 }
 
-pub(super) fn parse_map(file: &Arc<TextFile>, reading: &mut Reading) -> Result<Parsed, Mistake> {
+pub(super) fn parse_map(file: &Arc<TextFile>, reading: &mut Reading) -> Result<Parsed, Diagnostic> {
     let root = Element::parse(file, "map", reading)?;
     let orientation = root.get("orientation").unwrap_or("orthogonal");
     if !orientation.eq_ignore_ascii_case("orthogonal") {
         let message = format!("this map is {orientation}: only orthogonal maps are supported");
-        return Err(root.mistake(message));
+        return Err(root.diagnostic(message));
     }
     let size = (!root.flag("infinite", false)).then(|| cells::stated_size(&root)).transpose()?;
     cells::foresee(&root, size, reading)?;
@@ -90,7 +90,7 @@ pub(super) fn parse_map(file: &Arc<TextFile>, reading: &mut Reading) -> Result<P
 pub(super) fn read_map(
     Parsed { root, size, site }: Parsed,
     reading: &mut Reading,
-) -> Result<Map, Mistake> {
+) -> Result<Map, Diagnostic> {
     let (path, mut reader) = (root.place.path(), Reader::new(&root, size, reading)?);
     let ranges = reader.tilesets_of(&root)?;
     reader.foresee_inheritance(&root, &ranges)?;
@@ -123,14 +123,14 @@ fn open(
     path: &Path,
     expected: &str,
     at: &Place,
-) -> Result<Element, Mistake> {
+) -> Result<Element, Diagnostic> {
     Element::parse(&reading.text(path, at)?, expected, reading)
 }
 
-fn tile_size(element: &Element) -> Result<UVec2, Mistake> {
+fn tile_size(element: &Element) -> Result<UVec2, Diagnostic> {
     let size = [element.required::<u16>("tilewidth")?, element.required("tileheight")?];
     if size.contains(&0) {
-        return Err(element.mistake("a tile must be at least one pixel wide and high"));
+        return Err(element.diagnostic("a tile must be at least one pixel wide and high"));
     }
     Ok(size.map(u32::from).into())
 }
@@ -140,7 +140,7 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
         map: &Element,
         size: Option<UVec2>,
         reading: &'r mut Reading<'a, 'f>,
-    ) -> Result<Self, Mistake> {
+    ) -> Result<Self, Diagnostic> {
         Ok(Self {
             classes: Classes::near(map.place.path(), reading)?,
             reading,
@@ -163,7 +163,7 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
         parent: &Element,
         group: &Group,
         ranges: &GidRanges,
-    ) -> Result<(), Mistake> {
+    ) -> Result<(), Diagnostic> {
         for element in &parent.children {
             let kind = match &*element.name {
                 _ if self.reading.is_done() => break,
@@ -177,7 +177,7 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
             match kind {
                 Some(kind) => self.add_layer(element, kind, own, ranges)?,
                 None if own.marks.tags.len() >= limits::NESTING => {
-                    return Err(element.mistake(element::too_deep()));
+                    return Err(element.diagnostic(element::too_deep()));
                 }
                 None => {
                     own.marks.tags.insert(0, own.marks.name.clone());
@@ -189,7 +189,7 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
     }
 
     /// Offsets add up; opacity, tint and parallax multiply; hiding and properties are inherited.
-    fn within(&mut self, group: &Group, layer: &Element) -> Result<Group, Mistake> {
+    fn within(&mut self, group: &Group, layer: &Element) -> Result<Group, Diagnostic> {
         let mut marks =
             Marks { tags: group.marks.tags.clone(), ..self.classes.complete(layer.marks()) };
         marks.inherit(&group.marks);
@@ -207,7 +207,7 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
         art.tint = Color(std::array::from_fn(|index| product(index) as u8));
         if let Some(mode) = layer.get("mode").filter(|mode| *mode != "normal") {
             let message = format!("the blend mode `{mode}` is drawn as `normal`");
-            self.reading.mistakes.note(layer.place.clone(), message);
+            self.reading.diagnostics.note(layer.place.clone(), message);
         }
         Ok(Group { marks, art })
     }
@@ -218,7 +218,7 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
         kind: LayerKind,
         Group { marks, mut art }: Group,
         ranges: &GidRanges,
-    ) -> Result<(), Mistake> {
+    ) -> Result<(), Diagnostic> {
         self.offsets = self.offsets.union(Area::between(art.offset, art.offset));
         let mut objects = Vec::new();
         match kind {
@@ -243,7 +243,7 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
         layer: &Element,
         art: &mut art::Layer,
         ranges: &GidRanges,
-    ) -> Result<(), Mistake> {
+    ) -> Result<(), Diagnostic> {
         let Gids { corner, size, gids } = Gids::read(layer, self.size, self.reading)?;
         let area = Area::at(corner.as_dvec2() * self.cell_size, size.as_dvec2() * self.cell_size);
         if !gids.is_empty() {

@@ -13,7 +13,7 @@ use super::{Reader, open};
 use crate::editors::map::Object;
 use crate::editors::marks::bytes_in;
 use crate::editors::shape::{Area, Shape, rotation};
-use crate::{Mistake, Place, resolve};
+use crate::{Diagnostic, Place, resolve};
 
 /// An object to copy. Its gid counts in its own tilesets.
 pub(super) struct Template {
@@ -28,11 +28,11 @@ impl Reader<'_, '_, '_> {
         &mut self,
         parent: &Element,
         ranges: &GidRanges,
-    ) -> Result<(), Mistake> {
+    ) -> Result<(), Diagnostic> {
         parent.all("group").try_for_each(|group| self.foresee_inheritance(group, ranges))?;
         for own in parent.all("objectgroup").flat_map(|layer| layer.all("object")) {
             let template = match self.template(own) {
-                Err(mistake) if self.reading.budget.is_spent() => return Err(mistake),
+                Err(diagnostic) if self.reading.budget.is_spent() => return Err(diagnostic),
                 template => template.unwrap_or_default(),
             };
             let base = template.as_ref().map(|it| (&it.object, &it.ranges));
@@ -54,7 +54,7 @@ impl Reader<'_, '_, '_> {
         layer: &Element,
         ranges: &GidRanges,
         offset: DVec2,
-    ) -> Result<Vec<Object>, Mistake> {
+    ) -> Result<Vec<Object>, Diagnostic> {
         let mut elements: Vec<&Element> = layer.all("object").collect();
         self.reading.budget.objects.spend(elements.len(), &layer.place)?;
         if layer.get("draworder") != Some("index") {
@@ -67,7 +67,7 @@ impl Reader<'_, '_, '_> {
         for element in elements {
             match self.instance(element, ranges, offset) {
                 Ok(object) => objects.push(object),
-                Err(mistake) => self.reading.mistakes.push(mistake),
+                Err(diagnostic) => self.reading.diagnostics.push(diagnostic),
             }
             if self.reading.is_done() {
                 break;
@@ -81,7 +81,7 @@ impl Reader<'_, '_, '_> {
         own: &Element,
         ranges: &GidRanges,
         offset: DVec2,
-    ) -> Result<Object, Mistake> {
+    ) -> Result<Object, Diagnostic> {
         let Some(template) = self.template(own)? else { return self.object(own, ranges, offset) };
         self.reading.budget.bytes.spend(template.object.bytes(), &own.place)?;
         let mut marks = own.marks();
@@ -102,7 +102,7 @@ impl Reader<'_, '_, '_> {
         )
     }
 
-    fn template(&mut self, instance: &Element) -> Result<Option<Rc<Template>>, Mistake> {
+    fn template(&mut self, instance: &Element) -> Result<Option<Rc<Template>>, Diagnostic> {
         let Some(written) = instance.get("template") else { return Ok(None) };
         let path = resolve(instance.place.path(), written);
         if !self.templates.contains_key(&path) {
@@ -112,11 +112,11 @@ impl Reader<'_, '_, '_> {
         self.templates[&path].clone().map(Some)
     }
 
-    fn read_template(&mut self, path: &Path, wanted_at: &Place) -> Result<Template, Mistake> {
+    fn read_template(&mut self, path: &Path, wanted_at: &Place) -> Result<Template, Diagnostic> {
         let root = open(self.reading, path, "template", wanted_at)?;
-        let object = root.child("object").ok_or_else(|| root.mistake("this holds no object"))?;
+        let object = root.child("object").ok_or_else(|| root.diagnostic("this holds no object"))?;
         if object.get("template").is_some() {
-            return Err(object.mistake("a template cannot be made from a template"));
+            return Err(object.diagnostic("a template cannot be made from a template"));
         }
         Ok(Template { object: object.clone(), ranges: self.tilesets_of(&root)? })
     }
@@ -126,7 +126,7 @@ impl Reader<'_, '_, '_> {
         element: &Element,
         ranges: &GidRanges,
         offset: DVec2,
-    ) -> Result<Object, Mistake> {
+    ) -> Result<Object, Diagnostic> {
         let mut object = Object {
             key: element.get("id").unwrap_or_default().to_owned(),
             marks: element.marks(),
@@ -156,7 +156,7 @@ impl Reader<'_, '_, '_> {
         element: &Element,
         set: usize,
         cell: Cell,
-    ) -> Result<(), Mistake> {
+    ) -> Result<(), Diagnostic> {
         let (tileset, tile) = (&self.tilesets[set], &self.palette.tiles[cell.tile().unwrap_or(0)]);
         let drawn = tile.art.size.unwrap_or(self.cell_size);
         let natural = tile.texel_size().unwrap_or(drawn);
@@ -183,7 +183,7 @@ impl Reader<'_, '_, '_> {
 }
 
 /// An object's shape within its layer or tile.
-pub(super) fn shape(object: &Element) -> Result<Shape, Mistake> {
+pub(super) fn shape(object: &Element) -> Result<Shape, Diagnostic> {
     let area = Area::at(DVec2::ZERO, object.pair(["width", "height"], 0.0)?);
     let is = |kind| object.child(kind).is_some() || object.flag(kind, false);
     let shape = if is("polygon") {
@@ -202,19 +202,19 @@ pub(super) fn shape(object: &Element) -> Result<Shape, Mistake> {
     Ok(shape.transformed(placement(object)?))
 }
 
-fn placement(object: &Element) -> Result<DAffine2, Mistake> {
+fn placement(object: &Element) -> Result<DAffine2, Diagnostic> {
     let position = DAffine2::from_translation(object.pair(["x", "y"], 0.0)?);
     Ok(position * rotation(object.number("rotation", 0.0)?))
 }
 
 /// XML has one element with all the points, and JSON an element for each.
-fn points(object: &Element, kind: &'static str) -> Result<Vec<DVec2>, Mistake> {
+fn points(object: &Element, kind: &'static str) -> Result<Vec<DVec2>, Diagnostic> {
     let Some(list) = object.child(kind).and_then(|outline| outline.get("points")) else {
         return object.all(kind).map(|point| point.pair(["x", "y"], 0.0)).collect();
     };
     let point =
         |text: &str| text.split_once(',').and_then(|(x, y)| Some(dvec2(finite(x)?, finite(y)?)));
     let checked =
-        |text| point(text).ok_or_else(|| object.mistake(format!("`{text}` is not a point")));
+        |text| point(text).ok_or_else(|| object.diagnostic(format!("`{text}` is not a point")));
     list.split_whitespace().map(checked).collect()
 }

@@ -10,7 +10,7 @@ use super::element::{Element, finite};
 use crate::editors::marks::{Marks, Properties, Value};
 use crate::editors::reading::{self, Reading};
 use crate::files::has_extension;
-use crate::{Mistake, Place, resolve};
+use crate::{Diagnostic, Place, resolve};
 
 /// How many folders above a map its project file is looked for.
 const PROJECT_REACH: usize = 3;
@@ -82,7 +82,7 @@ fn typed(kind: &str, text: &str, file: &Path) -> Option<Value> {
 pub(super) struct Classes(BTreeMap<String, Marks>);
 
 impl Classes {
-    pub(super) fn near(map: &Path, reading: &mut Reading) -> Result<Rc<Self>, Mistake> {
+    pub(super) fn near(map: &Path, reading: &mut Reading) -> Result<Rc<Self>, Diagnostic> {
         let folder = resolve(map, "");
         if let Some(known) = reading.library.tiled.classes.get(&folder) {
             return Ok(known.clone());
@@ -92,7 +92,7 @@ impl Classes {
         Ok(classes)
     }
 
-    fn read(map: &Path, reading: &mut Reading) -> Result<Self, Mistake> {
+    fn read(map: &Path, reading: &mut Reading) -> Result<Self, Diagnostic> {
         let project = (0..=PROJECT_REACH).find_map(|up| {
             let path = resolve(map, &"../".repeat(up));
             let folder = reading.library.folder(reading.files.source(), &path);

@@ -12,7 +12,7 @@ use super::cells::from_base64;
 use super::element::Element;
 use super::{Reader, objects, open};
 use crate::editors::map::Tile;
-use crate::{Mistake, Place, resolve};
+use crate::{Diagnostic, Place, resolve};
 
 /// Three flips, and a turn that only hexagonal maps use.
 const FLAG_BITS: u32 = 0xf000_0000;
@@ -55,7 +55,7 @@ struct Sheet {
 }
 
 impl Definition {
-    fn new(mut element: Element) -> Result<Rc<Self>, Mistake> {
+    fn new(mut element: Element) -> Result<Rc<Self>, Diagnostic> {
         let mut tiles = HashMap::<u32, Element>::new();
         for tile in element.children.extract_if(.., |child| child.name == "tile") {
             // Older JSON speaks of one tile in two places.
@@ -80,19 +80,20 @@ impl Tileset {
 
 impl Reader<'_, '_, '_> {
     /// Reads the tilesets of a map or a template. One that fails is reported, and the rest are read.
-    pub(super) fn tilesets_of(&mut self, owner: &Element) -> Result<GidRanges, Mistake> {
+    pub(super) fn tilesets_of(&mut self, owner: &Element) -> Result<GidRanges, Diagnostic> {
         let mut ranges = GidRanges::new();
         for mention in owner.all("tileset") {
             if self.reading.is_done() {
                 break;
             }
-            let tileset = self.tileset(mention).map_err(|error| self.reading.mistakes.push(error));
+            let tileset =
+                self.tileset(mention).map_err(|error| self.reading.diagnostics.push(error));
             ranges.insert(mention.whole("firstgid")?.unwrap_or(1), tileset.ok());
         }
         Ok(ranges)
     }
 
-    fn tileset(&mut self, mention: &Element) -> Result<usize, Mistake> {
+    fn tileset(&mut self, mention: &Element) -> Result<usize, Diagnostic> {
         // A path that starts with a colon is built into Tiled, and holds only its automapping marks.
         let source = mention.get("source").filter(|source| !source.starts_with(":/"));
         let Some(path) = source.map(|source| resolve(mention.place.path(), source)) else {
@@ -107,7 +108,7 @@ impl Reader<'_, '_, '_> {
         Ok(index)
     }
 
-    fn definition_in(&mut self, path: &Path, at: &Place) -> Result<Rc<Definition>, Mistake> {
+    fn definition_in(&mut self, path: &Path, at: &Place) -> Result<Rc<Definition>, Diagnostic> {
         if let Some(known) = self.reading.library.tiled.tilesets.get(path) {
             return known.clone();
         }
@@ -117,7 +118,7 @@ impl Reader<'_, '_, '_> {
     }
 
     /// Gives its index.
-    fn add_tileset(&mut self, definition: Rc<Definition>) -> Result<usize, Mistake> {
+    fn add_tileset(&mut self, definition: Rc<Definition>) -> Result<usize, Diagnostic> {
         let element = &definition.element;
         let offset = element.child("tileoffset").map(|offset| offset.pair(["x", "y"], 0.0));
         let tileset = Tileset {
@@ -135,7 +136,7 @@ impl Reader<'_, '_, '_> {
     }
 
     /// As in Tiled, the image itself says how many tiles there are.
-    fn sheet(&mut self, tileset: &Element) -> Result<Option<Sheet>, Mistake> {
+    fn sheet(&mut self, tileset: &Element) -> Result<Option<Sheet>, Diagnostic> {
         let Some((image, size)) = self.image(tileset)? else { return Ok(None) };
         let tile_size = super::tile_size(tileset)?;
         let margin = u32::from(tileset.whole::<u16>("margin")?.unwrap_or(0));
@@ -146,7 +147,7 @@ impl Reader<'_, '_, '_> {
     }
 
     /// The index and size of the image of a tileset, a tile or an image layer.
-    pub(super) fn image(&mut self, owner: &Element) -> Result<Option<(usize, UVec2)>, Mistake> {
+    pub(super) fn image(&mut self, owner: &Element) -> Result<Option<(usize, UVec2)>, Diagnostic> {
         let (element, source, color_key) = match owner.child("image") {
             Some(image) => (image, image.get("source"), image.color("trans")?),
             None => (owner, owner.get("image"), owner.color("transparentcolor")?),
@@ -159,7 +160,7 @@ impl Reader<'_, '_, '_> {
             (None, None) => return Ok(None),
         };
         let bytes = inline.filter(|_| self.reading.lacks_image(&path)).map(from_base64);
-        let bytes = bytes.transpose().map_err(|why| element.mistake(why))?;
+        let bytes = bytes.transpose().map_err(|why| element.diagnostic(why))?;
         let image = ArtImage { path, color_key };
         Ok(self.reading.image(&mut self.palette, image, bytes.as_deref(), &element.place))
     }
@@ -177,14 +178,17 @@ impl Reader<'_, '_, '_> {
         gid: u32,
         ranges: &GidRanges,
         place: &Place,
-    ) -> Result<Option<(usize, Cell)>, Mistake> {
+    ) -> Result<Option<(usize, Cell)>, Diagnostic> {
         let number = gid & !FLAG_BITS;
         let (id, set) = match ranges.range(..=number).next_back() {
             _ if number == 0 => return Ok(None),
             Some((first, Some(set))) => (number - first, *set),
             Some((_, None)) => return Ok(None),
             None => {
-                return Err(Mistake::new(place.clone(), format!("no tileset has tile {number}")));
+                return Err(Diagnostic::new(
+                    place.clone(),
+                    format!("no tileset has tile {number}"),
+                ));
             }
         };
         let index = match self.tilesets[set].used.get(&id) {
@@ -196,7 +200,7 @@ impl Reader<'_, '_, '_> {
         Ok(Some((set, Cell::new(index, flips.fold(Flip::NONE, |all, (_, flip)| all | flip)))))
     }
 
-    fn add_tile(&mut self, set: usize, id: u32, place: &Place) -> Result<u32, Mistake> {
+    fn add_tile(&mut self, set: usize, id: u32, place: &Place) -> Result<u32, Diagnostic> {
         let (art, scale) = self.art(set, id, place)?;
         let mut tile =
             Tile { key: format!("{}:{id}", self.tilesets[set].name), ..Tile::plain(art) };
@@ -220,7 +224,12 @@ impl Reader<'_, '_, '_> {
     }
 
     /// How a tile is drawn in a layer, and the scale of that.
-    fn art(&mut self, set: usize, id: u32, place: &Place) -> Result<(art::Tile, DVec2), Mistake> {
+    fn art(
+        &mut self,
+        set: usize,
+        id: u32,
+        place: &Place,
+    ) -> Result<(art::Tile, DVec2), Diagnostic> {
         let (paint, size) = match self.cut(set, id)? {
             Some((image, corner, size)) => {
                 let [x, y, width, height] = [corner.x, corner.y, size.x, size.y].map(|n| n as u16);
@@ -240,7 +249,7 @@ impl Reader<'_, '_, '_> {
     }
 
     /// A tile's image, and its corner and size there.
-    fn cut(&mut self, set: usize, id: u32) -> Result<Option<(usize, UVec2, UVec2)>, Mistake> {
+    fn cut(&mut self, set: usize, id: u32) -> Result<Option<(usize, UVec2, UVec2)>, Diagnostic> {
         if let Some(Sheet { image, tile_size, margin, stride, count }) = self.tilesets[set].sheet {
             let corner = || uvec2(id % count.x, id / count.x) * stride + margin;
             return Ok((id < count.element_product()).then(|| (image, corner(), tile_size)));
@@ -255,14 +264,16 @@ impl Reader<'_, '_, '_> {
     }
 
     /// Tiled keeps tiles that have gone from their tileset, so a few are no mistake.
-    fn note_lost_tile(&mut self, set: usize, id: u32, place: &Place) -> Result<(), Mistake> {
+    fn note_lost_tile(&mut self, set: usize, id: u32, place: &Place) -> Result<(), Diagnostic> {
         const TOO_MANY: usize = 10_000;
         let message = format!("the tileset `{}` has no tile {id}", self.tilesets[set].name);
         self.lost_tiles += 1;
         match self.lost_tiles {
-            TOO_MANY.. => return Err(Mistake::new(place.clone(), message)),
-            1 if self.reading.mistakes.is_empty() => {
-                self.reading.mistakes.note(place.clone(), message + "; such tiles are not drawn");
+            TOO_MANY.. => return Err(Diagnostic::new(place.clone(), message)),
+            1 if self.reading.diagnostics.is_empty() => {
+                self.reading
+                    .diagnostics
+                    .note(place.clone(), message + "; such tiles are not drawn");
             }
             _ => {}
         }

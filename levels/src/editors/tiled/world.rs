@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::{Parsed, parse_map};
 use crate::editors::map::Site;
 use crate::editors::reading::{Reading, from_json};
-use crate::{Mistake, Place, TextFile, resolve};
+use crate::{Diagnostic, Place, TextFile, resolve};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -47,7 +47,7 @@ struct Pattern {
 pub(in crate::editors) fn parse_world(
     file: &Arc<TextFile>,
     reading: &mut Reading,
-) -> Result<Vec<Result<Parsed, Mistake>>, Mistake> {
+) -> Result<Vec<Result<Parsed, Diagnostic>>, Diagnostic> {
     let (path, place) = (file.path(), Place::file(file.path()));
     let world: World = from_json(file)?;
     let listed = world.maps.iter().map(|map| (resolve(path, &map.file_name), dvec2(map.x, map.y)));
@@ -56,7 +56,7 @@ pub(in crate::editors) fn parse_world(
         sites.extend(pattern.matches(path, reading)?);
     }
     if sites.is_empty() {
-        return Err(Mistake::new(place, "this world has no maps"));
+        return Err(Diagnostic::new(place, "this world has no maps"));
     }
 
     let mut seen = HashSet::new();
@@ -77,10 +77,10 @@ impl Pattern {
         &self,
         world: &Path,
         reading: &mut Reading,
-    ) -> Result<Vec<(PathBuf, DVec2)>, Mistake> {
+    ) -> Result<Vec<(PathBuf, DVec2)>, Diagnostic> {
         let wrong = |why: &dyn ToString| {
             let message = format!("the pattern `{}` is wrong: {}", self.regexp, why.to_string());
-            Mistake::new(Place::file(world), message)
+            Diagnostic::new(Place::file(world), message)
         };
         let regex = Regex::new(&self.regexp).map_err(|error| wrong(&error))?;
         if regex.captures_len() != 3 {

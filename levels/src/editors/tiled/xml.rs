@@ -9,12 +9,12 @@ use quick_xml::{Reader, XmlVersion, escape};
 use super::element::Element;
 use super::properties;
 use crate::editors::reading::Reading;
-use crate::{Mistake, Place, TextFile};
+use crate::{Diagnostic, Place, TextFile};
 
 type Failure = Box<dyn Error>;
 
 /// Refuses a file that has too many objects, before it is parsed.
-pub(super) fn foresee_objects(file: &TextFile, reading: &mut Reading) -> Result<(), Mistake> {
+pub(super) fn foresee_objects(file: &TextFile, reading: &mut Reading) -> Result<(), Diagnostic> {
     const TAG: &[u8] = b"<object";
     let bytes = file.text().as_bytes();
     let is_whole = |at: &usize| !bytes.get(at + TAG.len()).is_some_and(u8::is_ascii_alphabetic);
@@ -22,7 +22,7 @@ pub(super) fn foresee_objects(file: &TextFile, reading: &mut Reading) -> Result<
     reading.budget.objects.foresee(count, &Place::file(file.path()))
 }
 
-pub(super) fn parse(file: &Arc<TextFile>) -> Result<Element, Mistake> {
+pub(super) fn parse(file: &Arc<TextFile>) -> Result<Element, Diagnostic> {
     let mut reader = Reader::from_str(file.text());
     reader.config_mut().expand_empty_elements = true;
     let mut open = Vec::new();
@@ -33,7 +33,7 @@ pub(super) fn parse(file: &Arc<TextFile>) -> Result<Element, Mistake> {
             Ok(Some(root)) => return Ok(root),
             Ok(None) => {}
             Err(failure) => {
-                return Err(Mistake::new(Place::new(file, at..at + 1), failure.to_string()));
+                return Err(Diagnostic::new(Place::new(file, at..at + 1), failure.to_string()));
             }
         }
     }

@@ -23,7 +23,7 @@ fn on_floor(attributes: &str, inside: &str) -> String {
     )
 }
 
-fn in_game(game: &str, text: &str) -> Result<Loaded, Mistakes> {
+fn in_game(game: &str, text: &str) -> Result<Loaded, Diagnostics> {
     open(&[("game.toml", game), ("a.tmx", text)])
 }
 

@@ -9,13 +9,13 @@ mod tiled;
 use std::path::Path;
 
 use gamma_engine::{Aabb, Blocks, Input, World};
-use gamma_levels::{Files, Loaded, Mistakes, Tape, TextFile, load};
+use gamma_levels::{Diagnostics, Files, Loaded, Tape, TextFile, load};
 
 /// 8 by 3 tiles of 16 pixels.
 const TILES: &[u8] = include_bytes!("../../../editors/tiles.png");
 
 /// Loads the first of some files, which have `tiles.png` beside them.
-fn open(files: &[(&str, &str)]) -> Result<Loaded, Mistakes> {
+fn open(files: &[(&str, &str)]) -> Result<Loaded, Diagnostics> {
     let source = crate::bundle(files).with("tiles.png", TILES);
     load(&mut Files::new(&source), Path::new(files[0].0), &Blocks::new())
 }

@@ -40,7 +40,7 @@ fn maps_in(folder: &Path) -> Vec<PathBuf> {
     files_in(folder).into_iter().filter(is_map).collect()
 }
 
-fn open_on_disk(path: &Path) -> Result<Loaded, Mistakes> {
+fn open_on_disk(path: &Path) -> Result<Loaded, Diagnostics> {
     load(&mut Files::new(&Disk), path, &Blocks::new())
 }
 

@@ -1,12 +1,12 @@
 use super::{Filter, Flags, LayerNames};
 use crate::blocks::{Attachment, Behaviour, Health, Route};
-use crate::spec::{Complaint, Reference};
+use crate::spec::{FieldError, Reference};
 use crate::{
     Block, Fields, Fixed, Heading, LARGEST_NUMBER, Name, Phase, Side, Spec, Value, Vector,
 };
 
 /// A spec, less its place, read and checked. Entities that differ only in place and id share one.
-pub(crate) struct Kind {
+pub(crate) struct Archetype {
     pub(crate) spec: Spec,
     pub(crate) flags: Flags,
     pub(crate) filter: Filter,
@@ -24,7 +24,7 @@ pub(crate) struct Kind {
     pub(crate) behaviours: Vec<Behaviour>,
     /// The table that holds its behaviours' state, once the level is complete.
     pub(crate) table: usize,
-    pub(crate) complaints: Vec<Complaint>,
+    pub(crate) errors: Vec<FieldError>,
     pub(crate) references: Vec<Reference>,
 }
 
@@ -49,12 +49,12 @@ pub(crate) struct Exit {
     pub(crate) offset: Option<Vector>,
 }
 
-impl Kind {
+impl Archetype {
     pub(crate) fn new(spec: Spec, layers: &mut LayerNames) -> Self {
         let mut fields = Fields::of(&spec);
-        let kind = Self::read(&spec, &mut fields, layers);
-        let Fields { complaints, references, .. } = fields;
-        Self { spec, complaints, references, ..kind }
+        let archetype = Self::read(&spec, &mut fields, layers);
+        let Fields { errors, references, .. } = fields;
+        Self { spec, errors, references, ..archetype }
     }
 
     /// Asks for every field that any entity may have.
@@ -84,7 +84,10 @@ impl Kind {
         );
         let behaviours = read_behaviours(spec, fields);
         flags.set(Flags::BELT, belt_speed != 0);
-        flags.set(Flags::LISTENS, behaviours.iter().any(|behaviour| behaviour.feels_contacts));
+        flags.set(
+            Flags::HAS_CONTACT_HOOK,
+            behaviours.iter().any(|behaviour| behaviour.feels_contacts),
+        );
         let scores = flags.contains(Flags::SCORE_COLLECTABLE);
         let respawns = fields.flag("respawns", true, "Whether a dead character returns by itself.");
         let respawn_delay =
@@ -107,14 +110,14 @@ impl Kind {
             },
             behaviours,
             table: 0,
-            complaints: Vec::new(),
+            errors: Vec::new(),
             references: Vec::new(),
         }
     }
 
     /// Whether it needs a body from the start, rather than a place in the index of fixed boxes.
     pub(crate) fn moves(&self) -> bool {
-        self.flags.is_free()
+        self.flags.is_dynamic()
             || self.flags.intersects(Flags::ON_PATH | Flags::RULED)
             || self.motion.velocity != Vector::ZERO
     }

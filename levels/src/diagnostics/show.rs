@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::{Mistake, Mistakes};
+use super::{Diagnostic, Diagnostics};
 
 /// Mistakes shown with their source text; as many again get a line each, and the rest are counted.
 const SHOWN: usize = 50;
@@ -14,14 +14,14 @@ const CONTEXT: usize = 100;
 /// Bytes in a message, which may quote a name of any length.
 const MESSAGE: usize = 400;
 
-impl fmt::Display for Mistakes {
+impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
-        for mistake in self.iter().take(SHOWN) {
-            writeln!(f, "{}\n", renderer.render(&[group(mistake)]))?;
+        for diagnostic in self.iter().take(SHOWN) {
+            writeln!(f, "{}\n", renderer.render(&[group(diagnostic)]))?;
         }
-        for mistake in self.iter().skip(SHOWN).take(SHOWN) {
-            writeln!(f, "{mistake}")?;
+        for diagnostic in self.iter().skip(SHOWN).take(SHOWN) {
+            writeln!(f, "{diagnostic}")?;
         }
         let at_least = if self.is_full() { "at least " } else { "" };
         match self.len() {
@@ -32,16 +32,16 @@ impl fmt::Display for Mistakes {
     }
 }
 
-impl Mistake {
-    /// The mistake with its source text, as [`Mistakes`] shows it.
+impl Diagnostic {
+    /// The mistake with its source text, as [`Diagnostics`] shows it.
     pub fn with_source(&self) -> String {
         Renderer::plain().render(&[group(self)])
     }
 }
 
-fn group(mistake: &Mistake) -> Group<'_> {
-    let place = &mistake.place;
-    let group = Group::with_title(Level::ERROR.primary_title(&mistake.message));
+fn group(diagnostic: &Diagnostic) -> Group<'_> {
+    let place = &diagnostic.place;
+    let group = Group::with_title(Level::ERROR.primary_title(&diagnostic.message));
     let group = match place.span.clone().zip(place.line_and_column()) {
         None => group.element(Origin::path(place.to_string())),
         Some((span, (line, column))) => {
@@ -58,7 +58,7 @@ fn group(mistake: &Mistake) -> Group<'_> {
             }
         }
     };
-    group.elements(mistake.help.iter().map(|help| Level::HELP.message(help)))
+    group.elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)))
 }
 
 /// The line on which `span` starts, or its nearest part, and the span within that.

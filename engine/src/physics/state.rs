@@ -17,7 +17,7 @@ use crate::{Name, Vector};
 /// An entity that has never changed is a *fixture*: it lies in the level's index, and costs one bit
 /// here. The first change other than death *lifts* it into a body.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Stage {
+pub(crate) struct LevelState {
     /// By slot. The characters come first.
     pub(crate) bodies: Vec<Body>,
     /// Slots for the next entities to be spawned.
@@ -26,7 +26,7 @@ pub(crate) struct Stage {
     #[serde(with = "bits")]
     pub(crate) gone: FixedBitSet,
     /// The entity index and the slot of each lifted fixture, in order.
-    pub(crate) lifted: Vec<(u32, u32)>,
+    pub(crate) promoted: Vec<(u32, u32)>,
     /// Tags with no flag that were added or removed in play, in order of entity index and then of name.
     pub(crate) tag_edits: Vec<(u32, Name, bool)>,
     /// The contacts that lasted to the end of the latest tick, in order.
@@ -41,11 +41,11 @@ pub(crate) struct Stage {
     pub(super) sleep: Sleep,
 }
 
-clone_in_place!(Stage {
+clone_in_place!(LevelState {
     bodies,
     vacant,
     gone,
-    lifted,
+    promoted,
     tag_edits,
     touching,
     random,
@@ -54,31 +54,37 @@ clone_in_place!(Stage {
     sleep
 });
 
-impl Stage {
+impl LevelState {
     /// The level as it is before play.
     pub(crate) fn new(level: &Blueprint) -> Self {
-        let mut stage = Self {
+        let mut state = Self {
             gone: FixedBitSet::with_capacity(level.placed.len()),
             tables: Tables::new(level),
             ..Self::default()
         };
-        stage.bodies.reserve_exact(level.bodies_at_start);
+        state.bodies.reserve_exact(level.bodies_at_start);
         for (placed, index) in level.placed.iter().zip(0..) {
-            let kind = level.kind(placed.kind);
+            let archetype = level.archetype(placed.archetype);
             if placed.row != NONE {
-                stage.tables.add_row(kind.table, index);
+                state.tables.add_row(archetype.table, index);
             }
             if placed.slot != NONE {
-                stage.bodies.push(Body::new(index, placed.bounds(), placed.kind, kind, placed.row));
-            } else if !kind.flags.contains(Flags::ALIVE) {
-                stage.gone.insert(index as usize);
+                state.bodies.push(Body::new(
+                    index,
+                    placed.bounds(),
+                    placed.archetype,
+                    archetype,
+                    placed.row,
+                ));
+            } else if !archetype.flags.contains(Flags::ALIVE) {
+                state.gone.insert(index as usize);
             }
         }
-        stage.index_bodies();
-        for slot in 0..stage.bodies.len() {
-            stage.find_footing(level, slot);
+        state.index_bodies();
+        for slot in 0..state.bodies.len() {
+            state.update_ground(level, slot);
         }
-        stage
+        state
     }
 
     pub(crate) fn index_bodies(&mut self) {
@@ -135,8 +141,8 @@ impl Stage {
     pub(super) fn uproot(&mut self, level: &Blueprint, index: u32) -> bool {
         let was_there = !self.gone.put(index as usize);
         let placed = &level.placed[index as usize];
-        let flags = level.kind(placed.kind).flags;
-        if was_there && flags.class() == class::PROMINENT {
+        let flags = level.archetype(placed.archetype).flags;
+        if was_there && flags.class() == class::BLOCKER {
             self.forget_floor(&placed.bounds());
             self.disturb(&placed.bounds(), flags);
         }
@@ -150,16 +156,16 @@ impl Stage {
     }
 
     /// Looks again at what a body stands on.
-    pub(crate) fn find_footing(&mut self, level: &Blueprint, slot: usize) {
+    pub(crate) fn update_ground(&mut self, level: &Blueprint, slot: usize) {
         self.wake(slot);
-        let footing = Space { level, stage: self }.footing_of(slot);
+        let footing = Space { level, state: self }.footing_of(slot);
         self.bodies[slot].stand_on(footing.ground(), footing.is_belt());
     }
 
     /// The slot of an entity's body, which a fixture is given now. Terrain cannot have one.
     #[inline]
-    pub(crate) fn lift(&mut self, level: &Blueprint, index: u32) -> Option<usize> {
-        let space = Space { level, stage: self };
+    pub(crate) fn promote(&mut self, level: &Blueprint, index: u32) -> Option<usize> {
+        let space = Space { level, state: self };
         match space.slot(index) {
             None if !space.is_terrain(index) => Some(self.give_body(level, index)),
             slot => slot,
@@ -171,14 +177,14 @@ impl Stage {
         self.bodies.push(Body::new(
             index,
             placed.bounds(),
-            placed.kind,
-            level.kind(placed.kind),
+            placed.archetype,
+            level.archetype(placed.archetype),
             placed.row,
         ));
         let alive = self.uproot(level, index);
         self.change(slot, |body| body.flags.set(Flags::ALIVE, alive));
-        let at = self.lifted.partition_point(|&(other, _)| other < index);
-        self.lifted.insert(at, (index, slot as u32));
+        let at = self.promoted.partition_point(|&(other, _)| other < index);
+        self.promoted.insert(at, (index, slot as u32));
         slot
     }
 }

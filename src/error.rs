@@ -5,15 +5,15 @@ use std::path::PathBuf;
 
 use gamma_engine::Problems;
 use gamma_engine::render::RenderError;
-use gamma_levels::{Mistake, Mistakes, ReadError};
+use gamma_levels::{Diagnostic, Diagnostics, ReadError};
 
 /// Why a game could not be opened, or a command could not do its work. The exit status is 2.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-pub enum Failure {
+pub enum AppError {
     /// There are mistakes in files.
     #[error(transparent)]
-    Mistakes(#[from] Mistakes),
+    Diagnostics(#[from] Diagnostics),
     /// There are mistakes in levels that were made in Rust.
     #[error(transparent)]
     Problems(#[from] Problems),
@@ -33,25 +33,25 @@ pub enum Failure {
     Other(String),
 }
 
-impl From<Mistake> for Failure {
-    fn from(mistake: Mistake) -> Self {
-        Self::Mistakes(mistake.into())
+impl From<Diagnostic> for AppError {
+    fn from(mistake: Diagnostic) -> Self {
+        Self::Diagnostics(mistake.into())
     }
 }
 
-impl From<ReadError> for Failure {
+impl From<ReadError> for AppError {
     fn from(error: ReadError) -> Self {
-        Self::Mistakes(error.into())
+        Self::Diagnostics(error.into())
     }
 }
 
-impl From<String> for Failure {
+impl From<String> for AppError {
     fn from(message: String) -> Self {
         Self::Other(message)
     }
 }
 
-impl From<&str> for Failure {
+impl From<&str> for AppError {
     fn from(message: &str) -> Self {
         Self::Other(message.into())
     }

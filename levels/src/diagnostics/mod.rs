@@ -16,9 +16,9 @@ pub(crate) const HINTED: usize = 200;
 /// How many known names are searched for a hint.
 const CANDIDATES: usize = 1000;
 
-/// One thing to mend. Prints on one line; [`Mistakes`] prints with the source text.
+/// One thing to mend. Prints on one line; [`Diagnostics`] prints with the source text.
 #[derive(Clone, Debug)]
-pub struct Mistake {
+pub struct Diagnostic {
     /// Where it is.
     pub place: Place,
     /// What is wrong.
@@ -27,7 +27,7 @@ pub struct Mistake {
     pub help: Option<String>,
 }
 
-impl Mistake {
+impl Diagnostic {
     /// A mistake with no help yet.
     pub fn new(place: Place, message: impl Into<String>) -> Self {
         Self { place, message: show::shorten(message.into()), help: None }
@@ -62,7 +62,7 @@ impl Mistake {
     }
 }
 
-impl fmt::Display for Mistake {
+impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}: {}", self.place, self.message)?;
         self.help.iter().try_for_each(|help| write!(f, "; {help}"))
@@ -90,22 +90,22 @@ impl fmt::Display for Note {
 ///
 /// `Display` shows them as a compiler would, with the source text; `{:#}` adds terminal colours.
 #[derive(Clone, Default)]
-pub struct Mistakes {
+pub struct Diagnostics {
     /// Keyed by the file's position in `paths`, the byte, and the message.
-    found: BTreeMap<(usize, usize, String), Mistake>,
+    found: BTreeMap<(usize, usize, String), Diagnostic>,
     paths: Vec<PathBuf>,
     notes: Vec<Note>,
 }
 
-impl Mistakes {
+impl Diagnostics {
     /// Adds a mistake, unless the same one is already here.
-    pub fn push(&mut self, mistake: Mistake) {
-        self.push_with(mistake, |mistake| mistake);
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        self.push_with(diagnostic, |diagnostic| diagnostic);
     }
 
     /// Adds a mistake that has no help.
     pub fn report(&mut self, place: Place, message: impl Into<String>) {
-        self.push(Mistake::new(place, message));
+        self.push(Diagnostic::new(place, message));
     }
 
     /// Adds "unknown `what` `name`", with the closest of the known names.
@@ -116,29 +116,33 @@ impl Mistakes {
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) {
-        let mistake = Mistake::new(place, format!("unknown {what} `{name}`"));
-        self.push_with(mistake, |mistake| mistake.choose_from(name, known));
+        let diagnostic = Diagnostic::new(place, format!("unknown {what} `{name}`"));
+        self.push_with(diagnostic, |diagnostic| diagnostic.choose_from(name, known));
     }
 
     /// Adds a mistake whose help is costly, and so only worked out if the mistake is kept.
-    pub(crate) fn push_with(&mut self, mistake: Mistake, help: impl FnOnce(Mistake) -> Mistake) {
+    pub(crate) fn push_with(
+        &mut self,
+        diagnostic: Diagnostic,
+        help: impl FnOnce(Diagnostic) -> Diagnostic,
+    ) {
         if self.is_full() {
             return;
         }
-        let path = mistake.place.path();
+        let path = diagnostic.place.path();
         let file = self.paths.iter().position(|known| known == path).unwrap_or_else(|| {
             self.paths.push(path.to_owned());
             self.paths.len() - 1
         });
-        let byte = mistake.place.span.as_ref().map_or(0, |span| span.start);
-        let (key, hinted) = ((file, byte, mistake.message.clone()), self.len() < HINTED);
-        self.found.entry(key).or_insert_with(|| if hinted { help(mistake) } else { mistake });
+        let byte = diagnostic.place.span.as_ref().map_or(0, |span| span.start);
+        let (key, hinted) = ((file, byte, diagnostic.message.clone()), self.len() < HINTED);
+        self.found.entry(key).or_insert_with(|| if hinted { help(diagnostic) } else { diagnostic });
     }
 
     /// Gives this help to each mistake that has none, and whose message begins with `start`.
     pub(crate) fn help_all(&mut self, start: &str, help: &str) {
-        for mistake in self.found.values_mut().filter(|it| it.message.starts_with(start)) {
-            mistake.help.get_or_insert_with(|| help.to_owned());
+        for diagnostic in self.found.values_mut().filter(|it| it.message.starts_with(start)) {
+            diagnostic.help.get_or_insert_with(|| help.to_owned());
         }
     }
 
@@ -157,13 +161,13 @@ impl Mistakes {
     }
 
     /// Takes in another list's mistakes and notes.
-    pub fn append(&mut self, other: Mistakes) {
-        other.found.into_values().for_each(|mistake| self.push(mistake));
+    pub fn append(&mut self, other: Diagnostics) {
+        other.found.into_values().for_each(|diagnostic| self.push(diagnostic));
         self.notes.extend(other.notes);
     }
 
     /// The mistakes: files in the order in which they went wrong, then from top to bottom.
-    pub fn iter(&self) -> impl Iterator<Item = &Mistake> {
+    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
         self.found.values()
     }
 
@@ -193,19 +197,19 @@ impl Mistakes {
     }
 }
 
-impl From<Mistake> for Mistakes {
-    fn from(mistake: Mistake) -> Self {
-        let mut mistakes = Self::default();
-        mistakes.push(mistake);
-        mistakes
+impl From<Diagnostic> for Diagnostics {
+    fn from(diagnostic: Diagnostic) -> Self {
+        let mut diagnostics = Self::default();
+        diagnostics.push(diagnostic);
+        diagnostics
     }
 }
 
 /// The same as `Display`, so that `unwrap` and a `main` that returns an error are readable.
-impl fmt::Debug for Mistakes {
+impl fmt::Debug for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "\n{self}")
     }
 }
 
-impl std::error::Error for Mistakes {}
+impl std::error::Error for Diagnostics {}
