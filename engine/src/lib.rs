@@ -62,8 +62,8 @@ pub use names::{Name, did_you_mean, folded, same_name};
 pub use physics::jump_speed;
 pub use spec::{Field, FieldType, Fields, Spec, Value};
 pub use world::{
-    Contact, Destination, Entity, EntityMut, EntityRef, EntityView, Event, EventKind, Hit, Layers,
-    Namesakes, Sighting, Sightings, SnapshotError, Survey, UnknownPlace, World,
+    Contact, Destination, Entity, EntityMut, EntityRef, EntityView, Event, EventKind, Hit,
+    Identity, Layers, Namesakes, Sighting, Sightings, SnapshotError, Survey, UnknownPlace, World,
 };
 
 /// What most games need, for one `use`.

@@ -21,6 +21,8 @@ pub(crate) struct Blueprint {
     /// Its index in the game.
     pub(crate) number: u16,
     pub(crate) name: Name,
+    /// No other level of the game has the same.
+    pub(crate) path: Name,
     pub(crate) archetypes: Vec<Archetype>,
     /// By entity index: the characters, the entities in the order given, those made from tiles, and
     /// from `listed` on, one for each kind of terrain.
@@ -116,6 +118,7 @@ impl Level {
         let mut blueprint = Blueprint {
             number,
             name: self.name,
+            path: self.path,
             updates_after_move: self
                 .archetypes
                 .iter()

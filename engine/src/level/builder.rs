@@ -23,6 +23,7 @@ use crate::{Aabb, Character, Fields, Fixed, Name, Side, Spec, Vector};
 #[derive(Default)]
 pub struct Level {
     pub(super) name: Name,
+    pub(super) path: Name,
     /// Of two with one name, the later counts.
     pub(super) spawns: Vec<(Name, Vector)>,
     pub(super) characters: Vec<Spec>,
@@ -55,7 +56,15 @@ impl Level {
 
     /// An empty level, with the stock character at `main`, which is the origin until it is moved.
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), ..Self::default() }
+        Self { name: name.into(), path: name.into(), ..Self::default() }
+    }
+
+    /// Sets what saves know it by, which is otherwise its name: for a level from a file, the path of
+    /// that within the game, with `/` between its parts. Levels that share one are told apart by
+    /// their order.
+    pub fn path(&mut self, path: &str) -> &mut Self {
+        self.path = path.into();
+        self
     }
 
     /// Names a place for a character's bottom-left corner. Play starts at `main`.

@@ -1,6 +1,8 @@
 //! The checks that need a whole game: its size, what its names refer to, and where its spawns are.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+
+use smol_str::format_smolstr;
 
 use super::blueprint::Leftovers;
 use super::problem::MAX_PROBLEMS;
@@ -30,6 +32,14 @@ pub(super) fn finish_all(levels: Vec<Level>) -> Result<Vec<Blueprint>, Problems>
     let (mut levels, leftovers): (Vec<_>, Vec<_>) =
         levels.into_iter().zip(0..=u16::MAX).map(finish).collect::<Result<_, _>>()?;
 
+    let mut uses = HashMap::new();
+    for level in &mut levels {
+        let count = uses.entry(level.path.clone()).and_modify(|count| *count += 1).or_insert(1);
+        if *count > 1 {
+            level.path = format_smolstr!("{} ({count})", level.path);
+        }
+    }
+
     let mut checker = Checker::new(&levels);
     for (number, leftovers) in leftovers.into_iter().enumerate() {
         checker.check(&mut levels, number, leftovers);
@@ -40,7 +50,12 @@ pub(super) fn finish_all(levels: Vec<Level>) -> Result<Vec<Blueprint>, Problems>
 pub(super) fn level_named(levels: &[Blueprint], name: &str) -> Option<usize> {
     let position =
         |is_it: &dyn Fn(&str) -> bool| levels.iter().position(|level| is_it(&level.name));
-    position(&|known| known == name).or_else(|| position(&|known| same_name(known, name)))
+    let is_at = |level: &Blueprint| {
+        level.path == name || level.path.rsplit_once('.').is_some_and(|(stem, _)| stem == name)
+    };
+    position(&|known| known == name)
+        .or_else(|| position(&|known| same_name(known, name)))
+        .or_else(|| levels.iter().position(is_at))
 }
 
 pub(super) fn tags_and_ids(levels: &[Blueprint]) -> impl Iterator<Item = &str> {

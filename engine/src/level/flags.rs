@@ -64,6 +64,8 @@ bitflags::bitflags! {
         const SHOVED_Y = 1 << 49;
         /// Its next move is at the speed in its velocity, rather than at its own.
         const PACED = 1 << 50;
+        /// It is alive but not there, as an open gate is: its contacts come to nothing.
+        const ABSENT = 1 << 51;
     }
 }
 

@@ -105,12 +105,18 @@ impl Game {
         self.levels.iter().map(|level| level.name.as_str())
     }
 
+    /// The levels' [paths](Level::path), in order. No two are the same.
+    pub fn level_paths(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.levels.iter().map(|level| level.path.as_str())
+    }
+
     /// Every tag and id that something has at the start or when it is spawned, some more than once.
     pub fn tags_and_ids(&self) -> impl Iterator<Item = &str> {
         checks::tags_and_ids(&self.levels)
     }
 
-    /// The index of the level of this name, in any spelling.
+    /// The index of the level of this name, in any spelling; or else of the one at this
+    /// [path](Level::path), with or without its extension.
     pub fn level_named(&self, name: &str) -> Option<usize> {
         checks::level_named(&self.levels, name)
     }

@@ -1,21 +1,23 @@
 use crate::{Fields, Name, same_name};
 
 /// The last bit is no layer: every mask has it, so that queries find even what meets nothing.
-const QUERIES: u32 = 1 << MAX_LAYERS;
+const QUERIES: u64 = 1 << 63;
+const STOCK_LAYERS: [&str; 2] = ["default", "character"];
+/// Besides the stock ones.
 const MAX_LAYERS: usize = 31;
 
 /// Which layers an entity is on, and which it meets: a bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Filter {
-    pub(crate) layers: u32,
-    pub(crate) mask: u32,
+    pub(crate) layers: u64,
+    pub(crate) mask: u64,
 }
 
 impl Filter {
     /// For a query, which no entity's mask can refuse.
     #[inline]
-    pub(crate) fn query(mask: u32) -> Self {
-        Self { layers: u32::MAX, mask }
+    pub(crate) fn query(mask: u64) -> Self {
+        Self { layers: u64::MAX, mask }
     }
 
     /// Both must agree, or one could walk into the other and leave it inside a solid.
@@ -34,7 +36,10 @@ impl LayerNames {
         let mut read = |field, doc| {
             let bits = self.claim(&fields.names(field, doc)?);
             if bits.is_none() {
-                fields.complain(field, format!("a level is limited to {MAX_LAYERS} layers"));
+                fields.complain(
+                    field,
+                    format!("a level is limited to {MAX_LAYERS} layers of its own"),
+                );
             }
             bits
         };
@@ -54,22 +59,22 @@ impl LayerNames {
         let ignores = ignores.unwrap_or(if is_character && mask.is_none() { own } else { 0 });
         Filter {
             layers: layers.unwrap_or(own),
-            mask: mask.unwrap_or(u32::MAX) & !ignores | QUERIES,
+            mask: mask.unwrap_or(u64::MAX) & !ignores | QUERIES,
         }
     }
 
     /// The bit of a layer that the level uses.
-    pub(crate) fn bit(&self, name: &str) -> Option<u32> {
+    pub(crate) fn bit(&self, name: &str) -> Option<u64> {
         self.0.iter().position(|known| same_name(known, name)).map(|at| 1 << at)
     }
 
     /// The bits of `names`, giving new ones the next that are free.
-    fn claim(&mut self, names: &[Name]) -> Option<u32> {
+    fn claim(&mut self, names: &[Name]) -> Option<u64> {
         if self.0.is_empty() {
-            self.0 = vec!["default".into(), "character".into()];
+            self.0 = STOCK_LAYERS.map(Name::from).into();
         }
         names.iter().try_fold(0, |bits, name| {
-            if self.bit(name).is_none() && self.0.len() < MAX_LAYERS {
+            if self.bit(name).is_none() && self.0.len() < STOCK_LAYERS.len() + MAX_LAYERS {
                 self.0.push(name.clone());
             }
             Some(bits | self.bit(name)?)

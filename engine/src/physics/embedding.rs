@@ -6,7 +6,8 @@
 //! reported once as embedded, and stays where it is until there is.
 
 use super::{Near, Physics, Space};
-use crate::level::{Flags, class};
+use crate::collision::Solidity;
+use crate::level::{Filter, Flags, class};
 use crate::{Aabb, EventKind, Side, Vector};
 
 impl Physics<'_> {
@@ -19,21 +20,15 @@ impl Physics<'_> {
         let traps = |near: Near| {
             near.index != index && (body.flags.contains(Flags::SOLID) || !near.flags.is_dynamic())
         };
-        let Some(hull) = space.solids_in(&start, space.filter(body), traps) else {
+        let way_out = space.way_out(&start, space.filter(body), traps);
+        if way_out == Some(Vector::ZERO) {
             self.state.bodies[slot].flags -= Flags::UNSETTLED | Flags::EMBEDDED;
             return true;
-        };
-        let in_wall =
-            space.solids_in(&start, space.filter(body), |near| !near.flags.is_dynamic()).is_some();
-        let mut ways = Side::ALL.map(|side| (-start.gap(side.opposite(), &hull), side));
-        ways.sort_unstable();
-        let is_open = |&(distance, side): &(_, Side)| {
-            let short_enough = !in_wall || distance * 2 <= start.size()[side.axis()];
-            short_enough && !is_barred(space, slot, &start.beyond(side, distance), traps)
-        };
-        if let Some((distance, side)) = ways.into_iter().find(is_open) {
+        }
+        let in_wall = space.is_in_wall(&start, space.filter(body));
+        if let Some(way_out) = way_out {
             self.state.change(slot, |body| {
-                body.bounds = start.moved(side.by(distance));
+                body.bounds = start.moved(way_out);
                 body.flags -= Flags::UNSETTLED | Flags::EMBEDDED;
             });
             self.state.update_ground(self.level, slot);
@@ -86,14 +81,40 @@ impl Physics<'_> {
     }
 }
 
-/// Whether `way` holds a solid that the body is not already inside.
-fn is_barred(space: Space, slot: usize, way: &Aabb, traps: impl Fn(Near) -> bool) -> bool {
-    let body = &space.state.bodies[slot];
-    let mut barred = false;
-    space.each(way, class::BLOCKER, space.filter(body), |near, bounds| {
-        barred |= near.flags.solidity() == crate::collision::Solidity::Solid
-            && traps(near)
-            && !bounds.overlaps(&body.bounds);
-    });
-    barred
+impl Space<'_> {
+    /// Where a box would be left by the rule, if it were put down among terrain and platforms;
+    /// `None` if it would be embedded.
+    pub(crate) fn fit(self, bounds: &Aabb, filter: Filter) -> Option<Aabb> {
+        self.way_out(bounds, filter, |near| !near.flags.is_dynamic()).map(|way| bounds.moved(way))
+    }
+
+    fn is_in_wall(self, bounds: &Aabb, filter: Filter) -> bool {
+        self.solids_in(bounds, filter, |near| !near.flags.is_dynamic()).is_some()
+    }
+
+    /// The move that takes a box out of the solids that `traps` accepts: zero if it is in none.
+    fn way_out(
+        self,
+        start: &Aabb,
+        filter: Filter,
+        traps: impl Fn(Near) -> bool + Copy,
+    ) -> Option<Vector> {
+        let Some(hull) = self.solids_in(start, filter, traps) else { return Some(Vector::ZERO) };
+        let in_wall = self.is_in_wall(start, filter);
+        let mut ways = Side::ALL.map(|side| (-start.gap(side.opposite(), &hull), side));
+        ways.sort_unstable();
+        let is_open = |&(distance, side): &(_, Side)| {
+            if in_wall && distance * 2 > start.size()[side.axis()] {
+                return false;
+            }
+            let mut is_barred = false;
+            self.each(&start.beyond(side, distance), class::BLOCKER, filter, |near, bounds| {
+                is_barred |= near.flags.solidity() == Solidity::Solid
+                    && traps(near)
+                    && !bounds.overlaps(start);
+            });
+            !is_barred
+        };
+        ways.into_iter().find(is_open).map(|(distance, side)| side.by(distance))
+    }
 }

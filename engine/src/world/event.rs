@@ -1,6 +1,6 @@
-use crate::{Entity, Vector};
+use crate::{Entity, Vector, World, same_name};
 
-/// Something that happened in a tick.
+/// Something that happened in a tick. [`World::identity`] says what its entities were.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Event {
     /// What happened.
@@ -11,6 +11,35 @@ pub struct Event {
     pub other: Option<Entity>,
     /// The centre of `entity` at the time.
     pub at: Vector,
+}
+
+impl Event {
+    /// Whether this is the event that a file means by `on` and `who`, an id or a tag. Effects and
+    /// sounds are both chosen by this rule.
+    ///
+    /// | Events | `who` names | With no `who` |
+    /// |---|---|---|
+    /// | `jumped`, `dashed`, `hurt`, `died`, `crushed`, `embedded`, `respawned` | the one that it happens to | a character |
+    /// | `landed`, `touched`, `entered`, `exited`, `door` | the same, or what a character met | a character |
+    /// | Any other | either entity | anything |
+    pub fn matches(&self, world: &World, on: &str, who: Option<&str>) -> bool {
+        use EventKind::*;
+        if !same_name(self.kind.name(), on) {
+            return false;
+        }
+        let is = |entity, name| world.identity(entity).is_some_and(|it| it.is(name));
+        let is_other = |name| self.other.is_some_and(|other| is(other, name));
+        match self.kind {
+            Jumped | Dashed | Hurt | Died | Crushed | Embedded | Respawned => {
+                is(self.entity, who.unwrap_or("character"))
+            }
+            Landed | Touched | Entered | Exited | Door => {
+                who.is_some_and(|who| is(self.entity, who))
+                    || is(self.entity, "character") && who.is_none_or(is_other)
+            }
+            _ => who.is_none_or(|who| is(self.entity, who) || is_other(who)),
+        }
+    }
 }
 
 macro_rules! event_kinds {

@@ -7,6 +7,7 @@ mod entity_mut;
 mod event;
 mod exits;
 mod hooks;
+mod identity;
 mod manager;
 mod namesakes;
 mod overlay;
@@ -25,6 +26,8 @@ pub(crate) use contacts::Pair;
 pub use entity::{Entity, EntityMut, EntityRef, EntityView};
 pub use event::{Event, EventKind};
 pub use exits::Destination;
+pub use identity::Identity;
+use identity::Tombstones;
 pub use manager::UnknownPlace;
 use manager::{Journey, Player};
 pub use namesakes::Namesakes;
@@ -57,6 +60,7 @@ pub struct World {
     /// `None` until something is shown.
     overlay: Option<Box<Overlay>>,
     scratch: Scratch,
+    tombstones: Tombstones,
     pending: Pending,
 }
 
@@ -115,6 +119,7 @@ impl World {
             board: None,
             overlay: None,
             scratch: Scratch::default(),
+            tombstones: Tombstones::default(),
             pending: Pending::default(),
         }
     }
@@ -134,6 +139,7 @@ impl World {
     pub fn step_with_mail(&mut self, inputs: &[Input], mail: &[Message]) {
         self.tick += 1;
         self.scratch.events.clear();
+        self.tombstones.clear();
         self.scratch.contacts.clear();
         for (number, player) in self.progress.players.iter_mut().enumerate() {
             player.hold(inputs.get(number).copied().unwrap_or_default());

@@ -7,11 +7,11 @@ use crate::{Aabb, Side, Vector};
 
 /// The collision layers that a query looks at. See [`World::layers`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Layers(u32);
+pub struct Layers(u64);
 
 impl Layers {
     /// Every layer.
-    pub const ALL: Self = Self(u32::MAX);
+    pub const ALL: Self = Self(u64::MAX);
 }
 
 /// The first solid face that a cast meets.

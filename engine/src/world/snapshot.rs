@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Pending, Progress, Tables, World};
+use super::{Pending, Progress, Tables, Tombstones, World};
 use crate::level::{Blueprint, Flags, NONE};
 use crate::physics::{LevelState, Scratch, Space};
 use crate::{Aabb, Game, LARGEST_NUMBER, WORLD_REACH};
@@ -46,6 +46,7 @@ impl Clone for World {
             board: self.board.clone(),
             overlay: self.overlay.clone(),
             scratch: Scratch::default(),
+            tombstones: Tombstones::default(),
             pending: Pending::default(),
         }
     }
@@ -64,6 +65,7 @@ impl Clone for World {
         self.board.clone_from(&source.board);
         self.overlay.clone_from(&source.overlay);
         self.scratch.events.clear();
+        self.tombstones.clear();
         self.scratch.contacts.clear();
     }
 }
@@ -172,6 +174,7 @@ impl World {
             board,
             overlay,
             scratch: Scratch::default(),
+            tombstones: Tombstones::default(),
             pending: Pending::default(),
         })
     }

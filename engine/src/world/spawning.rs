@@ -2,7 +2,7 @@
 
 use super::{Entity, EventKind, World};
 use crate::level::{Flags, NONE};
-use crate::physics::Body;
+use crate::physics::{Body, Space};
 use crate::{Aabb, Level, Spec, Vector};
 
 impl World {
@@ -68,6 +68,7 @@ impl World {
     pub(super) fn free_departed(&mut self) {
         let level = &self.game.levels[self.level()];
         for slot in self.scratch.departed.drain(..) {
+            self.tombstones.add(Space { level, state: &self.state }, self.state.bodies[slot].index);
             let body = &mut self.state.bodies[slot];
             body.flags |= Flags::VACANT;
             self.state.vacant.push(slot as u32);

@@ -146,7 +146,7 @@ impl Survey {
         let (found, Space { level, state }) = (&mut self.found, space);
         found.clear();
         if let Some(area) = area {
-            let all = Filter::query(u32::MAX);
+            let all = Filter::query(u64::MAX);
             space.each_static(area, class::ANY, all, |near, _| found.push(near.index));
             space.each_body_but(None, area, class::ANY, all, |near, _| found.push(near.index));
             found.sort_unstable();

@@ -71,7 +71,10 @@ impl Element {
                 .foresee_objects(file, "objects")
                 .and_then(|()| json::parse(file, expected))?,
             _ => {
-                return Err(Diagnostic::new(Place::new(file, 0..0), "this is neither XML nor JSON"));
+                return Err(Diagnostic::new(
+                    Place::new(file, 0..0),
+                    "this is neither XML nor JSON",
+                ));
             }
         };
         if root.name != expected {

@@ -1,0 +1,117 @@
+//! What an entity is, or was: its names, which outlive it for as long as the events that tell of it.
+
+use super::{Entity, World};
+use crate::level::{Blueprint, Flags};
+use crate::physics::Space;
+use crate::{Name, Spec, same_name};
+
+/// An entity's id, tags and spec. See [`World::identity`].
+#[derive(Clone, Copy)]
+pub struct Identity<'a> {
+    level: &'a Blueprint,
+    record: Record,
+    /// Those of this entity.
+    tag_edits: &'a [(u32, Name, bool)],
+}
+
+#[derive(Clone, Copy)]
+struct Record {
+    entity: Entity,
+    archetype: u32,
+    prefab: u32,
+    flags: Flags,
+}
+
+/// The spawned entities that have gone since the latest tick began. Like events, they are not state.
+#[derive(Default)]
+pub(super) struct Tombstones {
+    /// Each with its range of `tag_edits`.
+    records: Vec<(Record, std::ops::Range<usize>)>,
+    tag_edits: Vec<(u32, Name, bool)>,
+}
+
+impl Tombstones {
+    pub(super) fn add(&mut self, space: Space, index: u32) {
+        let Identity { record, tag_edits, .. } = Identity::of(space, index);
+        let first = self.tag_edits.len();
+        self.tag_edits.extend_from_slice(tag_edits);
+        // Handles are kept in order, so that a tick with many deaths can look each one up quickly.
+        let at = self.records.partition_point(|(known, _)| known.entity < record.entity);
+        self.records.insert(at, (record, first..self.tag_edits.len()));
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.records.clear();
+        self.tag_edits.clear();
+    }
+}
+
+impl World {
+    /// What an entity is. Unlike [`get`](Self::get), this answers for both entities of every one of
+    /// the latest tick's [`events`](Self::events): a spawned one that has gone, and one in the level
+    /// that was just left.
+    pub fn identity(&self, entity: Entity) -> Option<Identity<'_>> {
+        let level = self.game.levels.get(usize::from(entity.level))?;
+        let state = self.away.get(&entity.level).unwrap_or(&self.state);
+        let space = Space { level, state };
+        let is_visited =
+            self.level() == level.number.into() || self.away.contains_key(&level.number);
+        if is_visited && space.holds(entity) {
+            return Some(Identity::of(space, entity.index));
+        }
+        let Tombstones { records, tag_edits } = &self.tombstones;
+        let at = records.binary_search_by_key(&entity, |(record, _)| record.entity).ok()?;
+        let (record, edits) = records[at].clone();
+        Some(Identity { level, record, tag_edits: &tag_edits[edits] })
+    }
+}
+
+impl<'a> Identity<'a> {
+    fn of(space: Space<'a>, index: u32) -> Self {
+        let record = Record {
+            entity: space.entity(index),
+            archetype: space.archetype_and_row(index).0,
+            prefab: space.body(index).map_or(crate::level::NONE, |body| body.prefab),
+            flags: space.flags(index),
+        };
+        let tag_edits = &space.state.tag_edits[space.state.tag_edits_of(index)];
+        Self { level: space.level, record, tag_edits }
+    }
+
+    /// The `id` that it was given, or else `#` and its number in the level.
+    pub fn id(&self) -> Name {
+        let index = self.record.entity.index;
+        let given = self.level.ids.get(&index).cloned();
+        given.unwrap_or_else(|| smol_str::format_smolstr!("#{index}"))
+    }
+
+    /// The spec that it was made from, less its box and its id.
+    pub fn spec(&self) -> &'a Spec {
+        &self.level.archetype(self.record.archetype).spec
+    }
+
+    /// The name that it was [spawned](World::spawn) by, if it was spawned.
+    pub fn prefab(&self) -> Option<&'a str> {
+        self.level.prefabs.get(self.record.prefab as usize).map(|prefab| prefab.name.as_str())
+    }
+
+    /// Whether it has the tag, in any spelling, or had it when it went.
+    pub fn has_tag(&self, tag: &str) -> bool {
+        if let Some(flag) = Flags::of_tag(tag) {
+            return self.record.flags.contains(flag);
+        }
+        let edit = self.tag_edits.iter().find(|edit| same_name(&edit.1, tag));
+        edit.map_or_else(|| self.spec().has_tag(tag), |edit| edit.2)
+    }
+
+    /// Whether `name` is its id or one of its tags.
+    pub fn is(&self, name: &str) -> bool {
+        self.has_tag(name) || self.level.index_of(name) == Some(self.record.entity.index)
+    }
+}
+
+impl std::fmt::Debug for Identity<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.id())
+    }
+}
