@@ -1,5 +1,7 @@
 //! Where level editors' files join in: their readers make drafts, and the loader does the rest.
 
+use std::path::PathBuf;
+
 use gamma_engine::{Name, Spec, Vector};
 use gamma_scene::{Assets, Look};
 
@@ -27,6 +29,8 @@ pub(crate) struct Context<'a, 'source> {
 /// One level, before types and blocks are applied to it.
 pub(crate) struct Draft {
     pub(crate) name: String,
+    /// The map's file, or an LDtk project's with `#` and the level's iid.
+    pub(crate) path: PathBuf,
     pub(crate) place: Place,
     pub(crate) pieces: Vec<Piece>,
     pub(crate) entities: Vec<Placement>,

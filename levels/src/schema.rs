@@ -71,6 +71,7 @@ fn game_keys(generator: &mut SchemaGenerator) -> Json {
     let mut keys = map_of(json!({ "anyOf": [names, map_of(names.clone())] }));
     keys["properties"] = Input::NAMES.iter().map(|&action| (action, names.clone())).collect();
     json!({
+        "id": { "description": "Names the game's saves. Choose one that no other game has, and never change it.", "type": "string", "minLength": 1 },
         "levels": described("The game's level files, in order. Default: those in its folder, by name.", names.clone()),
         "players": { "description": "How many characters each level has.", "type": "integer", "minimum": 0 },
         "actions": described("The game's own actions, beyond the stock ones.", names),

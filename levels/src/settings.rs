@@ -17,6 +17,8 @@ use crate::{Diagnostics, Files, Flow, Key, Kind, Node, Place, resolve};
 pub struct Settings {
     /// The game's `name`; else that of its one level, or of its folder.
     pub name: String,
+    /// The game's `id`, which names its saves. It is never blank.
+    pub id: Option<String>,
     /// The actions whose keys the game chooses.
     pub keys: Vec<Binding>,
     /// By the name of the event, as it was written.
@@ -79,6 +81,7 @@ impl Settings {
             .get("keys")
             .map(|table| read_keys(table, "", &actions, diagnostics))
             .unwrap_or_default();
+        let id = tables.get("id").and_then(|id| read_id(id, diagnostics));
         let flow = tables.get("flow").and_then(|flow| flow.read(diagnostics));
 
         let events: Vec<_> =
@@ -95,10 +98,18 @@ impl Settings {
                 None => of_game.clone(),
             });
         (
-            Self { name, keys, sounds, music: music.collect(), flow, own_events: Vec::new() },
+            Self { name, id, keys, sounds, music: music.collect(), flow, own_events: Vec::new() },
             actions.names,
         )
     }
+}
+
+fn read_id(node: Node, diagnostics: &mut Diagnostics) -> Option<String> {
+    let id = node.read::<&str>(diagnostics)?.trim();
+    if id.is_empty() {
+        diagnostics.push(node.is_not("a name for the game's saves, such as \"foxfire\""));
+    }
+    Some(id.to_owned())
 }
 
 /// The stock actions, then the game's own.

@@ -1,6 +1,7 @@
 //! A level as either editor describes it. Pixels, with y pointing down.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use gamma_engine::render::{Color, TexelRect};
 use gamma_scene::Assets;
@@ -18,6 +19,8 @@ const FARTHEST: f64 = 1e9;
 /// One level.
 pub(super) struct Map {
     pub name: String,
+    /// The map's file, or an LDtk project's with `#` and the level's iid.
+    pub path: PathBuf,
     pub place: Place,
     /// Pixels to a unit.
     pub unit: f64,

@@ -1,5 +1,7 @@
 //! One level's entities, characters and spawns, handed to the engine.
 
+use std::path::Path;
+
 use gamma_engine::{Level, Spec, Value, Vector};
 
 use super::advice::Adviser;
@@ -16,6 +18,8 @@ use crate::{Diagnostic, Diagnostics, Kind, Node, Place};
 /// What the levels of a game share while they are built.
 pub(super) struct Shared<'a> {
     pub(super) shelf: &'a Shelf<'a>,
+    /// The game's folder.
+    pub(super) folder: &'a Path,
     /// The table of `game.toml`.
     pub(super) game: Option<Node<'a>>,
     pub(super) players: Option<usize>,

@@ -18,7 +18,7 @@ pub(super) fn follow(shelf: &mut Shelf, folder: &Path, context: &mut Context) {
         let path = chapter.path.clone();
         for destination in destinations(chapter) {
             let is_here = match destination.as_text() {
-                Some(name) => shelf.named(name, from).is_some(),
+                Some(name) => !shelf.named(name, from).is_empty(),
                 None => shelf.is_inline(),
             };
             if is_here {

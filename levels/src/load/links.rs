@@ -7,7 +7,7 @@ use gamma_scene::Look;
 use gamma_scene::look::STOCK_TEMPLATES;
 
 use super::shelf::Shelf;
-use crate::{Diagnostic, Diagnostics, Place};
+use crate::{Diagnostic, Diagnostics, Place, resolve};
 
 /// What those names mean in one level.
 pub(super) struct Links<'a> {
@@ -18,7 +18,7 @@ pub(super) struct Links<'a> {
     /// By folded name. Made when a template is first spelt in another way than its own.
     templates: Option<HashMap<Name, &'a str>>,
     /// What each `level` of a door has turned out to mean.
-    destinations: HashMap<Value, Option<usize>>,
+    destinations: HashMap<Value, Vec<usize>>,
 }
 
 impl<'a> Links<'a> {
@@ -71,11 +71,24 @@ impl<'a> Links<'a> {
             return spec;
         };
         let (shelf, known) = (self.shelf, self.destinations.entry(written.clone()));
-        match *known.or_insert_with(|| shelf.find(written, self.from)) {
-            Some(level) if !shelf.chapters()[level].is_unreadable() => {
+        match known.or_insert_with(|| shelf.find(written, self.from))[..] {
+            [level] if !shelf.chapters()[level].is_unreadable() => {
                 return spec.set("level", level as u32);
             }
-            None if !shelf.is_incomplete() => {
+            [first, second, ..] => {
+                let [a, b] = [first, second].map(|level| {
+                    let path = &shelf.chapters()[level].path;
+                    let folder = resolve(&shelf.chapters()[self.from].path, "");
+                    pathdiff::diff_paths(path, folder).unwrap_or_default()
+                });
+                let message = format!("{written} fits more than one level");
+                let help =
+                    format!("write its path, such as `{}` or `{}`", a.display(), b.display());
+                place().into_iter().for_each(|place| {
+                    diagnostics.push(Diagnostic::new(place, &message).help(&help))
+                });
+            }
+            [] if !shelf.is_incomplete() => {
                 let name = written.as_text().map_or_else(|| written.to_string(), str::to_owned);
                 if let Some(place) = place() {
                     let diagnostic = Diagnostic::new(place, format!("unknown level `{name}`"));

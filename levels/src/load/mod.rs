@@ -121,7 +121,13 @@ fn load_project(
     let tables = GameTables { game: game_table, levels: &levels };
     let players = tables.get("players").and_then(|players| players.read(&mut diagnostics));
     let characters_differ = levels.iter().flatten().copied().any(gives_character_a_type);
-    let shared = Shared { shelf: &shelf, game: game_table, players, characters_differ };
+    let shared = Shared {
+        shelf: &shelf,
+        folder: &project.folder,
+        game: game_table,
+        players,
+        characters_differ,
+    };
     let game = build(&shared, &looks, &vocabulary, &mut budget, &mut diagnostics);
 
     let name = part("name").and_then(|name| name.read(&mut diagnostics));
@@ -191,8 +197,9 @@ fn build<'a>(
         let tables = shared.game.into_iter().chain(chapter.root());
         let types =
             Types::read(tables.filter_map(|it| it.get_as_meant("types")), vocabulary, diagnostics);
-        let (level, ledger) =
-            (Level::new(&chapter.name), Ledger::new(types, Place::file(&chapter.path)));
+        let mut level = Level::new(&chapter.name);
+        level.path(&chapter.path_within(shared.folder));
+        let ledger = Ledger::new(types, Place::file(&chapter.path));
         let links = Links::new(shared.shelf, number, look);
         let (level, ledger) =
             Builder { shared, links, level, ledger, budget, adviser, diagnostics }.build(chapter);

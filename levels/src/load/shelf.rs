@@ -48,6 +48,16 @@ impl<'a> Chapter<'a> {
         }
     }
 
+    /// What saves know it by: its path from the game's folder, with `/` between the parts.
+    pub(super) fn path_within(&self, folder: &Path) -> String {
+        let path = match &self.content {
+            Content::Drafted(draft) => &draft.path,
+            _ => &self.path,
+        };
+        let relative = pathdiff::diff_paths(path, folder);
+        relative.as_ref().unwrap_or(path).to_string_lossy().replace('\\', "/")
+    }
+
     pub(super) fn is_unreadable(&self) -> bool {
         matches!(self.content, Content::Unreadable)
     }
@@ -55,13 +65,17 @@ impl<'a> Chapter<'a> {
     /// Everything by which a door may name it.
     fn aliases(&self) -> Vec<Alias> {
         let (path, name) = (&self.path, &self.name);
-        let parts: Vec<_> = path.components().collect();
-        let ends = (0..parts.len()).map(|from| Alias::EndOfPath(parts[from..].iter().collect()));
+        let bare = path.with_extension("");
+        let ends = [path, &bare].into_iter().flat_map(|path| {
+            let parts: Vec<_> = path.components().collect();
+            (0..parts.len()).map(move |from| Alias::EndOfPath(parts[from..].iter().collect()))
+        });
         let own = [
             Alias::NameInFile(path.clone(), name.clone()),
             Alias::Name(name.clone()),
             Alias::Path(path.clone()),
             Alias::FoldedName(folded(name)),
+            Alias::BarePath(bare.clone()),
         ];
         own.into_iter().chain(file_names(path).map(Alias::FileName)).chain(ends).collect()
     }
@@ -74,6 +88,8 @@ enum Alias {
     Name(String),
     Path(PathBuf),
     FoldedName(Name),
+    /// A path without its extension.
+    BarePath(PathBuf),
     FileName(Name),
     EndOfPath(PathBuf),
 }
@@ -85,8 +101,8 @@ pub(super) fn check_table_and_version(root: Node) -> Result<(), Diagnostic> {
 #[derive(Default)]
 pub(super) struct Shelf<'a> {
     chapters: Vec<Chapter<'a>>,
-    /// The first chapter that has each.
-    by_alias: HashMap<Alias, usize>,
+    /// The chapters that have each, in order.
+    by_alias: HashMap<Alias, Vec<usize>>,
     is_incomplete: bool,
     /// For a lone level, the files beside it. They give a meaning to the numbers of levels.
     pub(super) siblings: Option<Vec<PathBuf>>,
@@ -115,7 +131,10 @@ impl<'a> Shelf<'a> {
     pub(super) fn add(&mut self, path: &Path, content: Content<'a>, diagnostics: &mut Diagnostics) {
         let chapter = Chapter::new(path, content, diagnostics);
         for alias in chapter.aliases() {
-            self.by_alias.entry(alias).or_insert(self.chapters.len());
+            let levels = self.by_alias.entry(alias).or_default();
+            if levels.last() != Some(&self.chapters.len()) {
+                levels.push(self.chapters.len());
+            }
         }
         self.is_incomplete |= chapter.is_unreadable();
         self.chapters.push(chapter);
@@ -142,13 +161,16 @@ impl<'a> Shelf<'a> {
         firsts
     }
 
-    /// The level that a door in level `from` means, by its name, file or number.
-    pub(super) fn find(&self, destination: &Value, from: usize) -> Option<usize> {
-        match (destination, self.siblings.as_ref().filter(|_| !self.is_inline())) {
-            (Value::Text(name), _) => self.named(name, from),
-            (number, Some(siblings)) => self.at_path(siblings.get(index(number)?)?),
+    /// The levels that a door in level `from` may mean, by a name, a file or a number.
+    pub(super) fn find(&self, destination: &Value, from: usize) -> Vec<usize> {
+        let level = match (destination, self.siblings.as_ref().filter(|_| !self.is_inline())) {
+            (Value::Text(name), _) => return self.named(name, from),
+            (number, Some(siblings)) => {
+                index(number).and_then(|at| self.at_path(siblings.get(at)?))
+            }
             (number, None) => index(number).filter(|&index| index < self.chapters.len()),
-        }
+        };
+        Vec::from_iter(level)
     }
 
     /// What a door might have meant.
@@ -173,20 +195,41 @@ impl<'a> Shelf<'a> {
     }
 
     pub(super) fn at_path(&self, path: &Path) -> Option<usize> {
-        self.by_alias.get(&Alias::Path(path.to_owned())).copied()
+        self.by_alias.get(&Alias::Path(path.to_owned())).map(|levels| levels[0])
     }
 
-    pub(super) fn named(&self, name: &str, from: usize) -> Option<usize> {
+    /// The levels that fit a name equally well. Those in the folder of level `from` fit best.
+    pub(super) fn named(&self, name: &str, from: usize) -> Vec<usize> {
         let own_path = &self.chapters[from].path;
         let aliases = [
             Alias::NameInFile(own_path.clone(), name.into()),
             Alias::Name(name.into()),
             Alias::Path(resolve(own_path, name)),
             Alias::FoldedName(folded(name)),
+            Alias::BarePath(resolve(own_path, name)),
             Alias::FileName(folded(name)),
             Alias::EndOfPath(name.replace('\\', "/").into()),
         ];
-        aliases.iter().find_map(|alias| self.by_alias.get(alias)).copied()
+        let Some(all) = aliases.iter().find_map(|alias| self.by_alias.get(alias)) else {
+            return Vec::new();
+        };
+        let path = |level: usize| &self.chapters[level].path;
+        let mut levels = all.clone();
+        if all.iter().any(|&level| path(level).parent() == own_path.parent()) {
+            levels.retain(|&level| path(level).parent() == own_path.parent());
+        }
+        // A file of several levels stands for its first.
+        levels.dedup_by_key(|level| path(*level));
+        // So does a `name` that several levels state, of which there is a note.
+        let stated = |level: usize| self.chapters[level].root()?.get("name")?.text();
+        let first = levels[0];
+        levels.retain(|&it| {
+            it == first
+                || stated(it).is_none()
+                || stated(it) != stated(first)
+                || stated(it).map(folded) != Some(folded(name))
+        });
+        levels
     }
 }
 

@@ -197,3 +197,72 @@ fn an_unlisted_level_is_told_why_it_lacks_the_games_types() {
     let expected = "b.toml:1:13: unknown type `lamp`; `game.toml` does not list this level";
     assert_start(&lines(&open(&files, "b.toml").unwrap_err()), &[expected]);
 }
+
+#[test]
+fn a_game_or_a_lone_level_may_have_an_id() {
+    let files =
+        [("g/game.toml", "id = 'q'"), ("g/a.toml", ""), ("b.toml", "id = 'r'"), ("c.toml", "")];
+    let id = |path| open(&files, path).unwrap().settings.id;
+    assert_eq!(["g", "g/a.toml", "b.toml"].map(|path| id(path).unwrap()), ["q", "q", "r"]);
+    assert_eq!(id("c.toml"), None);
+    let files = [("g/game.toml", "id = ' '"), ("g/a.toml", "id = 'q'")];
+    assert_start(
+        &lines(&open(&files, "g").unwrap_err()),
+        &["g/a.toml:1:1: the key `id` belongs in `game.toml`", "g/game.toml:1:6: expected a name"],
+    );
+}
+
+#[test]
+fn a_level_has_the_same_path_however_its_game_is_opened() {
+    let list = r"levels = ['forest/1.toml', '.\cave\1.toml', '../common/1.toml']";
+    for folder in ["", "g", "../g", "/home/g", ".."] {
+        let paths = ["game.toml", "forest/1.toml", "cave/1.toml", "../common/1.toml"];
+        let paths = paths.map(|path| Path::new(folder).join(path).display().to_string());
+        let files: Vec<_> = paths.iter().map(String::as_str).zip([list, "", "", ""]).collect();
+        for opened in [folder, &paths[0], &paths[2]] {
+            let game = open(&files, opened).unwrap().game;
+            let found: Vec<_> = game.level_paths().collect();
+            assert_eq!(found, ["forest/1.toml", "cave/1.toml", "../common/1.toml"], "{opened}");
+        }
+    }
+}
+
+#[test]
+fn an_editors_level_is_known_by_its_map_or_its_iid() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("editors");
+    let path = |file| {
+        let loaded = load(&mut Files::new(&Disk), &folder.join(file), &Blocks::new()).unwrap();
+        loaded.game.level_paths().next().unwrap().to_owned()
+    };
+    assert_eq!(path("garden.tmx"), "garden.tmx");
+    let iid = path("cellar.ldtk").strip_prefix("cellar.ldtk#").unwrap().to_owned();
+    let project = fs::read_to_string(folder.join("cellar.ldtk")).unwrap();
+    assert!(project.contains(&format!(r#""iid": "{iid}""#)), "{iid}");
+}
+
+#[test]
+fn a_door_never_guesses_between_files_of_one_name() {
+    let game = |door_in: &str, level: &str| {
+        let door = door_to(level);
+        let list = format!("levels = ['{door_in}', 'forest/1.toml', 'cave/1.toml']");
+        let files = [
+            ("g/game.toml", &*list),
+            (&format!("g/{door_in}"), &*door),
+            ("g/forest/1.toml", "spawn.back = [3, 0]"),
+            ("g/cave/1.toml", "spawn.back = [7, 0]"),
+        ];
+        open(&files, "g")
+    };
+    for level in ["'cave/1'", "'cave/1.toml'", r"'cave\1'"] {
+        assert_leads_to_the_cave(&game("hub.toml", level).unwrap());
+        assert_leads_to_the_cave(&game("forest/2.toml", level).unwrap());
+    }
+    assert_leads_to_the_cave(&game("forest/2.toml", "'../cave/1'").unwrap());
+    for level in ["'1'", "'1.toml'"] {
+        assert_leads_to_the_cave(&game("cave/2.toml", level).unwrap());
+        let found = lines(&game("hub.toml", level).unwrap_err());
+        let help =
+            "fits more than one level; write its path, such as `forest/1.toml` or `cave/1.toml`";
+        assert!(found.len() == 1 && found[0].ends_with(help), "{found:?}");
+    }
+}

@@ -54,6 +54,12 @@ pub(super) fn read_level(parsed: Parsed, reading: &mut Reading) -> Result<Map, D
     }
     let bounds = Area::at(DVec2::ZERO, project::size(&level));
     Ok(Map {
+        path: format!(
+            "{}#{}",
+            shared.path.display(),
+            level.iid.as_ref().unwrap_or(&level.identifier)
+        )
+        .into(),
         name: level.identifier,
         place: reader.place,
         unit: shared.unit,

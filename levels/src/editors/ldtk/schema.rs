@@ -108,6 +108,7 @@ pub(super) struct CustomData {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Level {
     pub identifier: String,
+    pub iid: Option<String>,
     pub px_wid: u32,
     pub px_hei: u32,
     #[serde(default)]

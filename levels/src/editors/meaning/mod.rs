@@ -293,6 +293,7 @@ impl Plot {
             .map(|(name, area)| (name.into(), vector(ruler.corner(*area)), place.clone()));
         Draft {
             name: self.map.name.clone(),
+            path: self.map.path.clone(),
             pieces,
             entities,
             spawns: spawns.collect(),

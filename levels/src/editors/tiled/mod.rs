@@ -105,6 +105,7 @@ pub(super) fn read_map(
         stated.unwrap_or_else(|| objects.map(|o| o.outline.bounds()).fold(tiles, Area::union));
     let (before, after) = (reader.offsets.min.floor(), reader.offsets.max.ceil());
     Ok(Map {
+        path: path.to_owned(),
         name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
         place: Place::file(path),
         unit: reader.cell_size.y,
