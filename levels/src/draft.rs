@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use gamma_engine::{Name, Spec, Vector};
-use gamma_scene::{Assets, Look};
+use gamma_look::{Assets, Look};
 
 use crate::budget::Budget;
 use crate::editors::{Library, Overrides};

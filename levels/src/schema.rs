@@ -1,8 +1,8 @@
 //! A JSON Schema for level and game files, with which text editors complete and explain keys.
 
 use gamma_engine::{Blocks, Field, FieldType, Input, Value};
-use gamma_scene::Look;
-use gamma_scene::look::Hex;
+use gamma_look::Hex;
+use gamma_look::Look;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value as Json, json};

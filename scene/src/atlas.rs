@@ -5,8 +5,8 @@ use etagere::{AtlasAllocator, size2};
 use gamma_engine::render::{Color, Image, RenderError, RenderHelper, TextureId};
 use glam::UVec2;
 
-use crate::assets::{Assets, Sheet};
 use crate::picture::Picture;
+use gamma_look::{Assets, ImageFile};
 
 /// The texture of the letters. The pages of the atlas follow it.
 pub(crate) const GLYPH_TEXTURE: TextureId = TextureId(1);
@@ -25,7 +25,7 @@ pub(crate) fn image_key(path: &str, color_key: Option<Color>) -> ImageKey {
 /// No backend samples outside a quad's own texels, so they need no gaps between them.
 pub(crate) struct Atlas {
     assets: Assets,
-    pages: Vec<Arc<Sheet>>,
+    pages: Vec<Arc<ImageFile>>,
     places: BTreeMap<ImageKey, Picture>,
 }
 
@@ -34,7 +34,7 @@ impl Atlas {
     pub(crate) fn new(assets: Assets, keys: impl IntoIterator<Item = ImageKey>) -> Self {
         let sheets: BTreeMap<_, _> = keys
             .into_iter()
-            .filter_map(|key| Some((key.clone(), assets.sheet(&key.0)?.clone())))
+            .filter_map(|key| Some((key.clone(), assets.image_file(&key.0)?.clone())))
             .collect();
         let mut atlas = Self { assets, pages: Vec::new(), places: BTreeMap::new() };
         let mut page = Page::new();
@@ -69,9 +69,13 @@ impl Atlas {
     }
 
     /// The whole of an image, and what its file says about it.
-    pub(crate) fn find(&self, path: &str, color_key: Option<Color>) -> Option<(Picture, &Sheet)> {
+    pub(crate) fn find(
+        &self,
+        path: &str,
+        color_key: Option<Color>,
+    ) -> Option<(Picture, &ImageFile)> {
         let picture = self.places.get(&image_key(path, color_key))?;
-        Some((*picture, self.assets.sheet(path)?))
+        Some((*picture, self.assets.image_file(path)?))
     }
 
     pub(crate) fn upload(&self, renderer: &mut dyn RenderHelper) -> Result<(), RenderError> {
@@ -86,7 +90,7 @@ fn page_texture(index: usize) -> TextureId {
 
 struct Page {
     room: AtlasAllocator,
-    members: Vec<(ImageKey, Arc<Sheet>, UVec2)>,
+    members: Vec<(ImageKey, Arc<ImageFile>, UVec2)>,
 }
 
 impl Page {
@@ -94,7 +98,7 @@ impl Page {
         Self { room: empty_room(PAGE_SIDE), members: Vec::new() }
     }
 
-    fn add(&mut self, key: &ImageKey, sheet: &Arc<Sheet>) -> bool {
+    fn add(&mut self, key: &ImageKey, sheet: &Arc<ImageFile>) -> bool {
         let corner = find_room(&mut self.room, sheet.image.size());
         self.members.extend(corner.map(|corner| (key.clone(), sheet.clone(), corner)));
         corner.is_some()

@@ -7,11 +7,11 @@ use crate::atlas::Atlas;
 use crate::canvas::Canvas;
 use crate::costume::{Costume, Wardrobe};
 use crate::layers::Palette;
-use crate::look::{Background, Hex, Sky, Template};
 use crate::math::or_zero;
 use crate::picture::Picture;
 use crate::region::Region;
 use crate::time::Moment;
+use gamma_look::{Background, Hex, Sky, Template};
 
 const DEFAULT_SKY: Color = Color::rgb(0xa8, 0xd8, 0xf0);
 
@@ -71,7 +71,7 @@ impl Scenery {
     ) -> Self {
         let color = background.color.map(|Hex(color)| color);
         let (costume, tint) = if background.image.is_some() {
-            let fit = Some(crate::look::Fit::Stretch);
+            let fit = Some(gamma_look::Fit::Stretch);
             let template = Template { image: background.image.clone(), fit, ..Template::default() };
             (wardrobe.add(&template, palette, atlas), color.unwrap_or(Color::WHITE))
         } else {

@@ -3,10 +3,10 @@
 
 use glam::{BVec2, DVec2};
 
-use crate::look::Camera;
 use crate::math::{or_zero, snap};
 use crate::region::Region;
 use crate::time::TICK;
+use gamma_look::Camera;
 
 /// A target that moves further than this many units in a tick has been put somewhere else.
 const CUT: f64 = 4.0;

@@ -10,12 +10,12 @@ use crate::camera::{Rig, Target};
 use crate::cast::{Cast, Take};
 use crate::effects::{Burst, Show};
 use crate::layers::Search;
-use crate::look::Look;
 use crate::overlay::Readout;
 use crate::region::Region;
 use crate::stage::Stage;
 use crate::time::Moment;
 use crate::view::Framing;
+use gamma_look::Look;
 
 /// Follows a world, and keeps the camera, the animation clocks, the effects and the HUD.
 pub(crate) struct Director {

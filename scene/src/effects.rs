@@ -6,14 +6,13 @@ use glam::DVec2;
 
 use crate::canvas::Canvas;
 use crate::costume::{Role, Wardrobe};
-use crate::look::{Effect, Fade, Particles, Shake};
 use crate::math::{direction, noise, or_zero, wander};
 use crate::overlay::Readout;
 use crate::picture::{Picture, faded};
 use crate::region::Region;
 use crate::time::Moment;
+use gamma_look::{Effect, Fade, Particles, Shake};
 
-pub(crate) const MOST_PARTICLES: u32 = 1000;
 /// More bursts than this at once are not shown.
 const MOST_BURSTS: usize = 512;
 /// How many times a second a shake changes direction.
@@ -98,41 +97,47 @@ impl Show {
     ) {
         for burst in &self.bursts {
             if let Some(particles) = &effects[burst.effect].1.particles {
-                particles.draw(canvas, wardrobe, burst, moment);
+                burst.draw(particles, canvas, wardrobe, moment);
             }
         }
     }
 }
 
-impl Particles {
-    fn lifetime(&self) -> f64 {
-        self.seconds.unwrap_or(0.5)
-    }
-
-    fn draw(&self, canvas: &mut Canvas, wardrobe: &Wardrobe, burst: &Burst, moment: Moment) {
-        let (costume, tint) =
-            wardrobe.choose(self.template.as_deref(), self.color.map(|color| color.0), Role::FLAT);
+impl Burst {
+    fn draw(
+        &self,
+        particles: &Particles,
+        canvas: &mut Canvas,
+        wardrobe: &Wardrobe,
+        moment: Moment,
+    ) {
+        let (costume, tint) = wardrobe.choose(
+            particles.template.as_deref(),
+            particles.color.map(|color| color.0),
+            Role::FLAT,
+        );
         let costume = &wardrobe[costume];
-        let shape =
-            costume.own_size.map_or(DVec2::ONE, |size| size / size.x) * self.size.unwrap_or(0.2);
-        let age = moment.seconds_since(burst.tick);
-        let fall = DVec2::NEG_Y * self.gravity.unwrap_or(0.0) * age * age / 2.0;
-        let count = self.count.unwrap_or(10).min(MOST_PARTICLES);
+        let shape = costume.own_size.map_or(DVec2::ONE, |size| size / size.x)
+            * particles.size.unwrap_or(0.2);
+        let age = moment.seconds_since(self.tick);
+        let fall = DVec2::NEG_Y * particles.gravity.unwrap_or(0.0) * age * age / 2.0;
+        let count = particles.count.unwrap_or(10).min(Particles::MAX_COUNT);
         for index in 0..count {
-            let random = |which: u64| noise(burst.seed, u64::from(index) * 5 + which);
-            let spent = age / (self.lifetime() * (0.6 + 0.4 * random(0)));
+            let random = |which: u64| noise(self.seed, u64::from(index) * 5 + which);
+            let spent = age / (particles.lifetime() * (0.6 + 0.4 * random(0)));
             if spent >= 1.0 {
                 continue;
             }
-            // Each has its own slice of the fan, so that a few of them still look like a burst.
+            // Each has its own slice of the fan, so that a few of them still look like a self.
             let across = (f64::from(index) + random(1)) / f64::from(count) - 0.5;
-            let heading =
-                direction(self.direction.unwrap_or(90.0) + across * self.angle.unwrap_or(360.0));
-            let travel = heading * self.speed.unwrap_or(4.0) * (0.4 + 0.6 * random(2)) * age;
-            let scatter = or_zero(self.area) * (DVec2::new(random(3), random(4)) - 0.5);
-            let centre = burst.centre + or_zero(self.offset) + scatter + travel + fall;
+            let heading = direction(
+                particles.direction.unwrap_or(90.0) + across * particles.angle.unwrap_or(360.0),
+            );
+            let travel = heading * particles.speed.unwrap_or(4.0) * (0.4 + 0.6 * random(2)) * age;
+            let scatter = or_zero(particles.area) * (DVec2::new(random(3), random(4)) - 0.5);
+            let centre = self.centre + or_zero(particles.offset) + scatter + travel + fall;
             let area = canvas.project(Region::around(centre, shape * (1.0 - spent * spent)));
-            costume.stamp(canvas, area, moment.milliseconds_since(burst.tick), tint);
+            costume.stamp(canvas, area, moment.milliseconds_since(self.tick), tint);
         }
     }
 }

@@ -24,8 +24,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub mod art;
-mod assets;
 mod atlas;
 mod backdrop;
 mod bridge;
@@ -37,7 +35,6 @@ mod director;
 mod effects;
 mod layers;
 mod lights;
-pub mod look;
 mod math;
 mod overlay;
 mod picture;
@@ -49,17 +46,8 @@ mod time;
 mod view;
 mod walk;
 
-pub use assets::{AssetError, Assets};
-pub use look::Look;
+pub use gamma_look as look;
+pub use gamma_look::{AssetError, Assets, Look, Looks, art};
 pub use overlay::Menu;
 pub use presenter::Presenter;
 pub use view::{Framing, View};
-
-/// Everything that decides how a game looks.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Looks {
-    /// One for each level, in the world's order. A level with none gets the default look.
-    pub levels: Vec<Look>,
-    /// The files that they name.
-    pub assets: Assets,
-}

@@ -13,7 +13,7 @@ use crate::shot::Shot;
 use crate::stage::Stage;
 use crate::time::Moment;
 use crate::view::{Framing, View};
-use crate::{Look, Looks};
+use gamma_look::{Look, Looks};
 
 /// How many times text is drawn again after its glyphs have outgrown their texture.
 const RELETTERINGS: usize = 3;

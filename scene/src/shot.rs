@@ -11,13 +11,13 @@ use crate::canvas::Canvas;
 use crate::cast::Take;
 use crate::director::Director;
 use crate::layers::{LayerPainter, Search};
-use crate::lights::{Carrier, ambient};
-use crate::look::Look;
+use crate::lights::{Carrier, ambient, reach, shine};
 use crate::math::{or_zero, snap};
 use crate::region::Region;
 use crate::stage::{Flat, Stage};
 use crate::time::Moment;
 use crate::view::Framing;
+use gamma_look::Look;
 
 /// More lights than this on one screen are not shown.
 const MOST_LIGHTS: usize = 1024;
@@ -120,22 +120,22 @@ impl Shot<'_> {
     fn light(&self, canvas: &Canvas, lighting: &mut Lighting, directory: &mut Directory) {
         (lighting.ambient, lighting.lit_quads) = (ambient(self.look), canvas.quads.len());
         for (number, light) in (0..).zip(self.look.light.values()) {
-            let mut shine = |carrier| {
+            let mut add = |carrier| {
                 if lighting.lights.len() < MOST_LIGHTS {
-                    lighting.lights.extend(light.shine(canvas, carrier, self.moment));
+                    lighting.lights.extend(shine(light, canvas, carrier, self.moment));
                 }
             };
             match &light.attached {
-                None => shine(Carrier {
+                None => add(Carrier {
                     centre: or_zero(light.position),
                     facing_left: false,
                     seed: number,
                 }),
                 Some(name) => {
-                    let in_reach = canvas.visible_world().grown(light.reach());
+                    let in_reach = canvas.visible_world().grown(reach(light));
                     directory.each_shown(self.world, name, in_reach, |seen| {
                         let (centre, facing_left) = (self.centre_of(seen), faces_left(seen));
-                        shine(Carrier { centre, facing_left, seed: seed_of(seen) ^ number });
+                        add(Carrier { centre, facing_left, seed: seed_of(seen) ^ number });
                     });
                 }
             }

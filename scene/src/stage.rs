@@ -1,11 +1,11 @@
-use crate::assets::Assets;
 use crate::atlas::Atlas;
 use crate::backdrop::{Heavens, Scenery};
 use crate::costume::Wardrobe;
 use crate::layers::{Palette, Scatter};
-use crate::look::{Effect, Look, Screen};
 use crate::overlay::Face;
 use crate::picture::Picture;
+use gamma_look::Assets;
+use gamma_look::{Effect, Look, Screen};
 
 /// Something that is drawn whole, at one depth among the entities.
 #[derive(Clone, Copy)]

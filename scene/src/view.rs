@@ -2,10 +2,10 @@ use gamma_engine::World;
 use glam::{DVec2, UVec2};
 
 use crate::bridge::tile_map;
-use crate::look::Look;
 use crate::math::snap;
 use crate::overlay::Menu;
 use crate::region::Region;
+use gamma_look::Look;
 
 const WINDOW: UVec2 = UVec2::new(1280, 720);
 /// The longest side that a picture of a whole level has unless it is given a size.

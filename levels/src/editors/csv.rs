@@ -1,6 +1,6 @@
 //! The numbers of a layer's cells, with commas between them: most of any large map.
 
-use gamma_scene::art::Cell;
+use gamma_look::art::Cell;
 
 use crate::Diagnostic;
 

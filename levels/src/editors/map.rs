@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use gamma_engine::render::{Color, TexelRect};
-use gamma_scene::Assets;
-use gamma_scene::art::{self, ArtImage, Paint, Sprite};
+use gamma_look::Assets;
+use gamma_look::art::{self, ArtImage, Paint, Sprite};
 use glam::{DVec2, UVec2, dvec2, uvec2};
 
 use super::marks::Marks;

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use gamma_scene::Assets;
-use gamma_scene::art::ArtImage;
-use gamma_scene::look::FileKind;
+use gamma_look::Assets;
+use gamma_look::FileKind;
+use gamma_look::art::ArtImage;
 use glam::{UVec2, uvec2};
 use serde::de::DeserializeOwned;
 

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use gamma_engine::{Name, Spec, Value, folded};
-use gamma_scene::Look;
-use gamma_scene::look::STOCK_TEMPLATES;
+use gamma_look::Look;
+use gamma_look::STOCK_TEMPLATES;
 
 use super::shelf::Shelf;
 use crate::{Diagnostic, Diagnostics, Place, resolve};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use gamma_scene::{Assets, Look};
+use gamma_look::{Assets, Look};
 
 use super::keys;
 use super::shelf::{Chapter, Content, Shelf};

@@ -22,7 +22,7 @@ mod vocabulary;
 use std::path::Path;
 
 use gamma_engine::{Blocks, Game, Level};
-use gamma_scene::{Assets, Look, Looks};
+use gamma_look::{Assets, Look, Looks};
 
 use self::advice::Adviser;
 use self::builder::{Builder, Shared};

@@ -1,11 +1,11 @@
 use glam::{DVec2, UVec2};
 
-use super::{Costume, Frames};
+use super::Costume;
 use crate::canvas::Canvas;
-use crate::look::Edges;
 use crate::math::noise;
 use crate::picture::Picture;
 use crate::region::Region;
+use gamma_look::Edges;
 
 /// The share of a slab's middle tiles that are variants.
 const VARIED: f64 = 0.3;
@@ -20,10 +20,10 @@ pub(crate) struct Edging {
 }
 
 impl Edging {
-    pub(super) fn new(edges: &Edges, frames: &Frames) -> Self {
+    pub(super) fn new(edges: &Edges, frame: impl Fn(u32) -> Picture) -> Self {
         Self {
-            inner_corners: edges.inner_corners.map(|frame| frames.get(frame)),
-            variants: edges.variants.iter().map(|&frame| frames.get(frame)).collect(),
+            inner_corners: edges.inner_corners.map(&frame),
+            variants: edges.variants.iter().copied().map(frame).collect(),
             joins: Vec::new(),
         }
     }

@@ -1,7 +1,6 @@
 //! Templates, made ready to draw.
 
 mod edges;
-mod frames;
 mod stock;
 mod wardrobe;
 
@@ -12,14 +11,13 @@ use gamma_engine::{Name, folded};
 use glam::{DVec2, UVec2};
 
 use self::edges::Edging;
-pub(crate) use self::frames::Frames;
 pub(crate) use self::stock::{Role, stock_images};
 pub(crate) use self::wardrobe::Wardrobe;
 use crate::canvas::Canvas;
-use crate::look::{Animation, Faces, Fit, Template};
 use crate::math::{or_zero, snap};
 use crate::picture::{Picture, Reel};
 use crate::region::Region;
+use gamma_look::{Animation, Faces, Fit, Frames, Template};
 
 /// What a body is doing, which chooses its animation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,16 +102,26 @@ impl Costume {
         Self::new(&Template::default(), Reel::still(Picture::flat(color)), 1.0)
     }
 
-    /// A costume whose pictures are `frames`.
-    fn cut(template: &Template, frames: &Frames, pixels_per_unit: f64) -> Self {
-        let from_tags = frames.tags().iter().map(|tag| (tag.name.clone(), Animation::default()));
+    /// A costume whose pictures are the `frames` of `image`.
+    fn cut(template: &Template, image: Picture, frames: &Frames, pixels_per_unit: f64) -> Self {
+        let frame = |number| {
+            let [corner, size] = frames.rectangle(number);
+            image.beside(corner, size)
+        };
+        let reel_of = |name: &str, animation: &Animation| {
+            let numbers = frames.numbers(name, animation).iter();
+            let timed =
+                numbers.map(|&number| (frame(number), frames.milliseconds(animation, number)));
+            Reel::new(timed, frames.plays_once(name, animation))
+        };
+        let from_tags = frames.tag_names().map(|name| (name.to_owned(), Animation::default()));
         let animations = from_tags.chain(template.animations.clone());
         let animations: BTreeMap<_, _> = animations.map(|(name, it)| (folded(&name), it)).collect();
-        let reel = |name: &str| frames.reel(name, animations.get(name)?);
+        let reel = |name: &str| reel_of(name, animations.get(name)?);
 
-        let film = frames.whole_film().filter(|_| template.frame.is_none());
-        let still = Reel::still(frames.get(template.frame.unwrap_or(0)));
-        let idle = reel("idle").or(film).unwrap_or(still);
+        let film = frames.untagged_animation().filter(|_| template.frame.is_none());
+        let still = Reel::still(frame(template.frame.unwrap_or(0)));
+        let idle = reel("idle").or_else(|| reel_of("", &film?)).unwrap_or(still);
         let is_sprite = frames.count() > 1 && template.edges.is_none() && template.border.is_none();
         let fit = template.fit.or(is_sprite.then_some(Fit::Natural));
         let mut costume = Self::new(&Template { fit, ..template.clone() }, idle, pixels_per_unit);
@@ -126,7 +134,7 @@ impl Costume {
         };
         let others = animations.keys().filter(|name| !is_state(name));
         costume.by_tag = others.filter_map(|name| Some((name.clone(), reel(name)?))).collect();
-        costume.edging = template.edges.as_ref().map(|edges| Edging::new(edges, frames));
+        costume.edging = template.edges.as_ref().map(|edges| Edging::new(edges, frame));
         costume.plain &= costume.edging.is_none();
         costume
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use gamma_engine::render::{Color, Image};
 
-use crate::look::{Animation, Edges, Fit, Hex, Template};
+use gamma_look::{Animation, Edges, Fit, Hex, Template};
 
 /// A kind of thing that has a look of its own.
 pub(crate) struct Role {

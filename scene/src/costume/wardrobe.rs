@@ -4,11 +4,11 @@ use std::ops::Index;
 use gamma_engine::render::Color;
 
 use super::stock::stock_templates;
-use super::{Costume, Frames, Role};
+use super::{Costume, Role};
 use crate::atlas::Atlas;
 use crate::layers::Palette;
-use crate::look::{Look, Template};
 use crate::picture::{Picture, Reel};
+use gamma_look::{Frames, Look, Template};
 
 /// What stands in for an image that was never loaded.
 const MISSING: Color = Color::rgb(255, 0, 255);
@@ -57,7 +57,8 @@ impl Wardrobe {
                 |(image, sheet)| {
                     Costume::cut(
                         template,
-                        &Frames::new(template, image, sheet),
+                        image,
+                        &Frames::new(template, sheet),
                         self.pixels_per_unit,
                     )
                 },

@@ -9,13 +9,13 @@ use glam::{BVec2, DVec2};
 pub(crate) use self::palette::Palette;
 use self::palette::Swatch;
 pub(crate) use self::scatter::{Scatter, Search};
-use crate::art::{Cell, Content, Grid, Sprite, TileArt};
 use crate::canvas::Canvas;
 use crate::costume::Wardrobe;
 use crate::picture::{Picture, faded};
 use crate::region::Region;
 use crate::view::Framing;
 use crate::walk::Walk;
+use gamma_look::art::{Cell, Content, Grid, Sprite, TileArt};
 
 /// What is needed to draw any layer of one level at one moment.
 pub(crate) struct LayerPainter<'a> {

@@ -1,9 +1,9 @@
 use glam::{DVec2, UVec2};
 
-use crate::art::{Cell, Paint, Tile, TileArt};
 use crate::atlas::Atlas;
 use crate::costume::Wardrobe;
 use crate::picture::{Picture, Reel};
+use gamma_look::art::{Cell, Paint, Tile, TileArt};
 
 /// A level's tiles, with their pictures found.
 pub(crate) struct Palette {
@@ -31,8 +31,7 @@ impl Palette {
             Paint::Template(_) => None,
             Paint::Image { image, source } => {
                 let (whole, sheet) = (*images.get(image)?)?;
-                let first_frame =
-                    sheet.frame_size.map_or(whole.texels(), |size| size.map(u32::from).into());
+                let first_frame = sheet.frame_size.unwrap_or(sheet.size);
                 let whole = whole.part(UVec2::ZERO, first_frame);
                 Some(source.map_or(whole, |source| {
                     let [x, y, width, height] =

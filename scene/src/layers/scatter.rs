@@ -2,8 +2,8 @@ use glam::DVec2;
 use static_aabb2d_index::{StaticAABB2DIndex, StaticAABB2DIndexBuilder};
 
 use super::Palette;
-use crate::art::{Content, Layer, Sprite};
 use crate::region::Region;
+use gamma_look::art::{Content, Layer, Sprite};
 
 /// An index of a layer's loose tiles or sprites, so that those off screen cost nothing.
 pub(crate) struct Scatter(StaticAABB2DIndex<f64>);

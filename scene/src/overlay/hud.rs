@@ -4,43 +4,19 @@ use smol_str::format_smolstr;
 
 use super::{Overlay, Readout, Style};
 use crate::costume::Wardrobe;
-use crate::look::{Hud, HudItem};
 use crate::region::Region;
 use crate::shot::Shot;
 use crate::time::Moment;
+use gamma_look::{Hud, HudItem};
 
 /// A row of icons stops at this many.
 const MOST_ICONS: f64 = 20.0;
-const PARTS: [&str; 6] =
-    ["top_left", "top_center", "top_right", "bottom_left", "bottom_center", "bottom_right"];
-
-/// The names that stand for a part: its own, its section's and `"all"`.
-pub(crate) fn names_of(part: &str) -> [&str; 3] {
-    [part, part.split_once('_').map_or(part, |(section, _)| section), "all"]
-}
-
-impl Hud {
-    /// Each part's key and items.
-    pub(crate) fn parts(&self) -> impl Iterator<Item = (&'static str, &Vec<HudItem>)> {
-        let Self {
-            top_left, top_center, top_right, bottom_left, bottom_center, bottom_right, ..
-        } = self;
-        PARTS.into_iter().zip([
-            top_left,
-            top_center,
-            top_right,
-            bottom_left,
-            bottom_center,
-            bottom_right,
-        ])
-    }
-}
 
 impl Overlay<'_> {
     pub(super) fn hud(&mut self, hud: &Hud, shot: &Shot, readout: &mut Readout) {
         let room = self.screen.visible.grown(-(self.style.size * 0.6).round());
         for (number, (part, items)) in hud.parts().enumerate() {
-            let names = names_of(part);
+            let names = Hud::names_of(part);
             let said = names
                 .iter()
                 .find_map(|name| shot.world.value(&format_smolstr!("hud.{name}"))?.as_bool());

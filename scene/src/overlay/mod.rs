@@ -13,15 +13,14 @@ use gamma_engine::same_name;
 
 pub(crate) use self::debug::outline_world;
 pub(crate) use self::glyphs::Face;
-pub(crate) use self::hud::names_of;
 use self::panels::Card;
 pub use self::panels::Menu;
 pub(crate) use self::readout::Readout;
 pub(crate) use self::text::{Scribe, Style};
 use crate::canvas::Canvas;
-use crate::look::{Font, Screen};
 use crate::shot::Shot;
 use crate::view::{Framing, View};
+use gamma_look::{Font, Screen};
 
 /// The height of the screen for which sizes are given.
 const REFERENCE_HEIGHT: f64 = 720.0;

@@ -1,7 +1,7 @@
 //! Entities and their fields.
 
 use gamma_engine::render::{Color, Flip, TexelRect};
-use gamma_scene::art::{Cell, Paint, Sprite};
+use gamma_look::art::{Cell, Paint, Sprite};
 use glam::{DVec2, dvec2};
 use serde_json::Value as Json;
 

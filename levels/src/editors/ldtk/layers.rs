@@ -1,7 +1,7 @@
 //! IntGrid, auto and tile layers.
 
 use gamma_engine::render::{Color, Flip, TexelRect};
-use gamma_scene::art::{self, Cell, Content, Grid, Paint, Sprite};
+use gamma_look::art::{self, Cell, Content, Grid, Paint, Sprite};
 use glam::{DVec2, dvec2, uvec2};
 use rustc_hash::FxHashMap;
 

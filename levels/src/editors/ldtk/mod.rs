@@ -8,7 +8,7 @@ mod schema;
 use std::path::Path;
 
 use gamma_engine::render::{Flip, TexelRect};
-use gamma_scene::art::{self, ArtImage, Cell, Content, Paint, Sprite};
+use gamma_look::art::{self, ArtImage, Cell, Content, Paint, Sprite};
 use glam::{DVec2, dvec2};
 use rustc_hash::FxHashMap;
 

@@ -1,7 +1,7 @@
 //! Gives each tile and object of a map its role, weighing its own marks against its layer's.
 
 use gamma_engine::render::Flip;
-use gamma_scene::art::{Cell, Content, Grid};
+use gamma_look::art::{Cell, Content, Grid};
 use glam::DVec2;
 
 use super::doors::destination;

@@ -1,8 +1,8 @@
 //! The character that fits a map.
 
 use gamma_engine::Spec;
-use gamma_scene::art::Cell;
-use gamma_scene::look::Template;
+use gamma_look::Template;
+use gamma_look::art::Cell;
 use glam::{DVec2, dvec2};
 
 use super::Plot;

@@ -22,9 +22,9 @@ mod words;
 use std::collections::{HashMap, HashSet};
 
 use gamma_engine::{Name, Spec};
-use gamma_scene::Look;
-use gamma_scene::art::{Content, TileArt};
-use gamma_scene::look::{Camera, Hex, Sky, Template};
+use gamma_look::Look;
+use gamma_look::art::{Content, TileArt};
+use gamma_look::{Camera, Hex, Sky, Template};
 use glam::{DVec2, dvec2};
 
 use self::casting::{Part, says};
@@ -312,7 +312,7 @@ fn look(map: Map, templates: Vec<Template>, hero: &Hero) -> Look {
     };
     let front = map.layers.iter().rposition(behind).map_or(0, |last| last + 1);
     let origin = Ruler::of(&map).point(DVec2::ZERO);
-    let layers = map.layers.into_iter().enumerate().map(|(at, layer)| gamma_scene::art::Layer {
+    let layers = map.layers.into_iter().enumerate().map(|(at, layer)| gamma_look::art::Layer {
         z: if at < front { 0.0 } else { 1.0 },
         ..layer.art
     });

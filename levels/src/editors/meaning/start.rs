@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use gamma_engine::folded;
-use gamma_scene::art::{Content, Sprite};
+use gamma_look::art::{Content, Sprite};
 use glam::{DVec2, dvec2};
 
 use super::Plot;

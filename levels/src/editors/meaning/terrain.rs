@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use gamma_engine::{Name, Spec};
-use gamma_scene::art;
+use gamma_look::art;
 use glam::{DVec2, IVec2, dvec2};
 use rustc_hash::FxHashMap;
 

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use gamma_engine::render::Flip;
 use gamma_engine::{Blocks, Spec, Tagged, folded, same_name};
-use gamma_scene::Assets;
-use gamma_scene::art::{Content, Sprite};
-use gamma_scene::look::{Faces, Hex, Template};
+use gamma_look::Assets;
+use gamma_look::art::{Content, Sprite};
+use gamma_look::{Faces, Hex, Template};
 use glam::{DVec2, dvec2};
 
 use super::casting::{Part, says};

@@ -2,7 +2,7 @@
 
 use gamma_engine::Spec;
 use gamma_engine::render::Flip;
-use gamma_scene::art::{Cell, Content, Sprite};
+use gamma_look::art::{Cell, Content, Sprite};
 use glam::{DVec2, Vec2Swizzles, dvec2};
 use rustc_hash::FxHashMap;
 

@@ -15,7 +15,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use gamma_engine::render::Color;
-use gamma_scene::art::{self, Cell, Content, Grid, Paint, Sprite};
+use gamma_look::art::{self, Cell, Content, Grid, Paint, Sprite};
 use glam::{DVec2, UVec2};
 
 use self::cells::Gids;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use gamma_engine::render::Color;
-use gamma_scene::art::{Cell, Sprite};
+use gamma_look::art::{Cell, Sprite};
 use glam::{DAffine2, DVec2, dvec2};
 
 use super::element::{Element, finite};

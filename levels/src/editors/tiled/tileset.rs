@@ -5,7 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use gamma_engine::render::{Color, Flip, TexelRect};
-use gamma_scene::art::{self, ArtImage, Cell, Paint, TileFrame};
+use gamma_look::art::{self, ArtImage, Cell, Paint, TileFrame};
 use glam::{DAffine2, DVec2, UVec2, dvec2, uvec2};
 
 use super::cells::from_base64;

@@ -1,9 +1,14 @@
-//! What a level file or `game.toml` says about appearance.
+//! What a level file or `game.toml` says about appearance, and the images and fonts that it names.
+//!
+//! This crate holds data and checks it. A loader fills in [`Looks`], and `gamma-scene` draws with them.
 
+pub mod art;
+mod assets;
 mod check;
 mod effect;
+mod frames;
 mod hud;
-mod stage;
+mod scenery;
 mod template;
 mod value;
 
@@ -12,13 +17,24 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use self::check::LookMistake;
-pub use self::effect::{Effect, Fade, Message, Particles, Shake};
-pub use self::hud::{Font, Hud, HudItem, Screen};
-pub use self::stage::{Background, Camera, Light, Sky};
-pub use self::template::{Animation, Edges, Faces, Fit, Template};
-pub use self::value::{Hex, Pair};
 use crate::art::TileArt;
+pub use crate::assets::{AssetError, Assets, FileKind, ImageFile};
+pub use crate::check::LookMistake;
+pub use crate::effect::{Effect, Fade, Message, Particles, Shake};
+pub use crate::frames::Frames;
+pub use crate::hud::{Font, Hud, HudItem, Screen};
+pub use crate::scenery::{Background, Camera, Light, Sky};
+pub use crate::template::{Animation, Edges, Faces, Fit, Template};
+pub use crate::value::{Hex, Pair};
+
+/// Everything that decides how a game looks.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Looks {
+    /// One for each level, in the world's order. A level with none gets the default look.
+    pub levels: Vec<Look>,
+    /// The files that they name.
+    pub assets: Assets,
+}
 
 /// The templates that every level has: a blue box, a red box, and nothing at all.
 pub const STOCK_TEMPLATES: [&str; 3] = ["cube", "redcube", "invisible"];
@@ -80,7 +96,8 @@ impl Look {
         }
     }
 
-    pub(crate) fn pixels_per_unit(&self) -> f64 {
+    /// How many pixels of art make one unit.
+    pub fn pixels_per_unit(&self) -> f64 {
         self.camera
             .pixels_per_unit
             .or(self.art.pixels_per_unit.map(|pixels| pixels.y))
@@ -93,7 +110,7 @@ impl Look {
     }
 
     /// Every image and font that this look names, so that a loader can make each path
-    /// independent of the file it was written in, and add it to the [`Assets`](crate::Assets).
+    /// independent of the file it was written in, and add it to the [`Assets`].
     pub fn files_mut(&mut self) -> Vec<FileUse<'_>> {
         let mut files = Vec::new();
         let mut add = |kind, key: &[&str], path| {
@@ -133,15 +150,6 @@ pub struct FileUse<'a> {
     pub kind: FileKind,
     /// The keys that lead to the mention, such as `["background", "0", "image"]`; none for tile art.
     pub key: Vec<String>,
-    /// The path, under which the [`Assets`](crate::Assets) must hold it.
+    /// The path, under which the [`Assets`] must hold it.
     pub path: &'a mut String,
-}
-
-/// What a file holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FileKind {
-    /// PNG, JPEG or Aseprite.
-    Image,
-    /// TrueType or OpenType.
-    Font,
 }

@@ -3,14 +3,14 @@ use aseprite_loader::binary::chunks::tags::AnimationDirection;
 use aseprite_loader::loader::{self, AsepriteFile, LayerSelection};
 use gamma_engine::render::{Color, Image};
 
-use super::{AssetError, Sheet, Tag, check_size};
+use super::{AnimationTag, AssetError, ImageFile, check_size};
 
 pub(super) fn is_one(bytes: &[u8]) -> bool {
     bytes.get(4..6) == Some(&[0xe0, 0xa5])
 }
 
 /// Flattens the visible layers of each frame, and lays the frames in rows.
-pub(super) fn decode(bytes: &[u8]) -> Result<Sheet, AssetError> {
+pub(super) fn decode(bytes: &[u8]) -> Result<ImageFile, AssetError> {
     // The parser's own message quotes the rest of the file.
     let unreadable = || AssetError::Damaged("it is cut short, or has a tilemap layer".into());
     let file = AsepriteFile::load(bytes).map_err(|_| unreadable())?;
@@ -35,9 +35,10 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Sheet, AssetError> {
             image.pixels_mut()[place as usize] = Color(pixel);
         }
     }
-    Ok(Sheet {
+    Ok(ImageFile {
+        size: image.size(),
         image,
-        frame_size: Some(file.size().into()),
+        frame_size: Some([width, height].into()),
         milliseconds: file.frames.iter().map(|frame| frame.duration.into()).collect(),
         tags: file.tags.iter().map(|tag| play_order(tag, count)).collect(),
     })
@@ -75,7 +76,7 @@ fn visible_layers(file: &AsepriteFile) -> LayerSelection {
     LayerSelection::Mask(shown.collect())
 }
 
-fn play_order(tag: &loader::Tag, count: u32) -> Tag {
+fn play_order(tag: &loader::Tag, count: u32) -> AnimationTag {
     use AnimationDirection::{PingPong, PingPongReverse, Reverse};
     let mut frames: Vec<u32> =
         tag.range.clone().map(u32::from).filter(|&frame| frame < count).collect();
@@ -86,5 +87,5 @@ fn play_order(tag: &loader::Tag, count: u32) -> Tag {
         let back: Vec<u32> = frames[1..frames.len() - 1].iter().rev().copied().collect();
         frames.extend(back);
     }
-    Tag { name: tag.name.clone(), frames, once: tag.repeat == Some(1) }
+    AnimationTag { name: tag.name.clone(), frames, once: tag.repeat == Some(1) }
 }

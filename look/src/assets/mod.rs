@@ -7,9 +7,18 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use gamma_engine::render::{Color, Image};
+use glam::UVec2;
 use image::{DynamicImage, ImageDecoder, ImageReader};
+use read_fonts::{FontRef, types::Tag};
 
-use crate::look::FileKind;
+/// What a file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    /// PNG, JPEG or Aseprite.
+    Image,
+    /// TrueType or OpenType.
+    Font,
+}
 
 /// The most memory that one decoded image may take.
 const MAX_BYTES: u64 = 256 << 20;
@@ -17,7 +26,7 @@ const MAX_BYTES: u64 = 256 << 20;
 /// A game's images and fonts, by the paths that its looks use. Cloning copies no pixels.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Assets {
-    sheets: BTreeMap<String, Arc<Sheet>>,
+    sheets: BTreeMap<String, Arc<ImageFile>>,
     fonts: BTreeMap<String, Arc<[u8]>>,
 }
 
@@ -26,7 +35,7 @@ impl Assets {
     pub fn add(&mut self, kind: FileKind, path: &str, bytes: &[u8]) -> Result<(), AssetError> {
         match kind {
             FileKind::Image => {
-                self.sheets.insert(path.into(), Arc::new(Sheet::decode(bytes)?));
+                self.sheets.insert(path.into(), Arc::new(ImageFile::decode(bytes)?));
             }
             FileKind::Font => {
                 check_font(bytes)?;
@@ -54,11 +63,13 @@ impl Assets {
         self.sheets.get(path).map(|sheet| &sheet.image)
     }
 
-    pub(crate) fn sheet(&self, path: &str) -> Option<&Arc<Sheet>> {
+    /// The image that was added under `path`.
+    pub fn image_file(&self, path: &str) -> Option<&Arc<ImageFile>> {
         self.sheets.get(path)
     }
 
-    pub(crate) fn font(&self, path: &str) -> Option<Arc<[u8]>> {
+    /// The bytes of the font that was added under `path`.
+    pub fn font(&self, path: &str) -> Option<Arc<[u8]>> {
         self.fonts.get(path).cloned()
     }
 }
@@ -83,29 +94,33 @@ pub enum AssetError {
 
 /// An image, with whatever its file says about frames.
 #[derive(Debug, Default, PartialEq)]
-pub(crate) struct Sheet {
+pub struct ImageFile {
+    /// Its pixels.
     pub image: Image,
-    pub frame_size: Option<[u16; 2]>,
+    /// Its width and height.
+    pub size: UVec2,
+    /// The size of each frame, in an Aseprite file.
+    pub frame_size: Option<UVec2>,
     /// How long each frame shows.
-    pub milliseconds: Vec<u32>,
+    pub(crate) milliseconds: Vec<u32>,
     /// Named runs of frames.
-    pub tags: Vec<Tag>,
+    pub(crate) tags: Vec<AnimationTag>,
 }
 
 #[derive(Debug, PartialEq)]
-pub(crate) struct Tag {
+pub(crate) struct AnimationTag {
     pub name: String,
     pub frames: Vec<u32>,
     pub once: bool,
 }
 
-impl From<Image> for Sheet {
+impl From<Image> for ImageFile {
     fn from(image: Image) -> Self {
-        Self { image, ..Self::default() }
+        Self { size: image.size(), image, ..Self::default() }
     }
 }
 
-impl Sheet {
+impl ImageFile {
     fn decode(bytes: &[u8]) -> Result<Self, AssetError> {
         if aseprite::is_one(bytes) {
             return aseprite::decode(bytes);
@@ -125,8 +140,8 @@ impl Sheet {
 
 /// A font that is cut short would otherwise draw blanks.
 fn check_font(bytes: &[u8]) -> Result<(), AssetError> {
-    let font = swash::FontRef::from_index(bytes, 0).ok_or(AssetError::NotAFont)?;
-    let has = |table| font.table(swash::tag_from_bytes(table)).is_some();
+    let font = FontRef::from_index(bytes, 0).map_err(|_| AssetError::NotAFont)?;
+    let has = |table| font.table_data(Tag::new(table)).is_some();
     if [b"head", b"cmap", b"hmtx"].into_iter().all(has)
         && [b"glyf", b"CFF ", b"CFF2"].into_iter().any(has)
     {

@@ -1,15 +1,10 @@
-//! Mistakes that only show once a look is whole and its images are decoded.
+//! Mistakes that only show once a look is whole and the sizes of its images are known.
 
-use gamma_engine::render::TextureId;
 use gamma_engine::{EventKind, did_you_mean, same_name};
 use glam::{DVec2, UVec2};
 
-use super::{Effect, Fit, Look, Template};
+use super::{Effect, Fit, Frames, Hud, Look, Particles, Template};
 use crate::assets::Assets;
-use crate::costume::Frames;
-use crate::effects::MOST_PARTICLES;
-use crate::overlay::names_of;
-use crate::picture::Picture;
 
 /// Something in a [`Look`] that cannot be drawn as written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,7 +23,7 @@ impl Look {
         for (name, template) in &self.templates {
             check.within(&["templates", name]).template(template, assets);
         }
-        check.stage();
+        check.scenery();
         check.hud();
         for (name, effect) in &self.effects {
             check.effect(name, effect);
@@ -96,13 +91,12 @@ impl Check<'_> {
             }
             return;
         };
-        let Some(sheet) = assets.sheet(path) else { return };
-        let size = sheet.image.size();
+        let Some(file) = assets.image_file(path) else { return };
+        let size = file.size;
         let outside = |[x, y, width, height]: [u32; 4]| {
             width.min(height) == 0 || x + width > size.x || y + height > size.y
         };
-        let frames =
-            Frames::new(template, Picture::new(TextureId::WHITE, UVec2::ZERO, size), sheet);
+        let frames = Frames::new(template, file);
         if template.region.is_some_and(|region| outside(region.map(u32::from))) {
             self.report(
                 &["region"],
@@ -124,7 +118,7 @@ impl Check<'_> {
             let numbers = frames.numbers(name, animation);
             self.frame_numbers(&["animations", name, "frames"], numbers, frames);
             if numbers.is_empty() {
-                let tags = frames.tags().iter().map(|tag| tag.name.as_str());
+                let tags = frames.tag_names();
                 let message = match &animation.tag {
                     Some(tag) => format!("the image has no tag `{tag}`{}", hint(tag, tags)),
                     None => format!("the animation `{name}` needs `frames`"),
@@ -163,7 +157,7 @@ impl Check<'_> {
         }
     }
 
-    fn stage(&mut self) {
+    fn scenery(&mut self) {
         let Look { camera, light, background, font, .. } = self.look;
         self.within(&["camera"]).positive([
             ("height", camera.height),
@@ -193,7 +187,7 @@ impl Check<'_> {
 
     fn hud(&mut self) {
         let Some(hud) = &self.look.hud else { return };
-        let known = || hud.parts().flat_map(|(part, _)| names_of(part));
+        let known = || hud.parts().flat_map(|(part, _)| Hud::names_of(part));
         for name in hud.hidden.iter().filter(|name| !known().any(|known| known == *name)) {
             let message = format!("the HUD has no part `{name}`{}", hint(name, known()));
             self.within(&["hud"]).report(&["hidden"], message);
@@ -244,8 +238,11 @@ impl Check<'_> {
         let Some(particles) = &effect.particles else { return };
         self.within(&["effects", name, "particles"]).positive([("size", particles.size)]);
         self.template_name(&["template"], particles.template.as_ref());
-        if particles.count > Some(MOST_PARTICLES) {
-            self.report(&["count"], format!("a burst has at most {MOST_PARTICLES} particles"));
+        if particles.count > Some(Particles::MAX_COUNT) {
+            self.report(
+                &["count"],
+                format!("a burst has at most {} particles", Particles::MAX_COUNT),
+            );
         }
     }
 }

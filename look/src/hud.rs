@@ -23,6 +23,26 @@ pub struct Hud {
     pub hidden: Vec<String>,
 }
 
+impl Hud {
+    /// Each part's key and items, row by row.
+    pub fn parts(&self) -> impl Iterator<Item = (&'static str, &Vec<HudItem>)> {
+        [
+            ("top_left", &self.top_left),
+            ("top_center", &self.top_center),
+            ("top_right", &self.top_right),
+            ("bottom_left", &self.bottom_left),
+            ("bottom_center", &self.bottom_center),
+            ("bottom_right", &self.bottom_right),
+        ]
+        .into_iter()
+    }
+
+    /// The names that stand for a part: its own, its section's and `"all"`.
+    pub fn names_of(part: &str) -> [&str; 3] {
+        [part, part.split_once('_').map_or(part, |(section, _)| section), "all"]
+    }
+}
+
 /// An icon, a label and a value, any of which may be left out.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]

@@ -32,8 +32,8 @@ pub struct Camera {
 }
 
 impl Camera {
-    /// In units.
-    pub(crate) fn view_height(&self) -> f64 {
+    /// How many units it shows from bottom to top, with its zoom.
+    pub fn view_height(&self) -> f64 {
         self.height.unwrap_or(15.0) / self.zoom.unwrap_or(1.0)
     }
 

@@ -52,6 +52,16 @@ pub struct Particles {
     pub area: Option<Pair>,
 }
 
+impl Particles {
+    /// The most particles in one burst.
+    pub const MAX_COUNT: u32 = 1000;
+
+    /// The seconds for which the last of them lives.
+    pub fn lifetime(&self) -> f64 {
+        self.seconds.unwrap_or(0.5)
+    }
+}
+
 /// A shake that dies away.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
