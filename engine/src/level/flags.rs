@@ -66,6 +66,8 @@ bitflags::bitflags! {
         const PACED = 1 << 50;
         /// It is alive but not there, as an open gate is: its contacts come to nothing.
         const ABSENT = 1 << 51;
+        /// It is a walker that was launched sideways. It does not steer until it lands or hits a wall.
+        const THROWN = 1 << 55;
     }
 }
 

@@ -159,6 +159,7 @@ impl Physics<'_> {
         let body = &mut self.state.bodies[slot];
         body.rebound(side.heading().reversed());
         body.momentum = 0;
+        body.flags -= Flags::THROWN;
         body.stop(side);
     }
 

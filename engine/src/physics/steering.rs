@@ -75,7 +75,7 @@ impl Physics<'_> {
         let (flags, motion) = (body.flags, &self.level.archetype(body.archetype).motion);
         let speed = if flags.contains(Flags::PACED) { body.velocity.x.abs() } else { motion.speed };
         body.flags -= Flags::PACED;
-        if flags.contains(Flags::RULED) {
+        if flags.intersects(Flags::RULED | Flags::THROWN) {
             return speed;
         }
         let pace =

@@ -113,11 +113,11 @@ impl Physics<'_> {
     fn set_off(&mut self, slot: usize, hops: bool) -> Vector {
         let (pace, belt_speed) = (self.steer(slot, hops), self.belt_speed_under(slot));
         let body = &mut self.state.bodies[slot];
-        body.set_off(
-            &self.level.archetype(body.archetype).motion,
-            pace,
-            belt_speed + body.kept_speed(),
-        )
+        let motion = &self.level.archetype(body.archetype).motion;
+        if !body.flags.contains(Flags::THROWN) {
+            body.walk(pace);
+        }
+        body.fall(motion.max_fall, belt_speed + body.kept_speed())
     }
 
     fn belt_speed_under(&self, slot: usize) -> Fixed {
@@ -211,7 +211,8 @@ impl Body {
     /// Whether it awaits its turn, and has nothing to do in it but steer, walk and fall.
     #[inline(always)]
     fn is_ordinary(&self) -> bool {
-        let special = Flags::UNSETTLED | Flags::RULED | Flags::PACED | Flags::ON_BELT;
+        let special =
+            Flags::UNSETTLED | Flags::RULED | Flags::PACED | Flags::ON_BELT | Flags::THROWN;
         let unusual = special | NEVER_STRIDES | Flags::HAD_TURN | Flags::ON_PATH;
         self.flags & (unusual | Flags::ALIVE) == Flags::ALIVE
             && self.flags.is_dynamic()

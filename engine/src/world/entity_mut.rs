@@ -60,14 +60,11 @@ impl EntityMut<'_> {
 
     /// Sets its velocity from outside, as a spring does: this ends a jump, a dash or a climb, and
     /// gives air jumps and dashes back.
+    ///
+    /// A walker keeps the new horizontal speed until it lands or hits a wall. It walks on as before
+    /// if that speed is zero, or is the one that it had.
     pub fn launch(&mut self, velocity: impl Into<Vector>) {
-        self.set_velocity(velocity);
-        self.edit(|body| {
-            body.flags |= Flags::LAUNCHED;
-            if body.velocity.y > 0 {
-                body.leave_ground();
-            }
-        });
+        self.edit(|body| body.launch(velocity.into().within(LARGEST_NUMBER)));
     }
 
     /// Makes it walk that way at its `speed`.

@@ -31,7 +31,7 @@ fn a_warm_step_and_a_warm_restore_allocate_nothing() {
 #[test]
 fn a_warm_step_of_a_crowd_allocates_nothing() {
     for seed in 0..20 {
-        let start = crate::warrens::warren(seed, |body| body);
+        let start = crate::warrens::warren(seed);
         let mut world = start.clone();
         let mut replay = || {
             world.restore(&start);

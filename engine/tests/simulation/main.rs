@@ -4,6 +4,7 @@ mod allocation;
 mod blocks;
 mod collision;
 mod extremes;
+mod launches;
 mod manager;
 mod manual;
 mod original_cases;

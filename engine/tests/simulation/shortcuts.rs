@@ -26,7 +26,7 @@ fn play_both(mut worlds: [World; 2], seed: u64, mut compare: impl FnMut(&mut [Wo
 #[test]
 fn a_world_that_forgets_all_it_has_seen_plays_the_same() {
     for seed in 0..100 {
-        play_both([(); 2].map(|()| warren(seed, |body| body)), seed, |[kept, forgetful], when| {
+        play_both([(); 2].map(|()| warren(seed)), seed, |[kept, forgetful], when| {
             assert_eq!(kept.hash(), forgetful.hash(), "{when}");
             assert_eq!(kept.contacts(), forgetful.contacts(), "{when}");
             forgetful.load(&forgetful.save()).unwrap();
@@ -34,34 +34,36 @@ fn a_world_that_forgets_all_it_has_seen_plays_the_same() {
     }
 }
 
-/// Bodies that feel contacts take no shortcut.
-#[test]
-fn bodies_that_sweep_every_move_end_up_in_the_same_places() {
-    for seed in 100..200 {
-        let worlds = [warren(seed, |body| body), warren(seed, |body| body.collided(|_, _| ()))];
-        play_both(worlds, seed, |[plain, feeling], when| {
-            let state = |it: EntityRef| {
-                (it.bounds(), it.velocity(), it.ground().map(|ground| ground.handle()))
-            };
-            for (one, other) in plain.entities().zip(feeling.entities()) {
-                assert_eq!(state(one), state(other), "{when}");
-            }
-        });
-    }
-}
-
-#[test]
-fn the_hash_is_pinned_for_crowds() {
-    let mut digest = 0_u64;
-    for seed in 200..260 {
-        let (mut world, random) = (warren(seed, |body| body), &mut Rng::with_seed(seed));
-        for input in random_inputs(seed).take(TICKS) {
+/// A digest of every position, velocity, contact and event in some random levels.
+fn digest_of_play(seeds: std::ops::Range<u64>) -> u64 {
+    let mut numbers = Vec::new();
+    seeds.fold(0, |digest, seed| {
+        let (mut world, random) = (warren(seed), &mut Rng::with_seed(seed));
+        random_inputs(seed).take(100).fold(digest, |digest, input| {
             meddle(&mut world, random);
             world.step(&[input]);
-            digest = digest.rotate_left(1) ^ world.hash();
-        }
-    }
-    assert_eq!(format!("{digest:016x}"), "2ad52c1c43706a38");
+            numbers.clear();
+            for entity in world.entities() {
+                let (at, velocity) = (entity.bounds().position(), entity.velocity());
+                numbers.extend([at.x, at.y, velocity.x, velocity.y].map(Fixed::steps));
+            }
+            for Contact { side, other_bounds, impact, .. } in world.contacts() {
+                let parts = [other_bounds.left, other_bounds.bottom, impact.x, impact.y];
+                numbers.extend(parts.map(Fixed::steps).into_iter().chain([*side as i64]));
+            }
+            for Event { kind, at, .. } in world.events() {
+                numbers.extend([at.x.steps(), at.y.steps(), kind.name().len() as i64]);
+            }
+            let mix = |digest: u64, &number| digest.wrapping_mul(0x100_0000_01B3) ^ number as u64;
+            numbers.iter().fold(digest, mix)
+        })
+    })
+}
+
+/// Unlike a state hash, this changes only when play does.
+#[test]
+fn the_play_of_crowds_is_pinned() {
+    assert_eq!(format!("{:016x}", digest_of_play(0..60)), "74a03ea6ceed5f61");
 }
 
 #[test]

@@ -76,7 +76,8 @@ impl Plot {
 
     fn lift(&self, random: &mut Rng) -> Spec {
         let (from, to) = (self.place(random), self.place(random));
-        let lift = Spec::at(from.0, from.1).size(sixteenths(random, 0.5, 4.0), 0.5);
+        let width = sixteenths(random, 0.5, 4.0) * pick(random, &[1.0, 1.0, 1.0, 8.0]);
+        let lift = Spec::at(from.0, from.1).size(width, 0.5);
         let lift = lift.path([pick(random, &[to, (from.0, to.1), (to.0, from.1)])]);
         let lift = lift.speed(pick(random, &[1, 3, 9])).set("wait", random.u32(..2));
         match random.u32(..6) {
@@ -90,13 +91,16 @@ impl Plot {
     fn body(&self, random: &mut Rng, solid_percent: u32, idle_percent: u32) -> Spec {
         let ((x, y), mut side) = (self.place(random), || sixteenths(random, 0.0625, 3.0));
         let odd_size = (side(), side());
-        let (width, height) = pick(random, &[(0.8, 0.9), (0.8, 0.9), odd_size]);
+        let usual = (0.8, 0.9);
+        let (width, height) = pick(random, &[usual, usual, usual, odd_size, (0.125, 0.125)]);
         let body =
             Spec::at(x, y).size(width, height).set("solid", random.u32(..100) < solid_percent);
         let body = match random.u32(..30) {
             0 | 1 => body.set("ignores", "ghost"),
             2 => body.one_way(),
             3 => body.set("gravity", random.i32(-1..2) * 10),
+            4 => body.collided(|_, _| ()),
+            5 => body.conveyor(),
             _ => body,
         };
         if random.u32(..100) < idle_percent {
@@ -109,22 +113,21 @@ impl Plot {
         let body = body.speed(pick(random, &[0, 3, 6, 6, 6, 20, 700])).set("jump_chance", 0.02);
         match random.u32(..6) {
             0 => body.platform_enemy(),
-            1 => body.patrol_enemy(),
+            1 => body.set("limit_left", x - 1.0).set("limit_right", x + 2.0).patrol_enemy(),
             2 => body.set("velocity", [4, 0]).moveable().tagged(["rebound"]),
             _ => body.set("heading", "left").enemy().tagged(["jumping", "rebound"]),
         }
     }
 }
 
-/// Floors of every kind of terrain, fixture and lift, with a crowd on them. `adapt` has the last
-/// word on each body.
-pub(crate) fn warren(seed: u64, adapt: impl Fn(Spec) -> Spec) -> World {
+/// Floors of every kind of terrain, fixture and lift, with a crowd on them.
+pub(crate) fn warren(seed: u64) -> World {
     let random = &mut Rng::with_seed(seed);
     let origin = pick(random, &[(-3.5, -20.0), (0.0, 0.0), (49_900.0, -49_990.0)]);
     let plot = Plot { origin, columns: random.usize(10..60), storeys: random.usize(2..5) };
     let mut level = Level::new("warren");
     level.players(random.usize(..2)).spawn("main", (origin.0 + 2.0, origin.1 + 22.0));
-    level.prefab("crate", adapt(Spec::new().size(0.75, 0.75).pushable()));
+    level.prefab("crate", Spec::new().size(0.75, 0.75).pushable());
     if random.u32(..4) > 0 {
         level.tiles(plot.tiles(random));
     } else {
@@ -134,14 +137,14 @@ pub(crate) fn warren(seed: u64, adapt: impl Fn(Spec) -> Spec) -> World {
     (0..pick(random, &[0, 0, 2, 8])).for_each(|_| _ = level.add(plot.lift(random)));
     let (solid, idle) = (pick(random, &[0, 50, 100]), pick(random, &[0, 30, 90]));
     for _ in 0..random.usize(1..plot.columns * plot.storeys / 2) {
-        level.add(adapt(plot.body(random, solid, idle)));
+        level.add(plot.body(random, solid, idle));
     }
     crate::world_of(level)
 }
 
 /// Now and then, does something to an entity that a block might.
 pub(crate) fn meddle(world: &mut World, random: &mut Rng) {
-    if random.u32(..6) > 0 {
+    if random.u32(..3) > 0 {
         return;
     }
     let all: Vec<_> = world.entities().map(|it| (it.handle(), it.bounds())).collect();

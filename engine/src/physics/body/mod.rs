@@ -90,10 +90,26 @@ impl Body {
         self.face(heading);
     }
 
+    /// Whether steering sets its horizontal velocity on every tick.
+    fn is_walker(&self) -> bool {
+        let steers = self.flags.intersects(Flags::PATROLLING | Flags::PLATFORMER);
+        (self.heading.is_some() || steers) && self.flags.is_dynamic()
+    }
+
+    /// Sets its velocity from outside. A walker that is given a new horizontal speed is thrown.
+    pub(crate) fn launch(&mut self, velocity: Vector) {
+        if velocity.x != self.velocity.x {
+            self.flags.set(Flags::THROWN, velocity.x != 0 && self.is_walker());
+        }
+        self.velocity = velocity;
+        self.flags |= Flags::LAUNCHED;
+        if velocity.y > 0 {
+            self.leave_ground();
+        }
+    }
+
     pub(crate) fn pace(&mut self, speed: Fixed) {
-        let walks =
-            self.heading.is_some() || self.flags.intersects(Flags::PATROLLING | Flags::PLATFORMER);
-        if walks && self.flags.is_dynamic() {
+        if self.is_walker() && !self.flags.contains(Flags::THROWN) {
             self.velocity.x = self.facing.times(speed.max(Fixed::ZERO).within(LARGEST_NUMBER));
             self.flags |= Flags::PACED;
         }
@@ -151,6 +167,7 @@ impl Body {
         (self.velocity, self.owed, self.moved, self.pull) =
             (Vector::ZERO, [0; 2], [0; 2], self.usual_pull);
         self.momentum = 0;
+        self.flags -= Flags::THROWN;
         self.leave_ground();
     }
 
@@ -175,12 +192,13 @@ impl Body {
         // As a rule it was on that ground already, or stays in the air.
         if (ground != self.ground)
             | is_belt
-            | self.flags.contains(Flags::ON_BELT)
+            | self.flags.intersects(Flags::ON_BELT | Flags::THROWN)
             | ((ground != NONE) & (fall != 0))
         {
             self.stand_on(ground, is_belt && ground != NONE);
             if ground != NONE {
                 (self.velocity.y, self.owed[1], self.momentum) = (Fixed::ZERO, 0, 0);
+                self.flags -= Flags::THROWN;
             }
         }
     }
