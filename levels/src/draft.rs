@@ -49,7 +49,16 @@ pub(crate) struct Piece {
     pub(crate) types: Vec<Name>,
     /// Its own fields, by their declared names, and its tags.
     pub(crate) spec: Spec,
+    /// The fields that its author wrote for this engine, rather than for some other.
+    pub(crate) written: Vec<Name>,
     pub(crate) place: Place,
+}
+
+impl Piece {
+    /// One of a single type, none of whose fields was written for this engine.
+    pub(crate) fn new(of_type: &str, spec: Spec, place: &Place) -> Self {
+        Self { types: vec![of_type.into()], spec, written: Vec::new(), place: place.clone() }
+    }
 }
 
 /// A piece and a box. A map may have a million boxes of one piece.

@@ -30,6 +30,7 @@ mod flow;
 mod key;
 pub mod limits;
 mod load;
+mod respawns;
 mod schema;
 mod settings;
 mod tape;
@@ -42,6 +43,7 @@ pub use files::{Bundle, Disk, Files, ReadError, Source, TextFile, resolve, tidy}
 pub use flow::Flow;
 pub use key::Key;
 pub use load::{Loaded, is_game_file, load, load_inline};
+pub use respawns::LevelPlaces;
 pub use schema::schema;
 pub use settings::{Binding, Settings, Sound};
 pub use tape::Tape;

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::actions::{Actions, player_number};
 use crate::load::GameTables;
-use crate::{Diagnostics, Files, Flow, Key, Kind, Node, Place, resolve};
+use crate::{Diagnostics, Files, Flow, Key, Kind, LevelPlaces, Node, Place, resolve};
 
 /// What a game's files say that neither the simulation nor the picture needs.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +29,8 @@ pub struct Settings {
     pub music: Vec<Option<Sound>>,
     /// The screens around the levels.
     pub flow: Option<Flow>,
+    /// For each level, where it is written, so that a later note can point there.
+    pub places: Vec<LevelPlaces>,
 }
 
 /// The keys for one action of one player.
@@ -98,7 +100,7 @@ impl Settings {
                 None => of_game.clone(),
             });
         (
-            Self { name, id, keys, sounds, music: music.collect(), flow, own_events: Vec::new() },
+            Self { name, id, keys, sounds, music: music.collect(), flow, ..Self::default() },
             actions.names,
         )
     }

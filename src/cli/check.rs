@@ -96,6 +96,7 @@ impl Checker<'_> {
         let loaded = self.app.open_with(files, path)?;
         let of_sounds = gamma_sound::check(&loaded.settings);
         self.notes.extend(loaded.notes.iter().chain(of_sounds.notes()).map(ToString::to_string));
+        self.notes.extend(loaded.respawn_notes().iter().map(ToString::to_string));
         self.named_game = Some(loaded.game);
         Ok(of_sounds.into_result(())?)
     }

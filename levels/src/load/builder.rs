@@ -135,10 +135,16 @@ impl<'a> Builder<'a, '_> {
         // Whatever it was meant to be, it is not to be blamed for a spawn in a wall.
         let spec =
             recipe.apply_or_platform(if recipe.doubtful { spec.or("solid", false) } else { spec });
-        for layer in stack.iter().chain(self.ledger.types.layers(&recipe)) {
-            self.adviser.review(layer, &spec, &recipe, self.diagnostics);
-        }
+        self.review(stack, &spec, &recipe);
         spec
+    }
+
+    fn review(&mut self, stack: &[Layer<'a>], spec: &Spec, recipe: &Recipe<'a>) {
+        // What a reported mistake has hidden might have given its fields a use.
+        if !recipe.doubtful {
+            let layers = stack.iter().chain(self.ledger.types.layers(recipe));
+            self.adviser.review(layers, spec, recipe, self.diagnostics);
+        }
     }
 
     pub(super) fn spec_of_placement(
@@ -154,7 +160,12 @@ impl<'a> Builder<'a, '_> {
         let spec = piece.spec.clone().set("bottom", bottom).set("left", left);
         let spec =
             self.merge(spec.set("right", right).set("top", top), &[], &recipe, Some(&piece.place));
-        (recipe.apply_or_platform(spec), Origin::Drafted(&piece.place))
+        let spec = recipe.apply_or_platform(spec);
+        self.review(&[], &spec, &recipe);
+        for field in &piece.written {
+            self.adviser.review_field(field, || piece.place.clone(), &spec, &recipe);
+        }
+        (spec, Origin::Drafted(&piece.place))
     }
 
     /// One character, or a list with one for each player. `defaults` is weaker than all else.
@@ -187,6 +198,7 @@ impl<'a> Builder<'a, '_> {
                 spec = fill(spec, weakest.fields().collect::<Vec<_>>().into_iter());
                 spec = types.iter().fold(spec, |spec, name| self.ledger.types.complete(name, spec));
             }
+            self.review(&stack, &with_stock.apply(spec.clone()), &with_stock);
             self.level.character(recipe.apply(spec));
             self.ledger.add_character(stack.iter().map(|layer| layer.node));
         }
@@ -209,7 +221,12 @@ impl<'a> Builder<'a, '_> {
             if has_size(&recipe.apply(spec.clone())) && !local {
                 spec = self.link(spec, &[], &recipe, None);
                 spec.remove("id");
-                self.level.prefab(entry.key(), recipe.apply_or_platform(spec));
+                let spec = recipe.apply_or_platform(spec);
+                // Other types may be completed by their entities, but a shot is only ever spawned.
+                if spec.has_tag("projectile") {
+                    self.review(&[], &spec, &recipe);
+                }
+                self.level.prefab(entry.key(), spec);
             }
         }
     }

@@ -6,7 +6,7 @@ use gamma_engine::{LevelError, Name, Subject, folded};
 
 use super::layer::Layer;
 use super::types::{Recipe, Types};
-use crate::{Diagnostic, Diagnostics, Node, Place, limits};
+use crate::{Diagnostic, Diagnostics, LevelPlaces, Node, Place, limits};
 
 #[derive(Clone, Copy)]
 pub(super) enum Origin<'a> {
@@ -63,6 +63,10 @@ impl<'a> Ledger<'a> {
         }
         self.spawns.insert(folded(name), Some(place));
         Ok(())
+    }
+
+    pub(super) fn into_places(self) -> LevelPlaces {
+        LevelPlaces { file: self.level, spawns: self.spawns }
     }
 
     pub(super) fn has_spawn(&self) -> bool {

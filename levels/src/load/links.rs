@@ -64,35 +64,37 @@ impl<'a> Links<'a> {
     fn level(
         &mut self,
         mut spec: Spec,
-        place: impl FnOnce() -> Option<Place>,
+        place: impl Fn() -> Option<Place>,
         diagnostics: &mut Diagnostics,
     ) -> Spec {
         let Some(written @ (Value::Text(_) | Value::Number(_))) = spec.get("level") else {
             return spec;
         };
-        let (shelf, known) = (self.shelf, self.destinations.entry(written.clone()));
-        match known.or_insert_with(|| shelf.find(written, self.from))[..] {
-            [level] if !shelf.chapters()[level].is_unreadable() => {
+        let (shelf, is_new) = (self.shelf, !self.destinations.contains_key(written));
+        let known = self.destinations.entry(written.clone());
+        let levels = known.or_insert_with(|| shelf.find(written, self.from));
+        let name = || written.as_text().map_or_else(|| written.to_string(), str::to_owned);
+        if let [first, second, ..] = levels[..]
+            && let Some(place) = place().filter(|_| is_new)
+        {
+            let folder = resolve(&shelf.chapters()[self.from].path, "");
+            let [first, second] =
+                [first, second].map(|level| shelf.chapters()[level].path_within(&folder));
+            let message = format!(
+                "`{}` fits more than one level, and this door leads to `{first}`; \
+                write that path, or another such as `{second}`",
+                name()
+            );
+            diagnostics.note(place, message);
+        }
+        match levels.first() {
+            Some(&level) if !shelf.chapters()[level].is_unreadable() => {
                 return spec.set("level", level as u32);
             }
-            [first, second, ..] => {
-                let [a, b] = [first, second].map(|level| {
-                    let path = &shelf.chapters()[level].path;
-                    let folder = resolve(&shelf.chapters()[self.from].path, "");
-                    pathdiff::diff_paths(path, folder).unwrap_or_default()
-                });
-                let message = format!("{written} fits more than one level");
-                let help =
-                    format!("write its path, such as `{}` or `{}`", a.display(), b.display());
-                place().into_iter().for_each(|place| {
-                    diagnostics.push(Diagnostic::new(place, &message).help(&help))
-                });
-            }
-            [] if !shelf.is_incomplete() => {
-                let name = written.as_text().map_or_else(|| written.to_string(), str::to_owned);
+            None if !shelf.is_incomplete() => {
                 if let Some(place) = place() {
-                    let diagnostic = Diagnostic::new(place, format!("unknown level `{name}`"));
-                    diagnostics.push_with(diagnostic, |it| it.choose_from(&name, shelf.names()));
+                    let diagnostic = Diagnostic::new(place, format!("unknown level `{}`", name()));
+                    diagnostics.push_with(diagnostic, |it| it.choose_from(&name(), shelf.names()));
                 }
             }
             _ => {}

@@ -36,7 +36,7 @@ pub(crate) use self::types::Types;
 use self::vocabulary::Vocabulary;
 use crate::budget::Budget;
 use crate::draft::Context;
-use crate::{Diagnostics, Files, Kind, Node, Note, Place, Settings};
+use crate::{Diagnostics, Files, Kind, LevelPlaces, Node, Note, Place, Settings};
 
 /// A game, ready to be played and drawn.
 #[derive(Clone, Debug)]
@@ -128,13 +128,17 @@ fn load_project(
         players,
         characters_differ,
     };
-    let game = build(&shared, &looks, &vocabulary, &mut budget, &mut diagnostics);
+    let (game, places) = build(&shared, &looks, &vocabulary, &mut budget, &mut diagnostics).unzip();
 
     let name = part("name").and_then(|name| name.read(&mut diagnostics));
     let name = name.unwrap_or_else(|| default_name(files, project, &shelf));
     let players = game.as_ref().map(Game::players).or(players);
     let (settings, actions) = Settings::read(name, tables, players, files, &mut diagnostics);
-    let settings = Settings { own_events: blocks.events().to_vec(), ..settings };
+    let settings = Settings {
+        own_events: blocks.events().to_vec(),
+        places: places.unwrap_or_default(),
+        ..settings
+    };
     if let Some(game) = game.as_ref().filter(|_| diagnostics.is_empty()) {
         dangling::review(game, tables, &mut diagnostics);
     }
@@ -189,8 +193,8 @@ fn build<'a>(
     vocabulary: &'a Vocabulary,
     budget: &mut Budget,
     diagnostics: &mut Diagnostics,
-) -> Option<Game> {
-    let (chapters, adviser) = (shared.shelf.chapters(), &mut Adviser::default());
+) -> Option<(Game, Vec<LevelPlaces>)> {
+    let (chapters, mut adviser) = (shared.shelf.chapters(), Adviser::default());
     chapters.first()?;
     let (mut levels, mut ledgers) = (Vec::new(), Vec::new());
     for (number, (chapter, look)) in chapters.iter().zip(looks).enumerate() {
@@ -202,15 +206,17 @@ fn build<'a>(
         let ledger = Ledger::new(types, Place::file(&chapter.path));
         let links = Links::new(shared.shelf, number, look);
         let (level, ledger) =
-            Builder { shared, links, level, ledger, budget, adviser, diagnostics }.build(chapter);
+            Builder { shared, links, level, ledger, budget, adviser: &mut adviser, diagnostics }
+                .build(chapter);
         if budget.is_spent() {
             return None;
         }
         levels.push(level);
         ledgers.push(ledger);
     }
+    adviser.finish(diagnostics);
     let problems = match Game::new(levels) {
-        Ok(game) => return Some(game),
+        Ok(game) => return Some((game, ledgers.into_iter().map(Ledger::into_places).collect())),
         Err(problems) => problems.0,
     };
     for problem in problems {

@@ -88,9 +88,9 @@ enum Alias {
     Name(String),
     Path(PathBuf),
     FoldedName(Name),
+    FileName(Name),
     /// A path without its extension.
     BarePath(PathBuf),
-    FileName(Name),
     EndOfPath(PathBuf),
 }
 
@@ -198,7 +198,7 @@ impl<'a> Shelf<'a> {
         self.by_alias.get(&Alias::Path(path.to_owned())).map(|levels| levels[0])
     }
 
-    /// The levels that fit a name equally well. Those in the folder of level `from` fit best.
+    /// The levels that fit a name equally well.
     pub(super) fn named(&self, name: &str, from: usize) -> Vec<usize> {
         let own_path = &self.chapters[from].path;
         let aliases = [
@@ -206,29 +206,14 @@ impl<'a> Shelf<'a> {
             Alias::Name(name.into()),
             Alias::Path(resolve(own_path, name)),
             Alias::FoldedName(folded(name)),
-            Alias::BarePath(resolve(own_path, name)),
             Alias::FileName(folded(name)),
+            Alias::BarePath(resolve(own_path, name)),
             Alias::EndOfPath(name.replace('\\', "/").into()),
         ];
-        let Some(all) = aliases.iter().find_map(|alias| self.by_alias.get(alias)) else {
-            return Vec::new();
-        };
-        let path = |level: usize| &self.chapters[level].path;
-        let mut levels = all.clone();
-        if all.iter().any(|&level| path(level).parent() == own_path.parent()) {
-            levels.retain(|&level| path(level).parent() == own_path.parent());
-        }
+        let found = aliases.iter().find_map(|alias| self.by_alias.get(alias));
+        let mut levels = found.cloned().unwrap_or_default();
         // A file of several levels stands for its first.
-        levels.dedup_by_key(|level| path(*level));
-        // So does a `name` that several levels state, of which there is a note.
-        let stated = |level: usize| self.chapters[level].root()?.get("name")?.text();
-        let first = levels[0];
-        levels.retain(|&it| {
-            it == first
-                || stated(it).is_none()
-                || stated(it) != stated(first)
-                || stated(it).map(folded) != Some(folded(name))
-        });
+        levels.dedup_by_key(|level| &self.chapters[*level].path);
         levels
     }
 }

@@ -241,7 +241,7 @@ fn an_editors_level_is_known_by_its_map_or_its_iid() {
 }
 
 #[test]
-fn a_door_never_guesses_between_files_of_one_name() {
+fn a_door_tells_files_of_one_name_apart_by_path_or_gets_a_note() {
     let game = |door_in: &str, level: &str| {
         let door = door_to(level);
         let list = format!("levels = ['{door_in}', 'forest/1.toml', 'cave/1.toml']");
@@ -258,11 +258,11 @@ fn a_door_never_guesses_between_files_of_one_name() {
         assert_leads_to_the_cave(&game("forest/2.toml", level).unwrap());
     }
     assert_leads_to_the_cave(&game("forest/2.toml", "'../cave/1'").unwrap());
+    assert_leads_to_the_cave(&game("cave/2.toml", "'1.toml'").unwrap());
+    assert!(game("hub.toml", "'cave/1'").unwrap().notes.is_empty());
     for level in ["'1'", "'1.toml'"] {
-        assert_leads_to_the_cave(&game("cave/2.toml", level).unwrap());
-        let found = lines(&game("hub.toml", level).unwrap_err());
-        let help =
-            "fits more than one level; write its path, such as `forest/1.toml` or `cave/1.toml`";
-        assert!(found.len() == 1 && found[0].ends_with(help), "{found:?}");
+        let notes = game("hub.toml", level).unwrap().notes;
+        let end = "leads to `forest/1.toml`; write that path, or another such as `cave/1.toml`";
+        assert!(notes.len() == 1 && notes[0].message.ends_with(end), "{notes:?}");
     }
 }

@@ -164,3 +164,14 @@ fn a_list_of_names_has_a_limit() {
         ["a.toml:1:18: this list is longer than the limit of 256"]
     );
 }
+
+#[test]
+fn a_level_has_31_collision_layers_of_its_own() {
+    let level = |count| {
+        let entity = |n| format!("{{ layers = 'own{n}', points = [[{n}, 5], [99, 6]] }},");
+        format!("entities = [{}]", (0..count).map(entity).collect::<String>())
+    };
+    assert_eq!(world(&level(31)).entities().count(), 32);
+    let found = mistakes_in(&level(32));
+    assert!(found.len() == 1 && found[0].contains("limited to 31 layers"), "{found:?}");
+}

@@ -10,6 +10,7 @@ mod games;
 mod hints;
 mod limits;
 mod mistakes;
+mod notes;
 mod schema;
 mod tapes;
 mod text_maps;

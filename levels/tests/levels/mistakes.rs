@@ -99,8 +99,8 @@ fn what_is_legal_but_does_nothing_gets_one_note() {
     let level = "[[entities]]\ntags = ['deathtuch', 'lava', 'OneWay']\ngravity = 9\npoints = [[5, 5], [6, 6]]\nreplicate_with = [{}, {}]";
     let notes = open(&[("a.toml", level)], "a.toml").unwrap().notes;
     let expected = [
-        "a.toml:3:1: note: `gravity` has no effect here, since this entity is not tagged `moveable`",
         "a.toml:2:9: note: the tag `deathtuch` only classifies; did you mean `deathtouch`?",
+        "a.toml:3:1: note: `gravity` has no effect here, since this entity is not tagged `moveable`",
     ];
     assert_eq!(notes.iter().map(ToString::to_string).collect::<Vec<_>>(), expected);
     assert!(open(&[("a.toml", FIRST_STEPS)], "a.toml").unwrap().notes.is_empty());

@@ -92,7 +92,7 @@ impl Hero {
                 spec =
                     spec.or("step_height", STEP * self.scale).or("snap_depth", STEP * self.scale);
             }
-            Piece { types, spec, place: plot.map.place.clone() }
+            Piece { types, spec, written: Vec::new(), place: plot.map.place.clone() }
         };
         plots.iter_mut().map(dress).collect()
     }

@@ -274,8 +274,7 @@ impl Plot {
 
     /// Something unseen that the map did not ask for.
     fn fixture(&self, block: &str, spec: Spec, area: Area, stuff: Stuff) -> Thing {
-        let piece = Piece { types: vec![block.into()], spec, place: self.map.place.clone() };
-        Thing { piece: piece.unseen(), area, stuff }
+        Thing { piece: Piece::new(block, spec, &self.map.place).unseen(), area, stuff }
     }
 
     fn finish(self, character: Piece, hero: &Hero) -> Draft {

@@ -221,11 +221,7 @@ impl Terrain {
                     (index % columns) as i32,
                     self.size.y - 1 - (index / columns) as i32,
                 );
-                let lid = Piece {
-                    types: vec!["one_way".into()],
-                    spec: Spec::new(),
-                    place: place.clone(),
-                };
+                let lid = Piece::new("one_way", Spec::new(), place);
                 let (lid, unit) = (self.kind(lid.unseen(), Stuff::OneWay), self.ruler.unit);
                 self.add(
                     lid,

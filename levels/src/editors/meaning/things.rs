@@ -89,7 +89,8 @@ impl Plot {
         spec = spec.tagged(class.into_iter().chain(tags).map(str::to_lowercase));
 
         let stuff = Stuff::of(&types.complete(role.block(), spec.clone()));
-        (Piece { types: vec![role.block().into()], spec, place: place.clone() }, stuff)
+        let written = spec.fields().filter(|_| typed).map(|(name, _)| name.into()).collect();
+        (Piece { written, ..Piece::new(role.block(), spec, place) }, stuff)
     }
 
     pub(super) fn add_object(

@@ -319,3 +319,16 @@ fn the_game_overrides_layers_tiles_and_objects() {
         &["game.toml:1:25: unknown role or type `soild`; did you mean `solid`?"],
     );
 }
+
+#[test]
+fn an_idle_field_is_noted_only_on_an_object_that_was_written_for_this_engine() {
+    for (class, is_noted) in [("collectable", true), ("Gem", false)] {
+        let health = property("health", "int", "3");
+        let object =
+            format!("<object type='{class}' x='64' y='16' width='8' height='8'>{health}</object>");
+        let loaded = map(&tmx("", &(floor() + &objects("a", &object))));
+        let found =
+            loaded.notes.iter().any(|note| note.message.starts_with("`health` has no effect"));
+        assert_eq!(found, is_noted, "{class}");
+    }
+}

@@ -1,0 +1,123 @@
+//! Notes on fields that do nothing, and on respawn points that kill.
+
+use gamma_engine::prelude::*;
+use gamma_levels::{Files, Loaded, built_in_game, load};
+
+use crate::{bundle, open};
+
+fn notes(level: &str) -> Vec<String> {
+    let loaded = open(&[("a.toml", level)], "a.toml").unwrap();
+    loaded.notes.iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn a_field_is_noted_just_where_it_does_nothing() {
+    // A field, what it does nothing on, and what it works on.
+    for (field, idle, working) in [
+        ("health = 3", "type = 'collectable'", "type = 'breakable'"),
+        ("health = 3", "type = 'pushable'", "type = 'enemy'"),
+        ("invulnerability = 2", "type = 'enemy'", "type = 'enemy', health = 2"),
+        ("speed = 2", "type = 'platform'", "travel = [[1, 0]]"),
+        ("speed = 2", "type = 'jumping_enemy'", "type = 'jumping_enemy', heading = 'left'"),
+        ("speed = 2", "type = 'projectile'", "type = 'pushable'"),
+        ("level = 0", "type = 'region'", "type = 'door'"),
+        ("spawn = 'main'", "type = 'checkpoint'", "tags = 'door'"),
+        ("offset = [1, 0]", "type = 'platform'", "type = 'door'"),
+        ("damage = 2", "type = 'enemy'", "type = 'death_platform'"),
+        ("limit_left = 2", "type = 'platform_enemy'", "type = 'patrol_enemy'"),
+        ("gravity = 2", "type = 'collectable'", "type = 'moveable'"),
+        ("heading = 'left'", "type = 'platform'", "type = 'shooter'"),
+        ("jump_height = 2", "type = 'patrol_enemy'", "type = 'jumping_enemy'"),
+        ("jump_chance = 0.5", "type = 'enemy'", "type = 'jumping_enemy'"),
+        ("score = 5", "type = 'collectable'", "type = 'score_collectable'"),
+        ("wait = 1", "velocity = [1, 0]", "path = [[9, 9]]"),
+        ("loop = true", "type = 'platform'", "travel = [[1, 0]]"),
+        ("velocity = [1, 0]", "travel = [[1, 0]]", "type = 'platform'"),
+        ("friction = 0.5", "type = 'region'", "type = 'ladder'"),
+        ("belt_speed = 1", "solid = false", "type = 'platform'"),
+        ("solid_side = 'left'", "type = 'door'", "type = 'one_way'"),
+        ("respawn_delay = 2", "type = 'enemy'", "tags = 'character'"),
+        ("player = 1", "type = 'enemy'", "tags = 'character'"),
+        ("latches = false", "type = 'switch', open_time = 2", "type = 'switch'"),
+    ] {
+        let level = |rest| format!("entities = [{{ {field}, {rest}, points = [[5, 5], [6, 6]] }}]");
+        let (found, name) = (notes(&level(idle)), field.split(' ').next().unwrap());
+        let expected = format!("a.toml:1:15: note: `{name}` has no effect here, since this entity");
+        assert!(found.len() == 1 && found[0].starts_with(&expected), "{field}, {idle}: {found:?}");
+        assert_eq!(notes(&level(working)), [""; 0], "{field}, {working}");
+    }
+    assert_eq!(notes("character = { health = 3, damage = 2, speed = 9, score = 1 }"), [""; 0]);
+    assert_eq!(notes("character = { respawns = false, respawn_delay = 2, wait = 1 }").len(), 2);
+}
+
+#[test]
+fn a_field_of_a_type_is_noted_only_if_none_of_its_entities_uses_it() {
+    let still = "types.lift = { speed = 2, width = 1, height = 1, bottom = 5 }\n\
+                 [[entities]]\ntype = 'lift'\nleft = 1\n[[entities]]\ntype = 'lift'\nleft = 3\n";
+    assert_eq!(notes(still).len(), 1);
+    assert_eq!(notes(&format!("{still}travel = [[0, 2]]")), [""; 0]);
+}
+
+#[test]
+fn a_field_that_a_games_own_block_may_use_is_not_noted_for_sure() {
+    let blocks = Blocks::new().define("orb", "An orb.", Spec::collectable);
+    let level = "entities = [{ type = 'orb', health = 2, points = [[5, 5], [6, 6]] }]";
+    let source = bundle(&[("a.toml", level)]);
+    let loaded = load(&mut Files::new(&source), "a.toml".as_ref(), &blocks).unwrap();
+    assert!(loaded.notes.len() == 1 && loaded.notes[0].assumes_stock);
+}
+
+fn deaths(loaded: &Loaded) -> Vec<String> {
+    loaded.respawn_notes().iter().map(ToString::to_string).collect()
+}
+
+fn deaths_in(rows: &str, more: &str) -> Vec<String> {
+    let level = format!(
+        "tiles.rows = '''\n{}'''\n{more}\n[tiles.legend]\n'#' = 'platform'\n'^' = 'death_platform'\n\
+         '~' = {{ type = 'death_platform', solid = false }}\n'@' = 'spawn'\nb.spawn = 'back'\n\
+         '!' = 'checkpoint'\ns = 'spring'\nD = 'door'\nL.travel = [[3, 0]]",
+        rows.replace('/', "\n")
+    );
+    deaths(&open(&[("a.toml", &level)], "a.toml").unwrap())
+}
+
+#[test]
+fn a_respawn_point_that_kills_is_noted() {
+    let (falls, touches) = ("falls to its death", "dies of what it touches");
+    for (rows, more, start, end) in [
+        ("@../.##", "", "a.toml:2:1: note: the spawn `main` at [0, 1]", falls),
+        ("@../^##", "", "a.toml:2:1: note: the spawn `main`", touches),
+        ("@../^##", "character.health = 3", "a.toml:2:1: note: the spawn `main`", touches),
+        ("@.b/#.~/###", "", "a.toml:2:3: note: the spawn `back`", touches),
+        ("@.!/#..", "", "a.toml: note: the checkpoint at [2.125, 1]", falls),
+        ("@.!/#.^", "flow.title = 'A'", "a.toml: note: the checkpoint", touches),
+    ] {
+        let found = deaths_in(rows, more);
+        let is_right = found.len() == 1 && found[0].starts_with(start) && found[0].ends_with(end);
+        assert!(is_right, "{rows}: {found:?}");
+    }
+}
+
+#[test]
+fn a_respawn_point_that_is_safe_is_not() {
+    for rows in ["@^!/#^#", "@/././#", "@/L", "@/./s", "@/./D"] {
+        assert_eq!(deaths_in(rows, ""), [""; 0], "{rows}");
+    }
+    let game = built_in_game();
+    let loaded = load(&mut Files::new(&game), "".as_ref(), &Blocks::new()).unwrap();
+    assert_eq!(deaths(&loaded), [""; 0]);
+    assert!(loaded.notes.is_empty(), "{:?}", loaded.notes);
+}
+
+#[test]
+fn a_main_that_nobody_chose_is_tried_only_if_a_door_leads_there() {
+    let door = |to| {
+        format!(
+            "entities = [{{ points = [[0, -1], [9, 0]] }}, {{ type = 'door', points = [[5, 0], [6, 1]], {to} }}]"
+        )
+    };
+    let second = "spawn.in = [5, 1]\nentities.points = [[4, 0], [9, 1]]";
+    let game = |to| deaths(&open(&[("a.toml", &door(to)), ("b.toml", second)], "").unwrap());
+    assert_eq!(game("level = 'b', spawn = 'in'"), [""; 0]);
+    assert!(game("level = 'b'")[0].starts_with("b.toml: note: the spawn `main` at [0, 0]"));
+}
