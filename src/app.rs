@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gamma_engine::chips::Part;
-use gamma_engine::{Block, Blocks, Game, Level, Problems, did_you_mean};
+use gamma_engine::{Block, Blocks, Game, Level, Problems, did_you_mean, same_name};
 use gamma_levels::{Bundle, Disk, Files, Loaded, Settings};
 use gamma_scene::Looks;
 
@@ -111,6 +111,17 @@ impl App {
         self.open_with(&mut self.files(path), path)
     }
 
+    /// As [`open`](Self::open), with the files on the disk that were read. No output may replace them.
+    pub(crate) fn open_listing(
+        &self,
+        path: Option<&Path>,
+    ) -> Result<(Loaded, Vec<PathBuf>), AppError> {
+        let mut files = self.files(path);
+        let loaded = self.open_with(&mut files, path)?;
+        let on_disk = files.read().filter(|_| self.on_disk(path).is_some());
+        Ok((loaded, on_disk.map(Path::to_owned).collect()))
+    }
+
     /// The files from which `path` is opened.
     pub(crate) fn files(&self, path: Option<&Path>) -> Files<'_> {
         match (path, &self.home) {
@@ -142,6 +153,10 @@ impl App {
             (None, Home::Made(game)) => self.dress(game.clone()?),
             _ => gamma_levels::load(files, self.within_files(path), &self.blocks)?,
         };
+        if self.is_packed && path.is_none() {
+            // Notes are for a game's designer, and a packed game is in a player's hands.
+            loaded.notes.clear();
+        }
         if let Some(name) = &self.start {
             loaded.game = starting_in(&loaded.game, name)?;
         }
@@ -168,6 +183,12 @@ impl App {
 }
 
 fn starting_in(game: &Game, name: &str) -> Result<Game, String> {
+    let levels = game.level_names().zip(game.level_paths());
+    let paths: Vec<_> = levels.filter(|it| same_name(it.0, name)).map(|it| it.1).collect();
+    if paths.len() > 1 {
+        let paths = paths.join("` or `");
+        return Err(format!("`{name}` fits more than one level; write its path: `{paths}`"));
+    }
     game.level_named(name).and_then(|level| game.clone().starting_at(level)).ok_or_else(|| {
         let like = did_you_mean(name, game.level_names());
         let hint = like.map(|like| format!("; did you mean `{like}`?")).unwrap_or_default();

@@ -10,12 +10,12 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::PathBuf;
 
 use gamma_levels::Bundle;
+use gamma_output::PROGRAM_MAGIC as MAGIC;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::AppError;
 
-const MAGIC: [u8; 8] = *b"GammaPak";
 const TRAILER_BYTES: u64 = 24;
 
 /// Packing changes the last byte of this in the copy. A program that was then cut short, or

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use gamma_engine::Problems;
 use gamma_engine::render::RenderError;
 use gamma_levels::{Diagnostic, Diagnostics, ReadError};
+use gamma_output::OutputError;
 
 /// Why a game could not be opened, or a command could not do its work. The exit status is 2.
 #[derive(Debug, thiserror::Error)]
@@ -42,6 +43,15 @@ impl From<Diagnostic> for AppError {
 impl From<ReadError> for AppError {
     fn from(error: ReadError) -> Self {
         Self::Diagnostics(error.into())
+    }
+}
+
+impl From<OutputError> for AppError {
+    fn from(error: OutputError) -> Self {
+        match error {
+            OutputError::Io { path, error } => Self::Write { path, error },
+            refusal => Self::Other(refusal.to_string()),
+        }
     }
 }
 

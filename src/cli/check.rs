@@ -77,9 +77,8 @@ impl Checker<'_> {
     /// `None` is the program's own game.
     fn file(&mut self, path: Option<&Path>) -> Result<(), AppError> {
         let result = match path {
-            Some(path) if scenario::is_scenario(path) => {
-                Scenario::read(path, &self.runner).map(drop)
-            }
+            Some(path) if scenario::is_scenario(path) => Scenario::read(path, &self.runner)
+                .map(|it| self.notes.extend(it.notes.iter().map(ToString::to_string))),
             Some(path) if is_tape(path) => {
                 self.game_of(path).and_then(|game| read_tape(Some(path), &game)).map(drop)
             }

@@ -4,6 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use gamma_output::{Output, OutputError, real_path};
+
 use super::Status;
 use super::solve::parse_seconds;
 use crate::fuzz::{Finding, Kind, Plan, fuzz};
@@ -35,6 +37,10 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let game = app.open(self.path.as_deref())?.game;
+        let folder = self.output.clone().unwrap_or_default();
+        if real_path(&folder).ancestors().any(|it| it.exists() && !it.is_dir()) {
+            return Err(format!("`{}` is not a folder", folder.display()).into());
+        }
         let plan = Plan { seed: self.seed, runs: self.runs, ticks: self.ticks, time: self.seconds };
         let outcome = fuzz(&game, &plan);
         for Finding { fault, tape } in &outcome.findings {
@@ -42,10 +48,15 @@ impl Arguments {
             let mut name = DefaultHasher::new();
             (&self.path, &fault.claim, tape.to_text(&game)).hash(&mut name);
             let name = format!("fuzz-{}-{:06x}.test.toml", fault.kind.name(), name.finish() >> 40);
-            let file = output::unlinked(self.output.clone().unwrap_or_default().join(name))?;
+            let file = folder.join(name);
             output::print(format_args!("fault: {}\n  help: {}", fault.message, fault.advice))?;
             let (level, expectations) = (self.path.as_deref(), Some(fault.claim.as_str()));
-            Recording { level, game: &game, tape, expectations }.save(&file)?;
+            let recording = Recording { level, game: &game, tape, expectations };
+            match Output::by_default(&file, recording.kind(), &[]) {
+                // The same finding was written before, and someone has added to it since.
+                Err(OutputError::OtherKind { .. }) => {}
+                output => output?.write(recording.text(&file))?,
+            }
             output::print(format_args!("  scenario: {}", file.display()))?;
         }
         let has_panic = outcome.findings.iter().any(|it| it.fault.kind == Kind::Panic);

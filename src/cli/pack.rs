@@ -3,7 +3,8 @@
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Component, Path, PathBuf};
 
-use gamma_levels::{Disk, Files, Source, tidy};
+use gamma_levels::{Files, Source, tidy};
+use gamma_output::{Kind, Output};
 
 use super::Status;
 use crate::attachment::Attachment;
@@ -24,16 +25,19 @@ impl Arguments {
     pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let path = self.path.as_deref();
         let mut files = app.files(path);
-        gamma_sound::check(&app.open_with(&mut files, path)?.settings).into_result(())?;
+        let settings = app.open_with(&mut files, path)?.settings;
+        gamma_sound::check(&settings).into_result(())?;
 
+        let on_disk = files.read().filter(|_| app.on_disk(path).is_some());
+        let inputs: Vec<_> = on_disk.map(Path::to_owned).collect();
         let start = tidy(app.within_files(path));
         let folder = GameFolder::of(&start, files.source());
-        let output = self.output.map_or_else(|| output::unlinked(folder.default_output()), Ok)?;
+        let output = match &self.output {
+            Some(output) => Output::new(output, Kind::Program, &inputs),
+            None => Output::by_default(&folder.default_output(), Kind::Program, &inputs),
+        }?;
         let mut packed = Vec::new();
         for file in files.read() {
-            if app.on_disk(path).is_some() && Disk.full_path(file) == Disk.full_path(&output) {
-                return Err(format!("`{}` is one of the game's files", output.display()).into());
-            }
             packed.push((folder.packed_path(file)?, Files::new(files.source()).bytes(file)?));
         }
         let attachment = Attachment {
@@ -42,8 +46,13 @@ impl Arguments {
         };
         rehearse(app, &attachment)?;
         let program = attachment.program()?;
-        output::write_program(&output, &program)?;
+        output.write(&program)?;
 
+        if settings.id.is_none() {
+            output::remark(
+                "note: give game.toml an `id`, so that saves are sure to outlast updates",
+            );
+        }
         if !cfg!(feature = "window") {
             output::remark(
                 "note: this program was built without `window`, so the copy cannot play",
@@ -51,7 +60,7 @@ impl Arguments {
         }
         files.read().try_for_each(|file| output::print(format_args!("  {}", file.display())))?;
         let megabytes = program.len() as f64 / 1e6;
-        output::print(format_args!("packed `{}` ({megabytes:.1} MB)", output.display()))?;
+        output::print(format_args!("packed `{}` ({megabytes:.1} MB)", output.path().display()))?;
         Ok(Status::Success)
     }
 }

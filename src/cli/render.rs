@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use gamma_output::{Kind, Output};
 use gamma_scene::Framing;
 use glam::UVec2;
 
 use super::Status;
 use super::session::{self, Session};
 use crate::picture::{self, Backend, Film, Photographer};
-use crate::{App, AppError, output};
+use crate::{App, AppError};
 
 /// A film shows every second tick, since viewers slow down a GIF with over 50 frames a second.
 const TICKS_PER_FRAME: u64 = 2;
@@ -40,15 +41,17 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
-        let shoot = match extension.to_str() {
-            Some("png") => Self::still,
-            Some("gif") => Self::film,
+        let (kind, is_still) = match extension.to_str() {
+            Some("png") => (Kind::Picture, true),
+            Some("gif") => (Kind::Animation, false),
             _ => return Err(format!("`{}` must end in .png or .gif", self.output.display()).into()),
         };
         let mut session = self.session.open(app)?;
+        let output = Output::new(&self.output, kind, &session.inputs)?;
+        let shoot = if is_still { Self::still } else { Self::film };
         let mut photographer = Photographer::new(&session.loaded, self.renderer)?;
         photographer.observe(&session.world);
-        output::write_file(&self.output, shoot(&self, &mut session, &mut photographer)?)?;
+        output.write(shoot(&self, &mut session, &mut photographer)?)?;
         Ok(session.conclude())
     }
 

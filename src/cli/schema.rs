@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use gamma_output::{Kind, Output};
+
 use super::Status;
 use crate::{App, AppError, output};
 
@@ -17,7 +19,7 @@ impl Arguments {
     pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let schema = gamma_levels::schema(&app.blocks);
         match self.output {
-            Some(path) => output::write_file(&path, schema)?,
+            Some(path) => Output::new(&path, Kind::Schema, &[])?.write(schema)?,
             None => output::print(schema.trim_end())?,
         }
         Ok(Status::Success)

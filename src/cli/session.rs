@@ -37,6 +37,8 @@ pub(super) struct Arguments {
 pub(super) struct Session {
     pub(super) world: World,
     pub(super) loaded: Loaded,
+    /// The files that were read, with the tape.
+    pub(super) inputs: Vec<PathBuf>,
     /// How many to play.
     pub(super) ticks: u64,
     tape: Tape,
@@ -48,7 +50,9 @@ pub(super) struct Session {
 
 impl Arguments {
     pub(super) fn open(&self, app: &App) -> Result<Session, AppError> {
-        let loaded = app.clone().starting_in(self.level.as_deref()).open(self.path.as_deref())?;
+        let app = app.clone().starting_in(self.level.as_deref());
+        let (loaded, mut inputs) = app.open_listing(self.path.as_deref())?;
+        inputs.extend(self.inputs.clone());
         let tape = read_tape(self.inputs.as_deref(), &loaded.game)?;
         if self.ticks.is_none() && tape.ticks() > MAX_TICKS {
             return Err(format!(
@@ -61,7 +65,16 @@ impl Arguments {
         let ticks =
             self.ticks.unwrap_or(if random.is_some() { RANDOM_TICKS } else { tape.ticks() });
         let world = World::new(&loaded.game);
-        Ok(Session { world, loaded, ticks, tape, random, sync_test: None, difference: None })
+        Ok(Session {
+            world,
+            loaded,
+            inputs,
+            ticks,
+            tape,
+            random,
+            sync_test: None,
+            difference: None,
+        })
     }
 }
 

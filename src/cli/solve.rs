@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use gamma_engine::{Game, TICKS_PER_SECOND, Vector};
-use gamma_levels::Tape;
+use gamma_levels::{Loaded, Tape};
+use gamma_output::{Kind, Output, OutputError};
 use gamma_solver::{Answer, Exploration, Goal, GoalError, Progress, Reach, Solution, Solver};
 
 use super::Status;
@@ -47,7 +48,16 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
-        let game = app.clone().starting_in(self.level.as_deref()).open(self.path.as_deref())?.game;
+        let app = app.clone().starting_in(self.level.as_deref());
+        let (Loaded { game, .. }, inputs) = app.open_listing(self.path.as_deref())?;
+        let named = |path: &Option<PathBuf>, kind| {
+            path.as_deref().map(|path| Output::new(path, kind, &inputs)).transpose()
+        };
+        let tape = named(&self.output, Kind::Tape(game.clone()))?;
+        let picture = named(&self.picture, Kind::Picture)?.map_or_else(
+            || Output::by_default(&self.default_picture(), Kind::Picture, &inputs),
+            Ok,
+        );
         let meter = Meter::new(&game);
         let solver = Solver::new(&game)
             .time(self.seconds)
@@ -62,19 +72,19 @@ impl Arguments {
         let answer = solver.solve(&self.to.clone().map_or(plain, Goal::Named));
         meter.clear();
         match answer.map_err(refusal)? {
-            Answer::Solved(solution) => self.deliver(&game, &solution),
+            Answer::Solved(solution) => Self::deliver(&game, &solution, tape),
             Answer::Unreachable(exploration) => {
-                self.explain("unreachable: no inputs lead to the goal", &exploration)?;
+                Self::explain("unreachable: no inputs lead to the goal", &exploration, picture)?;
                 Ok(Status::Failed)
             }
             Answer::Undecided(exploration, doubt) => {
-                self.explain(&format!("undecided: {doubt}"), &exploration)?;
+                Self::explain(&format!("undecided: {doubt}"), &exploration, picture)?;
                 Ok(Status::Undecided)
             }
         }
     }
 
-    fn deliver(&self, game: &Game, solution: &Solution) -> Result<Status, AppError> {
+    fn deliver(game: &Game, solution: &Solution, file: Option<Output>) -> Result<Status, AppError> {
         let tape = solution.inputs.iter().copied().collect::<Tape>().to_text(game);
         let ticks = solution.inputs.len();
         let seconds = ticks as f64 / f64::from(TICKS_PER_SECOND);
@@ -84,10 +94,10 @@ impl Arguments {
             deaths => format!(", dying {deaths} times"),
         };
         let summary = format!("solved: {ticks} ticks ({seconds:.1} s of play){deaths}");
-        match &self.output {
-            Some(path) => {
-                output::write_file(path, tape)?;
-                output::print(format_args!("{summary}; the tape is `{}`", path.display()))?;
+        match file {
+            Some(file) => {
+                file.write(tape)?;
+                output::print(format_args!("{summary}; the tape is `{}`", file.path().display()))?;
             }
             None => {
                 output::print(tape.trim_end())?;
@@ -97,7 +107,11 @@ impl Arguments {
         Ok(Status::Success)
     }
 
-    fn explain(&self, verdict: &str, exploration: &Exploration) -> Result<(), AppError> {
+    fn explain(
+        verdict: &str,
+        exploration: &Exploration,
+        picture: Result<Output, OutputError>,
+    ) -> Result<(), AppError> {
         output::print(verdict)?;
         let world = &exploration.nearest;
         let short = exploration.distance().map(|it| format!(", {:.1} units short", it.to_f64()));
@@ -107,14 +121,14 @@ impl Arguments {
             world.level_name().escape_debug(),
             short.unwrap_or_default()
         ))?;
-        let path =
-            self.picture.clone().map_or_else(|| output::unlinked(self.default_picture()), Ok);
         // The verdict stands, even where nothing can be written.
-        match path.and_then(|path| {
-            output::write_file(&path, png(&exploration::draw(exploration))).map(|()| path)
-        }) {
-            Ok(path) => output::print(format_args!("what was reached: `{}`", path.display()))?,
-            Err(failure) => output::complain(&failure),
+        match picture
+            .and_then(|file| file.write(png(&exploration::draw(exploration))).map(|()| file))
+        {
+            Ok(file) => {
+                output::print(format_args!("what was reached: `{}`", file.path().display()))?
+            }
+            Err(error) => output::complain(&error.into()),
         }
         Ok(())
     }

@@ -4,6 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use gamma_output::{Kind, Output};
+
 use super::Status;
 use crate::scenario::{self, Outcome, Runner, Verdict, report};
 use crate::{App, AppError, output};
@@ -44,6 +46,11 @@ impl Arguments {
             paths.iter().try_for_each(|path| output::print(path.display()))?;
             return Ok(Status::Success);
         }
+        // No level, tape or picture is a report, so its kind alone keeps each of them safe.
+        let report = |path: &Option<PathBuf>, kind| {
+            path.as_deref().map(|path| Output::new(path, kind, &paths)).transpose()
+        };
+        let (junit, html) = (report(&self.junit, Kind::Junit)?, report(&self.html, Kind::Html)?);
         let jobs =
             self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         let outcomes = Runner::new(app, self.bless).run_all(&paths, jobs);
@@ -53,12 +60,8 @@ impl Arguments {
             report::tally(&outcomes),
             start.elapsed().as_secs_f64()
         ))?;
-        if let Some(file) = &self.junit {
-            output::write_file(file, report::junit(&outcomes))?;
-        }
-        if let Some(file) = &self.html {
-            output::write_file(file, report::html(&outcomes))?;
-        }
+        junit.iter().try_for_each(|file| file.write(report::junit(&outcomes)))?;
+        html.iter().try_for_each(|file| file.write(report::html(&outcomes)))?;
         Ok(match outcomes.iter().map(|outcome| outcome.verdict).max().unwrap_or_default() {
             Verdict::Passed | Verdict::Blessed => Status::Success,
             Verdict::Undecided => Status::Undecided,

@@ -43,6 +43,9 @@ impl Kind {
 impl Fault {
     /// What is wrong with a world that has just been stepped.
     pub(super) fn in_world(world: &World) -> Option<Self> {
+        if world.ticks_in_play() == 0 {
+            return None;
+        }
         let mut bodies = world.entities().filter(|it| it.is_body() && it.is_alive());
         let mut characters = world.characters().filter(|it| it.is_alive());
         let stuck = bodies.find_map(|body| Self::in_solid(world, body));
@@ -90,7 +93,7 @@ impl Fault {
         });
         let (solid, area) =
             culprits.into_iter().min_by_key(|(it, area)| (it.handle(), area.left, area.bottom))?;
-        let advice = match (world.tick(), body.is_embedded()) {
+        let advice = match (world.ticks_in_play(), body.is_embedded()) {
             (1, _) if body.home().is_some_and(|home| home.overlaps(&area)) => {
                 "it starts there, so this is the level's fault: move it clear"
             }

@@ -47,12 +47,13 @@ pub(crate) struct EntityState<'a> {
     pub(crate) bounds: Aabb,
     pub(crate) velocity: Vector,
     pub(crate) facing: Heading,
+    pub(crate) is_alive: bool,
 }
 
 impl<'a> From<EntityRef<'a>> for EntityState<'a> {
     fn from(entity: EntityRef<'a>) -> Self {
         let (bounds, velocity, facing) = (entity.bounds(), entity.velocity(), entity.facing());
-        Self { entity, bounds, velocity, facing }
+        Self { entity, bounds, velocity, facing, is_alive: entity.is_alive() }
     }
 }
 
@@ -72,6 +73,13 @@ pub(crate) struct Field<Read> {
     pub(crate) read: Read,
 }
 
+impl<Read> Field<Read> {
+    /// Whether it is a whole number from zero up, where zero means "none".
+    pub(crate) fn is_count(&self) -> bool {
+        matches!(self.name, "score" | "health")
+    }
+}
+
 pub(crate) type ReadEntity = fn(&EntityState) -> Reading;
 pub(crate) type ReadWorld = fn(&World) -> Reading;
 pub(crate) type EntityField = Field<ReadEntity>;
@@ -86,7 +94,7 @@ macro_rules! field {
 impl EntityField {
     /// Causes come before their effects, so that the first to differ is the one to name.
     pub(crate) const ALL: &[Self] = &[
-        field!("alive", Flag, |it| it.entity.is_alive()),
+        field!("alive", Flag, |it| it.is_alive),
         field!("velocity_x", Number, |it| it.velocity.x),
         field!("velocity_y", Number, |it| it.velocity.y),
         field!("left", Number, |it| it.bounds.left),
@@ -110,9 +118,15 @@ impl EntityField {
 }
 
 impl WorldField {
+    /// `level`, where it is given as a path. Unlike its name, a level's path is unique.
+    pub(crate) const LEVEL_PATH: Self = field!("level", Text, |world| {
+        world.game().level_paths().nth(world.level()).unwrap_or_default().into()
+    });
+
     pub(crate) const ALL: &[Self] = &[
         field!("finished", Flag, |world| world.is_finished()),
         field!("level", Text, |world| world.level_name().into()),
+        field!("screen", Text, |world| world.screen().into()),
         field!("hash", Text, |world| hash_text(world).into()),
     ];
 }

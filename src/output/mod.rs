@@ -1,12 +1,14 @@
 //! The ways out: standard output for results, standard error for the rest, and files.
 
-mod files;
-
 use std::fmt::Display;
 use std::io::{self, Write};
 
-pub(crate) use self::files::{unlinked, write_file, write_files, write_program};
 use crate::AppError;
+
+/// Writes a file that the program alone looks after, such as a save, whole or not at all.
+pub(crate) fn write_file(path: &std::path::Path, bytes: impl AsRef<[u8]>) -> Result<(), AppError> {
+    Ok(gamma_output::write_atomically(path, bytes)?)
+}
 
 /// Prints a line of results. A reader that has gone away is no failure.
 pub(crate) fn print(line: impl Display) -> Result<(), AppError> {

@@ -9,8 +9,8 @@ use gamma_levels::Loaded;
 use gamma_render_headless::HeadlessRenderer;
 use gamma_scene::{Framing, Presenter, View};
 use glam::UVec2;
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ExtendedColorType, ImageEncoder};
+
+pub(crate) use gamma_output::encode_png as png;
 
 pub(crate) use self::film::Film;
 pub(crate) use self::sketch::Sketch;
@@ -101,14 +101,4 @@ pub(crate) fn parse_size(text: &str) -> Result<UVec2, String> {
         }
         (width, height) => Ok(UVec2::new(width as u32, height as u32)),
     }
-}
-
-/// The bytes of a PNG file, for a picture that is not empty.
-pub(crate) fn png(image: &Image) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let pixels = bytemuck::cast_slice(image.pixels());
-    PngEncoder::new_with_quality(&mut bytes, CompressionType::Level(2), FilterType::Up)
-        .write_image(pixels, image.width(), image.height(), ExtendedColorType::Rgba8)
-        .expect("any picture with an area can be encoded into memory");
-    bytes
 }

@@ -19,7 +19,7 @@ mod watcher;
 
 use std::path::{Path, PathBuf};
 
-use gamma_levels::{Disk, Files, Source, Tape};
+use gamma_levels::{Disk, Files, Tape};
 
 pub(crate) use self::controls::key_hints;
 #[cfg(feature = "window")]
@@ -48,11 +48,10 @@ fn begin(app: &App, options: &Options, watcher: &mut Watcher) -> Result<Session,
     let open = |path| Tape::open(&mut Files::new(&Disk), path, &edition.loaded.game);
     let script = options.inputs.map(open).transpose()?;
     if let Some(record) = options.record {
-        let is_it = |path| Disk.full_path(path) == Disk.full_path(record);
-        if watcher.has_read(record) || options.inputs.is_some_and(is_it) {
-            let path = record.display();
-            return Err(format!("recording would overwrite `{path}`, which is being played").into());
-        }
+        let game = &edition.loaded.game;
+        let mut inputs = watcher.files();
+        inputs.extend(options.inputs.map(Path::to_owned));
+        gamma_output::Output::new(record, recorder::kind_of(record, game), &inputs)?;
     }
     Ok(Session::new(edition, script, app, options))
 }

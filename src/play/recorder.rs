@@ -4,11 +4,21 @@ use std::path::{Path, PathBuf};
 
 use gamma_engine::{Game, World};
 use gamma_levels::Tape;
+use gamma_output::{Kind, Output};
 
 use super::clerk::Outcome;
 use super::timeline::Timeline;
+use crate::AppError;
 use crate::scenario::{self, Recording};
-use crate::{AppError, output};
+
+/// What a recording at `path` is written as.
+pub(super) fn kind_of(path: &Path, game: &Game) -> Kind {
+    if scenario::is_scenario(path) {
+        Kind::Recording { expectations: None }
+    } else {
+        Kind::Tape(game.clone())
+    }
+}
 
 /// A copy of what was played, for another thread to write.
 pub(super) struct Take {
@@ -30,7 +40,7 @@ impl Take {
         if scenario::is_scenario(path) {
             Recording { level, game, tape, expectations: None }.save(path)
         } else {
-            output::write_file(path, tape.to_text(game))
+            Ok(Output::new(path, kind_of(path, game), &[])?.write(tape.to_text(game))?)
         }
     }
 
@@ -46,7 +56,8 @@ impl Take {
         let folder = if level.is_file() { level.parent().unwrap_or(level) } else { level };
         let folder = Some(folder.join("tests")).filter(|it| it.is_dir()).unwrap_or(folder.into());
         let mut paths = (1..).map(|number| folder.join(format!("recorded-{number}.test.toml")));
-        let path = paths.find(|path| !path.exists()).expect("the numbers never end");
+        let path =
+            paths.find(|path| path.symlink_metadata().is_err()).expect("the numbers never end");
         self.write(&path).map(|()| Some(format!("Wrote {}", path.display())))
     }
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
-use gamma_levels::{Disk, Files, Loaded, Source};
+use gamma_levels::{Files, Loaded, Source};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{App, AppError};
@@ -75,11 +75,10 @@ impl<'a> Watcher<'a> {
         (before == self.polled && !self.polled.iter().eq(self.loaded.values())).then(|| self.load())
     }
 
-    /// Whether the game is made from this file.
-    pub(super) fn has_read(&self, path: &Path) -> bool {
-        let path = Disk.full_path(path);
-        self.app.on_disk(self.path.as_deref()).is_some()
-            && self.loaded.keys().any(|known| Disk.full_path(known) == path)
+    /// The files on the disk that the game is made from.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        let is_on_disk = self.app.on_disk(self.path.as_deref()).is_some();
+        self.loaded.keys().filter(|_| is_on_disk).cloned().collect()
     }
 }
 

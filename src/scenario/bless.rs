@@ -1,93 +1,127 @@
-//! `--bless`: making what happened into what is expected.
+//! `--bless`: rewriting a scenario so that it expects what happened.
+//!
+//! Blessing is all or nothing. If any difference has no [`Mend`], no file is written.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use gamma_levels::{Disk, Files, Place, Tape};
+use gamma_levels::{Place, Tape};
+use gamma_output::{Kind, Output, encode_png};
 use gamma_solver::{Answer, Goal};
 
-use super::find::Project;
+use super::find::{Project, game_above, stem};
 use super::miss::{Evidence, Mend, Miss};
 use super::record::inputs_text;
 use super::solvable::{USUAL_TIME, solve};
-use super::{Run, Scenario, TapeHome};
-use crate::{AppError, output, picture};
+use super::{Run, Runner, Scenario, TapeHome};
+use crate::AppError;
+use crate::inspect::Reading;
 
-/// Text to put in place of a value.
-pub(super) type Edit = (Place, String);
+/// New text for a value in a scenario.
+#[derive(Clone)]
+pub(super) struct Edit {
+    pub(super) place: Place,
+    /// What the value is, such as "`left`".
+    pub(super) what: String,
+    pub(super) text: String,
+}
+
+/// Why a scenario was not blessed.
+pub(super) enum BlessError {
+    /// Blessing would change what the scenario means, or what another one does. It still fails.
+    Declined(String),
+    /// A file could not be read or written.
+    Other(AppError),
+}
+
+impl<E: Into<AppError>> From<E> for BlessError {
+    fn from(error: E) -> Self {
+        Self::Other(error.into())
+    }
+}
+
+/// All that blessing one scenario will write.
+#[derive(Default)]
+struct Changes {
+    edits: Vec<Edit>,
+    /// Each with a few words on what it holds.
+    files: Vec<(Output, Vec<u8>, String)>,
+}
 
 impl Scenario {
-    /// Rewrites the scenario's files so that it passes; or else leaves them all, and says why.
-    pub(super) fn bless(mut self, misses: &[Miss]) -> Result<Result<(), String>, AppError> {
+    /// Rewrites the scenario's files so that it passes, and gives a line for each change.
+    pub(super) fn bless(
+        mut self,
+        misses: &[Miss],
+        runner: &Runner,
+    ) -> Result<Vec<String>, BlessError> {
         let goal = misses.iter().filter_map(Miss::goal).min_by_key(|goal| **goal != Goal::End);
         let (Some(goal), Some(run)) = (goal, &mut self.run) else {
-            return self.mend(misses, Vec::new(), None);
+            return self.mend(misses, Changes::default(), runner);
         };
-        let Some(mut edits) = run.solve_again(goal) else {
-            return Ok(Err("the solver found no way to the goal".into()));
-        };
-        let (mut tape_file, path) = (None, self.file.path());
-        match &run.tape_home {
-            TapeHome::Inline(place)
-                if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) =>
-            {
-                edits.push((
-                    place.clone(),
-                    serde_json::Value::from(run.tape.to_text(&run.game)).to_string(),
-                ));
+        let mut changes = Changes { edits: run.solve_again(goal)?, ..Changes::default() };
+        run.store_tape(&mut changes, runner)?;
+        self.mend(&self.misses()?, changes, runner).map_err(|error| match error {
+            BlessError::Declined(why) => {
+                BlessError::Declined(format!("with a new tape from the solver, {why}"))
             }
-            TapeHome::Inline(place) => {
-                edits.push((place.clone(), inputs_text(&run.tape, &run.game)))
-            }
-            TapeHome::File(file) if Project::of(path).holds(file) => {
-                tape_file = Some((file.clone(), run.tape.to_text(&run.game).into_bytes()))
-            }
-            _ => {
-                return Ok(Err(
-                    "a new tape needs `inputs`, or a `tape` in this project, to go in".into()
-                ));
-            }
-        }
-        let mended = self.mend(&self.misses()?, edits, tape_file)?;
-        Ok(mended.map_err(|reason| format!("with a new tape from the solver, {reason}")))
+            other => other,
+        })
     }
 
-    /// If anything is wrong that cannot be mended, what happened is not worth keeping.
     fn mend(
         &self,
         misses: &[Miss],
-        mut edits: Vec<Edit>,
-        tape: Option<(PathBuf, Vec<u8>)>,
-    ) -> Result<Result<(), String>, AppError> {
-        let mut files = Vec::from_iter(tape);
+        mut changes: Changes,
+        runner: &Runner,
+    ) -> Result<Vec<String>, BlessError> {
+        let path = self.file.path();
         for Miss { mend, evidence, mistake, .. } in misses {
             match (mend, evidence) {
-                (Some(Mend::Text(edit)), _) => edits.push(edit.clone()),
+                (Some(Mend::Text(edit)), _) => changes.edits.push(edit.clone()),
                 (Some(Mend::Picture), Evidence::Pictures { file, actual, .. }) => {
-                    files.push((file.clone(), picture::png(actual)))
+                    let kind = Kind::Golden(actual.width(), actual.height());
+                    let output = Output::new(file, kind, &self.protected_files(runner))?;
+                    if let Some(other) = runner.other_user_of(file, path) {
+                        let (file, other) = (file.display(), other.display());
+                        return Err(BlessError::Declined(format!(
+                            "`{other}` uses `{file}` too; give each its own `file`, or delete it"
+                        )));
+                    }
+                    changes.files.push((output, encode_png(actual), "a new picture".into()));
                 }
                 _ => {
-                    return Ok(Err(format!(
-                        "only a person can mend {}: {}",
-                        mistake.place, mistake.message
-                    )));
+                    let (place, message) = (&mistake.place, &mistake.message);
+                    let why = format!("only a person can mend {place}: {message}");
+                    return Err(BlessError::Declined(why));
                 }
             }
         }
-        let path = self.file.path();
-        if Files::new(&Disk).text(path)?.text() != self.file.text() {
-            return Ok(Err("the file was changed while it ran".into()));
-        }
-        if !edits.is_empty() {
-            files.push((path.into(), splice(self.file.text(), edits).into_bytes()));
-        }
-        output::write_files(&files).map(Ok)
+        let Changes { mut edits, files } = changes;
+        edits.sort_by_key(|edit| edit.place.bytes().map(|bytes| bytes.start));
+        let scenario = Output::new(path, Kind::Scenario(self.file.clone()), &[])?;
+        let text = splice(self.file.text(), &edits);
+        let rewritten = (!edits.is_empty()).then_some((&scenario, text.as_bytes()));
+        Output::write_together(files.iter().map(|(to, bytes, _)| (to, &**bytes)).chain(rewritten))?;
+
+        let of_edits = edits.iter().map(|edit| edit.describe(self.file.text()));
+        let of_files = files.iter().map(|(to, _, what)| format!("{}: {what}", to.path().display()));
+        Ok(of_edits.chain(of_files).map(|line| format!("  {line}")).collect())
+    }
+
+    /// The files of the scenario's level, and of the game in whose folder it is: those may differ.
+    fn protected_files(&self, runner: &Runner) -> Vec<PathBuf> {
+        let around = game_above(self.file.path()).and_then(|game| runner.open(Some(&game)).ok());
+        let games = self.run.iter().map(|run| &run.level).chain(&around);
+        games.flat_map(|game| &game.files).cloned().collect()
     }
 }
 
 impl Run {
-    /// Takes a new tape from the solver, and puts off whatever would come before its end.
-    fn solve_again(&mut self, goal: &Goal) -> Option<Vec<Edit>> {
-        let Ok(Answer::Solved(way)) = solve(&self.game, goal, USUAL_TIME) else { return None };
+    /// Takes a new tape from the solver, and postpones whatever would come before its end.
+    fn solve_again(&mut self, goal: &Goal) -> Result<Vec<Edit>, BlessError> {
+        let Ok(Answer::Solved(way)) = solve(&self.game, goal, USUAL_TIME) else {
+            return Err(BlessError::Declined("the solver found no way to the goal".into()));
+        };
         self.tape = Tape::from_iter(way.inputs);
         let end = self.tape.ticks();
         let mut edits: Vec<_> =
@@ -95,25 +129,82 @@ impl Run {
         match &self.stated_ticks {
             Some(_) if self.ticks >= end => {}
             Some(place) => {
-                edits.push((place.clone(), end.to_string()));
+                edits.push(Edit::new(place, "`ticks`", end));
                 self.ticks = end;
             }
             None => self.ticks = end.max(self.latest_tick),
         }
-        Some(edits)
+        Ok(edits)
+    }
+
+    /// Puts the tape where the old one was. If another scenario plays that file, this one gets its own.
+    fn store_tape(&self, changes: &mut Changes, runner: &Runner) -> Result<(), BlessError> {
+        let (scenario, text) = (self.place.path(), self.tape.to_text(&self.game));
+        let is_json = scenario.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
+        match &self.tape_home {
+            TapeHome::Inline(place) if is_json => {
+                changes.edits.push(Edit::new(place, "`inputs`", Reading::Text(text.into())));
+            }
+            TapeHome::Inline(place) => {
+                changes.edits.push(Edit::new(
+                    place,
+                    "`inputs`",
+                    inputs_text(&self.tape, &self.game),
+                ));
+            }
+            TapeHome::File(file, place) if Project::of(scenario).holds(file) => {
+                let mut what = format!("a new tape of {} ticks from the solver", self.tape.ticks());
+                let mut file = file.clone();
+                if let Some(other) = runner.other_user_of(&file, scenario) {
+                    what +=
+                        &format!(", since `{}` plays `{}` too", other.display(), file.display());
+                    file = unused_tape_path(scenario);
+                    let name = file.file_name().unwrap_or_default().to_string_lossy();
+                    changes.edits.push(Edit::new(place, "`tape`", Reading::Text(name.into())));
+                }
+                let output = Output::new(&file, Kind::Tape(self.game.clone()), &self.level.files)?;
+                changes.files.push((output, text.into_bytes(), what));
+            }
+            _ => {
+                let why = "a new tape needs `inputs`, or a `tape` in this project, to go in";
+                return Err(BlessError::Declined(why.into()));
+            }
+        }
+        Ok(())
     }
 }
 
-/// Only the bytes of the values change, so comments and layout stay.
-fn splice(old: &str, edits: Vec<Edit>) -> String {
+/// `NAME.tape` beside the scenario, with a number if that is taken.
+fn unused_tape_path(scenario: &Path) -> PathBuf {
+    let suffixes = [String::new()].into_iter().chain((2..).map(|number| format!("-{number}")));
+    let mut paths =
+        suffixes.map(|it| scenario.with_file_name(format!("{}{it}.tape", stem(scenario))));
+    paths.find(|path| path.symlink_metadata().is_err()).expect("the numbers never end")
+}
+
+impl Edit {
+    pub(super) fn new(place: &Place, what: impl Into<String>, text: impl ToString) -> Self {
+        Self { place: place.clone(), what: what.into(), text: text.to_string() }
+    }
+
+    /// A value of several lines is not quoted.
+    fn describe(&self, scenario: &str) -> String {
+        let Self { place, what, text } = self;
+        let old = place.bytes().map_or("", |bytes| &scenario[bytes]);
+        match old.contains('\n') || text.contains('\n') || text.len() > 100 {
+            true => format!("{place}: {what} is recorded again"),
+            false => format!("{place}: {what} was {old}, and is now {text}"),
+        }
+    }
+}
+
+/// Applies edits that are in order. Only the values' bytes change, so comments and layout stay.
+fn splice(old: &str, edits: &[Edit]) -> String {
     let line_end = if old.contains("\r\n") { "\r\n" } else { "\n" };
-    let mut edits: Vec<_> =
-        edits.into_iter().filter_map(|(place, text)| Some((place.bytes()?, text))).collect();
-    edits.sort_by_key(|(bytes, _)| bytes.start);
     let (mut new, mut done) = (String::new(), 0);
-    for (bytes, text) in edits {
+    for (bytes, edit) in edits.iter().filter_map(|edit| Some((edit.place.bytes()?, edit))) {
         new += &old[done..bytes.start];
-        new += &text.replace('\n', line_end);
+        new += &edit.text.replace('\n', line_end);
         done = bytes.end;
     }
     new + &old[done..]

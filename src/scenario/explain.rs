@@ -144,7 +144,7 @@ impl Run {
                 return Ok(trail);
             }
             let level = world.level();
-            self.inputs_for(&world, lens, &mut inputs);
+            self.prepare_step(&mut world, lens, &mut inputs);
             world.step(&inputs);
             match world.level() == level {
                 true => {}
@@ -165,8 +165,8 @@ impl Trail {
     }
 
     fn tell(&mut self, event: &Event, world: &World) {
-        let other = event.other.and_then(|other| world.get(other));
-        let other = other.map_or(String::new(), |other| format!(" `{}`", name_of(other)));
+        let name = |it| world.get(it).map(name_of).or_else(|| Some(world.identity(it)?.id()));
+        let other = event.other.and_then(name).map_or(String::new(), |name| format!(" `{name}`"));
         self.events.push_back(format!("{}{other} at tick {}", event.kind.name(), world.tick()));
         self.events.drain(..self.events.len().saturating_sub(EVENTS));
     }

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 use std::fmt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use gamma_levels::{Disk, Source, is_game_file};
+use gamma_output::real_path;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::AppError;
@@ -37,21 +38,21 @@ pub(crate) fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, AppError> {
 
 /// The files in and below a folder, in order, but for hidden ones and what tools have built.
 pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, AppError> {
+    walk(folder).collect()
+}
+
+pub(super) fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf, AppError>> {
     let is_skipped = |entry: &DirEntry| {
         let name = entry.file_name();
         let is_built = || name == "target" && entry.path().with_file_name("Cargo.toml").exists();
         entry.depth() > 0 && (name.as_encoded_bytes().starts_with(b".") || is_built())
     };
-    let mut files = Vec::new();
-    for entry in
-        WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|it| !is_skipped(it))
-    {
-        let entry = entry.map_err(|error| error.to_string())?;
-        if !entry.file_type().is_dir() {
-            files.push(entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned());
-        }
-    }
-    Ok(files)
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+    entries.filter_entry(move |it| !is_skipped(it)).filter_map(|entry| match entry {
+        Ok(entry) if entry.file_type().is_dir() => None,
+        Ok(entry) => Some(Ok(entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned())),
+        Err(error) => Some(Err(error.to_string().into())),
+    })
 }
 
 /// The nearest folder above a file that has a `game.toml`.
@@ -75,13 +76,6 @@ pub(super) fn stem(scenario: &Path) -> String {
     name.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// The path from the root with links followed, as far as there is anything to follow.
-pub(super) fn real_path(path: &Path) -> PathBuf {
-    let path = std::path::absolute(Path::new(".").join(path)).unwrap_or_default();
-    let real = |base: &Path| Some(base.canonicalize().ok()?.join(path.strip_prefix(base).ok()?));
-    path.ancestors().find_map(real).unwrap_or_default()
-}
-
 /// The folder whose files a scenario may rewrite and quote, even if it is a stranger's.
 pub(super) struct Project(PathBuf);
 
@@ -99,9 +93,11 @@ impl Project {
     }
 
     pub(super) fn holds(&self, file: &Path) -> bool {
-        let file = real_path(file);
-        // A `..` is left only after a folder that is missing, and that writing would make.
-        file.starts_with(&self.0) && file.components().all(|part| part != Component::ParentDir)
+        real_path(file).starts_with(&self.0)
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        &self.0
     }
 }
 

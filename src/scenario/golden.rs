@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use gamma_engine::render::{Color, Difference, Image};
 use gamma_levels::{Diagnostic, Diagnostics, Disk, Files, Loaded, Node, Place, ReadError, resolve};
+use gamma_output::real_path;
 use gamma_scene::Framing;
 use glam::UVec2;
 use serde::Deserialize;
@@ -27,7 +28,8 @@ pub(super) struct Golden {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Written {
-    file: Option<String>,
+    #[serde(rename = "file")]
+    _file: Option<String>,
     size: Option<String>,
     whole: bool,
     tiles_only: bool,
@@ -37,19 +39,9 @@ impl Golden {
     pub(super) fn read(node: Node, reader: &mut Reader) -> Option<Self> {
         let (tick, scenario) =
             (node.get("tick").and_then(|tick| reader.tick(tick)), node.file().path());
-        let Written { file, size, whole, tiles_only } =
+        let Written { size, whole, tiles_only, .. } =
             node.read_beside(&["tick"], reader.mistakes)?;
-        let named = || {
-            format!(
-                "{}{}.png",
-                stem(scenario),
-                tick.map_or(String::new(), |tick| format!("-{tick}"))
-            )
-        };
-        let (file, place) = (
-            resolve(scenario, &file.unwrap_or_else(named)),
-            node.get("file").unwrap_or(node).place(),
-        );
+        let (file, place) = (Self::path_in(node), node.get("file").unwrap_or(node).place());
         // `--bless` writes this file and reports show it, so a stranger's scenario may not name just any.
         let project = Project::of(scenario);
         if !file.extension().is_some_and(|it| it.eq_ignore_ascii_case("png"))
@@ -69,15 +61,31 @@ impl Golden {
         Some(Self { place, file, tick, framing, size: size.or(picture::small_size(framing)) })
     }
 
-    pub(super) fn check_distinct(goldens: &[Self], mistakes: &mut Diagnostics) {
+    /// The file that a `[[picture]]` table names, or else the one named after its scenario and tick.
+    pub(super) fn path_in(node: Node) -> PathBuf {
+        let (scenario, ignored) = (node.file().path(), &mut Diagnostics::default());
+        let tick = node.get("tick").and_then(|tick| tick.read::<u64>(ignored));
+        let usual =
+            format!("{}{}.png", stem(scenario), tick.map_or(String::new(), |it| format!("-{it}")));
+        resolve(scenario, node.get("file").and_then(Node::text).unwrap_or(&usual))
+    }
+
+    /// Each golden picture needs a file to itself, which is none of the game's `inputs`.
+    pub(super) fn check_files(goldens: &[Self], inputs: &[PathBuf], mistakes: &mut Diagnostics) {
         let mut files = std::collections::HashSet::new();
-        for Self { place, file, .. } in goldens.iter().filter(|golden| !files.insert(&golden.file))
-        {
-            let mistake = Diagnostic::new(
-                place.clone(),
-                format!("another picture is already kept in `{}`", file.display()),
-            );
-            mistakes.push(mistake.help("give each its own `file`"));
+        for Self { place, file, .. } in goldens {
+            let name = file.display();
+            let message = if !files.insert(real_path(file)) {
+                format!("another picture is already kept in `{name}`")
+            } else if gamma_output::is_among(file, inputs) {
+                format!("`{name}` is one of the game's files, and cannot be a golden picture")
+            } else if name.to_string().to_lowercase().ends_with(".failed.png") {
+                format!("`{name}` would be removed as a picture of an earlier failure")
+            } else {
+                continue;
+            };
+            mistakes
+                .push(Diagnostic::new(place.clone(), message).help("give it a `file` of its own"));
         }
     }
 

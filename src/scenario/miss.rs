@@ -83,7 +83,7 @@ impl Miss {
     }
 
     /// Lets `--bless` write `text` over the value at the miss's place.
-    pub(super) fn mended_by(self, text: impl ToString) -> Self {
-        Self { mend: Some(Mend::Text((self.mistake.place.clone(), text.to_string()))), ..self }
+    pub(super) fn mended_by(self, what: &str, text: impl ToString) -> Self {
+        Self { mend: Some(Mend::Text(Edit::new(&self.mistake.place, what, text))), ..self }
     }
 }

@@ -9,6 +9,7 @@ mod explain;
 mod find;
 mod golden;
 mod harness;
+mod inventory;
 mod miss;
 mod play;
 mod read;
@@ -16,7 +17,9 @@ mod reader;
 mod record;
 pub(crate) mod report;
 mod runner;
+mod sharing;
 mod solvable;
+mod start;
 mod sweep;
 mod trajectory;
 mod variant;
@@ -46,6 +49,7 @@ pub(crate) struct Scenario {
     run: Option<Run>,
     sweeps: Vec<sweep::Sweep>,
     variants: Vec<variant::Variant>,
+    pub(crate) notes: Vec<gamma_levels::Note>,
 }
 
 /// A tape to play, and what must come of it.
@@ -74,11 +78,19 @@ struct Run {
 enum TapeHome {
     Nowhere,
     Inline(Place),
-    File(PathBuf),
+    File(PathBuf, Place),
 }
 
 /// A level or a game, and the files that it was read from.
 struct Opened {
     loaded: Loaded,
     files: Vec<PathBuf>,
+    inventory: inventory::Inventory,
+}
+
+impl Opened {
+    fn new(loaded: Loaded, files: Vec<PathBuf>, app: &crate::App) -> Arc<Self> {
+        let inventory = inventory::Inventory::new(&loaded.game, !app.blocks.is_stock());
+        Arc::new(Self { loaded, files, inventory })
+    }
 }

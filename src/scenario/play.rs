@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use gamma_engine::{Entity, EventKind, Game, Input, World};
+use gamma_engine::{Entity, Game, Input, Name, World};
 
 use super::claim::Judge;
 use super::doubt::Doubter;
@@ -12,12 +12,12 @@ use super::miss::Miss;
 use super::variant::{Lens, Variant};
 use super::{Run, Scenario};
 use crate::AppError;
-use crate::inspect::{EntityState, SyncTest, title_advice};
+use crate::inspect::{EntityState, SyncTest};
 
 /// A world just after a tick, as the scenario's expectations see it.
 pub(super) struct Sight<'a> {
     pub(super) world: &'a World,
-    /// An earlier world, which knows the entities of an event that have since gone.
+    /// An earlier world in the level of the latest events, for the states of entities that have gone.
     before: Option<&'a World>,
     pub(super) lens: Lens,
     pub(super) is_last: bool,
@@ -32,11 +32,22 @@ impl Sight<'_> {
         self.world.find(id).map(|entity| self.lens.state(entity))
     }
 
+    /// The state of an event's entity. One that has gone is seen as it was a tick before.
     pub(super) fn get(&self, entity: Entity) -> Option<EntityState<'_>> {
-        self.world
-            .get(entity)
-            .or_else(|| self.before?.get(entity))
-            .map(|entity| self.lens.state(entity))
+        let earlier = || {
+            let before = self.before?;
+            let state = self.lens.state(before.get(entity)?);
+            let has_only_been_left =
+                before.level() != self.world.level() && state.entity.home().is_some();
+            Some(EntityState { is_alive: state.is_alive && has_only_been_left, ..state })
+        };
+        self.world.get(entity).map(|entity| self.lens.state(entity)).or_else(earlier)
+    }
+
+    /// The id of an event's entity, even if it has gone; `tiles` for terrain.
+    pub(super) fn name(&self, entity: Entity) -> Option<Name> {
+        let is_terrain = self.get(entity).is_some_and(|state| state.entity.is_terrain());
+        if is_terrain { Some("tiles".into()) } else { Some(self.world.identity(entity)?.id()) }
     }
 }
 
@@ -62,10 +73,6 @@ impl Scenario {
     }
 }
 
-fn has_newcomers(world: &World) -> bool {
-    world.events().iter().any(|it| matches!(it.kind, EventKind::Spawned | EventKind::Arrived))
-}
-
 fn in_variant(mut miss: Miss, variant: Variant) -> Miss {
     miss.mistake.message = format!("{variant}, {}", miss.mistake.message);
     Miss { variant: Some(variant), mend: None, ..miss }
@@ -80,10 +87,17 @@ impl Run {
         )
     }
 
-    /// Puts the inputs for the world's next step into `inputs`.
-    pub(super) fn inputs_for(&self, world: &World, lens: Lens, inputs: &mut Vec<Input>) {
+    /// Readies the world for its next step, and puts that step's inputs into `inputs`. Says whether
+    /// it changed the world.
+    pub(super) fn prepare_step(
+        &self,
+        world: &mut World,
+        lens: Lens,
+        inputs: &mut Vec<Input>,
+    ) -> bool {
         inputs.clear();
         inputs.extend(self.tape.after(world.tick()).iter().map(|&input| lens.input(input)));
+        lens.mirror_ties(world)
     }
 
     fn misses(&self, variant: Option<Variant>) -> Result<Vec<Miss>, AppError> {
@@ -96,9 +110,6 @@ impl Run {
                 &self.place,
                 format!("the game panicked: {}", panic_text(&*panic)),
             )),
-        }
-        if let Some(advice) = title_advice(&world) {
-            misses = misses.into_iter().map(|miss| miss.help(advice)).collect();
         }
         let errors = world.chip_errors().iter();
         misses.extend(errors.map(|error| Miss::at(error.tick, &self.place, &error.fault)));
@@ -133,10 +144,14 @@ impl Run {
                 }
                 return Ok(());
             }
-            if let Some(before) = before.as_mut().filter(|_| reads_states || has_newcomers(world)) {
+            if let Some(before) =
+                before.as_mut().filter(|it| reads_states || it.level() != world.level())
+            {
                 before.clone_from(world);
             }
-            self.inputs_for(world, lens, &mut inputs);
+            if self.prepare_step(world, lens, &mut inputs) {
+                sync_test.iter_mut().for_each(|(test, _)| *test = SyncTest::new(world));
+            }
             match &mut sync_test {
                 None => world.step(&inputs),
                 Some((test, place)) => {

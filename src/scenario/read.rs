@@ -52,7 +52,16 @@ impl Scenario {
                 Err(other) => return Err(other),
             }
         }
-        let scenario = Self { file: root.file().clone(), run, sweeps, variants };
+        if let Some(run) = run.as_ref().filter(|_| mistakes.is_empty()) {
+            run.check_play_begins(root, &mut mistakes);
+        }
+        let scenario = Self {
+            file: root.file().clone(),
+            run,
+            sweeps,
+            variants,
+            notes: mistakes.notes().to_vec(),
+        };
         if mistakes.is_empty()
             && scenario.sweeps.is_empty()
             && scenario.run.as_ref().is_none_or(Run::expects_nothing)
@@ -86,7 +95,7 @@ fn open_level(root: Node, runner: &Runner) -> Result<Arc<Opened>, AppError> {
         Kind::Table => {
             let mut files = Files::new(&Disk);
             let loaded = runner.app.set_up(load_inline(&mut files, node, &runner.app.blocks)?);
-            Ok(Arc::new(Opened { loaded, files: files.read().map(Path::to_owned).collect() }))
+            Ok(Opened::new(loaded, files.read().map(Path::to_owned).collect(), &runner.app))
         }
         _ => Err(node.is_not("the path of a level, or a level as a table").into()),
     }
@@ -96,7 +105,7 @@ impl Run {
     fn read(root: Node, level: Arc<Opened>, mistakes: &mut Diagnostics) -> Self {
         let whole = &level.loaded.game;
         let ticks = root.get("ticks").and_then(|ticks| ticks.read(mistakes));
-        let mut reader = Reader::new(&level.loaded, ticks, mistakes);
+        let mut reader = Reader::new(&level, ticks, mistakes);
         let start = root.get("start").and_then(|start| reader.level(start));
         let game = start
             .and_then(|start| whole.clone().starting_at(start))
@@ -111,7 +120,7 @@ impl Run {
         let goldens: Vec<_> =
             each(root, "picture").filter_map(|node| Golden::read(node, &mut reader)).collect();
         let Reader { latest_tick, doubts, .. } = reader;
-        Golden::check_distinct(&goldens, mistakes);
+        Golden::check_files(&goldens, &level.files, mistakes);
         let (tape, tape_home) = read_tape(root, &game)
             .map_err(|found| mistakes.append(found))
             .unwrap_or((Tape::default(), TapeHome::Nowhere));
@@ -167,7 +176,7 @@ fn read_tape(root: Node, game: &Game) -> Result<(Tape, TapeHome), Diagnostics> {
             let path = resolve(root.file().path(), written);
             let file =
                 Files::new(&Disk).text(&path).map_err(|error| error.wanted_at(tape.place()))?;
-            Ok((Tape::parse(&file, game)?, TapeHome::File(path)))
+            Ok((Tape::parse(&file, game)?, TapeHome::File(path, tape.place())))
         }
         (Some(_), Some(tape)) => {
             Err(Diagnostic::new(tape.place(), "give `inputs` or `tape`, not both").into())

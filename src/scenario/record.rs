@@ -4,11 +4,12 @@ use std::path::Path;
 
 use gamma_engine::{EventKind, Game, World};
 use gamma_levels::Tape;
+use gamma_output::{Kind, Output, real_path};
 
-use super::find::{portable, real_path};
+use super::find::portable;
 use super::trajectory::path_text;
+use crate::AppError;
 use crate::inspect::Reading;
-use crate::{AppError, output};
 
 /// A longer run's trajectory skips ticks.
 const MOST_POINTS: u64 = 3600;
@@ -28,8 +29,18 @@ pub struct Recording<'a> {
 }
 
 impl Recording<'_> {
-    /// Writes the scenario, whole or not at all.
+    /// Writes the scenario, whole or not at all. It replaces only an earlier recording that nobody
+    /// has added claims or comments to.
     pub fn save(&self, file: &Path) -> Result<(), AppError> {
+        Ok(Output::new(file, self.kind(), &[])?.write(self.text(file))?)
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        Kind::Recording { expectations: self.expectations.map(str::to_owned) }
+    }
+
+    /// The scenario, with paths that start from where `file` is.
+    pub(crate) fn text(&self, file: &Path) -> String {
         let mut text = String::from("version = 1\n");
         if let Some(level) = self.level {
             let (level, folder) = (real_path(level), real_path(file.parent().unwrap_or(file)));
@@ -37,13 +48,13 @@ impl Recording<'_> {
             text += &format!("level = {}\n", quoted(if path.is_empty() { "." } else { &path }));
         }
         if self.game.first_level() > 0 {
-            text += &format!("start = {}\n", quoted(World::new(self.game).level_name()));
+            text += &format!("start = {}\n", quoted(level_key(self.game, self.game.first_level())));
         }
         text += &format!("inputs = {}\n", inputs_text(self.tape, self.game));
         text += &self
             .expectations
             .map_or_else(|| self.observe(), |given| format!("\n{}\n", given.trim()));
-        output::write_file(file, text)
+        text
     }
 
     fn observe(&self) -> String {
@@ -68,6 +79,9 @@ impl Recording<'_> {
             quoted(world.level_name()),
             world.is_finished()
         );
+        if world.ticks_in_play() == 0 && !world.screen().is_empty() {
+            text += &format!("screen = {}\n", quoted(world.screen()));
+        }
         for ((character, path), died) in world.characters().zip(paths).zip(deaths) {
             let entity = format!("entity = {}", quoted(&character.id()));
             text += &format!(
@@ -75,7 +89,7 @@ impl Recording<'_> {
                 character.is_alive(),
                 character.score()
             );
-            if !died {
+            if !died && world.ticks_in_play() > 0 {
                 text += &format!("\n[[never]]\n{entity}\nevent = \"died\"\n");
             }
             text += &format!(
@@ -94,6 +108,12 @@ pub(super) fn inputs_text(tape: &Tape, game: &Game) -> String {
         "\"\"\"\n{}\"\"\"",
         text.split_inclusive('\n').filter(|line| !line.starts_with('#')).collect::<String>()
     )
+}
+
+/// A level's name, or its path if an earlier level has the same name.
+fn level_key(game: &Game, level: usize) -> &str {
+    let name = game.level_names().nth(level).filter(|name| game.level_named(name) == Some(level));
+    name.or(game.level_paths().nth(level)).unwrap_or_default()
 }
 
 fn quoted(text: &str) -> String {

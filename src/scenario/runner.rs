@@ -1,7 +1,6 @@
 //! Running one scenario file from end to end.
 
 use std::collections::HashMap;
-use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -10,13 +9,16 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use gamma_levels::Diagnostics;
+use gamma_output::{Kind, Output, OutputError};
 
+use super::bless::BlessError;
 use super::explain::{Exhibit, golden_paths, sketch_path};
 use super::find::Project;
 use super::miss::Miss;
 use super::play::panic_text;
+use super::sharing::FileUsers;
 use super::{Opened, Scenario};
-use crate::{App, AppError, output};
+use crate::{App, AppError};
 
 /// How many games stay loaded for the scenarios that follow.
 const KEPT_GAMES: usize = 32;
@@ -28,6 +30,7 @@ pub(crate) struct Runner {
     pub(super) app: App,
     blesses: bool,
     games: Mutex<HashMap<Option<PathBuf>, Arc<Opened>>>,
+    users: Mutex<FileUsers>,
 }
 
 /// How a scenario fared. Later ones are worse.
@@ -59,7 +62,7 @@ pub(crate) struct Outcome {
 
 impl Runner {
     pub(crate) fn new(app: &App, blesses: bool) -> Self {
-        Self { app: app.clone(), blesses, games: Mutex::default() }
+        Self { app: app.clone(), blesses, games: Mutex::default(), users: Mutex::default() }
     }
 
     pub(super) fn open(&self, path: Option<&Path>) -> Result<Arc<Opened>, AppError> {
@@ -68,10 +71,8 @@ impl Runner {
         if let Some(opened) = games().get(&key) {
             return Ok(opened.clone());
         }
-        let mut files = self.app.files(path);
-        let loaded = self.app.open_with(&mut files, path)?;
-        let on_disk = files.read().filter(|_| self.app.on_disk(path).is_some());
-        let opened = Arc::new(Opened { loaded, files: on_disk.map(Path::to_owned).collect() });
+        let (loaded, files) = self.app.open_listing(path)?;
+        let opened = Opened::new(loaded, files, &self.app);
         let mut games = games();
         if games.len() >= KEPT_GAMES {
             games.clear();
@@ -115,26 +116,35 @@ impl Runner {
 
     fn judge(&self, path: &Path) -> Result<Outcome, AppError> {
         let mut scenario = Scenario::read(path, self)?;
-        let (mut misses, mut verdict, mut refusal) = (scenario.misses()?, Verdict::Passed, None);
+        let (mut misses, mut lines, mut verdict) =
+            (scenario.misses()?, Vec::new(), Verdict::Passed);
         if self.blesses && !misses.is_empty() {
-            refusal = scenario.bless(&misses)?.err();
+            let blessed = scenario.bless(&misses, self);
             scenario = Scenario::read(path, self)?;
-            if refusal.is_none() {
-                (misses, verdict) = (scenario.misses()?, Verdict::Blessed);
+            match blessed {
+                Ok(changes) => {
+                    (misses, lines, verdict) = (scenario.misses()?, changes, Verdict::Blessed);
+                    lines.extend(scenario.notes_on_outside_files());
+                }
+                Err(BlessError::Declined(why)) => lines.push(format!("note: not blessed: {why}")),
+                Err(BlessError::Other(error)) => return Err(error),
             }
         }
         scenario.remove_old_pictures();
         if misses.is_empty() {
-            let notes = (verdict == Verdict::Blessed).then(|| scenario.notes_on_outside_files());
-            return Ok(Outcome {
-                verdict,
-                details: notes.unwrap_or_default().join("\n"),
-                ..Outcome::default()
-            });
+            return Ok(Outcome { verdict, details: lines.join("\n"), ..Outcome::default() });
         }
         let mut outcome = scenario.failed(misses);
-        outcome.details.extend(refusal.map(|reason| format!("\nnote: not blessed: {reason}")));
+        if verdict == Verdict::Blessed {
+            lines.insert(0, "note: it fails even after these changes:".into());
+        }
+        outcome.details.extend(lines.iter().map(|line| format!("\n{line}")));
         Ok(outcome)
+    }
+
+    /// A scenario other than `scenario` that uses `file` as its tape or as a golden picture.
+    pub(super) fn other_user_of(&self, file: &Path, scenario: &Path) -> Option<PathBuf> {
+        self.users.lock().unwrap_or_else(PoisonError::into_inner).other_than(scenario, file)
     }
 }
 
@@ -165,11 +175,13 @@ impl Scenario {
 
     /// Writes them, and gives what there is to say of that.
     fn leave_pictures(&self, exhibits: &[Exhibit]) -> Vec<String> {
-        let write =
-            |Exhibit { caption, path, png, .. }: &Exhibit| match output::write_file(path, png) {
-                Ok(()) => format!("picture: {} ({caption})", path.display()),
-                Err(failure) => format!("note: {failure}"),
-            };
+        let write = |Exhibit { caption, path, png, .. }: &Exhibit| match self
+            .picture_at(path)
+            .and_then(|file| file.write(png))
+        {
+            Ok(()) => format!("picture: {} ({caption})", path.display()),
+            Err(failure) => format!("note: {failure}"),
+        };
         let notes = exhibits.iter().take(1).flat_map(|_| self.notes_on_outside_files());
         exhibits.iter().filter(|exhibit| exhibit.is_new).map(write).chain(notes).collect()
     }
@@ -190,9 +202,16 @@ impl Scenario {
             .flat_map(|golden| golden_paths(golden.file()))
             .chain([sketch_path(self.file.path())])
         {
-            // Mostly there is none.
-            let _ = fs::remove_file(picture);
+            self.picture_at(&picture).into_iter().for_each(Output::remove);
         }
+    }
+
+    fn picture_at(&self, path: &Path) -> Result<Output, OutputError> {
+        Output::by_default(
+            path,
+            Kind::Picture,
+            self.run.as_ref().map_or(&[], |run| &run.level.files),
+        )
     }
 }
 
@@ -237,7 +256,7 @@ pub fn try_scenario(app: &App, path: &Path) -> Result<(), AppError> {
     scenario.run.iter().try_for_each(|run| run.explain(&mut misses).map(drop))?;
     misses.iter().for_each(|miss| drop(miss.mistake.with_source()));
     if !misses.is_empty() && misses.iter().all(|it| it.goal().is_none()) {
-        let is_blessed = scenario.bless(&misses)?.is_ok();
+        let is_blessed = scenario.bless(&misses, &Runner::new(app, true)).is_ok();
         let read = Scenario::read(path, &Runner::new(app, false));
         assert!(!is_blessed || read.is_ok(), "blessing made a mistake: {}", read.err().unwrap());
     }

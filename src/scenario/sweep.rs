@@ -68,7 +68,7 @@ impl Sweep {
             let (actual, expected) = (pair_text(actual), pair_text(*expected));
             let message =
                 format!("the sweep leaves a movement of {actual}, but {expected} was expected");
-            Miss::new(0, &self.place, message).mended_by(actual)
+            Miss::new(0, &self.place, message).mended_by("`expected`", actual)
         })
     }
 }

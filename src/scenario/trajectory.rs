@@ -6,6 +6,7 @@ use gamma_engine::{Aabb, Fixed, Name, Vector};
 use gamma_levels::{Node, Place};
 use serde::Deserialize;
 
+use super::bless::Edit;
 use super::miss::{Evidence, Mend, Miss};
 use super::play::Sight;
 use super::reader::Reader;
@@ -36,8 +37,8 @@ struct Written {
 
 impl Trajectory {
     pub(super) fn read(node: Node, reader: &mut Reader) -> Option<Self> {
-        let id =
-            node.get("entity").and_then(|id| reader.id(id)).unwrap_or_else(|| reader.character());
+        let id = node.get("entity").and_then(|id| reader.id(id));
+        let id = id.unwrap_or_else(|| reader.first_character());
         let Written { every, within, path } = node.read_beside(&["entity"], reader.mistakes)?;
         if within < 0 {
             reader.mistakes.push(node.get("within")?.is_not("a distance of zero or more"));
@@ -115,7 +116,9 @@ impl Tracker<'_> {
             (recorded != needed).then(|| Miss::at(tick, place, message).help(help))
         })?;
         Some(Miss {
-            mend: is_whole.then(|| Mend::Text((place.clone(), path_text(&self.actual)))),
+            mend: is_whole.then(|| {
+                Mend::Text(Edit::new(place, format!("the path of `{id}`"), path_text(&self.actual)))
+            }),
             ..miss
         })
     }

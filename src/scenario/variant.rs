@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use std::fmt;
 
 use gamma_engine::{
-    Aabb, EntityRef, Fixed, Game, Heading, Input, Level, Spec, Tiles, Value, Vector, World,
-    same_name,
+    Aabb, EntityRef, Fixed, Game, Heading, Input, Layers, Level, Side, Spec, Tiles, Value, Vector,
+    World, same_name,
 };
 use serde::Deserialize;
 
@@ -78,13 +78,47 @@ impl Lens {
             bounds: Self { shift: -self.shift, ..self }.bounds(state.bounds),
             velocity: self.vector(state.velocity),
             facing: if self.mirrors() { state.facing.reversed() } else { state.facing },
-            entity,
+            ..state
         }
     }
 
     pub(super) fn input(self, input: Input) -> Input {
         let is_one_way = self.mirrors() && input.heading() != Heading::Still;
         if is_one_way { Input(input.0 ^ (Input::LEFT | Input::RIGHT).0) } else { input }
+    }
+
+    /// Mirrors a choice that the engine makes the same way in both worlds. A `platformer` with no
+    /// heading sets off towards the centre of its ground, and leftwards if it is at that centre, as
+    /// one on tiles usually is. Call this before each step; it says whether it changed anything.
+    pub(super) fn mirror_ties(self, world: &mut World) -> bool {
+        let is_tied = |walker: &EntityRef| {
+            let (feet, mut ground) = (walker.bounds(), Vec::new());
+            world.each_overlapping(
+                feet.beyond(Side::Bottom, Fixed::STEP),
+                Layers::ALL,
+                |it, area| {
+                    let bears = it.solidity().stops_at(Side::Top) || it.has_tag("ladder");
+                    ground.extend((bears && area.top == feet.bottom).then_some(area));
+                },
+            );
+            Aabb::around(ground).is_some_and(|it| it.left + it.right == feet.left + feet.right)
+        };
+        let is_undecided = |it: &EntityRef| {
+            it.has_tag("platformer")
+                && it.is_grounded()
+                && it.heading() == Heading::Still
+                && !it.has_tag("patrolling")
+                && it.spec().get("heading").is_none()
+        };
+        if !self.mirrors() {
+            return false;
+        }
+        let tied: Vec<_> =
+            world.entities().filter(is_undecided).filter(is_tied).map(|it| it.handle()).collect();
+        for &walker in &tied {
+            world.get_mut(walker).into_iter().for_each(|mut it| it.set_heading(Heading::Right));
+        }
+        !tied.is_empty()
     }
 
     /// A movement or a velocity, in either direction.
@@ -116,6 +150,7 @@ impl Lens {
 
     fn level(self, world: &World) -> Level {
         let mut level = Level::new(world.level_name());
+        level.path(world.game().level_paths().nth(world.level()).unwrap_or_default());
         let sized = |spec: &Spec, size: Vector| self.spec(spec, size).size(size.x, size.y);
         let character_size =
             world.characters().next().map_or(Vector::ZERO, |it| it.bounds().size());

@@ -70,7 +70,7 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     (
         "expect",
         "event = 'landed', other = 'ledge'",
-        "event = 'landed', other = 'coin'",
+        "event = 'landed', other = 'floor', from = 2",
         "did not happen",
     ),
     (

@@ -1,9 +1,6 @@
 //! A disk that fills, a process that is killed as it writes, and a reader that goes away.
 
-use std::collections::BTreeMap;
-use std::fs;
 use std::os::unix::process::ExitStatusExt;
-use std::path::PathBuf;
 use std::process::{Command, Output};
 
 use crate::folder::Folder;
@@ -12,10 +9,10 @@ use crate::folder::Folder;
 const WRITERS: [&str; 7] = [
     "test a.test.toml --bless",
     "test b.test.toml --bless",
-    "test c.test.toml --html old",
+    "test c.test.toml --html old.html",
     "render meadow.toml --size 320x180 -o old.png",
     "render meadow.toml --size 320x180 -o old.gif",
-    "schema -o old",
+    "schema -o old.json",
     "pack meadow.toml -o old",
 ];
 
@@ -23,11 +20,13 @@ fn with_old_files() -> Folder {
     let folder = Folder::meadow();
     let start = "level = 'meadow.toml'\ntape = 'door.tape'\n";
     folder.write("a.test.toml", format!("{start}trajectory.path = []\npicture.size = '2x2'"));
-    folder.write("b.test.toml", format!("{start}expect.score = 9\npicture.size = '320x180'"));
+    folder.write("b.test.toml", format!("{start}expect.left = 9\npicture.size = '320x180'"));
     folder.write("c.test.toml", format!("{start}expect.score = 1"));
-    for name in ["a.png", "b.png", "old", "old.png", "old.gif"] {
-        folder.write(name, "the only copy");
+    for name in ["a.png", "b.png", "old.png", "old.gif"] {
+        folder.gamma(&format!("render meadow.toml --size 1x1 -o {name}")).exits(0);
     }
+    folder.write("old.html", "<title>Scenarios: 1 passed").write("old", "a program GammaPak");
+    folder.write("old.json", r#"{"$schema": "json-schema.org", "title": "A Gamma level"}"#);
     folder
 }
 
@@ -39,11 +38,6 @@ impl Folder {
         let mut shell = Command::new("sh");
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_gamma")]);
         shell.current_dir(self.path("")).output().unwrap()
-    }
-
-    fn contents(&self) -> BTreeMap<PathBuf, Vec<u8>> {
-        let paths = fs::read_dir(self.path("")).unwrap().map(|entry| entry.unwrap().path());
-        paths.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
     }
 }
 
@@ -65,7 +59,8 @@ fn a_kill_in_the_middle_of_a_write_loses_nothing() {
     let before = folder.contents();
     for command in WRITERS {
         assert!(folder.with_little_room("-", command).status.signal().is_some(), "{command}");
-        assert!(before.iter().all(|(path, old)| fs::read(path).unwrap() == *old), "{command}");
+        let after = folder.contents();
+        assert!(before.iter().all(|(path, old)| after[path] == *old), "{command}");
     }
     folder.gamma("test --bless").exits(0).prints("2 blessed");
 }
@@ -79,7 +74,7 @@ fn no_command_minds_a_closed_pipe() {
         ("check gone.toml", 2),
         ("fuzz meadow.toml --runs 1 --ticks 9", 0),
         ("new fresh", 0),
-        ("pack meadow.toml", 0),
+        ("pack meadow.toml -o /dev/null", 0),
         ("run meadow.toml --json", 0),
         ("schema", 0),
         ("schema -o /dev/stdout", 0),

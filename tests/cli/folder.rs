@@ -1,5 +1,6 @@
 //! A scratch folder in which to run `gamma`.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -82,6 +83,12 @@ impl Folder {
 
     pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Every file in and below it.
+    pub(crate) fn contents(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let paths = walkdir::WalkDir::new(&self.0).into_iter().map(|it| it.unwrap().into_path());
+        paths.map(|path| (path.clone(), fs::read(path).unwrap_or_default())).collect()
     }
 
     /// Changes the first `from` in a file, which must have it.

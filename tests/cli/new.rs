@@ -23,6 +23,16 @@ fn a_new_game_is_sound_tested_and_finishable() {
 }
 
 #[test]
+fn each_new_game_has_an_id_of_its_own() {
+    let id = || {
+        let folder = Folder::new();
+        folder.gamma("new game").exits(0);
+        folder.read("game/game.toml").parse::<toml::Table>().unwrap()["id"].clone()
+    };
+    assert_ne!(id(), id());
+}
+
+#[test]
 fn in_a_games_folder_a_command_with_no_path_means_that_game() {
     let folder = Folder::new();
     folder.gamma("check").exits(0).prints("built-in");

@@ -60,6 +60,16 @@ fn packing_from_a_packed_program_replaces_its_game() {
 }
 
 #[test]
+fn a_packed_game_keeps_the_designers_notes_from_the_player() {
+    let folder = game_listing("own.toml");
+    folder.write("game/own.toml", format!("hud.top_left = [{{ value = 'blink' }}]\n{LEVEL}"));
+    folder.gamma("check game").exits(0).complains("note");
+    folder.gamma("pack game -o out.exe").exits(0);
+    // This has the notes that `play` would print, and needs no window.
+    assert_eq!(folder.packed("out.exe", "check").exits(0).err, "");
+}
+
+#[test]
 fn the_built_in_game_packs_too() {
     let folder = Folder::new();
     folder.gamma("pack -o own.exe").exits(0);
@@ -105,13 +115,13 @@ fn a_game_that_would_not_open_is_refused_and_nothing_is_lost() {
     folder.gamma("pack game -o game/own.toml").exits(2).complains("one of the game's files");
     assert_eq!(folder.read("game/own.toml"), LEVEL);
 
-    folder.write("out", "the last release");
+    folder.write("out", "the last release: GammaPak");
     folder.edit("game/game.toml", "own.toml", folder.path("game/own.toml").to_str().unwrap());
     Ran::from(folder.command("pack -o out").arg(folder.path("game")))
         .exits(2)
         .complains("absolute");
     folder.edit("game/own.toml", "door", "dor").gamma("pack game -o out").exits(2).complains("dor");
-    assert_eq!(folder.read("out"), "the last release");
+    assert_eq!(folder.read("out"), "the last release: GammaPak");
 }
 
 /// The damage is done by other programs: a file that this one had open for writing could be held

@@ -77,7 +77,9 @@ fn a_film_of_many_colours_comes_close() {
 #[test]
 fn a_refusal_leaves_the_old_file() {
     let folder = Folder::meadow();
-    folder.write("a.png", "old").write("a.gif", "old");
+    folder.gamma("render meadow.toml --size 1x1 -o a.png").exits(0);
+    folder.gamma("render meadow.toml --size 1x1 -o a.gif").exits(0);
+    let before = folder.contents();
     for (arguments, complaint) in [
         ("-o a.jpg", ".png or .gif"),
         ("-o a.png --size 0x10", "such as 640x360"),
@@ -87,7 +89,7 @@ fn a_refusal_leaves_the_old_file() {
     ] {
         folder.gamma(&format!("render meadow.toml {arguments}")).exits(2).complains(complaint);
     }
-    assert_eq!([folder.read("a.png"), folder.read("a.gif")], ["old", "old"]);
+    assert!(folder.contents() == before);
 }
 
 #[test]
@@ -95,7 +97,7 @@ fn a_refusal_leaves_the_old_file() {
 fn writing_keeps_links_and_permissions() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let folder = Folder::meadow();
-    folder.write("real.png", "old");
+    folder.write("real.png", "");
     std::fs::set_permissions(folder.path("real.png"), PermissionsExt::from_mode(0o640)).unwrap();
     symlink("real.png", folder.path("link.png")).unwrap();
     folder.gamma("render meadow.toml -o link.png --size 8x8").exits(0);

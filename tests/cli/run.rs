@@ -106,7 +106,7 @@ fn inputs_that_never_leave_the_title_are_told_so() {
     let (folder, advice) = (Folder::meadow(), "the title screen is still up");
     folder.write("game.toml", "levels = ['meadow.toml']\nflow.title = 'Meadow'");
     folder.write("a.test.toml", "inputs = '30 right'\nexpect.score = 1");
-    folder.gamma("test").exits(1).prints(advice);
+    folder.gamma("test").exits(2).complains("begin them with `1 jump`");
     folder.gamma("run --ticks 30").exits(0).prints(advice);
     assert!(!folder.gamma("run --inputs door.tape").exits(0).out.contains(advice));
 }
@@ -117,4 +117,18 @@ fn a_game_can_start_in_any_level() {
     folder.write("zoo.toml", crate::folder::LEVEL.replace("Meadow", "Zoo"));
     folder.gamma("run . --level ZOO").exits(0).prints("Zoo, tick 0");
     folder.gamma("run . --level Zo").exits(2).complains("did you mean `Zoo`");
+}
+
+#[test]
+fn levels_of_one_name_are_told_apart_by_their_paths() {
+    let folder = Folder::new();
+    folder.write("game.toml", "levels = ['forest/1.toml', 'cave/1.toml']");
+    folder
+        .write("forest/1.toml", "spawn.main = [1, 0]")
+        .write("cave/1.toml", "spawn.main = [2, 0]");
+    folder.gamma("run --level 1").exits(2).complains("`forest/1.toml` or `cave/1.toml`");
+    folder.gamma("run --level cave/1").exits(0).prints("is at [2, 0]");
+    folder.write("a.test.toml", "start = '1'\nnever.level = 'cave/1'").gamma("test").exits(0);
+    folder.gamma("check a.test.toml").exits(0).complains("fits more than one level");
+    folder.edit("a.test.toml", "'1'", "'cave/1.toml'").gamma("test").exits(1);
 }

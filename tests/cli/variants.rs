@@ -30,7 +30,7 @@ fn a_busy_level_plays_the_same_in_every_variant() {
         .write("door.tape", "1 fire\n5 dash\n70 right\n30 right jump\n90 left\n60 left jump");
     let trajectories = ["character", "lift", "guard", "walker", "rock"]
         .map(|id| format!("[[trajectory]]\nentity = '{id}'\npath = []\n"));
-    let claims = "expect = [{ hash = '', velocity = [0, 0], facing = 'left' }, { entity = '#7', left = 0 }, { event = 'shot' }]";
+    let claims = "expect = [{ hash = '', left = 0, facing = 'left' }, { entity = '#7', left = 0 }, { event = 'shot' }]";
     folder
         .scenario(&format!(
             "variants = ['mirrored', 'reordered', 'shifted']\n{claims}\n{}",
@@ -38,4 +38,17 @@ fn a_busy_level_plays_the_same_in_every_variant() {
         ))
         .exits(1);
     folder.gamma("test --bless").exits(0).prints("1 blessed");
+}
+
+#[test]
+fn an_enemy_at_the_centre_of_its_ground_sets_off_the_other_way_in_the_mirror() {
+    let folder = Folder::new();
+    let scenario = r#"
+        ticks = 40
+        variants = ["mirrored"]
+        sync_test = true
+        level.tiles.legend = { '#' = "platform", "@" = "spawn", w = { type = "platform_enemy" } }
+        level.tiles.rows = [".....w..........", "................", "..w..........@..", '################']
+        expect = { tagged = "enemy", velocity_x = { below = 0 } }"#;
+    folder.write("a.test.toml", scenario).gamma("test").exits(0);
 }

@@ -4,11 +4,12 @@ mod origin;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use gamma_engine::Blocks;
-use gamma_levels::{Disk, Source};
+use gamma_output::real_path;
 
 use self::origin::Origin;
 use super::Status;
@@ -44,7 +45,7 @@ macro_rules! copies {
 
 impl Arguments {
     pub(super) fn execute(self) -> Result<Status, AppError> {
-        let (folder, full_path) = (&self.folder, Disk.full_path(&self.folder));
+        let (folder, full_path) = (&self.folder, real_path(&self.folder));
         refuse_if_used(folder)?;
         let name = full_path.file_name().unwrap_or("game".as_ref()).to_string_lossy();
         let origin = Origin::of_this_program();
@@ -68,9 +69,9 @@ impl Arguments {
 
 /// A fresh repository counts as empty.
 fn refuse_if_used(folder: &Path) -> Result<(), AppError> {
-    let is_used = match fs::read_dir(folder) {
+    let is_used = match fs::read_dir(real_path(folder)) {
         Ok(mut entries) => entries.any(|entry| !entry.is_ok_and(|it| it.file_name() == ".git")),
-        Err(_) => folder.symlink_metadata().is_ok(),
+        Err(_) => real_path(folder).symlink_metadata().is_ok(),
     };
     if is_used {
         let folder = folder.display();
@@ -118,7 +119,10 @@ fn add_rust(project: &mut Project, name: &str, origin: &Origin) {
 }
 
 fn game_file(name: &str) -> String {
-    text!("game.toml").replace("\"My game\"", &quoted(name))
+    // The standard library seeds this hasher from the system's randomness.
+    let id = format!("\"{:016x}\"", RandomState::new().hash_one(name));
+    let text = text!("game.toml").replace("\"starter\"         ", &id);
+    text.replace("\"My game\"", &quoted(name))
 }
 
 /// `asking` has the steps that ask where Gamma is, if GitHub cannot reach its origin.

@@ -70,7 +70,7 @@ fn a_recording_does_not_overwrite_what_is_being_played() {
     let folder = Folder::with(&[("field.toml", FIELD), ("in.tape", "9 left")]);
     for record in ["./field.toml", "in.tape"] {
         let failure = folder.play_with("field.toml", Some(record), Some("in.tape")).err().unwrap();
-        assert!(failure.to_string().starts_with("recording would overwrite"));
+        assert!(failure.to_string().contains("one of the game's files or inputs"));
     }
     folder.play_with("field.toml", Some("in.tape"), None).unwrap().quit();
     assert_eq!(folder.read("in.tape"), "9 left", "play never began");

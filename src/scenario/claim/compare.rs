@@ -1,11 +1,11 @@
 //! Holding a claim against one tick, and saying how they differ.
 
-use gamma_engine::{Aabb, Event, Fixed, Vector};
+use gamma_engine::{Aabb, EntityRef, Event, Fixed, Vector};
 use gamma_levels::Place;
 use gamma_solver::Goal;
 
 use super::{Claim, Condition, EventPattern, Mood, Subject, Wanted};
-use crate::inspect::{EntityState, Reading, name_of};
+use crate::inspect::{EntityState, Reading};
 use crate::scenario::miss::{Evidence, Mend, Miss};
 use crate::scenario::play::Sight;
 
@@ -29,25 +29,36 @@ impl Claim {
     }
 
     pub(super) fn matches(&self, pattern: &EventPattern, event: &Event, sight: &Sight) -> bool {
-        let is_plain = self.of_entity.is_empty() && self.tags.is_empty();
-        pattern.other.includes(event.other.and_then(|other| Some(sight.get(other)?.entity)))
-            && (is_plain || sight.get(event.entity).is_some_and(|state| self.fits(&state)))
+        let identity = sight.world.identity(event.entity);
+        let has_tag = |tag| identity.is_some_and(|it| it.has_tag(tag));
+        let has_fields = || sight.get(event.entity).is_some_and(|state| self.has_fields(&state));
+        pattern.other.includes(event.other, sight)
+            && self.tags.iter().all(|(tag, present, _)| has_tag(tag) == *present)
+            && (self.of_entity.is_empty() || has_fields())
             && self.unmet_by_world(sight).next().is_none()
     }
 
     pub(super) fn members<'a>(&'a self, sight: &'a Sight) -> impl Iterator<Item = EntityState<'a>> {
-        let (one, many) = match &self.subject {
-            Some(Subject::Id(id)) => (sight.find(id), None),
-            other => (None, other.as_ref()),
+        let (ids, many) = match &self.subject {
+            Some(Subject::Named(ids)) => (&ids[..], None),
+            other => (&[][..], other.as_ref()),
         };
         let many = many.into_iter().flat_map(|subject| {
-            sight.world.entities().filter(|&entity| subject.includes(Some(entity)))
+            let is_meant =
+                move |it: &EntityRef| !matches!(subject, Subject::Tagged(tag) if !it.has_tag(tag));
+            sight.world.entities().filter(is_meant)
         });
-        one.into_iter().chain(many.map(|entity| sight.lens.state(entity)))
+        ids.iter()
+            .filter_map(|id| sight.find(id))
+            .chain(many.map(|entity| sight.lens.state(entity)))
+    }
+
+    fn has_fields(&self, state: &EntityState) -> bool {
+        self.of_entity.iter().all(|it| it.wanted.accepts(&(it.field.read)(state)))
     }
 
     pub(super) fn fits(&self, state: &EntityState) -> bool {
-        self.of_entity.iter().all(|it| it.wanted.accepts(&(it.field.read)(state)))
+        self.has_fields(state)
             && self.tags.iter().all(|(tag, present, _)| state.entity.has_tag(tag) == *present)
     }
 
@@ -85,11 +96,13 @@ impl Claim {
                 place,
                 format!("the count of such entities is {count}, but {wanted} was expected"),
             );
-            misses.extend((!wanted.accepts(&count)).then(|| mend_if_exact(miss, wanted, &count)));
+            misses.extend(
+                (!wanted.accepts(&count)).then(|| mend_if_exact(miss, "count", wanted, &count)),
+            );
         } else if let Some(state) = self.members(sight).find(|state| !self.fits(state)) {
             for mut miss in self.entity_misses(tick, &state) {
                 // One entity's value need not suit the others.
-                miss.mend.take_if(|_| !matches!(self.subject, Some(Subject::Id(_))));
+                miss.mend.take_if(|_| !matches!(self.subject, Some(Subject::Named(_))));
                 let evidence = Evidence::Course {
                     id: state.entity.id(),
                     bounds: self.wanted_bounds(&state),
@@ -114,12 +127,7 @@ impl Claim {
                 .to_string()
                 .replace("\",\"", "\", \"");
             let has = if *present { "lacks" } else { "has" };
-            let miss = Miss::at(
-                tick,
-                place,
-                format!("`{id}` {has} the tag `{tag}`: its `tags` are {tags}"),
-            );
-            if *present { miss.mended_by(tags) } else { miss }
+            Miss::at(tick, place, format!("`{id}` {has} the tag `{tag}`: its `tags` are {tags}"))
         });
         of_fields.chain(of_tags).collect()
     }
@@ -134,7 +142,8 @@ impl Claim {
                 _ => continue,
             };
             if let Reading::Number(actual) = (field.read)(state) {
-                *axis = wanted.nearest(actual) - actual;
+                let (least, greatest) = wanted.limits();
+                *axis = actual.clamp(least, greatest) - actual;
             }
         }
         (shift != Vector::ZERO).then(|| state.bounds.moved(shift))
@@ -164,8 +173,7 @@ impl Claim {
     }
 
     pub(super) fn forbidden_event(&self, event: &Event, sight: &Sight) -> Miss {
-        let name =
-            |word, entity| sight.get(entity).map(|it| format!(" {word} `{}`", name_of(it.entity)));
+        let name = |word, entity| sight.name(entity).map(|name| format!(" {word} `{name}`"));
         let (of, with) =
             (name("of", event.entity), event.other.and_then(|other| name("with", other)));
         let fact = format!(
@@ -188,7 +196,7 @@ impl<Read> Condition<Read> {
                 place,
                 format!("`{}`{whose} is {actual}, but {wanted} was expected", field.name),
             );
-            mend_if_exact(miss, wanted, &actual)
+            mend_if_exact(miss, field.name, wanted, &actual)
         })
     }
 }
@@ -198,12 +206,20 @@ fn forbid(sight: &Sight, place: &Place, fact: &str, state: Option<EntityState>) 
     state.into_iter().fold(miss, Miss::about)
 }
 
-/// A range says what its author means, so only an exact value is ever blessed.
-pub(super) fn mend_if_exact(miss: Miss, wanted: &Wanted, actual: &Reading) -> Miss {
-    match wanted {
-        Wanted::Exactly(_) if *actual != Reading::Nothing => miss.mended_by(actual),
-        _ => miss,
-    }
+/// Lets `--bless` write `actual` as the value of the field `name`, unless that changes what the
+/// claim means. A range, a flag and a name always say what their author meant. So does whether a
+/// count is zero, and the direction of a velocity.
+pub(super) fn mend_if_exact(miss: Miss, name: &str, wanted: &Wanted, actual: &Reading) -> Miss {
+    let keeps_meaning = match (wanted, actual) {
+        (Wanted::Exactly(Reading::Number(old)), Reading::Number(new)) => match name {
+            "count" | "score" | "health" | "velocity_x" | "velocity_y" => {
+                old.cmp(&Fixed::ZERO) == new.cmp(&Fixed::ZERO)
+            }
+            _ => true,
+        },
+        _ => name == "hash",
+    };
+    if keeps_meaning { miss.mended_by(&format!("`{name}`"), actual) } else { miss }
 }
 
 pub(super) fn number(count: u64) -> Reading {

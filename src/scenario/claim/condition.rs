@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{Bound, RangeBounds};
 
 use gamma_engine::Fixed;
-use gamma_levels::{Diagnostics, Kind, Node, Place};
+use gamma_levels::{Diagnostic, Diagnostics, Kind, Node, Place};
 use serde::Deserialize;
 
 use crate::inspect::{Field, Holds, Reading};
@@ -77,7 +77,8 @@ impl Wanted {
             Some((low, high)) => return Some(Self::Between(low, high)),
         };
         if mistakes.len() == before {
-            mistakes.report(node.place(), complaint);
+            let help = "write the lower end first, as in `{ min = 1, max = 2 }`";
+            mistakes.push(Diagnostic::new(node.place(), complaint).help(help));
         }
         None
     }
@@ -90,18 +91,31 @@ impl Wanted {
         }
     }
 
-    /// The number that would do and is closest to `actual`.
-    pub(super) fn nearest(&self, actual: Fixed) -> Fixed {
-        let limit = |bound: &Bound<Fixed>| match *bound {
-            Bound::Included(limit) | Bound::Excluded(limit) => limit,
-            Bound::Unbounded => actual,
+    /// Stands for a missing end of a range. It is beyond any number that a file can hold.
+    pub(super) fn endless() -> Fixed {
+        Fixed::from(1e13)
+    }
+
+    /// The least and the greatest number that it accepts.
+    pub(super) fn limits(&self) -> (Fixed, Fixed) {
+        let limit = |bound: &Bound<Fixed>, inwards: Fixed, endless| match *bound {
+            Bound::Included(limit) => limit,
+            Bound::Excluded(limit) => limit + inwards,
+            Bound::Unbounded => endless,
         };
         match self {
-            Self::Exactly(Reading::Number(number)) => *number,
-            Self::Exactly(_) => actual,
-            Self::Between(low, _) if actual < limit(low) => limit(low),
-            Self::Between(_, high) => actual.min(limit(high)),
+            Self::Exactly(Reading::Number(number)) => (*number, *number),
+            Self::Exactly(_) => (-Self::endless(), Self::endless()),
+            Self::Between(low, high) => (
+                limit(low, Fixed::STEP, -Self::endless()),
+                limit(high, -Fixed::STEP, Self::endless()),
+            ),
         }
+    }
+
+    /// The text that it wants, if it wants text.
+    pub(super) fn text(&self) -> Option<&str> {
+        if let Self::Exactly(Reading::Text(text)) = self { Some(text) } else { None }
     }
 }
 

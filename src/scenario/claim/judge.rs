@@ -58,11 +58,7 @@ impl<'a> Judge<'a> {
 
     /// Whether that must be of the very tick before, and not merely have the same entities.
     pub(in crate::scenario) fn reads_states_at_events(&self) -> bool {
-        let reads = |claim: &Claim| {
-            claim.of_entity.len() + claim.tags.len() > 0
-                || matches!(claim.subject, Some(Subject::Tagged(_)))
-        };
-        self.open.iter().any(|case| case.claim.event.is_some() && reads(case.claim))
+        self.open.iter().any(|case| case.claim.event.is_some() && !case.claim.of_entity.is_empty())
     }
 
     pub(in crate::scenario) fn see(&mut self, sight: &Sight, misses: &mut Vec<Miss>) {
@@ -114,8 +110,8 @@ impl Case<'_> {
             if !is_named && self.instead.iter().any(|(kind, _)| *kind == event.kind) {
                 continue;
             }
-            let (event, entity) = (&event, sight.get(event.entity).map(|state| state.entity));
-            if !claim.subject.as_ref().is_none_or(|subject| subject.includes(entity)) {
+            let event = &event;
+            if !claim.subject.as_ref().is_none_or(|it| it.includes(Some(event.entity), sight)) {
                 continue;
             }
             if !is_named {
@@ -151,13 +147,13 @@ impl Case<'_> {
             Some((wanted, _)) if wanted.accepts(&number(seen)) => return None,
             Some((wanted, place)) => {
                 let message = format!("{what} has a count of {seen}, but {wanted} was expected");
-                mend_if_exact(Miss::new(self.to, place, message), wanted, &number(seen))
+                mend_if_exact(Miss::new(self.to, place, message), "count", wanted, &number(seen))
             }
             None if seen > 0 || claim.mood == Mood::Never => return None,
             None => Miss::new(self.to, &claim.place, format!("{what} did not happen")),
         };
         if let Some(state) =
-            claim.members(sight).next().filter(|_| matches!(subject, Subject::Id(_)))
+            claim.members(sight).next().filter(|_| matches!(subject, Subject::Named(_)))
         {
             miss = miss.about(state);
         }

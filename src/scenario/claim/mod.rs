@@ -4,16 +4,19 @@ mod compare;
 mod condition;
 mod judge;
 mod read;
+mod roles;
+mod vacuity;
 
 use std::fmt;
 
-use gamma_engine::{EntityRef, Name, same_name};
-use gamma_levels::Place;
+use gamma_engine::{Entity, EventKind, Name, same_name};
+use gamma_levels::{Diagnostic, Diagnostics, Place};
 
 use self::condition::{Condition, Wanted};
 pub(super) use self::judge::Judge;
 use super::bless::Edit;
-use crate::inspect::{ReadEntity, ReadWorld, Reading, name_of};
+use super::play::Sight;
+use crate::inspect::{ReadEntity, ReadWorld, Reading};
 
 /// How often, within its ticks, a claim must hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +63,50 @@ impl Claim {
         let place =
             self.stated_tick.clone().filter(|_| wants_finish && self.ticks[1] < Some(end))?;
         self.ticks = [Some(end); 2];
-        Some((place, end.to_string()))
+        Some(Edit::new(&place, "`tick`", end))
+    }
+
+    /// Whether it says that the title screen is showing.
+    pub(super) fn expects_title(&self) -> bool {
+        let title = Reading::Text("title".into());
+        self.mood != Mood::Never
+            && self.of_world.iter().any(|it| it.field.name == "screen" && it.wanted.accepts(&title))
+    }
+
+    /// Whether it is about something that only play changes. A title's own chips may emit events.
+    pub(super) fn is_about_play(&self) -> bool {
+        let is_about_world =
+            self.of_world.iter().any(|it| matches!(it.field.name, "finished" | "level"));
+        let is_about_play = match &self.event {
+            Some(event) => EventKind::STOCK.iter().any(|it| same_name(it.name(), &event.name)),
+            None => self.subject.is_some() || is_about_world,
+        };
+        is_about_play && (self.event.is_some() || self.ticks[1] != Some(0))
+    }
+
+    /// Reports a claim about an event whose ticks all come before play begins.
+    pub(super) fn check_events_can_come(&self, first: u64, end: u64, mistakes: &mut Diagnostics) {
+        let last = self.ticks[1].unwrap_or(end);
+        if self.event.is_some() && last < first {
+            let message =
+                format!("no event can happen by tick {last}: play begins at tick {first}");
+            let help = match end {
+                0 => "give the scenario `inputs` or `ticks`",
+                _ => "name a later tick",
+            };
+            mistakes.push(Diagnostic::new(self.place.clone(), message).help(help));
+        }
+    }
+
+    /// How many fields and tags it names.
+    fn conditions(&self) -> usize {
+        self.of_world.len() + self.of_entity.len() + self.tags.len()
+    }
+
+    /// Whether it passes when nothing meets its conditions.
+    fn is_prohibition(&self) -> bool {
+        let zero = Reading::Number(0.into());
+        self.mood == Mood::Never || self.count.as_ref().is_some_and(|it| it.0.accepts(&zero))
     }
 }
 
@@ -71,16 +117,22 @@ struct EventPattern {
 
 /// Which entities are meant.
 enum Subject {
-    Id(Name),
+    /// Those with one of these ids. There are several only for a default, which means characters.
+    Named(Vec<Name>),
     Tagged(Name),
     Any,
 }
 
 impl Subject {
-    fn includes(&self, entity: Option<EntityRef>) -> bool {
+    /// Whether this means the entity of an event, which may have gone.
+    fn includes(&self, entity: Option<Entity>, sight: &Sight) -> bool {
         match self {
-            Self::Id(id) => entity.is_some_and(|entity| same_name(&name_of(entity), id)),
-            Self::Tagged(tag) => entity.is_some_and(|entity| entity.has_tag(tag)),
+            Self::Named(ids) => entity
+                .and_then(|entity| sight.name(entity))
+                .is_some_and(|name| ids.iter().any(|id| same_name(&name, id))),
+            Self::Tagged(tag) => entity
+                .and_then(|entity| sight.world.identity(entity))
+                .is_some_and(|identity| identity.has_tag(tag)),
             Self::Any => true,
         }
     }
@@ -89,7 +141,7 @@ impl Subject {
 impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Id(id) => write!(f, "`{id}`"),
+            Self::Named(ids) => write!(f, "`{}`", ids.join("` or `")),
             Self::Tagged(tag) => write!(f, "anything tagged `{tag}`"),
             Self::Any => f.write_str("anything"),
         }

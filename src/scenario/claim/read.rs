@@ -4,7 +4,7 @@ use gamma_engine::{EventKind, same_name};
 use gamma_levels::{Diagnostic, Diagnostics, Entry, Node};
 
 use super::{Claim, Condition, EventPattern, Mood, Subject, Wanted};
-use crate::inspect::{EntityField, Holds, WorldField};
+use crate::inspect::{EntityField, Holds, Reading, WorldField};
 use crate::scenario::reader::Reader;
 
 const KEYS: [&str; 12] = [
@@ -21,6 +21,9 @@ const KEYS: [&str; 12] = [
     "tags",
     "without_tags",
 ];
+
+/// What `screen` can be with the stock flow.
+const STOCK_SCREENS: [&str; 5] = ["title", "play", "pause", "death", "ending"];
 
 /// The events whose entity is, unless a claim says otherwise, the character. Any other is anyone's.
 const OF_CHARACTERS: [EventKind; 12] = {
@@ -39,7 +42,7 @@ impl Claim {
             .map(|it| it.name)
             .chain(WorldField::ALL.iter().map(|it| it.name));
         node.check_keys(&fields.chain(KEYS).collect::<Vec<_>>(), reader.mistakes);
-        let event = read_event(mood, node, reader);
+        let event = read_event(node, reader);
         let mut claim = Self {
             place: node.place(),
             mood,
@@ -58,10 +61,17 @@ impl Claim {
         if claim.subject.is_none() {
             claim.subject = claim.default_subject(reader);
         }
-        if let Some(complaint) =
-            claim.contradiction(node).filter(|_| reader.mistakes.len() == before)
+        if let Some((event, written)) = claim.event.as_ref().zip(node.get("custom_event"))
+            && claim.is_prohibition()
         {
-            reader.mistakes.report(node.place(), complaint);
+            reader.check_custom_event(&event.name, written);
+        }
+        if reader.mistakes.len() == before {
+            let contradiction =
+                claim.contradiction(node).map(|it| Diagnostic::new(node.place(), it));
+            let mistake =
+                contradiction.or_else(|| claim.check_applies(node, reader.inventory).err());
+            mistake.into_iter().for_each(|mistake| reader.mistakes.push(mistake));
         }
         claim
     }
@@ -85,8 +95,8 @@ impl Claim {
             let present = entry.is("tags");
             for tag in node.one_or_many() {
                 // A misspelt tag is absent, and so would pass unnoticed.
-                if present == (self.mood == Mood::Never) {
-                    reader.suspect_tag(tag);
+                if present == self.is_prohibition() {
+                    reader.check_spelling(tag);
                 }
                 self.tags.extend(
                     tag.read::<&str>(reader.mistakes)
@@ -95,9 +105,27 @@ impl Claim {
             }
         }
         match node.text() {
-            Some(_) if entry.is("level") => drop(reader.level(node)),
-            Some(_) if entry.is("ground") => drop(reader.id_or_tiles(node)),
-            Some(_) if entry.is("id") => drop(reader.id(node)),
+            Some(name) if entry.is("level") => {
+                let world = reader.level(node).map(|level| &reader.inventory.levels[level]);
+                if let Some((world, condition)) = world.zip(self.of_world.last_mut())
+                    && !same_name(world.level_name(), name)
+                {
+                    condition.field = WorldField::LEVEL_PATH;
+                    condition.wanted = Wanted::Exactly((condition.field.read)(world));
+                }
+            }
+            Some(_) if entry.is("ground") || entry.is("id") => {
+                // A number may stand for an id.
+                let id = if entry.is("id") { reader.id(node) } else { reader.id_or_tiles(node) };
+                if let Some((id, condition)) = id.zip(self.of_entity.last_mut()) {
+                    condition.wanted = Wanted::Exactly(Reading::Text(id));
+                }
+            }
+            Some(name) if entry.is("screen") && !reader.inventory.has_own_rules => {
+                if !STOCK_SCREENS.iter().any(|known| same_name(known, name)) {
+                    reader.mistakes.unknown(node.place(), "screen", name, STOCK_SCREENS);
+                }
+            }
             Some(way)
                 if entry.is("facing") && !same_name(way, "left") && !same_name(way, "right") =>
             {
@@ -109,19 +137,22 @@ impl Claim {
 
     fn default_subject(&self, reader: &Reader) -> Option<Subject> {
         match &self.event {
-            Some(event) if !OF_CHARACTERS.iter().any(|kind| kind.name() == event.name) => {
+            Some(event)
+                if !OF_CHARACTERS.iter().any(|kind| same_name(kind.name(), &event.name)) =>
+            {
                 Some(Subject::Any)
             }
             None if self.of_entity.is_empty() && self.tags.is_empty() => None,
-            _ => Some(Subject::Id(reader.character())),
+            // Whatever must not happen to a player must not happen to any of them.
+            _ if self.is_prohibition() => Some(Subject::Named(reader.characters(usize::MAX))),
+            _ => Some(Subject::Named(reader.characters(1))),
         }
     }
 
     fn contradiction(&self, node: Node) -> Option<&'static str> {
-        let conditions = self.of_world.len() + self.of_entity.len() + self.tags.len();
         let is_plural = matches!(self.subject, Some(Subject::Tagged(_) | Subject::Any));
         Some(match (&self.event, self.count.is_some()) {
-            (None, false) if conditions == 0 => {
+            (None, false) if self.conditions() == 0 => {
                 "this says nothing: give it a field, such as `grounded = true`, or an `event`"
             }
             (None, _) if node.get("other").is_some() => "`other` needs an `event`",
@@ -157,12 +188,12 @@ fn read_subject(node: Node, reader: &mut Reader) -> Option<Subject> {
     at_most_one(node, ["entity", "tagged"], reader.mistakes);
     match (node.get("entity"), node.get("tagged")) {
         (Some(id), _) if id.text() == Some("*") => Some(Subject::Any),
-        (Some(id), _) => reader.id(id).map(Subject::Id),
+        (Some(id), _) => reader.id(id).map(|id| Subject::Named(vec![id])),
         (_, tag) => reader.tag(tag?).map(Subject::Tagged),
     }
 }
 
-fn read_event(mood: Mood, node: Node, reader: &mut Reader) -> Option<EventPattern> {
+fn read_event(node: Node, reader: &mut Reader) -> Option<EventPattern> {
     at_most_one(node, ["event", "custom_event"], reader.mistakes);
     let written = node.get("event").or(node.get("custom_event"))?;
     let mut name: &str = written.read(reader.mistakes)?;
@@ -181,11 +212,12 @@ fn read_event(mood: Mood, node: Node, reader: &mut Reader) -> Option<EventPatter
                 });
             }
         }
-    } else if mood == Mood::Never {
-        reader.suspect_event(name, written);
     }
     let other = node.get("other").and_then(|other| reader.id_or_tiles(other));
-    Some(EventPattern { name: name.into(), other: other.map_or(Subject::Any, Subject::Id) })
+    Some(EventPattern {
+        name: name.into(),
+        other: other.map_or(Subject::Any, |id| Subject::Named(vec![id])),
+    })
 }
 
 fn at_most_one(node: Node, [first, second]: [&str; 2], mistakes: &mut Diagnostics) {
