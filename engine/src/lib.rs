@@ -62,8 +62,9 @@ pub use names::{Name, did_you_mean, folded, same_name};
 pub use physics::jump_speed;
 pub use spec::{Field, FieldType, Fields, Spec, Value};
 pub use world::{
-    Contact, Destination, Entity, EntityMut, EntityRef, EntityView, Event, EventKind, Hit,
-    Identity, Layers, Namesakes, Sighting, Sightings, SnapshotError, Survey, UnknownPlace, World,
+    Change, Contact, Destination, Entity, EntityMut, EntityProgress, EntityRef, EntityView, Event,
+    EventKind, Hit, Identity, Layers, LevelProgress, Motion, Namesakes, PlayerProgress, Progress,
+    RespawnProgress, Sighting, Sightings, SnapshotError, Survey, UnknownPlace, World,
 };
 
 /// What most games need, for one `use`.
@@ -71,6 +72,7 @@ pub mod prelude {
     pub use crate::{
         Aabb, Block, Blocks, Character, Collectable, Contact, Door, Enemy, Entity, EntityMut,
         EntityRef, Event, EventKind, Fields, Fixed, Game, Heading, Input, Layers, Level, Moveable,
-        Name, Phase, Platform, Rectangle, Side, Spec, Tagged, Tiles, Vector, World, jump_speed,
+        Name, Phase, Platform, Rectangle, Side, Spec, Tagged, Tiles, Value, Vector, World,
+        jump_speed,
     };
 }

@@ -1,6 +1,6 @@
 //! Playing every tick twice, to find state that snapshots do not hold.
 
-use gamma_engine::{Input, World};
+use gamma_engine::{Blocks, Input, Spec, World};
 
 use super::{EntityField, EntityState, WorldField, name_of};
 
@@ -33,7 +33,15 @@ impl SyncTest {
         if self.saved == self.twin.save() {
             return Ok(());
         }
-        let what = difference(world, &self.twin).unwrap_or_else(|| self.follow(world, inputs));
+        let state =
+            world.differing_state(&self.twin).map(|it| format!("the state of {it} differs"));
+        let what = match (difference(world, &self.twin), state) {
+            (Some(field), Some(state)) => format!("{field}; {state}"),
+            (Some(field), None) => format!("{field}{}", suspects(world, &self.twin)),
+            (None, state) => {
+                state.unwrap_or("some state differs".into()) + &self.follow(world, inputs)
+            }
+        };
         Err(format!("tick {tick} plays differently from a snapshot: {what}"))
     }
 
@@ -44,8 +52,24 @@ impl SyncTest {
             self.twin.step(inputs);
             Some(format!(", and by tick {} {}", world.tick(), difference(&world, &self.twin)?))
         });
-        format!("the state of a block or a chip differs{}", shown.unwrap_or_default())
+        shown.unwrap_or_default()
     }
+}
+
+/// Where no block's state differs, names the game's own blocks on the first entity that does.
+fn suspects(first: &World, replayed: &World) -> String {
+    let mut pairs = first.entities().zip(replayed.entities());
+    let differing =
+        pairs.find(|&(one, other)| entity_difference(one.into(), other.into()).is_some());
+    let stock = Blocks::new();
+    let is_stock =
+        |name| stock.iter().any(|it| it.apply(Spec::new()).behaviours().any(|it| it == name));
+    let blocks = differing.iter().flat_map(|(entity, _)| entity.spec().behaviours());
+    let own = blocks.filter(|&name| !is_stock(name) && !matches!(name, Some("health" | "route")));
+    own.map(|name| {
+        name.map_or("; it has a closure".into(), |it| format!("; it has the block `{it}`"))
+    })
+    .collect()
 }
 
 fn difference(first: &World, replayed: &World) -> Option<String> {

@@ -54,6 +54,11 @@ impl Timeline {
         &self.now.world
     }
 
+    /// The world as it was on coming into this level.
+    pub(super) fn entry(&self) -> &World {
+        &self.now.entry
+    }
+
     pub(super) fn tape(&self) -> &Tape {
         &self.tape
     }

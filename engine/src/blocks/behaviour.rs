@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::{Block, Phase};
 use crate::world::{Column, StateCell};
-use crate::{Contact, Entity, EntityMut, Fields};
+use crate::{Contact, Entity, EntityMut, Fields, Name, Value, Vector};
 
 /// An occasion on which an entity's behaviours run.
 pub(crate) enum Hook<'a> {
@@ -16,6 +16,7 @@ pub(crate) enum Hook<'a> {
     Parted(Entity),
     Hurt(&'a mut u32),
     Revived,
+    Restore(&'a Value),
 }
 
 pub(crate) trait Script: Any + Send + Sync {
@@ -23,6 +24,15 @@ pub(crate) trait Script: Any + Send + Sync {
 
     /// An empty store for its state.
     fn column(&self) -> Box<dyn Column>;
+
+    /// What lasts of the state in one row of its column.
+    fn save(&self, _column: &dyn Column, _row: usize) -> Option<Value> {
+        None
+    }
+
+    fn smallest_size(&self, size: Vector) -> Vector {
+        size
+    }
 }
 
 impl<B: Block> Script for B {
@@ -40,6 +50,7 @@ impl<B: Block> Script for B {
             Hook::Parted(other) => self.parted(&mut state, me, *other),
             Hook::Hurt(damage) => self.hurt(&mut state, me, damage),
             Hook::Revived => self.revived(&mut state, me),
+            Hook::Restore(saved) => self.restore(&mut state, me, saved),
         }
         if has_state && let Some(home) = me.world().state_in(cell) {
             *home = state;
@@ -48,6 +59,14 @@ impl<B: Block> Script for B {
 
     fn column(&self) -> Box<dyn Column> {
         Box::new(Vec::<B::State>::new())
+    }
+
+    fn save(&self, column: &dyn Column, row: usize) -> Option<Value> {
+        Block::save(self, (column as &dyn Any).downcast_ref::<Vec<B::State>>()?.get(row)?)
+    }
+
+    fn smallest_size(&self, size: Vector) -> Vector {
+        Block::smallest_size(self, size)
     }
 }
 
@@ -83,10 +102,19 @@ impl Script for Rule {
 /// A block with its settings read, or a rule.
 #[derive(Clone)]
 pub(crate) struct Behaviour {
+    /// `None` for a rule.
+    pub(crate) name: Option<Name>,
     pub(crate) script: Arc<dyn Script>,
     pub(crate) script_type: TypeId,
     pub(crate) phase: Phase,
     pub(crate) feels_contacts: bool,
+}
+
+/// As a message names it.
+impl fmt::Display for Behaviour {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "the block `{}`", self.name.as_deref().unwrap_or_default())
+    }
 }
 
 /// A [`Behaviour`] as a spec holds it, before its fields are final.
@@ -105,6 +133,7 @@ pub(crate) enum Attachment {
 impl Attachment {
     pub(crate) fn block<B: Block>() -> Self {
         let read = |fields: &mut Fields| Behaviour {
+            name: Some(Name::new_static(B::NAME)),
             script: Arc::new(B::read(fields)),
             script_type: TypeId::of::<B>(),
             phase: B::PHASE,
@@ -132,6 +161,7 @@ impl Attachment {
         match self {
             Self::Block { read, .. } => read(fields),
             Self::Rule { rule, .. } => Behaviour {
+                name: None,
                 script: rule.clone(),
                 script_type: TypeId::of::<Rule>(),
                 phase: if matches!(**rule, Rule::Movement(_)) {

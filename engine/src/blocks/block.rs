@@ -1,7 +1,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Contact, Entity, EntityMut, Fields, Spec};
+use crate::{Contact, Entity, EntityMut, Fields, Spec, Value, Vector};
 
 /// Behaviour that any entity can be given, with its own fields and its own state.
 ///
@@ -83,6 +83,22 @@ pub trait Block: Sized + Send + Sync + 'static {
     /// Runs when the entity respawns or reincarnates. By default, the state starts afresh.
     fn revived(&self, state: &mut Self::State, me: &mut EntityMut) {
         *state = Self::State::default();
+    }
+
+    /// What lasts of its state, for saves to keep; by default, nothing. Give `None` while the state
+    /// is as it started.
+    fn save(&self, state: &Self::State) -> Option<Value> {
+        None
+    }
+
+    /// Runs when a game is [resumed](crate::World::resume), with a fresh state and what
+    /// [`save`](Self::save) gave, perhaps in an older release. It should set the block's tags again.
+    fn restore(&self, state: &mut Self::State, me: &mut EntityMut, saved: &Value) {}
+
+    /// The smallest that it can make an entity of this size. A character is put down so small where
+    /// nothing larger fits.
+    fn smallest_size(&self, size: Vector) -> Vector {
+        size
     }
 }
 

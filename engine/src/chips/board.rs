@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::lifecycle::Order;
 use super::tree::Node;
 use super::{Chip, ChipError, Context, Message, Outgoing, Signal, Tree};
-use crate::world::Column;
-use crate::{Event, Input, State, World};
+use crate::world::{Column, put, take};
+use crate::{Event, Input, SnapshotError, State, World};
 
 pub(crate) struct Board {
     tree: Arc<Tree>,
@@ -26,13 +26,11 @@ pub(super) struct Live {
     pub(super) held: Vec<Input>,
     /// How many chips have been activated since the board was made or loaded.
     pub(super) births: u64,
-    /// How many running chips hold the world still.
-    pub(super) freezers: usize,
     pub(super) outbox: Vec<Outgoing>,
     pub(super) errors: Vec<ChipError>,
 }
 
-clone_in_place!(Live { slots, columns, held, births, freezers, outbox, errors });
+clone_in_place!(Live { slots, columns, held, births, outbox, errors });
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Slot {
@@ -125,7 +123,6 @@ impl Board {
             columns: tree.columns.iter().map(|shelf| shelf.blank.clone()).collect(),
             held: vec![Input::NONE; players.max(1)],
             births: 0,
-            freezers: 0,
             outbox: Vec::new(),
             errors: Vec::new(),
         };
@@ -189,10 +186,6 @@ impl Board {
         Context { world, tree: &self.tree, live: &mut self.live, pending: &mut self.pending, me: 0 }
     }
 
-    pub(crate) fn is_frozen(&self) -> bool {
-        self.live.freezers > 0
-    }
-
     pub(crate) fn is_running(&self, name: &str) -> bool {
         self.live.is_running(&self.tree, name)
     }
@@ -218,33 +211,48 @@ impl Board {
         self.live.outbox.drain(..)
     }
 
-    pub(crate) fn save(&self, bytes: Vec<u8>) -> postcard::Result<Vec<u8>> {
-        let bytes = postcard::to_extend(&(&self.live.slots, &self.live.held), bytes)?;
-        self.live.columns.iter().try_fold(bytes, |bytes, column| column.save(bytes))
+    pub(crate) fn save(&self, bytes: &mut Vec<u8>) {
+        put(&(&self.live.slots, &self.live.held), bytes);
+        self.live.columns.iter().for_each(|column| column.save(bytes));
     }
 
-    /// Fills a new board. Returns the bytes that are left, or `None` if they do not fit the tree.
-    pub(crate) fn load<'a>(&mut self, bytes: &'a [u8]) -> Option<&'a [u8]> {
+    /// Fills a new board from the front of `bytes`. Returns how many chips hold the world still.
+    pub(crate) fn load(&mut self, bytes: &mut &[u8]) -> Result<usize, SnapshotError> {
         let (players, Self { tree, live, .. }) = (self.live.held.len(), self);
-        let mut rest;
-        ((live.slots, live.held), rest) = postcard::take_from_bytes(bytes).ok()?;
+        (live.slots, live.held) = take(bytes)?;
         if live.slots.len() != tree.nodes.len() || live.held.len() != players {
-            return None;
+            return Err(SnapshotError::Damaged);
         }
-        for (column, shelf) in live.columns.iter_mut().zip(&tree.columns) {
-            rest = column.load(rest, shelf.rows).ok()?;
+        for (number, column) in live.columns.iter_mut().enumerate() {
+            let unsupported = |row| SnapshotError::Unsupported(tree.describe(number, row));
+            let rows = column.rows();
+            column.load(bytes, rows).map_err(unsupported)?;
         }
+        let mut freezers = 0;
         for (number, node) in tree.nodes.iter().enumerate() {
             match (live.slots[number].status, node.parent) {
-                (Status::Due, _) => return None,
-                (Status::Inactive, _) | (_, None) => {}
-                (_, Some(parent)) if !live.slots[parent].status.is_running() => return None,
-                (_, Some(parent)) => {
+                (Status::Inactive, _) | (Status::Active | Status::Paused, None) => {}
+                (status, Some(parent))
+                    if status.is_running() && live.slots[parent].status.is_running() =>
+                {
                     live.slots[parent].running += 1;
-                    live.freezers += usize::from(node.options.freezes);
+                    freezers += usize::from(node.options.freezes);
                 }
+                _ => return Err(SnapshotError::Damaged),
             }
         }
-        Some(rest)
+        Ok(freezers)
+    }
+
+    /// Names the first chip whose state or status differs on another board of the same tree.
+    pub(crate) fn difference(&self, other: &Self) -> Option<String> {
+        let columns = self.live.columns.iter().zip(&other.live.columns).enumerate();
+        let states =
+            columns.filter_map(|(column, (one, other))| Some((column, one.difference(&**other)?)));
+        let slots = self.live.slots.iter().zip(&other.live.slots).zip(&self.tree.nodes);
+        let statuses = slots.filter(|((one, other), _)| one.status != other.status);
+        let (column, row) =
+            states.chain(statuses.map(|(_, node)| (node.column, node.row))).next()?;
+        Some(self.tree.describe(column, row))
     }
 }

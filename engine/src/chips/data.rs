@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{Entity, Fixed, Name, Vector};
+use crate::{Entity, Fixed, Name, Value, Vector};
 
 const INLINE_BYTES: usize = 32;
 
@@ -87,6 +87,36 @@ impl Data {
         let Self::Packed(bytes) = self else { return None };
         let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
         rest.is_empty().then_some(value)
+    }
+}
+
+impl Data {
+    /// As a save holds it: a vector is a list of two numbers, and a packed value a list of one list
+    /// of bytes. A handle would mean nothing there.
+    pub(crate) fn to_value(&self) -> Option<Value> {
+        Some(match self {
+            Self::None | Self::Entity(_) => return None,
+            Self::Bool(truth) => (*truth).into(),
+            Self::Number(number) => (*number).into(),
+            Self::Text(text) => text.clone().into(),
+            Self::Vector(vector) => (*vector).into(),
+            Self::Packed(bytes) => {
+                [bytes.iter().map(|&it| u32::from(it)).collect::<Vec<_>>()].into()
+            }
+        })
+    }
+
+    pub(crate) fn from_value(value: &Value) -> Self {
+        match value.items() {
+            [Value::Bool(truth)] => (*truth).into(),
+            [Value::Number(number)] => (*number).into(),
+            [Value::Text(text)] => text.clone().into(),
+            [Value::Number(x), Value::Number(y)] => Vector::new(*x, *y).into(),
+            [Value::List(bytes)] => {
+                Self::Packed(bytes.iter().filter_map(|it| Some(it.as_number()? as u8)).collect())
+            }
+            _ => Self::None,
+        }
     }
 }
 

@@ -104,8 +104,8 @@ impl Context<'_> {
             *running -= u32::from(old != Status::Inactive);
         }
         if node.options.freezes {
-            self.live.freezers += usize::from(status.is_running());
-            self.live.freezers -= usize::from(old.is_running());
+            self.world.freezers += usize::from(status.is_running());
+            self.world.freezers -= usize::from(old.is_running());
         }
     }
 

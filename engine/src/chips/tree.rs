@@ -70,6 +70,12 @@ impl Tree {
         self.nodes.iter().map(|it| (it.end, it.column, it.options.name.as_deref())).collect()
     }
 
+    /// The chip whose state lies there, as a message names it.
+    pub(super) fn describe(&self, column: usize, row: usize) -> String {
+        let node = self.nodes.iter().find(|node| (node.column, node.row) == (column, row));
+        format!("the chip `{}`", node.map_or("", |node| &node.label))
+    }
+
     fn game(tree: Option<&Self>) -> Part {
         tree.map_or_else(|| Forever.named(GAME), |tree| tree.game.clone())
     }

@@ -50,6 +50,8 @@ pub(crate) struct Blueprint {
     pub(crate) updates_after_move: bool,
     /// Around everything placed, every spawn and every path.
     pub(crate) bounds: Aabb,
+    pub(super) layout: OnceLock<u32>,
+    pub(super) fingerprint: OnceLock<u64>,
 }
 
 /// An entity that is in a level from the start.
@@ -141,6 +143,8 @@ impl Level {
             layers: self.layers,
             tables: Vec::new(),
             bounds: Aabb::default(),
+            layout: OnceLock::new(),
+            fingerprint: OnceLock::new(),
         };
         blueprint.assign_homes();
         let Self { errors, first_uses, .. } = self;

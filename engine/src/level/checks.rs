@@ -50,8 +50,10 @@ pub(super) fn finish_all(levels: Vec<Level>) -> Result<Vec<Blueprint>, Problems>
 pub(super) fn level_named(levels: &[Blueprint], name: &str) -> Option<usize> {
     let position =
         |is_it: &dyn Fn(&str) -> bool| levels.iter().position(|level| is_it(&level.name));
+    let path = name.replace('\\', "/");
+    let path = path.trim_start_matches("./");
     let is_at = |level: &Blueprint| {
-        level.path == name || level.path.rsplit_once('.').is_some_and(|(stem, _)| stem == name)
+        level.path == path || level.path.rsplit_once('.').is_some_and(|(stem, _)| stem == path)
     };
     position(&|known| known == name)
         .or_else(|| position(&|known| same_name(known, name)))

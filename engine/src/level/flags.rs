@@ -149,7 +149,6 @@ pub(crate) mod class {
 }
 
 impl Flags {
-    pub(crate) const TAG_BITS: Self = Self(u32::MAX as u64);
     pub(crate) const STEERING: Self = Self::JUMPING.union(Self::PATROLLING).union(Self::PLATFORMER);
     pub(crate) const PICKUP: Self = Self::COLLECTABLE.union(Self::SCORE_COLLECTABLE);
     pub(crate) const SHOVED: Self = Self::SHOVED_X.union(Self::SHOVED_Y);

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Blueprint, Level, Problems, checks};
+use super::{Blueprint, Level, Problems, checks, digest};
 use crate::chips::{Board, Part, Tree};
 use crate::{Input, Name, same_name};
 
@@ -121,16 +121,15 @@ impl Game {
         checks::level_named(&self.levels, name)
     }
 
-    /// A digest of the levels' and chips' names and shapes, to tell a snapshot of some other game.
+    /// A digest of the levels, the actions and the tree of chips, to tell a snapshot of some other game.
     pub(crate) fn fingerprint(&self) -> u64 {
-        let outline = self
-            .levels
-            .iter()
-            .map(|level| (&level.name, level.placed.len(), level.prefabs.len(), level.bounds));
-        let chips = self.chips.as_ref().map(|tree| tree.outline());
-        xxhash_rust::xxh3::xxh3_64(
-            &postcard::to_stdvec(&(outline.collect::<Vec<_>>(), chips)).unwrap_or_default(),
-        )
+        let levels: Vec<_> = self.levels.iter().map(Blueprint::fingerprint).collect();
+        digest(&(levels, &*self.actions, self.chips.as_ref().map(|tree| tree.outline())))
+    }
+
+    /// For each level, a digest of where its entities and its terrain are.
+    pub fn level_layouts(&self) -> impl Iterator<Item = u32> {
+        self.levels.iter().map(Blueprint::layout)
     }
 
     /// Whether both are clones of one game.

@@ -1,10 +1,13 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Fixed, Name, Vector};
 
-/// What a field of a [`Spec`](crate::Spec) holds.
-#[derive(Clone, Debug)]
+/// What a field of a [`Spec`](crate::Spec) holds, or a block [saves](crate::Block::save).
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
 pub enum Value {
     /// In units and seconds, as it was written.
     Number(f64),
@@ -20,6 +23,11 @@ impl Value {
     /// The number, if it is one.
     pub fn as_number(&self) -> Option<f64> {
         if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    /// The number as a count: rounded down, and zero if it is negative or is no number.
+    pub fn to_count(&self) -> u32 {
+        self.as_number().unwrap_or_default() as u32
     }
 
     /// The truth value, if it is one.

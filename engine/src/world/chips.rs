@@ -7,7 +7,7 @@ use crate::chips::{Board, Chip, ChipError, Message, Outgoing};
 impl World {
     /// Whether a [freezing](crate::chips::Compose::freezing) chip holds the world still.
     pub fn is_frozen(&self) -> bool {
-        self.board.as_ref().is_some_and(|board| board.is_frozen())
+        self.freezers > 0
     }
 
     /// Whether a chip of this name is active or paused.
@@ -62,16 +62,16 @@ impl World {
         mail: &[Message],
     ) {
         // The press that thaws the world is spent on that: it makes no character jump.
-        let was_frozen = board.is_frozen();
+        let was_frozen = self.is_frozen();
         board.before_motion(self, inputs, mail);
-        if !was_frozen && !board.is_frozen() {
+        if !was_frozen && !self.is_frozen() {
             self.play();
         }
         board.after_motion(self);
     }
 
     pub(crate) fn steer(&mut self, player: usize, input: Input) {
-        if let Some(player) = self.progress.players.get_mut(player) {
+        if let Some(player) = self.game_state.players.get_mut(player) {
             player.held = input;
         }
     }
@@ -83,15 +83,13 @@ impl World {
 
     pub(crate) fn restart(&mut self) {
         let mut fresh = Self::without_chips(&self.game);
-        for (new, old) in fresh.progress.players.iter_mut().zip(&self.progress.players) {
+        for (new, old) in fresh.game_state.players.iter_mut().zip(&self.game_state.players) {
             (new.held, new.held_before) = (old.held, old.held);
         }
-        (self.progress, self.state, self.away) = (fresh.progress, fresh.state, fresh.away);
-        self.ticks_in_play = 0;
+        (self.game_state, self.idle) = (fresh.game_state, fresh.idle);
+        (self.state, self.visit) = (fresh.state, fresh.visit);
         self.overlay.iter_mut().for_each(|overlay| overlay.clear());
         self.scratch.contacts.clear();
-        if !self.blueprint().placed.is_empty() {
-            self.physics().emit(EventKind::Arrived, 0, None);
-        }
+        self.announce(EventKind::Arrived);
     }
 }

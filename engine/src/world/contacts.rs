@@ -58,16 +58,19 @@ impl World {
             self.part(level, other, one);
             self.deal_harm(level);
         }
+        self.resolve_hits(level);
     }
 
     /// Keeps the first contact of each pair, marks those that are new, and notes those that have ended.
     fn sift_contacts(&mut self) {
         let space = Space {
-            level: &self.game.levels[usize::from(self.progress.level)],
+            level: &self.game.levels[usize::from(self.game_state.level)],
             state: &self.state,
         };
         let (contacts, Pending { pairs, ended, lasting, .. }) =
             (&mut self.scratch.contacts, &mut self.pending);
+        let is_present = |it: Entity| !space.flags(it.index).contains(Flags::ABSENT);
+        contacts.retain(|contact| is_present(contact.entity) && is_present(contact.other));
         pairs.clear();
         pairs.extend(contacts.iter().zip(0..).map(|(it, order)| {
             (Pair::new(it.entity, it.other, it.solid.then_some(it.side)), order)
@@ -101,14 +104,14 @@ impl World {
         }
     }
 
-    fn resolve(&mut self, level: &Blueprint, contact: Contact) {
+    pub(super) fn resolve(&mut self, level: &Blueprint, contact: Contact) {
         let space = self.space();
         let flags = [contact.entity, contact.other].map(|entity| space.flags(entity.index));
         let has_left = |entity: Entity| {
             self.pending
-                .journey
+                .transition
                 .as_ref()
-                .is_some_and(|journey| journey.traveller == Some(entity.index))
+                .is_some_and(|transition| transition.traveller == Some(entity.index))
         };
         if !(flags[0] & flags[1]).contains(Flags::ALIVE)
             || has_left(contact.entity)
@@ -165,7 +168,7 @@ impl World {
             let (player, worth) =
                 (self.space().archetype(character).player, self.space().archetype(other).score);
             if let Some(player) = self
-                .progress
+                .game_state
                 .players
                 .get_mut(player)
                 .filter(|_| tags.contains(Flags::SCORE_COLLECTABLE))

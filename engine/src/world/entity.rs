@@ -3,7 +3,8 @@ use std::borrow::Borrow;
 
 use serde::{Deserialize, Serialize};
 
-use super::{StateCell, World};
+use super::game_state::Player;
+use super::{Identity, StateCell, World};
 use crate::collision::Solidity;
 use crate::level::{Archetype, Flags, class};
 use crate::physics::{Body, Space};
@@ -65,7 +66,7 @@ impl World {
 
     /// The players' characters, in order.
     pub fn characters(&self) -> impl ExactSizeIterator<Item = EntityRef<'_>> {
-        (0..self.progress.players.len() as u32).map(|index| self.view(index))
+        (0..self.game_state.players.len() as u32).map(|index| self.view(index))
     }
 
     /// The first player's character.
@@ -131,8 +132,11 @@ impl<W: Borrow<World>> EntityView<W> {
 
     /// The `id` that it was given, or else `#` and its number in the level.
     pub fn id(&self) -> Name {
-        let given = self.space().level.ids.get(&self.entity.index).cloned();
-        given.unwrap_or_else(|| smol_str::format_smolstr!("#{}", self.entity.index))
+        self.identity().id()
+    }
+
+    pub(super) fn identity(&self) -> Identity<'_> {
+        Identity::of(self.space(), self.entity.index)
     }
 
     /// The spec that it was made from, less its box and its id. Fields that no block reads are kept.
@@ -194,6 +198,12 @@ impl<W: Borrow<World>> EntityView<W> {
     #[inline]
     pub fn is_alive(&self) -> bool {
         self.flags().contains(Flags::ALIVE)
+    }
+
+    /// Whether it is there to be met. See [`set_present`](EntityMut::set_present).
+    #[inline]
+    pub fn is_present(&self) -> bool {
+        !self.flags().contains(Flags::ABSENT)
     }
 
     /// Whether it stands on something.
@@ -264,16 +274,6 @@ impl<W: Borrow<World>> EntityView<W> {
             .map_or(0, |player| player.score)
     }
 
-    /// Where a player's character comes back after dying.
-    pub fn respawn_point(&self) -> Option<Vector> {
-        self.world
-            .borrow()
-            .progress
-            .players
-            .get(self.entity.index as usize)
-            .map(|player| player.respawn_at)
-    }
-
     /// What its player holds.
     #[inline]
     pub fn held(&self) -> Input {
@@ -335,6 +335,25 @@ impl<W: Borrow<World>> EntityView<W> {
         room
     }
 
+    /// Whether there is a solid within `reach` of its `side` that it could push off. What would harm
+    /// it is no foothold, and nor is what lies behind that.
+    pub fn has_foothold(&self, side: Side, reach: impl Into<Fixed>) -> bool {
+        let (space, bounds, reach) = (self.space(), self.bounds(), reach.into() + Fixed::STEP);
+        let (room, is_mortal) =
+            (self.room(side, reach), !self.flags().contains(Flags::INVULNERABLE));
+        let (mut is_found, mut is_guarded) = (false, false);
+        let strip = bounds.beyond(side, room + Fixed::STEP);
+        space.each(&strip, class::ANY, self.archetype().filter, |it, other| {
+            let is_harmful = is_mortal
+                && it.flags & (Flags::DEATHTOUCH | Flags::ABSENT) == Flags::DEATHTOUCH
+                && space.archetype(it.index).damage > 0;
+            let gap = bounds.gap(side, other);
+            is_guarded |= is_harmful && gap < room;
+            is_found |= !is_harmful && gap == room && it.flags.solidity().stops_at(side.opposite());
+        });
+        room < reach && is_found && !is_guarded
+    }
+
     #[inline]
     pub(super) fn space(&self) -> Space<'_> {
         self.world.borrow().space()
@@ -367,8 +386,8 @@ impl<W: Borrow<World>> EntityView<W> {
     }
 
     #[inline]
-    fn player(&self) -> Option<&super::Player> {
-        self.world.borrow().progress.players.get(self.archetype().player)
+    fn player(&self) -> Option<&Player> {
+        self.world.borrow().game_state.players.get(self.archetype().player)
     }
 
     #[inline]

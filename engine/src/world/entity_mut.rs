@@ -142,18 +142,19 @@ impl EntityMut<'_> {
         self.set_flag(Flags::SOLID, solid);
     }
 
+    /// Takes it out of the way, as a gate does when it opens, or puts it back as its spec has it.
+    /// While it is absent its blocks run, but it is not drawn, and nothing meets it or finds it in an area.
+    pub fn set_present(&mut self, present: bool) {
+        let (usual, shape) = (self.archetype().flags, Flags::SOLID | Flags::LADDER | Flags::HIDDEN);
+        let flags = if present { usual & shape } else { Flags::ABSENT | Flags::HIDDEN };
+        self.reshape(|body| body.flags = (body.flags - shape - Flags::ABSENT) | flags);
+    }
+
     /// Sets its player's score.
     pub fn set_score(&mut self, score: u32) {
         let player = self.archetype().player;
-        if let Some(player) = self.world.progress.players.get_mut(player) {
+        if let Some(player) = self.world.game_state.players.get_mut(player) {
             player.score = score;
-        }
-    }
-
-    /// Sets where a player's character comes back after dying, until it next goes through a door.
-    pub fn set_respawn_point(&mut self, position: impl Into<Vector>) {
-        if let Some(player) = self.world.progress.players.get_mut(self.entity.index as usize) {
-            player.respawn_at = position.into().within(WORLD_REACH);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Running entities' blocks.
 
 use super::{EntityMut, StateCell, World};
-use crate::blocks::Hook;
+use crate::blocks::{Behaviour, Hook};
 use crate::level::{Blueprint, Flags, NONE};
 use crate::physics::bits::next_run;
 use crate::{Phase, State};
@@ -37,6 +37,7 @@ impl World {
                     {
                         self.state.tables.all[table].awake.remove(row);
                     }
+                    self.resolve_hits(level);
                     self.deal_harm(level);
                 }
             }
@@ -103,9 +104,16 @@ impl EntityMut<'_> {
         for (column, behaviour) in archetype.behaviours.iter().enumerate() {
             if is_due(behaviour.phase) && (behaviour.feels_contacts || !is_contact) {
                 let cell = StateCell { table: archetype.table, column, row: row as usize };
-                behaviour.script.run(hook, self, cell);
+                self.run_block(behaviour, cell, hook);
             }
         }
         archetype.behaviours.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn run_block(&mut self, behaviour: &Behaviour, cell: StateCell, hook: &mut Hook) {
+        let outer = self.world.pending.running.replace((self.entity.index, cell.column as u32));
+        behaviour.script.run(hook, self, cell);
+        self.world.pending.running = outer;
     }
 }

@@ -52,11 +52,10 @@ impl World {
     /// that was just left.
     pub fn identity(&self, entity: Entity) -> Option<Identity<'_>> {
         let level = self.game.levels.get(usize::from(entity.level))?;
-        let state = self.away.get(&entity.level).unwrap_or(&self.state);
-        let space = Space { level, state };
-        let is_visited =
-            self.level() == level.number.into() || self.away.contains_key(&level.number);
-        if is_visited && space.holds(entity) {
+        let idle = self.idle.get(&entity.level).map(|idle| &idle.state);
+        let state = idle.or((entity.level == self.game_state.level).then_some(&self.state));
+        if let Some(space) = state.map(|state| Space { level, state }).filter(|it| it.holds(entity))
+        {
             return Some(Identity::of(space, entity.index));
         }
         let Tombstones { records, tag_edits } = &self.tombstones;
@@ -67,7 +66,7 @@ impl World {
 }
 
 impl<'a> Identity<'a> {
-    fn of(space: Space<'a>, index: u32) -> Self {
+    pub(super) fn of(space: Space<'a>, index: u32) -> Self {
         let record = Record {
             entity: space.entity(index),
             archetype: space.archetype_and_row(index).0,

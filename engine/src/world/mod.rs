@@ -2,41 +2,47 @@
 
 mod chips;
 mod contacts;
+mod doors;
 mod entity;
 mod entity_mut;
 mod event;
-mod exits;
+mod game_state;
 mod hooks;
 mod identity;
-mod manager;
 mod namesakes;
 mod overlay;
+mod progress;
 mod queries;
+mod respawn;
+mod shots;
 mod snapshot;
 mod spawning;
 mod survey;
 mod tables;
 mod tags;
+mod triggers;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use contacts::Contact;
 pub(crate) use contacts::Pair;
+use doors::Transition;
+pub use doors::{Destination, UnknownPlace};
 pub use entity::{Entity, EntityMut, EntityRef, EntityView};
 pub use event::{Event, EventKind};
-pub use exits::Destination;
+use game_state::{GameState, IdleLevel, Visit};
 pub use identity::Identity;
 use identity::Tombstones;
-pub use manager::UnknownPlace;
-use manager::{Journey, Player};
 pub use namesakes::Namesakes;
 use overlay::Overlay;
+pub use progress::{
+    Change, EntityProgress, LevelProgress, Motion, PlayerProgress, Progress, RespawnProgress,
+};
 pub use queries::{Hit, Layers};
-use serde::{Deserialize, Serialize};
 pub use snapshot::SnapshotError;
 pub use survey::{Sighting, Sightings, Survey};
-pub(crate) use tables::{Column, StateCell, Tables};
+pub(crate) use tables::{Column, StateCell, Tables, put, take};
 
 use crate::chips::{Board, Message};
 use crate::level::Blueprint;
@@ -50,11 +56,13 @@ use crate::{Aabb, Game, Input, Phase, Vector};
 pub struct World {
     game: Game,
     tick: u64,
-    ticks_in_play: u64,
-    progress: Progress,
+    game_state: GameState,
     state: LevelState,
-    /// The levels that were visited and left, by index.
-    away: Arc<BTreeMap<u16, LevelState>>,
+    visit: Visit,
+    /// The other levels that have a state, by index. Snapshots share each one.
+    idle: Arc<BTreeMap<u16, Arc<IdleLevel>>>,
+    /// How many running chips hold the world still.
+    pub(crate) freezers: usize,
     /// `None` in a game with no chips, and while they run.
     board: Option<Box<Board>>,
     /// `None` until something is shown.
@@ -64,24 +72,18 @@ pub struct World {
     pending: Pending,
 }
 
-/// What crosses from level to level.
-#[derive(Default, Serialize, Deserialize)]
-struct Progress {
-    level: u16,
-    finished: bool,
-    players: Vec<Player>,
-}
-
-clone_in_place!(Progress { level, finished, players });
-
 /// What waits until no block is running, and buffers for it. Between ticks there is nothing in it.
 #[derive(Default)]
 struct Pending {
     /// A second handle on the levels, lent out while blocks run so that they can have the whole world.
     levels: Option<Arc<[Blueprint]>>,
     is_busy: bool,
+    /// The entity index whose block is running, and the block's column.
+    running: Option<(u32, u32)>,
     harms: Vec<hooks::Harm>,
-    journey: Option<Journey>,
+    /// The contacts of shots that began against a wall.
+    hits: Vec<Contact>,
+    transition: Option<Transition>,
     /// How many of the blocks being updated have asked to rest.
     rests: usize,
     pairs: Vec<(Pair, u32)>,
@@ -106,16 +108,15 @@ impl World {
 
     fn without_chips(game: &Game) -> Self {
         let level = &game.levels[game.first_level()];
-        let players = level.placed[..level.players]
-            .iter()
-            .map(|it| Player::new(level.archetype(it.archetype).score, it.bounds().position()));
+        let IdleLevel { state, visit } = IdleLevel::new(level);
         Self {
             game: game.clone(),
             tick: 0,
-            ticks_in_play: 0,
-            progress: Progress { level: level.number, finished: false, players: players.collect() },
-            state: LevelState::new(level),
-            away: Arc::default(),
+            game_state: GameState::new(level),
+            state,
+            visit: Visit { arrival: 1, ..visit },
+            idle: Arc::default(),
+            freezers: 0,
             board: None,
             overlay: None,
             scratch: Scratch::default(),
@@ -141,7 +142,7 @@ impl World {
         self.scratch.events.clear();
         self.tombstones.clear();
         self.scratch.contacts.clear();
-        for (number, player) in self.progress.players.iter_mut().enumerate() {
+        for (number, player) in self.game_state.players.iter_mut().enumerate() {
             player.hold(inputs.get(number).copied().unwrap_or_default());
         }
         if let Some(overlay) = &mut self.overlay {
@@ -156,8 +157,8 @@ impl World {
     }
 
     fn play(&mut self) {
-        if !self.progress.finished {
-            self.ticks_in_play += 1;
+        if !self.game_state.finished {
+            self.game_state.ticks_in_play += 1;
             self.with_level(Self::play_tick);
         }
     }
@@ -179,9 +180,10 @@ impl World {
         let was_busy = std::mem::replace(&mut self.pending.is_busy, true);
         let result = work(self, &levels[self.level()]);
         if !was_busy {
+            self.resolve_hits(&levels[self.level()]);
             self.deal_harm(&levels[self.level()]);
             self.free_departed();
-            self.make_journey(&levels);
+            self.make_transition(&levels);
             self.pending.is_busy = false;
         }
         self.pending.levels = Some(levels);
@@ -201,18 +203,18 @@ impl World {
     /// The player's time: the ticks since the game last began in which it was neither
     /// [frozen](Self::is_frozen) nor finished.
     pub fn ticks_in_play(&self) -> u64 {
-        self.ticks_in_play
+        self.game_state.ticks_in_play
     }
 
     /// Whether the game has ended, by a door that leads nowhere or by [`finish`](Self::finish).
     pub fn is_finished(&self) -> bool {
-        self.progress.finished
+        self.game_state.finished
     }
 
     /// The index of the level being played.
     #[inline]
     pub fn level(&self) -> usize {
-        self.progress.level.into()
+        self.game_state.level.into()
     }
 
     /// The name of the level being played.
@@ -259,7 +261,7 @@ impl World {
     #[inline]
     fn physics(&mut self) -> Physics<'_> {
         Physics {
-            level: &self.game.levels[usize::from(self.progress.level)],
+            level: &self.game.levels[usize::from(self.game_state.level)],
             state: &mut self.state,
             scratch: &mut self.scratch,
         }

@@ -79,6 +79,10 @@ impl World {
         values.iter().find(|(known, _)| same_name(known, name)).map(|(_, value)| value)
     }
 
+    pub(super) fn values(&self) -> impl Iterator<Item = &(Name, Data)> {
+        self.overlay.iter().flat_map(|overlay| &overlay.values)
+    }
+
     /// The screen that follows from the world alone.
     pub(crate) fn condition(&self) -> &'static str {
         if self.is_finished() {

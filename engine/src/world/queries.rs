@@ -2,7 +2,7 @@
 
 use super::{Entity, EntityRef, World};
 use crate::collision::{Corners, Obstacle, Obstacles, Solidity, Sweep};
-use crate::level::{Filter, class};
+use crate::level::{Filter, Flags, class};
 use crate::{Aabb, Side, Vector};
 
 /// The collision layers that a query looks at. See [`World::layers`].
@@ -70,7 +70,9 @@ impl World {
         mut visit: impl FnMut(EntityRef<'a>, Aabb),
     ) {
         self.space().each(&area, class::ANY, Filter::query(layers.0), |near, bounds| {
-            visit(self.view(near.index), *bounds)
+            if !near.flags.contains(Flags::ABSENT) {
+                visit(self.view(near.index), *bounds);
+            }
         });
     }
 

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Pending, Progress, Tables, Tombstones, World};
+use super::game_state::{GameState, IdleLevel, Location, Visit};
+use super::{Pending, Tables, Tombstones, World, put, take};
 use crate::level::{Blueprint, Flags, NONE};
 use crate::physics::{LevelState, Scratch, Space};
-use crate::{Aabb, Game, LARGEST_NUMBER, WORLD_REACH};
+use crate::{Aabb, Game, LARGEST_NUMBER, Vector, WORLD_REACH};
 
 /// Begins a saved snapshot. The number changes whenever the layout does.
-const SIGNATURE: &[u8] = b"gamma snapshot 1\n";
+const SIGNATURE: &[u8] = b"gamma snapshot 2\n";
 
 /// Why bytes could not be [loaded](World::load).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,16 +23,15 @@ pub enum SnapshotError {
     /// They were cut short or altered.
     #[error("this snapshot is damaged")]
     Damaged,
-    /// They do not fit the levels of this world's game.
+    /// They are of a game whose levels or chips differ in some way.
     #[error("this snapshot is of a different game")]
     OtherGame,
-}
-
-impl From<postcard::Error> for SnapshotError {
-    /// The checksum has passed by then, so the bytes are whole but have another shape.
-    fn from(_: postcard::Error) -> Self {
-        Self::OtherGame
-    }
+    /// The state of the block or chip that is named does not read back as it was written.
+    #[error(
+        "the state of {0} cannot be kept in a snapshot: it must serialise without `untagged`, \
+         `flatten`, `tag`, `skip_serializing_if` or a free-form value such as `serde_json::Value`"
+    )]
+    Unsupported(String),
 }
 
 impl Clone for World {
@@ -39,10 +39,11 @@ impl Clone for World {
         Self {
             game: self.game.clone(),
             tick: self.tick,
-            ticks_in_play: self.ticks_in_play,
-            progress: self.progress.clone(),
+            game_state: self.game_state.clone(),
             state: self.state.clone(),
-            away: self.away.clone(),
+            visit: self.visit.clone(),
+            idle: self.idle.clone(),
+            freezers: self.freezers,
             board: self.board.clone(),
             overlay: self.overlay.clone(),
             scratch: Scratch::default(),
@@ -56,12 +57,13 @@ impl Clone for World {
         if !self.game.is(&source.game) {
             (self.game, self.pending) = (source.game.clone(), Pending::default());
         }
-        if !Arc::ptr_eq(&self.away, &source.away) {
-            self.away = source.away.clone();
+        if !Arc::ptr_eq(&self.idle, &source.idle) {
+            self.idle = source.idle.clone();
         }
-        (self.tick, self.ticks_in_play) = (source.tick, source.ticks_in_play);
-        self.progress.clone_from(&source.progress);
+        (self.tick, self.freezers) = (source.tick, source.freezers);
+        self.game_state.clone_from(&source.game_state);
         self.state.clone_from(&source.state);
+        self.visit.clone_from(&source.visit);
         self.board.clone_from(&source.board);
         self.overlay.clone_from(&source.overlay);
         self.scratch.events.clear();
@@ -83,7 +85,7 @@ impl World {
 
     /// A digest of the whole state, which is the same on every machine and in every build.
     pub fn hash(&self) -> u64 {
-        xxh3_64(&self.encode(Vec::new(), self.clocks()))
+        xxh3_64(&self.encode(Vec::new(), [self.tick, self.ticks_in_play()]))
     }
 
     /// As [`hash`](Self::hash), leaving out the tick: two worlds that agree on it play on alike.
@@ -93,8 +95,8 @@ impl World {
 
     /// The whole state as bytes, which only the same game on the same version of the engine can load.
     pub fn save(&self) -> Vec<u8> {
-        let mut bytes = self
-            .encode([SIGNATURE, &self.game.fingerprint().to_le_bytes()].concat(), self.clocks());
+        let header = [SIGNATURE, &self.game.fingerprint().to_le_bytes()].concat();
+        let mut bytes = self.encode(header, [self.tick, self.ticks_in_play()]);
         bytes.extend(xxh3_64(&bytes).to_le_bytes());
         bytes
     }
@@ -115,69 +117,98 @@ impl World {
         Ok(())
     }
 
-    fn clocks(&self) -> [u64; 2] {
-        [self.tick, self.ticks_in_play]
-    }
-
-    fn encode(&self, bytes: Vec<u8>, clocks: [u64; 2]) -> Vec<u8> {
-        let others: Vec<_> = self.away.keys().collect();
-        let encoded =
-            postcard::to_extend(&(clocks, &self.progress, others), bytes).and_then(|bytes| {
-                let mut stages = [&self.state].into_iter().chain(self.away.values());
-                stages.try_fold(bytes, |bytes, state| {
-                    state.tables.save(postcard::to_extend(state, bytes)?)
-                })
+    /// Names the first block or chip whose state differs in `other`, a world of the same game.
+    pub fn differing_state(&self, other: &Self) -> Option<String> {
+        let tables = self.state.tables.all.iter().zip(&other.state.tables.all);
+        let mut blocks =
+            tables.zip(&self.blueprint().tables).flat_map(|((one, other), &archetype)| {
+                let columns = one.columns.iter().zip(&other.columns);
+                columns.zip(&self.blueprint().archetype(archetype).behaviours).filter_map(
+                    |(pair, block)| {
+                        let owner = self.listed(one.owners[pair.0.difference(&**pair.1)?])?;
+                        Some(format!("{block} of `{}`", owner.id()))
+                    },
+                )
             });
-        encoded
-            .and_then(|bytes| self.board.iter().try_fold(bytes, |bytes, board| board.save(bytes)))
-            .and_then(|bytes| {
-                self.overlay.iter().try_fold(bytes, |bytes, it| postcard::to_extend(it, bytes))
-            })
-            .expect("state must serialise to a format that is not self-describing")
+        let of_chips = || self.board.as_ref()?.difference(other.board.as_ref()?);
+        blocks.next().filter(|_| self.level() == other.level()).or_else(of_chips)
     }
 
-    fn decode(game: &Game, bytes: &[u8]) -> Result<Self, SnapshotError> {
-        let (([tick, ticks_in_play], progress, others), mut bytes) =
-            postcard::take_from_bytes::<([u64; 2], Progress, Vec<u16>)>(bytes)?;
-        let mut next_stage = |number: u16| {
-            let level = game.levels.get(usize::from(number)).ok_or(SnapshotError::OtherGame)?;
-            let (mut state, rest) = postcard::take_from_bytes::<LevelState>(bytes)?;
-            (state.tables, bytes) = Tables::load(level, rest)?;
-            fit(&mut state, level).map(|()| state).ok_or(SnapshotError::OtherGame)
+    fn encode(&self, mut bytes: Vec<u8>, clocks: [u64; 2]) -> Vec<u8> {
+        put(&(clocks, &self.game_state, self.idle.keys().collect::<Vec<_>>()), &mut bytes);
+        let idle = self.idle.values().map(|idle| (&idle.state, &idle.visit));
+        for (state, visit) in [(&self.state, &self.visit)].into_iter().chain(idle) {
+            put(&(state, visit), &mut bytes);
+            state.tables.save(&mut bytes);
+        }
+        put(&self.overlay, &mut bytes);
+        self.board.iter().for_each(|board| board.save(&mut bytes));
+        bytes
+    }
+
+    /// The checksum has passed, but anyone can compute one, so nothing in `bytes` is trusted.
+    fn decode(game: &Game, mut bytes: &[u8]) -> Result<Self, SnapshotError> {
+        let ([tick, ticks_in_play], game_state, others) =
+            take::<([u64; 2], GameState, Vec<u16>)>(&mut bytes)?;
+        let mut next_level = |number: u16| {
+            let level = game.levels.get(usize::from(number)).ok_or(SnapshotError::Damaged)?;
+            let (mut state, visit) = take::<(LevelState, Visit)>(&mut bytes)?;
+            state.tables = Tables::load(level, &mut bytes)?;
+            fit(&mut state, level)
+                .filter(|()| visit_fits(&visit, Space { level, state: &state }))
+                .ok_or(SnapshotError::Damaged)?;
+            Ok(IdleLevel { state, visit })
         };
-        let state = next_stage(progress.level)?;
-        let away = others
-            .into_iter()
-            .map(|number| Ok((number, next_stage(number)?)))
-            .collect::<Result<BTreeMap<_, _>, SnapshotError>>()?;
-        let mut board = game.blank_board();
-        if let Some(board) = &mut board {
-            bytes = board.load(bytes).ok_or(SnapshotError::OtherGame)?;
-        }
-        let mut overlay = None;
-        if !bytes.is_empty() {
-            (overlay, bytes) =
-                postcard::take_from_bytes(bytes).map(|(it, rest)| (Some(it), rest))?;
-        }
-        let players_fit = progress.players.len() == game.players()
-            && progress.players.iter().all(|it| it.respawn_at.within(WORLD_REACH) == it.respawn_at);
-        if !bytes.is_empty() || !players_fit || tick.max(ticks_in_play) > u64::MAX / 2 {
-            return Err(SnapshotError::OtherGame);
-        }
-        Ok(Self {
+        let IdleLevel { state, visit } = next_level(game_state.level)?;
+        let idle = others.into_iter().map(|number| Ok((number, Arc::new(next_level(number)?))));
+        let idle = idle.collect::<Result<BTreeMap<_, _>, SnapshotError>>()?;
+        let (overlay, mut board) = (take(&mut bytes)?, game.blank_board());
+        let freezers = board.as_mut().map_or(Ok(0), |board| board.load(&mut bytes))?;
+        let players = &game_state.players;
+        let mut locations =
+            players.iter().flat_map(|it| it.retreat.into_iter().chain([it.firm_ground]));
+        let is_sound = bytes.is_empty()
+            && players.len() == game.players()
+            && locations.all(|Location { level, position }| {
+                usize::from(level) < game.levels.len() && is_near(position)
+            })
+            && !idle.contains_key(&game_state.level)
+            && tick.max(ticks_in_play).max(game_state.arrivals) <= u64::MAX / 2;
+        let world = Self {
             game: game.clone(),
             tick,
-            ticks_in_play,
-            progress,
+            game_state: GameState { ticks_in_play, ..game_state },
             state,
-            away: Arc::new(away),
+            visit,
+            idle: Arc::new(idle),
+            freezers,
             board,
             overlay,
             scratch: Scratch::default(),
             tombstones: Tombstones::default(),
             pending: Pending::default(),
-        })
+        };
+        is_sound.then_some(world).ok_or(SnapshotError::Damaged)
     }
+}
+
+/// Whether a place is no further out than a body can get.
+fn is_near(place: Vector) -> bool {
+    place.within(6 * WORLD_REACH) == place
+}
+
+fn visit_fits(visit: &Visit, space: Space) -> bool {
+    let indexes = (space.level.placed.len() + space.state.bodies.len()) as u32;
+    let is_entity = |index: u32| index < indexes && space.holds(space.entity(index));
+    visit.respawns.len() == space.level.players
+        && visit.respawns.iter().all(|it| {
+            let props = space.level.players as u32..space.level.listed as u32;
+            is_near(it.entrance)
+                && is_near(it.point())
+                && it.set_by.is_none_or(|it| props.contains(&it))
+        })
+        && visit.tag_origins.is_sorted_by_key(|origin| origin.index)
+        && visit.tag_origins.iter().all(|it| is_entity(it.index) && !space.is_terrain(it.index))
 }
 
 /// Restores what follows from the level, if every index in a decoded stage points where it should.

@@ -12,6 +12,15 @@ impl World {
     /// Gives `None` if there is no such prefab, the place is outside the world, or the level is full.
     /// Once a spawned entity dies it is forgotten, and its handle is stale.
     pub fn spawn(&mut self, prefab: &str, position: impl Into<Vector>) -> Option<Entity> {
+        let entity = self.insert(prefab, position.into())?;
+        let slot = self.space().slot(entity.index)?;
+        self.physics().depenetrate(slot);
+        self.tidy_up();
+        Some(entity)
+    }
+
+    /// As [`spawn`](Self::spawn), but it is left where it is even if that is inside a solid.
+    pub(super) fn insert(&mut self, prefab: &str, position: Vector) -> Option<Entity> {
         let level = &self.game.levels[self.level()];
         let number = level.prefab(prefab)?;
         let (prefab, state) = (&level.prefabs[number], &mut self.state);
@@ -36,10 +45,7 @@ impl World {
         state.bodies.resize(state.bodies.len().max(slot + 1), body);
         state.change(slot, |vacant| *vacant = body);
         self.physics().emit(EventKind::Spawned, index, None);
-        self.physics().depenetrate(slot);
-        let entity = self.space().entity(index);
-        self.tidy_up();
-        Some(entity)
+        Some(self.space().entity(index))
     }
 
     /// The size of what [`spawn`](Self::spawn) would add.
@@ -66,9 +72,10 @@ impl World {
 
     /// Frees the slots of the spawned entities that have died.
     pub(super) fn free_departed(&mut self) {
-        let level = &self.game.levels[self.level()];
-        for slot in self.scratch.departed.drain(..) {
-            self.tombstones.add(Space { level, state: &self.state }, self.state.bodies[slot].index);
+        for at in 0..self.scratch.departed.len() {
+            let (level, slot) = (&self.game.levels[self.level()], self.scratch.departed[at]);
+            let index = self.state.bodies[slot].index;
+            self.tombstones.add(Space { level, state: &self.state }, index);
             let body = &mut self.state.bodies[slot];
             body.flags |= Flags::VACANT;
             self.state.vacant.push(slot as u32);
@@ -76,8 +83,8 @@ impl World {
                 let row = std::mem::replace(&mut body.row, NONE);
                 self.state.tables.free_row(level.archetype(body.archetype).table, row);
             }
-            let edits = self.state.tag_edits_of(self.state.bodies[slot].index);
-            self.state.tag_edits.drain(edits);
+            self.forget_tag_edits(index);
         }
+        self.scratch.departed.clear();
     }
 }

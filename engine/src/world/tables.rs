@@ -4,11 +4,12 @@
 use std::any::Any;
 
 use fixedbitset::FixedBitSet;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::State;
 use crate::level::{Blueprint, NONE};
 use crate::physics::bits;
+use crate::{SnapshotError, State};
 
 /// A `Vec` of some block's state.
 pub(crate) trait Column: Any + Send + Sync {
@@ -18,9 +19,42 @@ pub(crate) trait Column: Any + Send + Sync {
     /// Returns whether `source` is of the same type, and so was copied.
     fn copy_all(&mut self, source: &dyn Column) -> bool;
     fn copy_row(&mut self, row: usize, source: &dyn Column, source_row: usize);
-    fn save(&self, bytes: Vec<u8>) -> postcard::Result<Vec<u8>>;
-    /// Returns the bytes that are left.
-    fn load<'a>(&mut self, bytes: &'a [u8], rows: usize) -> postcard::Result<&'a [u8]>;
+    fn rows(&self) -> usize;
+    /// Appends a row's bytes. A state that cannot be serialised gives bytes that fail to load.
+    fn save_row(&self, row: usize, bytes: &mut Vec<u8>);
+    /// Takes `rows` states from all of `bytes`. The error is the row that could not be read.
+    fn load_rows(&mut self, bytes: &[u8], rows: usize) -> Result<(), usize>;
+}
+
+impl dyn Column {
+    /// Appends every row, after their length in bytes, so that a state which reads back wrongly is
+    /// found in its own column.
+    pub(crate) fn save(&self, bytes: &mut Vec<u8>) {
+        let start = bytes.len();
+        bytes.extend([0; 4]);
+        (0..self.rows()).for_each(|row| self.save_row(row, bytes));
+        let length = (bytes.len() - start - 4) as u32;
+        bytes[start..start + 4].copy_from_slice(&length.to_le_bytes());
+    }
+
+    /// Reads what was [saved](Self::save) from the front of `bytes`. The error is as for `load_rows`.
+    pub(crate) fn load(&mut self, bytes: &mut &[u8], rows: usize) -> Result<(), usize> {
+        let (length, rest) = bytes.split_first_chunk().ok_or(0_usize)?;
+        let own;
+        (own, *bytes) =
+            rest.split_at_checked(u32::from_le_bytes(*length) as usize).ok_or(0_usize)?;
+        self.load_rows(own, rows)
+    }
+
+    /// The first row in which the two differ.
+    pub(crate) fn difference(&self, other: &dyn Column) -> Option<usize> {
+        let bytes = |column: &dyn Column, row| {
+            let mut bytes = Vec::new();
+            column.save_row(row, &mut bytes);
+            bytes
+        };
+        (0..self.rows().min(other.rows())).find(|&row| bytes(self, row) != bytes(other, row))
+    }
 }
 
 impl<S: State> Column for Vec<S> {
@@ -45,18 +79,25 @@ impl<S: State> Column for Vec<S> {
         }
     }
 
-    fn save(&self, bytes: Vec<u8>) -> postcard::Result<Vec<u8>> {
-        self.iter().try_fold(bytes, |bytes, state| postcard::to_extend(state, bytes))
+    fn rows(&self) -> usize {
+        self.len()
     }
 
-    fn load<'a>(&mut self, mut bytes: &'a [u8], rows: usize) -> postcard::Result<&'a [u8]> {
-        self.clear();
-        for _ in 0..rows {
-            let (state, rest) = postcard::take_from_bytes(bytes)?;
-            self.push(state);
-            bytes = rest;
+    fn save_row(&self, row: usize, bytes: &mut Vec<u8>) {
+        if postcard::to_io(&self[row], &mut *bytes).is_err() {
+            // No integer ends with its top bit set, and no state ends with bytes to spare.
+            bytes.extend([u8::MAX; 32]);
         }
-        Ok(bytes)
+    }
+
+    fn load_rows(&mut self, mut bytes: &[u8], rows: usize) -> Result<(), usize> {
+        self.clear();
+        for row in 0..rows {
+            let state;
+            (state, bytes) = postcard::take_from_bytes(bytes).map_err(|_| row)?;
+            self.push(state);
+        }
+        if bytes.is_empty() { Ok(()) } else { Err(rows.saturating_sub(1)) }
     }
 }
 
@@ -150,31 +191,39 @@ impl Tables {
         column.downcast_mut::<Vec<S>>()?.get_mut(cell.row)
     }
 
-    pub(super) fn save(&self, bytes: Vec<u8>) -> postcard::Result<Vec<u8>> {
-        self.all.iter().try_fold(bytes, |bytes, table| {
-            table
-                .columns
-                .iter()
-                .try_fold(postcard::to_extend(table, bytes)?, |bytes, column| column.save(bytes))
-        })
+    pub(super) fn save(&self, bytes: &mut Vec<u8>) {
+        for table in &self.all {
+            put(table, bytes);
+            table.columns.iter().for_each(|column| column.save(bytes));
+        }
     }
 
-    /// Reads a level's tables, and returns them with the bytes that are left.
-    pub(super) fn load<'a>(
-        level: &Blueprint,
-        mut bytes: &'a [u8],
-    ) -> postcard::Result<(Self, &'a [u8])> {
+    /// Reads a level's tables from the front of `bytes`.
+    pub(super) fn load(level: &Blueprint, bytes: &mut &[u8]) -> Result<Self, SnapshotError> {
         let mut tables = Self::new(level);
-        for table in &mut tables.all {
-            let saved;
-            (saved, bytes) = postcard::take_from_bytes(bytes)?;
-            *table = Table { columns: std::mem::take(&mut table.columns), ..saved };
-            for column in &mut table.columns {
-                bytes = column.load(bytes, table.owners.len())?;
+        for (table, &archetype) in tables.all.iter_mut().zip(&level.tables) {
+            *table = Table { columns: std::mem::take(&mut table.columns), ..take(bytes)? };
+            for (column, block) in
+                table.columns.iter_mut().zip(&level.archetype(archetype).behaviours)
+            {
+                let unsupported = |_| SnapshotError::Unsupported(block.to_string());
+                column.load(bytes, table.owners.len()).map_err(unsupported)?;
             }
         }
-        Ok((tables, bytes))
+        Ok(tables)
     }
+}
+
+/// Appends a value of the engine's own to a snapshot.
+pub(crate) fn put(value: &impl Serialize, bytes: &mut Vec<u8>) {
+    postcard::to_io(value, bytes).expect("the engine's own state is plain values");
+}
+
+/// Reads a value from the front of a snapshot.
+pub(crate) fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, SnapshotError> {
+    let value;
+    (value, *bytes) = postcard::take_from_bytes(bytes).map_err(|_| SnapshotError::Damaged)?;
+    Ok(value)
 }
 
 impl Table {

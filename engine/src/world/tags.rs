@@ -2,11 +2,30 @@
 
 use std::borrow::Borrow;
 
+use super::game_state::TagOrigin;
 use super::{EntityMut, EntityRef, EntityView, World};
 use crate::level::Flags;
 use crate::{Name, same_name};
 
+/// The tags that say what an entity is doing at the moment. They end with the block that set them,
+/// whosever that is, and no save keeps them.
+const MOMENTARY: Flags = Flags::CLIMBING
+    .union(Flags::DASHING)
+    .union(Flags::CROUCHING)
+    .union(Flags::SLIDING)
+    .union(Flags::INVULNERABLE);
+
+pub(super) fn is_momentary(tag: &str) -> bool {
+    Flags::of_tag(tag).is_some_and(|flag| MOMENTARY.contains(flag))
+}
+
 impl World {
+    /// Forgets the edits to an entity's tags, other than to its flags, and who made any.
+    pub(super) fn forget_tag_edits(&mut self, index: u32) {
+        self.state.tag_edits.drain(self.state.tag_edits_of(index));
+        self.visit.tag_origins.drain(self.visit.origins_of(index));
+    }
+
     /// Calls `change` on each entity, dead or alive, that has `name` as its id or as a tag.
     pub fn each_named(&mut self, name: &str, mut change: impl FnMut(&mut EntityMut)) {
         let (level, mut suspects) =
@@ -70,11 +89,56 @@ impl<W: Borrow<World>> EntityView<W> {
 
 impl EntityMut<'_> {
     /// Adds or removes a tag. One that drives behaviour takes effect at once.
+    ///
+    /// A tag that a block sets on its own entity belongs to that block: it ends at a door beyond which
+    /// the character lacks the block. One that is set by anything else lasts, and saves keep it.
     #[inline(always)]
     pub fn set_tag(&mut self, tag: &str, present: bool) {
-        match Flags::of_tag(tag) {
+        if self.has_tag(tag) != present {
+            self.change_tag(tag, present);
+        }
+    }
+
+    fn change_tag(&mut self, tag: &str, present: bool) {
+        let block = self.world.pending.running.and_then(|(index, column)| {
+            let name = &self.space().archetype(index).behaviours[column as usize].name;
+            match is_momentary(tag) {
+                true => Some(name.clone().unwrap_or_default()),
+                false => name.clone().filter(|_| index == self.entity.index),
+            }
+        });
+        self.set_tag_by(tag, present, block);
+    }
+
+    /// Sets a tag as it was in another level or in a save, unless the entity lacks the block that did.
+    pub(super) fn restore_tag(&mut self, tag: &str, present: bool, block: Option<Name>) {
+        if block.is_none() || self.archetype().behaviours.iter().any(|it| it.name == block) {
+            self.set_tag_by(tag, present, block);
+        }
+    }
+
+    fn set_tag_by(&mut self, tag: &str, present: bool, block: Option<Name>) {
+        if self.is_terrain() {
+            return;
+        }
+        let (index, tag) = (self.entity.index, Flags::usual_spelling(tag));
+        let flag = Flags::of_tag(tag);
+        let usual = self.archetype().flags;
+        let differs =
+            flag.map_or_else(|| self.spec().has_tag(tag), |it| usual.contains(it)) != present;
+        let is_kept = differs && (block.is_none() || (index as usize) < self.space().level.players);
+        let (mut own, origins) =
+            (self.world.visit.origins_of(index), &mut self.world.visit.tag_origins);
+        if let Some(at) = own.find(|&at| same_name(&origins[at].tag, tag)) {
+            origins.remove(at);
+        }
+        if is_kept {
+            let at = origins.partition_point(|it| (it.index, it.tag.as_str()) < (index, tag));
+            origins.insert(at, TagOrigin { index, tag: tag.into(), block });
+        }
+        // Last, since a flag can move the entity out of the world, and so end it.
+        match flag {
             Some(flag) => self.set_flag(flag, present),
-            None if self.has_tag(tag) == present || self.is_terrain() => {}
             None => self.toggle(tag, present),
         }
     }

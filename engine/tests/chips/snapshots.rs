@@ -90,3 +90,45 @@ fn warm_ticks_and_restores_allocate_nothing() {
     (0..2).for_each(|_| play());
     assert_eq!(allocation_counter::measure(play).count_total, 0);
 }
+
+#[test]
+fn a_chip_sees_that_the_world_is_frozen() {
+    let watch = Until::new(|cx| {
+        cx.world.set_value("frozen", cx.world.is_frozen());
+        false
+    });
+    let mut world = world(Forever.with(Wait::ticks(3).freezing()).with(watch));
+    world.step(&[]);
+    world.load(&world.save()).unwrap();
+    world.step(&[]);
+    assert_eq!(world.value("frozen"), Some(&true.into()));
+    (0..3).for_each(|_| world.step(&[]));
+    assert_eq!(world.value("frozen"), Some(&false.into()));
+}
+
+#[test]
+fn a_chip_whose_state_differs_is_named() {
+    let start = world(Wait::ticks(5).freezing().named("timer"));
+    let mut later = start.clone();
+    assert_eq!(later.differing_state(&start), None);
+    later.step(&[]);
+    assert_eq!(later.differing_state(&start).unwrap(), "the chip `timer`");
+}
+
+#[test]
+fn a_chip_can_tell_which_spawned_pickup_was_collected() {
+    let mut level = Level::new("drop");
+    level.prefab("ruby", Spec::new().size(1, 1).collectable().tagged(["red"]));
+    let note = On::new("collected", |cx, _| {
+        let event = cx.event().unwrap();
+        assert!(event.matches(cx.world, "collected", Some("red")));
+        let was = cx.world.identity(event.entity).unwrap();
+        let name = was.prefab().filter(|_| was.has_tag("cursed")).unwrap().to_owned();
+        cx.world.set_value("found", name);
+    });
+    let mut world = World::new(&Game::new([level]).unwrap().with_chip(note));
+    let ruby = world.spawn("ruby", (0, 0)).unwrap();
+    world.get_mut(ruby).unwrap().set_tag("cursed", true);
+    world.step(&[]);
+    assert!(world.get(ruby).is_none() && world.value("found") == Some(&"ruby".into()));
+}

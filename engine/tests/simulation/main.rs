@@ -3,11 +3,12 @@
 mod allocation;
 mod blocks;
 mod collision;
+mod doors;
 mod extremes;
 mod launches;
-mod manager;
 mod manual;
 mod original_cases;
+mod progress;
 mod queries;
 mod rooms;
 mod shortcuts;

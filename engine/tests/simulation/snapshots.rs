@@ -80,7 +80,7 @@ fn the_hash_is_pinned() {
             digest.rotate_left(1) ^ world.hash()
         })
     });
-    assert_eq!(format!("{digest:016x}"), "1ecd994840641d50");
+    assert_eq!(format!("{digest:016x}"), "6a42ab0d92bc3ee3");
 }
 
 #[test]
@@ -143,4 +143,35 @@ fn a_dense_crowd_plays_the_same_from_bytes() {
             world.tick()
         );
     }
+}
+
+#[test]
+fn a_snapshot_of_another_map_or_of_other_fields_is_refused() {
+    let world = |x: i32, speed: i32| {
+        let far = Spec::at(40, 9).size(1, 1).platform();
+        crate::world_with([Spec::at(x, 0).size(2, 2).speed(speed).platform(), far])
+    };
+    let saved = world(5, 1).save();
+    assert_eq!(world(5, 1).load(&saved), Ok(()));
+    assert_eq!(world(6, 1).load(&saved), Err(SnapshotError::OtherGame));
+    assert_eq!(world(5, 2).load(&saved), Err(SnapshotError::OtherGame));
+}
+
+/// Its state cannot be read from a format that does not describe itself.
+struct Loose;
+
+impl Block for Loose {
+    const NAME: &str = "loose";
+    type State = serde_json::Value;
+
+    fn read(_: &mut Fields) -> Self {
+        Self
+    }
+}
+
+#[test]
+fn state_that_a_snapshot_cannot_hold_is_named() {
+    let mut world = crate::world_with([Spec::at(5, 0).size(1, 1).with::<Loose>()]);
+    let error = world.load(&world.save()).unwrap_err().to_string();
+    assert!(error.starts_with("the state of the block `loose` cannot be kept"), "{error}");
 }

@@ -11,6 +11,7 @@ mod hints;
 mod limits;
 mod mistakes;
 mod notes;
+mod saves;
 mod schema;
 mod tapes;
 mod text_maps;

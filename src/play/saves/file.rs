@@ -1,176 +1,153 @@
-//! One file of saves: which it is, among those of games with one name, and reading and writing it.
+//! One file of saves: finding it among other games' files, reading it, and writing it safely beside
+//! other windows of the same game.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
 use std::{fs, io};
 
-use gamma_levels::{Disk, Source};
-use serde::Serialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use gamma_engine::Game;
+use gamma_levels::{Disk, SaveError, Source};
+use serde::{Deserialize, Serialize};
 
-use super::Owner;
-use crate::play::clerk::Clerk;
+use super::Contents;
+use super::owner::{Kinship, Owner};
 use crate::{AppError, output};
 
-/// Of both files.
-const VERSION: i64 = 1;
-const LARGEST_FILE: usize = 16_000_000;
+const LARGEST_FILE: usize = 256_000_000;
 
 /// One file of one game.
 pub(in crate::play) struct SaveFile {
-    /// Where the first game of its name keeps it. With `None`, nothing is kept.
-    usual: Option<PathBuf>,
+    /// The folder with every game's saves.
+    root: PathBuf,
     read_only: bool,
-    /// The latest text and whose it is, until that is on the disk.
-    unwritten: Arc<Mutex<Option<(Owner, String)>>>,
+    /// What the file held when this window last read or wrote it.
+    known: Option<String>,
 }
 
-#[derive(Serialize)]
-struct Written<'a, T> {
-    version: i64,
-    #[serde(flatten)]
-    contents: &'a T,
-    game: &'a Owner,
-}
-
-/// Why a file cannot be used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Fault {
-    #[error("is not there")]
-    Missing,
-    #[error("cannot be read")]
-    Unreadable,
-    #[error("is damaged")]
-    Damaged,
-    #[error("is from a newer version of the game")]
-    Newer,
-    #[error("does not fit this game")]
-    Unfit,
+/// What every file has, beside its contents.
+#[derive(Default, Serialize, Deserialize)]
+struct Envelope {
+    version: Option<i64>,
+    game: Option<Owner>,
 }
 
 impl SaveFile {
-    pub(in crate::play) fn new(
-        saves: Option<&Path>,
-        game: &str,
-        file: &str,
-        read_only: bool,
-    ) -> Self {
-        let usual = saves.map(|saves| saves.join(folder_name(game)).join(file));
-        Self { usual, read_only, unwritten: Arc::default() }
+    pub(in crate::play) fn new(root: &Path, read_only: bool) -> Self {
+        Self { root: root.into(), read_only, known: None }
     }
 
-    /// What the file holds, if that `fits` the game. A newer one is left alone, and anything else is
-    /// set aside. The error is what to tell the player.
-    pub(in crate::play) fn read<T: DeserializeOwned>(
+    /// What the game's own file holds, or else what it inherits. If its own is newer it is left alone,
+    /// and if it is of no use it is set aside. The error is what to tell the player.
+    pub(in crate::play) fn read<T: Contents>(
         &mut self,
         owner: &Owner,
-        fits: impl Fn(&T) -> bool,
+        game: &Game,
     ) -> Result<Option<T>, String> {
-        let Some(usual) = &self.usual else { return Ok(None) };
-        let path = own_path(usual, owner);
-        let fault = match load(&path).1 {
-            Ok(contents) if fits(&contents) => return Ok(Some(contents)),
-            Ok(_) => Fault::Unfit,
-            Err(Fault::Missing) => return Ok(inherit(usual, owner, fits)),
-            Err(fault) => fault,
+        let path = self.own_path::<T>(owner);
+        let own = read_text(&path);
+        self.known = own.as_ref().ok().cloned().flatten();
+        let error = match own.map(|text| text.map(|text| T::from_text(&text, game)).transpose()) {
+            Ok(Ok(own)) if own.is_some() && owner.has_id() => return Ok(own),
+            Ok(Ok(own)) => return Ok(self.latest(owner, game, own.is_some()).or(own)),
+            Ok(Err(error)) => error,
+            Err(_) => SaveError::Damaged,
         };
         let mut places = (1..).map(|number| path.with_extension(format!("aside-{number}.toml")));
         let aside = places.find(|place| !place.exists()).expect("the numbers never end");
         self.read_only =
-            self.read_only || fault == Fault::Newer || fs::rename(&path, &aside).is_err();
+            self.read_only || error == SaveError::Newer || fs::rename(&path, &aside).is_err();
         let outcome = match self.read_only {
             true => "is left as it is; nothing will be saved in it".into(),
             false => format!("was set aside as {}", aside.display()),
         };
-        Err(format!("{} {fault}, and {outcome}", path.display()))
+        Err(format!("{} {error}, and {outcome}", path.display()))
     }
 
-    /// Gives it new contents, for the next [`flush`](Self::flush).
-    pub(in crate::play) fn set(&self, game: &Owner, contents: &impl Serialize) {
-        if self.usual.is_some() && !self.read_only {
-            let text = toml::to_string(&Written { version: VERSION, contents, game });
-            *lock(&self.unwritten) = Some((game.clone(), text.expect("a save is plain values")));
+    /// Replaces the file, unless another window has since written something that should stay.
+    pub(in crate::play) fn write<T: Contents>(
+        &mut self,
+        owner: &Owner,
+        game: &Game,
+        contents: &T,
+    ) -> Result<(), AppError> {
+        if self.read_only {
+            return Ok(());
+        }
+        let lock = self.root.join(".lock");
+        let failed = |error| AppError::Write { path: lock.clone(), error };
+        let held = fs::create_dir_all(&self.root)
+            .and_then(|()| fs::File::create(&lock))
+            .map_err(failed)?;
+        // Some file systems have no locks. Saving without one is better than not saving.
+        held.lock().ok();
+
+        let path = self.own_path::<T>(owner);
+        let found =
+            read_text(&path).unwrap_or_default().filter(|it| Some(it) != self.known.as_ref());
+        match found.map(|text| T::from_text(&text, game)) {
+            Some(Err(error @ SaveError::Newer)) => {
+                Err(format!("{} {error}", path.display()).into())
+            }
+            Some(Ok(theirs)) if theirs.outranks(contents) => Ok(()),
+            _ => {
+                let footer =
+                    toml::to_string(&Envelope { version: None, game: Some(owner.clone()) });
+                let text = format!(
+                    "{}\n{}",
+                    contents.to_text(),
+                    footer.expect("an owner is plain values")
+                );
+                output::write_file(&path, &text)?;
+                self.known = Some(text);
+                Ok(())
+            }
         }
     }
 
-    /// Writes whatever is new, or failed to be written before.
-    pub(in crate::play) fn flush(&self, clerk: &mut Clerk) {
-        let Some(usual) = self.usual.clone() else { return };
-        let unwritten = self.unwritten.clone();
-        clerk.ask(move || {
-            let Some((owner, text)) = lock(&unwritten).take() else { return Ok(None) };
-            let written = write(&own_path(&usual, &owner), &text);
-            written
-                .map(|()| None)
-                .inspect_err(|_| _ = lock(&unwritten).get_or_insert((owner, text)))
+    /// The usual file, unless that is another game's or could be: early saves do not say whose they are.
+    fn own_path<T: Contents>(&self, owner: &Owner) -> PathBuf {
+        let usual = self.root.join(&owner.folders()[0]).join(T::FILE);
+        let apart = usual.with_extension(format!("{}.toml", owner.mark()));
+        let is_free = || {
+            let Ok(Some(text)) = read_text(&usual) else { return true };
+            match envelope(&text) {
+                Envelope { game: None, version } => version != Some(1),
+                Envelope { game, .. } => {
+                    owner.kinship(game.as_ref(), &Default::default()) == Kinship::Same
+                }
+            }
+        };
+        if !apart.exists() && is_free() { usual } else { apart }
+    }
+
+    /// The save that was written last by this game, or by one that it has taken over from.
+    fn latest<T: Contents>(&self, owner: &Owner, game: &Game, has_own: bool) -> Option<T> {
+        let (layouts, stem) = (game.level_layouts().collect(), Path::new(T::FILE).file_prefix());
+        let least = if has_own { Kinship::Successor } else { Kinship::PossibleSuccessor };
+        let paths = owner.folders().into_iter().flat_map(|folder| {
+            let folder = self.root.join(folder);
+            let names = Disk.list(&folder).unwrap_or_default().into_iter();
+            names.filter(|name| !name.contains(".aside-")).map(move |name| folder.join(name))
         });
+        let saves = paths.filter(|path| path.file_prefix() == stem).filter_map(|path| {
+            let text = read_text(&path).ok()??;
+            let kinship = owner.kinship(envelope(&text).game.as_ref(), &layouts);
+            let rank =
+                (kinship.min(Kinship::Successor), path.metadata().ok()?.modified().ok(), kinship);
+            Some((rank, (kinship >= least).then(|| T::from_text(&text, game).ok())??))
+        });
+        saves.max_by_key(|(rank, _)| *rank).map(|(_, contents)| contents)
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().expect("nothing panics under this lock")
+fn envelope(text: &str) -> Envelope {
+    toml::from_str(text).unwrap_or_default()
 }
 
-/// A newer version may have saved since this one started.
-fn write(path: &Path, text: &str) -> Result<(), AppError> {
-    match load::<IgnoredAny>(path).1 {
-        Err(fault @ Fault::Newer) => Err(format!("{} {fault}", path.display()).into()),
-        _ => output::write_file(path, text),
-    }
-}
-
-/// The usual file, unless that is another game's or could be: early saves do not say whose they are.
-fn own_path(usual: &Path, owner: &Owner) -> PathBuf {
-    let apart = usual.with_extension(format!("{}.toml", owner.mark()));
-    let is_free = || match load::<IgnoredAny>(usual) {
-        (Some(known), _) => known.home == owner.home,
-        (None, contents) => contents.is_err(),
-    };
-    if !apart.exists() && is_free() { usual.into() } else { apart }
-}
-
-/// The latest save of a game that this one is the heir of; or else one that does not say whose it is.
-fn inherit<T: DeserializeOwned>(
-    usual: &Path,
-    heir: &Owner,
-    fits: impl Fn(&T) -> bool,
-) -> Option<T> {
-    let folder = usual.parent()?;
-    let paths = Disk.list(folder).ok()?.into_iter().filter(|name| !name.contains(".aside-"));
-    let paths =
-        paths.map(|name| folder.join(name)).filter(|it| it.file_prefix() == usual.file_prefix());
-    let saves = paths.filter_map(|path| {
-        let (owner, contents) = load(&path);
-        owner.as_ref().map_or(path == usual, |owner| heir.is_heir_of(owner)).then_some(())?;
-        let rank = (owner.is_some(), path.metadata().and_then(|it| it.modified()).ok());
-        Some((rank, contents.ok().filter(&fits)?))
-    });
-    saves.max_by_key(|(rank, _)| *rank).map(|(_, contents)| contents)
-}
-
-fn load<T: DeserializeOwned>(path: &Path) -> (Option<Owner>, Result<T, Fault>) {
+/// `None` if there is no such file.
+fn read_text(path: &Path) -> io::Result<Option<String>> {
     match Disk.read(path, LARGEST_FILE) {
-        Ok(bytes) => parse(&bytes),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => (None, Err(Fault::Missing)),
-        Err(_) => (None, Err(Fault::Unreadable)),
+        Ok(bytes) => Ok(Some(String::from_utf8_lossy(&bytes).into())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error),
     }
-}
-
-/// Whose a save is, if it says, and what it holds.
-pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> (Option<Owner>, Result<T, Fault>) {
-    let mut table: toml::Table = toml::from_slice(bytes).unwrap_or_default();
-    let owner = table.remove("game").and_then(|owner| owner.try_into().ok());
-    let contents = match table.get("version").and_then(toml::Value::as_integer) {
-        Some(VERSION) => table.try_into().map_err(|_| Fault::Damaged),
-        Some(newer) if newer > VERSION => Err(Fault::Newer),
-        _ => Err(Fault::Damaged),
-    };
-    (owner, contents)
-}
-
-/// A game's name as one folder's, whatever characters it has.
-fn folder_name(game: &str) -> String {
-    let words = game.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let name = words.collect::<Vec<_>>().join("-").to_lowercase();
-    if name.is_empty() { "game".into() } else { name.chars().take(60).collect() }
 }

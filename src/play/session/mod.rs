@@ -89,7 +89,7 @@ impl Session {
             tools: Tools::default(),
             presenter: Presenter::new(&loaded.looks),
             speakers: Speakers::new(&loaded.settings),
-            storage: Storage::new(&loaded.settings.name, app, options),
+            storage: Storage::new(app, options),
             home: home.map(Path::to_owned),
             edition,
         };

@@ -1,6 +1,6 @@
 //! Playing on in a game whose files have changed.
 
-use gamma_engine::{Aabb, Input, World};
+use gamma_engine::{Aabb, Input, Vector, World};
 
 use super::Session;
 use crate::AppError;
@@ -31,15 +31,18 @@ impl Session {
     fn change_rules(&mut self) {
         let fresh = Timeline::new(&self.edition.loaded.game);
         let old = std::mem::replace(&mut self.timeline, fresh);
+        self.storage.is_saving &= !old.world().is_finished();
         if self.needs_whole_tape() {
             // A tape stays true only if the world is where the tape leads.
             old.tape().iter().for_each(|inputs| self.timeline.step(inputs));
         } else if old.world().tick() > 0 && !is_on_title(old.world()) && !old.world().is_finished()
         {
-            self.storage.progress.note(old.world());
-            self.resume_progress();
+            let save = self.save_of(&old);
+            self.resume(&save.progress, save.restart.as_ref());
             (0..OPENING_TICKS).for_each(|_| self.timeline.step(&[Input::NONE]));
-            if self.world().level_name() == old.world().level_name() {
+            if save.progress.find_levels(self.world().game()).last()
+                == Some(&Some(self.world().level()))
+            {
                 self.timeline.amend(|world| carry_characters(old.world(), world));
             }
         }
@@ -51,12 +54,12 @@ fn carry_characters(old: &World, new: &mut World) {
     each_character(new, |player, character| {
         let Some(before) = old.characters().nth(player).filter(|it| it.is_alive()) else { return };
         let size = character.bounds().size();
-        let places =
-            std::iter::successors(Some(Aabb::at(before.bounds().position(), size)), |it| {
-                character.solids_in(*it).map(|wall| Aabb::at((it.left, wall.top), size))
-            });
-        if let Some(place) = places.take(MOST_LIFTS).find(|it| character.solids_in(*it).is_none()) {
-            character.set_position(place.position());
+        let places = std::iter::successors(Some(before.bounds().position()), |&place| {
+            character.solids_in(Aabb::at(place, size)).map(|wall| Vector::new(place.x, wall.top))
+        });
+        if let Some(bounds) = places.take(MOST_LIFTS).find_map(|place| character.fit_at(place)) {
+            character.set_size(bounds.size());
+            character.set_position(bounds.position());
             character.set_velocity(before.velocity());
             character.face(before.facing());
         }

@@ -111,3 +111,19 @@ fn a_recording_is_true_of_the_level_as_it_is_now() {
     player.hold("Space", 10);
     assert_eq!(player.quit(), folder.replay("field.toml", "run.tape").hash());
 }
+
+#[test]
+fn a_new_row_brings_no_coin_back() {
+    let level = |rows| {
+        let legend = "{ '#' = 'platform', '@' = 'spawn', o = 'score_collectable' }";
+        format!("[tiles]\nlegend = {legend}\nrows = ['@oo......o', {rows}]")
+    };
+    let folder = Folder::with(&[("a.toml", &level("'##########'"))]);
+    let mut player = folder.play("a.toml");
+    player.hold("Right", 30);
+    folder.write("a.toml", level("'##########', '##########'"));
+    assert!(player.notice_changes());
+    player.hold("Left", 20);
+    let coins = player.world().entities().filter(|it| it.is_alive() && it.has_tag("collectable"));
+    assert_eq!((coins.count(), player.world().character().score()), (1, 2));
+}

@@ -66,10 +66,13 @@ fn progress_outlasts_edits_to_the_levels() {
     assert_eq!(continued(&folder), ("Cave".into(), 25.5, 2));
     folder.write("g/c.toml", CAVE.replace("id = 'flag', left = 5", "left = 7"));
     assert_eq!(continued(&folder).1, 7.5);
-    folder.write("g/c.toml", CAVE.replace("id = 'flag', left = 5", "left = 25"));
+    folder.write("g/c.toml", CAVE.replace("'checkpoint'", "'region'"));
     assert!(continued(&folder).1 < 2.0, "at the mouth");
     folder.write("g/b.toml", MEADOW.replace("Cave", "Grotto"));
     folder.write("g/c.toml", CAVE.replace("Cave", "Grotto"));
+    assert_eq!(continued(&folder), ("Grotto".into(), 5.5, 2));
+    fs::remove_file(folder.path("g/c.toml")).unwrap();
+    folder.write("g/b.toml", MEADOW.replace("level = 'Cave', spawn = 'mouth', ", ""));
     assert_eq!(continued(&folder).0, "Meadow");
 }
 
@@ -99,8 +102,8 @@ fn only_progress_in_the_whole_game_replaces_a_save() {
 fn a_save_that_cannot_be_used_is_set_aside() {
     let folder = played_game();
     let saved = folder.read(PROGRESS);
-    let foreign = saved.replace("Cave", "Moon").replace("Meadow", "Mars");
-    for (number, bad) in (1..).zip(["", "\0\0\0", &saved[..20], &foreign]) {
+    let foreign = "version = 2\nticks = 1\nplayers = []\nlevels = []";
+    for (number, bad) in (1..).zip(["", "\0\0\0", &saved[..20], foreign]) {
         folder.write(PROGRESS, bad);
         play_to_the_checkpoint(&folder);
         assert_eq!(folder.read(&format!("saves/tiny-tale/progress.aside-{number}.toml")), bad);
@@ -163,7 +166,7 @@ fn the_frozen_saves_of_version_1_open_whole() {
 #[test]
 fn a_newer_save_is_left_as_it_is() {
     let folder = played_game();
-    let newer = folder.read(PROGRESS).replace("version = 1", "version = 2");
+    let newer = folder.read(PROGRESS).replace("version = 2", "version = 3");
     let mut begun_before = folder.play("g");
     folder.write(PROGRESS, &newer);
     play_to_the_checkpoint(&folder);
@@ -230,4 +233,90 @@ fn a_save_that_does_not_say_whose_it_is_is_never_overwritten() {
     player.hold("Right", 25);
     player.quit();
     assert_eq!((continued(&folder).0, folder.read(PROGRESS)), ("Meadow".into(), saved));
+}
+
+/// A game with an id, that was played as far as the cave's checkpoint.
+fn game_with_id() -> Folder {
+    let game = format!("id = 'tale-7'\n{GAME}");
+    let folder = Folder::with(&[("g/game.toml", &game), ("g/b.toml", MEADOW), ("g/c.toml", CAVE)]);
+    play_to_the_checkpoint(&folder);
+    folder
+}
+
+#[test]
+fn a_game_with_an_id_keeps_its_progress_under_any_name_and_shares_it_with_no_other() {
+    let folder = game_with_id();
+    let copy = |to: &str, game: &str| {
+        folder.write(&format!("{to}/game.toml"), game);
+        folder.write(&format!("{to}/b.toml"), MEADOW.replace("40", "50"));
+        folder.write(&format!("{to}/c.toml"), CAVE.replace("40", "50"));
+    };
+    copy("sequel", "id = 'tale-7'\nname = 'Tall Tale'");
+    assert_eq!(offer(&folder, "sequel").unwrap(), "Continue: Cave");
+    copy("namesake", &format!("id = 'Tale 7'\n{GAME}"));
+    assert_eq!(offer(&folder, "namesake"), None);
+    folder.write("g/game.toml", format!("id = 'other'\n{GAME}"));
+    assert_eq!(offer(&folder, "g"), None);
+}
+
+#[test]
+fn a_game_that_gains_an_id_keeps_its_progress() {
+    for folder in [played_game(), frozen_game()] {
+        folder.write("g/game.toml", format!("id = 'tale-7'\n{}", folder.read("g/game.toml")));
+        assert_eq!(continued(&folder), ("Cave".into(), 5.5, 2));
+    }
+}
+
+#[test]
+fn a_game_that_is_moved_and_moved_back_keeps_what_was_done_meanwhile() {
+    let folder = Folder::with(&[("g/game.toml", GAME), ("g/b.toml", MEADOW), ("g/c.toml", CAVE)]);
+    let mut player = folder.play("g");
+    player.hold("Space", 1);
+    player.hold("Right", 25);
+    player.quit();
+    // The file system's clock may be too coarse to tell the two saves apart.
+    let first = fs::File::options().write(true).open(folder.path(PROGRESS)).unwrap();
+    first.set_modified(std::time::UNIX_EPOCH).unwrap();
+    fs::rename(folder.path("g"), folder.path("moved")).unwrap();
+    let mut player = folder.play("moved");
+    player.choose("Continue: Meadow");
+    player.hold("Right", 120);
+    player.quit();
+    fs::rename(folder.path("moved"), folder.path("g")).unwrap();
+    assert_eq!(continued(&folder), ("Cave".into(), 5.5, 2));
+}
+
+#[test]
+fn of_two_windows_the_further_progress_is_kept() {
+    for far_quits_first in [true, false] {
+        let folder =
+            Folder::with(&[("g/game.toml", GAME), ("g/b.toml", MEADOW), ("g/c.toml", CAVE)]);
+        let mut windows = [(folder.play("g"), 120), (folder.play("g"), 25)];
+        windows.rotate_left(usize::from(!far_quits_first));
+        for (mut player, ticks) in windows {
+            player.hold("Space", 1);
+            player.hold("Right", ticks);
+            player.ticks(300 - 2 * ticks);
+            player.quit();
+        }
+        assert_eq!(continued(&folder), ("Cave".into(), 5.5, 2));
+    }
+}
+
+#[test]
+fn a_level_can_still_be_restarted_after_continuing() {
+    let level = format!(
+        "{FIELD}[[entities]]\nid = 'crate'\ntype = 'pushable'\nleft = 3\nbottom = 1\nwidth = 1\nheight = 1"
+    );
+    let folder = Folder::with(&[("g/field.toml", &level)]);
+    let mut player = folder.play("g");
+    player.hold("Right", 90);
+    let place = |player: &Player| player.world().find("crate").unwrap().bounds().left;
+    let left = place(&player);
+    player.quit();
+    let mut player = folder.play("g");
+    player.choose("Continue");
+    assert!(left > 5 && place(&player) == left && player.world().ticks_in_play() == 90);
+    player.tap("F5");
+    assert_eq!(place(&player), 3);
 }

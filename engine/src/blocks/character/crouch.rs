@@ -7,6 +7,12 @@ pub struct Crouch {
     speed: Fixed,
 }
 
+impl Crouch {
+    fn crouched(&self, height: Fixed) -> Fixed {
+        (height * self.height.min(Fixed::ONE)).max(Fixed::STEP)
+    }
+}
+
 impl Block for Crouch {
     const NAME: &str = "crouch";
     const DOC: &str =
@@ -36,14 +42,15 @@ impl Block for Crouch {
         let crouches = wants
             || (is_low && me.solids_in(bounds.beyond(Side::Top, full_height - size.y)).is_some());
         if crouches != is_low {
-            me.set_size((
-                size.x,
-                if crouches { full_height * self.height.min(Fixed::ONE) } else { full_height },
-            ));
+            me.set_size((size.x, if crouches { self.crouched(full_height) } else { full_height }));
         }
         me.set_tag("crouching", crouches);
         if crouches && me.is_grounded() {
             me.set_velocity_x(me.velocity().x.clamp(-self.speed, self.speed));
         }
+    }
+
+    fn smallest_size(&self, size: Vector) -> Vector {
+        Vector::new(size.x, self.crouched(size.y))
     }
 }

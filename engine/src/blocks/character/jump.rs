@@ -30,6 +30,8 @@ pub struct JumpState {
     rising: bool,
     /// The part of that rise that came from the ground, which is not cut.
     lift: Fixed,
+    /// The upward speed that is left of a [launch](EntityMut::launch), which no jump may lower.
+    throw: Fixed,
 }
 
 impl Jump {
@@ -38,23 +40,27 @@ impl Jump {
         me.state::<Self>().is_some_and(|state| state.wanted > 0)
     }
 
-    /// Uses the press up, and jumps `height` units; letting go cuts it short as usual.
+    /// Uses the press up, and jumps `height` units; letting go cuts it short as usual. Neither
+    /// makes it rise more slowly than a spring or a stomp has thrown it.
     pub fn start(me: &mut EntityMut, height: Fixed) {
+        let throw = Self::throw(me);
         if let Some(state) = me.state_mut::<Self>() {
-            *state = JumpState { rising: true, ..JumpState::default() };
+            *state = JumpState { rising: true, throw, ..JumpState::default() };
         }
-        me.set_velocity_y(jump_speed(height, me.gravity()));
+        me.set_velocity_y(jump_speed(height, me.gravity()).max(throw));
         me.emit(EventKind::Jumped, None);
     }
 
+    fn throw(me: &EntityMut) -> Fixed {
+        me.state::<Self>().map_or(Fixed::ZERO, |state| state.throw)
+    }
+
     fn leave_ground(&self, state: &mut JumpState, me: &mut EntityMut) {
-        let boost =
-            std::mem::replace(state, JumpState { rising: true, ..JumpState::default() }).boost;
+        let JumpState { boost, throw, .. } = *state;
+        *state = JumpState { rising: true, throw, ..JumpState::default() };
         state.lift = boost.y.max(Fixed::ZERO);
-        me.set_velocity((
-            me.velocity().x + boost.x,
-            jump_speed(self.height, me.gravity()) + state.lift,
-        ));
+        let rise = jump_speed(self.height, me.gravity()) + state.lift;
+        me.set_velocity((me.velocity().x + boost.x, rise.max(state.throw)));
         if let Some(run) = me.state_mut::<Run>() {
             run.momentum = boost.x;
         }
@@ -68,7 +74,7 @@ impl Jump {
         state.rising &= rise > state.lift && !me.was_launched();
         if state.rising && !is_held {
             state.rising = false;
-            me.set_velocity_y(state.lift + (rise - state.lift) * self.cut);
+            me.set_velocity_y((state.lift + (rise - state.lift) * self.cut).max(state.throw));
         } else if rise < 0 {
             me.scale_gravity(if is_held && -rise < self.hang_speed {
                 0.5.into()
@@ -97,6 +103,9 @@ impl Block for Jump {
     }
 
     fn update(&self, state: &mut JumpState, me: &mut EntityMut) {
+        let (rise, left) =
+            (me.velocity().y, state.throw - me.gravity().per_tick().max(Fixed::ZERO));
+        state.throw = if me.was_launched() { rise } else { left.min(rise) }.max(Fixed::ZERO);
         // The press that drops through a platform is not also a jump.
         let is_pressed =
             me.pressed().has(Input::JUMP) && (!me.is_dropping() || me.has_tag("climbing"));
@@ -160,7 +169,10 @@ impl Block for AirJump {
     fn update(&self, used: &mut u32, me: &mut EntityMut) {
         if me.is_grounded() || me.was_launched() || me.has_tag("climbing") {
             *used = 0;
-        } else if *used < self.jumps && Jump::is_wanted(me) {
+        } else if *used < self.jumps
+            && Jump::is_wanted(me)
+            && Jump::throw(me) <= jump_speed(self.height, me.gravity())
+        {
             *used += 1;
             Jump::start(me, self.height);
         }

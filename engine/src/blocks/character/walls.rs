@@ -46,7 +46,7 @@ pub struct WallJump {
 
 impl Block for WallJump {
     const NAME: &str = "wall_jump";
-    const DOC: &str = "Lets a character jump up and away from a wall.";
+    const DOC: &str = "Lets a character jump up and away from a wall that would not harm it.";
     /// Before an air jump, which should not be spent where a wall will do.
     const PHASE: Phase = Phase::Early;
     const FEELS_CONTACTS: bool = false;
@@ -71,7 +71,7 @@ impl Block for WallJump {
             *push = Default::default();
             return;
         }
-        let is_near = |side: &Side| me.room(*side, self.reach + Fixed::STEP) <= self.reach;
+        let is_near = |side: &Side| me.has_foothold(*side, self.reach);
         let mut sides = [me.facing(), me.facing().reversed()].into_iter().filter_map(Heading::side);
         if let Some(wall) = Jump::is_wanted(me).then(|| sides.find(is_near)).flatten() {
             *push = (wall.heading().reversed(), self.push_ticks.max(1));

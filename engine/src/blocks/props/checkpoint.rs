@@ -4,10 +4,22 @@ use crate::prelude::*;
 #[derive(Clone, Copy, Debug)]
 pub struct Checkpoint;
 
+impl Checkpoint {
+    fn is_in_use(me: &EntityMut) -> bool {
+        me.world_ref().characters().any(|character| character.checkpoint() == Some(me.handle()))
+    }
+
+    fn light(is_lit: &mut bool, me: &mut EntityMut, lit: bool) {
+        *is_lit = lit;
+        me.set_tag("active", lit);
+    }
+}
+
 impl Block for Checkpoint {
     const NAME: &str = "checkpoint";
-    const DOC: &str = "A character that touches it respawns there. It is then tagged `active`.";
-    type State = ();
+    const DOC: &str = "A character that touches it respawns there. It is tagged `active` for as long as that holds.";
+    /// Whether it is tagged `active`.
+    type State = bool;
 
     fn fill(spec: Spec) -> Spec {
         spec.or("solid", false).rectangle()
@@ -17,17 +29,41 @@ impl Block for Checkpoint {
         Self
     }
 
-    fn collided(&self, _: &mut (), me: &mut EntityMut, contact: &Contact) {
-        let bounds = me.bounds();
-        let Some(mut other) = me.other_mut(contact.other).filter(|_| contact.began) else { return };
-        let point = Vector::new(
-            bounds.left + (bounds.size().x - other.bounds().size().x) / 2,
-            bounds.bottom,
-        );
-        if other.respawn_point().is_some_and(|current| current != point) {
-            other.set_respawn_point(point);
-            me.set_tag("active", true);
-            me.emit(EventKind::Checkpoint, Some(contact.other));
+    fn update(&self, is_lit: &mut bool, me: &mut EntityMut) {
+        if !*is_lit {
+            me.rest();
+        } else if !Self::is_in_use(me) {
+            Self::light(is_lit, me, false);
         }
+    }
+
+    fn collided(&self, is_lit: &mut bool, me: &mut EntityMut, contact: &Contact) {
+        let (own, bounds) = (me.handle(), me.bounds());
+        let Some(mut other) = me.other_mut(contact.other).filter(|_| contact.began) else { return };
+        let margin = (bounds.size().x - other.bounds().size().x) / 2;
+        let middle = Vector::new(bounds.left + margin, bounds.bottom);
+        let previous = other.checkpoint();
+        if previous == Some(own) || other.respawn_point().is_none_or(|point| point == middle) {
+            return;
+        }
+        let point = if other.fit_at(middle).is_some() { middle } else { other.bounds().position() };
+        other.set_respawn_point(point);
+        Self::light(is_lit, me, true);
+        me.emit(EventKind::Checkpoint, Some(contact.other));
+        // The one before goes out in this same tick, so that two are never lit for one character.
+        if let Some(mut previous) = previous.and_then(|previous| me.other_mut(previous))
+            && !Self::is_in_use(&previous)
+            && previous.state_mut::<Self>().is_some_and(std::mem::take)
+        {
+            previous.set_tag("active", false);
+        }
+    }
+
+    fn save(&self, &is_lit: &bool) -> Option<Value> {
+        is_lit.then_some(true.into())
+    }
+
+    fn restore(&self, is_lit: &mut bool, me: &mut EntityMut, _: &Value) {
+        Self::light(is_lit, me, true);
     }
 }

@@ -62,6 +62,19 @@ impl Block for Crumbling {
             *age = 0;
         }
     }
+
+    fn save(&self, &age: &u32) -> Option<Value> {
+        (age > 0).then(|| age.into())
+    }
+
+    fn restore(&self, age: &mut u32, me: &mut EntityMut, saved: &Value) {
+        *age = saved.to_count();
+        match *age > self.holds_for {
+            true if me.is_alive() => me.set_present(false),
+            true => {}
+            false => me.set_tag("shaking", *age > 0),
+        }
+    }
 }
 
 /// Breaks when a character's head, a dash or a projectile hits it.

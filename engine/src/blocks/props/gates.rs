@@ -1,5 +1,6 @@
 //! Gates, and the switches and keys that open them.
 
+use serde::{Deserialize, Serialize};
 use smol_str::format_smolstr;
 
 use super::set_present;
@@ -12,24 +13,45 @@ pub struct Gate {
     starts_open: bool,
 }
 
+/// What [`Gate`] remembers.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct GateState {
+    /// How many switches of its level are on. They say so again when a game is resumed.
+    switches: u32,
+    /// How many keys and other things act on it.
+    holds: u32,
+    is_open: bool,
+}
+
 impl Gate {
-    /// Adds one reason for each gate that has `name` as its id or a tag to be open, or takes one away.
+    /// Adds one reason to be open for each gate of this level that has `name` as its id or a tag, or
+    /// takes one away. Saves keep them.
     pub fn hold_open(world: &mut World, name: &str, is_held: bool) {
+        Self::count(world, name, is_held, |gate| &mut gate.holds);
+    }
+
+    /// Counts one more or one fewer in each gate of that name. Returns whether there was any.
+    fn count(
+        world: &mut World,
+        name: &str,
+        is_more: bool,
+        counter: fn(&mut GateState) -> &mut u32,
+    ) -> bool {
+        let mut is_any = false;
         world.each_named(name, |gate| {
-            if let Some(reasons) = gate.state_mut::<Self>() {
-                *reasons =
-                    if is_held { reasons.saturating_add(1) } else { reasons.saturating_sub(1) };
+            if let Some(count) = gate.state_mut::<Self>().map(counter) {
+                *count = count.saturating_add_signed(if is_more { 1 } else { -1 });
+                is_any = true;
             }
         });
+        is_any
     }
 }
 
 impl Block for Gate {
     const NAME: &str = "gate";
-    const DOC: &str =
-        "A solid that a `switch` or a `key` opens. It closes only when nothing is in the way.";
-    /// How many switches and keys are acting on it.
-    type State = u32;
+    const DOC: &str = "A solid that a `switch` or a `key` opens. While it is open, nothing meets it. It closes only when nothing is in the way.";
+    type State = GateState;
 
     fn fill(spec: Spec) -> Spec {
         spec.platform()
@@ -45,17 +67,24 @@ impl Block for Gate {
         }
     }
 
-    fn update(&self, reasons: &mut u32, me: &mut EntityMut) {
-        let should_open = (*reasons > 0) != self.starts_open;
-        if should_open == me.has_tag("hidden") {
+    fn update(&self, state: &mut GateState, me: &mut EntityMut) {
+        let is_triggered = me.is_triggered();
+        let should_open =
+            (state.switches > 0 || state.holds > 0 || is_triggered) != self.starts_open;
+        if should_open == me.is_present() {
+            if set_present(me, !should_open) {
+                me.emit(if should_open { EventKind::Opened } else { EventKind::Closed }, None);
+            }
+        } else if !is_triggered {
+            // A trigger can run out, and nothing would wake the gate then.
             me.rest();
-        } else if set_present(me, !should_open) {
-            me.emit(if should_open { EventKind::Opened } else { EventKind::Closed }, None);
         }
+        state.is_open = !me.is_present();
     }
 
-    fn collided(&self, reasons: &mut u32, me: &mut EntityMut, contact: &Contact) {
-        let Some(other) = me.other(contact.other).filter(|_| *reasons == 0) else { return };
+    fn collided(&self, state: &mut GateState, me: &mut EntityMut, contact: &Contact) {
+        let is_idle = state.switches == 0 && state.holds == 0;
+        let Some(other) = me.other(contact.other).filter(|_| is_idle) else { return };
         let fits = |name: &&str| me.has_tag(name) || same_name(&me.id(), name);
         let key = other
             .tags()
@@ -66,8 +95,20 @@ impl Block for Gate {
         if let Some(mut other) = me.other_mut(contact.other) {
             other.set_tag(&Key::tag(&name), false);
         }
-        *reasons = 1;
+        state.holds = 1;
         Self::hold_open(me.world(), &name, true);
+    }
+
+    fn save(&self, state: &GateState) -> Option<Value> {
+        let saved = || Value::List(vec![state.is_open.into(), state.holds.into()]);
+        (state.is_open || state.holds > 0).then(saved)
+    }
+
+    fn restore(&self, state: &mut GateState, me: &mut EntityMut, saved: &Value) {
+        if let [is_open, holds, ..] = saved.items() {
+            (state.is_open, state.holds) = (is_open.as_bool() == Some(true), holds.to_count());
+            me.set_present(!state.is_open);
+        }
     }
 }
 
@@ -123,18 +164,18 @@ pub struct Switch {
 }
 
 impl Switch {
-    fn turn(&self, me: &mut EntityMut, on: bool) {
+    /// Acts on the gates of its own level. Returns whether there are none, so that it is for others.
+    fn turn(&self, me: &mut EntityMut, on: bool) -> bool {
         me.set_tag("active", on);
-        me.emit(EventKind::Switched, None);
-        Gate::hold_open(me.world(), &self.opens, on);
+        !Gate::count(me.world(), &self.opens, on, |gate| &mut gate.switches)
     }
 }
 
 impl Block for Switch {
     const NAME: &str = "switch";
-    const DOC: &str = "Opens gates when a character, a crate or a projectile touches it. It is tagged `active` while it is on.";
-    /// For how many more ticks it is on.
-    type State = u32;
+    const DOC: &str = "Opens gates when a character, a crate or a projectile touches it: those of its own level or, if none there has the name, those of all the others. It is tagged `active` while it is on.";
+    /// For how many more ticks it is on, and whether its gates are in other levels.
+    type State = (u32, bool);
 
     fn fill(spec: Spec) -> Spec {
         spec.or("solid", false).rectangle()
@@ -155,24 +196,45 @@ impl Block for Switch {
         Self { opens, lingers: (lingers > 0 || !latches).then_some(lingers) }
     }
 
-    fn collided(&self, on_for: &mut u32, me: &mut EntityMut, contact: &Contact) {
-        if me.other(contact.other).is_some_and(|other| {
-            ["character", "pushable", "projectile"].iter().any(|tag| other.has_tag(tag))
-        }) {
-            // Two more ticks, because it counts down before it can know whether the touch goes on.
-            if std::mem::replace(on_for, self.lingers.unwrap_or(0) + 2) == 0 {
-                self.turn(me, true);
-            }
+    fn collided(
+        &self,
+        (on_for, is_remote): &mut (u32, bool),
+        me: &mut EntityMut,
+        contact: &Contact,
+    ) {
+        let Some(other) = me.other(contact.other) else { return };
+        let is_crate = other.has_tag("pushable");
+        if !(is_crate || other.has_tag("character") || other.has_tag("projectile")) {
+            return;
+        }
+        // Two more ticks, because it counts down before it can know whether the touch goes on.
+        if std::mem::replace(on_for, self.lingers.unwrap_or(0) + 2) == 0 {
+            *is_remote = self.turn(me, true);
+            me.emit(EventKind::Switched, None);
+        }
+        if *is_remote {
+            // This level stands still once it is left, so a crate then stays for good.
+            me.trigger(&self.opens, self.lingers.filter(|_| !is_crate).map(|_| *on_for));
         }
     }
 
-    fn update(&self, on_for: &mut u32, me: &mut EntityMut) {
+    fn update(&self, (on_for, _): &mut (u32, bool), me: &mut EntityMut) {
         if *on_for == 0 || self.lingers.is_none() {
             return me.rest();
         }
         *on_for -= 1;
         if *on_for == 0 {
             self.turn(me, false);
+            me.trigger(&self.opens, Some(0));
+            me.emit(EventKind::Switched, None);
         }
+    }
+
+    fn save(&self, &(on_for, _): &(u32, bool)) -> Option<Value> {
+        (on_for > 0).then(|| on_for.into())
+    }
+
+    fn restore(&self, state: &mut (u32, bool), me: &mut EntityMut, saved: &Value) {
+        *state = (saved.to_count().max(1), self.turn(me, true));
     }
 }

@@ -11,7 +11,9 @@ impl Health {
     /// How much health an entity has left, if it has health at all.
     pub fn of<W: std::borrow::Borrow<World>>(entity: &crate::EntityView<W>) -> Option<u32> {
         let (lost, _) = entity.state::<Self>()?;
-        Some(if entity.is_alive() { entity.block::<Self>()?.full.saturating_sub(*lost) } else { 0 })
+        // It may have come from a level in which it had more to lose.
+        let left = entity.block::<Self>()?.full.saturating_sub(*lost).max(1);
+        Some(if entity.is_alive() { left } else { 0 })
     }
 }
 
@@ -54,5 +56,13 @@ impl Block for Health {
         if std::mem::take(state).1 > 0 {
             me.set_tag("invulnerable", false);
         }
+    }
+
+    fn save(&self, &(lost, _): &(u32, u32)) -> Option<Value> {
+        (lost > 0).then(|| lost.into())
+    }
+
+    fn restore(&self, (lost, _): &mut (u32, u32), _: &mut EntityMut, saved: &Value) {
+        *lost = saved.to_count();
     }
 }

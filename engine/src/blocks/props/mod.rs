@@ -10,7 +10,7 @@ mod spring;
 
 pub use checkpoint::Checkpoint;
 pub use fragile::{Breakable, Crumbling};
-pub use gates::{Gate, Key, Switch};
+pub use gates::{Gate, GateState, Key, Switch};
 pub use health::Health;
 pub use projectile::{Projectile, Shooter};
 pub use route::{Route, RouteState};
@@ -18,7 +18,7 @@ pub use spring::Spring;
 
 use crate::prelude::*;
 
-/// Takes a solid out of the way and out of sight, or puts it back once no body is where it was.
+/// Takes an entity out of the way, or puts it back once no body is where it was.
 /// Returns whether it is as asked.
 fn set_present(me: &mut EntityMut, present: bool) -> bool {
     let (bounds, mut occupied) = (me.bounds(), false);
@@ -26,8 +26,7 @@ fn set_present(me: &mut EntityMut, present: bool) -> bool {
         me.world().each_overlapping(bounds, Layers::ALL, |other, _| occupied |= other.is_body());
     }
     if !occupied {
-        me.set_solid(present);
-        me.set_tag("hidden", !present);
+        me.set_present(present);
     }
     !occupied
 }

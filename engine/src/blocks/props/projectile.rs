@@ -92,29 +92,17 @@ impl Block for Shooter {
     fn update(&self, reloading: &mut u32, me: &mut EntityMut) {
         *reloading = reloading.saturating_sub(1);
         let is_character = me.has_tag("character");
-        if *reloading > 0 || (is_character && !me.held().has(Input::FIRE)) {
+        if *reloading > 0 || !me.is_present() || (is_character && !me.held().has(Input::FIRE)) {
             return;
         }
         *reloading = self.interval;
         let velocity = Vector::new(me.facing().times(self.velocity.x), self.velocity.y);
-        let Some(size) = me.world().prefab_size(&self.prefab) else { return };
-        let position = muzzle(me.bounds(), velocity, size);
-        let shot = me.world().spawn(&self.prefab, position);
-        if let Some(mut shot) = shot.and_then(|shot| me.other_mut(shot)) {
-            shot.set_velocity(velocity);
-            if let Some((_, is_friendly)) = shot.state_mut::<Projectile>() {
-                *is_friendly = is_character;
-            }
+        let shot = me.shoot(&self.prefab, velocity);
+        if let Some(mut shot) = shot.and_then(|shot| me.other_mut(shot))
+            && let Some((_, is_friendly)) = shot.state_mut::<Projectile>()
+        {
+            *is_friendly = is_character;
         }
         me.emit(EventKind::Shot, shot);
     }
-}
-
-/// Where a shot of `size` starts: just outside the middle of the face that it leaves by.
-fn muzzle(shooter: Aabb, velocity: Vector, size: Vector) -> Vector {
-    let spare = (shooter.size() - size) * 0.5;
-    let centered = Aabb::at(shooter.position() + spare, size);
-    let side =
-        Side::ALL.into_iter().max_by_key(|side| side.part_of(velocity)).unwrap_or(Side::Right);
-    centered.moved(side.by(-centered.gap(side.opposite(), &shooter))).position()
 }

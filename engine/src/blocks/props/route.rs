@@ -150,4 +150,15 @@ impl Block for Route {
 
     /// It goes on from where it died.
     fn revived(&self, _: &mut RouteState, _: &mut EntityMut) {}
+
+    fn save(&self, state: &RouteState) -> Option<Value> {
+        Some([f64::from(state.leg), state.along.to_f64(), f64::from(state.waiting)].into())
+    }
+
+    fn restore(&self, state: &mut RouteState, _: &mut EntityMut, saved: &Value) {
+        if let [leg, along, waiting] = saved.items() {
+            let along = Fixed::from(along.as_number().unwrap_or_default()).max(Fixed::ZERO);
+            *state = RouteState { leg: leg.to_count(), along, waiting: waiting.to_count() };
+        }
+    }
 }

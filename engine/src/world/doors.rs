@@ -1,0 +1,251 @@
+//! Doors, open edges, and moving the characters from one level to another.
+//!
+//! A character takes along what lasts, and the state and tags of each block that it has in both
+//! levels. Any other block ends at the door, and its tags with it.
+
+use std::borrow::Borrow;
+use std::sync::Arc;
+
+use super::game_state::{IdleLevel, Location};
+use super::{Contact, EntityView, EventKind, StateCell, World, respawn};
+use crate::blocks::Hook;
+use crate::level::{Blueprint, Flags};
+use crate::physics::Space;
+use crate::{Aabb, Name, Vector, WORLD_REACH};
+
+/// Where a door leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Destination {
+    /// The index of the level.
+    pub level: usize,
+    /// The spawn that the door names there, or else `main`.
+    pub spawn: Vector,
+    /// For an open edge: what is added to the character's position, in place of going to `spawn`.
+    pub offset: Option<Vector>,
+}
+
+/// A level or a spawn that the game does not have.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum UnknownPlace {
+    /// The index that was asked for.
+    #[error("there is no level {0}")]
+    Level(usize),
+    /// The name that was asked for.
+    #[error("there is no spawn `{0}`")]
+    Spawn(Name),
+}
+
+/// A move to another level, or to another place in this one, at the end of the tick.
+pub(super) struct Transition {
+    /// The entity index of the character that went through a door.
+    pub(super) traveller: Option<u32>,
+    /// `None` ends the game.
+    to: Option<Arrival>,
+}
+
+#[derive(Clone, Copy)]
+struct Arrival {
+    level: usize,
+    position: Vector,
+    /// The spawn that the characters were sent to. With `None`, they return to where they came in.
+    spawn: Option<Vector>,
+}
+
+impl<W: Borrow<World>> EntityView<W> {
+    /// Where it leads if it is a door; `None` for one that ends the game.
+    pub fn destination(&self) -> Option<Destination> {
+        let exit = &self.archetype().exit;
+        let level = exit.level.as_ref()?.as_number()? as usize;
+        let name = exit.spawn.as_deref().unwrap_or("main");
+        let spawn = self.world_ref().game.levels[level].spawn(name).unwrap_or_default();
+        Some(Destination { level, spawn, offset: exit.offset })
+    }
+}
+
+impl World {
+    /// Takes every character to a spawn of a level, which is as it was left, but for whatever
+    /// reincarnates. Called by a block, it takes effect at the end of the tick.
+    pub fn load_level(&mut self, level: usize, spawn: &str) -> Result<(), UnknownPlace> {
+        let blueprint = self.game.levels.get(level).ok_or(UnknownPlace::Level(level))?;
+        let position = blueprint.spawn(spawn).ok_or_else(|| UnknownPlace::Spawn(spawn.into()))?;
+        let location = Location { level: blueprint.number, position };
+        self.with_level(|world, _| world.send_characters(location));
+        Ok(())
+    }
+
+    /// Ends the game. Called by a block, it takes effect at the end of the tick.
+    pub fn finish(&mut self) {
+        self.with_level(|world, _| {
+            world.pending.transition = Some(Transition { traveller: None, to: None })
+        });
+    }
+
+    pub(super) fn send_characters(&mut self, Location { level, position }: Location) {
+        let to = Some(Arrival { level: level.into(), position, spawn: Some(position) });
+        self.pending.transition = Some(Transition { traveller: None, to });
+    }
+
+    /// Sends a character through the door that it touches, if it is the first to go in this tick.
+    pub(super) fn try_door(&mut self, contact: &Contact) {
+        let (character, door) = (self.view(contact.entity.index), self.view(contact.other.index));
+        let (index, bounds, exit) =
+            (contact.entity.index, character.bounds(), &door.archetype().exit);
+        let center_is_in = Aabb::at(bounds.center(), Vector::ZERO).overlaps(&contact.other_bounds);
+        let is_open_edge = exit.offset.is_some();
+        if self.pending.transition.is_some()
+            || !if is_open_edge { center_is_in } else { contact.began }
+        {
+            return;
+        }
+        let to = door.destination().map(|it| Arrival {
+            level: it.level,
+            position: it.offset.map_or(it.spawn, |offset| bounds.position() + offset),
+            spawn: (!is_open_edge || exit.spawn.is_some()).then_some(it.spawn),
+        });
+        let before = bounds.position() - character.moved();
+        if is_open_edge && to.is_some_and(|to| !self.has_room_for(index, to)) {
+            return self.hold_back(index, before, &contact.other_bounds);
+        }
+        self.pending.transition = Some(Transition { traveller: Some(index), to });
+        self.physics().emit(EventKind::Door, index, Some(contact.other.index));
+    }
+
+    /// Whether a character would fit on the far side of an open edge.
+    fn has_room_for(&mut self, index: u32, to: Arrival) -> bool {
+        let level = &self.game.levels[to.level];
+        if index as usize >= level.players {
+            return true;
+        }
+        if to.level != self.level() && !self.idle.contains_key(&level.number) {
+            Arc::make_mut(&mut self.idle).insert(level.number, IdleLevel::new(level).into());
+        }
+        let state = self.idle.get(&level.number).map_or(&self.state, |idle| &idle.state);
+        let bounds = Aabb::at(to.position, level.placed[index as usize].bounds().size());
+        respawn::fit(Space { level, state }, index, bounds).is_some()
+    }
+
+    /// Makes an open edge act as a wall: the character's move is undone across the edge, and kept
+    /// along it.
+    fn hold_back(&mut self, index: u32, before: Vector, edge: &Aabb) {
+        let mut character = self.view_mut(index);
+        let (bounds, velocity) = (character.bounds(), character.velocity());
+        let center = bounds.moved(before - bounds.position()).center();
+        let came_sideways = center.x <= edge.left || edge.right <= center.x;
+        let (back, kept) = match came_sideways {
+            true => (Vector::new(before.x - bounds.left, 0), Vector::new(0, velocity.y)),
+            false => (Vector::new(0, before.y - bounds.bottom), Vector::new(velocity.x, 0)),
+        };
+        character.move_by(back);
+        character.set_velocity(kept);
+    }
+
+    pub(super) fn make_transition(&mut self, levels: &[Blueprint]) {
+        let Some(transition) = self.pending.transition.take() else { return };
+        self.game_state.finished = transition.to.is_none();
+        if let Some(arrival) = transition.to {
+            let level = &levels[arrival.level];
+            self.switch_level(levels, arrival.level);
+            self.reincarnate(level);
+            (0..level.players).for_each(|slot| self.arrive(level, slot, arrival));
+            self.deal_harm(level);
+            self.free_departed();
+            // Nothing may wait between ticks, where a snapshot would miss it.
+            self.pending.transition = None;
+        }
+        self.announce(if self.is_finished() { EventKind::Finished } else { EventKind::Arrived });
+    }
+
+    /// Emits an event about the whole game.
+    pub(super) fn announce(&mut self, kind: EventKind) {
+        if !self.blueprint().placed.is_empty() {
+            self.physics().emit(kind, 0, None);
+        }
+    }
+
+    /// Puts the level being played aside, and goes on in another. The characters are yet to be put down.
+    pub(super) fn switch_level(&mut self, levels: &[Blueprint], to: usize) {
+        let (from, to) = (&levels[self.level()], &levels[to]);
+        if from.number != to.number {
+            let origins =
+                self.visit.tag_origins.iter().filter(|it| (it.index as usize) < to.players);
+            let tags: Vec<_> =
+                origins.map(|it| (it.clone(), self.view(it.index).has_tag(&it.tag))).collect();
+            let idle = Arc::make_mut(&mut self.idle).remove(&to.number);
+            let mut left = idle.map_or_else(|| IdleLevel::new(to), Arc::unwrap_or_clone);
+            std::mem::swap(&mut self.state, &mut left.state);
+            std::mem::swap(&mut self.visit, &mut left.visit);
+            self.game_state.level = to.number;
+            self.scratch.contacts.clear();
+            (0..to.players).for_each(|slot| self.carry_character(slot, from, &left, to));
+            for (origin, is_present) in tags {
+                self.view_mut(origin.index).restore_tag(&origin.tag, is_present, origin.block);
+            }
+            Arc::make_mut(&mut self.idle).insert(from.number, left.into());
+            self.wake_triggered();
+        }
+        self.game_state.arrivals += 1;
+        self.visit.arrival = self.game_state.arrivals;
+    }
+
+    /// Makes a character of the level `to` what its spec says, with the motion and the blocks' state
+    /// of the one that was `left` in `from`.
+    fn carry_character(&mut self, slot: usize, from: &Blueprint, left: &IdleLevel, to: &Blueprint) {
+        let (before, placed, index) = (&left.state.bodies[slot], &to.placed[slot], slot as u32);
+        let (old, new) = (from.archetype(before.archetype), to.archetype(placed.archetype));
+        self.forget_tag_edits(index);
+        self.state.change(slot, |body| {
+            body.flags = (new.flags - Flags::ALIVE) | (before.flags & Flags::ALIVE);
+            (body.velocity, body.facing) = (before.velocity, before.facing);
+            body.bounds = placed.bounds();
+        });
+        for (column, behaviour) in new.behaviours.iter().enumerate() {
+            let cell = StateCell { table: new.table, column, row: placed.row as usize };
+            let states = &mut self.state.tables.all[new.table].columns[column];
+            match old.behaviours.iter().position(|it| it.script_type == behaviour.script_type) {
+                Some(source) => {
+                    let source = &*left.state.tables.all[old.table].columns[source];
+                    states.copy_row(cell.row, source, before.row as usize);
+                }
+                // The block ended when the character last left this level, but for what lasts of it.
+                None => {
+                    let saved = behaviour.script.save(&**states, cell.row);
+                    states.reset(cell.row);
+                    if let Some(saved) = saved {
+                        self.view_mut(index).run_block(behaviour, cell, &mut Hook::Restore(&saved));
+                    }
+                }
+            }
+        }
+    }
+
+    fn reincarnate(&mut self, level: &Blueprint) {
+        let bodies = self.state.bodies[level.players..].iter().map(|body| body.index);
+        let gone = self.state.gone.ones().map(|index| index as u32);
+        let statics = gone.filter(|&index| self.space().slot(index).is_none());
+        let is_due = |&index: &u32| {
+            self.space().flags(index) & (Flags::REINCARNATE | Flags::ALIVE | Flags::VACANT)
+                == Flags::REINCARNATE
+        };
+        for index in bodies.chain(statics).filter(is_due).collect::<Vec<_>>() {
+            self.revive(level, index);
+        }
+    }
+
+    /// Puts a character down in the level. It keeps its velocity; if it was dead, it lives again.
+    fn arrive(&mut self, level: &Blueprint, slot: usize, Arrival { position, spawn, .. }: Arrival) {
+        self.visit.respawns[slot].entrance = spawn.unwrap_or(position.within(WORLD_REACH));
+        if !self.state.bodies[slot].flags.contains(Flags::ALIVE) {
+            self.revive(level, slot as u32);
+        }
+        let player = &mut self.game_state.players[slot];
+        player.retreat = spawn.is_none().then_some(player.firm_ground);
+        player.is_unlanded = false;
+        if let Some(position) = spawn {
+            player.firm_ground = Location { level: level.number, position };
+        }
+        let velocity = self.state.bodies[slot].velocity;
+        self.put_down(slot, &[position]);
+        self.state.bodies[slot].velocity = velocity;
+        self.wake(slot as u32);
+    }
+}

@@ -1,0 +1,145 @@
+//! What a world keeps beside the bodies of the level being played.
+
+use serde::{Deserialize, Serialize};
+
+use crate::level::Blueprint;
+use crate::physics::LevelState;
+use crate::{Entity, Input, Name, Vector};
+
+/// What belongs to the whole game, rather than to one level.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct GameState {
+    pub(super) level: u16,
+    pub(super) finished: bool,
+    /// Saved apart, with the tick, so that a hash can leave both out.
+    #[serde(skip)]
+    pub(super) ticks_in_play: u64,
+    /// How many times the characters have come into a level.
+    pub(super) arrivals: u64,
+    pub(super) players: Vec<Player>,
+    /// In order of their sources.
+    pub(super) triggers: Vec<Trigger>,
+}
+
+clone_in_place!(GameState { level, finished, ticks_in_play, arrivals, players, triggers });
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Player {
+    pub(super) score: u32,
+    pub(super) held: Input,
+    pub(super) held_before: Input,
+    pub(super) ticks_dead: u32,
+    /// Where its character last stood on ground that cannot move, change or harm.
+    pub(super) firm_ground: Location,
+    /// Its firm ground when it crossed into this level, if that was by an open edge.
+    pub(super) retreat: Option<Location>,
+    /// Whether it has respawned and has not stood on anything since.
+    pub(super) is_unlanded: bool,
+    /// As the tick began. It is false between ticks.
+    #[serde(skip)]
+    pub(super) was_airborne: bool,
+}
+
+/// A character's bottom-left corner, in some level.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Location {
+    pub(super) level: u16,
+    pub(super) position: Vector,
+}
+
+/// See [`EntityMut::trigger`](crate::EntityMut::trigger).
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Trigger {
+    pub(super) source: Entity,
+    pub(super) target: Name,
+    /// The value of `ticks_in_play` at which it ends; `None` for never.
+    pub(super) until: Option<u64>,
+}
+
+/// What a level remembers of the characters, and of who changed its tags.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Visit {
+    /// The value of `arrivals` when the characters last came in; zero if they never have.
+    pub(super) arrival: u64,
+    /// By player.
+    pub(super) respawns: Vec<Respawn>,
+    /// In order of entity index, and then of tag.
+    pub(super) tag_origins: Vec<TagOrigin>,
+}
+
+clone_in_place!(Visit { arrival, respawns, tag_origins });
+
+/// Where a character comes back in one level.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Respawn {
+    /// Where it last came into the level.
+    pub(super) entrance: Vector,
+    /// The respawn point that was last set here, which takes the place of the entrance.
+    pub(super) checkpoint: Option<Vector>,
+    /// The index of the placed entity whose block set that.
+    pub(super) set_by: Option<u32>,
+}
+
+/// Who made one of an entity's tags differ from its spec.
+///
+/// There is one for each such tag of a character. For any other entity there is one only if the
+/// change came from outside, so a crowd whose blocks keep changing their own tags pays nothing.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct TagOrigin {
+    pub(super) index: u32,
+    pub(super) tag: Name,
+    /// The entity's own block that did it, with which the change ends. With `None`, it lasts.
+    pub(super) block: Option<Name>,
+}
+
+/// A level that is not being played.
+#[derive(Clone)]
+pub(super) struct IdleLevel {
+    pub(super) state: LevelState,
+    pub(super) visit: Visit,
+}
+
+impl GameState {
+    /// The start of a game in `level`.
+    pub(super) fn new(level: &Blueprint) -> Self {
+        let players = level.placed[..level.players].iter().map(|placed| Player {
+            score: level.archetype(placed.archetype).score,
+            firm_ground: Location { level: level.number, position: placed.bounds().position() },
+            ..Player::default()
+        });
+        Self { level: level.number, arrivals: 1, players: players.collect(), ..Self::default() }
+    }
+}
+
+impl Player {
+    pub(super) fn hold(&mut self, input: Input) {
+        self.held_before = std::mem::replace(&mut self.held, input);
+    }
+}
+
+impl Visit {
+    /// The origins of one entity's tags.
+    pub(super) fn origins_of(&self, index: u32) -> std::ops::Range<usize> {
+        let first = self.tag_origins.partition_point(|origin| origin.index < index);
+        first..first + self.tag_origins[first..].partition_point(|origin| origin.index == index)
+    }
+}
+
+impl Respawn {
+    pub(super) fn at(entrance: Vector) -> Self {
+        Self { entrance, ..Self::default() }
+    }
+
+    pub(super) fn point(&self) -> Vector {
+        self.checkpoint.unwrap_or(self.entrance)
+    }
+}
+
+impl IdleLevel {
+    /// The level as it is before play.
+    pub(super) fn new(level: &Blueprint) -> Self {
+        let characters = level.placed[..level.players].iter();
+        let respawns = characters.map(|placed| Respawn::at(placed.bounds().position())).collect();
+        Self { state: LevelState::new(level), visit: Visit { respawns, ..Visit::default() } }
+    }
+}

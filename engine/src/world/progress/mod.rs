@@ -1,0 +1,182 @@
+//! What lasts in a game: the one account of it, which saves write and the solver reads.
+//!
+//! A [`Progress`] holds names and places, never indexes or handles, so that it still applies after
+//! the levels have been edited. `record` takes it from a world, `resume` applies it to a new one,
+//! and `matching` finds its levels and entities in a game that has changed.
+//!
+//! The invariant is that resuming equals a respawn: the world that [`World::resume`] makes has the
+//! same progress as the one that it was taken from would have, if its characters died and came back.
+
+mod matching;
+mod record;
+mod resume;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+#[cfg(doc)]
+use crate::World;
+use crate::{Name, Value, Vector};
+
+/// All that lasts of a game in play. See [`World::progress`] and [`World::resume`].
+///
+/// Saves are this, in its serde form: a change to that form needs a new version of them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    /// The clock: [`World::ticks_in_play`].
+    pub ticks: u64,
+    /// Whether the game has ended.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub finished: bool,
+    /// The game's [values](World::set_value), other than handles.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub values: BTreeMap<Name, Value>,
+    /// In order.
+    pub players: Vec<PlayerProgress>,
+    /// Those that were visited, the latest last. Play resumes in the latest that the game still has.
+    pub levels: Vec<LevelProgress>,
+}
+
+/// What a player takes from level to level.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlayerProgress {
+    /// The player's score.
+    pub score: u32,
+    /// After an open edge: the path of the level, and the place, where the character last stood.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub retreat: Option<(Name, Vector)>,
+    /// What its character has gained and lost, keys included.
+    #[serde(flatten)]
+    pub change: Change,
+}
+
+/// What a level remembers.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LevelProgress {
+    /// The level's [path](crate::Level::path).
+    pub path: Name,
+    /// Its name, by which it is known if no level has that path.
+    pub name: Name,
+    /// A digest of where everything in it starts, by which it is known if its name has changed too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub layout: Option<u32>,
+    /// Where its spawn `main` was, which shows how far an edit has shifted it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub origin: Option<Vector>,
+    /// By player.
+    pub respawns: Vec<RespawnProgress>,
+    /// For each kind among `entities`: how many the level had, and a digest of their order across
+    /// and up, which a new row or column leaves as it was.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kinds: BTreeMap<Name, (u32, u32)>,
+    /// Those that have changed or moved, in the level's order.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub entities: Vec<EntityProgress>,
+}
+
+/// Where a character comes back in one level.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RespawnProgress {
+    /// The spawn that it came in by.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spawn: Option<Name>,
+    /// Where it came in, if that was not at a spawn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub entrance: Option<Vector>,
+    /// The respawn point that was last set.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub checkpoint: Option<Vector>,
+    /// Which of the level's `entities` set it, counting from zero. The point moves with that one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub set_by: Option<usize>,
+}
+
+/// An entity that play has changed, and how to find it again.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EntityProgress {
+    /// Its first block, or else its main tag. For one that was spawned, its prefab.
+    pub kind: Name,
+    /// The id that it was given.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub id: Option<Name>,
+    /// Where it starts; `None` if it was spawned.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub home: Option<Vector>,
+    /// Its place among those of its kind, from left to right and then upwards.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rank: u32,
+    /// What has changed for good.
+    #[serde(flatten)]
+    pub change: Change,
+    /// How it was moving, if it was.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub motion: Option<Motion>,
+}
+
+/// Where a walker, a platform or a falling crate had got to. Without this, a lift would start afresh
+/// from under its crate. It is dropped if the level's layout or the entity's fields have changed.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Motion {
+    /// A digest of the entity's fields.
+    pub fields: u32,
+    /// Its bottom-left corner.
+    pub at: Vector,
+    /// In units a second.
+    pub velocity: Vector,
+    /// The way it walks: -1, 0 or 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub heading: Option<i8>,
+    /// What the blocks that [steer](crate::Phase::Control) it save, by their names.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blocks: BTreeMap<Name, Value>,
+}
+
+/// What has changed for good about one entity. See [`World::changes`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Change {
+    /// Whether it is in play, if that is not as it started.
+    #[serde(skip_serializing_if = "is_default")]
+    pub alive: Option<bool>,
+    /// Where it lies, if it was spawned, or is a body that was moved and does not move by itself.
+    #[serde(skip_serializing_if = "is_default")]
+    pub at: Option<Vector>,
+    /// The tags that it was given or has lost.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tags: BTreeMap<Name, bool>,
+    /// For those of a character's `tags` that one of its own blocks set, the name of that block.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tagged_by: BTreeMap<Name, Name>,
+    /// What its blocks [save](crate::Block::save), by their names.
+    #[serde(skip_serializing_if = "is_default")]
+    pub blocks: BTreeMap<Name, Value>,
+    /// What it [triggers](crate::EntityMut::trigger).
+    #[serde(skip_serializing_if = "is_default")]
+    pub triggers: Option<Name>,
+    /// For how many more ticks it does so, if not for good.
+    #[serde(skip_serializing_if = "is_default")]
+    pub trigger_ticks: Option<u32>,
+}
+
+impl Progress {
+    /// Whether the two differ in anything but the clock and [`Motion`].
+    pub fn differs_from(&self, other: &Self) -> bool {
+        let lasting = |progress: &Self| {
+            let levels = progress.levels.iter().map(|level| {
+                let entities = level.entities.iter().filter(|it| !is_default(&it.change));
+                let entities: Vec<_> = entities.map(|it| (it.home, it.change.clone())).collect();
+                let respawns =
+                    level.respawns.iter().map(|it| (it.spawn.clone(), it.entrance, it.checkpoint));
+                (level.path.clone(), respawns.collect::<Vec<_>>(), entities)
+            });
+            (progress.finished, levels.collect::<Vec<_>>())
+        };
+        (&self.values, &self.players, lasting(self))
+            != (&other.values, &other.players, lasting(other))
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,234 @@
+//! Taking what lasts from a world.
+
+use std::collections::BTreeMap;
+
+use super::matching::Kinds;
+use super::{
+    Change, EntityProgress, LevelProgress, Motion, PlayerProgress, Progress, RespawnProgress,
+};
+use crate::blocks::Hook;
+use crate::level::{Flags, NONE};
+use crate::physics::{Body, Space};
+use crate::world::game_state::Visit;
+use crate::world::tags::is_momentary;
+use crate::world::{Identity, World};
+use crate::{Entity, Name, Phase, Value, Vector};
+
+impl World {
+    /// All that lasts of the game so far: the clock, the values, the scores, the characters' keys
+    /// and other tags, and for each level that was visited its respawn points, its
+    /// [`changes`](Self::changes) and what was moving.
+    pub fn progress(&self) -> Progress {
+        let idle = self.idle.iter().map(|(&number, idle)| {
+            (
+                Space { level: &self.game.levels[usize::from(number)], state: &idle.state },
+                &idle.visit,
+            )
+        });
+        let mut visited: Vec<_> = idle.filter(|(_, visit)| visit.arrival > 0).collect();
+        visited.sort_by_key(|(_, visit)| visit.arrival);
+        visited.push((self.space(), &self.visit));
+        let players = self.game_state.players.iter().zip(0..).map(|(player, index)| {
+            let path = |level: u16| self.game.levels[usize::from(level)].path.clone();
+            PlayerProgress {
+                score: player.score,
+                retreat: player.retreat.map(|it| (path(it.level), it.position)),
+                change: self.change_of_character(index),
+            }
+        });
+        let values =
+            self.values().filter_map(|(name, data)| Some((name.clone(), data.to_value()?)));
+        Progress {
+            ticks: self.ticks_in_play(),
+            finished: self.is_finished(),
+            values: values.collect(),
+            players: players.collect(),
+            levels: visited.into_iter().map(|(it, visit)| self.level_progress(it, visit)).collect(),
+        }
+    }
+
+    /// What has changed for good in the level being played, in the order of its entities, with the
+    /// characters first. This is the part of [`progress`](Self::progress) that play here can alter.
+    ///
+    /// The dead, crates, spawned things other than projectiles, tags that came from outside an
+    /// entity, and whatever blocks [save](crate::Block::save) all last. Where walkers and
+    /// platforms have got to is left out.
+    pub fn changes(&self) -> Vec<(Entity, Change)> {
+        let characters = self.characters().map(|it| it.entity.index);
+        let characters = characters.map(|index| (index, self.change_of_character(index)));
+        let changes = characters.filter(|(_, change)| *change != Change::default());
+        let changes = changes.chain(self.changes_in(self.space(), &self.visit));
+        changes.map(|(index, change)| (self.space().entity(index), change)).collect()
+    }
+
+    fn level_progress(&self, space: Space, visit: &Visit) -> LevelProgress {
+        let level = space.level;
+        let mut changes: BTreeMap<_, _> = self.changes_in(space, visit).collect();
+        let bodies = space.state.bodies[level.players..].iter();
+        let mut motions: BTreeMap<_, _> =
+            bodies.filter_map(|body| Some((body.index, motion_of(space, body)?))).collect();
+        for index in visit.respawns.iter().filter_map(|it| it.set_by).chain(motions.keys().copied())
+        {
+            changes.entry(index).or_default();
+        }
+        let respawns = visit.respawns.iter().map(|respawn| {
+            let spawn = level.spawns.iter().find(|spawn| spawn.1 == respawn.entrance);
+            RespawnProgress {
+                spawn: spawn.map(|spawn| spawn.0.clone()),
+                entrance: spawn.is_none().then_some(respawn.entrance),
+                checkpoint: respawn.checkpoint,
+                set_by: respawn.set_by.map(|index| changes.range(..index).count()),
+            }
+        });
+        let mut progress = LevelProgress {
+            path: level.path.clone(),
+            name: level.name.clone(),
+            layout: Some(level.layout()),
+            origin: level.spawn("main"),
+            respawns: respawns.collect(),
+            ..LevelProgress::default()
+        };
+        let kinds = Kinds::new(level);
+        for (index, change) in changes {
+            let mut entity = EntityProgress {
+                change,
+                motion: motions.remove(&index),
+                ..EntityProgress::default()
+            };
+            if let Some(prefab) = Identity::of(space, index).prefab() {
+                entity.kind = prefab.into();
+            } else {
+                let kind = kinds.of(index);
+                (entity.kind, entity.rank) = (kind.name.clone(), kind.rank(level, index));
+                entity.id = level.ids.get(&index).cloned();
+                entity.home = Some(level.placed[index as usize].bounds().position());
+                progress.kinds.insert(kind.name.clone(), kind.summary());
+            }
+            progress.entities.push(entity);
+        }
+        // The order of spawned entities depends on which slots were free, and that does not last.
+        let placed = progress.entities.partition_point(|it| it.home.is_some());
+        let place = |it: &EntityProgress| it.change.at.map(|at| (at.x, at.y));
+        progress.entities[placed..].sort_by_key(|it| (place(it), it.kind.clone()));
+        progress
+    }
+
+    /// Those of all but the characters, by entity index.
+    fn changes_in(&self, space: Space, visit: &Visit) -> impl Iterator<Item = (u32, Change)> {
+        let state = space.state;
+        let gone = state.gone.ones().map(|index| index as u32);
+        let bodies = state.bodies.iter().map(|body| body.index);
+        let with_blocks = state.tables.all.iter().flat_map(|table| table.owners.iter().copied());
+        let tagged = visit.tag_origins.iter().map(|origin| origin.index);
+        let triggering =
+            self.triggers().filter(|it| space.holds(it.source)).map(|it| it.source.index);
+        let candidates = gone.chain(bodies).chain(with_blocks).chain(tagged).chain(triggering);
+        let mut candidates: Vec<_> =
+            candidates.filter(|&it| it != NONE && it as usize >= space.level.players).collect();
+        candidates.sort_unstable();
+        candidates.dedup();
+        candidates.into_iter().filter_map(move |index| {
+            let (flags, archetype) = (space.flags(index), space.archetype(index));
+            let (is_alive, home) = (flags.contains(Flags::ALIVE), home_of(space, index));
+            let body = space.body(index).filter(|body| is_kept(space, body));
+            // Something spawned is gone unless it is kept.
+            home.or(body.map(|body| body.bounds.position()))?;
+            let body = body.filter(|body| home.is_none() || stays_put(space, body));
+            let change = Change {
+                alive: (is_alive != archetype.flags.contains(Flags::ALIVE)).then_some(is_alive),
+                at: body.map(|body| body.bounds.position()).filter(|&at| Some(at) != home),
+                ..self.change_of_blocks_and_tags(space, visit, index)
+            };
+            (change != Change::default()).then_some((index, change))
+        })
+    }
+
+    /// A tag that a character's own block set lasts if it would outlast a respawn. Only the block
+    /// knows that, so it is asked in a copy of the world.
+    fn change_of_character(&self, index: u32) -> Change {
+        let mut change = self.change_of_blocks_and_tags(self.space(), &self.visit, index);
+        if !change.tagged_by.is_empty() {
+            let mut respawned = self.clone();
+            respawned.run(self.blueprint(), index, &mut Hook::Revived);
+            let kept =
+                respawned.change_of_blocks_and_tags(respawned.space(), &respawned.visit, index);
+            (change.tags, change.tagged_by) = (kept.tags, kept.tagged_by);
+        }
+        change
+    }
+
+    fn change_of_blocks_and_tags(&self, space: Space, visit: &Visit, index: u32) -> Change {
+        let mut change = Change::default();
+        for origin in &visit.tag_origins[visit.origins_of(index)] {
+            let tag = &origin.tag;
+            if !is_momentary(tag) {
+                change.tags.insert(tag.clone(), Identity::of(space, index).has_tag(tag));
+                change.tagged_by.extend(origin.block.clone().map(|block| (tag.clone(), block)));
+            }
+        }
+        // A character has no `Motion`, so all of its blocks are here.
+        change.blocks = match (index as usize) < space.level.players {
+            true => saved_by_blocks(space, index, |_| true),
+            false => saved_by_blocks(space, index, |phase| phase != Phase::Control),
+        };
+        if let Some(trigger) = self.triggers().find(|it| it.source == space.entity(index)) {
+            change.triggers = Some(trigger.target.clone());
+            change.trigger_ticks = trigger.until.map(|it| (it - self.ticks_in_play()) as u32);
+        }
+        change
+    }
+}
+
+fn home_of(space: Space, index: u32) -> Option<Vector> {
+    space.level.placed.get(index as usize).map(|placed| placed.bounds().position())
+}
+
+/// Whether it is a dynamic body that moves only when something moves it, as a crate does.
+fn stays_put(space: Space, body: &Body) -> bool {
+    let archetype = space.level.archetype(body.archetype);
+    let walks = archetype.flags.intersects(Flags::STEERING | Flags::RULED | Flags::CHARACTER)
+        || body.heading.is_some_and(|heading| heading.side().is_some());
+    body.flags.is_dynamic() && !walks && archetype.motion.velocity == Vector::ZERO
+}
+
+/// How a body is moving, unless it lies still or its motion belongs to something that starts afresh:
+/// a platform that a chip or a game's own block moves goes back with that.
+fn motion_of(space: Space, body: &Body) -> Option<Motion> {
+    let archetype = space.level.archetype(body.archetype);
+    let is_moving = match body.flags.is_dynamic() {
+        true => !stays_put(space, body) || body.velocity != Vector::ZERO,
+        false => body.flags.contains(Flags::ON_PATH) || archetype.motion.velocity != Vector::ZERO,
+    };
+    (is_moving && is_kept(space, body)).then(|| Motion {
+        fields: archetype.fields_digest(),
+        at: body.bounds.position(),
+        velocity: body.velocity,
+        heading: body.heading.map(|heading| heading as i8),
+        blocks: saved_by_blocks(space, body.index, |phase| phase == Phase::Control),
+    })
+}
+
+/// Whether a body's place matters. Of the dead, only what reincarnates comes back where it died.
+fn is_kept(space: Space, body: &Body) -> bool {
+    match home_of(space, body.index) {
+        Some(_) => body.flags.intersects(Flags::ALIVE | Flags::REINCARNATE),
+        None => {
+            body.flags.contains(Flags::ALIVE)
+                && !space.archetype(body.index).spec.has_tag("projectile")
+        }
+    }
+}
+
+fn saved_by_blocks(
+    space: Space,
+    index: u32,
+    is_wanted: fn(Phase) -> bool,
+) -> BTreeMap<Name, Value> {
+    let (archetype, row) = (space.archetype(index), space.archetype_and_row(index).1 as usize);
+    let blocks = archetype.behaviours.iter().enumerate().filter(|(_, it)| is_wanted(it.phase));
+    let saved = blocks.filter_map(|(column, block)| {
+        let states = &*space.state.tables.all[archetype.table].columns[column];
+        block.name.clone().zip(block.script.save(states, row))
+    });
+    saved.collect()
+}

@@ -1,0 +1,193 @@
+//! Making a world from what lasted of another.
+
+use std::collections::BTreeMap;
+
+use super::matching::{match_entities, shift};
+use super::{Change, LevelProgress, Motion, Progress, RespawnProgress};
+use crate::blocks::Hook;
+use crate::chips::Data;
+use crate::level::{Blueprint, Flags};
+use crate::world::game_state::{Location, Respawn};
+use crate::world::{StateCell, World};
+use crate::{Aabb, EventKind, Heading, LARGEST_NUMBER, Name, Value, Vector, WORLD_REACH};
+
+/// The clock is kept well short of where adding to it could overflow.
+const MOST_TICKS: u64 = u64::MAX / 4;
+
+impl World {
+    /// Goes on from `progress`, in place of all that has happened here. The characters are where a
+    /// death would have put them, in the game as it was left. The levels may have been edited since.
+    ///
+    /// Chips start afresh, past the title unless this world is still on it. The [tick](Self::tick)
+    /// and what the players hold stay as they are.
+    pub fn resume(&mut self, progress: &Progress) {
+        let mut world = Self::new(&self.game);
+        if self.screen() != "title" {
+            world.skip_title();
+        }
+        world.tick = self.tick;
+        for (new, old) in world.game_state.players.iter_mut().zip(&self.game_state.players) {
+            (new.held, new.held_before) = (old.held, old.held_before);
+        }
+        world.game_state.ticks_in_play = progress.ticks.min(MOST_TICKS);
+        for (name, value) in &progress.values {
+            world.set_value(name, Data::from_value(value));
+        }
+        world.with_level(|world, _| world.apply(progress));
+        world.game_state.finished = progress.finished;
+        // What was done to get here did not happen in the game.
+        world.scratch.events.clear();
+        world.announce(EventKind::Arrived);
+        *self = world;
+    }
+
+    fn apply(&mut self, progress: &Progress) {
+        let (levels, found) = (self.game.levels.clone(), progress.find_levels(&self.game));
+        // The characters stay out of the way of whatever is put back.
+        (0..self.game.players() as u32).for_each(|index| _ = self.physics().remove(index));
+        self.visit.arrival = 0;
+        for (saved, level) in progress.levels.iter().zip(&found) {
+            if let &Some(level) = level {
+                self.switch_level(&levels, level);
+                self.restore_level(saved, &levels[level]);
+            }
+        }
+        let level = &levels[self.level()];
+        self.switch_level(&levels, self.level());
+        self.wake_triggered();
+        // A way back is from the level in which it was saved, and from no other.
+        let is_same_level = found.last().is_some_and(Option::is_some);
+        for slot in 0..level.players {
+            let (saved, index) = (progress.players.get(slot), slot as u32);
+            let retreat = saved.and_then(|it| it.retreat.as_ref()).and_then(|(path, position)| {
+                let level =
+                    levels.iter().find(|level| level.path == *path && is_same_level)?.number;
+                Some(Location { level, position: position.within(WORLD_REACH) })
+            });
+            let here =
+                Location { level: level.number, position: self.visit.respawns[slot].point() };
+            let player = &mut self.game_state.players[slot];
+            (player.retreat, player.firm_ground) = (retreat, retreat.unwrap_or(here));
+            if let Some(saved) = saved {
+                player.score = saved.score;
+                self.restore_blocks_and_tags(level, index, &saved.change);
+            }
+            self.revive(level, index);
+        }
+    }
+
+    fn restore_level(&mut self, saved: &LevelProgress, level: &Blueprint) {
+        let (mut found, shift) = (match_entities(saved, level), shift(saved, level));
+        self.respawn_spawned(saved, &mut found, shift);
+        let shifted = |place: Vector| (place.within(WORLD_REACH) + shift).within(WORLD_REACH);
+        // What was measured from an entity's home moves with that home.
+        let moved = |at: usize, place: Vector| {
+            let homes = level.placed.get((*found.get(at)?)? as usize).zip(saved.entities[at].home);
+            let shift = homes.map(|(now, was)| now.bounds().position() - was.within(WORLD_REACH));
+            Some((place.within(WORLD_REACH) + shift?).within(WORLD_REACH))
+        };
+        let changes = saved.entities.iter().zip(&found).enumerate();
+        let changes =
+            changes.filter_map(|(at, (entity, index))| Some((at, (*index)?, &entity.change)));
+        for (_, index, change) in changes.clone() {
+            match change.alive {
+                Some(true) => self.revive(level, index),
+                Some(false) => _ = self.physics().remove(index),
+                None => {}
+            }
+            self.restore_blocks_and_tags(level, index, change);
+        }
+        // Bodies go back once the gates are open, and platforms before whatever may lie on them.
+        let mut slots = Vec::new();
+        let is_unedited = saved.layout == Some(level.layout());
+        for (at, index, _) in changes.clone().filter(|_| is_unedited) {
+            let motion = saved.entities[at].motion.as_ref();
+            slots.extend(motion.and_then(|motion| self.restore_motion(level, index, motion)));
+        }
+        for (at, index, change) in changes {
+            let place = change.at.map(|place| moved(at, place).unwrap_or(shifted(place)));
+            slots.extend(place.and_then(|place| self.lay(index, place)));
+        }
+        slots.into_iter().for_each(|slot| self.physics().depenetrate(slot));
+
+        for (respawn, saved) in self.visit.respawns.iter_mut().zip(&saved.respawns) {
+            let RespawnProgress { spawn, entrance, checkpoint, set_by } = saved;
+            let spawn = spawn.as_ref().and_then(|name| level.spawn(name));
+            let checkpoint = checkpoint.and_then(|place| match *set_by {
+                Some(at) => moved(at, place),
+                None => Some(shifted(place)),
+            });
+            *respawn = Respawn {
+                entrance: spawn.or(entrance.map(shifted)).unwrap_or(respawn.entrance),
+                checkpoint,
+                set_by: checkpoint.and(*set_by).and_then(|at| found[at]),
+            };
+        }
+        self.deal_harm(level);
+        self.free_departed();
+    }
+
+    /// Fills in `found` for the entities that were spawned. Those that the chips have spawned again
+    /// on starting stand in for saved ones, or else are removed.
+    fn respawn_spawned(&mut self, saved: &LevelProgress, found: &mut [Option<u32>], shift: Vector) {
+        let mut spare: Vec<_> = (self.entities())
+            .filter_map(|it| Some((Name::from(it.identity().prefab()?), it.entity.index)))
+            .collect();
+        for (entity, found) in saved.entities.iter().zip(found).filter(|it| it.0.home.is_none()) {
+            let place = entity.change.at.unwrap_or_default().within(WORLD_REACH) + shift;
+            *found = match spare.iter().position(|(prefab, _)| *prefab == entity.kind) {
+                Some(at) => Some(spare.remove(at).1),
+                None => self.insert(&entity.kind, place).map(|entity| entity.index),
+            };
+        }
+        spare.into_iter().for_each(|(_, index)| _ = self.physics().remove(index));
+    }
+
+    fn restore_blocks_and_tags(&mut self, level: &Blueprint, index: u32, change: &Change) {
+        for (tag, &is_present) in &change.tags {
+            self.view_mut(index).restore_tag(tag, is_present, change.tagged_by.get(tag).cloned());
+        }
+        self.restore_blocks(level, index, &change.blocks);
+        if let Some(target) = &change.triggers {
+            self.view_mut(index).trigger(target, change.trigger_ticks);
+        }
+    }
+
+    fn restore_blocks(&mut self, level: &Blueprint, index: u32, saved: &BTreeMap<Name, Value>) {
+        let (archetype, row) = self.space().archetype_and_row(index);
+        let archetype = level.archetype(archetype);
+        for (column, behaviour) in archetype.behaviours.iter().enumerate() {
+            if let Some(saved) = behaviour.name.as_ref().and_then(|name| saved.get(name)) {
+                let cell = StateCell { table: archetype.table, column, row: row as usize };
+                self.view_mut(index).run_block(behaviour, cell, &mut Hook::Restore(saved));
+            }
+        }
+    }
+
+    /// Gives the body's slot, unless its fields have been edited.
+    fn restore_motion(&mut self, level: &Blueprint, index: u32, motion: &Motion) -> Option<usize> {
+        let is_unedited = self.space().archetype(index).fields_digest() == motion.fields;
+        let slot = self.space().slot(index).filter(|_| is_unedited)?;
+        self.state.change(slot, |body| {
+            body.bounds = Aabb::at(motion.at.within(WORLD_REACH), body.bounds.size());
+            body.velocity = motion.velocity.within(LARGEST_NUMBER);
+            if let Some(sign) = motion.heading {
+                body.head(Heading::of(i32::from(sign).into()));
+            }
+        });
+        self.restore_blocks(level, index, &motion.blocks);
+        Some(slot)
+    }
+
+    /// Moves a body to `place` and gives its slot, unless an edit has put a wall there.
+    fn lay(&mut self, index: u32, place: Vector) -> Option<usize> {
+        let (space, slot) = (self.space(), self.space().slot(index)?);
+        let body = &self.state.bodies[slot];
+        let mut bounds = Aabb::at(place, body.bounds.size());
+        if body.flags.is_dynamic() && body.flags.contains(Flags::ALIVE) {
+            bounds = space.fit(&bounds, space.filter(body))?;
+        }
+        self.state.change(slot, |body| body.bounds = bounds);
+        Some(slot)
+    }
+}
