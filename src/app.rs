@@ -176,6 +176,7 @@ impl App {
         Loaded {
             game,
             looks: self.looks.clone().unwrap_or_default(),
+            image_places: Default::default(),
             settings: Settings { name, ..Settings::default() },
             notes: Vec::new(),
         }

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use std::collections::BTreeMap;
+
 use gamma_engine::{Name, Spec, Vector};
 use gamma_look::{Assets, Look};
 
@@ -15,6 +17,8 @@ pub(crate) struct Context<'a, 'source> {
     pub(crate) files: &'a mut Files<'source>,
     pub(crate) diagnostics: &'a mut Diagnostics,
     pub(crate) assets: &'a mut Assets,
+    /// Where each image is first named.
+    pub(crate) image_places: &'a mut BTreeMap<String, Place>,
     pub(crate) budget: &'a mut Budget,
     pub(crate) library: Library,
     pub(crate) overrides: &'a Overrides,

@@ -8,7 +8,7 @@ use crate::assets::Assets;
 
 /// Something in a [`Look`] that cannot be drawn as written.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LookMistake {
+pub struct LookDiagnostic {
     /// The keys that lead to it, such as `["templates", "hero", "frame"]`. Lists count from `"0"`.
     pub key: Vec<String>,
     /// What is wrong.
@@ -18,7 +18,7 @@ pub struct LookMistake {
 impl Look {
     /// Every mistake in this look. Images that `assets` lacks are passed over, and `own_events`
     /// are known beside the stock ones.
-    pub fn mistakes(&self, assets: &Assets, own_events: &[&str]) -> Vec<LookMistake> {
+    pub fn mistakes(&self, assets: &Assets, own_events: &[&str]) -> Vec<LookDiagnostic> {
         let mut check = Check { look: self, own_events, table: Vec::new(), found: Vec::new() };
         for (name, template) in &self.templates {
             check.within(&["templates", name]).template(template, assets);
@@ -37,7 +37,7 @@ struct Check<'a> {
     own_events: &'a [&'a str],
     /// The keys of the table that is being checked.
     table: Vec<String>,
-    found: Vec<LookMistake>,
+    found: Vec<LookDiagnostic>,
 }
 
 impl Check<'_> {
@@ -48,7 +48,7 @@ impl Check<'_> {
 
     fn report(&mut self, key: &[&str], message: String) {
         let key = self.table.iter().cloned().chain(key.iter().map(ToString::to_string)).collect();
-        self.found.push(LookMistake { key, message });
+        self.found.push(LookDiagnostic { key, message });
     }
 
     fn positive<const N: usize>(&mut self, fields: [(&str, Option<f64>); N]) {

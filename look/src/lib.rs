@@ -10,6 +10,7 @@ mod frames;
 mod hud;
 mod scenery;
 mod template;
+mod text;
 mod value;
 
 use std::collections::BTreeMap;
@@ -18,8 +19,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::art::TileArt;
-pub use crate::assets::{AssetError, Assets, FileKind, ImageFile};
-pub use crate::check::LookMistake;
+pub use crate::assets::{AssetError, Assets, BUILT_IN_FONT, FileKind, ImageFile};
+pub use crate::check::LookDiagnostic;
 pub use crate::effect::{Effect, Fade, Message, Particles, Shake};
 pub use crate::frames::Frames;
 pub use crate::hud::{Font, Hud, HudItem, Screen};

@@ -95,6 +95,14 @@ impl Image {
         &mut self.pixels
     }
 
+    /// Copies rows of `width` pixels to `corner`, from where they must fit in the image.
+    pub fn paste(&mut self, corner: UVec2, width: u32, pixels: &[Color]) {
+        let rows = self.pixels.chunks_mut(self.width.max(1) as usize).skip(corner.y as usize);
+        for (row, source) in rows.zip(pixels.chunks(width.max(1) as usize)) {
+            row[corner.x as usize..][..source.len()].copy_from_slice(source);
+        }
+    }
+
     /// The pixel in column `x` of row `y`, which must be inside the image.
     pub fn pixel(&self, x: u32, y: u32) -> Color {
         self.pixels[y as usize * self.width as usize + x as usize]

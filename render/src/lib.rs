@@ -51,6 +51,9 @@ pub enum RenderError {
         /// The longest side allowed.
         limit: u32,
     },
+    /// An image that the frame shows cannot be decoded. The message names its file.
+    #[error("{0}")]
+    DamagedImage(String),
     /// The device or its driver failed, or there is none.
     #[error("{0}")]
     Device(String),

@@ -1,15 +1,18 @@
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use etagere::{AtlasAllocator, size2};
-use gamma_engine::render::{Color, Image, RenderError, RenderHelper, TextureId};
+use gamma_engine::render::{Color, Image, Quad, RenderError, RenderHelper, TextureId};
+use gamma_look::{Assets, ImageFile};
 use glam::UVec2;
+use static_aabb2d_index::{StaticAABB2DIndex, StaticAABB2DIndexBuilder};
 
 use crate::picture::Picture;
-use gamma_look::{Assets, ImageFile};
 
 /// The texture of the letters. The pages of the atlas follow it.
 pub(crate) const GLYPH_TEXTURE: TextureId = TextureId(1);
+const FIRST_PAGE: u16 = GLYPH_TEXTURE.0 + 1;
 /// Not a power of two, which would put all of a sprite's rows in one set of a CPU's cache.
 const PAGE_SIDE: u32 = 2000;
 
@@ -22,50 +25,65 @@ pub(crate) fn image_key(path: &str, color_key: Option<Color>) -> ImageKey {
 
 /// A game's images, packed into few textures so that a GPU draws them in few batches.
 ///
-/// No backend samples outside a quad's own texels, so they need no gaps between them.
+/// Images are placed by the sizes in their headers, and each is decoded when a frame first shows
+/// it. No backend samples outside a quad's own texels, so they need no gaps between them.
 pub(crate) struct Atlas {
     assets: Assets,
-    pages: Vec<Arc<ImageFile>>,
+    pages: Vec<Page>,
     places: BTreeMap<ImageKey, Picture>,
+    /// How many images are on no texture yet.
+    pending: usize,
+    /// Memory that searches of a page reuse.
+    stack: Vec<usize>,
+}
+
+/// One texture.
+struct Page {
+    entries: Vec<Entry>,
+    /// Finds the entry that holds a texel.
+    index: StaticAABB2DIndex<f32>,
+    /// Whether the backend has every entry that is shown.
+    is_uploaded: bool,
+}
+
+struct Entry {
+    key: ImageKey,
+    file: Arc<ImageFile>,
+    corner: UVec2,
+    /// Whether its pixels belong on the texture. Until then its place is transparent.
+    is_shown: bool,
 }
 
 impl Atlas {
     /// Keys that `assets` lacks are left out.
-    pub(crate) fn new(assets: Assets, keys: impl IntoIterator<Item = ImageKey>) -> Self {
-        let sheets: BTreeMap<_, _> = keys
-            .into_iter()
-            .filter_map(|key| Some((key.clone(), assets.image_file(&key.0)?.clone())))
-            .collect();
-        let mut atlas = Self { assets, pages: Vec::new(), places: BTreeMap::new() };
-        let mut page = Page::new();
-        for (key, sheet) in sheets {
-            let sheet = match key.1 {
-                Some(color) => Arc::new(without(&sheet.image, Color(color)).into()),
-                None => sheet,
-            };
-            if sheet.image.size().max_element() > PAGE_SIDE / 2 {
-                let texture = page_texture(atlas.pages.len());
-                atlas.places.insert(key, Picture::new(texture, UVec2::ZERO, sheet.image.size()));
-                atlas.pages.push(sheet);
-            } else if !page.add(&key, &sheet) {
-                atlas.finish(std::mem::replace(&mut page, Page::new()));
-                page.add(&key, &sheet);
+    pub(crate) fn new(assets: Assets, keys: BTreeSet<ImageKey>) -> Self {
+        // The first page is the one that small images are being added to.
+        let (mut pages, mut room) = (vec![Vec::new()], empty_room(PAGE_SIDE));
+        for key in keys {
+            let Some(file) = assets.image_file(&key.0).cloned() else { continue };
+            let (size, is_shown) = (file.size, file.is_decoded());
+            let entry = |corner| Entry { key, file, corner, is_shown };
+            if size.max_element() > PAGE_SIDE / 2 {
+                pages.push(vec![entry(UVec2::ZERO)]);
+                continue;
+            }
+            let corner = find_room(&mut room, size).or_else(|| {
+                let full = std::mem::take(&mut pages[0]);
+                pages.push(full);
+                room.clear();
+                find_room(&mut room, size)
+            });
+            pages[0].push(entry(corner.expect("an empty page has room for a small image")));
+        }
+        let (mut places, mut pending) = (BTreeMap::new(), 0);
+        for (texture, entries) in (FIRST_PAGE..=u16::MAX).map(TextureId).zip(&pages) {
+            for Entry { key, file, corner, is_shown } in entries {
+                places.insert(key.clone(), Picture::new(texture, *corner, file.size));
+                pending += usize::from(!is_shown);
             }
         }
-        atlas.finish(page);
-        atlas
-    }
-
-    fn finish(&mut self, page: Page) {
-        let ends = page.members.iter().map(|(_, sheet, corner)| corner + sheet.image.size());
-        let size = ends.fold(UVec2::ONE, UVec2::max);
-        let mut image = blank(size);
-        for (key, sheet, corner) in page.members {
-            paste(&mut image, corner, sheet.image.width(), sheet.image.pixels());
-            let picture = Picture::new(page_texture(self.pages.len()), corner, sheet.image.size());
-            self.places.insert(key, picture);
-        }
-        self.pages.push(Arc::new(image.into()));
+        let pages = pages.into_iter().map(Page::new).collect();
+        Self { assets, pages, places, pending, stack: Vec::new() }
     }
 
     /// The whole of an image, and what its file says about it.
@@ -78,30 +96,86 @@ impl Atlas {
         Some((*picture, self.assets.image_file(path)?))
     }
 
-    pub(crate) fn upload(&self, renderer: &mut dyn RenderHelper) -> Result<(), RenderError> {
-        let mut pages = self.pages.iter().enumerate();
-        pages.try_for_each(|(index, page)| renderer.set_texture(page_texture(index), &page.image))
+    /// Says that the next backend has none of the textures.
+    pub(crate) fn backend_changed(&mut self) {
+        self.pages.iter_mut().for_each(|page| page.is_uploaded = false);
     }
-}
 
-fn page_texture(index: usize) -> TextureId {
-    TextureId(GLYPH_TEXTURE.0 + 1 + index as u16)
-}
+    /// Decodes the images that `quads` show for the first time, and sends the textures that have changed.
+    pub(crate) fn upload(
+        &mut self,
+        renderer: &mut dyn RenderHelper,
+        quads: &[Quad],
+    ) -> Result<(), RenderError> {
+        if self.pending > 0 {
+            let alike = |a: &Quad, b: &Quad| (a.texture, a.source) == (b.texture, b.source);
+            quads.chunk_by(alike).try_for_each(|run| self.show(&run[0]))?;
+        }
+        for (texture, page) in (FIRST_PAGE..=u16::MAX).map(TextureId).zip(&mut self.pages) {
+            if !page.is_uploaded {
+                renderer.set_texture(texture, &*page.image()?)?;
+                page.is_uploaded = true;
+            }
+        }
+        Ok(())
+    }
 
-struct Page {
-    room: AtlasAllocator,
-    members: Vec<(ImageKey, Arc<ImageFile>, UVec2)>,
+    /// Decodes the image that `quad` shows, unless that has been done.
+    fn show(&mut self, quad: &Quad) -> Result<(), RenderError> {
+        let number = quad.texture.0.checked_sub(FIRST_PAGE);
+        let Some(page) = number.map(|it| &mut self.pages[usize::from(it)]) else { return Ok(()) };
+        let [x, y] = [quad.source.x, quad.source.y].map(|at| f32::from(at) + 0.5);
+        let mut found = None;
+        page.index.visit_query_with_stack(x, y, x, y, &mut |at| found = Some(at), &mut self.stack);
+        if let Some(entry) = found.map(|at| &mut page.entries[at]).filter(|it| !it.is_shown) {
+            entry.image()?;
+            (entry.is_shown, page.is_uploaded) = (true, false);
+            self.pending -= 1;
+        }
+        Ok(())
+    }
 }
 
 impl Page {
-    fn new() -> Self {
-        Self { room: empty_room(PAGE_SIDE), members: Vec::new() }
+    fn new(entries: Vec<Entry>) -> Self {
+        let mut index = StaticAABB2DIndexBuilder::new(entries.len());
+        for entry in &entries {
+            let [min, max] = [entry.corner, entry.corner + entry.file.size].map(|it| it.as_vec2());
+            index.add(min.x, min.y, max.x, max.y);
+        }
+        Self {
+            entries,
+            index: index.build().expect("each entry has been added"),
+            is_uploaded: false,
+        }
     }
 
-    fn add(&mut self, key: &ImageKey, sheet: &Arc<ImageFile>) -> bool {
-        let corner = find_room(&mut self.room, sheet.image.size());
-        self.members.extend(corner.map(|corner| (key.clone(), sheet.clone(), corner)));
-        corner.is_some()
+    /// The texture, which is just large enough for the entries that are shown.
+    fn image(&self) -> Result<Cow<'_, Image>, RenderError> {
+        let shown: Vec<_> = self.entries.iter().filter(|entry| entry.is_shown).collect();
+        if let [only @ Entry { corner: UVec2::ZERO, .. }] = shown[..] {
+            return only.image();
+        }
+        let mut image =
+            blank(shown.iter().map(|it| it.corner + it.file.size).fold(UVec2::ONE, UVec2::max));
+        for entry in shown {
+            image.paste(entry.corner, entry.file.size.x, entry.image()?.pixels());
+        }
+        Ok(Cow::Owned(image))
+    }
+}
+
+impl Entry {
+    /// Its pixels, with its colour key made transparent.
+    fn image(&self) -> Result<Cow<'_, Image>, RenderError> {
+        let (path, color_key) = &self.key;
+        let damaged = |error| RenderError::DamagedImage(format!("`{path}` {error}"));
+        let mut image = Cow::Borrowed(self.file.pixels().map_err(damaged)?);
+        if let Some(key) = color_key {
+            let keyed = image.to_mut().pixels_mut().iter_mut().filter(|it| it.0[..3] == key[..3]);
+            keyed.for_each(|pixel| *pixel = Color::TRANSPARENT);
+        }
+        Ok(image)
     }
 }
 
@@ -119,20 +193,4 @@ pub(crate) fn find_room(room: &mut AtlasAllocator, size: UVec2) -> Option<UVec2>
 pub(crate) fn blank(size: UVec2) -> Image {
     let pixels = vec![Color::TRANSPARENT; size.x as usize * size.y as usize];
     Image::new(size.x, size.y, pixels).unwrap_or_default()
-}
-
-/// Copies rows of `width` pixels into `image`, where they must fit.
-pub(crate) fn paste(image: &mut Image, corner: UVec2, width: u32, pixels: &[Color]) {
-    let stride = image.width() as usize;
-    let rows = image.pixels_mut().chunks_mut(stride).skip(corner.y as usize);
-    for (row, source) in rows.zip(pixels.chunks(width.max(1) as usize)) {
-        row[corner.x as usize..][..source.len()].copy_from_slice(source);
-    }
-}
-
-fn without(image: &Image, color_key: Color) -> Image {
-    let mut image = image.clone();
-    let keyed = image.pixels_mut().iter_mut().filter(|pixel| pixel.0[..3] == color_key.0[..3]);
-    keyed.for_each(|pixel| *pixel = Color::TRANSPARENT);
-    image
 }

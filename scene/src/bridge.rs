@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gamma_engine::{
-    Aabb, EntityRef, Fixed, Heading, Namesakes, Sighting, Vector, WORLD_REACH, World,
-};
+use gamma_engine::{Aabb, Fixed, Heading, Namesakes, Sighting, Vector, WORLD_REACH, World};
 use glam::DVec2;
 
 use crate::region::Region;
@@ -47,10 +45,6 @@ pub(crate) fn interpolated(bounds: Aabb, moved: Vector, alpha: f64) -> Region {
 #[inline]
 pub(crate) fn faces_left(seen: &Sighting) -> bool {
     seen.facing == Heading::Left
-}
-
-pub(crate) fn is_named(entity: EntityRef, world: &World, name: &str) -> bool {
-    entity.has_tag(name) || world.find(name).is_some_and(|found| found.handle() == entity.handle())
 }
 
 /// Finds one level's entities by the ids and tags that its look names.

@@ -15,6 +15,9 @@ const LEAD_SECONDS: f64 = 0.6;
 /// The units kept free around a group of targets, and above a target that is over the level's top.
 const ROOM: f64 = 4.0;
 
+/// `pixel_perfect` may show at most this many times the height that the camera asks for.
+const MAX_WIDENING: f64 = 1.1;
+
 /// What the camera follows.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Target {
@@ -146,6 +149,8 @@ pub(crate) struct Lens<'a> {
     pub screen: DVec2,
     /// In units.
     pub level: Region,
+    /// Whether a view of the second size, in units, shows past a backdrop that fills one of the first.
+    pub exposes_backdrop: &'a dyn Fn(DVec2, DVec2) -> bool,
 }
 
 impl Lens<'_> {
@@ -153,10 +158,12 @@ impl Lens<'_> {
     fn unit(&self, spread: DVec2) -> f64 {
         let wanted = self.screen.y / self.camera.view_height();
         let unit = wanted.min((self.screen / spread).min_element());
-        let whole = (unit / self.pixels_per_unit + 1e-9).floor().max(1.0) * self.pixels_per_unit;
-        // Keeping a group in view matters more than whole pixels.
-        let fits = (spread * whole).cmple(self.screen).all();
-        if self.camera.pixel_perfect == Some(true) && fits { whole } else { unit }
+        let whole = (unit / self.pixels_per_unit + 1e-9).floor() * self.pixels_per_unit;
+        // Showing every player the same part of the world matters more than whole pixels.
+        let rounds = self.camera.pixel_perfect == Some(true)
+            && unit <= whole * MAX_WIDENING
+            && !(self.exposes_backdrop)(self.screen / unit, self.screen / whole);
+        if rounds { whole } else { unit }
     }
 
     /// The nearest centre to the aim's that keeps its target in a view of `size`, and the view in the level.

@@ -1,11 +1,9 @@
 //! Everything in presentation that changes from tick to tick.
 
-use gamma_engine::{
-    Aabb, Entity, EntityRef, Event, EventKind, Game, TICKS_PER_SECOND, World, same_name,
-};
+use gamma_engine::{Aabb, EntityRef, Event, EventKind, Game, TICKS_PER_SECOND, World, same_name};
 use glam::DVec2;
 
-use crate::bridge::{Directory, is_named, seed_of, units};
+use crate::bridge::{Directory, seed_of, units};
 use crate::camera::{Rig, Target};
 use crate::cast::{Cast, Take};
 use crate::effects::{Burst, Show};
@@ -128,9 +126,7 @@ impl Director {
                 continue;
             }
             for (index, event) in (0..).zip(world.events().iter().chain(&opening)) {
-                if same_name(event.kind.name(), on)
-                    && self.concerns(world, event, effect.who.as_deref())
-                {
+                if event.matches(world, on, effect.who.as_deref()) {
                     self.show.start(effect, burst(units(event.at), index), &mut self.readout);
                 }
             }
@@ -155,31 +151,5 @@ impl Director {
             }
         }
         target
-    }
-
-    fn concerns(&self, world: &World, event: &Event, who: Option<&str>) -> bool {
-        use EventKind::{
-            Crushed, Died, Door, Embedded, Entered, Exited, Hurt, Jumped, Landed, Respawned,
-            Touched,
-        };
-        let is = |entity: Entity, name: &str| match world.get(entity) {
-            Some(entity) => is_named(entity, world, name),
-            // What was spawned is gone as soon as it dies.
-            None => self.cast.had_tag(entity, name),
-        };
-        let meets = matches!(event.kind, Landed | Touched | Entered | Exited | Door);
-        let befalls_anyone = matches!(
-            event.kind,
-            Jumped | Touched | Entered | Exited | Hurt | Died | Crushed | Embedded | Respawned
-        );
-        match who {
-            Some(who) => {
-                is(event.entity, who)
-                    || meets
-                        && is(event.entity, "character")
-                        && event.other.is_some_and(|other| is(other, who))
-            }
-            None => !befalls_anyone || is(event.entity, "character"),
-        }
     }
 }

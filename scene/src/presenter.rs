@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use gamma_engine::World;
 use gamma_engine::render::{Color, Frame, Image, RenderError, RenderHelper};
@@ -27,7 +27,7 @@ pub struct Presenter {
     director: Director,
     scribe: Scribe,
     frame: Frame,
-    /// Whether the backend has the atlas.
+    /// Whether the backend has the glyphs.
     uploaded: bool,
 }
 
@@ -40,10 +40,10 @@ struct Production {
 
 impl Production {
     fn new(looks: &Looks) -> Self {
-        let (mut assets, mut keys) = (looks.assets.clone(), Vec::new());
+        let (mut assets, mut keys) = (looks.assets.clone(), BTreeSet::new());
         for (name, image) in stock_images() {
             assets.add_image(name, image);
-            keys.push(image_key(name, None));
+            keys.insert(image_key(name, None));
         }
         let mut levels: Vec<_> = looks.levels.iter().cloned().chain([Look::default()]).collect();
         for look in &mut levels {
@@ -84,6 +84,7 @@ impl Presenter {
 
     /// Says that the next [`draw`](Self::draw) goes to a backend that has none of the textures.
     pub fn backend_changed(&mut self) {
+        self.production.atlas.backend_changed();
         self.uploaded = false;
     }
 
@@ -111,6 +112,7 @@ impl Presenter {
     }
 
     /// Makes a frame, and has `renderer` draw it, after sending the textures that it lacks.
+    /// An image is decoded when it is first drawn, and a damaged one is an error.
     pub fn draw(
         &mut self,
         renderer: &mut dyn RenderHelper,
@@ -119,9 +121,7 @@ impl Presenter {
     ) -> Result<(), RenderError> {
         RenderError::check_size(view.size, Image::MAX_SIDE)?;
         self.frame(world, view);
-        if !self.uploaded {
-            self.production.atlas.upload(renderer)?;
-        }
+        self.production.atlas.upload(renderer, &self.frame.quads)?;
         self.scribe.upload(renderer, !self.uploaded)?;
         self.uploaded = true;
         renderer.draw(&self.frame)

@@ -2,7 +2,7 @@
 
 use gamma_engine::render::{Color, Frame, Lighting};
 use gamma_engine::{Sighting, World};
-use glam::DVec2;
+use glam::{BVec2, DVec2};
 
 use crate::backdrop::Scenery;
 use crate::bridge::{Directory, faces_left, interpolated, seed_of};
@@ -17,7 +17,7 @@ use crate::region::Region;
 use crate::stage::{Flat, Stage};
 use crate::time::Moment;
 use crate::view::Framing;
-use gamma_look::Look;
+use gamma_look::{Background, Look};
 
 /// More lights than this on one screen are not shown.
 const MOST_LIGHTS: usize = 1024;
@@ -44,9 +44,36 @@ impl Shot<'_> {
             pixels_per_unit: self.look.pixels_per_unit(),
             screen,
             level: self.level,
+            exposes_backdrop: &|asked, wider| self.exposes_backdrop(asked, wider),
         };
         let (unit, visible) = director.rig.view(&lens, self.moment.alpha);
         (DVec2::splat(unit), visible.moved(snap(director.show.shake(self.moment) * unit)))
+    }
+
+    /// Whether a background, or an editor's map, reaches the top or the right edge of a view of the
+    /// size that was `asked` for, but not that of a `wider` one.
+    fn exposes_backdrop(&self, asked: DVec2, wider: DVec2) -> bool {
+        let level = self.level;
+        let runs_out = |area: Region, parallax: DVec2, repeats: BVec2| {
+            // The view is tried in the level's first corner, and in its last.
+            [DVec2::ZERO, parallax].into_iter().any(|share| {
+                let edge =
+                    |view: DVec2| level.min + view + share * (level.size() - view).max(DVec2::ZERO);
+                let fills = |view| edge(view).cmple(area.max + 1e-6);
+                (fills(asked) & !fills(wider) & !repeats).any()
+            })
+        };
+        let mut placed = self.stage.scenery.iter().filter(|it| it.background.attached.is_none());
+        self.look.art.bounds.is_some() && runs_out(level, DVec2::ONE, BVec2::FALSE)
+            || placed.any(|scenery| {
+                let Background { parallax, repeat_x, repeat_y, .. } = scenery.background;
+                let area = scenery.area(&self.stage.wardrobe, level);
+                runs_out(
+                    area,
+                    parallax.map_or(DVec2::ONE, Into::into),
+                    BVec2::new(repeat_x, repeat_y),
+                )
+            })
     }
 
     pub(crate) fn draw(

@@ -69,7 +69,7 @@ impl Stage {
             .map(|number| &wardrobe[number])
             .any(|costume| costume.is_acted() || costume.die.is_some());
         Self {
-            needs_actors: acts || look.effects.values().any(|effect| effect.who.is_some()),
+            needs_actors: acts,
             scatters: look.art.layers.iter().map(|layer| Scatter::new(layer, &palette)).collect(),
             palette,
             wardrobe,

@@ -1,6 +1,6 @@
 //! Which sounds a tick calls for.
 
-use gamma_engine::{Entity, Event, EventKind, World, did_you_mean, folded, same_name};
+use gamma_engine::{Event, EventKind, World, did_you_mean, folded, same_name};
 use gamma_levels::{Diagnostic, Diagnostics, Place, Settings, Sound};
 
 /// The key in `[sounds]` for moving through a menu.
@@ -44,7 +44,8 @@ impl Cues {
     pub fn heard(&self, world: &World) -> Vec<Sound> {
         let mut loudness = Vec::new();
         for event in world.events() {
-            if let Some(index) = self.cues.iter().position(|cue| cue.matches(event, world)) {
+            let matches = |cue: &Cue| event.matches(world, &cue.event, cue.who.as_deref());
+            if let Some(index) = self.cues.iter().position(matches) {
                 loudness.resize(self.cues.len(), 0.0);
                 loudness[index] = nearness(event, world).max(loudness[index]);
             }
@@ -61,24 +62,6 @@ impl Cues {
     pub(crate) fn named(&self, name: &str) -> Option<&Sound> {
         let cue = self.cues.iter().find(|cue| cue.who.is_none() && same_name(&cue.event, name))?;
         Some(&cue.sound)
-    }
-}
-
-impl Cue {
-    fn matches(&self, event: &Event, world: &World) -> bool {
-        use EventKind::{Crushed, Died, Embedded, Hurt, Respawned};
-        if !same_name(&self.event, event.kind.name()) {
-            return false;
-        }
-        let is = |entity: Entity, name: &str| {
-            world.get(entity).is_some_and(|it| it.has_tag(name) || same_name(&it.id(), name))
-        };
-        // Otherwise a stomped enemy would cry out with the character's voice.
-        if matches!(event.kind, Died | Hurt | Respawned | Crushed | Embedded) {
-            return is(event.entity, self.who.as_deref().unwrap_or("character"));
-        }
-        let takes_part = |who| is(event.entity, who) || event.other.is_some_and(|it| is(it, who));
-        self.who.as_deref().is_none_or(takes_part)
     }
 }
 

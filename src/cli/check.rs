@@ -93,11 +93,12 @@ impl Checker<'_> {
         path: Option<&Path>,
     ) -> Result<(), AppError> {
         let loaded = self.app.open_with(files, path)?;
-        let of_sounds = gamma_sound::check(&loaded.settings);
-        self.notes.extend(loaded.notes.iter().chain(of_sounds.notes()).map(ToString::to_string));
+        let mut of_media = loaded.check_images().err().unwrap_or_default();
+        of_media.append(gamma_sound::check(&loaded.settings));
+        self.notes.extend(loaded.notes.iter().chain(of_media.notes()).map(ToString::to_string));
         self.notes.extend(loaded.respawn_notes().iter().map(ToString::to_string));
         self.named_game = Some(loaded.game);
-        Ok(of_sounds.into_result(())?)
+        Ok(of_media.into_result(())?)
     }
 
     /// The game whose folder a tape is in; else the one named before it; else one with the stock actions.

@@ -25,7 +25,9 @@ impl Arguments {
     pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let path = self.path.as_deref();
         let mut files = app.files(path);
-        let settings = app.open_with(&mut files, path)?.settings;
+        let loaded = app.open_with(&mut files, path)?;
+        loaded.check_images()?;
+        let settings = loaded.settings;
         gamma_sound::check(&settings).into_result(())?;
 
         let on_disk = files.read().filter(|_| app.on_disk(path).is_some());

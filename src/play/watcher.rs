@@ -65,7 +65,9 @@ impl<'a> Watcher<'a> {
             self.loaded.insert(path.to_owned(), stamp);
             rules.extend(digest.map(|digest| (path.to_owned(), digest)));
         }
-        Ok(Edition { loaded: loaded?, rules })
+        let loaded = loaded?;
+        loaded.check_images()?;
+        Ok(Edition { loaded, rules })
     }
 
     /// Loads the game if its files have changed and come to rest.

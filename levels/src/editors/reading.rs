@@ -1,12 +1,13 @@
 //! What both editors' readers do alike: fetch files and images, and keep within the limits.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use gamma_look::Assets;
 use gamma_look::FileKind;
 use gamma_look::art::ArtImage;
-use glam::{UVec2, uvec2};
+use glam::UVec2;
 use serde::de::DeserializeOwned;
 
 use super::Library;
@@ -20,6 +21,7 @@ use crate::{Diagnostic, Diagnostics, Files, Place, TextFile};
 pub(super) struct Reading<'a, 'f> {
     pub files: &'a mut Files<'f>,
     pub assets: &'a mut Assets,
+    pub image_places: &'a mut BTreeMap<String, Place>,
     pub diagnostics: &'a mut Diagnostics,
     pub budget: &'a mut Budget,
     pub library: &'a mut Library,
@@ -27,8 +29,8 @@ pub(super) struct Reading<'a, 'f> {
 
 impl<'a, 'f> Reading<'a, 'f> {
     pub(super) fn of(context: &'a mut Context<'_, 'f>) -> Self {
-        let Context { files, assets, diagnostics, budget, library, .. } = context;
-        Self { files, assets, diagnostics, budget, library }
+        let Context { files, assets, image_places, diagnostics, budget, library, .. } = context;
+        Self { files, assets, image_places, diagnostics, budget, library }
     }
 
     /// Whether it is at a limit, or has found all the mistakes that anyone would read.
@@ -84,20 +86,22 @@ impl<'a, 'f> Reading<'a, 'f> {
         wanted_at: &Place,
     ) -> Option<(usize, UVec2)> {
         if self.lacks_image(&image.path)
-            && let Err(diagnostic) = self.decode(&image.path, embedded, wanted_at)
+            && let Err(diagnostic) = self.read_image(&image.path, embedded, wanted_at)
         {
             self.diagnostics.push(diagnostic);
         }
-        let pixels = self.assets.image(&image.path)?;
-        Some((palette.add_image(image), uvec2(pixels.width(), pixels.height())))
+        let size = self.assets.image_file(&image.path)?.size;
+        Some((palette.add_image(image), size))
     }
 
-    /// Whether an image has yet to be decoded.
+    /// Whether an image has yet to be read.
     pub(super) fn lacks_image(&self, path: &str) -> bool {
-        !self.assets.contains(FileKind::Image, path) && !self.library.damaged.contains(path)
+        !self.assets.contains(FileKind::Image, path)
+            && !self.assets.is_full()
+            && !self.library.damaged.contains(path)
     }
 
-    fn decode(
+    fn read_image(
         &mut self,
         path: &str,
         embedded: Option<&[u8]>,
@@ -107,6 +111,7 @@ impl<'a, 'f> Reading<'a, 'f> {
             Some(bytes) => bytes.into(),
             None => self.files.bytes(path.as_ref()).map_err(|error| error.wanted_at(at.clone()))?,
         };
+        self.image_places.insert(path.into(), at.clone());
         self.assets.add(FileKind::Image, path, &bytes).map_err(|error| {
             self.library.damaged.insert(path.into());
             Diagnostic::new(at.clone(), format!("`{path}` {error}"))

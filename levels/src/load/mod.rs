@@ -19,6 +19,7 @@ mod tiles;
 mod types;
 mod vocabulary;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use gamma_engine::{Blocks, Game, Level};
@@ -45,6 +46,8 @@ pub struct Loaded {
     pub game: Game,
     /// How they look.
     pub looks: Looks,
+    /// Where the files first name each image, by its path.
+    pub image_places: BTreeMap<String, Place>,
     /// What the program around the game needs: keys, sounds and screens.
     pub settings: Settings,
     /// How the files were understood, where that is not plain.
@@ -101,10 +104,12 @@ fn load_project(
         &part("editors").and_then(|table| table.read(&mut diagnostics)).unwrap_or_default();
     // These are checked along with each level's own types, on which they may build.
     let types = &Types::read(part("types"), &vocabulary, &mut Diagnostics::default());
+    let mut image_places = BTreeMap::new();
     let context = Context {
         files,
         diagnostics: &mut diagnostics,
         assets: &mut assets,
+        image_places: &mut image_places,
         budget: &mut budget,
         library: Default::default(),
         overrides,
@@ -115,8 +120,9 @@ fn load_project(
     let Some(start) = open_levels(project, &mut shelf, context) else { return Err(diagnostics) };
 
     keys::check_homes(game_table, &shelf, &mut diagnostics);
-    let looks = LookReader::new(files, &mut assets, blocks.events(), &mut diagnostics)
-        .read_all(game_table, &mut shelf);
+    let looks =
+        LookReader::new(files, &mut assets, &mut image_places, blocks.events(), &mut diagnostics)
+            .read_all(game_table, &mut shelf);
     let levels: Vec<_> = shelf.chapters().iter().map(Chapter::root).collect();
     let tables = GameTables { game: game_table, levels: &levels };
     let players = tables.get("players").and_then(|players| players.read(&mut diagnostics));
@@ -149,7 +155,13 @@ fn load_project(
     });
     let notes = diagnostics.notes().to_vec();
     match game.filter(|_| diagnostics.is_empty()) {
-        Some(game) => Ok(Loaded { game, looks: Looks { levels: looks, assets }, settings, notes }),
+        Some(game) => Ok(Loaded {
+            game,
+            looks: Looks { levels: looks, assets },
+            image_places,
+            settings,
+            notes,
+        }),
         None => Err(diagnostics),
     }
 }

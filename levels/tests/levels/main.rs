@@ -9,6 +9,7 @@ mod flow;
 mod games;
 mod hints;
 mod limits;
+mod looks;
 mod mistakes;
 mod notes;
 mod saves;

@@ -3,45 +3,52 @@ use aseprite_loader::binary::chunks::tags::AnimationDirection;
 use aseprite_loader::loader::{self, AsepriteFile, LayerSelection};
 use gamma_engine::render::{Color, Image};
 
-use super::{AnimationTag, AssetError, ImageFile, check_size};
+use glam::UVec2;
+
+use super::image_file::check_size;
+use super::{AnimationTag, AssetError, ImageFile};
 
 pub(super) fn is_one(bytes: &[u8]) -> bool {
     bytes.get(4..6) == Some(&[0xe0, 0xa5])
 }
 
-/// Flattens the visible layers of each frame, and lays the frames in rows.
-pub(super) fn decode(bytes: &[u8]) -> Result<ImageFile, AssetError> {
+/// Parses the chunks, and leaves the cels compressed. Also gives the size of a frame.
+fn parse(bytes: &[u8]) -> Result<(AsepriteFile<'_>, UVec2), AssetError> {
+    let has_area = |file: &AsepriteFile| file.size().0.min(file.size().1) > 0;
+    let file = AsepriteFile::load(bytes).ok().filter(|it| has_area(it) && !it.frames.is_empty());
     // The parser's own message quotes the rest of the file.
-    let unreadable = || AssetError::Damaged("it is cut short, or has a tilemap layer".into());
-    let file = AsepriteFile::load(bytes).map_err(|_| unreadable())?;
-    let (width, height) = (u32::from(file.size().0), u32::from(file.size().1));
-    let count = file.frames.len() as u32;
-    if width == 0 || height == 0 || count == 0 {
-        return Err(unreadable());
-    }
-    let columns = (Image::MAX_SIDE / width).clamp(1, count);
-    let rows = count.div_ceil(columns);
-    check_size(columns * width, rows * height)?;
-    check_cels(&file)?;
+    let file = file.ok_or(AssetError::Damaged("it is cut short, or has a tilemap layer".into()))?;
+    let size = UVec2::new(file.size().0.into(), file.size().1.into());
+    Ok((file, size))
+}
 
-    let layers = visible_layers(&file);
-    let mut image = Image::from_fn(columns * width, rows * height, |_, _| Color::TRANSPARENT);
-    for index in 0..count {
-        let mut rgba = vec![0; (width * height * 4) as usize];
-        file.render_frame(index as usize, &mut rgba, &layers).map_err(damaged)?;
-        let (left, top) = (index % columns * width, index / columns * height);
-        for (at, &pixel) in (0..).zip(rgba.as_chunks().0) {
-            let place = (top + at / width) * columns * width + left + at % width;
-            image.pixels_mut()[place as usize] = Color(pixel);
-        }
-    }
+/// All that the file says, apart from its pixels. Its frames will lie in rows.
+pub(super) fn header(bytes: &[u8]) -> Result<ImageFile, AssetError> {
+    let (file, frame) = parse(bytes)?;
+    let count = file.frames.len() as u32;
+    let columns = (Image::MAX_SIDE / frame.x).clamp(1, count);
     Ok(ImageFile {
-        size: image.size(),
-        image,
-        frame_size: Some([width, height].into()),
+        size: frame * UVec2::new(columns, count.div_ceil(columns)),
+        frame_size: Some(frame),
         milliseconds: file.frames.iter().map(|frame| frame.duration.into()).collect(),
         tags: file.tags.iter().map(|tag| play_order(tag, count)).collect(),
+        ..ImageFile::default()
     })
+}
+
+/// Flattens the visible layers of each frame, and lays the frames in rows on an image of `size`.
+pub(super) fn decode(bytes: &[u8], size: UVec2) -> Result<Image, AssetError> {
+    let (file, frame) = parse(bytes)?;
+    check_cels(&file)?;
+    let (layers, columns) = (visible_layers(&file), size.x / frame.x);
+    let mut image = Image::from_fn(size.x, size.y, |_, _| Color::TRANSPARENT);
+    for index in 0..file.frames.len() as u32 {
+        let mut rgba = vec![0; frame.element_product() as usize * 4];
+        file.render_frame(index as usize, &mut rgba, &layers).map_err(damaged)?;
+        let corner = frame * UVec2::new(index % columns, index / columns);
+        image.paste(corner, frame.x, bytemuck::cast_slice(&rgba));
+    }
+    Ok(image)
 }
 
 fn damaged(error: loader::LoadImageError) -> AssetError {
@@ -52,7 +59,7 @@ fn damaged(error: loader::LoadImageError) -> AssetError {
 fn check_cels(file: &AsepriteFile) -> Result<(), AssetError> {
     let pixel_size = file.file.header.color_depth.pixel_size().unwrap_or(4);
     for (index, cel) in file.images.iter().enumerate() {
-        check_size(cel.width.into(), cel.height.into())?;
+        check_size(UVec2::new(cel.width.into(), cel.height.into()))?;
         let pixels = usize::from(cel.width) * usize::from(cel.height);
         if !cel.compressed && cel.data.len() != pixels * pixel_size {
             return Err(AssetError::Damaged("a cel is not of its stated size".into()));

@@ -1,15 +1,20 @@
-//! Decoded images and fonts.
+//! A game's images and fonts, and the limits on their size.
+//!
+//! Adding an image reads only its header. Its pixels are decoded when they are first asked for.
 
 mod aseprite;
+mod font;
+mod image_file;
 
-use std::collections::BTreeMap;
-use std::io::Cursor;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use gamma_engine::render::{Color, Image};
-use glam::UVec2;
-use image::{DynamicImage, ImageDecoder, ImageReader};
-use read_fonts::{FontRef, types::Tag};
+
+pub use self::font::BUILT_IN_FONT;
+pub(crate) use self::font::missing_letters;
+pub(crate) use self::image_file::AnimationTag;
+pub use self::image_file::ImageFile;
 
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,52 +25,75 @@ pub enum FileKind {
     Font,
 }
 
-/// The most memory that one decoded image may take.
-const MAX_BYTES: u64 = 256 << 20;
-
-/// A game's images and fonts, by the paths that its looks use. Cloning copies no pixels.
+/// A game's images and fonts, by the paths that its looks use. Clones share their pixels.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Assets {
-    sheets: BTreeMap<String, Arc<ImageFile>>,
+    images: BTreeMap<String, Arc<ImageFile>>,
     fonts: BTreeMap<String, Arc<[u8]>>,
+    color_keys: BTreeSet<(String, [u8; 4])>,
+    /// How much of [`Self::MAX_BYTES`] is taken.
+    bytes: u64,
 }
 
 impl Assets {
-    /// Decodes a file's bytes and keeps the result under `path`. The content decides the format.
+    /// The most memory that all of a game's image and font files may take. An image counts four
+    /// bytes a pixel, or the size of its file if that is more.
+    pub const MAX_BYTES: u64 = 1 << 30;
+
+    /// Checks a file's header and keeps the file under `path`. The content decides the format.
     pub fn add(&mut self, kind: FileKind, path: &str, bytes: &[u8]) -> Result<(), AssetError> {
         match kind {
             FileKind::Image => {
-                self.sheets.insert(path.into(), Arc::new(ImageFile::decode(bytes)?));
+                let file = ImageFile::open(bytes)?;
+                self.spend(file.decoded_bytes().max(bytes.len() as u64))?;
+                self.images.insert(path.into(), Arc::new(file));
             }
             FileKind::Font => {
-                check_font(bytes)?;
+                font::check(bytes)?;
+                self.spend(bytes.len() as u64)?;
                 self.fonts.insert(path.into(), bytes.into());
             }
         }
         Ok(())
     }
 
+    /// Counts the copy of an image that is drawn with `color` made transparent.
+    pub fn add_color_key(&mut self, path: &str, color: Color) -> Result<(), AssetError> {
+        let is_new = self.color_keys.insert((path.into(), color.0));
+        self.spend(self.images.get(path).filter(|_| is_new).map_or(0, |it| it.decoded_bytes()))
+    }
+
+    fn spend(&mut self, bytes: u64) -> Result<(), AssetError> {
+        self.bytes += bytes;
+        if self.is_full() { Err(AssetError::TooMany) } else { Ok(()) }
+    }
+
+    /// Whether a file has been refused for the limit on all files. Every later one would be too.
+    pub fn is_full(&self) -> bool {
+        self.bytes > Self::MAX_BYTES
+    }
+
     /// Keeps an image that was made in code.
     pub fn add_image(&mut self, path: &str, image: Image) {
-        self.sheets.insert(path.into(), Arc::new(image.into()));
+        self.images.insert(path.into(), Arc::new(image.into()));
     }
 
     /// Whether `path` was added as that kind of file.
     pub fn contains(&self, kind: FileKind, path: &str) -> bool {
         match kind {
-            FileKind::Image => self.sheets.contains_key(path),
+            FileKind::Image => self.images.contains_key(path),
             FileKind::Font => self.fonts.contains_key(path),
         }
     }
 
-    /// The pixels that were added under `path`. An Aseprite file's frames lie in rows.
-    pub fn image(&self, path: &str) -> Option<&Image> {
-        self.sheets.get(path).map(|sheet| &sheet.image)
-    }
-
     /// The image that was added under `path`.
     pub fn image_file(&self, path: &str) -> Option<&Arc<ImageFile>> {
-        self.sheets.get(path)
+        self.images.get(path)
+    }
+
+    /// The [`pixels`](ImageFile::pixels) of the image under `path`. `None` if it is missing or damaged.
+    pub fn image(&self, path: &str) -> Option<&Image> {
+        self.images.get(path)?.pixels().ok()
     }
 
     /// The bytes of the font that was added under `path`.
@@ -87,70 +115,10 @@ pub enum AssetError {
     /// The format is known, but the rest does not follow it.
     #[error("cannot be decoded: {0}")]
     Damaged(String),
-    /// The image is over the limits.
+    /// The image is over the limits for one image.
     #[error("is {0}x{1} pixels: the limits are {side} a side, and 256 MB", side = Image::MAX_SIDE)]
     TooLarge(u32, u32),
-}
-
-/// An image, with whatever its file says about frames.
-#[derive(Debug, Default, PartialEq)]
-pub struct ImageFile {
-    /// Its pixels.
-    pub image: Image,
-    /// Its width and height.
-    pub size: UVec2,
-    /// The size of each frame, in an Aseprite file.
-    pub frame_size: Option<UVec2>,
-    /// How long each frame shows.
-    pub(crate) milliseconds: Vec<u32>,
-    /// Named runs of frames.
-    pub(crate) tags: Vec<AnimationTag>,
-}
-
-#[derive(Debug, PartialEq)]
-pub(crate) struct AnimationTag {
-    pub name: String,
-    pub frames: Vec<u32>,
-    pub once: bool,
-}
-
-impl From<Image> for ImageFile {
-    fn from(image: Image) -> Self {
-        Self { size: image.size(), image, ..Self::default() }
-    }
-}
-
-impl ImageFile {
-    fn decode(bytes: &[u8]) -> Result<Self, AssetError> {
-        if aseprite::is_one(bytes) {
-            return aseprite::decode(bytes);
-        }
-        let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled());
-        let reader =
-            ImageReader::with_format(Cursor::new(bytes), format.ok_or(AssetError::NotAnImage)?);
-        let damaged = |error: image::ImageError| AssetError::Damaged(error.to_string());
-        let decoder = reader.into_decoder().map_err(damaged)?;
-        let (width, height) = decoder.dimensions();
-        check_size(width, height)?;
-        let rgba = DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8();
-        let pixels = rgba.as_chunks().0.iter().map(|&pixel| Color(pixel)).collect();
-        Image::new(width, height, pixels).map(Self::from).ok_or(AssetError::NotAnImage)
-    }
-}
-
-/// A font that is cut short would otherwise draw blanks.
-fn check_font(bytes: &[u8]) -> Result<(), AssetError> {
-    let font = FontRef::from_index(bytes, 0).map_err(|_| AssetError::NotAFont)?;
-    let has = |table| font.table_data(Tag::new(table)).is_some();
-    if [b"head", b"cmap", b"hmtx"].into_iter().all(has)
-        && [b"glyf", b"CFF ", b"CFF2"].into_iter().any(has)
-    {
-        return Ok(());
-    }
-    Err(AssetError::Damaged("it is cut short, or has no outlines".into()))
-}
-
-fn check_size(width: u32, height: u32) -> Result<(), AssetError> {
-    let fits = width.max(height) <= Image::MAX_SIDE && u64::from(width * height) * 4 <= MAX_BYTES;
-    if fits { Ok(()) } else { Err(AssetError::TooLarge(width, height)) }
+    /// With this file, the game's files are over [`Assets::MAX_BYTES`].
+    #[error("takes the game's images and fonts over the limit of 1,024 MiB, once decoded")]
+    TooMany,
 }

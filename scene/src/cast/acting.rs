@@ -138,11 +138,6 @@ impl Troupe {
         Some(&self.actors[place])
     }
 
-    /// The number of the spec that an entity had on the tick before.
-    pub(super) fn spec_number(&self, entity: Entity) -> Option<usize> {
-        self.actor(entity).map(|actor| actor.spec_number)
-    }
-
     pub(super) fn cursor(&self) -> Cursor<'_> {
         Cursor(&self.actors)
     }

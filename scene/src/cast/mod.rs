@@ -8,7 +8,7 @@ mod terrain;
 
 use fearless_simd::{Level, Simd, dispatch};
 use gamma_engine::render::Quad;
-use gamma_engine::{Entity, Sighting, Sightings, Survey, World, same_name};
+use gamma_engine::{Entity, Sighting, Sightings, Survey, World};
 use glam::DVec2;
 
 use self::acting::{Cursor, Troupe};
@@ -55,12 +55,6 @@ impl Cast {
     /// Takes in one tick, for the entities in `area`.
     pub(crate) fn observe(&mut self, take: Take, area: Region) {
         self.troupe.observe(take, &mut self.outfits, area);
-    }
-
-    /// Whether an entity that is gone had `tag` on the tick before, by its spec.
-    pub(crate) fn had_tag(&self, entity: Entity, tag: &str) -> bool {
-        let outfit = self.troupe.spec_number(entity).map(|number| self.outfits.get(number));
-        outfit.is_some_and(|outfit| outfit.tags.iter().any(|own| same_name(own, tag)))
     }
 
     /// As [`draw_terrain`](Self::draw_terrain).

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use gamma_engine::render::{Color, Flip};
-use gamma_engine::{EntityRef, Fixed, Name, Value, World};
+use gamma_engine::{EntityRef, Fixed, Value, World};
 use glam::DVec2;
 
 use crate::bridge::units;
@@ -16,8 +16,6 @@ pub(crate) struct Outfit {
     /// Shared by the outfits of one `z` and rank.
     pub depth: usize,
     pub is_acted: bool,
-    /// Its spec's, for when the entity is gone.
-    pub tags: Vec<Name>,
 }
 
 /// All that it takes to draw an outfit that is one picture, simply stretched over the box.
@@ -98,13 +96,11 @@ impl Outfits {
             let pictures = [false, true].map(|left| still.tinted(tint).flipped(mirror(left)));
             Still { depth, pictures }
         });
-        let tags = entity.tags().map(Name::from).collect();
         self.known[number].insert(Outfit {
             costume,
             tint,
             depth,
             is_acted: wardrobe[costume].is_acted(),
-            tags,
         })
     }
 

@@ -10,7 +10,7 @@ use swash::scale::{Render, ScaleContext, Source};
 use swash::text::Codepoint;
 use swash::{CacheKey, FontRef, GlyphId};
 
-use crate::atlas::{GLYPH_TEXTURE, blank, empty_room, find_room, paste};
+use crate::atlas::{GLYPH_TEXTURE, blank, empty_room, find_room};
 use crate::picture::Picture;
 use crate::region::Region;
 
@@ -39,7 +39,7 @@ impl Face {
     }
 
     pub(super) fn font(&self) -> FontRef<'_> {
-        let data = self.bytes.as_deref().unwrap_or(epaint_default_fonts::HACK_REGULAR);
+        let data = self.bytes.as_deref().unwrap_or(gamma_look::BUILT_IN_FONT);
         FontRef { data, offset: self.offset, key: self.key }
     }
 
@@ -102,7 +102,7 @@ impl GlyphCache {
         let corner = find_room(&mut self.room, size);
         self.overflowed |= corner.is_none();
         let ink: Vec<_> = mask.data.iter().map(|&alpha| Color([255, 255, 255, alpha])).collect();
-        paste(&mut self.image, corner?, size.x, &ink);
+        self.image.paste(corner?, size.x, &ink);
         let offset = DVec2::new(mask.placement.left.into(), (-mask.placement.top).into());
         Some((Picture::new(GLYPH_TEXTURE, corner?, size), Region::at(offset, size.as_dvec2())))
     }

@@ -156,10 +156,39 @@ fn it_stays_in_the_level_unless_its_target_climbs_out() {
 }
 
 #[test]
-fn pixel_perfect_scales_by_whole_numbers() {
+fn pixel_perfect_scales_by_whole_numbers_where_that_shows_at_most_a_tenth_more() {
     let mut play = Play::new(look("camera.pixel_perfect = true"), red_hero(200, 100.0));
-    for (height, unit) in [(720, 48.0), (700, 40.0), (239, 8.0), (50, 8.0)] {
+    for (height, unit) in [(720, 48.0), (790, 48.0), (130, 8.0), (180, 12.0), (60, 4.0)] {
         assert_eq!(play.quad(&view(1280, height), RED).unwrap().size.x, unit);
+    }
+}
+
+#[test]
+fn every_window_of_one_shape_sees_the_same_part_of_the_world() {
+    let mut level = meadow(200, 100.0);
+    level.add(Spec::at(95, 5).size(10, 1).set("solid", false).color("#3cb45a"));
+    let mut play =
+        Play::new(look("camera = { pixel_perfect = true, pixels_per_unit = 16 }"), level);
+    for height in (180..=2160).step_by(9) {
+        let ruler = play.quad(&view(height * 16 / 9, height), GREEN).unwrap();
+        let units = height as f32 / ruler.size.x * 10.0;
+        assert!((14.9..=16.6).contains(&units), "{units} units at {height} pixels");
+    }
+}
+
+#[test]
+fn a_backdrop_that_fills_the_view_does_so_in_every_window() {
+    for backdrop in
+        ["height = 15, parallax = 0, repeat_x = true", "width = 30, parallax = 0, repeat_y = true"]
+    {
+        let text = format!(
+            "camera.pixel_perfect = true\nbackground = [{{ color = '#3cb45a', {backdrop} }}]"
+        );
+        let mut play = Play::new(look(&text), meadow(200, 100.0));
+        for height in [60, 120, 126, 130, 180, 255] {
+            let corner = play.picture(&view(2 * height, height)).pixel(2 * height - 1, 0);
+            assert_eq!(corner, GREEN, "{backdrop} at {height} pixels");
+        }
     }
 }
 

@@ -2,12 +2,15 @@
 
 use std::io::Cursor;
 
-use gamma_engine::render::Color;
+use gamma_engine::prelude::*;
+use gamma_engine::render::{Color, RenderHelper};
+use gamma_render_headless::HeadlessRenderer;
 use gamma_scene::look::FileKind;
-use gamma_scene::{AssetError, Assets, Look};
+use gamma_scene::{AssetError, Assets, Look, Looks, Presenter};
 use image::{ImageFormat, RgbImage};
 
 use crate::art::{self, FRAMES};
+use crate::play::{meadow, view};
 
 fn encoded(width: u32, format: ImageFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
@@ -18,7 +21,7 @@ fn encoded(width: u32, format: ImageFormat) -> Vec<u8> {
 fn decode(bytes: &[u8]) -> Result<Color, AssetError> {
     let mut assets = Assets::default();
     assets.add(FileKind::Image, "image", bytes)?;
-    Ok(assets.image("image").unwrap().pixel(0, 0))
+    Ok(assets.image_file("image").unwrap().pixels()?.pixel(0, 0))
 }
 
 fn look(text: &str) -> Look {
@@ -50,6 +53,53 @@ fn images_over_the_limits_are_refused() {
     assert_eq!(decode(&encoded(16_385, ImageFormat::Png)), Err(AssetError::TooLarge(16_385, 2)));
     assert!(matches!(decode(&art::aseprite(60_000)), Err(AssetError::TooLarge(..))));
     assert!(matches!(decode(&art::aseprite(8_000)), Err(AssetError::TooLarge(..))));
+}
+
+#[test]
+fn all_of_a_game_s_files_share_one_limit_and_none_is_decoded_to_find_that() {
+    let mut assets = Assets::default();
+    let mut add =
+        |number: u32| assets.add(FileKind::Image, &number.to_string(), &art::aseprite(4096));
+    assert_eq!(Vec::from_iter((0..4).map(&mut add)), vec![Ok(()); 4]);
+    assert!(!assets.image_file("0").unwrap().is_decoded());
+    let font = epaint_default_fonts::UBUNTU_LIGHT;
+    assert_eq!(assets.clone().add(FileKind::Font, "font", font), Err(AssetError::TooMany));
+    assert_eq!(assets.clone().add_color_key("0", Color::BLACK), Err(AssetError::TooMany));
+    let jpeg = encoded(2, ImageFormat::Jpeg);
+    assert_eq!(assets.add(FileKind::Image, "jpeg", &jpeg), Err(AssetError::TooMany));
+}
+
+#[test]
+fn an_image_is_decoded_when_it_is_first_drawn_and_a_damaged_one_is_an_error() {
+    let (mut assets, png) = (Assets::default(), encoded(9, ImageFormat::Png));
+    for (path, bytes) in [("near", &png[..]), ("later", &png), ("cut", &png[..png.len() - 20])] {
+        assets.add(FileKind::Image, path, bytes).unwrap();
+    }
+    let mut level = meadow(300, 5.0);
+    for (left, name) in [(5, "near"), (100, "later"), (200, "cut")] {
+        level.add(Spec::at(left, 4).size(4, 4).set("solid", false).set("template", name));
+    }
+    let look =
+        look("templates = { near.image = 'near', later.image = 'later', cut.image = 'cut' }");
+    let mut presenter = Presenter::new(&Looks { levels: vec![look], assets: assets.clone() });
+    let (mut world, mut renderer) =
+        (World::new(&Game::new([level]).unwrap()), HeadlessRenderer::new());
+    let mut shows_image_at = |left: i32| {
+        let hero = world.characters().next().unwrap().handle();
+        world.get_mut(hero).unwrap().set_position((left, 1));
+        world.step(&[]);
+        presenter.draw(&mut renderer, &world, &view(64, 36))?;
+        renderer.read_pixels().map(|it| it.pixels().contains(&Color::rgb(200, 100, 50)))
+    };
+    let decoded = || ["near", "later", "cut"].map(|it| assets.image_file(it).unwrap().is_decoded());
+    assert_eq!(decoded(), [false; 3]);
+    assert_eq!((shows_image_at(5), decoded()), (Ok(true), [true, false, false]));
+    assert_eq!((shows_image_at(100), decoded()), (Ok(true), [true, true, false]));
+    for _ in 0..2 {
+        assert!(
+            shows_image_at(200).unwrap_err().to_string().starts_with("`cut` cannot be decoded")
+        );
+    }
 }
 
 #[test]

@@ -233,3 +233,19 @@ fn a_warm_frame_allocates_nothing() {
     assert!(allocations[0] > 0);
     assert_eq!(allocations[1], 0);
 }
+
+#[test]
+fn an_effect_fires_for_what_was_collected_on_the_tick_of_a_door() {
+    let (mut first, mut second) = (meadow(20, 5.0), Level::new("Second"));
+    second.spawn("main", (0, 0));
+    first.add(Spec::at(7, 1).size(1, 1).tagged(["gem"]).score_collectable());
+    first.add(Spec::at(7, 1).size(1, 1).door().set("level", "Second"));
+    let look =
+        look("effects.collected = { who = 'gem', fade = { color = '#3cb45a', seconds = 9 } }");
+    let mut play = Play::of_game(vec![look.clone(), look], Game::new([first, second]).unwrap());
+    while play.world.level() == 0 {
+        play.hold(Input::RIGHT, 1);
+    }
+    assert!(play.world.events().iter().any(|event| event.kind == EventKind::Collected));
+    assert!(play.quad(&view(64, 36), crate::art::GREEN).is_some());
+}

@@ -1,4 +1,6 @@
-use gamma_engine::{Input, World};
+use std::path::PathBuf;
+
+use gamma_engine::prelude::*;
 use gamma_sound::Cues;
 
 use crate::level;
@@ -70,4 +72,21 @@ fn what_happens_far_away_is_quieter() {
     assert_eq!(volume_at(10.0), Some(1.0));
     assert!((volume_at(21.375).unwrap() - 0.5).abs() < 0.02);
     assert_eq!(volume_at(40.0), None);
+}
+
+#[test]
+fn the_death_of_a_spawned_enemy_is_heard() {
+    let mut arena = Level::new("");
+    arena.spawn("main", (0, 0)).prefab("bat", Spec::new().size(1, 1).tagged(["enemy"]).moveable());
+    let mut world = World::new(&Game::new([arena]).unwrap());
+    let bat = world.spawn("bat", (5, 0)).unwrap();
+    world.step(&[]);
+    world.get_mut(bat).unwrap().die();
+    assert!(world.get(bat).is_none());
+    let cues =
+        Cues::new(&level("sounds = { died = '440.wav', 'died:enemy' = '880.wav' }", &[]).settings);
+    assert_eq!(
+        Vec::from_iter(cues.heard(&world).into_iter().map(|it| it.path)),
+        ["880.wav"].map(PathBuf::from)
+    );
 }
