@@ -16,7 +16,7 @@ pub(crate) struct Budget {
 impl Budget {
     pub(crate) fn new() -> Self {
         Self {
-            entities: Allowance::entities(),
+            entities: Allowance::new(limits::ENTITIES, "entities"),
             cells: Allowance::new(limits::TILE_CELLS, "tile cells"),
             objects: Allowance::new(limits::ENTITIES, "objects"),
             layer_cells: Allowance::new(limits::TILE_CELLS, "tile cells in layers"),
@@ -38,37 +38,22 @@ impl Budget {
 pub(crate) struct Allowance {
     limit: usize,
     spent: usize,
-    /// What the files say that they hold, which is known before anything is spent on it.
-    foreseen: usize,
     unit: &'static str,
 }
 
 impl Allowance {
     fn new(limit: usize, unit: &'static str) -> Self {
-        Self { limit, spent: 0, foreseen: 0, unit }
-    }
-
-    pub(crate) fn entities() -> Self {
-        Self::new(limits::ENTITIES, "entities")
-    }
-
-    /// Whether so much more could be foreseen.
-    pub(crate) fn has_room_for(&self, amount: usize) -> bool {
-        self.foreseen.saturating_add(amount) <= self.limit
+        Self { limit, spent: 0, unit }
     }
 
     pub(crate) fn spend(&mut self, amount: usize, place: &Place) -> Result<(), Diagnostic> {
         self.spend_with(amount, || place.clone())
     }
 
-    /// Counts an amount that is sure to be spent later, and refuses it now if it will not fit.
-    pub(crate) fn foresee(&mut self, amount: usize, place: &Place) -> Result<(), Diagnostic> {
-        self.foreseen = self.foreseen.saturating_add(amount);
-        if self.foreseen <= self.limit {
-            return Ok(());
-        }
-        self.spent = 0;
-        self.spend(self.foreseen, place)
+    /// Refuses an amount that is sure to be spent later, if it will not fit.
+    pub(crate) fn check(&mut self, amount: usize, place: &Place) -> Result<(), Diagnostic> {
+        let fits = self.spent.saturating_add(amount) <= self.limit;
+        if fits { Ok(()) } else { self.spend(amount, place) }
     }
 
     /// As [`spend`](Self::spend), where the place is seldom needed and not at hand.
@@ -78,7 +63,7 @@ impl Allowance {
         place: impl FnOnce() -> Place,
     ) -> Result<(), Diagnostic> {
         self.spent = self.spent.saturating_add(amount);
-        let Self { limit, spent, unit, .. } = *self;
+        let Self { limit, spent, unit } = *self;
         if spent <= limit {
             return Ok(());
         }

@@ -13,6 +13,12 @@ pub const NESTING: usize = 32;
 pub const BRACKETS: usize = 2 * NESTING + 6;
 /// Bytes in one file, after decompression.
 pub const FILE_BYTES: usize = 256_000_000;
+/// Bytes in one of Gamma's own TOML or JSON files. The largest text map fits.
+pub const DOCUMENT_BYTES: usize = 80_000_000;
+/// Keys, values, punctuation marks, gaps and line ends in one TOML file.
+pub const TOML_TOKENS: usize = 10_000_000;
+/// JSON objects in one Tiled or LDtk file, counted by their braces.
+pub const JSON_OBJECTS: usize = 5_000_000;
 /// Bytes in a game's levels, were everything written out on each thing that inherits it.
 pub const EXPANDED_BYTES: usize = 1_000_000_000;
 /// Spawns in one level.

@@ -4,16 +4,16 @@
 //! between those lies only punctuation.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Data, FEW_KEYS, Pair, Span, Tree, slips, too_deep};
+use super::{Data, Pair, Span, Tree, slips, too_deep};
 use crate::{Diagnostic, Place, TextFile, limits};
 
 pub(super) fn parse(file: &Arc<TextFile>) -> Result<Tree, Diagnostic> {
@@ -56,9 +56,9 @@ impl Reader<'_> {
     }
 
     fn pass(&mut self, raw: &RawValue) -> Range<usize> {
-        let start = raw.get().as_ptr().addr() - self.file.text().as_ptr().addr();
-        self.at = start + raw.get().len();
-        start..self.at
+        let span = self.file.span_of(raw.get());
+        self.at = span.end;
+        span
     }
 
     fn stop<E: de::Error>(&mut self, span: Range<usize>, message: impl Into<String>) -> E {
@@ -136,18 +136,10 @@ impl<'de> Visitor<'de> for &mut Reader<'_> {
                 pairs.push(Pair { key, span, value });
             }
         }
-        if let Some(pair) = repeated_key(&pairs) {
+        let mut seen = FxHashSet::with_capacity_and_hasher(pairs.len(), FxBuildHasher);
+        if let Some(pair) = pairs.iter().find(|pair| !seen.insert(&pair.key)) {
             return Err(self.stop(pair.span.range(), format!("duplicate key `{}`", pair.key)));
         }
         Ok(Data::Table(pairs.into()))
     }
-}
-
-fn repeated_key(pairs: &[Pair]) -> Option<&Pair> {
-    let mut known = HashSet::new();
-    let is_repeat = |&(at, pair): &(usize, &'_ Pair)| {
-        pairs[..at.min(FEW_KEYS)].iter().any(|earlier| earlier.key == pair.key)
-            || at >= FEW_KEYS && !known.insert(pair.key.clone())
-    };
-    pairs.iter().enumerate().find(is_repeat).map(|(_, pair)| pair)
 }

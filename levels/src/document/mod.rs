@@ -4,7 +4,6 @@ mod de;
 mod json;
 mod node;
 mod slips;
-mod tally;
 mod toml;
 
 use std::ops::Range;
@@ -15,13 +14,9 @@ use smol_str::SmolStr;
 
 pub(crate) use json::{describe, json_mistake};
 pub use node::{Entry, Kind, Node};
-pub(crate) use tally::tally;
 
 use crate::files::has_extension;
-use crate::{Diagnostic, Diagnostics, Files, TextFile, limits, version};
-
-/// Up to this many keys, a table is searched faster than it is indexed.
-const FEW_KEYS: usize = 16;
+use crate::{Diagnostic, Diagnostics, Files, Place, TextFile, limits, version};
 
 /// A parsed TOML or JSON file.
 ///
@@ -54,6 +49,11 @@ impl Document {
     ///
     /// Only the first mistake of syntax is reported, since what follows one has no sure meaning.
     pub fn parse(file: Arc<TextFile>) -> Result<Self, Diagnostic> {
+        if file.text().len() > limits::DOCUMENT_BYTES {
+            let limit = limits::DOCUMENT_BYTES / 1_000_000;
+            let message = format!("this file is larger than the limit of {limit} MB");
+            return Err(Diagnostic::new(Place::file(file.path()), message));
+        }
         let parse = if has_extension(file.path(), "json") { json::parse } else { toml::parse };
         match parse(&file) {
             Ok(root) => Ok(Self { root, file }),

@@ -1,64 +1,28 @@
 //! What both editors' readers do alike: fetch files and images, and keep within the limits.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use gamma_look::Assets;
 use gamma_look::FileKind;
 use gamma_look::art::ArtImage;
 use glam::UVec2;
 use serde::de::DeserializeOwned;
 
-use super::Library;
 use super::map::{Palette, Tile};
-use crate::budget::Budget;
-use crate::document::{json_mistake, tally};
+use crate::document::json_mistake;
 use crate::draft::Context;
-use crate::{Diagnostic, Diagnostics, Files, Place, TextFile};
+use crate::{Diagnostic, Place, TextFile, limits};
 
-/// What the readers of one file, and of all that it names, share.
-pub(super) struct Reading<'a, 'f> {
-    pub files: &'a mut Files<'f>,
-    pub assets: &'a mut Assets,
-    pub image_places: &'a mut BTreeMap<String, Place>,
-    pub diagnostics: &'a mut Diagnostics,
-    pub budget: &'a mut Budget,
-    pub library: &'a mut Library,
-}
-
-impl<'a, 'f> Reading<'a, 'f> {
-    pub(super) fn of(context: &'a mut Context<'_, 'f>) -> Self {
-        let Context { files, assets, image_places, diagnostics, budget, library, .. } = context;
-        Self { files, assets, image_places, diagnostics, budget, library }
-    }
-
+impl Context<'_, '_> {
     /// Whether it is at a limit, or has found all the mistakes that anyone would read.
-    pub(super) fn is_done(&self) -> bool {
+    pub(crate) fn is_done(&self) -> bool {
         self.diagnostics.is_full() || self.budget.is_spent()
     }
 
-    pub(super) fn text(&mut self, path: &Path, at: &Place) -> Result<Arc<TextFile>, Diagnostic> {
+    pub(crate) fn text(&mut self, path: &Path, at: &Place) -> Result<Arc<TextFile>, Diagnostic> {
         let file = self.files.text(path).map_err(|error| error.wanted_at(at.clone()))?;
         self.budget.bytes.spend(file.text().len(), at)?;
         Ok(file)
-    }
-
-    /// Refuses JSON that has too many objects in its lists of this key, before it is parsed.
-    pub(super) fn foresee_objects(
-        &mut self,
-        file: &TextFile,
-        list: &str,
-    ) -> Result<(), Diagnostic> {
-        // Each has a brace, and those are counted in no time.
-        if self
-            .budget
-            .objects
-            .has_room_for(memchr::memchr_iter(b'{', file.text().as_bytes()).count())
-        {
-            return Ok(());
-        }
-        self.budget.objects.foresee(tally(file.text(), list, None), &Place::file(file.path()))
     }
 
     /// Counts a layer's cells against the limit, before they take any memory.
@@ -119,7 +83,16 @@ impl<'a, 'f> Reading<'a, 'f> {
     }
 }
 
+/// Refuses JSON whose tree would take too much memory, before it is parsed.
+pub(super) fn check_json_size(file: &TextFile) -> Result<(), Diagnostic> {
+    let (count, limit) =
+        (memchr::memchr_iter(b'{', file.text().as_bytes()).count(), limits::JSON_OBJECTS);
+    let message = format!("{count} JSON objects are over the limit of {limit}");
+    if count <= limit { Ok(()) } else { Err(Diagnostic::new(Place::file(file.path()), message)) }
+}
+
 pub(super) fn from_json<T: DeserializeOwned>(file: &Arc<TextFile>) -> Result<T, Diagnostic> {
+    check_json_size(file)?;
     serde_json::from_str(file.text()).map_err(|error| json_mistake(file, &error))
 }
 

@@ -1,6 +1,7 @@
 //! A file's text, and the way from a byte in it to a line and a column.
 
 use std::fmt;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -29,6 +30,12 @@ impl TextFile {
     /// All of it, without a byte-order mark.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The bytes of the text that `part`, which must be a slice of it, covers.
+    pub fn span_of(&self, part: &str) -> Range<usize> {
+        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
+        start..start + part.len()
     }
 
     /// The line, and the column in characters, of a byte. Both count from 1.

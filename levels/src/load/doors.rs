@@ -21,14 +21,14 @@ pub(super) fn follow(shelf: &mut Shelf, folder: &Path, context: &mut Context) {
                 Some(name) => !shelf.named(name, from).is_empty(),
                 None => shelf.is_inline(),
             };
-            if is_here {
+            if is_here || context.budget.is_spent() {
                 continue;
             }
             let siblings =
                 siblings.get_or_insert_with(|| Siblings::in_folder(folder, context.files));
             let file = siblings.find(&destination, &path, context.files);
             if let Some(file) = file.filter(|file| shelf.at_path(file).is_none()) {
-                shelf.open(&[(file.clone(), Place::file(file))], context);
+                shelf.open(&(file.clone(), Place::file(file)), context);
             }
         }
         from += 1;

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::shelf::check_table_and_version;
 use crate::files::{has_extension, tidy};
-use crate::{Diagnostics, Document, Files, Node, Place, Source, TextFile, editors, resolve};
+use crate::{
+    Diagnostic, Diagnostics, Document, Files, Kind, Node, Place, Source, TextFile, check_version,
+    editors, resolve,
+};
 
 const GAME_FILES: [&str; 2] = ["game.toml", "game.json"];
 /// Endings of files that lie among levels, and look like them, but are not.
@@ -116,6 +118,10 @@ fn find_owner(
         }
     }
     None
+}
+
+pub(super) fn check_table_and_version(root: Node) -> Result<(), Diagnostic> {
+    if root.kind() == Kind::Table { check_version(root) } else { Err(root.is_not("a table")) }
 }
 
 fn mentions(file: &TextFile, path: &Path) -> bool {

@@ -2,7 +2,6 @@
 
 mod advice;
 mod builder;
-mod census;
 mod dangling;
 mod doors;
 mod hints;
@@ -12,7 +11,6 @@ mod ledger;
 mod links;
 mod locate;
 mod looks;
-mod opening;
 mod rows;
 mod shelf;
 mod tiles;
@@ -62,20 +60,16 @@ pub fn load(files: &mut Files, path: &Path, blocks: &Blocks) -> Result<Loaded, D
     let project = Project::locate(files, path, &mut diagnostics)?;
     // The only note so far says that a game nearby does not list the level, which explains much.
     let unlisted = diagnostics.notes().first().map(|note| note.message.clone());
-    load_project(files, &project, Shelf::default(), blocks, diagnostics).map_err(
-        |mut diagnostics| {
-            unlisted.iter().for_each(|help| diagnostics.help_all("unknown", help));
-            diagnostics.help_all("unknown type", hints::SEE_BLOCKS);
-            diagnostics
-        },
-    )
+    load_project(files, &project, None, blocks, diagnostics).map_err(|mut diagnostics| {
+        unlisted.iter().for_each(|help| diagnostics.help_all("unknown", help));
+        diagnostics.help_all("unknown type", hints::SEE_BLOCKS);
+        diagnostics
+    })
 }
 
 /// Loads a level that is a table within another file. Its paths are relative to that file.
 pub fn load_inline(files: &mut Files, level: Node, blocks: &Blocks) -> Result<Loaded, Diagnostics> {
-    let (mut diagnostics, mut shelf, path) =
-        (Diagnostics::default(), Shelf::default(), level.file().path());
-    shelf.add(path, Content::Inline(level), &mut diagnostics);
+    let path = level.file().path();
     let folder = path.parent().unwrap_or(path).to_owned();
     let project = Project {
         folder,
@@ -85,13 +79,13 @@ pub fn load_inline(files: &mut Files, level: Node, blocks: &Blocks) -> Result<Lo
         lone: true,
         skips_title: false,
     };
-    load_project(files, &project, shelf, blocks, diagnostics)
+    load_project(files, &project, Some(level), blocks, Diagnostics::default())
 }
 
 fn load_project(
     files: &mut Files,
     project: &Project,
-    mut shelf: Shelf,
+    inline: Option<Node>,
     blocks: &Blocks,
     mut diagnostics: Diagnostics,
 ) -> Result<Loaded, Diagnostics> {
@@ -117,7 +111,10 @@ fn load_project(
         types,
         character: types.character(part("character")),
     };
-    let Some(start) = open_levels(project, &mut shelf, context) else { return Err(diagnostics) };
+    let mut shelf = Shelf::default();
+    let Some(start) = open_levels(project, inline, &mut shelf, context) else {
+        return Err(diagnostics);
+    };
 
     keys::check_homes(game_table, &shelf, &mut diagnostics);
     let looks =
@@ -185,8 +182,23 @@ impl<'a> GameTables<'a> {
 }
 
 /// Fills the shelf, and gives the number of the level at which play starts; `None` at a limit.
-fn open_levels(project: &Project, shelf: &mut Shelf, mut context: Context) -> Option<usize> {
-    let firsts = shelf.open(&project.levels, &mut context);
+fn open_levels<'a>(
+    project: &Project,
+    inline: Option<Node<'a>>,
+    shelf: &mut Shelf<'a>,
+    mut context: Context,
+) -> Option<usize> {
+    let mut start = 0;
+    if let Some(level) = inline {
+        shelf.add(level.file().path(), Content::Inline(level), &mut context);
+    }
+    for (number, file) in project.levels.iter().enumerate() {
+        if context.budget.is_spent() {
+            return None;
+        }
+        let first = shelf.open(file, &mut context);
+        start = if number == project.start { first } else { start };
+    }
     if project.lone {
         doors::follow(shelf, &project.folder, &mut context);
     }
@@ -194,8 +206,7 @@ fn open_levels(project: &Project, shelf: &mut Shelf, mut context: Context) -> Op
         return None;
     }
     shelf.note_namesakes(context.diagnostics);
-    census::check_game(shelf).map_err(|diagnostic| context.diagnostics.push(diagnostic)).ok()?;
-    Some(firsts.get(project.start).copied().unwrap_or(0))
+    Some(start)
 }
 
 /// Hands every level to the engine. `None` always comes with a mistake.

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use gamma_engine::{Name, Value, folded};
 
-use super::locate::Wanted;
-use super::opening;
+use super::locate::{Wanted, check_table_and_version};
 use crate::draft::{Context, Draft};
-use crate::{Diagnostic, Diagnostics, Document, Kind, Node, Place, check_version, resolve};
+use crate::editors::{self, Format};
+use crate::{Diagnostic, Diagnostics, Document, Node, limits, resolve};
 
 /// One level. An editor's file may hold several.
 pub(super) struct Chapter<'a> {
@@ -94,8 +94,18 @@ enum Alias {
     EndOfPath(PathBuf),
 }
 
-pub(super) fn check_table_and_version(root: Node) -> Result<(), Diagnostic> {
-    if root.kind() == Kind::Table { check_version(root) } else { Err(root.is_not("a table")) }
+/// The entities in a list, with their copies.
+fn count_entities(list: Node, depth: usize) -> Result<usize, Diagnostic> {
+    if depth > limits::NESTING {
+        let message =
+            format!("`replicate_with` is nested deeper than the limit of {}", limits::NESTING);
+        return Err(Diagnostic::new(list.place(), message));
+    }
+    let copies = |entity: Node| {
+        let items = entity.one_or_many().find_map(|part| part.get("replicate_with"));
+        items.map_or(Ok(1), |items| count_entities(items, depth + 1))
+    };
+    list.one_or_many().map(copies).sum()
 }
 
 #[derive(Default)]
@@ -128,8 +138,16 @@ impl<'a> Shelf<'a> {
         self.chapters.first().is_some_and(|chapter| matches!(chapter.content, Content::Inline(_)))
     }
 
-    pub(super) fn add(&mut self, path: &Path, content: Content<'a>, diagnostics: &mut Diagnostics) {
-        let chapter = Chapter::new(path, content, diagnostics);
+    /// Adds a level, and counts the entities that it writes against the limit before any is made.
+    pub(super) fn add(&mut self, path: &Path, content: Content<'a>, context: &mut Context) {
+        let mut chapter = Chapter::new(path, content, context.diagnostics);
+        if let Some(list) = chapter.root().and_then(|root| root.get_as_meant("entities"))
+            && let Err(diagnostic) = count_entities(list, 0)
+                .and_then(|count| context.budget.entities.spend(count, &list.place()))
+        {
+            context.diagnostics.push(diagnostic);
+            chapter.content = Content::Unreadable;
+        }
         for alias in chapter.aliases() {
             let levels = self.by_alias.entry(alias).or_default();
             if levels.last() != Some(&self.chapters.len()) {
@@ -140,25 +158,22 @@ impl<'a> Shelf<'a> {
         self.chapters.push(chapter);
     }
 
-    /// Adds the levels in some files, with a stand-in for each file that cannot be read, and gives
-    /// the number of each file's first.
-    pub(super) fn open(&mut self, wanted: &[Wanted], context: &mut Context) -> Vec<usize> {
-        let files = opening::open_all(wanted, context);
-        let mut firsts = Vec::new();
-        for ((path, _), file) in wanted.iter().zip(files) {
-            let contents = file.and_then(|file| file.into_levels(context));
-            let mut contents =
-                contents.map_err(|it| context.diagnostics.push(it)).unwrap_or_default();
-            if contents.is_empty() {
-                if context.diagnostics.is_empty() && !context.budget.is_spent() {
-                    context.diagnostics.report(Place::file(path), "this file holds no level");
-                }
-                contents.push(Content::Unreadable);
-            }
-            firsts.push(self.chapters.len());
-            contents.into_iter().for_each(|content| self.add(path, content, context.diagnostics));
+    /// Adds the levels in a file, or a stand-in if it cannot be read, and gives the first's number.
+    pub(super) fn open(&mut self, (path, wanted_at): &Wanted, context: &mut Context) -> usize {
+        let first = self.chapters.len();
+        let contents = context.text(path, wanted_at).and_then(|file| {
+            let Some(format) = Format::of(&file) else {
+                return Ok(vec![Content::File(Document::parse(file)?)]);
+            };
+            let drafts = editors::read(&file, format, context)?.into_iter();
+            Ok(drafts.map(|draft| Content::Drafted(Box::new(draft))).collect())
+        });
+        let mut contents = contents.map_err(|it| context.diagnostics.push(it)).unwrap_or_default();
+        if contents.is_empty() {
+            contents.push(Content::Unreadable);
         }
-        firsts
+        contents.into_iter().for_each(|content| self.add(path, content, context));
+        first
     }
 
     /// The levels that a door in level `from` may mean, by a name, a file or a number.

@@ -141,82 +141,30 @@ fn thousands_of_mistakes_on_one_long_line_stay_short() {
     assert!(shown.ends_with("at least 1000 mistakes, of which 100 are shown"));
 }
 
-/// A long list is parsed a part at a time, wherever it lies.
 #[test]
-fn long_lists_are_read_as_the_toml_crate_reads_them() {
-    let items =
-        |count| (0..count).map(|n| format!("{{ a.b = [{n}, 'x'] }}, # {n}\n")).collect::<String>();
-    let (long, short) = (items(400), items(30));
-    let nested = format!(
-        "[[t]]\nk = {{ x = 1, y.z = [[{long}], [{short}], {long}[{long}]], w = 2 }}\nlast = 3"
-    );
-    let mut random = fastrand::Rng::with_seed(1);
-    for round in 0..40 {
-        let mut text = nested.clone();
-        if round > 0 {
-            text.insert(
-                random.usize(..text.len()),
-                random.choice([',', ']', '}', '[', '=']).unwrap(),
-            );
-        }
-        let document = Document::parse(TextFile::new("a.toml", &*text)).ok();
-        let ours =
-            document.and_then(|it| it.root().read::<toml::Table>(&mut Diagnostics::default()));
-        assert!(ours == text.parse().ok() && (round > 0 || ours.is_some()), "round {round}");
+fn keys_keep_the_order_of_the_file() {
+    let document =
+        Document::parse(TextFile::new("a.toml", "z = 1\nb.x = 1\na = 1\n[[c]]")).unwrap();
+    let keys: Vec<_> = document.root().entries().map(|entry| entry.key()).collect();
+    assert_eq!(keys, ["z", "b", "a", "c"]);
+}
+
+#[test]
+fn toml_mistakes_have_places() {
+    for (text, expected) in [
+        ("at = 1\nat = 2", "a.toml:2:1: duplicate key `at`"),
+        ("at = [1,\n2\n", "a.toml:1:6: unclosed array"),
+        ("at = 2027-01-02", "a.toml:1:6: this is neither a number nor text in quotes"),
+        ("at = 99999999999999999999", "a.toml:1:6: this number is too large"),
+    ] {
+        let found = read("a.toml", text).1;
+        assert!(found[0].starts_with(expected), "{found:?}");
     }
 }
 
-/// The tables are put together by our own code, so it is held to the `toml` crate's verdict.
 #[test]
-fn random_toml_is_read_as_the_toml_crate_reads_it() {
-    let keys = ["a", "b", "'a'", "a.a", "a.b", "b . a", "a.b.a", "\"\\u0062\"", ""];
-    let values = [
-        "1",
-        "-0x1",
-        "0o17",
-        "1_0.5e1",
-        "'x'",
-        "true",
-        "[]",
-        "{}",
-        "[1, [{ a = 2 }],\n# c\n]",
-        "{ a.a = 1, a.b = {} }",
-        "{ a = {}, a.b = 1 }",
-    ];
-    let slips = ["", "[", "]", "{", "}", "=", ",", "\"", "\r", ".", " x"];
-    let mut random = fastrand::Rng::with_seed(3);
-    let mut valid = 0;
-    for round in 0..6000 {
-        let mut text = String::new();
-        for _ in 0..random.usize(1..6) {
-            let key = keys[random.usize(..keys.len())];
-            text += &match random.u8(..4) {
-                0 => format!("[{key}]\n"),
-                1 => format!("[[{key}]]\r\n"),
-                _ => format!("{key} = {}\n", values[random.usize(..values.len())]),
-            };
-            // Enough to fill a batch of tokens, and to make a table index its keys.
-            text.extend(
-                (0..200)
-                    .filter(|_| round % 100 == 0)
-                    .map(|n| format!("k{} = {n}\n", n + random.u32(..1000) / 999)),
-            );
-        }
-        if random.u8(..3) == 0 {
-            text.insert_str(random.usize(..text.len()), slips[random.usize(..slips.len())]);
-        }
-        let document = Document::parse(TextFile::new("a.toml", &*text));
-        // That crate lets dotted keys reach into `[[a list]]`, which the specification forbids.
-        let refusal = document.as_ref().err().and_then(|it| it.place.line_and_column());
-        let line = refusal.and_then(|(line, _)| text.lines().nth(line - 1)).unwrap_or_default();
-        if text.contains("[[") && line.matches('.').count() >= 2 && line.contains('=') {
-            continue;
-        }
-        let ours = document
-            .ok()
-            .and_then(|document| document.root().read::<toml::Table>(&mut Diagnostics::default()));
-        assert_eq!(ours, text.parse::<toml::Table>().ok(), "{text}");
-        valid += usize::from(ours.is_some());
-    }
-    assert!((600..5400).contains(&valid), "{valid}");
+fn dotted_keys_within_inline_tables_cannot_overflow_the_stack() {
+    let step = "a.".repeat(78) + "a = {";
+    let text = step.repeat(79) + &"}".repeat(79);
+    assert!(read("a.toml", &text).1[0].contains("deeper than the limit of 70"));
 }

@@ -5,14 +5,11 @@ use gamma_levels::limits;
 use crate::{assert_start, lines, mistakes_in, open, world};
 
 #[test]
-fn too_many_entities_are_refused_before_any_is_checked() {
-    let copies = "{},".repeat(limits::ENTITIES / 2);
-    // An escape hides a key from the count that is made before parsing.
-    let level = format!(
-        r#"{{"entities": [{{"replicate_with": [{copies}{{"replicate\u0057ith": [{copies}{{}}]}}]}}]}}"#
-    );
-    let mistakes = open(&[("a.json", &level)], "a.json").unwrap_err();
-    assert_eq!(lines(&mistakes), ["a.json:1:14: 2000001 entities are over the limit of 2000000"]);
+fn the_entities_of_all_the_levels_count_together_before_any_is_checked() {
+    let copies = "0,".repeat(limits::ENTITIES / 2);
+    let level = format!(r#"{{"entities": [{{"replicate_with": [{copies}0]}}]}}"#);
+    let mistakes = open(&[("a.json", &level), ("b.json", &level)], "").unwrap_err();
+    assert_eq!(lines(&mistakes), ["b.json:1:14: 2000002 entities are over the limit of 2000000"]);
 }
 
 #[test]
@@ -69,26 +66,14 @@ fn positions_outside_the_world_are_refused() {
 }
 
 #[test]
-fn too_many_entities_are_refused_before_they_are_parsed() {
-    let items = "{},".repeat(limits::ENTITIES + 1);
-    for (file, text) in [
-        ("a.toml", "[[entities]]\n".repeat(limits::ENTITIES + 1)),
-        ("a.toml", format!("[[entities]]\nreplicateWith = [{items}]")),
-        ("a.json", format!(r#"{{"entities": [{items}"#)),
-    ] {
-        let mistakes = open(&[(file, &(text + "not syntax"))], file).unwrap_err();
-        assert_eq!(
-            lines(&mistakes),
-            [format!("{file}: 2000001 entities are over the limit of 2000000")]
-        );
-    }
-}
-
-#[test]
-fn the_entities_of_all_the_levels_count_together() {
-    let level = format!("entities = [{}] not TOML", "{},".repeat(limits::ENTITIES / 2 + 1));
-    let mistakes = open(&[("a.toml", &level), ("b.toml", &level)], "").unwrap_err();
-    assert_eq!(lines(&mistakes), ["b.toml: 2000002 entities are over the limit of 2000000"]);
+fn a_file_that_would_take_too_much_memory_is_refused_before_it_is_parsed() {
+    let refusal = |file, text: String| lines(&open(&[(file, &text)], file).unwrap_err());
+    let found = refusal("a.toml", ",".repeat(limits::TOML_TOKENS + 1));
+    assert_start(&found, &["a.toml: this file has more TOML tokens than the limit of 10000000"]);
+    let found = refusal("a.toml", "!".repeat(limits::DOCUMENT_BYTES + 1));
+    assert_eq!(found, ["a.toml: this file is larger than the limit of 80 MB"]);
+    let long = format!("name = '{}'", ",".repeat(limits::TOML_TOKENS + 1));
+    assert!(open(&[("a.toml", &long)], "a.toml").is_ok());
 }
 
 #[test]

@@ -16,7 +16,8 @@ use crate::editors::marks::Marks;
 const DEEPEST_STACK: usize = 8;
 
 impl Reader<'_, '_, '_> {
-    pub(super) fn add_layer(&mut self, layer: &LayerInstance) -> Result<(), Diagnostic> {
+    pub(super) fn add_layer(&mut self, mut layer: LayerInstance) -> Result<(), Diagnostic> {
+        let (values, layer) = (layer.int_grid_csv.take(), &layer);
         let unknown = LayerDefinition::default();
         let definition = self.definitions.layers.get(&layer.layer_def_uid).unwrap_or(&unknown);
         if layer.grid_size == 0 {
@@ -29,7 +30,7 @@ impl Reader<'_, '_, '_> {
             visible: layer.visible.unwrap_or(true),
             ..Content::Sprites(Vec::new()).into()
         };
-        if let Some(values) = layer.values(self.original) {
+        if let Some(values) = values.filter(|values| !values.is_empty()) {
             let content = Content::Grid(self.values(values, layer, definition)?);
             let visible = art.visible && layer.auto_layer_tiles.is_empty();
             self.push(LayerKind::Values, &layer.identifier, art::Layer { content, visible, ..art });
@@ -44,7 +45,7 @@ impl Reader<'_, '_, '_> {
             }
         }
         if !layer.entity_instances.is_empty() {
-            self.reading.budget.objects.spend(layer.entity_instances.len(), &self.place)?;
+            self.context.budget.objects.spend(layer.entity_instances.len(), &self.place)?;
             let objects = layer.entity_instances.iter().map(|entity| self.entity(entity, layer));
             let objects = objects.collect::<Result<_, _>>()?;
             self.push(LayerKind::Objects, &layer.identifier, art).objects = objects;
@@ -54,16 +55,13 @@ impl Reader<'_, '_, '_> {
 
     fn values(
         &mut self,
-        text: &str,
+        values: Vec<u32>,
         layer: &LayerInstance,
         definition: &LayerDefinition,
     ) -> Result<Grid, Diagnostic> {
-        let needed = self.reading.claim_cells(uvec2(layer.columns, layer.rows), &self.place)?;
-        let values = csv::numbers(text, needed);
-        let values = values.map_err(|why| self.diagnostic(layer, &format!("is damaged: {why}")))?;
+        let needed = self.context.claim_cells(uvec2(layer.columns, layer.rows), &self.place)?;
         if values.len() != needed {
-            let found = text.split(',').count();
-            let what = format!("has {found} values, but its size needs {needed}");
+            let what = format!("has {} values, but its size needs {needed}", values.len());
             return Err(self.diagnostic(layer, &what));
         }
         let mut known = FxHashMap::default();
@@ -71,7 +69,7 @@ impl Reader<'_, '_, '_> {
             Some(&cell) => Ok(cell),
             None => {
                 let tile = value_tile(value, &layer.identifier, definition);
-                let index = self.reading.add_tile(&mut self.palette, tile, &self.place)?;
+                let index = self.context.add_tile(&mut self.palette, tile, &self.place)?;
                 Ok(*known.entry(value).or_insert(Cell::new(index, Flip::NONE)))
             }
         });
@@ -127,7 +125,7 @@ impl Reader<'_, '_, '_> {
     }
 
     fn empty_grid(&mut self, layer: &LayerInstance) -> Result<Grid, Diagnostic> {
-        let count = self.reading.claim_cells(uvec2(layer.columns, layer.rows), &self.place)?;
+        let count = self.context.claim_cells(uvec2(layer.columns, layer.rows), &self.place)?;
         Ok(grid_of(layer, vec![Cell::EMPTY; count]))
     }
 

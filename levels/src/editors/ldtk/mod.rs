@@ -12,23 +12,22 @@ use gamma_look::art::{self, ArtImage, Cell, Content, Paint, Sprite};
 use glam::{DVec2, dvec2};
 use rustc_hash::FxHashMap;
 
-pub(super) use self::project::{Parsed, parse_project};
+pub(super) use self::project::read_project;
 use self::schema::{Definitions, Level};
-use super::hollow::Original;
 use super::map::{Layer, LayerKind, Map, Palette, Tile};
 use super::marks::Marks;
-use super::reading::Reading;
+use super::reading::from_json;
 use super::shape::Area;
+use crate::draft::Context;
 use crate::{Diagnostic, Place, resolve};
 
 /// One level on its way in.
 struct Reader<'r, 'a, 'f> {
-    reading: &'r mut Reading<'a, 'f>,
+    context: &'r mut Context<'a, 'f>,
     /// Every path is relative to this, even in a level's own file.
     project: &'r Path,
     definitions: &'r Definitions,
     /// The file that holds the level.
-    original: &'r Original,
     place: Place,
     palette: Palette,
     /// Palette indices, by tileset and texels.
@@ -36,38 +35,43 @@ struct Reader<'r, 'a, 'f> {
     layers: Vec<Layer>,
 }
 
-pub(super) fn read_level(parsed: Parsed, reading: &mut Reading) -> Result<Map, Diagnostic> {
-    let (place, Parsed { shared, level, original, site }) = (parsed.place(), parsed);
+/// Its unit and its place in the world are left for the project to give.
+fn read_level(
+    mut level: Level,
+    project: &Path,
+    definitions: &Definitions,
+    context: &mut Context,
+) -> Result<Map, Diagnostic> {
+    let mut place = Place::file(project);
+    if let (None, Some(file)) = (&level.layer_instances, &level.external_rel_path) {
+        let file = context.text(&resolve(project, file), &place)?;
+        (level, place) = (from_json(&file)?, Place::file(file.path()));
+    }
     let mut reader = Reader {
-        reading,
-        project: &shared.path,
-        definitions: &shared.definitions,
-        original: &original,
+        context,
+        project,
+        definitions,
         place,
         palette: Palette::default(),
         used: FxHashMap::default(),
         layers: Vec::new(),
     };
     reader.add_background(&level);
-    for layer in level.layer_instances.iter().flatten().rev() {
+    for layer in level.layer_instances.take().into_iter().flatten().rev() {
         reader.add_layer(layer)?;
     }
-    let bounds = Area::at(DVec2::ZERO, project::size(&level));
+    let bounds = Area::at(DVec2::ZERO, level.size());
     Ok(Map {
-        path: format!(
-            "{}#{}",
-            shared.path.display(),
-            level.iid.as_ref().unwrap_or(&level.identifier)
-        )
-        .into(),
+        path: format!("{}#{}", project.display(), level.iid.as_ref().unwrap_or(&level.identifier))
+            .into(),
         name: level.identifier,
         place: reader.place,
-        unit: shared.unit,
+        unit: 1.0,
         bounds,
         picture: bounds,
         parallax_origin: bounds.center(),
         background: level.color.and_then(|color| color.parse().ok()),
-        site: Some(site),
+        site: None,
         palette: reader.palette,
         layers: reader.layers,
     })
@@ -95,7 +99,7 @@ impl Reader<'_, '_, '_> {
     fn image(&mut self, file: &str) -> Option<usize> {
         let path = resolve(self.project, file).display().to_string();
         let (image, wanted_at) = (ArtImage { path, color_key: None }, Place::file(self.project));
-        Some(self.reading.image(&mut self.palette, image, None, &wanted_at)?.0)
+        Some(self.context.image(&mut self.palette, image, None, &wanted_at)?.0)
     }
 
     /// The palette's entry for part of a tileset, if that has a file. `id` finds its tags.
@@ -119,7 +123,7 @@ impl Reader<'_, '_, '_> {
                 tile.marks.class = word.unwrap_or_default().to_owned();
                 tile.key = format!("{}:{id}", tileset.identifier);
             }
-            self.reading.add_tile(&mut self.palette, tile, &self.place)
+            self.context.add_tile(&mut self.palette, tile, &self.place)
         });
         let index = index.transpose()?;
         self.used.insert((uid, texels), index);

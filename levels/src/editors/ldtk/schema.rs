@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
+use glam::{DVec2, dvec2};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 use smol_str::SmolStr;
-
-use crate::editors::hollow::{Original, Trace};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -129,6 +128,13 @@ pub(super) struct Level {
     pub layer_instances: Option<Vec<LayerInstance>>,
 }
 
+impl Level {
+    /// In pixels.
+    pub(super) fn size(&self) -> DVec2 {
+        dvec2(self.px_wid.into(), self.px_hei.into())
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Background {
@@ -158,20 +164,10 @@ pub(super) struct LayerInstance {
     pub tileset: Option<i64>,
     pub layer_def_uid: i64,
     pub visible: Option<bool>,
-    /// Left as text until its size has been checked.
-    int_grid_csv: Option<Trace>,
+    pub int_grid_csv: Option<Vec<u32>>,
     pub auto_layer_tiles: Vec<PlacedTile>,
     pub grid_tiles: Vec<PlacedTile>,
     pub entity_instances: Vec<Entity>,
-}
-
-impl LayerInstance {
-    /// An IntGrid's values, with commas between them.
-    pub(super) fn values<'a>(&self, original: &'a Original) -> Option<&'a str> {
-        let list = self.int_grid_csv?;
-        Some(original.list(list).unwrap_or(original.text(list)).trim_start())
-            .filter(|values| !values.is_empty())
-    }
 }
 
 #[derive(Deserialize)]

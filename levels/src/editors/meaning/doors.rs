@@ -137,11 +137,8 @@ fn file_beside(here: &Path, value: &Value, context: &mut Context) -> Option<Stri
     if let Some((folder, name)) = exact.parent().zip(exact.file_name())
         && context.library.folder(source, folder).names.contains(&*name.to_string_lossy())
     {
-        let mut up = here.parent().into_iter().flat_map(Path::ancestors).enumerate();
-        let relative = up.find_map(|(up, base)| {
-            Some("../".repeat(up) + exact.strip_prefix(base).ok()?.to_str()?)
-        });
-        return Some(relative.unwrap_or(written));
+        let relative = pathdiff::diff_paths(&exact, resolve(here, ""));
+        return Some(relative.map_or(written, |path| path.display().to_string()));
     }
     let is_foreign = |name: &str| Path::new(name).extension() != here.extension();
     let is_level = |name: &&String| {

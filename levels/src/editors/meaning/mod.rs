@@ -88,9 +88,6 @@ pub(super) fn drafts(
     };
     let plots = maps.into_iter().map(|map| Plot::new(map, making));
     let mut plots = plots.collect::<Result<Vec<_>, _>>()?;
-    if plots.is_empty() {
-        return Ok(Vec::new());
-    }
     let with_start = plots.iter().position(|plot| !plot.starts.is_empty());
     let hero = Hero::fitting(&plots[with_start.unwrap_or(0)], &context.character, making);
     let undressed =

@@ -1,10 +1,10 @@
 //! Finding room in a map for a character to be put down.
 
 use glam::{DVec2, dvec2};
+use static_aabb2d_index::{StaticAABB2DIndex, StaticAABB2DIndexBuilder};
 
 use super::Plot;
 use super::terrain::Stuff;
-use crate::editors::area_index::AreaIndex;
 use crate::editors::shape::Area;
 
 /// Units from the left edge within which a start is looked for, before the whole map is.
@@ -16,7 +16,8 @@ const TRIES: usize = 400;
 pub(super) struct Survey<'a> {
     plot: &'a Plot,
     /// All of it but the cells.
-    boxes: AreaIndex,
+    boxes: Vec<Area>,
+    index: StaticAABB2DIndex<f64>,
 }
 
 fn blocks(stuff: Stuff) -> bool {
@@ -28,14 +29,26 @@ impl<'a> Survey<'a> {
         let terrain = plot.terrain.boxes().filter(|&(kind, _)| blocks(plot.terrain.stuff(kind)));
         let things = plot.things.iter().filter(|it| blocks(it.stuff) || it.stuff == Stuff::Thing);
         let areas = terrain.map(|(_, area)| area).chain(things.map(|thing| thing.area));
-        Self { plot, boxes: AreaIndex::new(areas) }
+        let boxes: Vec<Area> = areas.collect();
+        let mut index = StaticAABB2DIndexBuilder::new(boxes.len());
+        for Area { min, max } in &boxes {
+            index.add(min.x, min.y, max.x, max.y);
+        }
+        Self {
+            plot,
+            boxes,
+            index: index.build().expect("as many boxes were added as were promised"),
+        }
     }
 
     /// Everything in `area` that a character cannot be put down in.
     fn obstacles(&self, area: Area) -> impl Iterator<Item = Area> {
         let terrain = &self.plot.terrain;
         let cells = terrain.cells_within(area).filter(|&(kind, _)| blocks(terrain.stuff(kind)));
-        cells.map(|(_, area)| area).chain(self.boxes.overlapping(area))
+        let mut near = self.index.query(area.min.x, area.min.y, area.max.x, area.max.y);
+        near.sort_unstable();
+        let boxes = near.into_iter().map(|at| self.boxes[at]);
+        cells.map(|(_, area)| area).chain(boxes.filter(move |it| it.overlap(area).is_some()))
     }
 
     /// The free place nearest to `wanted`: itself, or one flush against what is in the way.

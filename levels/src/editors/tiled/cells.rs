@@ -10,8 +10,9 @@ use ruzstd::decoding::StreamingDecoder;
 
 use super::element::Element;
 use crate::Diagnostic;
+use crate::draft::Context;
 use crate::editors::csv;
-use crate::editors::reading::{Reading, cells_in};
+use crate::editors::reading::cells_in;
 
 /// Tiled measures an infinite map in squares of this many tiles, however it was saved.
 const CHUNK: i64 = 16;
@@ -30,18 +31,18 @@ impl Gids {
     pub(super) fn read(
         layer: &Element,
         map_size: Option<UVec2>,
-        reading: &mut Reading,
+        context: &mut Context,
     ) -> Result<Self, Diagnostic> {
         let data = layer.child("data").unwrap_or(layer);
         let Some(size) = whole_size(layer, map_size)? else {
-            return Self::read_chunks(data, reading);
+            return Self::read_chunks(data, context);
         };
-        let gids = decode(data, data, reading.claim_cells(size, &layer.place)?)?;
+        let gids = decode(data, data, cells_in(size))?;
         Ok(Self { corner: I64Vec2::ZERO, size, gids })
     }
 
     /// Gathers the chunks into the least rectangle of whole squares that holds all their tiles.
-    fn read_chunks(data: &Element, reading: &mut Reading) -> Result<Self, Diagnostic> {
+    fn read_chunks(data: &Element, context: &mut Context) -> Result<Self, Diagnostic> {
         let mut chunks = Vec::new();
         for chunk in data.all("chunk") {
             let corner = [chunk.required::<i32>("x")?, chunk.required("y")?].map(i64::from).into();
@@ -59,7 +60,9 @@ impl Gids {
         let square = |at: I64Vec2| at.div_euclid(I64Vec2::splat(CHUNK)) * CHUNK;
         let corner = square(low);
         let size = (square(high) + CHUNK - corner).min(I64Vec2::splat(u32::MAX.into())).as_uvec2();
-        let mut gids = vec![0; reading.claim_cells(size, &data.place)?];
+        let claimed = chunks.iter().map(|chunk| chunk.gids.len()).sum();
+        context.budget.layer_cells.spend(cells_in(size).saturating_sub(claimed), &data.place)?;
+        let mut gids = vec![0; cells_in(size)];
         for (start, run) in chunks.iter().flat_map(Self::runs) {
             let first = (start.y - corner.y) * i64::from(size.x) + start.x - corner.x;
             for (old, &new) in gids[first as usize..].iter_mut().zip(run) {
@@ -79,17 +82,17 @@ impl Gids {
     }
 }
 
-/// Refuses layers that say they have too many cells, before any is unpacked.
-pub(super) fn foresee(
+/// Counts the cells that the layers say they have against the limit, before any is unpacked.
+pub(super) fn claim(
     parent: &Element,
     map_size: Option<UVec2>,
-    reading: &mut Reading,
+    context: &mut Context,
 ) -> Result<(), Diagnostic> {
     for group in parent.all("group") {
-        foresee(group, map_size, reading)?;
+        claim(group, map_size, context)?;
     }
     let mut count =
-        |size, holder: &Element| reading.budget.layer_cells.foresee(cells_in(size), &holder.place);
+        |size, holder: &Element| context.budget.layer_cells.spend(cells_in(size), &holder.place);
     for layer in parent.all("layer") {
         let mut chunks = layer.child("data").unwrap_or(layer).all("chunk");
         match whole_size(layer, map_size)? {

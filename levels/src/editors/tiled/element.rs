@@ -1,17 +1,13 @@
 //! One tree for both of Tiled's formats, in the words of the XML one.
 
-use std::ops::{Deref, Range};
 use std::str::FromStr;
-use std::sync::Arc;
 
 use gamma_engine::render::Color;
 use glam::{DVec2, dvec2};
 use smol_str::SmolStr;
 
-use super::{json, properties, xml};
 use crate::editors::marks::{Marks, Properties};
-use crate::editors::reading::Reading;
-use crate::{Diagnostic, Place, TextFile, limits};
+use crate::{Diagnostic, Place, limits};
 
 /// An XML element, or a JSON object.
 #[derive(Clone)]
@@ -21,68 +17,13 @@ pub(super) struct Element {
     pub attributes: Vec<(SmolStr, SmolStr)>,
     pub children: Vec<Element>,
     pub properties: Properties,
-    pub text: Text,
-}
-
-/// An element's text. A layer's is most of its file, and is not copied out of it.
-#[derive(Clone, Default)]
-pub(super) struct Text {
-    lent: Option<(Arc<TextFile>, Range<usize>)>,
-    owned: String,
-}
-
-impl Text {
-    /// `more` may lie in the file or not.
-    pub(super) fn push(&mut self, file: &Arc<TextFile>, more: &str) {
-        let start = more.as_ptr().addr().wrapping_sub(file.text().as_ptr().addr());
-        if self.is_empty() && start < file.text().len() {
-            self.lent = Some((file.clone(), start..start + more.len()));
-            return;
-        }
-        self.owned.extend(self.lent.take().iter().map(|(file, span)| &file.text()[span.clone()]));
-        self.owned.push_str(more);
-    }
-}
-
-impl Deref for Text {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        self.lent.as_ref().map_or(&self.owned, |(file, span)| &file.text()[span.clone()])
-    }
+    pub text: String,
 }
 
 impl Element {
     pub(super) fn new(name: &str, place: Place) -> Self {
         let (attributes, children, properties, text) = Default::default();
         Self { name: name.into(), place, attributes, children, properties, text }
-    }
-
-    /// Reads a file that should hold a `map`, a `tileset` or a `template`. The content decides the
-    /// format, since people save XML as `.xml` and either as anything.
-    pub(super) fn parse(
-        file: &Arc<TextFile>,
-        expected: &str,
-        reading: &mut Reading,
-    ) -> Result<Self, Diagnostic> {
-        let root = match file.text().trim_start().chars().next() {
-            Some('<') => xml::foresee_objects(file, reading).and_then(|()| xml::parse(file))?,
-            Some('{') => reading
-                .foresee_objects(file, "objects")
-                .and_then(|()| json::parse(file, expected))?,
-            _ => {
-                return Err(Diagnostic::new(
-                    Place::new(file, 0..0),
-                    "this is neither XML nor JSON",
-                ));
-            }
-        };
-        if root.name != expected {
-            return Err(
-                root.diagnostic(format!("expected a Tiled {expected}, found `{}`", root.name))
-            );
-        }
-        Ok(root)
     }
 
     /// Refuses an element that lies too deep. The margin is for the elements within a layer.
@@ -95,7 +36,7 @@ impl Element {
     pub(super) fn bytes(&self) -> usize {
         let children =
             self.children.iter().map(|it| size_of::<Self>() + it.bytes() + it.marks().bytes());
-        size_of_val(&*self.attributes) + self.text.owned.len() + children.sum::<usize>()
+        size_of_val(&*self.attributes) + self.text.len() + children.sum::<usize>()
     }
 
     pub(super) fn diagnostic(&self, message: impl Into<String>) -> Diagnostic {
@@ -142,7 +83,7 @@ impl Element {
     }
 
     pub(super) fn color(&self, name: &str) -> Result<Option<Color>, Diagnostic> {
-        self.convert(name, "a colour", |text| Color::from_str(&properties::color(text)).ok())
+        self.convert(name, "a colour", |text| Color::from_str(&hex_color(text)).ok())
     }
 
     /// Tiled 1.9 says `class` where the others say `type`. A JSON layer's `type` is its kind.
@@ -175,4 +116,13 @@ pub(super) fn finite(text: &str) -> Option<f64> {
 
 pub(super) fn too_deep() -> String {
     format!("this is nested deeper than the limit of {}", limits::NESTING)
+}
+
+/// Tiled puts alpha first, and may leave out the `#`.
+pub(super) fn hex_color(text: &str) -> String {
+    let digits = text.trim().trim_start_matches('#');
+    match digits.split_at_checked(2) {
+        Some((alpha, rgb)) if rgb.len() == 6 => format!("#{rgb}{alpha}"),
+        _ => format!("#{digits}"),
+    }
 }

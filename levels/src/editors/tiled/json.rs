@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use serde::de::{
-    self, DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor,
-};
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
 use smol_str::{SmolStr, ToSmolStr};
@@ -14,15 +12,15 @@ use smol_str::{SmolStr, ToSmolStr};
 use super::element::Element;
 use super::properties;
 use crate::document::{describe, json_mistake};
-use crate::editors::hollow::{Original, Trace, hollowed};
+use crate::editors::reading::check_json_size;
 use crate::{Diagnostic, Place, TextFile};
 
 /// `name` is the root's, for a file that states no type.
 pub(super) fn parse(file: &Arc<TextFile>, name: &str) -> Result<Element, Diagnostic> {
     let mut holder = Element::new("", Place::new(file, 0..0));
-    let (copy, original) = &hollowed(file, "data");
-    let mut json = serde_json::Deserializer::from_str(copy);
-    let member = Member { original, parent: &mut holder, key: name, depth: 0 };
+    check_json_size(file)?;
+    let mut json = serde_json::Deserializer::from_str(file.text());
+    let member = Member { file, parent: &mut holder, key: name, depth: 0 };
     member.deserialize(&mut json).and_then(|()| json.end()).map_err(|e| json_mistake(file, &e))?;
     let mut root = holder.children.pop().unwrap_or(holder);
     root.name = root.get("type").unwrap_or(name).into();
@@ -31,7 +29,7 @@ pub(super) fn parse(file: &Arc<TextFile>, name: &str) -> Result<Element, Diagnos
 
 /// The value under `key`. An object becomes a child, a list several, and anything else an attribute.
 struct Member<'a> {
-    original: &'a Original,
+    file: &'a Arc<TextFile>,
     parent: &'a mut Element,
     key: &'a str,
     depth: usize,
@@ -41,16 +39,6 @@ impl Member<'_> {
     fn attribute<E>(self, value: impl Into<SmolStr>) -> Result<(), E> {
         self.parent.attributes.push((self.key.into(), value.into()));
         Ok(())
-    }
-
-    fn place(&self, raw: &RawValue) -> Place {
-        let start = self.original.span(raw.into()).start;
-        Place::new(&self.original.file, start..start + 1)
-    }
-
-    /// A value as the file has it.
-    fn read<T: DeserializeOwned, E: de::Error>(&self, value: Trace) -> Result<T, E> {
-        serde_json::from_str(self.original.text(value)).map_err(|error| E::custom(describe(&error)))
     }
 }
 
@@ -94,7 +82,7 @@ impl<'de> Visitor<'de> for Member<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        let Self { original, parent, depth, .. } = self;
+        let Self { file, parent, depth, .. } = self;
         let key = match self.key {
             "layers" => "layer",
             "tilesets" => "tileset",
@@ -104,41 +92,39 @@ impl<'de> Visitor<'de> for Member<'_> {
             "animation" => "frame",
             other => other,
         };
-        while items.next_element_seed(Member { original, parent, key, depth })?.is_some() {}
+        while items.next_element_seed(Member { file, parent, key, depth })?.is_some() {}
         Ok(())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
         Element::check_depth(self.depth).map_err(de::Error::custom)?;
-        let (original, file, depth) = (self.original, &self.original.file, self.depth + 1);
+        let (file, depth) = (self.file, self.depth + 1);
         let mut element = Element::new(self.key, self.parent.place.clone());
         let mut first = true;
         while let Some(raw_key) = members.next_key::<&RawValue>()? {
             if std::mem::take(&mut first) {
-                element.place = self.place(raw_key);
+                let start = file.span_of(raw_key.get()).start;
+                element.place = Place::new(file, start..start + 1);
             }
             match raw_key.get().trim_matches('"') {
                 // A list of cells is CSV between brackets. Anything else is base64.
-                "data" => match members.next_value().map(|data| (data, original.list(data)))? {
-                    (_, Some(csv)) => element.text.push(file, csv),
-                    (data, None) => {
-                        let base64: Option<String> = self.read(data)?;
-                        element.text.push(file, &base64.unwrap_or_default());
-                    }
-                },
+                "data" => {
+                    let data = members.next_value::<&RawValue>()?.get();
+                    element.text = match data.strip_prefix('[').and_then(|it| it.strip_suffix(']'))
+                    {
+                        Some(csv) => csv.to_owned(),
+                        None => serde_json::from_str::<Option<_>>(data)
+                            .map_err(|error| de::Error::custom(describe(&error)))?
+                            .unwrap_or_default(),
+                    };
+                }
                 "properties" => {
-                    let properties = self.read(members.next_value()?)?;
-                    element.properties = properties::from_json(&properties, file.path());
+                    element.properties = properties::from_json(&members.next_value()?, file.path());
                 }
-                "tileproperties" => {
-                    add_old_tile_properties(&mut element, self.read(members.next_value()?)?)
+                "tileproperties" => add_old_tile_properties(&mut element, members.next_value()?),
+                key => {
+                    members.next_value_seed(Member { file, parent: &mut element, key, depth })?
                 }
-                key => members.next_value_seed(Member {
-                    original,
-                    parent: &mut element,
-                    key,
-                    depth,
-                })?,
             }
         }
         adopt(self.parent, element);

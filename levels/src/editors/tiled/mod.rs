@@ -5,12 +5,13 @@ mod element;
 mod json;
 mod objects;
 mod properties;
+mod shapes;
 mod tileset;
 mod world;
 mod xml;
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -23,12 +24,12 @@ use self::element::Element;
 use self::objects::Template;
 use self::properties::Classes;
 use self::tileset::{Definition, GidRanges, Tileset};
-pub(super) use self::world::parse_world;
+pub(super) use self::world::read_world;
 use super::csv;
-use super::map::{Layer, LayerKind, Map, Palette, Site, Tile};
+use super::map::{Layer, LayerKind, Map, Palette, Tile};
 use super::marks::Marks;
-use super::reading::Reading;
 use super::shape::Area;
+use crate::draft::Context;
 use crate::{Diagnostic, Place, TextFile, limits};
 
 /// The files that several maps may name, once they have been read.
@@ -41,7 +42,7 @@ pub(super) struct Shared {
 
 /// One map on its way in.
 struct Reader<'r, 'a, 'f> {
-    reading: &'r mut Reading<'a, 'f>,
+    context: &'r mut Context<'a, 'f>,
     classes: Rc<Classes>,
     cell_size: DVec2,
     /// Columns and rows; `None` in an infinite map.
@@ -67,33 +68,18 @@ struct Group {
     art: art::Layer,
 }
 
-/// A map that has been parsed, and whose cells have been foreseen but not unpacked.
-pub(super) struct Parsed {
-    root: Element,
-    /// Columns and rows; `None` in an infinite map.
-    size: Option<UVec2>,
-    site: Option<Site>,
-}
-
-pub(super) fn parse_map(file: &Arc<TextFile>, reading: &mut Reading) -> Result<Parsed, Diagnostic> {
-    let root = Element::parse(file, "map", reading)?;
+pub(super) fn read_map(file: &Arc<TextFile>, context: &mut Context) -> Result<Map, Diagnostic> {
+    let root = parse(file, "map", context)?;
     let orientation = root.get("orientation").unwrap_or("orthogonal");
     if !orientation.eq_ignore_ascii_case("orthogonal") {
         let message = format!("this map is {orientation}: only orthogonal maps are supported");
         return Err(root.diagnostic(message));
     }
     let size = (!root.flag("infinite", false)).then(|| cells::stated_size(&root)).transpose()?;
-    cells::foresee(&root, size, reading)?;
-    Ok(Parsed { root, size, site: None })
-}
-
-pub(super) fn read_map(
-    Parsed { root, size, site }: Parsed,
-    reading: &mut Reading,
-) -> Result<Map, Diagnostic> {
-    let (path, mut reader) = (root.place.path(), Reader::new(&root, size, reading)?);
+    cells::claim(&root, size, context)?;
+    let (path, mut reader) = (root.place.path(), Reader::new(&root, size, context)?);
     let ranges = reader.tilesets_of(&root)?;
-    reader.foresee_inheritance(&root, &ranges)?;
+    reader.check_inheritance(&root, &ranges, &mut 0)?;
     let top = Group { marks: Marks::default(), art: Content::Sprites(Vec::new()).into() };
     reader.add_layers(&root, &top, &ranges)?;
 
@@ -113,19 +99,28 @@ pub(super) fn read_map(
         picture: Area::between(tiles.min + before, tiles.max + after),
         parallax_origin: root.pair(["parallaxoriginx", "parallaxoriginy"], 0.0)?,
         background: root.color("backgroundcolor")?,
-        site,
+        site: None,
         palette: reader.palette,
         layers: reader.layers,
     })
 }
 
-fn open(
-    reading: &mut Reading,
-    path: &Path,
+/// Reads a file that should hold a `map`, a `tileset` or a `template`. The content decides the
+/// format, since people save XML as `.xml` and either as anything.
+fn parse(
+    file: &Arc<TextFile>,
     expected: &str,
-    at: &Place,
+    context: &mut Context,
 ) -> Result<Element, Diagnostic> {
-    Element::parse(&reading.text(path, at)?, expected, reading)
+    let root = match file.text().trim_start().chars().next() {
+        Some('<') => xml::parse(file, &mut context.budget.objects)?,
+        Some('{') => json::parse(file, expected)?,
+        _ => return Err(Diagnostic::new(Place::new(file, 0..0), "this is neither XML nor JSON")),
+    };
+    if root.name != expected {
+        return Err(root.diagnostic(format!("expected a Tiled {expected}, found `{}`", root.name)));
+    }
+    Ok(root)
 }
 
 fn tile_size(element: &Element) -> Result<UVec2, Diagnostic> {
@@ -140,11 +135,11 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
     fn new(
         map: &Element,
         size: Option<UVec2>,
-        reading: &'r mut Reading<'a, 'f>,
+        context: &'r mut Context<'a, 'f>,
     ) -> Result<Self, Diagnostic> {
         Ok(Self {
-            classes: Classes::near(map.place.path(), reading)?,
-            reading,
+            classes: Classes::near(map.place.path(), context)?,
+            context,
             cell_size: tile_size(map)?.as_dvec2(),
             size,
             render_order: map.get("renderorder").unwrap_or_default().to_owned(),
@@ -167,7 +162,7 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
     ) -> Result<(), Diagnostic> {
         for element in &parent.children {
             let kind = match &*element.name {
-                _ if self.reading.is_done() => break,
+                _ if self.context.is_done() => break,
                 "layer" => Some(LayerKind::Tiles),
                 "objectgroup" => Some(LayerKind::Objects),
                 "imagelayer" => Some(LayerKind::Image),
@@ -194,7 +189,7 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
         let mut marks =
             Marks { tags: group.marks.tags.clone(), ..self.classes.complete(layer.marks()) };
         marks.inherit(&group.marks);
-        self.reading.budget.bytes.spend(marks.bytes(), &layer.place)?;
+        self.context.budget.bytes.spend(marks.bytes(), &layer.place)?;
         let old_image = layer.name == "imagelayer" && layer.get("offsetx").is_none();
         let mut art = group.art.clone();
         art.offset +=
@@ -208,7 +203,7 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
         art.tint = Color(std::array::from_fn(|index| product(index) as u8));
         if let Some(mode) = layer.get("mode").filter(|mode| *mode != "normal") {
             let message = format!("the blend mode `{mode}` is drawn as `normal`");
-            self.reading.diagnostics.note(layer.place.clone(), message);
+            self.context.diagnostics.note(layer.place.clone(), message);
         }
         Ok(Group { marks, art })
     }
@@ -245,7 +240,7 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
         art: &mut art::Layer,
         ranges: &GidRanges,
     ) -> Result<(), Diagnostic> {
-        let Gids { corner, size, gids } = Gids::read(layer, self.size, self.reading)?;
+        let Gids { corner, size, gids } = Gids::read(layer, self.size, self.context)?;
         let area = Area::at(corner.as_dvec2() * self.cell_size, size.as_dvec2() * self.cell_size);
         if !gids.is_empty() {
             self.covered = Some(self.covered.map_or(area, |covered| covered.union(area)));

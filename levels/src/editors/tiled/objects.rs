@@ -5,14 +5,15 @@ use std::rc::Rc;
 
 use gamma_engine::render::Color;
 use gamma_look::art::{Cell, Sprite};
-use glam::{DAffine2, DVec2, dvec2};
+use glam::{DAffine2, DVec2};
 
-use super::element::{Element, finite};
+use super::element::Element;
+use super::shapes::{placement, shape};
 use super::tileset::GidRanges;
-use super::{Reader, open};
+use super::{Reader, parse};
 use crate::editors::map::Object;
 use crate::editors::marks::bytes_in;
-use crate::editors::shape::{Area, Shape, rotation};
+use crate::editors::shape::{Area, Shape};
 use crate::{Diagnostic, Place, resolve};
 
 /// An object to copy. Its gid counts in its own tilesets.
@@ -24,15 +25,16 @@ pub(super) struct Template {
 impl Reader<'_, '_, '_> {
     /// Refuses objects that inherit too many properties, before any is copied. What is wrong with
     /// one is left for [`objects`](Self::objects) to find.
-    pub(super) fn foresee_inheritance(
+    pub(super) fn check_inheritance(
         &mut self,
         parent: &Element,
         ranges: &GidRanges,
+        bytes: &mut usize,
     ) -> Result<(), Diagnostic> {
-        parent.all("group").try_for_each(|group| self.foresee_inheritance(group, ranges))?;
+        parent.all("group").try_for_each(|group| self.check_inheritance(group, ranges, bytes))?;
         for own in parent.all("objectgroup").flat_map(|layer| layer.all("object")) {
             let template = match self.template(own) {
-                Err(diagnostic) if self.reading.budget.is_spent() => return Err(diagnostic),
+                Err(diagnostic) if self.context.budget.is_spent() => return Err(diagnostic),
                 template => template.unwrap_or_default(),
             };
             let base = template.as_ref().map(|it| (&it.object, &it.ranges));
@@ -41,9 +43,9 @@ impl Reader<'_, '_, '_> {
             let tile = tile.and_then(|(gid, ranges)| self.described(gid, ranges));
             let sources = || base.map(|(object, _)| object).into_iter().chain(tile);
             let class = own.class().or_else(|| sources().find_map(Element::class));
-            let bytes = sources().map(|it| bytes_in(&it.properties)).sum::<usize>()
+            *bytes += sources().map(|it| bytes_in(&it.properties)).sum::<usize>()
                 + class.map_or(0, |class| self.classes.bytes(class));
-            self.reading.budget.bytes.foresee(bytes, &own.place)?;
+            self.context.budget.bytes.check(*bytes, &own.place)?;
         }
         Ok(())
     }
@@ -56,7 +58,7 @@ impl Reader<'_, '_, '_> {
         offset: DVec2,
     ) -> Result<Vec<Object>, Diagnostic> {
         let mut elements: Vec<&Element> = layer.all("object").collect();
-        self.reading.budget.objects.spend(elements.len(), &layer.place)?;
+        self.context.budget.objects.spend(elements.len(), &layer.place)?;
         if layer.get("draworder") != Some("index") {
             let y = |object: &Element| object.number("y", 0.0).unwrap_or_default();
             let mut keyed: Vec<_> = elements.iter().map(|&object| (y(object), object)).collect();
@@ -67,9 +69,9 @@ impl Reader<'_, '_, '_> {
         for element in elements {
             match self.instance(element, ranges, offset) {
                 Ok(object) => objects.push(object),
-                Err(diagnostic) => self.reading.diagnostics.push(diagnostic),
+                Err(diagnostic) => self.context.diagnostics.push(diagnostic),
             }
-            if self.reading.is_done() {
+            if self.context.is_done() {
                 break;
             }
         }
@@ -83,7 +85,7 @@ impl Reader<'_, '_, '_> {
         offset: DVec2,
     ) -> Result<Object, Diagnostic> {
         let Some(template) = self.template(own)? else { return self.object(own, ranges, offset) };
-        self.reading.budget.bytes.spend(template.object.bytes(), &own.place)?;
+        self.context.budget.bytes.spend(template.object.bytes(), &own.place)?;
         let mut marks = own.marks();
         marks.inherit(&template.object.marks());
 
@@ -113,7 +115,7 @@ impl Reader<'_, '_, '_> {
     }
 
     fn read_template(&mut self, path: &Path, wanted_at: &Place) -> Result<Template, Diagnostic> {
-        let root = open(self.reading, path, "template", wanted_at)?;
+        let root = parse(&self.context.text(path, wanted_at)?, "template", self.context)?;
         let object = root.child("object").ok_or_else(|| root.diagnostic("this holds no object"))?;
         if object.get("template").is_some() {
             return Err(object.diagnostic("a template cannot be made from a template"));
@@ -146,7 +148,7 @@ impl Reader<'_, '_, '_> {
             *shape = shape.transformed(DAffine2::from_translation(offset));
         }
         object.marks = self.classes.complete(object.marks);
-        self.reading.budget.bytes.spend(object.bytes(), &object.place).map(|()| object)
+        self.context.budget.bytes.spend(object.bytes(), &object.place).map(|()| object)
     }
 
     /// Gives a tile object its tile's picture, shapes and marks.
@@ -180,41 +182,4 @@ impl Reader<'_, '_, '_> {
         object.marks.inherit(&tile.marks);
         Ok(())
     }
-}
-
-/// An object's shape within its layer or tile.
-pub(super) fn shape(object: &Element) -> Result<Shape, Diagnostic> {
-    let area = Area::at(DVec2::ZERO, object.pair(["width", "height"], 0.0)?);
-    let is = |kind| object.child(kind).is_some() || object.flag(kind, false);
-    let shape = if is("polygon") {
-        Shape::Polygon(points(object, "polygon")?)
-    } else if is("polyline") {
-        Shape::Line(points(object, "polyline")?)
-    } else if is("point") || area.size() == DVec2::ZERO {
-        Shape::Box(Area::default())
-    } else if is("ellipse") {
-        Shape::rounded(area, area.size() / 2.0)
-    } else if is("capsule") {
-        Shape::rounded(area, DVec2::splat(area.size().min_element() / 2.0))
-    } else {
-        Shape::Box(area)
-    };
-    Ok(shape.transformed(placement(object)?))
-}
-
-fn placement(object: &Element) -> Result<DAffine2, Diagnostic> {
-    let position = DAffine2::from_translation(object.pair(["x", "y"], 0.0)?);
-    Ok(position * rotation(object.number("rotation", 0.0)?))
-}
-
-/// XML has one element with all the points, and JSON an element for each.
-fn points(object: &Element, kind: &'static str) -> Result<Vec<DVec2>, Diagnostic> {
-    let Some(list) = object.child(kind).and_then(|outline| outline.get("points")) else {
-        return object.all(kind).map(|point| point.pair(["x", "y"], 0.0)).collect();
-    };
-    let point =
-        |text: &str| text.split_once(',').and_then(|(x, y)| Some(dvec2(finite(x)?, finite(y)?)));
-    let checked =
-        |text| point(text).ok_or_else(|| object.diagnostic(format!("`{text}` is not a point")));
-    list.split_whitespace().map(checked).collect()
 }

@@ -6,23 +6,15 @@ use std::rc::Rc;
 
 use serde_json::Value as Json;
 
-use super::element::{Element, finite};
+use super::element::{Element, finite, hex_color};
+use crate::draft::Context;
 use crate::editors::marks::{Marks, Properties, Value};
-use crate::editors::reading::{self, Reading};
+use crate::editors::reading;
 use crate::files::has_extension;
 use crate::{Diagnostic, Place, resolve};
 
 /// How many folders above a map its project file is looked for.
 const PROJECT_REACH: usize = 3;
-
-/// Tiled puts alpha first, and may leave out the `#`.
-pub(super) fn color(text: &str) -> String {
-    let digits = text.trim().trim_start_matches('#');
-    match digits.split_at_checked(2) {
-        Some((alpha, rgb)) if rgb.len() == 6 => format!("#{rgb}{alpha}"),
-        _ => format!("#{digits}"),
-    }
-}
 
 pub(super) fn from_xml(properties: &Element) -> impl Iterator<Item = (String, Value)> {
     let named = |property: &Element| Some((property.get("name")?.into(), xml_value(property)?));
@@ -70,7 +62,7 @@ fn typed(kind: &str, text: &str, file: &Path) -> Option<Value> {
         ("color" | "file" | "object", "") | ("object", "0") => return None,
         ("bool", _) => Value::Flag(!text.is_empty() && plain.is_on()),
         ("int" | "float", _) => finite(text).map_or(plain, Value::Number),
-        ("color", _) => Value::Text(color(text)),
+        ("color", _) => Value::Text(hex_color(text)),
         ("file", _) => Value::File(resolve(file, text)),
         ("object", _) => Value::Link(text.to_owned()),
         _ => plain,
@@ -82,26 +74,26 @@ fn typed(kind: &str, text: &str, file: &Path) -> Option<Value> {
 pub(super) struct Classes(BTreeMap<String, Marks>);
 
 impl Classes {
-    pub(super) fn near(map: &Path, reading: &mut Reading) -> Result<Rc<Self>, Diagnostic> {
+    pub(super) fn near(map: &Path, context: &mut Context) -> Result<Rc<Self>, Diagnostic> {
         let folder = resolve(map, "");
-        if let Some(known) = reading.library.tiled.classes.get(&folder) {
+        if let Some(known) = context.library.tiled.classes.get(&folder) {
             return Ok(known.clone());
         }
-        let classes = Rc::new(Self::read(map, reading)?);
-        reading.library.tiled.classes.insert(folder, classes.clone());
+        let classes = Rc::new(Self::read(map, context)?);
+        context.library.tiled.classes.insert(folder, classes.clone());
         Ok(classes)
     }
 
-    fn read(map: &Path, reading: &mut Reading) -> Result<Self, Diagnostic> {
+    fn read(map: &Path, context: &mut Context) -> Result<Self, Diagnostic> {
         let project = (0..=PROJECT_REACH).find_map(|up| {
             let path = resolve(map, &"../".repeat(up));
-            let folder = reading.library.folder(reading.files.source(), &path);
+            let folder = context.library.folder(context.files.source(), &path);
             let name =
                 folder.names.iter().find(|name| has_extension(name.as_ref(), "tiled-project"));
             Some(path.join(name?))
         });
         let Some(project) = project else { return Ok(Self::default()) };
-        let json: Json = reading::from_json(&reading.text(&project, &Place::file(map))?)?;
+        let json: Json = reading::from_json(&context.text(&project, &Place::file(map))?)?;
         let class = |class: &Json| {
             let properties = from_json(&class["members"], &project);
             Some((class["name"].as_str()?.to_owned(), Marks { properties, ..Marks::default() }))

@@ -10,7 +10,7 @@ use glam::{DAffine2, DVec2, UVec2, dvec2, uvec2};
 
 use super::cells::from_base64;
 use super::element::Element;
-use super::{Reader, objects, open};
+use super::{Reader, parse, shapes};
 use crate::editors::map::Tile;
 use crate::{Diagnostic, Place, resolve};
 
@@ -83,11 +83,11 @@ impl Reader<'_, '_, '_> {
     pub(super) fn tilesets_of(&mut self, owner: &Element) -> Result<GidRanges, Diagnostic> {
         let mut ranges = GidRanges::new();
         for mention in owner.all("tileset") {
-            if self.reading.is_done() {
+            if self.context.is_done() {
                 break;
             }
             let tileset =
-                self.tileset(mention).map_err(|error| self.reading.diagnostics.push(error));
+                self.tileset(mention).map_err(|error| self.context.diagnostics.push(error));
             ranges.insert(mention.whole("firstgid")?.unwrap_or(1), tileset.ok());
         }
         Ok(ranges)
@@ -109,11 +109,14 @@ impl Reader<'_, '_, '_> {
     }
 
     fn definition_in(&mut self, path: &Path, at: &Place) -> Result<Rc<Definition>, Diagnostic> {
-        if let Some(known) = self.reading.library.tiled.tilesets.get(path) {
+        if let Some(known) = self.context.library.tiled.tilesets.get(path) {
             return known.clone();
         }
-        let definition = open(self.reading, path, "tileset", at).and_then(Definition::new);
-        self.reading.library.tiled.tilesets.insert(path.to_owned(), definition.clone());
+        let definition = self
+            .context
+            .text(path, at)
+            .and_then(|file| Definition::new(parse(&file, "tileset", self.context)?));
+        self.context.library.tiled.tilesets.insert(path.to_owned(), definition.clone());
         definition
     }
 
@@ -159,10 +162,10 @@ impl Reader<'_, '_, '_> {
             (Some(source), None) => resolve(owner.place.path(), source).display().to_string(),
             (None, None) => return Ok(None),
         };
-        let bytes = inline.filter(|_| self.reading.lacks_image(&path)).map(from_base64);
+        let bytes = inline.filter(|_| self.context.lacks_image(&path)).map(from_base64);
         let bytes = bytes.transpose().map_err(|why| element.diagnostic(why))?;
         let image = ArtImage { path, color_key };
-        Ok(self.reading.image(&mut self.palette, image, bytes.as_deref(), &element.place))
+        Ok(self.context.image(&mut self.palette, image, bytes.as_deref(), &element.place))
     }
 
     /// What its tileset says of the tile that a number stands for, if anything.
@@ -207,9 +210,9 @@ impl Reader<'_, '_, '_> {
         if let Some(element) = self.tilesets[set].definition.clone().tiles.get(&id) {
             tile.marks = self.classes.complete(element.marks());
             for object in element.all("objectgroup").flat_map(|group| group.all("object")) {
-                let shape = objects::shape(object)?.transformed(DAffine2::from_scale(scale));
+                let shape = shapes::shape(object)?.transformed(DAffine2::from_scale(scale));
                 let marks = self.classes.complete(object.marks());
-                self.reading.budget.bytes.spend(marks.bytes(), &object.place)?;
+                self.context.budget.bytes.spend(marks.bytes(), &object.place)?;
                 tile.shapes.push((marks, shape));
             }
             for frame in element.child("animation").unwrap_or(element).all("frame") {
@@ -218,7 +221,7 @@ impl Reader<'_, '_, '_> {
                 tile.art.animation.push(TileFrame { tile: self.palette.add(still), milliseconds });
             }
         }
-        let index = self.reading.add_tile(&mut self.palette, tile, place)?;
+        let index = self.context.add_tile(&mut self.palette, tile, place)?;
         self.tilesets[set].used.insert(id, index);
         Ok(index)
     }
@@ -270,8 +273,8 @@ impl Reader<'_, '_, '_> {
         self.lost_tiles += 1;
         match self.lost_tiles {
             TOO_MANY.. => return Err(Diagnostic::new(place.clone(), message)),
-            1 if self.reading.diagnostics.is_empty() => {
-                self.reading
+            1 if self.context.diagnostics.is_empty() => {
+                self.context
                     .diagnostics
                     .note(place.clone(), message + "; such tiles are not drawn");
             }

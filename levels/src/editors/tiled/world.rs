@@ -8,9 +8,10 @@ use glam::{DVec2, dvec2};
 use regex_lite::Regex;
 use serde::Deserialize;
 
-use super::{Parsed, parse_map};
-use crate::editors::map::Site;
-use crate::editors::reading::{Reading, from_json};
+use super::read_map;
+use crate::draft::Context;
+use crate::editors::map::{Map, Site};
+use crate::editors::reading::from_json;
 use crate::{Diagnostic, Place, TextFile, resolve};
 
 #[derive(Default, Deserialize)]
@@ -43,17 +44,17 @@ struct Pattern {
     offset_y: f64,
 }
 
-/// Each map, or why it cannot be parsed.
-pub(in crate::editors) fn parse_world(
+/// A map that cannot be read is reported, and left out.
+pub(in crate::editors) fn read_world(
     file: &Arc<TextFile>,
-    reading: &mut Reading,
-) -> Result<Vec<Result<Parsed, Diagnostic>>, Diagnostic> {
+    context: &mut Context,
+) -> Result<Vec<Map>, Diagnostic> {
     let (path, place) = (file.path(), Place::file(file.path()));
     let world: World = from_json(file)?;
     let listed = world.maps.iter().map(|map| (resolve(path, &map.file_name), dvec2(map.x, map.y)));
     let mut sites: Vec<_> = listed.collect();
     for pattern in &world.patterns {
-        sites.extend(pattern.matches(path, reading)?);
+        sites.extend(pattern.matches(path, context)?);
     }
     if sites.is_empty() {
         return Err(Diagnostic::new(place, "this world has no maps"));
@@ -62,12 +63,14 @@ pub(in crate::editors) fn parse_world(
     let mut seen = HashSet::new();
     let mut maps = Vec::new();
     for (file, position) in sites.into_iter().filter(|(file, _)| seen.insert(file.clone())) {
-        if reading.is_done() {
+        if context.is_done() {
             break;
         }
         let site = Some(Site { plane: (0, 0), position, listed: false });
-        let map = reading.text(&file, &place).and_then(|file| parse_map(&file, reading));
-        maps.push(map.map(|map| Parsed { site, ..map }));
+        match context.text(&file, &place).and_then(|file| read_map(&file, context)) {
+            Ok(map) => maps.push(Map { site, ..map }),
+            Err(diagnostic) => context.diagnostics.push(diagnostic),
+        }
     }
     Ok(maps)
 }
@@ -76,7 +79,7 @@ impl Pattern {
     fn matches(
         &self,
         world: &Path,
-        reading: &mut Reading,
+        context: &mut Context,
     ) -> Result<Vec<(PathBuf, DVec2)>, Diagnostic> {
         let wrong = |why: &dyn ToString| {
             let message = format!("the pattern `{}` is wrong: {}", self.regexp, why.to_string());
@@ -87,7 +90,7 @@ impl Pattern {
             return Err(wrong(&"it needs two groups, for x and y"));
         }
         let folder = resolve(world, "");
-        let mut names = reading.files.list(&folder).map_err(|e| e.wanted_at(Place::file(world)))?;
+        let mut names = context.files.list(&folder).map_err(|e| e.wanted_at(Place::file(world)))?;
         names.sort();
         let scale = dvec2(self.multiplier_x.unwrap_or(1.0), self.multiplier_y.unwrap_or(1.0));
         let site = |name: &String| {

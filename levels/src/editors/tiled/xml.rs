@@ -8,32 +8,26 @@ use quick_xml::{Reader, XmlVersion, escape};
 
 use super::element::Element;
 use super::properties;
-use crate::editors::reading::Reading;
+use crate::budget::Allowance;
 use crate::{Diagnostic, Place, TextFile};
 
-type Failure = Box<dyn Error>;
+type XmlError = Box<dyn Error>;
 
-/// Refuses a file that has too many objects, before it is parsed.
-pub(super) fn foresee_objects(file: &TextFile, reading: &mut Reading) -> Result<(), Diagnostic> {
-    const TAG: &[u8] = b"<object";
-    let bytes = file.text().as_bytes();
-    let is_whole = |at: &usize| !bytes.get(at + TAG.len()).is_some_and(u8::is_ascii_alphabetic);
-    let count = memchr::memmem::find_iter(bytes, TAG).filter(is_whole).count();
-    reading.budget.objects.foresee(count, &Place::file(file.path()))
-}
-
-pub(super) fn parse(file: &Arc<TextFile>) -> Result<Element, Diagnostic> {
+pub(super) fn parse(file: &Arc<TextFile>, objects: &mut Allowance) -> Result<Element, Diagnostic> {
+    // A search for their tags refuses too many objects before the tree takes any memory.
+    let count = memchr::memmem::find_iter(file.text().as_bytes(), b"<object ").count();
+    objects.check(count, &Place::file(file.path()))?;
     let mut reader = Reader::from_str(file.text());
     reader.config_mut().expand_empty_elements = true;
     let mut open = Vec::new();
     loop {
         let at = reader.buffer_position() as usize;
-        let event = reader.read_event().map_err(Failure::from);
+        let event = reader.read_event().map_err(XmlError::from);
         match event.and_then(|event| follow(event, &mut open, file, at)) {
             Ok(Some(root)) => return Ok(root),
             Ok(None) => {}
-            Err(failure) => {
-                return Err(Diagnostic::new(Place::new(file, at..at + 1), failure.to_string()));
+            Err(error) => {
+                return Err(Diagnostic::new(Place::new(file, at..at + 1), error.to_string()));
             }
         }
     }
@@ -45,13 +39,13 @@ fn follow(
     open: &mut Vec<Element>,
     file: &Arc<TextFile>,
     at: usize,
-) -> Result<Option<Element>, Failure> {
+) -> Result<Option<Element>, XmlError> {
     match (event, open.last_mut()) {
         // The oldest encoding spends an element on each cell. Kept as CSV, it takes little memory.
         (Event::Start(tag), Some(data)) if holds_cells(data, tag.name().as_ref()) => {
             let gid = tag.try_get_attribute("gid")?;
-            data.text.push(file, gid.as_ref().map_or(Ok("0"), |gid| str::from_utf8(&gid.value))?);
-            data.text.push(file, ",");
+            data.text.push_str(gid.as_ref().map_or(Ok("0"), |gid| str::from_utf8(&gid.value))?);
+            data.text.push(',');
         }
         (Event::End(tag), Some(data)) if holds_cells(data, tag.name().as_ref()) => {}
         (Event::Start(tag), _) => {
@@ -62,12 +56,12 @@ fn follow(
         (Event::Text(text), Some(element)) => {
             let text = text.decode()?;
             if element.name == "property" || !text.trim_ascii_start().is_empty() {
-                element.text.push(file, &text);
+                element.text.push_str(&text);
             }
         }
-        (Event::CData(text), Some(element)) => element.text.push(file, &text.decode()?),
+        (Event::CData(text), Some(element)) => element.text.push_str(&text.decode()?),
         (Event::GeneralRef(name), Some(element)) => {
-            element.text.push(file, &escape::unescape(&format!("&{};", name.decode()?))?);
+            element.text.push_str(&escape::unescape(&format!("&{};", name.decode()?))?);
         }
         (Event::Eof, Some(element)) => Err(format!("the file ends inside <{}>", element.name))?,
         (Event::Eof, None) => Err("the file holds no XML element")?,
@@ -80,7 +74,7 @@ fn holds_cells(parent: &Element, child: &[u8]) -> bool {
     child == b"tile" && matches!(&*parent.name, "data" | "chunk")
 }
 
-fn start(tag: &BytesStart, place: Place) -> Result<Element, Failure> {
+fn start(tag: &BytesStart, place: Place) -> Result<Element, XmlError> {
     let mut element = Element::new(str::from_utf8(tag.name().as_ref())?, place);
     for attribute in tag.attributes().with_checks(false) {
         let attribute = attribute?;

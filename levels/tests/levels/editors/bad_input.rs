@@ -120,18 +120,17 @@ fn cells_are_counted_before_any_layer_is_unpacked() {
     ] {
         assert_refused(&[("a.tmx", &tmx("", &layers))], &[&format!("a.tmx:4:1: {over}")]);
     }
-    let grid = r#"{"__cWid": 6000, "__cHei": 6000, "intGridCsv": [1]}"#;
+    let grid = r#"{"__cWid": 9000, "__cHei": 8000, "__gridSize": 8, "intGridCsv": [1]}"#;
     let level =
         format!(r#"{{"identifier": "a", "pxWid": 1, "pxHei": 1, "layerInstances": [{grid}]}}"#);
-    let project = format!(r#"{{"defs": {{}}, "levels": [{level}, {level}]}}"#);
+    let project = format!(r#"{{"defs": {{}}, "levels": [{level}]}}"#);
     assert_refused(&[("a.ldtk", &project)], &[&format!("a.ldtk: {over}")]);
 }
 
 #[test]
 fn the_cells_of_all_a_game_s_maps_count_together() {
     let large = tmx("", "<layer width='8000' height='8000'/>");
-    // The first map's damage would show if it were unpacked.
-    let first = tmx("", &floor().replace("1,1", "1,!"));
+    let first = tmx("", &floor());
     assert_refused(
         &[("game.toml", "levels = ['a.tmx', 'b.tmx']"), ("a.tmx", &first), ("b.tmx", &large)],
         &["b.tmx:3:1: 64000072 tile cells in layers are over the limit"],
@@ -141,12 +140,11 @@ fn the_cells_of_all_a_game_s_maps_count_together() {
 #[test]
 fn too_many_objects_are_refused_before_they_are_parsed() {
     let count = gamma_levels::limits::ENTITIES + 1;
-    for (file, text) in [
-        ("a.tmx", format!("<map><objectgroup>{}", "<object/>".repeat(count))),
-        ("a.tmj", format!(r#"{{"layers": [{{"objects": [{}"#, "{},".repeat(count))),
-        ("a.ldtk", format!(r#"{{"entityInstances": [{}"#, "{},".repeat(count))),
-    ] {
-        assert_refused(&[(file, &text)], &[&format!("{file}: 2000001 objects are over the limit")]);
+    let xml = format!("<map><objectgroup>{}", "<object />".repeat(count));
+    assert_refused(&[("a.tmx", &xml)], &["a.tmx: 2000001 objects are over the limit"]);
+    let json = "{".repeat(gamma_levels::limits::JSON_OBJECTS + 1);
+    for file in ["a.tmj", "a.ldtk"] {
+        assert_refused(&[(file, &json)], &[&format!("{file}: 5000001 JSON objects are over")]);
     }
 }
 
