@@ -19,34 +19,25 @@
 //! ```
 
 mod actions;
-mod budget;
 mod built_in;
-mod diagnostics;
-mod document;
-mod draft;
-mod editors;
-mod files;
 mod flow;
 mod key;
-pub mod limits;
 mod load;
 mod respawns;
 mod save;
 mod schema;
 mod settings;
 mod tape;
-mod version;
 
 pub use built_in::built_in_game;
-pub use diagnostics::{Diagnostic, Diagnostics, Note, Place};
-pub use document::{Document, Entry, Kind, Node};
-pub use files::{Bundle, Disk, Files, ReadError, Source, TextFile, resolve, tidy};
 pub use flow::Flow;
+pub use gamma_files::{
+    Bundle, Diagnostic, Diagnostics, Disk, Document, Entry, Files, Kind, Node, Note, Place,
+    ReadError, Source, TextFile, check_version, limits, resolve, tidy,
+};
 pub use key::Key;
 pub use load::{Loaded, is_game_file, load, load_inline};
-pub use respawns::LevelPlaces;
 pub use save::{Save, SaveError};
 pub use schema::schema;
-pub use settings::{Binding, Settings, Sound};
+pub use settings::{Binding, LevelPlaces, Settings, Sound};
 pub use tape::Tape;
-pub use version::check_version;

@@ -4,9 +4,9 @@
 //! played with no input until the character dies, stands unharmed, or leaves. Playing, unlike a look
 //! at the map, allows for lifts, springs, health, open edges and a game's own blocks.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use gamma_engine::{EventKind, Name, Vector, World, folded};
+use gamma_engine::{EventKind, Vector, World, folded};
 
 use crate::{Loaded, Note, Place};
 
@@ -14,14 +14,6 @@ use crate::{Loaded, Note, Place};
 const PATIENCE: u32 = 600;
 /// The most that is played in one game, in ticks times moving bodies: about a second's work.
 const BUDGET: usize = 50_000_000;
-
-/// Where a level and its spawns are written.
-#[derive(Clone, Debug)]
-pub struct LevelPlaces {
-    pub(crate) file: Place,
-    /// By folded name. A spawn whose position could not be read has no place.
-    pub(crate) spawns: HashMap<Name, Option<Place>>,
-}
 
 impl Loaded {
     /// A note for each spawn and checkpoint at which a character that does nothing dies at once.

@@ -1,16 +1,15 @@
 //! A JSON Schema for level and game files, with which text editors complete and explain keys.
 
 use gamma_engine::{Blocks, Field, FieldType, Input, Value};
-use gamma_look::Hex;
-use gamma_look::Look;
+use gamma_files::VERSION;
+use gamma_import::Overrides;
+use gamma_look::{Hex, Look};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value as Json, json};
 
 use crate::Flow;
-use crate::editors::Overrides;
 use crate::settings::WrittenSound;
-use crate::version::VERSION;
 
 /// The text of a JSON Schema (draft 7) that fits both level files and `game.toml`.
 ///

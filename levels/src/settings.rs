@@ -4,13 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use gamma_engine::{Input, same_name};
+use gamma_engine::{Input, Name, same_name};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::actions::{Actions, player_number};
-use crate::load::GameTables;
-use crate::{Diagnostics, Files, Flow, Key, Kind, LevelPlaces, Node, Place, resolve};
+use crate::{Diagnostics, Files, Flow, Key, Kind, Node, Place, resolve};
 
 /// What a game's files say that neither the simulation nor the picture needs.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +30,14 @@ pub struct Settings {
     pub flow: Option<Flow>,
     /// For each level, where it is written, so that a later note can point there.
     pub places: Vec<LevelPlaces>,
+}
+
+/// Where a level and its spawns are written.
+#[derive(Clone, Debug)]
+pub struct LevelPlaces {
+    pub(crate) file: Place,
+    /// By folded name. A spawn whose position could not be read has no place.
+    pub(crate) spawns: HashMap<Name, Option<Place>>,
 }
 
 /// The keys for one action of one player.
@@ -198,5 +205,23 @@ impl SoundReader<'_, '_> {
             self.read.insert(path.clone(), bytes.ok()?.into());
         }
         Some(Sound { bytes: self.read[&path].clone(), path, volume, place })
+    }
+}
+
+/// The tables in which the keys that concern a whole game may be.
+#[derive(Clone, Copy)]
+pub(crate) struct GameTables<'a> {
+    pub(crate) game: Option<Node<'a>>,
+    /// One for each level, unless it is not in our own format.
+    pub(crate) levels: &'a [Option<Node<'a>>],
+}
+
+impl<'a> GameTables<'a> {
+    /// From `game.toml` or, if there is none, from the first level that has the key.
+    pub(crate) fn get(self, key: &str) -> Option<Node<'a>> {
+        match self.game {
+            Some(game) => game.get(key),
+            None => self.levels.iter().flatten().find_map(|level| level.get(key)),
+        }
     }
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gamma_engine::{Game, Input};
+use gamma_files::{VERSION, too_new};
 
 use crate::actions::Actions;
-use crate::version::{VERSION, too_new};
 use crate::{Diagnostic, Diagnostics, Files, Node, Place, TextFile};
 
 /// How a written tape begins. Being a comment, it does not trouble other programs that read tapes.

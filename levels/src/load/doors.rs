@@ -4,22 +4,22 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use gamma_engine::{Name, Value, folded};
+use gamma_import::Context;
 
 use super::locate::{is_level_file, level_files_in};
-use super::shelf::{Chapter, Content, Shelf, file_names, index, stem};
-use crate::draft::Context;
+use super::sources::{Content, LevelSource, Sources, file_names, index, stem};
 use crate::{Document, Files, Kind, Node, Place, resolve};
 
-/// Adds every file that can be reached through doors from the levels that are on the shelf.
-pub(super) fn follow(shelf: &mut Shelf, folder: &Path, context: &mut Context) {
+/// Adds every file that can be reached through doors from the levels that are already open.
+pub(super) fn follow(sources: &mut Sources, folder: &Path, context: &mut Context) {
     let mut siblings = None;
     let mut from = 0;
-    while let Some(chapter) = shelf.chapters().get(from) {
-        let path = chapter.path.clone();
-        for destination in destinations(chapter) {
+    while let Some(source) = sources.levels().get(from) {
+        let path = source.path.clone();
+        for destination in destinations(source) {
             let is_here = match destination.as_text() {
-                Some(name) => !shelf.named(name, from).is_empty(),
-                None => shelf.is_inline(),
+                Some(name) => !sources.named(name, from).is_empty(),
+                None => sources.is_inline(),
             };
             if is_here || context.budget.is_spent() {
                 continue;
@@ -27,23 +27,25 @@ pub(super) fn follow(shelf: &mut Shelf, folder: &Path, context: &mut Context) {
             let siblings =
                 siblings.get_or_insert_with(|| Siblings::in_folder(folder, context.files));
             let file = siblings.find(&destination, &path, context.files);
-            if let Some(file) = file.filter(|file| shelf.at_path(file).is_none()) {
-                shelf.open(&(file.clone(), Place::file(file)), context);
+            if let Some(file) = file.filter(|file| sources.at_path(file).is_none()) {
+                sources.open(&(file.clone(), Place::file(file)), context);
             }
         }
         from += 1;
     }
-    shelf.siblings = siblings.map(|siblings| siblings.paths);
+    sources.siblings = siblings.map(|siblings| siblings.paths);
 }
 
-/// Each thing that a level writes as the `level` of a door, once.
-fn destinations(chapter: &Chapter) -> Vec<Value> {
+/// Each value that a level writes as the `level` of a door, once.
+fn destinations(source: &LevelSource) -> Vec<Value> {
     let mut found = Vec::new();
-    if let Content::Drafted(draft) = &chapter.content {
-        found.extend(draft.pieces.iter().filter_map(|piece| piece.spec.get("level").cloned()));
+    if let Content::Imported(imported) = &source.content {
+        found.extend(
+            imported.archetypes.iter().filter_map(|archetype| archetype.spec.get("level").cloned()),
+        );
     }
     let parts = ["entities", "types", "tiles"].into_iter();
-    parts.filter_map(|key| chapter.root()?.get(key)).for_each(|part| gather(part, &mut found));
+    parts.filter_map(|key| source.root()?.get(key)).for_each(|part| gather(part, &mut found));
     let mut seen = HashSet::new();
     found.retain(|destination| seen.insert(destination.clone()));
     found
@@ -97,7 +99,7 @@ impl Siblings {
     }
 }
 
-/// Folded. Looking leaves no record, since most such files are not part of the game.
+/// A level's folded name. The file is not recorded as read, since it may be no part of the game.
 fn level_name(path: &Path, files: &Files) -> Name {
     let document = Document::open(&mut Files::new(files.source()), path).ok();
     let stated = document.as_ref().and_then(|document| document.root().get("name")?.text());

@@ -1,6 +1,6 @@
 //! The keys at the top of a level and of `game.toml`, and which belongs in which.
 
-use super::shelf::{Chapter, Shelf};
+use super::sources::{LevelSource, Sources};
 use crate::{Diagnostics, Node};
 
 /// The keys that both may have, besides those of a look.
@@ -16,14 +16,18 @@ pub(super) fn all() -> Vec<&'static str> {
 }
 
 /// Reports each key that is in the wrong kind of file.
-pub(super) fn check_homes(game: Option<Node>, shelf: &Shelf, diagnostics: &mut Diagnostics) {
+pub(super) fn check_placement(
+    game: Option<Node>,
+    sources: &Sources,
+    diagnostics: &mut Diagnostics,
+) {
     let mut not_for_levels = OF_GAME_FILE.to_vec();
     if let Some(game) = game {
         report_misplaced(game, &OF_LEVEL, "a level's file", diagnostics);
         game.get("tiles").into_iter().for_each(|tiles| tiles.check_keys(&["legend"], diagnostics));
         not_for_levels.extend(OF_GAME);
     }
-    for root in shelf.chapters().iter().filter_map(Chapter::root) {
+    for root in sources.levels().iter().filter_map(LevelSource::root) {
         report_misplaced(root, &not_for_levels, "`game.toml`", diagnostics);
     }
 }

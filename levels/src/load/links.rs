@@ -3,15 +3,14 @@
 use std::collections::HashMap;
 
 use gamma_engine::{Name, Spec, Value, folded};
-use gamma_look::Look;
-use gamma_look::STOCK_TEMPLATES;
+use gamma_look::{Look, STOCK_TEMPLATES};
 
-use super::shelf::Shelf;
+use super::sources::Sources;
 use crate::{Diagnostic, Diagnostics, Place, resolve};
 
 /// What those names mean in one level.
 pub(super) struct Links<'a> {
-    shelf: &'a Shelf<'a>,
+    sources: &'a Sources<'a>,
     /// The level's number.
     from: usize,
     look: &'a Look,
@@ -22,8 +21,8 @@ pub(super) struct Links<'a> {
 }
 
 impl<'a> Links<'a> {
-    pub(super) fn new(shelf: &'a Shelf<'a>, from: usize, look: &'a Look) -> Self {
-        Self { shelf, from, look, templates: None, destinations: HashMap::new() }
+    pub(super) fn new(sources: &'a Sources<'a>, from: usize, look: &'a Look) -> Self {
+        Self { sources, from, look, templates: None, destinations: HashMap::new() }
     }
 
     /// Gives `template` its own spelling and `level` its number, or reports them at `place_of`.
@@ -70,16 +69,16 @@ impl<'a> Links<'a> {
         let Some(written @ (Value::Text(_) | Value::Number(_))) = spec.get("level") else {
             return spec;
         };
-        let (shelf, is_new) = (self.shelf, !self.destinations.contains_key(written));
+        let (sources, is_new) = (self.sources, !self.destinations.contains_key(written));
         let known = self.destinations.entry(written.clone());
-        let levels = known.or_insert_with(|| shelf.find(written, self.from));
+        let levels = known.or_insert_with(|| sources.find(written, self.from));
         let name = || written.as_text().map_or_else(|| written.to_string(), str::to_owned);
         if let [first, second, ..] = levels[..]
             && let Some(place) = place().filter(|_| is_new)
         {
-            let folder = resolve(&shelf.chapters()[self.from].path, "");
+            let folder = resolve(&sources.levels()[self.from].path, "");
             let [first, second] =
-                [first, second].map(|level| shelf.chapters()[level].path_within(&folder));
+                [first, second].map(|level| sources.levels()[level].path_within(&folder));
             let message = format!(
                 "`{}` fits more than one level, and this door leads to `{first}`; \
                 write that path, or another such as `{second}`",
@@ -88,13 +87,14 @@ impl<'a> Links<'a> {
             diagnostics.note(place, message);
         }
         match levels.first() {
-            Some(&level) if !shelf.chapters()[level].is_unreadable() => {
+            Some(&level) if !sources.levels()[level].is_unreadable() => {
                 return spec.set("level", level as u32);
             }
-            None if !shelf.is_incomplete() => {
+            None if !sources.is_incomplete() => {
                 if let Some(place) = place() {
                     let diagnostic = Diagnostic::new(place, format!("unknown level `{}`", name()));
-                    diagnostics.push_with(diagnostic, |it| it.choose_from(&name(), shelf.names()));
+                    diagnostics
+                        .push_with(diagnostic, |it| it.choose_from(&name(), sources.names()));
                 }
             }
             _ => {}

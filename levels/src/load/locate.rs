@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files::{has_extension, tidy};
+use gamma_files::{has_extension, tidy};
+
 use crate::{
     Diagnostic, Diagnostics, Document, Files, Kind, Node, Place, Source, TextFile, check_version,
-    editors, resolve,
+    resolve,
 };
 
 const GAME_FILES: [&str; 2] = ["game.toml", "game.json"];
@@ -14,7 +15,7 @@ const NOT_LEVELS: [&str; 6] =
     [".test.toml", ".test.json", "schema.json", "cargo.toml", "rustfmt.toml", "taplo.toml"];
 
 /// A level file, and the place that asked for it.
-pub(super) type Wanted = (PathBuf, Place);
+pub(super) type LevelFile = (PathBuf, Place);
 
 /// The files of a game.
 pub(super) struct Project {
@@ -22,7 +23,7 @@ pub(super) struct Project {
     pub(super) folder: PathBuf,
     /// Its `game.toml`.
     pub(super) shared: Option<Document>,
-    pub(super) levels: Vec<Wanted>,
+    pub(super) levels: Vec<LevelFile>,
     /// The one of `levels` at which play starts.
     pub(super) start: usize,
     /// No game lists the level, so its doors may bring in other files.
@@ -128,7 +129,7 @@ fn mentions(file: &TextFile, path: &Path) -> bool {
     path.file_name().is_some_and(|name| file.text().contains(&*name.to_string_lossy()))
 }
 
-fn listed(list: Node, diagnostics: &mut Diagnostics) -> Vec<Wanted> {
+fn listed(list: Node, diagnostics: &mut Diagnostics) -> Vec<LevelFile> {
     let wanted =
         |item: Node| Some((resolve(item.file().path(), item.read(diagnostics)?), item.place()));
     list.one_or_many().filter_map(wanted).collect()
@@ -145,13 +146,13 @@ fn game_file_in(source: &dyn Source, folder: &Path) -> Option<PathBuf> {
 }
 
 /// The level files in a folder, or else in its `levels` folder, in order of name.
-pub(super) fn level_files_in(files: &mut Files, folder: &Path) -> Vec<Wanted> {
+pub(super) fn level_files_in(files: &mut Files, folder: &Path) -> Vec<LevelFile> {
     for folder in [folder.to_owned(), folder.join("levels")] {
         let mut names = files.list(&folder).unwrap_or_default();
         let is_accessory = |path: PathBuf| {
             let text =
                 has_extension(&path, "json").then(|| Files::new(files.source()).text(&path).ok());
-            text.flatten().is_some_and(|file| editors::is_accessory(file.text()))
+            text.flatten().is_some_and(|file| gamma_import::is_accessory(file.text()))
         };
         names.retain(|name| is_level_file(Path::new(name)) && !is_accessory(folder.join(name)));
         names.sort_by_cached_key(|name| (natural_order(name), name.clone()));
@@ -166,7 +167,7 @@ pub(super) fn level_files_in(files: &mut Files, folder: &Path) -> Vec<Wanted> {
 pub(super) fn is_level_file(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let readable =
-        has_extension(path, "toml") || has_extension(path, "json") || editors::opens(path);
+        has_extension(path, "toml") || has_extension(path, "json") || gamma_import::opens(path);
     let hidden = name.starts_with('.');
     readable && !hidden && !is_game_file(&name) && !NOT_LEVELS.iter().any(|end| name.ends_with(end))
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use gamma_look::{Assets, Look};
 
-use super::shelf::{Chapter, Content, Shelf};
+use super::sources::{Content, LevelSource, Sources};
 use super::{Loaded, keys};
 use crate::{Diagnostics, Files, Kind, Node, Place, resolve};
 
@@ -64,7 +64,7 @@ impl<'a, 'source> LookReader<'a, 'source> {
     }
 
     /// Each level's look, over the game's.
-    pub(super) fn read_all(mut self, game: Option<Node>, shelf: &mut Shelf) -> Vec<Look> {
+    pub(super) fn read_all(mut self, game: Option<Node>, sources: &mut Sources) -> Vec<Look> {
         // A map's reader decodes a tileset to measure its spikes and coins, so play depends on it.
         let is_decoded =
             |path: &str| self.assets.image_file(path).is_some_and(|it| it.is_decoded());
@@ -75,20 +75,21 @@ impl<'a, 'source> LookReader<'a, 'source> {
         );
 
         let shared = game.map(|game| self.read(game)).unwrap_or_default();
-        let look_of = |chapter: &mut Chapter| {
-            let look = if let Content::Drafted(draft) = &mut chapter.content {
+        let look_of = |source: &mut LevelSource| {
+            let look = if let Content::Imported(imported) = &mut source.content {
                 // What a reader made of the map is weaker than what the game says.
-                let art = std::mem::take(&mut draft.look.art);
-                let mut look = Look { art, ..shared.clone().or(&std::mem::take(&mut draft.look)) };
-                self.add_files(&mut look, |_| draft.place.clone());
+                let art = std::mem::take(&mut imported.look.art);
+                let mut look =
+                    Look { art, ..shared.clone().or(&std::mem::take(&mut imported.look)) };
+                self.add_files(&mut look, |_| imported.place.clone());
                 look
             } else {
-                chapter.root().map(|root| self.read(root)).unwrap_or_default().or(&shared)
+                source.root().map(|root| self.read(root)).unwrap_or_default().or(&shared)
             };
-            self.check(&look, game, chapter);
+            self.check(&look, game, source);
             look
         };
-        shelf.chapters_mut().iter_mut().map(look_of).collect()
+        sources.levels_mut().iter_mut().map(look_of).collect()
     }
 
     /// The look in a file's table. Being the one reader that sees every key, it checks those too.
@@ -136,7 +137,7 @@ impl<'a, 'source> LookReader<'a, 'source> {
     }
 
     /// Reports what cannot be drawn in a level's look, and notes the text that its font cannot draw.
-    fn check(&mut self, look: &Look, game: Option<Node>, level: &Chapter) {
+    fn check(&mut self, look: &Look, game: Option<Node>, level: &LevelSource) {
         let place_of = |key: &[String]| {
             let roots = game.filter(|_| key != ["name"]).into_iter().chain(level.root());
             let nearest = roots.map(|root| follow(root, key)).max_by_key(|&(_, depth)| depth);

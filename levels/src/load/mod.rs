@@ -1,41 +1,50 @@
-//! From a path to a game: locate the files, open them, read their looks, build each level.
+//! From a path to a game.
+//!
+//! 1. `locate` finds the `game.toml` and the list of level files.
+//! 2. `sources` parses or imports each file. For a lone level, `doors` adds those that it leads to.
+//! 3. `looks` reads each level's look, and its images.
+//! 4. `builder` merges each entity's tables and `types` into a spec, and hands it to the engine.
+//! 5. `source_map` turns the engine's errors into diagnostics at the lines that caused them.
+//!
+//! No step stops at a mistake, so that one run shows them all, and none reports a mistake that only
+//! follows from an earlier one. Only a limit ends the load early.
 
-mod advice;
 mod builder;
-mod dangling;
 mod doors;
+mod entity_table;
 mod hints;
 mod keys;
-mod layer;
-mod ledger;
 mod links;
+mod lints;
 mod locate;
 mod looks;
-mod rows;
-mod shelf;
-mod tiles;
+mod source_map;
+mod sources;
 mod types;
+mod unknown_names;
 mod vocabulary;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use gamma_engine::{Blocks, Game, Level};
+use gamma_files::Budget;
+use gamma_import::Context;
 use gamma_look::{Assets, Look, Looks};
 
-use self::advice::Adviser;
 use self::builder::{Builder, Shared};
-use self::ledger::Ledger;
 use self::links::Links;
+use self::lints::Lints;
 use self::locate::Project;
-pub use self::locate::is_game_file;
 use self::looks::LookReader;
-use self::shelf::{Chapter, Content, Shelf};
-pub(crate) use self::types::Types;
+use self::source_map::SourceMap;
+use self::sources::{Content, LevelSource, Sources};
+use self::types::Types;
 use self::vocabulary::Vocabulary;
-use crate::budget::Budget;
-use crate::draft::Context;
+use crate::settings::GameTables;
 use crate::{Diagnostics, Files, Kind, LevelPlaces, Node, Note, Place, Settings};
+
+pub use self::locate::is_game_file;
 
 /// A game, ready to be played and drawn.
 #[derive(Clone, Debug)]
@@ -91,7 +100,7 @@ fn load_project(
 ) -> Result<Loaded, Diagnostics> {
     let game_table = project.shared.as_ref().map(|document| document.root());
     let (vocabulary, mut assets, mut budget) =
-        (Vocabulary::new(blocks), Assets::default(), Budget::new());
+        (Vocabulary::new(blocks), Assets::default(), Budget::default());
 
     let part = |key| game_table.and_then(|game| game.get(key));
     let overrides =
@@ -105,27 +114,27 @@ fn load_project(
         assets: &mut assets,
         image_places: &mut image_places,
         budget: &mut budget,
-        library: Default::default(),
+        cache: Default::default(),
         overrides,
         overrides_table: part("editors"),
         types,
         character: types.character(part("character")),
     };
-    let mut shelf = Shelf::default();
-    let Some(start) = open_levels(project, inline, &mut shelf, context) else {
+    let mut sources = Sources::default();
+    let Some(start) = open_levels(project, inline, &mut sources, context) else {
         return Err(diagnostics);
     };
 
-    keys::check_homes(game_table, &shelf, &mut diagnostics);
+    keys::check_placement(game_table, &sources, &mut diagnostics);
     let looks =
         LookReader::new(files, &mut assets, &mut image_places, blocks.events(), &mut diagnostics)
-            .read_all(game_table, &mut shelf);
-    let levels: Vec<_> = shelf.chapters().iter().map(Chapter::root).collect();
+            .read_all(game_table, &mut sources);
+    let levels: Vec<_> = sources.levels().iter().map(LevelSource::root).collect();
     let tables = GameTables { game: game_table, levels: &levels };
     let players = tables.get("players").and_then(|players| players.read(&mut diagnostics));
     let characters_differ = levels.iter().flatten().copied().any(gives_character_a_type);
     let shared = Shared {
-        shelf: &shelf,
+        sources: &sources,
         folder: &project.folder,
         game: game_table,
         players,
@@ -134,7 +143,7 @@ fn load_project(
     let (game, places) = build(&shared, &looks, &vocabulary, &mut budget, &mut diagnostics).unzip();
 
     let name = part("name").and_then(|name| name.read(&mut diagnostics));
-    let name = name.unwrap_or_else(|| default_name(files, project, &shelf));
+    let name = name.unwrap_or_else(|| default_name(files, project, &sources));
     let players = game.as_ref().map(Game::players).or(players);
     let (settings, actions) = Settings::read(name, tables, players, files, &mut diagnostics);
     let settings = Settings {
@@ -143,7 +152,7 @@ fn load_project(
         ..settings
     };
     if let Some(game) = game.as_ref().filter(|_| diagnostics.is_empty()) {
-        dangling::review(game, tables, &mut diagnostics);
+        unknown_names::review(game, tables, &mut diagnostics);
     }
     let game = game.and_then(|game| game.with_actions(actions)?.starting_at(start));
     let game = game.map(|game| match &settings.flow {
@@ -163,49 +172,31 @@ fn load_project(
     }
 }
 
-/// The tables in which the keys that concern a whole game may be.
-#[derive(Clone, Copy)]
-pub(crate) struct GameTables<'a> {
-    pub(crate) game: Option<Node<'a>>,
-    /// One for each level, unless it is not in our own format.
-    pub(crate) levels: &'a [Option<Node<'a>>],
-}
-
-impl<'a> GameTables<'a> {
-    /// From `game.toml` or, if there is none, from the first level that has the key.
-    pub(crate) fn get(self, key: &str) -> Option<Node<'a>> {
-        match self.game {
-            Some(game) => game.get(key),
-            None => self.levels.iter().flatten().find_map(|level| level.get(key)),
-        }
-    }
-}
-
-/// Fills the shelf, and gives the number of the level at which play starts; `None` at a limit.
+/// Opens every level, and gives the number of the level at which play starts; `None` at a limit.
 fn open_levels<'a>(
     project: &Project,
     inline: Option<Node<'a>>,
-    shelf: &mut Shelf<'a>,
+    sources: &mut Sources<'a>,
     mut context: Context,
 ) -> Option<usize> {
     let mut start = 0;
     if let Some(level) = inline {
-        shelf.add(level.file().path(), Content::Inline(level), &mut context);
+        sources.add(level.file().path(), Content::Inline(level), &mut context);
     }
     for (number, file) in project.levels.iter().enumerate() {
         if context.budget.is_spent() {
             return None;
         }
-        let first = shelf.open(file, &mut context);
+        let first = sources.open(file, &mut context);
         start = if number == project.start { first } else { start };
     }
     if project.lone {
-        doors::follow(shelf, &project.folder, &mut context);
+        doors::follow(sources, &project.folder, &mut context);
     }
     if context.budget.is_spent() {
         return None;
     }
-    shelf.note_namesakes(context.diagnostics);
+    sources.note_repeated_names(context.diagnostics);
     Some(start)
 }
 
@@ -217,36 +208,41 @@ fn build<'a>(
     budget: &mut Budget,
     diagnostics: &mut Diagnostics,
 ) -> Option<(Game, Vec<LevelPlaces>)> {
-    let (chapters, mut adviser) = (shared.shelf.chapters(), Adviser::default());
-    chapters.first()?;
-    let (mut levels, mut ledgers) = (Vec::new(), Vec::new());
-    for (number, (chapter, look)) in chapters.iter().zip(looks).enumerate() {
-        let tables = shared.game.into_iter().chain(chapter.root());
+    let (sources, mut lints) = (shared.sources.levels(), Lints::default());
+    sources.first()?;
+    let (mut levels, mut source_maps) = (Vec::new(), Vec::new());
+    for (number, (source, look)) in sources.iter().zip(looks).enumerate() {
+        let tables = shared.game.into_iter().chain(source.root());
         let types =
             Types::read(tables.filter_map(|it| it.get_as_meant("types")), vocabulary, diagnostics);
-        let mut level = Level::new(&chapter.name);
-        level.path(&chapter.path_within(shared.folder));
-        let ledger = Ledger::new(types, Place::file(&chapter.path));
-        let links = Links::new(shared.shelf, number, look);
-        let (level, ledger) =
-            Builder { shared, links, level, ledger, budget, adviser: &mut adviser, diagnostics }
-                .build(chapter);
+        let mut level = Level::new(&source.name);
+        level.path(&source.path_within(shared.folder));
+        let source_map = SourceMap::new(types, Place::file(&source.path));
+        let links = Links::new(shared.sources, number, look);
+        let (level, source_map) =
+            Builder { shared, links, level, source_map, budget, lints: &mut lints, diagnostics }
+                .build(source);
         if budget.is_spent() {
             return None;
         }
         levels.push(level);
-        ledgers.push(ledger);
+        source_maps.push(source_map);
     }
-    adviser.finish(diagnostics);
-    let problems = match Game::new(levels) {
-        Ok(game) => return Some((game, ledgers.into_iter().map(Ledger::into_places).collect())),
-        Err(problems) => problems.0,
+    lints.finish(diagnostics);
+    let errors = match Game::new(levels) {
+        Ok(game) => {
+            return Some((game, source_maps.into_iter().map(SourceMap::into_places).collect()));
+        }
+        Err(errors) => errors.0,
     };
-    for problem in problems {
+    for error in errors {
         let may_be_elsewhere =
-            shared.shelf.is_incomplete() && problem.message.starts_with("unknown id");
-        if !(may_be_elsewhere || chapters[problem.level].is_unreadable() || diagnostics.is_full()) {
-            ledgers[problem.level].blame(problem).into_iter().for_each(|it| diagnostics.push(it));
+            shared.sources.is_incomplete() && error.message.starts_with("unknown id");
+        if !(may_be_elsewhere || sources[error.level].is_unreadable() || diagnostics.is_full()) {
+            source_maps[error.level]
+                .diagnose(error)
+                .into_iter()
+                .for_each(|it| diagnostics.push(it));
         }
     }
     None
@@ -257,8 +253,8 @@ fn gives_character_a_type(level: Node) -> bool {
 }
 
 /// The name of a lone level, or else of the game's folder.
-fn default_name(files: &Files, project: &Project, shelf: &Shelf) -> String {
-    if let Some(level) = shelf.chapters().first().filter(|_| project.lone) {
+fn default_name(files: &Files, project: &Project, sources: &Sources) -> String {
+    if let Some(level) = sources.levels().first().filter(|_| project.lone) {
         return level.name.clone();
     }
     let full_path = files.source().full_path(&Path::new(".").join(&project.folder));

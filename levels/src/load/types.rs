@@ -1,18 +1,21 @@
-//! Named sets of fields, and how a name becomes layers and blocks.
+//! Named sets of fields, and how a type's name becomes tables and blocks.
+//!
+//! Types form a graph, which is resolved once, depth first, with a check for cycles. The result for
+//! each type is flat: its tables and its blocks, each once, with the strongest first.
 
 use std::ptr;
 
 use gamma_engine::blocks::BlockInfo;
 use gamma_engine::{Field, Platform, Spec, same_name};
+use gamma_import::Types as _;
 
-use super::builder::one_for_each_player;
+use super::entity_table::{EntityTable, one_for_each_player};
 use super::hints::{self, hint};
-use super::layer::Layer;
 use super::vocabulary::{Key, Spellings, Vocabulary};
 use crate::{Diagnostic, Diagnostics, Entry, Node, limits};
 
 /// The `types` that one level can use, over the blocks.
-pub(crate) struct Types<'a> {
+pub(super) struct Types<'a> {
     pub(super) vocabulary: &'a Vocabulary<'a>,
     /// The game's, then the level's own.
     definitions: Vec<Definition<'a>>,
@@ -21,24 +24,24 @@ pub(crate) struct Types<'a> {
 
 struct Definition<'a> {
     entry: Entry<'a>,
-    layer: Layer<'a>,
+    table: EntityTable<'a>,
     /// The game's type of the same name, which this one hides.
     hides: Option<usize>,
-    recipe: Option<Recipe<'a>>,
+    resolved: Option<ResolvedType<'a>>,
 }
 
 /// What some names of types and blocks come to, the strongest first.
 #[derive(Clone, Default)]
-pub(super) struct Recipe<'a> {
+pub(super) struct ResolvedType<'a> {
     definitions: Vec<usize>,
     pub(super) blocks: Vec<&'a BlockInfo>,
     /// The longest chain of types in it.
     depth: usize,
     /// A mistake in it has been reported.
-    pub(super) doubtful: bool,
+    pub(super) has_errors: bool,
 }
 
-impl<'a> Recipe<'a> {
+impl<'a> ResolvedType<'a> {
     fn add_block(&mut self, block: &'a BlockInfo) {
         if !self.blocks.iter().any(|known| ptr::eq(*known, block)) {
             self.blocks.push(block);
@@ -54,7 +57,7 @@ impl<'a> Recipe<'a> {
         }
         other.blocks.iter().for_each(|block| self.add_block(block));
         self.depth = self.depth.max(other.depth);
-        self.doubtful |= other.doubtful;
+        self.has_errors |= other.has_errors;
     }
 
     /// Reports it, at the name that was added last, if it has come to hold too many types.
@@ -63,7 +66,7 @@ impl<'a> Recipe<'a> {
             let message = format!("this builds on more types than the limit of {}", limits::NAMES);
             diagnostics.report(name.place(), message);
             self.definitions.truncate(1);
-            self.doubtful = true;
+            self.has_errors = true;
         }
     }
 
@@ -99,8 +102,8 @@ impl<'a> Types<'a> {
                         .insert(types.definitions[hidden].entry.key(), types.definitions.len());
                 }
                 types.by_name.insert(entry.key(), types.definitions.len());
-                let layer = Layer::read_single(entry.value(), vocabulary, diagnostics);
-                types.definitions.push(Definition { entry, layer, hides, recipe: None });
+                let table = EntityTable::read_single(entry.value(), vocabulary, diagnostics);
+                types.definitions.push(Definition { entry, table, hides, resolved: None });
             }
         }
         for index in 0..types.definitions.len() {
@@ -109,91 +112,67 @@ impl<'a> Types<'a> {
         types
     }
 
-    /// Whether a name is that of a type or a block.
-    pub(crate) fn knows(&self, name: &str) -> bool {
-        self.add_to(&mut Recipe::default(), name)
-    }
-
-    /// Whether a name is that of one of the game's own types.
-    pub(crate) fn defines(&self, name: &str) -> bool {
-        self.by_name.get(name).is_some()
-    }
-
-    /// The names of the blocks, and of the game's types.
-    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        let types = self.definitions.iter().map(|definition| definition.entry.key());
-        self.vocabulary.blocks.iter().map(|block| block.name).chain(types)
-    }
-
-    /// What a spec comes to as an entity of this type or block.
-    pub(crate) fn complete(&self, name: &str, spec: Spec) -> Spec {
-        let mut recipe = Recipe::default();
-        self.add_to(&mut recipe, name);
-        self.fill(&recipe, spec)
-    }
-
     /// What a `[character]` says of the first player. Its mistakes are found when a level is built.
     pub(super) fn character(&self, table: Option<Node<'a>>) -> Spec {
         let Some(table) = table.and_then(|all| one_for_each_player(all).into_iter().next()) else {
             return Spec::new();
         };
-        let unheard = &mut Diagnostics::default();
-        let stack = [Layer::read_single(table, self.vocabulary, unheard)];
-        self.fill(&self.recipe_of(&stack, unheard), Layer::fill_all(stack.iter(), Spec::new()))
+        let ignored = &mut Diagnostics::default();
+        let stack = [EntityTable::read_single(table, self.vocabulary, ignored)];
+        self.fill(
+            &self.resolve_stack(&stack, ignored),
+            EntityTable::fill_all(stack.iter(), Spec::new()),
+        )
     }
 
-    fn fill(&self, recipe: &Recipe<'a>, spec: Spec) -> Spec {
-        recipe.apply(Layer::fill_all(self.layers(recipe), spec))
+    fn fill(&self, resolved: &ResolvedType<'a>, spec: Spec) -> Spec {
+        resolved.apply(EntityTable::fill_all(self.tables(resolved), spec))
     }
 
-    /// The field that any block declares under this name, in any spelling.
-    pub(crate) fn field(&self, name: &str) -> Option<&'a Field> {
-        match self.vocabulary.key(name)? {
-            Key::Common(field) | Key::OfBlock(field) => Some(field),
-            Key::Type | Key::Tags | Key::ReplicateWith => None,
-        }
-    }
-
-    /// Adds a type or a block to a recipe, if there is one of this name.
-    pub(super) fn add_to(&self, recipe: &mut Recipe<'a>, name: &str) -> bool {
+    /// Adds a type or a block to `resolved`, if there is one of this name.
+    pub(super) fn add_to(&self, resolved: &mut ResolvedType<'a>, name: &str) -> bool {
         let of_type =
-            self.by_name.get(name).and_then(|index| self.definitions[index].recipe.as_ref());
-        let added = of_type.map(|other| recipe.add(other));
-        added.or_else(|| self.vocabulary.block(name).map(|block| recipe.add_block(block))).is_some()
+            self.by_name.get(name).and_then(|index| self.definitions[index].resolved.as_ref());
+        let added = of_type.map(|other| resolved.add(other));
+        added
+            .or_else(|| self.vocabulary.block(name).map(|block| resolved.add_block(block)))
+            .is_some()
     }
 
-    /// What the strongest `type` in a stack of layers comes to.
-    pub(super) fn recipe_of(
+    /// What the strongest `type` in a stack of tables comes to.
+    pub(super) fn resolve_stack(
         &self,
-        stack: &[Layer<'a>],
+        stack: &[EntityTable<'a>],
         diagnostics: &mut Diagnostics,
-    ) -> Recipe<'a> {
-        let mut recipe =
-            Recipe { doubtful: stack.iter().any(|layer| layer.doubtful), ..Recipe::default() };
-        for &name in stack.iter().rev().find_map(|layer| layer.types.as_ref()).into_iter().flatten()
+    ) -> ResolvedType<'a> {
+        let mut resolved = ResolvedType {
+            has_errors: stack.iter().any(|table| table.has_errors),
+            ..ResolvedType::default()
+        };
+        for &name in stack.iter().rev().find_map(|table| table.types.as_ref()).into_iter().flatten()
         {
-            if !self.add_to(&mut recipe, name.text().unwrap_or_default()) {
+            if !self.add_to(&mut resolved, name.text().unwrap_or_default()) {
                 self.report_unknown(name, diagnostics);
-                recipe.doubtful = true;
+                resolved.has_errors = true;
             }
-            recipe.check_size(name, diagnostics);
+            resolved.check_size(name, diagnostics);
         }
-        recipe
+        resolved
     }
 
-    /// The layers of a recipe's types, the strongest first.
-    pub(super) fn layers<'s>(
+    /// The tables of the types in `resolved`, with the strongest first.
+    pub(super) fn tables<'s>(
         &'s self,
-        recipe: &'s Recipe,
-    ) -> impl Iterator<Item = &'s Layer<'a>> + Clone {
-        recipe.definitions.iter().map(|&index| &self.definitions[index].layer)
+        resolved: &'s ResolvedType,
+    ) -> impl Iterator<Item = &'s EntityTable<'a>> + Clone {
+        resolved.definitions.iter().map(|&index| &self.definitions[index].table)
     }
 
     /// Every type that no other hides.
-    pub(super) fn iter(&self) -> impl Iterator<Item = (Entry<'a>, &Recipe<'a>)> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (Entry<'a>, &ResolvedType<'a>)> {
         let all = self.definitions.iter().enumerate();
         let visible = all.filter(|(index, it)| self.by_name.get(it.entry.key()) == Some(*index));
-        visible.filter_map(|(_, it)| Some((it.entry, it.recipe.as_ref()?)))
+        visible.filter_map(|(_, it)| Some((it.entry, it.resolved.as_ref()?)))
     }
 
     fn report_unknown(&self, name: Node, diagnostics: &mut Diagnostics) {
@@ -210,48 +189,51 @@ impl<'a> Types<'a> {
         );
     }
 
-    /// Works out a type's recipe. `chain` holds the types that are waiting for it.
+    /// Resolves one type. `chain` holds the types that are waiting for it.
     fn resolve(&mut self, index: usize, chain: &mut Vec<usize>, diagnostics: &mut Diagnostics) {
-        let Definition { entry, layer, hides, recipe: None } = &self.definitions[index] else {
+        let Definition { entry, table, hides, resolved: None } = &self.definitions[index] else {
             return;
         };
-        let (entry, hides, bases) = (*entry, *hides, layer.types.clone());
-        let mut recipe =
-            Recipe { definitions: vec![index], doubtful: layer.doubtful, ..Recipe::default() };
+        let (entry, hides, bases) = (*entry, *hides, table.types.clone());
+        let mut resolved = ResolvedType {
+            definitions: vec![index],
+            has_errors: table.has_errors,
+            ..ResolvedType::default()
+        };
         // A type with the name of a block adjusts that block.
-        let namesake = self.vocabulary.block(entry.key());
-        recipe.blocks.extend(namesake.filter(|_| bases.is_none()));
+        let same_block = self.vocabulary.block(entry.key());
+        resolved.blocks.extend(same_block.filter(|_| bases.is_none()));
         chain.push(index);
         for node in bases.into_iter().flatten() {
             let name = node.text().unwrap_or_default();
-            let extends_namesake =
-                same_name(name, entry.key()) && (hides.is_some() || namesake.is_some());
-            let base = if extends_namesake { hides } else { self.by_name.get(name) };
+            let extends_hidden =
+                same_name(name, entry.key()) && (hides.is_some() || same_block.is_some());
+            let base = if extends_hidden { hides } else { self.by_name.get(name) };
             match (base, self.vocabulary.block(name)) {
-                (Some(base), _) => match self.recipe_of_base(base, node, chain, diagnostics) {
-                    Some(base) => recipe.add(base),
-                    None => recipe.doubtful = true,
+                (Some(base), _) => match self.resolve_base(base, node, chain, diagnostics) {
+                    Some(base) => resolved.add(base),
+                    None => resolved.has_errors = true,
                 },
-                (None, Some(block)) => recipe.add_block(block),
+                (None, Some(block)) => resolved.add_block(block),
                 (None, None) => {
                     self.report_unknown(node, diagnostics);
-                    recipe.doubtful = true;
+                    resolved.has_errors = true;
                 }
             }
-            recipe.check_size(node, diagnostics);
+            resolved.check_size(node, diagnostics);
         }
         chain.pop();
-        recipe.depth += 1;
-        self.definitions[index].recipe = Some(recipe);
+        resolved.depth += 1;
+        self.definitions[index].resolved = Some(resolved);
     }
 
-    fn recipe_of_base(
+    fn resolve_base(
         &mut self,
         base: usize,
         named_at: Node,
         chain: &mut Vec<usize>,
         diagnostics: &mut Diagnostics,
-    ) -> Option<&Recipe<'a>> {
+    ) -> Option<&ResolvedType<'a>> {
         if let Some(start) = chain.iter().position(|&waiting| waiting == base) {
             let names = chain[start..]
                 .iter()
@@ -264,12 +246,42 @@ impl<'a> Types<'a> {
         if chain.len() < limits::NESTING {
             self.resolve(base, chain, diagnostics);
         }
-        let recipe =
-            self.definitions[base].recipe.as_ref().filter(|recipe| recipe.depth < limits::NESTING);
-        if recipe.is_none() {
+        let resolved = self.definitions[base]
+            .resolved
+            .as_ref()
+            .filter(|resolved| resolved.depth < limits::NESTING);
+        if resolved.is_none() {
             let message = format!("types are nested deeper than the limit of {}", limits::NESTING);
             diagnostics.push(Diagnostic::new(named_at.place(), message));
         }
-        recipe
+        resolved
+    }
+}
+
+impl gamma_import::Types for Types<'_> {
+    fn knows(&self, name: &str) -> bool {
+        self.add_to(&mut ResolvedType::default(), name)
+    }
+
+    fn defines(&self, name: &str) -> bool {
+        self.by_name.get(name).is_some()
+    }
+
+    fn names(&self) -> Vec<&str> {
+        let types = self.definitions.iter().map(|definition| definition.entry.key());
+        self.vocabulary.blocks.iter().map(|block| block.name).chain(types).collect()
+    }
+
+    fn complete(&self, name: &str, spec: Spec) -> Spec {
+        let mut resolved = ResolvedType::default();
+        self.add_to(&mut resolved, name);
+        self.fill(&resolved, spec)
+    }
+
+    fn field(&self, name: &str) -> Option<&Field> {
+        match self.vocabulary.key(name)? {
+            Key::Common(field) | Key::OfBlock(field) => Some(field),
+            Key::Type | Key::Tags | Key::ReplicateWith => None,
+        }
     }
 }

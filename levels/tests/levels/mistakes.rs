@@ -107,7 +107,7 @@ fn what_is_legal_but_does_nothing_gets_one_note() {
 }
 
 #[test]
-fn common_slips_get_advice() {
+fn common_mistakes_get_advice() {
     for (level, place, advice) in [
         ("[tiles]\nlegend = { # = 'platform' }\nrows = '#'", "2:10", "`#` begins a comment"),
         ("character.color = #ff0000", "1:19", "`#` begins a comment"),

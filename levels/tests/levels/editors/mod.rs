@@ -2,7 +2,7 @@
 
 mod bad_input;
 mod ldtk;
-mod meaning;
+mod roles;
 mod samples;
 mod tiled;
 

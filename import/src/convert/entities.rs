@@ -1,0 +1,291 @@
+//! From objects to entities: their types, boxes, ids and looks.
+
+use std::collections::HashMap;
+
+use gamma_engine::render::Flip;
+use gamma_engine::{Blocks, Spec, Tagged, folded, same_name};
+use gamma_files::{Diagnostic, Place};
+use gamma_look::art::{Content, Sprite};
+use gamma_look::{Faces, Hex, Template};
+use glam::{DVec2, dvec2};
+
+use super::doors::Door;
+use super::fields::FieldMapper;
+use super::terrain::Material;
+use super::{Converter, Draft, Entity};
+use crate::level::Archetype;
+use crate::map::{Layer, LayerKind, Map, Object, link_name, outside_the_world};
+use crate::metadata::{Metadata, Value};
+use crate::roles::Role;
+use crate::roles::assign::Item;
+use crate::roles::words::has_word;
+use crate::shape::{Rect, Shape};
+
+impl Draft {
+    /// The archetype of an object or a tile that has this role and this metadata.
+    pub(super) fn archetype(
+        &self,
+        role: &Role,
+        metadata: &Metadata,
+        layer: usize,
+        place: &Place,
+        converter: &mut Converter,
+    ) -> (Archetype, Material) {
+        let (types, layer) = (converter.classifier.types, &self.map.layers[layer]);
+        let typed = matches!(role, Role::Type(_))
+            || [&metadata.class, &layer.metadata.class]
+                .iter()
+                .any(|class| same_name(class, role.block()));
+        let id_of = &|key: &str| self.ids.get(key).cloned().unwrap_or_else(|| link_name(key));
+        let mut mapper =
+            FieldMapper { types, units: self.terrain.units, typed, id_of, notes: Vec::new() };
+        let mut spec = mapper.spec(&metadata.properties);
+        if same_name(&layer.metadata.class, role.block()) {
+            let shared = mapper.spec(&layer.metadata.properties);
+            spec = shared.fields().fold(spec, |spec, (name, value)| spec.or(name, value.clone()));
+        }
+        for (outcome, why) in mapper.notes {
+            converter.report.count(layer, 1, outcome.to_owned(), &why);
+        }
+        if !typed {
+            // `solid = false` on a spike or a coin says that it is no wall, which the role knows.
+            spec.remove("solid");
+        }
+        // Where an object's door leads is worked out once all the levels are known.
+        let names: &[&str] = if layer.kind == LayerKind::Objects {
+            &["template"]
+        } else {
+            &["template", "level", "spawn"]
+        };
+        for name in names.iter().filter(|_| typed) {
+            if let Some(text) =
+                metadata.property(name).and_then(Value::text).filter(|text| !text.is_empty())
+            {
+                spec = spec.set(name, text);
+            }
+        }
+        // A class is a tag too, so that tests and switches can find it, unless that would change it.
+        let class = Some(metadata.class.as_str()).filter(|class| {
+            !class.is_empty() && !Blocks::tags().any(|(tag, _)| same_name(tag, class))
+        });
+        let tags =
+            metadata.tags.iter().map(String::as_str).filter(|tag| !same_name(tag, "character"));
+        spec = spec.tagged(class.into_iter().chain(tags).map(str::to_lowercase));
+
+        let material = Material::of(&types.complete(role.block(), spec.clone()));
+        let written = spec.fields().filter(|_| typed).map(|(name, _)| name.into()).collect();
+        (Archetype { written, ..Archetype::new(role.block(), spec, place) }, material)
+    }
+
+    pub(super) fn add_object(
+        &mut self,
+        layer: usize,
+        item: &Item,
+        converter: &mut Converter,
+    ) -> Result<(), Diagnostic> {
+        let object = &self.map.layers[layer].objects[item.index].clone();
+        let role = &item.guess.role;
+        converter.budget.bytes.spend(self.map.layers[layer].metadata.bytes(), &object.place)?;
+        if !item.affects_play() {
+            self.leave_sprite(layer, object, role);
+            return Ok(());
+        }
+        let (mut archetype, material) =
+            self.archetype(role, &object.metadata, layer, &object.place, converter);
+        let bounds = object.solid_bounds();
+        let moves = *role == Role::MovingPlatform || !self.route(object, role, bounds).is_empty();
+        if material == Material::Entity || moves || bounds.size() == DVec2::ZERO {
+            self.add_entity(layer, object, role, archetype, converter);
+            return Ok(());
+        }
+
+        self.leave_sprite(layer, object, role);
+        let traces_art = object.sprite.is_some() || self.has_art && !is_meant_to_show(role, object);
+        if traces_art || !self.shows(layer, object) {
+            archetype = archetype.invisible();
+        }
+        match (self.ids.get(&object.key), object.solid_shapes()) {
+            (Some(id), &[Shape::Box(area)]) if area.size().min_element() > 0.0 => {
+                self.entities.push(Entity {
+                    archetype: Archetype { spec: archetype.spec.id(id), ..archetype },
+                    area,
+                    material,
+                });
+            }
+            (_, shapes) => {
+                let kind = self.terrain.kind(archetype, material);
+                for shape in shapes {
+                    // The engine would say so too, but only once a million stairs had been made.
+                    if shape.is_sloped() && !self.terrain.units.is_near_world(shape.bounds()) {
+                        return Err(outside_the_world(&object.place));
+                    }
+                    let boxes = self.terrain.boxes_of(shape, &object.place)?;
+                    boxes.into_iter().try_for_each(|area| self.terrain.add(kind, area))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds an entity that may move or vanish. It is one box, drawn with the object's picture.
+    fn add_entity(
+        &mut self,
+        layer: usize,
+        object: &Object,
+        role: &Role,
+        mut archetype: Archetype,
+        converter: &Converter,
+    ) {
+        let complete = converter.classifier.types.complete(role.block(), archetype.spec.clone());
+        let area = self.body(object.solid_bounds(), role, &complete);
+        let area = self.add_motion(&mut archetype, object, role, area);
+        if let Some(id) = self.ids.get(&object.key) {
+            archetype.spec = archetype.spec.id(id);
+        }
+        let is_trigger = complete.has_tag("door")
+            && (!self.shows(layer, object) || has_word(&object.metadata, "trigger zone"));
+        if let Some(sprite) = object.sprite {
+            let position = sprite.position + self.map.layers[layer].art.offset;
+            archetype.spec = self.add_sprite(
+                archetype.spec,
+                layer,
+                &Sprite { position, ..sprite },
+                area,
+                complete.has_tag("enemy"),
+            );
+        } else if is_trigger {
+            archetype = archetype.invisible();
+        }
+        if complete.has_tag("door") {
+            let (metadata, leads_on) = (object.metadata.clone(), complete.get("level").is_some());
+            self.doors.push(Door { entity: self.entities.len(), metadata, leads_on });
+        }
+        let open =
+            ["collectable", "door", "region", "ladder"].iter().any(|tag| complete.has_tag(tag));
+        self.entities.push(Entity {
+            archetype,
+            area,
+            material: if open { Material::Open } else { Material::of(&complete) },
+        });
+    }
+
+    fn shows(&self, layer: usize, object: &Object) -> bool {
+        object.visible && self.map.layers[layer].art.visible
+    }
+
+    /// An object's box. A point gets its type's size, or else a fitting one.
+    fn body(&self, bounds: Rect, role: &Role, complete: &Spec) -> Rect {
+        let unit = self.map.unit;
+        if bounds.size().min_element() > 0.0 {
+            return bounds;
+        }
+        let floats = complete.has_tag("collectable");
+        let usual = if floats {
+            0.5
+        } else if *role == Role::Enemy {
+            0.875
+        } else {
+            1.0
+        };
+        let stated = |field| complete.get(field).and_then(|size| size.as_number()).unwrap_or(usual);
+        let size = bounds.size().max(dvec2(stated("width"), stated("height")) * unit);
+        if floats {
+            Rect::at(bounds.center() - size / 2.0, size)
+        } else {
+            Rect::standing(bounds.feet(), size)
+        }
+    }
+
+    /// Leaves an object's picture in its layer. A start's picture goes to the character instead.
+    fn leave_sprite(&mut self, layer: usize, object: &Object, role: &Role) {
+        if let (Content::Sprites(sprites), true) =
+            (&mut self.map.layers[layer].art.content, object.visible)
+        {
+            let placeholder = object.placeholder.filter(|_| *role == Role::Decoration);
+            sprites.extend(object.sprite.or(placeholder).filter(|_| *role != Role::Start));
+        }
+    }
+
+    /// Gives a sprite to an entity whose box is `area`. It stays where the editor shows it.
+    pub(super) fn add_sprite(
+        &mut self,
+        spec: Spec,
+        layer: usize,
+        sprite: &Sprite,
+        area: Rect,
+        walks: bool,
+    ) -> Spec {
+        let template = template(sprite, &self.map.layers[layer], area, self.map.unit);
+        let faces = if walks { template.faces } else { Some(Faces::Front) };
+        self.add_template(spec, Template { faces, ..template })
+    }
+
+    pub(super) fn add_template(&mut self, spec: Spec, template: Template) -> Spec {
+        let recent = self.templates.iter().rev().take(64).position(|known| *known == template);
+        let number = recent.map(|back| self.templates.len() - 1 - back).unwrap_or_else(|| {
+            self.templates.push(template);
+            self.templates.len() - 1
+        });
+        spec.or("template", template_name(number))
+    }
+
+    /// Gives an id to each object that has a name of its own, or that another links to.
+    pub(super) fn name_objects(&mut self) {
+        let objects = || self.map.layers.iter().flat_map(|layer| &layer.objects);
+        let name = |object: &Object| {
+            let stated =
+                ["id", "name"].iter().find_map(|name| object.metadata.property(name)?.text());
+            stated.unwrap_or(&object.metadata.name).to_owned()
+        };
+        let mut uses = HashMap::from([(folded(""), 1), (folded("character"), 1)]);
+        objects().for_each(|object| *uses.entry(folded(&name(object))).or_default() += 1);
+        let links = objects()
+            .flat_map(|object| object.metadata.links())
+            .map(|key| (key.to_owned(), link_name(key)));
+        let named = objects().filter(|object| uses[&folded(&name(object))] == 1);
+        self.ids = links.chain(named.map(|object| (object.key.clone(), name(object)))).collect();
+    }
+}
+
+/// Each object's layer and index, by its key. One that has no key of its own is given one.
+pub(super) fn index_objects(map: &mut Map) -> HashMap<String, (usize, usize)> {
+    let mut keys = HashMap::new();
+    for (number, layer) in map.layers.iter_mut().enumerate() {
+        for (index, object) in layer.objects.iter_mut().enumerate() {
+            if object.key.is_empty() || keys.contains_key(&object.key) {
+                object.key = format!("{number}.{index}");
+            }
+            keys.insert(object.key.clone(), (number, index));
+        }
+    }
+    keys
+}
+
+pub(super) fn template_name(number: usize) -> String {
+    format!("editor tile {number}")
+}
+
+/// An object whose class is a type stands by itself, while a bare shape traces the map's art.
+fn is_meant_to_show(role: &Role, object: &Object) -> bool {
+    matches!(role, Role::Type(_))
+        || same_name(&object.metadata.class, role.block())
+            && matches!(object.outline, Shape::Box(_))
+}
+
+pub(super) fn template(sprite: &Sprite, layer: &Layer, area: Rect, unit: f64) -> Template {
+    let size = sprite.size.unwrap_or(area.size());
+    let offset = (Rect::at(sprite.position, size).feet() - area.feet()) * dvec2(1.0, -1.0);
+    let mut tint = layer.art.tint;
+    tint.0[3] = (f32::from(tint.0[3]) * layer.art.opacity * f32::from(sprite.tint.0[3]) / 255.0)
+        .round() as u8;
+    Template {
+        tile: Some(sprite.cell),
+        size: Some((size / unit).into()),
+        // It is rounded, so that entities which look alike share a template.
+        offset: Some(((offset * 256.0).round() / 256.0 / unit).into()),
+        rotation: Some(-f64::from(sprite.rotation)),
+        tint: Some(Hex(tint)),
+        faces: sprite.cell.flip().contains(Flip::HORIZONTAL).then_some(Faces::Left),
+        ..Template::default()
+    }
+}

@@ -1,0 +1,142 @@
+//! From an editor's properties to a spec's fields.
+
+use gamma_engine::render::Color;
+use gamma_engine::{FieldType, Spec, Tagged, Value as FieldValue, same_name};
+
+use super::units::Units;
+use crate::Types;
+use crate::metadata::{Properties, Value};
+
+/// Fields that the editor's own geometry decides, or that are worked out from the properties.
+const RESERVED: [&str; 16] = [
+    "left", "right", "bottom", "top", "x", "y", "width", "height", "points", "id", "type", "level",
+    "spawn", "offset", "player", "template",
+];
+
+/// Fields that other engines measure in pixels, and the least value that can only mean those.
+const IN_PIXELS: [(&str, f64); 4] =
+    [("speed", 30.0), ("jump_height", 24.0), ("gravity", 250.0), ("max_fall", 100.0)];
+
+pub(super) struct FieldMapper<'a> {
+    pub types: &'a dyn Types,
+    pub units: Units,
+    /// The object's class names a type, so its properties were written for this engine.
+    pub typed: bool,
+    /// The id of the object that a link means.
+    pub id_of: &'a dyn Fn(&str) -> String,
+    /// What became of the properties that were not taken as they stand.
+    pub notes: Vec<(&'static str, String)>,
+}
+
+impl FieldMapper<'_> {
+    /// A property that no block declares is kept under its own name.
+    pub(super) fn spec(&mut self, properties: &Properties) -> Spec {
+        properties.iter().fold(Spec::new(), |spec, (name, value)| self.add(spec, name, value))
+    }
+
+    fn add(&mut self, spec: Spec, name: &str, value: &Value) -> Spec {
+        if same_name(name, "tags") {
+            let texts = value.leaves().into_iter().filter_map(Value::text);
+            return spec.tagged(
+                texts.flat_map(|text| text.split([',', ' '])).filter(|tag| !tag.is_empty()),
+            );
+        }
+        if let Value::Table(members) = value {
+            // A property of a class type stands for its members, but the object's own ones win.
+            let members = self.spec(members);
+            return members.fields().fold(spec, |spec, (name, value)| spec.or(name, value.clone()));
+        }
+        if RESERVED.iter().any(|reserved| same_name(reserved, name)) || value.leaves().is_empty() {
+            return spec;
+        }
+        let Some(field) = self.types.field(name) else { return spec.set(name, self.plain(value)) };
+        match self.fitted(value, &field.holds) {
+            Some(FieldValue::Number(number)) if self.is_in_pixels(field.name, number) => {
+                self.notes.push(("with a property taken to be in pixels", format!("`{name}`")));
+                spec.set(field.name, number / self.units.unit)
+            }
+            Some(fitted) => spec.set(field.name, fitted),
+            None if field.holds == FieldType::Points
+                && value.leaves().iter().all(|leaf| leaf.is_place()) =>
+            {
+                spec
+            }
+            None => {
+                self.notes.push((
+                    "with a property that does not fit the field of its name, and is left out",
+                    format!("`{name}`"),
+                ));
+                spec
+            }
+        }
+    }
+
+    fn is_in_pixels(&self, field: &str, number: f64) -> bool {
+        !self.typed && IN_PIXELS.iter().any(|&(name, least)| name == field && number >= least)
+    }
+
+    fn plain(&self, value: &Value) -> FieldValue {
+        match value {
+            Value::Flag(flag) => (*flag).into(),
+            Value::Number(number) => (*number).into(),
+            Value::Text(text) => text.as_str().into(),
+            Value::File(path) => path.display().to_string().into(),
+            Value::Link(key) => (self.id_of)(key).into(),
+            Value::Point(pixel) => self.units.point(*pixel).to_array().into(),
+            Value::List(items) => {
+                FieldValue::List(items.iter().map(|item| self.plain(item)).collect())
+            }
+            Value::Table(members) => {
+                FieldValue::List(members.values().map(|item| self.plain(item)).collect())
+            }
+        }
+    }
+
+    /// The value as the field wants it. Editors have no pairs or lists of pairs, so those are text.
+    fn fitted(&self, value: &Value, holds: &FieldType) -> Option<FieldValue> {
+        let number =
+            value.number().filter(|number| number.abs() <= gamma_engine::LARGEST_NUMBER.into());
+        let pairs = || {
+            let numbers =
+                value.leaves().into_iter().map(numbers).collect::<Option<Vec<_>>>()?.concat();
+            let (pairs, []) = numbers.as_chunks::<2>() else { return None };
+            Some(pairs.to_vec()).filter(|pairs| !pairs.is_empty())
+        };
+        Some(match holds {
+            FieldType::Number => number?.into(),
+            FieldType::Amount => number.filter(|number| *number >= 0.0)?.into(),
+            FieldType::Count => {
+                number.filter(|number| *number >= 0.0 && number.fract() == 0.0)?.into()
+            }
+            FieldType::Flag => value.is_on().into(),
+            FieldType::Color => value.text().filter(|text| text.parse::<Color>().is_ok())?.into(),
+            FieldType::Choice(words) => (*words
+                .iter()
+                .find(|word| value.text().is_some_and(|text| same_name(word, text)))?)
+            .into(),
+            FieldType::Vector => pairs().filter(|pairs| pairs.len() == 1)?[0].into(),
+            FieldType::Points => pairs()?.into(),
+            FieldType::Text | FieldType::Names | FieldType::NameOrNumber => match self.plain(value)
+            {
+                FieldValue::Text(text) if text.is_empty() => return None,
+                FieldValue::List(items)
+                    if *holds == FieldType::Names
+                        && items.iter().all(|item| item.as_text().is_some()) =>
+                {
+                    items.into()
+                }
+                FieldValue::List(_) | FieldValue::Bool(_) => return None,
+                FieldValue::Number(number) => number.to_string().into(),
+                text => text,
+            },
+        })
+    }
+}
+
+/// The numbers in `3`, `"3, 0"` or `"[[3, 0], [5, 0]]"`.
+fn numbers(value: &Value) -> Option<Vec<f64>> {
+    let Value::Text(text) = value else { return Some(vec![value.number()?]) };
+    let words =
+        text.split([',', ' ', ';', '[', ']', '(', ')', '\n']).filter(|word| !word.is_empty());
+    words.map(|word| Value::Text(word.into()).number()).collect()
+}

@@ -1,0 +1,348 @@
+//! Turns maps into levels.
+//!
+//! Each map becomes a [`Draft`], in which tiles and objects have been made terrain and entities
+//! according to their roles. What needs all the maps of a file is then added in this order: the
+//! player's size, the edges between neighbours, the spawns, and where the doors lead. A draft
+//! measures in the map's pixels, with y pointing down, until `finish` converts it to units.
+
+mod doors;
+mod edges;
+mod entities;
+mod fields;
+mod free_space;
+mod motion;
+mod player;
+mod report;
+mod spawns;
+mod terrain;
+mod tiles;
+mod units;
+
+use std::collections::{HashMap, HashSet};
+
+use gamma_engine::{Name, Spec};
+use gamma_files::{Budget, Diagnostic};
+use gamma_look::art::{Content, TileArt};
+use gamma_look::{Assets, Camera, Hex, Look, Sky, Template};
+use glam::{DVec2, dvec2};
+
+use self::doors::Door;
+use self::entities::template_name;
+use self::player::Player;
+use self::report::{DECORATION, Report};
+use self::spawns::Start;
+use self::terrain::{Material, STAIRS, Terrain};
+use self::units::{Units, vector};
+use crate::Context;
+use crate::level::{Archetype, Level};
+use crate::map::{Layer, LayerKind, Map, Object};
+use crate::roles::Role;
+use crate::roles::assign::{Item, assign_roles};
+use crate::roles::classify::Classifier;
+use crate::roles::words::{FOREGROUND, has_word};
+use crate::shape::{Rect, Shape};
+
+/// Units in view around the stock character. A larger one sees farther.
+const VIEW_HEIGHT: f64 = 15.0;
+
+/// What the conversions of all the maps in one file share.
+struct Converter<'a> {
+    classifier: Classifier<'a>,
+    report: Report,
+    assets: &'a Assets,
+    budget: &'a mut Budget,
+}
+
+/// A map that is being converted into a level.
+struct Draft {
+    map: Map,
+    /// The items of each layer.
+    items: Vec<Vec<Item>>,
+    terrain: Terrain,
+    entities: Vec<Entity>,
+    doors: Vec<Door>,
+    /// The marked starts, with the likeliest `main` first.
+    starts: Vec<Start>,
+    spawns: Vec<(String, Rect)>,
+    /// The folded names of `spawns`.
+    spawn_names: HashSet<Name>,
+    templates: Vec<Template>,
+    /// By an object's key: its id, and its layer and index.
+    ids: HashMap<String, String>,
+    keys: HashMap<String, (usize, usize)>,
+    /// Tiles show the level, so bare shapes need no look of their own.
+    has_art: bool,
+    arcade_scale: f64,
+}
+
+/// An entity with a box of its own.
+struct Entity {
+    archetype: Archetype,
+    area: Rect,
+    material: Material,
+}
+
+/// The levels, with the one where play starts first: `first` if given, else one that has a start.
+pub(crate) fn levels(
+    maps: Vec<Map>,
+    first: Option<usize>,
+    context: &mut Context,
+) -> Result<Vec<Level>, Diagnostic> {
+    let converter = &mut Converter {
+        classifier: Classifier::new(context.types, context.overrides),
+        report: Report::default(),
+        assets: context.assets,
+        budget: context.budget,
+    };
+    let drafts = maps.into_iter().map(|map| Draft::new(map, converter));
+    let mut drafts = drafts.collect::<Result<Vec<_>, _>>()?;
+    let with_start = drafts.iter().position(|draft| !draft.starts.is_empty());
+    let player = Player::fitting(&drafts[with_start.unwrap_or(0)], &context.character, converter);
+    let has_no_look =
+        ["template", "color"].iter().all(|field| context.character.get(field).is_none());
+    let mut characters = player.characters(&mut drafts, with_start.filter(|_| has_no_look));
+    let first = first.or(with_start).unwrap_or(0);
+    drafts[..=first].rotate_right(1);
+    characters[..=first].rotate_right(1);
+
+    std::mem::take(&mut converter.report).publish(context.diagnostics);
+    if let Some(table) = context.overrides_table {
+        converter.classifier.check_overrides(table, &drafts[0].map.place, context.diagnostics);
+    }
+    let walls = context.overrides.walls.unwrap_or(true);
+    let edges = edges::entities(&drafts, &player, walls, &mut context.budget.entities)?;
+    drafts.iter_mut().zip(edges).for_each(|(draft, edges)| draft.entities.extend(edges));
+    let linked = doors::linked_levels(&drafts);
+    find_spawns(&mut drafts, &player, |key| linked.contains_key(key), context);
+    doors::connect(&mut drafts, &linked, context);
+    let levels = drafts.into_iter().zip(characters);
+    Ok(levels.map(|(draft, character)| draft.finish(character, &player)).collect())
+}
+
+fn find_spawns(
+    drafts: &mut [Draft],
+    player: &Player,
+    is_linked: impl Fn(&str) -> bool,
+    context: &mut Context,
+) {
+    if !drafts[0]
+        .items
+        .iter()
+        .flatten()
+        .any(|item| item.guess.role.is_ground() || matches!(item.guess.role, Role::Type(_)))
+    {
+        drafts[0].add_floor();
+        context.diagnostics.note(
+            drafts[0].map.place.clone(),
+            "nothing here is solid, so the bottom edge is given a floor",
+        );
+    }
+    let guessed: Vec<bool> =
+        drafts.iter_mut().map(|draft| draft.find_spawns(player, &is_linked)).collect();
+
+    let (first, size) = (&drafts[0], player.size);
+    let [x, y] = (first.terrain.units.corner(first.spawns[0].1) * 1000.0)
+        .round()
+        .to_array()
+        .map(|n| n / 1000.0);
+    let how = match (guessed[0], first.starts.is_empty()) {
+        (false, _) => "starts",
+        (true, true) => "has no start marked, so it starts",
+        (true, false) => "has its start inside a wall, so it starts",
+    };
+    let name = &first.map.name;
+    let message = format!(
+        "the character is {} x {} units of {} pixels, and {how} at [{x}, {y}] in `{name}`",
+        size.x, size.y, first.map.unit
+    );
+    context.diagnostics.note(first.map.place.clone(), message);
+}
+
+impl Draft {
+    fn new(mut map: Map, converter: &mut Converter) -> Result<Self, Diagnostic> {
+        map.check_reach()?;
+        let keys = entities::index_objects(&mut map);
+        let items = assign_roles(&map, &converter.classifier);
+        let active =
+            map.layers.iter().zip(&items).filter(|(_, items)| items.iter().any(Item::affects_play));
+        let gridded =
+            active.filter_map(|(layer, _)| tiles::gridded_area(layer, &map)).reduce(Rect::union);
+        let shows = |layer: &Layer| {
+            layer.kind != LayerKind::Image
+                && (layer.kind != LayerKind::Objects
+                    || layer.objects.iter().any(|it| it.sprite.is_some()))
+        };
+
+        let (entities, doors, starts, spawns, spawn_names, templates, ids) = Default::default();
+        let mut draft = Self {
+            terrain: Terrain::new(&map, gridded.unwrap_or_default(), &mut converter.budget.cells)?,
+            has_art: map
+                .layers
+                .iter()
+                .zip(&items)
+                .any(|(layer, items)| layer.art.visible && !items.is_empty() && shows(layer)),
+            keys,
+            items: Vec::new(),
+            arcade_scale: 1.0,
+            map,
+            entities,
+            doors,
+            starts,
+            spawns,
+            spawn_names,
+            templates,
+            ids,
+        };
+        draft.arcade_scale = draft.guess_arcade_scale();
+        draft.name_objects();
+        for (layer, items) in items.iter().enumerate() {
+            draft.report(layer, items, &mut converter.report);
+            draft.add_starts(layer, items);
+            match draft.map.layers[layer].kind {
+                LayerKind::Objects => {
+                    items.iter().try_for_each(|item| draft.add_object(layer, item, converter))?
+                }
+                _ => draft.add_cells(layer, items, converter)?,
+            }
+        }
+        let (place, opened) = (&draft.map.place, draft.terrain.open_shafts(&draft.map.place)?);
+        if opened > 0 {
+            converter.report.note(
+                place,
+                format!(
+                    "{opened} solid cells of `{}` are opened to the ladders that pass through them",
+                    draft.map.name
+                ),
+            );
+        }
+        draft.terrain.merge();
+        let count = draft.terrain.boxes().len() + draft.entities.len();
+        converter.budget.entities.spend(count, &draft.map.place)?;
+        draft.starts.sort_by_key(|start| start.rank);
+        Ok(Self { items, ..draft })
+    }
+
+    fn object(&self, key: &str) -> Option<&Object> {
+        self.keys.get(key).map(|&(layer, index)| &self.map.layers[layer].objects[index])
+    }
+
+    fn is_uneven(&self) -> bool {
+        let whole = |entity: &Entity| (entity.area.min.y / self.map.unit).fract() == 0.0;
+        self.terrain.is_uneven()
+            || self
+                .entities
+                .iter()
+                .any(|entity| entity.material == Material::Solid && !whole(entity))
+    }
+
+    fn report(&self, layer: usize, items: &[Item], report: &mut Report) {
+        let layer = &self.map.layers[layer];
+        match &layer.art.content {
+            Content::Image { .. } => report.count(layer, 1, DECORATION.into(), ""),
+            Content::Loose(tiles) => {
+                report.count(layer, tiles.len(), DECORATION.into(), "they keep to no grid")
+            }
+            Content::Grid(_) | Content::Sprites(_) => {}
+        }
+        for item in items {
+            let (metadata, sloped) = match layer.objects.get(item.index) {
+                Some(object) => {
+                    (&object.metadata, object.solid_shapes().iter().any(Shape::is_sloped))
+                }
+                None => {
+                    let tile = &self.map.palette.tiles[item.index];
+                    (&tile.metadata, tile.shapes.iter().any(|(_, shape)| shape.is_sloped()))
+                }
+            };
+            report.add(layer, item.count, &item.guess, metadata);
+            if sloped
+                && matches!(
+                    item.guess.role,
+                    Role::Solid | Role::OneWay | Role::Deadly | Role::Type(_)
+                )
+            {
+                let outcome = format!(
+                    "with a slope or a polygon, made a staircase of {STAIRS} steps to a unit"
+                );
+                report.count(layer, item.count, outcome, "");
+            }
+        }
+    }
+
+    fn add_floor(&mut self) {
+        let bounds = self.map.bounds;
+        let area = Rect::at(bounds.min.with_y(bounds.max.y), dvec2(bounds.size().x, self.map.unit));
+        self.entities.push(self.invisible_entity("platform", Spec::new(), area, Material::Solid));
+    }
+
+    /// An invisible entity that is not in the map: a floor, a wall or an edge's door.
+    fn invisible_entity(&self, block: &str, spec: Spec, area: Rect, material: Material) -> Entity {
+        Entity {
+            archetype: Archetype::new(block, spec, &self.map.place).invisible(),
+            area,
+            material,
+        }
+    }
+
+    fn finish(self, character: Archetype, player: &Player) -> Level {
+        let units = self.terrain.units;
+        let (mut archetypes, tiles, mut placements) = self.terrain.finish();
+        let entities = self.entities.into_iter().map(|entity| {
+            archetypes.push(entity.archetype);
+            units.place(archetypes.len() - 1, entity.area)
+        });
+        placements.splice(..0, entities);
+        let place = self.map.place.clone();
+        let spawns =
+            self.spawns.iter().map(|(name, area)| (name.into(), vector(units.corner(*area))));
+        Level {
+            name: self.map.name.clone(),
+            path: self.map.path.clone(),
+            archetypes,
+            entities: placements,
+            spawns: spawns.collect(),
+            tiles,
+            character,
+            look: look(self.map, self.templates, player),
+            place,
+        }
+    }
+}
+
+fn look(map: Map, templates: Vec<Template>, player: &Player) -> Look {
+    // Entities lie over everything but the foreground layers at the very front.
+    let behind = |layer: &Layer| {
+        !has_word(&layer.metadata, FOREGROUND) && layer.art.content != Content::Sprites(Vec::new())
+    };
+    let front = map.layers.iter().rposition(behind).map_or(0, |last| last + 1);
+    let origin = Units::of(&map).point(DVec2::ZERO);
+    let layers = map.layers.into_iter().enumerate().map(|(at, layer)| gamma_look::art::Layer {
+        z: if at < front { 0.0 } else { 1.0 },
+        ..layer.art
+    });
+    let art = TileArt {
+        origin,
+        pixels_per_unit: Some(DVec2::splat(map.unit)),
+        extent: Some((map.picture.min, map.picture.size().as_uvec2())),
+        bounds: Some((map.bounds.min, map.bounds.size())),
+        parallax_origin: map.parallax_origin,
+        replaces_terrain: true,
+        images: map.palette.images,
+        palette: map.palette.tiles.into_iter().map(|tile| tile.art).collect(),
+        layers: layers.collect(),
+    };
+    let templates = templates
+        .into_iter()
+        .enumerate()
+        .map(|(number, template)| (template_name(number), template));
+    Look {
+        templates: templates.collect(),
+        sky: map.background.map(|color| Sky { color: Some(Hex(color)), ..Sky::default() }),
+        camera: Camera {
+            height: (player.scale > 1.0).then_some(VIEW_HEIGHT * player.scale),
+            ..Camera::default()
+        },
+        art,
+        ..Look::default()
+    }
+}

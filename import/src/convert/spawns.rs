@@ -1,0 +1,124 @@
+//! The places in a map where the character can appear.
+
+use std::collections::HashSet;
+
+use gamma_engine::folded;
+use gamma_files::limits;
+use gamma_look::art::{Content, Sprite};
+use glam::{DVec2, dvec2};
+
+use super::Draft;
+use super::free_space::Obstacles;
+use super::player::Player;
+use super::tiles::frame;
+use crate::map::{Layer, link_name};
+use crate::roles::Role;
+use crate::roles::assign::Item;
+use crate::roles::words::{PLAYERS, has_word};
+use crate::shape::Rect;
+
+/// Named points beyond this many are taken to be something other than spawns.
+const NAMED_POINTS: usize = 256;
+
+/// A place that the author marked as a start.
+#[derive(Clone, Copy)]
+pub(super) struct Start {
+    pub layer: usize,
+    /// Its index among the layer's objects; `None` for a tile.
+    pub object: Option<usize>,
+    pub area: Rect,
+    pub sprite: Option<Sprite>,
+    /// The least is the level's `main`.
+    pub rank: (bool, bool, u32),
+}
+
+impl Draft {
+    pub(super) fn add_starts(&mut self, layer: usize, items: &[Item]) {
+        for item in items.iter().filter(|item| item.guess.role == Role::Start) {
+            let Layer { objects, art, .. } = &self.map.layers[layer];
+            let Some(object) = objects.get(item.index) else {
+                self.add_tile_start(layer, item);
+                continue;
+            };
+            let sprite = object
+                .sprite
+                .map(|sprite| Sprite { position: sprite.position + art.offset, ..sprite });
+            // Of several, "main" is the one, and then the player itself; else the first that was made.
+            let rank = (
+                !has_word(&object.metadata, "main default"),
+                !has_word(&object.metadata, PLAYERS),
+                object.key.parse().unwrap_or(0),
+            );
+            self.starts.push(Start {
+                layer,
+                object: Some(item.index),
+                area: object.outline.bounds(),
+                sprite,
+                rank,
+            });
+        }
+    }
+
+    /// The first cell that shows the tile. If the tile is a picture of the player, it leaves the layer.
+    fn add_tile_start(&mut self, layer: usize, item: &Item) {
+        let Layer { art, metadata, .. } = &self.map.layers[layer];
+        let Content::Grid(grid) = &art.content else { return };
+        let at = item.first_cell;
+        let (cell, tile) = (grid.cells[at], &self.map.palette.tiles[item.index]);
+        let corner = art.offset
+            + dvec2((at % grid.columns) as f64, (at / grid.columns) as f64) * grid.cell_size;
+        let area = frame(tile, cell, grid.cell_size).1.moved(corner);
+        let is_picture = tile.texel_size().is_some()
+            && (has_word(&tile.metadata, PLAYERS) || has_word(metadata, PLAYERS));
+        let sprite =
+            is_picture.then(|| Sprite { size: Some(area.size()), ..Sprite::new(cell, area.min) });
+        self.starts.push(Start { layer, object: None, area, sprite, rank: (true, !is_picture, 0) });
+        let left_behind = if is_picture { self.lift(cell) } else { cell };
+        if let Content::Grid(grid) = &mut self.map.layers[layer].art.content {
+            grid.cells[at] = left_behind;
+        }
+    }
+
+    /// Finds `main`, and a spawn for each named start or point and each place that a link leads to.
+    /// Gives whether `main` had to be guessed.
+    pub(super) fn find_spawns(
+        &mut self,
+        player: &Player,
+        is_linked: impl Fn(&str) -> bool,
+    ) -> bool {
+        let (size, obstacles) = (player.size * self.map.unit, Obstacles::of(self));
+        let near = |feet| obstacles.free_near(Rect::standing(feet, size));
+        let marked = self.starts.first().and_then(|start| near(start.area.feet()));
+        let center = self.map.bounds.center();
+        let main = marked.or_else(|| obstacles.standing_room(size)).or_else(|| near(center));
+        let above = center.with_y(self.map.bounds.min.y - size.y - self.map.unit);
+        let main = ("main".to_owned(), main.unwrap_or(Rect::standing(above, size)));
+        let others = self.named_places(is_linked).into_iter();
+        let others = others.filter_map(|(name, feet)| Some((name, near(feet)?)));
+        // One too many is enough for the loader to refuse.
+        self.spawns = [main].into_iter().chain(others.take(limits::SPAWNS)).collect();
+        self.spawn_names = self.spawns.iter().map(|(name, _)| folded(name)).collect();
+        marked.is_none()
+    }
+
+    /// The name of each spawn but `main`, and where its feet should be.
+    fn named_places(&self, is_linked: impl Fn(&str) -> bool) -> Vec<(String, DVec2)> {
+        let (mut places, mut seen) = (Vec::new(), HashSet::from([folded("main")]));
+        let layers = self.map.layers.iter().zip(&self.items);
+        for (object, item) in layers.flat_map(|(layer, items)| layer.objects.iter().zip(items)) {
+            let (bounds, role) = (object.outline.bounds(), &item.guess.role);
+            let is_point = *role == Role::Decoration
+                && bounds.size() == DVec2::ZERO
+                && seen.len() < NAMED_POINTS;
+            let named = self.ids.get(&object.key).filter(|_| is_point || *role == Role::Start);
+            let linked = is_linked(&object.key).then(|| link_name(&object.key));
+            let names = named.cloned().into_iter().chain(linked);
+            places.extend(names.filter(|it| seen.insert(folded(it))).map(|it| (it, bounds.feet())));
+        }
+        places
+    }
+
+    pub(super) fn has_spawn(&self, name: &str) -> bool {
+        self.spawn_names.contains(&folded(name))
+    }
+}

@@ -1,0 +1,174 @@
+//! From a layer's cells to terrain, and to the entities that some tiles stand for.
+
+use gamma_engine::Spec;
+use gamma_engine::render::Flip;
+use gamma_files::Diagnostic;
+use gamma_look::art::{Cell, Content, Sprite};
+use glam::{DVec2, Vec2Swizzles, dvec2};
+use rustc_hash::FxHashMap;
+
+use super::terrain::{Material, STAIRS, TileBox, TileBoxes};
+use super::{Converter, Draft};
+use crate::map::{Layer, Map, Tile, slot};
+use crate::overrides::Subject;
+use crate::roles::assign::Item;
+use crate::roles::{Basis, Role};
+use crate::shape::{Rect, Shape};
+
+/// What a layer covers, if its cells are unit squares in line with the map's own.
+pub(super) fn gridded_area(layer: &Layer, map: &Map) -> Option<Rect> {
+    let Content::Grid(grid) = &layer.art.content else { return None };
+    let corner = layer.art.offset / map.unit;
+    let lined_up =
+        grid.cell_size == DVec2::splat(map.unit) && corner.as_ivec2().as_dvec2() == corner;
+    let size = dvec2(grid.columns as f64, (grid.cells.len() / grid.columns.max(1)) as f64);
+    (lined_up && !grid.cells.is_empty()).then(|| Rect::at(layer.art.offset, size * map.unit))
+}
+
+/// A tile's size, and where it is drawn from the top-left corner of its cell.
+pub(super) fn frame(tile: &Tile, cell: Cell, cell_size: DVec2) -> (DVec2, Rect) {
+    let drawn = tile.art.size.unwrap_or(cell_size);
+    let turned = if cell.flip().contains(Flip::DIAGONAL) { drawn.yx() } else { drawn };
+    (drawn, Rect::at(tile.art.offset + dvec2(0.0, cell_size.y - turned.y), turned))
+}
+
+impl Draft {
+    pub(super) fn add_cells(
+        &mut self,
+        layer: usize,
+        items: &[Item],
+        converter: &mut Converter,
+    ) -> Result<(), Diagnostic> {
+        let gridded = gridded_area(&self.map.layers[layer], &self.map).is_some();
+        let art = &mut self.map.layers[layer].art;
+        let (Content::Grid(grid), true) = (&mut art.content, items.iter().any(Item::affects_play))
+        else {
+            return Ok(());
+        };
+        let (mut grid, offset) = (std::mem::take(grid), art.offset);
+        let at = LayerGrid { layer, cell_size: grid.cell_size, gridded };
+
+        let slots = slot(Cell::new(self.map.palette.tiles.len() as u32, Flip::NONE));
+        let (mut boxes, mut lifted) = (TileBoxes::default(), FxHashMap::default());
+        for item in items.iter().filter(|item| item.affects_play()) {
+            for cell in item.flips.iter().map(|&flip| Cell::new(item.index as u32, flip)) {
+                let made = self.tile_boxes(cell, item, at, converter)?;
+                if made.iter().any(|it| self.terrain.material(it.kind) == Material::Entity) {
+                    lifted.insert(slot(cell), self.lift(cell));
+                }
+                boxes.insert(slot(cell), made);
+            }
+        }
+        self.terrain.add_layer(&grid, offset, gridded, (&boxes, slots))?;
+        if !lifted.is_empty() {
+            grid.cells
+                .iter_mut()
+                .for_each(|cell| *cell = *lifted.get(&slot(*cell)).unwrap_or(cell));
+        }
+        self.map.layers[layer].art.content = Content::Grid(grid);
+        Ok(())
+    }
+
+    fn tile_boxes(
+        &mut self,
+        cell: Cell,
+        item: &Item,
+        at: LayerGrid,
+        converter: &mut Converter,
+    ) -> Result<Vec<TileBox>, Diagnostic> {
+        let tile = self.map.palette.tiles[item.index].clone();
+        let (drawn, frame) = frame(&tile, cell, at.cell_size);
+        let shapes = tile.shapes.iter().map(|(metadata, shape)| {
+            (metadata, shape.transformed(frame.showing(drawn, cell.flip())))
+        });
+        let shapes: Vec<_> =
+            shapes.filter(|(_, shape)| shape.bounds().size() != DVec2::ZERO).collect();
+        let Layer { metadata, place, .. } = &self.map.layers[at.layer];
+        let (role, place) = (&item.guess.role, place.clone());
+        converter.budget.bytes.spend(tile.bytes() + metadata.bytes(), &place)?;
+
+        let (mut archetype, material) =
+            self.archetype(role, &tile.metadata, at.layer, &place, converter);
+        // A spike or a coin is no larger than it looks. A large tile is solid as far as it reaches.
+        let painted = matches!(material, Material::Entity | Material::Deadly)
+            .then(|| self.map.palette.painted(&tile, converter.assets));
+        let unshaped = match (painted.flatten(), tile.texel_size()) {
+            (Some(painted), Some(size)) => {
+                Shape::Box(painted).transformed(frame.showing(size, cell.flip())).bounds()
+            }
+            _ => frame.union(Rect::at(DVec2::ZERO, at.cell_size)),
+        };
+        if material == Material::Entity {
+            let area = shapes
+                .iter()
+                .map(|(_, shape)| shape.bounds())
+                .reduce(Rect::union)
+                .unwrap_or(unshaped);
+            let walks =
+                converter.classifier.types.complete(role.block(), Spec::new()).has_tag("enemy");
+            let sprite = Sprite { size: Some(frame.size()), ..Sprite::new(cell, frame.min) };
+            archetype.spec = self.add_sprite(archetype.spec, at.layer, &sprite, area, walks);
+            let kind = self.terrain.kind(archetype, material);
+            return Ok(vec![self.terrain.tile_box(kind, area, at.gridded)]);
+        }
+
+        let own_kind = self.terrain.kind(archetype.invisible(), material);
+        let mut boxes = Vec::new();
+        for (metadata, shape) in &shapes {
+            let own = converter
+                .classifier
+                .own(Subject::Tile, metadata, "")
+                .filter(|_| item.guess.basis != Basis::Override);
+            let kind = match own.map(|guess| guess.role) {
+                Some(role @ (Role::OneWay | Role::Deadly | Role::Ladder)) => {
+                    converter.report.count(
+                        &self.map.layers[at.layer],
+                        item.count,
+                        format!("with a shape taken for `{}`", role.name()),
+                        "",
+                    );
+                    let (archetype, material) =
+                        self.archetype(&role, metadata, at.layer, &place, converter);
+                    self.terrain.kind(archetype.invisible(), material)
+                }
+                _ => own_kind,
+            };
+            for area in
+                self.terrain.boxes_of(&snap_to_edges(shape, frame, self.map.unit), &place)?
+            {
+                boxes.push(self.terrain.tile_box(kind, area, at.gridded));
+            }
+        }
+        if shapes.is_empty() {
+            boxes.push(self.terrain.tile_box(own_kind, unshaped, at.gridded));
+        }
+        Ok(boxes)
+    }
+
+    /// A copy of a cell's tile that is not drawn while an entity shows the original.
+    pub(super) fn lift(&mut self, cell: Cell) -> Cell {
+        let mut tile = self.map.palette.tiles[cell.tile().unwrap_or(0)].clone();
+        tile.art.lifted = true;
+        Cell::new(self.map.palette.add(tile), cell.flip())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct LayerGrid {
+    layer: usize,
+    cell_size: DVec2,
+    gridded: bool,
+}
+
+/// Shapes drawn by hand miss their tile's edges by a hair, which would leave seams between tiles.
+fn snap_to_edges(shape: &Shape, frame: Rect, unit: f64) -> Shape {
+    let reach = DVec2::splat(unit / STAIRS / 2.0);
+    let snap =
+        |point: DVec2, edge: DVec2| DVec2::select((point - edge).abs().cmplt(reach), edge, point);
+    let snapped = |point: &DVec2| snap(snap(*point, frame.min), frame.max);
+    match shape {
+        Shape::Box(area) => Shape::Box(Rect::between(snapped(&area.min), snapped(&area.max))),
+        Shape::Polygon(points) => Shape::Polygon(points.iter().map(snapped).collect()),
+        Shape::Line(points) => Shape::Line(points.iter().map(snapped).collect()),
+    }
+}

@@ -1,0 +1,76 @@
+//! A project: its worlds, the files of its levels, and where each level lies.
+
+use std::sync::Arc;
+
+use gamma_files::{Diagnostic, Place, TextFile};
+use glam::{DVec2, dvec2};
+
+use super::read_level;
+use super::schema::{Level, Project, World};
+use crate::Context;
+use crate::context::read_json;
+use crate::map::{Map, WorldPosition};
+
+/// A level that cannot be read is reported, and left out.
+pub(crate) fn read_project(
+    file: &Arc<TextFile>,
+    context: &mut Context,
+) -> Result<Vec<Map>, Diagnostic> {
+    let project: Project = read_json(file)?;
+    let unit = unit(&project);
+    let Project { defs, world_layout, levels, mut worlds, .. } = project;
+    worlds.insert(0, World { world_layout, levels });
+    if worlds.iter().all(|world| world.levels.is_empty()) {
+        return Err(Diagnostic::new(Place::file(file.path()), "this project has no levels"));
+    }
+    let mut maps = Vec::new();
+    for (index, world) in worlds.into_iter().enumerate() {
+        for (position, level) in positions(index, &world).into_iter().zip(world.levels) {
+            if context.is_done() {
+                break;
+            }
+            match read_level(level, file.path(), &defs, context) {
+                Ok(map) => maps.push(Map { unit, in_world: Some(position), ..map }),
+                Err(diagnostic) => context.diagnostics.push(diagnostic),
+            }
+        }
+    }
+    Ok(maps)
+}
+
+/// The project's own grid, unless no IntGrid uses it: then the coarsest that one does use.
+fn unit(project: &Project) -> f64 {
+    let preferred = project.default_grid_size.filter(|&size| size > 0).unwrap_or(16);
+    let grids = project.defs.layers.values().filter(|layer| layer.grid_size > 0);
+    let best = grids.max_by_key(|layer| {
+        (
+            layer.kind == "IntGrid",
+            layer.kind != "Entities",
+            layer.grid_size == preferred,
+            layer.grid_size,
+        )
+    });
+    best.map_or(preferred, |layer| layer.grid_size).into()
+}
+
+/// Linear layouts hold no coordinates: their levels follow each other in order.
+fn positions(index: usize, world: &World) -> Vec<WorldPosition> {
+    let along = match world.world_layout.as_deref() {
+        Some("LinearHorizontal") => Some(DVec2::X),
+        Some("LinearVertical") => Some(DVec2::Y),
+        _ => None,
+    };
+    let mut next = DVec2::ZERO;
+    let position_of = |level: &Level| match along {
+        Some(along) => {
+            let position = next;
+            next += along * level.size();
+            WorldPosition { plane: (index, 0), position, listed: true }
+        }
+        None => {
+            let position = dvec2(level.world_x, level.world_y);
+            WorldPosition { plane: (index, level.world_depth), position, listed: false }
+        }
+    };
+    world.levels.iter().map(position_of).collect()
+}

@@ -1,0 +1,241 @@
+//! A level as either editor describes it. Pixels, with y pointing down.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use gamma_engine::render::{Color, TexelRect};
+use gamma_files::{Diagnostic, Place};
+use gamma_look::Assets;
+use gamma_look::art::{self, ArtImage, Cell, Paint, Sprite};
+use glam::{DVec2, UVec2, dvec2, uvec2};
+
+use crate::metadata::Metadata;
+use crate::shape::{Rect, Shape};
+
+/// Units from a map's origin, far outside the world, up to which all sums are finite and every
+/// cell has an `i32`. Scenery may lie anywhere within it.
+const FARTHEST: f64 = 1e9;
+
+/// One level.
+pub(crate) struct Map {
+    pub name: String,
+    /// The map's file, or an LDtk project's with `#` and the level's iid.
+    pub path: PathBuf,
+    pub place: Place,
+    /// Pixels to a unit.
+    pub unit: f64,
+    /// Where play happens.
+    pub bounds: Rect,
+    /// What a picture of the tiles alone shows.
+    pub picture: Rect,
+    pub parallax_origin: DVec2,
+    pub background: Option<Color>,
+    pub in_world: Option<WorldPosition>,
+    pub palette: Palette,
+    /// From back to front.
+    pub layers: Vec<Layer>,
+}
+
+impl Map {
+    /// Refuses anything that lies absurdly far away.
+    pub(crate) fn check_reach(&self) -> Result<(), Diagnostic> {
+        let is_near = |point: &DVec2| point.abs().cmple(DVec2::splat(FARTHEST * self.unit)).all();
+        let check = |points: &[DVec2], place: &Place| {
+            points.iter().all(is_near).then_some(()).ok_or_else(|| outside_the_world(place))
+        };
+        for layer in &self.layers {
+            check(&[layer.art.offset], &layer.place)?;
+            for object in &layer.objects {
+                let mut shapes = object.shapes.iter().chain([&object.outline]);
+                shapes.try_for_each(|shape| check(&shape.points(), &object.place))?;
+            }
+        }
+        for tile in &self.palette.tiles {
+            check(&[tile.art.offset], &self.place)?;
+            tile.shapes.iter().try_for_each(|(_, shape)| check(&shape.points(), &self.place))?;
+        }
+        let position = self.in_world.map_or(DVec2::ZERO, |in_world| in_world.position);
+        check(&[position, self.bounds.min, self.bounds.max], &self.place)
+    }
+}
+
+pub(crate) fn outside_the_world(place: &Place) -> Diagnostic {
+    Diagnostic::new(
+        place.clone(),
+        "this reaches outside the world, whose limit is 50,000 units each way",
+    )
+}
+
+/// Where a level lies in a Tiled or LDtk world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WorldPosition {
+    /// Levels are neighbours only within one world, and at one depth.
+    pub plane: (usize, i64),
+    /// Where the level's pixel (0, 0) lies in the world.
+    pub position: DVec2,
+    /// The levels are a list: the author never lined their edges up.
+    pub listed: bool,
+}
+
+/// The tiles that a map uses, and the images that they are cut from.
+#[derive(Default)]
+pub(crate) struct Palette {
+    pub images: Vec<ArtImage>,
+    pub tiles: Vec<Tile>,
+    /// Indices into `images`, by path and colour key.
+    known: HashMap<(String, Option<[u8; 4]>), usize>,
+    /// The opaque bounds of each part of an image that has been measured.
+    painted: HashMap<(usize, TexelRect), Option<Rect>>,
+}
+
+impl Palette {
+    /// Adds a tile, and gives its index.
+    pub(crate) fn add(&mut self, tile: Tile) -> u32 {
+        self.tiles.push(tile);
+        self.tiles.len() as u32 - 1
+    }
+
+    /// Adds an image unless it is there, and gives its index.
+    pub(crate) fn add_image(&mut self, image: ArtImage) -> usize {
+        *self.known.entry((image.path.clone(), image.color_key.map(|key| key.0))).or_insert_with(
+            || {
+                self.images.push(image);
+                self.images.len() - 1
+            },
+        )
+    }
+
+    /// The part of a tile that is not transparent, in its own texels.
+    pub(crate) fn painted(&mut self, tile: &Tile, assets: &Assets) -> Option<Rect> {
+        let Paint::Image { image, source: Some(source) } = tile.art.paint else { return None };
+        let measure = || painted_part(&self.images[image], source, assets);
+        *self.painted.entry((image, source)).or_insert_with(measure)
+    }
+
+    /// A still copy of another palette's tile.
+    pub(crate) fn copy_tile(&mut self, from: &Self, tile: usize) -> u32 {
+        let mut paint = from.tiles[tile].art.paint.clone();
+        if let Paint::Image { image, .. } = &mut paint {
+            *image = self.add_image(from.images[*image].clone());
+        }
+        self.add(Tile::plain(paint))
+    }
+}
+
+fn painted_part(image: &ArtImage, source: TexelRect, assets: &Assets) -> Option<Rect> {
+    let (pixels, corner) = (assets.image(&image.path)?, uvec2(source.x.into(), source.y.into()));
+    let size = uvec2(pixels.width(), pixels.height()).saturating_sub(corner);
+    let size = size.min(uvec2(source.width.into(), source.height.into()));
+    let shows = |at: &UVec2| {
+        let color = pixels.pixel(corner.x + at.x, corner.y + at.y);
+        color.0[3] > 0 && Some(color) != image.color_key
+    };
+    let texels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| uvec2(x, y)));
+    texels.filter(shows).map(|at| Rect::at(at.as_dvec2(), DVec2::ONE)).reduce(Rect::union)
+}
+
+/// A tile of a tileset, or a value of an IntGrid.
+#[derive(Clone)]
+pub(crate) struct Tile {
+    pub art: art::Tile,
+    /// How `game.toml` names it: its tileset or IntGrid layer, a colon, and its number.
+    pub key: String,
+    pub metadata: Metadata,
+    /// Its collision shapes, from its top-left corner, at its drawn size.
+    pub shapes: Vec<(Metadata, Shape)>,
+}
+
+impl Tile {
+    pub(crate) fn plain(art: impl Into<art::Tile>) -> Self {
+        Self {
+            art: art.into(),
+            key: String::new(),
+            metadata: Metadata::default(),
+            shapes: Vec::new(),
+        }
+    }
+
+    /// About how much memory a copy takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let shapes = self.shapes.iter().map(|(metadata, shape)| metadata.bytes() + shape.bytes());
+        self.key.len()
+            + self.metadata.bytes()
+            + self.art.animation.len() * size_of::<Self>()
+            + shapes.sum::<usize>()
+    }
+
+    /// Its size in its image. A flat colour has none.
+    pub(crate) fn texel_size(&self) -> Option<DVec2> {
+        let Paint::Image { source: Some(texels), .. } = self.art.paint else { return None };
+        Some(dvec2(texels.width.into(), texels.height.into()))
+    }
+}
+
+/// A layer, with the effects of its groups worked in.
+pub(crate) struct Layer {
+    pub kind: LayerKind,
+    pub metadata: Metadata,
+    pub place: Place,
+    /// The objects' sprites are not here yet, since some will be drawn by entities.
+    pub art: art::Layer,
+    /// In drawing order. Their shapes include the layer's offset, and their sprites do not.
+    pub objects: Vec<Object>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LayerKind {
+    /// Tiles that the author placed.
+    Tiles,
+    /// Tiles that rules derived from an IntGrid: only their own metadata gives them a role.
+    AutoTiles,
+    /// An IntGrid.
+    Values,
+    Objects,
+    Image,
+}
+
+/// A Tiled object, or an LDtk entity.
+#[derive(Clone)]
+pub(crate) struct Object {
+    /// What links to it hold: Tiled's id, or LDtk's iid.
+    pub key: String,
+    pub metadata: Metadata,
+    pub place: Place,
+    pub outline: Shape,
+    /// Its tile's collision shapes.
+    pub shapes: Vec<Shape>,
+    pub sprite: Option<Sprite>,
+    /// A faint box, for a decoration whose picture is built into the editor.
+    pub placeholder: Option<Sprite>,
+    pub visible: bool,
+    /// Words for people to read, which mean nothing to the game.
+    pub is_text: bool,
+}
+
+impl Object {
+    /// About how much memory its metadata and shapes take.
+    pub(crate) fn bytes(&self) -> usize {
+        self.metadata.bytes()
+            + self.shapes.iter().chain([&self.outline]).map(Shape::bytes).sum::<usize>()
+    }
+
+    /// What it collides with: its tile's shapes, or else its outline.
+    pub(crate) fn solid_shapes(&self) -> &[Shape] {
+        if self.shapes.is_empty() { std::slice::from_ref(&self.outline) } else { &self.shapes }
+    }
+
+    pub(crate) fn solid_bounds(&self) -> Rect {
+        self.solid_shapes().iter().map(Shape::bounds).reduce(Rect::union).unwrap_or_default()
+    }
+}
+
+/// A small number for each tile and mirroring, to index tables with.
+#[inline]
+pub(crate) fn slot(cell: Cell) -> usize {
+    cell.tile().map_or(0, |tile| tile + 1) * 8 + usize::from(cell.flip().0)
+}
+
+/// The id, and the spawn, of an object that is known only by a link to it.
+pub(crate) fn link_name(key: &str) -> String {
+    format!("object_{key}")
+}

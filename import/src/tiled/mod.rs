@@ -1,0 +1,264 @@
+//! Tiled's maps, in XML or JSON, from version 1.0 on.
+
+mod cells;
+mod element;
+mod json;
+mod objects;
+mod properties;
+mod shapes;
+mod tileset;
+mod world;
+mod xml;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use gamma_engine::render::Color;
+use gamma_files::{Diagnostic, Place, TextFile, limits};
+use gamma_look::art::{self, Cell, Content, Grid, Paint, Sprite};
+use glam::{DVec2, UVec2};
+
+use self::cells::Gids;
+use self::element::Element;
+use self::objects::Template;
+use self::properties::Classes;
+use self::tileset::{Definition, GidRanges, Tileset};
+use crate::Context;
+use crate::cells::to_cells;
+use crate::map::{Layer, LayerKind, Map, Palette, Tile};
+use crate::metadata::Metadata;
+use crate::shape::Rect;
+
+pub(crate) use self::world::read_world;
+
+/// The files that several maps may name, once they have been read.
+#[derive(Default)]
+pub(crate) struct Cache {
+    /// By a map's folder.
+    classes: HashMap<PathBuf, Rc<Classes>>,
+    tilesets: HashMap<PathBuf, Result<Rc<Definition>, Diagnostic>>,
+}
+
+/// The state of reading one map.
+struct Reader<'r, 'a, 'f> {
+    context: &'r mut Context<'a, 'f>,
+    classes: Rc<Classes>,
+    cell_size: DVec2,
+    /// Columns and rows; `None` in an infinite map.
+    size: Option<UVec2>,
+    render_order: String,
+    tilesets: Vec<Tileset>,
+    /// Indices into `tilesets`, for those that have a file.
+    tileset_files: HashMap<PathBuf, usize>,
+    templates: HashMap<PathBuf, Result<Rc<Template>, Diagnostic>>,
+    palette: Palette,
+    lost_tiles: usize,
+    layers: Vec<Layer>,
+    /// What the tile layers cover, without their offsets.
+    covered: Option<Rect>,
+    /// Encloses the origin and every layer's offset.
+    offsets: Rect,
+}
+
+/// What a group hands down to its layers.
+#[derive(Clone)]
+struct Group {
+    metadata: Metadata,
+    art: art::Layer,
+}
+
+pub(crate) fn read_map(file: &Arc<TextFile>, context: &mut Context) -> Result<Map, Diagnostic> {
+    let root = parse(file, "map", context)?;
+    let orientation = root.get("orientation").unwrap_or("orthogonal");
+    if !orientation.eq_ignore_ascii_case("orthogonal") {
+        let message = format!("this map is {orientation}: only orthogonal maps are supported");
+        return Err(root.diagnostic(message));
+    }
+    let size = (!root.flag("infinite", false)).then(|| cells::stated_size(&root)).transpose()?;
+    cells::claim(&root, size, context)?;
+    let (path, mut reader) = (root.place.path(), Reader::new(&root, size, context)?);
+    let ranges = reader.tilesets_of(&root)?;
+    reader.check_inheritance(&root, &ranges, &mut 0)?;
+    let top = Group { metadata: Metadata::default(), art: Content::Sprites(Vec::new()).into() };
+    reader.add_layers(&root, &top, &ranges)?;
+
+    let stated = reader.size.map(|size| Rect::at(DVec2::ZERO, size.as_dvec2() * reader.cell_size));
+    let tiles = stated.or(reader.covered).unwrap_or(Rect::at(DVec2::ZERO, reader.cell_size));
+    // An infinite map has no edges of its own, so it reaches as far as its objects too.
+    let objects = reader.layers.iter().flat_map(|layer| &layer.objects);
+    let bounds =
+        stated.unwrap_or_else(|| objects.map(|o| o.outline.bounds()).fold(tiles, Rect::union));
+    let (before, after) = (reader.offsets.min.floor(), reader.offsets.max.ceil());
+    Ok(Map {
+        path: path.to_owned(),
+        name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        place: Place::file(path),
+        unit: reader.cell_size.y,
+        bounds,
+        picture: Rect::between(tiles.min + before, tiles.max + after),
+        parallax_origin: root.pair(["parallaxoriginx", "parallaxoriginy"], 0.0)?,
+        background: root.color("backgroundcolor")?,
+        in_world: None,
+        palette: reader.palette,
+        layers: reader.layers,
+    })
+}
+
+/// Reads a file that should hold a `map`, a `tileset` or a `template`. The content decides the
+/// format, since people save XML as `.xml` and either as anything.
+fn parse(
+    file: &Arc<TextFile>,
+    expected: &str,
+    context: &mut Context,
+) -> Result<Element, Diagnostic> {
+    let root = match file.text().trim_start().chars().next() {
+        Some('<') => xml::parse(file, &mut context.budget.objects)?,
+        Some('{') => json::parse(file, expected)?,
+        _ => return Err(Diagnostic::new(Place::new(file, 0..0), "this is neither XML nor JSON")),
+    };
+    if root.name != expected {
+        return Err(root.diagnostic(format!("expected a Tiled {expected}, found `{}`", root.name)));
+    }
+    Ok(root)
+}
+
+fn tile_size(element: &Element) -> Result<UVec2, Diagnostic> {
+    let size = [element.required::<u16>("tilewidth")?, element.required("tileheight")?];
+    if size.contains(&0) {
+        return Err(element.diagnostic("a tile must be at least one pixel wide and high"));
+    }
+    Ok(size.map(u32::from).into())
+}
+
+impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
+    fn new(
+        map: &Element,
+        size: Option<UVec2>,
+        context: &'r mut Context<'a, 'f>,
+    ) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            classes: Classes::near(map.place.path(), context)?,
+            context,
+            cell_size: tile_size(map)?.as_dvec2(),
+            size,
+            render_order: map.get("renderorder").unwrap_or_default().to_owned(),
+            tilesets: Vec::new(),
+            tileset_files: HashMap::new(),
+            templates: HashMap::new(),
+            palette: Palette::default(),
+            lost_tiles: 0,
+            layers: Vec::new(),
+            covered: None,
+            offsets: Rect::default(),
+        })
+    }
+
+    fn add_layers(
+        &mut self,
+        parent: &Element,
+        group: &Group,
+        ranges: &GidRanges,
+    ) -> Result<(), Diagnostic> {
+        for element in &parent.children {
+            let kind = match &*element.name {
+                _ if self.context.is_done() => break,
+                "layer" => Some(LayerKind::Tiles),
+                "objectgroup" => Some(LayerKind::Objects),
+                "imagelayer" => Some(LayerKind::Image),
+                "group" => None,
+                _ => continue,
+            };
+            let mut own = self.within(group, element)?;
+            match kind {
+                Some(kind) => self.add_layer(element, kind, own, ranges)?,
+                None if own.metadata.tags.len() >= limits::NESTING => {
+                    return Err(element.diagnostic(element::too_deep()));
+                }
+                None => {
+                    own.metadata.tags.insert(0, own.metadata.name.clone());
+                    self.add_layers(element, &own, ranges)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Offsets add up; opacity, tint and parallax multiply; hiding and properties are inherited.
+    fn within(&mut self, group: &Group, layer: &Element) -> Result<Group, Diagnostic> {
+        let mut metadata = Metadata {
+            tags: group.metadata.tags.clone(),
+            ..self.classes.complete(layer.metadata())
+        };
+        metadata.inherit(&group.metadata);
+        self.context.budget.bytes.spend(metadata.bytes(), &layer.place)?;
+        let old_image = layer.name == "imagelayer" && layer.get("offsetx").is_none();
+        let mut art = group.art.clone();
+        art.offset +=
+            layer.pair(if old_image { ["x", "y"] } else { ["offsetx", "offsety"] }, 0.0)?;
+        art.opacity *= layer.number("opacity", 1.0)?.clamp(0.0, 1.0) as f32;
+        art.parallax *= layer.pair(["parallaxx", "parallaxy"], 1.0)?;
+        art.visible &= layer.flag("visible", true);
+        let tint = layer.color("tintcolor")?.unwrap_or(Color::WHITE);
+        let product =
+            |index: usize| (u32::from(art.tint.0[index]) * u32::from(tint.0[index]) + 127) / 255;
+        art.tint = Color(std::array::from_fn(|index| product(index) as u8));
+        if let Some(mode) = layer.get("mode").filter(|mode| *mode != "normal") {
+            let message = format!("the blend mode `{mode}` is drawn as `normal`");
+            self.context.diagnostics.note(layer.place.clone(), message);
+        }
+        Ok(Group { metadata, art })
+    }
+
+    fn add_layer(
+        &mut self,
+        element: &Element,
+        kind: LayerKind,
+        Group { metadata, mut art }: Group,
+        ranges: &GidRanges,
+    ) -> Result<(), Diagnostic> {
+        self.offsets = self.offsets.union(Rect::between(art.offset, art.offset));
+        let mut objects = Vec::new();
+        match kind {
+            LayerKind::Objects => objects = self.objects(element, ranges, art.offset)?,
+            LayerKind::Image => {
+                let Some((image, _)) = self.image(element)? else { return Ok(()) };
+                let tile = self.palette.add(Tile::plain(Paint::Image { image, source: None }));
+                art.content = Content::Image {
+                    sprite: Sprite::new(Cell::new(tile, Default::default()), DVec2::ZERO),
+                    repeat_x: element.flag("repeatx", false),
+                    repeat_y: element.flag("repeaty", false),
+                };
+            }
+            _ => self.add_tiles(element, &mut art, ranges)?,
+        }
+        self.layers.push(Layer { kind, metadata, place: element.place.clone(), art, objects });
+        Ok(())
+    }
+
+    fn add_tiles(
+        &mut self,
+        layer: &Element,
+        art: &mut art::Layer,
+        ranges: &GidRanges,
+    ) -> Result<(), Diagnostic> {
+        let Gids { corner, size, gids } = Gids::read(layer, self.size, self.context)?;
+        let area = Rect::at(corner.as_dvec2() * self.cell_size, size.as_dvec2() * self.cell_size);
+        if !gids.is_empty() {
+            self.covered = Some(self.covered.map_or(area, |covered| covered.union(area)));
+        }
+        let cells = to_cells(gids, |gid| {
+            Ok(self.cell(gid, ranges, &layer.place)?.map_or(Cell::EMPTY, |(_, cell)| cell))
+        })?;
+        art.offset += area.min;
+        art.content = Content::Grid(Grid {
+            cell_size: self.cell_size,
+            columns: size.x.max(1) as usize,
+            cells,
+            leftward: self.render_order.starts_with("left"),
+            upward: self.render_order.ends_with("up"),
+        });
+        Ok(())
+    }
+}

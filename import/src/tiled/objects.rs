@@ -1,0 +1,185 @@
+//! Objects: shapes, tile objects, and instances of templates.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use gamma_engine::render::Color;
+use gamma_files::{Diagnostic, Place, resolve};
+use gamma_look::art::{Cell, Sprite};
+use glam::{DAffine2, DVec2};
+
+use super::element::Element;
+use super::shapes::{placement, shape};
+use super::tileset::GidRanges;
+use super::{Reader, parse};
+use crate::map::Object;
+use crate::metadata::bytes_in;
+use crate::shape::{Rect, Shape};
+
+/// An object to copy. Its gid counts in its own tilesets.
+pub(super) struct Template {
+    object: Element,
+    ranges: GidRanges,
+}
+
+impl Reader<'_, '_, '_> {
+    /// Refuses objects that inherit too many properties, before any is copied. What is wrong with
+    /// one is left for [`objects`](Self::objects) to find.
+    pub(super) fn check_inheritance(
+        &mut self,
+        parent: &Element,
+        ranges: &GidRanges,
+        bytes: &mut usize,
+    ) -> Result<(), Diagnostic> {
+        parent.all("group").try_for_each(|group| self.check_inheritance(group, ranges, bytes))?;
+        for own in parent.all("objectgroup").flat_map(|layer| layer.all("object")) {
+            let template = match self.template(own) {
+                Err(diagnostic) if self.context.budget.is_spent() => return Err(diagnostic),
+                template => template.unwrap_or_default(),
+            };
+            let base = template.as_ref().map(|it| (&it.object, &it.ranges));
+            let gid = |(it, ranges): (&Element, _)| Some((it.whole("gid").ok()??, ranges));
+            let tile = gid((own, ranges)).or_else(|| gid(base?));
+            let tile = tile.and_then(|(gid, ranges)| self.described(gid, ranges));
+            let sources = || base.map(|(object, _)| object).into_iter().chain(tile);
+            let class = own.class().or_else(|| sources().find_map(Element::class));
+            *bytes += sources().map(|it| bytes_in(&it.properties)).sum::<usize>()
+                + class.map_or(0, |class| self.classes.bytes(class));
+            self.context.budget.bytes.check(*bytes, &own.place)?;
+        }
+        Ok(())
+    }
+
+    /// A layer's objects, in drawing order. One that fails is reported, and the rest are read.
+    pub(super) fn objects(
+        &mut self,
+        layer: &Element,
+        ranges: &GidRanges,
+        offset: DVec2,
+    ) -> Result<Vec<Object>, Diagnostic> {
+        let mut elements: Vec<&Element> = layer.all("object").collect();
+        self.context.budget.objects.spend(elements.len(), &layer.place)?;
+        if layer.get("draworder") != Some("index") {
+            let y = |object: &Element| object.number("y", 0.0).unwrap_or_default();
+            let mut keyed: Vec<_> = elements.iter().map(|&object| (y(object), object)).collect();
+            keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
+            elements = keyed.into_iter().map(|(_, object)| object).collect();
+        }
+        let mut objects = Vec::with_capacity(elements.len());
+        for element in elements {
+            match self.instance(element, ranges, offset) {
+                Ok(object) => objects.push(object),
+                Err(diagnostic) => self.context.diagnostics.push(diagnostic),
+            }
+            if self.context.is_done() {
+                break;
+            }
+        }
+        Ok(objects)
+    }
+
+    fn instance(
+        &mut self,
+        own: &Element,
+        ranges: &GidRanges,
+        offset: DVec2,
+    ) -> Result<Object, Diagnostic> {
+        let Some(template) = self.template(own)? else { return self.object(own, ranges, offset) };
+        self.context.budget.bytes.spend(template.object.bytes(), &own.place)?;
+        let mut metadata = own.metadata();
+        metadata.inherit(&template.object.metadata());
+
+        // The first of two attributes or children wins.
+        let mut merged = Element { properties: metadata.properties, ..own.clone() };
+        merged.attributes.retain(|(name, value)| name != "type" && !value.is_empty());
+        merged.attributes.push(("type".into(), metadata.class.into()));
+        merged.attributes.extend_from_slice(&template.object.attributes);
+        if own.children.is_empty() {
+            merged.children.clone_from(&template.object.children);
+        }
+        self.object(
+            &merged,
+            if own.get("gid").is_some() { ranges } else { &template.ranges },
+            offset,
+        )
+    }
+
+    fn template(&mut self, instance: &Element) -> Result<Option<Rc<Template>>, Diagnostic> {
+        let Some(written) = instance.get("template") else { return Ok(None) };
+        let path = resolve(instance.place.path(), written);
+        if !self.templates.contains_key(&path) {
+            let template = self.read_template(&path, &instance.place);
+            self.templates.insert(path.clone(), template.map(Rc::new));
+        }
+        self.templates[&path].clone().map(Some)
+    }
+
+    fn read_template(&mut self, path: &Path, wanted_at: &Place) -> Result<Template, Diagnostic> {
+        let root = parse(&self.context.text(path, wanted_at)?, "template", self.context)?;
+        let object = root.child("object").ok_or_else(|| root.diagnostic("this holds no object"))?;
+        if object.get("template").is_some() {
+            return Err(object.diagnostic("a template cannot be made from a template"));
+        }
+        Ok(Template { object: object.clone(), ranges: self.tilesets_of(&root)? })
+    }
+
+    fn object(
+        &mut self,
+        element: &Element,
+        ranges: &GidRanges,
+        offset: DVec2,
+    ) -> Result<Object, Diagnostic> {
+        let mut object = Object {
+            key: element.get("id").unwrap_or_default().to_owned(),
+            metadata: element.metadata(),
+            place: element.place.clone(),
+            outline: shape(element)?,
+            shapes: Vec::new(),
+            sprite: None,
+            placeholder: None,
+            visible: element.flag("visible", true),
+            is_text: element.child("text").is_some(),
+        };
+        let gid = element.whole("gid")?.unwrap_or(0);
+        if let Some((tileset, cell)) = self.cell(gid, ranges, &element.place)? {
+            self.apply_tile(&mut object, element, tileset, cell)?;
+        }
+        for shape in object.shapes.iter_mut().chain([&mut object.outline]) {
+            *shape = shape.transformed(DAffine2::from_translation(offset));
+        }
+        object.metadata = self.classes.complete(object.metadata);
+        self.context.budget.bytes.spend(object.bytes(), &object.place).map(|()| object)
+    }
+
+    /// Gives a tile object its tile's picture, shapes and metadata.
+    fn apply_tile(
+        &self,
+        object: &mut Object,
+        element: &Element,
+        set: usize,
+        cell: Cell,
+    ) -> Result<(), Diagnostic> {
+        let (tileset, tile) = (&self.tilesets[set], &self.palette.tiles[cell.tile().unwrap_or(0)]);
+        let drawn = tile.art.size.unwrap_or(self.cell_size);
+        let natural = tile.texel_size().unwrap_or(drawn);
+        let stated = element.pair(["width", "height"], 0.0)?;
+        let room = DVec2::select(stated.cmpgt(DVec2::ZERO), stated, natural);
+        let (corner, size) = tileset.fit(natural, room);
+        let frame = Rect::at(corner - tileset.anchor * room, size);
+        let placement = placement(element)?;
+
+        let opacity = element.number("opacity", 1.0)?;
+        object.sprite = Some(Sprite {
+            size: Some(size),
+            rotation: element.number("rotation", 0.0)? as f32,
+            tint: Color([255, 255, 255, (opacity * 255.0).round() as u8]),
+            ..Sprite::new(cell, placement.transform_point2(frame.center()) - size / 2.0)
+        });
+        object.outline = Shape::Box(frame).transformed(placement);
+        let into_frame = placement * frame.showing(drawn, cell.flip());
+        object.shapes =
+            tile.shapes.iter().map(|(_, shape)| shape.transformed(into_frame)).collect();
+        object.metadata.inherit(&tile.metadata);
+        Ok(())
+    }
+}

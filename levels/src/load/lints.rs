@@ -1,0 +1,127 @@
+//! Notes on what is legal, but does nothing where it is written.
+//!
+//! A field of a type serves many entities, so it gets a note only if it does nothing on all of them.
+
+use std::collections::{BTreeMap, HashSet};
+
+use gamma_engine::blocks::Route;
+use gamma_engine::{Blocks, Spec, Value, did_you_mean, same_name};
+
+use super::entity_table::EntityTable;
+use super::types::ResolvedType;
+use super::vocabulary::reads;
+use crate::{Diagnostics, Place};
+
+/// How many different tags are looked over. A game with more has had a program write them.
+const TAGS: usize = 1000;
+/// How many fields get a note.
+const NOTES: usize = 50;
+
+/// Whether a field does anything on an entity, and the reason to give if it does not. `None` is
+/// for a field that works anywhere.
+fn effect(field: &str, spec: &Spec) -> Option<(bool, &'static str)> {
+    let tagged = |tags: &str| tags.split(' ').any(|tag| spec.has_tag(tag));
+    let has = |field| spec.get(field).is_some();
+    let flag = |field| spec.get(field).and_then(Value::as_bool);
+    let is_solid =
+        || flag("solid").unwrap_or(!tagged("collectable score_collectable door ladder region"));
+    let walks = || spec.is_body() && (has("heading") || tagged("patrolling platformer rebound"));
+    Some(match field {
+        // A heading also mirrors a picture.
+        "heading" if tagged("shooter") || has("template") => (true, ""),
+        "gravity" | "max_fall" | "heading" => (spec.is_body(), "is not tagged `moveable`"),
+        "jump_height" | "jump_chance" if !spec.is_body() => (false, "is not tagged `moveable`"),
+        "jump_height" => (tagged("jumping character"), "is not tagged `jumping`"),
+        "jump_chance" => (tagged("jumping"), "is not tagged `jumping`"),
+        "speed" => (
+            Route::is_in(spec) || tagged("character pushable") || walks(),
+            "does not walk, follow a `path` or get pushed",
+        ),
+        "velocity" => (!Route::is_in(spec), "follows a route, at its `speed`"),
+        "wait" | "loop" => (Route::is_in(spec), "has no `path` or `travel`"),
+        "limit_left" | "limit_right" => (tagged("patrolling"), "is not tagged `patrolling`"),
+        "level" | "spawn" | "offset" => (tagged("door"), "is not tagged `door`"),
+        "damage" => (tagged("deathtouch character projectile"), "is not tagged `deathtouch`"),
+        "invulnerability" if !has("health") => (false, "has no `health`"),
+        "health" | "invulnerability" => {
+            (tagged("character enemy weakhead breakable"), "cannot be harmed by anything")
+        }
+        "score" => (tagged("character score_collectable"), "is not tagged `score_collectable`"),
+        "respawn_delay" if flag("respawns") == Some(false) => (false, "has `respawns = false`"),
+        "respawns" | "respawn_delay" => (tagged("character"), "is not a character"),
+        "player" => {
+            (tagged("character wall_slide wall_jump air_jump dash crouch"), "is not a character")
+        }
+        "belt_speed" | "friction" => (is_solid() || tagged("ladder"), "cannot be stood on"),
+        "solid_side" => (is_solid(), "is not solid"),
+        "latches" if tagged("switch") => (
+            spec.get("open_time").and_then(Value::as_number).is_none_or(|time| time == 0.0),
+            "has an `open_time`",
+        ),
+        _ => return None,
+    })
+}
+
+/// Gathers the notes of a whole game.
+#[derive(Default)]
+pub(super) struct Lints<'a> {
+    /// Each written field that may do nothing, by its file, byte and name. It has a note until it
+    /// is seen to do something.
+    fields: BTreeMap<(Place, &'a str), Option<&'static str>>,
+    tags: HashSet<&'a str>,
+}
+
+impl<'a> Lints<'a> {
+    /// Looks over the tables from which `spec` was made.
+    pub(super) fn review<'l>(
+        &mut self,
+        tables: impl Iterator<Item = &'l EntityTable<'a>>,
+        spec: &Spec,
+        resolved: &ResolvedType,
+        diagnostics: &mut Diagnostics,
+    ) where
+        'a: 'l,
+    {
+        for table in tables {
+            for given in &table.fields {
+                self.review_field(given.key.name(), || given.entry.place(), spec, resolved);
+            }
+            let is_new = |(tag, _): &&(&'a str, _)| self.tags.len() < TAGS && self.tags.insert(tag);
+            for &(tag, node) in table.tags.iter().filter(is_new) {
+                let stock = Blocks::tags().map(|(name, _)| name).chain(["platform"]);
+                if let Some(meant) = did_you_mean(tag, stock).filter(|it| !same_name(it, tag)) {
+                    let message =
+                        format!("the tag `{tag}` only classifies; did you mean `{meant}`?");
+                    diagnostics.note(node.place(), message);
+                }
+            }
+        }
+    }
+
+    /// Records whether a field that is written at `place` does anything on one entity.
+    pub(super) fn review_field(
+        &mut self,
+        field: &'a str,
+        place: impl FnOnce() -> Place,
+        spec: &Spec,
+        resolved: &ResolvedType,
+    ) {
+        let Some((works, reason)) = effect(field, spec) else { return };
+        // A block that declares a common field again has its own use for it.
+        let is_read = field != "latches" && resolved.blocks.iter().any(|block| reads(block, field));
+        let note = self.fields.entry((place(), field)).or_insert(Some(reason));
+        if works || is_read {
+            *note = None;
+        }
+    }
+
+    /// Notes the fields that did nothing wherever they were used. A game's own blocks and chips may
+    /// move, tag or harm anything, so these notes assume that it has none.
+    pub(super) fn finish(self, diagnostics: &mut Diagnostics) {
+        let idle = self.fields.into_iter().filter_map(|(field, reason)| Some((field, reason?)));
+        for ((place, field), reason) in idle.take(NOTES) {
+            let message = format!("`{field}` has no effect here, since this entity {reason}");
+            diagnostics.note_of_stock(place, message);
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! The levels of a game, opened but not yet built, and the ways in which a door may name one.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use gamma_engine::{Name, Value, folded};
+use gamma_import::{Context, Format, Level as Imported};
+
+use super::locate::{LevelFile, check_table_and_version};
+use crate::{Diagnostic, Diagnostics, Document, Node, limits, resolve};
+
+/// One level. An editor's file may hold several.
+pub(super) struct LevelSource<'a> {
+    pub(super) path: PathBuf,
+    pub(super) name: String,
+    pub(super) content: Content<'a>,
+}
+
+pub(super) enum Content<'a> {
+    File(Document),
+    Inline(Node<'a>),
+    Imported(Box<Imported>),
+    /// The reason has been reported.
+    Unreadable,
+}
+
+impl<'a> LevelSource<'a> {
+    fn new(path: &Path, content: Content<'a>, diagnostics: &mut Diagnostics) -> Self {
+        let mut source = Self { path: path.to_owned(), name: stem(path).to_owned(), content };
+        if let Some(Err(diagnostic)) = source.root().map(check_table_and_version) {
+            diagnostics.push(diagnostic);
+            source.content = Content::Unreadable;
+        }
+        let name = match &source.content {
+            Content::Imported(imported) => Some(imported.name.clone()),
+            _ => source.root().and_then(|root| root.get("name")?.read(diagnostics)),
+        };
+        Self { name: name.unwrap_or(source.name), ..source }
+    }
+
+    /// Its table, if it is in our own format.
+    pub(super) fn root(&self) -> Option<Node<'_>> {
+        match &self.content {
+            Content::File(document) => Some(document.root()),
+            Content::Inline(node) => Some(*node),
+            Content::Imported(_) | Content::Unreadable => None,
+        }
+    }
+
+    /// What saves know it by: its path from the game's folder, with `/` between the parts.
+    pub(super) fn path_within(&self, folder: &Path) -> String {
+        let path = match &self.content {
+            Content::Imported(imported) => &imported.path,
+            _ => &self.path,
+        };
+        let relative = pathdiff::diff_paths(path, folder);
+        relative.as_ref().unwrap_or(path).to_string_lossy().replace('\\', "/")
+    }
+
+    pub(super) fn is_unreadable(&self) -> bool {
+        matches!(self.content, Content::Unreadable)
+    }
+
+    /// Everything by which a door may name it.
+    fn aliases(&self) -> Vec<Alias> {
+        let (path, name) = (&self.path, &self.name);
+        let bare = path.with_extension("");
+        let ends = [path, &bare].into_iter().flat_map(|path| {
+            let parts: Vec<_> = path.components().collect();
+            (0..parts.len()).map(move |from| Alias::EndOfPath(parts[from..].iter().collect()))
+        });
+        let own = [
+            Alias::NameInFile(path.clone(), name.clone()),
+            Alias::Name(name.clone()),
+            Alias::Path(path.clone()),
+            Alias::FoldedName(folded(name)),
+            Alias::BarePath(bare.clone()),
+        ];
+        own.into_iter().chain(file_names(path).map(Alias::FileName)).chain(ends).collect()
+    }
+}
+
+/// A way of naming a level, from the surest to the loosest.
+#[derive(PartialEq, Eq, Hash)]
+enum Alias {
+    NameInFile(PathBuf, String),
+    Name(String),
+    Path(PathBuf),
+    FoldedName(Name),
+    FileName(Name),
+    /// A path without its extension.
+    BarePath(PathBuf),
+    EndOfPath(PathBuf),
+}
+
+/// The entities in a list, with their copies.
+fn count_entities(list: Node, depth: usize) -> Result<usize, Diagnostic> {
+    if depth > limits::NESTING {
+        let message =
+            format!("`replicate_with` is nested deeper than the limit of {}", limits::NESTING);
+        return Err(Diagnostic::new(list.place(), message));
+    }
+    let copies = |entity: Node| {
+        let items = entity.one_or_many().find_map(|part| part.get("replicate_with"));
+        items.map_or(Ok(1), |items| count_entities(items, depth + 1))
+    };
+    list.one_or_many().map(copies).sum()
+}
+
+#[derive(Default)]
+pub(super) struct Sources<'a> {
+    levels: Vec<LevelSource<'a>>,
+    /// The numbers of the levels that have each alias, in order.
+    by_alias: HashMap<Alias, Vec<usize>>,
+    is_incomplete: bool,
+    /// For a lone level, the files beside it. They give a meaning to the numbers of levels.
+    pub(super) siblings: Option<Vec<PathBuf>>,
+}
+
+impl<'a> Sources<'a> {
+    pub(super) fn levels(&self) -> &[LevelSource<'a>] {
+        &self.levels
+    }
+
+    /// The levels, for their contents to be changed but not their names.
+    pub(super) fn levels_mut(&mut self) -> &mut [LevelSource<'a>] {
+        &mut self.levels
+    }
+
+    /// Whether some level could not be read, so that what seems to be missing may be in that.
+    pub(super) fn is_incomplete(&self) -> bool {
+        self.is_incomplete
+    }
+
+    /// Whether its first level is a table within another file.
+    pub(super) fn is_inline(&self) -> bool {
+        self.levels.first().is_some_and(|source| matches!(source.content, Content::Inline(_)))
+    }
+
+    /// Adds a level, and counts the entities that it writes against the limit before any is made.
+    pub(super) fn add(&mut self, path: &Path, content: Content<'a>, context: &mut Context) {
+        let mut source = LevelSource::new(path, content, context.diagnostics);
+        if let Some(list) = source.root().and_then(|root| root.get_as_meant("entities"))
+            && let Err(diagnostic) = count_entities(list, 0)
+                .and_then(|count| context.budget.entities.spend(count, &list.place()))
+        {
+            context.diagnostics.push(diagnostic);
+            source.content = Content::Unreadable;
+        }
+        for alias in source.aliases() {
+            let levels = self.by_alias.entry(alias).or_default();
+            if levels.last() != Some(&self.levels.len()) {
+                levels.push(self.levels.len());
+            }
+        }
+        self.is_incomplete |= source.is_unreadable();
+        self.levels.push(source);
+    }
+
+    /// Adds the levels in a file, or one unreadable level, and gives the number of the first.
+    pub(super) fn open(&mut self, (path, wanted_at): &LevelFile, context: &mut Context) -> usize {
+        let first = self.levels.len();
+        let contents = context.text(path, wanted_at).and_then(|file| {
+            let Some(format) = Format::of(&file) else {
+                return Ok(vec![Content::File(Document::parse(file)?)]);
+            };
+            let imported = gamma_import::import(&file, format, context)?.into_iter();
+            Ok(imported.map(|imported| Content::Imported(Box::new(imported))).collect())
+        });
+        let mut contents = contents.map_err(|it| context.diagnostics.push(it)).unwrap_or_default();
+        if contents.is_empty() {
+            contents.push(Content::Unreadable);
+        }
+        contents.into_iter().for_each(|content| self.add(path, content, context));
+        first
+    }
+
+    /// The levels that a door in level `from` may mean, by a name, a file or a number.
+    pub(super) fn find(&self, destination: &Value, from: usize) -> Vec<usize> {
+        let level = match (destination, self.siblings.as_ref().filter(|_| !self.is_inline())) {
+            (Value::Text(name), _) => return self.named(name, from),
+            (number, Some(siblings)) => {
+                index(number).and_then(|at| self.at_path(siblings.get(at)?))
+            }
+            (number, None) => index(number).filter(|&index| index < self.levels.len()),
+        };
+        Vec::from_iter(level)
+    }
+
+    /// What a door might have meant.
+    pub(super) fn names(&self) -> BTreeSet<&str> {
+        let files = self.siblings.iter().flatten().map(|path| stem(path));
+        self.levels
+            .iter()
+            .flat_map(|source| [source.name.as_str(), stem(&source.path)])
+            .chain(files)
+            .collect()
+    }
+
+    /// Notes each level that has the name of an earlier one, as a copied file does.
+    pub(super) fn note_repeated_names(&self, diagnostics: &mut Diagnostics) {
+        let mut names = BTreeSet::new();
+        for source in self.levels.iter().filter(|source| !names.insert(&source.name)) {
+            if let Some(name) = source.root().and_then(|root| root.get("name")) {
+                let message = "an earlier level has this name too, so a door should name this one by its file";
+                diagnostics.note(name.place(), message);
+            }
+        }
+    }
+
+    pub(super) fn at_path(&self, path: &Path) -> Option<usize> {
+        self.by_alias.get(&Alias::Path(path.to_owned())).map(|levels| levels[0])
+    }
+
+    /// The levels that fit a name equally well.
+    pub(super) fn named(&self, name: &str, from: usize) -> Vec<usize> {
+        let own_path = &self.levels[from].path;
+        let aliases = [
+            Alias::NameInFile(own_path.clone(), name.into()),
+            Alias::Name(name.into()),
+            Alias::Path(resolve(own_path, name)),
+            Alias::FoldedName(folded(name)),
+            Alias::FileName(folded(name)),
+            Alias::BarePath(resolve(own_path, name)),
+            Alias::EndOfPath(name.replace('\\', "/").into()),
+        ];
+        let found = aliases.iter().find_map(|alias| self.by_alias.get(alias));
+        let mut levels = found.cloned().unwrap_or_default();
+        // A file of several levels stands for its first.
+        levels.dedup_by_key(|level| &self.levels[*level].path);
+        levels
+    }
+}
+
+/// The level's number that a value is, if it is one.
+pub(super) fn index(number: &Value) -> Option<usize> {
+    let whole = number.as_number().filter(|number| *number >= 0.0 && number.fract() == 0.0);
+    whole.map(|number| number as usize)
+}
+
+pub(super) fn stem(path: &Path) -> &str {
+    path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+}
+
+/// A file's name with and without its extension, folded.
+pub(super) fn file_names(path: &Path) -> [Name; 2] {
+    [folded(&path.file_name().unwrap_or_default().to_string_lossy()), folded(stem(path))]
+}

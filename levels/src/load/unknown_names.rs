@@ -1,0 +1,128 @@
+//! Notes on looks and sounds that wait for a name which nothing in the game has.
+
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+
+use gamma_engine::{Blocks, Game, Name, did_you_mean, folded, same_name};
+
+use crate::settings::GameTables;
+use crate::{Diagnostics, Node, Place};
+
+/// Where an id or a tag is written. `*` is every entry of a table, or every item of a list.
+const ENTITY_KEYS: [&str; 4] =
+    ["camera.attached", "light.*.attached", "background.*.attached", "effects.*.who"];
+/// Where a text is written in which each `{value}` is filled in.
+const TEXT_KEYS: [&str; 5] =
+    ["effects.*.message.text", "screens.*.text", "screens.*.prompt", "flow.title", "flow.ending"];
+
+/// The tags that stock blocks set in play, beyond those that drive behaviour.
+const TAGS_OF_PLAY: [&str; 2] = ["active", "shaking"];
+const VALUES: [&str; 4] = ["score", "health", "time", "level"];
+const POSES: [&str; 7] = ["idle", "run", "walk", "jump", "fall", "climb", "die"];
+const SCREENS: [&str; 5] = ["title", "play", "pause", "death", "ending"];
+
+/// Looks over the tables of a game's files.
+pub(super) fn review(game: &Game, tables: GameTables, diagnostics: &mut Diagnostics) {
+    let roots = || tables.game.into_iter().chain(tables.levels.iter().flatten().copied());
+    let types = roots().flat_map(|root| at(root, "types")).flat_map(Node::entries);
+    let types = types.map(|entry| folded(entry.key())).collect();
+    let mut review = Review { game, names: OnceCell::new(), types, diagnostics, left: MOST_NOTES };
+    roots().for_each(|root| review.file(root));
+}
+
+/// Each note costs a search among all the game's names.
+const MOST_NOTES: usize = 20;
+
+struct Review<'a> {
+    game: &'a Game,
+    /// Ids and tags by their folded form, gathered when one is first asked for.
+    names: OnceCell<HashMap<Name, &'a str>>,
+    /// The folded names of the game's types.
+    types: HashSet<Name>,
+    diagnostics: &'a mut Diagnostics,
+    /// How many more notes it may make.
+    left: usize,
+}
+
+impl<'a> Review<'a> {
+    fn file(&mut self, root: Node) {
+        let texts = |path| at(root, path).into_iter().filter_map(|it| Some((it.text()?, it)));
+        let entries = |path| at(root, path).into_iter().flat_map(Node::entries);
+        for (name, node) in ENTITY_KEYS.into_iter().flat_map(texts) {
+            self.entity(name, node.place());
+        }
+        for sound in entries("sounds") {
+            if let Some((_, who)) = sound.key().split_once(':') {
+                self.entity(who.trim(), sound.place());
+            }
+        }
+        for (name, node) in texts("hud.*.*.value") {
+            self.one_of(&VALUES, "value", name, node.place());
+        }
+        for (text, node) in TEXT_KEYS.into_iter().flat_map(texts) {
+            for (name, _) in text.split('{').skip(1).filter_map(|rest| rest.split_once('}')) {
+                if !name.starts_with("key.") {
+                    self.one_of(&VALUES, "value", name, node.place());
+                }
+            }
+        }
+        for screen in entries("screens") {
+            self.one_of(&SCREENS, "screen", screen.key(), screen.place());
+        }
+        for animation in entries("templates.*.animations") {
+            if !self.knows(animation.key()) {
+                self.one_of(&POSES, "pose or tag", animation.key(), animation.place());
+            }
+        }
+    }
+
+    fn names(&self) -> &HashMap<Name, &'a str> {
+        self.names.get_or_init(|| {
+            let stock = Blocks::tags().map(|(tag, _)| -> &str { tag }).chain(TAGS_OF_PLAY);
+            stock.chain(self.game.tags_and_ids()).map(|name| (folded(name), name)).collect()
+        })
+    }
+
+    fn knows(&self, name: &str) -> bool {
+        name.starts_with('#')
+            || name.starts_with("key:")
+            || self.names().contains_key(&folded(name))
+    }
+
+    fn has_room(&mut self) -> bool {
+        self.left.checked_sub(1).map(|left| self.left = left).is_some()
+    }
+
+    fn entity(&mut self, name: &str, place: Place) {
+        if self.knows(name) || !self.has_room() {
+            return;
+        }
+        let message = format!("nothing has the id or tag `{name}`");
+        if self.types.contains(&folded(name)) {
+            let help = format!("a type's name is no tag, so give that type `tags = \"{name}\"`");
+            return self.diagnostics.note(place, format!("{message}: {help}"));
+        }
+        let meant = did_you_mean(name, self.names().values().copied());
+        let help = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+        self.diagnostics.note_of_stock(place, message + &help);
+    }
+
+    fn one_of(&mut self, known: &[&str], what: &str, name: &str, place: Place) {
+        if !known.iter().any(|known| same_name(known, name)) && self.has_room() {
+            let known = known.join("`, `");
+            let message = format!("there is no {what} `{name}`; the stock ones are `{known}`");
+            self.diagnostics.note_of_stock(place, message);
+        }
+    }
+}
+
+/// The values at a dotted path.
+fn at<'a>(root: Node<'a>, path: &str) -> Vec<Node<'a>> {
+    path.split('.').fold(vec![root], |nodes, step| match step {
+        "*" => {
+            let inside = |node: Node<'a>| node.entries().map(|it| it.value()).chain(node.items());
+            nodes.into_iter().flat_map(inside).collect()
+        }
+        key => nodes.into_iter().filter_map(|node| node.get(key)).collect(),
+    })
+}
