@@ -144,7 +144,7 @@ impl Run {
                 return Ok(trail);
             }
             let level = world.level();
-            self.prepare_step(&mut world, lens, &mut inputs);
+            self.prepare_step(&mut world, lens, &mut inputs)?;
             world.step(&inputs);
             match world.level() == level {
                 true => {}

@@ -24,6 +24,7 @@ mod sweep;
 mod trajectory;
 mod variant;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -72,6 +73,8 @@ struct Run {
     goldens: Vec<golden::Golden>,
     solvables: Vec<solvable::Solvable>,
     sync_test: Option<Place>,
+    /// The ticks after which the game is saved, closed and continued.
+    quit_at: BTreeSet<u64>,
 }
 
 /// Where a scenario's tape is written.

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use gamma_engine::{Entity, Game, Input, Name, World};
+use gamma_levels::Save;
 
 use super::claim::Judge;
 use super::doubt::Doubter;
@@ -94,10 +95,17 @@ impl Run {
         world: &mut World,
         lens: Lens,
         inputs: &mut Vec<Input>,
-    ) -> bool {
+    ) -> Result<bool, AppError> {
         inputs.clear();
         inputs.extend(self.tape.after(world.tick()).iter().map(|&input| lens.input(input)));
-        lens.mirror_ties(world)
+        let quits = self.quit_at.contains(&world.tick());
+        if quits {
+            let save = Save::from_text(&Save::of(world).to_text(), world.game());
+            world.resume(
+                &save.map_err(|error| format!("the save does not open: {error}"))?.progress,
+            );
+        }
+        Ok(lens.mirror_ties(world) || quits)
     }
 
     fn misses(&self, variant: Option<Variant>) -> Result<Vec<Miss>, AppError> {
@@ -149,7 +157,7 @@ impl Run {
             {
                 before.clone_from(world);
             }
-            if self.prepare_step(world, lens, &mut inputs) {
+            if self.prepare_step(world, lens, &mut inputs)? {
                 sync_test.iter_mut().for_each(|(test, _)| *test = SyncTest::new(world));
             }
             match &mut sync_test {

@@ -20,7 +20,7 @@ use crate::AppError;
 
 const KEYS: [&str; 6] = ["$schema", "version", "name", "description", "variants", "sweep"];
 /// The keys that need a game to be played.
-const RUN_KEYS: [&str; 12] = [
+const RUN_KEYS: [&str; 13] = [
     "level",
     "start",
     "inputs",
@@ -33,6 +33,7 @@ const RUN_KEYS: [&str; 12] = [
     "picture",
     "solvable",
     "sync_test",
+    "quit_at",
 ];
 
 impl Scenario {
@@ -119,6 +120,7 @@ impl Run {
             .collect();
         let goldens: Vec<_> =
             each(root, "picture").filter_map(|node| Golden::read(node, &mut reader)).collect();
+        let quit_at = each(root, "quit_at").filter_map(|node| reader.quit_tick(node)).collect();
         let Reader { latest_tick, doubts, .. } = reader;
         Golden::check_files(&goldens, &level.files, mistakes);
         let (tape, tape_home) = read_tape(root, &game)
@@ -146,6 +148,7 @@ impl Run {
             doubts,
             trajectories,
             goldens,
+            quit_at,
             solvables: each(root, "solvable")
                 .filter_map(|it| Solvable::read(it, mistakes))
                 .collect(),

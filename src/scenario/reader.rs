@@ -58,6 +58,17 @@ impl<'a> Reader<'a> {
         Some(tick)
     }
 
+    /// Reads a tick of `quit_at`. The run lasts at least a tick longer, so that quitting shows.
+    pub(super) fn quit_tick(&mut self, node: Node) -> Option<u64> {
+        let tick = self.tick(node)?;
+        if self.last_tick == Some(tick) {
+            let message = format!("nothing is played after quitting: `ticks` is {tick}");
+            self.mistakes.push(Diagnostic::new(node.place(), message).help("raise `ticks`"));
+        }
+        self.latest_tick = self.latest_tick.max(tick.min(MAX_TICKS) + 1);
+        Some(tick)
+    }
+
     /// The id of the first player's character, in the level that the game starts at.
     pub(super) fn first_character(&self) -> Name {
         let start = &self.inventory.levels[self.game.first_level()];

@@ -16,6 +16,7 @@ mod mutants;
 mod new;
 mod outputs;
 mod pack;
+mod quitting;
 mod render;
 mod run;
 mod solvable;

@@ -105,7 +105,7 @@ pub(crate) const TAGS: [Tag; 22] = [
     tag(
         Flags::PLATFORMER,
         "platformer",
-        "Turns when its centre reaches a real edge. Starts towards its ground's centre.",
+        "Turns when its centre reaches a real edge. Starts towards the centre of its ground, or leftwards if it is there, as on a tile.",
     ),
     tag(Flags::COLLECTABLE, "collectable", "Vanishes when a character touches it."),
     tag(
