@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use gamma_engine::chips::Part;
 use gamma_engine::{Block, Blocks, Game, Level, Problems, did_you_mean, same_name};
-use gamma_levels::{Bundle, Disk, Files, Loaded, Settings};
+use gamma_levels::{Bundle, Diagnostics, Disk, Files, Loaded, Node, Settings};
 use gamma_scene::Looks;
+use gamma_testing::TestError;
+use gamma_testing::scenario::GameSource;
 
 use crate::{AppError, attachment};
 
@@ -150,7 +152,7 @@ impl App {
         path: Option<&Path>,
     ) -> Result<Loaded, AppError> {
         let mut loaded = match (path, &self.home) {
-            (None, Home::Made(game)) => self.dress(game.clone()?),
+            (None, Home::Made(game)) => self.with_own_looks(game.clone()?),
             _ => gamma_levels::load(files, self.within_files(path), &self.blocks)?,
         };
         if self.is_packed && path.is_none() {
@@ -164,14 +166,14 @@ impl App {
     }
 
     /// The last step of opening any game.
-    pub(crate) fn set_up(&self, mut loaded: Loaded) -> Loaded {
+    fn set_up(&self, mut loaded: Loaded) -> Loaded {
         loaded.game = self.setups.iter().fold(loaded.game, |game, setup| setup(game));
         let is_stock = self.blocks.is_stock() && !loaded.game.has_own_chips();
         loaded.notes.retain(|note| is_stock || !note.assumes_stock);
         loaded
     }
 
-    fn dress(&self, game: Game) -> Loaded {
+    fn with_own_looks(&self, game: Game) -> Loaded {
         let name = game.level_names().next().unwrap_or_default().to_owned();
         Loaded {
             game,
@@ -180,6 +182,23 @@ impl App {
             settings: Settings { name, ..Settings::default() },
             notes: Vec::new(),
         }
+    }
+}
+
+impl GameSource for App {
+    fn load(&self, path: Option<&Path>) -> Result<(Loaded, Vec<PathBuf>), TestError> {
+        self.open_listing(path).map_err(|error| match error {
+            AppError::Diagnostics(diagnostics) => diagnostics.into(),
+            other => TestError::Game(other.to_string()),
+        })
+    }
+
+    fn load_inline(&self, files: &mut Files, level: Node) -> Result<Loaded, Diagnostics> {
+        Ok(self.set_up(gamma_levels::load_inline(files, level, &self.blocks)?))
+    }
+
+    fn has_own_blocks(&self) -> bool {
+        !self.blocks.is_stock()
     }
 }
 

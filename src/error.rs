@@ -7,6 +7,7 @@ use gamma_engine::Problems;
 use gamma_engine::render::RenderError;
 use gamma_levels::{Diagnostic, Diagnostics, ReadError};
 use gamma_output::OutputError;
+use gamma_testing::TestError;
 
 /// Why a game could not be opened, or a command could not do its work. The exit status is 2.
 #[derive(Debug, thiserror::Error)]
@@ -51,6 +52,15 @@ impl From<OutputError> for AppError {
         match error {
             OutputError::Io { path, error } => Self::Write { path, error },
             refusal => Self::Other(refusal.to_string()),
+        }
+    }
+}
+
+impl From<TestError> for AppError {
+    fn from(error: TestError) -> Self {
+        match error {
+            TestError::Diagnostics(diagnostics) => Self::Diagnostics(diagnostics),
+            other => Self::Other(other.to_string()),
         }
     }
 }

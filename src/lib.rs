@@ -21,16 +21,12 @@
 mod alone;
 mod app;
 mod attachment;
+mod backend;
 mod cli;
 mod error;
-mod exploration;
-mod fuzz;
-mod inspect;
 mod output;
-mod picture;
 #[cfg_attr(not(feature = "window"), allow(unused, reason = "sessions are tested with no window"))]
 mod play;
-mod random_input;
 pub mod scenario;
 
 pub use app::App;
@@ -47,13 +43,14 @@ pub use gamma_render_wgpu as render_wgpu;
 pub use gamma_scene as scene;
 pub use gamma_solver as solver;
 pub use gamma_sound as sound;
+pub use gamma_testing as testing;
 
 /// The private readers, for the fuzzers.
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing {
     pub use crate::play::try_save;
-    pub use crate::scenario::try_scenario;
+    pub use gamma_testing::scenario::try_scenario;
 }
 
 /// Runs the manual's Rust as tests.

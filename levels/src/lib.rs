@@ -21,7 +21,9 @@
 mod actions;
 mod built_in;
 mod flow;
+mod game_folder;
 mod key;
+pub mod keymap;
 mod load;
 mod respawns;
 mod save;
@@ -35,6 +37,7 @@ pub use gamma_files::{
     Bundle, Diagnostic, Diagnostics, Disk, Document, Entry, Files, Kind, Node, Note, Place,
     ReadError, Source, TextFile, check_version, limits, resolve, tidy,
 };
+pub use game_folder::{game_above, holds_game};
 pub use key::Key;
 pub use load::{Loaded, is_game_file, load, load_inline};
 pub use save::{Save, SaveError};

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use gamma_engine::{Game, Level};
 use gamma_levels::{Diagnostics, is_game_file};
+use gamma_testing::scenario::{self, Runner};
 
 use super::{Status, read_tape};
-use crate::scenario::{self, Runner, Scenario};
 use crate::{App, AppError, output};
 
 /// Reports every mistake in levels, games, tapes and scenarios
@@ -22,7 +22,7 @@ impl Arguments {
     pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let mut checker = Checker {
             app,
-            runner: Runner::new(app, false),
+            runner: Runner::new(app.clone(), false),
             mistakes: Diagnostics::default(),
             notes: BTreeSet::new(),
             named_game: None,
@@ -77,8 +77,10 @@ impl Checker<'_> {
     /// `None` is the program's own game.
     fn file(&mut self, path: Option<&Path>) -> Result<(), AppError> {
         let result = match path {
-            Some(path) if scenario::is_scenario(path) => Scenario::read(path, &self.runner)
-                .map(|it| self.notes.extend(it.notes.iter().map(ToString::to_string))),
+            Some(path) if scenario::is_scenario(path) => {
+                let notes = self.runner.check(path).map_err(AppError::from);
+                notes.map(|notes| self.notes.extend(notes.iter().map(ToString::to_string)))
+            }
             Some(path) if is_tape(path) => {
                 self.game_of(path).and_then(|game| read_tape(Some(path), &game)).map(drop)
             }
@@ -103,7 +105,7 @@ impl Checker<'_> {
 
     /// The game whose folder a tape is in; else the one named before it; else one with the stock actions.
     fn game_of(&self, tape: &Path) -> Result<Game, AppError> {
-        match (scenario::game_above(tape), &self.named_game) {
+        match (gamma_levels::game_above(tape), &self.named_game) {
             (Some(folder), _) => Ok(self.app.open(Some(&folder))?.game),
             (_, Some(game)) => Ok(game.clone()),
             _ => self

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use gamma_output::{Output, OutputError, real_path};
+use gamma_testing::fuzz::{Finding, FuzzOptions, ViolationKind, fuzz};
+use gamma_testing::scenario::{MAX_TICKS, Recording};
 
 use super::Status;
 use super::solve::parse_seconds;
-use crate::fuzz::{Finding, Kind, Plan, fuzz};
-use crate::scenario::{MAX_TICKS, Recording};
 use crate::{App, AppError, output};
 
 /// Plays at random, looking for bodies inside solids, escapes, panics and snapshot mismatches
@@ -41,16 +41,21 @@ impl Arguments {
         if real_path(&folder).ancestors().any(|it| it.exists() && !it.is_dir()) {
             return Err(format!("`{}` is not a folder", folder.display()).into());
         }
-        let plan = Plan { seed: self.seed, runs: self.runs, ticks: self.ticks, time: self.seconds };
-        let outcome = fuzz(&game, &plan);
-        for Finding { fault, tape } in &outcome.findings {
+        let options =
+            FuzzOptions { seed: self.seed, runs: self.runs, ticks: self.ticks, time: self.seconds };
+        let report = fuzz(&game, &options);
+        for Finding { violation, tape } in &report.findings {
             // Named for what it holds, it never takes the place of a different finding.
             let mut name = DefaultHasher::new();
-            (&self.path, &fault.claim, tape.to_text(&game)).hash(&mut name);
-            let name = format!("fuzz-{}-{:06x}.test.toml", fault.kind.name(), name.finish() >> 40);
+            (&self.path, &violation.claim, tape.to_text(&game)).hash(&mut name);
+            let name =
+                format!("fuzz-{}-{:06x}.test.toml", violation.kind.name(), name.finish() >> 40);
             let file = folder.join(name);
-            output::print(format_args!("fault: {}\n  help: {}", fault.message, fault.advice))?;
-            let (level, expectations) = (self.path.as_deref(), Some(fault.claim.as_str()));
+            output::print(format_args!(
+                "fault: {}\n  help: {}",
+                violation.message, violation.advice
+            ))?;
+            let (level, expectations) = (self.path.as_deref(), Some(violation.claim.as_str()));
             let recording = Recording { level, game: &game, tape, expectations };
             match Output::by_default(&file, recording.kind(), &[]) {
                 // The same finding was written before, and someone has added to it since.
@@ -59,14 +64,14 @@ impl Arguments {
             }
             output::print(format_args!("  scenario: {}", file.display()))?;
         }
-        let has_panic = outcome.findings.iter().any(|it| it.fault.kind == Kind::Panic);
-        let stray_panic = outcome.panic_on_route.filter(|_| !has_panic);
+        let has_panic = report.findings.iter().any(|it| it.violation.kind == ViolationKind::Panic);
+        let stray_panic = report.panic_on_route.filter(|_| !has_panic);
         if let Some(message) = &stray_panic {
             output::print(format_args!(
                 "fault: the game panicked: {message}\n  help: no random run met this; `gamma solve --whole` does"
             ))?;
         }
-        let faults = outcome.findings.len() + usize::from(stray_panic.is_some());
+        let faults = report.findings.len() + usize::from(stray_panic.is_some());
         let found = match faults {
             0 => "no faults".into(),
             1 => "1 fault".into(),
@@ -74,7 +79,7 @@ impl Arguments {
         };
         output::print(format_args!(
             "{found} in {} runs, {} ticks in all",
-            outcome.runs, outcome.ticks
+            report.runs, report.ticks
         ))?;
         Ok(if faults == 0 { Status::Success } else { Status::Failed })
     }

@@ -5,10 +5,10 @@ use std::path::{Component, Path, PathBuf};
 
 use gamma_levels::{Files, Source, tidy};
 use gamma_output::{Kind, Output};
+use gamma_testing::scenario::portable;
 
 use super::Status;
 use crate::attachment::Attachment;
-use crate::scenario::portable;
 use crate::{App, AppError, output};
 
 /// Makes one executable that a player can run: this program, with a game attached
@@ -46,7 +46,7 @@ impl Arguments {
             start: &folder.name_of(&start).unwrap_or_default(),
             files: packed.iter().map(|(path, bytes)| (&**path, &**bytes)).collect(),
         };
-        rehearse(app, &attachment)?;
+        check_opens_alone(app, &attachment)?;
         let program = attachment.program()?;
         output.write(&program)?;
 
@@ -96,13 +96,13 @@ impl<'a> GameFolder<'a> {
 
     fn packed_path(&self, file: &Path) -> Result<String, String> {
         let real = self.source.full_path(file);
-        let fault = match self.name_of(file) {
+        let reason = match self.name_of(file) {
             Some(name) if real.starts_with(&self.real) => return Ok(name),
             Some(_) => format!("is a link to `{}`, outside", real.display()),
             None => "is named by a path that leaves".into(),
         };
         Err(format!(
-            "cannot pack `{}`, which {fault} the game's folder, `{}`\n\
+            "cannot pack `{}`, which {reason} the game's folder, `{}`\n\
              help: keep a copy in that folder and name it by a relative path, or pack a folder that holds both",
             file.display(),
             self.real.display()
@@ -111,7 +111,7 @@ impl<'a> GameFolder<'a> {
 }
 
 /// Opens the game as the packed program will, with no disk to fall back on.
-fn rehearse(app: &App, attachment: &Attachment) -> Result<(), String> {
+fn check_opens_alone(app: &App, attachment: &Attachment) -> Result<(), String> {
     let Some((bundle, start)) = attachment.game() else { return Ok(()) };
     app.open_with(&mut Files::new(&bundle), Some(&start)).map(drop).map_err(|failure| {
         format!("the game would not open on another machine; is a path absolute?\n\n{failure}")

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Status;
-use crate::picture::Backend;
+use crate::backend::Backend;
 use crate::{App, AppError};
 
 /// Plays a game in a window

@@ -4,19 +4,20 @@ use std::path::PathBuf;
 
 use gamma_output::{Kind, Output};
 use gamma_scene::Framing;
+use gamma_testing::picture::{self, GifEncoder, Screenshotter};
 use glam::UVec2;
 
 use super::Status;
 use super::session::{self, Session};
-use crate::picture::{self, Backend, Film, Photographer};
+use crate::backend::Backend;
 use crate::{App, AppError};
 
-/// A film shows every second tick, since viewers slow down a GIF with over 50 frames a second.
+/// An animation shows every second tick, since viewers slow down a GIF with over 50 frames a second.
 const TICKS_PER_FRAME: u64 = 2;
 /// Ten minutes.
-const LONGEST_FILM: u64 = 36_000;
+const LONGEST_ANIMATION: u64 = 36_000;
 
-/// Draws a picture or a film, with no window
+/// Draws a picture or an animation, with no window
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
@@ -27,7 +28,7 @@ pub(super) struct Arguments {
     /// What to draw with
     #[arg(long, value_enum, ignore_case = true, default_value = "headless")]
     renderer: Backend,
-    /// In pixels [default: 1280x720; 640x360 for a film; to fit for a whole level]
+    /// In pixels [default: 1280x720; 640x360 for an animation; to fit for a whole level]
     #[arg(long, value_name = "WxH", value_parser = picture::parse_size)]
     size: Option<UVec2>,
     /// Frames the whole level
@@ -48,50 +49,55 @@ impl Arguments {
         };
         let mut session = self.session.open(app)?;
         let output = Output::new(&self.output, kind, &session.inputs)?;
-        let shoot = if is_still { Self::still } else { Self::film };
-        let mut photographer = Photographer::new(&session.loaded, self.renderer)?;
-        photographer.observe(&session.world);
-        output.write(shoot(&self, &mut session, &mut photographer)?)?;
+        let draw = if is_still { Self::still } else { Self::animation };
+        let mut screenshotter = Screenshotter::new(&session.loaded, self.renderer.offscreen()?);
+        screenshotter.observe(&session.world);
+        output.write(draw(&self, &mut session, &mut screenshotter)?)?;
         Ok(session.conclude())
     }
 
     fn still(
         &self,
         session: &mut Session,
-        photographer: &mut Photographer,
+        screenshotter: &mut Screenshotter,
     ) -> Result<Vec<u8>, AppError> {
         while session.step() {
-            photographer.observe(&session.world);
+            screenshotter.observe(&session.world);
         }
-        Ok(picture::png(&photographer.take(&session.world, self.framing(), self.size)?))
+        Ok(gamma_output::encode_png(&screenshotter.take(
+            &session.world,
+            self.framing(),
+            self.size,
+        )?))
     }
 
-    fn film(
+    fn animation(
         &self,
         session: &mut Session,
-        photographer: &mut Photographer,
+        screenshotter: &mut Screenshotter,
     ) -> Result<Vec<u8>, AppError> {
-        if session.ticks > LONGEST_FILM {
-            return Err(
-                format!("a film's limit is {LONGEST_FILM} ticks; cut it with --ticks").into()
-            );
+        if session.ticks > LONGEST_ANIMATION {
+            return Err(format!(
+                "an animation's limit is {LONGEST_ANIMATION} ticks; cut it with --ticks"
+            )
+            .into());
         }
-        let (mut film, mut size) =
-            (Film::default(), self.size.or(picture::small_size(self.framing())));
+        let (mut gif, mut size) =
+            (GifEncoder::default(), self.size.or(picture::small_size(self.framing())));
         loop {
             let tick = session.world.tick();
             // Counted from the end, so that the last frame is the last tick.
             if (session.ticks - tick).is_multiple_of(TICKS_PER_FRAME) {
-                let picture = photographer.take(&session.world, self.framing(), size)?;
+                let picture = screenshotter.take(&session.world, self.framing(), size)?;
                 size = Some(picture.size());
-                film.add(tick, picture);
+                gif.add(tick, picture);
             }
             if !session.step() {
-                return film
+                return gif
                     .finish(tick + TICKS_PER_FRAME)
                     .map_err(|error| error.to_string().into());
             }
-            photographer.observe(&session.world);
+            screenshotter.observe(&session.world);
         }
     }
 

@@ -3,10 +3,10 @@
 use std::io::{self, BufWriter, Write};
 
 use gamma_engine::World;
+use gamma_testing::inspect::{SyncTest, Tracer, describe, hash_text, title_advice, write_json};
 
 use super::Status;
 use super::session::{self, Session};
-use crate::inspect::{SyncTest, Tracer, describe, hash_text, title_advice, write_json};
 use crate::{App, AppError, output};
 
 /// Steps a game with no window
@@ -35,7 +35,7 @@ impl Arguments {
     }
 
     fn play(&self, session: &mut Session, out: &mut impl Write) -> io::Result<()> {
-        let mut tracer = self.trace.then(|| Tracer::new(&session.world));
+        let mut tracer = self.trace.then(Tracer::default);
         while session.step() {
             if let Some(tracer) = &mut tracer {
                 tracer.write(&session.world, out)?;

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use gamma_engine::World;
 use gamma_levels::{Loaded, Tape};
+use gamma_testing::RandomInput;
+use gamma_testing::inspect::SyncTest;
+use gamma_testing::scenario::MAX_TICKS;
 
 use super::{Status, read_tape};
-use crate::inspect::SyncTest;
-use crate::random_input::RandomInput;
-use crate::scenario::MAX_TICKS;
 use crate::{App, AppError, output};
 
 /// How long random input is played unless told.
@@ -85,7 +85,7 @@ impl Session {
             return false;
         }
         let inputs = match &mut self.random {
-            Some(random) => random.next(),
+            Some(random) => random.next_tick(),
             None => self.tape.after(self.world.tick()),
         };
         match &mut self.sync_test {

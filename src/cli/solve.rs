@@ -7,12 +7,11 @@ use std::time::Duration;
 
 use gamma_engine::{Game, TICKS_PER_SECOND, Vector};
 use gamma_levels::{Loaded, Tape};
-use gamma_output::{Kind, Output, OutputError};
+use gamma_output::{Kind, Output, OutputError, encode_png};
 use gamma_solver::{Answer, Exploration, Goal, GoalError, Progress, Reach, Solution, Solver};
+use gamma_testing::picture::draw_exploration;
 
 use super::Status;
-use crate::exploration;
-use crate::picture::png;
 use crate::{App, AppError, output};
 
 /// Looks for a way to the goal, or proves that there is none
@@ -58,19 +57,19 @@ impl Arguments {
             || Output::by_default(&self.default_picture(), Kind::Picture, &inputs),
             Ok,
         );
-        let meter = Meter::new(&game);
+        let progress_line = ProgressLine::new(&game);
         let solver = Solver::new(&game)
             .time(self.seconds)
             .megabytes(self.megabytes)
-            .on_progress(|progress| meter.show(progress));
+            .on_progress(|progress| progress_line.show(progress));
         if self.collectables {
             let collectables = solver.collectables();
-            meter.clear();
+            progress_line.clear();
             return list(&game, &collectables.map_err(refusal)?);
         }
         let plain = if self.whole { Goal::End } else { Goal::AnyDoor };
         let answer = solver.solve(&self.to.clone().map_or(plain, Goal::Named));
-        meter.clear();
+        progress_line.clear();
         match answer.map_err(refusal)? {
             Answer::Solved(solution) => Self::deliver(&game, &solution, tape),
             Answer::Unreachable(exploration) => {
@@ -123,7 +122,7 @@ impl Arguments {
         ))?;
         // The verdict stands, even where nothing can be written.
         match picture
-            .and_then(|file| file.write(png(&exploration::draw(exploration))).map(|()| file))
+            .and_then(|file| file.write(encode_png(&draw_exploration(exploration))).map(|()| file))
         {
             Ok(file) => {
                 output::print(format_args!("what was reached: `{}`", file.path().display()))?
@@ -183,14 +182,14 @@ fn point(Vector { x, y }: Vector) -> String {
 }
 
 /// One line of progress on standard error, if that is a terminal.
-struct Meter<'a> {
+struct ProgressLine<'a> {
     game: &'a Game,
     is_wanted: bool,
     /// The tenth of a second in which it was last shown; zero if it never was.
     shown: AtomicU64,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> ProgressLine<'a> {
     fn new(game: &'a Game) -> Self {
         Self { game, is_wanted: std::io::stderr().is_terminal(), shown: AtomicU64::new(0) }
     }

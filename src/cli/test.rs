@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use gamma_output::{Kind, Output};
+use gamma_testing::scenario::{self, Outcome, Runner, Verdict, report};
 
 use super::Status;
-use crate::scenario::{self, Outcome, Runner, Verdict, report};
 use crate::{App, AppError, output};
 
 /// Runs scenario files
@@ -53,7 +53,7 @@ impl Arguments {
         let (junit, html) = (report(&self.junit, Kind::Junit)?, report(&self.html, Kind::Html)?);
         let jobs =
             self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        let outcomes = Runner::new(app, self.bless).run_all(&paths, jobs);
+        let outcomes = Runner::new(app.clone(), self.bless).run_all(&paths, jobs);
         outcomes.iter().try_for_each(show)?;
         output::print(format_args!(
             "{} in {:.2} s",

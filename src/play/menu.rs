@@ -162,6 +162,6 @@ fn meaning(button: Button, keymap: &Keymap) -> Option<Input> {
         "Down" | "PadDown" => Some(Input::DOWN),
         "Enter" | "PadSouth" => Some(Input::JUMP),
         "Escape" | "PadEast" => Some(Input::PAUSE),
-        _ => keymap.slots_of(button).next().map(|(_, action)| action),
+        _ => keymap.slots_of(button.key, button.pad).next().map(|(_, action)| action),
     }
 }

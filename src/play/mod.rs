@@ -21,7 +21,6 @@ use std::path::{Path, PathBuf};
 
 use gamma_levels::{Disk, Files, Tape};
 
-pub(crate) use self::controls::key_hints;
 #[cfg(feature = "window")]
 pub(crate) use self::desktop::{play, saves_folder};
 #[cfg(feature = "fuzzing")]

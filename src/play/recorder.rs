@@ -38,7 +38,7 @@ impl Take {
     pub(super) fn write(&self, path: &Path) -> Result<(), AppError> {
         let (level, game, tape) = (self.level.as_deref(), &self.game, &self.tape);
         if scenario::is_scenario(path) {
-            Recording { level, game, tape, expectations: None }.save(path)
+            Ok(Recording { level, game, tape, expectations: None }.save(path)?)
         } else {
             Ok(Output::new(path, kind_of(path, game), &[])?.write(tape.to_text(game))?)
         }

@@ -50,3 +50,19 @@ fn with_no_path_a_games_folder_means_that_game() {
     folder.write("game.toml", "").gamma("run").exits(0).prints("Meadow, tick 0");
     folder.write("game.toml", "nmae = 'Mine'").gamma("check").exits(2).complains("game.toml:1:1");
 }
+
+#[test]
+fn only_a_command_that_draws_or_checks_an_image_decodes_it() {
+    let folder = Folder::meadow();
+    folder.gamma("render meadow.toml --size 64x64 -o sky.png").exits(0);
+    let sky = std::fs::read(folder.path("sky.png")).unwrap();
+    folder.write("sky.png", &sky[..sky.len() / 2]);
+    folder.write("meadow.toml", format!("sky.image = 'sky.png'\n{LEVEL}"));
+    folder.gamma("run meadow.toml --inputs door.tape").exits(0);
+    folder.gamma("solve meadow.toml").exits(0);
+    folder.scenario("expect.finished = true").exits(0);
+    folder.scenario("picture.size = '16x9'").exits(2).complains("sky.png");
+    for command in ["check meadow.toml", "render meadow.toml -o out.png", "pack meadow.toml"] {
+        folder.gamma(command).exits(2).complains("sky.png");
+    }
+}

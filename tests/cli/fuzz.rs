@@ -41,7 +41,9 @@ fn sound_levels_have_no_faults() {
     let folder = Folder::meadow();
     folder.gamma("fuzz meadow.toml --runs 20").exits(0).prints("no faults in 20 runs");
     let game = concat!(env!("CARGO_MANIFEST_DIR"), "/levels/game");
-    let output = folder.command("fuzz --runs 8 --ticks 300").arg(game).output().unwrap();
+    // Half of the time goes on finding a route, which the runs then follow as far as it gets.
+    let output =
+        folder.command("fuzz --runs 8 --ticks 300 --seconds 2").arg(game).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
 }
 

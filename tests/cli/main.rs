@@ -1,8 +1,12 @@
 //! The command line, from outside.
 
+// The starter's program and tests call `game::app`.
+extern crate self as game;
+
 #[path = "../../src/alone.rs"]
 mod alone;
 mod bless;
+mod built_in;
 mod check;
 mod claims;
 #[cfg(unix)]
@@ -11,7 +15,6 @@ mod examples;
 mod faults;
 mod folder;
 mod fuzz;
-mod game;
 mod mutants;
 mod new;
 mod outputs;
@@ -27,3 +30,5 @@ mod suites;
 mod tutorial;
 mod vacuous;
 mod variants;
+
+use new::rust_starter::app;

@@ -8,7 +8,15 @@ use crate::folder::{Folder, Ran};
 
 #[path = "../../starter/rust/src/lib.rs"]
 #[expect(unreachable_pub, reason = "it is a library's root")]
-mod rust_starter;
+pub(crate) mod rust_starter;
+
+// Including these shows that they compile. They know the library as `game`, as this crate does itself.
+#[path = "../../starter/rust/src/main.rs"]
+#[expect(dead_code, reason = "it has a `main`")]
+mod rust_starter_program;
+#[path = "../../starter/rust/tests/scenarios.rs"]
+#[expect(dead_code, reason = "it has a `main`")]
+mod rust_starter_tests;
 
 #[test]
 fn a_new_game_is_sound_tested_and_finishable() {
@@ -87,19 +95,35 @@ fn the_rust_games_block_is_needed_passes_its_tests_and_is_in_the_schema() {
     assert_eq!(schema["definitions"]["Entity"]["properties"]["lift"]["default"], 12);
 }
 
-/// With this workspace's lock file, profile and target folder, so that little is compiled twice.
-#[test]
-fn the_rust_game_compiles() {
-    let folder = Folder::new();
+/// Cargo in a new Rust game, with this workspace's lock file.
+fn cargo_in_a_new_game(folder: &Folder) -> Command {
     Ran::from(folder.command("new --rust").arg("Zoë's game")).exits(0);
     let project = folder.path("Zoë's game");
     let lock = Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.lock");
     fs::copy(lock, project.join("Cargo.lock")).unwrap();
     let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(project);
+    cargo
+}
+
+#[test]
+fn cargo_finds_the_rust_games_targets_and_features() {
+    let folder = Folder::new();
+    let ran = Ran::from(cargo_in_a_new_game(&folder).args(["tree", "--offline", "--depth=1"]));
+    ran.exits(0).prints("zo-s-game v0.1.0").prints("gamma-platformer");
+    assert!(!ran.err.contains("warning"), "{}", ran.err);
+}
+
+/// With this workspace's profile and target folder, so that little is compiled twice.
+#[test]
+#[ignore = "it checks every dependency again; CI runs it"]
+fn the_rust_game_compiles() {
+    let folder = Folder::new();
+    let mut cargo = cargo_in_a_new_game(&folder);
     cargo.args(["check", "--offline", "--all-targets", "--no-default-features"]);
     cargo
         .args(["--config=profile.dev.debug=false", "--config=profile.dev.package.'*'.opt-level=0"]);
     cargo.arg("--target-dir").arg(Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
-    let checked = Ran::from(cargo.current_dir(project));
+    let checked = Ran::from(&mut cargo);
     assert!(!checked.exits(0).err.contains("zo-s-game` ("), "it has warnings:\n{}", checked.err);
 }

@@ -4,35 +4,30 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use gamma::levels::{Tape, TextFile};
+use gamma::prelude::*;
 
-use crate::folder::Folder;
+use crate::folder::{Folder, Ran};
 
 fn shipped(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// Solves a game from anywhere, and gives the state on each tick of the tape.
+/// Solves a game from anywhere, and plays the tape. Gives the last world, and the levels visited.
 #[track_caller]
-fn solve_and_play(game: &Path, options: &str) -> Vec<Value> {
+fn solve_and_play(game: &Path, options: &str) -> (World, Vec<String>) {
     let folder = Folder::new();
-    let run = |arguments: &str| {
-        let output = folder.command(arguments).arg(game).output().unwrap();
-        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        assert!(output.status.success(), "{}: {text}", game.display());
-        text
-    };
     // The time is only there to end a test that fails.
-    let summary = run(&format!("solve -o way.tape --seconds 300 {options}"));
-    assert!(!summary.contains("dying"), "{}: {summary}", game.display());
-    let trace = run("run --inputs way.tape --trace");
-    trace.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
-}
-
-fn levels_visited(states: &[Value]) -> Vec<&str> {
-    let mut levels: Vec<_> = states.iter().map(|state| state["level"].as_str().unwrap()).collect();
+    let ran = Ran::from(folder.command(&format!("solve --seconds 300 {options}")).arg(game));
+    assert!(!ran.exits(0).err.contains("dying"), "{}: {}", game.display(), ran.err);
+    let game = App::new().open(Some(game)).unwrap().game;
+    let (mut world, mut levels) = (World::new(&game), Vec::new());
+    for inputs in Tape::parse(&TextFile::new("", ran.out), &game).unwrap().iter() {
+        world.step(inputs);
+        levels.push(world.level_name().to_owned());
+    }
     levels.dedup();
-    levels
+    (world, levels)
 }
 
 #[test]
@@ -53,9 +48,8 @@ fn the_tape_goes_to_a_file_or_alone_to_standard_output() {
 fn a_goal_is_an_id_or_a_tag_in_any_spelling() {
     for goal in ["coin", "ScoreCollectable"] {
         let folder = Folder::meadow();
-        let last =
-            solve_and_play(&folder.path("meadow.toml"), &format!("--to {goal}")).pop().unwrap();
-        assert_eq!((&last["entities"][0]["score"], &last["finished"]), (&1.into(), &false.into()));
+        let (last, _) = solve_and_play(&folder.path("meadow.toml"), &format!("--to {goal}"));
+        assert_eq!((last.character().score(), last.is_finished()), (1, false));
     }
 }
 
@@ -118,18 +112,15 @@ fn every_shipped_level_is_solved() {
     let levels: Vec<_> = files.map(|file| file.unwrap().path()).filter(is_level).collect();
     assert!(levels.len() >= 7, "{levels:?}");
     for level in levels {
-        let states = solve_and_play(&level, "");
-        let has_left =
-            states.last().unwrap()["finished"] == true || levels_visited(&states).len() > 1;
-        assert!(has_left, "{}", level.display());
+        let (last, visited) = solve_and_play(&level, "");
+        assert!(last.is_finished() || visited.len() > 1, "{}", level.display());
     }
 }
 
 #[test]
 fn the_built_in_game_is_played_from_its_title_to_its_end() {
-    let states = solve_and_play(&shipped("levels/game"), "--whole");
-    assert_eq!(states.last().unwrap()["finished"], true);
-    assert!(levels_visited(&states).len() >= 5);
+    let (last, visited) = solve_and_play(&shipped("levels/game"), "--whole");
+    assert!(last.is_finished() && visited.len() >= 5, "{visited:?}");
 }
 
 #[test]
@@ -140,7 +131,7 @@ fn the_ldtk_platformer_sample_is_crossed() {
         return writeln!(std::io::stderr(), "skipped: there is no ../shared/maps").unwrap();
     }
     for neighbour in ["World_Level_3", "Top", "Bottom"] {
-        let states = solve_and_play(&map, &format!("--to {neighbour}"));
-        assert_eq!(levels_visited(&states).last(), Some(&neighbour));
+        let (last, _) = solve_and_play(&map, &format!("--to {neighbour}"));
+        assert_eq!(last.level_name(), neighbour);
     }
 }

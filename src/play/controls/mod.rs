@@ -1,15 +1,13 @@
 //! From keys and buttons, whenever they change, to each player's input for each tick.
 
-mod keymap;
 mod latch;
 
 use std::collections::BTreeSet;
 
 use gamma_engine::Input;
 use gamma_levels::Key;
+pub(super) use gamma_levels::keymap::{Choices, Keymap, Slot};
 
-pub(crate) use self::keymap::key_hints;
-pub(super) use self::keymap::{Choices, Keymap, Slot};
 use self::latch::Latch;
 
 /// A key of the keyboard, or a button of one gamepad.
@@ -66,7 +64,8 @@ impl Controls {
 
     fn latch(&mut self) {
         for (player, latch) in self.latches.iter_mut().enumerate() {
-            let slots = self.down.iter().flat_map(|&button| self.keymap.slots_of(button));
+            let slots =
+                self.down.iter().flat_map(|&button| self.keymap.slots_of(button.key, button.pad));
             let own = slots.filter(|slot| slot.0 == player);
             latch.hold(own.fold(Input::NONE, |held, slot| held | slot.1));
         }

@@ -27,7 +27,7 @@ use super::controls::Button;
 use super::session::{Request, Session};
 use super::watcher::{Edition, POLL_PERIOD, Watcher};
 use super::{Options, begin};
-use crate::picture::Backend;
+use crate::backend::Backend;
 use crate::{App, AppError};
 
 const NO_DISPLAY: &str = "cannot open a window, as there is no display that it can use

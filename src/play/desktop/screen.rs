@@ -12,7 +12,7 @@ use winit::window::{Fullscreen, Window};
 
 use super::backends::{self, Renderer};
 use crate::AppError;
-use crate::picture::Backend;
+use crate::backend::Backend;
 use crate::play::session::Session;
 
 const SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);

@@ -6,11 +6,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use gamma_levels::{Disk, Loaded, Source};
+use gamma_levels::{Disk, Loaded, Source, game_above};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
-
-use crate::scenario::game_above;
 
 /// The game that wrote a save, as its table `[game]` says.
 #[derive(Clone, Default, Serialize, Deserialize)]

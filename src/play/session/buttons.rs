@@ -23,8 +23,11 @@ impl Session {
         if std::mem::replace(&mut self.uses_pad, button.key.is_on_pad()) != self.uses_pad {
             self.name_keys();
         }
-        let actions =
-            self.controls.keymap().slots_of(button).fold(Input::NONE, |all, it| all | it.1);
+        let actions = self
+            .controls
+            .keymap()
+            .slots_of(button.key, button.pad)
+            .fold(Input::NONE, |all, it| all | it.1);
         let is_free = actions == Input::NONE && !self.menu.as_ref().is_some_and(Menu::is_listening);
         let is_tool = is_free && self.has_tools;
         match button.key.name() {

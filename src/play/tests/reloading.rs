@@ -1,9 +1,9 @@
 //! Files that change during play.
 
 use gamma_engine::render::Color;
+use gamma_output::encode_png as png;
 
 use super::*;
-use crate::picture::png;
 
 fn with_box(left: i32, height: i32) -> String {
     format!(

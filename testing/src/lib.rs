@@ -1,0 +1,21 @@
+//! Testing for games of the Gamma platformer engine.
+//!
+//! Everything here looks at a game from outside, through `World`'s `step`, `clone` and `save`, so it
+//! works on any game, with any blocks and chips.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`scenario`] | Reads, runs, blesses and records `*.test.toml` files |
+//! | [`fuzz`] | Plays at random in search of what should never happen |
+//! | [`inspect`] | Reads a world's state by name or as JSON, and tests that snapshots hold all of it |
+//! | [`picture`] | Takes screenshots, makes animations, and draws diagrams of a level |
+
+mod error;
+pub mod fuzz;
+pub mod inspect;
+pub mod picture;
+mod random_input;
+pub mod scenario;
+
+pub use error::TestError;
+pub use random_input::RandomInput;

@@ -1,0 +1,294 @@
+//! Finding vacuous claims: those whose outcome is the same whatever is played.
+//!
+//! The check starts with every type of entity that the claim's subject could be, and lets each
+//! condition strike out the types that could never meet it. If none is left, the claim could never
+//! apply. Every test here errs towards keeping a type, so a claim that could apply is never refused.
+
+use gamma_engine::{EventKind, Fixed, Name, same_name};
+use gamma_levels::{Diagnostic, Node, Place};
+
+use super::roles::{self, Role, roles};
+use super::{Claim, EventPattern, Expected, Quantifier, Subject};
+use crate::inspect::FieldValue;
+use crate::scenario::inventory::{EntityType, Inventory};
+
+type Check = Result<(), Diagnostic>;
+
+impl Claim {
+    /// Says why the claim is vacuous, and what to write instead.
+    pub(super) fn check_applies(&self, node: Node, game: &Inventory) -> Check {
+        self.check_values()?;
+        let subject = self.subject.as_ref().unwrap_or(&Subject::Any);
+        let mut types = subject.types(game);
+        if let Some(event) = self.event.as_ref().filter(|_| !game.has_own_rules) {
+            event.check_roles(subject, &mut types, node, game)?;
+        }
+        self.check_fields(subject, &mut types, game)?;
+        self.check_tags(subject, &mut types, game)?;
+        self.check_level(subject, game)
+    }
+
+    /// Some values are impossible, or certain, in any game.
+    fn check_values(&self) -> Check {
+        let is_alone = self.conditions() == 1 && self.event.is_none() && self.count.is_none();
+        let counted = self.of_entity.iter().filter(|it| it.field.is_count());
+        let counted = counted.map(|it| (it.field.name, &it.wanted, &it.place, is_alone));
+        let count = self.count.iter().map(|(wanted, place)| ("count", wanted, place, true));
+        for (name, wanted, place, decides) in counted.chain(count) {
+            let help =
+                format!("`{name}` is a whole number, 0 or more; for none, write `{name} = 0`");
+            if !wanted.accepts_a_count() {
+                return refuse(place, format!("`{name}` is never {wanted}"), help);
+            } else if decides && wanted.accepts_every_count() {
+                return refuse(place, format!("`{name}` is always {wanted}"), help);
+            }
+        }
+        let wanted = |name| self.of_entity.iter().find(|it| it.field.name == name);
+        for size in ["width", "height"].into_iter().filter_map(wanted) {
+            if size.wanted.limits().1 <= 0 {
+                let message = format!("`{}` is never {}", size.field.name, size.wanted);
+                return refuse(&size.place, message, "give a size that is above 0");
+            }
+        }
+        for (low, high) in [("left", "x"), ("x", "right"), ("left", "right")]
+            .into_iter()
+            .chain([("bottom", "y"), ("y", "top"), ("bottom", "top")])
+            .filter_map(|(low, high)| wanted(low).zip(wanted(high)))
+        {
+            if low.wanted.limits().0 >= high.wanted.limits().1 {
+                let (one, other) = (low.field.name, high.field.name);
+                let message = format!("`{one}` is always less than `{other}`, so both cannot hold");
+                return refuse(&high.place, message, "write each in a claim of its own");
+            }
+        }
+        if let Some((ground, grounded)) = wanted("ground").zip(wanted("grounded"))
+            && grounded.wanted.accepts(&FieldValue::Flag(false))
+        {
+            let message = "whatever has a `ground` is `grounded`";
+            return refuse(&ground.place, message, "leave out one of the two");
+        }
+        for hash in self.of_world.iter().filter(|it| it.field.name == "hash") {
+            let is_hash = |text: &str| text.len() == 16 && u64::from_str_radix(text, 16).is_ok();
+            if self.quantifier == Quantifier::Never && !hash.wanted.text().is_some_and(is_hash) {
+                let help = "copy the 16 hexadecimal digits that `gamma run` prints";
+                return refuse(&hash.place, "no state has this hash", help);
+            }
+        }
+        Ok(())
+    }
+
+    fn check_fields(
+        &self,
+        subject: &Subject,
+        types: &mut Vec<EntityType>,
+        game: &Inventory,
+    ) -> Check {
+        for condition in &self.of_entity {
+            let (name, accepts) = (condition.field.name, |it| condition.wanted.accepts(&it));
+            let (role, help) = match name {
+                "health" => (roles::HEALTHY, "give it `health`, or claim `alive = false`"),
+                _ if game.has_own_rules => continue,
+                "score" if !accepts(FieldValue::Number(Fixed::ZERO)) => {
+                    (roles::CHARACTER, "leave out `entity`, to mean the character")
+                }
+                "grounded" | "ground" if !accepts(FieldValue::Flag(false)) => {
+                    (roles::BODY, "name what stands in `entity`, and what is under it in `ground`")
+                }
+                _ => continue,
+            };
+            if !role.narrows(types) {
+                let message =
+                    format!("`{name}` applies to {}, and {subject} is not one", role.name);
+                return refuse(&condition.place, message, help);
+            }
+            if let Some(id) = condition.wanted.text()
+                && !roles::GROUND.narrows(&mut Subject::Named(vec![id.into()]).types(game))
+            {
+                let message = format!("nothing can stand on `{id}`, which is not solid");
+                return refuse(&condition.place, message, "claim the event `touched` instead");
+            }
+        }
+        let ends = self.of_world.iter().find(|it| it.wanted.accepts(&FieldValue::Flag(true)));
+        if let Some(finished) = ends.filter(|_| !game.has_own_rules)
+            && !game.types.iter().any(roles::DOOR.admits)
+        {
+            let help = "add a door, or claim where the character gets to";
+            return refuse(&finished.place, "this game has no door, so it never finishes", help);
+        }
+        Ok(())
+    }
+
+    fn check_tags(
+        &self,
+        subject: &Subject,
+        types: &mut Vec<EntityType>,
+        game: &Inventory,
+    ) -> Check {
+        let sets = "give the tag in the level, or name one that it can gain or lose in play";
+        let is_forbidden = self.is_prohibition();
+        for (tag, present, place) in &self.tags {
+            if self.tags.iter().any(|other| same_name(&other.0, tag) && other.1 != *present) {
+                let message = format!("`{tag}` is in both `tags` and `without_tags`");
+                return refuse(place, message, "leave it out of one");
+            }
+            types.retain(|it| game.can_have(it, tag, *present));
+            // Any other claim fails by itself, and lists the tags that there were.
+            if types.is_empty() && is_forbidden {
+                let verb = if *present { "never has" } else { "always has" };
+                return refuse(place, format!("{subject} {verb} the tag `{tag}`"), sets);
+            }
+        }
+        let only_forbids_tags = self.tags.iter().filter(|it| !it.1).count() == self.conditions();
+        let is_possible = |tag: &Name| types.iter().any(|it| game.can_have(it, tag, true));
+        if let Some((tag, _, place)) = self.tags.first()
+            && (only_forbids_tags && !is_forbidden && self.event.is_none() && !types.is_empty())
+            && !self.tags.iter().any(|it| is_possible(&it.0))
+        {
+            return refuse(place, format!("{subject} never has the tag `{tag}`"), sets);
+        }
+        Ok(())
+    }
+
+    /// An event's entity may be in the level that was just left, so only states are checked.
+    fn check_level(&self, subject: &Subject, game: &Inventory) -> Check {
+        let level = self.of_world.iter().find(|it| it.field.name == "level");
+        let (Some(level), Subject::Named(ids), None) = (level, subject, &self.event) else {
+            return Ok(());
+        };
+        let mut levels =
+            game.levels.iter().filter(|it| level.wanted.accepts(&(level.field.read)(it)));
+        if levels.any(|it| ids.iter().any(|id| id.starts_with('#') || it.find(id).is_some())) {
+            return Ok(());
+        }
+        let message = format!("{subject} is never in the level {}", level.wanted);
+        refuse(&level.place, message, "leave out `level`, or name the one that it is in")
+    }
+}
+
+impl EventPattern {
+    fn check_roles(
+        &self,
+        subject: &Subject,
+        types: &mut Vec<EntityType>,
+        node: Node,
+        game: &Inventory,
+    ) -> Check {
+        let kind = EventKind::STOCK.iter().copied().find(|it| same_name(it.name(), &self.name));
+        let Some((of_entity, of_other)) = kind.and_then(roles) else { return Ok(()) };
+        let (name, mut others) = (&self.name, self.other.types(game));
+        let place = |key| node.get(key).unwrap_or(node).place();
+        let names_other = node.get("other").is_some();
+        let names_subject = node.get("entity").or(node.get("tagged")).is_some();
+        let fits = |role: Role, types: &[EntityType]| types.iter().any(role.admits);
+
+        let swap = match (names_subject, names_other, of_other) {
+            (_, true, _) if !fits(of_entity, &others) => None,
+            (false, true, _) => {
+                Some(format!("name {} in `entity`, and not in `other`", self.other))
+            }
+            (true, true, Some(role)) if fits(role, types) => {
+                Some("exchange `entity` and `other`".into())
+            }
+            (true, false, Some(role)) if fits(role, types) => {
+                Some(format!("name {subject} in `other`, and not in `entity`"))
+            }
+            _ => None,
+        };
+        let help = |usual: &str| swap.clone().unwrap_or(usual.into());
+        if !of_entity.narrows(types) {
+            let culprit = match subject {
+                Subject::Any => "this game has none".into(),
+                _ => format!("{subject} is not one"),
+            };
+            let message = format!("`{name}` happens only to {}, and {culprit}", of_entity.name);
+            let usual = match kind {
+                Some(EventKind::Hurt) => "without `health` a hit kills: write `event = \"died\"`",
+                _ => "name such an `entity`, or claim another event",
+            };
+            return refuse(&place("entity"), message, help(usual));
+        }
+        let Some(of_other) = of_other else {
+            let message = format!("the event `{name}` has no `other`");
+            let diagnostic = || refuse(&place("other"), message, help("leave out `other`"));
+            return if names_other { diagnostic() } else { Ok(()) };
+        };
+        // A fall kills with no other.
+        if !of_other.narrows(&mut others) && (names_other || kind != Some(EventKind::Died)) {
+            let culprit = if names_other {
+                format!("{} is not one", self.other)
+            } else {
+                "this game has none".into()
+            };
+            let message = format!("the `other` of `{name}` is {}, and {culprit}", of_other.name);
+            return refuse(
+                &place("other"),
+                message,
+                help("name such an `other`, or claim another event"),
+            );
+        }
+        if let (Subject::Named(one), Subject::Named(other)) = (subject, &self.other)
+            && one.len() == 1
+            && same_name(&one[0], &other[0])
+        {
+            let message = format!("{subject} is both the `entity` and the `other` of this event");
+            return refuse(
+                &place("other"),
+                message,
+                "name what it meets in `entity` or in `other`",
+            );
+        }
+        let is_contact =
+            matches!(kind, Some(EventKind::Touched | EventKind::Entered | EventKind::Exited));
+        let either = |test| types.iter().chain(&others).any(test);
+        let listener = roles::CONTACT_LISTENER;
+        if is_contact && !(either(listener.admits) && either(EntityType::moves)) {
+            let message = format!("{subject} and {} never have a contact", self.other);
+            let help =
+                format!("one must move, and one must be {}; or claim a position", listener.name);
+            return refuse(&place("event"), message, help);
+        }
+        Ok(())
+    }
+}
+
+impl Subject {
+    /// The types of all the entities that it could mean.
+    fn types(&self, game: &Inventory) -> Vec<EntityType> {
+        let all = game.types.iter();
+        match self {
+            Self::Named(ids) if same_name(&ids[0], "tiles") => {
+                all.filter(|it| it.is_terrain).cloned().collect()
+            }
+            // In a level with fewer entities, a number may be that of something spawned.
+            Self::Named(ids) if ids.iter().all(|id| game.is_placed(id)) => {
+                ids.iter().flat_map(|id| game.find(id)).map(EntityType::from).collect()
+            }
+            Self::Tagged(tag) => all.filter(|it| game.can_have(it, tag, true)).cloned().collect(),
+            _ => all.cloned().collect(),
+        }
+    }
+}
+
+impl Role {
+    /// Keeps the types that can play this role, and says whether there are any.
+    fn narrows(self, types: &mut Vec<EntityType>) -> bool {
+        types.retain(self.admits);
+        !types.is_empty()
+    }
+}
+
+impl Expected {
+    /// Whether it accepts any whole number from zero up.
+    fn accepts_a_count(&self) -> bool {
+        let least = self.limits().0.max(Fixed::ZERO).to_f64().ceil();
+        self.accepts(&FieldValue::Number(least.into()))
+    }
+
+    fn accepts_every_count(&self) -> bool {
+        self.limits().0 <= 0 && self.limits().1 == Self::endless()
+    }
+}
+
+fn refuse(place: &Place, message: impl Into<String>, help: impl Into<String>) -> Check {
+    Err(Diagnostic::new(place.clone(), message).help(help))
+}

@@ -1,0 +1,176 @@
+//! Reading the ticks and the names in a scenario, and checking them against its game.
+
+use std::collections::BTreeSet;
+
+use gamma_engine::{EventKind, Game, Name, World, did_you_mean, same_name};
+use gamma_levels::{Diagnostic, Diagnostics, Node};
+
+use super::inventory::Inventory;
+use super::names::UnconfirmedName;
+use super::{LoadedGame, MAX_TICKS};
+
+/// What all the parts of one scenario are read with.
+pub(super) struct Reader<'a> {
+    pub(super) diagnostics: &'a mut Diagnostics,
+    game: &'a Game,
+    pub(super) inventory: &'a Inventory,
+    pub(super) own_events: &'a [&'static str],
+    /// The scenario's `ticks`.
+    last_tick: Option<u64>,
+    pub(super) latest_tick: u64,
+    /// The names that only play can show to be right or wrong.
+    pub(super) unconfirmed: Vec<UnconfirmedName>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(
+        level: &'a LoadedGame,
+        last_tick: Option<u64>,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
+        Self {
+            diagnostics,
+            game: &level.loaded.game,
+            inventory: &level.inventory,
+            own_events: &level.loaded.settings.own_events,
+            last_tick,
+            latest_tick: 0,
+            unconfirmed: vec![],
+        }
+    }
+
+    /// Reads a tick. The run lasts at least until then.
+    pub(super) fn tick(&mut self, node: Node) -> Option<u64> {
+        let tick = node.read(self.diagnostics)?;
+        match self.last_tick {
+            Some(last) if tick > last => self.diagnostics.push(
+                Diagnostic::new(
+                    node.place(),
+                    format!("tick {tick} never comes: `ticks` is {last}"),
+                )
+                .help("raise `ticks`, or name an earlier tick"),
+            ),
+            _ if tick > MAX_TICKS => self
+                .diagnostics
+                .report(node.place(), format!("tick {tick} is over the limit of {MAX_TICKS}")),
+            _ => self.latest_tick = self.latest_tick.max(tick),
+        }
+        Some(tick)
+    }
+
+    /// Reads a tick of `quit_at`. The run lasts at least a tick longer, so that quitting shows.
+    pub(super) fn quit_tick(&mut self, node: Node) -> Option<u64> {
+        let tick = self.tick(node)?;
+        if self.last_tick == Some(tick) {
+            let message = format!("nothing is played after quitting: `ticks` is {tick}");
+            self.diagnostics.push(Diagnostic::new(node.place(), message).help("raise `ticks`"));
+        }
+        self.latest_tick = self.latest_tick.max(tick.min(MAX_TICKS) + 1);
+        Some(tick)
+    }
+
+    /// The id of the first player's character, in the level that the game starts at.
+    pub(super) fn first_character(&self) -> Name {
+        let start = &self.inventory.levels[self.game.first_level()];
+        start.characters().next().map_or("character".into(), |character| character.id())
+    }
+
+    /// The ids of the characters of the first `players`.
+    pub(super) fn characters(&self, players: usize) -> Vec<Name> {
+        let ids = self.inventory.characters(players);
+        if ids.is_empty() { vec!["character".into()] } else { ids }
+    }
+
+    /// Reads the id of an entity in some level. A number, such as `#7`, may be of one yet to be spawned.
+    pub(super) fn id(&mut self, node: Node) -> Option<Name> {
+        let id: &str = node.read(self.diagnostics)?;
+        if let Some(number) = id.strip_prefix('#').and_then(|number| number.parse::<u32>().ok()) {
+            return Some(self.numbered(number, node));
+        }
+        if self.inventory.find(id).next().is_none() {
+            let ids = self.inventory.levels.iter().flat_map(World::entities).map(|it| it.id());
+            let ids: BTreeSet<_> = ids.filter(|id| !id.starts_with('#')).collect();
+            self.diagnostics.unknown(node.place(), "entity", id, ids.iter().map(Name::as_str));
+        }
+        Some(id.into())
+    }
+
+    /// Events and grounds go by an entity's own id if it has one, so its number stands for that id.
+    fn numbered(&mut self, number: u32, node: Node) -> Name {
+        let id = Name::from(format!("#{number}"));
+        let known: BTreeSet<_> = self.inventory.find(&id).map(|it| it.id()).collect();
+        if let (Some(only), 1) = (known.first(), known.len()) {
+            return only.clone();
+        }
+        if known.is_empty() {
+            self.unconfirmed.push(UnconfirmedName::Entity(id.clone(), node.place()));
+        }
+        id
+    }
+
+    /// As [`id`](Self::id), where `"tiles"` may stand for the tile map.
+    pub(super) fn id_or_tiles(&mut self, node: Node) -> Option<Name> {
+        node.text().filter(|id| same_name(id, "tiles")).map(Name::from).or_else(|| self.id(node))
+    }
+
+    /// Checks the name of a `custom_event` that the claim would pass without.
+    pub(super) fn check_custom_event(&mut self, name: &str, node: Node) {
+        let stock = EventKind::STOCK.iter().map(|kind| kind.name());
+        let own = self.own_events.iter().copied();
+        let known = own.clone().chain(stock);
+        if known.clone().any(|known| same_name(known, name)) {
+            return;
+        }
+        if did_you_mean(name, own).is_none() && self.inventory.has_own_rules {
+            self.unconfirmed.push(UnconfirmedName::Event(name.into(), node.place()));
+        } else {
+            self.diagnostics.unknown(node.place(), "event", name, known);
+        }
+    }
+
+    /// Reads the name or the path of a level, and gives its index.
+    pub(super) fn level(&mut self, node: Node) -> Option<usize> {
+        let name = node.read(self.diagnostics)?;
+        let level = self.game.level_named(name);
+        let levels = self.game.level_names().zip(self.game.level_paths());
+        let paths: Vec<_> = levels.filter(|it| same_name(it.0, name)).map(|it| it.1).collect();
+        if paths.len() > 1 {
+            let paths = paths.join("` or `");
+            let note =
+                format!("`{name}` fits more than one level; to mean just one, write `{paths}`");
+            self.diagnostics.note(node.place(), note);
+        } else if level.is_none() {
+            self.diagnostics.unknown(node.place(), "level", name, self.game.level_names());
+        }
+        level
+    }
+
+    /// Reads a tag that something in the game can have.
+    pub(super) fn tag(&mut self, node: Node) -> Option<Name> {
+        let tag = node.read(self.diagnostics)?;
+        if !self.can_be_had(tag) {
+            let known = self.inventory.tags();
+            if known.iter().any(|known| same_name(known, tag)) {
+                let message = format!("nothing in this game can have the tag `{tag}`");
+                let help = "give something that tag, or name another";
+                self.diagnostics.push(Diagnostic::new(node.place(), message).help(help));
+            } else {
+                self.diagnostics.unknown(node.place(), "tag", tag, known);
+            }
+        }
+        Some(tag.into())
+    }
+
+    /// Reports a tag that nothing can have, if it looks like a misspelling of a known one.
+    pub(super) fn check_spelling(&mut self, node: Node) {
+        let Some(tag) = node.text().filter(|tag| !self.can_be_had(tag)) else { return };
+        let known = self.inventory.tags();
+        if did_you_mean(tag, known.iter().copied()).is_some_and(|like| !same_name(like, tag)) {
+            self.diagnostics.unknown(node.place(), "tag", tag, known);
+        }
+    }
+
+    fn can_be_had(&self, tag: &str) -> bool {
+        self.inventory.types.iter().any(|it| self.inventory.can_have(it, tag, true))
+    }
+}

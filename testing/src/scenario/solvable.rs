@@ -1,0 +1,91 @@
+//! `solvable`: the solver must find a way, or prove that there is none.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use gamma_engine::Game;
+use gamma_levels::{Diagnostic, Diagnostics, Kind, Node, Place};
+use gamma_solver::{Answer, Goal, GoalError, Solver};
+use serde::Deserialize;
+
+use super::mismatch::{Evidence, Mismatch};
+use crate::TestError;
+use crate::inspect::pair_text;
+
+pub(super) struct Solvable {
+    place: Place,
+    goal: Goal,
+    time: Duration,
+    is_reachable: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Written {
+    to: Option<String>,
+    whole: bool,
+    seconds: Option<f64>,
+    reachable: Option<bool>,
+}
+
+/// How long a search may take unless its scenario says.
+pub(super) const USUAL_TIME: Duration = Duration::from_secs(Solver::DEFAULT_SECONDS);
+
+impl Solvable {
+    pub(super) fn read(node: Node, diagnostics: &mut Diagnostics) -> Option<Self> {
+        let Written { to, whole, seconds, reachable } = match node.kind() {
+            Kind::Bool(reachable) => Written { reachable: Some(reachable), ..Written::default() },
+            Kind::Text(name) => Written { to: Some(name.into()), ..Written::default() },
+            _ => node.read(diagnostics)?,
+        };
+        if whole && to.is_some() {
+            diagnostics.report(node.place(), "give `to` or `whole`, not both");
+        }
+        let Ok(time) = seconds.map_or(Ok(USUAL_TIME), Duration::try_from_secs_f64) else {
+            diagnostics.push(node.get("seconds")?.is_not("a time in seconds"));
+            return None;
+        };
+        let goal = to.map_or(if whole { Goal::End } else { Goal::AnyDoor }, Goal::Named);
+        Some(Self { place: node.place(), goal, time, is_reachable: reachable.unwrap_or(true) })
+    }
+
+    pub(super) fn mismatch(&self, game: &Game) -> Result<Option<Mismatch>, TestError> {
+        let answer = solve(game, &self.goal, self.time);
+        let (exploration, reason) =
+            match answer.map_err(|error| Diagnostic::new(self.place.clone(), error.to_string()))? {
+                Answer::Solved(_) if self.is_reachable => return Ok(None),
+                Answer::Unreachable(_) if !self.is_reachable => return Ok(None),
+                Answer::Solved(way) => {
+                    let message = format!(
+                        "the goal must be unreachable, but is reached in {} ticks",
+                        way.inputs.len()
+                    );
+                    return Ok(Some(
+                        Mismatch::new(0, &self.place, message).help("`gamma solve` prints the way"),
+                    ));
+                }
+                Answer::Unreachable(exploration) => (exploration, None),
+                Answer::Undecided(exploration, reason) => (exploration, Some(reason)),
+            };
+        let message = match &reason {
+            Some(reason) => format!("undecided: {reason}"),
+            None => "unreachable: no inputs lead to the goal".into(),
+        };
+        let (world, nearest) =
+            (&exploration.nearest, exploration.nearest.character().bounds().position());
+        let help =
+            format!("the nearest approach is {} in `{}`", pair_text(nearest), world.level_name());
+        let evidence = Evidence::Search {
+            is_undecided: reason.is_some(),
+            picture: crate::picture::draw_exploration(&exploration),
+        };
+        Ok(Some(Mismatch { evidence, ..Mismatch::new(0, &self.place, message).help(help) }))
+    }
+}
+
+/// A search uses every core, so searches take turns: otherwise each would spend the others' time.
+pub(super) fn solve(game: &Game, goal: &Goal, time: Duration) -> Result<Answer, GoalError> {
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    Solver::new(game).time(time).solve(goal)
+}

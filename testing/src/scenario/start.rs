@@ -1,0 +1,51 @@
+//! Checking that a scenario's claims are about ticks on which the game is in play.
+
+use gamma_engine::World;
+use gamma_levels::{Diagnostic, Diagnostics, Node};
+
+use super::Run;
+
+impl Run {
+    /// Nothing happens behind a title screen, so a claim about play could not fail there.
+    pub(super) fn check_play_begins(&self, root: Node, diagnostics: &mut Diagnostics) {
+        let Some(first_tick) = self.first_tick_in_play() else {
+            if self.needs_play() {
+                let place = root.get("inputs").or(root.get("tape"));
+                let place = place.map_or(self.place.clone(), Node::place);
+                diagnostics.push(Diagnostic::new(place, "the inputs never leave the title screen").help(
+                    "begin them with `1 jump`; or, to test the title itself, claim `screen = \"title\"`",
+                ));
+            }
+            return;
+        };
+        if !self.level.inventory.has_own_rules {
+            for claim in &self.claims {
+                claim.check_events_can_come(first_tick, self.ticks, diagnostics);
+            }
+        }
+    }
+
+    /// `None` if the whole run is spent on the title screen.
+    fn first_tick_in_play(&self) -> Option<u64> {
+        if !self.game.has_flow() || self.ticks == 0 {
+            return Some(1);
+        }
+        let mut world = World::new(&self.game);
+        while world.ticks_in_play() == 0 && world.tick() < self.ticks {
+            world.step(self.tape.after(world.tick()));
+        }
+        let is_waiting = world.ticks_in_play() == 0 && world.screen() == "title";
+        (!is_waiting).then_some(world.tick())
+    }
+
+    /// A scenario is about the title itself if it says so, or if it only looks at it.
+    fn needs_play(&self) -> bool {
+        let is_idle = self.tape.stretches().flat_map(|(_, inputs)| inputs).all(|it| it.0 == 0);
+        let is_about_title = self.claims.iter().any(|claim| claim.expects_title())
+            || (is_idle && !self.goldens.is_empty());
+        let claims_play = self.claims.iter().any(|claim| claim.is_about_play())
+            || !self.trajectories.is_empty()
+            || (self.sync_test.is_some() && !is_idle);
+        claims_play && !is_about_title
+    }
+}

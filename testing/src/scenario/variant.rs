@@ -1,0 +1,249 @@
+//! The same scenario in a rearranged world, where it must come out the same.
+//!
+//! The game is built again from its specs, and the inputs are turned to match. What happens is then
+//! seen through a [`Transform`] that undoes the change, so expectations stay as they are written.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use gamma_engine::{
+    Aabb, EntityRef, Fixed, Game, Heading, Input, Layers, Level, Side, Spec, Tiles, Value, Vector,
+    World, same_name,
+};
+use serde::Deserialize;
+
+use super::inventory::each_level;
+use crate::TestError;
+use crate::inspect::EntityState;
+
+/// Where the bottom-left corner of a shifted game goes, on both axes.
+const FAR_CORNER: i32 = -40_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Variant {
+    /// Left and right are exchanged.
+    Mirrored,
+    /// The entities are listed backwards.
+    Reordered,
+    /// Everything is moved to far negative coordinates.
+    Shifted,
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl Variant {
+    pub(super) fn of(self, game: &Game) -> Result<(Game, Transform), TestError> {
+        let extent = Aabb::around(each_level(game).map(|world| world.level_bounds()));
+        let transform = Transform::new(Some(self), extent.unwrap_or_default());
+        let remade = game.remade(|world| transform.level(world));
+        Ok((
+            remade.map_err(|problems| {
+                TestError::Game(format!("the game cannot be {self}: {problems}"))
+            })?,
+            transform,
+        ))
+    }
+}
+
+/// Maps positions, directions and inputs between a game and one of its variants.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Transform {
+    pub(super) variant: Option<Variant>,
+    shift: Vector,
+}
+
+impl Transform {
+    /// `extent` is the box around all of the original.
+    pub(super) fn new(variant: Option<Variant>, extent: Aabb) -> Self {
+        let to_corner = |edge: Fixed| FAR_CORNER - edge.to_f64() as i32;
+        let shift = Vector::new(to_corner(extent.left), to_corner(extent.bottom));
+        Self {
+            variant,
+            shift: if variant == Some(Variant::Shifted) { shift } else { Vector::ZERO },
+        }
+    }
+
+    fn mirrors(self) -> bool {
+        self.variant == Some(Variant::Mirrored)
+    }
+
+    /// An entity of the variant, as it would be in the original.
+    pub(super) fn state(self, entity: EntityRef) -> EntityState {
+        let state = EntityState::from(entity);
+        EntityState {
+            bounds: Self { shift: -self.shift, ..self }.bounds(state.bounds),
+            velocity: self.vector(state.velocity),
+            facing: if self.mirrors() { state.facing.reversed() } else { state.facing },
+            ..state
+        }
+    }
+
+    pub(super) fn input(self, input: Input) -> Input {
+        let is_one_way = self.mirrors() && input.heading() != Heading::Still;
+        if is_one_way { Input(input.0 ^ (Input::LEFT | Input::RIGHT).0) } else { input }
+    }
+
+    /// Mirrors a choice that the engine makes the same way in both worlds. A `platformer` with no
+    /// heading sets off towards the centre of its ground, and leftwards if it is at that centre, as
+    /// one on tiles usually is. Call this before each step; it says whether it changed anything.
+    pub(super) fn mirror_ties(self, world: &mut World) -> bool {
+        let is_tied = |walker: &EntityRef| {
+            let (feet, mut ground) = (walker.bounds(), Vec::new());
+            world.each_overlapping(
+                feet.beyond(Side::Bottom, Fixed::STEP),
+                Layers::ALL,
+                |it, area| {
+                    let bears = it.solidity().stops_at(Side::Top) || it.has_tag("ladder");
+                    ground.extend((bears && area.top == feet.bottom).then_some(area));
+                },
+            );
+            Aabb::around(ground).is_some_and(|it| it.left + it.right == feet.left + feet.right)
+        };
+        let is_undecided = |it: &EntityRef| {
+            it.has_tag("platformer")
+                && it.is_grounded()
+                && it.heading() == Heading::Still
+                && !it.has_tag("patrolling")
+                && it.spec().get("heading").is_none()
+        };
+        if !self.mirrors() {
+            return false;
+        }
+        let tied: Vec<_> =
+            world.entities().filter(is_undecided).filter(is_tied).map(|it| it.handle()).collect();
+        for &walker in &tied {
+            world.get_mut(walker).into_iter().for_each(|mut it| it.set_heading(Heading::Right));
+        }
+        !tied.is_empty()
+    }
+
+    /// A movement or a velocity, in either direction.
+    pub(super) fn vector(self, vector: Vector) -> Vector {
+        if self.mirrors() { Vector::new(-vector.x, vector.y) } else { vector }
+    }
+
+    /// A box of the original, in the variant.
+    pub(super) fn bounds(self, bounds: Aabb) -> Aabb {
+        let Aabb { left, right, .. } = bounds;
+        if self.mirrors() {
+            Aabb { left: -right, right: -left, ..bounds }
+        } else {
+            bounds.moved(self.shift)
+        }
+    }
+
+    pub(super) fn ordered<T>(self, mut items: Vec<T>) -> Vec<T> {
+        if self.variant == Some(Variant::Reordered) {
+            items.reverse();
+        }
+        items
+    }
+
+    /// Where the bottom-left corner of something of this size goes.
+    fn corner(self, corner: Vector, size: Vector) -> Vector {
+        self.bounds(Aabb::at(corner, size)).position()
+    }
+
+    fn level(self, world: &World) -> Level {
+        let mut level = Level::new(world.level_name());
+        level.path(world.game().level_paths().nth(world.level()).unwrap_or_default());
+        let sized = |spec: &Spec, size: Vector| self.spec(spec, size).size(size.x, size.y);
+        let character_size =
+            world.characters().next().map_or(Vector::ZERO, |it| it.bounds().size());
+        for (name, position) in world.spawns() {
+            level.spawn(name, self.corner(position, character_size));
+        }
+        level.players(world.characters().len());
+        for character in world.characters() {
+            level.character(sized(character.spec(), character.bounds().size()).id(&character.id()));
+        }
+        // Each keeps its id, even if that was only its number.
+        for entity in self.ordered(world.entities().skip(world.characters().len()).collect()) {
+            let Vector { x, y } = self.bounds(entity.bounds()).position();
+            level.add(
+                sized(entity.spec(), entity.bounds().size())
+                    .id(&entity.id())
+                    .set("left", x)
+                    .set("bottom", y),
+            );
+        }
+        for (name, spec, size) in world.prefabs() {
+            level.prefab(name, sized(spec, size));
+        }
+        self.tiles(world).into_iter().for_each(|tiles| _ = level.tiles(tiles));
+        level
+    }
+
+    fn tiles(self, world: &World) -> Option<Tiles> {
+        let (origin, columns, rows) = world.tile_grid();
+        let origin = self.corner(origin, Vector::new(columns as i32, rows as i32));
+        let mut tiles = Tiles::new(origin, columns, rows).filter(|_| columns > 0)?;
+        let mut legend = HashMap::new();
+        for (terrain, cell) in world.terrain() {
+            let define = || tiles.define(self.spec(terrain.spec(), cell.size()));
+            let tile = (*legend.entry(terrain.handle()).or_insert_with(define))?;
+            let Vector { x, y } = self.bounds(cell).position() - origin;
+            tiles.set(x.to_f64() as usize, y.to_f64() as usize, tile);
+        }
+        Some(tiles)
+    }
+
+    /// Turns the stock fields that hold a place or a direction.
+    fn spec(self, original: &Spec, size: Vector) -> Spec {
+        let mut spec = original.clone();
+        spec.remove("limit_left");
+        spec.remove("limit_right");
+        for (name, value) in original.fields() {
+            let number = || Fixed::from(value.as_number().unwrap_or_default());
+            spec = match name {
+                "path" => {
+                    spec.path(value.items().iter().map(|point| self.corner(vector(point), size)))
+                }
+                "travel" => {
+                    let ways = value.items().iter().map(|way| self.vector(vector(way)));
+                    spec.set(name, ways.collect::<Vec<_>>())
+                }
+                "velocity" | "offset" => spec.set(name, self.vector(vector(value))),
+                "belt_speed" | "spring_push" => {
+                    spec.set(name, self.vector(Vector::new(number(), 0)).x)
+                }
+                "limit_left" | "limit_right" => {
+                    let is_left = (name == "limit_left") != self.mirrors();
+                    let limit = self.corner(Vector::new(number(), 0), Vector::ZERO).x;
+                    spec.set(if is_left { "limit_left" } else { "limit_right" }, limit)
+                }
+                "heading" | "solid_side" if self.mirrors() => spec.set(name, opposite(value)),
+                _ => spec,
+            };
+        }
+        // What is left unsaid has a direction too: a patrol sets off to the left, and the rest face right.
+        match self.mirrors() {
+            true if spec.has_tag("patrolling") => spec.or("heading", "right"),
+            true if spec.has_tag("character")
+                || (spec.has_tag("shooter") && !spec.has_tag("moveable")) =>
+            {
+                spec.or("heading", "left")
+            }
+            _ => spec,
+        }
+    }
+}
+
+fn vector(value: &Value) -> Vector {
+    let part =
+        |index: usize| value.items().get(index).and_then(Value::as_number).unwrap_or_default();
+    Vector::new(part(0), part(1))
+}
+
+fn opposite(way: &Value) -> Value {
+    match way.as_text() {
+        Some(way) if same_name(way, "left") => "right".into(),
+        Some(way) if same_name(way, "right") => "left".into(),
+        _ => way.clone(),
+    }
+}
