@@ -62,9 +62,10 @@ pub use names::{Name, did_you_mean, folded, same_name};
 pub use physics::jump_speed;
 pub use spec::{Field, FieldType, Fields, Spec, Value};
 pub use world::{
-    Change, Contact, Destination, Entity, EntityMut, EntityProgress, EntityRef, EntityView, Event,
-    EventKind, Hit, Identity, Layers, LevelProgress, Motion, Namesakes, PlayerProgress, Progress,
-    RespawnProgress, Sighting, Sightings, SnapshotError, Survey, UnknownPlace, World,
+    AreaCursor, AreaQuery, Change, Contact, Destination, Entity, EntityInfo, EntityMut,
+    EntityProgress, EntityRef, EntityView, Event, EventKind, Hit, Identity, Layers, LevelProgress,
+    Motion, NameQuery, PlayerProgress, Progress, RespawnProgress, SnapshotError, UnknownPlace,
+    World,
 };
 
 /// What most games need, for one `use`.

@@ -66,10 +66,10 @@ impl Rect {
 
     /// Takes the points of a tile of `size` to where they lie when it is drawn over this box.
     pub(crate) fn showing(self, size: DVec2, flip: Flip) -> DAffine2 {
-        let sign = |mirror| if flip.contains(mirror) { -1.0 } else { 1.0 };
+        let sign = |mirror| if flip.has(mirror) { -1.0 } else { 1.0 };
         let stretch = self.size() * dvec2(sign(Flip::HORIZONTAL), sign(Flip::VERTICAL));
         let mut axes = [DVec2::X, DVec2::Y];
-        if flip.contains(Flip::DIAGONAL) {
+        if flip.has(Flip::DIAGONAL) {
             axes.reverse();
         }
         let [x, y] = [axes[0] * stretch / size.x, axes[1] * stretch / size.y];

@@ -51,9 +51,15 @@ impl Check<'_> {
         self.found.push(LookDiagnostic { key, message });
     }
 
+    /// Reports a fixed `message` if something `is_wrong`.
+    fn refuse(&mut self, is_wrong: bool, key: &[&str], message: &str) {
+        if is_wrong {
+            self.report(key, message.into());
+        }
+    }
+
     fn positive<const N: usize>(&mut self, fields: [(&str, Option<f64>); N]) {
-        for (key, _) in fields.into_iter().filter(|field| field.1.is_some_and(|value| value <= 0.0))
-        {
+        for (key, _) in fields.iter().filter(|it| it.1.is_some_and(|value| value <= 0.0)) {
             self.report(&[key], format!("`{key}` must be greater than 0"));
         }
     }
@@ -74,39 +80,27 @@ impl Check<'_> {
             ("scale", template.scale.map(|scale| least(scale.into()))),
             ("frame_size", template.frame_size.map(|[width, height]| width.min(height).into())),
         ]);
-        if template.fit == Some(Fit::NineSlice) && template.border.is_none() {
-            self.report(&["fit"], "`nine_slice` needs a `border`".into());
-        }
+        let lacks_border = template.fit == Some(Fit::NineSlice) && template.border.is_none();
+        self.refuse(lacks_border, &["fit"], "`nine_slice` needs a `border`");
         for name in template.edges.iter().flat_map(|edges| &edges.joins) {
             self.template_name(&["edges", "joins"], Some(name));
         }
         let Some(path) = &template.image else {
-            let cut = [
-                ("animations", !template.animations.is_empty()),
-                ("edges", template.edges.is_some()),
-                ("frame", template.frame.is_some()),
-            ];
-            for (key, _) in cut.into_iter().filter(|key| key.1) {
-                self.report(&[key], format!("`{key}` needs an `image`"));
-            }
-            return;
+            let is_animated = !template.animations.is_empty();
+            self.refuse(is_animated, &["animations"], "`animations` needs an `image`");
+            self.refuse(template.edges.is_some(), &["edges"], "`edges` needs an `image`");
+            return self.refuse(template.frame.is_some(), &["frame"], "`frame` needs an `image`");
         };
         let Some(file) = assets.image_file(path) else { return };
-        let size = file.size;
+        let (frames, size) = (Frames::new(template, file), file.size);
         let outside = |[x, y, width, height]: [u32; 4]| {
             width.min(height) == 0 || x + width > size.x || y + height > size.y
         };
-        let frames = Frames::new(template, file);
+        let image = format!("the image, which is {}x{}", size.x, size.y);
         if template.region.is_some_and(|region| outside(region.map(u32::from))) {
-            self.report(
-                &["region"],
-                format!("`region` is not inside the image, which is {}x{}", size.x, size.y),
-            );
+            self.report(&["region"], format!("`region` is not inside {image}"));
         } else if frames.count() == 0 {
-            self.report(
-                &["frame_size"],
-                format!("no frame that large fits the image, which is {}x{}", size.x, size.y),
-            );
+            self.report(&["frame_size"], format!("no frame that large fits {image}"));
         } else {
             self.frames(template, &frames);
         }
@@ -125,25 +119,19 @@ impl Check<'_> {
                 };
                 self.report(&["animations", name], message);
             }
-            if animation.fps.is_some_and(|fps| fps <= 0.0) {
-                self.report(&["animations", name, "fps"], "`fps` must be greater than 0".into());
-            }
+            let is_stopped = animation.fps.is_some_and(|fps| fps <= 0.0);
+            self.refuse(is_stopped, &["animations", name, "fps"], "`fps` must be greater than 0");
         }
         let Some(edges) = &template.edges else { return };
         self.frame_numbers(&["edges", "inner_corners"], edges.inner_corners.as_slice(), frames);
         self.frame_numbers(&["edges", "variants"], &edges.variants, frames);
         let idle = template.animations.get("idle").map(|idle| frames.numbers("idle", idle));
         let first = [template.frame.unwrap_or(0)];
-        let cramped = |&frame: &u32| {
-            frames.place(frame).saturating_add(UVec2::splat(4)).cmpgt(frames.grid()).any()
-        };
-        if idle.unwrap_or(&first).iter().any(cramped) {
-            let message =
-                "`edges` needs a block of 4 by 4 frames, from `frame` to the right and down";
-            self.report(
-                &["edges"],
-                format!("{message}; the image has {} by {}", frames.grid().x, frames.grid().y),
-            );
+        let (grid, block) = (frames.grid(), UVec2::splat(4));
+        let is_cramped = |&frame: &u32| frames.place(frame).saturating_add(block).cmpgt(grid).any();
+        if idle.unwrap_or(&first).iter().any(is_cramped) {
+            let need = "`edges` needs a block of 4 by 4 frames, from `frame` to the right and down";
+            self.report(&["edges"], format!("{need}; the image has {} by {}", grid.x, grid.y));
         }
     }
 
@@ -168,20 +156,15 @@ impl Check<'_> {
         for (name, light) in light {
             self.within(&["light", name])
                 .positive([("radius", light.radius), ("angle", light.angle)]);
-            if light.position.is_some() == light.attached.is_some() {
-                self.report(&[], "a light needs either a `position` or `attached`".into());
-            }
+            let is_unclear = light.position.is_some() == light.attached.is_some();
+            self.refuse(is_unclear, &[], "a light needs either a `position` or `attached`");
         }
-        for (index, background) in background.iter().flatten().enumerate() {
+        for (index, it) in background.iter().flatten().enumerate() {
             self.within(&["background", &index.to_string()]);
-            self.positive([("width", background.width), ("height", background.height)]);
-            self.template_name(&["template"], background.template.as_ref());
-            if background.image.is_none()
-                && background.template.is_none()
-                && background.color.is_none()
-            {
-                self.report(&[], "a background needs an `image`, a `template` or a `color`".into());
-            }
+            self.positive([("width", it.width), ("height", it.height)]);
+            self.template_name(&["template"], it.template.as_ref());
+            let is_empty = it.image.is_none() && it.template.is_none() && it.color.is_none();
+            self.refuse(is_empty, &[], "a background needs an `image`, a `template` or a `color`");
         }
     }
 
@@ -197,9 +180,8 @@ impl Check<'_> {
                 self.within(&["hud", part, &index.to_string()])
                     .template_name(&["icon"], item.icon.as_ref());
                 self.positive([("player", item.player.map(f64::from))]);
-                if item.repeat && (item.icon.is_none() || item.value.is_none()) {
-                    self.report(&["repeat"], "`repeat` needs an `icon` and a `value`".into());
-                }
+                let lacks_part = item.repeat && (item.icon.is_none() || item.value.is_none());
+                self.refuse(lacks_part, &["repeat"], "`repeat` needs an `icon` and a `value`");
             }
         }
     }

@@ -1,7 +1,9 @@
 //! Pixels as the loops want them.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
-use gamma_render::{Image, Premultiplied};
+use gamma_render::{Image, Premultiplied, RenderError, TextureId};
 use glam::UVec2;
 
 use crate::lanes::LANES;
@@ -47,6 +49,12 @@ impl Bitmap {
         bytemuck::must_cast_slice_mut(&mut self.lines)
     }
 
+    pub(crate) fn fill(&mut self, rows: &Range<u32>, color: Premultiplied) {
+        let stride = self.stride();
+        self.pixels_mut()[rows.start as usize * stride..rows.end as usize * stride]
+            .fill(pack(color));
+    }
+
     pub(crate) fn visible(&self) -> &[u32] {
         &self.pixels()[..self.len()]
     }
@@ -65,6 +73,19 @@ impl From<&Image> for Bitmap {
             *pixel = pack(color.into());
         }
         bitmap
+    }
+}
+
+/// By [`TextureId`].
+pub(crate) struct Textures(pub Vec<Option<Bitmap>>);
+
+impl Textures {
+    #[inline(always)]
+    pub(crate) fn get(&self, id: TextureId) -> Result<&Bitmap, RenderError> {
+        match self.0.get(usize::from(id.0)) {
+            Some(Some(texture)) => Ok(texture),
+            _ => Err(RenderError::UnknownTexture(id)),
+        }
     }
 }
 

@@ -16,43 +16,42 @@
 //! # Ok::<(), gamma_render::RenderError>(())
 //! ```
 
-mod bands;
 mod bitmap;
 mod lanes;
 mod light;
 mod paint;
-mod sample;
-#[cfg(test)]
-mod tests;
+mod shortcuts;
 
-use fearless_simd::{Level, Simd, dispatch};
-use gamma_render::{Frame, Image, Quad, RenderError, RenderHelper, TextureId};
+use fearless_simd::{Level, dispatch};
+use gamma_render::{Frame, Image, Placement, RenderError, RenderHelper, TextureId};
 
-use crate::bands::{Bands, Job, MOST_QUADS};
-use crate::bitmap::{Bitmap, pack};
-use crate::light::Lamps;
+use crate::bitmap::{Bitmap, Textures};
+use crate::light::LightPass;
+use crate::paint::{Patch, paint_any};
+use crate::shortcuts::{Bands, MAX_QUADS};
 
 /// Draws frames into memory.
 pub struct HeadlessRenderer {
     level: Level,
-    /// By [`TextureId`].
-    textures: Vec<Option<Bitmap>>,
+    textures: Textures,
     picture: Bitmap,
-    bands: Bands,
-    lamps: Lamps,
+    light_pass: LightPass,
+    /// `None` if the shortcuts are off.
+    bands: Option<Bands>,
 }
 
 impl HeadlessRenderer {
     /// A renderer with no picture yet, and no texture but [`TextureId::WHITE`].
     pub fn new() -> Self {
-        let white = Bitmap::from(&Image::white());
-        Self {
-            level: Level::new(),
-            textures: vec![Some(white)],
-            picture: Bitmap::default(),
-            bands: Bands::default(),
-            lamps: Lamps::default(),
-        }
+        Self::for_tests(Level::new(), true)
+    }
+
+    /// A renderer that uses one instruction set, with or without its shortcuts.
+    #[doc(hidden)]
+    pub fn for_tests(level: Level, shortcuts: bool) -> Self {
+        let textures = Textures(vec![Some((&Image::white()).into())]);
+        let (picture, light_pass) = Default::default();
+        Self { level, textures, picture, light_pass, bands: shortcuts.then(Bands::default) }
     }
 
     /// The picture that was drawn last, row by row from the top, with no gap between rows.
@@ -60,59 +59,6 @@ impl HeadlessRenderer {
     /// A pixel is `0xAARRGGBB`, premultiplied: without its top byte, it is what a window shows.
     pub fn pixels(&self) -> &[u32] {
         self.picture.visible()
-    }
-
-    /// Goes down the picture once, a band at a time. The quads have been sorted.
-    #[inline(always)]
-    fn sweep<S: Simd>(&mut self, simd: S, frame: &Frame, sweep: Sweep) {
-        let Self { textures, picture, bands, lamps, .. } = self;
-        for (rows, jobs) in bands.iter() {
-            if sweep.clears {
-                let [start, end] =
-                    [rows.start, rows.end].map(|row| row as usize * picture.stride());
-                picture.pixels_mut()[start..end].fill(pack(frame.clear.into()));
-            }
-            for (job, texture) in jobs {
-                let Some(texture) = &textures[usize::from(*texture)] else { continue };
-                match job {
-                    Job::Blit(blit) => blit.paint(simd, texture, picture),
-                    Job::Placed(index) => {
-                        let placement = &bands.placements[usize::from(*index)];
-                        paint::placed(simd, placement, texture, picture, &rows);
-                    }
-                }
-            }
-            if sweep.lights {
-                lamps.shine(simd, frame.lighting.base(), picture, rows);
-            }
-        }
-    }
-}
-
-/// What is done to each band in one pass down the picture, in this order.
-struct Sweep<'a> {
-    clears: bool,
-    quads: &'a [Quad],
-    lights: bool,
-}
-
-impl<'a> Sweep<'a> {
-    /// As few as will draw `frame`: usually one, or two if it is lit.
-    fn all(frame: &'a Frame) -> impl Iterator<Item = Self> {
-        let is_lit = frame.lighting.is_visible();
-        let (first, unlit) =
-            if is_lit { frame.lit_and_unlit() } else { (&frame.quads[..], &[][..]) };
-        let last = first.len().saturating_sub(1) / MOST_QUADS;
-        let first = (0..=last).map(move |number| Self {
-            clears: number == 0,
-            quads: first.chunks(MOST_QUADS).nth(number).unwrap_or_default(),
-            lights: is_lit && number == last,
-        });
-        first.chain(unlit.chunks(MOST_QUADS).map(|quads| Self {
-            clears: false,
-            quads,
-            lights: false,
-        }))
     }
 }
 
@@ -130,8 +76,8 @@ impl RenderHelper for HeadlessRenderer {
     fn set_texture(&mut self, id: TextureId, image: &Image) -> Result<(), RenderError> {
         RenderError::check_size(image.size(), Image::MAX_SIDE)?;
         let index = usize::from(id.0);
-        self.textures.resize_with(self.textures.len().max(index + 1), || None);
-        self.textures[index] = Some(image.into());
+        self.textures.0.resize_with(self.textures.0.len().max(index + 1), || None);
+        self.textures.0[index] = Some(image.into());
         Ok(())
     }
 
@@ -140,11 +86,43 @@ impl RenderHelper for HeadlessRenderer {
             return Ok(());
         }
         RenderError::check_size(frame.size, Image::MAX_SIDE)?;
-        self.picture.resize(frame.size);
-        self.lamps.aim(frame);
-        for sweep in Sweep::all(frame) {
-            self.bands.sort(sweep.quads, &self.textures, frame.size)?;
-            dispatch!(self.level, simd => self.sweep(simd, frame, sweep));
+        let Self { level, textures, picture, light_pass, bands } = self;
+        picture.resize(frame.size);
+        light_pass.set_lights(frame);
+        let is_lit = frame.lighting.is_visible();
+        let (lit, unlit) = if is_lit { frame.lit_and_unlit() } else { (&frame.quads[..], &[][..]) };
+        let Some(bands) = bands else {
+            let rows = &(0..frame.size.y);
+            picture.fill(rows, frame.clear.into());
+            for (quads, lights) in [(lit, is_lit), (unlit, false)] {
+                for quad in quads {
+                    let texture = textures.get(quad.texture)?;
+                    let Some(placed) = Placement::new(quad, texture.size, frame.size) else {
+                        continue;
+                    };
+                    let patch = Patch::of(&placed, rows, frame.size.x);
+                    dispatch!(*level, simd => paint_any(simd, patch, &placed, texture, picture));
+                }
+                if lights {
+                    light_pass.apply(*level, picture, rows);
+                }
+            }
+            return Ok(());
+        };
+        // The same steps, band by band. There is usually one pass down the picture, or two if it is lit.
+        let lit_passes = lit.chunks(MAX_QUADS).chain(lit.is_empty().then_some(lit));
+        let last_lit = lit_passes.clone().count() - 1;
+        for (pass, quads) in lit_passes.chain(unlit.chunks(MAX_QUADS)).enumerate() {
+            bands.sort(quads, textures, frame.size)?;
+            for rows in bands.rows() {
+                if pass == 0 {
+                    picture.fill(&rows, frame.clear.into());
+                }
+                dispatch!(*level, simd => bands.paint(simd, &rows, textures, picture));
+                if is_lit && pass == last_lit {
+                    light_pass.apply(*level, picture, &rows);
+                }
+            }
         }
         Ok(())
     }

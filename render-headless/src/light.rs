@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16};
+use fearless_simd::{Level, dispatch, f32x16, i32x16};
 use gamma_render::{Frame, Glow, Premultiplied};
 use glam::{UVec2, Vec2};
 
@@ -12,15 +12,17 @@ use crate::lanes::{self, LANES, Pixels};
 
 /// What lighting needs, kept between frames so that it allocates nothing.
 #[derive(Default)]
-pub(crate) struct Lamps {
+pub(crate) struct LightPass {
+    ambient: Premultiplied,
     glows: Vec<Glow>,
     /// The light that reaches each pixel of the current row.
     row: Bitmap,
 }
 
-impl Lamps {
+impl LightPass {
     /// Takes the lights of a frame that is about to be drawn.
-    pub(crate) fn aim(&mut self, frame: &Frame) {
+    pub(crate) fn set_lights(&mut self, frame: &Frame) {
+        self.ambient = frame.lighting.base();
         self.glows.clear();
         self.glows.reserve(frame.lighting.lights.len());
         self.glows.extend(frame.glows());
@@ -28,17 +30,15 @@ impl Lamps {
     }
 
     /// Multiplies every pixel in `rows` of `picture` by the light that reaches it.
+    pub(crate) fn apply(&mut self, level: Level, picture: &mut Bitmap, rows: &Range<u32>) {
+        dispatch!(level, simd => self.apply_with(simd, picture, rows));
+    }
+
     #[inline(always)]
-    pub(crate) fn shine<S: Simd>(
-        &mut self,
-        simd: S,
-        ambient: Premultiplied,
-        picture: &mut Bitmap,
-        rows: Range<u32>,
-    ) {
+    fn apply_with<S: Simd>(&mut self, simd: S, picture: &mut Bitmap, rows: &Range<u32>) {
         let (width, row) = (picture.stride(), self.row.pixels_mut());
         for y in rows.start as u16..rows.end as u16 {
-            row.fill(pack(ambient));
+            row.fill(pack(self.ambient));
             for glow in &self.glows {
                 if (glow.area.top..glow.area.bottom).contains(&y) {
                     add_glow(simd, glow, y, row);

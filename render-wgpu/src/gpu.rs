@@ -1,18 +1,25 @@
 //! Finding a device, and turning its failures into errors.
 
-use std::fmt::Display;
+use std::fmt::{Debug, Display};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use gamma_render::{Image, RenderError};
+use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 use wgpu::{Backends, Surface};
 
-use crate::pipelines::Shaders;
-use crate::screen::Window;
-use crate::sheet;
+use crate::shaders::Shaders;
 
 /// A driver that takes longer than this over one frame has hung.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
+
+/// The format of textures. Like that of targets, it is not sRGB: the stored values are blended.
+pub(crate) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+/// Anything with raw window and display handles, such as an `Arc<winit::window::Window>`.
+pub trait Window: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static {}
+
+impl<T: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static> Window for T {}
 
 pub(crate) struct Gpu {
     pub(crate) shaders: Shaders,
@@ -24,7 +31,7 @@ pub(crate) struct Gpu {
     pub(crate) max_side: u32,
     /// The size of the largest buffer that can be mapped whole.
     pub(crate) max_buffer_bytes: u64,
-    /// The format of what is painted on.
+    /// The format of what is drawn on.
     pub(crate) target_format: wgpu::TextureFormat,
     /// The first thing that went wrong. Left alone, wgpu would panic over it.
     failure: Arc<OnceLock<String>>,
@@ -60,12 +67,12 @@ impl Gpu {
         let no_adapter = || device_error("no graphics adapter was found");
         let surface = window.map(|window| instance.create_surface(window.clone()));
         let surface = surface.transpose().map_err(|_| no_adapter())?;
-        let wish = wgpu::RequestAdapterOptions {
+        let options = wgpu::RequestAdapterOptions {
             compatible_surface: surface.as_ref(),
             ..Default::default()
         };
         let adapter =
-            pollster::block_on(instance.request_adapter(&wish)).map_err(|_| no_adapter())?;
+            pollster::block_on(instance.request_adapter(&options)).map_err(|_| no_adapter())?;
         Ok((Self::open(instance, adapter)?, surface))
     }
 
@@ -73,9 +80,9 @@ impl Gpu {
         let limits = adapter.limits();
         let max_side = limits.max_texture_dimension_2d.min(Image::MAX_SIDE);
         let max_buffer_bytes = limits.max_buffer_size / wgpu::MAP_ALIGNMENT * wgpu::MAP_ALIGNMENT;
-        let wish = wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() };
+        let options = wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() };
         let (device, queue) =
-            pollster::block_on(adapter.request_device(&wish)).map_err(device_error)?;
+            pollster::block_on(adapter.request_device(&options)).map_err(device_error)?;
 
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
@@ -87,7 +94,7 @@ impl Gpu {
         });
         // Mesa's software driver fills rectangles twice as fast in BGRA, but not every GL has it.
         let target_format = match adapter.get_info().backend {
-            wgpu::Backend::Gl => sheet::FORMAT,
+            wgpu::Backend::Gl => FORMAT,
             _ => wgpu::TextureFormat::Bgra8Unorm,
         };
         let shaders = Shaders::new(&device);
@@ -111,7 +118,7 @@ impl Gpu {
 
     /// Waits for all the work that was submitted.
     pub(crate) fn wait(&self) -> Result<(), RenderError> {
-        let everything = wgpu::PollType::Wait { submission_index: None, timeout: Some(PATIENCE) };
+        let everything = wgpu::PollType::Wait { submission_index: None, timeout: Some(TIMEOUT) };
         self.device.poll(everything).map_err(device_error)?;
         self.check()
     }

@@ -31,12 +31,12 @@ impl Instances {
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
-        most_bytes: usize,
+        max_bytes: usize,
         fill: impl FnOnce(&mut Writer) -> Result<(), RenderError>,
     ) -> Result<(), RenderError> {
         // Sizes are rounded up, so that frames which differ a little can use the same memory.
-        let room = (most_bytes as u64).next_power_of_two().min(gpu.max_buffer_bytes);
-        let room = BufferSize::new(room).filter(|room| room.get() >= most_bytes as u64);
+        let room = (max_bytes as u64).next_power_of_two().min(gpu.max_buffer_bytes);
+        let room = BufferSize::new(room).filter(|room| room.get() >= max_bytes as u64);
         let room = room.ok_or_else(|| device_error("the frame is too large for the device"))?;
         gpu.check()?;
         if self.buffer.size() < room.get() {

@@ -13,35 +13,35 @@
 //! # Ok::<(), gamma_render::RenderError>(())
 //! ```
 
-mod atlas;
 mod batch;
+mod frame_renderer;
 mod gpu;
 mod instances;
-mod lanes;
-mod painter;
+mod pages;
 mod pipelines;
 mod screen;
-mod sheet;
-mod stamp;
+mod shaders;
+mod shortcuts;
 #[cfg(test)]
 mod tests;
+mod texture;
 
 use std::sync::Arc;
 
 use gamma_render::{Frame, Image, RenderError, RenderHelper, TextureId};
 use wgpu::Backends;
 
-use crate::atlas::Atlas;
+use crate::frame_renderer::FrameRenderer;
 use crate::gpu::Gpu;
-use crate::painter::Painter;
+pub use crate::gpu::Window;
+use crate::pages::TexturePages;
 use crate::screen::Screen;
-pub use crate::screen::Window;
 
 /// Draws frames on a GPU, into a window or into memory.
 pub struct WgpuRenderer {
     screen: Option<Screen>,
-    painter: Painter,
-    atlas: Atlas,
+    frame_renderer: FrameRenderer,
+    pages: TexturePages,
     gpu: Gpu,
 }
 
@@ -62,8 +62,12 @@ impl WgpuRenderer {
     fn new(backends: Backends, window: Option<Arc<dyn Window>>) -> Result<Self, RenderError> {
         let (gpu, surface) = Gpu::connect(backends, window.as_ref())?;
         let screen = window.zip(surface).map(|(window, surface)| Screen::new(window, surface));
-        let mut renderer =
-            Self { screen, painter: Painter::new(&gpu), atlas: Atlas::default(), gpu };
+        let mut renderer = Self {
+            screen,
+            frame_renderer: FrameRenderer::new(&gpu),
+            pages: TexturePages::default(),
+            gpu,
+        };
         renderer.set_texture(TextureId::WHITE, &Image::white())?;
         Ok(renderer)
     }
@@ -96,7 +100,7 @@ impl RenderHelper for WgpuRenderer {
 
     fn set_texture(&mut self, id: TextureId, image: &Image) -> Result<(), RenderError> {
         RenderError::check_size(image.size(), self.gpu.max_side)?;
-        self.atlas.insert(&self.gpu, id, image);
+        self.pages.insert(&self.gpu, id, image);
         self.gpu.check()
     }
 
@@ -105,7 +109,7 @@ impl RenderHelper for WgpuRenderer {
             return Ok(());
         }
         RenderError::check_size(frame.size, self.gpu.max_side)?;
-        let picture = self.painter.paint(&self.gpu, &self.atlas, frame)?;
+        let picture = self.frame_renderer.draw(&self.gpu, &self.pages, frame)?;
         if let Some(screen) = &mut self.screen {
             screen.show(&self.gpu, picture)?;
         }
@@ -113,7 +117,7 @@ impl RenderHelper for WgpuRenderer {
     }
 
     fn read_pixels(&mut self) -> Result<Image, RenderError> {
-        self.painter
+        self.frame_renderer
             .picture
             .as_ref()
             .map_or(Ok(Image::default()), |picture| picture.read(&self.gpu))

@@ -1,88 +1,42 @@
 //! The entry points of `shader.wgsl`, each with its inputs and its way of blending.
 
 use gamma_render::{Glow, Placement};
-use wgpu::{
-    BindGroupLayout, BlendComponent, BlendFactor, BlendState, RenderPipeline, ShaderStages,
-};
+use wgpu::{BindGroupLayout, BlendComponent, BlendFactor, BlendState, RenderPipeline};
 
 use crate::gpu::Gpu;
-use crate::stamp::Stamp;
+use crate::shortcuts::SpriteInstance;
 
-/// The compiled shaders and what they bind.
-pub(crate) struct Shaders {
-    module: wgpu::ShaderModule,
-    /// Group 0: the texture that is read.
-    pub(crate) sheet_layout: BindGroupLayout,
-    /// Group 1: the frame's size.
-    pub(crate) frame_layout: BindGroupLayout,
-}
-
-impl Shaders {
-    pub(crate) fn new(device: &wgpu::Device) -> Self {
-        let layout = |visibility, ty| {
-            let entries = &[wgpu::BindGroupLayoutEntry { binding: 0, visibility, ty, count: None }];
-            device
-                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
-        };
-        let texture = wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: false },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
-        let uniform = wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        };
-        Self {
-            module: device.create_shader_module(wgpu::include_wgsl!("shader.wgsl")),
-            sheet_layout: layout(ShaderStages::FRAGMENT, texture),
-            frame_layout: layout(ShaderStages::VERTEX, uniform),
-        }
-    }
-}
-
-/// A group of one binding.
-pub(crate) fn bind(
-    device: &wgpu::Device,
-    layout: &BindGroupLayout,
-    resource: wgpu::BindingResource,
-) -> wgpu::BindGroup {
-    let entries = &[wgpu::BindGroupEntry { binding: 0, resource }];
-    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
-}
-
-/// What paints a frame.
+/// What draws a frame.
 pub(crate) struct Pipelines {
     /// Blends [`Placement`]s.
     pub(crate) quads: RenderPipeline,
-    /// Blends [`Stamp`]s, with less work for each pixel.
-    pub(crate) stamps: RenderPipeline,
+    /// Blends [`SpriteInstance`]s, with less work for each pixel.
+    pub(crate) sprites: RenderPipeline,
     /// Adds up [`Glow`]s.
     pub(crate) glows: RenderPipeline,
-    /// Multiplies the target by a sheet.
+    /// Multiplies the target by a texture.
     pub(crate) multiply: RenderPipeline,
 }
 
 impl Pipelines {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        let (sheet, frame) = (Some(&gpu.shaders.sheet_layout), Some(&gpu.shaders.frame_layout));
+        let (texture, frame) = (Some(&gpu.shaders.texture_layout), Some(&gpu.shaders.frame_layout));
         let placement = wgpu::vertex_attr_array![0 => Uint16x4, 1 => Uint16x4, 2 => Sint32x4, 3 => Sint32x3, 4 => Unorm8x4];
-        let quads = Recipe {
+        let quads = PipelineSpec {
             entry_points: ["quad_corner", "quad_pixel"],
-            groups: &[sheet, frame],
+            groups: &[texture, frame],
             instances: &[Some(per_instance::<Placement>(&placement))],
             target: blended(gpu, BlendFactor::One, BlendFactor::OneMinusSrcAlpha),
         };
-        let stamp = wgpu::vertex_attr_array![0 => Sint16x4, 1 => Uint16x4, 2 => Unorm8x4];
-        let stamps = Recipe {
-            entry_points: ["stamp_corner", "stamp_pixel"],
-            instances: &[Some(per_instance::<Stamp>(&stamp))],
+        let sprite = wgpu::vertex_attr_array![0 => Sint16x4, 1 => Uint16x4, 2 => Unorm8x4];
+        let sprites = PipelineSpec {
+            entry_points: ["sprite_corner", "sprite_pixel"],
+            instances: &[Some(per_instance::<SpriteInstance>(&sprite))],
             ..quads.clone()
         };
         let glow =
             wgpu::vertex_attr_array![0 => Uint16x4, 1 => Float32x4, 2 => Float32x2, 3 => Unorm8x4];
-        let glows = Recipe {
+        let glows = PipelineSpec {
             entry_points: ["glow_corner", "glow_pixel"],
             groups: &[None, frame],
             instances: &[Some(per_instance::<Glow>(&glow))],
@@ -91,28 +45,29 @@ impl Pipelines {
         let multiply = covering(gpu, blended(gpu, BlendFactor::Zero, BlendFactor::Src));
         Self {
             quads: quads.build(gpu),
-            stamps: stamps.build(gpu),
+            sprites: sprites.build(gpu),
             glows: glows.build(gpu),
             multiply,
         }
     }
 }
 
-/// A pipeline that lays a sheet, value for value, over a target of its size.
+/// A pipeline that lays a texture, value for value, over a target of its size.
 pub(crate) fn covering(gpu: &Gpu, target: wgpu::ColorTargetState) -> RenderPipeline {
     let pixel = if target.format.has_srgb_suffix() { "decoded_pixel" } else { "stored_pixel" };
-    let groups = &[Some(&gpu.shaders.sheet_layout)];
-    Recipe { entry_points: ["target_corner", pixel], groups, instances: &[], target }.build(gpu)
+    let groups = &[Some(&gpu.shaders.texture_layout)];
+    PipelineSpec { entry_points: ["target_corner", pixel], groups, instances: &[], target }
+        .build(gpu)
 }
 
-/// Draws `sheet` with a pipeline from [`covering`].
+/// Draws `texture` with a pipeline from [`covering`].
 pub(crate) fn cover(
     pass: &mut wgpu::RenderPass,
     pipeline: &RenderPipeline,
-    sheet: &wgpu::BindGroup,
+    texture: &wgpu::BindGroup,
 ) {
     pass.set_pipeline(pipeline);
-    pass.set_bind_group(0, sheet, &[]);
+    pass.set_bind_group(0, texture, &[]);
     pass.draw(0..4, 0..1);
 }
 
@@ -131,7 +86,7 @@ fn per_instance<T>(attributes: &[wgpu::VertexAttribute]) -> wgpu::VertexBufferLa
 
 /// How one pipeline differs from the next.
 #[derive(Clone)]
-struct Recipe<'a> {
+struct PipelineSpec<'a> {
     /// Vertex, then fragment.
     entry_points: [&'a str; 2],
     groups: &'a [Option<&'a BindGroupLayout>],
@@ -139,7 +94,7 @@ struct Recipe<'a> {
     target: wgpu::ColorTargetState,
 }
 
-impl Recipe<'_> {
+impl PipelineSpec<'_> {
     fn build(self, gpu: &Gpu) -> RenderPipeline {
         let module = &gpu.shaders.module;
         let [vertex, fragment] = self.entry_points.map(Some);

@@ -1,21 +1,14 @@
 //! Showing pictures in a window.
 
-use std::fmt::Debug;
 use std::sync::Arc;
 
 use gamma_render::{Color, RenderError};
 use glam::UVec2;
-use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 use wgpu::{CurrentSurfaceTexture, Surface};
 
-use crate::gpu::{Gpu, device_error};
+use crate::gpu::{Gpu, Window, device_error};
 use crate::pipelines;
-use crate::sheet::{Sheet, begin_pass};
-
-/// Anything with raw window and display handles, such as an `Arc<winit::window::Window>`.
-pub trait Window: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static {}
-
-impl<T: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static> Window for T {}
+use crate::texture::{Texture, begin_pass};
 
 pub(crate) struct Screen {
     /// `None` once lost. The old one must go before the window can have a new one.
@@ -32,7 +25,7 @@ impl Screen {
     }
 
     /// Presents `picture`. While the window is hidden or changing size, it may be skipped.
-    pub(crate) fn show(&mut self, gpu: &Gpu, picture: &Sheet) -> Result<(), RenderError> {
+    pub(crate) fn show(&mut self, gpu: &Gpu, picture: &Texture) -> Result<(), RenderError> {
         let Some(target) = self.acquire(gpu, picture.size())? else { return Ok(()) };
         let format = target.texture.format();
         self.copy.take_if(|(known, _)| *known != format);

@@ -2,7 +2,7 @@
 // are chosen in integers unless floats are sure to agree, so that no GPU's rasteriser or sampler
 // has a say in the picture.
 
-@group(0) @binding(0) var sheet: texture_2d<f32>;
+@group(0) @binding(0) var source_texture: texture_2d<f32>;
 @group(1) @binding(0) var<uniform> frame_size: vec4f;
 
 // One of the four corners of a triangle strip, from (0, 0) to (1, 1).
@@ -54,34 +54,34 @@ fn quad_pixel(quad: Quad) -> @location(0) vec4f {
     let pixel = vec2i(quad.pixel.xy);
     let place = quad.origin.xy + quad.steps.xy * pixel.x + quad.steps.zw * pixel.y;
     let texel = vec2u(place >> vec2(u32(quad.origin.z)));
-    let color = textureLoad(sheet, quad.source.xy + texel, 0);
+    let color = textureLoad(source_texture, quad.source.xy + texel, 0);
     return select(vec4(0.0), rounded(color * quad.tint), all(texel < quad.source.zw));
 }
 
 // Nothing here is flat: that would keep Mesa's software driver from its quick way with rectangles.
-struct Stamp {
+struct Sprite {
     @builtin(position) pixel: vec4f,
     @location(0) texel: vec2f,
     @location(1) tint: vec4f,
 }
 
 @vertex
-fn stamp_corner(
+fn sprite_corner(
     @builtin(vertex_index) index: u32,
     @location(0) pixels: vec4i,
     @location(1) texels: vec4u,
     @location(2) tint: vec4f,
-) -> Stamp {
+) -> Sprite {
     let span = vec2f(texels.zw) - vec2f(texels.xy);
     // One texel may be stretched without limit, so it is sampled only at its centre.
     let texel = vec2f(texels.xy) + span * select(unit_corner(index), vec2(0.5), abs(span) == vec2(1.0));
     let pixel = vec2f(pixels.xy) + unit_corner(index) * vec2f(pixels.zw);
-    return Stamp(on_target(pixel), texel, rounded(vec4(tint.rgb * tint.a, tint.a)));
+    return Sprite(on_target(pixel), texel, rounded(vec4(tint.rgb * tint.a, tint.a)));
 }
 
 @fragment
-fn stamp_pixel(stamp: Stamp) -> @location(0) vec4f {
-    return rounded(textureLoad(sheet, vec2i(stamp.texel), 0) * stamp.tint);
+fn sprite_pixel(sprite: Sprite) -> @location(0) vec4f {
+    return rounded(textureLoad(source_texture, vec2i(sprite.texel), 0) * sprite.tint);
 }
 
 struct Glow {
@@ -121,13 +121,13 @@ fn target_corner(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f 
 
 @fragment
 fn stored_pixel(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    return textureLoad(sheet, vec2u(pixel.xy), 0);
+    return textureLoad(source_texture, vec2u(pixel.xy), 0);
 }
 
 // For an sRGB target, which encodes whatever it is given: this undoes that beforehand.
 @fragment
 fn decoded_pixel(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let stored = textureLoad(sheet, vec2u(pixel.xy), 0);
+    let stored = textureLoad(source_texture, vec2u(pixel.xy), 0);
     let curved = pow((stored.rgb + 0.055) / 1.055, vec3(2.4));
     return vec4(select(curved, stored.rgb / 12.92, stored.rgb <= vec3(0.04045)), stored.a);
 }

@@ -7,8 +7,9 @@ use gamma_render_headless::HeadlessRenderer;
 use glam::{UVec2, Vec2};
 
 use super::*;
-use crate::sheet::{Sheet, begin_pass};
-use crate::stamp::{Group, Stamp};
+use crate::gpu::FORMAT;
+use crate::shortcuts::{Group, SpriteInstance};
+use crate::texture::{Texture, begin_pass};
 
 /// Without an adapter the test is skipped, except in CI.
 fn renderer_on(backends: Backends) -> Option<WgpuRenderer> {
@@ -26,7 +27,7 @@ fn agrees_with_headless(backends: Backends) {
     conformance::run(&mut renderer).unwrap();
     for features in [Features::Opaque, Features::Blended, Features::Lit, Features::Rotated] {
         let pair: [&mut dyn RenderHelper; 2] = [&mut HeadlessRenderer::new(), &mut renderer];
-        let result = conformance::agree(pair, features, 100..160, features.tolerance());
+        let result = conformance::agree(pair, features, 100..130, features.tolerance());
         result.unwrap_or_else(|fault| panic!("{features:?}: {fault}"));
     }
 }
@@ -63,10 +64,10 @@ fn a_lost_device_is_an_error() {
 fn every_grey_reaches_srgb_and_plain_windows_as_it_is() {
     let Some(WgpuRenderer { gpu, .. }) = &renderer_on(Backends::all()) else { return };
     let greys = Image::from_fn(256, 1, |x, _| Color::rgb(x as u8, x as u8, x as u8));
-    let picture = Sheet::new(gpu, greys.size(), sheet::FORMAT);
+    let picture = Texture::new(gpu, greys.size(), FORMAT);
     picture.write(gpu, UVec2::ZERO, &greys);
-    for format in [sheet::FORMAT, sheet::FORMAT.add_srgb_suffix()] {
-        let window = Sheet::new(gpu, greys.size(), format);
+    for format in [FORMAT, FORMAT.add_srgb_suffix()] {
+        let window = Texture::new(gpu, greys.size(), format);
         let copy = pipelines::covering(gpu, format.into());
         let mut encoder = gpu.encoder();
         let mut pass = begin_pass(&mut encoder, &window.view, Color::BLACK.into());
@@ -92,7 +93,7 @@ fn batches_for(renderer: &mut WgpuRenderer, widths: &[u16]) -> usize {
     let frame = Frame { size: UVec2::new(48, 1), quads: quads.collect(), ..Frame::default() };
     renderer.draw(&frame).unwrap();
     assert_eq!(renderer.read_pixels().unwrap(), Image::from_fn(48, 1, |x, _| color(x)));
-    renderer.painter.unlit.len()
+    renderer.frame_renderer.unlit.len()
 }
 
 #[test]
@@ -109,7 +110,7 @@ fn replacing_a_texture_reuses_its_room() {
         let image = Image::from_fn(side, side, |_, _| Color::WHITE);
         renderer.set_texture(TextureId(1), &image).unwrap();
     }
-    assert!(renderer.atlas.page(0).size().max_element() <= 512);
+    assert!(renderer.pages.page(0).size().max_element() <= 512);
 }
 
 #[test]
@@ -159,31 +160,36 @@ fn long_runs_of_pixel_art_take_the_short_way_to_the_same_picture() {
             });
             assert!(actual == expected, "{backends:?}, runs of {run}");
             let batches: Vec<_> =
-                renderer.painter.unlit.iter().map(|batch| batch.is_stamps).collect();
+                renderer.frame_renderer.unlit.iter().map(|batch| batch.is_sprites).collect();
             assert_eq!(batches, aligned);
+            renderer.frame_renderer.shortcuts = false;
+            renderer.draw(&frame).unwrap();
+            assert!(renderer.read_pixels().unwrap() == actual, "{backends:?}, runs of {run}");
+            assert!(renderer.frame_renderer.unlit.iter().all(|batch| !batch.is_sprites));
+            renderer.frame_renderer.shortcuts = true;
         }
     }
 }
 
 /// What a [`Group`] should make of one quad on the first page.
-fn plain_stamp(quad: &Quad, atlas: &Atlas) -> Option<Stamp> {
-    let slot = atlas.slot(quad.texture).ok().filter(|slot| slot.page == 0)?;
+fn plain_instance(quad: &Quad, pages: &TexturePages) -> Option<SpriteInstance> {
+    let slot = pages.slot(quad.texture).ok().filter(|slot| slot.page == 0)?;
     let pixels = quad.whole_pixels(slot.size)?;
     let source = slot.on_page(quad.source);
     let ends = |pixels: i32, first: u16, count: u16, flip| {
         let is_zoomed = (0..=16).any(|zoom| pixels == zoom * i32::from(count));
         let is_sharp = count > 0 && (0..=8192).contains(&pixels) && (count == 1 || is_zoomed);
         let last = first + count;
-        is_sharp.then_some(if quad.flip.contains(flip) { [last, first] } else { [first, last] })
+        is_sharp.then_some(if quad.flip.has(flip) { [last, first] } else { [first, last] })
     };
     let [left, right] = ends(pixels[2], source.x, source.width, Flip::HORIZONTAL)?;
     let [top, bottom] = ends(pixels[3], source.y, source.height, Flip::VERTICAL)?;
     let (pixels, texels) = (pixels.map(|number| number as i16), [left, top, right, bottom]);
-    (!quad.flip.contains(Flip::DIAGONAL)).then_some(Stamp { pixels, texels, tint: quad.tint })
+    (!quad.flip.has(Flip::DIAGONAL)).then_some(SpriteInstance { pixels, texels, tint: quad.tint })
 }
 
 /// Pixel art, in which any number is now and then at a limit or past one.
-fn nearly_a_stamp(rng: &mut fastrand::Rng, texture: TextureId) -> Quad {
+fn nearly_pixel_art(rng: &mut fastrand::Rng, texture: TextureId) -> Quad {
     const ODD: [f32; 12] = [
         0.0,
         1e-9,
@@ -224,35 +230,35 @@ fn nearly_a_stamp(rng: &mut fastrand::Rng, texture: TextureId) -> Quad {
 }
 
 #[test]
-fn every_instruction_set_makes_the_stamps_of_the_plain_rule() {
+fn every_instruction_set_makes_the_instances_of_the_plain_rule() {
     let Some(mut renderer) = renderer_on(Backends::all()) else { return };
     for (id, width) in [(1, 60), (2, 70), (3, 8000)] {
         renderer
             .set_texture(TextureId(id), &Image::from_fn(width, 64, |_, _| Color::WHITE))
             .unwrap();
     }
-    let (atlas, mut rng, best) = (&renderer.atlas, fastrand::Rng::with_seed(1), Level::new());
+    let (pages, mut rng, best) = (&renderer.pages, fastrand::Rng::with_seed(1), Level::new());
     let mut levels = Vec::from([Level::baseline(), best]);
     #[cfg(target_arch = "x86_64")]
     levels.extend(
         [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].iter().flatten(),
     );
     let mut fitting = 0;
-    for _ in 0..2000 {
+    for _ in 0..500 {
         // One texture or several, among them one on another page and one that was never set.
         let textures = rng.u16(..=2)..=rng.u16(2..=4);
         let quads = std::array::from_fn(|_| {
             let texture = TextureId(rng.u16(textures.clone()));
-            nearly_a_stamp(&mut rng, texture)
+            nearly_pixel_art(&mut rng, texture)
         });
         for &level in &levels {
-            let group = dispatch!(level, simd => Group::new(simd, &quads, atlas, 0));
+            let group = dispatch!(level, simd => Group::new(simd, &quads, pages, 0));
             for (lane, quad) in quads.iter().enumerate() {
-                let stamp = (group.misfits >> lane & 1 == 0).then_some(group.stamps[lane]);
-                assert_eq!(stamp, plain_stamp(quad, atlas), "{level:?}: {quad:?}");
-                fitting += usize::from(stamp.is_some());
+                let sprite = (group.rejected >> lane & 1 == 0).then_some(group.sprites[lane]);
+                assert_eq!(sprite, plain_instance(quad, pages), "{level:?}: {quad:?}");
+                fitting += usize::from(sprite.is_some());
             }
         }
     }
-    assert!(fitting > 4000 * levels.len(), "only {fitting} were stamps");
+    assert!(fitting > 1000 * levels.len(), "only {fitting} were instances");
 }

@@ -1,7 +1,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec4};
 
-use super::{Color, Glow, Image, Premultiplied};
+use super::{Color, Image, Premultiplied};
 
 /// One picture, described in pixels from its top-left corner, with y pointing down.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,11 +25,6 @@ impl Frame {
     /// The quads that lie under the light, and those that are drawn after it.
     pub fn lit_and_unlit(&self) -> (&[Quad], &[Quad]) {
         self.quads.split_at(self.lighting.lit_quads.min(self.quads.len()))
-    }
-
-    /// The lights that reach into the picture.
-    pub fn glows(&self) -> impl Iterator<Item = Glow> {
-        self.lighting.lights.iter().filter_map(|light| Glow::new(light, self.size))
     }
 }
 
@@ -134,9 +129,9 @@ impl Flip {
     /// Rows become columns.
     pub const DIAGONAL: Self = Self(4);
 
-    /// Whether all of `other`'s mirrorings are among these.
-    pub fn contains(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
+    /// Whether any of `other`'s mirrorings is among these, as `Input::has` asks of actions.
+    pub fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
     }
 }
 

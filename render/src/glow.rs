@@ -1,7 +1,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, UVec2, Vec2};
 
-use super::{Area, Light, Premultiplied};
+use super::{Area, Frame, Light, Premultiplied};
 
 /// The share of a spot's range of cosines over which its edge fades.
 const SOFT_EDGE: f32 = 0.5;
@@ -22,6 +22,13 @@ pub struct Glow {
     pub falloff: f32,
     /// What it adds at its centre.
     pub color: Premultiplied,
+}
+
+impl Frame {
+    /// The lights that reach into the picture.
+    pub fn glows(&self) -> impl Iterator<Item = Glow> {
+        self.lighting.lights.iter().filter_map(|light| Glow::new(light, self.size))
+    }
 }
 
 impl Glow {

@@ -82,8 +82,8 @@ impl Placement {
         let (x, y) = (Span::new(start.x, end.x, frame.x)?, Span::new(start.y, end.y, frame.y)?);
         let texels = texels_along_sides(source, quad.flip);
         let fraction_bits = fraction_bits_for(texels.max_element().into())?;
-        let (u, across) = x.walk(texels.x, fraction_bits, quad.flip.contains(Flip::HORIZONTAL));
-        let (v, down) = y.walk(texels.y, fraction_bits, quad.flip.contains(Flip::VERTICAL));
+        let (u, across) = x.walk(texels.x, fraction_bits, quad.flip.has(Flip::HORIZONTAL));
+        let (v, down) = y.walk(texels.y, fraction_bits, quad.flip.has(Flip::VERTICAL));
         let walk = [IVec2::new(u, v), IVec2::new(across, 0), IVec2::new(0, down)];
         Some(Self::assemble(quad, Area::of(x, y), source, walk, fraction_bits))
     }
@@ -100,7 +100,7 @@ impl Placement {
         let reach = (turn.abs() * size.x + turn.perp().abs() * size.y) / 2.0;
         let area = Area::around(centre, reach, frame)?;
 
-        let sign = |flip| if quad.flip.contains(flip) { -1.0 } else { 1.0 };
+        let sign = |flip| if quad.flip.has(flip) { -1.0 } else { 1.0 };
         let texels = texels_along_sides(source, quad.flip).as_dvec2();
         let scale = texels / size * DVec2::new(sign(Flip::HORIZONTAL), sign(Flip::VERTICAL));
         let across = DVec2::new(turn.x, -turn.y) * scale;
@@ -119,7 +119,7 @@ impl Placement {
     /// `walk` is the origin and the two steps, along the quad's own sides.
     #[inline]
     fn assemble(quad: &Quad, area: Area, source: TexelRect, walk: [IVec2; 3], bits: u32) -> Self {
-        let diagonal = quad.flip.contains(Flip::DIAGONAL);
+        let diagonal = quad.flip.has(Flip::DIAGONAL);
         let stored = |along: IVec2| if diagonal { IVec2::new(along.y, along.x) } else { along };
         Self {
             area,
@@ -157,11 +157,7 @@ fn cut_to(source: TexelRect, texture: UVec2) -> Option<TexelRect> {
 #[inline]
 fn texels_along_sides(source: TexelRect, flip: Flip) -> UVec2 {
     let (width, height) = (source.width.into(), source.height.into());
-    if flip.contains(Flip::DIAGONAL) {
-        UVec2::new(height, width)
-    } else {
-        UVec2::new(width, height)
-    }
+    if flip.has(Flip::DIAGONAL) { UVec2::new(height, width) } else { UVec2::new(width, height) }
 }
 
 /// The most bits of fraction that leave room for coordinates of up to `texels`.

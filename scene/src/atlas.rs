@@ -8,7 +8,7 @@ use gamma_look::{Assets, ImageFile};
 use glam::UVec2;
 use static_aabb2d_index::{StaticAABB2DIndex, StaticAABB2DIndexBuilder};
 
-use crate::picture::Picture;
+use crate::graphic::Graphic;
 
 /// The texture of the letters. The pages of the atlas follow it.
 pub(crate) const GLYPH_TEXTURE: TextureId = TextureId(1);
@@ -28,9 +28,9 @@ pub(crate) fn image_key(path: &str, color_key: Option<Color>) -> ImageKey {
 /// Images are placed by the sizes in their headers, and each is decoded when a frame first shows
 /// it. No backend samples outside a quad's own texels, so they need no gaps between them.
 pub(crate) struct Atlas {
-    assets: Assets,
+    pub assets: Assets,
     pages: Vec<Page>,
-    places: BTreeMap<ImageKey, Picture>,
+    places: BTreeMap<ImageKey, Graphic>,
     /// How many images are on no texture yet.
     pending: usize,
     /// Memory that searches of a page reuse.
@@ -58,7 +58,7 @@ impl Atlas {
     /// Keys that `assets` lacks are left out.
     pub(crate) fn new(assets: Assets, keys: BTreeSet<ImageKey>) -> Self {
         // The first page is the one that small images are being added to.
-        let (mut pages, mut room) = (vec![Vec::new()], empty_room(PAGE_SIDE));
+        let (mut pages, mut room) = (vec![Vec::new()], new_allocator(PAGE_SIDE));
         for key in keys {
             let Some(file) = assets.image_file(&key.0).cloned() else { continue };
             let (size, is_shown) = (file.size, file.is_decoded());
@@ -67,18 +67,18 @@ impl Atlas {
                 pages.push(vec![entry(UVec2::ZERO)]);
                 continue;
             }
-            let corner = find_room(&mut room, size).or_else(|| {
+            let corner = allocate(&mut room, size).or_else(|| {
                 let full = std::mem::take(&mut pages[0]);
                 pages.push(full);
                 room.clear();
-                find_room(&mut room, size)
+                allocate(&mut room, size)
             });
             pages[0].push(entry(corner.expect("an empty page has room for a small image")));
         }
         let (mut places, mut pending) = (BTreeMap::new(), 0);
         for (texture, entries) in (FIRST_PAGE..=u16::MAX).map(TextureId).zip(&pages) {
             for Entry { key, file, corner, is_shown } in entries {
-                places.insert(key.clone(), Picture::new(texture, *corner, file.size));
+                places.insert(key.clone(), Graphic::new(texture, *corner, file.size));
                 pending += usize::from(!is_shown);
             }
         }
@@ -91,9 +91,9 @@ impl Atlas {
         &self,
         path: &str,
         color_key: Option<Color>,
-    ) -> Option<(Picture, &ImageFile)> {
-        let picture = self.places.get(&image_key(path, color_key))?;
-        Some((*picture, self.assets.image_file(path)?))
+    ) -> Option<(Graphic, &ImageFile)> {
+        let graphic = self.places.get(&image_key(path, color_key))?;
+        Some((*graphic, self.assets.image_file(path)?))
     }
 
     /// Says that the next backend has none of the textures.
@@ -179,12 +179,12 @@ impl Entry {
     }
 }
 
-pub(crate) fn empty_room(side: u32) -> AtlasAllocator {
+pub(crate) fn new_allocator(side: u32) -> AtlasAllocator {
     AtlasAllocator::new(size2(side as i32, side as i32))
 }
 
 /// The corner of a free place of that size.
-pub(crate) fn find_room(room: &mut AtlasAllocator, size: UVec2) -> Option<UVec2> {
+pub(crate) fn allocate(room: &mut AtlasAllocator, size: UVec2) -> Option<UVec2> {
     let size = size.max(UVec2::ONE).as_ivec2();
     let corner = room.allocate(size2(size.x, size.y))?.rectangle.min;
     Some(UVec2::new(corner.x as u32, corner.y as u32))

@@ -4,9 +4,9 @@
 use glam::{BVec2, DVec2};
 
 use crate::math::{or_zero, snap};
-use crate::region::Region;
+use crate::rect::Rect;
 use crate::time::TICK;
-use gamma_look::Camera;
+use gamma_look::{Camera, Look};
 
 /// A target that moves further than this many units in a tick has been put somewhere else.
 const CUT: f64 = 4.0;
@@ -22,28 +22,36 @@ const MAX_WIDENING: f64 = 1.1;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Target {
     /// Encloses all of them.
-    pub area: Region,
+    pub area: Rect,
     pub is_group: bool,
 }
 
+impl From<DVec2> for Target {
+    fn from(point: DVec2) -> Self {
+        Self { area: Rect::at(point, DVec2::ZERO), is_group: false }
+    }
+}
+
+/// Where the camera is on one tick.
 #[derive(Clone, Copy, Debug, Default)]
-struct Aim {
+struct CameraState {
     centre: DVec2,
-    target: Region,
+    target: Rect,
     /// What must fit on screen for a group to stay in view, in units.
     spread: DVec2,
     /// How far above the level the view may go.
     headroom: f64,
 }
 
+/// Follows a target with a dead zone, a look-ahead and exponential smoothing.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Rig {
+pub(crate) struct CameraRig {
     /// The centre of the dead zone.
     focus: DVec2,
     lead: f64,
     heading: f64,
-    last: Aim,
-    now: Aim,
+    last: CameraState,
+    now: CameraState,
 }
 
 /// The share of a gap that is closed in one tick.
@@ -51,9 +59,9 @@ fn catch_up(seconds: f64) -> f64 {
     if seconds > 0.0 { 1.0 - libm::exp(-TICK / seconds) } else { 1.0 }
 }
 
-impl Rig {
+impl CameraRig {
     /// Starts afresh, at rest on `target`.
-    pub(crate) fn cut_to(target: Target, camera: &Camera, level: Region) -> Self {
+    pub(crate) fn cut_to(target: Target, camera: &Camera, level: Rect) -> Self {
         let mut rig = Self { focus: target.area.centre(), ..Self::default() };
         rig.now = rig.goal(target, camera, level);
         rig.last = rig.now;
@@ -61,7 +69,7 @@ impl Rig {
     }
 
     /// Moves on by one tick. With nothing to follow, it stays with where that last was.
-    pub(crate) fn follow(&mut self, target: Option<Target>, camera: &Camera, level: Region) {
+    pub(crate) fn follow(&mut self, target: Option<Target>, camera: &Camera, level: Rect) {
         let target = target.unwrap_or(Target { area: self.now.target, is_group: false });
         let step = target.area.centre() - self.now.target.centre();
         let regrouped = (target.area.size() - self.now.target.size()).abs().max_element() > CUT;
@@ -84,12 +92,12 @@ impl Rig {
         let (goal, share) =
             (self.goal(target, camera, level), catch_up(camera.smoothing.unwrap_or(0.15)));
         self.last = self.now;
-        self.now = Aim { target: goal.target, ..self.now.towards(goal, share) };
+        self.now = CameraState { target: goal.target, ..self.now.towards(goal, share) };
     }
 
-    fn goal(&self, target: Target, camera: &Camera, level: Region) -> Aim {
+    fn goal(&self, target: Target, camera: &Camera, level: Rect) -> CameraState {
         let above = target.area.max.y - level.max.y;
-        Aim {
+        CameraState {
             centre: self.focus + DVec2::new(self.lead, 0.0) + or_zero(camera.offset),
             target: target.area,
             spread: if target.is_group { target.area.size() + 2.0 * ROOM } else { DVec2::ZERO },
@@ -98,40 +106,41 @@ impl Rig {
     }
 
     /// More of the world than any usual screen shows, in units.
-    pub(crate) fn surroundings(&self, camera: &Camera) -> Region {
+    pub(crate) fn surroundings(&self, camera: &Camera) -> Rect {
         let centre = camera.position.map_or(self.now.centre, Into::into);
         let height = camera.view_height().max(self.now.spread.max_element());
-        Region::around(centre, DVec2::new(5.0, 3.0) * height)
+        Rect::around(centre, DVec2::new(5.0, 3.0) * height)
     }
 
     /// The pixels to a unit, and the visible part of the canvas, at `alpha` of the way through the tick.
-    pub(crate) fn view(&self, lens: &Lens, alpha: f64) -> (f64, Region) {
-        let (camera, aim) = (lens.camera, self.last.towards(self.now, alpha));
+    pub(crate) fn view(&self, viewport: &Viewport, alpha: f64) -> (f64, Rect) {
+        let (camera, state) = (&viewport.look.camera, self.last.towards(self.now, alpha));
         let to_canvas = |point: DVec2, unit: f64| DVec2::new(point.x, -point.y) * unit;
-        let screen = |centre: DVec2| Region::at(snap(centre - lens.screen / 2.0), lens.screen);
+        let screen =
+            |centre: DVec2| Rect::at(snap(centre - viewport.screen / 2.0), viewport.screen);
         if let Some(position) = camera.position {
-            let unit = lens.unit(DVec2::ZERO);
+            let unit = viewport.unit(DVec2::ZERO);
             return (unit, screen(to_canvas(DVec2::from(position) + or_zero(camera.offset), unit)));
         }
-        let unit = lens.unit(aim.spread);
-        let centre = lens.confine(aim, lens.screen / unit);
+        let unit = viewport.unit(state.spread);
+        let centre = viewport.confine(state, viewport.screen / unit);
 
         // While it keeps pace with its target, it is rounded as the target is, which then holds still.
         let pace = self.now.target.min - self.last.target.min;
         let slip = self.now.centre - self.last.centre - pace;
-        let locked: BVec2 = (slip.abs() * 4.0).cmplt(pace.abs()) & centre.cmpeq(aim.centre);
-        let feet = to_canvas(aim.target.min, unit);
+        let locked: BVec2 = (slip.abs() * 4.0).cmplt(pace.abs()) & centre.cmpeq(state.centre);
+        let feet = to_canvas(state.target.min, unit);
         let rounding = DVec2::select(locked, snap(feet) - feet, DVec2::ZERO);
         (unit, screen(to_canvas(centre, unit) + rounding))
     }
 }
 
-impl Aim {
+impl CameraState {
     fn towards(self, goal: Self, share: f64) -> Self {
         let mix = |from: DVec2, to: DVec2| to + (from - to) * (1.0 - share);
         Self {
             centre: mix(self.centre, goal.centre),
-            target: Region {
+            target: Rect {
                 min: mix(self.target.min, goal.target.min),
                 max: mix(self.target.max, goal.target.max),
             },
@@ -142,42 +151,42 @@ impl Aim {
 }
 
 /// What a view must be fitted to.
-pub(crate) struct Lens<'a> {
-    pub camera: &'a Camera,
-    pub pixels_per_unit: f64,
+pub(crate) struct Viewport<'a> {
+    pub look: &'a Look,
     /// In pixels.
     pub screen: DVec2,
     /// In units.
-    pub level: Region,
+    pub level: Rect,
     /// Whether a view of the second size, in units, shows past a backdrop that fills one of the first.
     pub exposes_backdrop: &'a dyn Fn(DVec2, DVec2) -> bool,
 }
 
-impl Lens<'_> {
+impl Viewport<'_> {
     /// The pixels to a unit that the camera asks for, or fewer if `spread` units would not fit.
     fn unit(&self, spread: DVec2) -> f64 {
-        let wanted = self.screen.y / self.camera.view_height();
+        let wanted = self.screen.y / self.look.camera.view_height();
         let unit = wanted.min((self.screen / spread).min_element());
-        let whole = (unit / self.pixels_per_unit + 1e-9).floor() * self.pixels_per_unit;
+        let art = self.look.pixels_per_unit();
+        let whole = (unit / art + 1e-9).floor() * art;
         // Showing every player the same part of the world matters more than whole pixels.
-        let rounds = self.camera.pixel_perfect == Some(true)
+        let rounds = self.look.camera.pixel_perfect == Some(true)
             && unit <= whole * MAX_WIDENING
             && !(self.exposes_backdrop)(self.screen / unit, self.screen / whole);
         if rounds { whole } else { unit }
     }
 
-    /// The nearest centre to the aim's that keeps its target in a view of `size`, and the view in the level.
-    fn confine(&self, aim: Aim, size: DVec2) -> DVec2 {
-        let (half, target) = (size / 2.0, aim.target);
+    /// The nearest centre to that of `state` that keeps its target in a view of `size`, and the view in the level.
+    fn confine(&self, state: CameraState, size: DVec2) -> DVec2 {
+        let (half, target) = (size / 2.0, state.target);
         let slack = (half - target.size() / 2.0 - 1.0).max(DVec2::ZERO);
-        let middle = target.centre() + or_zero(self.camera.offset);
-        let centre = aim.centre.max(middle - slack).min(middle + slack);
-        if self.camera.bounded == Some(false) {
+        let middle = target.centre() + or_zero(self.look.camera.offset);
+        let centre = state.centre.max(middle - slack).min(middle + slack);
+        if self.look.camera.bounded == Some(false) {
             return centre;
         }
         // Only a fall takes the target out of sight.
         let mut level = self.level;
-        level.max.y += aim.headroom;
+        level.max.y += state.headroom;
         let floor = level.min.y;
         level = level.union(target);
         level.min.y = floor;

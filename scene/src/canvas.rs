@@ -1,16 +1,16 @@
 use std::ops::Range;
 
-use gamma_engine::render::Quad;
+use gamma_engine::render::{Color, Quad};
 use glam::{BVec2, DVec2, UVec2, Vec2};
 
+use crate::graphic::Graphic;
 use crate::math::{ROUNDER, direction, snap, snap_high};
-use crate::picture::Picture;
-use crate::region::Region;
+use crate::rect::Rect;
 
 /// Repeats finer than this many pixels are coarsened, so that a distant view stays cheap.
-const FINEST_REPEAT: f64 = 2.0;
-/// Once a canvas holds this many quads, nothing more is repeated on it: one picture stands for all.
-const MOST_QUADS: usize = 4_000_000;
+const MIN_REPEAT: f64 = 2.0;
+/// Once a canvas holds this many quads, nothing more is repeated on it: one graphic stands for all.
+const MAX_QUADS: usize = 4_000_000;
 
 /// A plane of pixels, y down, part of which is on screen.
 ///
@@ -18,38 +18,38 @@ const MOST_QUADS: usize = 4_000_000;
 /// still things keep their spacing wherever the camera goes.
 pub(crate) struct Canvas<'a> {
     pub quads: &'a mut Vec<Quad>,
-    /// How many of the first `quads` only hold room for others.
-    pub padding: usize,
+    /// How many of the first `quads` only hold room for others. It is 0 without shortcuts.
+    pub reserved: usize,
     /// The part that is on screen. Its corners are whole.
-    pub visible: Region,
+    pub visible: Rect,
     /// Pixels to a unit of the world.
     pub unit: DVec2,
 }
 
 impl<'a> Canvas<'a> {
-    pub(crate) fn new(quads: &'a mut Vec<Quad>, visible: Region, unit: DVec2) -> Self {
-        Self { quads, padding: 0, visible, unit }
+    pub(crate) fn new(quads: &'a mut Vec<Quad>, visible: Rect, unit: DVec2) -> Self {
+        Self { quads, reserved: 0, visible, unit }
     }
 
     /// The screen itself.
     pub(crate) fn screen(quads: &'a mut Vec<Quad>, size: UVec2) -> Self {
-        Self::new(quads, Region::at(DVec2::ZERO, size.as_dvec2()), DVec2::ONE)
+        Self::new(quads, Rect::at(DVec2::ZERO, size.as_dvec2()), DVec2::ONE)
     }
 
     fn is_full(&self) -> bool {
-        self.quads.len() - self.padding >= MOST_QUADS
+        self.quads.len() - self.reserved >= MAX_QUADS
     }
 
     /// A plane that has moved only `parallax` times as far as this one has since the centre of the
     /// screen was at `origin`.
-    pub(crate) fn distant(&mut self, parallax: DVec2, origin: DVec2) -> Canvas<'_> {
+    pub(crate) fn with_parallax(&mut self, parallax: DVec2, origin: DVec2) -> Canvas<'_> {
         let lag = snap((self.visible.centre() - origin) * (1.0 - parallax));
         Canvas { quads: self.quads, visible: self.visible.moved(-lag), ..*self }
     }
 
     /// Where a box of the world lies on the plane.
     #[inline]
-    pub(crate) fn project(&self, world: Region) -> Region {
+    pub(crate) fn project(&self, world: Rect) -> Rect {
         world.inverted().scaled(self.unit)
     }
 
@@ -60,22 +60,22 @@ impl<'a> Canvas<'a> {
     }
 
     /// The part of the world that is on screen.
-    pub(crate) fn visible_world(&self) -> Region {
+    pub(crate) fn visible_world(&self) -> Rect {
         self.visible.scaled(self.unit.recip()).inverted()
     }
 
-    /// Stretches `picture` over `area`, unless that is off screen.
+    /// Stretches `graphic` over `area`, unless that is off screen.
     #[inline(always)]
-    pub(crate) fn put(&mut self, picture: Picture, area: Region) {
+    pub(crate) fn put(&mut self, graphic: Graphic, area: Rect) {
         if area.overlaps(self.visible) {
             let (position, size) = self.on_screen(area);
-            self.quads.push(picture.quad(position, size));
+            self.quads.push(graphic.quad(position, size));
         }
     }
 
     /// The position and the size of the whole pixels of the screen that `area` takes.
     #[inline(always)]
-    pub(crate) fn on_screen(&self, area: Region) -> (Vec2, Vec2) {
+    pub(crate) fn on_screen(&self, area: Rect) -> (Vec2, Vec2) {
         let (min, max) = (snap_high(area.min), snap_high(area.max));
         ((min - (self.visible.min + ROUNDER)).as_vec2(), (max - min).as_vec2())
     }
@@ -91,8 +91,8 @@ impl<'a> Canvas<'a> {
         let (start, turn) = (self.quads.len(), direction(degrees));
         // Whatever will turn into view starts within this square.
         let centre = pivot + turn.with_y(-turn.y).rotate(self.visible.centre() - pivot);
-        let square = Region::around(centre, DVec2::splat(self.visible.size().length() + 2.0));
-        let visible = Region { min: snap(square.min), max: snap(square.max) };
+        let square = Rect::around(centre, DVec2::splat(self.visible.size().length() + 2.0));
+        let visible = Rect { min: snap(square.min), max: snap(square.max) };
         draw(&mut Canvas { quads: self.quads, visible, ..*self });
         for quad in &mut self.quads[start..] {
             let half = quad.size.as_dvec2() / 2.0;
@@ -105,51 +105,42 @@ impl<'a> Canvas<'a> {
     /// Calls `draw` for `area`, or for each visible copy of it along the axes that are `endless`.
     pub(crate) fn copies(
         &mut self,
-        area: Region,
+        area: Rect,
         endless: BVec2,
-        mut draw: impl FnMut(&mut Self, Region),
+        mut draw: impl FnMut(&mut Self, Rect),
     ) {
         let endless = endless & BVec2::splat(!self.is_full());
-        let step = area.size().max(DVec2::splat(FINEST_REPEAT));
+        let step = area.size().max(DVec2::splat(MIN_REPEAT));
         let size = DVec2::select(endless, step, area.size());
         let [columns, rows] = steps_across(self.visible, area.min, step);
         for row in if endless.y { rows } else { 0..1 } {
             for column in if endless.x { columns.clone() } else { 0..1 } {
-                draw(
-                    self,
-                    Region::at(area.min + step * DVec2::new(column as f64, row as f64), size),
-                );
+                draw(self, Rect::at(area.min + step * DVec2::new(column as f64, row as f64), size));
             }
         }
     }
 
-    /// Fills `area` from its top-left corner with copies of `picture`, cutting the last ones short.
-    pub(crate) fn repeat(&mut self, picture: Picture, area: Region, texel: DVec2) {
+    /// Fills `area` from its top-left corner with copies of `graphic`, cutting the last ones short.
+    pub(crate) fn repeat(&mut self, graphic: Graphic, area: Rect, texel: DVec2) {
         if self.is_full() {
-            return self.put(picture, area);
+            return self.put(graphic, area);
         }
-        let step = (picture.texels().as_dvec2() * texel).max(DVec2::splat(FINEST_REPEAT));
+        let step = (graphic.texels().as_dvec2() * texel).max(DVec2::splat(MIN_REPEAT));
         let whole = steps_across(area, area.min, step);
         let [columns, rows] = steps_across(self.visible, area.min, step);
         for row in rows.start.max(0)..rows.end.min(whole[1].end) {
             for column in columns.start.max(0)..columns.end.min(whole[0].end) {
                 let min = area.min + step * DVec2::new(column as f64, row as f64);
-                let piece = Region { min, max: (min + step).min(area.max) };
+                let piece = Rect { min, max: (min + step).min(area.max) };
                 let texels = snap(piece.size() / texel).as_uvec2().max(UVec2::ONE);
-                self.put(picture.part(UVec2::ZERO, texels), piece);
+                self.put(graphic.part(UVec2::ZERO, texels), piece);
             }
         }
     }
 
     /// Keeps a margin of `border` texels at each edge of `area`, and repeats what lies between.
-    pub(crate) fn nine_slice(
-        &mut self,
-        picture: Picture,
-        area: Region,
-        texel: DVec2,
-        border: UVec2,
-    ) {
-        let texels = picture.texels();
+    pub(crate) fn nine_slice(&mut self, graphic: Graphic, area: Rect, texel: DVec2, border: UVec2) {
+        let texels = graphic.texels();
         let border = border.min(texels.saturating_sub(UVec2::ONE) / 2);
         let margin = (border.as_dvec2() * texel).min(area.size() / 2.0);
         let cuts = [UVec2::ZERO, border, texels - border, texels];
@@ -161,24 +152,29 @@ impl<'a> Canvas<'a> {
             let squeezed = (max - min) / (to - from).as_dvec2();
             let texel = DVec2::select(BVec2::new(column == 1, row == 1), texel, squeezed);
             if min.cmplt(max).all() {
-                self.repeat(picture.part(from, to - from), Region { min, max }, texel);
+                self.repeat(graphic.part(from, to - from), Rect { min, max }, texel);
             }
         }
     }
 
-    /// A line `width` pixels thick just inside `area`.
-    pub(crate) fn outline(&mut self, picture: Picture, area: Region, width: f64) {
+    /// Fills `area` with a flat colour.
+    pub(crate) fn fill(&mut self, color: Color, area: Rect) {
+        self.put(Graphic::flat(color), area);
+    }
+
+    /// Draws a line `width` pixels thick just inside `area`.
+    pub(crate) fn outline(&mut self, color: Color, area: Rect, width: f64) {
         let inner = area.grown(-width);
-        self.put(picture, Region { max: DVec2::new(area.max.x, inner.min.y), ..area });
-        self.put(picture, Region { min: DVec2::new(area.min.x, inner.max.y), ..area });
+        self.fill(color, Rect { max: DVec2::new(area.max.x, inner.min.y), ..area });
+        self.fill(color, Rect { min: DVec2::new(area.min.x, inner.max.y), ..area });
         let side = DVec2::new(width, inner.size().y);
-        self.put(picture, Region::at(DVec2::new(area.min.x, inner.min.y), side));
-        self.put(picture, Region::at(DVec2::new(inner.max.x, inner.min.y), side));
+        self.fill(color, Rect::at(DVec2::new(area.min.x, inner.min.y), side));
+        self.fill(color, Rect::at(DVec2::new(inner.max.x, inner.min.y), side));
     }
 }
 
 /// The columns and the rows that `area` reaches of a grid with a corner at `origin`.
-pub(crate) fn steps_across(area: Region, origin: DVec2, step: DVec2) -> [Range<i64>; 2] {
+pub(crate) fn steps_across(area: Rect, origin: DVec2, step: DVec2) -> [Range<i64>; 2] {
     let first = ((area.min - origin) / step).floor();
     let end = ((area.max - origin) / step - 1e-9).ceil();
     [first.x as i64..end.x as i64, first.y as i64..end.y as i64]

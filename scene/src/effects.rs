@@ -2,66 +2,101 @@
 //! stepped, and a rewind only has to forget those that have not begun.
 
 use gamma_engine::render::Color;
+use gamma_engine::{Event, EventKind, TICKS_PER_SECOND, Vector};
+use gamma_look::{Fade, Particles, Shake};
 use glam::DVec2;
 
 use crate::canvas::Canvas;
-use crate::costume::{Role, Wardrobe};
-use crate::math::{direction, noise, or_zero, wander};
-use crate::overlay::Readout;
-use crate::picture::{Picture, faded};
-use crate::region::Region;
+use crate::context::DrawContext;
+use crate::graphic::faded;
+use crate::hud_text::HudText;
+use crate::math::{direction, noise, or_zero, smooth_noise};
+use crate::rect::Rect;
+use crate::sprite::StockArt;
 use crate::time::Moment;
-use gamma_look::{Effect, Fade, Particles, Shake};
+use crate::world::{NameQueries, seed_of, units};
 
 /// More bursts than this at once are not shown.
-const MOST_BURSTS: usize = 512;
+const MAX_BURSTS: usize = 512;
 /// How many times a second a shake changes direction.
 const SHAKE_RATE: f64 = 30.0;
 
-/// One occurrence of an effect.
-#[derive(Clone, Copy)]
-pub(crate) struct Burst {
-    /// Its number among the level's effects.
-    pub effect: usize,
-    pub tick: u64,
+/// One occurrence of an effect's particles.
+struct Burst {
+    /// The effect's number among those of the level.
+    effect: usize,
+    tick: u64,
     /// In units.
-    pub centre: DVec2,
-    pub seed: u64,
+    centre: DVec2,
+    seed: u64,
 }
 
 /// The effects that are under way.
-pub(crate) struct Show {
+#[derive(Default)]
+pub(crate) struct Effects {
     bursts: Vec<Burst>,
     /// Each with the tick on which it began. They carry on through a door.
     shake: Option<(Shake, u64)>,
     fade: Option<(Fade, u64)>,
 }
 
-impl Show {
-    pub(crate) fn new() -> Self {
-        Self { bursts: Vec::with_capacity(MOST_BURSTS), shake: None, fade: None }
-    }
-
-    pub(crate) fn start(&mut self, effect: &Effect, burst: Burst, readout: &mut Readout) {
-        if let Some(message) = &effect.message {
-            readout.say(&message.text, burst.tick, message.seconds.unwrap_or(2.5));
-        }
-        if effect.particles.is_some() && self.bursts.len() < MOST_BURSTS {
-            self.bursts.push(burst);
-        }
-        self.shake = effect.shake.map(|shake| (shake, burst.tick)).or(self.shake);
-        self.fade = effect.fade.map(|fade| (fade, burst.tick)).or(self.fade);
-    }
-
-    /// Forgets what is over at `tick`, and what had not begun before it.
-    pub(crate) fn advance(&mut self, effects: &[(String, Effect)], tick: u64) {
-        let moment = Moment { tick, alpha: 0.0 };
-        self.bursts.retain(|burst| {
-            let lasts = effects[burst.effect].1.particles.as_ref().map_or(0.0, Particles::lifetime);
-            burst.tick < tick && moment.seconds_since(burst.tick) < lasts
+impl Effects {
+    /// Starts the effects of the world's latest tick. Those with `every` happen only in `near`.
+    pub(crate) fn observe(
+        &mut self,
+        cx: &DrawContext,
+        near: Rect,
+        names: &mut NameQueries,
+        hud: &mut HudText,
+    ) {
+        let (world, tick) = (cx.world, cx.world.tick());
+        self.forget_all_but_running(cx);
+        // The world reports arrivals by door. The game's first tick is one too.
+        let opens = world.ticks_in_play() == 1 && !world.is_frozen();
+        let opening = world.characters().next().filter(|_| opens).map(|first| Event {
+            kind: EventKind::Arrived,
+            entity: first.handle(),
+            other: None,
+            at: first.bounds().center(),
         });
-        self.shake.take_if(|shake| shake.1 >= tick);
-        self.fade.take_if(|fade| fade.1 >= tick);
+        for (number, (name, effect)) in cx.look.effects.iter().enumerate() {
+            let mut start = |at: Vector, seed: u64| {
+                if let Some(message) = &effect.message {
+                    hud.say(&message.text, tick, message.seconds.unwrap_or(2.5));
+                }
+                if effect.particles.is_some() && self.bursts.len() < MAX_BURSTS {
+                    let seed = seed ^ (tick << 8 | number as u64).rotate_left(17);
+                    self.bursts.push(Burst { effect: number, tick, centre: units(at), seed });
+                }
+                self.shake = effect.shake.map(|shake| (shake, tick)).or(self.shake);
+                self.fade = effect.fade.map(|fade| (fade, tick)).or(self.fade);
+            };
+            let (on, who) = (effect.on.as_ref().unwrap_or(name), effect.who.as_deref());
+            let period = |seconds: f64| (seconds * f64::from(TICKS_PER_SECOND)).round() as u64;
+            match effect.every.map(period) {
+                Some(period) if tick == 0 || !tick.is_multiple_of(period.max(1)) => {}
+                Some(_) => names.each_shown(world, who.unwrap_or("character"), near, |entity| {
+                    start(entity.bounds.center(), seed_of(entity));
+                }),
+                None => (0..)
+                    .zip(world.events().iter().chain(&opening))
+                    .filter(|(_, event)| event.matches(world, on, who))
+                    .for_each(|(index, event)| start(event.at, index)),
+            }
+        }
+    }
+
+    /// Forgets what is over, and after a rewind what has not begun.
+    fn forget_all_but_running(&mut self, cx: &DrawContext) {
+        let now = Moment { alpha: 0.0, ..cx.moment };
+        self.bursts.retain(|burst| {
+            let lifetime = burst.particles(cx).map_or(0.0, Particles::lifetime);
+            burst.tick < now.tick && now.seconds_since(burst.tick) < lifetime
+        });
+        // A warm frame allocates nothing.
+        self.bursts.reserve(MAX_BURSTS - self.bursts.len());
+        self.shake.take_if(|shake| shake.1 >= now.tick);
+        self.fade.take_if(|fade| fade.1 >= now.tick);
     }
 
     /// For a change of level, which renumbers the effects.
@@ -74,7 +109,7 @@ impl Show {
         let Some((shake, start)) = self.shake else { return DVec2::ZERO };
         let age = moment.seconds_since(start);
         let left = (1.0 - age / shake.seconds.unwrap_or(0.3)).max(0.0);
-        let swing = [0, 1].map(|axis| wander(2 * start + axis, age * SHAKE_RATE));
+        let swing = [0, 1].map(|axis| smooth_noise(2 * start + axis, age * SHAKE_RATE));
         DVec2::from(swing) * shake.strength.unwrap_or(0.25) * left
     }
 
@@ -84,40 +119,26 @@ impl Show {
         if progress < 1.0 {
             let color = fade.color.map_or(Color::BLACK, |color| color.0);
             let cover = if fade.out { progress } else { 1.0 - progress };
-            screen.put(Picture::flat(faded(color, cover)), screen.visible);
+            screen.fill(faded(color, cover), screen.visible);
         }
     }
 
-    pub(crate) fn draw_particles(
-        &self,
-        canvas: &mut Canvas,
-        effects: &[(String, Effect)],
-        wardrobe: &Wardrobe,
-        moment: Moment,
-    ) {
-        for burst in &self.bursts {
-            if let Some(particles) = &effects[burst.effect].1.particles {
-                burst.draw(particles, canvas, wardrobe, moment);
-            }
-        }
+    pub(crate) fn draw_particles(&self, cx: &DrawContext, canvas: &mut Canvas) {
+        self.bursts.iter().for_each(|burst| burst.draw(cx, canvas));
     }
 }
 
 impl Burst {
-    fn draw(
-        &self,
-        particles: &Particles,
-        canvas: &mut Canvas,
-        wardrobe: &Wardrobe,
-        moment: Moment,
-    ) {
-        let (costume, tint) = wardrobe.choose(
-            particles.template.as_deref(),
-            particles.color.map(|color| color.0),
-            Role::FLAT,
-        );
-        let costume = &wardrobe[costume];
-        let shape = costume.own_size.map_or(DVec2::ONE, |size| size / size.x)
+    fn particles<'a>(&self, cx: &DrawContext<'a>) -> Option<&'a Particles> {
+        cx.look.effects.values().nth(self.effect)?.particles.as_ref()
+    }
+
+    fn draw(&self, cx: &DrawContext, canvas: &mut Canvas) {
+        let (moment, Some(particles)) = (cx.moment, self.particles(cx)) else { return };
+        let (template, color) = (particles.template.as_deref(), particles.color.map(|it| it.0));
+        let (sprite, tint) = cx.sprites.choose(template, color, StockArt::FLAT);
+        let sprite = &cx.sprites[sprite];
+        let shape = sprite.own_size.map_or(DVec2::ONE, |size| size / size.x)
             * particles.size.unwrap_or(0.2);
         let age = moment.seconds_since(self.tick);
         let fall = DVec2::NEG_Y * particles.gravity.unwrap_or(0.0) * age * age / 2.0;
@@ -130,14 +151,14 @@ impl Burst {
             }
             // Each has its own slice of the fan, so that a few of them still look like a self.
             let across = (f64::from(index) + random(1)) / f64::from(count) - 0.5;
-            let heading = direction(
-                particles.direction.unwrap_or(90.0) + across * particles.angle.unwrap_or(360.0),
-            );
+            let degrees =
+                particles.direction.unwrap_or(90.0) + across * particles.angle.unwrap_or(360.0);
+            let heading = direction(degrees);
             let travel = heading * particles.speed.unwrap_or(4.0) * (0.4 + 0.6 * random(2)) * age;
             let scatter = or_zero(particles.area) * (DVec2::new(random(3), random(4)) - 0.5);
             let centre = self.centre + or_zero(particles.offset) + scatter + travel + fall;
-            let area = canvas.project(Region::around(centre, shape * (1.0 - spent * spent)));
-            costume.stamp(canvas, area, moment.milliseconds_since(self.tick), tint);
+            let area = canvas.project(Rect::around(centre, shape * (1.0 - spent * spent)));
+            sprite.draw_stretched(canvas, area, moment.milliseconds_since(self.tick), tint);
         }
     }
 }

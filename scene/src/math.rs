@@ -31,8 +31,8 @@ pub(crate) fn noise(seed: u64, index: u64) -> f64 {
     (hash >> 11) as f64 / (1u64 << 53) as f64
 }
 
-/// Wanders smoothly between -1 and 1, to a new random value at each whole `time`.
-pub(crate) fn wander(seed: u64, time: f64) -> f64 {
+/// Value noise: it moves steadily between -1 and 1, to a new random value at each whole `time`.
+pub(crate) fn smooth_noise(seed: u64, time: f64) -> f64 {
     let (from, to) = (noise(seed, time as u64), noise(seed, time as u64 + 1));
     2.0 * (from + (to - from) * time.fract()) - 1.0
 }

@@ -13,8 +13,6 @@ pub(crate) struct Moment {
 }
 
 impl Moment {
-    pub(crate) const START: Self = Self { tick: 0, alpha: 1.0 };
-
     pub(crate) fn seconds_since(self, tick: u64) -> f64 {
         ((self.tick.saturating_sub(tick) as f64 + self.alpha - 1.0) * TICK).max(0.0)
     }

@@ -1,15 +1,14 @@
 use gamma_engine::World;
 use glam::{DVec2, UVec2};
 
-use crate::bridge::tile_map;
 use crate::math::snap;
-use crate::overlay::Menu;
-use crate::region::Region;
+use crate::rect::Rect;
+use crate::world::tile_map;
 use gamma_look::Look;
 
 const WINDOW: UVec2 = UVec2::new(1280, 720);
 /// The longest side that a picture of a whole level has unless it is given a size.
-const LONGEST_WHOLE: f64 = 4096.0;
+const MAX_WHOLE_SIDE: f64 = 4096.0;
 
 /// What part of a level a picture shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,6 +20,17 @@ pub enum Framing {
     Whole,
     /// Only its tile and image layers: whole, still, and on a transparent ground.
     TilesOnly,
+}
+
+/// A title and a list to choose from, drawn over the dimmed level.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Menu {
+    /// Its first line is large. Any further lines are ordinary text.
+    pub title: String,
+    /// From top to bottom. A list too long for the screen scrolls.
+    pub items: Vec<String>,
+    /// The index of the highlighted item.
+    pub selected: usize,
 }
 
 /// Everything about a frame that neither the world nor its look decides.
@@ -59,11 +69,11 @@ impl View<'_> {
 
 impl Framing {
     /// The part of the world that this framing keeps to, in units.
-    pub(crate) fn area(self, look: &Look, world: &World) -> Region {
+    pub(crate) fn area(self, look: &Look, world: &World) -> Rect {
         let art = &look.art;
         let in_world = |corner, size| {
             let pixels = art.pixels_per_unit.unwrap_or(DVec2::ONE);
-            Region::at(corner, size).scaled(pixels.recip()).inverted().moved(art.origin)
+            Rect::at(corner, size).scaled(pixels.recip()).inverted().moved(art.origin)
         };
         let level =
             art.bounds.map_or(world.level_bounds().into(), |(corner, size)| in_world(corner, size));
@@ -89,16 +99,16 @@ impl Framing {
                 .min_element()
                 .floor()
                 .max(1.0)
-                .min(LONGEST_WHOLE / size.max_element()),
+                .min(MAX_WHOLE_SIDE / size.max_element()),
         };
         snap(size * scale).as_uvec2().max(UVec2::ONE)
     }
 
     /// The pixels to a unit, and the visible part of the canvas, that just fit its area on a screen.
-    pub(crate) fn fit(self, look: &Look, world: &World, screen: DVec2) -> (DVec2, Region) {
+    pub(crate) fn fit(self, look: &Look, world: &World, screen: DVec2) -> (DVec2, Rect) {
         let (area, own) = (self.area(look, world), self.own_scale(look));
         let unit = own * (screen / (area.size() * own).max(DVec2::ONE)).min_element();
         let centre = area.inverted().scaled(unit).centre();
-        (unit, Region::at(snap(centre - screen / 2.0), screen))
+        (unit, Rect::at(snap(centre - screen / 2.0), screen))
     }
 }

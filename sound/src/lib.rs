@@ -20,13 +20,15 @@ mod cues;
 #[cfg_attr(not(feature = "playback"), path = "silence.rs")]
 mod playback;
 mod speakers;
+mod volumes;
 
 use std::collections::HashSet;
 
 use gamma_levels::{Diagnostic, Diagnostics, Settings};
 
 pub use cues::{Cues, MENU_CHOSEN, MENU_MOVED};
-pub use speakers::{Speakers, Volumes};
+pub use speakers::Speakers;
+pub use volumes::Volumes;
 
 /// Decodes every sound of a game, and reports the damaged ones and the misspelt events.
 pub fn check(settings: &Settings) -> Diagnostics {

@@ -1,27 +1,10 @@
-//! The game's side of the sound: it gives orders, and never waits.
+//! The game's side of the sound: it sends commands, and never waits.
 
 use gamma_engine::World;
 use gamma_levels::{Settings, Sound};
 
-use crate::Cues;
 use crate::playback::Playback;
-
-/// How loud things are. Each multiplies the amplitude, from 0 for silence to 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Volumes {
-    /// Of everything.
-    pub master: f32,
-    /// Of the music.
-    pub music: f32,
-    /// Of the effects.
-    pub effects: f32,
-}
-
-impl Default for Volumes {
-    fn default() -> Self {
-        Self { master: 1.0, music: 1.0, effects: 1.0 }
-    }
-}
+use crate::{Cues, Volumes};
 
 /// Plays a game's effects and music, until it is dropped.
 ///

@@ -146,6 +146,7 @@ impl<W: Borrow<World>> EntityView<W> {
     }
 
     /// A small number that it shares with the entities of its level that have the same [`spec`](Self::spec).
+    #[doc(hidden)]
     #[inline]
     pub fn spec_number(&self) -> usize {
         self.archetype_and_row().0 as usize

@@ -1,5 +1,6 @@
 //! A game in play.
 
+mod area_query;
 mod chips;
 mod contacts;
 mod doors;
@@ -9,7 +10,7 @@ mod event;
 mod game_state;
 mod hooks;
 mod identity;
-mod namesakes;
+mod name_query;
 mod overlay;
 mod progress;
 mod queries;
@@ -17,7 +18,6 @@ mod respawn;
 mod shots;
 mod snapshot;
 mod spawning;
-mod survey;
 mod tables;
 mod tags;
 mod triggers;
@@ -25,6 +25,7 @@ mod triggers;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use area_query::{AreaCursor, AreaQuery, EntityInfo};
 pub use contacts::Contact;
 pub(crate) use contacts::Pair;
 use doors::Transition;
@@ -34,14 +35,13 @@ pub use event::{Event, EventKind};
 use game_state::{GameState, IdleLevel, Visit};
 pub use identity::Identity;
 use identity::Tombstones;
-pub use namesakes::Namesakes;
+pub use name_query::NameQuery;
 use overlay::Overlay;
 pub use progress::{
     Change, EntityProgress, LevelProgress, Motion, PlayerProgress, Progress, RespawnProgress,
 };
 pub use queries::{Hit, Layers};
 pub use snapshot::SnapshotError;
-pub use survey::{Sighting, Sightings, Survey};
 pub(crate) use tables::{Column, StateCell, Tables, put, take};
 
 use crate::chips::{Board, Message};

@@ -71,6 +71,7 @@ impl<W: Borrow<World>> EntityView<W> {
 
     /// A quick test of whether its [`tags`](Self::tags) are those of `other`, in this world or a
     /// snapshot of it. It may say no though they are.
+    #[doc(hidden)]
     pub fn surely_has_tags_of(&self, other: &EntityRef) -> bool {
         std::ptr::eq(self.spec(), other.spec())
             && self.flags() == other.flags()

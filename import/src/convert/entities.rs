@@ -285,7 +285,7 @@ pub(super) fn template(sprite: &Sprite, layer: &Layer, area: Rect, unit: f64) ->
         offset: Some(((offset * 256.0).round() / 256.0 / unit).into()),
         rotation: Some(-f64::from(sprite.rotation)),
         tint: Some(Hex(tint)),
-        faces: sprite.cell.flip().contains(Flip::HORIZONTAL).then_some(Faces::Left),
+        faces: sprite.cell.flip().has(Flip::HORIZONTAL).then_some(Faces::Left),
         ..Template::default()
     }
 }

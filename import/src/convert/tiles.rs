@@ -28,7 +28,7 @@ pub(super) fn gridded_area(layer: &Layer, map: &Map) -> Option<Rect> {
 /// A tile's size, and where it is drawn from the top-left corner of its cell.
 pub(super) fn frame(tile: &Tile, cell: Cell, cell_size: DVec2) -> (DVec2, Rect) {
     let drawn = tile.art.size.unwrap_or(cell_size);
-    let turned = if cell.flip().contains(Flip::DIAGONAL) { drawn.yx() } else { drawn };
+    let turned = if cell.flip().has(Flip::DIAGONAL) { drawn.yx() } else { drawn };
     (drawn, Rect::at(tile.art.offset + dvec2(0.0, cell_size.y - turned.y), turned))
 }
 

@@ -2,7 +2,6 @@
 //!
 //! Adding an image reads only its header. Its pixels are decoded when they are first asked for.
 
-mod aseprite;
 mod font;
 mod image_file;
 

@@ -53,19 +53,19 @@ pub(crate) fn images() -> Vec<Image> {
 
 /// The tiles are terrain, and each disc is an entity. One that drifts is a body.
 pub(crate) fn level(discs: &[Disc]) -> Level {
-    let wearing = |spec: Spec, image: usize| {
+    let showing = |spec: Spec, image: usize| {
         spec.set("solid", false).set("template", format!("image{image}").as_str())
     };
     let [columns, rows] = GRID.to_array().map(|count| count as usize);
     let mut tiles = Tiles::new((0, 0), columns, rows).expect("the map is small");
-    let tile = tiles.define(wearing(Spec::new(), TILE)).expect("the legend is empty");
+    let tile = tiles.define(showing(Spec::new(), TILE)).expect("the legend is empty");
     (0..columns * rows).for_each(|cell| tiles.set(cell % columns, cell / columns, tile));
     let mut level = Level::new("Sprites");
     level.players(0).tiles(tiles);
     for disc in discs {
         let place = disc.corner.as_dvec2() / f64::from(SIDE);
         let speed = disc.drift.as_dvec2() * f64::from(TICKS_PER_SECOND) / f64::from(SIDE);
-        let spec = wearing(Spec::at(place.x, f64::from(GRID.y - 1) - place.y), disc.image);
+        let spec = showing(Spec::at(place.x, f64::from(GRID.y - 1) - place.y), disc.image);
         level.add(match disc.drift {
             IVec2::ZERO => spec.size(1, 1),
             _ => spec.size(1, 1).velocity(speed.x, -speed.y).set("gravity", 0).moveable(),

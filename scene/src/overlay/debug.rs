@@ -4,12 +4,12 @@ use gamma_engine::render::Color;
 use gamma_engine::{EntityRef, Layers, Vector, World, jump_speed};
 use glam::DVec2;
 
-use super::{Overlay, Style};
-use crate::bridge::{interpolated, units};
+use super::{Overlay, TextStyle};
 use crate::canvas::Canvas;
-use crate::picture::{Picture, faded};
-use crate::region::Region;
+use crate::graphic::faded;
+use crate::rect::Rect;
 use crate::time::TICK;
+use crate::world::{interpolated, units};
 
 const SOLID: Color = Color([255, 255, 255, 150]);
 const ONE_WAY: Color = Color::rgb(255, 160, 40);
@@ -18,13 +18,13 @@ const BODY: Color = Color::rgb(80, 255, 80);
 const CONTACT: Color = Color::rgb(255, 40, 40);
 const ARC: Color = Color::rgb(255, 60, 220);
 /// Below this many pixels to a unit, outlines would hide what they surround.
-const FINEST: f64 = 4.0;
+const MIN_UNIT: f64 = 4.0;
 const GRAPHED_FRAMES: usize = 120;
 
 /// Draws every box on screen, the tick's contacts, and where each character's jump leads.
 pub(crate) fn outline_world(canvas: &mut Canvas, world: &World, alpha: f64) {
     let width = (canvas.unit.y / 32.0).round().max(1.0);
-    if canvas.unit.y >= FINEST {
+    if canvas.unit.y >= MIN_UNIT {
         world.each_overlapping(canvas.visible_world().into(), Layers::ALL, |entity, bounds| {
             let color = match entity.solidity() {
                 _ if entity.is_body() => BODY,
@@ -33,7 +33,7 @@ pub(crate) fn outline_world(canvas: &mut Canvas, world: &World, alpha: f64) {
                 Solidity::Open => OPEN,
             };
             canvas.outline(
-                Picture::flat(color),
+                color,
                 canvas.project(interpolated(bounds, entity.moved(), alpha)),
                 width,
             );
@@ -42,13 +42,13 @@ pub(crate) fn outline_world(canvas: &mut Canvas, world: &World, alpha: f64) {
     for contact in world.contacts() {
         let Some(entity) = world.get(contact.entity) else { continue };
         let face = interpolated(entity.bounds().beyond(contact.side, 0), entity.moved(), alpha);
-        canvas.put(Picture::flat(CONTACT), canvas.project(face).grown(1.5 * width));
+        canvas.fill(CONTACT, canvas.project(face).grown(1.5 * width));
     }
     for character in world.characters().filter(EntityRef::is_alive) {
         let area = interpolated(character.bounds(), character.moved(), alpha);
         for step in arc(character) {
             let dot = canvas.point(DVec2::new(area.centre().x, area.min.y) + step);
-            canvas.put(Picture::flat(ARC), Region::around(dot, DVec2::splat(2.0 * width)));
+            canvas.fill(ARC, Rect::around(dot, DVec2::splat(2.0 * width)));
         }
     }
 }
@@ -69,12 +69,10 @@ fn arc(character: EntityRef) -> impl Iterator<Item = DVec2> + use<> {
 impl Overlay<'_> {
     /// The tick, the first character's state, and a graph of frame times with a line at 60 a second.
     pub(super) fn statistics(&mut self, world: &World, frame_times: &[f32]) {
-        let style = Style::monospaced(self.small_print(), Color::WHITE);
+        let style = TextStyle::monospaced(self.tool_text_size(), Color::WHITE);
         let times = &frame_times[frame_times.len().saturating_sub(GRAPHED_FRAMES)..];
-        let (mean, worst) = (
-            times.iter().sum::<f32>() / times.len().max(1) as f32,
-            times.iter().copied().fold(0.0, f32::max),
-        );
+        let mean = times.iter().sum::<f32>() / times.len().max(1) as f32;
+        let worst = times.iter().copied().fold(0.0, f32::max);
         let first = world.characters().next();
         let [place, speed] = first.map_or([DVec2::ZERO; 2], |first| {
             [units(first.bounds().position()), units(first.velocity())]
@@ -87,12 +85,11 @@ impl Overlay<'_> {
         ];
         let (row, margin) = (style.line_height(), (style.size / 2.0).round());
         let size = DVec2::new(style.size * 15.0, row * 6.0);
-        let panel =
-            Region::at(DVec2::new(self.screen.visible.max.x - size.x - margin, margin), size);
-        self.screen.put(Picture::flat(faded(Color::BLACK, 0.65)), panel.grown(margin));
+        let panel = Rect::at(DVec2::new(self.screen.visible.max.x - size.x - margin, margin), size);
+        self.screen.fill(faded(Color::BLACK, 0.65), panel.grown(margin));
         for (index, line) in (0..).zip(lines) {
             let corner = panel.min + DVec2::Y * row * f64::from(index);
-            self.scribe.write_formatted(&mut self.screen, &style, line, corner);
+            self.text.write_formatted(&mut self.screen, &style, line, corner);
         }
         let bar_width = size.x / GRAPHED_FRAMES as f64;
         for (index, &milliseconds) in (0..).zip(times) {
@@ -100,14 +97,11 @@ impl Overlay<'_> {
             let bar = DVec2::new(bar_width, row * frames.min(2.0));
             let corner =
                 DVec2::new(panel.min.x + bar_width * f64::from(index), panel.max.y - bar.y);
-            self.screen.put(
-                Picture::flat(if frames > 1.05 { CONTACT } else { BODY }),
-                Region::at(corner, bar),
-            );
+            self.screen.fill(if frames > 1.05 { CONTACT } else { BODY }, Rect::at(corner, bar));
         }
-        self.screen.put(
-            Picture::flat(SOLID),
-            Region::at(DVec2::new(panel.min.x, panel.max.y - row), DVec2::new(size.x, 1.0)),
+        self.screen.fill(
+            SOLID,
+            Rect::at(DVec2::new(panel.min.x, panel.max.y - row), DVec2::new(size.x, 1.0)),
         );
     }
 }

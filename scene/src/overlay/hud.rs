@@ -1,38 +1,32 @@
 use gamma_engine::render::Color;
+use gamma_look::{Hud, HudItem};
 use glam::DVec2;
 use smol_str::format_smolstr;
 
-use super::{Overlay, Readout, Style};
-use crate::costume::Wardrobe;
-use crate::region::Region;
-use crate::shot::Shot;
-use crate::time::Moment;
-use gamma_look::{Hud, HudItem};
+use super::{Overlay, TextStyle};
+use crate::hud_text::HudText;
+use crate::rect::Rect;
 
 /// A row of icons stops at this many.
-const MOST_ICONS: f64 = 20.0;
+const MAX_ICONS: f64 = 20.0;
 
 impl Overlay<'_> {
-    pub(super) fn hud(&mut self, hud: &Hud, shot: &Shot, readout: &mut Readout) {
+    pub(super) fn hud(&mut self, hud_text: &mut HudText) {
+        let (world, Some(hud)) = (self.cx.world, &self.cx.look.hud) else { return };
         let room = self.screen.visible.grown(-(self.style.size * 0.6).round());
         for (number, (part, items)) in hud.parts().enumerate() {
             let names = Hud::names_of(part);
-            let said = names
-                .iter()
-                .find_map(|name| shot.world.value(&format_smolstr!("hud.{name}"))?.as_bool());
-            if !said
-                .unwrap_or_else(|| !hud.hidden.iter().any(|name| names.contains(&name.as_str())))
-            {
+            let set_by_game = |name| world.value(&format_smolstr!("hud.{name}"))?.as_bool();
+            let starts_hidden = hud.hidden.iter().any(|name| names.contains(&name.as_str()));
+            if !names.into_iter().find_map(set_by_game).unwrap_or(!starts_hidden) {
                 continue;
             }
             // The row is drawn from the screen's corner, and moved once its width is known.
             let (first_quad, mut pen) = (self.screen.quads.len(), 0.0);
             for item in items {
                 let player = item.player.unwrap_or(1).saturating_sub(1) as usize;
-                let value =
-                    item.value.as_ref().map_or("", |name| readout.value(shot.world, name, player));
-                pen = self.hud_item(item, value, &shot.stage.wardrobe, pen, shot.moment)
-                    + self.style.size;
+                let value = item.value.as_ref().map_or("", |it| hud_text.value(world, it, player));
+                pen = self.hud_item(item, value, pen) + self.style.size;
             }
             let size = DVec2::new(pen - self.style.size, self.style.line_height());
             let along = DVec2::new((number % 3) as f64 / 2.0, (number / 3) as f64);
@@ -41,55 +35,28 @@ impl Overlay<'_> {
         }
     }
 
-    /// Draws an item along the top of the screen from `left`, and gives where it ends.
-    fn hud_item(
-        &mut self,
-        item: &HudItem,
-        value: &str,
-        wardrobe: &Wardrobe,
-        left: f64,
-        moment: Moment,
-    ) -> f64 {
+    /// Draws an item along the top of the screen from `pen`, and gives where it ends.
+    fn hud_item(&mut self, item: &HudItem, value: &str, mut pen: f64) -> f64 {
         let style =
-            Style { color: item.color.map_or(self.style.color, |color| color.0), ..self.style };
-        let gap = (style.size * 0.35).round();
-        let mut pen = left;
-        let icons = |overlay: &mut Self, pen: &mut f64, count: usize| {
-            let Some(costume) = item.icon.as_ref().and_then(|name| wardrobe.find(name)) else {
-                return;
-            };
-            let size =
-                icon_size(wardrobe[costume].idle.at(0).texels().as_dvec2(), style.line_height());
-            for _ in 0..count {
-                let area = Region::at(DVec2::new(*pen, (style.line_height() - size.y) / 2.0), size);
-                wardrobe[costume].stamp(
-                    &mut overlay.screen,
-                    area,
-                    moment.milliseconds_since(0),
-                    Color::WHITE,
-                );
-                *pen += size.x + gap;
-            }
-        };
-        let words = |overlay: &mut Self, pen: &mut f64, text: &str| {
-            if !text.is_empty() {
-                *pen +=
-                    overlay.scribe.write(&mut overlay.screen, &style, text, DVec2::new(*pen, 0.0))
-                        + gap;
-            }
-        };
+            TextStyle { color: item.color.map_or(self.style.color, |it| it.0), ..self.style };
+        let (gap, height) = ((style.size * 0.35).round(), style.line_height());
         let label = item.label.as_deref().unwrap_or_default();
-        if item.repeat {
-            words(self, &mut pen, label);
-            icons(
-                self,
-                &mut pen,
-                value.parse().map_or(0.0, |count: f64| count.min(MOST_ICONS)) as usize,
-            );
-        } else {
-            icons(self, &mut pen, 1);
-            words(self, &mut pen, label);
-            words(self, &mut pen, value);
+        let count = || value.parse().map_or(0.0, |count: f64| count.min(MAX_ICONS)) as usize;
+        // Each step is some icons, and then some words.
+        let steps =
+            if item.repeat { [(0, label), (count(), "")] } else { [(1, label), (0, value)] };
+        let icon = item.icon.as_ref().and_then(|name| self.cx.sprites.find(name));
+        let milliseconds = self.cx.moment.milliseconds_since(0);
+        for (icons, words) in steps {
+            for icon in icon.iter().cycle().take(icons).map(|&icon| &self.cx.sprites[icon]) {
+                let size = icon_size(icon.idle.at(0).texels().as_dvec2(), height);
+                let area = Rect::at(DVec2::new(pen, (height - size.y) / 2.0), size);
+                icon.draw_stretched(&mut self.screen, area, milliseconds, Color::WHITE);
+                pen += size.x + gap;
+            }
+            if !words.is_empty() {
+                pen += self.text.write(&mut self.screen, &style, words, DVec2::X * pen) + gap;
+            }
         }
         pen - gap
     }

@@ -2,20 +2,21 @@
 
 use std::fmt::{Arguments, Write};
 
-use gamma_engine::render::{Color, RenderError, RenderHelper};
+use gamma_engine::render::Color;
 use glam::DVec2;
 
-use super::glyphs::{Face, GlyphCache};
-use super::lines::Lines;
+use super::glyphs::GlyphCache;
 use crate::canvas::Canvas;
+use crate::font::Face;
+use crate::shortcuts::LineCache;
 
-const LARGEST_LETTERS: f64 = 300.0;
+const MAX_TEXT_SIZE: f64 = 300.0;
 /// The bytes that are shaped at first, in looking for where a line must break.
 const FIRST_TRY: usize = 80;
 
-/// How a line is lettered.
+/// How a line of text is drawn.
 #[derive(Clone, Copy)]
-pub(crate) struct Style<'a> {
+pub(crate) struct TextStyle<'a> {
     /// `None` is the built-in monospaced font, at its own weight.
     pub face: Option<&'a Face>,
     /// The height of the em in pixels.
@@ -24,13 +25,13 @@ pub(crate) struct Style<'a> {
     pub shadow: Color,
 }
 
-impl Style<'_> {
+impl TextStyle<'_> {
     pub(crate) fn monospaced(size: f64, color: Color) -> Self {
         Self { face: None, size, color, shadow: Color::TRANSPARENT }
     }
 
     fn pixels(&self) -> u16 {
-        self.size.clamp(1.0, LARGEST_LETTERS).round() as u16
+        self.size.clamp(1.0, MAX_TEXT_SIZE).round() as u16
     }
 
     pub(crate) fn line_height(&self) -> f64 {
@@ -39,30 +40,17 @@ impl Style<'_> {
 }
 
 /// Draws text, and keeps the texture of its glyphs.
-pub(crate) struct Scribe {
+#[derive(Default)]
+pub(crate) struct TextRenderer {
     built_in: Face,
-    shaped: Lines,
-    cache: GlyphCache,
+    pub(super) shaped: LineCache,
+    pub glyphs: GlyphCache,
     scratch: String,
 }
 
-impl Scribe {
-    pub(crate) fn new() -> Self {
-        Self {
-            built_in: Face::new(None),
-            shaped: Lines::default(),
-            cache: GlyphCache::new(),
-            scratch: String::new(),
-        }
-    }
-
-    /// Says that what follows is a new frame's text, and so is probably the same as the last one's.
-    pub(crate) fn begin(&mut self) {
-        self.shaped.rewind();
-    }
-
+impl TextRenderer {
     /// The width of a line in pixels.
-    pub(crate) fn measure(&mut self, style: &Style, text: &str) -> f64 {
+    pub(crate) fn measure(&mut self, style: &TextStyle, text: &str) -> f64 {
         let face = face_for(style, text, &self.built_in);
         // The built-in font is thin for a HUD.
         let bold = style.face.is_some() && face.bytes.is_none();
@@ -73,7 +61,7 @@ impl Scribe {
     pub(crate) fn write(
         &mut self,
         canvas: &mut Canvas,
-        style: &Style,
+        style: &TextStyle,
         text: &str,
         corner: DVec2,
     ) -> f64 {
@@ -84,8 +72,8 @@ impl Scribe {
         for (color, shift) in [(style.shadow, drop), (style.color, 0.0)] {
             let baseline = corner + DVec2::new(0.0, em) + shift;
             for &(key, place) in self.shaped.latest().glyphs.iter().filter(|_| color.0[3] > 0) {
-                if let Some((picture, area)) = self.cache.glyph(face, key) {
-                    canvas.put(picture.tinted(color), area.moved(baseline + place));
+                if let Some((graphic, area)) = self.glyphs.glyph(face, key) {
+                    canvas.put(graphic.tinted(color), area.moved(baseline + place));
                 }
             }
         }
@@ -96,7 +84,7 @@ impl Scribe {
     pub(crate) fn write_formatted(
         &mut self,
         canvas: &mut Canvas,
-        style: &Style,
+        style: &TextStyle,
         line: Arguments,
         corner: DVec2,
     ) {
@@ -111,7 +99,7 @@ impl Scribe {
     /// Splits off as much of `text` as fits in `width`, at a space or a line break if it can.
     pub(crate) fn wrap<'t>(
         &mut self,
-        style: &Style,
+        style: &TextStyle,
         text: &'t str,
         width: f64,
     ) -> (&'t str, &'t str) {
@@ -132,24 +120,10 @@ impl Scribe {
         let end = space.unwrap_or(most);
         (&line[..end], text[end..].trim_start_matches(' '))
     }
-
-    /// Starts the glyph texture afresh if it overflowed, and says so: the text must be drawn again.
-    pub(crate) fn make_room(&mut self) -> bool {
-        self.cache.make_room()
-    }
-
-    /// Sends the glyph texture, if it has changed or `again` is set.
-    pub(crate) fn upload(
-        &mut self,
-        renderer: &mut dyn RenderHelper,
-        again: bool,
-    ) -> Result<(), RenderError> {
-        self.cache.upload(renderer, again)
-    }
 }
 
 /// The style's font, or the built-in one if that has letters of `text` which it lacks.
-fn face_for<'a>(style: &Style<'a>, text: &str, built_in: &'a Face) -> &'a Face {
+fn face_for<'a>(style: &TextStyle<'a>, text: &str, built_in: &'a Face) -> &'a Face {
     let own = style.face.filter(|face| face.bytes.is_some());
     own.filter(|face| face.covers(text) || !built_in.covers(text)).unwrap_or(built_in)
 }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use gamma_engine::prelude::*;
 use gamma_engine::render::{Color, Flip};
-use gamma_engine::{Namesakes, Sighting, Survey};
+use gamma_engine::{AreaQuery, EntityInfo, NameQuery};
 use gamma_scene::art::{Cell, Content, Paint, Sprite};
 use glam::DVec2;
 
@@ -11,7 +11,7 @@ use crate::play::{Play, look, meadow, view};
 
 const NAMES: [&str; 3] = ["lamp", "hidden", "first"];
 
-/// Fixtures and bodies over a floor, some of them lamps.
+/// Static entities and bodies over a floor, some of them lamps.
 fn jumble(random: &mut Rng) -> World {
     let mut level = meadow(100, 5.0);
     level.prefab("spark", Spec::new().size(1, 1).tagged(["lamp"]).moveable());
@@ -38,7 +38,7 @@ fn meddle(world: &mut World, random: &mut Rng) {
     world.step(&[]);
 }
 
-fn handle_of(seen: Sighting) -> Entity {
+fn handle_of(seen: EntityInfo) -> Entity {
     let it = seen.entity;
     assert_eq!((seen.bounds, seen.moved, seen.facing), (it.bounds(), it.moved(), it.facing()));
     assert_eq!((seen.spec_number, seen.is_body()), (it.spec_number(), it.is_body()));
@@ -47,11 +47,11 @@ fn handle_of(seen: Sighting) -> Entity {
 }
 
 #[test]
-fn surveys_and_namesakes_agree_with_a_walk_of_the_level() {
+fn area_and_name_queries_agree_with_a_walk_of_the_level() {
     let mut random = Rng::with_seed(1);
     let mut world = jumble(&mut random);
-    let (mut survey, mut namesakes) =
-        (Survey::default(), NAMES.map(|it| Namesakes::new(&world, it)));
+    let (mut area_query, mut name_query) =
+        (AreaQuery::default(), NAMES.map(|it| NameQuery::new(&world, it)));
     for _ in 0..400 {
         meddle(&mut world, &mut random);
         // After a narrow area it searches, and after a wide one it walks.
@@ -64,14 +64,14 @@ fn surveys_and_namesakes_agree_with_a_walk_of_the_level() {
                 .collect()
         };
         let mut found = Vec::new();
-        survey.each_in(&world, area, |seen| found.push(handle_of(seen)));
+        area_query.each_in(&world, area, |seen| found.push(handle_of(seen)));
         assert_eq!(found, walk(&|it| it.bounds().overlaps(&area)));
-        assert_eq!(found, Vec::from_iter(survey.within(&world, area).map(handle_of)));
-        for (name, namesakes) in NAMES.into_iter().zip(&mut namesakes) {
+        assert_eq!(found, Vec::from_iter(area_query.within(&world, area).map(handle_of)));
+        for (name, name_query) in NAMES.into_iter().zip(&mut name_query) {
             let is_named = |it: &EntityRef| it.has_tag(name) || it.id() == name;
             let (mut near, mut all) = (Vec::new(), Vec::new());
-            namesakes.each_in(&world, area, |seen| near.push(handle_of(seen)));
-            namesakes.each(&world, |seen| all.push(handle_of(seen)));
+            name_query.each_in(&world, area, |seen| near.push(handle_of(seen)));
+            name_query.each(&world, |seen| all.push(handle_of(seen)));
             all.sort();
             assert_eq!(near, walk(&|it| is_named(it) && it.bounds().overlaps(&area)), "{name}");
             assert_eq!(all, walk(&is_named), "{name}");

@@ -9,3 +9,4 @@ mod golden;
 mod motion;
 mod pictures;
 mod play;
+mod shortcuts;

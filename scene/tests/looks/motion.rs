@@ -32,7 +32,7 @@ const BUSY: &str = r##"
     effects.jumped = { particles = {}, shake = {}, fade = {}, message.text = "Up {score}" }
 "##;
 
-fn stage() -> Level {
+fn arena() -> Level {
     let mut level = meadow(40, 5.0);
     level.character(Spec::new().set("template", "hero").character());
     level
@@ -45,7 +45,7 @@ fn shown(play: &mut Play, first_texel: u16) -> Option<(u16, Flip)> {
 
 #[test]
 fn the_animation_follows_the_state() {
-    let mut level = stage();
+    let mut level = arena();
     level.add(Spec::at(20, 1).size(1, 8).platform().tagged(["ladder"]));
     let mut play = Play::new(look(ACTED), level);
     let first = play.hold(Input::NONE, 3).quad(&view(320, 180), HERO).unwrap().source.x;
@@ -66,7 +66,7 @@ fn the_animation_follows_the_state() {
 
 #[test]
 fn a_tag_chooses_an_animation_and_a_death_plays_out() {
-    let mut level = stage();
+    let mut level = arena();
     level.add(Spec::at(8, 1).size(1, 1).death_platform());
     let mut play = Play::new(look(ACTED), level);
     let first = play.hold(Input::NONE, 3).quad(&view(320, 180), HERO).unwrap().source.x;
@@ -81,7 +81,7 @@ fn a_tag_chooses_an_animation_and_a_death_plays_out() {
 #[test]
 fn an_aseprite_file_brings_its_animations() {
     let mut play =
-        Play::new(look("templates.hero.image = 'film.aseprite'\ncamera.height = 10"), stage());
+        Play::new(look("templates.hero.image = 'film.aseprite'\ncamera.height = 10"), arena());
     let mut frame_after = |input, ticks| {
         let picture = play.hold(input, ticks).picture(&view(160, 80));
         assert!(!picture.pixels().contains(&MAGENTA));
@@ -148,7 +148,7 @@ fn an_old_message_s_timer_spares_its_successor() {
 
 #[test]
 fn a_paused_world_holds_still_between_ticks() {
-    let game = Game::new([stage()]).unwrap().with_flow(gamma_engine::chips::Flow::default());
+    let game = Game::new([arena()]).unwrap().with_flow(gamma_engine::chips::Flow::default());
     let mut play = Play::of_game(vec![look(ACTED)], game);
     let moves = |play: &mut Play| {
         let [early, late] =
@@ -167,7 +167,7 @@ fn tape(tick: u32) -> Input {
 #[test]
 fn how_often_it_is_drawn_changes_neither_the_game_nor_the_picture() {
     let ends = [(1, 0), (1, 1), (10, 1), (1, 3)].map(|(period, draws)| {
-        let mut play = Play::new(look(&format!("{BUSY}{ACTED}")), stage());
+        let mut play = Play::new(look(&format!("{BUSY}{ACTED}")), arena());
         for tick in 0..600 {
             play.hold(tape(tick), 1);
             for draw in (0..draws).filter(|_| tick % period == 0) {
@@ -185,7 +185,7 @@ fn how_often_it_is_drawn_changes_neither_the_game_nor_the_picture() {
 
 #[test]
 fn a_rewind_forgets_what_has_not_happened() {
-    let mut play = Play::new(look(&format!("{BUSY}{ACTED}")), stage());
+    let mut play = Play::new(look(&format!("{BUSY}{ACTED}")), arena());
     let before = play.hold(Input::NONE, 10).picture(&view(320, 180));
     let snapshot = play.world.clone();
     assert_ne!(play.hold(Input::JUMP, 5).picture(&view(320, 180)), before);
@@ -215,7 +215,7 @@ fn each_level_has_its_own_look_and_a_reload_shows_at_once() {
 
 #[test]
 fn a_warm_frame_allocates_nothing() {
-    let mut play = Play::new(look(&format!("{BUSY}{ACTED}")), stage());
+    let mut play = Play::new(look(&format!("{BUSY}{ACTED}")), arena());
     let mut renderer = HeadlessRenderer::new();
     let menu =
         Menu { title: "Paused".into(), items: vec!["Resume".into(), "Quit".into()], selected: 0 };

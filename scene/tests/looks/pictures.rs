@@ -20,7 +20,7 @@ fn near(text: &str) -> Look {
     look(&format!("camera.height = 10\n{text}"))
 }
 
-fn wearing(template: &str, left: f64, bottom: f64, width: f64, height: f64) -> Spec {
+fn showing(template: &str, left: f64, bottom: f64, width: f64, height: f64) -> Spec {
     Spec::at(left, bottom)
         .size(width, height)
         .platform()
@@ -111,19 +111,19 @@ fn templates() {
     );
     let mut level = meadow(20, 0.0);
     let specs = [
-        wearing("glass", 0.0, 6.5, 20.0, 0.5),
-        wearing("stretched", 1.0, 6.0, 3.0, 2.0),
-        wearing("framed", 5.0, 6.0, 2.0, 2.0),
-        wearing("cube", 5.0, 6.0, 2.0, 2.0),
-        wearing("redcube", 8.0, 6.0, 2.0, 2.0),
-        wearing("natural", 8.0, 6.0, 2.0, 2.0),
-        wearing("repeated", 11.0, 6.0, 3.5, 2.5),
-        wearing("sliced", 15.0, 5.0, 4.5, 3.5),
-        wearing("moved", 2.0, 2.0, 1.0, 1.0),
-        wearing("turned", 6.0, 2.0, 2.0, 2.0),
-        wearing("turned_panel", 9.5, 2.5, 3.0, 1.5),
-        wearing("sliced", 14.0, 2.0, 0.5, 2.0),
-        wearing("invisible", 16.0, 2.0, 2.0, 2.0),
+        showing("glass", 0.0, 6.5, 20.0, 0.5),
+        showing("stretched", 1.0, 6.0, 3.0, 2.0),
+        showing("framed", 5.0, 6.0, 2.0, 2.0),
+        showing("cube", 5.0, 6.0, 2.0, 2.0),
+        showing("redcube", 8.0, 6.0, 2.0, 2.0),
+        showing("natural", 8.0, 6.0, 2.0, 2.0),
+        showing("repeated", 11.0, 6.0, 3.5, 2.5),
+        showing("sliced", 15.0, 5.0, 4.5, 3.5),
+        showing("moved", 2.0, 2.0, 1.0, 1.0),
+        showing("turned", 6.0, 2.0, 2.0, 2.0),
+        showing("turned_panel", 9.5, 2.5, 3.0, 1.5),
+        showing("sliced", 14.0, 2.0, 0.5, 2.0),
+        showing("invisible", 16.0, 2.0, 2.0, 2.0),
     ];
     specs.into_iter().for_each(|spec| _ = level.add(spec));
     assert_golden("templates", &mut Play::new(look, level), &view(320, 160));
@@ -344,7 +344,7 @@ fn an_editor_s_layers() {
     );
     let mut level =
         level((1.0, 1.0), &["..........", "##########"], &[('#', Spec::new().platform())]);
-    level.add(wearing("worn", 8.0, 1.0, 2.0, 1.0));
+    level.add(showing("worn", 8.0, 1.0, 2.0, 1.0));
     let mut play = Play::new(look, level);
     assert_golden("layers", play.hold(Input::NONE, 6), &view(320, 160));
 

@@ -1,4 +1,4 @@
-//! The thread that owns the device, and the orders that it takes.
+//! The thread that owns the device, and the commands that it takes.
 
 mod decoding;
 mod mixer;
@@ -23,7 +23,7 @@ const RETRY: Duration = Duration::from_secs(1);
 /// An effect that has waited this long no longer belongs to what is on the screen.
 const STALE: Duration = Duration::from_millis(250);
 
-enum Order {
+enum Command {
     /// The effects that may be played from now on.
     Prepare(Vec<Sound>),
     Play(Sound, Instant),
@@ -34,40 +34,40 @@ enum Order {
     Stop,
 }
 
-pub(crate) struct Playback(Sender<Order>);
+pub(crate) struct Playback(Sender<Command>);
 
 impl Playback {
     pub(crate) fn start() -> Self {
-        let (sender, orders) = channel();
+        let (sender, commands) = channel();
         let to_self = sender.clone();
-        in_background(move || Worker::new(to_self).run(&orders));
+        in_background(move || Worker::new(to_self).run(&commands));
         Self(sender)
     }
 
     pub(crate) fn prepare(&self, effects: Vec<Sound>) {
-        self.order(Order::Prepare(effects));
+        self.send(Command::Prepare(effects));
     }
 
     pub(crate) fn play(&self, effect: Sound) {
-        self.order(Order::Play(effect, Instant::now()));
+        self.send(Command::Play(effect, Instant::now()));
     }
 
     pub(crate) fn set_music(&self, music: Option<Sound>) {
-        self.order(Order::Music(music));
+        self.send(Command::Music(music));
     }
 
     pub(crate) fn set_volumes(&self, volumes: Volumes) {
-        self.order(Order::Volumes(volumes));
+        self.send(Command::Volumes(volumes));
     }
 
-    fn order(&self, order: Order) {
-        _ = self.0.send(order);
+    fn send(&self, send: Command) {
+        _ = self.0.send(send);
     }
 }
 
 impl Drop for Playback {
     fn drop(&mut self) {
-        self.order(Order::Stop);
+        self.send(Command::Stop);
     }
 }
 
@@ -78,7 +78,7 @@ fn in_background(work: impl FnOnce() + Send + 'static) {
 
 /// Remembers what should be heard, so that a new device can take over from a lost one.
 struct Worker {
-    to_self: Sender<Order>,
+    to_self: Sender<Command>,
     mixer: Option<Mixer>,
     effects: Vec<Sound>,
     /// Filled only while there is a device.
@@ -88,19 +88,19 @@ struct Worker {
 }
 
 impl Worker {
-    fn new(to_self: Sender<Order>) -> Self {
+    fn new(to_self: Sender<Command>) -> Self {
         let (effects, decoded, volumes) = Default::default();
         Self { to_self, mixer: None, effects, decoded, music: None, volumes }
     }
 
-    fn run(mut self, orders: &Receiver<Order>) {
+    fn run(mut self, commands: &Receiver<Command>) {
         loop {
             self.keep_device();
             let next_look = Instant::now() + RETRY;
-            while let Some(patience) = next_look.checked_duration_since(Instant::now()) {
-                match orders.recv_timeout(patience) {
-                    Ok(Order::Stop) => return,
-                    Ok(order) => self.obey(order),
+            while let Some(timeout) = next_look.checked_duration_since(Instant::now()) {
+                match commands.recv_timeout(timeout) {
+                    Ok(Command::Stop) => return,
+                    Ok(send) => self.execute(send),
                     Err(_) => break,
                 }
             }
@@ -115,23 +115,23 @@ impl Worker {
         }
     }
 
-    fn obey(&mut self, order: Order) {
-        match (order, &mut self.mixer) {
-            (Order::Prepare(effects), _) => {
+    fn execute(&mut self, send: Command) {
+        match (send, &mut self.mixer) {
+            (Command::Prepare(effects), _) => {
                 self.effects = effects;
                 self.decode_effects();
             }
-            (Order::Music(music), _) => self.change_music(music),
-            (Order::Volumes(volumes), mixer) => {
+            (Command::Music(music), _) => self.change_music(music),
+            (Command::Volumes(volumes), mixer) => {
                 self.volumes = volumes;
                 mixer.iter_mut().for_each(|mixer| mixer.set_volumes(volumes));
             }
-            (Order::Play(effect, asked), Some(mixer)) if asked.elapsed() < STALE => {
+            (Command::Play(effect, asked), Some(mixer)) if asked.elapsed() < STALE => {
                 if let Some(data) = self.decoded.get(&effect.path) {
                     mixer.play_effect(data, effect.volume);
                 }
             }
-            (Order::Decoded(piece, data), Some(mixer)) => {
+            (Command::Decoded(piece, data), Some(mixer)) => {
                 if let Some(music) = self.music.as_ref().filter(|it| it.bytes == piece.bytes) {
                     mixer.loop_music(&data, music.volume);
                 }
@@ -163,7 +163,7 @@ impl Worker {
         let to_worker = self.to_self.clone();
         in_background(move || {
             if let Ok(data) = decode(&music) {
-                _ = to_worker.send(Order::Decoded(music, Box::new(data)));
+                _ = to_worker.send(Command::Decoded(music, Box::new(data)));
             }
         });
     }

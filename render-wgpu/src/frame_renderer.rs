@@ -1,0 +1,131 @@
+//! One frame, from quads and lights to a finished picture on the GPU.
+
+use std::ops::Range;
+
+use gamma_render::{Frame, Glow, Placement, RenderError};
+use glam::UVec2;
+
+use crate::batch::{self, Batch};
+use crate::gpu::{self, Gpu};
+use crate::instances::Instances;
+use crate::pages::TexturePages;
+use crate::pipelines::{self, Pipelines};
+use crate::shaders;
+use crate::shortcuts::SpriteInstance;
+use crate::texture::{Texture, begin_pass};
+
+pub(crate) struct FrameRenderer {
+    /// Only tests turn the [`shortcuts`](crate::shortcuts) off.
+    pub(crate) shortcuts: bool,
+    pipelines: Pipelines,
+    /// The frame's width and height as floats, padded to the 16 bytes that GL asks for.
+    frame_size: wgpu::Buffer,
+    frame_binding: wgpu::BindGroup,
+    /// What `frame_size` holds.
+    size: UVec2,
+    instances: Instances,
+    /// The draw calls for the quads under the light, and for those after it.
+    lit: Vec<Batch>,
+    pub(crate) unlit: Vec<Batch>,
+    /// The bytes of the glows among the instances.
+    glows: Range<usize>,
+    /// The light that reaches each pixel.
+    light_map: Option<Texture>,
+    /// What was drawn last.
+    pub(crate) picture: Option<Texture>,
+}
+
+impl FrameRenderer {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        let frame_size = gpu::buffer(&gpu.device, 16, wgpu::BufferUsages::UNIFORM);
+        let resource = frame_size.as_entire_binding();
+        Self {
+            shortcuts: true,
+            pipelines: Pipelines::new(gpu),
+            frame_binding: shaders::bind(&gpu.device, &gpu.shaders.frame_layout, resource),
+            frame_size,
+            size: UVec2::ZERO,
+            instances: Instances::new(gpu),
+            lit: Vec::new(),
+            unlit: Vec::new(),
+            glows: 0..0,
+            light_map: None,
+            picture: None,
+        }
+    }
+
+    /// Queues all the drawing of a frame that has some area.
+    pub(crate) fn draw(
+        &mut self,
+        gpu: &Gpu,
+        pages: &TexturePages,
+        frame: &Frame,
+    ) -> Result<&Texture, RenderError> {
+        let mut encoder = gpu.encoder();
+        self.upload(gpu, &mut encoder, pages, frame)?;
+        let is_lit = frame.lighting.is_visible();
+        let light = is_lit.then(|| self.draw_light_map(gpu, &mut encoder, frame));
+
+        let target = &Texture::sized(&mut self.picture, gpu, frame.size).view;
+        let mut pass = begin_pass(&mut encoder, target, frame.clear.into());
+        self.draw_quads(&mut pass, pages, &self.lit);
+        if let Some(light) = light {
+            pipelines::cover(&mut pass, &self.pipelines.multiply, &light);
+        }
+        self.draw_quads(&mut pass, pages, &self.unlit);
+        drop(pass);
+
+        // A caller that outruns the GPU must not pile up frames.
+        gpu.wait()?;
+        gpu.submit(encoder);
+        Ok(Texture::sized(&mut self.picture, gpu, frame.size))
+    }
+
+    fn upload(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        pages: &TexturePages,
+        frame: &Frame,
+    ) -> Result<(), RenderError> {
+        if std::mem::replace(&mut self.size, frame.size) != frame.size {
+            gpu.queue.write_buffer(&self.frame_size, 0, bytemuck::bytes_of(&frame.size.as_vec2()));
+        }
+        let max_bytes =
+            batch::max_bytes(frame.quads.len()) + frame.lighting.lights.len() * size_of::<Glow>();
+        let (lit, unlit) = frame.lit_and_unlit();
+        self.instances.upload(gpu, encoder, max_bytes, |writer| {
+            self.glows = writer.extend(frame.glows());
+            batch::place(lit, pages, frame.size, self.shortcuts, writer, &mut self.lit)?;
+            batch::place(unlit, pages, frame.size, self.shortcuts, writer, &mut self.unlit)
+        })
+    }
+
+    fn draw_quads(&self, pass: &mut wgpu::RenderPass, pages: &TexturePages, batches: &[Batch]) {
+        for batch in batches {
+            pass.set_bind_group(0, &pages.page(batch.page).binding, &[]);
+            pass.set_bind_group(1, &self.frame_binding, &[]);
+            if batch.is_sprites {
+                pass.set_pipeline(&self.pipelines.sprites);
+                self.instances.draw::<SpriteInstance>(pass, &batch.bytes);
+            } else {
+                pass.set_pipeline(&self.pipelines.quads);
+                self.instances.draw::<Placement>(pass, &batch.bytes);
+            }
+        }
+    }
+
+    fn draw_light_map(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame,
+    ) -> wgpu::BindGroup {
+        let light_map = Texture::sized(&mut self.light_map, gpu, frame.size);
+        let mut pass = begin_pass(encoder, &light_map.view, frame.lighting.base());
+        pass.set_pipeline(&self.pipelines.glows);
+        pass.set_bind_group(1, &self.frame_binding, &[]);
+        self.instances.draw::<Glow>(&mut pass, &self.glows);
+        light_map.binding.clone()
+    }
+}

@@ -1,0 +1,85 @@
+use gamma_engine::render::Color;
+use gamma_engine::{EntityInfo, EntityRef, Value};
+
+use crate::canvas::Canvas;
+use crate::context::DrawContext;
+use crate::depth::{Depth, DepthBuckets};
+use crate::graphic::Graphic;
+use crate::rect::Rect;
+use crate::shortcuts::StillSprites;
+use crate::sprite::{SpriteSet, StockArt};
+
+/// How the entities of one spec are drawn. The default is invisible.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Appearance {
+    /// Its number in the [`SpriteSet`].
+    pub sprite: usize,
+    pub tint: Color,
+    /// The number of the bucket for its [`Depth`].
+    pub bucket: usize,
+    /// As [`Sprite::has_states`](crate::sprite::Sprite::has_states).
+    pub has_states: bool,
+}
+
+impl Appearance {
+    /// Draws one of its sprite's graphics on an entity that takes up `area` of the canvas.
+    #[inline]
+    pub(super) fn draw(
+        self,
+        cx: &DrawContext,
+        canvas: &mut Canvas,
+        graphic: Graphic,
+        area: Rect,
+        faces_left: bool,
+    ) {
+        let sprite = &cx.sprites[self.sprite];
+        sprite.draw(canvas, graphic.tinted(self.tint), area, sprite.is_mirrored(faces_left));
+    }
+}
+
+/// The appearance of each spec, worked out when it is first seen.
+#[derive(Default)]
+pub(super) struct Appearances {
+    /// By spec number.
+    known: Vec<Option<Appearance>>,
+    pub stills: StillSprites,
+}
+
+impl Appearances {
+    /// As [`of`](Self::of), without looking up the entity's spec.
+    #[inline]
+    pub(super) fn of_info(
+        &mut self,
+        sprites: &SpriteSet,
+        buckets: &mut DepthBuckets,
+        info: &EntityInfo,
+    ) -> Appearance {
+        let known = self.known.get(info.spec_number).copied().flatten();
+        known.unwrap_or_else(|| self.of(sprites, buckets, info.entity))
+    }
+
+    /// The appearance of `entity`. A new depth is given a bucket.
+    pub(super) fn of(
+        &mut self,
+        sprites: &SpriteSet,
+        buckets: &mut DepthBuckets,
+        entity: EntityRef,
+    ) -> Appearance {
+        let (spec, number) = (entity.spec(), entity.spec_number());
+        self.known.resize(self.known.len().max(number + 1), None);
+        *self.known[number].get_or_insert_with(|| {
+            let [template, color] =
+                ["template", "color"].map(|it| spec.get(it).and_then(Value::as_text));
+            let stock = if spec.has_tag("region") { "invisible" } else { StockArt::of(spec).name };
+            let (sprite, tint) =
+                sprites.choose(template, color.and_then(|it| it.parse().ok()), stock);
+            let template_z = template.and_then(|name| sprites[sprites.find(name)?].z);
+            let bucket = buckets.number(Depth::of(spec, template_z));
+            if let Some(still) = sprites[sprite].still().filter(|_| sprite != SpriteSet::INVISIBLE)
+            {
+                self.stills.add(number, bucket, &sprites[sprite], still.tinted(tint));
+            }
+            Appearance { sprite, tint, bucket, has_states: sprites[sprite].has_states() }
+        })
+    }
+}

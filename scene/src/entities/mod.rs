@@ -1,0 +1,113 @@
+//! From the world's entities and terrain to quads in [`DepthBuckets`].
+//!
+//! Each entity near the view is drawn in the level's order. Its spec gives its [`Appearance`], its
+//! animator picks a graphic, and its sprite fits that graphic to its box on the canvas.
+
+mod animators;
+mod appearances;
+mod terrain;
+
+use gamma_engine::{AreaQuery, EntityInfo, Vector};
+use glam::DVec2;
+
+use self::animators::Animators;
+use self::appearances::{Appearance, Appearances};
+use crate::canvas::Canvas;
+use crate::context::DrawContext;
+use crate::depth::DepthBuckets;
+use crate::math::snap;
+use crate::rect::Rect;
+use crate::shortcuts::TileRuns;
+use crate::sprite::SpriteSet;
+use crate::world::{STEP, faces_left, steps, units};
+
+/// How far, in units, the fastest ordinary body is drawn from where it is now.
+const MAX_LAG: f64 = 2.0;
+
+/// What is known about one level's entities, and this frame's quads for them.
+#[derive(Default)]
+pub(crate) struct EntityRenderer {
+    pub buckets: DepthBuckets,
+    appearances: Appearances,
+    animators: Animators,
+    query: AreaQuery,
+    /// The furthest, in units, that any sprite sticks out of its entity's box.
+    overhang: f64,
+    /// By the value of a cell of the tile map.
+    terrain: Vec<Appearance>,
+    /// The number and the edges on the canvas of each column of the tile map that is in view.
+    columns: Vec<(i64, [f64; 2])>,
+    tile_runs: TileRuns,
+}
+
+impl EntityRenderer {
+    pub(crate) fn new(cx: &DrawContext) -> Self {
+        let mut this = Self { query: AreaQuery::with_scanning(cx.shortcuts), ..Self::default() };
+        this.animators.query = AreaQuery::with_scanning(cx.shortcuts);
+        let mut appearance_of = |entity| this.appearances.of(cx.sprites, &mut this.buckets, entity);
+        let terrain = cx.world.terrains().map(|kind| {
+            let is_shown = kind.is_alive() && !kind.has_tag("hidden");
+            if is_shown { appearance_of(kind) } else { Appearance::default() }
+        });
+        this.terrain = [Appearance::default()].into_iter().chain(terrain).collect();
+
+        let of_cells = cx.sprites.iter().map(|it| it.overhang(DVec2::ONE)).fold(0.0, f64::max);
+        let of_entities = cx.world.entities().take_while(|_| of_cells > 0.0).map(|entity| {
+            cx.sprites[appearance_of(entity).sprite].overhang(units(entity.bounds().size()))
+        });
+        this.overhang = of_entities.fold(of_cells, f64::max);
+        this
+    }
+
+    /// Moves the animations of the entities in `area` on by one tick.
+    pub(crate) fn observe(&mut self, cx: &DrawContext, area: Rect) {
+        let Self { animators, appearances, buckets, .. } = self;
+        animators.observe(cx, area, |entity| appearances.of_info(cx.sprites, buckets, entity));
+    }
+
+    /// Draws the entities, living and dying, into the buckets. `canvas` only gives the view.
+    pub(crate) fn draw(&mut self, cx: &DrawContext, canvas: &Canvas) {
+        let Self { buckets, appearances, animators, query, overhang, .. } = self;
+        let near = canvas.visible_world().grown(*overhang + MAX_LAG);
+        let (mut entities, mut cursor) = (query.within(cx.world, near.into()), animators.cursor());
+        let mut expects_stills = cx.shortcuts;
+        while let Some(entity) = if expects_stills {
+            appearances.stills.draw(&mut entities, canvas, cx.moment.alpha, &mut buckets.all)
+        } else {
+            entities.find(|entity| !entity.is_hidden())
+        } {
+            let appearance = appearances.of_info(cx.sprites, buckets, &entity);
+            expects_stills = cx.shortcuts && appearances.stills.has(&entity);
+            if appearance.sprite != SpriteSet::INVISIBLE {
+                let graphic = cursor.graphic(cx, entity.entity, appearance);
+                let area = area_on_canvas(&entity, canvas, cx.moment.alpha);
+                appearance.draw(
+                    cx,
+                    &mut buckets.all[appearance.bucket].canvas(canvas),
+                    graphic,
+                    area,
+                    faces_left(&entity),
+                );
+            }
+        }
+        for dying in &animators.dying {
+            let appearance = dying.appearance;
+            let Some(clip) = &cx.sprites[appearance.sprite].die else { continue };
+            let graphic = clip.at(cx.moment.milliseconds_since(dying.since));
+            let canvas = &mut buckets.all[appearance.bucket].canvas(canvas);
+            appearance.draw(cx, canvas, graphic, canvas.project(dying.area), dying.facing_left);
+        }
+    }
+}
+
+/// Where an entity's box lies on the canvas, `alpha` of the way through the latest tick.
+#[inline]
+fn area_on_canvas(entity: &EntityInfo, canvas: &Canvas, alpha: f64) -> Rect {
+    let scale = canvas.point(DVec2::splat(STEP));
+    let feet =
+        steps(entity.bounds.position()) * scale + steps(entity.moved) * (scale * (alpha - 1.0));
+    let size = steps(entity.bounds.size()) * scale.abs();
+    // Rounding both sides of a moving body would make it swell and shrink by a pixel as it goes.
+    let size = if entity.is_body() && entity.moved != Vector::ZERO { snap(size) } else { size };
+    Rect { min: feet - DVec2::new(0.0, size.y), max: feet + DVec2::new(size.x, 0.0) }
+}

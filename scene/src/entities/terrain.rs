@@ -1,0 +1,63 @@
+use glam::DVec2;
+
+use super::EntityRenderer;
+use crate::canvas::Canvas;
+use crate::context::DrawContext;
+use crate::grid::CellGrid;
+use crate::rect::Rect;
+use crate::sprite::SpriteSet;
+use crate::world::tile_map;
+
+impl EntityRenderer {
+    /// Draws the world's tile map into the buckets, row by row. `canvas` only gives the view.
+    #[inline(never)]
+    pub(crate) fn draw_terrain(&mut self, cx: &DrawContext, canvas: &Canvas) {
+        let (_, columns, rows) = cx.world.tile_grid();
+        let grid = CellGrid {
+            origin: canvas.project(tile_map(cx.world)).min,
+            cell: canvas.unit,
+            size: [columns, rows].map(|count| count as i64),
+            backward: [false; 2],
+        };
+        let cells_of = |row: i64| cx.world.terrain_row(rows - 1 - row as usize);
+        let level = canvas.project(cx.world.level_bounds().into());
+        let sprite_at = |column: i64, row: i64| {
+            if grid.holds(column, row) {
+                return Some(self.terrain[usize::from(cells_of(row)[column as usize])].sprite);
+            }
+            // Where the level goes on past the map, the ground ends.
+            let cell = Rect::at(DVec2::new(column as f64, row as f64), DVec2::ONE).grown(-0.25);
+            cell.scaled(grid.cell)
+                .moved(grid.origin)
+                .overlaps(level)
+                .then_some(SpriteSet::INVISIBLE)
+        };
+        let near = canvas.visible.grown(self.overhang * canvas.unit.max_element());
+        let [columns, rows] = grid.visible_lines(near);
+        self.columns.clear();
+        self.columns.extend(columns);
+        self.tile_runs.place_columns(canvas, &self.columns);
+        for (row, [top, bottom]) in rows {
+            let (cells, mut end) = (cells_of(row), 0);
+            for run in self.columns.chunk_by(|a, b| cells[a.0 as usize] == cells[b.0 as usize]) {
+                end += run.len();
+                let appearance = self.terrain[usize::from(cells[run[0].0 as usize])];
+                if appearance.sprite == SpriteSet::INVISIBLE {
+                    continue;
+                }
+                let canvas = &mut self.buckets.all[appearance.bucket].canvas(canvas);
+                let sprite = &cx.sprites[appearance.sprite];
+                let graphic =
+                    sprite.idle.at(cx.moment.milliseconds_since(0)).tinted(appearance.tint);
+                if cx.shortcuts && sprite.plain {
+                    self.tile_runs.draw(canvas, graphic, end - run.len()..end, [top, bottom]);
+                    continue;
+                }
+                for &(column, [left, right]) in run {
+                    let area = Rect { min: DVec2::new(left, top), max: DVec2::new(right, bottom) };
+                    sprite.draw_cell(canvas, graphic, area, [column, row], sprite_at);
+                }
+            }
+        }
+    }
+}

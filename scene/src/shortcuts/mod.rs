@@ -1,0 +1,18 @@
+//! Quicker ways to the same quads. Each file says what it assumes, and each is needed for a figure
+//! in the manual's page on performance.
+//!
+//! Callers take them only if [`DrawContext::shortcuts`](crate::context::DrawContext) is set, and
+//! `tests/looks/shortcuts.rs` draws random scenes both ways. The same switch stops the engine's
+//! [`AreaQuery`](gamma_engine::AreaQuery) from scanning.
+
+mod line_cache;
+mod loan;
+mod still_sprites;
+mod tile_index;
+mod tile_runs;
+
+pub(crate) use self::line_cache::LineCache;
+pub(crate) use self::loan::Loan;
+pub(crate) use self::still_sprites::StillSprites;
+pub(crate) use self::tile_index::{TileIndex, TileSearch};
+pub(crate) use self::tile_runs::TileRuns;

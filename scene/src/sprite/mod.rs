@@ -1,0 +1,223 @@
+//! Templates, made ready to draw.
+
+mod autotile;
+mod set;
+mod stock;
+
+use std::collections::BTreeMap;
+
+use gamma_engine::render::{Color, Flip};
+use gamma_engine::{Name, folded};
+use glam::{DVec2, UVec2};
+
+use self::autotile::AutoTile;
+pub(crate) use self::set::SpriteSet;
+pub(crate) use self::stock::{StockArt, stock_images};
+use crate::canvas::Canvas;
+use crate::graphic::{Clip, Graphic};
+use crate::math::{or_zero, snap};
+use crate::rect::Rect;
+use gamma_look::{Animation, Faces, Fit, Frames, Template};
+
+/// What a body is doing, which chooses its animation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pose {
+    Idle,
+    Run,
+    Jump,
+    Fall,
+    Climb,
+}
+
+impl Pose {
+    /// For each pose, the animations that may show it, best first.
+    const ANIMATIONS: [&[&str]; 5] =
+        [&["idle"], &["run", "walk"], &["jump", "fall"], &["fall", "jump"], &["climb"]];
+}
+
+/// A [`Template`] with its defaults filled in and its graphics found.
+#[derive(Clone, Debug)]
+pub(crate) struct Sprite {
+    /// What it shows when no other animation applies.
+    pub idle: Clip,
+    /// By [`Pose`].
+    pub poses: [Option<Clip>; 5],
+    pub die: Option<Clip>,
+    /// What it shows while its entity has the tag.
+    pub by_tag: Vec<(Name, Clip)>,
+    pub z: Option<f64>,
+    pub auto_tile: Option<AutoTile>,
+    /// It is simply stretched over its box.
+    pub plain: bool,
+    /// The size in units that it has of itself. A flat colour may have none.
+    pub own_size: Option<DVec2>,
+    fit: Fit,
+    /// The size of a texel, in units.
+    texel: f64,
+    border: UVec2,
+    /// In units, if it is not that of its entity's box.
+    size: Option<DVec2>,
+    anchor: DVec2,
+    offset: DVec2,
+    scale: DVec2,
+    rotation: f64,
+    faces: Faces,
+}
+
+impl Sprite {
+    /// A sprite that shows `idle`, fitted as `template` says.
+    fn new(template: &Template, idle: Clip, pixels_per_unit: f64) -> Self {
+        let (first, texel) =
+            (idle.at(0), 1.0 / template.pixels_per_unit.unwrap_or(pixels_per_unit));
+        let (flat, natural) = (first.is_flat(), first.turned(first.texels().as_dvec2()) * texel);
+        let size = template.size.map(Into::into);
+        let own_size = size.or((!flat).then_some(natural));
+        let fit = template.fit.or(template.border.map(|_| Fit::NineSlice)).filter(|_| !flat);
+        let fit = fit.unwrap_or(Fit::Stretch);
+        let (offset, rotation) = (or_zero(template.offset), template.rotation.unwrap_or(0.0));
+        let scale = template.scale.map_or(DVec2::ONE, Into::into);
+        let in_place = template.size.is_none() && offset == DVec2::ZERO && scale == DVec2::ONE;
+        Self {
+            idle,
+            poses: Default::default(),
+            die: None,
+            by_tag: Vec::new(),
+            z: template.z,
+            auto_tile: None,
+            plain: fit == Fit::Stretch && in_place && rotation == 0.0,
+            fit,
+            own_size,
+            texel,
+            border: or_zero(template.border).as_uvec2(),
+            size: if fit == Fit::Natural { own_size } else { size },
+            anchor: template.anchor.unwrap_or([0.5, 0.0]).into(),
+            offset,
+            scale,
+            rotation,
+            faces: template.faces.unwrap_or(Faces::Right),
+        }
+    }
+
+    pub(crate) fn flat(color: Color) -> Self {
+        Self::new(&Template::default(), Clip::still(Graphic::flat(color)), 1.0)
+    }
+
+    /// A sprite whose graphics are the `frames` of `image`.
+    fn cut(template: &Template, image: Graphic, frames: &Frames, pixels_per_unit: f64) -> Self {
+        let frame = |number| {
+            let [corner, size] = frames.rectangle(number);
+            image.beside(corner, size)
+        };
+        let clip_of = |name: &str, animation: &Animation| {
+            let numbers = frames.numbers(name, animation).iter();
+            let timed =
+                numbers.map(|&number| (frame(number), frames.milliseconds(animation, number)));
+            Clip::new(timed, frames.plays_once(name, animation))
+        };
+        let from_tags = frames.tag_names().map(|name| (name.to_owned(), Animation::default()));
+        let animations = from_tags.chain(template.animations.clone());
+        let animations: BTreeMap<_, _> = animations.map(|(name, it)| (folded(&name), it)).collect();
+        let clip = |name: &str| clip_of(name, animations.get(name)?);
+
+        let untagged = frames.untagged_animation().filter(|_| template.frame.is_none());
+        let still = Clip::still(frame(template.frame.unwrap_or(0)));
+        let idle = clip("idle").or_else(|| clip_of("", &untagged?)).unwrap_or(still);
+        let is_sprite = frames.count() > 1 && template.edges.is_none() && template.border.is_none();
+        let fit = template.fit.or(is_sprite.then_some(Fit::Natural));
+        let mut sprite = Self::new(&Template { fit, ..template.clone() }, idle, pixels_per_unit);
+
+        sprite.poses = Pose::ANIMATIONS.map(|names| names.iter().find_map(|name| clip(name)));
+        sprite.poses[Pose::Idle as usize] = None;
+        sprite.die = clip("die");
+        let is_state = |name: &str| {
+            name == "die" || Pose::ANIMATIONS.iter().any(|names| names.contains(&name))
+        };
+        let others = animations.keys().filter(|name| !is_state(name));
+        sprite.by_tag = others.filter_map(|name| Some((name.clone(), clip(name)?))).collect();
+        sprite.auto_tile = template.edges.as_ref().map(|edges| AutoTile::new(edges, frame));
+        sprite.plain &= sprite.auto_tile.is_none();
+        sprite
+    }
+
+    /// Whether what it shows depends on what its entity is doing.
+    pub(crate) fn has_states(&self) -> bool {
+        !self.by_tag.is_empty() || self.poses.iter().any(Option::is_some)
+    }
+
+    /// Its graphic, if it has only one and that is simply stretched over its box.
+    pub(crate) fn still(&self) -> Option<Graphic> {
+        (self.plain && !self.has_states() && self.idle.milliseconds() == 0).then(|| self.idle.at(0))
+    }
+
+    /// Whether it is drawn mirrored on an entity that faces left, or else right.
+    #[inline]
+    pub(crate) fn is_mirrored(&self, facing_left: bool) -> bool {
+        self.faces == if facing_left { Faces::Right } else { Faces::Left }
+    }
+
+    /// The furthest, in units, that it may stick out of a box of at most `size`.
+    pub(crate) fn overhang(&self, size: DVec2) -> f64 {
+        if self.plain {
+            return 0.0;
+        }
+        let grows = self.scale != DVec2::ONE || self.rotation != 0.0;
+        let base = self.size.unwrap_or(if grows { size } else { DVec2::ZERO });
+        (base * self.scale).length() * (1.0 + self.anchor.abs().max_element())
+            + self.offset.length()
+    }
+
+    /// Draws `graphic`, one of its own, on an entity that takes up `area` of the canvas.
+    #[inline(always)]
+    pub(crate) fn draw(&self, canvas: &mut Canvas, graphic: Graphic, area: Rect, mirrored: bool) {
+        if self.plain {
+            canvas.put(graphic.flipped(Flip(mirrored.into())), area);
+        } else if self.auto_tile.is_some() {
+            Self::draw_slab(canvas, graphic, area);
+        } else {
+            self.draw_fitted(canvas, graphic, area, mirrored);
+        }
+    }
+
+    #[inline(always)]
+    fn draw_fitted(&self, canvas: &mut Canvas, graphic: Graphic, area: Rect, mirrored: bool) {
+        let side = if mirrored { -1.0 } else { 1.0 };
+        let size = self.size.map_or(area.size(), |size| size * canvas.unit) * self.scale;
+        let anchor = DVec2::new(0.5 + (self.anchor.x - 0.5) * side, 1.0 - self.anchor.y);
+        let offset = canvas.point(self.offset * DVec2::new(side, 1.0));
+        let area = Rect::at(area.min + (area.size() - size) * anchor + offset, size);
+        let texel = canvas.unit * self.scale * self.texel;
+        canvas.rotated(
+            -self.rotation * side,
+            area.centre(),
+            #[inline(always)]
+            |canvas| match self.fit {
+                Fit::Stretch | Fit::Natural => {
+                    canvas.put(graphic.flipped(Flip(mirrored.into())), area)
+                }
+                Fit::Repeat => canvas.repeat(graphic, area, texel),
+                Fit::NineSlice => canvas.nine_slice(graphic, area, texel, self.border),
+            },
+        );
+    }
+
+    /// Stretches it over `area`, whatever its fit, as for an icon or a particle.
+    pub(crate) fn draw_stretched(
+        &self,
+        canvas: &mut Canvas,
+        area: Rect,
+        milliseconds: u64,
+        tint: Color,
+    ) {
+        let steady = Rect::at(area.min, snap(area.size()));
+        canvas.put(self.idle.at(milliseconds).tinted(tint), steady);
+    }
+
+    fn tinted(mut self, tint: Color) -> Self {
+        let tint = |clip: Clip| clip.map(|graphic| graphic.tinted(tint));
+        self.idle = tint(self.idle);
+        self.poses = self.poses.map(|clip| clip.map(tint));
+        self.die = self.die.map(tint);
+        self.by_tag = self.by_tag.into_iter().map(|(tag, clip)| (tag, tint(clip))).collect();
+        self
+    }
+}
