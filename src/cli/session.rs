@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use gamma_engine::World;
 use gamma_levels::{Loaded, Tape};
 use gamma_testing::RandomInput;
-use gamma_testing::inspect::SyncTest;
+use gamma_testing::inspect::{self, SyncTest};
 use gamma_testing::scenario::MAX_TICKS;
 
 use super::{Status, read_tape};
@@ -88,10 +88,7 @@ impl Session {
             Some(random) => random.next_tick(),
             None => self.tape.after(self.world.tick()),
         };
-        match &mut self.sync_test {
-            Some(test) => self.difference = test.step(&mut self.world, inputs).err(),
-            None => self.world.step(inputs),
-        }
+        self.difference = inspect::step(&mut self.world, inputs, &mut self.sync_test).err();
         self.difference.is_none()
     }
 

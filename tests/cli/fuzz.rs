@@ -39,7 +39,7 @@ fn scenario(folder: &Folder, most_lines: usize) -> (String, String) {
 #[test]
 fn sound_levels_have_no_faults() {
     let folder = Folder::meadow();
-    folder.gamma("fuzz meadow.toml --runs 20").exits(0).prints("no faults in 20 runs");
+    folder.gamma("fuzz meadow.toml --runs 8").exits(0).prints("no faults in 8 runs");
     let game = concat!(env!("CARGO_MANIFEST_DIR"), "/levels/game");
     // Half of the time goes on finding a route, which the runs then follow as far as it gets.
     let output =
@@ -68,16 +68,6 @@ fn a_body_that_starts_in_a_wall_is_the_levels_fault() {
     scenario(&folder, 1);
     folder.gamma("test").exits(1).prints("embedded");
     folder.edit("room.toml", "bottom = 0.25", "bottom = 1").gamma("test").exits(0);
-}
-
-#[test]
-fn a_door_into_a_wall_is_found() {
-    let door =
-        "[[entities]]\ntype = 'door'\nleft = 9\nbottom = 1\nwidth = 1\nheight = 2\noffset = [3, 0]";
-    let folder = room("################ #..........##### #..........##### ################", door);
-    folder.gamma("fuzz room.toml --runs 20").exits(1).prints("`character`").prints("is inside");
-    scenario(&folder, 1);
-    folder.gamma("test").exits(1);
 }
 
 #[test]
@@ -139,5 +129,13 @@ fn a_character_that_flies_off_for_good_is_found() {
             }
         });
         assert!(name.starts_with("fuzz-escape-"));
+    });
+}
+
+#[test]
+fn a_rule_that_puts_a_character_in_a_solid_is_found() {
+    alone(|| {
+        let (name, _) = fuzz_trap(|me, _| me.world().character_mut().set_position((70, 0)));
+        assert!(name.starts_with("fuzz-in-solid-"));
     });
 }

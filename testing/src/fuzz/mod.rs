@@ -17,7 +17,7 @@ use gamma_solver::{Answer, Goal, Solver};
 use rayon::prelude::*;
 
 pub use self::violation::{Violation, ViolationKind};
-use crate::inspect::{SyncTest, panic_text};
+use crate::inspect::{SyncTest, panic_text, step};
 use crate::random_input::RandomInput;
 
 /// Playing each tick twice is slow, so only one run in so many does it.
@@ -126,11 +126,8 @@ fn play(
                 break;
             }
             ticks += 1;
-            let inputs = tape.after(ticks - 1);
-            match sync_test.as_mut().map(|test| test.step(&mut world, inputs)) {
-                Some(Err(difference)) => return Some(Violation::desync(&difference)),
-                Some(Ok(())) => {}
-                None => world.step(inputs),
+            if let Err(difference) = step(&mut world, tape.after(ticks - 1), &mut sync_test) {
+                return Some(Violation::desync(&difference));
             }
             if let Some(violation) = Violation::in_world(&world) {
                 return Some(violation);

@@ -10,7 +10,7 @@ use gamma_solver::{Answer, Goal};
 
 use super::find::{Project, stem};
 use super::games::GameCache;
-use super::mismatch::{Edit, Evidence, Fix, Mismatch};
+use super::mismatch::{Edit, Fix, Mismatch};
 use super::record::inputs_text;
 use super::sharing::FileUsers;
 use super::solvable::{USUAL_TIME, solve};
@@ -71,10 +71,10 @@ impl Scenario {
         users: &FileUsers,
     ) -> Result<Vec<String>, BlessError> {
         let path = self.file.path();
-        for Mismatch { fix, evidence, diagnostic, .. } in mismatches {
-            match (fix, evidence) {
-                (Some(Fix::Text(edit)), _) => changes.edits.push(edit.clone()),
-                (Some(Fix::Picture), Evidence::Pictures { file, actual, .. }) => {
+        for Mismatch { fix, diagnostic, .. } in mismatches {
+            match fix {
+                Some(Fix::Text(edit)) => changes.edits.push(edit.clone()),
+                Some(Fix::Picture(file, actual)) => {
                     let kind = Kind::Golden(actual.width(), actual.height());
                     let output = Output::new(file, kind, &self.protected_files(games))?;
                     if let Some(other) = users.other_than(path, file) {

@@ -1,14 +1,13 @@
 //! What a failed scenario leaves behind: pictures, and the events that led up to the mismatch.
 
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
 
-use gamma_engine::render::{Color, Difference, Image};
+use gamma_engine::render::{Color, Image};
 use gamma_engine::{Aabb, Event, Vector, World};
 
 use super::Run;
-use super::find::stem;
-use super::mismatch::{Evidence, Mismatch};
+use super::mismatch::{ExpectedPath, Figure, Mismatch};
+use super::playback::Playback;
 use super::variant::Variant;
 use crate::TestError;
 use crate::inspect::name_of;
@@ -19,36 +18,12 @@ const ACTUAL: Color = Color::rgb(255, 120, 70);
 /// The ticks before and after a mismatch that its diagram shows.
 const LEAD_IN: u64 = 180;
 const FOLLOW_ON: u64 = 90;
-/// How many of the events before a mismatch are told.
+/// How many of the events before a mismatch are listed.
 const EVENTS: usize = 3;
 /// Units around the paths.
 const MARGIN: (i32, i32) = (5, 3);
 
-/// A picture of a failure.
-pub(super) struct Figure {
-    pub(super) caption: &'static str,
-    pub(super) path: PathBuf,
-    pub(super) png: Vec<u8>,
-    /// Whether it is to be written; a golden picture is there already.
-    pub(super) is_new: bool,
-}
-
-impl Figure {
-    fn new(caption: &'static str, path: PathBuf, image: &Image) -> Self {
-        Self { caption, path, png: gamma_output::encode_png(image), is_new: true }
-    }
-}
-
-pub(super) fn diagram_path(scenario: &Path) -> PathBuf {
-    scenario.with_file_name(format!("{}.paths.failed.png", stem(scenario)))
-}
-
-/// Where the actual picture and the difference go.
-pub(super) fn golden_paths(golden: &Path) -> [PathBuf; 2] {
-    ["new.failed.png", "diff.failed.png"].map(|ending| golden.with_extension(ending))
-}
-
-/// An entity's way through the ticks around a mismatch, as long as it is in the same level.
+/// An entity's path through the ticks around a mismatch, as long as it is in the same level.
 #[derive(Default)]
 struct Trace {
     /// By tick. Each is `None` while the entity is dead or elsewhere.
@@ -59,43 +34,26 @@ struct Trace {
 }
 
 impl Run {
-    /// Draws each golden picture that differs, and the path of the first entity that does.
+    /// Gathers the mismatches' pictures, and draws the path of the first entity that differs.
     pub(super) fn explain(&self, mismatches: &mut [Mismatch]) -> Result<Vec<Figure>, TestError> {
-        let mut figures = Vec::new();
-        let search = mismatches.iter().find_map(|mismatch| match &mismatch.evidence {
-            Evidence::Search { picture, .. } => Some(picture),
-            _ => None,
-        });
-        if let Some(picture) = search {
-            let caption = "what the solver reached in green, and its nearest approach in orange";
-            figures.push(Figure::new(caption, diagram_path(self.place.path()), picture));
-        } else if let Some(mismatch) = mismatches
-            .iter_mut()
-            .find(|mismatch| matches!(mismatch.evidence, Evidence::Path { .. }))
+        let mut figures: Vec<_> =
+            mismatches.iter_mut().flat_map(|it| it.figures.drain(..)).collect();
+        // The solver's diagram has the same file.
+        let path = Some(Figure::diagram_path(self.place.path()));
+        if figures.iter().all(|figure| figure.path != path)
+            && let Some(mismatch) = mismatches.iter_mut().find(|it| it.expected_path.is_some())
+            && let Some(diagram) = self.diagram(mismatch)?
         {
-            figures.extend(self.diagram(mismatch)?);
-        }
-        for mismatch in mismatches {
-            let Evidence::Pictures { file, expected, actual } = &mismatch.evidence else {
-                continue;
-            };
-            let [new, diff] = golden_paths(file);
-            figures.extend(
-                expected.iter().map(|it| Figure {
-                    is_new: false,
-                    ..Figure::new("expected", file.clone(), it)
-                }),
-            );
-            figures.push(Figure::new("actual", new, actual));
-            let difference =
-                expected.as_ref().and_then(|expected| Difference::between(expected, actual));
-            figures.extend(difference.map(|it| Figure::new("the difference", diff, &it.picture())));
+            let caption = "the paths: expected in green, actual in orange";
+            figures.insert(0, Figure::new(caption, path, &diagram));
         }
         Ok(figures)
     }
 
-    fn diagram(&self, mismatch: &mut Mismatch) -> Result<Option<Figure>, TestError> {
-        let Evidence::Path { id, bounds, path } = &mismatch.evidence else { return Ok(None) };
+    fn diagram(&self, mismatch: &mut Mismatch) -> Result<Option<Image>, TestError> {
+        let Some(ExpectedPath { id, bounds, points }) = &mismatch.expected_path else {
+            return Ok(None);
+        };
         let actual = self.trace(mismatch.variant, id, mismatch.tick)?;
         let original = mismatch.variant.map(|_| self.trace(None, id, mismatch.tick)).transpose()?;
         let world = original.as_ref().unwrap_or(&actual).world.as_ref();
@@ -105,7 +63,7 @@ impl Run {
             *help += &format!("; before that: {}", Vec::from(actual.events.clone()).join(", "));
         }
 
-        let recorded = path.iter().filter(|(tick, _)| actual.at(*tick).is_some());
+        let recorded = points.iter().filter(|(tick, _)| actual.at(*tick).is_some());
         let recorded = recorded.map(|&(_, corner)| Some(Aabb::at(corner, there.size()))).collect();
         let (expected, bounds) = match &original {
             Some(original) => (original.path(), original.at(mismatch.tick)),
@@ -122,15 +80,14 @@ impl Run {
             }
             bounds.into_iter().for_each(|bounds| diagram.outline(bounds, color));
         }
-        let caption = "the paths: expected in green, actual in orange";
-        Ok(Some(Figure::new(caption, diagram_path(self.place.path()), &diagram.into_image())))
+        Ok(Some(diagram.into_image()))
     }
 
     /// Plays the run again, for the ticks around `tick`.
     fn trace(&self, variant: Option<Variant>, id: &str, tick: u64) -> Result<Trace, TestError> {
-        let (game, transform) = self.game_in(variant)?;
-        let (mut world, mut trace, mut inputs) = (World::new(&game), Trace::default(), Vec::new());
+        let (mut playback, mut trace) = (Playback::new(self, variant)?, Trace::default());
         loop {
+            let Playback { world, transform, .. } = &playback;
             let (now, entity) = (world.tick(), world.find(id));
             if now + LEAD_IN >= tick {
                 let shown = entity.filter(|entity| entity.is_alive() || now == tick);
@@ -139,7 +96,7 @@ impl Run {
             let own = |event: &&Event| {
                 now <= tick && entity.is_some_and(|it| it.handle() == event.entity)
             };
-            world.events().iter().filter(own).for_each(|event| trace.tell(event, &world));
+            world.events().iter().filter(own).for_each(|event| trace.add_event(event, world));
             if now == tick {
                 trace.world = Some(world.clone());
             }
@@ -147,9 +104,8 @@ impl Run {
                 return Ok(trace);
             }
             let level = world.level();
-            self.prepare_step(&mut world, transform, &mut inputs)?;
-            world.step(&inputs);
-            match world.level() == level {
+            playback.step()?;
+            match playback.world.level() == level {
                 true => {}
                 false if now < tick => trace.boxes.clear(),
                 false => return Ok(trace),
@@ -167,7 +123,7 @@ impl Trace {
         self.boxes.iter().map(|&(_, bounds)| bounds).collect()
     }
 
-    fn tell(&mut self, event: &Event, world: &World) {
+    fn add_event(&mut self, event: &Event, world: &World) {
         let name = |it| world.get(it).map(name_of).or_else(|| Some(world.identity(it)?.id()));
         let other = event.other.and_then(name).map_or(String::new(), |name| format!(" `{name}`"));
         self.events.push_back(format!("{}{other} at tick {}", event.kind.name(), world.tick()));

@@ -10,7 +10,7 @@ use glam::UVec2;
 use serde::Deserialize;
 
 use super::find::{Project, stem};
-use super::mismatch::{Evidence, Fix, Mismatch};
+use super::mismatch::{Figure, Fix, Mismatch};
 use super::reader::Reader;
 use super::view::View;
 use crate::TestError;
@@ -90,35 +90,35 @@ impl Golden {
         }
     }
 
-    pub(super) fn file(&self) -> &Path {
-        &self.file
+    /// Where the actual picture and the difference go when they are not the same.
+    pub(super) fn failure_paths(&self) -> [PathBuf; 2] {
+        ["new.failed.png", "diff.failed.png"].map(|ending| self.file.with_extension(ending))
     }
 
     fn compare(&self, tick: u64, actual: Image) -> Option<Mismatch> {
         let (expected, name) = (decode(&self.file), self.file.display());
-        let message = match &expected {
-            Err(reason) => reason.clone(),
-            Ok(expected) => match Difference::between(expected, &actual) {
-                Some(difference) if difference.pixels() == 0 => return None,
-                Some(difference) => format!(
-                    "{} pixels differ from `{name}`, by up to {} in a channel",
-                    difference.pixels(),
-                    difference.largest()
-                ),
-                None => format!(
-                    "the picture is {}x{}, but `{name}` is {}x{}",
-                    actual.width(),
-                    actual.height(),
-                    expected.width(),
-                    expected.height()
-                ),
-            },
+        let difference = expected.as_ref().ok().and_then(|it| Difference::between(it, &actual));
+        let size = |image: &Image| format!("{}x{}", image.width(), image.height());
+        let message = match (&expected, &difference) {
+            (Err(reason), _) => reason.clone(),
+            (Ok(old), None) => {
+                format!("the picture is {}, but `{name}` is {}", size(&actual), size(old))
+            }
+            (_, Some(difference)) if difference.pixels() == 0 => return None,
+            (_, Some(difference)) => {
+                let (pixels, largest) = (difference.pixels(), difference.largest());
+                format!("{pixels} pixels differ from `{name}`, by up to {largest} in a channel")
+            }
         };
-        let mismatch = Mismatch::at(tick, &self.place, message)
-            .help("if the new picture is right, `gamma test --bless` keeps it");
-        let evidence =
-            Evidence::Pictures { file: self.file.clone(), expected: expected.ok(), actual };
-        Some(Mismatch { evidence, fix: Some(Fix::Picture), ..mismatch })
+        let [new, diff] = self.failure_paths().map(Some);
+        let mut mismatch = Mismatch::at(tick, &self.place, message);
+        mismatch.figures.extend(expected.map(|it| Figure::new("expected", None, &it)));
+        mismatch.figures.push(Figure::new("actual", new, &actual));
+        mismatch
+            .figures
+            .extend(difference.map(|it| Figure::new("the difference", diff, &it.picture())));
+        mismatch.fix = Some(Fix::Picture(self.file.clone(), actual));
+        Some(mismatch.help("if the new picture is right, `gamma test --bless` keeps it"))
     }
 }
 
@@ -146,18 +146,13 @@ impl<'a> GoldenChecker<'a> {
     pub(super) fn observe(
         &mut self,
         view: &View,
-        mismatches: &mut Vec<Mismatch>,
+        found: &mut Vec<Mismatch>,
     ) -> Result<(), TestError> {
         self.screenshotter.observe(view.world);
-        for golden in self
-            .goldens
-            .iter()
-            .filter(|it| it.tick.map_or(view.is_last, |tick| tick == view.tick()))
-        {
-            mismatches.extend(golden.compare(
-                view.tick(),
-                self.screenshotter.take(view.world, golden.framing, golden.size)?,
-            ));
+        let is_due = |it: &&Golden| it.tick.map_or(view.is_last, |tick| tick == view.tick());
+        for golden in self.goldens.iter().filter(is_due) {
+            let actual = self.screenshotter.take(view.world, golden.framing, golden.size)?;
+            found.extend(golden.compare(view.tick(), actual));
         }
         Ok(())
     }

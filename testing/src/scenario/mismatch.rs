@@ -1,6 +1,6 @@
 //! An expectation that was not met.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use gamma_engine::render::Image;
 use gamma_engine::{Aabb, Name, Vector};
@@ -16,17 +16,20 @@ pub(super) struct Mismatch {
     pub(super) diagnostic: Diagnostic,
     pub(super) variant: Option<Variant>,
     pub(super) fix: Option<Fix>,
-    pub(super) evidence: Evidence,
+    /// The solver ran out of time or memory, so the expectation may yet be true.
+    pub(super) is_undecided: bool,
+    /// The entity that it concerns, whose path can be drawn by playing the run again.
+    pub(super) expected_path: Option<ExpectedPath>,
+    pub(super) figures: Vec<Figure>,
 }
 
 /// A change that makes an expectation true.
 pub(super) enum Fix {
-    /// Puts this text in place of a value.
     Text(Edit),
     /// Asks the solver for a tape that leads here.
     Solve(Goal),
-    /// Keeps the picture that is the mismatch's evidence.
-    Picture,
+    /// Keeps this picture in this file.
+    Picture(PathBuf, Image),
 }
 
 /// New text for a value in a scenario.
@@ -36,6 +39,71 @@ pub(super) struct Edit {
     /// What the value is, such as "`left`".
     pub(super) what: String,
     pub(super) text: String,
+}
+
+/// Where an entity should have been, as far as the scenario says.
+pub(super) struct ExpectedPath {
+    pub(super) id: Name,
+    /// Its box at the tick of the mismatch.
+    pub(super) bounds: Option<Aabb>,
+    /// Its bottom-left corner at some ticks.
+    pub(super) points: Vec<(u64, Vector)>,
+}
+
+/// A picture of a failure.
+pub(super) struct Figure {
+    pub(super) caption: &'static str,
+    /// Where it is to be written. A golden picture is on the disk already, and has none.
+    pub(super) path: Option<PathBuf>,
+    pub(super) png: Vec<u8>,
+}
+
+impl Mismatch {
+    pub(super) fn new(tick: u64, place: &Place, message: impl Into<String>) -> Self {
+        Self {
+            tick,
+            diagnostic: Diagnostic::new(place.clone(), message),
+            variant: None,
+            fix: None,
+            is_undecided: false,
+            expected_path: None,
+            figures: Vec::new(),
+        }
+    }
+
+    /// As [`new`](Self::new), with the tick before the message.
+    pub(super) fn at(tick: u64, place: &Place, message: impl std::fmt::Display) -> Self {
+        Self::new(tick, place, format!("tick {tick}: {message}"))
+    }
+
+    /// Says which entity it concerns, and what that was doing.
+    pub(super) fn about(self, state: EntityState) -> Self {
+        self.about_path(state, None, Vec::new())
+    }
+
+    /// As [`about`](Self::about), with the box and the points of an [`ExpectedPath`].
+    pub(super) fn about_path(
+        self,
+        state: EntityState,
+        bounds: Option<Aabb>,
+        points: Vec<(u64, Vector)>,
+    ) -> Self {
+        let expected_path = Some(ExpectedPath { id: state.entity.id(), bounds, points });
+        Self { expected_path, ..self.help(describe(state)) }
+    }
+
+    pub(super) fn goal(&self) -> Option<&Goal> {
+        if let Some(Fix::Solve(goal)) = &self.fix { Some(goal) } else { None }
+    }
+
+    pub(super) fn help(self, help: impl Into<String>) -> Self {
+        Self { diagnostic: self.diagnostic.help(help), ..self }
+    }
+
+    /// Lets `--bless` write `text` over the value at the mismatch's place.
+    pub(super) fn fixed_by(self, what: &str, text: impl ToString) -> Self {
+        Self { fix: Some(Fix::Text(Edit::new(&self.diagnostic.place, what, text))), ..self }
+    }
 }
 
 impl Edit {
@@ -54,60 +122,13 @@ impl Edit {
     }
 }
 
-/// What a picture of a mismatch can show.
-pub(super) enum Evidence {
-    None,
-    /// An entity was not where it should have been.
-    Path {
-        id: Name,
-        /// Where it should have been.
-        bounds: Option<Aabb>,
-        /// The way that its bottom-left corner should have gone, with the ticks.
-        path: Vec<(u64, Vector)>,
-    },
-    Pictures {
-        file: PathBuf,
-        expected: Option<Image>,
-        actual: Image,
-    },
-    /// The solver did not get there.
-    Search {
-        is_undecided: bool,
-        picture: Image,
-    },
-}
-
-impl Mismatch {
-    pub(super) fn new(tick: u64, place: &Place, message: String) -> Self {
-        let diagnostic = Diagnostic::new(place.clone(), message);
-        Self { tick, diagnostic, variant: None, fix: None, evidence: Evidence::None }
+impl Figure {
+    pub(super) fn new(caption: &'static str, path: Option<PathBuf>, image: &Image) -> Self {
+        Self { caption, path, png: gamma_output::encode_png(image) }
     }
 
-    /// As [`new`](Self::new), with the tick before the message.
-    pub(super) fn at(tick: u64, place: &Place, message: impl std::fmt::Display) -> Self {
-        Self::new(tick, place, format!("tick {tick}: {message}"))
-    }
-
-    /// Says which entity it concerns, and what that was doing.
-    pub(super) fn about(self, state: EntityState) -> Self {
-        let evidence = Evidence::Path { id: state.entity.id(), bounds: None, path: Vec::new() };
-        Self { evidence, ..self.help(describe(state)) }
-    }
-
-    pub(super) fn goal(&self) -> Option<&Goal> {
-        if let Some(Fix::Solve(goal)) = &self.fix { Some(goal) } else { None }
-    }
-
-    pub(super) fn is_undecided(&self) -> bool {
-        matches!(self.evidence, Evidence::Search { is_undecided: true, .. })
-    }
-
-    pub(super) fn help(self, help: impl Into<String>) -> Self {
-        Self { diagnostic: self.diagnostic.help(help), ..self }
-    }
-
-    /// Lets `--bless` write `text` over the value at the mismatch's place.
-    pub(super) fn fixed_by(self, what: &str, text: impl ToString) -> Self {
-        Self { fix: Some(Fix::Text(Edit::new(&self.diagnostic.place, what, text))), ..self }
+    /// Where a scenario's diagram goes.
+    pub(super) fn diagram_path(scenario: &Path) -> PathBuf {
+        scenario.with_file_name(format!("{}.paths.failed.png", super::find::stem(scenario)))
     }
 }

@@ -20,6 +20,7 @@ mod inventory;
 mod mismatch;
 mod names;
 mod play;
+mod playback;
 mod read;
 mod reader;
 mod record;
@@ -77,7 +78,7 @@ struct Run {
     /// The latest tick that any expectation names.
     latest_tick: u64,
     claims: Vec<claim::Claim>,
-    unconfirmed: Vec<names::UnconfirmedName>,
+    unconfirmed: names::UnconfirmedNames,
     trajectories: Vec<trajectory::Trajectory>,
     goldens: Vec<golden::Golden>,
     solvables: Vec<solvable::Solvable>,

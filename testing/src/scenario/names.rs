@@ -1,59 +1,43 @@
 //! Names that only play can confirm. If one is misspelt, a claim that forbids something would pass.
 
+use std::collections::BTreeSet;
+
 use gamma_engine::{EventKind, Name, World, did_you_mean, same_name};
 use gamma_levels::Place;
 
 use super::mismatch::Mismatch;
 
-/// A name that nothing in the game's files has.
-pub(super) enum UnconfirmedName {
-    /// The number of something that must be spawned.
-    Entity(Name, Place),
-    /// An event of the game's own.
-    Event(Name, Place),
+/// The names in a scenario that nothing in the game's files has, and what a run has shown of them.
+#[derive(Clone, Default)]
+pub(super) struct UnconfirmedNames {
+    /// Numbers of entities that must be spawned, and have not been yet.
+    pub(super) entities: Vec<(Name, Place)>,
+    /// Events of the game's own.
+    pub(super) events: Vec<(Name, Place)>,
+    happened: BTreeSet<&'static str>,
 }
 
-/// Watches one run for such names.
-pub(super) struct NameChecker<'a> {
-    open: Vec<&'a UnconfirmedName>,
-    /// The names of the events that have happened.
-    events: Vec<&'static str>,
-}
-
-impl<'a> NameChecker<'a> {
-    pub(super) fn new(unconfirmed: &'a [UnconfirmedName]) -> Self {
-        Self { open: unconfirmed.iter().collect(), events: Vec::new() }
-    }
-
+impl UnconfirmedNames {
     pub(super) fn observe(&mut self, world: &World) {
-        self.open
-            .retain(|unconfirmed| !matches!(unconfirmed, UnconfirmedName::Entity(id, _) if world.find(id).is_some()));
-        for event in world.events().iter().filter(|_| !self.open.is_empty()) {
-            if matches!(event.kind, EventKind::Custom(name) if !self.events.contains(&name)) {
-                self.events.push(event.kind.name());
-            }
-        }
+        self.entities.retain(|(id, _)| world.find(id).is_none());
+        let own = world.events().iter().filter(|it| matches!(it.kind, EventKind::Custom(_)));
+        self.happened.extend(own.map(|event| event.kind.name()));
     }
 
-    /// The names that the run has shown to be wrong.
+    /// The names that the whole run has shown to be wrong.
     pub(super) fn mismatches(&self, tick: u64) -> impl Iterator<Item = Mismatch> {
-        self.open.iter().filter_map(move |unconfirmed| match unconfirmed {
-            UnconfirmedName::Entity(id, place) => Some(Mismatch::new(
-                tick,
-                place,
-                format!("there is no `{id}` at any tick of this run"),
-            )),
-            UnconfirmedName::Event(name, _) if self.events.iter().any(|it| same_name(it, name)) => {
-                None
-            }
-            UnconfirmedName::Event(name, place) => {
-                let like = did_you_mean(name, self.events.iter().copied())?;
-                let message = format!("the event `{like}` happened; is `{name}` a slip for it?");
-                Some(
-                    Mismatch::new(tick, place, message)
-                        .help("if both are real, list them in a block's `EVENTS`"),
-                )
-            }
-        })
+        let of_entities = self.entities.iter().map(move |(id, place)| {
+            Mismatch::new(tick, place, format!("there is no `{id}` at any tick of this run"))
+        });
+        let unseen = self
+            .events
+            .iter()
+            .filter(|it| !self.happened.iter().any(|name| same_name(name, &it.0)));
+        of_entities.chain(unseen.filter_map(move |(name, place)| {
+            let like = did_you_mean(name, self.happened.iter().copied())?;
+            let message = format!("the event `{like}` happened; is `{name}` a slip for it?");
+            let help = "if both are real, list them in a block's `EVENTS`";
+            Some(Mismatch::new(tick, place, message).help(help))
+        }))
     }
 }

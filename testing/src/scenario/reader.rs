@@ -6,7 +6,7 @@ use gamma_engine::{EventKind, Game, Name, World, did_you_mean, same_name};
 use gamma_levels::{Diagnostic, Diagnostics, Node};
 
 use super::inventory::Inventory;
-use super::names::UnconfirmedName;
+use super::names::UnconfirmedNames;
 use super::{LoadedGame, MAX_TICKS};
 
 /// What all the parts of one scenario are read with.
@@ -19,7 +19,7 @@ pub(super) struct Reader<'a> {
     last_tick: Option<u64>,
     pub(super) latest_tick: u64,
     /// The names that only play can show to be right or wrong.
-    pub(super) unconfirmed: Vec<UnconfirmedName>,
+    pub(super) unconfirmed: UnconfirmedNames,
 }
 
 impl<'a> Reader<'a> {
@@ -35,7 +35,7 @@ impl<'a> Reader<'a> {
             own_events: &level.loaded.settings.own_events,
             last_tick,
             latest_tick: 0,
-            unconfirmed: vec![],
+            unconfirmed: UnconfirmedNames::default(),
         }
     }
 
@@ -103,7 +103,7 @@ impl<'a> Reader<'a> {
             return only.clone();
         }
         if known.is_empty() {
-            self.unconfirmed.push(UnconfirmedName::Entity(id.clone(), node.place()));
+            self.unconfirmed.entities.push((id.clone(), node.place()));
         }
         id
     }
@@ -122,7 +122,7 @@ impl<'a> Reader<'a> {
             return;
         }
         if did_you_mean(name, own).is_none() && self.inventory.has_own_rules {
-            self.unconfirmed.push(UnconfirmedName::Event(name.into(), node.place()));
+            self.unconfirmed.events.push((name.into(), node.place()));
         } else {
             self.diagnostics.unknown(node.place(), "event", name, known);
         }

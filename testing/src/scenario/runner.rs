@@ -12,10 +12,9 @@ use gamma_output::{Kind, Output, OutputError};
 
 use super::Scenario;
 use super::bless::BlessError;
-use super::explain::{Figure, diagram_path, golden_paths};
 use super::find::Project;
 use super::games::{GameCache, GameSource};
-use super::mismatch::Mismatch;
+use super::mismatch::{Figure, Mismatch};
 use super::sharing::FileUsers;
 use crate::TestError;
 use crate::inspect::panic_text;
@@ -140,43 +139,24 @@ impl Scenario {
         // A game that panics may do so again; its mismatches still stand.
         let explain = || self.run.as_ref()?.explain(&mut mismatches).ok();
         let figures = catch_unwind(AssertUnwindSafe(explain)).ok().flatten().unwrap_or_default();
-        let shown: Vec<_> = mismatches
-            .iter()
-            .take(SHOWN_MISMATCHES)
-            .map(|it| it.diagnostic.with_source())
-            .collect();
-        let mut lines = vec![shown.join("\n\n")];
+        let shown = mismatches.iter().take(SHOWN_MISMATCHES).map(|it| it.diagnostic.with_source());
+        let mut lines = vec![Vec::from_iter(shown).join("\n\n")];
         if mismatches.len() > SHOWN_MISMATCHES {
             lines.push(format!("and {} more", mismatches.len() - SHOWN_MISMATCHES));
         }
-        lines.extend(self.leave_pictures(&figures));
-        Outcome {
-            verdict: if mismatches.iter().all(Mismatch::is_undecided) {
-                Verdict::Undecided
-            } else {
-                Verdict::Failed
-            },
-            headline: format!(
-                "{}: {}",
-                mismatches[0].diagnostic.place, mismatches[0].diagnostic.message
-            ),
-            details: lines.join("\n"),
-            figures,
-            ..Outcome::default()
+        for Figure { caption, path, png } in &figures {
+            let Some(path) = path else { continue };
+            lines.push(match self.picture_at(path).and_then(|file| file.write(png)) {
+                Ok(()) => format!("picture: {} ({caption})", path.display()),
+                Err(error) => format!("note: {error}"),
+            });
         }
-    }
-
-    /// Writes the pictures of a failure, and gives a line about each.
-    fn leave_pictures(&self, figures: &[Figure]) -> Vec<String> {
-        let write = |Figure { caption, path, png, .. }: &Figure| match self
-            .picture_at(path)
-            .and_then(|file| file.write(png))
-        {
-            Ok(()) => format!("picture: {} ({caption})", path.display()),
-            Err(error) => format!("note: {error}"),
-        };
-        let notes = figures.iter().take(1).flat_map(|_| self.notes_on_outside_files());
-        figures.iter().filter(|figure| figure.is_new).map(write).chain(notes).collect()
+        lines.extend(figures.first().into_iter().flat_map(|_| self.notes_on_outside_files()));
+        let is_undecided = mismatches.iter().all(|it| it.is_undecided);
+        let verdict = if is_undecided { Verdict::Undecided } else { Verdict::Failed };
+        let first = &mismatches[0].diagnostic;
+        let headline = format!("{}: {}", first.place, first.message);
+        Outcome { verdict, headline, details: lines.join("\n"), figures, ..Outcome::default() }
     }
 
     /// Whoever passes on a picture should know if it shows more than the project.
@@ -191,20 +171,15 @@ impl Scenario {
     /// A picture of an earlier failure would mislead.
     fn remove_old_pictures(&self) {
         let goldens = self.run.iter().flat_map(|run| &run.goldens);
-        for picture in goldens
-            .flat_map(|golden| golden_paths(golden.file()))
-            .chain([diagram_path(self.file.path())])
-        {
+        let diagram = Figure::diagram_path(self.file.path());
+        for picture in goldens.flat_map(|golden| golden.failure_paths()).chain([diagram]) {
             self.picture_at(&picture).into_iter().for_each(Output::remove);
         }
     }
 
     fn picture_at(&self, path: &Path) -> Result<Output, OutputError> {
-        Output::by_default(
-            path,
-            Kind::Picture,
-            self.run.as_ref().map_or(&[], |run| &run.level.files),
-        )
+        let inputs = self.run.as_ref().map_or(&[][..], |run| &run.level.files);
+        Output::by_default(path, Kind::Picture, inputs)
     }
 }
 

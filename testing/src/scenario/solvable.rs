@@ -8,9 +8,10 @@ use gamma_levels::{Diagnostic, Diagnostics, Kind, Node, Place};
 use gamma_solver::{Answer, Goal, GoalError, Solver};
 use serde::Deserialize;
 
-use super::mismatch::{Evidence, Mismatch};
+use super::mismatch::{Figure, Mismatch};
 use crate::TestError;
 use crate::inspect::pair_text;
+use crate::picture::draw_exploration;
 
 pub(super) struct Solvable {
     place: Place,
@@ -75,11 +76,11 @@ impl Solvable {
             (&exploration.nearest, exploration.nearest.character().bounds().position());
         let help =
             format!("the nearest approach is {} in `{}`", pair_text(nearest), world.level_name());
-        let evidence = Evidence::Search {
-            is_undecided: reason.is_some(),
-            picture: crate::picture::draw_exploration(&exploration),
-        };
-        Ok(Some(Mismatch { evidence, ..Mismatch::new(0, &self.place, message).help(help) }))
+        let caption = "what the solver reached in green, and its nearest approach in orange";
+        let path = Some(Figure::diagram_path(self.place.path()));
+        let figures = vec![Figure::new(caption, path, &draw_exploration(&exploration))];
+        let mismatch = Mismatch::new(0, &self.place, message).help(help);
+        Ok(Some(Mismatch { is_undecided: reason.is_some(), figures, ..mismatch }))
     }
 }
 

@@ -6,8 +6,7 @@ use gamma_engine::{Aabb, Fixed, Name, Vector};
 use gamma_levels::{Node, Place};
 use serde::Deserialize;
 
-use super::mismatch::Edit;
-use super::mismatch::{Evidence, Fix, Mismatch};
+use super::mismatch::{Edit, Fix, Mismatch};
 use super::reader::Reader;
 use super::view::View;
 use crate::inspect::{EntityState, FieldValue, pair_text};
@@ -66,15 +65,9 @@ impl Trajectory {
             axes.into_iter().find(|&(_, actual, wanted)| (actual - wanted).abs() > self.within)?;
         let (actual, wanted) = (FieldValue::Number(actual), FieldValue::Number(wanted));
         let message = format!("`{field}` of `{}` is {actual}, but {wanted} was recorded", self.id);
-        let evidence = Evidence::Path {
-            id: state.entity.id(),
-            bounds: Some(Aabb::at(*expected, state.bounds.size())),
-            path: (0..)
-                .step_by(self.every as usize)
-                .zip(self.points.iter().map(|(point, _)| *point))
-                .collect(),
-        };
-        Some(Mismatch { evidence, ..Mismatch::at(tick, place, message).about(state) })
+        let bounds = Aabb::at(*expected, state.bounds.size());
+        let points = (0..).step_by(self.every as usize).zip(self.points.iter().map(|it| it.0));
+        Some(Mismatch::at(tick, place, message).about_path(state, Some(bounds), points.collect()))
     }
 }
 
@@ -95,11 +88,7 @@ impl Tracker<'_> {
             self.actual.extend(state.filter(|_| has_room).map(|state| state.bounds.position()));
             self.first_mismatch = self.first_mismatch.take().or_else(|| match state {
                 Some(state) => self.trajectory.compare(tick, state),
-                None => Some(Mismatch::at(
-                    tick,
-                    place,
-                    format!("the level `{}` does not have `{id}`", view.world.level_name()),
-                )),
+                None => Some(view.lacks(place, format_args!("`{id}`"))),
             });
         }
         view.is_last.then_some(())?;
@@ -115,12 +104,8 @@ impl Tracker<'_> {
             };
             (recorded != needed).then(|| Mismatch::at(tick, place, message).help(help))
         })?;
-        Some(Mismatch {
-            fix: is_whole.then(|| {
-                Fix::Text(Edit::new(place, format!("the path of `{id}`"), path_text(&self.actual)))
-            }),
-            ..mismatch
-        })
+        let edit = || Edit::new(place, format!("the path of `{id}`"), path_text(&self.actual));
+        Some(Mismatch { fix: is_whole.then(|| Fix::Text(edit())), ..mismatch })
     }
 }
 

@@ -1,7 +1,9 @@
 //! A world just after a tick, as a scenario's expectations see it.
 
 use gamma_engine::{Entity, Name, World};
+use gamma_levels::Place;
 
+use super::mismatch::Mismatch;
 use super::variant::Transform;
 use crate::inspect::EntityState;
 
@@ -9,7 +11,7 @@ use crate::inspect::EntityState;
 pub(super) struct View<'a> {
     pub(super) world: &'a World,
     /// An earlier world in the level of the latest events, for the states of entities that have gone.
-    pub(super) before: Option<&'a World>,
+    pub(super) before: &'a World,
     pub(super) transform: Transform,
     pub(super) is_last: bool,
 }
@@ -19,6 +21,17 @@ impl View<'_> {
         self.world.tick()
     }
 
+    /// A mismatch on this tick.
+    pub(super) fn mismatch(&self, place: &Place, message: String) -> Mismatch {
+        Mismatch::at(self.tick(), place, message)
+    }
+
+    /// The mismatch of a claim or a trajectory whose entity is not in this level.
+    pub(super) fn lacks(&self, place: &Place, what: impl std::fmt::Display) -> Mismatch {
+        let level = self.world.level_name();
+        self.mismatch(place, format!("the level `{level}` does not have {what}"))
+    }
+
     pub(super) fn find(&self, id: &str) -> Option<EntityState<'_>> {
         self.world.find(id).map(|entity| self.transform.state(entity))
     }
@@ -26,7 +39,7 @@ impl View<'_> {
     /// The state of an event's entity. One that has gone is seen as it was a tick before.
     pub(super) fn get(&self, entity: Entity) -> Option<EntityState<'_>> {
         let earlier = || {
-            let before = self.before?;
+            let before = self.before;
             let state = self.transform.state(before.get(entity)?);
             let has_only_been_left =
                 before.level() != self.world.level() && state.entity.home().is_some();

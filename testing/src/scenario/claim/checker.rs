@@ -2,8 +2,9 @@
 
 use gamma_engine::{Event, EventKind, same_name};
 
+use super::Quantifier::{Always, Expect, Never};
 use super::compare::{fix_if_exact, number};
-use super::{Claim, EventPattern, Quantifier, Subject};
+use super::{Claim, EventPattern, Subject};
 use crate::scenario::mismatch::Mismatch;
 use crate::scenario::view::View;
 
@@ -13,11 +14,12 @@ const OTHER_TIMES: usize = 5;
 /// Follows the claims of one run.
 pub(in crate::scenario) struct ClaimChecker<'a> {
     /// Those that have not begun, the latest first.
-    waiting: Vec<Progress<'a>>,
-    open: Vec<Progress<'a>>,
+    waiting: Vec<OpenClaim<'a>>,
+    open: Vec<OpenClaim<'a>>,
 }
 
-struct Progress<'a> {
+/// A claim that is not yet decided, and what has been seen of it.
+struct OpenClaim<'a> {
     claim: &'a Claim,
     from: u64,
     to: u64,
@@ -34,76 +36,55 @@ impl<'a> ClaimChecker<'a> {
     pub(in crate::scenario) fn new(claims: &'a [Claim], end: u64, is_variant: bool) -> Self {
         let is_skipped = |claim: &Claim| {
             is_variant
-                && claim.quantifier == Quantifier::Never
+                && claim.quantifier == Never
                 && claim.of_world.iter().any(|it| it.field.name == "hash")
         };
-        let progress = |claim: &'a Claim| {
+        let begin = |claim: &'a Claim| {
             let [from, to] = claim.ticks.map(|tick| tick.unwrap_or(end));
-            Progress { claim, from, to, seen: 0, other_times: Vec::new(), instead: Vec::new() }
+            OpenClaim { claim, from, to, seen: 0, other_times: Vec::new(), instead: Vec::new() }
         };
         let (open, mut waiting): (Vec<_>, Vec<_>) = claims
             .iter()
             .filter(|claim| !is_skipped(claim))
-            .map(progress)
-            .partition(|progress| progress.claim.event.is_some());
-        waiting.sort_by_key(|progress| progress.from);
+            .map(begin)
+            .partition(|it| it.claim.event.is_some());
+        waiting.sort_by_key(|it| it.from);
         waiting.reverse();
         Self { waiting, open }
     }
 
-    /// Whether it needs `View::before`.
-    pub(in crate::scenario) fn follows_events(&self) -> bool {
-        self.open.iter().any(|progress| progress.claim.event.is_some())
-    }
-
-    /// Whether `before` must be the world of the tick before, and not merely of the same level.
-    pub(in crate::scenario) fn reads_states_at_events(&self) -> bool {
-        self.open
-            .iter()
-            .any(|progress| progress.claim.event.is_some() && !progress.claim.of_entity.is_empty())
-    }
-
     pub(in crate::scenario) fn observe(&mut self, view: &View, mismatches: &mut Vec<Mismatch>) {
-        while let Some(progress) = self.waiting.pop_if(|progress| progress.from <= view.tick()) {
-            self.open.push(progress);
+        while let Some(it) = self.waiting.pop_if(|it| it.from <= view.tick()) {
+            self.open.push(it);
         }
-        self.open.retain_mut(|progress| {
-            let verdict = match &progress.claim.event {
-                Some(event) => progress.observe_events(event, view),
-                None => progress.observe_state(view),
+        self.open.retain_mut(|it| {
+            let verdict = match &it.claim.event {
+                Some(event) => it.observe_events(event, view),
+                None => it.observe_state(view),
             };
             verdict.map(|found| mismatches.extend(found)).is_none()
         });
     }
 }
 
-impl Progress<'_> {
+impl OpenClaim<'_> {
     /// Gives the mismatches, perhaps none, once the claim is decided.
     fn observe_state(&mut self, view: &View) -> Option<Vec<Mismatch>> {
         let (claim, is_last) = (self.claim, view.tick() == self.to);
         let holds = claim.holds(view);
         self.seen += u64::from(holds.is_some());
         match (claim.quantifier, holds) {
-            (Quantifier::Expect, Some(true)) => Some(Vec::new()),
-            (Quantifier::Always, Some(false)) => Some(without_fixes(claim.mismatches(view), "")),
-            (Quantifier::Never, Some(true)) => {
-                Some(vec![claim.forbidden(view, claim.members(view).find(|it| claim.fits(it)))])
-            }
+            (Expect, Some(true)) => Some(Vec::new()),
+            (Always, Some(false)) => Some(without_fixes(claim.mismatches(view), "")),
+            (Never, Some(true)) => Some(vec![claim.forbidden(view)]),
             _ if !is_last => None,
-            (Quantifier::Expect, Some(false)) if self.from == self.to => {
-                Some(claim.mismatches(view))
-            }
-            (Quantifier::Expect, Some(false)) => {
+            (Expect, Some(false)) if self.from == self.to => Some(claim.mismatches(view)),
+            (Expect, Some(false)) => {
                 let remark = format!(", nor did this hold at any tick from {}", self.from);
                 Some(without_fixes(claim.mismatches(view), &remark))
             }
-            (Quantifier::Always | Quantifier::Never, _) if self.seen > 0 => Some(Vec::new()),
-            _ => {
-                let subject = claim.subject.as_ref().unwrap_or(&Subject::Any);
-                let message =
-                    format!("the level `{}` does not have {subject}", view.world.level_name());
-                Some(vec![Mismatch::at(view.tick(), &claim.place, message)])
-            }
+            (Always | Never, _) if self.seen > 0 => Some(Vec::new()),
+            _ => Some(vec![view.lacks(&claim.place, claim.subject())]),
         }
     }
 
@@ -114,17 +95,17 @@ impl Progress<'_> {
             if !is_named && self.instead.iter().any(|(kind, _)| *kind == event.kind) {
                 continue;
             }
-            let event = &event;
-            if !claim.subject.as_ref().is_none_or(|it| it.includes(Some(event.entity), view)) {
+            if !claim.subject().includes(Some(event.entity), view) {
                 continue;
             }
             if !is_named {
                 self.instead.push((event.kind, tick));
-            } else if !(self.from..=self.to).contains(&tick) || !claim.matches(pattern, event, view)
+            } else if !(self.from..=self.to).contains(&tick)
+                || !claim.matches(pattern, &event, view)
             {
                 self.other_times.extend((self.other_times.len() < OTHER_TIMES).then_some(tick));
-            } else if claim.quantifier == Quantifier::Never {
-                return Some(vec![claim.forbidden_event(event, view)]);
+            } else if claim.quantifier == Never {
+                return Some(vec![claim.forbidden_event(&event, view)]);
             } else {
                 self.seen += 1;
             }
@@ -134,17 +115,13 @@ impl Progress<'_> {
 
     fn tally(&self, pattern: &EventPattern, view: &View) -> Option<Mismatch> {
         let (claim, seen) = (self.claim, self.seen);
-        let subject = claim.subject.as_ref().unwrap_or(&Subject::Any);
-        let with = if let Subject::Any = pattern.other {
-            String::new()
-        } else {
-            format!(" with {}", pattern.other)
+        let subject = claim.subject();
+        let with = match &pattern.other {
+            Subject::Any => String::new(),
+            other => format!(" with {other}"),
         };
-        let when = if self.from == self.to {
-            format!("tick {}", self.to)
-        } else {
-            format!("ticks {} to {}", self.from, self.to)
-        };
+        let Self { from, to, other_times, .. } = self;
+        let when = if from == to { format!("tick {to}") } else { format!("ticks {from} to {to}") };
         let what = format!("{when}: the event `{}` of {subject}{with}", pattern.name);
         let mut mismatch = match &claim.count {
             Some((wanted, _)) if wanted.accepts(&number(seen)) => return None,
@@ -152,7 +129,7 @@ impl Progress<'_> {
                 let message = format!("{what} has a count of {seen}, but {wanted} was expected");
                 fix_if_exact(Mismatch::new(self.to, place, message), "count", wanted, &number(seen))
             }
-            None if seen > 0 || claim.quantifier == Quantifier::Never => return None,
+            None if seen > 0 || claim.quantifier == Never => return None,
             None => Mismatch::new(self.to, &claim.place, format!("{what} did not happen")),
         };
         if let Some(state) =
@@ -160,20 +137,16 @@ impl Progress<'_> {
         {
             mismatch = mismatch.about(state);
         }
-        if !self.other_times.is_empty() {
-            mismatch = mismatch.help(format!(
-                "it happened, though not as this says, at the ticks {:?}",
-                self.other_times
-            ));
-        } else if seen == 0 && !self.instead.is_empty() {
-            let firsts =
-                self.instead.iter().map(|(kind, tick)| format!("`{}` at {tick}", kind.name()));
-            mismatch = mismatch.help(format!(
-                "the first of each event that it did have: {}",
-                firsts.collect::<Vec<_>>().join(", ")
-            ));
-        }
-        Some(mismatch)
+        let firsts = self.instead.iter().map(|(kind, tick)| format!("`{}` at {tick}", kind.name()));
+        let firsts = Vec::from_iter(firsts).join(", ");
+        Some(if !other_times.is_empty() {
+            mismatch
+                .help(format!("it happened, though not as this says, at the ticks {other_times:?}"))
+        } else if seen == 0 && !firsts.is_empty() {
+            mismatch.help(format!("the first of each event that it did have: {firsts}"))
+        } else {
+            mismatch
+        })
     }
 }
 

@@ -1,12 +1,14 @@
 //! Comparing a claim with one tick, and saying how they differ.
 
+use std::fmt::Display;
+
 use gamma_engine::{Aabb, EntityRef, Event, Fixed, Vector};
 use gamma_levels::Place;
 use gamma_solver::Goal;
 
 use super::{Claim, Condition, EventPattern, Expected, Quantifier, Subject};
-use crate::inspect::{EntityState, FieldValue};
-use crate::scenario::mismatch::{Evidence, Fix, Mismatch};
+use crate::inspect::{EntityState, FieldValue, ReadWorld};
+use crate::scenario::mismatch::{Fix, Mismatch};
 use crate::scenario::view::View;
 
 impl Claim {
@@ -62,19 +64,17 @@ impl Claim {
             && self.tags.iter().all(|(tag, present, _)| state.entity.has_tag(tag) == *present)
     }
 
+    /// A hash means nothing in a variant, so it is not compared there.
     fn unmet_by_world<'a>(&'a self, view: &'a View) -> impl Iterator<Item = Mismatch> {
-        let conditions = self
-            .of_world
-            .iter()
-            .filter(|it| view.transform.variant.is_none() || it.field.name != "hash");
-        conditions.filter_map(|it| {
-            let mismatch = it.mismatch(view.tick(), (it.field.read)(view.world), "")?;
+        let (world, is_original) = (view.world, view.transform.variant.is_none());
+        let conditions =
+            self.of_world.iter().filter(move |it| is_original || it.field.name != "hash");
+        conditions.filter_map(move |it| {
+            let mismatch = it.mismatch(view, (it.field.read)(world), "")?;
             // A tape that no longer gets there needs a new route, and not a lower aim.
-            let is_in_first_level = view.world.level() == view.world.game().first_level();
             let goal = match it.field.name {
-                "finished" if !view.world.is_finished() => Goal::End,
-                "level" if is_in_first_level => Goal::AnyDoor,
-                "level" => return Some(Mismatch { fix: None, ..mismatch }),
+                "finished" if !world.is_finished() => Goal::End,
+                "level" if world.level() == world.game().first_level() => Goal::AnyDoor,
                 _ => return Some(mismatch),
             };
             Some(Mismatch { fix: Some(Fix::Solve(goal)), ..mismatch })
@@ -83,57 +83,35 @@ impl Claim {
 
     /// Every way in which it does not hold.
     pub(super) fn mismatches(&self, view: &View) -> Vec<Mismatch> {
-        let tick = view.tick();
-        let about_character = |mismatch: Mismatch| match view.world.characters().next() {
-            Some(character) => mismatch.about(view.transform.state(character)),
-            None => mismatch,
-        };
-        let mut mismatches: Vec<_> = self.unmet_by_world(view).map(about_character).collect();
+        let character = view.world.characters().next().map(|it| view.transform.state(it));
+        let about_character = |mismatch| character.into_iter().fold(mismatch, Mismatch::about);
+        let mut found: Vec<_> = self.unmet_by_world(view).map(about_character).collect();
         if let Some((wanted, place)) = &self.count {
             let count = number(self.members(view).filter(|state| self.fits(state)).count() as u64);
-            let mismatch = Mismatch::at(
-                tick,
-                place,
-                format!("the count of such entities is {count}, but {wanted} was expected"),
-            );
-            mismatches.extend(
-                (!wanted.accepts(&count)).then(|| fix_if_exact(mismatch, "count", wanted, &count)),
-            );
+            let message =
+                format!("the count of such entities is {count}, but {wanted} was expected");
+            let mismatch = fix_if_exact(view.mismatch(place, message), "count", wanted, &count);
+            found.extend((!wanted.accepts(&count)).then_some(mismatch));
         } else if let Some(state) = self.members(view).find(|state| !self.fits(state)) {
-            for mut mismatch in self.entity_mismatches(tick, &state) {
+            for mut mismatch in self.entity_mismatches(view, &state) {
                 // One entity's value need not suit the others.
                 mismatch.fix.take_if(|_| !matches!(self.subject, Some(Subject::Named(_))));
-                let evidence = Evidence::Path {
-                    id: state.entity.id(),
-                    bounds: self.wanted_bounds(&state),
-                    path: Vec::new(),
-                };
-                mismatches.push(Mismatch { evidence, ..mismatch.about(state) });
+                found.push(mismatch.about_path(state, self.wanted_bounds(&state), Vec::new()));
             }
         }
-        mismatches
+        found
     }
 
-    fn entity_mismatches(&self, tick: u64, state: &EntityState) -> Vec<Mismatch> {
-        let id = state.entity.id();
-        let of_fields = self
-            .of_entity
-            .iter()
-            .filter_map(|it| it.mismatch(tick, (it.field.read)(state), &format!(" of `{id}`")));
-        let wrong_tags =
-            self.tags.iter().filter(|(tag, present, _)| state.entity.has_tag(tag) != *present);
-        let of_tags = wrong_tags.take(1).map(|(tag, present, place)| {
-            let tags = serde_json::Value::from_iter(state.entity.tags())
-                .to_string()
-                .replace("\",\"", "\", \"");
-            let has = if *present { "lacks" } else { "has" };
-            Mismatch::at(
-                tick,
-                place,
-                format!("`{id}` {has} the tag `{tag}`: its `tags` are {tags}"),
-            )
+    fn entity_mismatches(&self, view: &View, state: &EntityState) -> Vec<Mismatch> {
+        let (entity, whose) = (state.entity, format!(" of `{}`", state.entity.id()));
+        let fields = self.of_entity.iter();
+        let of_fields = fields.filter_map(|it| it.mismatch(view, (it.field.read)(state), &whose));
+        let wrong_tag = self.tags.iter().find(|(tag, present, _)| entity.has_tag(tag) != *present);
+        let of_tag = wrong_tag.map(|(tag, _, place)| {
+            let tags = Vec::from_iter(entity.tags());
+            view.mismatch(place, format!("{}: its `tags` are {tags:?}", tag_fact(entity, tag)))
         });
-        of_fields.chain(of_tags).collect()
+        of_fields.chain(of_tag).collect()
     }
 
     /// The entity's box, moved as little as the conditions on its place allow; `None` if not at all.
@@ -153,60 +131,52 @@ impl Claim {
         (shift != Vector::ZERO).then(|| state.bounds.moved(shift))
     }
 
-    pub(super) fn forbidden(&self, view: &View, state: Option<EntityState>) -> Mismatch {
-        let mut facts: Vec<_> = self
-            .of_world
-            .iter()
-            .map(|it| format!("`{}` is {}", it.field.name, (it.field.read)(view.world)))
-            .collect();
+    /// The mismatch of a `[[never]]` that holds.
+    pub(super) fn forbidden(&self, view: &View) -> Mismatch {
+        let of_world = |it: &Condition<ReadWorld>| it.fact((it.field.read)(view.world), "");
+        let mut facts: Vec<_> = self.of_world.iter().map(of_world).collect();
+        let state = self.members(view).find(|it| self.fits(it));
         if let Some(state) = &state {
-            let id = state.entity.id();
-            facts.extend(
-                self.of_entity.iter().map(|it| {
-                    format!("`{}` of `{id}` is {}", it.field.name, (it.field.read)(state))
-                }),
-            );
-            facts.extend(self.tags.iter().map(|(tag, present, _)| {
-                format!("`{id}` {} the tag `{tag}`", if *present { "has" } else { "lacks" })
-            }));
+            let whose = format!(" of `{}`", state.entity.id());
+            facts.extend(self.of_entity.iter().map(|it| it.fact((it.field.read)(state), &whose)));
+            facts.extend(self.tags.iter().map(|(tag, ..)| tag_fact(state.entity, tag)));
         }
-        facts.extend(
-            self.count.iter().map(|(wanted, _)| format!("the count of such entities is {wanted}")),
-        );
+        facts.extend(self.count.iter().map(|it| format!("the count of such entities is {}", it.0)));
         forbid(view, &self.place, &facts.join(" and "), state)
     }
 
     pub(super) fn forbidden_event(&self, event: &Event, view: &View) -> Mismatch {
-        let name = |word, entity| view.name(entity).map(|name| format!(" {word} `{name}`"));
-        let (of, with) =
-            (name("of", event.entity), event.other.and_then(|other| name("with", other)));
-        let fact = format!(
-            "the event `{}`{}{} happened",
-            event.kind.name(),
-            of.unwrap_or_default(),
-            with.unwrap_or_default()
-        );
+        let [of, with] = [("of", Some(event.entity)), ("with", event.other)].map(|(word, it)| {
+            it.and_then(|it| view.name(it))
+                .map_or(String::new(), |name| format!(" {word} `{name}`"))
+        });
+        let fact = format!("the event `{}`{of}{with} happened", event.kind.name());
         forbid(view, &self.place, &fact, view.get(event.entity))
     }
 }
 
 impl<Read> Condition<Read> {
     /// `whose` follows the field's name.
-    fn mismatch(&self, tick: u64, actual: FieldValue, whose: &str) -> Option<Mismatch> {
+    fn fact(&self, actual: impl Display, whose: &str) -> String {
+        format!("`{}`{whose} is {actual}", self.field.name)
+    }
+
+    fn mismatch(&self, view: &View, actual: FieldValue, whose: &str) -> Option<Mismatch> {
         let Self { field, wanted, place } = self;
         (!wanted.accepts(&actual)).then(|| {
-            let mismatch = Mismatch::at(
-                tick,
-                place,
-                format!("`{}`{whose} is {actual}, but {wanted} was expected", field.name),
-            );
-            fix_if_exact(mismatch, field.name, wanted, &actual)
+            let message = format!("{}, but {wanted} was expected", self.fact(&actual, whose));
+            fix_if_exact(view.mismatch(place, message), field.name, wanted, &actual)
         })
     }
 }
 
+fn tag_fact(entity: EntityRef, tag: &str) -> String {
+    let has = if entity.has_tag(tag) { "has" } else { "lacks" };
+    format!("`{}` {has} the tag `{tag}`", entity.id())
+}
+
 fn forbid(view: &View, place: &Place, fact: &str, state: Option<EntityState>) -> Mismatch {
-    let mismatch = Mismatch::at(view.tick(), place, format!("{fact}, which must never be"));
+    let mismatch = view.mismatch(place, format!("{fact}, which must never be"));
     state.into_iter().fold(mismatch, Mismatch::about)
 }
 

@@ -102,6 +102,15 @@ impl Claim {
         }
     }
 
+    /// Whether it reads fields of an event's entity, which may have gone by the end of the tick.
+    pub(super) fn reads_fields_at_events(&self) -> bool {
+        self.event.is_some() && !self.of_entity.is_empty()
+    }
+
+    fn subject(&self) -> &Subject {
+        self.subject.as_ref().unwrap_or(&Subject::Any)
+    }
+
     /// How many fields and tags it names.
     fn conditions(&self) -> usize {
         self.of_world.len() + self.of_entity.len() + self.tags.len()

@@ -18,7 +18,7 @@ impl Claim {
     /// Says why the claim is vacuous, and what to write instead.
     pub(super) fn check_applies(&self, node: Node, game: &Inventory) -> Check {
         self.check_values()?;
-        let subject = self.subject.as_ref().unwrap_or(&Subject::Any);
+        let subject = self.subject();
         let mut types = subject.types(game);
         if let Some(event) = self.event.as_ref().filter(|_| !game.has_own_rules) {
             event.check_roles(subject, &mut types, node, game)?;
