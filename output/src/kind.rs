@@ -67,20 +67,20 @@ impl Kind {
     pub(crate) fn matches(&self, path: &Path) -> io::Result<bool> {
         let (mut file, mut head) = (File::open(path)?, Vec::new());
         file.by_ref().take(4096).read_to_end(&mut head)?;
-        if head.is_empty() {
+        let name = path.to_string_lossy().to_lowercase();
+        if head.trim_ascii().is_empty() && file.metadata()?.len() == head.len() as u64 {
             // Scripts make empty files for outputs. But an empty level, game or tape is a valid one.
-            let name = path.to_string_lossy().to_lowercase();
             let is_source = name.ends_with(".toml") || name.ends_with(".tape");
             return Ok(!is_source || matches!(self, Self::Tape(_) | Self::Recording { .. }));
         }
-        let begins_with = |mark| String::from_utf8_lossy(&head).contains::<&str>(mark);
+        let head_has = |mark| String::from_utf8_lossy(&head).contains::<&str>(mark);
         let text = || Files::new(&Disk).text(path).ok();
         Ok(match self {
             Self::Tape(game) => {
-                // A file of nothing but `#` lines parses as a tape too.
-                let has_inputs = |tape: Tape| tape.ticks() > 0;
+                // Any file of nothing but `#` lines parses as a tape, such as a page of headings.
+                let is_tape = |tape: Tape| tape.ticks() > 0 || name.ends_with(".tape");
                 head.starts_with(b"# gamma tape version")
-                    || text().is_some_and(|text| Tape::parse(&text, game).is_ok_and(has_inputs))
+                    || text().is_some_and(|text| Tape::parse(&text, game).is_ok_and(is_tape))
             }
             Self::Recording { expectations } => {
                 text().is_some_and(|it| is_recording(it.text(), expectations.as_deref()))
@@ -92,10 +92,10 @@ impl Kind {
                     || is_picture(path)
             }
             Self::Animation => head.get(13..).is_some_and(|it| it.starts_with(ANIMATION_START)),
-            Self::Html => begins_with("<title>Scenarios: "),
-            Self::Junit => begins_with("<testsuites name=\"gamma\""),
+            Self::Html => head_has("<title>Scenarios: "),
+            Self::Junit => head_has("<testsuites name=\"gamma\""),
             Self::Schema => {
-                begins_with("json-schema.org")
+                head_has("json-schema.org")
                     && text().is_some_and(|it| it.text().contains("\"title\": \"A Gamma level"))
             }
             Self::Program => {

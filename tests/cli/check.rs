@@ -46,8 +46,8 @@ fn notes_are_shown() {
 #[test]
 fn with_no_path_a_games_folder_means_that_game() {
     let folder = Folder::meadow();
-    folder.gamma("check").exits(0).prints("the built-in game");
-    folder.write("game.toml", "").gamma("run").exits(0).prints("Meadow, tick 0");
+    folder.gamma("run").exits(0).prints("Clover Meadow, tick 0");
+    folder.write("game.toml", "").gamma("run").exits(0).out.strip_prefix("Meadow, tick 0").unwrap();
     folder.write("game.toml", "nmae = 'Mine'").gamma("check").exits(2).complains("game.toml:1:1");
 }
 

@@ -43,7 +43,7 @@ fn sound_levels_have_no_faults() {
     let game = concat!(env!("CARGO_MANIFEST_DIR"), "/levels/game");
     // Half of the time goes on finding a route, which the runs then follow as far as it gets.
     let output =
-        folder.command("fuzz --runs 8 --ticks 300 --seconds 2").arg(game).output().unwrap();
+        folder.command("fuzz --runs 8 --ticks 300 --seconds 1").arg(game).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
 }
 

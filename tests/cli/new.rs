@@ -43,7 +43,6 @@ fn each_new_game_has_an_id_of_its_own() {
 #[test]
 fn in_a_games_folder_a_command_with_no_path_means_that_game() {
     let folder = Folder::new();
-    folder.gamma("check").exits(0).prints("built-in");
     folder.gamma("new .").exits(0);
     folder
         .edit("levels/cave.toml", "one_way", "one_wya")

@@ -101,6 +101,15 @@ fn a_claim_that_could_never_apply_is_a_mistake_that_says_what_to_write() {
 }
 
 #[test]
+fn a_claim_about_what_the_level_lacks_is_a_mistake() {
+    let folder = with_level(&LEVEL.replace("\"door\"", "\"region\""));
+    let claims = ["never.finished = true", "never.event = 'finished'"];
+    for said in run_all(&folder, "level = 'l.toml'\nticks = 9", &claims) {
+        assert!(said.contains("<error") && said.contains("has no door"), "{said}");
+    }
+}
+
+#[test]
 fn a_claim_that_could_apply_is_not_refused() {
     let bodies = [
         "never = { event = 'collected', entity = 'coin', other = 'character', to = 2 }",

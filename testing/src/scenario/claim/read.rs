@@ -125,10 +125,12 @@ impl Claim {
                     condition.wanted = Expected::Exactly(FieldValue::Text(id));
                 }
             }
-            Some(name) if entry.is("screen") && !reader.inventory.has_own_rules => {
-                if !STOCK_SCREENS.iter().any(|known| same_name(known, name)) {
-                    reader.diagnostics.unknown(node.place(), "screen", name, STOCK_SCREENS);
-                }
+            Some(name)
+                if entry.is("screen")
+                    && !reader.inventory.has_own_rules
+                    && !STOCK_SCREENS.iter().any(|known| same_name(known, name)) =>
+            {
+                reader.diagnostics.unknown(node.place(), "screen", name, STOCK_SCREENS);
             }
             Some(way)
                 if entry.is("facing") && !same_name(way, "left") && !same_name(way, "right") =>

@@ -109,11 +109,17 @@ impl Claim {
             }
         }
         let ends = self.of_world.iter().find(|it| it.wanted.accepts(&FieldValue::Flag(true)));
-        if let Some(finished) = ends.filter(|_| !game.has_own_rules)
+        let is_finish = |event: &EventPattern| same_name(&event.name, EventKind::Finished.name());
+        let ends = ends.map(|it| &it.place).or(self
+            .event
+            .as_ref()
+            .is_some_and(is_finish)
+            .then_some(&self.place));
+        if let Some(place) = ends.filter(|_| !game.has_own_rules)
             && !game.types.iter().any(roles::DOOR.admits)
         {
             let help = "add a door, or claim where the character gets to";
-            return refuse(&finished.place, "this game has no door, so it never finishes", help);
+            return refuse(place, "this game has no door, so it never finishes", help);
         }
         Ok(())
     }
