@@ -9,16 +9,18 @@
 //! assert_eq!(left, Vector::new(1, 2));
 //! ```
 
-mod body_grid;
-mod box_index;
-mod box_tree;
+mod aabb_tree;
+mod fat_aabb;
 mod obstacle;
+mod spatial_hash;
+mod static_index;
 mod sweep;
 mod tile_grid;
 
-pub(crate) use body_grid::{BodyGrid, PATCH, is_same_patch};
-pub(crate) use box_index::{BoxIndex, Sprawl};
+pub(crate) use fat_aabb::{CoarseAabb, fatten, keeps_fat_aabb};
 pub use obstacle::{Obstacle, Obstacles, Solidity};
+pub(crate) use spatial_hash::{Proxy, SpatialHash};
+pub(crate) use static_index::StaticIndex;
 pub(crate) use sweep::{Corners, Sweep};
 pub(crate) use tile_grid::TileGrid;
 
@@ -63,9 +65,9 @@ pub fn find_collisions<O: Obstacles + ?Sized>(
     movement: impl Into<Vector>,
     obstacles: &O,
 ) -> Vec<Collision<O::Id>> {
-    let (sweep, near) = sweep_through(mover, movement.into(), obstacles);
+    let (sweep, found) = sweep_through(mover, movement.into(), obstacles);
     let mut met: Vec<_> =
-        near.iter().filter_map(|obstacle| Some((sweep.contact(obstacle)?, *obstacle))).collect();
+        found.iter().filter_map(|obstacle| Some((sweep.contact(obstacle)?, *obstacle))).collect();
     met.sort_unstable_by_key(|(meeting, obstacle)| (meeting.time, obstacle.order()));
     met.dedup_by_key(|(_, obstacle)| obstacle.order());
     met.into_iter()
@@ -78,7 +80,7 @@ pub fn find_collisions<O: Obstacles + ?Sized>(
         .collect()
 }
 
-/// The movement that is left once solids have had their say.
+/// The movement that is left once solids have stopped the mover.
 ///
 /// The mover advances to the earliest contact, drops the blocked axis and goes on with the rest of
 /// the other. A graze is a miss. Corner exactly on corner stops both axes, unless a face is hit at
@@ -97,9 +99,10 @@ fn sweep_through<O: Obstacles + ?Sized>(
     movement: Vector,
     obstacles: &O,
 ) -> (Sweep, Vec<Obstacle<O::Id>>) {
-    let mut near = Vec::new();
-    let gather = |area, near: &mut Vec<_>| obstacles.each_in(area, |obstacle| near.push(obstacle));
+    let mut found = Vec::new();
+    let gather =
+        |area, found: &mut Vec<_>| obstacles.each_in(area, |obstacle| found.push(obstacle));
     let mut sweep = Sweep::new(mover, movement, Corners::Stop);
-    sweep.trace(&mut near, gather);
-    (sweep, near)
+    sweep.trace(&mut found, gather);
+    (sweep, found)
 }

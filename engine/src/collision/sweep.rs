@@ -1,4 +1,4 @@
-//! The sweep rule, with no rounding.
+//! The narrow phase: a swept-AABB test that slides along what it hits, with no rounding.
 //!
 //! Each axis runs at its own constant speed until a solid stops it, so a whole bent path is told by
 //! how far each axis gets. Times are fractions of the move, kept as numerators over the product of
@@ -6,7 +6,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Obstacle, Solidity};
+use super::obstacle::{Obstacle, Solidity};
 use crate::geometry::Axis;
 use crate::{Aabb, Fixed, Side, Vector, WORLD_REACH};
 
@@ -139,20 +139,20 @@ impl Sweep {
         }
     }
 
-    /// Cuts a new move short where solids stop it. `gather` adds the obstacles in an area to `near`,
+    /// Cuts a new move short where solids stop it. `gather` adds the obstacles in an area to `found`,
     /// which ends up with all that lie within a step of the path, some of them perhaps twice.
     #[inline]
     pub(crate) fn trace<Id: Copy>(
         &mut self,
-        near: &mut Vec<Obstacle<Id>>,
+        found: &mut Vec<Obstacle<Id>>,
         mut gather: impl FnMut(Aabb, &mut Vec<Obstacle<Id>>),
     ) {
-        near.clear();
+        found.clear();
         if self.legs.iter().all(|leg| leg.wanted <= PIECE) {
-            gather(self.reach().grown(Fixed::STEP), near);
-            self.stop_at(near, Time::MAX);
+            gather(self.reach().grown(Fixed::STEP), found);
+            self.stop_at(found, Time::MAX);
         } else {
-            self.trace_in_pieces(near, &mut gather);
+            self.trace_in_pieces(found, &mut gather);
         }
     }
 
@@ -165,7 +165,7 @@ impl Sweep {
     #[cold]
     fn trace_in_pieces<Id: Copy>(
         &mut self,
-        near: &mut Vec<Obstacle<Id>>,
+        found: &mut Vec<Obstacle<Id>>,
         gather: &mut dyn FnMut(Aabb, &mut Vec<Obstacle<Id>>),
     ) {
         let longer = *self.legs.iter().max_by_key(|leg| leg.wanted).expect("there are two");
@@ -174,10 +174,10 @@ impl Sweep {
         {
             let until = from + longer.time_to_cover(PIECE);
             let [first, last] = [from, until].map(|time| self.start.moved(self.travelled_by(time)));
-            let known = near.len();
+            let known = found.len();
             // One step covers the rounding of the piece's ends, the other reaches what it touches.
-            gather(first.union(&last).grown(Fixed(2)), near);
-            self.stop_at(&near[known..], until);
+            gather(first.union(&last).grown(Fixed(2)), found);
+            self.stop_at(&found[known..], until);
             from = until;
         }
     }

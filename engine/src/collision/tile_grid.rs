@@ -1,3 +1,5 @@
+//! The broad phase for terrain: a grid of unit cells, which never changes.
+
 use std::ops::Range;
 
 use crate::{Aabb, Fixed, Vector};
@@ -13,11 +15,11 @@ pub(crate) struct TileGrid {
     /// Row by row from the bottom; zero is empty.
     cells: Vec<u16>,
     filled: Bits,
-    /// The filled cells that are more than scenery.
-    prominent: Bits,
-    /// By row: the value of all its prominent cells, or zero if they differ. In a large map, reading
+    /// The filled cells that are blockers, and not just scenery.
+    blockers: Bits,
+    /// By row: the value of all its blocker cells, or zero if they differ. In a large map, reading
     /// a cell is a sure miss of the cache.
-    alike: Vec<u16>,
+    uniform: Vec<u16>,
 }
 
 /// A bit for each cell, and a spare word so that one can be read from any byte.
@@ -50,25 +52,25 @@ fn mask(count: usize) -> u64 {
 }
 
 impl TileGrid {
-    /// `is_prominent` goes by the value of a cell.
+    /// `is_blocker` goes by the value of a cell.
     pub(crate) fn new(
         origin: Vector,
         columns: usize,
         cells: Vec<u16>,
-        is_prominent: &[bool],
+        is_blocker: &[bool],
     ) -> Self {
         let filled = Bits::new(&cells, |cell| cell != 0);
-        let prominent = if is_prominent[1..].contains(&false) {
-            Bits::new(&cells, |cell| is_prominent[usize::from(cell)])
+        let blockers = if is_blocker[1..].contains(&false) {
+            Bits::new(&cells, |cell| is_blocker[usize::from(cell)])
         } else {
             filled.clone()
         };
         let rows = cells.len().checked_div(columns).unwrap_or(0);
-        let alike = cells.chunks(columns.max(1)).map(|row| {
-            let mut values = row.iter().filter(|&&cell| is_prominent[usize::from(cell)]);
+        let uniform = cells.chunks(columns.max(1)).map(|row| {
+            let mut values = row.iter().filter(|&&cell| is_blocker[usize::from(cell)]);
             values.next().copied().filter(|first| values.all(|cell| cell == first)).unwrap_or(0)
         });
-        Self { origin, columns, rows, alike: alike.collect(), cells, filled, prominent }
+        Self { origin, columns, rows, uniform: uniform.collect(), cells, filled, blockers }
     }
 
     /// The bottom-left corner, and the numbers of columns and rows.
@@ -92,40 +94,43 @@ impl TileGrid {
         if row < self.rows { &self.cells[row * self.columns..][..self.columns] } else { &[] }
     }
 
-    /// Visits the value and the box of each filled cell that overlaps `area`, or only of each prominent one.
+    /// Visits the value and the box of each filled cell that overlaps `area`, or only of each blocker.
     #[inline]
-    pub(crate) fn each_in(&self, area: &Aabb, only_prominent: bool, visit: impl FnMut(u16, Aabb)) {
-        self.each_strip_in(area, only_prominent, false, visit);
+    pub(crate) fn each_in(&self, area: &Aabb, only_blockers: bool, visit: impl FnMut(u16, Aabb)) {
+        self.each_run_in(area, only_blockers, false, visit);
     }
 
-    /// As [`each_in`](Self::each_in), but if they may be `joined`, some neighbours in a row that have the
-    /// same value come as one box.
-    #[inline(always)]
-    pub(crate) fn each_strip_in(
+    /// As [`each_in`](Self::each_in), but with `merged`, a run of cells in a row that have the same
+    /// value may come as one box.
+    #[inline]
+    pub(crate) fn each_run_in(
         &self,
         area: &Aabb,
-        only_prominent: bool,
-        joined: bool,
+        only_blockers: bool,
+        merged: bool,
         mut visit: impl FnMut(u16, Aabb),
     ) {
-        let wanted = self.bits(only_prominent);
+        let wanted = self.bits(only_blockers);
         let (columns, rows) = self.cells_in(area);
         for row in rows {
-            let alike = if only_prominent { self.alike[row] } else { 0 };
+            let uniform = if only_blockers { self.uniform[row] } else { 0 };
             let mut column = columns.start;
             while column < columns.end {
                 let mut bits =
                     wanted.from(row * self.columns + column) & mask(RUN.min(columns.end - column));
                 while bits != 0 {
                     let first = bits.trailing_zeros() as usize;
-                    let length = if joined && alike != 0 {
+                    let length = if merged && uniform != 0 {
                         (bits >> first).trailing_ones() as usize
                     } else {
                         1
                     };
                     let column = column + first;
-                    let value =
-                        if alike == 0 { self.cells[row * self.columns + column] } else { alike };
+                    let value = if uniform == 0 {
+                        self.cells[row * self.columns + column]
+                    } else {
+                        uniform
+                    };
                     let corner = self.origin + Vector::new(column as i32, row as i32);
                     visit(value, Aabb::at(corner, (length as i32, 1)));
                     bits &= !mask(first + length);
@@ -135,21 +140,22 @@ impl TileGrid {
         }
     }
 
-    /// A large part of `sight` that holds `path` and no filled cell, or no prominent one: as wide as it can be, and then as
-    /// high. `None` if there is one in the path, or `sight` is too wide to tell at once.
-    pub(crate) fn clearing(
+    /// A large part of `range` that holds `path` and no filled cell, or no blocker. It is made as wide as
+    /// it can be, and then as high.
+    ///
+    /// `None` if there is one in the path, or `range` is too wide to tell at once.
+    pub(crate) fn free_space(
         &self,
         path: &Aabb,
-        mut sight: Aabb,
-        only_prominent: bool,
+        mut range: Aabb,
+        only_blockers: bool,
     ) -> Option<Aabb> {
         let ((columns, rows), (path_columns, path_rows)) =
-            (self.cells_in(&sight), self.cells_in(path));
-        if columns.len() > RUN || !sight.contains(path) {
+            (self.cells_in(&range), self.cells_in(path));
+        if columns.len() > RUN || !range.contains(path) {
             return None;
         }
-        let filled =
-            |row: usize| self.bits(only_prominent).from(row * self.columns + columns.start);
+        let filled = |row: usize| self.bits(only_blockers).from(row * self.columns + columns.start);
         let walls =
             path_rows.clone().fold(0, |walls, row| walls | filled(row)) & mask(columns.len());
         let (before, after) =
@@ -162,23 +168,23 @@ impl TileGrid {
         let is_barred = |row: &usize| filled(*row) & mask(right) & !mask(left) != 0;
         let edge = |origin: Fixed, cell: usize| origin + cell as i32;
         if left > 0 {
-            sight.left = edge(self.origin.x, columns.start + left);
+            range.left = edge(self.origin.x, columns.start + left);
         }
         if right < columns.len() {
-            sight.right = edge(self.origin.x, columns.start + right);
+            range.right = edge(self.origin.x, columns.start + right);
         }
         if let Some(floor) = (rows.start..path_rows.start).rfind(is_barred) {
-            sight.bottom = edge(self.origin.y, floor + 1);
+            range.bottom = edge(self.origin.y, floor + 1);
         }
         if let Some(ceiling) = (path_rows.end..rows.end).find(is_barred) {
-            sight.top = edge(self.origin.y, ceiling);
+            range.top = edge(self.origin.y, ceiling);
         }
-        Some(sight)
+        Some(range)
     }
 
     #[inline(always)]
-    fn bits(&self, only_prominent: bool) -> &Bits {
-        if only_prominent { &self.prominent } else { &self.filled }
+    fn bits(&self, only_blockers: bool) -> &Bits {
+        if only_blockers { &self.blockers } else { &self.filled }
     }
 
     /// The columns and the rows that overlap `area`.

@@ -13,12 +13,6 @@ impl PackedAabb {
         Self([low(bounds.left), low(bounds.bottom), high(bounds.right), high(bounds.top)])
     }
 
-    /// Left, bottom, right and top, in steps.
-    #[inline(always)]
-    pub(crate) fn edges(self) -> [i32; 4] {
-        self.0
-    }
-
     #[inline(always)]
     pub(crate) fn get(&self) -> Aabb {
         let edge = |at: usize| Fixed(self.0[at].into());

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Fixed, Vector};
+use super::Fixed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Axis {
@@ -34,26 +34,10 @@ impl Side {
         }
     }
 
-    /// A movement of `distance` in this direction.
-    #[inline]
-    pub fn by(self, distance: impl Into<Fixed>) -> Vector {
-        let distance = self.outward(distance.into());
-        match self.axis() {
-            Axis::X => Vector::new(distance, 0),
-            Axis::Y => Vector::new(0, distance),
-        }
-    }
-
-    /// How far `movement` goes in this direction; negative if it goes the other way.
-    #[inline]
-    pub fn part_of(self, movement: Vector) -> Fixed {
-        self.outward(movement[self.axis()])
-    }
-
     /// `Left` or `Right` as a heading; the others are `Still`.
     #[inline]
     pub fn heading(self) -> Heading {
-        Heading::of(self.by(Fixed::STEP).x)
+        if self.axis() == Axis::X { Heading::of(self.outward(Fixed::STEP)) } else { Heading::Still }
     }
 
     /// The face that leads a move of `amount` along `axis`.

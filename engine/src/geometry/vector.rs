@@ -65,6 +65,24 @@ impl Vector {
     }
 }
 
+impl Side {
+    /// A movement of `distance` in this direction.
+    #[inline]
+    pub fn by(self, distance: impl Into<Fixed>) -> Vector {
+        let distance = self.outward(distance.into());
+        match self.axis() {
+            Axis::X => Vector::new(distance, 0),
+            Axis::Y => Vector::new(0, distance),
+        }
+    }
+
+    /// How far `movement` goes in this direction; negative if it goes the other way.
+    #[inline]
+    pub fn part_of(self, movement: Vector) -> Fixed {
+        self.outward(movement[self.axis()])
+    }
+}
+
 impl<X: Into<Fixed>, Y: Into<Fixed>> From<(X, Y)> for Vector {
     #[inline]
     fn from((x, y): (X, Y)) -> Self {

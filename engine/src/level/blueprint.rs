@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::builder::Entry;
 use super::{Archetype, Filter, Flags, LayerNames, Level, Subject, Tiles, class};
 use crate::blocks::{Projectile, Route};
-use crate::collision::{BoxIndex, Sprawl, TileGrid};
+use crate::collision::{StaticIndex, TileGrid};
 use crate::geometry::PackedAabb;
 use crate::spec::FieldError;
 use crate::{Aabb, Block, Character, Fields, Name, Phase, Spec, Vector, folded, same_name};
@@ -35,9 +35,7 @@ pub(crate) struct Blueprint {
     by_archetype: OnceLock<Vec<u32>>,
     pub(crate) ids: BTreeMap<u32, Name>,
     pub(crate) by_id: HashMap<Name, u32>,
-    pub(crate) statics: BoxIndex,
-    /// Of the prominent fixtures, and of them all.
-    sprawls: [Sprawl; 2],
+    pub(crate) statics: StaticIndex,
     pub(crate) tiles: TileGrid,
     /// By the value of a cell. The first, for an empty one, has no flags.
     pub(crate) terrain: Vec<Terrain>,
@@ -134,8 +132,7 @@ impl Level {
             by_archetype: OnceLock::new(),
             ids,
             by_id,
-            statics: BoxIndex::default(),
-            sprawls: [Sprawl::of([].into_iter()); 2],
+            statics: StaticIndex::default(),
             tiles,
             terrain,
             spawns: self.spawns,
@@ -236,9 +233,9 @@ impl Level {
                 None => 0,
             });
         }
-        let is_prominent: Vec<_> =
+        let is_blocker: Vec<_> =
             terrain.iter().map(|it| it.flags.class() == class::BLOCKER).collect();
-        Some((TileGrid::new(origin, columns, cells, &is_prominent), entities, terrain))
+        Some((TileGrid::new(origin, columns, cells, &is_blocker), entities, terrain))
     }
 
     fn take_tiles(&mut self) -> Option<Tiles> {
@@ -335,15 +332,7 @@ impl Blueprint {
         let fixed = fixed.map(|(placed, index)| {
             (placed.bounds(), index, self.archetypes[placed.archetype as usize].flags.class())
         });
-        self.sprawls = [class::BLOCKER, class::ANY].map(|classes| {
-            Sprawl::of(
-                fixed
-                    .clone()
-                    .filter(|&(.., class)| class & classes != 0)
-                    .map(|(bounds, ..)| bounds),
-            )
-        });
-        self.statics = BoxIndex::new(fixed);
+        self.statics = StaticIndex::new(fixed);
     }
 
     /// Puts the characters on `main`, and measures the level.
@@ -369,12 +358,6 @@ impl Blueprint {
     #[inline]
     pub(crate) fn archetype(&self, number: u32) -> &Archetype {
         &self.archetypes[number as usize]
-    }
-
-    /// How the fixtures of `classes` are spread out.
-    #[inline]
-    pub(crate) fn sprawl(&self, classes: u8) -> &Sprawl {
-        &self.sprawls[usize::from(classes != class::BLOCKER)]
     }
 
     pub(crate) fn spawn(&self, name: &str) -> Option<Vector> {

@@ -48,7 +48,7 @@ bitflags::bitflags! {
         const GROUNDED = 1 << 40;
         const ON_BELT = 1 << 41;
         /// It may be inside a solid.
-        const UNSETTLED = 1 << 42;
+        const MAY_OVERLAP = 1 << 42;
         /// It is inside a solid, with no short way out.
         const EMBEDDED = 1 << 43;
         /// Something else set its velocity since it last moved.
@@ -60,10 +60,10 @@ bitflags::bitflags! {
         /// Its slot waits for the next entity to be spawned.
         const VACANT = 1 << 47;
         /// It has been pushed along this axis in this tick, rather than carried.
-        const SHOVED_X = 1 << 48;
-        const SHOVED_Y = 1 << 49;
-        /// Its next move is at the speed in its velocity, rather than at its own.
-        const PACED = 1 << 50;
+        const PUSHED_X = 1 << 48;
+        const PUSHED_Y = 1 << 49;
+        /// Its next move is at the speed in its velocity, rather than at its `speed`.
+        const HAS_SPEED_OVERRIDE = 1 << 50;
         /// It is alive but not there, as an open gate is: its contacts come to nothing.
         const ABSENT = 1 << 51;
         /// It is a walker that was launched sideways. It does not steer until it lands or hits a wall.
@@ -135,13 +135,13 @@ pub(crate) const TAGS: [Tag; 22] = [
     ),
 ];
 
-/// What a search wants: one bit for each class of entity.
+/// The classes of entity, one bit each. A query names the classes that it wants.
 pub(crate) mod class {
-    /// It blocks others, or wants to know of them.
+    /// It blocks others, or wants its contacts with them.
     pub(crate) const BLOCKER: u8 = 1;
-    /// It falls, or can be carried, but matters only to those that want to know of it.
+    /// It falls, or can be carried, but matters only to those that want contacts.
     pub(crate) const PASSIVE: u8 = 2;
-    /// As faint, and nothing else can move it: a coin.
+    /// It is like a passive one, but nothing else can move it: a coin.
     pub(crate) const INERT: u8 = 4;
     /// All that can stop a body, or be pushed or carried by one.
     pub(crate) const PHYSICAL: u8 = BLOCKER | PASSIVE;
@@ -151,7 +151,7 @@ pub(crate) mod class {
 impl Flags {
     pub(crate) const STEERING: Self = Self::JUMPING.union(Self::PATROLLING).union(Self::PLATFORMER);
     pub(crate) const PICKUP: Self = Self::COLLECTABLE.union(Self::SCORE_COLLECTABLE);
-    pub(crate) const SHOVED: Self = Self::SHOVED_X.union(Self::SHOVED_Y);
+    pub(crate) const PUSHED: Self = Self::PUSHED_X.union(Self::PUSHED_Y);
     /// Contacts are gathered only for pairs in which one has one of these.
     pub(crate) const WANTS_CONTACTS: Self =
         Self::CHARACTER.union(Self::HAS_CONTACT_HOOK).union(Self::REGION);
@@ -199,7 +199,7 @@ impl Flags {
         Self(self.0 * u64::from(condition))
     }
 
-    /// Whether it falls and is stopped by solids, unlike a platform.
+    /// Whether it falls and is stopped by solids, unlike a kinematic or a static entity.
     #[inline]
     pub(crate) fn is_dynamic(self) -> bool {
         self.intersects(Self::FALLS) && !self.contains(Self::ON_PATH)
@@ -230,19 +230,19 @@ impl Flags {
         }
     }
 
-    /// The [`class`]es that it can stop, carry or be told of, or be stopped by.
+    /// The [`class`]es that the broad phase must find for its move: its obstacles and its riders.
     #[inline]
-    pub(crate) fn company(self) -> u8 {
+    pub(crate) fn candidate_classes(self) -> u8 {
         if self.class() == class::BLOCKER {
-            self.interests() | class::PASSIVE
+            self.obstacle_classes() | class::PASSIVE
         } else {
             class::BLOCKER
         }
     }
 
-    /// The [`class`]es that it has to look for as it moves.
+    /// The [`class`]es that can stop it, or give it a contact that is wanted.
     #[inline]
-    pub(crate) fn interests(self) -> u8 {
+    pub(crate) fn obstacle_classes(self) -> u8 {
         if self.intersects(Self::WANTS_CONTACTS) { class::ANY } else { class::BLOCKER }
     }
 }

@@ -1,7 +1,7 @@
 //! Characters pushing crates.
 
 use super::Physics;
-use super::convoy::Demand;
+use super::push_group::Demand;
 use crate::geometry::Axis;
 use crate::level::{Flags, class};
 use crate::{Fixed, Side};
@@ -10,36 +10,26 @@ impl Physics<'_> {
     /// Lets a character push the crates at its side with the `refused` part of its `movement`.
     pub(super) fn push_crates(&mut self, slot: usize, refused: Fixed, movement: Fixed) {
         let side = Side::leading(Axis::X, refused);
-        let body = &self.state.bodies[slot];
+        let ahead = self.state.bodies[slot].bounds.beyond(side, Fixed::STEP);
         let (mut top_speed, mut wanted) = (movement.abs().per_second(), refused.abs());
-        self.space().each_neighbour(
-            slot,
-            &body.bounds.beyond(side, Fixed::STEP),
-            class::BLOCKER,
-            |near, other| {
-                if other.flags.contains(Flags::PUSHABLE) {
-                    top_speed = top_speed.min(self.level.archetype(other.archetype).motion.speed);
-                    wanted = wanted
-                        .min(top_speed.per_tick())
-                        .min(self.room_before_drop(near.slot as usize, side).unwrap_or(wanted));
-                }
-            },
-        );
-        let pushed = self.with_convoy(|physics, convoy| {
+        self.space().each_neighbour(slot, &ahead, class::BLOCKER, |id, other| {
+            if other.flags.contains(Flags::PUSHABLE) {
+                top_speed = top_speed.min(self.level.archetype(other.archetype).motion.speed);
+                let room = self.room_before_drop(id.slot as usize, side);
+                wanted = wanted.min(top_speed.per_tick()).min(room.unwrap_or(wanted));
+            }
+        });
+        let pushed = self.with_push_group(|physics, group| {
             // If one crate is stuck, the others must not run ahead of the character: ask again for less.
             while wanted > 0 {
-                convoy.clear(physics.state.bodies.len());
-                convoy.join(
-                    slot,
-                    Demand { carried: wanted, pushed: wanted, forced: Fixed::ZERO },
-                    slot,
-                );
-                convoy.solve(physics.space(), side, Flags::PUSHABLE);
-                if std::mem::replace(&mut wanted, convoy.distance_of(slot)) == wanted {
-                    physics.march(convoy, side);
-                    convoy
+                group.clear(physics.state.bodies.len());
+                group.join(slot, Demand::push(wanted, Fixed::ZERO), slot);
+                group.solve(physics.space(), side, Flags::PUSHABLE);
+                if std::mem::replace(&mut wanted, group.distance_of(slot)) == wanted {
+                    physics.apply(group, side);
+                    group
                         .members()
-                        .for_each(|member| physics.state.update_ground(physics.level, member.slot));
+                        .for_each(|it| physics.state.update_ground(physics.level, it.slot));
                     return true;
                 }
             }
@@ -53,7 +43,8 @@ impl Physics<'_> {
         }
     }
 
-    /// How far a crate can go until it is clear of its ground. Pausing there drops it into a hole of its own width.
+    /// How far a crate can go until it is clear of its ground. Pausing there drops it into a hole of
+    /// its own width.
     fn room_before_drop(&self, slot: usize, side: Side) -> Option<Fixed> {
         let body = &self.state.bodies[slot];
         let ground = self.space().ground_under(slot, &body.bounds)?;

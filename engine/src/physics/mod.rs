@@ -1,41 +1,55 @@
 //! How things move. Nothing here runs a user's code: it leaves contacts and events for the world.
+//!
+//! There are three kinds of entity, as in Box2D. A *dynamic* body falls and is stopped by solids. A
+//! *kinematic* body, which the manual calls a platform, goes through anything and pushes what it meets.
+//! A *static* entity, like terrain, has no body until play changes it.
+//!
+//! This file has the data that the others share. Each file uses only those that come before it here:
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `body`, `broad_phase`, `space`, `query`, `ground` | Bodies, and finding what is where |
+//! | `shortcuts/` | Skipping work whose outcome is known. Play is the same without them. |
+//! | `obstacles`, `state`, `events` | What stops a body; changing one; reporting what happened |
+//! | `depenetration`, `push_group`, `carry`, `crates` | Bodies that are moved by others |
+//! | `steering`, `motion` | A dynamic body's own move. Start reading at `motion`. |
+//! | `platforms`, `tick` | Kinematic bodies, and the order of a tick |
 
 pub(crate) mod bits;
 mod body;
-mod bustle;
-mod convoy;
+mod broad_phase;
+mod carry;
 mod crates;
-mod embedding;
-mod footing;
-mod glance;
-mod leeway;
-mod lone_platforms;
-mod march;
+mod depenetration;
+mod events;
+mod ground;
 mod motion;
 mod obstacles;
 mod platforms;
+mod push_group;
+mod query;
 mod random;
-mod riders;
-mod search;
-mod sidling;
-mod sleep;
+mod shortcuts;
 mod space;
 mod state;
 mod steering;
-mod traffic;
-mod turn;
+mod tick;
 
 pub(crate) use body::Body;
 pub use body::jump_speed;
-use convoy::Convoy;
+use broad_phase::BroadPhase;
+use fixedbitset::FixedBitSet;
+use push_group::PushGroup;
+use query::Collider;
 use random::Random;
-use search::Near;
+use serde::{Deserialize, Serialize};
+use shortcuts::Sleep;
 pub(crate) use space::Space;
-pub(crate) use state::LevelState;
 
 use crate::collision::Obstacle;
-use crate::level::{Blueprint, Flags, class};
-use crate::{Aabb, Contact, Event, EventKind, Side, Vector};
+use crate::level::Blueprint;
+use crate::world::{Pair, Tables};
+use crate::{Contact, Event, Name, Side, Vector};
 
 /// A level in motion.
 pub(crate) struct Physics<'a> {
@@ -44,6 +58,52 @@ pub(crate) struct Physics<'a> {
     pub(crate) scratch: &'a mut Scratch,
 }
 
+/// All that play has changed in one level.
+///
+/// A static entity lies in the level's index, and costs one bit here. The first change to it, other
+/// than its death, *promotes* it to a body.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct LevelState {
+    /// By slot. The characters come first.
+    pub(crate) bodies: Vec<Body>,
+    /// Slots for the next entities to be spawned.
+    pub(crate) vacant: Vec<u32>,
+    /// By entity index: the static entities that are dead or promoted.
+    #[serde(with = "bits")]
+    pub(crate) gone: FixedBitSet,
+    /// The entity index and the slot of each promoted entity, in order.
+    pub(crate) promoted: Vec<(u32, u32)>,
+    /// Tags with no flag that were added or removed in play, in order of entity index and then of name.
+    pub(crate) tag_edits: Vec<(u32, Name, bool)>,
+    /// The contacts that lasted to the end of the latest tick, in order.
+    pub(crate) touching: Vec<Pair>,
+    pub(crate) random: Random,
+    /// Serialised apart, because only the level knows its types.
+    #[serde(skip)]
+    pub(crate) tables: Tables,
+    #[serde(skip)]
+    broad_phase: BroadPhase,
+    #[serde(skip)]
+    sleep: Sleep,
+    /// See [`disable_shortcuts`](Self::disable_shortcuts).
+    #[serde(skip)]
+    shortcuts_are_off: bool,
+}
+
+clone_in_place!(LevelState {
+    bodies,
+    vacant,
+    gone,
+    promoted,
+    tag_edits,
+    touching,
+    random,
+    tables,
+    broad_phase,
+    sleep,
+    shortcuts_are_off
+});
+
 /// What a tick produces, and the buffers that it reuses. None of it is state.
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -51,15 +111,21 @@ pub(crate) struct Scratch {
     pub(crate) contacts: Vec<Contact>,
     /// The slots of spawned entities that died in this tick.
     pub(crate) departed: Vec<usize>,
-    near: Vec<Obstacle<Near>>,
-    /// When each of `near` was met, with its position in `near`.
-    met: Vec<(i128, usize, Side)>,
-    /// The platforms that move in this tick, and by how much.
+    /// What the broad phase found for the move in hand, as slots.
+    candidates: Vec<u32>,
+    /// What lies within a step of the path of the move in hand.
+    obstacles: Vec<Obstacle<Collider>>,
+    /// Contacts to be sorted: when, with which of `obstacles`, and with which side.
+    meetings: Vec<(i128, usize, Side)>,
+    /// The slots that wait to be carried. It is empty between moves.
+    riders: Vec<usize>,
+    /// The kinematic bodies that move in this tick, and by how much.
     platforms: Vec<(usize, Vector)>,
-    /// Those of them that take bodies along, and are in a convoy.
-    drivers: Vec<(usize, Vector)>,
+    /// Those of them that move in push groups.
+    pushers: Vec<(usize, Vector)>,
+    /// A list for one function's own use.
     slots: Vec<usize>,
-    convoy: Convoy,
+    push_group: PushGroup,
 }
 
 impl Physics<'_> {
@@ -67,115 +133,16 @@ impl Physics<'_> {
     pub(crate) fn space(&self) -> Space<'_> {
         Space { level: self.level, state: self.state }
     }
-
-    /// Moves everything by one tick: platforms first, then bodies, and characters last.
-    pub(crate) fn advance(&mut self) {
-        self.begin_tick();
-        self.move_platforms();
-        let mut next = self.level.players;
-        while let Some(slots) = self.state.sleep.next_awake(next) {
-            next = slots.end;
-            self.take_turns(slots);
-        }
-        self.state.sleep.next_turn = usize::MAX;
-        self.take_turns(0..self.level.players);
-    }
-
-    /// Readies each body that is awake, and lists the platforms that move.
-    fn begin_tick(&mut self) {
-        let LevelState { bodies, traffic, sleep, .. } = self.state;
-        self.scratch.platforms.clear();
-        let minds_bustle = traffic.minds_bustle();
-        (traffic.bustle, sleep.next_turn) = (sleep.bustle, 0);
-        let mut next = 0;
-        while let Some(slots) = sleep.next_awake(next) {
-            next = slots.end;
-            let (all_await_turns, all_are_faint) = begin_tick(&mut bodies[slots.clone()]);
-            if all_await_turns && (all_are_faint || !minds_bustle) {
-                continue;
-            }
-            for (slot, body) in slots.clone().zip(&mut bodies[slots]) {
-                if minds_bustle {
-                    traffic.bustle.mark(body);
-                }
-                if body.awaits_turn() {
-                    continue;
-                }
-                if body.flags.contains(Flags::ALIVE) && body.velocity != Vector::ZERO {
-                    self.scratch.platforms.push((slot, body.coast()));
-                } else {
-                    sleep.admit(slot, body);
-                }
-            }
-        }
-    }
-
-    pub(crate) fn emit(&mut self, kind: EventKind, index: u32, other: Option<u32>) {
-        let space = self.space();
-        let (entity, other) = (space.entity(index), other.map(|other| space.entity(other)));
-        let at = space.bounds(index).center();
-        self.scratch.events.push(Event { kind, entity, other, at });
-    }
-
-    /// Takes an entity out of play, with no event. Returns whether it was in play.
-    pub(crate) fn remove(&mut self, index: u32) -> bool {
-        let space = self.space();
-        if !space.flags(index).contains(Flags::ALIVE) || space.is_terrain(index) {
-            return false;
-        }
-        match space.slot(index) {
-            None => _ = self.state.uproot(self.level, index),
-            Some(slot) => {
-                self.state.change(slot, |body| body.flags -= Flags::ALIVE);
-                self.state.bodies[slot].come_to_rest();
-                self.scratch
-                    .departed
-                    .extend((index as usize >= self.level.placed.len()).then_some(slot));
-            }
-        }
-        true
-    }
-
-    pub(crate) fn die(&mut self, index: u32, killer: Option<u32>) {
-        if self.remove(index) {
-            self.emit(EventKind::Died, index, killer);
-        }
-    }
-
-    /// Records that the body in `slot` met `other` with its `side`.
-    fn touch(&mut self, slot: usize, side: Side, other: &Obstacle<Near>) {
-        let (space, body) = (self.space(), &self.state.bodies[slot]);
-        let contact = Contact {
-            entity: space.entity(body.index),
-            side,
-            other: space.entity(other.id.index),
-            other_bounds: other.bounds,
-            solid: other.solidity != crate::collision::Solidity::Open,
-            began: true,
-            impact: body.velocity,
-        };
-        self.scratch.contacts.push(contact);
-    }
-
-    /// Nothing lives outside the world, so no coordinate can grow without bound.
-    #[inline]
-    fn die_if_lost(&mut self, slot: usize) {
-        let body = &self.state.bodies[slot];
-        if !body.bounds.overlaps(&Aabb::WORLD) {
-            self.die(body.index, None);
-        }
-    }
 }
 
-/// Readies bodies. Returns whether they are sure all to await their turns, as in most of a crowd, and
-/// whether none is prominent.
-#[inline(always)]
-fn begin_tick(bodies: &mut [Body]) -> (bool, bool) {
-    let (mut in_all, mut in_any) = (Flags::all(), Flags::empty());
-    for body in bodies {
-        body.begin_tick();
-        (in_all, in_any) = (in_all & body.flags, in_any | body.flags);
+impl LevelState {
+    /// Moves a living body whatever is in the way, and keeps the broad phase and the caches true.
+    fn translate(&mut self, slot: usize, movement: Vector) {
+        if movement != Vector::ZERO {
+            self.wake(slot);
+            self.wake_along(slot, movement);
+            self.bodies[slot].forget_free_space_if_left(movement);
+            self.broad_phase.translate(slot, &mut self.bodies[slot], movement);
+        }
     }
-    let are_free = (in_all | (in_any & Flags::ON_PATH)).is_dynamic();
-    (are_free && in_all.contains(Flags::ALIVE), in_any.class() != class::BLOCKER)
 }

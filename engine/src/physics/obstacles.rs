@@ -1,113 +1,126 @@
-//! What a body can meet, and how solid each thing is to it.
+//! What a body can meet, and how solid each thing is to that body.
+//!
+//! `classes` is always the blockers, or else the body's own
+//! [`obstacle_classes`](Flags::obstacle_classes).
 
-use super::{Body, Near, Space};
+use super::body::{Body, Ground};
+use super::ground::GroundPicker;
+use super::query::Collider;
+use super::space::Space;
 use crate::collision::{Obstacle, Solidity};
-use crate::level::Flags;
+use crate::level::{Flags, class};
 use crate::{Aabb, Fixed, Side};
 
 impl Space<'_> {
-    /// Visits what the body in `slot` can meet in `area`, as solid as each is to it.
-    #[inline]
+    /// Visits what the body in `slot` can meet in `area`.
     pub(crate) fn each_obstacle(
         self,
         slot: usize,
         area: &Aabb,
         classes: u8,
-        mut visit: impl FnMut(Obstacle<Near>),
+        mut visit: impl FnMut(Obstacle<Collider>),
     ) {
-        let mover = &self.state.bodies[slot];
-        if classes > mover.flags.interests() || !mover.room().contains(area) {
-            #[expect(clippy::redundant_closure, reason = "a call through `&mut` is not inlined")]
-            self.each_fixed_obstacle(
-                mover,
-                area,
-                classes,
-                #[inline(always)]
-                |obstacle| visit(obstacle),
-            );
-        }
-        self.each_moving_obstacle(slot, area, classes, visit);
+        let visit: &mut dyn FnMut(_) = &mut visit;
+        self.each_fixed_obstacle(&self.state.bodies[slot], area, classes, &mut *visit);
+        self.each_body_obstacle(slot, area, classes, visit);
     }
 
     /// The part of [`each_obstacle`](Self::each_obstacle) that is bodies.
-    #[inline(always)]
-    pub(super) fn each_moving_obstacle(
+    pub(super) fn each_body_obstacle(
         self,
         slot: usize,
         area: &Aabb,
         classes: u8,
-        mut visit: impl FnMut(Obstacle<Near>),
+        visit: &mut dyn FnMut(Obstacle<Collider>),
     ) {
-        let mover = &self.state.bodies[slot];
-        self.each_neighbour(
-            slot,
-            area,
-            classes,
-            #[inline(always)]
-            |near, body| {
-                if let Some(obstacle) = self.obstacle_to(mover, near, &body.bounds) {
-                    visit(obstacle);
-                }
-            },
-        );
+        self.each_neighbour(slot, area, classes, |other, body| {
+            if let Some(it) = self.obstacle_to(&self.state.bodies[slot], other, &body.bounds) {
+                visit(it);
+            }
+        });
     }
 
-    /// The part of [`each_obstacle`](Self::each_obstacle) that is terrain and fixtures.
-    #[inline(always)]
-    pub(super) fn each_fixed_obstacle(
+    /// Adds to `found` all that `mover` can meet in `area`, with `candidates` as the only bodies.
+    pub(super) fn gather_obstacles(
+        self,
+        mover: &Body,
+        candidates: &[u32],
+        area: &Aabb,
+        found: &mut Vec<Obstacle<Collider>>,
+    ) {
+        let (classes, filter) = (mover.flags.obstacle_classes(), self.filter(mover));
+        self.each_fixed_obstacle(mover, area, classes, |obstacle| found.push(obstacle));
+        for &slot in candidates {
+            let body = &self.state.bodies[slot as usize];
+            if self.is_match(body, area, classes, filter) {
+                let other = Collider::of_body(slot as usize, body);
+                found.extend(self.obstacle_to(mover, other, &body.bounds));
+            }
+        }
+    }
+
+    #[inline]
+    fn each_fixed_obstacle(
         self,
         mover: &Body,
         area: &Aabb,
         classes: u8,
-        mut visit: impl FnMut(Obstacle<Near>),
+        mut visit: impl FnMut(Obstacle<Collider>),
     ) {
-        self.each_fixed(
-            area,
-            classes,
-            self.filter(mover),
-            #[inline(always)]
-            |near, bounds| {
-                if let Some(obstacle) = self.obstacle_to(mover, near, bounds) {
+        if !mover.known_free_space().contains(area) {
+            self.each_fixed(area, classes, self.filter(mover), false, |other, bounds| {
+                if let Some(obstacle) = self.obstacle_to(mover, other, bounds) {
                     visit(obstacle);
                 }
-            },
-        );
+            });
+        }
     }
 
+    /// `None` for a one-way platform that `mover` is passing through.
     #[inline(always)]
-    fn obstacle_to(self, mover: &Body, near: Near, bounds: &Aabb) -> Option<Obstacle<Near>> {
-        let solidity = if near.flags.intersects(Flags::ONE_WAY | Flags::LADDER) {
-            self.solidity_to(mover, near.flags, near.slot, &bounds.beyond(Side::Top, Fixed::STEP))?
+    fn obstacle_to(self, mover: &Body, id: Collider, bounds: &Aabb) -> Option<Obstacle<Collider>> {
+        let solidity = if id.flags.intersects(Flags::ONE_WAY | Flags::LADDER) {
+            self.one_way_solidity(mover, id, *bounds)?
         } else {
-            near.flags.solidity()
+            id.flags.solidity()
         };
-        Some(Obstacle { id: near, bounds: *bounds, solidity })
+        Some(Obstacle { id, bounds: *bounds, solidity })
     }
 
-    /// `None` for a one-way platform that `mover` is passing through. `above` lies along its top.
-    fn solidity_to(self, mover: &Body, flags: Flags, slot: u32, above: &Aabb) -> Option<Solidity> {
-        let ladder_above =
-            || self.hull_of(above, self.filter(mover), |near| near.flags.contains(Flags::LADDER));
-        let face = match flags.solidity() {
+    /// The top of a ladder is a one-way platform, unless another ladder goes on from it.
+    fn one_way_solidity(self, mover: &Body, other: Collider, bounds: Aabb) -> Option<Solidity> {
+        let is_ladder = |it: Collider| it.flags.contains(Flags::LADDER);
+        let above = bounds.beyond(Side::Top, Fixed::STEP);
+        let is_top = || self.hull_of(&above, self.filter(mover), is_ladder).is_none();
+        let face = match other.flags.solidity() {
             Solidity::OneWay(face) => face,
-            Solidity::Open if flags.contains(Flags::LADDER) && ladder_above().is_none() => {
-                Side::Top
-            }
-            other => return Some(other),
+            Solidity::Open if is_ladder(other) && is_top() => Side::Top,
+            solidity => return Some(solidity),
         };
-        let platform = self.state.bodies.get(slot as usize);
-        (!mover.slips_through(face, platform)).then_some(Solidity::OneWay(face))
+        let platform = self.state.bodies.get(other.slot as usize);
+        (!mover.passes_through(face, platform)).then_some(Solidity::OneWay(face))
     }
-}
 
-impl Body {
-    /// Whether it is passing through the solid `face` of something one-way, which may be a `platform`.
-    pub(super) fn slips_through(&self, face: Side, platform: Option<&Self>) -> bool {
-        // A platform moves before the bodies do, and must not get ahead of one that is passing through it.
-        let outran = platform.is_some_and(|platform| {
-            let retreat = face.part_of(self.moved() - platform.moved());
-            face.part_of(platform.moved()) < 0 && platform.bounds.gap(face, &self.bounds) < retreat
+    /// The box around all that the body in `slot` would stand on, were it at `feet`.
+    pub(super) fn ground_under(self, slot: usize, feet: &Aabb) -> Option<Aabb> {
+        let (mut hull, under) = (None, feet.beyond(Side::Bottom, Fixed::STEP));
+        self.each_obstacle(slot, &under, class::BLOCKER, |ground| {
+            if ground.supports(feet) {
+                hull = Some(ground.bounds.union(&hull.unwrap_or(ground.bounds)));
+            }
         });
-        outran || (face == Side::Top && self.flags.contains(Flags::DROPPING))
+        hull
+    }
+
+    /// What the body in `slot` stands on.
+    pub(super) fn ground_of(self, slot: usize) -> Ground {
+        let (body, mut picker) = (&self.state.bodies[slot], GroundPicker::default());
+        if body.can_stand() {
+            let under = body.bounds.beyond(Side::Bottom, Fixed::STEP);
+            self.each_obstacle(slot, &under, class::BLOCKER, |it| {
+                picker.consider(&body.bounds, &it)
+            });
+        }
+        picker.ground()
     }
 }

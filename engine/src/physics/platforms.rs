@@ -1,118 +1,98 @@
-//! Platforms: bodies that go their way through anything, and push, carry or crush what they meet.
+//! Kinematic bodies, or platforms: they go their way through anything, and push, carry or crush the
+//! dynamic bodies that they meet.
+//!
+//! All the solid ones that go one way move at once, in one push group, so a cage of them never crushes
+//! what it holds. The ways are taken in the order left, right, down, up.
 
-use super::convoy::{Convoy, Demand};
+use super::push_group::{Demand, PushGroup};
 use super::{Physics, Space};
 use crate::collision::{Corners, Obstacle, Solidity, Sweep};
 use crate::level::Flags;
 use crate::{EventKind, Side, Vector};
 
 /// A platform with either of these takes bodies along.
-const BEARS: Flags = Flags::SOLID.union(Flags::LADDER);
+const CARRIES: Flags = Flags::SOLID.union(Flags::LADDER);
 
 impl Physics<'_> {
-    /// Moves the platforms. All that go one way go at once, so a cage of them never crushes.
+    /// Moves each of `scratch.platforms`.
     pub(super) fn move_platforms(&mut self) {
-        let movements = self.scratch.platforms.iter().map(|(_, it)| it.x.abs().max(it.y.abs()));
-        let Some(furthest) = movements.max() else { return };
-        self.scratch.drivers.clear();
-        for at in 0..self.scratch.platforms.len() {
-            let (slot, movement) = self.scratch.platforms[at];
-            if self.state.bodies[slot].flags.intersects(BEARS)
-                && !self.move_alone(slot, movement, furthest)
+        let distances = self.scratch.platforms.iter().map(|(_, it)| it.x.abs().max(it.y.abs()));
+        let Some(furthest) = distances.max() else { return };
+        let platforms = std::mem::take(&mut self.scratch.platforms);
+        self.scratch.pushers.clear();
+        for &(slot, movement) in &platforms {
+            if self.state.bodies[slot].flags.intersects(CARRIES)
+                && !self.try_move_isolated(slot, movement, furthest)
             {
-                self.scratch.drivers.push((slot, movement));
+                self.scratch.pushers.push((slot, movement));
             }
         }
-        if !self.scratch.drivers.is_empty() {
-            self.drive_all();
+        for side in [Side::Left, Side::Right, Side::Bottom, Side::Top] {
+            if self.scratch.pushers.iter().any(|&(_, movement)| side.part_of(movement) > 0) {
+                self.with_push_group(|physics, group| physics.push(group, side));
+            }
         }
-        let mut drivers_seen = 0;
-        for at in 0..self.scratch.platforms.len() {
-            let (slot, movement) = self.scratch.platforms[at];
-            let drove = self.scratch.drivers.get(drivers_seen).is_some_and(|it| it.0 == slot);
-            drivers_seen += usize::from(drove);
-            if !self.state.bodies[slot].flags.intersects(BEARS) {
-                self.drift(slot, movement);
-            } else if drove && movement.x != 0 && movement.y != 0 {
+        for &(slot, movement) in &platforms {
+            let pushed = || self.scratch.pushers.binary_search_by_key(&slot, |it| it.0).is_ok();
+            if !self.state.bodies[slot].flags.intersects(CARRIES) {
+                self.move_open_platform(slot, movement);
+            } else if movement.x != 0 && movement.y != 0 && pushed() {
                 // Another platform may have moved a body into the corner that this one cut.
                 self.depenetrate(slot);
             }
             self.die_if_lost(slot);
         }
+        self.scratch.platforms = platforms;
     }
 
-    fn drive_all(&mut self) {
-        for side in [Side::Left, Side::Right, Side::Bottom, Side::Top] {
-            if self.scratch.drivers.iter().any(|&(_, movement)| side.part_of(movement) > 0) {
-                self.with_convoy(|physics, convoy| physics.drive(convoy, side));
-            }
-        }
-    }
-
-    fn drive(&mut self, convoy: &mut Convoy, side: Side) {
+    /// Moves the pushers towards `side`. After each crush, the group is solved again without the victims.
+    fn push(&mut self, group: &mut PushGroup, side: Side) {
         loop {
-            convoy.clear(self.state.bodies.len());
-            for &(slot, movement) in &self.scratch.drivers {
+            group.clear(self.state.bodies.len());
+            for &(slot, movement) in &self.scratch.pushers {
                 let distance = side.part_of(movement);
                 if distance > 0 {
-                    convoy
-                        .join(
-                            slot,
-                            Demand { carried: distance, pushed: distance, forced: distance },
-                            slot,
-                        )
-                        .course = movement;
+                    group.join(slot, Demand::push(distance, distance), slot).course = movement;
                 }
             }
-            convoy.solve(self.space(), side, Flags::empty());
-            if !self.crush(convoy) {
-                return self.march(convoy, side);
+            group.solve(self.space(), side, Flags::empty());
+            if !self.crush(group) {
+                return self.apply(group, side);
             }
         }
     }
 
-    /// Kills one body under each platform that has no room: the furthest ahead, sparing crates while
-    /// anything softer is caught. Returns whether any was.
-    fn crush(&mut self, convoy: &Convoy) -> bool {
-        let mut presses = std::mem::take(&mut self.scratch.slots);
-        presses.clear();
+    /// For each platform that forces a body further than it can go, kills the furthest ahead, sparing
+    /// crates while anything else is caught. Returns whether any body was killed.
+    fn crush(&mut self, group: &PushGroup) -> bool {
+        self.scratch.slots.clear();
         for is_crate in [false, true] {
-            for member in convoy.members().filter(|member| member.distance < member.demand.forced) {
+            for member in group.members().filter(|member| member.distance < member.demand.forced) {
                 let body = &self.state.bodies[member.slot];
                 if body.flags.contains(Flags::PUSHABLE) == is_crate
-                    && !presses.contains(&member.press)
+                    && !self.scratch.slots.contains(&member.crusher)
                 {
-                    let (victim, press) = (body.index, self.state.bodies[member.press].index);
-                    presses.push(member.press);
-                    self.emit(EventKind::Crushed, victim, Some(press));
-                    self.die(victim, Some(press));
+                    let (victim, crusher) = (body.index, self.state.bodies[member.crusher].index);
+                    self.scratch.slots.push(member.crusher);
+                    self.emit(EventKind::Crushed, victim, Some(crusher));
+                    self.die(victim, Some(crusher));
                 }
             }
         }
-        let crushed = !presses.is_empty();
-        self.scratch.slots = presses;
-        crushed
+        !self.scratch.slots.is_empty()
     }
 
     /// Moves a platform that is not solid, touching the bodies along its way.
-    fn drift(&mut self, slot: usize, movement: Vector) {
-        let (space, body) =
-            (Space { level: self.level, state: self.state }, &self.state.bodies[slot]);
-        let near = &mut self.scratch.near;
-        near.clear();
+    fn move_open_platform(&mut self, slot: usize, movement: Vector) {
+        let space = Space { level: self.level, state: self.state };
+        let (body, met) = (&space.state.bodies[slot], &mut self.scratch.obstacles);
+        met.clear();
         let area = body.surroundings(movement);
-        space.each_neighbour(slot, &area, body.flags.interests(), |id, other| {
-            let is_met = body.meets(movement, other, other.expected_movement());
-            near.extend(is_met.then_some(Obstacle {
-                id,
-                bounds: other.bounds,
-                solidity: Solidity::Open,
-            }));
+        space.each_neighbour(slot, &area, body.flags.obstacle_classes(), |id, other| {
+            if body.meets(movement, other, other.expected_movement()) {
+                met.push(Obstacle { id, bounds: other.bounds, solidity: Solidity::Open });
+            }
         });
-        if near.is_empty() {
-            self.state.translate(slot, movement);
-        } else {
-            self.travel(slot, &Sweep::new(body.bounds, movement, Corners::Slip));
-        }
+        self.travel(slot, &Sweep::new(body.bounds, movement, Corners::Slip));
     }
 }

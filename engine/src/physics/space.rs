@@ -1,4 +1,7 @@
-use super::{Body, LevelState};
+//! Looking an entity up by its index, whether or not it has a body.
+
+use super::LevelState;
+use super::body::Body;
 use crate::level::{Archetype, Blueprint, Filter, Flags, NONE};
 use crate::{Aabb, Entity};
 
@@ -54,7 +57,7 @@ impl<'a> Space<'a> {
                 .is_none_or(|slot| self.state.bodies.get(slot).is_some_and(is_it))
     }
 
-    /// An entity's kind and its row of state.
+    /// An entity's archetype and its row of state.
     #[inline]
     pub(crate) fn archetype_and_row(self, index: u32) -> (u32, u32) {
         match self.level.placed.get(index as usize) {
@@ -71,7 +74,7 @@ impl<'a> Space<'a> {
         self.level.archetype(self.archetype_and_row(index).0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn filter(self, body: &Body) -> Filter {
         self.level.archetype(body.archetype).filter
     }

@@ -1,58 +1,15 @@
+//! Making and changing a level's bodies, while keeping the broad phase and the caches true.
+
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
-use serde::{Deserialize, Serialize};
 
-use super::leeway::Leeway;
-use super::sleep::Sleep;
-use super::traffic::Traffic;
-use super::{Body, Random, Space, bits};
-use crate::collision::BodyGrid;
+use super::body::Body;
+use super::broad_phase::BroadPhase;
+use super::shortcuts::Sleep;
+use super::{LevelState, Space};
 use crate::level::{Blueprint, Flags, NONE, class};
-use crate::world::{Pair, Tables};
-use crate::{Name, Vector};
-
-/// All that play has changed in one level.
-///
-/// An entity that has never changed is a *fixture*: it lies in the level's index, and costs one bit
-/// here. The first change other than death *lifts* it into a body.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct LevelState {
-    /// By slot. The characters come first.
-    pub(crate) bodies: Vec<Body>,
-    /// Slots for the next entities to be spawned.
-    pub(crate) vacant: Vec<u32>,
-    /// By entity index: the fixtures that are dead or lifted.
-    #[serde(with = "bits")]
-    pub(crate) gone: FixedBitSet,
-    /// The entity index and the slot of each lifted fixture, in order.
-    pub(crate) promoted: Vec<(u32, u32)>,
-    /// Tags with no flag that were added or removed in play, in order of entity index and then of name.
-    pub(crate) tag_edits: Vec<(u32, Name, bool)>,
-    /// The contacts that lasted to the end of the latest tick, in order.
-    pub(crate) touching: Vec<Pair>,
-    pub(crate) random: Random,
-    /// Serialised apart, because only the level knows its types.
-    #[serde(skip)]
-    pub(crate) tables: Tables,
-    #[serde(skip)]
-    pub(super) traffic: Traffic,
-    #[serde(skip)]
-    pub(super) sleep: Sleep,
-}
-
-clone_in_place!(LevelState {
-    bodies,
-    vacant,
-    gone,
-    promoted,
-    tag_edits,
-    touching,
-    random,
-    tables,
-    traffic,
-    sleep
-});
+use crate::world::Tables;
 
 impl LevelState {
     /// The level as it is before play.
@@ -69,13 +26,7 @@ impl LevelState {
                 state.tables.add_row(archetype.table, index);
             }
             if placed.slot != NONE {
-                state.bodies.push(Body::new(
-                    index,
-                    placed.bounds(),
-                    placed.archetype,
-                    archetype,
-                    placed.row,
-                ));
+                state.bodies.push(placed_body(level, index));
             } else if !archetype.flags.contains(Flags::ALIVE) {
                 state.gone.insert(index as usize);
             }
@@ -87,69 +38,51 @@ impl LevelState {
         state
     }
 
+    /// Builds the broad phase afresh, and wakes every body.
     pub(crate) fn index_bodies(&mut self) {
-        (self.traffic.grid, self.sleep) =
-            (BodyGrid::new(self.bodies.len()), Sleep::new(self.bodies.len()));
-        (0..self.bodies.len()).for_each(|slot| self.file(slot));
+        self.broad_phase = BroadPhase::new(self.bodies.len(), self.shortcuts_are_off);
+        self.sleep = Sleep::new(self.bodies.len());
+        (0..self.bodies.len()).for_each(|slot| self.index_body(slot));
     }
 
-    /// Changes a body in any way, and keeps the grid true.
+    /// Turns every shortcut off, and makes every body a candidate for every query.
+    pub(crate) fn disable_shortcuts(&mut self) {
+        self.shortcuts_are_off = true;
+        self.index_bodies();
+    }
+
+    /// Changes a body in any way, including its box and its class.
     pub(crate) fn change(&mut self, slot: usize, edit: impl FnOnce(&mut Body)) {
         self.wake(slot);
-        self.traffic.grid.remove(slot);
-        let body = &mut self.bodies[slot];
-        let (bounds, flags) = (body.bounds, body.flags);
-        edit(body);
-        body.leeway = Leeway::default();
-        self.disturb(&bounds, flags);
-        self.file(slot);
+        self.broad_phase.remove(slot);
+        let Body { bounds, flags, .. } = self.bodies[slot];
+        self.wake_around(&bounds, flags);
+        edit(&mut self.bodies[slot]);
+        self.index_body(slot);
     }
 
-    fn file(&mut self, slot: usize) {
-        let body = &self.bodies[slot];
-        if body.flags.contains(Flags::ALIVE) {
-            self.traffic.file(slot, body);
-            self.disturb(&{ body.bounds }, body.flags);
+    fn index_body(&mut self, slot: usize) {
+        self.bodies[slot].forget_free_space();
+        let Body { bounds, flags, .. } = self.bodies[slot];
+        if flags.contains(Flags::ALIVE) {
+            self.broad_phase.insert(&self.bodies, slot);
+            self.wake_around(&bounds, flags);
         }
     }
 
-    /// Moves a living body, with no thought for what is in the way.
-    #[inline]
-    pub(super) fn translate(&mut self, slot: usize, movement: Vector) {
-        if movement == Vector::ZERO {
-            return;
-        }
-        self.wake(slot);
-        let body = &mut self.bodies[slot];
-        if !body.has_room_for(movement) {
-            body.leeway = Leeway::default();
-        }
-        self.slide(slot, movement);
-    }
-
-    /// As [`translate`](Self::translate), for a body that is awake and stays within its leeway.
-    #[inline(always)]
-    pub(super) fn slide(&mut self, slot: usize, movement: Vector) {
-        if self.sleep.has_light_sleepers() {
-            let body = &self.bodies[slot];
-            self.disturb(&body.bounds.swept(movement), body.flags);
-        }
-        self.traffic.glide(slot, &mut self.bodies[slot], movement);
-    }
-
-    /// Takes a fixture out of the level's index. Returns whether it was there.
-    pub(super) fn uproot(&mut self, level: &Blueprint, index: u32) -> bool {
+    /// Takes a static entity out of the level's index. Returns whether it was there.
+    pub(super) fn remove_static(&mut self, level: &Blueprint, index: u32) -> bool {
         let was_there = !self.gone.put(index as usize);
         let placed = &level.placed[index as usize];
         let flags = level.archetype(placed.archetype).flags;
         if was_there && flags.class() == class::BLOCKER {
             self.forget_floor(&placed.bounds());
-            self.disturb(&placed.bounds(), flags);
+            self.wake_around(&placed.bounds(), flags);
         }
         was_there
     }
 
-    /// Where an entity's own lie among `tag_edits`.
+    /// The range of `tag_edits` that belongs to one entity.
     pub(crate) fn tag_edits_of(&self, index: u32) -> Range<usize> {
         let first = self.tag_edits.partition_point(|edit| edit.0 < index);
         first..first + self.tag_edits[first..].partition_point(|edit| edit.0 == index)
@@ -158,11 +91,11 @@ impl LevelState {
     /// Looks again at what a body stands on.
     pub(crate) fn update_ground(&mut self, level: &Blueprint, slot: usize) {
         self.wake(slot);
-        let footing = Space { level, state: self }.footing_of(slot);
-        self.bodies[slot].stand_on(footing.ground(), footing.is_belt());
+        let ground = Space { level, state: self }.ground_of(slot);
+        self.bodies[slot].stand_on(ground);
     }
 
-    /// The slot of an entity's body, which a fixture is given now. Terrain cannot have one.
+    /// The slot of an entity's body, which a static entity is given now. Terrain cannot have one.
     #[inline]
     pub(crate) fn promote(&mut self, level: &Blueprint, index: u32) -> Option<usize> {
         let space = Space { level, state: self };
@@ -173,18 +106,19 @@ impl LevelState {
     }
 
     fn give_body(&mut self, level: &Blueprint, index: u32) -> usize {
-        let (placed, slot) = (&level.placed[index as usize], self.bodies.len());
-        self.bodies.push(Body::new(
-            index,
-            placed.bounds(),
-            placed.archetype,
-            level.archetype(placed.archetype),
-            placed.row,
-        ));
-        let alive = self.uproot(level, index);
+        let slot = self.bodies.len();
+        self.bodies.push(placed_body(level, index));
+        let alive = self.remove_static(level, index);
         self.change(slot, |body| body.flags.set(Flags::ALIVE, alive));
         let at = self.promoted.partition_point(|&(other, _)| other < index);
         self.promoted.insert(at, (index, slot as u32));
         slot
     }
+}
+
+/// A body for an entity as the level placed it.
+fn placed_body(level: &Blueprint, index: u32) -> Body {
+    let placed = &level.placed[index as usize];
+    let archetype = level.archetype(placed.archetype);
+    Body::new(index, placed.bounds(), placed.archetype, archetype, placed.row)
 }

@@ -248,6 +248,13 @@ impl World {
         self.state.random.below(bound)
     }
 
+    /// For the engine's own tests: plays the current level by the plain rule of motion, with every
+    /// shortcut off. This is no part of the API.
+    #[doc(hidden)]
+    pub fn disable_shortcuts(&mut self) {
+        self.state.disable_shortcuts();
+    }
+
     #[inline]
     fn blueprint(&self) -> &Blueprint {
         &self.game.levels[self.level()]

@@ -160,6 +160,45 @@ fn the_index_answers_as_a_plain_list_does() {
     assert!(contacts > 6000, "only {contacts} contacts were compared");
 }
 
+/// Bodies of many sizes and classes, which pass through each other, in heaps and far apart.
+#[test]
+fn the_broad_phase_finds_each_moving_body_once() {
+    for seed in 0..32 {
+        let random = &mut Rng::with_seed(seed);
+        let (count, reach) = ([3, 45, 200, 1500][seed as usize % 4], [1, 40, 1500, 45_000]);
+        let reach = reach[seed as usize / 4 % 4];
+        let any_box = |random: &mut Rng| {
+            let side = [1, 4, 4, 4, 4, 50, 5000][random.usize(..7)];
+            let mut place = || quarters(random, -4 * reach..4 * reach) + Fixed::STEP;
+            Aabb::at((place(), place()), (Fixed::from(side) / 4, quarters(random, 1..side + 1)))
+        };
+        let mut level = Level::new("");
+        level.players(0).prefab("dot", Spec::new().size(0.1, 0.1).set("solid", false));
+        for _ in 0..count {
+            let ghost = Spec::from(any_box(random)).set("ignores", "default").set("gravity", 0);
+            let speed = [7, 7, 300][random.usize(..3)];
+            let ghost = ghost.velocity(speed, -speed).set("solid", random.u32(..3) > 0);
+            level.add(if random.u32(..4) > 0 { ghost.moveable() } else { ghost.platform() });
+        }
+        let mut world = crate::world_of(level);
+        for _ in 0..20 {
+            world.step(&[]);
+            _ = world.spawn("dot", any_box(random).position());
+            let victim = world.entities().nth(random.usize(..count)).unwrap().handle();
+            world.get_mut(victim).unwrap().die();
+            let all: Vec<_> = world.entities().map(|it| (it, it.bounds(), it.is_alive())).collect();
+            for area in [any_box(random), all[random.usize(..count)].1, any_box(random).grown(9)] {
+                let mut found = Vec::new();
+                world.each_overlapping(area, Layers::ALL, |it, _| found.push(it.handle()));
+                found.sort_unstable();
+                let there =
+                    all.iter().filter(|(_, bounds, alive)| *alive && bounds.overlaps(&area));
+                assert_eq!(found, there.map(|it| it.0.handle()).collect::<Vec<_>>(), "seed {seed}");
+            }
+        }
+    }
+}
+
 /// The sweep rule by crawling, for moves and boxes in whole quarters: each stride ends at the next
 /// instant at which any edge could meet another.
 fn crawl(mover: Aabb, movement: (i32, i32), boxes: &[Aabb]) -> Vector {

@@ -1,4 +1,6 @@
-//! Leeway, sleep and the moves that skip the sweep are there for speed, and must change nothing.
+//! The shortcuts in `physics/shortcuts/`, and the broad phase, are there for speed and must change nothing.
+
+use std::ops::Range;
 
 use fastrand::Rng;
 use gamma_engine::prelude::*;
@@ -6,36 +8,42 @@ use gamma_engine::prelude::*;
 use crate::random_inputs;
 use crate::warrens::{meddle, warren};
 
-const TICKS: usize = 250;
-
-/// Plays two worlds alike, and gives them to `compare` after each tick.
-fn play_both(mut worlds: [World; 2], seed: u64, mut compare: impl FnMut(&mut [World; 2], &str)) {
-    let mut random = Rng::with_seed(seed);
-    for input in random_inputs(seed).take(TICKS) {
-        let meddling = random.u64(..);
-        for world in &mut worlds {
-            meddle(world, &mut Rng::with_seed(meddling));
-            world.step(&[input]);
+/// Plays each random level with shortcuts and without, and compares the two after every tick.
+fn compare_with_the_plain_rule(seeds: Range<u64>, ticks: usize) {
+    let state = |it: EntityRef| (it.bounds(), it.velocity(), it.ground().map(|it| it.handle()));
+    for seed in seeds {
+        let (mut quick, mut random) = (warren(seed), Rng::with_seed(seed));
+        let mut plain = quick.clone();
+        plain.disable_shortcuts();
+        for (input, tick) in random_inputs(seed).take(ticks).zip(1..) {
+            let meddling = random.u64(..);
+            for world in [&mut quick, &mut plain] {
+                meddle(world, &mut Rng::with_seed(meddling));
+                world.step(&[input]);
+            }
+            for (one, other) in quick.entities().zip(plain.entities()) {
+                assert_eq!(state(one), state(other), "seed {seed}, tick {tick}: {one:?}");
+            }
+            assert_eq!(quick.contacts(), plain.contacts(), "seed {seed}, tick {tick}");
+            assert_eq!(quick.events(), plain.events(), "seed {seed}, tick {tick}");
         }
-        let when = format!("seed {seed}, tick {}", worlds[0].tick());
-        compare(&mut worlds, &when);
+        assert_eq!(quick.hash(), plain.hash(), "seed {seed}");
     }
 }
 
-/// A world that has just been loaded has no leeway, and nobody in it sleeps.
 #[test]
-fn a_world_that_forgets_all_it_has_seen_plays_the_same() {
-    for seed in 0..100 {
-        play_both([(); 2].map(|()| warren(seed)), seed, |[kept, forgetful], when| {
-            assert_eq!(kept.hash(), forgetful.hash(), "{when}");
-            assert_eq!(kept.contacts(), forgetful.contacts(), "{when}");
-            forgetful.load(&forgetful.save()).unwrap();
-        });
-    }
+fn thousands_of_levels_begin_the_same_without_shortcuts() {
+    compare_with_the_plain_rule(0..2000, 15);
+}
+
+/// It takes a while for bodies to pile up and to fall asleep.
+#[test]
+fn long_games_are_the_same_without_shortcuts() {
+    compare_with_the_plain_rule(2000..2200, 150);
 }
 
 /// A digest of every position, velocity, contact and event in some random levels.
-fn digest_of_play(seeds: std::ops::Range<u64>) -> u64 {
+fn digest_of_play(seeds: Range<u64>) -> u64 {
     let mut numbers = Vec::new();
     seeds.fold(0, |digest, seed| {
         let (mut world, random) = (warren(seed), &mut Rng::with_seed(seed));

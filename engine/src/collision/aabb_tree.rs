@@ -5,7 +5,7 @@ use crate::Aabb;
 /// Nodes lie in depth-first order, each knowing where its subtree ends, so a search needs no stack.
 /// Each box has class bits, and a search skips every subtree that holds none of the classes it wants.
 #[derive(Debug, Default)]
-pub(super) struct BoxTree {
+pub(super) struct AabbTree {
     nodes: Vec<Node>,
     items: Vec<Item>,
 }
@@ -22,14 +22,14 @@ struct Node {
     bounds: Aabb,
     after_subtree: u32,
     first_item: u32,
-    /// Zero but in leaves.
+    /// It is zero except in a leaf.
     item_count: u8,
     classes: u8,
 }
 
 const LEAF_SIZE: usize = 4;
 
-impl BoxTree {
+impl AabbTree {
     pub(super) fn new(mut items: Vec<Item>) -> Self {
         let mut nodes = Vec::new();
         grow(&mut nodes, &mut items, 0);
@@ -37,8 +37,7 @@ impl BoxTree {
     }
 
     /// Visits the id and the box of all that overlap `area` and have one of `classes`.
-    #[inline(always)]
-    pub(super) fn each_in(&self, area: &Aabb, classes: u8, mut visit: impl FnMut(u32, &Aabb)) {
+    pub(super) fn query(&self, area: &Aabb, classes: u8, visit: &mut dyn FnMut(u32, &Aabb)) {
         let mut at = 0;
         while let Some(node) = self.nodes.get(at) {
             if (node.classes & classes != 0) & node.bounds.overlaps(area) {

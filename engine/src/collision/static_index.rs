@@ -1,27 +1,33 @@
-use super::box_tree::{BoxTree, Item};
+//! The broad phase for static entities: an index of boxes that never move, of any size.
+//!
+//! Most are listed under each grid cell that they overlap, in a hash table for their class, so that a
+//! query costs the same however many there are. Outliers, which would be in too many cells or in a cell
+//! with too many others, go in an AABB tree instead. The index is built once, and never changes.
+
+use super::aabb_tree::{AabbTree, Item};
+use super::spatial_hash::bucket_of;
 use crate::geometry::PackedAabb;
 use crate::{Aabb, Fixed};
 
-/// An index of boxes that never move, of any size.
-///
-/// Most are listed under each cell that they overlap, in a hash table for their class, so that a
-/// search costs the same however many there are. Those that would be in too many cells, or in a cell
-/// with too many others, go in a tree instead.
 #[derive(Debug, Default)]
-pub(crate) struct BoxIndex {
+pub(crate) struct StaticIndex {
     tables: Vec<Table>,
-    awkward: BoxTree,
+    outliers: AabbTree,
 }
 
 #[derive(Debug)]
 struct Table {
     class: u8,
+    /// Around all the boxes of the class.
+    hull: Aabb,
+    /// Whether there is a box for each 32 square units of the hull.
+    is_dense: bool,
     /// Where each list begins in `entries`, and where the last ends. There is a power of two of lists.
     starts: Vec<u32>,
     entries: Vec<Entry>,
 }
 
-/// A box in one of its cells. Everything is placed inside the world, so its steps fit.
+/// A box in one of its cells. It lies inside the world, so it packs exactly.
 #[derive(Clone, Copy, Debug, Default)]
 struct Entry {
     bounds: PackedAabb,
@@ -36,7 +42,7 @@ const SHIFT: u32 = 16;
 const LONGEST_LIST: u32 = 48;
 
 /// The first and last cells that a box overlaps.
-#[inline(always)]
+#[inline]
 fn cells_of(bounds: &Aabb) -> (Cell, Cell) {
     let cell = |edge: Fixed| (edge.0 >> SHIFT).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
     let last = |low: Fixed, high: Fixed| cell(low.max(high - Fixed::STEP));
@@ -46,7 +52,7 @@ fn cells_of(bounds: &Aabb) -> (Cell, Cell) {
     )
 }
 
-#[inline(always)]
+#[inline]
 fn count((low, high): (Cell, Cell)) -> u64 {
     (u64::from(high.0.abs_diff(low.0)) + 1) * (u64::from(high.1.abs_diff(low.1)) + 1)
 }
@@ -56,24 +62,24 @@ fn each_cell(bounds: &Aabb) -> impl Iterator<Item = Cell> + use<> {
     (low.1..=high.1).flat_map(move |row| (low.0..=high.0).map(move |column| (column, row)))
 }
 
-/// Which of a power of two of `lists` holds a cell. Neighbours in a row get neighbouring lists; the
-/// golden ratio spreads the rows evenly.
-#[inline(always)]
+#[inline]
 fn list_of((column, row): Cell, lists: usize) -> usize {
-    let row_start = (u64::from((row as u32).wrapping_mul(0x9E37_79B9)) * lists as u64) >> 32;
-    (row_start as usize).wrapping_add(column as usize) & (lists - 1)
+    bucket_of(column.into(), row.into(), lists)
 }
 
 impl Table {
-    /// Lists `items`, and moves those that it cannot to `awkward`.
-    fn new(class: u8, mut items: Vec<Item>, awkward: &mut Vec<Item>) -> Self {
+    /// Lists `items`, and moves those that it cannot to `outliers`.
+    fn new(class: u8, mut items: Vec<Item>, outliers: &mut Vec<Item>) -> Self {
+        let hull = Aabb::around(items.iter().map(|item| item.bounds)).unwrap_or_default();
+        let units = |length: Fixed| (length.0 / Fixed::STEPS_PER_UNIT + 8) as u64;
+        let is_dense = 32 * items.len() as u64 > units(hull.size().x) * units(hull.size().y);
         // However large the boxes, the entries stay in proportion to their number.
         let most_cells = (1 << 18) / items.len().max(1) as u64 + 8;
-        awkward.extend(
-            items.extract_if(.., |item| count(cells_of(&item.bounds)) > most_cells.min(1024)),
-        );
-        let lists = (items.iter().map(|item| count(cells_of(&item.bounds))).sum::<u64>() as usize)
-            .next_power_of_two();
+        let cells = |item: &Item| count(cells_of(&item.bounds));
+        let fits =
+            |it: &Item| cells(it) <= most_cells.min(1024) && Aabb::WORLD.contains(&it.bounds);
+        outliers.extend(items.extract_if(.., |item| !fits(item)));
+        let lists = (items.iter().map(cells).sum::<u64>() as usize).next_power_of_two();
         let lengths_for = |items: &[Item]| {
             let mut lengths = vec![0; lists + 1];
             items
@@ -86,7 +92,7 @@ impl Table {
         let is_crowded = |item: &mut Item| {
             each_cell(&item.bounds).any(|cell| lengths[list_of(cell, lists)] > LONGEST_LIST)
         };
-        awkward.extend(items.extract_if(.., is_crowded));
+        outliers.extend(items.extract_if(.., is_crowded));
 
         // Each start begins at its list's end, and moves back as the list is filled.
         let mut starts = lengths_for(&items);
@@ -99,11 +105,15 @@ impl Table {
                 entries[*start as usize] = Entry { bounds: PackedAabb::new(&bounds), cell, id };
             }
         }
-        Self { class, starts, entries }
+        Self { class, hull, is_dense, starts, entries }
     }
 
-    #[inline(always)]
-    fn each_in(&self, area: &Aabb, visit: &mut impl FnMut(u32, &Aabb)) {
+    #[inline]
+    fn may_have(&self, area: &Aabb, classes: u8) -> bool {
+        self.class & classes != 0 && self.hull.overlaps(area)
+    }
+
+    fn query(&self, area: &Aabb, visit: &mut dyn FnMut(u32, &Aabb)) {
         let ((low, high), lists) = (cells_of(area), self.starts.len() - 1);
         // A box is found in the first cell that it shares with the area, and in no other.
         let is_found = |Entry { bounds, cell, .. }: &Entry| {
@@ -113,7 +123,7 @@ impl Table {
         };
         if count((low, high)) >= lists as u64 {
             for entry in self.entries.iter().filter(|entry| is_found(entry)) {
-                (*visit)(entry.id, &entry.bounds.get());
+                visit(entry.id, &entry.bounds.get());
             }
             return;
         }
@@ -125,7 +135,7 @@ impl Table {
                     &self.entries[self.starts[list] as usize..self.starts[list + 1] as usize]
                 {
                     if entry.cell == cell && is_found(entry) {
-                        (*visit)(entry.id, &entry.bounds.get());
+                        visit(entry.id, &entry.bounds.get());
                     }
                 }
             }
@@ -133,47 +143,33 @@ impl Table {
     }
 }
 
-impl BoxIndex {
+impl StaticIndex {
     /// Takes each box with its id and its class, which is one bit.
     pub(crate) fn new(boxes: impl Iterator<Item = (Aabb, u32, u8)>) -> Self {
         let mut items: Vec<_> =
             boxes.map(|(bounds, id, classes)| Item { bounds, id, classes }).collect();
-        let mut awkward: Vec<_> =
-            items.extract_if(.., |item| !Aabb::WORLD.contains(&item.bounds)).collect();
-        let mut tables = Vec::new();
+        let (mut tables, mut outliers) = (Vec::new(), Vec::new());
         while let Some(class) = items.first().map(|item| item.classes) {
             let of_class = items.extract_if(.., |item| item.classes == class).collect();
-            tables.push(Table::new(class, of_class, &mut awkward));
+            tables.push(Table::new(class, of_class, &mut outliers));
         }
-        Self { tables, awkward: BoxTree::new(awkward) }
+        Self { tables, outliers: AabbTree::new(outliers) }
     }
 
     /// Visits the id and the box of all that overlap `area` and have one of `classes`, once each.
-    #[inline(always)]
-    pub(crate) fn each_in(&self, area: &Aabb, classes: u8, mut visit: impl FnMut(u32, &Aabb)) {
-        for table in &self.tables {
-            if table.class & classes != 0 {
-                table.each_in(area, &mut visit);
+    #[inline]
+    pub(crate) fn query(&self, area: &Aabb, classes: u8, visit: &mut dyn FnMut(u32, &Aabb)) {
+        if !self.tables.is_empty() {
+            for table in self.tables.iter().filter(|table| table.may_have(area, classes)) {
+                table.query(area, visit);
             }
+            self.outliers.query(area, classes, visit);
         }
-        self.awkward.each_in(area, classes, visit);
     }
-}
 
-/// How some boxes are spread out.
-#[derive(Clone, Copy)]
-pub(crate) struct Sprawl {
-    /// Outside this, there is no need to look for them.
-    pub(crate) hull: Aabb,
-    /// Whether a look a dozen units each way would find more than a few.
-    pub(crate) is_dense: bool,
-}
-
-impl Sprawl {
-    pub(crate) fn of(boxes: impl Iterator<Item = Aabb>) -> Self {
-        let (hull, count) =
-            boxes.fold((Aabb::NOWHERE, 0), |(hull, count), it| (hull.union(&it), count + 1));
-        let units = |length: Fixed| length.0.max(0) / Fixed::STEPS_PER_UNIT + 8;
-        Self { hull, is_dense: count * 32 > units(hull.size().x) * units(hull.size().y) }
+    /// Whether a query of `area` that reaches a dozen units each way is likely to find more than a few.
+    #[inline]
+    pub(crate) fn is_dense_in(&self, area: &Aabb, classes: u8) -> bool {
+        self.tables.iter().any(|table| table.is_dense && table.may_have(area, classes))
     }
 }

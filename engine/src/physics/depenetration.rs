@@ -1,42 +1,43 @@
-//! The rule for a body that finds itself inside a solid.
+//! Depenetration: the rule for a body that finds itself inside a solid.
 //!
 //! Moving never puts one there, but being placed, spawned, resized or having a gate shut on it can.
 //! It leaves by the shortest straight way that ends in the open and crosses nothing else, preferring
 //! up. From terrain or a platform that way may be at most half its own size. If there is none, it is
 //! reported once as embedded, and stays where it is until there is.
 
-use super::{Near, Physics, Space};
+use super::query::Collider;
+use super::{Physics, Space};
 use crate::collision::Solidity;
 use crate::level::{Filter, Flags, class};
 use crate::{Aabb, EventKind, Side, Vector};
 
 impl Physics<'_> {
-    /// Applies the rule to a free body. Returns whether it may go on to move.
-    pub(super) fn work_free(&mut self, slot: usize) -> bool {
+    /// Applies the rule to a dynamic body. Returns whether it may go on to move.
+    pub(super) fn resolve_overlap(&mut self, slot: usize) -> bool {
         self.state.wake(slot);
         let (space, body) = (self.space(), &self.state.bodies[slot]);
         let (index, start) = (body.index, body.bounds);
         // A solid body may walk over one that blocks nothing, and neither is then at fault.
-        let traps = |near: Near| {
-            near.index != index && (body.flags.contains(Flags::SOLID) || !near.flags.is_dynamic())
+        let traps = |other: Collider| {
+            other.index != index && (body.flags.contains(Flags::SOLID) || !other.flags.is_dynamic())
         };
         let way_out = space.way_out(&start, space.filter(body), traps);
         if way_out == Some(Vector::ZERO) {
-            self.state.bodies[slot].flags -= Flags::UNSETTLED | Flags::EMBEDDED;
+            self.state.bodies[slot].flags -= Flags::MAY_OVERLAP | Flags::EMBEDDED;
             return true;
         }
         let in_wall = space.is_in_wall(&start, space.filter(body));
         if let Some(way_out) = way_out {
             self.state.change(slot, |body| {
                 body.bounds = start.moved(way_out);
-                body.flags -= Flags::UNSETTLED | Flags::EMBEDDED;
+                body.flags -= Flags::MAY_OVERLAP | Flags::EMBEDDED;
             });
             self.state.update_ground(self.level, slot);
             return true;
         }
         let body = &mut self.state.bodies[slot];
         let is_news = in_wall && !body.flags.contains(Flags::EMBEDDED);
-        body.flags |= Flags::UNSETTLED;
+        body.flags |= Flags::MAY_OVERLAP;
         body.flags.set(Flags::EMBEDDED, in_wall);
         if in_wall {
             body.come_to_rest();
@@ -58,13 +59,13 @@ impl Physics<'_> {
         if body.flags.is_dynamic() {
             caught.push(slot);
         } else if body.flags.contains(Flags::SOLID) {
-            self.space().each_neighbour(slot, &body.bounds, class::PHYSICAL, |near, _| {
-                caught.extend(near.flags.is_dynamic().then_some(near.slot as usize));
+            self.space().each_neighbour(slot, &body.bounds, class::PHYSICAL, |other, _| {
+                caught.extend(other.flags.is_dynamic().then_some(other.slot as usize));
             });
             caught.sort_unstable();
         }
         for &slot in &caught {
-            self.work_free(slot);
+            self.resolve_overlap(slot);
             self.state.update_ground(self.level, slot);
         }
         self.scratch.slots = caught;
@@ -85,11 +86,11 @@ impl Space<'_> {
     /// Where a box would be left by the rule, if it were put down among terrain and platforms;
     /// `None` if it would be embedded.
     pub(crate) fn fit(self, bounds: &Aabb, filter: Filter) -> Option<Aabb> {
-        self.way_out(bounds, filter, |near| !near.flags.is_dynamic()).map(|way| bounds.moved(way))
+        self.way_out(bounds, filter, |other| !other.flags.is_dynamic()).map(|way| bounds.moved(way))
     }
 
     fn is_in_wall(self, bounds: &Aabb, filter: Filter) -> bool {
-        self.solids_in(bounds, filter, |near| !near.flags.is_dynamic()).is_some()
+        self.solids_in(bounds, filter, |other| !other.flags.is_dynamic()).is_some()
     }
 
     /// The move that takes a box out of the solids that `traps` accepts: zero if it is in none.
@@ -97,7 +98,7 @@ impl Space<'_> {
         self,
         start: &Aabb,
         filter: Filter,
-        traps: impl Fn(Near) -> bool + Copy,
+        traps: impl Fn(Collider) -> bool + Copy,
     ) -> Option<Vector> {
         let Some(hull) = self.solids_in(start, filter, traps) else { return Some(Vector::ZERO) };
         let in_wall = self.is_in_wall(start, filter);
@@ -108,9 +109,9 @@ impl Space<'_> {
                 return false;
             }
             let mut is_barred = false;
-            self.each(&start.beyond(side, distance), class::BLOCKER, filter, |near, bounds| {
-                is_barred |= near.flags.solidity() == Solidity::Solid
-                    && traps(near)
+            self.each(&start.beyond(side, distance), class::BLOCKER, filter, |other, bounds| {
+                is_barred |= other.flags.solidity() == Solidity::Solid
+                    && traps(other)
                     && !bounds.overlaps(start);
             });
             !is_barred

@@ -1,0 +1,411 @@
+//! A body's state, and the parts of the rule that need nothing else.
+
+use std::hint::select_unpredictable;
+
+use serde::{Deserialize, Serialize};
+
+use super::random::Random;
+use crate::collision::{Corners, Sweep};
+use crate::geometry::Axis;
+use crate::level::{Archetype, Flags, Motion, NONE};
+use crate::{Aabb, Fixed, Heading, LARGEST_NUMBER, Side, TICKS_PER_SECOND, Vector};
+
+const TICKS: i64 = TICKS_PER_SECOND as i64;
+
+/// The state of an entity that moves, or that play has changed.
+///
+/// It fills two cache lines. The first has all that is asked of it as a neighbour or as a sprite.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[repr(C, align(64))]
+pub(crate) struct Body {
+    pub(crate) bounds: Aabb,
+    pub(crate) flags: Flags,
+    /// Steps travelled in the latest tick, carrying and pushing included.
+    moved: [i32; 2],
+    pub(crate) index: u32,
+    /// It follows from the level, and its numbering is no part of the state.
+    #[serde(skip)]
+    pub(crate) archetype: u32,
+    /// The entity index of what it stands on.
+    pub(crate) ground: u32,
+    /// Something with a heading walks; something without keeps its velocity.
+    pub(crate) heading: Option<Heading>,
+    pub(crate) facing: Heading,
+    /// Movement left over from earlier ticks, in 1/120ths of a step, so that no speed is rounded.
+    remainder: [i8; 2],
+
+    pub(crate) velocity: Vector,
+    /// What gravity takes from the velocity in a tick, in steps: as a rule, and in this tick.
+    usual_gravity: i32,
+    gravity: i32,
+    /// Steps a tick, rightwards, that a `jumping` body keeps from moving ground until it lands.
+    pub(super) momentum: i32,
+    /// How many spawned entities have had its slot, itself included; zero for a placed one.
+    pub(crate) generation: u32,
+    /// What it was spawned from.
+    pub(crate) prefab: u32,
+    pub(crate) row: u32,
+    #[serde(skip)]
+    pub(super) free_space: FreeSpaceCache,
+}
+
+/// A rectangle that holds a body and nothing fixed, unless it is empty. `shortcuts/free_space.rs` fills it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FreeSpaceCache {
+    /// Its bottom-left corner, in steps. It lies within the world.
+    pub(super) corner: [i32; 2],
+    /// How many positions along each axis the body can have in it.
+    pub(super) positions: [u32; 2],
+    /// The entity index of what the body stands on anywhere along the bottom edge, if that is known.
+    pub(super) floor: u32,
+}
+
+impl Default for FreeSpaceCache {
+    fn default() -> Self {
+        Self { corner: [i32::MAX; 2], positions: [0; 2], floor: NONE }
+    }
+}
+
+/// What a body stands on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Ground {
+    /// An entity index, or `NONE` in the air.
+    pub(super) index: u32,
+    pub(super) is_belt: bool,
+}
+
+impl Ground {
+    pub(super) const NONE: Self = Self { index: NONE, is_belt: false };
+}
+
+impl Body {
+    pub(crate) fn new(
+        index: u32,
+        bounds: Aabb,
+        archetype_number: u32,
+        archetype: &Archetype,
+        row: u32,
+    ) -> Self {
+        let gravity = archetype.motion.gravity.per_tick().0 as i32;
+        let mut body = Self {
+            bounds,
+            velocity: archetype.motion.velocity,
+            flags: archetype.flags | Flags::MAY_OVERLAP,
+            moved: [0; 2],
+            usual_gravity: gravity,
+            gravity,
+            momentum: 0,
+            index,
+            generation: 0,
+            prefab: NONE,
+            row,
+            ground: NONE,
+            remainder: [0; 2],
+            heading: None,
+            facing: Heading::Right,
+            archetype: archetype_number,
+            free_space: FreeSpaceCache::default(),
+        };
+        if let Some(heading) = archetype.motion.heading {
+            body.head(heading);
+            if archetype.flags.is_dynamic() && !archetype.flags.contains(Flags::CHARACTER) {
+                body.velocity.x = heading.times(archetype.motion.speed);
+            } else {
+                body.heading = None;
+            }
+        }
+        body
+    }
+
+    #[inline]
+    pub(crate) fn head(&mut self, heading: Heading) {
+        self.heading = Some(heading);
+        self.face(heading);
+    }
+
+    /// Whether steering sets its horizontal velocity on every tick.
+    fn is_walker(&self) -> bool {
+        let steers = self.flags.intersects(Flags::PATROLLING | Flags::PLATFORMER);
+        (self.heading.is_some() || steers) && self.flags.is_dynamic()
+    }
+
+    /// Sets its velocity from outside. A walker that is given a new horizontal speed is thrown.
+    pub(crate) fn launch(&mut self, velocity: Vector) {
+        if velocity.x != self.velocity.x {
+            self.flags.set(Flags::THROWN, velocity.x != 0 && self.is_walker());
+        }
+        self.velocity = velocity;
+        self.flags |= Flags::LAUNCHED;
+        if velocity.y > 0 {
+            self.leave_ground();
+        }
+    }
+
+    /// Makes a walker's next move one at `speed`.
+    pub(crate) fn pace(&mut self, speed: Fixed) {
+        if self.is_walker() && !self.flags.contains(Flags::THROWN) {
+            self.velocity.x = self.facing.times(speed.max(Fixed::ZERO).within(LARGEST_NUMBER));
+            self.flags |= Flags::HAS_SPEED_OVERRIDE;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn face(&mut self, heading: Heading) {
+        if heading != Heading::Still {
+            self.facing = heading;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn moved(&self) -> Vector {
+        Vector { x: Fixed(self.moved[0].into()), y: Fixed(self.moved[1].into()) }
+    }
+
+    pub(crate) fn gravity(&self) -> Fixed {
+        Fixed(self.usual_gravity.into()).per_second()
+    }
+
+    pub(crate) fn set_gravity(&mut self, gravity: Fixed) {
+        self.usual_gravity = gravity.within(LARGEST_NUMBER).per_tick().0 as i32;
+        self.gravity = self.usual_gravity;
+    }
+
+    pub(crate) fn scale_gravity(&mut self, factor: Fixed) {
+        self.gravity = (Fixed(self.gravity.into()) * factor)
+            .within(Fixed::from(LARGEST_NUMBER).per_tick())
+            .0 as i32;
+    }
+
+    #[inline]
+    pub(crate) fn begin_tick(&mut self) {
+        self.moved = [0; 2];
+        self.flags -= Flags::HAD_TURN | Flags::LAUNCHED | Flags::PUSHED;
+    }
+
+    /// Whether it is a living dynamic body that has not yet moved in this tick.
+    #[inline]
+    pub(crate) fn awaits_turn(&self) -> bool {
+        self.flags & (Flags::ALIVE | Flags::HAD_TURN) == Flags::ALIVE && self.flags.is_dynamic()
+    }
+
+    /// Whether it is still, and neither gravity nor walking at `speed` would move it.
+    pub(super) fn is_at_rest(&self, speed: Fixed) -> bool {
+        let is_held_up = self.flags.contains(Flags::GROUNDED) && self.usual_gravity > 0;
+        (self.velocity, self.moved, self.momentum) == (Vector::ZERO, [0; 2], 0)
+            && (is_held_up || self.usual_gravity == 0)
+            && self.heading.is_none_or(|heading| heading.times(speed) == 0)
+    }
+
+    /// Forgets all motion.
+    pub(crate) fn come_to_rest(&mut self) {
+        (self.velocity, self.remainder, self.moved, self.gravity) =
+            (Vector::ZERO, [0; 2], [0; 2], self.usual_gravity);
+        self.momentum = 0;
+        self.flags -= Flags::THROWN;
+        self.leave_ground();
+    }
+
+    pub(crate) fn leave_ground(&mut self) {
+        self.stand_on(Ground::NONE);
+    }
+
+    /// False for one that is rising, dead or kinematic.
+    #[inline]
+    pub(super) fn can_stand(&self) -> bool {
+        self.velocity.y <= 0 && self.flags.is_dynamic() && self.flags.contains(Flags::ALIVE)
+    }
+
+    #[inline]
+    pub(super) fn stand_on(&mut self, Ground { index, is_belt }: Ground) {
+        let flags = Flags::GROUNDED.only_if(index != NONE) | Flags::ON_BELT.only_if(is_belt);
+        self.ground = index;
+        self.flags = (self.flags - Flags::GROUNDED - Flags::ON_BELT) | flags;
+    }
+
+    /// Ends a move on `ground`, which also ends a fall or a throw. A rising body stands on nothing.
+    #[inline(always)]
+    pub(super) fn land_on(&mut self, ground: Ground) {
+        let index = select_unpredictable(self.velocity.y <= 0, ground.index, NONE);
+        let motion = self.velocity.y.0 | i64::from(self.remainder[1]) | i64::from(self.momentum);
+        // Nearly always it was on that ground already or stays in the air, and nothing changes. One
+        // predictable branch tests for that.
+        if (index != self.ground)
+            | ground.is_belt
+            | self.flags.intersects(Flags::ON_BELT | Flags::THROWN)
+            | ((index != NONE) & (motion != 0))
+        {
+            self.stand_on(Ground { index, is_belt: ground.is_belt && index != NONE });
+            if index != NONE {
+                (self.velocity.y, self.remainder[1], self.momentum) = (Fixed::ZERO, 0, 0);
+                self.flags -= Flags::THROWN;
+            }
+        }
+    }
+
+    /// Whether it is carried by `carrier`, when that is at `bounds`: it stands on it and is not rising,
+    /// or it climbs it. A character carries nothing deadly.
+    #[inline]
+    pub(super) fn rides(&self, carrier: &Self, bounds: &Aabb) -> bool {
+        let is_fatal =
+            self.flags.contains(Flags::DEATHTOUCH) && carrier.flags.contains(Flags::CHARACTER);
+        let stands = self.ground == carrier.index
+            && self.velocity.y <= 0
+            && self.bounds.abuts(Side::Bottom, bounds);
+        let climbs = self.flags.contains(Flags::CLIMBING)
+            && carrier.flags.contains(Flags::LADDER)
+            && self.bounds.overlaps(&bounds.swept((0, Fixed::STEP)));
+        !is_fatal && (stands || climbs)
+    }
+
+    /// Whether it is passing through the solid `face` of something one-way, which may be a `platform`.
+    pub(super) fn passes_through(&self, face: Side, platform: Option<&Self>) -> bool {
+        // A platform moves before the bodies do, and must not get ahead of one that is passing through it.
+        let outran = platform.is_some_and(|platform| {
+            let retreat = face.part_of(self.moved() - platform.moved());
+            face.part_of(platform.moved()) < 0 && platform.bounds.gap(face, &self.bounds) < retreat
+        });
+        outran || (face == Side::Top && self.flags.contains(Flags::DROPPING))
+    }
+
+    /// Whether the two overlap at any instant of the tick, if each goes steadily from where it began
+    /// to where a further movement would leave it.
+    pub(super) fn meets(&self, movement: Vector, other: &Self, its_movement: Vector) -> bool {
+        let relative = (self.moved() + movement) - (other.moved() + its_movement);
+        let sweep = Sweep::new(self.bounds.moved(-self.moved()), relative, Corners::Slip);
+        sweep.meeting(&other.bounds.moved(-other.moved())).is_some()
+    }
+
+    /// Heads `away`, if it is tagged to. Something that does not walk bounces instead.
+    pub(super) fn rebound(&mut self, away: Heading) {
+        if self.flags.contains(Flags::REBOUND) {
+            self.velocity.x = away.times(self.velocity.x.abs());
+            if self.heading.is_some_and(|heading| heading != Heading::Still) {
+                self.head(away);
+            }
+        }
+    }
+
+    /// Ends its motion towards `side`.
+    #[inline]
+    pub(crate) fn stop(&mut self, side: Side) {
+        self.velocity = self.velocity - side.by(side.part_of(self.velocity).max(Fixed::ZERO));
+        self.remainder[side.axis() as usize] = 0;
+    }
+
+    /// Whether `jumping` makes it jump in this tick, if it is on the ground. A random number is drawn in
+    /// the air too, because the processor cannot predict who is grounded.
+    #[inline(always)]
+    pub(super) fn wants_jump(&self, motion: &Motion, random: &mut Random) -> bool {
+        self.flags & (Flags::JUMPING | Flags::RULED) == Flags::JUMPING
+            && random.takes_chance(motion.jump_chance)
+    }
+
+    /// Sets off the way it is heading, at `speed`. With no heading, it faces the way it is going.
+    #[inline(always)]
+    pub(super) fn walk(&mut self, speed: Fixed) {
+        match self.heading {
+            Some(heading) => self.velocity.x = heading.times(speed),
+            None if self.flags.contains(Flags::CHARACTER) => {}
+            None => self.face(Heading::of(self.velocity.x)),
+        }
+    }
+
+    /// The speed that it keeps from moving ground. On the tick of the jump, that has carried it already.
+    pub(super) fn kept_speed(&self) -> Fixed {
+        let is_grounded = self.flags.contains(Flags::GROUNDED);
+        Fixed(select_unpredictable(is_grounded, 0, self.momentum).into()).per_second()
+    }
+
+    /// Applies gravity, and returns the tick's movement: the mean of the old and new velocities, and
+    /// `drift`, a speed rightwards that is not its own.
+    #[inline(always)]
+    pub(super) fn integrate(&mut self, max_fall: Fixed, drift: Fixed) -> Vector {
+        let gravity = Fixed(std::mem::replace(&mut self.gravity, self.usual_gravity).into());
+        let supported =
+            self.flags.contains(Flags::GROUNDED) & (self.velocity.y <= 0) & (gravity >= 0);
+        let before = self.velocity.y.max(-max_fall);
+        let after = (before - gravity).max(-max_fall).min(LARGEST_NUMBER.into());
+        let (before, after) =
+            select_unpredictable(supported, (Fixed::ZERO, Fixed::ZERO), (before, after));
+        self.velocity.y = after;
+        self.take_movement([2 * (self.velocity.x + drift).0, (before + after).0])
+    }
+
+    /// Notes that it was pushed `distance` towards `side`. If that caught it up from below, it has landed.
+    pub(super) fn note_push(&mut self, side: Side, distance: Fixed) {
+        self.flags |= if side.axis() == Axis::X { Flags::PUSHED_X } else { Flags::PUSHED_Y };
+        let is_outrun = self.velocity.y > 0 && self.velocity.y.per_tick() < distance;
+        if side == Side::Top && is_outrun && self.flags.is_dynamic() {
+            self.stop(Side::Top);
+        }
+    }
+
+    /// What is left of its own `movement` after being pushed the same way. A push from behind only
+    /// makes up the difference, so it does nothing to a body that was leaving as fast.
+    pub(super) fn movement_after_pushes(&self, movement: Vector) -> Vector {
+        let rest = |own: Fixed, moved: Fixed, flag| {
+            let is_helped = self.flags.contains(flag) && own.sign() == moved.sign();
+            if is_helped { own - moved.within(own.abs()) } else { own }
+        };
+        let moved = self.moved();
+        Vector::new(
+            rest(movement.x, moved.x, Flags::PUSHED_X),
+            rest(movement.y, moved.y, Flags::PUSHED_Y),
+        )
+    }
+
+    /// How far it will go by itself in this tick, if it has yet to and nothing is in the way.
+    pub(super) fn expected_movement(&self) -> Vector {
+        if self.awaits_turn() {
+            Vector::new(self.velocity.x.per_tick(), self.velocity.y.per_tick())
+        } else {
+            Vector::ZERO
+        }
+    }
+
+    /// The tick's movement, with no gravity.
+    pub(crate) fn coast(&mut self) -> Vector {
+        self.take_movement([2 * self.velocity.x.0, 2 * self.velocity.y.0])
+    }
+
+    /// A tick's movement at half of `doubled_velocity`. What is less than a step is kept for the next.
+    #[inline]
+    fn take_movement(&mut self, doubled_velocity: [i64; 2]) -> Vector {
+        let mut along = |axis: usize| {
+            let due = doubled_velocity[axis] + i64::from(self.remainder[axis]);
+            self.remainder[axis] = (due % (2 * TICKS)) as i8;
+            Fixed(due / (2 * TICKS))
+        };
+        Vector { x: along(0), y: along(1) }
+    }
+
+    /// All that it passes through or touches on a move.
+    #[inline]
+    pub(super) fn surroundings(&self, movement: Vector) -> Aabb {
+        self.bounds.swept(movement).grown(Fixed::STEP)
+    }
+
+    /// Moves the box, whatever is in the way.
+    #[inline]
+    pub(super) fn translate(&mut self, movement: Vector) {
+        self.bounds = self.bounds.moved(movement);
+        self.moved = [
+            self.moved[0].wrapping_add(movement.x.0 as i32),
+            self.moved[1].wrapping_add(movement.y.0 as i32),
+        ];
+    }
+}
+
+/// The upward speed, in units a second, at which a body under `gravity` rises by exactly `height`.
+///
+/// It is worked out for whole ticks, so a jump of 3 does reach a ledge that is 3 high.
+pub fn jump_speed(height: impl Into<Fixed>, gravity: impl Into<Fixed>) -> Fixed {
+    let height = height.into().clamp(Fixed::ZERO, LARGEST_NUMBER.into()).0;
+    let pull = gravity.into().within(LARGEST_NUMBER).per_tick().0.max(1);
+    // In n ticks a body rises by (n * speed - n² * pull / 2) / 60, and n² is about 120 * height / pull.
+    let ticks = ((8 * TICKS * height / pull).isqrt() + 1) / 2;
+    let ticks = ticks.max(1);
+    let doubled_rise = 2 * TICKS * height + ticks * ticks * pull;
+    let speed = if height == 0 { 0 } else { (doubled_rise + 2 * ticks - 1) / (2 * ticks) };
+    Fixed(speed).within(LARGEST_NUMBER)
+}

@@ -1,0 +1,149 @@
+//! Finding the terrain, static entities and bodies in an area.
+//!
+//! Each query visits only what is alive, overlaps `area`, is of one of `classes` and meets `filter`.
+//! The order is arbitrary.
+
+use super::body::Body;
+use super::space::Space;
+use crate::Aabb;
+use crate::collision::Solidity;
+use crate::level::{Filter, Flags, NONE, class};
+
+/// An entity that a query found. Colliders are ordered by their entity index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Collider {
+    pub(crate) index: u32,
+    /// `NONE` for static entities and terrain.
+    pub(crate) slot: u32,
+    pub(crate) flags: Flags,
+}
+
+impl Collider {
+    #[inline]
+    pub(super) fn of_body(slot: usize, body: &Body) -> Self {
+        Self { index: body.index, slot: slot as u32, flags: body.flags }
+    }
+}
+
+impl<'a> Space<'a> {
+    /// The exact test of a candidate from the broad phase.
+    #[inline]
+    pub(super) fn is_match(self, body: &Body, area: &Aabb, classes: u8, filter: Filter) -> bool {
+        body.bounds.overlaps(area)
+            & (body.flags.class() & classes != 0)
+            & filter.meets(self.filter(body))
+    }
+
+    /// Visits bodies, other than the one in slot `except`.
+    pub(crate) fn each_body_but(
+        self,
+        except: Option<usize>,
+        area: &Aabb,
+        classes: u8,
+        filter: Filter,
+        mut visit: impl FnMut(Collider, &'a Body),
+    ) {
+        self.state.broad_phase.query(area, classes, except, &mut |slot| {
+            let body = &self.state.bodies[slot];
+            if self.is_match(body, area, classes, filter) {
+                visit(Collider::of_body(slot, body), body);
+            }
+        });
+    }
+
+    /// Visits the other bodies that meet the one in `slot`.
+    pub(super) fn each_neighbour(
+        self,
+        slot: usize,
+        area: &Aabb,
+        classes: u8,
+        visit: impl FnMut(Collider, &'a Body),
+    ) {
+        self.each_body_but(Some(slot), area, classes, self.filter(&self.state.bodies[slot]), visit);
+    }
+
+    /// Visits static entities.
+    pub(crate) fn each_static(
+        self,
+        area: &Aabb,
+        classes: u8,
+        filter: Filter,
+        mut visit: impl FnMut(Collider, &Aabb),
+    ) {
+        self.level.statics.query(area, classes, &mut |index, bounds| {
+            let archetype = self.level.archetype(self.level.placed[index as usize].archetype);
+            if !self.state.gone.contains(index as usize) && filter.meets(archetype.filter) {
+                visit(Collider { index, slot: NONE, flags: archetype.flags }, bounds);
+            }
+        });
+    }
+
+    /// Visits cells of terrain, and then static entities. With `merged`, a run of like cells in a row
+    /// may come as one box.
+    #[inline]
+    pub(super) fn each_fixed(
+        self,
+        area: &Aabb,
+        classes: u8,
+        filter: Filter,
+        merged: bool,
+        mut visit: impl FnMut(Collider, &Aabb),
+    ) {
+        self.level.tiles.each_run_in(area, classes == class::BLOCKER, merged, |cell, bounds| {
+            let terrain = &self.level.terrain[usize::from(cell)];
+            if filter.meets(terrain.filter) {
+                visit(Collider { index: terrain.index, slot: NONE, flags: terrain.flags }, &bounds);
+            }
+        });
+        self.each_static(area, classes, filter, visit);
+    }
+
+    /// Visits cells of terrain, static entities and bodies.
+    pub(crate) fn each(
+        self,
+        area: &Aabb,
+        classes: u8,
+        filter: Filter,
+        mut visit: impl FnMut(Collider, &Aabb),
+    ) {
+        self.each_dyn(area, classes, filter, &mut visit);
+    }
+
+    /// This is compiled once, where [`each`](Self::each) would be once for each caller.
+    fn each_dyn(
+        self,
+        area: &Aabb,
+        classes: u8,
+        filter: Filter,
+        visit: &mut dyn FnMut(Collider, &Aabb),
+    ) {
+        self.each_fixed(area, classes, filter, false, &mut *visit);
+        self.each_body_but(None, area, classes, filter, |it, body| visit(it, &body.bounds));
+    }
+
+    /// The box around all the blockers in `area` that `wanted` accepts.
+    pub(crate) fn hull_of(
+        self,
+        area: &Aabb,
+        filter: Filter,
+        wanted: impl Fn(Collider) -> bool,
+    ) -> Option<Aabb> {
+        let mut hull = None;
+        self.each(area, class::BLOCKER, filter, |collider, bounds| {
+            if wanted(collider) {
+                hull = Some(bounds.union(&hull.unwrap_or(*bounds)));
+            }
+        });
+        hull
+    }
+
+    /// As [`hull_of`](Self::hull_of), for things that are solid all round.
+    pub(crate) fn solids_in(
+        self,
+        area: &Aabb,
+        filter: Filter,
+        wanted: impl Fn(Collider) -> bool,
+    ) -> Option<Aabb> {
+        self.hull_of(area, filter, |it| it.flags.solidity() == Solidity::Solid && wanted(it))
+    }
+}

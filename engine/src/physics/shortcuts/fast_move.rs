@@ -1,0 +1,121 @@
+//! A body's own move, made with no sweep once a cheap test shows that it meets nothing.
+//!
+//! It assumes that the rule does no more for such a move than translate the body, land it and carry its
+//! riders. That is false if the body is a character, is dropping through a platform, has been pushed, or
+//! may fall asleep, and if a contact is wanted. It remembers nothing, but needs the body's free space.
+
+use super::sleep::RESTLESS;
+use crate::Vector;
+use crate::collision::{Obstacle, Solidity};
+use crate::level::{Archetype, Flags, NONE};
+use crate::physics::body::{Body, Ground};
+use crate::physics::ground::GroundPicker;
+use crate::physics::query::Collider;
+use crate::physics::{Physics, Scratch};
+
+/// A body with any of these always moves by the rule.
+pub(super) const EXCLUDED: Flags = Flags::CHARACTER.union(Flags::DROPPING).union(Flags::PUSHED);
+
+/// A pair with any of these is left to the rule if it so much as touches. Whether the top of a ladder
+/// is solid depends on things further off.
+const SENSITIVE: Flags = Flags::WANTS_CONTACTS.union(Flags::LADDER);
+
+impl Physics<'_> {
+    /// Moves and lands a body whose candidates have been found, and lists its riders in `scratch`.
+    #[inline]
+    pub(in crate::physics) fn try_fast_move(&mut self, slot: usize, movement: Vector) -> bool {
+        let body = &self.state.bodies[slot];
+        if body.flags.intersects(EXCLUDED) || may_sleep(body, movement) {
+            return false;
+        }
+        let known = body.floor_after(movement);
+        let Some(floor) = known.or_else(|| self.find_floor_after(slot, movement)) else {
+            return false;
+        };
+        let (Scratch { candidates, riders, .. }, bodies) = (&mut *self.scratch, &self.state.bodies);
+        let on_body =
+            check_clear(bodies, &self.level.archetypes, slot, movement, candidates, riders);
+        let Some(ground) = on_floor_or_body(floor, on_body) else {
+            riders.clear();
+            return false;
+        };
+        if !candidates.is_empty() && movement != Vector::ZERO {
+            self.state.wake_along(slot, movement);
+        }
+        let body = &mut self.state.bodies[slot];
+        body.land_on(ground);
+        self.state.broad_phase.translate(slot, body, movement);
+        true
+    }
+}
+
+/// A body that may fall asleep needs the rule, which finds all that it touches.
+#[inline(always)]
+pub(super) fn may_sleep(body: &Body, movement: Vector) -> bool {
+    movement.x.0 | movement.y.0 == 0 && {
+        std::hint::cold_path();
+        !body.flags.intersects(RESTLESS) && body.moved() == Vector::ZERO
+    }
+}
+
+/// The ground, given the entity index of the `floor` and the answer of [`check_clear`]. Only the rule can
+/// choose between a floor and a body, since that takes the floor's width.
+#[inline(always)]
+pub(super) fn on_floor_or_body(floor: u32, on_body: Option<Ground>) -> Option<Ground> {
+    // `NONE` is the greatest index.
+    let on_body = on_body.filter(|it| it.index.max(floor) == NONE)?;
+    Some(Ground { index: on_body.index.min(floor), ..on_body })
+}
+
+/// Tests a move against `candidates`. If none of them is in the way or wants the contact, gives the
+/// ground among them on which the move ends. Those that ride the body are added to `riders`.
+#[inline(always)]
+pub(super) fn check_clear(
+    bodies: &[Body],
+    archetypes: &[Archetype],
+    slot: usize,
+    movement: Vector,
+    candidates: &[u32],
+    riders: &mut Vec<usize>,
+) -> Option<Ground> {
+    let (body, mut picker) = (&bodies[slot], GroundPicker::default());
+    let filter = |body: &Body| archetypes[body.archetype as usize].filter;
+    let own_filter = filter(body);
+    for &slot in candidates {
+        let other = &bodies[slot as usize];
+        if !own_filter.meets(filter(other)) {
+            continue;
+        }
+        let flags =
+            (body.flags & SENSITIVE) | (other.flags & (SENSITIVE | Flags::SOLID | Flags::ONE_WAY));
+        let solidity = if flags == Flags::SOLID {
+            Solidity::Solid
+        } else {
+            solidity_to(body, movement, other)?
+        };
+        if solidity != Solidity::Open {
+            if other.bounds.overlaps(&body.bounds.swept(movement)) {
+                return None;
+            }
+            let id = Collider::of_body(slot as usize, other);
+            let obstacle = Obstacle { id, bounds: other.bounds, solidity };
+            picker.consider(&body.bounds.moved(movement), &obstacle);
+        }
+        if other.ground == body.index && other.rides(body, &body.bounds) {
+            riders.push(slot as usize);
+        }
+    }
+    Some(picker.ground())
+}
+
+/// How solid `other` is to a moving `body`, or `None` if only the rule can tell what happens.
+#[inline(never)]
+fn solidity_to(body: &Body, movement: Vector, other: &Body) -> Option<Solidity> {
+    if (body.flags | other.flags).intersects(SENSITIVE) {
+        return (!other.bounds.overlaps(&body.surroundings(movement))).then_some(Solidity::Open);
+    }
+    Some(match other.flags.solidity() {
+        Solidity::OneWay(face) if body.passes_through(face, Some(other)) => Solidity::Open,
+        solidity => solidity,
+    })
+}

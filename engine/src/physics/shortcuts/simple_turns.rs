@@ -1,0 +1,122 @@
+//! One tight loop for the turns of plain walkers, which is most of a crowd's time.
+//!
+//! It assumes that a body with no flag in [`NOT_SIMPLE`], no momentum and no wish to jump steers only by
+//! walking at its own speed and falling. It takes the steps of such a turn with the rule's own functions,
+//! and hands over to the rule as soon as the move is not a fast one. It remembers nothing.
+
+use std::hint::cold_path;
+use std::ops::Range;
+
+use super::fast_move::{EXCLUDED, check_clear, may_sleep, on_floor_or_body};
+use crate::level::{Archetype, Flags};
+use crate::physics::body::{Body, Ground};
+use crate::physics::broad_phase::BroadPhase;
+use crate::physics::random::Random;
+use crate::physics::{LevelState, Physics, Scratch};
+use crate::{Fixed, Vector};
+
+/// Every flag that `take_turn` or `steer` acts on, but for `JUMPING`.
+const NOT_SIMPLE: Flags = EXCLUDED
+    .union(Flags::HAD_TURN)
+    .union(Flags::ON_PATH)
+    .union(Flags::MAY_OVERLAP)
+    .union(Flags::PATROLLING)
+    .union(Flags::PLATFORMER)
+    .union(Flags::HAS_SPEED_OVERRIDE)
+    .union(Flags::RULED)
+    .union(Flags::THROWN)
+    .union(Flags::ON_BELT);
+
+/// What is left of a turn for the rule to do.
+pub(in crate::physics) enum Unfinished {
+    /// All of it.
+    Turn,
+    /// The body has steered, and its candidates have been found.
+    Move(Vector),
+    /// As `Move`, but a candidate is known to be in the way.
+    Slide(Vector),
+    /// The body has moved and landed, and its riders have been found.
+    Carry(Vector),
+}
+
+impl Physics<'_> {
+    /// Takes the turns in `slots` in order, until one is not simple. Gives that slot, and what is left.
+    #[inline(always)]
+    pub(in crate::physics) fn take_simple_turns(
+        &mut self,
+        mut slots: Range<usize>,
+    ) -> Option<(usize, Unfinished)> {
+        let LevelState { bodies, broad_phase, random, sleep, shortcuts_are_off, .. } = self.state;
+        if *shortcuts_are_off {
+            return slots.next().map(|slot| (slot, Unfinished::Turn));
+        }
+        let (archetypes, has_sleepers) = (&self.level.archetypes, sleep.has_dynamic_sleepers());
+        run(bodies, slots, archetypes, random, broad_phase, self.scratch, has_sleepers)
+    }
+}
+
+/// The parts come as separate arguments so that the compiler knows that they do not overlap.
+#[inline(never)]
+fn run(
+    bodies: &mut [Body],
+    slots: Range<usize>,
+    archetypes: &[Archetype],
+    random: &mut Random,
+    broad_phase: &mut BroadPhase,
+    Scratch { candidates, riders, .. }: &mut Scratch,
+    has_sleepers: bool,
+) -> Option<(usize, Unfinished)> {
+    for slot in slots.start..slots.end.min(bodies.len()) {
+        let body = &mut bodies[slot];
+        let motion = &archetypes[body.archetype as usize].motion;
+        // The number is drawn from a copy, so that the rule can draw the same one again.
+        let mut drawn = *random;
+        if body.flags & (NOT_SIMPLE | Flags::ALIVE) != Flags::ALIVE
+            || !body.flags.is_dynamic()
+            || body.momentum != 0
+            || body.wants_jump(motion, &mut drawn)
+        {
+            cold_path();
+            return Some((slot, Unfinished::Turn));
+        }
+        *random = drawn;
+        body.flags |= Flags::HAD_TURN;
+        body.walk(motion.speed);
+        let movement = body.integrate(motion.max_fall, Fixed::ZERO);
+        broad_phase.find_candidates(
+            slot,
+            body,
+            movement,
+            body.flags.candidate_classes(),
+            candidates,
+        );
+
+        let Some(floor) = body.floor_after(movement).filter(|_| !may_sleep(body, movement)) else {
+            cold_path();
+            return Some((slot, Unfinished::Move(movement)));
+        };
+        if candidates.is_empty() {
+            body.land_on(Ground { index: floor, is_belt: false });
+            broad_phase.translate(slot, body, movement);
+            continue;
+        }
+        let on_body = check_clear(bodies, archetypes, slot, movement, candidates, riders);
+        let Some(ground) = on_floor_or_body(floor, on_body).filter(|_| !has_sleepers) else {
+            riders.clear();
+            return Some((
+                slot,
+                if on_body.is_some() {
+                    Unfinished::Move(movement)
+                } else {
+                    Unfinished::Slide(movement)
+                },
+            ));
+        };
+        bodies[slot].land_on(ground);
+        broad_phase.translate(slot, &mut bodies[slot], movement);
+        if !riders.is_empty() {
+            return Some((slot, Unfinished::Carry(movement)));
+        }
+    }
+    None
+}

@@ -1,0 +1,61 @@
+//! The order in which things move in a tick.
+
+use super::shortcuts::Unfinished;
+use super::{LevelState, Physics};
+use crate::Vector;
+use crate::level::Flags;
+
+impl Physics<'_> {
+    /// Moves everything by one tick: kinematic bodies first, then dynamic ones in the order of their
+    /// slots, and characters last.
+    pub(crate) fn advance(&mut self) {
+        self.begin_tick();
+        self.move_platforms();
+        let mut next = self.level.players;
+        while let Some(mut slots) = self.state.sleep.next_awake(next) {
+            next = slots.end;
+            while let Some((slot, unfinished)) = self.take_simple_turns(slots.clone()) {
+                slots.start = slot + 1;
+                self.state.sleep.set_next_turn(slot + 1);
+                match unfinished {
+                    Unfinished::Turn => self.take_turn(slot, 0),
+                    Unfinished::Move(movement) => self.finish_turn(slot, movement, 0),
+                    Unfinished::Slide(movement) => self.move_and_slide(slot, movement, 0),
+                    Unfinished::Carry(movement) => self.carry(slot, movement),
+                }
+            }
+        }
+        self.state.sleep.set_next_turn(usize::MAX);
+        (0..self.level.players).for_each(|slot| self.take_turn(slot, 0));
+    }
+
+    /// Readies each body that is awake, and lists the kinematic ones that move.
+    fn begin_tick(&mut self) {
+        let LevelState { bodies, sleep, shortcuts_are_off, .. } = self.state;
+        self.scratch.platforms.clear();
+        sleep.set_next_turn(0);
+        let mut next = 0;
+        while let Some(slots) = sleep.next_awake(next) {
+            next = slots.end;
+            // Most runs hold only living dynamic bodies, and their combined flags show that quickly.
+            let (mut in_all, mut in_any) = (Flags::all(), Flags::empty());
+            for body in &mut bodies[slots.clone()] {
+                body.begin_tick();
+                (in_all, in_any) = (in_all & body.flags, in_any | body.flags);
+            }
+            if in_all.contains(Flags::ALIVE) && (in_all | (in_any & Flags::ON_PATH)).is_dynamic() {
+                continue;
+            }
+            for (slot, body) in (slots.start..).zip(&mut bodies[slots]) {
+                if body.awaits_turn() {
+                    continue;
+                }
+                if body.flags.contains(Flags::ALIVE) && body.velocity != Vector::ZERO {
+                    self.scratch.platforms.push((slot, body.coast()));
+                } else if !*shortcuts_are_off {
+                    sleep.put_to_sleep(slot, body);
+                }
+            }
+        }
+    }
+}
