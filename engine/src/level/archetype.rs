@@ -118,7 +118,7 @@ impl Archetype {
     /// Whether it needs a body from the start, rather than a place in the index of fixed boxes.
     pub(crate) fn moves(&self) -> bool {
         self.flags.is_dynamic()
-            || self.flags.intersects(Flags::ON_PATH | Flags::RULED)
+            || self.flags.intersects(Flags::ON_PATH | Flags::HAS_MOVEMENT_RULE)
             || self.motion.velocity != Vector::ZERO
     }
 
@@ -141,7 +141,7 @@ fn read_flags(spec: &Spec, fields: &mut Fields) -> Flags {
     );
     flags.set(Flags::SOLID, solid.unwrap_or(!open));
     flags.set(Flags::ALIVE, fields.flag("alive", true, "Whether it starts alive."));
-    flags.set(Flags::RULED, spec.movement_rule.is_some());
+    flags.set(Flags::HAS_MOVEMENT_RULE, spec.movement_rule.is_some());
     flags.set(Flags::ON_PATH, Route::is_in(spec));
     let sides = [
         ("top", Side::Top),

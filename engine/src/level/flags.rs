@@ -43,7 +43,7 @@ bitflags::bitflags! {
         /// It follows a path, so it neither falls nor stops at solids.
         const ON_PATH = 1 << 38;
         /// A movement rule steers it in place of its tags.
-        const RULED = 1 << 39;
+        const HAS_MOVEMENT_RULE = 1 << 39;
 
         const GROUNDED = 1 << 40;
         const ON_BELT = 1 << 41;

@@ -142,7 +142,7 @@ impl Body {
     }
 
     /// Makes a walker's next move one at `speed`.
-    pub(crate) fn pace(&mut self, speed: Fixed) {
+    pub(crate) fn override_speed(&mut self, speed: Fixed) {
         if self.is_walker() && !self.flags.contains(Flags::THROWN) {
             self.velocity.x = self.facing.times(speed.max(Fixed::ZERO).within(LARGEST_NUMBER));
             self.flags |= Flags::HAS_SPEED_OVERRIDE;
@@ -296,7 +296,7 @@ impl Body {
     /// the air too, because the processor cannot predict who is grounded.
     #[inline(always)]
     pub(super) fn wants_jump(&self, motion: &Motion, random: &mut Random) -> bool {
-        self.flags & (Flags::JUMPING | Flags::RULED) == Flags::JUMPING
+        self.flags & (Flags::JUMPING | Flags::HAS_MOVEMENT_RULE) == Flags::JUMPING
             && random.takes_chance(motion.jump_chance)
     }
 

@@ -35,7 +35,7 @@ impl<'a> Space<'a> {
     }
 
     /// Visits bodies, other than the one in slot `except`.
-    pub(crate) fn each_body_but(
+    pub(crate) fn each_body(
         self,
         except: Option<usize>,
         area: &Aabb,
@@ -59,7 +59,7 @@ impl<'a> Space<'a> {
         classes: u8,
         visit: impl FnMut(Collider, &'a Body),
     ) {
-        self.each_body_but(Some(slot), area, classes, self.filter(&self.state.bodies[slot]), visit);
+        self.each_body(Some(slot), area, classes, self.filter(&self.state.bodies[slot]), visit);
     }
 
     /// Visits static entities.
@@ -118,7 +118,7 @@ impl<'a> Space<'a> {
         visit: &mut dyn FnMut(Collider, &Aabb),
     ) {
         self.each_fixed(area, classes, filter, false, &mut *visit);
-        self.each_body_but(None, area, classes, filter, |it, body| visit(it, &body.bounds));
+        self.each_body(None, area, classes, filter, |it, body| visit(it, &body.bounds));
     }
 
     /// The box around all the blockers in `area` that `wanted` accepts.

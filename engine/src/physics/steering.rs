@@ -18,7 +18,7 @@ impl Physics<'_> {
         let speed = if is_overridden { body.velocity.x.abs() } else { motion.speed };
         body.flags -= Flags::HAS_SPEED_OVERRIDE;
         let mut allowed = speed;
-        if !flags.intersects(Flags::RULED | Flags::THROWN) {
+        if !flags.intersects(Flags::HAS_MOVEMENT_RULE | Flags::THROWN) {
             if flags.contains(Flags::PATROLLING) {
                 allowed = body.patrol(motion, speed);
             }

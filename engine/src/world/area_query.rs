@@ -160,8 +160,8 @@ impl AreaQuery {
         found.clear();
         if let Some(area) = area {
             let all = Filter::query(u64::MAX);
-            space.each_static(area, class::ANY, all, |near, _| found.push(near.index));
-            space.each_body_but(None, area, class::ANY, all, |near, _| found.push(near.index));
+            space.each_static(area, class::ANY, all, |collider, _| found.push(collider.index));
+            space.each_body(None, area, class::ANY, all, |collider, _| found.push(collider.index));
             found.sort_unstable();
         } else {
             let later = state.bodies[level.bodies_at_start..].iter();

@@ -203,9 +203,9 @@ impl World {
             &self.state.bodies[slot],
         );
         let mut doors = Vec::new();
-        space.each(&body.bounds, class::ANY, space.filter(body), |near, _| {
-            if near.flags.contains(Flags::DOOR) {
-                doors.push(Pair::new(space.entity(body.index), space.entity(near.index), None));
+        space.each(&body.bounds, class::ANY, space.filter(body), |collider, _| {
+            if collider.flags.contains(Flags::DOOR) {
+                doors.push(Pair::new(space.entity(body.index), space.entity(collider.index), None));
             }
         });
         self.state.touching.extend(doors);

@@ -306,14 +306,16 @@ impl<W: Borrow<World>> EntityView<W> {
 
     /// The box around all that is solid to it in `area`, one-way platforms apart; `None` if it would fit there.
     pub fn solids_in(&self, area: Aabb) -> Option<Aabb> {
-        self.space()
-            .solids_in(&area, self.archetype().filter, |near| near.index != self.entity.index)
+        self.space().solids_in(&area, self.archetype().filter, |collider| {
+            collider.index != self.entity.index
+        })
     }
 
     /// The box around all the ladders in `area`.
     pub fn ladders_in(&self, area: Aabb) -> Option<Aabb> {
-        self.space()
-            .hull_of(&area, self.archetype().filter, |near| near.flags.contains(Flags::LADDER))
+        self.space().hull_of(&area, self.archetype().filter, |collider| {
+            collider.flags.contains(Flags::LADDER)
+        })
     }
 
     /// How far it could go towards `side`, up to `limit`. One-way platforms count.

@@ -77,7 +77,7 @@ impl EntityMut<'_> {
     /// still turns at its limits and edges.
     #[inline]
     pub fn walk_at(&mut self, speed: impl Into<Fixed>) {
-        self.edit(|body| body.pace(speed.into()));
+        self.edit(|body| body.override_speed(speed.into()));
     }
 
     /// Makes it look that way; [`Heading::Still`] changes nothing.

@@ -69,9 +69,9 @@ impl World {
         layers: Layers,
         mut visit: impl FnMut(EntityRef<'a>, Aabb),
     ) {
-        self.space().each(&area, class::ANY, Filter::query(layers.0), |near, bounds| {
-            if !near.flags.contains(Flags::ABSENT) {
-                visit(self.view(near.index), *bounds);
+        self.space().each(&area, class::ANY, Filter::query(layers.0), |collider, bounds| {
+            if !collider.flags.contains(Flags::ABSENT) {
+                visit(self.view(collider.index), *bounds);
             }
         });
     }
@@ -93,17 +93,18 @@ impl World {
         movement: impl Into<Vector>,
         layers: Layers,
     ) -> Option<Hit> {
-        let (space, mut near) = (self.space(), Vec::new());
+        let (space, mut obstacles) = (self.space(), Vec::new());
         let mut sweep = Sweep::new(start, movement.into(), Corners::Stop);
-        sweep.trace(&mut near, |area, near| {
+        sweep.trace(&mut obstacles, |area, obstacles| {
             space.each(&area, class::BLOCKER, Filter::query(layers.0), |found, bounds| {
                 let solidity = found.flags.solidity();
                 if solidity != Solidity::Open && !bounds.overlaps(&start) {
-                    near.push(Obstacle { id: found.index, bounds: *bounds, solidity });
+                    obstacles.push(Obstacle { id: found.index, bounds: *bounds, solidity });
                 }
             });
         });
-        let hits = near.iter().filter_map(|obstacle| Some((sweep.contact(obstacle)?, obstacle.id)));
+        let hits =
+            obstacles.iter().filter_map(|obstacle| Some((sweep.contact(obstacle)?, obstacle.id)));
         let (meeting, index) = hits.min_by_key(|(meeting, index)| (meeting.time, *index))?;
         Some(Hit {
             entity: space.entity(index),

@@ -23,7 +23,7 @@ const NOT_SIMPLE: Flags = EXCLUDED
     .union(Flags::PATROLLING)
     .union(Flags::PLATFORMER)
     .union(Flags::HAS_SPEED_OVERRIDE)
-    .union(Flags::RULED)
+    .union(Flags::HAS_MOVEMENT_RULE)
     .union(Flags::THROWN)
     .union(Flags::ON_BELT);
 

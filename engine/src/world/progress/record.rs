@@ -186,8 +186,9 @@ fn home_of(space: Space, index: u32) -> Option<Vector> {
 /// Whether it is a dynamic body that moves only when something moves it, as a crate does.
 fn stays_put(space: Space, body: &Body) -> bool {
     let archetype = space.level.archetype(body.archetype);
-    let walks = archetype.flags.intersects(Flags::STEERING | Flags::RULED | Flags::CHARACTER)
-        || body.heading.is_some_and(|heading| heading.side().is_some());
+    let walks =
+        archetype.flags.intersects(Flags::STEERING | Flags::HAS_MOVEMENT_RULE | Flags::CHARACTER)
+            || body.heading.is_some_and(|heading| heading.side().is_some());
     body.flags.is_dynamic() && !walks && archetype.motion.velocity == Vector::ZERO
 }
 
