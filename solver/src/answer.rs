@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use gamma_engine::{Aabb, Fixed, Input, Name, Vector, World};
+use gamma_engine::{Aabb, Fixed, Game, Input, Name, Vector, World};
 
 /// Whether a goal can be reached.
 #[derive(Debug)]
@@ -41,6 +41,12 @@ pub struct Exploration {
 }
 
 impl Exploration {
+    /// That of a search that could not begin.
+    pub(crate) fn none(game: &Game) -> Box<Self> {
+        let nearest = World::new(game);
+        Box::new(Self { nearest, inputs: vec![], path: vec![], reached: vec![], goals: vec![] })
+    }
+
     /// The shortest gap between the character, at its nearest approach, and one of the `goals`.
     pub fn distance(&self) -> Option<Fixed> {
         let own = self.nearest.character().bounds();

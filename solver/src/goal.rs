@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use gamma_engine::{Entity, EntityRef, Event, EventKind, Name, World, did_you_mean, same_name};
 
+use crate::stock;
 use crate::survey::Atlas;
 
 /// What the first player's character has to reach.
@@ -25,6 +26,9 @@ pub enum GoalError {
     /// The game has no players.
     #[error("this game has no character to steer")]
     NoCharacter,
+    /// The list of what the levels hold does not fit in the memory allowed, so no collectable can be named.
+    #[error("this game's levels alone need more memory than is allowed")]
+    TooLarge,
     /// The level of this name has no door.
     #[error("the level `{}` has no door", .0.escape_debug())]
     NoDoor(Name),
@@ -86,9 +90,7 @@ impl Targets {
     }
 
     pub(crate) fn collectables(atlas: &Atlas) -> Self {
-        let is_pickup =
-            |it: &EntityRef| it.has_tag("collectable") || it.has_tag("score_collectable");
-        Self::new(atlas, EventKind::Collected, is_pickup)
+        Self::new(atlas, EventKind::Collected, |it| stock::is_pickup(*it))
     }
 
     fn new(atlas: &Atlas, event: EventKind, is_wanted: impl Fn(&EntityRef) -> bool) -> Self {

@@ -23,7 +23,7 @@ impl Grid {
             let below = |edge: Fixed| edge.steps().div_euclid(side.steps());
             let count = |from, to| (below(to) - below(from) + 1) as usize;
             let (columns, rows) = (count(area.left, area.right), count(area.bottom, area.top));
-            if columns.saturating_mul(rows) <= most {
+            if columns.saturating_mul(rows) <= most.max(16) {
                 let snap = |edge| Fixed::from_steps(below(edge) * side.steps());
                 let origin = Vector::new(snap(area.left), snap(area.bottom));
                 return Self { origin, side, columns, rows };

@@ -36,5 +36,5 @@ pub use solver::Solver;
 
 /// Whether a game has blocks, closures or chips of its own, of which nothing can be proven.
 pub fn has_own_rules(game: &gamma_engine::Game) -> bool {
-    survey::Atlas::new(game).unknown_rule.is_some()
+    survey::Atlas::new(game, usize::MAX).is_some_and(|it| it.unknown_rule.is_some())
 }

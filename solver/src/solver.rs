@@ -8,9 +8,12 @@ use gamma_engine::{Entity, EventKind, Game, Input, World};
 use crate::goal::Targets;
 use crate::search::Search;
 use crate::survey::Atlas;
-use crate::{Answer, Collectable, Doubt, Goal, GoalError, Progress, Reach, Solution, Spent, bound};
+use crate::{
+    Answer, Collectable, Doubt, Exploration, Goal, GoalError, Progress, Reach, Solution, Spent,
+    bound,
+};
 
-/// The bound is tried once the search has made so many attempts with no gain, or has run so long.
+/// The bound is tried once the search has gained nothing for so many attempts, or for so long.
 const PATIENCE: (u32, Duration) = (4000, Duration::from_secs(1));
 
 /// Answers questions about a game, on all cores. Its answers do not depend on their number.
@@ -18,6 +21,8 @@ pub struct Solver<'a> {
     game: &'a Game,
     time: Duration,
     memory: usize,
+    /// With a limit on ticks, the bound is off.
+    ticks: Option<u64>,
     observer: Option<Box<dyn Fn(Progress) + Sync + 'a>>,
 }
 
@@ -30,7 +35,7 @@ impl<'a> Solver<'a> {
     /// A solver with the default budgets.
     pub fn new(game: &'a Game) -> Self {
         let time = Duration::from_secs(Self::DEFAULT_SECONDS);
-        Self { game, time, memory: Self::DEFAULT_MEGABYTES << 20, observer: None }
+        Self { game, time, memory: Self::DEFAULT_MEGABYTES << 20, ticks: None, observer: None }
     }
 
     /// Gives up after this long.
@@ -38,9 +43,15 @@ impl<'a> Solver<'a> {
         Self { time, ..self }
     }
 
-    /// Gives up when the search needs about this much memory.
+    /// Keeps within about this much memory, beyond the game's own, and gives up if that is too little.
     pub fn megabytes(self, megabytes: usize) -> Self {
         Self { memory: megabytes.saturating_mul(1 << 20), ..self }
+    }
+
+    /// Proves nothing, and gives up after simulating about so many ticks, which is the same on every
+    /// machine.
+    pub fn search_only(self, ticks: u64) -> Self {
+        Self { ticks: Some(ticks), ..self }
     }
 
     /// Calls `observer` often while it works.
@@ -50,9 +61,16 @@ impl<'a> Solver<'a> {
 
     /// Looks for a way from the start of the game to `goal`.
     pub fn solve(&self, goal: &Goal) -> Result<Answer, GoalError> {
-        let (began, atlas) = (Instant::now(), self.atlas()?);
+        let began = Instant::now();
+        let atlas = match self.atlas() {
+            Err(GoalError::TooLarge) => {
+                let doubt = Doubt { spent: Spent::Memory, unknown_rule: None };
+                return Ok(Answer::Undecided(Exploration::none(self.game), doubt));
+            }
+            atlas => atlas?,
+        };
         let targets = Targets::of(goal, &atlas)?;
-        let mut search = Search::new(self.game, &atlas, targets.clone(), self.memory);
+        let mut search = Search::new(self.game, &atlas, targets.clone(), self.memory - atlas.bytes);
         let outcome = self.run(began, &atlas, &mut search, |search, beyond_reach| {
             let is_hopeless = beyond_reach.is_some_and(|them| *them == targets.entities);
             search.found().is_some() || is_hopeless
@@ -65,7 +83,7 @@ impl<'a> Solver<'a> {
             (None, Ok(_)) => return Ok(Answer::Unreachable(search.exploration())),
             (None, Err((spent, _))) => spent,
         };
-        let doubt = Doubt { spent, unknown_rule: bound::obstacle(&atlas) };
+        let doubt = Doubt { spent, unknown_rule: bound::unmodelled(&atlas) };
         Ok(Answer::Undecided(search.exploration(), doubt))
     }
 
@@ -73,7 +91,7 @@ impl<'a> Solver<'a> {
     pub fn collectables(&self) -> Result<Vec<Collectable>, GoalError> {
         let (began, atlas) = (Instant::now(), self.atlas()?);
         let targets = Targets::collectables(&atlas);
-        let mut search = Search::new(self.game, &atlas, targets.clone(), self.memory);
+        let mut search = Search::new(self.game, &atlas, targets.clone(), self.memory - atlas.bytes);
         let outcome = self.run(began, &atlas, &mut search, |search, beyond_reach| {
             search.strike_off(beyond_reach.into_iter().flatten().copied());
             search.targets().is_empty()
@@ -97,7 +115,10 @@ impl<'a> Solver<'a> {
     }
 
     fn atlas(&self) -> Result<Atlas, GoalError> {
-        (self.game.players() > 0).then(|| Atlas::new(self.game)).ok_or(GoalError::NoCharacter)
+        if self.game.players() == 0 {
+            return Err(GoalError::NoCharacter);
+        }
+        Atlas::new(self.game, self.memory / 4 * 3).ok_or(GoalError::TooLarge)
     }
 
     /// Searches until `is_done`, which is once told what the bound rules out. That is also returned.
@@ -110,15 +131,23 @@ impl<'a> Solver<'a> {
     ) -> Result<BTreeSet<Entity>, (Spent, BTreeSet<Entity>)> {
         // On one of the pool's own threads, a round of the search need not wait for another to wake.
         rayon::scope(|_| {
-            let (mut beyond_reach, prepared) = (None, began.elapsed());
+            let mut beyond_reach = self.ticks.map(|_| BTreeSet::new());
+            let (memory, mut gained_at) = (self.memory - atlas.bytes, Duration::ZERO);
             while !is_done(search, None) {
-                let elapsed = began.elapsed();
-                let spent = (elapsed >= self.time).then_some(Spent::Time);
-                let spent = spent.or(search.is_full().then_some(Spent::Memory));
+                let (elapsed, bytes) = (began.elapsed(), search.bytes());
+                let is_late =
+                    elapsed >= self.time || self.ticks.is_some_and(|it| search.ticks >= it);
+                let spent = is_late.then_some(Spent::Time);
+                let spent = spent.or((bytes > memory / 8 * 5).then_some(Spent::Memory));
+                if search.idle_attempts() == 0 {
+                    gained_at = elapsed;
+                }
                 let is_stuck =
-                    search.idle_attempts() >= PATIENCE.0 || elapsed >= prepared + PATIENCE.1;
-                if beyond_reach.is_none() && (is_stuck || spent.is_some()) {
-                    let ruled_out = beyond_reach.insert(bound::rule_out(atlas, search.targets()));
+                    search.idle_attempts() >= PATIENCE.0 || elapsed >= gained_at + PATIENCE.1;
+                // The bound takes half of the memory, so it has to run while that is still free.
+                if beyond_reach.is_none() && (is_stuck || spent.is_some() || bytes > memory / 8) {
+                    let ruled_out = bound::rule_out(atlas, search.targets(), memory / 2);
+                    let ruled_out = beyond_reach.insert(ruled_out);
                     if !ruled_out.is_empty() && is_done(search, Some(ruled_out)) {
                         break;
                     }

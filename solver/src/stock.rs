@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use gamma_engine::blocks::*;
-use gamma_engine::{EntityRef, Spec, Value};
+use gamma_engine::{EntityRef, Name, Spec, Value};
 
-static BLOCKS: LazyLock<Blocks> = LazyLock::new(Blocks::new);
+pub(crate) static BLOCKS: LazyLock<Blocks> = LazyLock::new(Blocks::new);
 
 /// A number in a spec, or else the default that the stock `block` gives it.
 ///
@@ -18,6 +18,17 @@ pub(crate) fn number(spec: &Spec, block: &str, field: &str) -> f64 {
     };
     let value = spec.get(field).or_else(default).and_then(Value::as_number);
     value.unwrap_or_else(|| panic!("`{block}` has no default for `{field}`"))
+}
+
+/// Whether a character's touch collects it.
+pub(crate) fn is_pickup(entity: EntityRef) -> bool {
+    entity.has_tag("collectable") || entity.has_tag("score_collectable")
+}
+
+/// The name of the prefab that a shooter fires.
+pub(crate) fn prefab_of(shooter: EntityRef) -> Name {
+    let name = shooter.spec().get("shoots").and_then(Value::as_text);
+    name.unwrap_or(Projectile::STOCK_PREFAB).into()
 }
 
 /// A rule on this entity that the bound does not allow for, in words.

@@ -4,9 +4,13 @@ use std::collections::HashMap;
 
 use gamma_engine::blocks::{Checkpoint, Gate, Health, Key, Route, Spring, Switch};
 use gamma_engine::collision::Solidity;
-use gamma_engine::{Aabb, Block, Entity, EntityRef, Game, Vector, World};
+use gamma_engine::{Aabb, Block, Entity, EntityRef, Fixed, Game, Vector, World};
 
 use crate::stock::{self, number};
+
+/// Memory for each level, and for each thing in one, with what the search and the bound keep of them.
+const LEVEL_BYTES: usize = 8192;
+const THING_BYTES: usize = 256;
 
 /// Every level of a game.
 pub(crate) struct Atlas {
@@ -14,6 +18,8 @@ pub(crate) struct Atlas {
     pub(crate) first_level: usize,
     /// The first of the game's own rules, in words.
     pub(crate) unknown_rule: Option<String>,
+    /// About how much memory it holds.
+    pub(crate) bytes: usize,
 }
 
 /// One level, as it starts.
@@ -61,20 +67,21 @@ pub(crate) enum Motion {
 }
 
 impl Atlas {
-    pub(crate) fn new(game: &Game) -> Self {
-        let start = World::new(game);
-        let levels: Vec<_> = (0..game.level_names().len())
-            .map(|level| {
-                let mut world = start.clone();
-                if level != start.level() {
-                    world.load_level(level, "main").expect("every level has a main spawn");
-                }
-                Survey::new(world)
-            })
-            .collect();
+    /// Gives `None` as soon as it needs more than `memory` bytes.
+    pub(crate) fn new(game: &Game, memory: usize) -> Option<Self> {
+        let (start, mut levels, mut bytes) = (World::new(game), Vec::new(), 0);
+        for level in 0..game.level_names().len() {
+            let mut world = start.clone();
+            if level != start.level() {
+                world.load_level(level, "main").expect("every level has a main spawn");
+            }
+            let survey = Survey::new(world, (memory - bytes) / THING_BYTES);
+            bytes += LEVEL_BYTES + survey.things.len() * THING_BYTES;
+            levels.push((bytes <= memory).then_some(survey)?);
+        }
         let chips = game.has_own_chips().then(|| "chips of its own".into());
         let unknown_rule = levels.iter().find_map(Survey::unknown_rule).or(chips);
-        Self { levels, first_level: start.level(), unknown_rule }
+        Some(Self { levels, first_level: start.level(), unknown_rule, bytes })
     }
 
     /// Everything in the game but the characters; terrain comes once for each run.
@@ -84,7 +91,7 @@ impl Atlas {
 }
 
 impl Survey {
-    fn new(world: World) -> Self {
+    fn new(world: World, most_things: usize) -> Self {
         let character = world.character();
         let is_mortal = character.block::<Health>().is_none() && !character.has_tag("invulnerable");
         let listed = world.entities().skip(world.characters().len());
@@ -92,6 +99,7 @@ impl Survey {
         let things = listed
             .map(|entity| (entity, entity.bounds()))
             .chain(terrain_runs(&world))
+            .take(most_things)
             .map(|(entity, bounds)| {
                 let traits = by_spec.entry(entity.spec_number());
                 let traits = *traits.or_insert_with(|| Traits::of(entity, is_mortal));
@@ -129,8 +137,12 @@ impl Survey {
                 if spec.get("loop").and_then(|it| it.as_bool()) == Some(true) {
                     stops.push(stops[0]);
                 }
-                let legs = stops.windows(2);
-                legs.flat_map(|leg| sweep(leg[0], leg[1], thing.bounds.size())).collect()
+                // A tick's move cuts a corner, and a slanting one is made one axis at a time.
+                let turns = stops.iter().any(|it| it.x != stops[0].x)
+                    && stops.iter().any(|it| it.y != stops[0].y);
+                let speed = if turns { number(spec, "platform", "speed") } else { 0.0 };
+                let legs = stops.windows(2).flat_map(|it| sweep(it[0], it[1], thing.bounds.size()));
+                legs.map(|leg| leg.grown(Fixed::from(speed).per_tick())).collect()
             }
         }
     }
@@ -178,9 +190,14 @@ impl Traits {
         }
     }
 
+    /// Whether something can stand on it, now or later.
+    pub(crate) fn is_ground(&self) -> bool {
+        self.solidity != Solidity::Open || self.is_ladder
+    }
+
     /// Whether a character could stand on it, climb it, or be thrown by it.
     pub(crate) fn gives_footing(&self) -> bool {
-        let bears = self.solidity != Solidity::Open || self.is_ladder || self.has_weak_head;
+        let bears = self.is_ground() || self.has_weak_head;
         (bears && !self.is_deadly) || self.spring_height.is_some()
     }
 }
@@ -191,20 +208,17 @@ pub(crate) fn has_layers(entity: EntityRef) -> bool {
 }
 
 /// Each row's runs of like cells.
-fn terrain_runs(world: &World) -> Vec<(EntityRef<'_>, Aabb)> {
-    let mut runs: Vec<(EntityRef, Aabb)> = Vec::new();
-    for (terrain, cell) in world.terrain() {
-        match runs.last_mut() {
-            Some((last, run))
-                if last.handle() == terrain.handle()
-                    && (run.right, run.top) == (cell.left, cell.top) =>
-            {
-                run.right = cell.right
-            }
-            _ => runs.push((terrain, cell)),
+fn terrain_runs(world: &World) -> impl Iterator<Item = (EntityRef<'_>, Aabb)> {
+    let mut cells = world.terrain().peekable();
+    std::iter::from_fn(move || {
+        let (terrain, mut run) = cells.next()?;
+        while let Some((_, cell)) = cells.next_if(|(next, cell)| {
+            next.handle() == terrain.handle() && (cell.left, cell.top) == (run.right, run.top)
+        }) {
+            run.right = cell.right;
         }
-    }
-    runs
+        Some((terrain, run))
+    })
 }
 
 /// Boxes that cover a straight move. A slanting one comes in pieces, so that they hug it.

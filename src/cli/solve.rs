@@ -65,6 +65,10 @@ impl Arguments {
         if self.collectables {
             let collectables = solver.collectables();
             progress_line.clear();
+            if let Err(error @ GoalError::TooLarge) = collectables {
+                output::print(format_args!("undecided: {error}"))?;
+                return Ok(Status::Undecided);
+            }
             return list(&game, &collectables.map_err(refusal)?);
         }
         let plain = if self.whole { Goal::End } else { Goal::AnyDoor };

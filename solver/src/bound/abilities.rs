@@ -12,15 +12,13 @@ use crate::survey::{Motion, Survey, Thing};
 const OVERSPEED_DRAG: f64 = 0.39;
 
 /// In units and seconds.
-#[derive(Clone)]
 pub(super) struct Abilities {
     pub(super) mover: Mover,
     /// Its size, crouching and standing.
     pub(super) least: Vector,
     pub(super) most: Vector,
-    /// The fastest that it ever goes upwards, and sideways.
-    pub(super) peak_rise: f64,
-    peak_run: f64,
+    /// What it may take through a door. This is also the most that it ever has in the level.
+    pub(super) peak: Momentum,
     /// How quickly speed above its top speed fades in the air.
     pub(super) drag: f64,
     pub(super) stomp_height: f64,
@@ -31,9 +29,37 @@ pub(super) struct Abilities {
     pub(super) climb_speed: f64,
     /// Whether it lives through the touch of an enemy.
     pub(super) is_hardy: bool,
-    /// The most by which letting go of jump multiplies the upward speed; at least 1.
-    cut: f64,
     bursts: Vec<Burst>,
+}
+
+/// All that a character in flight takes through a door: its velocity, and the state of its blocks.
+/// Each is an upper limit, in units and seconds.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Momentum {
+    /// Its speed upwards, and sideways.
+    pub(super) rise: f64,
+    pub(super) run: f64,
+    /// The speed of the ground that it left, upwards and sideways.
+    pub(super) lift: f64,
+    pub(super) boost: f64,
+    /// The time that is left of coyote time, of a dash, and of the push from a wall.
+    coyote_time: f64,
+    dash_time: f64,
+    push_time: f64,
+}
+
+impl Momentum {
+    pub(super) fn max(self, other: Self) -> Self {
+        Self {
+            rise: self.rise.max(other.rise),
+            run: self.run.max(other.run),
+            lift: self.lift.max(other.lift),
+            boost: self.boost.max(other.boost),
+            coyote_time: self.coyote_time.max(other.coyote_time),
+            dash_time: self.dash_time.max(other.dash_time),
+            push_time: self.push_time.max(other.push_time),
+        }
+    }
 }
 
 /// A sideways speed that is kept for a while, and then fades.
@@ -46,23 +72,22 @@ struct Burst {
 }
 
 impl Abilities {
-    pub(super) fn new(survey: &Survey) -> Self {
+    /// Those of a character that may come into the level with the momentum `arriving`.
+    pub(super) fn new(survey: &Survey, arriving: Momentum) -> Self {
         let character = survey.world.character();
         let field = |block, name| number(character.spec(), block, name);
         let own = |name| field("character", name);
         let (most, has_crouch) = (character.bounds().size(), character.block::<Crouch>().is_some());
         let crouched = if has_crouch { field("crouch", "crouch_height").min(1.0) } else { 1.0 };
-        let cut = own("jump_cut").max(1.0);
         let wall_jump = character.block::<WallJump>().map(|_| {
-            let height = field("wall_jump", "wall_jump_height") * cut * cut;
-            (height, field("wall_jump", "wall_jump_reach").into())
+            (field("wall_jump", "wall_jump_height"), field("wall_jump", "wall_jump_reach").into())
         });
+        let coyote_time = own("coyote_time").max(arriving.coyote_time);
         let mut abilities = Self {
-            mover: runner(character, own("jump_height") * cut * cut),
+            mover: runner(character, coyote_time),
             least: Vector::new(most.x, (most.y * crouched).max(Fixed::STEP)),
             most,
-            peak_rise: 0.0,
-            peak_run: 0.0,
+            peak: Momentum { coyote_time, ..arriving },
             drag: own("deceleration") * own("air_control") * OVERSPEED_DRAG,
             stomp_height: own("stomp_height"),
             wall_jump,
@@ -70,83 +95,85 @@ impl Abilities {
             corner_reach: own("corner_correction").into(),
             climb_speed: own("climb_speed"),
             is_hardy: character.block::<Health>().is_some() || character.has_tag("invulnerable"),
-            cut,
             bursts: Vec::new(),
         };
+        abilities.add_throws(survey);
         abilities.add_air_moves(character);
-        abilities.add_level(survey);
+        abilities.add_boosts(survey);
         abilities
     }
 
-    /// Allows for arriving at the speeds of another level. Returns whether any was higher.
-    pub(super) fn inherit(&mut self, other: &Self) -> bool {
-        let speeds = |it: &Self| [it.peak_rise, it.peak_run, it.mover.boost];
-        let before = speeds(self);
-        self.peak_rise = self.peak_rise.max(other.peak_rise);
-        self.set_speeds(self.peak_run.max(other.peak_run), self.mover.boost.max(other.mover.boost));
-        speeds(self) != before
+    /// Allows for the upward speed that springs, stomps, ladders and lifts give.
+    fn add_throws(&mut self, survey: &Survey) {
+        let wall_jump = self.wall_jump.unwrap_or_default().0;
+        let height = strongest_springs(survey).0.max(self.stomp_height).max(wall_jump);
+        let throw = speed_for(height, self.mover.gravity);
+        self.peak.rise = self.peak.rise.max(throw).max(self.climb_speed);
+        let lifts = survey.things.iter().filter(|it| it.traits.motion != Motion::Free);
+        self.add_ground(0.0, lifts.map(|it| top_velocity(survey, it).1).fold(0.0, f64::max));
+    }
+
+    /// Allows for one jump from ground that goes so fast, sideways and upwards.
+    pub(super) fn add_ground(&mut self, boost: f64, lift: f64) {
+        let Self { peak, mover, .. } = self;
+        (peak.boost, peak.lift) = (peak.boost.max(boost), peak.lift.max(lift));
+        peak.rise = peak.rise.max(speed_for(mover.jump.unwrap_or(0.0), mover.gravity) + peak.lift);
+        peak.run = peak.run.max(mover.speed + peak.boost);
+        mover.boost = peak.boost;
     }
 
     fn add_air_moves(&mut self, character: EntityRef) {
         let field = |block, name| number(character.spec(), block, name);
-        let (gravity, mover) = (self.mover.gravity, &mut self.mover);
+        let (gravity, mover, peak) = (self.mover.gravity, &mut self.mover, &mut self.peak);
         let mut add = |uses: f64, rise: f64, seconds: f64| {
             mover.extra_rise += uses * rise;
             mover.extra_hang += uses * (seconds + 3.0 * TICK);
             mover.fall.pieces += uses;
         };
+        if let Some((height, _)) = self.wall_jump {
+            peak.push_time = peak.push_time.max(field("wall_jump", "wall_jump_push"));
+            // A wall jump does not end a higher throw, so it can be made again and again during one.
+            let throw = if peak.rise > speed_for(height, gravity) { peak.rise } else { 0.0 };
+            let seconds = peak.push_time + throw / gravity + 2.0 * TICK;
+            let speed = field("wall_jump", "wall_jump_speed");
+            self.bursts.push(Burst { speed, seconds, uses: 1.0 });
+        }
         if character.block::<AirJump>().is_some() {
-            let height = field("air_jump", "air_jump_height") * self.cut * self.cut;
+            let height = field("air_jump", "air_jump_height");
             let speed = speed_for(height, gravity);
             add(field("air_jump", "air_jumps"), height + speed * TICK, speed / gravity);
-            self.peak_rise = speed;
+            peak.rise = peak.rise.max(speed);
         }
         if character.block::<Dash>().is_some() {
-            let (uses, seconds) = (field("dash", "dashes"), field("dash", "dash_time") + TICK);
+            peak.dash_time = peak.dash_time.max(field("dash", "dash_time"));
+            // Even with no `dashes`, it goes on with one that began in another level.
+            let (uses, seconds) = (field("dash", "dashes").max(1.0), peak.dash_time + TICK);
             let (speed, end) = (field("dash", "dash_speed"), field("dash", "dash_end_speed"));
             let climb = speed.max(self.corner_reach.to_f64() / TICK) * seconds;
             add(uses, climb + end * (end / (2.0 * gravity) + TICK), seconds + end / gravity);
             self.bursts.push(Burst { speed: speed.max(end), seconds: seconds + TICK, uses });
-            self.peak_rise = self.peak_rise.max(speed).max(end);
-        }
-        if self.wall_jump.is_some() {
-            let seconds = field("wall_jump", "wall_jump_push") + 2.0 * TICK;
-            self.bursts.push(Burst {
-                speed: field("wall_jump", "wall_jump_speed"),
-                seconds,
-                uses: 1.0,
-            });
+            peak.rise = peak.rise.max(speed).max(end);
         }
         if character.block::<StepUp>().is_some() {
             self.mover.extra_rise += field("step_up", "step_height");
         }
     }
 
-    /// Allows for the speed that springs and moving ground give.
-    fn add_level(&mut self, survey: &Survey) {
-        let lifts = survey.things.iter().filter(|it| it.traits.motion != Motion::Free);
-        let lift = lifts.map(|it| top_velocity(survey, it).1).fold(0.0, f64::max);
-        let (spring, push) = strongest_springs(survey);
-        let wall_jump = self.wall_jump.unwrap_or_default().0;
-        let throws = [self.boosted_jump(lift), self.stomp_height, wall_jump, spring];
-        let launches = throws.map(|height| speed_for(height, self.mover.gravity));
-        self.peak_rise = launches.into_iter().fold(self.peak_rise, f64::max);
-
-        // It can land with one boost, and run on to another before that has faded.
-        let boost = most_boost(survey, self);
+    /// Allows for the sideways speed that springs and moving ground give, and turns the speeds that
+    /// fade into a distance.
+    fn add_boosts(&mut self, survey: &Survey) {
         let bursts = self.bursts.iter().map(|burst| burst.speed);
-        self.set_speeds(bursts.fold(push.max(self.mover.speed + boost), f64::max) + boost, boost);
-    }
-
-    /// Turns the speeds that fade into a distance.
-    fn set_speeds(&mut self, peak_run: f64, boost: f64) {
+        self.peak.run = bursts.fold(self.peak.run.max(strongest_springs(survey).1), f64::max);
+        let boost = most_boost(survey, self);
+        self.add_ground(boost, 0.0);
         let gain = |Burst { speed, seconds, uses }| match speed - self.mover.speed {
-            over if over > 0.0 && uses > 0.0 => uses * over * (seconds + over / (2.0 * self.drag)),
+            over if over > 0.0 => uses * over * (seconds + over / (2.0 * self.drag)),
             _ => 0.0,
         };
-        let take_off = Burst { speed: peak_run, seconds: 2.0 * TICK, uses: 1.0 };
+        // It can land with one boost, and run on to another before that has faded. The second fades
+        // before the next landing or door, or else `boost` is infinite.
+        let take_off = Burst { speed: self.peak.run + boost, seconds: 2.0 * TICK, uses: 1.0 };
         self.mover.head_start = self.bursts.iter().copied().chain([take_off]).map(gain).sum();
-        (self.peak_run, self.mover.boost) = (peak_run, boost);
     }
 
     /// Whether it can stand on this body, rather than die or bounce.
@@ -159,7 +186,7 @@ impl Abilities {
     pub(super) fn boosted_jump(&self, speed: f64) -> f64 {
         let jump = self.mover.jump.unwrap_or(0.0);
         if speed > 0.0 {
-            self.height_for(speed_for(jump, self.mover.gravity) + speed * self.cut)
+            self.height_for(speed_for(jump, self.mover.gravity) + speed)
         } else {
             jump
         }
@@ -167,7 +194,7 @@ impl Abilities {
 
     /// The highest that it rises from any one launch.
     pub(super) fn highest_throw(&self) -> f64 {
-        self.height_for(self.peak_rise)
+        self.height_for(self.peak.rise)
     }
 
     fn height_for(&self, speed: f64) -> f64 {
@@ -176,7 +203,7 @@ impl Abilities {
 }
 
 /// A character with only the blocks that every one has.
-fn runner(character: EntityRef, jump: f64) -> Mover {
+fn runner(character: EntityRef, coyote_time: f64) -> Mover {
     let field = |name| number(character.spec(), "character", name);
     let gravity = character.gravity().to_f64();
     // A tick's pull is rounded down to a step.
@@ -185,10 +212,10 @@ fn runner(character: EntityRef, jump: f64) -> Mover {
     let early = if hang > 0.0 { scaled(factor.min(0.5)) } else { scaled(factor) };
     let fastest = character.spec().get("max_fall").and_then(|it| it.as_number());
     let mover = Mover {
-        jump: Some(jump),
+        jump: Some(field("jump_height")),
         gravity,
         extra_rise: 0.0,
-        extra_hang: field("coyote_time") + 2.0 * TICK,
+        extra_hang: coyote_time + 2.0 * TICK,
         fall: Fall {
             early: (early, hang + gravity * TICK),
             late: scaled(factor),

@@ -7,10 +7,10 @@ use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, EntityRef, Fixed, Layers, Side, Value, Vector};
 
 use super::abilities::{Abilities, speed_for, strongest_springs};
-use super::flood::{Fall, Flood, Mover, Support, TICK};
+use super::flood::{Budget, Fall, Flood, Mover, Support, TICK};
 use super::footings::mark_zone;
 use super::map::{Cell, Map};
-use super::momentum::top_velocity;
+use super::momentum::{loose_reach, top_velocity};
 use super::terrain::{chart, mark_lifts};
 use super::walls::Walls;
 use crate::stock::number;
@@ -29,16 +29,21 @@ struct Body<'a> {
     cells: usize,
     /// Whether a lift may push it, and so through it push others.
     is_shoved: bool,
+    /// Whether it may meet a spring, a lift, another body or ground that vanishes.
+    is_unsteady: bool,
 }
 
-/// Marks the character's map. Gives `None` if a ladder moves, some body could be just anywhere, or the
-/// work runs out.
+/// Marks the character's map, and adds the speed that bodies lend it to its abilities. `arrivals` are
+/// where it may be put down.
+///
+/// Gives `None` if a ladder moves, some body could be just anywhere, or the work runs out.
 pub(super) fn add_to(
     character_map: &mut Map,
     walls: &Walls,
-    abilities: &Abilities,
+    abilities: &mut Abilities,
+    arrivals: &[Aabb],
     is_revisited: bool,
-    work_left: &mut usize,
+    budget: &mut Budget,
 ) -> Option<()> {
     let survey = walls.survey;
     if survey.samples().any(|it| it.traits.is_ladder && it.traits.motion != Motion::Still) {
@@ -46,17 +51,22 @@ pub(super) fn add_to(
     }
     let is_of_use = |thing: &&Thing| {
         let traits = thing.traits;
-        let is_felt = traits.solidity != Solidity::Open || traits.is_gate || traits.gives_footing();
-        traits.motion == Motion::Free && is_felt
+        traits.motion == Motion::Free && (traits.is_ground() || traits.gives_footing())
     };
-    let things = survey.things.iter().filter(is_of_use).zip(0..);
-    let mut bodies: Vec<_> = things
-        .map(|(thing, number)| Body::new(survey, abilities, thing, number, is_revisited))
-        .collect::<Option<_>>()?;
+    let meets_arrival = |area: &Aabb| arrivals.iter().any(|it| it.overlaps(area));
+    let mut bodies = Vec::new();
+    for (thing, number) in survey.things.iter().filter(is_of_use).zip(0..) {
+        // One that starts where the character arrives, or comes back to life, may be thrown clear.
+        let returns = is_revisited && survey.view(thing).has_tag("reincarnate");
+        if is_unusual(survey, thing) || returns || meets_arrival(&thing.bounds) {
+            return None;
+        }
+        bodies.push(Body::new(survey, abilities, thing, number));
+    }
     if bodies.is_empty() {
         return Some(());
     }
-    roam(&mut bodies, walls, work_left)?;
+    roam(&mut bodies, walls, abilities, budget)?;
     // A body that is stood on lends its speed, with that of whatever is under it, to a jump.
     let lifts = survey.things.iter().filter(|thing| thing.traits.motion != Motion::Free);
     let springs = strongest_springs(survey).0;
@@ -66,9 +76,13 @@ pub(super) fn add_to(
     let rise =
         throws.fold(0.0, f64::max) + lifts.map(|it| top_velocity(survey, it).1).fold(0.0, f64::max);
     for body in &bodies {
-        let rise = if abilities.can_ride(body.thing) { rise } else { 0.0 };
-        for run in &body.runs {
-            let zone = run.swept(body.thing.bounds.size());
+        let zones = || body.runs.iter().map(|run| run.swept(body.thing.bounds.size()));
+        // A character that is put down in any body comes out standing on it, for a tick.
+        let lends = abilities.can_ride(body.thing) || zones().any(|zone| meets_arrival(&zone));
+        let rise =
+            if lends && (body.is_unsteady || body.mover.jump.is_some()) { rise } else { 0.0 };
+        abilities.add_ground(if lends { body.mover.speed } else { 0.0 }, rise);
+        for zone in zones() {
             mark_zone(character_map, abilities, body.thing, zone, rise);
             character_map.paint(character_map.meeting(zone), |cell| cell.carries |= body.is_shoved);
         }
@@ -77,19 +91,27 @@ pub(super) fn add_to(
 }
 
 /// Grows each body's `runs` until they hold everywhere that it could be.
-fn roam(bodies: &mut [Body], walls: &Walls, work_left: &mut usize) -> Option<()> {
+fn roam(
+    bodies: &mut [Body],
+    walls: &Walls,
+    abilities: &Abilities,
+    budget: &mut Budget,
+) -> Option<()> {
     let sizes = || bodies.iter().map(|body| body.thing.bounds.size());
     let least = sizes().reduce(|one, other| Vector::new(one.x.min(other.x), one.y.min(other.y)))?;
     let most = sizes().reduce(|one, other| Vector::new(one.x.max(other.x), one.y.max(other.y)))?;
-    let (survey, mut map) = (walls.survey, chart(walls, least, most));
+    let (survey, mut map) =
+        (walls.survey, chart(walls, least, most, budget.cells, abilities.least.y));
+    // A lift pushes and carries a body through the character, as it does through other bodies.
+    let reach = abilities.most + loose_reach(survey);
     let mut flood = Flood::new(&map);
     let push = strongest_springs(survey).1;
     for _ in 0..MOST_ROUNDS {
         let shoved = bodies.iter().filter(|body| body.is_shoved).map(|it| it.thing.bounds.size());
-        let lifts = mark_lifts(&mut map, survey, shoved.fold(Vector::ZERO, |sum, size| sum + size));
+        let lifts = mark_lifts(&mut map, survey, shoved.fold(reach, |sum, size| sum + size));
         let mut has_changed = false;
         for body in bodies.iter_mut() {
-            has_changed |= body.roam(&mut map, &mut flood, &lifts, push, work_left)?;
+            has_changed |= body.roam(&mut map, &mut flood, &lifts, push, &mut budget.work)?;
         }
         if !has_changed {
             // Below the map, one that jumps might climb back on others that are falling.
@@ -103,18 +125,8 @@ fn roam(bodies: &mut [Body], walls: &Walls, work_left: &mut usize) -> Option<()>
 }
 
 impl<'a> Body<'a> {
-    /// `None` for a body that does something unusual.
-    fn new(
-        survey: &Survey,
-        abilities: &Abilities,
-        thing: &'a Thing,
-        number: u32,
-        is_revisited: bool,
-    ) -> Option<Self> {
+    fn new(survey: &Survey, abilities: &Abilities, thing: &'a Thing, number: u32) -> Self {
         let (entity, traits, bounds) = (survey.view(thing), thing.traits, thing.bounds);
-        if is_unusual(survey, thing) || (is_revisited && entity.has_tag("reincarnate")) {
-            return None;
-        }
         let leeway = entity.solids_in(bounds).map_or(Vector::ZERO, |_| bounds.size() * 0.5);
         let start = Aabb::at(bounds.position(), Vector::ZERO).swept(leeway).swept(-leeway);
         let mut mover = walker(survey, thing, number);
@@ -133,7 +145,15 @@ impl<'a> Body<'a> {
         {
             mover.support = Support::Rooted;
         }
-        Some(Self { thing, mover, start, runs: Vec::new(), cells: 0, is_shoved: false })
+        Self {
+            thing,
+            mover,
+            start,
+            runs: Vec::new(),
+            cells: 0,
+            is_shoved: false,
+            is_unsteady: false,
+        }
     }
 
     /// Floods it once more, and marks its top on the map. Returns whether anything changed.
@@ -150,11 +170,14 @@ impl<'a> Body<'a> {
             .touching(self.start)
             .map(|cell| self.mover.dropped_from(map, cell, self.start.top.steps(), false));
         let cells = flood.run(map, &self.mover, seeds.collect::<Vec<_>>(), work_left)?;
-        let before = (self.cells, self.is_shoved, self.mover.support, self.mover.speed);
+        let state =
+            |it: &Self| (it.cells, it.is_shoved, it.mover.support, it.mover.speed, it.mover.limits);
+        let before = state(self);
         let meets =
             |is_it: &dyn Fn(&Cell) -> bool| cells.iter().any(|&cell| is_it(&map.cells[cell]));
-        if meets(&|cell| cell.throw.is_some()) {
-            self.mover.speed = self.mover.speed.max(push);
+        // A walker that is thrown sideways does not turn at its limits.
+        if push > 0.0 && meets(&|cell| cell.throw.is_some()) {
+            (self.mover.speed, self.mover.limits) = (self.mover.speed.max(push), (None, None));
         }
         let is_unsteady = |cell: &Cell| {
             cell.carries
@@ -167,7 +190,8 @@ impl<'a> Body<'a> {
         if self.mover.jump.is_some() && meets(&is_moving) {
             return None;
         }
-        if self.mover.support == Support::Rooted && meets(&is_unsteady) {
+        self.is_unsteady = meets(&is_unsteady);
+        if self.mover.support == Support::Rooted && self.is_unsteady {
             self.mover.support = Support::Ordinary;
         }
         if cells.len() != self.cells {
@@ -180,7 +204,7 @@ impl<'a> Body<'a> {
         }
         let is_near = |run: &Aabb| lifts.iter().any(|lift| lift.grown(Fixed::STEP).overlaps(run));
         self.is_shoved = self.runs.iter().any(is_near);
-        Some(before != (self.cells, self.is_shoved, self.mover.support, self.mover.speed))
+        Some(before != state(self))
     }
 }
 

@@ -17,6 +17,24 @@ const LONGEST_ACCELERATION: f64 = 1.25;
 /// A ceiling above everything.
 const SKY: i64 = i64::MAX / 4;
 
+/// How many flights may be kept, in one proof, before gravity is left out of it.
+const MOST_WORK: usize = 6_000_000;
+
+/// What a proof may use.
+pub(super) struct Budget {
+    /// The most cells in a map.
+    pub(super) cells: usize,
+    /// How many more flights may be kept.
+    pub(super) work: usize,
+}
+
+impl Budget {
+    /// Half of the `memory` is for two maps, and half for flights of about 40 bytes each.
+    pub(super) fn new(memory: usize) -> Self {
+        Self { cells: memory / 170, work: MOST_WORK.min(memory / 80) }
+    }
+}
+
 /// The most that something can do, in units and seconds.
 #[derive(Clone, Copy)]
 pub(super) struct Mover {
@@ -225,13 +243,16 @@ impl Flood {
         let drops = [false, true].map(|is_boosted| mover.drops(map, is_boosted));
         seeds.into_iter().for_each(|seed| self.offer(seed));
         while let Some(flight) = self.queue.pop() {
-            *work_left = work_left.checked_sub(1)?;
+            if self.flights.len() > *work_left {
+                *work_left = 0;
+                return None;
+            }
             if is_open(&map.cells[flight.cell as usize]) {
                 self.renew(map, mover, flight);
                 self.move_on(map, mover, flight, &drops[usize::from(flight.is_boosted)]);
             }
         }
-        self.flights.clear();
+        *work_left -= self.flights.drain(..).len().min(*work_left);
         self.reached.iter().for_each(|&cell| self.latest[cell] = 0);
         self.reached.sort_unstable();
         Some(std::mem::take(&mut self.reached))

@@ -53,12 +53,12 @@ pub(super) enum Crowd {
 
 impl Map {
     /// A map with the walls on it, and nothing else.
-    pub(super) fn new(walls: &Walls, least: Vector, most: Vector) -> Self {
+    pub(super) fn new(walls: &Walls, least: Vector, most: Vector, most_cells: usize) -> Self {
         let level = walls.survey.world.level_bounds().swept(-most);
         let area = level.swept((0, -MARGINS.0)).grown(2).swept((0, MARGINS.1));
         let side = power_of_two_below(least.x.min(least.y) / 2).max(Fixed::ONE / 16);
         let coarser = Grid::over(area, side, MOST_CELLS.0).side.min(side.max(Fixed::ONE));
-        let grid = Grid::over(area, coarser, MOST_CELLS.1);
+        let grid = Grid::over(area, coarser, MOST_CELLS.1.min(most_cells));
         let mut map = Self { grid, cells: vec![Cell::default(); grid.len()], least, most };
         for wall in walls.survey.things.iter().filter(|thing| walls.has(thing)) {
             map.inside(wall.bounds).for_each(|cell| map.cells[cell].is_wall = true);

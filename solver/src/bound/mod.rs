@@ -9,70 +9,34 @@ mod bodies;
 mod flood;
 mod footings;
 mod map;
+mod model;
 mod momentum;
 mod terrain;
 mod walls;
 
 use std::collections::{BTreeSet, HashSet};
 
-use gamma_engine::blocks::{Gate, Key, Projectile, Shooter, Switch};
+use gamma_engine::blocks::{Gate, Key, Shooter, Switch};
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, Block, Entity, EntityRef, Fixed, Name, Value, Vector, folded};
 
-use self::abilities::Abilities;
-use self::flood::{Flood, Mover};
+use self::abilities::{Abilities, Momentum};
+use self::flood::{Budget, Flood, Mover, TICK};
 use self::map::Map;
+pub(crate) use self::model::unmodelled;
 use self::walls::Walls;
-use crate::stock::unknown_rule;
-use crate::survey::{Atlas, Survey, Thing, has_layers};
+use crate::survey::{Atlas, Motion, Survey, Thing};
 
-/// How many flights may be followed from cell to cell, in one proof, before gravity is left out of it.
-const MOST_WORK: usize = 6_000_000;
-
-/// What keeps the bound from saying anything of this game, in words.
-pub(crate) fn obstacle(atlas: &Atlas) -> Option<String> {
-    atlas.unknown_rule.clone().or_else(|| atlas.levels.iter().find_map(oddity).map(String::from))
-}
-
-/// A use of the stock blocks that the bound does not allow for.
-fn oddity(survey: &Survey) -> Option<&'static str> {
-    let character = survey.world.character();
-    let entities = || survey.samples().map(|thing| survey.view(thing));
-    let is_steered =
-        ["jumping", "patrolling", "platformer", "rebound", "ladder", "climbing", "dashing"];
-    let has_any = |it: EntityRef, tags: &[&str]| tags.iter().any(|tag| it.has_tag(tag));
-    let shoots_oddly = |shooter: EntityRef| {
-        let prefab = shooter.spec().get("shoots").and_then(Value::as_text);
-        let mut world = survey.world.clone();
-        let shot = world.spawn(prefab.unwrap_or(Projectile::STOCK_PREFAB), Vector::ZERO);
-        shot.and_then(|shot| world.get(shot)).is_none_or(|shot| {
-            shot.solidity() != Solidity::Open
-                || has_any(shot, &["ladder", "weakhead", "door", "character"])
-                || shot.tags().any(|tag| key_to(tag).is_some())
-                || shot.spec().behaviours().ne([Some("projectile")])
-                || unknown_rule(shot, false).is_some()
-        })
-    };
-    let mut shooters = entities().chain([character]).filter(|it| it.block::<Shooter>().is_some());
-    if survey.world.characters().len() > 1 || entities().any(|it| it.has_tag("character")) {
-        Some("more than one character")
-    } else if has_layers(character) {
-        Some("a character on layers of its own")
-    } else if has_any(character, &is_steered)
-        || ["path", "travel", "velocity"].iter().any(|field| character.spec().get(field).is_some())
-    {
-        Some("a character that moves by itself")
-    } else {
-        shooters.any(shoots_oddly).then_some("shots that are more than projectiles")
-    }
-}
-
-/// Those of `targets` that the character can certainly never touch.
-pub(crate) fn rule_out(atlas: &Atlas, targets: &BTreeSet<Entity>) -> BTreeSet<Entity> {
-    if obstacle(atlas).is_some() {
+/// Those of `targets` that the character can certainly never touch. It uses about `memory` bytes at most.
+pub(crate) fn rule_out(
+    atlas: &Atlas,
+    targets: &BTreeSet<Entity>,
+    memory: usize,
+) -> BTreeSet<Entity> {
+    if unmodelled(atlas).is_some() {
         return BTreeSet::new();
     }
-    let mut proof = Proof::new(atlas, targets);
+    let mut proof = Proof::new(atlas, targets, Budget::new(memory));
     while let Some(level) = proof.stale.pop_first().filter(|_| !proof.untouched.is_empty()) {
         proof.flood(level);
     }
@@ -83,27 +47,31 @@ pub(crate) fn rule_out(atlas: &Atlas, targets: &BTreeSet<Entity>) -> BTreeSet<En
 struct Proof<'a> {
     atlas: &'a Atlas,
     /// By level.
-    abilities: Vec<Abilities>,
-    /// By level: where the character's bottom-left corner may be put down.
-    entries: Vec<Vec<Entry>>,
+    arrivals: Vec<Arrivals>,
     /// The folded names of the gates that may have been opened, in any level.
     opened: BTreeSet<Name>,
-    /// The doors and checkpoints that have been allowed for.
-    used: HashSet<Entity>,
+    /// The doors and checkpoints that have been allowed for, each checkpoint with a tick's travel.
+    used: HashSet<(Entity, Fixed)>,
     /// The levels to flood again.
     stale: BTreeSet<usize>,
     untouched: BTreeSet<Entity>,
-    work_left: usize,
+    budget: Budget,
 }
 
-struct Entry {
-    area: Aabb,
-    /// Whether it may arrive in flight.
-    keeps_velocity: bool,
+/// The ways in which the character may be put down in a level.
+#[derive(Default)]
+struct Arrivals {
+    /// Where its bottom-left corner may be, and whether it may be in flight there.
+    areas: Vec<(Aabb, bool)>,
+    momentum: Momentum,
+    /// Whether it may come in after the game has begun, which revives what reincarnates.
+    is_revisited: bool,
+    /// Whether it may be put down at `main`, because it does not fit somewhere else.
+    falls_back: bool,
 }
 
 impl<'a> Proof<'a> {
-    fn new(atlas: &'a Atlas, targets: &BTreeSet<Entity>) -> Self {
+    fn new(atlas: &'a Atlas, targets: &BTreeSet<Entity>, budget: Budget) -> Self {
         let start = atlas.levels[atlas.first_level].world.character();
         let characters = atlas.levels.iter().map(|level| level.world.character());
         let mut opened = BTreeSet::new();
@@ -112,39 +80,67 @@ impl<'a> Proof<'a> {
         }
         let mut proof = Self {
             atlas,
-            abilities: atlas.levels.iter().map(Abilities::new).collect(),
-            entries: atlas.levels.iter().map(|_| Vec::new()).collect(),
+            arrivals: atlas.levels.iter().map(|_| Arrivals::default()).collect(),
             opened,
             used: HashSet::new(),
             stale: BTreeSet::new(),
             untouched: targets.clone(),
-            work_left: MOST_WORK,
+            budget,
         };
         proof.enter(atlas.first_level, point(start.bounds().position()), false);
         proof
     }
 
-    fn enter(&mut self, level: usize, area: Aabb, keeps_velocity: bool) {
-        self.entries[level].push(Entry { area, keeps_velocity });
+    /// Allows for the character being put down in `area`. Returns whether a solid may be in the way.
+    fn enter(&mut self, level: usize, area: Aabb, is_in_flight: bool) -> bool {
+        let survey = &self.atlas.levels[level];
+        let is_blocked = top_of_solids(survey, area).is_some();
+        // It is moved out of a solid by up to half its size.
+        let size = survey.world.character().bounds().size();
+        let leeway = if is_blocked { size * 0.5 } else { Vector::ZERO };
+        self.arrivals[level].areas.push((area.swept(leeway).swept(-leeway), is_in_flight));
         self.stale.insert(level);
+        if is_blocked {
+            self.fall_back(level);
+        }
+        is_blocked
+    }
+
+    /// Allows for the character being put down at `main`, or on top of whatever covers that.
+    fn fall_back(&mut self, level: usize) {
+        if std::mem::replace(&mut self.arrivals[level].falls_back, true) {
+            return;
+        }
+        let survey = &self.atlas.levels[level];
+        let main = survey.world.spawns().find(|(name, _)| folded(name) == "main");
+        let mut area = point(main.expect("every level has a main spawn").1);
+        while let Some(top) = top_of_solids(survey, area).filter(|&top| top > area.top) {
+            area.top = top;
+        }
+        self.enter(level, area, false);
     }
 
     /// Floods one level, and allows for everything that the flood touches.
     fn flood(&mut self, level: usize) {
-        let survey = &self.atlas.levels[level];
+        let (survey, arrivals) = (&self.atlas.levels[level], &self.arrivals[level]);
         let walls = Walls::new(survey, |gate| !self.may_be_open(survey.view(gate)));
-        let mut map = footings::chart(&walls, &self.abilities[level]);
-        let mut work_left = self.work_left;
-        let is_revisited = self.entries[level].iter().any(|entry| entry.keeps_velocity);
+        let (mut abilities, budget) = (Abilities::new(survey, arrivals.momentum), &mut self.budget);
+        let mut map = footings::chart(&walls, &abilities, budget.cells);
+        let boxes: Vec<_> = arrivals.areas.iter().map(|(area, _)| area.swept(map.most)).collect();
+        let bodies =
+            bodies::add_to(&mut map, &walls, &mut abilities, &boxes, arrivals.is_revisited, budget);
+        let is_carrier = |it: &Thing| it.traits.motion == Motion::Free && it.traits.is_ground();
+        if bodies.is_none() && survey.samples().any(is_carrier) {
+            abilities.add_ground(f64::INFINITY, f64::INFINITY);
+        }
+        let throw = abilities.highest_throw();
         let with_gravity =
-            bodies::add_to(&mut map, &walls, &self.abilities[level], is_revisited, &mut work_left)
-                .and_then(|()| {
-                    self.spread(level, &map, &self.abilities[level].mover, &mut work_left)
-                });
-        self.work_left = work_left;
+            bodies.and_then(|()| arrivals.spread(&map, &abilities.mover, throw, &mut budget.work));
         let reached = with_gravity.unwrap_or_else(|| {
             map.forget_hazards();
-            self.spread(level, &map, &Mover::GHOST, &mut { usize::MAX }).expect("work is unlimited")
+            arrivals
+                .spread(&map, &Mover::GHOST, throw, &mut { usize::MAX })
+                .expect("work is unlimited")
         });
         let has_tools = survey.world.character().block::<Shooter>().is_some()
             || survey.samples().any(|thing| {
@@ -161,78 +157,65 @@ impl<'a> Proof<'a> {
             }
             let zones = survey.zones(thing);
             // What stops nothing is met only by overlapping it.
-            let is_open = traits.solidity == Solidity::Open && !traits.is_ladder && !traits.is_gate;
-            let inset = if is_open { -Fixed::STEP } else { Fixed::ZERO };
+            let inset = if traits.is_ground() { Fixed::ZERO } else { -Fixed::STEP };
             if zones.iter().any(|&it| map.may_be_in(map.meeting(it).grown(inset), &reached, &walls))
             {
-                self.touch(survey, thing, &zones, &map);
+                self.touch(survey, thing, &zones, &abilities);
             } else if has_tools && survey.view(thing).block::<Switch>().is_some() {
                 self.open(survey.view(thing));
             }
         }
     }
 
-    /// By cell: whether `mover` gets there from the level's entries.
-    fn spread(
-        &self,
-        level: usize,
-        map: &Map,
-        mover: &Mover,
-        work_left: &mut usize,
-    ) -> Option<Vec<bool>> {
-        let (mut flood, mut reached) = (Flood::new(map), vec![false; map.grid.len()]);
-        let (character, mut seeds) = (self.atlas.levels[level].world.character(), Vec::new());
-        for entry in &self.entries[level] {
-            let throw =
-                if entry.keeps_velocity { self.abilities[level].highest_throw() } else { 0.0 };
-            // One that is put down in a wall, or in harm's way, can still get half its size away.
-            let is_caught = character.solids_in(entry.area.swept(map.most)).is_some()
-                || map.grid.touching(entry.area).any(|cell| map.cells[cell].is_fatal);
-            let leeway = if is_caught { map.most * 0.5 } else { Vector::ZERO };
-            let cells = map.grid.touching(entry.area.swept(leeway).swept(-leeway));
-            seeds.extend(
-                cells.map(|cell| mover.thrown_from(map, cell, throw, entry.keeps_velocity)),
-            );
-        }
-        flood.run(map, mover, seeds, work_left)?.into_iter().for_each(|cell| reached[cell] = true);
-        Some(reached)
-    }
-
-    fn touch(&mut self, survey: &Survey, thing: &Thing, zones: &[Aabb], map: &Map) {
-        let entity = survey.view(thing);
+    fn touch(&mut self, survey: &Survey, thing: &Thing, zones: &[Aabb], abilities: &Abilities) {
+        let (entity, level, size) = (survey.view(thing), survey.world.level(), abilities.most);
         self.untouched.remove(&thing.entity);
         if thing.traits.is_opener {
             self.open(entity);
         }
         let destination = entity.destination().filter(|_| thing.traits.is_door);
         if let Some(to) = destination {
-            let here = self.abilities[survey.world.level()].clone();
-            self.stale.extend(self.abilities[to.level].inherit(&here).then_some(to.level));
-        }
-        if !self.used.insert(thing.entity) {
-            return;
-        }
-        for &zone in zones.iter().filter(|_| thing.traits.is_checkpoint) {
-            let spare = Vector::new(thing.bounds.size().x - map.most.x, 0) * 0.5;
-            let corners = point(zone.position()).swept(zone.size() - thing.bounds.size());
-            self.enter(survey.world.level(), corners.moved(spare), false);
-        }
-        let Some(to) = destination else { return };
-        self.enter(to.level, point(to.spawn), to.offset.is_none());
-        if let Some(offset) = to.offset {
-            zones
-                .iter()
-                .for_each(|&zone| self.enter(to.level, map.meeting(zone).moved(offset), true));
-            for (_, spawn) in self.atlas.levels[to.level].world.spawns() {
-                self.enter(to.level, point(spawn), false);
+            let momentum = &mut self.arrivals[to.level].momentum;
+            if std::mem::replace(momentum, momentum.max(abilities.peak)) != *momentum {
+                self.stale.insert(to.level);
             }
         }
+        let Momentum { rise, run, boost, .. } = abilities.peak;
+        let stride = TICK * (rise + run + boost + abilities.mover.fall.fastest);
+        let stride = Fixed::from(if thing.traits.is_checkpoint { stride } else { 0.0 });
+        let is_new = self.used.insert((thing.entity, stride));
+        for &zone in zones.iter().filter(|_| is_new && thing.traits.is_checkpoint) {
+            let spare = Vector::new(thing.bounds.size().x - size.x, 0) * 0.5;
+            let corners = point(zone.position()).swept(zone.size() - thing.bounds.size());
+            // If its middle has no room, it takes the place where the tick of the touch ended.
+            if self.enter(level, corners.moved(spare), false) {
+                self.enter(level, zone.swept(-size).grown(stride), false);
+            }
+        }
+        let Some(to) = destination.filter(|_| is_new) else { return };
+        self.arrivals[to.level].is_revisited = true;
+        let Some(offset) = to.offset else {
+            self.enter(to.level, point(to.spawn), true);
+            return;
+        };
+        for zone in zones {
+            self.enter(to.level, zone.swept(-size).moved(offset), true);
+        }
+        self.enter(to.level, point(to.spawn), false);
+        // Two deaths beyond an open edge bring it back to where it last stood, which may be covered by then.
+        self.arrivals[level].is_revisited = true;
+        self.stale.insert(level);
+        self.fall_back(level);
     }
 
     fn open(&mut self, opener: EntityRef) {
         let name = opener.spec().get("opens").and_then(Value::as_text);
         if self.opened.insert(folded(name.unwrap_or(Gate::NAME))) {
-            self.stale.extend((0..self.entries.len()).filter(|&it| !self.entries[it].is_empty()));
+            let has_gate =
+                |level: usize| self.atlas.levels[level].things.iter().any(|it| it.traits.is_gate);
+            let entered =
+                (0..self.arrivals.len()).filter(|&it| !self.arrivals[it].areas.is_empty());
+            self.stale.extend(entered.filter(|&level| has_gate(level)));
         }
     }
 
@@ -242,6 +225,44 @@ impl<'a> Proof<'a> {
             || is_named(&gate.id())
             || gate.tags().any(is_named)
     }
+}
+
+impl Arrivals {
+    /// By cell: whether `mover` gets there. One that arrives in flight may rise by `throw`.
+    fn spread(
+        &self,
+        map: &Map,
+        mover: &Mover,
+        throw: f64,
+        work_left: &mut usize,
+    ) -> Option<Vec<bool>> {
+        let seeds = self.areas.iter().flat_map(|&(area, is_in_flight)| {
+            let throw = if is_in_flight { throw } else { 0.0 };
+            // One that is put down in harm's way is given half its size in which to get clear.
+            let is_caught = map.grid.touching(area).any(|cell| map.cells[cell].is_fatal);
+            let leeway = if is_caught { map.most * 0.5 } else { Vector::ZERO };
+            map.grid
+                .touching(area.swept(leeway).swept(-leeway))
+                .map(move |cell| mover.thrown_from(map, cell, throw, true))
+        });
+        let mut reached = vec![false; map.grid.len()];
+        let cells = Flood::new(map).run(map, mover, seeds, work_left)?;
+        cells.into_iter().for_each(|cell| reached[cell] = true);
+        Some(reached)
+    }
+}
+
+/// The highest top of the solids, bodies apart, that may ever be in the way of a character whose
+/// bottom-left corner is in `area`.
+fn top_of_solids(survey: &Survey, area: Aabb) -> Option<Fixed> {
+    let area = area.swept(survey.world.character().bounds().size());
+    let may_block = |it: &&Thing| match it.traits.motion {
+        _ if it.traits.solidity != Solidity::Solid => false,
+        Motion::Still => it.bounds.overlaps(&area),
+        motion => motion != Motion::Free,
+    };
+    let zones = survey.things.iter().filter(may_block).flat_map(|thing| survey.zones(thing));
+    zones.filter(|zone| zone.overlaps(&area)).map(|zone| zone.top).max()
 }
 
 /// The folded name of the gates that the bearer of this tag opens.

@@ -3,23 +3,21 @@
 //! A jump adds the ground's speed to the character's. With a short enough hop, a second jump can add it
 //! again before the first has faded, and so on. Unless that is ruled out, there is no top speed.
 
-use gamma_engine::blocks::AirJump;
+use gamma_engine::blocks::{AirJump, Shooter};
 use gamma_engine::collision::Solidity;
-use gamma_engine::{Aabb, Fixed, Side, Vector};
+use gamma_engine::{Aabb, EntityRef, Fixed, Side, Vector};
 
-use super::abilities::Abilities;
+use super::abilities::{Abilities, strongest_springs};
 use super::flood::TICK;
 use super::walls::Walls;
-use crate::stock::number;
+use crate::stock::{number, prefab_of};
 use crate::survey::{Motion, Survey, Thing};
 
 /// The most that the character can keep above its top speed, in units a second. It may be infinite.
 pub(super) fn most_boost(survey: &Survey, abilities: &Abilities) -> f64 {
     let belts = survey.samples().map(|it| number(survey.view(it).spec(), "platform", "belt_speed"));
-    let lifts = survey
-        .things
-        .iter()
-        .filter(|it| it.traits.motion != Motion::Free && it.traits.gives_footing());
+    let lifts =
+        survey.things.iter().filter(|it| it.traits.motion != Motion::Free && it.traits.is_ground());
     let boost = belts.map(f64::abs).fold(0.0, f64::max)
         + lifts.map(|it| top_velocity(survey, it).0).fold(0.0, f64::max);
 
@@ -34,7 +32,9 @@ pub(super) fn most_boost(survey: &Survey, abilities: &Abilities) -> f64 {
             || seconds > briefest_rise(survey, abilities)
             || may_hit_head(survey, abilities, boost, seconds)
     } else {
-        can_ride && bodies().any(|body| top_velocity(survey, body).0 > 0.0)
+        // A spring may set a crate sliding.
+        let is_pushed = strongest_springs(survey).1 > 0.0;
+        can_ride && (is_pushed || bodies().any(|body| top_velocity(survey, body).0 > 0.0))
     };
     if builds_up { f64::INFINITY } else { boost }
 }
@@ -45,24 +45,27 @@ fn briefest_rise(survey: &Survey, abilities: &Abilities) -> f64 {
     let field = |block, name| number(character.spec(), block, name);
     let air_jump = character.block::<AirJump>().map(|_| field("air_jump", "air_jump_height"));
     let jumps = air_jump.into_iter().chain([field("character", "jump_height")]);
-    let hops = jumps.map(|height| height * field("character", "jump_cut").min(1.0).powi(2));
+    let hops = jumps.map(|height| height * field("character", "jump_cut").powi(2));
     let springs = survey.samples().filter_map(|it| it.traits.spring_height);
     let stomp = Some(abilities.stomp_height).filter(|&height| height > 0.0);
     let lowest = hops.chain(springs).chain(stomp).fold(f64::INFINITY, f64::min);
     (2.0 * lowest / abilities.mover.gravity).sqrt()
 }
 
-/// Whether a ceiling could end a jump from moving ground within so many `seconds`.
+/// Whether a ceiling or a door could end a jump from moving ground within so many `seconds`.
 fn may_hit_head(survey: &Survey, abilities: &Abilities, boost: f64, seconds: f64) -> bool {
-    let Abilities { least, most, mover, peak_rise, .. } = *abilities;
-    let run = most.x + (mover.speed + 2.0 * boost) * (seconds + mover.extra_hang);
-    let overhead = |zone: Aabb| zone.swept((run, most.y + peak_rise * seconds)).swept((-run, 0));
+    let Abilities { least, most, mover, peak, .. } = *abilities;
+    let run = most.x + (peak.run.max(mover.speed + boost) + boost) * (seconds + mover.extra_hang);
+    let overhead = |zone: Aabb| zone.swept((run, most.y + peak.rise * seconds)).swept((-run, 0));
     let mut headroom = Vec::new();
     for ground in survey.things.iter().filter(|it| moves_sideways(survey, it)) {
         headroom.extend(survey.zones(ground).into_iter().map(|it| (ground.entity, overhead(it))));
     }
     let walls = Walls::new(survey, |_| false);
     let undersides = |thing: &Thing| match thing.traits.motion {
+        _ if thing.traits.is_door && survey.view(thing).destination().is_some() => {
+            survey.zones(thing)
+        }
         _ if !thing.traits.solidity.stops_at(Side::Bottom) => Vec::new(),
         Motion::Still => {
             let bare = walls.against(thing.bounds, Side::Bottom, least, most).into_iter();
@@ -72,7 +75,8 @@ fn may_hit_head(survey: &Survey, abilities: &Abilities, boost: f64, seconds: f64
         Motion::Free => Vec::new(),
     };
     survey.things.iter().any(|ceiling| {
-        let rooms = || headroom.iter().filter(|(ground, _)| *ground != ceiling.entity);
+        let rooms =
+            || headroom.iter().filter(|it| it.0 != ceiling.entity || ceiling.traits.is_door);
         undersides(ceiling).iter().any(|it| rooms().any(|(_, room)| room.overlaps(it)))
     })
 }
@@ -93,7 +97,7 @@ pub(super) fn top_velocity(survey: &Survey, thing: &Thing) -> (f64, f64) {
             (along(travel.x), along(travel.y))
         }
         _ if entity.has_tag("patrolling") || entity.has_tag("platformer") => {
-            (speed(), y.abs().into())
+            (speed().max(x.abs().into()), y.abs().into())
         }
         _ => (x.abs().into(), y.abs().into()),
     }
@@ -103,4 +107,15 @@ pub(super) fn top_velocity(survey: &Survey, thing: &Thing) -> (f64, f64) {
 pub(super) fn moves_sideways(survey: &Survey, thing: &Thing) -> bool {
     let is_belt = survey.view(thing).spec().get("belt_speed").is_some();
     thing.traits.motion != Motion::Free && (is_belt || top_velocity(survey, thing).0 > 0.0)
+}
+
+/// How far beyond a lift its push can reach through shots and other bodies that are not solid.
+pub(super) fn loose_reach(survey: &Survey) -> Vector {
+    let size = |entity: EntityRef| {
+        entity.block::<Shooter>().and_then(|_| survey.world.prefab_size(&prefab_of(entity)))
+    };
+    let entities = survey.things.iter().map(|thing| survey.view(thing));
+    let loose = entities.clone().filter(|it| it.is_body() && it.solidity() == Solidity::Open);
+    let shots = entities.chain([survey.world.character()]).filter_map(size);
+    loose.map(|it| it.bounds().size()).chain(shots).fold(Vector::ZERO, |sum, size| sum + size)
 }

@@ -1,6 +1,5 @@
 //! Marking what a level does for enemies and crates.
 
-use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, EntityRef, Fixed, Side, Vector};
 
 use super::flood::TICK;
@@ -10,15 +9,21 @@ use super::walls::Walls;
 use crate::stock::number;
 use crate::survey::{Motion, Survey, Thing};
 
-/// The bodies' map of what stays still.
-pub(super) fn chart(walls: &Walls, least: Vector, most: Vector) -> Map {
-    let (survey, mut map) = (walls.survey, Map::new(walls, least, most));
+/// The bodies' map of what stays still. The character is at least `crouched` high.
+pub(super) fn chart(
+    walls: &Walls,
+    least: Vector,
+    most: Vector,
+    most_cells: usize,
+    crouched: Fixed,
+) -> Map {
+    let (survey, mut map) = (walls.survey, Map::new(walls, least, most, most_cells));
     for thing in survey.things.iter().filter(|thing| thing.traits.motion == Motion::Still) {
         let (traits, bounds) = (thing.traits, thing.bounds);
         if let Some(height) = traits.spring_height {
             map.paint(map.meeting(bounds), |cell| cell.throw_at_least(height));
         }
-        if !is_ground(thing) {
+        if !traits.is_ground() {
             continue;
         }
         let belt = belt_stride(survey.view(thing));
@@ -30,7 +35,9 @@ pub(super) fn chart(walls: &Walls, least: Vector, most: Vector) -> Map {
             });
         }
         let inner = map.grid.side + most.x;
-        if walls.has(thing) && bounds.size().x >= inner + map.grid.side {
+        // In a cell taller than the character, that could be between the wall and a body.
+        if walls.has(thing) && map.grid.side <= crouched && bounds.size().x >= inner + map.grid.side
+        {
             let firm = Aabb::new(
                 bounds.left + map.grid.side,
                 bounds.top,
@@ -49,7 +56,7 @@ pub(super) fn mark_lifts(map: &mut Map, survey: &Survey, reach: Vector) -> Vec<A
     let is_lift = |it: &&Thing| matches!(it.traits.motion, Motion::Routed | Motion::Endless);
     for thing in survey.things.iter().filter(is_lift) {
         let traits = thing.traits;
-        if !is_ground(thing) && traits.spring_height.is_none() {
+        if !traits.is_ground() && traits.spring_height.is_none() {
             continue;
         }
         let throw = traits.spring_height.or((top_velocity(survey, thing).1 > 0.0).then_some(0.0));
@@ -64,11 +71,6 @@ pub(super) fn mark_lifts(map: &mut Map, survey: &Survey, reach: Vector) -> Vec<A
         }
     }
     areas
-}
-
-/// Whether a body can stand on it, now or later.
-fn is_ground(thing: &Thing) -> bool {
-    thing.traits.solidity != Solidity::Open || thing.traits.is_ladder || thing.traits.is_gate
 }
 
 /// How far past its end a belt can take a body.

@@ -41,8 +41,8 @@ pub(super) struct Report {
     /// The targets that it reached, each with the number of inputs that it took.
     pub(super) met: Vec<(Entity, u32)>,
     pub(super) died: bool,
-    /// The game and its chapter at the last sighting, unless it ended with nothing to go on from.
-    pub(super) end: Option<(World, u64)>,
+    /// The game at the last sighting, unless it ended with nothing to go on from.
+    pub(super) end: Option<World>,
 }
 
 /// A few seconds of play. It is over when the character dies or a new chapter begins.
@@ -61,7 +61,7 @@ pub(super) struct Attempt<'a> {
 
 impl<'a> Attempt<'a> {
     pub(super) fn new(
-        (world, history, chapter): (World, History, u64),
+        (world, history): (World, History),
         guide: &'a Guide,
         watchlists: &'a [Watchlist],
         targets: &'a Targets,
@@ -69,6 +69,7 @@ impl<'a> Attempt<'a> {
         let report =
             Report { inputs: vec![], sightings: vec![], met: vec![], died: false, end: None };
         let (seen_at, is_over) = (Self::whereabouts(&world, guide), false);
+        let chapter = history.chapter();
         Self { world, history, chapter, guide, watchlists, targets, report, seen_at, is_over }
     }
 
@@ -101,7 +102,7 @@ impl<'a> Attempt<'a> {
             let is_eventful = self.step(input);
             self.is_over = !self.character().is_alive()
                 || self.world.is_finished()
-                || (is_eventful && self.current_chapter() != self.chapter);
+                || (is_eventful && self.history.chapter() != self.chapter);
             if !self.is_over && Self::whereabouts(&self.world, self.guide) != self.seen_at {
                 self.sight();
             }
@@ -120,13 +121,13 @@ impl<'a> Attempt<'a> {
             }
         }
         if self.character().is_alive() && !self.world.is_finished() {
-            let chapter = self.current_chapter();
-            if chapter != self.chapter {
+            self.watchlists[self.world.level()].look_again(&self.world, &mut self.history);
+            if self.history.chapter() != self.chapter {
                 (self.history.age, self.history.tricks) = (0, 0);
             }
             self.report.sightings.pop_if(|last| last.ticks == self.report.inputs.len() as u32);
             self.sight();
-            self.report.end = Some((self.world, chapter));
+            self.report.end = Some(self.world);
         }
         self.report
     }
@@ -149,10 +150,6 @@ impl<'a> Attempt<'a> {
             watchlist,
             self.ticks(),
         ));
-    }
-
-    fn current_chapter(&self) -> u64 {
-        self.watchlists[self.world.level()].chapter(&self.world, &self.history)
     }
 
     fn whereabouts(world: &World, guide: &Guide) -> (usize, bool) {

@@ -18,7 +18,6 @@ const MOMENTS_PER_PLACE: usize = 6;
 const MOST_SETBACK: u32 = 150 * CELL;
 
 pub(super) struct Chapter {
-    pub(super) key: u64,
     pub(super) level: usize,
     /// The moment at which it was first entered.
     pub(super) opening: NodeId,
@@ -60,15 +59,8 @@ struct Place {
 }
 
 impl Chapter {
-    pub(super) fn new(
-        key: u64,
-        level: usize,
-        opening: NodeId,
-        depth: u32,
-        guide: Arc<Guide>,
-    ) -> Self {
+    pub(super) fn new(level: usize, opening: NodeId, depth: u32, guide: Arc<Guide>) -> Self {
         Self {
-            key,
             level,
             opening,
             depth,
@@ -162,7 +154,7 @@ impl Chapter {
         self.by_key.contains_key(&(self.guide.cell_at(position), detail))
     }
 
-    pub(super) fn cells(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn cells(&self) -> impl ExactSizeIterator<Item = usize> {
         self.places.iter().map(|place| place.cell)
     }
 

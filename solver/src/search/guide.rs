@@ -25,6 +25,8 @@ const ERRAND: u32 = 4 * CELL;
 pub(super) const JOURNEY: u32 = 100 * CELL;
 
 const MOST_CELLS: usize = 1 << 21;
+/// The memory that each cell takes while a guide is drawn, queues included.
+const CELL_BYTES: usize = 48;
 
 /// Distances to the goal in one level, with its gates as they are at some moment.
 pub(super) struct Guide {
@@ -53,12 +55,13 @@ impl Guide {
         repertoire: &Repertoire,
         targets: &BTreeSet<Entity>,
         journeys: &[u32],
+        memory: usize,
     ) -> Self {
         let size = survey.world.character().bounds().size();
         // A cell is a tile, unless the character is on quite another scale.
         let side = power_of_two_below(Fixed::ONE.clamp(size.y * 0.6, size.y * 2));
         let area = survey.world.level_bounds().grown(Fixed::from(repertoire.rise) + side * 3);
-        let grid = Grid::over(area, side, MOST_CELLS);
+        let grid = Grid::over(area, side, MOST_CELLS.min(memory / CELL_BYTES));
         let anchor = Vector::new(size.x.min(grid.side), size.y.min(grid.side)) * 0.5;
         let mut guide =
             Self { grid, anchor, distances: vec![u32::MAX; grid.len()], direct: vec![] };

@@ -17,6 +17,7 @@ mod situation;
 mod tree;
 
 use std::collections::{BTreeSet, HashMap};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -37,8 +38,8 @@ use crate::survey::Atlas;
 const ATTEMPTS_PER_ROUND: (u32, u32) = (2, 256);
 /// After so many attempts with no gain, every other one is made in a curious mood.
 const ATTEMPTS_BEFORE_CURIOUS: u32 = 100;
-/// After so many with no gain, dying on purpose is worth a try.
-const ATTEMPTS_BEFORE_DYING: u32 = 30_000;
+/// Dying on purpose is worth a try after so many attempts with no gain for each place, within these limits.
+const ATTEMPTS_BEFORE_DYING: (usize, RangeInclusive<usize>) = (40, 4000..=30_000);
 
 pub(crate) struct Search<'a> {
     atlas: &'a Atlas,
@@ -56,10 +57,14 @@ pub(crate) struct Search<'a> {
     chapters_by_key: HashMap<u64, usize>,
     tree: Tree,
     random: Rng,
-    /// In bytes, for all but the worlds in the tree.
+    /// In bytes. Worlds take up to a quarter of it, and drawing guides an eighth.
     memory: usize,
+    /// About how much memory the largest world so far holds.
+    world_bytes: usize,
+    /// How much memory the guides hold, and how much they held when the round began.
+    guide_bytes: (usize, usize),
     idle_attempts: u32,
-    ticks: u64,
+    pub(crate) ticks: u64,
     /// The targets that were reached, and the inputs to the first.
     met: Vec<Entity>,
     found: Option<Vec<Input>>,
@@ -76,32 +81,32 @@ struct Job {
 impl<'a> Search<'a> {
     pub(crate) fn new(game: &Game, atlas: &'a Atlas, targets: Targets, memory: usize) -> Self {
         let (start, is_strange) = (World::new(game), atlas.unknown_rule.is_some());
-        // Varints make a saved world about a fifth of the size of a live one.
-        let sizes = atlas.levels.iter().map(|level| 4096 + 5 * level.world.save().len());
-        let world_bytes = sizes.max().unwrap_or(1);
-        let cache = memory / 4;
+        let watchlists: Vec<_> =
+            atlas.levels.iter().map(|it| Watchlist::new(it, is_strange)).collect();
+        let mut history = History::default();
+        watchlists[start.level()].refresh(&start, &mut history);
         let mut search = Self {
             atlas,
             repertoires: atlas.levels.iter().map(|it| Repertoire::new(it, is_strange)).collect(),
-            watchlists: atlas.levels.iter().map(|it| Watchlist::new(it, is_strange)).collect(),
+            watchlists,
             journeys: journeys(atlas, &targets.entities),
             targets,
             guides: HashMap::new(),
             redraw_in: None,
             chapters: Vec::new(),
             chapters_by_key: HashMap::new(),
-            tree: Tree::new(start.clone(), (cache / world_bytes).max(2)),
+            tree: Tree::new(start.clone(), history),
             random: Rng::with_seed(0),
-            memory: memory - cache,
+            memory,
+            world_bytes: 1,
+            guide_bytes: (0, 0),
             idle_attempts: 0,
             ticks: 0,
             met: Vec::new(),
             found: None,
         };
-        let (history, watchlist) = (History::default(), &search.watchlists[start.level()]);
-        let sighting = Sighting::of(&start, history, watchlist, 0);
-        search.open_chapter(watchlist.chapter(&start, &history), &start, Tree::ROOT, 0);
-
+        let sighting = Sighting::of(&start, history, &search.watchlists[start.level()], 0);
+        search.open_chapter(history.chapter(), &start, Tree::ROOT, 0);
         search.chapters[0].offer(&sighting, 0, &mut search.random, || Tree::ROOT);
         search
     }
@@ -121,10 +126,11 @@ impl<'a> Search<'a> {
         self.idle_attempts
     }
 
-    pub(crate) fn is_full(&self) -> bool {
-        let chapters = self.chapters.iter().map(Chapter::bytes);
-        let guides = self.guides.values().map(|guide| guide.bytes());
-        chapters.chain(guides).sum::<usize>() + self.tree.bytes() > self.memory
+    /// About how much memory it holds and cannot give back.
+    pub(crate) fn bytes(&self) -> usize {
+        // While guides are redrawn, the old ones are still in use.
+        let chapters: usize = self.chapters.iter().map(Chapter::bytes).sum();
+        chapters + 2 * self.guide_bytes.0 + self.tree.bytes()
     }
 
     /// Stops looking for the targets that it has reached, and for `others`.
@@ -132,8 +138,7 @@ impl<'a> Search<'a> {
         for entity in self.met.drain(..).chain(others) {
             if self.targets.entities.remove(&entity) {
                 // An attempt takes about as long as drawing a kilobyte of guide.
-                let bytes: usize = self.guides.values().map(|guide| guide.bytes()).sum();
-                self.redraw_in.get_or_insert((bytes >> 10) as u32);
+                self.redraw_in.get_or_insert((self.guide_bytes.0 >> 10) as u32);
             }
         }
     }
@@ -141,18 +146,32 @@ impl<'a> Search<'a> {
     /// Plays one round.
     pub(crate) fn advance(&mut self) {
         let count = (self.idle_attempts / 8).clamp(ATTEMPTS_PER_ROUND.0, ATTEMPTS_PER_ROUND.1);
+        // Half of the worlds are for the tree. Each attempt holds two of the rest.
+        let worlds = (self.memory / 4 / self.world_bytes).max(4);
+        let count = count.min(u32::try_from(worlds / 4).unwrap_or(u32::MAX));
         self.redraw_in = self.redraw_in.map(|left| left.saturating_sub(count));
         if self.redraw_in.take_if(|left| *left == 0).is_some() {
             self.redraw();
         }
-        let chapter = self.next_chapter();
+        let (chapter, (each, limits)) = (self.next_chapter(), ATTEMPTS_BEFORE_DYING);
+        let places: usize = self.chapters.iter().map(|it| it.cells().len()).sum();
+        let may_die =
+            self.idle_attempts as usize >= (each * places).clamp(*limits.start(), *limits.end());
         let jobs: Vec<_> = (0..count).map(|number| self.plan(chapter, number)).collect();
-        let outcomes: Vec<_> = jobs.par_iter().map(|job| self.attempt(chapter, job)).collect();
+        let outcomes: Vec<_> =
+            jobs.par_iter().map(|job| self.attempt(chapter, job, may_die)).collect();
         self.idle_attempts = self.idle_attempts.saturating_add(count);
+        self.guide_bytes.1 = self.guide_bytes.0;
+        // A world grows as things are spawned in it.
+        if let Some((Some(world), _)) = outcomes.get(16) {
+            self.weigh(world, self.chapters[chapter].depth);
+        }
         for (job, (start, report)) in jobs.iter().zip(outcomes) {
             self.tree.remember(job.node, start);
             self.file(chapter, job.node, report);
         }
+        self.tree.remember(self.chapters[chapter].opening, None);
+        self.tree.keep_worlds(worlds / 2);
     }
 
     /// The chapter that has had least of its share, which is larger the deeper and the wider it is.
@@ -175,10 +194,10 @@ impl<'a> Search<'a> {
     }
 
     /// Also returns the world that it started from, if that had to be replayed.
-    fn attempt(&self, chapter: usize, job: &Job) -> (Option<World>, Report) {
+    fn attempt(&self, chapter: usize, job: &Job, may_die: bool) -> (Option<World>, Report) {
         let (chapter, world) = (&self.chapters[chapter], self.tree.world(job.node));
         let replayed = (!self.tree.has_world(job.node)).then(|| world.clone());
-        let start = (world, self.tree.history(job.node), chapter.key);
+        let start = (world, self.tree.history(job.node));
         let mut attempt = Attempt::new(start, &chapter.guide, &self.watchlists, &self.targets);
         let (repertoire, random) = (&self.repertoires[chapter.level], Rng::with_seed(job.seed));
         Player {
@@ -189,7 +208,7 @@ impl<'a> Search<'a> {
             patience: job.patience,
         }
         .play();
-        (replayed, attempt.finish(self.idle_attempts >= ATTEMPTS_BEFORE_DYING))
+        (replayed, attempt.finish(may_die))
     }
 
     fn file(&mut self, chapter: usize, parent: NodeId, mut report: Report) {
@@ -210,10 +229,13 @@ impl<'a> Search<'a> {
             has_gained |=
                 self.chapters[chapter].offer(sighting, handicap(sighting), &mut self.random, keep);
         }
-        let is_vain = |((world, _), sighting): &((World, u64), Sighting)| {
-            report.died && self.was_reached_alive(world, sighting)
+        let is_vain = |(world, sighting): &(World, Sighting)| {
+            let is_short = self.guide_bytes.0 > self.guide_bytes.1 + self.memory / 32;
+            (report.died && self.was_reached_alive(world, sighting))
+                || (is_short && !self.guides.contains_key(&sighting.history.layout))
         };
-        if let Some(((world, key), sighting)) = end.filter(|end| !is_vain(end)) {
+        if let Some((world, sighting)) = end.filter(|end| !is_vain(end)) {
+            let key = sighting.history.chapter();
             let node = self.tree.add(parent, &inputs, sighting.ticks, sighting.history);
             let known = self.chapters_by_key.get(&key).copied();
             let depth = self.chapters[chapter].depth + u32::from(!sighting.history.has_died);
@@ -234,32 +256,46 @@ impl<'a> Search<'a> {
     fn was_reached_alive(&self, world: &World, sighting: &Sighting) -> bool {
         let (watchlist, mut history) = (&self.watchlists[world.level()], sighting.history);
         history.has_died = false;
-        let twin = self.chapters_by_key.get(&watchlist.chapter(world, &history));
+        let twin = self.chapters_by_key.get(&history.chapter());
         twin.is_some_and(|&twin| {
             self.chapters[twin].has(sighting.position, watchlist.detail(world, &history))
         })
     }
 
     fn open_chapter(&mut self, key: u64, world: &World, opening: NodeId, depth: u32) -> usize {
-        let guide = self.guide(world);
-        self.chapters.push(Chapter::new(key, world.level(), opening, depth, guide));
+        self.weigh(world, depth);
+        let guide = self.guide(world, opening);
+        self.chapters.push(Chapter::new(world.level(), opening, depth, guide));
         self.chapters_by_key.insert(key, self.chapters.len() - 1);
         self.chapters.len() - 1
     }
 
-    fn guide(&mut self, world: &World) -> Arc<Guide> {
+    /// Allows for worlds as large as this one, which has been in at most `depth` other levels.
+    fn weigh(&mut self, world: &World, depth: u32) {
+        let levels = self.atlas.levels.len().min(depth as usize + 1);
+        // Varints make a saved world about a fifth of the size of a live one.
+        self.world_bytes = self.world_bytes.max(4096 * levels + 5 * world.save().len());
+    }
+
+    /// The guide for the `world` at `node`.
+    fn guide(&mut self, world: &World, node: NodeId) -> Arc<Guide> {
         let level = world.level();
         let (survey, repertoire) = (&self.atlas.levels[level], &self.repertoires[level]);
-        let draw =
-            || Guide::new(survey, world, repertoire, &self.targets.entities, &self.journeys).into();
-        self.guides.entry(self.watchlists[level].layout(world)).or_insert_with(draw).clone()
+        let draw = || {
+            let (targets, memory) = (&self.targets.entities, self.memory / 8);
+            let guide = Guide::new(survey, world, repertoire, targets, &self.journeys, memory);
+            self.guide_bytes.0 += guide.bytes();
+            guide.into()
+        };
+        self.guides.entry(self.tree.history(node).layout).or_insert_with(draw).clone()
     }
 
     fn redraw(&mut self) {
         self.journeys = journeys(self.atlas, &self.targets.entities);
-        self.guides.clear();
+        (self.guides, self.guide_bytes) = Default::default();
         for number in 0..self.chapters.len() {
-            let guide = self.guide(&self.tree.world(self.chapters[number].opening));
+            let opening = self.chapters[number].opening;
+            let guide = self.guide(&self.tree.world(opening), opening);
             self.chapters[number].redirect(guide);
         }
         self.idle_attempts = 0;

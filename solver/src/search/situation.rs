@@ -1,39 +1,53 @@
 //! Telling apart the moments of a game that are worth telling apart.
+//!
+//! What lasts comes from the engine's own account of it, [`World::changes`], made coarse: coins and
+//! timers are left out, the dead are only counted, and crates are placed to the nearest unit.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use gamma_engine::blocks::{AirJump, Breakable, Crumbling, Dash, Health, Key};
+use gamma_engine::blocks::{AirJump, Crumbling, Dash, Gate, Health, Key, Switch};
 use gamma_engine::collision::Solidity;
-use gamma_engine::{Entity, EventKind, Fixed, Value, Vector, World};
+use gamma_engine::{Block, Entity, EntityRef, Event, EventKind, Fixed, Value, Vector, World};
 
 use crate::stock;
 use crate::survey::{Motion, Survey};
 
 /// Each count of tricks up to this one has its own places, so it multiplies the work.
-const MOST_TRICKS: u32 = 3;
+const MOST_TRICKS: u8 = 3;
 
-/// What has happened on the way to a moment, which the moment itself may not show.
+/// What has happened on the way to a moment. The digests are brought up to date after events.
 #[derive(Clone, Copy, Default)]
 pub(super) struct History {
-    pub(super) ticks: u32,
     /// The ticks since the chapter began.
     pub(super) age: u32,
     pub(super) has_died: bool,
-    /// Keys found; with a game's own rules, also coins found and enemies killed.
-    feats: u32,
-    /// Blocks broken and enemies stomped, any of which might have been needed as a step.
-    destroyed: u32,
     /// The character's own events in this chapter, any of which may have used something up.
-    pub(super) tricks: u32,
+    pub(super) tricks: u8,
+    /// A digest of the level, its gates and switches, and the character's keys.
+    pub(super) layout: u64,
+    /// The sum of a digest of each change that opens a way: in this level, and in all of them.
+    here: u32,
+    everywhere: u32,
+    /// The same for this level's other changes, such as a broken block that might have been a step.
+    minor: u32,
+    /// A digest of the game's values.
+    values: u32,
 }
 
-/// The entities of a level whose state changes what can be done there.
+impl History {
+    /// Moments that share this are explored together.
+    pub(super) fn chapter(&self) -> u64 {
+        digest((self.layout, self.everywhere, self.has_died))
+    }
+}
+
+/// The entities of a level that have to be looked at, because they change with no event.
 pub(super) struct Watchlist {
-    /// Those that open and close ways.
-    layout: Vec<Entity>,
     crates: Vec<Entity>,
     /// Where the switches are that need a weight on them.
     plates: Vec<Vector>,
+    /// Those that a game's own rules may put in the way or take out of it.
+    barriers: Vec<Entity>,
     /// Those with a game's own rules.
     strangers: Vec<Entity>,
     is_strange: bool,
@@ -41,16 +55,19 @@ pub(super) struct Watchlist {
 
 impl Watchlist {
     pub(super) fn new(survey: &Survey, is_strange: bool) -> Self {
-        let mut list =
-            Self { layout: vec![], crates: vec![], plates: vec![], strangers: vec![], is_strange };
+        let mut list = Self {
+            crates: vec![],
+            plates: vec![],
+            barriers: vec![],
+            strangers: vec![],
+            is_strange,
+        };
         for thing in &survey.things {
             let (traits, entity) = (thing.traits, survey.view(thing));
-            let is_fragile =
-                entity.block::<Crumbling>().is_some() || entity.block::<Breakable>().is_some();
-            let is_fixture = traits.motion == Motion::Still && !entity.is_terrain() && !is_fragile;
+            let is_fixture = traits.motion == Motion::Still && !entity.is_terrain();
             let may_bar = traits.is_door || traits.is_deadly || traits.solidity != Solidity::Open;
-            if traits.is_gate || traits.is_opener || (is_strange && is_fixture && may_bar) {
-                list.layout.push(thing.entity);
+            if is_strange && is_fixture && may_bar && !is_fragile(entity) {
+                list.barriers.push(thing.entity);
             }
             let is_plate = entity.spec().get("latches").and_then(Value::as_bool) == Some(false);
             list.plates.extend((traits.is_opener && is_plate).then(|| thing.bounds.center()));
@@ -64,51 +81,84 @@ impl Watchlist {
 
     /// Adds the latest tick to `history`, and returns whether it may have begun a chapter.
     pub(super) fn follow(&self, world: &World, history: &mut History) -> bool {
-        history.ticks += 1;
+        use EventKind::*;
         history.age += 1;
+        let is_own = |event: &Event| event.entity == world.character().handle();
         let mut is_eventful = false;
         for event in world.events() {
-            let is_key = || world.get(event.entity).is_some_and(|it| it.block::<Key>().is_some());
             match event.kind {
-                EventKind::Died if event.entity == world.character().handle() => {
-                    history.has_died = true
+                Touched | Entered | Exited | Landed | Jumped | Dashed | Sprang | Shot | Spawned => {
+                    continue;
                 }
-                EventKind::Collected | EventKind::Stomped if self.is_strange || is_key() => {
-                    history.feats += 1
-                }
-                EventKind::Broke | EventKind::Stomped => history.destroyed += 1,
-                EventKind::Custom(_) if event.entity == world.character().handle() => {
-                    history.tricks = MOST_TRICKS.min(history.tricks + 1)
-                }
-                EventKind::Switched
-                | EventKind::Opened
-                | EventKind::Closed
-                | EventKind::Arrived
-                | EventKind::Custom(_) => {}
-                _ => continue,
+                Collected if world.get(event.entity).is_some_and(|it| self.ignores(it)) => continue,
+                Died if is_own(event) => history.has_died = true,
+                Custom(_) if is_own(event) => history.tricks = MOST_TRICKS.min(history.tricks + 1),
+                _ => {}
             }
             is_eventful = true;
+        }
+        if is_eventful && self.is_strange {
+            // A number may be a timer, so only its order of magnitude counts.
+            let coarse = |value: Value| value.as_number().map(|it| it.to_bits() >> 52).ok_or(value);
+            let values = world.progress().values.into_iter().map(|(name, it)| (name, coarse(it)));
+            history.values = digest(values.collect::<Vec<_>>()) as u32;
+        }
+        if is_eventful {
+            self.refresh(world, history);
         }
         is_eventful
     }
 
-    /// A digest of what a [`Guide`](super::guide::Guide) depends on.
-    pub(super) fn layout(&self, world: &World) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        world.level().hash(&mut hasher);
-        for entity in self.layout.iter().filter_map(|&entity| world.get(entity)) {
-            let is_open = entity.solidity() == Solidity::Open;
-            (entity.is_alive(), is_open, entity.has_tag("active")).hash(&mut hasher);
+    /// Allows for what a game's own rules have changed with no event.
+    pub(super) fn look_again(&self, world: &World, history: &mut History) {
+        if self.is_strange {
+            self.refresh(world, history);
         }
-        let passing = ["climbing", "dashing", "crouching", "sliding", "invulnerable", "hidden"];
-        let character = world.character();
-        character.tags().filter(|tag| !passing.contains(tag)).for_each(|it| it.hash(&mut hasher));
-        hasher.finish()
     }
 
-    /// Moments that share this are explored together.
-    pub(super) fn chapter(&self, world: &World, history: &History) -> u64 {
-        digest((self.layout(world), history.feats, history.has_died))
+    /// Takes the digests of what lasts in the level being played.
+    pub(super) fn refresh(&self, world: &World, history: &mut History) {
+        let (mut layout, mut here, mut minor) = (DefaultHasher::new(), 0u32, 0u32);
+        world.level().hash(&mut layout);
+        for (handle, mut change) in world.changes() {
+            let Some(entity) = world.get(handle).filter(|&it| !self.ignores(it)) else { continue };
+            let is_on = change.blocks.remove(Switch::NAME).is_some();
+            change.blocks.remove(Crumbling::NAME);
+            let lock = (is_on, change.blocks.remove(Gate::NAME), change.triggers);
+            if handle == world.character().handle() {
+                change.tags.hash(&mut layout);
+            } else if lock != Default::default() || entity.block::<Key>().is_some() {
+                (handle, change.alive, &lock).hash(&mut layout);
+                here = here.wrapping_add(digest((handle, change.alive, lock)) as u32);
+            } else if change.alive.is_some() && self.is_strange && !is_fragile(entity) {
+                here = here.wrapping_add(1);
+            } else if !entity.has_tag("checkpoint") {
+                let rest = (change.alive, change.tags, change.blocks);
+                minor = minor.wrapping_add(if rest == Default::default() {
+                    0
+                } else {
+                    digest(rest) as u32
+                });
+            }
+        }
+        for entity in self.barriers.iter().filter_map(|&entity| world.get(entity)) {
+            (entity.is_alive(), entity.solidity() == Solidity::Open).hash(&mut layout);
+        }
+        // A tag that one of the character's own blocks has set may end with a death, and so not last.
+        let passing = ["climbing", "dashing", "crouching", "sliding", "invulnerable", "hidden"];
+        let character = world.character();
+        let tags = character.tags().filter(|tag| self.is_strange && !passing.contains(tag));
+        tags.for_each(|tag| tag.hash(&mut layout));
+        // A level that has just been entered is in the sum already, as it was left.
+        if !world.events().iter().any(|event| event.kind == EventKind::Arrived) {
+            history.everywhere = history.everywhere.wrapping_sub(history.here).wrapping_add(here);
+        }
+        (history.layout, history.here, history.minor) = (layout.finish(), here, minor);
+    }
+
+    /// Whether it is a coin, which under the stock rules opens no way.
+    fn ignores(&self, entity: EntityRef) -> bool {
+        !self.is_strange && stock::is_pickup(entity) && entity.block::<Key>().is_none()
     }
 
     /// The sum, in units, of how far each pressure plate is from its nearest crate.
@@ -129,7 +179,8 @@ impl Watchlist {
         });
         let after_death = history.has_died.then(|| character.respawn_point());
         let body = (Health::of(&character), character.gravity(), world.is_frozen());
-        (in_air, after_death, body, history.destroyed, history.tricks).hash(&mut hasher);
+        (in_air, after_death, body, history.minor, history.values, history.tricks)
+            .hash(&mut hasher);
         let unit = |length: Fixed| length.steps().div_euclid(Fixed::STEPS_PER_UNIT);
         for entity in self.crates.iter().filter_map(|&entity| world.get(entity)) {
             let centre = entity.bounds().center();
@@ -141,6 +192,10 @@ impl Watchlist {
         }
         hasher.finish()
     }
+}
+
+fn is_fragile(entity: EntityRef) -> bool {
+    entity.has_tag("crumbling") || entity.has_tag("breakable")
 }
 
 fn digest(value: impl Hash) -> u64 {

@@ -23,7 +23,6 @@ pub(super) struct Tree {
     nodes: Vec<Node>,
     /// Each with when it was last of use. Any other world is made again by replaying.
     worlds: HashMap<NodeId, (World, u64)>,
-    most_worlds: usize,
     clock: u64,
     input_bytes: usize,
 }
@@ -31,21 +30,9 @@ pub(super) struct Tree {
 impl Tree {
     pub(super) const ROOT: NodeId = NodeId(0);
 
-    pub(super) fn new(start: World, most_worlds: usize) -> Self {
-        let root = Node {
-            parent: Self::ROOT,
-            inputs: Arc::new([]),
-            ticks: 0,
-            history: History::default(),
-        };
-        Self {
-            start,
-            nodes: vec![root],
-            worlds: HashMap::new(),
-            most_worlds,
-            clock: 0,
-            input_bytes: 0,
-        }
+    pub(super) fn new(start: World, history: History) -> Self {
+        let root = Node { parent: Self::ROOT, inputs: Arc::new([]), ticks: 0, history };
+        Self { start, nodes: vec![root], worlds: HashMap::new(), clock: 0, input_bytes: 0 }
     }
 
     pub(super) fn add(
@@ -88,16 +75,21 @@ impl Tree {
         self.clock += 1;
         self.worlds.extend(world.map(|world| (node, (world, 0))));
         self.worlds.entry(node).and_modify(|(_, used)| *used = self.clock);
-        if self.worlds.len() > self.most_worlds {
+    }
+
+    /// Drops the worlds that were least lately of use, if it has more than `most`.
+    pub(super) fn keep_worlds(&mut self, most: usize) {
+        if self.worlds.len() > most {
             let mut uses: Vec<_> = self.worlds.values().map(|&(_, used)| used).collect();
-            let median = *uses.select_nth_unstable(self.most_worlds / 2).1;
+            let median = *uses.select_nth_unstable(self.worlds.len() - most.div_ceil(2) - 1).1;
             self.worlds.retain(|_, (_, used)| *used > median);
         }
     }
 
     /// The memory that it cannot give back.
     pub(super) fn bytes(&self) -> usize {
-        self.nodes.capacity() * size_of::<Node>() + self.input_bytes
+        // While a vector doubles, it holds three times its contents.
+        3 * size_of_val(&self.nodes[..]) + self.input_bytes
     }
 
     fn trace(&self, mut node: NodeId, is_origin: impl Fn(NodeId) -> bool) -> (NodeId, Vec<Input>) {

@@ -10,20 +10,20 @@ use gamma_solver::{Answer, Goal, Reach, Solver};
 use crate::drawing::*;
 
 /// With no time to search, any verdict is the bound's.
-fn is_proven(game: &Game, goal: &Goal) -> bool {
+pub(crate) fn is_proven(game: &Game, goal: &Goal) -> bool {
     let answer = Solver::new(game).time(Duration::ZERO).solve(goal).unwrap();
     matches!(answer, Answer::Unreachable(_))
 }
 
 /// The bound allows it, and rightly so.
 #[track_caller]
-fn assert_allowed(game: &Game) {
+pub(crate) fn assert_allowed(game: &Game) {
     assert!(!is_proven(game, &Goal::End));
     solution(game, &Goal::End);
 }
 
 /// Ground from x = -40 to 0 with its top at y = 0, and a door on a ledge `across` and `up` from its end.
-fn leap(across: f64, up: f64) -> Level {
+pub(crate) fn leap(across: f64, up: f64) -> Level {
     let mut level = Level::new("Leap");
     level.spawn("main", (-6, 0)).add(Spec::at(-40, -3).size(40, 3).platform());
     level.add(Spec::at(across, -3).size(6, up + 3.0).platform());
@@ -31,7 +31,11 @@ fn leap(across: f64, up: f64) -> Level {
     level
 }
 
-fn leap_with(across: f64, up: f64, change: impl FnOnce(&mut Level) -> &mut Level) -> Game {
+pub(crate) fn leap_with(
+    across: f64,
+    up: f64,
+    change: impl FnOnce(&mut Level) -> &mut Level,
+) -> Game {
     let mut level = leap(across, up);
     change(&mut level);
     game(level)
@@ -252,13 +256,23 @@ fn a_character_does_not_carry_what_kills_it() {
     assert_eq!(world.find("enemy").unwrap().bounds().left, -5.9);
 }
 
-/// A new field or block may let a character go further. Allow for it in the bound, then list it here.
 #[test]
-fn the_bound_has_met_every_stock_field() {
-    let blocks = Blocks::new();
-    let fields = blocks.iter().flat_map(|block| &block.fields).chain(blocks.common_fields());
-    let met: Vec<_> = include_str!("fields.txt").split_whitespace().collect();
-    let new: std::collections::BTreeSet<_> =
-        fields.map(|it| it.name).filter(|it| !met.contains(it)).collect();
-    assert!(new.is_empty(), "{new:?}");
+fn what_is_not_modelled_is_named_as_the_reason_for_no_proof() {
+    let reason = |character: Spec, other: Spec| {
+        let other = other.set("left", -30).set("bottom", 0).size(1, 1);
+        let game = leap_with(30.0, 0.0, |level| level.character(character).add(other));
+        match Solver::new(&game).time(Duration::ZERO).solve(&Goal::AnyDoor).unwrap() {
+            Answer::Undecided(_, doubt) => doubt.unknown_rule.unwrap(),
+            _ => "none".into(),
+        }
+    };
+    let plain = Spec::new;
+    assert_eq!(reason(plain().set("notes", "mine"), plain().tagged(["mossy"])), "none");
+    assert_eq!(reason(plain().tagged(["one_way"]), plain()), "the tag `one_way` on the character");
+    assert_eq!(reason(plain().set("belt_speed", 3), plain()), "`belt_speed` on the character");
+    assert_eq!(reason(plain().set("jump_cut", 2), plain()), "a `jump_cut` of more than 1");
+    assert_eq!(reason(plain(), plain().tagged(["climbing"])), "the tag `climbing`");
+    assert_eq!(reason(plain(), plain().with::<Dash>()), "the block `dash`");
+    let drifter = plain().path([(-30, 0)]).velocity(1, 0);
+    assert_eq!(reason(plain(), drifter), "a `path` and a `velocity` on one entity");
 }

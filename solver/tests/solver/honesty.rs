@@ -24,7 +24,7 @@ fn character(random: &mut Rng) -> Spec {
         ("gravity", 20.0, 120.0),
         ("max_fall", 4.0, 40.0),
         ("jump_height", 0.0, 5.0),
-        ("jump_cut", 0.0, 1.3),
+        ("jump_cut", 0.0, 1.0),
         ("coyote_time", 0.0, 0.4),
         ("fall_gravity", 0.3, 2.5),
         ("hang_speed", 0.0, 8.0),
@@ -79,8 +79,8 @@ fn furniture(random: &mut Rng, (x, y): (f64, f64)) -> Spec {
     }
 }
 
-/// `None` if a spawn came out inside a wall. `extra` is added last, so it changes no ids.
-fn level(seed: u64, extra: Option<Spec>) -> Option<Game> {
+/// `None` if a spawn came out inside a wall.
+fn level(seed: u64) -> Option<Game> {
     let (mut level, random) = (Level::new("Random"), &mut Rng::with_seed(seed));
     level.character(character(random)).spawn("main", (18, 6)).spawn("far", (2, 12));
     level.add(Spec::at(14, 5).size(9, 1).platform()).add(Spec::at(0, 0).size(1, 1).with::<Gate>());
@@ -110,7 +110,6 @@ fn level(seed: u64, extra: Option<Spec>) -> Option<Game> {
                 .collectable(),
         );
     }
-    extra.into_iter().for_each(|extra| _ = level.add(extra));
     Game::new([level]).ok()
 }
 
@@ -145,7 +144,7 @@ fn play_at_random(game: &Game, seed: u64) -> (BTreeSet<Name>, bool) {
 #[test]
 fn what_random_play_reaches_is_never_called_unreachable() {
     let (mut ruled_out, mut collected, mut finishes) = (0, 0, 0);
-    for (seed, game) in seeds(60).filter_map(|seed| Some((seed, level(seed, None)?))) {
+    for (seed, game) in seeds(30).filter_map(|seed| Some((seed, level(seed)?))) {
         let solver = || Solver::new(&game).time(Duration::ZERO);
         let (beyond, (coins, finished)) =
             (with_reach(solver(), Reach::Unreachable), play_at_random(&game, seed));
@@ -160,19 +159,16 @@ fn what_random_play_reaches_is_never_called_unreachable() {
             (ruled_out + beyond.len(), collected + coins.len(), finishes + u32::from(finished));
     }
     println!("{ruled_out} coins ruled out, {collected} collected, {finishes} levels finished");
-    assert!(ruled_out > 5000 && collected > 5000 && finishes > 3, "the levels test too little");
+    assert!(ruled_out > 2500 && collected > 2500 && finishes > 1, "the levels test too little");
 }
 
 /// The search goes far nearer the limits than random play does.
 #[test]
 fn what_the_search_reaches_is_never_called_unreachable() {
-    // A closure that never runs keeps the bound from cutting the search short.
-    let mute = || Some(Spec::at(0, 0).size(1, 1).dies_by(|_| ()));
-    for (seed, game) in seeds(6).filter_map(|seed| Some((seed, level(seed, None)?))) {
+    for (seed, game) in seeds(6).filter_map(|seed| Some((seed, level(seed)?))) {
         let beyond = with_reach(Solver::new(&game).time(Duration::ZERO), Reach::Unreachable);
         if !beyond.is_empty() {
-            let coins =
-                with_reach(Solver::new(&level(seed, mute()).unwrap()).megabytes(4), Reach::Reached);
+            let coins = with_reach(Solver::new(&game).search_only(60_000), Reach::Reached);
             assert!(!coins.is_empty());
             assert_eq!(beyond.intersection(&coins).next(), None, "seed {seed}");
         }

@@ -4,4 +4,6 @@ mod bound;
 mod course;
 mod drawing;
 mod honesty;
+mod seams;
 mod search;
+mod soundness;
