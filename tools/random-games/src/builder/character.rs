@@ -5,7 +5,7 @@ use gamma_engine::Spec;
 use super::Builder;
 
 /// The widest and the tallest that a character is, in units.
-pub(super) const LARGEST: (f64, f64) = (1.5, 3.0);
+pub(super) const LARGEST: (f64, f64) = (1.5, 4.0);
 
 const ABILITIES: [&str; 8] =
     ["wall_slide", "wall_jump", "air_jump", "dash", "crouch", "step_up", "snap_down", "shooter"];

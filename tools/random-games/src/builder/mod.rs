@@ -1,4 +1,4 @@
-//! Building each level from left to right: an entrance, a few obstacles, and an exit.
+//! Building each level from left to right: an entrance, up to two obstacles, and an exit.
 
 mod character;
 mod props;
@@ -52,7 +52,7 @@ impl Builder {
         let levels = (0..count).map(|number| {
             self.level = Level::new(&format!("Level {}", number + 1));
             self.entrance(way_back.take());
-            let obstacles = self.random.u32(1..=2);
+            let obstacles = self.random.u32(..=2);
             for lock in locks.iter().filter(|lock| lock.opener_level == number) {
                 self.opener(lock.name);
             }
@@ -81,9 +81,13 @@ impl Builder {
         self.add("rectangle", Spec::at(-3, 0).size(1, self.ground + WALL_HEIGHT));
         way_back.into_iter().for_each(|door| self.add("door", door));
         if self.chance(30) {
-            // A crate falls on the character's head.
-            let size = self.between(0.75, 1.5);
-            self.add("pushable", Spec::at(2, self.ground + height + 0.25).size(size, size));
+            // A crate falls on the character's head, and may be carried onto a lift.
+            let size = self.pick(&[0.75, 1.0, 1.0, 1.5]);
+            self.add("pushable", Spec::at(2, self.ground + height + 0.25).size(size + 0.5, size));
+            if self.chance(60) {
+                self.cliff("platform");
+                self.floor(3.0);
+            }
         } else if self.chance(30) {
             self.loose_prop(4.5);
         }
@@ -126,7 +130,10 @@ impl Builder {
         match self.random.u32(..12) {
             0 => self.pit(),
             1 | 2 => self.spikes(),
-            3..=5 => self.cliff(),
+            3..=5 => {
+                let aid = self.pick(&["platform", "ladder", "spring", "pushable"]);
+                self.cliff(aid);
+            }
             6 => self.crawlspace(),
             _ => {
                 self.ground = (self.ground + f64::from(self.random.i32(-2..=1))).max(1.0);
@@ -162,16 +169,17 @@ impl Builder {
         self.x += width;
     }
 
-    /// A cliff, with something at its foot that may or may not be enough to get up it.
-    fn cliff(&mut self) {
-        let rise = f64::from(self.random.i32(3..=6));
-        match self.pick(&["platform", "platform", "platform", "ladder", "spring", "pushable"]) {
+    /// A cliff, with a lift or another `aid` at its foot that may or may not be enough to get up it.
+    fn cliff(&mut self, aid: &'static str) {
+        let rise = f64::from(self.random.i32(4..=7));
+        match aid {
             "platform" => {
-                let (travel, speed) = (rise - self.between(0.0, 2.5), self.between(2.0, 6.0));
+                let (travel, speed) =
+                    (rise - self.pick(&[0.0, 1.0, 3.0, 3.0]), self.pick(&[1, 1, 3, 6]));
                 let lift = Spec::at(self.x, self.ground - 0.5).size(3, 0.5).speed(speed);
                 self.add("platform", lift.set("travel", [[0.0, travel]]).set("wait", 1));
             }
-            aid => self.prop(aid, self.x + 1.5),
+            _ => self.prop(aid, self.x + 1.5),
         }
         self.floor(3.0);
         self.ground += rise;
