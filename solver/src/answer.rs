@@ -8,9 +8,9 @@ use gamma_engine::{Aabb, Fixed, Game, Input, Name, Vector, World};
 /// Whether a goal can be reached.
 #[derive(Debug)]
 pub enum Answer {
-    /// It can.
+    /// It can be reached.
     Solved(Solution),
-    /// It cannot, whatever is pressed.
+    /// It cannot be reached, whatever is pressed.
     Unreachable(Box<Exploration>),
     /// No way was found, and there is no proof that none exists.
     Undecided(Box<Exploration>, Doubt),
@@ -41,7 +41,7 @@ pub struct Exploration {
 }
 
 impl Exploration {
-    /// That of a search that could not begin.
+    /// The exploration of a search that could not begin.
     pub(crate) fn none(game: &Game) -> Box<Self> {
         let nearest = World::new(game);
         Box::new(Self { nearest, inputs: vec![], path: vec![], reached: vec![], goals: vec![] })
@@ -71,9 +71,9 @@ pub struct Doubt {
 /// What ended a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spent {
-    /// Its time.
+    /// Its time ran out.
     Time,
-    /// Its memory.
+    /// Its memory ran out.
     Memory,
     /// It found a way, but the game played differently from a fresh start.
     Trust,
@@ -116,7 +116,7 @@ pub struct Collectable {
 pub enum Reach {
     /// The search picked it up.
     Reached,
-    /// It certainly cannot.
+    /// It is proven that no inputs reach it.
     Unreachable,
     /// The search did not get it, but that is no proof.
     Undecided,

@@ -1,11 +1,11 @@
-//! What to look for.
+//! The goals that the solver can be given, and the entities that each stands for.
 
 use std::collections::BTreeSet;
 
 use gamma_engine::{Entity, EntityRef, Event, EventKind, Name, World, did_you_mean, same_name};
 
+use crate::info::GameInfo;
 use crate::stock;
-use crate::survey::Atlas;
 
 /// What the first player's character has to reach.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub enum Goal {
     End,
 }
 
-/// A goal that the game does not have.
+/// Why a game cannot be asked about a goal.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum GoalError {
     /// The game has no players.
@@ -59,22 +59,22 @@ pub(crate) struct Targets {
 }
 
 impl Targets {
-    pub(crate) fn of(goal: &Goal, atlas: &Atlas) -> Result<Self, GoalError> {
-        let first = &atlas.levels[atlas.first_level].world;
+    pub(crate) fn of(goal: &Goal, game_info: &GameInfo) -> Result<Self, GoalError> {
+        let first = game_info.start();
         let (targets, error) = match goal {
             Goal::AnyDoor => {
                 let is_here = |it: &EntityRef| first.get(it.handle()).is_some();
                 let doors =
-                    Self::new(atlas, EventKind::Door, |it| it.has_tag("door") && is_here(it));
+                    Self::new(game_info, EventKind::Door, |it| it.has_tag("door") && is_here(it));
                 (doors, GoalError::NoDoor(first.level_name().into()))
             }
             Goal::End => {
                 let is_last = |it: &EntityRef| it.has_tag("door") && it.destination().is_none();
-                (Self::new(atlas, EventKind::Finished, is_last), GoalError::NoEnd)
+                (Self::new(game_info, EventKind::Finished, is_last), GoalError::NoEnd)
             }
             Goal::Named(name) => {
                 let is_it = |it: &EntityRef| it.has_tag(name) || same_name(&it.id(), name);
-                let named = Self::new(atlas, EventKind::Touched, is_it);
+                let named = Self::new(game_info, EventKind::Touched, is_it);
                 if !named.entities.is_empty() {
                     return Ok(named);
                 }
@@ -82,22 +82,25 @@ impl Targets {
                 let leads_there = |it: &EntityRef| {
                     it.has_tag("door") && it.destination().is_some_and(|to| Some(to.level) == level)
                 };
-                (Self::new(atlas, EventKind::Door, leads_there), unknown(name, atlas))
+                (Self::new(game_info, EventKind::Door, leads_there), unknown(name, game_info))
             }
         };
-        let may_end_itself = *goal == Goal::End && atlas.unknown_rule.is_some();
+        let may_end_itself = *goal == Goal::End && game_info.unknown_rule.is_some();
         if targets.entities.is_empty() && !may_end_itself { Err(error) } else { Ok(targets) }
     }
 
-    pub(crate) fn collectables(atlas: &Atlas) -> Self {
-        Self::new(atlas, EventKind::Collected, |it| stock::is_pickup(*it))
+    pub(crate) fn collectables(game_info: &GameInfo) -> Self {
+        Self::new(game_info, EventKind::Collected, |it| stock::is_pickup(*it))
     }
 
-    fn new(atlas: &Atlas, event: EventKind, is_wanted: impl Fn(&EntityRef) -> bool) -> Self {
-        Self { entities: atlas.entities().filter(is_wanted).map(|it| it.handle()).collect(), event }
+    fn new(game_info: &GameInfo, event: EventKind, is_wanted: impl Fn(&EntityRef) -> bool) -> Self {
+        Self {
+            entities: game_info.entities().filter(is_wanted).map(|it| it.handle()).collect(),
+            event,
+        }
     }
 
-    /// The targets that the latest tick reached; for the end of the game, some entity or other.
+    /// The targets that the latest tick reached; for the end of the game, any entity.
     /// `character` is the handle that the character had when the tick began.
     pub(crate) fn met<'a>(
         &'a self,
@@ -117,14 +120,10 @@ impl Targets {
     }
 }
 
-fn unknown(name: &str, atlas: &Atlas) -> GoalError {
-    let mut known: BTreeSet<_> = atlas
-        .levels
-        .iter()
-        .map(|it| Name::from(it.world.level_name()))
-        .filter(|it| !same_name(it, name))
-        .collect();
-    for entity in atlas.entities() {
+fn unknown(name: &str, game_info: &GameInfo) -> GoalError {
+    let levels = game_info.start().game().level_names();
+    let mut known: BTreeSet<_> = levels.filter(|it| !same_name(it, name)).map(Name::from).collect();
+    for entity in game_info.entities() {
         known.extend(entity.tags().map(Name::from));
         known.extend(Some(entity.id()).filter(|id| !id.starts_with('#')));
     }

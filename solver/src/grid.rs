@@ -1,4 +1,4 @@
-//! Square cells over a level.
+//! A grid of square cells over a level.
 
 use std::ops::RangeInclusive;
 

@@ -18,17 +18,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Two parts answer. The *search* plays the real game, a user's rules and all, and can only ever say
-//! yes. The *bound* floods the level with more than the character could do, and can only ever say no.
+//! Two parts share the work. The *search* plays the real game, with any rules of its own, and can only
+//! answer yes. The *bound* flood-fills each level with a character that can do more than the real
+//! one, and can only answer no.
 
 mod answer;
 mod bound;
 mod goal;
 mod grid;
+mod info;
 mod search;
 mod solver;
 mod stock;
-mod survey;
 
 pub use answer::{Answer, Collectable, Doubt, Exploration, Progress, Reach, Solution, Spent};
 pub use goal::{Goal, GoalError};
@@ -36,5 +37,5 @@ pub use solver::Solver;
 
 /// Whether a game has blocks, closures or chips of its own, of which nothing can be proven.
 pub fn has_own_rules(game: &gamma_engine::Game) -> bool {
-    survey::Atlas::new(game, usize::MAX).is_some_and(|it| it.unknown_rule.is_some())
+    info::GameInfo::new(game, usize::MAX).is_some_and(|it| it.unknown_rule.is_some())
 }

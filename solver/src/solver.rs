@@ -1,4 +1,4 @@
-//! Sharing the time between the search and the bound.
+//! Shares the time and the memory between the search and the bound.
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 use gamma_engine::{Entity, EventKind, Game, Input, World};
 
 use crate::goal::Targets;
+use crate::info::GameInfo;
 use crate::search::Search;
-use crate::survey::Atlas;
 use crate::{
     Answer, Collectable, Doubt, Exploration, Goal, GoalError, Progress, Reach, Solution, Spent,
     bound,
 };
 
-/// The bound is tried once the search has gained nothing for so many attempts, or for so long.
-const PATIENCE: (u32, Duration) = (4000, Duration::from_secs(1));
+/// The bound is tried once the search has gained nothing for so many rollouts, or for so long.
+const PATIENCE: (usize, Duration) = (4000, Duration::from_secs(1));
 
 /// Answers questions about a game, on all cores. Its answers do not depend on their number.
 pub struct Solver<'a> {
@@ -62,104 +62,99 @@ impl<'a> Solver<'a> {
     /// Looks for a way from the start of the game to `goal`.
     pub fn solve(&self, goal: &Goal) -> Result<Answer, GoalError> {
         let began = Instant::now();
-        let atlas = match self.atlas() {
+        let game_info = match self.game_info() {
             Err(GoalError::TooLarge) => {
                 let doubt = Doubt { spent: Spent::Memory, unknown_rule: None };
                 return Ok(Answer::Undecided(Exploration::none(self.game), doubt));
             }
-            atlas => atlas?,
+            game_info => game_info?,
         };
-        let targets = Targets::of(goal, &atlas)?;
-        let mut search = Search::new(self.game, &atlas, targets.clone(), self.memory - atlas.bytes);
-        let outcome = self.run(began, &atlas, &mut search, |search, beyond_reach| {
-            let is_hopeless = beyond_reach.is_some_and(|them| *them == targets.entities);
-            search.found().is_some() || is_hopeless
+        let targets = Targets::of(goal, &game_info)?;
+        let mut search = Search::new(&game_info, targets.clone(), self.memory - game_info.bytes);
+        let (_, spent) = self.run(began, &game_info, &mut search, |search, ruled_out| {
+            search.found.is_some() || ruled_out.is_some_and(|them| *them == targets.entities)
         });
-        let spent = match (search.found(), outcome) {
+        let spent = match (&search.found, spent) {
             (Some(inputs), _) => match self.replay(inputs, &targets) {
                 Some(solution) => return Ok(Answer::Solved(solution)),
                 None => Spent::Trust,
             },
-            (None, Ok(_)) => return Ok(Answer::Unreachable(search.exploration())),
-            (None, Err((spent, _))) => spent,
+            (None, None) => return Ok(Answer::Unreachable(search.exploration())),
+            (None, Some(spent)) => spent,
         };
-        let doubt = Doubt { spent, unknown_rule: bound::unmodelled(&atlas) };
+        let doubt = Doubt { spent, unknown_rule: bound::unmodelled(&game_info) };
         Ok(Answer::Undecided(search.exploration(), doubt))
     }
 
     /// Tries for every collectable of the game, each on its own.
     pub fn collectables(&self) -> Result<Vec<Collectable>, GoalError> {
-        let (began, atlas) = (Instant::now(), self.atlas()?);
-        let targets = Targets::collectables(&atlas);
-        let mut search = Search::new(self.game, &atlas, targets.clone(), self.memory - atlas.bytes);
-        let outcome = self.run(began, &atlas, &mut search, |search, beyond_reach| {
-            search.strike_off(beyond_reach.into_iter().flatten().copied());
-            search.targets().is_empty()
+        let (began, game_info) = (Instant::now(), self.game_info()?);
+        let targets = Targets::collectables(&game_info);
+        let mut search = Search::new(&game_info, targets.clone(), self.memory - game_info.bytes);
+        let (ruled_out, _) = self.run(began, &game_info, &mut search, |search, ruled_out| {
+            search.drop_targets(ruled_out.into_iter().flatten().copied());
+            search.targets.entities.is_empty()
         });
-        let (Ok(beyond_reach) | Err((_, beyond_reach))) = outcome;
         let reach = |entity| match () {
-            () if beyond_reach.contains(&entity) => Reach::Unreachable,
-            () if search.targets().contains(&entity) => Reach::Undecided,
+            () if ruled_out.contains(&entity) => Reach::Unreachable,
+            () if search.targets.entities.contains(&entity) => Reach::Undecided,
             () => Reach::Reached,
         };
-        let by_level = atlas.levels.iter().enumerate().flat_map(|(level, survey)| {
-            let wanted = survey.things.iter().filter(|it| targets.entities.contains(&it.entity));
-            wanted.map(move |thing| Collectable {
+        let by_level = game_info.levels.iter().enumerate().flat_map(|(level, info)| {
+            let wanted = info.objects.iter().filter(|it| targets.entities.contains(&it.entity));
+            wanted.map(move |object| Collectable {
                 level,
-                id: survey.view(thing).id(),
-                bounds: thing.bounds,
-                reach: reach(thing.entity),
+                id: info.view(object).id(),
+                bounds: object.bounds,
+                reach: reach(object.entity),
             })
         });
         Ok(by_level.collect())
     }
 
-    fn atlas(&self) -> Result<Atlas, GoalError> {
+    fn game_info(&self) -> Result<GameInfo, GoalError> {
         if self.game.players() == 0 {
             return Err(GoalError::NoCharacter);
         }
-        Atlas::new(self.game, self.memory / 4 * 3).ok_or(GoalError::TooLarge)
+        GameInfo::new(self.game, self.memory / 4 * 3).ok_or(GoalError::TooLarge)
     }
 
-    /// Searches until `is_done`, which is once told what the bound rules out. That is also returned.
+    /// Searches until `is_done`, which is told once what the bound rules out. Returns what it ruled
+    /// out, and the budget that ended the search, if one did.
     fn run(
         &self,
         began: Instant,
-        atlas: &Atlas,
+        game_info: &GameInfo,
         search: &mut Search,
         is_done: impl Fn(&mut Search, Option<&BTreeSet<Entity>>) -> bool + Sync,
-    ) -> Result<BTreeSet<Entity>, (Spent, BTreeSet<Entity>)> {
+    ) -> (BTreeSet<Entity>, Option<Spent>) {
+        let (memory, mut gained_at) = (self.memory - game_info.bytes, Duration::ZERO);
+        let mut ruled_out = self.ticks.map(|_| BTreeSet::new());
         // On one of the pool's own threads, a round of the search need not wait for another to wake.
-        rayon::scope(|_| {
-            let mut beyond_reach = self.ticks.map(|_| BTreeSet::new());
-            let (memory, mut gained_at) = (self.memory - atlas.bytes, Duration::ZERO);
+        let spent = rayon::scope(|_| {
             while !is_done(search, None) {
-                let (elapsed, bytes) = (began.elapsed(), search.bytes());
+                let (elapsed, bytes, idle) =
+                    (began.elapsed(), search.bytes(), search.idle_rollouts);
                 let is_late =
                     elapsed >= self.time || self.ticks.is_some_and(|it| search.ticks >= it);
-                let spent = is_late.then_some(Spent::Time);
-                let spent = spent.or((bytes > memory / 8 * 5).then_some(Spent::Memory));
-                if search.idle_attempts() == 0 {
-                    gained_at = elapsed;
-                }
-                let is_stuck =
-                    search.idle_attempts() >= PATIENCE.0 || elapsed >= gained_at + PATIENCE.1;
+                gained_at = if idle == 0 { elapsed } else { gained_at };
+                let is_stuck = idle >= PATIENCE.0 || elapsed >= gained_at + PATIENCE.1;
                 // The bound takes half of the memory, so it has to run while that is still free.
-                if beyond_reach.is_none() && (is_stuck || spent.is_some() || bytes > memory / 8) {
-                    let ruled_out = bound::rule_out(atlas, search.targets(), memory / 2);
-                    let ruled_out = beyond_reach.insert(ruled_out);
-                    if !ruled_out.is_empty() && is_done(search, Some(ruled_out)) {
+                if ruled_out.is_none() && (is_stuck || is_late || bytes > memory / 8) {
+                    let proven = bound::rule_out(game_info, &search.targets.entities, memory / 2);
+                    if !ruled_out.insert(proven).is_empty() && is_done(search, ruled_out.as_ref()) {
                         break;
                     }
                 }
-                if let Some(spent) = spent {
-                    return Err((spent, beyond_reach.unwrap_or_default()));
+                if is_late || bytes > memory / 8 * 5 {
+                    return Some(if is_late { Spent::Time } else { Spent::Memory });
                 }
                 search.advance();
                 self.observer.iter().for_each(|observer| observer(search.progress(elapsed)));
             }
-            Ok(beyond_reach.unwrap_or_default())
-        })
+            None
+        });
+        (ruled_out.unwrap_or_default(), spent)
     }
 
     /// Plays `inputs` in a new world, and accepts them if their last tick reaches a target.

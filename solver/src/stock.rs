@@ -1,4 +1,4 @@
-//! What the solver knows of the engine's own blocks.
+//! Reads the engine's stock blocks, and tells them from a game's own.
 
 use std::sync::LazyLock;
 
@@ -31,7 +31,7 @@ pub(crate) fn prefab_of(shooter: EntityRef) -> Name {
     name.unwrap_or(Projectile::STOCK_PREFAB).into()
 }
 
-/// A rule on this entity that the bound does not allow for, in words.
+/// The first rule on this entity, in words, that is not on the list of blocks that the bound models.
 pub(crate) fn unknown_rule(entity: EntityRef, is_player: bool) -> Option<String> {
     // A user's block may have taken the name of a stock one, so types are compared too.
     macro_rules! known {

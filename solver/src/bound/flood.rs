@@ -1,8 +1,12 @@
-//! Following every flight at once.
+//! A flood fill that allows for gravity. It is a label-correcting search over the cells of a [`Map`].
 //!
-//! A flight is known by its *ceiling*: a height that the mover cannot be above. Each column that it
-//! crosses takes some least time, and once it can hang in the air no longer, lowers the ceiling.
-//! Under the ceiling it may be anywhere. A footing starts a new flight.
+//! Each label is a [`Flight`]: a *ceiling*, which is a height that the mover cannot be above, and how
+//! long it has been falling. Crossing a column takes some least time, which lowers the ceiling once
+//! the mover can stay up no longer. Under the ceiling it may be anywhere, and ground starts a new
+//! flight. A cell keeps every flight that no other in it dominates.
+//!
+//! The invariant is that wherever the real mover can be, that cell has a flight which is at least as
+//! high and has been falling for no longer.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -36,11 +40,11 @@ impl Budget {
 }
 
 /// The most that something can do, in units and seconds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Mover {
     /// How high it jumps, if it does.
     pub(super) jump: Option<f64>,
-    /// While it rises.
+    /// Its gravity while it rises.
     pub(super) gravity: f64,
     /// The height, and the time before falling, that it can add to any flight.
     pub(super) extra_rise: f64,
@@ -53,13 +57,13 @@ pub(super) struct Mover {
     pub(super) head_start: f64,
     /// The range in which it moves its left edge by itself.
     pub(super) limits: (Option<Fixed>, Option<Fixed>),
-    pub(super) support: Support,
-    /// Which free body it is, so that it does not stand on itself.
+    pub(super) travel: Travel,
+    /// Which dynamic body it is, so that it does not stand on itself.
     pub(super) body: Option<u32>,
 }
 
 /// The slowest that something falls from rest.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Fall {
     /// The acceleration up to a speed, that speed, and the acceleration after it.
     pub(super) early: (f64, f64),
@@ -69,43 +73,56 @@ pub(super) struct Fall {
     pub(super) pieces: f64,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Support {
+/// How a mover gets about sideways.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Travel {
     /// It never leaves the ground that it is on.
-    Rooted,
-    Ordinary,
-    /// A character may carry it from anywhere that is not firm.
-    Portable,
+    KeepsToGround,
+    /// It goes by itself, or on what it stands on.
+    #[default]
+    Walks,
+    /// A character may carry it from anywhere that has no wall right below.
+    CarriedInAir,
     /// It may be carried from anywhere at all.
-    Boundless,
+    CarriedAnywhere,
 }
 
 /// A mover in one cell.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Flight {
-    /// In steps.
+    /// The height that it cannot be above, in steps.
     ceiling: i64,
     /// The columns crossed since it had to start falling; negative until then.
     columns: Reverse<i32>,
     cell: u32,
-    /// The way it came in; going back takes no time, since it may hardly have entered.
+    /// The way that it came in. Going back takes no time, since it may hardly have entered.
     came: i8,
     is_boosted: bool,
 }
 
-/// The flights through each cell that no other outdoes. It can be used again and again.
+/// The memory of a flood fill, which can be used again on the same map.
+#[derive(Default)]
 pub(super) struct Flood {
     /// By cell: one more than the index of its latest flight, or zero.
     latest: Vec<u32>,
-    /// Each with the same for the one before it in its cell.
+    /// Each has a link like those in `latest`, to the flight before it in its cell.
     flights: Vec<(Flight, u32)>,
     reached: Vec<usize>,
     queue: BinaryHeap<Flight>,
 }
 
+/// How a flight begins.
+#[derive(Clone, Copy)]
+pub(super) enum Start {
+    /// With a rise of so many units, or with the mover's own jump if that is more.
+    Thrown(f64),
+    /// From rest, under a ceiling that is given in steps.
+    Dropped(i64),
+}
+
 impl Mover {
-    /// Goes wherever no wall stops it.
-    pub(super) const GHOST: Self = Self {
+    /// A mover that goes wherever no wall stops it.
+    pub(super) const FLYING: Self = Self {
         jump: Some(f64::INFINITY),
         gravity: 0.0,
         extra_rise: f64::INFINITY,
@@ -115,70 +132,35 @@ impl Mover {
         boost: 0.0,
         head_start: 0.0,
         limits: (None, None),
-        support: Support::Boundless,
+        travel: Travel::CarriedAnywhere,
         body: None,
     };
 
-    /// A flight that begins with a rise of `height`, or with its own jump if that is more.
-    pub(super) fn thrown_from(
-        &self,
-        map: &Map,
-        cell: usize,
-        height: f64,
-        is_boosted: bool,
-    ) -> Flight {
-        let height = height.max(self.jump.unwrap_or(0.0));
-        // Launch speeds are worked out for whole ticks, and the first tick may be weightless.
-        let speed = (2.0 * self.gravity * height).sqrt() + self.gravity * TICK;
-        let (rise, seconds) = match self.gravity > 0.0 {
-            true => (height + speed * TICK, speed / self.gravity),
-            false => (if height > 0.0 { f64::INFINITY } else { 0.0 }, 0.0),
+    /// The flight that begins in a cell.
+    pub(super) fn flight(&self, map: &Map, cell: usize, start: Start, is_boosted: bool) -> Flight {
+        let above = |rise: f64| {
+            let rise = ((rise + self.extra_rise) * Fixed::STEPS_PER_UNIT as f64).ceil() as i64;
+            let top = (map.grid.square(cell).top.steps() - 1).saturating_add(rise).min(SKY);
+            // The top row stands for everything above it.
+            map.grid.beside(cell, Side::Top).map_or(SKY, |_| top)
         };
-        self.flight(
-            map,
-            cell,
-            above(top_of(map, cell), rise + self.extra_rise),
-            seconds,
-            is_boosted,
-        )
-    }
-
-    /// A flight from rest, under a ceiling that is given in steps.
-    pub(super) fn dropped_from(
-        &self,
-        map: &Map,
-        cell: usize,
-        ceiling: i64,
-        is_boosted: bool,
-    ) -> Flight {
-        self.flight(
-            map,
-            cell,
-            ceiling.min(above(top_of(map, cell), self.extra_rise)),
-            0.0,
-            is_boosted,
-        )
-    }
-
-    fn flight(
-        &self,
-        map: &Map,
-        cell: usize,
-        ceiling: i64,
-        seconds: f64,
-        is_boosted: bool,
-    ) -> Flight {
+        let (ceiling, seconds) = match start {
+            Start::Dropped(ceiling) => (ceiling.min(above(0.0)), 0.0),
+            Start::Thrown(height) => {
+                let height = height.max(self.jump.unwrap_or(0.0));
+                // Launch speeds are worked out for whole ticks, and the first tick may be weightless.
+                let speed = (2.0 * self.gravity * height).sqrt() + self.gravity * TICK;
+                match self.gravity > 0.0 {
+                    true => (above(height + speed * TICK), speed / self.gravity),
+                    false => (if height > 0.0 { SKY } else { above(0.0) }, 0.0),
+                }
+            }
+        };
         let is_boosted = is_boosted && self.boost > 0.0;
         let distance = (seconds + self.extra_hang) * self.top_speed(is_boosted) + self.head_start;
-        let columns =
-            if ceiling == SKY { 1e9 } else { (distance / map.grid.side.to_f64()).ceil().min(1e9) };
-        Flight {
-            ceiling,
-            columns: Reverse(-columns as i32),
-            cell: cell as u32,
-            came: 0,
-            is_boosted,
-        }
+        let columns = if ceiling == SKY { 1e9 } else { distance / map.grid.side.to_f64() };
+        let columns = Reverse(-columns.ceil().min(1e9) as i32);
+        Flight { ceiling, columns, cell: cell as u32, came: 0, is_boosted }
     }
 
     fn top_speed(&self, is_boosted: bool) -> f64 {
@@ -208,8 +190,8 @@ impl Mover {
 
     fn is_carried(&self, cell: &Cell) -> bool {
         cell.bodies.has_other_than(self.body)
-            || self.support == Support::Boundless
-            || (self.support == Support::Portable && !cell.is_firm)
+            || self.travel == Travel::CarriedAnywhere
+            || (self.travel == Travel::CarriedInAir && !cell.is_solid_below)
     }
 
     /// Whether it can take itself over the line at `x`.
@@ -223,15 +205,6 @@ impl Mover {
 }
 
 impl Flood {
-    pub(super) fn new(map: &Map) -> Self {
-        Self {
-            latest: vec![0; map.grid.len()],
-            flights: vec![],
-            reached: vec![],
-            queue: BinaryHeap::new(),
-        }
-    }
-
     /// The cells that `mover` may get to from `seeds`, in order; `None` if the work runs out first.
     pub(super) fn run(
         &mut self,
@@ -240,6 +213,7 @@ impl Flood {
         seeds: impl IntoIterator<Item = Flight>,
         work_left: &mut usize,
     ) -> Option<Vec<usize>> {
+        self.latest.resize(map.grid.len(), 0);
         let drops = [false, true].map(|is_boosted| mover.drops(map, is_boosted));
         seeds.into_iter().for_each(|seed| self.offer(seed));
         while let Some(flight) = self.queue.pop() {
@@ -258,16 +232,17 @@ impl Flood {
         Some(std::mem::take(&mut self.reached))
     }
 
-    /// Starts the flights that a footing allows.
+    /// Starts the flight that the ground, a spring or a wall in this cell allows.
     fn renew(&mut self, map: &Map, mover: &Mover, flight: Flight) {
         let (at, cell) = (flight.cell as usize, &map.cells[flight.cell as usize]);
-        let stands = cell.bears || mover.is_carried(cell);
-        let is_boosted =
-            cell.boosts || (flight.is_boosted && (cell.throw.is_some() || cell.brakes));
+        let stands = cell.is_ground || mover.is_carried(cell);
+        let is_boosted = cell.is_moving_ground
+            || (flight.is_boosted && (cell.throw.is_some() || cell.slows_fall));
+        let thrown = Start::Thrown(cell.throw.unwrap_or(0.0).into());
         if cell.throw.is_some() || (stands && mover.jump.is_some()) {
-            self.offer(mover.thrown_from(map, at, cell.throw.unwrap_or(0.0).into(), is_boosted));
-        } else if stands || cell.brakes {
-            self.offer(mover.dropped_from(map, at, flight.ceiling, is_boosted));
+            self.offer(mover.flight(map, at, thrown, is_boosted));
+        } else if stands || cell.slows_fall {
+            self.offer(mover.flight(map, at, Start::Dropped(flight.ceiling), is_boosted));
         }
     }
 
@@ -280,9 +255,9 @@ impl Flood {
             };
             let (heading, mut moved) = (side.heading(), Flight { cell: next as u32, ..flight });
             let way = heading.times(Fixed::ONE).sign() as i8;
-            if mover.support == Support::Rooted && (way == 0 || !map.cells[next].bears) {
+            if mover.travel == Travel::KeepsToGround && (way == 0 || !map.cells[next].is_ground) {
                 continue;
-            } else if way != 0 && (cell.carries || mover.is_carried(cell)) {
+            } else if way != 0 && (cell.shifts || mover.is_carried(cell)) {
                 moved.came = 0;
             } else if way != 0 {
                 if !mover.walks_over(map.grid.square(at).edge(side), heading) {
@@ -324,14 +299,4 @@ impl Flood {
 
 fn is_open(cell: &Cell) -> bool {
     !cell.is_wall && !cell.is_fatal
-}
-
-/// The highest position in a cell, in steps. The top row has none.
-fn top_of(map: &Map, cell: usize) -> i64 {
-    map.grid.beside(cell, Side::Top).map_or(SKY, |_| map.grid.square(cell).top.steps() - 1)
-}
-
-fn above(height: i64, rise: f64) -> i64 {
-    let rise = (rise * Fixed::STEPS_PER_UNIT as f64).ceil() as i64;
-    height.saturating_add(rise).min(SKY)
 }

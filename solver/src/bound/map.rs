@@ -1,4 +1,7 @@
-//! A level as a moving box finds it, in terms of where the box's bottom-left corner can be.
+//! The configuration space of a moving box: a grid over the places where its bottom-left corner can be.
+//!
+//! Marks err towards allowing more. A cell is a wall, or fatal, only if all of it is, and it has any
+//! other mark if any point in it does.
 
 use gamma_engine::{Aabb, Fixed, Vector};
 
@@ -19,32 +22,32 @@ pub(super) struct Map {
     pub(super) most: Vector,
 }
 
-/// What may be true somewhere in a cell; only the first two must hold throughout it.
+/// What the box finds in one cell.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cell {
     pub(super) is_wall: bool,
     pub(super) is_fatal: bool,
     /// It can stand here, and so jump.
-    pub(super) bears: bool,
+    pub(super) is_ground: bool,
     /// A fall can be slowed here.
-    pub(super) brakes: bool,
+    pub(super) slows_fall: bool,
     /// It can go sideways in no time.
-    pub(super) carries: bool,
+    pub(super) shifts: bool,
     /// What it stands on here may lend it speed sideways.
-    pub(super) boosts: bool,
+    pub(super) is_moving_ground: bool,
     /// What it stands on here may vanish.
-    pub(super) is_fickle: bool,
+    pub(super) may_vanish: bool,
     /// A wall lies under the whole width of a box that stands here.
-    pub(super) is_firm: bool,
+    pub(super) is_solid_below: bool,
     /// How high it can be thrown from here, in units.
     pub(super) throw: Option<f32>,
-    /// Whose top may be here.
-    pub(super) bodies: Crowd,
+    /// The bodies whose tops may be here.
+    pub(super) bodies: BodySet,
 }
 
-/// Some free bodies, by number.
+/// Some dynamic bodies, by number.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Crowd {
+pub(super) enum BodySet {
     #[default]
     Empty,
     Only(u32),
@@ -54,13 +57,13 @@ pub(super) enum Crowd {
 impl Map {
     /// A map with the walls on it, and nothing else.
     pub(super) fn new(walls: &Walls, least: Vector, most: Vector, most_cells: usize) -> Self {
-        let level = walls.survey.world.level_bounds().swept(-most);
+        let level = walls.info.world.level_bounds().swept(-most);
         let area = level.swept((0, -MARGINS.0)).grown(2).swept((0, MARGINS.1));
         let side = power_of_two_below(least.x.min(least.y) / 2).max(Fixed::ONE / 16);
         let coarser = Grid::over(area, side, MOST_CELLS.0).side.min(side.max(Fixed::ONE));
         let grid = Grid::over(area, coarser, MOST_CELLS.1.min(most_cells));
         let mut map = Self { grid, cells: vec![Cell::default(); grid.len()], least, most };
-        for wall in walls.survey.things.iter().filter(|thing| walls.has(thing)) {
+        for wall in walls.info.objects.iter().filter(|object| walls.has(object)) {
             map.inside(wall.bounds).for_each(|cell| map.cells[cell].is_wall = true);
         }
         map
@@ -71,9 +74,11 @@ impl Map {
         bounds.swept(-self.most)
     }
 
-    /// Whether the corner may be in `area`, clear of the walls, if it has been in the `reached` cells.
-    pub(super) fn may_be_in(&self, area: Aabb, reached: &[bool], walls: &Walls) -> bool {
-        self.grid.touching(area).filter(|&cell| reached[cell]).any(|cell| {
+    /// Whether the corner may be in `area`, clear of the walls, if it has been in the `reached` cells,
+    /// which are in order.
+    pub(super) fn may_be_in(&self, area: Aabb, reached: &[usize], walls: &Walls) -> bool {
+        let cells = self.grid.touching(area);
+        cells.filter(|cell| reached.binary_search(cell).is_ok()).any(|cell| {
             let square = self.grid.square(cell);
             let part = Aabb::new(
                 area.left.max(square.left),
@@ -109,7 +114,7 @@ impl Cell {
     }
 }
 
-impl Crowd {
+impl BodySet {
     pub(super) fn with(self, body: u32) -> Self {
         if self.has_other_than(Some(body)) { Self::Several } else { Self::Only(body) }
     }

@@ -1,42 +1,46 @@
-//! Proving that something cannot be reached.
+//! Proves that a target cannot be reached, by over-approximating where the character can be.
 //!
-//! The bound floods a level with a character who can do all that the real one can, and more: it is
-//! always at top speed, finds each lift and enemy wherever it could ever be, and may sink or turn at
-//! no cost. What that flood never touches, no inputs ever will. Whenever it is unsure it allows more.
+//! The bound flood-fills a level with a character that can do all that the real one can, and more: it
+//! is always at top speed, finds each lift and enemy wherever that could ever be, and may sink or turn
+//! at no cost. Each door, checkpoint, key and switch that the fill touches adds to what is assumed, and
+//! the levels concerned are filled again until nothing changes.
+//!
+//! The invariant is that the assumptions only grow, and cover all that any inputs can achieve. So a
+//! target that no fill touches is unreachable. Where the bound is unsure it allows more, and it
+//! abstains from any game that uses something that [`model`] does not list.
 
 mod abilities;
 mod bodies;
+mod character_map;
 mod flood;
-mod footings;
 mod map;
 mod model;
-mod momentum;
-mod terrain;
+mod speeds;
 mod walls;
 
 use std::collections::{BTreeSet, HashSet};
 
-use gamma_engine::blocks::{Gate, Key, Shooter, Switch};
+use gamma_engine::blocks::{Gate, Key, Switch};
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, Block, Entity, EntityRef, Fixed, Name, Value, Vector, folded};
 
 use self::abilities::{Abilities, Momentum};
-use self::flood::{Budget, Flood, Mover, TICK};
+use self::flood::{Budget, Flood, Mover, Start, TICK};
 use self::map::Map;
 pub(crate) use self::model::unmodelled;
 use self::walls::Walls;
-use crate::survey::{Atlas, Motion, Survey, Thing};
+use crate::info::{GameInfo, LevelInfo, Motion, Object};
 
 /// Those of `targets` that the character can certainly never touch. It uses about `memory` bytes at most.
 pub(crate) fn rule_out(
-    atlas: &Atlas,
+    game_info: &GameInfo,
     targets: &BTreeSet<Entity>,
     memory: usize,
 ) -> BTreeSet<Entity> {
-    if unmodelled(atlas).is_some() {
+    if unmodelled(game_info).is_some() {
         return BTreeSet::new();
     }
-    let mut proof = Proof::new(atlas, targets, Budget::new(memory));
+    let mut proof = Proof::new(game_info, targets, Budget::new(memory));
     while let Some(level) = proof.stale.pop_first().filter(|_| !proof.untouched.is_empty()) {
         proof.flood(level);
     }
@@ -45,7 +49,7 @@ pub(crate) fn rule_out(
 
 /// What the character may have achieved so far. It only ever grows.
 struct Proof<'a> {
-    atlas: &'a Atlas,
+    game_info: &'a GameInfo,
     /// By level.
     arrivals: Vec<Arrivals>,
     /// The folded names of the gates that may have been opened, in any level.
@@ -71,34 +75,34 @@ struct Arrivals {
 }
 
 impl<'a> Proof<'a> {
-    fn new(atlas: &'a Atlas, targets: &BTreeSet<Entity>, budget: Budget) -> Self {
-        let start = atlas.levels[atlas.first_level].world.character();
-        let characters = atlas.levels.iter().map(|level| level.world.character());
+    fn new(game_info: &'a GameInfo, targets: &BTreeSet<Entity>, budget: Budget) -> Self {
+        let start = game_info.start();
+        let characters = game_info.levels.iter().map(|level| level.world.character());
         let mut opened = BTreeSet::new();
-        for entity in characters.chain(atlas.entities()) {
+        for entity in characters.chain(game_info.entities()) {
             opened.extend(entity.tags().filter_map(key_to));
         }
         let mut proof = Self {
-            atlas,
-            arrivals: atlas.levels.iter().map(|_| Arrivals::default()).collect(),
+            game_info,
+            arrivals: game_info.levels.iter().map(|_| Arrivals::default()).collect(),
             opened,
             used: HashSet::new(),
             stale: BTreeSet::new(),
             untouched: targets.clone(),
             budget,
         };
-        proof.enter(atlas.first_level, point(start.bounds().position()), false);
+        proof.enter(start.level(), point(start.character().bounds().position()), false);
         proof
     }
 
     /// Allows for the character being put down in `area`. Returns whether a solid may be in the way.
     fn enter(&mut self, level: usize, area: Aabb, is_in_flight: bool) -> bool {
-        let survey = &self.atlas.levels[level];
-        let is_blocked = top_of_solids(survey, area).is_some();
+        let info = &self.game_info.levels[level];
+        let is_blocked = top_of_solids(info, area).is_some();
         // It is moved out of a solid by up to half its size.
-        let size = survey.world.character().bounds().size();
-        let leeway = if is_blocked { size * 0.5 } else { Vector::ZERO };
-        self.arrivals[level].areas.push((area.swept(leeway).swept(-leeway), is_in_flight));
+        let size = info.world.character().bounds().size();
+        let margin = if is_blocked { size * 0.5 } else { Vector::ZERO };
+        self.arrivals[level].areas.push((area.swept(margin).swept(-margin), is_in_flight));
         self.stale.insert(level);
         if is_blocked {
             self.fall_back(level);
@@ -111,10 +115,10 @@ impl<'a> Proof<'a> {
         if std::mem::replace(&mut self.arrivals[level].falls_back, true) {
             return;
         }
-        let survey = &self.atlas.levels[level];
-        let main = survey.world.spawns().find(|(name, _)| folded(name) == "main");
+        let info = &self.game_info.levels[level];
+        let main = info.world.spawns().find(|(name, _)| folded(name) == "main");
         let mut area = point(main.expect("every level has a main spawn").1);
-        while let Some(top) = top_of_solids(survey, area).filter(|&top| top > area.top) {
+        while let Some(top) = top_of_solids(info, area).filter(|&top| top > area.top) {
             area.top = top;
         }
         self.enter(level, area, false);
@@ -122,58 +126,57 @@ impl<'a> Proof<'a> {
 
     /// Floods one level, and allows for everything that the flood touches.
     fn flood(&mut self, level: usize) {
-        let (survey, arrivals) = (&self.atlas.levels[level], &self.arrivals[level]);
-        let walls = Walls::new(survey, |gate| !self.may_be_open(survey.view(gate)));
-        let (mut abilities, budget) = (Abilities::new(survey, arrivals.momentum), &mut self.budget);
-        let mut map = footings::chart(&walls, &abilities, budget.cells);
+        let (info, arrivals) = (&self.game_info.levels[level], &self.arrivals[level]);
+        let walls = Walls::new(info, |gate| !self.may_be_open(info.view(gate)));
+        let (mut abilities, budget) = (Abilities::new(info, arrivals.momentum), &mut self.budget);
+        let mut map = character_map::build(&walls, &abilities, budget.cells);
         let boxes: Vec<_> = arrivals.areas.iter().map(|(area, _)| area.swept(map.most)).collect();
         let bodies =
             bodies::add_to(&mut map, &walls, &mut abilities, &boxes, arrivals.is_revisited, budget);
-        let is_carrier = |it: &Thing| it.traits.motion == Motion::Free && it.traits.is_ground();
-        if bodies.is_none() && survey.samples().any(is_carrier) {
+        // Bodies that could not be followed may lend the character any speed.
+        if bodies.is_none() && info.with_motion(Motion::Dynamic).any(|it| it.role.is_ground()) {
             abilities.add_ground(f64::INFINITY, f64::INFINITY);
         }
-        let throw = abilities.highest_throw();
+        let throw = abilities.height_for(abilities.peak.rise);
         let with_gravity =
             bodies.and_then(|()| arrivals.spread(&map, &abilities.mover, throw, &mut budget.work));
         let reached = with_gravity.unwrap_or_else(|| {
             map.forget_hazards();
             arrivals
-                .spread(&map, &Mover::GHOST, throw, &mut { usize::MAX })
+                .spread(&map, &Mover::FLYING, throw, &mut { usize::MAX })
                 .expect("work is unlimited")
         });
-        let has_tools = survey.world.character().block::<Shooter>().is_some()
-            || survey.samples().any(|thing| {
-                let entity = survey.view(thing);
-                thing.traits.is_crate
-                    || entity.has_tag("projectile")
-                    || entity.block::<Shooter>().is_some()
-            });
-        for thing in &survey.things {
-            let traits = thing.traits;
-            let matters = traits.is_door || traits.is_opener || traits.is_checkpoint;
-            if !matters && !self.untouched.contains(&thing.entity) {
+        // A crate or a shot may press a switch that the character cannot reach.
+        let presses =
+            |it: EntityRef| ["pushable", "projectile", "shooter"].iter().any(|tag| it.has_tag(tag));
+        let others = info.one_per_spec().map(|object| info.view(object));
+        let can_press_from_afar = others.chain(info.world.characters()).any(presses);
+        for object in &info.objects {
+            let role = object.role;
+            let matters = role.is_door || role.is_opener || role.is_checkpoint;
+            if !matters && !self.untouched.contains(&object.entity) {
                 continue;
             }
-            let zones = survey.zones(thing);
+            let zones = info.zones(object);
             // What stops nothing is met only by overlapping it.
-            let inset = if traits.is_ground() { Fixed::ZERO } else { -Fixed::STEP };
+            let inset = if role.is_ground() { Fixed::ZERO } else { -Fixed::STEP };
             if zones.iter().any(|&it| map.may_be_in(map.meeting(it).grown(inset), &reached, &walls))
             {
-                self.touch(survey, thing, &zones, &abilities);
-            } else if has_tools && survey.view(thing).block::<Switch>().is_some() {
-                self.open(survey.view(thing));
+                self.touch(info, object, &zones, &abilities);
+            } else if can_press_from_afar && info.view(object).block::<Switch>().is_some() {
+                self.open(info.view(object));
             }
         }
     }
 
-    fn touch(&mut self, survey: &Survey, thing: &Thing, zones: &[Aabb], abilities: &Abilities) {
-        let (entity, level, size) = (survey.view(thing), survey.world.level(), abilities.most);
-        self.untouched.remove(&thing.entity);
-        if thing.traits.is_opener {
+    /// Allows for all that follows from touching an object.
+    fn touch(&mut self, info: &LevelInfo, object: &Object, zones: &[Aabb], abilities: &Abilities) {
+        let (entity, level, size) = (info.view(object), info.world.level(), abilities.most);
+        self.untouched.remove(&object.entity);
+        if object.role.is_opener {
             self.open(entity);
         }
-        let destination = entity.destination().filter(|_| thing.traits.is_door);
+        let destination = info.destination(object);
         if let Some(to) = destination {
             let momentum = &mut self.arrivals[to.level].momentum;
             if std::mem::replace(momentum, momentum.max(abilities.peak)) != *momentum {
@@ -182,11 +185,11 @@ impl<'a> Proof<'a> {
         }
         let Momentum { rise, run, boost, .. } = abilities.peak;
         let stride = TICK * (rise + run + boost + abilities.mover.fall.fastest);
-        let stride = Fixed::from(if thing.traits.is_checkpoint { stride } else { 0.0 });
-        let is_new = self.used.insert((thing.entity, stride));
-        for &zone in zones.iter().filter(|_| is_new && thing.traits.is_checkpoint) {
-            let spare = Vector::new(thing.bounds.size().x - size.x, 0) * 0.5;
-            let corners = point(zone.position()).swept(zone.size() - thing.bounds.size());
+        let stride = Fixed::from(if object.role.is_checkpoint { stride } else { 0.0 });
+        let is_new = self.used.insert((object.entity, stride));
+        for &zone in zones.iter().filter(|_| is_new && object.role.is_checkpoint) {
+            let spare = Vector::new(object.bounds.size().x - size.x, 0) * 0.5;
+            let corners = point(zone.position()).swept(zone.size() - object.bounds.size());
             // If its middle has no room, it takes the place where the tick of the touch ended.
             if self.enter(level, corners.moved(spare), false) {
                 self.enter(level, zone.swept(-size).grown(stride), false);
@@ -211,11 +214,12 @@ impl<'a> Proof<'a> {
     fn open(&mut self, opener: EntityRef) {
         let name = opener.spec().get("opens").and_then(Value::as_text);
         if self.opened.insert(folded(name.unwrap_or(Gate::NAME))) {
-            let has_gate =
-                |level: usize| self.atlas.levels[level].things.iter().any(|it| it.traits.is_gate);
-            let entered =
-                (0..self.arrivals.len()).filter(|&it| !self.arrivals[it].areas.is_empty());
-            self.stale.extend(entered.filter(|&level| has_gate(level)));
+            for (level, info) in self.game_info.levels.iter().enumerate() {
+                let is_entered = !self.arrivals[level].areas.is_empty();
+                if is_entered && info.objects.iter().any(|it| it.role.is_gate) {
+                    self.stale.insert(level);
+                }
+            }
         }
     }
 
@@ -228,40 +232,37 @@ impl<'a> Proof<'a> {
 }
 
 impl Arrivals {
-    /// By cell: whether `mover` gets there. One that arrives in flight may rise by `throw`.
+    /// The cells that `mover` gets to, in order. One that arrives in flight may rise by `throw`.
     fn spread(
         &self,
         map: &Map,
         mover: &Mover,
         throw: f64,
         work_left: &mut usize,
-    ) -> Option<Vec<bool>> {
+    ) -> Option<Vec<usize>> {
         let seeds = self.areas.iter().flat_map(|&(area, is_in_flight)| {
             let throw = if is_in_flight { throw } else { 0.0 };
             // One that is put down in harm's way is given half its size in which to get clear.
             let is_caught = map.grid.touching(area).any(|cell| map.cells[cell].is_fatal);
-            let leeway = if is_caught { map.most * 0.5 } else { Vector::ZERO };
+            let margin = if is_caught { map.most * 0.5 } else { Vector::ZERO };
             map.grid
-                .touching(area.swept(leeway).swept(-leeway))
-                .map(move |cell| mover.thrown_from(map, cell, throw, true))
+                .touching(area.swept(margin).swept(-margin))
+                .map(move |cell| mover.flight(map, cell, Start::Thrown(throw), true))
         });
-        let mut reached = vec![false; map.grid.len()];
-        let cells = Flood::new(map).run(map, mover, seeds, work_left)?;
-        cells.into_iter().for_each(|cell| reached[cell] = true);
-        Some(reached)
+        Flood::default().run(map, mover, seeds, work_left)
     }
 }
 
 /// The highest top of the solids, bodies apart, that may ever be in the way of a character whose
 /// bottom-left corner is in `area`.
-fn top_of_solids(survey: &Survey, area: Aabb) -> Option<Fixed> {
-    let area = area.swept(survey.world.character().bounds().size());
-    let may_block = |it: &&Thing| match it.traits.motion {
-        _ if it.traits.solidity != Solidity::Solid => false,
-        Motion::Still => it.bounds.overlaps(&area),
-        motion => motion != Motion::Free,
+fn top_of_solids(info: &LevelInfo, area: Aabb) -> Option<Fixed> {
+    let area = area.swept(info.world.character().bounds().size());
+    let may_block = |it: &&Object| match it.role.motion {
+        _ if it.role.solidity != Solidity::Solid => false,
+        Motion::Static => it.bounds.overlaps(&area),
+        motion => motion != Motion::Dynamic,
     };
-    let zones = survey.things.iter().filter(may_block).flat_map(|thing| survey.zones(thing));
+    let zones = info.objects.iter().filter(may_block).flat_map(|object| info.zones(object));
     zones.filter(|zone| zone.overlaps(&area)).map(|zone| zone.top).max()
 }
 

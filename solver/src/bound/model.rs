@@ -8,8 +8,8 @@ use gamma_engine::blocks::{Key, Route, Shooter};
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Blocks, EntityRef, Field, Spec, Vector};
 
+use crate::info::{GameInfo, LevelInfo};
 use crate::stock::{self, BLOCKS, number};
-use crate::survey::{Atlas, Survey};
 
 /// The tags that drive behaviour and are modelled on the character.
 const CHARACTER_TAGS: &str = "character moveable hidden crouching sliding invulnerable";
@@ -33,9 +33,12 @@ const FIELDS: &str = "acceleration air_control air_jump_height air_jumps alive b
 const OTHER_FIELDS: &str = "belt_speed ignores layers mask path solid solid_side travel velocity";
 
 /// The first thing in a game that the bound does not model, in words.
-pub(crate) fn unmodelled(atlas: &Atlas) -> Option<String> {
+pub(crate) fn unmodelled(game_info: &GameInfo) -> Option<String> {
     let gaps = Gaps::new(&BLOCKS, Blocks::tags().map(|(tag, _)| tag));
-    atlas.unknown_rule.clone().or_else(|| atlas.levels.iter().find_map(|it| gaps.in_level(it)))
+    game_info
+        .unknown_rule
+        .clone()
+        .or_else(|| game_info.levels.iter().find_map(|it| gaps.in_level(it)))
 }
 
 /// What the engine has and the lists lack.
@@ -60,12 +63,12 @@ impl Gaps {
         }
     }
 
-    fn in_level(&self, survey: &Survey) -> Option<String> {
-        let character = survey.world.character();
-        let others = || survey.samples().map(|thing| survey.view(thing));
+    fn in_level(&self, info: &LevelInfo) -> Option<String> {
+        let character = info.world.character();
+        let others = || info.one_per_spec().map(|object| info.view(object));
         let mut shooters = others().chain([character]).filter(|it| it.block::<Shooter>().is_some());
         let drifts = |it: EntityRef| Route::is_in(it.spec()) && it.velocity() != Vector::ZERO;
-        if survey.world.characters().len() > 1 || others().any(|it| it.has_tag("character")) {
+        if info.world.characters().len() > 1 || others().any(|it| it.has_tag("character")) {
             Some("more than one character".into())
         } else if others().any(drifts) {
             Some("a `path` and a `velocity` on one entity".into())

@@ -1,30 +1,30 @@
-//! The solids that are certainly there, and the faces that they leave bare.
+//! The solids that are certainly there, and the parts of faces that they leave exposed.
 
 use std::collections::HashSet;
 
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, Entity, Fixed, Layers, Side, Vector};
 
-use crate::survey::{Survey, Thing};
+use crate::info::{LevelInfo, Object};
 
 pub(super) struct Walls<'a> {
-    pub(super) survey: &'a Survey,
+    pub(super) info: &'a LevelInfo,
     solids: HashSet<Entity>,
 }
 
 impl<'a> Walls<'a> {
-    pub(super) fn new(survey: &'a Survey, stays_shut: impl Fn(&Thing) -> bool) -> Self {
-        let is_wall = |thing: &&Thing| {
-            let traits = thing.traits;
-            traits.solidity == Solidity::Solid
-                && traits.is_lasting
-                && (!traits.is_gate || stays_shut(thing))
+    pub(super) fn new(info: &'a LevelInfo, stays_shut: impl Fn(&Object) -> bool) -> Self {
+        let is_wall = |object: &&Object| {
+            let role = object.role;
+            role.solidity == Solidity::Solid
+                && role.is_permanent
+                && (!role.is_gate || stays_shut(object))
         };
-        Self { survey, solids: survey.things.iter().filter(is_wall).map(|it| it.entity).collect() }
+        Self { info, solids: info.objects.iter().filter(is_wall).map(|it| it.entity).collect() }
     }
 
-    pub(super) fn has(&self, thing: &Thing) -> bool {
-        self.solids.contains(&thing.entity)
+    pub(super) fn has(&self, object: &Object) -> bool {
+        self.solids.contains(&object.entity)
     }
 
     /// Whether a box there is inside no wall.
@@ -85,7 +85,7 @@ impl<'a> Walls<'a> {
 
     fn within(&self, area: Aabb) -> Vec<Aabb> {
         let mut found = Vec::new();
-        self.survey.world.each_overlapping(area, Layers::ALL, |entity, bounds| {
+        self.info.world.each_overlapping(area, Layers::ALL, |entity, bounds| {
             found.extend(self.solids.contains(&entity.handle()).then_some(bounds));
         });
         found

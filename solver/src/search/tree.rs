@@ -1,18 +1,22 @@
-//! The moments that the search keeps: each as the inputs that lead to it, and some as whole worlds.
+//! The tree of the states that the search has kept.
+//!
+//! A node is the inputs that lead to it from its parent, which takes little memory. Some nodes also
+//! have their whole world, in a cache that drops the least recently used. The game is deterministic,
+//! so replaying from any ancestor gives the same world.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use gamma_engine::{Input, World};
 
-use super::situation::History;
+use super::keys::{History, Sample};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct NodeId(u32);
 
 struct Node {
     parent: NodeId,
-    /// Shared with the other moments of the same attempt; only the first `ticks` lead here.
+    /// Shared with the other nodes of the same rollout. Only the first `ticks` lead here.
     inputs: Arc<[Input]>,
     ticks: u32,
     history: History,
@@ -21,7 +25,7 @@ struct Node {
 pub(super) struct Tree {
     start: World,
     nodes: Vec<Node>,
-    /// Each with when it was last of use. Any other world is made again by replaying.
+    /// Each has the `clock` at its last use. Any other world is made again by replaying.
     worlds: HashMap<NodeId, (World, u64)>,
     clock: u64,
     input_bytes: usize,
@@ -35,16 +39,12 @@ impl Tree {
         Self { start, nodes: vec![root], worlds: HashMap::new(), clock: 0, input_bytes: 0 }
     }
 
-    pub(super) fn add(
-        &mut self,
-        parent: NodeId,
-        inputs: &Arc<[Input]>,
-        ticks: u32,
-        history: History,
-    ) -> NodeId {
+    /// Adds a state that was sampled in a rollout from `parent`, with these `inputs`.
+    pub(super) fn add(&mut self, parent: NodeId, inputs: &Arc<[Input]>, sample: &Sample) -> NodeId {
         if Arc::strong_count(inputs) == 1 {
             self.input_bytes += size_of_val(&**inputs);
         }
+        let (ticks, history) = (sample.ticks as u32, sample.history);
         self.nodes.push(Node { parent, inputs: inputs.clone(), ticks, history });
         NodeId(self.nodes.len() as u32 - 1)
     }
@@ -57,7 +57,7 @@ impl Tree {
         node == Self::ROOT || self.worlds.contains_key(&node)
     }
 
-    /// The game at a moment, replayed from the nearest earlier one that is kept whole.
+    /// The world at a node, replayed from the nearest ancestor that has one.
     pub(super) fn world(&self, node: NodeId) -> World {
         let (from, inputs) = self.trace(node, |node| self.has_world(node));
         let mut world = self.worlds.get(&from).map_or(&self.start, |(world, _)| world).clone();
@@ -70,14 +70,14 @@ impl Tree {
         self.trace(node, |node| node == Self::ROOT).1
     }
 
-    /// Notes that a moment was of use, and keeps its world if given one.
+    /// Notes that a node was used, and keeps its world if given one.
     pub(super) fn remember(&mut self, node: NodeId, world: Option<World>) {
         self.clock += 1;
         self.worlds.extend(world.map(|world| (node, (world, 0))));
         self.worlds.entry(node).and_modify(|(_, used)| *used = self.clock);
     }
 
-    /// Drops the worlds that were least lately of use, if it has more than `most`.
+    /// Drops the worlds that were least recently used, if it has more than `most`.
     pub(super) fn keep_worlds(&mut self, most: usize) {
         if self.worlds.len() > most {
             let mut uses: Vec<_> = self.worlds.values().map(|&(_, used)| used).collect();

@@ -1,35 +1,40 @@
-//! A rough map of how far everywhere is from the goal. It steers the search, and may be wrong.
+//! Estimates how far each cell of a level is from the goal, by Dijkstra's algorithm run backwards.
+//!
+//! Moving through walls, hazards and air that no jump reaches is allowed, at a cost. The estimate only
+//! orders the search's tries, so it may be wrong either way. It holds for one arrangement of gates and
+//! one set of targets, and is built again when either changes.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::BinaryHeap;
 
 use gamma_engine::blocks::{Crouch, Key};
 use gamma_engine::collision::Solidity;
-use gamma_engine::{Aabb, Entity, EntityRef, Fixed, Heading, Side, Vector, World};
+use gamma_engine::{Aabb, EntityRef, Fixed, Heading, Side, Vector, World};
 
-use super::repertoire::Repertoire;
+use super::Search;
+use super::moves::Moves;
 use crate::grid::{Grid, power_of_two_below};
-use crate::survey::{Motion, Survey, Thing};
+use crate::info::{LevelInfo, Motion, Object};
 
 /// The cost of crossing one cell by ordinary means. The others are multiples of it.
 pub(super) const CELL: u32 = 4;
-/// Through air that is too far from any footing.
+/// The costs of air that no jump reaches, of a hazard, and of a solid that can be broken.
 const FLIGHT: u32 = 12 * CELL;
 const HAZARD: u32 = 16 * CELL;
 const BREAKING: u32 = 6 * CELL;
-/// More than any way round, but finite, so that a goal behind a wall still draws the search to it.
+/// A wall costs more than any way round. It is finite, so that a goal behind one still draws the search.
 const WALL: u32 = 20_000 * CELL;
-/// For each key or switch that has yet to be used.
-const ERRAND: u32 = 4 * CELL;
-/// For each door between a level and the goal's.
-pub(super) const JOURNEY: u32 = 100 * CELL;
+/// The cost of each key or switch that has yet to be used.
+const OPENER: u32 = 4 * CELL;
+/// The cost of each door between a level and the goal's.
+pub(super) const DOOR: u32 = 100 * CELL;
 
 const MOST_CELLS: usize = 1 << 21;
-/// The memory that each cell takes while a guide is drawn, queues included.
+/// The memory that each cell takes while a heuristic is built, queues included.
 const CELL_BYTES: usize = 48;
 
-/// Distances to the goal in one level, with its gates as they are at some moment.
-pub(super) struct Guide {
+/// Distances to the goal in one level, with its gates as they are in some state.
+pub(super) struct Heuristic {
     pub(super) grid: Grid,
     /// From the character's bottom-left corner to the point by which it is looked up.
     anchor: Vector,
@@ -38,67 +43,63 @@ pub(super) struct Guide {
     direct: Vec<u32>,
 }
 
-/// What it costs to move about.
-struct Tolls {
+/// A level in one state of play.
+#[derive(Clone, Copy)]
+struct Level<'a> {
+    info: &'a LevelInfo,
+    world: &'a World,
+    moves: &'a Moves,
+}
+
+/// What it costs to move from cell to cell.
+struct Costs {
     grid: Grid,
-    /// For entering each cell, beyond the usual.
+    /// By cell: the extra cost of entering it.
     entry: Vec<u32>,
-    /// By cell: how many more cells a jump from the best footing could rise. Negative out of reach.
+    /// By cell: how many more cells a jump from the best support could rise. Negative out of reach.
     rise: Vec<f32>,
 }
 
-impl Guide {
-    /// `journeys` is, for each level, the fewest doors from it to a level with a target.
-    pub(super) fn new(
-        survey: &Survey,
-        world: &World,
-        repertoire: &Repertoire,
-        targets: &BTreeSet<Entity>,
-        journeys: &[u32],
-        memory: usize,
-    ) -> Self {
-        let size = survey.world.character().bounds().size();
+impl Heuristic {
+    pub(super) fn new(search: &Search, world: &World) -> Self {
+        let (info, moves) = (&search.game_info.levels[world.level()], &search.moves[world.level()]);
+        let level = Level { info, world, moves };
+        let size = info.world.character().bounds().size();
         // A cell is a tile, unless the character is on quite another scale.
         let side = power_of_two_below(Fixed::ONE.clamp(size.y * 0.6, size.y * 2));
-        let area = survey.world.level_bounds().grown(Fixed::from(repertoire.rise) + side * 3);
-        let grid = Grid::over(area, side, MOST_CELLS.min(memory / CELL_BYTES));
+        let area = info.world.level_bounds().grown(Fixed::from(moves.rise) + side * 3);
+        let grid = Grid::over(area, side, MOST_CELLS.min(search.memory / 8 / CELL_BYTES));
         let anchor = Vector::new(size.x.min(grid.side), size.y.min(grid.side)) * 0.5;
-        let mut guide =
+        let mut field =
             Self { grid, anchor, distances: vec![u32::MAX; grid.len()], direct: vec![] };
-        let things = || survey.things.iter().filter_map(|it| Some((it, living(world, it)?)));
-
         let mut goals = Vec::new();
-        for (thing, now) in things() {
-            let onward =
-                now.destination().filter(|to| thing.traits.is_door && to.level != world.level());
+        for (object, _) in level.living() {
+            let onward = info.destination(object).filter(|to| to.level != world.level());
+            let cost = onward
+                .map(|to| search.door_counts[to.level].saturating_add(1).saturating_mul(DOOR));
             let cost =
-                onward.map(|to| journeys[to.level].saturating_add(1).saturating_mul(JOURNEY));
-            let cost = if targets.contains(&thing.entity) { Some(0) } else { cost };
-            goals.extend(cost.filter(|&cost| cost < u32::MAX).map(|cost| (thing, cost)));
+                if search.targets.entities.contains(&object.entity) { Some(0) } else { cost };
+            goals.extend(cost.filter(|&cost| cost < u32::MAX).map(|cost| (object, cost)));
         }
         let has_key = |gate: EntityRef| {
             let holds = |name: &str| world.character().has_tag(&Key::tag(name));
             holds(&gate.id()) || gate.tags().any(holds)
         };
-        guide.spread(survey, world, &Tolls::new(grid, survey, world, repertoire, |_| true), &goals);
+        field.spread(level, &Costs::new(grid, level, |_| true), &goals);
 
-        if things().any(|(thing, now)| thing.traits.is_gate && now.solidity() != Solidity::Open) {
+        if level.living().any(|(it, now)| it.role.is_gate && now.solidity() != Solidity::Open) {
             // With gates shut, each key or switch is a goal too, worth what would be left after it.
             let openers =
-                things().filter(|(it, now)| it.traits.is_opener && !now.has_tag("active"));
-            let errands = openers.clone().count() as u32 * ERRAND;
-            goals.extend(openers.map(|(thing, now)| {
-                (thing, guide.distance_at(now.bounds().position()).saturating_add(errands))
-            }));
-            guide.direct = std::mem::replace(&mut guide.distances, vec![u32::MAX; grid.len()]);
-            guide.spread(
-                survey,
-                world,
-                &Tolls::new(grid, survey, world, repertoire, has_key),
-                &goals,
-            );
+                || level.living().filter(|(it, now)| it.role.is_opener && !now.has_tag("active"));
+            let detours = openers().count() as u32 * OPENER;
+            for (object, now) in openers() {
+                let left = field.distance(field.cell_at(now.bounds().position()));
+                goals.push((object, left.saturating_add(detours)));
+            }
+            field.direct = std::mem::replace(&mut field.distances, vec![u32::MAX; grid.len()]);
+            field.spread(level, &Costs::new(grid, level, has_key), &goals);
         }
-        guide
+        field
     }
 
     /// The cell of a character whose bottom-left corner is at `position`.
@@ -106,7 +107,7 @@ impl Guide {
         self.grid.cell_at(position + self.anchor)
     }
 
-    /// With no goal to make for, everywhere is as good.
+    /// With no goal, every cell is at distance zero.
     pub(super) fn distance(&self, cell: usize) -> u32 {
         Some(self.distances[cell]).filter(|&distance| distance < u32::MAX).unwrap_or(0)
     }
@@ -116,12 +117,8 @@ impl Guide {
         self.direct.get(cell).copied().filter(|&it| it < u32::MAX).unwrap_or(self.distance(cell))
     }
 
-    fn distance_at(&self, position: Vector) -> u32 {
-        self.distance(self.cell_at(position))
-    }
-
     /// Which way the route from `position` first turns, and whether it starts by rising (1) or sinking (-1).
-    pub(super) fn advice(&self, position: Vector) -> (Heading, i32) {
+    pub(super) fn direction(&self, position: Vector) -> (Heading, i32) {
         let (mut cell, mut vertical) = (self.cell_at(position), 0);
         for _ in 0..6 {
             let sides = [Side::Right, Side::Left, Side::Top, Side::Bottom].into_iter();
@@ -143,13 +140,13 @@ impl Guide {
     }
 
     /// Dijkstra's search, backwards from `goals` and then from the doors that lead within the level.
-    fn spread(&mut self, survey: &Survey, world: &World, tolls: &Tolls, goals: &[(&Thing, u32)]) {
+    fn spread(&mut self, level: Level, costs: &Costs, goals: &[(&Object, u32)]) {
         let (mut sources, grid) = (goals.to_vec(), self.grid);
         // Each round follows one more such door.
         for _ in 0..8 {
             let mut queue = BinaryHeap::new();
-            for (thing, cost) in sources {
-                for cell in whereabouts(survey, world, thing).flat_map(|it| cells_of(grid, it)) {
+            for (object, cost) in sources {
+                for cell in level.areas_of(object).into_iter().flat_map(|it| cells_of(grid, it)) {
                     self.lower(cell, cost, &mut queue);
                 }
             }
@@ -159,18 +156,19 @@ impl Guide {
                 }
                 for side in Side::ALL {
                     if let Some(from) = self.grid.beside(cell, side) {
-                        let cost = tolls.of_move(from, cell, side.opposite());
+                        let cost = costs.of_move(from, cell, side.opposite());
                         self.lower(from, distance.saturating_add(cost), &mut queue);
                     }
                 }
             }
-            let doors = survey.things.iter().filter(|thing| thing.traits.is_door);
-            let onward = |thing| {
-                let to = survey.view(thing).destination().filter(|to| to.level == world.level())?;
-                let arrival = to.offset.map_or(to.spawn, |offset| thing.bounds.position() + offset);
-                Some((thing, self.distances[self.cell_at(arrival)].saturating_add(CELL)))
+            let onward = |object| {
+                let to =
+                    level.info.destination(object).filter(|to| to.level == level.world.level())?;
+                let arrival =
+                    to.offset.map_or(to.spawn, |offset| object.bounds.position() + offset);
+                Some((object, self.distances[self.cell_at(arrival)].saturating_add(CELL)))
             };
-            sources = doors.filter_map(onward).collect();
+            sources = level.info.objects.iter().filter_map(onward).collect();
         }
     }
 
@@ -182,47 +180,44 @@ impl Guide {
     }
 }
 
-impl Tolls {
-    fn new(
-        grid: Grid,
-        survey: &Survey,
-        world: &World,
-        repertoire: &Repertoire,
-        opens: impl Fn(EntityRef) -> bool,
-    ) -> Self {
-        let mut tolls = Self { grid, entry: vec![0; grid.len()], rise: vec![-1.0; grid.len()] };
+impl Costs {
+    /// A shut gate is no obstacle if `opens` accepts it.
+    fn new(grid: Grid, level: Level, opens: impl Fn(EntityRef) -> bool) -> Self {
+        let Level { info, moves, .. } = level;
+        let mut costs = Self { grid, entry: vec![0; grid.len()], rise: vec![-1.0; grid.len()] };
         // A character that is more than a cell wide or high meets things that much sooner.
-        let character = survey.world.character();
+        let character = info.world.character();
         let size = character.bounds().size();
         let height = if character.block::<Crouch>().is_some() { size.y / 2 } else { size.y };
         let excess = |length: Fixed| -(length - grid.side).max(Fixed::ZERO);
-        let things = || survey.things.iter().filter_map(|it| Some((it, living(world, it)?)));
-        for (thing, now) in things().filter(|(thing, _)| thing.traits.motion == Motion::Still) {
-            let toll = match now.solidity() {
-                Solidity::Solid if thing.traits.is_gate && opens(now) => continue,
-                Solidity::Solid if thing.traits.is_gate || thing.traits.is_lasting => WALL,
-                _ if thing.traits.is_deadly => HAZARD,
+        for (object, now) in
+            level.living().filter(|(object, _)| object.role.motion == Motion::Static)
+        {
+            let cost = match now.solidity() {
+                Solidity::Solid if object.role.is_gate && opens(now) => continue,
+                Solidity::Solid if object.role.is_gate || object.role.is_permanent => WALL,
+                _ if object.role.is_deadly => HAZARD,
                 Solidity::Solid => BREAKING,
                 _ => continue,
             };
-            for cell in cells_of(grid, thing.bounds.swept((excess(size.x), excess(height)))) {
-                tolls.entry[cell] = tolls.entry[cell].max(toll);
+            for cell in cells_of(grid, object.bounds.swept((excess(size.x), excess(height)))) {
+                costs.entry[cell] = costs.entry[cell].max(cost);
             }
         }
         let mut queue = BinaryHeap::new();
-        for (thing, _) in things().filter(|(thing, _)| thing.traits.gives_footing()) {
-            let rise = repertoire.rise.max(thing.traits.spring_height.unwrap_or(0.0));
+        for (object, _) in level.living().filter(|(object, _)| object.role.gives_support()) {
+            let rise = moves.rise.max(object.role.spring_height.unwrap_or(0.0));
             let rise = (rise / grid.side.to_f64()) as f32;
-            let beside = if repertoire.jumps_off_walls { grid.side } else { Fixed::ZERO };
-            for zone in whereabouts(survey, world, thing) {
+            let beside = if moves.jumps_off_walls { grid.side } else { Fixed::ZERO };
+            for zone in level.areas_of(object) {
                 let above = Aabb { top: zone.top + grid.side, ..zone };
                 for area in [above.swept((excess(size.x), 0)), zone.grown(beside)] {
-                    cells_of(grid, area).for_each(|cell| tolls.raise(cell, rise, &mut queue));
+                    cells_of(grid, area).for_each(|cell| costs.raise(cell, rise, &mut queue));
                 }
             }
         }
-        tolls.spread_rise(queue);
-        tolls
+        costs.spread_rise(queue);
+        costs
     }
 
     /// A jump's reach is taken to be a cone: a cell up costs one cell of rise, and a cell across less.
@@ -257,23 +252,21 @@ impl Tolls {
     }
 }
 
-fn living<'a>(world: &'a World, thing: &Thing) -> Option<EntityRef<'a>> {
-    world.get(thing.entity).filter(|entity| entity.is_alive())
-}
+impl<'a> Level<'a> {
+    /// The objects that are in play, each with its entity as it is now.
+    fn living(self) -> impl Iterator<Item = (&'a Object, EntityRef<'a>)> {
+        let all = self.info.objects.iter().filter_map(|it| Some((it, self.world.get(it.entity)?)));
+        all.filter(|(_, now)| now.is_alive())
+    }
 
-/// Where to expect a thing: anywhere on its path, or else where it is now.
-fn whereabouts(
-    survey: &Survey,
-    world: &World,
-    thing: &Thing,
-) -> impl Iterator<Item = Aabb> + use<> {
-    let now = world
-        .get(thing.entity)
-        .filter(|it| !it.is_terrain())
-        .map_or(thing.bounds, |it| it.bounds());
-    match thing.traits.motion {
-        Motion::Routed => survey.zones(thing).into_iter(),
-        _ => vec![now].into_iter(),
+    /// Where to expect an object: anywhere on its path, or else where it is now.
+    fn areas_of(self, object: &Object) -> Vec<Aabb> {
+        match self.world.get(object.entity) {
+            Some(now) if object.role.motion != Motion::OnPath && !now.is_terrain() => {
+                vec![now.bounds()]
+            }
+            _ => self.info.zones(object),
+        }
     }
 }
 

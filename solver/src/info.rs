@@ -1,53 +1,54 @@
-//! What each level holds, sorted by what it means to a character.
+//! Lists what each level holds at its start, with the role of each object in play.
 
 use std::collections::HashMap;
 
 use gamma_engine::blocks::{Checkpoint, Gate, Health, Key, Route, Spring, Switch};
 use gamma_engine::collision::Solidity;
-use gamma_engine::{Aabb, Block, Entity, EntityRef, Fixed, Game, Vector, World};
+use gamma_engine::{Aabb, Block, Destination, Entity, EntityRef, Fixed, Game, Vector, World};
 
 use crate::stock::{self, number};
 
-/// Memory for each level, and for each thing in one, with what the search and the bound keep of them.
+/// The memory for each level and each object, including what the search and the bound keep of them.
 const LEVEL_BYTES: usize = 8192;
-const THING_BYTES: usize = 256;
+const OBJECT_BYTES: usize = 256;
 
 /// Every level of a game.
-pub(crate) struct Atlas {
-    pub(crate) levels: Vec<Survey>,
-    pub(crate) first_level: usize,
+pub(crate) struct GameInfo {
+    pub(crate) levels: Vec<LevelInfo>,
+    first_level: usize,
     /// The first of the game's own rules, in words.
     pub(crate) unknown_rule: Option<String>,
     /// About how much memory it holds.
     pub(crate) bytes: usize,
 }
 
-/// One level, as it starts.
-pub(crate) struct Survey {
+/// One level, as it starts. Its world is never played.
+pub(crate) struct LevelInfo {
     pub(crate) world: World,
-    /// Everything but the characters. Terrain comes as runs of cells.
-    pub(crate) things: Vec<Thing>,
+    pub(crate) objects: Vec<Object>,
 }
 
-pub(crate) struct Thing {
+/// An entity other than a character, or a run of like cells in one row of terrain.
+pub(crate) struct Object {
     pub(crate) entity: Entity,
     pub(crate) bounds: Aabb,
-    pub(crate) traits: Traits,
+    pub(crate) role: Role,
 }
 
+/// What an object does to a character.
 #[derive(Clone, Copy)]
-pub(crate) struct Traits {
+pub(crate) struct Role {
     pub(crate) motion: Motion,
     pub(crate) solidity: Solidity,
-    /// No stock rule moves or removes it, but for opening it if it is a gate, and everything meets it.
-    pub(crate) is_lasting: bool,
+    /// Everything meets it, and no stock rule moves or removes it, other than by opening a gate.
+    pub(crate) is_permanent: bool,
     /// Any touch kills the character.
     pub(crate) is_deadly: bool,
     pub(crate) has_weak_head: bool,
     pub(crate) is_ladder: bool,
     pub(crate) is_door: bool,
     pub(crate) is_gate: bool,
-    /// A key or a switch.
+    /// It is a key or a switch.
     pub(crate) is_opener: bool,
     pub(crate) is_checkpoint: bool,
     pub(crate) is_crate: bool,
@@ -57,16 +58,16 @@ pub(crate) struct Traits {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Motion {
-    Still,
-    /// Along a `path`.
-    Routed,
-    /// At a constant velocity, through anything.
-    Endless,
+    Static,
+    /// It follows a `path`, through anything.
+    OnPath,
+    /// It keeps a constant velocity, through anything.
+    Drifting,
     /// It falls, and is stopped by solids.
-    Free,
+    Dynamic,
 }
 
-impl Atlas {
+impl GameInfo {
     /// Gives `None` as soon as it needs more than `memory` bytes.
     pub(crate) fn new(game: &Game, memory: usize) -> Option<Self> {
         let (start, mut levels, mut bytes) = (World::new(game), Vec::new(), 0);
@@ -75,65 +76,81 @@ impl Atlas {
             if level != start.level() {
                 world.load_level(level, "main").expect("every level has a main spawn");
             }
-            let survey = Survey::new(world, (memory - bytes) / THING_BYTES);
-            bytes += LEVEL_BYTES + survey.things.len() * THING_BYTES;
-            levels.push((bytes <= memory).then_some(survey)?);
+            let info = LevelInfo::new(world, (memory - bytes) / OBJECT_BYTES);
+            bytes += LEVEL_BYTES + info.objects.len() * OBJECT_BYTES;
+            levels.push((bytes <= memory).then_some(info)?);
         }
         let chips = game.has_own_chips().then(|| "chips of its own".into());
-        let unknown_rule = levels.iter().find_map(Survey::unknown_rule).or(chips);
+        let unknown_rule = levels.iter().find_map(LevelInfo::unknown_rule).or(chips);
         Some(Self { levels, first_level: start.level(), unknown_rule, bytes })
+    }
+
+    /// The world in which the game begins.
+    pub(crate) fn start(&self) -> &World {
+        &self.levels[self.first_level].world
     }
 
     /// Everything in the game but the characters; terrain comes once for each run.
     pub(crate) fn entities(&self) -> impl Iterator<Item = EntityRef<'_>> {
-        self.levels.iter().flat_map(|level| level.things.iter().map(|thing| level.view(thing)))
+        self.levels.iter().flat_map(|level| level.objects.iter().map(|object| level.view(object)))
     }
 }
 
-impl Survey {
-    fn new(world: World, most_things: usize) -> Self {
+impl LevelInfo {
+    fn new(world: World, most_objects: usize) -> Self {
         let character = world.character();
         let is_mortal = character.block::<Health>().is_none() && !character.has_tag("invulnerable");
         let listed = world.entities().skip(world.characters().len());
         let mut by_spec = HashMap::new();
-        let things = listed
+        let objects = listed
             .map(|entity| (entity, entity.bounds()))
             .chain(terrain_runs(&world))
-            .take(most_things)
+            .take(most_objects)
             .map(|(entity, bounds)| {
-                let traits = by_spec.entry(entity.spec_number());
-                let traits = *traits.or_insert_with(|| Traits::of(entity, is_mortal));
-                Thing { entity: entity.handle(), bounds, traits }
+                let role = by_spec.entry(entity.spec_number());
+                let role = *role.or_insert_with(|| Role::of(entity, is_mortal));
+                Object { entity: entity.handle(), bounds, role }
             })
             .collect();
-        Self { world, things }
+        Self { world, objects }
     }
 
-    pub(crate) fn view(&self, thing: &Thing) -> EntityRef<'_> {
-        self.world.get(thing.entity).expect("a survey's world is never played")
+    pub(crate) fn view(&self, object: &Object) -> EntityRef<'_> {
+        self.world.get(object.entity).expect("this world is never played")
     }
 
-    /// One entity of each spec.
-    pub(crate) fn samples(&self) -> impl Iterator<Item = &Thing> {
+    /// Where an object leads, if it is a door that does not end the game.
+    pub(crate) fn destination(&self, object: &Object) -> Option<Destination> {
+        object.role.is_door.then(|| self.view(object).destination())?
+    }
+
+    /// The objects that move in this way.
+    pub(crate) fn with_motion(&self, motion: Motion) -> impl Iterator<Item = &Object> + Clone {
+        self.objects.iter().filter(move |object| object.role.motion == motion)
+    }
+
+    /// The objects that move through anything: lifts and other kinematic bodies.
+    pub(crate) fn lifts(&self) -> impl Iterator<Item = &Object> {
+        self.with_motion(Motion::OnPath).chain(self.with_motion(Motion::Drifting))
+    }
+
+    /// One object of each spec.
+    pub(crate) fn one_per_spec(&self) -> impl Iterator<Item = &Object> {
         let mut seen = std::collections::HashSet::new();
-        self.things.iter().filter(move |thing| seen.insert(self.view(thing).spec_number()))
+        self.objects.iter().filter(move |object| seen.insert(self.view(object).spec_number()))
     }
 
-    /// Boxes that hold all that a thing will ever occupy. For a free body, that could be anywhere.
-    pub(crate) fn zones(&self, thing: &Thing) -> Vec<Aabb> {
-        let entity = self.view(thing);
+    /// Boxes that hold all that an object will ever occupy. For a dynamic body, that could be anywhere.
+    pub(crate) fn zones(&self, object: &Object) -> Vec<Aabb> {
+        let entity = self.view(object);
         let spec = entity.spec();
-        match thing.traits.motion {
-            Motion::Still => vec![thing.bounds],
-            Motion::Endless | Motion::Free => vec![Aabb::WORLD],
-            Motion::Routed => {
-                let mut stops = vec![thing.bounds.position()];
-                stops.extend(
-                    entity
-                        .block::<Route>()
-                        .iter()
-                        .flat_map(|route| route.points(thing.bounds.position())),
-                );
+        match object.role.motion {
+            Motion::Static => vec![object.bounds],
+            Motion::Drifting | Motion::Dynamic => vec![Aabb::WORLD],
+            Motion::OnPath => {
+                let mut stops = vec![object.bounds.position()];
+                let route = entity.block::<Route>().expect("what is on a path has a route");
+                stops.extend(route.points(object.bounds.position()));
                 if spec.get("loop").and_then(|it| it.as_bool()) == Some(true) {
                     stops.push(stops[0]);
                 }
@@ -141,7 +158,8 @@ impl Survey {
                 let turns = stops.iter().any(|it| it.x != stops[0].x)
                     && stops.iter().any(|it| it.y != stops[0].y);
                 let speed = if turns { number(spec, "platform", "speed") } else { 0.0 };
-                let legs = stops.windows(2).flat_map(|it| sweep(it[0], it[1], thing.bounds.size()));
+                let legs =
+                    stops.windows(2).flat_map(|it| sweep(it[0], it[1], object.bounds.size()));
                 legs.map(|leg| leg.grown(Fixed::from(speed).per_tick())).collect()
             }
         }
@@ -149,26 +167,26 @@ impl Survey {
 
     fn unknown_rule(&self) -> Option<String> {
         let players = self.world.characters().map(|it| (it, true));
-        let others = self.samples().map(|thing| (self.view(thing), false));
+        let others = self.one_per_spec().map(|object| (self.view(object), false));
         players.chain(others).find_map(|(it, is_player)| stock::unknown_rule(it, is_player))
     }
 }
 
-impl Traits {
+impl Role {
     fn of(entity: EntityRef, is_character_mortal: bool) -> Self {
         let spec = entity.spec();
         let motion = match () {
-            () if entity.is_body() => Motion::Free,
-            () if Route::is_in(spec) => Motion::Routed,
-            () if entity.velocity() != Vector::ZERO => Motion::Endless,
-            () => Motion::Still,
+            () if entity.is_body() => Motion::Dynamic,
+            () if Route::is_in(spec) => Motion::OnPath,
+            () if entity.velocity() != Vector::ZERO => Motion::Drifting,
+            () => Motion::Static,
         };
         let has_weak_head = entity.has_tag("weakhead");
         let can_go = ["collectable", "score_collectable", "enemy", "weakhead"];
         Self {
             motion,
             solidity: entity.solidity(),
-            is_lasting: motion == Motion::Still
+            is_permanent: motion == Motion::Static
                 && entity.is_alive()
                 && spec.behaviours().all(|name| name == Some(Gate::NAME))
                 && !can_go.iter().any(|tag| entity.has_tag(tag))
@@ -190,15 +208,15 @@ impl Traits {
         }
     }
 
-    /// Whether something can stand on it, now or later.
+    /// Whether a body can stand on it.
     pub(crate) fn is_ground(&self) -> bool {
         self.solidity != Solidity::Open || self.is_ladder
     }
 
     /// Whether a character could stand on it, climb it, or be thrown by it.
-    pub(crate) fn gives_footing(&self) -> bool {
-        let bears = self.is_ground() || self.has_weak_head;
-        (bears && !self.is_deadly) || self.spring_height.is_some()
+    pub(crate) fn gives_support(&self) -> bool {
+        let is_ground = self.is_ground() || self.has_weak_head;
+        (is_ground && !self.is_deadly) || self.spring_height.is_some()
     }
 }
 

@@ -1,17 +1,22 @@
 //! Upper limits on what the stock blocks let a character do in a level.
+//!
+//! Every number here must be at least what the engine can give, for any inputs and any [`Momentum`]
+//! that the character arrives with. A change to how a stock block moves the character invalidates them.
+
+mod boost;
 
 use gamma_engine::blocks::{AirJump, Crouch, Dash, Health, StepUp, WallJump, WallSlide};
 use gamma_engine::{EntityRef, Fixed, Vector, jump_speed};
 
-use super::flood::{Fall, Mover, Support, TICK};
-use super::momentum::{most_boost, top_velocity};
+use self::boost::most_boost;
+use super::flood::{Fall, Mover, TICK};
+use crate::info::{LevelInfo, Object};
 use crate::stock::number;
-use crate::survey::{Motion, Survey, Thing};
 
 /// Speed above the top speed fades at no less than this share of `deceleration`, allowing for rounding.
 const OVERSPEED_DRAG: f64 = 0.39;
 
-/// In units and seconds.
+/// What the character can do, in units and seconds.
 pub(super) struct Abilities {
     pub(super) mover: Mover,
     /// Its size, crouching and standing.
@@ -28,7 +33,7 @@ pub(super) struct Abilities {
     pub(super) corner_reach: Fixed,
     pub(super) climb_speed: f64,
     /// Whether it lives through the touch of an enemy.
-    pub(super) is_hardy: bool,
+    pub(super) survives_harm: bool,
     bursts: Vec<Burst>,
 }
 
@@ -73,8 +78,8 @@ struct Burst {
 
 impl Abilities {
     /// Those of a character that may come into the level with the momentum `arriving`.
-    pub(super) fn new(survey: &Survey, arriving: Momentum) -> Self {
-        let character = survey.world.character();
+    pub(super) fn new(info: &LevelInfo, arriving: Momentum) -> Self {
+        let character = info.world.character();
         let field = |block, name| number(character.spec(), block, name);
         let own = |name| field("character", name);
         let (most, has_crouch) = (character.bounds().size(), character.block::<Crouch>().is_some());
@@ -94,23 +99,23 @@ impl Abilities {
             slides: character.block::<WallSlide>().is_some(),
             corner_reach: own("corner_correction").into(),
             climb_speed: own("climb_speed"),
-            is_hardy: character.block::<Health>().is_some() || character.has_tag("invulnerable"),
+            survives_harm: character.block::<Health>().is_some()
+                || character.has_tag("invulnerable"),
             bursts: Vec::new(),
         };
-        abilities.add_throws(survey);
+        abilities.add_throws(info);
         abilities.add_air_moves(character);
-        abilities.add_boosts(survey);
+        abilities.add_boosts(info);
         abilities
     }
 
     /// Allows for the upward speed that springs, stomps, ladders and lifts give.
-    fn add_throws(&mut self, survey: &Survey) {
+    fn add_throws(&mut self, info: &LevelInfo) {
         let wall_jump = self.wall_jump.unwrap_or_default().0;
-        let height = strongest_springs(survey).0.max(self.stomp_height).max(wall_jump);
+        let height = info.strongest_springs().0.max(self.stomp_height).max(wall_jump);
         let throw = speed_for(height, self.mover.gravity);
         self.peak.rise = self.peak.rise.max(throw).max(self.climb_speed);
-        let lifts = survey.things.iter().filter(|it| it.traits.motion != Motion::Free);
-        self.add_ground(0.0, lifts.map(|it| top_velocity(survey, it).1).fold(0.0, f64::max));
+        self.add_ground(0.0, info.top_lift_speed());
     }
 
     /// Allows for one jump from ground that goes so fast, sideways and upwards.
@@ -161,10 +166,10 @@ impl Abilities {
 
     /// Allows for the sideways speed that springs and moving ground give, and turns the speeds that
     /// fade into a distance.
-    fn add_boosts(&mut self, survey: &Survey) {
+    fn add_boosts(&mut self, info: &LevelInfo) {
         let bursts = self.bursts.iter().map(|burst| burst.speed);
-        self.peak.run = bursts.fold(self.peak.run.max(strongest_springs(survey).1), f64::max);
-        let boost = most_boost(survey, self);
+        self.peak.run = bursts.fold(self.peak.run.max(info.strongest_springs().1), f64::max);
+        let boost = most_boost(info, self);
         self.add_ground(boost, 0.0);
         let gain = |Burst { speed, seconds, uses }| match speed - self.mover.speed {
             over if over > 0.0 => uses * over * (seconds + over / (2.0 * self.drag)),
@@ -177,27 +182,20 @@ impl Abilities {
     }
 
     /// Whether it can stand on this body, rather than die or bounce.
-    pub(super) fn can_ride(&self, body: &Thing) -> bool {
-        let bounces = body.traits.has_weak_head && self.stomp_height > 0.0;
-        !body.traits.is_deadly && !bounces
+    pub(super) fn can_ride(&self, body: &Object) -> bool {
+        let bounces = body.role.has_weak_head && self.stomp_height > 0.0;
+        !body.role.is_deadly && !bounces
     }
 
     /// How high it jumps from ground that rises at `speed`.
     pub(super) fn boosted_jump(&self, speed: f64) -> f64 {
         let jump = self.mover.jump.unwrap_or(0.0);
-        if speed > 0.0 {
-            self.height_for(speed_for(jump, self.mover.gravity) + speed)
-        } else {
-            jump
-        }
+        let launch = speed_for(jump, self.mover.gravity) + speed;
+        if speed > 0.0 { self.height_for(launch) } else { jump }
     }
 
-    /// The highest that it rises from any one launch.
-    pub(super) fn highest_throw(&self) -> f64 {
-        self.height_for(self.peak.rise)
-    }
-
-    fn height_for(&self, speed: f64) -> f64 {
+    /// How high it rises from this upward speed.
+    pub(super) fn height_for(&self, speed: f64) -> f64 {
         speed * speed / (2.0 * self.mover.gravity)
     }
 }
@@ -214,7 +212,6 @@ fn runner(character: EntityRef, coyote_time: f64) -> Mover {
     let mover = Mover {
         jump: Some(field("jump_height")),
         gravity,
-        extra_rise: 0.0,
         extra_hang: coyote_time + 2.0 * TICK,
         fall: Fall {
             early: (early, hang + gravity * TICK),
@@ -223,22 +220,9 @@ fn runner(character: EntityRef, coyote_time: f64) -> Mover {
             pieces: 1.0,
         },
         speed: field("speed").max(field("climb_speed")),
-        boost: 0.0,
-        head_start: 0.0,
-        limits: (None, None),
-        support: Support::Ordinary,
-        body: None,
+        ..Mover::default()
     };
-    if gravity > 0.0 { mover } else { Mover { gravity: 1.0, ..Mover::GHOST } }
-}
-
-/// The greatest `spring_height` in a level, and the greatest `spring_push` either way.
-pub(super) fn strongest_springs(survey: &Survey) -> (f64, f64) {
-    let springs = survey.samples().filter_map(|it| Some((it, it.traits.spring_height?)));
-    springs.fold((0.0, 0.0), |(highest, hardest), (spring, height)| {
-        let push = number(survey.view(spring).spec(), "spring", "spring_push").abs();
-        (height.max(highest), push.max(hardest))
-    })
+    if gravity > 0.0 { mover } else { Mover { gravity: 1.0, ..Mover::FLYING } }
 }
 
 /// The upward speed that it takes to rise so high.

@@ -1,14 +1,14 @@
-//! What is worth trying in a level.
+//! Lists the moves that are worth trying in a level.
 
 use gamma_engine::Input;
 use gamma_engine::blocks::{AirJump, Crouch, Dash, Shooter, WallJump};
 use gamma_engine::collision::Solidity;
 
+use crate::info::{LevelInfo, Motion};
 use crate::stock::number;
-use crate::survey::{Motion, Survey};
 
 /// The character's abilities, and what the level gives it cause to do.
-pub(super) struct Repertoire {
+pub(super) struct Moves {
     /// About how high it gets from the ground with all that it has, in units.
     pub(super) rise: f64,
     pub(super) jumps_in_air: bool,
@@ -16,17 +16,17 @@ pub(super) struct Repertoire {
     pub(super) dashes: bool,
     /// Whether `up` or `down` does anything.
     pub(super) uses_vertical: bool,
-    /// Whether anything happens to one who stands still.
+    /// Whether anything happens while the character stands still.
     pub(super) can_wait: bool,
     /// Other actions that may do something.
     pub(super) buttons: Vec<Input>,
     /// Whether the game has rules of its own, so that anything may be of use.
-    pub(super) is_strange: bool,
+    pub(super) has_own_rules: bool,
 }
 
-impl Repertoire {
-    pub(super) fn new(survey: &Survey, is_strange: bool) -> Self {
-        let (character, things) = (survey.world.character(), &survey.things);
+impl Moves {
+    pub(super) fn new(info: &LevelInfo, has_own_rules: bool) -> Self {
+        let (character, objects) = (info.world.character(), &info.objects);
         let (jumps_in_air, dashes) =
             (character.block::<AirJump>().is_some(), character.block::<Dash>().is_some());
         let product = |block, fields: &[&str]| {
@@ -40,32 +40,32 @@ impl Repertoire {
             rise += product("dash", &["dashes", "dash_speed", "dash_time"]);
         }
         let is_of_use = |&action: &Input| match action {
-            Input::FIRE => is_strange || character.block::<Shooter>().is_some(),
-            Input::DASH => is_strange && !dashes,
-            _ => is_strange && action > Input::PAUSE,
+            Input::FIRE => has_own_rules || character.block::<Shooter>().is_some(),
+            Input::DASH => has_own_rules && !dashes,
+            _ => has_own_rules && action > Input::PAUSE,
         };
         Self {
             rise: rise.min(1000.0),
             jumps_in_air,
             jumps_off_walls: character.block::<WallJump>().is_some(),
             dashes,
-            uses_vertical: is_strange
+            uses_vertical: has_own_rules
                 || character.block::<Crouch>().is_some()
-                || things.iter().any(|it| {
-                    it.traits.is_ladder || matches!(it.traits.solidity, Solidity::OneWay(_))
+                || objects
+                    .iter()
+                    .any(|it| it.role.is_ladder || matches!(it.role.solidity, Solidity::OneWay(_))),
+            can_wait: has_own_rules
+                || info.one_per_spec().any(|it| {
+                    it.role.motion != Motion::Static
+                        || info.view(it).spec().behaviours().next().is_some()
                 }),
-            can_wait: is_strange
-                || survey.samples().any(|it| {
-                    it.traits.motion != Motion::Still
-                        || survey.view(it).spec().behaviours().next().is_some()
-                }),
-            buttons: survey.world.game().actions().map(|it| it.1).filter(is_of_use).collect(),
-            is_strange,
+            buttons: info.world.game().actions().map(|it| it.1).filter(is_of_use).collect(),
+            has_own_rules,
         }
     }
 
     /// Whether it can do more in the air than steer.
-    pub(super) fn is_acrobatic(&self) -> bool {
-        self.jumps_in_air || self.jumps_off_walls || self.dashes || self.is_strange
+    pub(super) fn has_air_moves(&self) -> bool {
+        self.jumps_in_air || self.jumps_off_walls || self.dashes || self.has_own_rules
     }
 }

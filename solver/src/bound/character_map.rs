@@ -1,4 +1,4 @@
-//! Marking what a level does for the character, free bodies apart.
+//! Marks the character's map with what static objects and lifts do for it.
 
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, Fixed, Side, Vector};
@@ -6,61 +6,60 @@ use gamma_engine::{Aabb, Fixed, Side, Vector};
 use super::abilities::Abilities;
 use super::flood::TICK;
 use super::map::Map;
-use super::momentum::{loose_reach, moves_sideways, top_velocity};
 use super::walls::Walls;
-use crate::survey::{Motion, Thing};
+use crate::info::{Motion, Object};
 
 /// The character's map of a level.
-pub(super) fn chart(walls: &Walls, abilities: &Abilities, most_cells: usize) -> Map {
-    let survey = walls.survey;
+pub(super) fn build(walls: &Walls, abilities: &Abilities, most_cells: usize) -> Map {
+    let info = walls.info;
     let mut map = Map::new(walls, abilities.least, abilities.most, most_cells);
-    for thing in survey.things.iter().filter(|thing| thing.traits.motion == Motion::Still) {
-        mark_fixture(&mut map, walls, abilities, thing);
+    for object in info.with_motion(Motion::Static) {
+        mark_static(&mut map, walls, abilities, object);
     }
-    let reach = loose_reach(survey);
-    for thing in &survey.things {
-        let is_lift = matches!(thing.traits.motion, Motion::Routed | Motion::Endless);
-        let reach = if is_lift && thing.traits.is_ground() { reach } else { Vector::ZERO };
-        let zones = || survey.zones(thing).into_iter().map(|zone| zone.swept(reach).swept(-reach));
-        for zone in moves_sideways(survey, thing).then(zones).into_iter().flatten() {
+    let reach = info.nonsolid_reach();
+    for lift in info.lifts() {
+        let (shifts, rise) = (info.moves_sideways(lift), info.top_speed(lift).1);
+        let reach = if lift.role.is_ground() { reach } else { Vector::ZERO };
+        for zone in info.zones(lift).into_iter().map(|zone| zone.swept(reach).swept(-reach)) {
+            mark_zone(&mut map, abilities, lift, zone, rise);
             map.paint(map.meeting(zone), |cell| {
-                (cell.boosts, cell.carries) = (true, cell.carries | is_lift)
+                cell.is_moving_ground |= shifts;
+                cell.shifts |= shifts;
             });
         }
-        if is_lift {
-            let rise = top_velocity(survey, thing).1;
-            zones().for_each(|zone| mark_zone(&mut map, abilities, thing, zone, rise));
-        }
-        // An open edge with no room beyond it undoes a tick's fall, and so holds the character up.
-        if thing.traits.is_door && survey.view(thing).spec().get("offset").is_some() {
-            for zone in zones().map(|it| it.swept((0, abilities.mover.fall.fastest * TICK))) {
-                map.paint(map.meeting(zone), |cell| cell.brakes = true);
-            }
-        }
+    }
+    // An open edge with no room beyond it undoes a tick's fall, and so holds the character up.
+    let is_edge = |it: &&Object| info.destination(it).is_some_and(|to| to.offset.is_some());
+    for zone in info.objects.iter().filter(is_edge).flat_map(|edge| info.zones(edge)) {
+        let zone = zone.swept((0, abilities.mover.fall.fastest * TICK));
+        map.paint(map.meeting(zone), |cell| cell.slows_fall = true);
     }
     map
 }
 
-fn mark_fixture(map: &mut Map, walls: &Walls, abilities: &Abilities, thing: &Thing) {
-    let (traits, bounds) = (thing.traits, thing.bounds);
+fn mark_static(map: &mut Map, walls: &Walls, abilities: &Abilities, object: &Object) {
+    let (role, bounds) = (object.role, object.bounds);
     // What comes and goes may appear around a respawn point, and leave the character on its top.
-    let always_kills = traits.is_deadly && traits.is_lasting && !traits.is_gate;
-    if always_kills && !traits.is_ground() {
+    let always_kills = role.is_deadly && role.is_permanent && !role.is_gate;
+    if always_kills && !role.is_ground() {
         map.inside(bounds).for_each(|cell| map.cells[cell].is_fatal = true);
     }
-    mark_throws(map, abilities, thing, bounds);
-    if traits.solidity == Solidity::Open {
+    if walls.info.moves_sideways(object) {
+        map.paint(map.meeting(bounds), |cell| cell.is_moving_ground = true);
+    }
+    mark_throws(map, abilities, object, bounds);
+    if role.solidity == Solidity::Open {
         return;
     }
     let (least, most) = (map.least, map.most);
     let bare = |side| walls.against(bounds, side, least, most).into_iter();
     if !always_kills {
-        bare(Side::Top).for_each(|line| map.paint(line, |cell| cell.bears = true));
+        bare(Side::Top).for_each(|line| map.paint(line, |cell| cell.is_ground = true));
     }
     let has_grip = abilities.slides || abilities.wall_jump.is_some();
     for side in [Side::Left, Side::Right].into_iter().filter(|_| has_grip) {
         for line in bare(side) {
-            map.paint(line, |cell| cell.brakes |= abilities.slides);
+            map.paint(line, |cell| cell.slows_fall |= abilities.slides);
             if let Some((height, reach)) = abilities.wall_jump {
                 map.paint(line.swept(side.by(reach)), |cell| cell.throw_at_least(height));
             }
@@ -82,21 +81,21 @@ fn mark_corners(map: &mut Map, walls: &Walls, abilities: &Abilities, solid: Aabb
             let below = Vector::new(0, size.y - map.most.y - stride);
             let area =
                 Aabb::at(beside.position(), Vector::ZERO).swept(inward.by(reach)).swept(below);
-            map.paint(area, |cell| cell.carries = true);
+            map.paint(area, |cell| cell.shifts = true);
         }
     }
 }
 
-/// Allows for a moving thing being anywhere in `zone`, and rising at up to `rise` units a second.
+/// Allows for a moving object being anywhere in `zone`, and rising at up to `rise` units a second.
 pub(super) fn mark_zone(
     map: &mut Map,
     abilities: &Abilities,
-    thing: &Thing,
+    object: &Object,
     zone: Aabb,
     rise: f64,
 ) {
-    mark_throws(map, abilities, thing, zone);
-    if thing.traits.solidity == Solidity::Open {
+    mark_throws(map, abilities, object, zone);
+    if object.role.solidity == Solidity::Open {
         return;
     }
     let (wall_jump, wall_reach) = abilities.wall_jump.unzip();
@@ -104,13 +103,13 @@ pub(super) fn mark_zone(
     let stride = abilities.peak.rise * TICK;
     // A head can be nudged around its lower corners.
     let undersides =
-        Aabb { top: zone.top - thing.bounds.size().y - map.least.y, ..map.meeting(zone) };
+        Aabb { top: zone.top - object.bounds.size().y - map.least.y, ..map.meeting(zone) };
     map.paint(widened(undersides, abilities.corner_reach).swept((0, -stride)), |cell| {
-        cell.carries |= abilities.corner_reach > 0
+        cell.shifts |= abilities.corner_reach > 0
     });
     map.paint(widened(map.meeting(zone), wall_reach.unwrap_or_default()), |cell| {
         cell.is_fatal = false;
-        cell.brakes |= abilities.slides;
+        cell.slows_fall |= abilities.slides;
         wall_jump.into_iter().for_each(|height| cell.throw_at_least(height));
     });
     // Even a deadly one pushes the character for a tick, and is ground for one that is put down on it.
@@ -118,18 +117,22 @@ pub(super) fn mark_zone(
     map.paint(map.meeting(zone), |cell| cell.throw_at_least(height));
 }
 
-/// Ladders, springs and things to stomp on, whether solid or not.
-fn mark_throws(map: &mut Map, abilities: &Abilities, thing: &Thing, zone: Aabb) {
-    let traits = thing.traits;
-    if traits.is_ladder {
+/// Marks ladders, springs and things to stomp on, whether solid or not.
+fn mark_throws(map: &mut Map, abilities: &Abilities, object: &Object, zone: Aabb) {
+    let role = object.role;
+    if role.is_ladder {
         // A moving ladder's top is ground, which lends its speed to a jump.
-        let height = if traits.motion == Motion::Still { 0.0 } else { abilities.highest_throw() };
+        let height = if role.motion == Motion::Static {
+            0.0
+        } else {
+            abilities.height_for(abilities.peak.rise)
+        };
         map.paint(map.meeting(zone.grown(abilities.climb_speed * TICK)), |cell| {
             cell.throw_at_least(height)
         });
     }
-    let stomp = traits.has_weak_head.then_some(abilities.stomp_height);
-    for height in stomp.into_iter().chain(traits.spring_height) {
+    let stomp = role.has_weak_head.then_some(abilities.stomp_height);
+    for height in stomp.into_iter().chain(role.spring_height) {
         map.paint(map.meeting(zone), |cell| cell.throw_at_least(height));
     }
 }
