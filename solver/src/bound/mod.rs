@@ -133,9 +133,10 @@ impl<'a> Proof<'a> {
         let boxes: Vec<_> = arrivals.areas.iter().map(|(area, _)| area.swept(map.most)).collect();
         let bodies =
             bodies::add_to(&mut map, &walls, &mut abilities, &boxes, arrivals.is_revisited, budget);
-        // Bodies that could not be followed may lend the character any speed.
+        // Bodies that could not be followed may lend the character any speed sideways. One that jumps
+        // off a lift is carried by it in that tick too.
         if bodies.is_none() && info.with_motion(Motion::Dynamic).any(|it| it.role.is_ground()) {
-            abilities.add_ground(f64::INFINITY, f64::INFINITY);
+            abilities.add_ground(f64::INFINITY, bodies::top_rise(info) + info.top_lift_speed());
         }
         let throw = abilities.height_for(abilities.peak.rise);
         let with_gravity =

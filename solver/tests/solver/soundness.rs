@@ -59,7 +59,7 @@ fn challenge(seed: u64, ticks: u64) -> Result<usize, String> {
 #[test]
 fn the_search_never_reaches_what_the_bound_ruled_out() {
     let setting = |name, usual: &str| std::env::var(name).unwrap_or(usual.into());
-    let (seeds, ticks) = (setting("GAMMA_SEEDS", "0..8"), setting("GAMMA_TICKS", "20000"));
+    let (seeds, ticks) = (setting("GAMMA_SEEDS", "8..18"), setting("GAMMA_TICKS", "20000"));
     let (first, end) = seeds.split_once("..").unwrap();
     let (mut ruled_out, mut false_proofs) = (0, 0);
     for seed in first.parse().unwrap()..end.parse().unwrap() {
@@ -73,5 +73,5 @@ fn the_search_never_reaches_what_the_bound_ruled_out() {
     }
     println!("{ruled_out} probes were ruled out");
     assert_eq!(false_proofs, 0);
-    assert!(ruled_out > 200, "the games test too little");
+    assert!(ruled_out > 1000, "the games test too little");
 }

@@ -67,12 +67,7 @@ pub(super) fn add_to(
         return Some(());
     }
     spread(&mut bodies, walls, abilities, budget)?;
-    // A body that is stood on lends its speed, with that of whatever is under it, to a jump.
-    let springs = info.strongest_springs().0;
-    let throws = bodies
-        .iter()
-        .map(|it| speed_for(springs.max(it.mover.jump.unwrap_or(0.0)), it.mover.gravity));
-    let rise = throws.fold(0.0, f64::max) + info.top_lift_speed();
+    let rise = top_rise(info);
     for body in &bodies {
         let zones = || body.runs.iter().map(|run| run.swept(body.object.bounds.size()));
         // A character that is put down in any body comes out standing on it, for a tick.
@@ -86,6 +81,21 @@ pub(super) fn add_to(
         }
     }
     Some(())
+}
+
+/// The fastest that any body which is ground goes upwards, with the lift under it, in units a second.
+/// It lends that to a jump from it.
+pub(super) fn top_rise(info: &LevelInfo) -> f64 {
+    let springs = info.strongest_springs().0;
+    let rise = |body: &Object| match walker(info, body, 0) {
+        // One that is not solid is carried upwards by others, as well as going by itself.
+        it if it.gravity < 0.0 || body.role.solidity == Solidity::Open => f64::INFINITY,
+        it => {
+            speed_for(springs.max(it.jump.unwrap_or(0.0)), it.gravity).max(info.top_speed(body).1)
+        }
+    };
+    let bodies = info.one_per_spec().filter(|it| it.role.motion == Motion::Dynamic);
+    bodies.filter(|it| it.role.is_ground()).map(rise).fold(0.0, f64::max) + info.top_lift_speed()
 }
 
 /// Grows each body's `runs` until they hold everywhere that it could be.
