@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use gamma_engine::render::{Color, TexelRect};
 use gamma_files::{Diagnostic, Place};
 use gamma_look::Assets;
-use gamma_look::art::{self, ArtImage, Cell, Paint, Sprite};
+use gamma_look::art::{self, ArtImage, Cell, Paint, PlacedTile};
 use glam::{DVec2, UVec2, dvec2, uvec2};
 
 use crate::metadata::Metadata;
@@ -204,9 +204,9 @@ pub(crate) struct Object {
     pub outline: Shape,
     /// Its tile's collision shapes.
     pub shapes: Vec<Shape>,
-    pub sprite: Option<Sprite>,
+    pub sprite: Option<PlacedTile>,
     /// A faint box, for a decoration whose picture is built into the editor.
-    pub placeholder: Option<Sprite>,
+    pub placeholder: Option<PlacedTile>,
     pub visible: bool,
     /// Words for people to read, which mean nothing to the game.
     pub is_text: bool,

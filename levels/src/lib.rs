@@ -33,11 +33,11 @@ mod tape;
 
 pub use built_in::built_in_game;
 pub use flow::Flow;
+pub use game_folder::{game_above, holds_game};
 pub use gamma_files::{
     Bundle, Diagnostic, Diagnostics, Disk, Document, Entry, Files, Kind, Node, Note, Place,
     ReadError, Source, TextFile, check_version, limits, resolve, tidy,
 };
-pub use game_folder::{game_above, holds_game};
 pub use key::Key;
 pub use load::{Loaded, is_game_file, load, load_inline};
 pub use save::{Save, SaveError};

@@ -149,13 +149,13 @@ pub enum Content {
     /// Rows of cells.
     Grid(Grid),
     /// Tiles at any place, in drawing order. They may overlap.
-    Loose(Vec<Sprite>),
+    Loose(Vec<PlacedTile>),
     /// The same, but objects: a picture of the tiles alone leaves them out.
-    Sprites(Vec<Sprite>),
+    Sprites(Vec<PlacedTile>),
     /// One picture.
     Image {
         /// The picture and its place.
-        sprite: Sprite,
+        sprite: PlacedTile,
         /// Repeats it to the left and right without end.
         repeat_x: bool,
         /// Repeats it up and down without end.
@@ -180,7 +180,7 @@ pub struct Grid {
 
 /// A tile with a place of its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sprite {
+pub struct PlacedTile {
     /// What it shows.
     pub cell: Cell,
     /// Its top-left corner within the layer, before rotation.
@@ -193,7 +193,7 @@ pub struct Sprite {
     pub tint: Color,
 }
 
-impl Sprite {
+impl PlacedTile {
     /// A tile at its own size, upright and untinted.
     pub fn new(cell: Cell, position: DVec2) -> Self {
         Self { cell, position, size: None, rotation: 0.0, tint: Color::WHITE }

@@ -1,7 +1,7 @@
 //! Draws an editor's layers, at a cost that depends only on what is on screen.
 
 use gamma_engine::render::Color;
-use gamma_look::art::{Cell, Content, Grid, Sprite as PlacedTile};
+use gamma_look::art::{Cell, Content, Grid, PlacedTile};
 use glam::{BVec2, DVec2};
 
 use crate::canvas::Canvas;

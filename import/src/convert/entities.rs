@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use gamma_engine::render::Flip;
 use gamma_engine::{Blocks, Spec, Tagged, folded, same_name};
 use gamma_files::{Diagnostic, Place};
-use gamma_look::art::{Content, Sprite};
+use gamma_look::art::{Content, PlacedTile};
 use gamma_look::{Faces, Hex, Template};
 use glam::{DVec2, dvec2};
 
@@ -149,7 +149,7 @@ impl Draft {
             archetype.spec = self.add_sprite(
                 archetype.spec,
                 layer,
-                &Sprite { position, ..sprite },
+                &PlacedTile { position, ..sprite },
                 area,
                 complete.has_tag("enemy"),
             );
@@ -211,7 +211,7 @@ impl Draft {
         &mut self,
         spec: Spec,
         layer: usize,
-        sprite: &Sprite,
+        sprite: &PlacedTile,
         area: Rect,
         walks: bool,
     ) -> Spec {
@@ -272,7 +272,7 @@ fn is_meant_to_show(role: &Role, object: &Object) -> bool {
             && matches!(object.outline, Shape::Box(_))
 }
 
-pub(super) fn template(sprite: &Sprite, layer: &Layer, area: Rect, unit: f64) -> Template {
+pub(super) fn template(sprite: &PlacedTile, layer: &Layer, area: Rect, unit: f64) -> Template {
     let size = sprite.size.unwrap_or(area.size());
     let offset = (Rect::at(sprite.position, size).feet() - area.feet()) * dvec2(1.0, -1.0);
     let mut tint = layer.art.tint;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use gamma_engine::folded;
 use gamma_files::limits;
-use gamma_look::art::{Content, Sprite};
+use gamma_look::art::{Content, PlacedTile};
 use glam::{DVec2, dvec2};
 
 use super::Draft;
@@ -27,7 +27,7 @@ pub(super) struct Start {
     /// Its index among the layer's objects; `None` for a tile.
     pub object: Option<usize>,
     pub area: Rect,
-    pub sprite: Option<Sprite>,
+    pub sprite: Option<PlacedTile>,
     /// The least is the level's `main`.
     pub rank: (bool, bool, u32),
 }
@@ -42,7 +42,7 @@ impl Draft {
             };
             let sprite = object
                 .sprite
-                .map(|sprite| Sprite { position: sprite.position + art.offset, ..sprite });
+                .map(|sprite| PlacedTile { position: sprite.position + art.offset, ..sprite });
             // Of several, "main" is the one, and then the player itself; else the first that was made.
             let rank = (
                 !has_word(&object.metadata, "main default"),
@@ -70,8 +70,8 @@ impl Draft {
         let area = frame(tile, cell, grid.cell_size).1.moved(corner);
         let is_picture = tile.texel_size().is_some()
             && (has_word(&tile.metadata, PLAYERS) || has_word(metadata, PLAYERS));
-        let sprite =
-            is_picture.then(|| Sprite { size: Some(area.size()), ..Sprite::new(cell, area.min) });
+        let sprite = is_picture
+            .then(|| PlacedTile { size: Some(area.size()), ..PlacedTile::new(cell, area.min) });
         self.starts.push(Start { layer, object: None, area, sprite, rank: (true, !is_picture, 0) });
         let left_behind = if is_picture { self.lift(cell) } else { cell };
         if let Content::Grid(grid) = &mut self.map.layers[layer].art.content {

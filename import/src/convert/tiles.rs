@@ -3,7 +3,7 @@
 use gamma_engine::Spec;
 use gamma_engine::render::Flip;
 use gamma_files::Diagnostic;
-use gamma_look::art::{Cell, Content, Sprite};
+use gamma_look::art::{Cell, Content, PlacedTile};
 use glam::{DVec2, Vec2Swizzles, dvec2};
 use rustc_hash::FxHashMap;
 
@@ -106,7 +106,8 @@ impl Draft {
                 .unwrap_or(unshaped);
             let walks =
                 converter.classifier.types.complete(role.block(), Spec::new()).has_tag("enemy");
-            let sprite = Sprite { size: Some(frame.size()), ..Sprite::new(cell, frame.min) };
+            let sprite =
+                PlacedTile { size: Some(frame.size()), ..PlacedTile::new(cell, frame.min) };
             archetype.spec = self.add_sprite(archetype.spec, at.layer, &sprite, area, walks);
             let kind = self.terrain.kind(archetype, material);
             return Ok(vec![self.terrain.tile_box(kind, area, at.gridded)]);

@@ -2,7 +2,7 @@
 
 use gamma_engine::render::{Color, Flip, TexelRect};
 use gamma_files::{Diagnostic, resolve};
-use gamma_look::art::{Cell, Paint, Sprite};
+use gamma_look::art::{Cell, Paint, PlacedTile};
 use glam::{DVec2, dvec2};
 use serde_json::Value as Json;
 
@@ -44,7 +44,7 @@ impl Reader<'_, '_, '_> {
     }
 
     /// The modes that repeat or slice a tile stretch it here.
-    fn sprite(&mut self, entity: &Entity, area: Rect) -> Result<Option<Sprite>, Diagnostic> {
+    fn sprite(&mut self, entity: &Entity, area: Rect) -> Result<Option<PlacedTile>, Diagnostic> {
         let Some(tile) = entity.tile.as_ref().filter(|tile| tile.w > 0 && tile.h > 0) else {
             return Ok(None);
         };
@@ -58,15 +58,18 @@ impl Reader<'_, '_, '_> {
             _ => area.size(),
         };
         let corner = area.min + DVec2::from(entity.pivot) * (area.size() - size);
-        Ok(Some(Sprite { size: Some(size), ..Sprite::new(Cell::new(index, Flip::NONE), corner) }))
+        Ok(Some(PlacedTile {
+            size: Some(size),
+            ..PlacedTile::new(Cell::new(index, Flip::NONE), corner)
+        }))
     }
 
-    fn placeholder(&mut self, entity: &Entity, area: Rect) -> Option<Sprite> {
+    fn placeholder(&mut self, entity: &Entity, area: Rect) -> Option<PlacedTile> {
         let Color([red, green, blue, _]) = entity.tile.as_ref().and(entity.color.parse().ok())?;
         let tile = self.palette.add(Tile::plain(Paint::Color(Color([red, green, blue, 96]))));
-        Some(Sprite {
+        Some(PlacedTile {
             size: Some(area.size()),
-            ..Sprite::new(Cell::new(tile, Flip::NONE), area.min)
+            ..PlacedTile::new(Cell::new(tile, Flip::NONE), area.min)
         })
     }
 

@@ -2,12 +2,12 @@
 
 use gamma_engine::render::{Color, Flip, TexelRect};
 use gamma_files::Diagnostic;
-use gamma_look::art::{self, Cell, Content, Grid, Paint, Sprite};
+use gamma_look::art::{self, Cell, Content, Grid, Paint, PlacedTile};
 use glam::{DVec2, dvec2, uvec2};
 use rustc_hash::FxHashMap;
 
 use super::Reader;
-use super::schema::{LayerDefinition, LayerInstance, PlacedTile};
+use super::schema::{LayerDefinition, LayerInstance, TileInstance};
 use crate::cells::to_cells;
 use crate::map::{LayerKind, Tile};
 use crate::metadata::Metadata;
@@ -80,7 +80,7 @@ impl Reader<'_, '_, '_> {
     fn tiles(
         &mut self,
         layer: &LayerInstance,
-        tiles: &[PlacedTile],
+        tiles: &[TileInstance],
     ) -> Result<Vec<Content>, Diagnostic> {
         let tileset = layer.tileset.and_then(|uid| self.definitions.tilesets.get(&uid));
         let Some(tileset) = tileset else { return Ok(Vec::new()) };
@@ -89,9 +89,9 @@ impl Reader<'_, '_, '_> {
         for tile in tiles {
             let texels = TexelRect { x: tile.src[0], y: tile.src[1], width: side, height: side };
             let Some(index) = self.tile(tileset.uid, texels, Some(tile.id))? else { continue };
-            let sprite = Sprite::new(Cell::new(index, Flip(tile.flips & 3)), tile.px.into());
+            let sprite = PlacedTile::new(Cell::new(index, Flip(tile.flips & 3)), tile.px.into());
             let alpha = (tile.alpha.unwrap_or(1.0) * 255.0).round() as u8;
-            sprites.push(Sprite { tint: Color([255, 255, 255, alpha]), ..sprite });
+            sprites.push(PlacedTile { tint: Color([255, 255, 255, alpha]), ..sprite });
         }
         let grids = if side == layer.grid_size { self.stack(layer, &sprites)? } else { None };
         Ok(match grids {
@@ -103,7 +103,7 @@ impl Reader<'_, '_, '_> {
     fn stack(
         &mut self,
         layer: &LayerInstance,
-        sprites: &[Sprite],
+        sprites: &[PlacedTile],
     ) -> Result<Option<Vec<Grid>>, Diagnostic> {
         let mut grids = Vec::<Grid>::new();
         for sprite in sprites {

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use gamma_engine::render::{Flip, TexelRect};
 use gamma_files::{Diagnostic, Place, resolve};
-use gamma_look::art::{self, ArtImage, Cell, Content, Paint, Sprite};
+use gamma_look::art::{self, ArtImage, Cell, Content, Paint, PlacedTile};
 use glam::{DVec2, dvec2};
 use rustc_hash::FxHashMap;
 
@@ -89,9 +89,9 @@ impl Reader<'_, '_, '_> {
         let source = (!repeats).then_some(TexelRect { x, y, width, height });
         let tile = self.palette.add(Tile::plain(Paint::Image { image, source }));
         let [.., width, height] = background.crop_rect;
-        let sprite = Sprite {
+        let sprite = PlacedTile {
             size: (!repeats).then(|| dvec2(width, height) * DVec2::from(background.scale)),
-            ..Sprite::new(Cell::new(tile, Flip::NONE), background.top_left_px.into())
+            ..PlacedTile::new(Cell::new(tile, Flip::NONE), background.top_left_px.into())
         };
         let content = Content::Image { sprite, repeat_x: repeats, repeat_y: repeats };
         self.push(LayerKind::Image, "background", content.into());

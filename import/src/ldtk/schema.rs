@@ -165,13 +165,13 @@ pub(super) struct LayerInstance {
     pub layer_def_uid: i64,
     pub visible: Option<bool>,
     pub int_grid_csv: Option<Vec<u32>>,
-    pub auto_layer_tiles: Vec<PlacedTile>,
-    pub grid_tiles: Vec<PlacedTile>,
+    pub auto_layer_tiles: Vec<TileInstance>,
+    pub grid_tiles: Vec<TileInstance>,
     pub entity_instances: Vec<Entity>,
 }
 
 #[derive(Deserialize)]
-pub(super) struct PlacedTile {
+pub(super) struct TileInstance {
     pub px: [f64; 2],
     pub src: [u16; 2],
     /// Bit 0 mirrors x, and bit 1 mirrors y.

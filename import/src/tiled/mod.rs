@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use gamma_engine::render::Color;
 use gamma_files::{Diagnostic, Place, TextFile, limits};
-use gamma_look::art::{self, Cell, Content, Grid, Paint, Sprite};
+use gamma_look::art::{self, Cell, Content, Grid, Paint, PlacedTile};
 use glam::{DVec2, UVec2};
 
 use self::cells::Gids;
@@ -226,7 +226,7 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
                 let Some((image, _)) = self.image(element)? else { return Ok(()) };
                 let tile = self.palette.add(Tile::plain(Paint::Image { image, source: None }));
                 art.content = Content::Image {
-                    sprite: Sprite::new(Cell::new(tile, Default::default()), DVec2::ZERO),
+                    sprite: PlacedTile::new(Cell::new(tile, Default::default()), DVec2::ZERO),
                     repeat_x: element.flag("repeatx", false),
                     repeat_y: element.flag("repeaty", false),
                 };

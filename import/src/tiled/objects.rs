@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use gamma_engine::render::Color;
 use gamma_files::{Diagnostic, Place, resolve};
-use gamma_look::art::{Cell, Sprite};
+use gamma_look::art::{Cell, PlacedTile};
 use glam::{DAffine2, DVec2};
 
 use super::element::Element;
@@ -169,11 +169,11 @@ impl Reader<'_, '_, '_> {
         let placement = placement(element)?;
 
         let opacity = element.number("opacity", 1.0)?;
-        object.sprite = Some(Sprite {
+        object.sprite = Some(PlacedTile {
             size: Some(size),
             rotation: element.number("rotation", 0.0)? as f32,
             tint: Color([255, 255, 255, (opacity * 255.0).round() as u8]),
-            ..Sprite::new(cell, placement.transform_point2(frame.center()) - size / 2.0)
+            ..PlacedTile::new(cell, placement.transform_point2(frame.center()) - size / 2.0)
         });
         object.outline = Shape::Box(frame).transformed(placement);
         let into_frame = placement * frame.showing(drawn, cell.flip());

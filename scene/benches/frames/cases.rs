@@ -2,7 +2,7 @@
 
 use gamma_engine::prelude::*;
 use gamma_engine::render::{Color, Flip};
-use gamma_scene::art::{Cell, Content, Paint, Sprite};
+use gamma_scene::art::{Cell, Content, Paint, PlacedTile};
 use gamma_scene::{Looks, Menu};
 use glam::DVec2;
 
@@ -82,7 +82,7 @@ fn followed(count: usize) -> Case {
 fn with_loose_tiles(count: usize) -> Case {
     let mut case = dressed(1000, "");
     let art = &mut case.looks.levels[0].art;
-    let tiles = far_away(count).map(|place| Sprite::new(Cell::new(0, Flip::NONE), place));
+    let tiles = far_away(count).map(|place| PlacedTile::new(Cell::new(0, Flip::NONE), place));
     art.palette.push(Paint::Color(Color::WHITE).into());
     art.layers.push(Content::Loose(tiles.collect()).into());
     case

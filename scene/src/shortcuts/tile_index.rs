@@ -8,7 +8,7 @@ use static_aabb2d_index::{StaticAABB2DIndex, StaticAABB2DIndexBuilder};
 
 use crate::palette::Palette;
 use crate::rect::Rect;
-use gamma_look::art::{Content, Layer, Sprite};
+use gamma_look::art::{Content, Layer, PlacedTile};
 
 /// A packed R-tree of a layer's loose tiles or objects.
 pub(crate) struct TileIndex(StaticAABB2DIndex<f64>);
@@ -46,7 +46,7 @@ impl TileIndex {
 }
 
 /// A box that holds a sprite however it is mirrored or turned, in pixels of art.
-fn reach(sprite: &Sprite, palette: &Palette) -> Rect {
+fn reach(sprite: &PlacedTile, palette: &Palette) -> Rect {
     let own_size = || palette.get(sprite.cell)?.size;
     let side = sprite.size.or_else(own_size).unwrap_or(DVec2::ONE).abs().max_element();
     let area = Rect::at(sprite.position, DVec2::splat(side)).grown(side);

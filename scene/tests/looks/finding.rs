@@ -4,7 +4,7 @@ use fastrand::Rng;
 use gamma_engine::prelude::*;
 use gamma_engine::render::{Color, Flip};
 use gamma_engine::{AreaQuery, EntityInfo, NameQuery};
-use gamma_scene::art::{Cell, Content, Paint, Sprite};
+use gamma_scene::art::{Cell, Content, Paint, PlacedTile};
 use glam::DVec2;
 
 use crate::play::{Play, look, meadow, view};
@@ -85,11 +85,11 @@ fn a_window_on_loose_tiles_shows_that_part_of_them_all() {
     let sprites: Vec<_> = (0..2000)
         .map(|_| {
             let [x, y] = [(); 2].map(|()| f64::from(random.i32(-50..50)));
-            Sprite {
+            PlacedTile {
                 size: Some(DVec2::new(random.u8(1..20).into(), 1.0)),
                 rotation: f32::from(random.u8(..4)) * 90.0,
                 tint: Color::rgb(random.u8(..), random.u8(..), 0),
-                ..Sprite::new(Cell::new(0, Flip::NONE), DVec2::new(x, y))
+                ..PlacedTile::new(Cell::new(0, Flip::NONE), DVec2::new(x, y))
             }
         })
         .collect();

@@ -5,7 +5,7 @@ use gamma_engine::chips::Flow;
 use gamma_engine::prelude::*;
 use gamma_engine::render::{Color, Flip, TexelRect};
 use gamma_scene::art::{
-    ArtImage, Cell, Content, Grid, Layer, Paint, Sprite, Tile, TileArt, TileFrame,
+    ArtImage, Cell, Content, Grid, Layer, Paint, PlacedTile, Tile, TileArt, TileFrame,
 };
 use gamma_scene::look::Template;
 use gamma_scene::{Framing, Look, Menu, View};
@@ -296,7 +296,7 @@ fn editor_art() -> TileArt {
         .copy_from_slice(&std::array::from_fn::<_, 8, _>(|flip| Cell::new(0, Flip(flip as u16))));
     [cells[20], cells[23], cells[25], cells[28]] = [1, 2, 5, 6].map(cell);
     let grid = Grid { cell_size: DVec2::splat(8.0), columns: 10, cells, ..Grid::default() };
-    let at = |tile, x, y| Sprite::new(cell(tile), DVec2::new(x, y));
+    let at = |tile, x, y| PlacedTile::new(cell(tile), DVec2::new(x, y));
     let strip = Content::Image { sprite: at(0, 3.0, 32.0), repeat_x: true, repeat_y: false };
     let layers = vec![
         Layer { opacity: 0.5, parallax: DVec2::new(0.5, 1.0), ..strip.into() },
@@ -308,7 +308,7 @@ fn editor_art() -> TileArt {
         },
         Layer {
             z: 1.0,
-            ..Content::Sprites(vec![Sprite {
+            ..Content::Sprites(vec![PlacedTile {
                 rotation: 45.0,
                 size: Some(DVec2::splat(12.0)),
                 ..at(0, 58.0, 22.0)

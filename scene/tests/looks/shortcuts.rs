@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use gamma_engine::prelude::*;
 use gamma_engine::render::{Color, Flip, Frame};
-use gamma_scene::art::{Cell, Content, Layer, Paint, Sprite};
+use gamma_scene::art::{Cell, Content, Layer, Paint, PlacedTile};
 use gamma_scene::{Framing, Look, Looks, Menu, Presenter, View};
 use glam::DVec2;
 
@@ -57,10 +57,10 @@ fn any_scenery(random: &mut Rng, corner: DVec2) -> Look {
          hud.top_left = [{{ value = 'count' }}]
          [templates]{TEMPLATES}"
     ));
-    let tiles = (0..40).map(|_| Sprite {
+    let tiles = (0..40).map(|_| PlacedTile {
         size: Some(DVec2::new(random.u8(1..9).into(), 1.0)),
         rotation: f32::from(random.u8(..8)) * 45.0,
-        ..Sprite::new(Cell::new(0, Flip::NONE), DVec2::new(random.f64(), -random.f64()) * 30.0)
+        ..PlacedTile::new(Cell::new(0, Flip::NONE), DVec2::new(random.f64(), -random.f64()) * 30.0)
     });
     look.art.layers.push(Layer { z: 0.5, ..Content::Loose(tiles.collect()).into() });
     look.art.palette.push(Paint::Color(Color::WHITE).into());
