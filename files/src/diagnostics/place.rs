@@ -1,6 +1,5 @@
 //! Where in a file something is.
 
-use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -51,28 +50,6 @@ impl Place {
         Some(self.file.line_and_column(self.span.as_ref()?.start))
     }
 }
-
-/// Places are ordered by their files' paths, and then by where they start.
-impl Ord for Place {
-    fn cmp(&self, other: &Self) -> Ordering {
-        let start = |place: &Self| place.span.as_ref().map(|span| span.start);
-        (self.path().as_os_str(), start(self)).cmp(&(other.path().as_os_str(), start(other)))
-    }
-}
-
-impl PartialOrd for Place {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Place {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Place {}
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -3,6 +3,7 @@
 //! A field of a type serves many entities, so it gets a note only if it does nothing on all of them.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ffi::OsString;
 
 use gamma_engine::blocks::Route;
 use gamma_engine::{Blocks, Spec, Value, did_you_mean, same_name};
@@ -67,7 +68,7 @@ fn effect(field: &str, spec: &Spec) -> Option<(bool, &'static str)> {
 pub(super) struct Lints<'a> {
     /// Each written field that may do nothing, by its file, byte and name. It has a note until it
     /// is seen to do something.
-    fields: BTreeMap<(Place, &'a str), Option<&'static str>>,
+    fields: BTreeMap<(OsString, usize, &'a str), Option<(Place, &'static str)>>,
     tags: HashSet<&'a str>,
 }
 
@@ -109,7 +110,9 @@ impl<'a> Lints<'a> {
         let Some((works, reason)) = effect(field, spec) else { return };
         // A block that declares a common field again has its own use for it.
         let is_read = field != "latches" && resolved.blocks.iter().any(|block| reads(block, field));
-        let note = self.fields.entry((place(), field)).or_insert(Some(reason));
+        let place = place();
+        let key = (place.path().into(), place.bytes().map_or(0, |bytes| bytes.start), field);
+        let note = self.fields.entry(key).or_insert(Some((place, reason)));
         if works || is_read {
             *note = None;
         }
@@ -118,8 +121,8 @@ impl<'a> Lints<'a> {
     /// Notes the fields that did nothing wherever they were used. A game's own blocks and chips may
     /// move, tag or harm anything, so these notes assume that it has none.
     pub(super) fn finish(self, diagnostics: &mut Diagnostics) {
-        let idle = self.fields.into_iter().filter_map(|(field, reason)| Some((field, reason?)));
-        for ((place, field), reason) in idle.take(NOTES) {
+        let idle = self.fields.into_iter().filter_map(|((.., field), note)| Some((field, note?)));
+        for (field, (place, reason)) in idle.take(NOTES) {
             let message = format!("`{field}` has no effect here, since this entity {reason}");
             diagnostics.note_of_stock(place, message);
         }
