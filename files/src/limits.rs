@@ -17,7 +17,8 @@ pub const FILE_BYTES: usize = 256_000_000;
 pub const DOCUMENT_BYTES: usize = 80_000_000;
 /// Keys, values, punctuation marks, gaps and line ends in one TOML file.
 pub const TOML_TOKENS: usize = 10_000_000;
-/// JSON objects in one Tiled or LDtk file, counted by their braces.
+/// JSON objects in one LDtk file, counted by their braces. LDtk writes one for each tile. A Tiled
+/// map may have as many as [`ENTITIES`].
 pub const JSON_OBJECTS: usize = 5_000_000;
 /// Bytes in a game's levels, if every entity had all that it inherits written out.
 pub const EXPANDED_BYTES: usize = 1_000_000_000;

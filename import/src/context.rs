@@ -84,15 +84,14 @@ impl Context<'_, '_> {
 }
 
 /// Refuses JSON whose tree would take too much memory, before it is parsed.
-pub(crate) fn check_json_size(file: &TextFile) -> Result<(), Diagnostic> {
-    let (count, limit) =
-        (memchr::memchr_iter(b'{', file.text().as_bytes()).count(), limits::JSON_OBJECTS);
+pub(crate) fn check_json_size(file: &TextFile, limit: usize) -> Result<(), Diagnostic> {
+    let count = memchr::memchr_iter(b'{', file.text().as_bytes()).count();
     let message = format!("{count} JSON objects are over the limit of {limit}");
     if count <= limit { Ok(()) } else { Err(Diagnostic::new(Place::file(file.path()), message)) }
 }
 
 pub(crate) fn read_json<T: DeserializeOwned>(file: &Arc<TextFile>) -> Result<T, Diagnostic> {
-    check_json_size(file)?;
+    check_json_size(file, limits::JSON_OBJECTS)?;
     serde_json::from_str(file.text()).map_err(|error| json_error(file, &error))
 }
 

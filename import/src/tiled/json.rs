@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use gamma_files::{Diagnostic, Place, TextFile, json_error, json_error_message};
+use gamma_files::{Diagnostic, Place, TextFile, json_error, json_error_message, limits};
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
@@ -17,7 +17,7 @@ use crate::context::check_json_size;
 /// `name` is the root's, for a file that states no type.
 pub(super) fn parse(file: &Arc<TextFile>, name: &str) -> Result<Element, Diagnostic> {
     let mut holder = Element::new("", Place::new(file, 0..0));
-    check_json_size(file)?;
+    check_json_size(file, limits::ENTITIES)?;
     let mut json = serde_json::Deserializer::from_str(file.text());
     let member = Member { file, parent: &mut holder, key: name, depth: 0 };
     member.deserialize(&mut json).and_then(|()| json.end()).map_err(|e| json_error(file, &e))?;

@@ -63,12 +63,14 @@ fn effect(field: &str, spec: &Spec) -> Option<(bool, &'static str)> {
     })
 }
 
+/// A field's file, the byte at which it is written there, and its name.
+type WrittenField<'a> = (OsString, usize, &'a str);
+
 /// Gathers the notes of a whole game.
 #[derive(Default)]
 pub(super) struct Lints<'a> {
-    /// Each written field that may do nothing, by its file, byte and name. It has a note until it
-    /// is seen to do something.
-    fields: BTreeMap<(OsString, usize, &'a str), Option<(Place, &'static str)>>,
+    /// Each field that may do nothing. It has a note until it is seen to do something.
+    fields: BTreeMap<WrittenField<'a>, Option<(Place, &'static str)>>,
     tags: HashSet<&'a str>,
 }
 
