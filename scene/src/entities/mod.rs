@@ -70,25 +70,24 @@ impl EntityRenderer {
         let Self { buckets, appearances, animators, query, overhang, .. } = self;
         let near = canvas.visible_world().grown(*overhang + MAX_LAG);
         let (mut entities, mut cursor) = (query.within(cx.world, near.into()), animators.cursor());
-        let mut expects_stills = cx.shortcuts;
-        while let Some(entity) = if expects_stills {
-            appearances.stills.draw(&mut entities, canvas, cx.moment.alpha, &mut buckets.all)
-        } else {
-            entities.find(|entity| !entity.is_hidden())
-        } {
-            let appearance = appearances.of_info(cx.sprites, buckets, &entity);
-            expects_stills = cx.shortcuts && appearances.stills.has(&entity);
-            if appearance.sprite != SpriteSet::INVISIBLE {
-                let graphic = cursor.graphic(cx, entity.entity, appearance);
-                let area = area_on_canvas(&entity, canvas, cx.moment.alpha);
-                appearance.draw(
-                    cx,
-                    &mut buckets.all[appearance.bucket].canvas(canvas),
-                    graphic,
-                    area,
-                    faces_left(&entity),
-                );
-            }
+        // Drawing the plain way also says whether the shortcut knows the entity's spec.
+        let mut draw =
+            |entity: &EntityInfo, appearances: &mut Appearances, buckets: &mut DepthBuckets| {
+                let appearance = appearances.of_info(cx.sprites, buckets, entity);
+                if appearance.sprite != SpriteSet::INVISIBLE {
+                    let graphic = cursor.graphic(cx, entity.entity, appearance);
+                    let area = area_on_canvas(entity, canvas, cx.moment.alpha);
+                    let canvas = &mut buckets.all[appearance.bucket].canvas(canvas);
+                    appearance.draw(cx, canvas, graphic, area, faces_left(entity));
+                }
+                cx.shortcuts && appearances.stills.has(entity)
+            };
+        // After such an entity, the shortcut takes over until it meets one that it cannot draw.
+        while entities.find(|it| !it.is_hidden() && draw(it, appearances, buckets)).is_some()
+            && let Some(other) =
+                appearances.stills.draw(&mut entities, canvas, cx.moment.alpha, &mut buckets.all)
+        {
+            draw(&other, appearances, buckets);
         }
         for dying in &animators.dying {
             let appearance = dying.appearance;
