@@ -28,6 +28,7 @@ pub struct App {
     /// The name of the level to start in, if not the first.
     pub(crate) start: Option<String>,
     home: Home,
+    id: Option<String>,
     looks: Option<Looks>,
     setups: Vec<Arc<dyn Fn(Game) -> Game + Send + Sync>>,
 }
@@ -88,6 +89,12 @@ impl App {
     /// How levels that were made in Rust look. Level files say that for themselves.
     pub fn looks(self, looks: Looks) -> Self {
         Self { looks: Some(looks), ..self }
+    }
+
+    /// What the saves of a game that was made in Rust are known by, whatever its program is called
+    /// and wherever that is. A `game.toml` has its own `id`.
+    pub fn id(self, id: &str) -> Self {
+        Self { id: Some(id.into()), ..self }
     }
 
     /// Passes every game that is opened through `setup`, after any that were given earlier.
@@ -179,7 +186,7 @@ impl App {
             game,
             looks: self.looks.clone().unwrap_or_default(),
             image_places: Default::default(),
-            settings: Settings { name, ..Settings::default() },
+            settings: Settings { name, id: self.id.clone(), ..Settings::default() },
             notes: Vec::new(),
         }
     }

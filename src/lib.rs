@@ -17,16 +17,12 @@
 //!
 //! An [`App`] adds blocks of your own, and says where level files are.
 
-#[cfg(test)]
-mod alone;
 mod app;
 mod attachment;
 mod backend;
 mod cli;
 mod error;
 mod output;
-#[cfg_attr(not(feature = "window"), allow(unused, reason = "sessions are tested with no window"))]
-mod play;
 pub mod scenario;
 
 pub use app::App;
@@ -49,7 +45,6 @@ pub use gamma_testing as testing;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing {
-    pub use crate::play::try_save;
     pub use gamma_testing::scenario::try_scenario;
 }
 
@@ -57,6 +52,10 @@ pub mod fuzzing {
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/behaviours.md")]
+struct BehavioursManual;
 
 #[cfg(all(doctest, feature = "net"))]
 #[doc = include_str!("../docs/chips.md")]

@@ -32,14 +32,39 @@ pub(super) struct Arguments {
 impl Arguments {
     #[cfg(feature = "window")]
     pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
-        let options = crate::play::Options {
-            path: self.path.as_deref(),
-            record: self.record.as_deref(),
-            inputs: self.inputs.as_deref(),
-            saves: crate::play::saves_folder(),
+        use gamma_player::PlayError;
+        use gamma_player::desktop::{Launch, RendererChoice, saves_folder};
+
+        let (app, path) = (app.clone().starting_in(self.level.as_deref()), self.path.as_deref());
+        let is_game_file = |path: &std::path::Path| {
+            path.file_name().is_some_and(|it| gamma_levels::is_game_file(&it.to_string_lossy()))
         };
-        let app = app.clone().starting_in(self.level.as_deref());
-        crate::play::play(&app, &options, self.renderer).map(|()| Status::Success)
+        let is_whole_game = path.is_none_or(|path| path.is_dir() || is_game_file(path));
+        let launch = Launch {
+            source: app.files(path).source(),
+            open: Box::new(|files| {
+                app.open_with(files, path).map_err(|error| match error {
+                    AppError::Diagnostics(diagnostics) => diagnostics.into(),
+                    other => PlayError::other(other),
+                })
+            }),
+            path: app.on_disk(path).map(PathBuf::from),
+            saves: saves_folder(),
+            is_whole_game: is_whole_game && self.level.is_none(),
+            record: self.record,
+            inputs: self.inputs,
+            has_tools: !app.is_packed || path.is_some(),
+            log: |text| crate::output::remark(text),
+        };
+        let played = launch.play(match self.renderer {
+            Backend::Auto => RendererChoice::Auto,
+            Backend::Wgpu => RendererChoice::Wgpu,
+            Backend::Headless => RendererChoice::Headless,
+        });
+        played.map(|()| Status::Success).map_err(|error| match error {
+            PlayError::Diagnostics(diagnostics) => diagnostics.into(),
+            PlayError::Other(message) => message.into(),
+        })
     }
 
     #[cfg(not(feature = "window"))]

@@ -3,7 +3,6 @@
 // The starter's program and tests call `game::app`.
 extern crate self as game;
 
-#[path = "../../src/alone.rs"]
 mod alone;
 mod bless;
 mod built_in;

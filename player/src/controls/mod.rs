@@ -1,0 +1,74 @@
+//! From keys and buttons, whenever they change, to each player's input for each tick.
+
+mod latch;
+
+use std::collections::BTreeSet;
+
+use gamma_engine::Input;
+use gamma_levels::Key;
+pub(crate) use gamma_levels::keymap::{Keymap, Slot};
+
+use self::latch::Latch;
+
+/// A key of the keyboard, or a button of one gamepad.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Button {
+    /// Which key or button.
+    pub key: Key,
+    /// Which gamepad, counting from zero. Zero for the keyboard too.
+    pub pad: usize,
+}
+
+/// The buttons that are playing the game.
+pub(crate) struct Controls {
+    keymap: Keymap,
+    down: BTreeSet<Button>,
+    latches: Vec<Latch>,
+}
+
+impl Controls {
+    pub(crate) fn new(keymap: Keymap) -> Self {
+        Self { latches: vec![Latch::default(); keymap.players()], down: BTreeSet::new(), keymap }
+    }
+
+    pub(crate) fn keymap(&self) -> &Keymap {
+        &self.keymap
+    }
+
+    /// Buttons that are down stay down, and take on their new meaning.
+    pub(crate) fn set_keymap(&mut self, keymap: Keymap) {
+        self.latches.resize(keymap.players(), Latch::default());
+        self.keymap = keymap;
+        self.latch();
+    }
+
+    pub(crate) fn set(&mut self, button: Button, is_down: bool) {
+        if if is_down { self.down.insert(button) } else { self.down.remove(&button) } {
+            self.latch();
+        }
+    }
+
+    pub(crate) fn release_all(&mut self) {
+        self.down.clear();
+        self.latch();
+    }
+
+    /// Forgets the taps that no tick has seen, when there will be no tick for a while.
+    pub(crate) fn forget_taps(&mut self) {
+        self.latches.iter_mut().for_each(Latch::skip_to_present);
+    }
+
+    /// Each player's input for the next tick.
+    pub(crate) fn take(&mut self) -> impl Iterator<Item = Input> {
+        self.latches.iter_mut().map(Latch::take)
+    }
+
+    fn latch(&mut self) {
+        for (player, latch) in self.latches.iter_mut().enumerate() {
+            let slots =
+                self.down.iter().flat_map(|&button| self.keymap.slots_of(button.key, button.pad));
+            let own = slots.filter(|slot| slot.0 == player);
+            latch.hold(own.fold(Input::NONE, |held, slot| held | slot.1));
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The host for Linux, Windows and macOS: a window, files that reload, and saves on the disk.
+
+mod recorder;
+mod saves;
+mod storage;
+mod watcher;
+mod window;
+mod worker;
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
+
+use gamma_levels::{Disk, Files, Loaded, Source, Tape};
+use gamma_output::Output;
+use gamma_sound::Speakers;
+
+use self::storage::DiskStorage;
+use self::watcher::POLL_PERIOD;
+pub use self::watcher::Watcher;
+pub use self::window::RendererChoice;
+use crate::{Host, Options, PlayError, Session};
+
+/// What to play, and where to keep what comes of it.
+pub struct Launch<'a> {
+    /// Where the game's files come from.
+    pub source: &'a dyn Source,
+    /// Loads the game from them.
+    pub open: Box<dyn Fn(&mut Files) -> Result<Loaded, PlayError> + Sync + 'a>,
+    /// The game's folder or its one level; `None` if it is part of the program.
+    pub path: Option<PathBuf>,
+    /// The folder with every game's saves, such as [`saves_folder`].
+    pub saves: Option<PathBuf>,
+    /// Whether it is a whole game from its start, whose progress is saved.
+    pub is_whole_game: bool,
+    /// Where to record what is played, as a tape or a scenario.
+    pub record: Option<PathBuf>,
+    /// A tape that plays in the players' place.
+    pub inputs: Option<PathBuf>,
+    /// As in [`Options`].
+    pub has_tools: bool,
+    /// As in [`Host`].
+    pub log: fn(&str),
+}
+
+impl Launch<'_> {
+    /// Opens a window, and returns when it is closed.
+    pub fn play(&self, renderer: RendererChoice) -> Result<(), PlayError> {
+        let (mut session, mut watcher) = self.begin()?;
+        let display = window::Display::connect()?;
+        let (sender, revisions) = mpsc::channel();
+        let played = thread::scope(|scope| {
+            let (_until_dropped, playing) = mpsc::channel::<()>();
+            if self.path.is_some() {
+                scope.spawn(move || {
+                    while playing.recv_timeout(POLL_PERIOD) == Err(mpsc::RecvTimeoutError::Timeout)
+                    {
+                        if let Some(revision) = watcher.poll() {
+                            sender.send(revision).expect("the receiver outlives this thread");
+                        }
+                    }
+                });
+            }
+            display.run(&mut session, &revisions, renderer, self.log)
+        });
+        played.and(session.flush())
+    }
+
+    /// Loads the game, and starts a session that has no window yet.
+    pub fn begin(&self) -> Result<(Session, Watcher<'_>), PlayError> {
+        let mut watcher = Watcher::new(self);
+        let revision = watcher.load()?;
+        let Loaded { game, notes, settings, .. } = &revision.loaded;
+        notes.iter().for_each(|note| (self.log)(&note.to_string()));
+        let open = |path| Tape::open(&mut Files::new(&Disk), path, game);
+        let tape = self.inputs.as_deref().map(open).transpose()?;
+        if let Some(record) = &self.record {
+            let of_game = watcher.files().filter(|_| self.path.is_some());
+            let inputs: Vec<_> =
+                of_game.chain(self.inputs.as_deref()).map(Path::to_owned).collect();
+            Output::new(record, recorder::kind_of(record, game), &inputs)
+                .map_err(PlayError::other)?;
+        }
+        let (storage, audio) =
+            (Box::new(DiskStorage::new(self)), Box::new(Speakers::new(settings)));
+        let options =
+            Options { tape, is_recording: self.record.is_some(), has_tools: self.has_tools };
+        Ok((Session::new(revision, Host { storage, audio, log: self.log }, options), watcher))
+    }
+}
+
+/// The folder with every game's saves: `GAMMA_SAVES`, or the platform's usual place.
+pub fn saves_folder() -> Option<PathBuf> {
+    let chosen = std::env::var_os("GAMMA_SAVES").filter(|folder| !folder.is_empty());
+    chosen.map(PathBuf::from).or_else(|| Some(dirs::data_dir()?.join("gamma")))
+}

@@ -1,0 +1,231 @@
+//! The event loop: it passes the time and the buttons to a [`Session`], and has it draw.
+
+mod backends;
+#[cfg_attr(not(any(feature = "gamepad", windows, target_os = "macos")), path = "no_pads.rs")]
+mod pads;
+mod screen;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::Receiver;
+use std::time::Instant;
+
+use gamma_levels::Key;
+use signal_hook::{consts, flag};
+use winit::application::ApplicationHandler;
+use winit::event::{KeyEvent, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::window::WindowId;
+
+use self::pads::Pads;
+pub use self::screen::RendererChoice;
+use self::screen::Screen;
+use crate::{Button, GameRevision, Pacer, PlayError, Request, Session};
+
+const NO_DISPLAY: &str = "cannot open a window, as there is no display that it can use
+These commands need none:
+  run      steps a game, and prints its state
+  render   draws it to a picture or a film
+  test     runs its scenario files";
+
+/// The connection to the display.
+pub(super) struct Display(EventLoop<()>);
+
+impl Display {
+    pub(super) fn connect() -> Result<Self, PlayError> {
+        #[cfg(target_os = "linux")]
+        require_x11_libraries().map_err(PlayError::Other)?;
+        EventLoop::new().map(Self).map_err(|error| {
+            // winit puts the place in its own source before the cause.
+            let cause = error.to_string();
+            let cause = cause.split_once(": ").map_or(&*cause, |(_, cause)| cause);
+            PlayError::Other(format!("{NO_DISPLAY}\nThe system said: {cause}"))
+        })
+    }
+
+    /// Plays until the window is closed, the session is over or the process is told to stop.
+    pub(super) fn run(
+        self,
+        session: &mut Session,
+        revisions: &Receiver<Result<GameRevision, PlayError>>,
+        choice: RendererChoice,
+        log: fn(&str),
+    ) -> Result<(), PlayError> {
+        let mut handler = Handler {
+            session,
+            revisions,
+            choice,
+            screen: None,
+            pads: Pads::new(log),
+            start: Instant::now(),
+            pacer: Pacer::default(),
+            stop: catch_signals()
+                .map_err(|error| PlayError::Other(format!("cannot catch signals: {error}")))?,
+            outcome: Ok(()),
+        };
+        self.0
+            .run_app(&mut handler)
+            .map_err(|error| PlayError::Other(format!("the window failed: {error}")))?;
+        handler.outcome
+    }
+}
+
+/// winit panics if it chooses X11 and cannot load this library, which not every desktop has.
+#[cfg(target_os = "linux")]
+fn require_x11_libraries() -> Result<(), String> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let is_x11 = is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET");
+    if is_x11 && xkbcommon_dl::x11::xkbcommon_x11_option().is_none() {
+        return Err(format!(
+            "{NO_DISPLAY}\nX11 needs libxkbcommon-x11, which is not installed. On Debian or Ubuntu:\n  \
+             apt install libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6"
+        ));
+    }
+    Ok(())
+}
+
+/// A flag that Ctrl-C and its kin raise. A second signal ends the process at once.
+fn catch_signals() -> std::io::Result<Arc<AtomicBool>> {
+    let stop = Arc::new(AtomicBool::new(false));
+    for signal in [
+        consts::SIGINT,
+        consts::SIGTERM,
+        #[cfg(unix)]
+        consts::SIGHUP,
+    ] {
+        flag::register_conditional_default(signal, stop.clone())?;
+        flag::register(signal, stop.clone())?;
+    }
+    Ok(stop)
+}
+
+struct Handler<'a> {
+    session: &'a mut Session,
+    revisions: &'a Receiver<Result<GameRevision, PlayError>>,
+    choice: RendererChoice,
+    screen: Option<Screen>,
+    pads: Pads,
+    /// When the window opened.
+    start: Instant,
+    pacer: Pacer,
+    stop: Arc<AtomicBool>,
+    outcome: Result<(), PlayError>,
+}
+
+impl Handler<'_> {
+    fn handle(&mut self, event: WindowEvent) -> Result<(), PlayError> {
+        let Some(screen) = &mut self.screen else { return Ok(()) };
+        let now = self.start.elapsed();
+        self.session.advance(now);
+        match event {
+            WindowEvent::RedrawRequested => {
+                screen.draw(self.session).map_err(PlayError::other)?;
+                self.session.chart_frame(self.start.elapsed() - now);
+            }
+            // A synthetic press is of a key that went down in another window.
+            WindowEvent::KeyboardInput {
+                event: KeyEvent { physical_key: PhysicalKey::Code(code), state, repeat: false, .. },
+                is_synthetic: false,
+                ..
+            } => {
+                if let Some(key) = key_at(code) {
+                    self.set_button(Button { key, pad: 0 }, state.is_pressed())?;
+                }
+            }
+            WindowEvent::Focused(false) => self.session.lose_focus(),
+            WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => screen.moved(),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.quit(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn set_button(&mut self, button: Button, is_down: bool) -> Result<(), PlayError> {
+        if !is_down {
+            self.session.release(button);
+            return Ok(());
+        }
+        match (self.session.press(button), &mut self.screen) {
+            (Some(Request::Quit), _) => self.quit(),
+            (Some(Request::SwapRenderer), Some(screen)) => {
+                screen.swap(self.session).map_err(PlayError::other)?
+            }
+            (Some(Request::ToggleFullscreen), Some(screen)) => screen.toggle_fullscreen(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// What is done on waking, whether or not the window is being drawn.
+    fn poll(&mut self) -> Result<(), PlayError> {
+        for (button, is_down) in self.pads.changes() {
+            self.set_button(button, is_down)?;
+        }
+        if let Some(revision) = self.revisions.try_iter().last() {
+            self.session.reload(revision);
+        }
+        let Some(screen) = &self.screen else { return Ok(()) };
+        let now = self.start.elapsed();
+        self.session.advance(now);
+        if self.pacer.take_frame(now, screen.period) {
+            screen.window.request_redraw();
+        }
+        Ok(())
+    }
+
+    fn quit(&self) {
+        self.stop.store(true, Ordering::Relaxed);
+    }
+
+    fn quit_on_error(&mut self, outcome: Result<(), PlayError>) {
+        if outcome.is_err() && self.outcome.is_ok() {
+            self.outcome = outcome;
+            self.quit();
+        }
+    }
+}
+
+impl ApplicationHandler for Handler<'_> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.screen.is_none() {
+            let opened = Screen::open(events, self.choice).map(|it| self.screen = Some(it));
+            self.quit_on_error(opened);
+            self.start = Instant::now();
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if !self.stop.load(Ordering::Relaxed) {
+            let outcome = self.handle(event);
+            self.quit_on_error(outcome);
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let outcome = self.poll();
+        self.quit_on_error(outcome);
+        if self.stop.load(Ordering::Relaxed) || self.session.is_over() {
+            events.exit();
+        }
+        events.set_control_flow(ControlFlow::WaitUntil(self.start + self.pacer.next()));
+    }
+
+    /// A renderer must go before the connection to the display does.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.screen = None;
+    }
+}
+
+/// winit's variants have the web's names for the places on a keyboard, which [`Key`] knows.
+fn key_at(code: KeyCode) -> Option<Key> {
+    Key::named(&format!("{code:?}")).next()
+}
+
+#[test]
+fn places_on_the_keyboard_have_their_names() {
+    use KeyCode::{ArrowUp, ControlRight, Digit7, F8, KeyK, MediaStop, Numpad1, ShiftLeft, Space};
+    let codes = [KeyK, Digit7, ArrowUp, Space, ShiftLeft, ControlRight, Numpad1, F8, MediaStop];
+    let names: Vec<_> = codes.into_iter().filter_map(key_at).map(Key::name).collect();
+    assert_eq!(names, ["K", "7", "Up", "Space", "LeftShift", "RightCtrl", "Numpad1", "F8"]);
+}

@@ -1,0 +1,118 @@
+//! What each button does: in a menu, in play, or as one of the designer's tools.
+
+use gamma_engine::Input;
+use gamma_sound::{MENU_CHOSEN, MENU_MOVED};
+
+use super::Session;
+use crate::Stored;
+use crate::controls::{Button, Keymap};
+use crate::menu::{Item, Menu, Response};
+use crate::timeline::is_on_title;
+
+const REWIND: &str = "F8";
+
+/// What only the host can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Request {
+    /// End the session.
+    Quit,
+    /// Draw with the other renderer.
+    SwapRenderer,
+    /// Fill the screen, or stop filling it.
+    ToggleFullscreen,
+}
+
+impl Session {
+    /// Takes a press, and says if it is one for the host.
+    pub fn press(&mut self, button: Button) -> Option<Request> {
+        if std::mem::replace(&mut self.uses_pad, button.key.is_on_pad()) != self.uses_pad {
+            self.name_keys();
+        }
+        let actions = self
+            .controls
+            .keymap()
+            .slots_of(button.key, button.pad)
+            .fold(Input::NONE, |all, it| all | it.1);
+        let is_free = actions == Input::NONE && !self.menu.as_ref().is_some_and(Menu::is_listening);
+        let is_tool = is_free && self.options.has_tools;
+        match button.key.name() {
+            "F2" if is_tool => return Some(Request::SwapRenderer),
+            "F3" if is_tool => self.tools.debug ^= true,
+            "F11" if is_free => return Some(Request::ToggleFullscreen),
+            _ if self.menu.is_some() => return self.press_in_menu(button),
+            "F5" if is_tool => self.timeline.restart_level(),
+            "F6" if is_tool => self.tools.frozen ^= true,
+            "F7" if is_tool && self.tools.frozen => self.step(),
+            "F7" if is_tool => self.tools.frozen = true,
+            REWIND if is_tool && self.tools.frozen => self.timeline.step_back(),
+            REWIND if is_tool => self.tools.rewinding = true,
+            "F9" if is_tool => {
+                self.store(Stored::Scenario(self.timeline.tape().clone(), self.world().hash()))
+            }
+            "Escape" if is_free => self.pause(),
+            _ if actions.has(Input::PAUSE) => self.pause(),
+            _ => self.controls.set(button, true),
+        }
+        None
+    }
+
+    /// Takes the release of a button.
+    pub fn release(&mut self, button: Button) {
+        self.tools.rewinding &= button.key.name() != REWIND;
+        self.controls.set(button, false);
+    }
+
+    /// Lets go of everything: a key that comes up in another window is never heard of.
+    pub fn lose_focus(&mut self) {
+        self.tools.rewinding = false;
+        self.controls.release_all();
+    }
+
+    fn pause(&mut self) {
+        self.menu = Some(match is_on_title(self.world()) {
+            true => Menu::new("Options", [Item::Resume]),
+            false => Menu::new("Paused", [Item::Resume, Item::RestartLevel]),
+        });
+    }
+
+    fn press_in_menu(&mut self, button: Button) -> Option<Request> {
+        let response = self.menu.as_mut()?.press(button, self.controls.keymap())?;
+        let is_small = matches!(response, Response::Moved | Response::Turned(..));
+        let mut preferences = self.preferences.clone();
+        match response {
+            Response::Chose(Item::Quit) => return Some(Request::Quit),
+            Response::Chose(Item::Resume) => self.menu = None,
+            Response::Chose(Item::RestartLevel) => {
+                self.menu = None;
+                self.timeline.restart_level();
+            }
+            Response::Chose(Item::Continue(_)) => self.continue_game(),
+            Response::Chose(Item::NewGame) => self.new_game(),
+            Response::Chose(Item::DefaultKeys) => preferences.keys.clear(),
+            Response::Bound(slot, key) => {
+                let mut keymap = self.controls.keymap().clone();
+                keymap.rebind(slot, key);
+                preferences.keys = keymap.choices(&self.keymap_of_game());
+            }
+            Response::Turned(item, change) => {
+                let is_music = item == Item::Music;
+                let volume =
+                    if is_music { &mut preferences.music } else { &mut preferences.effects };
+                *volume = volume.saturating_add_signed(change).min(100);
+            }
+            Response::Moved | Response::Chose(_) => {}
+        }
+        self.prefer(preferences);
+        self.host.audio.play(if is_small { MENU_MOVED } else { MENU_CHOSEN });
+        None
+    }
+
+    /// Has the hints on the screen name the keys that are bound now, on the device in use.
+    pub(super) fn name_keys(&mut self) {
+        self.presenter.name_keys(self.controls.keymap().hints(self.uses_pad));
+    }
+
+    pub(super) fn keymap_of_game(&self) -> Keymap {
+        Keymap::new(&self.revision.loaded.game, &self.revision.loaded.settings.keys)
+    }
+}

@@ -1,0 +1,66 @@
+//! Playing on in a game whose files have changed.
+
+use gamma_engine::{Aabb, Input, Vector, World};
+
+use super::Session;
+use crate::timeline::{Timeline, each_character, is_on_title};
+use crate::{GameRevision, PlayError};
+
+/// A game's first tick starts its opening effects, such as a fade that would hide the change.
+const OPENING_TICKS: usize = 2;
+/// How many solids in a pile a character is lifted over.
+const MOST_LIFTS: usize = 64;
+
+impl Session {
+    /// Takes the outcome of loading the game again. An error is shown, and changes nothing else.
+    pub fn reload(&mut self, revision: Result<GameRevision, PlayError>) {
+        let revision = match revision {
+            Ok(revision) => revision,
+            Err(error) => return self.show_error(&error),
+        };
+        self.error_text = None;
+        if std::mem::replace(&mut self.revision, revision).rules != self.revision.rules {
+            self.change_rules();
+        }
+        self.presenter.set_looks(&self.revision.loaded.looks);
+        self.host.audio.set_settings(&self.revision.loaded.settings);
+        self.apply_preferences();
+    }
+
+    fn change_rules(&mut self) {
+        let fresh = Timeline::new(&self.revision.loaded.game);
+        let old = std::mem::replace(&mut self.timeline, fresh);
+        self.saves.is_saving &= !old.world().is_finished();
+        if self.needs_whole_tape() {
+            // A tape stays true only if the world is where the tape leads.
+            old.tape().iter().for_each(|inputs| self.timeline.step(inputs));
+        } else if old.world().tick() > 0 && !is_on_title(old.world()) && !old.world().is_finished()
+        {
+            let save = self.pending_save(&old).build();
+            self.resume(&save);
+            (0..OPENING_TICKS).for_each(|_| self.timeline.step(&[Input::NONE]));
+            if save.progress.find_levels(self.world().game()).last()
+                == Some(&Some(self.world().level()))
+            {
+                self.timeline.amend(|world| carry_characters(old.world(), world));
+            }
+        }
+    }
+}
+
+/// Puts the living characters where they were, or on top of whatever has been built there.
+fn carry_characters(old: &World, new: &mut World) {
+    each_character(new, |player, character| {
+        let Some(before) = old.characters().nth(player).filter(|it| it.is_alive()) else { return };
+        let size = character.bounds().size();
+        let places = std::iter::successors(Some(before.bounds().position()), |&place| {
+            character.solids_in(Aabb::at(place, size)).map(|wall| Vector::new(place.x, wall.top))
+        });
+        if let Some(bounds) = places.take(MOST_LIFTS).find_map(|place| character.fit_at(place)) {
+            character.set_size(bounds.size());
+            character.set_position(bounds.position());
+            character.set_velocity(before.velocity());
+            character.face(before.facing());
+        }
+    });
+}
