@@ -112,8 +112,13 @@ impl SpatialHash {
         let bucket = self.bucket_at(corner);
         let lane = self.buckets[bucket].free_lane();
         self.buckets[bucket].set(lane, corner);
-        let before = std::mem::replace(&mut self.slots[bucket][lane], slot as u32);
-        let next = if lane == OVERFLOW { before } else { NO_SLOT };
+        let mut next = NO_SLOT;
+        if lane == OVERFLOW {
+            // Reading `slots` is likely to miss the cache, so only this branch does.
+            std::hint::cold_path();
+            next = self.slots[bucket][lane];
+        }
+        self.slots[bucket][lane] = slot as u32;
         proxies[slot] = Proxy { place: (8 * bucket + lane) as u32, previous: NO_SLOT, next };
         if next != NO_SLOT {
             proxies[next as usize].previous = slot as u32;
