@@ -216,7 +216,7 @@ fn starting_in(game: &Game, name: &str) -> Result<Game, String> {
         let paths = paths.join("` or `");
         return Err(format!("`{name}` fits more than one level; write its path: `{paths}`"));
     }
-    game.level_named(name).and_then(|level| game.clone().starting_at(level)).ok_or_else(|| {
+    game.level_named(name).and_then(|level| game.clone().starting_at(level).ok()).ok_or_else(|| {
         let like = did_you_mean(name, game.level_names());
         let hint = like.map(|like| format!("; did you mean `{like}`?")).unwrap_or_default();
         format!("there is no level `{}`{hint}", name.escape_debug())

@@ -38,34 +38,39 @@ macro_rules! clone_in_place {
 }
 
 pub mod blocks;
+mod builder;
 pub mod chips;
 pub mod collision;
+mod error;
+mod events;
 mod geometry;
 mod input;
 mod level;
 mod names;
 mod physics;
 mod spec;
+mod storage;
 mod world;
 
 pub use blocks::{
-    Block, Blocks, Character, Collectable, Door, Enemy, Moveable, Phase, Platform, Rectangle,
-    State, Tagged,
+    Blocks, Character, Collectable, Door, Enemy, Moveable, Platform, Rectangle, Tagged,
 };
+pub use builder::{Level, LevelError, Problems, Subject, Tile, Tiles};
+pub use error::{GameError, SnapshotError};
+pub use events::{Contact, Entity, Event, EventKind};
 pub use gamma_render as render;
 pub use geometry::{
     Aabb, Fixed, Heading, LARGEST_NUMBER, Side, TICKS_PER_SECOND, Vector, WORLD_REACH,
 };
 pub use input::Input;
-pub use level::{Game, Level, LevelError, Problems, Subject, Tile, Tiles};
 pub use names::{Name, did_you_mean, folded, same_name};
 pub use physics::jump_speed;
-pub use spec::{Field, FieldType, Fields, Spec, Value};
+pub use spec::{Field, FieldType, Fields, Phase, Spec, Value};
+pub use storage::State;
 pub use world::{
-    AreaCursor, AreaQuery, Change, Contact, Destination, Entity, EntityInfo, EntityMut,
-    EntityProgress, EntityRef, EntityView, Event, EventKind, Hit, Identity, Layers, LevelProgress,
-    Motion, NameQuery, PlayerProgress, Progress, RespawnProgress, SnapshotError, UnknownPlace,
-    World,
+    AreaCursor, AreaQuery, Block, Change, Destination, EntityInfo, EntityMut, EntityProgress,
+    EntityRef, EntityView, Game, Hit, Identity, Layers, LevelProgress, Motion, NameQuery,
+    PlayerProgress, Progress, RespawnProgress, World,
 };
 
 /// What most games need, for one `use`.

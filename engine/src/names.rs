@@ -1,7 +1,22 @@
 //! Names as people type them: in any letter case, with or without separators.
 
+use std::collections::BTreeSet;
+use std::sync::{PoisonError, RwLock};
+
 /// A short piece of text that is cheap to copy.
 pub type Name = smol_str::SmolStr;
+
+/// The one copy of a name, which lasts as long as the program. Events, blocks and fields are named by
+/// these, so a name may be a literal or be read from a file, and is still `Copy`. The table holds no state of any game.
+pub(crate) fn intern(name: &str) -> &'static str {
+    static NAMES: RwLock<BTreeSet<&str>> = RwLock::new(BTreeSet::new());
+    let known = NAMES.read().unwrap_or_else(PoisonError::into_inner).get(name).copied();
+    known.unwrap_or_else(|| {
+        let name: &str = name.to_owned().leak();
+        NAMES.write().unwrap_or_else(PoisonError::into_inner).insert(name);
+        name
+    })
+}
 
 fn is_separator(letter: char) -> bool {
     matches!(letter, '_' | '-' | ' ')

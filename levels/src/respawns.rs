@@ -21,7 +21,7 @@ impl Loaded {
     /// This plays the game a little, so loading does not do it.
     pub fn respawn_notes(&self) -> Vec<Note> {
         let worlds = || {
-            let games = (0..).map_while(|level| self.game.clone().starting_at(level));
+            let games = (0..).map_while(|level| self.game.clone().starting_at(level).ok());
             games.take(self.game.level_names().len()).map(|game| World::new(&game))
         };
         let mut arrivals = HashSet::new();

@@ -7,7 +7,7 @@ use renetcode::{ClientAuthentication, DisconnectReason, NetcodeClient};
 
 use crate::link::{Errors, Link};
 use crate::socket::{PROTOCOL, Socket, guarded, lap, time_of_day};
-use crate::{JOINED, LEFT, Limits, NetError, Trouble};
+use crate::{JOINED, LEFT, Limits, NetError, NetErrorKind};
 
 /// The end that connects to a [`Server`](crate::Server). What it sends before it has joined waits.
 pub struct Client {
@@ -73,10 +73,10 @@ impl Client {
         let failure = match ending {
             None => self.link.failure(self.netcode.time_since_last_received_packet()),
             Some(DisconnectReason::DisconnectedByServer) => None,
-            Some(reason) => Some(Trouble::CutOff(reason.to_string())),
+            Some(reason) => Some(NetErrorKind::CutOff(reason.to_string())),
         };
         if ending.is_some() || failure.is_some() {
-            failure.into_iter().for_each(|trouble| self.errors.report(&Origin::Server, trouble));
+            failure.into_iter().for_each(|kind| self.errors.report(&Origin::Server, kind));
             self.leave();
             mail.push(self.link.notice(LEFT));
         }
@@ -90,7 +90,7 @@ impl Client {
                 self.link.send(&message, &mut self.errors);
             } else {
                 let peer = client.map_or(Origin::Server, Origin::Client);
-                self.errors.report(&peer, Trouble::Absent(message.kind));
+                self.errors.report(&peer, NetErrorKind::Absent(message.kind));
             }
         }
         if self.netcode.is_connected() {

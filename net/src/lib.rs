@@ -32,7 +32,7 @@ use std::time::Duration;
 
 pub use client::Client;
 use gamma_engine::TICKS_PER_SECOND;
-pub use link::{JOINED, LEFT, Limits, NetError, Trouble};
+pub use link::{JOINED, LEFT, Limits, NetError, NetErrorKind};
 pub use recording::{Recording, ReplayError};
 pub use server::Server;
 

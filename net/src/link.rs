@@ -47,19 +47,19 @@ impl Default for Limits {
 
 /// Something that went wrong with one message or one connection. All else goes on.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{peer} {trouble}")]
+#[error("{peer} {kind}")]
 pub struct NetError {
     /// The other end.
     pub peer: Origin,
     /// What went wrong.
-    pub trouble: Trouble,
+    pub kind: NetErrorKind,
 }
 
 /// What a [`NetError`] is about.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the messages say it all")]
-pub enum Trouble {
+pub enum NetErrorKind {
     #[error("sent a malformed message")]
     Malformed,
     #[error("sent a message of {bytes} bytes, over the limit of {limit}")]
@@ -79,9 +79,9 @@ pub enum Trouble {
 pub(crate) struct Errors(pub(crate) Vec<NetError>);
 
 impl Errors {
-    pub(crate) fn report(&mut self, peer: &Origin, trouble: Trouble) {
+    pub(crate) fn report(&mut self, peer: &Origin, kind: NetErrorKind) {
         if self.0.len() < MOST_ERRORS {
-            self.0.push(NetError { peer: peer.clone(), trouble });
+            self.0.push(NetError { peer: peer.clone(), kind });
         }
     }
 }
@@ -134,7 +134,7 @@ impl Link {
     }
 
     /// Why the connection must end, if it must.
-    pub(crate) fn failure(&self, silence: Duration) -> Option<Trouble> {
+    pub(crate) fn failure(&self, silence: Duration) -> Option<NetErrorKind> {
         let reason = match self.renet.disconnect_reason() {
             Some(reason) => reason.to_string(),
             None if self.is_garbled => "it sent a malformed packet".into(),
@@ -143,7 +143,7 @@ impl Link {
             }
             None => return None,
         };
-        Some(Trouble::CutOff(reason))
+        Some(NetErrorKind::CutOff(reason))
     }
 
     pub(crate) fn send(&mut self, message: &Message, errors: &mut Errors) {
@@ -151,7 +151,7 @@ impl Link {
         let (bytes, limit) = (encoded.len(), self.limits.message_bytes);
         if bytes > limit {
             let kind = message.kind.clone();
-            return errors.report(&self.peer, Trouble::TooLargeToSend { kind, bytes, limit });
+            return errors.report(&self.peer, NetErrorKind::TooLargeToSend { kind, bytes, limit });
         }
         self.renet.send_message(CHANNEL, encoded);
     }
@@ -164,20 +164,23 @@ impl Link {
             self.allowance -= 1.0;
             match self.decode(&bytes) {
                 Ok(message) => mail.push(message),
-                Err(trouble) => errors.report(&self.peer, trouble),
+                Err(kind) => errors.report(&self.peer, kind),
             }
         }
     }
 
-    fn decode(&self, bytes: &[u8]) -> Result<Message, Trouble> {
+    fn decode(&self, bytes: &[u8]) -> Result<Message, NetErrorKind> {
         if bytes.len() > self.limits.message_bytes {
-            return Err(Trouble::TooLarge { bytes: bytes.len(), limit: self.limits.message_bytes });
+            return Err(NetErrorKind::TooLarge {
+                bytes: bytes.len(),
+                limit: self.limits.message_bytes,
+            });
         }
         let Ok((mut message, [])) = postcard::take_from_bytes::<Message>(bytes) else {
-            return Err(Trouble::Malformed);
+            return Err(NetErrorKind::Malformed);
         };
         if message.is(JOINED) || message.is(LEFT) {
-            return Err(Trouble::Reserved(message.kind));
+            return Err(NetErrorKind::Reserved(message.kind));
         }
         message.from = self.peer.clone();
         Ok(message)
@@ -208,7 +211,7 @@ mod tests {
     fn a_packet_that_panics_the_decoder_only_ends_its_connection() {
         let (mut receiver, ninth_slice_of_two) = (link(), [2, 0, CHANNEL, 0, 9, 2, 0x44, 0xb0]);
         receiver.take_packet(&[&ninth_slice_of_two[..], &[0; 1200]].concat());
-        let expected = Trouble::CutOff("it sent a malformed packet".into());
+        let expected = NetErrorKind::CutOff("it sent a malformed packet".into());
         assert_eq!(receiver.failure(Duration::ZERO), Some(expected));
     }
 

@@ -8,7 +8,7 @@ use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult}
 
 use crate::link::{Errors, Link};
 use crate::socket::{PROTOCOL, Socket, guarded, lap, time_of_day};
-use crate::{JOINED, LEFT, Limits, NetError, Trouble};
+use crate::{JOINED, LEFT, Limits, NetError, NetErrorKind};
 
 /// The most that the transport takes.
 const MOST_CLIENTS: usize = 1024;
@@ -147,7 +147,7 @@ impl Guests {
     fn hear(&mut self, id: u64, silence: Duration) -> bool {
         let Some(link) = self.links.get_mut(&id) else { return true };
         link.collect(&mut self.mail, &mut self.errors);
-        link.failure(silence).map(|trouble| self.errors.report(&link.peer, trouble)).is_some()
+        link.failure(silence).map(|kind| self.errors.report(&link.peer, kind)).is_some()
     }
 
     fn post(&mut self, Outgoing { client, message }: Outgoing) {
@@ -157,7 +157,7 @@ impl Guests {
         };
         match links.find(|link| link.peer == peer) {
             Some(link) => link.send(&message, &mut self.errors),
-            None => self.errors.report(&peer, Trouble::Absent(message.kind)),
+            None => self.errors.report(&peer, NetErrorKind::Absent(message.kind)),
         }
     }
 }

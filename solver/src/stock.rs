@@ -39,7 +39,7 @@ pub(crate) fn unknown_rule(entity: EntityRef, is_player: bool) -> Option<String>
     }
     let mut known = if is_player {
         known!(
-            Run,
+            Running,
             Jump,
             Climb,
             DropThrough,

@@ -3,7 +3,8 @@ use std::sync::Arc;
 
 use super::*;
 use crate::level::Archetype;
-use crate::spec::Outline;
+use crate::names::intern;
+use crate::spec::{Attachment, Outline};
 use crate::{Field, Fields, Spec, same_name};
 
 /// The blocks that level files can name as a `type`. It starts with the stock ones.
@@ -55,6 +56,8 @@ impl Blocks {
             crate::level::read_id(fields);
             Outline::read(fields);
             Archetype::declare(fields);
+            Route::read(fields);
+            Health::read(fields);
         }));
         let none = Self { blocks: Vec::new(), common_fields, events: Vec::new(), is_stock: true };
         Self { is_stock: true, ..none.with_shapes().with_props().with_abilities() }
@@ -164,7 +167,7 @@ impl Blocks {
     /// Adds a block that only fills in a spec, in place of any block of that name.
     pub fn define(
         mut self,
-        name: &'static str,
+        name: &str,
         doc: &'static str,
         fill: impl Fn(Spec) -> Spec + Send + Sync + 'static,
     ) -> Self {
@@ -177,7 +180,7 @@ impl Blocks {
             }
         }));
         self.blocks.retain(|block| !same_name(block.name, name));
-        self.blocks.push(BlockInfo { name, doc, fields, fill: Arc::new(fill) });
+        self.blocks.push(BlockInfo { name: intern(name), doc, fields, fill: Arc::new(fill) });
         self
     }
 
@@ -208,7 +211,7 @@ impl Blocks {
 
     /// The tags that drive behaviour, each with what it does. Any other tag only classifies.
     pub fn tags() -> impl Iterator<Item = (&'static str, &'static str)> {
-        crate::level::TAGS.iter().map(|tag| (tag.name, tag.doc))
+        crate::storage::TAGS.iter().map(|tag| (tag.name, tag.doc))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The blocks that only fill in a spec. They work on a [`Spec`] and on anything that converts to one.
 
-use super::{Climb, CornerCorrection, DropThrough, Jump, Run};
+use super::{Climb, CornerCorrection, DropThrough, Jump, Running};
 use crate::Spec;
 
 /// Tags, which drive behaviour on any entity.
@@ -121,7 +121,7 @@ pub trait Character: Moveable {
     /// Runs, jumps, climbs ladders and drops through one-way platforms.
     fn character(self) -> Spec {
         let spec =
-            self.moveable().tagged(["character"]).behaving_as::<Run>().behaving_as::<Climb>();
+            self.moveable().tagged(["character"]).behaving_as::<Running>().behaving_as::<Climb>();
         spec.behaving_as::<DropThrough>().behaving_as::<Jump>().behaving_as::<CornerCorrection>()
     }
 }

@@ -3,13 +3,6 @@
 use super::{Chip, Context, Message, Signal};
 use crate::{Input, Name, State};
 
-/// Runs its children side by side, and never ends.
-pub struct Forever;
-
-impl Chip for Forever {
-    type State = ();
-}
-
 /// Runs its children side by side, and ends with the signal of the last to end.
 pub struct Parallel;
 

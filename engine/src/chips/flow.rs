@@ -1,10 +1,10 @@
 //! The screens around a game's levels.
 
-use super::part::configure;
 use super::{
     Chip, Compose, Context, GAME, Message, Part, Race, Run, Sequence, Signal, StateMachine, Until,
     Wait,
 };
+use crate::world::chips::configure;
 use crate::{Input, Name};
 
 /// How long an ending ignores the player, who may still be pressing jump.

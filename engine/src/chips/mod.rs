@@ -20,36 +20,22 @@
 //! ```
 
 mod binder;
-mod board;
-mod chip;
 mod composites;
-mod context;
-mod data;
-mod delivery;
 mod easing;
-mod error;
 mod flow;
-mod lifecycle;
-mod message;
-mod part;
 mod state_machine;
 mod steps;
-mod tree;
 mod tween;
 
 pub use binder::{Binder, Driver};
-pub(crate) use board::Board;
-pub use chip::Chip;
-pub use composites::{Forever, Parallel, Provide, Race, Sequence};
-pub use context::Context;
-pub use data::{Data, Signal};
+pub use composites::{Parallel, Provide, Race, Sequence};
 pub use easing::{Curve, Ease};
-pub use error::{ChipError, Fault};
 pub use flow::{Flow, Pausing, Screen};
-pub use message::{Message, Origin, Outgoing, Typed};
-pub use part::{Compose, Part};
 pub use state_machine::StateMachine;
 pub use steps::{On, Run, Until, Wait, WaitFor};
-pub use tree::GAME;
-pub(crate) use tree::Tree;
 pub use tween::{Angle, Blend, Tween};
+
+pub use crate::world::chips::{
+    Chip, ChipError, ChipErrorKind, Compose, Context, Data, Forever, GAME, Message, Origin,
+    Outgoing, Part, Signal, Typed,
+};

@@ -1,9 +1,9 @@
-use super::{Filter, Flags, LayerNames};
-use crate::blocks::{Attachment, Behaviour, Health, Route};
-use crate::spec::{FieldError, Reference};
-use crate::{
-    Block, Fields, Fixed, Heading, LARGEST_NUMBER, Name, Phase, Side, Spec, Value, Vector,
-};
+//! A spec with its common fields read.
+
+use super::{Filter, LayerNames};
+use crate::spec::{Attachment, Behaviour, FieldError, Reference};
+use crate::storage::Flags;
+use crate::{Fields, Fixed, Heading, LARGEST_NUMBER, Name, Phase, Side, Spec, Value, Vector};
 
 /// A spec, less its place, read and checked. Entities that differ only in place and id share one.
 pub(crate) struct Archetype {
@@ -50,21 +50,25 @@ pub(crate) struct Exit {
 }
 
 impl Archetype {
-    pub(crate) fn new(spec: Spec, layers: &mut LayerNames) -> Self {
+    /// `implied` are the blocks that the spec has by having their fields.
+    pub(crate) fn new(spec: Spec, implied: &[Attachment], layers: &mut LayerNames) -> Self {
         let mut fields = Fields::of(&spec);
-        let archetype = Self::read(&spec, &mut fields, layers);
+        let archetype = Self::read(&spec, implied, &mut fields, layers);
         let Fields { errors, references, .. } = fields;
         Self { spec, errors, references, ..archetype }
     }
 
-    /// Asks for every field that any entity may have.
+    /// Asks for every field that the engine itself reads.
     pub(crate) fn declare(fields: &mut Fields) {
-        Self::read(&Spec::new(), fields, &mut LayerNames::default());
-        Route::read(fields);
-        Health::read(fields);
+        Self::read(&Spec::new(), &[], fields, &mut LayerNames::default());
     }
 
-    fn read(spec: &Spec, fields: &mut Fields, layers: &mut LayerNames) -> Self {
+    fn read(
+        spec: &Spec,
+        implied: &[Attachment],
+        fields: &mut Fields,
+        layers: &mut LayerNames,
+    ) -> Self {
         fields.color("color", "A flat colour: \"#rrggbb\" or \"#rrggbbaa\".");
         fields.text("template", "The name of its look.");
         fields.number("z", 0, "Drawing order: higher is nearer. It has no effect on play.");
@@ -82,7 +86,7 @@ impl Archetype {
             0,
             "Units/s, rightwards, at which it moves what stands on it.",
         );
-        let behaviours = read_behaviours(spec, fields);
+        let behaviours = read_behaviours(spec, implied, fields);
         flags.set(Flags::BELT, belt_speed != 0);
         flags.set(
             Flags::HAS_CONTACT_HOOK,
@@ -132,6 +136,13 @@ impl Archetype {
     }
 }
 
+pub(crate) fn read_id(fields: &mut Fields) -> Option<Name> {
+    fields.text(
+        "id",
+        "The name by which tests, switches and programs find it. No two in a level are the same.",
+    )
+}
+
 fn read_flags(spec: &Spec, fields: &mut Fields) -> Flags {
     let mut flags: Flags = spec.tags.iter().filter_map(|tag| Flags::of_exact_tag(tag)).collect();
     let open = flags.intersects(Flags::PICKUP | Flags::DOOR | Flags::LADDER | Flags::REGION);
@@ -142,7 +153,7 @@ fn read_flags(spec: &Spec, fields: &mut Fields) -> Flags {
     flags.set(Flags::SOLID, solid.unwrap_or(!open));
     flags.set(Flags::ALIVE, fields.flag("alive", true, "Whether it starts alive."));
     flags.set(Flags::HAS_MOVEMENT_RULE, spec.movement_rule.is_some());
-    flags.set(Flags::ON_PATH, Route::is_in(spec));
+    flags.set(Flags::ON_PATH, spec.has_path());
     let sides = [
         ("top", Side::Top),
         ("bottom", Side::Bottom),
@@ -157,15 +168,9 @@ fn read_flags(spec: &Spec, fields: &mut Fields) -> Flags {
     flags | solid_side.map(Flags::solid_on).unwrap_or_default()
 }
 
-fn read_behaviours(spec: &Spec, fields: &mut Fields) -> Vec<Behaviour> {
-    let implied = [
-        (Route::is_in(spec), Attachment::block::<Route>()),
-        (spec.get("health").is_some(), Attachment::block::<Health>()),
-    ];
-    let implied = implied
-        .iter()
-        .filter(|(is_implied, block)| *is_implied && !spec.attachments.contains(block));
-    let attachments = spec.attachments.iter().chain(implied.map(|(_, block)| block));
+fn read_behaviours(spec: &Spec, implied: &[Attachment], fields: &mut Fields) -> Vec<Behaviour> {
+    let implied = implied.iter().filter(|block| !spec.attachments.contains(block));
+    let attachments = spec.attachments.iter().chain(implied);
     let mut behaviours: Vec<_> = attachments.map(|attachment| attachment.read(fields)).collect();
     if let Some(rule) = &spec.movement_rule {
         behaviours.retain(|behaviour| behaviour.phase != Phase::Control);

@@ -1,23 +1,11 @@
-//! From specs to the unchanging description of a game, which all its worlds and snapshots share.
+//! The unchanging description of a level, which all its worlds and snapshots share.
 
 mod archetype;
 mod blueprint;
-mod builder;
-mod checks;
 mod digest;
-mod flags;
-mod game;
 mod layers;
-mod problem;
-mod tiles;
 
-pub(crate) use archetype::{Archetype, Motion};
-pub(crate) use blueprint::{Blueprint, NONE, Placed};
-pub use builder::Level;
-pub(crate) use builder::read_id;
+pub(crate) use archetype::{Archetype, Motion, read_id};
+pub(crate) use blueprint::{Blueprint, Placed, Prefab, Terrain, level_named, tags_and_ids};
 pub(crate) use digest::digest;
-pub(crate) use flags::{Flags, TAGS, class};
-pub use game::Game;
 pub(crate) use layers::{Filter, LayerNames};
-pub use problem::{LevelError, Problems, Subject};
-pub use tiles::{Tile, Tiles};

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::random::Random;
 use crate::collision::{Corners, Sweep};
 use crate::geometry::Axis;
-use crate::level::{Archetype, Flags, Motion, NONE};
+use crate::level::{Archetype, Motion};
+use crate::storage::{Flags, NONE};
 use crate::{Aabb, Fixed, Heading, LARGEST_NUMBER, Side, TICKS_PER_SECOND, Vector};
 
 const TICKS: i64 = TICKS_PER_SECOND as i64;

@@ -10,7 +10,7 @@
 
 use super::body::Body;
 use crate::collision::{CoarseAabb, Proxy, SpatialHash, fatten, keeps_fat_aabb};
-use crate::level::class;
+use crate::storage::class;
 use crate::{Aabb, Vector};
 
 /// With more slots than this, hashing is quicker than scanning.

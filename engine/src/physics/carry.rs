@@ -7,7 +7,7 @@
 
 use super::push_group::Demand;
 use super::{Physics, Space};
-use crate::level::{Flags, class};
+use crate::storage::{Flags, class};
 use crate::{Fixed, Side, Vector};
 
 impl Physics<'_> {

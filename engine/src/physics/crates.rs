@@ -3,7 +3,7 @@
 use super::Physics;
 use super::push_group::Demand;
 use crate::geometry::Axis;
-use crate::level::{Flags, class};
+use crate::storage::{Flags, class};
 use crate::{Fixed, Side};
 
 impl Physics<'_> {

@@ -8,7 +8,8 @@
 use super::query::Collider;
 use super::{Physics, Space};
 use crate::collision::Solidity;
-use crate::level::{Filter, Flags, class};
+use crate::level::Filter;
+use crate::storage::{Flags, class};
 use crate::{Aabb, EventKind, Side, Vector};
 
 impl Physics<'_> {

@@ -3,7 +3,7 @@
 use super::query::Collider;
 use super::{Physics, Scratch, Space};
 use crate::collision::{Obstacle, Solidity, Sweep};
-use crate::level::Flags;
+use crate::storage::Flags;
 use crate::{Aabb, Contact, Event, EventKind, Side};
 
 impl Physics<'_> {

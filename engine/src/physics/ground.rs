@@ -4,9 +4,9 @@ use std::hint::select_unpredictable;
 
 use super::body::Ground;
 use super::query::Collider;
+use crate::Aabb;
 use crate::collision::Obstacle;
-use crate::level::{Flags, NONE};
-use crate::{Aabb, Level};
+use crate::storage::{Flags, MAX_ENTITIES, NONE};
 
 /// Picks, of all that a body stands on, the one that carries it. That is the widest under it; of equals,
 /// a body before a static entity, and then the greater entity index.
@@ -18,7 +18,7 @@ pub(super) struct GroundPicker(i64);
 
 const IS_BODY: u32 = 26;
 const WIDTH: u32 = IS_BODY + 1;
-const _: () = assert!(4 * Level::MAX_ENTITIES < 1 << (IS_BODY - 1), "every index must fit");
+const _: () = assert!(4 * MAX_ENTITIES < 1 << (IS_BODY - 1), "every index must fit");
 
 impl GroundPicker {
     /// Takes `obstacle` into account, if a body at `feet` stands on it.

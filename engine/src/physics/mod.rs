@@ -15,7 +15,6 @@
 //! | `steering`, `motion` | A dynamic body's own move. Start reading at `motion`. |
 //! | `platforms`, `tick` | Kinematic bodies, and the order of a tick |
 
-pub(crate) mod bits;
 mod body;
 mod broad_phase;
 mod carry;
@@ -47,8 +46,9 @@ use shortcuts::Sleep;
 pub(crate) use space::Space;
 
 use crate::collision::Obstacle;
+use crate::events::Pair;
 use crate::level::Blueprint;
-use crate::world::{Pair, Tables};
+use crate::storage::{Tables, bits};
 use crate::{Contact, Event, Name, Side, Vector};
 
 /// A level in motion.

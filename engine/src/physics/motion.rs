@@ -13,7 +13,7 @@ use super::query::Collider;
 use super::{Physics, Scratch, Space};
 use crate::collision::{Corners, Obstacle, Solidity, Sweep};
 use crate::geometry::Axis;
-use crate::level::{Flags, NONE};
+use crate::storage::{Flags, NONE};
 use crate::{Side, Vector};
 
 /// The longest line of bodies that can each wait for the one in front. It bounds the recursion.

@@ -8,7 +8,7 @@ use super::ground::GroundPicker;
 use super::query::Collider;
 use super::space::Space;
 use crate::collision::{Obstacle, Solidity};
-use crate::level::{Flags, class};
+use crate::storage::{Flags, class};
 use crate::{Aabb, Fixed, Side};
 
 impl Space<'_> {

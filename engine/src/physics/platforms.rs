@@ -7,7 +7,7 @@
 use super::push_group::{Demand, PushGroup};
 use super::{Physics, Space};
 use crate::collision::{Corners, Obstacle, Solidity, Sweep};
-use crate::level::Flags;
+use crate::storage::Flags;
 use crate::{EventKind, Side, Vector};
 
 /// A platform with either of these takes bodies along.

@@ -16,7 +16,7 @@ use super::query::Collider;
 use super::{Physics, Space};
 use crate::collision::{Corners, Obstacle, Solidity, Sweep};
 use crate::geometry::Axis;
-use crate::level::{Flags, NONE, class};
+use crate::storage::{Flags, NONE, class};
 use crate::{Fixed, Side, Vector};
 
 #[derive(Default)]

@@ -7,7 +7,8 @@ use super::body::Body;
 use super::space::Space;
 use crate::Aabb;
 use crate::collision::Solidity;
-use crate::level::{Filter, Flags, NONE, class};
+use crate::level::Filter;
+use crate::storage::{Flags, NONE, class};
 
 /// An entity that a query found. Colliders are ordered by their entity index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

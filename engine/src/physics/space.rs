@@ -2,7 +2,8 @@
 
 use super::LevelState;
 use super::body::Body;
-use crate::level::{Archetype, Blueprint, Filter, Flags, NONE};
+use crate::level::{Archetype, Blueprint, Filter};
+use crate::storage::{Flags, NONE};
 use crate::{Aabb, Entity};
 
 /// A level and its state, to ask where things are.

@@ -8,15 +8,15 @@ use super::body::Body;
 use super::broad_phase::BroadPhase;
 use super::shortcuts::Sleep;
 use super::{LevelState, Space};
-use crate::level::{Blueprint, Flags, NONE, class};
-use crate::world::Tables;
+use crate::level::Blueprint;
+use crate::storage::{Flags, NONE, class};
 
 impl LevelState {
     /// The level as it is before play.
     pub(crate) fn new(level: &Blueprint) -> Self {
         let mut state = Self {
             gone: FixedBitSet::with_capacity(level.placed.len()),
-            tables: Tables::new(level),
+            tables: level.empty_tables(),
             ..Self::default()
         };
         state.bodies.reserve_exact(level.bodies_at_start);

@@ -4,7 +4,8 @@
 
 use super::Physics;
 use super::body::{Body, jump_speed};
-use crate::level::{Flags, Motion};
+use crate::level::Motion;
+use crate::storage::Flags;
 use crate::{Fixed, Heading, Vector};
 
 impl Physics<'_> {

@@ -3,7 +3,7 @@
 use super::shortcuts::Unfinished;
 use super::{LevelState, Physics};
 use crate::Vector;
-use crate::level::Flags;
+use crate::storage::Flags;
 
 impl Physics<'_> {
     /// Moves everything by one tick: kinematic bodies first, then dynamic ones in the order of their

@@ -1,13 +1,14 @@
 //! Reading a spec's fields, which also declares them.
 
 use super::{Spec, Value};
+use crate::names::intern;
 use crate::render::Color;
 use crate::{Fixed, LARGEST_NUMBER, Name, Vector, WORLD_REACH, did_you_mean, same_name};
 
 /// A field that some block reads: a known key in level files.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
-    /// Its key, in snake_case.
+    /// Its key, in snake_case. It is interned, so any text can be one.
     pub name: &'static str,
     /// What it may hold.
     pub holds: FieldType,
@@ -99,76 +100,61 @@ impl<'a> Fields<'a> {
     }
 
     /// Any number.
-    pub fn number(
-        &mut self,
-        name: &'static str,
-        default: impl Into<f64>,
-        doc: &'static str,
-    ) -> Fixed {
+    pub fn number(&mut self, name: &str, default: impl Into<f64>, doc: &'static str) -> Fixed {
         let default = default.into();
         self.read(name, FieldType::Number, Some(default.into()), doc, number)
             .unwrap_or(default.into())
     }
 
     /// A number that has no default.
-    pub fn optional_number(&mut self, name: &'static str, doc: &'static str) -> Option<Fixed> {
+    pub fn optional_number(&mut self, name: &str, doc: &'static str) -> Option<Fixed> {
         self.read(name, FieldType::Number, None, doc, number)
     }
 
     /// A number that is not negative.
-    pub fn amount(
-        &mut self,
-        name: &'static str,
-        default: impl Into<f64>,
-        doc: &'static str,
-    ) -> Fixed {
+    pub fn amount(&mut self, name: &str, default: impl Into<f64>, doc: &'static str) -> Fixed {
         let default = default.into();
         self.read(name, FieldType::Amount, Some(default.into()), doc, amount)
             .unwrap_or(default.into())
     }
 
     /// A time written in seconds, as the nearest number of ticks.
-    pub fn ticks(
-        &mut self,
-        name: &'static str,
-        default_seconds: impl Into<f64>,
-        doc: &'static str,
-    ) -> u32 {
+    pub fn ticks(&mut self, name: &str, default_seconds: impl Into<f64>, doc: &'static str) -> u32 {
         self.amount(name, default_seconds, doc).ticks()
     }
 
     /// A whole number that is not negative.
-    pub fn count(&mut self, name: &'static str, default: u32, doc: &'static str) -> u32 {
+    pub fn count(&mut self, name: &str, default: u32, doc: &'static str) -> u32 {
         self.read(name, FieldType::Count, Some(default.into()), doc, count).unwrap_or(default)
     }
 
     /// True or false.
-    pub fn flag(&mut self, name: &'static str, default: bool, doc: &'static str) -> bool {
+    pub fn flag(&mut self, name: &str, default: bool, doc: &'static str) -> bool {
         self.read(name, FieldType::Flag, Some(default.into()), doc, flag).unwrap_or(default)
     }
 
     /// True or false, with no default.
-    pub fn optional_flag(&mut self, name: &'static str, doc: &'static str) -> Option<bool> {
+    pub fn optional_flag(&mut self, name: &str, doc: &'static str) -> Option<bool> {
         self.read(name, FieldType::Flag, None, doc, flag)
     }
 
     /// Any text.
-    pub fn text(&mut self, name: &'static str, doc: &'static str) -> Option<Name> {
+    pub fn text(&mut self, name: &str, doc: &'static str) -> Option<Name> {
         self.read(name, FieldType::Text, None, doc, text)
     }
 
     /// A name, or a list of names.
-    pub fn names(&mut self, name: &'static str, doc: &'static str) -> Option<Vec<Name>> {
+    pub fn names(&mut self, name: &str, doc: &'static str) -> Option<Vec<Name>> {
         self.read(name, FieldType::Names, None, doc, |value| {
             value.items().iter().map(text).collect()
         })
     }
 
     /// The id or a tag of some entities. It is a mistake if nothing in the game has it.
-    pub fn id_or_tag(&mut self, name: &'static str, doc: &'static str) -> Option<Name> {
+    pub fn id_or_tag(&mut self, name: &str, doc: &'static str) -> Option<Name> {
         let text = self.text(name, doc)?;
         self.references.push(Reference {
-            field: name,
+            field: intern(name),
             name: text.clone(),
             target: Target::IdOrTag,
         });
@@ -176,18 +162,22 @@ impl<'a> Fields<'a> {
     }
 
     /// The name of something to [`spawn`](crate::World::spawn). It is a mistake if the level lacks it.
-    pub fn prefab(&mut self, name: &'static str, default: &str, doc: &'static str) -> Name {
+    pub fn prefab(&mut self, name: &str, default: &str, doc: &'static str) -> Name {
         let text = self
             .read(name, FieldType::Text, Some(default.into()), doc, text)
             .unwrap_or(default.into());
-        self.references.push(Reference { field: name, name: text.clone(), target: Target::Prefab });
+        self.references.push(Reference {
+            field: intern(name),
+            name: text.clone(),
+            target: Target::Prefab,
+        });
         text
     }
 
     /// One of several words, in any spelling, as the value that goes with it.
     pub fn choice<T: Copy>(
         &mut self,
-        name: &'static str,
+        name: &str,
         options: &[(&'static str, T)],
         doc: &'static str,
     ) -> Option<T> {
@@ -202,18 +192,18 @@ impl<'a> Fields<'a> {
                 words().collect::<Vec<_>>().join(", ")
             );
             let suggestion = did_you_mean(&word, words()).map(Name::from);
-            self.errors.push(FieldError { field: Some(name), message, suggestion });
+            self.errors.push(FieldError { field: Some(intern(name)), message, suggestion });
         }
         chosen.map(|option| option.1)
     }
 
     /// `[x, y]`.
-    pub fn vector(&mut self, name: &'static str, doc: &'static str) -> Option<Vector> {
+    pub fn vector(&mut self, name: &str, doc: &'static str) -> Option<Vector> {
         self.read(name, FieldType::Vector, None, doc, vector)
     }
 
     /// A list of `[x, y]`, each inside the world.
-    pub fn points(&mut self, name: &'static str, doc: &'static str) -> Option<Vec<Vector>> {
+    pub fn points(&mut self, name: &str, doc: &'static str) -> Option<Vec<Vector>> {
         self.read(name, FieldType::Points, None, doc, |value| {
             let points: Result<Vec<_>, _> = value.items().iter().map(vector).collect();
             let points = points.map_err(|_| "a list of points, such as [[0, 1], [4, 1]]")?;
@@ -223,15 +213,15 @@ impl<'a> Fields<'a> {
     }
 
     /// Reports a mistake in a field, which keeps the level from loading.
-    pub fn complain(&mut self, name: &'static str, message: impl Into<String>) {
+    pub fn complain(&mut self, name: &str, message: impl Into<String>) {
         self.errors.push(FieldError {
-            field: Some(name),
+            field: Some(intern(name)),
             message: message.into(),
             suggestion: None,
         });
     }
 
-    pub(crate) fn color(&mut self, name: &'static str, doc: &'static str) -> Option<Color> {
+    pub(crate) fn color(&mut self, name: &str, doc: &'static str) -> Option<Color> {
         self.read(name, FieldType::Color, None, doc, |value| {
             value
                 .as_text()
@@ -240,11 +230,7 @@ impl<'a> Fields<'a> {
         })
     }
 
-    pub(crate) fn name_or_number(
-        &mut self,
-        name: &'static str,
-        doc: &'static str,
-    ) -> Option<Value> {
+    pub(crate) fn name_or_number(&mut self, name: &str, doc: &'static str) -> Option<Value> {
         self.read(name, FieldType::NameOrNumber, None, doc, |value| {
             let fits = text(value).is_ok() || count(value).is_ok();
             fits.then(|| value.clone()).ok_or("a name or a whole number")
@@ -254,14 +240,14 @@ impl<'a> Fields<'a> {
     /// `convert` says what the value should have been.
     fn read<T>(
         &mut self,
-        name: &'static str,
+        name: &str,
         holds: FieldType,
         default: Option<Value>,
         doc: &'static str,
         convert: impl FnOnce(&Value) -> Result<T, Expected>,
     ) -> Option<T> {
         if let Some(declared) = &mut self.declared {
-            declared.push(Field { name, holds, default, doc });
+            declared.push(Field { name: intern(name), holds, default, doc });
         }
         let value = self.spec.get(name)?;
         let converted = convert(value);

@@ -1,9 +1,12 @@
 //! The description of an entity, before it is in a world.
 
+mod behaviour;
 mod fields;
 mod rectangle;
 mod value;
 
+pub use behaviour::Phase;
+pub(crate) use behaviour::{Attachment, Behaviour};
 pub use fields::{Field, FieldType, Fields};
 pub(crate) use fields::{FieldError, Reference, Target};
 pub(crate) use rectangle::{BOX_FIELDS, Outline};
@@ -11,9 +14,8 @@ pub use value::Value;
 
 use std::collections::HashSet;
 
-use crate::blocks::{Attachment, Rule};
-use crate::level::Flags;
-use crate::{Aabb, Block, Contact, EntityMut, Name, Tagged, Vector, folded, same_name};
+use crate::storage::Flags;
+use crate::{Aabb, Name, Vector, folded, same_name};
 
 /// Up to this many fields or tags, looking at each is quicker than any search.
 const FEW: usize = 16;
@@ -81,7 +83,8 @@ impl Spec {
         self.set("color", color)
     }
 
-    /// Sets any field, by its snake_case name, in place of what it held.
+    /// Sets any field, by its snake_case name, in place of what it held. [`Game::new`](crate::Game::new)
+    /// reports a name that no block reads.
     pub fn set(mut self, field: &str, value: impl Into<Value>) -> Self {
         match self.find(field) {
             Ok(at) => self.fields[at].1 = value.into(),
@@ -124,47 +127,13 @@ impl Spec {
         flags.any(|flag| flag.intersects(Flags::FALLS))
     }
 
-    /// Applies a [`Block`]: its defaults, its name as a tag, and its behaviour after what is there.
-    pub fn with<B: Block>(self) -> Self {
-        B::fill(self).tagged([B::NAME]).behaving_as::<B>()
-    }
-
-    /// Adds a handler for contacts. It runs after those that the spec already has.
-    pub fn collided(
-        self,
-        handler: impl Fn(&mut EntityMut, &Contact) + Send + Sync + 'static,
-    ) -> Self {
-        self.attach(Attachment::rule(handler, |handler| Rule::Collided(Box::new(handler))))
-    }
-
-    /// Steers with `rule` every tick, in place of stock walking or player control, unless the spec
-    /// has a movement rule already.
-    pub fn moves_by(mut self, rule: impl Fn(&mut EntityMut) + Send + Sync + 'static) -> Self {
-        self.movement_rule
-            .get_or_insert_with(|| Attachment::rule(rule, |rule| Rule::Movement(Box::new(rule))));
-        self
-    }
-
-    /// Runs `rule` when harm would kill the entity, unless the spec has a death rule already. The
-    /// entity lives on unless the rule calls [`die`](EntityMut::die). No rule stops a crush or a fall.
-    pub fn dies_by(mut self, rule: impl Fn(&mut EntityMut) + Send + Sync + 'static) -> Self {
-        self.death_rule
-            .get_or_insert_with(|| Attachment::rule(rule, |rule| Rule::Death(Box::new(rule))));
-        self
-    }
-
-    /// The names of the [`Block`]s that it was passed through; `None` for each closure.
+    /// The names of the [`Block`](crate::Block)s that it was passed through; `None` for each closure.
     pub fn behaviours(&self) -> impl Iterator<Item = Option<&'static str>> {
         self.attachments
             .iter()
             .chain(&self.movement_rule)
             .chain(&self.death_rule)
             .map(Attachment::name)
-    }
-
-    /// Adds a block's behaviour alone, without its defaults or its tag.
-    pub(crate) fn behaving_as<B: Block>(self) -> Self {
-        self.attach(Attachment::block::<B>())
     }
 
     /// Adds those of `tags` that it does not have in any spelling.
@@ -184,11 +153,16 @@ impl Spec {
         }
     }
 
-    fn attach(mut self, attachment: Attachment) -> Self {
+    pub(crate) fn attach(mut self, attachment: Attachment) -> Self {
         if !self.attachments.contains(&attachment) {
             self.attachments.push(attachment);
         }
         self
+    }
+
+    /// Whether it follows a `path` or a `travel`.
+    pub(crate) fn has_path(&self) -> bool {
+        self.get("path").is_some() || self.get("travel").is_some()
     }
 
     /// Moves the fields that `wanted` names into a spec of their own.

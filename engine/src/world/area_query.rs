@@ -7,10 +7,11 @@
 
 use std::slice;
 
-use super::{Entity, EntityRef, EntityView, World};
-use crate::level::{Blueprint, Filter, Flags, NONE, Placed, class};
+use super::{EntityRef, EntityView, World};
+use crate::level::{Blueprint, Filter, Placed};
 use crate::physics::{Body, Space};
-use crate::{Aabb, Heading, Vector};
+use crate::storage::{Flags, NONE, class};
+use crate::{Aabb, Entity, Heading, Vector};
 
 /// With more than one in this many entities in the area, scanning them all beats searching and sorting.
 const CROWDED: usize = 16;

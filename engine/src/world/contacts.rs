@@ -1,46 +1,13 @@
 //! What contacts lead to, once everything has moved.
 
-use serde::{Deserialize, Serialize};
-
 use super::hooks::Harm;
-use super::{Entity, EventKind, Pending, World};
-use crate::blocks::Hook;
-use crate::level::{Blueprint, Flags, class};
+use super::script::Hook;
+use super::{Pending, World};
+use crate::events::Pair;
+use crate::level::Blueprint;
 use crate::physics::Space;
-use crate::{Aabb, Side, Vector};
-
-/// Two entities touching, as one of them sees it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Contact {
-    /// Whose view this is.
-    pub entity: Entity,
-    /// Its own face; the other's is the opposite one.
-    pub side: Side,
-    /// What it touches.
-    pub other: Entity,
-    /// Where that is; for terrain, the one cell.
-    pub other_bounds: Aabb,
-    /// Whether one stopped the other, rather than passing through it.
-    pub solid: bool,
-    /// Whether they were apart on the tick before.
-    pub began: bool,
-    /// The velocity of whichever moved, before the contact stopped it.
-    pub impact: Vector,
-}
-
-/// A contact from neither side's view: the lower entity first, with its face if they are solid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Pair(Entity, Entity, Option<Side>);
-
-impl Pair {
-    fn new(one: Entity, other: Entity, side: Option<Side>) -> Self {
-        if one < other {
-            Self(one, other, side)
-        } else {
-            Self(other, one, side.map(Side::opposite))
-        }
-    }
-}
+use crate::storage::{Flags, class};
+use crate::{Contact, Entity, EventKind, Side};
 
 impl World {
     pub(super) fn resolve_contacts(&mut self, level: &Blueprint) {

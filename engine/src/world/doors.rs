@@ -7,11 +7,12 @@ use std::borrow::Borrow;
 use std::sync::Arc;
 
 use super::game_state::{IdleLevel, Location};
-use super::{Contact, EntityView, EventKind, StateCell, World, respawn};
-use crate::blocks::Hook;
-use crate::level::{Blueprint, Flags};
+use super::script::Hook;
+use super::{EntityView, World, respawn};
+use crate::level::Blueprint;
 use crate::physics::Space;
-use crate::{Aabb, Name, Vector, WORLD_REACH};
+use crate::storage::{Flags, StateCell};
+use crate::{Aabb, Contact, EventKind, GameError, Side, Vector, WORLD_REACH};
 
 /// Where a door leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,17 +23,6 @@ pub struct Destination {
     pub spawn: Vector,
     /// For an open edge: what is added to the character's position, in place of going to `spawn`.
     pub offset: Option<Vector>,
-}
-
-/// A level or a spawn that the game does not have.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum UnknownPlace {
-    /// The index that was asked for.
-    #[error("there is no level {0}")]
-    Level(usize),
-    /// The name that was asked for.
-    #[error("there is no spawn `{0}`")]
-    Spawn(Name),
 }
 
 /// A move to another level, or to another place in this one, at the end of the tick.
@@ -65,9 +55,10 @@ impl<W: Borrow<World>> EntityView<W> {
 impl World {
     /// Takes every character to a spawn of a level, which is as it was left, but for whatever
     /// reincarnates. Called by a block, it takes effect at the end of the tick.
-    pub fn load_level(&mut self, level: usize, spawn: &str) -> Result<(), UnknownPlace> {
-        let blueprint = self.game.levels.get(level).ok_or(UnknownPlace::Level(level))?;
-        let position = blueprint.spawn(spawn).ok_or_else(|| UnknownPlace::Spawn(spawn.into()))?;
+    pub fn load_level(&mut self, level: usize, spawn: &str) -> Result<(), GameError> {
+        let blueprint = self.game.levels.get(level).ok_or(GameError::UnknownLevel(level))?;
+        let position =
+            blueprint.spawn(spawn).ok_or_else(|| GameError::UnknownSpawn(spawn.into()))?;
         let location = Location { level: blueprint.number, position };
         self.with_level(|world, _| world.send_characters(location));
         Ok(())
@@ -201,14 +192,14 @@ impl World {
         for (column, behaviour) in new.behaviours.iter().enumerate() {
             let cell = StateCell { table: new.table, column, row: placed.row as usize };
             let states = &mut self.state.tables.all[new.table].columns[column];
-            match old.behaviours.iter().position(|it| it.script_type == behaviour.script_type) {
+            match old.behaviours.iter().position(|it| it.name == behaviour.name) {
                 Some(source) => {
                     let source = &*left.state.tables.all[old.table].columns[source];
                     states.copy_row(cell.row, source, before.row as usize);
                 }
                 // The block ended when the character last left this level, but for what lasts of it.
                 None => {
-                    let saved = behaviour.script.save(&**states, cell.row);
+                    let saved = behaviour.script().save(&**states, cell.row);
                     states.reset(cell.row);
                     if let Some(saved) = saved {
                         self.view_mut(index).run_block(behaviour, cell, &mut Hook::Restore(&saved));

@@ -1,23 +1,14 @@
-use std::any::{Any, TypeId};
+//! Looking at an entity.
+
 use std::borrow::Borrow;
 
-use serde::{Deserialize, Serialize};
-
 use super::game_state::Player;
-use super::{Identity, StateCell, World};
+use super::{Identity, World};
 use crate::collision::Solidity;
-use crate::level::{Archetype, Flags, class};
+use crate::level::Archetype;
 use crate::physics::{Body, Space};
-use crate::{Aabb, Block, Fixed, Heading, Input, Name, Side, Spec, Vector};
-
-/// A handle on an entity, which can be kept in a block's state. It goes stale, safely, when a
-/// spawned entity is gone, and for as long as another level is being played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Entity {
-    pub(crate) level: u16,
-    pub(crate) index: u32,
-    pub(crate) generation: u32,
-}
+use crate::storage::{Flags, class};
+use crate::{Aabb, Entity, Fixed, Heading, Input, Name, Side, Spec, Vector};
 
 /// An entity in its world. Every method of an [`EntityRef`] and of an [`EntityMut`] is listed here.
 #[derive(Clone, Copy)]
@@ -293,17 +284,6 @@ impl<W: Borrow<World>> EntityView<W> {
         self.world_ref().game().action(name).unwrap_or(Input::NONE)
     }
 
-    /// The settings of one of its blocks.
-    pub fn block<B: Block>(&self) -> Option<&B> {
-        let behaviour = &self.archetype().behaviours[self.cell::<B>()?.column];
-        (&*behaviour.script as &dyn Any).downcast_ref()
-    }
-
-    /// The state of one of its blocks. While that block's hook runs, the hook has it instead.
-    pub fn state<B: Block>(&self) -> Option<&B::State> {
-        self.world.borrow().state.tables.get(self.cell::<B>()?)
-    }
-
     /// The box around all that is solid to it in `area`, one-way platforms apart; `None` if it would fit there.
     pub fn solids_in(&self, area: Aabb) -> Option<Aabb> {
         self.space().solids_in(&area, self.archetype().filter, |collider| {
@@ -391,20 +371,6 @@ impl<W: Borrow<World>> EntityView<W> {
     #[inline]
     fn player(&self) -> Option<&Player> {
         self.world.borrow().game_state.players.get(self.archetype().player)
-    }
-
-    #[inline]
-    pub(super) fn cell<B: Block>(&self) -> Option<StateCell> {
-        let column = self
-            .archetype()
-            .behaviours
-            .iter()
-            .position(|behaviour| behaviour.script_type == TypeId::of::<B>())?;
-        Some(StateCell {
-            table: self.archetype().table,
-            column,
-            row: self.archetype_and_row().1 as usize,
-        })
     }
 }
 

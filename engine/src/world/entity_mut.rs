@@ -1,10 +1,10 @@
 //! The ways to change an entity.
 
 use super::hooks::Harm;
-use super::{Entity, EntityMut, EventKind, World};
-use crate::level::Flags;
+use super::{EntityMut, World};
 use crate::physics::Body;
-use crate::{Aabb, Block, Fixed, Heading, LARGEST_NUMBER, Vector, WORLD_REACH};
+use crate::storage::Flags;
+use crate::{Aabb, Entity, EventKind, Fixed, Heading, LARGEST_NUMBER, Vector, WORLD_REACH};
 
 impl EntityMut<'_> {
     /// The whole world, to change. To look, [`world_ref`](Self::world_ref) borrows less.
@@ -19,13 +19,6 @@ impl EntityMut<'_> {
         self.world.get_mut(entity)
     }
 
-    /// The state of one of its blocks, to change. This wakes the entity.
-    pub fn state_mut<B: Block>(&mut self) -> Option<&mut B::State> {
-        let cell = self.cell::<B>()?;
-        self.world.wake(self.entity.index);
-        self.world.state_in(cell)
-    }
-
     /// Says, from a block's `update`, that it has nothing to do. Once all of an entity's blocks say
     /// so, they cost nothing until a contact, harm or [`state_mut`](Self::state_mut) wakes it.
     #[inline]
@@ -33,7 +26,7 @@ impl EntityMut<'_> {
         self.world.pending.rests += 1;
     }
 
-    /// Reports an event about this entity: a stock one, or by its name one of [`Block::EVENTS`].
+    /// Reports an event about this entity: a stock one, or by its name one of [`Block::EVENTS`](crate::Block::EVENTS).
     pub fn emit(&mut self, kind: impl Into<EventKind>, other: Option<Entity>) {
         let other = other.filter(|&other| self.space().holds(other)).map(|other| other.index);
         self.world.physics().emit(kind.into(), self.entity.index, other);

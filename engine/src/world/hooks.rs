@@ -1,9 +1,11 @@
 //! Running entities' blocks.
 
-use super::{EntityMut, StateCell, World};
-use crate::blocks::{Behaviour, Hook};
-use crate::level::{Blueprint, Flags, NONE};
-use crate::physics::bits::next_run;
+use super::script::Hook;
+use super::{EntityMut, World};
+use crate::level::Blueprint;
+use crate::spec::Behaviour;
+use crate::storage::bits::next_run;
+use crate::storage::{Flags, NONE, StateCell};
 use crate::{Phase, State};
 
 /// Harm that waits until no block is running.
@@ -113,7 +115,7 @@ impl EntityMut<'_> {
     #[inline(always)]
     pub(super) fn run_block(&mut self, behaviour: &Behaviour, cell: StateCell, hook: &mut Hook) {
         let outer = self.world.pending.running.replace((self.entity.index, cell.column as u32));
-        behaviour.script.run(hook, self, cell);
+        behaviour.script().run(hook, self, cell);
         self.world.pending.running = outer;
     }
 }

@@ -1,9 +1,10 @@
 //! What an entity is, or was: its names, which outlive it for as long as the events that tell of it.
 
-use super::{Entity, World};
-use crate::level::{Blueprint, Flags};
+use super::World;
+use crate::level::Blueprint;
 use crate::physics::Space;
-use crate::{Name, Spec, same_name};
+use crate::storage::Flags;
+use crate::{Entity, Event, EventKind, Name, Spec, same_name};
 
 /// An entity's id, tags and spec. See [`World::identity`].
 #[derive(Clone, Copy)]
@@ -70,7 +71,7 @@ impl<'a> Identity<'a> {
         let record = Record {
             entity: space.entity(index),
             archetype: space.archetype_and_row(index).0,
-            prefab: space.body(index).map_or(crate::level::NONE, |body| body.prefab),
+            prefab: space.body(index).map_or(crate::storage::NONE, |body| body.prefab),
             flags: space.flags(index),
         };
         let tag_edits = &space.state.tag_edits[space.state.tag_edits_of(index)];
@@ -112,5 +113,34 @@ impl<'a> Identity<'a> {
 impl std::fmt::Debug for Identity<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str(&self.id())
+    }
+}
+
+impl Event {
+    /// Whether this is the event that a file means by `on` and `who`, an id or a tag. Effects and
+    /// sounds are both chosen by this rule.
+    ///
+    /// | Events | `who` names | With no `who` |
+    /// |---|---|---|
+    /// | `jumped`, `dashed`, `hurt`, `died`, `crushed`, `embedded`, `respawned` | the one that it happens to | a character |
+    /// | `landed`, `touched`, `entered`, `exited`, `door` | the same, or what a character met | a character |
+    /// | Any other | either entity | anything |
+    pub fn matches(&self, world: &World, on: &str, who: Option<&str>) -> bool {
+        use EventKind::*;
+        if !same_name(self.kind.name(), on) {
+            return false;
+        }
+        let is = |entity, name| world.identity(entity).is_some_and(|it| it.is(name));
+        let is_other = |name| self.other.is_some_and(|other| is(other, name));
+        match self.kind {
+            Jumped | Dashed | Hurt | Died | Crushed | Embedded | Respawned => {
+                is(self.entity, who.unwrap_or("character"))
+            }
+            Landed | Touched | Entered | Exited | Door => {
+                who.is_some_and(|who| is(self.entity, who))
+                    || is(self.entity, "character") && who.is_none_or(is_other)
+            }
+            _ => who.is_none_or(|who| is(self.entity, who) || is_other(who)),
+        }
     }
 }

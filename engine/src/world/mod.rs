@@ -1,12 +1,13 @@
 //! A game in play.
 
 mod area_query;
-mod chips;
+mod block;
+pub(crate) mod chips;
 mod contacts;
 mod doors;
 mod entity;
 mod entity_mut;
-mod event;
+mod game;
 mod game_state;
 mod hooks;
 mod identity;
@@ -15,10 +16,10 @@ mod overlay;
 mod progress;
 mod queries;
 mod respawn;
+mod script;
 mod shots;
 mod snapshot;
 mod spawning;
-mod tables;
 mod tags;
 mod triggers;
 
@@ -26,12 +27,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use area_query::{AreaCursor, AreaQuery, EntityInfo};
-pub use contacts::Contact;
-pub(crate) use contacts::Pair;
+pub use block::Block;
+pub use doors::Destination;
 use doors::Transition;
-pub use doors::{Destination, UnknownPlace};
-pub use entity::{Entity, EntityMut, EntityRef, EntityView};
-pub use event::{Event, EventKind};
+pub use entity::{EntityMut, EntityRef, EntityView};
+pub use game::Game;
 use game_state::{GameState, IdleLevel, Visit};
 pub use identity::Identity;
 use identity::Tombstones;
@@ -41,13 +41,12 @@ pub use progress::{
     Change, EntityProgress, LevelProgress, Motion, PlayerProgress, Progress, RespawnProgress,
 };
 pub use queries::{Hit, Layers};
-pub use snapshot::SnapshotError;
-pub(crate) use tables::{Column, StateCell, Tables, put, take};
 
-use crate::chips::{Board, Message};
+use crate::events::Pair;
 use crate::level::Blueprint;
 use crate::physics::{LevelState, Physics, Scratch, Space};
-use crate::{Aabb, Game, Input, Phase, Vector};
+use crate::{Aabb, Contact, Event, Input, Phase, Vector};
+use chips::{ChipRuntime, Message};
 
 /// A game at one tick: a plain value, which the same inputs always step to the same next value.
 ///
@@ -64,7 +63,7 @@ pub struct World {
     /// How many running chips hold the world still.
     pub(crate) freezers: usize,
     /// `None` in a game with no chips, and while they run.
-    board: Option<Box<Board>>,
+    chips: Option<Box<ChipRuntime>>,
     /// `None` until something is shown.
     overlay: Option<Box<Overlay>>,
     scratch: Scratch,
@@ -117,7 +116,7 @@ impl World {
             visit: Visit { arrival: 1, ..visit },
             idle: Arc::default(),
             freezers: 0,
-            board: None,
+            chips: None,
             overlay: None,
             scratch: Scratch::default(),
             tombstones: Tombstones::default(),
@@ -148,9 +147,9 @@ impl World {
         if let Some(overlay) = &mut self.overlay {
             overlay.tick();
         }
-        if let Some(mut board) = self.board.take() {
-            self.play_with_chips(&mut board, inputs, mail);
-            self.board = Some(board);
+        if let Some(mut chips) = self.chips.take() {
+            self.play_with_chips(&mut chips, inputs, mail);
+            self.chips = Some(chips);
         } else {
             self.play();
         }

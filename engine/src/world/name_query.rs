@@ -1,7 +1,7 @@
 //! Finding entities by an id or a tag again and again, as drawing does.
 
 use super::{AreaQuery, EntityInfo, World};
-use crate::level::Flags;
+use crate::storage::Flags;
 use crate::{Aabb, Heading, Name, Vector, same_name};
 
 /// The entities of one level that have a name as their id or as a tag, whenever they are asked for.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::World;
-use crate::chips::Data;
+use super::chips::Data;
 use crate::{Fixed, Name, same_name};
 
 #[derive(Default, Serialize, Deserialize)]

@@ -1,9 +1,10 @@
 //! Asking a world what is where.
 
-use super::{Entity, EntityRef, World};
+use super::{EntityRef, World};
 use crate::collision::{Corners, Obstacle, Obstacles, Solidity, Sweep};
-use crate::level::{Filter, Flags, class};
-use crate::{Aabb, Side, Vector};
+use crate::level::Filter;
+use crate::storage::{Flags, class};
+use crate::{Aabb, Entity, Side, Vector};
 
 /// The collision layers that a query looks at. See [`World::layers`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

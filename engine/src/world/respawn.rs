@@ -4,11 +4,12 @@
 //! through [`World::put_down`]. So a character is never left inside a solid.
 
 use super::game_state::{Location, Respawn};
-use super::{EntityMut, EntityView, EventKind, UnknownPlace, World};
-use crate::blocks::Hook;
-use crate::level::{Blueprint, Flags};
+use super::script::Hook;
+use super::{EntityMut, EntityView, World};
+use crate::level::Blueprint;
 use crate::physics::Space;
-use crate::{Aabb, Entity, Vector, WORLD_REACH};
+use crate::storage::Flags;
+use crate::{Aabb, Entity, EventKind, GameError, Vector, WORLD_REACH};
 
 /// How far below everything in its level a falling character dies, in units.
 const FATAL_DEPTH: i32 = 20;
@@ -16,9 +17,9 @@ const FATAL_DEPTH: i32 = 20;
 impl World {
     /// Puts every character on a spawn, alive and at rest, and forgets their checkpoints in this
     /// level. The rest of the level stays as it is.
-    pub fn respawn(&mut self, spawn: &str) -> Result<(), UnknownPlace> {
+    pub fn respawn(&mut self, spawn: &str) -> Result<(), GameError> {
         let position =
-            self.blueprint().spawn(spawn).ok_or_else(|| UnknownPlace::Spawn(spawn.into()))?;
+            self.blueprint().spawn(spawn).ok_or_else(|| GameError::UnknownSpawn(spawn.into()))?;
         self.with_level(|world, level| {
             for player in 0..level.players {
                 world.visit.respawns[player] = Respawn::at(position);
@@ -128,7 +129,8 @@ impl World {
 pub(super) fn fit(space: Space, index: u32, bounds: Aabb) -> Option<Aabb> {
     let archetype = space.archetype(index);
     let full = space.level.placed.get(index as usize).map_or(bounds, |it| it.bounds()).size();
-    let smallest = archetype.behaviours.iter().fold(full, |size, it| it.script.smallest_size(size));
+    let smallest =
+        archetype.behaviours.iter().fold(full, |size, it| it.script().smallest_size(size));
     let small = Aabb::at(bounds.position(), smallest);
     space.fit(&bounds, archetype.filter).or_else(|| space.fit(&small, archetype.filter))
 }

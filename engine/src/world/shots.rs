@@ -1,8 +1,9 @@
 //! Firing: a shot starts at its shooter's face, and hits what is already in the way.
 
-use super::{Contact, Entity, EntityMut, World};
-use crate::level::{Blueprint, class};
-use crate::{Aabb, Side, Vector};
+use super::{EntityMut, World};
+use crate::level::Blueprint;
+use crate::storage::class;
+use crate::{Aabb, Contact, Entity, Side, Vector};
 
 impl EntityMut<'_> {
     /// [Spawns](World::spawn) a prefab just outside the middle of the face that `velocity` points
@@ -14,7 +15,7 @@ impl EntityMut<'_> {
         let side = Side::ALL.into_iter().max_by_key(|side| side.part_of(velocity))?;
         let centered = Aabb::at(shooter.position() + (shooter.size() - size) * 0.5, size);
         let muzzle = centered.moved(side.by(-centered.gap(side.opposite(), &shooter)));
-        let shot = self.world.insert(prefab, muzzle.position())?;
+        let shot = self.world.insert(prefab, muzzle.position()).ok()?;
 
         let (space, mut walls) = (self.space(), Vec::new());
         let ahead = muzzle.intersection(&shooter.beyond(side, size[side.axis()]));

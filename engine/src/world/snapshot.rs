@@ -6,33 +6,14 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::game_state::{GameState, IdleLevel, Location, Visit};
-use super::{Pending, Tables, Tombstones, World, put, take};
-use crate::level::{Blueprint, Flags, NONE};
+use super::{Pending, Tombstones, World};
+use crate::level::Blueprint;
 use crate::physics::{LevelState, Scratch, Space};
-use crate::{Aabb, Game, LARGEST_NUMBER, Vector, WORLD_REACH};
+use crate::storage::{Flags, NONE, put, take};
+use crate::{Aabb, Game, LARGEST_NUMBER, SnapshotError, Vector, WORLD_REACH};
 
 /// Begins a saved snapshot. The number changes whenever the layout does.
 const SIGNATURE: &[u8] = b"gamma snapshot 2\n";
-
-/// Why bytes could not be [loaded](World::load).
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum SnapshotError {
-    /// They are not a snapshot from this version of the engine.
-    #[error("this is not a snapshot from this version of Gamma")]
-    Foreign,
-    /// They were cut short or altered.
-    #[error("this snapshot is damaged")]
-    Damaged,
-    /// They are of a game whose levels or chips differ in some way.
-    #[error("this snapshot is of a different game")]
-    OtherGame,
-    /// The state of the block or chip that is named does not read back as it was written.
-    #[error(
-        "the state of {0} cannot be kept in a snapshot: it must serialise without `untagged`, \
-         `flatten`, `tag`, `skip_serializing_if` or a free-form value such as `serde_json::Value`"
-    )]
-    Unsupported(String),
-}
 
 impl Clone for World {
     fn clone(&self) -> Self {
@@ -44,7 +25,7 @@ impl Clone for World {
             visit: self.visit.clone(),
             idle: self.idle.clone(),
             freezers: self.freezers,
-            board: self.board.clone(),
+            chips: self.chips.clone(),
             overlay: self.overlay.clone(),
             scratch: Scratch::default(),
             tombstones: Tombstones::default(),
@@ -64,7 +45,7 @@ impl Clone for World {
         self.game_state.clone_from(&source.game_state);
         self.state.clone_from(&source.state);
         self.visit.clone_from(&source.visit);
-        self.board.clone_from(&source.board);
+        self.chips.clone_from(&source.chips);
         self.overlay.clone_from(&source.overlay);
         self.scratch.events.clear();
         self.tombstones.clear();
@@ -130,7 +111,7 @@ impl World {
                     },
                 )
             });
-        let of_chips = || self.board.as_ref()?.difference(other.board.as_ref()?);
+        let of_chips = || self.chips.as_ref()?.difference(other.chips.as_ref()?);
         blocks.next().filter(|_| self.level() == other.level()).or_else(of_chips)
     }
 
@@ -142,7 +123,7 @@ impl World {
             state.tables.save(&mut bytes);
         }
         put(&self.overlay, &mut bytes);
-        self.board.iter().for_each(|board| board.save(&mut bytes));
+        self.chips.iter().for_each(|chips| chips.save(&mut bytes));
         bytes
     }
 
@@ -153,7 +134,11 @@ impl World {
         let mut next_level = |number: u16| {
             let level = game.levels.get(usize::from(number)).ok_or(SnapshotError::Damaged)?;
             let (mut state, visit) = take::<(LevelState, Visit)>(&mut bytes)?;
-            state.tables = Tables::load(level, &mut bytes)?;
+            let name = |table: usize, column: usize| {
+                level.archetype(level.tables[table]).behaviours[column].to_string()
+            };
+            state.tables = level.empty_tables();
+            state.tables.load(&mut bytes, name)?;
             fit(&mut state, level)
                 .filter(|()| visit_fits(&visit, Space { level, state: &state }))
                 .ok_or(SnapshotError::Damaged)?;
@@ -162,8 +147,8 @@ impl World {
         let IdleLevel { state, visit } = next_level(game_state.level)?;
         let idle = others.into_iter().map(|number| Ok((number, Arc::new(next_level(number)?))));
         let idle = idle.collect::<Result<BTreeMap<_, _>, SnapshotError>>()?;
-        let (overlay, mut board) = (take(&mut bytes)?, game.blank_board());
-        let freezers = board.as_mut().map_or(Ok(0), |board| board.load(&mut bytes))?;
+        let (overlay, mut chips) = (take(&mut bytes)?, game.blank_chips());
+        let freezers = chips.as_mut().map_or(Ok(0), |chips| chips.load(&mut bytes))?;
         let players = &game_state.players;
         let mut locations =
             players.iter().flat_map(|it| it.retreat.into_iter().chain([it.firm_ground]));
@@ -182,7 +167,7 @@ impl World {
             visit,
             idle: Arc::new(idle),
             freezers,
-            board,
+            chips,
             overlay,
             scratch: Scratch::default(),
             tombstones: Tombstones::default(),

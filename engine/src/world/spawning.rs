@@ -1,35 +1,38 @@
 //! Entities that come and go in play.
 
-use super::{Entity, EventKind, World};
-use crate::level::{Flags, NONE};
+use super::World;
 use crate::physics::{Body, Space};
-use crate::{Aabb, Level, Spec, Vector};
+use crate::storage::{Flags, MAX_ENTITIES, NONE};
+use crate::{Aabb, Entity, EventKind, GameError, Spec, Vector};
 
 impl World {
     /// Adds an entity, with its bottom-left corner at `position`, from one of the level's
-    /// [prefabs](Level::prefab); in level files, each of `types` that has a size is one.
+    /// [prefabs](crate::Level::prefab); in level files, each of `types` that has a size is one.
     ///
-    /// Gives `None` if there is no such prefab, the place is outside the world, or the level is full.
     /// Once a spawned entity dies it is forgotten, and its handle is stale.
-    pub fn spawn(&mut self, prefab: &str, position: impl Into<Vector>) -> Option<Entity> {
+    pub fn spawn(
+        &mut self,
+        prefab: &str,
+        position: impl Into<Vector>,
+    ) -> Result<Entity, GameError> {
         let entity = self.insert(prefab, position.into())?;
-        let slot = self.space().slot(entity.index)?;
+        let slot = entity.index as usize - self.blueprint().placed.len();
         self.physics().depenetrate(slot);
         self.tidy_up();
-        Some(entity)
+        Ok(entity)
     }
 
     /// As [`spawn`](Self::spawn), but it is left where it is even if that is inside a solid.
-    pub(super) fn insert(&mut self, prefab: &str, position: Vector) -> Option<Entity> {
+    pub(super) fn insert(&mut self, prefab: &str, position: Vector) -> Result<Entity, GameError> {
         let level = &self.game.levels[self.level()];
-        let number = level.prefab(prefab)?;
+        let number = level.prefab(prefab).ok_or_else(|| GameError::UnknownPrefab(prefab.into()))?;
         let (prefab, state) = (&level.prefabs[number], &mut self.state);
         let (archetype, bounds) =
             (level.archetype(prefab.archetype), Aabb::at(position, prefab.size));
-        if !bounds.overlaps(&Aabb::WORLD)
-            || state.bodies.len() - state.vacant.len() >= Level::MAX_ENTITIES
-        {
-            return None;
+        if !bounds.overlaps(&Aabb::WORLD) {
+            return Err(GameError::OutsideWorld);
+        } else if state.bodies.len() - state.vacant.len() >= MAX_ENTITIES {
+            return Err(GameError::LevelFull);
         }
         let slot = state.vacant.pop().map_or(state.bodies.len(), |slot| slot as usize);
         let index = (level.placed.len() + slot) as u32;
@@ -45,7 +48,7 @@ impl World {
         state.bodies.resize(state.bodies.len().max(slot + 1), body);
         state.change(slot, |vacant| *vacant = body);
         self.physics().emit(EventKind::Spawned, index, None);
-        Some(self.space().entity(index))
+        Ok(self.space().entity(index))
     }
 
     /// The size of what [`spawn`](Self::spawn) would add.

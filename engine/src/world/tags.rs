@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use super::game_state::TagOrigin;
 use super::{EntityMut, EntityRef, EntityView, World};
-use crate::level::Flags;
+use crate::storage::Flags;
 use crate::{Name, same_name};
 
 /// The tags that say what an entity is doing at the moment. They end with the block that set them,

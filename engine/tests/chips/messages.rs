@@ -116,7 +116,7 @@ fn a_cascade_through_the_world_is_cut_off_too() {
         On::new("echo", |cx, _| cx.world.character_mut().emit(EventKind::Custom("echo"), None));
     let mut world = world(echo);
     post(&mut world, "echo");
-    assert_eq!(world.chip_errors()[0].fault, Fault::EndlessCascade("echo".into()));
+    assert_eq!(world.chip_errors()[0].kind, ChipErrorKind::EndlessCascade("echo".into()));
 }
 
 #[test]

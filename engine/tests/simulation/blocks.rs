@@ -176,7 +176,12 @@ fn a_handle_goes_stale_when_its_slot_is_reused() {
     assert_eq!(world.get(first).unwrap().state::<Counter>(), Some(&1));
     world.get_mut(first).unwrap().remove();
     let second = world.spawn("crate", (7, 3)).unwrap();
-    assert!(world.get(first).is_none() && world.spawn("barrel", (0, 0)).is_none());
+    assert!(world.get(first).is_none());
+    let mut refusal = |name, x| world.spawn(name, (x, 0)).unwrap_err().to_string();
+    assert!(
+        refusal("barrel", 0).contains("no type `barrel`")
+            && refusal("crate", 60_000).contains("outside")
+    );
     assert_eq!(world.get(second).unwrap().state::<Counter>(), Some(&0));
     assert_eq!(world.entities().count(), 3);
 }

@@ -1,6 +1,6 @@
 //! Levels, doors, deaths and players.
 
-use gamma_engine::UnknownPlace;
+use gamma_engine::GameError;
 use gamma_engine::blocks::{Health, Key};
 use gamma_engine::prelude::*;
 
@@ -72,8 +72,8 @@ fn a_door_to_nowhere_ends_the_game() {
     let bounds = world.character().bounds();
     play(&mut world, 10, Input::LEFT);
     assert!(world.is_finished() && world.character().bounds() == bounds);
-    assert_eq!(world.load_level(2, "main"), Err(UnknownPlace::Level(2)));
-    assert_eq!(world.respawn("attic"), Err(UnknownPlace::Spawn("attic".into())));
+    assert_eq!(world.load_level(2, "main"), Err(GameError::UnknownLevel(2)));
+    assert_eq!(world.respawn("attic"), Err(GameError::UnknownSpawn("attic".into())));
 }
 
 #[test]

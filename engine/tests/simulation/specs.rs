@@ -120,3 +120,23 @@ fn tags_add_up_in_any_spelling() {
     assert_eq!(tags, ["Boss", "deathtouch", "shape", "platform", "moveable"]);
     assert!(world.find("IT").unwrap().has_tag("boss"));
 }
+
+#[test]
+fn a_misspelt_field_is_reported_unless_the_level_keeps_unknown_ones() {
+    let level = || crate::level_with([Spec::at(3, 0).size(1, 1).set("sped", 3).enemy()]);
+    let problems = Game::new([level()]).unwrap_err().to_string();
+    assert_eq!(problems, "level 0, entity 1: unknown field `sped`; did you mean `speed`?");
+    let mut lenient = level();
+    lenient.keep_unknown_fields();
+    assert!(Game::new([lenient]).is_ok());
+}
+
+#[test]
+fn names_can_be_made_at_run_time() {
+    let name = format!("wave_{}", 2);
+    let blocks = Blocks::new().define(&name, "", Spec::platform);
+    let mut world =
+        crate::world_with([blocks.get("wave2").unwrap().apply(Spec::at(3, 0).size(1, 1))]);
+    world.character_mut().emit(name.as_str(), None);
+    assert_eq!(world.events()[0].kind, EventKind::Custom("wave_2"));
+}

@@ -154,7 +154,7 @@ fn load_project(
     if let Some(game) = game.as_ref().filter(|_| diagnostics.is_empty()) {
         unknown_names::review(game, tables, &mut diagnostics);
     }
-    let game = game.and_then(|game| game.with_actions(actions)?.starting_at(start));
+    let game = game.and_then(|game| game.with_actions(actions).ok()?.starting_at(start).ok());
     let game = game.map(|game| match &settings.flow {
         Some(flow) => game.with_flow(flow.stock(!project.skips_title)),
         None => game,
@@ -216,6 +216,8 @@ fn build<'a>(
         let types =
             Types::read(tables.filter_map(|it| it.get_as_meant("types")), vocabulary, diagnostics);
         let mut level = Level::new(&source.name);
+        // Keys have been checked where they were written, and an editor's other properties are kept.
+        level.keep_unknown_fields();
         level.path(&source.path_within(shared.folder));
         let source_map = SourceMap::new(types, Place::file(&source.path));
         let links = Links::new(shared.sources, number, look);

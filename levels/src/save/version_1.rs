@@ -70,7 +70,8 @@ fn migrate_level(old: &OldLevel, game: &Game) -> Option<LevelProgress> {
     };
     // Of several levels with the name, it is the first of those that fit it best.
     let named = game.level_names().enumerate().filter(|(_, name)| same_name(name, &old.name));
-    let starts = named.filter_map(|(level, _)| Some(World::new(&game.clone().starting_at(level)?)));
+    let starts =
+        named.filter_map(|(level, _)| Some(World::new(&game.clone().starting_at(level).ok()?)));
     let mut world = starts.min_by_key(|world| {
         let coins = world.entities().filter(is_collected).count();
         std::cmp::Reverse((

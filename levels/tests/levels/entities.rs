@@ -102,8 +102,8 @@ fn a_type_with_a_size_can_be_spawned() {
     let mut world = world(
         "types = { rock = { type = 'moveable', width = 2, height = 1 }, vague = { width = 1 } }",
     );
-    assert!(world.spawn("rock", (5, 5)).is_some());
-    assert!(world.spawn("vague", (5, 5)).is_none());
+    assert!(world.spawn("rock", (5, 5)).is_ok());
+    assert!(world.spawn("vague", (5, 5)).is_err());
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use gamma_engine::blocks::{Jump, Run};
+use gamma_engine::blocks::{Jump, Running};
 use gamma_engine::collision::Solidity;
 use gamma_engine::render::Color;
 use gamma_engine::{EntityRef, Layers, Vector, World, jump_speed};
@@ -55,7 +55,7 @@ pub(crate) fn outline_world(canvas: &mut Canvas, world: &World, alpha: f64) {
 
 /// Where free flight would take it: a full running jump from the ground, or else the rest of its fall.
 fn arc(character: EntityRef) -> impl Iterator<Item = DVec2> + use<> {
-    let run = character.block::<Run>().map(|run| character.facing().times(run.speed));
+    let run = character.block::<Running>().map(|run| character.facing().times(run.speed));
     let rise = character.block::<Jump>().map(|jump| jump_speed(jump.height, character.gravity()));
     let jump = units(Vector::new(run.unwrap_or_default(), rise.unwrap_or_default()));
     let velocity = if character.is_grounded() { jump } else { units(character.velocity()) };

@@ -91,7 +91,7 @@ impl Gaps {
 
     fn in_shots(&self, shooter: EntityRef) -> Option<String> {
         let mut world = shooter.world_ref().clone();
-        let shot = world.spawn(&stock::prefab_of(shooter), Vector::ZERO);
+        let shot = world.spawn(&stock::prefab_of(shooter), Vector::ZERO).ok();
         let is_plain = |shot: &EntityRef| {
             shot.solidity() == Solidity::Open
                 && !["ladder", "weakhead", "door"].iter().any(|tag| shot.has_tag(tag))

@@ -48,7 +48,7 @@ impl Run {
             }
         }
         let errors = playback.world.chip_errors().iter();
-        found.extend(errors.map(|error| Mismatch::at(error.tick, &self.place, &error.fault)));
+        found.extend(errors.map(|error| Mismatch::at(error.tick, &self.place, &error.kind)));
         for solvable in self.solvables.iter().filter(|_| variant.is_none()) {
             found.extend(solvable.mismatch(&self.game)?);
         }

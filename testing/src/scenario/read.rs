@@ -108,7 +108,7 @@ impl Run {
         let mut reader = Reader::new(&level, ticks, diagnostics);
         let start = root.get("start").and_then(|start| reader.level(start));
         let game = start
-            .and_then(|start| whole.clone().starting_at(start))
+            .and_then(|start| whole.clone().starting_at(start).ok())
             .unwrap_or_else(|| whole.clone());
         let mut claims = Vec::new();
         for (key, quantifier) in Quantifier::KEYS {

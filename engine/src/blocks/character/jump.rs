@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::Run;
+use super::Running;
 use crate::prelude::*;
 
 /// A jump of a given height, cut short on release, with coyote time and a buffer; and the bounce
@@ -61,7 +61,7 @@ impl Jump {
         state.lift = boost.y.max(Fixed::ZERO);
         let rise = jump_speed(self.height, me.gravity()) + state.lift;
         me.set_velocity((me.velocity().x + boost.x, rise.max(state.throw)));
-        if let Some(run) = me.state_mut::<Run>() {
+        if let Some(run) = me.state_mut::<Running>() {
             run.momentum = boost.x;
         }
         me.set_tag("climbing", false);

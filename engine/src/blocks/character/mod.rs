@@ -6,7 +6,7 @@ mod crouch;
 mod dash;
 mod jump;
 mod presets;
-mod run;
+mod running;
 mod walls;
 
 pub use assists::{CornerCorrection, SnapDown, StepUp};
@@ -15,5 +15,5 @@ pub use crouch::Crouch;
 pub use dash::{Dash, DashState};
 pub use jump::{AirJump, Jump, JumpState};
 pub use presets::{celeste, gamma, mario};
-pub use run::{Run, RunState};
+pub use running::{Running, RunningState};
 pub use walls::{WallJump, WallSlide};

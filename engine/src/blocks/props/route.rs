@@ -28,7 +28,7 @@ pub struct RouteState {
 impl Route {
     /// Whether an entity made from this spec has a route.
     pub fn is_in(spec: &Spec) -> bool {
-        spec.get("path").is_some() || spec.get("travel").is_some()
+        spec.has_path()
     }
 
     /// The points of the world that it passes through, if it was placed at `start`.

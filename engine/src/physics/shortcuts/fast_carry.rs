@@ -5,9 +5,9 @@
 //! nothing, but needs each rider's free space.
 
 use super::fast_move::check_clear;
-use crate::level::{Flags, class};
 use crate::physics::Physics;
 use crate::physics::body::Ground;
+use crate::storage::{Flags, class};
 use crate::{Fixed, Vector};
 
 impl Physics<'_> {

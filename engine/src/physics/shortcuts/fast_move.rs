@@ -7,11 +7,12 @@
 use super::sleep::RESTLESS;
 use crate::Vector;
 use crate::collision::{Obstacle, Solidity};
-use crate::level::{Archetype, Flags, NONE};
+use crate::level::Archetype;
 use crate::physics::body::{Body, Ground};
 use crate::physics::ground::GroundPicker;
 use crate::physics::query::Collider;
 use crate::physics::{Physics, Scratch};
+use crate::storage::{Flags, NONE};
 
 /// A body with any of these always moves by the rule.
 pub(super) const EXCLUDED: Flags = Flags::CHARACTER.union(Flags::DROPPING).union(Flags::PUSHED);

@@ -8,10 +8,10 @@
 
 use std::hint::select_unpredictable;
 
-use crate::level::{Flags, NONE, class};
 use crate::physics::body::{Body, FreeSpaceCache};
 use crate::physics::query::Collider;
 use crate::physics::{LevelState, Physics, Space};
+use crate::storage::{Flags, NONE, class};
 use crate::{Aabb, Fixed, Side, Vector};
 
 /// Values of a cache's `floor`: the body was in the air and did not look, or the floor depends on just

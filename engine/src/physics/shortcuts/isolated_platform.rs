@@ -4,8 +4,8 @@
 //! each other, so that such a platform may move before the rest. It remembers nothing, but needs each
 //! rider's free space.
 
-use crate::level::{Flags, class};
 use crate::physics::{Physics, Space};
+use crate::storage::{Flags, class};
 use crate::{Fixed, Vector};
 
 impl Physics<'_> {

@@ -8,11 +8,12 @@ use std::hint::cold_path;
 use std::ops::Range;
 
 use super::fast_move::{EXCLUDED, check_clear, may_sleep, on_floor_or_body};
-use crate::level::{Archetype, Flags};
+use crate::level::Archetype;
 use crate::physics::body::{Body, Ground};
 use crate::physics::broad_phase::BroadPhase;
 use crate::physics::random::Random;
 use crate::physics::{LevelState, Physics, Scratch};
+use crate::storage::Flags;
 use crate::{Fixed, Vector};
 
 /// Every flag that `take_turn` or `steer` acts on, but for `JUMPING`.

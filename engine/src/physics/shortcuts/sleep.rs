@@ -10,9 +10,9 @@ use std::ops::Range;
 use fixedbitset::FixedBitSet;
 
 use crate::collision::Solidity;
-use crate::level::{Flags, class};
 use crate::physics::body::Body;
 use crate::physics::{LevelState, Physics, bits};
+use crate::storage::{Flags, class};
 use crate::{Aabb, Fixed, Side, Vector};
 
 /// A body with any of these has something to do in its next turn.

@@ -6,10 +6,10 @@ use super::matching::Kinds;
 use super::{
     Change, EntityProgress, LevelProgress, Motion, PlayerProgress, Progress, RespawnProgress,
 };
-use crate::blocks::Hook;
-use crate::level::{Flags, NONE};
 use crate::physics::{Body, Space};
+use crate::storage::{Flags, NONE};
 use crate::world::game_state::Visit;
+use crate::world::script::Hook;
 use crate::world::tags::is_momentary;
 use crate::world::{Identity, World};
 use crate::{Entity, Name, Phase, Value, Vector};
@@ -229,7 +229,7 @@ fn saved_by_blocks(
     let blocks = archetype.behaviours.iter().enumerate().filter(|(_, it)| is_wanted(it.phase));
     let saved = blocks.filter_map(|(column, block)| {
         let states = &*space.state.tables.all[archetype.table].columns[column];
-        block.name.clone().zip(block.script.save(states, row))
+        block.name.clone().zip(block.script().save(states, row))
     });
     saved.collect()
 }

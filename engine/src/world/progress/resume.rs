@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use super::matching::{match_entities, shift};
 use super::{Change, LevelProgress, Motion, Progress, RespawnProgress};
-use crate::blocks::Hook;
-use crate::chips::Data;
-use crate::level::{Blueprint, Flags};
+use crate::level::Blueprint;
+use crate::storage::{Flags, StateCell};
+use crate::world::World;
+use crate::world::chips::Data;
 use crate::world::game_state::{Location, Respawn};
-use crate::world::{StateCell, World};
+use crate::world::script::Hook;
 use crate::{Aabb, EventKind, Heading, LARGEST_NUMBER, Name, Value, Vector, WORLD_REACH};
 
 /// The clock is kept well short of where adding to it could overflow.
@@ -137,7 +138,7 @@ impl World {
             let place = entity.change.at.unwrap_or_default().within(WORLD_REACH) + shift;
             *found = match spare.iter().position(|(prefab, _)| *prefab == entity.kind) {
                 Some(at) => Some(spare.remove(at).1),
-                None => self.insert(&entity.kind, place).map(|entity| entity.index),
+                None => self.insert(&entity.kind, place).ok().map(|entity| entity.index),
             };
         }
         spare.into_iter().for_each(|(_, index)| _ = self.physics().remove(index));

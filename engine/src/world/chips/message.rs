@@ -32,13 +32,8 @@ pub struct Message {
 impl Message {
     /// A message for everyone, with no data.
     #[inline]
-    pub fn new(kind: &'static str) -> Self {
-        Self {
-            kind: Name::new_static(kind),
-            data: Data::None,
-            to: SmallVec::new(),
-            from: Origin::Program,
-        }
+    pub fn new(kind: &str) -> Self {
+        Self { kind: kind.into(), data: Data::None, to: SmallVec::new(), from: Origin::Program }
     }
 
     /// Gives it data.
@@ -50,8 +45,8 @@ impl Message {
 
     /// Adds a recipient: every running chip of this name.
     #[inline]
-    pub fn to(mut self, name: &'static str) -> Self {
-        self.to.push(Name::new_static(name));
+    pub fn to(mut self, name: &str) -> Self {
+        self.to.push(name.into());
         self
     }
 
@@ -67,14 +62,14 @@ impl Message {
     }
 
     /// Whether it is of this kind, and was not sent to everyone.
-    pub(super) fn commands(&self, kind: &str) -> bool {
+    pub(crate) fn commands(&self, kind: &str) -> bool {
         !self.to.is_empty() && self.is(kind)
     }
 }
 
-impl From<&'static str> for Message {
+impl From<&str> for Message {
     #[inline]
-    fn from(kind: &'static str) -> Self {
+    fn from(kind: &str) -> Self {
         Self::new(kind)
     }
 }
@@ -86,7 +81,7 @@ pub trait Typed: Serialize + DeserializeOwned {
 
     /// A message of it, for the chips of this name.
     #[inline]
-    fn to(self, name: &'static str) -> Message {
+    fn to(self, name: &str) -> Message {
         Message::from(self).to(name)
     }
 }

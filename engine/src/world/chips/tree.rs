@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::chip::Script;
 use super::part::Options;
-use super::{Compose, Forever, Part};
+use super::{Compose, Forever, Part, Script};
 use crate::Name;
-use crate::world::Column;
+use crate::storage::Column;
 
 /// The name of the parent of every chip given to [`Game::with_chip`](crate::Game::with_chip). A flow
 /// removes, adds and pauses them all through it.
@@ -23,7 +22,7 @@ pub(crate) struct Tree {
     /// The nodes of each name, in order.
     pub(super) names: FxHashMap<Name, Vec<usize>>,
     /// One for each type of state.
-    pub(super) columns: Vec<Shelf>,
+    pub(super) columns: Vec<StateColumn>,
 }
 
 pub(super) struct Node {
@@ -41,7 +40,7 @@ pub(super) struct Node {
     pub(super) row: usize,
 }
 
-pub(super) struct Shelf {
+pub(super) struct StateColumn {
     pub(super) state_type: TypeId,
     pub(super) rows: usize,
     /// Every row in its starting state.
@@ -98,7 +97,7 @@ impl Tree {
         if let Some(name) = &options.name {
             self.names.entry(name.clone()).or_default().push(me);
         }
-        let (column, row) = self.shelve(&*script);
+        let (column, row) = self.allocate_state(&*script);
         let label = options.name.clone().unwrap_or(Name::new_static(script.label()));
         self.nodes.push(Node {
             script,
@@ -118,16 +117,16 @@ impl Tree {
     }
 
     /// Makes room for a chip's state, and gives its column and row.
-    fn shelve(&mut self, script: &dyn Script) -> (usize, usize) {
+    fn allocate_state(&mut self, script: &dyn Script) -> (usize, usize) {
         let state_type = script.state_type();
         let column = self.columns.iter().position(|it| it.state_type == state_type);
         let column = column.unwrap_or_else(|| {
-            self.columns.push(Shelf { state_type, rows: 0, blank: script.column() });
+            self.columns.push(StateColumn { state_type, rows: 0, blank: script.column() });
             self.columns.len() - 1
         });
-        let shelf = &mut self.columns[column];
-        shelf.blank.reset(shelf.rows);
-        shelf.rows += 1;
-        (column, shelf.rows - 1)
+        let StateColumn { blank, rows, .. } = &mut self.columns[column];
+        blank.reset(*rows);
+        *rows += 1;
+        (column, *rows - 1)
     }
 }

@@ -4,7 +4,7 @@ use crate::prelude::*;
 
 /// Left and right, with inertia. Every character has it.
 #[derive(Clone, Copy, Debug)]
-pub struct Run {
+pub struct Running {
     /// The top speed, in units a second.
     pub speed: Fixed,
     acceleration: Fixed,
@@ -12,9 +12,9 @@ pub struct Run {
     air_control: Fixed,
 }
 
-/// What [`Run`] remembers.
+/// What [`Running`] remembers.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct RunState {
+pub struct RunningState {
     /// The part of its velocity that came from moving ground. It lasts until it lands or steers against it.
     pub momentum: Fixed,
 }
@@ -22,11 +22,11 @@ pub struct RunState {
 /// Speed above the top speed, as from a dash or a spring, fades this much more slowly while it is wanted.
 const OVERSPEED_DRAG: f64 = 0.4;
 
-impl Block for Run {
+impl Block for Running {
     const NAME: &str = "run";
     const PHASE: Phase = Phase::Control;
     const FEELS_CONTACTS: bool = false;
-    type State = RunState;
+    type State = RunningState;
 
     fn read(fields: &mut Fields) -> Self {
         Self {
@@ -41,7 +41,7 @@ impl Block for Run {
         }
     }
 
-    fn update(&self, state: &mut RunState, me: &mut EntityMut) {
+    fn update(&self, state: &mut RunningState, me: &mut EntityMut) {
         let (heading, mut velocity) = (me.held().heading(), me.velocity().x);
         let ground = me.ground().map(|ground| (ground.friction(), ground.surface_velocity().x));
         let grip = ground.map_or(self.air_control, |(friction, _)| friction);

@@ -1,28 +1,15 @@
+//! What a chip's hook can do.
+
 use std::any::TypeId;
 use std::fmt::Display;
 
-use super::board::{Live, Pending, Status};
-use super::lifecycle::Order;
+use super::runtime::{Command, Status};
 use super::tree::Node;
-use super::{ChipError, Fault, Message, Origin, Outgoing, Signal, Tree, Typed};
-use crate::{Event, Input, State, World};
+use super::{ChipError, ChipErrorKind, Context, Message, Origin, Outgoing, Signal, Typed};
+use crate::{Event, Input, State};
 
 /// Further errors are dropped until these have been taken.
 const MOST_ERRORS: usize = 16;
-
-/// What a chip's hook can see and do.
-///
-/// Changes to the world are immediate. Changes to the tree take effect, in order, as soon as the hook
-/// returns; messages are delivered later in the same tick.
-pub struct Context<'a> {
-    /// The world. While a hook runs, the chips are not in it: ask this context about them.
-    pub world: &'a mut World,
-    pub(super) tree: &'a Tree,
-    pub(super) live: &'a mut Live,
-    pub(super) pending: &'a mut Pending,
-    /// The node whose hook is running.
-    pub(super) me: usize,
-}
 
 /// Messages.
 impl Context<'_> {
@@ -32,7 +19,7 @@ impl Context<'_> {
         let message = message.into();
         if self.may_send(&message) {
             let from = self.signature();
-            self.pending.queue.push_mut(message).from = from;
+            self.queues.queue.push_mut(message).from = from;
         }
     }
 
@@ -48,12 +35,12 @@ impl Context<'_> {
 
     /// Keeps the message being received from the chips that have not had it yet.
     pub fn stop_message(&mut self) {
-        self.pending.is_stopped = true;
+        self.queues.is_stopped = true;
     }
 
     /// The world's event, while a message that tells of one is being received.
     pub fn event(&self) -> Option<Event> {
-        self.pending.event
+        self.queues.event
     }
 
     /// The content of a message of `T`'s kind. If that is not a `T` after all, this reports an error.
@@ -61,7 +48,7 @@ impl Context<'_> {
     pub fn read<T: Typed>(&mut self, message: &Message) -> Option<T> {
         let content = message.is(T::KIND).then(|| message.data.unpack())?;
         if content.is_none() {
-            self.report(Fault::Malformed {
+            self.report(ChipErrorKind::Malformed {
                 kind: message.kind.clone(),
                 from: message.from.clone(),
             });
@@ -77,7 +64,7 @@ impl Context<'_> {
     fn send_away(&mut self, client: Option<u32>, message: Message) {
         if self.may_send(&message) {
             let message = Message { from: self.signature(), ..message };
-            self.live.outbox.push(Outgoing { client, message });
+            self.states.outbox.push(Outgoing { client, message });
         }
     }
 }
@@ -91,62 +78,68 @@ impl<'a> Context<'a> {
             signal.name = name.clone();
         }
         // A second order would end its next life, if its parent started it again.
-        if !matches!(self.pending.orders.last(), Some(&Order::End(node, _)) if node == self.me) {
-            self.pending.orders.push(Order::End(self.me, signal));
+        if !matches!(self.queues.commands.last(), Some(&Command::End(node, _)) if node == self.me) {
+            self.queues.commands.push(Command::End(self.me, signal));
         }
     }
 
     /// Activates the first inactive chip of this name whose parent is running. Having none is an error.
     pub fn add(&mut self, name: &str, signal: impl Into<Signal>) {
         if let Some(&first) = self.nodes_named(name).first() {
-            self.pending.orders.push(Order::Add(first, signal.into()));
+            self.queues.commands.push(Command::Add(first, signal.into()));
         }
     }
 
     /// Ends every chip of this name, with the signal `removed`.
     pub fn remove(&mut self, name: &str) {
-        self.order_each(name, |node| Order::End(node, Signal::REMOVED));
+        self.command_each(name, |node| Command::End(node, Signal::REMOVED));
     }
 
     /// Stops the chips of this name, and their descendants, from ticking.
     pub fn pause(&mut self, name: &str) {
-        self.order_each(name, Order::Pause);
+        self.command_each(name, Command::Pause);
     }
 
     /// Undoes [`pause`](Self::pause). Descendants that were paused by their own names stay paused.
     pub fn resume(&mut self, name: &str) {
-        self.order_each(name, Order::Resume);
+        self.command_each(name, Command::Resume);
     }
 
     /// Whether a chip of this name is active or paused.
     pub fn is_running(&self, name: &str) -> bool {
-        self.live.is_running(self.tree, name)
+        self.states.is_running(self.tree, name)
     }
 
-    /// Reports an error of this chip's own, among [`World::chip_errors`]. The game goes on.
+    /// Reports an error of this chip's own, among [`World::chip_errors`](crate::World::chip_errors). The game goes on.
     pub fn fail(&mut self, reason: impl Display) {
-        self.report(Fault::Failed { chip: self.node().label.clone(), reason: reason.to_string() });
+        self.report(ChipErrorKind::Failed {
+            chip: self.node().label.clone(),
+            reason: reason.to_string(),
+        });
     }
 
     #[cold]
-    pub(super) fn report(&mut self, fault: Fault) {
-        if self.has_room_for_errors() && self.live.errors.iter().all(|known| known.fault != fault) {
-            self.live.errors.push(ChipError { tick: self.world.tick(), fault });
+    pub(super) fn report(&mut self, kind: ChipErrorKind) {
+        if self.has_room_for_errors() && self.states.errors.iter().all(|known| known.kind != kind) {
+            self.states.errors.push(ChipError { tick: self.world.tick(), kind });
         }
     }
 
     pub(super) fn has_room_for_errors(&self) -> bool {
-        self.live.errors.len() < MOST_ERRORS
+        self.states.errors.len() < MOST_ERRORS
     }
 
-    fn order_each(&mut self, name: &str, order: impl Fn(usize) -> Order) {
+    fn command_each(&mut self, name: &str, command: impl Fn(usize) -> Command) {
         let nodes = self.nodes_named(name);
-        self.pending.orders.extend(nodes.iter().copied().map(order));
+        self.queues.commands.extend(nodes.iter().copied().map(command));
     }
 
     fn nodes_named(&mut self, name: &str) -> &'a [usize] {
         self.tree.names.get(name).map(Vec::as_slice).unwrap_or_else(|| {
-            self.report(Fault::UnknownChip { name: name.into(), suggestion: self.suggest(name) });
+            self.report(ChipErrorKind::UnknownChip {
+                name: name.into(),
+                suggestion: self.suggest(name),
+            });
             &[]
         })
     }
@@ -159,14 +152,14 @@ impl<'a> Context<'a> {
 
 /// What its ancestors share with it.
 impl<'a> Context<'a> {
-    /// The state of the nearest ancestor whose state is a `T`. See [`Provide`](super::Provide).
+    /// The state of the nearest ancestor whose state is a `T`. See [`Provide`](crate::chips::Provide).
     pub fn get<T: State>(&self) -> Option<&T> {
-        self.live.state(self.provider(TypeId::of::<T>())?)
+        self.states.state(self.provider(TypeId::of::<T>())?)
     }
 
     /// As [`get`](Self::get), to change it.
     pub fn get_mut<T: State>(&mut self) -> Option<&mut T> {
-        self.live.state_mut(self.provider(TypeId::of::<T>())?)
+        self.states.state_mut(self.provider(TypeId::of::<T>())?)
     }
 
     fn provider(&self, state_type: TypeId) -> Option<&'a Node> {
@@ -181,12 +174,12 @@ impl<'a> Context<'a> {
 impl Context<'_> {
     /// Whether any player holds one of `actions`.
     pub fn is_held(&self, actions: Input) -> bool {
-        self.live.held.iter().any(|held| held.has(actions))
+        self.states.held.iter().any(|held| held.has(actions))
     }
 
     /// Whether any player holds one of `actions`, and did not on the tick before.
     pub fn is_pressed(&self, actions: Input) -> bool {
-        self.pending.pressed.iter().any(|pressed| pressed.has(actions))
+        self.queues.pressed.iter().any(|pressed| pressed.has(actions))
     }
 
     /// From [`tick`](super::Chip::tick), makes a character act on `input` in this tick, whatever its
@@ -210,7 +203,7 @@ impl<'a> Context<'a> {
 
     /// Whether any is active or paused, or is about to be activated along with this chip.
     pub fn has_running_children(&self) -> bool {
-        self.live.slots[self.me].running > 0
+        self.states.slots[self.me].running > 0
     }
 
     /// The first that is active or paused.
@@ -225,23 +218,23 @@ impl<'a> Context<'a> {
 
     /// The last child of this name.
     pub fn child_named(&self, name: &str) -> Option<usize> {
-        let mut namesakes = self.tree.names.get(name)?.iter().map(|&node| &self.tree.nodes[node]);
-        Some(namesakes.rfind(|node| node.parent == Some(self.me))?.number)
+        let mut nodes = self.tree.names.get(name)?.iter().map(|&node| &self.tree.nodes[node]);
+        Some(nodes.rfind(|node| node.parent == Some(self.me))?.number)
     }
 
     /// Activates a child, unless it is running.
     pub fn start_child(&mut self, child: usize, signal: impl Into<Signal>) {
-        self.order_child(child, |node| Order::Start(node, signal.into()));
+        self.command_child(child, |node| Command::Start(node, signal.into()));
     }
 
     /// Ends a child, without [`child_ended`](super::Chip::child_ended) being called.
     pub fn stop_child(&mut self, child: usize, signal: impl Into<Signal>) {
-        self.order_child(child, |node| Order::Stop(node, signal.into()));
+        self.command_child(child, |node| Command::Stop(node, signal.into()));
     }
 
-    fn order_child(&mut self, child: usize, order: impl FnOnce(usize) -> Order) {
+    fn command_child(&mut self, child: usize, command: impl FnOnce(usize) -> Command) {
         match self.node().children.get(child) {
-            Some(&node) => self.pending.orders.push(order(node)),
+            Some(&node) => self.queues.commands.push(command(node)),
             None => self.fail(format_args!("it has no child {child}")),
         }
     }

@@ -1,7 +1,6 @@
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+//! The trait for behaviour with fields and state.
 
-use crate::{Contact, Entity, EntityMut, Fields, Spec, Value, Vector};
+use crate::{Contact, Entity, EntityMut, Fields, Phase, Spec, State, Value, Vector};
 
 /// Behaviour that any entity can be given, with its own fields and its own state.
 ///
@@ -100,27 +99,4 @@ pub trait Block: Sized + Send + Sync + 'static {
     fn smallest_size(&self, size: Vector) -> Vector {
         size
     }
-}
-
-/// What a block can keep in a snapshot: numbers, tuples, and anything that derives these traits.
-/// To derive the last two, run `cargo add serde --features derive`.
-///
-/// Use [`Fixed`](crate::Fixed) rather than floats, and nothing that iterates in hash order.
-pub trait State: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static {}
-
-impl<T: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static> State for T {}
-
-/// An entity's blocks run in this order, and within a phase in the order in which they were applied.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Phase {
-    /// Ordinary steering: running, jumping, following a path. A [movement rule](Spec::moves_by) replaces it.
-    Control,
-    /// Has the first claim on what steering left unused.
-    Early,
-    /// Most blocks.
-    Normal,
-    /// Sees the velocity that will really be used.
-    Late,
-    /// Updates once everything has moved, rather than before.
-    AfterMove,
 }

@@ -1,36 +1,19 @@
 //! Starting, pausing and ending chips.
 //!
-//! A hook only leaves orders, which are obeyed once it has returned: depth first, and each hook's in
+//! A hook only queues commands, which are run once it has returned: depth first, and each hook's in
 //! the order given. So no hook is ever re-entered, and a chain of instant steps takes no stack.
 
-use super::board::{Slot, Status};
-use super::chip::Hook;
-use super::{Context, Fault, Signal};
-
-/// A change to the node of this number.
-pub(super) enum Order {
-    Start(usize, Signal),
-    /// Starts it if it is still due.
-    StartDue(usize, Signal),
-    /// Starts the first that can be started of those with its name.
-    Add(usize, Signal),
-    /// Ends it, and tells its parent.
-    End(usize, Signal),
-    /// Ends it for a parent that knows.
-    Stop(usize, Signal),
-    TellParent(usize, Signal),
-    Pause(usize),
-    Resume(usize),
-}
+use super::runtime::{Command, Slot, Status};
+use super::{ChipErrorKind, Context, Hook, Signal};
 
 impl Context<'_> {
-    /// Ticks the chips that are active, and were before `births` grew further.
-    pub(super) fn tick_all(&mut self, births: u64) {
+    /// Ticks the chips that are active, and were before `activations` grew further.
+    pub(super) fn tick_all(&mut self, activations: u64) {
         let mut node = 0;
-        while let Some(&Slot { status, born, .. }) = self.live.slots.get(node) {
-            if status == Status::Active && born <= births {
+        while let Some(&Slot { status, activated_at, .. }) = self.states.slots.get(node) {
+            if status == Status::Active && activated_at <= activations {
                 self.call(node, Hook::Tick);
-                self.obey();
+                self.run_commands();
                 node += 1;
             } else {
                 node = self.tree.nodes[node].end;
@@ -45,44 +28,44 @@ impl Context<'_> {
     }
 
     #[inline]
-    pub(super) fn obey(&mut self) {
-        if !self.pending.orders.is_empty() {
-            self.obey_all();
+    pub(super) fn run_commands(&mut self) {
+        if !self.queues.commands.is_empty() {
+            self.run_all_commands();
         }
     }
 
-    fn obey_all(&mut self) {
-        self.pending.orders.reverse();
-        while let Some(order) = self.pending.orders.pop() {
-            let older = self.pending.orders.len();
-            self.carry_out(order);
-            self.pending.orders[older..].reverse();
+    fn run_all_commands(&mut self) {
+        self.queues.commands.reverse();
+        while let Some(command) = self.queues.commands.pop() {
+            let older = self.queues.commands.len();
+            self.run_command(command);
+            self.queues.commands[older..].reverse();
         }
     }
 
-    fn carry_out(&mut self, order: Order) {
-        match order {
-            Order::Start(node, signal) if self.can_start(node) => self.start(node, &signal),
-            Order::StartDue(node, signal) if self.status(node) == Status::Due => {
+    fn run_command(&mut self, command: Command) {
+        match command {
+            Command::Start(node, signal) if self.can_start(node) => self.start(node, &signal),
+            Command::StartDue(node, signal) if self.status(node) == Status::Due => {
                 self.start(node, &signal);
             }
-            Order::Start(..) | Order::StartDue(..) => {}
-            Order::Add(first, signal) => self.start_any(first, &signal),
-            Order::End(node, signal) if self.status(node) != Status::Inactive => {
+            Command::Start(..) | Command::StartDue(..) => {}
+            Command::Add(first, signal) => self.start_any(first, &signal),
+            Command::End(node, signal) if self.status(node) != Status::Inactive => {
                 self.stop(node, &signal);
-                self.pending.orders.push(Order::TellParent(node, signal));
+                self.queues.commands.push(Command::TellParent(node, signal));
             }
-            Order::End(..) => {}
-            Order::Stop(node, signal) => self.stop(node, &signal),
-            Order::TellParent(node, signal) => self.tell_parent(node, &signal),
-            Order::Pause(node) if self.may_change(node) => self.hold_branch(node, true),
-            Order::Pause(_) => {}
-            Order::Resume(node) => self.hold_branch(node, false),
+            Command::End(..) => {}
+            Command::Stop(node, signal) => self.stop(node, &signal),
+            Command::TellParent(node, signal) => self.tell_parent(node, &signal),
+            Command::Pause(node) if self.may_change(node) => self.hold_branch(node, true),
+            Command::Pause(_) => {}
+            Command::Resume(node) => self.hold_branch(node, false),
         }
     }
 
     pub(super) fn status(&self, node: usize) -> Status {
-        self.live.slots[node].status
+        self.states.slots[node].status
     }
 
     fn parent_status(&self, node: usize) -> Status {
@@ -91,15 +74,15 @@ impl Context<'_> {
 
     /// What its status is to be while it runs.
     fn proper_status(&self, node: usize) -> Status {
-        if self.live.slots[node].is_held { Status::Paused } else { self.parent_status(node) }
+        if self.states.slots[node].is_held { Status::Paused } else { self.parent_status(node) }
     }
 
     /// Changes a status, and the counts that follow from it.
     fn set_status(&mut self, node: usize, status: Status) {
-        let old = std::mem::replace(&mut self.live.slots[node].status, status);
+        let old = std::mem::replace(&mut self.states.slots[node].status, status);
         let node = &self.tree.nodes[node];
         if let Some(parent) = node.parent {
-            let running = &mut self.live.slots[parent].running;
+            let running = &mut self.states.slots[parent].running;
             *running += u32::from(status != Status::Inactive);
             *running -= u32::from(old != Status::Inactive);
         }
@@ -111,11 +94,11 @@ impl Context<'_> {
 
     /// Counts a change against the allowance, so that a tick always ends.
     fn may_change(&mut self, node: usize) -> bool {
-        let Some(left) = self.pending.changes_left.checked_sub(1) else {
-            self.report(Fault::EndlessLoop(self.tree.nodes[node].label.clone()));
+        let Some(left) = self.queues.changes_left.checked_sub(1) else {
+            self.report(ChipErrorKind::EndlessLoop(self.tree.nodes[node].label.clone()));
             return false;
         };
-        self.pending.changes_left = left;
+        self.queues.changes_left = left;
         true
     }
 
@@ -127,7 +110,7 @@ impl Context<'_> {
         let name = &self.tree.nodes[first].label;
         match self.tree.names[name].iter().find(|&&node| self.can_start(node)) {
             Some(&node) => self.start(node, signal),
-            None => self.report(Fault::NoneSpare(name.clone())),
+            None => self.report(ChipErrorKind::NoneSpare(name.clone())),
         }
     }
 
@@ -138,8 +121,8 @@ impl Context<'_> {
         let nodes = &self.tree.nodes;
         let status = self.proper_status(node);
         self.set_status(node, status);
-        self.live.births += 1;
-        self.live.slots[node].born = self.live.births;
+        self.states.activations += 1;
+        self.states.slots[node].activated_at = self.states.activations;
         // They all count as running at once, or the first to end could seem to be the last.
         let children =
             if nodes[node].script.starts_children() { &*nodes[node].children } else { &[] };
@@ -149,7 +132,7 @@ impl Context<'_> {
         if status == Status::Paused {
             self.call(node, Hook::Pause);
         }
-        self.pending.orders.extend(due.map(|&child| Order::StartDue(child, signal.clone())));
+        self.queues.commands.extend(due.map(|&child| Command::StartDue(child, signal.clone())));
     }
 
     /// Ends a branch, from its last leaf back to its top.
@@ -157,10 +140,10 @@ impl Context<'_> {
         for node in (top..self.tree.nodes[top].end).rev() {
             if self.status(node).is_running() {
                 self.call(node, Hook::Terminate(signal));
-                self.live.forget_state(&self.tree.nodes[node]);
+                self.states.forget_state(&self.tree.nodes[node]);
             }
             self.set_status(node, Status::Inactive);
-            self.live.slots[node].is_held = false;
+            self.states.slots[node].is_held = false;
         }
     }
 
@@ -176,7 +159,7 @@ impl Context<'_> {
         if self.status(top) == Status::Inactive {
             return;
         }
-        self.live.slots[top].is_held = is_held;
+        self.states.slots[top].is_held = is_held;
         for node in top..self.tree.nodes[top].end {
             let status = self.proper_status(node);
             if self.status(node).is_running() && self.status(node) != status {

@@ -1,8 +1,10 @@
-use std::any::{Any, TypeId};
+//! The trait for a piece of a game's logic.
 
-use super::{Context, Message, Signal};
+use std::any::TypeId;
+
+use super::{Context, Hook, Message, Script, Signal};
 use crate::State;
-use crate::world::Column;
+use crate::storage::{Column, new_column};
 
 /// A piece of a game's logic, which is activated, ticks, receives messages, and may terminate.
 ///
@@ -66,29 +68,6 @@ pub trait Chip: Send + Sync + 'static {
     fn terminate(&self, state: &mut Self::State, cx: &mut Context, signal: &Signal) {}
 }
 
-/// An occasion on which a chip runs.
-#[derive(Clone, Copy)]
-pub(super) enum Hook<'a> {
-    Activate(&'a Signal),
-    Tick,
-    Receive(&'a Message),
-    Pause,
-    Resume,
-    ChildEnded(usize, &'a Signal),
-    Terminate(&'a Signal),
-}
-
-/// A chip with its type erased.
-pub(super) trait Script: Any + Send + Sync {
-    fn run(&self, hook: Hook, cx: &mut Context);
-    fn starts_children(&self) -> bool;
-    /// Its type's name, less the path and any parameters.
-    fn label(&self) -> &'static str;
-    fn state_type(&self) -> TypeId;
-    /// An empty store for its state.
-    fn column(&self) -> Box<dyn Column>;
-}
-
 impl<C: Chip> Script for C {
     fn run(&self, hook: Hook, cx: &mut Context) {
         // The state leaves the board for the call, so that the hook can have both.
@@ -96,7 +75,7 @@ impl<C: Chip> Script for C {
         let has_state = size_of::<C::State>() > 0;
         let mut state = C::State::default();
         if has_state {
-            let Some(home) = cx.live.state_mut(node) else { return };
+            let Some(home) = cx.states.state_mut(node) else { return };
             std::mem::swap(&mut state, home);
         }
         match hook {
@@ -108,7 +87,7 @@ impl<C: Chip> Script for C {
             Hook::ChildEnded(child, signal) => self.child_ended(&mut state, cx, child, signal),
             Hook::Terminate(signal) => self.terminate(&mut state, cx, signal),
         }
-        if has_state && let Some(home) = cx.live.state_mut(node) {
+        if has_state && let Some(home) = cx.states.state_mut(node) {
             *home = state;
         }
     }
@@ -127,6 +106,13 @@ impl<C: Chip> Script for C {
     }
 
     fn column(&self) -> Box<dyn Column> {
-        Box::new(Vec::<C::State>::new())
+        new_column::<C::State>()
     }
+}
+
+/// Runs its children side by side, and never ends.
+pub struct Forever;
+
+impl Chip for Forever {
+    type State = ();
 }

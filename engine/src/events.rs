@@ -1,6 +1,53 @@
-use crate::{Entity, Vector, World, same_name};
+//! What a tick reports: events and contacts, and the handles by which they name entities.
 
-/// Something that happened in a tick. [`World::identity`] says what its entities were.
+use serde::{Deserialize, Serialize};
+
+use crate::names::intern;
+use crate::{Aabb, Side, Vector};
+
+/// A handle on an entity, which can be kept in a block's state. It goes stale, safely, when a
+/// spawned entity is gone, and for as long as another level is being played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Entity {
+    pub(crate) level: u16,
+    pub(crate) index: u32,
+    pub(crate) generation: u32,
+}
+
+/// Two entities touching, as one of them sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Contact {
+    /// Whose view this is.
+    pub entity: Entity,
+    /// Its own face; the other's is the opposite one.
+    pub side: Side,
+    /// What it touches.
+    pub other: Entity,
+    /// Where that is; for terrain, the one cell.
+    pub other_bounds: Aabb,
+    /// Whether one stopped the other, rather than passing through it.
+    pub solid: bool,
+    /// Whether they were apart on the tick before.
+    pub began: bool,
+    /// The velocity of whichever moved, before the contact stopped it.
+    pub impact: Vector,
+}
+
+/// A contact from neither side's view: the lower entity first, with its face if they are solid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Pair(pub(crate) Entity, pub(crate) Entity, pub(crate) Option<Side>);
+
+impl Pair {
+    pub(crate) fn new(one: Entity, other: Entity, side: Option<Side>) -> Self {
+        if one < other {
+            Self(one, other, side)
+        } else {
+            Self(other, one, side.map(Side::opposite))
+        }
+    }
+}
+
+/// Something that happened in a tick. [`World::identity`](crate::World::identity) says what its entities were.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Event {
     /// What happened.
@@ -11,35 +58,6 @@ pub struct Event {
     pub other: Option<Entity>,
     /// The centre of `entity` at the time.
     pub at: Vector,
-}
-
-impl Event {
-    /// Whether this is the event that a file means by `on` and `who`, an id or a tag. Effects and
-    /// sounds are both chosen by this rule.
-    ///
-    /// | Events | `who` names | With no `who` |
-    /// |---|---|---|
-    /// | `jumped`, `dashed`, `hurt`, `died`, `crushed`, `embedded`, `respawned` | the one that it happens to | a character |
-    /// | `landed`, `touched`, `entered`, `exited`, `door` | the same, or what a character met | a character |
-    /// | Any other | either entity | anything |
-    pub fn matches(&self, world: &World, on: &str, who: Option<&str>) -> bool {
-        use EventKind::*;
-        if !same_name(self.kind.name(), on) {
-            return false;
-        }
-        let is = |entity, name| world.identity(entity).is_some_and(|it| it.is(name));
-        let is_other = |name| self.other.is_some_and(|other| is(other, name));
-        match self.kind {
-            Jumped | Dashed | Hurt | Died | Crushed | Embedded | Respawned => {
-                is(self.entity, who.unwrap_or("character"))
-            }
-            Landed | Touched | Entered | Exited | Door => {
-                who.is_some_and(|who| is(self.entity, who))
-                    || is(self.entity, "character") && who.is_none_or(is_other)
-            }
-            _ => who.is_none_or(|who| is(self.entity, who) || is_other(who)),
-        }
-    }
 }
 
 macro_rules! event_kinds {
@@ -68,10 +86,14 @@ macro_rules! event_kinds {
     };
 }
 
-/// The stock event of this name, or else a game's own.
-impl From<&'static str> for EventKind {
-    fn from(name: &'static str) -> Self {
-        Self::STOCK.iter().copied().find(|kind| kind.name() == name).unwrap_or(Self::Custom(name))
+/// The stock event of this name, or else a game's own, whose name is interned.
+impl From<&str> for EventKind {
+    fn from(name: &str) -> Self {
+        Self::STOCK
+            .iter()
+            .copied()
+            .find(|kind| kind.name() == name)
+            .unwrap_or_else(|| Self::Custom(intern(name)))
     }
 }
 

@@ -2,14 +2,17 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use std::sync::Arc;
+
 use smol_str::format_smolstr;
 
-use super::blueprint::Leftovers;
-use super::problem::MAX_PROBLEMS;
-use super::{Blueprint, Flags, Level, LevelError, Problems, Subject};
+use super::compile::Leftovers;
+use super::{Level, LevelError, MAX_PROBLEMS, Problems, Subject};
+use crate::level::{Blueprint, level_named, tags_and_ids};
 use crate::physics::{LevelState, Space};
 use crate::spec::{FieldError, Reference, Target};
-use crate::{Aabb, Name, Value, did_you_mean, folded, same_name};
+use crate::storage::Flags;
+use crate::{Aabb, Name, Value, did_you_mean, folded};
 
 /// Problems after this many come without a suggestion, since each costs a search.
 const SUGGESTIONS: usize = 100;
@@ -17,7 +20,7 @@ const SUGGESTIONS: usize = 100;
 const CANDIDATES: usize = 1000;
 
 /// Finishes every level, or finds all that is wrong with them.
-pub(super) fn finish_all(levels: Vec<Level>) -> Result<Vec<Blueprint>, Problems> {
+pub(super) fn finish_all(levels: Vec<Level>) -> Result<Arc<[Blueprint]>, Problems> {
     let refusal = |level, message: &str| {
         Problems(vec![LevelError::new(level, Subject::Level, FieldError::general(message))])
     };
@@ -44,28 +47,7 @@ pub(super) fn finish_all(levels: Vec<Level>) -> Result<Vec<Blueprint>, Problems>
     for (number, leftovers) in leftovers.into_iter().enumerate() {
         checker.check(&mut levels, number, leftovers);
     }
-    if checker.problems.is_empty() { Ok(levels) } else { Err(Problems(checker.problems)) }
-}
-
-pub(super) fn level_named(levels: &[Blueprint], name: &str) -> Option<usize> {
-    let position =
-        |is_it: &dyn Fn(&str) -> bool| levels.iter().position(|level| is_it(&level.name));
-    let path = name.replace('\\', "/");
-    let path = path.trim_start_matches("./");
-    let is_at = |level: &Blueprint| {
-        level.path == path || level.path.rsplit_once('.').is_some_and(|(stem, _)| stem == path)
-    };
-    position(&|known| known == name)
-        .or_else(|| position(&|known| same_name(known, name)))
-        .or_else(|| levels.iter().position(is_at))
-}
-
-pub(super) fn tags_and_ids(levels: &[Blueprint]) -> impl Iterator<Item = &str> {
-    let tags = levels
-        .iter()
-        .flat_map(|level| &level.archetypes)
-        .flat_map(|archetype| &archetype.spec.tags);
-    tags.chain(levels.iter().flat_map(|level| level.ids.values())).map(Name::as_str)
+    if checker.problems.is_empty() { Ok(levels.into()) } else { Err(Problems(checker.problems)) }
 }
 
 struct Checker {

@@ -3,19 +3,19 @@ use crate::Name;
 
 /// A mistake that a game's chips made, or a bad message that they were sent. The world plays on.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("at tick {tick}, {fault}")]
+#[error("at tick {tick}, {kind}")]
 pub struct ChipError {
     /// When it first happened.
     pub tick: u64,
     /// What happened.
-    pub fault: Fault,
+    pub kind: ChipErrorKind,
 }
 
 /// What a [`ChipError`] is about. Names are escaped when shown, since other machines choose some.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the messages say it all")]
-pub enum Fault {
+pub enum ChipErrorKind {
     #[error("the message `{}` was part of an endless cascade, which was cut off", .0.escape_debug())]
     EndlessCascade(Name),
     #[error("the chip `{0}` was part of a loop in which no step takes any time, which was cut off")]

@@ -136,7 +136,7 @@ impl fmt::Display for Data {
 /// How a chip ended, which is also how the next one begins. A name converts to one, and so does `()`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Signal {
-    /// What a [`StateMachine`](super::StateMachine) goes by.
+    /// What a [`StateMachine`](crate::chips::StateMachine) goes by.
     pub name: Name,
     /// What is passed on.
     pub data: Data,
@@ -145,7 +145,7 @@ pub struct Signal {
 impl Signal {
     /// It ended in the ordinary way.
     pub const DONE: Self = Self::stock("done");
-    /// Its [`Sequence`](super::Sequence) moved on early.
+    /// Its [`Sequence`](crate::chips::Sequence) moved on early.
     pub const SKIPPED: Self = Self::stock("skipped");
     /// It was [removed](super::Context::remove), or its parent no longer wanted it.
     pub const REMOVED: Self = Self::stock("removed");

@@ -1,8 +1,7 @@
 //! A world's chips: when they run, and what can be asked of them from outside.
 
-use super::{EventKind, World};
-use crate::Input;
-use crate::chips::{Board, Chip, ChipError, Message, Outgoing};
+use super::{Chip, ChipError, ChipRuntime, Message, Outgoing};
+use crate::{EventKind, Input, World};
 
 impl World {
     /// Whether a [freezing](crate::chips::Compose::freezing) chip holds the world still.
@@ -12,62 +11,62 @@ impl World {
 
     /// Whether a chip of this name is active or paused.
     pub fn is_running(&self, name: &str) -> bool {
-        self.board.as_ref().is_some_and(|board| board.is_running(name))
+        self.chips.as_ref().is_some_and(|chips| chips.is_running(name))
     }
 
     /// The state of each running chip of this type, in the order of the tree.
     pub fn chip_states<C: Chip>(&self) -> impl Iterator<Item = &C::State> {
-        self.board.iter().flat_map(|board| board.states::<C>())
+        self.chips.iter().flat_map(|chips| chips.states::<C>())
     }
 
     /// The first few distinct errors in the chips so far. A clone keeps them; they are no part of
     /// the [hash](Self::hash) or of what is [saved](Self::save).
     pub fn chip_errors(&self) -> &[ChipError] {
-        self.board.as_ref().map_or(&[], |board| board.errors())
+        self.chips.as_ref().map_or(&[], |chips| chips.errors())
     }
 
     /// Removes the [errors](Self::chip_errors), making room for more.
     pub fn take_chip_errors(&mut self) -> Vec<ChipError> {
-        self.board.as_mut().map(|board| board.take_errors()).unwrap_or_default()
+        self.chips.as_mut().map(|chips| chips.take_errors()).unwrap_or_default()
     }
 
     /// Takes the messages that chips sent to other machines in the latest tick. The next tick drops
     /// any that are left.
     pub fn drain_outbox(&mut self) -> impl Iterator<Item = Outgoing> {
-        self.board.iter_mut().flat_map(|board| board.drain_outbox())
+        self.chips.iter_mut().flat_map(|chips| chips.drain_outbox())
     }
 
     /// Ends the chip named `title`, if one is running, without taking a tick. A tape cannot do this:
     /// it presses jump instead.
     pub fn skip_title(&mut self) {
-        if let Some(mut board) = self.board.take() {
-            board.conclude(self, "title");
-            self.board = Some(board);
+        if let Some(mut chips) = self.chips.take() {
+            chips.conclude(self, "title");
+            self.chips = Some(chips);
         }
     }
 
-    pub(super) fn activate_chips(&mut self) {
-        if let Some(mut board) = self.game.blank_board() {
+    pub(crate) fn activate_chips(&mut self) {
+        if let Some(mut chips) = self.game.blank_chips() {
             self.overlay.get_or_insert_default();
-            board.activate(self);
-            self.board = Some(board);
+            chips.activate(self);
+            self.chips = Some(chips);
         }
     }
 
-    /// The board is out of the world meanwhile, so that a chip can have all the rest.
-    pub(super) fn play_with_chips(
+    /// The chips are out of the world meanwhile, so that a chip can have all the rest.
+    pub(crate) fn play_with_chips(
         &mut self,
-        board: &mut Board,
+        chips: &mut ChipRuntime,
         inputs: &[Input],
         mail: &[Message],
     ) {
         // The press that thaws the world is spent on that: it makes no character jump.
         let was_frozen = self.is_frozen();
-        board.before_motion(self, inputs, mail);
+        chips.before_motion(self, inputs, mail);
         if !was_frozen && !self.is_frozen() {
             self.play();
         }
-        board.after_motion(self);
+        chips.after_motion(self);
     }
 
     pub(crate) fn steer(&mut self, player: usize, input: Input) {

@@ -1,9 +1,11 @@
+//! What every world of one game shares.
+
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Blueprint, Level, Problems, checks, digest};
-use crate::chips::{Board, Part, Tree};
-use crate::{Input, Name, same_name};
+use super::chips::{ChipRuntime, Part, Tree};
+use crate::level::{Blueprint, digest, level_named, tags_and_ids};
+use crate::{GameError, Input, Name, same_name};
 
 /// Checked levels, ready to be played in any number of [`World`](crate::World)s. Cheap to clone.
 #[derive(Clone)]
@@ -15,30 +17,25 @@ pub struct Game {
 }
 
 impl Game {
-    /// Checks the levels, and the doors between them.
-    pub fn new(levels: impl IntoIterator<Item = Level>) -> Result<Self, Problems> {
-        Ok(Self {
-            levels: checks::finish_all(levels.into_iter().collect())?.into(),
-            actions: Input::NAMES.map(Name::new_static).into(),
-            first_level: 0,
-            chips: None,
-        })
+    pub(crate) fn of(levels: Arc<[Blueprint]>) -> Self {
+        let actions = Input::NAMES.map(Name::new_static).into();
+        Self { levels, actions, first_level: 0, chips: None }
     }
 
-    /// Adds the game's own actions to the stock ones; `None` if that makes more than 32.
+    /// Adds the game's own actions to the stock ones. There may be 32 in all.
     pub fn with_actions<T: AsRef<str>>(
         mut self,
         names: impl IntoIterator<Item = T>,
-    ) -> Option<Self> {
+    ) -> Result<Self, GameError> {
         for name in names {
             if self.action(name.as_ref()).is_none() {
                 self.actions = self.actions.iter().cloned().chain([name.as_ref().into()]).collect();
             }
             if self.actions.len() > u32::BITS as usize {
-                return None;
+                return Err(GameError::TooManyActions);
             }
         }
-        Some(self)
+        Ok(self)
     }
 
     /// Adds a chip, after any others, to every world of this game. See [`chips`](crate::chips).
@@ -62,22 +59,14 @@ impl Game {
         self.chips.as_ref().is_some_and(|tree| !tree.is_stock())
     }
 
-    pub(crate) fn blank_board(&self) -> Option<Box<Board>> {
-        self.chips.as_ref().map(|tree| Box::new(Board::new(tree, self.players())))
+    pub(crate) fn blank_chips(&self) -> Option<Box<ChipRuntime>> {
+        self.chips.as_ref().map(|tree| Box::new(ChipRuntime::new(tree, self.players())))
     }
 
-    /// The same game, with its actions and chips, but with each level made anew from its start.
-    pub fn remade(&self, remake: impl Fn(&crate::World) -> Level) -> Result<Self, Problems> {
-        let start =
-            |first_level| crate::World::new(&Self { first_level, chips: None, ..self.clone() });
-        let Self { levels, .. } =
-            Self::new((0..self.levels.len()).map(|level| remake(&start(level))))?;
-        Ok(Self { levels, ..self.clone() })
-    }
-
-    /// Makes new worlds begin at this level; `None` if there is no such level.
-    pub fn starting_at(self, level: usize) -> Option<Self> {
-        (level < self.levels.len()).then_some(Self { first_level: level, ..self })
+    /// Makes new worlds begin at this level.
+    pub fn starting_at(self, level: usize) -> Result<Self, GameError> {
+        self.levels.get(level).ok_or(GameError::UnknownLevel(level))?;
+        Ok(Self { first_level: level, ..self })
     }
 
     /// The level at which new worlds begin.
@@ -105,20 +94,20 @@ impl Game {
         self.levels.iter().map(|level| level.name.as_str())
     }
 
-    /// The levels' [paths](Level::path), in order. No two are the same.
+    /// The levels' [paths](crate::Level::path), in order. No two are the same.
     pub fn level_paths(&self) -> impl ExactSizeIterator<Item = &str> {
         self.levels.iter().map(|level| level.path.as_str())
     }
 
     /// Every tag and id that something has at the start or when it is spawned, some more than once.
     pub fn tags_and_ids(&self) -> impl Iterator<Item = &str> {
-        checks::tags_and_ids(&self.levels)
+        tags_and_ids(&self.levels)
     }
 
     /// The index of the level of this name, in any spelling; or else of the one at this
-    /// [path](Level::path), with or without its extension.
+    /// [path](crate::Level::path), with or without its extension.
     pub fn level_named(&self, name: &str) -> Option<usize> {
-        checks::level_named(&self.levels, name)
+        level_named(&self.levels, name)
     }
 
     /// A digest of the levels, the actions and the tree of chips, to tell a snapshot of some other game.

@@ -1,7 +1,6 @@
 use std::sync::Arc;
 
-use super::Chip;
-use super::chip::Script;
+use super::{Chip, Script};
 use crate::Name;
 
 /// A chip with its children and options: a branch of the tree. [`Compose`] makes one of any chip.
@@ -13,14 +12,14 @@ pub struct Part {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Options {
+pub(crate) struct Options {
     pub(super) name: Option<Name>,
     pub(super) signal: Option<Name>,
     pub(super) is_spare: bool,
     pub(super) is_networked: bool,
     pub(super) freezes: bool,
     /// Whether it is the stock flow, with nothing changed.
-    pub(super) is_stock: bool,
+    pub(crate) is_stock: bool,
 }
 
 impl<C: Chip> From<C> for Part {
@@ -67,7 +66,7 @@ pub trait Compose: Into<Part> {
 
 impl<T: Into<Part>> Compose for T {}
 
-pub(super) fn configure(part: impl Into<Part>, change: impl FnOnce(&mut Options)) -> Part {
+pub(crate) fn configure(part: impl Into<Part>, change: impl FnOnce(&mut Options)) -> Part {
     let mut part = part.into();
     part.options.is_stock = false;
     change(&mut part.options);

@@ -17,7 +17,7 @@ pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<FixedBitSet, D::Error> {
     let (length, ones) = <(usize, Vec<usize>)>::deserialize(deserializer)?;
-    if length > 4 * crate::Level::MAX_ENTITIES || ones.iter().any(|&one| one >= length) {
+    if length > 4 * super::MAX_ENTITIES || ones.iter().any(|&one| one >= length) {
         return Err(D::Error::custom("a bit is out of range"));
     }
     let mut bits = FixedBitSet::with_capacity(length);

@@ -5,32 +5,31 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::lifecycle::Order;
 use super::tree::Node;
 use super::{Chip, ChipError, Context, Message, Outgoing, Signal, Tree};
-use crate::world::{Column, put, take};
+use crate::storage::{Column, put, take};
 use crate::{Event, Input, SnapshotError, State, World};
 
-pub(crate) struct Board {
+pub(crate) struct ChipRuntime {
     tree: Arc<Tree>,
-    live: Live,
-    pending: Pending,
+    states: ChipStates,
+    queues: Queues,
 }
 
 /// What a snapshot holds.
-pub(super) struct Live {
+pub(super) struct ChipStates {
     /// By node.
     pub(super) slots: Vec<Slot>,
     columns: Vec<Box<dyn Column>>,
     /// By player, whatever a chip may have made the character do.
     pub(super) held: Vec<Input>,
-    /// How many chips have been activated since the board was made or loaded.
-    pub(super) births: u64,
+    /// How many chips have been activated since the runtime was made or loaded.
+    pub(super) activations: u64,
     pub(super) outbox: Vec<Outgoing>,
     pub(super) errors: Vec<ChipError>,
 }
 
-clone_in_place!(Live { slots, columns, held, births, outbox, errors });
+clone_in_place!(ChipStates { slots, columns, held, activations, outbox, errors });
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Slot {
@@ -40,9 +39,9 @@ pub(super) struct Slot {
     /// How many of its children are not inactive.
     #[serde(skip)]
     pub(super) running: u32,
-    /// What `births` was once it was activated. A chip takes no part in what began before it did.
+    /// What `activations` was once it was activated. A chip takes no part in what began before it did.
     #[serde(skip)]
-    pub(super) born: u64,
+    pub(super) activated_at: u64,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,7 +50,7 @@ pub(super) enum Status {
     Inactive,
     Active,
     Paused,
-    /// Its parent is active, and its own turn is coming. This never lasts beyond a hook's orders.
+    /// Its parent is active, and its own turn is coming. This never lasts beyond a hook's commands.
     Due,
 }
 
@@ -63,9 +62,9 @@ impl Status {
 
 /// Work in progress, and buffers for it. Nothing in it matters between ticks.
 #[derive(Default)]
-pub(super) struct Pending {
+pub(super) struct Queues {
     /// A stack: the last is next.
-    pub(super) orders: Vec<Order>,
+    pub(super) commands: Vec<Command>,
     pub(super) queue: Vec<Message>,
     /// Takes turns with `queue`, so that messages are delivered from where they lie.
     pub(super) spare_queue: Vec<Message>,
@@ -79,7 +78,7 @@ pub(super) struct Pending {
     pub(super) changes_left: usize,
 }
 
-impl Live {
+impl ChipStates {
     #[inline]
     pub(super) fn state<S: State>(&self, node: &Node) -> Option<&S> {
         (&*self.columns[node.column] as &dyn Any).downcast_ref::<Vec<S>>()?.get(node.row)
@@ -97,56 +96,56 @@ impl Live {
     }
 
     pub(super) fn is_running(&self, tree: &Tree, name: &str) -> bool {
-        let mut namesakes = tree.names.get(name).into_iter().flatten();
-        namesakes.any(|&node| self.slots[node].status != Status::Inactive)
+        let mut nodes = tree.names.get(name).into_iter().flatten();
+        nodes.any(|&node| self.slots[node].status != Status::Inactive)
     }
 }
 
-impl Clone for Board {
+impl Clone for ChipRuntime {
     fn clone(&self) -> Self {
-        Self { tree: self.tree.clone(), live: self.live.clone(), pending: Pending::default() }
+        Self { tree: self.tree.clone(), states: self.states.clone(), queues: Queues::default() }
     }
 
     fn clone_from(&mut self, source: &Self) {
         if !Arc::ptr_eq(&self.tree, &source.tree) {
             self.tree = source.tree.clone();
         }
-        self.live.clone_from(&source.live);
+        self.states.clone_from(&source.states);
     }
 }
 
-impl Board {
-    /// A board on which nothing is active yet. One with no players still takes one input.
+impl ChipRuntime {
+    /// A runtime in which nothing is active yet. One with no players still takes one input.
     pub(crate) fn new(tree: &Arc<Tree>, players: usize) -> Self {
-        let live = Live {
+        let states = ChipStates {
             slots: vec![Slot::default(); tree.nodes.len()],
-            columns: tree.columns.iter().map(|shelf| shelf.blank.clone()).collect(),
+            columns: tree.columns.iter().map(|column| column.blank.clone()).collect(),
             held: vec![Input::NONE; players.max(1)],
-            births: 0,
+            activations: 0,
             outbox: Vec::new(),
             errors: Vec::new(),
         };
-        Self { tree: tree.clone(), live, pending: Pending::default() }
+        Self { tree: tree.clone(), states, queues: Queues::default() }
     }
 
     pub(crate) fn activate(&mut self, world: &mut World) {
-        self.between_ticks(world, |cx| cx.pending.orders.push(Order::Start(0, Signal::DONE)));
+        self.between_ticks(world, |cx| cx.queues.commands.push(Command::Start(0, Signal::DONE)));
     }
 
     /// Ends the chips of this name, if there are any, as though they were done.
     pub(crate) fn conclude(&mut self, world: &mut World, name: &str) {
         self.between_ticks(world, |cx| {
             let nodes = cx.tree.names.get(name).into_iter().flatten();
-            cx.pending.orders.extend(nodes.map(|&node| Order::End(node, Signal::DONE)));
+            cx.queues.commands.extend(nodes.map(|&node| Command::End(node, Signal::DONE)));
         });
     }
 
-    fn between_ticks(&mut self, world: &mut World, give_orders: impl FnOnce(&mut Context)) {
-        self.pending.events_told = world.events().len();
-        self.pending.pressed.clear();
+    fn between_ticks(&mut self, world: &mut World, give_commands: impl FnOnce(&mut Context)) {
+        self.queues.events_told = world.events().len();
+        self.queues.pressed.clear();
         let mut cx = self.context(world, 0);
-        give_orders(&mut cx);
-        cx.obey();
+        give_commands(&mut cx);
+        cx.run_commands();
         cx.drain();
     }
 
@@ -154,25 +153,25 @@ impl Board {
     pub(crate) fn before_motion(&mut self, world: &mut World, inputs: &[Input], mail: &[Message]) {
         // What was sent on activation is still there after the first tick.
         if world.tick() > 1 {
-            self.live.outbox.clear();
+            self.states.outbox.clear();
         }
-        self.pending.events_told = 0;
-        self.pending.pressed.clear();
-        for (player, held) in self.live.held.iter_mut().enumerate() {
+        self.queues.events_told = 0;
+        self.queues.pressed.clear();
+        for (player, held) in self.states.held.iter_mut().enumerate() {
             let now = inputs.get(player).copied().unwrap_or_default();
-            self.pending.pressed.push(now.without(std::mem::replace(held, now)));
+            self.queues.pressed.push(now.without(std::mem::replace(held, now)));
         }
-        let births = self.live.births;
+        let activations = self.states.activations;
         let mut cx = self.context(world, mail.len());
         mail.iter().for_each(|message| cx.deliver(message));
         cx.drain();
-        cx.tick_all(births);
+        cx.tick_all(activations);
         cx.drain();
     }
 
     /// Delivers the world's events, and whatever they lead to.
     pub(crate) fn after_motion(&mut self, world: &mut World) {
-        let news = world.events().len().saturating_sub(self.pending.events_told);
+        let news = world.events().len().saturating_sub(self.queues.events_told);
         if news > 0 {
             self.context(world, news).drain();
         }
@@ -182,60 +181,66 @@ impl Board {
     fn context<'a>(&'a mut self, world: &'a mut World, causes: usize) -> Context<'a> {
         // Far more than any game needs, and little enough that a cascade is cut off in a moment.
         let allowance = 50_000 + 16 * (self.tree.nodes.len() + causes);
-        (self.pending.messages_left, self.pending.changes_left) = (allowance, allowance);
-        Context { world, tree: &self.tree, live: &mut self.live, pending: &mut self.pending, me: 0 }
+        (self.queues.messages_left, self.queues.changes_left) = (allowance, allowance);
+        Context {
+            world,
+            tree: &self.tree,
+            states: &mut self.states,
+            queues: &mut self.queues,
+            me: 0,
+        }
     }
 
     pub(crate) fn is_running(&self, name: &str) -> bool {
-        self.live.is_running(&self.tree, name)
+        self.states.is_running(&self.tree, name)
     }
 
     pub(crate) fn states<C: Chip>(&self) -> impl Iterator<Item = &C::State> {
-        let nodes = self.tree.nodes.iter().zip(&self.live.slots);
+        let nodes = self.tree.nodes.iter().zip(&self.states.slots);
         nodes
             .filter(|(node, slot)| {
                 slot.status.is_running() && (&*node.script as &dyn Any).is::<C>()
             })
-            .filter_map(|(node, _)| self.live.state(node))
+            .filter_map(|(node, _)| self.states.state(node))
     }
 
     pub(crate) fn errors(&self) -> &[ChipError] {
-        &self.live.errors
+        &self.states.errors
     }
 
     pub(crate) fn take_errors(&mut self) -> Vec<ChipError> {
-        std::mem::take(&mut self.live.errors)
+        std::mem::take(&mut self.states.errors)
     }
 
     pub(crate) fn drain_outbox(&mut self) -> impl Iterator<Item = Outgoing> {
-        self.live.outbox.drain(..)
+        self.states.outbox.drain(..)
     }
 
     pub(crate) fn save(&self, bytes: &mut Vec<u8>) {
-        put(&(&self.live.slots, &self.live.held), bytes);
-        self.live.columns.iter().for_each(|column| column.save(bytes));
+        put(&(&self.states.slots, &self.states.held), bytes);
+        self.states.columns.iter().for_each(|column| column.save(bytes));
     }
 
-    /// Fills a new board from the front of `bytes`. Returns how many chips hold the world still.
+    /// Fills a new runtime from the front of `bytes`. Returns how many chips hold the world still.
     pub(crate) fn load(&mut self, bytes: &mut &[u8]) -> Result<usize, SnapshotError> {
-        let (players, Self { tree, live, .. }) = (self.live.held.len(), self);
-        (live.slots, live.held) = take(bytes)?;
-        if live.slots.len() != tree.nodes.len() || live.held.len() != players {
+        let (players, Self { tree, states, .. }) = (self.states.held.len(), self);
+        (states.slots, states.held) = take(bytes)?;
+        if states.slots.len() != tree.nodes.len() || states.held.len() != players {
             return Err(SnapshotError::Damaged);
         }
-        for (number, column) in live.columns.iter_mut().enumerate() {
+        for (number, column) in states.columns.iter_mut().enumerate() {
             let unsupported = |row| SnapshotError::Unsupported(tree.describe(number, row));
             let rows = column.rows();
             column.load(bytes, rows).map_err(unsupported)?;
         }
         let mut freezers = 0;
         for (number, node) in tree.nodes.iter().enumerate() {
-            match (live.slots[number].status, node.parent) {
+            match (states.slots[number].status, node.parent) {
                 (Status::Inactive, _) | (Status::Active | Status::Paused, None) => {}
                 (status, Some(parent))
-                    if status.is_running() && live.slots[parent].status.is_running() =>
+                    if status.is_running() && states.slots[parent].status.is_running() =>
                 {
-                    live.slots[parent].running += 1;
+                    states.slots[parent].running += 1;
                     freezers += usize::from(node.options.freezes);
                 }
                 _ => return Err(SnapshotError::Damaged),
@@ -244,15 +249,31 @@ impl Board {
         Ok(freezers)
     }
 
-    /// Names the first chip whose state or status differs on another board of the same tree.
+    /// Names the first chip whose state or status differs on another runtime of the same tree.
     pub(crate) fn difference(&self, other: &Self) -> Option<String> {
-        let columns = self.live.columns.iter().zip(&other.live.columns).enumerate();
+        let columns = self.states.columns.iter().zip(&other.states.columns).enumerate();
         let states =
             columns.filter_map(|(column, (one, other))| Some((column, one.difference(&**other)?)));
-        let slots = self.live.slots.iter().zip(&other.live.slots).zip(&self.tree.nodes);
+        let slots = self.states.slots.iter().zip(&other.states.slots).zip(&self.tree.nodes);
         let statuses = slots.filter(|((one, other), _)| one.status != other.status);
         let (column, row) =
             states.chain(statuses.map(|(_, node)| (node.column, node.row))).next()?;
         Some(self.tree.describe(column, row))
     }
+}
+
+/// A change to the node of this number.
+pub(super) enum Command {
+    Start(usize, Signal),
+    /// Starts it if it is still due.
+    StartDue(usize, Signal),
+    /// Starts the first that can be started of those with its name.
+    Add(usize, Signal),
+    /// Ends it, and tells its parent.
+    End(usize, Signal),
+    /// Ends it for a parent that knows.
+    Stop(usize, Signal),
+    TellParent(usize, Signal),
+    Pause(usize),
+    Resume(usize),
 }

@@ -1,12 +1,43 @@
-//! A level while it is put together: each spec is read as it arrives.
+//! From specs to a game. Each spec is read as it arrives; `compile` then finishes a level, and `checks`
+//! looks at the whole game.
+
+mod checks;
+mod compile;
+mod error;
+mod tiles;
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::BuildHasher;
 
-use super::problem::MAX_PROBLEMS;
-use super::{Archetype, Flags, LayerNames, Placed, Subject, Tiles};
-use crate::spec::{BOX_FIELDS, FieldError, Outline};
-use crate::{Aabb, Character, Fields, Fixed, Name, Side, Spec, Vector};
+use error::MAX_PROBLEMS;
+pub use error::{LevelError, Problems, Subject};
+pub use tiles::{Tile, Tiles};
+
+use crate::blocks::{Health, Route};
+use crate::level::{Archetype, LayerNames, Placed, read_id};
+use crate::spec::{Attachment, BOX_FIELDS, FieldError, Outline};
+use crate::storage::{self, Flags};
+use crate::{Aabb, Character, Fields, Fixed, Game, Name, Side, Spec, Vector, World};
+
+impl Game {
+    /// Checks the levels, and the doors between them.
+    pub fn new(levels: impl IntoIterator<Item = Level>) -> Result<Self, Problems> {
+        checks::finish_all(levels.into_iter().collect()).map(Self::of)
+    }
+
+    /// The same game, with its actions and chips, but with each level made anew from its start.
+    pub fn remade(&self, remake: impl Fn(&World) -> Level) -> Result<Self, Problems> {
+        let plain = Self::of(self.levels.clone());
+        let starts = (0..).map_while(|level| plain.clone().starting_at(level).ok());
+        let levels = starts.map(|game| remake(&World::new(&game))).map(|mut level| {
+            level.keep_unknown_fields();
+            level
+        });
+        let mut game = self.clone();
+        game.levels = Self::new(levels)?.levels;
+        Ok(game)
+    }
+}
 
 /// A level being put together. Mistakes are collected, and [`Game::new`](crate::Game::new) reports them all.
 ///
@@ -22,37 +53,31 @@ use crate::{Aabb, Character, Fields, Fixed, Name, Side, Spec, Vector};
 /// ```
 #[derive(Default)]
 pub struct Level {
-    pub(super) name: Name,
-    pub(super) path: Name,
+    name: Name,
+    path: Name,
     /// Of two with one name, the later counts.
-    pub(super) spawns: Vec<(Name, Vector)>,
-    pub(super) characters: Vec<Spec>,
-    pub(super) players: Option<usize>,
-    pub(super) placed: Vec<Placed>,
+    spawns: Vec<(Name, Vector)>,
+    characters: Vec<Spec>,
+    players: Option<usize>,
+    placed: Vec<Placed>,
     /// The ids of those in `placed` that have one.
-    pub(super) ids: Vec<(usize, Name, Subject)>,
-    pub(super) prefabs: BTreeMap<Name, Spec>,
-    pub(super) tiles: Option<Tiles>,
-    pub(super) archetypes: Vec<Archetype>,
+    ids: Vec<(usize, Name, Subject)>,
+    prefabs: BTreeMap<Name, Spec>,
+    tiles: Option<Tiles>,
+    archetypes: Vec<Archetype>,
     /// By kind: the first thing that was of it.
-    pub(super) first_uses: Vec<Subject>,
-    pub(super) layers: LayerNames,
-    pub(super) errors: Vec<(Subject, FieldError)>,
+    first_uses: Vec<Subject>,
+    layers: LayerNames,
+    errors: Vec<(Subject, FieldError)>,
     archetypes_by_hash: HashMap<u64, u32>,
     /// How many entities it was given, whether or not they could be placed.
-    pub(super) added: usize,
-}
-
-pub(crate) fn read_id(fields: &mut Fields) -> Option<Name> {
-    fields.text(
-        "id",
-        "The name by which tests, switches and programs find it. No two in a level are the same.",
-    )
+    added: usize,
+    keeps_unknown_fields: bool,
 }
 
 impl Level {
     /// The most entities that the levels of a game may start with, and the most bodies in a level.
-    pub const MAX_ENTITIES: usize = 2_000_000;
+    pub const MAX_ENTITIES: usize = storage::MAX_ENTITIES;
 
     /// An empty level, with the stock character at `main`, which is the origin until it is moved.
     pub fn new(name: &str) -> Self {
@@ -112,6 +137,13 @@ impl Level {
         self
     }
 
+    /// Lets its specs have fields that no block reads, for your own code to find in
+    /// [`spec`](crate::EntityView::spec). Otherwise each such field is reported, as it may be misspelt.
+    pub fn keep_unknown_fields(&mut self) -> &mut Self {
+        self.keeps_unknown_fields = true;
+        self
+    }
+
     /// Sets the tile grid.
     pub fn tiles(&mut self, tiles: Tiles) -> &mut Self {
         self.tiles = Some(tiles);
@@ -119,7 +151,7 @@ impl Level {
     }
 
     /// Splits a spec into its kind, its box and its id. `complete` supplies what the box may lack.
-    pub(super) fn read(
+    fn read(
         &mut self,
         mut spec: Spec,
         subject: &Subject,
@@ -143,7 +175,7 @@ impl Level {
     }
 
     /// As [`read`](Self::read), for a box that lies in a cell whose corner is the origin.
-    pub(super) fn read_tile(&mut self, spec: Spec, number: usize) -> Option<Entry> {
+    fn read_tile(&mut self, spec: Spec, number: usize) -> Option<Entry> {
         self.read(spec, &Subject::Tile(number), |outline, flags| {
             outline.or_size(Vector::new(1, 1)).or_position(|size| {
                 let spare = Vector::new(1, 1) - size;
@@ -180,12 +212,15 @@ impl Level {
         }
         let archetype = self.archetypes.len() as u32;
         self.archetypes_by_hash.insert(hash, archetype);
-        self.archetypes.push(Archetype::new(spec, &mut self.layers));
+        let route = spec.has_path().then(Attachment::block::<Route>);
+        let health = spec.get("health").map(|_| Attachment::block::<Health>());
+        let implied: Vec<_> = route.into_iter().chain(health).collect();
+        self.archetypes.push(Archetype::new(spec, &implied, &mut self.layers));
         self.first_uses.push(subject.clone());
         archetype
     }
 
-    pub(super) fn report(&mut self, subject: Subject, error: FieldError) {
+    fn report(&mut self, subject: Subject, error: FieldError) {
         if self.errors.len() < MAX_PROBLEMS {
             self.errors.push((subject, error));
         }
@@ -194,8 +229,8 @@ impl Level {
 
 /// A spec, read.
 #[derive(Clone)]
-pub(super) struct Entry {
-    pub(super) archetype: u32,
-    pub(super) bounds: Aabb,
-    pub(super) id: Option<Name>,
+struct Entry {
+    archetype: u32,
+    bounds: Aabb,
+    id: Option<Name>,
 }
