@@ -89,7 +89,7 @@ impl Aabb {
 
     /// What lies in both; inside out, if nothing does.
     #[inline]
-    pub(crate) fn intersection(&self, other: &Self) -> Self {
+    pub fn intersection(&self, other: &Self) -> Self {
         Self::new(
             self.left.max(other.left),
             self.bottom.max(other.bottom),

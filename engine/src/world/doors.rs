@@ -10,8 +10,8 @@ use super::game_state::{IdleLevel, Location};
 use super::script::Hook;
 use super::{EntityView, World, respawn};
 use crate::level::Blueprint;
-use crate::physics::Space;
-use crate::storage::{Flags, StateCell};
+use crate::physics::{LevelState, Space};
+use crate::storage::{Flags, class};
 use crate::{Aabb, Contact, EventKind, GameError, Side, Vector, WORLD_REACH};
 
 /// Where a door leads.
@@ -94,25 +94,69 @@ impl World {
             spawn: (!is_open_edge || exit.spawn.is_some()).then_some(it.spawn),
         });
         let before = bounds.position() - character.moved();
-        if is_open_edge && to.is_some_and(|to| !self.has_room_for(index, to)) {
+        let beyond = to.map(|to| Location { level: to.level as u16, position: to.position });
+        if is_open_edge && beyond.is_some_and(|beyond| !self.has_room_at(beyond)) {
             return self.hold_back(index, before, &contact.other_bounds);
         }
         self.pending.transition = Some(Transition { traveller: Some(index), to });
         self.physics().emit(EventKind::Door, index, Some(contact.other.index));
     }
 
-    /// Whether a character would fit on the far side of an open edge.
-    fn has_room_for(&mut self, index: u32, to: Arrival) -> bool {
-        let level = &self.game.levels[to.level];
-        if index as usize >= level.players {
+    /// Whether every character would fit there, in this level or another.
+    pub(super) fn has_room_at(&mut self, Location { level, position }: Location) -> bool {
+        let (levels, level) = (self.game.levels.clone(), usize::from(level));
+        let to = &levels[level];
+        if level != self.level() && !self.idle.contains_key(&to.number) {
+            Arc::make_mut(&mut self.idle).insert(to.number, IdleLevel::new(to).into());
+        }
+        let bounds = |slot: usize| Aabb::at(position, to.placed[slot].bounds().size());
+        let all_fit = |state: &LevelState| {
+            (0..to.players)
+                .all(|it| respawn::fit(Space { level: to, state }, it as u32, bounds(it)).is_some())
+        };
+        let state = self.idle.get(&to.number).map_or(&self.state, |idle| &idle.state);
+        if all_fit(state) {
             return true;
         }
-        if to.level != self.level() && !self.idle.contains_key(&level.number) {
-            Arc::make_mut(&mut self.idle).insert(level.number, IdleLevel::new(level).into());
+        // A gate there may open for them, which only its block can tell.
+        (0..to.players).any(|it| !gates_in(Space { level: to, state }, it, &bounds(it)).is_empty())
+            && {
+                let mut trial = self.clone();
+                trial.pending.is_busy = true;
+                trial.switch_level(&levels, level);
+                (0..to.players).for_each(|slot| trial.open_way(to, slot, position));
+                all_fit(&trial.state)
+            }
+    }
+
+    /// Lets the gates that are in a character's way at `position` open before it is put down: those
+    /// that are due to, and those that open at its touch.
+    fn open_way(&mut self, level: &Blueprint, slot: usize, position: Vector) {
+        let (bounds, impact) = (
+            Aabb::at(position, self.state.bodies[slot].bounds.size()),
+            self.state.bodies[slot].velocity,
+        );
+        let side =
+            Side::ALL.into_iter().min_by_key(|side| side.part_of(impact)).unwrap_or(Side::Top);
+        for index in gates_in(self.space(), slot, &bounds) {
+            self.run(level, index, &mut Hook::Update);
+            if self.view(index).is_present() {
+                let (entity, other) =
+                    (self.space().entity(index), self.space().entity(slot as u32));
+                let touch = Contact {
+                    entity,
+                    side,
+                    other,
+                    other_bounds: bounds,
+                    solid: true,
+                    began: true,
+                    impact,
+                };
+                self.run(level, index, &mut Hook::Collided(&touch));
+                self.run(level, index, &mut Hook::Update);
+                self.deal_harm(level);
+            }
         }
-        let state = self.idle.get(&level.number).map_or(&self.state, |idle| &idle.state);
-        let bounds = Aabb::at(to.position, level.placed[index as usize].bounds().size());
-        respawn::fit(Space { level, state }, index, bounds).is_some()
     }
 
     /// Makes an open edge act as a wall: the character's move is undone across the edge, and kept
@@ -190,21 +234,11 @@ impl World {
             body.bounds = placed.bounds();
         });
         for (column, behaviour) in new.behaviours.iter().enumerate() {
-            let cell = StateCell { table: new.table, column, row: placed.row as usize };
             let states = &mut self.state.tables.all[new.table].columns[column];
-            match old.behaviours.iter().position(|it| it.name == behaviour.name) {
-                Some(source) => {
-                    let source = &*left.state.tables.all[old.table].columns[source];
-                    states.copy_row(cell.row, source, before.row as usize);
-                }
-                // The block ended when the character last left this level, but for what lasts of it.
-                None => {
-                    let saved = behaviour.script().save(&**states, cell.row);
-                    states.reset(cell.row);
-                    if let Some(saved) = saved {
-                        self.view_mut(index).run_block(behaviour, cell, &mut Hook::Restore(&saved));
-                    }
-                }
+            states.reset(placed.row as usize);
+            if let Some(source) = old.behaviours.iter().position(|it| it.name == behaviour.name) {
+                let source = &*left.state.tables.all[old.table].columns[source];
+                states.copy_row(placed.row as usize, source, before.row as usize);
             }
         }
     }
@@ -230,13 +264,28 @@ impl World {
         }
         let player = &mut self.game_state.players[slot];
         player.retreat = spawn.is_none().then_some(player.firm_ground);
-        player.is_unlanded = false;
+        player.unlanded_respawns = 0;
         if let Some(position) = spawn {
             player.firm_ground = Location { level: level.number, position };
         }
         let velocity = self.state.bodies[slot].velocity;
-        self.put_down(slot, &[position]);
+        self.open_way(level, slot, position);
+        self.put_down(slot, None, position);
         self.state.bodies[slot].velocity = velocity;
         self.wake(slot as u32);
     }
+}
+
+/// The solids in `area`, as a character meets them, that stay in one place and have blocks which
+/// could take them away.
+fn gates_in(space: Space, slot: usize, area: &Aabb) -> Vec<u32> {
+    let mut gates = Vec::new();
+    space.each(area, class::BLOCKER, space.archetype(slot as u32).filter, |it, _| {
+        let is_gate = it.flags.contains(Flags::SOLID | Flags::HAS_CONTACT_HOOK)
+            && !it.flags.contains(Flags::ON_PATH)
+            && !it.flags.is_dynamic();
+        gates.extend(is_gate.then_some(it.index));
+    });
+    gates.sort_unstable();
+    gates
 }

@@ -33,8 +33,8 @@ pub(super) struct Player {
     pub(super) firm_ground: Location,
     /// Its firm ground when it crossed into this level, if that was by an open edge.
     pub(super) retreat: Option<Location>,
-    /// Whether it has respawned and has not stood on anything since.
-    pub(super) is_unlanded: bool,
+    /// How many times it has respawned since it last stood on anything harmless.
+    pub(super) unlanded_respawns: u8,
     /// As the tick began. It is false between ticks.
     #[serde(skip)]
     pub(super) was_airborne: bool,

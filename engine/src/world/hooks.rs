@@ -46,7 +46,7 @@ impl World {
         }
     }
 
-    /// Runs a hook other than `Update` on each of an entity's blocks, and wakes it.
+    /// Runs a hook on each of an entity's blocks, and wakes it.
     pub(super) fn run(&mut self, level: &Blueprint, index: u32, hook: &mut Hook) {
         if self.view_mut(index).run(level, hook, |_| true) > 0 {
             self.wake(index);

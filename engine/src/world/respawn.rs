@@ -1,15 +1,15 @@
 //! Characters' deaths and returns, and putting a character down where it fits.
 //!
 //! Every way of putting one down, whether a respawn, a door, an open edge or a resumed game, goes
-//! through [`World::put_down`]. So a character is never left inside a solid.
+//! through [`World::put_down`]. So each has the same rule for a place that is blocked.
 
 use super::game_state::{Location, Respawn};
 use super::script::Hook;
 use super::{EntityMut, EntityView, World};
 use crate::level::Blueprint;
 use crate::physics::Space;
-use crate::storage::Flags;
-use crate::{Aabb, Entity, EventKind, GameError, Vector, WORLD_REACH};
+use crate::storage::{Flags, NONE};
+use crate::{Aabb, Entity, EventKind, GameError, Side, Vector, WORLD_REACH};
 
 /// How far below everything in its level a falling character dies, in units.
 const FATAL_DEPTH: i32 = 20;
@@ -36,10 +36,12 @@ impl World {
         self.state.change(slot, |body| body.flags |= Flags::ALIVE);
         self.scratch.departed.retain(|&departed| departed != slot);
         if let Some(player) = self.game_state.players.get_mut(slot) {
-            (player.ticks_dead, player.is_unlanded) = (0, true);
+            let (respawn, has_failed) = (self.visit.respawns[slot], player.unlanded_respawns > 0);
+            (player.ticks_dead, player.unlanded_respawns) =
+                (0, player.unlanded_respawns.saturating_add(1));
             self.state.change(slot, |body| body.bounds = level.placed[slot].bounds());
-            let respawn = self.visit.respawns[slot];
-            self.put_down(slot, &[respawn.point(), respawn.entrance]);
+            // A checkpoint may have lost its floor, and would then kill for ever.
+            self.put_down(slot, respawn.checkpoint.filter(|_| !has_failed), respawn.entrance);
         } else {
             self.physics().depenetrate(slot);
         }
@@ -47,20 +49,19 @@ impl World {
         self.physics().emit(EventKind::Respawned, index, None);
     }
 
-    /// Puts a character, at rest, at the first of `places` where it fits, or else at `main`. If even
-    /// that is covered, it stands on top of what covers it.
-    pub(super) fn put_down(&mut self, slot: usize, places: &[Vector]) {
-        let (space, main) = (self.space(), self.blueprint().placed[slot].bounds().position());
-        let body = &self.state.bodies[slot];
-        let above = std::iter::successors(Some(main), |&position| {
-            let bounds = Aabb::at(position, body.bounds.size());
-            let wall = space.solids_in(&bounds, space.filter(body), |it| !it.flags.is_dynamic())?;
-            Some(Vector::new(position.x, wall.top))
-        });
-        let mut places = places.iter().copied().chain(above);
-        let bounds = places
-            .find_map(|position| fit(space, body.index, Aabb::at(position, body.bounds.size())))
-            .expect("the last of the places is clear");
+    /// Puts a character, at rest, at `preferred` if it fits there, and otherwise at `place` or beside
+    /// whatever has moved onto that. Only an edit can build a wall there, and then it goes to `main`.
+    pub(super) fn put_down(&mut self, slot: usize, preferred: Option<Vector>, place: Vector) {
+        let (space, body) = (self.space(), &self.state.bodies[slot]);
+        let at = |position| Aabb::at(position, body.bounds.size());
+        let fit_at = |position| fit(space, body.index, at(position));
+        let is_walled_in = space.solids_in(&at(place), space.filter(body), |it| it.slot == NONE);
+        let place = match is_walled_in.is_some() && fit_at(place).is_none() {
+            true => space.level.placed[slot].bounds().position(),
+            false => place,
+        };
+        let fitted = preferred.and_then(fit_at).or_else(|| fit_at(place));
+        let bounds = fitted.or_else(|| beside(space, body.index, at(place))).unwrap_or(at(place));
         self.state.change(slot, |body| body.bounds = bounds);
         self.physics().teleport(slot, bounds.position());
         self.ignore_doors_at(slot);
@@ -104,7 +105,9 @@ impl World {
         let is_firm = is_safe && ground.behaviours.is_empty() && space.slot(body.ground).is_none();
         let here = Location { level: self.game_state.level, position: body.bounds.position() };
         let player = &mut self.game_state.players[slot];
-        player.is_unlanded &= !is_safe;
+        if is_safe {
+            player.unlanded_respawns = 0;
+        }
         // On the tick of a crossing, it stands within the edge.
         if is_firm && self.pending.transition.is_none() {
             player.firm_ground = here;
@@ -115,11 +118,11 @@ impl World {
     /// So one that dies again before it has landed goes back to the ground that it left.
     fn return_from_death(&mut self, level: &Blueprint, slot: usize) {
         let players = &self.game_state.players;
-        let is_trapped = self.visit.respawns[slot].checkpoint.is_none()
-            && players.iter().all(|player| player.is_unlanded);
+        let tries = 1 + u8::from(self.visit.respawns[slot].checkpoint.is_some());
+        let is_trapped = players.iter().all(|player| player.unlanded_respawns >= tries);
         match players[slot].retreat.filter(|_| is_trapped) {
-            Some(retreat) => self.send_characters(retreat),
-            None => self.revive(level, slot as u32),
+            Some(retreat) if self.has_room_at(retreat) => self.send_characters(retreat),
+            _ => self.revive(level, slot as u32),
         }
     }
 }
@@ -133,6 +136,20 @@ pub(super) fn fit(space: Space, index: u32, bounds: Aabb) -> Option<Aabb> {
         archetype.behaviours.iter().fold(full, |size, it| it.script().smallest_size(size));
     let small = Aabb::at(bounds.position(), smallest);
     space.fit(&bounds, archetype.filter).or_else(|| space.fit(&small, archetype.filter))
+}
+
+/// The nearest clear place on any side of the platforms and gates that cover `bounds`, with no other
+/// wall on the way.
+fn beside(space: Space, index: u32, bounds: Aabb) -> Option<Aabb> {
+    let filter = space.archetype(index).filter;
+    let cover = space.solids_in(&bounds, filter, |it| it.slot != NONE && !it.flags.is_dynamic())?;
+    let mut ways = Side::ALL.map(|side| side.by(-bounds.gap(side.opposite(), &cover)));
+    ways.sort_by_key(|way| way.length());
+    let is_clear = |&way: &Vector| {
+        space.solids_in(&bounds.swept(way), filter, |it| it.slot == NONE).is_none()
+            && space.solids_in(&bounds.moved(way), filter, |it| !it.flags.is_dynamic()).is_none()
+    };
+    ways.into_iter().find(is_clear).map(|way| bounds.moved(way))
 }
 
 impl<W: std::borrow::Borrow<World>> EntityView<W> {
@@ -167,6 +184,7 @@ impl EntityMut<'_> {
         if let Some(respawn) = self.world.visit.respawns.get_mut(self.entity.index as usize) {
             respawn.checkpoint = Some(position.into().within(WORLD_REACH));
             respawn.set_by = set_by;
+            self.world.game_state.players[self.entity.index as usize].unlanded_respawns = 0;
         }
     }
 }

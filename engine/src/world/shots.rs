@@ -7,7 +7,7 @@ use crate::{Aabb, Contact, Entity, Side, Vector};
 
 impl EntityMut<'_> {
     /// [Spawns](World::spawn) a prefab just outside the middle of the face that `velocity` points
-    /// through, and gives it that velocity. If a wall leaves no room there, the shot hits the wall
+    /// through, and gives it that velocity. If a solid leaves no room there, the shot hits that
     /// as soon as the running block is done.
     pub fn shoot(&mut self, prefab: &str, velocity: impl Into<Vector>) -> Option<Entity> {
         let (shooter, velocity, size) =
@@ -21,7 +21,7 @@ impl EntityMut<'_> {
         let ahead = muzzle.intersection(&shooter.beyond(side, size[side.axis()]));
         space.each(&ahead, class::BLOCKER, space.archetype(shot.index).filter, |it, bounds| {
             let gap = shooter.gap(side, bounds);
-            if gap >= 0 && !it.flags.is_dynamic() && it.flags.solidity().stops_at(side.opposite()) {
+            if gap >= 0 && it.flags.solidity().stops_at(side.opposite()) {
                 walls.extend((it.index != shot.index).then_some((gap, it.index, *bounds)));
             }
         });
@@ -49,7 +49,7 @@ impl EntityMut<'_> {
 }
 
 impl World {
-    /// Lets the shots that began against a wall take effect.
+    /// Lets the shots that began against a solid take effect.
     #[inline]
     pub(super) fn resolve_hits(&mut self, level: &Blueprint) {
         if !self.pending.hits.is_empty() {

@@ -1,19 +1,16 @@
-//! What lasts and what does not, at a door, at a death and on resuming; and where a character is put down.
+//! What lasts and what does not, at a door, at a death and on resuming.
 
-use gamma_engine::blocks::{
-    AirJump, Breakable, Checkpoint, Crouch, Crumbling, Dash, Gate, Health, Key, Shooter, Spring,
-    Switch, WallJump,
-};
+use gamma_engine::blocks::{Breakable, Checkpoint, Dash, Gate, Health, Key, Switch};
 use gamma_engine::chips::{Compose, Forever, On, Run};
 use gamma_engine::prelude::*;
 
 use crate::{count, level_with, play, world_of, world_with};
 
-fn small(x: impl Into<f64>, id: &str) -> Spec {
+pub(crate) fn small(x: impl Into<f64>, id: &str) -> Spec {
     Spec::at(x, 0).size(1, 1).id(id)
 }
 
-fn world(levels: impl IntoIterator<Item = Level>) -> World {
+pub(crate) fn world(levels: impl IntoIterator<Item = Level>) -> World {
     World::new(&Game::new(levels).unwrap())
 }
 
@@ -23,20 +20,20 @@ fn resumed_in(world: &World, game: &Game) -> World {
     resumed
 }
 
-fn resumed(world: &World) -> World {
+pub(crate) fn resumed(world: &World) -> World {
     resumed_in(world, world.game())
 }
 
-fn die_and_return(world: &mut World) {
+pub(crate) fn die_and_return(world: &mut World) {
     world.character_mut().die();
     assert!((0..200).any(|_| count(&play(world, 1, Input::NONE), EventKind::Respawned) > 0));
 }
 
-fn position(world: &World) -> Vector {
+pub(crate) fn position(world: &World) -> Vector {
     world.character().bounds().position()
 }
 
-fn is_open(world: &World, gate: &str) -> bool {
+pub(crate) fn is_open(world: &World, gate: &str) -> bool {
     !world.find(gate).unwrap().is_present()
 }
 
@@ -65,7 +62,7 @@ impl Block for Wings {
     }
 }
 
-fn with_character(spec: Spec, entities: impl IntoIterator<Item = Spec>) -> Level {
+pub(crate) fn with_character(spec: Spec, entities: impl IntoIterator<Item = Spec>) -> Level {
     let mut level = level_with(entities);
     level.character(spec);
     level
@@ -88,7 +85,7 @@ fn a_blocks_tags_and_state_end_at_a_door_beyond_which_it_is_missing() {
     world.load_level(1, "main").unwrap();
     play(&mut world, 1, Input::NONE);
     assert_eq!(tags(&world), [true, false, false, false], "the dash does not take up again");
-    assert_eq!(Health::of(&world.character()), Some(2));
+    assert_eq!(Health::of(&world.character()), Some(3));
 }
 
 #[test]
@@ -216,162 +213,6 @@ fn a_level_is_known_by_its_path_then_its_name_then_its_layout() {
     assert_eq!(resumes_in([level("a", "forest/1", 0), level("1", "pit", -2)]), 1);
     assert_eq!(resumes_in([level("a", "forest/1", 0), level("b", "pit", -1)]), 1);
     assert_eq!(resumes_in([level("a", "forest/1", 0), level("b", "pit", -2)]), 0);
-}
-
-#[test]
-fn each_level_remembers_its_checkpoint_and_only_that_is_lit() {
-    let flags = [small(2, "one").with::<Checkpoint>(), small(4, "two").with::<Checkpoint>()];
-    let mut world = world([level_with(flags), level_with([])]);
-    for _ in 0..60 {
-        play(&mut world, 1, Input::RIGHT);
-        assert!(world.entities().filter(|it| it.has_tag("active")).count() <= 1);
-    }
-    world.load_level(1, "main").unwrap();
-    assert_eq!(world.character().respawn_point(), Some(Vector::ZERO));
-    world.load_level(0, "main").unwrap();
-    die_and_return(&mut world);
-    assert!(position(&world).x == 4.125 && world.find("two").unwrap().has_tag("active"));
-    world.respawn("main").unwrap();
-    play(&mut world, 1, Input::NONE);
-    assert!(!world.find("two").unwrap().has_tag("active"));
-}
-
-#[test]
-fn a_checkpoint_in_a_wall_or_under_a_gate_leaves_the_character_free() {
-    let flag = Spec::at(2, 0).size(8, 1).with::<Checkpoint>();
-    let mut world = world_with([flag, Spec::at(4, 0).size(5, 9).platform()]);
-    play(&mut world, 60, Input::RIGHT);
-    die_and_return(&mut world);
-    assert!(position(&world).x > 1 && position(&world).x < 2, "where it touched the flag");
-
-    let gate = Spec::at(1.5, 0).size(4, 9).set("starts_open", true).with::<Gate>();
-    let mut world = world_with([
-        small(3, "flag").with::<Checkpoint>(),
-        gate,
-        small(8, "switch").with::<Switch>(),
-    ]);
-    play(&mut world, 90, Input::RIGHT);
-    assert_eq!(position(&resumed(&world)), Vector::ZERO);
-    die_and_return(&mut world);
-    assert_eq!(position(&world), Vector::ZERO, "where it came in");
-}
-
-fn edge(level: i32) -> Spec {
-    Spec::at(5, -9).size(10, 30).set("level", level).set("offset", [20, 0]).door()
-}
-
-#[test]
-fn an_open_edge_into_a_wall_is_a_wall_and_into_a_crawlspace_is_a_crouch() {
-    let tall = || Spec::new().size(0.75, 1.8).with::<Crouch>();
-    let beyond = |bottom| with_character(tall(), [Spec::at(24, bottom).size(9, 9).platform()]);
-    let mut blocked = world([with_character(tall(), [edge(1)]), beyond(0)]);
-    assert_eq!(count(&play(&mut blocked, 120, Input::RIGHT), EventKind::Door), 0);
-    assert!(blocked.character().bounds().center().x <= 5 && blocked.progress().levels.len() == 1);
-    play(&mut blocked, 20, Input::LEFT);
-    assert!(position(&blocked).x < 4);
-
-    let mut low = world([with_character(tall(), [edge(1)]), beyond(1)]);
-    assert_eq!(count(&play(&mut low, 90, Input::RIGHT), EventKind::Embedded), 0);
-    assert!(low.level() == 1 && position(&low).x > 26 && low.character().has_tag("crouching"));
-}
-
-#[test]
-fn a_character_that_cannot_land_beyond_an_open_edge_goes_back() {
-    let mut pit = Level::new("pit");
-    pit.spawn("main", (0, 9)).add(Spec::at(-50, -9).size(100, 1).death_platform());
-    let mut world = world([level_with([edge(1)]), pit]);
-    assert!((0..200).any(|_| count(&play(&mut world, 1, Input::RIGHT), EventKind::Respawned) > 0));
-    assert!(world.level() == 1 && position(&world).x > 24, "first, where it came in");
-    for mut world in [resumed(&world), world] {
-        play(&mut world, 200, Input::NONE);
-        assert!(world.level() == 0 && world.character().is_alive() && position(&world).x > 4);
-    }
-}
-
-#[test]
-fn a_switch_opens_other_levels_gates_only_if_its_own_has_none() {
-    let switch = |seconds| {
-        small(1, "switch").set("opens", "bars").set("open_time", seconds).with::<Switch>()
-    };
-    let gate = || small(9, "bars").with::<Gate>();
-    let open_after = |first: Vec<Spec>, ticks| {
-        let mut world = world([level_with(first), level_with([gate()])]);
-        play(&mut world, 30, Input::RIGHT);
-        world.load_level(1, "main").unwrap();
-        [resumed(&world), world].map(|mut world| {
-            play(&mut world, ticks, Input::NONE);
-            is_open(&world, "bars")
-        })
-    };
-    assert_eq!(open_after(vec![switch(0)], 600), [true; 2]);
-    assert_eq!(open_after(vec![switch(0), gate()], 1), [false; 2]);
-    assert_eq!(open_after(vec![switch(2)], 60), [true; 2]);
-    assert_eq!(open_after(vec![switch(2)], 130), [false; 2]);
-    let weight = Spec::at(-3, 0).size(1, 1).pushable();
-    assert_eq!(open_after(vec![switch(1).set("left", -3), weight], 600), [true; 2]);
-}
-
-#[test]
-fn what_is_open_or_has_crumbled_is_not_there() {
-    let open = |x| small(x, &format!("gate{x}")).set("starts_open", true);
-    let mut world = world_with([
-        open(2).door().with::<Gate>(),
-        open(4).with::<Spring>().with::<Gate>(),
-        open(6).collectable().with::<Gate>(),
-        open(8).ladder().with::<Gate>(),
-    ]);
-    play(&mut world, 90, Input::RIGHT | Input::UP);
-    assert!(!world.is_finished() && position(&world).y == 0 && position(&world).x > 10);
-    assert!(world.find("gate6").unwrap().is_alive());
-    assert_eq!(world.overlapping(Aabb::new(2, 0, 9, 1), Layers::ALL), []);
-
-    let ledge = Spec::at(-1, 0).size(3, 1).id("ledge").set("regrow_time", 9).with::<Crumbling>();
-    let mut level = level_with([ledge]);
-    level.spawn("main", (0, 1));
-    let mut world = world_of(level);
-    play(&mut world, 60, Input::NONE);
-    assert!(is_open(&world, "ledge") && is_open(&resumed(&world), "ledge"));
-    assert!(world.contacts().iter().all(|it| it.solid));
-}
-
-#[test]
-fn a_shot_never_starts_beyond_a_wall() {
-    for gap in [0.0, 0.05, 0.2] {
-        let turret = small(5, "turret").with::<Shooter>();
-        let thin = Spec::at(6.0 + gap, -0.5).size(0.02, 3).id("thin").with::<Breakable>();
-        let mut world = world_with([turret, thin, small(8, "far").with::<Breakable>()]);
-        let events = play(&mut world, 40, Input::NONE);
-        assert_eq!(["thin", "far"].map(|id| world.find(id).unwrap().is_alive()), [false, true]);
-        assert_eq!(count(&events, EventKind::Embedded), 0);
-    }
-}
-
-#[test]
-fn no_jump_at_any_moment_lowers_a_throw() {
-    let peak = |jump_at: u32, held_for: u32| {
-        let props = [small(0, "spring").with::<Spring>(), Spec::at(0.8, 0).size(1, 30).platform()];
-        let mut world =
-            world_of(with_character(Spec::new().with::<AirJump>().with::<WallJump>(), props));
-        let heights = (0..60).map(|tick| {
-            let is_held = (jump_at..jump_at + held_for).contains(&tick);
-            play(&mut world, 1, if is_held { Input::JUMP } else { Input::NONE });
-            position(&world).y
-        });
-        heights.max().unwrap()
-    };
-    let unaided = peak(0, 0);
-    assert!(unaided >= 6);
-    for (jump_at, held_for) in (1..30).flat_map(|tick| [(tick, 1), (tick, 40)]) {
-        assert!(peak(jump_at, held_for) >= unaided, "at {jump_at} for {held_for}");
-    }
-}
-
-#[test]
-fn spikes_in_front_of_a_wall_spoil_it_for_jumping() {
-    let wall = || Spec::at(0.95, 0).size(1, 9).platform();
-    let spikes = Spec::at(0.85, 0).size(0.1, 9).set("solid", false).death_platform();
-    assert!(world_with([wall()]).character().has_foothold(Side::Right, 0.25));
-    assert!(!world_with([wall(), spikes]).character().has_foothold(Side::Right, 0.25));
 }
 
 #[test]

@@ -98,11 +98,19 @@ impl<'a> Proof<'a> {
     /// Allows for the character being put down in `area`. Returns whether a solid may be in the way.
     fn enter(&mut self, level: usize, area: Aabb, is_in_flight: bool) -> bool {
         let info = &self.game_info.levels[level];
-        let is_blocked = top_of_solids(info, area).is_some();
+        let is_blocked = solids_in(info, area).next().is_some();
         // It is moved out of a solid by up to half its size.
         let size = info.world.character().bounds().size();
         let margin = if is_blocked { size * 0.5 } else { Vector::ZERO };
         self.arrivals[level].areas.push((area.swept(margin).swept(-margin), is_in_flight));
+        // It is put beside a platform, a gate or a crumbling block that covers it.
+        let is_changeable = |object: &Object| {
+            object.role.motion != Motion::Static
+                || info.view(object).spec().behaviours().next().is_some()
+        };
+        let covers = solids_in(info, area).filter(|(object, _)| is_changeable(object));
+        let hull = Aabb::around(covers.map(|(_, zone)| zone.swept(-size)));
+        self.arrivals[level].areas.extend(hull.map(|hull| (hull, is_in_flight)));
         self.stale.insert(level);
         if is_blocked {
             self.fall_back(level);
@@ -110,18 +118,14 @@ impl<'a> Proof<'a> {
         is_blocked
     }
 
-    /// Allows for the character being put down at `main`, or on top of whatever covers that.
+    /// Allows for the character being put down at `main`.
     fn fall_back(&mut self, level: usize) {
         if std::mem::replace(&mut self.arrivals[level].falls_back, true) {
             return;
         }
         let info = &self.game_info.levels[level];
         let main = info.world.spawns().find(|(name, _)| folded(name) == "main");
-        let mut area = point(main.expect("every level has a main spawn").1);
-        while let Some(top) = top_of_solids(info, area).filter(|&top| top > area.top) {
-            area.top = top;
-        }
-        self.enter(level, area, false);
+        self.enter(level, point(main.expect("every level has a main spawn").1), false);
     }
 
     /// Floods one level, and allows for everything that the flood touches.
@@ -191,8 +195,13 @@ impl<'a> Proof<'a> {
         for &zone in zones.iter().filter(|_| is_new && object.role.is_checkpoint) {
             let spare = Vector::new(object.bounds.size().x - size.x, 0) * 0.5;
             let corners = point(zone.position()).swept(zone.size() - object.bounds.size());
-            // If its middle has no room, it takes the place where the tick of the touch ended.
-            if self.enter(level, corners.moved(spare), false) {
+            // If a wall covers its middle or cuts that off, it takes the place where the tick of the touch ended.
+            let spread = zone.size() - info.world.character().bounds().size();
+            let inside = point(zone.position())
+                .swept((spread.x.max(Fixed::ZERO), spread.y.max(Fixed::ZERO)));
+            if self.enter(level, corners.moved(spare), false)
+                || solids_in(info, inside).next().is_some()
+            {
                 self.enter(level, zone.swept(-size).grown(stride), false);
             }
         }
@@ -206,7 +215,7 @@ impl<'a> Proof<'a> {
             self.enter(to.level, zone.swept(-size).moved(offset), true);
         }
         self.enter(to.level, point(to.spawn), false);
-        // Two deaths beyond an open edge bring it back to where it last stood, which may be covered by then.
+        // Two deaths beyond an open edge bring it back to where it last stood.
         self.arrivals[level].is_revisited = true;
         self.stale.insert(level);
         self.fall_back(level);
@@ -254,17 +263,19 @@ impl Arrivals {
     }
 }
 
-/// The highest top of the solids, bodies apart, that may ever be in the way of a character whose
-/// bottom-left corner is in `area`.
-fn top_of_solids(info: &LevelInfo, area: Aabb) -> Option<Fixed> {
+/// The solids, bodies apart, that may ever be in the way of a character whose bottom-left corner is
+/// in `area`, each with the zone in which it may be.
+fn solids_in(info: &LevelInfo, area: Aabb) -> impl Iterator<Item = (&Object, Aabb)> {
     let area = area.swept(info.world.character().bounds().size());
-    let may_block = |it: &&Object| match it.role.motion {
+    let may_block = move |it: &&Object| match it.role.motion {
         _ if it.role.solidity != Solidity::Solid => false,
         Motion::Static => it.bounds.overlaps(&area),
         motion => motion != Motion::Dynamic,
     };
-    let zones = info.objects.iter().filter(may_block).flat_map(|object| info.zones(object));
-    zones.filter(|zone| zone.overlaps(&area)).map(|zone| zone.top).max()
+    let objects = info.objects.iter().filter(may_block);
+    let zones =
+        objects.flat_map(|object| info.zones(object).into_iter().map(move |zone| (object, zone)));
+    zones.filter(move |(_, zone)| zone.overlaps(&area))
 }
 
 /// The folded name of the gates that the bearer of this tag opens.

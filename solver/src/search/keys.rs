@@ -7,7 +7,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use gamma_engine::blocks::{AirJump, Crumbling, Dash, Gate, Health, Key, Switch};
+use gamma_engine::blocks::{AirJump, Crumbling, Dash, Gate, Health, Key, Shooter, Switch};
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Block, Entity, EntityRef, Event, EventKind, Fixed, Value, Vector, World};
 
@@ -128,7 +128,9 @@ impl Keys {
         for (handle, mut change) in world.changes() {
             let Some(entity) = world.get(handle).filter(|&it| !self.ignores(it)) else { continue };
             let is_on = change.blocks.remove(Switch::NAME).is_some();
-            change.blocks.remove(Crumbling::NAME);
+            change
+                .blocks
+                .retain(|name, _| ![Crumbling::NAME, Shooter::NAME].contains(&name.as_str()));
             let lock = (is_on, change.blocks.remove(Gate::NAME), change.triggers);
             if handle == world.character().handle() {
                 change.tags.hash(&mut layout);

@@ -172,15 +172,17 @@ fn a_gate_is_a_wall_until_its_key_or_switch_can_be_reached() {
 }
 
 #[test]
-fn doors_and_checkpoints_lead_past_walls() {
+fn doors_lead_past_walls_and_checkpoints_past_hazards() {
     let rows = "########## #@...#..D# ##########";
     let hatch = Spec::at(3, 1).size(1, 1).door().set("spawn", "beyond");
     assert!(is_proven(&game(drawn(rows)), &Goal::End));
     assert_allowed(&game_with(rows, |level| level.spawn("beyond", (6, 1)).add(hatch)));
     // The character returns to the middle of a checkpoint, however wide.
     let checkpoint = Spec::at(3, 1).size(7, 1).with::<Checkpoint>();
-    let spikes = Spec::at(4.5, 1).size(0.5, 1).death_platform();
-    assert_allowed(&game_with(rows, |level| level.add(checkpoint).add(spikes)));
+    let spikes = Spec::at(4.5, 1).size(0.5, 1).set("solid", false).death_platform();
+    assert_allowed(&game_with("########## #@......D# ##########", |level| {
+        level.add(checkpoint).add(spikes)
+    }));
 }
 
 #[test]

@@ -52,7 +52,7 @@ pub(crate) fn drawn(text: &str) -> Level {
             }
         }
     }
-    level.tiles(tiles);
+    level.tiles(tiles).keep_unknown_fields();
     level
 }
 

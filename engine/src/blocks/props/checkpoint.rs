@@ -1,3 +1,4 @@
+use crate::collision::Solidity;
 use crate::prelude::*;
 
 /// Becomes the place where the character that touches it respawns.
@@ -7,6 +8,20 @@ pub struct Checkpoint;
 impl Checkpoint {
     fn is_in_use(me: &EntityMut) -> bool {
         me.world_ref().characters().any(|character| character.checkpoint() == Some(me.handle()))
+    }
+
+    /// The middle of the flag's foot; or where the character is, if a wall covers that or cuts it off.
+    fn point(flag: Aabb, character: &EntityMut) -> Vector {
+        let (bounds, size) = (character.bounds(), character.bounds().size());
+        let middle = Vector::new(flag.left + (flag.size().x - size.x) / 2, flag.bottom);
+        let [from, to] = [bounds, Aabb::at(middle, size)].map(|it| it.intersection(&flag).center());
+        let mut is_cut_off = false;
+        let between = Aabb::at(from, (Fixed::STEP, Fixed::STEP)).swept(to - from);
+        character.world_ref().each_overlapping(between, Layers::ALL, |it, _| {
+            is_cut_off |=
+                it.solidity() == Solidity::Solid && !it.is_body() && it.home() != Some(flag);
+        });
+        if is_cut_off || character.fit_at(middle).is_none() { bounds.position() } else { middle }
     }
 
     fn light(is_lit: &mut bool, me: &mut EntityMut, lit: bool) {
@@ -40,16 +55,16 @@ impl Block for Checkpoint {
     fn collided(&self, is_lit: &mut bool, me: &mut EntityMut, contact: &Contact) {
         let (own, bounds) = (me.handle(), me.bounds());
         let Some(mut other) = me.other_mut(contact.other).filter(|_| contact.began) else { return };
-        let margin = (bounds.size().x - other.bounds().size().x) / 2;
-        let middle = Vector::new(bounds.left + margin, bounds.bottom);
-        let previous = other.checkpoint();
-        if previous == Some(own) || other.respawn_point().is_none_or(|point| point == middle) {
+        let (previous, was_at) = (other.checkpoint(), other.respawn_point());
+        if previous == Some(own) || was_at.is_none() {
             return;
         }
-        let point = if other.fit_at(middle).is_some() { middle } else { other.bounds().position() };
+        let point = Self::point(bounds, &other);
         other.set_respawn_point(point);
         Self::light(is_lit, me, true);
-        me.emit(EventKind::Checkpoint, Some(contact.other));
+        if was_at != Some(point) {
+            me.emit(EventKind::Checkpoint, Some(contact.other));
+        }
         // The one before goes out in this same tick, so that two are never lit for one character.
         if let Some(mut previous) = previous.and_then(|previous| me.other_mut(previous))
             && !Self::is_in_use(&previous)

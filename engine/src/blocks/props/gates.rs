@@ -1,4 +1,4 @@
-//! Gates, and the switches and keys that open them.
+//! Gates, and the keys that open them.
 
 use serde::{Deserialize, Serialize};
 use smol_str::format_smolstr;
@@ -7,7 +7,7 @@ use super::set_present;
 use crate::prelude::*;
 use crate::same_name;
 
-/// A solid that is out of the way while a [`Switch`] holds it open, or once a [`Key`] has been used on it.
+/// A solid that is out of the way while a [`Switch`](super::Switch) holds it open, or once a [`Key`] has been used on it.
 #[derive(Clone, Copy, Debug)]
 pub struct Gate {
     starts_open: bool,
@@ -28,6 +28,12 @@ impl Gate {
     /// takes one away. Saves keep them.
     pub fn hold_open(world: &mut World, name: &str, is_held: bool) {
         Self::count(world, name, is_held, |gate| &mut gate.holds);
+    }
+
+    /// As [`hold_open`](Self::hold_open), for what says so again when a game is resumed. Returns
+    /// whether this level has any such gate.
+    pub fn switch(world: &mut World, name: &str, is_on: bool) -> bool {
+        Self::count(world, name, is_on, |gate| &mut gate.switches)
     }
 
     /// Counts one more or one fewer in each gate of that name. Returns whether there was any.
@@ -127,7 +133,7 @@ impl Key {
     }
 }
 
-fn read_opens(fields: &mut Fields) -> Name {
+pub(super) fn read_opens(fields: &mut Fields) -> Name {
     fields
         .id_or_tag("opens", "The id or a tag of the gates that it opens; by default, all gates.")
         .unwrap_or(Gate::NAME.into())
@@ -152,89 +158,5 @@ impl Block for Key {
         {
             finder.set_tag(&Self::tag(&self.opens), true);
         }
-    }
-}
-
-/// Opens gates when a character, a crate or a projectile touches it.
-#[derive(Clone, Debug)]
-pub struct Switch {
-    opens: Name,
-    /// How long it stays on after the last touch; `None` for ever.
-    lingers: Option<u32>,
-}
-
-impl Switch {
-    /// Acts on the gates of its own level. Returns whether there are none, so that it is for others.
-    fn turn(&self, me: &mut EntityMut, on: bool) -> bool {
-        me.set_tag("active", on);
-        !Gate::count(me.world(), &self.opens, on, |gate| &mut gate.switches)
-    }
-}
-
-impl Block for Switch {
-    const NAME: &str = "switch";
-    const DOC: &str = "Opens gates when a character, a crate or a projectile touches it: those of its own level or, if none there has the name, those of all the others. It is tagged `active` while it is on.";
-    /// For how many more ticks it is on, and whether its gates are in other levels.
-    type State = (u32, bool);
-
-    fn fill(spec: Spec) -> Spec {
-        spec.or("solid", false).rectangle()
-    }
-
-    fn read(fields: &mut Fields) -> Self {
-        let opens = read_opens(fields);
-        let latches = fields.flag(
-            "latches",
-            true,
-            "Whether it stays on for good. If not, it is a pressure plate.",
-        );
-        let lingers = fields.ticks(
-            "open_time",
-            0,
-            "Seconds that it stays on after the last touch; more than 0 overrides `latches`.",
-        );
-        Self { opens, lingers: (lingers > 0 || !latches).then_some(lingers) }
-    }
-
-    fn collided(
-        &self,
-        (on_for, is_remote): &mut (u32, bool),
-        me: &mut EntityMut,
-        contact: &Contact,
-    ) {
-        let Some(other) = me.other(contact.other) else { return };
-        let is_crate = other.has_tag("pushable");
-        if !(is_crate || other.has_tag("character") || other.has_tag("projectile")) {
-            return;
-        }
-        // Two more ticks, because it counts down before it can know whether the touch goes on.
-        if std::mem::replace(on_for, self.lingers.unwrap_or(0) + 2) == 0 {
-            *is_remote = self.turn(me, true);
-            me.emit(EventKind::Switched, None);
-        }
-        if *is_remote {
-            // This level stands still once it is left, so a crate then stays for good.
-            me.trigger(&self.opens, self.lingers.filter(|_| !is_crate).map(|_| *on_for));
-        }
-    }
-
-    fn update(&self, (on_for, _): &mut (u32, bool), me: &mut EntityMut) {
-        if *on_for == 0 || self.lingers.is_none() {
-            return me.rest();
-        }
-        *on_for -= 1;
-        if *on_for == 0 {
-            self.turn(me, false);
-            me.trigger(&self.opens, Some(0));
-            me.emit(EventKind::Switched, None);
-        }
-    }
-
-    fn save(&self, &(on_for, _): &(u32, bool)) -> Option<Value> {
-        (on_for > 0).then(|| on_for.into())
-    }
-
-    fn restore(&self, state: &mut (u32, bool), me: &mut EntityMut, saved: &Value) {
-        *state = (saved.to_count().max(1), self.turn(me, true));
     }
 }

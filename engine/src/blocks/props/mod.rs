@@ -7,14 +7,16 @@ mod health;
 mod projectile;
 mod route;
 mod spring;
+mod switch;
 
 pub use checkpoint::Checkpoint;
 pub use fragile::{Breakable, Crumbling};
-pub use gates::{Gate, GateState, Key, Switch};
+pub use gates::{Gate, GateState, Key};
 pub use health::Health;
 pub use projectile::{Projectile, Shooter};
 pub use route::{Route, RouteState};
 pub use spring::Spring;
+pub use switch::{Switch, SwitchState};
 
 use crate::prelude::*;
 

@@ -47,7 +47,9 @@ impl Block for Projectile {
         let target = me
             .other_mut(contact.other)
             .filter(|other| other.has_tag(if is_friendly { "enemy" } else { "character" }));
-        if target.map(|mut target| target.hurt(self.damage, Some(own))).is_some() || contact.solid {
+        // One that skims along a floor touches it, and is not stopped by it.
+        let is_stopped = contact.solid && contact.side.part_of(contact.impact) != 0;
+        if target.map(|mut target| target.hurt(self.damage, Some(own))).is_some() || is_stopped {
             me.remove();
         }
     }
@@ -104,5 +106,13 @@ impl Block for Shooter {
             *is_friendly = is_character;
         }
         me.emit(EventKind::Shot, shot);
+    }
+
+    fn save(&self, &reloading: &u32) -> Option<Value> {
+        (reloading > 0).then(|| reloading.into())
+    }
+
+    fn restore(&self, reloading: &mut u32, _: &mut EntityMut, saved: &Value) {
+        *reloading = saved.to_count().min(self.interval);
     }
 }
