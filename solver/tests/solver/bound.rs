@@ -262,7 +262,9 @@ fn a_character_does_not_carry_what_kills_it() {
 fn what_is_not_modelled_is_named_as_the_reason_for_no_proof() {
     let reason = |character: Spec, other: Spec| {
         let other = other.set("left", -30).set("bottom", 0).size(1, 1);
-        let game = leap_with(30.0, 0.0, |level| level.character(character).add(other));
+        let game = leap_with(30.0, 0.0, |level| {
+            level.keep_unknown_fields().character(character).add(other)
+        });
         match Solver::new(&game).time(Duration::ZERO).solve(&Goal::AnyDoor).unwrap() {
             Answer::Undecided(_, doubt) => doubt.unknown_rule.unwrap(),
             _ => "none".into(),
