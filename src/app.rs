@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gamma_engine::chips::Part;
-use gamma_engine::{Block, Blocks, Game, Level, Problems, did_you_mean, same_name};
+use gamma_engine::{Block, Blocks, Game, Level, Problems, did_you_mean};
 use gamma_levels::{Bundle, Diagnostics, Disk, Files, Loaded, Node, Settings};
 use gamma_scene::Looks;
-use gamma_testing::TestError;
-use gamma_testing::scenario::GameSource;
+use gamma_testing::scenario::{GameSource, ambiguous_level};
 
 use crate::{AppError, attachment};
 
@@ -72,8 +71,8 @@ impl App {
     }
 
     /// Applies the option `--level`.
-    pub(crate) fn starting_in(self, level: Option<&str>) -> Self {
-        Self { start: level.map(str::to_owned), ..self }
+    pub(crate) fn starting_in(&self, level: &Option<String>) -> Self {
+        Self { start: level.clone(), ..self.clone() }
     }
 
     /// Lets level files name a block of your own as a `type`.
@@ -118,17 +117,6 @@ impl App {
     /// Loads a level or a game's folder, or with no path the program's own game, as the commands do.
     pub fn open(&self, path: Option<&Path>) -> Result<Loaded, AppError> {
         self.open_with(&mut self.files(path), path)
-    }
-
-    /// As [`open`](Self::open), with the files on the disk that were read. No output may replace them.
-    pub(crate) fn open_listing(
-        &self,
-        path: Option<&Path>,
-    ) -> Result<(Loaded, Vec<PathBuf>), AppError> {
-        let mut files = self.files(path);
-        let loaded = self.open_with(&mut files, path)?;
-        let on_disk = files.read().filter(|_| self.on_disk(path).is_some());
-        Ok((loaded, on_disk.map(Path::to_owned).collect()))
     }
 
     /// The files from which `path` is opened.
@@ -193,11 +181,11 @@ impl App {
 }
 
 impl GameSource for App {
-    fn load(&self, path: Option<&Path>) -> Result<(Loaded, Vec<PathBuf>), TestError> {
-        self.open_listing(path).map_err(|error| match error {
-            AppError::Diagnostics(diagnostics) => diagnostics.into(),
-            other => TestError::Game(other.to_string()),
-        })
+    fn load(&self, path: Option<&Path>) -> Result<(Loaded, Vec<PathBuf>), AppError> {
+        let mut files = self.files(path);
+        let loaded = self.open_with(&mut files, path)?;
+        let on_disk = files.read().filter(|_| self.on_disk(path).is_some());
+        Ok((loaded, on_disk.map(Path::to_owned).collect()))
     }
 
     fn load_inline(&self, files: &mut Files, level: Node) -> Result<Loaded, Diagnostics> {
@@ -210,10 +198,7 @@ impl GameSource for App {
 }
 
 fn starting_in(game: &Game, name: &str) -> Result<Game, String> {
-    let levels = game.level_names().zip(game.level_paths());
-    let paths: Vec<_> = levels.filter(|it| same_name(it.0, name)).map(|it| it.1).collect();
-    if paths.len() > 1 {
-        let paths = paths.join("` or `");
+    if let Some(paths) = ambiguous_level(game, name) {
         return Err(format!("`{name}` fits more than one level; write its path: `{paths}`"));
     }
     game.level_named(name).and_then(|level| game.clone().starting_at(level).ok()).ok_or_else(|| {

@@ -4,9 +4,7 @@
 //! length, its checksum, and [`MAGIC`]. Only the program that wrote it ever reads it, so the format
 //! needs no version.
 
-use std::fs::File;
 use std::hint::black_box;
-use std::io::{self, Read, Seek, SeekFrom};
 use std::path::PathBuf;
 
 use gamma_levels::Bundle;
@@ -15,8 +13,6 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::AppError;
-
-const TRAILER_BYTES: u64 = 24;
 
 /// Packing changes the last byte of this in the copy. A program that was then cut short, or
 /// stripped, knows that it has lost its game, and a plain one need not open itself to find out.
@@ -45,15 +41,15 @@ impl Attachment<'_> {
 
     /// The running program, with this in place of any attachment that it has.
     pub(crate) fn program(&self) -> Result<Vec<u8>, AppError> {
-        let mut program = plain_program().map_err(unreadable)?;
+        let mut program = own_bytes()?;
+        program.truncate(split(&program).map_or(program.len(), |(plain, ..)| plain.len()));
         if STAMPS {
             let words = &black_box(&STAMP)[..STAMP.len() - 1];
             let at = program.windows(words.len()).position(|window| window == words);
-            let at =
-                at.ok_or("this program's file was changed or compressed after it was built")?;
-            program[at + words.len()] = 1;
+            let changed = "this program's file was changed or compressed after it was built";
+            program[at.ok_or(AppError::other(changed))? + words.len()] = 1;
         }
-        let bytes = postcard::to_stdvec(self).map_err(|error| error.to_string())?;
+        let bytes = postcard::to_stdvec(self).map_err(AppError::other)?;
         let trailer = [(bytes.len() as u64).to_le_bytes(), xxh3_64(&bytes).to_le_bytes(), MAGIC];
         program.extend(bytes);
         program.extend(trailer.as_flattened());
@@ -67,52 +63,29 @@ pub(crate) fn read() -> Result<Option<Option<AttachedGame>>, AppError> {
     if STAMPS && black_box(&STAMP).ends_with(&[0]) {
         return Ok(None);
     }
-    let damaged = || "the game attached to this program is damaged; get a new copy of the program";
-    let mut file = own_file().map_err(unreadable)?;
-    let Some(extent) = Extent::find(&mut file).map_err(unreadable)? else {
-        return if STAMPS { Err(damaged().into()) } else { Ok(None) };
+    let damaged = "the game attached to this program is damaged; get a new copy of the program";
+    let program = own_bytes()?;
+    let attachment = match split(&program) {
+        None if !STAMPS => return Ok(None),
+        Some((_, bytes, checksum)) if xxh3_64(bytes) == checksum => {
+            postcard::from_bytes(bytes).ok()
+        }
+        _ => None,
     };
-    let mut bytes = Vec::new();
-    file.seek(SeekFrom::Start(extent.start)).map_err(unreadable)?;
-    file.take(extent.length).read_to_end(&mut bytes).map_err(unreadable)?;
-    let attachment: Attachment = (xxh3_64(&bytes) == extent.checksum)
-        .then(|| postcard::from_bytes(&bytes).ok())
-        .flatten()
-        .ok_or_else(damaged)?;
-    Ok(Some(attachment.game()))
+    attachment.map(|it: Attachment| Some(it.game())).ok_or(AppError::other(damaged))
 }
 
-/// What a trailer says of the attachment before it.
-struct Extent {
-    start: u64,
-    length: u64,
-    checksum: u64,
+/// Parts a packed program into the plain one, the attachment, and the checksum that it should have.
+fn split(program: &[u8]) -> Option<(&[u8], &[u8], u64)> {
+    let (rest, checksum) = program.strip_suffix(&MAGIC)?.split_last_chunk()?;
+    let (rest, length) = rest.split_last_chunk()?;
+    // A length that is too great fails the checksum.
+    let (plain, bytes) =
+        rest.split_at(rest.len().saturating_sub(u64::from_le_bytes(*length) as usize));
+    Some((plain, bytes, u64::from_le_bytes(*checksum)))
 }
 
-impl Extent {
-    fn find(file: &mut File) -> io::Result<Option<Self>> {
-        let end = file.seek(SeekFrom::End(-(TRAILER_BYTES as i64)))?;
-        let mut trailer = [[0; 8]; 3];
-        file.read_exact(trailer.as_flattened_mut())?;
-        let [length, checksum, _] = trailer.map(u64::from_le_bytes);
-        // A length that is too great fails the checksum.
-        let start = end.saturating_sub(length);
-        Ok((trailer[2] == MAGIC).then_some(Self { start, length, checksum }))
-    }
-}
-
-fn plain_program() -> io::Result<Vec<u8>> {
-    let (mut file, mut program) = (own_file()?, Vec::new());
-    let length = Extent::find(&mut file)?.map_or(u64::MAX, |attachment| attachment.start);
-    file.rewind()?;
-    file.take(length).read_to_end(&mut program)?;
-    Ok(program)
-}
-
-fn own_file() -> io::Result<File> {
-    File::open(std::env::current_exe()?)
-}
-
-fn unreadable(error: io::Error) -> AppError {
-    format!("cannot read this program's own file: {error}").into()
+fn own_bytes() -> Result<Vec<u8>, String> {
+    let bytes = std::env::current_exe().and_then(std::fs::read);
+    bytes.map_err(|error| format!("cannot read this program's own file: {error}"))
 }

@@ -21,16 +21,14 @@ mod app;
 mod attachment;
 mod backend;
 mod cli;
-mod error;
 mod output;
 pub mod scenario;
 
 pub use app::App;
 pub use cli::{main, main_with};
-pub use error::AppError;
 pub use gamma_engine as engine;
 pub use gamma_engine::chips;
-pub use gamma_levels as levels;
+pub use gamma_levels::{self as levels, AppError};
 #[cfg(feature = "net")]
 pub use gamma_net as net;
 pub use gamma_render_headless as render_headless;
@@ -40,13 +38,6 @@ pub use gamma_scene as scene;
 pub use gamma_solver as solver;
 pub use gamma_sound as sound;
 pub use gamma_testing as testing;
-
-/// The private readers, for the fuzzers.
-#[cfg(feature = "fuzzing")]
-#[doc(hidden)]
-pub mod fuzzing {
-    pub use gamma_testing::scenario::try_scenario;
-}
 
 /// Runs the manual's Rust as tests.
 #[cfg(doctest)]

@@ -6,6 +6,7 @@
 mod budget;
 mod diagnostics;
 mod document;
+mod error;
 mod files;
 pub mod limits;
 mod text;
@@ -15,5 +16,6 @@ pub use diagnostics::{Diagnostic, Diagnostics, Note, Place};
 pub use document::{
     Document, Entry, Kind, Node, VERSION, check_version, json_error, json_error_message, too_new,
 };
+pub use error::AppError;
 pub use files::{Bundle, Disk, Files, ReadError, Source, has_extension, resolve, tidy};
 pub use text::TextFile;

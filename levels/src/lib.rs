@@ -35,8 +35,8 @@ pub use built_in::built_in_game;
 pub use flow::Flow;
 pub use game_folder::{game_above, holds_game};
 pub use gamma_files::{
-    Bundle, Diagnostic, Diagnostics, Disk, Document, Entry, Files, Kind, Node, Note, Place,
-    ReadError, Source, TextFile, check_version, limits, resolve, tidy,
+    AppError, Bundle, Diagnostic, Diagnostics, Disk, Document, Entry, Files, Kind, Node, Note,
+    Place, ReadError, Source, TextFile, check_version, has_extension, limits, resolve, tidy,
 };
 pub use key::Key;
 pub use load::{Loaded, is_game_file, load, load_inline};

@@ -4,17 +4,16 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use gamma_levels::AppError;
 use tempfile::NamedTempFile;
-
-use crate::OutputError;
 
 /// Writes a whole file and the folders above it, in place of whatever file was there.
 ///
 /// This is for files that the program alone looks after, such as saves. Anything that a user names
 /// goes through an [`Output`](crate::Output).
-pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), OutputError> {
+pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), AppError> {
     let staged = Staged::new(real_path(path), bytes.as_ref(), false);
-    staged.and_then(Staged::commit).map_err(|error| OutputError::Io { path: path.into(), error })
+    staged.and_then(Staged::commit).map_err(|error| AppError::Write(path.into(), error))
 }
 
 /// The absolute path of the file that writing to `path` would make or replace. Links are followed,

@@ -20,33 +20,11 @@ mod kind;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use gamma_levels::AppError;
+
 use self::atomic::Staged;
 pub use self::atomic::{real_path, write_atomically};
 pub use self::kind::{Kind, PROGRAM_MAGIC, encode_png};
-
-/// Why a file was not written. Whatever was there before still is.
-#[derive(Debug, thiserror::Error)]
-pub enum OutputError {
-    /// The command reads the file that is there.
-    #[error("will not replace `{}`, which is one of the game's files or inputs", .0.display())]
-    IsInput(PathBuf),
-    /// The file that is there is of another kind.
-    #[error("will not replace `{}`, which is not {kind}; choose another name, or delete it", path.display())]
-    OtherKind {
-        /// Where the output was to go.
-        path: PathBuf,
-        /// What may be replaced, in words.
-        kind: &'static str,
-    },
-    /// The system refused.
-    #[error("cannot write `{}`: {error}", path.display())]
-    Io {
-        /// Where the output was to go.
-        path: PathBuf,
-        /// What the system said.
-        error: io::Error,
-    },
-}
 
 /// A place where a file of one kind may be written.
 pub struct Output {
@@ -59,13 +37,13 @@ pub struct Output {
 
 impl Output {
     /// A file that the user named, so a link there is followed. `inputs` are what the command reads.
-    pub fn new(path: &Path, kind: Kind, inputs: &[PathBuf]) -> Result<Self, OutputError> {
+    pub fn new(path: &Path, kind: Kind, inputs: &[PathBuf]) -> Result<Self, AppError> {
         Self { path: path.into(), target: real_path(path), kind }.checked(inputs)
     }
 
     /// A file whose name the program chose. A link there is replaced and not followed, because a
     /// stranger's folder could hold one in order to have some other file overwritten.
-    pub fn by_default(path: &Path, kind: Kind, inputs: &[PathBuf]) -> Result<Self, OutputError> {
+    pub fn by_default(path: &Path, kind: Kind, inputs: &[PathBuf]) -> Result<Self, AppError> {
         let folder = real_path(path.parent().unwrap_or(path));
         let target = folder.join(path.file_name().unwrap_or_default());
         Self { path: path.into(), target, kind }.checked(inputs)
@@ -77,14 +55,14 @@ impl Output {
     }
 
     /// Writes the whole file and the folders above it, or else leaves what was there.
-    pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<(), OutputError> {
+    pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<(), AppError> {
         Self::write_together([(self, bytes.as_ref())])
     }
 
     /// Writes files that belong together. None takes its place until all are on the disk.
     pub fn write_together<'a>(
         files: impl IntoIterator<Item = (&'a Self, &'a [u8])>,
-    ) -> Result<(), OutputError> {
+    ) -> Result<(), AppError> {
         let mut staged = Vec::new();
         for (output, bytes) in files {
             // The work may have taken long, and someone may have put a file there meanwhile.
@@ -102,27 +80,33 @@ impl Output {
         let _ = fs::remove_file(self.target);
     }
 
-    fn checked(self, inputs: &[PathBuf]) -> Result<Self, OutputError> {
+    fn checked(self, inputs: &[PathBuf]) -> Result<Self, AppError> {
         if is_among(&self.target, inputs) {
-            return Err(OutputError::IsInput(self.path));
+            return Err(AppError::Protected(self.path, "one of the game's files or inputs".into()));
         }
         self.check_kind().map(|()| self)
     }
 
-    fn check_kind(&self) -> Result<(), OutputError> {
+    fn check_kind(&self) -> Result<(), AppError> {
         let Ok(old) = self.target.symlink_metadata() else { return Ok(()) };
         if old.is_dir() {
             return Err(self.failed(io::ErrorKind::IsADirectory.into()));
         }
         if old.is_file() && !self.kind.matches(&self.target).map_err(|it| self.failed(it))? {
-            return Err(OutputError::OtherKind { path: self.path.clone(), kind: self.kind.name() });
+            let what = format!("not {}; choose another name, or delete it", self.kind.name());
+            return Err(AppError::Protected(self.path.clone(), what));
         }
         Ok(())
     }
 
-    fn failed(&self, error: io::Error) -> OutputError {
-        OutputError::Io { path: self.path.clone(), error }
+    fn failed(&self, error: io::Error) -> AppError {
+        AppError::Write(self.path.clone(), error)
     }
+}
+
+/// The first of `path(1)`, `path(2)` and so on at which there is nothing.
+pub fn unused_path(path: impl Fn(u32) -> PathBuf) -> PathBuf {
+    (1..).map(path).find(|it| it.symlink_metadata().is_err()).expect("the numbers never end")
 }
 
 /// Whether `file` exists and is one of `files`, under any name or link.

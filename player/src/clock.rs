@@ -6,7 +6,7 @@ use gamma_engine::TICKS_PER_SECOND;
 
 /// Time is counted in nanoseconds times the tick rate, which makes a tick a whole number.
 const TICK: u128 = 1_000_000_000;
-/// The most ticks owed at once. Time beyond them is dropped, so a stall cannot feed on itself.
+/// The most ticks owed at once. Time beyond them is dropped, so that catching up cannot cause another stall.
 pub const LONGEST_CATCH_UP: u32 = 8;
 
 /// Counts out ticks at a fixed rate.

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use gamma_engine::{LevelProgress, World};
-use gamma_levels::{Loaded, Save, Settings, Tape};
+use gamma_levels::{AppError, Loaded, Save, Settings, Tape};
 use gamma_sound::{Speakers, Volumes};
 
-use crate::error::PlayError;
 use crate::preferences::Preferences;
 
 /// A platform's services. The time is not among them: it is passed to [`advance`](crate::Session::advance).
@@ -27,7 +26,7 @@ pub struct GameRevision {
     pub rules: u64,
 }
 
-/// Keeps what must outlast a session. Only `read` and `flush` may block.
+/// Keeps what must outlast a session. Only `read` and `wait` may block.
 pub trait Storage {
     /// What was kept of this game. Anything wrong with that is for [`poll`](Self::poll) to tell.
     fn read(&mut self, game: &Loaded) -> (Option<Preferences>, Option<Save>);
@@ -39,7 +38,7 @@ pub trait Storage {
     fn is_idle(&self) -> bool;
 
     /// The next notice for the player, or the next write that failed.
-    fn poll(&mut self) -> Option<Result<String, PlayError>>;
+    fn poll(&mut self) -> Option<Result<String, AppError>>;
 
     /// Waits until it is idle.
     fn wait(&mut self);

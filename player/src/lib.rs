@@ -8,7 +8,6 @@ mod clock;
 mod controls;
 #[cfg(feature = "desktop")]
 pub mod desktop;
-mod error;
 mod host;
 mod menu;
 mod preferences;
@@ -17,7 +16,6 @@ mod timeline;
 
 pub use clock::{LONGEST_CATCH_UP, Pacer};
 pub use controls::Button;
-pub use error::PlayError;
 pub use host::{Audio, GameRevision, Host, PendingSave, Storage, Stored};
 pub use preferences::Preferences;
 pub use session::{Options, Request, Session};

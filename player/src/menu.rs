@@ -36,6 +36,7 @@ pub(crate) enum Response {
     Bound(Slot, Key),
 }
 
+#[derive(Default)]
 pub(crate) struct Menu {
     title: String,
     items: Vec<Item>,
@@ -52,17 +53,10 @@ impl Menu {
     /// A menu of `first`, and then the settings and the way out.
     pub(crate) fn new(title: &str, first: impl IntoIterator<Item = Item>) -> Self {
         let rest = [Item::Controls, Item::Music, Item::Effects, Item::Quit];
-        Self::listing(title, first.into_iter().chain(rest).collect())
-    }
-
-    fn listing(title: &str, items: Vec<Item>) -> Self {
         Self {
             title: title.into(),
-            items,
-            selected: 0,
-            listening: None,
-            uses_pad: false,
-            parent: None,
+            items: first.into_iter().chain(rest).collect(),
+            ..Self::default()
         }
     }
 
@@ -99,14 +93,10 @@ impl Menu {
             Item::Controls => {
                 let actions = keymap.slots().map(|(slot, _)| Item::Action(slot));
                 let items = actions.chain([Item::DefaultKeys, Item::Back]).collect();
-                let parent = std::mem::replace(self, Self::listing("Controls", items));
-                self.parent = Some(Box::new(parent));
+                let parent = Some(Box::new(std::mem::take(self)));
+                *self = Self { title: "Controls".into(), items, parent, ..Self::default() };
             }
-            Item::Back => {
-                if let Some(parent) = self.parent.take() {
-                    *self = *parent;
-                }
-            }
+            Item::Back => *self = *self.parent.take().unwrap_or_default(),
             Item::Action(slot) => self.listening = Some(slot),
             _ => {}
         }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use gamma_engine::chips::ChipError;
-use gamma_engine::{EntityMut, Game, Input, World};
+use gamma_engine::{Game, Input, World};
 use gamma_levels::Tape;
 
 /// The ticks between snapshots. Going back replays fewer than this.
@@ -122,14 +122,6 @@ impl Timeline {
     pub(crate) fn mark_entry(&mut self) {
         self.now.entry = Rc::new(self.world().clone());
         self.snapshots = [self.now.clone()].into();
-    }
-}
-
-/// Calls `change` with each player's number and character.
-pub(crate) fn each_character(world: &mut World, mut change: impl FnMut(usize, &mut EntityMut)) {
-    let handles: Vec<_> = world.characters().map(|character| character.handle()).collect();
-    for (player, handle) in handles.into_iter().enumerate() {
-        world.get_mut(handle).iter_mut().for_each(|character| change(player, character));
     }
 }
 

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use gamma_engine::{Game, Level};
-use gamma_levels::{Diagnostics, is_game_file};
-use gamma_testing::scenario::{self, Runner};
+use gamma_levels::{Diagnostics, Files};
+use gamma_testing::scenario::{self, Runner, is_scenario};
 
-use super::{Status, read_tape};
-use crate::{App, AppError, output};
+use super::{Status, is_game_file, read_tape};
+use crate::output::{self, outln};
+use crate::{App, AppError};
 
 /// Reports every mistake in levels, games, tapes and scenarios
 #[derive(clap::Args)]
@@ -53,22 +54,16 @@ impl Checker<'_> {
         if !path.is_dir() {
             return self.file(Some(path));
         }
-        let is_game = |file: &&PathBuf| {
-            file.file_name().is_some_and(|name| is_game_file(&name.to_string_lossy()))
-        };
-        let files = scenario::files_in(path)?;
-        let games: Vec<_> = files.iter().filter(is_game).collect();
-        let others: Vec<_> =
-            files.iter().filter(|file| scenario::is_scenario(file) || is_tape(file)).collect();
-        let is_own = |game: &&PathBuf| {
-            Path::new(".").join(game).parent() == Some(&Path::new(".").join(path))
-        };
-        if !games.iter().any(is_own) {
+        let files = scenario::files_in(path).collect::<Result<Vec<_>, _>>()?;
+        let games: Vec<_> = files.iter().filter(|it| is_game_file(it)).collect();
+        let others: Vec<_> = files.iter().filter(|it| is_scenario(it) || is_tape(it)).collect();
+        let here = Path::new(".");
+        if !games.iter().any(|game| here.join(game).parent() == Some(&here.join(path))) {
             // Loose levels make a game too. A folder may have none, if it has something else to check.
             let mut read = self.app.files(Some(path));
             let result = self.game(&mut read, Some(path));
             if read.read().next().is_some() || games.len() + others.len() == 0 {
-                self.conclude(Some(path), result)?;
+                self.report(Some(path), result)?;
             }
         }
         games.into_iter().chain(others).try_for_each(|file| self.file(Some(file)))
@@ -77,7 +72,7 @@ impl Checker<'_> {
     /// `None` is the program's own game.
     fn file(&mut self, path: Option<&Path>) -> Result<(), AppError> {
         let result = match path {
-            Some(path) if scenario::is_scenario(path) => {
+            Some(path) if is_scenario(path) => {
                 let notes = self.runner.check(path).map_err(AppError::from);
                 notes.map(|notes| self.notes.extend(notes.iter().map(ToString::to_string)))
             }
@@ -86,14 +81,10 @@ impl Checker<'_> {
             }
             _ => self.game(&mut self.app.files(path), path),
         };
-        self.conclude(path, result)
+        self.report(path, result)
     }
 
-    fn game(
-        &mut self,
-        files: &mut gamma_levels::Files,
-        path: Option<&Path>,
-    ) -> Result<(), AppError> {
+    fn game(&mut self, files: &mut Files, path: Option<&Path>) -> Result<(), AppError> {
         let loaded = self.app.open_with(files, path)?;
         let mut of_media = loaded.check_images().err().unwrap_or_default();
         of_media.append(gamma_sound::check(&loaded.settings));
@@ -108,32 +99,23 @@ impl Checker<'_> {
         match (gamma_levels::game_above(tape), &self.named_game) {
             (Some(folder), _) => Ok(self.app.open(Some(&folder))?.game),
             (_, Some(game)) => Ok(game.clone()),
-            _ => self
-                .app
-                .open(None)
-                .map(|own| own.game)
-                .or_else(|_| Ok(Game::new([Level::new("")])?)),
+            _ => Ok(self.app.open(None).map(|own| own.game).or(Game::new([Level::new("")]))?),
         }
     }
 
-    fn conclude(
+    fn report(
         &mut self,
         path: Option<&Path>,
         result: Result<(), AppError>,
     ) -> Result<(), AppError> {
         match result {
-            Ok(()) => {
-                return output::print(format_args!(
-                    "ok {}",
-                    path.unwrap_or("the built-in game".as_ref()).display()
-                ));
-            }
+            Ok(()) => outln!("ok {}", path.unwrap_or("the built-in game".as_ref()).display())?,
             Err(AppError::Diagnostics(found)) => {
                 self.notes.extend(found.notes().iter().map(ToString::to_string));
                 self.mistakes.append(found);
             }
             Err(other) => {
-                output::complain(&other);
+                output::remark(other.report());
                 self.status = Status::BadInput;
             }
         }
@@ -142,5 +124,5 @@ impl Checker<'_> {
 }
 
 fn is_tape(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tape"))
+    gamma_levels::has_extension(path, "tape")
 }

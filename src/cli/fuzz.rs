@@ -4,13 +4,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use gamma_output::{Output, OutputError, real_path};
+use gamma_output::{Output, real_path};
 use gamma_testing::fuzz::{Finding, FuzzOptions, ViolationKind, fuzz};
 use gamma_testing::scenario::{MAX_TICKS, Recording};
 
 use super::Status;
 use super::solve::parse_seconds;
-use crate::{App, AppError, output};
+use crate::output::outln;
+use crate::{App, AppError};
 
 /// Plays at random, looking for bodies inside solids, escapes, panics and snapshot mismatches
 #[derive(clap::Args)]
@@ -45,31 +46,27 @@ impl Arguments {
             FuzzOptions { seed: self.seed, runs: self.runs, ticks: self.ticks, time: self.seconds };
         let report = fuzz(&game, &options);
         for Finding { violation, tape } in &report.findings {
-            // Named for what it holds, it never takes the place of a different finding.
-            let mut name = DefaultHasher::new();
-            (&self.path, &violation.claim, tape.to_text(&game)).hash(&mut name);
+            // The file is named after its contents, so that it never takes the place of a different finding.
+            let mut hash = DefaultHasher::new();
+            (&self.path, &violation.claim, tape.to_text(&game)).hash(&mut hash);
             let name =
-                format!("fuzz-{}-{:06x}.test.toml", violation.kind.name(), name.finish() >> 40);
+                format!("fuzz-{}-{:06x}.test.toml", violation.kind.name(), hash.finish() >> 40);
             let file = folder.join(name);
-            output::print(format_args!(
-                "fault: {}\n  help: {}",
-                violation.message, violation.advice
-            ))?;
+            outln!("fault: {}\n  help: {}", violation.message, violation.advice)?;
             let (level, expectations) = (self.path.as_deref(), Some(violation.claim.as_str()));
             let recording = Recording { level, game: &game, tape, expectations };
             match Output::by_default(&file, recording.kind(), &[]) {
                 // The same finding was written before, and someone has added to it since.
-                Err(OutputError::OtherKind { .. }) => {}
-                output => output?.write(recording.text(&file))?,
+                Err(AppError::Protected(..)) => {}
+                output => output?.write(recording.text(&file)?)?,
             }
-            output::print(format_args!("  scenario: {}", file.display()))?;
+            outln!("  scenario: {}", file.display())?;
         }
         let has_panic = report.findings.iter().any(|it| it.violation.kind == ViolationKind::Panic);
         let stray_panic = report.panic_on_route.filter(|_| !has_panic);
         if let Some(message) = &stray_panic {
-            output::print(format_args!(
-                "fault: the game panicked: {message}\n  help: no random run met this; `gamma solve --whole` does"
-            ))?;
+            outln!("fault: {message}")?;
+            outln!("  help: no random run met this; `gamma solve --whole` does")?;
         }
         let faults = report.findings.len() + usize::from(stray_panic.is_some());
         let found = match faults {
@@ -77,10 +74,7 @@ impl Arguments {
             1 => "1 fault".into(),
             _ => format!("{faults} faults"),
         };
-        output::print(format_args!(
-            "{found} in {} runs, {} ticks in all",
-            report.runs, report.ticks
-        ))?;
+        outln!("{found} in {} runs, {} ticks in all", report.runs, report.ticks)?;
         Ok(if faults == 0 { Status::Success } else { Status::Failed })
     }
 }

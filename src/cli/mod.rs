@@ -82,17 +82,6 @@ enum Status {
     BadInput,
 }
 
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        Self::from(match status {
-            Status::Success => 0,
-            Status::Failed => 1,
-            Status::BadInput => 2,
-            Status::Undecided => 3,
-        })
-    }
-}
-
 /// Runs the `gamma` command line on a game. With no arguments, it plays.
 ///
 /// `game` is an [`App`], or a [`Level`](gamma_engine::Level) or [`Game`] that was made in Rust.
@@ -116,23 +105,24 @@ pub fn main_with(
     if words.get(1).is_none_or(is_game) {
         words.insert(words.len().min(1), "play".into());
     }
-    execute(game.into(), words).into()
+    let outcome = match CommandLine::try_parse_from(words) {
+        Ok(line) => game.into().unpacked().and_then(|app| line.command.execute(&app)),
+        Err(mistake) if mistake.use_stderr() => {
+            output::printed(mistake.print()).and(Ok(Status::BadInput))
+        }
+        Err(help_or_version) => output::printed(help_or_version.print()).and(Ok(Status::Success)),
+    };
+    let status = outcome.inspect_err(|error| output::remark(error.report()));
+    ExitCode::from(match status.unwrap_or(Status::BadInput) {
+        Status::Success => 0,
+        Status::Failed => 1,
+        Status::BadInput => 2,
+        Status::Undecided => 3,
+    })
 }
 
-fn execute(app: App, words: Vec<OsString>) -> Status {
-    match CommandLine::try_parse_from(words) {
-        Ok(line) => {
-            app.unpacked().and_then(|app| line.command.execute(&app)).unwrap_or_else(|failure| {
-                output::complain(&failure);
-                Status::BadInput
-            })
-        }
-        // Help and the version come this way too.
-        Err(answer) => match output::printed(answer.print()) {
-            Ok(()) if !answer.use_stderr() => Status::Success,
-            _ => Status::BadInput,
-        },
-    }
+fn is_game_file(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| gamma_levels::is_game_file(&name.to_string_lossy()))
 }
 
 /// The tape that `--inputs` names, or an empty one.

@@ -9,7 +9,8 @@ use gamma_testing::scenario::portable;
 
 use super::Status;
 use crate::attachment::Attachment;
-use crate::{App, AppError, output};
+use crate::output::{outln, remark};
+use crate::{App, AppError};
 
 /// Makes one executable that a player can run: this program, with a game attached
 #[derive(clap::Args)]
@@ -27,8 +28,7 @@ impl Arguments {
         let mut files = app.files(path);
         let loaded = app.open_with(&mut files, path)?;
         loaded.check_images()?;
-        let settings = loaded.settings;
-        gamma_sound::check(&settings).into_result(())?;
+        gamma_sound::check(&loaded.settings).into_result(())?;
 
         let on_disk = files.read().filter(|_| app.on_disk(path).is_some());
         let inputs: Vec<_> = on_disk.map(Path::to_owned).collect();
@@ -50,19 +50,15 @@ impl Arguments {
         let program = attachment.program()?;
         output.write(&program)?;
 
-        if settings.id.is_none() {
-            output::remark(
-                "note: give game.toml an `id`, so that saves are sure to outlast updates",
-            );
+        if loaded.settings.id.is_none() {
+            remark("note: give game.toml an `id`, so that saves are sure to outlast updates");
         }
         if !cfg!(feature = "window") {
-            output::remark(
-                "note: this program was built without `window`, so the copy cannot play",
-            );
+            remark("note: this program was built without `window`, so the copy cannot play");
         }
-        files.read().try_for_each(|file| output::print(format_args!("  {}", file.display())))?;
+        files.read().try_for_each(|file| outln!("  {}", file.display()))?;
         let megabytes = program.len() as f64 / 1e6;
-        output::print(format_args!("packed `{}` ({megabytes:.1} MB)", output.path().display()))?;
+        outln!("packed `{}` ({megabytes:.1} MB)", output.path().display())?;
         Ok(Status::Success)
     }
 }

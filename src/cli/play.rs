@@ -32,22 +32,13 @@ pub(super) struct Arguments {
 impl Arguments {
     #[cfg(feature = "window")]
     pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
-        use gamma_player::PlayError;
         use gamma_player::desktop::{Launch, RendererChoice, saves_folder};
 
-        let (app, path) = (app.clone().starting_in(self.level.as_deref()), self.path.as_deref());
-        let is_game_file = |path: &std::path::Path| {
-            path.file_name().is_some_and(|it| gamma_levels::is_game_file(&it.to_string_lossy()))
-        };
-        let is_whole_game = path.is_none_or(|path| path.is_dir() || is_game_file(path));
+        let (app, path) = (app.starting_in(&self.level), self.path.as_deref());
+        let is_whole_game = path.is_none_or(|path| path.is_dir() || super::is_game_file(path));
         let launch = Launch {
             source: app.files(path).source(),
-            open: Box::new(|files| {
-                app.open_with(files, path).map_err(|error| match error {
-                    AppError::Diagnostics(diagnostics) => diagnostics.into(),
-                    other => PlayError::other(other),
-                })
-            }),
+            open: Box::new(|files| app.open_with(files, path)),
             path: app.on_disk(path).map(PathBuf::from),
             saves: saves_folder(),
             is_whole_game: is_whole_game && self.level.is_none(),
@@ -56,20 +47,17 @@ impl Arguments {
             has_tools: !app.is_packed || path.is_some(),
             log: |text| crate::output::remark(text),
         };
-        let played = launch.play(match self.renderer {
+        launch.play(match self.renderer {
             Backend::Auto => RendererChoice::Auto,
             Backend::Wgpu => RendererChoice::Wgpu,
             Backend::Headless => RendererChoice::Headless,
-        });
-        played.map(|()| Status::Success).map_err(|error| match error {
-            PlayError::Diagnostics(diagnostics) => diagnostics.into(),
-            PlayError::Other(message) => message.into(),
-        })
+        })?;
+        Ok(Status::Success)
     }
 
     #[cfg(not(feature = "window"))]
     pub(super) fn execute(self, _: &App) -> Result<Status, AppError> {
-        Err("this program was built without the `window` feature; `run`, `render` and `test` need none"
-            .into())
+        let why = "this program was built without the `window` feature";
+        Err(format!("{why}; `run`, `render` and `test` need none").into())
     }
 }

@@ -2,13 +2,11 @@
 
 use std::path::PathBuf;
 
-use gamma_output::{Kind, Output};
-use gamma_scene::Framing;
+use gamma_output::{Kind, Output, encode_png};
 use gamma_testing::picture::{self, GifEncoder, Screenshotter};
 use glam::UVec2;
 
-use super::Status;
-use super::session::{self, Session};
+use super::{Status, session};
 use crate::backend::Backend;
 use crate::{App, AppError};
 
@@ -42,66 +40,37 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
-        let (kind, is_still) = match extension.to_str() {
-            Some("png") => (Kind::Picture, true),
-            Some("gif") => (Kind::Animation, false),
+        let (kind, mut gif) = match extension.to_str() {
+            Some("png") => (Kind::Picture, None),
+            Some("gif") => (Kind::Animation, Some(GifEncoder::default())),
             _ => return Err(format!("`{}` must end in .png or .gif", self.output.display()).into()),
         };
         let mut session = self.session.open(app)?;
         let output = Output::new(&self.output, kind, &session.inputs)?;
-        let draw = if is_still { Self::still } else { Self::animation };
+        if gif.is_some() && session.ticks > LONGEST_ANIMATION {
+            let limit = format!("an animation's limit is {LONGEST_ANIMATION} ticks");
+            return Err(format!("{limit}; cut it with --ticks").into());
+        }
+        let framing = picture::framing(self.whole, self.tiles_only);
+        let mut size = self.size.or(picture::small_size(framing).filter(|_| gif.is_some()));
         let mut screenshotter = Screenshotter::new(&session.loaded, self.renderer.offscreen()?);
-        screenshotter.observe(&session.world);
-        output.write(draw(&self, &mut session, &mut screenshotter)?)?;
-        Ok(session.conclude())
-    }
-
-    fn still(
-        &self,
-        session: &mut Session,
-        screenshotter: &mut Screenshotter,
-    ) -> Result<Vec<u8>, AppError> {
-        while session.step() {
-            screenshotter.observe(&session.world);
-        }
-        Ok(gamma_output::encode_png(&screenshotter.take(
-            &session.world,
-            self.framing(),
-            self.size,
-        )?))
-    }
-
-    fn animation(
-        &self,
-        session: &mut Session,
-        screenshotter: &mut Screenshotter,
-    ) -> Result<Vec<u8>, AppError> {
-        if session.ticks > LONGEST_ANIMATION {
-            return Err(format!(
-                "an animation's limit is {LONGEST_ANIMATION} ticks; cut it with --ticks"
-            )
-            .into());
-        }
-        let (mut gif, mut size) =
-            (GifEncoder::default(), self.size.or(picture::small_size(self.framing())));
         loop {
-            let tick = session.world.tick();
-            // Counted from the end, so that the last frame is the last tick.
-            if (session.ticks - tick).is_multiple_of(TICKS_PER_FRAME) {
-                let picture = screenshotter.take(&session.world, self.framing(), size)?;
+            screenshotter.observe(&session.world);
+            // Frames are counted from the end, so that the last frame is the last tick.
+            let is_frame = (session.ticks - session.world.tick()).is_multiple_of(TICKS_PER_FRAME);
+            if let Some(gif) = gif.as_mut().filter(|_| is_frame) {
+                let picture = screenshotter.take(&session.world, framing, size)?;
                 size = Some(picture.size());
-                gif.add(tick, picture);
+                gif.add(session.world.tick(), picture);
             }
             if !session.step() {
-                return gif
-                    .finish(tick + TICKS_PER_FRAME)
-                    .map_err(|error| error.to_string().into());
+                break;
             }
-            screenshotter.observe(&session.world);
         }
-    }
-
-    fn framing(&self) -> Framing {
-        picture::framing(self.whole, self.tiles_only)
+        output.write(match gif {
+            Some(gif) => gif.finish(session.ticks + TICKS_PER_FRAME).map_err(AppError::other)?,
+            None => encode_png(&screenshotter.take(&session.world, framing, size)?),
+        })?;
+        Ok(session.conclude())
     }
 }

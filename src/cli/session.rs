@@ -6,7 +6,7 @@ use gamma_engine::World;
 use gamma_levels::{Loaded, Tape};
 use gamma_testing::RandomInput;
 use gamma_testing::inspect::{self, SyncTest};
-use gamma_testing::scenario::MAX_TICKS;
+use gamma_testing::scenario::{GameSource, MAX_TICKS};
 
 use super::{Status, read_tape};
 use crate::{App, AppError, output};
@@ -50,31 +50,18 @@ pub(super) struct Session {
 
 impl Arguments {
     pub(super) fn open(&self, app: &App) -> Result<Session, AppError> {
-        let app = app.clone().starting_in(self.level.as_deref());
-        let (loaded, mut inputs) = app.open_listing(self.path.as_deref())?;
+        let app = app.starting_in(&self.level);
+        let (loaded, mut inputs) = app.load(self.path.as_deref())?;
         inputs.extend(self.inputs.clone());
         let tape = read_tape(self.inputs.as_deref(), &loaded.game)?;
-        if self.ticks.is_none() && tape.ticks() > MAX_TICKS {
-            return Err(format!(
-                "the tape has {} ticks, over the limit of {MAX_TICKS}; say how many to play with --ticks",
-                tape.ticks()
-            )
-            .into());
-        }
         let random = self.random.map(|seed| RandomInput::new(&loaded.game, seed));
-        let ticks =
-            self.ticks.unwrap_or(if random.is_some() { RANDOM_TICKS } else { tape.ticks() });
-        let world = World::new(&loaded.game);
-        Ok(Session {
-            world,
-            loaded,
-            inputs,
-            ticks,
-            tape,
-            random,
-            sync_test: None,
-            difference: None,
-        })
+        let ticks = self.ticks.or(random.as_ref().map(|_| RANDOM_TICKS)).unwrap_or(tape.ticks());
+        if self.ticks.is_none() && ticks > MAX_TICKS {
+            let what = format!("the tape has {ticks} ticks, over the limit of {MAX_TICKS}");
+            return Err(format!("{what}; say how many to play with --ticks").into());
+        }
+        let (world, sync_test, difference) = (World::new(&loaded.game), None, None);
+        Ok(Session { world, loaded, inputs, ticks, tape, random, sync_test, difference })
     }
 }
 

@@ -7,12 +7,14 @@ use std::time::Duration;
 
 use gamma_engine::{Game, TICKS_PER_SECOND, Vector};
 use gamma_levels::{Loaded, Tape};
-use gamma_output::{Kind, Output, OutputError, encode_png};
+use gamma_output::{Kind, Output, encode_png};
 use gamma_solver::{Answer, Exploration, Goal, GoalError, Progress, Reach, Solution, Solver};
 use gamma_testing::picture::draw_exploration;
+use gamma_testing::scenario::GameSource;
 
 use super::Status;
-use crate::{App, AppError, output};
+use crate::output::{self, outln};
+use crate::{App, AppError};
 
 /// Looks for a way to the goal, or proves that there is none
 #[derive(clap::Args)]
@@ -47,26 +49,22 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
-        let app = app.clone().starting_in(self.level.as_deref());
-        let (Loaded { game, .. }, inputs) = app.open_listing(self.path.as_deref())?;
+        let app = app.starting_in(&self.level);
+        let (Loaded { game, .. }, inputs) = app.load(self.path.as_deref())?;
         let named = |path: &Option<PathBuf>, kind| {
             path.as_deref().map(|path| Output::new(path, kind, &inputs)).transpose()
         };
         let tape = named(&self.output, Kind::Tape(game.clone()))?;
-        let picture = named(&self.picture, Kind::Picture)?.map_or_else(
-            || Output::by_default(&self.default_picture(), Kind::Picture, &inputs),
-            Ok,
-        );
-        let progress_line = ProgressLine::new(&game);
-        let solver = Solver::new(&game)
-            .time(self.seconds)
-            .megabytes(self.megabytes)
-            .on_progress(|progress| progress_line.show(progress));
+        let usual_picture = || Output::by_default(&self.default_picture(), Kind::Picture, &inputs);
+        let picture = named(&self.picture, Kind::Picture)?.map_or_else(usual_picture, Ok);
+        let progress_line = ProgressLine::default();
+        let solver = Solver::new(&game).time(self.seconds).megabytes(self.megabytes);
+        let solver = solver.on_progress(|progress| progress_line.show(&game, progress));
         if self.collectables {
             let collectables = solver.collectables();
             progress_line.clear();
             if let Err(error @ GoalError::TooLarge) = collectables {
-                output::print(format_args!("undecided: {error}"))?;
+                outln!("undecided: {error}")?;
                 return Ok(Status::Undecided);
             }
             return list(&game, &collectables.map_err(refusal)?);
@@ -100,7 +98,7 @@ impl Arguments {
         match file {
             Some(file) => {
                 file.write(tape)?;
-                output::print(format_args!("{summary}; the tape is `{}`", file.path().display()))?;
+                outln!("{summary}; the tape is `{}`", file.path().display())?;
             }
             None => {
                 output::print(tape.trim_end())?;
@@ -113,25 +111,22 @@ impl Arguments {
     fn explain(
         verdict: &str,
         exploration: &Exploration,
-        picture: Result<Output, OutputError>,
+        picture: Result<Output, AppError>,
     ) -> Result<(), AppError> {
-        output::print(verdict)?;
+        outln!("{verdict}")?;
         let world = &exploration.nearest;
+        let (at, level) = (point(world.character().bounds().position()), world.level_name());
         let short = exploration.distance().map(|it| format!(", {:.1} units short", it.to_f64()));
-        output::print(format_args!(
-            "nearest approach: {} in `{}`{}",
-            point(world.character().bounds().position()),
-            world.level_name().escape_debug(),
+        outln!(
+            "nearest approach: {at} in `{}`{}",
+            level.escape_debug(),
             short.unwrap_or_default()
-        ))?;
+        )?;
         // The verdict stands, even where nothing can be written.
-        match picture
-            .and_then(|file| file.write(encode_png(&draw_exploration(exploration))).map(|()| file))
-        {
-            Ok(file) => {
-                output::print(format_args!("what was reached: `{}`", file.path().display()))?
-            }
-            Err(error) => output::complain(&error.into()),
+        let png = encode_png(&draw_exploration(exploration));
+        match picture.and_then(|file| file.write(png).map(|()| file)) {
+            Ok(file) => outln!("what was reached: `{}`", file.path().display())?,
+            Err(error) => output::remark(error.report()),
         }
         Ok(())
     }
@@ -157,26 +152,19 @@ fn refusal(error: GoalError) -> AppError {
 }
 
 fn list(game: &Game, collectables: &[gamma_solver::Collectable]) -> Result<Status, AppError> {
-    let (mut status, mut reached) = (Status::Success, 0);
+    let (mut status, mut reached) = (Status::Success, collectables.len());
     let levels: Vec<_> = game.level_names().collect();
-    for collectable in collectables {
-        let (verdict, its_status) = match collectable.reach {
-            Reach::Reached => {
-                reached += 1;
-                continue;
-            }
+    for it in collectables {
+        let (verdict, its_status) = match it.reach {
+            Reach::Reached => continue,
             Reach::Unreachable => ("unreachable", Status::Failed),
             Reach::Undecided => ("undecided", Status::Undecided),
         };
-        status = status.max(its_status);
-        output::print(format_args!(
-            "{verdict}: `{}` at {} in `{}`",
-            collectable.id.escape_debug(),
-            point(collectable.bounds.position()),
-            levels[collectable.level].escape_debug()
-        ))?;
+        (status, reached) = (status.max(its_status), reached - 1);
+        let (id, level) = (it.id.escape_debug(), levels[it.level].escape_debug());
+        outln!("{verdict}: `{id}` at {} in `{level}`", point(it.bounds.position()))?;
     }
-    output::print(format_args!("reached {reached} of {} collectables", collectables.len()))?;
+    outln!("reached {reached} of {} collectables", collectables.len())?;
     Ok(status)
 }
 
@@ -186,27 +174,19 @@ fn point(Vector { x, y }: Vector) -> String {
 }
 
 /// One line of progress on standard error, if that is a terminal.
-struct ProgressLine<'a> {
-    game: &'a Game,
-    is_wanted: bool,
-    /// The tenth of a second in which it was last shown; zero if it never was.
+#[derive(Default)]
+struct ProgressLine {
+    /// The tenth of a second in which it was last due; zero if it never was.
     shown: AtomicU64,
 }
 
-impl<'a> ProgressLine<'a> {
-    fn new(game: &'a Game) -> Self {
-        Self { game, is_wanted: std::io::stderr().is_terminal(), shown: AtomicU64::new(0) }
-    }
-
-    fn show(&self, Progress { elapsed, ticks, level, nearest }: Progress) {
+impl ProgressLine {
+    fn show(&self, game: &Game, Progress { elapsed, ticks, level, nearest }: Progress) {
         let tenth = elapsed.as_millis() as u64 / 100;
-        if self.is_wanted && self.shown.swap(tenth, Ordering::Relaxed) != tenth {
-            let level = self.game.level_names().nth(level).unwrap_or_default().escape_debug();
-            let (seconds, millions) = (elapsed.as_secs_f64(), ticks as f64 / 1e6);
-            let nearest = point(nearest);
-            Self::write(&format!(
-                "{seconds:.1} s, {millions:.1}M ticks, nearest {nearest} in `{level}`"
-            ));
+        if self.shown.swap(tenth, Ordering::Relaxed) != tenth {
+            let level = game.level_names().nth(level).unwrap_or_default().escape_debug();
+            let spent = format!("{:.1} s, {:.1}M ticks", elapsed.as_secs_f64(), ticks as f64 / 1e6);
+            Self::write(&format!("{spent}, nearest {} in `{level}`", point(nearest)));
         }
     }
 
@@ -218,7 +198,9 @@ impl<'a> ProgressLine<'a> {
 
     /// Covers the line before, and leaves the cursor at the start for whatever comes next.
     fn write(line: &str) {
-        // Progress that cannot be shown is no loss.
-        let _ = write!(std::io::stderr(), "{line:<79.79}\r");
+        if std::io::stderr().is_terminal() {
+            // Progress that cannot be shown is no loss.
+            let _ = write!(std::io::stderr(), "{line:<79.79}\r");
+        }
     }
 }

@@ -8,7 +8,8 @@ use gamma_output::{Kind, Output};
 use gamma_testing::scenario::{self, Outcome, Runner, Verdict, report};
 
 use super::Status;
-use crate::{App, AppError, output};
+use crate::output::{self, outln};
+use crate::{App, AppError};
 
 /// Runs scenario files
 #[derive(clap::Args)]
@@ -43,7 +44,7 @@ impl Arguments {
     pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let (start, paths) = (Instant::now(), self.choose(app)?);
         if self.list {
-            paths.iter().try_for_each(|path| output::print(path.display()))?;
+            paths.iter().try_for_each(|path| outln!("{}", path.display()))?;
             return Ok(Status::Success);
         }
         // No level, tape or picture is a report, so its kind alone keeps each of them safe.
@@ -51,15 +52,11 @@ impl Arguments {
             path.as_deref().map(|path| Output::new(path, kind, &paths)).transpose()
         };
         let (junit, html) = (report(&self.junit, Kind::Junit)?, report(&self.html, Kind::Html)?);
-        let jobs =
-            self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        let outcomes = Runner::new(app.clone(), self.bless).run_all(&paths, jobs);
+        let jobs = self.jobs.or(std::thread::available_parallelism().ok());
+        let runner = Runner::new(app.clone(), self.bless);
+        let outcomes = runner.run_all(&paths, jobs.map_or(1, NonZeroUsize::get));
         outcomes.iter().try_for_each(show)?;
-        output::print(format_args!(
-            "{} in {:.2} s",
-            report::tally(&outcomes),
-            start.elapsed().as_secs_f64()
-        ))?;
+        outln!("{} in {:.2} s", report::tally(&outcomes), start.elapsed().as_secs_f64())?;
         junit.iter().try_for_each(|file| file.write(report::junit(&outcomes)))?;
         html.iter().try_for_each(|file| file.write(report::html(&outcomes)))?;
         Ok(match outcomes.iter().map(|outcome| outcome.verdict).max().unwrap_or_default() {
@@ -92,22 +89,20 @@ fn show(outcome: &Outcome) -> Result<(), AppError> {
     let (name, details) = (outcome.name(), &outcome.details);
     match outcome.verdict {
         Verdict::Passed => Ok(()),
-        Verdict::Blessed => output::print(format!("blessed {name}\n{details}").trim_end()),
+        Verdict::Blessed => outln!("blessed {name}\n{details}"),
         Verdict::Invalid => {
             output::remark(format_args!("{details}\n"));
-            output::print(format_args!("INVALID {name}"))
+            outln!("INVALID {name}")
         }
         verdict => {
-            output::print(format_args!("{} {name}\n{details}\n", verdict.word().to_uppercase()))
+            outln!("{} {name}\n{details}\n", verdict.word().to_uppercase())
         }
     }
 }
 
 fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {
-    let numbers = text
-        .split_once('/')
-        .and_then(|(share, shares)| share.parse().ok().zip(shares.parse().ok()));
-    numbers
-        .filter(|&(share, shares)| (1..=shares).contains(&share))
-        .ok_or("a shard is K/N, where K is from 1 to N")
+    match text.split_once('/').map(|(share, shares)| (share.parse(), shares.parse())) {
+        Some((Ok(share), Ok(shares))) if (1..=shares).contains(&share) => Ok((share, shares)),
+        _ => Err("a shard is K/N, where K is from 1 to N"),
+    }
 }

@@ -10,12 +10,10 @@
 //! | [`inspect`] | Reads a world's state by name or as JSON, and tests that snapshots hold all of it |
 //! | [`picture`] | Takes screenshots, makes animations, and draws diagrams of a level |
 
-mod error;
 pub mod fuzz;
 pub mod inspect;
 pub mod picture;
 mod random_input;
 pub mod scenario;
 
-pub use error::TestError;
 pub use random_input::RandomInput;

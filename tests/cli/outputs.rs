@@ -14,6 +14,7 @@ fn game() -> Folder {
         .write("docs/notes.txt", "# Notes\n")
         .write("docs/page.html", "<!doctype html><title>Mine</title>");
     folder.write("docs/data.json", "{}").write("docs/walk.gif", "GIF89a and so on, and so forth");
+    folder.write("docs/game.toml", "");
     image::RgbaImage::new(4, 4).save(folder.path("docs/hero.png")).unwrap();
     folder
 }
@@ -28,6 +29,7 @@ fn an_output_replaces_no_input_and_no_file_of_another_kind() {
         "solve meadow.toml -o a.test.toml",
         "solve meadow.toml -o docs/notes.txt",
         "solve meadow.toml -o docs",
+        "solve meadow.toml -o docs/game.toml",
         "solve meadow.toml --picture sky.png",
         "solve meadow.toml --picture door.tape",
         "render meadow.toml -o ./docs/../sky.png",
@@ -70,6 +72,32 @@ fn an_output_replaces_an_earlier_one_or_an_empty_file() {
         folder.gamma(command).exits(0);
         folder.gamma(command).exits(0);
     }
+}
+
+#[test]
+fn a_picture_is_known_by_its_mark_or_as_version_0_1_wrote_it() {
+    let (folder, render) = (Folder::meadow(), "render meadow.toml --size 8x8 -o a.png");
+    folder.write("a.png", include_bytes!("version-1.png")).gamma(render).exits(0);
+    // Another encoder gives other bytes. They are Gamma's only while they keep its chunk.
+    let marked = fs::read(folder.path("a.png")).unwrap();
+    image::open(folder.path("a.png")).unwrap().save(folder.path("a.png")).unwrap();
+    folder.gamma(render).exits(2);
+    let encoded_again = fs::read(folder.path("a.png")).unwrap();
+    folder.write("a.png", [&marked[..45], &encoded_again[33..]].concat()).gamma(render).exits(0);
+}
+
+#[test]
+fn a_recording_that_is_named_json_is_json() {
+    let folder = game();
+    let game = &gamma::App::new().open(Some(&folder.path(""))).unwrap().game;
+    let tape = &[gamma::prelude::Input::RIGHT; 9].into_iter().collect();
+    let recording = gamma::scenario::Recording { level: None, game, tape, expectations: None };
+    let save = || recording.save(&folder.path("b.test.json"));
+    save().and_then(|()| save()).unwrap();
+    folder.gamma("test b.test.json").exits(0);
+    folder.edit("b.test.json", "9 right", "9 left").gamma("test b.test.json").exits(1);
+    folder.edit("b.test.json", "{", "{ \"solvable\": true,");
+    assert!(save().is_err());
 }
 
 #[test]
@@ -117,6 +145,7 @@ fn a_recording_replaces_only_a_recording_that_nobody_added_to() {
         format!("solvable = true\n{recorded}"),
         format!("# The way to the coin.\n{recorded}"),
         recorded.replace("alive = true", "alive = true\ngrounded = true"),
+        recorded.replace("died", "jumped"),
         recorded.replace("score = 0", "score = { max = 1 }"),
     ] {
         folder.write("b.test.toml", &edited);

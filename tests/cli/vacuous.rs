@@ -248,3 +248,8 @@ fn an_event_is_known_by_its_entity_after_that_has_gone() {
         assert!(said.contains("<failure") && said.contains("of `#"), "{said}");
     }
 }
+
+#[test]
+fn a_game_with_no_flow_has_no_screen_to_forbid() {
+    Folder::meadow().scenario("never.screen = 'death'").exits(2).complains("has no screens");
+}

@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use super::game_state::TagOrigin;
-use super::{EntityMut, EntityRef, EntityView, World};
+use super::{EntityMut, EntityView, World};
 use crate::storage::Flags;
 use crate::{Name, same_name};
 
@@ -67,15 +67,6 @@ impl<W: Borrow<World>> EntityView<W> {
             self.flags().tag_names().filter(|tag| !self.spec().tags.iter().any(|own| own == tag));
         let added = self.edits().iter().filter(|edit| edit.2).map(|edit| edit.1.as_str());
         kept.chain(new_flags.map(|tag| -> &str { tag })).chain(added)
-    }
-
-    /// A quick test of whether its [`tags`](Self::tags) are those of `other`, in this world or a
-    /// snapshot of it. It may say no though they are.
-    #[doc(hidden)]
-    pub fn surely_has_tags_of(&self, other: &EntityRef) -> bool {
-        std::ptr::eq(self.spec(), other.spec())
-            && self.flags() == other.flags()
-            && self.edits() == other.edits()
     }
 
     fn edits(&self) -> &[(u32, Name, bool)] {

@@ -2,7 +2,7 @@
 
 use gamma_engine::Input;
 
-/// More changes than this of one action are not kept waiting: play would lag behind the hand.
+/// More changes than this of one action are not kept waiting: play would lag behind the player.
 const LONGEST_QUEUE: u8 = 8;
 
 /// One player's actions. Each changes at most once a tick, so every tap is seen, and seen once.

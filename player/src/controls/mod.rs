@@ -21,7 +21,7 @@ pub struct Button {
 
 /// The buttons that are playing the game.
 pub(crate) struct Controls {
-    keymap: Keymap,
+    pub(crate) keymap: Keymap,
     down: BTreeSet<Button>,
     latches: Vec<Latch>,
 }
@@ -29,10 +29,6 @@ pub(crate) struct Controls {
 impl Controls {
     pub(crate) fn new(keymap: Keymap) -> Self {
         Self { latches: vec![Latch::default(); keymap.players()], down: BTreeSet::new(), keymap }
-    }
-
-    pub(crate) fn keymap(&self) -> &Keymap {
-        &self.keymap
     }
 
     /// Buttons that are down stay down, and take on their new meaning.

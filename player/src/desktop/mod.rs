@@ -5,28 +5,26 @@ mod saves;
 mod storage;
 mod watcher;
 mod window;
-mod worker;
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 
-use gamma_levels::{Disk, Files, Loaded, Source, Tape};
-use gamma_output::Output;
+use gamma_levels::{AppError, Disk, Files, Loaded, Source, Tape};
 use gamma_sound::Speakers;
 
 use self::storage::DiskStorage;
 use self::watcher::POLL_PERIOD;
 pub use self::watcher::Watcher;
 pub use self::window::RendererChoice;
-use crate::{Host, Options, PlayError, Session};
+use crate::{Host, Options, Session};
 
 /// What to play, and where to keep what comes of it.
 pub struct Launch<'a> {
     /// Where the game's files come from.
     pub source: &'a dyn Source,
     /// Loads the game from them.
-    pub open: Box<dyn Fn(&mut Files) -> Result<Loaded, PlayError> + Sync + 'a>,
+    pub open: Box<dyn Fn(&mut Files) -> Result<Loaded, AppError> + Sync + 'a>,
     /// The game's folder or its one level; `None` if it is part of the program.
     pub path: Option<PathBuf>,
     /// The folder with every game's saves, such as [`saves_folder`].
@@ -45,29 +43,26 @@ pub struct Launch<'a> {
 
 impl Launch<'_> {
     /// Opens a window, and returns when it is closed.
-    pub fn play(&self, renderer: RendererChoice) -> Result<(), PlayError> {
+    pub fn play(&self, renderer: RendererChoice) -> Result<(), AppError> {
         let (mut session, mut watcher) = self.begin()?;
-        let display = window::Display::connect()?;
         let (sender, revisions) = mpsc::channel();
         let played = thread::scope(|scope| {
-            let (_until_dropped, playing) = mpsc::channel::<()>();
-            if self.path.is_some() {
-                scope.spawn(move || {
-                    while playing.recv_timeout(POLL_PERIOD) == Err(mpsc::RecvTimeoutError::Timeout)
-                    {
-                        if let Some(revision) = watcher.poll() {
-                            sender.send(revision).expect("the receiver outlives this thread");
-                        }
-                    }
-                });
-            }
-            display.run(&mut session, &revisions, renderer, self.log)
+            // The watcher's thread ends when this sender is dropped.
+            let (_playing, stop) = mpsc::channel::<()>();
+            let is_playing =
+                move || stop.recv_timeout(POLL_PERIOD) == Err(RecvTimeoutError::Timeout);
+            scope.spawn(move || {
+                while self.path.is_some() && is_playing() {
+                    watcher.poll().into_iter().for_each(|revision| _ = sender.send(revision));
+                }
+            });
+            window::run(&mut session, &revisions, renderer, self.log)
         });
         played.and(session.flush())
     }
 
     /// Loads the game, and starts a session that has no window yet.
-    pub fn begin(&self) -> Result<(Session, Watcher<'_>), PlayError> {
+    pub fn begin(&self) -> Result<(Session, Watcher<'_>), AppError> {
         let mut watcher = Watcher::new(self);
         let revision = watcher.load()?;
         let Loaded { game, notes, settings, .. } = &revision.loaded;
@@ -76,10 +71,8 @@ impl Launch<'_> {
         let tape = self.inputs.as_deref().map(open).transpose()?;
         if let Some(record) = &self.record {
             let of_game = watcher.files().filter(|_| self.path.is_some());
-            let inputs: Vec<_> =
-                of_game.chain(self.inputs.as_deref()).map(Path::to_owned).collect();
-            Output::new(record, recorder::kind_of(record, game), &inputs)
-                .map_err(PlayError::other)?;
+            let inputs = of_game.chain(self.inputs.as_deref()).map(Path::to_owned);
+            recorder::output(record, game, &Vec::from_iter(inputs))?;
         }
         let (storage, audio) =
             (Box::new(DiskStorage::new(self)), Box::new(Speakers::new(settings)));

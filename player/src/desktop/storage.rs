@@ -1,94 +1,145 @@
 //! Saves and recordings as files.
+//!
+//! Each write has a thread of its own, which first waits for the write before it. So writes happen
+//! in order, a slow disk never holds up a frame, and a write that panics costs no later one.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
 
-use gamma_levels::{Loaded, Save};
+use gamma_engine::{Game, Progress, TICKS_PER_SECOND};
+use gamma_levels::{AppError, Loaded, Save};
+use gamma_testing::scenario::Recording;
 
-use super::Launch;
-use super::recorder::RecordedRun;
-use super::saves::{Owner, SaveFiles};
-use super::worker::IoWorker;
-use crate::{PlayError, Preferences, Storage, Stored};
+use super::saves::{Owner, PREFERENCES, PROGRESS, SaveFile};
+use super::{Launch, recorder};
+use crate::{Preferences, Storage, Stored};
+
+/// How often progress is written while only the clock and what moves by itself change, in ticks.
+const CLOCK_PERIOD: u64 = 30 * TICKS_PER_SECOND as u64;
+
+type Notice = Result<String, AppError>;
 
 pub(super) struct DiskStorage {
-    /// Only the worker locks them, once they have been read.
-    saves: Arc<Mutex<SaveFiles>>,
+    writer: Arc<Mutex<Writer>>,
     /// Where the game is on the disk.
     path: Option<PathBuf>,
+    last_write: Option<JoinHandle<()>>,
+    notices: (Sender<Notice>, Receiver<Notice>),
+}
+
+/// The files that a session writes.
+struct Writer {
+    preferences: Option<SaveFile<Preferences>>,
+    progress: Option<SaveFile<Save>>,
+    /// The progress that was last given to its file.
+    written: Option<Progress>,
     recording: Option<PathBuf>,
-    worker: IoWorker,
 }
 
 impl DiskStorage {
-    /// Tapes leave the saves as they are, and so does one level the progress of its game.
+    /// Play with a tape writes no saves. Play of a single level writes only the preferences.
     pub(super) fn new(launch: &Launch) -> Self {
         let has_tape = launch.record.is_some() || launch.inputs.is_some();
-        let saves = SaveFiles::new(launch.saves.as_deref(), has_tape, launch.is_whole_game);
-        Self {
-            saves: Arc::new(saves.into()),
-            path: launch.path.clone(),
+        let progress_root = launch.saves.as_ref().filter(|_| launch.is_whole_game && !has_tape);
+        let writer = Arc::new(Mutex::new(Writer {
+            preferences: launch.saves.as_ref().map(|it| SaveFile::new(it, PREFERENCES, has_tape)),
+            progress: progress_root.map(|root| SaveFile::new(root, PROGRESS, false)),
+            written: None,
             recording: launch.record.clone(),
-            worker: IoWorker::new(),
-        }
-    }
-
-    fn save(
-        &mut self,
-        loaded: &Loaded,
-        is_last: bool,
-        change: impl FnOnce(&mut SaveFiles) + Send + 'static,
-    ) {
-        let (saves, game) = (self.saves.clone(), loaded.game.clone());
-        let owner = Owner::of(loaded, self.path.as_deref());
-        self.worker.submit(move || {
-            let mut saves = saves.lock().expect("nothing panics under this lock");
-            change(&mut saves);
-            saves.flush(&owner, &game, is_last).map(|()| None)
-        });
+        }));
+        Self { writer, path: launch.path.clone(), last_write: None, notices: mpsc::channel() }
     }
 }
 
 impl Storage for DiskStorage {
     fn read(&mut self, loaded: &Loaded) -> (Option<Preferences>, Option<Save>) {
-        let mut saves = self.saves.lock().expect("nothing has been written yet");
-        let owner = Owner::of(loaded, self.path.as_deref());
-        saves.read(&owner, &loaded.game, |notice| self.worker.news.push_back(Ok(notice)))
+        let mut files = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
+        let (owner, game) = (&Owner::of(loaded, self.path.as_deref()), &loaded.game);
+        let notify = |notice| _ = self.notices.0.send(Ok(notice));
+        let preferences = files.preferences.as_mut().and_then(|it| it.read(owner, game, notify));
+        (preferences, files.progress.as_mut().and_then(|it| it.read(owner, game, notify)))
     }
 
     fn write(&mut self, loaded: &Loaded, item: Stored) {
-        let run = |tape| RecordedRun { level: self.path.clone(), game: loaded.game.clone(), tape };
-        match item {
-            Stored::Preferences(it) => self.save(loaded, false, |saves| saves.set_preferences(it)),
-            Stored::Progress { save, is_last } => {
-                self.save(loaded, is_last, move |saves| saves.set_progress(save.as_deref()));
+        let (earlier, writer) = (self.last_write.take(), self.writer.clone());
+        let (path, notices) = (self.path.clone(), self.notices.0.clone());
+        let (owner, game) = (Owner::of(loaded, path.as_deref()), loaded.game.clone());
+        self.last_write = Some(thread::spawn(move || {
+            join(earlier, &notices);
+            let mut writer = writer.lock().unwrap_or_else(PoisonError::into_inner);
+            if let Some(notice) = writer.write(item, &owner, &game, path).transpose() {
+                _ = notices.send(notice);
             }
-            Stored::Recording { tape, is_last } => {
-                // A pipe would be given the recording over and over.
-                let is_due = |path: &PathBuf| is_last || path.is_file() || !path.exists();
-                if let Some((path, run)) =
-                    self.recording.clone().filter(is_due).zip(Some(run(tape)))
-                {
-                    self.worker.submit(move || run.write(&path).map(|()| None));
-                }
-            }
-            Stored::Scenario(tape, hash) => {
-                let run = run(tape);
-                self.worker.submit(move || run.write_new_scenario(hash));
-            }
-        }
+        }));
     }
 
     fn is_idle(&self) -> bool {
-        self.worker.is_idle()
+        self.last_write.as_ref().is_none_or(JoinHandle::is_finished)
     }
 
-    fn poll(&mut self) -> Option<Result<String, PlayError>> {
-        self.worker.collect(false);
-        self.worker.news.pop_front()
+    fn poll(&mut self) -> Option<Notice> {
+        self.notices.1.try_recv().ok()
     }
 
     fn wait(&mut self) {
-        self.worker.collect(true);
+        join(self.last_write.take(), &self.notices.0);
     }
+}
+
+/// Waits for a write, and reports it if it panicked.
+fn join(write: Option<JoinHandle<()>>, notices: &Sender<Notice>) {
+    if write.is_some_and(|write| write.join().is_err()) {
+        _ = notices.send(Err(AppError::other("a file was not written")));
+    }
+}
+
+impl Writer {
+    /// Gives what to tell the player, if anything. `level` is where the game is on the disk.
+    fn write(
+        &mut self,
+        item: Stored,
+        owner: &Owner,
+        game: &Game,
+        level: Option<PathBuf>,
+    ) -> Result<Option<String>, AppError> {
+        let run = |tape| Recording { level: level.as_deref(), game, tape, expectations: None };
+        match &item {
+            Stored::Scenario(tape, hash) => {
+                return recorder::write_new_scenario(run(tape), *hash).map(Some);
+            }
+            Stored::Recording { tape, is_last } => {
+                // A pipe would be given the recording over and over.
+                let is_due = |path: &&PathBuf| *is_last || path.is_file() || !path.exists();
+                self.recording
+                    .iter()
+                    .filter(is_due)
+                    .try_for_each(|to| recorder::write(run(tape), to))?;
+                return Ok(None);
+            }
+            Stored::Preferences(new) => {
+                self.preferences.iter_mut().for_each(|it| it.set(new.clone()))
+            }
+            Stored::Progress { save, is_last } => {
+                if let Some((file, save)) = self.progress.as_mut().zip(save.as_ref()) {
+                    let save = save.build();
+                    if *is_last
+                        || self.written.as_ref().is_none_or(|old| is_due(old, &save.progress))
+                    {
+                        self.written = Some(save.progress.clone());
+                        file.set(save);
+                    }
+                }
+            }
+        }
+        // One file's failure must not keep the other from being written.
+        let progress = self.progress.iter_mut().try_for_each(|file| file.flush(owner, game));
+        self.preferences.iter_mut().try_for_each(|file| file.flush(owner, game))?;
+        progress.map(|()| None)
+    }
+}
+
+fn is_due(written: &Progress, now: &Progress) -> bool {
+    written.differs_from(now) || now.ticks.abs_diff(written.ticks) >= CLOCK_PERIOD
 }

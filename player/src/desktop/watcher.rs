@@ -10,17 +10,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
-use gamma_levels::{Files, Source};
+use gamma_levels::{AppError, Files, Source};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Launch;
-use crate::{GameRevision, PlayError};
+use crate::GameRevision;
 
 /// The time between polls. A change is loaded once two polls in a row agree, since an editor may be
 /// half way through writing.
 pub(super) const POLL_PERIOD: Duration = Duration::from_millis(15);
 
-/// Files with these extensions have no say in the simulation.
+const NO_PANIC: &str = "nothing panics under this lock";
+
+/// Files with these extensions do not affect the simulation.
 const ART: [&str; 11] =
     ["png", "jpg", "jpeg", "ase", "aseprite", "ttf", "otf", "wav", "ogg", "mp3", "flac"];
 
@@ -45,24 +47,19 @@ impl<'a> Watcher<'a> {
         Self { launch, loaded: BTreeMap::new(), polled: Vec::new() }
     }
 
-    pub(super) fn load(&mut self) -> Result<GameRevision, PlayError> {
-        let tracked = TrackedSource { source: self.launch.source, seen: Mutex::default() };
+    pub(super) fn load(&mut self) -> Result<GameRevision, AppError> {
+        let source = self.launch.source;
+        let tracked = TrackedSource { source, stamps: Mutex::default(), digests: Mutex::default() };
         let mut files = Files::new(&tracked);
         let loaded = (self.launch.open)(&mut files);
-        let mut rules = BTreeMap::new();
-        self.loaded.clear();
-        for path in files.watched() {
-            let Seen { stamp, digest } = tracked.note(path, None);
-            self.loaded.insert(path.to_owned(), stamp);
-            rules.extend(digest.map(|digest| (path.to_owned(), digest)));
-        }
-        let loaded = loaded?;
+        self.loaded = files.watched().map(|it| (it.to_owned(), tracked.first_stamp(it))).collect();
+        let (loaded, digests) = (loaded?, tracked.digests.lock().expect(NO_PANIC));
         loaded.check_images()?;
-        Ok(GameRevision { loaded, rules: xxh3_64(format!("{rules:?}").as_bytes()) })
+        Ok(GameRevision { loaded, rules: xxh3_64(format!("{digests:?}").as_bytes()) })
     }
 
     /// Loads the game if its files have changed and come to rest.
-    pub fn poll(&mut self) -> Option<Result<GameRevision, PlayError>> {
+    pub fn poll(&mut self) -> Option<Result<GameRevision, AppError>> {
         let stamps = self.loaded.keys().map(|path| stamp(path)).collect();
         let before = std::mem::replace(&mut self.polled, stamps);
         (before == self.polled && !self.polled.iter().eq(self.loaded.values())).then(|| self.load())
@@ -74,41 +71,32 @@ impl<'a> Watcher<'a> {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Seen {
-    stamp: Stamp,
-    /// Of the bytes, if they were read and are not art.
-    digest: Option<u64>,
-}
-
 /// A source that notes how each file stood when it was first asked for.
 struct TrackedSource<'a> {
     source: &'a dyn Source,
-    seen: Mutex<BTreeMap<PathBuf, Seen>>,
+    stamps: Mutex<BTreeMap<PathBuf, Stamp>>,
+    /// A digest of each file that was read and is not art.
+    digests: Mutex<BTreeMap<PathBuf, u64>>,
 }
 
 impl TrackedSource<'_> {
-    fn note(&self, path: &Path, digest: Option<u64>) -> Seen {
-        let mut seen = self.seen.lock().expect("nothing panics under this lock");
-        let first = || Seen { stamp: stamp(path), digest: None };
-        let seen = seen.entry(path.to_owned()).or_insert_with(first);
-        seen.digest = digest.or(seen.digest);
-        *seen
+    fn first_stamp(&self, path: &Path) -> Stamp {
+        *self.stamps.lock().expect(NO_PANIC).entry(path.into()).or_insert_with(|| stamp(path))
     }
 }
 
 impl Source for TrackedSource<'_> {
     fn read(&self, path: &Path, limit: usize) -> io::Result<Cow<'_, [u8]>> {
-        self.note(path, None);
+        self.first_stamp(path);
         let bytes = self.source.read(path, limit)?;
-        if !ART.iter().any(|art| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(art))) {
-            self.note(path, Some(xxh3_64(&bytes)));
+        if !ART.iter().any(|art| gamma_levels::has_extension(path, art)) {
+            self.digests.lock().expect(NO_PANIC).insert(path.into(), xxh3_64(&bytes));
         }
         Ok(bytes)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
-        self.note(folder, None);
+        self.first_stamp(folder);
         self.source.list(folder)
     }
 

@@ -28,11 +28,8 @@ impl Session {
         if std::mem::replace(&mut self.uses_pad, button.key.is_on_pad()) != self.uses_pad {
             self.name_keys();
         }
-        let actions = self
-            .controls
-            .keymap()
-            .slots_of(button.key, button.pad)
-            .fold(Input::NONE, |all, it| all | it.1);
+        let slots = self.controls.keymap.slots_of(button.key, button.pad);
+        let actions = slots.fold(Input::NONE, |all, (_, action)| all | action);
         let is_free = actions == Input::NONE && !self.menu.as_ref().is_some_and(Menu::is_listening);
         let is_tool = is_free && self.options.has_tools;
         match button.key.name() {
@@ -62,7 +59,7 @@ impl Session {
         self.controls.set(button, false);
     }
 
-    /// Lets go of everything: a key that comes up in another window is never heard of.
+    /// Lets go of everything: the release of a key in another window is never reported.
     pub fn lose_focus(&mut self) {
         self.tools.rewinding = false;
         self.controls.release_all();
@@ -76,9 +73,10 @@ impl Session {
     }
 
     fn press_in_menu(&mut self, button: Button) -> Option<Request> {
-        let response = self.menu.as_mut()?.press(button, self.controls.keymap())?;
-        let is_small = matches!(response, Response::Moved | Response::Turned(..));
+        let response = self.menu.as_mut()?.press(button, &self.controls.keymap)?;
+        let is_move = matches!(response, Response::Moved | Response::Turned(..));
         let mut preferences = self.preferences.clone();
+        let turn = |volume: &mut u8, by| *volume = volume.saturating_add_signed(by).min(100);
         match response {
             Response::Chose(Item::Quit) => return Some(Request::Quit),
             Response::Chose(Item::Resume) => self.menu = None,
@@ -90,26 +88,22 @@ impl Session {
             Response::Chose(Item::NewGame) => self.new_game(),
             Response::Chose(Item::DefaultKeys) => preferences.keys.clear(),
             Response::Bound(slot, key) => {
-                let mut keymap = self.controls.keymap().clone();
+                let mut keymap = self.controls.keymap.clone();
                 keymap.rebind(slot, key);
                 preferences.keys = keymap.choices(&self.keymap_of_game());
             }
-            Response::Turned(item, change) => {
-                let is_music = item == Item::Music;
-                let volume =
-                    if is_music { &mut preferences.music } else { &mut preferences.effects };
-                *volume = volume.saturating_add_signed(change).min(100);
-            }
+            Response::Turned(Item::Music, change) => turn(&mut preferences.music, change),
+            Response::Turned(_, change) => turn(&mut preferences.effects, change),
             Response::Moved | Response::Chose(_) => {}
         }
         self.prefer(preferences);
-        self.host.audio.play(if is_small { MENU_MOVED } else { MENU_CHOSEN });
+        self.host.audio.play(if is_move { MENU_MOVED } else { MENU_CHOSEN });
         None
     }
 
     /// Has the hints on the screen name the keys that are bound now, on the device in use.
     pub(super) fn name_keys(&mut self) {
-        self.presenter.name_keys(self.controls.keymap().hints(self.uses_pad));
+        self.presenter.name_keys(self.controls.keymap.hints(self.uses_pad));
     }
 
     pub(super) fn keymap_of_game(&self) -> Keymap {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use gamma_engine::render::{RenderError, RenderHelper};
 use gamma_engine::{Input, World};
-use gamma_levels::Tape;
+use gamma_levels::{AppError, Tape};
 use gamma_scene::{Presenter, View};
 use glam::UVec2;
 
@@ -18,7 +18,7 @@ use crate::clock::Clock;
 use crate::controls::{Controls, Keymap};
 use crate::menu::{Item, Menu};
 use crate::timeline::{Timeline, is_on_title};
-use crate::{GameRevision, Host, PlayError, Preferences};
+use crate::{GameRevision, Host, Preferences};
 
 /// How long a notice stays on the screen, in seconds.
 const NOTICE: f64 = 4.0;
@@ -140,7 +140,7 @@ impl Session {
         self.host.audio.observe(self.timeline.world());
         self.note_progress();
         for error in self.timeline.take_chip_errors() {
-            self.show_error(&PlayError::other(error));
+            self.show_error(&AppError::other(error));
         }
         self.ticks_finished = if self.world().is_finished() { self.ticks_finished + 1 } else { 0 };
         if self.ticks_finished == ENDING_TICKS && self.options.tape.is_none() {
@@ -162,7 +162,7 @@ impl Session {
     }
 
     /// Shows an error until the game is next loaded.
-    fn show_error(&mut self, error: &PlayError) {
+    fn show_error(&mut self, error: &AppError) {
         let text = error.to_string();
         if self.error_text.replace(text.clone()) != Some(text) {
             (self.host.log)(&error.report());
@@ -194,7 +194,7 @@ impl Session {
 
     /// The open menu, as it is shown.
     pub fn menu(&self) -> Option<gamma_scene::Menu> {
-        Some(self.menu.as_ref()?.show(self.controls.keymap(), &self.preferences))
+        Some(self.menu.as_ref()?.show(&self.controls.keymap, &self.preferences))
     }
 
     /// Tells the debug overlay how long a frame took.
@@ -213,11 +213,10 @@ impl Session {
     pub fn caption(&self, renderer: &str) -> String {
         let name = &self.revision.loaded.settings.name;
         let recording = if self.options.is_recording { ", recording" } else { "" };
+        let tick = self.world().tick();
         match self.tools.frozen {
             _ if !self.options.has_tools => format!("{name}{recording}"),
-            true => {
-                format!("{name}{recording}, frozen at tick {} ({renderer})", self.world().tick())
-            }
+            true => format!("{name}{recording}, frozen at tick {tick} ({renderer})"),
             false => format!("{name}{recording} ({renderer})"),
         }
     }

@@ -1,10 +1,11 @@
 //! Playing on in a game whose files have changed.
 
 use gamma_engine::{Aabb, Input, Vector, World};
+use gamma_levels::AppError;
 
 use super::Session;
-use crate::timeline::{Timeline, each_character, is_on_title};
-use crate::{GameRevision, PlayError};
+use crate::GameRevision;
+use crate::timeline::{Timeline, is_on_title};
 
 /// A game's first tick starts its opening effects, such as a fade that would hide the change.
 const OPENING_TICKS: usize = 2;
@@ -13,7 +14,7 @@ const MOST_LIFTS: usize = 64;
 
 impl Session {
     /// Takes the outcome of loading the game again. An error is shown, and changes nothing else.
-    pub fn reload(&mut self, revision: Result<GameRevision, PlayError>) {
+    pub fn reload(&mut self, revision: Result<GameRevision, AppError>) {
         let revision = match revision {
             Ok(revision) => revision,
             Err(error) => return self.show_error(&error),
@@ -30,18 +31,17 @@ impl Session {
     fn change_rules(&mut self) {
         let fresh = Timeline::new(&self.revision.loaded.game);
         let old = std::mem::replace(&mut self.timeline, fresh);
+        let was_in_play = old.world().tick() > 0 && !is_on_title(old.world());
         self.saves.is_saving &= !old.world().is_finished();
         if self.needs_whole_tape() {
             // A tape stays true only if the world is where the tape leads.
             old.tape().iter().for_each(|inputs| self.timeline.step(inputs));
-        } else if old.world().tick() > 0 && !is_on_title(old.world()) && !old.world().is_finished()
-        {
+        } else if was_in_play && !old.world().is_finished() {
             let save = self.pending_save(&old).build();
             self.resume(&save);
             (0..OPENING_TICKS).for_each(|_| self.timeline.step(&[Input::NONE]));
-            if save.progress.find_levels(self.world().game()).last()
-                == Some(&Some(self.world().level()))
-            {
+            let old_level = save.progress.find_levels(self.world().game()).pop().flatten();
+            if old_level == Some(self.world().level()) {
                 self.timeline.amend(|world| carry_characters(old.world(), world));
             }
         }
@@ -50,8 +50,9 @@ impl Session {
 
 /// Puts the living characters where they were, or on top of whatever has been built there.
 fn carry_characters(old: &World, new: &mut World) {
-    each_character(new, |player, character| {
-        let Some(before) = old.characters().nth(player).filter(|it| it.is_alive()) else { return };
+    let handles: Vec<_> = new.characters().map(|character| character.handle()).collect();
+    for (before, handle) in old.characters().zip(handles).filter(|it| it.0.is_alive()) {
+        let Some(mut character) = new.get_mut(handle) else { continue };
         let size = character.bounds().size();
         let places = std::iter::successors(Some(before.bounds().position()), |&place| {
             character.solids_in(Aabb::at(place, size)).map(|wall| Vector::new(place.x, wall.top))
@@ -62,5 +63,5 @@ fn carry_characters(old: &World, new: &mut World) {
             character.set_velocity(before.velocity());
             character.face(before.facing());
         }
-    });
+    }
 }

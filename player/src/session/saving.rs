@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use gamma_engine::{EventKind, LevelProgress, Progress};
-use gamma_levels::Save;
+use gamma_engine::{EventKind, LevelProgress};
+use gamma_levels::{AppError, Save};
 use gamma_sound::Volumes;
 
 use super::Session;
 use crate::menu::{Item, Menu};
 use crate::timeline::{Timeline, is_on_title};
-use crate::{PendingSave, PlayError, Preferences, Stored};
+use crate::{PendingSave, Preferences, Stored};
 
 /// The most play that a crash can cost.
 const WRITING_PERIOD: Duration = Duration::from_secs(1);
@@ -55,7 +55,7 @@ impl Session {
 
     pub(super) fn apply_preferences(&mut self) {
         let Preferences { music, effects, keys } = &self.preferences;
-        // The ear hears the square as an even scale.
+        // Squaring the setting makes its steps sound even.
         let [music, effects] =
             [music, effects].map(|it| (f32::from(*it.min(&100)) / 100.0).powi(2));
         self.host.audio.set_volumes(Volumes { music, effects, ..Volumes::default() });
@@ -71,7 +71,7 @@ impl Session {
 
     pub(super) fn continue_game(&mut self) {
         let mut save = self.saves.offered.take().unwrap_or_default();
-        save.progress = Progress { finished: false, ..save.progress };
+        save.progress.finished = false;
         self.resume(&save);
         (self.menu, self.saves.is_saving) = (None, true);
     }
@@ -123,7 +123,7 @@ impl Session {
     }
 
     /// Writes whatever is not yet kept, and waits for that. Call it on quitting.
-    pub fn flush(&mut self) -> Result<(), PlayError> {
+    pub fn flush(&mut self) -> Result<(), AppError> {
         // Whatever failed until now is about to be tried again.
         self.host.storage.wait();
         self.show_notices();
@@ -165,13 +165,10 @@ impl Session {
 
     fn show_notices(&mut self) {
         while let Some(outcome) = self.host.storage.poll() {
-            match outcome.map_err(|error| format!("error: {error}")) {
-                Ok(notice) => self.notify(&notice),
-                Err(text) if self.saves.last_error.as_ref() == Some(&text) => {}
-                Err(text) => {
-                    self.notify(&text);
-                    self.saves.last_error = Some(text);
-                }
+            let is_error = outcome.is_err();
+            let text = outcome.unwrap_or_else(|error| format!("error: {error}"));
+            if !is_error || self.saves.last_error.replace(text.clone()).as_ref() != Some(&text) {
+                self.notify(&text);
             }
         }
     }

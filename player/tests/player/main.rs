@@ -15,9 +15,9 @@ use std::time::Duration;
 
 use gamma_engine::render::{Image, RenderHelper};
 use gamma_engine::{Blocks, Game, Input, Vector, World};
-use gamma_levels::{Disk, Files, Key, Loaded, Tape, load};
+use gamma_levels::{AppError, Disk, Files, Key, Loaded, Tape, load};
 use gamma_player::desktop::{Launch, Watcher};
-use gamma_player::{Button, PlayError, Request, Session};
+use gamma_player::{Button, Request, Session};
 use gamma_render_headless::HeadlessRenderer;
 use glam::UVec2;
 use tempfile::TempDir;
@@ -82,7 +82,7 @@ impl Folder {
         path: &str,
         record: Option<&str>,
         inputs: Option<&str>,
-    ) -> Result<Player<'_>, PlayError> {
+    ) -> Result<Player<'_>, AppError> {
         let [path, record, inputs] =
             [Some(path), record, inputs].map(|name| name.map(|name| self.path(name)));
         let path = path.expect("it was given");
@@ -112,7 +112,7 @@ impl Folder {
     }
 }
 
-fn open(files: &mut Files, path: &Path, setup: fn(Game) -> Game) -> Result<Loaded, PlayError> {
+fn open(files: &mut Files, path: &Path, setup: fn(Game) -> Game) -> Result<Loaded, AppError> {
     let loaded = load(files, path, &Blocks::new())?;
     Ok(Loaded { game: setup(loaded.game), ..loaded })
 }

@@ -112,6 +112,60 @@ fn a_save_that_cannot_be_used_is_set_aside() {
 }
 
 #[test]
+fn a_save_that_becomes_unusable_during_play_is_set_aside_too() {
+    let folder = played_game();
+    let mut player = folder.play("g");
+    player.choose("Continue");
+    folder.write(PROGRESS, "mine");
+    player.quit();
+    assert_eq!(folder.read("saves/tiny-tale/progress.aside-1.toml"), "mine");
+    assert_eq!(continued(&folder), ("Cave".into(), 5.5, 2));
+}
+
+#[test]
+fn a_save_that_cannot_be_read_is_not_taken_for_a_damaged_one() {
+    let folder = Folder::with(&[("g/game.toml", GAME), ("g/b.toml", MEADOW), ("g/c.toml", CAVE)]);
+    fs::create_dir_all(folder.path(PROGRESS)).unwrap();
+    play_to_the_checkpoint(&folder);
+    assert!(folder.path(PROGRESS).is_dir());
+}
+
+#[test]
+fn settings_are_saved_even_when_progress_cannot_be() {
+    let folder = played_game();
+    let mut player = folder.play("g");
+    player.choose("Continue");
+    folder.write(PROGRESS, "version = 3");
+    assert!(player.session.flush().is_err());
+    player.tap("Escape");
+    player.select("Music");
+    player.tap("Left");
+    assert!(player.session.flush().is_err());
+    assert!(folder.read("saves/tiny-tale/settings.toml").contains("music = 90"));
+}
+
+#[test]
+fn a_panic_while_writing_a_scenario_costs_no_progress() {
+    let mut folder =
+        Folder::with(&[("g/game.toml", GAME), ("g/b.toml", MEADOW), ("g/c.toml", CAVE)]);
+    // Only the thread that replays the tape for F9 has no name.
+    folder.setup = |game| {
+        game.with_chip(gamma_engine::chips::Until::new(|_| {
+            assert!(std::thread::current().name().is_some());
+            false
+        }))
+    };
+    let mut player = folder.play("g");
+    player.hold("Space", 1);
+    player.hold("Right", 5);
+    player.tap("F9");
+    player.hold("Right", 115);
+    player.quit();
+    assert!(!folder.path("g/recorded-1.test.toml").exists());
+    assert_eq!(continued(&folder), ("Cave".into(), 5.5, 2));
+}
+
+#[test]
 fn a_save_of_the_first_version_still_loads() {
     let frozen = "version = 1\nscores = [7]\n[[levels]]\nname = 'Cave'\nspawn = 'mouth'\n\
                   collected = [[2.5, 1]]\n[levels.checkpoint]\nid = 'flag'\nat = [5, 1]\n";

@@ -13,7 +13,8 @@ use gamma_output::real_path;
 
 use self::origin::Origin;
 use super::Status;
-use crate::{AppError, output};
+use crate::AppError;
+use crate::output::outln;
 
 /// Starts a game, with two levels and their tests
 #[derive(clap::Args)]
@@ -57,12 +58,12 @@ impl Arguments {
             program = "cargo run --";
         }
         write_all(folder, &project)?;
-        output::print(format_args!(
+        outln!(
             "{summary}\n\nIn that folder:\n  \
              {program} play    plays it, and shows each file as you save it\n  \
              {program} test    runs its tests\n  \
              {program} pack    makes one program to give to players"
-        ))?;
+        )?;
         Ok(Status::Success)
     }
 }
@@ -150,7 +151,7 @@ fn write_all(folder: &Path, project: &Project) -> Result<(), AppError> {
     let mut made = Vec::new();
     let written = project.iter().try_for_each(|(name, bytes)| {
         let path = folder.join(name);
-        create(&path, bytes, &mut made).map_err(|error| AppError::Write { path, error })
+        create(&path, bytes, &mut made).map_err(|error| AppError::Write(path, error))
     });
     if written.is_err() {
         for path in made.iter().rev() {

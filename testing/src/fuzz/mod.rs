@@ -7,7 +7,7 @@ mod shrink;
 mod violation;
 
 use std::cell::Cell;
-use std::panic::{self, AssertUnwindSafe};
+use std::panic;
 use std::sync::Once;
 use std::time::{Duration, Instant};
 
@@ -17,7 +17,7 @@ use gamma_solver::{Answer, Goal, Solver};
 use rayon::prelude::*;
 
 pub use self::violation::{Violation, ViolationKind};
-use crate::inspect::{SyncTest, panic_text, step};
+use crate::inspect::{SyncTest, catch_panic, step};
 use crate::random_input::RandomInput;
 
 /// Playing each tick twice is slow, so only one run in so many does it.
@@ -126,10 +126,10 @@ fn play(
                 break;
             }
             ticks += 1;
-            if let Err(difference) = step(&mut world, tape.after(ticks - 1), &mut sync_test) {
-                return Some(Violation::desync(&difference));
-            }
-            if let Some(violation) = Violation::in_world(&world) {
+            let desync = step(&mut world, tape.after(ticks - 1), &mut sync_test).err();
+            if let Some(violation) =
+                desync.map(Violation::desync).or_else(|| Violation::in_world(&world))
+            {
                 return Some(violation);
             }
         }
@@ -152,7 +152,7 @@ fn quietly<T>(work: impl FnOnce() -> T) -> Result<T, String> {
         }));
     });
     let was_quiet = IS_QUIET.replace(true);
-    let result = panic::catch_unwind(AssertUnwindSafe(work));
+    let result = catch_panic(work);
     IS_QUIET.set(was_quiet);
-    result.map_err(|panic| panic_text(&*panic).into())
+    result
 }

@@ -3,10 +3,13 @@
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, EntityRef, Fixed, Layers, Side, World};
 
-use crate::inspect::{FieldValue, SyncTest, name_of, pair_text};
+use crate::inspect::{SyncTest, name_of, pair_text, quoted};
 
 /// A living character that is so many units from everything in its level is not coming back.
 const FAR_AWAY: i32 = 100;
+/// The sides by which a character may not leave, each with the field and the limit that claim so.
+const EXITS: [(Side, &str, &str); 3] =
+    [(Side::Left, "right", "max"), (Side::Right, "left", "min"), (Side::Top, "bottom", "min")];
 /// Makes a scenario play all its ticks, and compare each with a snapshot.
 const SYNC_TEST: &str = "sync_test = true";
 
@@ -61,25 +64,16 @@ impl Violation {
         stuck.or_else(|| characters.find_map(|character| Self::escape(world, character)))
     }
 
-    pub(super) fn panic(tick: u64, message: &str) -> Self {
-        Self {
-            kind: ViolationKind::Panic,
-            subject: message.chars().filter(|letter| !letter.is_ascii_digit()).collect(),
-            message: format!("tick {tick}: the game panicked: {message}"),
-            advice: "running the scenario shows where",
-            claim: SYNC_TEST.into(),
-        }
+    pub(super) fn panic(tick: u64, what: &str) -> Self {
+        let subject = what.replace(|letter: char| letter.is_ascii_digit(), "");
+        let (message, advice) =
+            (format!("tick {tick}: {what}"), "running the scenario shows where");
+        Self { kind: ViolationKind::Panic, subject, message, advice, claim: SYNC_TEST.into() }
     }
 
-    pub(super) fn desync(difference: &str) -> Self {
-        let (subject, claim) = (String::new(), SYNC_TEST.into());
-        Self {
-            kind: ViolationKind::Desync,
-            subject,
-            message: difference.into(),
-            advice: SyncTest::ADVICE,
-            claim,
-        }
+    pub(super) fn desync(message: String) -> Self {
+        let (subject, advice) = (String::new(), SyncTest::ADVICE);
+        Self { kind: ViolationKind::Desync, subject, message, advice, claim: SYNC_TEST.into() }
     }
 
     pub(super) fn is_like(&self, other: &Self) -> bool {
@@ -92,13 +86,8 @@ impl Violation {
         world.each_overlapping(bounds, Layers::ALL, |other, area| {
             // A solid body may walk over one that blocks nothing.
             let traps = body.solidity() != Solidity::Open || !other.is_body();
-            if traps
-                && other.solidity() == Solidity::Solid
-                && other.handle() != body.handle()
-                && met.contains(&area)
-            {
-                culprits.push((other, area));
-            }
+            let is_solid = other.solidity() == Solidity::Solid && other.handle() != body.handle();
+            culprits.extend((traps && is_solid && met.contains(&area)).then_some((other, area)));
         });
         let (solid, area) =
             culprits.into_iter().min_by_key(|(it, area)| (it.handle(), area.left, area.bottom))?;
@@ -128,32 +117,23 @@ impl Violation {
     /// Falling off an open end, or into a pit, is play. Getting past a wall that closes the level is not.
     fn escape(world: &World, character: EntityRef) -> Option<Self> {
         let (level, bounds) = (world.level_bounds(), character.bounds());
-        let (side, edge, field) = [
-            (Side::Left, "right", "max"),
-            (Side::Right, "left", "min"),
-            (Side::Top, "bottom", "min"),
-        ]
-        .into_iter()
-        .find(|&(side, ..)| match level.gap(side, &bounds) {
-            gap if gap < 0 => false,
-            gap => {
-                gap > FAR_AWAY || (bounds.top > level.bottom && is_walled(level, side, character))
-            }
-        })?;
-        let gap = if level.gap(side, &bounds) > FAR_AWAY { FAR_AWAY } else { 0 };
-        let place = format!("{edge} = {{ {field} = {} }}", level.grown(gap).edge(side));
-        let advice = match gap {
-            0 => "it got through or over the wall at that end",
-            _ => "nothing brings it back, and only falling ends a life outside the level",
+        let is_far = |side| level.gap(side, &bounds) > FAR_AWAY;
+        let is_past_wall = |side| {
+            level.gap(side, &bounds) >= 0
+                && bounds.top > level.bottom
+                && is_walled(level, side, character)
         };
-        Some(Self::of(
-            ViolationKind::Escape,
-            world,
-            character,
-            "is outside the level",
-            advice,
-            &place,
-        ))
+        let (side, edge, limit) =
+            EXITS.into_iter().find(|it| is_far(it.0) || is_past_wall(it.0))?;
+        let (gap, advice) = match is_far(side) {
+            true => {
+                (FAR_AWAY, "nothing brings it back, and only falling ends a life outside the level")
+            }
+            false => (0, "it got through or over the wall at that end"),
+        };
+        let place = format!("{edge} = {{ {limit} = {} }}", level.grown(gap).edge(side));
+        let what = "is outside the level";
+        Some(Self::of(ViolationKind::Escape, world, character, what, advice, &place))
     }
 
     /// `place` is the fields of a claim that say where it must not be.
@@ -165,24 +145,13 @@ impl Violation {
         advice: &'static str,
         place: &str,
     ) -> Self {
-        let (name, level) = (name_of(entity), world.level_name());
-        let quoted = |text: &str| FieldValue::Text(text.into());
+        let (name, level, tick) = (name_of(entity), world.level_name(), world.tick());
         let at = pair_text(entity.bounds().position());
-        Self {
-            kind,
-            subject: format!("{level} {name}"),
-            message: format!(
-                "tick {}: `{name}`, at {at} in `{}`, {what}",
-                world.tick(),
-                level.escape_debug()
-            ),
-            advice,
-            claim: format!(
-                "[[never]]\nlevel = {}\nentity = {}\nalive = true\n{place}",
-                quoted(level),
-                quoted(&entity.id())
-            ),
-        }
+        let message =
+            format!("tick {tick}: `{name}`, at {at} in `{}`, {what}", level.escape_debug());
+        let who = format!("level = {}\nentity = {}", quoted(level), quoted(&entity.id()));
+        let claim = format!("[[never]]\n{who}\nalive = true\n{place}");
+        Self { kind, subject: format!("{level} {name}"), message, advice, claim }
     }
 }
 

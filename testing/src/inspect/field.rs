@@ -34,7 +34,7 @@ impl fmt::Display for FieldValue {
             // Steps are 0.00004 apart, so five decimals tell any two numbers apart.
             Self::Number(number) => write!(f, "{}", (number.to_f64() * 1e5).round() / 1e5),
             Self::Flag(flag) => write!(f, "{flag}"),
-            Self::Text(text) => write!(f, "{}", serde_json::Value::from(text.as_str())),
+            Self::Text(text) => f.write_str(&quoted(text)),
             Self::Nothing => f.write_str("nothing"),
         }
     }
@@ -71,13 +71,6 @@ pub(crate) struct Field<Read> {
     pub(crate) name: &'static str,
     pub(crate) holds: FieldType,
     pub(crate) read: Read,
-}
-
-impl<Read> Field<Read> {
-    /// Whether it is a whole number from zero up, where zero means "none".
-    pub(crate) fn is_count(&self) -> bool {
-        matches!(self.name, "score" | "health")
-    }
 }
 
 pub(crate) type ReadEntity = fn(&EntityState) -> FieldValue;
@@ -158,18 +151,19 @@ pub fn describe(EntityState { entity, bounds, velocity, .. }: EntityState) -> St
         None if entity.is_body() => ", in the air".into(),
         None => String::new(),
     };
-    let (id, position) = (entity.id(), pair_text(bounds.position()));
-    format!(
-        "`{}` is at {position}{doing}, with velocity {}",
-        id.escape_debug(),
-        pair_text(velocity)
-    )
+    let (id, position, velocity) = (entity.id(), pair_text(bounds.position()), pair_text(velocity));
+    format!("`{}` is at {position}{doing}, with velocity {velocity}", id.escape_debug())
 }
 
 /// Why nothing has happened, if the inputs never left the title screen.
 pub fn title_advice(world: &World) -> Option<&'static str> {
     let is_waiting = world.screen() == "title" && world.tick() > 0 && world.ticks_in_play() == 0;
     is_waiting.then_some("the title screen is still up: begin the inputs with `1 jump`")
+}
+
+/// Text in quotes, as it is written in a scenario.
+pub(crate) fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
 }
 
 /// A vector as it is written in a scenario.

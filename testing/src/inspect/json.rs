@@ -75,7 +75,7 @@ impl Tracer {
             let is_same = |old: EntityRef| {
                 old.handle() == now.handle()
                     && state(old) == state(now)
-                    && now.surely_has_tags_of(&old)
+                    && old.tags().eq(now.tags())
             };
             self.objects.resize_with(self.objects.len().max(number + 1), Vec::new);
             if !earlier.next().is_some_and(is_same) {

@@ -5,20 +5,21 @@ mod field;
 mod json;
 mod sync;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use gamma_engine::{Input, World};
 
-pub(crate) use field::{
-    EntityField, Field, FieldType, FieldValue, ReadEntity, ReadWorld, WorldField, name_of,
-    pair_text,
-};
-pub use field::{EntityState, describe, hash_text, title_advice};
+pub use field::*;
 pub use json::{Tracer, write_json};
 pub use sync::SyncTest;
 
-/// The message of a caught panic.
-pub(crate) fn panic_text(panic: &(dyn std::any::Any + Send)) -> &str {
-    let owned = panic.downcast_ref::<String>().map(String::as_str);
-    owned.or(panic.downcast_ref().copied()).unwrap_or("for no stated reason")
+/// Runs a game's code. If that panics, the error says so, with the panic's message.
+pub(crate) fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let owned = panic.downcast_ref::<String>().map(String::as_str);
+        let message = owned.or(panic.downcast_ref().copied()).unwrap_or("for no stated reason");
+        format!("the game panicked: {message}")
+    })
 }
 
 /// Plays one tick, under the sync test if there is one. The error says what differed.

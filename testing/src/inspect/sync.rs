@@ -1,10 +1,12 @@
 //! Playing every tick twice, to find state that snapshots do not hold.
 
-use gamma_engine::{Blocks, Input, Spec, World};
+use std::fmt::Display;
 
-use super::{EntityField, EntityState, WorldField, name_of};
+use gamma_engine::{Blocks, EntityRef, Input, Spec, World};
 
-/// How long a difference in hidden state is followed, in the hope that it comes to light.
+use super::{EntityField, WorldField, name_of};
+
+/// How long a difference in hidden state is followed, in case it comes to show in a field.
 const FOLLOWED_TICKS: u32 = 600;
 
 /// Steps a world, and beside it a twin that is restored from bytes before every tick.
@@ -59,44 +61,39 @@ impl SyncTest {
 
 /// Where no block's state differs, names the game's own blocks on the first entity that does.
 fn suspects(first: &World, replayed: &World) -> String {
-    let mut pairs = first.entities().zip(replayed.entities());
-    let differing =
-        pairs.find(|&(one, other)| entity_difference(one.into(), other.into()).is_some());
-    let stock = Blocks::new();
-    let is_stock =
-        |name| stock.iter().any(|it| it.apply(Spec::new()).behaviours().any(|it| it == name));
-    let blocks = differing.iter().flat_map(|(entity, _)| entity.spec().behaviours());
-    let own = blocks.filter(|&name| !is_stock(name) && !matches!(name, Some("health" | "route")));
-    own.map(|name| {
-        name.map_or("; it has a closure".into(), |it| format!("; it has the block `{it}`"))
-    })
-    .collect()
+    let stock: Vec<_> = Blocks::new().iter().map(|block| block.apply(Spec::new())).collect();
+    let describe = |name| match name {
+        _ if stock.iter().flat_map(Spec::behaviours).any(|it| it == name) => String::new(),
+        Some("health" | "route") => String::new(),
+        Some(block) => format!("; it has the block `{block}`"),
+        None => "; it has a closure".into(),
+    };
+    let differing = differing_entity(first, replayed);
+    differing.iter().flat_map(|(entity, _)| entity.spec().behaviours()).map(describe).collect()
 }
 
 fn difference(first: &World, replayed: &World) -> Option<String> {
     let of_world = WorldField::ALL.iter().filter(|field| field.name != "hash").find_map(|field| {
-        let (one, other) = ((field.read)(first), (field.read)(replayed));
-        (one != other).then(|| format!("`{}` is {one}, but {other} when replayed", field.name))
+        Some(format!("`{}` is {}", field.name, contrast([first, replayed].map(field.read))?))
     });
-    let of_entities = || {
-        let mut pairs = first.entities().zip(replayed.entities());
-        pairs.find_map(|(one, other)| entity_difference(one.into(), other.into()))
-    };
-    of_world.or_else(of_entities).or_else(|| {
+    of_world.or_else(|| Some(differing_entity(first, replayed)?.1)).or_else(|| {
         let [one, other] = [first, replayed].map(|world| world.entities().count());
         (one != other).then(|| format!("there are {one} entities, but {other} when replayed"))
     })
 }
 
-fn entity_difference(first: EntityState, replayed: EntityState) -> Option<String> {
-    let of_fields = EntityField::ALL.iter().find_map(|field| {
-        let (one, other) = ((field.read)(&first), (field.read)(&replayed));
-        (one != other).then(|| (field.name, one.to_string(), other.to_string()))
-    });
-    let (field, one, other) = of_fields.or_else(|| {
-        let tags = |it: EntityState| format!("{:?}", it.entity.tags().collect::<Vec<_>>());
-        let differ = first.entity.tags().ne(replayed.entity.tags());
-        differ.then(|| ("tags", tags(first), tags(replayed)))
-    })?;
-    Some(format!("`{field}` of `{}` is {one}, but {other} when replayed", name_of(first.entity)))
+/// The first entity that differs, and how it does.
+fn differing_entity<'a>(first: &'a World, replayed: &World) -> Option<(EntityRef<'a>, String)> {
+    first.entities().zip(replayed.entities()).find_map(|(one, other)| {
+        let states = [&one.into(), &other.into()];
+        let mut fields = EntityField::ALL.iter();
+        let of_fields = fields.find_map(|it| Some((it.name, contrast(states.map(it.read))?)));
+        let tags = || contrast([one, other].map(|it| format!("{:?}", Vec::from_iter(it.tags()))));
+        let (field, values) = of_fields.or_else(|| Some(("tags", tags()?)))?;
+        Some((one, format!("`{field}` of `{}` is {values}", name_of(one))))
+    })
+}
+
+fn contrast<T: PartialEq + Display>([first, replayed]: [T; 2]) -> Option<String> {
+    (first != replayed).then(|| format!("{first}, but {replayed} when replayed"))
 }

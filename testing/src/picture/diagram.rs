@@ -13,7 +13,7 @@ const RULING: Color = Color::rgb(34, 38, 50);
 
 /// Part of a level, in flat colours that tell what each box does.
 pub(crate) struct Diagram {
-    image: Image,
+    pub(crate) image: Image,
     area: Aabb,
     /// Pixels to a unit.
     scale: f64,
@@ -36,23 +36,19 @@ impl Diagram {
     }
 
     pub(crate) fn fill(&mut self, bounds: Aabb, color: Color) {
-        let (start, end) = self.corners(bounds);
+        let start = self.pixel((bounds.left, bounds.top).into());
+        let end = self.pixel((bounds.right, bounds.bottom).into());
         self.paint(start, end.max(start + 1.0), color);
     }
 
     pub(crate) fn outline(&mut self, Aabb { left, bottom, right, top }: Aabb, color: Color) {
         let corners = [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)];
-        self.path(corners.map(Vector::from), 2.0, color);
+        self.path(&corners.map(Vector::from), 2.0, color);
     }
 
     /// Joins the points with a line `width` pixels wide.
-    pub(crate) fn path(
-        &mut self,
-        points: impl IntoIterator<Item = Vector>,
-        width: f64,
-        color: Color,
-    ) {
-        let points: Vec<_> = points.into_iter().map(|point| self.pixel(point)).collect();
+    pub(crate) fn path(&mut self, points: &[Vector], width: f64, color: Color) {
+        let points: Vec<_> = points.iter().map(|&point| self.pixel(point)).collect();
         for (from, to) in points.iter().zip(points.iter().skip(1)) {
             let steps = from.distance(*to).clamp(1.0, 4.0 * LARGEST.x) as u32;
             for step in 0..=steps {
@@ -60,10 +56,6 @@ impl Diagram {
                 self.paint(centre - width / 2.0, centre + width / 2.0, color);
             }
         }
-    }
-
-    pub(crate) fn into_image(self) -> Image {
-        self.image
     }
 
     /// A line at each whole unit, if there is room.
@@ -81,10 +73,6 @@ impl Diagram {
 
     fn pixel(&self, point: Vector) -> DVec2 {
         DVec2::new((point.x - self.area.left).into(), (self.area.top - point.y).into()) * self.scale
-    }
-
-    fn corners(&self, Aabb { left, bottom, right, top }: Aabb) -> (DVec2, DVec2) {
-        (self.pixel((left, top).into()), self.pixel((right, bottom).into()))
     }
 
     fn paint(&mut self, start: DVec2, end: DVec2, color: Color) {

@@ -14,8 +14,8 @@ pub fn draw_exploration(exploration: &Exploration) -> Image {
     for square in &exploration.reached {
         diagram.fill(square.grown(square.size().x * -0.3), Color::rgb(70, 170, 110));
     }
-    diagram.path(exploration.path.iter().copied(), 2.0, nearest);
+    diagram.path(&exploration.path, 2.0, nearest);
     diagram.outline(world.character().bounds(), nearest);
     exploration.goals.iter().for_each(|&goal| diagram.outline(goal, Color::rgb(255, 90, 220)));
-    diagram.into_image()
+    diagram.image
 }

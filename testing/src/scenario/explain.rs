@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 
 use gamma_engine::render::{Color, Image};
 use gamma_engine::{Aabb, Event, Vector, World};
+use gamma_levels::AppError;
 
 use super::Run;
 use super::mismatch::{ExpectedPath, Figure, Mismatch};
 use super::playback::Playback;
 use super::variant::Variant;
-use crate::TestError;
 use crate::inspect::name_of;
 use crate::picture::Diagram;
 
@@ -35,7 +35,7 @@ struct Trace {
 
 impl Run {
     /// Gathers the mismatches' pictures, and draws the path of the first entity that differs.
-    pub(super) fn explain(&self, mismatches: &mut [Mismatch]) -> Result<Vec<Figure>, TestError> {
+    pub(super) fn explain(&self, mismatches: &mut [Mismatch]) -> Result<Vec<Figure>, AppError> {
         let mut figures: Vec<_> =
             mismatches.iter_mut().flat_map(|it| it.figures.drain(..)).collect();
         // The solver's diagram has the same file.
@@ -50,7 +50,7 @@ impl Run {
         Ok(figures)
     }
 
-    fn diagram(&self, mismatch: &mut Mismatch) -> Result<Option<Image>, TestError> {
+    fn diagram(&self, mismatch: &mut Mismatch) -> Result<Option<Image>, AppError> {
         let Some(ExpectedPath { id, bounds, points }) = &mismatch.expected_path else {
             return Ok(None);
         };
@@ -76,15 +76,19 @@ impl Run {
             [(expected, bounds, 5.0, EXPECTED), (actual.path(), Some(there), 2.0, ACTUAL)]
         {
             for stretch in path.split(Option::is_none) {
-                diagram.path(stretch.iter().flatten().map(Aabb::center), width, color);
+                diagram.path(
+                    &Vec::from_iter(stretch.iter().flatten().map(Aabb::center)),
+                    width,
+                    color,
+                );
             }
             bounds.into_iter().for_each(|bounds| diagram.outline(bounds, color));
         }
-        Ok(Some(diagram.into_image()))
+        Ok(Some(diagram.image))
     }
 
     /// Plays the run again, for the ticks around `tick`.
-    fn trace(&self, variant: Option<Variant>, id: &str, tick: u64) -> Result<Trace, TestError> {
+    fn trace(&self, variant: Option<Variant>, id: &str, tick: u64) -> Result<Trace, AppError> {
         let (mut playback, mut trace) = (Playback::new(self, variant)?, Trace::default());
         loop {
             let Playback { world, transform, .. } = &playback;

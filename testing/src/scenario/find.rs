@@ -4,11 +4,9 @@ use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use gamma_levels::{Disk, Source, holds_game};
+use gamma_levels::{AppError, Disk, Source, holds_game};
 use gamma_output::real_path;
 use walkdir::{DirEntry, WalkDir};
-
-use crate::TestError;
 
 /// Whether a path ends in `.test.toml` or `.test.json`, in any letter case.
 pub fn is_scenario(path: &Path) -> bool {
@@ -17,31 +15,29 @@ pub fn is_scenario(path: &Path) -> bool {
 }
 
 /// The files that were named, and the scenarios in the folders: each once. Finding none is an error.
-pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, TestError> {
+pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, AppError> {
     let mut found = Vec::new();
     for path in paths {
-        match path.is_dir() {
-            true => found.extend(files_in(path)?.into_iter().filter(|file| is_scenario(file))),
-            false => found.push(path.clone()),
+        if path.is_dir() {
+            found.extend(files_in(path).filter(|it| it.as_deref().map_or(true, is_scenario)));
+        } else {
+            found.push(Ok(path.clone()));
         }
     }
+    let mut found = found.into_iter().collect::<Result<Vec<_>, _>>()?;
     if paths.len() > 1 {
         let mut seen = HashSet::new();
         found.retain(|path| seen.insert(Disk.full_path(path)));
     }
     if found.is_empty() {
         let places: Vec<_> = paths.iter().map(|path| format!("`{}`", path.display())).collect();
-        return Err(TestError::NoScenarios(places.join(" or ")));
+        return Err(format!("no scenario file (*.test.toml) is in {}", places.join(" or ")).into());
     }
     Ok(found)
 }
 
 /// The files in and below a folder, in order, without hidden ones or Cargo's `target`.
-pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>, TestError> {
-    walk(folder).collect()
-}
-
-pub(super) fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf, TestError>> {
+pub fn files_in(folder: &Path) -> impl Iterator<Item = Result<PathBuf, AppError>> {
     let is_skipped = |entry: &DirEntry| {
         let name = entry.file_name();
         let is_built = || name == "target" && entry.path().with_file_name("Cargo.toml").exists();
@@ -51,7 +47,7 @@ pub(super) fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf, TestEr
     entries.filter_entry(move |it| !is_skipped(it)).filter_map(|entry| match entry {
         Ok(entry) if entry.file_type().is_dir() => None,
         Ok(entry) => Some(Ok(entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned())),
-        Err(error) => Some(Err(error.into())),
+        Err(error) => Some(Err(AppError::other(error))),
     })
 }
 
@@ -61,8 +57,8 @@ pub(super) fn stem(scenario: &Path) -> String {
     name.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// The folder whose files a scenario may rewrite and quote. A stranger's scenario gets no further.
-pub(super) struct Project(PathBuf);
+/// The folder whose files a scenario may rewrite and quote. That makes it safe to run a stranger's.
+pub(super) struct Project(pub(super) PathBuf);
 
 impl Project {
     /// The nearest folder above a scenario that has a `game.toml` or a `Cargo.toml`, or whose `tests`
@@ -79,10 +75,6 @@ impl Project {
 
     pub(super) fn holds(&self, file: &Path) -> bool {
         real_path(file).starts_with(&self.0)
-    }
-
-    pub(super) fn folder(&self) -> &Path {
-        &self.0
     }
 }
 

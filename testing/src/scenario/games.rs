@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use gamma_levels::{Diagnostics, Disk, Files, Loaded, Node};
+use gamma_levels::{AppError, Diagnostics, Disk, Files, Loaded, Node};
 
 use super::inventory::Inventory;
-use crate::TestError;
 
 /// How many games stay loaded for the scenarios that follow.
 const KEPT_GAMES: usize = 32;
@@ -15,8 +14,8 @@ const KEPT_GAMES: usize = 32;
 /// How a program opens games, with its own blocks and chips.
 pub trait GameSource: Send + Sync {
     /// Loads a level or a game, or with no path the program's own, and lists the files on the disk
-    /// that it was read from.
-    fn load(&self, path: Option<&Path>) -> Result<(Loaded, Vec<PathBuf>), TestError>;
+    /// that it was read from. No output may replace those.
+    fn load(&self, path: Option<&Path>) -> Result<(Loaded, Vec<PathBuf>), AppError>;
 
     /// Loads a level that is a table in a scenario.
     fn load_inline(&self, files: &mut Files, level: Node) -> Result<Loaded, Diagnostics>;
@@ -42,7 +41,7 @@ impl GameCache {
         Self { source: Box::new(source), games: Mutex::default() }
     }
 
-    pub(super) fn open(&self, path: Option<&Path>) -> Result<Arc<LoadedGame>, TestError> {
+    pub(super) fn open(&self, path: Option<&Path>) -> Result<Arc<LoadedGame>, AppError> {
         let games = || self.games.lock().unwrap_or_else(PoisonError::into_inner);
         let key = path.map(Path::to_owned);
         if let Some(opened) = games().get(&key) {
@@ -56,7 +55,7 @@ impl GameCache {
         Ok(opened)
     }
 
-    pub(super) fn open_inline(&self, level: Node) -> Result<Arc<LoadedGame>, TestError> {
+    pub(super) fn open_inline(&self, level: Node) -> Result<Arc<LoadedGame>, AppError> {
         let mut files = Files::new(&Disk);
         let loaded = self.source.load_inline(&mut files, level)?;
         Ok(self.with_inventory((loaded, files.read().map(Path::to_owned).collect())))

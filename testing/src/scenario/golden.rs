@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use gamma_engine::render::{Color, Difference, Image};
-use gamma_levels::{Diagnostic, Diagnostics, Disk, Files, Loaded, Node, Place, ReadError, resolve};
+use gamma_levels::{
+    AppError, Diagnostic, Diagnostics, Disk, Files, Node, Place, has_extension, resolve,
+};
 use gamma_output::real_path;
 use gamma_scene::Framing;
 use glam::UVec2;
@@ -11,11 +13,9 @@ use serde::Deserialize;
 
 use super::find::{Project, stem};
 use super::mismatch::{Figure, Fix, Mismatch};
+use super::playback::Playback;
 use super::reader::Reader;
-use super::view::View;
-use crate::TestError;
 use crate::picture::{self, Screenshotter};
-use gamma_render_headless::HeadlessRenderer;
 
 pub(super) struct Golden {
     place: Place,
@@ -38,25 +38,19 @@ struct Written {
 
 impl Golden {
     pub(super) fn read(node: Node, reader: &mut Reader) -> Option<Self> {
-        let (tick, scenario) =
-            (node.get("tick").and_then(|tick| reader.tick(tick)), node.file().path());
+        let tick = node.get("tick").and_then(|tick| reader.tick(tick));
         let Written { size, whole, tiles_only, .. } =
             node.read_beside(&["tick"], reader.diagnostics)?;
         let (file, place) = (Self::path_in(node), node.get("file").unwrap_or(node).place());
         // `--bless` writes this file and reports show it, so a stranger's scenario may not name just any.
-        let project = Project::of(scenario);
-        if !file.extension().is_some_and(|it| it.eq_ignore_ascii_case("png"))
-            || !project.holds(&file)
-        {
-            reader
-                .diagnostics
-                .report(place.clone(), format!("a golden picture is a .png file in {project}"));
+        let project = Project::of(node.file().path());
+        if !has_extension(&file, "png") || !project.holds(&file) {
+            let message = format!("a golden picture is a .png file in {project}");
+            reader.diagnostics.report(place.clone(), message);
         }
-        let size = size.and_then(|size| {
-            let place = node.get("size")?.place();
-            picture::parse_size(&size)
-                .map_err(|message| reader.diagnostics.report(place, message))
-                .ok()
+        let size = size.as_deref().map(picture::parse_size).zip(node.get("size"));
+        let size = size.and_then(|(size, node)| {
+            size.map_err(|why| reader.diagnostics.report(node.place(), why)).ok()
         });
         let framing = picture::framing(whole, tiles_only);
         Some(Self { place, file, tick, framing, size: size.or(picture::small_size(framing)) })
@@ -95,7 +89,17 @@ impl Golden {
         ["new.failed.png", "diff.failed.png"].map(|ending| self.file.with_extension(ending))
     }
 
-    fn compare(&self, tick: u64, actual: Image) -> Option<Mismatch> {
+    pub(super) fn is_due(&self, playback: &Playback) -> bool {
+        self.tick.map_or(playback.is_last(), |tick| tick == playback.tick())
+    }
+
+    /// Takes the picture, and compares it with the golden one.
+    pub(super) fn mismatch(
+        &self,
+        playback: &Playback,
+        screenshotter: &mut Screenshotter,
+    ) -> Result<Option<Mismatch>, AppError> {
+        let actual = screenshotter.take(&playback.world, self.framing, self.size)?;
         let (expected, name) = (decode(&self.file), self.file.display());
         let difference = expected.as_ref().ok().and_then(|it| Difference::between(it, &actual));
         let size = |image: &Image| format!("{}x{}", image.width(), image.height());
@@ -104,56 +108,25 @@ impl Golden {
             (Ok(old), None) => {
                 format!("the picture is {}, but `{name}` is {}", size(&actual), size(old))
             }
-            (_, Some(difference)) if difference.pixels() == 0 => return None,
+            (_, Some(difference)) if difference.pixels() == 0 => return Ok(None),
             (_, Some(difference)) => {
                 let (pixels, largest) = (difference.pixels(), difference.largest());
                 format!("{pixels} pixels differ from `{name}`, by up to {largest} in a channel")
             }
         };
         let [new, diff] = self.failure_paths().map(Some);
-        let mut mismatch = Mismatch::at(tick, &self.place, message);
-        mismatch.figures.extend(expected.map(|it| Figure::new("expected", None, &it)));
-        mismatch.figures.push(Figure::new("actual", new, &actual));
-        mismatch
-            .figures
-            .extend(difference.map(|it| Figure::new("the difference", diff, &it.picture())));
-        mismatch.fix = Some(Fix::Picture(self.file.clone(), actual));
-        Some(mismatch.help("if the new picture is right, `gamma test --bless` keeps it"))
+        let mut figures = Vec::from_iter(expected.map(|it| Figure::new("expected", None, &it)));
+        figures.push(Figure::new("actual", new, &actual));
+        figures.extend(difference.map(|it| Figure::new("the difference", diff, &it.picture())));
+        let fix = Some(Fix::Picture(self.file.clone(), actual));
+        let help = "if the new picture is right, `gamma test --bless` keeps it";
+        Ok(Some(Mismatch { figures, fix, ..playback.mismatch(&self.place, message).help(help) }))
     }
 }
 
 fn decode(file: &Path) -> Result<Image, String> {
-    let bytes = Files::new(&Disk).bytes(file).map_err(|error: ReadError| error.to_string())?;
-    let decoded = image::load_from_memory(&bytes)
-        .map_err(|error| format!("`{}` is damaged: {error}", file.display()))?
-        .into_rgba8();
+    let bytes = Files::new(&Disk).bytes(file).map_err(|error| error.to_string())?;
+    let damaged = |error| format!("`{}` is damaged: {error}", file.display());
+    let decoded = image::load_from_memory(&bytes).map_err(damaged)?.into_rgba8();
     Ok(Image::from_fn(decoded.width(), decoded.height(), |x, y| Color(decoded.get_pixel(x, y).0)))
-}
-
-/// Takes the pictures of one run, and compares them with the golden ones.
-pub(super) struct GoldenChecker<'a> {
-    goldens: &'a [Golden],
-    screenshotter: Screenshotter,
-}
-
-impl<'a> GoldenChecker<'a> {
-    /// `None` if there is nothing to take.
-    pub(super) fn new(goldens: &'a [Golden], loaded: &Loaded) -> Option<Self> {
-        let screenshotter = || Screenshotter::new(loaded, Box::new(HeadlessRenderer::new()));
-        (!goldens.is_empty()).then(|| Self { goldens, screenshotter: screenshotter() })
-    }
-
-    pub(super) fn observe(
-        &mut self,
-        view: &View,
-        found: &mut Vec<Mismatch>,
-    ) -> Result<(), TestError> {
-        self.screenshotter.observe(view.world);
-        let is_due = |it: &&Golden| it.tick.map_or(view.is_last, |tick| tick == view.tick());
-        for golden in self.goldens.iter().filter(is_due) {
-            let actual = self.screenshotter.take(view.world, golden.framing, golden.size)?;
-            found.extend(golden.compare(view.tick(), actual));
-        }
-        Ok(())
-    }
 }

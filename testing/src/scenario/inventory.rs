@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use gamma_engine::collision::Solidity;
-use gamma_engine::{Blocks, EntityRef, Game, Name, Spec, World};
+use gamma_engine::{Blocks, EntityRef, Game, Spec, World};
 
 /// Every level of a game at its start, and every kind of entity that can be in one.
 pub(super) struct Inventory {
@@ -57,12 +57,6 @@ impl Inventory {
     /// entities, a number such as `#7` may come to mean something spawned.
     pub(super) fn is_placed(&self, id: &str) -> bool {
         !id.starts_with('#') || self.find(id).count() == self.levels.len()
-    }
-
-    /// The ids that the characters of the first `players` have, in any level.
-    pub(super) fn characters(&self, players: usize) -> Vec<Name> {
-        let characters = self.levels.iter().flat_map(|world| world.characters().take(players));
-        Vec::from_iter(characters.map(|it| it.id()).collect::<BTreeSet<_>>())
     }
 
     /// The tags of the engine, and those that anything has at its start.

@@ -46,9 +46,11 @@ pub(super) struct ExpectedPath {
     pub(super) id: Name,
     /// Its box at the tick of the mismatch.
     pub(super) bounds: Option<Aabb>,
-    /// Its bottom-left corner at some ticks.
-    pub(super) points: Vec<(u64, Vector)>,
+    pub(super) points: Points,
 }
+
+/// An entity's bottom-left corner at some ticks.
+type Points = Vec<(u64, Vector)>;
 
 /// A picture of a failure.
 pub(super) struct Figure {
@@ -76,8 +78,9 @@ impl Mismatch {
         Self::new(tick, place, format!("tick {tick}: {message}"))
     }
 
-    /// Says which entity it concerns, and what that was doing.
-    pub(super) fn about(self, state: EntityState) -> Self {
+    /// Says which entity it concerns, if any, and what that was doing.
+    pub(super) fn about(self, state: Option<EntityState>) -> Self {
+        let Some(state) = state else { return self };
         self.about_path(state, None, Vec::new())
     }
 
@@ -86,7 +89,7 @@ impl Mismatch {
         self,
         state: EntityState,
         bounds: Option<Aabb>,
-        points: Vec<(u64, Vector)>,
+        points: Points,
     ) -> Self {
         let expected_path = Some(ExpectedPath { id: state.entity.id(), bounds, points });
         Self { expected_path, ..self.help(describe(state)) }

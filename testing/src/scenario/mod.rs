@@ -32,19 +32,18 @@ mod start;
 mod sweep;
 mod trajectory;
 mod variant;
-mod view;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use gamma_engine::Game;
-use gamma_levels::{Place, Tape, TextFile};
+use gamma_levels::{Document, Place, Tape};
 
 pub use self::find::{files_in, find, is_scenario, portable};
 pub use self::games::GameSource;
 use self::games::LoadedGame;
 pub use self::harness::harness;
+pub use self::reader::ambiguous_level;
 pub use self::record::Recording;
 #[cfg(feature = "fuzzing")]
 pub use self::runner::try_scenario;
@@ -55,7 +54,7 @@ pub const MAX_TICKS: u64 = 100_000_000;
 
 /// A scenario file with no mistake in it.
 struct Scenario {
-    file: Arc<TextFile>,
+    document: Document,
     /// `None` if there are only sweeps.
     run: Option<Run>,
     sweeps: Vec<sweep::Sweep>,
@@ -71,10 +70,7 @@ struct Run {
     /// The level's game, starting where the scenario says.
     game: Game,
     tape: Tape,
-    tape_source: TapeSource,
     ticks: u64,
-    /// Where the key `ticks` is, if it is given.
-    stated_ticks: Option<Place>,
     /// The latest tick that any expectation names.
     latest_tick: u64,
     claims: Vec<claim::Claim>,
@@ -87,9 +83,8 @@ struct Run {
     quit_at: BTreeSet<u64>,
 }
 
-/// Where a scenario's tape is written.
-enum TapeSource {
-    Nowhere,
-    Inline(Place),
-    File(PathBuf, Place),
+impl Scenario {
+    fn path(&self) -> &std::path::Path {
+        self.document.root().file().path()
+    }
 }

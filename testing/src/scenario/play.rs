@@ -1,36 +1,33 @@
 //! Playing a scenario, and gathering the mismatches between what it expects and what happens.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use gamma_levels::AppError;
+use gamma_render_headless::HeadlessRenderer;
 
 use super::claim::ClaimChecker;
-use super::golden::GoldenChecker;
 use super::mismatch::Mismatch;
 use super::playback::Playback;
 use super::variant::Variant;
-use super::view::View;
 use super::{Run, Scenario};
-use crate::TestError;
-use crate::inspect::{SyncTest, panic_text};
+use crate::inspect::{SyncTest, catch_panic};
+use crate::picture::Screenshotter;
 
 impl Scenario {
     /// The mismatches of the scenario as it is written, or else of the first variant that has any.
-    pub(super) fn mismatches(&self) -> Result<Vec<Mismatch>, TestError> {
+    pub(super) fn mismatches(&self) -> Result<Vec<Mismatch>, AppError> {
         let variants = self.variants.iter().copied().map(Some);
         for variant in [None].into_iter().chain(variants) {
-            let mut mismatches: Vec<_> =
-                self.sweeps.iter().filter_map(|sweep| sweep.mismatch(variant)).collect();
-            if let Some(run) = &self.run {
-                mismatches.extend(run.mismatches(variant)?);
-            }
-            if !mismatches.is_empty() {
-                mismatches.sort_by_key(|mismatch| mismatch.tick);
-                if let Some(variant) = variant {
-                    for mismatch in &mut mismatches {
-                        mismatch.diagnostic.message.insert_str(0, &format!("{variant}, "));
-                        (mismatch.variant, mismatch.fix) = (Some(variant), None);
-                    }
+            let mut found =
+                Vec::from_iter(self.sweeps.iter().filter_map(|it| it.mismatch(variant)));
+            found.extend(self.run.as_ref().map_or(Ok(Vec::new()), |run| run.mismatches(variant))?);
+            found.sort_by_key(|mismatch| mismatch.tick);
+            if let Some(variant) = variant {
+                for mismatch in &mut found {
+                    mismatch.diagnostic.message.insert_str(0, &format!("{variant}, "));
+                    (mismatch.variant, mismatch.fix) = (Some(variant), None);
                 }
-                return Ok(mismatches);
+            }
+            if !found.is_empty() {
+                return Ok(found);
             }
         }
         Ok(Vec::new())
@@ -38,14 +35,11 @@ impl Scenario {
 }
 
 impl Run {
-    fn mismatches(&self, variant: Option<Variant>) -> Result<Vec<Mismatch>, TestError> {
+    fn mismatches(&self, variant: Option<Variant>) -> Result<Vec<Mismatch>, AppError> {
         let (mut playback, mut found) = (Playback::new(self, variant)?, Vec::new());
-        match catch_unwind(AssertUnwindSafe(|| self.play(&mut playback, &mut found))) {
+        match catch_panic(|| self.play(&mut playback, &mut found)) {
             Ok(result) => result?,
-            Err(panic) => {
-                let message = format!("the game panicked: {}", panic_text(&*panic));
-                found.push(Mismatch::at(playback.world.tick(), &self.place, message));
-            }
+            Err(message) => found.push(playback.mismatch(&self.place, message)),
         }
         let errors = playback.world.chip_errors().iter();
         found.extend(errors.map(|error| Mismatch::at(error.tick, &self.place, &error.kind)));
@@ -55,34 +49,34 @@ impl Run {
         Ok(found)
     }
 
-    fn play(&self, playback: &mut Playback, found: &mut Vec<Mismatch>) -> Result<(), TestError> {
-        let (transform, is_variant) = (playback.transform, playback.transform.variant.is_some());
+    fn play(&self, playback: &mut Playback, found: &mut Vec<Mismatch>) -> Result<(), AppError> {
+        let is_variant = playback.transform.variant.is_some();
         let mut claims = ClaimChecker::new(&self.claims, self.ticks, is_variant);
         let mut names = self.unconfirmed.clone();
         let mut trackers: Vec<_> = self.trajectories.iter().map(|it| it.tracker()).collect();
-        let goldens = if is_variant { &[] } else { &self.goldens[..] };
-        let mut goldens = GoldenChecker::new(goldens, &self.level.loaded);
-        // Copying the world on every tick is slow, and most claims need only its terrain.
-        let needs_every_tick = self.claims.iter().any(|claim| claim.reads_fields_at_events());
-        let mut before = playback.world.clone();
+        let screenshotter =
+            || Screenshotter::new(&self.level.loaded, Box::new(HeadlessRenderer::new()));
+        let mut screenshotter = (!is_variant && !self.goldens.is_empty()).then(screenshotter);
+        playback.keeps_each_tick = self.claims.iter().any(|claim| claim.reads_fields_at_events());
         loop {
-            let (world, tick) = (&playback.world, playback.world.tick());
-            let view = View { world, before: &before, transform, is_last: tick >= self.ticks };
-            claims.observe(&view, found);
-            names.observe(world);
-            found.extend(trackers.iter_mut().filter_map(|tracker| tracker.observe(&view)));
-            goldens.iter_mut().try_for_each(|goldens| goldens.observe(&view, found))?;
-            if view.is_last {
+            claims.observe(playback, found);
+            names.observe(&playback.world);
+            found.extend(trackers.iter_mut().filter_map(|tracker| tracker.observe(playback)));
+            if let Some(screenshotter) = &mut screenshotter {
+                screenshotter.observe(&playback.world);
+                for golden in self.goldens.iter().filter(|it| it.is_due(playback)) {
+                    found.extend(golden.mismatch(playback, screenshotter)?);
+                }
+            }
+            if playback.is_last() {
                 if found.is_empty() {
-                    found.extend(names.mismatches(tick));
+                    found.extend(names.mismatches(playback.tick()));
                 }
                 return Ok(());
             }
-            if needs_every_tick || before.level() != world.level() {
-                before.clone_from(world);
-            }
             if let Some((difference, place)) = playback.step()?.zip(self.sync_test.as_ref()) {
-                found.push(Mismatch::new(tick + 1, place, difference).help(SyncTest::ADVICE));
+                found
+                    .push(Mismatch::new(playback.tick(), place, difference).help(SyncTest::ADVICE));
                 return Ok(());
             }
         }

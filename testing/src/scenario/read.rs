@@ -5,86 +5,59 @@ use std::sync::Arc;
 
 use gamma_engine::Game;
 use gamma_levels::{
-    Diagnostic, Diagnostics, Disk, Document, Files, Kind, Node, Place, Tape, check_version,
-    game_above, resolve,
+    AppError, Diagnostic, Diagnostics, Disk, Document, Files, Kind, Node, Place, Tape,
+    check_version, game_above, resolve,
 };
 
 use super::claim::{Claim, Quantifier};
 use super::games::GameCache;
 use super::golden::Golden;
-use super::reader::Reader;
+use super::reader::{Reader, each};
 use super::solvable::Solvable;
 use super::sweep::Sweep;
 use super::trajectory::Trajectory;
-use super::{LoadedGame, MAX_TICKS, Run, Scenario, TapeSource};
-use crate::TestError;
+use super::{LoadedGame, MAX_TICKS, Run, Scenario};
 
-const KEYS: [&str; 6] = ["$schema", "version", "name", "description", "variants", "sweep"];
+const KEYS: &str = "$schema version name description variants sweep";
 /// The keys that need a game to be played.
-const RUN_KEYS: [&str; 13] = [
-    "level",
-    "start",
-    "inputs",
-    "tape",
-    "ticks",
-    "expect",
-    "always",
-    "never",
-    "trajectory",
-    "picture",
-    "solvable",
-    "sync_test",
-    "quit_at",
-];
+const RUN_KEYS: &str = "level start inputs tape ticks expect always never trajectory picture solvable sync_test quit_at";
 
 impl Scenario {
-    pub(super) fn read(path: &Path, games: &GameCache) -> Result<Self, TestError> {
+    pub(super) fn read(path: &Path, games: &GameCache) -> Result<Self, AppError> {
         let document = Document::open(&mut Files::new(&Disk), path)?;
         let (root, mut diagnostics) = (document.root(), Diagnostics::default());
         check_version(root)?;
-        root.check_keys(&[&KEYS[..], &RUN_KEYS].concat(), &mut diagnostics);
-        let sweeps =
-            each(root, "sweep").filter_map(|node| Sweep::read(node, &mut diagnostics)).collect();
-        let variants =
-            each(root, "variants").filter_map(|node| node.read(&mut diagnostics)).collect();
+        root.check_keys(
+            &Vec::from_iter(KEYS.split(' ').chain(RUN_KEYS.split(' '))),
+            &mut diagnostics,
+        );
+        let sweeps: Vec<_> =
+            each(root, "sweep").filter_map(|it| Sweep::read(it, &mut diagnostics)).collect();
+        let variants = each(root, "variants").filter_map(|it| it.read(&mut diagnostics)).collect();
         let mut run = None;
-        if RUN_KEYS.iter().any(|key| root.get(key).is_some()) {
+        if RUN_KEYS.split(' ').any(|key| root.get(key).is_some()) {
             match open_level(root, games) {
                 Ok(level) => run = Some(Run::read(root, level, &mut diagnostics)),
-                Err(TestError::Diagnostics(found)) => diagnostics.append(found),
+                Err(AppError::Diagnostics(found)) => diagnostics.append(found),
                 Err(other) => return Err(other),
             }
         }
-        if let Some(run) = run.as_ref().filter(|_| diagnostics.is_empty()) {
-            run.check_play_begins(root, &mut diagnostics);
+        if !diagnostics.is_empty() {
+            return Err(diagnostics.into());
         }
-        let scenario = Self {
-            file: root.file().clone(),
-            run,
-            sweeps,
-            variants,
-            notes: diagnostics.notes().to_vec(),
-        };
-        if diagnostics.is_empty()
-            && scenario.sweeps.is_empty()
-            && scenario.run.as_ref().is_none_or(Run::expects_nothing)
-        {
-            let diagnostic = Diagnostic::new(Place::file(path), "this scenario expects nothing");
+        run.iter().for_each(|run| run.check_play_begins(root, &mut diagnostics));
+        if sweeps.is_empty() && run.as_ref().is_none_or(Run::expects_nothing) {
+            let help = "add an `[[expect]]` table with a field, such as `finished = true`";
             diagnostics.push(
-                diagnostic
-                    .help("add an `[[expect]]` table with a field, such as `finished = true`"),
+                Diagnostic::new(Place::file(path), "this scenario expects nothing").help(help),
             );
         }
-        Ok(diagnostics.into_result(scenario)?)
+        let notes = diagnostics.notes().to_vec();
+        Ok(diagnostics.into_result(Self { document, run, sweeps, variants, notes })?)
     }
 }
 
-/// The tables of `[[key]]`, or the one of `[key]`.
-fn each<'a>(root: Node<'a>, key: &str) -> impl Iterator<Item = Node<'a>> + use<'a> {
-    root.get(key).into_iter().flat_map(Node::one_or_many)
-}
-
-fn open_level(root: Node, games: &GameCache) -> Result<Arc<LoadedGame>, TestError> {
+fn open_level(root: Node, games: &GameCache) -> Result<Arc<LoadedGame>, AppError> {
     let Some(node) = root.get("level") else {
         return games.open(game_above(root.file().path()).as_deref());
     };
@@ -107,54 +80,40 @@ impl Run {
         let ticks = root.get("ticks").and_then(|ticks| ticks.read(diagnostics));
         let mut reader = Reader::new(&level, ticks, diagnostics);
         let start = root.get("start").and_then(|start| reader.level(start));
-        let game = start
-            .and_then(|start| whole.clone().starting_at(start).ok())
-            .unwrap_or_else(|| whole.clone());
+        let game = start.and_then(|start| whole.clone().starting_at(start).ok());
+        let game = game.unwrap_or_else(|| whole.clone());
         let mut claims = Vec::new();
         for (key, quantifier) in Quantifier::KEYS {
             claims.extend(each(root, key).map(|node| Claim::read(quantifier, node, &mut reader)));
         }
-        let trajectories = each(root, "trajectory")
-            .filter_map(|node| Trajectory::read(node, &mut reader))
-            .collect();
-        let goldens: Vec<_> =
-            each(root, "picture").filter_map(|node| Golden::read(node, &mut reader)).collect();
-        let quit_at = each(root, "quit_at").filter_map(|node| reader.quit_tick(node)).collect();
+        let trajectories = reader.each(root, "trajectory", Trajectory::read);
+        let goldens: Vec<_> = reader.each(root, "picture", Golden::read);
+        let solvables = reader.each(root, "solvable", Solvable::read);
+        let quit_at = reader.each(root, "quit_at", |node, reader| reader.quit_tick(node));
         let Reader { latest_tick, unconfirmed, .. } = reader;
         Golden::check_files(&goldens, &level.files, diagnostics);
-        let (tape, tape_source) = read_tape(root, &game)
-            .map_err(|found| diagnostics.append(found))
-            .unwrap_or((Tape::default(), TapeSource::Nowhere));
-        let (place, ticks) =
-            (Place::file(root.file().path()), ticks.unwrap_or(latest_tick.max(tape.ticks())));
+        let sync_test = root.get("sync_test").filter(|it| it.read(diagnostics) == Some(true));
+        let tape = read_tape(root, &game).map_err(|it| diagnostics.append(it)).unwrap_or_default();
+        let ticks = ticks.unwrap_or(latest_tick.max(tape.ticks()));
         if ticks > MAX_TICKS {
             let culprit = ["ticks", "inputs", "tape"].into_iter().find_map(|key| root.get(key));
-            diagnostics.report(
-                culprit.unwrap_or(root).place(),
-                format!("{ticks} ticks are over the limit of {MAX_TICKS}"),
-            );
+            let message = format!("{ticks} ticks are over the limit of {MAX_TICKS}");
+            diagnostics.report(culprit.unwrap_or(root).place(), message);
         }
         Self {
-            place,
+            place: Place::file(root.file().path()),
             level,
             game,
             tape,
-            tape_source,
             ticks,
-            stated_ticks: root.get("ticks").map(Node::place),
             latest_tick,
             claims,
             unconfirmed,
             trajectories,
             goldens,
             quit_at,
-            solvables: each(root, "solvable")
-                .filter_map(|it| Solvable::read(it, diagnostics))
-                .collect(),
-            sync_test: root
-                .get("sync_test")
-                .filter(|it| it.read(diagnostics) == Some(true))
-                .map(Node::place),
+            solvables,
+            sync_test: sync_test.map(Node::place),
         }
     }
 
@@ -167,20 +126,16 @@ impl Run {
     }
 }
 
-fn read_tape(root: Node, game: &Game) -> Result<(Tape, TapeSource), Diagnostics> {
+fn read_tape(root: Node, game: &Game) -> Result<Tape, Diagnostics> {
     match (root.get("inputs"), root.get("tape")) {
-        (None, None) => Ok((Tape::default(), TapeSource::Nowhere)),
-        (Some(inputs), None) => {
-            Ok((Tape::from_node(inputs, game)?, TapeSource::Inline(inputs.place())))
-        }
+        (None, None) => Ok(Tape::default()),
+        (Some(inputs), None) => Tape::from_node(inputs, game),
         (None, Some(tape)) => {
             let written = tape.text().ok_or_else(|| tape.is_not("the path of a tape"))?;
-            let path = resolve(root.file().path(), written);
-            let file =
-                Files::new(&Disk).text(&path).map_err(|error| error.wanted_at(tape.place()))?;
-            Ok((Tape::parse(&file, game)?, TapeSource::File(path, tape.place())))
+            let file = Files::new(&Disk).text(&resolve(root.file().path(), written));
+            Tape::parse(&file.map_err(|error| error.wanted_at(tape.place()))?, game)
         }
-        (Some(_), Some(tape)) => {
+        (_, Some(tape)) => {
             Err(Diagnostic::new(tape.place(), "give `inputs` or `tape`, not both").into())
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use gamma_engine::{EventKind, Game, Name, World, did_you_mean, same_name};
-use gamma_levels::{Diagnostic, Diagnostics, Node};
+use gamma_levels::{Diagnostic, Diagnostics, Loaded, Node};
 
 use super::inventory::Inventory;
 use super::names::UnconfirmedNames;
@@ -12,9 +12,8 @@ use super::{LoadedGame, MAX_TICKS};
 /// What all the parts of one scenario are read with.
 pub(super) struct Reader<'a> {
     pub(super) diagnostics: &'a mut Diagnostics,
-    game: &'a Game,
     pub(super) inventory: &'a Inventory,
-    pub(super) own_events: &'a [&'static str],
+    pub(super) loaded: &'a Loaded,
     /// The scenario's `ticks`.
     last_tick: Option<u64>,
     pub(super) latest_tick: u64,
@@ -26,34 +25,38 @@ impl<'a> Reader<'a> {
     pub(super) fn new(
         level: &'a LoadedGame,
         last_tick: Option<u64>,
-        diagnostics: &'a mut Diagnostics,
+        found: &'a mut Diagnostics,
     ) -> Self {
-        Self {
-            diagnostics,
-            game: &level.loaded.game,
-            inventory: &level.inventory,
-            own_events: &level.loaded.settings.own_events,
-            last_tick,
-            latest_tick: 0,
-            unconfirmed: UnconfirmedNames::default(),
-        }
+        let (LoadedGame { inventory, loaded, .. }, unconfirmed) =
+            (level, UnconfirmedNames::default());
+        Self { diagnostics: found, inventory, loaded, last_tick, latest_tick: 0, unconfirmed }
+    }
+
+    /// Reads each table or value of `key`, leaving out those that have mistakes.
+    pub(super) fn each<T, All: FromIterator<T>>(
+        &mut self,
+        root: Node,
+        key: &str,
+        read: impl Fn(Node, &mut Self) -> Option<T>,
+    ) -> All {
+        each(root, key).filter_map(|node| read(node, self)).collect()
+    }
+
+    pub(super) fn refuse(&mut self, node: Node, message: String, help: &str) {
+        self.diagnostics.push(Diagnostic::new(node.place(), message).help(help));
     }
 
     /// Reads a tick. The run lasts at least until then.
     pub(super) fn tick(&mut self, node: Node) -> Option<u64> {
         let tick = node.read(self.diagnostics)?;
-        match self.last_tick {
-            Some(last) if tick > last => self.diagnostics.push(
-                Diagnostic::new(
-                    node.place(),
-                    format!("tick {tick} never comes: `ticks` is {last}"),
-                )
-                .help("raise `ticks`, or name an earlier tick"),
-            ),
-            _ if tick > MAX_TICKS => self
-                .diagnostics
-                .report(node.place(), format!("tick {tick} is over the limit of {MAX_TICKS}")),
-            _ => self.latest_tick = self.latest_tick.max(tick),
+        if let Some(last) = self.last_tick.filter(|&last| tick > last) {
+            let message = format!("tick {tick} never comes: `ticks` is {last}");
+            self.refuse(node, message, "raise `ticks`, or name an earlier tick");
+        } else if tick > MAX_TICKS {
+            let message = format!("tick {tick} is over the limit of {MAX_TICKS}");
+            self.diagnostics.report(node.place(), message);
+        } else {
+            self.latest_tick = self.latest_tick.max(tick);
         }
         Some(tick)
     }
@@ -63,22 +66,17 @@ impl<'a> Reader<'a> {
         let tick = self.tick(node)?;
         if self.last_tick == Some(tick) {
             let message = format!("nothing is played after quitting: `ticks` is {tick}");
-            self.diagnostics.push(Diagnostic::new(node.place(), message).help("raise `ticks`"));
+            self.refuse(node, message, "raise `ticks`");
         }
         self.latest_tick = self.latest_tick.max(tick.min(MAX_TICKS) + 1);
         Some(tick)
     }
 
-    /// The id of the first player's character, in the level that the game starts at.
-    pub(super) fn first_character(&self) -> Name {
-        let start = &self.inventory.levels[self.game.first_level()];
-        start.characters().next().map_or("character".into(), |character| character.id())
-    }
-
-    /// The ids of the characters of the first `players`.
+    /// The ids of the characters of the first `players`, in any level.
     pub(super) fn characters(&self, players: usize) -> Vec<Name> {
-        let ids = self.inventory.characters(players);
-        if ids.is_empty() { vec!["character".into()] } else { ids }
+        let characters = self.inventory.levels.iter().flat_map(|it| it.characters().take(players));
+        let ids: BTreeSet<_> = characters.map(|it| it.id()).collect();
+        if ids.is_empty() { vec!["character".into()] } else { Vec::from_iter(ids) }
     }
 
     /// Reads the id of an entity in some level. A number, such as `#7`, may be of one yet to be spawned.
@@ -113,11 +111,16 @@ impl<'a> Reader<'a> {
         node.text().filter(|id| same_name(id, "tiles")).map(Name::from).or_else(|| self.id(node))
     }
 
+    /// The stock events, and those that the game's blocks declare.
+    pub(super) fn event_names(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        let own = self.loaded.settings.own_events.iter().copied();
+        EventKind::STOCK.iter().map(|kind| kind.name()).chain(own)
+    }
+
     /// Checks the name of a `custom_event` that the claim would pass without.
     pub(super) fn check_custom_event(&mut self, name: &str, node: Node) {
-        let stock = EventKind::STOCK.iter().map(|kind| kind.name());
-        let own = self.own_events.iter().copied();
-        let known = own.clone().chain(stock);
+        let own = self.loaded.settings.own_events.iter().copied();
+        let known = self.event_names();
         if known.clone().any(|known| same_name(known, name)) {
             return;
         }
@@ -131,16 +134,13 @@ impl<'a> Reader<'a> {
     /// Reads the name or the path of a level, and gives its index.
     pub(super) fn level(&mut self, node: Node) -> Option<usize> {
         let name = node.read(self.diagnostics)?;
-        let level = self.game.level_named(name);
-        let levels = self.game.level_names().zip(self.game.level_paths());
-        let paths: Vec<_> = levels.filter(|it| same_name(it.0, name)).map(|it| it.1).collect();
-        if paths.len() > 1 {
-            let paths = paths.join("` or `");
+        let level = self.loaded.game.level_named(name);
+        if let Some(paths) = ambiguous_level(&self.loaded.game, name) {
             let note =
                 format!("`{name}` fits more than one level; to mean just one, write `{paths}`");
             self.diagnostics.note(node.place(), note);
         } else if level.is_none() {
-            self.diagnostics.unknown(node.place(), "level", name, self.game.level_names());
+            self.diagnostics.unknown(node.place(), "level", name, self.loaded.game.level_names());
         }
         level
     }
@@ -152,8 +152,7 @@ impl<'a> Reader<'a> {
             let known = self.inventory.tags();
             if known.iter().any(|known| same_name(known, tag)) {
                 let message = format!("nothing in this game can have the tag `{tag}`");
-                let help = "give something that tag, or name another";
-                self.diagnostics.push(Diagnostic::new(node.place(), message).help(help));
+                self.refuse(node, message, "give something that tag, or name another");
             } else {
                 self.diagnostics.unknown(node.place(), "tag", tag, known);
             }
@@ -173,4 +172,16 @@ impl<'a> Reader<'a> {
     fn can_be_had(&self, tag: &str) -> bool {
         self.inventory.types.iter().any(|it| self.inventory.can_have(it, tag, true))
     }
+}
+
+/// The tables of `[[key]]`, or the one of `[key]`.
+pub(super) fn each<'a>(root: Node<'a>, key: &str) -> impl Iterator<Item = Node<'a>> + use<'a> {
+    root.get(key).into_iter().flat_map(Node::one_or_many)
+}
+
+/// If several levels have this name, their paths, as a list to put between backquotes in a message.
+pub fn ambiguous_level(game: &Game, name: &str) -> Option<String> {
+    let levels = game.level_names().zip(game.level_paths());
+    let paths: Vec<_> = levels.filter(|it| same_name(it.0, name)).map(|it| it.1).collect();
+    (paths.len() > 1).then(|| paths.join("` or `"))
 }

@@ -1,23 +1,21 @@
 //! Running one scenario file from end to end.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use gamma_levels::{Diagnostics, Note};
-use gamma_output::{Kind, Output, OutputError};
+use gamma_levels::{AppError, Diagnostics, Note};
+use gamma_output::{Kind, Output};
 
 use super::Scenario;
-use super::bless::BlessError;
+use super::bless::{BlessError, Blessing};
 use super::find::Project;
 use super::games::{GameCache, GameSource};
 use super::mismatch::{Figure, Mismatch};
 use super::sharing::FileUsers;
-use crate::TestError;
-use crate::inspect::panic_text;
+use crate::inspect::catch_panic;
 
 /// How many of a scenario's mismatches are shown.
 const SHOWN_MISMATCHES: usize = 5;
@@ -66,23 +64,18 @@ impl Runner {
     }
 
     /// Reads a scenario, its level and its tape, and gives the notes on the scenario. It does not run it.
-    pub fn check(&self, path: &Path) -> Result<Vec<Note>, TestError> {
+    pub fn check(&self, path: &Path) -> Result<Vec<Note>, AppError> {
         Ok(Scenario::read(path, &self.games)?.notes)
     }
 
     /// Runs one scenario, and leaves pictures beside it if it fails.
     pub fn run(&self, path: &Path) -> Outcome {
         let start = Instant::now();
-        let outcome = match catch_unwind(AssertUnwindSafe(|| self.run_or_bless(path))) {
+        let outcome = match catch_panic(|| self.run_or_bless(path)) {
             Ok(Ok(outcome)) => outcome,
-            Ok(Err(TestError::Diagnostics(diagnostics))) => {
-                Outcome::invalid(&diagnostics, &Project::of(path))
-            }
+            Ok(Err(AppError::Diagnostics(found))) => Outcome::invalid(&found, &Project::of(path)),
             Ok(Err(error)) => Outcome::in_a_line(Verdict::Invalid, error.to_string()),
-            Err(panic) => Outcome::in_a_line(
-                Verdict::Failed,
-                format!("the game panicked: {}", panic_text(&*panic)),
-            ),
+            Err(panic) => Outcome::in_a_line(Verdict::Failed, panic),
         };
         Outcome { path: path.to_owned(), time: start.elapsed(), ..outcome }
     }
@@ -104,18 +97,17 @@ impl Runner {
         outcomes.into_iter().filter_map(OnceLock::into_inner).collect()
     }
 
-    fn run_or_bless(&self, path: &Path) -> Result<Outcome, TestError> {
+    fn run_or_bless(&self, path: &Path) -> Result<Outcome, AppError> {
         let mut scenario = Scenario::read(path, &self.games)?;
-        let (mut mismatches, mut lines, mut verdict) =
-            (scenario.mismatches()?, Vec::new(), Verdict::Passed);
+        let mut mismatches = scenario.mismatches()?;
+        let (mut lines, mut verdict) = (Vec::new(), Verdict::Passed);
         if self.blesses && !mismatches.is_empty() {
-            let blessed = scenario.bless(&mismatches, &self.games, &self.users);
+            let blessed = Blessing::new(&self.games, &self.users).bless(scenario, &mismatches);
             scenario = Scenario::read(path, &self.games)?;
             match blessed {
                 Ok(changes) => {
-                    (mismatches, lines, verdict) =
-                        (scenario.mismatches()?, changes, Verdict::Blessed);
-                    lines.extend(scenario.notes_on_outside_files());
+                    (mismatches, verdict) = (scenario.mismatches()?, Verdict::Blessed);
+                    lines = [changes, scenario.notes_on_outside_files()].concat();
                 }
                 Err(BlessError::Declined(why)) => lines.push(format!("note: not blessed: {why}")),
                 Err(BlessError::Other(error)) => return Err(error),
@@ -138,7 +130,7 @@ impl Scenario {
     fn failed(&self, mut mismatches: Vec<Mismatch>) -> Outcome {
         // A game that panics may do so again; its mismatches still stand.
         let explain = || self.run.as_ref()?.explain(&mut mismatches).ok();
-        let figures = catch_unwind(AssertUnwindSafe(explain)).ok().flatten().unwrap_or_default();
+        let figures = catch_panic(explain).ok().flatten().unwrap_or_default();
         let shown = mismatches.iter().take(SHOWN_MISMATCHES).map(|it| it.diagnostic.with_source());
         let mut lines = vec![Vec::from_iter(shown).join("\n\n")];
         if mismatches.len() > SHOWN_MISMATCHES {
@@ -161,7 +153,7 @@ impl Scenario {
 
     /// Whoever passes on a picture should know if it shows more than the project.
     fn notes_on_outside_files(&self) -> Vec<String> {
-        let project = Project::of(self.file.path());
+        let project = Project::of(self.path());
         let files = self.run.iter().flat_map(|run| &run.level.files);
         let note =
             |file: &PathBuf| format!("note: this draws on `{}`, outside {project}", file.display());
@@ -171,13 +163,13 @@ impl Scenario {
     /// A picture of an earlier failure would mislead.
     fn remove_old_pictures(&self) {
         let goldens = self.run.iter().flat_map(|run| &run.goldens);
-        let diagram = Figure::diagram_path(self.file.path());
+        let diagram = Figure::diagram_path(self.path());
         for picture in goldens.flat_map(|golden| golden.failure_paths()).chain([diagram]) {
             self.picture_at(&picture).into_iter().for_each(Output::remove);
         }
     }
 
-    fn picture_at(&self, path: &Path) -> Result<Output, OutputError> {
+    fn picture_at(&self, path: &Path) -> Result<Output, AppError> {
         let inputs = self.run.as_ref().map_or(&[][..], |run| &run.level.files);
         Output::by_default(path, Kind::Picture, inputs)
     }
@@ -185,22 +177,14 @@ impl Scenario {
 
 impl Outcome {
     /// A mistake quotes its file, and a stranger's scenario can name any file as its level or its tape.
-    fn invalid(diagnostics: &Diagnostics, project: &Project) -> Self {
-        if let Some(file) =
-            diagnostics.iter().map(|it| it.place.path()).find(|it| !project.holds(it))
-        {
-            let line = format!(
-                "`{}` has a mistake, which is not shown since the file is outside {project}; `gamma check` shows it",
-                file.display()
-            );
+    fn invalid(found: &Diagnostics, project: &Project) -> Self {
+        if let Some(file) = found.iter().map(|it| it.place.path()).find(|it| !project.holds(it)) {
+            let why = format!("which is not shown since the file is outside {project}");
+            let line = format!("`{}` has a mistake, {why}; `gamma check` shows it", file.display());
             return Self::in_a_line(Verdict::Invalid, line);
         }
-        Self {
-            verdict: Verdict::Invalid,
-            headline: diagnostics.iter().take(1).map(ToString::to_string).collect(),
-            details: diagnostics.to_string(),
-            ..Self::default()
-        }
+        let headline = found.iter().take(1).map(ToString::to_string).collect();
+        Self { verdict: Verdict::Invalid, headline, details: found.to_string(), ..Self::default() }
     }
 
     fn in_a_line(verdict: Verdict, line: String) -> Self {
@@ -215,23 +199,13 @@ impl Outcome {
 
 /// Reads a scenario. Unless that would rightly take long, it also plays, explains and blesses it.
 #[cfg(feature = "fuzzing")]
-pub fn try_scenario(
-    source: &(impl GameSource + Clone + 'static),
-    path: &Path,
-) -> Result<(), TestError> {
-    let games = GameCache::new(source.clone());
-    let scenario = Scenario::read(path, &games)?;
+pub fn try_scenario(runner: &Runner, path: &Path) -> Result<(), AppError> {
+    let scenario = Scenario::read(path, &runner.games)?;
     let is_long = |run: &super::Run| run.ticks > 300 || run.solvables.len() + run.goldens.len() > 0;
-    if scenario.run.as_ref().is_some_and(is_long) {
-        return Ok(());
-    }
-    let mut mismatches = scenario.mismatches()?;
-    scenario.run.iter().try_for_each(|run| run.explain(&mut mismatches).map(drop))?;
-    mismatches.iter().for_each(|mismatch| drop(mismatch.diagnostic.with_source()));
-    if !mismatches.is_empty() && mismatches.iter().all(|it| it.goal().is_none()) {
-        let is_blessed = scenario.bless(&mismatches, &games, &FileUsers::default()).is_ok();
-        let read = Scenario::read(path, &games);
-        assert!(!is_blessed || read.is_ok(), "blessing made a mistake: {}", read.err().unwrap());
+    let is_short = !scenario.run.as_ref().is_some_and(is_long);
+    if is_short && scenario.mismatches()?.iter().all(|it| it.goal().is_none()) {
+        let Outcome { verdict, details, .. } = runner.run(path);
+        assert!(verdict != Verdict::Invalid, "blessing made a mistake: {details}");
     }
     Ok(())
 }

@@ -4,12 +4,12 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use gamma_engine::Game;
-use gamma_levels::{Diagnostic, Diagnostics, Kind, Node, Place};
+use gamma_levels::{AppError, Diagnostic, Kind, Node, Place};
 use gamma_solver::{Answer, Goal, GoalError, Solver};
 use serde::Deserialize;
 
 use super::mismatch::{Figure, Mismatch};
-use crate::TestError;
+use super::reader::Reader;
 use crate::inspect::pair_text;
 use crate::picture::draw_exploration;
 
@@ -33,7 +33,7 @@ struct Written {
 pub(super) const USUAL_TIME: Duration = Duration::from_secs(Solver::DEFAULT_SECONDS);
 
 impl Solvable {
-    pub(super) fn read(node: Node, diagnostics: &mut Diagnostics) -> Option<Self> {
+    pub(super) fn read(node: Node, Reader { diagnostics, .. }: &mut Reader) -> Option<Self> {
         let Written { to, whole, seconds, reachable } = match node.kind() {
             Kind::Bool(reachable) => Written { reachable: Some(reachable), ..Written::default() },
             Kind::Text(name) => Written { to: Some(name.into()), ..Written::default() },
@@ -50,37 +50,32 @@ impl Solvable {
         Some(Self { place: node.place(), goal, time, is_reachable: reachable.unwrap_or(true) })
     }
 
-    pub(super) fn mismatch(&self, game: &Game) -> Result<Option<Mismatch>, TestError> {
+    pub(super) fn mismatch(&self, game: &Game) -> Result<Option<Mismatch>, AppError> {
         let answer = solve(game, &self.goal, self.time);
-        let (exploration, reason) =
-            match answer.map_err(|error| Diagnostic::new(self.place.clone(), error.to_string()))? {
-                Answer::Solved(_) if self.is_reachable => return Ok(None),
-                Answer::Unreachable(_) if !self.is_reachable => return Ok(None),
-                Answer::Solved(way) => {
-                    let message = format!(
-                        "the goal must be unreachable, but is reached in {} ticks",
-                        way.inputs.len()
-                    );
-                    return Ok(Some(
-                        Mismatch::new(0, &self.place, message).help("`gamma solve` prints the way"),
-                    ));
-                }
-                Answer::Unreachable(exploration) => (exploration, None),
-                Answer::Undecided(exploration, reason) => (exploration, Some(reason)),
-            };
-        let message = match &reason {
-            Some(reason) => format!("undecided: {reason}"),
-            None => "unreachable: no inputs lead to the goal".into(),
+        let answer =
+            answer.map_err(|error| Diagnostic::new(self.place.clone(), error.to_string()))?;
+        let mismatch = |message: &str| Mismatch::new(0, &self.place, message);
+        let (exploration, mismatch) = match answer {
+            Answer::Solved(_) if self.is_reachable => return Ok(None),
+            Answer::Unreachable(_) if !self.is_reachable => return Ok(None),
+            Answer::Solved(way) => {
+                let ticks = way.inputs.len();
+                let message =
+                    format!("the goal must be unreachable, but is reached in {ticks} ticks");
+                return Ok(Some(mismatch(&message).help("`gamma solve` prints the way")));
+            }
+            Answer::Unreachable(it) => (it, mismatch("unreachable: no inputs lead to the goal")),
+            Answer::Undecided(it, why) => {
+                (it, Mismatch { is_undecided: true, ..mismatch(&format!("undecided: {why}")) })
+            }
         };
-        let (world, nearest) =
-            (&exploration.nearest, exploration.nearest.character().bounds().position());
-        let help =
-            format!("the nearest approach is {} in `{}`", pair_text(nearest), world.level_name());
+        let world = &exploration.nearest;
+        let nearest = pair_text(world.character().bounds().position());
+        let help = format!("the nearest approach is {nearest} in `{}`", world.level_name());
         let caption = "what the solver reached in green, and its nearest approach in orange";
         let path = Some(Figure::diagram_path(self.place.path()));
         let figures = vec![Figure::new(caption, path, &draw_exploration(&exploration))];
-        let mismatch = Mismatch::new(0, &self.place, message).help(help);
-        Ok(Some(Mismatch { is_undecided: reason.is_some(), figures, ..mismatch }))
+        Ok(Some(Mismatch { figures, ..mismatch.help(help) }))
     }
 }
 

@@ -8,20 +8,21 @@ use super::Run;
 impl Run {
     /// Nothing happens behind a title screen, so a claim about play could not fail there.
     pub(super) fn check_play_begins(&self, root: Node, diagnostics: &mut Diagnostics) {
-        let Some(first_tick) = self.first_tick_in_play() else {
-            if self.needs_play() {
-                let place = root.get("inputs").or(root.get("tape"));
-                let place = place.map_or(self.place.clone(), Node::place);
-                diagnostics.push(Diagnostic::new(place, "the inputs never leave the title screen").help(
-                    "begin them with `1 jump`; or, to test the title itself, claim `screen = \"title\"`",
-                ));
+        match self.first_tick_in_play() {
+            None if self.needs_play() => {
+                let place =
+                    root.get("inputs").or(root.get("tape")).map_or(self.place.clone(), Node::place);
+                let help = "begin them with `1 jump`; or, to test the title itself, claim `screen = \"title\"`";
+                diagnostics.push(
+                    Diagnostic::new(place, "the inputs never leave the title screen").help(help),
+                );
             }
-            return;
-        };
-        if !self.level.inventory.has_own_rules {
-            for claim in &self.claims {
-                claim.check_events_can_come(first_tick, self.ticks, diagnostics);
+            Some(first) if !self.level.inventory.has_own_rules => {
+                let early =
+                    self.claims.iter().filter_map(|it| it.event_before_play(first, self.ticks));
+                early.for_each(|diagnostic| diagnostics.push(diagnostic));
             }
+            _ => {}
         }
     }
 

@@ -6,6 +6,7 @@ use gamma_levels::{Diagnostics, Node, Place};
 use serde::Deserialize;
 
 use super::mismatch::Mismatch;
+use super::reader::each;
 use super::variant::{Transform, Variant};
 use crate::inspect::pair_text;
 
@@ -30,25 +31,20 @@ struct Written {
 impl Sweep {
     pub(super) fn read(node: Node, diagnostics: &mut Diagnostics) -> Option<Self> {
         let written: Written = node.read(diagnostics)?;
-        let nodes = node
-            .get("mover")
-            .into_iter()
-            .chain(node.get("obstacles").into_iter().flat_map(Node::items));
+        let nodes = node.get("mover").into_iter().chain(each(node, "obstacles"));
         for (bounds, node) in written.boxes().zip(nodes) {
             if bounds.left >= bounds.right || bounds.bottom >= bounds.top {
-                diagnostics.report(
-                    node.place(),
-                    "`right` must be more than `left`, and `top` more than `bottom`",
-                );
+                let message = "`right` must be more than `left`, and `top` more than `bottom`";
+                diagnostics.report(node.place(), message);
             } else if !Aabb::WORLD.contains(bounds) {
-                diagnostics.report(node.place(), format!("this box lies outside the world, whose limit is {WORLD_REACH} units each way"));
+                let limit = format!("whose limit is {WORLD_REACH} units each way");
+                diagnostics
+                    .report(node.place(), format!("this box lies outside the world, {limit}"));
             }
         }
         if written.movement.x.abs().max(written.movement.y.abs()) > LARGEST_NUMBER {
-            diagnostics.report(
-                node.get("movement")?.place(),
-                format!("a movement's limit is {LARGEST_NUMBER} units each way"),
-            );
+            let message = format!("a movement's limit is {LARGEST_NUMBER} units each way");
+            diagnostics.report(node.get("movement")?.place(), message);
         }
         Some(Self { written, place: node.get("expected")?.place() })
     }
@@ -59,11 +55,8 @@ impl Sweep {
         let obstacles = transform.ordered(obstacles.clone()).into_iter().enumerate();
         let obstacles: Vec<_> =
             obstacles.map(|(id, bounds)| Obstacle::solid(id, transform.bounds(bounds))).collect();
-        let actual = transform.vector(detect_collisions(
-            transform.bounds(*mover),
-            transform.vector(*movement),
-            &obstacles[..],
-        ));
+        let (mover, movement) = (transform.bounds(*mover), transform.vector(*movement));
+        let actual = transform.vector(detect_collisions(mover, movement, &obstacles[..]));
         (actual != *expected).then(|| {
             let (actual, expected) = (pair_text(actual), pair_text(*expected));
             let message =

@@ -7,8 +7,8 @@ use gamma_levels::{Node, Place};
 use serde::Deserialize;
 
 use super::mismatch::{Edit, Fix, Mismatch};
+use super::playback::Playback;
 use super::reader::Reader;
-use super::view::View;
 use crate::inspect::{EntityState, FieldValue, pair_text};
 
 const POINTS_IN_A_LINE: usize = 4;
@@ -37,20 +37,17 @@ struct Written {
 impl Trajectory {
     pub(super) fn read(node: Node, reader: &mut Reader) -> Option<Self> {
         let id = node.get("entity").and_then(|id| reader.id(id));
-        let id = id.unwrap_or_else(|| reader.first_character());
+        let character =
+            reader.inventory.levels[reader.loaded.game.first_level()].characters().next();
+        let id = id.or(character.map(|it| it.id())).unwrap_or("character".into());
         let Written { every, within, path } = node.read_beside(&["entity"], reader.diagnostics)?;
         if within < 0 {
             reader.diagnostics.push(node.get("within")?.is_not("a distance of zero or more"));
         }
         let list = node.get("path")?;
         let points = path.into_iter().zip(list.items().map(Node::place)).collect();
-        Some(Self {
-            id,
-            every: every.map_or(1, |every| every.get().into()),
-            within,
-            points,
-            place: list.place(),
-        })
+        let every = every.map_or(1, |every| every.get().into());
+        Some(Self { id, every, within, points, place: list.place() })
     }
 
     pub(super) fn tracker(&self) -> Tracker<'_> {
@@ -80,18 +77,18 @@ pub(super) struct Tracker<'a> {
 
 impl Tracker<'_> {
     /// At the last tick, gives the first difference.
-    pub(super) fn observe(&mut self, view: &View) -> Option<Mismatch> {
-        let (Trajectory { id, every, points, place, .. }, tick) = (self.trajectory, view.tick());
+    pub(super) fn observe(&mut self, play: &Playback) -> Option<Mismatch> {
+        let (Trajectory { id, every, points, place, .. }, tick) = (self.trajectory, play.tick());
         if tick.is_multiple_of(*every) {
-            let state = view.find(id);
+            let state = play.find(id);
             let has_room = self.actual.len() < MOST_POINTS.max(points.len());
             self.actual.extend(state.filter(|_| has_room).map(|state| state.bounds.position()));
             self.first_mismatch = self.first_mismatch.take().or_else(|| match state {
                 Some(state) => self.trajectory.compare(tick, state),
-                None => Some(view.lacks(place, format_args!("`{id}`"))),
+                None => Some(play.lacks(place, format_args!("`{id}`"))),
             });
         }
-        view.is_last.then_some(())?;
+        play.is_last().then_some(())?;
         let (recorded, needed) = (points.len() as u64, tick / every + 1);
         let is_whole = self.actual.len() as u64 == needed;
         let mismatch = self.first_mismatch.take().or_else(|| {
@@ -113,8 +110,6 @@ impl Tracker<'_> {
 pub(super) fn path_text(points: &[Vector]) -> String {
     let line =
         |points: &[Vector]| points.iter().copied().map(pair_text).collect::<Vec<_>>().join(", ");
-    format!(
-        "[\n  {}\n]",
-        points.chunks(POINTS_IN_A_LINE).map(line).collect::<Vec<_>>().join(",\n  ")
-    )
+    let lines: Vec<_> = points.chunks(POINTS_IN_A_LINE).map(line).collect();
+    format!("[\n  {}\n]", lines.join(",\n  "))
 }

@@ -10,10 +10,10 @@ use gamma_engine::{
     Aabb, EntityRef, Fixed, Game, Heading, Input, Layers, Level, Side, Spec, Tiles, Value, Vector,
     World, same_name,
 };
+use gamma_levels::AppError;
 use serde::Deserialize;
 
 use super::inventory::each_level;
-use crate::TestError;
 use crate::inspect::EntityState;
 
 /// Where the bottom-left corner of a shifted game goes, on both axes.
@@ -37,16 +37,11 @@ impl fmt::Display for Variant {
 }
 
 impl Variant {
-    pub(super) fn of(self, game: &Game) -> Result<(Game, Transform), TestError> {
+    pub(super) fn of(self, game: &Game) -> Result<(Game, Transform), AppError> {
         let extent = Aabb::around(each_level(game).map(|world| world.level_bounds()));
         let transform = Transform::new(Some(self), extent.unwrap_or_default());
         let remade = game.remade(|world| transform.level(world));
-        Ok((
-            remade.map_err(|problems| {
-                TestError::Game(format!("the game cannot be {self}: {problems}"))
-            })?,
-            transform,
-        ))
+        Ok((remade.map_err(|why| format!("the game cannot be {self}: {why}"))?, transform))
     }
 }
 
@@ -62,10 +57,8 @@ impl Transform {
     pub(super) fn new(variant: Option<Variant>, extent: Aabb) -> Self {
         let to_corner = |edge: Fixed| FAR_CORNER - edge.to_f64() as i32;
         let shift = Vector::new(to_corner(extent.left), to_corner(extent.bottom));
-        Self {
-            variant,
-            shift: if variant == Some(Variant::Shifted) { shift } else { Vector::ZERO },
-        }
+        let shift = if variant == Some(Variant::Shifted) { shift } else { Vector::ZERO };
+        Self { variant, shift }
     }
 
     fn mirrors(self) -> bool {
@@ -92,30 +85,8 @@ impl Transform {
     /// heading sets off towards the centre of its ground, and leftwards if it is at that centre, as
     /// one on tiles usually is. Call this before each step; it says whether it changed anything.
     pub(super) fn mirror_ties(self, world: &mut World) -> bool {
-        let is_tied = |walker: &EntityRef| {
-            let (feet, mut ground) = (walker.bounds(), Vec::new());
-            world.each_overlapping(
-                feet.beyond(Side::Bottom, Fixed::STEP),
-                Layers::ALL,
-                |it, area| {
-                    let bears = it.solidity().stops_at(Side::Top) || it.has_tag("ladder");
-                    ground.extend((bears && area.top == feet.bottom).then_some(area));
-                },
-            );
-            Aabb::around(ground).is_some_and(|it| it.left + it.right == feet.left + feet.right)
-        };
-        let is_undecided = |it: &EntityRef| {
-            it.has_tag("platformer")
-                && it.is_grounded()
-                && it.heading() == Heading::Still
-                && !it.has_tag("patrolling")
-                && it.spec().get("heading").is_none()
-        };
-        if !self.mirrors() {
-            return false;
-        }
-        let tied: Vec<_> =
-            world.entities().filter(is_undecided).filter(is_tied).map(|it| it.handle()).collect();
+        let walkers = world.entities().take_while(|_| self.mirrors());
+        let tied: Vec<_> = walkers.filter(|&it| is_tied(world, it)).map(|it| it.handle()).collect();
         for &walker in &tied {
             world.get_mut(walker).into_iter().for_each(|mut it| it.set_heading(Heading::Right));
         }
@@ -165,12 +136,8 @@ impl Transform {
         // Each keeps its id, even if that was only its number.
         for entity in self.ordered(world.entities().skip(world.characters().len()).collect()) {
             let Vector { x, y } = self.bounds(entity.bounds()).position();
-            level.add(
-                sized(entity.spec(), entity.bounds().size())
-                    .id(&entity.id())
-                    .set("left", x)
-                    .set("bottom", y),
-            );
+            let spec = sized(entity.spec(), entity.bounds().size()).id(&entity.id());
+            level.add(spec.set("left", x).set("bottom", y));
         }
         for (name, spec, size) in world.prefabs() {
             level.prefab(name, sized(spec, size));
@@ -222,16 +189,28 @@ impl Transform {
             };
         }
         // What is left unsaid has a direction too: a patrol sets off to the left, and the rest face right.
+        let is_turret = spec.has_tag("shooter") && !spec.has_tag("moveable");
         match self.mirrors() {
             true if spec.has_tag("patrolling") => spec.or("heading", "right"),
-            true if spec.has_tag("character")
-                || (spec.has_tag("shooter") && !spec.has_tag("moveable")) =>
-            {
-                spec.or("heading", "left")
-            }
+            true if spec.has_tag("character") || is_turret => spec.or("heading", "left"),
             _ => spec,
         }
     }
+}
+
+/// Whether it is a `platformer` that has yet to choose a way, at the very centre of its ground.
+fn is_tied(world: &World, walker: EntityRef) -> bool {
+    let has_heading = walker.heading() != Heading::Still || walker.spec().get("heading").is_some();
+    let chooses = walker.has_tag("platformer") && !walker.has_tag("patrolling");
+    if has_heading || !chooses || !walker.is_grounded() {
+        return false;
+    }
+    let (feet, mut ground) = (walker.bounds(), Vec::new());
+    world.each_overlapping(feet.beyond(Side::Bottom, Fixed::STEP), Layers::ALL, |it, area| {
+        let bears = it.solidity().stops_at(Side::Top) || it.has_tag("ladder");
+        ground.extend((bears && area.top == feet.bottom).then_some(area));
+    });
+    Aabb::around(ground).is_some_and(|it| it.left + it.right == feet.left + feet.right)
 }
 
 fn vector(value: &Value) -> Vector {

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use gamma::App;
+use gamma::testing::scenario::{Runner, try_scenario};
 use gamma_fuzz::{files, in_repository, sow};
 
 /// The scenario's file, in a folder with a level and a tape.
@@ -28,7 +29,7 @@ libfuzzer_sys::fuzz_target!(init: sow("scenario", seeds()), |bytes: &[u8]| {
     let confined = bytes.iter().map(|byte| if b"/\\".contains(byte) { b'_' } else { *byte });
     fs::write(&*FILE, confined.collect::<Vec<_>>()).unwrap();
     let app = App::folder(FILE.with_file_name("playground.toml"));
-    if let Err(failure) = gamma::fuzzing::try_scenario(&app, &FILE) {
+    if let Err(failure) = try_scenario(&Runner::new(app, true), &FILE) {
         assert!(!format!("{failure:#}").is_empty());
     }
 });

@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use gamma_engine::Game;
 use gamma_levels::{Disk, Loaded, Source, game_above};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -13,7 +14,6 @@ use xxhash_rust::xxh3::xxh3_64;
 /// The game that wrote a save, as its table `[game]` says.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(in crate::desktop) struct Owner {
-    #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<String>,
     /// Its folder or its one level; or the program that it is part of.
     home: String,
@@ -28,11 +28,11 @@ pub(in crate::desktop) struct Owner {
 
 /// What a game is to the one that wrote a save.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Kinship {
+pub(super) enum Relation {
     Unrelated,
-    /// It may be what that has become. The save is too old to say more.
+    /// It may be a later version of that game. The save is too old to tell.
     PossibleSuccessor,
-    /// It is what that has become by an update or a move.
+    /// It is that game after an update or a move.
     Successor,
     Same,
 }
@@ -46,35 +46,29 @@ impl Owner {
             None => std::env::current_exe().unwrap_or_default(),
         };
         let id = loaded.settings.id.clone();
-        Self {
-            home: Disk.full_path(&Path::new(".").join(home)).display().to_string(),
-            layouts: if id.is_none() {
-                loaded.game.level_layouts().collect()
-            } else {
-                BTreeSet::new()
-            },
-            id,
-            name: loaded.settings.name.clone(),
-            is_program: path.is_none(),
-        }
+        let layouts = loaded.game.level_layouts().take_while(|_| id.is_none()).collect();
+        let home = Disk.full_path(&Path::new(".").join(home)).display().to_string();
+        Self { id, home, layouts, name: loaded.settings.name.clone(), is_program: path.is_none() }
     }
 
-    pub(super) fn kinship(&self, writer: Option<&Self>, game_layouts: &BTreeSet<u32>) -> Kinship {
-        let Some(writer) = writer else { return Kinship::PossibleSuccessor };
-        if writer.id.is_some() {
-            return if writer.id == self.id { Kinship::Same } else { Kinship::Unrelated };
-        }
+    /// Whether it is the very game that wrote a save.
+    pub(super) fn is(&self, writer: &Self) -> bool {
+        if writer.has_id() { writer.id == self.id } else { writer.home == self.home }
+    }
+
+    /// What it is to the game that wrote a save. `game` has its levels as they are now.
+    pub(super) fn relation_to(&self, writer: Option<&Self>, game: &Game) -> Relation {
+        let Some(writer) = writer else { return Relation::PossibleSuccessor };
         // A new release of a program may lie beside the old one, but a folder that is still there
         // is another game.
         let home = Path::new(&writer.home);
         let is_replaced = !home.exists() || (self.is_program && !home.is_dir());
-        let shared = writer.layouts.intersection(game_layouts).count();
-        match shared {
-            _ if writer.home == self.home => Kinship::Same,
-            _ if !is_replaced => Kinship::Unrelated,
-            _ if writer.layouts.is_empty() => Kinship::PossibleSuccessor,
-            _ if 2 * shared >= writer.layouts.len() => Kinship::Successor,
-            _ => Kinship::Unrelated,
+        match writer.layouts.intersection(&game.level_layouts().collect()).count() {
+            _ if self.is(writer) => Relation::Same,
+            _ if writer.has_id() || !is_replaced => Relation::Unrelated,
+            _ if writer.layouts.is_empty() => Relation::PossibleSuccessor,
+            shared if 2 * shared >= writer.layouts.len() => Relation::Successor,
+            _ => Relation::Unrelated,
         }
     }
 
@@ -90,7 +84,7 @@ impl Owner {
     }
 
     /// Tells its files from those of other games in the same folder.
-    pub(super) fn mark(&self) -> String {
+    pub(super) fn digest(&self) -> String {
         format!("{:08x}", xxh3_64(self.id.as_ref().unwrap_or(&self.home).as_bytes()) as u32)
     }
 }

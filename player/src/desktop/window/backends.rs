@@ -9,21 +9,17 @@ use winit::window::Window;
 
 pub(super) type Renderer = Box<dyn RenderHelper>;
 
-/// The CPU renderer, with its pixels copied to the window.
-pub(super) fn headless(window: &Arc<Window>) -> Result<Renderer, RenderError> {
+/// Opens wgpu, or else the CPU renderer, whose pixels are copied to the window.
+pub(super) fn open(window: &Arc<Window>, uses_gpu: bool) -> Result<Renderer, RenderError> {
+    if uses_gpu {
+        #[cfg(feature = "wgpu")]
+        return Ok(Box::new(gamma_render_wgpu::WgpuRenderer::for_window(window.clone())?));
+        #[cfg(not(feature = "wgpu"))]
+        return Err(RenderError::Device("this program was built without `wgpu`".into()));
+    }
     let context = softbuffer::Context::new(window.clone()).map_err(device_error)?;
     let surface = softbuffer::Surface::new(&context, window.clone()).map_err(device_error)?;
-    Ok(Box::new(Copied { renderer: HeadlessRenderer::new(), surface }))
-}
-
-#[cfg(feature = "wgpu")]
-pub(super) fn wgpu(window: &Arc<Window>) -> Result<Renderer, RenderError> {
-    Ok(Box::new(gamma_render_wgpu::WgpuRenderer::for_window(window.clone())?))
-}
-
-#[cfg(not(feature = "wgpu"))]
-pub(super) fn wgpu(_: &Arc<Window>) -> Result<Renderer, RenderError> {
-    Err(RenderError::Device("this program was built without the `wgpu` feature".into()))
+    Ok(Box::new(SoftwareRenderer { renderer: HeadlessRenderer::new(), surface }))
 }
 
 /// Whether there is a real GPU. The answer takes as long as its driver does to start.
@@ -38,12 +34,12 @@ fn device_error(error: softbuffer::SoftBufferError) -> RenderError {
     RenderError::Device(format!("cannot draw in the window: {error}"))
 }
 
-struct Copied {
+struct SoftwareRenderer {
     renderer: HeadlessRenderer,
     surface: softbuffer::Surface<Arc<Window>, Arc<Window>>,
 }
 
-impl RenderHelper for Copied {
+impl RenderHelper for SoftwareRenderer {
     fn name(&self) -> &str {
         self.renderer.name()
     }

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
 use std::time::Instant;
 
-use gamma_levels::Key;
+use gamma_levels::{AppError, Key};
 use signal_hook::{consts, flag};
 use winit::application::ApplicationHandler;
 use winit::event::{KeyEvent, WindowEvent};
@@ -21,7 +21,7 @@ use winit::window::WindowId;
 use self::pads::Pads;
 pub use self::screen::RendererChoice;
 use self::screen::Screen;
-use crate::{Button, GameRevision, Pacer, PlayError, Request, Session};
+use crate::{Button, GameRevision, Pacer, Request, Session};
 
 const NO_DISPLAY: &str = "cannot open a window, as there is no display that it can use
 These commands need none:
@@ -29,46 +29,34 @@ These commands need none:
   render   draws it to a picture or a film
   test     runs its scenario files";
 
-/// The connection to the display.
-pub(super) struct Display(EventLoop<()>);
-
-impl Display {
-    pub(super) fn connect() -> Result<Self, PlayError> {
-        #[cfg(target_os = "linux")]
-        require_x11_libraries().map_err(PlayError::Other)?;
-        EventLoop::new().map(Self).map_err(|error| {
-            // winit puts the place in its own source before the cause.
-            let cause = error.to_string();
-            let cause = cause.split_once(": ").map_or(&*cause, |(_, cause)| cause);
-            PlayError::Other(format!("{NO_DISPLAY}\nThe system said: {cause}"))
-        })
-    }
-
-    /// Plays until the window is closed, the session is over or the process is told to stop.
-    pub(super) fn run(
-        self,
-        session: &mut Session,
-        revisions: &Receiver<Result<GameRevision, PlayError>>,
-        choice: RendererChoice,
-        log: fn(&str),
-    ) -> Result<(), PlayError> {
-        let mut handler = Handler {
-            session,
-            revisions,
-            choice,
-            screen: None,
-            pads: Pads::new(log),
-            start: Instant::now(),
-            pacer: Pacer::default(),
-            stop: catch_signals()
-                .map_err(|error| PlayError::Other(format!("cannot catch signals: {error}")))?,
-            outcome: Ok(()),
-        };
-        self.0
-            .run_app(&mut handler)
-            .map_err(|error| PlayError::Other(format!("the window failed: {error}")))?;
-        handler.outcome
-    }
+/// Plays until the window is closed, the session is over or the process is told to stop.
+pub(super) fn run(
+    session: &mut Session,
+    revisions: &Receiver<Result<GameRevision, AppError>>,
+    choice: RendererChoice,
+    log: fn(&str),
+) -> Result<(), AppError> {
+    #[cfg(target_os = "linux")]
+    require_x11_libraries()?;
+    let events = EventLoop::new().map_err(|error| {
+        // winit puts the place in its own source before the cause.
+        let cause = error.to_string();
+        let cause = cause.split_once(": ").map_or(&*cause, |(_, cause)| cause);
+        format!("{NO_DISPLAY}\nThe system said: {cause}")
+    })?;
+    let mut handler = Handler {
+        session,
+        revisions,
+        choice,
+        screen: None,
+        pads: Pads::new(log),
+        start: Instant::now(),
+        pacer: Pacer::default(),
+        stop: catch_signals().map_err(|error| format!("cannot catch signals: {error}"))?,
+        outcome: Ok(()),
+    };
+    events.run_app(&mut handler).map_err(|error| format!("the window failed: {error}"))?;
+    handler.outcome
 }
 
 /// winit panics if it chooses X11 and cannot load this library, which not every desktop has.
@@ -85,7 +73,7 @@ fn require_x11_libraries() -> Result<(), String> {
     Ok(())
 }
 
-/// A flag that Ctrl-C and its kin raise. A second signal ends the process at once.
+/// A flag that SIGINT, SIGTERM and SIGHUP raise. A second signal ends the process at once.
 fn catch_signals() -> std::io::Result<Arc<AtomicBool>> {
     let stop = Arc::new(AtomicBool::new(false));
     for signal in [
@@ -102,7 +90,7 @@ fn catch_signals() -> std::io::Result<Arc<AtomicBool>> {
 
 struct Handler<'a> {
     session: &'a mut Session,
-    revisions: &'a Receiver<Result<GameRevision, PlayError>>,
+    revisions: &'a Receiver<Result<GameRevision, AppError>>,
     choice: RendererChoice,
     screen: Option<Screen>,
     pads: Pads,
@@ -110,17 +98,17 @@ struct Handler<'a> {
     start: Instant,
     pacer: Pacer,
     stop: Arc<AtomicBool>,
-    outcome: Result<(), PlayError>,
+    outcome: Result<(), AppError>,
 }
 
 impl Handler<'_> {
-    fn handle(&mut self, event: WindowEvent) -> Result<(), PlayError> {
+    fn handle(&mut self, event: WindowEvent) -> Result<(), AppError> {
         let Some(screen) = &mut self.screen else { return Ok(()) };
         let now = self.start.elapsed();
         self.session.advance(now);
         match event {
             WindowEvent::RedrawRequested => {
-                screen.draw(self.session).map_err(PlayError::other)?;
+                screen.draw(self.session)?;
                 self.session.chart_frame(self.start.elapsed() - now);
             }
             // A synthetic press is of a key that went down in another window.
@@ -141,24 +129,22 @@ impl Handler<'_> {
         Ok(())
     }
 
-    fn set_button(&mut self, button: Button, is_down: bool) -> Result<(), PlayError> {
+    fn set_button(&mut self, button: Button, is_down: bool) -> Result<(), AppError> {
         if !is_down {
             self.session.release(button);
             return Ok(());
         }
         match (self.session.press(button), &mut self.screen) {
             (Some(Request::Quit), _) => self.quit(),
-            (Some(Request::SwapRenderer), Some(screen)) => {
-                screen.swap(self.session).map_err(PlayError::other)?
-            }
+            (Some(Request::SwapRenderer), Some(screen)) => screen.swap(self.session)?,
             (Some(Request::ToggleFullscreen), Some(screen)) => screen.toggle_fullscreen(),
             _ => {}
         }
         Ok(())
     }
 
-    /// What is done on waking, whether or not the window is being drawn.
-    fn poll(&mut self) -> Result<(), PlayError> {
+    /// Runs each time that the event loop wakes, whether or not the window is being drawn.
+    fn poll(&mut self) -> Result<(), AppError> {
         for (button, is_down) in self.pads.changes() {
             self.set_button(button, is_down)?;
         }
@@ -178,7 +164,7 @@ impl Handler<'_> {
         self.stop.store(true, Ordering::Relaxed);
     }
 
-    fn quit_on_error(&mut self, outcome: Result<(), PlayError>) {
+    fn quit_on_error(&mut self, outcome: Result<(), AppError>) {
         if outcome.is_err() && self.outcome.is_ok() {
             self.outcome = outcome;
             self.quit();

@@ -5,13 +5,14 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use gamma_engine::render::RenderError;
+use gamma_levels::AppError;
 use glam::UVec2;
 use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
 use super::backends::{self, Renderer};
-use crate::{PlayError, Session};
+use crate::Session;
 
 /// What draws the window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,22 +40,15 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    pub(super) fn open(
-        events: &ActiveEventLoop,
-        choice: RendererChoice,
-    ) -> Result<Self, PlayError> {
-        let window =
-            events.create_window(Window::default_attributes().with_title("").with_inner_size(SIZE));
-        let window = Arc::new(
-            window.map_err(|error| PlayError::Other(format!("cannot open a window: {error}")))?,
-        );
-        let uses_gpu = matches!(choice, RendererChoice::Wgpu);
-        let renderer = if uses_gpu { backends::wgpu(&window) } else { backends::headless(&window) };
+    pub(super) fn open(events: &ActiveEventLoop, choice: RendererChoice) -> Result<Self, AppError> {
+        let attributes = Window::default_attributes().with_title("").with_inner_size(SIZE);
+        let window = events.create_window(attributes).map(Arc::new);
+        let window = window.map_err(|error| format!("cannot open a window: {error}"))?;
+        let uses_gpu = choice == RendererChoice::Wgpu;
         Ok(Self {
-            renderer: Some(renderer.map_err(PlayError::other)?),
+            renderer: Some(backends::open(&window, uses_gpu)?),
             uses_gpu,
-            search: matches!(choice, RendererChoice::Auto)
-                .then(|| thread::spawn(backends::has_gpu)),
+            search: (choice == RendererChoice::Auto).then(|| thread::spawn(backends::has_gpu)),
             title: String::new(),
             period: refresh_period(&window),
             window,
@@ -103,8 +97,7 @@ impl Screen {
     fn change(&mut self, session: &mut Session, to_gpu: bool) -> Result<(), RenderError> {
         (self.renderer, self.uses_gpu) = (None, to_gpu);
         session.renderer_changed();
-        let open = if to_gpu { backends::wgpu } else { backends::headless };
-        self.renderer = Some(open(&self.window)?);
+        self.renderer = Some(backends::open(&self.window, to_gpu)?);
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use super::Quantifier::{Always, Expect, Never};
 use super::compare::{fix_if_exact, number};
 use super::{Claim, EventPattern, Subject};
 use crate::scenario::mismatch::Mismatch;
-use crate::scenario::view::View;
+use crate::scenario::playback::Playback;
 
 /// How many of an event's occurrences at other times a message lists.
 const OTHER_TIMES: usize = 5;
@@ -34,33 +34,27 @@ struct OpenClaim<'a> {
 impl<'a> ClaimChecker<'a> {
     /// `end` is the run's last tick. In a variant, a hash means nothing.
     pub(in crate::scenario) fn new(claims: &'a [Claim], end: u64, is_variant: bool) -> Self {
-        let is_skipped = |claim: &Claim| {
-            is_variant
-                && claim.quantifier == Never
-                && claim.of_world.iter().any(|it| it.field.name == "hash")
-        };
+        let has_hash = |claim: &Claim| claim.of_world.iter().any(|it| it.field.name == "hash");
+        let is_skipped = |claim: &Claim| is_variant && claim.quantifier == Never && has_hash(claim);
         let begin = |claim: &'a Claim| {
             let [from, to] = claim.ticks.map(|tick| tick.unwrap_or(end));
             OpenClaim { claim, from, to, seen: 0, other_times: Vec::new(), instead: Vec::new() }
         };
-        let (open, mut waiting): (Vec<_>, Vec<_>) = claims
-            .iter()
-            .filter(|claim| !is_skipped(claim))
-            .map(begin)
-            .partition(|it| it.claim.event.is_some());
+        let claims = claims.iter().filter(|claim| !is_skipped(claim)).map(begin);
+        let (open, mut waiting): (Vec<_>, Vec<_>) = claims.partition(|it| it.claim.event.is_some());
         waiting.sort_by_key(|it| it.from);
         waiting.reverse();
         Self { waiting, open }
     }
 
-    pub(in crate::scenario) fn observe(&mut self, view: &View, mismatches: &mut Vec<Mismatch>) {
-        while let Some(it) = self.waiting.pop_if(|it| it.from <= view.tick()) {
+    pub(in crate::scenario) fn observe(&mut self, play: &Playback, mismatches: &mut Vec<Mismatch>) {
+        while let Some(it) = self.waiting.pop_if(|it| it.from <= play.tick()) {
             self.open.push(it);
         }
         self.open.retain_mut(|it| {
             let verdict = match &it.claim.event {
-                Some(event) => it.observe_events(event, view),
-                None => it.observe_state(view),
+                Some(event) => it.observe_events(event, play),
+                None => it.observe_state(play),
             };
             verdict.map(|found| mismatches.extend(found)).is_none()
         });
@@ -69,51 +63,48 @@ impl<'a> ClaimChecker<'a> {
 
 impl OpenClaim<'_> {
     /// Gives the mismatches, perhaps none, once the claim is decided.
-    fn observe_state(&mut self, view: &View) -> Option<Vec<Mismatch>> {
-        let (claim, is_last) = (self.claim, view.tick() == self.to);
-        let holds = claim.holds(view);
+    fn observe_state(&mut self, play: &Playback) -> Option<Vec<Mismatch>> {
+        let (claim, is_last) = (self.claim, play.tick() == self.to);
+        let holds = claim.holds(play);
         self.seen += u64::from(holds.is_some());
         match (claim.quantifier, holds) {
             (Expect, Some(true)) => Some(Vec::new()),
-            (Always, Some(false)) => Some(without_fixes(claim.mismatches(view), "")),
-            (Never, Some(true)) => Some(vec![claim.forbidden(view)]),
+            (Always, Some(false)) => Some(without_fixes(claim.mismatches(play), "")),
+            (Never, Some(true)) => Some(vec![claim.forbidden(play)]),
             _ if !is_last => None,
-            (Expect, Some(false)) if self.from == self.to => Some(claim.mismatches(view)),
+            (Expect, Some(false)) if self.from == self.to => Some(claim.mismatches(play)),
             (Expect, Some(false)) => {
                 let remark = format!(", nor did this hold at any tick from {}", self.from);
-                Some(without_fixes(claim.mismatches(view), &remark))
+                Some(without_fixes(claim.mismatches(play), &remark))
             }
             (Always | Never, _) if self.seen > 0 => Some(Vec::new()),
-            _ => Some(vec![view.lacks(&claim.place, claim.subject())]),
+            _ => Some(vec![play.lacks(&claim.place, claim.subject())]),
         }
     }
 
-    fn observe_events(&mut self, pattern: &EventPattern, view: &View) -> Option<Vec<Mismatch>> {
-        let (claim, tick) = (self.claim, view.tick());
-        for event in view.world.events().iter().flat_map(from_each_side) {
+    fn observe_events(&mut self, pattern: &EventPattern, play: &Playback) -> Option<Vec<Mismatch>> {
+        let (claim, tick) = (self.claim, play.tick());
+        for event in play.world.events().iter().flat_map(from_each_side) {
             let is_named = same_name(event.kind.name(), &pattern.name);
-            if !is_named && self.instead.iter().any(|(kind, _)| *kind == event.kind) {
+            let is_known = !is_named && self.instead.iter().any(|(kind, _)| *kind == event.kind);
+            if is_known || !claim.subject().includes(Some(event.entity), play) {
                 continue;
             }
-            if !claim.subject().includes(Some(event.entity), view) {
-                continue;
-            }
+            let is_due = (self.from..=self.to).contains(&tick);
             if !is_named {
                 self.instead.push((event.kind, tick));
-            } else if !(self.from..=self.to).contains(&tick)
-                || !claim.matches(pattern, &event, view)
-            {
+            } else if !is_due || !claim.matches(pattern, &event, play) {
                 self.other_times.extend((self.other_times.len() < OTHER_TIMES).then_some(tick));
             } else if claim.quantifier == Never {
-                return Some(vec![claim.forbidden_event(&event, view)]);
+                return Some(vec![claim.forbidden_event(&event, play)]);
             } else {
                 self.seen += 1;
             }
         }
-        view.is_last.then(|| self.tally(pattern, view).into_iter().collect())
+        play.is_last().then(|| self.tally(pattern, play).into_iter().collect())
     }
 
-    fn tally(&self, pattern: &EventPattern, view: &View) -> Option<Mismatch> {
+    fn tally(&self, pattern: &EventPattern, play: &Playback) -> Option<Mismatch> {
         let (claim, seen) = (self.claim, self.seen);
         let subject = claim.subject();
         let with = match &pattern.other {
@@ -123,7 +114,7 @@ impl OpenClaim<'_> {
         let Self { from, to, other_times, .. } = self;
         let when = if from == to { format!("tick {to}") } else { format!("ticks {from} to {to}") };
         let what = format!("{when}: the event `{}` of {subject}{with}", pattern.name);
-        let mut mismatch = match &claim.count {
+        let mismatch = match &claim.count {
             Some((wanted, _)) if wanted.accepts(&number(seen)) => return None,
             Some((wanted, place)) => {
                 let message = format!("{what} has a count of {seen}, but {wanted} was expected");
@@ -132,16 +123,13 @@ impl OpenClaim<'_> {
             None if seen > 0 || claim.quantifier == Never => return None,
             None => Mismatch::new(self.to, &claim.place, format!("{what} did not happen")),
         };
-        if let Some(state) =
-            claim.members(view).next().filter(|_| matches!(subject, Subject::Named(_)))
-        {
-            mismatch = mismatch.about(state);
-        }
+        let state = claim.members(play).next().filter(|_| matches!(subject, Subject::Named(_)));
+        let mismatch = mismatch.about(state);
         let firsts = self.instead.iter().map(|(kind, tick)| format!("`{}` at {tick}", kind.name()));
         let firsts = Vec::from_iter(firsts).join(", ");
         Some(if !other_times.is_empty() {
-            mismatch
-                .help(format!("it happened, though not as this says, at the ticks {other_times:?}"))
+            let help = "it happened, though not as this says, at the ticks";
+            mismatch.help(format!("{help} {other_times:?}"))
         } else if seen == 0 && !firsts.is_empty() {
             mismatch.help(format!("the first of each event that it did have: {firsts}"))
         } else {
@@ -153,11 +141,8 @@ impl OpenClaim<'_> {
 /// The engine reports a touch once, from the side that moved, but it happens to both entities.
 fn from_each_side(&event: &Event) -> impl Iterator<Item = Event> {
     let other = event.other.filter(|_| event.kind == EventKind::Touched);
-    [event].into_iter().chain(other.map(|entity| Event {
-        entity,
-        other: Some(event.entity),
-        ..event
-    }))
+    let reversed = other.map(|entity| Event { entity, other: Some(event.entity), ..event });
+    [event].into_iter().chain(reversed)
 }
 
 /// No one value would fix a claim about many ticks.

@@ -9,14 +9,14 @@ use gamma_solver::Goal;
 use super::{Claim, Condition, EventPattern, Expected, Quantifier, Subject};
 use crate::inspect::{EntityState, FieldValue, ReadWorld};
 use crate::scenario::mismatch::{Fix, Mismatch};
-use crate::scenario::view::View;
+use crate::scenario::playback::Playback;
 
 impl Claim {
     /// `None` if what it is about is not there.
-    pub(super) fn holds(&self, view: &View) -> Option<bool> {
-        let of_world = self.unmet_by_world(view).next().is_none();
+    pub(super) fn holds(&self, play: &Playback) -> Option<bool> {
+        let of_world = self.unmet_by_world(play).next().is_none();
         let (mut members, mut fitting) = (0, 0);
-        for state in self.members(view) {
+        for state in self.members(play) {
             members += 1;
             fitting += u64::from(self.fits(&state));
         }
@@ -30,29 +30,30 @@ impl Claim {
         Some(of_world && of_entities)
     }
 
-    pub(super) fn matches(&self, pattern: &EventPattern, event: &Event, view: &View) -> bool {
-        let identity = view.world.identity(event.entity);
+    pub(super) fn matches(&self, pattern: &EventPattern, event: &Event, play: &Playback) -> bool {
+        let identity = play.world.identity(event.entity);
         let has_tag = |tag| identity.is_some_and(|it| it.has_tag(tag));
-        let has_fields = || view.get(event.entity).is_some_and(|state| self.has_fields(&state));
-        pattern.other.includes(event.other, view)
+        let has_fields = || play.get(event.entity).is_some_and(|state| self.has_fields(&state));
+        pattern.other.includes(event.other, play)
             && self.tags.iter().all(|(tag, present, _)| has_tag(tag) == *present)
             && (self.of_entity.is_empty() || has_fields())
-            && self.unmet_by_world(view).next().is_none()
+            && self.unmet_by_world(play).next().is_none()
     }
 
-    pub(super) fn members<'a>(&'a self, view: &'a View) -> impl Iterator<Item = EntityState<'a>> {
+    pub(super) fn members<'a>(
+        &'a self,
+        play: &'a Playback,
+    ) -> impl Iterator<Item = EntityState<'a>> {
         let (ids, many) = match &self.subject {
             Some(Subject::Named(ids)) => (&ids[..], None),
             other => (&[][..], other.as_ref()),
         };
         let many = many.into_iter().flat_map(|subject| {
-            let is_meant =
-                move |it: &EntityRef| !matches!(subject, Subject::Tagged(tag) if !it.has_tag(tag));
-            view.world.entities().filter(is_meant)
+            let tag = if let Subject::Tagged(tag) = subject { Some(tag) } else { None };
+            play.world.entities().filter(move |it| tag.is_none_or(|tag| it.has_tag(tag)))
         });
-        ids.iter()
-            .filter_map(|id| view.find(id))
-            .chain(many.map(|entity| view.transform.state(entity)))
+        let named = ids.iter().filter_map(|id| play.world.find(id));
+        named.chain(many).map(|entity| play.transform.state(entity))
     }
 
     fn has_fields(&self, state: &EntityState) -> bool {
@@ -65,13 +66,13 @@ impl Claim {
     }
 
     /// A hash means nothing in a variant, so it is not compared there.
-    fn unmet_by_world<'a>(&'a self, view: &'a View) -> impl Iterator<Item = Mismatch> {
-        let (world, is_original) = (view.world, view.transform.variant.is_none());
+    fn unmet_by_world<'a>(&'a self, play: &'a Playback) -> impl Iterator<Item = Mismatch> {
+        let (world, is_original) = (&play.world, play.transform.variant.is_none());
         let conditions =
             self.of_world.iter().filter(move |it| is_original || it.field.name != "hash");
         conditions.filter_map(move |it| {
-            let mismatch = it.mismatch(view, (it.field.read)(world), "")?;
-            // A tape that no longer gets there needs a new route, and not a lower aim.
+            let mismatch = it.mismatch(play, (it.field.read)(world), "")?;
+            // A tape that no longer gets there needs a new route; the claim itself must stay.
             let goal = match it.field.name {
                 "finished" if !world.is_finished() => Goal::End,
                 "level" if world.level() == world.game().first_level() => Goal::AnyDoor,
@@ -82,18 +83,17 @@ impl Claim {
     }
 
     /// Every way in which it does not hold.
-    pub(super) fn mismatches(&self, view: &View) -> Vec<Mismatch> {
-        let character = view.world.characters().next().map(|it| view.transform.state(it));
-        let about_character = |mismatch| character.into_iter().fold(mismatch, Mismatch::about);
-        let mut found: Vec<_> = self.unmet_by_world(view).map(about_character).collect();
+    pub(super) fn mismatches(&self, play: &Playback) -> Vec<Mismatch> {
+        let character = play.world.characters().next().map(|it| play.transform.state(it));
+        let mut found: Vec<_> = self.unmet_by_world(play).map(|it| it.about(character)).collect();
         if let Some((wanted, place)) = &self.count {
-            let count = number(self.members(view).filter(|state| self.fits(state)).count() as u64);
+            let count = number(self.members(play).filter(|state| self.fits(state)).count() as u64);
             let message =
                 format!("the count of such entities is {count}, but {wanted} was expected");
-            let mismatch = fix_if_exact(view.mismatch(place, message), "count", wanted, &count);
+            let mismatch = fix_if_exact(play.mismatch(place, message), "count", wanted, &count);
             found.extend((!wanted.accepts(&count)).then_some(mismatch));
-        } else if let Some(state) = self.members(view).find(|state| !self.fits(state)) {
-            for mut mismatch in self.entity_mismatches(view, &state) {
+        } else if let Some(state) = self.members(play).find(|state| !self.fits(state)) {
+            for mut mismatch in self.entity_mismatches(play, &state) {
                 // One entity's value need not suit the others.
                 mismatch.fix.take_if(|_| !matches!(self.subject, Some(Subject::Named(_))));
                 found.push(mismatch.about_path(state, self.wanted_bounds(&state), Vec::new()));
@@ -102,14 +102,14 @@ impl Claim {
         found
     }
 
-    fn entity_mismatches(&self, view: &View, state: &EntityState) -> Vec<Mismatch> {
+    fn entity_mismatches(&self, play: &Playback, state: &EntityState) -> Vec<Mismatch> {
         let (entity, whose) = (state.entity, format!(" of `{}`", state.entity.id()));
         let fields = self.of_entity.iter();
-        let of_fields = fields.filter_map(|it| it.mismatch(view, (it.field.read)(state), &whose));
+        let of_fields = fields.filter_map(|it| it.mismatch(play, (it.field.read)(state), &whose));
         let wrong_tag = self.tags.iter().find(|(tag, present, _)| entity.has_tag(tag) != *present);
         let of_tag = wrong_tag.map(|(tag, _, place)| {
             let tags = Vec::from_iter(entity.tags());
-            view.mismatch(place, format!("{}: its `tags` are {tags:?}", tag_fact(entity, tag)))
+            play.mismatch(place, format!("{}: its `tags` are {tags:?}", tag_fact(entity, tag)))
         });
         of_fields.chain(of_tag).collect()
     }
@@ -132,26 +132,26 @@ impl Claim {
     }
 
     /// The mismatch of a `[[never]]` that holds.
-    pub(super) fn forbidden(&self, view: &View) -> Mismatch {
-        let of_world = |it: &Condition<ReadWorld>| it.fact((it.field.read)(view.world), "");
+    pub(super) fn forbidden(&self, play: &Playback) -> Mismatch {
+        let of_world = |it: &Condition<ReadWorld>| it.fact((it.field.read)(&play.world), "");
         let mut facts: Vec<_> = self.of_world.iter().map(of_world).collect();
-        let state = self.members(view).find(|it| self.fits(it));
+        let state = self.members(play).find(|it| self.fits(it));
         if let Some(state) = &state {
             let whose = format!(" of `{}`", state.entity.id());
             facts.extend(self.of_entity.iter().map(|it| it.fact((it.field.read)(state), &whose)));
             facts.extend(self.tags.iter().map(|(tag, ..)| tag_fact(state.entity, tag)));
         }
         facts.extend(self.count.iter().map(|it| format!("the count of such entities is {}", it.0)));
-        forbid(view, &self.place, &facts.join(" and "), state)
+        forbid(play, &self.place, &facts.join(" and "), state)
     }
 
-    pub(super) fn forbidden_event(&self, event: &Event, view: &View) -> Mismatch {
+    pub(super) fn forbidden_event(&self, event: &Event, play: &Playback) -> Mismatch {
         let [of, with] = [("of", Some(event.entity)), ("with", event.other)].map(|(word, it)| {
-            it.and_then(|it| view.name(it))
+            it.and_then(|it| play.name(it))
                 .map_or(String::new(), |name| format!(" {word} `{name}`"))
         });
         let fact = format!("the event `{}`{of}{with} happened", event.kind.name());
-        forbid(view, &self.place, &fact, view.get(event.entity))
+        forbid(play, &self.place, &fact, play.get(event.entity))
     }
 }
 
@@ -161,11 +161,11 @@ impl<Read> Condition<Read> {
         format!("`{}`{whose} is {actual}", self.field.name)
     }
 
-    fn mismatch(&self, view: &View, actual: FieldValue, whose: &str) -> Option<Mismatch> {
+    fn mismatch(&self, play: &Playback, actual: FieldValue, whose: &str) -> Option<Mismatch> {
         let Self { field, wanted, place } = self;
         (!wanted.accepts(&actual)).then(|| {
             let message = format!("{}, but {wanted} was expected", self.fact(&actual, whose));
-            fix_if_exact(view.mismatch(place, message), field.name, wanted, &actual)
+            fix_if_exact(play.mismatch(place, message), field.name, wanted, &actual)
         })
     }
 }
@@ -175,9 +175,8 @@ fn tag_fact(entity: EntityRef, tag: &str) -> String {
     format!("`{}` {has} the tag `{tag}`", entity.id())
 }
 
-fn forbid(view: &View, place: &Place, fact: &str, state: Option<EntityState>) -> Mismatch {
-    let mismatch = view.mismatch(place, format!("{fact}, which must never be"));
-    state.into_iter().fold(mismatch, Mismatch::about)
+fn forbid(play: &Playback, place: &Place, fact: &str, state: Option<EntityState>) -> Mismatch {
+    play.mismatch(place, format!("{fact}, which must never be")).about(state)
 }
 
 /// Lets `--bless` write `actual` as the value of the field `name`, unless that changes what the

@@ -1,13 +1,17 @@
 //! What one field must be: a value, or a range.
 
 use std::fmt;
-use std::ops::{Bound, RangeBounds};
+use std::ops::Bound::{self, Excluded, Included, Unbounded};
+use std::ops::RangeBounds;
 
 use gamma_engine::Fixed;
 use gamma_levels::{Diagnostic, Diagnostics, Kind, Node, Place};
 use serde::Deserialize;
 
 use crate::inspect::{Field, FieldType, FieldValue};
+
+/// Beyond any number that a file can hold.
+pub(super) const ENDLESS: f64 = 1e13;
 
 /// A field, and what is wanted of it.
 pub(super) struct Condition<Read> {
@@ -17,16 +21,8 @@ pub(super) struct Condition<Read> {
 }
 
 impl<Read> Condition<Read> {
-    pub(super) fn read(
-        field: Field<Read>,
-        node: Node,
-        diagnostics: &mut Diagnostics,
-    ) -> Option<Self> {
-        Some(Self {
-            wanted: Expected::read(field.holds, node, diagnostics)?,
-            field,
-            place: node.place(),
-        })
+    pub(super) fn read(field: Field<Read>, node: Node, found: &mut Diagnostics) -> Option<Self> {
+        Some(Self { wanted: Expected::read(field.holds, node, found)?, field, place: node.place() })
     }
 }
 
@@ -65,16 +61,13 @@ impl Expected {
     fn read_range(node: Node, diagnostics: &mut Diagnostics) -> Option<Self> {
         let before = diagnostics.len();
         let WrittenRange { min, max, above, below, near, within } = node.read(diagnostics)?;
-        let bound =
-            |inclusive: Option<Fixed>, exclusive: Option<Fixed>| match (inclusive, exclusive) {
-                (Some(_), Some(_)) => None,
-                (Some(limit), _) => Some(Bound::Included(limit)),
-                (_, limit) => Some(limit.map_or(Bound::Unbounded, Bound::Excluded)),
-            };
+        let bound = |inclusive, exclusive: Option<Fixed>| match (inclusive, exclusive) {
+            (Some(_), Some(_)) => None,
+            (Some(limit), _) => Some(Included(limit)),
+            (_, limit) => Some(limit.map_or(Unbounded, Excluded)),
+        };
         let range = match (near, within, node.entries().len()) {
-            (Some(near), Some(within), 2) => {
-                bound(Some(near - within), None).zip(bound(Some(near + within), None))
-            }
+            (Some(near), Some(by), 2) => Some((Included(near - by), Included(near + by))),
             (None, None, 1..) => bound(min, above).zip(bound(max, below)),
             _ => None,
         };
@@ -103,25 +96,19 @@ impl Expected {
         }
     }
 
-    /// Stands for a missing end of a range. It is beyond any number that a file can hold.
-    pub(super) fn endless() -> Fixed {
-        Fixed::from(1e13)
-    }
-
-    /// The least and the greatest number that it accepts.
+    /// The least and the greatest number that it accepts. A missing end is [`ENDLESS`] away.
     pub(super) fn limits(&self) -> (Fixed, Fixed) {
-        let limit = |bound: &Bound<Fixed>, inwards: Fixed, endless| match *bound {
-            Bound::Included(limit) => limit,
-            Bound::Excluded(limit) => limit + inwards,
-            Bound::Unbounded => endless,
+        let limit = |bound, inwards: Fixed, endless: f64| match bound {
+            Included(limit) => limit,
+            Excluded(limit) => limit + inwards,
+            Unbounded => endless.into(),
         };
-        match self {
-            Self::Exactly(FieldValue::Number(number)) => (*number, *number),
-            Self::Exactly(_) => (-Self::endless(), Self::endless()),
-            Self::Between(low, high) => (
-                limit(low, Fixed::STEP, -Self::endless()),
-                limit(high, -Fixed::STEP, Self::endless()),
-            ),
+        match *self {
+            Self::Exactly(FieldValue::Number(number)) => (number, number),
+            Self::Exactly(_) => ((-ENDLESS).into(), ENDLESS.into()),
+            Self::Between(low, high) => {
+                (limit(low, Fixed::STEP, -ENDLESS), limit(high, -Fixed::STEP, ENDLESS))
+            }
         }
     }
 
@@ -134,9 +121,9 @@ impl Expected {
 impl fmt::Display for Expected {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let words = |bound: &Bound<Fixed>, inclusive, exclusive| match *bound {
-            Bound::Included(limit) => Some(format!("{inclusive} {}", FieldValue::Number(limit))),
-            Bound::Excluded(limit) => Some(format!("{exclusive} {}", FieldValue::Number(limit))),
-            Bound::Unbounded => None,
+            Included(limit) => Some(format!("{inclusive} {}", FieldValue::Number(limit))),
+            Excluded(limit) => Some(format!("{exclusive} {}", FieldValue::Number(limit))),
+            Unbounded => None,
         };
         match self {
             Self::Exactly(value) => value.fmt(f),

@@ -10,12 +10,12 @@ mod vacuity;
 use std::fmt;
 
 use gamma_engine::{Entity, EventKind, Name, same_name};
-use gamma_levels::{Diagnostic, Diagnostics, Place};
+use gamma_levels::{Diagnostic, Place};
 
 pub(super) use self::checker::ClaimChecker;
 use self::condition::{Condition, Expected};
 use super::mismatch::Edit;
-use super::view::View;
+use super::playback::Playback;
 use crate::inspect::{FieldValue, ReadEntity, ReadWorld};
 
 /// How often, within its ticks, a claim must hold.
@@ -54,11 +54,9 @@ pub(super) struct Claim {
 
 impl Claim {
     /// Moves a claim that the game is finished at some tick to `end`, if that is later.
-    pub(super) fn put_off_finish(&mut self, end: u64) -> Option<Edit> {
-        let wants_finish = self.quantifier == Quantifier::Expect
-            && self.of_world.iter().any(|it| {
-                it.field.name == "finished" && it.wanted.accepts(&FieldValue::Flag(true))
-            });
+    pub(super) fn postpone_finish(&mut self, end: u64) -> Option<Edit> {
+        let wants_finish =
+            self.quantifier == Quantifier::Expect && self.wants("finished", FieldValue::Flag(true));
         let place =
             self.stated_tick.clone().filter(|_| wants_finish && self.ticks[1] < Some(end))?;
         self.ticks = [Some(end); 2];
@@ -67,9 +65,13 @@ impl Claim {
 
     /// Whether it says that the title screen is showing.
     pub(super) fn expects_title(&self) -> bool {
-        let title = FieldValue::Text("title".into());
         self.quantifier != Quantifier::Never
-            && self.of_world.iter().any(|it| it.field.name == "screen" && it.wanted.accepts(&title))
+            && self.wants("screen", FieldValue::Text("title".into()))
+    }
+
+    /// Whether it names this field of the world, and accepts this value of it.
+    fn wants(&self, field: &str, value: FieldValue) -> bool {
+        self.of_world.iter().any(|it| it.field.name == field && it.wanted.accepts(&value))
     }
 
     /// Whether it is about something that only play changes. A title's own chips may emit events.
@@ -83,23 +85,14 @@ impl Claim {
         is_about_play && (self.event.is_some() || self.ticks[1] != Some(0))
     }
 
-    /// Reports a claim about an event whose ticks all come before play begins.
-    pub(super) fn check_events_can_come(
-        &self,
-        first: u64,
-        end: u64,
-        diagnostics: &mut Diagnostics,
-    ) {
-        let last = self.ticks[1].unwrap_or(end);
-        if self.event.is_some() && last < first {
-            let message =
-                format!("no event can happen by tick {last}: play begins at tick {first}");
-            let help = match end {
-                0 => "give the scenario `inputs` or `ticks`",
-                _ => "name a later tick",
-            };
-            diagnostics.push(Diagnostic::new(self.place.clone(), message).help(help));
-        }
+    /// The mistake of claiming an event before tick `first`, on which play begins. `end` is the last.
+    pub(super) fn event_before_play(&self, first: u64, end: u64) -> Option<Diagnostic> {
+        let last =
+            Some(self.ticks[1].unwrap_or(end)).filter(|&it| self.event.is_some() && it < first)?;
+        let message = format!("no event can happen by tick {last}: play begins at tick {first}");
+        let help =
+            if end == 0 { "give the scenario `inputs` or `ticks`" } else { "name a later tick" };
+        Some(Diagnostic::new(self.place.clone(), message).help(help))
     }
 
     /// Whether it reads fields of an event's entity, which may have gone by the end of the tick.
@@ -139,15 +132,16 @@ enum Subject {
 
 impl Subject {
     /// Whether this means the entity of an event, which may have gone.
-    fn includes(&self, entity: Option<Entity>, view: &View) -> bool {
-        match self {
-            Self::Named(ids) => entity
-                .and_then(|entity| view.name(entity))
-                .is_some_and(|name| ids.iter().any(|id| same_name(&name, id))),
-            Self::Tagged(tag) => entity
-                .and_then(|entity| view.world.identity(entity))
-                .is_some_and(|identity| identity.has_tag(tag)),
-            Self::Any => true,
+    fn includes(&self, entity: Option<Entity>, play: &Playback) -> bool {
+        match (self, entity) {
+            (Self::Any, _) => true,
+            (_, None) => false,
+            (Self::Named(ids), Some(it)) => {
+                play.name(it).is_some_and(|name| ids.iter().any(|id| same_name(&name, id)))
+            }
+            (Self::Tagged(tag), Some(it)) => {
+                play.world.identity(it).is_some_and(|it| it.has_tag(tag))
+            }
         }
     }
 }

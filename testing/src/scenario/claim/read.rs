@@ -1,26 +1,18 @@
 //! Reading a claim.
 
 use gamma_engine::{EventKind, same_name};
-use gamma_levels::{Diagnostic, Diagnostics, Entry, Node};
+use gamma_levels::{Diagnostic, Entry, Node};
 
 use super::{Claim, Condition, EventPattern, Expected, Quantifier, Subject};
 use crate::inspect::{EntityField, FieldType, FieldValue, WorldField};
 use crate::scenario::reader::Reader;
 
-const KEYS: [&str; 12] = [
-    "tick",
-    "from",
-    "to",
-    "entity",
-    "tagged",
-    "event",
-    "custom_event",
-    "other",
-    "count",
-    "velocity",
-    "tags",
-    "without_tags",
-];
+/// The keys of a claim that are not the names of fields.
+const KEYS: &str =
+    "tick from to entity tagged event custom_event other count velocity tags without_tags";
+
+const EXCLUSIVE_KEYS: [[&str; 2]; 4] =
+    [["tick", "from"], ["tick", "to"], ["entity", "tagged"], ["event", "custom_event"]];
 
 /// What `screen` can be with the stock flow.
 const STOCK_SCREENS: [&str; 5] = ["title", "play", "pause", "death", "ending"];
@@ -41,11 +33,15 @@ impl Claim {
         reader: &mut Reader,
     ) -> Self {
         let before = reader.diagnostics.len();
-        let fields = EntityField::ALL
-            .iter()
-            .map(|it| it.name)
-            .chain(WorldField::ALL.iter().map(|it| it.name));
-        node.check_keys(&fields.chain(KEYS).collect::<Vec<_>>(), reader.diagnostics);
+        let mut keys = Vec::from_iter(EntityField::ALL.iter().map(|it| it.name));
+        keys.extend(WorldField::ALL.iter().map(|it| it.name).chain(KEYS.split(' ')));
+        node.check_keys(&keys, reader.diagnostics);
+        for [first, second] in EXCLUSIVE_KEYS {
+            if let Some(extra) = node.get(first).and(node.get(second)) {
+                let message = format!("give `{first}` or `{second}`, not both");
+                reader.diagnostics.report(extra.place(), message);
+            }
+        }
         let event = read_event(node, reader);
         let mut claim = Self {
             place: node.place(),
@@ -62,20 +58,16 @@ impl Claim {
             tags: Vec::new(),
         };
         node.entries().for_each(|entry| claim.read_condition(entry, reader));
-        if claim.subject.is_none() {
-            claim.subject = claim.default_subject(reader);
-        }
+        claim.subject = claim.subject.take().or_else(|| claim.default_subject(reader));
         if let Some((event, written)) = claim.event.as_ref().zip(node.get("custom_event"))
             && claim.is_prohibition()
         {
             reader.check_custom_event(&event.name, written);
         }
-        if reader.diagnostics.len() == before {
-            let contradiction =
-                claim.contradiction(node).map(|it| Diagnostic::new(node.place(), it));
-            let diagnostic =
-                contradiction.or_else(|| claim.check_applies(node, reader.inventory).err());
-            diagnostic.into_iter().for_each(|diagnostic| reader.diagnostics.push(diagnostic));
+        if reader.diagnostics.len() == before
+            && let Err(mistake) = claim.check_applies(node, reader.inventory)
+        {
+            reader.diagnostics.push(mistake);
         }
         claim
     }
@@ -90,11 +82,9 @@ impl Claim {
             reader.diagnostics.push(node.is_not("two numbers or ranges: [x, y]"));
         } else if is_velocity {
             let parts = EntityField::ALL.iter().filter(|field| field.name.starts_with("velocity"));
-            self.of_entity.extend(
-                parts
-                    .zip(node.items())
-                    .filter_map(|(&field, part)| Condition::read(field, part, reader.diagnostics)),
-            );
+            for (&field, part) in parts.zip(node.items()) {
+                self.of_entity.extend(Condition::read(field, part, reader.diagnostics));
+            }
         } else if entry.is("tags") || entry.is("without_tags") {
             let present = entry.is("tags");
             for tag in node.one_or_many() {
@@ -102,82 +92,58 @@ impl Claim {
                 if present == self.is_prohibition() {
                     reader.check_spelling(tag);
                 }
-                self.tags.extend(
-                    tag.read::<&str>(reader.diagnostics)
-                        .map(|name| (name.into(), present, node.place())),
-                );
+                let name = tag.read::<&str>(reader.diagnostics);
+                self.tags.extend(name.map(|name| (name.into(), present, node.place())));
             }
         }
-        match node.text() {
-            Some(name) if entry.is("level") => {
-                let world = reader.level(node).map(|level| &reader.inventory.levels[level]);
-                if let Some((world, condition)) = world.zip(self.of_world.last_mut())
-                    && !same_name(world.level_name(), name)
-                {
-                    condition.field = WorldField::LEVEL_PATH;
-                    condition.wanted = Expected::Exactly((condition.field.read)(world));
-                }
+        if let Some(name) = node.text() {
+            self.check_name(entry, name, reader);
+        }
+    }
+
+    /// Checks the condition that was just read, if its value must name something in the game.
+    fn check_name(&mut self, entry: Entry, name: &str, reader: &mut Reader) {
+        let (node, is_among) =
+            (entry.value(), |all: &[&str]| all.iter().any(|it| same_name(it, name)));
+        if entry.is("level") {
+            let world = reader.level(node).map(|level| &reader.inventory.levels[level]);
+            let by_path = world.filter(|world| !same_name(world.level_name(), name));
+            if let Some((world, condition)) = by_path.zip(self.of_world.last_mut()) {
+                condition.field = WorldField::LEVEL_PATH;
+                condition.wanted = Expected::Exactly((condition.field.read)(world));
             }
-            Some(_) if entry.is("ground") || entry.is("id") => {
-                // A number may stand for an id.
-                let id = if entry.is("id") { reader.id(node) } else { reader.id_or_tiles(node) };
-                if let Some((id, condition)) = id.zip(self.of_entity.last_mut()) {
-                    condition.wanted = Expected::Exactly(FieldValue::Text(id));
-                }
+        } else if entry.is("ground") || entry.is("id") {
+            // A number may stand for an id.
+            let id = if entry.is("id") { reader.id(node) } else { reader.id_or_tiles(node) };
+            if let Some((id, condition)) = id.zip(self.of_entity.last_mut()) {
+                condition.wanted = Expected::Exactly(FieldValue::Text(id));
             }
-            Some(name)
-                if entry.is("screen")
-                    && !reader.inventory.has_own_rules
-                    && !STOCK_SCREENS.iter().any(|known| same_name(known, name)) =>
-            {
+        } else if entry.is("facing") && !is_among(&["left", "right"]) {
+            reader.diagnostics.push(node.is_not("\"left\" or \"right\""));
+        } else if entry.is("screen") && !reader.inventory.has_own_rules {
+            if !is_among(&STOCK_SCREENS) {
                 reader.diagnostics.unknown(node.place(), "screen", name, STOCK_SCREENS);
+            } else if !reader.loaded.game.has_flow() {
+                let help = "only a whole game with a `flow` has them";
+                reader.refuse(node, "this game has no screens".into(), help);
             }
-            Some(way)
-                if entry.is("facing") && !same_name(way, "left") && !same_name(way, "right") =>
-            {
-                reader.diagnostics.push(node.is_not("\"left\" or \"right\""));
-            }
-            _ => {}
         }
     }
 
     fn default_subject(&self, reader: &Reader) -> Option<Subject> {
+        let is_of_characters = |name| OF_CHARACTERS.iter().any(|kind| same_name(kind.name(), name));
         match &self.event {
-            Some(event)
-                if !OF_CHARACTERS.iter().any(|kind| same_name(kind.name(), &event.name)) =>
-            {
-                Some(Subject::Any)
-            }
+            Some(event) if !is_of_characters(&event.name) => Some(Subject::Any),
             None if self.of_entity.is_empty() && self.tags.is_empty() => None,
             // Whatever must not happen to a player must not happen to any of them.
             _ if self.is_prohibition() => Some(Subject::Named(reader.characters(usize::MAX))),
             _ => Some(Subject::Named(reader.characters(1))),
         }
     }
-
-    fn contradiction(&self, node: Node) -> Option<&'static str> {
-        let is_plural = matches!(self.subject, Some(Subject::Tagged(_) | Subject::Any));
-        Some(match (&self.event, self.count.is_some()) {
-            (None, false) if self.conditions() == 0 => {
-                "this says nothing: give it a field, such as `grounded = true`, or an `event`"
-            }
-            (None, _) if node.get("other").is_some() => "`other` needs an `event`",
-            (None, true) if !is_plural => "`count` needs an `event`, or `tagged` entities to count",
-            (Some(_), _) if self.quantifier == Quantifier::Always => {
-                "an event belongs in `[[expect]]` or `[[never]]`"
-            }
-            (Some(_), true) if self.quantifier == Quantifier::Never => {
-                "to limit how often an event happens, use `count` in `[[expect]]`"
-            }
-            _ => return None,
-        })
-    }
 }
 
 /// With no tick given, a claim is about the last one if `at_end`, and otherwise about them all.
 fn read_ticks(node: Node, at_end: bool, reader: &mut Reader) -> [Option<u64>; 2] {
-    at_most_one(node, ["tick", "from"], reader.diagnostics);
-    at_most_one(node, ["tick", "to"], reader.diagnostics);
     match ["tick", "from", "to"].map(|key| node.get(key).and_then(|tick| reader.tick(tick))) {
         [Some(tick), ..] => [Some(tick); 2],
         [_, None, None] if at_end => [None; 2],
@@ -191,7 +157,6 @@ fn read_ticks(node: Node, at_end: bool, reader: &mut Reader) -> [Option<u64>; 2]
 }
 
 fn read_subject(node: Node, reader: &mut Reader) -> Option<Subject> {
-    at_most_one(node, ["entity", "tagged"], reader.diagnostics);
     match (node.get("entity"), node.get("tagged")) {
         (Some(id), _) if id.text() == Some("*") => Some(Subject::Any),
         (Some(id), _) => reader.id(id).map(|id| Subject::Named(vec![id])),
@@ -200,35 +165,19 @@ fn read_subject(node: Node, reader: &mut Reader) -> Option<Subject> {
 }
 
 fn read_event(node: Node, reader: &mut Reader) -> Option<EventPattern> {
-    at_most_one(node, ["event", "custom_event"], reader.diagnostics);
     let written = node.get("event").or(node.get("custom_event"))?;
     let mut name: &str = written.read(reader.diagnostics)?;
-    if node.get("event").is_some() {
-        let own = reader.own_events;
-        let known = || EventKind::STOCK.iter().map(|kind| kind.name()).chain(own.iter().copied());
-        match known().find(|known| same_name(known, name)) {
-            Some(known) => name = known,
-            None => {
-                let diagnostic =
-                    Diagnostic::new(written.place(), format!("unknown event `{name}`"));
-                let diagnostic = diagnostic.choose_from(name, known());
-                reader.diagnostics.push(match diagnostic.help {
-                    Some(_) => diagnostic,
-                    None => diagnostic
-                        .help("an event that is in no block's `EVENTS` goes in `custom_event`"),
-                });
-            }
+    match reader.event_names().find(|known| same_name(known, name)) {
+        Some(known) => name = known,
+        None if node.get("event").is_some() => {
+            let help = "an event that is in no block's `EVENTS` goes in `custom_event`";
+            let mistake =
+                Diagnostic::new(written.place(), format!("unknown event `{name}`")).help(help);
+            reader.diagnostics.push(mistake.choose_from(name, reader.event_names()));
         }
+        None => {}
     }
     let other = node.get("other").and_then(|other| reader.id_or_tiles(other));
-    Some(EventPattern {
-        name: name.into(),
-        other: other.map_or(Subject::Any, |id| Subject::Named(vec![id])),
-    })
-}
-
-fn at_most_one(node: Node, [first, second]: [&str; 2], diagnostics: &mut Diagnostics) {
-    if let Some(extra) = node.get(first).and(node.get(second)) {
-        diagnostics.report(extra.place(), format!("give `{first}` or `{second}`, not both"));
-    }
+    let other = other.map_or(Subject::Any, |id| Subject::Named(vec![id]));
+    Some(EventPattern { name: name.into(), other })
 }

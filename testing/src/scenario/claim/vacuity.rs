@@ -7,6 +7,7 @@
 use gamma_engine::{EventKind, Fixed, Name, same_name};
 use gamma_levels::{Diagnostic, Node, Place};
 
+use super::condition::ENDLESS;
 use super::roles::{self, Role, roles};
 use super::{Claim, EventPattern, Expected, Quantifier, Subject};
 use crate::inspect::FieldValue;
@@ -17,21 +18,40 @@ type Check = Result<(), Diagnostic>;
 impl Claim {
     /// Says why the claim is vacuous, and what to write instead.
     pub(super) fn check_applies(&self, node: Node, game: &Inventory) -> Check {
+        self.contradiction(node).map_or(Ok(()), |it| Err(Diagnostic::new(node.place(), it)))?;
         self.check_values()?;
-        let subject = self.subject();
-        let mut types = subject.types(game);
+        let mut types = self.subject().types(game);
         if let Some(event) = self.event.as_ref().filter(|_| !game.has_own_rules) {
-            event.check_roles(subject, &mut types, node, game)?;
+            self.check_roles(event, &mut types, node, game)?;
         }
-        self.check_fields(subject, &mut types, game)?;
-        self.check_tags(subject, &mut types, game)?;
-        self.check_level(subject, game)
+        self.check_fields(&mut types, game)?;
+        self.check_tags(&mut types, game)?;
+        self.check_level(game)
+    }
+
+    fn contradiction(&self, node: Node) -> Option<&'static str> {
+        let is_plural = matches!(self.subject, Some(Subject::Tagged(_) | Subject::Any));
+        Some(match (&self.event, self.count.is_some()) {
+            (None, false) if self.conditions() == 0 => {
+                "this says nothing: give it a field, such as `grounded = true`, or an `event`"
+            }
+            (None, _) if node.get("other").is_some() => "`other` needs an `event`",
+            (None, true) if !is_plural => "`count` needs an `event`, or `tagged` entities to count",
+            (Some(_), _) if self.quantifier == Quantifier::Always => {
+                "an event belongs in `[[expect]]` or `[[never]]`"
+            }
+            (Some(_), true) if self.quantifier == Quantifier::Never => {
+                "to limit how often an event happens, use `count` in `[[expect]]`"
+            }
+            _ => return None,
+        })
     }
 
     /// Some values are impossible, or certain, in any game.
     fn check_values(&self) -> Check {
         let is_alone = self.conditions() == 1 && self.event.is_none() && self.count.is_none();
-        let counted = self.of_entity.iter().filter(|it| it.field.is_count());
+        let counted =
+            self.of_entity.iter().filter(|it| matches!(it.field.name, "score" | "health"));
         let counted = counted.map(|it| (it.field.name, &it.wanted, &it.place, is_alone));
         let count = self.count.iter().map(|(wanted, place)| ("count", wanted, place, true));
         for (name, wanted, place, decides) in counted.chain(count) {
@@ -77,12 +97,8 @@ impl Claim {
         Ok(())
     }
 
-    fn check_fields(
-        &self,
-        subject: &Subject,
-        types: &mut Vec<EntityType>,
-        game: &Inventory,
-    ) -> Check {
+    fn check_fields(&self, types: &mut Vec<EntityType>, game: &Inventory) -> Check {
+        let subject = self.subject();
         for condition in &self.of_entity {
             let (name, accepts) = (condition.field.name, |it| condition.wanted.accepts(&it));
             let (role, help) = match name {
@@ -109,13 +125,9 @@ impl Claim {
             }
         }
         let ends = self.of_world.iter().find(|it| it.wanted.accepts(&FieldValue::Flag(true)));
-        let is_finish = |event: &EventPattern| same_name(&event.name, EventKind::Finished.name());
-        let ends = ends.map(|it| &it.place).or(self
-            .event
-            .as_ref()
-            .is_some_and(is_finish)
-            .then_some(&self.place));
-        if let Some(place) = ends.filter(|_| !game.has_own_rules)
+        let finish = self.event.as_ref().filter(|it| it.name == EventKind::Finished.name());
+        if let Some(place) = ends.map(|it| &it.place).or(finish.map(|_| &self.place))
+            && !game.has_own_rules
             && !game.types.iter().any(roles::DOOR.admits)
         {
             let help = "add a door, or claim where the character gets to";
@@ -124,12 +136,8 @@ impl Claim {
         Ok(())
     }
 
-    fn check_tags(
-        &self,
-        subject: &Subject,
-        types: &mut Vec<EntityType>,
-        game: &Inventory,
-    ) -> Check {
+    fn check_tags(&self, types: &mut Vec<EntityType>, game: &Inventory) -> Check {
+        let subject = self.subject();
         let sets = "give the tag in the level, or name one that it can gain or lose in play";
         let is_forbidden = self.is_prohibition();
         for (tag, present, place) in &self.tags {
@@ -156,7 +164,8 @@ impl Claim {
     }
 
     /// An event's entity may be in the level that was just left, so only states are checked.
-    fn check_level(&self, subject: &Subject, game: &Inventory) -> Check {
+    fn check_level(&self, game: &Inventory) -> Check {
+        let subject = self.subject();
         let level = self.of_world.iter().find(|it| it.field.name == "level");
         let (Some(level), Subject::Named(ids), None) = (level, subject, &self.event) else {
             return Ok(());
@@ -169,86 +178,75 @@ impl Claim {
         let message = format!("{subject} is never in the level {}", level.wanted);
         refuse(&level.place, message, "leave out `level`, or name the one that it is in")
     }
-}
 
-impl EventPattern {
+    /// Checks that the event can happen to one of `types`, and with its `other`.
     fn check_roles(
         &self,
-        subject: &Subject,
+        event: &EventPattern,
         types: &mut Vec<EntityType>,
         node: Node,
         game: &Inventory,
     ) -> Check {
-        let kind = EventKind::STOCK.iter().copied().find(|it| same_name(it.name(), &self.name));
+        let (subject, EventPattern { name, other }) = (self.subject(), event);
+        let kind = EventKind::STOCK.iter().copied().find(|it| it.name() == name);
         let Some((of_entity, of_other)) = kind.and_then(roles) else { return Ok(()) };
-        let (name, mut others) = (&self.name, self.other.types(game));
-        let place = |key| node.get(key).unwrap_or(node).place();
+        let (mut others, place) = (other.types(game), |key| node.get(key).unwrap_or(node).place());
         let names_other = node.get("other").is_some();
         let names_subject = node.get("entity").or(node.get("tagged")).is_some();
-        let fits = |role: Role, types: &[EntityType]| types.iter().any(role.admits);
 
-        let swap = match (names_subject, names_other, of_other) {
-            (_, true, _) if !fits(of_entity, &others) => None,
-            (false, true, _) => {
-                Some(format!("name {} in `entity`, and not in `other`", self.other))
-            }
-            (true, true, Some(role)) if fits(role, types) => {
-                Some("exchange `entity` and `other`".into())
-            }
-            (true, false, Some(role)) if fits(role, types) => {
+        // The commonest mistake is to exchange the two roles.
+        let fits_as_other = of_other.is_some_and(|role| types.iter().any(role.admits));
+        let swap = match (names_subject, names_other) {
+            (_, true) if !others.iter().any(of_entity.admits) => None,
+            (false, true) => Some(format!("name {other} in `entity`, and not in `other`")),
+            (true, true) if fits_as_other => Some("exchange `entity` and `other`".into()),
+            (true, _) if fits_as_other => {
                 Some(format!("name {subject} in `other`, and not in `entity`"))
             }
             _ => None,
         };
-        let help = |usual: &str| swap.clone().unwrap_or(usual.into());
+        let refuse_role =
+            |key, message, help| refuse(&place(key), message, swap.as_deref().unwrap_or(help));
+        let culprit = |who: &Subject| match who {
+            Subject::Any => "this game has none".into(),
+            _ => format!("{who} is not one"),
+        };
         if !of_entity.narrows(types) {
-            let culprit = match subject {
-                Subject::Any => "this game has none".into(),
-                _ => format!("{subject} is not one"),
-            };
-            let message = format!("`{name}` happens only to {}, and {culprit}", of_entity.name);
-            let usual = match kind {
+            let message =
+                format!("`{name}` happens only to {}, and {}", of_entity.name, culprit(subject));
+            let help = match kind {
                 Some(EventKind::Hurt) => "without `health` a hit kills: write `event = \"died\"`",
                 _ => "name such an `entity`, or claim another event",
             };
-            return refuse(&place("entity"), message, help(usual));
+            return refuse_role("entity", message, help);
         }
         let Some(of_other) = of_other else {
             let message = format!("the event `{name}` has no `other`");
-            let diagnostic = || refuse(&place("other"), message, help("leave out `other`"));
-            return if names_other { diagnostic() } else { Ok(()) };
+            return if names_other {
+                refuse_role("other", message, "leave out `other`")
+            } else {
+                Ok(())
+            };
         };
         // A fall kills with no other.
         if !of_other.narrows(&mut others) && (names_other || kind != Some(EventKind::Died)) {
-            let culprit = if names_other {
-                format!("{} is not one", self.other)
-            } else {
-                "this game has none".into()
-            };
-            let message = format!("the `other` of `{name}` is {}, and {culprit}", of_other.name);
-            return refuse(
-                &place("other"),
-                message,
-                help("name such an `other`, or claim another event"),
-            );
+            let message =
+                format!("the `other` of `{name}` is {}, and {}", of_other.name, culprit(other));
+            return refuse_role("other", message, "name such an `other`, or claim another event");
         }
-        if let (Subject::Named(one), Subject::Named(other)) = (subject, &self.other)
+        if let (Subject::Named(one), Subject::Named(two)) = (subject, other)
             && one.len() == 1
-            && same_name(&one[0], &other[0])
+            && same_name(&one[0], &two[0])
         {
             let message = format!("{subject} is both the `entity` and the `other` of this event");
-            return refuse(
-                &place("other"),
-                message,
-                "name what it meets in `entity` or in `other`",
-            );
+            return refuse(&place("other"), message, "name what it meets in `entity` or `other`");
         }
         let is_contact =
             matches!(kind, Some(EventKind::Touched | EventKind::Entered | EventKind::Exited));
         let either = |test| types.iter().chain(&others).any(test);
         let listener = roles::CONTACT_LISTENER;
         if is_contact && !(either(listener.admits) && either(EntityType::moves)) {
-            let message = format!("{subject} and {} never have a contact", self.other);
+            let message = format!("{subject} and {other} never have a contact");
             let help =
                 format!("one must move, and one must be {}; or claim a position", listener.name);
             return refuse(&place("event"), message, help);
@@ -291,7 +289,7 @@ impl Expected {
     }
 
     fn accepts_every_count(&self) -> bool {
-        self.limits().0 <= 0 && self.limits().1 == Self::endless()
+        self.limits().0 <= 0 && self.limits().1 == Fixed::from(ENDLESS)
     }
 }
 

@@ -11,13 +11,13 @@ pub fn junit(outcomes: &[Outcome]) -> String {
         count(outcomes, Verdict::Invalid),
         outcomes.iter().fold(0.0, |sum, outcome| sum + outcome.time.as_secs_f64()),
     );
-    let cases: String = outcomes.iter().map(progress).collect();
+    let cases: String = outcomes.iter().map(test_case).collect();
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n  <testsuite {totals}>\n{cases}  </testsuite>\n</testsuites>\n"
     )
 }
 
-fn progress(outcome: &Outcome) -> String {
+fn test_case(outcome: &Outcome) -> String {
     let (name, time) = (escape(&outcome.name()), outcome.time.as_secs_f64());
     let start = format!(
         r#"    <testcase name="{name}" classname="scenarios" file="{name}" time="{time:.3}""#

@@ -3,32 +3,25 @@
 mod html;
 mod junit;
 
+use std::collections::BTreeSet;
+
 pub use self::html::html;
 pub use self::junit::junit;
 use super::{Outcome, Verdict};
 
 impl Verdict {
     /// Its name in lower case.
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Passed => "passed",
-            Self::Blessed => "blessed",
-            Self::Undecided => "undecided",
-            Self::Failed => "failed",
-            Self::Invalid => "invalid",
-        }
+    pub fn word(self) -> String {
+        format!("{self:?}").to_lowercase()
     }
 }
 
 /// Such as "11 passed, 1 failed".
 pub fn tally(outcomes: &[Outcome]) -> String {
-    let part = |verdict: Verdict| {
-        let count = count(outcomes, verdict);
-        (count > 0 || verdict == Verdict::Passed).then(|| format!("{count} {}", verdict.word()))
-    };
     let verdicts =
-        [Verdict::Passed, Verdict::Blessed, Verdict::Undecided, Verdict::Failed, Verdict::Invalid];
-    verdicts.into_iter().filter_map(part).collect::<Vec<_>>().join(", ")
+        BTreeSet::from_iter(outcomes.iter().map(|it| it.verdict).chain([Verdict::Passed]));
+    let parts = verdicts.into_iter().map(|it| format!("{} {}", count(outcomes, it), it.word()));
+    Vec::from_iter(parts).join(", ")
 }
 
 fn count(outcomes: &[Outcome], verdict: Verdict) -> usize {

@@ -1,13 +1,12 @@
-//! Why a command could not do its work.
+//! The error of a whole job: opening a game, playing it, testing it, or writing what came of that.
 
 use std::io;
 use std::path::PathBuf;
 
 use gamma_engine::Problems;
 use gamma_engine::render::RenderError;
-use gamma_levels::{Diagnostic, Diagnostics, ReadError};
-use gamma_output::OutputError;
-use gamma_testing::TestError;
+
+use crate::{Diagnostic, Diagnostics, ReadError};
 
 /// Why a game could not be opened, or a command could not do its work. The exit status is 2.
 #[derive(Debug, thiserror::Error)]
@@ -23,16 +22,29 @@ pub enum AppError {
     #[error(transparent)]
     Render(#[from] RenderError),
     /// A file could not be written. Whatever was there before still is.
-    #[error("cannot write `{}`: {error}", path.display())]
-    Write {
-        /// Where it was to go.
-        path: PathBuf,
-        /// What the system said.
-        error: io::Error,
-    },
+    #[error("cannot write `{}`: {}", .0.display(), .1)]
+    Write(PathBuf, io::Error),
+    /// An output would destroy this file, which is described.
+    #[error("will not replace `{}`, which is {}", .0.display(), .1)]
+    Protected(PathBuf, String),
     /// Anything else, in words.
     #[error("{0}")]
     Other(String),
+}
+
+impl AppError {
+    /// Any other error, by its message.
+    pub fn other(error: impl ToString) -> Self {
+        Self::Other(error.to_string())
+    }
+
+    /// The error as a terminal shows it, with colours.
+    pub fn report(&self) -> String {
+        match self {
+            Self::Diagnostics(diagnostics) => format!("{diagnostics:#}"),
+            other => format!("error: {other}"),
+        }
+    }
 }
 
 impl From<Diagnostic> for AppError {
@@ -47,32 +59,8 @@ impl From<ReadError> for AppError {
     }
 }
 
-impl From<OutputError> for AppError {
-    fn from(error: OutputError) -> Self {
-        match error {
-            OutputError::Io { path, error } => Self::Write { path, error },
-            refusal => Self::Other(refusal.to_string()),
-        }
-    }
-}
-
-impl From<TestError> for AppError {
-    fn from(error: TestError) -> Self {
-        match error {
-            TestError::Diagnostics(diagnostics) => Self::Diagnostics(diagnostics),
-            other => Self::Other(other.to_string()),
-        }
-    }
-}
-
 impl From<String> for AppError {
     fn from(message: String) -> Self {
         Self::Other(message)
-    }
-}
-
-impl From<&str> for AppError {
-    fn from(message: &str) -> Self {
-        Self::Other(message.into())
     }
 }
