@@ -10,15 +10,21 @@
 
 mod bucket;
 
-use bucket::{Bucket, OVERFLOW, WIDEST, Window};
+use bucket::{Bucket, OVERFLOW, matches};
 
 use crate::{Aabb, Fixed, Vector};
 
 /// A cell is `1 << CELL` grains a side, where a grain is the precision of a position in a bucket.
-const CELL: u32 = 4;
-/// With fewer buckets than this, two of two by two cells could share one.
-const FEWEST_BUCKETS: usize = 8;
+const CELL: u32 = 5;
+/// What a row adds to a cell's hash; a column adds one. It was found by a search for the number that
+/// keeps the cells of one bucket furthest apart, however many buckets there are.
+const PER_ROW: usize = 0xFFEB_A4C6;
+/// What each of two by two cells adds to the hash of the first. The lowest two bits count from 0 to 3,
+/// so the four never share a bucket.
+const SQUARE: [usize; 4] = [0, 1, PER_ROW, PER_ROW + 1];
 const NO_SLOT: u32 = u32::MAX;
+/// See [`Proxy::place`].
+const FOLLOWS: u32 = 1 << 31;
 
 #[derive(Debug)]
 pub(crate) struct SpatialHash {
@@ -38,29 +44,17 @@ clone_in_place!(SpatialHash { grain, largest, count, buckets, slots });
 /// Where a box is stored. The caller keeps one for each slot, and may share them among hashes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Proxy {
-    /// The bucket times eight, plus the lane.
+    /// Eight times the bucket, plus the lane. For a box that follows another in an overflow list, it is
+    /// [`FOLLOWS`] plus eight times the slot of that other, plus the lane.
     place: u32,
-    /// Its neighbours in an overflow list.
-    previous: u32,
+    /// The slot after it in an overflow list.
     next: u32,
 }
 
-/// What was found in two by two cells.
-struct Square {
-    /// The buckets of the cells, in order of row and then of column.
-    buckets: [usize; 4],
-    /// As [`Window::matches`] gives it.
-    matches: u64,
-}
-
-/// Which of a power of two of `buckets` holds a cell. Neighbours in a row get neighbouring buckets.
-///
-/// Rows are spread by Fibonacci hashing, which keeps the starts of any `n` rows in a run more than
-/// `buckets / 3n` apart.
+/// Which of a power of two of `buckets` holds a cell.
 #[inline]
 pub(super) fn bucket_of(column: i64, row: i64, buckets: usize) -> usize {
-    let fraction = u64::from((row as u32).wrapping_mul(0x9E37_79B9));
-    (((fraction * buckets as u64) >> 32) as usize).wrapping_add(column as usize) & (buckets - 1)
+    (row as usize).wrapping_mul(PER_ROW).wrapping_add(column as usize) & (buckets - 1)
 }
 
 impl SpatialHash {
@@ -93,10 +87,10 @@ impl SpatialHash {
 
     /// Doubles the buckets and forgets every box, which the caller must then insert again.
     pub(crate) fn clear_and_grow(&mut self) {
-        let buckets = (2 * self.buckets.len()).max(FEWEST_BUCKETS);
+        let buckets = (2 * self.buckets.len()).max(SQUARE.len());
         self.count = 0;
         self.buckets.clear();
-        self.buckets.resize(buckets, Bucket::EMPTY);
+        self.buckets.resize(buckets, Bucket::default());
         self.slots.clear();
         self.slots.resize(buckets, [NO_SLOT; 8]);
     }
@@ -109,37 +103,32 @@ impl SpatialHash {
 
     #[inline]
     fn link(&mut self, proxies: &mut [Proxy], slot: usize, corner: [i64; 2]) {
-        let bucket = self.bucket_at(corner);
-        let lane = self.buckets[bucket].free_lane();
-        self.buckets[bucket].set(lane, corner);
-        let mut next = NO_SLOT;
-        if lane == OVERFLOW {
-            // Reading `slots` is likely to miss the cache, so only this branch does.
-            std::hint::cold_path();
+        let bucket = bucket_of(corner[0] >> CELL, corner[1] >> CELL, self.buckets.len());
+        let (lane, mut next) = (self.buckets[bucket].take_lane(), NO_SLOT);
+        if lane != OVERFLOW {
+            self.buckets[bucket].set(lane, corner);
+        } else if self.slots[bucket][lane] != NO_SLOT {
             next = self.slots[bucket][lane];
+            proxies[next as usize].place = FOLLOWS + (8 * slot + lane) as u32;
         }
         self.slots[bucket][lane] = slot as u32;
-        proxies[slot] = Proxy { place: (8 * bucket + lane) as u32, previous: NO_SLOT, next };
-        if next != NO_SLOT {
-            proxies[next as usize].previous = slot as u32;
-        }
+        proxies[slot] = Proxy { place: (8 * bucket + lane) as u32, next };
         self.count += 1;
     }
 
     #[inline]
     pub(crate) fn remove(&mut self, proxies: &mut [Proxy], slot: usize) {
-        let Proxy { place, previous, next } = proxies[slot];
+        let Proxy { place, next } = proxies[slot];
         let (bucket, lane) = (place as usize / 8, place as usize % 8);
-        if next != NO_SLOT {
-            proxies[next as usize].previous = previous;
-        }
-        if previous != NO_SLOT {
-            proxies[previous as usize].next = next;
-        } else {
+        if place >= FOLLOWS {
+            proxies[(place - FOLLOWS) as usize / 8].next = next;
+        } else if lane == OVERFLOW {
             self.slots[bucket][lane] = next;
-            if next == NO_SLOT {
-                self.buckets[bucket].free(lane);
-            }
+        }
+        if next != NO_SLOT {
+            proxies[next as usize].place = place;
+        } else if place < FOLLOWS {
+            self.buckets[bucket].free_lane(lane);
         }
         self.count -= 1;
     }
@@ -154,10 +143,10 @@ impl SpatialHash {
         to: Vector,
     ) {
         let (place, corner) = (proxies[slot].place as usize, self.in_grains(to));
-        if ((from.x.0 ^ to.x.0) | (from.y.0 ^ to.y.0)) >> CELL >> self.grain == 0 {
-            self.buckets[place / 8].set(place % 8, corner);
-        } else {
+        if ((from.x.0 ^ to.x.0) | (from.y.0 ^ to.y.0)) >> CELL >> self.grain != 0 {
             self.change_cell(proxies, slot, corner);
+        } else if place % 8 != OVERFLOW {
+            self.buckets[place / 8].set(place % 8, corner);
         }
     }
 
@@ -176,8 +165,8 @@ impl SpatialHash {
         area: &Aabb,
         visit: &mut impl FnMut(usize),
     ) -> bool {
-        let Some(Square { buckets, matches }) = self.match_square(area) else { return false };
-        ones(matches).for_each(|bit| self.visit_lane(proxies, buckets[bit % 4], bit / 8, visit));
+        let Some((first, lanes)) = self.match_square(area) else { return false };
+        self.visit_lanes(proxies, first, lanes, visit);
         true
     }
 
@@ -196,35 +185,32 @@ impl SpatialHash {
         found: &mut Vec<u32>,
     ) -> bool {
         let area = bounds.swept(movement).grown(Fixed::STEP);
-        let Some(Square { buckets, matches }) = self.match_square(&area) else { return false };
-        let (bucket, lane) = (proxies[slot].place as usize / 8, proxies[slot].place as usize % 8);
-        let cell = (1..4).map(|cell| cell * usize::from(buckets[cell] == bucket)).sum::<usize>();
-        let mut add = |other| {
+        let Some((first, lanes)) = self.match_square(&area) else { return false };
+        let place = proxies[slot].place as usize;
+        let cell = (place / 8).wrapping_sub(first) % SQUARE.len();
+        let own = (1 << (place % 8) & !(1 << OVERFLOW)) << (8 * cell);
+        self.visit_lanes(proxies, first, lanes & !own, &mut |other| {
             if other != slot {
                 found.push(other as u32)
             }
-        };
-        for bit in ones(matches ^ u64::from(lane != OVERFLOW) << (8 * lane + 4 + cell)) {
-            self.visit_lane(proxies, buckets[bit % 4], bit / 8, &mut add);
-        }
+        });
         true
     }
 
-    /// Tests two by two cells, with no branch that depends on where any box is.
+    /// Tests two by two cells, with no branch that depends on where any box is. Gives the bucket of the
+    /// first, and the lanes that [`matches`] found.
     #[inline(always)]
-    fn match_square(&self, area: &Aabb) -> Option<Square> {
+    fn match_square(&self, area: &Aabb) -> Option<(usize, u32)> {
         let (low, high) = self.corners_in(area);
         let span = [high[0] - low[0], high[1] - low[1]];
-        let (column, row) = (low[0] >> CELL, low[1] >> CELL);
         let fits = |axis: usize| span[axis] >= 0 && (high[axis] >> CELL) - (low[axis] >> CELL) <= 1;
+        // There are always buckets, but the test spares four bounds checks.
         if self.buckets.is_empty() || ((span[0] | span[1]) >> CELL != 0 && !(fits(0) && fits(1))) {
             return None;
         }
-        let at = |x, y| bucket_of(column + x, row + y, self.buckets.len());
-        let buckets = [at(0, 0), at(1, 0), at(0, 1), at(1, 1)];
-        let bucket = |cell: usize| &self.buckets[buckets[cell]];
-        let matches = Window::new(low, span).matches([bucket(0), bucket(1), bucket(2), bucket(3)]);
-        Some(Square { buckets, matches })
+        let first = bucket_of(low[0] >> CELL, low[1] >> CELL, self.buckets.len());
+        let at = |cell| &self.buckets[self.bucket_in_square(first, cell)];
+        Some((first, matches([at(0), at(1), at(2), at(3)], low, span)))
     }
 
     /// Visits the slots that may overlap an `area` of any size. Returns false instead if it would have
@@ -237,42 +223,48 @@ impl SpatialHash {
         visit: &mut impl FnMut(usize),
     ) -> bool {
         let (low, high) = self.corners_in(area);
-        let window = Window::new(low, [0, 1].map(|axis| (high[axis] - low[axis]).clamp(0, WIDEST)));
+        let span = [0, 1].map(|axis| (high[axis] - low[axis]).clamp(0, u8::MAX.into()));
         let buckets = self.buckets.len();
-        let span = |axis: usize| low[axis] >> CELL..(high[axis] >> CELL) + 1;
-        let length = |axis: usize| (span(axis).end - span(axis).start).max(0) as u64;
-        // Unless the cells are sure to have different buckets, one row that covers the table is used.
-        let are_distinct = 3 * length(1) * (length(0) + 1) <= buckets as u64;
-        let (columns, rows, cost) = match are_distinct {
-            true => (span(0), span(1), length(0) * length(1)),
-            false => (0..buckets as i64, 0..1, buckets as u64),
+        let [mut columns, mut rows] = [0, 1].map(|it| low[it] >> CELL..(high[it] >> CELL) + 1);
+        let (width, height) = (columns.end - columns.start, rows.end - rows.start);
+        let overlaps_first_row = |row| {
+            let start = bucket_of(0, row, buckets);
+            (start.min(buckets - start) as i64) < width
         };
-        if cost > most_buckets as u64 {
-            return false;
+        if width * height > most_buckets.min(buckets) as i64 || (1..height).any(overlaps_first_row) {
+            if buckets > most_buckets {
+                return false;
+            }
+            // No bucket may come twice, so one row that covers the table stands in for the cells.
+            (columns, rows) = (0..buckets as i64, 0..1);
         }
         for row in rows {
             for bucket in columns.clone().map(|column| bucket_of(column, row, buckets)) {
-                for bit in ones(window.matches([&self.buckets[bucket]])) {
-                    self.visit_lane(proxies, bucket, bit / 8, visit);
-                }
+                let lanes = matches([&self.buckets[bucket]; 4], low, span) & 0xFF;
+                self.visit_lanes(proxies, bucket, lanes, visit);
             }
         }
         true
     }
 
+    /// Visits the slots in `lanes`, which has a byte for each cell of the square at bucket `first`.
     #[inline(always)]
-    fn visit_lane(
+    fn visit_lanes(
         &self,
         proxies: &[Proxy],
-        bucket: usize,
-        lane: usize,
+        first: usize,
+        mut lanes: u32,
         visit: &mut impl FnMut(usize),
     ) {
-        let mut slot = self.slots[bucket][lane] as usize;
-        visit(slot);
-        while lane == OVERFLOW && proxies[slot].next != NO_SLOT {
-            slot = proxies[slot].next as usize;
+        while lanes != 0 {
+            let bit = lanes.trailing_zeros() as usize;
+            let mut slot = self.slots[self.bucket_in_square(first, bit / 8)][bit % 8] as usize;
             visit(slot);
+            while bit % 8 == OVERFLOW && proxies[slot].next != NO_SLOT {
+                slot = proxies[slot].next as usize;
+                visit(slot);
+            }
+            lanes &= lanes - 1;
         }
     }
 
@@ -288,20 +280,10 @@ impl SpatialHash {
         [point.x.0 >> self.grain, point.y.0 >> self.grain]
     }
 
-    #[inline]
-    fn bucket_at(&self, [x, y]: [i64; 2]) -> usize {
-        bucket_of(x >> CELL, y >> CELL, self.buckets.len())
+    #[inline(always)]
+    fn bucket_in_square(&self, first: usize, cell: usize) -> usize {
+        first.wrapping_add(SQUARE[cell]) & (self.buckets.len() - 1)
     }
-}
-
-/// The positions of the ones in `bits`, from the lowest.
-#[inline]
-fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }
 
 #[cfg(test)]
@@ -309,18 +291,32 @@ mod tests {
     use super::*;
 
     #[test]
-    fn cells_that_are_searched_together_have_different_buckets() {
+    fn queries_find_each_overlapping_box_once() {
         let mut random = fastrand::Rng::with_seed(1);
-        for buckets in (3..=16).map(|bits| 1_usize << bits) {
-            let largest =
-                [2, 3, 10, 50, 1000].map(|rows| ((buckets / (3 * rows)).max(1) - 1, rows));
-            for (columns, rows) in largest.into_iter().chain([(2, 2); 20]) {
-                let (left, bottom) = (random.i64(-99_999..99_999), random.i64(-99_999..99_999));
-                let mut is_taken = vec![false; buckets];
-                for at in 0..columns * rows {
-                    let (column, row) = ((at % columns) as i64, (at / columns) as i64);
-                    let bucket = bucket_of(left + column, bottom + row, buckets);
-                    assert!(!std::mem::replace(&mut is_taken[bucket], true), "{buckets} buckets");
+        // In the smallest room nearly every box overflows, and in the largest hardly any.
+        for (count, room) in [(5, 40), (200, 3), (200, 30), (900, 200)] {
+            let mut point = |within: i64| {
+                let mut along = || Fixed(random.i64(0..within * Fixed::STEPS_PER_UNIT));
+                Vector::new(along(), along())
+            };
+            let mut boxes: Vec<_> = (0..count).map(|_| Aabb::at(point(room), (1, 1))).collect();
+            let mut hash = SpatialHash::new(SpatialHash::grain_for(2.into()));
+            let mut proxies = vec![Proxy::default(); count];
+            (0..count.ilog2() - 2).for_each(|_| hash.clear_and_grow());
+            (0..count).for_each(|slot| hash.insert(&mut proxies, slot, &boxes[slot]));
+            for round in 0..2000 {
+                let (slot, to) = (round * 7 % count, point(room));
+                hash.relocate(&mut proxies, slot, boxes[slot].position(), to);
+                boxes[slot] = Aabb::at(to, (1, 1));
+                let area = Aabb::at(point(room), point(1 << (round % 8)));
+                let mut visits = vec![0; count];
+                let visit = &mut |slot: usize| visits[slot] += 1;
+                assert!(
+                    hash.query_small(&proxies, &area, visit)
+                        || hash.query_large(&proxies, &area, usize::MAX, visit)
+                );
+                for (bounds, visits) in boxes.iter().zip(visits) {
+                    assert!(visits == 1 || (visits == 0 && !bounds.overlaps(&area)), "{area:?}");
                 }
             }
         }
