@@ -1,9 +1,10 @@
+//! An AABB tree, built once by splitting at medians. It copes with boxes of any size, however crowded.
+//!
+//! Nodes lie in depth-first order, each knowing where its subtree ends, so a search needs no stack.
+//! Each box has class bits, and a search skips every subtree that holds none of the classes it wants.
+
 use crate::Aabb;
 
-/// A bounding-volume tree, split at medians, which copes with boxes of any size in any crowd.
-///
-/// Nodes lie in depth-first order, each knowing where its subtree ends, so a search needs no stack.
-/// Each box has class bits, and a search skips every subtree that holds none of the classes it wants.
 #[derive(Debug, Default)]
 pub(super) struct AabbTree {
     nodes: Vec<Node>,
@@ -54,20 +55,14 @@ impl AabbTree {
     }
 }
 
-fn grow(nodes: &mut Vec<Node>, items: &mut [Item], first_item: usize) {
+fn grow(nodes: &mut Vec<Node>, items: &mut [Item], first_item: u32) {
     let Some(bounds) = Aabb::around(items.iter().map(|item| item.bounds)) else { return };
     let classes = items.iter().fold(0, |classes, item| classes | item.classes);
     let at = nodes.len();
     let item_count = if items.len() <= LEAF_SIZE { items.len() as u8 } else { 0 };
-    nodes.push(Node {
-        bounds,
-        after_subtree: 0,
-        first_item: first_item as u32,
-        item_count,
-        classes,
-    });
+    nodes.push(Node { bounds, after_subtree: 0, first_item, item_count, classes });
     if item_count == 0 {
-        // By the spread of centres, not of edges: long floors, one above another, split by height.
+        // The spread of the centres picks the axis, so long floors above one another are split by height.
         let centers = items.iter().map(|item| Aabb::at(item.bounds.center(), (0, 0)));
         let spread = Aabb::around(centers).unwrap_or_default().size();
         let middle = items.len() / 2;
@@ -77,7 +72,7 @@ fn grow(nodes: &mut Vec<Node>, items: &mut [Item], first_item: usize) {
         });
         let (low, high) = items.split_at_mut(middle);
         grow(nodes, low, first_item);
-        grow(nodes, high, first_item + middle);
+        grow(nodes, high, first_item + middle as u32);
     }
     nodes[at].after_subtree = nodes.len() as u32;
 }

@@ -1,3 +1,5 @@
+//! The boxes that a mover can meet, and which of their faces stop it.
+
 use std::hint::select_unpredictable;
 
 use crate::{Aabb, Fixed, Side};
@@ -58,7 +60,7 @@ impl<Id: Copy> Obstacle<Id> {
         mover.abuts(side, &self.bounds) && self.solidity.stops_at(side.opposite())
     }
 
-    /// Cells of one kind of terrain share an id, and are told apart by their places.
+    /// A key to sort by. Cells of one kind of terrain share an id, so their places break the tie.
     pub(crate) fn order(&self) -> (Id, Fixed, Fixed) {
         (self.id, self.bounds.bottom, self.bounds.left)
     }

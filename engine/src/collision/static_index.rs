@@ -20,7 +20,7 @@ struct Table {
     class: u8,
     /// Around all the boxes of the class.
     hull: Aabb,
-    /// Whether there is a box for each 32 square units of the hull.
+    /// Whether there is more than one box for each 32 square units of the hull.
     is_dense: bool,
     /// Where each list begins in `entries`, and where the last ends. There is a power of two of lists.
     starts: Vec<u32>,
@@ -131,12 +131,10 @@ impl Table {
             for column in i32::from(low.0)..i32::from(high.0) + 1 {
                 let cell = (column as i16, row as i16);
                 let list = list_of(cell, lists);
-                for entry in
-                    &self.entries[self.starts[list] as usize..self.starts[list + 1] as usize]
-                {
-                    if entry.cell == cell && is_found(entry) {
-                        visit(entry.id, &entry.bounds.get());
-                    }
+                let entries =
+                    &self.entries[self.starts[list] as usize..self.starts[list + 1] as usize];
+                for entry in entries.iter().filter(|it| it.cell == cell && is_found(it)) {
+                    visit(entry.id, &entry.bounds.get());
                 }
             }
         }

@@ -1,8 +1,8 @@
 //! The narrow phase: a swept-AABB test that slides along what it hits, with no rounding.
 //!
-//! Each axis runs at its own constant speed until a solid stops it, so a whole bent path is told by
-//! how far each axis gets. Times are fractions of the move, kept as numerators over the product of
-//! the two distances. Only those distances come out, and they are whole gaps between edges.
+//! Each axis runs at its own constant speed until a solid stops it, so a bent path is fully described
+//! by how far each axis gets. Times are fractions of the move, kept as numerators over the product of
+//! the two distances, so they compare exactly. Each axis ends at its goal or exactly on an edge.
 
 use std::hint::select_unpredictable;
 
@@ -12,7 +12,7 @@ use crate::{Aabb, Fixed, Side, Vector, WORLD_REACH};
 
 type Time = i128;
 
-/// When an overlap began that was there from the start.
+/// The time of an overlap that was there before the move.
 const ALREADY: Time = -1;
 
 /// A longer move looks for obstacles a piece at a time, so that it costs its length, not its area.
@@ -52,6 +52,7 @@ struct Leg {
     front: i64,
     back: i64,
     wanted: i64,
+    /// As much of `wanted` as solids leave.
     allowed: i64,
     time_per_step: i64,
     stopped_by_corner: bool,
@@ -100,12 +101,8 @@ impl Leg {
     }
 
     fn travelled_by(&self, time: Time) -> Vector {
-        // Dividing 128 bits takes several times as long.
-        let steps = match i64::try_from(time) {
-            Ok(time) => time / self.time_per_step,
-            Err(_) => (time / Time::from(self.time_per_step)).min(self.allowed.into()) as i64,
-        };
-        self.side.by(Fixed(steps.clamp(0, self.allowed)))
+        let steps = time / Time::from(self.time_per_step);
+        self.side.by(Fixed(steps.clamp(0, self.allowed.into()) as i64))
     }
 }
 
@@ -273,7 +270,7 @@ impl Sweep {
         if self.legs.iter().all(|leg| leg.allowed == leg.wanted) {
             return None;
         }
-        // It stopped an axis if it would stop it there again, were that axis let go.
+        // The obstacle stopped an axis if it is hit again when that axis is allowed its whole distance.
         let is_stopped_here = |leg: &Leg| {
             let gap = if self.start.overlaps(&obstacle.bounds) {
                 0

@@ -17,12 +17,12 @@ pub(crate) struct TileGrid {
     filled: Bits,
     /// The filled cells that are blockers, and not just scenery.
     blockers: Bits,
-    /// By row: the value of all its blocker cells, or zero if they differ. In a large map, reading
-    /// a cell is a sure miss of the cache.
+    /// By row: the value of all its blocker cells, or zero if they differ. It saves reading a cell,
+    /// which in a large map nearly always misses the cache.
     uniform: Vec<u16>,
 }
 
-/// A bit for each cell, and a spare word so that one can be read from any byte.
+/// A bit for each cell, and eight spare bytes so that a whole word can be read from any cell's byte.
 #[derive(Clone, Debug, Default)]
 struct Bits(Vec<u8>);
 
@@ -52,7 +52,7 @@ fn mask(count: usize) -> u64 {
 }
 
 impl TileGrid {
-    /// `is_blocker` goes by the value of a cell.
+    /// `is_blocker` is indexed by the value of a cell.
     pub(crate) fn new(
         origin: Vector,
         columns: usize,
@@ -120,16 +120,11 @@ impl TileGrid {
                     wanted.from(row * self.columns + column) & mask(RUN.min(columns.end - column));
                 while bits != 0 {
                     let first = bits.trailing_zeros() as usize;
-                    let length = if merged && uniform != 0 {
-                        (bits >> first).trailing_ones() as usize
-                    } else {
-                        1
-                    };
                     let column = column + first;
-                    let value = if uniform == 0 {
-                        self.cells[row * self.columns + column]
-                    } else {
-                        uniform
+                    let (value, length) = match uniform {
+                        0 => (self.cells[row * self.columns + column], 1),
+                        _ if merged => (uniform, (bits >> first).trailing_ones() as usize),
+                        _ => (uniform, 1),
                     };
                     let corner = self.origin + Vector::new(column as i32, row as i32);
                     visit(value, Aabb::at(corner, (length as i32, 1)));

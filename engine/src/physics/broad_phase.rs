@@ -5,12 +5,12 @@
 //! are hashed by their exact boxes. The others move more often than they are looked for, so they are
 //! hashed by their fat AABBs, which seldom change.
 //!
-//! All this follows from the bodies, and is not saved. It stays true as long as bodies move only by
+//! All this is worked out from the bodies, and is not saved. It stays true as long as bodies move only by
 //! [`BroadPhase::translate`], and are removed and inserted again when their size or class changes.
 
 use super::body::Body;
 use crate::collision::{CoarseAabb, Proxy, SpatialHash, fatten, keeps_fat_aabb};
-use crate::storage::class;
+use crate::storage::{Flags, class};
 use crate::{Aabb, Vector};
 
 /// With more slots than this, hashing is quicker than scanning.
@@ -34,7 +34,7 @@ pub(super) struct BroadPhase {
     is_exhaustive: bool,
 }
 
-/// The bodies of one class and of about one size.
+/// One layer of the hierarchical grid: the bodies of one class and of about one size.
 struct GridLevel {
     class: u8,
     /// Around every fat AABB that it has held since it was last empty.
@@ -84,7 +84,7 @@ impl BroadPhase {
     fn add_to_grid(&mut self, bodies: &[Body], slot: usize) {
         let (body, bounds) = (&bodies[slot], hashed_bounds(&bodies[slot]));
         // Cells are large enough that a small moving body looks in two by two for others like it.
-        // Those of huge bodies are hardly larger than they are, so that a cell holds few.
+        // For huge bodies a cell is hardly larger than a body, so that it holds few.
         let longest = |bounds: &Aabb| bounds.size().x.max(bounds.size().y);
         let margin = (longest(&body.bounds) * 1.5).min(4.into());
         let grain = SpatialHash::grain_for(longest(&bounds) + margin);
@@ -145,14 +145,15 @@ impl BroadPhase {
         }
     }
 
-    /// Lists in `found` the other bodies of `classes` that the one in `slot` may touch on a move.
+    /// Lists in `found` the other bodies that the one in `slot` may touch on a move. `classes` says which
+    /// are wanted for a body with its flags. It is a function because most moves never need the answer.
     #[inline(always)]
     pub(super) fn find_candidates(
         &self,
         slot: usize,
         body: &Body,
         movement: Vector,
-        classes: u8,
+        classes: impl Fn(Flags) -> u8,
         found: &mut Vec<u32>,
     ) {
         found.clear();
@@ -164,14 +165,15 @@ impl BroadPhase {
             {
                 searched = own;
             }
-        } else if self.classes & classes == 0 {
+        } else if self.classes & classes(body.flags) == 0 {
             return;
         }
         if searched == NO_LEVEL || self.levels.len() > 1 {
-            self.list(body.surroundings(movement), classes, slot, searched, found);
+            self.list(body.surroundings(movement), classes(body.flags), slot, searched, found);
         }
     }
 
+    /// This is kept out of line, so that it costs the usual move no registers.
     #[inline(never)]
     fn list(&self, area: Aabb, classes: u8, except: usize, skipped: u8, found: &mut Vec<u32>) {
         self.search(&area, classes, except, skipped, |slot| found.push(slot as u32));
@@ -205,11 +207,8 @@ impl BroadPhase {
             }
         };
         if self.levels.is_empty() {
-            return self.scan(
-                if self.is_exhaustive { Aabb::WORLD } else { *area },
-                NO_LEVEL,
-                visit,
-            );
+            let area = if self.is_exhaustive { Aabb::WORLD } else { *area };
+            return self.scan(area, NO_LEVEL, visit);
         }
         for (level, number) in self.levels.iter().zip(0..) {
             if level.class & classes != 0 && number != skipped && level.hull.overlaps(area) {

@@ -25,13 +25,14 @@ impl Physics<'_> {
                 group.clear(physics.state.bodies.len());
                 group.join(slot, Demand::push(wanted, Fixed::ZERO), slot);
                 group.solve(physics.space(), side, Flags::PUSHABLE);
-                if std::mem::replace(&mut wanted, group.distance_of(slot)) == wanted {
+                if group.distance_of(slot) == wanted {
                     physics.apply(group, side);
-                    group
-                        .members()
-                        .for_each(|it| physics.state.update_ground(physics.level, it.slot));
+                    for member in group.members() {
+                        physics.state.update_ground(physics.level, member.slot);
+                    }
                     return true;
                 }
+                wanted = group.distance_of(slot);
             }
             false
         });
@@ -43,8 +44,8 @@ impl Physics<'_> {
         }
     }
 
-    /// How far a crate can go until it is clear of its ground. Pausing there drops it into a hole of
-    /// its own width.
+    /// How far a crate can go until it is clear of its ground. A push stops there for a tick, so that
+    /// the crate can drop into a hole of just its own width.
     fn room_before_drop(&self, slot: usize, side: Side) -> Option<Fixed> {
         let body = &self.state.bodies[slot];
         let ground = self.space().ground_under(slot, &body.bounds)?;

@@ -2,8 +2,8 @@
 //!
 //! Moving never puts one there, but being placed, spawned, resized or having a gate shut on it can.
 //! It leaves by the shortest straight way that ends in the open and crosses nothing else, preferring
-//! up. From terrain or a platform that way may be at most half its own size. If there is none, it is
-//! reported once as embedded, and stays where it is until there is.
+//! up. From terrain or a platform it moves by at most half its own size. If there is no such way, it is
+//! reported once as embedded, and stays where it is until one opens.
 
 use super::query::Collider;
 use super::{Physics, Space};
@@ -18,7 +18,7 @@ impl Physics<'_> {
         self.state.wake(slot);
         let (space, body) = (self.space(), &self.state.bodies[slot]);
         let (index, start) = (body.index, body.bounds);
-        // A solid body may walk over one that blocks nothing, and neither is then at fault.
+        // A solid body may walk into one that is not solid, and neither is then moved out.
         let traps = |other: Collider| {
             other.index != index && (body.flags.contains(Flags::SOLID) || !other.flags.is_dynamic())
         };
@@ -37,13 +37,13 @@ impl Physics<'_> {
             return true;
         }
         let body = &mut self.state.bodies[slot];
-        let is_news = in_wall && !body.flags.contains(Flags::EMBEDDED);
+        let is_newly_embedded = in_wall && !body.flags.contains(Flags::EMBEDDED);
         body.flags |= Flags::MAY_OVERLAP;
         body.flags.set(Flags::EMBEDDED, in_wall);
         if in_wall {
             body.come_to_rest();
         }
-        if is_news {
+        if is_newly_embedded {
             self.emit(EventKind::Embedded, index, None);
         }
         !in_wall

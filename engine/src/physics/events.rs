@@ -25,9 +25,9 @@ impl Physics<'_> {
             Some(slot) => {
                 self.state.change(slot, |body| body.flags -= Flags::ALIVE);
                 self.state.bodies[slot].come_to_rest();
-                self.scratch
-                    .departed
-                    .extend((index as usize >= self.level.placed.len()).then_some(slot));
+                if index as usize >= self.level.placed.len() {
+                    self.scratch.departed.push(slot);
+                }
             }
         }
         true
@@ -39,7 +39,7 @@ impl Physics<'_> {
         }
     }
 
-    /// Nothing lives outside the world, so no coordinate can grow without bound.
+    /// Kills a body that has left the world, so that no coordinate can grow without bound.
     #[inline]
     pub(super) fn die_if_lost(&mut self, slot: usize) {
         let body = &self.state.bodies[slot];
@@ -76,6 +76,7 @@ impl Physics<'_> {
         }
     }
 
+    /// Turns `scratch.meetings` into contacts.
     fn record_meetings(&mut self, slot: usize) {
         let space = Space { level: self.level, state: self.state };
         let Scratch { meetings, obstacles, contacts, .. } = self.scratch;

@@ -8,7 +8,8 @@
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `body`, `broad_phase`, `space`, `query`, `ground` | Bodies, and finding what is where |
+//! | `random` | The level's random numbers |
+//! | `body/`, `broad_phase`, `space`, `query`, `ground` | Bodies, and finding what is where |
 //! | `shortcuts/` | Skipping work whose outcome is known. Play is the same without them. |
 //! | `obstacles`, `state`, `events` | What stops a body; changing one; reporting what happened |
 //! | `depenetration`, `push_group`, `carry`, `crates` | Bodies that are moved by others |
@@ -73,7 +74,7 @@ pub(crate) struct LevelState {
     pub(crate) gone: FixedBitSet,
     /// The entity index and the slot of each promoted entity, in order.
     pub(crate) promoted: Vec<(u32, u32)>,
-    /// Tags with no flag that were added or removed in play, in order of entity index and then of name.
+    /// Each tag with no flag that was added (true) or removed in play, by entity index and then by name.
     pub(crate) tag_edits: Vec<(u32, Name, bool)>,
     /// The contacts that lasted to the end of the latest tick, in order.
     pub(crate) touching: Vec<Pair>,
@@ -111,9 +112,9 @@ pub(crate) struct Scratch {
     pub(crate) contacts: Vec<Contact>,
     /// The slots of spawned entities that died in this tick.
     pub(crate) departed: Vec<usize>,
-    /// What the broad phase found for the move in hand, as slots.
+    /// What the broad phase found for the current move, as slots.
     candidates: Vec<u32>,
-    /// What lies within a step of the path of the move in hand.
+    /// What lies within a step of the path of the current move.
     obstacles: Vec<Obstacle<Collider>>,
     /// Contacts to be sorted: when, with which of `obstacles`, and with which side.
     meetings: Vec<(i128, usize, Side)>,

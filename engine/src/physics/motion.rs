@@ -48,11 +48,16 @@ impl Physics<'_> {
     /// The broad phase. Its answer holds for any shorter move too, until another body moves.
     fn find_candidates(&mut self, slot: usize, movement: Vector) {
         let (body, found) = (&self.state.bodies[slot], &mut self.scratch.candidates);
-        let classes = body.flags.candidate_classes();
-        self.state.broad_phase.find_candidates(slot, body, movement, classes, found);
+        self.state.broad_phase.find_candidates(
+            slot,
+            body,
+            movement,
+            Flags::candidate_classes,
+            found,
+        );
     }
 
-    /// Makes any move of a body's own.
+    /// Makes a body's own move in full, whatever it meets.
     #[inline(never)]
     pub(super) fn move_and_slide(&mut self, slot: usize, movement: Vector, queue: u32) {
         let body = &self.state.bodies[slot];
@@ -161,8 +166,8 @@ impl Physics<'_> {
         let (body, mut picker) = (&self.state.bodies[slot], GroundPicker::default());
         let feet = body.bounds;
         if body.can_stand() {
-            let level = self.scratch.obstacles.iter().filter(|it| it.bounds.top == feet.bottom);
-            level.for_each(|other| picker.consider(&feet, other));
+            let below = self.scratch.obstacles.iter().filter(|it| it.bounds.top == feet.bottom);
+            below.for_each(|other| picker.consider(&feet, other));
         }
         if picker.ground() != Ground::NONE {
             self.record_contacts(slot, |other| other.supports(&feet).then_some((0, Side::Bottom)));

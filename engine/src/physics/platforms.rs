@@ -62,8 +62,8 @@ impl Physics<'_> {
         }
     }
 
-    /// For each platform that forces a body further than it can go, kills the furthest ahead, sparing
-    /// crates while anything else is caught. Returns whether any body was killed.
+    /// Of the bodies that each platform forces further than they can go, kills the one furthest ahead.
+    /// A crate is killed only if nothing else is caught. Returns whether any body was killed.
     fn crush(&mut self, group: &PushGroup) -> bool {
         self.scratch.slots.clear();
         for is_crate in [false, true] {

@@ -73,7 +73,7 @@ impl PushGroup {
         self.queue.clear();
     }
 
-    /// Asks a body to move. Of several demands, it takes the greatest.
+    /// Asks a body to move, on behalf of the platform in slot `crusher`. The greatest demand counts.
     pub(super) fn join(&mut self, slot: usize, demand: Demand, crusher: usize) -> &mut Member {
         if self.places[slot] == NONE {
             self.places[slot] = self.members.len() as u32;
@@ -112,6 +112,7 @@ impl PushGroup {
         while self.hold_back(space, side) {}
     }
 
+    /// Passes one member's demand on to its riders, and to the bodies in its way.
     fn spread_from(&mut self, place: u32, space: Space, side: Side, pushable: Flags) {
         let Member { slot, demand, crusher, course, .. } = self.members[place as usize];
         let body = &space.state.bodies[slot];
@@ -256,7 +257,8 @@ fn diagonal_reach(platform: &Body, course: Vector, side: Side, other: &Body) -> 
     let ends_on_it = start.moved(course).overlaps(&other.bounds);
     let meeting = Sweep::new(start, relative, Corners::Slip).meeting(&its_start);
     if meeting.is_none_or(|meeting| meeting.side != side) {
-        // The last axis must clear whatever is left, since other platforms may have moved it into the way.
+        // Y moves last, so it must push any body that the platform would end inside. Another platform
+        // may have moved one there.
         return (side.axis() == Axis::Y && ends_on_it).then_some(distance);
     }
     let other_axis = if side.axis() == Axis::X { Axis::Y } else { Axis::X };
@@ -270,7 +272,7 @@ fn diagonal_reach(platform: &Body, course: Vector, side: Side, other: &Body) -> 
     })
 }
 
-/// Whether `body`, going towards `side`, cannot pass through `other`.
+/// Whether `body`, going towards `side`, pushes `other` rather than passing through it.
 fn pushes(body: &Body, side: Side, other: &Body) -> bool {
     let holds_up = side == Side::Top && !other.flags.contains(Flags::DROPPING);
     let stops_it = match body.flags.solidity() {

@@ -1,3 +1,5 @@
+//! The random numbers that are part of a level's state.
+
 use serde::{Deserialize, Serialize};
 
 use crate::Fixed;
@@ -16,7 +18,7 @@ impl Random {
         (((mixed >> 32) * u64::from(bound)) >> 32) as u32
     }
 
-    /// A certainty uses up no number.
+    /// True with a probability of `chance`. No number is drawn for a chance of one or more.
     #[inline(always)]
     pub(super) fn takes_chance(&mut self, chance: Fixed) -> bool {
         chance >= 1 || i64::from(self.below(Fixed::STEPS_PER_UNIT as u32)) < chance.steps()

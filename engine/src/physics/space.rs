@@ -14,7 +14,8 @@ pub(crate) struct Space<'a> {
 }
 
 impl<'a> Space<'a> {
-    /// An entity's body, if it has one. A spawned entity's index is its slot after all the placed.
+    /// The slot of an entity's body, if it has one. A spawned entity's index is its slot plus the number
+    /// of placed entities.
     #[inline]
     pub(crate) fn slot(self, index: u32) -> Option<usize> {
         match self.level.placed.get(index as usize) {

@@ -57,7 +57,7 @@ impl Physics<'_> {
         }
     }
 
-    /// Turns at a real edge. Returns whether there is ground to walk on either way.
+    /// Turns a body round where its ground ends. Returns whether there is ground to walk on either way.
     fn keep_to_ground(&mut self, slot: usize, speed: Fixed) -> bool {
         let body = &self.state.bodies[slot];
         let heading = body.heading.unwrap_or_else(|| {

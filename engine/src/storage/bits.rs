@@ -25,8 +25,8 @@ pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
     Ok(bits)
 }
 
-/// Some ones in a row, beginning with the first from `at` on. Unlike an iterator, this lets the set
-/// change between calls.
+/// The next run of ones from `at` on, as far as the end of its word. Unlike an iterator, this lets the
+/// set change between calls.
 #[inline]
 pub(crate) fn next_run(bits: &FixedBitSet, at: usize) -> Option<Range<usize>> {
     const BITS: usize = usize::BITS as usize;

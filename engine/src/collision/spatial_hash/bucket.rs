@@ -52,7 +52,12 @@ pub(super) fn matches(buckets: [&Bucket; 4], low: [i64; 2], span: [i64; 2]) -> u
 }
 
 #[inline(always)]
-fn lanes_inside<S: Simd>(simd: S, [a, b, c, d]: [&Bucket; 4], low: [i64; 2], span: [i64; 2]) -> u32 {
+fn lanes_inside<S: Simd>(
+    simd: S,
+    [a, b, c, d]: [&Bucket; 4],
+    low: [i64; 2],
+    span: [i64; 2],
+) -> u32 {
     let low: u8x16<S> = u16x8::splat(simd, pack(low)).bitcast();
     let span: u8x16<S> = u16x8::splat(simd, pack(span)).bitcast();
     // A lane is inside just when neither of its bytes goes past the span.

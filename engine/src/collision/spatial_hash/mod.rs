@@ -231,7 +231,8 @@ impl SpatialHash {
             let start = bucket_of(0, row, buckets);
             (start.min(buckets - start) as i64) < width
         };
-        if width * height > most_buckets.min(buckets) as i64 || (1..height).any(overlaps_first_row) {
+        if width * height > most_buckets.min(buckets) as i64 || (1..height).any(overlaps_first_row)
+        {
             if buckets > most_buckets {
                 return false;
             }

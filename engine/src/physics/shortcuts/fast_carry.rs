@@ -42,13 +42,19 @@ impl Physics<'_> {
             return None;
         }
         let (state, found) = (&*self.state, &mut self.scratch.candidates);
-        state.broad_phase.find_candidates(slot, &state.bodies[slot], by, class::PHYSICAL, found);
+        state.broad_phase.find_candidates(
+            slot,
+            &state.bodies[slot],
+            by,
+            |_| class::PHYSICAL,
+            found,
+        );
         check_clear(&state.bodies, &self.level.archetypes, slot, by, found, riders)
     }
 
     /// Whether, other bodies apart, carrying this one by `movement` does no more than move it.
     pub(super) fn is_free_to_carry(&mut self, slot: usize, movement: Vector) -> bool {
-        // What a carried body ends up against is touched, so there must be a step to spare.
+        // A carried body has a contact with what it ends up against, so it needs a step to spare.
         let spare = Vector::new(Fixed(movement.x.sign().into()), Fixed(movement.y.sign().into()));
         let flags = self.state.bodies[slot].flags;
         flags.is_dynamic()

@@ -4,7 +4,7 @@
 //! riders. That is false if the body is a character, is dropping through a platform, has been pushed, or
 //! may fall asleep, and if a contact is wanted. It remembers nothing, but needs the body's free space.
 
-use super::sleep::RESTLESS;
+use super::sleep::{RESTLESS, SENSITIVE};
 use crate::Vector;
 use crate::collision::{Obstacle, Solidity};
 use crate::level::Archetype;
@@ -16,10 +16,6 @@ use crate::storage::{Flags, NONE};
 
 /// A body with any of these always moves by the rule.
 pub(super) const EXCLUDED: Flags = Flags::CHARACTER.union(Flags::DROPPING).union(Flags::PUSHED);
-
-/// A pair with any of these is left to the rule if it so much as touches. Whether the top of a ladder
-/// is solid depends on things further off.
-const SENSITIVE: Flags = Flags::WANTS_CONTACTS.union(Flags::LADDER);
 
 impl Physics<'_> {
     /// Moves and lands a body whose candidates have been found, and lists its riders in `scratch`.

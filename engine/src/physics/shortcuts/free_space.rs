@@ -14,13 +14,14 @@ use crate::physics::{LevelState, Physics, Space};
 use crate::storage::{Flags, NONE, class};
 use crate::{Aabb, Fixed, Side, Vector};
 
-/// Values of a cache's `floor`: the body was in the air and did not look, or the floor depends on just
-/// where the body is.
+/// A cache's `floor` when the body was in the air, and did not look for one.
 const UNSEEN: u32 = NONE - 1;
+/// A cache's `floor` when that depends on just where the body is.
 const UNEVEN: u32 = NONE - 2;
 
-/// How far a body looks, in units: as a rule, and among many static entities.
+/// How far a body looks along each axis, in units.
 const RANGE: (i32, i32) = (12, 4);
+/// How far it looks among many static entities.
 const SHORT_RANGE: i32 = 2;
 
 impl FreeSpaceCache {
@@ -188,8 +189,8 @@ impl Space<'_> {
     }
 }
 
-/// What is left of `free` when `obstacle` is cut off it, on the side that is furthest from `kept`.
-/// That holds all of `kept`, unless the obstacle overlaps it.
+/// What is left of `free` when `obstacle` is cut off it, on the side with the widest gap to `kept`.
+/// The result holds all of `kept`, unless the obstacle overlaps it.
 #[inline]
 fn cut_off(mut free: Aabb, obstacle: &Aabb, kept: &Aabb) -> Aabb {
     if free.overlaps(obstacle) {

@@ -84,13 +84,7 @@ fn run(
         body.flags |= Flags::HAD_TURN;
         body.walk(motion.speed);
         let movement = body.integrate(motion.max_fall, Fixed::ZERO);
-        broad_phase.find_candidates(
-            slot,
-            body,
-            movement,
-            body.flags.candidate_classes(),
-            candidates,
-        );
+        broad_phase.find_candidates(slot, body, movement, Flags::candidate_classes, candidates);
 
         let Some(floor) = body.floor_after(movement).filter(|_| !may_sleep(body, movement)) else {
             cold_path();
@@ -104,14 +98,8 @@ fn run(
         let on_body = check_clear(bodies, archetypes, slot, movement, candidates, riders);
         let Some(ground) = on_floor_or_body(floor, on_body).filter(|_| !has_sleepers) else {
             riders.clear();
-            return Some((
-                slot,
-                if on_body.is_some() {
-                    Unfinished::Move(movement)
-                } else {
-                    Unfinished::Slide(movement)
-                },
-            ));
+            let rest = if on_body.is_some() { Unfinished::Move } else { Unfinished::Slide };
+            return Some((slot, rest(movement)));
         };
         bodies[slot].land_on(ground);
         broad_phase.translate(slot, &mut bodies[slot], movement);

@@ -22,6 +22,11 @@ pub(super) const RESTLESS: Flags = Flags::STEERING
     .union(Flags::ON_BELT)
     .union(Flags::LAUNCHED);
 
+/// A pair with any of these is left to the rule if it so much as touches. Whether the top of a ladder
+/// is solid depends on things further off.
+pub(super) const SENSITIVE: Flags = Flags::WANTS_CONTACTS.union(Flags::LADDER);
+
+/// Which bodies are awake.
 #[derive(Default)]
 pub(in crate::physics) struct Sleep {
     /// By slot.
@@ -125,22 +130,20 @@ impl Physics<'_> {
         }
     }
 
-    /// Whether all that a body touches will be the same to it in the next tick, unless that changes.
+    /// Whether nothing that a body touches has just moved, wants its contacts or is a ladder.
     fn has_quiet_neighbours(&self, body: &Body) -> bool {
-        // Whether the top of a ladder is solid depends on things further off.
-        let sensitive = Flags::WANTS_CONTACTS | Flags::LADDER;
-        // A one-way platform that has just come down past the body's feet is not among the obstacles.
+        // The candidates count too: a one-way platform that has just come down past its feet is no obstacle.
         let (space, around) = (self.space(), body.surroundings(Vector::ZERO));
-        let is_unquiet = |&slot: &u32| {
+        let disturbs = |&slot: &u32| {
             let other = &self.state.bodies[slot as usize];
-            (other.moved() != Vector::ZERO || other.flags.intersects(sensitive))
+            (other.moved() != Vector::ZERO || other.flags.intersects(SENSITIVE))
                 && space.is_match(other, &around, class::BLOCKER, space.filter(body))
         };
-        !self.scratch.obstacles.iter().any(|it| it.id.flags.intersects(sensitive))
-            && !self.scratch.candidates.iter().any(is_unquiet)
+        !self.scratch.obstacles.iter().any(|it| it.id.flags.intersects(SENSITIVE))
+            && !self.scratch.candidates.iter().any(disturbs)
     }
 
-    /// Whether a body is clear of all solids, or else hemmed in on every side.
+    /// Whether a body is clear of all solids, or else blocked on every side.
     fn cannot_be_depenetrated(&self, body: &Body) -> bool {
         let is_barred = |side| {
             let mut obstacles = self.scratch.obstacles.iter();

@@ -1,21 +1,21 @@
-//! A body's state, and the parts of the rule that need nothing else.
+//! A body's state: where it is, what it stands on, and how it relates to one other body.
+
+mod velocity;
 
 use std::hint::select_unpredictable;
 
 use serde::{Deserialize, Serialize};
+pub use velocity::jump_speed;
 
-use super::random::Random;
 use crate::collision::{Corners, Sweep};
 use crate::geometry::Axis;
-use crate::level::{Archetype, Motion};
+use crate::level::Archetype;
 use crate::storage::{Flags, NONE};
-use crate::{Aabb, Fixed, Heading, LARGEST_NUMBER, Side, TICKS_PER_SECOND, Vector};
-
-const TICKS: i64 = TICKS_PER_SECOND as i64;
+use crate::{Aabb, Fixed, Heading, Side, Vector};
 
 /// The state of an entity that moves, or that play has changed.
 ///
-/// It fills two cache lines. The first has all that is asked of it as a neighbour or as a sprite.
+/// It fills two cache lines. The first has all that a neighbour's move or a sprite needs to read.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[repr(C, align(64))]
 pub(crate) struct Body {
@@ -23,21 +23,24 @@ pub(crate) struct Body {
     pub(crate) flags: Flags,
     /// Steps travelled in the latest tick, carrying and pushing included.
     moved: [i32; 2],
+    /// Its entity index.
     pub(crate) index: u32,
-    /// It follows from the level, and its numbering is no part of the state.
+    /// The number of its archetype. That depends on how the level was compiled, so it is not saved.
     #[serde(skip)]
     pub(crate) archetype: u32,
     /// The entity index of what it stands on.
     pub(crate) ground: u32,
-    /// Something with a heading walks; something without keeps its velocity.
+    /// A body with a heading walks, and one without keeps its velocity.
     pub(crate) heading: Option<Heading>,
     pub(crate) facing: Heading,
     /// Movement left over from earlier ticks, in 1/120ths of a step, so that no speed is rounded.
     remainder: [i8; 2],
 
+    /// In units a second.
     pub(crate) velocity: Vector,
-    /// What gravity takes from the velocity in a tick, in steps: as a rule, and in this tick.
+    /// What gravity takes from the velocity in each tick, in steps a second.
     usual_gravity: i32,
+    /// The same for its next move only, after blocks have scaled it.
     gravity: i32,
     /// Steps a tick, rightwards, that a `jumping` body keeps from moving ground until it lands.
     pub(super) momentum: i32,
@@ -45,12 +48,14 @@ pub(crate) struct Body {
     pub(crate) generation: u32,
     /// What it was spawned from.
     pub(crate) prefab: u32,
+    /// Its row in the table of its blocks' state.
     pub(crate) row: u32,
     #[serde(skip)]
     pub(super) free_space: FreeSpaceCache,
 }
 
-/// A rectangle that holds a body and nothing fixed, unless it is empty. `shortcuts/free_space.rs` fills it.
+/// A rectangle around a body that is clear of terrain and static entities. It is empty until
+/// `shortcuts/free_space.rs` fills it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct FreeSpaceCache {
     /// Its bottom-left corner, in steps. It lies within the world.
@@ -124,32 +129,6 @@ impl Body {
         self.face(heading);
     }
 
-    /// Whether steering sets its horizontal velocity on every tick.
-    fn is_walker(&self) -> bool {
-        let steers = self.flags.intersects(Flags::PATROLLING | Flags::PLATFORMER);
-        (self.heading.is_some() || steers) && self.flags.is_dynamic()
-    }
-
-    /// Sets its velocity from outside. A walker that is given a new horizontal speed is thrown.
-    pub(crate) fn launch(&mut self, velocity: Vector) {
-        if velocity.x != self.velocity.x {
-            self.flags.set(Flags::THROWN, velocity.x != 0 && self.is_walker());
-        }
-        self.velocity = velocity;
-        self.flags |= Flags::LAUNCHED;
-        if velocity.y > 0 {
-            self.leave_ground();
-        }
-    }
-
-    /// Makes a walker's next move one at `speed`.
-    pub(crate) fn override_speed(&mut self, speed: Fixed) {
-        if self.is_walker() && !self.flags.contains(Flags::THROWN) {
-            self.velocity.x = self.facing.times(speed.max(Fixed::ZERO).within(LARGEST_NUMBER));
-            self.flags |= Flags::HAS_SPEED_OVERRIDE;
-        }
-    }
-
     #[inline]
     pub(crate) fn face(&mut self, heading: Heading) {
         if heading != Heading::Still {
@@ -160,21 +139,6 @@ impl Body {
     #[inline]
     pub(crate) fn moved(&self) -> Vector {
         Vector { x: Fixed(self.moved[0].into()), y: Fixed(self.moved[1].into()) }
-    }
-
-    pub(crate) fn gravity(&self) -> Fixed {
-        Fixed(self.usual_gravity.into()).per_second()
-    }
-
-    pub(crate) fn set_gravity(&mut self, gravity: Fixed) {
-        self.usual_gravity = gravity.within(LARGEST_NUMBER).per_tick().0 as i32;
-        self.gravity = self.usual_gravity;
-    }
-
-    pub(crate) fn scale_gravity(&mut self, factor: Fixed) {
-        self.gravity = (Fixed(self.gravity.into()) * factor)
-            .within(Fixed::from(LARGEST_NUMBER).per_tick())
-            .0 as i32;
     }
 
     #[inline]
@@ -276,63 +240,8 @@ impl Body {
         sweep.meeting(&other.bounds.moved(-other.moved())).is_some()
     }
 
-    /// Heads `away`, if it is tagged to. Something that does not walk bounces instead.
-    pub(super) fn rebound(&mut self, away: Heading) {
-        if self.flags.contains(Flags::REBOUND) {
-            self.velocity.x = away.times(self.velocity.x.abs());
-            if self.heading.is_some_and(|heading| heading != Heading::Still) {
-                self.head(away);
-            }
-        }
-    }
-
-    /// Ends its motion towards `side`.
-    #[inline]
-    pub(crate) fn stop(&mut self, side: Side) {
-        self.velocity = self.velocity - side.by(side.part_of(self.velocity).max(Fixed::ZERO));
-        self.remainder[side.axis() as usize] = 0;
-    }
-
-    /// Whether `jumping` makes it jump in this tick, if it is on the ground. A random number is drawn in
-    /// the air too, because the processor cannot predict who is grounded.
-    #[inline(always)]
-    pub(super) fn wants_jump(&self, motion: &Motion, random: &mut Random) -> bool {
-        self.flags & (Flags::JUMPING | Flags::HAS_MOVEMENT_RULE) == Flags::JUMPING
-            && random.takes_chance(motion.jump_chance)
-    }
-
-    /// Sets off the way it is heading, at `speed`. With no heading, it faces the way it is going.
-    #[inline(always)]
-    pub(super) fn walk(&mut self, speed: Fixed) {
-        match self.heading {
-            Some(heading) => self.velocity.x = heading.times(speed),
-            None if self.flags.contains(Flags::CHARACTER) => {}
-            None => self.face(Heading::of(self.velocity.x)),
-        }
-    }
-
-    /// The speed that it keeps from moving ground. On the tick of the jump, that has carried it already.
-    pub(super) fn kept_speed(&self) -> Fixed {
-        let is_grounded = self.flags.contains(Flags::GROUNDED);
-        Fixed(select_unpredictable(is_grounded, 0, self.momentum).into()).per_second()
-    }
-
-    /// Applies gravity, and returns the tick's movement: the mean of the old and new velocities, and
-    /// `drift`, a speed rightwards that is not its own.
-    #[inline(always)]
-    pub(super) fn integrate(&mut self, max_fall: Fixed, drift: Fixed) -> Vector {
-        let gravity = Fixed(std::mem::replace(&mut self.gravity, self.usual_gravity).into());
-        let supported =
-            self.flags.contains(Flags::GROUNDED) & (self.velocity.y <= 0) & (gravity >= 0);
-        let before = self.velocity.y.max(-max_fall);
-        let after = (before - gravity).max(-max_fall).min(LARGEST_NUMBER.into());
-        let (before, after) =
-            select_unpredictable(supported, (Fixed::ZERO, Fixed::ZERO), (before, after));
-        self.velocity.y = after;
-        self.take_movement([2 * (self.velocity.x + drift).0, (before + after).0])
-    }
-
-    /// Notes that it was pushed `distance` towards `side`. If that caught it up from below, it has landed.
+    /// Notes that it was pushed `distance` towards `side`. A rising body stops if it is pushed up
+    /// faster than it rises.
     pub(super) fn note_push(&mut self, side: Side, distance: Fixed) {
         self.flags |= if side.axis() == Axis::X { Flags::PUSHED_X } else { Flags::PUSHED_Y };
         let is_outrun = self.velocity.y > 0 && self.velocity.y.per_tick() < distance;
@@ -355,31 +264,6 @@ impl Body {
         )
     }
 
-    /// How far it will go by itself in this tick, if it has yet to and nothing is in the way.
-    pub(super) fn expected_movement(&self) -> Vector {
-        if self.awaits_turn() {
-            Vector::new(self.velocity.x.per_tick(), self.velocity.y.per_tick())
-        } else {
-            Vector::ZERO
-        }
-    }
-
-    /// The tick's movement, with no gravity.
-    pub(crate) fn coast(&mut self) -> Vector {
-        self.take_movement([2 * self.velocity.x.0, 2 * self.velocity.y.0])
-    }
-
-    /// A tick's movement at half of `doubled_velocity`. What is less than a step is kept for the next.
-    #[inline]
-    fn take_movement(&mut self, doubled_velocity: [i64; 2]) -> Vector {
-        let mut along = |axis: usize| {
-            let due = doubled_velocity[axis] + i64::from(self.remainder[axis]);
-            self.remainder[axis] = (due % (2 * TICKS)) as i8;
-            Fixed(due / (2 * TICKS))
-        };
-        Vector { x: along(0), y: along(1) }
-    }
-
     /// All that it passes through or touches on a move.
     #[inline]
     pub(super) fn surroundings(&self, movement: Vector) -> Aabb {
@@ -395,18 +279,4 @@ impl Body {
             self.moved[1].wrapping_add(movement.y.0 as i32),
         ];
     }
-}
-
-/// The upward speed, in units a second, at which a body under `gravity` rises by exactly `height`.
-///
-/// It is worked out for whole ticks, so a jump of 3 does reach a ledge that is 3 high.
-pub fn jump_speed(height: impl Into<Fixed>, gravity: impl Into<Fixed>) -> Fixed {
-    let height = height.into().clamp(Fixed::ZERO, LARGEST_NUMBER.into()).0;
-    let pull = gravity.into().within(LARGEST_NUMBER).per_tick().0.max(1);
-    // In n ticks a body rises by (n * speed - n² * pull / 2) / 60, and n² is about 120 * height / pull.
-    let ticks = ((8 * TICKS * height / pull).isqrt() + 1) / 2;
-    let ticks = ticks.max(1);
-    let doubled_rise = 2 * TICKS * height + ticks * ticks * pull;
-    let speed = if height == 0 { 0 } else { (doubled_rise + 2 * ticks - 1) / (2 * ticks) };
-    Fixed(speed).within(LARGEST_NUMBER)
 }
