@@ -32,12 +32,12 @@ impl Physics<'_> {
             return;
         }
         let movement = self.steer(slot);
-        self.find_candidates(slot, movement);
         self.finish_turn(slot, movement, queue);
     }
 
-    /// The rest of a turn, once the body has steered and its candidates have been found.
+    /// The rest of a turn, once the body has steered.
     pub(super) fn finish_turn(&mut self, slot: usize, movement: Vector, queue: u32) {
+        self.find_candidates(slot, movement);
         if self.try_fast_move(slot, movement) {
             self.carry(slot, movement);
         } else {
@@ -57,7 +57,7 @@ impl Physics<'_> {
         );
     }
 
-    /// Makes a body's own move in full, whatever it meets.
+    /// Makes a body's own move in full, whatever it meets. Its candidates have been found.
     #[inline(never)]
     pub(super) fn move_and_slide(&mut self, slot: usize, movement: Vector, queue: u32) {
         let body = &self.state.bodies[slot];

@@ -30,8 +30,10 @@ impl Physics<'_> {
             return false;
         };
         let (Scratch { candidates, riders, .. }, bodies) = (&mut *self.scratch, &self.state.bodies);
-        let on_body =
-            check_clear(bodies, &self.level.archetypes, slot, movement, candidates, riders);
+        let on_body = match candidates[..] {
+            [] => Some(Ground::NONE),
+            _ => check_clear(bodies, &self.level.archetypes, slot, movement, candidates, riders),
+        };
         let Some(ground) = on_floor_or_body(floor, on_body) else {
             riders.clear();
             return false;

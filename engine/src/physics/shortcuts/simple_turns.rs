@@ -32,9 +32,9 @@ const NOT_SIMPLE: Flags = EXCLUDED
 pub(in crate::physics) enum Unfinished {
     /// All of it.
     Turn,
-    /// The body has steered, and its candidates have been found.
+    /// The body has steered.
     Move(Vector),
-    /// As `Move`, but a candidate is known to be in the way.
+    /// Its candidates have been found too, and one of them is in the way.
     Slide(Vector),
     /// The body has moved and landed, and its riders have been found.
     Carry(Vector),
@@ -84,12 +84,12 @@ fn run(
         body.flags |= Flags::HAD_TURN;
         body.walk(motion.speed);
         let movement = body.integrate(motion.max_fall, Fixed::ZERO);
-        broad_phase.find_candidates(slot, body, movement, Flags::candidate_classes, candidates);
 
         let Some(floor) = body.floor_after(movement).filter(|_| !may_sleep(body, movement)) else {
             cold_path();
             return Some((slot, Unfinished::Move(movement)));
         };
+        broad_phase.find_candidates(slot, body, movement, Flags::candidate_classes, candidates);
         if candidates.is_empty() {
             body.land_on(Ground { index: floor, is_belt: false });
             broad_phase.translate(slot, body, movement);
