@@ -18,15 +18,14 @@ pub struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
+        let allow = |limit, unit| Allowance { limit, spent: 0, unit };
+        let bytes = "bytes of levels, with all that is inherited written out,";
         Self {
-            entities: Allowance::new(limits::ENTITIES, "entities"),
-            cells: Allowance::new(limits::TILE_CELLS, "tile cells"),
-            objects: Allowance::new(limits::ENTITIES, "objects"),
-            layer_cells: Allowance::new(limits::TILE_CELLS, "tile cells in layers"),
-            bytes: Allowance::new(
-                limits::EXPANDED_BYTES,
-                "bytes of levels, with all that is inherited written out,",
-            ),
+            entities: allow(limits::ENTITIES, "entities"),
+            cells: allow(limits::TILE_CELLS, "tile cells"),
+            objects: allow(limits::ENTITIES, "objects"),
+            layer_cells: allow(limits::TILE_CELLS, "tile cells in layers"),
+            bytes: allow(limits::EXPANDED_BYTES, bytes),
         }
     }
 }
@@ -47,32 +46,19 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    fn new(limit: usize, unit: &'static str) -> Self {
-        Self { limit, spent: 0, unit }
-    }
-
     /// Counts an amount, and refuses it if that passes the limit.
     pub fn spend(&mut self, amount: usize, place: &Place) -> Result<(), Diagnostic> {
-        self.spend_with(amount, || place.clone())
+        self.spent = self.spent.saturating_add(amount);
+        let Self { limit, spent, unit } = *self;
+        if spent <= limit {
+            return Ok(());
+        }
+        Err(place.diagnostic(format!("{spent} {unit} are over the limit of {limit}")))
     }
 
     /// Refuses an amount that is sure to be spent later, if it will not fit.
     pub fn check(&mut self, amount: usize, place: &Place) -> Result<(), Diagnostic> {
         let fits = self.spent.saturating_add(amount) <= self.limit;
         if fits { Ok(()) } else { self.spend(amount, place) }
-    }
-
-    /// As [`spend`](Self::spend), where the place is seldom needed and not at hand.
-    pub fn spend_with(
-        &mut self,
-        amount: usize,
-        place: impl FnOnce() -> Place,
-    ) -> Result<(), Diagnostic> {
-        self.spent = self.spent.saturating_add(amount);
-        let Self { limit, spent, unit } = *self;
-        if spent <= limit {
-            return Ok(());
-        }
-        Err(Diagnostic::new(place(), format!("{spent} {unit} are over the limit of {limit}")))
     }
 }

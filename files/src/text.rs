@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 const STRIDE: usize = 4096;
 
 /// A decoded file, shared by every [`Place`](crate::Place) in it.
+#[derive(Default)]
 pub struct TextFile {
     path: PathBuf,
     text: String,

@@ -1,7 +1,8 @@
 //! The numbers of a layer's cells. They are most of any large map, so both loops here are tuned.
 
-use gamma_files::Diagnostic;
 use gamma_look::art::Cell;
+
+use crate::Result;
 
 /// The most numbers whose cells one layer remembers.
 const REMEMBERED: usize = 1 << 13;
@@ -13,9 +14,7 @@ pub(crate) fn parse_csv(text: &str, count: usize) -> Result<Vec<u32>, String> {
     let mut at = 0;
     while at < bytes.len() && numbers.len() <= count {
         let (start, mut number) = (at, 0_u64);
-        while let Some(digit) =
-            bytes.get(at).map(|byte| byte.wrapping_sub(b'0')).filter(|d| *d < 10)
-        {
+        while let Some(digit @ 0..10) = bytes.get(at).map(|byte| byte.wrapping_sub(b'0')) {
             number = number.wrapping_mul(10).wrapping_add(digit.into());
             at += 1;
         }
@@ -36,14 +35,14 @@ pub(crate) fn parse_csv(text: &str, count: usize) -> Result<Vec<u32>, String> {
 /// repeats an earlier one, `look_up` is seldom asked.
 pub(crate) fn to_cells(
     numbers: Vec<u32>,
-    mut look_up: impl FnMut(u32) -> Result<Cell, Diagnostic>,
-) -> Result<Vec<Cell>, Diagnostic> {
+    mut look_up: impl FnMut(u32) -> Result<Cell>,
+) -> Result<Vec<Cell>> {
     let mut failure = None;
     let look_up: &mut dyn FnMut(u32) -> Cell = &mut |number| {
-        let found = (number != 0 && failure.is_none()).then(|| look_up(number));
-        found
-            .and_then(|it| it.map_err(|diagnostic| failure = Some(diagnostic)).ok())
-            .unwrap_or(Cell::EMPTY)
+        if number == 0 || failure.is_some() {
+            return Cell::EMPTY;
+        }
+        look_up(number).map_err(|diagnostic| failure = Some(diagnostic)).unwrap_or(Cell::EMPTY)
     };
     let mut seen = [(0, Cell::EMPTY); REMEMBERED];
     let cells = numbers.into_iter().map(|number| {

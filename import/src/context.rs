@@ -1,47 +1,80 @@
-//! What both editors' readers do alike: read files and images, and keep within the limits.
+//! The state of loading one game's files, through which files and images are read within the limits.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use gamma_files::{Diagnostic, Place, TextFile, json_error, limits};
-use gamma_look::FileKind;
+use gamma_engine::Spec;
+use gamma_files::{
+    Budget, Diagnostic, Diagnostics, Files, Node, Place, TextFile, json_error, limits,
+};
 use gamma_look::art::ArtImage;
+use gamma_look::{Assets, FileKind};
 use glam::UVec2;
 use serde::de::DeserializeOwned;
 
-use crate::Context;
-use crate::map::{Palette, Tile};
+use crate::map::Palette;
+use crate::{Cache, Overrides, Result, Types};
 
-impl Context<'_, '_> {
+/// What an import knows of the game that it is for. One serves all the files of a game.
+pub struct Context<'a, 'source> {
+    /// Where tilesets, templates, images and levels are read from.
+    pub files: &'a mut Files<'source>,
+    /// Takes the mistakes, and the notes on what was guessed.
+    pub diagnostics: &'a mut Diagnostics,
+    /// The images and fonts that have been read.
+    pub assets: Assets,
+    /// Where each image or font is first named.
+    pub image_places: BTreeMap<String, Place>,
+    /// What is left of the game's limits.
+    pub budget: Budget,
+    /// The game's `[editors]` table, from which `overrides` was read.
+    pub(crate) editors: Option<Node<'a>>,
+    pub(crate) overrides: Overrides,
+    pub(crate) types: &'a dyn Types,
+    /// The fields that the game's `[character]` and its types set.
+    pub(crate) character: Spec,
+    pub(crate) cache: Cache,
+}
+
+impl<'a, 'source> Context<'a, 'source> {
+    /// `editors` is the game's `[editors]` table, and `character` what its `[character]` sets.
+    pub fn new(
+        files: &'a mut Files<'source>,
+        diagnostics: &'a mut Diagnostics,
+        editors: Option<Node<'a>>,
+        types: &'a dyn Types,
+        character: Spec,
+    ) -> Self {
+        let overrides = editors.and_then(|table| table.read(diagnostics)).unwrap_or_default();
+        let (assets, image_places, budget, cache) = Default::default();
+        Self {
+            files,
+            diagnostics,
+            assets,
+            image_places,
+            budget,
+            editors,
+            overrides,
+            types,
+            character,
+            cache,
+        }
+    }
+
     /// Whether it is at a limit, or has found all the mistakes that anyone would read.
     pub(crate) fn is_done(&self) -> bool {
         self.diagnostics.is_full() || self.budget.is_spent()
     }
 
     /// Reads a file that is named at `at`, and counts its bytes against the limit.
-    pub fn text(&mut self, path: &Path, at: &Place) -> Result<Arc<TextFile>, Diagnostic> {
+    pub fn text(&mut self, path: &Path, at: &Place) -> Result<Arc<TextFile>> {
         let file = self.files.text(path).map_err(|error| error.wanted_at(at.clone()))?;
         self.budget.bytes.spend(file.text().len(), at)?;
         Ok(file)
     }
 
-    /// Counts a layer's cells against the limit, before they take any memory.
-    pub(crate) fn claim_cells(&mut self, size: UVec2, place: &Place) -> Result<usize, Diagnostic> {
-        self.budget.layer_cells.spend(cells_in(size), place).map(|()| cells_in(size))
-    }
-
-    /// Adds a tile to a palette, and gives its index.
-    pub(crate) fn add_tile(
-        &mut self,
-        palette: &mut Palette,
-        tile: Tile,
-        place: &Place,
-    ) -> Result<u32, Diagnostic> {
-        self.budget.bytes.spend(tile.bytes(), place).map(|()| palette.add(tile))
-    }
-
-    /// Adds an image to a palette, and gives its index and size. Without `embedded` bytes the file
-    /// is read. A failure is reported, so that reading can go on to the next.
+    /// Adds an image to a palette, and gives its index and size. A failure is reported.
     pub(crate) fn image(
         &mut self,
         palette: &mut Palette,
@@ -49,48 +82,43 @@ impl Context<'_, '_> {
         embedded: Option<&[u8]>,
         wanted_at: &Place,
     ) -> Option<(usize, UVec2)> {
-        if self.lacks_image(&image.path)
-            && let Err(diagnostic) = self.read_image(&image.path, embedded, wanted_at)
-        {
-            self.diagnostics.push(diagnostic);
+        if self.lacks(FileKind::Image, &image.path) {
+            self.add_asset(FileKind::Image, &image.path, embedded, wanted_at);
         }
         let size = self.assets.image_file(&image.path)?.size;
-        Some((palette.add_image(image), size))
+        Some((palette.images.insert_full(image).0, size))
     }
 
-    /// Whether an image has yet to be read.
-    pub(crate) fn lacks_image(&self, path: &str) -> bool {
-        !self.assets.contains(FileKind::Image, path)
-            && !self.assets.is_full()
-            && !self.cache.damaged.contains(path)
+    /// Whether an image or a font has yet to be read.
+    pub fn lacks(&self, kind: FileKind, path: &str) -> bool {
+        !(self.assets.contains(kind, path)
+            || self.assets.is_full()
+            || self.cache.damaged.contains(path))
     }
 
-    fn read_image(
-        &mut self,
-        path: &str,
-        embedded: Option<&[u8]>,
-        at: &Place,
-    ) -> Result<(), Diagnostic> {
-        let bytes = match embedded {
-            Some(bytes) => bytes.into(),
-            None => self.files.bytes(path.as_ref()).map_err(|error| error.wanted_at(at.clone()))?,
-        };
-        self.image_places.insert(path.into(), at.clone());
-        self.assets.add(FileKind::Image, path, &bytes).map_err(|error| {
-            self.cache.damaged.insert(path.into());
-            Diagnostic::new(at.clone(), format!("`{path}` {error}"))
-        })
+    /// Adds an image or a font that is named at `at`, or reports why it cannot be added. Without
+    /// `embedded` bytes the file is read.
+    pub fn add_asset(&mut self, kind: FileKind, path: &str, embedded: Option<&[u8]>, at: &Place) {
+        let bytes = embedded.map_or_else(|| self.files.bytes(path.as_ref()), |it| Ok(it.into()));
+        match bytes.map(|bytes| self.assets.add(kind, path, &bytes)) {
+            Ok(Ok(())) => _ = self.image_places.insert(path.into(), at.clone()),
+            Ok(Err(error)) => {
+                self.cache.damaged.insert(path.into());
+                self.diagnostics.report(at.clone(), format!("`{path}` {error}"));
+            }
+            Err(error) => self.diagnostics.push(error.wanted_at(at.clone())),
+        }
     }
 }
 
 /// Refuses JSON whose tree would take too much memory, before it is parsed.
-pub(crate) fn check_json_size(file: &TextFile, limit: usize) -> Result<(), Diagnostic> {
+pub(crate) fn check_json_size(file: &TextFile, limit: usize) -> Result<()> {
     let count = memchr::memchr_iter(b'{', file.text().as_bytes()).count();
     let message = format!("{count} JSON objects are over the limit of {limit}");
     if count <= limit { Ok(()) } else { Err(Diagnostic::new(Place::file(file.path()), message)) }
 }
 
-pub(crate) fn read_json<T: DeserializeOwned>(file: &Arc<TextFile>) -> Result<T, Diagnostic> {
+pub(crate) fn read_json<T: DeserializeOwned>(file: &Arc<TextFile>) -> Result<T> {
     check_json_size(file, limits::JSON_OBJECTS)?;
     serde_json::from_str(file.text()).map_err(|error| json_error(file, &error))
 }

@@ -20,45 +20,19 @@ mod roles;
 mod shape;
 mod tiled;
 
+pub use self::context::Context;
 pub use self::level::{Archetype, Grid, Level, Placement};
 pub use self::overrides::Overrides;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use gamma_engine::{Field, Spec};
-use gamma_files::{
-    Budget, Diagnostic, Diagnostics, Files, Node, Place, TextFile, has_extension, resolve,
-};
-use gamma_look::Assets;
+use gamma_files::{Diagnostic, Place, TextFile, has_extension, resolve};
 use memchr::memmem;
 
-use self::folders::Folders;
-
-/// What an import knows of the game that it is for, and where it reports.
-pub struct Context<'a, 'source> {
-    /// Where tilesets, templates, images and levels are read from.
-    pub files: &'a mut Files<'source>,
-    /// Takes the mistakes, and the notes on what was guessed.
-    pub diagnostics: &'a mut Diagnostics,
-    /// Takes the images.
-    pub assets: &'a mut Assets,
-    /// Where each image is first named.
-    pub image_places: &'a mut BTreeMap<String, Place>,
-    /// What is left of the game's limits.
-    pub budget: &'a mut Budget,
-    /// It starts empty, and is kept for all the files of a game.
-    pub cache: Cache,
-    /// The game's `[editors]`.
-    pub overrides: &'a Overrides,
-    /// The table that the overrides were read from.
-    pub overrides_table: Option<Node<'a>>,
-    /// The game's types and blocks.
-    pub types: &'a dyn Types,
-    /// The fields that the game's `[character]` and its types set.
-    pub character: Spec,
-}
+type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// The types and blocks that a class in a map may name. Names match in any spelling.
 pub trait Types {
@@ -80,9 +54,9 @@ pub trait Types {
 
 /// What the maps of one game have in common, kept so that it is read only once.
 #[derive(Default)]
-pub struct Cache {
-    folders: Folders,
-    /// The images that have been refused, each of which is reported once.
+struct Cache {
+    folders: folders::Folders,
+    /// The images and fonts that have been refused, each of which is reported once.
     damaged: HashSet<String>,
     tiled: tiled::Cache,
 }
@@ -145,11 +119,7 @@ fn has_keys(json: &str, keys: &[&str]) -> bool {
 
 /// The levels in an editor's file, with the one where play starts first. If any is wrong, that is
 /// reported, the rest are read for their mistakes, and none is given.
-pub fn import(
-    file: &Arc<TextFile>,
-    format: Format,
-    context: &mut Context,
-) -> Result<Vec<Level>, Diagnostic> {
+pub fn import(file: &Arc<TextFile>, format: Format, context: &mut Context) -> Result<Vec<Level>> {
     let before = context.diagnostics.len();
     let mut maps = match format {
         Format::TiledMap => vec![tiled::read_map(file, context)?],

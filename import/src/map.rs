@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use gamma_engine::render::{Color, TexelRect};
+use gamma_engine::render::{Color, Flip, TexelRect};
 use gamma_files::{Diagnostic, Place};
 use gamma_look::Assets;
 use gamma_look::art::{self, ArtImage, Cell, Paint, PlacedTile};
 use glam::{DVec2, UVec2, dvec2, uvec2};
+use indexmap::IndexSet;
 
+use crate::Result;
 use crate::metadata::Metadata;
 use crate::shape::{Rect, Shape};
 
@@ -17,6 +19,7 @@ use crate::shape::{Rect, Shape};
 const FARTHEST: f64 = 1e9;
 
 /// One level.
+#[derive(Default)]
 pub(crate) struct Map {
     pub name: String,
     /// The map's file, or an LDtk project's with `#` and the level's iid.
@@ -38,7 +41,7 @@ pub(crate) struct Map {
 
 impl Map {
     /// Refuses anything that lies absurdly far away.
-    pub(crate) fn check_reach(&self) -> Result<(), Diagnostic> {
+    pub(crate) fn check_reach(&self) -> Result<()> {
         let is_near = |point: &DVec2| point.abs().cmple(DVec2::splat(FARTHEST * self.unit)).all();
         let check = |points: &[DVec2], place: &Place| {
             points.iter().all(is_near).then_some(()).ok_or_else(|| outside_the_world(place))
@@ -60,10 +63,7 @@ impl Map {
 }
 
 pub(crate) fn outside_the_world(place: &Place) -> Diagnostic {
-    Diagnostic::new(
-        place.clone(),
-        "this reaches outside the world, whose limit is 50,000 units each way",
-    )
+    place.diagnostic("this reaches outside the world, whose limit is 50,000 units each way")
 }
 
 /// Where a level lies in a Tiled or LDtk world.
@@ -80,10 +80,8 @@ pub(crate) struct WorldPosition {
 /// The tiles that a map uses, and the images that they are cut from.
 #[derive(Default)]
 pub(crate) struct Palette {
-    pub images: Vec<ArtImage>,
+    pub images: IndexSet<ArtImage>,
     pub tiles: Vec<Tile>,
-    /// Indices into `images`, by path and colour key.
-    known: HashMap<(String, Option<[u8; 4]>), usize>,
     /// The opaque bounds of each part of an image that has been measured.
     painted: HashMap<(usize, TexelRect), Option<Rect>>,
 }
@@ -95,14 +93,10 @@ impl Palette {
         self.tiles.len() as u32 - 1
     }
 
-    /// Adds an image unless it is there, and gives its index.
-    pub(crate) fn add_image(&mut self, image: ArtImage) -> usize {
-        *self.known.entry((image.path.clone(), image.color_key.map(|key| key.0))).or_insert_with(
-            || {
-                self.images.push(image);
-                self.images.len() - 1
-            },
-        )
+    /// Adds a tile that has no metadata, and gives it a place of its own.
+    pub(crate) fn place(&mut self, paint: Paint, at: DVec2, size: Option<DVec2>) -> PlacedTile {
+        let cell = Cell::new(self.add(Tile::plain(paint)), Flip::NONE);
+        PlacedTile { size, ..PlacedTile::new(cell, at) }
     }
 
     /// The part of a tile that is not transparent, in its own texels.
@@ -116,7 +110,7 @@ impl Palette {
     pub(crate) fn copy_tile(&mut self, from: &Self, tile: usize) -> u32 {
         let mut paint = from.tiles[tile].art.paint.clone();
         if let Paint::Image { image, .. } = &mut paint {
-            *image = self.add_image(from.images[*image].clone());
+            *image = self.images.insert_full(from.images[*image].clone()).0;
         }
         self.add(Tile::plain(paint))
     }
@@ -147,21 +141,14 @@ pub(crate) struct Tile {
 
 impl Tile {
     pub(crate) fn plain(art: impl Into<art::Tile>) -> Self {
-        Self {
-            art: art.into(),
-            key: String::new(),
-            metadata: Metadata::default(),
-            shapes: Vec::new(),
-        }
+        Self { art: art.into(), key: "".into(), metadata: Metadata::default(), shapes: Vec::new() }
     }
 
     /// About how much memory a copy takes.
     pub(crate) fn bytes(&self) -> usize {
         let shapes = self.shapes.iter().map(|(metadata, shape)| metadata.bytes() + shape.bytes());
-        self.key.len()
-            + self.metadata.bytes()
-            + self.art.animation.len() * size_of::<Self>()
-            + shapes.sum::<usize>()
+        let frames = self.art.animation.len() * size_of::<Self>();
+        self.key.len() + self.metadata.bytes() + frames + shapes.sum::<usize>()
     }
 
     /// Its size in its image. A flat colour has none.
@@ -180,6 +167,13 @@ pub(crate) struct Layer {
     pub art: art::Layer,
     /// In drawing order. Their shapes include the layer's offset, and their sprites do not.
     pub objects: Vec<Object>,
+}
+
+impl Layer {
+    /// An object's sprite, with the layer's offset.
+    pub(crate) fn sprite_of(&self, object: &Object) -> Option<PlacedTile> {
+        object.sprite.map(|it| PlacedTile { position: it.position + self.art.offset, ..it })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -124,6 +124,11 @@ impl Metadata {
         self.name.len() + self.class.len() + tags.sum::<usize>() + bytes_in(&self.properties)
     }
 
+    /// Its name, its class and its tags.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
+        [&self.name, &self.class].into_iter().chain(&self.tags)
+    }
+
     /// A property, by its name in any spelling.
     pub(crate) fn property(&self, name: &str) -> Option<&Value> {
         self.properties.iter().find(|(known, _)| same_name(known, name)).map(|(_, value)| value)

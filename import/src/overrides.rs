@@ -30,16 +30,16 @@ pub(crate) enum Subject {
     Object,
 }
 
-/// Each subject, and its key under `[editors]`.
-pub(crate) const SUBJECTS: [(Subject, &str); 3] =
-    [(Subject::Layer, "layers"), (Subject::Tile, "tiles"), (Subject::Object, "objects")];
-
 impl Overrides {
-    pub(crate) fn table(&self, subject: Subject) -> &BTreeMap<String, String> {
-        match subject {
-            Subject::Layer => &self.layers,
-            Subject::Tile => &self.tiles,
-            Subject::Object => &self.objects,
-        }
+    /// Each entry's subject, the key of its table under `[editors]`, its own key and its role.
+    pub(crate) fn entries(&self) -> impl DoubleEndedIterator<Item = (Subject, &str, &str, &str)> {
+        let tables = [
+            (Subject::Layer, "layers", &self.layers),
+            (Subject::Tile, "tiles", &self.tiles),
+            (Subject::Object, "objects", &self.objects),
+        ];
+        tables.into_iter().flat_map(|(subject, key, table)| {
+            table.iter().map(move |(name, role)| (subject, key, &**name, &**role))
+        })
     }
 }

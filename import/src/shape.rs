@@ -127,16 +127,22 @@ impl Shape {
         }
     }
 
-    pub(crate) fn transformed(&self, by: DAffine2) -> Self {
-        let all = |points: &[DVec2]| points.iter().map(|&p| by.transform_point2(p)).collect();
+    /// The same kind of shape, with each of its [`points`](Self::points) moved.
+    pub(crate) fn map(&self, to: impl Fn(&DVec2) -> DVec2) -> Self {
         match self {
-            Self::Box(area) => {
-                let turned = Self::Polygon(all(&area.corners()));
-                let upright = by.matrix2.x_axis.element_product() == 0.0;
-                if upright { Self::Box(turned.bounds()) } else { turned }
+            Self::Box(area) => Self::Box(Rect::between(to(&area.min), to(&area.max))),
+            Self::Polygon(points) => Self::Polygon(points.iter().map(to).collect()),
+            Self::Line(points) => Self::Line(points.iter().map(to).collect()),
+        }
+    }
+
+    pub(crate) fn transformed(&self, by: DAffine2) -> Self {
+        let to = |&point: &DVec2| by.transform_point2(point);
+        match self {
+            Self::Box(area) if by.matrix2.x_axis.element_product() != 0.0 => {
+                Self::Polygon(area.corners().iter().map(to).collect())
             }
-            Self::Polygon(points) => Self::Polygon(all(points)),
-            Self::Line(points) => Self::Line(all(points)),
+            _ => self.map(to),
         }
     }
 

@@ -34,6 +34,11 @@ impl Actions<'_> {
     }
 }
 
+/// An action of a player, who counts from zero, as it is written.
+pub(crate) fn written(player: usize, action: &str) -> String {
+    if player == 0 { action.into() } else { format!("p{}.{action}", player + 1) }
+}
+
 /// The 2 of `p2`.
 pub(crate) fn player_number(prefix: &str) -> Option<usize> {
     prefix.strip_prefix(['p', 'P'])?.parse().ok()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use gamma_engine::{Game, Input};
 
-use crate::{Binding, Key};
+use crate::{Binding, Key, actions};
 
 /// In the order of [`Input::NAMES`].
 type Layout = [&'static str; Input::NAMES.len()];
@@ -47,12 +47,11 @@ impl Keymap {
         let mut map = Self { keys: BTreeMap::new(), names: BTreeMap::new(), players };
         for player in 0..players {
             let keyboard = if players == 1 { Some(&ALONE) } else { SHARED.get(player) };
-            let prefix = if player == 0 { String::new() } else { format!("p{}.", player + 1) };
             for (bit, (name, action)) in game.actions().enumerate() {
                 let written = keyboard.into_iter().chain([&PAD]).filter_map(|it| it.get(bit));
                 let keys = written.flat_map(|keys| keys.split(' ')).flat_map(Key::named);
                 map.keys.insert((player, action), keys.collect());
-                map.names.insert((player, action), format!("{prefix}{name}"));
+                map.names.insert((player, action), actions::written(player, name));
             }
         }
         let given: Vec<_> =

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::actions::{Actions, player_number};
-use crate::{Diagnostics, Files, Flow, Key, Kind, Node, Place, resolve};
+use crate::{Diagnostics, Entry, Files, Flow, Key, Kind, Node, Place, resolve};
 
 /// What a game's files say that neither the simulation nor the picture needs.
 #[derive(Clone, Debug, Default)]
@@ -33,7 +33,7 @@ pub struct Settings {
 }
 
 /// Where a level and its spawns are written.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct LevelPlaces {
     pub(crate) file: Place,
     /// By folded name. A spawn whose position could not be read has no place.
@@ -86,30 +86,19 @@ impl Settings {
     ) -> (Self, Vec<&'a str>) {
         let names = read_actions(tables.get("actions"), diagnostics);
         let actions = Actions { names, players: players.unwrap_or(usize::MAX) };
-        let keys = tables
-            .get("keys")
-            .map(|table| read_keys(table, "", &actions, diagnostics))
-            .unwrap_or_default();
+        let keys = tables.get("keys").map(|table| read_keys(table, "", &actions, diagnostics));
+        let keys = keys.unwrap_or_default();
         let id = tables.get("id").and_then(|id| read_id(id, diagnostics));
         let flow = tables.get("flow").and_then(|flow| flow.read(diagnostics));
 
-        let events: Vec<_> =
-            tables.get("sounds").into_iter().flat_map(|table| table.table(diagnostics)).collect();
+        let events = tables.get("sounds").map(|table| table.table(diagnostics));
         let mut reader = SoundReader { files, diagnostics, read: HashMap::new() };
-        let sounds = events
-            .iter()
-            .filter_map(|event| Some((event.key().to_owned(), reader.read(event.value())?)))
-            .collect();
+        let sound = |event: Entry| Some((event.key().to_owned(), reader.read(event.value())?));
+        let sounds = events.into_iter().flatten().filter_map(sound).collect();
         let of_game = tables.game.and_then(|game| reader.read(game.get("music")?));
-        let music =
-            tables.levels.iter().map(|level| match level.and_then(|level| level.get("music")) {
-                Some(own) => reader.read(own),
-                None => of_game.clone(),
-            });
-        (
-            Self { name, id, keys, sounds, music: music.collect(), flow, ..Self::default() },
-            actions.names,
-        )
+        let own = tables.levels.iter().map(|&level| level?.get("music"));
+        let music = own.map(|own| own.map_or(of_game.clone(), |own| reader.read(own))).collect();
+        (Self { name, id, keys, sounds, music, flow, ..Self::default() }, actions.names)
     }
 }
 
@@ -126,18 +115,15 @@ fn read_actions<'a>(list: Option<Node<'a>>, diagnostics: &mut Diagnostics) -> Ve
     let mut names = Input::NAMES.to_vec();
     for item in list.into_iter().flat_map(Node::one_or_many) {
         let Some(name) = item.read::<&str>(diagnostics) else { continue };
-        if !name.starts_with(char::is_alphabetic)
-            || !name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
-        {
-            diagnostics
-                .push(item.is_not("the name of an action: one word, such as \"throw_bomb\""));
+        let is_word = name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+        if !is_word || !name.starts_with(char::is_alphabetic) {
+            let expected = "the name of an action: one word, such as \"throw_bomb\"";
+            diagnostics.push(item.is_not(expected));
         } else if names.iter().any(|known| same_name(known, name)) {
             continue;
         } else if names.len() == u32::BITS as usize {
-            diagnostics.report(
-                item.place(),
-                format!("a game has at most {} actions, with the stock ones", u32::BITS),
-            );
+            let message = format!("a game has at most {} actions, with the stock ones", u32::BITS);
+            diagnostics.report(item.place(), message);
         } else {
             names.push(name);
         }
@@ -160,10 +146,8 @@ fn read_keys(
             continue;
         }
         let keys = entry.value().one_or_many().flat_map(|key| read_key(key, diagnostics)).collect();
-        match actions.parse(&word, || entry.place()) {
-            Ok((player, action)) => bindings.push(Binding { player, action, keys }),
-            Err(diagnostic) => diagnostics.push(diagnostic),
-        }
+        let parsed = diagnostics.ok(actions.parse(&word, || entry.place()));
+        bindings.extend(parsed.map(|(player, action)| Binding { player, action, keys }));
     }
     bindings
 }
@@ -198,11 +182,8 @@ impl SoundReader<'_, '_> {
         let (path, place) =
             (resolve(node.file().path(), &written.file), node.get("file").unwrap_or(node).place());
         if !self.read.contains_key(&path) {
-            let bytes = self
-                .files
-                .bytes(&path)
-                .map_err(|error| self.diagnostics.push(error.wanted_at(place.clone())));
-            self.read.insert(path.clone(), bytes.ok()?.into());
+            let bytes = self.files.bytes(&path).map_err(|error| error.wanted_at(place.clone()));
+            self.read.insert(path.clone(), self.diagnostics.ok(bytes)?.into());
         }
         Some(Sound { bytes: self.read[&path].clone(), path, volume, place })
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use gamma_engine::{Game, Input};
 use gamma_files::{VERSION, too_new};
 
-use crate::actions::Actions;
+use crate::actions::{self, Actions};
 use crate::{Diagnostic, Diagnostics, Files, Node, Place, TextFile};
 
 /// How a written tape begins. Being a comment, it does not trouble other programs that read tapes.
@@ -61,10 +61,8 @@ impl Tape {
         game: &Game,
         place: impl Fn(Range<usize>) -> Place,
     ) -> Result<Self, Diagnostics> {
-        let actions = Actions {
-            names: game.actions().map(|(name, _)| name).collect(),
-            players: game.players(),
-        };
+        let names = game.actions().map(|(name, _)| name).collect();
+        let actions = Actions { names, players: game.players() };
         let place_of = |word: &str| {
             let start = word.as_ptr().addr() - text.as_ptr().addr();
             place(start..start + word.len())
@@ -95,16 +93,14 @@ impl Tape {
         let line = line.split('#').next().unwrap_or_default();
         let mut words = line.split(char::is_whitespace).filter(|word| !word.is_empty());
         let Some(count) = words.next() else { return };
-        let Some(ticks) =
-            count.parse::<u64>().ok().filter(|ticks| ticks.checked_add(self.ticks()).is_some())
-        else {
+        let fits = |ticks: &u64| ticks.checked_add(self.ticks()).is_some();
+        let Some(ticks) = count.parse().ok().filter(fits) else {
             let message = match count.bytes().all(|byte| byte.is_ascii_digit()) {
                 true => format!("{count} ticks make the tape too long to count"),
                 false => format!("expected a whole number of ticks, found `{count}`"),
             };
-            return diagnostics.push(
-                Diagnostic::new(place_of(count), message).help("a line reads like `30 right jump`"),
-            );
+            let help = "a line reads like `30 right jump`";
+            return diagnostics.push(Diagnostic::new(place_of(count), message).help(help));
         };
         let mut inputs = Vec::new();
         for word in words.flat_map(|word| word.split([',', '+'])).filter(|word| !word.is_empty()) {
@@ -165,10 +161,7 @@ impl Tape {
     /// Each stretch's length in ticks, and its inputs.
     pub fn stretches(&self) -> impl Iterator<Item = (u64, &[Input])> {
         let starts = [0].into_iter().chain(self.stretches.iter().map(|stretch| stretch.end));
-        self.stretches
-            .iter()
-            .zip(starts)
-            .map(|(stretch, start)| (stretch.end - start, &*stretch.inputs))
+        self.stretches.iter().zip(starts).map(|(it, start)| (it.end - start, &*it.inputs))
     }
 
     /// The text of a tape file, with the names of `game`'s actions.
@@ -176,13 +169,9 @@ impl Tape {
         let mut text = format!("{HEADER}{VERSION}\n");
         for (ticks, inputs) in self.stretches() {
             text += &ticks.to_string();
-            for (player, input) in (1..).zip(inputs) {
+            for (player, input) in inputs.iter().enumerate() {
                 for (name, _) in game.actions().filter(|&(_, action)| input.has(action)) {
-                    text += &if player == 1 {
-                        format!(" {name}")
-                    } else {
-                        format!(" p{player}.{name}")
-                    };
+                    text += &format!(" {}", actions::written(player, name));
                 }
             }
             text.push('\n');

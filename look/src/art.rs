@@ -29,7 +29,7 @@ pub struct TileArt {
 }
 
 /// A file that tiles are cut from.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ArtImage {
     /// Its name in the [`Assets`](crate::Assets).
     pub path: String,
@@ -48,7 +48,7 @@ pub struct Tile {
     pub offset: DVec2,
     /// The tiles that it shows in turn. Empty for a still tile.
     pub animation: Vec<TileFrame>,
-    /// Entities wear it in its place, so layers of tiles show it only in a picture of the tiles alone.
+    /// An entity is drawn with it instead, so layers of tiles show it only in a picture of the tiles alone.
     pub lifted: bool,
 }
 

@@ -196,10 +196,8 @@ impl Check<'_> {
             return;
         }
         if effect.on.is_none() {
-            self.report(
-                &[],
-                format!("`{on}` is no known event, so this effect needs `on` or `every`{near}"),
-            );
+            let message = format!("`{on}` is no known event, so this effect needs `on` or `every`");
+            self.report(&[], message + &near);
         } else if on != name && !near.is_empty() {
             self.report(&["on"], format!("there is no event `{on}` (for a game's own, give the effect that name too){near}"));
         }
@@ -220,12 +218,8 @@ impl Check<'_> {
         let Some(particles) = &effect.particles else { return };
         self.within(&["effects", name, "particles"]).positive([("size", particles.size)]);
         self.template_name(&["template"], particles.template.as_ref());
-        if particles.count > Some(Particles::MAX_COUNT) {
-            self.report(
-                &["count"],
-                format!("a burst has at most {} particles", Particles::MAX_COUNT),
-            );
-        }
+        let message = format!("a burst has at most {} particles", Particles::MAX_COUNT);
+        self.refuse(particles.count > Some(Particles::MAX_COUNT), &["count"], &message);
     }
 }
 

@@ -18,6 +18,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::FileKind::Image;
 use crate::art::TileArt;
 pub use crate::assets::{AssetError, Assets, BUILT_IN_FONT, FileKind, ImageFile};
 pub use crate::check::LookDiagnostic;
@@ -76,33 +77,26 @@ impl Look {
     /// the sky, the backgrounds and the HUD each as a whole.
     #[must_use]
     pub fn or(self, shared: &Self) -> Self {
-        fn by_name<T: Clone>(
-            own: BTreeMap<String, T>,
-            shared: &BTreeMap<String, T>,
-        ) -> BTreeMap<String, T> {
-            shared.clone().into_iter().chain(own).collect()
-        }
+        let shared = shared.clone();
         Self {
-            templates: by_name(self.templates, &shared.templates),
-            camera: self.camera.or(shared.camera.clone()),
+            templates: shared.templates.into_iter().chain(self.templates).collect(),
+            camera: self.camera.or(shared.camera),
             ambient: self.ambient.or(shared.ambient),
-            light: by_name(self.light, &shared.light),
-            sky: self.sky.or_else(|| shared.sky.clone()),
-            background: self.background.or_else(|| shared.background.clone()),
-            hud: self.hud.or_else(|| shared.hud.clone()),
-            screens: by_name(self.screens, &shared.screens),
-            font: self.font.or(shared.font.clone()),
-            effects: by_name(self.effects, &shared.effects),
+            light: shared.light.into_iter().chain(self.light).collect(),
+            sky: self.sky.or(shared.sky),
+            background: self.background.or(shared.background),
+            hud: self.hud.or(shared.hud),
+            screens: shared.screens.into_iter().chain(self.screens).collect(),
+            font: self.font.or(shared.font),
+            effects: shared.effects.into_iter().chain(self.effects).collect(),
             art: self.art,
         }
     }
 
     /// How many pixels of art make one unit.
     pub fn pixels_per_unit(&self) -> f64 {
-        self.camera
-            .pixels_per_unit
-            .or(self.art.pixels_per_unit.map(|pixels| pixels.y))
-            .unwrap_or(16.0)
+        let of_art = self.art.pixels_per_unit.map(|pixels| pixels.y);
+        self.camera.pixels_per_unit.or(of_art).unwrap_or(16.0)
     }
 
     /// Whether `template = name` means something in this level.
@@ -119,26 +113,18 @@ impl Look {
             files.extend(Option::map(path, |path| FileUse { kind, key, path }));
         };
         for (name, template) in &mut self.templates {
-            add(FileKind::Image, &["templates", name, "image"], template.image.as_mut());
+            add(Image, &["templates", name, "image"], template.image.as_mut());
         }
         for (index, background) in self.background.iter_mut().flatten().enumerate() {
-            add(
-                FileKind::Image,
-                &["background", &index.to_string(), "image"],
-                background.image.as_mut(),
-            );
+            add(Image, &["background", &index.to_string(), "image"], background.image.as_mut());
         }
         for (name, screen) in &mut self.screens {
-            add(FileKind::Image, &["screens", name, "image"], screen.image.as_mut());
+            add(Image, &["screens", name, "image"], screen.image.as_mut());
         }
         for image in &mut self.art.images {
-            add(FileKind::Image, &[], Some(&mut image.path));
+            add(Image, &[], Some(&mut image.path));
         }
-        add(
-            FileKind::Image,
-            &["sky", "image"],
-            self.sky.as_mut().and_then(|sky| sky.image.as_mut()),
-        );
+        add(Image, &["sky", "image"], self.sky.as_mut().and_then(|sky| sky.image.as_mut()));
         add(FileKind::Font, &["font", "file"], self.font.file.as_mut());
         files
     }

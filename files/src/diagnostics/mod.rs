@@ -49,7 +49,7 @@ impl Diagnostic {
     /// Offers the known name closest to `name`, or else all of them if they are few.
     pub fn choose_from<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<&str> = known.into_iter().take(CANDIDATES).collect();
-        // `entity` is far from `entities` in syntax_hints, but begins alike.
+        // `entity` is far from `entities` in edit distance, but begins alike.
         let begins_alike =
             |known: &&str| known.get(..4).is_some_and(|start| name.starts_with(start));
         let closest = gamma_engine::did_you_mean(name, known.iter().copied());
@@ -108,6 +108,11 @@ impl Diagnostics {
         self.push(Diagnostic::new(place, message));
     }
 
+    /// The value of a result, or `None` once its mistake has been added.
+    pub fn ok<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|diagnostic| self.push(diagnostic)).ok()
+    }
+
     /// Adds "unknown `what` `name`", with the closest of the known names.
     pub fn unknown<'a>(
         &mut self,
@@ -121,22 +126,18 @@ impl Diagnostics {
     }
 
     /// Adds a mistake whose help is costly, and so only worked out if the mistake is kept.
-    pub fn push_with(
-        &mut self,
-        diagnostic: Diagnostic,
-        help: impl FnOnce(Diagnostic) -> Diagnostic,
-    ) {
+    pub fn push_with(&mut self, mistake: Diagnostic, help: impl FnOnce(Diagnostic) -> Diagnostic) {
         if self.is_full() {
             return;
         }
-        let path = diagnostic.place.path();
+        let path = mistake.place.path();
         let file = self.paths.iter().position(|known| known == path).unwrap_or_else(|| {
             self.paths.push(path.to_owned());
             self.paths.len() - 1
         });
-        let byte = diagnostic.place.span.as_ref().map_or(0, |span| span.start);
-        let (key, hinted) = ((file, byte, diagnostic.message.clone()), self.len() < HINTED);
-        self.found.entry(key).or_insert_with(|| if hinted { help(diagnostic) } else { diagnostic });
+        let byte = mistake.place.span.as_ref().map_or(0, |span| span.start);
+        let (key, hinted) = ((file, byte, mistake.message.clone()), self.len() < HINTED);
+        self.found.entry(key).or_insert_with(|| if hinted { help(mistake) } else { mistake });
     }
 
     /// Gives this help to each mistake that has none, and whose message begins with `start`.
@@ -148,11 +149,8 @@ impl Diagnostics {
 
     /// Adds a note.
     pub fn note(&mut self, place: Place, message: impl Into<String>) {
-        self.notes.push(Note {
-            place,
-            message: show::printable(message.into()),
-            assumes_stock: false,
-        });
+        let message = show::printable(message.into());
+        self.notes.push(Note { place, message, assumes_stock: false });
     }
 
     /// Adds a note that [assumes stock](Note::assumes_stock) blocks and chips.

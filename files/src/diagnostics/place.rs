@@ -5,10 +5,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::TextFile;
+use crate::{Diagnostic, TextFile};
 
 /// A stretch of a file, or a whole file. Prints as `file:line:column`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Place {
     pub(super) file: Arc<TextFile>,
     /// Bytes, within the text and on character boundaries.
@@ -33,6 +33,11 @@ impl Place {
     /// A file or folder as a whole.
     pub fn file(path: impl Into<PathBuf>) -> Self {
         Self { file: TextFile::new(path, ""), span: None }
+    }
+
+    /// A mistake at this place.
+    pub fn diagnostic(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self.clone(), message)
     }
 
     /// The file's path.

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::{fmt, ptr};
 
 use gamma_engine::same_name;
-use serde::de::value::MapAccessDeserializer;
+use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer};
 use serde::de::{self, Deserialize, Deserializer, IntoDeserializer, Unexpected, Visitor};
 use serde::forward_to_deserialize_any;
 
@@ -26,6 +26,7 @@ impl<'a> Node<'a> {
     /// The result is what could be read in spite of those; `None` always comes with a mistake.
     /// Fields and variants match as in [`Entry::is`](crate::Entry::is). That, and the check for
     /// unknown keys, needs the list of fields, which serde hides under `flatten` and `untagged`.
+    /// The keys of a map are given as they were written.
     pub fn read<T: Deserialize<'a>>(self, diagnostics: &mut Diagnostics) -> Option<T> {
         self.read_beside(&[], diagnostics)
     }
@@ -66,8 +67,6 @@ enum Error {
     Expected(String),
     #[error("the key `{0}` is missing")]
     Missing(&'static str),
-    #[error("unknown key `{0}`")]
-    UnknownKey(String, &'static [&'static str]),
     /// Already among the mistakes; the pointer only identifies the value to set aside.
     #[error("a bad value")]
     Reported(*const Tree),
@@ -154,17 +153,9 @@ impl<'de> Reader<'de, '_, '_> {
         let mut inside = self.node.items().chain(self.node.entries().map(|entry| entry.value()));
         match error {
             Error::Reported(_) => error,
-            Error::UnknownKey(key, known) => {
-                let Some(entry) = self.node.entries().find(|entry| entry.key() == key) else {
-                    return self.blame(Error::Custom(format!("unknown key `{key}`")));
-                };
-                let mut diagnostics = self.pass.diagnostics.borrow_mut();
-                diagnostics.unknown(entry.place(), "key", &key, known.iter().copied());
-                Error::Reported(entry.value().tree)
-            }
             _ if inside.any(|node| self.within(node).is_none()) => Error::Reported(self.node.tree),
             Error::Expected(expected) => self.report(self.node.is_not(&expected)),
-            _ => self.report(Diagnostic::new(self.node.place(), error.to_string())),
+            _ => self.report(self.node.diagnostic(error.to_string())),
         }
     }
 
@@ -174,20 +165,17 @@ impl<'de> Reader<'de, '_, '_> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         let mut entries = entries.filter_map(|(key, node)| Some((key, self.within(node)?)));
-        visitor.visit_map(Access { rest: &mut entries, value: None })
+        visitor.visit_map(Entries { rest: &mut entries, value: None })
     }
 
     fn list<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         let mut items = self.node.items().filter_map(|node| self.within(node));
-        let value = visitor.visit_seq(Access { rest: &mut items, value: None })?;
-        match items.count() {
+        let value = visitor.visit_seq(Items(&mut items))?;
+        let (found, unread) = (self.node.items().len(), items.count());
+        let expected = found - unread;
+        match unread {
             0 => Ok(value),
-            extra => {
-                let found = self.node.items().len();
-                let message =
-                    format!("expected a list of {}, found a list of {found}", found - extra);
-                Err(Error::Custom(message))
-            }
+            _ => Err(de::Error::invalid_length(found, &&*format!("a list of {expected}"))),
         }
     }
 
@@ -249,12 +237,12 @@ impl<'de> Deserializer<'de> for Reader<'de, '_, '_> {
             return Err(Error::Expected(format!("one of `{}`", variants.join("`, `"))));
         };
         let Some(&variant) = variants.iter().find(|variant| same_name(variant, name)) else {
-            let diagnostic = Diagnostic::new(self.node.place(), format!("unknown value `{name}`"));
+            let diagnostic = self.node.diagnostic(format!("unknown value `{name}`"));
             return Err(self.report(diagnostic.choose_from(name, variants.iter().copied())));
         };
         let Some(entry) = entry else { return visitor.visit_enum(variant.into_deserializer()) };
         let mut rest = self.within(entry.value()).map(|value| (variant, value)).into_iter();
-        visitor.visit_enum(MapAccessDeserializer::new(Access { rest: &mut rest, value: None }))
+        visitor.visit_enum(MapAccessDeserializer::new(Entries { rest: &mut rest, value: None }))
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -279,31 +267,28 @@ impl<'de> Deserializer<'de> for Reader<'de, '_, '_> {
     }
 }
 
-/// The items of a list or the entries of a table, as serde asks for them.
-struct Access<'i, I, R> {
-    rest: &'i mut I,
+/// The items of a list, as serde asks for them.
+struct Items<'i, 'de, 'r, 'p>(&'i mut dyn Iterator<Item = Reader<'de, 'r, 'p>>);
+
+/// The entries of a table, as serde asks for them.
+struct Entries<'i, 'de, 'r, 'p> {
+    rest: &'i mut dyn Iterator<Item = (&'de str, Reader<'de, 'r, 'p>)>,
     /// The value of the key that was last given out.
-    value: Option<R>,
+    value: Option<Reader<'de, 'r, 'p>>,
 }
 
-impl<'de, 'r, 'p: 'r, I> de::SeqAccess<'de> for Access<'_, I, Reader<'de, 'r, 'p>>
-where
-    I: Iterator<Item = Reader<'de, 'r, 'p>>,
-{
+impl<'de> de::SeqAccess<'de> for Items<'_, 'de, '_, '_> {
     type Error = Error;
 
     fn next_element_seed<S: de::DeserializeSeed<'de>>(
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Error> {
-        self.rest.next().map(|item| item.read(seed)).transpose()
+        self.0.next().map(|item| item.read(seed)).transpose()
     }
 }
 
-impl<'de, 'r, 'p: 'r, I> de::MapAccess<'de> for Access<'_, I, Reader<'de, 'r, 'p>>
-where
-    I: Iterator<Item = (&'de str, Reader<'de, 'r, 'p>)>,
-{
+impl<'de> de::MapAccess<'de> for Entries<'_, 'de, '_, '_> {
     type Error = Error;
 
     fn next_key_seed<S: de::DeserializeSeed<'de>>(
@@ -312,46 +297,10 @@ where
     ) -> Result<Option<S::Value>, Error> {
         let Some((key, value)) = self.rest.next() else { return Ok(None) };
         self.value = Some(value);
-        seed.deserialize(Key(key)).map(Some)
+        seed.deserialize(BorrowedStrDeserializer::new(key)).map(Some)
     }
 
     fn next_value_seed<S: de::DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
         self.value.take().expect("serde asks for a key before its value").read(seed)
-    }
-}
-
-/// A table's key, which may be the name of an enum's variant.
-struct Key<'de>(&'de str);
-
-impl<'de> Deserializer<'de> for Key<'de> {
-    type Error = Error;
-
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_borrowed_str(self.0)
-    }
-
-    fn deserialize_enum<V: Visitor<'de>>(
-        self,
-        _: &str,
-        variants: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Error> {
-        match variants.iter().find(|variant| same_name(variant, self.0)) {
-            Some(&variant) => visitor.visit_enum(variant.into_deserializer()),
-            None => Err(Error::UnknownKey(self.0.to_owned(), variants)),
-        }
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        _: &str,
-        visitor: V,
-    ) -> Result<V::Value, Error> {
-        visitor.visit_newtype_struct(self)
-    }
-
-    forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option
-        unit unit_struct seq tuple tuple_struct map struct identifier ignored_any
     }
 }

@@ -66,7 +66,7 @@ impl Document {
 
     /// The outermost value.
     pub fn root(&self) -> Node<'_> {
-        Node::new(&self.file, &self.root)
+        Node { file: &self.file, tree: &self.root }
     }
 }
 

@@ -12,7 +12,7 @@ use crate::{Diagnostic, Diagnostics, Place, TextFile};
 /// A value in a [`Document`](crate::Document).
 #[derive(Clone, Copy, Debug)]
 pub struct Node<'a> {
-    file: &'a Arc<TextFile>,
+    pub(super) file: &'a Arc<TextFile>,
     pub(super) tree: &'a Tree,
 }
 
@@ -68,7 +68,7 @@ impl<'a> Entry<'a> {
 
     /// The value.
     pub fn value(self) -> Node<'a> {
-        Node::new(self.file, &self.pair.value)
+        Node { file: self.file, tree: &self.pair.value }
     }
 
     /// The mistake of spelling again, in another way, a key that its table already has.
@@ -79,10 +79,6 @@ impl<'a> Entry<'a> {
 }
 
 impl<'a> Node<'a> {
-    pub(super) fn new(file: &'a Arc<TextFile>, tree: &'a Tree) -> Self {
-        Self { file, tree }
-    }
-
     /// The file that it is in.
     pub fn file(self) -> &'a Arc<TextFile> {
         self.file
@@ -91,6 +87,11 @@ impl<'a> Node<'a> {
     /// Where it is. For a TOML table with a `[header]`, that is the header.
     pub fn place(self) -> Place {
         Place::new(self.file, self.tree.span.range())
+    }
+
+    /// A mistake in this value.
+    pub fn diagnostic(self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self.place(), message)
     }
 
     /// What it holds.
@@ -113,7 +114,7 @@ impl<'a> Node<'a> {
     /// The items of a list; of anything else, none.
     pub fn items(self) -> impl ExactSizeIterator<Item = Node<'a>> + Clone {
         let items: &[Tree] = if let Data::List(items) = &self.tree.data { items } else { &[] };
-        items.iter().map(move |tree| Node::new(self.file, tree))
+        items.iter().map(move |tree| Node { tree, ..self })
     }
 
     /// The items of a list, or else the value itself: for keys that take one thing or several.
@@ -141,8 +142,7 @@ impl<'a> Node<'a> {
 
     /// The mistake of finding this value where `expected`, such as "a list", should be.
     pub fn is_not(self, expected: &str) -> Diagnostic {
-        let diagnostic =
-            Diagnostic::new(self.place(), format!("expected {expected}, found {}", self.kind()));
+        let diagnostic = self.diagnostic(format!("expected {expected}, found {}", self.kind()));
         match (expected, self.kind()) {
             ("a list", Kind::Table) => {
                 diagnostic.help("write `[{ ... }]`, or double a header's brackets")

@@ -46,14 +46,10 @@ fn check_size(file: &Arc<TextFile>) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn convert(
-    file: &Arc<TextFile>,
-    value: Spanned<DeValue>,
-    depth: usize,
-) -> Result<Tree, Diagnostic> {
-    let span = Span::new(value.span());
+fn convert(file: &Arc<TextFile>, raw: Spanned<DeValue>, depth: usize) -> Result<Tree, Diagnostic> {
+    let span = Span::new(raw.span());
     let refuse = |message: &str| Diagnostic::new(Place::new(file, span.range()), message);
-    let data = match value.into_inner() {
+    let data = match raw.into_inner() {
         DeValue::String(text) => Data::Text(text.into()),
         DeValue::Boolean(value) => Data::Bool(value),
         DeValue::Integer(number) => {

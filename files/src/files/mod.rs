@@ -135,18 +135,17 @@ pub enum ReadError {
 impl ReadError {
     /// The mistake to report, given the place that named the file.
     pub fn wanted_at(self, place: Place) -> Diagnostic {
-        let message = self.to_string();
+        let diagnostic = place.diagnostic(self.to_string());
         match self {
-            Self::NotText(place) => Diagnostic::new(place, message),
+            Self::NotText(place) => Diagnostic { place, ..diagnostic },
             Self::Missing { path, .. } if path.to_string_lossy().contains(char::is_control) => {
-                Diagnostic::new(place, message).help(BACKSLASH_HELP)
+                diagnostic.help(BACKSLASH_HELP)
             }
-            Self::Missing { similar: None, .. } if place.line_and_column().is_some() => {
-                Diagnostic::new(place, message)
-                    .help("a path is relative to the file that it is written in")
+            Self::Missing { similar: None, .. } if place.bytes().is_some() => {
+                diagnostic.help("a path is relative to the file that it is written in")
             }
-            Self::Missing { similar, .. } => Diagnostic::new(place, message).suggest(similar),
-            _ => Diagnostic::new(place, message),
+            Self::Missing { similar, .. } => diagnostic.suggest(similar),
+            _ => diagnostic,
         }
     }
 }

@@ -1,8 +1,8 @@
-//! The two homes of a game's files: a disk, and memory.
+//! The two sources of a game's files: a disk, and memory.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::{self, DirEntry, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -48,12 +48,14 @@ impl Source for Disk {
     fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
         let entries = fs::read_dir(Path::new(".").join(folder))?.flatten();
         // Only a link needs a look at the file itself.
-        let files = entries.filter(|entry| {
-            entry
-                .file_type()
-                .is_ok_and(|it| it.is_file() || it.is_symlink() && entry.path().is_file())
-        });
-        Ok(files.filter_map(|entry| entry.file_name().into_string().ok()).collect())
+        let is_file = |entry: &DirEntry| match entry.file_type() {
+            Ok(kind) if kind.is_symlink() => entry.path().is_file(),
+            kind => kind.is_ok_and(|kind| kind.is_file()),
+        };
+        Ok(entries
+            .filter(is_file)
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .collect())
     }
 
     fn full_path(&self, path: &Path) -> PathBuf {

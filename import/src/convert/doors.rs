@@ -1,6 +1,7 @@
 //! Where the exits of a map lead.
 
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::Path;
 
 use gamma_engine::{Name, Spec, folded};
@@ -11,10 +12,13 @@ use crate::Context;
 use crate::folders::folded_stem;
 use crate::map::link_name;
 use crate::metadata::{Metadata, Value};
-use crate::roles::words::{Words, destination};
+use crate::roles::words::{destination, properties_called};
 
 /// Properties that say at which spawn a door arrives.
 const ARRIVALS: &str = "spawn spawnid targetspawn tospawn entrance";
+
+/// The keys of the objects to which doors link, each with the first level that has one.
+pub(super) type LinkedLevels = HashMap<String, usize>;
 
 /// An exit that has yet to be told where it leads.
 pub(super) struct Door {
@@ -25,12 +29,8 @@ pub(super) struct Door {
     pub leads_on: bool,
 }
 
-/// Sets the `level` and `spawn` of each door. `linked` is what [`linked_levels`] gave.
-pub(super) fn connect(
-    drafts: &mut [Draft],
-    linked: &HashMap<String, usize>,
-    context: &mut Context,
-) {
+/// Sets the `level` and `spawn` of each door.
+pub(super) fn connect(drafts: &mut [Draft], linked: &LinkedLevels, context: &mut Context) {
     let last_first = drafts.iter().enumerate().rev();
     let by_name = &last_first.map(|(level, draft)| (folded(&draft.map.name), level)).collect();
     for from in 0..drafts.len() {
@@ -41,15 +41,13 @@ pub(super) fn connect(
     }
 }
 
-/// The keys of the objects to which doors link, each with the first level that has one.
-pub(super) fn linked_levels(drafts: &[Draft]) -> HashMap<String, usize> {
+pub(super) fn linked_levels(drafts: &[Draft]) -> LinkedLevels {
     let doors = drafts.iter().flat_map(|draft| &draft.doors);
     let links: HashSet<_> = doors.flat_map(|door| door.metadata.links()).collect();
     let last_first = drafts.iter().enumerate().rev().filter(|_| !links.is_empty());
     let keys = last_first.flat_map(|(level, draft)| draft.keys.keys().map(move |key| (key, level)));
-    keys.filter(|(key, _)| links.contains(key.as_str()))
-        .map(|(key, at)| (key.clone(), at))
-        .collect()
+    let linked = keys.filter(|(key, _)| links.contains(key.as_str()));
+    linked.map(|(key, level)| (key.clone(), level)).collect()
 }
 
 /// Finds where the doors of level `from` lead, among the levels of its file.
@@ -58,7 +56,7 @@ struct DoorResolver<'a> {
     from: usize,
     /// The first level of each folded name.
     by_name: &'a HashMap<Name, usize>,
-    linked: &'a HashMap<String, usize>,
+    linked: &'a LinkedLevels,
 }
 
 impl DoorResolver<'_> {
@@ -70,8 +68,7 @@ impl DoorResolver<'_> {
         if let Some((level, spawn)) = metadata.links().find_map(|key| self.follow(key)) {
             return spec.set("level", &*drafts[level].map.name).set("spawn", spawn);
         }
-        let arrival = metadata.properties.iter().find(|(name, _)| Words::of(name).is(ARRIVALS));
-        let arrival = arrival.and_then(|(_, value)| value.text());
+        let arrival = properties_called(metadata, ARRIVALS).next().and_then(Value::text);
         let arriving = |spec: Spec, is_known: &dyn Fn(&str) -> bool| match arrival {
             Some(spawn) if is_known(spawn) => spec.set("spawn", spawn),
             _ => spec,
@@ -127,8 +124,9 @@ impl Draft {
 fn file_beside(here: &Path, value: &Value, context: &mut Context) -> Option<String> {
     let (written, source) = (value.name(), context.files.source());
     let exact = if let Value::File(path) = value { path.clone() } else { resolve(here, &written) };
-    if let Some((folder, name)) = exact.parent().zip(exact.file_name())
-        && context.cache.folders.get(source, folder).names.contains(&*name.to_string_lossy())
+    let folders = &mut context.cache.folders;
+    if let Some((folder, name)) = exact.parent().zip(exact.file_name().and_then(OsStr::to_str))
+        && folders.like(source, folder, name).iter().any(|file| file == name)
     {
         let relative = pathdiff::diff_paths(&exact, resolve(here, ""));
         return Some(relative.map_or(written, |path| path.display().to_string()));
@@ -137,11 +135,6 @@ fn file_beside(here: &Path, value: &Value, context: &mut Context) -> Option<Stri
     let is_level = |name: &&String| {
         !is_foreign(name) || crate::opens(name.as_ref()) || name.ends_with(".toml")
     };
-    let folder = context.cache.folders.get(source, &resolve(here, ""));
-    folder
-        .like(&written)
-        .iter()
-        .filter(is_level)
-        .min_by_key(|name| (is_foreign(name), *name))
-        .cloned()
+    let alike = folders.like(source, &resolve(here, ""), &written).iter().filter(is_level);
+    alike.min_by_key(|name| (is_foreign(name), *name)).cloned()
 }

@@ -4,15 +4,15 @@
 //! neighbours without a search. A shared stretch gets a door just outside it, and a copy of the
 //! neighbour's nearest terrain for the character to stand on while it crosses.
 
-use std::collections::HashMap;
-
 use gamma_engine::Spec;
-use gamma_files::{Allowance, Diagnostic};
+use gamma_files::Allowance;
 use glam::DVec2;
+use itertools::Itertools;
 
 use super::player::Player;
 use super::terrain::Material;
 use super::{Draft, Entity};
+use crate::Result;
 use crate::shape::Rect;
 
 /// How far beyond an edge its door begins, in units, so that the door back is not touched at once.
@@ -52,28 +52,21 @@ pub(super) fn entities(
     player: &Player,
     walls: bool,
     allowance: &mut Allowance,
-) -> Result<Vec<Vec<Entity>>, Diagnostic> {
+) -> Result<Vec<Vec<Entity>>> {
     let line = |draft: &Draft, edge: Edge| {
         let in_world = draft.map.in_world?;
-        Some((
-            in_world.plane,
-            edge.axis,
-            edge.of(draft.map.bounds.moved(in_world.position)).round() as i64,
-        ))
+        let along = edge.of(draft.map.bounds.moved(in_world.position)).round() as i64;
+        Some((in_world.plane, edge.axis, along))
     };
-    let mut by_line = HashMap::<_, Vec<&Draft>>::new();
-    for (draft, edge) in drafts.iter().flat_map(|draft| EDGES.map(|edge| (draft, edge))) {
-        by_line.entry((line(draft, edge), !edge.far)).or_default().push(draft);
-    }
+    let sides = drafts.iter().cartesian_product(EDGES);
+    let by_line =
+        sides.map(|(draft, edge)| ((line(draft, edge), !edge.far), draft)).into_group_map();
     let entities = |draft: &Draft| {
         let mut entities = Vec::new();
         for edge in EDGES {
             let facing = line(draft, edge).and_then(|line| by_line.get(&(Some(line), edge.far)));
-            let openings = facing
-                .into_iter()
-                .flatten()
-                .filter_map(|next| open(draft, next, edge, player, &mut entities));
-            let openings: Vec<Rect> = openings.collect();
+            let open = |next: &&Draft| open(draft, next, edge, player, &mut entities);
+            let openings: Vec<Rect> = facing.into_iter().flatten().filter_map(open).collect();
             if walls && edge.axis == 0 {
                 entities.extend(walls_along(draft, edge, openings, player));
             }
@@ -108,20 +101,13 @@ fn open(
     // Half of the character is over the edge before it goes through, and must meet what is there.
     let margin =
         edge.strip(draft.map.bounds, 0.0, (player.size[edge.axis] * unit).ceil()).moved(-shift);
-    let ground = next
-        .terrain
-        .within(margin)
-        .filter(|(kind, _)| next.terrain.material(*kind) != Material::Entity);
-    let ground = next.terrain.merged(
-        ground
-            .filter_map(|(kind, area)| Some((kind, area.overlap(margin)?.moved(shift))))
-            .collect(),
-    );
-    entities.extend(ground.into_iter().map(|(kind, area)| Entity {
-        archetype: next.terrain.archetype(kind).clone().invisible(),
-        area,
-        material: next.terrain.material(kind),
-    }));
+    let terrain = &next.terrain;
+    let ground = terrain.within(margin).filter(|it| terrain.material(it.0) != Material::Entity);
+    let ground = ground.filter_map(|(kind, area)| Some((kind, area.overlap(margin)?.moved(shift))));
+    for (kind, area) in terrain.merged(ground.collect()) {
+        let archetype = terrain.archetype(kind).clone().invisible();
+        entities.push(Entity { archetype, area, material: terrain.material(kind) });
+    }
     Some(shared)
 }
 
@@ -129,9 +115,8 @@ fn open(
 fn walls_along(draft: &Draft, edge: Edge, mut openings: Vec<Rect>, player: &Player) -> Vec<Entity> {
     let side = edge.strip(draft.map.bounds, 0.0, draft.map.unit);
     openings.sort_by(|a, b| a.min.y.total_cmp(&b.min.y));
-    let tops = [side.min.y - (player.size.y + 8.0 * player.scale) * draft.map.unit]
-        .into_iter()
-        .chain(openings.iter().map(|area| area.max.y));
+    let top = side.min.y - (player.size.y + 8.0 * player.scale) * draft.map.unit;
+    let tops = [top].into_iter().chain(openings.iter().map(|area| area.max.y));
     let bottoms = openings.iter().map(|area| area.min.y).chain([side.max.y]);
     let wall = |(top, bottom): (f64, f64)| {
         let area = Rect::between(side.min.with_y(top), side.max.with_y(bottom));

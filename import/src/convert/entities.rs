@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use gamma_engine::render::Flip;
 use gamma_engine::{Blocks, Spec, Tagged, folded, same_name};
-use gamma_files::{Diagnostic, Place};
+use gamma_files::Place;
 use gamma_look::art::{Content, PlacedTile};
 use gamma_look::{Faces, Hex, Template};
 use glam::{DVec2, dvec2};
@@ -13,6 +13,7 @@ use super::doors::Door;
 use super::fields::FieldMapper;
 use super::terrain::Material;
 use super::{Converter, Draft, Entity};
+use crate::Result;
 use crate::level::Archetype;
 use crate::map::{Layer, LayerKind, Map, Object, link_name, outside_the_world};
 use crate::metadata::{Metadata, Value};
@@ -32,17 +33,15 @@ impl Draft {
         converter: &mut Converter,
     ) -> (Archetype, Material) {
         let (types, layer) = (converter.classifier.types, &self.map.layers[layer]);
-        let typed = matches!(role, Role::Type(_))
-            || [&metadata.class, &layer.metadata.class]
-                .iter()
-                .any(|class| same_name(class, role.block()));
+        let names_block = |of: &Metadata| same_name(&of.class, role.block());
+        let typed =
+            matches!(role, Role::Type(_)) || names_block(metadata) || names_block(&layer.metadata);
         let id_of = &|key: &str| self.ids.get(key).cloned().unwrap_or_else(|| link_name(key));
         let mut mapper =
             FieldMapper { types, units: self.terrain.units, typed, id_of, notes: Vec::new() };
         let mut spec = mapper.spec(&metadata.properties);
-        if same_name(&layer.metadata.class, role.block()) {
-            let shared = mapper.spec(&layer.metadata.properties);
-            spec = shared.fields().fold(spec, |spec, (name, value)| spec.or(name, value.clone()));
+        if names_block(&layer.metadata) {
+            spec = mapper.add_missing(spec, &layer.metadata.properties);
         }
         for (outcome, why) in mapper.notes {
             converter.report.count(layer, 1, outcome.to_owned(), &why);
@@ -52,17 +51,11 @@ impl Draft {
             spec.remove("solid");
         }
         // Where an object's door leads is worked out once all the levels are known.
-        let names: &[&str] = if layer.kind == LayerKind::Objects {
-            &["template"]
-        } else {
-            &["template", "level", "spawn"]
-        };
-        for name in names.iter().filter(|_| typed) {
-            if let Some(text) =
-                metadata.property(name).and_then(Value::text).filter(|text| !text.is_empty())
-            {
-                spec = spec.set(name, text);
-            }
+        let is_object = layer.kind == LayerKind::Objects;
+        let names = ["template", "level", "spawn"].into_iter();
+        for name in names.filter(|&name| typed && (name == "template" || !is_object)) {
+            let text = metadata.property(name).and_then(Value::text).filter(|it| !it.is_empty());
+            spec = text.into_iter().fold(spec, |spec, text| spec.set(name, text));
         }
         // A class is a tag too, so that tests and switches can find it, unless that would change it.
         let class = Some(metadata.class.as_str()).filter(|class| {
@@ -82,7 +75,7 @@ impl Draft {
         layer: usize,
         item: &Item,
         converter: &mut Converter,
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<()> {
         let object = &self.map.layers[layer].objects[item.index].clone();
         let role = &item.guess.role;
         converter.budget.bytes.spend(self.map.layers[layer].metadata.bytes(), &object.place)?;
@@ -106,11 +99,8 @@ impl Draft {
         }
         match (self.ids.get(&object.key), object.solid_shapes()) {
             (Some(id), &[Shape::Box(area)]) if area.size().min_element() > 0.0 => {
-                self.entities.push(Entity {
-                    archetype: Archetype { spec: archetype.spec.id(id), ..archetype },
-                    area,
-                    material,
-                });
+                archetype.spec = archetype.spec.id(id);
+                self.entities.push(Entity { archetype, area, material });
             }
             (_, shapes) => {
                 let kind = self.terrain.kind(archetype, material);
@@ -144,15 +134,9 @@ impl Draft {
         }
         let is_trigger = complete.has_tag("door")
             && (!self.shows(layer, object) || has_word(&object.metadata, "trigger zone"));
-        if let Some(sprite) = object.sprite {
-            let position = sprite.position + self.map.layers[layer].art.offset;
-            archetype.spec = self.add_sprite(
-                archetype.spec,
-                layer,
-                &PlacedTile { position, ..sprite },
-                area,
-                complete.has_tag("enemy"),
-            );
+        if let Some(sprite) = self.map.layers[layer].sprite_of(object) {
+            let walks = complete.has_tag("enemy");
+            archetype.spec = self.add_sprite(archetype.spec, layer, &sprite, area, walks);
         } else if is_trigger {
             archetype = archetype.invisible();
         }
@@ -162,11 +146,8 @@ impl Draft {
         }
         let open =
             ["collectable", "door", "region", "ladder"].iter().any(|tag| complete.has_tag(tag));
-        self.entities.push(Entity {
-            archetype,
-            area,
-            material: if open { Material::Open } else { Material::of(&complete) },
-        });
+        let material = if open { Material::Open } else { Material::of(&complete) };
+        self.entities.push(Entity { archetype, area, material });
     }
 
     fn shows(&self, layer: usize, object: &Object) -> bool {
@@ -180,12 +161,10 @@ impl Draft {
             return bounds;
         }
         let floats = complete.has_tag("collectable");
-        let usual = if floats {
-            0.5
-        } else if *role == Role::Enemy {
-            0.875
-        } else {
-            1.0
+        let usual = match role {
+            _ if floats => 0.5,
+            Role::Enemy => 0.875,
+            _ => 1.0,
         };
         let stated = |field| complete.get(field).and_then(|size| size.as_number()).unwrap_or(usual);
         let size = bounds.size().max(dvec2(stated("width"), stated("height")) * unit);
@@ -198,9 +177,8 @@ impl Draft {
 
     /// Leaves an object's picture in its layer. A start's picture goes to the character instead.
     fn leave_sprite(&mut self, layer: usize, object: &Object, role: &Role) {
-        if let (Content::Sprites(sprites), true) =
-            (&mut self.map.layers[layer].art.content, object.visible)
-        {
+        let content = &mut self.map.layers[layer].art.content;
+        if let (Content::Sprites(sprites), true) = (content, object.visible) {
             let placeholder = object.placeholder.filter(|_| *role == Role::Decoration);
             sprites.extend(object.sprite.or(placeholder).filter(|_| *role != Role::Start));
         }
@@ -239,9 +217,8 @@ impl Draft {
         };
         let mut uses = HashMap::from([(folded(""), 1), (folded("character"), 1)]);
         objects().for_each(|object| *uses.entry(folded(&name(object))).or_default() += 1);
-        let links = objects()
-            .flat_map(|object| object.metadata.links())
-            .map(|key| (key.to_owned(), link_name(key)));
+        let links = objects().flat_map(|object| object.metadata.links());
+        let links = links.map(|key| (key.to_owned(), link_name(key)));
         let named = objects().filter(|object| uses[&folded(&name(object))] == 1);
         self.ids = links.chain(named.map(|object| (object.key.clone(), name(object)))).collect();
     }

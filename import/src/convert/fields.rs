@@ -34,38 +34,39 @@ impl FieldMapper<'_> {
         properties.iter().fold(Spec::new(), |spec, (name, value)| self.add(spec, name, value))
     }
 
+    /// Adds the fields that a spec lacks.
+    pub(super) fn add_missing(&mut self, spec: Spec, properties: &Properties) -> Spec {
+        self.spec(properties)
+            .fields()
+            .fold(spec, |spec, (name, value)| spec.or(name, value.clone()))
+    }
+
     fn add(&mut self, spec: Spec, name: &str, value: &Value) -> Spec {
         if same_name(name, "tags") {
             let texts = value.leaves().into_iter().filter_map(Value::text);
-            return spec.tagged(
-                texts.flat_map(|text| text.split([',', ' '])).filter(|tag| !tag.is_empty()),
-            );
+            let tags = texts.flat_map(|text| text.split([',', ' ']));
+            return spec.tagged(tags.filter(|tag| !tag.is_empty()));
         }
         if let Value::Table(members) = value {
             // A property of a class type stands for its members, but the object's own ones win.
-            let members = self.spec(members);
-            return members.fields().fold(spec, |spec, (name, value)| spec.or(name, value.clone()));
+            return self.add_missing(spec, members);
         }
         if RESERVED.iter().any(|reserved| same_name(reserved, name)) || value.leaves().is_empty() {
             return spec;
         }
         let Some(field) = self.types.field(name) else { return spec.set(name, self.plain(value)) };
+        let is_route = || value.leaves().iter().all(|leaf| leaf.is_place());
         match self.fitted(value, &field.holds) {
             Some(FieldValue::Number(number)) if self.is_in_pixels(field.name, number) => {
                 self.notes.push(("with a property taken to be in pixels", format!("`{name}`")));
                 spec.set(field.name, number / self.units.unit)
             }
             Some(fitted) => spec.set(field.name, fitted),
-            None if field.holds == FieldType::Points
-                && value.leaves().iter().all(|leaf| leaf.is_place()) =>
-            {
-                spec
-            }
+            None if field.holds == FieldType::Points && is_route() => spec,
             None => {
-                self.notes.push((
-                    "with a property that does not fit the field of its name, and is left out",
-                    format!("`{name}`"),
-                ));
+                let unfit =
+                    "with a property that does not fit the field of its name, and is left out";
+                self.notes.push((unfit, format!("`{name}`")));
                 spec
             }
         }
@@ -76,6 +77,7 @@ impl FieldMapper<'_> {
     }
 
     fn plain(&self, value: &Value) -> FieldValue {
+        let plain = |item| self.plain(item);
         match value {
             Value::Flag(flag) => (*flag).into(),
             Value::Number(number) => (*number).into(),
@@ -83,12 +85,8 @@ impl FieldMapper<'_> {
             Value::File(path) => path.display().to_string().into(),
             Value::Link(key) => (self.id_of)(key).into(),
             Value::Point(pixel) => self.units.point(*pixel).to_array().into(),
-            Value::List(items) => {
-                FieldValue::List(items.iter().map(|item| self.plain(item)).collect())
-            }
-            Value::Table(members) => {
-                FieldValue::List(members.values().map(|item| self.plain(item)).collect())
-            }
+            Value::List(items) => FieldValue::List(items.iter().map(plain).collect()),
+            Value::Table(members) => FieldValue::List(members.values().map(plain).collect()),
         }
     }
 
@@ -105,25 +103,20 @@ impl FieldMapper<'_> {
         Some(match holds {
             FieldType::Number => number?.into(),
             FieldType::Amount => number.filter(|number| *number >= 0.0)?.into(),
-            FieldType::Count => {
-                number.filter(|number| *number >= 0.0 && number.fract() == 0.0)?.into()
-            }
+            FieldType::Count => number.filter(|it| *it >= 0.0 && it.fract() == 0.0)?.into(),
             FieldType::Flag => value.is_on().into(),
             FieldType::Color => value.text().filter(|text| text.parse::<Color>().is_ok())?.into(),
-            FieldType::Choice(words) => (*words
-                .iter()
-                .find(|word| value.text().is_some_and(|text| same_name(word, text)))?)
-            .into(),
+            FieldType::Choice(words) => {
+                let text = value.text()?;
+                words.iter().copied().find(|word| same_name(word, text))?.into()
+            }
             FieldType::Vector => pairs().filter(|pairs| pairs.len() == 1)?[0].into(),
             FieldType::Points => pairs()?.into(),
             FieldType::Text | FieldType::Names | FieldType::NameOrNumber => match self.plain(value)
             {
                 FieldValue::Text(text) if text.is_empty() => return None,
-                FieldValue::List(items)
-                    if *holds == FieldType::Names
-                        && items.iter().all(|item| item.as_text().is_some()) =>
-                {
-                    items.into()
+                FieldValue::List(items) if *holds == FieldType::Names => {
+                    items.iter().all(|item| item.as_text().is_some()).then_some(items)?.into()
                 }
                 FieldValue::List(_) | FieldValue::Bool(_) => return None,
                 FieldValue::Number(number) => number.to_string().into(),

@@ -5,10 +5,12 @@
 //! that is given overlaps nothing solid or deadly.
 
 use glam::{DVec2, dvec2};
+use itertools::Itertools;
 use static_aabb2d_index::{StaticAABB2DIndex, StaticAABB2DIndexBuilder};
 
-use super::Draft;
 use super::terrain::Material;
+use super::{Draft, Entity};
+use crate::map::Map;
 use crate::shape::Rect;
 
 /// Units from the left edge within which a start is looked for, before the whole map is.
@@ -30,23 +32,17 @@ fn blocks(material: Material) -> bool {
 
 impl<'a> Obstacles<'a> {
     pub(super) fn of(draft: &'a Draft) -> Self {
-        let terrain =
-            draft.terrain.boxes().filter(|&(kind, _)| blocks(draft.terrain.material(kind)));
-        let entities = draft
-            .entities
-            .iter()
-            .filter(|it| blocks(it.material) || it.material == Material::Entity);
-        let areas = terrain.map(|(_, area)| area).chain(entities.map(|entity| entity.area));
+        let terrain = draft.terrain.boxes.iter().filter(|it| blocks(draft.terrain.material(it.0)));
+        let is_in_the_way = |it: &&Entity| blocks(it.material) || it.material == Material::Entity;
+        let entities = draft.entities.iter().filter(is_in_the_way);
+        let areas = terrain.map(|&(_, area)| area).chain(entities.map(|entity| entity.area));
         let boxes: Vec<Rect> = areas.collect();
         let mut index = StaticAABB2DIndexBuilder::new(boxes.len());
         for Rect { min, max } in &boxes {
             index.add(min.x, min.y, max.x, max.y);
         }
-        Self {
-            draft,
-            boxes,
-            index: index.build().expect("as many boxes were added as were promised"),
-        }
+        let index = index.build().expect("as many boxes were added as were promised");
+        Self { draft, boxes, index }
     }
 
     /// Everything in `area` that a character cannot be put down in.
@@ -69,22 +65,13 @@ impl<'a> Obstacles<'a> {
         }
         let shifts = |axis: usize| {
             let flush = near.iter().flat_map(|it| [it.max[axis], it.min[axis] - size[axis]]);
-            let mut all: Vec<f64> = flush
-                .map(|edge| edge - wanted.min[axis])
-                .filter(|by| by.abs() <= reach[axis])
-                .chain([0.0])
-                .collect();
-            all.sort_by(f64::total_cmp);
-            all.dedup();
-            all
+            let by = flush.map(|edge| edge - wanted.min[axis]).filter(|by| by.abs() <= reach[axis]);
+            by.chain([0.0]).sorted_by(f64::total_cmp).dedup()
         };
-        let (across, down) = (shifts(0), shifts(1));
-        let mut moves: Vec<DVec2> =
-            down.iter().flat_map(|&y| across.iter().map(move |&x| dvec2(x, y))).collect();
+        let moves = shifts(1).cartesian_product(shifts(0).collect_vec()).map(|(y, x)| dvec2(x, y));
         // Going up is the likelier intent: a marker sunk into the ground.
         let cost = |by: &DVec2| by.x.abs() + if by.y < 0.0 { -by.y } else { 3.0 * by.y };
-        moves.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
-        moves.into_iter().map(|by| wanted.moved(by)).find(is_free)
+        moves.sorted_by(|a, b| cost(a).total_cmp(&cost(b))).map(|by| wanted.moved(by)).find(is_free)
     }
 
     /// The leftmost ground with room to stand, and if possible to move.
@@ -92,22 +79,15 @@ impl<'a> Obstacles<'a> {
         let all = self.draft.map.bounds.grown(dvec2(0.0, self.draft.map.unit));
         let left_end = Rect::at(all.min, all.size().with_x(FIRST_LOOK * self.draft.map.unit));
         let inside = |place: &Rect| place.min.y >= self.draft.map.bounds.min.y;
-        self.standing_room_on(left_end, size)
-            .filter(inside)
-            .or_else(|| self.standing_room_on(all, size))
+        let at_left_end = self.standing_room_on(left_end, size).filter(inside);
+        at_left_end.or_else(|| self.standing_room_on(all, size))
     }
 
     fn standing_room_on(&self, area: Rect, size: DVec2) -> Option<Rect> {
-        let (bounds, unit) = (self.draft.map.bounds, self.draft.map.unit);
+        let Draft { map: Map { bounds, unit, .. }, ref terrain, ref entities, .. } = *self.draft;
         let mut last_top = f64::NAN;
-        let ground = self.draft.terrain.within(area).filter(|(kind, _)| {
-            matches!(self.draft.terrain.material(*kind), Material::Solid | Material::OneWay)
-        });
-        let named = self
-            .draft
-            .entities
-            .iter()
-            .filter(|entity| matches!(entity.material, Material::Solid | Material::OneWay));
+        let ground = terrain.within(area).filter(|&(kind, _)| terrain.material(kind).is_ground());
+        let named = entities.iter().filter(|entity| entity.material.is_ground());
         // Cells arrive from the bottom of each column, so a cell covers the one before it.
         let mut surfaces = Vec::<Rect>::new();
         for area in ground.map(|(_, area)| area).chain(named.map(|entity| entity.area)) {
@@ -117,27 +97,19 @@ impl<'a> Obstacles<'a> {
             last_top = area.min.y;
             surfaces.push(area);
         }
-        let feet = |ground: &Rect| {
-            dvec2(
-                ground.center().x.min(ground.min.x.max(bounds.min.x) + unit + size.x / 2.0),
-                ground.min.y,
-            )
+        let place_on = |ground: &Rect| {
+            let near_left_end = ground.min.x.max(bounds.min.x) + unit + size.x / 2.0;
+            Rect::standing(dvec2(ground.center().x.min(near_left_end), ground.min.y), size)
         };
-        let mut places: Vec<Rect> =
-            surfaces.iter().map(|ground| Rect::standing(feet(ground), size)).collect();
+        let mut places: Vec<Rect> = surfaces.iter().map(place_on).collect();
         places.sort_by(|a, b| a.min.x.total_cmp(&b.min.x).then(b.min.y.total_cmp(&a.min.y)));
 
         // With a unit to spare, then with none, and at last on top of the map.
-        [(unit, bounds), (0.0, bounds), (0.0, bounds.grown(dvec2(0.0, size.y)))]
-            .into_iter()
-            .find_map(|(spare, limits)| {
-                let room =
-                    |place: &Rect| Rect::between(place.min - spare, place.max + dvec2(spare, 0.0));
-                let inside = places.iter().filter(|place| limits.union(room(place)) == limits);
-                inside
-                    .take(TRIES)
-                    .find(|place| self.obstacles(room(place)).next().is_none())
-                    .copied()
-            })
+        let attempts = [(unit, bounds), (0.0, bounds), (0.0, bounds.grown(dvec2(0.0, size.y)))];
+        attempts.into_iter().find_map(|(spare, limits)| {
+            let room = |at: &Rect| Rect::between(at.min - spare, at.max + dvec2(spare, 0.0));
+            let inside = places.iter().filter(|place| limits.union(room(place)) == limits);
+            inside.take(TRIES).find(|place| self.obstacles(room(place)).next().is_none()).copied()
+        })
     }
 }

@@ -21,26 +21,26 @@ mod units;
 use std::collections::{HashMap, HashSet};
 
 use gamma_engine::{Name, Spec};
-use gamma_files::{Budget, Diagnostic};
+use gamma_files::Budget;
 use gamma_look::art::{Content, TileArt};
 use gamma_look::{Assets, Camera, Hex, Look, Sky, Template};
 use glam::{DVec2, dvec2};
 
-use self::doors::Door;
+use self::doors::{Door, LinkedLevels};
 use self::entities::template_name;
 use self::player::Player;
-use self::report::{DECORATION, Report};
+use self::report::Report;
 use self::spawns::Start;
-use self::terrain::{Material, STAIRS, Terrain};
+use self::terrain::{Material, Terrain};
 use self::units::{Units, vector};
-use crate::Context;
 use crate::level::{Archetype, Level};
 use crate::map::{Layer, LayerKind, Map, Object};
 use crate::roles::Role;
 use crate::roles::assign::{Item, assign_roles};
 use crate::roles::classify::Classifier;
 use crate::roles::words::{FOREGROUND, has_word};
-use crate::shape::{Rect, Shape};
+use crate::shape::Rect;
+use crate::{Context, Result};
 
 /// Units in view around the stock character. A larger one sees farther.
 const VIEW_HEIGHT: f64 = 15.0;
@@ -54,6 +54,7 @@ struct Converter<'a> {
 }
 
 /// A map that is being converted into a level.
+#[derive(Default)]
 struct Draft {
     map: Map,
     /// The items of each layer.
@@ -87,12 +88,12 @@ pub(crate) fn levels(
     maps: Vec<Map>,
     first: Option<usize>,
     context: &mut Context,
-) -> Result<Vec<Level>, Diagnostic> {
+) -> Result<Vec<Level>> {
     let converter = &mut Converter {
-        classifier: Classifier::new(context.types, context.overrides),
+        classifier: Classifier::new(context.types, &context.overrides),
         report: Report::default(),
-        assets: context.assets,
-        budget: context.budget,
+        assets: &context.assets,
+        budget: &mut context.budget,
     };
     let drafts = maps.into_iter().map(|map| Draft::new(map, converter));
     let mut drafts = drafts.collect::<Result<Vec<_>, _>>()?;
@@ -106,14 +107,14 @@ pub(crate) fn levels(
     characters[..=first].rotate_right(1);
 
     std::mem::take(&mut converter.report).publish(context.diagnostics);
-    if let Some(table) = context.overrides_table {
+    if let Some(table) = context.editors {
         converter.classifier.check_overrides(table, &drafts[0].map.place, context.diagnostics);
     }
     let walls = context.overrides.walls.unwrap_or(true);
     let edges = edges::entities(&drafts, &player, walls, &mut context.budget.entities)?;
     drafts.iter_mut().zip(edges).for_each(|(draft, edges)| draft.entities.extend(edges));
     let linked = doors::linked_levels(&drafts);
-    find_spawns(&mut drafts, &player, |key| linked.contains_key(key), context);
+    find_spawns(&mut drafts, &player, &linked, context);
     doors::connect(&mut drafts, &linked, context);
     let levels = drafts.into_iter().zip(characters);
     Ok(levels.map(|(draft, character)| draft.finish(character, &player)).collect())
@@ -122,29 +123,21 @@ pub(crate) fn levels(
 fn find_spawns(
     drafts: &mut [Draft],
     player: &Player,
-    is_linked: impl Fn(&str) -> bool,
+    linked: &LinkedLevels,
     context: &mut Context,
 ) {
-    if !drafts[0]
-        .items
-        .iter()
-        .flatten()
-        .any(|item| item.guess.role.is_ground() || matches!(item.guess.role, Role::Type(_)))
-    {
+    let may_be_ground = |role: &Role| role.is_ground() || matches!(role, Role::Type(_));
+    if !drafts[0].items.iter().flatten().any(|item| may_be_ground(&item.guess.role)) {
         drafts[0].add_floor();
-        context.diagnostics.note(
-            drafts[0].map.place.clone(),
-            "nothing here is solid, so the bottom edge is given a floor",
-        );
+        let message = "nothing here is solid, so the bottom edge is given a floor";
+        context.diagnostics.note(drafts[0].map.place.clone(), message);
     }
     let guessed: Vec<bool> =
-        drafts.iter_mut().map(|draft| draft.find_spawns(player, &is_linked)).collect();
+        drafts.iter_mut().map(|draft| draft.find_spawns(player, linked)).collect();
 
     let (first, size) = (&drafts[0], player.size);
-    let [x, y] = (first.terrain.units.corner(first.spawns[0].1) * 1000.0)
-        .round()
-        .to_array()
-        .map(|n| n / 1000.0);
+    let corner = first.terrain.units.corner(first.spawns[0].1);
+    let [x, y] = ((corner * 1000.0).round() / 1000.0).to_array();
     let how = match (guessed[0], first.starts.is_empty()) {
         (false, _) => "starts",
         (true, true) => "has no start marked, so it starts",
@@ -159,7 +152,7 @@ fn find_spawns(
 }
 
 impl Draft {
-    fn new(mut map: Map, converter: &mut Converter) -> Result<Self, Diagnostic> {
+    fn new(mut map: Map, converter: &mut Converter) -> Result<Self> {
         map.check_reach()?;
         let keys = entities::index_objects(&mut map);
         let items = assign_roles(&map, &converter.classifier);
@@ -167,36 +160,18 @@ impl Draft {
             map.layers.iter().zip(&items).filter(|(_, items)| items.iter().any(Item::affects_play));
         let gridded =
             active.filter_map(|(layer, _)| tiles::gridded_area(layer, &map)).reduce(Rect::union);
-        let shows = |layer: &Layer| {
-            layer.kind != LayerKind::Image
-                && (layer.kind != LayerKind::Objects
-                    || layer.objects.iter().any(|it| it.sprite.is_some()))
-        };
-
-        let (entities, doors, starts, spawns, spawn_names, templates, ids) = Default::default();
-        let mut draft = Self {
-            terrain: Terrain::new(&map, gridded.unwrap_or_default(), &mut converter.budget.cells)?,
-            has_art: map
-                .layers
-                .iter()
-                .zip(&items)
-                .any(|(layer, items)| layer.art.visible && !items.is_empty() && shows(layer)),
-            keys,
-            items: Vec::new(),
-            arcade_scale: 1.0,
-            map,
-            entities,
-            doors,
-            starts,
-            spawns,
-            spawn_names,
-            templates,
-            ids,
-        };
+        let has_art = map.layers.iter().zip(&items).any(|(layer, items)| {
+            // A layer of objects shows art only if one of them is a tile.
+            let has_tiles =
+                layer.objects.is_empty() || layer.objects.iter().any(|it| it.sprite.is_some());
+            layer.art.visible && !items.is_empty() && has_tiles
+        });
+        let terrain = Terrain::new(&map, gridded.unwrap_or_default(), &mut converter.budget.cells)?;
+        let mut draft = Self { map, terrain, has_art, keys, ..Self::default() };
         draft.arcade_scale = draft.guess_arcade_scale();
         draft.name_objects();
         for (layer, items) in items.iter().enumerate() {
-            draft.report(layer, items, &mut converter.report);
+            converter.report.add_layer(&draft.map.layers[layer], items, &draft.map.palette);
             draft.add_starts(layer, items);
             match draft.map.layers[layer].kind {
                 LayerKind::Objects => {
@@ -205,18 +180,15 @@ impl Draft {
                 _ => draft.add_cells(layer, items, converter)?,
             }
         }
-        let (place, opened) = (&draft.map.place, draft.terrain.open_shafts(&draft.map.place)?);
-        if opened > 0 {
-            converter.report.note(
-                place,
-                format!(
-                    "{opened} solid cells of `{}` are opened to the ladders that pass through them",
-                    draft.map.name
-                ),
+        let Map { name, place, .. } = &draft.map;
+        if let opened @ 1.. = draft.terrain.open_shafts(place)? {
+            let message = format!(
+                "{opened} solid cells of `{name}` are opened to the ladders that pass through them"
             );
+            converter.report.others.push((place.clone(), message));
         }
         draft.terrain.merge();
-        let count = draft.terrain.boxes().len() + draft.entities.len();
+        let count = draft.terrain.boxes.len() + draft.entities.len();
         converter.budget.entities.spend(count, &draft.map.place)?;
         draft.starts.sort_by_key(|start| start.rank);
         Ok(Self { items, ..draft })
@@ -226,47 +198,13 @@ impl Draft {
         self.keys.get(key).map(|&(layer, index)| &self.map.layers[layer].objects[index])
     }
 
+    /// Whether any ground is other than whole cells, so that there may be small steps in it.
     fn is_uneven(&self) -> bool {
-        let whole = |entity: &Entity| (entity.area.min.y / self.map.unit).fract() == 0.0;
-        self.terrain.is_uneven()
-            || self
-                .entities
-                .iter()
-                .any(|entity| entity.material == Material::Solid && !whole(entity))
-    }
-
-    fn report(&self, layer: usize, items: &[Item], report: &mut Report) {
-        let layer = &self.map.layers[layer];
-        match &layer.art.content {
-            Content::Image { .. } => report.count(layer, 1, DECORATION.into(), ""),
-            Content::Loose(tiles) => {
-                report.count(layer, tiles.len(), DECORATION.into(), "they keep to no grid")
-            }
-            Content::Grid(_) | Content::Sprites(_) => {}
-        }
-        for item in items {
-            let (metadata, sloped) = match layer.objects.get(item.index) {
-                Some(object) => {
-                    (&object.metadata, object.solid_shapes().iter().any(Shape::is_sloped))
-                }
-                None => {
-                    let tile = &self.map.palette.tiles[item.index];
-                    (&tile.metadata, tile.shapes.iter().any(|(_, shape)| shape.is_sloped()))
-                }
-            };
-            report.add(layer, item.count, &item.guess, metadata);
-            if sloped
-                && matches!(
-                    item.guess.role,
-                    Role::Solid | Role::OneWay | Role::Deadly | Role::Type(_)
-                )
-            {
-                let outcome = format!(
-                    "with a slope or a polygon, made a staircase of {STAIRS} steps to a unit"
-                );
-                report.count(layer, item.count, outcome, "");
-            }
-        }
+        let terrain =
+            self.terrain.boxes.iter().filter(|it| self.terrain.material(it.0).is_ground());
+        let entities = self.entities.iter().filter(|entity| entity.material == Material::Solid);
+        let mut areas = terrain.map(|it| it.1).chain(entities.map(|entity| entity.area));
+        areas.any(|area| (area.min.y / self.map.unit).fract() != 0.0)
     }
 
     fn add_floor(&mut self) {
@@ -277,11 +215,8 @@ impl Draft {
 
     /// An invisible entity that is not in the map: a floor, a wall or an edge's door.
     fn invisible_entity(&self, block: &str, spec: Spec, area: Rect, material: Material) -> Entity {
-        Entity {
-            archetype: Archetype::new(block, spec, &self.map.place).invisible(),
-            area,
-            material,
-        }
+        let archetype = Archetype::new(block, spec, &self.map.place).invisible();
+        Entity { archetype, area, material }
     }
 
     fn finish(self, character: Archetype, player: &Player) -> Level {
@@ -327,21 +262,15 @@ fn look(map: Map, templates: Vec<Template>, player: &Player) -> Look {
         bounds: Some((map.bounds.min, map.bounds.size())),
         parallax_origin: map.parallax_origin,
         replaces_terrain: true,
-        images: map.palette.images,
+        images: map.palette.images.into_iter().collect(),
         palette: map.palette.tiles.into_iter().map(|tile| tile.art).collect(),
         layers: layers.collect(),
     };
-    let templates = templates
-        .into_iter()
-        .enumerate()
-        .map(|(number, template)| (template_name(number), template));
+    let height = (player.scale > 1.0).then_some(VIEW_HEIGHT * player.scale);
     Look {
-        templates: templates.collect(),
+        templates: (0..).map(template_name).zip(templates).collect(),
         sky: map.background.map(|color| Sky { color: Some(Hex(color)), ..Sky::default() }),
-        camera: Camera {
-            height: (player.scale > 1.0).then_some(VIEW_HEIGHT * player.scale),
-            ..Camera::default()
-        },
+        camera: Camera { height, ..Camera::default() },
         art,
         ..Look::default()
     }

@@ -2,6 +2,7 @@
 
 use gamma_engine::Value as FieldValue;
 use glam::{DVec2, dvec2};
+use itertools::Itertools;
 
 use super::Draft;
 use crate::level::Archetype;
@@ -28,9 +29,9 @@ impl Draft {
         mut area: Rect,
     ) -> Rect {
         let mut route = self.route(object, role, area);
-        let spec = std::mem::take(&mut archetype.spec);
-        if *role != Role::Enemy && !matches!(role, Role::Type(name) if Words::of(name).has("enemy"))
-        {
+        let mut spec = std::mem::take(&mut archetype.spec);
+        let is_enemy = *role == Role::Enemy;
+        if !is_enemy && !matches!(role, Role::Type(name) if Words::of(name).has("enemy")) {
             let corner = |center: &DVec2| {
                 self.terrain.units.corner(area.moved(*center - area.center())).to_array()
             };
@@ -40,27 +41,24 @@ impl Draft {
         }
         // A long, bare rectangle is the stretch that its enemy walks.
         let size = area.size();
-        if *role == Role::Enemy
-            && route.is_empty()
-            && object.sprite.is_none()
-            && size.x >= 3.0 * size.y
-        {
-            route =
-                [-0.5, 0.5].map(|side| area.center() + dvec2(side * (size.x - size.y), 0.0)).into();
+        if is_enemy && route.is_empty() && object.sprite.is_none() && size.x >= 3.0 * size.y {
+            let reach = dvec2(0.5 * (size.x - size.y), 0.0);
+            route = vec![area.center() - reach, area.center() + reach];
             area = Rect::standing(area.feet(), DVec2::splat(size.y));
         }
-        archetype.spec =
-            if has_word(&object.metadata, FLYERS) { spec.or("gravity", 0) } else { spec };
-        let along = || route.iter().map(|point| point.x / self.map.unit);
-        if let (Some(left), Some(right)) = (along().reduce(f64::min), along().reduce(f64::max)) {
-            archetype.spec =
-                std::mem::take(&mut archetype.spec).or("limit_left", left).or("limit_right", right);
+        if has_word(&object.metadata, FLYERS) {
+            spec = spec.or("gravity", 0);
         }
-        let limited = ["limit_left", "limit_right"]
-            .map(|limit| archetype.spec.get(limit).and_then(FieldValue::as_number));
-        if *role == Role::Enemy && limited != [None, None] {
+        if let Some((left, right)) = route.iter().map(|point| point.x).minmax().into_option() {
+            spec = spec
+                .or("limit_left", left / self.map.unit)
+                .or("limit_right", right / self.map.unit);
+        }
+        let has = |limit| spec.get(limit).and_then(FieldValue::as_number).is_some();
+        if is_enemy && (has("limit_left") || has("limit_right")) {
             archetype.types = vec!["patrol_enemy".into()];
         }
+        archetype.spec = spec;
         area
     }
 
@@ -96,10 +94,9 @@ impl Draft {
         let ends = ends.map(|end| self.arcade_pixel(axis, end, self.arcade_scale));
         let half = area.size()[axis] / 2.0;
         let inset = [ends[0].min(ends[1]) + half, ends[0].max(ends[1]) - half];
-        let point = |along: f64| {
-            if axis == 0 { area.center().with_x(along) } else { area.center().with_y(along) }
-        };
-        inset.map(point).into()
+        let mut points = vec![area.center(); 2];
+        (points[0][axis], points[1][axis]) = inset.into();
+        points
     }
 
     fn arcade_pixel(&self, axis: usize, boundary: f64, scale: f64) -> f64 {
@@ -109,17 +106,16 @@ impl Draft {
     /// The map does not say at what size it is drawn, but objects must start within their boundaries.
     pub(super) fn guess_arcade_scale(&self) -> f64 {
         let objects = self.map.layers.iter().flat_map(|layer| &layer.objects);
-        let bounded: Vec<_> = objects
-            .filter_map(|object| Some((object.outline.bounds().center(), boundaries(object)?)))
-            .collect();
+        let bounded =
+            objects.filter_map(|it| Some((it.outline.bounds().center(), boundaries(it)?)));
+        let bounded: Vec<_> = bounded.collect();
         let strays = |scale: f64| {
-            let is_stray = |(at, (axis, ends)): &&(DVec2, (usize, [f64; 2]))| {
-                ends.map(|end| self.arcade_pixel(*axis, end, scale) - at[*axis])
-                    .iter()
-                    .product::<f64>()
-                    > 0.0
-            };
-            bounded.iter().filter(is_stray).count()
+            let outside = bounded.iter().filter(|&&(center, (axis, ends))| {
+                let [one, other] =
+                    ends.map(|end| self.arcade_pixel(axis, end, scale) - center[axis]);
+                one * other > 0.0
+            });
+            outside.count()
         };
         ARCADE_SCALES.into_iter().min_by_key(|&scale| strays(scale)).unwrap_or(1.0)
     }
@@ -137,12 +133,8 @@ fn follow(target: &Shape, here: DVec2) -> Vec<DVec2> {
 }
 
 fn boundaries(object: &Object) -> Option<(usize, [f64; 2])> {
-    let pair = |names: [&str; 2]| {
-        Some([
-            object.metadata.property(names[0])?.number()?,
-            object.metadata.property(names[1])?.number()?,
-        ])
-    };
-    let across = pair(["boundary_left", "boundary_right"]).map(|ends| (0, ends));
-    across.or_else(|| Some((1, pair(["boundary_bottom", "boundary_top"])?)))
+    let side = |side| object.metadata.property(side)?.number();
+    let pair = |axis, low, high| Some((axis, [side(low)?, side(high)?]));
+    pair(0, "boundary_left", "boundary_right")
+        .or_else(|| pair(1, "boundary_bottom", "boundary_top"))
 }

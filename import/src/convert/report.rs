@@ -1,45 +1,68 @@
 //! The notes that say what was taken for what.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
 use gamma_files::{Diagnostics, Place};
+use gamma_look::art::Content;
+use indexmap::IndexMap;
 
-use crate::map::{Layer, LayerKind};
-use crate::metadata::Metadata;
-use crate::roles::{Guess, Role};
+use super::terrain::STAIRS;
+use crate::map::{Layer, LayerKind, Palette};
+use crate::roles::Role;
+use crate::roles::assign::Item;
+use crate::shape::Shape;
 
-pub(super) const DECORATION: &str = "left as decoration";
+const DECORATION: &str = "left as decoration";
 /// Reasons beyond this many in one note are left out.
 const REASONS: usize = 8;
 
 /// One note for each layer and role. The levels of one file share theirs.
 #[derive(Default)]
 pub(super) struct Report {
-    lines: Vec<Line>,
-    others: Vec<(Place, String)>,
-    known: HashMap<(PathBuf, String, String), usize>,
+    /// By the layer's file and name, the noun for its items, and what became of them.
+    lines: IndexMap<(PathBuf, String, &'static str, String), Line>,
+    /// Notes on whole levels.
+    pub others: Vec<(Place, String)>,
 }
 
 struct Line {
     place: Place,
-    layer: String,
-    noun: &'static str,
     count: usize,
-    outcome: String,
     reasons: Vec<String>,
 }
 
 impl Report {
-    /// Counts tiles or objects that were given a role. A guess with no reason shows their name.
-    pub(super) fn add(&mut self, layer: &Layer, count: usize, guess: &Guess, metadata: &Metadata) {
-        let outcome = match &guess.role {
-            Role::Decoration => DECORATION.to_owned(),
-            role => format!("taken for `{}`", role.name()),
-        };
-        let label = [&metadata.class, &metadata.name].into_iter().find(|label| !label.is_empty());
-        let unknown = label.filter(|_| guess.why.is_empty()).map(|label| format!("`{label}`"));
-        self.count(layer, count, outcome, unknown.as_ref().unwrap_or(&guess.why));
+    /// Counts all that is in a layer.
+    pub(super) fn add_layer(&mut self, layer: &Layer, items: &[Item], palette: &Palette) {
+        match &layer.art.content {
+            Content::Image { .. } => self.count(layer, 1, DECORATION.into(), ""),
+            Content::Loose(tiles) => {
+                self.count(layer, tiles.len(), DECORATION.into(), "they keep to no grid")
+            }
+            Content::Grid(_) | Content::Sprites(_) => {}
+        }
+        for Item { index, count, guess, .. } in items {
+            let (metadata, is_sloped) = match (layer.objects.get(*index), palette.tiles.get(*index))
+            {
+                (Some(it), _) => (&it.metadata, it.solid_shapes().iter().any(Shape::is_sloped)),
+                (_, Some(it)) => (&it.metadata, it.shapes.iter().any(|it| it.1.is_sloped())),
+                _ => continue,
+            };
+            let outcome = match &guess.role {
+                Role::Decoration => DECORATION.to_owned(),
+                role => format!("taken for `{}`", role.name()),
+            };
+            // A guess with no reason shows the class or the name that was not understood.
+            let label = [&metadata.class, &metadata.name].into_iter().find(|it| !it.is_empty());
+            let unknown = label.filter(|_| guess.why.is_empty()).map(|label| format!("`{label}`"));
+            self.count(layer, *count, outcome, unknown.as_ref().unwrap_or(&guess.why));
+            if is_sloped
+                && matches!(guess.role, Role::Solid | Role::OneWay | Role::Deadly | Role::Type(_))
+            {
+                let stairs = format!("made a staircase of {STAIRS} steps to a unit");
+                self.count(layer, *count, format!("with a slope or a polygon, {stairs}"), "");
+            }
+        }
     }
 
     /// Adds `count` tiles or objects to the layer's note for `outcome`.
@@ -50,42 +73,22 @@ impl Report {
             LayerKind::Objects => "object",
             LayerKind::Image => "image",
         };
-        let key = (
-            layer.place.path().to_owned(),
-            layer.metadata.name.clone(),
-            format!("{noun} {outcome}"),
-        );
-        let at = *self.known.entry(key).or_insert_with(|| {
-            let (place, layer) = (layer.place.clone(), layer.metadata.name.clone());
-            self.lines.push(Line { place, layer, noun, count: 0, outcome, reasons: Vec::new() });
-            self.lines.len() - 1
-        });
-        let line = &mut self.lines[at];
-        line.count += count;
-        if !why.is_empty()
-            && line.reasons.len() <= REASONS
-            && !line.reasons.iter().any(|known| known == why)
-        {
-            line.reasons
-                .push(if line.reasons.len() == REASONS { "and more" } else { why }.to_owned());
+        let key = (layer.place.path().to_owned(), layer.metadata.name.clone(), noun, outcome);
+        let empty = || Line { place: layer.place.clone(), count: 0, reasons: Vec::new() };
+        let Line { count: total, reasons, .. } = self.lines.entry(key).or_insert_with(empty);
+        *total += count;
+        if !why.is_empty() && reasons.len() <= REASONS && !reasons.iter().any(|it| it == why) {
+            reasons.push(if reasons.len() == REASONS { "and more" } else { why }.to_owned());
         }
     }
 
-    /// Says something of a whole level.
-    pub(super) fn note(&mut self, place: &Place, message: String) {
-        self.others.push((place.clone(), message));
-    }
-
     pub(super) fn publish(self, diagnostics: &mut Diagnostics) {
-        for Line { place, layer, noun, count, outcome, reasons } in self.lines {
+        for ((_, layer, noun, outcome), Line { place, count, reasons }) in self.lines {
             let plural = if count == 1 { "" } else { "s" };
-            let why = if reasons.is_empty() {
-                String::new()
-            } else {
-                format!(" ({})", reasons.join(", "))
-            };
-            diagnostics
-                .note(place, format!("layer `{layer}`: {count} {noun}{plural} {outcome}{why}"));
+            let why =
+                if reasons.is_empty() { "".into() } else { format!(" ({})", reasons.join(", ")) };
+            let message = format!("layer `{layer}`: {count} {noun}{plural} {outcome}{why}");
+            diagnostics.note(place, message);
         }
         self.others.into_iter().for_each(|(place, message)| diagnostics.note(place, message));
     }

@@ -8,6 +8,7 @@ use gamma_look::art::{Content, PlacedTile};
 use glam::{DVec2, dvec2};
 
 use super::Draft;
+use super::doors::LinkedLevels;
 use super::free_space::Obstacles;
 use super::player::Player;
 use super::tiles::frame;
@@ -35,27 +36,16 @@ pub(super) struct Start {
 impl Draft {
     pub(super) fn add_starts(&mut self, layer: usize, items: &[Item]) {
         for item in items.iter().filter(|item| item.guess.role == Role::Start) {
-            let Layer { objects, art, .. } = &self.map.layers[layer];
-            let Some(object) = objects.get(item.index) else {
+            let Some(object) = self.map.layers[layer].objects.get(item.index) else {
                 self.add_tile_start(layer, item);
                 continue;
             };
-            let sprite = object
-                .sprite
-                .map(|sprite| PlacedTile { position: sprite.position + art.offset, ..sprite });
+            let (area, sprite) =
+                (object.outline.bounds(), self.map.layers[layer].sprite_of(object));
             // Of several, "main" is the one, and then the player itself; else the first that was made.
-            let rank = (
-                !has_word(&object.metadata, "main default"),
-                !has_word(&object.metadata, PLAYERS),
-                object.key.parse().unwrap_or(0),
-            );
-            self.starts.push(Start {
-                layer,
-                object: Some(item.index),
-                area: object.outline.bounds(),
-                sprite,
-                rank,
-            });
+            let lacks = |words| !has_word(&object.metadata, words);
+            let rank = (lacks("main default"), lacks(PLAYERS), object.key.parse().unwrap_or(0));
+            self.starts.push(Start { layer, object: Some(item.index), area, sprite, rank });
         }
     }
 
@@ -81,11 +71,7 @@ impl Draft {
 
     /// Finds `main`, and a spawn for each named start or point and each place that a link leads to.
     /// Gives whether `main` had to be guessed.
-    pub(super) fn find_spawns(
-        &mut self,
-        player: &Player,
-        is_linked: impl Fn(&str) -> bool,
-    ) -> bool {
+    pub(super) fn find_spawns(&mut self, player: &Player, linked: &LinkedLevels) -> bool {
         let (size, obstacles) = (player.size * self.map.unit, Obstacles::of(self));
         let near = |feet| obstacles.free_near(Rect::standing(feet, size));
         let marked = self.starts.first().and_then(|start| near(start.area.feet()));
@@ -93,7 +79,7 @@ impl Draft {
         let main = marked.or_else(|| obstacles.standing_room(size)).or_else(|| near(center));
         let above = center.with_y(self.map.bounds.min.y - size.y - self.map.unit);
         let main = ("main".to_owned(), main.unwrap_or(Rect::standing(above, size)));
-        let others = self.named_places(is_linked).into_iter();
+        let others = self.named_places(linked).into_iter();
         let others = others.filter_map(|(name, feet)| Some((name, near(feet)?)));
         // One too many is enough for the loader to refuse.
         self.spawns = [main].into_iter().chain(others.take(limits::SPAWNS)).collect();
@@ -102,7 +88,7 @@ impl Draft {
     }
 
     /// The name of each spawn but `main`, and where its feet should be.
-    fn named_places(&self, is_linked: impl Fn(&str) -> bool) -> Vec<(String, DVec2)> {
+    fn named_places(&self, linked: &LinkedLevels) -> Vec<(String, DVec2)> {
         let (mut places, mut seen) = (Vec::new(), HashSet::from([folded("main")]));
         let layers = self.map.layers.iter().zip(&self.items);
         for (object, item) in layers.flat_map(|(layer, items)| layer.objects.iter().zip(items)) {
@@ -111,8 +97,8 @@ impl Draft {
                 && bounds.size() == DVec2::ZERO
                 && seen.len() < NAMED_POINTS;
             let named = self.ids.get(&object.key).filter(|_| is_point || *role == Role::Start);
-            let linked = is_linked(&object.key).then(|| link_name(&object.key));
-            let names = named.cloned().into_iter().chain(linked);
+            let link = linked.contains_key(&object.key).then(|| link_name(&object.key));
+            let names = named.cloned().into_iter().chain(link);
             places.extend(names.filter(|it| seen.insert(folded(it))).map(|it| (it, bounds.feet())));
         }
         places

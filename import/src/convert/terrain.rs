@@ -5,15 +5,17 @@
 //! otherwise the later becomes a box. At the end, boxes of one kind are merged greedily, into rows
 //! and then into blocks. Merging never changes what is covered, and never joins two entities.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use gamma_engine::{Name, Spec};
 use gamma_files::{Allowance, Diagnostic, Place, limits};
 use gamma_look::art;
 use glam::{DVec2, IVec2, dvec2};
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::units::{Units, vector};
+use crate::Result;
 use crate::level::{Archetype, Grid, Placement};
 use crate::map::{Map, slot};
 use crate::shape::{Rect, Shape};
@@ -38,12 +40,10 @@ impl Material {
     /// `spec` has been through its blocks.
     pub(super) fn of(spec: &Spec) -> Self {
         let tagged = |tags: &[&str]| tags.iter().any(|tag| spec.has_tag(tag));
-        let changes = tagged(&["collectable", "door", "moveable", "weakhead", "region"])
-            || spec.behaviours().next().is_some();
-        if changes
-            || ["path", "travel", "velocity", "health"]
-                .iter()
-                .any(|field| spec.get(field).is_some())
+        let has = |fields: &[&str]| fields.iter().any(|field| spec.get(field).is_some());
+        if tagged(&["collectable", "door", "moveable", "weakhead", "region"])
+            || has(&["path", "travel", "velocity", "health"])
+            || spec.behaviours().next().is_some()
         {
             Self::Entity
         } else if tagged(&["deathtouch"]) {
@@ -57,6 +57,11 @@ impl Material {
         } else {
             Self::Solid
         }
+    }
+
+    /// Whether it can be stood on.
+    pub(super) fn is_ground(self) -> bool {
+        matches!(self, Self::Solid | Self::OneWay)
     }
 }
 
@@ -78,19 +83,20 @@ pub(super) struct TileBox {
 /// What each cell of a layer adds, by its [`slot`].
 pub(super) type TileBoxes = FxHashMap<usize, Vec<TileBox>>;
 
+#[derive(Default)]
 pub(super) struct Terrain {
     pub units: Units,
-    kinds: Vec<Kind>,
-    known: HashMap<(Name, Spec), usize>,
+    /// By type and spec.
+    kinds: IndexMap<(Name, Spec), Kind>,
     /// The grid's top-left cell, counted from the map's pixel (0, 0), and its columns and rows.
     corner: IVec2,
     size: IVec2,
     /// Row by row from the bottom: zero, or one more than an index into `legend`.
     cells: Vec<u16>,
-    legend: Vec<(usize, Rect)>,
-    /// Indices into `legend`, by kind and the bits of the box.
-    in_legend: HashMap<(usize, [u64; 4]), usize>,
-    boxes: Vec<(usize, Rect)>,
+    /// The kind and the box of each entry. The key is the same, with the box as bits.
+    legend: IndexMap<(usize, [u64; 4]), (usize, Rect)>,
+    /// The boxes that are not cells, each with its kind.
+    pub boxes: Vec<(usize, Rect)>,
     /// How many more stairs its shapes may have. Each box of a slope takes up to two.
     stairs: usize,
     /// By [`slot`], what [`add_layer`](Self::add_layer) writes in the grid. It is all zeros between layers.
@@ -101,48 +107,33 @@ pub(super) struct Terrain {
 
 impl Terrain {
     /// `gridded` is what the grid must cover, in whole units.
-    pub(super) fn new(map: &Map, gridded: Rect, cells: &mut Allowance) -> Result<Self, Diagnostic> {
+    pub(super) fn new(map: &Map, gridded: Rect, cells: &mut Allowance) -> Result<Self> {
         let size = gridded.size() / map.unit;
         cells.spend(size.element_product() as usize, &map.place)?;
-        let (kinds, known, legend, in_legend, boxes, entries, hidden_ladders) = Default::default();
         Ok(Self {
             units: Units::of(map),
             corner: (gridded.min / map.unit).as_ivec2(),
             size: size.as_ivec2(),
             cells: vec![0; size.element_product() as usize],
             stairs: 2 * limits::ENTITIES,
-            kinds,
-            known,
-            legend,
-            in_legend,
-            boxes,
-            entries,
-            hidden_ladders,
+            ..Self::default()
         })
     }
 
     pub(super) fn kind(&mut self, archetype: Archetype, material: Material) -> usize {
-        *self.known.entry((archetype.types[0].clone(), archetype.spec.clone())).or_insert_with(
-            || {
-                self.kinds.push(Kind { archetype, material });
-                self.kinds.len() - 1
-            },
-        )
+        let entry = self.kinds.entry((archetype.types[0].clone(), archetype.spec.clone()));
+        let kind = entry.index();
+        entry.or_insert(Kind { archetype, material });
+        kind
     }
 
     /// `gridded` says that the tile's cells are the grid's.
     pub(super) fn tile_box(&mut self, kind: usize, area: Rect, gridded: bool) -> TileBox {
         let whole = area == Rect::at(DVec2::ZERO, DVec2::splat(self.units.unit));
-        let entry =
-            (gridded && (whole || self.kinds[kind].material == Material::Entity)).then(|| {
-                // Adding zero turns -0.0 into 0.0.
-                let bits =
-                    [area.min.x, area.min.y, area.max.x, area.max.y].map(|it| (it + 0.0).to_bits());
-                *self.in_legend.entry((kind, bits)).or_insert_with(|| {
-                    self.legend.push((kind, area));
-                    self.legend.len() - 1
-                })
-            });
+        let is_cell = gridded && (whole || self.material(kind) == Material::Entity);
+        // Adding zero turns -0.0 into 0.0.
+        let bits = [area.min.x, area.min.y, area.max.x, area.max.y].map(|it| (it + 0.0).to_bits());
+        let entry = is_cell.then(|| self.legend.insert_full((kind, bits), (kind, area)).0);
         TileBox { kind, area, entry: entry.and_then(|entry| u16::try_from(entry + 1).ok()) }
     }
 
@@ -153,7 +144,7 @@ impl Terrain {
         offset: DVec2,
         gridded: bool,
         (tile_boxes, slots): (&TileBoxes, usize),
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<()> {
         const BOXES: u32 = 1 << 16;
         let entry = |tile_boxes: &Vec<TileBox>| match tile_boxes[..] {
             [] => 0,
@@ -178,10 +169,8 @@ impl Terrain {
             for x in rest.drain(..) {
                 for tile_box in &tile_boxes[&slot(row[x])] {
                     let corner = start + dvec2(x as f64, 0.0) * layer.cell_size;
-                    if !first
-                        .zip(tile_box.entry)
-                        .is_some_and(|(first, entry)| self.resolve_overlap(first + x, entry))
-                    {
+                    let cell = first.zip(tile_box.entry);
+                    if !cell.is_some_and(|(first, entry)| self.resolve_overlap(first + x, entry)) {
                         self.add(tile_box.kind, tile_box.area.moved(corner))?;
                     }
                 }
@@ -192,20 +181,21 @@ impl Terrain {
         Ok(())
     }
 
+    fn material_of_entry(&self, entry: u16) -> Option<Material> {
+        Some(self.material(self.legend[usize::from(entry).checked_sub(1)?].0))
+    }
+
     /// Keeps the solid one of two entries in a cell. Gives whether that settled it.
     fn resolve_overlap(&mut self, index: usize, entry: u16) -> bool {
         let pair = [self.cells[index], entry];
-        let material = pair
-            .map(|entry| Some(self.material(self.legend[usize::from(entry).checked_sub(1)?].0)));
-        let (solid, hidden) = match material {
-            [Some(Material::Solid), Some(Material::Open | Material::Ladder | Material::OneWay)] => {
-                (0, 1)
-            }
-            [Some(Material::Open | Material::Ladder | Material::OneWay), Some(Material::Solid)] => {
-                (1, 0)
-            }
-            _ => return false,
-        };
+        let material = pair.map(|entry| self.material_of_entry(entry));
+        let solid = usize::from(material[1] == Some(Material::Solid));
+        let hidden = 1 - solid;
+        let yields =
+            matches!(material[hidden], Some(Material::Open | Material::Ladder | Material::OneWay));
+        if material[solid] != Some(Material::Solid) || !yields {
+            return false;
+        }
         self.cells[index] = pair[solid];
         if material[hidden] == Some(Material::Ladder) {
             self.hidden_ladders.insert(index, pair[hidden]);
@@ -215,28 +205,21 @@ impl Terrain {
 
     /// A ladder that is painted up through a floor goes through it, and the floor can still be
     /// walked across. Gives how many cells were opened.
-    pub(super) fn open_shafts(&mut self, place: &Place) -> Result<usize, Diagnostic> {
+    pub(super) fn open_shafts(&mut self, place: &Place) -> Result<usize> {
         let (hidden, columns) = (std::mem::take(&mut self.hidden_ladders), self.size.x as usize);
         let mut opened = 0;
         for (&index, &ladder) in &hidden {
-            let below = index
-                .checked_sub(columns)
-                .and_then(|below| usize::from(self.cells[below]).checked_sub(1));
-            if below.is_none_or(|below| self.material(self.legend[below].0) != Material::Ladder) {
+            let below = index.checked_sub(columns).map_or(0, |below| self.cells[below]);
+            if self.material_of_entry(below) != Some(Material::Ladder) {
                 continue;
             }
             (self.cells[index], opened) = (ladder, opened + 1);
             if !hidden.contains_key(&(index + columns)) {
-                let cell = IVec2::new(
-                    (index % columns) as i32,
-                    self.size.y - 1 - (index / columns) as i32,
-                );
-                let lid = Archetype::new("one_way", Spec::new(), place);
-                let (lid, unit) = (self.kind(lid.invisible(), Material::OneWay), self.units.unit);
-                self.add(
-                    lid,
-                    Rect::at((cell + self.corner).as_dvec2() * unit, DVec2::splat(unit)),
-                )?;
+                let (x, y) = ((index % columns) as i32, self.size.y - 1 - (index / columns) as i32);
+                let (cell, unit) = ((self.corner + IVec2::new(x, y)).as_dvec2(), self.units.unit);
+                let lid = Archetype::new("one_way", Spec::new(), place).invisible();
+                let lid = self.kind(lid, Material::OneWay);
+                self.add(lid, Rect::at(cell * unit, DVec2::splat(unit)))?;
             }
         }
         Ok(opened)
@@ -248,34 +231,21 @@ impl Terrain {
     }
 
     /// Adds a box, as part of the last one if it continues that one.
-    pub(super) fn add(&mut self, kind: usize, area: Rect) -> Result<(), Diagnostic> {
-        let next = (kind, area);
-        if !self.boxes.last_mut().is_some_and(|last| join(&self.kinds, last, next, 0)) {
-            self.boxes.push(next);
+    pub(super) fn add(&mut self, kind: usize, area: Rect) -> Result<()> {
+        let Kind { archetype, material } = &self.kinds[kind];
+        if !self.boxes.last_mut().is_some_and(|last| join(last, (kind, area), *material, 0)) {
+            self.boxes.push((kind, area));
         }
-        if self.boxes.len() > limits::ENTITIES {
-            Err(too_many(&self.kinds[kind].archetype.place))
-        } else {
-            Ok(())
-        }
+        if self.boxes.len() > limits::ENTITIES { Err(too_many(&archetype.place)) } else { Ok(()) }
     }
 
-    pub(super) fn boxes_of(
-        &mut self,
-        shape: &Shape,
-        place: &Place,
-    ) -> Result<Vec<Rect>, Diagnostic> {
+    pub(super) fn boxes_of(&mut self, shape: &Shape, place: &Place) -> Result<Vec<Rect>> {
         let step = self.units.unit / STAIRS;
         let boxes = shape.boxes(step, self.stairs.min(limits::ENTITIES));
         let boxes = boxes.ok_or_else(|| too_many(place))?;
         let spent = shape.stairs(step).max(boxes.len().saturating_sub(1));
         self.stairs = self.stairs.saturating_sub(spent);
         Ok(boxes)
-    }
-
-    /// The boxes that are not cells, each with its kind.
-    pub(super) fn boxes(&self) -> impl ExactSizeIterator<Item = (usize, Rect)> {
-        self.boxes.iter().copied()
     }
 
     pub(super) fn merge(&mut self) {
@@ -290,17 +260,9 @@ impl Terrain {
             let order =
                 |a: Rect, b: Rect| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal);
             boxes.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| order(a.1, b.1)));
-            boxes.dedup_by(|next, kept| join(&self.kinds, kept, *next, axis));
+            boxes.dedup_by(|next, kept| join(kept, *next, self.material(next.0), axis));
         }
         boxes
-    }
-
-    /// Whether any ground is other than whole cells, so that there may be small steps in it.
-    pub(super) fn is_uneven(&self) -> bool {
-        let whole = |area: Rect| (area.min.y / self.units.unit).fract() == 0.0;
-        self.boxes.iter().any(|&(kind, area)| {
-            matches!(self.material(kind), Material::Solid | Material::OneWay) && !whole(area)
-        })
     }
 
     pub(super) fn material(&self, kind: usize) -> Material {
@@ -309,8 +271,8 @@ impl Terrain {
 
     /// The cells and then the boxes that overlap `area`, each with its kind.
     pub(super) fn within(&self, area: Rect) -> impl Iterator<Item = (usize, Rect)> {
-        self.cells_within(area)
-            .chain(self.boxes().filter(move |(_, it)| it.overlap(area).is_some()))
+        let boxes = self.boxes.iter().copied().filter(move |(_, it)| it.overlap(area).is_some());
+        self.cells_within(area).chain(boxes)
     }
 
     /// The cells that overlap `area`, from the left and up each column.
@@ -336,39 +298,23 @@ impl Terrain {
 
     /// The archetypes, and the grid and the boxes that are made of them.
     pub(super) fn finish(self) -> (Vec<Archetype>, Option<Grid>, Vec<Placement>) {
-        let place = |list: Vec<(usize, Rect)>, units: Units| -> Vec<_> {
-            list.into_iter().map(|(kind, area)| units.place(kind, area)).collect()
-        };
-        let legend = place(self.legend, self.units.within_cell());
-        let origin =
-            self.units.point((self.corner + self.size * IVec2::Y).as_dvec2() * self.units.unit);
-        let grid = Grid {
-            origin: vector(origin),
-            columns: self.size.x as usize,
-            cells: self.cells,
-            legend,
-        };
-        let archetypes = self.kinds.into_iter().map(|kind| kind.archetype).collect();
-        (
-            archetypes,
-            Some(grid).filter(|grid| !grid.legend.is_empty()),
-            place(self.boxes, self.units),
-        )
+        let Self { units, kinds, corner, size, cells, legend, boxes, .. } = self;
+        let in_cell = |(kind, area)| units.within_cell().place(kind, area);
+        let legend: Vec<_> = legend.into_values().map(in_cell).collect();
+        let origin = vector(units.point((corner + size * IVec2::Y).as_dvec2() * units.unit));
+        let grid = Grid { origin, columns: size.x as usize, cells, legend };
+        let archetypes = kinds.into_values().map(|kind| kind.archetype).collect();
+        let boxes = boxes.into_iter().map(|(kind, area)| units.place(kind, area)).collect();
+        (archetypes, Some(grid).filter(|grid| !grid.legend.is_empty()), boxes)
     }
 }
 
-/// Grows `kept` over `next` if the two make one box along the axis.
-fn join(
-    kinds: &[Kind],
-    kept: &mut (usize, Rect),
-    (kind, next): (usize, Rect),
-    axis: usize,
-) -> bool {
+/// Grows `kept` over `next`, a box `of` some material, if the two make one box along the axis.
+fn join(kept: &mut (usize, Rect), (kind, next): (usize, Rect), of: Material, axis: usize) -> bool {
     let (area, across) = (kept.1, 1 - axis);
     let level = (area.min[across], area.max[across]) == (next.min[across], next.max[across]);
     let touches = (area.min[axis]..=area.max[axis]).contains(&next.min[axis]);
-    let may = kinds[kind].material != Material::Entity
-        && (axis == 0 || kinds[kind].material != Material::OneWay);
+    let may = of != Material::Entity && (axis == 0 || of != Material::OneWay);
     let joins = kept.0 == kind && level && touches && may;
     if joins {
         kept.1 = area.union(next);
@@ -377,8 +323,5 @@ fn join(
 }
 
 fn too_many(place: &Place) -> Diagnostic {
-    Diagnostic::new(
-        place.clone(),
-        format!("this needs more boxes than the limit of {}", limits::ENTITIES),
-    )
+    place.diagnostic(format!("this needs more boxes than the limit of {}", limits::ENTITIES))
 }

@@ -2,13 +2,13 @@
 
 use gamma_engine::Spec;
 use gamma_engine::render::Flip;
-use gamma_files::Diagnostic;
 use gamma_look::art::{Cell, Content, PlacedTile};
 use glam::{DVec2, Vec2Swizzles, dvec2};
 use rustc_hash::FxHashMap;
 
 use super::terrain::{Material, STAIRS, TileBox, TileBoxes};
 use super::{Converter, Draft};
+use crate::Result;
 use crate::map::{Layer, Map, Tile, slot};
 use crate::overrides::Subject;
 use crate::roles::assign::Item;
@@ -38,7 +38,7 @@ impl Draft {
         layer: usize,
         items: &[Item],
         converter: &mut Converter,
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<()> {
         let gridded = gridded_area(&self.map.layers[layer], &self.map).is_some();
         let art = &mut self.map.layers[layer].art;
         let (Content::Grid(grid), true) = (&mut art.content, items.iter().any(Item::affects_play))
@@ -61,9 +61,8 @@ impl Draft {
         }
         self.terrain.add_layer(&grid, offset, gridded, (&boxes, slots))?;
         if !lifted.is_empty() {
-            grid.cells
-                .iter_mut()
-                .for_each(|cell| *cell = *lifted.get(&slot(*cell)).unwrap_or(cell));
+            let replace = |cell: &mut Cell| *cell = *lifted.get(&slot(*cell)).unwrap_or(cell);
+            grid.cells.iter_mut().for_each(replace);
         }
         self.map.layers[layer].art.content = Content::Grid(grid);
         Ok(())
@@ -75,7 +74,7 @@ impl Draft {
         item: &Item,
         at: LayerGrid,
         converter: &mut Converter,
-    ) -> Result<Vec<TileBox>, Diagnostic> {
+    ) -> Result<Vec<TileBox>> {
         let tile = self.map.palette.tiles[item.index].clone();
         let (drawn, frame) = frame(&tile, cell, at.cell_size);
         let shapes = tile.shapes.iter().map(|(metadata, shape)| {
@@ -99,11 +98,8 @@ impl Draft {
             _ => frame.union(Rect::at(DVec2::ZERO, at.cell_size)),
         };
         if material == Material::Entity {
-            let area = shapes
-                .iter()
-                .map(|(_, shape)| shape.bounds())
-                .reduce(Rect::union)
-                .unwrap_or(unshaped);
+            let shaped = shapes.iter().map(|(_, shape)| shape.bounds()).reduce(Rect::union);
+            let area = shaped.unwrap_or(unshaped);
             let walks =
                 converter.classifier.types.complete(role.block(), Spec::new()).has_tag("enemy");
             let sprite =
@@ -116,27 +112,19 @@ impl Draft {
         let own_kind = self.terrain.kind(archetype.invisible(), material);
         let mut boxes = Vec::new();
         for (metadata, shape) in &shapes {
-            let own = converter
-                .classifier
-                .own(Subject::Tile, metadata, "")
-                .filter(|_| item.guess.basis != Basis::Override);
-            let kind = match own.map(|guess| guess.role) {
+            let own = converter.classifier.own(Subject::Tile, metadata, "");
+            let kind = match own.filter(|_| item.guess.basis != Basis::Override).map(|it| it.role) {
                 Some(role @ (Role::OneWay | Role::Deadly | Role::Ladder)) => {
-                    converter.report.count(
-                        &self.map.layers[at.layer],
-                        item.count,
-                        format!("with a shape taken for `{}`", role.name()),
-                        "",
-                    );
+                    let outcome = format!("with a shape taken for `{}`", role.name());
+                    converter.report.count(&self.map.layers[at.layer], item.count, outcome, "");
                     let (archetype, material) =
                         self.archetype(&role, metadata, at.layer, &place, converter);
                     self.terrain.kind(archetype.invisible(), material)
                 }
                 _ => own_kind,
             };
-            for area in
-                self.terrain.boxes_of(&snap_to_edges(shape, frame, self.map.unit), &place)?
-            {
+            let shape = snap_to_edges(shape, frame, self.map.unit);
+            for area in self.terrain.boxes_of(&shape, &place)? {
                 boxes.push(self.terrain.tile_box(kind, area, at.gridded));
             }
         }
@@ -161,15 +149,10 @@ struct LayerGrid {
     gridded: bool,
 }
 
-/// Shapes drawn by hand miss their tile's edges by a hair, which would leave seams between tiles.
+/// Shapes drawn by hand miss their tile's edges slightly, which would leave seams between tiles.
 fn snap_to_edges(shape: &Shape, frame: Rect, unit: f64) -> Shape {
     let reach = DVec2::splat(unit / STAIRS / 2.0);
     let snap =
         |point: DVec2, edge: DVec2| DVec2::select((point - edge).abs().cmplt(reach), edge, point);
-    let snapped = |point: &DVec2| snap(snap(*point, frame.min), frame.max);
-    match shape {
-        Shape::Box(area) => Shape::Box(Rect::between(snapped(&area.min), snapped(&area.max))),
-        Shape::Polygon(points) => Shape::Polygon(points.iter().map(snapped).collect()),
-        Shape::Line(points) => Shape::Line(points.iter().map(snapped).collect()),
-    }
+    shape.map(|&point| snap(snap(point, frame.min), frame.max))
 }

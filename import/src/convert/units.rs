@@ -8,7 +8,7 @@ use crate::map::Map;
 use crate::shape::Rect;
 
 /// In units, y points up from the map's bottom edge.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Units {
     pub unit: f64,
     floor: f64,

@@ -1,23 +1,20 @@
 //! Entities and their fields.
 
 use gamma_engine::render::{Color, Flip, TexelRect};
-use gamma_files::{Diagnostic, resolve};
+use gamma_files::resolve;
 use gamma_look::art::{Cell, Paint, PlacedTile};
 use glam::{DVec2, dvec2};
 use serde_json::Value as Json;
 
 use super::Reader;
 use super::schema::{Entity, Field, LayerInstance};
-use crate::map::{Object, Tile};
+use crate::Result;
+use crate::map::Object;
 use crate::metadata::{Metadata, Value};
 use crate::shape::{Rect, Shape};
 
 impl Reader<'_, '_, '_> {
-    pub(super) fn entity(
-        &mut self,
-        entity: &Entity,
-        layer: &LayerInstance,
-    ) -> Result<Object, Diagnostic> {
+    pub(super) fn entity(&mut self, entity: &Entity, layer: &LayerInstance) -> Result<Object> {
         let size = dvec2(entity.width, entity.height);
         let area = Rect::at(DVec2::from(entity.px) - DVec2::from(entity.pivot) * size, size);
         let field = |field: &Field| {
@@ -44,7 +41,7 @@ impl Reader<'_, '_, '_> {
     }
 
     /// The modes that repeat or slice a tile stretch it here.
-    fn sprite(&mut self, entity: &Entity, area: Rect) -> Result<Option<PlacedTile>, Diagnostic> {
+    fn sprite(&mut self, entity: &Entity, area: Rect) -> Result<Option<PlacedTile>> {
         let Some(tile) = entity.tile.as_ref().filter(|tile| tile.w > 0 && tile.h > 0) else {
             return Ok(None);
         };
@@ -58,40 +55,32 @@ impl Reader<'_, '_, '_> {
             _ => area.size(),
         };
         let corner = area.min + DVec2::from(entity.pivot) * (area.size() - size);
-        Ok(Some(PlacedTile {
-            size: Some(size),
-            ..PlacedTile::new(Cell::new(index, Flip::NONE), corner)
-        }))
+        let sprite = PlacedTile::new(Cell::new(index, Flip::NONE), corner);
+        Ok(Some(PlacedTile { size: Some(size), ..sprite }))
     }
 
     fn placeholder(&mut self, entity: &Entity, area: Rect) -> Option<PlacedTile> {
         let Color([red, green, blue, _]) = entity.tile.as_ref().and(entity.color.parse().ok())?;
-        let tile = self.palette.add(Tile::plain(Paint::Color(Color([red, green, blue, 96]))));
-        Some(PlacedTile {
-            size: Some(area.size()),
-            ..PlacedTile::new(Cell::new(tile, Flip::NONE), area.min)
-        })
+        let faint = Paint::Color(Color([red, green, blue, 96]));
+        Some(self.palette.place(faint, area.min, Some(area.size())))
     }
 
     /// A point counts cells, and stands for the middle of one.
     fn value(&self, kind: &str, json: &Json, layer: &LayerInstance) -> Option<Value> {
-        match json {
-            Json::Array(items) => Some(Value::List(
-                items.iter().filter_map(|item| self.value(kind, item, layer)).collect(),
-            )),
+        let value = |item| self.value(kind, item, layer);
+        Some(match json {
+            Json::Array(items) => Value::List(items.iter().filter_map(value).collect()),
             Json::String(file) if kind.contains("FilePath") => {
-                Some(Value::File(resolve(self.project, file)))
+                Value::File(resolve(self.project, file))
             }
-            Json::Object(link) if link.contains_key("entityIid") => {
-                Some(Value::Link(link["entityIid"].as_str()?.to_owned()))
-            }
-            Json::Object(point) if point.contains_key("cx") => {
-                let cell = dvec2(json["cx"].as_f64()?, json["cy"].as_f64()?) + 0.5;
-                Some(Value::Point(
+            _ if let Some(iid) = json.get("entityIid") => Value::Link(iid.as_str()?.to_owned()),
+            _ if let Some(column) = json.get("cx") => {
+                let cell = dvec2(column.as_f64()?, json["cy"].as_f64()?) + 0.5;
+                Value::Point(
                     cell * f64::from(layer.grid_size) + dvec2(layer.offset_x, layer.offset_y),
-                ))
+                )
             }
-            plain => Value::from_json(plain),
-        }
+            plain => Value::from_json(plain)?,
+        })
     }
 }

@@ -8,7 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::Reader;
 use super::schema::{LayerDefinition, LayerInstance, TileInstance};
+use crate::Result;
 use crate::cells::to_cells;
+use crate::context::cells_in;
 use crate::map::{LayerKind, Tile};
 use crate::metadata::Metadata;
 
@@ -16,7 +18,7 @@ use crate::metadata::Metadata;
 const DEEPEST_STACK: usize = 8;
 
 impl Reader<'_, '_, '_> {
-    pub(super) fn add_layer(&mut self, mut layer: LayerInstance) -> Result<(), Diagnostic> {
+    pub(super) fn add_layer(&mut self, mut layer: LayerInstance) -> Result<()> {
         let (values, layer) = (layer.int_grid_csv.take(), &layer);
         let unknown = LayerDefinition::default();
         let definition = self.definitions.layers.get(&layer.layer_def_uid).unwrap_or(&unknown);
@@ -58,8 +60,8 @@ impl Reader<'_, '_, '_> {
         values: Vec<u32>,
         layer: &LayerInstance,
         definition: &LayerDefinition,
-    ) -> Result<Grid, Diagnostic> {
-        let needed = self.context.claim_cells(uvec2(layer.columns, layer.rows), &self.place)?;
+    ) -> Result<Grid> {
+        let needed = self.claim_cells(layer)?;
         if values.len() != needed {
             let what = format!("has {} values, but its size needs {needed}", values.len());
             return Err(self.diagnostic(layer, &what));
@@ -68,8 +70,7 @@ impl Reader<'_, '_, '_> {
         let cells = to_cells(values, |value| match known.get(&value) {
             Some(&cell) => Ok(cell),
             None => {
-                let tile = value_tile(value, &layer.identifier, definition);
-                let index = self.context.add_tile(&mut self.palette, tile, &self.place)?;
+                let index = self.add_tile(value_tile(value, &layer.identifier, definition))?;
                 Ok(*known.entry(value).or_insert(Cell::new(index, Flip::NONE)))
             }
         });
@@ -77,11 +78,7 @@ impl Reader<'_, '_, '_> {
     }
 
     /// Tiles may be stacked, so this gives a grid for each depth. If any is off the grid, it gives sprites.
-    fn tiles(
-        &mut self,
-        layer: &LayerInstance,
-        tiles: &[TileInstance],
-    ) -> Result<Vec<Content>, Diagnostic> {
+    fn tiles(&mut self, layer: &LayerInstance, tiles: &[TileInstance]) -> Result<Vec<Content>> {
         let tileset = layer.tileset.and_then(|uid| self.definitions.tilesets.get(&uid));
         let Some(tileset) = tileset else { return Ok(Vec::new()) };
         let side = tileset.tile_grid_size;
@@ -104,7 +101,7 @@ impl Reader<'_, '_, '_> {
         &mut self,
         layer: &LayerInstance,
         sprites: &[PlacedTile],
-    ) -> Result<Option<Vec<Grid>>, Diagnostic> {
+    ) -> Result<Option<Vec<Grid>>> {
         let mut grids = Vec::<Grid>::new();
         for sprite in sprites {
             let at = sprite.position / f64::from(layer.grid_size);
@@ -117,20 +114,21 @@ impl Reader<'_, '_, '_> {
             let free = match grids.iter().position(|grid| grid.cells[index] == Cell::EMPTY) {
                 Some(depth) => &mut grids[depth],
                 None if grids.len() == DEEPEST_STACK => return Ok(None),
-                None => grids.push_mut(self.empty_grid(layer)?),
+                None => grids.push_mut(grid_of(layer, vec![Cell::EMPTY; self.claim_cells(layer)?])),
             };
             free.cells[index] = sprite.cell;
         }
         Ok(Some(grids))
     }
 
-    fn empty_grid(&mut self, layer: &LayerInstance) -> Result<Grid, Diagnostic> {
-        let count = self.context.claim_cells(uvec2(layer.columns, layer.rows), &self.place)?;
-        Ok(grid_of(layer, vec![Cell::EMPTY; count]))
+    /// Counts a layer's cells against the limit, before they take any memory.
+    fn claim_cells(&mut self, layer: &LayerInstance) -> Result<usize> {
+        let count = cells_in(uvec2(layer.columns, layer.rows));
+        self.context.budget.layer_cells.spend(count, &self.place).map(|()| count)
     }
 
     fn diagnostic(&self, layer: &LayerInstance, what: &str) -> Diagnostic {
-        Diagnostic::new(self.place.clone(), format!("the layer `{}` {what}", layer.identifier))
+        self.place.diagnostic(format!("the layer `{}` {what}", layer.identifier))
     }
 }
 

@@ -7,18 +7,18 @@ mod schema;
 
 use std::path::Path;
 
-use gamma_engine::render::{Flip, TexelRect};
-use gamma_files::{Diagnostic, Place, resolve};
-use gamma_look::art::{self, ArtImage, Cell, Content, Paint, PlacedTile};
+use gamma_engine::render::TexelRect;
+use gamma_files::{Place, resolve};
+use gamma_look::art::{self, ArtImage, Content, Paint};
 use glam::{DVec2, dvec2};
 use rustc_hash::FxHashMap;
 
 use self::schema::{Definitions, Level};
-use crate::Context;
 use crate::context::read_json;
 use crate::map::{Layer, LayerKind, Map, Palette, Tile};
 use crate::metadata::Metadata;
 use crate::shape::Rect;
+use crate::{Context, Result};
 
 pub(crate) use self::project::read_project;
 
@@ -42,21 +42,14 @@ fn read_level(
     project: &Path,
     definitions: &Definitions,
     context: &mut Context,
-) -> Result<Map, Diagnostic> {
+) -> Result<Map> {
     let mut place = Place::file(project);
     if let (None, Some(file)) = (&level.layer_instances, &level.external_rel_path) {
         let file = context.text(&resolve(project, file), &place)?;
         (level, place) = (read_json(&file)?, Place::file(file.path()));
     }
-    let mut reader = Reader {
-        context,
-        project,
-        definitions,
-        place,
-        palette: Palette::default(),
-        used: FxHashMap::default(),
-        layers: Vec::new(),
-    };
+    let (palette, used, layers) = Default::default();
+    let mut reader = Reader { context, project, definitions, place, palette, used, layers };
     reader.add_background(&level);
     for layer in level.layer_instances.take().into_iter().flatten().rev() {
         reader.add_layer(layer)?;
@@ -67,14 +60,13 @@ fn read_level(
             .into(),
         name: level.identifier,
         place: reader.place,
-        unit: 1.0,
         bounds,
         picture: bounds,
         parallax_origin: bounds.center(),
         background: level.color.and_then(|color| color.parse().ok()),
-        in_world: None,
         palette: reader.palette,
         layers: reader.layers,
+        ..Map::default()
     })
 }
 
@@ -87,12 +79,10 @@ impl Reader<'_, '_, '_> {
         let repeats = level.background_mode.as_deref() == Some("Repeat");
         let [x, y, width, height] = background.crop_rect.map(|texels| texels.round() as u16);
         let source = (!repeats).then_some(TexelRect { x, y, width, height });
-        let tile = self.palette.add(Tile::plain(Paint::Image { image, source }));
         let [.., width, height] = background.crop_rect;
-        let sprite = PlacedTile {
-            size: (!repeats).then(|| dvec2(width, height) * DVec2::from(background.scale)),
-            ..PlacedTile::new(Cell::new(tile, Flip::NONE), background.top_left_px.into())
-        };
+        let size = (!repeats).then(|| dvec2(width, height) * DVec2::from(background.scale));
+        let corner = background.top_left_px.into();
+        let sprite = self.palette.place(Paint::Image { image, source }, corner, size);
         let content = Content::Image { sprite, repeat_x: repeats, repeat_y: repeats };
         self.push(LayerKind::Image, "background", content.into());
     }
@@ -104,13 +94,11 @@ impl Reader<'_, '_, '_> {
     }
 
     /// The palette's entry for part of a tileset, if that has a file. `id` finds its tags.
-    fn tile(
-        &mut self,
-        uid: i64,
-        texels: TexelRect,
-        id: Option<u32>,
-    ) -> Result<Option<u32>, Diagnostic> {
-        if let Some(&known) = self.used.get(&(uid, texels)) {
+    fn tile(&mut self, uid: i64, texels: TexelRect, id: Option<u32>) -> Result<Option<u32>> {
+        // An entity's picture has no id, so its entry lacks the tags that a layer's tile needs.
+        let suits =
+            |&index: &u32| id.is_none() || !self.palette.tiles[index as usize].key.is_empty();
+        if let Some(&known) = self.used.get(&(uid, texels)).filter(|it| it.iter().all(suits)) {
             return Ok(known);
         }
         let Some(tileset) = self.definitions.tilesets.get(&uid) else { return Ok(None) };
@@ -124,11 +112,15 @@ impl Reader<'_, '_, '_> {
                 tile.metadata.class = word.unwrap_or_default().to_owned();
                 tile.key = format!("{}:{id}", tileset.identifier);
             }
-            self.context.add_tile(&mut self.palette, tile, &self.place)
+            self.add_tile(tile)
         });
         let index = index.transpose()?;
         self.used.insert((uid, texels), index);
         Ok(index)
+    }
+
+    fn add_tile(&mut self, tile: Tile) -> Result<u32> {
+        self.context.budget.bytes.spend(tile.bytes(), &self.place).map(|()| self.palette.add(tile))
     }
 
     fn push(&mut self, kind: LayerKind, name: &str, art: art::Layer) -> &mut Layer {

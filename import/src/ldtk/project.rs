@@ -6,16 +6,13 @@ use gamma_files::{Diagnostic, Place, TextFile};
 use glam::{DVec2, dvec2};
 
 use super::read_level;
-use super::schema::{Level, Project, World};
-use crate::Context;
+use super::schema::{LayerDefinition, Level, Project, World};
 use crate::context::read_json;
 use crate::map::{Map, WorldPosition};
+use crate::{Context, Result};
 
 /// A level that cannot be read is reported, and left out.
-pub(crate) fn read_project(
-    file: &Arc<TextFile>,
-    context: &mut Context,
-) -> Result<Vec<Map>, Diagnostic> {
+pub(crate) fn read_project(file: &Arc<TextFile>, context: &mut Context) -> Result<Vec<Map>> {
     let project: Project = read_json(file)?;
     let unit = unit(&project);
     let Project { defs, world_layout, levels, mut worlds, .. } = project;
@@ -25,14 +22,12 @@ pub(crate) fn read_project(
     }
     let mut maps = Vec::new();
     for (index, world) in worlds.into_iter().enumerate() {
-        for (position, level) in positions(index, &world).into_iter().zip(world.levels) {
+        for (in_world, level) in positions(index, &world).into_iter().map(Some).zip(world.levels) {
             if context.is_done() {
                 break;
             }
-            match read_level(level, file.path(), &defs, context) {
-                Ok(map) => maps.push(Map { unit, in_world: Some(position), ..map }),
-                Err(diagnostic) => context.diagnostics.push(diagnostic),
-            }
+            let map = read_level(level, file.path(), &defs, context);
+            maps.extend(context.diagnostics.ok(map).map(|map| Map { unit, in_world, ..map }));
         }
     }
     Ok(maps)
@@ -42,13 +37,8 @@ pub(crate) fn read_project(
 fn unit(project: &Project) -> f64 {
     let preferred = project.default_grid_size.filter(|&size| size > 0).unwrap_or(16);
     let grids = project.defs.layers.values().filter(|layer| layer.grid_size > 0);
-    let best = grids.max_by_key(|layer| {
-        (
-            layer.kind == "IntGrid",
-            layer.kind != "Entities",
-            layer.grid_size == preferred,
-            layer.grid_size,
-        )
+    let best = grids.max_by_key(|LayerDefinition { kind, grid_size, .. }| {
+        (kind == "IntGrid", kind != "Entities", *grid_size == preferred, *grid_size)
     });
     best.map_or(preferred, |layer| layer.grid_size).into()
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use glam::{DVec2, dvec2};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 use smol_str::SmolStr;
@@ -226,7 +227,7 @@ pub(super) struct Field {
 }
 
 /// A definition to which others refer by a number.
-trait Numbered {
+trait Numbered: DeserializeOwned {
     fn number(&self) -> i64;
 }
 
@@ -243,9 +244,7 @@ numbered!(LayerDefinition by uid, EntityDefinition by uid, Tileset by uid);
 numbered!(GridValue by value, ValueGroup by uid, CustomData by tile_id);
 
 /// Of two with one number, the first counts.
-fn by_number<'de, D: Deserializer<'de>, T: Numbered + Deserialize<'de>>(
-    list: D,
-) -> Result<HashMap<i64, T>, D::Error> {
+fn by_number<'de, D: Deserializer<'de>, T: Numbered>(list: D) -> Result<HashMap<i64, T>, D::Error> {
     Ok(Vec::<T>::deserialize(list)?.into_iter().rev().map(|it| (it.number(), it)).collect())
 }
 

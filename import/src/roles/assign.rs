@@ -17,11 +17,12 @@ use glam::DVec2;
 use super::classify::Classifier;
 use super::words::{COLLISION, Words, destination, has_word};
 use super::{Basis, Guess, Role};
-use crate::map::{Layer, LayerKind, Map, Object, slot};
+use crate::map::{Layer, LayerKind, Map, Object, Tile, slot};
 use crate::overrides::Subject;
 use crate::shape::Shape;
 
 /// An object, or all of a layer's cells that show one tile.
+#[derive(Default)]
 pub(crate) struct Item {
     /// An index into the layer's objects, or into the palette.
     pub index: usize,
@@ -30,7 +31,12 @@ pub(crate) struct Item {
     pub first_cell: usize,
     /// The ways in which the cells mirror the tile.
     pub flips: Vec<Flip>,
+    /// Its final role.
     pub guess: Guess,
+    /// The role that it claims for itself, before its layer is considered.
+    own: Option<Guess>,
+    has_shapes: bool,
+    is_line: bool,
 }
 
 impl Item {
@@ -38,51 +44,72 @@ impl Item {
     pub(crate) fn affects_play(&self) -> bool {
         !matches!(self.guess.role, Role::Decoration | Role::Start)
     }
-}
 
-/// What is known of an item before its layer is considered.
-#[derive(Default)]
-struct Candidate {
-    index: usize,
-    count: usize,
-    first_cell: usize,
-    flips: Vec<Flip>,
-    own: Option<Guess>,
-    has_shapes: bool,
-    is_line: bool,
+    fn claims(&self, role: &Role) -> bool {
+        self.own.as_ref().is_some_and(|own| own.role == *role)
+    }
+
+    /// Its own role or its layer's. In a `selective` layer, only what is marked is solid.
+    fn guess_within(&self, layer: Option<&Guess>, selective: bool) -> Guess {
+        let scenery = layer.is_some_and(|layer| layer.role == Role::Decoration);
+        let forced = layer.is_some_and(|layer| layer.basis == Basis::Override);
+        // A guess that says only how solid the item is matters less than the layer's role.
+        let weak = |own: &Guess| {
+            own.role == Role::Solid
+                || own.basis == Basis::Denial
+                || scenery && (forced || own.role.is_ground())
+        };
+        match (&self.own, layer) {
+            (Some(own), _) if own.basis == Basis::Override || !weak(own) => own.clone(),
+            (_, Some(layer)) if forced || layer.role != Role::Solid => layer.clone(),
+            (Some(own), _) => own.clone(),
+            (None, _) if self.has_shapes => Guess::because(Role::Solid, "collision shapes"),
+            (None, Some(layer)) if !selective => layer.clone(),
+            (None, Some(_)) => Guess::because(Role::Decoration, "not marked as the solid ones are"),
+            (None, None) => Guess::default(),
+        }
+    }
 }
 
 /// One layer's own role, and those that its items claim.
 struct LayerRoles<'m> {
     layer: &'m Layer,
     guess: Option<Guess>,
-    candidates: Vec<Candidate>,
+    items: Vec<Item>,
 }
 
 /// The items of each layer, with their roles.
 pub(crate) fn assign_roles(map: &Map, classifier: &Classifier) -> Vec<Vec<Item>> {
-    let tiles = map
-        .palette
-        .tiles
-        .iter()
-        .map(|tile| classifier.own(Subject::Tile, &tile.metadata, &tile.key));
-    let tiles: Vec<_> = tiles.collect();
+    let classify = |tile: &Tile| classifier.own(Subject::Tile, &tile.metadata, &tile.key);
+    let tiles: Vec<_> = map.palette.tiles.iter().map(classify).collect();
     let counts = &mut vec![[0; 4]; slot(Cell::new(tiles.len() as u32, Flip::NONE))];
-    let mut layers: Vec<_> = map
-        .layers
-        .iter()
-        .map(|layer| LayerRoles::of(layer, map, &tiles, counts, classifier))
-        .collect();
+    let roles_of = |layer| {
+        let (guess, mut items) = (classify_layer(layer, classifier), count_tiles(layer, counts));
+        for item in &mut items {
+            item.own = tiles[item.index].clone();
+            item.has_shapes = !map.palette.tiles[item.index].shapes.is_empty();
+        }
+        items.extend(layer.objects.iter().enumerate().map(|(index, object)| Item {
+            index,
+            count: 1,
+            own: classify_object(object, guess.as_ref(), &tiles, classifier),
+            has_shapes: !object.shapes.is_empty(),
+            is_line: matches!(object.outline, Shape::Line(_)),
+            ..Item::default()
+        }));
+        LayerRoles { layer, guess, items }
+    };
+    let mut layers: Vec<_> = map.layers.iter().map(roles_of).collect();
     drop_misleading_names(&mut layers, map);
 
-    let mut items: Vec<_> = layers.iter().map(LayerRoles::items).collect();
-    if !items.iter().flatten().any(|item| item.guess.role.is_ground())
+    layers.iter_mut().for_each(LayerRoles::settle_items);
+    if !layers.iter().flat_map(|roles| &roles.items).any(|item| item.guess.role.is_ground())
         && let Some(best) = likeliest_ground(&layers, map)
     {
         layers[best].guess = Some(Guess::because(Role::Solid, "nothing else is solid"));
-        items[best] = layers[best].items();
+        layers[best].settle_items();
     }
-    items
+    layers.into_iter().map(|roles| roles.items).collect()
 }
 
 /// Drops the names that mean something else in this map.
@@ -90,9 +117,7 @@ fn drop_misleading_names(layers: &mut [LayerRoles], map: &Map) {
     let collision_width: f64 =
         layers.iter().filter(|roles| roles.is_collision()).map(LayerRoles::width).sum();
     let has_named_ground = layers.iter().any(|roles| roles.is(&Role::Solid) && roles.count() > 0);
-    let is_start =
-        |candidate: &Candidate| candidate.own.as_ref().is_some_and(|own| own.role == Role::Start);
-    let has_start = layers.iter().any(|roles| roles.count_of(is_start) > 0);
+    let has_start = layers.iter().flat_map(|roles| &roles.items).any(|it| it.claims(&Role::Start));
     for roles in layers {
         let basis = roles.guess.as_ref().map(|guess| guess.basis);
         if has_start && roles.is(&Role::Start)
@@ -122,46 +147,7 @@ fn likeliest_ground(layers: &[LayerRoles], map: &Map) -> Option<usize> {
     (0..layers.len()).filter(|&at| open(&layers[at])).max_by_key(|&at| layers[at].count())
 }
 
-impl<'m> LayerRoles<'m> {
-    fn of(
-        layer: &'m Layer,
-        map: &Map,
-        tiles: &[Option<Guess>],
-        counts: &mut [[u32; 4]],
-        classifier: &Classifier,
-    ) -> Self {
-        let guess = classifier
-            .own(Subject::Layer, &layer.metadata, "")
-            .filter(|_| layer.kind != LayerKind::AutoTiles);
-        let guess = match guess {
-            Some(forced) if forced.basis == Basis::Override => Some(forced),
-            _ if layer.art.parallax != DVec2::ONE => Some(Guess {
-                basis: Basis::Override,
-                ..Guess::because(Role::Decoration, "it has parallax")
-            }),
-            Some(own) if own.why.trim_matches('`') == layer.metadata.name => {
-                Some(Guess { why: "the layer's name".into(), ..own })
-            }
-            guess => guess.map(|own| Guess { why: format!("{} on the layer", own.why), ..own }),
-        };
-        let objects = layer.objects.iter().enumerate().map(|(index, object)| Candidate {
-            index,
-            count: 1,
-            first_cell: 0,
-            flips: Vec::new(),
-            own: classify_object(object, guess.as_ref(), tiles, classifier),
-            has_shapes: !object.shapes.is_empty(),
-            is_line: matches!(object.outline, Shape::Line(_)),
-        });
-        let cells = count_tiles(layer, counts).into_iter().map(|cells| Candidate {
-            own: tiles[cells.index].clone(),
-            has_shapes: !map.palette.tiles[cells.index].shapes.is_empty(),
-            ..cells
-        });
-        let candidates = objects.chain(cells).collect();
-        Self { layer, guess, candidates }
-    }
-
+impl LayerRoles<'_> {
     fn is(&self, role: &Role) -> bool {
         self.guess.as_ref().is_some_and(|guess| guess.role == *role)
     }
@@ -170,18 +156,14 @@ impl<'m> LayerRoles<'m> {
         self.count_of(|_| true)
     }
 
-    fn count_of(&self, test: impl Fn(&Candidate) -> bool) -> usize {
-        self.candidates
-            .iter()
-            .filter(|candidate| test(candidate))
-            .map(|candidate| candidate.count)
-            .sum()
+    fn count_of(&self, test: impl Fn(&Item) -> bool) -> usize {
+        self.items.iter().filter(|item| test(item)).map(|item| item.count).sum()
     }
 
     /// Whether it exists to say what is solid, and not to be seen.
     fn is_collision(&self) -> bool {
         match self.layer.kind {
-            LayerKind::Values => self.is(&Role::Solid) || self.count_of(Candidate::is_solid) > 0,
+            LayerKind::Values => self.is(&Role::Solid) || self.any_solid(|_| true),
             _ => self.is(&Role::Solid) && has_word(&self.layer.metadata, COLLISION),
         }
     }
@@ -200,75 +182,54 @@ impl<'m> LayerRoles<'m> {
     fn fills(&self, map: &Map) -> bool {
         let Content::Grid(grid) = &self.layer.art.content else { return false };
         let cells = map.bounds.size() / grid.cell_size;
-        self.layer.kind == LayerKind::Tiles
-            && cells.y > 4.0
-            && self.count() as f64 >= cells.element_product()
+        let is_full = self.count() as f64 >= cells.element_product();
+        self.layer.kind == LayerKind::Tiles && cells.y > 4.0 && is_full
     }
 
-    fn items(&self) -> Vec<Item> {
-        let by_property = |candidate: &Candidate| {
-            candidate.is_solid()
-                && candidate.own.as_ref().is_some_and(|own| own.basis == Basis::Property)
-        };
-        let unmarked = self.count_of(|candidate| candidate.own.is_none() && !candidate.has_shapes);
-        let marked = self.count_of(|candidate| {
-            candidate.is_solid() || candidate.own.is_none() && candidate.has_shapes
-        });
+    /// Whether any item claims to be solid, on a basis that passes a test.
+    fn any_solid(&self, test: fn(Basis) -> bool) -> bool {
+        let mut claims = self.items.iter().filter_map(|item| item.own.as_ref());
+        claims.any(|own| own.role == Role::Solid && test(own.basis))
+    }
+
+    /// Gives each item its final role.
+    fn settle_items(&mut self) {
+        let unmarked = self.count_of(|it| it.own.is_none() && !it.has_shapes);
+        let marked =
+            self.count_of(|it| it.claims(&Role::Solid) || it.own.is_none() && it.has_shapes);
         // Where the author marks what is solid one by one, the rest is not.
-        let selective = self.count_of(by_property) > 0
+        let selective = self.any_solid(|basis| basis == Basis::Property)
             || marked > unmarked && self.layer.kind == LayerKind::Tiles;
         let forced = self.guess.as_ref().is_some_and(|guess| guess.basis == Basis::Override);
         let selective = selective && !forced && !self.is_collision();
 
         // Beside other solid tiles, the word "platform" must mean one-way.
-        let walls = self.count_of(|it| {
-            it.is_solid() && it.own.as_ref().is_some_and(|own| own.basis != Basis::Platform)
-        });
         let beside_walls = self.is_collision() && unmarked > 0
-            || self.layer.kind != LayerKind::Objects && walls > 0;
-        let item = |candidate: &Candidate| {
-            let mut guess = candidate.guess(self.guess.as_ref(), selective);
-            if guess.basis == Basis::Platform
-                && candidate.own.is_some()
-                && (beside_walls || candidate.is_line)
-            {
-                guess.role = Role::OneWay;
+            || self.layer.kind != LayerKind::Objects && self.any_solid(|it| it != Basis::Platform);
+        for item in &mut self.items {
+            item.guess = item.guess_within(self.guess.as_ref(), selective);
+            let says_platform = item.guess.basis == Basis::Platform && item.own.is_some();
+            if says_platform && (beside_walls || item.is_line) {
+                item.guess.role = Role::OneWay;
             }
-            Item {
-                index: candidate.index,
-                count: candidate.count,
-                first_cell: candidate.first_cell,
-                flips: candidate.flips.clone(),
-                guess,
-            }
-        };
-        self.candidates.iter().map(item).collect()
+        }
     }
 }
 
-impl Candidate {
-    fn is_solid(&self) -> bool {
-        self.own.as_ref().is_some_and(|own| own.role == Role::Solid)
-    }
-
-    fn guess(&self, layer: Option<&Guess>, selective: bool) -> Guess {
-        let scenery = layer.is_some_and(|layer| layer.role == Role::Decoration);
-        let forced = layer.is_some_and(|layer| layer.basis == Basis::Override);
-        // A guess that says only how solid the item is matters less than the layer's role.
-        let weak = |own: &Guess| {
-            own.role == Role::Solid
-                || own.basis == Basis::Denial
-                || scenery && (forced || own.role.is_ground())
-        };
-        match (&self.own, layer) {
-            (Some(own), _) if own.basis == Basis::Override || !weak(own) => own.clone(),
-            (_, Some(layer)) if forced || layer.role != Role::Solid => layer.clone(),
-            (Some(own), _) => own.clone(),
-            (None, _) if self.has_shapes => Guess::because(Role::Solid, "collision shapes"),
-            (None, Some(layer)) if !selective => layer.clone(),
-            (None, Some(_)) => Guess::because(Role::Decoration, "not marked as the solid ones are"),
-            (None, None) => Guess::because(Role::Decoration, ""),
+/// What a layer says of itself. Parallax makes it decoration, unless `[editors]` says otherwise.
+fn classify_layer(layer: &Layer, classifier: &Classifier) -> Option<Guess> {
+    let own = classifier.own(Subject::Layer, &layer.metadata, "");
+    match own.filter(|_| layer.kind != LayerKind::AutoTiles) {
+        Some(forced) if forced.basis == Basis::Override => Some(forced),
+        _ if layer.art.parallax != DVec2::ONE => Some(Guess {
+            role: Role::Decoration,
+            basis: Basis::Override,
+            why: "it has parallax".into(),
+        }),
+        Some(own) if own.why.trim_matches('`') == layer.metadata.name => {
+            Some(Guess { why: "the layer's name".into(), ..own })
         }
+        own => own.map(|own| Guess { why: format!("{} on the layer", own.why), ..own }),
     }
 }
 
@@ -285,23 +246,17 @@ fn classify_object(
         return Some(forced.clone());
     }
     let leads_on = || destination(metadata).is_some() || metadata.links().next().is_some();
+    let is_transition =
+        || destination(metadata).is_some() && has_word(metadata, "trigger transition");
+    let is_of_lock = |property: &String| Words::of(property).has("locked open opened key");
     let decoration = |why| Some(Guess::because(Role::Decoration, why));
     let is_point = object.outline.bounds().size() == DVec2::ZERO;
     match own.as_ref().or(layer).map(|guess| &guess.role) {
         _ if object.is_text => decoration("text, which is not drawn"),
-        _ if own.is_none()
-            && destination(metadata).is_some()
-            && has_word(metadata, "trigger transition") =>
-        {
+        _ if own.is_none() && is_transition() => {
             Some(Guess::because(Role::Exit, "a trigger that names a level"))
         }
-        Some(Role::Exit)
-            if !leads_on()
-                && metadata
-                    .properties
-                    .keys()
-                    .any(|name| Words::of(name).has("locked open opened key")) =>
-        {
+        Some(Role::Exit) if !leads_on() && metadata.properties.keys().any(is_of_lock) => {
             decoration("a door with a lock, which leads to no level")
         }
         Some(Role::Exit) if !leads_on() && has_word(metadata, "teleport teleporter warp") => {
@@ -318,7 +273,7 @@ fn classify_object(
 }
 
 /// The tiles that a layer shows, in order. `counts` has zeros for each [`slot`], and is left so.
-fn count_tiles(layer: &Layer, counts: &mut [[u32; 4]]) -> Vec<Candidate> {
+fn count_tiles(layer: &Layer, counts: &mut [[u32; 4]]) -> Vec<Item> {
     let Content::Grid(grid) = &layer.art.content else { return Vec::new() };
     let mut firsts = Vec::new();
     // Neighbouring cells are mostly alike. Four counters keep their increments independent.
@@ -331,15 +286,15 @@ fn count_tiles(layer: &Layer, counts: &mut [[u32; 4]]) -> Vec<Candidate> {
     }
     firsts.sort_by_key(|&(_, cell)| slot(cell));
     firsts.dedup_by_key(|&mut (_, cell)| cell);
-    let candidate = |alike: &[(usize, Cell)]| {
+    let item = |alike: &[(usize, Cell)]| {
         let taken = alike.iter().flat_map(|&(_, cell)| std::mem::take(&mut counts[slot(cell)]));
-        Some(Candidate {
+        Some(Item {
             count: taken.sum::<u32>() as usize,
             index: alike[0].1.tile()?,
             first_cell: alike.iter().map(|&(at, _)| at).min()?,
             flips: alike.iter().map(|(_, cell)| cell.flip()).collect(),
-            ..Candidate::default()
+            ..Item::default()
         })
     };
-    firsts.chunk_by(|a, b| a.1.tile() == b.1.tile()).filter_map(candidate).collect()
+    firsts.chunk_by(|a, b| a.1.tile() == b.1.tile()).filter_map(item).collect()
 }

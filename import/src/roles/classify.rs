@@ -14,7 +14,7 @@ use super::words::{FOREGROUND, Words};
 use super::{Basis, Guess, ROLES, Role};
 use crate::Types;
 use crate::metadata::{Metadata, Value};
-use crate::overrides::{Overrides, SUBJECTS, Subject};
+use crate::overrides::{Overrides, Subject};
 
 /// Guesses roles from metadata, knowing the game's types and overrides.
 pub(crate) struct Classifier<'a> {
@@ -24,17 +24,16 @@ pub(crate) struct Classifier<'a> {
     forced: BTreeMap<(Subject, Name), (&'a str, &'a str)>,
     used: RefCell<BTreeSet<(Subject, &'a str)>>,
     /// A map may have thousands of objects with one name, give or take a number.
-    known_names: RefCell<HashMap<Words, Option<(Role, Basis)>>>,
-    known_properties: RefCell<HashMap<Words, Option<Role>>>,
+    known_names: Memo<Option<(Role, Basis)>>,
+    known_properties: Memo<Option<Role>>,
 }
 
 impl<'a> Classifier<'a> {
     pub(crate) fn new(types: &'a dyn Types, overrides: &'a Overrides) -> Self {
         let (used, known_names, known_properties) = Default::default();
-        let entries = SUBJECTS.into_iter().flat_map(|(subject, _)| {
-            let last_first = overrides.table(subject).iter().rev();
-            last_first.map(move |(name, role)| ((subject, folded(name)), (&**name, &**role)))
-        });
+        let last_first = overrides.entries().rev();
+        let entries =
+            last_first.map(|(subject, _, name, role)| ((subject, folded(name)), (name, role)));
         Self { types, overrides, forced: entries.collect(), used, known_names, known_properties }
     }
 
@@ -70,12 +69,7 @@ impl<'a> Classifier<'a> {
             self.types.defines(name) || is_class && self.types.knows(name) && !conventional();
         let (role, basis) = match is_type.then(|| self.typed(name)).flatten() {
             Some(role) => (role, Basis::Name),
-            None => self
-                .known_names
-                .borrow_mut()
-                .entry(Words::of(name))
-                .or_insert_with_key(by_words)
-                .clone()?,
+            None => remembered(&self.known_names, name, by_words)?,
         };
         Some(Guess { role, basis, why: format!("`{name}`") })
     }
@@ -107,29 +101,22 @@ impl<'a> Classifier<'a> {
         }
         let exact =
             |words: &Words| words.exact_role().or(words.is("floating").then_some(Role::OneWay));
-        let role = self
-            .known_properties
-            .borrow_mut()
-            .entry(Words::of(name))
-            .or_insert_with_key(exact)
-            .clone()?;
-        let (role, basis, state) = match (role, value.is_on(), value) {
-            (Role::Solid, false, _) => (Role::Decoration, Basis::Denial, " is off"),
-            (_, false, _) | (Role::Decoration, ..) => return None,
-            // These name something else, or count it: `spawn = "cave"`, `items = ["key"]`.
-            (_, _, Value::Link(_) | Value::List(_) | Value::File(_) | Value::Point(_)) => {
-                return None;
+        let role = remembered(&self.known_properties, name, exact)?;
+        // Some values name something else, or list it: `spawn = "cave"`, `items = ["key"]`.
+        let is_about_another = match value {
+            Value::Flag(_) | Value::Number(_) | Value::Table(_) => false,
+            Value::Text(text) if text.is_empty() => words.is("floating") && role == Role::OneWay,
+            Value::Text(text) => {
+                matches!(role, Role::Start | Role::Coin | Role::Exit | Role::Enemy)
+                    && !text.eq_ignore_ascii_case("true")
             }
-            (Role::Start | Role::Coin | Role::Exit | Role::Enemy, _, Value::Text(text))
-                if !text.is_empty() && !text.eq_ignore_ascii_case("true") =>
-            {
-                return None;
-            }
-            (Role::OneWay, _, Value::Text(text)) if text.is_empty() && words.is("floating") => {
-                return None;
-            }
-            (Role::Solid, ..) if words.is("platform") => (Role::Solid, Basis::Platform, ""),
-            (role, ..) => (role, Basis::Property, ""),
+            _ => true,
+        };
+        let (role, basis, state) = match role {
+            Role::Solid if !value.is_on() => (Role::Decoration, Basis::Denial, " is off"),
+            _ if !value.is_on() || is_about_another || role == Role::Decoration => return None,
+            Role::Solid if words.is("platform") => (role, Basis::Platform, ""),
+            _ => (role, Basis::Property, ""),
         };
         Some(Guess { role, basis, why: format!("the property `{name}`{state}") })
     }
@@ -138,10 +125,8 @@ impl<'a> Classifier<'a> {
         self.forced.first_key_value()?;
         let properties =
             metadata.properties.iter().filter(|(_, value)| value.is_on()).map(|(name, _)| name);
-        let names =
-            [&metadata.name, &metadata.class].into_iter().chain(&metadata.tags).chain(properties);
-        let mut names =
-            [key].into_iter().chain(names.map(String::as_str)).filter(|name| !name.is_empty());
+        let names = metadata.names().chain(properties).map(String::as_str);
+        let mut names = [key].into_iter().chain(names).filter(|name| !name.is_empty());
         let &(name, role) = names.find_map(|name| self.forced.get(&(subject, folded(name))))?;
         self.used.borrow_mut().insert((subject, name));
         let why = format!("`{name}` in game.toml");
@@ -157,27 +142,26 @@ impl<'a> Classifier<'a> {
     }
 
     /// Reports the overrides that name no role, and notes those that matched nothing in `map`.
-    pub(crate) fn check_overrides(
-        &self,
-        written: Node,
-        map: &Place,
-        diagnostics: &mut Diagnostics,
-    ) {
-        for (subject, key) in SUBJECTS {
-            for (name, role) in self.overrides.table(subject) {
-                if diagnostics.is_full() {
-                    return;
-                } else if self.role_named(role).is_none() {
-                    let known = ROLES.iter().map(|&(_, name, _)| name).chain(self.types.names());
-                    let at = written.get(key).and_then(|table| table.get(name)).unwrap_or(written);
-                    diagnostics.unknown(at.place(), "role or type", role, known);
-                } else if !self.used.borrow().contains(&(subject, name)) {
-                    diagnostics
-                        .note(map.clone(), format!("nothing here is the `{name}` of game.toml"));
-                }
+    pub(crate) fn check_overrides(&self, table: Node, map: &Place, diagnostics: &mut Diagnostics) {
+        for (subject, key, name, role) in self.overrides.entries() {
+            if diagnostics.is_full() {
+                return;
+            } else if self.role_named(role).is_none() {
+                let known = ROLES.iter().map(|&(_, name, _)| name).chain(self.types.names());
+                let at = table.get(key).and_then(|table| table.get(name)).unwrap_or(table);
+                diagnostics.unknown(at.place(), "role or type", role, known);
+            } else if !self.used.borrow().contains(&(subject, name)) {
+                diagnostics.note(map.clone(), format!("nothing here is the `{name}` of game.toml"));
             }
         }
     }
+}
+
+type Memo<T> = RefCell<HashMap<Words, T>>;
+
+/// What `work_out` makes of a name's words. It is called only for words that are new.
+fn remembered<T: Clone>(memo: &Memo<T>, name: &str, work_out: impl FnOnce(&Words) -> T) -> T {
+    memo.borrow_mut().entry(Words::of(name)).or_insert_with_key(work_out).clone()
 }
 
 fn by_words(words: &Words) -> Option<(Role, Basis)> {

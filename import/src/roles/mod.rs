@@ -13,7 +13,7 @@ pub(crate) mod words;
 use gamma_engine::Name;
 
 /// What something is taken for.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Role {
     Solid,
     OneWay,
@@ -25,6 +25,7 @@ pub(crate) enum Role {
     Enemy,
     MovingPlatform,
     Crate,
+    #[default]
     Decoration,
     /// A block, or one of the game's types.
     Type(Name),
@@ -69,7 +70,7 @@ impl Role {
 }
 
 /// A role, and the evidence for it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Guess {
     pub role: Role,
     pub basis: Basis,
@@ -78,7 +79,7 @@ pub(crate) struct Guess {
 }
 
 /// What a guess rests on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Basis {
     /// An entry of `[editors]`.
     Override,
@@ -93,6 +94,7 @@ pub(crate) enum Basis {
     /// A property such as `collides`, switched off.
     Denial,
     /// Something other than the item's own metadata.
+    #[default]
     Context,
 }
 

@@ -72,11 +72,8 @@ impl Words {
 
     /// Whether a word, or two in a row, is in the list.
     pub(crate) fn has(&self, list: &str) -> bool {
-        self.0
-            .iter()
-            .cloned()
-            .chain(self.0.windows(2).map(<[_]>::concat))
-            .any(|word| listed(&word, list))
+        let pairs = self.0.windows(2).map(<[_]>::concat);
+        self.0.iter().cloned().chain(pairs).any(|word| listed(&word, list))
     }
 
     /// Whether the name is a word of the list and no more, but for filler.
@@ -135,19 +132,20 @@ fn listed(word: &str, list: &str) -> bool {
 
 /// Whether the name, the class or a tag has a word of the list.
 pub(crate) fn has_word(metadata: &Metadata, list: &str) -> bool {
-    [&metadata.name, &metadata.class]
-        .into_iter()
-        .chain(&metadata.tags)
-        .any(|name| Words::of(name).has(list))
+    metadata.names().any(|name| Words::of(name).has(list))
+}
+
+/// The values of the properties whose name is a word of the list.
+pub(crate) fn properties_called<'m>(
+    of: &'m Metadata,
+    list: &str,
+) -> impl Iterator<Item = &'m Value> {
+    of.properties.iter().filter(|(name, _)| Words::of(name).is(list)).map(|(_, value)| value)
 }
 
 /// The property that names another level, if there is one.
 pub(crate) fn destination(metadata: &Metadata) -> Option<&Value> {
-    let named = metadata
-        .properties
-        .iter()
-        .filter(|(name, _)| Words::of(name).is(DESTINATIONS))
-        .map(|(_, value)| value);
+    let named = properties_called(metadata, DESTINATIONS);
     metadata.property("level").into_iter().chain(named).find(|value| !value.name().is_empty())
 }
 

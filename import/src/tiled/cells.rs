@@ -1,18 +1,18 @@
 //! A tile layer's numbers, in every encoding and compression, whole or in chunks.
 
+use std::cmp::Ordering;
 use std::io::{self, Read};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
-use gamma_files::Diagnostic;
 use glam::{I64Vec2, UVec2, i64vec2, uvec2};
 use ruzstd::decoding::StreamingDecoder;
 
 use super::element::Element;
-use crate::Context;
 use crate::cells::parse_csv;
 use crate::context::cells_in;
+use crate::{Context, Result};
 
 /// Tiled measures an infinite map in squares of this many tiles, however it was saved.
 const CHUNK: i64 = 16;
@@ -32,7 +32,7 @@ impl Gids {
         layer: &Element,
         map_size: Option<UVec2>,
         context: &mut Context,
-    ) -> Result<Self, Diagnostic> {
+    ) -> Result<Self> {
         let data = layer.child("data").unwrap_or(layer);
         let Some(size) = whole_size(layer, map_size)? else {
             return Self::read_chunks(data, context);
@@ -42,7 +42,7 @@ impl Gids {
     }
 
     /// Gathers the chunks into the least rectangle of whole squares that holds all their tiles.
-    fn read_chunks(data: &Element, context: &mut Context) -> Result<Self, Diagnostic> {
+    fn read_chunks(data: &Element, context: &mut Context) -> Result<Self> {
         let mut chunks = Vec::new();
         for chunk in data.all("chunk") {
             let corner = [chunk.required::<i32>("x")?, chunk.required("y")?].map(i64::from).into();
@@ -87,7 +87,7 @@ pub(super) fn claim(
     parent: &Element,
     map_size: Option<UVec2>,
     context: &mut Context,
-) -> Result<(), Diagnostic> {
+) -> Result<()> {
     for group in parent.all("group") {
         claim(group, map_size, context)?;
     }
@@ -104,33 +104,34 @@ pub(super) fn claim(
 }
 
 /// A layer's columns and rows, unless it is in chunks.
-fn whole_size(layer: &Element, map_size: Option<UVec2>) -> Result<Option<UVec2>, Diagnostic> {
+fn whole_size(layer: &Element, map_size: Option<UVec2>) -> Result<Option<UVec2>> {
     let data = layer.child("data").unwrap_or(layer);
     let Some(map) = map_size.filter(|_| data.child("chunk").is_none()) else { return Ok(None) };
     Ok(Some(uvec2(layer.whole("width")?.unwrap_or(map.x), layer.whole("height")?.unwrap_or(map.y))))
 }
 
 /// The columns and rows of a map or a chunk.
-pub(super) fn stated_size(element: &Element) -> Result<UVec2, Diagnostic> {
+pub(super) fn stated_size(element: &Element) -> Result<UVec2> {
     Ok(uvec2(element.required("width")?, element.required("height")?))
 }
 
 /// The `count` numbers in the text of `holder`, which `format` says how to read.
-fn decode(holder: &Element, format: &Element, count: usize) -> Result<Vec<u32>, Diagnostic> {
+fn decode(holder: &Element, format: &Element, count: usize) -> Result<Vec<u32>> {
     let gids = match format.get("encoding") {
         None | Some("csv") => parse_csv(&holder.text, count),
         Some("base64") => from_binary(&holder.text, format.get("compression"), count),
         Some(other) => Err(format!("unknown encoding `{other}`: Tiled writes csv or base64")),
     };
-    match gids.map_err(|message| holder.diagnostic(message))? {
-        gids if gids.len() == count => Ok(gids),
-        gids if gids.len() > count => {
-            Err(holder
-                .diagnostic(format!("there are more tiles than the {count} that its size needs")))
+    let gids = gids.and_then(|gids| match gids.len().cmp(&count) {
+        Ordering::Equal => Ok(gids),
+        Ordering::Greater => {
+            Err(format!("there are more tiles than the {count} that its size needs"))
         }
-        gids => Err(holder
-            .diagnostic(format!("there are {} tiles, but its size needs {count}", gids.len()))),
-    }
+        Ordering::Less => {
+            Err(format!("there are {} tiles, but its size needs {count}", gids.len()))
+        }
+    });
+    gids.map_err(|message| holder.diagnostic(message))
 }
 
 /// Unpacks no more than one number too many, whatever the data claims.

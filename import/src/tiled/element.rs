@@ -7,6 +7,7 @@ use gamma_files::{Diagnostic, Place, limits};
 use glam::{DVec2, dvec2};
 use smol_str::SmolStr;
 
+use crate::Result;
 use crate::metadata::{Metadata, Properties};
 
 /// An XML element, or a JSON object.
@@ -40,7 +41,7 @@ impl Element {
     }
 
     pub(super) fn diagnostic(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(self.place.clone(), message)
+        self.place.diagnostic(message)
     }
 
     pub(super) fn child(&self, name: &str) -> Option<&Self> {
@@ -61,28 +62,28 @@ impl Element {
         self.get(name).map_or(default, |value| value != "0" && !value.eq_ignore_ascii_case("false"))
     }
 
-    pub(super) fn number(&self, name: &str, default: f64) -> Result<f64, Diagnostic> {
+    pub(super) fn number(&self, name: &str, default: f64) -> Result<f64> {
         let number = self.convert(name, "a finite number", finite)?;
         Ok(number.unwrap_or(default))
     }
 
-    pub(super) fn pair(&self, [x, y]: [&str; 2], default: f64) -> Result<DVec2, Diagnostic> {
+    pub(super) fn pair(&self, [x, y]: [&str; 2], default: f64) -> Result<DVec2> {
         Ok(dvec2(self.number(x, default)?, self.number(y, default)?))
     }
 
     /// A whole number. Some programs write it as `16.0`.
-    pub(super) fn whole<T: TryFrom<i64>>(&self, name: &str) -> Result<Option<T>, Diagnostic> {
+    pub(super) fn whole<T: TryFrom<i64>>(&self, name: &str) -> Result<Option<T>> {
         self.convert(name, "a whole number in range", |text| {
             T::try_from(finite(text).filter(|number| number.fract() == 0.0)? as i64).ok()
         })
     }
 
-    pub(super) fn required<T: TryFrom<i64>>(&self, name: &str) -> Result<T, Diagnostic> {
+    pub(super) fn required<T: TryFrom<i64>>(&self, name: &str) -> Result<T> {
         self.whole(name)?
             .ok_or_else(|| self.diagnostic(format!("this {} has no `{name}`", self.name)))
     }
 
-    pub(super) fn color(&self, name: &str) -> Result<Option<Color>, Diagnostic> {
+    pub(super) fn color(&self, name: &str) -> Result<Option<Color>> {
         self.convert(name, "a colour", |text| Color::from_str(&hex_color(text)).ok())
     }
 
@@ -103,10 +104,10 @@ impl Element {
         &self,
         name: &str,
         expected: &str,
-        convert: impl Fn(&str) -> Option<T>,
-    ) -> Result<Option<T>, Diagnostic> {
+        read: fn(&str) -> Option<T>,
+    ) -> Result<Option<T>> {
         let wrong = |text| self.diagnostic(format!("`{name}` should be {expected}, not `{text}`"));
-        self.get(name).map(|text| convert(text).ok_or_else(|| wrong(text))).transpose()
+        self.get(name).map(|text| read(text).ok_or_else(|| wrong(text))).transpose()
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use gamma_files::{Diagnostic, Place, TextFile, json_error, json_error_message, limits};
+use gamma_files::{Place, TextFile, json_error, json_error_message, limits};
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
@@ -12,10 +12,11 @@ use smol_str::{SmolStr, ToSmolStr};
 
 use super::element::Element;
 use super::properties;
+use crate::Result;
 use crate::context::check_json_size;
 
 /// `name` is the root's, for a file that states no type.
-pub(super) fn parse(file: &Arc<TextFile>, name: &str) -> Result<Element, Diagnostic> {
+pub(super) fn parse(file: &Arc<TextFile>, name: &str) -> Result<Element> {
     let mut holder = Element::new("", Place::new(file, 0..0));
     check_json_size(file, limits::ENTITIES)?;
     let mut json = serde_json::Deserializer::from_str(file.text());
@@ -109,13 +110,12 @@ impl<'de> Visitor<'de> for Member<'_> {
                 // A list of cells is CSV between brackets. Anything else is base64.
                 "data" => {
                     let data = members.next_value::<&RawValue>()?.get();
-                    element.text = match data.strip_prefix('[').and_then(|it| it.strip_suffix(']'))
-                    {
-                        Some(csv) => csv.to_owned(),
-                        None => serde_json::from_str::<Option<_>>(data)
-                            .map_err(|error| de::Error::custom(json_error_message(&error)))?
-                            .unwrap_or_default(),
-                    };
+                    let csv = data.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
+                    let text =
+                        csv.map_or_else(|| serde_json::from_str(data), |it| Ok(Some(it.into())));
+                    let text =
+                        text.map_err(|error| de::Error::custom(json_error_message(&error)))?;
+                    element.text = text.unwrap_or_default();
                 }
                 "properties" => {
                     element.properties = properties::from_json(&members.next_value()?, file.path());

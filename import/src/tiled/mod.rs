@@ -17,19 +17,18 @@ use std::sync::Arc;
 
 use gamma_engine::render::Color;
 use gamma_files::{Diagnostic, Place, TextFile, limits};
-use gamma_look::art::{self, Cell, Content, Grid, Paint, PlacedTile};
+use gamma_look::art::{self, Cell, Content, Grid, Paint};
 use glam::{DVec2, UVec2};
 
 use self::cells::Gids;
 use self::element::Element;
-use self::objects::Template;
 use self::properties::Classes;
 use self::tileset::{Definition, GidRanges, Tileset};
-use crate::Context;
 use crate::cells::to_cells;
-use crate::map::{Layer, LayerKind, Map, Palette, Tile};
+use crate::map::{Layer, LayerKind, Map, Palette};
 use crate::metadata::Metadata;
 use crate::shape::Rect;
+use crate::{Context, Result};
 
 pub(crate) use self::world::read_world;
 
@@ -38,7 +37,7 @@ pub(crate) use self::world::read_world;
 pub(crate) struct Cache {
     /// By a map's folder.
     classes: HashMap<PathBuf, Rc<Classes>>,
-    tilesets: HashMap<PathBuf, Result<Rc<Definition>, Diagnostic>>,
+    tilesets: HashMap<PathBuf, Result<Rc<Definition>>>,
 }
 
 /// The state of reading one map.
@@ -50,9 +49,11 @@ struct Reader<'r, 'a, 'f> {
     size: Option<UVec2>,
     render_order: String,
     tilesets: Vec<Tileset>,
+    /// The map's own. Each template has others.
+    ranges: GidRanges,
     /// Indices into `tilesets`, for those that have a file.
     tileset_files: HashMap<PathBuf, usize>,
-    templates: HashMap<PathBuf, Result<Rc<Template>, Diagnostic>>,
+    templates: HashMap<PathBuf, Result<Rc<Template>>>,
     palette: Palette,
     lost_tiles: usize,
     layers: Vec<Layer>,
@@ -62,14 +63,19 @@ struct Reader<'r, 'a, 'f> {
     offsets: Rect,
 }
 
+/// An object to copy. Its gid counts in its own tilesets.
+struct Template {
+    object: Element,
+    ranges: GidRanges,
+}
+
 /// What a group hands down to its layers.
-#[derive(Clone)]
 struct Group {
     metadata: Metadata,
     art: art::Layer,
 }
 
-pub(crate) fn read_map(file: &Arc<TextFile>, context: &mut Context) -> Result<Map, Diagnostic> {
+pub(crate) fn read_map(file: &Arc<TextFile>, context: &mut Context) -> Result<Map> {
     let root = parse(file, "map", context)?;
     let orientation = root.get("orientation").unwrap_or("orthogonal");
     if !orientation.eq_ignore_ascii_case("orthogonal") {
@@ -79,10 +85,10 @@ pub(crate) fn read_map(file: &Arc<TextFile>, context: &mut Context) -> Result<Ma
     let size = (!root.flag("infinite", false)).then(|| cells::stated_size(&root)).transpose()?;
     cells::claim(&root, size, context)?;
     let (path, mut reader) = (root.place.path(), Reader::new(&root, size, context)?);
-    let ranges = reader.tilesets_of(&root)?;
-    reader.check_inheritance(&root, &ranges, &mut 0)?;
+    reader.ranges = reader.tilesets_of(&root)?;
+    reader.check_inheritance(&root, &mut 0)?;
     let top = Group { metadata: Metadata::default(), art: Content::Sprites(Vec::new()).into() };
-    reader.add_layers(&root, &top, &ranges)?;
+    reader.add_layers(&root, &top)?;
 
     let stated = reader.size.map(|size| Rect::at(DVec2::ZERO, size.as_dvec2() * reader.cell_size));
     let tiles = stated.or(reader.covered).unwrap_or(Rect::at(DVec2::ZERO, reader.cell_size));
@@ -108,11 +114,7 @@ pub(crate) fn read_map(file: &Arc<TextFile>, context: &mut Context) -> Result<Ma
 
 /// Reads a file that should hold a `map`, a `tileset` or a `template`. The content decides the
 /// format, since people save XML as `.xml` and either as anything.
-fn parse(
-    file: &Arc<TextFile>,
-    expected: &str,
-    context: &mut Context,
-) -> Result<Element, Diagnostic> {
+fn parse(file: &Arc<TextFile>, expected: &str, context: &mut Context) -> Result<Element> {
     let root = match file.text().trim_start().chars().next() {
         Some('<') => xml::parse(file, &mut context.budget.objects)?,
         Some('{') => json::parse(file, expected)?,
@@ -124,7 +126,7 @@ fn parse(
     Ok(root)
 }
 
-fn tile_size(element: &Element) -> Result<UVec2, Diagnostic> {
+fn tile_size(element: &Element) -> Result<UVec2> {
     let size = [element.required::<u16>("tilewidth")?, element.required("tileheight")?];
     if size.contains(&0) {
         return Err(element.diagnostic("a tile must be at least one pixel wide and high"));
@@ -133,11 +135,7 @@ fn tile_size(element: &Element) -> Result<UVec2, Diagnostic> {
 }
 
 impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
-    fn new(
-        map: &Element,
-        size: Option<UVec2>,
-        context: &'r mut Context<'a, 'f>,
-    ) -> Result<Self, Diagnostic> {
+    fn new(map: &Element, size: Option<UVec2>, context: &'r mut Context<'a, 'f>) -> Result<Self> {
         Ok(Self {
             classes: Classes::near(map.place.path(), context)?,
             context,
@@ -145,6 +143,7 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
             size,
             render_order: map.get("renderorder").unwrap_or_default().to_owned(),
             tilesets: Vec::new(),
+            ranges: GidRanges::new(),
             tileset_files: HashMap::new(),
             templates: HashMap::new(),
             palette: Palette::default(),
@@ -155,42 +154,29 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
         })
     }
 
-    fn add_layers(
-        &mut self,
-        parent: &Element,
-        group: &Group,
-        ranges: &GidRanges,
-    ) -> Result<(), Diagnostic> {
+    fn add_layers(&mut self, parent: &Element, group: &Group) -> Result<()> {
         for element in &parent.children {
-            let kind = match &*element.name {
+            match &*element.name {
                 _ if self.context.is_done() => break,
-                "layer" => Some(LayerKind::Tiles),
-                "objectgroup" => Some(LayerKind::Objects),
-                "imagelayer" => Some(LayerKind::Image),
-                "group" => None,
-                _ => continue,
-            };
-            let mut own = self.within(group, element)?;
-            match kind {
-                Some(kind) => self.add_layer(element, kind, own, ranges)?,
-                None if own.metadata.tags.len() >= limits::NESTING => {
-                    return Err(element.diagnostic(element::too_deep()));
-                }
-                None => {
+                "layer" | "objectgroup" | "imagelayer" => self.add_layer(element, group)?,
+                "group" => {
+                    let mut own = self.within(group, element)?;
+                    if own.metadata.tags.len() >= limits::NESTING {
+                        return Err(element.diagnostic(element::too_deep()));
+                    }
                     own.metadata.tags.insert(0, own.metadata.name.clone());
-                    self.add_layers(element, &own, ranges)?;
+                    self.add_layers(element, &own)?;
                 }
+                _ => {}
             }
         }
         Ok(())
     }
 
     /// Offsets add up; opacity, tint and parallax multiply; hiding and properties are inherited.
-    fn within(&mut self, group: &Group, layer: &Element) -> Result<Group, Diagnostic> {
-        let mut metadata = Metadata {
-            tags: group.metadata.tags.clone(),
-            ..self.classes.complete(layer.metadata())
-        };
+    fn within(&mut self, group: &Group, layer: &Element) -> Result<Group> {
+        let mut metadata = self.classes.complete(layer.metadata());
+        metadata.tags.clone_from(&group.metadata.tags);
         metadata.inherit(&group.metadata);
         self.context.budget.bytes.spend(metadata.bytes(), &layer.place)?;
         let old_image = layer.name == "imagelayer" && layer.get("offsetx").is_none();
@@ -211,45 +197,33 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
         Ok(Group { metadata, art })
     }
 
-    fn add_layer(
-        &mut self,
-        element: &Element,
-        kind: LayerKind,
-        Group { metadata, mut art }: Group,
-        ranges: &GidRanges,
-    ) -> Result<(), Diagnostic> {
+    fn add_layer(&mut self, element: &Element, group: &Group) -> Result<()> {
+        let Group { metadata, mut art } = self.within(group, element)?;
         self.offsets = self.offsets.union(Rect::between(art.offset, art.offset));
-        let mut objects = Vec::new();
-        match kind {
-            LayerKind::Objects => objects = self.objects(element, ranges, art.offset)?,
-            LayerKind::Image => {
+        let (kind, objects) = match &*element.name {
+            "objectgroup" => (LayerKind::Objects, self.objects(element, art.offset)?),
+            "imagelayer" => {
                 let Some((image, _)) = self.image(element)? else { return Ok(()) };
-                let tile = self.palette.add(Tile::plain(Paint::Image { image, source: None }));
-                art.content = Content::Image {
-                    sprite: PlacedTile::new(Cell::new(tile, Default::default()), DVec2::ZERO),
-                    repeat_x: element.flag("repeatx", false),
-                    repeat_y: element.flag("repeaty", false),
-                };
+                let sprite =
+                    self.palette.place(Paint::Image { image, source: None }, DVec2::ZERO, None);
+                let [repeat_x, repeat_y] = ["repeatx", "repeaty"].map(|it| element.flag(it, false));
+                art.content = Content::Image { sprite, repeat_x, repeat_y };
+                (LayerKind::Image, Vec::new())
             }
-            _ => self.add_tiles(element, &mut art, ranges)?,
-        }
+            _ => self.add_tiles(element, &mut art).map(|()| (LayerKind::Tiles, Vec::new()))?,
+        };
         self.layers.push(Layer { kind, metadata, place: element.place.clone(), art, objects });
         Ok(())
     }
 
-    fn add_tiles(
-        &mut self,
-        layer: &Element,
-        art: &mut art::Layer,
-        ranges: &GidRanges,
-    ) -> Result<(), Diagnostic> {
+    fn add_tiles(&mut self, layer: &Element, art: &mut art::Layer) -> Result<()> {
         let Gids { corner, size, gids } = Gids::read(layer, self.size, self.context)?;
         let area = Rect::at(corner.as_dvec2() * self.cell_size, size.as_dvec2() * self.cell_size);
         if !gids.is_empty() {
             self.covered = Some(self.covered.map_or(area, |covered| covered.union(area)));
         }
         let cells = to_cells(gids, |gid| {
-            Ok(self.cell(gid, ranges, &layer.place)?.map_or(Cell::EMPTY, |(_, cell)| cell))
+            Ok(self.cell(gid, None, &layer.place)?.map_or(Cell::EMPTY, |(_, cell)| cell))
         })?;
         art.offset += area.min;
         art.content = Content::Grid(Grid {

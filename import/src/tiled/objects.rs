@@ -4,44 +4,35 @@ use std::path::Path;
 use std::rc::Rc;
 
 use gamma_engine::render::Color;
-use gamma_files::{Diagnostic, Place, resolve};
+use gamma_files::{Place, resolve};
 use gamma_look::art::{Cell, PlacedTile};
 use glam::{DAffine2, DVec2};
+use itertools::Itertools;
 
 use super::element::Element;
 use super::shapes::{placement, shape};
-use super::tileset::GidRanges;
-use super::{Reader, parse};
+use super::{Reader, Template, parse};
+use crate::Result;
 use crate::map::Object;
 use crate::metadata::bytes_in;
 use crate::shape::{Rect, Shape};
 
-/// An object to copy. Its gid counts in its own tilesets.
-pub(super) struct Template {
-    object: Element,
-    ranges: GidRanges,
-}
-
 impl Reader<'_, '_, '_> {
     /// Refuses objects that inherit too many properties, before any is copied. What is wrong with
     /// one is left for [`objects`](Self::objects) to find.
-    pub(super) fn check_inheritance(
-        &mut self,
-        parent: &Element,
-        ranges: &GidRanges,
-        bytes: &mut usize,
-    ) -> Result<(), Diagnostic> {
-        parent.all("group").try_for_each(|group| self.check_inheritance(group, ranges, bytes))?;
+    pub(super) fn check_inheritance(&mut self, parent: &Element, bytes: &mut usize) -> Result<()> {
+        parent.all("group").try_for_each(|group| self.check_inheritance(group, bytes))?;
         for own in parent.all("objectgroup").flat_map(|layer| layer.all("object")) {
             let template = match self.template(own) {
                 Err(diagnostic) if self.context.budget.is_spent() => return Err(diagnostic),
                 template => template.unwrap_or_default(),
             };
-            let base = template.as_ref().map(|it| (&it.object, &it.ranges));
-            let gid = |(it, ranges): (&Element, _)| Some((it.whole("gid").ok()??, ranges));
-            let tile = gid((own, ranges)).or_else(|| gid(base?));
-            let tile = tile.and_then(|(gid, ranges)| self.described(gid, ranges));
-            let sources = || base.map(|(object, _)| object).into_iter().chain(tile);
+            let base = template.as_deref();
+            let gid = |of: &Element| of.whole("gid").ok().flatten();
+            let tile =
+                gid(own).map(|gid| (gid, None)).or_else(|| Some((gid(&base?.object)?, base)));
+            let tile = tile.and_then(|(gid, template)| self.described(gid, template));
+            let sources = || base.map(|base| &base.object).into_iter().chain(tile);
             let class = own.class().or_else(|| sources().find_map(Element::class));
             *bytes += sources().map(|it| bytes_in(&it.properties)).sum::<usize>()
                 + class.map_or(0, |class| self.classes.bytes(class));
@@ -51,26 +42,18 @@ impl Reader<'_, '_, '_> {
     }
 
     /// A layer's objects, in drawing order. One that fails is reported, and the rest are read.
-    pub(super) fn objects(
-        &mut self,
-        layer: &Element,
-        ranges: &GidRanges,
-        offset: DVec2,
-    ) -> Result<Vec<Object>, Diagnostic> {
+    pub(super) fn objects(&mut self, layer: &Element, offset: DVec2) -> Result<Vec<Object>> {
         let mut elements: Vec<&Element> = layer.all("object").collect();
         self.context.budget.objects.spend(elements.len(), &layer.place)?;
         if layer.get("draworder") != Some("index") {
             let y = |object: &Element| object.number("y", 0.0).unwrap_or_default();
-            let mut keyed: Vec<_> = elements.iter().map(|&object| (y(object), object)).collect();
-            keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
-            elements = keyed.into_iter().map(|(_, object)| object).collect();
+            let keyed = elements.into_iter().map(|object| (y(object), object));
+            elements = keyed.sorted_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1).collect();
         }
         let mut objects = Vec::with_capacity(elements.len());
         for element in elements {
-            match self.instance(element, ranges, offset) {
-                Ok(object) => objects.push(object),
-                Err(diagnostic) => self.context.diagnostics.push(diagnostic),
-            }
+            let object = self.instance(element, offset);
+            objects.extend(self.context.diagnostics.ok(object));
             if self.context.is_done() {
                 break;
             }
@@ -78,13 +61,8 @@ impl Reader<'_, '_, '_> {
         Ok(objects)
     }
 
-    fn instance(
-        &mut self,
-        own: &Element,
-        ranges: &GidRanges,
-        offset: DVec2,
-    ) -> Result<Object, Diagnostic> {
-        let Some(template) = self.template(own)? else { return self.object(own, ranges, offset) };
+    fn instance(&mut self, own: &Element, offset: DVec2) -> Result<Object> {
+        let Some(template) = self.template(own)? else { return self.object(own, None, offset) };
         self.context.budget.bytes.spend(template.object.bytes(), &own.place)?;
         let mut metadata = own.metadata();
         metadata.inherit(&template.object.metadata());
@@ -97,14 +75,10 @@ impl Reader<'_, '_, '_> {
         if own.children.is_empty() {
             merged.children.clone_from(&template.object.children);
         }
-        self.object(
-            &merged,
-            if own.get("gid").is_some() { ranges } else { &template.ranges },
-            offset,
-        )
+        self.object(&merged, own.get("gid").is_none().then_some(&template), offset)
     }
 
-    fn template(&mut self, instance: &Element) -> Result<Option<Rc<Template>>, Diagnostic> {
+    fn template(&mut self, instance: &Element) -> Result<Option<Rc<Template>>> {
         let Some(written) = instance.get("template") else { return Ok(None) };
         let path = resolve(instance.place.path(), written);
         if !self.templates.contains_key(&path) {
@@ -114,7 +88,7 @@ impl Reader<'_, '_, '_> {
         self.templates[&path].clone().map(Some)
     }
 
-    fn read_template(&mut self, path: &Path, wanted_at: &Place) -> Result<Template, Diagnostic> {
+    fn read_template(&mut self, path: &Path, wanted_at: &Place) -> Result<Template> {
         let root = parse(&self.context.text(path, wanted_at)?, "template", self.context)?;
         let object = root.child("object").ok_or_else(|| root.diagnostic("this holds no object"))?;
         if object.get("template").is_some() {
@@ -123,12 +97,13 @@ impl Reader<'_, '_, '_> {
         Ok(Template { object: object.clone(), ranges: self.tilesets_of(&root)? })
     }
 
+    /// `from` is the template that its gid came from.
     fn object(
         &mut self,
         element: &Element,
-        ranges: &GidRanges,
+        from: Option<&Template>,
         offset: DVec2,
-    ) -> Result<Object, Diagnostic> {
+    ) -> Result<Object> {
         let mut object = Object {
             key: element.get("id").unwrap_or_default().to_owned(),
             metadata: element.metadata(),
@@ -141,7 +116,7 @@ impl Reader<'_, '_, '_> {
             is_text: element.child("text").is_some(),
         };
         let gid = element.whole("gid")?.unwrap_or(0);
-        if let Some((tileset, cell)) = self.cell(gid, ranges, &element.place)? {
+        if let Some((tileset, cell)) = self.cell(gid, from, &element.place)? {
             self.apply_tile(&mut object, element, tileset, cell)?;
         }
         for shape in object.shapes.iter_mut().chain([&mut object.outline]) {
@@ -158,7 +133,7 @@ impl Reader<'_, '_, '_> {
         element: &Element,
         set: usize,
         cell: Cell,
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<()> {
         let (tileset, tile) = (&self.tilesets[set], &self.palette.tiles[cell.tile().unwrap_or(0)]);
         let drawn = tile.art.size.unwrap_or(self.cell_size);
         let natural = tile.texel_size().unwrap_or(drawn);

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use gamma_files::{Diagnostic, Place, has_extension, resolve};
+use gamma_files::{Place, has_extension, resolve};
 use serde_json::Value as Json;
 
 use super::element::{Element, finite, hex_color};
-use crate::Context;
 use crate::context::read_json;
 use crate::metadata::{Metadata, Properties, Value};
+use crate::{Context, Result};
 
 /// How many folders above a map its project file is looked for.
 const PROJECT_REACH: usize = 3;
@@ -73,7 +73,7 @@ fn typed(kind: &str, text: &str, file: &Path) -> Option<Value> {
 pub(super) struct Classes(BTreeMap<String, Metadata>);
 
 impl Classes {
-    pub(super) fn near(map: &Path, context: &mut Context) -> Result<Rc<Self>, Diagnostic> {
+    pub(super) fn near(map: &Path, context: &mut Context) -> Result<Rc<Self>> {
         let folder = resolve(map, "");
         if let Some(known) = context.cache.tiled.classes.get(&folder) {
             return Ok(known.clone());
@@ -83,22 +83,19 @@ impl Classes {
         Ok(classes)
     }
 
-    fn read(map: &Path, context: &mut Context) -> Result<Self, Diagnostic> {
+    fn read(map: &Path, context: &mut Context) -> Result<Self> {
         let project = (0..=PROJECT_REACH).find_map(|up| {
             let path = resolve(map, &"../".repeat(up));
             let folder = context.cache.folders.get(context.files.source(), &path);
-            let name =
-                folder.names.iter().find(|name| has_extension(name.as_ref(), "tiled-project"));
-            Some(path.join(name?))
+            let names = folder.values().flatten();
+            Some(path.join(names.filter(|it| has_extension(it.as_ref(), "tiled-project")).min()?))
         });
         let Some(project) = project else { return Ok(Self::default()) };
         let json: Json = read_json(&context.text(&project, &Place::file(map))?)?;
         let class = |class: &Json| {
-            let properties = from_json(&class["members"], &project);
-            Some((
-                class["name"].as_str()?.to_owned(),
-                Metadata { properties, ..Metadata::default() },
-            ))
+            let (name, properties) =
+                (class["name"].as_str()?, from_json(&class["members"], &project));
+            Some((name.to_owned(), Metadata { properties, ..Metadata::default() }))
         };
         Ok(Self(json["propertyTypes"].as_array().into_iter().flatten().filter_map(class).collect()))
     }

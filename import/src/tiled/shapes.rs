@@ -1,13 +1,13 @@
 //! The shape of an object: a rectangle, a point, an ellipse, a capsule, a polygon or a polyline.
 
-use gamma_files::Diagnostic;
 use glam::{DAffine2, DVec2, dvec2};
 
 use super::element::{Element, finite};
+use crate::Result;
 use crate::shape::{Rect, Shape, rotation};
 
 /// An object's shape within its layer or tile.
-pub(super) fn shape(object: &Element) -> Result<Shape, Diagnostic> {
+pub(super) fn shape(object: &Element) -> Result<Shape> {
     let area = Rect::at(DVec2::ZERO, object.pair(["width", "height"], 0.0)?);
     let is = |kind| object.child(kind).is_some() || object.flag(kind, false);
     let shape = if is("polygon") {
@@ -26,13 +26,13 @@ pub(super) fn shape(object: &Element) -> Result<Shape, Diagnostic> {
     Ok(shape.transformed(placement(object)?))
 }
 
-pub(super) fn placement(object: &Element) -> Result<DAffine2, Diagnostic> {
+pub(super) fn placement(object: &Element) -> Result<DAffine2> {
     let position = DAffine2::from_translation(object.pair(["x", "y"], 0.0)?);
     Ok(position * rotation(object.number("rotation", 0.0)?))
 }
 
 /// XML has one element with all the points, and JSON an element for each.
-fn points(object: &Element, kind: &'static str) -> Result<Vec<DVec2>, Diagnostic> {
+fn points(object: &Element, kind: &'static str) -> Result<Vec<DVec2>> {
     let Some(list) = object.child(kind).and_then(|outline| outline.get("points")) else {
         return object.all(kind).map(|point| point.pair(["x", "y"], 0.0)).collect();
     };

@@ -5,13 +5,15 @@ use std::path::Path;
 use std::rc::Rc;
 
 use gamma_engine::render::{Color, Flip, TexelRect};
-use gamma_files::{Diagnostic, Place, resolve};
+use gamma_files::{Place, resolve};
+use gamma_look::FileKind;
 use gamma_look::art::{self, ArtImage, Cell, Paint, TileFrame};
 use glam::{DAffine2, DVec2, UVec2, dvec2, uvec2};
 
 use super::cells::from_base64;
 use super::element::Element;
-use super::{Reader, parse, shapes};
+use super::{Reader, Template, parse, shapes};
+use crate::Result;
 use crate::map::Tile;
 
 /// Three flips, and a turn that only hexagonal maps use.
@@ -55,7 +57,7 @@ struct Sheet {
 }
 
 impl Definition {
-    fn new(mut element: Element) -> Result<Rc<Self>, Diagnostic> {
+    fn new(mut element: Element) -> Result<Rc<Self>> {
         let mut tiles = HashMap::<u32, Element>::new();
         for tile in element.children.extract_if(.., |child| child.name == "tile") {
             // Older JSON speaks of one tile in two places.
@@ -80,20 +82,20 @@ impl Tileset {
 
 impl Reader<'_, '_, '_> {
     /// Reads the tilesets of a map or a template. One that fails is reported, and the rest are read.
-    pub(super) fn tilesets_of(&mut self, owner: &Element) -> Result<GidRanges, Diagnostic> {
+    pub(super) fn tilesets_of(&mut self, owner: &Element) -> Result<GidRanges> {
         let mut ranges = GidRanges::new();
         for mention in owner.all("tileset") {
             if self.context.is_done() {
                 break;
             }
-            let tileset =
-                self.tileset(mention).map_err(|error| self.context.diagnostics.push(error));
-            ranges.insert(mention.whole("firstgid")?.unwrap_or(1), tileset.ok());
+            let tileset = self.tileset(mention);
+            let tileset = self.context.diagnostics.ok(tileset);
+            ranges.insert(mention.whole("firstgid")?.unwrap_or(1), tileset);
         }
         Ok(ranges)
     }
 
-    fn tileset(&mut self, mention: &Element) -> Result<usize, Diagnostic> {
+    fn tileset(&mut self, mention: &Element) -> Result<usize> {
         // A path that starts with a colon is built into Tiled, and holds only its automapping symbols.
         let source = mention.get("source").filter(|source| !source.starts_with(":/"));
         let Some(path) = source.map(|source| resolve(mention.place.path(), source)) else {
@@ -108,20 +110,18 @@ impl Reader<'_, '_, '_> {
         Ok(index)
     }
 
-    fn definition_in(&mut self, path: &Path, at: &Place) -> Result<Rc<Definition>, Diagnostic> {
+    fn definition_in(&mut self, path: &Path, at: &Place) -> Result<Rc<Definition>> {
         if let Some(known) = self.context.cache.tiled.tilesets.get(path) {
             return known.clone();
         }
-        let definition = self
-            .context
-            .text(path, at)
-            .and_then(|file| Definition::new(parse(&file, "tileset", self.context)?));
+        let root = self.context.text(path, at).and_then(|it| parse(&it, "tileset", self.context));
+        let definition = root.and_then(Definition::new);
         self.context.cache.tiled.tilesets.insert(path.to_owned(), definition.clone());
         definition
     }
 
     /// Adds a tileset, and gives its index.
-    fn add_tileset(&mut self, definition: Rc<Definition>) -> Result<usize, Diagnostic> {
+    fn add_tileset(&mut self, definition: Rc<Definition>) -> Result<usize> {
         let element = &definition.element;
         let offset = element.child("tileoffset").map(|offset| offset.pair(["x", "y"], 0.0));
         let tileset = Tileset {
@@ -139,7 +139,7 @@ impl Reader<'_, '_, '_> {
     }
 
     /// As in Tiled, the image itself says how many tiles there are.
-    fn sheet(&mut self, tileset: &Element) -> Result<Option<Sheet>, Diagnostic> {
+    fn sheet(&mut self, tileset: &Element) -> Result<Option<Sheet>> {
         let Some((image, size)) = self.image(tileset)? else { return Ok(None) };
         let tile_size = super::tile_size(tileset)?;
         let margin = u32::from(tileset.whole::<u16>("margin")?.unwrap_or(0));
@@ -150,7 +150,7 @@ impl Reader<'_, '_, '_> {
     }
 
     /// The index and size of the image of a tileset, a tile or an image layer.
-    pub(super) fn image(&mut self, owner: &Element) -> Result<Option<(usize, UVec2)>, Diagnostic> {
+    pub(super) fn image(&mut self, owner: &Element) -> Result<Option<(usize, UVec2)>> {
         let (element, source, color_key) = match owner.child("image") {
             Some(image) => (image, image.get("source"), image.color("trans")?),
             None => (owner, owner.get("image"), owner.color("transparentcolor")?),
@@ -162,37 +162,36 @@ impl Reader<'_, '_, '_> {
             (Some(source), None) => resolve(owner.place.path(), source).display().to_string(),
             (None, None) => return Ok(None),
         };
-        let bytes = inline.filter(|_| self.context.lacks_image(&path)).map(from_base64);
+        let bytes = inline.filter(|_| self.context.lacks(FileKind::Image, &path)).map(from_base64);
         let bytes = bytes.transpose().map_err(|why| element.diagnostic(why))?;
         let image = ArtImage { path, color_key };
         Ok(self.context.image(&mut self.palette, image, bytes.as_deref(), &element.place))
     }
 
+    /// The tileset that a number lies in, unless that could not be read, and the tile's id there.
+    /// A number that comes `from` a template counts in that template's tilesets.
+    fn find(&self, gid: u32, from: Option<&Template>) -> Option<(Option<usize>, u32)> {
+        let (number, ranges) = (gid & !FLAG_BITS, from.map_or(&self.ranges, |it| &it.ranges));
+        ranges.range(..=number).next_back().map(|(first, &set)| (set, number - first))
+    }
+
     /// What its tileset says of the tile that a number stands for, if anything.
-    pub(super) fn described(&self, gid: u32, ranges: &GidRanges) -> Option<&Element> {
-        let number = gid & !FLAG_BITS;
-        let (first, set) = ranges.range(..=number).next_back()?;
-        self.tilesets[(*set)?].definition.tiles.get(&(number - first))
+    pub(super) fn described(&self, gid: u32, from: Option<&Template>) -> Option<&Element> {
+        let (set, id) = self.find(gid, from)?;
+        self.tilesets[set?].definition.tiles.get(&id)
     }
 
     /// The tileset and the cell that a number stands for.
     pub(super) fn cell(
         &mut self,
         gid: u32,
-        ranges: &GidRanges,
+        from: Option<&Template>,
         place: &Place,
-    ) -> Result<Option<(usize, Cell)>, Diagnostic> {
-        let number = gid & !FLAG_BITS;
-        let (id, set) = match ranges.range(..=number).next_back() {
-            _ if number == 0 => return Ok(None),
-            Some((first, Some(set))) => (number - first, *set),
-            Some((_, None)) => return Ok(None),
-            None => {
-                return Err(Diagnostic::new(
-                    place.clone(),
-                    format!("no tileset has tile {number}"),
-                ));
-            }
+    ) -> Result<Option<(usize, Cell)>> {
+        let (set, id) = match (gid & !FLAG_BITS, self.find(gid, from)) {
+            (0, _) | (_, Some((None, _))) => return Ok(None),
+            (_, Some((Some(set), id))) => (set, id),
+            (number, None) => return Err(place.diagnostic(format!("no tileset has tile {number}"))),
         };
         let index = match self.tilesets[set].used.get(&id) {
             Some(&index) => index,
@@ -203,7 +202,7 @@ impl Reader<'_, '_, '_> {
         Ok(Some((set, Cell::new(index, flips.fold(Flip::NONE, |all, (_, flip)| all | flip)))))
     }
 
-    fn add_tile(&mut self, set: usize, id: u32, place: &Place) -> Result<u32, Diagnostic> {
+    fn add_tile(&mut self, set: usize, id: u32, place: &Place) -> Result<u32> {
         let (art, scale) = self.art(set, id, place)?;
         let mut tile =
             Tile { key: format!("{}:{id}", self.tilesets[set].name), ..Tile::plain(art) };
@@ -221,18 +220,14 @@ impl Reader<'_, '_, '_> {
                 tile.art.animation.push(TileFrame { tile: self.palette.add(still), milliseconds });
             }
         }
-        let index = self.context.add_tile(&mut self.palette, tile, place)?;
+        self.context.budget.bytes.spend(tile.bytes(), place)?;
+        let index = self.palette.add(tile);
         self.tilesets[set].used.insert(id, index);
         Ok(index)
     }
 
     /// How a tile is drawn in a layer, and the scale of that.
-    fn art(
-        &mut self,
-        set: usize,
-        id: u32,
-        place: &Place,
-    ) -> Result<(art::Tile, DVec2), Diagnostic> {
+    fn art(&mut self, set: usize, id: u32, place: &Place) -> Result<(art::Tile, DVec2)> {
         let (paint, size) = match self.cut(set, id)? {
             Some((image, corner, size)) => {
                 let [x, y, width, height] = [corner.x, corner.y, size.x, size.y].map(|n| n as u16);
@@ -252,7 +247,7 @@ impl Reader<'_, '_, '_> {
     }
 
     /// A tile's image, and its corner and size there.
-    fn cut(&mut self, set: usize, id: u32) -> Result<Option<(usize, UVec2, UVec2)>, Diagnostic> {
+    fn cut(&mut self, set: usize, id: u32) -> Result<Option<(usize, UVec2, UVec2)>> {
         if let Some(Sheet { image, tile_size, margin, stride, count }) = self.tilesets[set].sheet {
             let corner = || uvec2(id % count.x, id / count.x) * stride + margin;
             return Ok((id < count.element_product()).then(|| (image, corner(), tile_size)));
@@ -267,18 +262,14 @@ impl Reader<'_, '_, '_> {
     }
 
     /// Tiled keeps tiles that have gone from their tileset, so a few are no mistake.
-    fn note_lost_tile(&mut self, set: usize, id: u32, place: &Place) -> Result<(), Diagnostic> {
+    fn note_lost_tile(&mut self, set: usize, id: u32, place: &Place) -> Result<()> {
         const TOO_MANY: usize = 10_000;
         let message = format!("the tileset `{}` has no tile {id}", self.tilesets[set].name);
         self.lost_tiles += 1;
-        match self.lost_tiles {
-            TOO_MANY.. => return Err(Diagnostic::new(place.clone(), message)),
-            1 if self.context.diagnostics.is_empty() => {
-                self.context
-                    .diagnostics
-                    .note(place.clone(), message + "; such tiles are not drawn");
-            }
-            _ => {}
+        if self.lost_tiles >= TOO_MANY {
+            return Err(place.diagnostic(message));
+        } else if self.lost_tiles == 1 && self.context.diagnostics.is_empty() {
+            self.context.diagnostics.note(place.clone(), message + "; such tiles are not drawn");
         }
         Ok(())
     }

@@ -1,18 +1,18 @@
 //! `.world` files: maps with a place each, listed or found by a pattern in their names.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gamma_files::{Diagnostic, Place, TextFile, resolve};
 use glam::{DVec2, dvec2};
+use itertools::Itertools;
 use regex_lite::Regex;
 use serde::Deserialize;
 
 use super::read_map;
-use crate::Context;
 use crate::context::read_json;
 use crate::map::{Map, WorldPosition};
+use crate::{Context, Result};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -45,10 +45,7 @@ struct Pattern {
 }
 
 /// A map that cannot be read is reported, and left out.
-pub(crate) fn read_world(
-    file: &Arc<TextFile>,
-    context: &mut Context,
-) -> Result<Vec<Map>, Diagnostic> {
+pub(crate) fn read_world(file: &Arc<TextFile>, context: &mut Context) -> Result<Vec<Map>> {
     let (path, place) = (file.path(), Place::file(file.path()));
     let world: World = read_json(file)?;
     let listed = world.maps.iter().map(|map| (resolve(path, &map.file_name), dvec2(map.x, map.y)));
@@ -60,27 +57,20 @@ pub(crate) fn read_world(
         return Err(Diagnostic::new(place, "this world has no maps"));
     }
 
-    let mut seen = HashSet::new();
     let mut maps = Vec::new();
-    for (file, position) in positions.into_iter().filter(|(file, _)| seen.insert(file.clone())) {
+    for (file, position) in positions.into_iter().unique_by(|(file, _)| file.clone()) {
         if context.is_done() {
             break;
         }
         let in_world = Some(WorldPosition { plane: (0, 0), position, listed: false });
-        match context.text(&file, &place).and_then(|file| read_map(&file, context)) {
-            Ok(map) => maps.push(Map { in_world, ..map }),
-            Err(diagnostic) => context.diagnostics.push(diagnostic),
-        }
+        let map = context.text(&file, &place).and_then(|file| read_map(&file, context));
+        maps.extend(context.diagnostics.ok(map).map(|map| Map { in_world, ..map }));
     }
     Ok(maps)
 }
 
 impl Pattern {
-    fn matches(
-        &self,
-        world: &Path,
-        context: &mut Context,
-    ) -> Result<Vec<(PathBuf, DVec2)>, Diagnostic> {
+    fn matches(&self, world: &Path, context: &mut Context) -> Result<Vec<(PathBuf, DVec2)>> {
         let wrong = |why: &dyn ToString| {
             let message = format!("the pattern `{}` is wrong: {}", self.regexp, why.to_string());
             Diagnostic::new(Place::file(world), message)

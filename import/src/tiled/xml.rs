@@ -3,16 +3,18 @@
 use std::error::Error;
 use std::sync::Arc;
 
-use gamma_files::{Allowance, Diagnostic, Place, TextFile};
+use gamma_files::{Allowance, Place, TextFile};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion, escape};
 
 use super::element::Element;
 use super::properties;
 
+use crate::Result;
+
 type XmlError = Box<dyn Error>;
 
-pub(super) fn parse(file: &Arc<TextFile>, objects: &mut Allowance) -> Result<Element, Diagnostic> {
+pub(super) fn parse(file: &Arc<TextFile>, objects: &mut Allowance) -> Result<Element> {
     // A search for their tags refuses too many objects before the tree takes any memory.
     let count = memchr::memmem::find_iter(file.text().as_bytes(), b"<object ").count();
     objects.check(count, &Place::file(file.path()))?;
@@ -22,12 +24,10 @@ pub(super) fn parse(file: &Arc<TextFile>, objects: &mut Allowance) -> Result<Ele
     loop {
         let at = reader.buffer_position() as usize;
         let event = reader.read_event().map_err(XmlError::from);
-        match event.and_then(|event| follow(event, &mut open, file, at)) {
-            Ok(Some(root)) => return Ok(root),
-            Ok(None) => {}
-            Err(error) => {
-                return Err(Diagnostic::new(Place::new(file, at..at + 1), error.to_string()));
-            }
+        let root = event.and_then(|event| follow(event, &mut open, file, at));
+        let wrong = |error: XmlError| Place::new(file, at..at + 1).diagnostic(error.to_string());
+        if let Some(root) = root.map_err(wrong)? {
+            return Ok(root);
         }
     }
 }

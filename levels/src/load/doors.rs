@@ -1,10 +1,11 @@
 //! Bringing in the files that the doors of a lone level lead to.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use gamma_engine::{Name, Value, folded};
 use gamma_import::Context;
+use itertools::Itertools;
 
 use super::locate::{is_level_file, level_files_in};
 use super::sources::{Content, LevelSource, Sources, file_names, index, stem};
@@ -14,7 +15,7 @@ use crate::{Document, Files, Kind, Node, Place, resolve};
 pub(super) fn follow(sources: &mut Sources, folder: &Path, context: &mut Context) {
     let mut siblings = None;
     let mut from = 0;
-    while let Some(source) = sources.levels().get(from) {
+    while let Some(source) = sources.levels.get(from) {
         let path = source.path.clone();
         for destination in destinations(source) {
             let is_here = match destination.as_text() {
@@ -40,15 +41,11 @@ pub(super) fn follow(sources: &mut Sources, folder: &Path, context: &mut Context
 fn destinations(source: &LevelSource) -> Vec<Value> {
     let mut found = Vec::new();
     if let Content::Imported(imported) = &source.content {
-        found.extend(
-            imported.archetypes.iter().filter_map(|archetype| archetype.spec.get("level").cloned()),
-        );
+        found.extend(imported.archetypes.iter().filter_map(|it| it.spec.get("level").cloned()));
     }
     let parts = ["entities", "types", "tiles"].into_iter();
     parts.filter_map(|key| source.root()?.get(key)).for_each(|part| gather(part, &mut found));
-    let mut seen = HashSet::new();
-    found.retain(|destination| seen.insert(destination.clone()));
-    found
+    found.into_iter().unique().collect()
 }
 
 fn gather(node: Node, found: &mut Vec<Value>) {
@@ -58,9 +55,7 @@ fn gather(node: Node, found: &mut Vec<Value>) {
         _ => None,
     }));
     let inner = node.items().chain(node.entries().map(|entry| entry.value()));
-    inner
-        .filter(|node| matches!(node.kind(), Kind::Table | Kind::List))
-        .for_each(|node| gather(node, found));
+    inner.for_each(|node| gather(node, found));
 }
 
 /// The level files beside a lone level. The maps give the first that has each folded name.
@@ -73,8 +68,7 @@ struct Siblings {
 
 impl Siblings {
     fn in_folder(folder: &Path, files: &mut Files) -> Self {
-        let paths: Vec<_> =
-            level_files_in(files, folder).into_iter().map(|(path, _)| path).collect();
+        let paths = level_files_in(files, folder);
         let last_first = paths.iter().enumerate().rev();
         let by_file_name =
             last_first.flat_map(|(at, path)| file_names(path).map(|name| (name, at))).collect();

@@ -1,7 +1,8 @@
-//! One table of an entity's fields. An entity is a stack of these: its own, those that it was
-//! replicated from, and those of its types.
+//! One table of an entity's fields, and the rule by which a spec inherits them.
 
-use gamma_engine::{Spec, Tagged, Value, did_you_mean};
+use std::rc::Rc;
+
+use gamma_engine::{Spec, Value, did_you_mean};
 
 use super::hints::{self, hint};
 use super::vocabulary::{Key, Vocabulary};
@@ -10,8 +11,12 @@ use crate::{Diagnostic, Diagnostics, Entry, Kind, Node, limits};
 /// The fields of a box along each axis, in the order in which they are worth inheriting.
 const AXES: [[&str; 4]; 2] = [["width", "left", "right", "x"], ["height", "bottom", "top", "y"]];
 
+/// The table that another was replicated from or overrides, if there is one.
+pub(super) type Outer<'a> = Option<Rc<EntityTable<'a>>>;
+
 pub(super) struct EntityTable<'a> {
     pub(super) node: Node<'a>,
+    pub(super) outer: Outer<'a>,
     /// The names under `type`, if it has that key.
     pub(super) types: Option<Vec<Node<'a>>>,
     pub(super) replicate_with: Option<Entry<'a>>,
@@ -25,34 +30,34 @@ pub(super) struct EntityTable<'a> {
 pub(super) struct Given<'a> {
     pub(super) key: Key<'a>,
     pub(super) entry: Entry<'a>,
-    value: Value,
+    pub(super) value: Value,
 }
 
 impl<'a> EntityTable<'a> {
-    /// Reads a table, the name of a type, or a list of those: Gamma's `[block, fields]`.
-    pub(super) fn read(
-        node: Node<'a>,
-        vocabulary: &Vocabulary<'a>,
-        diagnostics: &mut Diagnostics,
-    ) -> Self {
+    pub(super) fn given(&self, field: &str) -> Option<&Given<'a>> {
+        self.fields.iter().find(|given| given.key.name() == field)
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic, diagnostics: &mut Diagnostics) {
+        self.has_errors = true;
+        diagnostics.push(diagnostic);
+    }
+}
+
+impl<'a> Vocabulary<'a> {
+    /// Reads a table, the name of a type, or a list of those, such as `[block, fields]`.
+    pub(super) fn read(&self, node: Node<'a>, diagnostics: &mut Diagnostics) -> EntityTable<'a> {
         let fields = Vec::with_capacity(node.entries().len());
-        let mut table = Self {
-            node,
-            types: None,
-            replicate_with: None,
-            fields,
-            tags: Vec::new(),
-            has_errors: false,
-        };
+        let (outer, types, replicate_with, tags, has_errors) = Default::default();
+        let mut table =
+            EntityTable { node, outer, types, replicate_with, fields, tags, has_errors };
         if node.items().len() > limits::NAMES {
             table.report(too_long(node), diagnostics);
             return table;
         }
         for part in node.one_or_many() {
             match part.kind() {
-                Kind::Table => {
-                    part.entries().for_each(|entry| table.add(entry, vocabulary, diagnostics))
-                }
+                Kind::Table => part.entries().for_each(|it| self.add(&mut table, it, diagnostics)),
                 Kind::Text(_) => table.types.get_or_insert_default().push(part),
                 _ => table.report(part.is_not("a table, or the name of a type"), diagnostics),
             }
@@ -60,94 +65,61 @@ impl<'a> EntityTable<'a> {
         table
     }
 
-    /// As [`read`](Self::read), where only one thing can be meant.
-    pub(super) fn read_single(
-        node: Node<'a>,
-        vocabulary: &Vocabulary<'a>,
-        diagnostics: &mut Diagnostics,
-    ) -> Self {
-        let table = Self::read(node, vocabulary, diagnostics);
+    /// As [`read`](Self::read), where `replicate_with` has no meaning.
+    pub(super) fn single(&self, node: Node<'a>, diagnostics: &mut Diagnostics) -> EntityTable<'a> {
+        let table = self.read(node, diagnostics);
         if let Some(entry) = table.replicate_with {
             diagnostics.report(entry.place(), "`replicate_with` works only in `entities`");
         }
         table
     }
 
-    fn add(
-        &mut self,
-        entry: Entry<'a>,
-        vocabulary: &Vocabulary<'a>,
-        diagnostics: &mut Diagnostics,
-    ) {
-        let Some(key) = vocabulary.key(entry.key()) else {
-            return self.add_unknown(entry, vocabulary, diagnostics);
-        };
-        let node = entry.value();
+    fn add(&self, table: &mut EntityTable<'a>, entry: Entry<'a>, diagnostics: &mut Diagnostics) {
+        let (key, node) = (self.key(entry.key()), entry.value());
+        let Some(key) = key else { return self.add_unknown(table, entry, diagnostics) };
         match key {
             Key::Type | Key::Tags if node.items().len() > limits::NAMES => {
-                self.report(too_long(node), diagnostics);
+                table.report(too_long(node), diagnostics);
             }
-            Key::Type if self.types.is_some() => diagnostics.push(entry.repeats("type")),
+            Key::Type if table.types.is_some() => diagnostics.push(entry.repeats("type")),
             Key::Type => {
-                let (names, others): (Vec<_>, Vec<_>) =
-                    node.one_or_many().partition(|name| name.text().is_some());
-                others
-                    .iter()
-                    .for_each(|other| self.report(other.is_not("the name of a type"), diagnostics));
-                self.types = Some(names);
+                let (names, others) = node.one_or_many().partition(|name| name.text().is_some());
+                table.types = Some(names);
+                for other in others {
+                    table.report(other.is_not("the name of a type"), diagnostics);
+                }
             }
-            Key::Tags => self.tags.extend(
-                node.one_or_many().filter_map(|tag| Some((tag.read::<&str>(diagnostics)?, tag))),
-            ),
+            Key::Tags => {
+                let read = |tag: Node<'a>| Some((tag.read::<&str>(diagnostics)?, tag));
+                table.tags.extend(node.one_or_many().filter_map(read));
+            }
             Key::ReplicateWith => {
-                if let Some(earlier) = self.replicate_with.replace(entry) {
+                if let Some(earlier) = table.replicate_with.replace(entry) {
                     diagnostics.push(entry.repeats(earlier.key()));
                 }
             }
-            Key::Common(_) | Key::OfBlock(_) => match (self.given(key.name()), value_of(node)) {
+            Key::Common(_) | Key::OfBlock(_) => match (table.given(key.name()), value_of(node)) {
                 (Some(earlier), _) => diagnostics.push(entry.repeats(earlier.entry.key())),
-                (_, Ok(value)) => self.fields.push(Given { key, entry, value }),
-                (_, Err(diagnostic)) => self.report(diagnostic, diagnostics),
+                (_, Ok(value)) => table.fields.push(Given { key, entry, value }),
+                (_, Err(diagnostic)) => table.report(diagnostic, diagnostics),
             },
         }
     }
 
-    fn add_unknown(
-        &mut self,
-        entry: Entry,
-        vocabulary: &Vocabulary,
-        diagnostics: &mut Diagnostics,
-    ) {
+    fn add_unknown(&self, table: &mut EntityTable, entry: Entry, diagnostics: &mut Diagnostics) {
         if diagnostics.is_full() {
             return;
         }
         let diagnostic = Diagnostic::new(entry.place(), format!("unknown key `{}`", entry.key()));
         if let Some(help) = hint(hints::FIELDS, entry.key()) {
-            return self.report(diagnostic.help(help), diagnostics);
+            return table.report(diagnostic.help(help), diagnostics);
         }
-        let meant = did_you_mean(entry.key(), vocabulary.key_names());
-        self.has_errors |=
-            meant.is_some_and(|key| is_of_box(key) || matches!(key, "type" | "replicate_with"));
+        let meant = did_you_mean(entry.key(), self.key_names());
+        table.has_errors |= meant.is_some_and(|key| {
+            AXES.as_flattened().contains(&key)
+                || matches!(key, "points" | "type" | "replicate_with")
+        });
         diagnostics.push(diagnostic.suggest(meant));
-    }
-
-    fn report(&mut self, diagnostic: Diagnostic, diagnostics: &mut Diagnostics) {
-        self.has_errors = true;
-        diagnostics.push(diagnostic);
-    }
-
-    pub(super) fn given(&self, field: &str) -> Option<&Given<'a>> {
-        self.fields.iter().find(|given| given.key.name() == field)
-    }
-
-    /// Gives a spec the tags of some tables, and the fields that it lacks. The first table wins.
-    pub(super) fn fill_all<'l>(tables: impl Iterator<Item = &'l Self> + Clone, spec: Spec) -> Spec
-    where
-        'a: 'l,
-    {
-        let fields = |table: &'l Self| table.fields.iter().map(|it| (it.key.name(), &it.value));
-        let spec = tables.clone().fold(spec, |spec, table| fill(spec, fields(table)));
-        spec.tagged(tables.flat_map(|table| &table.tags).map(|(tag, _)| tag))
     }
 }
 
@@ -162,21 +134,20 @@ pub(super) fn fill<'v>(
     if spec.fields().next().is_none() {
         return fields.fold(spec, |spec, (name, value)| spec.set(name, value.clone()));
     }
-    let known = AXES.map(|axis| facts(&spec, axis));
+    let known = AXES.map(|axis| fields_along(&spec, axis));
     for (name, value) in fields.clone() {
         let begun = match AXES.iter().position(|axis| axis.contains(&name)) {
             Some(axis) => known[axis] > 0,
-            None => name == "points" && known.iter().all(|&facts| facts >= 2),
+            None => name == "points" && known.iter().all(|&count| count >= 2),
         };
         if !begun && spec.get(name).is_none() {
             spec = spec.set(name, value.clone());
         }
     }
-    for (axis, _) in AXES.iter().zip(known).filter(|&(_, facts)| facts == 1) {
+    for (axis, _) in AXES.iter().zip(known).filter(|&(_, count)| count == 1) {
         let offered = |name: &&str| fields.clone().find(|field| field.0 == *name);
-        if let Some((name, value)) =
-            axis.iter().filter(|name| spec.get(name).is_none()).find_map(offered)
-        {
+        let missing = axis.iter().filter(|name| spec.get(name).is_none()).find_map(offered);
+        if let Some((name, value)) = missing {
             spec = spec.set(name, value.clone());
         }
     }
@@ -184,7 +155,7 @@ pub(super) fn fill<'v>(
 }
 
 /// How many of the fields of one axis a spec has. Two are enough for its box.
-fn facts(spec: &Spec, axis: [&str; 4]) -> usize {
+fn fields_along(spec: &Spec, axis: [&str; 4]) -> usize {
     spec.fields()
         .map(|(name, _)| if name == "points" { 2 } else { axis.contains(&name).into() })
         .sum()
@@ -192,18 +163,11 @@ fn facts(spec: &Spec, axis: [&str; 4]) -> usize {
 
 /// Whether the size of a spec's box is known, wherever it may be.
 pub(super) fn has_size(spec: &Spec) -> bool {
-    AXES.iter().all(|&axis| spec.get(axis[0]).is_some() || facts(spec, axis) >= 2)
+    AXES.iter().all(|&axis| spec.get(axis[0]).is_some() || fields_along(spec, axis) >= 2)
 }
 
 fn too_long(list: Node) -> Diagnostic {
-    Diagnostic::new(
-        list.place(),
-        format!("this list is longer than the limit of {}", limits::NAMES),
-    )
-}
-
-fn is_of_box(field: &str) -> bool {
-    field == "points" || AXES.as_flattened().contains(&field)
+    list.diagnostic(format!("this list is longer than the limit of {}", limits::NAMES))
 }
 
 fn value_of(node: Node) -> Result<Value, Diagnostic> {

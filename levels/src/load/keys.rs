@@ -1,6 +1,6 @@
 //! The keys at the top of a level and of `game.toml`, and which belongs in which.
 
-use super::sources::{LevelSource, Sources};
+use crate::settings::GameTables;
 use crate::{Diagnostics, Node};
 
 /// The keys that both may have, besides those of a look.
@@ -16,18 +16,14 @@ pub(super) fn all() -> Vec<&'static str> {
 }
 
 /// Reports each key that is in the wrong kind of file.
-pub(super) fn check_placement(
-    game: Option<Node>,
-    sources: &Sources,
-    diagnostics: &mut Diagnostics,
-) {
+pub(super) fn check_placement(tables: GameTables, diagnostics: &mut Diagnostics) {
     let mut not_for_levels = OF_GAME_FILE.to_vec();
-    if let Some(game) = game {
+    if let Some(game) = tables.game {
         report_misplaced(game, &OF_LEVEL, "a level's file", diagnostics);
         game.get("tiles").into_iter().for_each(|tiles| tiles.check_keys(&["legend"], diagnostics));
         not_for_levels.extend(OF_GAME);
     }
-    for root in sources.levels().iter().filter_map(LevelSource::root) {
+    for root in tables.levels.iter().flatten().copied() {
         report_misplaced(root, &not_for_levels, "`game.toml`", diagnostics);
     }
 }

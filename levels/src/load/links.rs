@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use gamma_engine::{Name, Spec, Value, folded};
 use gamma_look::{Look, STOCK_TEMPLATES};
 
+use super::description::Description;
 use super::sources::Sources;
-use crate::{Diagnostic, Diagnostics, Place, resolve};
+use crate::{Diagnostic, Diagnostics, resolve};
 
 /// What those names mean in one level.
 pub(super) struct Links<'a> {
@@ -25,21 +26,11 @@ impl<'a> Links<'a> {
         Self { sources, from, look, templates: None, destinations: HashMap::new() }
     }
 
-    /// Gives `template` its own spelling and `level` its number, or reports them at `place_of`.
-    pub(super) fn resolve(
+    /// Gives `template` its own spelling, or reports it.
+    pub(super) fn template(
         &mut self,
         spec: Spec,
-        place_of: impl Fn(&str) -> Option<Place>,
-        diagnostics: &mut Diagnostics,
-    ) -> Spec {
-        let spec = self.template(spec, || place_of("template"), diagnostics);
-        self.level(spec, || place_of("level"), diagnostics)
-    }
-
-    fn template(
-        &mut self,
-        spec: Spec,
-        place: impl FnOnce() -> Option<Place>,
+        entity: &Description,
         diagnostics: &mut Diagnostics,
     ) -> Spec {
         let written = spec.get("template").and_then(Value::as_text);
@@ -49,7 +40,7 @@ impl<'a> Links<'a> {
         if let Some(&spelling) = self.templates.get_or_insert_with(index).get(&folded(name)) {
             return spec.set("template", spelling);
         }
-        match place() {
+        match entity.place_of("template") {
             Some(place) if name.contains('.') => {
                 let message = format!("unknown template `{name}`");
                 diagnostics.push(Diagnostic::new(place, message).help(super::hints::PICTURES));
@@ -60,10 +51,11 @@ impl<'a> Links<'a> {
         spec
     }
 
-    fn level(
+    /// Gives `level` its number, or reports it.
+    pub(super) fn level(
         &mut self,
         mut spec: Spec,
-        place: impl Fn() -> Option<Place>,
+        entity: &Description,
         diagnostics: &mut Diagnostics,
     ) -> Spec {
         let Some(written @ (Value::Text(_) | Value::Number(_))) = spec.get("level") else {
@@ -72,32 +64,26 @@ impl<'a> Links<'a> {
         let (sources, is_new) = (self.sources, !self.destinations.contains_key(written));
         let known = self.destinations.entry(written.clone());
         let levels = known.or_insert_with(|| sources.find(written, self.from));
-        let name = || written.as_text().map_or_else(|| written.to_string(), str::to_owned);
-        if let [first, second, ..] = levels[..]
-            && let Some(place) = place().filter(|_| is_new)
-        {
-            let folder = resolve(&sources.levels()[self.from].path, "");
-            let [first, second] =
-                [first, second].map(|level| sources.levels()[level].path_within(&folder));
-            let message = format!(
-                "`{}` fits more than one level, and this door leads to `{first}`; \
-                write that path, or another such as `{second}`",
-                name()
-            );
-            diagnostics.note(place, message);
-        }
-        match levels.first() {
-            Some(&level) if !sources.levels()[level].is_unreadable() => {
-                return spec.set("level", level as u32);
+        let name = written.as_text().map_or_else(|| written.to_string(), str::to_owned);
+        match (&levels[..], entity.place_of("level")) {
+            (&[first, second, ..], Some(place)) if is_new => {
+                let folder = resolve(&sources.levels[self.from].path, "");
+                let [first, second] =
+                    [first, second].map(|at| sources.levels[at].path_within(&folder));
+                let message = format!(
+                    "`{name}` fits more than one level, and this door leads to `{first}`; \
+                    write that path, or another such as `{second}`"
+                );
+                diagnostics.note(place, message);
             }
-            None if !sources.is_incomplete() => {
-                if let Some(place) = place() {
-                    let diagnostic = Diagnostic::new(place, format!("unknown level `{}`", name()));
-                    diagnostics
-                        .push_with(diagnostic, |it| it.choose_from(&name(), sources.names()));
-                }
+            ([], Some(place)) if !sources.is_incomplete => {
+                let diagnostic = Diagnostic::new(place, format!("unknown level `{name}`"));
+                diagnostics.push_with(diagnostic, |it| it.choose_from(&name, sources.names()));
             }
             _ => {}
+        }
+        if let Some(&level) = levels.first().filter(|&&at| !sources.levels[at].is_unreadable()) {
+            return spec.set("level", level as u32);
         }
         spec.remove("level");
         spec.remove("spawn");

@@ -8,9 +8,7 @@ use std::ffi::OsString;
 use gamma_engine::blocks::Route;
 use gamma_engine::{Blocks, Spec, Value, did_you_mean, same_name};
 
-use super::entity_table::EntityTable;
-use super::types::ResolvedType;
-use super::vocabulary::reads;
+use super::description::Description;
 use crate::{Diagnostics, Place};
 
 /// How many different tags are looked over. A game with more has had a program write them.
@@ -76,18 +74,16 @@ pub(super) struct Lints<'a> {
 
 impl<'a> Lints<'a> {
     /// Looks over the tables from which `spec` was made.
-    pub(super) fn review<'l>(
+    pub(super) fn review(
         &mut self,
-        tables: impl Iterator<Item = &'l EntityTable<'a>>,
         spec: &Spec,
-        resolved: &ResolvedType,
-        diagnostics: &mut Diagnostics,
-    ) where
-        'a: 'l,
-    {
-        for table in tables {
+        entity: &Description<'a>,
+        notes: &mut Diagnostics,
+    ) {
+        // What a reported mistake has hidden might have given the fields a use.
+        for table in entity.tables.iter().filter(|_| !entity.has_errors) {
             for given in &table.fields {
-                self.review_field(given.key.name(), || given.entry.place(), spec, resolved);
+                self.review_field(given.key.name(), || given.entry.place(), spec, entity);
             }
             let is_new = |(tag, _): &&(&'a str, _)| self.tags.len() < TAGS && self.tags.insert(tag);
             for &(tag, node) in table.tags.iter().filter(is_new) {
@@ -95,7 +91,7 @@ impl<'a> Lints<'a> {
                 if let Some(meant) = did_you_mean(tag, stock).filter(|it| !same_name(it, tag)) {
                     let message =
                         format!("the tag `{tag}` only classifies; did you mean `{meant}`?");
-                    diagnostics.note(node.place(), message);
+                    notes.note(node.place(), message);
                 }
             }
         }
@@ -107,11 +103,11 @@ impl<'a> Lints<'a> {
         field: &'a str,
         place: impl FnOnce() -> Place,
         spec: &Spec,
-        resolved: &ResolvedType,
+        entity: &Description,
     ) {
         let Some((works, reason)) = effect(field, spec) else { return };
         // A block that declares a common field again has its own use for it.
-        let is_read = field != "latches" && resolved.blocks.iter().any(|block| reads(block, field));
+        let is_read = field != "latches" && entity.reads(field);
         let place = place();
         let key = (place.path().into(), place.bytes().map_or(0, |bytes| bytes.start), field);
         let note = self.fields.entry(key).or_insert(Some((place, reason)));

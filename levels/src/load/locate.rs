@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use gamma_files::{has_extension, tidy};
 
 use crate::{
-    Diagnostic, Diagnostics, Document, Files, Kind, Node, Place, Source, TextFile, check_version,
-    resolve,
+    Diagnostic, Diagnostics, Document, Files, Kind, Node, Place, Source, check_version, resolve,
 };
 
 const GAME_FILES: [&str; 2] = ["game.toml", "game.json"];
@@ -18,6 +17,7 @@ const NOT_LEVELS: [&str; 6] =
 pub(super) type LevelFile = (PathBuf, Place);
 
 /// The files of a game.
+#[derive(Default)]
 pub(super) struct Project {
     /// The folder that it is in.
     pub(super) folder: PathBuf,
@@ -48,14 +48,11 @@ impl Project {
             return Self::in_folder(files, folder, Some(path), diagnostics);
         }
         if let Some((folder, game_file, start)) = find_owner(files.source(), &path, diagnostics) {
-            return Ok(Self {
-                start,
-                skips_title: true,
-                ..Self::in_folder(files, folder, Some(game_file), diagnostics)?
-            });
+            let game = Self::in_folder(files, folder, Some(game_file), diagnostics)?;
+            return Ok(Self { start, skips_title: true, ..game });
         }
         let levels = vec![(path.clone(), Place::file(path))];
-        Ok(Self { folder, shared: None, levels, start: 0, lone: true, skips_title: false })
+        Ok(Self { folder, levels, lone: true, ..Self::default() })
     }
 
     fn in_folder(
@@ -69,16 +66,17 @@ impl Project {
         let list = shared.as_ref().and_then(|shared| shared.root().get("levels"));
         let levels = match list {
             Some(list) => listed(list, diagnostics),
-            None => level_files_in(files, &folder),
+            None => level_files_in(files, &folder)
+                .iter()
+                .map(|it| (it.clone(), Place::file(it)))
+                .collect(),
         };
         if levels.is_empty() && diagnostics.is_empty() {
             let place = list.map_or_else(|| Place::file(&folder), Node::place);
-            diagnostics.report(
-                place,
-                "this game has no levels: it needs a TOML, JSON, Tiled or LDtk file",
-            );
+            let message = "this game has no levels: it needs a TOML, JSON, Tiled or LDtk file";
+            diagnostics.report(place, message);
         }
-        Ok(Self { folder, shared, levels, start: 0, lone: false, skips_title: false })
+        Ok(Self { folder, shared, levels, ..Self::default() })
     }
 }
 
@@ -89,6 +87,7 @@ fn find_owner(
     diagnostics: &mut Diagnostics,
 ) -> Option<(PathBuf, PathBuf, usize)> {
     let full_path = source.full_path(level);
+    let name = level.file_name()?.to_string_lossy();
     let mut folder = level.to_owned();
     for height in 0..full_path.ancestors().skip(1).count() {
         folder = tidy(&folder.join(".."));
@@ -96,18 +95,13 @@ fn find_owner(
         // A game that turns out not to own the level must leave no trace in the record of files.
         let mut files = Files::new(source);
         let Ok(text) = files.text(&game_file) else { continue };
-        let found = Project::in_folder(
-            &mut files,
-            folder.clone(),
-            Some(game_file.clone()),
-            &mut Diagnostics::default(),
-        );
+        let ignored = &mut Diagnostics::default();
+        let found =
+            Project::in_folder(&mut files, folder.clone(), Some(game_file.clone()), ignored);
         let number = match found {
-            Ok(game) => {
-                game.levels.iter().position(|(path, _)| source.full_path(path) == full_path)
-            }
+            Ok(game) => game.levels.iter().position(|it| source.full_path(&it.0) == full_path),
             // If a broken game file seems to want this level, its mistake is the one to show.
-            Err(_) => (height == 0 || mentions(&text, level)).then_some(0),
+            Err(_) => (height == 0 || text.text().contains(&*name)).then_some(0),
         };
         match number {
             Some(number) => return Some((folder, game_file, number)),
@@ -123,10 +117,6 @@ fn find_owner(
 
 pub(super) fn check_table_and_version(root: Node) -> Result<(), Diagnostic> {
     if root.kind() == Kind::Table { check_version(root) } else { Err(root.is_not("a table")) }
-}
-
-fn mentions(file: &TextFile, path: &Path) -> bool {
-    path.file_name().is_some_and(|name| file.text().contains(&*name.to_string_lossy()))
 }
 
 fn listed(list: Node, diagnostics: &mut Diagnostics) -> Vec<LevelFile> {
@@ -146,7 +136,7 @@ fn game_file_in(source: &dyn Source, folder: &Path) -> Option<PathBuf> {
 }
 
 /// The level files in a folder, or else in its `levels` folder, in order of name.
-pub(super) fn level_files_in(files: &mut Files, folder: &Path) -> Vec<LevelFile> {
+pub(super) fn level_files_in(files: &mut Files, folder: &Path) -> Vec<PathBuf> {
     for folder in [folder.to_owned(), folder.join("levels")] {
         let mut names = files.list(&folder).unwrap_or_default();
         let is_accessory = |path: PathBuf| {
@@ -157,8 +147,7 @@ pub(super) fn level_files_in(files: &mut Files, folder: &Path) -> Vec<LevelFile>
         names.retain(|name| is_level_file(Path::new(name)) && !is_accessory(folder.join(name)));
         names.sort_by_cached_key(|name| (natural_order(name), name.clone()));
         if !names.is_empty() {
-            let paths = names.iter().map(|name| folder.join(name));
-            return paths.map(|path| (path.clone(), Place::file(path))).collect();
+            return names.iter().map(|name| folder.join(name)).collect();
         }
     }
     Vec::new()

@@ -3,13 +3,15 @@
 //! 1. `locate` finds the `game.toml` and the list of level files.
 //! 2. `sources` parses or imports each file. For a lone level, `doors` adds those that it leads to.
 //! 3. `looks` reads each level's look, and its images.
-//! 4. `builder` merges each entity's tables and `types` into a spec, and hands it to the engine.
+//! 4. `builder` gathers each entity's tables and `types` into a `description`, makes a spec of
+//!    that, and hands it to the engine.
 //! 5. `source_map` turns the engine's errors into diagnostics at the lines that caused them.
 //!
 //! No step stops at a mistake, so that one run shows them all, and none reports a mistake that only
 //! follows from an earlier one. Only a limit ends the load early.
 
 mod builder;
+mod description;
 mod doors;
 mod entity_table;
 mod hints;
@@ -24,13 +26,13 @@ mod types;
 mod unknown_names;
 mod vocabulary;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use gamma_engine::{Blocks, Game, Level};
 use gamma_files::Budget;
 use gamma_import::Context;
-use gamma_look::{Assets, Look, Looks};
+use gamma_look::{Look, Looks};
 
 use self::builder::{Builder, Shared};
 use self::links::Links;
@@ -80,14 +82,7 @@ pub fn load(files: &mut Files, path: &Path, blocks: &Blocks) -> Result<Loaded, D
 pub fn load_inline(files: &mut Files, level: Node, blocks: &Blocks) -> Result<Loaded, Diagnostics> {
     let path = level.file().path();
     let folder = path.parent().unwrap_or(path).to_owned();
-    let project = Project {
-        folder,
-        shared: None,
-        levels: Vec::new(),
-        start: 0,
-        lone: true,
-        skips_title: false,
-    };
+    let project = Project { folder, lone: true, ..Project::default() };
     load_project(files, &project, Some(level), blocks, Diagnostics::default())
 }
 
@@ -99,77 +94,45 @@ fn load_project(
     mut diagnostics: Diagnostics,
 ) -> Result<Loaded, Diagnostics> {
     let game_table = project.shared.as_ref().map(|document| document.root());
-    let (vocabulary, mut assets, mut budget) =
-        (Vocabulary::new(blocks), Assets::default(), Budget::default());
-
+    let vocabulary = Vocabulary::new(blocks);
     let part = |key| game_table.and_then(|game| game.get(key));
-    let overrides =
-        &part("editors").and_then(|table| table.read(&mut diagnostics)).unwrap_or_default();
     // These are checked along with each level's own types, on which they may build.
     let types = &Types::read(part("types"), &vocabulary, &mut Diagnostics::default());
-    let mut image_places = BTreeMap::new();
-    let context = Context {
-        files,
-        diagnostics: &mut diagnostics,
-        assets: &mut assets,
-        image_places: &mut image_places,
-        budget: &mut budget,
-        cache: Default::default(),
-        overrides,
-        overrides_table: part("editors"),
-        types,
-        character: types.character(part("character")),
-    };
+    let character = types.character(part("character"));
+    let mut context = Context::new(files, &mut diagnostics, part("editors"), types, character);
     let mut sources = Sources::default();
-    let Some(start) = open_levels(project, inline, &mut sources, context) else {
+    let Some(start) = open_levels(project, inline, &mut sources, &mut context) else {
         return Err(diagnostics);
     };
 
-    keys::check_placement(game_table, &sources, &mut diagnostics);
-    let looks =
-        LookReader::new(files, &mut assets, &mut image_places, blocks.events(), &mut diagnostics)
-            .read_all(game_table, &mut sources);
-    let levels: Vec<_> = sources.levels().iter().map(LevelSource::root).collect();
+    let reader =
+        LookReader { context: &mut context, events: blocks.events(), noted: HashSet::new() };
+    let looks = reader.read_all(game_table, &mut sources);
+    let Context { assets, image_places, mut budget, .. } = context;
+
+    let levels: Vec<_> = sources.levels.iter().map(LevelSource::root).collect();
     let tables = GameTables { game: game_table, levels: &levels };
+    keys::check_placement(tables, &mut diagnostics);
     let players = tables.get("players").and_then(|players| players.read(&mut diagnostics));
     let characters_differ = levels.iter().flatten().copied().any(gives_character_a_type);
-    let shared = Shared {
-        sources: &sources,
-        folder: &project.folder,
-        game: game_table,
-        players,
-        characters_differ,
-    };
+    let (sources, folder) = (&sources, &project.folder);
+    let shared = Shared { sources, folder, game: game_table, players, characters_differ };
     let (game, places) = build(&shared, &looks, &vocabulary, &mut budget, &mut diagnostics).unzip();
 
     let name = part("name").and_then(|name| name.read(&mut diagnostics));
-    let name = name.unwrap_or_else(|| default_name(files, project, &sources));
+    let name = name.unwrap_or_else(|| default_name(files, project, sources));
     let players = game.as_ref().map(Game::players).or(players);
-    let (settings, actions) = Settings::read(name, tables, players, files, &mut diagnostics);
-    let settings = Settings {
-        own_events: blocks.events().to_vec(),
-        places: places.unwrap_or_default(),
-        ..settings
-    };
-    if let Some(game) = game.as_ref().filter(|_| diagnostics.is_empty()) {
-        unknown_names::review(game, tables, &mut diagnostics);
-    }
+    let (mut settings, actions) = Settings::read(name, tables, players, files, &mut diagnostics);
+    settings.own_events = blocks.events().to_vec();
+    settings.places = places.unwrap_or_default();
     let game = game.and_then(|game| game.with_actions(actions).ok()?.starting_at(start).ok());
-    let game = game.map(|game| match &settings.flow {
-        Some(flow) => game.with_flow(flow.stock(!project.skips_title)),
-        None => game,
-    });
-    let notes = diagnostics.notes().to_vec();
-    match game.filter(|_| diagnostics.is_empty()) {
-        Some(game) => Ok(Loaded {
-            game,
-            looks: Looks { levels: looks, assets },
-            image_places,
-            settings,
-            notes,
-        }),
-        None => Err(diagnostics),
+    let Some(mut game) = game.filter(|_| diagnostics.is_empty()) else { return Err(diagnostics) };
+    unknown_names::review(&game, tables, &mut diagnostics);
+    if let Some(flow) = &settings.flow {
+        game = game.with_flow(flow.stock(!project.skips_title));
     }
+    let (looks, notes) = (Looks { levels: looks, assets }, diagnostics.notes().to_vec());
+    Ok(Loaded { game, looks, image_places, settings, notes })
 }
 
 /// Opens every level, and gives the number of the level at which play starts; `None` at a limit.
@@ -177,21 +140,21 @@ fn open_levels<'a>(
     project: &Project,
     inline: Option<Node<'a>>,
     sources: &mut Sources<'a>,
-    mut context: Context,
+    context: &mut Context,
 ) -> Option<usize> {
     let mut start = 0;
     if let Some(level) = inline {
-        sources.add(level.file().path(), Content::Inline(level), &mut context);
+        sources.add(level.file().path(), Content::Inline(level), context);
     }
     for (number, file) in project.levels.iter().enumerate() {
         if context.budget.is_spent() {
             return None;
         }
-        let first = sources.open(file, &mut context);
+        let first = sources.open(file, context);
         start = if number == project.start { first } else { start };
     }
     if project.lone {
-        doors::follow(sources, &project.folder, &mut context);
+        doors::follow(sources, &project.folder, context);
     }
     if context.budget.is_spent() {
         return None;
@@ -208,7 +171,7 @@ fn build<'a>(
     budget: &mut Budget,
     diagnostics: &mut Diagnostics,
 ) -> Option<(Game, Vec<LevelPlaces>)> {
-    let (sources, mut lints) = (shared.sources.levels(), Lints::default());
+    let (sources, lints) = (&shared.sources.levels, &mut Lints::default());
     sources.first()?;
     let (mut levels, mut source_maps) = (Vec::new(), Vec::new());
     for (number, (source, look)) in sources.iter().zip(looks).enumerate() {
@@ -219,32 +182,28 @@ fn build<'a>(
         // Keys have been checked where they were written, and an editor's other properties are kept.
         level.keep_unknown_fields();
         level.path(&source.path_within(shared.folder));
-        let source_map = SourceMap::new(types, Place::file(&source.path));
+        let source_map = SourceMap::new(Place::file(&source.path));
         let links = Links::new(shared.sources, number, look);
         let (level, source_map) =
-            Builder { shared, links, level, source_map, budget, lints: &mut lints, diagnostics }
+            Builder { shared, types: &types, links, level, source_map, budget, lints, diagnostics }
                 .build(source);
         if budget.is_spent() {
             return None;
         }
         levels.push(level);
-        source_maps.push(source_map);
+        source_maps.push((source_map, types));
     }
-    lints.finish(diagnostics);
+    std::mem::take(lints).finish(diagnostics);
     let errors = match Game::new(levels) {
-        Ok(game) => {
-            return Some((game, source_maps.into_iter().map(SourceMap::into_places).collect()));
-        }
+        Ok(game) => return Some((game, source_maps.into_iter().map(|it| it.0.places).collect())),
         Err(errors) => errors.0,
     };
     for error in errors {
         let may_be_elsewhere =
-            shared.sources.is_incomplete() && error.message.starts_with("unknown id");
+            shared.sources.is_incomplete && error.message.starts_with("unknown id");
         if !(may_be_elsewhere || sources[error.level].is_unreadable() || diagnostics.is_full()) {
-            source_maps[error.level]
-                .diagnose(error)
-                .into_iter()
-                .for_each(|it| diagnostics.push(it));
+            let (source_map, types) = &source_maps[error.level];
+            source_map.diagnose(error, types).into_iter().for_each(|it| diagnostics.push(it));
         }
     }
     None
@@ -256,7 +215,7 @@ fn gives_character_a_type(level: Node) -> bool {
 
 /// The name of a lone level, or else of the game's folder.
 fn default_name(files: &Files, project: &Project, sources: &Sources) -> String {
-    if let Some(level) = sources.levels().first().filter(|_| project.lone) {
+    if let Some(level) = sources.levels.first().filter(|_| project.lone) {
         return level.name.clone();
     }
     let full_path = files.source().full_path(&Path::new(".").join(&project.folder));

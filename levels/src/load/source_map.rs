@@ -2,141 +2,85 @@
 
 use std::collections::HashMap;
 
-use gamma_engine::{LevelError, Name, Subject, folded};
+use gamma_engine::{LevelError, Subject, folded};
 
-use super::entity_table::EntityTable;
-use super::types::{ResolvedType, Types};
-use crate::{Diagnostic, Diagnostics, LevelPlaces, Node, Place, limits};
+use super::description::Description;
+use super::entity_table::{EntityTable, Outer};
+use super::types::Types;
+use crate::limits::SPAWNS;
+use crate::{Diagnostic, Diagnostics, LevelPlaces, Node, Place};
 
-#[derive(Clone, Copy)]
+/// Where an entity came from. Its own table is read again only if it has an error.
 pub(super) enum Origin<'a> {
-    /// `outer` is what it was replicated from or overrides, as a number from [`SourceMap::add_outer`].
-    Written {
-        node: Node<'a>,
-        outer: Option<u32>,
-    },
+    Written(Node<'a>, Outer<'a>),
     Imported(&'a Place),
 }
 
+#[derive(Default)]
 pub(super) struct SourceMap<'a> {
-    pub(super) types: Types<'a>,
     pub(super) entities: Vec<Origin<'a>>,
     pub(super) legend: Vec<Origin<'a>>,
+    /// The strongest table of each.
+    pub(super) characters: Vec<Outer<'a>>,
     pub(super) tiles: Place,
-    pub(super) level: Place,
-    characters: Vec<Option<Origin<'a>>>,
-    outers: Vec<Origin<'a>>,
-    /// By folded name. A spawn whose position could not be read has no place.
-    spawns: HashMap<Name, Option<Place>>,
+    pub(super) places: LevelPlaces,
 }
 
 impl<'a> SourceMap<'a> {
-    pub(super) fn new(types: Types<'a>, level: Place) -> Self {
-        let (entities, legend, characters, outers, spawns) = Default::default();
-        Self { types, entities, legend, tiles: level.clone(), level, characters, outers, spawns }
-    }
-
-    pub(super) fn add_outer(&mut self, origin: Origin<'a>) -> u32 {
-        self.outers.push(origin);
-        self.outers.len() as u32 - 1
-    }
-
-    /// Records the next player's tables, the weakest first.
-    pub(super) fn add_character(&mut self, nodes: impl Iterator<Item = Node<'a>>) {
-        let origin = nodes.fold(None, |outer, node| {
-            Some(Origin::Written { node, outer: outer.map(|outer| self.add_outer(outer)) })
-        });
-        self.characters.push(origin);
+    pub(super) fn new(file: Place) -> Self {
+        let places = LevelPlaces { file: file.clone(), spawns: HashMap::new() };
+        Self { tiles: file, places, ..Self::default() }
     }
 
     pub(super) fn add_spawn(&mut self, name: &str, place: Place) -> Result<(), Diagnostic> {
-        if let Some(first) = self.spawns.get(&folded(name)) {
-            let diagnostic = Diagnostic::new(place, format!("the spawn `{name}` is given twice"));
-            return Err(first.iter().fold(diagnostic, |diagnostic, first| {
-                diagnostic.help(format!("the other is at {first}"))
-            }));
+        let LevelPlaces { file, spawns } = &mut self.places;
+        if let Some(first) = spawns.get(&folded(name)) {
+            let diagnostic = place.diagnostic(format!("the spawn `{name}` is given twice"));
+            let help = first.iter().map(|first| format!("the other is at {first}"));
+            return Err(help.fold(diagnostic, Diagnostic::help));
         }
-        if self.spawns.len() >= limits::SPAWNS {
-            let message =
-                format!("this level has more spawns than the limit of {}", limits::SPAWNS);
-            return Err(Diagnostic::new(self.level.clone(), message));
+        if spawns.len() >= SPAWNS {
+            let message = format!("this level has more spawns than the limit of {SPAWNS}");
+            return Err(file.diagnostic(message));
         }
-        self.spawns.insert(folded(name), Some(place));
+        spawns.insert(folded(name), Some(place));
         Ok(())
     }
 
-    pub(super) fn into_places(self) -> LevelPlaces {
-        LevelPlaces { file: self.level, spawns: self.spawns }
-    }
-
-    pub(super) fn has_spawn(&self) -> bool {
-        !self.spawns.is_empty()
-    }
-
-    pub(super) fn forget_spawn_place(&mut self, name: &str) {
-        self.spawns.insert(folded(name), None);
-    }
-
     /// The diagnostic for an engine's error, unless it follows from a mistake already reported.
-    pub(super) fn diagnose(&self, error: LevelError) -> Option<Diagnostic> {
+    pub(super) fn diagnose(&self, error: LevelError, types: &Types<'a>) -> Option<Diagnostic> {
+        let LevelPlaces { file, spawns } = &self.places;
+        let within = |entity: &Description, whole: Place| {
+            let of_field = error.field.and_then(|field| entity.place_of(field));
+            of_field.or((!entity.has_errors).then_some(whole))
+        };
+        // Reading the tables again finds only the mistakes that it found before.
+        let in_table = |table: Outer<'a>| {
+            let whole = table.as_ref().map_or(file.clone(), |table| table.node.place());
+            within(&types.describe(table, &mut Diagnostics::default()), whole)
+        };
         let at = |origin: Option<&Origin<'a>>| match origin {
-            Some(&origin) => self.place_in(origin, error.field),
-            None => Some(self.level.clone()),
+            Some(Origin::Written(node, outer)) => {
+                let table = types.vocabulary.read(*node, &mut Diagnostics::default());
+                in_table(Some(EntityTable { outer: outer.clone(), ..table }.into()))
+            }
+            Some(Origin::Imported(place)) => Some(Place::clone(place)),
+            None => Some(file.clone()),
         };
         let place = match &error.subject {
-            Subject::Level => self.level.clone(),
+            Subject::Level => file.clone(),
             Subject::Tiles => self.tiles.clone(),
             Subject::Entity(number) => at(self.entities.get(*number))?,
             Subject::Tile(number) => at(self.legend.get(*number))?,
             Subject::Character(number) => {
-                at(self.characters.get(*number).and_then(Option::as_ref))?
+                in_table(self.characters.get(*number).cloned().flatten())?
             }
-            Subject::Spawn(name) => {
-                self.spawns.get(&folded(name)).cloned().unwrap_or(Some(self.level.clone()))?
-            }
-            Subject::Prefab(name) => match self.types.iter().find(|(entry, _)| entry.key() == name)
-            {
-                Some((entry, resolved)) => {
-                    self.place_among(&[], resolved, error.field, entry.place())?
-                }
-                None => self.level.clone(),
+            Subject::Spawn(name) => spawns.get(&folded(name)).cloned().unwrap_or(at(None))?,
+            Subject::Prefab(name) => match types.iter().find(|(entry, _)| entry.key() == name) {
+                Some((entry, prefab)) => within(prefab, entry.place())?,
+                None => file.clone(),
             },
         };
         Some(Diagnostic::new(place, error.message).suggest(error.suggestion))
-    }
-
-    fn place_in(&self, origin: Origin<'a>, field: Option<&str>) -> Option<Place> {
-        // Reading the tables again finds only the mistakes that it found before.
-        let again = &mut Diagnostics::default();
-        let (mut stack, mut next) = (Vec::new(), Some(origin));
-        while let Some(origin) = next {
-            match origin {
-                Origin::Imported(place) => return Some(place.clone()),
-                Origin::Written { node, outer } => {
-                    stack.insert(0, EntityTable::read(node, self.types.vocabulary, again));
-                    next = outer.map(|outer| self.outers[outer as usize]);
-                }
-            }
-        }
-        self.place_among(
-            &stack,
-            &self.types.resolve_stack(&stack, again),
-            field,
-            stack.last()?.node.place(),
-        )
-    }
-
-    fn place_among(
-        &self,
-        stack: &[EntityTable<'a>],
-        resolved: &ResolvedType<'a>,
-        field: Option<&str>,
-        whole: Place,
-    ) -> Option<Place> {
-        let mut tables = stack.iter().rev().chain(self.types.tables(resolved));
-        match field.and_then(|field| tables.find_map(|table| table.given(field))) {
-            Some(given) => Some(given.entry.value().place()),
-            None => (!resolved.has_errors).then_some(whole),
-        }
     }
 }

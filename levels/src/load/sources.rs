@@ -7,7 +7,8 @@ use gamma_engine::{Name, Value, folded};
 use gamma_import::{Context, Format, Level as Imported};
 
 use super::locate::{LevelFile, check_table_and_version};
-use crate::{Diagnostic, Diagnostics, Document, Node, limits, resolve};
+use crate::limits::NESTING;
+use crate::{Diagnostic, Diagnostics, Document, Node, resolve};
 
 /// One level. An editor's file may hold several.
 pub(super) struct LevelSource<'a> {
@@ -24,20 +25,7 @@ pub(super) enum Content<'a> {
     Unreadable,
 }
 
-impl<'a> LevelSource<'a> {
-    fn new(path: &Path, content: Content<'a>, diagnostics: &mut Diagnostics) -> Self {
-        let mut source = Self { path: path.to_owned(), name: stem(path).to_owned(), content };
-        if let Some(Err(diagnostic)) = source.root().map(check_table_and_version) {
-            diagnostics.push(diagnostic);
-            source.content = Content::Unreadable;
-        }
-        let name = match &source.content {
-            Content::Imported(imported) => Some(imported.name.clone()),
-            _ => source.root().and_then(|root| root.get("name")?.read(diagnostics)),
-        };
-        Self { name: name.unwrap_or(source.name), ..source }
-    }
-
+impl LevelSource<'_> {
     /// Its table, if it is in our own format.
     pub(super) fn root(&self) -> Option<Node<'_>> {
         match &self.content {
@@ -95,10 +83,9 @@ enum Alias {
 
 /// The entities in a list, with their copies.
 fn count_entities(list: Node, depth: usize) -> Result<usize, Diagnostic> {
-    if depth > limits::NESTING {
-        let message =
-            format!("`replicate_with` is nested deeper than the limit of {}", limits::NESTING);
-        return Err(Diagnostic::new(list.place(), message));
+    if depth > NESTING {
+        let message = format!("`replicate_with` is nested deeper than the limit of {NESTING}");
+        return Err(list.diagnostic(message));
     }
     let copies = |entity: Node| {
         let items = entity.one_or_many().find_map(|part| part.get("replicate_with"));
@@ -109,29 +96,17 @@ fn count_entities(list: Node, depth: usize) -> Result<usize, Diagnostic> {
 
 #[derive(Default)]
 pub(super) struct Sources<'a> {
-    levels: Vec<LevelSource<'a>>,
+    /// Their paths and names must not change, since `by_alias` is made of those.
+    pub(super) levels: Vec<LevelSource<'a>>,
     /// The numbers of the levels that have each alias, in order.
     by_alias: HashMap<Alias, Vec<usize>>,
-    is_incomplete: bool,
+    /// Some level could not be read, so what seems to be missing may be in that.
+    pub(super) is_incomplete: bool,
     /// For a lone level, the files beside it. They give a meaning to the numbers of levels.
     pub(super) siblings: Option<Vec<PathBuf>>,
 }
 
 impl<'a> Sources<'a> {
-    pub(super) fn levels(&self) -> &[LevelSource<'a>] {
-        &self.levels
-    }
-
-    /// The levels, for their contents to be changed but not their names.
-    pub(super) fn levels_mut(&mut self) -> &mut [LevelSource<'a>] {
-        &mut self.levels
-    }
-
-    /// Whether some level could not be read, so that what seems to be missing may be in that.
-    pub(super) fn is_incomplete(&self) -> bool {
-        self.is_incomplete
-    }
-
     /// Whether its first level is a table within another file.
     pub(super) fn is_inline(&self) -> bool {
         self.levels.first().is_some_and(|source| matches!(source.content, Content::Inline(_)))
@@ -139,7 +114,15 @@ impl<'a> Sources<'a> {
 
     /// Adds a level, and counts the entities that it writes against the limit before any is made.
     pub(super) fn add(&mut self, path: &Path, content: Content<'a>, context: &mut Context) {
-        let mut source = LevelSource::new(path, content, context.diagnostics);
+        let mut source = LevelSource { path: path.into(), name: stem(path).into(), content };
+        if context.diagnostics.ok(source.root().map_or(Ok(()), check_table_and_version)).is_none() {
+            source.content = Content::Unreadable;
+        }
+        let name = match &source.content {
+            Content::Imported(imported) => Some(imported.name.clone()),
+            _ => source.root().and_then(|root| root.get("name")?.read(context.diagnostics)),
+        };
+        source.name = name.unwrap_or(source.name);
         if let Some(list) = source.root().and_then(|root| root.get_as_meant("entities"))
             && let Err(diagnostic) = count_entities(list, 0)
                 .and_then(|count| context.budget.entities.spend(count, &list.place()))
@@ -167,7 +150,7 @@ impl<'a> Sources<'a> {
             let imported = gamma_import::import(&file, format, context)?.into_iter();
             Ok(imported.map(|imported| Content::Imported(Box::new(imported))).collect())
         });
-        let mut contents = contents.map_err(|it| context.diagnostics.push(it)).unwrap_or_default();
+        let mut contents = context.diagnostics.ok(contents).unwrap_or_default();
         if contents.is_empty() {
             contents.push(Content::Unreadable);
         }
@@ -190,11 +173,8 @@ impl<'a> Sources<'a> {
     /// What a door might have meant.
     pub(super) fn names(&self) -> BTreeSet<&str> {
         let files = self.siblings.iter().flatten().map(|path| stem(path));
-        self.levels
-            .iter()
-            .flat_map(|source| [source.name.as_str(), stem(&source.path)])
-            .chain(files)
-            .collect()
+        let names = self.levels.iter().flat_map(|it| [it.name.as_str(), stem(&it.path)]);
+        names.chain(files).collect()
     }
 
     /// Notes each level that has the name of an earlier one, as a copied file does.

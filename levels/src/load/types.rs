@@ -3,13 +3,14 @@
 //! Types form a graph, which is resolved once, depth first, with a check for cycles. The result for
 //! each type is flat: its tables and its blocks, each once, with the strongest first.
 
-use std::ptr;
+use std::iter::successors;
+use std::rc::Rc;
 
-use gamma_engine::blocks::BlockInfo;
-use gamma_engine::{Field, Platform, Spec, same_name};
+use gamma_engine::{Field, Spec, same_name};
 use gamma_import::Types as _;
 
-use super::entity_table::{EntityTable, one_for_each_player};
+use super::description::Description;
+use super::entity_table::{EntityTable, Outer, one_for_each_player};
 use super::hints::{self, hint};
 use super::vocabulary::{Key, Spellings, Vocabulary};
 use crate::{Diagnostic, Diagnostics, Entry, Node, limits};
@@ -24,61 +25,10 @@ pub(super) struct Types<'a> {
 
 struct Definition<'a> {
     entry: Entry<'a>,
-    table: EntityTable<'a>,
+    table: Rc<EntityTable<'a>>,
     /// The game's type of the same name, which this one hides.
     hides: Option<usize>,
-    resolved: Option<ResolvedType<'a>>,
-}
-
-/// What some names of types and blocks come to, the strongest first.
-#[derive(Clone, Default)]
-pub(super) struct ResolvedType<'a> {
-    definitions: Vec<usize>,
-    pub(super) blocks: Vec<&'a BlockInfo>,
-    /// The longest chain of types in it.
-    depth: usize,
-    /// A mistake in it has been reported.
-    pub(super) has_errors: bool,
-}
-
-impl<'a> ResolvedType<'a> {
-    fn add_block(&mut self, block: &'a BlockInfo) {
-        if !self.blocks.iter().any(|known| ptr::eq(*known, block)) {
-            self.blocks.push(block);
-        }
-    }
-
-    fn add(&mut self, other: &Self) {
-        let known = self.definitions.len();
-        for definition in &other.definitions {
-            if !self.definitions[..known].contains(definition) {
-                self.definitions.push(*definition);
-            }
-        }
-        other.blocks.iter().for_each(|block| self.add_block(block));
-        self.depth = self.depth.max(other.depth);
-        self.has_errors |= other.has_errors;
-    }
-
-    /// Reports it, at the name that was added last, if it has come to hold too many types.
-    fn check_size(&mut self, name: Node, diagnostics: &mut Diagnostics) {
-        if self.definitions.len() > limits::NAMES {
-            let message = format!("this builds on more types than the limit of {}", limits::NAMES);
-            diagnostics.report(name.place(), message);
-            self.definitions.truncate(1);
-            self.has_errors = true;
-        }
-    }
-
-    /// Passes a spec through the blocks.
-    pub(super) fn apply(&self, spec: Spec) -> Spec {
-        self.blocks.iter().fold(spec, |spec, block| block.apply(spec))
-    }
-
-    /// As [`apply`](Self::apply), for what is a platform unless it says otherwise.
-    pub(super) fn apply_or_platform(&self, spec: Spec) -> Spec {
-        if self.blocks.is_empty() { spec.platform() } else { self.apply(spec) }
-    }
+    resolved: Option<Description<'a>>,
 }
 
 impl<'a> Types<'a> {
@@ -96,13 +46,12 @@ impl<'a> Types<'a> {
                 if let Some(earlier) = hides.filter(|&earlier| earlier >= first) {
                     diagnostics.push(entry.repeats(types.definitions[earlier].entry.key()));
                 }
+                let index = types.definitions.len();
                 if let Some(hidden) = hides {
-                    types
-                        .by_name
-                        .insert(types.definitions[hidden].entry.key(), types.definitions.len());
+                    types.by_name.insert(types.definitions[hidden].entry.key(), index);
                 }
-                types.by_name.insert(entry.key(), types.definitions.len());
-                let table = EntityTable::read_single(entry.value(), vocabulary, diagnostics);
+                types.by_name.insert(entry.key(), index);
+                let table = vocabulary.single(entry.value(), diagnostics).into();
                 types.definitions.push(Definition { entry, table, hides, resolved: None });
             }
         }
@@ -118,75 +67,53 @@ impl<'a> Types<'a> {
             return Spec::new();
         };
         let ignored = &mut Diagnostics::default();
-        let stack = [EntityTable::read_single(table, self.vocabulary, ignored)];
-        self.fill(
-            &self.resolve_stack(&stack, ignored),
-            EntityTable::fill_all(stack.iter(), Spec::new()),
-        )
+        let character = self.describe(Some(self.vocabulary.single(table, ignored).into()), ignored);
+        character.apply(character.fill(Spec::new()))
     }
 
-    fn fill(&self, resolved: &ResolvedType<'a>, spec: Spec) -> Spec {
-        resolved.apply(EntityTable::fill_all(self.tables(resolved), spec))
+    /// Adds a type or a block to an entity, if there is one of this name.
+    pub(super) fn add_to(&self, entity: &mut Description<'a>, name: &str) -> bool {
+        let of_type = self.by_name.get(name).and_then(|at| self.definitions[at].resolved.as_ref());
+        let added = of_type.map(|other| entity.add(other));
+        added.or_else(|| self.vocabulary.block(name).map(|it| entity.add_block(it))).is_some()
     }
 
-    /// Adds a type or a block to `resolved`, if there is one of this name.
-    pub(super) fn add_to(&self, resolved: &mut ResolvedType<'a>, name: &str) -> bool {
-        let of_type =
-            self.by_name.get(name).and_then(|index| self.definitions[index].resolved.as_ref());
-        let added = of_type.map(|other| resolved.add(other));
-        added
-            .or_else(|| self.vocabulary.block(name).map(|block| resolved.add_block(block)))
-            .is_some()
-    }
-
-    /// What the strongest `type` in a stack of tables comes to.
-    pub(super) fn resolve_stack(
+    /// An entity: its table, those outside that, and what the strongest `type` among them comes to.
+    pub(super) fn describe(
         &self,
-        stack: &[EntityTable<'a>],
+        table: Outer<'a>,
         diagnostics: &mut Diagnostics,
-    ) -> ResolvedType<'a> {
-        let mut resolved = ResolvedType {
-            has_errors: stack.iter().any(|table| table.has_errors),
-            ..ResolvedType::default()
-        };
-        for &name in stack.iter().rev().find_map(|table| table.types.as_ref()).into_iter().flatten()
-        {
-            if !self.add_to(&mut resolved, name.text().unwrap_or_default()) {
-                self.report_unknown(name, diagnostics);
-                resolved.has_errors = true;
+    ) -> Description<'a> {
+        let own: Vec<_> = successors(table, |table| table.outer.clone()).collect();
+        let typed = own.iter().position(|table| table.types.is_some());
+        let mut entity = Description::default();
+        for &name in typed.iter().flat_map(|&at| own[at].types.iter().flatten()) {
+            if !self.add_to(&mut entity, name.text().unwrap_or_default()) {
+                self.report_unknown(name, &mut entity, diagnostics);
             }
-            resolved.check_size(name, diagnostics);
+            entity.check_size(name, diagnostics);
         }
-        resolved
-    }
-
-    /// The tables of the types in `resolved`, with the strongest first.
-    pub(super) fn tables<'s>(
-        &'s self,
-        resolved: &'s ResolvedType,
-    ) -> impl Iterator<Item = &'s EntityTable<'a>> + Clone {
-        resolved.definitions.iter().map(|&index| &self.definitions[index].table)
+        entity.has_errors |= own.iter().any(|table| table.has_errors);
+        entity.overridden = typed.map_or(own.len(), |at| at + 1)..own.len();
+        entity.tables.splice(..0, own);
+        entity
     }
 
     /// Every type that no other hides.
-    pub(super) fn iter(&self) -> impl Iterator<Item = (Entry<'a>, &ResolvedType<'a>)> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (Entry<'a>, &Description<'a>)> {
         let all = self.definitions.iter().enumerate();
         let visible = all.filter(|(index, it)| self.by_name.get(it.entry.key()) == Some(*index));
         visible.filter_map(|(_, it)| Some((it.entry, it.resolved.as_ref()?)))
     }
 
-    fn report_unknown(&self, name: Node, diagnostics: &mut Diagnostics) {
-        let (place, name) = (name.place(), name.text().unwrap_or_default());
-        diagnostics.push_with(
-            Diagnostic::new(place, format!("unknown type `{name}`")),
-            |diagnostic| {
-                let diagnostic = diagnostic.choose_from(name, self.names());
-                hint(hints::TYPES, name)
-                    .filter(|_| diagnostic.help.is_none())
-                    .into_iter()
-                    .fold(diagnostic, Diagnostic::help)
-            },
-        );
+    fn report_unknown(&self, node: Node, entity: &mut Description, diagnostics: &mut Diagnostics) {
+        let name = node.text().unwrap_or_default();
+        entity.has_errors = true;
+        diagnostics.push_with(node.diagnostic(format!("unknown type `{name}`")), |diagnostic| {
+            let diagnostic = diagnostic.choose_from(name, self.names());
+            let help = hint(hints::TYPES, name).filter(|_| diagnostic.help.is_none());
+            help.into_iter().fold(diagnostic, Diagnostic::help)
+        });
     }
 
     /// Resolves one type. `chain` holds the types that are waiting for it.
@@ -195,11 +122,8 @@ impl<'a> Types<'a> {
             return;
         };
         let (entry, hides, bases) = (*entry, *hides, table.types.clone());
-        let mut resolved = ResolvedType {
-            definitions: vec![index],
-            has_errors: table.has_errors,
-            ..ResolvedType::default()
-        };
+        let (tables, has_errors) = (vec![table.clone()], table.has_errors);
+        let mut resolved = Description { tables, has_errors, ..Description::default() };
         // A type with the name of a block adjusts that block.
         let same_block = self.vocabulary.block(entry.key());
         resolved.blocks.extend(same_block.filter(|_| bases.is_none()));
@@ -210,15 +134,15 @@ impl<'a> Types<'a> {
                 same_name(name, entry.key()) && (hides.is_some() || same_block.is_some());
             let base = if extends_hidden { hides } else { self.by_name.get(name) };
             match (base, self.vocabulary.block(name)) {
-                (Some(base), _) => match self.resolve_base(base, node, chain, diagnostics) {
-                    Some(base) => resolved.add(base),
-                    None => resolved.has_errors = true,
+                (Some(base), _) => match self.resolve_base(base, chain, diagnostics) {
+                    Ok(base) => resolved.add(base),
+                    Err(message) => {
+                        diagnostics.report(node.place(), message);
+                        resolved.has_errors = true;
+                    }
                 },
                 (None, Some(block)) => resolved.add_block(block),
-                (None, None) => {
-                    self.report_unknown(node, diagnostics);
-                    resolved.has_errors = true;
-                }
+                (None, None) => self.report_unknown(node, &mut resolved, diagnostics),
             }
             resolved.check_size(node, diagnostics);
         }
@@ -230,37 +154,27 @@ impl<'a> Types<'a> {
     fn resolve_base(
         &mut self,
         base: usize,
-        named_at: Node,
         chain: &mut Vec<usize>,
         diagnostics: &mut Diagnostics,
-    ) -> Option<&ResolvedType<'a>> {
+    ) -> Result<&Description<'a>, String> {
         if let Some(start) = chain.iter().position(|&waiting| waiting == base) {
-            let names = chain[start..]
-                .iter()
-                .chain([&base])
-                .map(|&index| self.definitions[index].entry.key());
-            let cycle = names.collect::<Vec<_>>().join("` -> `");
-            diagnostics.report(named_at.place(), format!("these types form a cycle: `{cycle}`"));
-            return None;
+            let name = |&index: &usize| self.definitions[index].entry.key();
+            let cycle: Vec<_> = chain[start..].iter().chain([&base]).map(name).collect();
+            return Err(format!("these types form a cycle: `{}`", cycle.join("` -> `")));
         }
         if chain.len() < limits::NESTING {
             self.resolve(base, chain, diagnostics);
         }
-        let resolved = self.definitions[base]
-            .resolved
-            .as_ref()
-            .filter(|resolved| resolved.depth < limits::NESTING);
-        if resolved.is_none() {
-            let message = format!("types are nested deeper than the limit of {}", limits::NESTING);
-            diagnostics.push(Diagnostic::new(named_at.place(), message));
+        match &self.definitions[base].resolved {
+            Some(resolved) if resolved.depth < limits::NESTING => Ok(resolved),
+            _ => Err(format!("types are nested deeper than the limit of {}", limits::NESTING)),
         }
-        resolved
     }
 }
 
 impl gamma_import::Types for Types<'_> {
     fn knows(&self, name: &str) -> bool {
-        self.add_to(&mut ResolvedType::default(), name)
+        self.add_to(&mut Description::default(), name)
     }
 
     fn defines(&self, name: &str) -> bool {
@@ -273,9 +187,9 @@ impl gamma_import::Types for Types<'_> {
     }
 
     fn complete(&self, name: &str, spec: Spec) -> Spec {
-        let mut resolved = ResolvedType::default();
+        let mut resolved = Description::default();
         self.add_to(&mut resolved, name);
-        self.fill(&resolved, spec)
+        resolved.apply(resolved.fill(spec))
     }
 
     fn field(&self, name: &str) -> Option<&Field> {

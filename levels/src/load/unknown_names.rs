@@ -84,8 +84,7 @@ impl<'a> Review<'a> {
     }
 
     fn knows(&self, name: &str) -> bool {
-        name.starts_with('#')
-            || name.starts_with("key:")
+        ["#", "key:"].iter().any(|start| name.starts_with(start))
             || self.names().contains_key(&folded(name))
     }
 

@@ -4,9 +4,6 @@ use gamma_engine::blocks::BlockInfo;
 use gamma_engine::{Blocks, Field, Name, folded};
 use rustc_hash::FxHashMap;
 
-/// Gamma's own names for fields that have another here.
-const ALIASES: [(&str, &str); 1] = [("spawn_id", "spawn")];
-
 /// What a key of an entity stands for.
 #[derive(Clone, Copy)]
 pub(super) enum Key<'a> {
@@ -47,10 +44,9 @@ impl<'a> Vocabulary<'a> {
         for key in common.chain([Key::Type, Key::Tags, Key::ReplicateWith]) {
             keys.insert(key.name(), key);
         }
-        for (alias, name) in ALIASES {
-            if let (None, Some(key)) = (keys.get(alias), keys.get(name)) {
-                keys.insert(alias, key);
-            }
+        // GammaJS calls a door's `spawn` by this name.
+        if let (None, Some(key)) = (keys.get("spawn_id"), keys.get("spawn")) {
+            keys.insert("spawn_id", key);
         }
         Self { blocks, blocks_by_name, keys }
     }
@@ -70,10 +66,8 @@ impl<'a> Vocabulary<'a> {
 
     /// The block that reads a field and least else.
     pub(super) fn reader_of(&self, field: &str) -> Option<&'a BlockInfo> {
-        self.blocks
-            .iter()
-            .filter(|block| reads(block, field))
-            .min_by_key(|block| block.fields.len())
+        let readers = self.blocks.iter().filter(|block| reads(block, field));
+        readers.min_by_key(|block| block.fields.len())
     }
 }
 

@@ -14,7 +14,7 @@ struct Sample {
     at: [f32; 2],
     heading: Option<Heading>,
     parts: Vec<Part>,
-    by_heading: BTreeMap<Heading, u8>,
+    by_heading: BTreeMap<String, u8>,
 }
 
 #[derive(Debug, Deserialize, PartialEq)]
@@ -22,7 +22,7 @@ struct Part {
     count: u32,
 }
 
-#[derive(Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Deserialize, PartialEq)]
 #[serde(rename_all = "snake_case")]
 enum Heading {
     UpLeft,
@@ -52,7 +52,7 @@ fn toml_and_json_agree_in_any_spelling() {
 fn every_mistake_is_found_once_and_the_rest_is_read() {
     let text = "limit_lft = 1\nat = [1, 'é', inf]\nheading = 'stil'\n\
                 parts = [{ count = -1 }, { cont = 1 }, {}, { count = 7 }]\n\
-                by_heading = { Still = 1, upp_left = 2 }\nAT = [0, 0]";
+                by_heading = { Still = 1, up_left = -2 }\nAT = [0, 0]";
     let (sample, mistakes) = read("a.toml", text);
     assert_eq!(sample.unwrap().parts, [Part { count: 7 }]);
     let expected = [
@@ -63,7 +63,7 @@ fn every_mistake_is_found_once_and_the_rest_is_read() {
         "a.toml:4:20: expected a whole number, 0 or more, found the number -1",
         "a.toml:4:28: unknown key `cont`; did you mean `count`?",
         "a.toml:4:40: the key `count` is missing",
-        "a.toml:5:27: unknown key `upp_left`; did you mean `up_left`?",
+        "a.toml:5:37: expected a whole number from 0 to 255, found the number -2",
         "a.toml:6:1: duplicate key `AT`; it means the same as `at`, which is already given",
     ];
     assert_eq!(mistakes, expected);

@@ -1,3 +1,4 @@
+use itertools::Itertools;
 use read_fonts::types::Tag;
 use read_fonts::{FontRef, TableProvider};
 
@@ -25,11 +26,6 @@ pub(crate) fn missing_letters(font: &[u8], text: &str) -> String {
     // Shaping joins a combining accent to its letter.
     let needs_glyph =
         |letter: &char| !letter.is_whitespace() && !matches!(letter, '\u{300}'..='\u{36f}');
-    let mut missing = String::new();
-    for letter in text.chars().filter(needs_glyph).filter(|&letter| glyph(letter).is_none()) {
-        if !missing.contains(letter) && missing.chars().count() < 8 {
-            missing.push(letter);
-        }
-    }
-    missing
+    let missing = text.chars().filter(needs_glyph).filter(|&letter| glyph(letter).is_none());
+    missing.unique().take(8).collect()
 }

@@ -121,3 +121,9 @@ pub enum AssetError {
     #[error("takes the game's images and fonts over the limit of 1,024 MiB, once decoded")]
     TooMany,
 }
+
+impl AssetError {
+    fn damaged(why: impl ToString) -> Self {
+        Self::Damaged(why.to_string())
+    }
+}

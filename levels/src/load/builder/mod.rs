@@ -1,18 +1,20 @@
 //! One level's entities, characters and spawns, handed to the engine.
 
 use std::path::Path;
+use std::rc::Rc;
 
-use gamma_engine::{Level, Spec, Value, Vector};
+use gamma_engine::{Level, Spec, Value, Vector, folded};
 use gamma_files::Budget;
 use gamma_import::{Archetype, Level as Imported, Placement, Types as _};
 
-use super::entity_table::{EntityTable, fill, has_size, one_for_each_player};
+use super::description::Description;
+use super::entity_table::{EntityTable, Outer, fill, has_size, one_for_each_player};
 use super::links::Links;
 use super::lints::Lints;
 use super::source_map::{Origin, SourceMap};
 use super::sources::{Content, LevelSource, Sources};
-use super::types::ResolvedType;
-use super::vocabulary::{Key, reads};
+use super::types::Types;
+use super::vocabulary::Key;
 use crate::{Diagnostic, Diagnostics, Kind, Node, Place};
 
 mod rows;
@@ -32,6 +34,7 @@ pub(super) struct Shared<'a> {
 
 pub(super) struct Builder<'a, 'b> {
     pub(super) shared: &'b Shared<'a>,
+    pub(super) types: &'b Types<'a>,
     pub(super) links: Links<'b>,
     pub(super) level: Level,
     pub(super) source_map: SourceMap<'a>,
@@ -51,15 +54,11 @@ impl<'a> Builder<'a, '_> {
         }
         part("spawn").into_iter().for_each(|spawns| self.add_spawns(spawns));
         part("tiles").into_iter().for_each(|tiles| self.add_text_map(tiles));
-        part("entities")
-            .into_iter()
-            .for_each(|list| self.add_entities(list, &mut Vec::new(), None));
+        part("entities").into_iter().for_each(|list| self.add_entities(list, None));
         self.add_characters(part("character"), character);
         self.add_prefabs();
-        if let Some(rows) = part("tiles")
-            .and_then(|it| it.get("rows"))
-            .filter(|_| !self.source_map.has_spawn() && self.diagnostics.is_empty())
-        {
+        let lacks_spawn = self.source_map.places.spawns.is_empty() && self.diagnostics.is_empty();
+        if let Some(rows) = part("tiles").and_then(|it| it.get("rows")).filter(|_| lacks_spawn) {
             let message = "this level has no spawn, so play starts at [0, 0]; \
                 `\"@\" = \"spawn\"` in the legend marks one";
             self.diagnostics.note(rows.place(), message);
@@ -96,132 +95,99 @@ impl<'a> Builder<'a, '_> {
             let position = read_position(entry.value(), self.diagnostics);
             self.add_spawn(entry.key(), position.unwrap_or_default(), entry.value().place());
             if position.is_none() {
-                self.source_map.forget_spawn_place(entry.key());
+                self.source_map.places.spawns.insert(folded(entry.key()), None);
             }
         }
     }
 
     pub(super) fn add_spawn(&mut self, name: &str, position: Vector, place: Place) {
-        match self.source_map.add_spawn(name, place) {
-            Ok(()) => drop(self.level.spawn(name, position)),
-            Err(diagnostic) => self.diagnostics.push(diagnostic),
+        if self.diagnostics.ok(self.source_map.add_spawn(name, place)).is_some() {
+            self.level.spawn(name, position);
         }
     }
 
-    /// Adds each of `list`, under the tables in `stack`, from which it is replicated.
-    fn add_entities(
-        &mut self,
-        list: Node<'a>,
-        stack: &mut Vec<EntityTable<'a>>,
-        outer: Option<u32>,
-    ) {
+    /// Adds each of `list`, as a copy of `outer` if there is one.
+    fn add_entities(&mut self, list: Node<'a>, outer: Outer<'a>) {
         for node in list.one_or_many() {
             if self.is_done() {
                 return;
             }
-            let table = EntityTable::read(node, self.source_map.types.vocabulary, self.diagnostics);
-            let copies = table.replicate_with;
-            stack.push(table);
-            let origin = Origin::Written { node, outer };
-            if let Some(copies) = copies {
-                let outer = self.source_map.add_outer(origin);
-                self.add_entities(copies.value(), stack, Some(outer));
+            let table = self.types.vocabulary.read(node, self.diagnostics);
+            let table = EntityTable { outer: outer.clone(), ..table };
+            if let Some(copies) = table.replicate_with {
+                self.add_entities(copies.value(), Some(table.into()));
             } else {
-                let spec = self.spec_of(stack);
+                let spec = self.spec_of(table);
                 self.level.add(spec);
-                self.source_map.entities.push(origin);
+                self.source_map.entities.push(Origin::Written(node, outer.clone()));
             }
-            stack.pop();
         }
     }
 
-    /// The spec of an entity or a tile, from its own tables, of which the last is the strongest.
-    pub(super) fn spec_of(&mut self, stack: &[EntityTable<'a>]) -> Spec {
-        let resolved = self.source_map.types.resolve_stack(stack, self.diagnostics);
-        self.check_blocks(stack, &resolved);
-        let spec = self.merge(Spec::new(), stack, &resolved, None);
+    /// The spec of an entity or a tile that is written in a table.
+    fn spec_of(&mut self, table: EntityTable<'a>) -> Spec {
+        let entity = self.types.describe(Some(table.into()), self.diagnostics);
+        self.check_blocks(&entity);
+        let spec = self.inherit(Spec::new(), &entity);
+        let spec = self.link(spec, &entity);
         // An entity with a mistake is not solid, so that no spawn is reported as inside it.
-        let spec = resolved.apply_or_platform(if resolved.has_errors {
-            spec.or("solid", false)
-        } else {
-            spec
-        });
-        self.review(stack, &spec, &resolved);
+        let spec = if entity.has_errors { spec.or("solid", false) } else { spec };
+        let spec = entity.apply_or_platform(spec);
+        self.lints.review(&spec, &entity, self.diagnostics);
         spec
     }
 
-    fn review(&mut self, stack: &[EntityTable<'a>], spec: &Spec, resolved: &ResolvedType<'a>) {
-        // What a reported mistake has hidden might have given its fields a use.
-        if !resolved.has_errors {
-            let tables = stack.iter().chain(self.source_map.types.tables(resolved));
-            self.lints.review(tables, spec, resolved, self.diagnostics);
+    /// The spec of an entity or a tile from an editor's map.
+    fn spec_of_placement(&mut self, level: &'a Imported, at: &Placement) -> (Spec, Origin<'a>) {
+        let Archetype { types, spec, written, place } = &level.archetypes[at.archetype];
+        let mut entity = Description { imported_at: Some(place), ..Description::default() };
+        for name in types.iter().filter(|name| !self.types.add_to(&mut entity, name)) {
+            self.diagnostics.report(place.clone(), format!("unknown type `{name}`"));
         }
-    }
-
-    pub(super) fn spec_of_placement(
-        &mut self,
-        imported: &'a Imported,
-        placement: &Placement,
-    ) -> (Spec, Origin<'a>) {
-        let (archetype, [left, bottom, right, top]) =
-            (&imported.archetypes[placement.archetype], placement.edges);
-        let mut resolved = ResolvedType::default();
-        for name in
-            archetype.types.iter().filter(|name| !self.source_map.types.add_to(&mut resolved, name))
-        {
-            self.diagnostics.report(archetype.place.clone(), format!("unknown type `{name}`"));
+        let [left, bottom, right, top] = at.edges;
+        let spec = spec.clone().set("bottom", bottom).set("left", left);
+        let spec = self.inherit(spec.set("right", right).set("top", top), &entity);
+        let spec = entity.apply_or_platform(self.link(spec, &entity));
+        self.lints.review(&spec, &entity, self.diagnostics);
+        for field in written {
+            self.lints.review_field(field, || place.clone(), &spec, &entity);
         }
-        let spec = archetype.spec.clone().set("bottom", bottom).set("left", left);
-        let spec = self.merge(
-            spec.set("right", right).set("top", top),
-            &[],
-            &resolved,
-            Some(&archetype.place),
-        );
-        let spec = resolved.apply_or_platform(spec);
-        self.review(&[], &spec, &resolved);
-        for field in &archetype.written {
-            self.lints.review_field(field, || archetype.place.clone(), &spec, &resolved);
-        }
-        (spec, Origin::Imported(&archetype.place))
+        (spec, Origin::Imported(place))
     }
 
     /// One character, or a list with one for each player. `defaults` is weaker than all else.
     fn add_characters(&mut self, own: Option<Node<'a>>, defaults: Option<&Archetype>) {
         let of_game = self.shared.game.and_then(|game| game.get("character"));
-        let lists = [of_game, own]
-            .map(|node| node.into_iter().flat_map(one_for_each_player).collect::<Vec<_>>());
+        let lists = [of_game, own].map(|node| node.map(one_for_each_player).unwrap_or_default());
+        let vocabulary = self.types.vocabulary;
         for player in 0..lists[0].len().max(lists[1].len()).max(1) {
             if self.budget.is_spent() {
                 return;
             }
-            let nodes = lists.iter().filter_map(|list| list.get(player).or(list.last()).copied());
-            let vocabulary = self.source_map.types.vocabulary;
-            let stack: Vec<_> = nodes
-                .map(|node| EntityTable::read_single(node, vocabulary, self.diagnostics))
-                .collect();
-            let resolved = self.source_map.types.resolve_stack(&stack, self.diagnostics);
-            let mut with_stock = resolved.clone();
-            with_stock.blocks.extend(
-                defaults
-                    .iter()
-                    .flat_map(|archetype| &archetype.types)
-                    .filter_map(|name| vocabulary.block(name)),
-            );
-            with_stock.blocks.extend(vocabulary.block("character"));
-            // The game may tune an ability that only some levels grant.
-            let excused = usize::from(self.shared.characters_differ && !lists[0].is_empty());
-            self.check_blocks(&stack[excused..], &with_stock);
-            let mut spec = self.merge(Spec::new(), &stack, &resolved, None);
+            let nodes = lists.iter().filter_map(|list| list.get(player).or(list.last()));
+            let table = nodes.fold(None, |outer, &node| {
+                Some(Rc::new(EntityTable { outer, ..vocabulary.single(node, self.diagnostics) }))
+            });
+            let character = self.types.describe(table.clone(), self.diagnostics);
+            let mut with_stock = character.clone();
+            let stock = defaults.iter().flat_map(|it| &it.types).map(|name| name.as_str());
+            with_stock
+                .blocks
+                .extend(stock.chain(["character"]).filter_map(|it| vocabulary.block(it)));
+            // The game's table, which is the weakest, may tune an ability that only some levels grant.
+            if self.shared.characters_differ && of_game.is_some() {
+                with_stock.overridden.start = with_stock.overridden.end - 1;
+            }
+            self.check_blocks(&with_stock);
+            let spec = self.inherit(Spec::new(), &character);
+            let mut spec = self.link(spec, &character);
             if let Some(Archetype { types, spec: weakest, .. }) = defaults {
                 spec = fill(spec, weakest.fields().collect::<Vec<_>>().into_iter());
-                spec = types
-                    .iter()
-                    .fold(spec, |spec, name| self.source_map.types.complete(name, spec));
+                spec = types.iter().fold(spec, |spec, name| self.types.complete(name, spec));
             }
-            self.review(&stack, &with_stock.apply(spec.clone()), &with_stock);
-            self.level.character(resolved.apply(spec));
-            self.source_map.add_character(stack.iter().map(|table| table.node));
+            self.lints.review(&with_stock.apply(spec.clone()), &with_stock, self.diagnostics);
+            self.level.character(character.apply(spec));
+            self.source_map.characters.push(table);
         }
         if let Some(players) = self.shared.players {
             self.level.players(players);
@@ -230,99 +196,61 @@ impl<'a> Builder<'a, '_> {
 
     /// Every type with a size can be spawned in play.
     fn add_prefabs(&mut self) {
-        let types: Vec<_> = self
-            .source_map
-            .types
-            .iter()
-            .map(|(entry, resolved)| (entry, resolved.clone()))
-            .collect();
-        for (entry, resolved) in types {
+        for (entry, prefab) in self.types.iter() {
             if self.budget.is_spent() {
                 return;
             }
-            let mut spec = self.inherit(Spec::new(), &[], &resolved);
+            let mut spec = self.inherit(Spec::new(), prefab);
             // A door to a spawn of its own level makes no sense in the levels that lack that spawn.
             let local = spec.get("spawn").is_some() && spec.get("level").is_none();
-            if has_size(&resolved.apply(spec.clone())) && !local {
-                spec = self.link(spec, &[], &resolved, None);
+            if has_size(&prefab.apply(spec.clone())) && !local {
+                spec = self.link(spec, prefab);
                 spec.remove("id");
-                let spec = resolved.apply_or_platform(spec);
+                let spec = prefab.apply_or_platform(spec);
                 // Other types may be completed by their entities, but a shot is only ever spawned.
                 if spec.has_tag("projectile") {
-                    self.review(&[], &spec, &resolved);
+                    self.lints.review(&spec, prefab, self.diagnostics);
                 }
                 self.level.prefab(entry.key(), spec);
             }
         }
     }
 
-    /// Fills a spec from its tables and types, and resolves its `template` and `level`.
-    fn merge(
-        &mut self,
-        spec: Spec,
-        stack: &[EntityTable<'a>],
-        resolved: &ResolvedType<'a>,
-        imported_at: Option<&Place>,
-    ) -> Spec {
-        let spec = self.inherit(spec, stack, resolved);
-        self.link(spec, stack, resolved, imported_at)
-    }
-
-    fn inherit(
-        &mut self,
-        spec: Spec,
-        stack: &[EntityTable<'a>],
-        resolved: &ResolvedType<'a>,
-    ) -> Spec {
+    /// Fills a spec from an entity's tables, and counts what it copies against the limit.
+    fn inherit(&mut self, spec: Spec, entity: &Description) -> Spec {
         if self.budget.is_spent() {
             return spec;
         }
-        let tables = stack.iter().rev().chain(self.source_map.types.tables(resolved));
-        let spec = EntityTable::fill_all(tables.clone(), spec);
-        let bytes = spec.fields().map(|(_, value)| size_beyond(value)).sum::<usize>()
-            + tables.map(|table| (1 + table.tags.len()) * size_of::<Value>()).sum::<usize>();
-        let place =
-            || stack.last().map_or_else(|| self.source_map.level.clone(), |it| it.node.place());
-        self.budget.bytes.spend_with(bytes, place).unwrap_or_else(|it| self.diagnostics.push(it));
+        let spec = entity.fill(spec);
+        let values = entity.tables.iter().map(|table| 1 + table.tags.len()).sum::<usize>();
+        let bytes = spec.fields().map(|(_, value)| size_beyond(value)).sum::<usize>();
+        let place = entity.tables.first().map(|table| table.node.place());
+        let place = place.as_ref().unwrap_or(&self.source_map.places.file);
+        self.diagnostics.ok(self.budget.bytes.spend(values * size_of::<Value>() + bytes, place));
         spec
     }
 
-    fn link(
-        &mut self,
-        spec: Spec,
-        stack: &[EntityTable<'a>],
-        resolved: &ResolvedType<'a>,
-        imported_at: Option<&Place>,
-    ) -> Spec {
-        let place_of = |field: &str| {
-            let mut tables = stack.iter().rev().chain(self.source_map.types.tables(resolved));
-            let written = tables.find_map(|table| table.given(field));
-            written.map(|given| given.entry.value().place()).or(imported_at.cloned())
-        };
-        self.links.resolve(spec, place_of, self.diagnostics)
+    /// Resolves a spec's `template` and `level`.
+    fn link(&mut self, spec: Spec, entity: &Description) -> Spec {
+        let spec = self.links.template(spec, entity, self.diagnostics);
+        self.links.level(spec, entity, self.diagnostics)
     }
 
     /// Reports each field that none of the entity's blocks reads.
-    fn check_blocks(&mut self, stack: &[EntityTable<'a>], resolved: &ResolvedType<'a>) {
-        // A table whose `type` has been overridden may have fields for that type.
-        let first = stack.iter().rposition(|table| table.types.is_some()).unwrap_or(0);
-        let types = &self.source_map.types;
-        for given in
-            stack[first..].iter().chain(types.tables(resolved)).flat_map(|table| &table.fields)
-        {
-            let Key::OfBlock(field) = given.key else { continue };
-            if !resolved.has_errors && !resolved.blocks.iter().any(|block| reads(block, field.name))
+    fn check_blocks(&mut self, entity: &Description<'a>) {
+        let (tables, overridden) = (&entity.tables, &entity.overridden);
+        let tables = tables[..overridden.start].iter().chain(&tables[overridden.end..]);
+        for given in tables.flat_map(|table| &table.fields).filter(|_| !entity.has_errors) {
+            if let Key::OfBlock(field) = given.key
+                && !entity.reads(field.name)
             {
                 let message =
                     format!("`{}` means nothing to this entity's blocks", given.entry.key());
-                self.diagnostics.push_with(
-                    Diagnostic::new(given.entry.place(), message),
-                    |diagnostic| {
-                        let block =
-                            types.vocabulary.reader_of(field.name).map_or("", |block| block.name);
-                        diagnostic.help(format!("it is a field of `{block}`: add that to `type`"))
-                    },
-                );
+                self.diagnostics.push_with(Diagnostic::new(given.entry.place(), message), |it| {
+                    let block =
+                        self.types.vocabulary.reader_of(field.name).map_or("", |it| it.name);
+                    it.help(format!("it is a field of `{block}`: add that to `type`"))
+                });
             }
         }
     }

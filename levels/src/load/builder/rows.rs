@@ -36,15 +36,11 @@ impl<'a> Rows<'a> {
                 text = without_blank_ends(text, is_margin);
             }
             let room = most.saturating_sub(lines.len());
-            lines.extend(
-                text.split('\n')
-                    .take(room)
-                    .map(|line| Line { text: line.trim_end_matches(is_margin), node }),
-            );
+            let line = |text: &'a str| Line { text: text.trim_end_matches(is_margin), node };
+            lines.extend(text.split('\n').take(room).map(line));
         }
         if rows.text().is_some() {
-            unindent(&mut lines, is_margin)
-                .unwrap_or_else(|diagnostic| diagnostics.push(diagnostic));
+            diagnostics.ok(unindent(&mut lines, is_margin));
         }
         let columns = lines.iter().map(|line| line.text.chars().count()).max().unwrap_or(0);
         Self { lines, columns }
@@ -81,10 +77,8 @@ fn unindent(lines: &mut [Line], is_margin: impl Fn(char) -> bool) -> Result<(), 
 
 /// Drops the blank lines at both ends, and the indentation of the closing quotes.
 fn without_blank_ends(text: &str, is_margin: impl Fn(char) -> bool + Copy) -> &str {
-    let text = text
-        .rsplit_once('\n')
-        .filter(|(_, last)| last.trim().is_empty())
-        .map_or(text, |(rest, _)| rest);
+    let closing = text.rsplit_once('\n').filter(|(_, last)| last.trim().is_empty());
+    let text = closing.map_or(text, |(rest, _)| rest);
     let text = text.trim_end_matches(is_margin);
     let blank = &text[..text.len() - text.trim_start_matches(is_margin).len()];
     &text[blank.rfind('\n').map_or(0, |at| at + 1)..]

@@ -7,7 +7,6 @@ use gamma_import::{Grid, Level as Imported, Types as _};
 
 use super::rows::Rows;
 use super::{Builder, read_position};
-use crate::load::entity_table::EntityTable;
 use crate::load::source_map::Origin;
 use crate::{Diagnostic, Diagnostics, Entry, Node, Place};
 
@@ -52,10 +51,8 @@ impl<'a> Builder<'a, '_> {
         let rows = Rows::read(node, spaces_count, TOO_MANY_ROWS, self.diagnostics);
         let (columns, height) = (rows.columns, rows.lines.len());
         let claim = self.budget.cells.spend(columns.saturating_mul(height), &node.place());
-        let claim = claim.map_err(|diagnostic| self.diagnostics.push(diagnostic)).ok();
-        let Some(mut tiles) = claim.and_then(|()| Tiles::new(origin, columns, height)) else {
-            return;
-        };
+        let tiles = self.diagnostics.ok(claim).and_then(|()| Tiles::new(origin, columns, height));
+        let Some(mut tiles) = tiles else { return };
         self.source_map.tiles = node.place();
 
         // The game's legend is only read where it is used, since a door in it may not suit every level.
@@ -113,7 +110,7 @@ impl<'a> Builder<'a, '_> {
         match legend.get(&symbol) {
             Some(entry) => return self.read_symbol(entry.value(), tiles),
             None if matches!(symbol, '.' | ' ') || self.diagnostics.is_full() => {}
-            None => self.diagnostics.push(unknown_symbol(symbol, place(), legend.keys())),
+            None => self.diagnostics.push(unknown_symbol(symbol, place(), legend)),
         }
         Symbol::Cell(None)
     }
@@ -122,31 +119,27 @@ impl<'a> Builder<'a, '_> {
         self.source_map.legend.push(origin);
         let tile = tiles.define(spec);
         if tile.is_none() {
-            self.diagnostics.report(
-                self.source_map.tiles.clone(),
-                "there are more kinds of tile than the limit of 65,535",
-            );
+            let message = "there are more kinds of tile than the limit of 65,535";
+            self.diagnostics.report(self.source_map.tiles.clone(), message);
         }
         tile
     }
 
     fn read_symbol(&mut self, node: Node<'a>, tiles: &mut Tiles) -> Symbol<'a> {
         let is_word = |word| node.text().is_some_and(|text| same_name(text, word));
-        let is_type = node.text().is_some_and(|name| self.source_map.types.knows(name));
+        let is_type = node.text().is_some_and(|name| self.types.knows(name));
         // In a table that has other keys, `spawn` is where a door leads.
         let spawn = node.get("spawn").filter(|_| node.entries().len() == 1).and_then(Node::text);
-        if let Some(name) =
-            spawn.or((is_word("character") || is_word("spawn") && !is_type).then_some("main"))
-        {
+        let is_main = is_word("character") || is_word("spawn") && !is_type;
+        if let Some(name) = spawn.or(is_main.then_some("main")) {
             return Symbol::Spawn(name);
         }
         if is_empty(node) && !is_type {
             return Symbol::Cell(None);
         }
-        let table =
-            EntityTable::read_single(node, self.source_map.types.vocabulary, self.diagnostics);
-        let spec = self.spec_of(&[table]);
-        Symbol::Cell(self.define(tiles, spec, Origin::Written { node, outer: None }))
+        let table = self.types.vocabulary.single(node, self.diagnostics);
+        let spec = self.spec_of(table);
+        Symbol::Cell(self.define(tiles, spec, Origin::Written(node, None)))
     }
 }
 
@@ -156,33 +149,22 @@ fn is_empty(found: Node) -> bool {
 
 /// The legend of a `[tiles]` table, by character.
 fn legend_of<'a>(tiles: Option<Node<'a>>, diagnostics: &mut Diagnostics) -> Legend<'a> {
-    let Some(legend) = tiles.and_then(|tiles| tiles.get_as_meant("legend")) else {
-        return BTreeMap::new();
-    };
-    let by_symbol = legend.table(diagnostics).filter_map(|entry| {
-        let symbol = entry.key().parse().ok();
-        if symbol.is_none() {
-            diagnostics.report(
-                entry.place(),
-                format!("a key of the legend is one character, not `{}`", entry.key()),
-            );
+    let (table, mut legend) = (tiles.and_then(|it| it.get_as_meant("legend")), Legend::new());
+    for entry in table.map(|table| table.table(diagnostics)).into_iter().flatten() {
+        let wrong = |key| format!("a key of the legend is one character, not `{key}`");
+        match entry.key().parse() {
+            Ok(symbol) => _ = legend.insert(symbol, entry),
+            Err(_) => diagnostics.report(entry.place(), wrong(entry.key())),
         }
-        Some((symbol?, entry))
-    });
-    by_symbol.collect()
+    }
+    legend
 }
 
-fn unknown_symbol<'k>(
-    symbol: char,
-    place: Place,
-    known: impl Iterator<Item = &'k char> + Clone,
-) -> Diagnostic {
-    let diagnostic = Diagnostic::new(
-        place,
-        format!("unknown tile `{}`: it is not in the legend", symbol.escape_debug()),
-    );
+fn unknown_symbol(symbol: char, place: Place, legend: &Legend) -> Diagnostic {
+    let message = format!("unknown tile `{}`: it is not in the legend", symbol.escape_debug());
+    let (diagnostic, known) = (Diagnostic::new(place, message), legend.keys());
     match known.clone().find(|known| known.to_lowercase().eq(symbol.to_lowercase())) {
-        None if known.clone().next().is_none() => {
+        None if legend.is_empty() => {
             diagnostic.help(format!("add `legend = {{ {:?} = \"platform\" }}`", symbol.to_string()))
         }
         None if symbol == '#' => diagnostic

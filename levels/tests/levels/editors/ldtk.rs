@@ -143,3 +143,16 @@ fn tiles_stack_in_a_cell_and_mean_what_their_enum_tags_say() {
     assert_eq!(drawn.filter(|layer| matches!(layer.content, Content::Grid(_))).count(), 2);
     assert!(!play(&loaded, "30 right").character().is_alive());
 }
+
+#[test]
+fn a_tile_keeps_its_enum_tags_when_an_entity_behind_it_shows_it_too() {
+    let mut statue = entity("Statue", 9.5, json!([]));
+    statue["__tile"] = json!({"tilesetUid": 7, "x": 96, "y": 0, "w": 16, "h": 16});
+    let mut level = level("A", [0; 3], &FLOOR, json!([player(), statue]));
+    let front = json!({
+        "__identifier": "Things", "__cWid": 12, "__cHei": 6, "__gridSize": 16, "__tilesetDefUid": 7,
+        "gridTiles": [{"px": [64, 64], "src": [96, 0], "t": 6}],
+    });
+    level["layerInstances"].as_array_mut().unwrap().insert(0, front);
+    assert_notes(&opened(&project("Free", &[level])), "layer `Things`: 1 tile taken for `deadly`");
+}

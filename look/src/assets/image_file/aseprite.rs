@@ -2,7 +2,6 @@ use aseprite_loader::binary::chunks::layer::LayerFlags;
 use aseprite_loader::binary::chunks::tags::AnimationDirection;
 use aseprite_loader::loader::{self, AsepriteFile, LayerSelection};
 use gamma_engine::render::{Color, Image};
-
 use glam::UVec2;
 
 use super::{AnimationTag, AssetError, ImageFile, check_size};
@@ -43,15 +42,11 @@ pub(super) fn decode(bytes: &[u8], size: UVec2) -> Result<Image, AssetError> {
     let mut image = Image::from_fn(size.x, size.y, |_, _| Color::TRANSPARENT);
     for index in 0..file.frames.len() as u32 {
         let mut rgba = vec![0; frame.element_product() as usize * 4];
-        file.render_frame(index as usize, &mut rgba, &layers).map_err(damaged)?;
+        file.render_frame(index as usize, &mut rgba, &layers).map_err(AssetError::damaged)?;
         let corner = frame * UVec2::new(index % columns, index / columns);
         image.paste(corner, frame.x, bytemuck::cast_slice(&rgba));
     }
     Ok(image)
-}
-
-fn damaged(error: loader::LoadImageError) -> AssetError {
-    AssetError::Damaged(error.to_string())
 }
 
 /// Finds the faults on which the library's `render_frame` would panic.
@@ -63,7 +58,7 @@ fn check_cels(file: &AsepriteFile) -> Result<(), AssetError> {
         if !cel.compressed && cel.data.len() != pixels * pixel_size {
             return Err(AssetError::Damaged("a cel is not of its stated size".into()));
         }
-        file.load_image(index, &mut vec![0; pixels * 4]).map_err(damaged)?;
+        file.load_image(index, &mut vec![0; pixels * 4]).map_err(AssetError::damaged)?;
     }
     Ok(())
 }
@@ -73,10 +68,8 @@ fn visible_layers(file: &AsepriteFile) -> LayerSelection {
     let mut groups = Vec::new();
     let shown = file.file.layers.iter().map(|layer| {
         groups.truncate(layer.child_level.into());
-        groups.push(
-            layer.flags.contains(LayerFlags::VISIBLE)
-                && !layer.flags.contains(LayerFlags::REFERENCE),
-        );
+        let is_visible = layer.flags.contains(LayerFlags::VISIBLE);
+        groups.push(is_visible && !layer.flags.contains(LayerFlags::REFERENCE));
         groups.iter().all(|&visible| visible)
     });
     LayerSelection::Mask(shown.collect())

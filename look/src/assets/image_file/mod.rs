@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use gamma_engine::render::Image;
 use glam::UVec2;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageReader};
 
 use super::AssetError;
 
@@ -65,7 +65,9 @@ impl ImageFile {
         if aseprite::is_one(&self.bytes) {
             return aseprite::decode(&self.bytes, self.size);
         }
-        let rgba = DynamicImage::from_decoder(decoder(&self.bytes)?).map_err(damaged)?.into_rgba8();
+        let rgba = DynamicImage::from_decoder(decoder(&self.bytes)?)
+            .map_err(AssetError::damaged)?
+            .into_rgba8();
         let pixels = bytemuck::try_cast_vec(rgba.into_raw()).ok();
         pixels.and_then(|it| Image::new(self.size.x, self.size.y, it)).ok_or(AssetError::NotAnImage)
     }
@@ -87,11 +89,7 @@ impl PartialEq for ImageFile {
 fn decoder(bytes: &[u8]) -> Result<impl ImageDecoder, AssetError> {
     let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled());
     let format = format.ok_or(AssetError::NotAnImage)?;
-    ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)
-}
-
-fn damaged(error: ImageError) -> AssetError {
-    AssetError::Damaged(error.to_string())
+    ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(AssetError::damaged)
 }
 
 fn bytes_of(size: UVec2) -> u64 {
