@@ -73,7 +73,7 @@ impl Checker<'_> {
     fn file(&mut self, path: Option<&Path>) -> Result<(), AppError> {
         let result = match path {
             Some(path) if is_scenario(path) => {
-                let notes = self.runner.check(path).map_err(AppError::from);
+                let notes = self.runner.check(path);
                 notes.map(|notes| self.notes.extend(notes.iter().map(ToString::to_string)))
             }
             Some(path) if is_tape(path) => {

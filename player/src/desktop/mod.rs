@@ -19,12 +19,14 @@ pub use self::watcher::Watcher;
 pub use self::window::RendererChoice;
 use crate::{Host, Options, Session};
 
+type Loader<'a> = dyn Fn(&mut Files) -> Result<Loaded, AppError> + Sync + 'a;
+
 /// What to play, and where to keep what comes of it.
 pub struct Launch<'a> {
     /// Where the game's files come from.
     pub source: &'a dyn Source,
     /// Loads the game from them.
-    pub open: Box<dyn Fn(&mut Files) -> Result<Loaded, AppError> + Sync + 'a>,
+    pub open: Box<Loader<'a>>,
     /// The game's folder or its one level; `None` if it is part of the program.
     pub path: Option<PathBuf>,
     /// The folder with every game's saves, such as [`saves_folder`].

@@ -133,8 +133,8 @@ impl Session {
             self.store_recording(true);
         }
         self.host.storage.wait();
-        let outcomes = std::iter::from_fn(|| self.host.storage.poll());
-        outcomes.fold(Ok(()), |first, outcome| first.and(outcome.map(drop)))
+        let outcomes: Vec<_> = std::iter::from_fn(|| self.host.storage.poll()).collect();
+        outcomes.into_iter().try_for_each(|outcome| outcome.map(drop))
     }
 
     pub(super) fn store(&mut self, item: Stored) {
