@@ -167,5 +167,5 @@ fn a_games_progress_goes_to_the_usual_folder() {
     window.close();
     assert!(window.ends_well());
     let saved = fs::read_to_string(desk.path(".local/share/gamma/my-game/progress.toml")).unwrap();
-    assert!(saved.contains("scores = [1]"), "{saved}");
+    assert!(saved.contains("score = 1\n"), "{saved}");
 }
