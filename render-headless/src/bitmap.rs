@@ -1,4 +1,4 @@
-//! Pixels as the loops want them.
+//! Textures and pictures, in the layout that the vector loops read and write.
 
 use std::ops::Range;
 
@@ -38,7 +38,7 @@ impl Bitmap {
         self.stride() * self.size.y as usize
     }
 
-    /// With the spare ones.
+    /// Every pixel, and then the spare ones.
     #[inline(always)]
     pub(crate) fn pixels(&self) -> &[u32] {
         bytemuck::must_cast_slice(&self.lines)
@@ -60,7 +60,8 @@ impl Bitmap {
     }
 
     pub(crate) fn to_image(&self) -> Image {
-        let colors = self.visible().iter().map(|&pixel| unpack(pixel).into()).collect();
+        let unpack = |pixel: &u32| Premultiplied(pixel.rotate_left(8).to_be_bytes()).into();
+        let colors = self.visible().iter().map(unpack).collect();
         Image::new(self.size.x, self.size.y, colors).expect("there is a colour for each pixel")
     }
 }
@@ -76,7 +77,7 @@ impl From<&Image> for Bitmap {
     }
 }
 
-/// By [`TextureId`].
+/// The textures that have been set, by [`TextureId`].
 pub(crate) struct Textures(pub Vec<Option<Bitmap>>);
 
 impl Textures {
@@ -92,9 +93,4 @@ impl Textures {
 #[inline(always)]
 pub(crate) fn pack(Premultiplied([red, green, blue, alpha]): Premultiplied) -> u32 {
     u32::from_be_bytes([alpha, red, green, blue])
-}
-
-fn unpack(pixel: u32) -> Premultiplied {
-    let [alpha, red, green, blue] = pixel.to_be_bytes();
-    Premultiplied([red, green, blue, alpha])
 }

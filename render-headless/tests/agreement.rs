@@ -36,7 +36,7 @@ fn every_level_gives_the_bytes_of_the_plain_rules() {
         for features in [Features::Blended, Features::Rotated] {
             let pair: [&mut dyn RenderHelper; 2] = [&mut Reference::default(), &mut renderer];
             let result = conformance::agree(pair, features, 100..130, Tolerance::EXACT);
-            result.unwrap_or_else(|fault| panic!("renderer {number}, {features:?}: {fault}"));
+            result.unwrap_or_else(|error| panic!("renderer {number}, {features:?}: {error}"));
         }
     }
 }

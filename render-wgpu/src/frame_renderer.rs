@@ -1,12 +1,10 @@
 //! One frame, from quads and lights to a finished picture on the GPU.
 
-use std::ops::Range;
-
 use gamma_render::{Frame, Glow, Placement, RenderError};
 use glam::UVec2;
 
 use crate::batch::{self, Batch};
-use crate::gpu::{self, Gpu};
+use crate::gpu::Gpu;
 use crate::instances::Instances;
 use crate::pages::TexturePages;
 use crate::pipelines::{self, Pipelines};
@@ -17,6 +15,7 @@ use crate::texture::{Texture, begin_pass};
 pub(crate) struct FrameRenderer {
     /// Only tests turn the [`shortcuts`](crate::shortcuts) off.
     pub(crate) shortcuts: bool,
+    pub(crate) pages: TexturePages,
     pipelines: Pipelines,
     /// The frame's width and height as floats, padded to the 16 bytes that GL asks for.
     frame_size: wgpu::Buffer,
@@ -27,8 +26,6 @@ pub(crate) struct FrameRenderer {
     /// The draw calls for the quads under the light, and for those after it.
     lit: Vec<Batch>,
     pub(crate) unlit: Vec<Batch>,
-    /// The bytes of the glows among the instances.
-    glows: Range<usize>,
     /// The light that reaches each pixel.
     light_map: Option<Texture>,
     /// What was drawn last.
@@ -37,10 +34,11 @@ pub(crate) struct FrameRenderer {
 
 impl FrameRenderer {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        let frame_size = gpu::buffer(&gpu.device, 16, wgpu::BufferUsages::UNIFORM);
+        let frame_size = gpu.buffer(16, wgpu::BufferUsages::UNIFORM);
         let resource = frame_size.as_entire_binding();
         Self {
             shortcuts: true,
+            pages: TexturePages::default(),
             pipelines: Pipelines::new(gpu),
             frame_binding: shaders::bind(&gpu.device, &gpu.shaders.frame_layout, resource),
             frame_size,
@@ -48,31 +46,44 @@ impl FrameRenderer {
             instances: Instances::new(gpu),
             lit: Vec::new(),
             unlit: Vec::new(),
-            glows: 0..0,
             light_map: None,
             picture: None,
         }
     }
 
     /// Queues all the drawing of a frame that has some area.
-    pub(crate) fn draw(
-        &mut self,
-        gpu: &Gpu,
-        pages: &TexturePages,
-        frame: &Frame,
-    ) -> Result<&Texture, RenderError> {
-        let mut encoder = gpu.encoder();
-        self.upload(gpu, &mut encoder, pages, frame)?;
-        let is_lit = frame.lighting.is_visible();
-        let light = is_lit.then(|| self.draw_light_map(gpu, &mut encoder, frame));
+    pub(crate) fn draw(&mut self, gpu: &Gpu, frame: &Frame) -> Result<&Texture, RenderError> {
+        if std::mem::replace(&mut self.size, frame.size) != frame.size {
+            gpu.queue.write_buffer(&self.frame_size, 0, bytemuck::bytes_of(&frame.size.as_vec2()));
+        }
+        let (mut encoder, (lit, unlit)) = (gpu.encoder(), frame.lit_and_unlit());
+        let max_bytes =
+            batch::max_bytes(frame.quads.len()) + frame.lighting.lights.len() * size_of::<Glow>();
+        let glows = self.instances.upload(gpu, &mut encoder, max_bytes, |writer| {
+            let glows = writer.extend(frame.glows());
+            batch::place(lit, &self.pages, frame.size, self.shortcuts, writer, &mut self.lit)?;
+            batch::place(unlit, &self.pages, frame.size, self.shortcuts, writer, &mut self.unlit)?;
+            Ok(glows)
+        })?;
 
+        // The first pass adds up the lights.
+        let light = frame.lighting.is_visible().then(|| {
+            let light_map = Texture::sized(&mut self.light_map, gpu, frame.size);
+            let mut pass = begin_pass(&mut encoder, &light_map.view, frame.lighting.base());
+            pass.set_pipeline(&self.pipelines.glows);
+            pass.set_bind_group(1, &self.frame_binding, &[]);
+            self.instances.draw::<Glow>(&mut pass, &glows);
+            light_map.binding.clone()
+        });
+
+        // The second draws the quads, and multiplies the lit ones by that sum.
         let target = &Texture::sized(&mut self.picture, gpu, frame.size).view;
         let mut pass = begin_pass(&mut encoder, target, frame.clear.into());
-        self.draw_quads(&mut pass, pages, &self.lit);
+        self.draw_quads(&mut pass, &self.lit);
         if let Some(light) = light {
             pipelines::cover(&mut pass, &self.pipelines.multiply, &light);
         }
-        self.draw_quads(&mut pass, pages, &self.unlit);
+        self.draw_quads(&mut pass, &self.unlit);
         drop(pass);
 
         // A caller that outruns the GPU must not pile up frames.
@@ -81,29 +92,9 @@ impl FrameRenderer {
         Ok(Texture::sized(&mut self.picture, gpu, frame.size))
     }
 
-    fn upload(
-        &mut self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        pages: &TexturePages,
-        frame: &Frame,
-    ) -> Result<(), RenderError> {
-        if std::mem::replace(&mut self.size, frame.size) != frame.size {
-            gpu.queue.write_buffer(&self.frame_size, 0, bytemuck::bytes_of(&frame.size.as_vec2()));
-        }
-        let max_bytes =
-            batch::max_bytes(frame.quads.len()) + frame.lighting.lights.len() * size_of::<Glow>();
-        let (lit, unlit) = frame.lit_and_unlit();
-        self.instances.upload(gpu, encoder, max_bytes, |writer| {
-            self.glows = writer.extend(frame.glows());
-            batch::place(lit, pages, frame.size, self.shortcuts, writer, &mut self.lit)?;
-            batch::place(unlit, pages, frame.size, self.shortcuts, writer, &mut self.unlit)
-        })
-    }
-
-    fn draw_quads(&self, pass: &mut wgpu::RenderPass, pages: &TexturePages, batches: &[Batch]) {
+    fn draw_quads(&self, pass: &mut wgpu::RenderPass, batches: &[Batch]) {
         for batch in batches {
-            pass.set_bind_group(0, &pages.page(batch.page).binding, &[]);
+            pass.set_bind_group(0, &self.pages.page(batch.page).binding, &[]);
             pass.set_bind_group(1, &self.frame_binding, &[]);
             if batch.is_sprites {
                 pass.set_pipeline(&self.pipelines.sprites);
@@ -113,19 +104,5 @@ impl FrameRenderer {
                 self.instances.draw::<Placement>(pass, &batch.bytes);
             }
         }
-    }
-
-    fn draw_light_map(
-        &mut self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        frame: &Frame,
-    ) -> wgpu::BindGroup {
-        let light_map = Texture::sized(&mut self.light_map, gpu, frame.size);
-        let mut pass = begin_pass(encoder, &light_map.view, frame.lighting.base());
-        pass.set_pipeline(&self.pipelines.glows);
-        pass.set_bind_group(1, &self.frame_binding, &[]);
-        self.instances.draw::<Glow>(&mut pass, &self.glows);
-        light_map.binding.clone()
     }
 }

@@ -29,35 +29,16 @@ pub(crate) struct Gpu {
     pub(crate) instance: wgpu::Instance,
     /// The longest side of a texture or a picture.
     pub(crate) max_side: u32,
-    /// The size of the largest buffer that can be mapped whole.
-    pub(crate) max_buffer_bytes: u64,
-    /// The format of what is drawn on.
-    pub(crate) target_format: wgpu::TextureFormat,
     /// The first thing that went wrong. Left alone, wgpu would panic over it.
     failure: Arc<OnceLock<String>>,
 }
 
-type Connection = (Gpu, Option<Surface<'static>>);
-
 impl Gpu {
+    /// Opens an adapter of one of `backends`. With a window, it also gives a surface for it.
     pub(crate) fn connect(
         backends: Backends,
         window: Option<&Arc<dyn Window>>,
-    ) -> Result<Connection, RenderError> {
-        // GL is slow to load, so it comes second. But outside a desktop session, Mesa's Vulkan
-        // prints an error about this variable, which no caller could silence.
-        let mut order = [Backends::PRIMARY, Backends::GL];
-        if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
-            order.reverse();
-        }
-        Self::connect_to(backends & order[0], window)
-            .or_else(|_| Self::connect_to(backends & order[1], window))
-    }
-
-    fn connect_to(
-        backends: Backends,
-        window: Option<&Arc<dyn Window>>,
-    ) -> Result<Connection, RenderError> {
+    ) -> Result<(Self, Option<Surface<'static>>), RenderError> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
             backends,
             flags: wgpu::InstanceFlags::empty().with_env(),
@@ -79,7 +60,6 @@ impl Gpu {
     fn open(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self, RenderError> {
         let limits = adapter.limits();
         let max_side = limits.max_texture_dimension_2d.min(Image::MAX_SIDE);
-        let max_buffer_bytes = limits.max_buffer_size / wgpu::MAP_ALIGNMENT * wgpu::MAP_ALIGNMENT;
         let options = wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() };
         let (device, queue) =
             pollster::block_on(adapter.request_device(&options)).map_err(device_error)?;
@@ -92,23 +72,22 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, detail| {
             on_loss.get_or_init(|| format!("the graphics device was lost ({reason:?}) {detail}"));
         });
-        // Mesa's software driver fills rectangles twice as fast in BGRA, but not every GL has it.
-        let target_format = match adapter.get_info().backend {
-            wgpu::Backend::Gl => FORMAT,
-            _ => wgpu::TextureFormat::Bgra8Unorm,
-        };
         let shaders = Shaders::new(&device);
-        Ok(Self {
-            shaders,
-            queue,
-            device,
-            adapter,
-            instance,
-            max_side,
-            max_buffer_bytes,
-            target_format,
-            failure,
-        })
+        Ok(Self { shaders, queue, device, adapter, instance, max_side, failure })
+    }
+
+    /// The format of what is drawn on. Mesa's software driver fills rectangles twice as fast in
+    /// BGRA, but not every GL has that.
+    pub(crate) fn target_format(&self) -> wgpu::TextureFormat {
+        let is_gl = self.adapter.get_info().backend == wgpu::Backend::Gl;
+        if is_gl { FORMAT } else { wgpu::TextureFormat::Bgra8Unorm }
+    }
+
+    /// A buffer to copy into, and then to use as `usage`.
+    pub(crate) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        let buffer = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+        self.device.create_buffer(&buffer)
     }
 
     /// Fails once the device has failed, and from then on.
@@ -134,15 +113,4 @@ impl Gpu {
 
 pub(crate) fn device_error(cause: impl Display) -> RenderError {
     RenderError::Device(cause.to_string())
-}
-
-/// A buffer to copy into, and then to use as `usage`.
-pub(crate) fn buffer(device: &wgpu::Device, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-    let usage = usage | wgpu::BufferUsages::COPY_DST;
-    device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
-        size,
-        usage,
-        mapped_at_creation: false,
-    })
 }

@@ -7,7 +7,7 @@ use gamma_render::RenderError;
 use wgpu::util::StagingBelt;
 use wgpu::{Buffer, BufferSize, BufferUsages};
 
-use crate::gpu::{self, Gpu, device_error};
+use crate::gpu::{Gpu, device_error};
 
 const ALIGNMENT: BufferSize = BufferSize::new(wgpu::MAP_ALIGNMENT).unwrap();
 
@@ -16,39 +16,40 @@ pub(crate) struct Instances {
     buffer: Buffer,
     /// The memory that is written and then copied from. It is used again, which saves mapping more.
     belt: StagingBelt,
+    /// The size of the largest buffer that can be mapped whole.
+    limit: u64,
 }
 
 impl Instances {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        Self {
-            buffer: gpu::buffer(&gpu.device, 0, BufferUsages::VERTEX),
-            belt: StagingBelt::new(gpu.device.clone(), ALIGNMENT.get()),
-        }
+        let belt = StagingBelt::new(gpu.device.clone(), ALIGNMENT.get());
+        let limit = gpu.device.limits().max_buffer_size / ALIGNMENT * ALIGNMENT.get();
+        Self { buffer: gpu.buffer(0, BufferUsages::VERTEX), belt, limit }
     }
 
     /// Has `fill` write at most so many bytes, for the passes that `encoder` is about to record.
-    pub(crate) fn upload(
+    pub(crate) fn upload<T>(
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         max_bytes: usize,
-        fill: impl FnOnce(&mut Writer) -> Result<(), RenderError>,
-    ) -> Result<(), RenderError> {
+        fill: impl FnOnce(&mut Writer) -> Result<T, RenderError>,
+    ) -> Result<T, RenderError> {
         // Sizes are rounded up, so that frames which differ a little can use the same memory.
-        let room = (max_bytes as u64).next_power_of_two().min(gpu.max_buffer_bytes);
+        let room = (max_bytes as u64).next_power_of_two().min(self.limit);
         let room = BufferSize::new(room).filter(|room| room.get() >= max_bytes as u64);
         let room = room.ok_or_else(|| device_error("the frame is too large for the device"))?;
         gpu.check()?;
         if self.buffer.size() < room.get() {
-            self.buffer = gpu::buffer(&gpu.device, room.get(), BufferUsages::VERTEX);
+            self.buffer = gpu.buffer(room.get(), BufferUsages::VERTEX);
         }
         let slice = self.belt.allocate(room.max(ALIGNMENT), ALIGNMENT);
         let filled = slice.get_mapped_range_mut().map_err(device_error).and_then(|mut view| {
             let mut writer = Writer { bytes: view.slice(..), len: 0 };
-            fill(&mut writer)?;
+            let result = fill(&mut writer)?;
             let bytes = writer.len as u64;
             encoder.copy_buffer_to_buffer(slice.buffer(), slice.offset(), &self.buffer, 0, bytes);
-            Ok(())
+            Ok(result)
         });
         if filled.is_ok() {
             self.belt.finish_and_recall_on_submit(encoder);
@@ -76,7 +77,7 @@ pub(crate) struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// Gives the bytes that they take.
+    /// Writes `instances`, and gives the range of bytes that they take.
     #[inline(always)]
     pub(crate) fn extend<T: Pod>(&mut self, instances: impl Iterator<Item = T>) -> Range<usize> {
         let (start, mut end, mut bytes) = (self.len, self.len, self.bytes.slice(..));

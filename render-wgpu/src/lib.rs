@@ -34,14 +34,12 @@ use wgpu::Backends;
 use crate::frame_renderer::FrameRenderer;
 use crate::gpu::Gpu;
 pub use crate::gpu::Window;
-use crate::pages::TexturePages;
 use crate::screen::Screen;
 
 /// Draws frames on a GPU, into a window or into memory.
 pub struct WgpuRenderer {
     screen: Option<Screen>,
     frame_renderer: FrameRenderer,
-    pages: TexturePages,
     gpu: Gpu,
 }
 
@@ -60,14 +58,16 @@ impl WgpuRenderer {
     }
 
     fn new(backends: Backends, window: Option<Arc<dyn Window>>) -> Result<Self, RenderError> {
-        let (gpu, surface) = Gpu::connect(backends, window.as_ref())?;
+        // GL is slow to load, so it comes second. But outside a desktop session, Mesa's Vulkan
+        // prints an error about this variable, which no caller could silence.
+        let mut order = [Backends::PRIMARY, Backends::GL];
+        if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+            order.reverse();
+        }
+        let connect = |group| Gpu::connect(backends & group, window.as_ref());
+        let (gpu, surface) = connect(order[0]).or_else(|_| connect(order[1]))?;
         let screen = window.zip(surface).map(|(window, surface)| Screen::new(window, surface));
-        let mut renderer = Self {
-            screen,
-            frame_renderer: FrameRenderer::new(&gpu),
-            pages: TexturePages::default(),
-            gpu,
-        };
+        let mut renderer = Self { screen, frame_renderer: FrameRenderer::new(&gpu), gpu };
         renderer.set_texture(TextureId::WHITE, &Image::white())?;
         Ok(renderer)
     }
@@ -100,7 +100,7 @@ impl RenderHelper for WgpuRenderer {
 
     fn set_texture(&mut self, id: TextureId, image: &Image) -> Result<(), RenderError> {
         RenderError::check_size(image.size(), self.gpu.max_side)?;
-        self.pages.insert(&self.gpu, id, image);
+        self.frame_renderer.pages.insert(&self.gpu, id, image);
         self.gpu.check()
     }
 
@@ -109,7 +109,7 @@ impl RenderHelper for WgpuRenderer {
             return Ok(());
         }
         RenderError::check_size(frame.size, self.gpu.max_side)?;
-        let picture = self.frame_renderer.draw(&self.gpu, &self.pages, frame)?;
+        let picture = self.frame_renderer.draw(&self.gpu, frame)?;
         if let Some(screen) = &mut self.screen {
             screen.show(&self.gpu, picture)?;
         }
@@ -117,9 +117,7 @@ impl RenderHelper for WgpuRenderer {
     }
 
     fn read_pixels(&mut self) -> Result<Image, RenderError> {
-        self.frame_renderer
-            .picture
-            .as_ref()
-            .map_or(Ok(Image::default()), |picture| picture.read(&self.gpu))
+        let picture = self.frame_renderer.picture.as_ref();
+        picture.map_or(Ok(Image::default()), |picture| picture.read(&self.gpu))
     }
 }

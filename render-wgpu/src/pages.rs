@@ -39,11 +39,8 @@ impl Slot {
     /// Where texels that lie inside the texture are on its page.
     #[inline(always)]
     pub(crate) fn on_page(&self, texels: TexelRect) -> TexelRect {
-        TexelRect {
-            x: texels.x + self.corner.x as u16,
-            y: texels.y + self.corner.y as u16,
-            ..texels
-        }
+        let (x, y) = (texels.x + self.corner.x as u16, texels.y + self.corner.y as u16);
+        TexelRect { x, y, ..texels }
     }
 }
 

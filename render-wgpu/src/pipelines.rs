@@ -1,7 +1,8 @@
 //! The entry points of `shader.wgsl`, each with its inputs and its way of blending.
 
 use gamma_render::{Glow, Placement};
-use wgpu::{BindGroupLayout, BlendComponent, BlendFactor, BlendState, RenderPipeline};
+use wgpu::BlendFactor::{self, One, OneMinusSrcAlpha, Src, Zero};
+use wgpu::{BindGroup, BlendComponent, BlendState, ColorTargetState, RenderPass, RenderPipeline};
 
 use crate::gpu::Gpu;
 use crate::shortcuts::SpriteInstance;
@@ -22,61 +23,42 @@ impl Pipelines {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         let (texture, frame) = (Some(&gpu.shaders.texture_layout), Some(&gpu.shaders.frame_layout));
         let placement = wgpu::vertex_attr_array![0 => Uint16x4, 1 => Uint16x4, 2 => Sint32x4, 3 => Sint32x3, 4 => Unorm8x4];
-        let quads = PipelineSpec {
-            entry_points: ["quad_corner", "quad_pixel"],
-            groups: &[texture, frame],
-            instances: &[Some(per_instance::<Placement>(&placement))],
-            target: blended(gpu, BlendFactor::One, BlendFactor::OneMinusSrcAlpha),
-        };
         let sprite = wgpu::vertex_attr_array![0 => Sint16x4, 1 => Uint16x4, 2 => Unorm8x4];
-        let sprites = PipelineSpec {
-            entry_points: ["sprite_corner", "sprite_pixel"],
-            instances: &[Some(per_instance::<SpriteInstance>(&sprite))],
-            ..quads.clone()
-        };
         let glow =
             wgpu::vertex_attr_array![0 => Uint16x4, 1 => Float32x4, 2 => Float32x2, 3 => Unorm8x4];
-        let glows = PipelineSpec {
-            entry_points: ["glow_corner", "glow_pixel"],
-            groups: &[None, frame],
-            instances: &[Some(per_instance::<Glow>(&glow))],
-            target: blended(gpu, BlendFactor::One, BlendFactor::One),
+        // What lies behind a shape is multiplied by `behind`, and the shape is added to it.
+        let instanced = |shape: &str, texture, instances, behind| {
+            let (corner, pixel) = (format!("{shape}_corner"), format!("{shape}_pixel"));
+            let target = blended(gpu, One, behind);
+            pipeline(gpu, [&corner, &pixel], &[texture, frame], &[Some(instances)], target)
         };
-        let multiply = covering(gpu, blended(gpu, BlendFactor::Zero, BlendFactor::Src));
+        let over = OneMinusSrcAlpha;
         Self {
-            quads: quads.build(gpu),
-            sprites: sprites.build(gpu),
-            glows: glows.build(gpu),
-            multiply,
+            quads: instanced("quad", texture, per_instance::<Placement>(&placement), over),
+            sprites: instanced("sprite", texture, per_instance::<SpriteInstance>(&sprite), over),
+            glows: instanced("glow", None, per_instance::<Glow>(&glow), One),
+            multiply: covering(gpu, blended(gpu, Zero, Src)),
         }
     }
 }
 
 /// A pipeline that lays a texture, value for value, over a target of its size.
-pub(crate) fn covering(gpu: &Gpu, target: wgpu::ColorTargetState) -> RenderPipeline {
+pub(crate) fn covering(gpu: &Gpu, target: ColorTargetState) -> RenderPipeline {
     let pixel = if target.format.has_srgb_suffix() { "decoded_pixel" } else { "stored_pixel" };
-    let groups = &[Some(&gpu.shaders.texture_layout)];
-    PipelineSpec { entry_points: ["target_corner", pixel], groups, instances: &[], target }
-        .build(gpu)
+    pipeline(gpu, ["target_corner", pixel], &[Some(&gpu.shaders.texture_layout)], &[], target)
 }
 
 /// Draws `texture` with a pipeline from [`covering`].
-pub(crate) fn cover(
-    pass: &mut wgpu::RenderPass,
-    pipeline: &RenderPipeline,
-    texture: &wgpu::BindGroup,
-) {
+pub(crate) fn cover(pass: &mut RenderPass, pipeline: &RenderPipeline, texture: &BindGroup) {
     pass.set_pipeline(pipeline);
     pass.set_bind_group(0, texture, &[]);
     pass.draw(0..4, 0..1);
 }
 
-fn blended(gpu: &Gpu, src_factor: BlendFactor, dst_factor: BlendFactor) -> wgpu::ColorTargetState {
+fn blended(gpu: &Gpu, src_factor: BlendFactor, dst_factor: BlendFactor) -> ColorTargetState {
     let sum = BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
-    wgpu::ColorTargetState {
-        blend: Some(BlendState { color: sum, alpha: sum }),
-        ..gpu.target_format.into()
-    }
+    let blend = Some(BlendState { color: sum, alpha: sum });
+    ColorTargetState { blend, ..gpu.target_format().into() }
 }
 
 fn per_instance<T>(attributes: &[wgpu::VertexAttribute]) -> wgpu::VertexBufferLayout<'_> {
@@ -84,47 +66,29 @@ fn per_instance<T>(attributes: &[wgpu::VertexAttribute]) -> wgpu::VertexBufferLa
     wgpu::VertexBufferLayout { array_stride, step_mode: wgpu::VertexStepMode::Instance, attributes }
 }
 
-/// How one pipeline differs from the next.
-#[derive(Clone)]
-struct PipelineSpec<'a> {
-    /// Vertex, then fragment.
-    entry_points: [&'a str; 2],
-    groups: &'a [Option<&'a BindGroupLayout>],
-    instances: &'a [Option<wgpu::VertexBufferLayout<'a>>],
-    target: wgpu::ColorTargetState,
-}
-
-impl PipelineSpec<'_> {
-    fn build(self, gpu: &Gpu) -> RenderPipeline {
-        let module = &gpu.shaders.module;
-        let [vertex, fragment] = self.entry_points.map(Some);
-        let layout = wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: self.groups,
-            ..Default::default()
-        };
-        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: fragment,
-            layout: Some(&gpu.device.create_pipeline_layout(&layout)),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: vertex,
-                compilation_options: Default::default(),
-                buffers: self.instances,
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: fragment,
-                compilation_options: Default::default(),
-                targets: &[Some(self.target)],
-            }),
-            primitive: wgpu::PrimitiveState {
-                topology: wgpu::PrimitiveTopology::TriangleStrip,
-                ..Default::default()
-            },
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        })
-    }
+/// A pipeline that draws triangle strips with these entry points.
+fn pipeline(
+    gpu: &Gpu,
+    [vertex, fragment]: [&str; 2],
+    bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
+    buffers: &[Option<wgpu::VertexBufferLayout>],
+    target: ColorTargetState,
+) -> RenderPipeline {
+    let (module, targets) = (&gpu.shaders.module, &[Some(target)]);
+    let (entry_point, compilation_options) = (Some(vertex), Default::default());
+    let vertex = wgpu::VertexState { module, entry_point, compilation_options, buffers };
+    let (entry_point, compilation_options) = (Some(fragment), Default::default());
+    let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() };
+    let topology = wgpu::PrimitiveTopology::TriangleStrip;
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some(fragment),
+        layout: Some(&gpu.device.create_pipeline_layout(&layout)),
+        vertex,
+        fragment: Some(wgpu::FragmentState { module, entry_point, compilation_options, targets }),
+        primitive: wgpu::PrimitiveState { topology, ..Default::default() },
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    })
 }

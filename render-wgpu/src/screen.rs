@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use gamma_render::{Color, RenderError};
 use glam::UVec2;
-use wgpu::{CurrentSurfaceTexture, Surface};
+use wgpu::{CurrentSurfaceTexture as Got, Surface};
 
 use crate::gpu::{Gpu, Window, device_error};
-use crate::pipelines;
+use crate::pipelines::{cover, covering};
 use crate::texture::{Texture, begin_pass};
 
 pub(crate) struct Screen {
@@ -15,6 +15,7 @@ pub(crate) struct Screen {
     surface: Option<Surface<'static>>,
     /// What the surface is configured for; zero when it must be configured again.
     size: UVec2,
+    /// The pipeline that copies a picture to the surface, and the format that it was made for.
     copy: Option<(wgpu::TextureFormat, wgpu::RenderPipeline)>,
     window: Arc<dyn Window>,
 }
@@ -24,42 +25,31 @@ impl Screen {
         Self { surface: Some(surface), size: UVec2::ZERO, copy: None, window }
     }
 
-    /// Presents `picture`. While the window is hidden or changing size, it may be skipped.
+    /// Presents `picture`. A surface that is outdated or lost is mended and tried once more.
+    /// While the window is hidden or changing size, the picture may be skipped.
     pub(crate) fn show(&mut self, gpu: &Gpu, picture: &Texture) -> Result<(), RenderError> {
-        let Some(target) = self.acquire(gpu, picture.size())? else { return Ok(()) };
-        let format = target.texture.format();
-        self.copy.take_if(|(known, _)| *known != format);
-        let (_, copy) =
-            self.copy.get_or_insert_with(|| (format, pipelines::covering(gpu, format.into())));
-        let view = target.texture.create_view(&Default::default());
-        let mut encoder = gpu.encoder();
-        pipelines::cover(
-            &mut begin_pass(&mut encoder, &view, Color::BLACK.into()),
-            copy,
-            &picture.binding,
-        );
-        gpu.submit(encoder);
-        gpu.queue.present(target);
+        for _ in 0..2 {
+            match self.configured(gpu, picture.size())?.get_current_texture() {
+                Got::Success(it) | Got::Suboptimal(it) => self.present(gpu, picture, it),
+                Got::Timeout | Got::Occluded | Got::Validation => {}
+                Got::Outdated => self.size = UVec2::ZERO,
+                Got::Lost => (self.surface, self.size) = (None, UVec2::ZERO),
+            }
+            if self.size != UVec2::ZERO {
+                break;
+            }
+        }
         Ok(())
     }
 
-    /// The texture to draw on next. A surface that is outdated or lost is mended and tried again.
-    fn acquire(
-        &mut self,
-        gpu: &Gpu,
-        size: UVec2,
-    ) -> Result<Option<wgpu::SurfaceTexture>, RenderError> {
-        use CurrentSurfaceTexture as Got;
-        for _ in 0..2 {
-            match self.configured(gpu, size)?.get_current_texture() {
-                Got::Success(target) | Got::Suboptimal(target) => return Ok(Some(target)),
-                Got::Timeout | Got::Occluded | Got::Validation => break,
-                Got::Outdated => {}
-                Got::Lost => self.surface = None,
-            }
-            self.size = UVec2::ZERO;
-        }
-        Ok(None)
+    fn present(&mut self, gpu: &Gpu, picture: &Texture, target: wgpu::SurfaceTexture) {
+        let format = target.texture.format();
+        self.copy.take_if(|(known, _)| *known != format);
+        let (_, copy) = self.copy.get_or_insert_with(|| (format, covering(gpu, format.into())));
+        let (view, mut encoder) = (target.texture.create_view(&Default::default()), gpu.encoder());
+        cover(&mut begin_pass(&mut encoder, &view, Color::BLACK.into()), copy, &picture.binding);
+        gpu.submit(encoder);
+        gpu.queue.present(target);
     }
 
     fn configured(&mut self, gpu: &Gpu, size: UVec2) -> Result<&Surface<'static>, RenderError> {

@@ -8,6 +8,7 @@ use glam::{UVec2, Vec2};
 
 use super::*;
 use crate::gpu::FORMAT;
+use crate::pages::TexturePages;
 use crate::shortcuts::{Group, SpriteInstance};
 use crate::texture::{Texture, begin_pass};
 
@@ -28,7 +29,7 @@ fn agrees_with_headless(backends: Backends) {
     for features in [Features::Opaque, Features::Blended, Features::Lit, Features::Rotated] {
         let pair: [&mut dyn RenderHelper; 2] = [&mut HeadlessRenderer::new(), &mut renderer];
         let result = conformance::agree(pair, features, 100..130, features.tolerance());
-        result.unwrap_or_else(|fault| panic!("{features:?}: {fault}"));
+        result.unwrap_or_else(|error| panic!("{features:?}: {error}"));
     }
 }
 
@@ -110,7 +111,7 @@ fn replacing_a_texture_reuses_its_room() {
         let image = Image::from_fn(side, side, |_, _| Color::WHITE);
         renderer.set_texture(TextureId(1), &image).unwrap();
     }
-    assert!(renderer.pages.page(0).size().max_element() <= 512);
+    assert!(renderer.frame_renderer.pages.page(0).size().max_element() <= 512);
 }
 
 #[test]
@@ -237,7 +238,8 @@ fn every_instruction_set_makes_the_instances_of_the_plain_rule() {
             .set_texture(TextureId(id), &Image::from_fn(width, 64, |_, _| Color::WHITE))
             .unwrap();
     }
-    let (pages, mut rng, best) = (&renderer.pages, fastrand::Rng::with_seed(1), Level::new());
+    let (pages, mut rng, best) =
+        (&renderer.frame_renderer.pages, fastrand::Rng::with_seed(1), Level::new());
     let mut levels = Vec::from([Level::baseline(), best]);
     #[cfg(target_arch = "x86_64")]
     levels.extend(

@@ -1,12 +1,10 @@
 //! Textures: writing to them, drawing on them and reading them back.
 
-use std::sync::mpsc;
-
 use gamma_render::{Color, Image, Premultiplied, RenderError};
 use glam::UVec2;
 use wgpu::TextureUsages;
 
-use crate::gpu::{self, FORMAT, Gpu, device_error};
+use crate::gpu::{FORMAT, Gpu, device_error};
 use crate::shaders;
 
 const PIXEL_BYTES: u32 = size_of::<Premultiplied>() as u32;
@@ -41,7 +39,7 @@ impl Texture {
     /// The texture to draw on in `slot`, made anew unless it has this size.
     pub(crate) fn sized<'a>(slot: &'a mut Option<Self>, gpu: &Gpu, size: UVec2) -> &'a Self {
         slot.take_if(|texture| texture.size() != size);
-        slot.get_or_insert_with(|| Self::new(gpu, size, gpu.target_format))
+        slot.get_or_insert_with(|| Self::new(gpu, size, gpu.target_format()))
     }
 
     pub(crate) fn size(&self) -> UVec2 {
@@ -71,27 +69,22 @@ impl Texture {
     pub(crate) fn read(&self, gpu: &Gpu) -> Result<Image, RenderError> {
         let size = self.size();
         let row_bytes = (size.x * PIXEL_BYTES).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer =
-            gpu::buffer(&gpu.device, (row_bytes * size.y).into(), wgpu::BufferUsages::MAP_READ);
-        let (sender, mapped) = mpsc::channel();
+        let buffer = gpu.buffer((row_bytes * size.y).into(), wgpu::BufferUsages::MAP_READ);
         let mut encoder = gpu.encoder();
         let to = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: rows_of(row_bytes) };
         encoder.copy_texture_to_buffer(self.texture.as_image_copy(), to, extent(size));
         gpu.submit(encoder);
-        buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
+        // If mapping fails, so does `get_mapped_range`.
+        buffer.map_async(wgpu::MapMode::Read, .., drop);
         gpu.wait()?;
-        mapped.try_recv().map_err(device_error)?.map_err(device_error)?;
 
         let bytes = buffer.get_mapped_range(..).map_err(device_error)?;
         let padded: &[Premultiplied] = bytemuck::cast_slice(&bytes);
-        let mut colors = Vec::with_capacity(size.element_product() as usize);
-        for row in padded.chunks((row_bytes / PIXEL_BYTES) as usize) {
-            colors.extend(row[..size.x as usize].iter().map(|&pixel| Color::from(pixel)));
-        }
-        if self.texture.format() == wgpu::TextureFormat::Bgra8Unorm {
-            colors.iter_mut().for_each(|color| color.0.swap(0, 2));
-        }
-        Ok(Image::new(size.x, size.y, colors).expect("there is a colour for each pixel"))
+        let is_bgra = self.texture.format() == wgpu::TextureFormat::Bgra8Unorm;
+        Ok(Image::from_fn(size.x, size.y, |x, y| {
+            let Color([r, g, b, a]) = padded[(y * (row_bytes / PIXEL_BYTES) + x) as usize].into();
+            Color(if is_bgra { [b, g, r, a] } else { [r, g, b, a] })
+        }))
     }
 }
 

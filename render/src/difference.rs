@@ -10,11 +10,11 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
-    /// What backends owe each other on opaque, unrotated work.
+    /// How closely backends must agree on opaque, unrotated quads.
     pub const EXACT: Self = Self { channel: 0, strays: 0.0 };
-    /// What they owe each other where colours are blended, tinted or lit.
+    /// How closely they must agree where colours are blended, tinted or lit.
     pub const BLENDED: Self = Self { channel: 2, strays: 0.0 };
-    /// What they owe each other where quads are rotated.
+    /// How closely they must agree where quads are rotated.
     pub const ROTATED: Self = Self { channel: 2, strays: 0.005 };
 }
 

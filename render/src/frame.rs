@@ -129,7 +129,7 @@ impl Flip {
     /// Rows become columns.
     pub const DIAGONAL: Self = Self(4);
 
-    /// Whether any of `other`'s mirrorings is among these, as `Input::has` asks of actions.
+    /// Whether any of `other`'s mirrorings is among these.
     pub fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
@@ -149,7 +149,7 @@ impl std::ops::BitOr for Flip {
 pub struct Lighting {
     /// The light that is everywhere. White, the default, leaves the picture as it is.
     pub ambient: Color,
-    /// Lights with a place.
+    /// The point and spot lights.
     pub lights: Vec<Light>,
     /// How many of the frame's quads lie under the light.
     pub lit_quads: usize,

@@ -14,7 +14,7 @@ pub struct Glow {
     pub area: Area,
     /// Its centre.
     pub position: Vec2,
-    /// The direction of a spot, as long as its edge is sharp. Zero for a point light.
+    /// The direction of a spot. Its length is how sharp the edge is. It is zero for a point light.
     pub axis: Vec2,
     /// How much of the light goes at right angles to `axis`, before that is held between 0 and 1.
     pub sideways: f32,

@@ -1,4 +1,5 @@
-//! What a renderer is given, and what it must do with it. Floats begin here.
+//! The interface to renderers: the [`Frame`] that a backend is given, the rules that turn it into
+//! pixels, and a [`conformance`] suite that checks a backend against those rules.
 
 pub mod conformance;
 mod difference;

@@ -1,9 +1,7 @@
 //! Blending, tinting and lighting, against values worked out from the rules.
 
-use glam::Vec2;
-
-use super::{ART, Backend, Case, Outcome, block, expect, frame, plain, sprite};
-use crate::{Color, Image, Light, Lighting, Quad, Tolerance};
+use super::*;
+use crate::{Light, Lighting};
 
 pub(super) const CASES: &[Case] = &[
     ("grey stays grey", no_gamma),
@@ -35,10 +33,8 @@ fn blending(backend: Backend) -> Outcome {
     expect_color(backend, [half_red, Color::WHITE, blue, Color::rgb(128, 0, 127)])?;
     expect_color(backend, [Color([255, 255, 0, 0]), Color::WHITE, blue, blue])?;
     expect_color(backend, [half_red, Color::WHITE, Color::TRANSPARENT, half_red])?;
-    expect_color(
-        backend,
-        [half_red, Color::WHITE, Color([0, 0, 255, 128]), Color([170, 0, 85, 192])],
-    )
+    let (half_blue, both) = (Color([0, 0, 255, 128]), Color([170, 0, 85, 192]));
+    expect_color(backend, [half_red, Color::WHITE, half_blue, both])
 }
 
 fn tints(backend: Backend) -> Outcome {
@@ -51,17 +47,11 @@ fn ambient(backend: Backend) -> Outcome {
     let quads = [block(PIXEL, Color::WHITE), block([1.0, 0.0, 1.0, 1.0], Color::WHITE)];
     let (dusk, dim) = (Color::rgb(255, 128, 0), Color([128, 64, 0, 128]));
     let mut frame = frame([3, 1], Color([128; 4]), &quads);
-    [(1, [dusk, Color::WHITE, dim]), (99, [dusk, dusk, dim])].into_iter().try_for_each(
-        |(lit_quads, row)| {
-            frame.lighting = Lighting { ambient: dusk, lights: Vec::new(), lit_quads };
-            expect(
-                backend,
-                &frame,
-                &Image::from_fn(3, 1, |x, _| row[x as usize]),
-                Tolerance::BLENDED,
-            )
-        },
-    )
+    for (lit_quads, row) in [(1, [dusk, Color::WHITE, dim]), (99, [dusk, dusk, dim])] {
+        frame.lighting = Lighting { ambient: dusk, lights: Vec::new(), lit_quads };
+        expect(backend, &frame, &Image::from_fn(3, 1, |x, _| row[x as usize]), Tolerance::BLENDED)?;
+    }
+    Ok(())
 }
 
 fn lights(backend: Backend) -> Outcome {
@@ -69,15 +59,14 @@ fn lights(backend: Backend) -> Outcome {
     let point =
         Light { position, radius: 2.5, color: Color::WHITE, direction: Vec2::X, spread: -1.0 };
     let broken = [Light { radius: f32::NAN, ..point }, Light { radius: -3.0, ..point }];
-    [
+    let cases = [
         (vec![point], [10, 114, 245, 245, 114, 10]),
         (vec![point; 2], [10, 218, 255, 255, 218, 10]),
         (vec![Light { color: Color([255, 255, 255, 51]), ..point }], [10, 31, 57, 57, 31, 10]),
         (vec![Light { spread: 0.5, ..point }], [10, 10, 10, 245, 114, 10]),
         (broken.to_vec(), [10; 6]),
-    ]
-    .into_iter()
-    .try_for_each(|(lights, row)| {
+    ];
+    cases.into_iter().try_for_each(|(lights, row)| {
         let grey = |level| Color::rgb(level, level, level);
         let mut frame = frame([6, 1], Color::WHITE, &[]);
         frame.lighting = Lighting { ambient: grey(10), lights, lit_quads: 0 };

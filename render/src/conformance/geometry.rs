@@ -2,10 +2,8 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
-use super::{
-    ART, Backend, Case, Outcome, block, expect, expect_sketch, frame, plain, sketch, sprite,
-};
-use crate::{Color, Flip, Image, Quad, Tolerance};
+use super::*;
+use crate::Flip;
 
 pub(super) const CASES: &[Case] = &[
     ("coverage", coverage),
@@ -21,8 +19,14 @@ pub(super) const CASES: &[Case] = &[
 const SIX_COLORS: &str = "RGB YCM";
 const ALL_SIX: [u16; 4] = [0, 0, 3, 2];
 
+/// Expects each quad, drawn alone from [`SIX_COLORS`], to make the sketch beside it.
+fn expect_each(backend: Backend, cases: &[(Quad, &str)]) -> Outcome {
+    backend.set_texture(ART, &sketch(SIX_COLORS))?;
+    cases.iter().try_for_each(|&(quad, rows)| expect_sketch(backend, &[quad], rows))
+}
+
 fn coverage(backend: Backend) -> Outcome {
-    [
+    let cases = [
         ([1.0, 1.0, 2.0, 1.0], ".... .WW. ...."),
         ([0.5, 0.5, 2.0, 1.0], "WW.. .... ...."),
         ([0.51, 0.51, 2.0, 1.0], ".... .WW. ...."),
@@ -31,24 +35,19 @@ fn coverage(backend: Backend) -> Outcome {
         ([-9.0, -9.0, 10.0, 11.0], "W... W... ...."),
         ([3.0, 2.0, 99.0, 99.0], ".... .... ...W"),
         ([-1e30, 1.0, 2e30, 1.0], ".... WWWW ...."),
-    ]
-    .into_iter()
-    .try_for_each(|(place, rows)| expect_sketch(backend, &[block(place, Color::WHITE)], rows))
+    ];
+    expect_each(backend, &cases.map(|(place, rows)| (block(place, Color::WHITE), rows)))
 }
 
 fn order(backend: Backend) -> Outcome {
     backend.set_texture(ART, &sketch(SIX_COLORS))?;
-    let quads = [
-        sprite([0.0, 0.0, 4.0, 1.0], [0, 0, 1, 1]),
-        block([1.0, 0.0, 3.0, 1.0], Color::WHITE),
-        sprite([2.0, 0.0, 1.0, 1.0], [2, 0, 1, 1]),
-    ];
-    expect_sketch(backend, &quads, "RWBW")
+    let red = sprite([0.0, 0.0, 4.0, 1.0], [0, 0, 1, 1]);
+    let blue = sprite([2.0, 0.0, 1.0, 1.0], [2, 0, 1, 1]);
+    expect_sketch(backend, &[red, block([1.0, 0.0, 3.0, 1.0], Color::WHITE), blue], "RWBW")
 }
 
 fn scaling(backend: Backend) -> Outcome {
-    backend.set_texture(ART, &sketch(SIX_COLORS))?;
-    [
+    let cases = [
         ([0.0, 0.0, 3.0, 2.0], SIX_COLORS),
         ([0.5, 0.5, 3.0, 2.0], "RGB. YCM. ...."),
         ([0.0, 0.0, 6.0, 4.0], "RRGGBB RRGGBB YYCCMM YYCCMM"),
@@ -56,70 +55,53 @@ fn scaling(backend: Backend) -> Outcome {
         ([0.5, 0.0, 9.0, 2.0], "RRRGGGBBB. YYYCCCMMM."),
         ([0.0, 0.0, 4.0, 2.0], "RGGB YCCM"),
         ([0.0, 0.0, 2.0, 1.0], "YM"),
-    ]
-    .into_iter()
-    .try_for_each(|(place, rows)| expect_sketch(backend, &[sprite(place, ALL_SIX)], rows))
+    ];
+    expect_each(backend, &cases.map(|(place, rows)| (sprite(place, ALL_SIX), rows)))
 }
 
 fn flips(backend: Backend) -> Outcome {
-    backend.set_texture(ART, &sketch(SIX_COLORS))?;
-    let flipped = [
-        SIX_COLORS, "BGR MCY", "YCM RGB", "MCY BGR", "RY GC BM", "YR CG MB", "BM GC RY", "MB CG YR",
-    ];
-    (0..).zip(flipped).try_for_each(|(bits, rows)| {
+    let flipped = |(bits, rows)| {
         let size = sketch(rows).size().as_vec2();
-        let quad = Quad { flip: Flip(bits), ..sprite([0.0, 0.0, size.x, size.y], ALL_SIX) };
-        expect_sketch(backend, &[quad], rows)
-    })
+        (Quad { flip: Flip(bits), ..sprite([0.0, 0.0, size.x, size.y], ALL_SIX) }, rows)
+    };
+    let straight = [SIX_COLORS, "BGR MCY", "YCM RGB", "MCY BGR"];
+    let diagonal = ["RY GC BM", "YR CG MB", "BM GC RY", "MB CG YR"];
+    expect_each(backend, &Vec::from_iter((0..).zip([straight, diagonal].concat()).map(flipped)))
 }
 
 fn rotation(backend: Backend) -> Outcome {
-    backend.set_texture(ART, &sketch(SIX_COLORS))?;
-    let turned = |rotation, quad| [Quad { rotation, ..quad }];
     let tall = sprite([-0.5, 0.5, 3.0, 2.0], ALL_SIX);
-    expect_sketch(backend, &turned(FRAC_PI_2, tall), "YR. CG. MB.")?;
-    expect_sketch(
-        backend,
-        &turned(FRAC_PI_2, Quad { flip: Flip::HORIZONTAL, ..tall }),
-        "MB CG YR",
-    )?;
-    expect_sketch(backend, &turned(PI, sprite([0.0, 0.0, 3.0, 2.0], ALL_SIX)), "MCY BGR")?;
-    let diamond = turned(FRAC_PI_4, block([1.0, 1.0, 3.0, 3.0], Color::WHITE));
-    expect_sketch(backend, &diamond, "..W.. .WWW. WWWWW .WWW. ..W..")
+    let cases = [
+        (FRAC_PI_2, tall, "YR. CG. MB."),
+        (FRAC_PI_2, Quad { flip: Flip::HORIZONTAL, ..tall }, "MB CG YR"),
+        (PI, sprite([0.0, 0.0, 3.0, 2.0], ALL_SIX), "MCY BGR"),
+        (FRAC_PI_4, block([1.0, 1.0, 3.0, 3.0], Color::WHITE), "..W.. .WWW. WWWWW .WWW. ..W.."),
+    ];
+    expect_each(backend, &cases.map(|(rotation, quad, rows)| (Quad { rotation, ..quad }, rows)))
 }
 
 fn stray_sources(backend: Backend) -> Outcome {
-    backend.set_texture(ART, &sketch(SIX_COLORS))?;
-    [
-        ([1, 1, 900, u16::MAX], "CM"),
-        ([3, 0, 1, 1], ".."),
-        ([0, 0, 0, 1], ".."),
-        ([u16::MAX; 4], ".."),
-    ]
-    .into_iter()
-    .try_for_each(|(source, rows)| {
-        expect_sketch(backend, &[sprite([0.0, 0.0, 2.0, 1.0], source)], rows)
-    })
+    let showing = |source| sprite([0.0, 0.0, 2.0, 1.0], source);
+    expect_each(backend, &[(showing([1, 1, 900, u16::MAX]), "CM")])?;
+    let empty = [[3, 0, 1, 1], [0, 0, 0, 1], [u16::MAX; 4]];
+    expect_each(backend, &empty.map(|source| (showing(source), "..")))
 }
 
 fn nonsense(backend: Backend) -> Outcome {
-    let whole = [0.0, 0.0, 2.0, 2.0];
-    let mut quads = Vec::new();
-    for number in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
-        quads.push(Quad { rotation: number, ..block(whole, Color::WHITE) });
-    }
-    for number in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MIN, -9.0] {
+    let (whole, not_finite) = ([0.0, 0.0, 2.0, 2.0], [f32::NAN, f32::INFINITY, f32::NEG_INFINITY]);
+    let turned = |place, rotation| Quad { rotation, ..block(place, Color::WHITE) };
+    let mut quads = Vec::from(not_finite.map(|rotation| turned(whole, rotation)));
+    for number in not_finite.into_iter().chain([f32::MIN, -9.0]) {
         for field in 0..4 {
             let mut place = whole;
             place[field] = number;
-            quads
-                .extend([0.0, 1.0].map(|rotation| Quad { rotation, ..block(place, Color::WHITE) }));
+            quads.extend([turned(place, 0.0), turned(place, 1.0)]);
         }
     }
     expect_sketch(backend, &quads, ".. ..")
 }
 
-/// A green tile with magenta around it in its atlas fills a blue view, as the camera creeps.
+/// A green tile with magenta around it in its atlas fills a blue view, as the camera moves by fractions of a pixel.
 fn tile_seams(backend: Backend) -> Outcome {
     let (green, magenta) = (Color::rgb(0, 255, 0), Color::rgb(255, 0, 255));
     let in_tile = |x: u32, y: u32| (1..=16).contains(&x) && (1..=16).contains(&y);
@@ -128,13 +110,11 @@ fn tile_seams(backend: Backend) -> Outcome {
     for zoom in [1.0, 1.5, 1.94, 3.0] {
         for offset in (0..=16).map(|sixteenths| sixteenths as f32 / 16.0) {
             let edge = |tile: u8| (f32::from(tile) * 16.0 - offset) * zoom;
-            let tile = |i: u8| {
-                sprite([edge(i % 6), edge(i / 6), 16.0 * zoom, 16.0 * zoom], [1, 1, 16, 16])
-            };
-            let tiles: Vec<_> = (0..24).map(tile).collect();
+            let places = (0..24).map(|i| [edge(i % 6), edge(i / 6), 16.0 * zoom, 16.0 * zoom]);
+            let tiles: Vec<_> = places.map(|place| sprite(place, [1, 1, 16, 16])).collect();
             let view = frame([80, 45], Color::rgb(0, 0, 255), &tiles);
             expect(backend, &view, &plain([80, 45], green), Tolerance::EXACT)
-                .map_err(|fault| fault.during(format!("zoom {zoom}, offset {offset}")))?;
+                .map_err(|error| error.during(format!("zoom {zoom}, offset {offset}")))?;
         }
     }
     Ok(())

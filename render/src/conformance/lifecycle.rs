@@ -1,9 +1,6 @@
 //! What a backend keeps from one call to the next, and what it refuses.
 
-use super::{
-    ART, Backend, Case, Fault, Outcome, block, expect, expect_sketch, frame, plain, sketch, sprite,
-};
-use crate::{Color, Image, Quad, RenderError, TextureId, Tolerance};
+use super::*;
 
 pub(super) const CASES: &[Case] = &[
     ("resizing through zero", resizing),
@@ -22,7 +19,7 @@ fn resizing(backend: Backend) -> Outcome {
         }
         let frame = frame(size, Color::BLACK, &[block([0.0, 0.0, 1.0, 1.0], Color::WHITE)]);
         expect(backend, &frame, &expected, Tolerance::EXACT)
-            .map_err(|fault| fault.during(format!("at {size:?}")))?;
+            .map_err(|error| error.during(format!("at {size:?}")))?;
     }
     Ok(())
 }
@@ -63,7 +60,7 @@ fn refusals(backend: Backend) -> Outcome {
     use RenderError::{TooLarge, UnknownTexture};
     if !matches!(results, [Err(UnknownTexture(_)), Err(TooLarge { .. }), Err(TooLarge { .. })]) {
         let asked = "an unknown texture, too wide a frame and too wide a texture";
-        return Err(Fault::new(format!("{asked} gave {results:?}")));
+        return Err(ConformanceError::new(format!("{asked} gave {results:?}"), None));
     }
     expect_sketch(backend, &[block([0.0, 0.0, 1.0, 1.0], Color::WHITE)], "W.")
 }

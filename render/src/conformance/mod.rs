@@ -21,92 +21,76 @@ use glam::Vec2;
 
 pub use self::random::{Features, agree};
 pub use self::reference::Reference;
-use super::{
-    Color, Difference, Frame, Image, Quad, RenderError, RenderHelper, TexelRect, TextureId,
-    Tolerance,
-};
+use crate::{Color, Difference, Frame, Image, Quad, TexelRect, TextureId, Tolerance};
+use crate::{RenderError, RenderHelper};
 
 type Backend<'a> = &'a mut dyn RenderHelper;
-type Outcome = Result<(), Fault>;
+type Outcome = Result<(), ConformanceError>;
 type Case = (&'static str, fn(Backend) -> Outcome);
 
 /// Runs every case, and reports all that fail. The backend's textures are overwritten.
-pub fn run(backend: &mut dyn RenderHelper) -> Result<(), Failures> {
-    let failed = cases().filter_map(|(name, case)| Some((name, case(backend).err()?)));
-    let failed: Vec<_> = failed.collect();
-    if failed.is_empty() { Ok(()) } else { Err(Failures(failed)) }
+pub fn run(backend: &mut dyn RenderHelper) -> Result<(), ConformanceError> {
+    let errors = cases().filter_map(|(name, case)| Some(case(backend).err()?.during(name)));
+    let failures: Vec<_> = errors.flat_map(|error| error.failures).collect();
+    if failures.is_empty() { Ok(()) } else { Err(ConformanceError { failures }) }
 }
 
 fn cases() -> impl Iterator<Item = Case> {
     [geometry::CASES, colors::CASES, lifecycle::CASES, random::CASES].concat().into_iter()
 }
 
-/// The name of each case that failed, and what went wrong in it.
-pub struct Failures(pub Vec<(&'static str, Fault)>);
+/// What a backend did wrong.
+#[derive(thiserror::Error)]
+#[error("{}", failures.iter().map(|it| it.0.as_str()).collect::<Vec<_>>().join("\n"))]
+pub struct ConformanceError {
+    /// For each case that failed, a message that begins with the case's name. The [`Difference`]
+    /// is there if the backend drew a wrong picture of the right size.
+    pub failures: Vec<(String, Option<Difference>)>,
+}
 
-impl fmt::Display for Failures {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.iter().try_for_each(|(name, fault)| writeln!(out, "{name}: {fault}"))
+impl ConformanceError {
+    fn new(message: impl fmt::Display, difference: Option<Difference>) -> Self {
+        Self { failures: vec![(message.to_string(), difference)] }
+    }
+
+    /// Puts `what` before each message.
+    fn during(mut self, what: impl fmt::Display) -> Self {
+        self.failures.iter_mut().for_each(|it| it.0 = format!("{what}: {}", it.0));
+        self
     }
 }
 
-/// The same as `Display`, since this is what `unwrap` shows.
-impl fmt::Debug for Failures {
+/// `unwrap` shows this, so it gives the messages and not every pixel.
+impl fmt::Debug for ConformanceError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "\n{self}")
     }
 }
 
-impl std::error::Error for Failures {}
-
-/// What a backend did wrong.
-#[derive(thiserror::Error)]
-#[error("{message}")]
-pub struct Fault {
-    /// In words.
-    pub message: String,
-    /// Where its picture was wrong, if it gave one of the right size.
-    pub difference: Option<Difference>,
-}
-
-impl Fault {
-    fn new(message: String) -> Self {
-        Self { message, difference: None }
-    }
-
-    fn during(self, what: impl fmt::Display) -> Self {
-        Self { message: format!("{what}: {self}"), ..self }
-    }
-}
-
-impl fmt::Debug for Fault {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.message)
-    }
-}
-
-impl From<RenderError> for Fault {
+impl From<RenderError> for ConformanceError {
     fn from(error: RenderError) -> Self {
-        Self::new(error.to_string())
+        Self::new(error, None)
     }
 }
 
-/// Draws `frame`, and holds the result against `expected`.
+/// Draws `frame`, and compares the result with `expected`.
 fn expect(backend: Backend, frame: &Frame, expected: &Image, tolerance: Tolerance) -> Outcome {
     backend.draw(frame)?;
     let actual = backend.read_pixels()?;
-    match Difference::between(expected, &actual) {
-        None => Err(Fault::new(format!("the size is {}, not {}", actual.size(), expected.size()))),
-        Some(difference) if difference.is_within(tolerance) => Ok(()),
-        Some(wrong) => Err(Fault { message: wrong.to_string(), difference: Some(wrong) }),
-    }
+    let difference = Difference::between(expected, &actual);
+    let message = match &difference {
+        Some(difference) if difference.is_within(tolerance) => return Ok(()),
+        Some(difference) => difference.to_string(),
+        None => format!("the size is {}, not {}", actual.size(), expected.size()),
+    };
+    Err(ConformanceError::new(message, difference))
 }
 
 /// Expects `quads`, over black, to make exactly the picture that `rows` spells.
 fn expect_sketch(backend: Backend, quads: &[Quad], rows: &str) -> Outcome {
     let expected = sketch(rows);
     let frame = frame(expected.size().into(), Color::BLACK, quads);
-    expect(backend, &frame, &expected, Tolerance::EXACT).map_err(|fault| fault.during(rows))
+    expect(backend, &frame, &expected, Tolerance::EXACT).map_err(|error| error.during(rows))
 }
 
 /// A picture with a letter for each pixel, and a space between rows.

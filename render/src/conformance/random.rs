@@ -3,12 +3,10 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 
-use super::{Backend, Case, Fault, Outcome, Reference, expect};
-use crate::{
-    Color, Flip, Frame, Image, Light, Lighting, Quad, RenderHelper, TexelRect, TextureId, Tolerance,
-};
+use super::*;
+use crate::{Flip, Light, Lighting};
 
 pub(super) const CASES: &[Case] = &[
     ("random opaque frames", |backend| like_reference(backend, Features::Opaque)),
@@ -53,28 +51,29 @@ pub fn agree(
     features: Features,
     seeds: Range<u64>,
     tolerance: Tolerance,
-) -> Result<(), Fault> {
+) -> Result<(), ConformanceError> {
     for seed in seeds {
-        let mut dice = Dice { rng: Rng::with_seed(seed), features };
+        let mut generator = Generator { rng: Rng::with_seed(seed), features };
         for (id, size) in (1..).zip(TEXTURE_SIZES) {
-            let image = dice.texture(size);
+            let image = generator.texture(size);
             trusted.set_texture(TextureId(id), &image)?;
             tested.set_texture(TextureId(id), &image)?;
         }
-        let frame = dice.frame();
+        let frame = generator.frame();
         trusted.draw(&frame)?;
         expect(tested, &frame, &trusted.read_pixels()?, tolerance)
-            .map_err(|fault| fault.during(format!("seed {seed}")))?;
+            .map_err(|error| error.during(format!("seed {seed}")))?;
     }
     Ok(())
 }
 
-struct Dice {
+/// Makes random textures and frames.
+struct Generator {
     rng: Rng,
     features: Features,
 }
 
-impl Dice {
+impl Generator {
     /// True half of the time, if frames may have `feature`.
     fn uses(&mut self, feature: Features) -> bool {
         self.features >= feature && self.rng.bool()

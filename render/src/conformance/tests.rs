@@ -13,7 +13,7 @@ struct Broken {
     textures: Vec<TextureId>,
 }
 
-fn sound() -> Broken {
+fn unbroken() -> Broken {
     Broken {
         inner: Reference::default(),
         spoil_frame: |_| {},
@@ -54,13 +54,13 @@ impl RenderHelper for Broken {
 #[track_caller]
 fn assert_fails(case: &str, mut backend: Broken) {
     let (_, case) = cases().find(|(name, _)| *name == case).expect("there is such a case");
-    case(&mut sound()).unwrap();
+    case(&mut unbroken()).unwrap();
     assert!(case(&mut backend).is_err());
 }
 
 #[test]
 fn mistakes_with_quads_are_caught() {
-    let spoiling = |spoil_quad| Broken { spoil_quad, ..sound() };
+    let spoiling = |spoil_quad| Broken { spoil_quad, ..unbroken() };
     assert_fails("coverage", spoiling(|quad| quad.position += 0.25));
     assert_fails("scaling", spoiling(|quad| quad.size = quad.size.min(Vec2::splat(4.0))));
     assert_fails("flips", spoiling(|quad| quad.flip = Flip(quad.flip.0 & 3)));
@@ -78,7 +78,7 @@ fn mistakes_with_quads_are_caught() {
 
 #[test]
 fn mistakes_with_frames_are_caught() {
-    let spoiling = |spoil_frame| Broken { spoil_frame, ..sound() };
+    let spoiling = |spoil_frame| Broken { spoil_frame, ..unbroken() };
     assert_fails("order", spoiling(|frame| frame.quads.sort_by_key(|quad| quad.texture)));
     assert_fails("blending", spoiling(|frame| frame.clear.0[3] = 255));
     assert_fails("ambient light", spoiling(|frame| frame.lighting.lit_quads = usize::MAX));
@@ -89,18 +89,19 @@ fn mistakes_with_frames_are_caught() {
 
 #[test]
 fn mistakes_with_pixels_and_textures_are_caught() {
-    let spoiling = |spoil_pixel| Broken { spoil_pixel, ..sound() };
+    let spoiling = |spoil_pixel| Broken { spoil_pixel, ..unbroken() };
     let encode = |pixel: &mut Color| pixel.0[0] = (u16::from(pixel.0[0]) * 255).isqrt() as u8;
     assert_fails("grey stays grey", spoiling(encode as fn(&mut Color)));
     assert_fails("random blended frames", spoiling(|pixel| pixel.0[1] ^= 4));
-    assert_fails("replacing a texture", Broken { keeps_first_texture: true, ..sound() });
+    assert_fails("replacing a texture", Broken { keeps_first_texture: true, ..unbroken() });
 }
 
 #[test]
 fn a_run_names_every_case_that_fails_and_no_other() {
-    let mut backend = Broken { spoil_quad: |quad| quad.rotation *= -1.0, ..sound() };
-    let failures = run(&mut backend).unwrap_err();
-    let names: Vec<_> = failures.0.iter().map(|(name, _)| *name).collect();
+    let mut backend = Broken { spoil_quad: |quad| quad.rotation *= -1.0, ..unbroken() };
+    let error = run(&mut backend).unwrap_err();
+    let names: Vec<_> = error.failures.iter().filter_map(|it| it.0.split(':').next()).collect();
     assert_eq!(names, ["rotation", "random rotated frames"]);
-    assert!(failures.to_string().starts_with("rotation: YR. CG. MB.: 6 of 9 pixels differ"));
+    assert!(error.failures.iter().all(|(_, difference)| difference.is_some()));
+    assert!(error.to_string().starts_with("rotation: YR. CG. MB.: 6 of 9 pixels differ"));
 }
