@@ -67,7 +67,15 @@ impl Client {
         if let Some((packet, to)) = self.netcode.update(elapsed) {
             self.socket.send(packet, to);
         }
-        self.take_packets(&mut mail);
+        let Self { socket, netcode, link, has_joined, .. } = self;
+        socket.receive(|packet, from| {
+            if from == netcode.server_addr() {
+                guarded(|| netcode.process_packet(packet).map(|payload| link.take_packet(payload)));
+            }
+            if netcode.is_connected() && !std::mem::replace(has_joined, true) {
+                mail.push(link.notice(JOINED));
+            }
+        });
         self.link.collect(&mut mail, &mut self.errors);
         let ending = self.netcode.disconnect_reason();
         let failure = match ending {
@@ -105,18 +113,6 @@ impl Client {
     /// What has gone wrong since the last call.
     pub fn take_errors(&mut self) -> Vec<NetError> {
         std::mem::take(&mut self.errors.0)
-    }
-
-    fn take_packets(&mut self, mail: &mut Vec<Message>) {
-        let Self { socket, netcode, link, has_joined, .. } = self;
-        socket.receive(|packet, from| {
-            if from == netcode.server_addr() {
-                guarded(|| netcode.process_packet(packet).map(|payload| link.take_packet(payload)));
-            }
-            if netcode.is_connected() && !std::mem::replace(has_joined, true) {
-                mail.push(link.notice(JOINED));
-            }
-        });
     }
 
     fn leave(&mut self) {

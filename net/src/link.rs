@@ -18,7 +18,7 @@ const RESEND_AFTER: Duration = Duration::from_millis(150);
 /// Further errors are dropped until these have been taken.
 const MOST_ERRORS: usize = 64;
 
-/// What one end puts up with.
+/// The limits that one end sets on its connections.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// How many clients a server takes at once, up to 1,024. Default: 32.
@@ -111,7 +111,7 @@ impl Link {
         Self { peer, renet, limits, allowance, is_garbled: false }
     }
 
-    /// The news that the other end has come or gone.
+    /// A message of the kind [`JOINED`] or [`LEFT`], from the other end.
     pub(crate) fn notice(&self, kind: &'static str) -> Message {
         let mut notice = Message::new(kind);
         notice.from = self.peer.clone();
@@ -170,11 +170,9 @@ impl Link {
     }
 
     fn decode(&self, bytes: &[u8]) -> Result<Message, NetErrorKind> {
-        if bytes.len() > self.limits.message_bytes {
-            return Err(NetErrorKind::TooLarge {
-                bytes: bytes.len(),
-                limit: self.limits.message_bytes,
-            });
+        let limit = self.limits.message_bytes;
+        if bytes.len() > limit {
+            return Err(NetErrorKind::TooLarge { bytes: bytes.len(), limit });
         }
         let Ok((mut message, [])) = postcard::take_from_bytes::<Message>(bytes) else {
             return Err(NetErrorKind::Malformed);

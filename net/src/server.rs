@@ -20,13 +20,13 @@ pub struct Server {
     socket: Socket,
     address: SocketAddr,
     netcode: NetcodeServer,
-    guests: Guests,
+    peers: Peers,
     last_update: Instant,
 }
 
 /// The clients, and what they have said since mail was last taken.
 #[derive(Default)]
-struct Guests {
+struct Peers {
     /// By the id that each client chose for the transport.
     links: BTreeMap<u64, Link>,
     limits: Limits,
@@ -52,14 +52,8 @@ impl Server {
             public_addresses: vec![address],
             authentication: ServerAuthentication::Unsecure,
         });
-        let guests = Guests { limits, ..Guests::default() };
-        Ok(Self {
-            socket: Socket::new(socket)?,
-            address,
-            netcode,
-            guests,
-            last_update: Instant::now(),
-        })
+        let (socket, peers) = (Socket::new(socket)?, Peers { limits, ..Peers::default() });
+        Ok(Self { socket, address, netcode, peers, last_update: Instant::now() })
     }
 
     /// Where it listens.
@@ -69,32 +63,32 @@ impl Server {
 
     /// How many clients are connected.
     pub fn clients(&self) -> usize {
-        self.guests.links.len()
+        self.peers.links.len()
     }
 
     /// The mail for the next tick. Each client's begins with [`JOINED`] and ends with [`LEFT`].
     pub fn receive(&mut self) -> Vec<Message> {
-        let Self { socket, netcode, guests, .. } = self;
+        let Self { socket, netcode, peers, .. } = self;
         let elapsed = lap(&mut self.last_update);
         netcode.update(elapsed);
-        guests.links.values_mut().for_each(|link| link.advance(elapsed));
+        peers.links.values_mut().for_each(|link| link.advance(elapsed));
         socket.receive(|packet, from| {
-            guarded(|| guests.handle(netcode.process_packet(from, packet), socket));
+            guarded(|| peers.handle(netcode.process_packet(from, packet), socket));
         });
         for id in netcode.clients_id() {
             let silence = netcode.time_since_last_received_packet(id).unwrap_or_default();
-            let has_failed = guests.hear(id, silence);
+            let has_failed = peers.collect(id, silence);
             let outcome =
                 if has_failed { netcode.disconnect(id) } else { netcode.update_client(id) };
-            guests.handle(outcome, socket);
+            peers.handle(outcome, socket);
         }
-        std::mem::take(&mut guests.mail)
+        std::mem::take(&mut peers.mail)
     }
 
     /// Sends a world's outbox. Call it every tick, since it also repeats whatever was lost.
     pub fn send(&mut self, outbox: impl IntoIterator<Item = Outgoing>) {
-        outbox.into_iter().for_each(|outgoing| self.guests.post(outgoing));
-        for (&id, link) in &mut self.guests.links {
+        outbox.into_iter().for_each(|outgoing| self.peers.post(outgoing));
+        for (&id, link) in &mut self.peers.links {
             for payload in link.packets() {
                 if let Ok((to, packet)) = self.netcode.generate_payload_packet(id, &payload) {
                     self.socket.send(packet, to);
@@ -105,7 +99,7 @@ impl Server {
 
     /// What has gone wrong since the last call.
     pub fn take_errors(&mut self) -> Vec<NetError> {
-        std::mem::take(&mut self.guests.errors.0)
+        std::mem::take(&mut self.peers.errors.0)
     }
 }
 
@@ -113,12 +107,12 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         for id in self.netcode.clients_id() {
-            self.guests.handle(self.netcode.disconnect(id), &self.socket);
+            self.peers.handle(self.netcode.disconnect(id), &self.socket);
         }
     }
 }
 
-impl Guests {
+impl Peers {
     fn handle(&mut self, outcome: ServerResult, socket: &Socket) {
         match outcome {
             ServerResult::None => {}
@@ -144,7 +138,7 @@ impl Guests {
     }
 
     /// Collects a client's mail, and returns whether its connection must end.
-    fn hear(&mut self, id: u64, silence: Duration) -> bool {
+    fn collect(&mut self, id: u64, silence: Duration) -> bool {
         let Some(link) = self.links.get_mut(&id) else { return true };
         link.collect(&mut self.mail, &mut self.errors);
         link.failure(silence).map(|kind| self.errors.report(&link.peer, kind)).is_some()

@@ -16,27 +16,15 @@ const FAR: f64 = 30.0;
 /// A game's `[sounds]`, matched against events.
 #[derive(Clone, Debug)]
 pub struct Cues {
-    /// Those that name someone come first, because the first match wins.
-    cues: Vec<Cue>,
-}
-
-#[derive(Clone, Debug)]
-struct Cue {
-    event: String,
-    /// An id or a tag.
-    who: Option<String>,
-    sound: Sound,
+    /// Each key with its sound. Keys that name someone come first, because the first match wins.
+    cues: Vec<(String, Sound)>,
 }
 
 impl Cues {
     /// Reads keys of the forms `EVENT` and `EVENT:ID_OR_TAG`.
     pub fn new(settings: &Settings) -> Self {
-        let cue = |(key, sound): (&String, &Sound)| {
-            let (event, who) = split(key);
-            Cue { event: event.into(), who: who.map(String::from), sound: sound.clone() }
-        };
-        let mut cues: Vec<_> = settings.sounds.iter().map(cue).collect();
-        cues.sort_by_key(|cue| cue.who.is_none());
+        let mut cues = Vec::from_iter(settings.sounds.clone());
+        cues.sort_by_key(|(key, _)| split(key).1.is_none());
         Self { cues }
     }
 
@@ -44,24 +32,18 @@ impl Cues {
     pub fn heard(&self, world: &World) -> Vec<Sound> {
         let mut loudness = Vec::new();
         for event in world.events() {
-            let matches = |cue: &Cue| event.matches(world, &cue.event, cue.who.as_deref());
-            if let Some(index) = self.cues.iter().position(matches) {
+            let mut keys = self.cues.iter().map(|(key, _)| split(key));
+            if let Some(index) = keys.position(|(name, who)| event.matches(world, name, who)) {
                 loudness.resize(self.cues.len(), 0.0);
                 loudness[index] = nearness(event, world).max(loudness[index]);
             }
         }
-        let audible = self.cues.iter().zip(loudness).filter(|&(_, loudness)| loudness > 0.0);
-        audible
-            .map(|(cue, loudness)| Sound {
-                volume: cue.sound.volume * loudness,
-                ..cue.sound.clone()
-            })
-            .collect()
+        let audible = self.cues.iter().zip(loudness).filter(|&(_, share)| share > 0.0);
+        audible.map(|((_, it), share)| Sound { volume: it.volume * share, ..it.clone() }).collect()
     }
 
     pub(crate) fn named(&self, name: &str) -> Option<&Sound> {
-        let cue = self.cues.iter().find(|cue| cue.who.is_none() && same_name(&cue.event, name))?;
-        Some(&cue.sound)
+        self.cues.iter().find(|(key, _)| same_name(key, name)).map(|(_, sound)| sound)
     }
 }
 
@@ -77,6 +59,7 @@ fn nearness(event: &Event, world: &World) -> f32 {
     ((FAR - distance) / (FAR - NEAR)).clamp(0.0, 1.0) as f32
 }
 
+/// The event of a key, and the id or tag after its colon.
 fn split(key: &str) -> (&str, Option<&str>) {
     key.split_once(':').map_or((key, None), |(event, who)| (event.trim(), Some(who.trim())))
 }

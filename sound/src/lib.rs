@@ -16,19 +16,19 @@
 //! # Ok::<(), gamma_levels::Diagnostics>(())
 //! ```
 
+mod command;
 mod cues;
 #[cfg_attr(not(feature = "playback"), path = "silence.rs")]
 mod playback;
 mod speakers;
-mod volumes;
 
 use std::collections::HashSet;
 
 use gamma_levels::{Diagnostic, Diagnostics, Settings};
 
+pub use command::Volumes;
 pub use cues::{Cues, MENU_CHOSEN, MENU_MOVED};
 pub use speakers::Speakers;
-pub use volumes::Volumes;
 
 /// Decodes every sound of a game, and reports the damaged ones and the misspelt events.
 pub fn check(settings: &Settings) -> Diagnostics {

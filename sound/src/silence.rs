@@ -2,7 +2,7 @@
 
 use gamma_levels::Sound;
 
-use crate::Volumes;
+use crate::command::Command;
 
 pub(crate) struct Playback;
 
@@ -11,16 +11,10 @@ impl Playback {
         Self
     }
 
-    pub(crate) fn prepare(&self, _: Vec<Sound>) {}
-
-    pub(crate) fn play(&self, _: Sound) {}
-
-    pub(crate) fn set_music(&self, _: Option<Sound>) {}
-
-    pub(crate) fn set_volumes(&self, _: Volumes) {}
+    pub(crate) fn send(&self, _: Command) {}
 }
 
-/// There is no decoder to find fault with.
+/// Without a decoder, every file passes.
 pub(crate) fn decode(_: &Sound) -> Result<(), String> {
     Ok(())
 }

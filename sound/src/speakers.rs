@@ -3,6 +3,7 @@
 use gamma_engine::World;
 use gamma_levels::{Settings, Sound};
 
+use crate::command::Command;
 use crate::playback::Playback;
 use crate::{Cues, Volumes};
 
@@ -24,13 +25,13 @@ impl Speakers {
     /// Starts in silence. The music begins with the first [`observe`](Self::observe).
     pub fn new(settings: &Settings) -> Self {
         let playback = Playback::start();
-        playback.prepare(settings.sounds.values().cloned().collect());
+        playback.send(Command::Prepare(settings.sounds.values().cloned().collect()));
         Self { playback, cues: Cues::new(settings), music: settings.music.clone(), level: None }
     }
 
     /// Takes the sounds of a game that was loaded again. Music that is unchanged plays on.
     pub fn set_settings(&mut self, settings: &Settings) {
-        self.playback.prepare(settings.sounds.values().cloned().collect());
+        self.playback.send(Command::Prepare(settings.sounds.values().cloned().collect()));
         (self.cues, self.music, self.level) = (Cues::new(settings), settings.music.clone(), None);
     }
 
@@ -38,26 +39,26 @@ impl Speakers {
     pub fn observe(&mut self, world: &World) {
         self.play_music_of(world.level());
         for sound in self.cues.heard(world) {
-            self.playback.play(sound);
+            self.playback.send(Command::Play(sound));
         }
     }
 
     /// Plays a level's music with no step, as behind a title. Music that is on already plays on.
     pub fn play_music_of(&mut self, level: usize) {
         if self.level.replace(level) != Some(level) {
-            self.playback.set_music(self.music.get(level).cloned().flatten());
+            self.playback.send(Command::Music(self.music.get(level).cloned().flatten()));
         }
     }
 
     /// Plays the effect that `[sounds]` has under this name, if any, such as [`MENU_MOVED`](crate::MENU_MOVED).
     pub fn play(&self, name: &str) {
         if let Some(sound) = self.cues.named(name) {
-            self.playback.play(sound.clone());
+            self.playback.send(Command::Play(sound.clone()));
         }
     }
 
     /// Changes the volumes, of what is playing too.
     pub fn set_volumes(&self, volumes: Volumes) {
-        self.playback.set_volumes(volumes);
+        self.playback.send(Command::Volumes(volumes));
     }
 }

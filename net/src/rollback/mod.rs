@@ -6,10 +6,7 @@
 pub(crate) mod wire;
 
 use gamma_engine::{Input, TICKS_PER_SECOND, World};
-use ggrs::{
-    DesyncDetection, GgrsError, GgrsEvent, GgrsRequest, P2PSession, PlayerType, SessionBuilder,
-    SessionState,
-};
+use ggrs::{GgrsError, GgrsEvent, GgrsRequest, PlayerType, SessionState};
 pub use wire::Wire;
 
 use crate::socket::guarded;
@@ -20,6 +17,9 @@ const MOST_GUESSES: usize = 12;
 const INPUT_DELAY: usize = 2;
 /// Enough that a tick is still there on the call that confirms it.
 const SNAPSHOTS: usize = 2 * (MOST_GUESSES + INPUT_DELAY);
+
+/// The peers compare their hashes every so many ticks.
+const HASH_INTERVAL: u32 = TICKS_PER_SECOND / 2;
 
 struct Types;
 
@@ -48,7 +48,7 @@ pub enum RollbackError {
 
 /// One of the two peers.
 pub struct Rollback {
-    session: P2PSession<Types>,
+    session: ggrs::P2PSession<Types>,
     player: usize,
     world: World,
     /// The world's tick when the session began.
@@ -75,10 +75,10 @@ impl Rollback {
         player: usize,
         wire: impl ggrs::NonBlockingSocket<()> + 'static,
     ) -> Result<Self, RollbackError> {
-        let session = SessionBuilder::<Types>::new()
+        let session = ggrs::SessionBuilder::<Types>::new()
             .with_max_prediction_window(MOST_GUESSES)
             .with_input_delay(INPUT_DELAY)
-            .with_desync_detection_mode(DesyncDetection::On { interval: TICKS_PER_SECOND / 2 })
+            .with_desync_detection_mode(ggrs::DesyncDetection::On { interval: HASH_INTERVAL })
             .add_player(PlayerType::Local, player)?
             .add_player(PlayerType::Remote(()), player ^ 1)?
             .start_p2p_session(wire)?;
@@ -101,14 +101,13 @@ impl Rollback {
     pub fn advance(&mut self, input: Input) -> Result<(), RollbackError> {
         let requests = if self.is_garbled { None } else { guarded(|| self.requests(input)) };
         self.is_garbled = requests.is_none();
-        requests
-            .ok_or(RollbackError::Garbled)??
-            .into_iter()
-            .for_each(|request| self.grant(request));
+        for request in requests.ok_or(RollbackError::Garbled)?? {
+            self.grant(request);
+        }
         Ok(())
     }
 
-    /// All that ggrs does in a tick. It asserts that the other peer's numbers make sense.
+    /// All that ggrs does in a tick. It panics if the other peer's numbers make no sense.
     fn requests(&mut self, input: Input) -> Result<Vec<GgrsRequest<Types>>, RollbackError> {
         self.session.poll_remote_clients();
         for event in self.session.events() {

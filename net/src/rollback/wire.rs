@@ -10,7 +10,7 @@ const INPUTS_KIND: u32 = 2;
 /// Several times what the most inputs that ggrs leaves unacknowledged take.
 const MOST_INPUT_BYTES: usize = 4096;
 
-/// The way to the other peer. It can pretend to be worse than it is, to try a game out.
+/// The connection to the other peer. It can simulate delay and loss, to try a game out.
 pub struct Wire {
     socket: Socket,
     peer: SocketAddr,

@@ -12,7 +12,7 @@ const RATES: std::ops::RangeInclusive<u32> = 1000..=384_000;
 
 /// All of a file's samples, or why there are none.
 pub(crate) fn decode(sound: &Sound) -> Result<StaticSoundData, String> {
-    // The decoder divides by what a damaged header says.
+    // The decoder divides by numbers in the header, and so panics on some damaged files.
     std::panic::catch_unwind(|| decode_whole(sound.bytes.clone()))
         .unwrap_or_else(|_| Err("it is damaged".into()))
 }
@@ -23,7 +23,10 @@ fn decode_whole(bytes: std::sync::Arc<[u8]>) -> Result<StaticSoundData, String> 
     if stated > MOST_FRAMES {
         return Err(format!("its header states {stated} samples, over the limit of {MOST_FRAMES}"));
     }
-    let data = StaticSoundData::from_cursor(Cursor::new(bytes)).map_err(explain)?;
+    let data = StaticSoundData::from_cursor(Cursor::new(bytes)).map_err(|error| match error {
+        FromFileError::UnsupportedChannelConfiguration => "it has more than two channels".into(),
+        error => format!("it is damaged, or of another format ({error})"),
+    })?;
     if data.frames.is_empty() {
         Err("it holds no sound".into())
     } else if !RATES.contains(&data.sample_rate) {
@@ -32,13 +35,6 @@ fn decode_whole(bytes: std::sync::Arc<[u8]>) -> Result<StaticSoundData, String> 
         Err("it holds samples that are not numbers".into())
     } else {
         Ok(data)
-    }
-}
-
-fn explain(error: FromFileError) -> String {
-    match error {
-        FromFileError::UnsupportedChannelConfiguration => "it has more than two channels".into(),
-        error => format!("it is damaged, or of another format ({error})"),
     }
 }
 

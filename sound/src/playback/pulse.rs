@@ -83,7 +83,7 @@ fn stream_parameters() -> protocol::PlaybackStreamParams {
 
 struct Server {
     socket: BufReader<UnixStream>,
-    /// Of the protocol: the newest that both sides speak.
+    /// The newest version of the protocol that both sides speak.
     version: u16,
 }
 
