@@ -5,10 +5,11 @@ use std::sync::Arc;
 use etagere::{AtlasAllocator, size2};
 use gamma_engine::render::{Color, Image, Quad, RenderError, RenderHelper, TextureId};
 use gamma_look::{Assets, ImageFile};
-use glam::UVec2;
-use static_aabb2d_index::{StaticAABB2DIndex, StaticAABB2DIndexBuilder};
+use glam::{DVec2, UVec2};
 
 use crate::graphic::Graphic;
+use crate::rect::Rect;
+use crate::rect_index::{RectIndex, Search};
 
 /// The texture of the letters. The pages of the atlas follow it.
 pub(crate) const GLYPH_TEXTURE: TextureId = TextureId(1);
@@ -33,15 +34,14 @@ pub(crate) struct Atlas {
     places: BTreeMap<ImageKey, Graphic>,
     /// How many images are on no texture yet.
     pending: usize,
-    /// Memory that searches of a page reuse.
-    stack: Vec<usize>,
+    search: Search,
 }
 
 /// One texture.
 struct Page {
     entries: Vec<Entry>,
     /// Finds the entry that holds a texel.
-    index: StaticAABB2DIndex<f32>,
+    index: RectIndex,
     /// Whether the backend has every entry that is shown.
     is_uploaded: bool,
 }
@@ -83,17 +83,12 @@ impl Atlas {
             }
         }
         let pages = pages.into_iter().map(Page::new).collect();
-        Self { assets, pages, places, pending, stack: Vec::new() }
+        Self { assets, pages, places, pending, search: Search::default() }
     }
 
-    /// The whole of an image, and what its file says about it.
-    pub(crate) fn find(
-        &self,
-        path: &str,
-        color_key: Option<Color>,
-    ) -> Option<(Graphic, &ImageFile)> {
-        let graphic = self.places.get(&image_key(path, color_key))?;
-        Some((*graphic, self.assets.image_file(path)?))
+    /// The whole of an image with that colour `key`, and what its file says about it.
+    pub(crate) fn find(&self, path: &str, key: Option<Color>) -> Option<(Graphic, &ImageFile)> {
+        Some((*self.places.get(&image_key(path, key))?, self.assets.image_file(path)?))
     }
 
     /// Says that the next backend has none of the textures.
@@ -124,10 +119,9 @@ impl Atlas {
     fn show(&mut self, quad: &Quad) -> Result<(), RenderError> {
         let number = quad.texture.0.checked_sub(FIRST_PAGE);
         let Some(page) = number.map(|it| &mut self.pages[usize::from(it)]) else { return Ok(()) };
-        let [x, y] = [quad.source.x, quad.source.y].map(|at| f32::from(at) + 0.5);
-        let mut found = None;
-        page.index.visit_query_with_stack(x, y, x, y, &mut |at| found = Some(at), &mut self.stack);
-        if let Some(entry) = found.map(|at| &mut page.entries[at]).filter(|it| !it.is_shown) {
+        let texel = DVec2::new(quad.source.x.into(), quad.source.y.into()) + 0.5;
+        let found = page.index.find(Rect::at(texel, DVec2::ZERO), &mut self.search).first();
+        if let Some(entry) = found.map(|&at| &mut page.entries[at]).filter(|it| !it.is_shown) {
             entry.image()?;
             (entry.is_shown, page.is_uploaded) = (true, false);
             self.pending -= 1;
@@ -138,16 +132,8 @@ impl Atlas {
 
 impl Page {
     fn new(entries: Vec<Entry>) -> Self {
-        let mut index = StaticAABB2DIndexBuilder::new(entries.len());
-        for entry in &entries {
-            let [min, max] = [entry.corner, entry.corner + entry.file.size].map(|it| it.as_vec2());
-            index.add(min.x, min.y, max.x, max.y);
-        }
-        Self {
-            entries,
-            index: index.build().expect("each entry has been added"),
-            is_uploaded: false,
-        }
+        let area = |entry: &Entry| Rect::at(entry.corner.into(), entry.file.size.into());
+        Self { index: RectIndex::new(entries.iter().map(area)), entries, is_uploaded: false }
     }
 
     /// The texture, which is just large enough for the entries that are shown.

@@ -18,7 +18,7 @@ const MAX_QUADS: usize = 4_000_000;
 /// still things keep their spacing wherever the camera goes.
 pub(crate) struct Canvas<'a> {
     pub quads: &'a mut Vec<Quad>,
-    /// How many of the first `quads` only hold room for others. It is 0 without shortcuts.
+    /// How many of the first `quads` only hold room for others. See `shortcuts/loan.rs`.
     pub reserved: usize,
     /// The part that is on screen. Its corners are whole.
     pub visible: Rect,
@@ -71,6 +71,11 @@ impl<'a> Canvas<'a> {
             let (position, size) = self.on_screen(area);
             self.quads.push(graphic.quad(position, size));
         }
+    }
+
+    /// As [`put`](Self::put), but the size is rounded first, so it does not waver as `area` moves.
+    pub(crate) fn put_steady(&mut self, graphic: Graphic, area: Rect) {
+        self.put(graphic, Rect::at(area.min, snap(area.size())));
     }
 
     /// The position and the size of the whole pixels of the screen that `area` takes.

@@ -1,12 +1,11 @@
 //! One frame of a level, drawn by the painter's algorithm: the sky; the terrain and the entities in
 //! the order of their [`Depth`](crate::depth::Depth), with each background and editor's layer just
-//! behind the entities of its own `z`; the particles; and then the light on all of that.
+//! behind the entities of its own `z`; the particles; the light on all of that; and a fade.
 
 use gamma_engine::render::{Color, Frame};
 use glam::DVec2;
 
-use crate::backdrop::{draw_background, draw_sky, runs_out};
-use crate::camera::Viewport;
+use crate::backdrop::{draw_background, draw_sky};
 use crate::canvas::Canvas;
 use crate::context::DrawContext;
 use crate::layers::draw_layer;
@@ -19,23 +18,21 @@ use crate::state::SceneState;
 use crate::view::Framing;
 
 /// The pixels to a unit, and the part of the canvas that is on a screen of that size.
-pub(crate) fn view_of(cx: &DrawContext, state: &SceneState, screen: DVec2) -> (DVec2, Rect) {
+fn view_of(cx: &DrawContext, state: &SceneState, screen: DVec2) -> (DVec2, Rect) {
     if cx.framing != Framing::Follow {
-        return cx.framing.fit(cx.look, cx.world, screen);
+        return cx.framing.fit(cx.look, cx.level, screen);
     }
-    let exposes_backdrop = &|asked, wider| runs_out(cx, asked, wider);
-    let viewport = Viewport { look: cx.look, screen, level: cx.level, exposes_backdrop };
-    let (unit, visible) = state.camera.view(&viewport, cx.moment.alpha);
+    let (unit, visible) = state.camera.view(cx, screen);
     (DVec2::splat(unit), visible.moved(snap(state.effects.shake(cx.moment) * unit)))
 }
 
-/// Replaces the quads and lights of `frame` with those of the level.
-pub(crate) fn compose(
+/// Replaces the quads and lights of `frame` with those of the level, and gives the level's canvas.
+pub(crate) fn compose<'f>(
     cx: &DrawContext,
     state: &mut SceneState,
-    frame: &mut Frame,
-    (unit, visible): (DVec2, Rect),
-) {
+    frame: &'f mut Frame,
+) -> Canvas<'f> {
+    let (unit, visible) = view_of(cx, state, frame.size.as_dvec2());
     let SceneState { entities, names, search, effects, loan, .. } = state;
     if let Some(loan) = loan.take() {
         loan.repay(&mut entities.buckets, &mut frame.quads);
@@ -76,4 +73,8 @@ pub(crate) fn compose(
         effects.draw_particles(cx, canvas);
         light(cx, canvas, &mut frame.lighting, names);
     }
+    if cx.framing == Framing::Follow {
+        effects.draw_fade(&mut Canvas::screen(&mut frame.quads, frame.size), cx.moment);
+    }
+    Canvas::new(&mut frame.quads, visible, unit)
 }

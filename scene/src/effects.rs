@@ -99,7 +99,7 @@ impl Effects {
         self.fade.take_if(|fade| fade.1 >= now.tick);
     }
 
-    /// For a change of level, which renumbers the effects.
+    /// Forgets the bursts. A change of level needs this, because it renumbers the effects.
     pub(crate) fn clear_particles(&mut self) {
         self.bursts.clear();
     }
@@ -142,6 +142,7 @@ impl Burst {
             * particles.size.unwrap_or(0.2);
         let age = moment.seconds_since(self.tick);
         let fall = DVec2::NEG_Y * particles.gravity.unwrap_or(0.0) * age * age / 2.0;
+        let graphic = sprite.idle.at(moment.milliseconds_since(self.tick)).tinted(tint);
         let count = particles.count.unwrap_or(10).min(Particles::MAX_COUNT);
         for index in 0..count {
             let random = |which: u64| noise(self.seed, u64::from(index) * 5 + which);
@@ -149,7 +150,7 @@ impl Burst {
             if spent >= 1.0 {
                 continue;
             }
-            // Each has its own slice of the fan, so that a few of them still look like a self.
+            // Each has its own slice of the fan, so that even a few of them spread evenly.
             let across = (f64::from(index) + random(1)) / f64::from(count) - 0.5;
             let degrees =
                 particles.direction.unwrap_or(90.0) + across * particles.angle.unwrap_or(360.0);
@@ -158,7 +159,7 @@ impl Burst {
             let scatter = or_zero(particles.area) * (DVec2::new(random(3), random(4)) - 0.5);
             let centre = self.centre + or_zero(particles.offset) + scatter + travel + fall;
             let area = canvas.project(Rect::around(centre, shape * (1.0 - spent * spent)));
-            sprite.draw_stretched(canvas, area, moment.milliseconds_since(self.tick), tint);
+            canvas.put_steady(graphic, area);
         }
     }
 }

@@ -13,18 +13,15 @@ pub(crate) struct Face {
     /// `None` is the built-in font.
     pub(crate) bytes: Option<Arc<[u8]>>,
     offset: u32,
-    pub(crate) key: CacheKey,
+    key: CacheKey,
 }
 
 impl Face {
     /// Bytes that are no font give the built-in one.
     pub(crate) fn new(bytes: Option<Arc<[u8]>>) -> Self {
         let offset = bytes.as_ref().and_then(|bytes| Some(FontRef::from_index(bytes, 0)?.offset));
-        Self {
-            bytes: bytes.filter(|_| offset.is_some()),
-            offset: offset.unwrap_or(0),
-            key: CacheKey::new(),
-        }
+        let (bytes, offset) = bytes.zip(offset).unzip();
+        Self { bytes, offset: offset.unwrap_or(0), key: CacheKey::new() }
     }
 
     pub(crate) fn font(&self) -> FontRef<'_> {
@@ -46,20 +43,29 @@ impl Default for Face {
     }
 }
 
-/// One glyph at one size and weight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct GlyphKey {
-    pub font: CacheKey,
-    pub glyph: GlyphId,
+/// A face at one size and weight.
+#[derive(Clone, Copy)]
+pub(crate) struct Font<'a> {
+    pub face: &'a Face,
+    /// The height of the em.
     pub pixels: u16,
     pub bold: bool,
+}
+
+/// Stands for a [`Font`] in a cache.
+pub(crate) type FontKey = (CacheKey, u16, bool);
+
+impl Font<'_> {
+    pub(crate) fn key(self) -> FontKey {
+        (self.face.key, self.pixels, self.bold)
+    }
 }
 
 /// A line of text, shaped.
 #[derive(Default)]
 pub(crate) struct Line {
     /// Each glyph with its place from the start of the baseline.
-    pub glyphs: Vec<(GlyphKey, DVec2)>,
+    pub glyphs: Vec<(GlyphId, DVec2)>,
     /// For each letter or ligature: the bytes and the pixels from the line's start to its end.
     pub stops: Vec<(usize, f64)>,
     /// In pixels.
@@ -67,26 +73,18 @@ pub(crate) struct Line {
 }
 
 impl Line {
-    /// Becomes `text`, in letters whose em is so many `pixels`.
-    pub(crate) fn shape(
-        &mut self,
-        context: &mut ShapeContext,
-        face: &Face,
-        pixels: u16,
-        bold: bool,
-        text: &str,
-    ) {
+    /// Replaces this line with `text`.
+    pub(crate) fn shape(&mut self, context: &mut ShapeContext, font: Font, text: &str) {
         self.glyphs.clear();
         self.stops.clear();
         self.width = 0.0;
-        let mut shaper = context.builder(face.font()).size(pixels.into()).build();
+        let mut shaper = context.builder(font.face.font()).size(font.pixels.into()).build();
         shaper.add_str(text);
         shaper.shape_with(|cluster| {
             for glyph in cluster.glyphs {
                 if !cluster.info.is_whitespace() {
-                    let key = GlyphKey { font: face.key, glyph: glyph.id, pixels, bold };
                     let place = DVec2::new(self.width + f64::from(glyph.x), -f64::from(glyph.y));
-                    self.glyphs.push((key, place));
+                    self.glyphs.push((glyph.id, place));
                 }
                 self.width += f64::from(glyph.advance.round());
             }

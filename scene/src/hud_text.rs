@@ -16,11 +16,8 @@ const USUAL_KEYS: [&str; Input::NAMES.len()] =
 pub(crate) struct HudText {
     message: String,
     message_ticks: Range<u64>,
-    /// By action.
+    /// The name of each action's key.
     pub(crate) keys: BTreeMap<String, String>,
-    /// Where text is put together.
-    scratch: String,
-    prompt: String,
 }
 
 impl HudText {
@@ -29,69 +26,52 @@ impl HudText {
         self.message_ticks = tick..tick.saturating_add((seconds / TICK).round() as u64);
     }
 
-    /// The value of that name for a character, counted from 0. Empty if there is none.
-    pub(crate) fn value(&mut self, world: &World, name: &str, player: usize) -> &str {
-        self.scratch.clear();
-        read(world, &self.keys, name, player, &mut self.scratch);
-        &self.scratch
-    }
-
     /// The world's own caption, or else an effect's message while it lasts.
-    pub(crate) fn message(&mut self, world: &World) -> &str {
-        let own =
-            Some(self.message.as_str()).filter(|_| self.message_ticks.contains(&world.tick()));
-        fill(world, &self.keys, world.caption().or(own).unwrap_or_default(), &mut self.scratch)
+    pub(crate) fn message<'a>(&'a self, world: &'a World) -> &'a str {
+        let own = self.message_ticks.contains(&world.tick()).then_some(&*self.message);
+        world.caption().or(own).unwrap_or_default()
     }
 
-    /// A card's text and prompt, with each `{name}` of a value replaced.
-    pub(crate) fn filled(&mut self, world: &World, text: &str, prompt: &str) -> [&str; 2] {
-        let keys = &self.keys;
-        [fill(world, keys, text, &mut self.scratch), fill(world, keys, prompt, &mut self.prompt)]
-    }
-}
-
-fn fill<'a>(
-    world: &World,
-    keys: &BTreeMap<String, String>,
-    mut text: &str,
-    out: &'a mut String,
-) -> &'a str {
-    out.clear();
-    while let Some((before, rest)) = text.split_once('{')
-        && let Some((name, after)) = rest.split_once('}')
-    {
-        out.push_str(before);
-        if read(world, keys, name, 0, out).is_none() {
-            out.extend(["{", name, "}"]);
+    /// Replaces `out` with `text`, in which each `{name}` of a value is filled in.
+    pub(crate) fn fill<'a>(&self, world: &World, mut text: &str, out: &'a mut String) -> &'a str {
+        out.clear();
+        while let Some((before, rest)) = text.split_once('{')
+            && let Some((name, after)) = rest.split_once('}')
+        {
+            out.push_str(before);
+            if self.append(world, name, 0, out).is_none() {
+                out.extend(["{", name, "}"]);
+            }
+            text = after;
         }
-        text = after;
+        out.push_str(text);
+        out
     }
-    out.push_str(text);
-    out
-}
 
-/// Appends a value that the game has set, or one that every world has.
-fn read(
-    world: &World,
-    keys: &BTreeMap<String, String>,
-    name: &str,
-    player: usize,
-    out: &mut String,
-) -> Option<()> {
-    let mut show = |value: &dyn fmt::Display| write!(out, "{value}").ok();
-    let seconds = world.ticks_in_play() / u64::from(TICKS_PER_SECOND);
-    let character = || world.characters().nth(player);
-    match world.value(name) {
-        Some(value) => show(value),
-        _ if same_name(name, "time") => show(&format_args!("{}:{:02}", seconds / 60, seconds % 60)),
-        _ if same_name(name, "level") => show(&world.level_name()),
-        _ if same_name(name, "score") => show(&character()?.score()),
-        _ if same_name(name, "health") => show(&Health::of(&character()?)?),
-        _ => {
-            let action = name.split_once('.').filter(|(key, _)| same_name(key, "key"))?.1;
-            let bound = keys.iter().map(|(action, key)| (&**action, &**key));
-            let mut all = bound.chain(Input::NAMES.into_iter().zip(USUAL_KEYS));
-            show(&all.find(|(known, _)| same_name(known, action))?.1)
+    /// Appends a value that the game has set, or one that every world has. `None` if there is none.
+    /// `player` counts characters from 0.
+    pub(crate) fn append(
+        &self,
+        world: &World,
+        name: &str,
+        player: usize,
+        out: &mut String,
+    ) -> Option<()> {
+        let mut show = |value: &dyn fmt::Display| write!(out, "{value}").ok();
+        let time = world.ticks_in_play() / u64::from(TICKS_PER_SECOND);
+        let character = || world.characters().nth(player);
+        match world.value(name) {
+            Some(value) => show(value),
+            _ if same_name(name, "time") => show(&format_args!("{}:{:02}", time / 60, time % 60)),
+            _ if same_name(name, "level") => show(&world.level_name()),
+            _ if same_name(name, "score") => show(&character()?.score()),
+            _ if same_name(name, "health") => show(&Health::of(&character()?)?),
+            _ => {
+                let action = name.split_once('.').filter(|(key, _)| same_name(key, "key"))?.1;
+                let bound = self.keys.iter().map(|(action, key)| (&**action, &**key));
+                let mut all = bound.chain(Input::NAMES.into_iter().zip(USUAL_KEYS));
+                show(&all.find(|(known, _)| same_name(known, action))?.1)
+            }
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::graphic::{Graphic, faded};
 use crate::grid::CellGrid;
 use crate::palette::PaletteTile;
 use crate::rect::Rect;
-use crate::shortcuts::{TileIndex, TileSearch};
+use crate::rect_index::{RectIndex, Search};
 use crate::sprite::SpriteSet;
 use crate::view::Framing;
 
@@ -19,8 +19,8 @@ pub(crate) fn draw_layer(
     cx: &DrawContext,
     canvas: &mut Canvas,
     number: usize,
-    index: &TileIndex,
-    search: &mut TileSearch,
+    index: &RectIndex,
+    search: &mut Search,
 ) {
     let (art, layer) = (&cx.look.art, &cx.look.art.layers[number]);
     let scale = canvas.unit / art.pixels_per_unit.unwrap_or(DVec2::ONE);

@@ -45,6 +45,7 @@ mod palette;
 mod prepared;
 mod presenter;
 mod rect;
+mod rect_index;
 mod shortcuts;
 mod sprite;
 mod state;

@@ -9,7 +9,7 @@ use crate::math::{direction, or_zero, smooth_noise, snap};
 use crate::rect::Rect;
 use crate::world::{NameQueries, centre_at, faces_left, seed_of};
 
-/// The ambient light of a level that has lights and does not say.
+/// The ambient light of a level that has lights and sets no `ambient`.
 const DEFAULT_AMBIENT: Color = Color::rgb(0x99, 0x99, 0x99);
 /// How many times a second a flickering light heads for a new radius.
 const FLICKER_RATE: f64 = 9.0;
@@ -23,8 +23,8 @@ pub(crate) fn light(
     lighting: &mut Lighting,
     names: &mut NameQueries,
 ) {
-    let unsaid = if cx.look.light.is_empty() { Color::WHITE } else { DEFAULT_AMBIENT };
-    lighting.ambient = cx.look.ambient.map_or(unsaid, |color| color.0);
+    let default = if cx.look.light.is_empty() { Color::WHITE } else { DEFAULT_AMBIENT };
+    lighting.ambient = cx.look.ambient.map_or(default, |color| color.0);
     lighting.lit_quads = canvas.quads.len();
     for (number, light) in (0..).zip(cx.look.light.values()) {
         let (radius, offset) = (light.radius.unwrap_or(6.0), or_zero(light.offset));

@@ -6,7 +6,7 @@ use gamma_look::art::{Cell, Paint, Tile, TileArt};
 
 /// A level's tiles, with their graphics found.
 pub(crate) struct Palette {
-    tiles: Vec<PaletteTile>,
+    pub tiles: Vec<PaletteTile>,
     /// The furthest that a tile reaches from its cell's bottom-left corner, in pixels of art.
     pub(crate) reach: f64,
 }
@@ -16,8 +16,9 @@ pub(crate) struct PaletteTile {
     /// `None` takes the size of its cell.
     pub size: Option<DVec2>,
     pub offset: DVec2,
-    /// The sprite that it shows in place of `clip`.
+    /// The sprite that it shows in place of `clip`, if it is a template.
     pub sprite: Option<usize>,
+    /// Whether an entity stands in for it.
     pub lifted: bool,
 }
 
@@ -30,13 +31,10 @@ impl Palette {
             Paint::Template(_) => None,
             Paint::Image { image, source } => {
                 let (whole, file) = (*images.get(image)?)?;
-                let first_frame = file.frame_size.unwrap_or(file.size);
-                let whole = whole.part(UVec2::ZERO, first_frame);
-                Some(source.map_or(whole, |source| {
-                    let [x, y, width, height] =
-                        [source.x, source.y, source.width, source.height].map(u32::from);
-                    whole.part(UVec2::new(x, y), UVec2::new(width, height))
-                }))
+                let first_frame = whole.part(UVec2::ZERO, file.frame_size.unwrap_or(file.size));
+                let Some(it) = source else { return Some(first_frame) };
+                let [x, y, width, height] = [it.x, it.y, it.width, it.height].map(u32::from);
+                Some(first_frame.part(UVec2::new(x, y), UVec2::new(width, height)))
             }
         };
         let tiles = art.palette.iter().map(|tile| {
@@ -57,19 +55,6 @@ impl Palette {
             tile.size.unwrap_or_default().max_element() + tile.offset.abs().max_element()
         });
         Self { reach: reach.fold(0.0, f64::max), tiles }
-    }
-
-    /// Gives the tiles that are templates their sprites.
-    pub(crate) fn resolve_templates(
-        &mut self,
-        art: &TileArt,
-        find: impl Fn(&str) -> Option<usize>,
-    ) {
-        for (entry, tile) in self.tiles.iter_mut().zip(&art.palette) {
-            if let Paint::Template(name) = &tile.paint {
-                entry.sprite = find(name);
-            }
-        }
     }
 
     #[inline]

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use gamma_engine::render::Color;
+use gamma_look::art::Paint;
 use gamma_look::{Background, Fit, Look, Template};
 
 use crate::atlas::Atlas;
 use crate::font::Face;
 use crate::graphic::Graphic;
 use crate::palette::Palette;
-use crate::shortcuts::TileIndex;
+use crate::rect_index::RectIndex;
+use crate::shortcuts::index_tiles;
 use crate::sprite::SpriteSet;
 
 /// Something that is drawn whole, at one depth among the entities.
@@ -17,7 +19,7 @@ pub(crate) enum Layer {
     /// With the number of its sprite, and its tint.
     Background(Background, (usize, Color)),
     /// The number of one of an editor's layers, and an index of its loose tiles.
-    Art(usize, TileIndex),
+    Art(usize, RectIndex),
 }
 
 /// A level's [`Look`], made ready to draw.
@@ -38,7 +40,11 @@ impl PreparedLook {
     pub(crate) fn new(look: Look, atlas: &Atlas) -> Self {
         let mut palette = Palette::new(&look.art, atlas);
         let mut sprites = SpriteSet::new(&look, &palette, atlas);
-        palette.resolve_templates(&look.art, |name| sprites.find(name));
+        for (entry, tile) in palette.tiles.iter_mut().zip(&look.art.palette) {
+            if let Paint::Template(name) = &tile.paint {
+                entry.sprite = sprites.find(name);
+            }
+        }
 
         let mut layers = Vec::new();
         for background in look.background.iter().flatten() {
@@ -54,7 +60,7 @@ impl PreparedLook {
             layers.push((z, Layer::Background(background.clone(), sprite)));
         }
         for (number, layer) in look.art.layers.iter().enumerate().filter(|it| it.1.visible) {
-            layers.push((layer.z, Layer::Art(number, TileIndex::new(layer, &palette))));
+            layers.push((layer.z, Layer::Art(number, index_tiles(layer, &palette))));
         }
         // Adding zero makes -0 and 0 the same depth.
         layers.sort_by(|one, other| (one.0 + 0.0).total_cmp(&(other.0 + 0.0)));

@@ -7,9 +7,9 @@ use glam::UVec2;
 
 use crate::atlas::{Atlas, image_key};
 use crate::canvas::Canvas;
-use crate::compose::{compose, view_of};
+use crate::compose::compose;
 use crate::context::DrawContext;
-use crate::overlay::{Overlay, TextRenderer, outline_world};
+use crate::overlay::{Overlay, TextCache, outline_world};
 use crate::prepared::PreparedLook;
 use crate::sprite::stock_images;
 use crate::state::SceneState;
@@ -27,7 +27,9 @@ pub struct Presenter {
     /// By level, and then the default for any further level.
     looks: Vec<PreparedLook>,
     state: SceneState,
-    text: TextRenderer,
+    text: TextCache,
+    /// Where the words of the overlay are put together, so that a frame allocates nothing.
+    scratch: String,
     frame: Frame,
     shortcuts: bool,
 }
@@ -48,8 +50,8 @@ impl Presenter {
         }
         let atlas = Atlas::new(assets, keys);
         let looks = levels.into_iter().map(|look| PreparedLook::new(look, &atlas)).collect();
-        let (state, text, frame) = Default::default();
-        Self { atlas, looks, state, text, frame, shortcuts: true }
+        let (state, text, scratch, frame) = Default::default();
+        Self { atlas, looks, state, text, scratch, frame, shortcuts: true }
     }
 
     /// For tests: a presenter that takes no shortcut, and must make the same frames.
@@ -111,7 +113,7 @@ impl Presenter {
     /// Makes a frame, without drawing it. Its textures are those that [`draw`](Self::draw) sends.
     pub fn frame(&mut self, world: &World, view: &View) -> &Frame {
         self.observe(world);
-        let Self { looks, state, text, frame, shortcuts, .. } = self;
+        let Self { looks, state, text, scratch, frame, shortcuts, .. } = self;
         frame.size = view.size;
         frame.lighting.lights.clear();
         (frame.lighting.ambient, frame.lighting.lit_quads) = (Color::WHITE, 0);
@@ -125,22 +127,19 @@ impl Presenter {
         let alpha = if is_still || view.alpha.is_nan() { 1.0 } else { view.alpha.clamp(0.0, 1.0) };
         let cx =
             &DrawContext::new(world, look_of(looks, world), view.framing, alpha.into(), *shortcuts);
-        let (unit, visible) = view_of(cx, state, view.size.as_dvec2());
-        compose(cx, state, frame, (unit, visible));
-        if view.framing == Framing::Follow {
-            state.effects.draw_fade(&mut Canvas::screen(&mut frame.quads, view.size), cx.moment);
-        }
+        let mut canvas = compose(cx, state, frame);
         if view.debug {
-            outline_world(&mut Canvas::new(&mut frame.quads, visible, unit), world, alpha.into());
+            outline_world(&mut canvas, world, alpha.into());
         }
         let below_text = frame.quads.len();
-        for _ in 0..=TEXT_RETRIES {
+        // The last try is kept, even if some of its glyphs found no room.
+        for retries_left in (0..=TEXT_RETRIES).rev() {
+            frame.quads.truncate(below_text);
             let screen = Canvas::screen(&mut frame.quads, view.size);
-            Overlay::new(cx, screen, text).draw(view, &mut state.hud_text);
-            if !text.glyphs.grow_if_overflowed() {
+            Overlay::new(cx, screen, text).draw(view, &state.hud_text, scratch);
+            if retries_left == 0 || !text.glyphs.grow_if_overflowed() {
                 break;
             }
-            frame.quads.truncate(below_text);
         }
         frame
     }

@@ -7,7 +7,8 @@ use crate::context::DrawContext;
 use crate::effects::Effects;
 use crate::entities::EntityRenderer;
 use crate::hud_text::HudText;
-use crate::shortcuts::{Loan, TileSearch};
+use crate::rect_index::Search;
+use crate::shortcuts::Loan;
 use crate::world::NameQueries;
 
 /// Follows a world, and keeps the camera, the animation clocks, the effects and the HUD.
@@ -18,7 +19,7 @@ pub(crate) struct SceneState {
     pub names: NameQueries,
     pub effects: Effects,
     pub hud_text: HudText,
-    pub search: TileSearch,
+    pub search: Search,
     pub loan: Option<Loan>,
     /// The game whose specs `entities` knows. `None` once the looks have changed.
     pub game: Option<Game>,
@@ -34,7 +35,7 @@ impl SceneState {
 
     /// Moves on to the world's tick, unless it is there already.
     pub(crate) fn observe(&mut self, cx: &DrawContext) {
-        let DrawContext { world, look, level, .. } = *cx;
+        let DrawContext { world, look, .. } = *cx;
         let now = (world.level(), world.tick(), world.events().len());
         let same_level = self.seen.is_some_and(|seen| seen.0 == now.0);
         let same_specs = same_level && self.game.as_ref().is_some_and(|game| game.is(world.game()));
@@ -47,16 +48,16 @@ impl SceneState {
             self.hud_text.say("", 0, 0.0);
         }
         if !same_specs {
-            (self.entities, self.names) = (EntityRenderer::new(cx), NameQueries::new(cx.shortcuts));
+            (self.entities, self.names) = (EntityRenderer::new(cx), NameQueries::default());
+            self.names.shortcuts = cx.shortcuts;
             self.game = Some(world.game().clone());
             self.effects.clear_particles();
         }
         let target = self.camera_target(cx);
         if !same_level {
-            self.camera =
-                CameraRig::cut_to(target.unwrap_or(level.centre().into()), &look.camera, level);
+            self.camera = CameraRig::cut_to(target, cx);
         } else if self.seen != Some(now) {
-            self.camera.follow(target, &look.camera, level);
+            self.camera.follow(target, cx);
         }
         self.seen = Some(now);
 
@@ -67,8 +68,9 @@ impl SceneState {
         }
     }
 
-    /// The living among those that the camera follows.
-    fn camera_target(&mut self, &DrawContext { world, look, .. }: &DrawContext) -> Option<Target> {
+    /// The box around the living entities that the camera follows.
+    fn camera_target(&mut self, cx: &DrawContext) -> Option<Target> {
+        let DrawContext { world, look, .. } = *cx;
         let mut target: Option<Target> = None;
         let mut enclose = |bounds: Aabb| {
             let area = target.map_or(bounds.into(), |target| target.area.union(bounds.into()));

@@ -92,21 +92,18 @@ impl Framing {
 
     pub(crate) fn natural_size(self, look: &Look, world: &World) -> UVec2 {
         let size = (self.area(look, world).size() * self.own_scale(look)).max(DVec2::ONE);
+        let enlarged = (WINDOW.as_dvec2() / size).min_element().floor().max(1.0);
         let scale = match self {
             Self::Follow => return WINDOW,
             Self::TilesOnly => 1.0,
-            Self::Whole => (WINDOW.as_dvec2() / size)
-                .min_element()
-                .floor()
-                .max(1.0)
-                .min(MAX_WHOLE_SIDE / size.max_element()),
+            Self::Whole => enlarged.min(MAX_WHOLE_SIDE / size.max_element()),
         };
         snap(size * scale).as_uvec2().max(UVec2::ONE)
     }
 
-    /// The pixels to a unit, and the visible part of the canvas, that just fit its area on a screen.
-    pub(crate) fn fit(self, look: &Look, world: &World, screen: DVec2) -> (DVec2, Rect) {
-        let (area, own) = (self.area(look, world), self.own_scale(look));
+    /// The pixels to a unit, and the visible part of the canvas, that just fit `area` on a screen.
+    pub(crate) fn fit(self, look: &Look, area: Rect, screen: DVec2) -> (DVec2, Rect) {
+        let own = self.own_scale(look);
         let unit = own * (screen / (area.size() * own).max(DVec2::ONE)).min_element();
         let centre = area.inverted().scaled(unit).centre();
         (unit, Rect::at(snap(centre - screen / 2.0), screen))

@@ -63,18 +63,14 @@ pub(crate) fn faces_left(info: &EntityInfo) -> bool {
 #[derive(Default)]
 pub(crate) struct NameQueries {
     by_name: BTreeMap<String, NameQuery>,
-    shortcuts: bool,
+    pub shortcuts: bool,
 }
 
 impl NameQueries {
-    pub(crate) fn new(shortcuts: bool) -> Self {
-        Self { by_name: BTreeMap::new(), shortcuts }
-    }
-
     pub(crate) fn query(&mut self, world: &World, name: &str) -> &mut NameQuery {
         if !self.by_name.contains_key(name) {
-            self.by_name
-                .insert(name.into(), NameQuery::new(world, name).with_scanning(self.shortcuts));
+            let query = NameQuery::new(world, name).with_scanning(self.shortcuts);
+            self.by_name.insert(name.into(), query);
         }
         self.by_name.get_mut(name).expect("it has been added")
     }

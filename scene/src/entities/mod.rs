@@ -70,7 +70,7 @@ impl EntityRenderer {
         let Self { buckets, appearances, animators, query, overhang, .. } = self;
         let near = canvas.visible_world().grown(*overhang + MAX_LAG);
         let (mut entities, mut cursor) = (query.within(cx.world, near.into()), animators.cursor());
-        // Drawing the plain way also says whether the shortcut knows the entity's spec.
+        // This draws an entity the plain way, and says whether the shortcut could have drawn it.
         let mut draw =
             |entity: &EntityInfo, appearances: &mut Appearances, buckets: &mut DepthBuckets| {
                 let appearance = appearances.of_info(cx.sprites, buckets, entity);

@@ -1,3 +1,5 @@
+use std::fmt::Write;
+
 use gamma_engine::blocks::{Jump, Running};
 use gamma_engine::collision::Solidity;
 use gamma_engine::render::Color;
@@ -32,11 +34,8 @@ pub(crate) fn outline_world(canvas: &mut Canvas, world: &World, alpha: f64) {
                 Solidity::OneWay(_) => ONE_WAY,
                 Solidity::Open => OPEN,
             };
-            canvas.outline(
-                color,
-                canvas.project(interpolated(bounds, entity.moved(), alpha)),
-                width,
-            );
+            let area = interpolated(bounds, entity.moved(), alpha);
+            canvas.outline(color, canvas.project(area), width);
         });
     }
     for contact in world.contacts() {
@@ -68,28 +67,25 @@ fn arc(character: EntityRef) -> impl Iterator<Item = DVec2> + use<> {
 
 impl Overlay<'_> {
     /// The tick, the first character's state, and a graph of frame times with a line at 60 a second.
-    pub(super) fn statistics(&mut self, world: &World, frame_times: &[f32]) {
+    pub(super) fn statistics(&mut self, frame_times: &[f32], text: &mut String) {
+        let world = self.cx.world;
         let style = TextStyle::monospaced(self.tool_text_size(), Color::WHITE);
         let times = &frame_times[frame_times.len().saturating_sub(GRAPHED_FRAMES)..];
         let mean = times.iter().sum::<f32>() / times.len().max(1) as f32;
         let worst = times.iter().copied().fold(0.0, f32::max);
-        let first = world.characters().next();
-        let [place, speed] = first.map_or([DVec2::ZERO; 2], |first| {
-            [units(first.bounds().position()), units(first.velocity())]
-        });
-        let lines = [
-            format_args!("tick {}", world.tick()),
-            format_args!("at    {:8.3} {:8.3}", place.x, place.y),
-            format_args!("speed {:8.3} {:8.3}", speed.x, speed.y),
-            format_args!("{mean:.1} ms, worst {worst:.1}"),
-        ];
+        let motion = |it: EntityRef| [it.bounds().position(), it.velocity()].map(units);
+        let [place, speed] = world.characters().next().map_or([DVec2::ZERO; 2], motion);
+        text.clear();
+        _ = writeln!(text, "tick {}", world.tick());
+        _ = writeln!(text, "at    {:8.3} {:8.3}", place.x, place.y);
+        _ = writeln!(text, "speed {:8.3} {:8.3}", speed.x, speed.y);
+        _ = writeln!(text, "{mean:.1} ms, worst {worst:.1}");
         let (row, margin) = (style.line_height(), (style.size / 2.0).round());
         let size = DVec2::new(style.size * 15.0, row * 6.0);
         let panel = Rect::at(DVec2::new(self.screen.visible.max.x - size.x - margin, margin), size);
         self.screen.fill(faded(Color::BLACK, 0.65), panel.grown(margin));
-        for (index, line) in (0..).zip(lines) {
-            let corner = panel.min + DVec2::Y * row * f64::from(index);
-            self.text.write_formatted(&mut self.screen, &style, line, corner);
+        for (index, line) in (0..).zip(text.lines()) {
+            self.write(&style, line, panel.min + DVec2::Y * row * f64::from(index));
         }
         let bar_width = size.x / GRAPHED_FRAMES as f64;
         for (index, &milliseconds) in (0..).zip(times) {
@@ -99,9 +95,6 @@ impl Overlay<'_> {
                 DVec2::new(panel.min.x + bar_width * f64::from(index), panel.max.y - bar.y);
             self.screen.fill(if frames > 1.05 { CONTACT } else { BODY }, Rect::at(corner, bar));
         }
-        self.screen.fill(
-            SOLID,
-            Rect::at(DVec2::new(panel.min.x, panel.max.y - row), DVec2::new(size.x, 1.0)),
-        );
+        self.screen.fill(SOLID, Rect::at(panel.min.with_y(panel.max.y - row), size.with_y(1.0)));
     }
 }

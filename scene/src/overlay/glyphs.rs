@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use etagere::AtlasAllocator;
 use gamma_engine::render::{Color, Image, RenderError, RenderHelper};
 use glam::{DVec2, UVec2};
+use swash::GlyphId;
 use swash::scale::{Render, ScaleContext, Source};
 
 use crate::atlas::{GLYPH_TEXTURE, allocate, blank, new_allocator};
-use crate::font::{Face, GlyphKey};
+use crate::font::{Font, FontKey};
 use crate::graphic::Graphic;
 use crate::rect::Rect;
 
@@ -20,7 +21,7 @@ const LAST_SIDE: u32 = 4 * FIRST_SIDE;
 pub(crate) struct GlyphCache {
     scaling: ScaleContext,
     /// Each with its area about its place on the baseline. `None` if it has no outline.
-    glyphs: HashMap<GlyphKey, Option<(Graphic, Rect)>>,
+    glyphs: HashMap<(FontKey, GlyphId), Option<(Graphic, Rect)>>,
     /// `None` at first, so that a game without text never pays for the texture.
     allocator: Option<AtlasAllocator>,
     image: Image,
@@ -30,22 +31,21 @@ pub(crate) struct GlyphCache {
 
 impl GlyphCache {
     /// The texels of a glyph and its area about its place on the baseline. A new one is rasterised.
-    pub(super) fn glyph(&mut self, face: &Face, key: GlyphKey) -> Option<(Graphic, Rect)> {
-        if let Some(&known) = self.glyphs.get(&key) {
+    pub(super) fn glyph(&mut self, font: Font, id: GlyphId) -> Option<(Graphic, Rect)> {
+        if let Some(&known) = self.glyphs.get(&(font.key(), id)) {
             return known;
         }
-        let glyph = self.rasterise(face, key);
-        self.glyphs.insert(key, glyph);
+        let glyph = self.rasterise(font, id);
+        self.glyphs.insert((font.key(), id), glyph);
         self.is_uploaded = false;
         glyph
     }
 
-    fn rasterise(&mut self, face: &Face, key: GlyphKey) -> Option<(Graphic, Rect)> {
-        let pixels = f32::from(key.pixels);
-        let mut scaler = self.scaling.builder(face.font()).size(pixels).hint(true).build();
-        let weight = if key.bold { pixels / 50.0 } else { 0.0 };
-        let mask =
-            Render::new(&[Source::Outline]).embolden(weight).render(&mut scaler, key.glyph)?;
+    fn rasterise(&mut self, font: Font, id: GlyphId) -> Option<(Graphic, Rect)> {
+        let pixels = f32::from(font.pixels);
+        let mut scaler = self.scaling.builder(font.face.font()).size(pixels).hint(true).build();
+        let weight = if font.bold { pixels / 50.0 } else { 0.0 };
+        let mask = Render::new(&[Source::Outline]).embolden(weight).render(&mut scaler, id)?;
         let size = UVec2::new(mask.placement.width, mask.placement.height);
         let corner = self.allocator.as_mut().and_then(|allocator| allocate(allocator, size));
         self.overflowed |= corner.is_none();

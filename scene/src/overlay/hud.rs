@@ -1,4 +1,3 @@
-use gamma_engine::render::Color;
 use gamma_look::{Hud, HudItem};
 use glam::DVec2;
 use smol_str::format_smolstr;
@@ -11,7 +10,7 @@ use crate::rect::Rect;
 const MAX_ICONS: f64 = 20.0;
 
 impl Overlay<'_> {
-    pub(super) fn hud(&mut self, hud_text: &mut HudText) {
+    pub(super) fn hud(&mut self, values: &HudText, scratch: &mut String) {
         let (world, Some(hud)) = (self.cx.world, &self.cx.look.hud) else { return };
         let room = self.screen.visible.grown(-(self.style.size * 0.6).round());
         for (number, (part, items)) in hud.parts().enumerate() {
@@ -25,8 +24,9 @@ impl Overlay<'_> {
             let (first_quad, mut pen) = (self.screen.quads.len(), 0.0);
             for item in items {
                 let player = item.player.unwrap_or(1).saturating_sub(1) as usize;
-                let value = item.value.as_ref().map_or("", |it| hud_text.value(world, it, player));
-                pen = self.hud_item(item, value, pen) + self.style.size;
+                scratch.clear();
+                item.value.as_ref().and_then(|name| values.append(world, name, player, scratch));
+                pen = self.hud_item(item, scratch, pen) + self.style.size;
             }
             let size = DVec2::new(pen - self.style.size, self.style.line_height());
             let along = DVec2::new((number % 3) as f64 / 2.0, (number / 3) as f64);
@@ -51,11 +51,11 @@ impl Overlay<'_> {
             for icon in icon.iter().cycle().take(icons).map(|&icon| &self.cx.sprites[icon]) {
                 let size = icon_size(icon.idle.at(0).texels().as_dvec2(), height);
                 let area = Rect::at(DVec2::new(pen, (height - size.y) / 2.0), size);
-                icon.draw_stretched(&mut self.screen, area, milliseconds, Color::WHITE);
+                self.screen.put_steady(icon.idle.at(milliseconds), area);
                 pen += size.x + gap;
             }
             if !words.is_empty() {
-                pen += self.text.write(&mut self.screen, &style, words, DVec2::X * pen) + gap;
+                pen += self.write(&style, words, DVec2::X * pen) + gap;
             }
         }
         pen - gap

@@ -1,16 +1,16 @@
 //! Text, measured, wrapped and drawn from a cache of glyphs.
 
-use std::fmt::{Arguments, Write};
-
 use gamma_engine::render::Color;
 use glam::DVec2;
 
+use super::Overlay;
 use super::glyphs::GlyphCache;
-use crate::canvas::Canvas;
-use crate::font::Face;
+use crate::font::{Face, Font};
 use crate::shortcuts::LineCache;
 
 const MAX_TEXT_SIZE: f64 = 300.0;
+/// The share of the screen's width that a paragraph may take.
+const PARAGRAPH_WIDTH: f64 = 0.85;
 /// The bytes that are shaped at first, in looking for where a line must break.
 const FIRST_TRY: usize = 80;
 
@@ -25,7 +25,7 @@ pub(crate) struct TextStyle<'a> {
     pub shadow: Color,
 }
 
-impl TextStyle<'_> {
+impl<'a> TextStyle<'a> {
     pub(crate) fn monospaced(size: f64, color: Color) -> Self {
         Self { face: None, size, color, shadow: Color::TRANSPARENT }
     }
@@ -37,72 +37,50 @@ impl TextStyle<'_> {
     pub(crate) fn line_height(&self) -> f64 {
         (f64::from(self.pixels()) * 1.3).round()
     }
+
+    /// The font for `text`. The built-in face stands in if only it has all of the letters.
+    fn font(&self, text: &str, built_in: &'a Face) -> Font<'a> {
+        let own = self.face.filter(|face| face.bytes.is_some());
+        let own = own.filter(|face| face.covers(text) || !built_in.covers(text));
+        // The built-in face is too thin for a HUD.
+        let bold = self.face.is_some() && own.is_none();
+        Font { face: own.unwrap_or(built_in), pixels: self.pixels(), bold }
+    }
 }
 
-/// Draws text, and keeps the texture of its glyphs.
+/// The shaped lines and the rasterised glyphs that are kept from frame to frame.
 #[derive(Default)]
-pub(crate) struct TextRenderer {
+pub(crate) struct TextCache {
     built_in: Face,
     pub(super) shaped: LineCache,
     pub glyphs: GlyphCache,
-    scratch: String,
 }
 
-impl TextRenderer {
+impl Overlay<'_> {
     /// The width of a line in pixels.
-    pub(crate) fn measure(&mut self, style: &TextStyle, text: &str) -> f64 {
-        let face = face_for(style, text, &self.built_in);
-        // The built-in font is thin for a HUD.
-        let bold = style.face.is_some() && face.bytes.is_none();
-        self.shaped.shape(face, style.pixels(), bold, text).width
+    pub(super) fn measure(&mut self, style: &TextStyle, text: &str) -> f64 {
+        self.cache.shaped.shape(style.font(text, &self.cache.built_in), text).width
     }
 
     /// Draws a line from its top-left corner, and gives its width.
-    pub(crate) fn write(
-        &mut self,
-        canvas: &mut Canvas,
-        style: &TextStyle,
-        text: &str,
-        corner: DVec2,
-    ) -> f64 {
-        let width = self.measure(style, text);
-        let face = face_for(style, text, &self.built_in);
-        let em = f64::from(style.pixels());
+    pub(super) fn write(&mut self, style: &TextStyle, text: &str, corner: DVec2) -> f64 {
+        let font = style.font(text, &self.cache.built_in);
+        let (line, em) = (self.cache.shaped.shape(font, text), f64::from(font.pixels));
         let drop = (em / 14.0).round().max(1.0);
         for (color, shift) in [(style.shadow, drop), (style.color, 0.0)] {
             let baseline = corner + DVec2::new(0.0, em) + shift;
-            for &(key, place) in self.shaped.latest().glyphs.iter().filter(|_| color.0[3] > 0) {
-                if let Some((graphic, area)) = self.glyphs.glyph(face, key) {
-                    canvas.put(graphic.tinted(color), area.moved(baseline + place));
+            for &(id, place) in line.glyphs.iter().filter(|_| color.0[3] > 0) {
+                if let Some((graphic, area)) = self.cache.glyphs.glyph(font, id) {
+                    self.screen.put(graphic.tinted(color), area.moved(baseline + place));
                 }
             }
         }
-        width
+        line.width
     }
 
-    /// As [`write`](Self::write), with no new string.
-    pub(crate) fn write_formatted(
-        &mut self,
-        canvas: &mut Canvas,
-        style: &TextStyle,
-        line: Arguments,
-        corner: DVec2,
-    ) {
-        let mut text = std::mem::take(&mut self.scratch);
-        text.clear();
-        if text.write_fmt(line).is_ok() {
-            self.write(canvas, style, &text, corner);
-        }
-        self.scratch = text;
-    }
-
-    /// Splits off as much of `text` as fits in `width`, at a space or a line break if it can.
-    pub(crate) fn wrap<'t>(
-        &mut self,
-        style: &TextStyle,
-        text: &'t str,
-        width: f64,
-    ) -> (&'t str, &'t str) {
+    /// Splits off as much of `text` as fits across the screen, at a space or a line break if it can.
+    pub(super) fn wrap<'t>(&mut self, style: &TextStyle, text: &'t str) -> (&'t str, &'t str) {
+        let width = self.screen.visible.size().x * PARAGRAPH_WIDTH;
         let (line, rest) = text.split_once('\n').unwrap_or((text, ""));
         let line = line.trim_end();
         // Only as much is shaped as could fit, or else a long paragraph would take quadratic time.
@@ -113,17 +91,11 @@ impl TextRenderer {
             }
             length *= 2;
         }
-        let stops = &self.shaped.latest().stops;
+        let stops = &self.cache.shaped.latest().stops;
         let fitting = stops.iter().take_while(|stop| stop.1 <= width).count();
         let most = stops.get(fitting.saturating_sub(1)).map_or(line.len(), |stop| stop.0);
         let space = line[..line.ceil_char_boundary(most + 1)].rfind(' ').filter(|&at| at > 0);
         let end = space.unwrap_or(most);
         (&line[..end], text[end..].trim_start_matches(' '))
     }
-}
-
-/// The style's font, or the built-in one if that has letters of `text` which it lacks.
-fn face_for<'a>(style: &TextStyle<'a>, text: &str, built_in: &'a Face) -> &'a Face {
-    let own = style.face.filter(|face| face.bytes.is_some());
-    own.filter(|face| face.covers(text) || !built_in.covers(text)).unwrap_or(built_in)
 }

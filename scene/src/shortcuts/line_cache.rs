@@ -4,10 +4,9 @@
 //! in the order in which a frame asked for them, since the next frame mostly asks in the same order.
 //! A line that has changed, such as a clock, is shaped into the memory that it had.
 
-use swash::CacheKey;
 use swash::shape::ShapeContext;
 
-use crate::font::{Face, Line};
+use crate::font::{Font, FontKey, Line};
 
 /// A frame's lines after this many are shaped every time.
 const MAX_LINES: usize = 1024;
@@ -15,13 +14,11 @@ const MAX_LINES: usize = 1024;
 #[derive(Default)]
 pub(crate) struct LineCache {
     shaping: ShapeContext,
-    /// Each with its text, and its font, size in pixels and boldness.
-    lines: Vec<(Line, String, Option<Lettering>)>,
+    /// Each with its text and its font.
+    lines: Vec<(Line, String, Option<FontKey>)>,
     /// How many of them this frame has asked for.
     asked: usize,
 }
-
-type Lettering = (CacheKey, u16, bool);
 
 impl LineCache {
     /// Starts a frame, which uses the last one's lines if `keeps` is set.
@@ -31,14 +28,13 @@ impl LineCache {
     }
 
     /// The frame's next line.
-    pub(crate) fn shape(&mut self, face: &Face, pixels: u16, bold: bool, text: &str) -> &Line {
+    pub(crate) fn shape(&mut self, font: Font, text: &str) -> &Line {
         self.asked = MAX_LINES.min(self.asked + 1);
         self.lines.resize_with(self.lines.len().max(self.asked), Default::default);
-        let (line, known_text, lettering) = &mut self.lines[self.asked - 1];
-        let wanted = (face.key, pixels, bold);
-        if lettering.replace(wanted) != Some(wanted) || known_text != text {
+        let (line, known_text, known_font) = &mut self.lines[self.asked - 1];
+        if known_font.replace(font.key()) != Some(font.key()) || known_text != text {
             text.clone_into(known_text);
-            line.shape(&mut self.shaping, face, pixels, bold, text);
+            line.shape(&mut self.shaping, font, text);
         }
         line
     }

@@ -14,5 +14,5 @@ mod tile_runs;
 pub(crate) use self::line_cache::LineCache;
 pub(crate) use self::loan::Loan;
 pub(crate) use self::still_sprites::StillSprites;
-pub(crate) use self::tile_index::{TileIndex, TileSearch};
+pub(crate) use self::tile_index::index_tiles;
 pub(crate) use self::tile_runs::TileRuns;

@@ -5,28 +5,17 @@ use crate::canvas::Canvas;
 use crate::graphic::Graphic;
 use crate::math::noise;
 use crate::rect::Rect;
-use gamma_look::Edges;
 
 /// The share of a slab's middle tiles that are variants.
 const VARIED: f64 = 0.3;
 
-/// [`Edges`] with their graphics found.
+/// [`Edges`](gamma_look::Edges) with their graphics found.
 #[derive(Clone, Debug)]
 pub(crate) struct AutoTile {
-    inner_corners: Option<Graphic>,
-    variants: Vec<Graphic>,
+    pub inner_corners: Option<Graphic>,
+    pub variants: Vec<Graphic>,
     /// The sprites that it meets without an edge, itself among them.
     pub joins: Vec<usize>,
-}
-
-impl AutoTile {
-    pub(super) fn new(edges: &Edges, frame: impl Fn(u32) -> Graphic) -> Self {
-        Self {
-            inner_corners: edges.inner_corners.map(&frame),
-            variants: edges.variants.iter().copied().map(frame).collect(),
-            joins: Vec::new(),
-        }
-    }
 }
 
 impl Sprite {
@@ -61,10 +50,7 @@ impl Sprite {
         let mut shown = graphic.beside(place * graphic.texels(), graphic.texels());
         if place == UVec2::ONE && !auto_tile.variants.is_empty() {
             let pick = noise(column as u64, row as u64) / VARIED * auto_tile.variants.len() as f64;
-            shown = auto_tile
-                .variants
-                .get(pick as usize)
-                .map_or(shown, |variant| variant.tinted(graphic.tint));
+            shown.source = auto_tile.variants.get(pick as usize).unwrap_or(&shown).source;
         }
         self.draw_fitted(canvas, shown, area, false);
 
@@ -73,7 +59,8 @@ impl Sprite {
             let [x, y] = quarter.to_array().map(|n| 2 * i64::from(n) - 1);
             if joins(x, 0) && joins(0, y) && !joins(x, y) {
                 let (texels, size) = (corners.texels() / 2, area.size() / 2.0);
-                let piece = corners.part(quarter * texels, texels).tinted(graphic.tint);
+                let piece =
+                    Graphic { tint: graphic.tint, ..corners.part(quarter * texels, texels) };
                 canvas.put(piece, Rect::at(area.min + size * DVec2::from(quarter), size));
             }
         }

@@ -6,7 +6,7 @@ mod stock;
 
 use std::collections::BTreeMap;
 
-use gamma_engine::render::{Color, Flip};
+use gamma_engine::render::Flip;
 use gamma_engine::{Name, folded};
 use glam::{DVec2, UVec2};
 
@@ -15,7 +15,7 @@ pub(crate) use self::set::SpriteSet;
 pub(crate) use self::stock::{StockArt, stock_images};
 use crate::canvas::Canvas;
 use crate::graphic::{Clip, Graphic};
-use crate::math::{or_zero, snap};
+use crate::math::or_zero;
 use crate::rect::Rect;
 use gamma_look::{Animation, Faces, Fit, Frames, Template};
 
@@ -47,9 +47,9 @@ pub(crate) struct Sprite {
     pub by_tag: Vec<(Name, Clip)>,
     pub z: Option<f64>,
     pub auto_tile: Option<AutoTile>,
-    /// It is simply stretched over its box.
+    /// Whether it is simply stretched over its box.
     pub plain: bool,
-    /// The size in units that it has of itself. A flat colour may have none.
+    /// Its size in units where no box gives it one. A flat colour may have none.
     pub own_size: Option<DVec2>,
     fit: Fit,
     /// The size of a texel, in units.
@@ -98,10 +98,6 @@ impl Sprite {
         }
     }
 
-    pub(crate) fn flat(color: Color) -> Self {
-        Self::new(&Template::default(), Clip::still(Graphic::flat(color)), 1.0)
-    }
-
     /// A sprite whose graphics are the `frames` of `image`.
     fn cut(template: &Template, image: Graphic, frames: &Frames, pixels_per_unit: f64) -> Self {
         let frame = |number| {
@@ -122,19 +118,21 @@ impl Sprite {
         let untagged = frames.untagged_animation().filter(|_| template.frame.is_none());
         let still = Clip::still(frame(template.frame.unwrap_or(0)));
         let idle = clip("idle").or_else(|| clip_of("", &untagged?)).unwrap_or(still);
-        let is_sprite = frames.count() > 1 && template.edges.is_none() && template.border.is_none();
-        let fit = template.fit.or(is_sprite.then_some(Fit::Natural));
+        let is_sheet = frames.count() > 1 && template.edges.is_none() && template.border.is_none();
+        let fit = template.fit.or(is_sheet.then_some(Fit::Natural));
         let mut sprite = Self::new(&Template { fit, ..template.clone() }, idle, pixels_per_unit);
 
         sprite.poses = Pose::ANIMATIONS.map(|names| names.iter().find_map(|name| clip(name)));
         sprite.poses[Pose::Idle as usize] = None;
         sprite.die = clip("die");
-        let is_state = |name: &str| {
-            name == "die" || Pose::ANIMATIONS.iter().any(|names| names.contains(&name))
-        };
-        let others = animations.keys().filter(|name| !is_state(name));
+        let is_pose = |name: &str| Pose::ANIMATIONS.iter().any(|names| names.contains(&name));
+        let others = animations.keys().filter(|name| *name != "die" && !is_pose(name));
         sprite.by_tag = others.filter_map(|name| Some((name.clone(), clip(name)?))).collect();
-        sprite.auto_tile = template.edges.as_ref().map(|edges| AutoTile::new(edges, frame));
+        sprite.auto_tile = template.edges.as_ref().map(|edges| AutoTile {
+            inner_corners: edges.inner_corners.map(frame),
+            variants: edges.variants.iter().copied().map(frame).collect(),
+            joins: Vec::new(),
+        });
         sprite.plain &= sprite.auto_tile.is_none();
         sprite
     }
@@ -198,26 +196,5 @@ impl Sprite {
                 Fit::NineSlice => canvas.nine_slice(graphic, area, texel, self.border),
             },
         );
-    }
-
-    /// Stretches it over `area`, whatever its fit, as for an icon or a particle.
-    pub(crate) fn draw_stretched(
-        &self,
-        canvas: &mut Canvas,
-        area: Rect,
-        milliseconds: u64,
-        tint: Color,
-    ) {
-        let steady = Rect::at(area.min, snap(area.size()));
-        canvas.put(self.idle.at(milliseconds).tinted(tint), steady);
-    }
-
-    fn tinted(mut self, tint: Color) -> Self {
-        let tint = |clip: Clip| clip.map(|graphic| graphic.tinted(tint));
-        self.idle = tint(self.idle);
-        self.poses = self.poses.map(|clip| clip.map(tint));
-        self.die = self.die.map(tint);
-        self.by_tag = self.by_tag.into_iter().map(|(tag, clip)| (tag, tint(clip))).collect();
-        self
     }
 }

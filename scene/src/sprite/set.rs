@@ -25,18 +25,16 @@ impl SpriteSet {
     pub(crate) const INVISIBLE: usize = 0;
 
     pub(crate) fn new(look: &Look, palette: &Palette, atlas: &Atlas) -> Self {
-        let mut sprites = Self {
-            sprites: vec![Sprite::flat(Color::TRANSPARENT)],
-            numbers: [("invisible".to_owned(), Self::INVISIBLE)].into(),
-            pixels_per_unit: look.pixels_per_unit(),
-        };
+        let pixels_per_unit = look.pixels_per_unit();
+        let mut sprites = Self { sprites: Vec::new(), numbers: BTreeMap::new(), pixels_per_unit };
         let stock = stock_templates();
-        let templates = || stock.iter().chain(&look.templates);
-        for (name, template) in templates() {
+        let own = look.templates.iter().map(|(name, template)| (name.as_str(), template));
+        let templates = stock.iter().map(|(name, template)| (*name, template)).chain(own);
+        for (name, template) in templates.clone() {
             let number = sprites.add(template, palette, atlas);
-            sprites.numbers.insert(name.clone(), number);
+            sprites.numbers.insert(name.into(), number);
         }
-        for (number, (_, template)) in (1..).zip(templates()) {
+        for (number, (_, template)) in templates.enumerate() {
             let names = template.edges.iter().flat_map(|edges| &edges.joins);
             let joins = names.filter_map(|name| sprites.find(name)).chain([number]).collect();
             if let Some(auto_tile) = &mut sprites.sprites[number].auto_tile {
@@ -48,20 +46,20 @@ impl SpriteSet {
 
     /// Makes a sprite, and gives its number.
     pub(crate) fn add(&mut self, template: &Template, palette: &Palette, atlas: &Atlas) -> usize {
-        let whole = |clip| Sprite::new(template, clip, self.pixels_per_unit);
-        let flat = |color| whole(Clip::still(Graphic::flat(color)));
-        let sprite = match (template.tile, &template.image) {
-            (Some(cell), _) => whole(palette.clip(cell)),
-            (None, Some(path)) => atlas.find(path, None).map_or_else(
-                || flat(MISSING),
-                |(image, file)| {
-                    Sprite::cut(template, image, &Frames::new(template, file), self.pixels_per_unit)
-                },
-            ),
-            (None, None) => flat(Color::WHITE),
-        };
         let tints = [template.color, template.tint].into_iter().flatten();
-        self.sprites.push(tints.fold(sprite, |sprite, tint| sprite.tinted(tint.0)));
+        let tinted = |graphic: Graphic| tints.clone().fold(graphic, |it, tint| it.tinted(tint.0));
+        let whole = |clip: Clip| Sprite::new(template, clip.map(tinted), self.pixels_per_unit);
+        let image = template.image.as_ref().map(|path| atlas.find(path, None));
+        let sprite = match (template.tile, image) {
+            (Some(cell), _) => whole(palette.clip(cell)),
+            (None, Some(Some((image, file)))) => {
+                let frames = Frames::new(template, file);
+                Sprite::cut(template, tinted(image), &frames, self.pixels_per_unit)
+            }
+            (None, Some(None)) => whole(Clip::still(Graphic::flat(MISSING))),
+            (None, None) => whole(Clip::still(Graphic::flat(Color::WHITE))),
+        };
+        self.sprites.push(sprite);
         self.sprites.len() - 1
     }
 
@@ -70,25 +68,21 @@ impl SpriteSet {
     }
 
     /// The sprite and the tint of something with these fields. A colour alone is drawn flat; with
-    /// a template's picture it is a tint, and it replaces a template's own flat colour.
+    /// a template's picture it is a tint, and it replaces a template's own flat colour. With neither
+    /// field, the template named `art` is drawn.
     pub(crate) fn choose(
         &self,
         template: Option<&str>,
         color: Option<Color>,
         art: &str,
     ) -> (usize, Color) {
-        let plain = || self.find(StockArt::FLAT).unwrap_or_default();
-        match (template.and_then(|name| self.find(name)), color) {
-            (Some(Self::INVISIBLE), _) => (Self::INVISIBLE, Color::WHITE),
-            (Some(number), Some(color))
-                if self[number].plain && self[number].idle.at(0).is_flat() =>
-            {
-                (plain(), color)
-            }
-            (Some(number), color) => (number, color.unwrap_or(Color::WHITE)),
-            (None, Some(color)) => (plain(), color),
-            (None, None) => (self.find(art).unwrap_or_default(), Color::WHITE),
-        }
+        let is_flat = |&number: &usize| self[number].plain && self[number].idle.at(0).is_flat();
+        let number = match template.and_then(|name| self.find(name)) {
+            Some(Self::INVISIBLE) => return (Self::INVISIBLE, Color::WHITE),
+            own if color.is_some() => own.filter(|it| !is_flat(it)).or(self.find(StockArt::FLAT)),
+            own => own.or(self.find(art)),
+        };
+        (number.unwrap_or_default(), color.unwrap_or(Color::WHITE))
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Sprite> {

@@ -81,3 +81,14 @@ fn a_long_paragraph_is_wrapped_and_stops_at_a_screenful() {
         assert!(is_lettered(160) && !is_lettered(20) && !is_lettered(300));
     }
 }
+
+#[test]
+fn more_glyphs_than_their_texture_holds_still_leave_a_menu() {
+    let mut play = Play::new(look("font.size = 30"), meadow(20, 5.0));
+    let letters = ('A'..='Z').chain('a'..='z').chain('А'..='я').chain('À'..='ÿ');
+    let menu = Menu { title: letters.collect(), ..Menu::default() };
+    let quads = play.quads(&View { menu: Some(&menu), ..view(8000, 8000) });
+    let glyphs = quads.iter().filter(|quad| quad.texture.0 == 1).count();
+    // Each letter that is drawn has a shadow.
+    assert!((40..2 * menu.title.chars().count()).contains(&glyphs), "{glyphs}");
+}

@@ -69,7 +69,7 @@ fn props_with_no_looks() {
         at(2, 0.5).with::<Spring>(),
         at(4, 1.5).with::<Checkpoint>(),
         at(0, 1.5).with::<Checkpoint>(),
-        at(6, 0.5).with::<Switch>().set("targets", "gate"),
+        at(6, 0.5).with::<Switch>().set("opens", "gate"),
         at(8, 1.0).with::<Key>().set("opens", "gate"),
         at(10, 3.0).with::<Gate>(),
         at(12, 1.0).with::<Crumbling>(),
