@@ -4,7 +4,6 @@
 //! levels. Any other block ends at the door, and its tags with it.
 
 use std::borrow::Borrow;
-use std::sync::Arc;
 
 use super::game_state::{IdleLevel, Location};
 use super::script::Hook;
@@ -106,15 +105,15 @@ impl World {
     pub(super) fn has_room_at(&mut self, Location { level, position }: Location) -> bool {
         let (levels, level) = (self.game.levels.clone(), usize::from(level));
         let to = &levels[level];
-        if level != self.level() && !self.idle.contains_key(&to.number) {
-            Arc::make_mut(&mut self.idle).insert(to.number, IdleLevel::new(to).into());
+        if level != self.level() && self.idle.get(to.number).is_none() {
+            self.idle.insert(to.number, IdleLevel::new(to));
         }
         let bounds = |slot: usize| Aabb::at(position, to.placed[slot].bounds().size());
         let all_fit = |state: &LevelState| {
             (0..to.players)
                 .all(|it| respawn::fit(Space { level: to, state }, it as u32, bounds(it)).is_some())
         };
-        let state = self.idle.get(&to.number).map_or(&self.state, |idle| &idle.state);
+        let state = self.idle.get(to.number).map_or(&self.state, |idle| &idle.state);
         if all_fit(state) {
             return true;
         }
@@ -132,13 +131,13 @@ impl World {
     /// Lets the gates that are in a character's way at `position` open before it is put down: those
     /// that are due to, and those that open at its touch.
     fn open_way(&mut self, level: &Blueprint, slot: usize, position: Vector) {
-        let (bounds, impact) = (
-            Aabb::at(position, self.state.bodies[slot].bounds.size()),
-            self.state.bodies[slot].velocity,
-        );
+        let body = &self.state.bodies[slot];
+        let (bounds, impact) = (Aabb::at(position, body.bounds.size()), body.velocity);
         let side =
             Side::ALL.into_iter().min_by_key(|side| side.part_of(impact)).unwrap_or(Side::Top);
         for index in gates_in(self.space(), slot, &bounds) {
+            // A block may ask where the character that touches it is.
+            self.state.change(slot, |body| body.bounds = bounds);
             self.run(level, index, &mut Hook::Update);
             if self.view(index).is_present() {
                 let (entity, other) =
@@ -205,8 +204,7 @@ impl World {
                 self.visit.tag_origins.iter().filter(|it| (it.index as usize) < to.players);
             let tags: Vec<_> =
                 origins.map(|it| (it.clone(), self.view(it.index).has_tag(&it.tag))).collect();
-            let idle = Arc::make_mut(&mut self.idle).remove(&to.number);
-            let mut left = idle.map_or_else(|| IdleLevel::new(to), Arc::unwrap_or_clone);
+            let mut left = self.idle.remove(to.number).unwrap_or_else(|| IdleLevel::new(to));
             std::mem::swap(&mut self.state, &mut left.state);
             std::mem::swap(&mut self.visit, &mut left.visit);
             self.game_state.level = to.number;
@@ -215,7 +213,7 @@ impl World {
             for (origin, is_present) in tags {
                 self.view_mut(origin.index).restore_tag(&origin.tag, is_present, origin.block);
             }
-            Arc::make_mut(&mut self.idle).insert(from.number, left.into());
+            self.idle.insert(from.number, left);
             self.wake_triggered();
         }
         self.game_state.arrivals += 1;

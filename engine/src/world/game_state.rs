@@ -1,5 +1,8 @@
 //! What a world keeps beside the bodies of the level being played.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::level::Blueprint;
@@ -97,6 +100,44 @@ pub(super) struct TagOrigin {
 pub(super) struct IdleLevel {
     pub(super) state: LevelState,
     pub(super) visit: Visit,
+}
+
+/// The levels that have a state but are not being played, by index.
+///
+/// Snapshots share them. They lie in groups, so that a change copies one group and the list of groups
+/// rather than an entry for every level.
+#[derive(Clone, Default)]
+pub(super) struct IdleLevels(Arc<BTreeMap<u16, Arc<Group>>>);
+
+type Group = BTreeMap<u16, Arc<IdleLevel>>;
+
+impl IdleLevels {
+    const GROUP_SIZE: u16 = 64;
+
+    pub(super) fn get(&self, level: u16) -> Option<&IdleLevel> {
+        Some(self.0.get(&(level / Self::GROUP_SIZE))?.get(&level)?)
+    }
+
+    pub(super) fn insert(&mut self, level: u16, idle: IdleLevel) {
+        self.group_of(level).insert(level, idle.into());
+    }
+
+    pub(super) fn remove(&mut self, level: u16) -> Option<IdleLevel> {
+        self.group_of(level).remove(&level).map(Arc::unwrap_or_clone)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (u16, &IdleLevel)> {
+        self.0.values().flat_map(|group| group.iter()).map(|(&level, idle)| (level, &**idle))
+    }
+
+    /// Whether both are clones of one.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    fn group_of(&mut self, level: u16) -> &mut Group {
+        Arc::make_mut(Arc::make_mut(&mut self.0).entry(level / Self::GROUP_SIZE).or_default())
+    }
 }
 
 impl GameState {

@@ -53,7 +53,7 @@ impl World {
     /// that was just left.
     pub fn identity(&self, entity: Entity) -> Option<Identity<'_>> {
         let level = self.game.levels.get(usize::from(entity.level))?;
-        let idle = self.idle.get(&entity.level).map(|idle| &idle.state);
+        let idle = self.idle.get(entity.level).map(|idle| &idle.state);
         let state = idle.or((entity.level == self.game_state.level).then_some(&self.state));
         if let Some(space) = state.map(|state| Space { level, state }).filter(|it| it.holds(entity))
         {

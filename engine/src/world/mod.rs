@@ -23,7 +23,6 @@ mod spawning;
 mod tags;
 mod triggers;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use area_query::{AreaCursor, AreaQuery, EntityInfo};
@@ -32,7 +31,7 @@ pub use doors::Destination;
 use doors::Transition;
 pub use entity::{EntityMut, EntityRef, EntityView};
 pub use game::Game;
-use game_state::{GameState, IdleLevel, Visit};
+use game_state::{GameState, IdleLevel, IdleLevels, Visit};
 pub use identity::Identity;
 use identity::Tombstones;
 pub use name_query::NameQuery;
@@ -58,8 +57,7 @@ pub struct World {
     game_state: GameState,
     state: LevelState,
     visit: Visit,
-    /// The other levels that have a state, by index. Snapshots share each one.
-    idle: Arc<BTreeMap<u16, Arc<IdleLevel>>>,
+    idle: IdleLevels,
     /// How many running chips hold the world still.
     pub(crate) freezers: usize,
     /// `None` in a game with no chips, and while they run.
@@ -114,7 +112,7 @@ impl World {
             game_state: GameState::new(level),
             state,
             visit: Visit { arrival: 1, ..visit },
-            idle: Arc::default(),
+            idle: IdleLevels::default(),
             freezers: 0,
             chips: None,
             overlay: None,

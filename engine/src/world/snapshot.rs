@@ -1,11 +1,8 @@
 //! Copies of a world: in memory, as bytes, and as a hash.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::game_state::{GameState, IdleLevel, Location, Visit};
+use super::game_state::{GameState, IdleLevel, IdleLevels, Location, Visit};
 use super::{Pending, Tombstones, World};
 use crate::level::Blueprint;
 use crate::physics::{LevelState, Scratch, Space};
@@ -38,7 +35,7 @@ impl Clone for World {
         if !self.game.is(&source.game) {
             (self.game, self.pending) = (source.game.clone(), Pending::default());
         }
-        if !Arc::ptr_eq(&self.idle, &source.idle) {
+        if !self.idle.is(&source.idle) {
             self.idle = source.idle.clone();
         }
         (self.tick, self.freezers) = (source.tick, source.freezers);
@@ -116,8 +113,9 @@ impl World {
     }
 
     fn encode(&self, mut bytes: Vec<u8>, clocks: [u64; 2]) -> Vec<u8> {
-        put(&(clocks, &self.game_state, self.idle.keys().collect::<Vec<_>>()), &mut bytes);
-        let idle = self.idle.values().map(|idle| (&idle.state, &idle.visit));
+        let others: Vec<_> = self.idle.iter().map(|(number, _)| number).collect();
+        put(&(clocks, &self.game_state, others), &mut bytes);
+        let idle = self.idle.iter().map(|(_, idle)| (&idle.state, &idle.visit));
         for (state, visit) in [(&self.state, &self.visit)].into_iter().chain(idle) {
             put(&(state, visit), &mut bytes);
             state.tables.save(&mut bytes);
@@ -145,8 +143,10 @@ impl World {
             Ok(IdleLevel { state, visit })
         };
         let IdleLevel { state, visit } = next_level(game_state.level)?;
-        let idle = others.into_iter().map(|number| Ok((number, Arc::new(next_level(number)?))));
-        let idle = idle.collect::<Result<BTreeMap<_, _>, SnapshotError>>()?;
+        let mut idle = IdleLevels::default();
+        for number in others {
+            idle.insert(number, next_level(number)?);
+        }
         let (overlay, mut chips) = (take(&mut bytes)?, game.blank_chips());
         let freezers = chips.as_mut().map_or(Ok(0), |chips| chips.load(&mut bytes))?;
         let players = &game_state.players;
@@ -157,7 +157,7 @@ impl World {
             && locations.all(|Location { level, position }| {
                 usize::from(level) < game.levels.len() && is_near(position)
             })
-            && !idle.contains_key(&game_state.level)
+            && idle.get(game_state.level).is_none()
             && tick.max(ticks_in_play).max(game_state.arrivals) <= u64::MAX / 2;
         let world = Self {
             game: game.clone(),
@@ -165,7 +165,7 @@ impl World {
             game_state: GameState { ticks_in_play, ..game_state },
             state,
             visit,
-            idle: Arc::new(idle),
+            idle,
             freezers,
             chips,
             overlay,

@@ -18,7 +18,7 @@ mod model;
 mod speeds;
 mod walls;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use gamma_engine::blocks::{Gate, Key, Switch};
 use gamma_engine::collision::Solidity;
@@ -54,6 +54,8 @@ struct Proof<'a> {
     arrivals: Vec<Arrivals>,
     /// The folded names of the gates that may have been opened, in any level.
     opened: BTreeSet<Name>,
+    /// By folded name: the levels that have a gate with that id or tag.
+    gate_levels: HashMap<Name, BTreeSet<usize>>,
     /// The doors and checkpoints that have been allowed for, each checkpoint with a tick's travel.
     used: HashSet<(Entity, Fixed)>,
     /// The levels to flood again.
@@ -72,6 +74,8 @@ struct Arrivals {
     is_revisited: bool,
     /// Whether it may be put down at `main`, because it does not fit somewhere else.
     falls_back: bool,
+    /// Whether it may be put back wherever it last stood, after dying beyond an open edge.
+    is_retreated_to: bool,
 }
 
 impl<'a> Proof<'a> {
@@ -82,8 +86,15 @@ impl<'a> Proof<'a> {
         for entity in characters.chain(game_info.entities()) {
             opened.extend(entity.tags().filter_map(key_to));
         }
+        let mut gate_levels = HashMap::<_, BTreeSet<_>>::new();
+        for gate in game_info.entities().filter(|it| it.block::<Gate>().is_some()) {
+            for name in names_of(gate) {
+                gate_levels.entry(name).or_default().insert(gate.world_ref().level());
+            }
+        }
         let mut proof = Self {
             game_info,
+            gate_levels,
             arrivals: game_info.levels.iter().map(|_| Arrivals::default()).collect(),
             opened,
             used: HashSet::new(),
@@ -98,19 +109,12 @@ impl<'a> Proof<'a> {
     /// Allows for the character being put down in `area`. Returns whether a solid may be in the way.
     fn enter(&mut self, level: usize, area: Aabb, is_in_flight: bool) -> bool {
         let info = &self.game_info.levels[level];
-        let is_blocked = solids_in(info, area).next().is_some();
+        let is_blocked = may_be_blocked(info, area);
         // It is moved out of a solid by up to half its size.
         let size = info.world.character().bounds().size();
         let margin = if is_blocked { size * 0.5 } else { Vector::ZERO };
         self.arrivals[level].areas.push((area.swept(margin).swept(-margin), is_in_flight));
-        // It is put beside a platform, a gate or a crumbling block that covers it.
-        let is_changeable = |object: &Object| {
-            object.role.motion != Motion::Static
-                || info.view(object).spec().behaviours().next().is_some()
-        };
-        let covers = solids_in(info, area).filter(|(object, _)| is_changeable(object));
-        let hull = Aabb::around(covers.map(|(_, zone)| zone.swept(-size)));
-        self.arrivals[level].areas.extend(hull.map(|hull| (hull, is_in_flight)));
+
         self.stale.insert(level);
         if is_blocked {
             self.fall_back(level);
@@ -135,6 +139,15 @@ impl<'a> Proof<'a> {
         let (mut abilities, budget) = (Abilities::new(info, arrivals.momentum), &mut self.budget);
         let mut map = character_map::build(&walls, &abilities, budget.cells);
         let boxes: Vec<_> = arrivals.areas.iter().map(|(area, _)| area.swept(map.most)).collect();
+        // A character is put beside a gate or a crumbling block that has closed over its place, perhaps on
+        // top. So it may cross any of those as it does the zone of a lift.
+        for solid in info.with_motion(Motion::Static).filter(|it| !walls.has(it)) {
+            let is_over_place =
+                arrivals.is_retreated_to || boxes.iter().any(|it| it.overlaps(&solid.bounds));
+            if solid.role.solidity == Solidity::Solid && is_over_place {
+                character_map::mark_zone(&mut map, &abilities, solid, solid.bounds, 0.0);
+            }
+        }
         let bodies =
             bodies::add_to(&mut map, &walls, &mut abilities, &boxes, arrivals.is_revisited, budget);
         // Bodies that could not be followed may lend the character any speed sideways. One that jumps
@@ -199,9 +212,7 @@ impl<'a> Proof<'a> {
             let spread = zone.size() - info.world.character().bounds().size();
             let inside = point(zone.position())
                 .swept((spread.x.max(Fixed::ZERO), spread.y.max(Fixed::ZERO)));
-            if self.enter(level, corners.moved(spare), false)
-                || solids_in(info, inside).next().is_some()
-            {
+            if self.enter(level, corners.moved(spare), false) || may_be_blocked(info, inside) {
                 self.enter(level, zone.swept(-size).grown(stride), false);
             }
         }
@@ -216,28 +227,23 @@ impl<'a> Proof<'a> {
         }
         self.enter(to.level, point(to.spawn), false);
         // Two deaths beyond an open edge bring it back to where it last stood.
-        self.arrivals[level].is_revisited = true;
+        let here = &mut self.arrivals[level];
+        (here.is_revisited, here.is_retreated_to) = (true, true);
         self.stale.insert(level);
         self.fall_back(level);
     }
 
     fn open(&mut self, opener: EntityRef) {
         let name = opener.spec().get("opens").and_then(Value::as_text);
-        if self.opened.insert(folded(name.unwrap_or(Gate::NAME))) {
-            for (level, info) in self.game_info.levels.iter().enumerate() {
-                let is_entered = !self.arrivals[level].areas.is_empty();
-                if is_entered && info.objects.iter().any(|it| it.role.is_gate) {
-                    self.stale.insert(level);
-                }
-            }
-        }
+        let name = folded(name.unwrap_or(Gate::NAME));
+        let levels = self.gate_levels.remove(&name).into_iter().flatten();
+        self.stale.extend(levels.filter(|&level| !self.arrivals[level].areas.is_empty()));
+        self.opened.insert(name);
     }
 
     fn may_be_open(&self, gate: EntityRef) -> bool {
-        let is_named = |name: &str| self.opened.contains(&folded(name));
         gate.spec().get("starts_open").and_then(Value::as_bool) == Some(true)
-            || is_named(&gate.id())
-            || gate.tags().any(is_named)
+            || names_of(gate).iter().any(|name| self.opened.contains(name))
     }
 }
 
@@ -263,24 +269,26 @@ impl Arrivals {
     }
 }
 
-/// The solids, bodies apart, that may ever be in the way of a character whose bottom-left corner is
-/// in `area`, each with the zone in which it may be.
-fn solids_in(info: &LevelInfo, area: Aabb) -> impl Iterator<Item = (&Object, Aabb)> {
+/// Whether a solid, other than a dynamic body, may ever overlap a character whose bottom-left corner
+/// is in `area`.
+fn may_be_blocked(info: &LevelInfo, area: Aabb) -> bool {
     let area = area.swept(info.world.character().bounds().size());
-    let may_block = move |it: &&Object| match it.role.motion {
-        _ if it.role.solidity != Solidity::Solid => false,
-        Motion::Static => it.bounds.overlaps(&area),
-        motion => motion != Motion::Dynamic,
-    };
-    let objects = info.objects.iter().filter(may_block);
-    let zones =
-        objects.flat_map(|object| info.zones(object).into_iter().map(move |zone| (object, zone)));
-    zones.filter(move |(_, zone)| zone.overlaps(&area))
+    let mut solids = info.objects.iter().filter(|it| it.role.solidity == Solidity::Solid);
+    solids.any(|solid| match solid.role.motion {
+        Motion::Static => solid.bounds.overlaps(&area),
+        Motion::Dynamic => false,
+        _ => info.zones(solid).iter().any(|zone| zone.overlaps(&area)),
+    })
 }
 
 /// The folded name of the gates that the bearer of this tag opens.
 fn key_to(tag: &str) -> Option<Name> {
     tag.strip_prefix(Key::tag("").as_str()).map(folded)
+}
+
+/// The id and the tags of a gate, folded.
+fn names_of(gate: EntityRef) -> Vec<Name> {
+    gate.tags().map(folded).chain([folded(&gate.id())]).collect()
 }
 
 fn point(position: Vector) -> Aabb {

@@ -166,9 +166,9 @@ impl Archive {
         self.buckets.iter().map(|bucket| bucket.cell)
     }
 
-    /// About how much memory it holds, apart from its heuristic.
-    pub(super) fn bytes(&self) -> usize {
-        size_of::<Self>() + self.buckets.len() * 4 * size_of::<Bucket>()
+    /// About how much memory so many archives hold, with so many buckets in all, apart from heuristics.
+    pub(super) fn bytes(archives: usize, buckets: usize) -> usize {
+        archives * size_of::<Self>() + buckets * 4 * size_of::<Bucket>()
     }
 
     fn enqueue(&mut self, number: u32, strategy: Strategy) {

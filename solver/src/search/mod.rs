@@ -40,6 +40,9 @@ const ROLLOUTS_BEFORE_EXPLORING: usize = 100;
 /// these limits.
 const ROLLOUTS_BEFORE_DYING: (usize, usize, usize) = (40, 4000, 30_000);
 
+/// A round compares about this many archives on average, however many there are.
+const ARCHIVES_COMPARED: usize = 256;
+
 pub(crate) struct Search<'a> {
     game_info: &'a GameInfo,
     /// By level.
@@ -54,6 +57,10 @@ pub(crate) struct Search<'a> {
     /// How many rollouts are left before the heuristics are rebuilt for changed targets.
     rebuild_in: Option<usize>,
     archives: Vec<Archive>,
+    /// How many buckets they have in all.
+    buckets: usize,
+    /// The archive of the latest round, and how many rounds are left before all are compared again.
+    chosen: (usize, usize),
     /// By [`History::archive`]: an index into `archives`.
     archives_by_key: HashMap<u64, usize>,
     tree: Tree,
@@ -90,6 +97,8 @@ impl<'a> Search<'a> {
             heuristics: HashMap::new(),
             rebuild_in: None,
             archives: Vec::new(),
+            buckets: 1,
+            chosen: (0, 0),
             archives_by_key: HashMap::new(),
             tree: Tree::new(start.clone(), history),
             random: Rng::with_seed(0),
@@ -109,8 +118,9 @@ impl<'a> Search<'a> {
     /// About how much memory it holds and cannot give back.
     pub(crate) fn bytes(&self) -> usize {
         // While the heuristics are rebuilt, the old ones are still in use.
-        let archives: usize = self.archives.iter().map(Archive::bytes).sum();
-        archives + 2 * self.heuristic_bytes + self.tree.bytes()
+        Archive::bytes(self.archives.len(), self.buckets)
+            + 2 * self.heuristic_bytes
+            + self.tree.bytes()
     }
 
     /// Stops looking for the targets that it has reached, and for `others`.
@@ -134,8 +144,8 @@ impl<'a> Search<'a> {
             self.rebuild_heuristics();
         }
         let (archive, (each, fewest, most)) = (self.next_archive(), ROLLOUTS_BEFORE_DYING);
-        let buckets: usize = self.archives.iter().map(|it| it.cells().len()).sum();
-        let may_die = self.idle_rollouts >= (each * buckets).clamp(fewest, most);
+
+        let may_die = self.idle_rollouts >= (each * self.buckets).clamp(fewest, most);
         let jobs: Vec<_> = (0..count).map(|number| self.plan(archive, number, may_die)).collect();
         let heuristic = &self.archives[archive].heuristic;
         let outcomes: Vec<_> =
@@ -154,13 +164,17 @@ impl<'a> Search<'a> {
     }
 
     /// The archive that has had least of its share, which is larger the deeper and the wider it is.
-    fn next_archive(&self) -> usize {
-        let deepest = self.archives.iter().map(|archive| archive.depth).max().unwrap_or(0);
-        let used = |&number: &usize| {
-            let archive = &self.archives[number];
-            archive.effort().saturating_mul(u64::from(1 + deepest - archive.depth).pow(2))
-        };
-        (0..self.archives.len()).rev().min_by_key(used).unwrap_or(0)
+    /// Among very many, most rounds compare only the newest and the one that was chosen last.
+    fn next_archive(&mut self) -> usize {
+        let (count, (last, rounds_left)) = (self.archives.len(), self.chosen);
+        let first = if rounds_left == 0 { 0 } else { count - ARCHIVES_COMPARED };
+        let candidates = || (first..count).rev().chain([last]).map(|it| (it, &self.archives[it]));
+        let deepest = candidates().map(|(_, archive)| archive.depth).max().unwrap_or(0);
+        let used =
+            |it: &Archive| it.effort().saturating_mul(u64::from(1 + deepest - it.depth).pow(2));
+        let next = candidates().min_by_key(|(_, archive)| used(archive)).map_or(0, |it| it.0);
+        self.chosen = (next, rounds_left.checked_sub(1).unwrap_or(count / ARCHIVES_COMPARED));
+        next
     }
 
     fn plan(&mut self, archive: usize, number: usize, may_die: bool) -> Job {
@@ -185,11 +199,12 @@ impl<'a> Search<'a> {
         let end = outcome.end.zip(outcome.samples.pop_if(|it| it.ticks == inputs.len()));
         let has_air_moves = self.moves[self.archives[archive].level].has_air_moves();
         let in_air = if has_air_moves { 2 } else { 5 } + 3 * u64::from(outcome.died);
-        let mut has_gained = false;
+        let (mut has_gained, known) = (false, self.archives[archive].cells().len());
         for sample in &outcome.samples {
             let keep = || self.tree.add(parent, &inputs, sample);
             has_gained |= self.archives[archive].offer(sample, in_air, &mut self.random, keep);
         }
+        self.buckets += self.archives[archive].cells().len() - known;
         if let Some((world, sample)) = end
             && !(outcome.died && self.was_reached_alive(&world, &sample))
             && (self.heuristic_bytes <= limit
@@ -198,6 +213,7 @@ impl<'a> Search<'a> {
             let node = self.tree.add(parent, &inputs, &sample);
             let depth = self.archives[archive].depth + u32::from(!sample.history.has_died);
             let home = self.archive_of(&world, node, depth);
+            self.buckets += usize::from(!self.archives[home].has(&sample));
             let keep = || {
                 self.tree.remember(node, Some(world));
                 node
@@ -224,7 +240,13 @@ impl<'a> Search<'a> {
         let key = self.tree.history(node).archive();
         let number = *self.archives_by_key.entry(key).or_insert(self.archives.len());
         if number == self.archives.len() {
-            self.measure(world, depth);
+            // Measuring takes time for every level of the game, so a small level of a long game seldom does it.
+            let levels = &self.game_info.levels;
+            if number.is_power_of_two()
+                || 16 * (levels[world.level()].objects.len() + 1) >= levels.len()
+            {
+                self.measure(world, depth);
+            }
             let heuristic = self.heuristic(world, node);
             self.archives.push(Archive::new(world.level(), node, depth, heuristic));
         }

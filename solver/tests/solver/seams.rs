@@ -171,3 +171,92 @@ fn levels_that_alone_exceed_the_memory_leave_it_undecided() {
     let answer = Solver::new(&game).megabytes(1).solve(&Goal::AnyDoor).unwrap();
     assert!(matches!(answer, Answer::Undecided(_, it) if it.spent == gamma_solver::Spent::Memory));
 }
+
+/// Holds `input` until `is_done`, which must come within twenty seconds.
+#[track_caller]
+fn hold_until(world: &mut World, input: Input, is_done: impl Fn(&World) -> bool) {
+    let limit = world.tick() + 1200;
+    while !is_done(world) {
+        assert!(world.tick() < limit, "{:?}", world.character());
+        world.step(&[input]);
+    }
+}
+
+#[test]
+fn a_gate_shuts_on_the_ground_that_the_character_came_back_to_and_puts_it_on_top() {
+    let game = |has_edge: bool| {
+        let mut first = Level::new("Gate");
+        first.spawn("main", (-13, 0)).add(Spec::at(-15, -1).size(30, 1));
+        first.add(Spec::at(-13, 0).size(1, 1).set("open_time", 1).with::<Switch>());
+        first.add(Spec::at(-10, 0).size(20, 8).with::<Gate>());
+        first.add(Spec::at(5, 8).size(1, 1).door());
+        if has_edge {
+            first.add(Spec::at(1, 0).size(1, 1).door().set("level", 1).set("offset", [0, 0]));
+        }
+        Game::new([first, Level::new("Void")]).unwrap()
+    };
+    assert!(is_proven(&game(false), &Goal::End));
+    let mut world = World::new(&game(true));
+    hold_until(&mut world, Input::RIGHT, |it| it.level() == 1);
+    hold_until(&mut world, Input::NONE, |it| it.level() == 0);
+    hold_until(&mut world, Input::LEFT, |it| !it.character().is_alive());
+    hold_until(&mut world, Input::RIGHT, World::is_finished);
+    assert!(!is_proven(&game(true), &Goal::End));
+}
+
+#[test]
+fn a_platform_that_drifts_over_the_spawn_puts_nobody_through_a_wall() {
+    let drifter = Spec::at(3, 1).size(1, 1).velocity(-1, 0);
+    let game = game_with("......### .@....#D# #########", |level| level.add(drifter));
+    assert!(is_proven(&game, &Goal::End));
+}
+
+/// The bound counts on this: it looks only inside a checkpoint for walls that cut off its middle.
+#[test]
+fn the_ground_under_a_checkpoint_does_not_cut_off_one_that_falls_past() {
+    for height in 10..16 {
+        let game = leap_with(30.0, 0.0, |level| {
+            level.character(Spec::new().set("gravity", 2000).set("max_fall", 200));
+            level.spawn("main", (0.1, height));
+            level.add(Spec::at(-2, 0).size(2.5, 0.1).with::<Checkpoint>())
+        });
+        let point = played(&game, &[(10, Input::NONE)]).character().respawn_point();
+        assert_eq!(point, Some(Vector::new(-1.125, 0)), "from {height}");
+    }
+}
+
+#[test]
+fn a_solid_that_is_touched_on_arrival_finds_the_character_where_it_arrives() {
+    let mut first = drawn("@..... ######");
+    first.add(Spec::at(4, 1).size(1, 1).door().set("level", 1).set("offset", [10, 0]));
+    let mut second = drawn("@................. ##################");
+    second.add(Spec::at(12, 1).size(2, 3).set("solid", true).with::<Checkpoint>());
+    let mut world = World::new(&Game::new([first, second]).unwrap());
+    hold_until(&mut world, Input::RIGHT, |it| it.level() == 1);
+    assert!(world.character().checkpoint().is_some());
+    assert!(world.character().respawn_point().unwrap().x > 13);
+}
+
+/// There are more archives than a round compares, and several groups of idle levels.
+#[test]
+fn a_game_of_hundreds_of_levels_is_solved_and_each_level_remembers() {
+    let level = |number: i32| {
+        let (mut level, door) = (drawn("@o.. ####"), Spec::at(3, 1).size(1, 1).door());
+        level.add(if number < 299 { door.set("level", number + 1) } else { door });
+        level
+    };
+    let game = Game::new((0..300).map(level)).unwrap();
+    assert_finishes(&game);
+    let mut world = World::new(&game);
+    while world.level() < 200 {
+        world.step(&[Input::RIGHT]);
+    }
+    let mut copy = World::new(&game);
+    copy.load(&world.save()).unwrap();
+    assert_eq!(copy.hash(), world.hash());
+    for (level, coins) in [(0, 0), (63, 0), (64, 0), (199, 0), (250, 1)] {
+        copy.load_level(level, "main").unwrap();
+        let is_coin = |it: &EntityRef| it.has_tag("collectable") && it.is_alive();
+        assert_eq!(copy.entities().filter(is_coin).count(), coins, "level {level}");
+    }
+}

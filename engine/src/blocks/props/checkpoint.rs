@@ -16,7 +16,9 @@ impl Checkpoint {
         let middle = Vector::new(flag.left + (flag.size().x - size.x) / 2, flag.bottom);
         let [from, to] = [bounds, Aabb::at(middle, size)].map(|it| it.intersection(&flag).center());
         let mut is_cut_off = false;
-        let between = Aabb::at(from, (Fixed::STEP, Fixed::STEP)).swept(to - from);
+        // A fast character may have passed through already. Only what is within the flag counts.
+        let between =
+            Aabb::at(from, (Fixed::STEP, Fixed::STEP)).swept(to - from).intersection(&flag);
         character.world_ref().each_overlapping(between, Layers::ALL, |it, _| {
             is_cut_off |=
                 it.solidity() == Solidity::Solid && !it.is_body() && it.home() != Some(flag);

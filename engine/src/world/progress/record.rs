@@ -19,13 +19,11 @@ impl World {
     /// and other tags, and for each level that was visited its respawn points, its
     /// [`changes`](Self::changes) and what was moving.
     pub fn progress(&self) -> Progress {
-        let idle = self.idle.iter().map(|(&number, idle)| {
-            (
-                Space { level: &self.game.levels[usize::from(number)], state: &idle.state },
-                &idle.visit,
-            )
-        });
-        let mut visited: Vec<_> = idle.filter(|(_, visit)| visit.arrival > 0).collect();
+        let idle = self.idle.iter().filter(|(_, idle)| idle.visit.arrival > 0);
+        let space =
+            |number: u16, state| Space { level: &self.game.levels[usize::from(number)], state };
+        let mut visited: Vec<_> =
+            idle.map(|(number, it)| (space(number, &it.state), &it.visit)).collect();
         visited.sort_by_key(|(_, visit)| visit.arrival);
         visited.push((self.space(), &self.visit));
         let players = self.game_state.players.iter().zip(0..).map(|(player, index)| {

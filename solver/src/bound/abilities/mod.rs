@@ -219,7 +219,8 @@ fn runner(character: EntityRef, coyote_time: f64) -> Mover {
             fastest: fastest.unwrap_or(30.0),
             pieces: 1.0,
         },
-        speed: field("speed").max(field("climb_speed")),
+        // Even one that cannot run is put beside whatever covers its place.
+        speed: field("speed").max(field("climb_speed")).max(TICK),
         ..Mover::default()
     };
     if gravity > 0.0 { mover } else { Mover { gravity: 1.0, ..Mover::FLYING } }
