@@ -33,6 +33,13 @@ pub struct Contact {
     pub impact: Vector,
 }
 
+impl Contact {
+    /// A solid contact that has just begun.
+    pub(crate) fn hit(entity: Entity, side: Side, other: Entity, at: Aabb, impact: Vector) -> Self {
+        Self { entity, side, other, other_bounds: at, solid: true, began: true, impact }
+    }
+}
+
 /// A contact from neither side's view: the lower entity first, with its face if they are solid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Pair(pub(crate) Entity, pub(crate) Entity, pub(crate) Option<Side>);
@@ -89,11 +96,8 @@ macro_rules! event_kinds {
 /// The stock event of this name, or else a game's own, whose name is interned.
 impl From<&str> for EventKind {
     fn from(name: &str) -> Self {
-        Self::STOCK
-            .iter()
-            .copied()
-            .find(|kind| kind.name() == name)
-            .unwrap_or_else(|| Self::Custom(intern(name)))
+        let stock = Self::STOCK.iter().find(|kind| kind.name() == name);
+        stock.copied().unwrap_or_else(|| Self::Custom(intern(name)))
     }
 }
 

@@ -37,6 +37,17 @@ macro_rules! clone_in_place {
     };
 }
 
+/// Implements `From` for an enum, with each type going into the variant that is named.
+macro_rules! convert {
+    ($name:ident: $($from:ty => $variant:ident),*) => {$(
+        impl From<$from> for $name {
+            fn from(value: $from) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+
 pub mod blocks;
 mod builder;
 pub mod chips;

@@ -1,7 +1,5 @@
 //! A grid of square cells over a level.
 
-use std::ops::RangeInclusive;
-
 use gamma_engine::{Aabb, Fixed, Side, Vector};
 
 /// Numbers the cells of an area, row by row from the bottom.
@@ -63,25 +61,18 @@ impl Grid {
 
     /// The cells that hold any point of `area`, its edges included.
     pub(crate) fn touching(&self, area: Aabb) -> impl Iterator<Item = usize> + use<> {
-        self.block(
-            self.column_at(area.left)..=self.column_at(area.right),
-            self.row_at(area.bottom)..=self.row_at(area.top),
-        )
+        self.block(area, 0)
     }
 
     /// The cells that hold nothing but points strictly inside `area`.
     pub(crate) fn within(&self, area: Aabb) -> impl Iterator<Item = usize> + use<> {
-        self.block(
-            self.column_at(area.left) + 1..=self.column_at(area.right).saturating_sub(1),
-            self.row_at(area.bottom) + 1..=self.row_at(area.top).saturating_sub(1),
-        )
+        self.block(area, 1)
     }
 
-    fn block(
-        &self,
-        columns: RangeInclusive<usize>,
-        rows: RangeInclusive<usize>,
-    ) -> impl Iterator<Item = usize> + use<> {
+    /// The cells that `area` touches, less the outer `rim` of them on every side.
+    fn block(&self, area: Aabb, rim: usize) -> impl Iterator<Item = usize> + use<> {
+        let columns = self.column_at(area.left) + rim..self.column_at(area.right) + 1 - rim;
+        let rows = self.row_at(area.bottom) + rim..self.row_at(area.top) + 1 - rim;
         let width = self.columns;
         rows.flat_map(move |row| columns.clone().map(move |column| row * width + column))
     }

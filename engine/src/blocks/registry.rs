@@ -52,71 +52,43 @@ impl fmt::Debug for BlockInfo {
 impl Blocks {
     /// The stock blocks.
     pub fn new() -> Self {
-        let common_fields = distinct(Fields::declared_by(|fields| {
+        let common_fields = Fields::declared_by(|fields| {
             crate::level::read_id(fields);
             Outline::read(fields);
             Archetype::declare(fields);
             Route::read(fields);
             Health::read(fields);
-        }));
+        });
         let none = Self { blocks: Vec::new(), common_fields, events: Vec::new(), is_stock: true };
         Self { is_stock: true, ..none.with_shapes().with_props().with_abilities() }
     }
 
+    /// Adds the blocks that are methods of [`Spec`], each under its method's name.
     fn with_shapes(self) -> Self {
-        self.define("rectangle", "A solid box with no behaviour.", Spec::rectangle)
-            .define(
-                "platform",
-                "Something to stand on. It moves if it has a `path`, a `travel` or a `velocity`.",
-                Spec::platform,
-            )
-            .define(
-                "death_platform",
-                "A platform that kills a character that touches it.",
-                Spec::death_platform,
-            )
-            .define(
-                "one_way",
-                "A platform that is solid on one side only: see `solid_side`.",
-                Spec::one_way,
-            )
-            .define("ladder", "Can be climbed, and its top can be stood on.", Spec::ladder)
-            .define("conveyor", "A platform whose `belt_speed` is 3.", Spec::conveyor)
-            .define("slippery", "A platform whose `friction` is 0.1.", Spec::slippery)
-            .define(
-                "door",
-                "Leads to `level` and `spawn`; with neither, it ends the game.",
-                Spec::door,
-            )
-            .define("region", "Reports what enters and leaves it.", Spec::region)
-            .define("collectable", "Vanishes when a character touches it.", Spec::collectable)
-            .define("score_collectable", "A collectable that scores.", Spec::score_collectable)
-            .define(
-                "moveable",
-                "Falls, and keeps its `velocity` until a solid stops it.",
-                Spec::moveable,
-            )
-            .define(
-                "pushable",
-                "A crate, which characters push at up to its `speed`.",
-                Spec::pushable,
-            )
-            .define("enemy", "A harmless moveable that walks if it has a `heading`.", Spec::enemy)
-            .define(
-                "platform_enemy",
-                "Turns at the edges of its ground. Deadly; can be stomped.",
-                Spec::platform_enemy,
-            )
-            .define(
-                "patrol_enemy",
-                "Turns at `limit_left` and `limit_right`. Deadly; can be stomped.",
-                Spec::patrol_enemy,
-            )
-            .define(
-                "jumping_enemy",
-                "Jumps whenever it lands. Deadly; can be stomped.",
-                Spec::jumping_enemy,
-            )
+        macro_rules! methods {
+            ($($method:ident: $doc:literal,)*) => {
+                self$(.define(stringify!($method), $doc, Spec::$method))*
+            };
+        }
+        methods! {
+            rectangle: "A solid box with no behaviour.",
+            platform: "Something to stand on. It moves if it has a `path`, a `travel` or a `velocity`.",
+            death_platform: "A platform that kills a character that touches it.",
+            one_way: "A platform that is solid on one side only: see `solid_side`.",
+            ladder: "Can be climbed, and its top can be stood on.",
+            conveyor: "A platform whose `belt_speed` is 3.",
+            slippery: "A platform whose `friction` is 0.1.",
+            door: "Leads to `level` and `spawn`; with neither, it ends the game.",
+            region: "Reports what enters and leaves it.",
+            collectable: "Vanishes when a character touches it.",
+            score_collectable: "A collectable that scores.",
+            moveable: "Falls, and keeps its `velocity` until a solid stops it.",
+            pushable: "A crate, which characters push at up to its `speed`.",
+            enemy: "A harmless moveable that walks if it has a `heading`.",
+            platform_enemy: "Turns at the edges of its ground. Deadly; can be stomped.",
+            patrol_enemy: "Turns at `limit_left` and `limit_right`. Deadly; can be stomped.",
+            jumping_enemy: "Jumps whenever it lands. Deadly; can be stomped.",
+        }
     }
 
     fn with_props(self) -> Self {
@@ -172,13 +144,9 @@ impl Blocks {
         fill: impl Fn(Spec) -> Spec + Send + Sync + 'static,
     ) -> Self {
         let attachments = fill(Spec::new()).attachments;
-        self.events.extend(attachments.iter().flat_map(Attachment::events));
+        self.events.extend(attachments.iter().flat_map(|it| it.events));
         self.is_stock = false;
-        let fields = distinct(Fields::declared_by(|fields| {
-            for attachment in attachments {
-                attachment.read(fields);
-            }
-        }));
+        let fields = Attachment::fields_of(&attachments);
         self.blocks.retain(|block| !same_name(block.name, name));
         self.blocks.push(BlockInfo { name: intern(name), doc, fields, fill: Arc::new(fill) });
         self
@@ -219,11 +187,4 @@ impl Default for Blocks {
     fn default() -> Self {
         Self::new()
     }
-}
-
-/// Keeps the first declaration of each field.
-fn distinct(mut fields: Vec<Field>) -> Vec<Field> {
-    let mut seen = std::collections::BTreeSet::new();
-    fields.retain(|field| seen.insert(field.name));
-    fields
 }

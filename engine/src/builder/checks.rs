@@ -11,8 +11,8 @@ use super::{Level, LevelError, MAX_PROBLEMS, Problems, Subject};
 use crate::level::{Blueprint, level_named, tags_and_ids};
 use crate::physics::{LevelState, Space};
 use crate::spec::{FieldError, Reference, Target};
-use crate::storage::Flags;
-use crate::{Aabb, Name, Value, did_you_mean, folded};
+
+use crate::{Aabb, Name, Value, folded};
 
 /// Problems after this many come without a suggestion, since each costs a search.
 const SUGGESTIONS: usize = 100;
@@ -64,13 +64,9 @@ struct Checker {
 impl Checker {
     fn new(levels: &[Blueprint]) -> Self {
         let archetypes = levels.iter().flat_map(|level| &level.archetypes);
-        let mut ids_and_tags = BTreeSet::new();
-        if archetypes
-            .flat_map(|archetype| &archetype.references)
-            .any(|it| it.target == Target::IdOrTag)
-        {
-            ids_and_tags = tags_and_ids(levels).map(folded).collect();
-        }
+        let is_needed =
+            archetypes.flat_map(|it| &it.references).any(|it| it.target == Target::IdOrTag);
+        let ids_and_tags = tags_and_ids(levels).take_while(|_| is_needed).map(folded).collect();
         let spawns =
             |level: &Blueprint| level.spawns.iter().map(|(name, _)| folded(name)).collect();
         let spawns = levels.iter().map(spawns).collect();
@@ -118,9 +114,8 @@ impl Checker {
         known: impl Iterator<Item = &'a Name>,
     ) -> FieldError {
         let candidates = if self.problems.len() < SUGGESTIONS { CANDIDATES } else { 0 };
-        let suggestion = did_you_mean(name, known.take(candidates).map(Name::as_str));
-        let message = format!("unknown {what} `{name}`");
-        FieldError { field: Some(field), message, suggestion: suggestion.map(Name::from) }
+        let error = FieldError::new(field, format!("unknown {what} `{name}`"));
+        error.suggesting(name, known.take(candidates).map(Name::as_str))
     }
 
     /// `prefabs` holds the folded names of the level's.
@@ -180,11 +175,8 @@ impl Checker {
         builds.dedup();
         for (name, position) in &mut spawns {
             for &(size, filter) in &builds {
-                let wall = |position| {
-                    space.solids_in(&Aabb::at(position, size), filter, |it| {
-                        !Flags::is_dynamic(it.flags)
-                    })
-                };
+                let wall =
+                    |at| space.solids_in(&Aabb::at(at, size), filter, |it| !it.flags.is_dynamic());
                 while !main_was_given
                     && name == "main"
                     && let Some(wall) = wall(*position)

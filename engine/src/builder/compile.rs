@@ -2,19 +2,16 @@
 
 use std::any::TypeId;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 use super::{Entry, Level, MAX_PROBLEMS, Subject, Tiles};
 use crate::blocks::{Projectile, Route};
 use crate::collision::{StaticIndex, TileGrid};
 use crate::geometry::PackedAabb;
 use crate::level::{Archetype, Blueprint, Placed, Prefab, Terrain};
-use crate::spec::FieldError;
+use crate::spec::{Attachment, FieldError};
 use crate::storage::{Flags, NONE, class};
-use crate::{
-    Aabb, Block, Blocks, Character, Fields, Name, Phase, Spec, Vector, did_you_mean, folded,
-    same_name,
-};
+use crate::{Aabb, Block, Blocks, Character, Fields, Name, Phase, Spec, Vector, folded, same_name};
 
 const MAX_PLAYERS: usize = 256;
 
@@ -47,35 +44,26 @@ impl Level {
             .splice(..0, characters.iter().map(|entry| Placed::new(entry.archetype, entry.bounds)));
         placed.extend(terrain_entities);
         placed.shrink_to_fit();
+        let mut behaviours = self.archetypes.iter().flat_map(|archetype| &archetype.behaviours);
         let mut blueprint = Blueprint {
             number,
             name: self.name,
             path: self.path,
-            updates_after_move: self
-                .archetypes
-                .iter()
-                .flat_map(|archetype| &archetype.behaviours)
-                .any(|it| it.phase == Phase::AfterMove),
+            updates_after_move: behaviours.any(|it| it.phase == Phase::AfterMove),
             archetypes: self.archetypes,
             placed,
             players,
             listed,
-            bodies_at_start: 0,
-            by_archetype: OnceLock::new(),
             ids,
             by_id,
-            statics: StaticIndex::default(),
             tiles,
             terrain,
             spawns: self.spawns,
             prefabs,
             layers: self.layers,
-            tables: Vec::new(),
-            bounds: Aabb::default(),
-            layout: OnceLock::new(),
-            fingerprint: OnceLock::new(),
+            ..Blueprint::default()
         };
-        blueprint.assign_homes();
+        blueprint.assign_storage();
         let Self { errors, first_uses, .. } = self;
         Some((blueprint, Leftovers { errors, first_uses, main_was_given }))
     }
@@ -91,15 +79,12 @@ impl Level {
             self.archetypes.iter().zip(&self.first_uses).filter(|_| !self.keeps_unknown_fields);
         for (Archetype { spec, .. }, subject) in checked {
             for (name, _) in spec.fields().filter(|(name, _)| !STOCK.contains(*name)) {
-                let own = Fields::declared_by(|fields| {
-                    spec.attachments.iter().for_each(|it| _ = it.read(fields))
-                });
+                let own = Attachment::fields_of(&spec.attachments);
                 let known =
                     || own.iter().map(|field| field.name).chain(STOCK.iter().map(Name::as_str));
                 if errors.len() < MAX_PROBLEMS && !known().any(|known| known == name) {
-                    let suggestion = did_you_mean(name, known()).map(Name::from);
                     let error = FieldError::general(format!("unknown field `{name}`"));
-                    errors.push((subject.clone(), FieldError { suggestion, ..error }));
+                    errors.push((subject.clone(), error.suggesting(name, known())));
                 }
             }
         }
@@ -139,13 +124,8 @@ impl Level {
                 } else {
                     format!("character{}", player + 1)
                 };
-                let mut read = |spec: Spec| {
-                    self.read(
-                        spec.or("id", id.as_str()),
-                        &Subject::Character(described),
-                        |outline, _| outline.or_position(|_| Vector::ZERO),
-                    )
-                };
+                let subject = Subject::Character(described);
+                let mut read = |spec: Spec| self.read_unplaced(spec.or("id", &*id), &subject);
                 // A stand-in keeps the other checks going.
                 read(spec).or_else(|| read(stock.clone()))
             })
@@ -162,10 +142,8 @@ impl Level {
         let Tiles { origin, columns, mut cells, legend } = tiles;
         let legend = legend.into_iter().enumerate().map(|(at, spec)| self.read_tile(spec, at));
         let legend: Vec<_> = [None].into_iter().chain(legend).collect();
-        let is_entity: Vec<_> = legend
-            .iter()
-            .map(|tile| tile.as_ref().is_some_and(|it| !self.is_terrain(it)))
-            .collect();
+        let is_entity = |tile: &Option<_>| tile.as_ref().is_some_and(|it| !self.is_terrain(it));
+        let is_entity: Vec<_> = legend.iter().map(is_entity).collect();
         if is_entity.contains(&true) {
             let count = cells.iter().filter(|&&cell| is_entity[usize::from(cell)]).count();
             *room = room.checked_sub(count)?;
@@ -212,36 +190,37 @@ impl Level {
             && id.is_none()
     }
 
+    /// Reads a spec that needs no position.
+    fn read_unplaced(&mut self, spec: Spec, subject: &Subject) -> Option<Entry> {
+        self.read(spec, subject, |outline, _| outline.or_position(|_| Vector::ZERO))
+    }
+
     fn read_prefabs(&mut self) -> Vec<Prefab> {
         let mut specs = std::mem::take(&mut self.prefabs);
         if !specs.keys().any(|name| same_name(name, Projectile::STOCK_PREFAB)) {
-            specs.insert(
-                Projectile::STOCK_PREFAB.into(),
-                Spec::new().size(0.25, 0.25).with::<Projectile>(),
-            );
+            let bullet = Spec::new().size(0.25, 0.25).with::<Projectile>();
+            specs.insert(Projectile::STOCK_PREFAB.into(), bullet);
         }
         let read = |(name, spec): (Name, Spec)| {
-            let entry = self.read(spec, &Subject::Prefab(name.clone()), |outline, _| {
-                outline.or_position(|_| Vector::ZERO)
-            })?;
+            let entry = self.read_unplaced(spec, &Subject::Prefab(name.clone()))?;
             Some(Prefab { name, archetype: entry.archetype, size: entry.bounds.size() })
         };
         specs.into_iter().filter_map(read).collect()
     }
 
     fn read_ids(&mut self, characters: &[Entry]) -> (BTreeMap<u32, Name>, HashMap<Name, u32>) {
-        let of_characters = characters
-            .iter()
-            .enumerate()
-            .filter_map(|(at, entry)| Some((at, entry.id.clone()?, Subject::Character(at))));
-        let of_others = std::mem::take(&mut self.ids)
-            .into_iter()
-            .map(|(at, id, subject)| (at + characters.len(), id, subject));
+        let of_character =
+            |at: usize| Some((at, characters[at].id.clone()?, Subject::Character(at)));
+        let of_characters = (0..characters.len()).filter_map(of_character);
+        let of_others = std::mem::take(&mut self.ids).into_iter();
+        let of_others = of_others.map(|(at, id, subject)| (at + characters.len(), id, subject));
         let (mut ids, mut by_id) = (BTreeMap::new(), HashMap::new());
         for (index, id, subject) in of_characters.chain(of_others) {
             if by_id.insert(id.clone(), index as u32).is_some() {
-                let message = format!("the id `{id}` is already in use");
-                self.report(subject, FieldError { field: Some("id"), message, suggestion: None });
+                self.report(
+                    subject,
+                    FieldError::new("id", format!("the id `{id}` is already in use")),
+                );
             }
             ids.insert(index as u32, id);
         }
@@ -255,15 +234,11 @@ impl Level {
 
 impl Blueprint {
     /// Gives each entity its body or its place in the index, and its row of state.
-    fn assign_homes(&mut self) {
+    fn assign_storage(&mut self) {
         let mut tables: HashMap<Vec<TypeId>, usize> = HashMap::new();
         let mut seen = vec![false; self.archetypes.len()];
-        for number in self
-            .placed
-            .iter()
-            .map(|placed| placed.archetype)
-            .chain(self.prefabs.iter().map(|prefab| prefab.archetype))
-        {
+        let placed = self.placed.iter().map(|placed| placed.archetype);
+        for number in placed.chain(self.prefabs.iter().map(|prefab| prefab.archetype)) {
             let archetype = &mut self.archetypes[number as usize];
             if !archetype.behaviours.is_empty()
                 && !std::mem::replace(&mut seen[number as usize], true)
@@ -276,15 +251,18 @@ impl Blueprint {
                 });
             }
         }
-        let (mut slots, mut rows) = (0.., vec![0..; self.tables.len()]);
+        let (mut slots, mut rows) = (0, vec![0; self.tables.len()]);
+        let next = |count: &mut u32| std::mem::replace(count, *count + 1);
         for placed in &mut self.placed {
             let archetype = &self.archetypes[placed.archetype as usize];
-            placed.slot = if archetype.moves() { slots.next() } else { None }.unwrap_or(NONE);
-            placed.row =
-                if archetype.behaviours.is_empty() { None } else { rows[archetype.table].next() }
-                    .unwrap_or(NONE);
+            placed.slot = if archetype.moves() { next(&mut slots) } else { NONE };
+            placed.row = if archetype.behaviours.is_empty() {
+                NONE
+            } else {
+                next(&mut rows[archetype.table])
+            };
         }
-        self.bodies_at_start = slots.start as usize;
+        self.bodies_at_start = slots as usize;
         let fixed =
             self.placed[..self.listed].iter().zip(0..).filter(|(placed, _)| placed.slot == NONE);
         let fixed = fixed.map(|(placed, index)| {
@@ -299,17 +277,19 @@ impl Blueprint {
         for character in &mut self.placed[..self.players] {
             character.bounds = PackedAabb::new(&Aabb::at(main, character.bounds().size()));
         }
-        let paths = self
-            .placed
-            .iter()
-            .filter(|placed| self.archetype(placed.archetype).flags.contains(Flags::ON_PATH))
-            .flat_map(|placed| {
-                let route = Route::read(&mut Fields::of(&self.archetype(placed.archetype).spec));
-                let points: Vec<_> = route.points(placed.bounds().position()).collect();
-                points.into_iter().map(|point| Aabb::at(point, placed.bounds().size()))
-            });
         let spawns = self.spawns.iter().map(|&(_, position)| Aabb::at(position, Vector::ZERO));
-        let all = self.placed.iter().map(|placed| placed.bounds()).chain(paths).chain(spawns);
-        self.bounds = Aabb::around(all).unwrap_or_default();
+        let mut all = Aabb::around(spawns).unwrap_or_default();
+        for placed in &self.placed {
+            let (Archetype { spec, flags, .. }, bounds) =
+                (self.archetype(placed.archetype), placed.bounds());
+            all = all.union(&bounds);
+            if flags.contains(Flags::ON_PATH) {
+                let route = Route::read(&mut Fields::of(spec));
+                all = route
+                    .points(bounds.position())
+                    .fold(all, |all, it| all.union(&Aabb::at(it, bounds.size())));
+            }
+        }
+        self.bounds = all;
     }
 }

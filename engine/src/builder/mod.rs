@@ -17,7 +17,7 @@ use crate::blocks::{Health, Route};
 use crate::level::{Archetype, LayerNames, Placed, read_id};
 use crate::spec::{Attachment, BOX_FIELDS, FieldError, Outline};
 use crate::storage::{self, Flags};
-use crate::{Aabb, Character, Fields, Fixed, Game, Name, Side, Spec, Vector, World};
+use crate::{Aabb, Character, Fields, Game, Name, Side, Spec, Vector, World};
 
 impl Game {
     /// Checks the levels, and the doors between them.
@@ -29,10 +29,8 @@ impl Game {
     pub fn remade(&self, remake: impl Fn(&World) -> Level) -> Result<Self, Problems> {
         let plain = Self::of(self.levels.clone());
         let starts = (0..).map_while(|level| plain.clone().starting_at(level).ok());
-        let levels = starts.map(|game| remake(&World::new(&game))).map(|mut level| {
-            level.keep_unknown_fields();
-            level
-        });
+        let levels =
+            starts.map(|game| Level { keeps_unknown_fields: true, ..remake(&World::new(&game)) });
         let mut game = self.clone();
         game.levels = Self::new(levels)?.levels;
         Ok(game)
@@ -65,7 +63,7 @@ pub struct Level {
     prefabs: BTreeMap<Name, Spec>,
     tiles: Option<Tiles>,
     archetypes: Vec<Archetype>,
-    /// By kind: the first thing that was of it.
+    /// By archetype: the first thing that had it.
     first_uses: Vec<Subject>,
     layers: LayerNames,
     errors: Vec<(Subject, FieldError)>,
@@ -150,7 +148,7 @@ impl Level {
         self
     }
 
-    /// Splits a spec into its kind, its box and its id. `complete` supplies what the box may lack.
+    /// Splits a spec into its archetype, its box and its id. `complete` supplies what the box may lack.
     fn read(
         &mut self,
         mut spec: Spec,
@@ -181,33 +179,24 @@ impl Level {
                 let spare = Vector::new(1, 1) - size;
                 let hangs = flags.solidity() == crate::collision::Solidity::OneWay(Side::Top);
                 let floats = flags.intersects(Flags::PICKUP);
-                Vector::new(
-                    spare.x / 2,
-                    if floats {
-                        spare.y / 2
-                    } else if hangs {
-                        spare.y
-                    } else {
-                        Fixed::ZERO
-                    },
-                )
+                let share = match (floats, hangs) {
+                    (true, _) => 0.5,
+                    (_, true) => 1.0,
+                    _ => 0.0,
+                };
+                Vector::new(spare.x / 2, spare.y * share)
             })
         })
     }
 
     fn archetype_of(&mut self, spec: Spec, subject: &Subject) -> u32 {
         // Neighbours in a file are mostly alike, and comparing is quicker than hashing.
-        if let Some(last) =
-            self.placed.last().filter(|last| self.archetypes[last.archetype as usize].spec == spec)
-        {
-            return last.archetype;
+        let is_it = |&known: &u32| self.archetypes[known as usize].spec == spec;
+        if let Some(last) = self.placed.last().map(|last| last.archetype).filter(is_it) {
+            return last;
         }
         let hash = self.archetypes_by_hash.hasher().hash_one(&spec);
-        if let Some(&known) = self
-            .archetypes_by_hash
-            .get(&hash)
-            .filter(|&&known| self.archetypes[known as usize].spec == spec)
-        {
+        if let Some(known) = self.archetypes_by_hash.get(&hash).copied().filter(is_it) {
             return known;
         }
         let archetype = self.archetypes.len() as u32;

@@ -66,9 +66,7 @@ impl Tiles {
     }
 
     pub(super) fn size(&self) -> Vector {
-        Vector::new(
-            self.columns as i32,
-            self.cells.len().checked_div(self.columns).unwrap_or(0) as i32,
-        )
+        let rows = self.cells.len().checked_div(self.columns).unwrap_or(0);
+        Vector::new(self.columns as i32, rows as i32)
     }
 }

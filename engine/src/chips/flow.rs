@@ -8,7 +8,7 @@ use crate::world::chips::configure;
 use crate::{Input, Name};
 
 /// How long an ending ignores the player, who may still be pressing jump.
-const LAST_WORD_SECONDS: i32 = 1;
+const ENDING_DELAY_SECONDS: i32 = 1;
 
 /// The stock flow, for [`Game::with_flow`](crate::Game::with_flow): a [`StateMachine`] named `flow`.
 ///
@@ -64,7 +64,7 @@ impl From<Flow> for Part {
 }
 
 fn again() -> Part {
-    let wait = Sequence::new().with(Wait::seconds(LAST_WORD_SECONDS));
+    let wait = Sequence::new().with(Wait::seconds(ENDING_DELAY_SECONDS));
     wait.with(Until::pressed(Input::JUMP)).signal("restart")
 }
 

@@ -115,41 +115,24 @@ impl From<Fixed> for f64 {
     }
 }
 
-impl<T: Into<Fixed>> Add<T> for Fixed {
-    type Output = Self;
-
-    #[inline]
-    fn add(self, other: T) -> Self {
-        Self(self.0 + other.into().0)
-    }
+/// Implements operators with any number on the right, from what each does to two counts of steps.
+macro_rules! operators {
+    ($($operator:ident::$method:ident = $of_steps:expr;)*) => {$(
+        impl<T: Into<Fixed>> $operator<T> for Fixed {
+            type Output = Self;
+            #[inline]
+            fn $method(self, other: T) -> Self {
+                Self($of_steps(self.0, other.into().0))
+            }
+        }
+    )*};
 }
 
-impl<T: Into<Fixed>> Sub<T> for Fixed {
-    type Output = Self;
-
-    #[inline]
-    fn sub(self, other: T) -> Self {
-        Self(self.0 - other.into().0)
-    }
-}
-
-impl<T: Into<Fixed>> Mul<T> for Fixed {
-    type Output = Self;
-
-    #[inline]
-    #[expect(clippy::suspicious_arithmetic_impl, reason = "the product is in steps squared")]
-    fn mul(self, other: T) -> Self {
-        Self(self.0.saturating_mul(other.into().0) / Self::STEPS_PER_UNIT)
-    }
-}
-
-impl<T: Into<Fixed>> Div<T> for Fixed {
-    type Output = Self;
-
-    #[inline]
-    fn div(self, other: T) -> Self {
-        Self(self.0.saturating_mul(Self::STEPS_PER_UNIT) / other.into().0)
-    }
+operators! {
+    Add::add = i64::add;
+    Sub::sub = i64::sub;
+    Mul::mul = |one: i64, other| one.saturating_mul(other) / Fixed::STEPS_PER_UNIT;
+    Div::div = |one: i64, other| one.saturating_mul(Fixed::STEPS_PER_UNIT) / other;
 }
 
 impl<T: Into<Fixed>> AddAssign<T> for Fixed {

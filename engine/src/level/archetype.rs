@@ -88,10 +88,7 @@ impl Archetype {
         );
         let behaviours = read_behaviours(spec, implied, fields);
         flags.set(Flags::BELT, belt_speed != 0);
-        flags.set(
-            Flags::HAS_CONTACT_HOOK,
-            behaviours.iter().any(|behaviour| behaviour.feels_contacts),
-        );
+        flags.set(Flags::HAS_CONTACT_HOOK, behaviours.iter().any(|it| it.feels_contacts));
         let scores = flags.contains(Flags::SCORE_COLLECTABLE);
         let respawns = fields.flag("respawns", true, "Whether a dead character returns by itself.");
         let respawn_delay =
@@ -154,15 +151,10 @@ fn read_flags(spec: &Spec, fields: &mut Fields) -> Flags {
     flags.set(Flags::ALIVE, fields.flag("alive", true, "Whether it starts alive."));
     flags.set(Flags::HAS_MOVEMENT_RULE, spec.movement_rule.is_some());
     flags.set(Flags::ON_PATH, spec.has_path());
-    let sides = [
-        ("top", Side::Top),
-        ("bottom", Side::Bottom),
-        ("left", Side::Left),
-        ("right", Side::Right),
-    ];
+    let sides = ["top", "bottom", "left", "right"].into_iter().zip(Side::ALL);
     let solid_side = fields.choice(
         "solid_side",
-        &sides,
+        &sides.collect::<Vec<_>>(),
         "Makes it one-way, and solid only on this side. A `one_way` tag alone means `top`.",
     );
     flags | solid_side.map(Flags::solid_on).unwrap_or_default()
@@ -171,14 +163,14 @@ fn read_flags(spec: &Spec, fields: &mut Fields) -> Flags {
 fn read_behaviours(spec: &Spec, implied: &[Attachment], fields: &mut Fields) -> Vec<Behaviour> {
     let implied = implied.iter().filter(|block| !spec.attachments.contains(block));
     let attachments = spec.attachments.iter().chain(implied);
-    let mut behaviours: Vec<_> = attachments.map(|attachment| attachment.read(fields)).collect();
+    let mut behaviours: Vec<_> = attachments.map(|attachment| (attachment.read)(fields)).collect();
     if let Some(rule) = &spec.movement_rule {
         behaviours.retain(|behaviour| behaviour.phase != Phase::Control);
-        behaviours.push(rule.read(fields));
+        behaviours.push((rule.read)(fields));
     }
     behaviours.sort_by_key(|behaviour| behaviour.phase);
     // Last, so that it runs only for the harm that every block has let through.
-    behaviours.extend(spec.death_rule.iter().map(|rule| rule.read(fields)));
+    behaviours.extend(spec.death_rule.iter().map(|rule| (rule.read)(fields)));
     behaviours
 }
 

@@ -9,6 +9,7 @@ use crate::geometry::PackedAabb;
 use crate::storage::{Flags, NONE, Tables};
 use crate::{Aabb, Name, Vector, folded, same_name};
 
+#[derive(Default)]
 pub(crate) struct Blueprint {
     /// Its index in the game.
     pub(crate) number: u16,
@@ -23,7 +24,7 @@ pub(crate) struct Blueprint {
     pub(crate) listed: usize,
     /// How many entities start with a body.
     pub(crate) bodies_at_start: usize,
-    /// Every entity index, in order of kind; made when first wanted.
+    /// Every entity index, in order of archetype; made when first wanted.
     pub(crate) by_archetype: OnceLock<Vec<u32>>,
     pub(crate) ids: BTreeMap<u32, Name>,
     pub(crate) by_id: HashMap<Name, u32>,
@@ -35,7 +36,7 @@ pub(crate) struct Blueprint {
     /// In order of name.
     pub(crate) prefabs: Vec<Prefab>,
     pub(crate) layers: LayerNames,
-    /// For each table of state, a kind whose behaviours are its columns.
+    /// For each table of state, an archetype whose behaviours are its columns.
     pub(crate) tables: Vec<u32>,
     pub(crate) updates_after_move: bool,
     /// Around everything placed, every spawn and every path.
@@ -51,7 +52,7 @@ pub(crate) struct Placed {
     pub(crate) archetype: u32,
     /// Its body, if it starts with one.
     pub(crate) slot: u32,
-    /// Its row in its kind's table, if it has behaviours.
+    /// Its row in its archetype's table, if it has behaviours.
     pub(crate) row: u32,
 }
 
@@ -107,7 +108,7 @@ impl Blueprint {
         archetypes.flat_map(|(archetype, _)| self.of_archetype(archetype))
     }
 
-    /// The indexes of the placed entities of one kind, in order.
+    /// The indexes of the placed entities of one archetype, in order.
     pub(crate) fn of_archetype(&self, archetype: u32) -> impl Iterator<Item = u32> {
         let archetype_of = |index: &u32| self.placed[*index as usize].archetype;
         let by_archetype = self.by_archetype.get_or_init(|| {
@@ -116,10 +117,8 @@ impl Blueprint {
             indexes
         });
         let first = by_archetype.partition_point(|index| archetype_of(index) < archetype);
-        by_archetype[first..]
-            .iter()
-            .copied()
-            .take_while(move |index| archetype_of(index) == archetype)
+        let count = by_archetype[first..].partition_point(|index| archetype_of(index) == archetype);
+        by_archetype[first..][..count].iter().copied()
     }
 
     pub(crate) fn index_of(&self, id: &str) -> Option<u32> {
@@ -142,9 +141,6 @@ pub(crate) fn level_named(levels: &[Blueprint], name: &str) -> Option<usize> {
 }
 
 pub(crate) fn tags_and_ids(levels: &[Blueprint]) -> impl Iterator<Item = &str> {
-    let tags = levels
-        .iter()
-        .flat_map(|level| &level.archetypes)
-        .flat_map(|archetype| &archetype.spec.tags);
+    let tags = levels.iter().flat_map(|level| &level.archetypes).flat_map(|it| &it.spec.tags);
     tags.chain(levels.iter().flat_map(|level| level.ids.values())).map(Name::as_str)
 }

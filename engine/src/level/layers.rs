@@ -36,10 +36,8 @@ impl LayerNames {
         let mut read = |field, doc| {
             let bits = self.claim(&fields.names(field, doc)?);
             if bits.is_none() {
-                fields.complain(
-                    field,
-                    format!("a level is limited to {MAX_LAYERS} layers of its own"),
-                );
+                let message = format!("a level is limited to {MAX_LAYERS} layers of its own");
+                fields.complain(field, message);
             }
             bits
         };
@@ -53,14 +51,10 @@ impl LayerNames {
         );
         let ignores =
             read("ignores", "Layers it passes through. Characters ignore `character` by default.");
-        let own = self
-            .claim(&[if is_character { "character" } else { "default" }.into()])
-            .unwrap_or_default();
+        let own = self.claim(&[STOCK_LAYERS[usize::from(is_character)].into()]).unwrap_or_default();
         let ignores = ignores.unwrap_or(if is_character && mask.is_none() { own } else { 0 });
-        Filter {
-            layers: layers.unwrap_or(own),
-            mask: mask.unwrap_or(u64::MAX) & !ignores | QUERIES,
-        }
+        let mask = mask.unwrap_or(u64::MAX) & !ignores | QUERIES;
+        Filter { layers: layers.unwrap_or(own), mask }
     }
 
     /// The bit of a layer that the level uses.

@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::Fields;
+use super::{Field, Fields};
 use crate::Name;
 use crate::storage::Column;
 
@@ -47,38 +47,23 @@ impl fmt::Display for Behaviour {
 
 /// A [`Behaviour`] before its spec's fields are final.
 #[derive(Clone)]
-pub(crate) enum Attachment {
-    Block {
-        name: &'static str,
-        events: &'static [&'static str],
-        block: TypeId,
-        read: fn(&mut Fields) -> Behaviour,
-    },
-    /// `closure` is known if it captures nothing, and so is the same wherever it was made.
-    Rule { closure: Option<TypeId>, behaviour: Arc<Behaviour> },
+pub(crate) struct Attachment {
+    /// `None` for a closure.
+    pub(crate) name: Option<&'static str>,
+    pub(crate) events: &'static [&'static str],
+    /// The type of a block, or of a closure that captures nothing and so is the same wherever it was made.
+    pub(crate) code: Option<TypeId>,
+    pub(crate) read: Arc<dyn Fn(&mut Fields) -> Behaviour + Send + Sync>,
 }
 
 impl Attachment {
-    pub(crate) fn name(&self) -> Option<&'static str> {
-        if let Self::Block { name, .. } = self { Some(name) } else { None }
+    /// The fields that some blocks read.
+    pub(crate) fn fields_of(blocks: &[Self]) -> Vec<Field> {
+        Fields::declared_by(|fields| blocks.iter().for_each(|block| _ = (block.read)(fields)))
     }
 
-    pub(crate) fn events(&self) -> &'static [&'static str] {
-        if let Self::Block { events, .. } = self { events } else { &[] }
-    }
-
-    pub(crate) fn read(&self, fields: &mut Fields) -> Behaviour {
-        match self {
-            Self::Block { read, .. } => read(fields),
-            Self::Rule { behaviour, .. } => (**behaviour).clone(),
-        }
-    }
-
-    fn identity(&self) -> Result<TypeId, *const Behaviour> {
-        match self {
-            Self::Block { block, .. } => Ok(*block),
-            Self::Rule { closure, behaviour } => closure.ok_or(Arc::as_ptr(behaviour)),
-        }
+    fn identity(&self) -> Result<TypeId, *const ()> {
+        self.code.ok_or(Arc::as_ptr(&self.read).cast())
     }
 }
 
@@ -98,6 +83,6 @@ impl Hash for Attachment {
 
 impl fmt::Debug for Attachment {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(self.name().unwrap_or("a closure"))
+        f.write_str(self.name.unwrap_or("a closure"))
     }
 }

@@ -54,7 +54,16 @@ pub(crate) struct FieldError {
 }
 
 impl FieldError {
-    /// About no one field.
+    pub(crate) fn new(field: &str, message: impl Into<String>) -> Self {
+        Self { field: Some(intern(field)), ..Self::general(message) }
+    }
+
+    /// Suggests the one of `known` that `name` may be a slip for.
+    pub(crate) fn suggesting<'a>(self, name: &str, known: impl Iterator<Item = &'a str>) -> Self {
+        Self { suggestion: did_you_mean(name, known).map(Name::from), ..self }
+    }
+
+    /// A mistake that is not in any one field.
     pub(crate) fn general(message: impl Into<String>) -> Self {
         Self { field: None, message: message.into(), suggestion: None }
     }
@@ -91,7 +100,7 @@ impl<'a> Fields<'a> {
         Self { spec, declared: None, errors: Vec::new(), references: Vec::new() }
     }
 
-    /// The fields that `read` asks for.
+    /// The fields that `read` asks for, each as it was first declared.
     pub(crate) fn declared_by(read: impl FnOnce(&mut Fields)) -> Vec<Field> {
         let empty = Spec::new();
         let mut fields = Fields { declared: Some(Vec::new()), ..Fields::of(&empty) };
@@ -152,26 +161,13 @@ impl<'a> Fields<'a> {
 
     /// The id or a tag of some entities. It is a mistake if nothing in the game has it.
     pub fn id_or_tag(&mut self, name: &str, doc: &'static str) -> Option<Name> {
-        let text = self.text(name, doc)?;
-        self.references.push(Reference {
-            field: intern(name),
-            name: text.clone(),
-            target: Target::IdOrTag,
-        });
-        Some(text)
+        self.text(name, doc).map(|text| self.refer(name, text, Target::IdOrTag))
     }
 
     /// The name of something to [`spawn`](crate::World::spawn). It is a mistake if the level lacks it.
     pub fn prefab(&mut self, name: &str, default: &str, doc: &'static str) -> Name {
-        let text = self
-            .read(name, FieldType::Text, Some(default.into()), doc, text)
-            .unwrap_or(default.into());
-        self.references.push(Reference {
-            field: intern(name),
-            name: text.clone(),
-            target: Target::Prefab,
-        });
-        text
+        let text = self.read(name, FieldType::Text, Some(default.into()), doc, text);
+        self.refer(name, text.unwrap_or(default.into()), Target::Prefab)
     }
 
     /// One of several words, in any spelling, as the value that goes with it.
@@ -187,12 +183,10 @@ impl<'a> Fields<'a> {
         let word = self.read(name, holds, None, doc, text)?;
         let chosen = options.iter().find(|option| same_name(option.0, &word));
         if chosen.is_none() {
-            let message = format!(
-                "`{name}` must be one of {}, not `{word}`",
-                words().collect::<Vec<_>>().join(", ")
-            );
-            let suggestion = did_you_mean(&word, words()).map(Name::from);
-            self.errors.push(FieldError { field: Some(intern(name)), message, suggestion });
+            let all = words().collect::<Vec<_>>().join(", ");
+            let error =
+                FieldError::new(name, format!("`{name}` must be one of {all}, not `{word}`"));
+            self.errors.push(error.suggesting(&word, words()));
         }
         chosen.map(|option| option.1)
     }
@@ -214,19 +208,13 @@ impl<'a> Fields<'a> {
 
     /// Reports a mistake in a field, which keeps the level from loading.
     pub fn complain(&mut self, name: &str, message: impl Into<String>) {
-        self.errors.push(FieldError {
-            field: Some(intern(name)),
-            message: message.into(),
-            suggestion: None,
-        });
+        self.errors.push(FieldError::new(name, message));
     }
 
     pub(crate) fn color(&mut self, name: &str, doc: &'static str) -> Option<Color> {
         self.read(name, FieldType::Color, None, doc, |value| {
-            value
-                .as_text()
-                .and_then(|text| text.parse().ok())
-                .ok_or("a colour: \"#rrggbb\" or \"#rrggbbaa\"")
+            let color = value.as_text().and_then(|text| text.parse().ok());
+            color.ok_or("a colour: \"#rrggbb\" or \"#rrggbbaa\"")
         })
     }
 
@@ -235,6 +223,12 @@ impl<'a> Fields<'a> {
             let fits = text(value).is_ok() || count(value).is_ok();
             fits.then(|| value.clone()).ok_or("a name or a whole number")
         })
+    }
+
+    /// Notes that the `name` in a field must stand for something, and gives it back.
+    fn refer(&mut self, field: &str, name: Name, target: Target) -> Name {
+        self.references.push(Reference { field: intern(field), name: name.clone(), target });
+        name
     }
 
     /// `convert` says what the value should have been.
@@ -246,7 +240,9 @@ impl<'a> Fields<'a> {
         doc: &'static str,
         convert: impl FnOnce(&Value) -> Result<T, Expected>,
     ) -> Option<T> {
-        if let Some(declared) = &mut self.declared {
+        if let Some(declared) =
+            self.declared.as_mut().filter(|all| all.iter().all(|it| it.name != name))
+        {
             declared.push(Field { name: intern(name), holds, default, doc });
         }
         let value = self.spec.get(name)?;

@@ -129,11 +129,8 @@ impl Spec {
 
     /// The names of the [`Block`](crate::Block)s that it was passed through; `None` for each closure.
     pub fn behaviours(&self) -> impl Iterator<Item = Option<&'static str>> {
-        self.attachments
-            .iter()
-            .chain(&self.movement_rule)
-            .chain(&self.death_rule)
-            .map(Attachment::name)
+        let rules = self.movement_rule.iter().chain(&self.death_rule);
+        self.attachments.iter().chain(rules).map(|it| it.name)
     }
 
     /// Adds those of `tags` that it does not have in any spelling.
@@ -167,10 +164,8 @@ impl Spec {
 
     /// Moves the fields that `wanted` names into a spec of their own.
     pub(crate) fn take_fields(&mut self, wanted: impl Fn(&str) -> bool) -> Self {
-        Self {
-            fields: self.fields.extract_if(.., |(name, _)| wanted(name)).collect(),
-            ..Self::default()
-        }
+        let fields = self.fields.extract_if(.., |(name, _)| wanted(name)).collect();
+        Self { fields, ..Self::default() }
     }
 
     fn find(&self, field: &str) -> Result<usize, usize> {

@@ -27,29 +27,15 @@ struct Extent {
 
 impl Outline {
     pub(crate) fn read(fields: &mut Fields) -> Self {
-        let mut extent = |names: [&'static str; 4], docs: [&'static str; 4]| {
+        let mut extent = |names: [&'static str; 4], low_doc, high_doc| {
+            let docs = [low_doc, high_doc, "In units.", "The centre, in units."];
             let [low, high, size, center] =
                 [0, 1, 2, 3].map(|at| fields.optional_number(names[at], docs[at]));
             Extent { names, low, high, size, center }
         };
-        let mut x = extent(
-            ["left", "right", "width", "x"],
-            [
-                "The left edge, in units.",
-                "The right edge, in units.",
-                "In units.",
-                "The centre, in units.",
-            ],
-        );
-        let mut y = extent(
-            ["bottom", "top", "height", "y"],
-            [
-                "The bottom edge, in units.",
-                "The top edge, in units.",
-                "In units.",
-                "The centre, in units.",
-            ],
-        );
+        let (across, up) = (["left", "right", "width", "x"], ["bottom", "top", "height", "y"]);
+        let mut x = extent(across, "The left edge, in units.", "The right edge, in units.");
+        let mut y = extent(up, "The bottom edge, in units.", "The top edge, in units.");
         if let Some(points) = fields.points("points", "Two or more points, which the box encloses.")
         {
             let hull = Aabb::around(points.iter().map(|&point| Aabb::at(point, Vector::ZERO)));
@@ -112,20 +98,18 @@ impl Extent {
             [(self.names[0], &mut self.low, low), (self.names[1], &mut self.high, high)]
         {
             if edge.replace(value).is_some_and(|given| given != value) {
-                fields.complain(
-                    name,
-                    format!("`{name}` contradicts `points`, which make it {value}"),
-                );
+                let message = format!("`{name}` contradicts `points`, which make it {value}");
+                fields.complain(name, message);
             }
         }
     }
 
     fn edges(self) -> Result<(Fixed, Fixed), FieldError> {
         let [low_name, high_name, size_name, center_name] = self.names;
-        let error = |field, message| Err(FieldError { field, message, suggestion: None });
+        let error = |field, message: String| Err(FieldError::new(field, message));
         let (low, high, from) = match (self.low, self.high, self.size, self.center) {
             (_, _, Some(size), _) if size <= 0 => {
-                return error(Some(size_name), format!("`{size_name}` must be more than zero"));
+                return error(size_name, format!("`{size_name}` must be more than zero"));
             }
             (Some(low), Some(high), ..) => (low, high, [low_name, high_name]),
             (Some(low), _, Some(size), _) => (low, low + size, [low_name, size_name]),
@@ -138,15 +122,13 @@ impl Extent {
             _ => {
                 let any_two =
                     format!("`{low_name}`, `{high_name}`, `{size_name}` and `{center_name}`");
-                return error(
-                    None,
-                    format!("too little is said of this box: give two of {any_two}"),
-                );
+                let message = format!("too little is said of this box: give two of {any_two}");
+                return Err(FieldError::general(message));
             }
         };
         let [first, second] = from;
         if high <= low {
-            return error(Some(second), format!("`{second}` must be more than `{first}`"));
+            return error(second, format!("`{second}` must be more than `{first}`"));
         }
         for (name, given, found) in
             [(size_name, self.size, high - low), (center_name, self.center, (low + high) / 2)]
@@ -155,16 +137,14 @@ impl Extent {
                 let message = format!(
                     "`{name}` is {given}, which contradicts `{first}` and `{second}`: they make it {found}"
                 );
-                return error(Some(name), message);
+                return error(name, message);
             }
         }
         if low < Aabb::WORLD.left || high > Aabb::WORLD.right {
             let field =
                 if low < Aabb::WORLD.left || low > Aabb::WORLD.right { first } else { second };
-            return error(
-                Some(field),
-                "this box lies outside the world, whose limit is 50,000 units each way".into(),
-            );
+            let message = "this box lies outside the world, whose limit is 50,000 units each way";
+            return error(field, message.into());
         }
         Ok((low, high))
     }

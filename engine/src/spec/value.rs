@@ -86,17 +86,8 @@ impl fmt::Display for Value {
     }
 }
 
-macro_rules! convert {
-    ($($from:ty => $variant:ident),*) => {$(
-        impl From<$from> for Value {
-            fn from(value: $from) -> Self {
-                Self::$variant(value.into())
-            }
-        }
-    )*};
-}
-convert!(f64 => Number, i32 => Number, u32 => Number, Fixed => Number, bool => Bool);
-convert!(&str => Text, String => Text, Name => Text);
+convert!(Value: f64 => Number, i32 => Number, u32 => Number, Fixed => Number, bool => Bool);
+convert!(Value: &str => Text, String => Text, Name => Text);
 
 impl From<Vector> for Value {
     fn from(vector: Vector) -> Self {

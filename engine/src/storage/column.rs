@@ -29,6 +29,17 @@ pub(crate) trait Column: Any + Send + Sync {
 }
 
 impl dyn Column {
+    /// The state in a row, if the column holds that type.
+    #[inline]
+    pub(crate) fn get<S: State>(&self, row: usize) -> Option<&S> {
+        (self as &dyn Any).downcast_ref::<Vec<S>>()?.get(row)
+    }
+
+    #[inline]
+    pub(crate) fn get_mut<S: State>(&mut self, row: usize) -> Option<&mut S> {
+        (self as &mut dyn Any).downcast_mut::<Vec<S>>()?.get_mut(row)
+    }
+
     /// Appends every row, after their length in bytes, so that a state which reads back wrongly is
     /// found in its own column.
     pub(crate) fn save(&self, bytes: &mut Vec<u8>) {
@@ -76,9 +87,7 @@ impl<S: State> Column for Vec<S> {
     }
 
     fn copy_row(&mut self, row: usize, source: &dyn Column, source_row: usize) {
-        if let Some(source) = (source as &dyn Any).downcast_ref::<Self>() {
-            self[row].clone_from(&source[source_row]);
-        }
+        source.get(source_row).into_iter().for_each(|state| self[row].clone_from(state));
     }
 
     fn rows(&self) -> usize {

@@ -9,28 +9,8 @@ pub(crate) struct Flags(u64);
 
 bitflags::bitflags! {
     impl Flags: u64 {
-        const CHARACTER = 1;
-        const MOVEABLE = 1 << 1;
-        const DEATHTOUCH = 1 << 2;
-        const WEAKHEAD = 1 << 3;
-        const REBOUND = 1 << 4;
-        const JUMPING = 1 << 5;
-        const PATROLLING = 1 << 6;
-        const PLATFORMER = 1 << 7;
-        const COLLECTABLE = 1 << 8;
-        const SCORE_COLLECTABLE = 1 << 9;
-        const DOOR = 1 << 10;
-        const REINCARNATE = 1 << 11;
-        const ONE_WAY = 1 << 12;
-        const LADDER = 1 << 13;
-        const PUSHABLE = 1 << 14;
-        const REGION = 1 << 15;
-        const HIDDEN = 1 << 16;
-        const CLIMBING = 1 << 17;
-        const DASHING = 1 << 18;
-        const CROUCHING = 1 << 19;
-        const SLIDING = 1 << 20;
-        const INVULNERABLE = 1 << 21;
+        /// The bits that are set aside for [`TAGS`].
+        const ANY_TAG = (1 << 32) - 1;
 
         const ALIVE = 1 << 32;
         const SOLID = 1 << 33;
@@ -78,62 +58,41 @@ pub(crate) struct Tag {
     pub(crate) doc: &'static str,
 }
 
-const fn tag(flag: Flags, name: &'static str, doc: &'static str) -> Tag {
-    Tag { flag, name, doc }
+/// Declares each tag's flag, with its bit, and its entry in [`TAGS`].
+macro_rules! tags {
+    ($($flag:ident = $bit:literal, $name:literal, $doc:literal;)*) => {
+        impl Flags {
+            $(pub(crate) const $flag: Self = Self(1 << $bit);)*
+        }
+
+        pub(crate) const TAGS: &[Tag] = &[$(Tag { flag: Flags::$flag, name: $name, doc: $doc }),*];
+    };
 }
 
-pub(crate) const TAGS: [Tag; 22] = [
-    tag(
-        Flags::CHARACTER,
-        "character",
-        "Collects, opens doors, stomps, and is harmed by `deathtouch`.",
-    ),
-    tag(Flags::MOVEABLE, "moveable", "Falls, and is stopped by solids."),
-    tag(Flags::DEATHTOUCH, "deathtouch", "Deals its `damage` to a character that touches it."),
-    tag(
-        Flags::WEAKHEAD,
-        "weakhead",
-        "Is harmed, and does no harm, when a character meets its top.",
-    ),
-    tag(Flags::REBOUND, "rebound", "Heads away from a contact at its side."),
-    tag(Flags::JUMPING, "jumping", "Jumps when it is on the ground."),
-    tag(
-        Flags::PATROLLING,
-        "patrolling",
-        "Turns when its centre reaches `limit_left` or `limit_right`. Starts leftwards.",
-    ),
-    tag(
-        Flags::PLATFORMER,
-        "platformer",
-        "Turns when its centre reaches a real edge. Starts towards the centre of its ground, or leftwards if it is there, as on a tile.",
-    ),
-    tag(Flags::COLLECTABLE, "collectable", "Vanishes when a character touches it."),
-    tag(
-        Flags::SCORE_COLLECTABLE,
-        "score_collectable",
-        "Is collected, and adds its `score` to the character's.",
-    ),
-    tag(
-        Flags::DOOR,
-        "door",
-        "A character's touch loads its `level` and `spawn`, or ends the game.",
-    ),
-    tag(Flags::REINCARNATE, "reincarnate", "Revives, where it died, when its level next loads."),
-    tag(Flags::ONE_WAY, "one_way", "Is solid only on its `solid_side`."),
-    tag(Flags::LADDER, "ladder", "Can be climbed. Its top is a one-way platform."),
-    tag(Flags::PUSHABLE, "pushable", "Falls, and is pushed along by characters."),
-    tag(Flags::REGION, "region", "Gives `entered` and `exited` events."),
-    tag(Flags::HIDDEN, "hidden", "Is not drawn."),
-    tag(Flags::CLIMBING, "climbing", "Set on a character while it holds a ladder."),
-    tag(Flags::DASHING, "dashing", "Set on a character while it dashes."),
-    tag(Flags::CROUCHING, "crouching", "Set on a character while it crouches."),
-    tag(Flags::SLIDING, "sliding", "Set on a character while it slides down a wall."),
-    tag(
-        Flags::INVULNERABLE,
-        "invulnerable",
-        "Takes no harm. Set for a while after a hit costs `health`.",
-    ),
-];
+tags! {
+    CHARACTER = 0, "character", "Collects, opens doors, stomps, and is harmed by `deathtouch`.";
+    MOVEABLE = 1, "moveable", "Falls, and is stopped by solids.";
+    DEATHTOUCH = 2, "deathtouch", "Deals its `damage` to a character that touches it.";
+    WEAKHEAD = 3, "weakhead", "Is harmed, and does no harm, when a character meets its top.";
+    REBOUND = 4, "rebound", "Heads away from a contact at its side.";
+    JUMPING = 5, "jumping", "Jumps when it is on the ground.";
+    PATROLLING = 6, "patrolling", "Turns when its centre reaches `limit_left` or `limit_right`. Starts leftwards.";
+    PLATFORMER = 7, "platformer", "Turns when its centre reaches a real edge. Starts towards the centre of its ground, or leftwards if it is there, as on a tile.";
+    COLLECTABLE = 8, "collectable", "Vanishes when a character touches it.";
+    SCORE_COLLECTABLE = 9, "score_collectable", "Is collected, and adds its `score` to the character's.";
+    DOOR = 10, "door", "A character's touch loads its `level` and `spawn`, or ends the game.";
+    REINCARNATE = 11, "reincarnate", "Revives, where it died, when its level next loads.";
+    ONE_WAY = 12, "one_way", "Is solid only on its `solid_side`.";
+    LADDER = 13, "ladder", "Can be climbed. Its top is a one-way platform.";
+    PUSHABLE = 14, "pushable", "Falls, and is pushed along by characters.";
+    REGION = 15, "region", "Gives `entered` and `exited` events.";
+    HIDDEN = 16, "hidden", "Is not drawn.";
+    CLIMBING = 17, "climbing", "Set on a character while it holds a ladder.";
+    DASHING = 18, "dashing", "Set on a character while it dashes.";
+    CROUCHING = 19, "crouching", "Set on a character while it crouches.";
+    SLIDING = 20, "sliding", "Set on a character while it slides down a wall.";
+    INVULNERABLE = 21, "invulnerable", "Takes no harm. Set for a while after a hit costs `health`.";
+}
 
 /// The classes of entity, one bit each. A query names the classes that it wants.
 pub(crate) mod class {

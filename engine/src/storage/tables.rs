@@ -1,8 +1,6 @@
 //! Blocks' state, in dense arrays: a table for each list of blocks, a column for each block in it,
 //! and a row for each entity.
 
-use std::any::Any;
-
 use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
@@ -62,15 +60,12 @@ impl Tables {
 
     #[inline]
     pub(crate) fn get<S: State>(&self, cell: StateCell) -> Option<&S> {
-        let column: &dyn Any = &**self.all.get(cell.table)?.columns.get(cell.column)?;
-        column.downcast_ref::<Vec<S>>()?.get(cell.row)
+        self.all.get(cell.table)?.columns.get(cell.column)?.get(cell.row)
     }
 
     #[inline]
     pub(crate) fn get_mut<S: State>(&mut self, cell: StateCell) -> Option<&mut S> {
-        let column: &mut dyn Any =
-            &mut **self.all.get_mut(cell.table)?.columns.get_mut(cell.column)?;
-        column.downcast_mut::<Vec<S>>()?.get_mut(cell.row)
+        self.all.get_mut(cell.table)?.columns.get_mut(cell.column)?.get_mut(cell.row)
     }
 
     pub(crate) fn save(&self, bytes: &mut Vec<u8>) {

@@ -187,7 +187,7 @@ pub struct AreaCursor<'s, 'a> {
     found: slice::Iter<'s, u32>,
     /// All that it has to look at, less those that it has found dead or outside the area.
     count: usize,
-    /// That of the query, which is given `count` at the end.
+    /// The query's `last_count`, which is set to `count` at the end.
     last_count: &'s mut usize,
 }
 

@@ -30,10 +30,7 @@ impl World {
 
     /// Keeps the first contact of each pair, marks those that are new, and notes those that have ended.
     fn sift_contacts(&mut self) {
-        let space = Space {
-            level: &self.game.levels[usize::from(self.game_state.level)],
-            state: &self.state,
-        };
+        let space = Space { level: &self.game.levels[self.level()], state: &self.state };
         let (contacts, Pending { pairs, ended, lasting, .. }) =
             (&mut self.scratch.contacts, &mut self.pending);
         let is_present = |it: Entity| !space.flags(it.index).contains(Flags::ABSENT);
@@ -74,15 +71,11 @@ impl World {
     pub(super) fn resolve(&mut self, level: &Blueprint, contact: Contact) {
         let space = self.space();
         let flags = [contact.entity, contact.other].map(|entity| space.flags(entity.index));
-        let has_left = |entity: Entity| {
-            self.pending
-                .transition
-                .as_ref()
-                .is_some_and(|transition| transition.traveller == Some(entity.index))
-        };
+        let traveller = self.pending.transition.as_ref().and_then(|it| it.traveller);
+        let (one, other) = (contact.entity.index, contact.other.index);
         if !(flags[0] & flags[1]).contains(Flags::ALIVE)
-            || has_left(contact.entity)
-            || has_left(contact.other)
+            || traveller == Some(one)
+            || traveller == Some(other)
         {
             return;
         }
@@ -95,11 +88,7 @@ impl World {
             ..contact
         };
         if contact.began {
-            self.physics().emit(
-                EventKind::Touched,
-                contact.entity.index,
-                Some(contact.other.index),
-            );
+            self.physics().emit(EventKind::Touched, one, Some(other));
         }
         for (view, [own, other]) in [(&contact, flags), (&reversed, [flags[1], flags[0]])] {
             if view.began && other.contains(Flags::REGION) {
@@ -132,15 +121,12 @@ impl World {
         }
         if tags.intersects(Flags::PICKUP) && self.physics().remove(other) {
             self.physics().emit(EventKind::Collected, other, Some(character));
-            let (player, worth) =
-                (self.space().archetype(character).player, self.space().archetype(other).score);
-            if let Some(player) = self
-                .game_state
-                .players
-                .get_mut(player)
-                .filter(|_| tags.contains(Flags::SCORE_COLLECTABLE))
-            {
-                player.score = player.score.saturating_add(worth);
+            if tags.contains(Flags::SCORE_COLLECTABLE) {
+                let score = self
+                    .view(character)
+                    .score()
+                    .saturating_add(self.space().archetype(other).score);
+                self.view_mut(character).set_score(score);
             }
         }
         if tags.contains(Flags::DOOR) {
@@ -165,10 +151,7 @@ impl World {
     /// Counts the doors that a character has been put down in as touched already, so that they wait
     /// until it has left them.
     pub(super) fn ignore_doors_at(&mut self, slot: usize) {
-        let (space, body) = (
-            Space { level: &self.game.levels[self.level()], state: &self.state },
-            &self.state.bodies[slot],
-        );
+        let (space, body) = (self.space(), &self.state.bodies[slot]);
         let mut doors = Vec::new();
         space.each(&body.bounds, class::ANY, space.filter(body), |collider, _| {
             if collider.flags.contains(Flags::DOOR) {

@@ -142,15 +142,7 @@ impl World {
             if self.view(index).is_present() {
                 let (entity, other) =
                     (self.space().entity(index), self.space().entity(slot as u32));
-                let touch = Contact {
-                    entity,
-                    side,
-                    other,
-                    other_bounds: bounds,
-                    solid: true,
-                    began: true,
-                    impact,
-                };
+                let touch = Contact::hit(entity, side, other, bounds, impact);
                 self.run(level, index, &mut Hook::Collided(&touch));
                 self.run(level, index, &mut Hook::Update);
                 self.deal_harm(level);

@@ -15,7 +15,7 @@ use crate::{Aabb, Entity, Fixed, Heading, Input, Name, Side, Spec, Vector};
 pub struct EntityView<W> {
     pub(super) world: W,
     pub(super) entity: Entity,
-    /// Its slot, if it had one when the view was made; otherwise past them all. A slot is for good.
+    /// Its slot, if it had one when the view was made; otherwise `usize::MAX`. Slots never change.
     pub(super) known_slot: usize,
 }
 
@@ -303,17 +303,13 @@ impl<W: Borrow<World>> EntityView<W> {
         let mut room = limit.into();
         if let Some(slot) = self.space().slot(self.entity.index) {
             let body = &self.space().state.bodies[slot];
-            self.space().each_obstacle(
-                slot,
-                &body.bounds.beyond(side, room),
-                class::BLOCKER,
-                |other| {
-                    let gap = body.bounds.gap(side, &other.bounds);
-                    if gap >= 0 && other.solidity.stops_at(side.opposite()) {
-                        room = room.min(gap);
-                    }
-                },
-            );
+            let strip = body.bounds.beyond(side, room);
+            self.space().each_obstacle(slot, &strip, class::BLOCKER, |other| {
+                let gap = body.bounds.gap(side, &other.bounds);
+                if gap >= 0 && other.solidity.stops_at(side.opposite()) {
+                    room = room.min(gap);
+                }
+            });
         }
         room
     }

@@ -123,10 +123,8 @@ impl EntityMut<'_> {
         let size = size.into().within(2 * WORLD_REACH);
         self.reshape(|body| {
             let size = Vector::new(size.x.max(Fixed::STEP), size.y.max(Fixed::STEP));
-            body.bounds = Aabb::at(
-                (body.bounds.left + (body.bounds.size().x - size.x) / 2, body.bounds.bottom),
-                size,
-            );
+            let left = body.bounds.left + (body.bounds.size().x - size.x) / 2;
+            body.bounds = Aabb::at((left, body.bounds.bottom), size);
         });
     }
 

@@ -152,12 +152,6 @@ impl GameState {
     }
 }
 
-impl Player {
-    pub(super) fn hold(&mut self, input: Input) {
-        self.held_before = std::mem::replace(&mut self.held, input);
-    }
-}
-
 impl Visit {
     /// The origins of one entity's tags.
     pub(super) fn origins_of(&self, index: u32) -> std::ops::Range<usize> {

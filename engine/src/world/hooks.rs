@@ -3,10 +3,10 @@
 use super::script::Hook;
 use super::{EntityMut, World};
 use crate::level::Blueprint;
-use crate::spec::Behaviour;
+
+use crate::Phase;
 use crate::storage::bits::next_run;
 use crate::storage::{Flags, NONE, StateCell};
-use crate::{Phase, State};
 
 /// Harm that waits until no block is running.
 #[derive(Clone, Copy)]
@@ -89,11 +89,6 @@ impl World {
         }
         self.pending.harms.clear();
     }
-
-    #[inline]
-    pub(crate) fn state_in<S: State>(&mut self, cell: StateCell) -> Option<&mut S> {
-        self.state.tables.get_mut(cell)
-    }
 }
 
 impl EntityMut<'_> {
@@ -106,16 +101,11 @@ impl EntityMut<'_> {
         for (column, behaviour) in archetype.behaviours.iter().enumerate() {
             if is_due(behaviour.phase) && (behaviour.feels_contacts || !is_contact) {
                 let cell = StateCell { table: archetype.table, column, row: row as usize };
-                self.run_block(behaviour, cell, hook);
+                let outer = self.world.pending.running.replace((self.entity.index, column as u32));
+                behaviour.script().run(hook, self, cell);
+                self.world.pending.running = outer;
             }
         }
         archetype.behaviours.len()
-    }
-
-    #[inline(always)]
-    pub(super) fn run_block(&mut self, behaviour: &Behaviour, cell: StateCell, hook: &mut Hook) {
-        let outer = self.world.pending.running.replace((self.entity.index, cell.column as u32));
-        behaviour.script().run(hook, self, cell);
-        self.world.pending.running = outer;
     }
 }

@@ -97,17 +97,22 @@ impl<'a> Identity<'a> {
 
     /// Whether it has the tag, in any spelling, or had it when it went.
     pub fn has_tag(&self, tag: &str) -> bool {
-        if let Some(flag) = Flags::of_tag(tag) {
-            return self.record.flags.contains(flag);
+        match Flags::of_tag(tag) {
+            Some(flag) => self.record.flags.contains(flag),
+            None => has_plain_tag(self.spec(), self.tag_edits, tag),
         }
-        let edit = self.tag_edits.iter().find(|edit| same_name(&edit.1, tag));
-        edit.map_or_else(|| self.spec().has_tag(tag), |edit| edit.2)
     }
 
     /// Whether `name` is its id or one of its tags.
     pub fn is(&self, name: &str) -> bool {
         self.has_tag(name) || self.level.index_of(name) == Some(self.record.entity.index)
     }
+}
+
+/// Whether an entity with this spec and these edits has a tag that is not one of the flags.
+pub(super) fn has_plain_tag(spec: &Spec, edits: &[(u32, Name, bool)], tag: &str) -> bool {
+    let edit = edits.iter().find(|edit| same_name(&edit.1, tag));
+    edit.map_or_else(|| spec.has_tag(tag), |edit| edit.2)
 }
 
 impl std::fmt::Debug for Identity<'_> {

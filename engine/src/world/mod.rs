@@ -86,8 +86,8 @@ struct Pending {
     pairs: Vec<(Pair, u32)>,
     ended: Vec<Pair>,
     lasting: Vec<Pair>,
-    /// Entity indexes that may answer to a name.
-    suspects: Vec<u32>,
+    /// Entity indexes that may have some id or tag.
+    candidates: Vec<u32>,
 }
 
 impl World {
@@ -140,17 +140,13 @@ impl World {
         self.tombstones.clear();
         self.scratch.contacts.clear();
         for (number, player) in self.game_state.players.iter_mut().enumerate() {
-            player.hold(inputs.get(number).copied().unwrap_or_default());
+            let input = inputs.get(number).copied().unwrap_or_default();
+            player.held_before = std::mem::replace(&mut player.held, input);
         }
         if let Some(overlay) = &mut self.overlay {
             overlay.tick();
         }
-        if let Some(mut chips) = self.chips.take() {
-            self.play_with_chips(&mut chips, inputs, mail);
-            self.chips = Some(chips);
-        } else {
-            self.play();
-        }
+        self.play_with_chips(inputs, mail);
     }
 
     fn play(&mut self) {
@@ -264,11 +260,8 @@ impl World {
 
     #[inline]
     fn physics(&mut self) -> Physics<'_> {
-        Physics {
-            level: &self.game.levels[usize::from(self.game_state.level)],
-            state: &mut self.state,
-            scratch: &mut self.scratch,
-        }
+        let level = &self.game.levels[self.level()];
+        Physics { level, state: &mut self.state, scratch: &mut self.scratch }
     }
 }
 

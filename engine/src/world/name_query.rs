@@ -46,23 +46,14 @@ impl NameQuery {
         mut visit: impl FnMut(EntityInfo<'a>),
     ) {
         let level = world.blueprint();
-        if level.placed[level.listed..]
-            .iter()
-            .any(|terrain| self.by_spec[terrain.archetype as usize])
-        {
+        if level.placed[level.listed..].iter().any(|it| self.by_spec[it.archetype as usize]) {
             level.tiles.each_in(&area, false, |cell, bounds| {
                 let terrain = &level.terrain[usize::from(cell)];
                 let (entity, flags) = (world.view(terrain.index), terrain.flags);
-                let (spec_number, facing) = (entity.spec_number(), Heading::Right);
+                let (spec_number, moved, facing) =
+                    (entity.spec_number(), Vector::ZERO, Heading::Right);
                 if self.by_spec[spec_number] {
-                    visit(EntityInfo {
-                        entity,
-                        spec_number,
-                        bounds,
-                        moved: Vector::ZERO,
-                        facing,
-                        flags,
-                    });
+                    visit(EntityInfo { entity, spec_number, bounds, moved, facing, flags });
                 }
             });
         }
@@ -88,12 +79,8 @@ impl NameQuery {
         });
         let statics = listed.chain(tagged_in_play.map(|edit| edit.0));
         let statics = statics.filter(|&index| space.slot(index).is_none());
-        let bodies = space
-            .state
-            .bodies
-            .iter()
-            .enumerate()
-            .map(|(slot, body)| EntityInfo::of_body(world, space.level, slot, body));
+        let bodies = space.state.bodies.iter().enumerate();
+        let bodies = bodies.map(|(slot, body)| EntityInfo::of_body(world, space.level, slot, body));
         let all = bodies.chain(statics.map(|index| EntityInfo::of(world, space, index)));
         all.flatten().filter(|info| self.includes(world, info)).for_each(visit);
     }

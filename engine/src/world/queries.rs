@@ -29,12 +29,8 @@ pub struct Hit {
 impl World {
     /// The level's layers of these names.
     pub fn layers<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Layers {
-        Layers(
-            names
-                .into_iter()
-                .filter_map(|name| self.blueprint().layers.bit(name))
-                .fold(0, |bits, bit| bits | bit),
-        )
+        let bits = names.into_iter().filter_map(|name| self.blueprint().layers.bit(name));
+        Layers(bits.fold(0, |all, bit| all | bit))
     }
 
     /// The tile grid's bottom-left corner, and its numbers of columns and rows.
@@ -126,11 +122,8 @@ impl World {
         let (from, to) = (from.into(), to.into());
         // With no thickness at all, it would slip between two tiles.
         let thickness = |along: crate::Fixed| crate::Fixed((along == 0).into());
-        self.cast_box(
-            Aabb::at(from, (thickness(to.x - from.x), thickness(to.y - from.y))),
-            to - from,
-            layers,
-        )
+        let tip = Aabb::at(from, (thickness(to.x - from.x), thickness(to.y - from.y)));
+        self.cast_box(tip, to - from, layers)
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::any::{Any, TypeId};
 use std::borrow::Borrow;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::level::Archetype;
 use crate::spec::{Attachment, Behaviour};
 use crate::storage::{Column, StateCell, new_column};
 use crate::{
@@ -17,7 +19,8 @@ pub(super) enum Hook<'a> {
     Parted(Entity),
     Hurt(&'a mut u32),
     Revived,
-    Restore(&'a Value),
+    /// With what each block saved, by its name.
+    Restore(&'a BTreeMap<Name, Value>),
 }
 
 pub(super) trait Script: Any + Send + Sync {
@@ -39,7 +42,7 @@ impl<B: Block> Script for B {
         let has_state = size_of::<B::State>() > 0;
         let mut state = B::State::default();
         if has_state {
-            let Some(home) = me.world().state_in(cell) else { return };
+            let Some(home) = me.world.state.tables.get_mut(cell) else { return };
             std::mem::swap(&mut state, home);
         }
         match hook {
@@ -48,15 +51,17 @@ impl<B: Block> Script for B {
             Hook::Parted(other) => self.parted(&mut state, me, *other),
             Hook::Hurt(damage) => self.hurt(&mut state, me, damage),
             Hook::Revived => self.revived(&mut state, me),
-            Hook::Restore(saved) => self.restore(&mut state, me, saved),
+            Hook::Restore(saved) => {
+                saved.get(B::NAME).into_iter().for_each(|it| self.restore(&mut state, me, it))
+            }
         }
-        if has_state && let Some(home) = me.world().state_in(cell) {
+        if has_state && let Some(home) = me.world.state.tables.get_mut(cell) {
             *home = state;
         }
     }
 
     fn save(&self, column: &dyn Column, row: usize) -> Option<Value> {
-        Block::save(self, (column as &dyn Any).downcast_ref::<Vec<B::State>>()?.get(row)?)
+        Block::save(self, column.get(row)?)
     }
 
     fn smallest_size(&self, size: Vector) -> Vector {
@@ -106,7 +111,8 @@ impl Attachment {
             phase: B::PHASE,
             feels_contacts: B::FEELS_CONTACTS,
         };
-        Self::Block { name: B::NAME, events: B::EVENTS, block: TypeId::of::<B>(), read }
+        let (name, code) = (Some(B::NAME), Some(TypeId::of::<B>()));
+        Self { name, events: B::EVENTS, code, read: Arc::new(read) }
     }
 
     fn rule<F: 'static>(closure: F, wrap: impl FnOnce(F) -> Rule) -> Self {
@@ -119,10 +125,8 @@ impl Attachment {
             feels_contacts: matches!(rule, Rule::Collided(_)),
             script: Arc::new(Box::new(rule) as Box<dyn Script>),
         };
-        Self::Rule {
-            closure: (size_of::<F>() == 0).then(TypeId::of::<F>),
-            behaviour: behaviour.into(),
-        }
+        let code = (size_of::<F>() == 0).then(TypeId::of::<F>);
+        Self { name: None, events: &[], code, read: Arc::new(move |_| behaviour.clone()) }
     }
 }
 
@@ -178,16 +182,9 @@ impl<W: Borrow<World>> EntityView<W> {
 
     #[inline]
     fn cell<B: Block>(&self) -> Option<StateCell> {
-        let column = self
-            .archetype()
-            .behaviours
-            .iter()
-            .position(|behaviour| behaviour.script_type == TypeId::of::<B>())?;
-        Some(StateCell {
-            table: self.archetype().table,
-            column,
-            row: self.archetype_and_row().1 as usize,
-        })
+        let Archetype { behaviours, table, .. } = self.archetype();
+        let column = behaviours.iter().position(|it| it.script_type == TypeId::of::<B>())?;
+        Some(StateCell { table: *table, column, row: self.archetype_and_row().1 as usize })
     }
 }
 
@@ -196,6 +193,6 @@ impl EntityMut<'_> {
     pub fn state_mut<B: Block>(&mut self) -> Option<&mut B::State> {
         let cell = self.cell::<B>()?;
         self.world.wake(self.entity.index);
-        self.world.state_in(cell)
+        self.world.state.tables.get_mut(cell)
     }
 }

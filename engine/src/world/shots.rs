@@ -27,15 +27,7 @@ impl EntityMut<'_> {
         });
         walls.sort_by_key(|&(gap, index, _)| (gap, index));
         let nearest = walls.iter().take_while(|wall| wall.0 == walls[0].0);
-        let hits = nearest.map(|&(_, index, other_bounds)| Contact {
-            entity: shot,
-            side,
-            other: space.entity(index),
-            other_bounds,
-            solid: true,
-            began: true,
-            impact: velocity,
-        });
+        let hits = nearest.map(|it| Contact::hit(shot, side, space.entity(it.1), it.2, velocity));
         let hits: Vec<_> = hits.collect();
         if hits.is_empty() {
             let slot = space.slot(shot.index)?;

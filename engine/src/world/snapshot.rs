@@ -73,8 +73,7 @@ impl World {
 
     /// The whole state as bytes, which only the same game on the same version of the engine can load.
     pub fn save(&self) -> Vec<u8> {
-        let header = [SIGNATURE, &self.game.fingerprint().to_le_bytes()].concat();
-        let mut bytes = self.encode(header, [self.tick, self.ticks_in_play()]);
+        let mut bytes = self.encode(self.header(), [self.tick, self.ticks_in_play()]);
         bytes.extend(xxh3_64(&bytes).to_le_bytes());
         bytes
     }
@@ -84,14 +83,12 @@ impl World {
         if !bytes.starts_with(SIGNATURE) {
             return Err(SnapshotError::Foreign);
         }
-        let (body, _) = bytes
-            .split_last_chunk()
-            .filter(|(body, sum)| xxh3_64(body).to_le_bytes() == **sum)
-            .ok_or(SnapshotError::Damaged)?;
-        let state = body
-            .strip_prefix(SIGNATURE)
-            .and_then(|rest| rest.strip_prefix(&self.game.fingerprint().to_le_bytes()));
-        *self = Self::decode(&self.game, state.ok_or(SnapshotError::OtherGame)?)?;
+        let (body, sum) = bytes.split_last_chunk().ok_or(SnapshotError::Damaged)?;
+        if xxh3_64(body).to_le_bytes() != *sum {
+            return Err(SnapshotError::Damaged);
+        }
+        let state = body.strip_prefix(&*self.header()).ok_or(SnapshotError::OtherGame)?;
+        *self = Self::decode(&self.game, state)?;
         Ok(())
     }
 
@@ -110,6 +107,10 @@ impl World {
             });
         let of_chips = || self.chips.as_ref()?.difference(other.chips.as_ref()?);
         blocks.next().filter(|_| self.level() == other.level()).or_else(of_chips)
+    }
+
+    fn header(&self) -> Vec<u8> {
+        [SIGNATURE, &self.game.fingerprint().to_le_bytes()].concat()
     }
 
     fn encode(&self, mut bytes: Vec<u8>, clocks: [u64; 2]) -> Vec<u8> {
@@ -137,9 +138,12 @@ impl World {
             };
             state.tables = level.empty_tables();
             state.tables.load(&mut bytes, name)?;
-            fit(&mut state, level)
-                .filter(|()| visit_fits(&visit, Space { level, state: &state }))
-                .ok_or(SnapshotError::Damaged)?;
+            if !link_to_level(&mut state, level)
+                || !visit_fits(&visit, Space { level, state: &state })
+            {
+                return Err(SnapshotError::Damaged);
+            }
+            state.index_bodies();
             Ok(IdleLevel { state, visit })
         };
         let IdleLevel { state, visit } = next_level(game_state.level)?;
@@ -196,85 +200,59 @@ fn visit_fits(visit: &Visit, space: Space) -> bool {
         && visit.tag_origins.iter().all(|it| is_entity(it.index) && !space.is_terrain(it.index))
 }
 
-/// Restores what follows from the level, if every index in a decoded stage points where it should.
-fn fit(state: &mut LevelState, level: &Blueprint) -> Option<()> {
-    let ensure = |condition: bool| condition.then_some(());
-    let (placed, slots) = (level.placed.len(), state.bodies.len());
+/// Gives the bodies of a decoded state their archetypes. Returns whether every index in it points
+/// where it should.
+fn link_to_level(state: &mut LevelState, level: &Blueprint) -> bool {
+    for body in &mut state.bodies {
+        let placed = level.placed.get(body.index as usize).map(|it| it.archetype);
+        let spawned = level.prefabs.get(body.prefab as usize).map(|it| it.archetype);
+        let Some(archetype) = placed.or(spawned) else { return false };
+        body.archetype = archetype;
+    }
     let is_own = |index: u32, slot: u32| {
         state.bodies.get(slot as usize).is_some_and(|body| body.index == index)
     };
-    ensure(
-        state.gone.len() == placed
-            && state.promoted.is_sorted_by(|one, next| one.0 < next.0)
-            && state.tag_edits.is_sorted(),
-    )?;
-    ensure(
-        level.placed.iter().zip(0..).all(|(it, index)| it.slot == NONE || is_own(index, it.slot)),
-    )?;
-    ensure(
-        state
-            .promoted
-            .iter()
-            .all(|&(index, slot)| (index as usize) < level.listed && is_own(index, slot)),
-    )?;
-    for slot in 0..slots {
-        let body = state.bodies[slot];
-        let archetype = match level.placed.get(body.index as usize) {
-            Some(placed) => ensure(placed.row == body.row && !body.flags.contains(Flags::VACANT))
-                .map(|()| placed.archetype)?,
-            None => level.prefabs.get(body.prefab as usize)?.archetype,
-        };
-        let (size, is_vacant) = (body.bounds.size(), body.flags.contains(Flags::VACANT));
-        ensure(
-            Space { level, state }.slot(body.index) == Some(slot)
-                && !(is_vacant && body.flags.contains(Flags::ALIVE)),
-        )?;
-        ensure(
-            Aabb::WORLD.grown(6 * WORLD_REACH).contains(&body.bounds) && size.x > 0 && size.y > 0,
-        )?;
-        ensure(body.velocity.within(LARGEST_NUMBER) == body.velocity)?;
-        ensure(
-            !body.flags.intersects(Flags::GROUNDED | Flags::ON_BELT)
-                || (body.ground as usize) < placed + slots,
-        )?;
-        ensure(body.row == NONE || !level.archetype(archetype).behaviours.is_empty())?;
-        state.bodies[slot].archetype = archetype;
-    }
     let mut vacant = state.vacant.clone();
     vacant.sort_unstable();
-    ensure(
-        vacant.into_iter().eq((0..)
-            .zip(&state.bodies)
-            .filter(|(_, body)| body.flags.contains(Flags::VACANT))
-            .map(|(slot, _)| slot)),
-    )?;
-    ensure(rows_fit(Space { level, state }))?;
-    state.index_bodies();
-    Some(())
+    let flagged = (0..).zip(&state.bodies).filter(|(_, body)| body.flags.contains(Flags::VACANT));
+    let space = Space { level, state };
+    state.gone.len() == level.placed.len()
+        && state.promoted.is_sorted_by(|one, next| one.0 < next.0)
+        && state.tag_edits.is_sorted()
+        && level.placed.iter().zip(0..).all(|(it, index)| it.slot == NONE || is_own(index, it.slot))
+        && state.promoted.iter().all(|it| (it.0 as usize) < level.listed && is_own(it.0, it.1))
+        && (0..state.bodies.len()).all(|slot| body_fits(space, slot))
+        && vacant.into_iter().eq(flagged.map(|(slot, _)| slot))
+        && rows_fit(space)
+}
+
+fn body_fits(space: Space, slot: usize) -> bool {
+    let (level, body) = (space.level, &space.state.bodies[slot]);
+    let (size, is_vacant) = (body.bounds.size(), body.flags.contains(Flags::VACANT));
+    let has_ground = body.flags.intersects(Flags::GROUNDED | Flags::ON_BELT);
+    level.placed.get(body.index as usize).is_none_or(|it| it.row == body.row && !is_vacant)
+        && space.slot(body.index) == Some(slot)
+        && !(is_vacant && body.flags.contains(Flags::ALIVE))
+        && Aabb::WORLD.grown(6 * WORLD_REACH).contains(&body.bounds)
+        && size.x.min(size.y) > 0
+        && body.velocity.within(LARGEST_NUMBER) == body.velocity
+        && (!has_ground || (body.ground as usize) < level.placed.len() + space.state.bodies.len())
+        && (body.row == NONE || !level.archetype(body.archetype).behaviours.is_empty())
 }
 
 /// Whether entities and the rows of state point at each other.
 fn rows_fit(space: Space) -> bool {
-    let tables = &space.state.tables.all;
-    let spawned = space
-        .state
-        .bodies
-        .iter()
-        .filter(|body| body.prefab != NONE || body.index as usize >= space.level.placed.len());
+    let (tables, placed) = (&space.state.tables.all, space.level.placed.len() as u32);
+    let spawned = space.state.bodies.iter().filter(|it| it.prefab != NONE || it.index >= placed);
     let mut rows_in_use = 0;
-    let all_owned =
-        (0..space.level.placed.len() as u32).chain(spawned.map(|body| body.index)).all(|index| {
-            let (archetype, row) = (space.archetype(index), space.archetype_and_row(index).1);
-            let has_none =
-                archetype.behaviours.is_empty() || space.flags(index).contains(Flags::VACANT);
-            rows_in_use += usize::from(!has_none);
-            if has_none {
-                row == NONE
-            } else {
-                tables[archetype.table].owners.get(row as usize) == Some(&index)
-            }
-        });
-    let owned =
-        tables.iter().flat_map(|table| &table.owners).filter(|&&owner| owner != NONE).count();
+    let all_owned = (0..placed).chain(spawned.map(|body| body.index)).all(|index| {
+        let (archetype, row) = (space.archetype(index), space.archetype_and_row(index).1);
+        if archetype.behaviours.is_empty() || space.flags(index).contains(Flags::VACANT) {
+            return row == NONE;
+        }
+        rows_in_use += 1;
+        tables[archetype.table].owners.get(row as usize) == Some(&index)
+    });
+    let owned = tables.iter().flat_map(|table| &table.owners).filter(|&&it| it != NONE).count();
     all_owned && owned == rows_in_use && tables.iter().all(|table| table.is_sound())
 }

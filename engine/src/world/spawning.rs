@@ -59,10 +59,7 @@ impl World {
     /// The level's prefabs, each with its name and size.
     pub fn prefabs(&self) -> impl Iterator<Item = (&str, &Spec, Vector)> {
         let level = self.blueprint();
-        level
-            .prefabs
-            .iter()
-            .map(|it| (it.name.as_str(), &level.archetype(it.archetype).spec, it.size))
+        level.prefabs.iter().map(|it| (&*it.name, &level.archetype(it.archetype).spec, it.size))
     }
 
     /// Between ticks, does at once what would have waited for the end of one.

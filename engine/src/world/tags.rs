@@ -3,6 +3,7 @@
 use std::borrow::Borrow;
 
 use super::game_state::TagOrigin;
+use super::identity::has_plain_tag;
 use super::{EntityMut, EntityView, World};
 use crate::storage::Flags;
 use crate::{Name, same_name};
@@ -28,25 +29,25 @@ impl World {
 
     /// Calls `change` on each entity, dead or alive, that has `name` as its id or as a tag.
     pub fn each_named(&mut self, name: &str, mut change: impl FnMut(&mut EntityMut)) {
-        let (level, mut suspects) =
-            (&self.game.levels[self.level()], std::mem::take(&mut self.pending.suspects));
+        let (level, mut candidates) =
+            (&self.game.levels[self.level()], std::mem::take(&mut self.pending.candidates));
         let with_id = level.index_of(name);
-        suspects.clear();
-        suspects.extend(level.tagged(name).chain(with_id));
-        suspects.extend(self.state.tag_edits.iter().map(|edit| edit.0));
+        candidates.clear();
+        candidates.extend(level.tagged(name).chain(with_id));
+        candidates.extend(self.state.tag_edits.iter().map(|edit| edit.0));
         // Any body may have gained a tag that is a flag, and the level does not know the spawned ones.
         let first = if Flags::of_tag(name).is_some() { 0 } else { level.bodies_at_start };
-        suspects.extend(self.state.bodies[first..].iter().map(|body| body.index));
-        suspects.sort_unstable();
-        suspects.dedup();
-        for &index in &suspects {
+        candidates.extend(self.state.bodies[first..].iter().map(|body| body.index));
+        candidates.sort_unstable();
+        candidates.dedup();
+        for &index in &candidates {
             let found =
                 self.listed(index).filter(|entity| with_id == Some(index) || entity.has_tag(name));
             if let Some(entity) = found.map(|entity| entity.handle()) {
                 change(&mut EntityView::new(&mut *self, entity));
             }
         }
-        self.pending.suspects = suspects;
+        self.pending.candidates = candidates;
     }
 }
 
@@ -56,7 +57,7 @@ impl<W: Borrow<World>> EntityView<W> {
     pub fn has_tag(&self, tag: &str) -> bool {
         match Flags::of_tag(tag) {
             Some(flag) => self.flags().contains(flag),
-            None => self.edited(tag).unwrap_or_else(|| self.spec().has_tag(tag)),
+            None => has_plain_tag(self.spec(), self.edits(), tag),
         }
     }
 
@@ -72,10 +73,6 @@ impl<W: Borrow<World>> EntityView<W> {
     fn edits(&self) -> &[(u32, Name, bool)] {
         let state = &self.world.borrow().state;
         &state.tag_edits[state.tag_edits_of(self.entity.index)]
-    }
-
-    fn edited(&self, tag: &str) -> Option<bool> {
-        self.edits().iter().find(|edit| same_name(&edit.1, tag)).map(|edit| edit.2)
     }
 }
 

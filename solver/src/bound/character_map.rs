@@ -22,10 +22,11 @@ pub(super) fn build(walls: &Walls, abilities: &Abilities, most_cells: usize) -> 
         let reach = if lift.role.is_ground() { reach } else { Vector::ZERO };
         for zone in info.zones(lift).into_iter().map(|zone| zone.swept(reach).swept(-reach)) {
             mark_zone(&mut map, abilities, lift, zone, rise);
-            map.paint(map.meeting(zone), |cell| {
-                cell.is_moving_ground |= shifts;
-                cell.shifts |= shifts;
-            });
+            if shifts {
+                map.paint(map.meeting(zone), |cell| {
+                    (cell.is_moving_ground, cell.shifts) = (true, true)
+                });
+            }
         }
     }
     // An open edge with no room beyond it undoes a tick's fall, and so holds the character up.
@@ -39,7 +40,7 @@ pub(super) fn build(walls: &Walls, abilities: &Abilities, most_cells: usize) -> 
 
 fn mark_static(map: &mut Map, walls: &Walls, abilities: &Abilities, object: &Object) {
     let (role, bounds) = (object.role, object.bounds);
-    // What comes and goes may appear around a respawn point, and leave the character on its top.
+    // A deadly solid that can vanish may come back over a respawn point, and leave the character on its top.
     let always_kills = role.is_deadly && role.is_permanent && !role.is_gate;
     if always_kills && !role.is_ground() {
         map.inside(bounds).for_each(|cell| map.cells[cell].is_fatal = true);
@@ -61,7 +62,7 @@ fn mark_static(map: &mut Map, walls: &Walls, abilities: &Abilities, object: &Obj
         for line in bare(side) {
             map.paint(line, |cell| cell.slows_fall |= abilities.slides);
             if let Some((height, reach)) = abilities.wall_jump {
-                map.paint(line.swept(side.by(reach)), |cell| cell.throw_at_least(height));
+                map.paint_throw(line.swept(side.by(reach)), height);
             }
         }
     }
@@ -107,14 +108,14 @@ pub(super) fn mark_zone(
     map.paint(widened(undersides, abilities.corner_reach).swept((0, -stride)), |cell| {
         cell.shifts |= abilities.corner_reach > 0
     });
-    map.paint(widened(map.meeting(zone), wall_reach.unwrap_or_default()), |cell| {
+    let beside = widened(map.meeting(zone), wall_reach.unwrap_or_default());
+    wall_jump.into_iter().for_each(|height| map.paint_throw(beside, height));
+    map.paint(beside, |cell| {
         cell.is_fatal = false;
         cell.slows_fall |= abilities.slides;
-        wall_jump.into_iter().for_each(|height| cell.throw_at_least(height));
     });
     // Even a deadly one pushes the character for a tick, and is ground for one that is put down on it.
-    let height = abilities.boosted_jump(rise);
-    map.paint(map.meeting(zone), |cell| cell.throw_at_least(height));
+    map.paint_throw(map.meeting(zone), abilities.boosted_jump(rise));
 }
 
 /// Marks ladders, springs and things to stomp on, whether solid or not.
@@ -122,17 +123,12 @@ fn mark_throws(map: &mut Map, abilities: &Abilities, object: &Object, zone: Aabb
     let role = object.role;
     if role.is_ladder {
         // A moving ladder's top is ground, which lends its speed to a jump.
-        let height = if role.motion == Motion::Static {
-            0.0
-        } else {
-            abilities.height_for(abilities.peak.rise)
-        };
-        map.paint(map.meeting(zone.grown(abilities.climb_speed * TICK)), |cell| {
-            cell.throw_at_least(height)
-        });
+        let rise = if role.motion == Motion::Static { 0.0 } else { abilities.peak.rise };
+        let area = map.meeting(zone.grown(abilities.climb_speed * TICK));
+        map.paint_throw(area, abilities.height_for(rise));
     }
     let stomp = role.has_weak_head.then_some(abilities.stomp_height);
     for height in stomp.into_iter().chain(role.spring_height) {
-        map.paint(map.meeting(zone), |cell| cell.throw_at_least(height));
+        map.paint_throw(map.meeting(zone), height);
     }
 }

@@ -122,19 +122,10 @@ pub(super) enum Start {
 
 impl Mover {
     /// A mover that goes wherever no wall stops it.
-    pub(super) const FLYING: Self = Self {
-        jump: Some(f64::INFINITY),
-        gravity: 0.0,
-        extra_rise: f64::INFINITY,
-        extra_hang: 0.0,
-        fall: Fall { early: (0.0, 0.0), late: 0.0, fastest: 0.0, pieces: 1.0 },
-        speed: f64::INFINITY,
-        boost: 0.0,
-        head_start: 0.0,
-        limits: (None, None),
-        travel: Travel::CarriedAnywhere,
-        body: None,
-    };
+    pub(super) fn flying() -> Self {
+        let (endless, travel) = (f64::INFINITY, Travel::CarriedAnywhere);
+        Self { jump: Some(endless), extra_rise: endless, speed: endless, travel, ..Self::default() }
+    }
 
     /// The flight that begins in a cell.
     pub(super) fn flight(&self, map: &Map, cell: usize, start: Start, is_boosted: bool) -> Flight {

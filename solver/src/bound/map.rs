@@ -79,14 +79,8 @@ impl Map {
     pub(super) fn may_be_in(&self, area: Aabb, reached: &[usize], walls: &Walls) -> bool {
         let cells = self.grid.touching(area);
         cells.filter(|cell| reached.binary_search(cell).is_ok()).any(|cell| {
-            let square = self.grid.square(cell);
-            let part = Aabb::new(
-                area.left.max(square.left),
-                area.bottom.max(square.bottom),
-                area.right.min(square.right),
-                area.top.min(square.top),
-            );
-            // Only by being put down in a wall is its cell reached.
+            let part = area.intersection(&self.grid.square(cell));
+            // A wall's cell is reached only by being put down in it.
             self.cells[cell].is_wall
                 || self.grid.is_outermost(cell)
                 || !walls.cover(part, self.least)
@@ -103,14 +97,14 @@ impl Map {
         self.grid.touching(area).for_each(|cell| change(&mut self.cells[cell]));
     }
 
+    /// Lets the box be thrown at least so high from these positions of the corner.
+    pub(super) fn paint_throw(&mut self, area: Aabb, height: f64) {
+        let height = (height as f32).next_up();
+        self.paint(area, |cell| cell.throw = Some(height.max(cell.throw.unwrap_or(0.0))));
+    }
+
     pub(super) fn forget_hazards(&mut self) {
         self.cells.iter_mut().for_each(|cell| cell.is_fatal = false);
-    }
-}
-
-impl Cell {
-    pub(super) fn throw_at_least(&mut self, height: f64) {
-        self.throw = Some((height as f32).next_up().max(self.throw.unwrap_or(0.0)));
     }
 }
 

@@ -160,9 +160,8 @@ impl<'a> Proof<'a> {
             bodies.and_then(|()| arrivals.spread(&map, &abilities.mover, throw, &mut budget.work));
         let reached = with_gravity.unwrap_or_else(|| {
             map.forget_hazards();
-            arrivals
-                .spread(&map, &Mover::FLYING, throw, &mut { usize::MAX })
-                .expect("work is unlimited")
+            let reached = arrivals.spread(&map, &Mover::flying(), throw, &mut { usize::MAX });
+            reached.expect("work is unlimited")
         });
         // A crate or a shot may press a switch that the character cannot reach.
         let presses =

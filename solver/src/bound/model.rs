@@ -35,10 +35,8 @@ const OTHER_FIELDS: &str = "belt_speed ignores layers mask path solid solid_side
 /// The first thing in a game that the bound does not model, in words.
 pub(crate) fn unmodelled(game_info: &GameInfo) -> Option<String> {
     let gaps = Gaps::new(&BLOCKS, Blocks::tags().map(|(tag, _)| tag));
-    game_info
-        .unknown_rule
-        .clone()
-        .or_else(|| game_info.levels.iter().find_map(|it| gaps.in_level(it)))
+    let GameInfo { unknown_rule, levels, .. } = game_info;
+    unknown_rule.clone().or_else(|| levels.iter().find_map(|it| gaps.in_level(it)))
 }
 
 /// What the engine has and the lists lack.

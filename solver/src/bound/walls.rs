@@ -47,36 +47,21 @@ impl<'a> Walls<'a> {
         least: Vector,
         most: Vector,
     ) -> Vec<Aabb> {
-        let step = Fixed::STEP;
-        let along = Aabb::new(
-            solid.left - most.x + step,
-            solid.bottom - most.y + step,
-            solid.right - step,
-            solid.top - step,
-        );
-        let line = match side {
-            Side::Top => Aabb { bottom: solid.top, top: solid.top, ..along },
-            Side::Bottom => {
-                Aabb { bottom: solid.bottom - least.y, top: solid.bottom - least.y, ..along }
-            }
-            Side::Left => Aabb { left: solid.left - least.x, right: solid.left - least.x, ..along },
-            Side::Right => Aabb { left: solid.right, right: solid.right, ..along },
+        let (along, blocked) = (solid.swept(-most).grown(-Fixed::STEP), solid.swept(-least));
+        let (edge, is_level) = (blocked.edge(side), matches!(side, Side::Top | Side::Bottom));
+        let stretch = |from, to| match is_level {
+            true => Aabb::new(from, edge, to, edge),
+            false => Aabb::new(edge, from, edge, to),
         };
-        let is_level = matches!(side, Side::Top | Side::Bottom);
         let span = |it: Aabb| if is_level { (it.left, it.right) } else { (it.bottom, it.top) };
-        let mut covered: Vec<_> = self
-            .within(line.swept(least))
-            .into_iter()
-            .map(|wall| span(wall.swept(-least)))
-            .collect();
+        let (mut from, end) = span(along);
+        let walls = self.within(stretch(from, end).swept(least));
+        let mut covered: Vec<_> = walls.iter().map(|wall| span(wall.swept(-least))).collect();
         covered.sort_unstable();
-        let ((mut from, end), mut bare) = (span(line), Vec::new());
+        let mut bare = Vec::new();
         for (start, stop) in covered.into_iter().chain([(end, end)]) {
             if from <= start.min(end) {
-                bare.push(match is_level {
-                    true => Aabb { left: from, right: start.min(end), ..line },
-                    false => Aabb { bottom: from, top: start.min(end), ..line },
-                });
+                bare.push(stretch(from, start.min(end)));
             }
             from = from.max(stop);
         }

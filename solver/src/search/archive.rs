@@ -130,11 +130,8 @@ impl Archive {
             self.queues[strategy as usize].pop().expect("an archive has a bucket");
         let bucket = &mut self.buckets[number as usize];
         let tries = bucket.tries.iter().sum();
-        let at = if tries < 2 || random.u32(..4) == 0 {
-            0
-        } else {
-            random.u32(..bucket.states.len() as u32)
-        };
+        let takes_first = tries < 2 || random.u32(..4) == 0;
+        let at = if takes_first { 0 } else { random.u32(..bucket.states.len() as u32) };
         let node = bucket.states[at as usize];
         bucket.tries[strategy as usize] += 1;
         self.rollouts += 1;

@@ -62,9 +62,9 @@ pub(super) struct Keys {
     crates: Vec<Entity>,
     /// Where the switches are that need a weight on them.
     plates: Vec<Vector>,
-    /// Those that a game's own rules may put in the way or take out of it.
+    /// The entities that a game's own rules may put in the way or take out of it.
     barriers: Vec<Entity>,
-    /// Those with a game's own rules.
+    /// The entities that have a game's own rules.
     with_own_rules: Vec<Entity>,
     has_own_rules: bool,
 }

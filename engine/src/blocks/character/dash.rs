@@ -58,11 +58,8 @@ impl Block for Dash {
     fn update(&self, state: &mut DashState, me: &mut EntityMut) {
         state.cooldown = state.cooldown.saturating_sub(1);
         let (own, events) = (me.handle(), me.world_ref().events());
-        let jumped = events
-            .iter()
-            .rev()
-            .take_while(|event| event.entity == own)
-            .any(|event| event.kind == EventKind::Jumped);
+        let mut own_events = events.iter().rev().take_while(|event| event.entity == own);
+        let jumped = own_events.any(|event| event.kind == EventKind::Jumped);
         if jumped || me.was_launched() {
             (state.direction, state.ticks_left) = (Vector::ZERO, 0);
         }

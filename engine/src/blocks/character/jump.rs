@@ -76,11 +76,8 @@ impl Jump {
             state.rising = false;
             me.set_velocity_y((state.lift + (rise - state.lift) * self.cut).max(state.throw));
         } else if rise < 0 {
-            me.scale_gravity(if is_held && -rise < self.hang_speed {
-                0.5.into()
-            } else {
-                self.fall_gravity
-            });
+            let hangs = is_held && -rise < self.hang_speed;
+            me.scale_gravity(if hangs { 0.5.into() } else { self.fall_gravity });
         }
     }
 }
@@ -111,10 +108,8 @@ impl Block for Jump {
             me.pressed().has(Input::JUMP) && (!me.is_dropping() || me.has_tag("climbing"));
         state.wanted =
             if is_pressed { self.buffer_ticks + 1 } else { state.wanted.saturating_sub(1) };
-        let footing = me
-            .ground()
-            .map(|ground| ground.surface_velocity())
-            .or_else(|| me.has_tag("climbing").then_some(Vector::ZERO));
+        let ladder = me.has_tag("climbing").then_some(Vector::ZERO);
+        let footing = me.ground().map(|ground| ground.surface_velocity()).or(ladder);
         match footing {
             Some(boost) => (state.grace, state.boost) = (self.coyote_ticks.max(1), boost),
             None if me.velocity().y > 0 || state.grace <= 1 || me.is_dropping() => {
@@ -134,11 +129,8 @@ impl Block for Jump {
             && self.stomp_height > 0
             && me.other(contact.other).is_some_and(|other| other.has_tag("weakhead"))
         {
-            let height = if me.held().has(Input::JUMP) {
-                self.height.max(self.stomp_height)
-            } else {
-                self.stomp_height
-            };
+            let jump = if me.held().has(Input::JUMP) { self.height } else { Fixed::ZERO };
+            let height = self.stomp_height.max(jump);
             me.launch((me.velocity().x, jump_speed(height, me.gravity())));
             *state = JumpState::default();
         }

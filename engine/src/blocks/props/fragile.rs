@@ -1,4 +1,4 @@
-//! Platforms that do not last.
+//! Platforms that crumble or break.
 
 use super::set_present;
 use crate::prelude::*;

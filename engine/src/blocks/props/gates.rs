@@ -16,7 +16,7 @@ pub struct Gate {
 /// What [`Gate`] remembers.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct GateState {
-    /// How many switches of its level are on. They say so again when a game is resumed.
+    /// How many switches of its level are on. Saves leave this out, since each switch counts itself again.
     switches: u32,
     /// How many keys and other things act on it.
     holds: u32,
@@ -30,7 +30,7 @@ impl Gate {
         Self::count(world, name, is_held, |gate| &mut gate.holds);
     }
 
-    /// As [`hold_open`](Self::hold_open), for what says so again when a game is resumed. Returns
+    /// As [`hold_open`](Self::hold_open), for a block that calls this again when it is restored. Returns
     /// whether this level has any such gate.
     pub fn switch(world: &mut World, name: &str, is_on: bool) -> bool {
         Self::count(world, name, is_on, |gate| &mut gate.switches)
@@ -92,12 +92,8 @@ impl Block for Gate {
         let is_idle = state.switches == 0 && state.holds == 0;
         let Some(other) = me.other(contact.other).filter(|_| is_idle) else { return };
         let fits = |name: &&str| me.has_tag(name) || same_name(&me.id(), name);
-        let key = other
-            .tags()
-            .filter_map(|tag| tag.strip_prefix(Key::TAG_PREFIX))
-            .find(fits)
-            .map(Name::from);
-        let Some(name) = key else { return };
+        let key = other.tags().filter_map(|tag| tag.strip_prefix(Key::TAG_PREFIX)).find(fits);
+        let Some(name) = key.map(Name::from) else { return };
         if let Some(mut other) = me.other_mut(contact.other) {
             other.set_tag(&Key::tag(&name), false);
         }

@@ -1,4 +1,4 @@
-//! The furniture of a level.
+//! The blocks for things in a level other than characters and enemies.
 
 mod checkpoint;
 mod fragile;

@@ -37,16 +37,10 @@ impl Block for Projectile {
         }
     }
 
-    fn collided(
-        &self,
-        &mut (_, is_friendly): &mut (u32, bool),
-        me: &mut EntityMut,
-        contact: &Contact,
-    ) {
-        let own = me.handle();
-        let target = me
-            .other_mut(contact.other)
-            .filter(|other| other.has_tag(if is_friendly { "enemy" } else { "character" }));
+    fn collided(&self, state: &mut (u32, bool), me: &mut EntityMut, contact: &Contact) {
+        let (own, (_, is_friendly)) = (me.handle(), *state);
+        let victims = if is_friendly { "enemy" } else { "character" };
+        let target = me.other_mut(contact.other).filter(|other| other.has_tag(victims));
         // One that skims along a floor touches it, and is not stopped by it.
         let is_stopped = contact.solid && contact.side.part_of(contact.impact) != 0;
         if target.map(|mut target| target.hurt(self.damage, Some(own))).is_some() || is_stopped {

@@ -68,10 +68,8 @@ impl Block for Switch {
         }
         if state.is_remote {
             // This level stands still once it is left, so a crate then stays for good.
-            me.trigger(
-                &self.opens,
-                self.lingers.filter(|_| !state.has_crate).map(|_| state.on_for),
-            );
+            let ticks = self.lingers.filter(|_| !state.has_crate).map(|_| state.on_for);
+            me.trigger(&self.opens, ticks);
         }
     }
 

@@ -1,10 +1,7 @@
 //! The trait for a piece of a game's logic.
 
-use std::any::TypeId;
-
 use super::{Context, Hook, Message, Script, Signal};
 use crate::State;
-use crate::storage::{Column, new_column};
 
 /// A piece of a game's logic, which is activated, ticks, receives messages, and may terminate.
 ///
@@ -70,12 +67,12 @@ pub trait Chip: Send + Sync + 'static {
 
 impl<C: Chip> Script for C {
     fn run(&self, hook: Hook, cx: &mut Context) {
-        // The state leaves the board for the call, so that the hook can have both.
+        // The state leaves its column for the call, so that the hook can have both.
         let node = &cx.tree.nodes[cx.me];
         let has_state = size_of::<C::State>() > 0;
         let mut state = C::State::default();
         if has_state {
-            let Some(home) = cx.states.state_mut(node) else { return };
+            let Some(home) = cx.states.columns[node.column].get_mut(node.row) else { return };
             std::mem::swap(&mut state, home);
         }
         match hook {
@@ -87,26 +84,9 @@ impl<C: Chip> Script for C {
             Hook::ChildEnded(child, signal) => self.child_ended(&mut state, cx, child, signal),
             Hook::Terminate(signal) => self.terminate(&mut state, cx, signal),
         }
-        if has_state && let Some(home) = cx.states.state_mut(node) {
+        if has_state && let Some(home) = cx.states.columns[node.column].get_mut(node.row) {
             *home = state;
         }
-    }
-
-    fn starts_children(&self) -> bool {
-        C::STARTS_CHILDREN
-    }
-
-    fn label(&self) -> &'static str {
-        let path = std::any::type_name::<C>().split('<').next().unwrap_or_default();
-        path.rsplit("::").next().unwrap_or(path)
-    }
-
-    fn state_type(&self) -> TypeId {
-        TypeId::of::<C::State>()
-    }
-
-    fn column(&self) -> Box<dyn Column> {
-        new_column::<C::State>()
     }
 }
 

@@ -48,10 +48,8 @@ impl Context<'_> {
     pub fn read<T: Typed>(&mut self, message: &Message) -> Option<T> {
         let content = message.is(T::KIND).then(|| message.data.unpack())?;
         if content.is_none() {
-            self.report(ChipErrorKind::Malformed {
-                kind: message.kind.clone(),
-                from: message.from.clone(),
-            });
+            let (kind, from) = (message.kind.clone(), message.from.clone());
+            self.report(ChipErrorKind::Malformed { kind, from });
         }
         content
     }
@@ -112,10 +110,8 @@ impl<'a> Context<'a> {
 
     /// Reports an error of this chip's own, among [`World::chip_errors`](crate::World::chip_errors). The game goes on.
     pub fn fail(&mut self, reason: impl Display) {
-        self.report(ChipErrorKind::Failed {
-            chip: self.node().label.clone(),
-            reason: reason.to_string(),
-        });
+        let chip = self.node().label.clone();
+        self.report(ChipErrorKind::Failed { chip, reason: reason.to_string() });
     }
 
     #[cold]
@@ -136,10 +132,8 @@ impl<'a> Context<'a> {
 
     fn nodes_named(&mut self, name: &str) -> &'a [usize] {
         self.tree.names.get(name).map(Vec::as_slice).unwrap_or_else(|| {
-            self.report(ChipErrorKind::UnknownChip {
-                name: name.into(),
-                suggestion: self.suggest(name),
-            });
+            let suggestion = self.suggest(name);
+            self.report(ChipErrorKind::UnknownChip { name: name.into(), suggestion });
             &[]
         })
     }
@@ -154,19 +148,21 @@ impl<'a> Context<'a> {
 impl<'a> Context<'a> {
     /// The state of the nearest ancestor whose state is a `T`. See [`Provide`](crate::chips::Provide).
     pub fn get<T: State>(&self) -> Option<&T> {
-        self.states.state(self.provider(TypeId::of::<T>())?)
+        let node = self.provider(TypeId::of::<T>())?;
+        self.states.columns[node.column].get(node.row)
     }
 
     /// As [`get`](Self::get), to change it.
     pub fn get_mut<T: State>(&mut self) -> Option<&mut T> {
-        self.states.state_mut(self.provider(TypeId::of::<T>())?)
+        let node = self.provider(TypeId::of::<T>())?;
+        self.states.columns[node.column].get_mut(node.row)
     }
 
     fn provider(&self, state_type: TypeId) -> Option<&'a Node> {
         let tree = self.tree;
         let parent = |node: &Node| node.parent.map(|parent| &tree.nodes[parent]);
         std::iter::successors(parent(self.node()), |node| parent(node))
-            .find(|node| tree.columns[node.column].state_type == state_type)
+            .find(|node| node.chip_type.state == state_type)
     }
 }
 
@@ -185,7 +181,9 @@ impl Context<'_> {
     /// From [`tick`](super::Chip::tick), makes a character act on `input` in this tick, whatever its
     /// player holds.
     pub fn steer(&mut self, player: usize, input: Input) {
-        self.world.steer(player, input);
+        if let Some(player) = self.world.game_state.players.get_mut(player) {
+            player.held = input;
+        }
     }
 
     /// Puts every level, character and value back as at the start. The tick and the chips go on.

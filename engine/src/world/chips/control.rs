@@ -1,6 +1,9 @@
 //! A world's chips: when they run, and what can be asked of them from outside.
 
-use super::{Chip, ChipError, ChipRuntime, Message, Outgoing};
+use std::any::Any;
+
+use super::runtime::Command;
+use super::{Chip, ChipError, ChipRuntime, Message, Outgoing, Signal};
 use crate::{EventKind, Input, World};
 
 impl World {
@@ -11,36 +14,45 @@ impl World {
 
     /// Whether a chip of this name is active or paused.
     pub fn is_running(&self, name: &str) -> bool {
-        self.chips.as_ref().is_some_and(|chips| chips.is_running(name))
+        self.chips.as_ref().is_some_and(|chips| chips.states.is_running(&chips.tree, name))
     }
 
     /// The state of each running chip of this type, in the order of the tree.
     pub fn chip_states<C: Chip>(&self) -> impl Iterator<Item = &C::State> {
-        self.chips.iter().flat_map(|chips| chips.states::<C>())
+        self.chips.as_deref().into_iter().flat_map(|ChipRuntime { tree, states, .. }| {
+            let running =
+                tree.nodes.iter().zip(&states.slots).filter(|it| it.1.status.is_running());
+            let of_type = running.filter(|(node, _)| (&*node.script as &dyn Any).is::<C>());
+            of_type.filter_map(|(node, _)| states.columns[node.column].get(node.row))
+        })
     }
 
     /// The first few distinct errors in the chips so far. A clone keeps them; they are no part of
     /// the [hash](Self::hash) or of what is [saved](Self::save).
     pub fn chip_errors(&self) -> &[ChipError] {
-        self.chips.as_ref().map_or(&[], |chips| chips.errors())
+        self.chips.as_ref().map_or(&[], |chips| &chips.states.errors)
     }
 
     /// Removes the [errors](Self::chip_errors), making room for more.
     pub fn take_chip_errors(&mut self) -> Vec<ChipError> {
-        self.chips.as_mut().map(|chips| chips.take_errors()).unwrap_or_default()
+        self.chips
+            .as_mut()
+            .map(|chips| std::mem::take(&mut chips.states.errors))
+            .unwrap_or_default()
     }
 
     /// Takes the messages that chips sent to other machines in the latest tick. The next tick drops
     /// any that are left.
     pub fn drain_outbox(&mut self) -> impl Iterator<Item = Outgoing> {
-        self.chips.iter_mut().flat_map(|chips| chips.drain_outbox())
+        self.chips.iter_mut().flat_map(|chips| chips.states.outbox.drain(..))
     }
 
     /// Ends the chip named `title`, if one is running, without taking a tick. A tape cannot do this:
     /// it presses jump instead.
     pub fn skip_title(&mut self) {
         if let Some(mut chips) = self.chips.take() {
-            chips.conclude(self, "title");
+            let titles = chips.tree.names.get("title").cloned().unwrap_or_default();
+            chips.command(self, titles.into_iter().map(|node| Command::End(node, Signal::DONE)));
             self.chips = Some(chips);
         }
     }
@@ -48,31 +60,22 @@ impl World {
     pub(crate) fn activate_chips(&mut self) {
         if let Some(mut chips) = self.game.blank_chips() {
             self.overlay.get_or_insert_default();
-            chips.activate(self);
+            chips.command(self, [Command::Start(0, Signal::DONE)]);
             self.chips = Some(chips);
         }
     }
 
-    /// The chips are out of the world meanwhile, so that a chip can have all the rest.
-    pub(crate) fn play_with_chips(
-        &mut self,
-        chips: &mut ChipRuntime,
-        inputs: &[Input],
-        mail: &[Message],
-    ) {
-        // The press that thaws the world is spent on that: it makes no character jump.
+    /// Plays a tick. Any chips are out of the world meanwhile, so that a chip can have all the rest.
+    pub(crate) fn play_with_chips(&mut self, inputs: &[Input], mail: &[Message]) {
+        let Some(mut chips) = self.chips.take() else { return self.play() };
+        // The press that unfreezes the world is spent on that: it makes no character jump.
         let was_frozen = self.is_frozen();
         chips.before_motion(self, inputs, mail);
         if !was_frozen && !self.is_frozen() {
             self.play();
         }
         chips.after_motion(self);
-    }
-
-    pub(crate) fn steer(&mut self, player: usize, input: Input) {
-        if let Some(player) = self.game_state.players.get_mut(player) {
-            player.held = input;
-        }
+        self.chips = Some(chips);
     }
 
     /// Whether every character is dead, and none comes back by itself.

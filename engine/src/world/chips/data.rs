@@ -25,39 +25,9 @@ pub enum Data {
     Packed(SmallVec<[u8; INLINE_BYTES]>),
 }
 
-macro_rules! variants {
-    ($($variant:ident($type:ty) by $getter:ident),*) => {$(
-        impl From<$type> for Data {
-            fn from(value: $type) -> Self {
-                Self::$variant(value)
-            }
-        }
-
-        impl Data {
-            #[doc = concat!("The [`", stringify!($type), "`], if it is one.")]
-            pub fn $getter(&self) -> Option<$type> {
-                if let Self::$variant(value) = self { Some(*value) } else { None }
-            }
-        }
-    )*};
-}
-variants!(
-    Bool(bool) by as_bool,
-    Number(Fixed) by as_number,
-    Vector(Vector) by as_vector,
-    Entity(Entity) by as_entity
-);
-
-macro_rules! convert {
-    ($($from:ty => $variant:ident),*) => {$(
-        impl From<$from> for Data {
-            fn from(value: $from) -> Self {
-                Self::$variant(value.into())
-            }
-        }
-    )*};
-}
-convert!(i32 => Number, f64 => Number, &str => Text, String => Text, Name => Text);
+convert!(Data: bool => Bool, Vector => Vector, Entity => Entity);
+convert!(Data: Fixed => Number, i32 => Number, f64 => Number);
+convert!(Data: &str => Text, String => Text, Name => Text);
 
 impl From<u32> for Data {
     fn from(count: u32) -> Self {
@@ -66,6 +36,26 @@ impl From<u32> for Data {
 }
 
 impl Data {
+    /// The truth value, if it is one.
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Self::Bool(truth) = self { Some(*truth) } else { None }
+    }
+
+    /// The number, if it is one.
+    pub fn as_number(&self) -> Option<Fixed> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    /// The vector, if it is one.
+    pub fn as_vector(&self) -> Option<Vector> {
+        if let Self::Vector(vector) = self { Some(*vector) } else { None }
+    }
+
+    /// The handle, if it is one.
+    pub fn as_entity(&self) -> Option<Entity> {
+        if let Self::Entity(entity) = self { Some(*entity) } else { None }
+    }
+
     /// The text, if it is some.
     pub fn as_text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
@@ -88,9 +78,7 @@ impl Data {
         let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
         rest.is_empty().then_some(value)
     }
-}
 
-impl Data {
     /// As a save holds it: a vector is a list of two numbers, and a packed value a list of one list
     /// of bytes. A handle would mean nothing there.
     pub(crate) fn to_value(&self) -> Option<Value> {

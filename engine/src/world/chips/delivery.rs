@@ -78,7 +78,8 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Returns whether the chip has run since before `activations` grew further, as its descendants may have.
+    /// Offers a message to a chip that has been running since the count was `activations`. Returns
+    /// whether it has been: if not, neither has any of its descendants.
     #[inline]
     fn offer(&mut self, node: usize, message: &Message, activations: u64) -> bool {
         let Slot { status, activated_at, .. } = self.states.slots[node];

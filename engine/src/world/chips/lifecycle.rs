@@ -7,7 +7,7 @@ use super::runtime::{Command, Slot, Status};
 use super::{ChipErrorKind, Context, Hook, Signal};
 
 impl Context<'_> {
-    /// Ticks the chips that are active, and were before `activations` grew further.
+    /// Ticks the active chips, other than those activated since the count was `activations`.
     pub(super) fn tick_all(&mut self, activations: u64) {
         let mut node = 0;
         while let Some(&Slot { status, activated_at, .. }) = self.states.slots.get(node) {
@@ -49,18 +49,19 @@ impl Context<'_> {
             Command::StartDue(node, signal) if self.status(node) == Status::Due => {
                 self.start(node, &signal);
             }
-            Command::Start(..) | Command::StartDue(..) => {}
+
             Command::Add(first, signal) => self.start_any(first, &signal),
             Command::End(node, signal) if self.status(node) != Status::Inactive => {
                 self.stop(node, &signal);
                 self.queues.commands.push(Command::TellParent(node, signal));
             }
-            Command::End(..) => {}
+
             Command::Stop(node, signal) => self.stop(node, &signal),
             Command::TellParent(node, signal) => self.tell_parent(node, &signal),
             Command::Pause(node) if self.may_change(node) => self.hold_branch(node, true),
-            Command::Pause(_) => {}
+
             Command::Resume(node) => self.hold_branch(node, false),
+            Command::Start(..) | Command::StartDue(..) | Command::End(..) | Command::Pause(_) => {}
         }
     }
 
@@ -125,7 +126,7 @@ impl Context<'_> {
         self.states.slots[node].activated_at = self.states.activations;
         // They all count as running at once, or the first to end could seem to be the last.
         let children =
-            if nodes[node].script.starts_children() { &*nodes[node].children } else { &[] };
+            if nodes[node].chip_type.starts_children { &*nodes[node].children } else { &[] };
         let due = children.iter().filter(|&&child| !nodes[child].options.is_spare);
         due.clone().for_each(|&child| self.set_status(child, Status::Due));
         self.call(node, Hook::Activate(signal));
@@ -140,7 +141,7 @@ impl Context<'_> {
         for node in (top..self.tree.nodes[top].end).rev() {
             if self.status(node).is_running() {
                 self.call(node, Hook::Terminate(signal));
-                self.states.forget_state(&self.tree.nodes[node]);
+                self.states.columns[self.tree.nodes[node].column].reset(self.tree.nodes[node].row);
             }
             self.set_status(node, Status::Inactive);
             self.states.slots[node].is_held = false;

@@ -15,7 +15,7 @@ mod part;
 mod runtime;
 mod tree;
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 
 pub use chip::{Chip, Forever};
 pub use data::{Data, Signal};
@@ -29,7 +29,6 @@ pub use tree::GAME;
 pub(crate) use tree::Tree;
 
 use super::World;
-use crate::storage::Column;
 
 /// What a chip's hook can see and do.
 ///
@@ -60,10 +59,4 @@ enum Hook<'a> {
 /// A chip with its type erased.
 trait Script: Any + Send + Sync {
     fn run(&self, hook: Hook, cx: &mut Context);
-    fn starts_children(&self) -> bool;
-    /// Its type's name, less the path and any parameters.
-    fn label(&self) -> &'static str;
-    fn state_type(&self) -> TypeId;
-    /// An empty store for its state.
-    fn column(&self) -> Box<dyn Column>;
 }

@@ -1,14 +1,26 @@
+use std::any::{TypeId, type_name};
 use std::sync::Arc;
 
 use super::{Chip, Script};
 use crate::Name;
+use crate::storage::{Column, new_column};
 
 /// A chip with its children and options: a branch of the tree. [`Compose`] makes one of any chip.
 #[derive(Clone)]
 pub struct Part {
     pub(super) script: Arc<dyn Script>,
+    pub(super) chip_type: ChipType,
     pub(super) options: Options,
     pub(super) children: Vec<Part>,
+}
+
+/// What follows from the type of a chip.
+#[derive(Clone, Copy)]
+pub(super) struct ChipType {
+    pub(super) path: &'static str,
+    pub(super) starts_children: bool,
+    pub(super) state: TypeId,
+    pub(super) new_column: fn() -> Box<dyn Column>,
 }
 
 #[derive(Clone, Default)]
@@ -24,7 +36,18 @@ pub(crate) struct Options {
 
 impl<C: Chip> From<C> for Part {
     fn from(chip: C) -> Self {
-        Self { script: Arc::new(chip), options: Options::default(), children: Vec::new() }
+        let chip_type = ChipType {
+            path: type_name::<C>(),
+            starts_children: C::STARTS_CHILDREN,
+            state: TypeId::of::<C::State>(),
+            new_column: new_column::<C::State>,
+        };
+        Self {
+            script: Arc::new(chip),
+            chip_type,
+            options: Options::default(),
+            children: Vec::new(),
+        }
     }
 }
 

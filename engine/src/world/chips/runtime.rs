@@ -1,18 +1,16 @@
 //! The half of a game's chips that changes, as a world holds it.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::tree::Node;
-use super::{Chip, ChipError, Context, Message, Outgoing, Signal, Tree};
+use super::{ChipError, Context, Message, Outgoing, Signal, Tree};
 use crate::storage::{Column, put, take};
-use crate::{Event, Input, SnapshotError, State, World};
+use crate::{Event, Input, SnapshotError, World};
 
 pub(crate) struct ChipRuntime {
-    tree: Arc<Tree>,
-    states: ChipStates,
+    pub(super) tree: Arc<Tree>,
+    pub(super) states: ChipStates,
     queues: Queues,
 }
 
@@ -20,7 +18,7 @@ pub(crate) struct ChipRuntime {
 pub(super) struct ChipStates {
     /// By node.
     pub(super) slots: Vec<Slot>,
-    columns: Vec<Box<dyn Column>>,
+    pub(super) columns: Vec<Box<dyn Column>>,
     /// By player, whatever a chip may have made the character do.
     pub(super) held: Vec<Input>,
     /// How many chips have been activated since the runtime was made or loaded.
@@ -79,22 +77,6 @@ pub(super) struct Queues {
 }
 
 impl ChipStates {
-    #[inline]
-    pub(super) fn state<S: State>(&self, node: &Node) -> Option<&S> {
-        (&*self.columns[node.column] as &dyn Any).downcast_ref::<Vec<S>>()?.get(node.row)
-    }
-
-    #[inline]
-    pub(super) fn state_mut<S: State>(&mut self, node: &Node) -> Option<&mut S> {
-        (&mut *self.columns[node.column] as &mut dyn Any)
-            .downcast_mut::<Vec<S>>()?
-            .get_mut(node.row)
-    }
-
-    pub(super) fn forget_state(&mut self, node: &Node) {
-        self.columns[node.column].reset(node.row);
-    }
-
     pub(super) fn is_running(&self, tree: &Tree, name: &str) -> bool {
         let mut nodes = tree.names.get(name).into_iter().flatten();
         nodes.any(|&node| self.slots[node].status != Status::Inactive)
@@ -119,7 +101,7 @@ impl ChipRuntime {
     pub(crate) fn new(tree: &Arc<Tree>, players: usize) -> Self {
         let states = ChipStates {
             slots: vec![Slot::default(); tree.nodes.len()],
-            columns: tree.columns.iter().map(|column| column.blank.clone()).collect(),
+            columns: tree.columns.iter().map(|(_, blank)| blank.clone()).collect(),
             held: vec![Input::NONE; players.max(1)],
             activations: 0,
             outbox: Vec::new(),
@@ -128,23 +110,16 @@ impl ChipRuntime {
         Self { tree: tree.clone(), states, queues: Queues::default() }
     }
 
-    pub(crate) fn activate(&mut self, world: &mut World) {
-        self.between_ticks(world, |cx| cx.queues.commands.push(Command::Start(0, Signal::DONE)));
-    }
-
-    /// Ends the chips of this name, if there are any, as though they were done.
-    pub(crate) fn conclude(&mut self, world: &mut World, name: &str) {
-        self.between_ticks(world, |cx| {
-            let nodes = cx.tree.names.get(name).into_iter().flatten();
-            cx.queues.commands.extend(nodes.map(|&node| Command::End(node, Signal::DONE)));
-        });
-    }
-
-    fn between_ticks(&mut self, world: &mut World, give_commands: impl FnOnce(&mut Context)) {
+    /// Runs some commands outside any tick, and delivers what they lead to.
+    pub(super) fn command(
+        &mut self,
+        world: &mut World,
+        commands: impl IntoIterator<Item = Command>,
+    ) {
         self.queues.events_told = world.events().len();
         self.queues.pressed.clear();
         let mut cx = self.context(world, 0);
-        give_commands(&mut cx);
+        cx.queues.commands.extend(commands);
         cx.run_commands();
         cx.drain();
     }
@@ -182,38 +157,8 @@ impl ChipRuntime {
         // Far more than any game needs, and little enough that a cascade is cut off in a moment.
         let allowance = 50_000 + 16 * (self.tree.nodes.len() + causes);
         (self.queues.messages_left, self.queues.changes_left) = (allowance, allowance);
-        Context {
-            world,
-            tree: &self.tree,
-            states: &mut self.states,
-            queues: &mut self.queues,
-            me: 0,
-        }
-    }
-
-    pub(crate) fn is_running(&self, name: &str) -> bool {
-        self.states.is_running(&self.tree, name)
-    }
-
-    pub(crate) fn states<C: Chip>(&self) -> impl Iterator<Item = &C::State> {
-        let nodes = self.tree.nodes.iter().zip(&self.states.slots);
-        nodes
-            .filter(|(node, slot)| {
-                slot.status.is_running() && (&*node.script as &dyn Any).is::<C>()
-            })
-            .filter_map(|(node, _)| self.states.state(node))
-    }
-
-    pub(crate) fn errors(&self) -> &[ChipError] {
-        &self.states.errors
-    }
-
-    pub(crate) fn take_errors(&mut self) -> Vec<ChipError> {
-        std::mem::take(&mut self.states.errors)
-    }
-
-    pub(crate) fn drain_outbox(&mut self) -> impl Iterator<Item = Outgoing> {
-        self.states.outbox.drain(..)
+        let Self { tree, states, queues } = self;
+        Context { world, tree, states, queues, me: 0 }
     }
 
     pub(crate) fn save(&self, bytes: &mut Vec<u8>) {

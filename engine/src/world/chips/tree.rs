@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::part::Options;
+use super::part::{ChipType, Options};
 use super::{Compose, Forever, Part, Script};
 use crate::Name;
 use crate::storage::Column;
@@ -21,12 +21,13 @@ pub(crate) struct Tree {
     pub(super) nodes: Vec<Node>,
     /// The nodes of each name, in order.
     pub(super) names: FxHashMap<Name, Vec<usize>>,
-    /// One for each type of state.
-    pub(super) columns: Vec<StateColumn>,
+    /// One for each type of state, with every row in its starting state.
+    pub(super) columns: Vec<(TypeId, Box<dyn Column>)>,
 }
 
 pub(super) struct Node {
     pub(super) script: Arc<dyn Script>,
+    pub(super) chip_type: ChipType,
     pub(super) options: Options,
     /// Its name or, failing that, its type's.
     pub(super) label: Name,
@@ -38,13 +39,6 @@ pub(super) struct Node {
     pub(super) end: usize,
     pub(super) column: usize,
     pub(super) row: usize,
-}
-
-pub(super) struct StateColumn {
-    pub(super) state_type: TypeId,
-    pub(super) rows: usize,
-    /// Every row in its starting state.
-    pub(super) blank: Box<dyn Column>,
 }
 
 impl Tree {
@@ -81,26 +75,24 @@ impl Tree {
 
     fn new(flow: Option<Part>, game: Part) -> Self {
         let children = flow.iter().chain([&game]).cloned().collect();
-        let mut tree = Self {
-            flow,
-            game,
-            nodes: Vec::new(),
-            names: FxHashMap::default(),
-            columns: Vec::new(),
-        };
+        let (nodes, names, columns) = Default::default();
+        let mut tree = Self { flow, game, nodes, names, columns };
         tree.place(Part { children, ..Forever.into() }, None, 0);
         tree
     }
 
     fn place(&mut self, part: Part, parent: Option<usize>, number: usize) -> usize {
-        let (Part { script, options, children }, me) = (part, self.nodes.len());
+        let (Part { script, chip_type, options, children }, me) = (part, self.nodes.len());
         if let Some(name) = &options.name {
             self.names.entry(name.clone()).or_default().push(me);
         }
-        let (column, row) = self.allocate_state(&*script);
-        let label = options.name.clone().unwrap_or(Name::new_static(script.label()));
+        let (column, row) = self.allocate_state(chip_type);
+        let path = chip_type.path.split('<').next().unwrap_or_default();
+        let type_name = path.rsplit("::").next().unwrap_or(path);
+        let label = options.name.clone().unwrap_or(Name::new_static(type_name));
         self.nodes.push(Node {
             script,
+            chip_type,
             options,
             label,
             parent,
@@ -117,16 +109,13 @@ impl Tree {
     }
 
     /// Makes room for a chip's state, and gives its column and row.
-    fn allocate_state(&mut self, script: &dyn Script) -> (usize, usize) {
-        let state_type = script.state_type();
-        let column = self.columns.iter().position(|it| it.state_type == state_type);
-        let column = column.unwrap_or_else(|| {
-            self.columns.push(StateColumn { state_type, rows: 0, blank: script.column() });
-            self.columns.len() - 1
-        });
-        let StateColumn { blank, rows, .. } = &mut self.columns[column];
-        blank.reset(*rows);
-        *rows += 1;
-        (column, *rows - 1)
+    fn allocate_state(&mut self, chip_type: ChipType) -> (usize, usize) {
+        let column = self.columns.iter().take_while(|it| it.0 != chip_type.state).count();
+        if column == self.columns.len() {
+            self.columns.push((chip_type.state, (chip_type.new_column)()));
+        }
+        let row = self.columns[column].1.rows();
+        self.columns[column].1.reset(row);
+        (column, row)
     }
 }

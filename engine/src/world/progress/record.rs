@@ -111,7 +111,7 @@ impl World {
         progress
     }
 
-    /// Those of all but the characters, by entity index.
+    /// The changes of all entities but the characters, by entity index.
     fn changes_in(&self, space: Space, visit: &Visit) -> impl Iterator<Item = (u32, Change)> {
         let state = space.state;
         let gone = state.gone.ones().map(|index| index as u32);
@@ -165,10 +165,8 @@ impl World {
             }
         }
         // A character has no `Motion`, so all of its blocks are here.
-        change.blocks = match (index as usize) < space.level.players {
-            true => saved_by_blocks(space, index, |_| true),
-            false => saved_by_blocks(space, index, |phase| phase != Phase::Control),
-        };
+        let is_character = (index as usize) < space.level.players;
+        change.blocks = saved_by_blocks(space, index, |it| is_character || it != Phase::Control);
         if let Some(trigger) = self.triggers().find(|it| it.source == space.entity(index)) {
             change.triggers = Some(trigger.target.clone());
             change.trigger_ticks = trigger.until.map(|it| (it - self.ticks_in_play()) as u32);
@@ -190,8 +188,8 @@ fn stays_put(space: Space, body: &Body) -> bool {
     body.flags.is_dynamic() && !walks && archetype.motion.velocity == Vector::ZERO
 }
 
-/// How a body is moving, unless it lies still or its motion belongs to something that starts afresh:
-/// a platform that a chip or a game's own block moves goes back with that.
+/// How a body is moving, if it is. A platform that a chip or a game's own block moves has no motion
+/// here, because what moves it starts afresh when a game is resumed.
 fn motion_of(space: Space, body: &Body) -> Option<Motion> {
     let archetype = space.level.archetype(body.archetype);
     let is_moving = match body.flags.is_dynamic() {
@@ -221,7 +219,7 @@ fn is_kept(space: Space, body: &Body) -> bool {
 fn saved_by_blocks(
     space: Space,
     index: u32,
-    is_wanted: fn(Phase) -> bool,
+    is_wanted: impl Fn(Phase) -> bool,
 ) -> BTreeMap<Name, Value> {
     let (archetype, row) = (space.archetype(index), space.archetype_and_row(index).1 as usize);
     let blocks = archetype.behaviours.iter().enumerate().filter(|(_, it)| is_wanted(it.phase));

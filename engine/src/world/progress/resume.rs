@@ -1,16 +1,14 @@
 //! Making a world from what lasted of another.
 
-use std::collections::BTreeMap;
-
 use super::matching::{match_entities, shift};
 use super::{Change, LevelProgress, Motion, Progress, RespawnProgress};
 use crate::level::Blueprint;
-use crate::storage::{Flags, StateCell};
+use crate::storage::Flags;
 use crate::world::World;
 use crate::world::chips::Data;
 use crate::world::game_state::{Location, Respawn};
 use crate::world::script::Hook;
-use crate::{Aabb, EventKind, Heading, LARGEST_NUMBER, Name, Value, Vector, WORLD_REACH};
+use crate::{Aabb, EventKind, Heading, LARGEST_NUMBER, Name, Vector, WORLD_REACH};
 
 /// The clock is kept well short of where adding to it could overflow.
 const MOST_TICKS: u64 = u64::MAX / 4;
@@ -56,7 +54,7 @@ impl World {
         let level = &levels[self.level()];
         self.switch_level(&levels, self.level());
         self.wake_triggered();
-        // A way back is from the level in which it was saved, and from no other.
+        // The retreat from an open edge applies only if play resumes in the level that was saved last.
         let is_same_level = found.last().is_some_and(Option::is_some);
         for slot in 0..level.players {
             let (saved, index) = (progress.players.get(slot), slot as u32);
@@ -148,20 +146,9 @@ impl World {
         for (tag, &is_present) in &change.tags {
             self.view_mut(index).restore_tag(tag, is_present, change.tagged_by.get(tag).cloned());
         }
-        self.restore_blocks(level, index, &change.blocks);
+        self.run(level, index, &mut Hook::Restore(&change.blocks));
         if let Some(target) = &change.triggers {
             self.view_mut(index).trigger(target, change.trigger_ticks);
-        }
-    }
-
-    fn restore_blocks(&mut self, level: &Blueprint, index: u32, saved: &BTreeMap<Name, Value>) {
-        let (archetype, row) = self.space().archetype_and_row(index);
-        let archetype = level.archetype(archetype);
-        for (column, behaviour) in archetype.behaviours.iter().enumerate() {
-            if let Some(saved) = behaviour.name.as_ref().and_then(|name| saved.get(name)) {
-                let cell = StateCell { table: archetype.table, column, row: row as usize };
-                self.view_mut(index).run_block(behaviour, cell, &mut Hook::Restore(saved));
-            }
         }
     }
 
@@ -176,7 +163,7 @@ impl World {
                 body.head(Heading::of(i32::from(sign).into()));
             }
         });
-        self.restore_blocks(level, index, &motion.blocks);
+        self.run(level, index, &mut Hook::Restore(&motion.blocks));
         Some(slot)
     }
 

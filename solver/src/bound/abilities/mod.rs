@@ -77,7 +77,7 @@ struct Burst {
 }
 
 impl Abilities {
-    /// Those of a character that may come into the level with the momentum `arriving`.
+    /// The abilities of a character that may come into the level with the momentum `arriving`.
     pub(super) fn new(info: &LevelInfo, arriving: Momentum) -> Self {
         let character = info.world.character();
         let field = |block, name| number(character.spec(), block, name);
@@ -223,7 +223,7 @@ fn runner(character: EntityRef, coyote_time: f64) -> Mover {
         speed: field("speed").max(field("climb_speed")).max(TICK),
         ..Mover::default()
     };
-    if gravity > 0.0 { mover } else { Mover { gravity: 1.0, ..Mover::FLYING } }
+    if gravity > 0.0 { mover } else { Mover { gravity: 1.0, ..Mover::flying() } }
 }
 
 /// The upward speed that it takes to rise so high.

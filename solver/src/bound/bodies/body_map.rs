@@ -14,7 +14,7 @@ pub(super) fn mark_statics(map: &mut Map, walls: &Walls, crouched: Fixed) {
     for object in info.with_motion(Motion::Static) {
         let (role, bounds) = (object.role, object.bounds);
         if let Some(height) = role.spring_height {
-            map.paint(map.meeting(bounds), |cell| cell.throw_at_least(height));
+            map.paint_throw(map.meeting(bounds), height);
         }
         if !role.is_ground() {
             continue;
@@ -28,7 +28,7 @@ pub(super) fn mark_statics(map: &mut Map, walls: &Walls, crouched: Fixed) {
             });
         }
         let (side, Aabb { left, right, top, .. }) = (map.grid.side, bounds);
-        // In a cell taller than the character, that could be between the wall and a body.
+        // A cell that is taller than the character could hold the character between the wall and a body.
         if walls.has(object) && side <= crouched && bounds.size().x >= most.x + side * 2 {
             let line = Aabb::new(left + side, top, right - side - most.x, top);
             map.paint(line, |cell| cell.is_solid_below = true);
@@ -48,10 +48,8 @@ pub(super) fn mark_lifts(map: &mut Map, info: &LevelInfo, reach: Vector) -> Vec<
         for zone in info.zones(object) {
             let area =
                 map.meeting(zone).grown(belt_stride(info.view(object))).swept(reach).swept(-reach);
-            map.paint(area, |cell| {
-                (cell.is_ground, cell.shifts) = (true, true);
-                throw.into_iter().for_each(|height| cell.throw_at_least(height));
-            });
+            map.paint(area, |cell| (cell.is_ground, cell.shifts) = (true, true));
+            throw.into_iter().for_each(|height| map.paint_throw(area, height));
             areas.push(area);
         }
     }

@@ -153,15 +153,8 @@ impl<'a> Body<'a> {
         {
             mover.travel = Travel::KeepsToGround;
         }
-        Self {
-            object,
-            mover,
-            start,
-            runs: Vec::new(),
-            cells: 0,
-            is_pushed: false,
-            is_unsteady: false,
-        }
+        let (runs, cells) = (Vec::new(), 0);
+        Self { object, mover, start, runs, cells, is_pushed: false, is_unsteady: false }
     }
 
     /// Floods it once more, and marks its top on the map. Returns whether anything changed.
