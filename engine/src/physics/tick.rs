@@ -30,6 +30,7 @@ impl Physics<'_> {
     }
 
     /// Readies each body that is awake, and lists the kinematic ones that move.
+    #[inline(never)]
     fn begin_tick(&mut self) {
         let LevelState { bodies, sleep, shortcuts_are_off, .. } = self.state;
         self.scratch.platforms.clear();

@@ -101,7 +101,7 @@ impl SpatialHash {
         self.link(proxies, slot, self.in_grains(bounds.position()));
     }
 
-    #[inline]
+    #[inline(always)]
     fn link(&mut self, proxies: &mut [Proxy], slot: usize, corner: [i64; 2]) {
         let bucket = bucket_of(corner[0] >> CELL, corner[1] >> CELL, self.buckets.len());
         let (lane, mut next) = (self.buckets[bucket].take_lane(), NO_SLOT);
@@ -116,7 +116,7 @@ impl SpatialHash {
         self.count += 1;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn remove(&mut self, proxies: &mut [Proxy], slot: usize) {
         let Proxy { place, next } = proxies[slot];
         let (bucket, lane) = (place as usize / 8, place as usize % 8);
