@@ -12,8 +12,9 @@ jobs:
       - run: |
           rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt --target wasm32-unknown-unknown
           rustup default 1.95
+      - uses: Swatinem/rust-cache@v2
       # The sample maps in ../shared are other people's work, and are not in this repository.
-      - run: bash .ci/run --allow-skips
+      - run: bash .ci/run --without-shared
 
   others:
     strategy:
@@ -30,10 +31,12 @@ jobs:
       - run: |
           rustup toolchain install 1.95 --profile minimal --component clippy --target wasm32-unknown-unknown
           rustup default 1.95
+      - uses: Swatinem/rust-cache@v2
       - run: cargo clippy --locked --workspace --all-targets --all-features -- --deny warnings
-      # These machines have no ../shared, and may have no GPU: without CI, such tests skip.
+      # These machines have no ../shared, and may have no GPU. Without CI such tests skip, and each
+      # one that does is shown as a warning on the run.
       - run: |
           unset CI
-          cargo test --locked --workspace --no-fail-fast
+          cargo test --locked --workspace --no-fail-fast 2>&1 | sed -E 's/^(.*skipped[: ].*)/::warning::\1/'
       - if: ${{ !cancelled() }}
         run: bash tools/replay/compare

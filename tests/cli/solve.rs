@@ -127,7 +127,8 @@ fn the_built_in_game_is_played_from_its_title_to_its_end() {
 fn the_ldtk_platformer_sample_is_crossed() {
     let map = shipped("../shared/maps/ldtk/ldtk-samples/Typical_2D_platformer_example.ldtk");
     if !map.exists() {
-        assert!(std::env::var_os("CI").is_none(), "CI needs ../shared/maps");
+        let is_set = |name| std::env::var_os(name).is_some();
+        assert!(!is_set("CI") || is_set("GAMMA_NO_SHARED"), "CI needs ../shared/maps");
         return writeln!(std::io::stderr(), "skipped: there is no ../shared/maps").unwrap();
     }
     for neighbour in ["World_Level_3", "Top", "Bottom"] {

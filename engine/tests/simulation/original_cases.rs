@@ -31,7 +31,8 @@ struct QueryCase {
 fn cases<T: DeserializeOwned>(file: &str) -> Option<Vec<T>> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/cases").join(file);
     let Ok(text) = std::fs::read_to_string(&path) else {
-        assert!(std::env::var_os("CI").is_none(), "{} is missing", path.display());
+        let is_set = |name| std::env::var_os(name).is_some();
+        assert!(!is_set("CI") || is_set("GAMMA_NO_SHARED"), "{} is missing", path.display());
         writeln!(std::io::stderr(), "skipped: {} is missing", path.display()).unwrap();
         return None;
     };

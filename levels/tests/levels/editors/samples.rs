@@ -15,7 +15,8 @@ use super::*;
 fn shared_maps() -> Option<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/maps");
     if !folder.is_dir() {
-        assert!(std::env::var_os("CI").is_none(), "CI needs ../shared/maps");
+        let is_set = |name| std::env::var_os(name).is_some();
+        assert!(!is_set("CI") || is_set("GAMMA_NO_SHARED"), "CI needs ../shared/maps");
         writeln!(std::io::stderr(), "skipped: there is no ../shared/maps").unwrap();
     }
     folder.is_dir().then_some(folder)
