@@ -16,7 +16,6 @@ use crate::sprite::StockArt;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Depth {
     z: Fixed,
-    /// 2 for a character, 1 for an enemy, a shot or a plain moveable body, and 0 for the rest.
     /// The table of [`StockArt`] gives it, by the entity's tags.
     rank: u8,
 }

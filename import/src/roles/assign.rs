@@ -2,8 +2,8 @@
 //!
 //! 1. Each layer, and each tile and object in it, is classified by its own metadata. A layer with
 //!    parallax is decoration.
-//! 2. The layers are compared, and a name that misleads is dropped: `Ground` is only art if a
-//!    collision layer covers the map.
+//! 2. The layers are compared, and a name that misleads is dropped: `Ground` is only art if
+//!    collision layers account for at least half of its width.
 //! 3. A tile's or an object's own role wins over its layer's, unless it says only how solid it is.
 //! 4. If there is then no ground at all, the likeliest layer is made solid.
 //!
@@ -168,7 +168,7 @@ impl LayerRoles<'_> {
         }
     }
 
-    /// How much of the map's width it can account for, in pixels.
+    /// How much of the map's width it could account for, in pixels, if its tiles lay in a row.
     fn width(&self) -> f64 {
         match &self.layer.art.content {
             Content::Grid(Grid { columns, cell_size, .. }) => {

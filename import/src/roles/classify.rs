@@ -37,7 +37,8 @@ impl<'a> Classifier<'a> {
         Self { types, overrides, forced: entries.collect(), used, known_names, known_properties }
     }
 
-    /// The role that the metadata claims. Of several the first wins, but "solid" yields to any other.
+    /// The role that the metadata claims. Of several, the most specific wins, and then the first. The
+    /// ranks below run from 0 for a role with an effect, such as deadly, to 4 for a mere denial.
     pub(crate) fn own(&self, subject: Subject, metadata: &Metadata, key: &str) -> Option<Guess> {
         if let Some(forced) = self.overridden(subject, metadata, key) {
             return Some(forced);

@@ -81,7 +81,7 @@ pub(crate) struct Guess {
 /// What a guess rests on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Basis {
-    /// An entry of `[editors]`.
+    /// An entry of `[editors]`, or parallax. Nothing but another entry changes it.
     Override,
     /// A name, a class or a tag.
     Name,

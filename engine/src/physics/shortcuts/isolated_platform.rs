@@ -1,8 +1,8 @@
 //! Moving a platform and its riders with no push group, when no other dynamic body is near them.
 //!
 //! It assumes that bodies which stay further apart than any platform moves in this tick cannot affect
-//! each other, so that such a platform may move before the rest. It remembers nothing, but needs each
-//! rider's free space.
+//! each other, so that such a platform may move before the rest, and that a rider goes exactly as far as
+//! its platform. It remembers nothing, but needs each rider's free space.
 
 use crate::physics::{Physics, Space};
 use crate::storage::{Flags, class};

@@ -24,9 +24,6 @@ pub(super) const GROUND: Role =
     role("a solid or a ladder", |it| it.is_solid || it.is("ladder") || it.has_block("gate"));
 pub(super) const HEALTHY: Role = role("something with `health`", |it| it.has_block("health"));
 pub(super) const DOOR: Role = role("a door", |it| it.is("door"));
-pub(super) const REVIVES_AT_ONCE: Role = role("something that respawns at once", |it| {
-    it.spec.get("respawn_delay").and_then(|it| it.as_number()).is_some_and(|seconds| seconds < 0.05)
-});
 /// Contacts are gathered only for these.
 pub(super) const CONTACT_LISTENER: Role =
     role("a character, a region or a block that acts on contacts", |it| {

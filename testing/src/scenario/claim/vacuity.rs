@@ -4,7 +4,7 @@
 //! condition strike out the types that could never meet it. If none is left, the claim could never
 //! apply. Every test here errs towards keeping a type, so a claim that could apply is never refused.
 
-use gamma_engine::{EventKind, Fixed, Name, World, same_name};
+use gamma_engine::{EventKind, Fixed, Name, same_name};
 use gamma_levels::{Diagnostic, Node, Place};
 
 use super::condition::ENDLESS;
@@ -26,7 +26,6 @@ impl Claim {
         }
         self.check_fields(&mut types, game)?;
         self.check_tags(&mut types, game)?;
-        self.check_count(game)?;
         self.check_level(game)
     }
 
@@ -43,11 +42,6 @@ impl Claim {
             }
             (Some(_), true) if self.quantifier == Quantifier::Never => {
                 "to limit how often an event happens, use `count` in `[[expect]]`"
-            }
-            (Some(event), _)
-                if event.name == "finished" && self.wants("finished", FieldValue::Flag(false)) =>
-            {
-                "after the event `finished`, `finished` is true: leave the field out"
             }
             _ => return None,
         })
@@ -105,15 +99,11 @@ impl Claim {
 
     fn check_fields(&self, types: &mut Vec<EntityType>, game: &Inventory) -> Check {
         let subject = self.subject();
-        let is_death = self.event.as_ref().is_some_and(|it| it.name == EventKind::Died.name());
         for condition in &self.of_entity {
             let (name, accepts) = (condition.field.name, |it| condition.wanted.accepts(&it));
             let (role, help) = match name {
                 "health" => (roles::HEALTHY, "give it `health`, or claim `alive = false`"),
                 _ if game.has_own_rules => continue,
-                "alive" if is_death && !accepts(FieldValue::Flag(false)) => {
-                    (roles::REVIVES_AT_ONCE, "fields are read after the death: leave out `alive`")
-                }
                 "score" if !accepts(FieldValue::Number(Fixed::ZERO)) => {
                     (roles::CHARACTER, "leave out `entity`, to mean the character")
                 }
@@ -170,33 +160,7 @@ impl Claim {
         {
             return refuse(place, format!("{subject} never has the tag `{tag}`"), sets);
         }
-        let is_kept = |tag: &Name| !types.iter().any(|it| game.can_have(it, tag, false));
-        if let Some((tag, _, place)) = self.tags.first()
-            && (self.quantifier == Quantifier::Always && self.count.is_none() && !types.is_empty())
-            && self.tags.iter().filter(|it| it.1 && is_kept(&it.0)).count() == self.conditions()
-            && (subject.types(game).len() == types.len())
-        {
-            return refuse(place, format!("{subject} always has the tag `{tag}`"), sets);
-        }
         Ok(())
-    }
-
-    /// Unless they can be spawned, there are never more entities of a kind than some level starts with.
-    fn check_count(&self, game: &Inventory) -> Check {
-        let (Some((wanted, place)), Subject::Tagged(tag), Quantifier::Never) =
-            (&self.count, self.subject(), self.quantifier)
-        else {
-            return Ok(());
-        };
-        let fits = |it: &EntityType| game.can_have(it, tag, true);
-        let count = |level: &World| level.entities().filter(|&it| fits(&it.into())).count();
-        let most = game.levels.iter().map(count).max().unwrap_or(0);
-        let can_grow = game.has_own_rules || game.types.iter().any(|it| it.is_prefab && fits(it));
-        if can_grow || wanted.limits().0.to_f64() <= most as f64 {
-            return Ok(());
-        }
-        let message = format!("no level has more than {most} tagged `{tag}`, and none is spawned");
-        refuse(place, message, "to state how many there are, use `count` in `[[always]]`")
     }
 
     /// An event's entity may be in the level that was just left, so only states are checked.
