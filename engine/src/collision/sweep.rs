@@ -101,8 +101,12 @@ impl Leg {
     }
 
     fn travelled_by(&self, time: Time) -> Vector {
-        let steps = time / Time::from(self.time_per_step);
-        self.side.by(Fixed(steps.clamp(0, self.allowed.into()) as i64))
+        // Dividing 128 bits takes several times as long.
+        let steps = match i64::try_from(time) {
+            Ok(time) => time / self.time_per_step,
+            Err(_) => (time / Time::from(self.time_per_step)).min(self.allowed.into()) as i64,
+        };
+        self.side.by(Fixed(steps.clamp(0, self.allowed)))
     }
 }
 
