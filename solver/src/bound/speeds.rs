@@ -56,6 +56,9 @@ impl LevelInfo {
         let entities = self.objects.iter().map(|it| self.view(it)).chain(self.world.characters());
         let shooters = entities.filter(|it| it.block::<Shooter>().is_some());
         let shots = shooters.filter_map(|it| self.world.prefab_size(&prefab_of(it)));
+        // Shots do not push each other, so a row has at most one behind each body and the character.
+        let gaps = self.with_motion(Motion::Dynamic).count() + 1;
+        let shots = shots.flat_map(|size| std::iter::repeat_n(size, gaps));
         bodies.map(|it| it.bounds.size()).chain(shots).fold(Vector::ZERO, |sum, size| sum + size)
     }
 }
