@@ -145,6 +145,11 @@ impl Flags {
         found.map_or(name, |tag| tag.name)
     }
 
+    /// Only those that are tags.
+    pub(crate) fn tags(self) -> Self {
+        self & Self::ANY_TAG
+    }
+
     pub(crate) fn tag_names(self) -> impl Iterator<Item = &'static str> {
         TAGS.iter().filter(move |tag| self.contains(tag.flag)).map(|tag| tag.name)
     }

@@ -126,7 +126,8 @@ impl<W: Borrow<World>> EntityView<W> {
         self.identity().id()
     }
 
-    pub(super) fn identity(&self) -> Identity<'_> {
+    /// Its id, tags and spec, as one value.
+    pub fn identity(&self) -> Identity<'_> {
         Identity::of(self.space(), self.entity.index)
     }
 

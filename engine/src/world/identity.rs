@@ -115,6 +115,16 @@ pub(super) fn has_plain_tag(spec: &Spec, edits: &[(u32, Name, bool)], tag: &str)
     edit.map_or_else(|| spec.has_tag(tag), |edit| edit.2)
 }
 
+/// Two are equal if they are of one entity with the same tags, in one world or in snapshots of it.
+impl PartialEq for Identity<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let key = |it: &Self| (it.record.entity, it.record.archetype, it.record.flags.tags());
+        std::ptr::eq(self.level, other.level)
+            && key(self) == key(other)
+            && self.tag_edits == other.tag_edits
+    }
+}
+
 impl std::fmt::Debug for Identity<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str(&self.id())

@@ -72,11 +72,8 @@ impl Tracer {
     pub fn write(&mut self, world: &World, out: &mut impl Write) -> io::Result<()> {
         let mut earlier = self.before.iter().flat_map(World::entities);
         write_world(world, out, |number, now, out| {
-            let is_same = |old: EntityRef| {
-                old.handle() == now.handle()
-                    && state(old) == state(now)
-                    && old.tags().eq(now.tags())
-            };
+            let is_same =
+                |old: EntityRef| old.identity() == now.identity() && state(old) == state(now);
             self.objects.resize_with(self.objects.len().max(number + 1), Vec::new);
             if !earlier.next().is_some_and(is_same) {
                 self.objects[number].clear();

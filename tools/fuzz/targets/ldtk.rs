@@ -5,6 +5,7 @@
 use gamma_fuzz::files;
 use gamma_fuzz::games::joined;
 
-const CELLAR: [(&str, &[u8]); 1] = [("a.ldtk", include_bytes!("../../../levels/editors/cellar.ldtk"))];
+const CELLAR: [(&str, &[u8]); 1] =
+    [("a.ldtk", include_bytes!("../../../levels/editors/cellar.ldtk"))];
 
 gamma_fuzz::fuzz_games!("ldtk", files(|it| it.ends_with(".ldtk.txt")).chain([joined(&CELLAR)]));
