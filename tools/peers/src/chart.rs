@@ -49,7 +49,7 @@ fn bars(group: &[Row], top: f64, x: impl Fn(f64) -> f64) -> String {
         + &text([12.0, top + 26.0], "start", FAINT, &format!("against {peer}"));
     for (number, row) in group.iter().enumerate() {
         let (y, ratio) = (top + number as f64 * BAR_PITCH, row.ratio());
-        let color = if ratio < workload.at_least { "#e8a04c" } else { "#5aa9e6" };
+        let color = if row.is_short() { "#e8a04c" } else { "#5aa9e6" };
         svg += &text([BARS[0] - 8.0, y + 11.0], "end", FAINT, &thousands(row.size));
         svg += &rectangle([BARS[0], y + 1.0, x(ratio) - BARS[0], BAR_PITCH - 3.0], color);
         let clear_of_marks = x(ratio.max(workload.aim)) + 7.0;

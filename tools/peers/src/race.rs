@@ -17,6 +17,8 @@ pub(crate) struct Workload {
     pub(crate) name: &'static str,
     pub(crate) unit: &'static str,
     pub(crate) at_least: f64,
+    /// Below this size there is no minimum.
+    pub(crate) from_size: usize,
     pub(crate) aim: f64,
 }
 
@@ -45,6 +47,15 @@ impl Row {
     /// How many times as fast as the fastest peer Gamma is.
     pub(crate) fn ratio(&self) -> f64 {
         self.peers[0].1 / self.ours
+    }
+
+    /// The least ratio that is wanted at this size.
+    pub(crate) fn minimum(&self) -> Option<f64> {
+        (self.size >= self.workload.from_size).then_some(self.workload.at_least)
+    }
+
+    pub(crate) fn is_short(&self) -> bool {
+        self.minimum().is_some_and(|minimum| self.ratio() < minimum)
     }
 }
 

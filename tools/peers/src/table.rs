@@ -11,7 +11,7 @@ pub(crate) fn markdown(rows: &[Row]) -> String {
 fn line(row: &Row) -> String {
     let (workload, (peer, cost)) = (row.workload, row.peers[0]);
     let others = row.peers[1..].iter().map(|&(name, cost)| format!("{name} {}", figure(cost)));
-    let short = if row.ratio() < workload.at_least { " (short)" } else { "" };
+    let short = if row.is_short() { " (short)" } else { "" };
     let cells = [
         format!("{}, {}", workload.name, workload.unit),
         thousands(row.size),
@@ -19,7 +19,7 @@ fn line(row: &Row) -> String {
         peer.to_owned(),
         figure(cost),
         format!("**{:.1}x**{short}", row.ratio()),
-        format!("{}x", workload.at_least),
+        row.minimum().map_or_else(String::new, |minimum| format!("{minimum}x")),
         format!("{}x", workload.aim),
         others.collect::<Vec<_>>().join(", "),
     ];

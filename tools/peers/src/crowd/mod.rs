@@ -23,10 +23,11 @@ const TIMED_TICKS: u32 = 120;
 /// Seconds.
 const TICK: f32 = 1.0 / gamma_engine::TICKS_PER_SECOND as f32;
 
-const A: Workload = Workload { name: "Crowd A", unit: "ns a walker-tick", at_least: 3.0, aim: 5.0 };
-const B: Workload = Workload { name: "Crowd B", at_least: 10.0, aim: 20.0, ..A };
+const A: Workload =
+    Workload { name: "Crowd A", unit: "ns a walker-tick", at_least: 3.0, from_size: 0, aim: 5.0 };
+const B: Workload = Workload { name: "Crowd B", at_least: 10.0, from_size: 10_000, aim: 20.0, ..A };
 const SNAPSHOT: Workload =
-    Workload { name: "Snapshot and restore", unit: "µs", at_least: 20.0, aim: 50.0 };
+    Workload { name: "Snapshot and restore", unit: "µs", at_least: 20.0, from_size: 0, aim: 50.0 };
 
 /// A walker's box in units, with y up.
 #[derive(Clone, Copy, PartialEq)]

@@ -35,7 +35,7 @@ const WHOLE: [Workload; 2] =
     workloads(["Still sprites, wgpu, whole frame", "Moving sprites, wgpu, whole frame"], 1.0, 2.0);
 
 const fn workloads([still, moving]: [&'static str; 2], at_least: f64, aim: f64) -> [Workload; 2] {
-    let workload = Workload { name: still, unit: "ms a frame", at_least, aim };
+    let workload = Workload { name: still, unit: "ms a frame", at_least, from_size: 0, aim };
     [workload, Workload { name: moving, ..workload }]
 }
 
