@@ -13,10 +13,8 @@ pub const NESTING: usize = 32;
 pub const BRACKETS: usize = 2 * NESTING + 6;
 /// Bytes in one file, after decompression.
 pub const FILE_BYTES: usize = 256_000_000;
-/// Bytes in one of Gamma's own TOML or JSON files. The largest text map fits.
-pub const DOCUMENT_BYTES: usize = 80_000_000;
-/// Keys, values, punctuation marks, gaps and line ends in one TOML file.
-pub const TOML_TOKENS: usize = 10_000_000;
+/// Inline tables in one TOML file, counted by their braces: five for each entity.
+pub const INLINE_TABLES: usize = 5 * ENTITIES;
 /// JSON objects in one LDtk file, counted by their braces. LDtk writes one for each tile. A Tiled
 /// map may have as many as [`ENTITIES`].
 pub const JSON_OBJECTS: usize = 5_000_000;

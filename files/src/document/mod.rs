@@ -51,11 +51,6 @@ impl Document {
     ///
     /// Only the first syntax error is reported, since what follows one has no sure meaning.
     pub fn parse(file: Arc<TextFile>) -> Result<Self, Diagnostic> {
-        if file.text().len() > limits::DOCUMENT_BYTES {
-            let limit = limits::DOCUMENT_BYTES / 1_000_000;
-            let message = format!("this file is larger than the limit of {limit} MB");
-            return Err(Diagnostic::new(Place::file(file.path()), message));
-        }
         let parse = if has_extension(file.path(), "json") { json::parse } else { toml::parse };
         match parse(&file) {
             Ok(root) => Ok(Self { root, file }),

@@ -21,11 +21,18 @@ pub(super) fn parse(file: &Arc<TextFile>) -> Result<Tree, Diagnostic> {
 
 /// Refuses a file that would take the parser too much memory or stack.
 ///
-/// Memory follows the number of tokens and not of bytes, since a text map of any size is one token.
 /// The parser limits brackets and dotted keys, but not the product of the two.
 fn check_size(file: &Arc<TextFile>) -> Result<(), Diagnostic> {
-    let (mut dots, mut outer_dots) = (0, Vec::new());
-    for (count, token) in Source::new(file.text()).lex().enumerate() {
+    let too_many = |what: &str, limit: usize| {
+        let message = format!("this file has more {what} than the limit of {limit}");
+        Err(Diagnostic::new(Place::file(file.path()), message))
+    };
+    if file.text().matches("\n[[entities]]").count() > limits::ENTITIES {
+        return too_many("entities", limits::ENTITIES);
+    }
+    let (mut tables, mut dots, mut outer_dots) = (0, 0, Vec::new());
+    for token in Source::new(file.text()).lex() {
+        tables += usize::from(token.kind() == TokenKind::LeftCurlyBracket);
         match token.kind() {
             TokenKind::Dot => dots += 1,
             TokenKind::LeftCurlyBracket | TokenKind::LeftSquareBracket => outer_dots.push(dots),
@@ -36,11 +43,8 @@ fn check_size(file: &Arc<TextFile>) -> Result<(), Diagnostic> {
         if dots > limits::BRACKETS && token.kind() == TokenKind::Equals {
             let span = token.span();
             return Err(Diagnostic::new(Place::new(file, span.start()..span.end()), too_deep()));
-        } else if count > limits::TOML_TOKENS {
-            let message =
-                format!("this file has more TOML tokens than the limit of {}", limits::TOML_TOKENS);
-            let help = "write so many entities in JSON, or as a text map";
-            return Err(Diagnostic::new(Place::file(file.path()), message).help(help));
+        } else if tables > limits::INLINE_TABLES {
+            return too_many("inline tables", limits::INLINE_TABLES);
         }
     }
     Ok(())

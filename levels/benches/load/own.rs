@@ -1,6 +1,6 @@
 //! Levels in TOML and JSON.
 
-use gamma_levels::limits::{DOCUMENT_BYTES, ENTITIES, FILE_BYTES};
+use gamma_levels::limits::{ENTITIES, FILE_BYTES};
 
 use crate::{Case, Game, list, many, noise, one, place};
 
@@ -46,7 +46,6 @@ pub(crate) const GROWTH: &[Case] = &[
 
 pub(crate) const LIMITS: &[Case] = &[
     ("toml entities", ENTITIES + 1, |n| tables(n, |_| String::new())),
-    ("toml tokens", 1_000_000, |n| tables(n, |_| String::new())),
     ("json empty entities", ENTITIES + 1, |n| {
         one("a.json", format!(r#"{{"entities": [{}]}}"#, list(n, |_| "{}".into())))
     }),
@@ -78,7 +77,6 @@ pub(crate) const LIMITS: &[Case] = &[
         one("a.toml", format!("[[entities]]\n{fields}"))
     }),
     ("toml file", FILE_BYTES + 1, |n| one("a.toml", "#".repeat(n))),
-    ("toml document", DOCUMENT_BYTES + 1, |n| one("a.toml", "#".repeat(n))),
 ];
 
 /// `more` gives further lines for each.

@@ -68,12 +68,16 @@ fn positions_outside_the_world_are_refused() {
 #[test]
 fn a_file_that_would_take_too_much_memory_is_refused_before_it_is_parsed() {
     let refusal = |file, text: String| lines(&open(&[(file, &text)], file).unwrap_err());
-    let found = refusal("a.toml", ",".repeat(limits::TOML_TOKENS + 1));
-    assert_start(&found, &["a.toml: this file has more TOML tokens than the limit of 10000000"]);
-    let found = refusal("a.toml", "!".repeat(limits::DOCUMENT_BYTES + 1));
-    assert_eq!(found, ["a.toml: this file is larger than the limit of 80 MB"]);
-    let long = format!("name = '{}'", ",".repeat(limits::TOML_TOKENS + 1));
-    assert!(open(&[("a.toml", &long)], "a.toml").is_ok());
+    let found = refusal("a.toml", "{}".repeat(limits::INLINE_TABLES + 1));
+    assert_eq!(found, ["a.toml: this file has more inline tables than the limit of 10000000"]);
+    let found = refusal("a.toml", "\n[[entities]]".repeat(limits::ENTITIES + 1));
+    assert_eq!(found, ["a.toml: this file has more entities than the limit of 2000000"]);
+}
+
+#[test]
+fn a_level_of_a_hundred_megabytes_opens() {
+    let level = format!("name = 'long'\n# {}", "x".repeat(100_000_000));
+    assert!(open(&[("a.toml", &level)], "a.toml").is_ok());
 }
 
 #[test]
