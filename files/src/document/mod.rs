@@ -14,7 +14,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use crate::files::has_extension;
-use crate::{Diagnostic, Diagnostics, Files, Place, TextFile, limits};
+use crate::{Diagnostic, Diagnostics, Files, TextFile, limits};
 
 pub use json::{json_error, json_error_message};
 pub use node::{Entry, Kind, Node};
