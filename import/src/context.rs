@@ -74,6 +74,13 @@ impl<'a, 'source> Context<'a, 'source> {
         Ok(file)
     }
 
+    /// Whether a file is there. Looking leaves no record.
+    pub(crate) fn has_file(&mut self, path: &Path) -> bool {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return false };
+        let alike = self.cache.folders.like(self.files.source(), folder, &name.to_string_lossy());
+        alike.iter().any(|file| name == file.as_str())
+    }
+
     /// Adds an image to a palette, and gives its index and size. A failure is reported.
     pub(crate) fn image(
         &mut self,

@@ -14,6 +14,7 @@ mod folders;
 mod ldtk;
 mod level;
 mod map;
+mod map_names;
 mod metadata;
 mod overrides;
 mod roles;
@@ -29,7 +30,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gamma_engine::{Field, Spec};
-use gamma_files::{Diagnostic, Place, TextFile, has_extension, resolve};
+use gamma_files::{Diagnostic, TextFile, has_extension};
 use memchr::memmem;
 
 type Result<T, E = Diagnostic> = std::result::Result<T, E>;
@@ -125,13 +126,7 @@ pub fn import(file: &Arc<TextFile>, format: Format, context: &mut Context) -> Re
         Format::TiledMap => vec![tiled::read_map(file, context)?],
         Format::TiledWorld => tiled::read_world(file, context)?,
         Format::LdtkProject => ldtk::read_project(file, context)?,
-        Format::LdtkLevel => {
-            // LDtk keeps a project's levels in a folder of the project's name.
-            let full_path = context.files.source().full_path(file.path());
-            let name = full_path.parent().and_then(Path::file_name).unwrap_or_default();
-            let project = resolve(file.path(), &format!("../{}.ldtk", name.to_string_lossy()));
-            ldtk::read_project(&context.text(&project, &Place::file(&project))?, context)?
-        }
+        Format::LdtkLevel => ldtk::read_project(&ldtk::project_of(file, context)?, context)?,
     };
     if context.diagnostics.len() > before || context.is_done() || maps.is_empty() {
         return Ok(Vec::new());

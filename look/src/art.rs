@@ -191,11 +191,14 @@ pub struct PlacedTile {
     pub rotation: f32,
     /// Multiplies its colours.
     pub tint: Color,
+    /// Keeps margins of so many texels at its edges, and repeats the rest to fill its size.
+    /// `None` stretches it.
+    pub border: Option<UVec2>,
 }
 
 impl PlacedTile {
     /// A tile at its own size, upright and untinted.
     pub fn new(cell: Cell, position: DVec2) -> Self {
-        Self { cell, position, size: None, rotation: 0.0, tint: Color::WHITE }
+        Self { cell, position, size: None, rotation: 0.0, tint: Color::WHITE, border: None }
     }
 }

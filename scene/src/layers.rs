@@ -104,7 +104,10 @@ impl LayerPainter<'_> {
         if endless.any() {
             canvas.copies(area, endless, |canvas, area| canvas.put(graphic, area));
         } else {
-            canvas.rotated(placed.rotation.into(), area.centre(), |it| it.put(graphic, area));
+            canvas.rotated(placed.rotation.into(), area.centre(), |canvas| match placed.border {
+                Some(border) => canvas.nine_slice(graphic, area, self.scale, border),
+                None => canvas.put(graphic, area),
+            });
         }
     }
 }

@@ -1,16 +1,15 @@
 //! Where the exits of a map lead.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsStr;
 use std::path::Path;
 
-use gamma_engine::{Name, Spec, folded};
+use gamma_engine::Spec;
 use gamma_files::{Diagnostics, resolve};
 
 use super::Draft;
 use crate::Context;
-use crate::folders::folded_stem;
 use crate::map::link_name;
+use crate::map_names::MapNames;
 use crate::metadata::{Metadata, Value};
 use crate::roles::words::{destination, properties_called};
 
@@ -31,11 +30,10 @@ pub(super) struct Door {
 
 /// Sets the `level` and `spawn` of each door.
 pub(super) fn connect(drafts: &mut [Draft], linked: &LinkedLevels, context: &mut Context) {
-    let last_first = drafts.iter().enumerate().rev();
-    let by_name = &last_first.map(|(level, draft)| (folded(&draft.map.name), level)).collect();
+    let names = &MapNames::new(drafts.iter().map(|draft| &draft.map));
     for from in 0..drafts.len() {
         for door in std::mem::take(&mut drafts[from].doors) {
-            let spec = DoorResolver { drafts, from, by_name, linked }.resolve_door(&door, context);
+            let spec = DoorResolver { drafts, from, names, linked }.resolve_door(&door, context);
             drafts[from].finish_door(&door, spec, context.diagnostics);
         }
     }
@@ -54,8 +52,7 @@ pub(super) fn linked_levels(drafts: &[Draft]) -> LinkedLevels {
 struct DoorResolver<'a> {
     drafts: &'a [Draft],
     from: usize,
-    /// The first level of each folded name.
-    by_name: &'a HashMap<Name, usize>,
+    names: &'a MapNames,
     linked: &'a LinkedLevels,
 }
 
@@ -80,7 +77,7 @@ impl DoorResolver<'_> {
                 typed && !spawn.is_empty() || door.leads_on || drafts[self.from].has_spawn(spawn)
             });
         };
-        if let Some(&level) = self.by_name.get(&folded_stem(&value.name())) {
+        if let Some(level) = self.names.find(self.from, value, |path| context.has_file(path)) {
             let spec = spec.set("level", &*drafts[level].map.name);
             arriving(spec, &|spawn| typed || drafts[level].has_spawn(spawn))
         } else if let Some(file) = file_beside(drafts[self.from].map.place.path(), value, context) {
@@ -124,10 +121,7 @@ impl Draft {
 fn file_beside(here: &Path, value: &Value, context: &mut Context) -> Option<String> {
     let (written, source) = (value.name(), context.files.source());
     let exact = if let Value::File(path) = value { path.clone() } else { resolve(here, &written) };
-    let folders = &mut context.cache.folders;
-    if let Some((folder, name)) = exact.parent().zip(exact.file_name().and_then(OsStr::to_str))
-        && folders.like(source, folder, name).iter().any(|file| file == name)
-    {
+    if context.has_file(&exact) {
         let relative = pathdiff::diff_paths(&exact, resolve(here, ""));
         return Some(relative.map_or(written, |path| path.display().to_string()));
     }
@@ -135,6 +129,7 @@ fn file_beside(here: &Path, value: &Value, context: &mut Context) -> Option<Stri
     let is_level = |name: &&String| {
         !is_foreign(name) || crate::opens(name.as_ref()) || name.ends_with(".toml")
     };
-    let alike = folders.like(source, &resolve(here, ""), &written).iter().filter(is_level);
+    let alike =
+        context.cache.folders.like(source, &resolve(here, ""), &written).iter().filter(is_level);
     alike.min_by_key(|name| (is_foreign(name), *name)).cloned()
 }

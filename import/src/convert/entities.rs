@@ -6,7 +6,7 @@ use gamma_engine::render::Flip;
 use gamma_engine::{Blocks, Spec, Tagged, folded, same_name};
 use gamma_files::Place;
 use gamma_look::art::{Content, PlacedTile};
-use gamma_look::{Faces, Hex, Template};
+use gamma_look::{Faces, Hex, Pair, Template};
 use glam::{DVec2, dvec2};
 
 use super::doors::Door;
@@ -132,9 +132,13 @@ impl Draft {
         if let Some(id) = self.ids.get(&object.key) {
             archetype.spec = archetype.spec.id(id);
         }
-        let is_trigger = complete.has_tag("door")
-            && (!self.shows(layer, object) || has_word(&object.metadata, "trigger zone"));
-        if let Some(sprite) = self.map.layers[layer].sprite_of(object) {
+        let is_trigger = complete.has_tag("door") && has_word(&object.metadata, "trigger zone");
+        let open =
+            ["collectable", "door", "region", "ladder"].iter().any(|tag| complete.has_tag(tag));
+        // What the editor hides stays hidden, unless it harms or blocks.
+        if open && !self.shows(layer, object) {
+            archetype = archetype.invisible();
+        } else if let Some(sprite) = self.map.layers[layer].sprite_of(object) {
             let walks = complete.has_tag("enemy");
             archetype.spec = self.add_sprite(archetype.spec, layer, &sprite, area, walks);
         } else if is_trigger {
@@ -144,8 +148,6 @@ impl Draft {
             let (metadata, leads_on) = (object.metadata.clone(), complete.get("level").is_some());
             self.doors.push(Door { entity: self.entities.len(), metadata, leads_on });
         }
-        let open =
-            ["collectable", "door", "region", "ladder"].iter().any(|tag| complete.has_tag(tag));
         let material = if open { Material::Open } else { Material::of(&complete) };
         self.entities.push(Entity { archetype, area, material });
     }
@@ -262,6 +264,8 @@ pub(super) fn template(sprite: &PlacedTile, layer: &Layer, area: Rect, unit: f64
         offset: Some(((offset * 256.0).round() / 256.0 / unit).into()),
         rotation: Some(-f64::from(sprite.rotation)),
         tint: Some(Hex(tint)),
+        border: sprite.border.map(|border| Pair::Each(border.as_dvec2().into())),
+        pixels_per_unit: sprite.border.map(|_| unit),
         faces: sprite.cell.flip().has(Flip::HORIZONTAL).then_some(Faces::Left),
         ..Template::default()
     }

@@ -20,7 +20,7 @@ use crate::metadata::Metadata;
 use crate::shape::Rect;
 use crate::{Context, Result};
 
-pub(crate) use self::project::read_project;
+pub(crate) use self::project::{project_of, read_project};
 
 /// The state of reading one level.
 struct Reader<'r, 'a, 'f> {

@@ -1,26 +1,40 @@
 //! A project: its worlds, the files of its levels, and where each level lies.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use gamma_files::{Diagnostic, Place, TextFile};
+use gamma_files::{Diagnostic, Place, TextFile, resolve};
 use glam::{DVec2, dvec2};
 
 use super::read_level;
 use super::schema::{LayerDefinition, Level, Project, World};
 use crate::context::read_json;
 use crate::map::{Map, WorldPosition};
+use crate::map_names::tell_apart;
 use crate::{Context, Result};
+
+/// The project that a level's own file belongs to. LDtk keeps such files in a folder of the
+/// project's name, and saves a project as `.ldtk` or as `.json`.
+pub(crate) fn project_of(level: &TextFile, context: &mut Context) -> Result<Arc<TextFile>> {
+    let full_path = context.files.source().full_path(level.path());
+    let name = full_path.parent().and_then(Path::file_name).unwrap_or_default().display();
+    let [usual, other] =
+        ["ldtk", "json"].map(|it| resolve(level.path(), &format!("../{name}.{it}")));
+    let project = if !context.has_file(&usual) && context.has_file(&other) { other } else { usual };
+    context.text(&project, &Place::file(&project))
+}
 
 /// A level that cannot be read is reported, and left out.
 pub(crate) fn read_project(file: &Arc<TextFile>, context: &mut Context) -> Result<Vec<Map>> {
     let project: Project = read_json(file)?;
     let unit = unit(&project);
     let Project { defs, world_layout, levels, mut worlds, .. } = project;
-    worlds.insert(0, World { world_layout, levels });
+    worlds.insert(0, World { world_layout, levels, ..World::default() });
     if worlds.iter().all(|world| world.levels.is_empty()) {
         return Err(Diagnostic::new(Place::file(file.path()), "this project has no levels"));
     }
     let mut maps = Vec::new();
+    let names: Vec<_> = worlds.iter().map(|world| world.identifier.clone()).collect();
     for (index, world) in worlds.into_iter().enumerate() {
         for (in_world, level) in positions(index, &world).into_iter().map(Some).zip(world.levels) {
             if context.is_done() {
@@ -30,6 +44,8 @@ pub(crate) fn read_project(file: &Arc<TextFile>, context: &mut Context) -> Resul
             maps.extend(context.diagnostics.ok(map).map(|map| Map { unit, in_world, ..map }));
         }
     }
+    let world_of = |map: &Map| &names[map.in_world.map_or(0, |it| it.plane.0)];
+    tell_apart(&mut maps, |map| format!("{}/{}", world_of(map), map.name));
     Ok(maps)
 }
 

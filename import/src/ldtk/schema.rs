@@ -23,6 +23,7 @@ pub(super) struct Project {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct World {
+    pub identifier: String,
     pub world_layout: Option<String>,
     pub levels: Vec<Level>,
 }

@@ -12,6 +12,7 @@ use serde::Deserialize;
 use super::read_map;
 use crate::context::read_json;
 use crate::map::{Map, WorldPosition};
+use crate::map_names::tell_apart;
 use crate::{Context, Result};
 
 #[derive(Default, Deserialize)]
@@ -66,6 +67,11 @@ pub(crate) fn read_world(file: &Arc<TextFile>, context: &mut Context) -> Result<
         let map = context.text(&file, &place).and_then(|file| read_map(&file, context));
         maps.extend(context.diagnostics.ok(map).map(|map| Map { in_world, ..map }));
     }
+    let within = |map: &Map| pathdiff::diff_paths(&map.path, resolve(path, "")).unwrap_or_default();
+    let name = |path: PathBuf| path.to_string_lossy().replace('\\', "/");
+    tell_apart(&mut maps, |map| name(within(map).with_extension("")));
+    // What is still alike differs in its extension.
+    tell_apart(&mut maps, |map| name(within(map)));
     Ok(maps)
 }
 

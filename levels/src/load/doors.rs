@@ -16,7 +16,7 @@ pub(super) fn follow(sources: &mut Sources, folder: &Path, context: &mut Context
     let mut siblings = None;
     let mut from = 0;
     while let Some(source) = sources.levels.get(from) {
-        let path = source.path.clone();
+        let path = source.own_file().to_owned();
         for destination in destinations(source) {
             let is_here = match destination.as_text() {
                 Some(name) => !sources.named(name, from).is_empty(),

@@ -45,6 +45,14 @@ impl LevelSource<'_> {
         relative.as_ref().unwrap_or(path).to_string_lossy().replace('\\', "/")
     }
 
+    /// The file from which its doors' paths start. A world's map has one of its own.
+    pub(super) fn own_file(&self) -> &Path {
+        match &self.content {
+            Content::Imported(imported) if imported.path == imported.place.path() => &imported.path,
+            _ => &self.path,
+        }
+    }
+
     pub(super) fn is_unreadable(&self) -> bool {
         matches!(self.content, Content::Unreadable)
     }
@@ -194,9 +202,9 @@ impl<'a> Sources<'a> {
 
     /// The levels that fit a name equally well.
     pub(super) fn named(&self, name: &str, from: usize) -> Vec<usize> {
-        let own_path = &self.levels[from].path;
+        let own_path = self.levels[from].own_file();
         let aliases = [
-            Alias::NameInFile(own_path.clone(), name.into()),
+            Alias::NameInFile(self.levels[from].path.clone(), name.into()),
             Alias::Name(name.into()),
             Alias::Path(resolve(own_path, name)),
             Alias::FoldedName(folded(name)),
