@@ -83,6 +83,7 @@ pub use world::{
     EntityRef, EntityView, Game, Hit, Identity, Layers, LevelProgress, Motion, NameQuery,
     PlayerProgress, Progress, RespawnProgress, World,
 };
+pub use world::{DialogueBox, Focus, ShownChoice};
 
 /// What most games need, for one `use`.
 pub mod prelude {

@@ -30,6 +30,8 @@ pub struct Settings {
     pub flow: Option<Flow>,
     /// For each level, where it is written, so that a later note can point there.
     pub places: Vec<LevelPlaces>,
+    /// The texts that a player may be shown, and which therefore need translating.
+    pub texts: Vec<(String, Place)>,
 }
 
 /// Where a level and its spawns are written.

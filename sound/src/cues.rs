@@ -1,12 +1,8 @@
 //! Which sounds a tick calls for.
 
+use gamma_engine::chips::{MENU_CHOSEN, MENU_MOVED};
 use gamma_engine::{Event, EventKind, World, did_you_mean, folded, same_name};
 use gamma_levels::{Diagnostic, Diagnostics, Place, Settings, Sound};
-
-/// The key in `[sounds]` for moving through a menu.
-pub const MENU_MOVED: &str = "menu_moved";
-/// The key in `[sounds]` for choosing an item of a menu.
-pub const MENU_CHOSEN: &str = "menu_chosen";
 
 /// Within this many units of a character, a sound is at its full volume.
 const NEAR: f64 = 12.0;

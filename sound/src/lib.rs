@@ -27,7 +27,8 @@ use std::collections::HashSet;
 use gamma_levels::{Diagnostic, Diagnostics, Settings};
 
 pub use command::Volumes;
-pub use cues::{Cues, MENU_CHOSEN, MENU_MOVED};
+pub use cues::Cues;
+pub use gamma_engine::chips::{MENU_CHOSEN, MENU_MOVED};
 pub use speakers::Speakers;
 
 /// Decodes every sound of a game, and reports the damaged ones and the misspelt events.

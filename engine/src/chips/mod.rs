@@ -21,6 +21,7 @@
 
 mod binder;
 mod composites;
+mod dialogue;
 mod easing;
 mod flow;
 mod state_machine;
@@ -29,6 +30,7 @@ mod tween;
 
 pub use binder::{Binder, Driver};
 pub use composites::{Parallel, Provide, Race, Sequence};
+pub use dialogue::{Choice, Dialogue, MENU_CHOSEN, MENU_MOVED};
 pub use easing::{Curve, Ease};
 pub use flow::{Flow, Pausing, Screen};
 pub use state_machine::StateMachine;

@@ -4,6 +4,7 @@ mod area_query;
 mod block;
 pub(crate) mod chips;
 mod contacts;
+mod dialogue;
 mod doors;
 mod entity;
 mod entity_mut;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 
 pub use area_query::{AreaCursor, AreaQuery, EntityInfo};
 pub use block::Block;
+pub use dialogue::{DialogueBox, ShownChoice};
 pub use doors::Destination;
 use doors::Transition;
 pub use entity::{EntityMut, EntityRef, EntityView};
@@ -35,6 +37,7 @@ use game_state::{GameState, IdleLevel, IdleLevels, Visit};
 pub use identity::Identity;
 use identity::Tombstones;
 pub use name_query::NameQuery;
+pub use overlay::Focus;
 use overlay::Overlay;
 pub use progress::{
     Change, EntityProgress, LevelProgress, Motion, PlayerProgress, Progress, RespawnProgress,

@@ -1,10 +1,21 @@
-//! What is shown over the level: a screen, a caption and named values. Snapshots hold them all.
+//! What is shown over the level, and where the camera looks. Snapshots hold it all.
 
 use serde::{Deserialize, Serialize};
 
-use super::World;
 use super::chips::Data;
-use crate::{Fixed, Name, same_name};
+use super::{DialogueBox, World};
+use crate::{Entity, Fixed, Name, Vector, same_name};
+
+/// What the camera has been told to [look at](World::look_at). A handle or a point converts to one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Focus {
+    /// An entity, wherever it goes.
+    Entity(Entity),
+    /// A point of the level.
+    Point(Vector),
+}
+
+convert!(Focus: Entity => Entity, Vector => Point);
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Overlay {
@@ -13,25 +24,35 @@ pub(super) struct Overlay {
     caption: String,
     /// Ticks until the caption goes; zero for one that stays.
     caption_left: u32,
+    pub(super) dialogue: Option<DialogueBox>,
+    /// With the number of its level, and the ticks until it ends; zero for one that stays.
+    focus: Option<(Focus, usize, u32)>,
+    /// Those of this tick.
+    prompts: Vec<(Entity, Name)>,
     /// In the order of their names, so that equal worlds hash alike.
     values: Vec<(Name, Data)>,
 }
 
-clone_in_place!(Overlay { screens, caption, caption_left, values });
+clone_in_place!(Overlay { screens, caption, caption_left, dialogue, focus, prompts, values });
 
 impl Overlay {
     pub(super) fn tick(&mut self) {
-        if self.caption_left > 0 && self.screens.iter().all(|(name, _)| name != "pause") {
-            self.caption_left -= 1;
-            if self.caption_left == 0 {
-                self.caption.clear();
-            }
+        self.prompts.clear();
+        let runs_out = |left: &mut u32| {
+            let is_running = *left > 0 && self.screens.iter().all(|(name, _)| name != "pause");
+            *left -= u32::from(is_running);
+            is_running && *left == 0
+        };
+        if runs_out(&mut self.caption_left) {
+            self.caption.clear();
         }
+        self.focus.take_if(|(_, _, left)| runs_out(left));
     }
 
-    /// Forgets all but the screens, which belong to running chips.
+    /// Forgets all but the screens and the dialogue, which belong to running chips.
     pub(super) fn clear(&mut self) {
-        *self = Self { screens: std::mem::take(&mut self.screens), ..Self::default() };
+        let (screens, dialogue) = (std::mem::take(&mut self.screens), self.dialogue.take());
+        *self = Self { screens, dialogue, ..Self::default() };
     }
 }
 
@@ -59,6 +80,38 @@ impl World {
     /// The text that is being [shown](Self::show_caption).
     pub fn caption(&self) -> Option<&str> {
         Some(self.overlay.as_ref()?.caption.as_str()).filter(|text| !text.is_empty())
+    }
+
+    /// Has the camera glide to `focus`, and back after so many seconds; with 0, not until
+    /// [`look_back`](Self::look_back). It holds only in this level.
+    pub fn look_at(&mut self, focus: impl Into<Focus>, seconds: impl Into<Fixed>) {
+        let focus = (focus.into(), self.level(), seconds.into().ticks());
+        self.overlay.get_or_insert_default().focus = Some(focus);
+    }
+
+    /// Gives the camera back to what it usually follows.
+    pub fn look_back(&mut self) {
+        self.overlay.iter_mut().for_each(|overlay| overlay.focus = None);
+    }
+
+    /// What the camera has been told to [look at](Self::look_at).
+    pub fn focus(&self) -> Option<Focus> {
+        let (focus, level, _) = self.overlay.as_ref()?.focus?;
+        (level == self.level()).then_some(focus)
+    }
+
+    /// Shows the key for `up` over an entity, with any `words`, for this tick only. An entity has
+    /// the first prompt that it is given.
+    pub fn show_prompt(&mut self, entity: Entity, words: impl Into<Name>) {
+        let prompts = &mut self.overlay.get_or_insert_default().prompts;
+        if prompts.iter().all(|(known, _)| *known != entity) {
+            prompts.push((entity, words.into()));
+        }
+    }
+
+    /// This tick's [prompts](Self::show_prompt).
+    pub fn prompts(&self) -> &[(Entity, Name)] {
+        self.overlay.as_ref().map_or(&[], |overlay| &overlay.prompts)
     }
 
     /// Sets a value that the HUD, every chip and every block can read by name.

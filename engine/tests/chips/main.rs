@@ -2,6 +2,7 @@
 
 mod binders;
 mod composites;
+mod dialogue;
 mod flow;
 mod lifecycle;
 mod messages;
