@@ -73,7 +73,7 @@ pub use gamma_render as render;
 pub use geometry::{
     Aabb, Fixed, Heading, LARGEST_NUMBER, Side, TICKS_PER_SECOND, Vector, WORLD_REACH,
 };
-pub use input::Input;
+pub use input::{Analog, Input};
 pub use names::{Name, did_you_mean, folded, same_name};
 pub use physics::jump_speed;
 pub use spec::{Field, FieldType, Fields, Phase, Spec, Value};
@@ -88,9 +88,9 @@ pub use world::{DialogueBox, Focus, ShownChoice};
 /// What most games need, for one `use`.
 pub mod prelude {
     pub use crate::{
-        Aabb, Block, Blocks, Character, Collectable, Contact, Door, Enemy, Entity, EntityMut,
-        EntityRef, Event, EventKind, Fields, Fixed, Game, Heading, Input, Layers, Level, Moveable,
-        Name, Phase, Platform, Rectangle, Side, Spec, Tagged, Tiles, Value, Vector, World,
-        jump_speed,
+        Aabb, Analog, Block, Blocks, Character, Collectable, Contact, Door, Enemy, Entity,
+        EntityMut, EntityRef, Event, EventKind, Fields, Fixed, Game, Heading, Input, Layers, Level,
+        Moveable, Name, Phase, Platform, Rectangle, Side, Spec, Tagged, Tiles, Value, Vector,
+        World, jump_speed,
     };
 }

@@ -13,7 +13,7 @@ const NAMES: &str = "\
     Semicolon Quote Comma Period Slash \
     Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9 \
     NumpadAdd NumpadSubtract NumpadMultiply NumpadDivide NumpadDecimal NumpadEnter \
-    F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 \
+    F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 MouseLeft MouseRight MouseMiddle \
     PadSouth PadEast PadWest PadNorth PadStart PadSelect PadL1 PadR1 PadL2 PadR2 PadL3 PadR3 \
     PadLeft PadRight PadUp PadDown StickLeft StickRight StickUp StickDown";
 
@@ -35,7 +35,7 @@ const ALIASES: [(&str, &str); 13] = [
 ];
 const PREFIXES: [&str; 3] = ["key", "digit", "arrow"];
 
-/// A gamepad's button, or a key, named after what is at its place on a US keyboard.
+/// A button of a gamepad or the mouse, or a key, named after what is at its place on a US keyboard.
 ///
 /// ```
 /// # use gamma_levels::Key;

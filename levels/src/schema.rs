@@ -74,6 +74,7 @@ fn game_keys(generator: &mut SchemaGenerator) -> Json {
         "levels": described("The game's level files, in order. Default: those in its folder, by name.", names.clone()),
         "players": { "description": "How many characters each level has.", "type": "integer", "minimum": 0 },
         "actions": described("The game's own actions, beyond the stock ones.", names),
+        "analog": { "description": "The sticks, or the pointer, that the game reads.", "type": ["array", "string"], "items": { "enum": gamma_engine::Analog::ALL.map(|it| it.name()) } },
         "keys": described("The keys for each action. A second player's are under `p2`.", keys),
         "sounds": described("The sound for each event.", map_of(sound.clone())),
         "music": described("A sound that repeats during play, or `false` for none.", sound),

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use gamma_engine::{Input, Name, same_name};
+use gamma_engine::{Analog, Input, Name, same_name};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::actions::{Actions, player_number};
+use crate::actions::{Actions, analog_named, player_number};
 use crate::{Diagnostics, Entry, Files, Flow, Key, Kind, Node, Place, resolve};
 
 /// What a game's files say that neither the simulation nor the picture needs.
@@ -78,16 +78,18 @@ pub(crate) struct WrittenSound {
 }
 
 impl Settings {
-    /// Also gives the names of all the game's actions. `players` is `None` if it is not known.
+    /// Also gives all the game's actions. `players` is `None` if it is not known.
     pub(crate) fn read<'a>(
         name: String,
         tables: GameTables<'a>,
         players: Option<usize>,
         files: &mut Files,
         diagnostics: &mut Diagnostics,
-    ) -> (Self, Vec<&'a str>) {
+    ) -> (Self, Actions<'a>) {
         let names = read_actions(tables.get("actions"), diagnostics);
-        let actions = Actions { names, players: players.unwrap_or(usize::MAX) };
+        let analog = tables.get("analog").into_iter().flat_map(Node::one_or_many);
+        let analog = analog.filter_map(|name| read_analog(name, diagnostics)).collect();
+        let actions = Actions { names, analog, players: players.unwrap_or(usize::MAX) };
         let keys = tables.get("keys").map(|table| read_keys(table, "", &actions, diagnostics));
         let keys = keys.unwrap_or_default();
         let id = tables.get("id").and_then(|id| read_id(id, diagnostics));
@@ -100,7 +102,7 @@ impl Settings {
         let of_game = tables.game.and_then(|game| reader.read(game.get("music")?));
         let own = tables.levels.iter().map(|&level| level?.get("music"));
         let music = own.map(|own| own.map_or(of_game.clone(), |own| reader.read(own))).collect();
-        (Self { name, id, keys, sounds, music, flow, ..Self::default() }, actions.names)
+        (Self { name, id, keys, sounds, music, flow, ..Self::default() }, actions)
     }
 }
 
@@ -131,6 +133,14 @@ fn read_actions<'a>(list: Option<Node<'a>>, diagnostics: &mut Diagnostics) -> Ve
         }
     }
     names
+}
+
+fn read_analog(node: Node, diagnostics: &mut Diagnostics) -> Option<Analog> {
+    let name = node.read::<&str>(diagnostics)?;
+    analog_named(name).or_else(|| {
+        diagnostics.unknown(node.place(), "analog input", name, Analog::ALL.map(Analog::name));
+        None
+    })
 }
 
 /// Reads `[keys]`, or with the `prefix` "p2." the table `[keys.p2]`.

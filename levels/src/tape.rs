@@ -61,8 +61,7 @@ impl Tape {
         game: &Game,
         place: impl Fn(Range<usize>) -> Place,
     ) -> Result<Self, Diagnostics> {
-        let names = game.actions().map(|(name, _)| name).collect();
-        let actions = Actions { names, players: game.players() };
+        let actions = Actions::of(game);
         let place_of = |word: &str| {
             let start = word.as_ptr().addr() - text.as_ptr().addr();
             place(start..start + word.len())
@@ -103,7 +102,7 @@ impl Tape {
             return diagnostics.push(Diagnostic::new(place_of(count), message).help(help));
         };
         let mut inputs = Vec::new();
-        for word in words.flat_map(|word| word.split([',', '+'])).filter(|word| !word.is_empty()) {
+        for word in words.flat_map(split_actions).filter(|word| !word.is_empty()) {
             match actions.parse(word, || place_of(word)) {
                 Ok((player, action)) => {
                     inputs.resize(inputs.len().max(player + 1), Input::NONE);
@@ -173,11 +172,28 @@ impl Tape {
                 for (name, _) in game.actions().filter(|&(_, action)| input.has(action)) {
                     text += &format!(" {}", actions::written(player, name));
                 }
+                for (which, [x, y]) in game.analog().filter_map(|it| Some((it, input.analog(it)?)))
+                {
+                    text += &format!(" {}={x},{y}", actions::written(player, which.name()));
+                }
             }
             text.push('\n');
         }
         text
     }
+}
+
+/// People also join actions with commas and plus signs. The comma after an `=` parts x from y.
+fn split_actions(word: &str) -> impl Iterator<Item = &str> {
+    let mut is_in_position = false;
+    word.split(move |letter| match letter {
+        '=' => {
+            is_in_position = true;
+            false
+        }
+        ',' => !std::mem::take(&mut is_in_position),
+        _ => letter == '+' && !is_in_position,
+    })
 }
 
 /// One player's inputs, tick by tick.

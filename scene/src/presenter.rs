@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use gamma_engine::World;
 use gamma_engine::render::{Color, Frame, Image, RenderError, RenderHelper};
 use gamma_look::{Look, Looks};
-use glam::UVec2;
+use glam::{DVec2, UVec2};
 
 use crate::atlas::{Atlas, image_key};
 use crate::canvas::Canvas;
@@ -31,6 +31,8 @@ pub struct Presenter {
     /// Where the words of the overlay are put together, so that a frame allocates nothing.
     scratch: String,
     frame: Frame,
+    /// The canvas of the last frame: its pixel at the top left of the screen, and its pixels to a unit.
+    shown: Option<(DVec2, DVec2)>,
     shortcuts: bool,
 }
 
@@ -51,7 +53,7 @@ impl Presenter {
         let atlas = Atlas::new(assets, keys);
         let looks = levels.into_iter().map(|look| PreparedLook::new(look, &atlas)).collect();
         let (state, text, scratch, frame) = Default::default();
-        Self { atlas, looks, state, text, scratch, frame, shortcuts: true }
+        Self { atlas, looks, state, text, scratch, frame, shown: None, shortcuts: true }
     }
 
     /// For tests: a presenter that takes no shortcut, and must make the same frames.
@@ -84,6 +86,11 @@ impl Presenter {
         framing.natural_size(&look_of(&self.looks, world).look, world)
     }
 
+    /// The place in the level, in units, that the last frame showed at a pixel. `None` before any frame.
+    pub fn point_at(&self, pixel: DVec2) -> Option<DVec2> {
+        self.shown.map(|(corner, unit)| (corner + pixel) / unit * DVec2::new(1.0, -1.0))
+    }
+
     /// Shows `text` from the tick last observed, as an effect's message. A game's own words go
     /// through [`World::show_caption`] instead, so that snapshots hold them.
     pub fn show_message(&mut self, text: &str, seconds: f64) {
@@ -113,7 +120,7 @@ impl Presenter {
     /// Makes a frame, without drawing it. Its textures are those that [`draw`](Self::draw) sends.
     pub fn frame(&mut self, world: &World, view: &View) -> &Frame {
         self.observe(world);
-        let Self { looks, state, text, scratch, frame, shortcuts, .. } = self;
+        let Self { looks, state, text, scratch, frame, shown, shortcuts, .. } = self;
         frame.size = view.size;
         frame.lighting.lights.clear();
         (frame.lighting.ambient, frame.lighting.lit_quads) = (Color::WHITE, 0);
@@ -128,6 +135,7 @@ impl Presenter {
         let cx =
             &DrawContext::new(world, look_of(looks, world), view.framing, alpha.into(), *shortcuts);
         let mut canvas = compose(cx, state, frame);
+        *shown = Some((canvas.visible.min, canvas.unit));
         if view.debug {
             outline_world(&mut canvas, world, alpha.into());
         }

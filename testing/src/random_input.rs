@@ -1,12 +1,16 @@
 //! A player who presses keys at random.
 
-use gamma_engine::{Game, Input};
+use std::ops::RangeInclusive;
+
+use gamma_engine::{Analog, Game, Input, World};
 
 /// Inputs that depend only on a seed. Each is held for a while, as a person would hold it.
 pub struct RandomInput {
     random: fastrand::Rng,
     /// Every action but `left`, `right` and `pause`.
     buttons: Vec<Input>,
+    /// The sticks and the pointer that the game reads, and the positions that each may take.
+    analog: Vec<(Analog, [RangeInclusive<i32>; 2])>,
     held: Vec<Input>,
 }
 
@@ -22,6 +26,7 @@ impl RandomInput {
             buttons: actions
                 .filter(|it| !it.has(Input::LEFT | Input::RIGHT | Input::PAUSE))
                 .collect(),
+            analog: game.analog().map(|which| (which, ranges(game, which))).collect(),
             held: vec![Input::NONE; game.players()],
         }
     }
@@ -38,8 +43,26 @@ impl RandomInput {
                         *held |= button;
                     }
                 }
+                for (which, ranges) in &self.analog {
+                    if self.random.bool() {
+                        let position = ranges.clone().map(|range| self.random.i32(range));
+                        *held = held.with_analog(*which, position);
+                    }
+                }
             }
         }
         &self.held
     }
+}
+
+/// A stick goes anywhere, and the pointer stays over the first level.
+fn ranges(game: &Game, which: Analog) -> [RangeInclusive<i32>; 2] {
+    if which != Analog::Pointer {
+        return [-which.limit()..=which.limit(), -which.limit()..=which.limit()];
+    }
+    let level = World::new(game).level_bounds();
+    [[level.left, level.right], [level.bottom, level.top]].map(|edges| {
+        let [low, high] = edges.map(|edge| (edge * Analog::SCALE).to_f64() as i32);
+        low..=high
+    })
 }

@@ -60,6 +60,26 @@ impl Fixed {
         self.0.signum() as i32
     }
 
+    /// The square root, rounded down to a step. That of a negative number is zero.
+    pub fn sqrt(self) -> Self {
+        Self((self.0.max(0) as u128 * Self::STEPS_PER_UNIT as u128).isqrt() as i64)
+    }
+
+    /// The sine of so many degrees, to the nearest step. It is the same on every machine.
+    pub fn sin(self) -> Self {
+        // Folding the angle into one quadrant first makes the symmetries exact.
+        let half_turn = Self::from(180).0;
+        let in_half_turn = self.0.rem_euclid(half_turn);
+        let acute = Self(in_half_turn.min(half_turn - in_half_turn));
+        let magnitude = Self::from(libm::sin(acute.to_f64().to_radians()));
+        if self.0.div_euclid(half_turn) % 2 == 0 { magnitude } else { -magnitude }
+    }
+
+    /// The cosine of so many degrees, to the nearest step. It is the same on every machine.
+    pub fn cos(self) -> Self {
+        (self + 90).sin()
+    }
+
     /// What a rate given per second amounts to in one tick.
     #[inline]
     pub fn per_tick(self) -> Self {

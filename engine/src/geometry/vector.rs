@@ -24,6 +24,24 @@ impl Vector {
         Self { x: x.into(), y: y.into() }
     }
 
+    /// The vector of length 1 at so many degrees anticlockwise from rightwards.
+    pub fn from_angle(degrees: impl Into<Fixed>) -> Self {
+        let degrees = degrees.into();
+        Self { x: degrees.cos(), y: degrees.sin() }
+    }
+
+    /// Its direction, in degrees anticlockwise from rightwards, from -180 to 180. Zero gives 0.
+    pub fn angle(self) -> Fixed {
+        libm::atan2(self.y.to_f64(), self.x.to_f64()).to_degrees().into()
+    }
+
+    /// The dot product, rounded once, towards zero.
+    pub fn dot(self, other: Self) -> Fixed {
+        let product = |axis| i128::from(self[axis].0) * i128::from(other[axis].0);
+        let steps = (product(Axis::X) + product(Axis::Y)) / i128::from(Fixed::STEPS_PER_UNIT);
+        Fixed(steps.clamp((-i64::MAX).into(), i64::MAX.into()) as i64)
+    }
+
     /// The distance from the origin, rounded down to a step.
     pub fn length(self) -> Fixed {
         if self.x == 0 || self.y == 0 {

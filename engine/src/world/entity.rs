@@ -273,10 +273,20 @@ impl<W: Borrow<World>> EntityView<W> {
         self.player().map_or(Input::NONE, |player| player.held)
     }
 
-    /// What its player holds now, and did not on the tick before.
+    /// The actions that its player holds now, and did not on the tick before.
     #[inline]
     pub fn pressed(&self) -> Input {
-        self.player().map_or(Input::NONE, |player| player.held.without(player.held_before))
+        self.player().map_or(Input::NONE, |player| player.held.pressed_since(player.held_before))
+    }
+
+    /// Which way its player aims, as a vector of length 1: along the right stick, or else at the
+    /// pointer, or else along the left stick or the direction actions, or else the way it faces.
+    pub fn aim(&self) -> Vector {
+        let held = self.held();
+        let at_pointer = held.pointer().map(|pointer| pointer - self.bounds().center());
+        let ways = [held.right_stick(), at_pointer.unwrap_or_default(), held.left_stick()];
+        let way = ways.into_iter().find(|&way| way != Vector::ZERO);
+        way.unwrap_or(Vector::new(self.facing().times(Fixed::ONE), 0)).with_length(1)
     }
 
     /// One of the game's own actions, as in `me.pressed().has(me.action("blink"))`. If the game has

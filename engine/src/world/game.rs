@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use super::chips::{ChipRuntime, Part, Tree};
 use crate::level::{Blueprint, digest, level_named, tags_and_ids};
-use crate::{GameError, Input, Name, same_name};
+use crate::{Analog, GameError, Input, Name, same_name};
 
 /// Checked levels, ready to be played in any number of [`World`](crate::World)s. Cheap to clone.
 #[derive(Clone)]
 pub struct Game {
     pub(crate) levels: Arc<[Blueprint]>,
     actions: Arc<[Name]>,
+    /// Whether it reads each of [`Analog::ALL`].
+    analog: [bool; Analog::ALL.len()],
     first_level: usize,
     chips: Option<Arc<Tree>>,
 }
@@ -19,7 +21,7 @@ pub struct Game {
 impl Game {
     pub(crate) fn of(levels: Arc<[Blueprint]>) -> Self {
         let actions = Input::NAMES.map(Name::new_static).into();
-        Self { levels, actions, first_level: 0, chips: None }
+        Self { levels, actions, analog: Default::default(), first_level: 0, chips: None }
     }
 
     /// Adds the game's own actions to the stock ones. There may be 32 in all.
@@ -36,6 +38,12 @@ impl Game {
             }
         }
         Ok(self)
+    }
+
+    /// Says that the game reads these sticks, or the pointer. The window fills in no others.
+    pub fn with_analog(mut self, read: impl IntoIterator<Item = Analog>) -> Self {
+        read.into_iter().for_each(|which| self.analog[which as usize] = true);
+        self
     }
 
     /// Adds a chip, after any others, to every world of this game. See [`chips`](crate::chips).
@@ -84,6 +92,12 @@ impl Game {
         self.actions.iter().zip(0..).map(|(name, bit)| (name.as_str(), Input(1 << bit)))
     }
 
+    /// The sticks and the pointer that it [reads](Self::with_analog).
+    pub fn analog(&self) -> impl Iterator<Item = Analog> + use<> {
+        let is_read = self.analog;
+        Analog::ALL.into_iter().filter(move |&which| is_read[which as usize])
+    }
+
     /// How many characters each level has.
     pub fn players(&self) -> usize {
         self.levels[0].players
@@ -125,6 +139,7 @@ impl Game {
     pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.levels, &other.levels)
             && Arc::ptr_eq(&self.actions, &other.actions)
+            && self.analog == other.analog
             && self.first_level == other.first_level
             && self.chips.as_ref().map(Arc::as_ptr) == other.chips.as_ref().map(Arc::as_ptr)
     }

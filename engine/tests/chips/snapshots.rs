@@ -30,7 +30,8 @@ fn any_tick_replays_from_a_clone_and_from_bytes() {
     let mut screens = std::collections::BTreeSet::new();
     for _ in 0..6000 {
         if random.u8(..10) == 0 {
-            input = Input(random.u32(..32) | (Input::PAUSE.0 * u32::from(random.u8(..20) == 0)));
+            input =
+                Input(random.u32(..32) | (Input::PAUSE.bits() * u32::from(random.u8(..20) == 0)));
         }
         cloned.clone_from(&world);
         loaded.load(&world.save()).unwrap();
@@ -80,7 +81,7 @@ fn warm_ticks_and_restores_allocate_nothing() {
     let mut play = || {
         world.restore(&start);
         for tick in 0..300 {
-            let pause = Input(Input::PAUSE.0 * u32::from(tick == 100 || tick == 130));
+            let pause = Input(Input::PAUSE.bits() * u32::from(tick == 100 || tick == 130));
             world.step(&[if tick % 30 < 5 { Input::JUMP } else { pause }]);
             spare.restore(&world);
         }

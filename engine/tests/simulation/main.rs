@@ -1,5 +1,6 @@
 //! The simulation, through its public API.
 
+mod aiming;
 mod allocation;
 mod blocks;
 mod collision;

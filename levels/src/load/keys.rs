@@ -7,7 +7,7 @@ use crate::{Diagnostics, Node};
 const COMMON: [&str; 7] = ["$schema", "version", "name", "character", "types", "tiles", "music"];
 const OF_LEVEL: [&str; 2] = ["spawn", "entities"];
 /// The keys of `game.toml` that a level may have in its place.
-const OF_GAME: [&str; 6] = ["id", "players", "actions", "keys", "sounds", "flow"];
+const OF_GAME: [&str; 7] = ["id", "players", "actions", "analog", "keys", "sounds", "flow"];
 const OF_GAME_FILE: [&str; 2] = ["levels", "editors"];
 
 /// Every key that is not a look's.

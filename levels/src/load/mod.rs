@@ -125,7 +125,8 @@ fn load_project(
     let (mut settings, actions) = Settings::read(name, tables, players, files, &mut diagnostics);
     settings.own_events = blocks.events().to_vec();
     settings.places = places.unwrap_or_default();
-    let game = game.and_then(|game| game.with_actions(actions).ok()?.starting_at(start).ok());
+    let game = game.and_then(|game| game.with_actions(actions.names).ok()?.starting_at(start).ok());
+    let game = game.map(|game| game.with_analog(actions.analog));
     let Some(mut game) = game.filter(|_| diagnostics.is_empty()) else { return Err(diagnostics) };
     unknown_names::review(&game, tables, &mut diagnostics);
     if let Some(flow) = &settings.flow {

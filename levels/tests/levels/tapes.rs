@@ -1,6 +1,6 @@
 //! Input tapes.
 
-use gamma_engine::{Game, Input};
+use gamma_engine::{Game, Input, Vector};
 use gamma_levels::{Diagnostics, Document, Tape, TextFile};
 
 use crate::{assert_start, lines, open};
@@ -8,7 +8,12 @@ use crate::{assert_start, lines, open};
 const FROZEN: &str = include_str!("version_1/run.tape");
 
 fn game() -> Game {
-    open(&[("a.toml", "players = 2\nactions = ['throw_bomb']")], "a.toml").unwrap().game
+    open(
+        &[("a.toml", "players = 2\nactions = ['throw_bomb']\nanalog = ['Pointer', 'right-stick']")],
+        "a.toml",
+    )
+    .unwrap()
+    .game
 }
 
 fn parse(text: &str) -> Result<Tape, Diagnostics> {
@@ -27,6 +32,26 @@ fn the_frozen_sample_is_written_back_as_it_was() {
 fn a_tape_as_people_type_it_is_the_same_tape() {
     let typed = "\r\n 10\tRIGHT # go\r\n20 Right\r\n0 left\r\n12 jump, right P2.Left\r\n# wait\r\n20\r\n1 p2.throwBomb";
     assert_eq!(parse(typed).unwrap(), parse(FROZEN).unwrap());
+}
+
+#[test]
+fn sticks_and_the_pointer_are_written_back_as_they_were() {
+    let frozen = include_str!("version_1/analog.tape");
+    let tape = parse(frozen).unwrap();
+    assert_eq!(tape.after(0)[0].pointer(), Some(Vector::new(12.5, -3)));
+    assert_eq!(tape.after(5)[1].right_stick(), Vector::new(-0.7, 1));
+    assert!(tape.to_text(&game()).lines().eq(frozen.lines()));
+    let typed = "5 Pointer=+1250,-300,fire\r\n2 P2.RightStick=-70,100+pointer=0,0";
+    assert_eq!(parse(typed).unwrap(), tape);
+
+    let expected = [
+        "a.tape:1:3: this game does not read `left_stick`",
+        "a.tape:2:3: `right_stick` takes two whole numbers from -100 to 100",
+        "a.tape:3:3: `pointer` takes two whole numbers",
+        "a.tape:4:3: unknown action `pointr`; did you mean `pointer`?",
+    ];
+    let wrong = "1 left_stick=1,1\n1 right_stick=101,0\n1 pointer=12.5,3\n1 pointr=1,1";
+    assert_start(&lines(&parse(wrong).unwrap_err()), &expected);
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub(super) struct Latch {
 
 impl Latch {
     pub(super) fn hold(&mut self, held: Input) {
-        let changed = held.0 ^ std::mem::replace(&mut self.held, held).0;
+        let changed = held.bits() ^ std::mem::replace(&mut self.held, held).bits();
         for (bit, changes) in self.changes.iter_mut().enumerate() {
             *changes += (changed >> bit & 1) as u8;
             if *changes > LONGEST_QUEUE {
@@ -31,7 +31,7 @@ impl Latch {
     pub(super) fn take(&mut self) -> Input {
         for (bit, changes) in self.changes.iter_mut().enumerate().filter(|(_, it)| **it > 0) {
             *changes -= 1;
-            self.seen.0 ^= 1 << bit;
+            self.seen = Input(self.seen.bits() ^ 1 << bit);
         }
         self.seen
     }

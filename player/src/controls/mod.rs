@@ -1,34 +1,39 @@
 //! From keys and buttons, whenever they change, to each player's input for each tick.
 
+mod analog;
 mod latch;
 
 use std::collections::BTreeSet;
 
-use gamma_engine::Input;
+use gamma_engine::{Game, Input};
 use gamma_levels::Key;
 pub(crate) use gamma_levels::keymap::{Keymap, Slot};
+use glam::DVec2;
 
+use self::analog::Positions;
 use self::latch::Latch;
 
-/// A key of the keyboard, or a button of one gamepad.
+/// A key of the keyboard, or a button of the mouse or of one gamepad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Button {
     /// Which key or button.
     pub key: Key,
-    /// Which gamepad, counting from zero. Zero for the keyboard too.
+    /// Which gamepad, counting from zero. Zero for the keyboard and the mouse too.
     pub pad: usize,
 }
 
 /// The buttons that are playing the game.
 pub(crate) struct Controls {
     pub(crate) keymap: Keymap,
+    pub(crate) positions: Positions,
     down: BTreeSet<Button>,
     latches: Vec<Latch>,
 }
 
 impl Controls {
     pub(crate) fn new(keymap: Keymap) -> Self {
-        Self { latches: vec![Latch::default(); keymap.players()], down: BTreeSet::new(), keymap }
+        let latches = vec![Latch::default(); keymap.players()];
+        Self { keymap, positions: Positions::default(), down: BTreeSet::new(), latches }
     }
 
     /// Buttons that are down stay down, and take on their new meaning.
@@ -45,6 +50,7 @@ impl Controls {
     }
 
     pub(crate) fn release_all(&mut self) {
+        self.positions = Positions::default();
         self.down.clear();
         self.latch();
     }
@@ -54,9 +60,17 @@ impl Controls {
         self.latches.iter_mut().for_each(Latch::skip_to_present);
     }
 
-    /// Each player's input for the next tick.
-    pub(crate) fn take(&mut self) -> impl Iterator<Item = Input> {
-        self.latches.iter_mut().map(Latch::take)
+    /// Each player's input for the next tick of `game`. `to_level` says where in the level a pixel is.
+    pub(crate) fn take(
+        &mut self,
+        game: &Game,
+        to_level: impl Fn(DVec2) -> Option<DVec2>,
+    ) -> impl Iterator<Item = Input> {
+        let (positions, players) = (&self.positions, self.latches.len());
+        self.latches.iter_mut().enumerate().map(move |(player, latch)| {
+            let analog = game.analog().map(|it| positions.input(it, (player, players), &to_level));
+            analog.fold(latch.take(), |input, position| input | position)
+        })
     }
 
     fn latch(&mut self) {

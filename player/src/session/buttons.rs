@@ -1,7 +1,8 @@
 //! What each button does: in a menu, in play, or as one of the designer's tools.
 
-use gamma_engine::Input;
+use gamma_engine::{Analog, Input};
 use gamma_sound::{MENU_CHOSEN, MENU_MOVED};
+use glam::DVec2;
 
 use super::Session;
 use crate::Stored;
@@ -57,6 +58,16 @@ impl Session {
     pub fn release(&mut self, button: Button) {
         self.tools.rewinding &= button.key.name() != REWIND;
         self.controls.set(button, false);
+    }
+
+    /// Takes the position of a stick of gamepad number `pad`: from -1 to 1, rightwards and upwards.
+    pub fn move_stick(&mut self, pad: usize, stick: Analog, push: DVec2) {
+        self.controls.positions.move_stick(pad, stick, push);
+    }
+
+    /// Takes the pixel of the frame that the mouse is over, or `None` when it has left.
+    pub fn move_mouse(&mut self, pixel: Option<DVec2>) {
+        self.controls.positions.mouse = pixel;
     }
 
     /// Lets go of everything: the release of a key in another window is never reported.

@@ -130,7 +130,10 @@ impl Session {
         self.inputs.clear();
         match &self.options.tape {
             Some(tape) => self.inputs.extend(tape.after(self.timeline.world().tick())),
-            None => self.inputs.extend(self.controls.take()),
+            None => {
+                let (game, presenter) = (self.timeline.world().game(), &self.presenter);
+                self.inputs.extend(self.controls.take(game, |pixel| presenter.point_at(pixel)));
+            }
         }
         self.timeline.step(&self.inputs);
         if !self.needs_whole_tape() {

@@ -1,5 +1,8 @@
 //! Keymaps and menus.
 
+use gamma_engine::Analog;
+use glam::DVec2;
+
 use super::*;
 
 fn game(settings: &str) -> Folder {
@@ -158,4 +161,37 @@ fn a_hint_names_the_key_that_is_bound() {
         assert!(title("{key.jump}", keys, taps) == title(key, keys, taps), "{key}");
     }
     assert!(title("J", "", "A") != title("K", "", "A"));
+}
+
+#[test]
+fn the_pointer_is_where_the_mouse_is_in_the_level_and_a_tape_holds_it() {
+    let folder = game("analog = 'pointer'\nkeys.fire = 'MouseLeft'\ncamera.height = 18");
+    let mut player = folder.play_with("g", Some("run.tape"), None).unwrap();
+    player.ticks(60);
+    player.draw(320, 180);
+    let mut pointed_at = |x, y| {
+        player.session.move_mouse(Some(DVec2::new(x, y)));
+        player.held_over(1)[0].pointer().unwrap()
+    };
+    let (middle, corner) = (pointed_at(160.0, 90.0), pointed_at(0.0, 0.0));
+    assert_eq!(corner - middle, Vector::new(-16, 9));
+    assert!((middle.x - player.world().character().bounds().center().x).abs() < 2);
+    player.hold("MouseLeft", 1);
+    assert!(player.world().character().held().has(Input::FIRE));
+    let hash = player.quit();
+    assert_eq!(folder.replay("g", "run.tape").hash(), hash);
+}
+
+#[test]
+fn a_game_gets_only_the_sticks_that_it_reads() {
+    let folder = game("players = 2\nanalog = ['right_stick']");
+    let mut player = folder.play("g");
+    player.draw(320, 180);
+    player.session.move_mouse(Some(DVec2::ONE));
+    player.session.move_stick(0, Analog::LeftStick, DVec2::X);
+    player.session.move_stick(0, Analog::RightStick, DVec2::splat(0.1));
+    player.session.move_stick(1, Analog::RightStick, DVec2::new(-1.0, 1.0));
+    player.ticks(1);
+    let held: Vec<_> = player.world().characters().map(|character| character.held()).collect();
+    assert_eq!(held, [Input::NONE, Input::NONE.with_analog(Analog::RightStick, [-71, 71])]);
 }

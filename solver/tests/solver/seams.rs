@@ -7,7 +7,7 @@ use gamma_solver::{Answer, Goal, Solver};
 use crate::bound::{assert_allowed, is_proven, leap, leap_with};
 use crate::drawing::*;
 
-const JUMP_RIGHT: Input = Input(Input::JUMP.0 | Input::RIGHT.0);
+const JUMP_RIGHT: Input = Input(Input::JUMP.bits() | Input::RIGHT.bits());
 
 /// Plays a tape, and gives the world after it.
 fn played(game: &Game, tape: &[(u32, Input)]) -> World {

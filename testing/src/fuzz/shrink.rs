@@ -1,7 +1,7 @@
 //! Shrinking a tape by delta debugging: a change is kept if the tape gets simpler and still leads to
 //! the same violation.
 
-use gamma_engine::{Game, Input};
+use gamma_engine::{Analog, Game, Input};
 use gamma_levels::Tape;
 
 use super::{Finding, ViolationKind, play};
@@ -58,6 +58,7 @@ impl Shrinker<'_> {
             for action in (0..u32::BITS).map(|bit| Input(1 << bit)) {
                 edit(&|(_, inputs)| inputs.iter_mut().for_each(|it| *it = it.without(action)));
             }
+            edit(&|(_, inputs)| inputs.iter_mut().for_each(|it| *it = Input(it.bits())));
             for share in [2, 8, u64::MAX] {
                 while edit(&|(ticks, _)| *ticks -= ticks.div_ceil(share)) {}
             }
@@ -91,6 +92,9 @@ impl Shrinker<'_> {
 
 /// Its lines, the actions named in them, and its ticks, in order of importance.
 fn size(tape: &Tape) -> (usize, u32, u64) {
-    let actions = tape.stretches().flat_map(|(_, inputs)| inputs).map(|input| input.0.count_ones());
+    let actions = tape.stretches().flat_map(|(_, inputs)| inputs).map(|input| {
+        let moved = Analog::ALL.into_iter().filter_map(|which| input.analog(which));
+        input.bits().count_ones() + moved.count() as u32
+    });
     (tape.stretches().count(), actions.sum(), tape.ticks())
 }

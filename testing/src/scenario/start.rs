@@ -41,7 +41,7 @@ impl Run {
 
     /// A scenario is about the title itself if it says so, or if it only looks at it.
     fn needs_play(&self) -> bool {
-        let is_idle = self.tape.stretches().flat_map(|(_, inputs)| inputs).all(|it| it.0 == 0);
+        let is_idle = self.tape.stretches().flat_map(|(_, inputs)| inputs).all(|it| it.bits() == 0);
         let is_about_title = self.claims.iter().any(|claim| claim.expects_title())
             || (is_idle && !self.goldens.is_empty());
         let claims_play = self.claims.iter().any(|claim| claim.is_about_play())

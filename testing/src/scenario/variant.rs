@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use std::fmt;
 
 use gamma_engine::{
-    Aabb, EntityRef, Fixed, Game, Heading, Input, Layers, Level, Side, Spec, Tiles, Value, Vector,
-    World, same_name,
+    Aabb, Analog, EntityRef, Fixed, Game, Heading, Input, Layers, Level, Side, Spec, Tiles, Value,
+    Vector, World, same_name,
 };
 use gamma_levels::AppError;
 use serde::Deserialize;
@@ -78,7 +78,13 @@ impl Transform {
 
     pub(super) fn input(self, input: Input) -> Input {
         let is_one_way = self.mirrors() && input.heading() != Heading::Still;
-        if is_one_way { Input(input.0 ^ (Input::LEFT | Input::RIGHT).0) } else { input }
+        let turn = if is_one_way { Input::LEFT | Input::RIGHT } else { Input::NONE };
+        let positions = Analog::ALL.into_iter().filter_map(|it| Some((it, input.analog(it)?)));
+        positions.fold(Input(input.bits() ^ turn.bits()), |turned, (which, [x, y])| {
+            let shift = if which == Analog::Pointer { self.shift } else { Vector::ZERO };
+            let moved = self.vector(Vector::new(x, y)) + shift * Analog::SCALE;
+            turned.with_analog(which, [moved.x, moved.y].map(|it| it.to_f64() as i32))
+        })
     }
 
     /// Mirrors a choice that the engine makes the same way in both worlds. A `platformer` with no

@@ -134,7 +134,7 @@ impl ChipRuntime {
         self.queues.pressed.clear();
         for (player, held) in self.states.held.iter_mut().enumerate() {
             let now = inputs.get(player).copied().unwrap_or_default();
-            self.queues.pressed.push(now.without(std::mem::replace(held, now)));
+            self.queues.pressed.push(now.pressed_since(std::mem::replace(held, now)));
         }
         let activations = self.states.activations;
         let mut cx = self.context(world, mail.len());

@@ -11,9 +11,10 @@ use std::sync::mpsc::Receiver;
 use std::time::Instant;
 
 use gamma_levels::{AppError, Key};
+use glam::DVec2;
 use signal_hook::{consts, flag};
 use winit::application::ApplicationHandler;
-use winit::event::{KeyEvent, WindowEvent};
+use winit::event::{KeyEvent, MouseButton, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::WindowId;
@@ -121,6 +122,15 @@ impl Handler<'_> {
                     self.set_button(Button { key, pad: 0 }, state.is_pressed())?;
                 }
             }
+            WindowEvent::MouseInput { button, state, .. } => {
+                if let Some(key) = mouse_key(button) {
+                    self.set_button(Button { key, pad: 0 }, state.is_pressed())?;
+                }
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                self.session.move_mouse(Some(DVec2::new(position.x, position.y)))
+            }
+            WindowEvent::CursorLeft { .. } => self.session.move_mouse(None),
             WindowEvent::Focused(false) => self.session.lose_focus(),
             WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => screen.moved(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.quit(),
@@ -145,7 +155,7 @@ impl Handler<'_> {
 
     /// Runs each time that the event loop wakes, whether or not the window is being drawn.
     fn poll(&mut self) -> Result<(), AppError> {
-        for (button, is_down) in self.pads.changes() {
+        for (button, is_down) in self.pads.changes(self.session) {
             self.set_button(button, is_down)?;
         }
         if let Some(revision) = self.revisions.try_iter().last() {
@@ -206,6 +216,10 @@ impl ApplicationHandler for Handler<'_> {
 /// winit's variants have the web's names for the places on a keyboard, which [`Key`] knows.
 fn key_at(code: KeyCode) -> Option<Key> {
     Key::named(&format!("{code:?}")).next()
+}
+
+fn mouse_key(button: MouseButton) -> Option<Key> {
+    Key::named(&format!("Mouse{button:?}")).next()
 }
 
 #[test]

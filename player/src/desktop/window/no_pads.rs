@@ -1,6 +1,6 @@
 //! In place of gamepads, where they are not built in.
 
-use crate::Button;
+use crate::{Button, Session};
 
 pub(super) struct Pads;
 
@@ -9,7 +9,7 @@ impl Pads {
         Self
     }
 
-    pub(super) fn changes(&mut self) -> Vec<(Button, bool)> {
+    pub(super) fn changes(&mut self, _: &mut Session) -> Vec<(Button, bool)> {
         Vec::new()
     }
 }

@@ -2,14 +2,21 @@
 
 use std::collections::BTreeSet;
 
+use gamma_engine::Analog;
 use gamma_levels::Key;
 use gilrs::{Axis, Button as PadButton, EventType, Gilrs};
+use glam::DVec2;
 
-use crate::Button;
+use crate::{Button, Session};
 
 /// How far a stick is pushed before it counts, and how far back it comes before it stops counting.
 const PUSHED: f32 = 0.5;
 const LET_GO: f32 = 0.35;
+
+const STICKS: [(Analog, [Axis; 2]); 2] = [
+    (Analog::LeftStick, [Axis::LeftStickX, Axis::LeftStickY]),
+    (Analog::RightStick, [Axis::RightStickX, Axis::RightStickY]),
+];
 
 /// Every gamepad that is or will be plugged in.
 pub(super) struct Pads {
@@ -23,9 +30,11 @@ impl Pads {
         Self { gilrs: gilrs.ok(), state: PadState::default() }
     }
 
-    /// The buttons that went down or up since the last call.
-    pub(super) fn changes(&mut self) -> Vec<(Button, bool)> {
-        while let Some(event) = self.gilrs.as_mut().and_then(Gilrs::next_event) {
+    /// The buttons that went down or up since the last call. It tells `session` of the sticks itself.
+    pub(super) fn changes(&mut self, session: &mut Session) -> Vec<(Button, bool)> {
+        while let Some(gilrs) = &mut self.gilrs
+            && let Some(event) = gilrs.next_event()
+        {
             let pad = event.id.into();
             match event.event {
                 EventType::ButtonPressed(button, _) => self.state.button(pad, button, true),
@@ -33,6 +42,13 @@ impl Pads {
                 EventType::AxisChanged(axis, value, _) => self.state.axis(pad, axis, value),
                 EventType::Disconnected => self.state.unplug(pad),
                 _ => {}
+            }
+            if matches!(event.event, EventType::AxisChanged(..) | EventType::Disconnected) {
+                let gamepad = gilrs.connected_gamepad(event.id);
+                for (stick, axes) in STICKS {
+                    let push = axes.map(|axis| gamepad.map_or(0.0, |it| it.value(axis).into()));
+                    session.move_stick(pad, stick, DVec2::from(push));
+                }
             }
         }
         std::mem::take(&mut self.state.changes)
