@@ -59,6 +59,7 @@ mod input;
 mod level;
 mod names;
 mod physics;
+pub mod rules;
 mod spec;
 mod storage;
 mod world;
@@ -81,7 +82,7 @@ pub use storage::State;
 pub use world::{
     AreaCursor, AreaQuery, Block, Change, Destination, EntityInfo, EntityMut, EntityProgress,
     EntityRef, EntityView, Game, Hit, Identity, Layers, LevelProgress, Motion, NameQuery,
-    PlayerProgress, Progress, RespawnProgress, World,
+    PlayerProgress, Progress, RespawnProgress, Selector, World,
 };
 pub use world::{DialogueBox, Focus, ShownChoice};
 

@@ -22,5 +22,7 @@ pub const JSON_OBJECTS: usize = 5_000_000;
 pub const EXPANDED_BYTES: usize = 1_000_000_000;
 /// Spawns in one level.
 pub const SPAWNS: usize = 10_000;
+/// Entries of `[values]` in one game.
+pub const VALUES: usize = 2_000;
 /// Names in one list of tags or types, and types under one entity.
 pub const NAMES: usize = 256;

@@ -20,6 +20,7 @@
 
 mod actions;
 mod built_in;
+mod claim;
 mod flow;
 mod game_folder;
 mod key;
@@ -32,6 +33,7 @@ mod settings;
 mod tape;
 
 pub use built_in::built_in_game;
+pub use claim::{ClaimReader, ambiguous_level};
 pub use flow::Flow;
 pub use game_folder::{game_above, holds_game};
 pub use gamma_files::{

@@ -50,6 +50,10 @@ fn level_keys() -> Json {
         ),
         "character": described("The character, or one for each player. Its `type` adds abilities.", description.clone()),
         "types": described("Named sets of fields, for use as a `type`.", map_of(description.clone())),
+        "values": described(
+            "The game's own values, as they start. Saves keep them.",
+            map_of(json!({ "type": ["boolean", "number", "string"] })),
+        ),
         "entities": described("What is in the level.", one_or_many(reference("Entity"))),
         "tiles": {
             "description": "A map drawn in text, with one character for each unit cell.",

@@ -210,6 +210,11 @@ pub(crate) struct GameTables<'a> {
 }
 
 impl<'a> GameTables<'a> {
+    /// That of `game.toml`, and then those of the levels.
+    pub(crate) fn all(self) -> impl Iterator<Item = Node<'a>> {
+        self.game.into_iter().chain(self.levels.iter().flatten().copied())
+    }
+
     /// From `game.toml` or, if there is none, from the first level that has the key.
     pub(crate) fn get(self, key: &str) -> Option<Node<'a>> {
         match self.game {

@@ -16,6 +16,12 @@ const CASES: &[(&str, &str, &str, &str)] = &[
         "tick = 30, velocity = [8, { above = 0 }]",
         "`velocity_y` of `character` is 0, but above 0",
     ),
+    (
+        "expect",
+        "tick = 0, entity = 'coin', distance = 2.125, sees = true",
+        "tick = 0, entity = 'exit', sees = true",
+        "`sees` of `exit` is false",
+    ),
     ("expect", "tick = 45, grounded = false", "tick = 45, grounded = true", "in the air"),
     (
         "expect",
@@ -128,6 +134,27 @@ fn each_claim_can_pass_and_can_fail() {
             .prints(message)
             .prints("a.test.toml:3:");
     }
+}
+
+#[test]
+fn values_can_be_claimed_and_their_names_are_checked() {
+    let folder = Folder::meadow();
+    folder.edit(
+        "meadow.toml",
+        "[character]",
+        "values = { arrows = 3, met_elder = false, mood = 'calm' }\n[character]",
+    );
+    let claim =
+        |values: &str| folder.scenario(&format!("expect = [{{ values = {{ {values} }} }}]"));
+    claim("arrows = { min = 1, max = 3 }, metElder = false, mood = 'calm'").exits(0);
+    claim("arrows = 2").exits(1).prints("`arrows` is 3, but 2 was expected");
+    claim("met_elder = true").exits(1).prints("`met_elder` is false, but true was expected");
+    claim("arows = 3")
+        .exits(2)
+        .complains("unknown value `arows`")
+        .complains("did you mean `arrows`?");
+    claim("arrows = true").exits(2).complains("a.test.toml:3:");
+    folder.scenario("quit_at = 5\nnever = [{ values = { arrows = 0 } }]").exits(0);
 }
 
 #[test]

@@ -28,6 +28,8 @@ pub(crate) struct Blueprint {
     pub(crate) by_archetype: OnceLock<Vec<u32>>,
     pub(crate) ids: BTreeMap<u32, Name>,
     pub(crate) by_id: HashMap<Name, u32>,
+    /// By the key of each id and tag; made when first wanted.
+    pub(crate) names: OnceLock<rustc_hash::FxHashMap<u64, super::Named>>,
     pub(crate) statics: StaticIndex,
     pub(crate) tiles: TileGrid,
     /// By the value of a cell. The first, for an empty one, has no flags.

@@ -4,8 +4,10 @@ mod archetype;
 mod blueprint;
 mod digest;
 mod layers;
+mod named;
 
 pub(crate) use archetype::{Archetype, Motion, read_id};
 pub(crate) use blueprint::{Blueprint, Placed, Prefab, Terrain, level_named, tags_and_ids};
 pub(crate) use digest::digest;
 pub(crate) use layers::{Filter, LayerNames};
+pub(crate) use named::{Named, name_key};

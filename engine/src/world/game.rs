@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::chips::{ChipRuntime, Part, Tree};
+use super::chips::{ChipRuntime, Data, Part, Tree};
 use crate::level::{Blueprint, digest, level_named, tags_and_ids};
 use crate::{Analog, GameError, Input, Name, same_name};
 
@@ -16,12 +16,21 @@ pub struct Game {
     analog: [bool; Analog::ALL.len()],
     first_level: usize,
     chips: Option<Arc<Tree>>,
+    /// As they start, in the order of their names.
+    pub(super) values: Arc<Vec<(Name, Data)>>,
 }
 
 impl Game {
     pub(crate) fn of(levels: Arc<[Blueprint]>) -> Self {
         let actions = Input::NAMES.map(Name::new_static).into();
-        Self { levels, actions, analog: Default::default(), first_level: 0, chips: None }
+        Self {
+            levels,
+            actions,
+            analog: Default::default(),
+            first_level: 0,
+            chips: None,
+            values: Arc::default(),
+        }
     }
 
     /// Adds the game's own actions to the stock ones. There may be 32 in all.
@@ -44,6 +53,20 @@ impl Game {
     pub fn with_analog(mut self, read: impl IntoIterator<Item = Analog>) -> Self {
         read.into_iter().for_each(|which| self.analog[which as usize] = true);
         self
+    }
+
+    /// Gives one of the game's [values](crate::World::value) what it starts with.
+    pub fn with_value(mut self, name: &str, value: impl Into<Data>) -> Self {
+        let values = Arc::make_mut(&mut self.values);
+        values.retain(|(known, _)| !same_name(known, name));
+        let place = values.partition_point(|(known, _)| known.as_str() < name);
+        values.insert(place, (name.into(), value.into()));
+        self
+    }
+
+    /// The values that it [starts with](Self::with_value), in the order of their names.
+    pub fn values(&self) -> impl Iterator<Item = (&str, &Data)> {
+        self.values.iter().map(|(name, value)| (name.as_str(), value))
     }
 
     /// Adds a chip, after any others, to every world of this game. See [`chips`](crate::chips).
@@ -140,6 +163,7 @@ impl Game {
         Arc::ptr_eq(&self.levels, &other.levels)
             && Arc::ptr_eq(&self.actions, &other.actions)
             && self.analog == other.analog
+            && Arc::ptr_eq(&self.values, &other.values)
             && self.first_level == other.first_level
             && self.chips.as_ref().map(Arc::as_ptr) == other.chips.as_ref().map(Arc::as_ptr)
     }

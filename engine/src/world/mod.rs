@@ -18,7 +18,9 @@ mod progress;
 mod queries;
 mod respawn;
 mod script;
+mod selector;
 mod shots;
+mod sight;
 mod snapshot;
 mod spawning;
 mod tags;
@@ -43,6 +45,7 @@ pub use progress::{
     Change, EntityProgress, LevelProgress, Motion, PlayerProgress, Progress, RespawnProgress,
 };
 pub use queries::{Hit, Layers};
+pub use selector::Selector;
 
 use crate::events::Pair;
 use crate::level::Blueprint;
@@ -118,7 +121,7 @@ impl World {
             idle: IdleLevels::default(),
             freezers: 0,
             chips: None,
-            overlay: None,
+            overlay: Overlay::at_start(game),
             scratch: Scratch::default(),
             tombstones: Tombstones::default(),
             pending: Pending::default(),
@@ -252,7 +255,7 @@ impl World {
     }
 
     #[inline]
-    fn blueprint(&self) -> &Blueprint {
+    pub(crate) fn blueprint(&self) -> &Blueprint {
         &self.game.levels[self.level()]
     }
 

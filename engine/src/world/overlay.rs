@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::chips::Data;
 use super::{DialogueBox, World};
-use crate::{Entity, Fixed, Name, Vector, same_name};
+use crate::{Entity, Fixed, Game, Name, Vector, same_name};
 
 /// What the camera has been told to [look at](World::look_at). A handle or a point converts to one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,6 +36,12 @@ pub(super) struct Overlay {
 clone_in_place!(Overlay { screens, caption, caption_left, dialogue, focus, prompts, values });
 
 impl Overlay {
+    /// `None` in a game with no starting values.
+    pub(super) fn at_start(game: &Game) -> Option<Box<Self>> {
+        (!game.values.is_empty())
+            .then(|| Self { values: game.values.to_vec(), ..Self::default() }.into())
+    }
+
     pub(super) fn tick(&mut self) {
         self.prompts.clear();
         let runs_out = |left: &mut u32| {
@@ -49,10 +55,10 @@ impl Overlay {
         self.focus.take_if(|(_, _, left)| runs_out(left));
     }
 
-    /// Forgets all but the screens and the dialogue, which belong to running chips.
-    pub(super) fn clear(&mut self) {
+    /// Goes back to the start, but for the screens and the dialogue, which belong to running chips.
+    pub(super) fn clear(&mut self, game: &Game) {
         let (screens, dialogue) = (std::mem::take(&mut self.screens), self.dialogue.take());
-        *self = Self { screens, dialogue, ..Self::default() };
+        *self = Self { screens, dialogue, values: game.values.to_vec(), ..Self::default() };
     }
 }
 

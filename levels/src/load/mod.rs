@@ -24,6 +24,7 @@ mod source_map;
 mod sources;
 mod types;
 mod unknown_names;
+mod values;
 mod vocabulary;
 
 use std::collections::{BTreeMap, HashSet};
@@ -127,6 +128,7 @@ fn load_project(
     settings.places = places.unwrap_or_default();
     let game = game.and_then(|game| game.with_actions(actions.names).ok()?.starting_at(start).ok());
     let game = game.map(|game| game.with_analog(actions.analog));
+    let game = game.map(|game| values::declare(game, tables.all(), &mut diagnostics));
     let Some(mut game) = game.filter(|_| diagnostics.is_empty()) else { return Err(diagnostics) };
     unknown_names::review(&game, tables, &mut diagnostics);
     if let Some(flow) = &settings.flow {

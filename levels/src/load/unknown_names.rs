@@ -23,11 +23,10 @@ const SCREENS: [&str; 5] = ["title", "play", "pause", "death", "ending"];
 
 /// Looks over the tables of a game's files.
 pub(super) fn review(game: &Game, tables: GameTables, diagnostics: &mut Diagnostics) {
-    let roots = || tables.game.into_iter().chain(tables.levels.iter().flatten().copied());
-    let types = roots().flat_map(|root| at(root, "types")).flat_map(Node::entries);
+    let types = tables.all().flat_map(|root| at(root, "types")).flat_map(Node::entries);
     let types = types.map(|entry| folded(entry.key())).collect();
     let mut review = Review { game, names: OnceCell::new(), types, diagnostics, left: MOST_NOTES };
-    roots().for_each(|root| review.file(root));
+    tables.all().for_each(|root| review.file(root));
 }
 
 /// Each note costs a search among all the game's names.
@@ -57,12 +56,12 @@ impl<'a> Review<'a> {
             }
         }
         for (name, node) in texts("hud.*.*.value") {
-            self.one_of(&VALUES, "value", name, node.place());
+            self.value(name, node.place());
         }
         for (text, node) in TEXT_KEYS.into_iter().flat_map(texts) {
             for (name, _) in text.split('{').skip(1).filter_map(|rest| rest.split_once('}')) {
                 if !name.starts_with("key.") {
-                    self.one_of(&VALUES, "value", name, node.place());
+                    self.value(name, node.place());
                 }
             }
         }
@@ -104,6 +103,18 @@ impl<'a> Review<'a> {
         let meant = did_you_mean(name, self.names().values().copied());
         let help = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
         self.diagnostics.note_of_stock(place, message + &help);
+    }
+
+    fn value(&mut self, name: &str, place: Place) {
+        let own = || self.game.values().map(|(name, _)| name);
+        match did_you_mean(name, own()) {
+            _ if own().chain(VALUES).any(|known| same_name(known, name)) => {}
+            Some(meant) if self.has_room() => {
+                let message = format!("there is no value `{name}`; did you mean `{meant}`?");
+                self.diagnostics.note_of_stock(place, message);
+            }
+            _ => self.one_of(&VALUES, "value", name, place),
+        }
     }
 
     fn one_of(&mut self, known: &[&str], what: &str, name: &str, place: Place) {

@@ -3,7 +3,7 @@
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, EntityRef, Fixed, Layers, Side, World};
 
-use crate::inspect::{SyncTest, name_of, pair_text, quoted};
+use crate::inspect::{SyncTest, pair_text, quoted};
 
 /// A living character that is so many units from everything in its level is not coming back.
 const FAR_AWAY: i32 = 100;
@@ -106,7 +106,7 @@ impl Violation {
             "left = {{ below = {} }}\nright = {{ above = {} }}\nbottom = {{ below = {} }}\ntop = {{ above = {} }}",
             area.right, area.left, area.top, area.bottom
         );
-        let what = format!("is inside `{}`", name_of(solid));
+        let what = format!("is inside `{}`", solid.label());
         let mut violation = Self::of(ViolationKind::InSolid, world, body, &what, advice, &place);
         if body.is_embedded() {
             violation.claim = "[[never]]\nentity = \"*\"\nevent = \"embedded\"".into();
@@ -145,7 +145,7 @@ impl Violation {
         advice: &'static str,
         place: &str,
     ) -> Self {
-        let (name, level, tick) = (name_of(entity), world.level_name(), world.tick());
+        let (name, level, tick) = (entity.label(), world.level_name(), world.tick());
         let at = pair_text(entity.bounds().position());
         let message =
             format!("tick {tick}: `{name}`, at {at} in `{}`, {what}", level.escape_debug());

@@ -2,9 +2,8 @@
 
 use std::fmt::Display;
 
+use gamma_engine::rules::{EntityField, WorldField};
 use gamma_engine::{Blocks, EntityRef, Input, Spec, World};
-
-use super::{EntityField, WorldField, name_of};
 
 /// How long a difference in hidden state is followed, in case it comes to show in a field.
 const FOLLOWED_TICKS: u32 = 600;
@@ -73,8 +72,11 @@ fn suspects(first: &World, replayed: &World) -> String {
 }
 
 fn difference(first: &World, replayed: &World) -> Option<String> {
-    let of_world = WorldField::ALL.iter().filter(|field| field.name != "hash").find_map(|field| {
-        Some(format!("`{}` is {}", field.name, contrast([first, replayed].map(field.read))?))
+    let stock = WorldField::ALL.map(|it| it.0).into_iter().filter(|it| *it != WorldField::Hash);
+    let values = first.game().values().map(|(name, _)| WorldField::Value(name.into()));
+    let of_world = stock.chain(values).find_map(|field| {
+        let values = [first, replayed].map(|world| field.read(world));
+        Some(format!("`{}` is {}", field.name(), contrast(values)?))
     });
     of_world.or_else(|| Some(differing_entity(first, replayed)?.1)).or_else(|| {
         let [one, other] = [first, replayed].map(|world| world.entities().count());
@@ -87,10 +89,11 @@ fn differing_entity<'a>(first: &'a World, replayed: &World) -> Option<(EntityRef
     first.entities().zip(replayed.entities()).find_map(|(one, other)| {
         let states = [&one.into(), &other.into()];
         let mut fields = EntityField::ALL.iter();
-        let of_fields = fields.find_map(|it| Some((it.name, contrast(states.map(it.read))?)));
+        let of_fields =
+            fields.find_map(|it| Some((it.name(), contrast(states.map(|state| it.read(state)))?)));
         let tags = || contrast([one, other].map(|it| format!("{:?}", Vec::from_iter(it.tags()))));
         let (field, values) = of_fields.or_else(|| Some(("tags", tags()?)))?;
-        Some((one, format!("`{field}` of `{}` is {values}", name_of(one))))
+        Some((one, format!("`{field}` of `{}` is {values}", one.label())))
     })
 }
 

@@ -10,7 +10,6 @@ use super::Run;
 use super::mismatch::{ExpectedPath, Figure, Mismatch};
 use super::playback::Playback;
 use super::variant::Variant;
-use crate::inspect::name_of;
 use crate::picture::Diagram;
 
 const EXPECTED: Color = Color::rgb(80, 220, 130);
@@ -128,7 +127,8 @@ impl Trace {
     }
 
     fn add_event(&mut self, event: &Event, world: &World) {
-        let name = |it| world.get(it).map(name_of).or_else(|| Some(world.identity(it)?.id()));
+        let name =
+            |it| world.get(it).map(|it| it.label()).or_else(|| Some(world.identity(it)?.id()));
         let other = event.other.and_then(name).map_or(String::new(), |name| format!(" `{name}`"));
         self.events.push_back(format!("{}{other} at tick {}", event.kind.name(), world.tick()));
         self.events.drain(..self.events.len().saturating_sub(EVENTS));

@@ -37,13 +37,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use gamma_engine::Game;
+pub use gamma_levels::ambiguous_level;
 use gamma_levels::{Document, Place, Tape};
 
 pub use self::find::{files_in, find, is_scenario, portable};
 pub use self::games::GameSource;
 use self::games::LoadedGame;
 pub use self::harness::harness;
-pub use self::reader::ambiguous_level;
 pub use self::record::Recording;
 #[cfg(feature = "fuzzing")]
 pub use self::runner::try_scenario;

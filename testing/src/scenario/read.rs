@@ -79,7 +79,7 @@ impl Run {
         let whole = &level.loaded.game;
         let ticks = root.get("ticks").and_then(|ticks| ticks.read(diagnostics));
         let mut reader = Reader::new(&level, ticks, diagnostics);
-        let start = root.get("start").and_then(|start| reader.level(start));
+        let start = root.get("start").and_then(|start| reader.claims().level(start));
         let game = start.and_then(|start| whole.clone().starting_at(start).ok());
         let game = game.unwrap_or_else(|| whole.clone());
         let mut claims = Vec::new();

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use gamma_engine::{EventKind, Game, Name, World, did_you_mean, same_name};
-use gamma_levels::{Diagnostic, Diagnostics, Loaded, Node};
+use gamma_engine::{EventKind, Name, World, did_you_mean, same_name};
+use gamma_levels::{ClaimReader, Diagnostic, Diagnostics, Loaded, Node};
 
 use super::inventory::Inventory;
 use super::names::UnconfirmedNames;
@@ -131,18 +131,10 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads the name or the path of a level, and gives its index.
-    pub(super) fn level(&mut self, node: Node) -> Option<usize> {
-        let name = node.read(self.diagnostics)?;
-        let level = self.loaded.game.level_named(name);
-        if let Some(paths) = ambiguous_level(&self.loaded.game, name) {
-            let note =
-                format!("`{name}` fits more than one level; to mean just one, write `{paths}`");
-            self.diagnostics.note(node.place(), note);
-        } else if level.is_none() {
-            self.diagnostics.unknown(node.place(), "level", name, self.loaded.game.level_names());
-        }
-        level
+    /// The reader of what a scenario's claims have in common with a rule's.
+    pub(super) fn claims(&mut self) -> ClaimReader<'_> {
+        let has_own_values = self.inventory.has_own_rules;
+        ClaimReader { game: &self.loaded.game, has_own_values, diagnostics: self.diagnostics }
     }
 
     /// Reads a tag that something in the game can have.
@@ -177,11 +169,4 @@ impl<'a> Reader<'a> {
 /// The tables of `[[key]]`, or the one of `[key]`.
 pub(super) fn each<'a>(root: Node<'a>, key: &str) -> impl Iterator<Item = Node<'a>> + use<'a> {
     root.get(key).into_iter().flat_map(Node::one_or_many)
-}
-
-/// If several levels have this name, their paths, as a list to put between backquotes in a message.
-pub fn ambiguous_level(game: &Game, name: &str) -> Option<String> {
-    let levels = game.level_names().zip(game.level_paths());
-    let paths: Vec<_> = levels.filter(|it| same_name(it.0, name)).map(|it| it.1).collect();
-    (paths.len() > 1).then(|| paths.join("` or `"))
 }

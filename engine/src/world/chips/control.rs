@@ -90,7 +90,7 @@ impl World {
         }
         (self.game_state, self.idle) = (fresh.game_state, fresh.idle);
         (self.state, self.visit) = (fresh.state, fresh.visit);
-        self.overlay.iter_mut().for_each(|overlay| overlay.clear());
+        self.overlay.iter_mut().for_each(|overlay| overlay.clear(&self.game));
         self.scratch.contacts.clear();
         self.announce(EventKind::Arrived);
     }

@@ -1,10 +1,11 @@
 //! Checking claims against a run, tick by tick.
 
+use gamma_engine::rules::{Subject, WorldField};
 use gamma_engine::{Event, EventKind, same_name};
 
 use super::Quantifier::{Always, Expect, Never};
 use super::compare::{fix_if_exact, number};
-use super::{Claim, EventPattern, Subject};
+use super::{Claim, EventPattern, includes};
 use crate::scenario::mismatch::Mismatch;
 use crate::scenario::playback::Playback;
 
@@ -34,7 +35,8 @@ struct OpenClaim<'a> {
 impl<'a> ClaimChecker<'a> {
     /// `end` is the run's last tick. In a variant, a hash means nothing.
     pub(in crate::scenario) fn new(claims: &'a [Claim], end: u64, is_variant: bool) -> Self {
-        let has_hash = |claim: &Claim| claim.of_world.iter().any(|it| it.field.name == "hash");
+        let has_hash =
+            |claim: &Claim| claim.body.of_world.iter().any(|it| it.field == WorldField::Hash);
         let is_skipped = |claim: &Claim| is_variant && claim.quantifier == Never && has_hash(claim);
         let begin = |claim: &'a Claim| {
             let [from, to] = claim.ticks.map(|tick| tick.unwrap_or(end));
@@ -87,7 +89,7 @@ impl OpenClaim<'_> {
         for event in play.world.events().iter().flat_map(from_each_side) {
             let is_named = same_name(event.kind.name(), &pattern.name);
             let is_known = !is_named && self.instead.iter().any(|(kind, _)| *kind == event.kind);
-            if is_known || !claim.subject().includes(Some(event.entity), play) {
+            if is_known || !includes(claim.subject(), Some(event.entity), play) {
                 continue;
             }
             let is_due = (self.from..=self.to).contains(&tick);
@@ -114,7 +116,7 @@ impl OpenClaim<'_> {
         let Self { from, to, other_times, .. } = self;
         let when = if from == to { format!("tick {to}") } else { format!("ticks {from} to {to}") };
         let what = format!("{when}: the event `{}` of {subject}{with}", pattern.name);
-        let mismatch = match &claim.count {
+        let mismatch = match &claim.body.count {
             Some((wanted, _)) if wanted.accepts(&number(seen)) => return None,
             Some((wanted, place)) => {
                 let message = format!("{what} has a count of {seen}, but {wanted} was expected");
@@ -123,7 +125,7 @@ impl OpenClaim<'_> {
             None if seen > 0 || claim.quantifier == Never => return None,
             None => Mismatch::new(self.to, &claim.place, format!("{what} did not happen")),
         };
-        let state = claim.members(play).next().filter(|_| matches!(subject, Subject::Named(_)));
+        let state = claim.members(play).next().filter(|_| matches!(subject, Subject::Ids(_)));
         let mismatch = mismatch.about(state);
         let firsts = self.instead.iter().map(|(kind, tick)| format!("`{}` at {tick}", kind.name()));
         let firsts = Vec::from_iter(firsts).join(", ");

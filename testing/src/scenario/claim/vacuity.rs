@@ -4,13 +4,12 @@
 //! condition strike out the types that could never meet it. If none is left, the claim could never
 //! apply. Every test here errs towards keeping a type, so a claim that could apply is never refused.
 
-use gamma_engine::{EventKind, Fixed, Name, same_name};
+use gamma_engine::rules::{Expected, FieldValue, Subject, WorldField};
+use gamma_engine::{EventKind, Fixed, Selector, same_name};
 use gamma_levels::{Diagnostic, Node, Place};
 
-use super::condition::ENDLESS;
 use super::roles::{self, Role, roles};
-use super::{Claim, EventPattern, Expected, Quantifier, Subject};
-use crate::inspect::FieldValue;
+use super::{Claim, EventPattern, Quantifier};
 use crate::scenario::inventory::{EntityType, Inventory};
 
 type Check = Result<(), Diagnostic>;
@@ -20,7 +19,7 @@ impl Claim {
     pub(super) fn check_applies(&self, node: Node, game: &Inventory) -> Check {
         self.contradiction(node).map_or(Ok(()), |it| Err(Diagnostic::new(node.place(), it)))?;
         self.check_values()?;
-        let mut types = self.subject().types(game);
+        let mut types = types_of(self.subject(), game);
         if let Some(event) = self.event.as_ref().filter(|_| !game.has_own_rules) {
             self.check_roles(event, &mut types, node, game)?;
         }
@@ -30,9 +29,9 @@ impl Claim {
     }
 
     fn contradiction(&self, node: Node) -> Option<&'static str> {
-        let is_plural = matches!(self.subject, Some(Subject::Tagged(_) | Subject::Any));
-        Some(match (&self.event, self.count.is_some()) {
-            (None, false) if self.conditions() == 0 => {
+        let is_plural = matches!(self.body.subject, Some(Subject::Tagged(_) | Subject::Any));
+        Some(match (&self.event, self.body.count.is_some()) {
+            (None, false) if self.body.conditions() == 0 => {
                 "this says nothing: give it a field, such as `grounded = true`, or an `event`"
             }
             (None, _) if node.get("other").is_some() => "`other` needs an `event`",
@@ -49,24 +48,25 @@ impl Claim {
 
     /// Some values are impossible, or certain, in any game.
     fn check_values(&self) -> Check {
-        let is_alone = self.conditions() == 1 && self.event.is_none() && self.count.is_none();
+        let is_alone =
+            self.body.conditions() == 1 && self.event.is_none() && self.body.count.is_none();
         let counted =
-            self.of_entity.iter().filter(|it| matches!(it.field.name, "score" | "health"));
-        let counted = counted.map(|it| (it.field.name, &it.wanted, &it.place, is_alone));
-        let count = self.count.iter().map(|(wanted, place)| ("count", wanted, place, true));
+            self.body.of_entity.iter().filter(|it| matches!(it.field.name(), "score" | "health"));
+        let counted = counted.map(|it| (it.field.name(), &it.wanted, &it.place, is_alone));
+        let count = self.body.count.iter().map(|(wanted, place)| ("count", wanted, place, true));
         for (name, wanted, place, decides) in counted.chain(count) {
             let help =
                 format!("`{name}` is a whole number, 0 or more; for none, write `{name} = 0`");
-            if !wanted.accepts_a_count() {
+            if !accepts_a_count(wanted) {
                 return refuse(place, format!("`{name}` is never {wanted}"), help);
-            } else if decides && wanted.accepts_every_count() {
+            } else if decides && accepts_every_count(wanted) {
                 return refuse(place, format!("`{name}` is always {wanted}"), help);
             }
         }
-        let wanted = |name| self.of_entity.iter().find(|it| it.field.name == name);
+        let wanted = |name| self.body.of_entity.iter().find(|it| it.field.name() == name);
         for size in ["width", "height"].into_iter().filter_map(wanted) {
             if size.wanted.limits().1 <= 0 {
-                let message = format!("`{}` is never {}", size.field.name, size.wanted);
+                let message = format!("`{}` is never {}", size.field.name(), size.wanted);
                 return refuse(&size.place, message, "give a size that is above 0");
             }
         }
@@ -76,7 +76,7 @@ impl Claim {
             .filter_map(|(low, high)| wanted(low).zip(wanted(high)))
         {
             if low.wanted.limits().0 >= high.wanted.limits().1 {
-                let (one, other) = (low.field.name, high.field.name);
+                let (one, other) = (low.field.name(), high.field.name());
                 let message = format!("`{one}` is always less than `{other}`, so both cannot hold");
                 return refuse(&high.place, message, "write each in a claim of its own");
             }
@@ -87,7 +87,7 @@ impl Claim {
             let message = "whatever has a `ground` is `grounded`";
             return refuse(&ground.place, message, "leave out one of the two");
         }
-        for hash in self.of_world.iter().filter(|it| it.field.name == "hash") {
+        for hash in self.body.of_world.iter().filter(|it| it.field == WorldField::Hash) {
             let is_hash = |text: &str| text.len() == 16 && u64::from_str_radix(text, 16).is_ok();
             if self.quantifier == Quantifier::Never && !hash.wanted.text().is_some_and(is_hash) {
                 let help = "copy the 16 hexadecimal digits that `gamma run` prints";
@@ -99,8 +99,8 @@ impl Claim {
 
     fn check_fields(&self, types: &mut Vec<EntityType>, game: &Inventory) -> Check {
         let subject = self.subject();
-        for condition in &self.of_entity {
-            let (name, accepts) = (condition.field.name, |it| condition.wanted.accepts(&it));
+        for condition in &self.body.of_entity {
+            let (name, accepts) = (condition.field.name(), |it| condition.wanted.accepts(&it));
             let (role, help) = match name {
                 "health" => (roles::HEALTHY, "give it `health`, or claim `alive = false`"),
                 _ if game.has_own_rules => continue,
@@ -118,13 +118,17 @@ impl Claim {
                 return refuse(&condition.place, message, help);
             }
             if let Some(id) = condition.wanted.text()
-                && !roles::GROUND.narrows(&mut Subject::Named(vec![id.into()]).types(game))
+                && !roles::GROUND.narrows(&mut types_of(&Subject::Ids(vec![id.into()]), game))
             {
                 let message = format!("nothing can stand on `{id}`, which is not solid");
                 return refuse(&condition.place, message, "claim the event `touched` instead");
             }
         }
-        let ends = self.of_world.iter().find(|it| it.wanted.accepts(&FieldValue::Flag(true)));
+        let ends = self
+            .body
+            .of_world
+            .iter()
+            .find(|it| it.field == WorldField::Finished && it.wanted.accepts(&true.into()));
         let finish = self.event.as_ref().filter(|it| it.name == EventKind::Finished.name());
         if let Some(place) = ends.map(|it| &it.place).or(finish.map(|_| &self.place))
             && !game.has_own_rules
@@ -140,23 +144,25 @@ impl Claim {
         let subject = self.subject();
         let sets = "give the tag in the level, or name one that it can gain or lose in play";
         let is_forbidden = self.is_prohibition();
-        for (tag, present, place) in &self.tags {
-            if self.tags.iter().any(|other| same_name(&other.0, tag) && other.1 != *present) {
+        for (tag, present, place) in &self.body.tags {
+            if self.body.tags.iter().any(|other| other.0 == *tag && other.1 != *present) {
                 let message = format!("`{tag}` is in both `tags` and `without_tags`");
                 return refuse(place, message, "leave it out of one");
             }
-            types.retain(|it| game.can_have(it, tag, *present));
+            types.retain(|it| game.can_have(it, tag.name(), *present));
             // Any other claim fails by itself, and lists the tags that there were.
             if types.is_empty() && is_forbidden {
                 let verb = if *present { "never has" } else { "always has" };
                 return refuse(place, format!("{subject} {verb} the tag `{tag}`"), sets);
             }
         }
-        let only_forbids_tags = self.tags.iter().filter(|it| !it.1).count() == self.conditions();
-        let is_possible = |tag: &Name| types.iter().any(|it| game.can_have(it, tag, true));
-        if let Some((tag, _, place)) = self.tags.first()
+        let only_forbids_tags =
+            self.body.tags.iter().filter(|it| !it.1).count() == self.body.conditions();
+        let is_possible =
+            |tag: &Selector| types.iter().any(|it| game.can_have(it, tag.name(), true));
+        if let Some((tag, _, place)) = self.body.tags.first()
             && (only_forbids_tags && !is_forbidden && self.event.is_none() && !types.is_empty())
-            && !self.tags.iter().any(|it| is_possible(&it.0))
+            && !self.body.tags.iter().any(|it| is_possible(&it.0))
         {
             return refuse(place, format!("{subject} never has the tag `{tag}`"), sets);
         }
@@ -166,12 +172,16 @@ impl Claim {
     /// An event's entity may be in the level that was just left, so only states are checked.
     fn check_level(&self, game: &Inventory) -> Check {
         let subject = self.subject();
-        let level = self.of_world.iter().find(|it| it.field.name == "level");
-        let (Some(level), Subject::Named(ids), None) = (level, subject, &self.event) else {
+        let level = self
+            .body
+            .of_world
+            .iter()
+            .find(|it| matches!(it.field, WorldField::Level | WorldField::LevelPath));
+        let (Some(level), Subject::Ids(ids), None) = (level, subject, &self.event) else {
             return Ok(());
         };
         let mut levels =
-            game.levels.iter().filter(|it| level.wanted.accepts(&(level.field.read)(it)));
+            game.levels.iter().filter(|it| level.wanted.accepts(&level.field.read(it)));
         if levels.any(|it| ids.iter().any(|id| id.starts_with('#') || it.find(id).is_some())) {
             return Ok(());
         }
@@ -190,7 +200,8 @@ impl Claim {
         let (subject, EventPattern { name, other }) = (self.subject(), event);
         let kind = EventKind::STOCK.iter().copied().find(|it| it.name() == name);
         let Some((of_entity, of_other)) = kind.and_then(roles) else { return Ok(()) };
-        let (mut others, place) = (other.types(game), |key| node.get(key).unwrap_or(node).place());
+        let (mut others, place) =
+            (types_of(other, game), |key| node.get(key).unwrap_or(node).place());
         let names_other = node.get("other").is_some();
         let names_subject = node.get("entity").or(node.get("tagged")).is_some();
 
@@ -234,7 +245,7 @@ impl Claim {
                 format!("the `other` of `{name}` is {}, and {}", of_other.name, culprit(other));
             return refuse_role("other", message, "name such an `other`, or claim another event");
         }
-        if let (Subject::Named(one), Subject::Named(two)) = (subject, other)
+        if let (Subject::Ids(one), Subject::Ids(two)) = (subject, other)
             && one.len() == 1
             && same_name(&one[0], &two[0])
         {
@@ -255,21 +266,21 @@ impl Claim {
     }
 }
 
-impl Subject {
-    /// The types of all the entities that it could mean.
-    fn types(&self, game: &Inventory) -> Vec<EntityType> {
-        let all = game.types.iter();
-        match self {
-            Self::Named(ids) if same_name(&ids[0], "tiles") => {
-                all.filter(|it| it.is_terrain).cloned().collect()
-            }
-            // In a level with fewer entities, a number may be that of something spawned.
-            Self::Named(ids) if ids.iter().all(|id| game.is_placed(id)) => {
-                ids.iter().flat_map(|id| game.find(id)).map(EntityType::from).collect()
-            }
-            Self::Tagged(tag) => all.filter(|it| game.can_have(it, tag, true)).cloned().collect(),
-            _ => all.cloned().collect(),
+/// The types of all the entities that a subject could mean.
+fn types_of(subject: &Subject, game: &Inventory) -> Vec<EntityType> {
+    let all = game.types.iter();
+    match subject {
+        Subject::Ids(ids) if same_name(&ids[0], "tiles") => {
+            all.filter(|it| it.is_terrain).cloned().collect()
         }
+        // In a level with fewer entities, a number may be that of something spawned.
+        Subject::Ids(ids) if ids.iter().all(|id| game.is_placed(id)) => {
+            ids.iter().flat_map(|id| game.find(id)).map(EntityType::from).collect()
+        }
+        Subject::Tagged(tag) => {
+            all.filter(|it| game.can_have(it, tag.name(), true)).cloned().collect()
+        }
+        _ => all.cloned().collect(),
     }
 }
 
@@ -281,16 +292,14 @@ impl Role {
     }
 }
 
-impl Expected {
-    /// Whether it accepts any whole number from zero up.
-    fn accepts_a_count(&self) -> bool {
-        let least = self.limits().0.max(Fixed::ZERO).to_f64().ceil();
-        self.accepts(&FieldValue::Number(least.into()))
-    }
+/// Whether any whole number from zero up is wanted.
+fn accepts_a_count(wanted: &Expected) -> bool {
+    let least = wanted.limits().0.max(Fixed::ZERO).to_f64().ceil();
+    wanted.accepts(&FieldValue::Number(least.into()))
+}
 
-    fn accepts_every_count(&self) -> bool {
-        self.limits().0 <= 0 && self.limits().1 == Fixed::from(ENDLESS)
-    }
+fn accepts_every_count(wanted: &Expected) -> bool {
+    wanted.limits().0 <= 0 && wanted.limits().1 == Expected::ENDLESS
 }
 
 fn refuse(place: &Place, message: impl Into<String>, help: impl Into<String>) -> Check {
