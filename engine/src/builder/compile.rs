@@ -4,6 +4,7 @@ use std::any::TypeId;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
+use super::players::{MAX_PLAYERS, character_id};
 use super::{Entry, Level, MAX_PROBLEMS, Subject, Tiles};
 use crate::blocks::{Projectile, Route};
 use crate::collision::{StaticIndex, TileGrid};
@@ -12,8 +13,6 @@ use crate::level::{Archetype, Blueprint, Placed, Prefab, Terrain};
 use crate::spec::{Attachment, FieldError};
 use crate::storage::{Flags, NONE, class};
 use crate::{Aabb, Block, Blocks, Character, Fields, Name, Phase, Spec, Vector, folded, same_name};
-
-const MAX_PLAYERS: usize = 256;
 
 /// What the checks that span a whole game still need from a [`Level`].
 pub(super) struct Leftovers {
@@ -119,11 +118,7 @@ impl Level {
                 if player > described {
                     spec.remove("id");
                 }
-                let id = if player == 0 {
-                    "character".into()
-                } else {
-                    format!("character{}", player + 1)
-                };
+                let id = character_id(player);
                 let subject = Subject::Character(described);
                 let mut read = |spec: Spec| self.read_unplaced(spec.or("id", &*id), &subject);
                 // A stand-in keeps the other checks going.
@@ -234,7 +229,7 @@ impl Level {
 
 impl Blueprint {
     /// Gives each entity its body or its place in the index, and its row of state.
-    fn assign_storage(&mut self) {
+    pub(super) fn assign_storage(&mut self) {
         let mut tables: HashMap<Vec<TypeId>, usize> = HashMap::new();
         let mut seen = vec![false; self.archetypes.len()];
         let placed = self.placed.iter().map(|placed| placed.archetype);

@@ -4,6 +4,7 @@
 mod checks;
 mod compile;
 mod error;
+mod players;
 mod tiles;
 
 use std::collections::{BTreeMap, HashMap};

@@ -5,20 +5,20 @@
 
 use crate::Aabb;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct AabbTree {
     nodes: Vec<Node>,
     items: Vec<Item>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Item {
     pub(super) bounds: Aabb,
     pub(super) id: u32,
     pub(super) classes: u8,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Node {
     bounds: Aabb,
     after_subtree: u32,

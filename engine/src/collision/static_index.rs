@@ -9,13 +9,13 @@ use super::spatial_hash::bucket_of;
 use crate::geometry::PackedAabb;
 use crate::{Aabb, Fixed};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct StaticIndex {
     tables: Vec<Table>,
     outliers: AabbTree,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Table {
     class: u8,
     /// Around all the boxes of the class.

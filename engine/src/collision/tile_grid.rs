@@ -7,7 +7,7 @@ use crate::{Aabb, Fixed, Vector};
 const UNIT: i64 = Fixed::STEPS_PER_UNIT;
 
 /// Unit cells of terrain, with a bit for each that is not empty so that 64 are skipped at a time.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct TileGrid {
     origin: Vector,
     columns: usize,

@@ -6,6 +6,7 @@ use crate::storage::Flags;
 use crate::{Fields, Fixed, Heading, LARGEST_NUMBER, Name, Phase, Side, Spec, Value, Vector};
 
 /// A spec, less its place, read and checked. Entities that differ only in place and id share one.
+#[derive(Clone)]
 pub(crate) struct Archetype {
     pub(crate) spec: Spec,
     pub(crate) flags: Flags,
@@ -29,6 +30,7 @@ pub(crate) struct Archetype {
 }
 
 /// How a body falls and walks.
+#[derive(Clone)]
 pub(crate) struct Motion {
     pub(crate) velocity: Vector,
     pub(crate) gravity: Fixed,
@@ -42,6 +44,7 @@ pub(crate) struct Motion {
 }
 
 /// Where a door leads.
+#[derive(Clone)]
 pub(crate) struct Exit {
     /// A name or an index as written; an index once the game is complete.
     pub(crate) level: Option<Value>,

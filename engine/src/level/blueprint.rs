@@ -9,7 +9,7 @@ use crate::geometry::PackedAabb;
 use crate::storage::{Flags, NONE, Tables};
 use crate::{Aabb, Name, Vector, folded, same_name};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Blueprint {
     /// Its index in the game.
     pub(crate) number: u16,
@@ -65,6 +65,7 @@ pub(crate) struct Terrain {
     pub(crate) filter: Filter,
 }
 
+#[derive(Clone)]
 pub(crate) struct Prefab {
     pub(crate) name: Name,
     pub(crate) archetype: u32,

@@ -28,7 +28,7 @@ impl Filter {
 }
 
 /// The names of a level's layers, by bit.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct LayerNames(Vec<Name>);
 
 impl LayerNames {

@@ -33,7 +33,10 @@ pub(super) struct Tombstones {
 
 impl Tombstones {
     pub(super) fn add(&mut self, space: Space, index: u32) {
-        let Identity { record, tag_edits, .. } = Identity::of(space, index);
+        self.insert(Identity::of(space, index));
+    }
+
+    fn insert(&mut self, Identity { record, tag_edits, .. }: Identity) {
         let first = self.tag_edits.len();
         self.tag_edits.extend_from_slice(tag_edits);
         // Handles are kept in order, so that a tick with many deaths can look each one up quickly.
@@ -63,6 +66,23 @@ impl World {
         let at = records.binary_search_by_key(&entity, |(record, _)| record.entity).ok()?;
         let (record, edits) = records[at].clone();
         Some(Identity { level, record, tag_edits: &tag_edits[edits] })
+    }
+
+    /// Adds to its [`events`](Self::events) those of `other` that are wanted, with the identities of
+    /// their entities. `other` is the same game at this tick or an earlier one. No state changes:
+    /// rollback uses this to show each event once, however often its tick is played.
+    pub fn adopt_events(&mut self, other: &Self, mut is_wanted: impl FnMut(&Event) -> bool) {
+        for event in other.events().iter().filter(|event| is_wanted(event)) {
+            self.scratch.events.push(*event);
+            for entity in [event.entity].into_iter().chain(event.other) {
+                if let (None, Some(identity)) = (self.identity(entity), other.identity(entity)) {
+                    self.tombstones.insert(identity);
+                }
+            }
+        }
+        if other.tick == self.tick {
+            self.scratch.contacts.clone_from(&other.scratch.contacts);
+        }
     }
 }
 
