@@ -3,9 +3,9 @@
 //!
 //! With no arguments, both peers run in this process. Otherwise it is one of them:
 //!
-//!     cargo run --features rollback --example rollback
-//!     cargo run --features rollback --example rollback -- 0 127.0.0.1:7000 127.0.0.1:7001
-//!     cargo run --features rollback --example rollback -- 1 127.0.0.1:7001 127.0.0.1:7000
+//!     cargo run --example rollback
+//!     cargo run --example rollback -- 0 127.0.0.1:7000 127.0.0.1:7001
+//!     cargo run --example rollback -- 1 127.0.0.1:7001 127.0.0.1:7000
 
 use std::error::Error;
 use std::io::{Write, stdout};

@@ -1,21 +1,19 @@
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
-use std::time::Instant;
+use std::net::SocketAddr;
 
 use gamma_engine::chips::{Message, Origin, Outgoing};
-use renetcode::{ClientAuthentication, DisconnectReason, NetcodeClient};
 
+use crate::handshake::Caller;
 use crate::link::{Errors, Link};
-use crate::socket::{PROTOCOL, Socket, guarded, lap, time_of_day};
-use crate::{JOINED, LEFT, Limits, NetError, NetErrorKind};
+use crate::packet::{Packet, Segment};
+use crate::{JOINED, LEFT, Limits, NetError, NetErrorKind, Socket};
 
 /// The end that connects to a [`Server`](crate::Server). What it sends before it has joined waits.
 pub struct Client {
     socket: Socket,
-    netcode: NetcodeClient,
+    caller: Caller,
     link: Link,
     errors: Errors,
-    last_update: Instant,
     has_joined: bool,
     has_left: bool,
 }
@@ -28,27 +26,26 @@ impl Client {
 
     /// Begins to connect. Mail brings the outcome: [`JOINED`], or else [`LEFT`].
     pub fn connect_with(server: SocketAddr, limits: Limits) -> io::Result<Self> {
-        let own: IpAddr = match server.ip() {
-            ip if ip.is_loopback() => ip,
-            IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
-            IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
-        };
-        let authentication = ClientAuthentication::Unsecure {
-            server_addr: server,
-            protocol_id: PROTOCOL,
-            client_id: u64::from_le_bytes(renetcode::generate_random_bytes()),
-            user_data: None,
-        };
-        Ok(Self {
-            socket: Socket::new(UdpSocket::bind((own, 0))?)?,
-            netcode: NetcodeClient::new(time_of_day(), authentication).map_err(io::Error::other)?,
-            // One server speaks for all the other clients, so only the backlog limits it.
-            link: Link::new(Origin::Server, Limits { messages_per_second: u32::MAX, ..limits }),
+        Ok(Self::new(Socket::toward(server)?, server, limits))
+    }
+
+    /// As [`connect_with`](Self::connect_with), from a socket that may have the server's code.
+    pub fn new(mut socket: Socket, server: SocketAddr, limits: Limits) -> Self {
+        // One server speaks for all the other clients, so only the backlog limits it.
+        let limits = Limits { messages_per_second: u32::MAX, ..limits };
+        Self {
+            caller: Caller::new(&mut socket, server, None),
+            link: Link::new(Origin::Server, limits, socket.now()),
+            socket,
             errors: Errors::default(),
-            last_update: Instant::now(),
             has_joined: false,
             has_left: false,
-        })
+        }
+    }
+
+    /// Whether the server has let it in, whatever has happened since.
+    pub fn has_joined(&self) -> bool {
+        self.has_joined
     }
 
     /// Whether the connection has ended, or could not be made.
@@ -58,40 +55,36 @@ impl Client {
 
     /// The mail for the next tick.
     pub fn receive(&mut self) -> Vec<Message> {
-        let mut mail = Vec::new();
+        let (mut mail, mut refusal) = (Vec::new(), None);
         if self.has_left {
             return mail;
         }
-        let elapsed = lap(&mut self.last_update);
-        self.link.advance(elapsed);
-        if let Some((packet, to)) = self.netcode.update(elapsed) {
-            self.socket.send(packet, to);
+        for (packet, _) in self.socket.receive() {
+            match packet {
+                Packet::ToClient { token, segment } if Some(token) == self.caller.token => {
+                    if !std::mem::replace(&mut self.has_joined, true) {
+                        mail.push(self.link.notice(JOINED));
+                    }
+                    self.link.stream.take(segment, self.socket.now());
+                }
+                _ if self.has_joined => {}
+                answer => refusal = refusal.or(self.caller.hear(answer).err()),
+            }
         }
-        let Self { socket, netcode, link, has_joined, .. } = self;
-        socket.receive(|packet, from| {
-            if from == netcode.server_addr() {
-                guarded(|| netcode.process_packet(packet).map(|payload| link.take_packet(payload)));
-            }
-            if netcode.is_connected() && !std::mem::replace(has_joined, true) {
-                mail.push(link.notice(JOINED));
-            }
-        });
-        self.link.collect(&mut mail, &mut self.errors);
-        let ending = self.netcode.disconnect_reason();
-        let failure = match ending {
-            None => self.link.failure(self.netcode.time_since_last_received_packet()),
-            Some(DisconnectReason::DisconnectedByServer) => None,
-            Some(reason) => Some(NetErrorKind::CutOff(reason.to_string())),
-        };
-        if ending.is_some() || failure.is_some() {
+        let now = self.socket.now();
+        self.link.collect(now, &mut mail, &mut self.errors);
+        let denial = refusal.map(|why| NetErrorKind::CutOff(format!("it denied entry, as {why}")));
+        let failure = denial.or_else(|| self.link.failure(now));
+        if failure.is_some() || self.link.stream.is_closed {
             failure.into_iter().for_each(|kind| self.errors.report(&Origin::Server, kind));
             self.leave();
             mail.push(self.link.notice(LEFT));
         }
+        self.flush();
         mail
     }
 
-    /// Sends a world's outbox. Call it every tick, since it also repeats whatever was lost.
+    /// Sends a world's outbox.
     pub fn send(&mut self, outbox: impl IntoIterator<Item = Outgoing>) {
         for Outgoing { client, message } in outbox {
             if client.is_none() && !self.has_left {
@@ -101,13 +94,7 @@ impl Client {
                 self.errors.report(&peer, NetErrorKind::Absent(message.kind));
             }
         }
-        if self.netcode.is_connected() {
-            for payload in self.link.packets() {
-                if let Ok((to, packet)) = self.netcode.generate_payload_packet(&payload) {
-                    self.socket.send(packet, to);
-                }
-            }
-        }
+        self.flush();
     }
 
     /// What has gone wrong since the last call.
@@ -115,13 +102,29 @@ impl Client {
         std::mem::take(&mut self.errors.0)
     }
 
-    fn leave(&mut self) {
-        if self.netcode.is_connected()
-            && let Ok((to, packet)) = self.netcode.disconnect()
-        {
-            self.socket.send(packet, to);
+    fn flush(&mut self) {
+        match self.caller.token {
+            _ if self.has_left => {}
+            None => self.caller.call(&mut self.socket),
+            Some(_) => {
+                let segments = self.link.stream.segments(self.socket.now());
+                self.transmit(segments);
+            }
         }
-        self.has_left = true;
+    }
+
+    fn leave(&mut self) {
+        if !std::mem::replace(&mut self.has_left, true) {
+            let segments = self.link.stream.last_segments(self.socket.now());
+            self.transmit(segments);
+        }
+    }
+
+    fn transmit(&mut self, segments: Vec<Segment>) {
+        let Some(token) = self.caller.token else { return };
+        for segment in segments {
+            self.socket.send(&Packet::ToServer { token, segment }, self.caller.to);
+        }
     }
 }
 

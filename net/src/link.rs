@@ -4,17 +4,16 @@ use std::time::Duration;
 
 use gamma_engine::Name;
 use gamma_engine::chips::{Message, Origin};
-use renet::{ChannelConfig, ConnectionConfig, RenetClient, SendType};
 
-use crate::socket::guarded;
+use crate::stream::Stream;
 
 /// The kind of the message that networked chips get, from the other end, when a connection is made.
 pub const JOINED: &str = "joined";
 /// The kind of the last message from the other end, however the connection ended.
 pub const LEFT: &str = "left";
 
-const CHANNEL: u8 = 0;
-const RESEND_AFTER: Duration = Duration::from_millis(150);
+/// In the stream, each message follows its length, which takes this many bytes.
+const LENGTH_BYTES: usize = size_of::<u32>();
 /// Further errors are dropped until these have been taken.
 const MOST_ERRORS: usize = 64;
 
@@ -29,7 +28,7 @@ pub struct Limits {
     pub messages_per_second: u32,
     /// How much may be waiting, either way, before the connection is ended. Default: 262,144.
     pub backlog_bytes: usize,
-    /// How long a silence ends a connection, up to 15 s. Default: 5 s.
+    /// How long a silence ends a connection. Default: 5 s.
     pub timeout: Duration,
 }
 
@@ -88,27 +87,18 @@ impl Errors {
 
 pub(crate) struct Link {
     pub(crate) peer: Origin,
-    renet: RenetClient,
+    pub(crate) stream: Stream,
     limits: Limits,
     /// How many messages may be taken now. It grows with time, up to a second's worth.
     allowance: f64,
-    is_garbled: bool,
+    collected_at: Duration,
 }
 
 impl Link {
-    pub(crate) fn new(peer: Origin, limits: Limits) -> Self {
-        let channels = vec![ChannelConfig {
-            channel_id: CHANNEL,
-            max_memory_usage_bytes: limits.backlog_bytes,
-            send_type: SendType::ReliableOrdered { resend_time: RESEND_AFTER },
-        }];
-        let renet = RenetClient::new(ConnectionConfig {
-            server_channels_config: channels.clone(),
-            client_channels_config: channels,
-            ..ConnectionConfig::default()
-        });
-        let allowance = limits.messages_per_second.into();
-        Self { peer, renet, limits, allowance, is_garbled: false }
+    pub(crate) fn new(peer: Origin, limits: Limits, now: Duration) -> Self {
+        let (mut stream, allowance) = (Stream::default(), limits.messages_per_second.into());
+        stream.heard_at = now;
+        Self { peer, stream, limits, allowance, collected_at: now }
     }
 
     /// A message of the kind [`JOINED`] or [`LEFT`], from the other end.
@@ -118,48 +108,38 @@ impl Link {
         notice
     }
 
-    pub(crate) fn advance(&mut self, elapsed: Duration) {
-        let rate = f64::from(self.limits.messages_per_second);
-        self.allowance = rate.min(self.allowance + rate * elapsed.as_secs_f64());
-        self.renet.update(elapsed);
-    }
-
-    pub(crate) fn take_packet(&mut self, payload: &[u8]) {
-        self.is_garbled =
-            self.is_garbled || guarded(|| self.renet.process_packet(payload)).is_none();
-    }
-
-    pub(crate) fn packets(&mut self) -> Vec<Vec<u8>> {
-        self.renet.get_packets_to_send()
-    }
-
     /// Why the connection must end, if it must.
-    pub(crate) fn failure(&self, silence: Duration) -> Option<NetErrorKind> {
-        let reason = match self.renet.disconnect_reason() {
-            Some(reason) => reason.to_string(),
-            None if self.is_garbled => "it sent a malformed packet".into(),
-            None if silence > self.limits.timeout => {
-                format!("nothing has been heard from it for {:?}", self.limits.timeout)
-            }
-            None => return None,
+    pub(crate) fn failure(&self, now: Duration) -> Option<NetErrorKind> {
+        let Limits { backlog_bytes, timeout, .. } = self.limits;
+        let reason = if self.stream.incoming.len() > backlog_bytes {
+            format!("over {backlog_bytes} bytes of its messages are waiting")
+        } else if self.stream.unsent_bytes() > backlog_bytes {
+            format!("over {backlog_bytes} bytes of messages for it are waiting")
+        } else if now - self.stream.heard_at > timeout {
+            format!("nothing has been heard from it for {timeout:?}")
+        } else {
+            return None;
         };
         Some(NetErrorKind::CutOff(reason))
     }
 
     pub(crate) fn send(&mut self, message: &Message, errors: &mut Errors) {
         let encoded = postcard::to_stdvec(message).expect("a message is plain data");
-        let (bytes, limit) = (encoded.len(), self.limits.message_bytes);
+        let (bytes, limit) = (encoded.len(), self.limits.message_bytes.min(u32::MAX as usize));
         if bytes > limit {
             let kind = message.kind.clone();
             return errors.report(&self.peer, NetErrorKind::TooLargeToSend { kind, bytes, limit });
         }
-        self.renet.send_message(CHANNEL, encoded);
+        self.stream.outgoing.extend((bytes as u32).to_le_bytes().into_iter().chain(encoded));
     }
 
     /// Adds to `mail` as many of the waiting messages as the rate allows.
-    pub(crate) fn collect(&mut self, mail: &mut Vec<Message>, errors: &mut Errors) {
+    pub(crate) fn collect(&mut self, now: Duration, mail: &mut Vec<Message>, errors: &mut Errors) {
+        let elapsed = now - std::mem::replace(&mut self.collected_at, now);
+        let rate = f64::from(self.limits.messages_per_second);
+        self.allowance = rate.min(self.allowance + rate * elapsed.as_secs_f64());
         while self.allowance >= 1.0
-            && let Some(bytes) = self.renet.receive_message(CHANNEL)
+            && let Some(bytes) = self.next_message()
         {
             self.allowance -= 1.0;
             match self.decode(&bytes) {
@@ -167,6 +147,15 @@ impl Link {
                 Err(kind) => errors.report(&self.peer, kind),
             }
         }
+    }
+
+    /// Takes a message's bytes from the stream, once all have arrived.
+    fn next_message(&mut self) -> Option<Vec<u8>> {
+        let incoming = &mut self.stream.incoming;
+        let arrived = incoming.len().checked_sub(LENGTH_BYTES)?;
+        let length = u32::from_le_bytes(std::array::from_fn(|at| incoming[at])) as usize;
+        (length <= arrived)
+            .then(|| incoming.drain(..LENGTH_BYTES + length).skip(LENGTH_BYTES).collect())
     }
 
     fn decode(&self, bytes: &[u8]) -> Result<Message, NetErrorKind> {
@@ -190,38 +179,27 @@ mod tests {
     use super::*;
 
     fn link() -> Link {
-        Link::new(Origin::Client(1), Limits::default())
+        Link::new(Origin::Client(1), Limits::default(), Duration::ZERO)
     }
 
     #[test]
     fn a_malformed_message_is_reported_and_the_next_arrives() {
-        let (mut sender, mut receiver) = (link(), link());
-        let (mut mail, mut errors) = (Vec::new(), Errors::default());
-        sender.renet.send_message(CHANNEL, vec![200; 9]);
-        sender.send(&"fine".into(), &mut errors);
-        sender.packets().iter().for_each(|packet| receiver.take_packet(packet));
-        receiver.collect(&mut mail, &mut errors);
+        let (mut link, mut mail, mut errors) = (link(), Vec::new(), Errors::default());
+        link.stream.outgoing.extend([3, 0, 0, 0, 200, 200, 200]);
+        link.send(&"fine".into(), &mut errors);
+        link.stream.incoming = link.stream.outgoing.clone();
+        link.collect(Duration::ZERO, &mut mail, &mut errors);
         assert_eq!(errors.0[0].to_string(), "client 1 sent a malformed message");
-        assert_eq!(mail, [receiver.notice("fine")]);
-    }
-
-    #[test]
-    fn a_packet_that_panics_the_decoder_only_ends_its_connection() {
-        let (mut receiver, ninth_slice_of_two) = (link(), [2, 0, CHANNEL, 0, 9, 2, 0x44, 0xb0]);
-        receiver.take_packet(&[&ninth_slice_of_two[..], &[0; 1200]].concat());
-        let expected = NetErrorKind::CutOff("it sent a malformed packet".into());
-        assert_eq!(receiver.failure(Duration::ZERO), Some(expected));
+        assert_eq!(mail, [link.notice("fine")]);
     }
 
     #[test]
     fn messages_over_the_rate_wait_their_turn() {
-        let (mut sender, mut receiver) = (link(), link());
-        let (mut mail, mut errors) = (Vec::new(), Errors::default());
-        (0..400).for_each(|number| sender.send(&Message::new("n").carrying(number), &mut errors));
-        sender.packets().iter().for_each(|packet| receiver.take_packet(packet));
-        for (milliseconds, expected) in [(9000, 240), (0, 240), (500, 360), (500, 400)] {
-            receiver.advance(Duration::from_millis(milliseconds));
-            receiver.collect(&mut mail, &mut errors);
+        let (mut link, mut mail, mut errors) = (link(), Vec::new(), Errors::default());
+        (0..400).for_each(|number| link.send(&Message::new("n").carrying(number), &mut errors));
+        link.stream.incoming = link.stream.outgoing.clone();
+        for (milliseconds, expected) in [(9000, 240), (9000, 240), (9500, 360), (10_000, 400)] {
+            link.collect(Duration::from_millis(milliseconds), &mut mail, &mut errors);
             assert_eq!(mail.len(), expected);
         }
         assert!(mail.iter().zip(0..).all(|(message, number)| message.data == i32::into(number)));

@@ -71,6 +71,8 @@ impl Recording {
             for tick in 0..*ticks {
                 world.step_with_mail(inputs, if tick == 0 { mail } else { &[] });
                 watch(&world);
+                // These were sent when it was recorded.
+                world.drain_outbox().for_each(drop);
             }
         }
         if world.hash() == hash { Ok(world) } else { Err(ReplayError::Diverged) }

@@ -1,38 +1,35 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use gamma_engine::chips::{Message, Origin, Outgoing};
-use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult};
 
+use crate::handshake::Listener;
 use crate::link::{Errors, Link};
-use crate::socket::{PROTOCOL, Socket, guarded, lap, time_of_day};
-use crate::{JOINED, LEFT, Limits, NetError, NetErrorKind};
+use crate::packet::{Packet, Refusal, Segment};
+use crate::stream::Stream;
+use crate::{JOINED, LEFT, Limits, NetError, NetErrorKind, Socket};
 
-/// The most that the transport takes.
 const MOST_CLIENTS: usize = 1024;
 
 /// The end that clients connect to. It numbers them from 1, and never uses a number twice.
 ///
-/// Whoever can reach its address may join: there are no accounts, and traffic is not secret.
+/// There are no accounts, and traffic is not secret.
 pub struct Server {
     socket: Socket,
-    address: SocketAddr,
-    netcode: NetcodeServer,
-    peers: Peers,
-    last_update: Instant,
-}
-
-/// The clients, and what they have said since mail was last taken.
-#[derive(Default)]
-struct Peers {
-    /// By the id that each client chose for the transport.
-    links: BTreeMap<u64, Link>,
+    listener: Listener,
+    /// By token.
+    connections: BTreeMap<u64, Connection>,
     limits: Limits,
     ever_joined: u32,
-    mail: Vec<Message>,
     errors: Errors,
+}
+
+struct Connection {
+    token: u64,
+    address: SocketAddr,
+    link: Link,
 }
 
 impl Server {
@@ -41,117 +38,109 @@ impl Server {
         Self::listen_on((Ipv4Addr::LOCALHOST, port).into(), Limits::default())
     }
 
-    /// Listens on any address of this machine.
+    /// Listens on any address of this machine, with no code: whoever can reach it may join.
     pub fn listen_on(address: SocketAddr, limits: Limits) -> io::Result<Self> {
-        let socket = UdpSocket::bind(address)?;
-        let address = socket.local_addr()?;
-        let netcode = NetcodeServer::new(ServerConfig {
-            current_time: time_of_day(),
-            max_clients: limits.clients.min(MOST_CLIENTS),
-            protocol_id: PROTOCOL,
-            public_addresses: vec![address],
-            authentication: ServerAuthentication::Unsecure,
-        });
-        let (socket, peers) = (Socket::new(socket)?, Peers { limits, ..Peers::default() });
-        Ok(Self { socket, address, netcode, peers, last_update: Instant::now() })
+        Ok(Self::new(Socket::new(UdpSocket::bind(address)?)?, limits))
+    }
+
+    /// Listens on a socket. If that has a code, so must every client's.
+    pub fn new(socket: Socket, limits: Limits) -> Self {
+        let (listener, connections, errors) =
+            (Listener::new(None), BTreeMap::new(), Errors::default());
+        Self { socket, listener, connections, limits, ever_joined: 0, errors }
     }
 
     /// Where it listens.
     pub fn address(&self) -> SocketAddr {
-        self.address
+        self.socket.address()
     }
 
     /// How many clients are connected.
     pub fn clients(&self) -> usize {
-        self.peers.links.len()
+        self.connections.len()
     }
 
     /// The mail for the next tick. Each client's begins with [`JOINED`] and ends with [`LEFT`].
     pub fn receive(&mut self) -> Vec<Message> {
-        let Self { socket, netcode, peers, .. } = self;
-        let elapsed = lap(&mut self.last_update);
-        netcode.update(elapsed);
-        peers.links.values_mut().for_each(|link| link.advance(elapsed));
-        socket.receive(|packet, from| {
-            guarded(|| peers.handle(netcode.process_packet(from, packet), socket));
-        });
-        for id in netcode.clients_id() {
-            let silence = netcode.time_since_last_received_packet(id).unwrap_or_default();
-            let has_failed = peers.collect(id, silence);
-            let outcome =
-                if has_failed { netcode.disconnect(id) } else { netcode.update_client(id) };
-            peers.handle(outcome, socket);
+        let mut mail = Vec::new();
+        for (packet, from) in self.socket.receive() {
+            match packet {
+                Packet::Hello(hello) => _ = self.listener.greet(&mut self.socket, hello, from),
+                Packet::ToServer { token, segment } => {
+                    if !self.connections.contains_key(&token) {
+                        mail.extend(self.admit(token));
+                    }
+                    if let Some(connection) = self.connections.get_mut(&token) {
+                        connection.link.stream.take(segment, self.socket.now());
+                    }
+                }
+                _ => {}
+            }
         }
-        std::mem::take(&mut peers.mail)
+        let Self { socket, connections, errors, .. } = self;
+        connections.retain(|_, connection| {
+            let link = &mut connection.link;
+            link.collect(socket.now(), &mut mail, errors);
+            let failure = link.failure(socket.now()).map(|kind| errors.report(&link.peer, kind));
+            let stays = failure.is_none() && !link.stream.is_closed;
+            mail.extend((!stays).then(|| link.notice(LEFT)));
+            connection
+                .transmit(socket, if stays { Stream::segments } else { Stream::last_segments });
+            stays
+        });
+        mail
     }
 
-    /// Sends a world's outbox. Call it every tick, since it also repeats whatever was lost.
+    /// Sends a world's outbox.
     pub fn send(&mut self, outbox: impl IntoIterator<Item = Outgoing>) {
-        outbox.into_iter().for_each(|outgoing| self.peers.post(outgoing));
-        for (&id, link) in &mut self.peers.links {
-            for payload in link.packets() {
-                if let Ok((to, packet)) = self.netcode.generate_payload_packet(id, &payload) {
-                    self.socket.send(packet, to);
-                }
-            }
+        outbox.into_iter().for_each(|outgoing| self.post(outgoing));
+        for connection in self.connections.values_mut() {
+            connection.transmit(&mut self.socket, Stream::segments);
         }
     }
 
     /// What has gone wrong since the last call.
     pub fn take_errors(&mut self) -> Vec<NetError> {
-        std::mem::take(&mut self.peers.errors.0)
-    }
-}
-
-/// Tells the clients, who would otherwise wait for their timeout.
-impl Drop for Server {
-    fn drop(&mut self) {
-        for id in self.netcode.clients_id() {
-            self.peers.handle(self.netcode.disconnect(id), &self.socket);
-        }
-    }
-}
-
-impl Peers {
-    fn handle(&mut self, outcome: ServerResult, socket: &Socket) {
-        match outcome {
-            ServerResult::None => {}
-            ServerResult::PacketToSend { addr, payload } => socket.send(payload, addr),
-            ServerResult::Payload { client_id, payload } => {
-                self.links.entry(client_id).and_modify(|link| link.take_packet(payload));
-            }
-            ServerResult::ClientConnected { client_id, addr, payload, .. } => {
-                self.ever_joined = self.ever_joined.wrapping_add(1);
-                let link = Link::new(Origin::Client(self.ever_joined), self.limits);
-                self.mail.push(link.notice(JOINED));
-                self.links.insert(client_id, link);
-                socket.send(payload, addr);
-            }
-            ServerResult::ClientDisconnected { client_id, addr, payload } => {
-                if let Some(mut link) = self.links.remove(&client_id) {
-                    link.collect(&mut self.mail, &mut self.errors);
-                    self.mail.push(link.notice(LEFT));
-                }
-                payload.into_iter().for_each(|payload| socket.send(payload, addr));
-            }
-        }
+        std::mem::take(&mut self.errors.0)
     }
 
-    /// Collects a client's mail, and returns whether its connection must end.
-    fn collect(&mut self, id: u64, silence: Duration) -> bool {
-        let Some(link) = self.links.get_mut(&id) else { return true };
-        link.collect(&mut self.mail, &mut self.errors);
-        link.failure(silence).map(|kind| self.errors.report(&link.peer, kind)).is_some()
+    /// Makes a connection for a caller that was given `token`, and gives its first message.
+    fn admit(&mut self, token: u64) -> Option<Message> {
+        let is_full = self.clients() >= self.limits.clients.min(MOST_CLIENTS);
+        let address =
+            self.listener.admit(&mut self.socket, token, is_full.then_some(Refusal::Full))?;
+        self.ever_joined = self.ever_joined.wrapping_add(1);
+        let link = Link::new(Origin::Client(self.ever_joined), self.limits, self.socket.now());
+        let joined = link.notice(JOINED);
+        self.connections.insert(token, Connection { token, address, link });
+        Some(joined)
     }
 
     fn post(&mut self, Outgoing { client, message }: Outgoing) {
-        let mut links = self.links.values_mut();
+        let mut links = self.connections.values_mut().map(|connection| &mut connection.link);
         let Some(peer) = client.map(Origin::Client) else {
             return links.for_each(|link| link.send(&message, &mut self.errors));
         };
         match links.find(|link| link.peer == peer) {
             Some(link) => link.send(&message, &mut self.errors),
             None => self.errors.report(&peer, NetErrorKind::Absent(message.kind)),
+        }
+    }
+}
+
+/// Tells the clients, who would otherwise wait for their timeout.
+impl Drop for Server {
+    fn drop(&mut self) {
+        for connection in self.connections.values_mut() {
+            connection.transmit(&mut self.socket, Stream::last_segments);
+        }
+    }
+}
+
+impl Connection {
+    fn transmit(&mut self, socket: &mut Socket, due: fn(&mut Stream, Duration) -> Vec<Segment>) {
+        for segment in due(&mut self.link.stream, socket.now()) {
+            socket.send(&Packet::ToClient { token: self.token, segment }, self.address);
         }
     }
 }

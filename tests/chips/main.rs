@@ -9,7 +9,7 @@ mod client_server;
 mod cutscene;
 #[cfg(feature = "net")]
 mod processes;
-#[cfg(feature = "rollback")]
+#[cfg(feature = "net")]
 #[path = "../../examples/rollback.rs"]
 mod rollback;
 #[path = "../../examples/systems.rs"]
@@ -59,7 +59,7 @@ fn a_streak_of_coins_lowers_gravity_for_a_while() {
     hold_until(&mut world, Input::NONE, |world| !world.is_running("moon"));
 }
 
-#[cfg(feature = "rollback")]
+#[cfg(feature = "net")]
 #[test]
 fn the_rollback_peers_agree() {
     rollback::run(&[]).unwrap();

@@ -2,8 +2,10 @@ use std::net::UdpSocket;
 use std::time::Duration;
 
 use gamma_engine::chips::{Message, Origin, Outgoing};
-use gamma_net::{Client, Limits, Server};
+use gamma_net::simulated::Network;
+use gamma_net::{Client, Code, Limits, Server, Socket};
 
+use crate::table::bad_route;
 use crate::until;
 
 /// A server and its clients, and what each has heard.
@@ -162,4 +164,53 @@ fn a_client_gives_up_on_a_server_that_never_answers() {
     until(|| lines(client.receive()).eq(["the server: left"]));
     let silence = "the server is cut off: nothing has been heard from it for 50ms";
     assert_eq!(client.take_errors()[0].to_string(), silence);
+}
+
+#[test]
+fn a_dual_stack_server_takes_an_ipv4_client() {
+    let Some(socket) = crate::dual_stack(Socket::listen) else { return };
+    let mut client = Client::connect(([127, 0, 0, 1], socket.address().port()).into()).unwrap();
+    let mut server = Server::new(socket, Limits::default());
+    until(|| {
+        server.receive();
+        lines(client.receive()).eq(["the server: joined"])
+    });
+}
+
+#[test]
+fn messages_arrive_once_and_in_order_however_packets_do() {
+    for seed in 0..5 {
+        let network = Network::new(seed);
+        network.route(bad_route(seed, 0.3));
+        let mut server = Server::new(network.socket(), Limits::default());
+        let mut client = Client::new(network.socket(), server.address(), Limits::default());
+        let essay = |n: usize| Message::new("n").carrying(n.to_string().repeat(n * 7 % 1000));
+        let mut echoes = Vec::new();
+        for tick in 0..600 {
+            network.tick();
+            echoes.extend(client.receive().into_iter().filter(|it| it.is("n")).map(|it| it.data));
+            client.send((tick < 200).then(|| to(None, essay(tick))));
+            let mail = server.receive().into_iter().filter(|it| it.is("n"));
+            server.send(mail.map(|it| to(Some(1), it)));
+        }
+        assert!(echoes.into_iter().eq((0..200).map(|n| essay(n).data)), "seed {seed}");
+        assert_eq!([client.take_errors(), server.take_errors()], [[], []]);
+    }
+}
+
+#[test]
+fn a_server_with_a_code_takes_only_clients_who_have_it() {
+    let (network, code) = (Network::new(0), Code::random().unwrap());
+    let mut server = Server::new(network.socket().with_code(code), Limits::default());
+    let mut clients = [Some(code), None, Code::random().ok()].map(|code| {
+        Client::new(network.socket().with_code(code), server.address(), Limits::default())
+    });
+    for _ in 0..5 {
+        clients.iter_mut().for_each(|client| drop(client.receive()));
+        server.receive();
+    }
+    assert_eq!((server.clients(), clients[0].has_joined()), (1, true));
+    for client in &mut clients[1..] {
+        assert!(client.take_errors()[0].to_string().ends_with("the code is wrong or missing"));
+    }
 }

@@ -1,3 +1,5 @@
+//! Two peers on a wire, on real sockets.
+
 use std::net::UdpSocket;
 use std::time::Duration;
 
@@ -5,6 +7,7 @@ use gamma_engine::chips::*;
 use gamma_engine::prelude::*;
 use gamma_net::rollback::{Rollback, RollbackError, Wire};
 
+use crate::table::script;
 use crate::until;
 
 fn arena(floor: i32) -> World {
@@ -15,25 +18,13 @@ fn arena(floor: i32) -> World {
 }
 
 fn peers(floors: [i32; 2], delay: u64, loss: f64) -> [Rollback; 2] {
-    peers_on(&sockets(), floors, delay, loss)
-}
-
-fn sockets() -> [UdpSocket; 2] {
-    [(); 2].map(|()| UdpSocket::bind("127.0.0.1:0").unwrap())
-}
-
-fn peers_on(sockets: &[UdpSocket; 2], floors: [i32; 2], delay: u64, loss: f64) -> [Rollback; 2] {
+    let sockets = [(); 2].map(|()| UdpSocket::bind("127.0.0.1:0").unwrap());
     [0, 1].map(|player| {
         let other = sockets[1 - player].local_addr().unwrap();
         let wire = Wire::new(sockets[player].try_clone().unwrap(), other).unwrap();
         let wire = wire.worsened(Duration::from_millis(delay), loss);
         Rollback::new(arena(floors[player]), player, wire).unwrap()
     })
-}
-
-/// What a player presses on a tick.
-fn script(player: usize, tick: u64) -> Input {
-    Input(fastrand::Rng::with_seed(tick / 7 * 2 + player as u64).u32(..32))
 }
 
 #[test]
@@ -64,43 +55,30 @@ fn peers_with_different_games_are_told() {
 }
 
 #[test]
-fn a_peer_plays_on_when_the_other_vanishes() {
-    let [mut staying, mut leaving] = peers([0, 0], 0, 0.0);
+fn a_peer_plays_on_when_the_other_quits() {
+    let [mut staying, leaving] = peers([0, 0], 0, 0.0);
+    let mut leaving = Some(leaving);
     until(|| {
         staying.advance(Input::RIGHT).unwrap();
-        if leaving.world().tick() < 20 {
-            leaving.advance(Input::LEFT).unwrap();
-        }
+        leaving.iter_mut().for_each(|it| it.advance(Input::LEFT).unwrap());
+        leaving.take_if(|it| it.world().tick() > 20);
         staying.world().tick() > 100
     });
     assert!(staying.is_alone());
 }
 
-/// Has the second peer send inputs that ggrs would not, and gives what the first makes of them.
-fn after_forging(inputs: &[u8]) -> Result<(), RollbackError> {
-    let (sockets, mut packet) = (sockets(), [0; 1400]);
-    let [mut honest, mut forger] = peers_on(&sockets, [0, 0], 0, 0.0);
-    until(|| {
-        honest.advance(Input::RIGHT).unwrap();
-        forger.advance(Input::LEFT).unwrap();
-        honest.world().tick() > 20 && sockets[0].recv(&mut packet).is_ok()
-    });
-    let session: u16 = postcard::from_bytes(&packet).unwrap();
-    let ticks = [forger.world().tick() as i32 - 2, -1];
-    let forged = (session, 2_u32, vec![(false, -1); 2], false, ticks, inputs);
-    let to = sockets[0].local_addr().unwrap();
-    sockets[1].send_to(&postcard::to_stdvec(&forged).unwrap(), to).unwrap();
-    (0..10).try_for_each(|_| {
-        std::thread::sleep(gamma_net::TICK);
-        honest.advance(Input::RIGHT)
-    })
-}
-
 #[test]
-fn a_forged_packet_is_dropped_or_ends_the_session() {
-    let (endless_run, cut_short) = ([0xfd, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f], [0x80]);
-    assert!(after_forging(&endless_run).is_ok());
-    assert!(after_forging(&cut_short).is_ok());
-    let far_ahead = bitfield_rle::encode([4, 0, 0, 0, 0, 0].repeat(300));
-    assert!(matches!(after_forging(&far_ahead), Err(RollbackError::Garbled)));
+fn a_dual_stack_socket_hears_an_ipv4_peer() {
+    let Some(dual) = crate::dual_stack(UdpSocket::bind) else { return };
+    let plain = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let [to_dual, to_plain] =
+        [&dual, &plain].map(|it| ([127, 0, 0, 1], it.local_addr().unwrap().port()));
+    let mut peers = [(0, dual, to_plain), (1, plain, to_dual)].map(|(player, socket, other)| {
+        Rollback::new(arena(0), player, Wire::new(socket, other.into()).unwrap()).unwrap()
+    });
+    until(|| {
+        peers.iter_mut().for_each(|peer| peer.advance(Input::NONE).unwrap());
+        peers.iter().all(|peer| peer.world().tick() > 20)
+    });
+    assert!(!peers.iter().any(Rollback::is_alone));
 }

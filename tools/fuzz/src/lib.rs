@@ -1,6 +1,7 @@
 //! What the targets share: their seeds, which are the repository's own files.
 
 pub mod games;
+pub mod packets;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -37,14 +38,4 @@ pub fn sow(target: &str, seeds: impl IntoIterator<Item: AsRef<[u8]>>) {
 /// One of the repository's games.
 pub fn game(path: &str) -> Game {
     load(&mut Files::new(&Disk), &in_repository(path), &Blocks::new()).expect("it loads").game
-}
-
-/// Makes only a panic that nothing catches a finding. The network's libraries panic on some packets,
-/// and the game is meant to outlive that.
-pub fn allow_caught_panics() {
-    if std::env::var_os("RUST_BACKTRACE").is_some() {
-        drop(std::panic::take_hook());
-    } else {
-        std::panic::set_hook(Box::new(|_| ()));
-    }
 }

@@ -1,6 +1,6 @@
 //! Whatever packets a client sends, the server's world plays on and can be restored from a snapshot.
 //!
-//! The input is packets as they are after decryption, with `SEPARATOR` between them.
+//! The input is changes to a real client's packets.
 
 #![no_main]
 
@@ -8,10 +8,9 @@ use std::sync::LazyLock;
 
 use gamma_engine::chips::*;
 use gamma_engine::prelude::*;
-use gamma_fuzz::{allow_caught_panics, sow};
-use gamma_net::fuzzing::{mail, packets};
-
-const SEPARATOR: u8 = 0xfe;
+use gamma_fuzz::packets::{UNCHANGED, lying_network};
+use gamma_fuzz::sow;
+use gamma_net::{Client, Limits, Server};
 
 /// A game that does as it is told, with each kind of data.
 static GAME: LazyLock<Game> = LazyLock::new(|| {
@@ -35,9 +34,9 @@ static GAME: LazyLock<Game> = LazyLock::new(|| {
     game.with_chip(machine.networked().named("machine")).with_flow(Flow::default())
 });
 
-fn seeds() -> impl Iterator<Item = Vec<u8>> {
+fn messages() -> Vec<Message> {
     let order = |data: Data| Message::new("do").carrying(data);
-    let messages = [
+    vec![
         order(Vector::new(1, 2).into()),
         order(Vector::new(1, 2).into()).to("servant"),
         order(9.into()),
@@ -46,21 +45,24 @@ fn seeds() -> impl Iterator<Item = Vec<u8>> {
         order(Data::pack(&vec!["slices"; 300])),
         Message::new("goto").carrying("b").to("machine").to("flow"),
         Message::new("skip").to("a"),
-    ];
-    let alone: Vec<_> = messages.chunks(1).map(packets).collect();
-    alone.into_iter().chain([packets(&messages)]).map(|packets| packets.join(&SEPARATOR))
+    ]
 }
 
 libfuzzer_sys::fuzz_target!(
-    init: {
-        sow("messages", seeds());
-        allow_caught_panics();
-    },
-    |bytes: &[u8]| {
-        let mut world = World::new(&GAME);
-        for mail in mail(bytes.split(|&byte| byte == SEPARATOR)).chunks(2) {
-            world.step_with_mail(&[Input::RIGHT], mail);
-            world.step(&[Input::JUMP]);
+    init: sow("messages", [UNCHANGED]),
+    |changes: &[u8]| {
+        let (network, mut world) = (lying_network(1, changes), World::new(&GAME));
+        let mut server = Server::new(network.socket(), Limits::default());
+        let mut client = Client::new(network.socket(), server.address(), Limits::default());
+        let mut messages = messages().into_iter();
+        for tick in 0..20 {
+            network.tick();
+            client.receive();
+            let next = messages.by_ref().take(usize::from(tick > 1));
+            client.send(next.map(|message| Outgoing { client: None, message }));
+            let mail = server.receive();
+            world.step_with_mail(&[if tick % 2 == 0 { Input::RIGHT } else { Input::JUMP }], &mail);
+            server.send(mail.into_iter().map(|message| Outgoing { client: None, message }));
             world.take_chip_errors().iter().for_each(|error| drop(error.to_string()));
         }
         world.load(&world.save()).unwrap();
