@@ -34,6 +34,7 @@ impl Blueprint {
             ids: self.ids.iter().map(|(&index, id)| (moved(index), id.clone())).collect(),
             tables: Vec::new(),
             by_archetype: Default::default(),
+            names: Default::default(),
             layout: Default::default(),
             fingerprint: Default::default(),
             ..self.clone()
