@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gamma_engine::chips::Part;
-use gamma_engine::{Block, Blocks, Game, Level, Problems, did_you_mean};
+use gamma_engine::render::{RenderError, RenderHelper, RendererFactory};
+use gamma_engine::{Block, Blocks, Game, Level, Problems, World, did_you_mean};
 use gamma_levels::{Bundle, Diagnostics, Disk, Files, Loaded, Node, Settings};
-use gamma_scene::Looks;
+use gamma_scene::{Drawing, Looks, Painter, Painters};
 use gamma_testing::scenario::{GameSource, ambiguous_level};
 
 use crate::{AppError, attachment};
@@ -26,9 +27,12 @@ pub struct App {
     pub(crate) is_packed: bool,
     /// The name of the level to start in, if not the first.
     pub(crate) start: Option<String>,
+    /// The program's own renderers, by name.
+    pub(crate) backends: Vec<(String, RendererFactory)>,
     home: Home,
     id: Option<String>,
     looks: Option<Looks>,
+    painters: Painters,
     setups: Vec<Arc<dyn Fn(Game) -> Game + Send + Sync>>,
 }
 
@@ -88,6 +92,33 @@ impl App {
     /// How levels that were made in Rust look. Level files say that for themselves.
     pub fn looks(self, looks: Looks) -> Self {
         Self { looks: Some(looks), ..self }
+    }
+
+    /// Calls `draw` for each frame of the window and for each picture, to add to it.
+    pub fn draw(self, draw: impl Fn(&World, &mut Drawing) + Send + Sync + 'static) -> Self {
+        let draw = Arc::new(draw);
+        self.painter(move || {
+            let draw = draw.clone();
+            move |world: &World, drawing: &mut Drawing| draw(world, drawing)
+        })
+    }
+
+    /// As [`draw`](Self::draw), for presentation that keeps state, plays sounds or moves the camera.
+    /// Each window and each run of pictures gets its own from `make`.
+    pub fn painter<P: Painter>(mut self, make: impl Fn() -> P + Send + Sync + 'static) -> Self {
+        self.painters.add(make);
+        self
+    }
+
+    /// Adds a renderer, which `--backend NAME` chooses for `play` and `render`. The window shows
+    /// what its `read_pixels` gives after each frame.
+    pub fn backend<R: RenderHelper + 'static>(
+        mut self,
+        name: &str,
+        open: impl Fn() -> Result<R, RenderError> + Send + Sync + 'static,
+    ) -> Self {
+        self.backends.push((name.into(), Arc::new(move || Ok(Box::new(open()?)))));
+        self
     }
 
     /// What the saves of a game that was made in Rust are known by, whatever its program is called
@@ -163,6 +194,7 @@ impl App {
     /// The last step of opening any game.
     fn set_up(&self, mut loaded: Loaded) -> Loaded {
         loaded.game = self.setups.iter().fold(loaded.game, |game, setup| setup(game));
+        loaded.painters = self.painters.clone();
         let is_stock = self.blocks.is_stock() && !loaded.game.has_own_chips();
         loaded.notes.retain(|note| is_stock || !note.assumes_stock);
         loaded
@@ -173,6 +205,7 @@ impl App {
         Loaded {
             game,
             looks: self.looks.clone().unwrap_or_default(),
+            painters: Painters::default(),
             image_places: Default::default(),
             settings: Settings { name, id: self.id.clone(), ..Settings::default() },
             notes: Vec::new(),

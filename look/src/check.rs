@@ -151,7 +151,13 @@ impl Check<'_> {
             ("height", camera.height),
             ("zoom", camera.zoom),
             ("pixels_per_unit", camera.pixels_per_unit),
+            ("region_size", camera.region_size.map(|[width, height]| width.min(height))),
         ]);
+        for (index, it) in camera.regions.iter().flatten().enumerate() {
+            self.within(&["camera", "regions", &index.to_string()]);
+            self.positive([("width", Some(it.width)), ("height", Some(it.height))]);
+            self.positive([("zoom", it.zoom)]);
+        }
         self.within(&["font"]).positive([("size", font.size)]);
         for (name, light) in light {
             self.within(&["light", name])
@@ -182,6 +188,19 @@ impl Check<'_> {
                 self.positive([("player", item.player.map(f64::from))]);
                 let lacks_part = item.repeat && (item.icon.is_none() || item.value.is_none());
                 self.refuse(lacks_part, &["repeat"], "`repeat` needs an `icon` and a `value`");
+                self.positive([("max", item.max)]);
+                self.refuse(
+                    item.bar && item.repeat,
+                    &["bar"],
+                    "an item is a `bar` or it has `repeat`",
+                );
+                let is_health = item.value.as_ref().map(|value| same_name(value, "health"));
+                let lacks_part = item.bar && is_health.is_none_or(|it| !it && item.max.is_none());
+                self.refuse(
+                    lacks_part,
+                    &["bar"],
+                    "a `bar` needs a `value`, and a `max` unless that is `health`",
+                );
             }
         }
     }

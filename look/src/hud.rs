@@ -51,14 +51,48 @@ pub struct HudItem {
     pub icon: Option<String>,
     /// Fixed text.
     pub label: Option<String>,
-    /// `"score"`, `"health"`, `"time"`, `"level"`, or the name of a value that the game sets.
+    /// `"score"`, `"health"`, `"time"`, `"timer"`, `"level_timer"`, `"best"`, `"level_best"`,
+    /// `"level"`, or the name of a value that the game sets.
     pub value: Option<String>,
     /// Whose value it is, counting characters from 1. Default: 1.
     pub player: Option<u32>,
     /// Shows the value as that many icons, like hearts.
     pub repeat: bool,
-    /// The colour of the text. Default: the font's.
+    /// Shows the value as a bar.
+    pub bar: bool,
+    /// The value at which a bar is full. Default for `health`: the character's full health.
+    pub max: Option<f64>,
+    /// The colour of the text, or of a bar. Default: the font's, or red.
     pub color: Option<Hex>,
+}
+
+/// A bar that shows an entity's health.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct HealthBar {
+    /// The id or tag of whose health it shows. Default: the bar's own name.
+    pub who: Option<String>,
+    /// Where it is. Default: `over`.
+    pub place: BarPlace,
+    /// Words above a bar at the top or the bottom.
+    pub label: Option<String>,
+    /// Shows a bar over an entity that is unhurt, and one at the top or the bottom for an entity that is out of view.
+    pub always: bool,
+    /// Default: red.
+    pub color: Option<Hex>,
+}
+
+/// Where a health bar is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum BarPlace {
+    /// Just above each entity, once that is hurt.
+    #[default]
+    Over,
+    /// Across the top of the screen, while the entity is in view.
+    Top,
+    /// Across the bottom of the screen, while the entity is in view.
+    Bottom,
 }
 
 /// The lettering of the HUD, messages and menus.

@@ -1,6 +1,7 @@
 //! What a level file or `game.toml` says about appearance, and the images and fonts that it names.
 //!
 //! This crate holds data and checks it. A loader fills in [`Looks`], and `gamma-scene` draws with them.
+//! A [`Painter`] is the part of a game's appearance that is written in Rust.
 
 pub mod art;
 mod assets;
@@ -8,6 +9,8 @@ mod check;
 mod effect;
 mod frames;
 mod hud;
+mod language;
+mod painter;
 mod scenery;
 mod template;
 mod text;
@@ -24,8 +27,10 @@ pub use crate::assets::{AssetError, Assets, BUILT_IN_FONT, FileKind, ImageFile};
 pub use crate::check::LookDiagnostic;
 pub use crate::effect::{Effect, Fade, Message, Particles, Shake};
 pub use crate::frames::Frames;
-pub use crate::hud::{Font, Hud, HudItem, Screen};
-pub use crate::scenery::{Background, Camera, Light, Sky};
+pub use crate::hud::{BarPlace, Font, HealthBar, Hud, HudItem, Screen};
+pub use crate::language::{Language, STOCK_TEXTS, Timer, placeholders};
+pub use crate::painter::{Drawing, Feedback, Figure, Painter, Painters, Shape};
+pub use crate::scenery::{Background, Camera, Light, Region, Sky};
 pub use crate::template::{Animation, Edges, Faces, Fit, Template};
 pub use crate::value::{Hex, Pair};
 
@@ -59,6 +64,8 @@ pub struct Look {
     pub background: Option<Vec<Background>>,
     /// Live values at the edges of the screen.
     pub hud: Option<Hud>,
+    /// Bars that show the health of entities, by the id or tag of those entities.
+    pub health_bars: BTreeMap<String, HealthBar>,
     /// Cards over the level, by the name of their screen: `title`, `pause`, `death`, `ending` or a game's own.
     pub screens: BTreeMap<String, Screen>,
     /// The lettering of the HUD, messages and menus.
@@ -73,8 +80,8 @@ pub struct Look {
 impl Look {
     /// Fills what this level leaves unsaid from what the game shares.
     ///
-    /// The camera and the font are filled key by key; templates, lights, screens and effects by name;
-    /// the sky, the backgrounds and the HUD each as a whole.
+    /// The camera and the font are filled key by key; templates, lights, health bars, screens and
+    /// effects by name; the sky, the backgrounds and the HUD each as a whole.
     #[must_use]
     pub fn or(self, shared: &Self) -> Self {
         let shared = shared.clone();
@@ -86,6 +93,7 @@ impl Look {
             sky: self.sky.or(shared.sky),
             background: self.background.or(shared.background),
             hud: self.hud.or(shared.hud),
+            health_bars: shared.health_bars.into_iter().chain(self.health_bars).collect(),
             screens: shared.screens.into_iter().chain(self.screens).collect(),
             font: self.font.or(shared.font),
             effects: shared.effects.into_iter().chain(self.effects).collect(),

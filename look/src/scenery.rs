@@ -29,6 +29,28 @@ pub struct Camera {
     pub pixel_perfect: Option<bool>,
     /// How many pixels of art make one unit. Default: an editor's tile size, else 16.
     pub pixels_per_unit: Option<f64>,
+    /// Rooms. The view keeps to the smallest one that its target is in, and scrolls to the next.
+    pub regions: Option<Vec<Region>>,
+    /// The tag of entities whose boxes are regions too, such as rectangles drawn in an editor.
+    pub region_tag: Option<String>,
+    /// Cuts the rest of the level into regions of `[width, height]` units, from its bottom-left corner.
+    pub region_size: Option<[f64; 2]>,
+}
+
+/// A part of the level that the camera keeps to. One smaller than the view is shown in its middle.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Region {
+    /// Its left edge, in units.
+    pub left: f64,
+    /// Its bottom edge, in units.
+    pub bottom: f64,
+    /// Units.
+    pub width: f64,
+    /// Units.
+    pub height: f64,
+    /// Magnifies the view within it. Default: 1.
+    pub zoom: Option<f64>,
 }
 
 impl Camera {
@@ -52,6 +74,9 @@ impl Camera {
             bounded: self.bounded.or(shared.bounded),
             pixel_perfect: self.pixel_perfect.or(shared.pixel_perfect),
             pixels_per_unit: self.pixels_per_unit.or(shared.pixels_per_unit),
+            regions: self.regions.or(shared.regions),
+            region_tag: self.region_tag.or(shared.region_tag),
+            region_size: self.region_size.or(shared.region_size),
         }
     }
 }

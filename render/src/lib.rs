@@ -35,6 +35,10 @@ pub trait RenderHelper {
     fn read_pixels(&mut self) -> Result<Image, RenderError>;
 }
 
+/// Opens a backend, as often as it is called.
+pub type RendererFactory =
+    std::sync::Arc<dyn Fn() -> Result<Box<dyn RenderHelper>, RenderError> + Send + Sync>;
+
 /// Why a backend could not do as it was asked.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

@@ -1,5 +1,8 @@
 //! The following camera. It moves once a tick, whatever the size of the screen or the rate of
 //! frames, and is fitted to a screen only when a frame is drawn.
+//!
+//! When it is given something else to follow, or another region to keep to, its state changes at
+//! once. The state that it left is kept for a moment, and the view glides from that one to the new.
 
 use gamma_look::Camera;
 use glam::{BVec2, DVec2};
@@ -16,16 +19,35 @@ const CUT: f64 = 4.0;
 const LEAD_SECONDS: f64 = 0.6;
 /// The units kept free around a group of targets, and above a target that is over the level's top.
 const ROOM: f64 = 4.0;
+/// How long a glide takes.
+const GLIDE_TICKS: u32 = 27;
 
 /// `pixel_perfect` may show at most this many times the height that the camera asks for.
 const MAX_WIDENING: f64 = 1.1;
 
+/// Why the camera follows what it does.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Subject {
+    /// The look says so.
+    #[default]
+    Usual,
+    /// The world says so.
+    Focus(gamma_engine::Focus),
+    /// A painter says so.
+    Painted,
+}
+
 /// What the camera follows.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Target {
     /// The box around all of the entities that are followed.
     pub area: Rect,
     pub is_group: bool,
+    pub subject: Subject,
+    /// The part of the level that the view keeps to, if not all of it.
+    pub region: Option<Rect>,
+    /// Multiplies the look's own.
+    pub zoom: f64,
 }
 
 /// Where the camera is on one tick.
@@ -37,6 +59,9 @@ struct CameraState {
     spread: DVec2,
     /// How far above the level the view may go.
     headroom: f64,
+    zoom: f64,
+    subject: Subject,
+    region: Option<Rect>,
 }
 
 /// Follows a target with a dead zone, a look-ahead and exponential smoothing.
@@ -50,6 +75,8 @@ pub(crate) struct CameraRig {
     heading: f64,
     last: CameraState,
     now: CameraState,
+    /// The states that the view is gliding away from, oldest first, each with its age in ticks.
+    departures: Vec<(CameraState, u32)>,
 }
 
 /// The share of a gap that is closed in one tick.
@@ -58,36 +85,58 @@ fn catch_up(seconds: f64) -> f64 {
 }
 
 impl CameraRig {
-    /// Starts afresh, at rest on `target`, or else on the centre of the level.
-    pub(crate) fn cut_to(target: Option<Target>, cx: &DrawContext) -> Self {
-        let area = Rect::at(cx.level.centre(), DVec2::ZERO);
-        let target = target.unwrap_or(Target { area, is_group: false });
-        let mut rig = Self { focus: target.area.centre(), ..Self::default() };
-        rig.now = rig.goal(target, cx);
-        rig.last = rig.now;
-        rig
+    /// Starts afresh, at rest on `target`.
+    pub(crate) fn cut_to(&mut self, target: Target, cx: &DrawContext) {
+        self.departures.clear();
+        // A warm frame allocates nothing.
+        self.departures.reserve(GLIDE_TICKS as usize + 1);
+        self.rest_on(target, cx);
     }
 
-    /// Moves on by one tick. With nothing to follow, it stays with where that last was.
-    pub(crate) fn follow(&mut self, target: Option<Target>, cx: &DrawContext) {
+    fn rest_on(&mut self, target: Target, cx: &DrawContext) {
+        (self.focus, self.lead, self.heading) = (target.area.centre(), 0.0, 0.0);
+        self.now = self.goal(target, cx);
+        self.last = self.now;
+    }
+
+    /// The box that it followed last.
+    pub(crate) fn target(&self) -> Rect {
+        self.now.target
+    }
+
+    /// The region that it keeps to.
+    pub(crate) fn region(&self) -> Option<Rect> {
+        self.now.region
+    }
+
+    /// Moves on by one tick.
+    pub(crate) fn follow(&mut self, target: Target, cx: &DrawContext) {
         let camera = &cx.look.camera;
-        let target = target.unwrap_or(Target { area: self.now.target, is_group: false });
+        self.departures.retain(|(_, age)| *age < GLIDE_TICKS);
+        self.departures.iter_mut().for_each(|(_, age)| *age += 1);
         let step = target.area.centre() - self.now.target.centre();
         let regrouped = (target.area.size() - self.now.target.size()).abs().max_element() > CUT;
-        if step.abs().max_element() > CUT && !regrouped {
-            *self = Self::cut_to(Some(target), cx);
-            return;
+        let has_leapt = step.abs().max_element() > CUT && !regrouped;
+        if target.subject != self.now.subject || has_leapt && target.subject != Subject::Usual {
+            self.departures.push((self.now, 1));
+            return self.rest_on(target, cx);
+        } else if has_leapt {
+            return self.cut_to(target, cx);
+        } else if target.region != self.now.region {
+            self.departures.push((self.now, 1));
+            self.now.zoom = target.zoom;
         }
-        let slack =
-            camera.dead_zone.map_or(DVec2::new(1.0, 3.0), Into::into).max(DVec2::ZERO) / 2.0;
+        let is_usual = target.subject == Subject::Usual;
+        let dead_zone = camera.dead_zone.map_or(DVec2::new(1.0, 3.0), Into::into);
+        let slack = if is_usual { dead_zone.max(DVec2::ZERO) / 2.0 } else { DVec2::ZERO };
         let centre = target.area.centre();
         let focus = self.focus.max(centre - slack).min(centre + slack);
         if focus.x != self.focus.x {
             self.heading = (focus.x - self.focus.x).signum();
         }
         self.focus = focus;
-        let lead =
-            if target.is_group { 0.0 } else { self.heading * camera.look_ahead.unwrap_or(2.0) };
+        let leads = is_usual && !target.is_group;
+        let lead = if leads { self.heading * camera.look_ahead.unwrap_or(2.0) } else { 0.0 };
         self.lead += (lead - self.lead) * catch_up(LEAD_SECONDS);
 
         let (goal, share) = (self.goal(target, cx), catch_up(camera.smoothing.unwrap_or(0.15)));
@@ -96,33 +145,42 @@ impl CameraRig {
     }
 
     fn goal(&self, target: Target, cx: &DrawContext) -> CameraState {
-        let above = target.area.max.y - cx.level.max.y;
+        let Target { area, is_group, subject, region, zoom } = target;
+        let above = area.max.y - cx.level.max.y;
         CameraState {
-            centre: self.focus + DVec2::new(self.lead, 0.0) + or_zero(cx.look.camera.offset),
-            target: target.area,
-            spread: if target.is_group { target.area.size() + 2.0 * ROOM } else { DVec2::ZERO },
+            centre: self.focus + DVec2::new(self.lead, 0.0) + subject.offset(cx),
+            target: area,
+            spread: if is_group { area.size() + 2.0 * ROOM } else { DVec2::ZERO },
             headroom: if above > 0.0 { above + ROOM } else { 0.0 },
+            zoom,
+            subject,
+            region,
         }
     }
 
     /// More of the world than any usual screen shows, in units.
     pub(crate) fn surroundings(&self, camera: &Camera) -> Rect {
-        let centre = camera.position.map_or(self.now.centre, Into::into);
-        let height = camera.view_height().max(self.now.spread.max_element());
+        let centre = self.now.fixed_position(camera).unwrap_or(self.now.centre);
+        let height = (camera.view_height() / self.now.zoom).max(self.now.spread.max_element());
         Rect::around(centre, DVec2::new(5.0, 3.0) * height)
     }
 
     /// The pixels to a unit, and the part of the canvas that is on a screen of that `size`.
     pub(crate) fn view(&self, cx: &DrawContext, size: DVec2) -> (f64, Rect) {
-        let (camera, state) = (&cx.look.camera, self.last.towards(self.now, cx.moment.alpha));
+        let state = self.last.towards(self.now, cx.moment.alpha);
         let to_canvas = |point: DVec2, unit: f64| DVec2::new(point.x, -point.y) * unit;
         let screen = |centre: DVec2| Rect::at(snap(centre - size / 2.0), size);
-        if let Some(position) = camera.position {
-            let unit = pixels_per_unit(cx, size, DVec2::ZERO);
-            return (unit, screen(to_canvas(DVec2::from(position) + or_zero(camera.offset), unit)));
+        if let Some((first, _)) = self.departures.first() {
+            let later = self.departures.iter().skip(1).map(|it| it.0).chain([state]);
+            let mut view = first.fitted(cx, size);
+            for ((_, age), next) in self.departures.iter().zip(later) {
+                let time = (f64::from(*age) + cx.moment.alpha - 1.0) / f64::from(GLIDE_TICKS);
+                let (share, next) = (time * time * (3.0 - 2.0 * time), next.fitted(cx, size));
+                view = (view.0 + (next.0 - view.0) * share, view.1 + (next.1 - view.1) * share);
+            }
+            return (view.0, screen(to_canvas(view.1, view.0)));
         }
-        let unit = pixels_per_unit(cx, size, state.spread);
-        let centre = state.confined(cx, size / unit);
+        let (unit, centre) = state.fitted(cx, size);
 
         // While it keeps pace with its target, it is rounded as the target is, which then holds still.
         let pace = self.now.target.min - self.last.target.min;
@@ -131,6 +189,12 @@ impl CameraRig {
         let feet = to_canvas(state.target.min, unit);
         let rounding = DVec2::select(locked, snap(feet) - feet, DVec2::ZERO);
         (unit, screen(to_canvas(centre, unit) + rounding))
+    }
+}
+
+impl Subject {
+    fn offset(self, cx: &DrawContext) -> DVec2 {
+        or_zero(cx.look.camera.offset.filter(|_| self == Self::Usual))
     }
 }
 
@@ -143,15 +207,35 @@ impl CameraState {
             target: Rect { min: mix(from.min, to.min), max: mix(from.max, to.max) },
             spread: mix(self.spread, goal.spread),
             headroom: self.headroom + (goal.headroom - self.headroom) * share,
+            zoom: self.zoom + (goal.zoom - self.zoom) * share,
+            ..goal
         }
+    }
+
+    fn fixed_position(self, camera: &Camera) -> Option<DVec2> {
+        camera.position.filter(|_| self.subject == Subject::Usual).map(Into::into)
+    }
+
+    /// The pixels to a unit, and the centre of the view in units, on a `screen` of that size.
+    fn fitted(self, cx: &DrawContext, screen: DVec2) -> (f64, DVec2) {
+        if let Some(position) = self.fixed_position(&cx.look.camera) {
+            let unit = pixels_per_unit(cx, screen, DVec2::ZERO, self.zoom);
+            return (unit, position + self.subject.offset(cx));
+        }
+        let unit = pixels_per_unit(cx, screen, self.spread, self.zoom);
+        (unit, self.confined(cx, screen / unit))
     }
 
     /// The nearest centre that keeps the target in a view of `size`, and the view in the level.
     fn confined(self, cx: &DrawContext, size: DVec2) -> DVec2 {
         let half = size / 2.0;
         let slack = (half - self.target.size() / 2.0 - 1.0).max(DVec2::ZERO);
-        let middle = self.target.centre() + or_zero(cx.look.camera.offset);
+        let middle = self.target.centre() + self.subject.offset(cx);
         let centre = self.centre.max(middle - slack).min(middle + slack);
+        if let Some(region) = self.region {
+            let inside = centre.min(region.max - half).max(region.min + half);
+            return DVec2::select(region.size().cmplt(size), region.centre(), inside);
+        }
         if cx.look.camera.bounded == Some(false) {
             return centre;
         }
@@ -165,8 +249,9 @@ impl CameraState {
 }
 
 /// The scale that the camera asks for on a `screen`, or less if `spread` units would not fit.
-fn pixels_per_unit(cx: &DrawContext, screen: DVec2, spread: DVec2) -> f64 {
-    let unit = (screen.y / cx.look.camera.view_height()).min((screen / spread).min_element());
+fn pixels_per_unit(cx: &DrawContext, screen: DVec2, spread: DVec2, zoom: f64) -> f64 {
+    let unit = screen.y / cx.look.camera.view_height() * zoom;
+    let unit = unit.min((screen / spread).min_element());
     let art = cx.look.pixels_per_unit();
     let whole = (unit / art + 1e-9).floor() * art;
     // Showing every player the same part of the world matters more than whole pixels.

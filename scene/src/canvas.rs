@@ -12,6 +12,30 @@ const MIN_REPEAT: f64 = 2.0;
 /// Once a canvas holds this many quads, nothing more is repeated on it: one graphic stands for all.
 const MAX_QUADS: usize = 4_000_000;
 
+/// How a space of units lies on the screen.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Viewport {
+    /// As in a [`Canvas`].
+    pub unit: DVec2,
+    pub visible: Rect,
+}
+
+impl Viewport {
+    pub(crate) fn canvas(self, quads: &mut Vec<Quad>) -> Canvas<'_> {
+        Canvas::new(quads, self.visible, self.unit)
+    }
+
+    /// The pixel of the screen that shows a point.
+    pub(crate) fn to_screen(self, point: DVec2) -> DVec2 {
+        DVec2::new(point.x, -point.y) * self.unit - self.visible.min
+    }
+
+    /// The part of the space that some pixels of the screen show.
+    pub(crate) fn to_world(self, pixels: Rect) -> Rect {
+        pixels.moved(self.visible.min).scaled(self.unit.recip()).inverted()
+    }
+}
+
 /// A plane of pixels, y down, part of which is on screen.
 ///
 /// Edges are rounded on the plane, which then moves by whole pixels. So neighbours never part, and

@@ -1,38 +1,43 @@
 //! One frame of a level, drawn by the painter's algorithm: the sky; the terrain and the entities in
 //! the order of their [`Depth`](crate::depth::Depth), with each background and editor's layer just
-//! behind the entities of its own `z`; the particles; the light on all of that; and a fade.
+//! behind the entities of its own `z`; the particles; and the light on all of that.
 
 use gamma_engine::render::{Color, Frame};
+use gamma_look::Drawing;
 use glam::DVec2;
 
 use crate::backdrop::{draw_background, draw_sky};
-use crate::canvas::Canvas;
+use crate::canvas::{Canvas, Viewport};
 use crate::context::DrawContext;
+use crate::depth::Depth;
 use crate::layers::draw_layer;
 use crate::lights::light;
 use crate::math::snap;
 use crate::prepared::Layer;
-use crate::rect::Rect;
+use crate::shapes::{depth_of, draw_shape};
 use crate::shortcuts::Loan;
 use crate::state::SceneState;
 use crate::view::Framing;
 
-/// The pixels to a unit, and the part of the canvas that is on a screen of that size.
-fn view_of(cx: &DrawContext, state: &SceneState, screen: DVec2) -> (DVec2, Rect) {
+/// How the level lies on a screen of that size.
+pub(crate) fn viewport(cx: &DrawContext, state: &SceneState, screen: DVec2) -> Viewport {
     if cx.framing != Framing::Follow {
-        return cx.framing.fit(cx.look, cx.level, screen);
+        let (unit, visible) = cx.framing.fit(cx.look, cx.level, screen);
+        return Viewport { unit, visible };
     }
     let (unit, visible) = state.camera.view(cx, screen);
-    (DVec2::splat(unit), visible.moved(snap(state.effects.shake(cx.moment) * unit)))
+    let visible = visible.moved(snap(state.effects.shake(cx.moment) * unit));
+    Viewport { unit: DVec2::splat(unit), visible }
 }
 
-/// Replaces the quads and lights of `frame` with those of the level, and gives the level's canvas.
-pub(crate) fn compose<'f>(
+/// Replaces the quads and lights of `frame` with those of the level.
+pub(crate) fn compose(
     cx: &DrawContext,
     state: &mut SceneState,
-    frame: &'f mut Frame,
-) -> Canvas<'f> {
-    let (unit, visible) = view_of(cx, state, frame.size.as_dvec2());
+    viewport: Viewport,
+    drawing: &Drawing,
+    frame: &mut Frame,
+) {
     let SceneState { entities, names, search, effects, loan, .. } = state;
     if let Some(loan) = loan.take() {
         loan.repay(&mut entities.buckets, &mut frame.quads);
@@ -42,12 +47,16 @@ pub(crate) fn compose<'f>(
     let screen = &mut Canvas::screen(&mut frame.quads, frame.size);
     frame.clear = if tiles_only { Color::TRANSPARENT } else { draw_sky(cx, screen) };
 
-    let canvas = &mut Canvas::new(&mut frame.quads, visible, unit);
+    let canvas = &mut viewport.canvas(&mut frame.quads);
     if !cx.look.art.replaces_terrain {
         entities.draw_terrain(cx, canvas);
     }
     if !tiles_only {
-        entities.draw(cx, canvas);
+        entities.draw(cx, canvas, drawing);
+    }
+    for (shape, z) in drawing.shapes().iter().filter_map(|it| Some((it, depth_of(it)?))) {
+        let bucket = entities.buckets.number(Depth::at(z));
+        draw_shape(cx, &mut entities.buckets.all[bucket].canvas(canvas), drawing, shape);
     }
     let mut layers = cx.prepared.layers.iter().peekable();
     let mut draw_layers_up_to = |canvas: &mut Canvas, z: f64| {
@@ -73,8 +82,4 @@ pub(crate) fn compose<'f>(
         effects.draw_particles(cx, canvas);
         light(cx, canvas, &mut frame.lighting, names);
     }
-    if cx.framing == Framing::Follow {
-        effects.draw_fade(&mut Canvas::screen(&mut frame.quads, frame.size), cx.moment);
-    }
-    Canvas::new(&mut frame.quads, visible, unit)
 }

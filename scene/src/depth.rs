@@ -21,6 +21,11 @@ pub(crate) struct Depth {
 }
 
 impl Depth {
+    /// The depth of the terrain at `z`.
+    pub(crate) fn at(z: f64) -> Self {
+        Self { z: z.into(), rank: 0 }
+    }
+
     /// The depth of the entities that were made from `spec`.
     pub(crate) fn of(spec: &Spec, template_z: Option<f64>) -> Self {
         // Blocks fill in a `z` of 0, which must not hide the template's.

@@ -86,6 +86,10 @@ impl Effects {
         }
     }
 
+    pub(crate) fn start_shake(&mut self, shake: Shake, tick: u64) {
+        self.shake = Some((shake, tick));
+    }
+
     /// Forgets what is over, and after a rewind what has not begun.
     fn forget_all_but_running(&mut self, cx: &DrawContext) {
         let now = Moment { alpha: 0.0, ..cx.moment };

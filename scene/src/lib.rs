@@ -24,8 +24,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod aim;
 mod atlas;
 mod backdrop;
+mod bars;
 mod camera;
 mod canvas;
 mod compose;
@@ -46,6 +48,7 @@ mod prepared;
 mod presenter;
 mod rect;
 mod rect_index;
+mod shapes;
 mod shortcuts;
 mod sprite;
 mod state;
@@ -53,7 +56,9 @@ mod time;
 mod view;
 mod world;
 
+pub use gamma_engine::render::Color;
 pub use gamma_look as look;
-pub use gamma_look::{AssetError, Assets, Look, Looks, art};
+pub use gamma_look::{AssetError, Assets, Drawing, Feedback, Look, Looks, Painter, Painters, art};
+pub use hud_text::Times;
 pub use presenter::Presenter;
 pub use view::{Framing, Menu, View};

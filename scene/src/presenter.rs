@@ -1,16 +1,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use gamma_engine::World;
 use gamma_engine::render::{Color, Frame, Image, RenderError, RenderHelper};
-use gamma_look::{Look, Looks};
+use gamma_engine::{Name, World};
+use gamma_look::{Language, Look, Looks, Painters};
 use glam::{DVec2, UVec2};
 
 use crate::atlas::{Atlas, image_key};
-use crate::canvas::Canvas;
-use crate::compose::compose;
+use crate::bars::gather_bars;
+use crate::canvas::{Canvas, Viewport};
+use crate::compose::{compose, viewport};
 use crate::context::DrawContext;
-use crate::overlay::{Overlay, TextCache, outline_world};
+use crate::font::Face;
+use crate::hud_text::Times;
+use crate::overlay::{Overlay, OverlayInput, TextCache};
 use crate::prepared::PreparedLook;
+use crate::rect::Rect;
 use crate::sprite::stock_images;
 use crate::state::SceneState;
 use crate::view::{Framing, View};
@@ -30,9 +34,10 @@ pub struct Presenter {
     text: TextCache,
     /// Where the words of the overlay are put together, so that a frame allocates nothing.
     scratch: String,
+    overlay: OverlayInput,
+    /// That of the latest frame.
+    viewport: Option<Viewport>,
     frame: Frame,
-    /// The canvas of the last frame: its pixel at the top left of the screen, and its pixels to a unit.
-    shown: Option<(DVec2, DVec2)>,
     shortcuts: bool,
 }
 
@@ -52,8 +57,15 @@ impl Presenter {
         }
         let atlas = Atlas::new(assets, keys);
         let looks = levels.into_iter().map(|look| PreparedLook::new(look, &atlas)).collect();
-        let (state, text, scratch, frame) = Default::default();
-        Self { atlas, looks, state, text, scratch, frame, shown: None, shortcuts: true }
+        let (state, text, scratch, overlay, frame) = Default::default();
+        Self { atlas, looks, state, text, scratch, overlay, viewport: None, frame, shortcuts: true }
+    }
+
+    /// Runs a game's own [`Painter`](crate::Painter)s, in place of any that it had.
+    #[must_use]
+    pub fn with_painters(mut self, painters: &Painters) -> Self {
+        self.state.painters = painters.make();
+        self
     }
 
     /// For tests: a presenter that takes no shortcut, and must make the same frames.
@@ -86,11 +98,6 @@ impl Presenter {
         framing.natural_size(&look_of(&self.looks, world).look, world)
     }
 
-    /// The place in the level, in units, that the last frame showed at a pixel. `None` before any frame.
-    pub fn point_at(&self, pixel: DVec2) -> Option<DVec2> {
-        self.shown.map(|(corner, unit)| (corner + pixel) / unit * DVec2::new(1.0, -1.0))
-    }
-
     /// Shows `text` from the tick last observed, as an effect's message. A game's own words go
     /// through [`World::show_caption`] instead, so that snapshots hold them.
     pub fn show_message(&mut self, text: &str, seconds: f64) {
@@ -100,6 +107,35 @@ impl Presenter {
     /// Says which key each action has, for texts such as `"Press {key.jump}"`.
     pub fn name_keys(&mut self, by_action: BTreeMap<String, String>) {
         self.state.hud_text.keys = by_action;
+    }
+
+    /// Shows every text but a [`Menu`](crate::Menu)'s in this language from now on.
+    pub fn set_language(&mut self, language: &Language) {
+        let font = language.font.as_ref().and_then(|path| self.atlas.assets.font(path));
+        self.overlay.face = font.map(|bytes| Face::new(Some(bytes)));
+        self.state.hud_text.language.clone_from(language);
+    }
+
+    /// Gives the HUD's timers what the world does not know.
+    pub fn set_times(&mut self, times: Times) {
+        self.state.hud_text.times = times;
+    }
+
+    /// Has the camera follow one player's character, counting from 0, and the HUD show that one's
+    /// values. With `None`, as at first, it follows them all and shows the first one's.
+    pub fn follow_player(&mut self, player: Option<usize>) {
+        self.state.hud_text.player = player;
+    }
+
+    /// The sounds that painters asked for on the tick last observed, by their names in `[sounds]`.
+    pub fn sounds(&self) -> &[Name] {
+        &self.state.feedback.sounds
+    }
+
+    /// The point of the level that the latest frame showed at a `pixel`, counted from its top-left
+    /// corner. `None` before the first frame.
+    pub fn point_at(&self, pixel: DVec2) -> Option<DVec2> {
+        Some(self.viewport?.to_world(Rect::at(pixel, DVec2::ZERO)).min)
     }
 
     /// Makes a frame, and has `renderer` draw it, after sending the textures that it lacks.
@@ -120,7 +156,7 @@ impl Presenter {
     /// Makes a frame, without drawing it. Its textures are those that [`draw`](Self::draw) sends.
     pub fn frame(&mut self, world: &World, view: &View) -> &Frame {
         self.observe(world);
-        let Self { looks, state, text, scratch, frame, shown, shortcuts, .. } = self;
+        let Self { looks, state, text, scratch, overlay, frame, shortcuts, .. } = self;
         frame.size = view.size;
         frame.lighting.lights.clear();
         (frame.lighting.ambient, frame.lighting.lit_quads) = (Color::WHITE, 0);
@@ -134,17 +170,22 @@ impl Presenter {
         let alpha = if is_still || view.alpha.is_nan() { 1.0 } else { view.alpha.clamp(0.0, 1.0) };
         let cx =
             &DrawContext::new(world, look_of(looks, world), view.framing, alpha.into(), *shortcuts);
-        let mut canvas = compose(cx, state, frame);
-        *shown = Some((canvas.visible.min, canvas.unit));
-        if view.debug {
-            outline_world(&mut canvas, world, alpha.into());
+        let size = view.size.as_dvec2();
+        let viewport = *self.viewport.insert(viewport(cx, state, size));
+        let visible = viewport.to_world(Rect::at(DVec2::ZERO, size));
+        overlay.drawing.begin(visible.into(), size.x / size.y, alpha.into());
+        if view.framing != Framing::TilesOnly {
+            state.painters.iter().for_each(|painter| painter.draw(world, &mut overlay.drawing));
+            gather_bars(cx, &mut state.names, &mut overlay.drawing, &mut overlay.bars);
         }
+        compose(cx, state, viewport, &overlay.drawing, frame);
         let below_text = frame.quads.len();
         // The last try is kept, even if some of its glyphs found no room.
         for retries_left in (0..=TEXT_RETRIES).rev() {
             frame.quads.truncate(below_text);
             let screen = Canvas::screen(&mut frame.quads, view.size);
-            Overlay::new(cx, screen, text).draw(view, &state.hud_text, scratch);
+            let words = (&state.hud_text, overlay.face.as_ref());
+            Overlay::new(cx, (screen, viewport), words, text).draw(view, state, overlay, scratch);
             if retries_left == 0 || !text.glyphs.grow_if_overflowed() {
                 break;
             }

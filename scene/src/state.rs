@@ -1,12 +1,16 @@
 //! Everything in presentation that changes from tick to tick.
 
-use gamma_engine::{Aabb, EntityRef, Game, same_name};
+use gamma_engine::Game;
+use gamma_look::{Feedback, Painter};
+use glam::DVec2;
 
-use crate::camera::{CameraRig, Target};
+use crate::aim::Aim;
+use crate::camera::CameraRig;
 use crate::context::DrawContext;
 use crate::effects::Effects;
 use crate::entities::EntityRenderer;
 use crate::hud_text::HudText;
+use crate::rect::Rect;
 use crate::rect_index::Search;
 use crate::shortcuts::Loan;
 use crate::world::NameQueries;
@@ -19,6 +23,9 @@ pub(crate) struct SceneState {
     pub names: NameQueries,
     pub effects: Effects,
     pub hud_text: HudText,
+    pub painters: Vec<Box<dyn Painter>>,
+    /// What they asked for on the tick that it saw last.
+    pub feedback: Feedback,
     pub search: Search,
     pub loan: Option<Loan>,
     /// The game whose specs `entities` knows. `None` once the looks have changed.
@@ -53,9 +60,18 @@ impl SceneState {
             self.game = Some(world.game().clone());
             self.effects.clear_particles();
         }
-        let target = self.camera_target(cx);
+        self.feedback.clear();
+        self.painters.iter_mut().for_each(|painter| painter.observe(world, &mut self.feedback));
+        self.hud_text.observe(world, same_level);
+
+        let before = match same_level {
+            true => (self.camera.target(), self.camera.region()),
+            false => (Rect::at(cx.level.centre(), DVec2::ZERO), None),
+        };
+        let mut aim = Aim { cx, names: &mut self.names, player: self.hud_text.player };
+        let target = aim.target(&self.feedback, before);
         if !same_level {
-            self.camera = CameraRig::cut_to(target, cx);
+            self.camera.cut_to(target, cx);
         } else if self.seen != Some(now) {
             self.camera.follow(target, cx);
         }
@@ -63,26 +79,11 @@ impl SceneState {
 
         let near = self.camera.surroundings(&look.camera);
         self.effects.observe(cx, near, &mut self.names, &mut self.hud_text);
+        if let Some(shake) = self.feedback.shake {
+            self.effects.start_shake(shake, world.tick());
+        }
         if cx.prepared.needs_animators {
             self.entities.observe(cx, near);
         }
-    }
-
-    /// The box around the living entities that the camera follows.
-    fn camera_target(&mut self, cx: &DrawContext) -> Option<Target> {
-        let DrawContext { world, look, .. } = *cx;
-        let mut target: Option<Target> = None;
-        let mut enclose = |bounds: Aabb| {
-            let area = target.map_or(bounds.into(), |target| target.area.union(bounds.into()));
-            target = Some(Target { area, is_group: target.is_some() });
-        };
-        let name = look.camera.attached.as_deref().filter(|name| !same_name(name, "character"));
-        let mut if_alive = |it: EntityRef| _ = it.is_alive().then(|| enclose(it.bounds()));
-        match name.map(|name| (name, world.find(name))) {
-            None => world.characters().for_each(if_alive),
-            Some((_, Some(with_id))) => if_alive(with_id),
-            Some((tag, None)) => self.names.query(world, tag).each(world, |it| enclose(it.bounds)),
-        }
-        target
     }
 }

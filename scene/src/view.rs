@@ -27,7 +27,8 @@ pub enum Framing {
 pub struct Menu {
     /// Its first line is large. Any further lines are ordinary text.
     pub title: String,
-    /// From top to bottom. A list too long for the screen scrolls.
+    /// From top to bottom. A list too long for the screen scrolls. A tab parts an item in two,
+    /// which go to the two ends of its line.
     pub items: Vec<String>,
     /// The index of the highlighted item.
     pub selected: usize,

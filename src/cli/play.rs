@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use super::Status;
-use crate::backend::Backend;
 use crate::{App, AppError};
 
 /// Plays a game in a window
@@ -18,9 +17,9 @@ pub(super) struct Arguments {
     /// Starts in this level of the game, and leaves its saved progress alone
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
-    /// What draws the window
-    #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
-    renderer: Backend,
+    /// What draws the window: auto, wgpu, headless (the CPU), or one that the program adds
+    #[arg(long, visible_alias = "backend", value_name = "NAME", default_value = "auto")]
+    renderer: String,
     /// Writes what is played to this tape, or scenario if it ends in `.test.toml`
     #[arg(long, value_name = "TAPE")]
     record: Option<PathBuf>,
@@ -33,6 +32,8 @@ impl Arguments {
     #[cfg(feature = "window")]
     pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         use gamma_player::desktop::{Launch, RendererChoice, saves_folder};
+
+        use crate::backend::Backend;
 
         let (app, path) = (app.starting_in(&self.level), self.path.as_deref());
         let is_whole_game = path.is_none_or(|path| path.is_dir() || super::is_game_file(path));
@@ -47,10 +48,11 @@ impl Arguments {
             has_tools: !app.is_packed || path.is_some(),
             log: |text| crate::output::remark(text),
         };
-        launch.play(match self.renderer {
+        launch.play(match Backend::named(&app, &self.renderer)? {
             Backend::Auto => RendererChoice::Auto,
             Backend::Wgpu => RendererChoice::Wgpu,
             Backend::Headless => RendererChoice::Headless,
+            Backend::Own(open) => RendererChoice::Own(open),
         })?;
         Ok(Status::Success)
     }

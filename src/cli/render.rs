@@ -23,9 +23,9 @@ pub(super) struct Arguments {
     /// A .png of the last tick, or a .gif of them all
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
-    /// What to draw with
-    #[arg(long, value_enum, ignore_case = true, default_value = "headless")]
-    renderer: Backend,
+    /// What to draw with: headless (the CPU), wgpu, auto, or one that the program adds
+    #[arg(long, visible_alias = "backend", value_name = "NAME", default_value = "headless")]
+    renderer: String,
     /// In pixels [default: 1280x720; 640x360 for an animation; to fit for a whole level]
     #[arg(long, value_name = "WxH", value_parser = picture::parse_size)]
     size: Option<UVec2>,
@@ -45,6 +45,7 @@ impl Arguments {
             Some("gif") => (Kind::Animation, Some(GifEncoder::default())),
             _ => return Err(format!("`{}` must end in .png or .gif", self.output.display()).into()),
         };
+        let backend = Backend::named(app, &self.renderer)?;
         let mut session = self.session.open(app)?;
         let output = Output::new(&self.output, kind, &session.inputs)?;
         if gif.is_some() && session.ticks > LONGEST_ANIMATION {
@@ -53,7 +54,7 @@ impl Arguments {
         }
         let framing = picture::framing(self.whole, self.tiles_only);
         let mut size = self.size.or(picture::small_size(framing).filter(|_| gif.is_some()));
-        let mut screenshotter = Screenshotter::new(&session.loaded, self.renderer.offscreen()?);
+        let mut screenshotter = Screenshotter::new(&session.loaded, backend.offscreen()?);
         loop {
             screenshotter.observe(&session.world);
             // Frames are counted from the end, so that the last frame is the last tick.

@@ -31,10 +31,80 @@ pub trait Driver<Item> {
     fn exit(&mut self, key: &Self::Key, component: Self::Component) {}
 }
 
+/// What one of a binder's several drivers keeps for an item.
+///
+/// Two to four drivers with one type of key are a [`Driver`] as a tuple, whose component is a tuple
+/// of these. The first gives the keys. Each has its own filter, and they take turns at each item. An
+/// item that starts or stops counting for only some of them enters or exits there among the updates.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Driven<Component> {
+    /// Whether the item passes this driver's filter.
+    counts: bool,
+    component: Option<Component>,
+}
+
+impl<Component> Driven<Component> {
+    /// The component, if this driver has made one.
+    pub fn get(&self) -> Option<&Component> {
+        self.component.as_ref()
+    }
+
+    /// As [`get`](Self::get), to change it.
+    pub fn get_mut(&mut self) -> Option<&mut Component> {
+        self.component.as_mut()
+    }
+
+    fn enter<Item>(driver: &mut impl Driver<Item, Component = Component>, item: &Item) -> Self {
+        let counts = driver.filter(item);
+        Self { counts, component: if counts { driver.enter(item) } else { None } }
+    }
+
+    fn update<Item>(&mut self, driver: &mut impl Driver<Item, Component = Component>, item: &Item) {
+        if driver.filter(item) != self.counts {
+            let (key, old) = (driver.key(item), std::mem::replace(self, Self::enter(driver, item)));
+            old.component.into_iter().for_each(|component| driver.exit(&key, component));
+        }
+        self.component.iter_mut().for_each(|component| driver.update(item, component));
+    }
+}
+
+macro_rules! several_drivers {
+    ($($driver:ident $place:tt),*) => {
+        impl<Item, Key, $($driver: Driver<Item, Key = Key>),*> Driver<Item> for ($($driver),*) {
+            type Key = Key;
+            type Component = ($(Driven<$driver::Component>),*);
+
+            fn key(&self, item: &Item) -> Key {
+                self.0.key(item)
+            }
+
+            fn filter(&self, item: &Item) -> bool {
+                $(self.$place.filter(item))||*
+            }
+
+            fn enter(&mut self, item: &Item) -> Option<Self::Component> {
+                Some(($(Driven::enter(&mut self.$place, item)),*))
+            }
+
+            fn update(&mut self, item: &Item, all: &mut Self::Component) {
+                $(all.$place.update(&mut self.$place, item);)*
+            }
+
+            fn exit(&mut self, key: &Key, all: Self::Component) {
+                $(all.$place.component.into_iter().for_each(|it| self.$place.exit(key, it));)*
+            }
+        }
+    };
+}
+
+several_drivers!(A 0, B 1);
+several_drivers!(A 0, B 1, C 2);
+several_drivers!(A 0, B 1, C 2, D 3);
+
 /// Keeps a component for each item of a changing list, by comparing the list with the one before.
 ///
 /// It belongs outside the world and its snapshots. Whatever the world turns into, by a tick or by a
-/// rewind, one [`update`](Self::update) matches it.
+/// rewind, one [`update`](Self::update) matches it. It can have [several drivers](Driven).
 ///
 /// ```
 /// use gamma_engine::chips::{Binder, Driver};

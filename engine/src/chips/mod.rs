@@ -28,7 +28,7 @@ mod state_machine;
 mod steps;
 mod tween;
 
-pub use binder::{Binder, Driver};
+pub use binder::{Binder, Driven, Driver};
 pub use composites::{Parallel, Provide, Race, Sequence};
 pub use dialogue::{Choice, Dialogue, MENU_CHOSEN, MENU_MOVED};
 pub use easing::{Curve, Ease};

@@ -87,3 +87,45 @@ fn presentation_repairs_itself_after_a_rewind_without_allocating() {
     there_and_back();
     assert_eq!(allocation_counter::measure(there_and_back).count_total, 0);
 }
+
+/// Keeps `a` and `b` in either case.
+struct Early(Log);
+
+impl Driver<char> for Early {
+    type Key = char;
+    type Component = ();
+
+    fn key(&self, letter: &char) -> char {
+        letter.to_ascii_lowercase()
+    }
+
+    fn filter(&self, letter: &char) -> bool {
+        "abAB".contains(*letter)
+    }
+
+    fn enter(&mut self, letter: &char) -> Option<()> {
+        self.0.push(format!("[{letter}"));
+        Some(())
+    }
+
+    fn exit(&mut self, letter: &char, (): ()) {
+        self.0.push(format!("{letter}]"));
+    }
+}
+
+#[test]
+fn several_drivers_each_keep_their_own_for_what_passes_their_own_filter() {
+    let log = Log::default();
+    let (mut binder, mut drivers) = (Binder::new(), (Letters(log.clone()), Early(log.clone())));
+    for (list, expected) in [
+        ("ac", "+a, [a, +c, a1, c1"),
+        ("bc", "-a, a], +b, [b, b1, c2"),
+        ("BC", "-c, -b"),
+        ("b", "+b, b1"),
+    ] {
+        binder.update(|| list.chars(), &mut drivers);
+        assert_eq!(log.take(), expected, "{list}");
+    }
+    let (age, early) = binder.get(&'b').unwrap();
+    assert_eq!((age.get(), early.get()), (Some(&1), Some(&())));
+}

@@ -33,7 +33,7 @@ use std::path::Path;
 use gamma_engine::{Blocks, Game, Level};
 use gamma_files::Budget;
 use gamma_import::Context;
-use gamma_look::{Look, Looks};
+use gamma_look::{Look, Looks, Painters};
 
 use self::builder::{Builder, Shared};
 use self::links::Links;
@@ -56,6 +56,8 @@ pub struct Loaded {
     pub game: Game,
     /// How they look.
     pub looks: Looks,
+    /// What the program's own code adds to their looks. Files give none.
+    pub painters: Painters,
     /// Where the files first name each image, by its path.
     pub image_places: BTreeMap<String, Place>,
     /// What the program around the game needs: keys, sounds and screens.
@@ -135,7 +137,7 @@ fn load_project(
         game = game.with_flow(flow.stock(!project.skips_title));
     }
     let (looks, notes) = (Looks { levels: looks, assets }, diagnostics.notes().to_vec());
-    Ok(Loaded { game, looks, image_places, settings, notes })
+    Ok(Loaded { game, looks, painters: Painters::default(), image_places, settings, notes })
 }
 
 /// Opens every level, and gives the number of the level at which play starts; `None` at a limit.

@@ -85,7 +85,7 @@ impl Session {
             menu: None,
             ticks_finished: 0,
             tools: Tools::default(),
-            presenter: Presenter::new(&loaded.looks),
+            presenter: Presenter::new(&loaded.looks).with_painters(&loaded.painters),
             preferences: Preferences::default(),
             saves: SaveState::default(),
             revision,
@@ -141,6 +141,7 @@ impl Session {
         }
         self.presenter.observe(self.timeline.world());
         self.host.audio.observe(self.timeline.world());
+        self.presenter.sounds().iter().for_each(|name| self.host.audio.play(name));
         self.note_progress();
         for error in self.timeline.take_chip_errors() {
             self.show_error(&AppError::other(error));

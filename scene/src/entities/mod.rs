@@ -8,6 +8,7 @@ mod appearances;
 mod terrain;
 
 use gamma_engine::{AreaQuery, EntityInfo, Vector};
+use gamma_look::Drawing;
 use glam::DVec2;
 
 use self::animators::Animators;
@@ -66,7 +67,7 @@ impl EntityRenderer {
     }
 
     /// Draws the entities, living and dying, into the buckets. `canvas` only gives the view.
-    pub(crate) fn draw(&mut self, cx: &DrawContext, canvas: &Canvas) {
+    pub(crate) fn draw(&mut self, cx: &DrawContext, canvas: &Canvas, drawing: &Drawing) {
         let Self { buckets, appearances, animators, query, overhang, .. } = self;
         let near = canvas.visible_world().grown(*overhang + MAX_LAG);
         let (mut entities, mut cursor) = (query.within(cx.world, near.into()), animators.cursor());
@@ -76,11 +77,12 @@ impl EntityRenderer {
                 let appearance = appearances.of_info(cx.sprites, buckets, entity);
                 if appearance.sprite != SpriteSet::INVISIBLE {
                     let graphic = cursor.graphic(cx, entity.entity, appearance);
+                    let graphic = graphic.tinted(drawing.tint_of(entity.entity.handle()));
                     let area = area_on_canvas(entity, canvas, cx.moment.alpha);
                     let canvas = &mut buckets.all[appearance.bucket].canvas(canvas);
                     appearance.draw(cx, canvas, graphic, area, faces_left(entity));
                 }
-                cx.shortcuts && appearances.stills.has(entity)
+                cx.shortcuts && !drawing.has_tints() && appearances.stills.has(entity)
             };
         // After such an entity, the shortcut takes over until it meets one that it cannot draw.
         while entities.find(|it| !it.is_hidden() && draw(it, appearances, buckets)).is_some()

@@ -1,16 +1,17 @@
-use gamma_look::{Hud, HudItem};
+use gamma_look::{BarPlace, Hud, HudItem};
 use glam::DVec2;
 use smol_str::format_smolstr;
 
 use super::{Overlay, TextStyle};
-use crate::hud_text::HudText;
+use crate::bars::{ScreenBar, health_of};
 use crate::rect::Rect;
+use crate::shapes::{BAR, draw_bar};
 
 /// A row of icons stops at this many.
 const MAX_ICONS: f64 = 20.0;
 
 impl Overlay<'_> {
-    pub(super) fn hud(&mut self, values: &HudText, scratch: &mut String) {
+    pub(super) fn hud(&mut self, scratch: &mut String) {
         let (world, Some(hud)) = (self.cx.world, &self.cx.look.hud) else { return };
         let room = self.screen.visible.grown(-(self.style.size * 0.6).round());
         for (number, (part, items)) in hud.parts().enumerate() {
@@ -23,10 +24,18 @@ impl Overlay<'_> {
             // The row is drawn from the screen's corner, and moved once its width is known.
             let (first_quad, mut pen) = (self.screen.quads.len(), 0.0);
             for item in items {
-                let player = item.player.unwrap_or(1).saturating_sub(1) as usize;
+                let player = item.player.map(|number| number.saturating_sub(1) as usize);
                 scratch.clear();
-                item.value.as_ref().and_then(|name| values.append(world, name, player, scratch));
-                pen = self.hud_item(item, scratch, pen) + self.style.size;
+                item.value
+                    .as_ref()
+                    .and_then(|name| self.texts.append(world, name, player, scratch));
+                pen = self.hud_item(item, scratch, pen);
+                if item.bar {
+                    let full = || self.texts.character(world, player).map(|it| health_of(it).1);
+                    let most = item.max.or_else(|| full().map(f64::from)).unwrap_or(1.0);
+                    pen = self.hud_bar(item, scratch.parse().unwrap_or(0.0) / most, pen);
+                }
+                pen += self.style.size;
             }
             let size = DVec2::new(pen - self.style.size, self.style.line_height());
             let along = DVec2::new((number % 3) as f64 / 2.0, (number / 3) as f64);
@@ -37,10 +46,10 @@ impl Overlay<'_> {
 
     /// Draws an item along the top of the screen from `pen`, and gives where it ends.
     fn hud_item(&mut self, item: &HudItem, value: &str, mut pen: f64) -> f64 {
-        let style =
-            TextStyle { color: item.color.map_or(self.style.color, |it| it.0), ..self.style };
+        let color = item.color.filter(|_| !item.bar).map_or(self.style.color, |it| it.0);
+        let (style, value) = (TextStyle { color, ..self.style }, if item.bar { "" } else { value });
         let (gap, height) = ((style.size * 0.35).round(), style.line_height());
-        let label = item.label.as_deref().unwrap_or_default();
+        let label = self.texts.language.translate(item.label.as_deref().unwrap_or_default());
         let count = || value.parse().map_or(0.0, |count: f64| count.min(MAX_ICONS)) as usize;
         // Each step is some icons, and then some words.
         let steps =
@@ -59,6 +68,37 @@ impl Overlay<'_> {
             }
         }
         pen - gap
+    }
+
+    /// Draws an item's bar after what ends at `pen`, and gives where the bar ends.
+    fn hud_bar(&mut self, item: &HudItem, share: f64, pen: f64) -> f64 {
+        let (em, left) = (self.style.size, pen + (self.style.size * 0.35).round());
+        let size = (DVec2::new(7.0, 0.75) * em).round();
+        let area = Rect::at(DVec2::new(left, (self.style.line_height() - size.y) / 2.0), size);
+        draw_bar(&mut self.screen, area, share, item.color.map_or(BAR, |it| it.0));
+        left + size.x
+    }
+
+    /// Stacks wide health bars inwards from the top and the bottom, clear of the HUD.
+    pub(super) fn screen_bars(&mut self, bars: &[ScreenBar], scratch: &mut String) {
+        let (screen, em, style) =
+            (self.screen.visible.size(), self.style.size, self.style.scaled(0.8));
+        let size = DVec2::new((20.0 * em).min(screen.x * 0.8), 0.7 * em).round();
+        let mut taken = [2.1 * em; 2];
+        for &ScreenBar { number, share } in bars {
+            let Some(bar) = self.cx.look.health_bars.values().nth(number) else { continue };
+            let label =
+                self.texts.fill(self.cx.world, bar.label.as_deref().unwrap_or_default(), scratch);
+            let words = self.block(&style, label, size.x, 0.5, None).y;
+            let is_top = bar.place == BarPlace::Top;
+            let (taken, height) = (&mut taken[usize::from(is_top)], words + size.y);
+            let top = if is_top { *taken } else { screen.y - *taken - height };
+            *taken += height + 0.3 * em;
+            let corner = DVec2::new((screen.x - size.x) / 2.0, top).round();
+            self.block(&style, label, size.x, 0.5, Some(corner));
+            let area = Rect::at(corner + DVec2::Y * words, size);
+            draw_bar(&mut self.screen, area, share, bar.color.map_or(BAR, |it| it.0));
+        }
     }
 }
 

@@ -5,12 +5,13 @@ use glam::DVec2;
 
 use super::{MIN_TEXT_SIZE, Overlay, TextStyle};
 use crate::graphic::faded;
-use crate::hud_text::HudText;
 use crate::math::direction;
 use crate::rect::Rect;
 use crate::view::Menu;
 
-const SHADE: Color = Color::rgb(0x14, 0x14, 0x24);
+/// The share of the screen's width that a paragraph may take.
+const PARAGRAPH_WIDTH: f64 = 0.85;
+pub(super) const SHADE: Color = Color::rgb(0x14, 0x14, 0x24);
 const ALARM: Color = Color::rgb(0xe0, 0x45, 0x3e);
 /// The built-in font's letters are this many ems wide.
 const LETTER_WIDTH: f64 = 0.625;
@@ -19,19 +20,11 @@ const PULSE_RATE: f64 = 0.8;
 
 impl Overlay<'_> {
     /// Wraps `text` to most of the screen's width, and gives its size. With a `top`, it also draws
-    /// the lines from there, centred. Lines beyond a screenful are left out.
-    fn paragraph(&mut self, style: &TextStyle, mut text: &str, top: Option<f64>) -> DVec2 {
-        let (screen, mut size) = (self.screen.visible.size(), DVec2::ZERO);
-        while !text.is_empty() && size.y < screen.y {
-            let (line, rest) = self.wrap(style, text);
-            let width = self.measure(style, line);
-            if let Some(top) = top {
-                let corner = DVec2::new((screen.x - width) / 2.0, top + size.y).floor();
-                self.write(style, line, corner);
-            }
-            (size, text) = (DVec2::new(size.x.max(width), size.y + style.line_height()), rest);
-        }
-        size
+    /// the lines from there, centred.
+    fn paragraph(&mut self, style: &TextStyle, text: &str, top: Option<f64>) -> DVec2 {
+        let screen = self.screen.visible.size().x;
+        let corner = top.map(|top| DVec2::new(screen * (1.0 - PARAGRAPH_WIDTH) / 2.0, top));
+        self.block(style, text, screen * PARAGRAPH_WIDTH, 0.5, corner)
     }
 
     /// A large title over a body of ordinary text. It gives their height, and draws as
@@ -57,16 +50,19 @@ impl Overlay<'_> {
     }
 
     /// Draws the card of the world's screen, and says whether the look or the flow gives it one.
-    pub(super) fn card(&mut self, values: &HudText, scratch: &mut String) -> bool {
-        let (world, no_settings) = (self.cx.world, Screen::default());
+    pub(super) fn card(&mut self, scratch: &mut String) -> bool {
+        let (world, values, no_settings) = (self.cx.world, self.texts, Screen::default());
         let own = self.cx.look.screens.iter().find(|(name, _)| same_name(name, world.screen()));
         let words = world.screen_words();
         let Some(card) = own.map(|own| own.1).or(words.map(|_| &no_settings)) else { return false };
         let (image, words) = (self.cx.prepared.image(&card.image), words.unwrap_or_default());
-        // A logo stands for the first line of the flow's words.
-        let words = if image.is_some() { split_title(words)[1] } else { words };
         let text = values.fill(world, card.text.as_deref().unwrap_or(words), scratch);
-        let text = if image.is_some() { ["", text] } else { split_title(text) };
+        let text = match (image, &card.text) {
+            (None, _) => split_title(text),
+            (Some(_), Some(_)) => ["", text],
+            // A logo stands for the first line of the flow's words.
+            (Some(_), None) => ["", split_title(text)[1]],
+        };
 
         let (plain, screen) = (self.style, self.screen.visible);
         let logo = image.map_or(DVec2::ZERO, |logo| {
@@ -104,18 +100,32 @@ impl Overlay<'_> {
         self.screen.fill(faded(SHADE, 0.7), screen);
         let top = ((screen.size().y - heading - row * count as f64) * 0.45).max(0.0).floor();
         self.heading(2.0, split_title(&menu.title), Some(top), 0.0);
-        let widest = menu.items.iter().map(|item| self.measure(&plain, item)).fold(0.0, f64::max);
+        let mut widest = |style: &TextStyle| {
+            let widths = menu.items.iter().map(|item| match item.split_once('\t') {
+                Some(ends) => {
+                    self.measure(style, ends.0) + self.measure(style, ends.1) + 2.0 * style.size
+                }
+                None => self.measure(style, item),
+            });
+            widths.fold(0.0, f64::max)
+        };
+        // The letters shrink where the window is too narrow for a line.
+        let room = (screen.size().x - 2.0 * plain.size) / widest(&plain);
+        let fitted = TextStyle { size: (plain.size * room.min(1.0)).floor().max(1.0), ..plain };
+        let widest = widest(&fitted);
         for (place, item) in menu.items[first..][..count].iter().enumerate() {
             let centre = screen.centre().with_y(top + heading + row * (place as f64 + 0.5));
-            let mut style = plain;
+            let mut style = fitted;
             if first + place == menu.selected {
-                let bar = Rect::around(centre, DVec2::new(widest + 2.0 * plain.size, row));
-                self.screen.fill(faded(self.accent, 0.18), bar);
-                self.screen.fill(self.accent, Rect::at(bar.min, DVec2::new(plain.size / 6.0, row)));
+                self.highlight(Rect::around(centre, DVec2::new(widest + 2.0 * plain.size, row)));
                 style.color = self.accent;
             }
-            let size = DVec2::new(self.measure(&style, item), style.line_height());
-            self.write(&style, item, (centre - size / 2.0).floor());
+            let parts = item.split_once('\t').map(|(left, right)| [(left, 0.0), (right, 1.0)]);
+            for (text, align) in parts.unwrap_or([(item, 0.5), ("", 0.0)]) {
+                let indent = (widest - self.measure(&style, text)) * align;
+                let corner = centre - DVec2::new(widest, style.line_height()) / 2.0;
+                self.write(&style, text, (corner + DVec2::X * indent).floor());
+            }
         }
     }
 
@@ -142,7 +152,7 @@ impl Overlay<'_> {
 }
 
 /// The first line of `text`, and the rest.
-fn split_title(text: &str) -> [&str; 2] {
+pub(super) fn split_title(text: &str) -> [&str; 2] {
     text.split_once('\n').unwrap_or((text, "")).into()
 }
 

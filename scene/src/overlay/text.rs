@@ -3,14 +3,12 @@
 use gamma_engine::render::Color;
 use glam::DVec2;
 
-use super::Overlay;
 use super::glyphs::GlyphCache;
+use super::{Overlay, SMALLEST_TEXT};
 use crate::font::{Face, Font};
 use crate::shortcuts::LineCache;
 
 const MAX_TEXT_SIZE: f64 = 300.0;
-/// The share of the screen's width that a paragraph may take.
-const PARAGRAPH_WIDTH: f64 = 0.85;
 /// The bytes that are shaped at first, in looking for where a line must break.
 const FIRST_TRY: usize = 80;
 
@@ -28,6 +26,11 @@ pub(crate) struct TextStyle<'a> {
 impl<'a> TextStyle<'a> {
     pub(crate) fn monospaced(size: f64, color: Color) -> Self {
         Self { face: None, size, color, shadow: Color::TRANSPARENT }
+    }
+
+    /// Larger or smaller, but no smaller than can be read, unless it is already.
+    pub(crate) fn scaled(self, factor: f64) -> Self {
+        Self { size: (self.size * factor).round().max(self.size.min(SMALLEST_TEXT)), ..self }
     }
 
     fn pixels(&self) -> u16 {
@@ -78,13 +81,35 @@ impl Overlay<'_> {
         line.width
     }
 
-    /// Splits off as much of `text` as fits across the screen, at a space or a line break if it can.
-    pub(super) fn wrap<'t>(&mut self, style: &TextStyle, text: &'t str) -> (&'t str, &'t str) {
-        let width = self.screen.visible.size().x * PARAGRAPH_WIDTH;
+    /// Wraps `text` to `width` pixels, and gives its size. With a top-left `corner`, it also draws
+    /// it, with `align` of each line's spare room to the left. Lines beyond a screenful are left out.
+    pub(super) fn block(
+        &mut self,
+        style: &TextStyle,
+        mut text: &str,
+        width: f64,
+        align: f64,
+        corner: Option<DVec2>,
+    ) -> DVec2 {
+        let mut size = DVec2::ZERO;
+        while !text.is_empty() && size.y < self.screen.visible.size().y {
+            let (line, rest) = self.wrap(style, text, width);
+            let length = self.measure(style, line);
+            if let Some(corner) = corner {
+                let place = corner + DVec2::new((width - length) * align, size.y);
+                self.write(style, line, (place + 1e-6).floor());
+            }
+            (size, text) = (DVec2::new(size.x.max(length), size.y + style.line_height()), rest);
+        }
+        size
+    }
+
+    /// Splits off as much of `text` as fits in `width` pixels, at a space or a line break if it can.
+    fn wrap<'t>(&mut self, style: &TextStyle, text: &'t str, width: f64) -> (&'t str, &'t str) {
         let (line, rest) = text.split_once('\n').unwrap_or((text, ""));
         let line = line.trim_end();
         // Only as much is shaped as could fit, or else a long paragraph would take quadratic time.
-        let mut length = FIRST_TRY;
+        let (mut length, width) = (FIRST_TRY, width.max(0.0));
         while self.measure(style, &line[..line.ceil_char_boundary(length)]) <= width {
             if length >= line.len() {
                 return (line, rest);

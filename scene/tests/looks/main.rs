@@ -2,11 +2,14 @@
 
 mod art;
 mod camera;
+mod dialogue;
 mod extremes;
 mod files;
 mod finding;
 mod golden;
 mod motion;
+mod painters;
 mod pictures;
 mod play;
+mod regions;
 mod shortcuts;

@@ -24,7 +24,7 @@ pub struct Screenshotter {
 impl Screenshotter {
     /// Hints in its pictures name the game's default keys.
     pub fn new(loaded: &Loaded, renderer: Box<dyn RenderHelper>) -> Self {
-        let mut presenter = Presenter::new(&loaded.looks);
+        let mut presenter = Presenter::new(&loaded.looks).with_painters(&loaded.painters);
         presenter.name_keys(Keymap::new(&loaded.game, &loaded.settings.keys).hints(false));
         Self { presenter, renderer }
     }

@@ -8,6 +8,11 @@ pub struct Health {
 }
 
 impl Health {
+    /// How much it has when it is unhurt.
+    pub fn full(&self) -> u32 {
+        self.full
+    }
+
     /// How much health an entity has left, if it has health at all.
     pub fn of<W: std::borrow::Borrow<World>>(entity: &crate::EntityView<W>) -> Option<u32> {
         let (lost, _) = entity.state::<Self>()?;

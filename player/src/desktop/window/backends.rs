@@ -1,25 +1,33 @@
-//! The two renderers that can fill a window.
+//! The renderers that can fill a window.
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use gamma_engine::render::{Frame, Image, RenderError, RenderHelper, TextureId};
+use gamma_engine::render::{
+    Color, Frame, Image, RenderError, RenderHelper, RendererFactory, TextureId,
+};
 use gamma_render_headless::HeadlessRenderer;
 use winit::window::Window;
 
 pub(super) type Renderer = Box<dyn RenderHelper>;
 
-/// Opens wgpu, or else the CPU renderer, whose pixels are copied to the window.
-pub(super) fn open(window: &Arc<Window>, uses_gpu: bool) -> Result<Renderer, RenderError> {
-    if uses_gpu {
+/// Opens the CPU renderer, or else the program's `own`, or else wgpu.
+pub(super) fn open(
+    window: &Arc<Window>,
+    uses_cpu: bool,
+    own: &Option<RendererFactory>,
+) -> Result<Renderer, RenderError> {
+    let source = match own {
+        _ if uses_cpu => Source::Cpu(HeadlessRenderer::new().into()),
+        Some(open) => Source::Own(open()?),
         #[cfg(feature = "wgpu")]
-        return Ok(Box::new(gamma_render_wgpu::WgpuRenderer::for_window(window.clone())?));
+        None => return Ok(Box::new(gamma_render_wgpu::WgpuRenderer::for_window(window.clone())?)),
         #[cfg(not(feature = "wgpu"))]
-        return Err(RenderError::Device("this program was built without `wgpu`".into()));
-    }
+        None => return Err(RenderError::Device("this program was built without `wgpu`".into())),
+    };
     let context = softbuffer::Context::new(window.clone()).map_err(device_error)?;
     let surface = softbuffer::Surface::new(&context, window.clone()).map_err(device_error)?;
-    Ok(Box::new(SoftwareRenderer { renderer: HeadlessRenderer::new(), surface }))
+    Ok(Box::new(Copying { source, surface }))
 }
 
 /// Whether there is a real GPU. The answer takes as long as its driver does to start.
@@ -34,34 +42,70 @@ fn device_error(error: softbuffer::SoftBufferError) -> RenderError {
     RenderError::Device(format!("cannot draw in the window: {error}"))
 }
 
-struct SoftwareRenderer {
-    renderer: HeadlessRenderer,
+/// Copies to the window the pixels of a renderer that knows no window.
+struct Copying {
+    source: Source,
     surface: softbuffer::Surface<Arc<Window>, Arc<Window>>,
 }
 
-impl RenderHelper for SoftwareRenderer {
+enum Source {
+    /// Its pixels are read where they lie.
+    Cpu(Box<HeadlessRenderer>),
+    Own(Renderer),
+}
+
+impl Source {
+    fn renderer(&mut self) -> &mut dyn RenderHelper {
+        match self {
+            Self::Cpu(renderer) => &mut **renderer,
+            Self::Own(renderer) => &mut **renderer,
+        }
+    }
+}
+
+impl RenderHelper for Copying {
     fn name(&self) -> &str {
-        self.renderer.name()
+        match &self.source {
+            Source::Cpu(renderer) => renderer.name(),
+            Source::Own(renderer) => renderer.name(),
+        }
     }
 
     fn set_texture(&mut self, id: TextureId, image: &Image) -> Result<(), RenderError> {
-        self.renderer.set_texture(id, image)
+        self.source.renderer().set_texture(id, image)
     }
 
     fn draw(&mut self, frame: &Frame) -> Result<(), RenderError> {
         let [Some(width), Some(height)] = frame.size.to_array().map(NonZeroU32::new) else {
             return Ok(());
         };
-        self.renderer.draw(frame)?;
+        self.source.renderer().draw(frame)?;
         self.surface.resize(width, height).map_err(device_error)?;
         let mut buffer = self.surface.buffer_mut().map_err(device_error)?;
-        for (shown, drawn) in buffer.iter_mut().zip(self.renderer.pixels()) {
-            *shown = drawn & 0xff_ffff;
+        match &mut self.source {
+            Source::Cpu(renderer) => {
+                for (shown, drawn) in buffer.iter_mut().zip(renderer.pixels()) {
+                    *shown = drawn & 0xff_ffff;
+                }
+            }
+            Source::Own(renderer) => {
+                let picture = renderer.read_pixels()?;
+                if picture.size() != frame.size {
+                    let (drawn, asked) = (picture.size(), frame.size);
+                    let name = renderer.name();
+                    return Err(RenderError::Device(format!("{name} drew {drawn}, not {asked}")));
+                }
+                for (shown, &Color([red, green, blue, _])) in
+                    buffer.iter_mut().zip(picture.pixels())
+                {
+                    *shown = u32::from_be_bytes([0, red, green, blue]);
+                }
+            }
         }
         buffer.present().map_err(device_error)
     }
 
     fn read_pixels(&mut self) -> Result<Image, RenderError> {
-        self.renderer.read_pixels()
+        self.source.renderer().read_pixels()
     }
 }

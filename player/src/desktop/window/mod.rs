@@ -185,7 +185,7 @@ impl Handler<'_> {
 impl ApplicationHandler for Handler<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.screen.is_none() {
-            let opened = Screen::open(events, self.choice).map(|it| self.screen = Some(it));
+            let opened = Screen::open(events, &self.choice).map(|it| self.screen = Some(it));
             self.quit_on_error(opened);
             self.start = Instant::now();
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use gamma_engine::render::RenderError;
+use gamma_engine::render::{RenderError, RendererFactory};
 use gamma_levels::AppError;
 use glam::UVec2;
 use winit::dpi::LogicalSize;
@@ -15,7 +15,7 @@ use super::backends::{self, Renderer};
 use crate::Session;
 
 /// What draws the window.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub enum RendererChoice {
     /// The CPU at first, and wgpu once a real GPU is found.
     Auto,
@@ -23,6 +23,8 @@ pub enum RendererChoice {
     Wgpu,
     /// The CPU.
     Headless,
+    /// The program's own, whose pixels are copied to the window.
+    Own(RendererFactory),
 }
 
 const SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
@@ -30,7 +32,9 @@ const SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 pub(super) struct Screen {
     /// `None` only during a change: a window takes one renderer at a time.
     renderer: Option<Renderer>,
-    uses_gpu: bool,
+    /// The program's own renderer, which takes the place of wgpu.
+    own: Option<RendererFactory>,
+    uses_cpu: bool,
     /// With `auto`, the CPU draws from the first frame while a thread looks for a GPU.
     search: Option<JoinHandle<bool>>,
     title: String,
@@ -40,15 +44,21 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    pub(super) fn open(events: &ActiveEventLoop, choice: RendererChoice) -> Result<Self, AppError> {
+    pub(super) fn open(
+        events: &ActiveEventLoop,
+        choice: &RendererChoice,
+    ) -> Result<Self, AppError> {
         let attributes = Window::default_attributes().with_title("").with_inner_size(SIZE);
         let window = events.create_window(attributes).map(Arc::new);
         let window = window.map_err(|error| format!("cannot open a window: {error}"))?;
-        let uses_gpu = choice == RendererChoice::Wgpu;
+        let uses_cpu = matches!(choice, RendererChoice::Auto | RendererChoice::Headless);
+        let own = if let RendererChoice::Own(open) = choice { Some(open.clone()) } else { None };
         Ok(Self {
-            renderer: Some(backends::open(&window, uses_gpu)?),
-            uses_gpu,
-            search: (choice == RendererChoice::Auto).then(|| thread::spawn(backends::has_gpu)),
+            renderer: Some(backends::open(&window, uses_cpu, &own)?),
+            own,
+            uses_cpu,
+            search: matches!(choice, RendererChoice::Auto)
+                .then(|| thread::spawn(backends::has_gpu)),
             title: String::new(),
             period: refresh_period(&window),
             window,
@@ -65,7 +75,7 @@ impl Screen {
         self.window.set_fullscreen(is_windowed.then_some(Fullscreen::Borderless(None)));
     }
 
-    /// Draws a frame. If the GPU fails, the CPU takes over.
+    /// Draws a frame. If another renderer fails, the CPU takes over.
     pub(super) fn draw(&mut self, session: &mut Session) -> Result<(), RenderError> {
         if self.search.as_ref().is_some_and(JoinHandle::is_finished) && self.end_search() {
             self.swap(session)?;
@@ -74,7 +84,7 @@ impl Screen {
         let title = session.caption(renderer.name());
         let size = self.window.inner_size();
         if let Err(error) = session.draw(&mut **renderer, UVec2::new(size.width, size.height)) {
-            return if self.uses_gpu { self.fall_back(session, &error) } else { Err(error) };
+            return if self.uses_cpu { Err(error) } else { self.fall_back(session, &error) };
         }
         if title != self.title {
             self.window.set_title(&title);
@@ -86,18 +96,18 @@ impl Screen {
     /// Changes to the other renderer, if it can be had.
     pub(super) fn swap(&mut self, session: &mut Session) -> Result<(), RenderError> {
         self.end_search();
-        self.change(session, !self.uses_gpu).or_else(|error| self.fall_back(session, &error))
+        self.change(session, !self.uses_cpu).or_else(|error| self.fall_back(session, &error))
     }
 
     fn fall_back(&mut self, session: &mut Session, cause: &RenderError) -> Result<(), RenderError> {
         session.notify(&format!("Drawing on the CPU: {cause}"));
-        self.change(session, false)
+        self.change(session, true)
     }
 
-    fn change(&mut self, session: &mut Session, to_gpu: bool) -> Result<(), RenderError> {
-        (self.renderer, self.uses_gpu) = (None, to_gpu);
+    fn change(&mut self, session: &mut Session, to_cpu: bool) -> Result<(), RenderError> {
+        (self.renderer, self.uses_cpu) = (None, to_cpu);
         session.renderer_changed();
-        self.renderer = Some(backends::open(&self.window, to_gpu)?);
+        self.renderer = Some(backends::open(&self.window, to_cpu, &self.own)?);
         Ok(())
     }
 
