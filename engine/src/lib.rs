@@ -56,6 +56,7 @@ mod error;
 mod events;
 mod geometry;
 mod input;
+mod json;
 mod level;
 mod names;
 mod physics;
@@ -75,6 +76,7 @@ pub use geometry::{
     Aabb, Fixed, Heading, LARGEST_NUMBER, Side, TICKS_PER_SECOND, Vector, WORLD_REACH,
 };
 pub use input::{Analog, Input};
+pub use json::Json;
 pub use names::{Name, did_you_mean, folded, same_name};
 pub use physics::jump_speed;
 pub use spec::{Field, FieldType, Fields, Phase, Spec, Value};

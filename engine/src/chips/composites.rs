@@ -1,7 +1,9 @@
 //! Chips that run their children. Give them children with [`Compose::with`](super::Compose::with).
 
+use serde::{Deserialize, Serialize};
+
 use super::{Chip, Context, Message, Signal};
-use crate::{Input, Name, State};
+use crate::{Input, Json, Name, State};
 
 /// Runs its children side by side, and ends with the signal of the last to end.
 pub struct Parallel;
@@ -43,23 +45,36 @@ impl<T: State> Chip for Provide<T> {
     type State = T;
 
     fn activate(&self, value: &mut T, cx: &mut Context, signal: &Signal) {
-        value.clone_from(&self.0);
+        if !cx.is_restored() {
+            value.clone_from(&self.0);
+        }
         end_if_idle(cx, signal);
     }
 
     fn child_ended(&self, _: &mut T, cx: &mut Context, _: usize, signal: &Signal) {
         end_if_idle(cx, signal);
     }
+
+    fn restore(&self, saved: &Json) -> Option<T> {
+        saved.read_over(&self.0)
+    }
 }
 
 /// Runs its children one after another, each with the signal of the one before, and ends with the
 /// last one's. It obeys the messages `skip` and `restart`, when they are addressed to it.
+///
+/// A child that is [made](Context::make) for it waits its turn, after the others.
 #[derive(Default)]
 pub struct Sequence {
     loops: bool,
+    stays_open: bool,
     skip: Input,
     cancel: Option<Name>,
 }
+
+/// The number of a sequence's running child, or of the next one if it is waiting for more.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Position(usize);
 
 impl Sequence {
     /// One that runs once.
@@ -70,6 +85,11 @@ impl Sequence {
     /// Goes back to its first child after its last.
     pub fn looping(self) -> Self {
         Self { loops: true, ..self }
+    }
+
+    /// Waits after its last child for more to be made, and starts those from the next tick.
+    pub fn staying_open(self) -> Self {
+        Self { stays_open: true, ..self }
     }
 
     /// Skips the running child whenever one of `actions` is pressed. What follows goes on as
@@ -83,47 +103,54 @@ impl Sequence {
         Self { cancel: Some(signal.into()), ..self }
     }
 
-    fn go_to(&self, cx: &mut Context, child: usize, signal: &Signal) {
-        let child = if self.loops && child == cx.children() { 0 } else { child };
-        if child < cx.children() { cx.start_child(child, signal) } else { cx.terminate(signal) }
+    fn go_to(&self, at: &mut Position, cx: &mut Context, child: usize, signal: &Signal) {
+        let next = cx.child_from(child).or_else(|| cx.child_from(0).filter(|_| self.loops));
+        at.0 = next.unwrap_or(child);
+        match next {
+            Some(next) => cx.start_child(next, signal),
+            None if self.stays_open => {}
+            None => cx.terminate(signal),
+        }
     }
 
-    fn skip(&self, cx: &mut Context) {
+    fn skip(&self, at: &mut Position, cx: &mut Context) {
         if let Some(child) = cx.running_child() {
             cx.stop_child(child, Signal::SKIPPED);
-            self.go_to(cx, child + 1, &Signal::DONE);
+            self.go_to(at, cx, child + 1, &Signal::DONE);
         }
     }
 }
 
 impl Chip for Sequence {
     const STARTS_CHILDREN: bool = false;
-    type State = ();
+    type State = Position;
 
-    fn activate(&self, (): &mut (), cx: &mut Context, signal: &Signal) {
-        self.go_to(cx, 0, signal);
+    fn activate(&self, at: &mut Position, cx: &mut Context, signal: &Signal) {
+        self.go_to(at, cx, at.0.min(cx.children()), signal);
     }
 
-    fn tick(&self, (): &mut (), cx: &mut Context) {
-        if cx.is_pressed(self.skip) {
-            self.skip(cx);
+    fn tick(&self, at: &mut Position, cx: &mut Context) {
+        if self.stays_open && !cx.has_running_children() {
+            self.go_to(at, cx, at.0, &Signal::DONE);
+        } else if cx.is_pressed(self.skip) {
+            self.skip(at, cx);
         }
     }
 
-    fn receive(&self, (): &mut (), cx: &mut Context, message: &Message) {
+    fn receive(&self, at: &mut Position, cx: &mut Context, message: &Message) {
         if message.commands("skip") {
-            self.skip(cx);
+            self.skip(at, cx);
         } else if message.commands("restart") {
             cx.running_child().into_iter().for_each(|child| cx.stop_child(child, Signal::REMOVED));
-            self.go_to(cx, 0, &Signal::DONE);
+            self.go_to(at, cx, 0, &Signal::DONE);
         }
     }
 
-    fn child_ended(&self, (): &mut (), cx: &mut Context, child: usize, signal: &Signal) {
+    fn child_ended(&self, at: &mut Position, cx: &mut Context, child: usize, signal: &Signal) {
         if self.cancel.as_ref() == Some(&signal.name) {
             cx.terminate(signal);
         } else {
-            self.go_to(cx, child + 1, signal);
+            self.go_to(at, cx, child + 1, signal);
         }
     }
 }

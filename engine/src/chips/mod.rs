@@ -33,11 +33,14 @@ pub use composites::{Parallel, Provide, Race, Sequence};
 pub use dialogue::{Choice, Dialogue, MENU_CHOSEN, MENU_MOVED};
 pub use easing::{Curve, Ease};
 pub use flow::{Flow, Pausing, Screen};
-pub use state_machine::StateMachine;
+/// Writes any JSON, such as a message's data.
+pub use serde_json::json;
+pub use state_machine::{History, StateMachine};
 pub use steps::{On, Run, Until, Wait, WaitFor};
 pub use tween::{Angle, Blend, Tween};
 
 pub use crate::world::chips::{
-    Chip, ChipError, ChipErrorKind, Compose, Context, Data, Forever, GAME, Message, Origin,
-    Outgoing, Part, Signal, Typed,
+    Chip, ChipError, ChipErrorKind, ChipId, ChipProgress, Compose, Context, Data, Forever, GAME,
+    MAX_MADE_CHIPS, MAX_MADE_DEPTH, Message, Origin, Outgoing, Part, Signal, Stage, Target,
+    TieProgress, Typed,
 };

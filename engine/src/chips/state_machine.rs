@@ -1,9 +1,11 @@
+//! A chip that runs one named child at a time.
+
 use serde::{Deserialize, Serialize};
 
 use super::{Chip, Context, Message, Signal};
 use crate::Name;
 
-type Route = dyn Fn(&mut Context, &Signal) -> &'static str + Send + Sync;
+type Route = dyn Fn(&mut Context, &Signal) -> Name + Send + Sync;
 
 /// Runs one of its [named](super::Compose::named) children at a time. Each begins with the signal
 /// that ended the one before. Of two with one name, the later is the state.
@@ -28,9 +30,14 @@ pub struct StateMachine {
     routes: Vec<(Name, Box<Route>)>,
 }
 
-/// The child that ran before the one that is running.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Previous(Option<usize>);
+/// The state of a [`StateMachine`], which its descendants can [get](Context::get).
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct History {
+    /// The name of the child that is running.
+    pub current: Name,
+    /// The name of the one before it.
+    pub previous: Option<Name>,
+}
 
 impl StateMachine {
     /// One that begins in this state.
@@ -45,38 +52,40 @@ impl StateMachine {
     }
 
     /// Lets a closure name what follows `state`, for the signals that the table lacks.
-    pub fn route(
+    pub fn route<N: Into<Name>>(
         mut self,
         state: &str,
-        next: impl Fn(&mut Context, &Signal) -> &'static str + Send + Sync + 'static,
+        next: impl Fn(&mut Context, &Signal) -> N + Send + Sync + 'static,
     ) -> Self {
-        self.routes.push((state.into(), Box::new(next)));
+        self.routes.push((state.into(), Box::new(move |cx, signal| next(cx, signal).into())));
         self
     }
 
-    fn next<'a>(&'a self, cx: &mut Context, state: &str, signal: &'a Signal) -> &'a str {
+    fn next(&self, cx: &mut Context, state: &str, signal: &Signal) -> Name {
         let row = self.table.iter().rfind(|[from, by, _]| from == state && *by == signal.name);
         match (row, self.routes.iter().rfind(|(from, _)| from == state)) {
-            (Some([.., next]), _) => next,
+            (Some([.., next]), _) => next.clone(),
             (None, Some((_, route))) => route(cx, signal),
-            (None, None) => &signal.name,
+            (None, None) => signal.name.clone(),
         }
     }
 }
 
 /// Leaves the state `from` for the one called `name`. If there is no such state, nothing changes.
 fn enter(
-    previous: &mut Previous,
+    history: &mut History,
     cx: &mut Context,
     from: Option<usize>,
     name: &str,
     signal: &Signal,
 ) {
-    match cx.child_named(name).or(previous.0.filter(|_| name == "back")) {
+    let before = history.previous.as_ref().filter(|_| name == "back");
+    match cx.child_named(name).or_else(|| cx.child_named(before?)) {
         Some(next) => {
             from.into_iter().for_each(|from| cx.stop_child(from, Signal::REMOVED));
             cx.start_child(next, signal);
-            previous.0 = from;
+            history.previous = from.and_then(|from| cx.child_label(from)).cloned();
+            history.current = cx.child_label(next).cloned().unwrap_or_default();
         }
         None if name == "end" => cx.terminate(signal),
         None => {
@@ -93,33 +102,30 @@ fn enter(
 
 impl Chip for StateMachine {
     const STARTS_CHILDREN: bool = false;
-    type State = Previous;
+    type State = History;
 
-    fn activate(&self, previous: &mut Previous, cx: &mut Context, signal: &Signal) {
+    fn activate(&self, history: &mut History, cx: &mut Context, signal: &Signal) {
         let rows = self.table.iter().flat_map(|[from, _, next]| [from, next]);
         for name in rows.chain(self.routes.iter().map(|(from, _)| from)) {
             if cx.child_named(name).is_none() && name != "end" && name != "back" {
                 cx.fail(format_args!("its table has the state `{name}`, but no child is named so"));
             }
         }
-        enter(previous, cx, None, &self.first, signal);
-    }
-
-    fn receive(&self, previous: &mut Previous, cx: &mut Context, message: &Message) {
-        if message.commands("goto") {
-            let name = message.data.as_text().unwrap_or_default();
-            enter(previous, cx, cx.running_child(), name, &"goto".into());
+        match cx.child_named(&history.current).filter(|_| cx.is_restored()) {
+            Some(saved) => cx.start_child(saved, signal),
+            None => enter(history, cx, None, &self.first, signal),
         }
     }
 
-    fn child_ended(
-        &self,
-        previous: &mut Previous,
-        cx: &mut Context,
-        child: usize,
-        signal: &Signal,
-    ) {
+    fn receive(&self, history: &mut History, cx: &mut Context, message: &Message) {
+        if message.commands("goto") {
+            let name = message.data.as_text().unwrap_or_default();
+            enter(history, cx, cx.running_child(), name, &"goto".into());
+        }
+    }
+
+    fn child_ended(&self, history: &mut History, cx: &mut Context, child: usize, signal: &Signal) {
         let next = self.next(cx, cx.child_name(child).unwrap_or_default(), signal);
-        enter(previous, cx, Some(child), next, signal);
+        enter(history, cx, Some(child), &next, signal);
     }
 }

@@ -97,7 +97,9 @@ impl<T: Blend + State> Chip for Tween<T> {
     type State = Progress<T>;
 
     fn activate(&self, progress: &mut Progress<T>, cx: &mut Context, _: &Signal) {
-        progress.from = (self.from)(cx);
+        if !cx.is_restored() {
+            progress.from = (self.from)(cx);
+        }
         self.advance(progress, cx);
     }
 

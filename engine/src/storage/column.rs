@@ -21,6 +21,9 @@ pub(crate) trait Column: Any + Send + Sync {
     /// Returns whether `source` is of the same type, and so was copied.
     fn copy_all(&mut self, source: &dyn Column) -> bool;
     fn copy_row(&mut self, row: usize, source: &dyn Column, source_row: usize);
+    fn swap_rows(&mut self, one: usize, other: usize);
+    /// Keeps the first so many rows.
+    fn keep_rows(&mut self, rows: usize);
     fn rows(&self) -> usize;
     /// Appends a row's bytes. A state that cannot be serialised gives bytes that fail to load.
     fn save_row(&self, row: usize, bytes: &mut Vec<u8>);
@@ -88,6 +91,14 @@ impl<S: State> Column for Vec<S> {
 
     fn copy_row(&mut self, row: usize, source: &dyn Column, source_row: usize) {
         source.get(source_row).into_iter().for_each(|state| self[row].clone_from(state));
+    }
+
+    fn swap_rows(&mut self, one: usize, other: usize) {
+        self.swap(one, other);
+    }
+
+    fn keep_rows(&mut self, rows: usize) {
+        self.truncate(rows);
     }
 
     fn rows(&self) -> usize {

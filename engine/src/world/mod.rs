@@ -94,18 +94,25 @@ struct Pending {
     lasting: Vec<Pair>,
     /// Entity indexes that may have some id or tag.
     candidates: Vec<u32>,
+    /// What blocks have sent to the chips, each with how many events came before it.
+    mail: std::collections::VecDeque<(usize, Message)>,
 }
 
 impl World {
     /// The start of a game, with every character on the first level's `main` spawn and its
     /// chips activated.
     pub fn new(game: &Game) -> Self {
+        Self::starting(game, None)
+    }
+
+    /// As [`new`](Self::new), with what lasted of the chips if the game is being resumed.
+    fn starting(game: &Game, chips: Option<&[chips::ChipProgress]>) -> Self {
         let mut world = Self::without_chips(game);
         // Starting at a later level counts as arriving there, perhaps in the door that leads back.
         if game.first_level() > 0 {
             (0..game.players()).for_each(|slot| world.ignore_doors_at(slot));
         }
-        world.activate_chips();
+        world.activate_chips(chips);
         world
     }
 

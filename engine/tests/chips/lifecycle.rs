@@ -126,3 +126,20 @@ fn a_loop_that_takes_no_time_is_an_error() {
         "at tick 0, the chip `spin` was part of a loop in which no step takes any time";
     assert_eq!(errors(&mut world), [format!("{loop_error}, which was cut off")]);
 }
+
+#[test]
+fn a_late_tick_sees_the_ticks_outcome_and_is_answered_within_it() {
+    struct Surveyor;
+    impl Chip for Surveyor {
+        const LATE_TICK: bool = true;
+        type State = ();
+
+        fn late_tick(&self, (): &mut (), cx: &mut Context) {
+            cx.dispatch_local(Message::new("at").carrying(cx.world.character().bounds().left));
+        }
+    }
+    let mut world =
+        world(Surveyor.with(On::new("at", |cx, it| cx.world.set_value("at", it.data.clone()))));
+    hold(&mut world, 3, Input::RIGHT);
+    assert_eq!(world.value("at"), Some(&world.character().bounds().left.into()));
+}

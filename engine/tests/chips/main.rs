@@ -2,11 +2,15 @@
 
 mod binders;
 mod composites;
+mod data;
 mod dialogue;
 mod flow;
+mod lasting;
 mod lifecycle;
+mod making;
 mod messages;
 mod snapshots;
+mod ties;
 mod tweens;
 
 use std::sync::{Arc, Mutex};
@@ -47,6 +51,18 @@ fn post(world: &mut World, message: impl Into<Message>) {
 
 fn errors(world: &mut World) -> Vec<String> {
     world.take_chip_errors().iter().map(ChipError::to_string).collect()
+}
+
+/// Two levels, `near` and `far`, each with a crate and a prefab.
+fn two_levels() -> Game {
+    let level = |name| {
+        let mut level = Level::new(name);
+        level.add(Spec::at(-20, -1).size(40, 1).platform());
+        level.add(Spec::at(5, 0).size(1, 1).id("crate").moveable());
+        level.prefab("imp", Spec::new().size(1, 1).moveable());
+        level
+    };
+    Game::new(["near", "far"].map(level)).unwrap()
 }
 
 /// What chips did, in order.

@@ -148,6 +148,9 @@ fn the_outbox_holds_one_ticks_messages() {
     idle(&mut world, 5);
     assert_eq!(sent(&mut world), [(Some(2), "6".into())]);
     assert_eq!(sent(&mut world), []);
+    let unsent =
+        "the message `tick` from `Until` has nowhere to go: the game has no server or client";
+    assert_eq!(errors(&mut world), [format!("at tick 3, {unsent}")]);
 }
 
 #[test]
@@ -155,4 +158,63 @@ fn a_value_of_any_size_is_packed() {
     for text in ["short".to_owned(), "long".repeat(99)] {
         assert_eq!(Data::pack(&text).unpack(), Some(text));
     }
+}
+
+#[test]
+fn a_remote_message_that_nobody_hears_is_an_error() {
+    let mut world = world(Forever.with(Forever.named("shop").networked().spare()));
+    for message in ["joined".into(), "hello".into(), Message::new("buy").to("shop")] {
+        post(&mut world, from_client(message));
+    }
+    let nowhere = "from client 4 has nowhere to go: no networked chip for it is running";
+    assert_eq!(
+        errors(&mut world),
+        [
+            format!("at tick 2, the message `hello` {nowhere}"),
+            format!("at tick 3, the message `buy` {nowhere}")
+        ]
+    );
+}
+
+#[test]
+fn a_typed_message_is_also_read_from_json() {
+    let armour = On::new("hit", |cx, message| {
+        let damage = cx.read(message).map(|Hit { damage, .. }| damage);
+        cx.world.set_value("damage", damage.unwrap());
+    });
+    let mut world = world(armour);
+    post(&mut world, Message::new("hit").carrying(json!({ "damage": 4, "critical": true })));
+    assert_eq!(world.value("damage"), Some(&4.into()));
+}
+
+#[test]
+fn a_block_sends_data_in_order_among_the_events() {
+    struct Bell;
+    impl Block for Bell {
+        const NAME: &str = "bell";
+        type State = ();
+
+        fn read(_: &mut Fields) -> Self {
+            Self
+        }
+
+        fn update(&self, (): &mut (), me: &mut EntityMut) {
+            me.emit("before", None);
+            me.dispatch_local(Message::new("rang").carrying(json!({ "notes": [1, 2, 3] })));
+            me.emit("after", None);
+            me.rest();
+        }
+    }
+    let (log, mut level) = (Log::default(), level());
+    level.add(Spec::at(7, 5).size(1, 1).id("bell").with::<Bell>());
+    let note = |kind| {
+        let log = log.clone();
+        On::new(kind, move |cx, Message { kind, data, from, .. }| {
+            let is_from_bell = *from == Origin::Entity(cx.world.find("bell").unwrap().handle());
+            log.push(format!("{kind} {is_from_bell}{data}"));
+        })
+    };
+    let ears = note("after").with(note("rang")).with(note("before"));
+    idle(&mut World::new(&Game::new([level]).unwrap().with_chip(ears)), 1);
+    assert_eq!(log.take(), r#"before false, rang true{"notes":[1,2,3]}, after false"#);
 }

@@ -37,6 +37,7 @@ fn any_tick_replays_from_a_clone_and_from_bytes() {
         loaded.load(&world.save()).unwrap();
         for each in [&mut world, &mut cloned, &mut loaded] {
             each.step(&[input]);
+            each.drain_outbox().for_each(drop);
         }
         assert_eq!([cloned.hash(), loaded.hash()], [world.hash(); 2]);
         screens.insert(world.screen().to_owned());
@@ -83,6 +84,7 @@ fn warm_ticks_and_restores_allocate_nothing() {
         for tick in 0..300 {
             let pause = Input(Input::PAUSE.bits() * u32::from(tick == 100 || tick == 130));
             world.step(&[if tick % 30 < 5 { Input::JUMP } else { pause }]);
+            world.drain_outbox().for_each(drop);
             spare.restore(&world);
         }
         assert!(world.value("jumps").and_then(Data::as_number).is_some_and(|jumps| jumps > 3));

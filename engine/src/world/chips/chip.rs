@@ -1,7 +1,8 @@
 //! The trait for a piece of a game's logic.
 
 use super::{Context, Hook, Message, Script, Signal};
-use crate::State;
+use crate::storage::Column;
+use crate::{Json, State, World};
 
 /// A piece of a game's logic, which is activated, ticks, receives messages, and may terminate.
 ///
@@ -32,6 +33,9 @@ pub trait Chip: Send + Sync + 'static {
     /// Whether its children are activated along with it. If not, it [starts](Context::start_child) them.
     const STARTS_CHILDREN: bool = true;
 
+    /// Whether it has a [`late_tick`](Self::late_tick).
+    const LATE_TICK: bool = false;
+
     /// What it remembers, afresh each time that it is activated; `()` for nothing. Its descendants
     /// find this as their [context](Context::get).
     type State: State;
@@ -41,6 +45,10 @@ pub trait Chip: Send + Sync + 'static {
 
     /// Runs before the world moves, from the tick after it was activated, unless it is paused.
     fn tick(&self, state: &mut Self::State, cx: &mut Context) {}
+
+    /// With [`LATE_TICK`](Self::LATE_TICK), runs after the world has moved and its events have been
+    /// delivered, unless it is paused.
+    fn late_tick(&self, state: &mut Self::State, cx: &mut Context) {}
 
     /// Runs for each message that is for it or for everyone, even while it is paused.
     fn receive(&self, state: &mut Self::State, cx: &mut Context, message: &Message) {}
@@ -63,30 +71,53 @@ pub trait Chip: Send + Sync + 'static {
 
     /// Runs when it ends, for whatever reason, after its children have.
     fn terminate(&self, state: &mut Self::State, cx: &mut Context, signal: &Signal) {}
+
+    /// What a save keeps of its state, if it is [lasting](super::Compose::lasting); by default, all of
+    /// it. Handles on entities and on chips mean nothing in a save.
+    fn save(&self, state: &Self::State, world: &World) -> Json {
+        Json::of(state)
+    }
+
+    /// The state with which it is activated when a game is resumed, from what [`save`](Self::save)
+    /// gave, perhaps in an older release. With `None` it starts afresh. By default, a field that the
+    /// save lacks has its default.
+    fn restore(&self, saved: &Json) -> Option<Self::State> {
+        saved.read_over(&Self::State::default())
+    }
 }
 
 impl<C: Chip> Script for C {
     fn run(&self, hook: Hook, cx: &mut Context) {
         // The state leaves its column for the call, so that the hook can have both.
-        let node = &cx.tree.nodes[cx.me];
+        let (column, row) = cx.states.layout.cell(cx.me);
         let has_state = size_of::<C::State>() > 0;
         let mut state = C::State::default();
         if has_state {
-            let Some(home) = cx.states.columns[node.column].get_mut(node.row) else { return };
+            let Some(home) = cx.states.columns[column].get_mut(row) else { return };
             std::mem::swap(&mut state, home);
         }
         match hook {
             Hook::Activate(signal) => self.activate(&mut state, cx, signal),
             Hook::Tick => self.tick(&mut state, cx),
+            Hook::LateTick => self.late_tick(&mut state, cx),
             Hook::Receive(message) => self.receive(&mut state, cx, message),
             Hook::Pause => self.pause(&mut state, cx),
             Hook::Resume => self.resume(&mut state, cx),
             Hook::ChildEnded(child, signal) => self.child_ended(&mut state, cx, child, signal),
             Hook::Terminate(signal) => self.terminate(&mut state, cx, signal),
         }
-        if has_state && let Some(home) = cx.states.columns[node.column].get_mut(node.row) {
+        if has_state && let Some(home) = cx.states.columns[column].get_mut(row) {
             *home = state;
         }
+    }
+
+    fn save(&self, states: &dyn Column, row: usize, world: &World) -> Json {
+        states.get(row).map(|state| Chip::save(self, state, world)).unwrap_or_default()
+    }
+
+    fn restore(&self, states: &mut dyn Column, row: usize, saved: &Json) -> bool {
+        let both = states.get_mut(row).zip(Chip::restore(self, saved));
+        both.map(|(state, restored)| *state = restored).is_some()
     }
 }
 

@@ -1,12 +1,11 @@
 //! What a chip's hook can do.
 
-use std::any::TypeId;
 use std::fmt::Display;
 
-use super::runtime::{Command, Status};
-use super::tree::Node;
-use super::{ChipError, ChipErrorKind, Context, Message, Origin, Outgoing, Signal, Typed};
-use crate::{Event, Input, State};
+use super::plan::Node;
+use super::runtime::Command;
+use super::{ChipError, ChipErrorKind, Context, Message, Origin, Outgoing, Signal, Target, Typed};
+use crate::{Event, Input};
 
 /// Further errors are dropped until these have been taken.
 const MOST_ERRORS: usize = 16;
@@ -19,7 +18,7 @@ impl Context<'_> {
         let message = message.into();
         if self.may_send(&message) {
             let from = self.signature();
-            self.queues.queue.push_mut(message).from = from;
+            self.queues.queue.push_mut((message, self.me)).0.from = from;
         }
     }
 
@@ -46,7 +45,7 @@ impl Context<'_> {
     /// The content of a message of `T`'s kind. If that is not a `T` after all, this reports an error.
     #[inline]
     pub fn read<T: Typed>(&mut self, message: &Message) -> Option<T> {
-        let content = message.is(T::KIND).then(|| message.data.unpack())?;
+        let content = message.is(T::KIND).then(|| message.data.read())?;
         if content.is_none() {
             let (kind, from) = (message.kind.clone(), message.from.clone());
             self.report(ChipErrorKind::Malformed { kind, from });
@@ -67,7 +66,8 @@ impl Context<'_> {
     }
 }
 
-/// Itself, and chips by name. A name that no chip has is an error.
+/// Itself, and chips by name or by handle. A name that no chip or recipe has is an error; a stale
+/// handle means no chip.
 impl<'a> Context<'a> {
     /// Ends this chip and its children, and gives its parent the signal: a name, or `()` for `done`.
     pub fn terminate(&mut self, signal: impl Into<Signal>) {
@@ -81,31 +81,33 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Activates the first inactive chip of this name whose parent is running. Having none is an error.
-    pub fn add(&mut self, name: &str, signal: impl Into<Signal>) {
-        if let Some(&first) = self.nodes_named(name).first() {
-            self.queues.commands.push(Command::Add(first, signal.into()));
+    /// Activates an inactive chip whose parent is running, such as a [spare](super::Compose::spare):
+    /// the first of a name, or the one with a handle. Having none is an error.
+    pub fn add<'t>(&mut self, chip: impl Into<Target<'t>>, signal: impl Into<Signal>) {
+        let chip = chip.into();
+        if self.for_each(chip, |_, _| ()) {
+            self.queues.commands.push(Command::Add(self.me, chip.to_name(), signal.into()));
         }
     }
 
-    /// Ends every chip of this name, with the signal `removed`.
-    pub fn remove(&mut self, name: &str) {
-        self.command_each(name, |node| Command::End(node, Signal::REMOVED));
+    /// Ends chips, with the signal `removed`.
+    pub fn remove<'t>(&mut self, chips: impl Into<Target<'t>>) {
+        self.command_each(chips.into(), |slot| Command::End(slot, Signal::REMOVED));
     }
 
-    /// Stops the chips of this name, and their descendants, from ticking.
-    pub fn pause(&mut self, name: &str) {
-        self.command_each(name, Command::Pause);
+    /// Stops chips, and their descendants, from ticking.
+    pub fn pause<'t>(&mut self, chips: impl Into<Target<'t>>) {
+        self.command_each(chips.into(), Command::Pause);
     }
 
-    /// Undoes [`pause`](Self::pause). Descendants that were paused by their own names stay paused.
-    pub fn resume(&mut self, name: &str) {
-        self.command_each(name, Command::Resume);
+    /// Undoes [`pause`](Self::pause). Descendants that were paused themselves stay paused.
+    pub fn resume<'t>(&mut self, chips: impl Into<Target<'t>>) {
+        self.command_each(chips.into(), Command::Resume);
     }
 
-    /// Whether a chip of this name is active or paused.
-    pub fn is_running(&self, name: &str) -> bool {
-        self.states.is_running(self.tree, name)
+    /// Whether any such chip is active or paused.
+    pub fn is_running<'t>(&self, chips: impl Into<Target<'t>>) -> bool {
+        self.states.find_running(self.me, chips.into()).next().is_some()
     }
 
     /// Reports an error of this chip's own, among [`World::chip_errors`](crate::World::chip_errors). The game goes on.
@@ -125,44 +127,31 @@ impl<'a> Context<'a> {
         self.states.errors.len() < MOST_ERRORS
     }
 
-    fn command_each(&mut self, name: &str, command: impl Fn(usize) -> Command) {
-        let nodes = self.nodes_named(name);
-        self.queues.commands.extend(nodes.iter().copied().map(command));
+    fn command_each(&mut self, chips: Target, command: impl Fn(usize) -> Command) {
+        self.for_each(chips, |cx, slot| cx.queues.commands.push(command(slot)));
     }
 
-    fn nodes_named(&mut self, name: &str) -> &'a [usize] {
-        self.tree.names.get(name).map(Vec::as_slice).unwrap_or_else(|| {
-            let suggestion = self.suggest(name);
-            self.report(ChipErrorKind::UnknownChip { name: name.into(), suggestion });
-            &[]
-        })
+    /// Acts on the slot of each chip that is meant. Returns false, with an error, if the name is wrong.
+    pub(super) fn for_each(
+        &mut self,
+        chips: Target,
+        mut act: impl FnMut(&mut Self, usize),
+    ) -> bool {
+        let mut found = std::mem::take(&mut self.queues.found);
+        found.extend(self.states.layout.find(self.me, chips));
+        let is_known = !found.is_empty() || self.may_come(chips);
+        if !is_known && self.has_room_for_errors() {
+            let name = chips.to_name();
+            self.report(ChipErrorKind::UnknownChip { suggestion: self.suggest(&name), name });
+        }
+        found.drain(..).for_each(|slot| act(self, slot));
+        self.queues.found = found;
+        is_known
     }
 
     #[inline]
-    fn node(&self) -> &'a Node {
-        &self.tree.nodes[self.me]
-    }
-}
-
-/// What its ancestors share with it.
-impl<'a> Context<'a> {
-    /// The state of the nearest ancestor whose state is a `T`. See [`Provide`](crate::chips::Provide).
-    pub fn get<T: State>(&self) -> Option<&T> {
-        let node = self.provider(TypeId::of::<T>())?;
-        self.states.columns[node.column].get(node.row)
-    }
-
-    /// As [`get`](Self::get), to change it.
-    pub fn get_mut<T: State>(&mut self) -> Option<&mut T> {
-        let node = self.provider(TypeId::of::<T>())?;
-        self.states.columns[node.column].get_mut(node.row)
-    }
-
-    fn provider(&self, state_type: TypeId) -> Option<&'a Node> {
-        let tree = self.tree;
-        let parent = |node: &Node| node.parent.map(|parent| &tree.nodes[parent]);
-        std::iter::successors(parent(self.node()), |node| parent(node))
-            .find(|node| node.chip_type.state == state_type)
+    pub(super) fn node(&self) -> &'a Node {
+        &self.plan.nodes[self.me - self.first]
     }
 }
 
@@ -186,54 +175,11 @@ impl Context<'_> {
         }
     }
 
-    /// Puts every level, character and value back as at the start. The tick and the chips go on.
+    /// Puts every level, character and value back as at the start. The tick goes on, and so do the
+    /// chips that are not [tied](Self::tie) to anything.
     pub fn restart_world(&mut self) {
         self.world.restart();
-    }
-}
-
-/// Its children, which count from 0: what a composite needs.
-impl<'a> Context<'a> {
-    /// How many it has.
-    pub fn children(&self) -> usize {
-        self.node().children.len()
-    }
-
-    /// Whether any is active or paused, or is about to be activated along with this chip.
-    pub fn has_running_children(&self) -> bool {
-        self.states.slots[self.me].running > 0
-    }
-
-    /// The first that is active or paused.
-    pub fn running_child(&self) -> Option<usize> {
-        self.node().children.iter().position(|&child| self.status(child) != Status::Inactive)
-    }
-
-    /// A child's name or, failing that, its type's.
-    pub fn child_name(&self, child: usize) -> Option<&'a str> {
-        Some(&self.tree.nodes[*self.node().children.get(child)?].label)
-    }
-
-    /// The last child of this name.
-    pub fn child_named(&self, name: &str) -> Option<usize> {
-        let mut nodes = self.tree.names.get(name)?.iter().map(|&node| &self.tree.nodes[node]);
-        Some(nodes.rfind(|node| node.parent == Some(self.me))?.number)
-    }
-
-    /// Activates a child, unless it is running.
-    pub fn start_child(&mut self, child: usize, signal: impl Into<Signal>) {
-        self.command_child(child, |node| Command::Start(node, signal.into()));
-    }
-
-    /// Ends a child, without [`child_ended`](super::Chip::child_ended) being called.
-    pub fn stop_child(&mut self, child: usize, signal: impl Into<Signal>) {
-        self.command_child(child, |node| Command::Stop(node, signal.into()));
-    }
-
-    fn command_child(&mut self, child: usize, command: impl FnOnce(usize) -> Command) {
-        match self.node().children.get(child) {
-            Some(&node) => self.queues.commands.push(command(node)),
-            None => self.fail(format_args!("it has no child {child}")),
-        }
+        self.states.saved.clear();
+        self.end_tied();
     }
 }

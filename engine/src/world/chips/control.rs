@@ -1,10 +1,19 @@
 //! A world's chips: when they run, and what can be asked of them from outside.
 
-use std::any::Any;
-
 use super::runtime::Command;
-use super::{Chip, ChipError, ChipRuntime, Message, Outgoing, Signal};
-use crate::{EventKind, Input, World};
+use super::{Chip, ChipError, ChipId, ChipProgress, Message, Origin, Outgoing, Signal, Target};
+use crate::{Entity, EntityMut, EventKind, Input, World};
+
+impl EntityMut<'_> {
+    /// Sends a message to the game's chips, which get it later in this tick, in order among the
+    /// world's events. Outside a tick, give it to [`World::step_with_mail`] instead.
+    pub fn dispatch_local(&mut self, message: impl Into<Message>) {
+        if self.world.game.has_own_chips() {
+            let message = Message { from: Origin::Entity(self.entity), ..message.into() };
+            self.world.pending.mail.push_back((self.world.events().len(), message));
+        }
+    }
+}
 
 impl World {
     /// Whether a [freezing](crate::chips::Compose::freezing) chip holds the world still.
@@ -12,19 +21,31 @@ impl World {
         self.freezers > 0
     }
 
-    /// Whether a chip of this name is active or paused.
-    pub fn is_running(&self, name: &str) -> bool {
-        self.chips.as_ref().is_some_and(|chips| chips.states.is_running(&chips.tree, name))
+    /// Whether a chip of a name, or the one with a handle, is active or paused.
+    pub fn is_running<'t>(&self, chips: impl Into<Target<'t>>) -> bool {
+        let states = self.chips.as_ref().map(|it| &it.states);
+        states.is_some_and(|it| it.find_running(0, chips.into()).next().is_some())
     }
 
-    /// The state of each running chip of this type, in the order of the tree.
-    pub fn chip_states<C: Chip>(&self) -> impl Iterator<Item = &C::State> {
-        self.chips.as_deref().into_iter().flat_map(|ChipRuntime { tree, states, .. }| {
-            let running =
-                tree.nodes.iter().zip(&states.slots).filter(|it| it.1.status.is_running());
-            let of_type = running.filter(|(node, _)| (&*node.script as &dyn Any).is::<C>());
-            of_type.filter_map(|(node, _)| states.columns[node.column].get(node.row))
+    /// The handle, the settings and the state of each running chip of this type: those of the game's
+    /// own tree in its order, and then the others in the order in which they were made.
+    pub fn chips<C: Chip>(&self) -> impl Iterator<Item = (ChipId, &C, &C::State)> {
+        self.chips.iter().map(|chips| &chips.states).flat_map(|states| {
+            states.living_slots().filter_map(|slot| {
+                states.chip::<C>(slot).map(|(chip, state)| (states.layout.id(slot), chip, state))
+            })
         })
+    }
+
+    /// The states of those [chips](Self::chips).
+    pub fn chip_states<C: Chip>(&self) -> impl Iterator<Item = &C::State> {
+        self.chips::<C>().map(|(_, _, state)| state)
+    }
+
+    /// The entity to which a chip is [tied](super::Context::tie), or else its nearest ancestor that is.
+    pub fn chip_entity(&self, chip: ChipId) -> Option<Entity> {
+        let states = &self.chips.as_ref()?.states;
+        states.entity_of(states.layout.slot_of(chip)?, self)
     }
 
     /// The first few distinct errors in the chips so far. A clone keeps them; they are no part of
@@ -42,7 +63,7 @@ impl World {
     }
 
     /// Takes the messages that chips sent to other machines in the latest tick. The next tick drops
-    /// any that are left.
+    /// any that are left, with an error.
     pub fn drain_outbox(&mut self) -> impl Iterator<Item = Outgoing> {
         self.chips.iter_mut().flat_map(|chips| chips.states.outbox.drain(..))
     }
@@ -51,18 +72,35 @@ impl World {
     /// it presses jump instead.
     pub fn skip_title(&mut self) {
         if let Some(mut chips) = self.chips.take() {
-            let titles = chips.tree.names.get("title").cloned().unwrap_or_default();
-            chips.command(self, titles.into_iter().map(|node| Command::End(node, Signal::DONE)));
+            let titles = chips.tree.named("title").to_vec();
+            chips.command(self, titles.into_iter().map(|slot| Command::End(slot, Signal::DONE)));
             self.chips = Some(chips);
         }
     }
 
-    pub(crate) fn activate_chips(&mut self) {
+    /// Starts the chips. If a game is being resumed, `saved` is what lasted of them, and
+    /// [`resume_chips`](Self::resume_chips) must follow.
+    pub(crate) fn activate_chips(&mut self, saved: Option<&[ChipProgress]>) {
         if let Some(mut chips) = self.game.blank_chips() {
             self.overlay.get_or_insert_default();
+            chips.states.keep_saved(0, saved.unwrap_or_default());
+            chips.queues.is_resuming = saved.is_some();
             chips.command(self, [Command::Start(0, Signal::DONE)]);
             self.chips = Some(chips);
         }
+    }
+
+    /// Brings back the lasting chips that need the rest of the world to have been resumed.
+    pub(crate) fn resume_chips(&mut self) {
+        if let Some(mut chips) = self.chips.take() {
+            chips.queues.is_resuming = false;
+            chips.command(self, []);
+            self.chips = Some(chips);
+        }
+    }
+
+    pub(crate) fn chip_progress(&self) -> Vec<ChipProgress> {
+        self.chips.as_ref().map(|chips| chips.states.progress(self)).unwrap_or_default()
     }
 
     /// Plays a tick. Any chips are out of the world meanwhile, so that a chip can have all the rest.

@@ -1,17 +1,29 @@
+//! What messages, signals and named values carry.
+
 use std::fmt;
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
-use crate::{Entity, Fixed, Name, Value, Vector};
+use crate::{Entity, Fixed, Json, Name, Value, Vector};
 
 const INLINE_BYTES: usize = 32;
 
-/// What a message or a signal carries, or a named value holds. Numbers, text and the rest convert to it.
+/// What a message or a signal carries, or a named value holds: anything that JSON can hold.
 ///
-/// It takes no allocation for text of up to 23 bytes, or for a packed value of up to 32.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// Numbers, text and the rest convert to it. So does a reference to any type that can be serialised,
+/// which [`read`](Self::read) gives back. It takes no allocation for text of up to 23 bytes, or for
+/// a packed value of up to 32.
+///
+/// ```
+/// use gamma_engine::chips::{Data, json};
+///
+/// let order = Data::from(json!({ "buy": ["rope", "lamp"], "gold": 12 }));
+/// assert_eq!(order.to_json()["buy"][1], "lamp");
+/// assert_eq!(Data::from(&[1, 2, 3]).read(), Some(vec![1, 2, 3]));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Data {
     #[default]
@@ -23,6 +35,89 @@ pub enum Data {
     Entity(Entity),
     /// A value of any type, from [`pack`](Self::pack).
     Packed(SmallVec<[u8; INLINE_BYTES]>),
+    /// A list, a table, or a number that a [`Fixed`] cannot hold exactly.
+    Json(Json),
+}
+
+/// The form of [`Data`] in snapshots and packets.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Data")]
+enum Binary {
+    None,
+    Bool(bool),
+    Number(Fixed),
+    Text(Name),
+    Vector(Vector),
+    Entity(Entity),
+    Packed(SmallVec<[u8; INLINE_BYTES]>),
+    Json(Json),
+}
+
+/// Text formats hold plain JSON, in which a vector is a list of two numbers and a packed value is a
+/// list of one list of bytes.
+impl Serialize for Data {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            _ if !serializer.is_human_readable() => Binary::serialize(self, serializer),
+            Self::None => serializer.serialize_unit(),
+            Self::Bool(truth) => truth.serialize(serializer),
+            Self::Number(number) => number.serialize(serializer),
+            Self::Text(text) => text.serialize(serializer),
+            Self::Vector(vector) => vector.serialize(serializer),
+            Self::Entity(entity) => entity.serialize(serializer),
+            Self::Packed(bytes) => [bytes].serialize(serializer),
+            Self::Json(json) => json.serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Data {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match deserializer.is_human_readable() {
+            true => Json::deserialize(deserializer).map(Self::from),
+            false => Binary::deserialize(deserializer),
+        }
+    }
+}
+
+/// The simplest variant that loses nothing.
+impl From<Json> for Data {
+    fn from(json: Json) -> Self {
+        use serde_json::Value::{Array, Bool, Null, String};
+        let exact = |value: &serde_json::Value| {
+            let number = value.as_f64()?;
+            Some(Fixed::from(number)).filter(|fixed| fixed.to_f64() == number)
+        };
+        let simple = match &*json {
+            Null => Some(Self::None),
+            Bool(truth) => Some(Self::Bool(*truth)),
+            String(text) => Some(Self::Text(text.into())),
+            Array(pair) if pair.len() == 2 => {
+                exact(&pair[0]).zip(exact(&pair[1])).map(|pair| Self::Vector(pair.into()))
+            }
+            other => exact(other).map(Self::Number),
+        };
+        simple.unwrap_or(Self::Json(json))
+    }
+}
+
+impl From<serde_json::Value> for Data {
+    fn from(value: serde_json::Value) -> Self {
+        Json::from(value).into()
+    }
+}
+
+/// Its [JSON form](Json::of).
+impl<T: Serialize> From<&T> for Data {
+    fn from(value: &T) -> Self {
+        Json::of(value).into()
+    }
+}
+
+impl From<()> for Data {
+    fn from((): ()) -> Self {
+        Self::None
+    }
 }
 
 convert!(Data: bool => Bool, Vector => Vector, Entity => Entity);
@@ -61,7 +156,18 @@ impl Data {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
-    /// Holds a value of any type. One that cannot be serialised gives [`Data::None`].
+    /// Its JSON form.
+    pub fn to_json(&self) -> Json {
+        if let Self::Json(json) = self { json.clone() } else { Json::of(self) }
+    }
+
+    /// The `T` that it was made from or [packed](Self::pack) from, or whose JSON form it is.
+    #[inline]
+    pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
+        if let Self::Packed(_) = self { self.unpack() } else { self.to_json().read() }
+    }
+
+    /// Holds a value of any type as bytes, which is quicker than JSON. One that cannot be serialised gives [`Data::None`].
     #[inline]
     pub fn pack(value: &impl Serialize) -> Self {
         let mut buffer = [0; INLINE_BYTES];
@@ -74,16 +180,23 @@ impl Data {
     /// The value that was [packed](Self::pack), if the bytes are those of a `T`.
     #[inline]
     pub fn unpack<T: DeserializeOwned>(&self) -> Option<T> {
-        let Self::Packed(bytes) = self else { return None };
-        let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
-        rest.is_empty().then_some(value)
+        let whole = |bytes: &[u8]| {
+            let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
+            rest.is_empty().then_some(value)
+        };
+        match self {
+            Self::Packed(bytes) => whole(bytes),
+            // It has been through a text format, such as a save.
+            Self::Json(json) => whole(&json.read::<[Vec<u8>; 1]>()?[0]),
+            _ => None,
+        }
     }
 
     /// As a save holds it: a vector is a list of two numbers, and a packed value a list of one list
     /// of bytes. A handle would mean nothing there.
     pub(crate) fn to_value(&self) -> Option<Value> {
         Some(match self {
-            Self::None | Self::Entity(_) => return None,
+            Self::None | Self::Entity(_) | Self::Json(_) => return None,
             Self::Bool(truth) => (*truth).into(),
             Self::Number(number) => (*number).into(),
             Self::Text(text) => text.clone().into(),
@@ -116,52 +229,8 @@ impl fmt::Display for Data {
             Self::Number(number) => number.fmt(f),
             Self::Text(text) => text.fmt(f),
             Self::Vector(Vector { x, y }) => write!(f, "{x}, {y}"),
+            Self::Json(json) => json.fmt(f),
             Self::None | Self::Entity(_) | Self::Packed(_) => Ok(()),
         }
-    }
-}
-
-/// How a chip ended, which is also how the next one begins. A name converts to one, and so does `()`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Signal {
-    /// What a [`StateMachine`](crate::chips::StateMachine) goes by.
-    pub name: Name,
-    /// What is passed on.
-    pub data: Data,
-}
-
-impl Signal {
-    /// It ended in the ordinary way.
-    pub const DONE: Self = Self::stock("done");
-    /// Its [`Sequence`](crate::chips::Sequence) moved on early.
-    pub const SKIPPED: Self = Self::stock("skipped");
-    /// It was [removed](super::Context::remove), or its parent no longer wanted it.
-    pub const REMOVED: Self = Self::stock("removed");
-
-    /// A signal that carries data.
-    pub fn new(name: &str, data: impl Into<Data>) -> Self {
-        Self { name: name.into(), data: data.into() }
-    }
-
-    const fn stock(name: &'static str) -> Self {
-        Self { name: Name::new_static(name), data: Data::None }
-    }
-}
-
-impl From<()> for Signal {
-    fn from((): ()) -> Self {
-        Self::DONE
-    }
-}
-
-impl From<&str> for Signal {
-    fn from(name: &str) -> Self {
-        Self::new(name, Data::None)
-    }
-}
-
-impl From<&Signal> for Signal {
-    fn from(signal: &Signal) -> Self {
-        signal.clone()
     }
 }

@@ -1,3 +1,5 @@
+//! What can go wrong in a game's chips.
+
 use super::Origin;
 use crate::Name;
 
@@ -27,12 +29,23 @@ pub enum ChipErrorKind {
     UnknownRecipient { kind: Name, to: Name, from: Origin, suggestion: Option<Name> },
     #[error("the message `{}` from {from} is for `{to}`, which is not networked", kind.escape_debug())]
     NotNetworked { kind: Name, to: Name, from: Origin },
+    #[error("the message `{}` from {from} has nowhere to go: no networked chip for it is running", kind.escape_debug())]
+    Unheard { kind: Name, from: Origin },
+    #[error(
+        "the message `{}` from {from} has nowhere to go: the game has no server or client",
+        kind.escape_debug()
+    )]
+    Unsent { kind: Name, from: Origin },
     #[error("the message `{kind}` from {from} is malformed: its data is not of that type")]
     Malformed { kind: Name, from: Origin },
     #[error("there is no chip named `{}`{}", name.escape_debug(), hint(suggestion))]
     UnknownChip { name: Name, suggestion: Option<Name> },
     #[error("no chip named `{0}` can be added: each is running, or its parent is not")]
     NoneSpare(Name),
+    #[error("there is no recipe named `{}`{}", name.escape_debug(), hint(suggestion))]
+    UnknownRecipe { name: Name, suggestion: Option<Name> },
+    #[error("the chip `{}` cannot be made: {reason}", recipe.escape_debug())]
+    Unmade { recipe: Name, reason: &'static str },
     #[error("the chip `{chip}` failed: {reason}")]
     Failed { chip: Name, reason: String },
 }

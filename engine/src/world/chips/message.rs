@@ -4,8 +4,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::Data;
-use crate::{Event, Name};
+use super::{Data, Target};
+use crate::{Entity, Event, Name};
 
 /// What chips are told, by each other, by the world, and by other machines.
 ///
@@ -43,10 +43,10 @@ impl Message {
         self
     }
 
-    /// Adds a recipient: every running chip of this name.
+    /// Adds a recipient: every running chip of a name, or the one with a handle.
     #[inline]
-    pub fn to(mut self, name: &str) -> Self {
-        self.to.push(name.into());
+    pub fn to<'t>(mut self, chips: impl Into<Target<'t>>) -> Self {
+        self.to.push(chips.into().to_name());
         self
     }
 
@@ -79,10 +79,10 @@ pub trait Typed: Serialize + DeserializeOwned {
     /// The kind of its messages.
     const KIND: &'static str;
 
-    /// A message of it, for the chips of this name.
+    /// A message of it, for the chips of a name or the one with a handle.
     #[inline]
-    fn to(self, name: &str) -> Message {
-        Message::from(self).to(name)
+    fn to<'t>(self, chips: impl Into<Target<'t>>) -> Message {
+        Message::from(self).to(chips)
     }
 }
 
@@ -106,6 +106,8 @@ pub enum Origin {
     Server,
     /// A client, by the number that the server gave it.
     Client(u32),
+    /// An entity, through one of its blocks.
+    Entity(Entity),
 }
 
 impl Origin {
@@ -124,6 +126,7 @@ impl fmt::Display for Origin {
             Self::Chip(name) => write!(f, "`{name}`"),
             Self::Server => f.write_str("the server"),
             Self::Client(number) => write!(f, "client {number}"),
+            Self::Entity(_) => f.write_str("a block"),
         }
     }
 }

@@ -1,7 +1,11 @@
-use std::any::{TypeId, type_name};
-use std::sync::Arc;
+//! Putting chips together.
 
-use super::{Chip, Script};
+use std::any::{TypeId, type_name};
+use std::sync::{Arc, OnceLock};
+
+use serde::de::DeserializeOwned;
+
+use super::{Chip, Data, Recipe, Script};
 use crate::Name;
 use crate::storage::{Column, new_column};
 
@@ -12,6 +16,7 @@ pub struct Part {
     pub(super) chip_type: ChipType,
     pub(super) options: Options,
     pub(super) children: Vec<Part>,
+    pub(super) recipes: Vec<Arc<Recipe>>,
 }
 
 /// What follows from the type of a chip.
@@ -19,7 +24,10 @@ pub struct Part {
 pub(super) struct ChipType {
     pub(super) path: &'static str,
     pub(super) starts_children: bool,
-    pub(super) state: TypeId,
+    pub(super) ticks_late: bool,
+    pub(super) has_state: bool,
+    /// The type of the column that holds its state.
+    pub(super) column: TypeId,
     pub(super) new_column: fn() -> Box<dyn Column>,
 }
 
@@ -30,6 +38,7 @@ pub(crate) struct Options {
     pub(super) is_spare: bool,
     pub(super) is_networked: bool,
     pub(super) freezes: bool,
+    pub(super) lasts: bool,
     /// Whether it is the stock flow, with nothing changed.
     pub(crate) is_stock: bool,
 }
@@ -39,7 +48,9 @@ impl<C: Chip> From<C> for Part {
         let chip_type = ChipType {
             path: type_name::<C>(),
             starts_children: C::STARTS_CHILDREN,
-            state: TypeId::of::<C::State>(),
+            ticks_late: C::LATE_TICK,
+            has_state: size_of::<C::State>() > 0,
+            column: TypeId::of::<Vec<C::State>>(),
             new_column: new_column::<C::State>,
         };
         Self {
@@ -47,6 +58,7 @@ impl<C: Chip> From<C> for Part {
             chip_type,
             options: Options::default(),
             children: Vec::new(),
+            recipes: Vec::new(),
         }
     }
 }
@@ -60,6 +72,37 @@ pub trait Compose: Into<Part> {
         part
     }
 
+    /// Gives it a recipe, from which any number of children can be [made](super::Context::make)
+    /// during play, each with its own settings. They have the recipe's name unless they are given one.
+    ///
+    /// `build` must depend on the settings alone, since it runs again when a snapshot is loaded. If it
+    /// takes `()` it runs only once, and making a chip allocates nothing.
+    ///
+    /// ```
+    /// use gamma_engine::chips::*;
+    ///
+    /// let fuses = On::new("light", |cx, message| _ = cx.make("fuse", message.data.clone()))
+    ///     .makes("fuse", |seconds: f64| {
+    ///         let bang = Run::new(|cx| cx.world.show_caption("Bang!", 1));
+    ///         Sequence::new().with(Wait::seconds(seconds)).with(bang)
+    ///     });
+    /// ```
+    fn makes<S: DeserializeOwned + 'static, P: Into<Part>>(
+        self,
+        name: &str,
+        build: impl Fn(S) -> P + Send + Sync + 'static,
+    ) -> Part {
+        let is_constant = TypeId::of::<S>() == TypeId::of::<()>();
+        let build = move |settings: &Data| {
+            let settings = if is_constant { &Data::None } else { settings };
+            Some(build(settings.read()?).into())
+        };
+        let built = is_constant.then(OnceLock::new);
+        let mut part = configure(self, |_| ());
+        part.recipes.push(Recipe { name: name.into(), build: Box::new(build), built }.into());
+        part
+    }
+
     /// Gives it a name, by which it is addressed, added, removed, paused, or entered as a state.
     fn named(self, name: &str) -> Part {
         configure(self, |options| options.name = Some(name.into()))
@@ -70,8 +113,7 @@ pub trait Compose: Into<Part> {
         configure(self, |options| options.signal = Some(name.into()))
     }
 
-    /// Leaves it inactive when its parent starts, until it is [added](super::Context::add). Several
-    /// spares of one name are a pool.
+    /// Leaves it inactive when its parent starts, until it is [added](super::Context::add).
     fn spare(self) -> Part {
         configure(self, |options| options.is_spare = true)
     }
@@ -79,6 +121,12 @@ pub trait Compose: Into<Part> {
     /// Lets it receive messages from other machines, which no chip does unless it is asked to.
     fn networked(self) -> Part {
         configure(self, |options| options.is_networked = true)
+    }
+
+    /// Makes its state, and whether it has ended, part of what [lasts](crate::World::progress). Saves
+    /// know it by its name. One that was made is made again, with its settings and its tie.
+    fn lasting(self) -> Part {
+        configure(self, |options| options.lasts = true)
     }
 
     /// Holds the world still for as long as it runs. Chips go on ticking.

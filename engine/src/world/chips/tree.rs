@@ -1,14 +1,9 @@
-//! A game's chips laid out flat, parents first. This is the half of them that never changes.
+//! The chips with which a game begins.
 
-use std::any::TypeId;
+use std::any::Any;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::part::{ChipType, Options};
-use super::{Compose, Forever, Part, Script};
-use crate::Name;
-use crate::storage::Column;
+use super::{Chip, Compose, Forever, Part, Plan};
 
 /// The name of the parent of every chip given to [`Game::with_chip`](crate::Game::with_chip). A flow
 /// removes, adds and pauses them all through it.
@@ -17,28 +12,24 @@ pub const GAME: &str = "game";
 pub(crate) struct Tree {
     flow: Option<Part>,
     game: Part,
-    /// The root is the first.
-    pub(super) nodes: Vec<Node>,
-    /// The nodes of each name, in order.
-    pub(super) names: FxHashMap<Name, Vec<usize>>,
-    /// One for each type of state, with every row in its starting state.
-    pub(super) columns: Vec<(TypeId, Box<dyn Column>)>,
+    /// A root, whose children are `flow` and `game`.
+    pub(super) plan: Arc<Plan>,
 }
 
-pub(super) struct Node {
-    pub(super) script: Arc<dyn Script>,
-    pub(super) chip_type: ChipType,
-    pub(super) options: Options,
-    /// Its name or, failing that, its type's.
-    pub(super) label: Name,
-    pub(super) parent: Option<usize>,
-    /// Its place among its parent's children.
-    pub(super) number: usize,
-    pub(super) children: Vec<usize>,
-    /// One past its last descendant.
-    pub(super) end: usize,
-    pub(super) column: usize,
-    pub(super) row: usize,
+#[expect(dead_code, reason = "rules find and replace their own chip")]
+impl Tree {
+    /// The first of the game's own chips that is a `C`, not counting their descendants.
+    pub(crate) fn chip<C: Chip>(&self) -> Option<&C> {
+        self.game.children.iter().find_map(|part| (&*part.script as &dyn Any).downcast_ref())
+    }
+
+    /// The same, with `chip` in place of each such [chip](Self::chip).
+    pub(crate) fn replacing<C: Chip>(&self, chip: &Part) -> Self {
+        let mut game = self.game.clone();
+        let old = game.children.iter_mut().filter(|part| (&*part.script as &dyn Any).is::<C>());
+        old.for_each(|part| part.clone_from(chip));
+        Self::new(self.flow.clone(), game)
+    }
 }
 
 impl Tree {
@@ -59,14 +50,8 @@ impl Tree {
     }
 
     /// Its shape and names, to tell a snapshot of some other tree.
-    pub(crate) fn outline(&self) -> Vec<(usize, usize, Option<&str>)> {
-        self.nodes.iter().map(|it| (it.end, it.column, it.options.name.as_deref())).collect()
-    }
-
-    /// The chip whose state lies there, as a message names it.
-    pub(super) fn describe(&self, column: usize, row: usize) -> String {
-        let node = self.nodes.iter().find(|node| (node.column, node.row) == (column, row));
-        format!("the chip `{}`", node.map_or("", |node| &node.label))
+    pub(crate) fn outline(&self) -> Vec<(Option<usize>, &str)> {
+        self.plan.nodes.iter().map(|node| (node.parent, node.label.as_str())).collect()
     }
 
     fn game(tree: Option<&Self>) -> Part {
@@ -75,47 +60,6 @@ impl Tree {
 
     fn new(flow: Option<Part>, game: Part) -> Self {
         let children = flow.iter().chain([&game]).cloned().collect();
-        let (nodes, names, columns) = Default::default();
-        let mut tree = Self { flow, game, nodes, names, columns };
-        tree.place(Part { children, ..Forever.into() }, None, 0);
-        tree
-    }
-
-    fn place(&mut self, part: Part, parent: Option<usize>, number: usize) -> usize {
-        let (Part { script, chip_type, options, children }, me) = (part, self.nodes.len());
-        if let Some(name) = &options.name {
-            self.names.entry(name.clone()).or_default().push(me);
-        }
-        let (column, row) = self.allocate_state(chip_type);
-        let path = chip_type.path.split('<').next().unwrap_or_default();
-        let type_name = path.rsplit("::").next().unwrap_or(path);
-        let label = options.name.clone().unwrap_or(Name::new_static(type_name));
-        self.nodes.push(Node {
-            script,
-            chip_type,
-            options,
-            label,
-            parent,
-            number,
-            children: Vec::new(),
-            end: me,
-            column,
-            row,
-        });
-        let place = |(child, number)| self.place(child, Some(me), number);
-        self.nodes[me].children = children.into_iter().zip(0..).map(place).collect();
-        self.nodes[me].end = self.nodes.len();
-        me
-    }
-
-    /// Makes room for a chip's state, and gives its column and row.
-    fn allocate_state(&mut self, chip_type: ChipType) -> (usize, usize) {
-        let column = self.columns.iter().take_while(|it| it.0 != chip_type.state).count();
-        if column == self.columns.len() {
-            self.columns.push((chip_type.state, (chip_type.new_column)()));
-        }
-        let row = self.columns[column].1.rows();
-        self.columns[column].1.reset(row);
-        (column, row)
+        Self { flow, game, plan: Plan::new(Part { children, ..Forever.into() }).into() }
     }
 }

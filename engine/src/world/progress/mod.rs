@@ -36,6 +36,9 @@ pub struct Progress {
     pub players: Vec<PlayerProgress>,
     /// Those that were visited, the latest last. Play resumes in the latest that the game still has.
     pub levels: Vec<LevelProgress>,
+    /// The [lasting](crate::chips::Compose::lasting) chips.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub chips: Vec<super::chips::ChipProgress>,
 }
 
 /// What a player takes from level to level.
@@ -170,13 +173,13 @@ impl Progress {
                     level.respawns.iter().map(|it| (it.spawn.clone(), it.entrance, it.checkpoint));
                 (level.path.clone(), respawns.collect::<Vec<_>>(), entities)
             });
-            (progress.finished, levels.collect::<Vec<_>>())
+            (progress.finished, levels.collect::<Vec<_>>(), progress.chips.clone())
         };
         (&self.values, &self.players, lasting(self))
             != (&other.values, &other.players, lasting(other))
     }
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

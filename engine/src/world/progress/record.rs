@@ -40,6 +40,7 @@ impl World {
             ticks: self.ticks_in_play(),
             finished: self.is_finished(),
             values: values.collect(),
+            chips: self.chip_progress(),
             players: players.collect(),
             levels: visited.into_iter().map(|(it, visit)| self.level_progress(it, visit)).collect(),
         }

@@ -17,10 +17,11 @@ impl World {
     /// Goes on from `progress`, in place of all that has happened here. The characters are where a
     /// death would have put them, in the game as it was left. The levels may have been edited since.
     ///
-    /// Chips start afresh, past the title unless this world is still on it. The [tick](Self::tick)
+    /// Chips start afresh but for the lasting ones, past the title unless this world is still on it.
+    /// The [tick](Self::tick)
     /// and what the players hold stay as they are.
     pub fn resume(&mut self, progress: &Progress) {
-        let mut world = Self::new(&self.game);
+        let mut world = Self::starting(&self.game, Some(&progress.chips));
         if self.screen() != "title" {
             world.skip_title();
         }
@@ -34,6 +35,7 @@ impl World {
         }
         world.with_level(|world, _| world.apply(progress));
         world.game_state.finished = progress.finished;
+        world.resume_chips();
         // What was done to get here did not happen in the game.
         world.scratch.events.clear();
         world.announce(EventKind::Arrived);
