@@ -79,6 +79,11 @@ impl App {
         Self { start: level.clone(), ..self.clone() }
     }
 
+    /// Applies the option `--players`.
+    pub(crate) fn for_players(self, players: Option<u8>) -> Self {
+        self.setup(move |game| game.with_players(players.unwrap_or_default().into()))
+    }
+
     /// Lets level files name a block of your own as a `type`.
     pub fn block<B: Block>(self) -> Self {
         Self { blocks: self.blocks.with::<B>(), ..self }

@@ -49,6 +49,10 @@ struct Manual;
 struct BehavioursManual;
 
 #[cfg(all(doctest, feature = "net"))]
+#[doc = include_str!("../docs/network.md")]
+struct NetworkManual;
+
+#[cfg(all(doctest, feature = "net"))]
 #[doc = include_str!("../docs/chips.md")]
 struct ChipsManual;
 

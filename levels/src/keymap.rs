@@ -42,8 +42,13 @@ pub struct Keymap {
 impl Keymap {
     /// The game's own keymap.
     pub fn new(game: &Game, bindings: &[Binding]) -> Self {
+        Self::for_players(game.players(), game, bindings)
+    }
+
+    /// The game's own keymap for its first so many players, when the rest are at other machines.
+    pub fn for_players(players: usize, game: &Game, bindings: &[Binding]) -> Self {
         // A game with no character still has a pause key.
-        let players = game.players().max(1);
+        let players = players.max(1);
         let mut map = Self { keys: BTreeMap::new(), names: BTreeMap::new(), players };
         for player in 0..players {
             let keyboard = if players == 1 { Some(&ALONE) } else { SHARED.get(player) };
@@ -54,8 +59,11 @@ impl Keymap {
                 map.names.insert((player, action), actions::written(player, name));
             }
         }
-        let given: Vec<_> =
-            bindings.iter().map(|it| ((it.player, it.action), it.keys.clone())).collect();
+        let given: Vec<_> = bindings
+            .iter()
+            .filter(|it| it.player < players)
+            .map(|it| ((it.player, it.action), it.keys.clone()))
+            .collect();
         map.assign(&given);
         map
     }

@@ -84,7 +84,7 @@ pub enum Refusal {
     WrongCode,
     #[error("one machine runs version {} of Gamma, and the other {}", .0.escape_debug(), .1.escape_debug())]
     OtherVersion(String, String),
-    #[error("the game's files are not the same on both machines")]
+    #[error("the two machines have different files, or start in different levels")]
     OtherFiles,
     #[error("there is no room for another player")]
     Full,

@@ -94,6 +94,16 @@ impl Socket {
         self.code
     }
 
+    /// What to pass on to the other machines, as `gamma` takes it: the address, and any `--code`.
+    /// A socket on all of this machine's addresses cannot know which they reach, and says `HOST`.
+    pub fn directions(&self) -> String {
+        let code = self.code.map(|code| format!(" --code {code}")).unwrap_or_default();
+        match canonical(self.address) {
+            address if address.ip().is_unspecified() => format!("HOST:{}{code}", address.port()),
+            address => format!("{address}{code}"),
+        }
+    }
+
     /// The time of the latest [`receive`](Self::receive).
     pub(crate) fn now(&self) -> Duration {
         self.now

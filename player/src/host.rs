@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gamma_engine::{LevelProgress, World};
+use gamma_engine::{Input, LevelProgress, World};
 use gamma_levels::{AppError, Loaded, Save, Settings, Tape};
 use gamma_sound::{Speakers, Volumes};
 
@@ -14,6 +14,8 @@ pub struct Host {
     pub storage: Box<dyn Storage>,
     /// Plays effects and music.
     pub audio: Box<dyn Audio>,
+    /// Steps the world in the session's place, in a game that other machines share.
+    pub network: Option<Box<dyn Network>>,
     /// Takes a copy of each notice and error that is shown on the screen.
     pub log: fn(&str),
 }
@@ -24,6 +26,33 @@ pub struct GameRevision {
     pub loaded: Loaded,
     /// A digest of the files that are not art. While it holds, a world in play stays valid.
     pub rules: u64,
+    /// A digest of the same files that is the same for any copy of them: wherever it is, and whatever
+    /// its line endings.
+    pub contents: u64,
+}
+
+/// A session's link to other machines. No method may block.
+pub trait Network {
+    /// Plays a tick of `world` unless it must wait, and says whether it did. The world's events are
+    /// then those to show. An error means that the game cannot begin, and ends the session.
+    ///
+    /// `input` gives what a player of this machine holds after so many ticks. Each tick's inputs go on
+    /// `tape` once they are certain.
+    fn step(
+        &mut self,
+        world: &mut World,
+        tape: Option<&mut Tape>,
+        input: &mut dyn FnMut(usize, u64) -> Input,
+    ) -> Result<bool, AppError>;
+
+    /// The player at this machine, counting from 0, if others play in the same world.
+    fn player(&self) -> Option<usize>;
+
+    /// While it waits for another machine: a heading that says so, and then any further lines.
+    fn waiting(&self) -> Option<String>;
+
+    /// The next notice for the player, or the next error that play goes on after.
+    fn poll(&mut self) -> Option<Result<String, AppError>>;
 }
 
 /// Keeps what must outlast a session. Only `read` and `wait` may block.

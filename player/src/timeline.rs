@@ -75,6 +75,11 @@ impl Timeline {
         }
     }
 
+    /// Hands the world and the tape to a network. The tape then lags, and there is no going back.
+    pub(crate) fn lend(&mut self) -> (&mut World, &mut Tape) {
+        (&mut self.now.world, &mut self.tape)
+    }
+
     /// Keeps the tape from growing for ever: once a minute, all that lies between its opening and the
     /// oldest snapshot becomes one idle stretch.
     pub(crate) fn forget_old_inputs(&mut self) {

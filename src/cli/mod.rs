@@ -2,12 +2,16 @@
 
 mod check;
 mod fuzz;
+#[cfg(feature = "net")]
+mod network;
 mod new;
 mod pack;
 mod play;
 mod render;
 mod run;
 mod schema;
+#[cfg(feature = "net")]
+mod serve;
 mod session;
 mod solve;
 mod test;
@@ -40,6 +44,8 @@ struct CommandLine {
 #[derive(Subcommand)]
 enum Command {
     Play(play::Arguments),
+    #[cfg(feature = "net")]
+    Serve(serve::Arguments),
     Run(run::Arguments),
     Render(render::Arguments),
     Check(check::Arguments),
@@ -57,6 +63,8 @@ impl Command {
     fn execute(self, app: &App) -> Result<Status, AppError> {
         match self {
             Self::Play(arguments) => arguments.execute(app),
+            #[cfg(feature = "net")]
+            Self::Serve(arguments) => arguments.execute(app),
             Self::Run(arguments) => arguments.execute(app),
             Self::Render(arguments) => arguments.execute(app),
             Self::Check(arguments) => arguments.execute(app),

@@ -22,6 +22,9 @@ pub(super) struct Arguments {
     /// Starts in this level of the game
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
+    /// Gives the game this many characters, as a network game does
+    #[arg(long, value_name = "N")]
+    players: Option<u8>,
     /// The tape to play
     #[arg(long, value_name = "TAPE")]
     inputs: Option<PathBuf>,
@@ -50,7 +53,7 @@ pub(super) struct Session {
 
 impl Arguments {
     pub(super) fn open(&self, app: &App) -> Result<Session, AppError> {
-        let app = app.starting_in(&self.level);
+        let app = app.starting_in(&self.level).for_players(self.players);
         let (loaded, mut inputs) = app.load(self.path.as_deref())?;
         inputs.extend(self.inputs.clone());
         let tape = read_tape(self.inputs.as_deref(), &loaded.game)?;

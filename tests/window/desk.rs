@@ -36,8 +36,14 @@ pub(crate) fn skip(needed: &str) {
 
 /// The program, kept from the real display, speakers and home folder.
 pub(crate) fn gamma(folder: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_gamma"));
-    command.args(arguments.split_whitespace()).current_dir(folder);
+    let mut command = isolated(folder, env!("CARGO_BIN_EXE_gamma").as_ref());
+    command.args(arguments.split_whitespace());
+    command
+}
+
+fn isolated(folder: &Path, program: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(folder);
     for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "GAMMA_SAVES", "XDG_DATA_HOME"] {
         command.env_remove(name);
     }
@@ -47,7 +53,7 @@ pub(crate) fn gamma(folder: &Path, arguments: &str) -> Command {
 }
 
 /// A process that does not outlive its test.
-struct Process(Child);
+pub(crate) struct Process(pub(crate) Child);
 
 impl Process {
     fn signal(&self, name: &str) {
@@ -92,7 +98,14 @@ impl Desk {
     }
 
     pub(crate) fn gamma(&self, arguments: &str) -> Command {
-        let mut command = gamma(self.folder.path(), arguments);
+        let mut command = self.program(env!("CARGO_BIN_EXE_gamma").as_ref());
+        command.args(arguments.split_whitespace());
+        command
+    }
+
+    /// Any program, on this display.
+    pub(crate) fn program(&self, program: &Path) -> Command {
+        let mut command = isolated(self.folder.path(), program);
         command.env("DISPLAY", &self.display);
         command
     }

@@ -2,6 +2,8 @@
 #![cfg(all(target_os = "linux", feature = "window"))]
 
 mod desk;
+#[cfg(feature = "net")]
+mod network;
 
 use std::fs;
 

@@ -129,12 +129,15 @@ impl Rollback {
 
     /// Plays a tick, unless it must wait for the others. Call it 60 times a second.
     pub fn advance(&mut self, input: Input) -> Result<(), RollbackError> {
-        self.advance_with(|tick| if tick < INPUT_DELAY { Input::NONE } else { input })
+        self.advance_with(|_, tick| if tick < INPUT_DELAY { Input::NONE } else { input })
     }
 
     /// As [`advance`](Self::advance), but it asks for input only when it needs some, so that none is
-    /// lost while it waits. It asks once for each tick of the session, counting from 0.
-    pub fn advance_with(&mut self, input: impl FnMut(u64) -> Input) -> Result<(), RollbackError> {
+    /// lost while it waits. It asks with its player, once for each tick of the session from 0.
+    pub fn advance_with(
+        &mut self,
+        input: impl FnMut(usize, u64) -> Input,
+    ) -> Result<(), RollbackError> {
         self.receive();
         if let Some(start) = self.poll_lobby()? {
             let game = self.world().game().clone().with_players(start.addresses.len());
@@ -193,7 +196,7 @@ impl Rollback {
         dispute
     }
 
-    fn play(&mut self, mut input: impl FnMut(u64) -> Input) {
+    fn play(&mut self, mut input: impl FnMut(usize, u64) -> Input) {
         let (tick, has_begun) = (self.prediction.tick, self.has_begun());
         let Some(roster) = self.roster.as_mut().filter(|_| has_begun) else { return };
         self.has_yielded =
@@ -201,8 +204,8 @@ impl Rollback {
         if self.has_yielded || tick.saturating_sub(roster.known()) >= MOST_GUESSES {
             return;
         }
-        let log = roster.own_log();
-        (log.len()..=tick + INPUT_DELAY).for_each(|number| log.push(input(number)));
+        let (player, log) = (roster.me, roster.own_log());
+        (log.len()..=tick + INPUT_DELAY).for_each(|number| log.push(input(player, number)));
         self.prediction.advance(|tick| roster.inputs_after(tick), roster.known());
         roster.forget(self.prediction.confirmed);
         self.progressed_at = self.socket.now();

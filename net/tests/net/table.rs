@@ -95,8 +95,8 @@ impl Table {
     pub(crate) fn run(&mut self, calls: u64) {
         for _ in 0..calls {
             self.network.tick();
-            let running = self.seats.iter_mut().enumerate().filter(|it| !it.1.is_frozen);
-            running.for_each(|(number, seat)| seat.advance(|tick| (self.script)(number, tick)));
+            let running = self.seats.iter_mut().filter(|seat| !seat.is_frozen);
+            running.for_each(|seat| seat.advance(self.script));
         }
     }
 
@@ -130,7 +130,7 @@ impl Table {
 }
 
 impl Seat {
-    fn advance(&mut self, input: impl FnMut(u64) -> Input) {
+    fn advance(&mut self, input: impl FnMut(usize, u64) -> Input) {
         let Self { peer, tape, .. } = self;
         let before = peer.world().tick();
         self.errors.extend(peer.advance_with(input).err());

@@ -12,14 +12,20 @@ use std::thread;
 
 use gamma_levels::{AppError, Disk, Files, Loaded, Source, Tape};
 use gamma_sound::Speakers;
+use gamma_testing::scenario::is_scenario;
 
 use self::storage::DiskStorage;
 use self::watcher::POLL_PERIOD;
 pub use self::watcher::Watcher;
 pub use self::window::RendererChoice;
-use crate::{Host, Options, Session};
+use crate::{GameRevision, Host, Network, Options, Session};
 
 type Loader<'a> = dyn Fn(&mut Files) -> Result<Loaded, AppError> + Sync + 'a;
+/// Links a game that has been loaded to other machines.
+pub type Connect<'a> = dyn Fn(&GameRevision) -> Result<Box<dyn Network>, AppError> + Sync + 'a;
+
+/// The most players whose inputs a shared game's tape may hold.
+const MOST_PLAYERS: usize = 4;
 
 /// What to play, and where to keep what comes of it.
 pub struct Launch<'a> {
@@ -37,6 +43,8 @@ pub struct Launch<'a> {
     pub record: Option<PathBuf>,
     /// A tape that plays in the players' place.
     pub inputs: Option<PathBuf>,
+    /// For a game that other machines share.
+    pub connect: Option<Box<Connect<'a>>>,
     /// As in [`Options`].
     pub has_tools: bool,
     /// As in [`Host`].
@@ -69,18 +77,29 @@ impl Launch<'_> {
         let revision = watcher.load()?;
         let Loaded { game, notes, settings, .. } = &revision.loaded;
         notes.iter().for_each(|note| (self.log)(&note.to_string()));
+        // A shared game's tapes have a part for each player, whatever its files say.
+        let has_tape = self.record.is_some() || self.inputs.is_some();
+        let players = if has_tape && self.connect.is_some() { MOST_PLAYERS } else { 0 };
+        let game = &game.clone().with_players(players);
         let open = |path| Tape::open(&mut Files::new(&Disk), path, game);
         let tape = self.inputs.as_deref().map(open).transpose()?;
         if let Some(record) = &self.record {
+            if self.connect.is_some() && is_scenario(record) {
+                return Err(AppError::other(
+                    "a network game is recorded as a tape, and not as a scenario",
+                ));
+            }
             let of_game = watcher.files().filter(|_| self.path.is_some());
             let inputs = of_game.chain(self.inputs.as_deref()).map(Path::to_owned);
             recorder::output(record, game, &Vec::from_iter(inputs))?;
         }
+        let network = self.connect.as_ref().map(|connect| connect(&revision)).transpose()?;
         let (storage, audio) =
-            (Box::new(DiskStorage::new(self)), Box::new(Speakers::new(settings)));
+            (Box::new(DiskStorage::new(self, game)), Box::new(Speakers::new(settings)));
         let options =
             Options { tape, is_recording: self.record.is_some(), has_tools: self.has_tools };
-        Ok((Session::new(revision, Host { storage, audio, log: self.log }, options), watcher))
+        let host = Host { storage, audio, network, log: self.log };
+        Ok((Session::new(revision, host, options), watcher))
     }
 }
 

@@ -36,18 +36,23 @@ struct Writer {
     /// The progress that was last given to its file.
     written: Option<Progress>,
     recording: Option<PathBuf>,
+    /// In a shared game, the one whose players the recording has.
+    shared_game: Option<Game>,
 }
 
 impl DiskStorage {
-    /// Play with a tape writes no saves. Play of a single level writes only the preferences.
-    pub(super) fn new(launch: &Launch) -> Self {
+    /// Play with a tape writes no saves. Play of a single level or a shared game writes only the preferences.
+    pub(super) fn new(launch: &Launch, game: &Game) -> Self {
         let has_tape = launch.record.is_some() || launch.inputs.is_some();
-        let progress_root = launch.saves.as_ref().filter(|_| launch.is_whole_game && !has_tape);
+        let shared_game = launch.connect.as_ref().map(|_| game.clone());
+        let has_progress = launch.is_whole_game && !has_tape && shared_game.is_none();
+        let progress_root = launch.saves.as_ref().filter(|_| has_progress);
         let writer = Arc::new(Mutex::new(Writer {
             preferences: launch.saves.as_ref().map(|it| SaveFile::new(it, PREFERENCES, has_tape)),
             progress: progress_root.map(|root| SaveFile::new(root, PROGRESS, false)),
             written: None,
             recording: launch.record.clone(),
+            shared_game,
         }));
         Self { writer, path: launch.path.clone(), last_write: None, notices: mpsc::channel() }
     }
@@ -104,7 +109,9 @@ impl Writer {
         game: &Game,
         level: Option<PathBuf>,
     ) -> Result<Option<String>, AppError> {
-        let run = |tape| Recording { level: level.as_deref(), game, tape, expectations: None };
+        let recorded = self.shared_game.as_ref().unwrap_or(game);
+        let run =
+            |tape| Recording { level: level.as_deref(), game: recorded, tape, expectations: None };
         match &item {
             Stored::Scenario(tape, hash) => {
                 return recorder::write_new_scenario(run(tape), *hash).map(Some);

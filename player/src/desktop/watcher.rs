@@ -11,7 +11,7 @@ use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
 use gamma_levels::{AppError, Files, Source};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use super::Launch;
 use crate::GameRevision;
@@ -32,6 +32,18 @@ type Stamp = Option<(u64, Option<SystemTime>, Option<SystemTime>)>;
 fn stamp(path: &Path) -> Stamp {
     let file = Path::new(".").join(path).metadata().ok()?;
     Some((file.len(), file.modified().ok(), file.created().ok()))
+}
+
+/// A digest that a byte-order mark and carriage returns do not change, as a checkout may add them.
+fn digest_of_text(bytes: &[u8]) -> u64 {
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let mut hasher = Xxh3Default::new();
+    match text.contains(&b'\r') {
+        true => text.split(|&byte| byte == b'\r').for_each(|piece| hasher.update(piece)),
+        // Looking for a byte is far quicker than splitting at it.
+        false => hasher.update(text),
+    }
+    hasher.digest()
 }
 
 /// Watches the files that a game was loaded from.
@@ -55,7 +67,8 @@ impl<'a> Watcher<'a> {
         self.loaded = files.watched().map(|it| (it.to_owned(), tracked.first_stamp(it))).collect();
         let (loaded, digests) = (loaded?, tracked.digests.lock().expect(NO_PANIC));
         loaded.check_images()?;
-        Ok(GameRevision { loaded, rules: xxh3_64(format!("{digests:?}").as_bytes()) })
+        let contents = digests.values().fold(0, |sum: u64, &digest| sum.wrapping_add(digest));
+        Ok(GameRevision { loaded, rules: xxh3_64(format!("{digests:?}").as_bytes()), contents })
     }
 
     /// Loads the game if its files have changed and come to rest.
@@ -90,7 +103,7 @@ impl Source for TrackedSource<'_> {
         self.first_stamp(path);
         let bytes = self.source.read(path, limit)?;
         if !ART.iter().any(|art| gamma_levels::has_extension(path, art)) {
-            self.digests.lock().expect(NO_PANIC).insert(path.into(), xxh3_64(&bytes));
+            self.digests.lock().expect(NO_PANIC).insert(path.into(), digest_of_text(&bytes));
         }
         Ok(bytes)
     }

@@ -1,14 +1,15 @@
 //! What each button does: in a menu, in play, or as one of the designer's tools.
 
 use gamma_engine::{Analog, Input};
+use gamma_levels::Loaded;
 use gamma_sound::{MENU_CHOSEN, MENU_MOVED};
 use glam::DVec2;
 
 use super::Session;
-use crate::Stored;
 use crate::controls::{Button, Keymap};
 use crate::menu::{Item, Menu, Response};
 use crate::timeline::is_on_title;
+use crate::{Preferences, Stored};
 
 const REWIND: &str = "F8";
 
@@ -38,6 +39,9 @@ impl Session {
             "F3" if is_tool => self.tools.debug ^= true,
             "F11" if is_free => return Some(Request::ToggleFullscreen),
             _ if self.menu.is_some() => return self.press_in_menu(button),
+            "F5" | "F6" | "F7" | REWIND | "F9" if is_tool && self.is_shared() => {
+                self.notify("That key does nothing in a network game")
+            }
             "F5" if is_tool => self.timeline.restart_level(),
             "F6" if is_tool => self.tools.frozen ^= true,
             "F7" if is_tool && self.tools.frozen => self.step(),
@@ -78,6 +82,7 @@ impl Session {
 
     fn pause(&mut self) {
         self.menu = Some(match is_on_title(self.world()) {
+            _ if self.is_shared() => Menu::new("Options\nThe game goes on", [Item::Resume]),
             true => Menu::new("Options", [Item::Resume]),
             false => Menu::new("Paused", [Item::Resume, Item::RestartLevel]),
         });
@@ -97,11 +102,13 @@ impl Session {
             }
             Response::Chose(Item::Continue(_)) => self.continue_game(),
             Response::Chose(Item::NewGame) => self.new_game(),
-            Response::Chose(Item::DefaultKeys) => preferences.keys.clear(),
+            Response::Chose(Item::DefaultKeys) => {
+                self.choose_keys(&self.keymap_of_game(), &mut preferences)
+            }
             Response::Bound(slot, key) => {
                 let mut keymap = self.controls.keymap.clone();
                 keymap.rebind(slot, key);
-                preferences.keys = keymap.choices(&self.keymap_of_game());
+                self.choose_keys(&keymap, &mut preferences);
             }
             Response::Turned(Item::Music, change) => turn(&mut preferences.music, change),
             Response::Turned(_, change) => turn(&mut preferences.effects, change),
@@ -112,12 +119,21 @@ impl Session {
         None
     }
 
+    /// A shared game has keys for one player, and keeps what was chosen for the others.
+    fn choose_keys(&self, keymap: &Keymap, preferences: &mut Preferences) {
+        let is_kept = |name: &str| self.is_shared() && keymap.slots().all(|slot| slot.1 != name);
+        preferences.keys.retain(|name, _| is_kept(name));
+        preferences.keys.extend(keymap.choices(&self.keymap_of_game()));
+    }
+
     /// Has the hints on the screen name the keys that are bound now, on the device in use.
     pub(super) fn name_keys(&mut self) {
         self.presenter.name_keys(self.controls.keymap.hints(self.uses_pad));
     }
 
     pub(super) fn keymap_of_game(&self) -> Keymap {
-        Keymap::new(&self.revision.loaded.game, &self.revision.loaded.settings.keys)
+        let Loaded { game, settings, .. } = &self.revision.loaded;
+        let players = if self.is_shared() { 1 } else { game.players() };
+        Keymap::for_players(players, game, &settings.keys)
     }
 }

@@ -1,6 +1,7 @@
 //! The session. It is told the time and the buttons, and draws when asked.
 
 mod buttons;
+mod network;
 mod reload;
 mod saving;
 
@@ -45,6 +46,8 @@ pub struct Session {
     options: Options,
     /// What is wrong with the files now, while the last good revision plays on.
     error_text: Option<String>,
+    /// Why a shared game could not begin.
+    failure: Option<AppError>,
     timeline: Timeline,
     clock: Clock,
     controls: Controls,
@@ -52,8 +55,10 @@ pub struct Session {
     uses_pad: bool,
     /// The inputs of the latest tick, by player.
     inputs: Vec<Input>,
-    /// While one is open, the world stands still.
+    /// While one is open, the world stands still, unless it is shared.
     menu: Option<Menu>,
+    /// Whether a shared game had to wait when its last tick was due.
+    is_held_up: bool,
     ticks_finished: u32,
     tools: Tools,
     presenter: Presenter,
@@ -77,12 +82,14 @@ impl Session {
         let loaded = &revision.loaded;
         let mut session = Self {
             error_text: None,
+            failure: None,
             timeline: Timeline::new(&loaded.game),
             clock: Clock::default(),
             controls: Controls::new(Keymap::new(&loaded.game, &loaded.settings.keys)),
             uses_pad: false,
             inputs: Vec::new(),
             menu: None,
+            is_held_up: false,
             ticks_finished: 0,
             tools: Tools::default(),
             presenter: Presenter::new(&loaded.looks).with_painters(&loaded.painters),
@@ -120,12 +127,15 @@ impl Session {
     }
 
     fn is_running(&self) -> bool {
-        self.menu.is_none() && !self.tools.frozen && !self.tools.rewinding
+        self.is_shared() || self.menu.is_none() && !self.tools.frozen && !self.tools.rewinding
     }
 
     fn step(&mut self) {
         if self.is_over() {
             return;
+        }
+        if self.is_shared() {
+            return self.step_shared();
         }
         self.inputs.clear();
         match &self.options.tape {
@@ -139,6 +149,11 @@ impl Session {
         if !self.needs_whole_tape() {
             self.timeline.forget_old_inputs();
         }
+        self.after_tick();
+    }
+
+    /// Shows and plays what the latest tick brought.
+    fn after_tick(&mut self) {
         self.presenter.observe(self.timeline.world());
         self.host.audio.observe(self.timeline.world());
         self.presenter.sounds().iter().for_each(|name| self.host.audio.play(name));
@@ -159,8 +174,9 @@ impl Session {
     /// A game with a title goes back to it by itself.
     fn offer_another_game(&mut self) {
         if !is_on_title(&World::new(self.world().game())) {
-            // Another game would take the place of the one that was recorded.
-            let first = if self.options.is_recording { Item::Resume } else { Item::NewGame };
+            // Another game would take the place of the one that is recorded or shared.
+            let must_stay = self.options.is_recording || self.is_shared();
+            let first = if must_stay { Item::Resume } else { Item::NewGame };
             self.menu = Some(Menu::new(self.world().screen_words().unwrap_or("The end"), [first]));
         }
     }
@@ -173,9 +189,10 @@ impl Session {
         }
     }
 
-    /// Whether the [tape](Options::tape) has been played to its end.
+    /// Whether the [tape](Options::tape) has been played to its end, or a shared game cannot begin.
     pub fn is_over(&self) -> bool {
-        self.options.tape.as_ref().is_some_and(|tape| self.world().tick() >= tape.ticks())
+        let has_ended = |tape: &Tape| self.timeline.tape().ticks() >= tape.ticks();
+        self.failure.is_some() || self.options.tape.as_ref().is_some_and(has_ended)
     }
 
     /// Draws a frame of `size` pixels.
@@ -186,7 +203,7 @@ impl Session {
     ) -> Result<(), RenderError> {
         let menu = self.menu();
         let view = View {
-            alpha: if self.is_running() { self.clock.fraction() } else { 1.0 },
+            alpha: if self.is_running() && !self.is_held_up { self.clock.fraction() } else { 1.0 },
             menu: menu.as_ref(),
             error: self.error_text.as_deref(),
             debug: self.tools.debug,
@@ -196,9 +213,10 @@ impl Session {
         self.presenter.draw(renderer, self.timeline.world(), &view)
     }
 
-    /// The open menu, as it is shown.
+    /// The open menu as it is shown, or else a shared game's waiting screen, which has no items.
     pub fn menu(&self) -> Option<gamma_scene::Menu> {
-        Some(self.menu.as_ref()?.show(&self.controls.keymap, &self.preferences))
+        let open = self.menu.as_ref().map(|it| it.show(&self.controls.keymap, &self.preferences));
+        open.or_else(|| self.waiting_screen())
     }
 
     /// Tells the debug overlay how long a frame took.
@@ -215,7 +233,9 @@ impl Session {
 
     /// For the title bar: the game's name, and anything unusual about how it is being played.
     pub fn caption(&self, renderer: &str) -> String {
-        let name = &self.revision.loaded.settings.name;
+        let player = self.host.network.as_ref().and_then(|network| network.player());
+        let player = player.map(|player| format!(", player {}", player + 1)).unwrap_or_default();
+        let name = format!("{}{player}", self.revision.loaded.settings.name);
         let recording = if self.options.is_recording { ", recording" } else { "" };
         let tick = self.world().tick();
         match self.tools.frozen {

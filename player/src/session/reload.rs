@@ -20,6 +20,10 @@ impl Session {
             Err(error) => return self.show_error(&error),
         };
         self.error_text = None;
+        if self.is_shared() && revision.rules != self.revision.rules {
+            return self
+                .notify("The files have changed, but a network game keeps those it began with");
+        }
         if std::mem::replace(&mut self.revision, revision).rules != self.revision.rules {
             self.change_rules();
         }

@@ -37,7 +37,8 @@ impl Session {
         self.show_notices();
         self.preferences = preferences.unwrap_or_default();
         self.apply_preferences();
-        let (Some(save), loaded) = (save, &self.revision.loaded) else { return };
+        let Some(save) = save.filter(|_| !self.is_shared()) else { return };
+        let loaded = &self.revision.loaded;
         let level = save.level(&loaded.game).and_then(|level| loaded.game.level_names().nth(level));
         let items = [Item::Continue(level.unwrap_or_default().into()), Item::NewGame];
         self.menu =
@@ -122,7 +123,8 @@ impl Session {
         }
     }
 
-    /// Writes whatever is not yet kept, and waits for that. Call it on quitting.
+    /// Writes whatever is not yet kept, and waits for that. Call it on quitting. It also
+    /// gives the reason why a shared game could not begin.
     pub fn flush(&mut self) -> Result<(), AppError> {
         // Whatever failed until now is about to be tried again.
         self.host.storage.wait();
@@ -134,7 +136,7 @@ impl Session {
         }
         self.host.storage.wait();
         let outcomes: Vec<_> = std::iter::from_fn(|| self.host.storage.poll()).collect();
-        outcomes.into_iter().try_for_each(|outcome| outcome.map(drop))
+        self.failure.take().map(Err).into_iter().chain(outcomes).try_for_each(|it| it.map(drop))
     }
 
     pub(super) fn store(&mut self, item: Stored) {
@@ -142,6 +144,10 @@ impl Session {
     }
 
     fn store_progress(&mut self, is_last: bool) {
+        if self.is_shared() {
+            // This still gives the storage its turn to write the preferences.
+            return self.store(Stored::Progress { save: None, is_last });
+        }
         // With no save to lose, any change is worth one: a crate that was pushed, or a value.
         let (world, entry) = (self.world(), self.timeline.entry());
         let is_first = !self.saves.has_save && world.ticks_in_play() > 0 && !is_on_title(world);
@@ -158,7 +164,8 @@ impl Session {
     }
 
     fn store_recording(&mut self, is_last: bool) {
-        if self.options.is_recording {
+        let is_waiting_to_begin = self.is_shared() && self.world().tick() == 0;
+        if self.options.is_recording && !is_waiting_to_begin {
             self.store(Stored::Recording { tape: self.timeline.tape().clone(), is_last });
         }
     }

@@ -4,11 +4,14 @@
 mod alone;
 mod controls;
 mod memory;
+#[cfg(feature = "net")]
+mod network;
 mod recording;
 mod reloading;
 mod saving;
 mod timing;
 
+use std::cell::RefCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -16,7 +19,7 @@ use std::time::Duration;
 use gamma_engine::render::{Image, RenderHelper};
 use gamma_engine::{Blocks, Game, Input, Vector, World};
 use gamma_levels::{AppError, Disk, Files, Key, Loaded, Tape, load};
-use gamma_player::desktop::{Launch, Watcher};
+use gamma_player::desktop::{Connect, Launch, Watcher};
 use gamma_player::{Button, Request, Session};
 use gamma_render_headless::HeadlessRenderer;
 use glam::UVec2;
@@ -41,11 +44,14 @@ struct Folder {
     /// What is done to each game that is opened.
     setup: fn(Game) -> Game,
     has_tools: bool,
+    /// Links the next game that is played to other machines.
+    connect: RefCell<Option<Box<Connect<'static>>>>,
 }
 
 impl Folder {
     fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self { root: TempDir::new().unwrap(), setup: |game| game, has_tools: true };
+        let (root, connect) = (TempDir::new().unwrap(), RefCell::default());
+        let folder = Self { root, setup: |game| game, has_tools: true, connect };
         files.iter().for_each(|(name, text)| folder.write(name, text));
         folder
     }
@@ -95,6 +101,7 @@ impl Folder {
             saves: Some(self.path("saves")),
             record,
             inputs,
+            connect: self.connect.borrow_mut().take(),
             has_tools: self.has_tools,
             log: |text| eprintln!("{text}"),
         };

@@ -1,5 +1,8 @@
 //! `gamma play`.
 
+#[cfg(feature = "net")]
+mod sharing;
+
 use std::path::PathBuf;
 
 use super::Status;
@@ -26,6 +29,13 @@ pub(super) struct Arguments {
     /// Plays this tape, and then closes
     #[arg(long, value_name = "TAPE")]
     inputs: Option<PathBuf>,
+    /// Gives the game this many characters, and leaves its saved progress alone. With `--host`, it
+    /// is how many to wait for [default: the game's own, from 2 to 4]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
+    players: Option<u8>,
+    #[cfg(feature = "net")]
+    #[command(flatten)]
+    network: sharing::Sharing,
 }
 
 impl Arguments {
@@ -35,16 +45,23 @@ impl Arguments {
 
         use crate::backend::Backend;
 
-        let (app, path) = (app.starting_in(&self.level), self.path.as_deref());
+        #[cfg(feature = "net")]
+        let connect = self.network.connect(self.players);
+        #[cfg(not(feature = "net"))]
+        let connect = None;
+        // A host adds its characters once the others have shown that they have the same game.
+        let players = self.players.filter(|_| connect.is_none());
+        let (app, path) = (app.starting_in(&self.level).for_players(players), self.path.as_deref());
         let is_whole_game = path.is_none_or(|path| path.is_dir() || super::is_game_file(path));
         let launch = Launch {
             source: app.files(path).source(),
             open: Box::new(|files| app.open_with(files, path)),
             path: app.on_disk(path).map(PathBuf::from),
             saves: saves_folder(),
-            is_whole_game: is_whole_game && self.level.is_none(),
+            is_whole_game: is_whole_game && self.level.is_none() && players.is_none(),
             record: self.record,
             inputs: self.inputs,
+            connect,
             has_tools: !app.is_packed || path.is_some(),
             log: |text| crate::output::remark(text),
         };
