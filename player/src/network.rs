@@ -24,6 +24,8 @@ pub struct Peer {
     refusal: String,
     /// A world keeps its errors through every tick, and each is told once.
     told: Vec<ChipError>,
+    /// The inputs of confirmed ticks that follow the tape's last.
+    unrecorded: Vec<Vec<Input>>,
     news: News,
 }
 
@@ -46,8 +48,19 @@ impl Peer {
     }
 
     fn new(rollback: Rollback, address: SocketAddr) -> Self {
-        let (invitation, refusal, told, news) = Default::default();
-        Self { rollback, address, invitation, refusal, told, news }
+        let (invitation, refusal, told, unrecorded, news) = Default::default();
+        Self { rollback, address, invitation, refusal, told, unrecorded, news }
+    }
+
+    /// A tick goes on the tape once the others have it too, so that of any two players' tapes one
+    /// begins with the other, however either's game ends.
+    fn record(&mut self, tape: &mut Tape) {
+        let Self { rollback, unrecorded, .. } = self;
+        while let Some(inputs) = rollback.confirmed_inputs(tape.ticks() + unrecorded.len() as u64 + 1) {
+            unrecorded.push(inputs.into());
+        }
+        let due = rollback.acknowledged_tick().saturating_sub(tape.ticks());
+        unrecorded.drain(..due as usize).for_each(|inputs| tape.push(&inputs));
     }
 }
 
@@ -86,11 +99,7 @@ impl Network for Peer {
                 self.news.push_back(Err(AppError::other(error)));
             }
         }
-        if let Some(tape) = tape {
-            while let Some(inputs) = self.rollback.confirmed_inputs(tape.ticks() + 1) {
-                tape.push(inputs);
-            }
-        }
+        tape.into_iter().for_each(|tape| self.record(tape));
         Ok(true)
     }
 

@@ -75,10 +75,7 @@ fn two_windows_on_a_bad_connection_record_one_tape_and_either_outlives_the_other
         assert!(window.ends_well());
 
         let (shorter, longer) = (ticks(killed_desk, "run.tape"), ticks(desk, "run.tape"));
-        // The killed player's last 100 ms of input, and any that was lost, never reached the other.
-        let pressed = shorter.iter().position(|tick| tick.contains("p2.right")).unwrap();
-        let shared = (pressed + 1).max(shorter.len().saturating_sub(15));
-        assert!(longer.len() > shorter.len() && longer[..shared] == shorter[..shared]);
+        assert!(longer.len() > shorter.len() && longer.starts_with(&shorter));
         let replay = desk
             .gamma("run yard.toml --players 2 --inputs run.tape")
             .stdout(Stdio::null())

@@ -28,6 +28,13 @@ impl Rollback {
         Some(&self.prediction.confirmed_frame(tick)?.inputs[..self.roster.as_ref()?.players()])
     }
 
+    /// The latest tick that stays as it is for the others too, even if this peer vanishes now: it is
+    /// confirmed here, and they have this player's inputs for it.
+    pub fn acknowledged_tick(&self) -> u64 {
+        let acknowledged = self.roster.as_ref().map_or(0, |roster| roster.acknowledged(roster.me));
+        self.world().tick() - self.prediction.tick + acknowledged.min(self.prediction.confirmed)
+    }
+
     /// Which player this is, once the game has begun.
     pub fn player(&self) -> Option<usize> {
         self.roster.as_ref().map(|roster| roster.me)

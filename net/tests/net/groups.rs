@@ -64,6 +64,8 @@ fn the_others_agree_on_the_last_input_of_whoever_vanishes() {
         let survivor = &table.seats[(victim + 1) % players].peer;
         assert_eq!(survivor.waiting(), Some(Waiting::Player(victim)));
         check_without(&mut table, &[victim]);
+        let (lost, survivor) = (&table.seats[victim], &table.seats[(victim + 1) % players]);
+        assert!(survivor.tape.starts_with(&lost.tape[..lost.peer.acknowledged_tick() as usize]));
     }
 }
 

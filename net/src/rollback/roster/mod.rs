@@ -120,10 +120,14 @@ impl Roster {
     /// Forgets the inputs of confirmed ticks, once everybody has them.
     pub(super) fn forget(&mut self, confirmed: u64) {
         for player in 0..self.players() {
-            let acknowledged = self.others().map(|it| self.players[it].status.inputs[player]);
-            let first_needed = acknowledged.fold(confirmed, u64::min);
+            let first_needed = confirmed.min(self.acknowledged(player));
             self.players[player].log.forget_before(first_needed);
         }
+    }
+
+    /// How many of a player's inputs all the others are known to have.
+    pub(super) fn acknowledged(&self, player: usize) -> u64 {
+        self.others().map(|it| self.players[it].status.inputs[player]).fold(u64::MAX, u64::min)
     }
 
     /// Makes a new status, and tells the others all that they may lack.
