@@ -62,7 +62,7 @@ impl Chip for Ghosts {
     }
 }
 
-pub(crate) fn game() -> App {
+fn game() -> App {
     let mut level = Level::new("Ghosts");
     level.spawn("main", (1, 1)).add(Spec::at(0, 0).size(24, 1).platform());
     level.prefab("ghost", Spec::new().size(0.75, 1).set("solid", false).set("color", "#ffffff"));

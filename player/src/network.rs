@@ -56,7 +56,9 @@ impl Peer {
     /// begins with the other, however either's game ends.
     fn record(&mut self, tape: &mut Tape) {
         let Self { rollback, unrecorded, .. } = self;
-        while let Some(inputs) = rollback.confirmed_inputs(tape.ticks() + unrecorded.len() as u64 + 1) {
+        while let Some(inputs) =
+            rollback.confirmed_inputs(tape.ticks() + unrecorded.len() as u64 + 1)
+        {
             unrecorded.push(inputs.into());
         }
         let due = rollback.acknowledged_tick().saturating_sub(tape.ticks());

@@ -1,14 +1,11 @@
 //! Games that several windows share, on loopback.
 
 use std::fs;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
-use super::desk::{Desk, Process, Window, wait_for};
+use super::desk::{Desk, Process, Window, skip, wait_for};
 use super::{POST, YARD, walk, yard};
-
-#[expect(dead_code, reason = "the example has a `main`")]
-#[path = "../../examples/ghosts.rs"]
-mod ghosts;
 
 const PLAY: &str = "play yard.toml --renderer headless";
 
@@ -106,17 +103,16 @@ fn a_guest_with_other_files_or_no_code_is_told_so_and_the_host_waits_on() {
 #[test]
 fn a_servers_clients_have_windows_and_see_each_other() {
     const GHOST: u32 = 0xffffff;
-    const ARGUMENTS: &str = "GAMMA_EXAMPLE_ARGUMENTS";
-    const THIS_TEST: &str = "network::a_servers_clients_have_windows_and_see_each_other";
-    if let Ok(arguments) = std::env::var(ARGUMENTS) {
-        gamma::main_with(ghosts::game(), arguments.split(' '));
-        return;
-    }
     let (Some(first), Some(second)) = (yard(), yard()) else { return };
-    // With one thread, a test runs on the main one, which a window needs.
+    let program = Path::new(env!("CARGO_BIN_EXE_gamma")).with_file_name("examples/ghosts");
+    if !program.exists() {
+        return skip(
+            "`cargo build --example ghosts`, which `cargo test` does unless it is given `--test`",
+        );
+    }
     let example = |desk: &Desk, arguments: &str| {
-        let mut command = desk.program(&std::env::current_exe().unwrap());
-        command.args(["--exact", "--test-threads=1", THIS_TEST]).env(ARGUMENTS, arguments);
+        let mut command = desk.program(&program);
+        command.args(arguments.split(' '));
         command
     };
     let level = format!(

@@ -59,7 +59,11 @@ fn each_has_a_character_and_the_usual_keys_and_no_save_is_touched() {
     players[1].press("D");
     run(&network, &mut players, 120);
     for player in &players {
-        assert!(matches!(lefts(player)[..], [..-5.0, 5.0..]), "{:?}", lefts(player));
+        assert!(
+            matches!(lefts(player)[..], [one, two] if one < -5.0 && two > 5.0),
+            "{:?}",
+            lefts(player)
+        );
         assert_eq!(player.world().characters().last().unwrap().score(), 1);
     }
     assert_eq!(players[1].session.caption("cpu"), "Coins, player 2 (cpu)");
@@ -96,11 +100,14 @@ fn two_tapes_become_one_recording_whatever_the_line_endings() {
     folders[1].write("g/game.toml", format!("\u{feff}{}", GAME.replace('\n', "\r\n")));
     // The second time, each recording replaces a tape for two.
     for _ in 0..2 {
-        let (network, mut players) = share(&folders, [Some("in.tape"); 2]);
-        run(&network, &mut players, 150);
-        for (player, folder) in players.into_iter().zip(&folders) {
-            assert!(player.session.is_over());
-            player.quit();
+        let (network, players) = share(&folders, [Some("in.tape"); 2]);
+        let mut players = Vec::from(players);
+        for _ in 0..150 {
+            run(&network, &mut players, 1);
+            players.extract_if(.., |it| it.session.is_over()).for_each(|it| _ = it.quit());
+        }
+        assert!(players.is_empty());
+        for folder in &folders {
             let tape = folder.read("run.tape");
             assert!(tape.ends_with("\n10 right\n20 right p2.left\n30 jump p2.left\n"), "{tape}");
         }
