@@ -208,7 +208,7 @@ impl App {
     fn with_own_looks(&self, game: Game) -> Loaded {
         let name = game.level_names().next().unwrap_or_default().to_owned();
         Loaded {
-            game,
+            game: if self.blocks.is_stock() { game } else { game.with_blocks(self.blocks.clone()) },
             looks: self.looks.clone().unwrap_or_default(),
             painters: Painters::default(),
             image_places: Default::default(),

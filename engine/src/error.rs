@@ -15,6 +15,45 @@ pub enum GameError {
     /// The level has no [prefab](crate::Level::prefab) of this name.
     #[error("there is no type `{0}` with both a `width` and a `height`")]
     UnknownPrefab(Name),
+    /// No level has this name.
+    #[error("there is no level `{0}`")]
+    NoSuchLevel(Name),
+    /// Neither the level's types nor the [game's blocks](crate::Game::with_blocks) have this name.
+    #[error("there is no type or block `{0}`")]
+    UnknownType(Name),
+    /// A spec has a block that a snapshot or a save could not find again.
+    #[error(
+        "the game does not know the block `{0}`: add it with `App::block` or `Game::with_blocks`"
+    )]
+    UnknownBlock(Name),
+    /// A spec has a closure, which a snapshot or a save could not find again.
+    #[error(
+        "a spec with a closure cannot be saved: name it with `Level::prefab` or `Level::define`, and use that name"
+    )]
+    Closure,
+    /// A spec has a mistake, as [`Game::new`](crate::Game::new) would report it.
+    #[error("{0}")]
+    BadSpec(String),
+    /// The type of this name cannot be a cell of the tile grid.
+    #[error(
+        "`{0}` cannot be terrain, which fills its cell and never moves or changes: spawn it instead"
+    )]
+    NotTerrain(Name),
+    /// Terrain was to be put where the level has no cell.
+    #[error("that place is outside the level's tile grid")]
+    OutsideGrid,
+    /// A cell has no value left for another kind of terrain.
+    #[error("the level is at its limit of 65,534 kinds of terrain")]
+    TooManyTiles,
+    /// The level of this name has no [generator](crate::Game::with_generator).
+    #[error("the level `{0}` has no generator")]
+    NoGenerator(Name),
+    /// A seed, which is given here as JSON, is not of the type that its generator takes.
+    #[error("the level's generator cannot read the seed {0}")]
+    BadSeed(String),
+    /// A generated level has these mistakes.
+    #[error("{0}")]
+    BadLevel(String),
     /// Something was to be put wholly outside the world.
     #[error("that place is outside the world, whose limit is 50,000 units each way")]
     OutsideWorld,

@@ -9,9 +9,17 @@ use crate::{Aabb, Side, Vector};
 /// spawned entity is gone, and for as long as another level is being played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Entity {
-    pub(crate) level: u16,
+    /// See `Blueprint::id`.
+    pub(crate) level: u32,
     pub(crate) index: u32,
     pub(crate) generation: u32,
+}
+
+impl Entity {
+    /// The index of its level in the game.
+    pub(crate) fn level_number(self) -> u16 {
+        self.level as u16
+    }
 }
 
 /// Two entities touching, as one of them sees it.

@@ -77,6 +77,7 @@ pub use geometry::{
 };
 pub use input::{Analog, Input};
 pub use json::Json;
+pub use level::{Form, SavedSpec};
 pub use names::{Name, did_you_mean, folded, same_name};
 pub use physics::jump_speed;
 pub use spec::{Field, FieldType, Fields, Phase, Spec, Value};
@@ -86,7 +87,7 @@ pub use world::{
     EntityRef, EntityView, Game, Hit, Identity, Layers, LevelProgress, Motion, NameQuery,
     PlayerProgress, Progress, RespawnProgress, Selector, World,
 };
-pub use world::{DialogueBox, Focus, ShownChoice};
+pub use world::{DialogueBox, Focus, ShownChoice, SpecNumbering};
 
 /// What most games need, for one `use`.
 pub mod prelude {

@@ -138,7 +138,9 @@ impl Snapshot {
     fn step(&mut self, inputs: &[Input]) {
         let was_on_title = is_on_title(&self.world);
         self.world.step(inputs);
-        if self.world.level() != self.entry.level() || was_on_title && !is_on_title(&self.world) {
+        if self.world.level_id() != self.entry.level_id()
+            || was_on_title && !is_on_title(&self.world)
+        {
             self.entry = Rc::new(self.world.clone());
         }
     }

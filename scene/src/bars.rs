@@ -1,7 +1,6 @@
 //! The health bars that a look asks for.
 
 use gamma_engine::EntityRef;
-use gamma_engine::blocks::Health;
 use gamma_look::{BarPlace, Drawing, HealthBar};
 
 use crate::context::DrawContext;
@@ -9,8 +8,7 @@ use crate::world::NameQueries;
 
 /// An entity's health, and the most that it can have. One that has no `health` has 1 while it lives.
 pub(crate) fn health_of(entity: EntityRef) -> (u32, u32) {
-    let most = entity.block::<Health>().map_or(1, Health::full);
-    (Health::of(&entity).unwrap_or(entity.is_alive().into()), most)
+    (entity.health().unwrap_or(entity.is_alive().into()), entity.max_health().unwrap_or(1))
 }
 
 /// A bar at an edge of the screen, for one frame.

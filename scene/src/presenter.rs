@@ -77,7 +77,7 @@ impl Presenter {
     /// Swaps the looks, and keeps the camera where it is.
     pub fn set_looks(&mut self, looks: &Looks) {
         Self { atlas: self.atlas, looks: self.looks, text: self.text, .. } = Self::new(looks);
-        self.state.game = None;
+        self.state.specs = None;
     }
 
     /// Says that the next [`draw`](Self::draw) goes to a backend that has none of the textures.

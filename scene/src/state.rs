@@ -1,6 +1,6 @@
 //! Everything in presentation that changes from tick to tick.
 
-use gamma_engine::Game;
+use gamma_engine::SpecNumbering;
 use gamma_look::{Feedback, Painter};
 use glam::DVec2;
 
@@ -28,10 +28,10 @@ pub(crate) struct SceneState {
     pub feedback: Feedback,
     pub search: Search,
     pub loan: Option<Loan>,
-    /// The game whose specs `entities` knows. `None` once the looks have changed.
-    pub game: Option<Game>,
+    /// What `entities` knows specs by. `None` once the looks have changed.
+    pub specs: Option<SpecNumbering>,
     /// The level, the tick and the number of events that it saw last.
-    seen: Option<(usize, u64, usize)>,
+    seen: Option<(u32, u64, usize)>,
 }
 
 impl SceneState {
@@ -43,22 +43,29 @@ impl SceneState {
     /// Moves on to the world's tick, unless it is there already.
     pub(crate) fn observe(&mut self, cx: &DrawContext) {
         let DrawContext { world, look, .. } = *cx;
-        let now = (world.level(), world.tick(), world.events().len());
+        let now = (world.level_id(), world.tick(), world.events().len());
         let same_level = self.seen.is_some_and(|seen| seen.0 == now.0);
-        let same_specs = same_level && self.game.as_ref().is_some_and(|game| game.is(world.game()));
+        let same_specs = self.specs.as_ref().is_some_and(|specs| specs.holds(world));
         if same_specs && self.seen == Some(now) {
             return;
         }
-        if self.game.is_none() && world.tick() < self.tick() {
+        if self.specs.is_none() && world.tick() < self.tick() {
             // A reloaded game counts its ticks anew, and would run into the old one's effects.
             self.effects = Effects::default();
             self.hud_text.say("", 0, 0.0);
         }
         if !same_specs {
-            (self.entities, self.names) = (EntityRenderer::new(cx), NameQueries::default());
-            self.names.shortcuts = cx.shortcuts;
-            self.game = Some(world.game().clone());
-            self.effects.clear_particles();
+            let before = self.specs.replace(SpecNumbering::of(world));
+            if let Some(lasting) = before.and_then(|specs| specs.lasting(world)) {
+                self.entities.renew(cx, lasting);
+                if self.seen == Some(now) {
+                    return;
+                }
+            } else {
+                (self.entities, self.names) = (EntityRenderer::new(cx), NameQueries::default());
+                self.names.shortcuts = cx.shortcuts;
+                self.effects.clear_particles();
+            }
         }
         self.feedback.clear();
         self.painters.iter_mut().for_each(|painter| painter.observe(world, &mut self.feedback));

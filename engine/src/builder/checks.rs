@@ -8,11 +8,11 @@ use smol_str::format_smolstr;
 
 use super::compile::Leftovers;
 use super::{Level, LevelError, MAX_PROBLEMS, Problems, Subject};
-use crate::level::{Blueprint, level_named, tags_and_ids};
+use crate::level::{Archetype, Blueprint, Exit, level_named, tags_and_ids};
 use crate::physics::{LevelState, Space};
 use crate::spec::{FieldError, Reference, Target};
 
-use crate::{Aabb, Name, Value, folded};
+use crate::{Aabb, Game, Name, Value, folded};
 
 /// Problems after this many come without a suggestion, since each costs a search.
 const SUGGESTIONS: usize = 100;
@@ -20,18 +20,12 @@ const SUGGESTIONS: usize = 100;
 const CANDIDATES: usize = 1000;
 
 /// Finishes every level, or finds all that is wrong with them.
-pub(super) fn finish_all(levels: Vec<Level>) -> Result<Arc<[Blueprint]>, Problems> {
-    let refusal = |level, message: &str| {
-        Problems(vec![LevelError::new(level, Subject::Level, FieldError::general(message))])
-    };
+pub(super) fn finish_all(levels: Vec<Level>) -> Result<Arc<[Arc<Blueprint>]>, Problems> {
     if !(1..=usize::from(u16::MAX)).contains(&levels.len()) {
         return Err(refusal(0, "a game has from 1 to 65,535 levels"));
     }
     let mut room = Level::MAX_ENTITIES;
-    let finish = |(level, number): (Level, u16)| {
-        let message = "this level takes the game over the limit of 2,000,000 entities";
-        level.finish(number, &mut room).ok_or_else(|| refusal(number.into(), message))
-    };
+    let finish = |(level, number)| finish(level, number, &mut room);
     let (mut levels, leftovers): (Vec<_>, Vec<_>) =
         levels.into_iter().zip(0..=u16::MAX).map(finish).collect::<Result<_, _>>()?;
 
@@ -43,13 +37,63 @@ pub(super) fn finish_all(levels: Vec<Level>) -> Result<Arc<[Blueprint]>, Problem
         }
     }
 
+    let mut levels: Vec<_> = levels.into_iter().map(Arc::new).collect();
     let mut checker = Checker::new(&levels);
     for (number, leftovers) in leftovers.into_iter().enumerate() {
         checker.check(&mut levels, number, leftovers);
     }
-    if checker.problems.is_empty() { Ok(levels.into()) } else { Err(Problems(checker.problems)) }
+    checker.finish(levels.into())
 }
 
+/// Finishes a level that is to take the place of one of the game's.
+pub(super) fn finish_generated(
+    game: &Game,
+    number: u16,
+    level: Level,
+) -> Result<Blueprint, Problems> {
+    let (level, leftovers) = finish(level, number, &mut { Level::MAX_ENTITIES })?;
+    let (mut levels, number) = (game.levels.to_vec(), usize::from(number));
+    levels[number] = level.into();
+    let mut checker = Checker::new(&levels);
+    // A switch may name a gate that only the level which was replaced has.
+    checker.ids_and_tags.extend(tags_and_ids(&game.levels[number..=number]).map(folded));
+    checker.check(&mut levels, number, leftovers);
+    checker.finish(Arc::unwrap_or_clone(levels.swap_remove(number)))
+}
+
+/// Checks the prefabs that an archetype which is made in play names, and finds where it leads. Any id
+/// or tag may be spawned later, so those are not checked.
+pub(super) fn check_variant(
+    game: &Game,
+    level: &Blueprint,
+    archetype: &mut Archetype,
+) -> Result<(), FieldError> {
+    let checker = Checker { level: level.number.into(), ..Checker::default() };
+    for reference in archetype.references.iter().filter(|it| it.target == Target::Prefab) {
+        checker.check_reference(reference, level, &folded_prefabs(level))?;
+    }
+    let has_spawn = |to: usize, name: &str| {
+        let to = if to == checker.level { level } else { &game.levels[to] };
+        to.spawn(name).is_some()
+    };
+    archetype.exit.level = checker.destination(&game.levels, &archetype.exit, has_spawn)?;
+    Ok(())
+}
+
+fn finish(level: Level, number: u16, room: &mut usize) -> Result<(Blueprint, Leftovers), Problems> {
+    let message = "this level takes the game over the limit of 2,000,000 entities";
+    level.finish(number, room).ok_or_else(|| refusal(number.into(), message))
+}
+
+fn refusal(level: usize, message: &str) -> Problems {
+    Problems(vec![LevelError::new(level, Subject::Level, FieldError::general(message))])
+}
+
+fn folded_prefabs(level: &Blueprint) -> BTreeSet<Name> {
+    level.prefabs.iter().map(|prefab| folded(&prefab.name)).collect()
+}
+
+#[derive(Default)]
 struct Checker {
     /// Every id and tag in the game, folded, if any field refers to one.
     ids_and_tags: BTreeSet<Name>,
@@ -62,18 +106,18 @@ struct Checker {
 }
 
 impl Checker {
-    fn new(levels: &[Blueprint]) -> Self {
+    fn new(levels: &[Arc<Blueprint>]) -> Self {
         let archetypes = levels.iter().flat_map(|level| &level.archetypes);
         let is_needed =
             archetypes.flat_map(|it| &it.references).any(|it| it.target == Target::IdOrTag);
         let ids_and_tags = tags_and_ids(levels).take_while(|_| is_needed).map(folded).collect();
         let spawns =
-            |level: &Blueprint| level.spawns.iter().map(|(name, _)| folded(name)).collect();
+            |level: &Arc<Blueprint>| level.spawns.iter().map(|(name, _)| folded(name)).collect();
         let spawns = levels.iter().map(spawns).collect();
         Self { ids_and_tags, spawns, problems: Vec::new(), level: 0, room: 0 }
     }
 
-    fn check(&mut self, levels: &mut [Blueprint], level: usize, leftovers: Leftovers) {
+    fn check(&mut self, levels: &mut [Arc<Blueprint>], level: usize, leftovers: Leftovers) {
         (self.level, self.room) = (level, MAX_PROBLEMS);
         for (subject, error) in leftovers.errors {
             self.report(subject, error);
@@ -82,21 +126,27 @@ impl Checker {
             let message = "every level of a game must have the same number of players";
             self.report(Subject::Level, FieldError::general(message));
         }
-        self.check_spawns(&mut levels[level], leftovers.main_was_given);
-        let prefabs = levels[level].prefabs.iter().map(|prefab| folded(&prefab.name)).collect();
+        self.check_spawns(Arc::make_mut(&mut levels[level]), leftovers.main_was_given);
+        let prefabs = folded_prefabs(&levels[level]);
         for (archetype, subject) in leftovers.first_uses.into_iter().enumerate() {
             for reference in &levels[level].archetypes[archetype].references {
                 if let Err(error) = self.check_reference(reference, &levels[level], &prefabs) {
                     self.report(subject.clone(), error);
                 }
             }
-            if let Err(error) = self.resolve_exit(levels, archetype) {
-                self.report(subject, error);
+            let has_spawn = |to: usize, name: &str| self.spawns[to].contains(&folded(name));
+            match self.destination(levels, &levels[level].archetypes[archetype].exit, has_spawn) {
+                Ok(to) => Arc::make_mut(&mut levels[level]).archetypes[archetype].exit.level = to,
+                Err(error) => self.report(subject, error),
             }
             if self.room == 0 {
                 return;
             }
         }
+    }
+
+    fn finish<T>(self, checked: T) -> Result<T, Problems> {
+        if self.problems.is_empty() { Ok(checked) } else { Err(Problems(self.problems)) }
     }
 
     fn report(&mut self, subject: Subject, error: FieldError) {
@@ -139,11 +189,15 @@ impl Checker {
         }
     }
 
-    /// Turns the level that a door names into an index, and checks its spawn.
-    fn resolve_exit(&self, levels: &mut [Blueprint], archetype: usize) -> Result<(), FieldError> {
-        let exit = &levels[self.level].archetypes[archetype].exit;
+    /// The index of the level that a door names, once its spawn has been checked.
+    fn destination(
+        &self,
+        levels: &[Arc<Blueprint>],
+        exit: &Exit,
+        has_spawn: impl Fn(usize, &str) -> bool,
+    ) -> Result<Option<Value>, FieldError> {
         let level = match &exit.level {
-            None if exit.spawn.is_none() && exit.offset.is_none() => return Ok(()),
+            None if exit.spawn.is_none() && exit.offset.is_none() => return Ok(None),
             None => self.level,
             Some(Value::Number(index)) if (*index as usize) < levels.len() => *index as usize,
             Some(written) => {
@@ -154,13 +208,12 @@ impl Checker {
             }
         };
         if let Some(spawn) = &exit.spawn
-            && !self.spawns[level].contains(&folded(spawn))
+            && !has_spawn(level, spawn)
         {
             let known = levels[level].spawns.iter().map(|(name, _)| name);
             return Err(self.unknown("spawn", "spawn", spawn, known));
         }
-        levels[self.level].archetypes[archetype].exit.level = Some((level as u32).into());
-        Ok(())
+        Ok(Some((level as u32).into()))
     }
 
     /// Objects to each spawn that is in a wall. A `main` that nobody chose is lifted clear instead.

@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use super::players::{MAX_PLAYERS, character_id};
 use super::{Entry, Level, MAX_PROBLEMS, Subject, Tiles};
@@ -13,6 +13,13 @@ use crate::level::{Archetype, Blueprint, Placed, Prefab, Terrain};
 use crate::spec::{Attachment, FieldError};
 use crate::storage::{Flags, NONE, class};
 use crate::{Aabb, Block, Blocks, Character, Fields, Name, Phase, Spec, Vector, folded, same_name};
+
+/// The names of the fields that the engine and the stock blocks read.
+pub(super) static STOCK_FIELDS: LazyLock<BTreeSet<Name>> = LazyLock::new(|| {
+    let blocks = Blocks::new();
+    let of_blocks = blocks.iter().flat_map(|block| &block.fields);
+    of_blocks.chain(blocks.common_fields()).map(|field| field.name.into()).collect()
+});
 
 /// What the checks that span a whole game still need from a [`Level`].
 pub(super) struct Leftovers {
@@ -38,11 +45,8 @@ impl Level {
         let (ids, by_id) = self.read_ids(&characters);
         let listed = players + self.placed.len();
         terrain.iter_mut().for_each(|terrain| terrain.index += listed as u32);
-        let mut placed = self.placed;
-        placed
-            .splice(..0, characters.iter().map(|entry| Placed::new(entry.archetype, entry.bounds)));
-        placed.extend(terrain_entities);
-        placed.shrink_to_fit();
+        let characters = characters.iter().map(|entry| Placed::new(entry.archetype, entry.bounds));
+        let placed = characters.chain(self.placed).chain(terrain_entities).collect();
         let mut behaviours = self.archetypes.iter().flat_map(|archetype| &archetype.behaviours);
         let mut blueprint = Blueprint {
             number,
@@ -53,12 +57,14 @@ impl Level {
             placed,
             players,
             listed,
-            ids,
-            by_id,
-            tiles,
+            ids: ids.into(),
+            by_id: by_id.into(),
+            tiles: tiles.into(),
             terrain,
             spawns: self.spawns,
             prefabs,
+            types: self.types.into(),
+            keeps_unknown_fields: self.keeps_unknown_fields,
             layers: self.layers,
             ..Blueprint::default()
         };
@@ -68,19 +74,15 @@ impl Level {
     }
 
     fn report_unknown_fields(&mut self) {
-        static STOCK: LazyLock<BTreeSet<Name>> = LazyLock::new(|| {
-            let blocks = Blocks::new();
-            let of_blocks = blocks.iter().flat_map(|block| &block.fields);
-            of_blocks.chain(blocks.common_fields()).map(|field| field.name.into()).collect()
-        });
         let mut errors = Vec::new();
         let checked =
             self.archetypes.iter().zip(&self.first_uses).filter(|_| !self.keeps_unknown_fields);
         for (Archetype { spec, .. }, subject) in checked {
-            for (name, _) in spec.fields().filter(|(name, _)| !STOCK.contains(*name)) {
+            for (name, _) in spec.fields().filter(|(name, _)| !STOCK_FIELDS.contains(*name)) {
                 let own = Attachment::fields_of(&spec.attachments);
-                let known =
-                    || own.iter().map(|field| field.name).chain(STOCK.iter().map(Name::as_str));
+                let known = || {
+                    own.iter().map(|field| field.name).chain(STOCK_FIELDS.iter().map(Name::as_str))
+                };
                 if errors.len() < MAX_PROBLEMS && !known().any(|known| known == name) {
                     let error = FieldError::general(format!("unknown field `{name}`"));
                     errors.push((subject.clone(), error.suggesting(name, known())));
@@ -157,7 +159,8 @@ impl Level {
                 }
                 Some(Entry { archetype, .. }) => {
                     let Archetype { flags, filter, .. } = self.archetypes[*archetype as usize];
-                    terrain.push(Terrain { index: entities.len() as u32, flags, filter });
+                    let index = entities.len() as u32;
+                    terrain.push(Terrain { index, archetype: *archetype, flags, filter });
                     entities.push(Placed::new(*archetype, extent));
                     *numbers[tile].insert(entities.len() as u16)
                 }
@@ -248,7 +251,7 @@ impl Blueprint {
         }
         let (mut slots, mut rows) = (0, vec![0; self.tables.len()]);
         let next = |count: &mut u32| std::mem::replace(count, *count + 1);
-        for placed in &mut self.placed {
+        for placed in Arc::make_mut(&mut self.placed) {
             let archetype = &self.archetypes[placed.archetype as usize];
             placed.slot = if archetype.moves() { next(&mut slots) } else { NONE };
             placed.row = if archetype.behaviours.is_empty() {
@@ -263,18 +266,18 @@ impl Blueprint {
         let fixed = fixed.map(|(placed, index)| {
             (placed.bounds(), index, self.archetypes[placed.archetype as usize].flags.class())
         });
-        self.statics = StaticIndex::new(fixed);
+        self.statics = StaticIndex::new(fixed).into();
     }
 
     /// Puts the characters on `main`, and measures the level.
     pub(super) fn settle_spawns(&mut self) {
         let main = self.spawn("main").unwrap_or_default();
-        for character in &mut self.placed[..self.players] {
+        for character in &mut Arc::make_mut(&mut self.placed)[..self.players] {
             character.bounds = PackedAabb::new(&Aabb::at(main, character.bounds().size()));
         }
         let spawns = self.spawns.iter().map(|&(_, position)| Aabb::at(position, Vector::ZERO));
         let mut all = Aabb::around(spawns).unwrap_or_default();
-        for placed in &self.placed {
+        for placed in &*self.placed {
             let (Archetype { spec, flags, .. }, bounds) =
                 (self.archetype(placed.archetype), placed.bounds());
             all = all.union(&bounds);

@@ -4,11 +4,14 @@
 mod checks;
 mod compile;
 mod error;
+mod generator;
+mod library;
 mod players;
 mod tiles;
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use error::MAX_PROBLEMS;
 pub use error::{LevelError, Problems, Subject};
@@ -16,22 +19,26 @@ pub use tiles::{Tile, Tiles};
 
 use crate::blocks::{Health, Route};
 use crate::level::{Archetype, LayerNames, Placed, read_id};
-use crate::spec::{Attachment, BOX_FIELDS, FieldError, Outline};
+use crate::spec::{Attachment, FieldError, Outline};
 use crate::storage::{self, Flags};
-use crate::{Aabb, Character, Fields, Game, Name, Side, Spec, Vector, World};
+use crate::{Aabb, Character, Fields, Game, Name, Side, Spec, Vector, World, folded};
 
 impl Game {
     /// Checks the levels, and the doors between them.
     pub fn new(levels: impl IntoIterator<Item = Level>) -> Result<Self, Problems> {
-        checks::finish_all(levels.into_iter().collect()).map(Self::of)
+        let levels = checks::finish_all(levels.into_iter().collect())?;
+        Ok(Self::of(levels, Arc::new(library::Library::default())))
     }
 
     /// The same game, with its actions and chips, but with each level made anew from its start.
     pub fn remade(&self, remake: impl Fn(&World) -> Level) -> Result<Self, Problems> {
-        let plain = Self::of(self.levels.clone());
+        let plain = Self::of(self.levels.clone(), self.compiler.clone());
         let starts = (0..).map_while(|level| plain.clone().starting_at(level).ok());
-        let levels =
-            starts.map(|game| Level { keeps_unknown_fields: true, ..remake(&World::new(&game)) });
+        let levels = starts.zip(&*self.levels).map(|(game, old)| {
+            let mut level = Level { keeps_unknown_fields: true, ..remake(&World::new(&game)) };
+            level.inherit_types(old);
+            level
+        });
         let mut game = self.clone();
         game.levels = Self::new(levels)?.levels;
         Ok(game)
@@ -62,6 +69,8 @@ pub struct Level {
     /// The ids of those in `placed` that have one.
     ids: Vec<(usize, Name, Subject)>,
     prefabs: BTreeMap<Name, Spec>,
+    /// By folded name.
+    types: BTreeMap<Name, Spec>,
     tiles: Option<Tiles>,
     archetypes: Vec<Archetype>,
     /// By archetype: the first thing that had it.
@@ -117,8 +126,7 @@ impl Level {
         if self.added > Self::MAX_ENTITIES {
             return self;
         }
-        let path_start =
-            Fields::of(&spec).points("path", "").and_then(|path| path.first().copied());
+        let path_start = spec.path_start();
         let entry = self.read(spec, &subject, |outline, _| match path_start {
             Some(start) => outline.or_position(|_| start),
             None => outline,
@@ -133,6 +141,14 @@ impl Level {
     /// Names a spec, which needs a size but no position, for [`World::spawn`](crate::World::spawn).
     pub fn prefab(&mut self, name: &str, spec: Spec) -> &mut Self {
         self.prefabs.insert(name.into(), spec);
+        self
+    }
+
+    /// Names a spec that needs no size, for [`apply`](crate::EntityMut::apply),
+    /// [`turn_into`](crate::EntityMut::turn_into) and [`set_tile`](crate::World::set_tile), which
+    /// also take the names of prefabs. It is checked when it is used.
+    pub fn define(&mut self, name: &str, spec: Spec) -> &mut Self {
+        self.types.insert(folded(name), spec);
         self
     }
 
@@ -156,7 +172,7 @@ impl Level {
         subject: &Subject,
         complete: impl FnOnce(Outline, Flags) -> Outline,
     ) -> Option<Entry> {
-        let placing = spec.take_fields(|name| name == "id" || BOX_FIELDS.contains(&name));
+        let placing = spec.take_placing();
         let archetype = self.archetype_of(spec, subject);
         let Archetype { flags, errors, .. } = &self.archetypes[archetype as usize];
         let mut fields = Fields::of(&placing);
@@ -202,9 +218,7 @@ impl Level {
         }
         let archetype = self.archetypes.len() as u32;
         self.archetypes_by_hash.insert(hash, archetype);
-        let route = spec.has_path().then(Attachment::block::<Route>);
-        let health = spec.get("health").map(|_| Attachment::block::<Health>());
-        let implied: Vec<_> = route.into_iter().chain(health).collect();
+        let implied = implied_blocks(&spec);
         self.archetypes.push(Archetype::new(spec, &implied, &mut self.layers));
         self.first_uses.push(subject.clone());
         archetype
@@ -215,6 +229,13 @@ impl Level {
             self.errors.push((subject, error));
         }
     }
+}
+
+/// The blocks that a spec has by having their fields.
+fn implied_blocks(spec: &Spec) -> Vec<Attachment> {
+    let route = spec.has_path().then(Attachment::block::<Route>);
+    let health = spec.get("health").map(|_| Attachment::block::<Health>());
+    route.into_iter().chain(health).collect()
 }
 
 /// A spec, read.

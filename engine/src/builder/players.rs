@@ -1,5 +1,7 @@
 //! More characters for a game that is already built, as when it is played over a network.
 
+use std::collections::BTreeMap;
+
 use crate::level::{Blueprint, Placed};
 use crate::{Game, Name};
 
@@ -17,7 +19,8 @@ impl Game {
     pub fn with_players(mut self, count: usize) -> Self {
         let count = count.min(MAX_PLAYERS);
         if (1..count).contains(&self.players()) {
-            self.levels = self.levels.iter().map(|level| level.with_players(count)).collect();
+            self.levels =
+                self.levels.iter().map(|level| level.with_players(count).into()).collect();
         }
         self
     }
@@ -31,7 +34,6 @@ impl Blueprint {
         let mut level = Self {
             players: count,
             listed: self.listed + added,
-            ids: self.ids.iter().map(|(&index, id)| (moved(index), id.clone())).collect(),
             tables: Vec::new(),
             by_archetype: Default::default(),
             names: Default::default(),
@@ -39,19 +41,21 @@ impl Blueprint {
             fingerprint: Default::default(),
             ..self.clone()
         };
-        level.by_id.values_mut().for_each(|index| *index = moved(*index));
+        let mut ids: BTreeMap<_, _> =
+            self.ids.iter().map(|(&at, id)| (moved(at), id.clone())).collect();
+        let (mut by_id, mut placed) = ((*self.by_id).clone(), self.placed.to_vec());
+        by_id.values_mut().for_each(|index| *index = moved(*index));
         level.terrain.iter_mut().for_each(|terrain| terrain.index = moved(terrain.index));
         for player in self.players..count {
             let mut archetype = self.archetype(last.archetype).clone();
             archetype.spec = archetype.spec.set("player", player as u32 + 1);
             archetype.player = player;
-            level
-                .placed
-                .insert(player, Placed { archetype: level.archetypes.len() as u32, ..last });
+            placed.insert(player, Placed { archetype: level.archetypes.len() as u32, ..last });
             level.archetypes.push(archetype);
-            level.ids.insert(player as u32, character_id(player));
-            level.by_id.entry(character_id(player)).or_insert(player as u32);
+            ids.insert(player as u32, character_id(player));
+            by_id.entry(character_id(player)).or_insert(player as u32);
         }
+        (level.ids, level.by_id, level.placed) = (ids.into(), by_id.into(), placed.into());
         level.assign_storage();
         level
     }

@@ -15,6 +15,7 @@ mod obstacle;
 mod spatial_hash;
 mod static_index;
 mod sweep;
+mod tile_edits;
 mod tile_grid;
 
 pub(crate) use fat_aabb::{CoarseAabb, fatten, keeps_fat_aabb};
@@ -22,6 +23,7 @@ pub use obstacle::{Obstacle, Obstacles, Solidity};
 pub(crate) use spatial_hash::{Proxy, SpatialHash};
 pub(crate) use static_index::StaticIndex;
 pub(crate) use sweep::{Corners, Sweep};
+pub(crate) use tile_edits::TileEdits;
 pub(crate) use tile_grid::TileGrid;
 
 use crate::{Aabb, Fixed, Side, Vector};

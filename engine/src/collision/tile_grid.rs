@@ -184,7 +184,7 @@ impl TileGrid {
 
     /// The columns and the rows that overlap `area`.
     #[inline(always)]
-    fn cells_in(&self, area: &Aabb) -> (Range<usize>, Range<usize>) {
+    pub(crate) fn cells_in(&self, area: &Aabb) -> (Range<usize>, Range<usize>) {
         let Aabb { left, bottom, right, top } = area.moved(-self.origin);
         (cells_between(left, right, self.columns), cells_between(bottom, top, self.rows))
     }

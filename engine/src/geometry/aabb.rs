@@ -76,6 +76,11 @@ impl Aabb {
         Self::new(self.left - margin, self.bottom - margin, self.right + margin, self.top + margin)
     }
 
+    /// A box of another size, with the middle of its bottom edge in the same place.
+    pub(crate) fn resized(&self, size: Vector) -> Self {
+        Self::at((self.left + (self.size().x - size.x) / 2, self.bottom), size)
+    }
+
     /// The smallest box that holds both.
     #[inline]
     pub fn union(&self, other: &Self) -> Self {

@@ -1,8 +1,10 @@
 //! A spec with its common fields read.
 
+use std::any::TypeId;
+
 use super::{Filter, LayerNames};
 use crate::spec::{Attachment, Behaviour, FieldError, Reference};
-use crate::storage::Flags;
+use crate::storage::{Column, Flags, StateCell};
 use crate::{Fields, Fixed, Heading, LARGEST_NUMBER, Name, Phase, Side, Spec, Value, Vector};
 
 /// A spec, less its place, read and checked. Entities that differ only in place and id share one.
@@ -117,6 +119,22 @@ impl Archetype {
             errors: Vec::new(),
             references: Vec::new(),
         }
+    }
+
+    /// The columns of its table, with no rows.
+    pub(crate) fn empty_columns(&self) -> Vec<Box<dyn Column>> {
+        self.behaviours.iter().map(|it| (it.new_column)()).collect()
+    }
+
+    /// The column for the state of a type of block.
+    #[inline]
+    pub(crate) fn column_of(&self, script_type: TypeId) -> Option<usize> {
+        self.behaviours.iter().position(|it| it.script_type == script_type)
+    }
+
+    #[inline]
+    pub(crate) fn cell(&self, column: usize, row: u32) -> StateCell {
+        StateCell { table: self.table, column, row: row as usize }
     }
 
     /// Whether it needs a body from the start, rather than a place in the index of fixed boxes.

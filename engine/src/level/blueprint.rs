@@ -1,42 +1,50 @@
 //! A finished level: everything about it that play cannot change.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use super::{Archetype, Filter, LayerNames};
+use super::{Archetype, Filter, LayerNames, Variant};
 use crate::collision::{StaticIndex, TileGrid};
 use crate::geometry::PackedAabb;
 use crate::storage::{Flags, NONE, Tables};
-use crate::{Aabb, Name, Vector, folded, same_name};
+use crate::{Aabb, Json, Name, Spec, Vector, folded, same_name};
 
+/// Whatever grows with a level's size is shared between clones.
 #[derive(Clone, Default)]
 pub(crate) struct Blueprint {
     /// Its index in the game.
     pub(crate) number: u16,
+    /// How many levels have been generated in its place, itself included.
+    pub(crate) edition: u16,
+    /// What it was generated from.
+    pub(crate) seed: Option<Json>,
     pub(crate) name: Name,
     /// No other level of the game has the same.
     pub(crate) path: Name,
     pub(crate) archetypes: Vec<Archetype>,
     /// By entity index: the characters, the entities in the order given, those made from tiles, and
     /// from `listed` on, one for each kind of terrain.
-    pub(crate) placed: Vec<Placed>,
+    pub(crate) placed: Arc<[Placed]>,
     pub(crate) players: usize,
     pub(crate) listed: usize,
     /// How many entities start with a body.
     pub(crate) bodies_at_start: usize,
     /// Every entity index, in order of archetype; made when first wanted.
-    pub(crate) by_archetype: OnceLock<Vec<u32>>,
-    pub(crate) ids: BTreeMap<u32, Name>,
-    pub(crate) by_id: HashMap<Name, u32>,
+    pub(crate) by_archetype: Arc<OnceLock<Vec<u32>>>,
+    pub(crate) ids: Arc<BTreeMap<u32, Name>>,
+    pub(crate) by_id: Arc<HashMap<Name, u32>>,
     /// By the key of each id and tag; made when first wanted.
-    pub(crate) names: OnceLock<rustc_hash::FxHashMap<u64, super::Named>>,
-    pub(crate) statics: StaticIndex,
-    pub(crate) tiles: TileGrid,
+    pub(crate) names: Arc<OnceLock<rustc_hash::FxHashMap<u64, super::Named>>>,
+    pub(crate) statics: Arc<StaticIndex>,
+    pub(crate) tiles: Arc<TileGrid>,
     /// By the value of a cell. The first, for an empty one, has no flags.
     pub(crate) terrain: Vec<Terrain>,
     pub(crate) spawns: Vec<(Name, Vector)>,
     /// In order of name.
     pub(crate) prefabs: Vec<Prefab>,
+    /// By folded name: the types that are not prefabs.
+    pub(crate) types: Arc<BTreeMap<Name, Spec>>,
+    pub(crate) keeps_unknown_fields: bool,
     pub(crate) layers: LayerNames,
     /// For each table of state, an archetype whose behaviours are its columns.
     pub(crate) tables: Vec<u32>,
@@ -45,6 +53,10 @@ pub(crate) struct Blueprint {
     pub(crate) bounds: Aabb,
     pub(crate) layout: OnceLock<u32>,
     pub(crate) fingerprint: OnceLock<u64>,
+    /// Those of the last archetypes, in order.
+    pub(crate) variants: Vec<Variant>,
+    /// The level as it was built, if this is a copy with variants.
+    pub(crate) base: Option<Arc<Self>>,
 }
 
 /// An entity that is in a level from the start.
@@ -61,6 +73,7 @@ pub(crate) struct Placed {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Terrain {
     pub(crate) index: u32,
+    pub(crate) archetype: u32,
     pub(crate) flags: Flags,
     pub(crate) filter: Filter,
 }
@@ -83,12 +96,23 @@ impl Placed {
     }
 }
 
+impl Prefab {
+    /// Its spec, with its size.
+    pub(crate) fn spec(&self, level: &Blueprint) -> Spec {
+        level.archetype(self.archetype).spec.clone().size(self.size.x, self.size.y)
+    }
+}
+
 impl Blueprint {
+    /// What the handles of its entities know it by: its number, with its edition above that.
+    #[inline]
+    pub(crate) fn id(&self) -> u32 {
+        u32::from(self.number) | u32::from(self.edition) << u16::BITS
+    }
+
     /// The tables for its blocks' state, with no rows.
     pub(crate) fn empty_tables(&self) -> Tables {
-        let columns =
-            |&it: &u32| self.archetype(it).behaviours.iter().map(|it| (it.new_column)()).collect();
-        Tables::new(self.tables.iter().map(columns))
+        Tables::new(self.tables.iter().map(|&it| self.archetype(it).empty_columns()))
     }
 
     #[inline]
@@ -102,6 +126,22 @@ impl Blueprint {
 
     pub(crate) fn prefab(&self, name: &str) -> Option<usize> {
         self.prefabs.iter().position(|prefab| same_name(&prefab.name, name))
+    }
+
+    pub(crate) fn has_type(&self, name: &str) -> bool {
+        self.prefab(name).is_some() || self.types.contains_key(&folded(name))
+    }
+
+    /// The spec of a prefab, or of another of its types.
+    pub(crate) fn type_named(&self, name: &str) -> Option<Spec> {
+        let prefab = self.prefab(name).map(|number| self.prefabs[number].spec(self));
+        prefab.or_else(|| self.types.get(&folded(name)).cloned())
+    }
+
+    /// The type that cells of this value were set to in play; `None` for an empty one.
+    pub(crate) fn tile_name(&self, value: u16) -> Option<&Name> {
+        let terrain = self.terrain.get(usize::from(value)).filter(|_| value != 0)?;
+        self.variant(terrain.archetype)?.key.form.turned_into.as_ref()
     }
 
     /// The indexes of the placed entities that start with `tag`.
@@ -130,12 +170,12 @@ impl Blueprint {
 }
 
 /// The index of the first level of this name, or else of the one at this path.
-pub(crate) fn level_named(levels: &[Blueprint], name: &str) -> Option<usize> {
+pub(crate) fn level_named(levels: &[Arc<Blueprint>], name: &str) -> Option<usize> {
     let position =
         |is_it: &dyn Fn(&str) -> bool| levels.iter().position(|level| is_it(&level.name));
     let path = name.replace('\\', "/");
     let path = path.trim_start_matches("./");
-    let is_at = |level: &Blueprint| {
+    let is_at = |level: &Arc<Blueprint>| {
         level.path == path || level.path.rsplit_once('.').is_some_and(|(stem, _)| stem == path)
     };
     position(&|known| known == name)
@@ -143,7 +183,7 @@ pub(crate) fn level_named(levels: &[Blueprint], name: &str) -> Option<usize> {
         .or_else(|| levels.iter().position(is_at))
 }
 
-pub(crate) fn tags_and_ids(levels: &[Blueprint]) -> impl Iterator<Item = &str> {
+pub(crate) fn tags_and_ids(levels: &[Arc<Blueprint>]) -> impl Iterator<Item = &str> {
     let tags = levels.iter().flat_map(|level| &level.archetypes).flat_map(|it| &it.spec.tags);
     tags.chain(levels.iter().flat_map(|level| level.ids.values())).map(Name::as_str)
 }

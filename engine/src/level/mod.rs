@@ -5,9 +5,12 @@ mod blueprint;
 mod digest;
 mod layers;
 mod named;
+mod variant;
 
-pub(crate) use archetype::{Archetype, Motion, read_id};
+pub(crate) use archetype::{Archetype, Exit, Motion, read_id};
 pub(crate) use blueprint::{Blueprint, Placed, Prefab, Terrain, level_named, tags_and_ids};
 pub(crate) use digest::digest;
 pub(crate) use layers::{Filter, LayerNames};
 pub(crate) use named::{Named, name_key};
+pub(crate) use variant::{Compiled, Origin, Step, VARIANT_TERRAIN, Variant, VariantKey};
+pub use variant::{Form, SavedSpec};

@@ -10,6 +10,8 @@ use crate::folded;
 #[derive(Clone, Default)]
 pub(crate) struct Named {
     pub(crate) id: Option<u32>,
+    /// Whether it is the id of a spec that was spawned.
+    pub(crate) is_spawned_id: bool,
     /// One bit for each archetype, as far as the last that has the tag.
     pub(crate) archetypes: Vec<u64>,
     /// Those of them that some placed entity has, and that start without a body.
@@ -33,16 +35,23 @@ impl Blueprint {
     /// What the name with this [key](name_key) stands for.
     #[inline]
     pub(crate) fn named(&self, key: u64) -> &Named {
-        static NOTHING: Named =
-            Named { id: None, archetypes: Vec::new(), static_archetypes: Vec::new() };
+        static NOTHING: Named = Named {
+            id: None,
+            is_spawned_id: false,
+            archetypes: Vec::new(),
+            static_archetypes: Vec::new(),
+        };
         self.names.get_or_init(|| self.gather_names()).get(&key).unwrap_or(&NOTHING)
     }
 
     #[cold]
     fn gather_names(&self) -> FxHashMap<u64, Named> {
         let mut names = FxHashMap::<u64, Named>::default();
-        for (&index, id) in &self.ids {
+        for (&index, id) in &*self.ids {
             names.entry(name_key(id)).or_default().id = Some(index);
+        }
+        for id in self.variants.iter().filter_map(|variant| variant.id.as_ref()) {
+            names.entry(name_key(id)).or_default().is_spawned_id = true;
         }
         for (number, archetype) in (0_u32..).zip(self.archetypes.iter()) {
             let is_static = !archetype.moves() && self.of_archetype(number).next().is_some();

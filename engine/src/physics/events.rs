@@ -23,7 +23,7 @@ impl Physics<'_> {
         match space.slot(index) {
             None => _ = self.state.remove_static(self.level, index),
             Some(slot) => {
-                self.state.change(slot, |body| body.flags -= Flags::ALIVE);
+                self.state.change(slot, |body| body.flags -= Flags::ALIVE | Flags::SUSPENDED);
                 self.state.bodies[slot].come_to_rest();
                 if index as usize >= self.level.placed.len() {
                     self.scratch.departed.push(slot);

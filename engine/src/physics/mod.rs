@@ -9,7 +9,7 @@
 //! | Files | Job |
 //! |---|---|
 //! | `random` | The level's random numbers |
-//! | `body/`, `broad_phase`, `space`, `query`, `ground` | Bodies, and finding what is where |
+//! | `body/`, `broad_phase`, `space`, `terrain`, `query`, `ground` | Bodies, and finding what is where |
 //! | `shortcuts/` | Skipping work whose outcome is known. Play is the same without them. |
 //! | `obstacles`, `state`, `events` | What stops a body; changing one; reporting what happened |
 //! | `depenetration`, `push_group`, `carry`, `crates` | Bodies that are moved by others |
@@ -33,6 +33,7 @@ mod shortcuts;
 mod space;
 mod state;
 mod steering;
+mod terrain;
 mod tick;
 
 pub(crate) use body::Body;
@@ -46,7 +47,7 @@ use serde::{Deserialize, Serialize};
 use shortcuts::Sleep;
 pub(crate) use space::Space;
 
-use crate::collision::Obstacle;
+use crate::collision::{Obstacle, TileEdits};
 use crate::events::Pair;
 use crate::level::Blueprint;
 use crate::storage::{Tables, bits};
@@ -79,6 +80,7 @@ pub(crate) struct LevelState {
     /// The contacts that lasted to the end of the latest tick, in order.
     pub(crate) touching: Vec<Pair>,
     pub(crate) random: Random,
+    pub(crate) tile_edits: TileEdits,
     /// Serialised apart, because only the level knows its types.
     #[serde(skip)]
     pub(crate) tables: Tables,
@@ -99,6 +101,7 @@ clone_in_place!(LevelState {
     tag_edits,
     touching,
     random,
+    tile_edits,
     tables,
     broad_phase,
     sleep,

@@ -90,7 +90,7 @@ impl<'a> Space<'a> {
         merged: bool,
         mut visit: impl FnMut(Collider, &Aabb),
     ) {
-        self.level.tiles.each_run_in(area, classes == class::BLOCKER, merged, |cell, bounds| {
+        self.each_cell(area, classes == class::BLOCKER, merged, |cell, bounds| {
             let terrain = &self.level.terrain[usize::from(cell)];
             if filter.meets(terrain.filter) {
                 visit(Collider { index: terrain.index, slot: NONE, flags: terrain.flags }, &bounds);

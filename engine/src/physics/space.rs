@@ -2,9 +2,9 @@
 
 use super::LevelState;
 use super::body::Body;
-use crate::level::{Archetype, Blueprint, Filter};
+use crate::level::{Archetype, Blueprint, Filter, VARIANT_TERRAIN};
 use crate::storage::{Flags, NONE};
-use crate::{Aabb, Entity};
+use crate::{Aabb, Entity, Vector};
 
 /// A level and its state, to ask where things are.
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ impl<'a> Space<'a> {
     #[inline]
     pub(crate) fn slot(self, index: u32) -> Option<usize> {
         match self.level.placed.get(index as usize) {
-            None => Some(index as usize - self.level.placed.len()),
+            None => (index < VARIANT_TERRAIN).then(|| index as usize - self.level.placed.len()),
             Some(placed) if placed.slot != NONE => Some(placed.slot as usize),
             Some(_) if !self.state.gone.contains(index as usize) => None,
             Some(_) => {
@@ -38,11 +38,8 @@ impl<'a> Space<'a> {
     #[inline]
     pub(crate) fn entity(self, index: u32) -> Entity {
         let spawned = (index as usize).checked_sub(self.level.placed.len());
-        Entity {
-            level: self.level.number,
-            index,
-            generation: spawned.map_or(0, |slot| self.state.bodies[slot].generation),
-        }
+        let body = spawned.and_then(|slot| self.state.bodies.get(slot));
+        Entity { level: self.level.id(), index, generation: body.map_or(0, |it| it.generation) }
     }
 
     /// Whether the handle is of something in this level, dead or alive.
@@ -53,22 +50,63 @@ impl<'a> Space<'a> {
                 && body.index == entity.index
                 && !body.flags.contains(Flags::VACANT)
         };
-        entity.level == self.level.number
+        let is_terrain = || self.level.variant_terrain(entity.index).is_some();
+        entity.level == self.level.id()
             && (entity.index as usize)
                 .checked_sub(self.level.placed.len())
-                .is_none_or(|slot| self.state.bodies.get(slot).is_some_and(is_it))
+                .is_none_or(|slot| self.state.bodies.get(slot).map_or_else(is_terrain, is_it))
     }
 
     /// An entity's archetype and its row of state.
     #[inline]
     pub(crate) fn archetype_and_row(self, index: u32) -> (u32, u32) {
         match self.level.placed.get(index as usize) {
+            _ if self.level.is_extended() => self.archetype_and_row_among_variants(index),
             Some(placed) => (placed.archetype, placed.row),
             None => {
                 let body = &self.state.bodies[index as usize - self.level.placed.len()];
                 (body.archetype, body.row)
             }
         }
+    }
+
+    #[cold]
+    fn archetype_and_row_among_variants(self, index: u32) -> (u32, u32) {
+        match (self.body(index), self.level.placed.get(index as usize)) {
+            (Some(body), _) => (body.archetype, body.row),
+            (None, Some(placed)) => (placed.archetype, placed.row),
+            (None, None) => {
+                (self.level.terrain[(index - VARIANT_TERRAIN) as usize].archetype, NONE)
+            }
+        }
+    }
+
+    /// The size of an entity's type, or else the one that it was placed with.
+    pub(crate) fn full_size(self, index: u32) -> Vector {
+        let of_variant = self.level.variant(self.archetype_and_row(index).0).and_then(|it| it.size);
+        let of_prefab = || Some(self.level.prefabs.get(self.body(index)?.prefab as usize)?.size);
+        let placed = || self.level.placed.get(index as usize).map(|it| it.bounds().size());
+        of_variant.or_else(placed).or_else(of_prefab).unwrap_or_else(|| self.bounds(index).size())
+    }
+
+    /// Where an entity was placed, at its [full size](Self::full_size). A spawned one has no home.
+    #[inline]
+    pub(crate) fn home(self, index: u32) -> Option<Aabb> {
+        let home = self.level.placed.get(index as usize)?.bounds();
+        Some(if self.level.is_extended() { home.resized(self.full_size(index)) } else { home })
+    }
+
+    /// The entity index of whatever has this id.
+    pub(crate) fn index_of(self, id: &str) -> Option<u32> {
+        self.level.index_of(id).or_else(|| {
+            let mut variants = (self.level.first_variant()..).zip(&self.level.variants);
+            variants.find_map(|(archetype, variant)| {
+                variant.has_id(id).then_some(())?;
+                let is_it =
+                    |it: &&Body| it.archetype == archetype && it.flags.contains(Flags::ALIVE);
+                Some(self.state.bodies.iter().find(is_it)?.index)
+            })
+        })
     }
 
     #[inline]
@@ -84,12 +122,19 @@ impl<'a> Space<'a> {
     #[inline]
     pub(crate) fn is_terrain(self, index: u32) -> bool {
         (self.level.listed..self.level.placed.len()).contains(&(index as usize))
+            || index >= VARIANT_TERRAIN
     }
 
     #[inline]
     pub(crate) fn bounds(self, index: u32) -> Aabb {
-        self.body(index)
-            .map_or_else(|| self.level.placed[index as usize].bounds(), |body| body.bounds)
+        match (self.body(index), self.level.placed.get(index as usize)) {
+            (Some(body), _) => body.bounds,
+            (None, Some(placed)) => placed.bounds(),
+            (None, None) => {
+                let (origin, columns, rows) = self.level.tiles.shape();
+                Aabb::at(origin, (columns as i32, rows as i32))
+            }
+        }
     }
 
     #[inline]

@@ -19,7 +19,7 @@ impl Physics<'_> {
         let speed = if is_overridden { body.velocity.x.abs() } else { motion.speed };
         body.flags -= Flags::HAS_SPEED_OVERRIDE;
         let mut allowed = speed;
-        if !flags.intersects(Flags::HAS_MOVEMENT_RULE | Flags::THROWN) {
+        if !flags.intersects(Flags::HAS_MOVEMENT_RULE | Flags::THROWN | Flags::SUSPENDED) {
             if flags.contains(Flags::PATROLLING) {
                 allowed = body.patrol(motion, speed);
             }
@@ -38,7 +38,7 @@ impl Physics<'_> {
             body.kept_speed()
         };
         let body = &mut self.state.bodies[slot];
-        if !flags.contains(Flags::THROWN) {
+        if !flags.intersects(Flags::THROWN | Flags::SUSPENDED) {
             body.walk(allowed);
         }
         body.integrate(motion.max_fall, drift)

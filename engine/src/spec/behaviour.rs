@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Field, Fields};
+use super::{Field, Fields, Spec};
 use crate::Name;
 use crate::storage::Column;
 
@@ -53,6 +53,8 @@ pub(crate) struct Attachment {
     pub(crate) events: &'static [&'static str],
     /// The type of a block, or of a closure that captures nothing and so is the same wherever it was made.
     pub(crate) code: Option<TypeId>,
+    /// For a block, [`Spec::with`].
+    pub(crate) apply: Option<fn(Spec) -> Spec>,
     pub(crate) read: Arc<dyn Fn(&mut Fields) -> Behaviour + Send + Sync>,
 }
 

@@ -3,7 +3,7 @@
 use super::{Spec, Value};
 use crate::names::intern;
 use crate::render::Color;
-use crate::{Fixed, LARGEST_NUMBER, Name, Vector, WORLD_REACH, did_you_mean, same_name};
+use crate::{Fixed, GameError, LARGEST_NUMBER, Name, Vector, WORLD_REACH, did_you_mean, same_name};
 
 /// A field that some block reads: a known key in level files.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,6 +66,13 @@ impl FieldError {
     /// A mistake that is not in any one field.
     pub(crate) fn general(message: impl Into<String>) -> Self {
         Self { field: None, message: message.into(), suggestion: None }
+    }
+}
+
+impl From<FieldError> for GameError {
+    fn from(FieldError { message, suggestion, .. }: FieldError) -> Self {
+        let hint = suggestion.map(|name| format!("; did you mean `{name}`?"));
+        Self::BadSpec(message + &hint.unwrap_or_default())
     }
 }
 

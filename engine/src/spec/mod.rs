@@ -9,7 +9,8 @@ pub use behaviour::Phase;
 pub(crate) use behaviour::{Attachment, Behaviour};
 pub use fields::{Field, FieldType, Fields};
 pub(crate) use fields::{FieldError, Reference, Target};
-pub(crate) use rectangle::{BOX_FIELDS, Outline};
+use rectangle::BOX_FIELDS;
+pub(crate) use rectangle::Outline;
 pub use value::Value;
 
 use std::collections::HashSet;
@@ -157,9 +158,29 @@ impl Spec {
         self
     }
 
+    /// Adds another spec's tags and behaviour. That one's fields and rules replace its own.
+    pub(crate) fn overlaid(mut self, other: Self) -> Self {
+        self.add_tags(other.tags);
+        self.movement_rule = other.movement_rule.or(self.movement_rule);
+        self.death_rule = other.death_rule.or(self.death_rule);
+        let spec =
+            other.fields.into_iter().fold(self, |spec, (name, value)| spec.set(&name, value));
+        other.attachments.into_iter().fold(spec, Self::attach)
+    }
+
     /// Whether it follows a `path` or a `travel`.
     pub(crate) fn has_path(&self) -> bool {
         self.get("path").is_some() || self.get("travel").is_some()
+    }
+
+    /// The first point of its `path`, where it starts unless it says otherwise.
+    pub(crate) fn path_start(&self) -> Option<Vector> {
+        Fields::of(self).points("path", "")?.first().copied()
+    }
+
+    /// Moves its box and its id into a spec of their own.
+    pub(crate) fn take_placing(&mut self) -> Self {
+        self.take_fields(|name| name == "id" || BOX_FIELDS.contains(&name))
     }
 
     /// Moves the fields that `wanted` names into a spec of their own.

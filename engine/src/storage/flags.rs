@@ -48,6 +48,10 @@ bitflags::bitflags! {
         const ABSENT = 1 << 51;
         /// It is a walker that was launched sideways. It does not steer until it lands or hits a wall.
         const THROWN = 1 << 55;
+        /// Its steering is suspended.
+        const SUSPENDED = 1 << 56;
+        /// Its place lasts, even if it is not a dynamic body.
+        const RELOCATED = 1 << 57;
     }
 }
 

@@ -41,6 +41,19 @@ impl Tables {
         Self { all: tables.map(|columns| Table { columns, ..Table::default() }).collect() }
     }
 
+    /// Makes a table, which may be one past the last, an empty one with these columns.
+    pub(crate) fn renew(&mut self, table: usize, columns: Vec<Box<dyn Column>>) {
+        self.all.resize_with(self.all.len().max(table + 1), Table::default);
+        self.all[table] = Table { columns, ..Table::default() };
+    }
+
+    /// Copies a state to a cell of the same type in another table.
+    pub(crate) fn copy(&mut self, from: StateCell, to: StateCell) {
+        if let Ok([source, target]) = self.all.get_disjoint_mut([from.table, to.table]) {
+            target.columns[to.column].copy_row(to.row, &*source.columns[from.column], from.row);
+        }
+    }
+
     pub(crate) fn add_row(&mut self, table: usize, owner: u32) -> u32 {
         let table = &mut self.all[table];
         let row = table.free_rows.pop().map_or(table.owners.len(), |row| row as usize);

@@ -55,7 +55,7 @@ impl<'a> EntityInfo<'a> {
         body: &Body,
     ) -> Option<Self> {
         let Body { index, generation, bounds, facing, flags, .. } = *body;
-        let entity = Entity { level: level.number, index, generation };
+        let entity = Entity { level: level.id(), index, generation };
         flags.contains(Flags::ALIVE).then_some(Self {
             entity: EntityView { world, entity, known_slot: slot },
             spec_number: body.archetype as usize,
@@ -70,7 +70,7 @@ impl<'a> EntityInfo<'a> {
     #[inline(always)]
     fn of_static(world: &'a World, level: &Blueprint, index: u32, placed: &Placed) -> Self {
         let archetype = level.archetype(placed.archetype);
-        let entity = Entity { level: level.number, index, generation: 0 };
+        let entity = Entity { level: level.id(), index, generation: 0 };
         let faces_left = archetype.motion.heading == Some(Heading::Left);
         Self {
             entity: EntityView { world, entity, known_slot: usize::MAX },
@@ -263,21 +263,5 @@ impl<'a> Iterator for AreaCursor<'_, 'a> {
         };
         // Looking it up again spares the loops from keeping what `is_wanted` does not read.
         EntityInfo::of(self.world, self.space, index)
-    }
-}
-
-impl World {
-    /// One entity for each kind of terrain in the level. See [`terrain_row`](Self::terrain_row).
-    #[doc(hidden)]
-    pub fn terrains(&self) -> impl ExactSizeIterator<Item = EntityRef<'_>> {
-        self.blueprint().terrain[1..].iter().map(|terrain| self.view(terrain.index))
-    }
-
-    /// A row of the tile grid, counted from the bottom; nothing outside the grid. A cell is 0 if it is
-    /// empty, and otherwise counts the [`terrains`](Self::terrains) from 1.
-    #[doc(hidden)]
-    #[inline]
-    pub fn terrain_row(&self, row: usize) -> &[u16] {
-        self.blueprint().tiles.row(row)
     }
 }

@@ -53,6 +53,11 @@ pub trait Block: Sized + Send + Sync + 'static {
     /// gathered for this block's sake, which matters in a crowd.
     const FEELS_CONTACTS: bool = true;
 
+    /// Set this to make all of its state last: a respawn leaves it as it is, and saves keep it. They
+    /// hold its fields by name, so a save still opens when a field is added, removed or given another
+    /// type; that field then has its default. To keep only a part, write [`save`](Self::save) instead.
+    const LASTS: bool = false;
+
     /// What it remembers for each entity; `()` for nothing.
     type State: State;
 
@@ -79,10 +84,17 @@ pub trait Block: Sized + Send + Sync + 'static {
     /// Runs when the entity is harmed. It dies unless some block lowers `damage` to zero.
     fn hurt(&self, state: &mut Self::State, me: &mut EntityMut, damage: &mut u32) {}
 
-    /// Runs when the entity respawns or reincarnates. By default, the state starts afresh.
+    /// Runs when the entity respawns or reincarnates. By default, the state starts afresh unless
+    /// it [lasts](Self::LASTS).
     fn revived(&self, state: &mut Self::State, me: &mut EntityMut) {
-        *state = Self::State::default();
+        if !Self::LASTS {
+            *state = Self::State::default();
+        }
     }
+
+    /// Runs when the entity has [changed form](EntityMut::apply) and kept this block, whose settings
+    /// were `before`. It should set the block's tags again, which may have ended with another block.
+    fn changed(&self, state: &mut Self::State, me: &mut EntityMut, before: &Self) {}
 
     /// What lasts of its state, for saves to keep; by default, nothing. Give `None` while the state
     /// is as it started.

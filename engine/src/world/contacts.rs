@@ -30,7 +30,7 @@ impl World {
 
     /// Keeps the first contact of each pair, marks those that are new, and notes those that have ended.
     fn sift_contacts(&mut self) {
-        let space = Space { level: &self.game.levels[self.level()], state: &self.state };
+        let space = Space { level: &self.blueprint, state: &self.state };
         let (contacts, Pending { pairs, ended, lasting, .. }) =
             (&mut self.scratch.contacts, &mut self.pending);
         let is_present = |it: Entity| !space.flags(it.index).contains(Flags::ABSENT);

@@ -1,15 +1,17 @@
 //! Doors, open edges, and moving the characters from one level to another.
 //!
-//! A character takes along what lasts, and the state and tags of each block that it has in both
+//! A character takes along what lasts, its form, and the state and tags of each block that it has in both
 //! levels. Any other block ends at the door, and its tags with it.
 
 use std::borrow::Borrow;
+use std::sync::Arc;
 
 use super::game_state::{IdleLevel, Location};
 use super::script::Hook;
+use super::variants::form_of;
 use super::{EntityView, World, respawn};
 use crate::level::Blueprint;
-use crate::physics::{LevelState, Space};
+use crate::physics::{Body, Space};
 use crate::storage::{Flags, class};
 use crate::{Aabb, Contact, EventKind, GameError, Side, Vector, WORLD_REACH};
 
@@ -25,11 +27,14 @@ pub struct Destination {
 }
 
 /// A move to another level, or to another place in this one, at the end of the tick.
+#[derive(Default)]
 pub(super) struct Transition {
     /// The entity index of the character that went through a door.
     pub(super) traveller: Option<u32>,
     /// `None` ends the game.
     to: Option<Arrival>,
+    /// What takes the place of the level that it leads to.
+    generated: Option<Arc<Blueprint>>,
 }
 
 #[derive(Clone, Copy)]
@@ -46,7 +51,9 @@ impl<W: Borrow<World>> EntityView<W> {
         let exit = &self.archetype().exit;
         let level = exit.level.as_ref()?.as_number()? as usize;
         let name = exit.spawn.as_deref().unwrap_or("main");
-        let spawn = self.world_ref().game.levels[level].spawn(name).unwrap_or_default();
+        let to = self.world_ref().blueprint_of(level);
+        // A generated level may lack a spawn that the one before it had.
+        let spawn = to.spawn(name).or_else(|| to.spawn("main")).unwrap_or_default();
         Some(Destination { level, spawn, offset: exit.offset })
     }
 }
@@ -55,7 +62,8 @@ impl World {
     /// Takes every character to a spawn of a level, which is as it was left, but for whatever
     /// reincarnates. Called by a block, it takes effect at the end of the tick.
     pub fn load_level(&mut self, level: usize, spawn: &str) -> Result<(), GameError> {
-        let blueprint = self.game.levels.get(level).ok_or(GameError::UnknownLevel(level))?;
+        self.game.levels.get(level).ok_or(GameError::UnknownLevel(level))?;
+        let blueprint = self.blueprint_of(level);
         let position =
             blueprint.spawn(spawn).ok_or_else(|| GameError::UnknownSpawn(spawn.into()))?;
         let location = Location { level: blueprint.number, position };
@@ -65,14 +73,17 @@ impl World {
 
     /// Ends the game. Called by a block, it takes effect at the end of the tick.
     pub fn finish(&mut self) {
-        self.with_level(|world, _| {
-            world.pending.transition = Some(Transition { traveller: None, to: None })
-        });
+        self.with_level(|world, _| world.pending.transition = Some(Transition::default()));
     }
 
     pub(super) fn send_characters(&mut self, Location { level, position }: Location) {
         let to = Some(Arrival { level: level.into(), position, spawn: Some(position) });
-        self.pending.transition = Some(Transition { traveller: None, to });
+        self.pending.transition = Some(Transition { to, ..Transition::default() });
+    }
+
+    pub(super) fn send_characters_to_new(&mut self, level: Arc<Blueprint>, position: Vector) {
+        self.send_characters(Location { level: level.number, position });
+        self.pending.transition.iter_mut().for_each(|it| it.generated = Some(level.clone()));
     }
 
     /// Sends a character through the door that it touches, if it is the first to go in this tick.
@@ -97,35 +108,35 @@ impl World {
         if is_open_edge && beyond.is_some_and(|beyond| !self.has_room_at(beyond)) {
             return self.hold_back(index, before, &contact.other_bounds);
         }
-        self.pending.transition = Some(Transition { traveller: Some(index), to });
+        self.pending.transition = Some(Transition { traveller: Some(index), to, generated: None });
         self.physics().emit(EventKind::Door, index, Some(contact.other.index));
     }
 
     /// Whether every character would fit there, in this level or another.
     pub(super) fn has_room_at(&mut self, Location { level, position }: Location) -> bool {
-        let (levels, level) = (self.game.levels.clone(), usize::from(level));
-        let to = &levels[level];
-        if level != self.level() && self.idle.get(to.number).is_none() {
-            self.idle.insert(to.number, IdleLevel::new(to));
+        let (number, level) = (level, usize::from(level));
+        if level != self.level() && self.idle.get(number).is_none() {
+            self.idle.insert(number, IdleLevel::new(self.game.levels[level].clone()));
         }
-        let bounds = |slot: usize| Aabb::at(position, to.placed[slot].bounds().size());
-        let all_fit = |state: &LevelState| {
-            (0..to.players)
-                .all(|it| respawn::fit(Space { level: to, state }, it as u32, bounds(it)).is_some())
+        let there = self.idle.get(number).map_or(self.space(), IdleLevel::space);
+        let characters = 0..there.level.players as u32;
+        let bounds = |space: Space, index| Aabb::at(position, space.full_size(index));
+        let all_fit = |space: Space| {
+            characters.clone().all(|it| respawn::fit(space, it, bounds(space, it)).is_some())
         };
-        let state = self.idle.get(to.number).map_or(&self.state, |idle| &idle.state);
-        if all_fit(state) {
+        // A character's form may change its size, and a gate there may open for it. Only a trial can tell.
+        let is_plain = !self.blueprint.is_extended() && !there.level.is_extended();
+        let meets_gate = |it: u32| !gates_in(there, it as usize, &bounds(there, it)).is_empty();
+        if is_plain && all_fit(there) {
             return true;
         }
-        // A gate there may open for them, which only its block can tell.
-        (0..to.players).any(|it| !gates_in(Space { level: to, state }, it, &bounds(it)).is_empty())
-            && {
-                let mut trial = self.clone();
-                trial.pending.is_busy = true;
-                trial.switch_level(&levels, level);
-                (0..to.players).for_each(|slot| trial.open_way(to, slot, position));
-                all_fit(&trial.state)
-            }
+        (!is_plain || characters.clone().any(meets_gate)) && {
+            let mut trial = self.clone();
+            trial.pending.is_busy = true;
+            let to = trial.switch_level(level, None);
+            (0..to.players).for_each(|slot| trial.open_way(&to, slot, position));
+            all_fit(trial.space())
+        }
     }
 
     /// Lets the gates that are in a character's way at `position` open before it is put down: those
@@ -165,15 +176,15 @@ impl World {
         character.set_velocity(kept);
     }
 
-    pub(super) fn make_transition(&mut self, levels: &[Blueprint]) {
+    pub(super) fn make_transition(&mut self) {
         let Some(transition) = self.pending.transition.take() else { return };
         self.game_state.finished = transition.to.is_none();
         if let Some(arrival) = transition.to {
-            let level = &levels[arrival.level];
-            self.switch_level(levels, arrival.level);
+            let level = &*self.switch_level(arrival.level, transition.generated);
             self.reincarnate(level);
             (0..level.players).for_each(|slot| self.arrive(level, slot, arrival));
             self.deal_harm(level);
+            self.change_forms(level);
             self.free_departed();
             // Nothing may wait between ticks, where a snapshot would miss it.
             self.pending.transition = None;
@@ -188,47 +199,70 @@ impl World {
         }
     }
 
-    /// Puts the level being played aside, and goes on in another. The characters are yet to be put down.
-    pub(super) fn switch_level(&mut self, levels: &[Blueprint], to: usize) {
-        let (from, to) = (&levels[self.level()], &levels[to]);
-        if from.number != to.number {
-            let origins =
-                self.visit.tag_origins.iter().filter(|it| (it.index as usize) < to.players);
-            let tags: Vec<_> =
-                origins.map(|it| (it.clone(), self.view(it.index).has_tag(&it.tag))).collect();
-            let mut left = self.idle.remove(to.number).unwrap_or_else(|| IdleLevel::new(to));
+    /// Puts the level being played aside and goes on in another, or in one that was `generated` in the
+    /// place of that. The characters are yet to be put down. Gives the new level as it was built.
+    pub(super) fn switch_level(
+        &mut self,
+        to: usize,
+        generated: Option<Arc<Blueprint>>,
+    ) -> Arc<Blueprint> {
+        if to != self.level() || generated.is_some() {
+            let characters = 0..self.blueprint.players as u32;
+            characters.clone().for_each(|index| self.set_suspension(self.space().entity(index), 0));
+            let tags: Vec<_> = characters.map(|index| self.edited_tags(index, false)).collect();
+            let mut kept = self.idle.remove(to as u16);
+            if generated.is_some() {
+                self.tombstones.levels.extend(kept.take());
+                self.game_state.triggers.retain(|it| usize::from(it.source.level_number()) != to);
+            }
+            let new = || IdleLevel::new(generated.unwrap_or_else(|| self.game.levels[to].clone()));
+            let mut left = kept.unwrap_or_else(new);
+            std::mem::swap(&mut self.blueprint, &mut left.blueprint);
             std::mem::swap(&mut self.state, &mut left.state);
             std::mem::swap(&mut self.visit, &mut left.visit);
-            self.game_state.level = to.number;
+            self.game_state.level = to as u16;
             self.scratch.contacts.clear();
-            (0..to.players).for_each(|slot| self.carry_character(slot, from, &left, to));
-            for (origin, is_present) in tags {
-                self.view_mut(origin.index).restore_tag(&origin.tag, is_present, origin.block);
+            self.pending.forms.clear();
+            (0..tags.len()).for_each(|slot| self.carry_character(slot, left.space()));
+            (0..)
+                .zip(tags)
+                .for_each(|(index, tags)| self.view_mut(index).restore_edited_tags(tags));
+            match left.blueprint.number {
+                number if usize::from(number) == to => self.tombstones.levels.push(left),
+                number => self.idle.insert(number, left),
             }
-            self.idle.insert(from.number, left);
             self.wake_triggered();
         }
         self.game_state.arrivals += 1;
         self.visit.arrival = self.game_state.arrivals;
+        self.blueprint.base().clone()
     }
 
-    /// Makes a character of the level `to` what its spec says, with the motion and the blocks' state
-    /// of the one that was `left` in `from`.
-    fn carry_character(&mut self, slot: usize, from: &Blueprint, left: &IdleLevel, to: &Blueprint) {
-        let (before, placed, index) = (&left.state.bodies[slot], &to.placed[slot], slot as u32);
-        let (old, new) = (from.archetype(before.archetype), to.archetype(placed.archetype));
+    /// Makes a character of this level what its spec says, with the form, the motion and the blocks'
+    /// state of the one that was `left`.
+    fn carry_character(&mut self, slot: usize, left: Space) {
+        let (before, index) = (&left.state.bodies[slot], slot as u32);
+        let worn = self.state.bodies[slot].archetype;
+        let worn_gravity = self.blueprint.archetype(worn).motion.gravity;
+        self.restore_form(index, &form_of(left, index));
         self.forget_tag_edits(index);
+        let (home, Body { archetype, row, .. }) =
+            (self.space().home(index), self.state.bodies[slot]);
+        let (old, new) = (left.archetype(index), self.blueprint.archetype(archetype));
         self.state.change(slot, |body| {
             body.flags = (new.flags - Flags::ALIVE) | (before.flags & Flags::ALIVE);
             (body.velocity, body.facing) = (before.velocity, before.facing);
-            body.bounds = placed.bounds();
+            body.bounds = home.unwrap_or_default();
+            if new.motion.gravity != worn_gravity {
+                body.set_gravity(new.motion.gravity);
+            }
         });
         for (column, behaviour) in new.behaviours.iter().enumerate() {
             let states = &mut self.state.tables.all[new.table].columns[column];
-            states.reset(placed.row as usize);
+            states.reset(row as usize);
             if let Some(source) = old.behaviours.iter().position(|it| it.name == behaviour.name) {
                 let source = &*left.state.tables.all[old.table].columns[source];
-                states.copy_row(placed.row as usize, source, before.row as usize);
+                states.copy_row(row as usize, source, before.row as usize);
             }
         }
     }

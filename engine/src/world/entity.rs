@@ -41,7 +41,7 @@ impl World {
 
     /// The entity with this [`id`](EntityView::id).
     pub fn find(&self, id: &str) -> Option<EntityRef<'_>> {
-        let index = self.blueprint().index_of(id).or_else(|| id.strip_prefix('#')?.parse().ok())?;
+        let index = self.space().index_of(id).or_else(|| id.strip_prefix('#')?.parse().ok())?;
         self.listed(index)
     }
 
@@ -150,9 +150,10 @@ impl<W: Borrow<World>> EntityView<W> {
         self.known_body().map_or_else(|| self.space().bounds(self.entity.index), |body| body.bounds)
     }
 
-    /// Where it was when the level began. Something spawned has no home.
+    /// Where it was when the level began, with the size of any type that it has been
+    /// [turned into](EntityMut::turn_into). Something spawned has no home.
     pub fn home(&self) -> Option<Aabb> {
-        self.space().level.placed.get(self.entity.index as usize).map(|placed| placed.bounds())
+        self.space().home(self.entity.index)
     }
 
     /// Its own velocity in units a second, apart from that of whatever carries it.

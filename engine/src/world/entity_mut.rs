@@ -4,7 +4,7 @@ use super::hooks::Harm;
 use super::{EntityMut, World};
 use crate::physics::Body;
 use crate::storage::Flags;
-use crate::{Aabb, Entity, EventKind, Fixed, Heading, LARGEST_NUMBER, Vector, WORLD_REACH};
+use crate::{Entity, EventKind, Fixed, Heading, LARGEST_NUMBER, Vector, WORLD_REACH};
 
 impl EntityMut<'_> {
     /// The whole world, to change. To look, [`world_ref`](Self::world_ref) borrows less.
@@ -118,13 +118,19 @@ impl EntityMut<'_> {
         }
     }
 
+    /// As [`set_position`](Self::set_position), and saves keep the new place even of something that
+    /// is not a body, such as a platform or a coin.
+    pub fn move_to(&mut self, position: impl Into<Vector>) {
+        self.edit(|body| body.flags |= Flags::RELOCATED);
+        self.set_position(position);
+    }
+
     /// Changes its size, about the middle of its feet.
     pub fn set_size(&mut self, size: impl Into<Vector>) {
         let size = size.into().within(2 * WORLD_REACH);
         self.reshape(|body| {
             let size = Vector::new(size.x.max(Fixed::STEP), size.y.max(Fixed::STEP));
-            let left = body.bounds.left + (body.bounds.size().x - size.x) / 2;
-            body.bounds = Aabb::at((left, body.bounds.bottom), size);
+            body.bounds = body.bounds.resized(size);
         });
     }
 

@@ -1,16 +1,22 @@
 //! What every world of one game shares.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use super::Compiler;
 use super::chips::{ChipRuntime, Data, Part, Tree};
+use super::generation::Generator;
 use crate::level::{Blueprint, digest, level_named, tags_and_ids};
 use crate::{Analog, GameError, Input, Name, same_name};
 
 /// Checked levels, ready to be played in any number of [`World`](crate::World)s. Cheap to clone.
 #[derive(Clone)]
 pub struct Game {
-    pub(crate) levels: Arc<[Blueprint]>,
+    pub(crate) levels: Arc<[Arc<Blueprint>]>,
+    pub(crate) compiler: Arc<dyn Compiler>,
+    /// By level.
+    pub(crate) generators: Option<Arc<BTreeMap<u16, Generator>>>,
     actions: Arc<[Name]>,
     /// Whether it reads each of [`Analog::ALL`].
     analog: [bool; Analog::ALL.len()],
@@ -21,10 +27,12 @@ pub struct Game {
 }
 
 impl Game {
-    pub(crate) fn of(levels: Arc<[Blueprint]>) -> Self {
+    pub(crate) fn of(levels: Arc<[Arc<Blueprint>]>, compiler: Arc<dyn Compiler>) -> Self {
         let actions = Input::NAMES.map(Name::new_static).into();
         Self {
             levels,
+            compiler,
+            generators: None,
             actions,
             analog: Default::default(),
             first_level: 0,
@@ -149,18 +157,21 @@ impl Game {
 
     /// A digest of the levels, the actions and the tree of chips, to tell a snapshot of some other game.
     pub(crate) fn fingerprint(&self) -> u64 {
-        let levels: Vec<_> = self.levels.iter().map(Blueprint::fingerprint).collect();
+        let levels: Vec<_> = self.levels.iter().map(|level| level.fingerprint()).collect();
         digest(&(levels, &*self.actions, self.chips.as_ref().map(|tree| tree.outline())))
     }
 
     /// For each level, a digest of where its entities and its terrain are.
     pub fn level_layouts(&self) -> impl Iterator<Item = u32> {
-        self.levels.iter().map(Blueprint::layout)
+        self.levels.iter().map(|level| level.layout())
     }
 
     /// Whether both are clones of one game.
     pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.levels, &other.levels)
+            && Arc::ptr_eq(&self.compiler, &other.compiler)
+            && self.generators.as_ref().map(Arc::as_ptr)
+                == other.generators.as_ref().map(Arc::as_ptr)
             && Arc::ptr_eq(&self.actions, &other.actions)
             && self.analog == other.analog
             && Arc::ptr_eq(&self.values, &other.values)

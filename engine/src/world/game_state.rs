@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::level::Blueprint;
-use crate::physics::LevelState;
+use crate::physics::{LevelState, Space};
 use crate::{Entity, Input, Name, Vector};
 
 /// What belongs to the whole game, rather than to one level.
@@ -68,9 +68,11 @@ pub(super) struct Visit {
     pub(super) respawns: Vec<Respawn>,
     /// In order of entity index, and then of tag.
     pub(super) tag_origins: Vec<TagOrigin>,
+    /// The bodies whose steering is suspended, each with the ticks that are left after this one.
+    pub(super) suspensions: Vec<(Entity, u32)>,
 }
 
-clone_in_place!(Visit { arrival, respawns, tag_origins });
+clone_in_place!(Visit { arrival, respawns, tag_origins, suspensions });
 
 /// Where a character comes back in one level.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -98,6 +100,7 @@ pub(super) struct TagOrigin {
 /// A level that is not being played.
 #[derive(Clone)]
 pub(super) struct IdleLevel {
+    pub(super) blueprint: Arc<Blueprint>,
     pub(super) state: LevelState,
     pub(super) visit: Visit,
 }
@@ -172,9 +175,14 @@ impl Respawn {
 
 impl IdleLevel {
     /// The level as it is before play.
-    pub(super) fn new(level: &Blueprint) -> Self {
+    pub(super) fn new(level: Arc<Blueprint>) -> Self {
         let characters = level.placed[..level.players].iter();
         let respawns = characters.map(|placed| Respawn::at(placed.bounds().position())).collect();
-        Self { state: LevelState::new(level), visit: Visit { respawns, ..Visit::default() } }
+        let visit = Visit { respawns, ..Visit::default() };
+        Self { state: LevelState::new(&level), visit, blueprint: level }
+    }
+
+    pub(super) fn space(&self) -> Space<'_> {
+        Space { level: &self.blueprint, state: &self.state }
     }
 }

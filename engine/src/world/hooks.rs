@@ -4,9 +4,9 @@ use super::script::Hook;
 use super::{EntityMut, World};
 use crate::level::Blueprint;
 
-use crate::Phase;
 use crate::storage::bits::next_run;
-use crate::storage::{Flags, NONE, StateCell};
+use crate::storage::{Flags, NONE};
+use crate::{Input, Phase};
 
 /// Harm that waits until no block is running.
 #[derive(Clone, Copy)]
@@ -33,10 +33,15 @@ impl World {
                 for row in rows {
                     self.pending.rests = 0;
                     let mut me = self.view_mut(self.state.tables.all[table].owners[row]);
+                    let blocks = match me.flags() & (Flags::ALIVE | Flags::SUSPENDED) {
+                        Flags::ALIVE => me.run(level, &mut Hook::Update, is_due),
+                        flags if flags.contains(Flags::ALIVE) => {
+                            me.update_unsteered(level, &is_due)
+                        }
+                        _ => 0,
+                    };
                     // It rests only if all its blocks ask to at once, so never with one in a later phase.
-                    if !me.is_alive()
-                        || me.run(level, &mut Hook::Update, is_due) <= self.pending.rests
-                    {
+                    if blocks <= self.pending.rests {
                         self.state.tables.all[table].awake.remove(row);
                     }
                     self.resolve_hits(level);
@@ -96,16 +101,48 @@ impl EntityMut<'_> {
     #[inline(always)]
     fn run(&mut self, level: &Blueprint, hook: &mut Hook, is_due: impl Fn(Phase) -> bool) -> usize {
         let (archetype, row) = self.archetype_and_row();
-        let archetype = level.archetype(archetype);
+        let Some(archetype) = level.archetypes.get(archetype as usize) else {
+            return self.run_variant(hook, &is_due);
+        };
         let is_contact = matches!(hook, Hook::Collided(_) | Hook::Parted(_));
         for (column, behaviour) in archetype.behaviours.iter().enumerate() {
             if is_due(behaviour.phase) && (behaviour.feels_contacts || !is_contact) {
-                let cell = StateCell { table: archetype.table, column, row: row as usize };
+                let cell = archetype.cell(column, row);
                 let outer = self.world.pending.running.replace((self.entity.index, column as u32));
                 behaviour.script().run(hook, self, cell);
                 self.world.pending.running = outer;
             }
         }
         archetype.behaviours.len()
+    }
+
+    /// As [`run`](Self::run), for an archetype that the lent level lacks.
+    #[cold]
+    #[inline(never)]
+    fn run_variant(&mut self, hook: &mut Hook, is_due: &dyn Fn(Phase) -> bool) -> usize {
+        self.run(&self.world.blueprint.clone(), hook, is_due)
+    }
+
+    /// Updates a body whose steering is suspended. The blocks that steer still run, so that their
+    /// timers do, but they see no input, and what they do to its motion is undone.
+    #[cold]
+    fn update_unsteered(&mut self, level: &Blueprint, is_due: &dyn Fn(Phase) -> bool) -> usize {
+        let (player, before) = (self.archetype().player, self.world.state.bodies[self.known_slot]);
+        let swap_input = |world: &mut World, input| {
+            world
+                .game_state
+                .players
+                .get_mut(player)
+                .map(|it| std::mem::replace(&mut it.held, input))
+        };
+        let held = swap_input(self.world, Input::NONE);
+        self.run(level, &mut Hook::Update, |phase| phase == Phase::Control && is_due(phase));
+        swap_input(self.world, held.unwrap_or_default());
+        let body = &mut self.world.state.bodies[self.known_slot];
+        if body.flags.contains(Flags::SUSPENDED) {
+            (body.velocity, body.heading, body.facing) =
+                (before.velocity, before.heading, before.facing);
+        }
+        self.run(level, &mut Hook::Update, |phase| phase != Phase::Control && is_due(phase))
     }
 }

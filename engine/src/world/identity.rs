@@ -1,8 +1,11 @@
 //! What an entity is, or was: its names, which outlive it for as long as the events that tell of it.
 
+use std::sync::Arc;
+
 use super::World;
-use crate::level::Blueprint;
-use crate::physics::Space;
+use super::game_state::IdleLevel;
+use crate::level::{Blueprint, Variant};
+use crate::physics::{LevelState, Space};
 use crate::storage::Flags;
 use crate::{Entity, Event, EventKind, Name, Spec, same_name};
 
@@ -26,27 +29,31 @@ struct Record {
 /// The spawned entities that have gone since the latest tick began. Like events, they are not state.
 #[derive(Default)]
 pub(super) struct Tombstones {
-    /// Each with its range of `tag_edits`.
-    records: Vec<(Record, std::ops::Range<usize>)>,
+    /// Each with its range of `tag_edits`, and with its level unless that is the game's own.
+    records: Vec<(Record, std::ops::Range<usize>, Option<Arc<Blueprint>>)>,
     tag_edits: Vec<(u32, Name, bool)>,
+    /// The levels that generated ones have replaced.
+    pub(super) levels: Vec<IdleLevel>,
 }
 
 impl Tombstones {
-    pub(super) fn add(&mut self, space: Space, index: u32) {
-        self.insert(Identity::of(space, index));
+    pub(super) fn add(&mut self, level: &Arc<Blueprint>, state: &LevelState, index: u32) {
+        self.insert(Identity::of(Space { level, state }, index), level);
     }
 
-    fn insert(&mut self, Identity { record, tag_edits, .. }: Identity) {
+    fn insert(&mut self, Identity { record, tag_edits, .. }: Identity, level: &Arc<Blueprint>) {
         let first = self.tag_edits.len();
         self.tag_edits.extend_from_slice(tag_edits);
         // Handles are kept in order, so that a tick with many deaths can look each one up quickly.
-        let at = self.records.partition_point(|(known, _)| known.entity < record.entity);
-        self.records.insert(at, (record, first..self.tag_edits.len()));
+        let at = self.records.partition_point(|(known, ..)| known.entity < record.entity);
+        let level = (!level.is_games_own()).then(|| level.clone());
+        self.records.insert(at, (record, first..self.tag_edits.len(), level));
     }
 
     pub(super) fn clear(&mut self) {
         self.records.clear();
         self.tag_edits.clear();
+        self.levels.clear();
     }
 }
 
@@ -55,17 +62,26 @@ impl World {
     /// the latest tick's [`events`](Self::events): a spawned one that has gone, and one in the level
     /// that was just left.
     pub fn identity(&self, entity: Entity) -> Option<Identity<'_>> {
-        let level = self.game.levels.get(usize::from(entity.level))?;
-        let idle = self.idle.get(entity.level).map(|idle| &idle.state);
-        let state = idle.or((entity.level == self.game_state.level).then_some(&self.state));
-        if let Some(space) = state.map(|state| Space { level, state }).filter(|it| it.holds(entity))
-        {
-            return Some(Identity::of(space, entity.index));
-        }
-        let Tombstones { records, tag_edits } = &self.tombstones;
-        let at = records.binary_search_by_key(&entity, |(record, _)| record.entity).ok()?;
-        let (record, edits) = records[at].clone();
-        Some(Identity { level, record, tag_edits: &tag_edits[edits] })
+        self.identity_and_level(entity).map(|(identity, _)| identity)
+    }
+
+    fn identity_and_level(&self, entity: Entity) -> Option<(Identity<'_>, &Arc<Blueprint>)> {
+        let Tombstones { records, tag_edits, levels } = &self.tombstones;
+        let holding = |level, state| {
+            let space = Space { level: Arc::as_ref(level), state };
+            space.holds(entity).then(|| (Identity::of(space, entity.index), level))
+        };
+        let found = holding(&self.blueprint, &self.state).or_else(|| {
+            let mut left = self.idle.get(entity.level_number()).into_iter().chain(levels);
+            left.find_map(|it| holding(&it.blueprint, &it.state))
+        });
+        found.or_else(|| {
+            let at = records.binary_search_by_key(&entity, |(record, ..)| record.entity).ok()?;
+            let (record, edits, level) = &records[at];
+            let level =
+                level.as_ref().or(self.game.levels.get(usize::from(entity.level_number())))?;
+            Some((Identity { level, record: *record, tag_edits: &tag_edits[edits.clone()] }, level))
+        })
     }
 
     /// Adds to its [`events`](Self::events) those of `other` that are wanted, with the identities of
@@ -75,8 +91,10 @@ impl World {
         for event in other.events().iter().filter(|event| is_wanted(event)) {
             self.scratch.events.push(*event);
             for entity in [event.entity].into_iter().chain(event.other) {
-                if let (None, Some(identity)) = (self.identity(entity), other.identity(entity)) {
-                    self.tombstones.insert(identity);
+                if self.identity(entity).is_none()
+                    && let Some((identity, level)) = other.identity_and_level(entity)
+                {
+                    self.tombstones.insert(identity, level);
                 }
             }
         }
@@ -101,7 +119,7 @@ impl<'a> Identity<'a> {
     /// The `id` that it was given, or else `#` and its number in the level.
     pub fn id(&self) -> Name {
         let index = self.record.entity.index;
-        let given = self.level.ids.get(&index).cloned();
+        let given = self.level.ids.get(&index).or_else(|| self.variant()?.id.as_ref()).cloned();
         given.unwrap_or_else(|| smol_str::format_smolstr!("#{index}"))
     }
 
@@ -115,6 +133,11 @@ impl<'a> Identity<'a> {
         self.level.prefabs.get(self.record.prefab as usize).map(|prefab| prefab.name.as_str())
     }
 
+    /// The name of the type that it was [turned into](crate::EntityMut::turn_into), or else spawned by.
+    pub fn type_name(&self) -> Option<&'a str> {
+        self.variant().and_then(|it| it.key.form.turned_into.as_deref()).or(self.prefab())
+    }
+
     /// Whether it has the tag, in any spelling, or had it when it went.
     pub fn has_tag(&self, tag: &str) -> bool {
         match Flags::of_tag(tag) {
@@ -125,7 +148,13 @@ impl<'a> Identity<'a> {
 
     /// Whether `name` is its id or one of its tags.
     pub fn is(&self, name: &str) -> bool {
-        self.has_tag(name) || self.level.index_of(name) == Some(self.record.entity.index)
+        self.has_tag(name)
+            || self.level.index_of(name) == Some(self.record.entity.index)
+            || self.variant().is_some_and(|variant| variant.has_id(name))
+    }
+
+    fn variant(&self) -> Option<&'a Variant> {
+        self.level.variant(self.record.archetype)
     }
 }
 
@@ -139,7 +168,9 @@ pub(super) fn has_plain_tag(spec: &Spec, edits: &[(u32, Name, bool)], tag: &str)
 impl PartialEq for Identity<'_> {
     fn eq(&self, other: &Self) -> bool {
         let key = |it: &Self| (it.record.entity, it.record.archetype, it.record.flags.tags());
-        std::ptr::eq(self.level, other.level)
+        let built = |it: &Self| std::ptr::from_ref(it.level.base.as_deref().unwrap_or(it.level));
+        built(self) == built(other)
+            && self.variant().map(|it| &it.key) == other.variant().map(|it| &it.key)
             && key(self) == key(other)
             && self.tag_edits == other.tag_edits
     }

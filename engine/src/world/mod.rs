@@ -8,8 +8,10 @@ mod dialogue;
 mod doors;
 mod entity;
 mod entity_mut;
+mod forms;
 mod game;
 mod game_state;
+mod generation;
 mod hooks;
 mod identity;
 mod name_query;
@@ -23,8 +25,11 @@ mod shots;
 mod sight;
 mod snapshot;
 mod spawning;
+mod steering;
 mod tags;
+mod terrain;
 mod triggers;
+mod variants;
 
 use std::sync::Arc;
 
@@ -46,6 +51,8 @@ pub use progress::{
 };
 pub use queries::{Hit, Layers};
 pub use selector::Selector;
+pub(crate) use variants::Compiler;
+pub use variants::SpecNumbering;
 
 use crate::events::Pair;
 use crate::level::Blueprint;
@@ -61,6 +68,8 @@ pub struct World {
     game: Game,
     tick: u64,
     game_state: GameState,
+    /// The level being played: the game's own, or a generated one, with any variants.
+    blueprint: Arc<Blueprint>,
     state: LevelState,
     visit: Visit,
     idle: IdleLevels,
@@ -78,14 +87,16 @@ pub struct World {
 /// What waits until no block is running, and buffers for it. Between ticks there is nothing in it.
 #[derive(Default)]
 struct Pending {
-    /// A second handle on the levels, lent out while blocks run so that they can have the whole world.
-    levels: Option<Arc<[Blueprint]>>,
+    /// A second handle on the level as it was built, lent out while blocks run so that they can have
+    /// the whole world. It lacks the variants, since a block may add to those.
+    level: Option<Arc<Blueprint>>,
     is_busy: bool,
     /// The entity index whose block is running, and the block's column.
     running: Option<(u32, u32)>,
     harms: Vec<hooks::Harm>,
     /// The contacts of shots that began against a wall.
     hits: Vec<Contact>,
+    forms: Vec<forms::FormChange>,
     transition: Option<Transition>,
     /// How many of the blocks being updated have asked to rest.
     rests: usize,
@@ -118,11 +129,12 @@ impl World {
 
     fn without_chips(game: &Game) -> Self {
         let level = &game.levels[game.first_level()];
-        let IdleLevel { state, visit } = IdleLevel::new(level);
+        let IdleLevel { blueprint, state, visit } = IdleLevel::new(level.clone());
         Self {
             game: game.clone(),
             tick: 0,
             game_state: GameState::new(level),
+            blueprint,
             state,
             visit: Visit { arrival: 1, ..visit },
             idle: IdleLevels::default(),
@@ -171,9 +183,10 @@ impl World {
 
     fn play_tick(&mut self, level: &Blueprint) {
         self.note_who_is_airborne();
+        self.run_down_suspensions();
         self.update_blocks(level, |phase| phase != Phase::AfterMove);
         self.physics().advance();
-        if level.updates_after_move {
+        if self.blueprint.updates_after_move {
             self.update_blocks(level, |phase| phase == Phase::AfterMove);
         }
         self.resolve_contacts(level);
@@ -182,17 +195,20 @@ impl World {
 
     /// Runs `work`, which may run blocks, and then whatever had to wait for them to finish.
     fn with_level<T>(&mut self, work: impl FnOnce(&mut Self, &Blueprint) -> T) -> T {
-        let levels = self.pending.levels.take().unwrap_or_else(|| self.game.levels.clone());
+        let base = self.blueprint.base();
+        let lent = self.pending.level.take().filter(|lent| Arc::ptr_eq(lent, base));
+        let level = lent.unwrap_or_else(|| base.clone());
         let was_busy = std::mem::replace(&mut self.pending.is_busy, true);
-        let result = work(self, &levels[self.level()]);
+        let result = work(self, &level);
         if !was_busy {
-            self.resolve_hits(&levels[self.level()]);
-            self.deal_harm(&levels[self.level()]);
+            self.resolve_hits(&level);
+            self.deal_harm(&level);
+            self.change_forms(&level);
             self.free_departed();
-            self.make_transition(&levels);
+            self.make_transition();
             self.pending.is_busy = false;
         }
-        self.pending.levels = Some(levels);
+        self.pending.level = Some(level);
         result
     }
 
@@ -263,7 +279,16 @@ impl World {
 
     #[inline]
     pub(crate) fn blueprint(&self) -> &Blueprint {
-        &self.game.levels[self.level()]
+        &self.blueprint
+    }
+
+    /// A level as this world has it, whether or not it is being played.
+    fn blueprint_of(&self, level: usize) -> &Arc<Blueprint> {
+        match self.idle.get(level as u16) {
+            _ if level == self.level() => &self.blueprint,
+            Some(idle) => &idle.blueprint,
+            None => &self.game.levels[level],
+        }
     }
 
     #[inline]
@@ -273,8 +298,7 @@ impl World {
 
     #[inline]
     fn physics(&mut self) -> Physics<'_> {
-        let level = &self.game.levels[self.level()];
-        Physics { level, state: &mut self.state, scratch: &mut self.scratch }
+        Physics { level: &self.blueprint, state: &mut self.state, scratch: &mut self.scratch }
     }
 }
 

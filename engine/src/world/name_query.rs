@@ -6,12 +6,12 @@ use crate::{Aabb, Heading, Name, Vector, same_name};
 
 /// The entities of one level that have a name as their id or as a tag, whenever they are asked for.
 ///
-/// It serves any world of the same game at that level.
+/// It serves any world of the same game at that level, unless that is [generated](World::generate_level) anew.
 pub struct NameQuery {
     name: Name,
     with_id: Option<u32>,
     flag: Option<Flags>,
-    /// By spec number: whether the spec has the tag.
+    /// By spec number: whether the spec has the tag. Those made in play come and go, and are left out.
     by_spec: Vec<bool>,
     area_query: AreaQuery,
 }
@@ -26,12 +26,16 @@ impl NameQuery {
     /// Looks through the specs of the level being played.
     pub fn new(world: &World, name: &str) -> Self {
         let flag = Flags::of_tag(name);
-        let by_spec = world.blueprint().archetypes.iter().map(|archetype| {
+        let level = world.blueprint.base();
+        let by_spec = level.archetypes.iter().map(|archetype| {
             flag.map_or_else(|| archetype.spec.has_tag(name), |flag| archetype.flags.contains(flag))
         });
         Self {
             name: name.into(),
-            with_id: world.find(name).map(|entity| entity.handle().index),
+            with_id: world
+                .find(name)
+                .filter(|it| name.starts_with('#') || it.home().is_some())
+                .map(|it| it.entity.index),
             flag,
             by_spec: by_spec.collect(),
             area_query: AreaQuery::default(),
@@ -46,13 +50,17 @@ impl NameQuery {
         mut visit: impl FnMut(EntityInfo<'a>),
     ) {
         let level = world.blueprint();
-        if level.placed[level.listed..].iter().any(|it| self.by_spec[it.archetype as usize]) {
-            level.tiles.each_in(&area, false, |cell, bounds| {
+        let is_named = |archetype: u32| {
+            let known = self.by_spec.get(archetype as usize).copied();
+            known.unwrap_or_else(|| level.archetype(archetype).spec.has_tag(&self.name))
+        };
+        if level.terrain[1..].iter().any(|it| is_named(it.archetype)) {
+            world.space().each_cell(&area, false, false, |cell, bounds| {
                 let terrain = &level.terrain[usize::from(cell)];
                 let (entity, flags) = (world.view(terrain.index), terrain.flags);
                 let (spec_number, moved, facing) =
                     (entity.spec_number(), Vector::ZERO, Heading::Right);
-                if self.by_spec[spec_number] {
+                if is_named(terrain.archetype) {
                     visit(EntityInfo { entity, spec_number, bounds, moved, facing, flags });
                 }
             });
@@ -71,11 +79,12 @@ impl NameQuery {
         let space = world.space();
         let archetypes = (0..).zip(&self.by_spec).filter(|(_, has_tag)| **has_tag);
         let tagged = archetypes.flat_map(|(archetype, _)| space.level.of_archetype(archetype));
-        let with_id = self.with_id.filter(|&index| !self.by_spec[world.view(index).spec_number()]);
+        let with_id = self.with_id.filter(|&index| !self.began_with_tag(world, index));
         let listed = tagged.chain(with_id).filter(|&index| (index as usize) < space.level.listed);
         let tagged_in_play = space.state.tag_edits.iter().filter(|(index, tag, _)| {
             same_name(tag, &self.name)
-                && !self.began_as_one(*index, world.view(*index).spec_number())
+                && self.with_id != Some(*index)
+                && !self.began_with_tag(world, *index)
         });
         let statics = listed.chain(tagged_in_play.map(|edit| edit.0));
         let statics = statics.filter(|&index| space.slot(index).is_none());
@@ -85,8 +94,9 @@ impl NameQuery {
         all.flatten().filter(|info| self.includes(world, info)).for_each(visit);
     }
 
-    fn began_as_one(&self, index: u32, spec_number: usize) -> bool {
-        self.by_spec[spec_number] || self.with_id == Some(index)
+    fn began_with_tag(&self, world: &World, index: u32) -> bool {
+        let placed = world.blueprint().placed.get(index as usize);
+        placed.is_some_and(|placed| self.by_spec[placed.archetype as usize])
     }
 
     #[inline(always)]
@@ -96,8 +106,10 @@ impl NameQuery {
         self.with_id == Some(index)
             || match self.flag {
                 Some(flag) => info.flags.contains(flag),
-                None if is_retagged() => info.entity.has_tag(&self.name),
-                None => self.by_spec[info.spec_number],
+                None => match self.by_spec.get(info.spec_number) {
+                    Some(&has_tag) if !is_retagged() => has_tag,
+                    _ => info.entity.identity().is(&self.name),
+                },
             }
     }
 }

@@ -25,8 +25,8 @@ pub(super) struct Overlay {
     /// Ticks until the caption goes; zero for one that stays.
     caption_left: u32,
     pub(super) dialogue: Option<DialogueBox>,
-    /// With the number of its level, and the ticks until it ends; zero for one that stays.
-    focus: Option<(Focus, usize, u32)>,
+    /// With the id of its level, and the ticks until it ends; zero for one that stays.
+    focus: Option<(Focus, u32, u32)>,
     /// Those of this tick.
     prompts: Vec<(Entity, Name)>,
     /// In the order of their names, so that equal worlds hash alike.
@@ -91,7 +91,7 @@ impl World {
     /// Has the camera glide to `focus`, and back after so many seconds; with 0, not until
     /// [`look_back`](Self::look_back). It holds only in this level.
     pub fn look_at(&mut self, focus: impl Into<Focus>, seconds: impl Into<Fixed>) {
-        let focus = (focus.into(), self.level(), seconds.into().ticks());
+        let focus = (focus.into(), self.level_id(), seconds.into().ticks());
         self.overlay.get_or_insert_default().focus = Some(focus);
     }
 
@@ -103,7 +103,7 @@ impl World {
     /// What the camera has been told to [look at](Self::look_at).
     pub fn focus(&self) -> Option<Focus> {
         let (focus, level, _) = self.overlay.as_ref()?.focus?;
-        (level == self.level()).then_some(focus)
+        (level == self.level_id()).then_some(focus)
     }
 
     /// Shows the key for `up` over an entity, with any `words`, for this tick only. An entity has
@@ -138,8 +138,10 @@ impl World {
         values.iter().find(|(known, _)| same_name(known, name)).map(|(_, value)| value)
     }
 
-    pub(super) fn values(&self) -> impl Iterator<Item = &(Name, Data)> {
-        self.overlay.iter().flat_map(|overlay| &overlay.values)
+    /// Every value that has been [set](Self::set_value), in the order of their names.
+    pub fn values(&self) -> impl Iterator<Item = (&str, &Data)> {
+        let values = self.overlay.iter().flat_map(|overlay| &overlay.values);
+        values.map(|(name, value)| (name.as_str(), value))
     }
 
     /// The screen that follows from the world alone.

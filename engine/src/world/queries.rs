@@ -33,28 +33,6 @@ impl World {
         Layers(bits.fold(0, |all, bit| all | bit))
     }
 
-    /// The tile grid's bottom-left corner, and its numbers of columns and rows.
-    pub fn tile_grid(&self) -> (Vector, usize, usize) {
-        self.blueprint().tiles.shape()
-    }
-
-    /// The terrain in a cell of the tile grid. Rows count up from the bottom.
-    #[inline]
-    pub fn terrain_at(&self, column: usize, row: usize) -> Option<EntityRef<'_>> {
-        let cell = self.blueprint().tiles.get(column, row);
-        (cell != 0).then(|| self.view(self.blueprint().terrain[usize::from(cell)].index))
-    }
-
-    /// Each cell of the tile grid that has terrain, with its box: row by row, from the bottom left.
-    pub fn terrain(&self) -> impl Iterator<Item = (EntityRef<'_>, Aabb)> {
-        let (origin, columns, rows) = self.tile_grid();
-        let cells = (0..rows).flat_map(move |row| (0..columns).map(move |column| (column, row)));
-        cells.filter_map(move |(column, row)| {
-            let terrain = self.terrain_at(column, row)?;
-            Some((terrain, Aabb::at(origin + Vector::new(column as i32, row as i32), (1, 1))))
-        })
-    }
-
     /// Visits each living entity that overlaps `area`, with its box, and each such cell of terrain.
     ///
     /// This is the quick way, and its order is arbitrary: a rule that depends on order should use

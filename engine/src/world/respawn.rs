@@ -39,7 +39,8 @@ impl World {
             let (respawn, has_failed) = (self.visit.respawns[slot], player.unlanded_respawns > 0);
             (player.ticks_dead, player.unlanded_respawns) =
                 (0, player.unlanded_respawns.saturating_add(1));
-            self.state.change(slot, |body| body.bounds = level.placed[slot].bounds());
+            let home = self.space().home(index).unwrap_or_default();
+            self.state.change(slot, |body| body.bounds = home);
             // A checkpoint may have lost its floor, and would then kill for ever.
             self.put_down(slot, respawn.checkpoint.filter(|_| !has_failed), respawn.entrance);
         } else {
@@ -81,7 +82,7 @@ impl World {
             let was_airborne = std::mem::take(&mut player.was_airborne);
             if !body.flags.contains(Flags::ALIVE) {
                 player.ticks_dead = player.ticks_dead.saturating_add(1);
-                let delay = level.archetype(body.archetype).respawn_after;
+                let delay = self.blueprint.archetype(body.archetype).respawn_after;
                 if delay.is_some_and(|delay| player.ticks_dead > delay) {
                     self.return_from_death(level, slot);
                 }
@@ -131,7 +132,7 @@ impl World {
 /// smallest that its blocks allow, and moved a short way out of any solid. `None` if neither fits.
 pub(super) fn fit(space: Space, index: u32, bounds: Aabb) -> Option<Aabb> {
     let archetype = space.archetype(index);
-    let full = space.level.placed.get(index as usize).map_or(bounds, |it| it.bounds()).size();
+    let full = space.home(index).unwrap_or(bounds).size();
     let smallest =
         archetype.behaviours.iter().fold(full, |size, it| it.script().smallest_size(size));
     let small = Aabb::at(bounds.position(), smallest);

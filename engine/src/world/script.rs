@@ -9,7 +9,8 @@ use crate::level::Archetype;
 use crate::spec::{Attachment, Behaviour};
 use crate::storage::{Column, StateCell, new_column};
 use crate::{
-    Block, Contact, Entity, EntityMut, EntityView, Fields, Name, Phase, Spec, Value, Vector, World,
+    Block, Contact, Entity, EntityMut, EntityView, Fields, Json, Name, Phase, Spec, Value, Vector,
+    World,
 };
 
 /// An occasion on which an entity's behaviours run.
@@ -19,8 +20,12 @@ pub(super) enum Hook<'a> {
     Parted(Entity),
     Hurt(&'a mut u32),
     Revived,
+    /// With the archetype that the entity had.
+    Changed(&'a Archetype),
     /// With what each block saved, by its name.
     Restore(&'a BTreeMap<Name, Value>),
+    /// With each state that lasts, by the name of its block.
+    RestoreState(&'a BTreeMap<Name, Json>),
 }
 
 pub(super) trait Script: Any + Send + Sync {
@@ -28,6 +33,11 @@ pub(super) trait Script: Any + Send + Sync {
 
     /// What lasts of the state in one row of its column.
     fn save(&self, _column: &dyn Column, _row: usize) -> Option<Value> {
+        None
+    }
+
+    /// The state in one row of its column, if all of it lasts and it is not as it started.
+    fn lasting_state(&self, _column: &dyn Column, _row: usize) -> Option<Json> {
         None
     }
 
@@ -51,6 +61,17 @@ impl<B: Block> Script for B {
             Hook::Parted(other) => self.parted(&mut state, me, *other),
             Hook::Hurt(damage) => self.hurt(&mut state, me, damage),
             Hook::Revived => self.revived(&mut state, me),
+            Hook::Changed(old) => {
+                old.block::<B>().into_iter().for_each(|before| self.changed(&mut state, me, before))
+            }
+            Hook::RestoreState(saved) if B::LASTS => {
+                if let Some(saved) =
+                    saved.get(B::NAME).and_then(|it| it.read_over(&B::State::default()))
+                {
+                    state = saved;
+                }
+            }
+            Hook::RestoreState(_) => {}
             Hook::Restore(saved) => {
                 saved.get(B::NAME).into_iter().for_each(|it| self.restore(&mut state, me, it))
             }
@@ -62,6 +83,14 @@ impl<B: Block> Script for B {
 
     fn save(&self, column: &dyn Column, row: usize) -> Option<Value> {
         Block::save(self, column.get(row)?)
+    }
+
+    fn lasting_state(&self, column: &dyn Column, row: usize) -> Option<Json> {
+        if !B::LASTS {
+            return None;
+        }
+        Some(Json::of(column.get::<B::State>(row)?))
+            .filter(|it| *it != Json::of(&B::State::default()))
     }
 
     fn smallest_size(&self, size: Vector) -> Vector {
@@ -101,6 +130,13 @@ impl Behaviour {
     }
 }
 
+impl Archetype {
+    #[inline]
+    fn block<B: Block>(&self) -> Option<&B> {
+        (self.behaviours[self.column_of(TypeId::of::<B>())?].script() as &dyn Any).downcast_ref()
+    }
+}
+
 impl Attachment {
     pub(crate) fn block<B: Block>() -> Self {
         let read = |fields: &mut Fields| Behaviour {
@@ -112,7 +148,7 @@ impl Attachment {
             feels_contacts: B::FEELS_CONTACTS,
         };
         let (name, code) = (Some(B::NAME), Some(TypeId::of::<B>()));
-        Self { name, events: B::EVENTS, code, read: Arc::new(read) }
+        Self { name, events: B::EVENTS, code, apply: Some(Spec::with::<B>), read: Arc::new(read) }
     }
 
     fn rule<F: 'static>(closure: F, wrap: impl FnOnce(F) -> Rule) -> Self {
@@ -126,7 +162,13 @@ impl Attachment {
             script: Arc::new(Box::new(rule) as Box<dyn Script>),
         };
         let code = (size_of::<F>() == 0).then(TypeId::of::<F>);
-        Self { name: None, events: &[], code, read: Arc::new(move |_| behaviour.clone()) }
+        Self {
+            name: None,
+            events: &[],
+            code,
+            apply: None,
+            read: Arc::new(move |_| behaviour.clone()),
+        }
     }
 }
 
@@ -171,8 +213,7 @@ impl Spec {
 impl<W: Borrow<World>> EntityView<W> {
     /// The settings of one of its blocks.
     pub fn block<B: Block>(&self) -> Option<&B> {
-        let behaviour = &self.archetype().behaviours[self.cell::<B>()?.column];
-        (behaviour.script() as &dyn Any).downcast_ref()
+        self.archetype().block()
     }
 
     /// The state of one of its blocks. While that block's hook runs, the hook has it instead.
@@ -182,9 +223,8 @@ impl<W: Borrow<World>> EntityView<W> {
 
     #[inline]
     fn cell<B: Block>(&self) -> Option<StateCell> {
-        let Archetype { behaviours, table, .. } = self.archetype();
-        let column = behaviours.iter().position(|it| it.script_type == TypeId::of::<B>())?;
-        Some(StateCell { table: *table, column, row: self.archetype_and_row().1 as usize })
+        let archetype = self.archetype();
+        Some(archetype.cell(archetype.column_of(TypeId::of::<B>())?, self.archetype_and_row().1))
     }
 }
 

@@ -49,7 +49,7 @@ impl Selector {
     pub fn names(&self, entity: EntityRef) -> bool {
         let (space, index) = (entity.space(), entity.entity.index);
         let named = space.level.named(self.key);
-        named.id == Some(index) || self.is_tag_at(space, named, index)
+        self.id_in(space, named) == Some(index) || self.is_tag_at(space, named, index)
     }
 
     /// Whether an entity has this as a tag.
@@ -74,7 +74,7 @@ impl Selector {
     fn search(&self, space: Space, by_id: bool, visit: &mut dyn FnMut(u32)) {
         let Space { level, state } = space;
         let named = level.named(self.key);
-        let id = named.id.filter(|_| by_id);
+        let id = self.id_in(space, named).filter(|_| by_id);
         id.into_iter().for_each(&mut *visit);
         let edits = || state.tag_edits.iter().filter(|edit| self.is_spelt(&edit.1));
         let is_edited = self.flag.is_none() && edits().next().is_some();
@@ -104,6 +104,11 @@ impl Selector {
             let gained = edits().filter(|edit| edit.2 && space.slot(edit.0).is_none());
             gained.for_each(|edit| _ = visit(edit.0));
         }
+    }
+
+    #[inline]
+    fn id_in(&self, space: Space, named: &Named) -> Option<u32> {
+        if named.is_spawned_id { space.index_of(&self.name) } else { named.id }
     }
 
     #[inline]

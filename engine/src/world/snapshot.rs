@@ -1,8 +1,11 @@
 //! Copies of a world: in memory, as bytes, and as a hash.
 
+use std::sync::Arc;
+
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::game_state::{GameState, IdleLevel, IdleLevels, Location, Visit};
+use super::variants::Extension;
 use super::{Pending, Tombstones, World};
 use crate::level::Blueprint;
 use crate::physics::{LevelState, Scratch, Space};
@@ -10,7 +13,7 @@ use crate::storage::{Flags, NONE, put, take};
 use crate::{Aabb, Game, LARGEST_NUMBER, SnapshotError, Vector, WORLD_REACH};
 
 /// Begins a saved snapshot. The number changes whenever the layout does.
-const SIGNATURE: &[u8] = b"gamma snapshot 2\n";
+const SIGNATURE: &[u8] = b"gamma snapshot 3\n";
 
 impl Clone for World {
     fn clone(&self) -> Self {
@@ -18,6 +21,7 @@ impl Clone for World {
             game: self.game.clone(),
             tick: self.tick,
             game_state: self.game_state.clone(),
+            blueprint: self.blueprint.clone(),
             state: self.state.clone(),
             visit: self.visit.clone(),
             idle: self.idle.clone(),
@@ -34,6 +38,9 @@ impl Clone for World {
         // Shared parts are left alone when they are the same: threads would fight over their counts.
         if !self.game.is(&source.game) {
             (self.game, self.pending) = (source.game.clone(), Pending::default());
+        }
+        if !Arc::ptr_eq(&self.blueprint, &source.blueprint) {
+            self.blueprint = source.blueprint.clone();
         }
         if !self.idle.is(&source.idle) {
             self.idle = source.idle.clone();
@@ -106,7 +113,7 @@ impl World {
                 )
             });
         let of_chips = || self.chips.as_ref()?.difference(other.chips.as_ref()?);
-        blocks.next().filter(|_| self.level() == other.level()).or_else(of_chips)
+        blocks.next().filter(|_| self.level_id() == other.level_id()).or_else(of_chips)
     }
 
     fn header(&self) -> Vec<u8> {
@@ -116,9 +123,11 @@ impl World {
     fn encode(&self, mut bytes: Vec<u8>, clocks: [u64; 2]) -> Vec<u8> {
         let others: Vec<_> = self.idle.iter().map(|(number, _)| number).collect();
         put(&(clocks, &self.game_state, others), &mut bytes);
-        let idle = self.idle.iter().map(|(_, idle)| (&idle.state, &idle.visit));
-        for (state, visit) in [(&self.state, &self.visit)].into_iter().chain(idle) {
-            put(&(state, visit), &mut bytes);
+        let idle = self.idle.iter().map(|(_, idle)| (&idle.blueprint, &idle.state, &idle.visit));
+        for (level, state, visit) in
+            [(&self.blueprint, &self.state, &self.visit)].into_iter().chain(idle)
+        {
+            put(&(Extension::of(level, state), state, visit), &mut bytes);
             state.tables.save(&mut bytes);
         }
         put(&self.overlay, &mut bytes);
@@ -131,22 +140,25 @@ impl World {
         let ([tick, ticks_in_play], game_state, others) =
             take::<([u64; 2], GameState, Vec<u16>)>(&mut bytes)?;
         let mut next_level = |number: u16| {
-            let level = game.levels.get(usize::from(number)).ok_or(SnapshotError::Damaged)?;
-            let (mut state, visit) = take::<(LevelState, Visit)>(&mut bytes)?;
+            let (extension, mut state, visit) =
+                take::<(Option<Extension>, LevelState, Visit)>(&mut bytes)?;
+            let extension = extension.unwrap_or_default();
+            let blueprint = extension.level(game, number).ok_or(SnapshotError::Damaged)?;
+            let level = &*blueprint;
             let name = |table: usize, column: usize| {
                 level.archetype(level.tables[table]).behaviours[column].to_string()
             };
             state.tables = level.empty_tables();
             state.tables.load(&mut bytes, name)?;
-            if !link_to_level(&mut state, level)
+            if !link_to_level(&mut state, level, &extension)
                 || !visit_fits(&visit, Space { level, state: &state })
             {
                 return Err(SnapshotError::Damaged);
             }
             state.index_bodies();
-            Ok(IdleLevel { state, visit })
+            Ok(IdleLevel { blueprint, state, visit })
         };
-        let IdleLevel { state, visit } = next_level(game_state.level)?;
+        let IdleLevel { blueprint, state, visit } = next_level(game_state.level)?;
         let mut idle = IdleLevels::default();
         for number in others {
             idle.insert(number, next_level(number)?);
@@ -167,6 +179,7 @@ impl World {
             game: game.clone(),
             tick,
             game_state: GameState { ticks_in_play, ..game_state },
+            blueprint,
             state,
             visit,
             idle,
@@ -202,12 +215,15 @@ fn visit_fits(visit: &Visit, space: Space) -> bool {
 
 /// Gives the bodies of a decoded state their archetypes. Returns whether every index in it points
 /// where it should.
-fn link_to_level(state: &mut LevelState, level: &Blueprint) -> bool {
+fn link_to_level(state: &mut LevelState, level: &Blueprint, extension: &Extension) -> bool {
     for body in &mut state.bodies {
         let placed = level.placed.get(body.index as usize).map(|it| it.archetype);
         let spawned = level.prefabs.get(body.prefab as usize).map(|it| it.archetype);
-        let Some(archetype) = placed.or(spawned) else { return false };
-        body.archetype = archetype;
+        body.archetype = placed.or(spawned).unwrap_or(NONE);
+    }
+    if extension.link(level, state).is_none() || state.bodies.iter().any(|it| it.archetype == NONE)
+    {
+        return false;
     }
     let is_own = |index: u32, slot: u32| {
         state.bodies.get(slot as usize).is_some_and(|body| body.index == index)
@@ -219,6 +235,7 @@ fn link_to_level(state: &mut LevelState, level: &Blueprint) -> bool {
     state.gone.len() == level.placed.len()
         && state.promoted.is_sorted_by(|one, next| one.0 < next.0)
         && state.tag_edits.is_sorted()
+        && state.tile_edits.fit(&level.tiles, level.terrain.len())
         && level.placed.iter().zip(0..).all(|(it, index)| it.slot == NONE || is_own(index, it.slot))
         && state.promoted.iter().all(|it| (it.0 as usize) < level.listed && is_own(it.0, it.1))
         && (0..state.bodies.len()).all(|slot| body_fits(space, slot))
@@ -230,13 +247,18 @@ fn body_fits(space: Space, slot: usize) -> bool {
     let (level, body) = (space.level, &space.state.bodies[slot]);
     let (size, is_vacant) = (body.bounds.size(), body.flags.contains(Flags::VACANT));
     let has_ground = body.flags.intersects(Flags::GROUNDED | Flags::ON_BELT);
-    level.placed.get(body.index as usize).is_none_or(|it| it.row == body.row && !is_vacant)
+    level
+        .placed
+        .get(body.index as usize)
+        .is_none_or(|it| (it.row == body.row || level.is_extended()) && !is_vacant)
         && space.slot(body.index) == Some(slot)
         && !(is_vacant && body.flags.contains(Flags::ALIVE))
         && Aabb::WORLD.grown(6 * WORLD_REACH).contains(&body.bounds)
         && size.x.min(size.y) > 0
         && body.velocity.within(LARGEST_NUMBER) == body.velocity
-        && (!has_ground || (body.ground as usize) < level.placed.len() + space.state.bodies.len())
+        && (!has_ground
+            || (body.ground as usize) < level.placed.len() + space.state.bodies.len()
+            || level.variant_terrain(body.ground).is_some())
         && (body.row == NONE || !level.archetype(body.archetype).behaviours.is_empty())
 }
 

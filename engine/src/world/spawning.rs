@@ -1,9 +1,11 @@
 //! Entities that come and go in play.
 
 use super::World;
-use crate::physics::{Body, Space};
+use crate::level::{Form, Origin, Prefab, SavedSpec, VariantKey, read_id};
+use crate::physics::Body;
+use crate::spec::Outline;
 use crate::storage::{Flags, MAX_ENTITIES, NONE};
-use crate::{Aabb, Entity, EventKind, GameError, Spec, Vector};
+use crate::{Aabb, Entity, EventKind, Fields, GameError, Spec, Vector};
 
 impl World {
     /// Adds an entity, with its bottom-left corner at `position`, from one of the level's
@@ -16,19 +18,72 @@ impl World {
         position: impl Into<Vector>,
     ) -> Result<Entity, GameError> {
         let entity = self.insert(prefab, position.into())?;
+        Ok(self.settle(entity))
+    }
+
+    /// As [`spawn`](Self::spawn), from a spec with its box and any id.
+    ///
+    /// Snapshots and saves hold the spec with its blocks by name. So those must be
+    /// [known to the game](crate::Game::with_blocks), and it may have no closure. Specs that differ
+    /// only in their place are read once.
+    ///
+    /// ```
+    /// use gamma_engine::prelude::*;
+    ///
+    /// let mut world = World::new(&Game::new([Level::new("Crypt")])?);
+    /// let bat = world.spawn_spec(Spec::at(4, 2).size(1, 0.5).id("bat").speed(5).patrol_enemy())?;
+    /// assert_eq!(world.find("bat").map(|it| it.handle()), Some(bat));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn spawn_spec(&mut self, mut spec: Spec) -> Result<Entity, GameError> {
+        let (start, placing) = (spec.path_start(), spec.take_placing());
+        let mut fields = Fields::of(&placing);
+        let (outline, id) = (Outline::read(&mut fields), read_id(&mut fields));
+        let outline = start.map_or(outline, |start| outline.or_position(|_| start));
+        let Some(bounds) = outline.bounds(&mut fields) else {
+            return Err(fields.errors.swap_remove(0).into());
+        };
+        if let Some(id) = id {
+            if self.space().index_of(&id).is_some() {
+                return Err(GameError::BadSpec(format!("the id `{id}` is already in use")));
+            }
+            spec = spec.id(&id);
+        }
+        let saved = self.save_spec(&spec.size(bounds.size().x, bounds.size().y))?;
+        let entity = self.insert_spec(saved, bounds.position())?;
+        Ok(self.settle(entity))
+    }
+
+    /// Moves something that was just inserted out of any solid.
+    fn settle(&mut self, entity: Entity) -> Entity {
         let slot = entity.index as usize - self.blueprint().placed.len();
         self.physics().depenetrate(slot);
         self.tidy_up();
-        Ok(entity)
+        entity
     }
 
     /// As [`spawn`](Self::spawn), but it is left where it is even if that is inside a solid.
     pub(super) fn insert(&mut self, prefab: &str, position: Vector) -> Result<Entity, GameError> {
-        let level = &self.game.levels[self.level()];
+        let level = self.blueprint();
         let number = level.prefab(prefab).ok_or_else(|| GameError::UnknownPrefab(prefab.into()))?;
-        let (prefab, state) = (&level.prefabs[number], &mut self.state);
-        let (archetype, bounds) =
-            (level.archetype(prefab.archetype), Aabb::at(position, prefab.size));
+        let Prefab { archetype, size, .. } = level.prefabs[number];
+        self.insert_body(archetype, number as u32, Aabb::at(position, size))
+    }
+
+    pub(super) fn insert_spec(
+        &mut self,
+        spec: SavedSpec,
+        position: Vector,
+    ) -> Result<Entity, GameError> {
+        let key = VariantKey { origin: Origin::Spec(spec), form: Form::default() };
+        let archetype = self.archetype_for(key)?;
+        let size = self.blueprint.variant(archetype).and_then(|variant| variant.size);
+        self.insert_body(archetype, NONE, Aabb::at(position, size.expect("a spec needs a size")))
+    }
+
+    fn insert_body(&mut self, number: u32, prefab: u32, bounds: Aabb) -> Result<Entity, GameError> {
+        let (level, state) = (&*self.blueprint, &mut self.state);
+        let archetype = level.archetype(number);
         if !bounds.overlaps(&Aabb::WORLD) {
             return Err(GameError::OutsideWorld);
         } else if state.bodies.len() - state.vacant.len() >= MAX_ENTITIES {
@@ -41,9 +96,9 @@ impl World {
         } else {
             state.tables.add_row(archetype.table, index)
         };
-        let mut body = Body::new(index, bounds, prefab.archetype, archetype, row);
+        let mut body = Body::new(index, bounds, number, archetype, row);
         body.generation = state.bodies.get(slot).map_or(1, |last| last.generation.wrapping_add(1));
-        body.prefab = number as u32;
+        body.prefab = prefab;
         body.flags |= Flags::ALIVE;
         state.bodies.resize(state.bodies.len().max(slot + 1), body);
         state.change(slot, |vacant| *vacant = body);
@@ -73,9 +128,9 @@ impl World {
     /// Frees the slots of the spawned entities that have died.
     pub(super) fn free_departed(&mut self) {
         for at in 0..self.scratch.departed.len() {
-            let (level, slot) = (&self.game.levels[self.level()], self.scratch.departed[at]);
+            let (level, slot) = (&self.blueprint, self.scratch.departed[at]);
             let index = self.state.bodies[slot].index;
-            self.tombstones.add(Space { level, state: &self.state }, index);
+            self.tombstones.add(level, &self.state, index);
             let body = &mut self.state.bodies[slot];
             body.flags |= Flags::VACANT;
             self.state.vacant.push(slot as u32);

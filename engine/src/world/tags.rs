@@ -20,6 +20,12 @@ pub(super) fn is_momentary(tag: &str) -> bool {
     Flags::of_tag(tag).is_some_and(|flag| MOMENTARY.contains(flag))
 }
 
+/// What play has done to an entity's tags, each with whether the entity now has it.
+pub(super) struct EditedTags {
+    known: Vec<(TagOrigin, bool)>,
+    others: Vec<(Name, bool)>,
+}
+
 impl World {
     /// Forgets the edits to an entity's tags, other than to its flags, and who made any.
     pub(super) fn forget_tag_edits(&mut self, index: u32) {
@@ -27,16 +33,36 @@ impl World {
         self.visit.tag_origins.drain(self.visit.origins_of(index));
     }
 
+    /// An entity's tags that differ from its spec. Those that its own blocks set on anything but a
+    /// character have no known origin, and are left out unless it is to have `all`.
+    pub(super) fn edited_tags(&self, index: u32, all: bool) -> EditedTags {
+        let origins = &self.visit.tag_origins[self.visit.origins_of(index)];
+        let has_origin = |tag: &Name| origins.iter().any(|it| same_name(&it.tag, tag));
+        let edits = self.state.tag_edits[self.state.tag_edits_of(index)].iter();
+        let others = edits.filter(|edit| all && !has_origin(&edit.1));
+        EditedTags {
+            known: origins
+                .iter()
+                .map(|it| (it.clone(), self.view(index).has_tag(&it.tag)))
+                .collect(),
+            others: others.map(|(_, tag, is_present)| (tag.clone(), *is_present)).collect(),
+        }
+    }
+
     /// Calls `change` on each entity, dead or alive, that has `name` as its id or as a tag.
     pub fn each_named(&mut self, name: &str, mut change: impl FnMut(&mut EntityMut)) {
-        let (level, mut candidates) =
-            (&self.game.levels[self.level()], std::mem::take(&mut self.pending.candidates));
-        let with_id = level.index_of(name);
+        let mut candidates = std::mem::take(&mut self.pending.candidates);
+        let (level, with_id) = (self.blueprint(), self.space().index_of(name));
         candidates.clear();
         candidates.extend(level.tagged(name).chain(with_id));
         candidates.extend(self.state.tag_edits.iter().map(|edit| edit.0));
-        // Any body may have gained a tag that is a flag, and the level does not know the spawned ones.
-        let first = if Flags::of_tag(name).is_some() { 0 } else { level.bodies_at_start };
+        // Any body may have gained a tag that is a flag or a variant's, and the level does not know
+        // the spawned ones.
+        let first = if Flags::of_tag(name).is_some() || level.is_extended() {
+            0
+        } else {
+            level.bodies_at_start
+        };
         candidates.extend(self.state.bodies[first..].iter().map(|body| body.index));
         candidates.sort_unstable();
         candidates.dedup();
@@ -97,6 +123,12 @@ impl EntityMut<'_> {
             }
         });
         self.set_tag_by(tag, present, block);
+    }
+
+    /// Edits its tags as they were under another spec, but for those of blocks that it now lacks.
+    pub(super) fn restore_edited_tags(&mut self, EditedTags { known, others }: EditedTags) {
+        others.into_iter().for_each(|(tag, present)| self.toggle(&tag, present));
+        known.into_iter().for_each(|(it, present)| self.restore_tag(&it.tag, present, it.block));
     }
 
     /// Sets a tag as it was in another level or in a save, unless the entity lacks the block that did.

@@ -130,6 +130,7 @@ fn load_project(
     settings.places = places.unwrap_or_default();
     let game = game.and_then(|game| game.with_actions(actions.names).ok()?.starting_at(start).ok());
     let game = game.map(|game| game.with_analog(actions.analog));
+    let game = game.map(|it| if blocks.is_stock() { it } else { it.with_blocks(blocks.clone()) });
     let game = game.map(|game| values::declare(game, tables.all(), &mut diagnostics));
     let Some(mut game) = game.filter(|_| diagnostics.is_empty()) else { return Err(diagnostics) };
     unknown_names::review(&game, tables, &mut diagnostics);

@@ -1,4 +1,4 @@
-//! A player's progress as text: TOML, with `version = 2`.
+//! A player's progress as text: TOML, with `version = 3`.
 
 mod version_1;
 
@@ -33,7 +33,7 @@ pub enum SaveError {
 
 impl Save {
     /// The version that is written. Every earlier one is read.
-    pub const VERSION: i64 = 2;
+    pub const VERSION: i64 = 3;
 
     /// What lasts of a world.
     pub fn of(world: &World) -> Self {
@@ -51,7 +51,8 @@ impl Save {
         let table: toml::Table = text.parse().map_err(|_| SaveError::Damaged)?;
         let save = match table.get("version").and_then(toml::Value::as_integer) {
             Some(1) => table.try_into().ok().map(|old| version_1::migrate(&old, game)),
-            Some(Self::VERSION) => table.try_into().ok(),
+            // Version 3 only added keys.
+            Some(2..=Self::VERSION) => table.try_into().ok(),
             Some(newer) if newer > Self::VERSION => return Err(SaveError::Newer),
             _ => None,
         };

@@ -132,7 +132,7 @@ fn a_save_with_any_number_changed_is_refused_or_plays() {
             assert!(!world.character().is_embedded(), "{text}");
         }
     }
-    assert_eq!(Save::from_text("version = 3", &game), Err(SaveError::Newer));
+    assert_eq!(Save::from_text("version = 4", &game), Err(SaveError::Newer));
 }
 
 #[test]

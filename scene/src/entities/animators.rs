@@ -96,7 +96,9 @@ impl<'a> Cursor<'a> {
         if !look.has_states {
             return sprite.idle.at(cx.moment.milliseconds_since(0));
         }
-        let known = self.seek(entity.handle()).map(|it| (it.state, it.since));
+        // The entity may have changed type since it was observed.
+        let known = self.seek(entity.handle()).filter(|it| it.appearance.sprite == look.sprite);
+        let known = known.map(|it| (it.state, it.since));
         let (state, since) = known.unwrap_or_else(|| (AnimationState::of(entity, sprite), 0));
         state.clip(sprite).at(cx.moment.milliseconds_since(since))
     }

@@ -46,6 +46,12 @@ pub(super) struct Appearances {
 }
 
 impl Appearances {
+    /// Forgets all but the first so many specs.
+    pub(super) fn truncate(&mut self, specs: usize) {
+        self.known.truncate(specs);
+        self.stills.truncate(specs);
+    }
+
     /// As [`of`](Self::of), without looking up the entity's spec.
     #[inline]
     pub(super) fn of_info(

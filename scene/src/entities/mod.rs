@@ -38,6 +38,8 @@ pub(crate) struct EntityRenderer {
     terrain: Vec<Appearance>,
     /// The number and the edges on the canvas of each column of the tile map that is in view.
     columns: Vec<(i64, [f64; 2])>,
+    /// Those cells of one row, if play has changed the tile map.
+    row: Vec<u16>,
     tile_runs: TileRuns,
 }
 
@@ -45,19 +47,25 @@ impl EntityRenderer {
     pub(crate) fn new(cx: &DrawContext) -> Self {
         let mut this = Self { query: AreaQuery::with_scanning(cx.shortcuts), ..Self::default() };
         this.animators.query = AreaQuery::with_scanning(cx.shortcuts);
-        let mut appearance_of = |entity| this.appearances.of(cx.sprites, &mut this.buckets, entity);
+        this.renew(cx, 0);
+        this
+    }
+
+    /// Forgets what it knew of all but the first `lasting` specs, and looks at the level again.
+    pub(crate) fn renew(&mut self, cx: &DrawContext, lasting: usize) {
+        self.appearances.truncate(lasting);
+        let mut appearance_of = |entity| self.appearances.of(cx.sprites, &mut self.buckets, entity);
         let terrain = cx.world.terrains().map(|kind| {
             let is_shown = kind.is_alive() && !kind.has_tag("hidden");
             if is_shown { appearance_of(kind) } else { Appearance::default() }
         });
-        this.terrain = [Appearance::default()].into_iter().chain(terrain).collect();
+        self.terrain = [Appearance::default()].into_iter().chain(terrain).collect();
 
         let of_cells = cx.sprites.iter().map(|it| it.overhang(DVec2::ONE)).fold(0.0, f64::max);
         let of_entities = cx.world.entities().take_while(|_| of_cells > 0.0).map(|entity| {
             cx.sprites[appearance_of(entity).sprite].overhang(units(entity.bounds().size()))
         });
-        this.overhang = of_entities.fold(of_cells, f64::max);
-        this
+        self.overhang = of_entities.fold(of_cells, f64::max);
     }
 
     /// Moves the animations of the entities in `area` on by one tick.

@@ -19,11 +19,12 @@ impl EntityRenderer {
             size: [columns, rows].map(|count| count as i64),
             backward: [false; 2],
         };
-        let cells_of = |row: i64| cx.world.terrain_row(rows - 1 - row as usize);
+        let upwards = move |row: i64| rows - 1 - row as usize;
         let level = canvas.project(cx.world.level_bounds().into());
         let sprite_at = |column: i64, row: i64| {
             if grid.holds(column, row) {
-                return Some(self.terrain[usize::from(cells_of(row)[column as usize])].sprite);
+                let cell = cx.world.terrain_cell(column as usize, upwards(row));
+                return Some(self.terrain[usize::from(cell)].sprite);
             }
             // Where the level goes on past the map, the ground ends.
             let cell = Rect::at(DVec2::new(column as f64, row as f64), DVec2::ONE).grown(-0.25);
@@ -37,11 +38,17 @@ impl EntityRenderer {
         self.columns.clear();
         self.columns.extend(columns);
         self.tile_runs.place_columns(canvas, &self.columns);
+        let (Some(&(first, _)), Some(&(last, _))) = (self.columns.first(), self.columns.last())
+        else {
+            return;
+        };
         for (row, [top, bottom]) in rows {
-            let (cells, mut end) = (cells_of(row), 0);
-            for run in self.columns.chunk_by(|a, b| cells[a.0 as usize] == cells[b.0 as usize]) {
+            let in_view = first as usize..last as usize + 1;
+            let (cells, mut end) = (cx.world.terrain_row(upwards(row), in_view, &mut self.row), 0);
+            let cell = |&(column, _): &(i64, _)| cells[(column - first) as usize];
+            for run in self.columns.chunk_by(|one, next| cell(one) == cell(next)) {
                 end += run.len();
-                let appearance = self.terrain[usize::from(cells[run[0].0 as usize])];
+                let appearance = self.terrain[usize::from(cell(&run[0]))];
                 if appearance.sprite == SpriteSet::INVISIBLE {
                     continue;
                 }

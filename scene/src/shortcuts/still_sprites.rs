@@ -37,6 +37,11 @@ impl StillSprites {
         self.0[spec_number] = Some((bucket, [false, true].map(facing)));
     }
 
+    /// Forgets all but the first so many specs.
+    pub(crate) fn truncate(&mut self, specs: usize) {
+        self.0.truncate(specs);
+    }
+
     /// Draws entities for as long as it can, and gives the first that must be drawn the plain way.
     pub(crate) fn draw<'a>(
         &self,

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use gamma_engine::chips::Data;
 use gamma_engine::{EntityRef, Fixed, Name, Vector, World};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::field::hash_text;
 
@@ -25,17 +26,37 @@ struct State {
     alive: bool,
     grounded: bool,
     score: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    health: Option<u32>,
 }
 
 fn state(it: EntityRef) -> State {
     let gamma_engine::Aabb { left, bottom, right, top } = it.bounds();
     let (velocity, alive, grounded) = (it.velocity(), it.is_alive(), it.is_grounded());
-    State { left, bottom, right, top, velocity, alive, grounded, score: it.score() }
+    State {
+        left,
+        bottom,
+        right,
+        top,
+        velocity,
+        alive,
+        grounded,
+        score: it.score(),
+        health: it.health(),
+    }
 }
 
 fn write_entity(entity: EntityRef, out: impl Write) -> io::Result<()> {
     let object = Object { id: entity.id(), state: state(entity), tags: entity.tags().collect() };
     Ok(serde_json::to_writer(out, &object)?)
+}
+
+/// A value as it is written: a handle by its entity's id, or as null once it is stale.
+fn plain(world: &World, data: &Data) -> Data {
+    match data {
+        Data::Entity(entity) => world.get(*entity).map_or(Data::None, |it| it.id().into()),
+        _ => data.clone(),
+    }
 }
 
 fn write_world<W: Write>(
@@ -45,7 +66,12 @@ fn write_world<W: Write>(
 ) -> io::Result<()> {
     let (tick, level) = (world.tick(), serde_json::Value::from(world.level_name()));
     write!(out, r#"{{"tick":{tick},"level":{level},"hash":"{}","#, hash_text(world))?;
-    write!(out, r#""finished":{},"entities":["#, world.is_finished())?;
+    write!(out, r#""finished":{},"screen":"#, world.is_finished())?;
+    serde_json::to_writer(&mut *out, world.screen())?;
+    out.write_all(br#","values":"#)?;
+    let values = world.values().map(|(name, data)| (name, plain(world, data)));
+    serde_json::Serializer::new(&mut *out).collect_map(values)?;
+    out.write_all(br#","entities":["#)?;
     for (number, entity) in world.entities().enumerate() {
         out.write_all(if number > 0 { b"," } else { b"" })?;
         write_entity(number, entity, out)?;

@@ -34,7 +34,7 @@ impl<'a> Playback<'a> {
     /// Plays a tick, after quitting and continuing if that is due. Gives what the sync test found.
     pub(super) fn step(&mut self) -> Result<Option<String>, AppError> {
         let Self { run, world, before, transform, sync_test, .. } = self;
-        if self.keeps_each_tick || before.level() != world.level() {
+        if self.keeps_each_tick || before.level_id() != world.level_id() {
             before.clone_from(world);
         }
         let inputs = run.tape.after(world.tick()).iter().map(|&input| transform.input(input));
@@ -79,7 +79,7 @@ impl<'a> Playback<'a> {
             let before = &self.before;
             let state = self.transform.state(before.get(entity)?);
             let has_only_been_left =
-                before.level() != self.world.level() && state.entity.home().is_some();
+                before.level_id() != self.world.level_id() && state.entity.home().is_some();
             Some(EntityState { is_alive: state.is_alive && has_only_been_left, ..state })
         };
         self.world.get(entity).map(|entity| self.transform.state(entity)).or_else(earlier)

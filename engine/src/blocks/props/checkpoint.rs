@@ -76,6 +76,10 @@ impl Block for Checkpoint {
         }
     }
 
+    fn changed(&self, is_lit: &mut bool, me: &mut EntityMut, _: &Self) {
+        me.set_tag("active", *is_lit);
+    }
+
     fn save(&self, &is_lit: &bool) -> Option<Value> {
         is_lit.then_some(true.into())
     }

@@ -63,6 +63,10 @@ impl Block for Crumbling {
         }
     }
 
+    fn changed(&self, age: &mut u32, me: &mut EntityMut, _: &Self) {
+        self.restore(&mut 0, me, &(*age).into());
+    }
+
     fn save(&self, &age: &u32) -> Option<Value> {
         (age > 0).then(|| age.into())
     }

@@ -101,6 +101,10 @@ impl Block for Gate {
         Self::hold_open(me.world(), &name, true);
     }
 
+    fn changed(&self, state: &mut GateState, me: &mut EntityMut, _: &Self) {
+        me.set_present(!state.is_open);
+    }
+
     fn save(&self, state: &GateState) -> Option<Value> {
         let saved = || Value::List(vec![state.is_open.into(), state.holds.into()]);
         (state.is_open || state.holds > 0).then(saved)

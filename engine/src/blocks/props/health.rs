@@ -1,3 +1,6 @@
+use std::borrow::Borrow;
+
+use crate::EntityView;
 use crate::prelude::*;
 
 /// Survives some harm, and is safe for a moment after each hit. Any entity that has `health` has this block.
@@ -8,17 +11,41 @@ pub struct Health {
 }
 
 impl Health {
-    /// How much it has when it is unhurt.
-    pub fn full(&self) -> u32 {
-        self.full
+    /// As [`EntityView::health`].
+    pub fn of<W: Borrow<World>>(entity: &EntityView<W>) -> Option<u32> {
+        entity.health()
     }
 
-    /// How much health an entity has left, if it has health at all.
-    pub fn of<W: std::borrow::Borrow<World>>(entity: &crate::EntityView<W>) -> Option<u32> {
-        let (lost, _) = entity.state::<Self>()?;
-        // It may have come from a level in which it had more to lose.
-        let left = entity.block::<Self>()?.full.saturating_sub(*lost).max(1);
-        Some(if entity.is_alive() { left } else { 0 })
+    /// It may have come from a level in which it had more to lose.
+    fn left(&self, lost: u32) -> u32 {
+        self.full.saturating_sub(lost).max(1)
+    }
+}
+
+impl<W: Borrow<World>> EntityView<W> {
+    /// How much health it has left, if it has `health`. The dead have none left.
+    pub fn health(&self) -> Option<u32> {
+        let left = self.block::<Health>()?.left(self.state::<Health>()?.0);
+        Some(if self.is_alive() { left } else { 0 })
+    }
+
+    /// Its `health` when it has lost none.
+    pub fn max_health(&self) -> Option<u32> {
+        Some(self.block::<Health>()?.full.max(1))
+    }
+}
+
+impl EntityMut<'_> {
+    /// Gives something that is alive back up to so much of its `health`. Returns how much it gained.
+    pub fn heal(&mut self, amount: u32) -> u32 {
+        let Some((left, full)) = self.health().zip(self.max_health()) else { return 0 };
+        let gained = if left == 0 { 0 } else { amount.min(full - left) };
+        if gained > 0
+            && let Some((lost, _)) = self.state_mut::<Health>()
+        {
+            *lost = full - left - gained;
+        }
+        gained
     }
 }
 
@@ -60,6 +87,14 @@ impl Block for Health {
     fn revived(&self, state: &mut (u32, u32), me: &mut EntityMut) {
         if std::mem::take(state).1 > 0 {
             me.set_tag("invulnerable", false);
+        }
+    }
+
+    /// It has as much left as before, if the new `health` allows.
+    fn changed(&self, (lost, safe_for): &mut (u32, u32), me: &mut EntityMut, before: &Self) {
+        *lost = self.full.saturating_sub(before.left(*lost));
+        if *safe_for > 0 {
+            me.set_tag("invulnerable", true);
         }
     }
 

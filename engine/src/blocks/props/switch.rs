@@ -85,6 +85,10 @@ impl Block for Switch {
         }
     }
 
+    fn changed(&self, state: &mut SwitchState, me: &mut EntityMut, _: &Self) {
+        me.set_tag("active", state.on_for > 0);
+    }
+
     fn save(&self, state: &SwitchState) -> Option<Value> {
         (state.on_for > 0).then(|| state.on_for.into())
     }

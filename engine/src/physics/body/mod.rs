@@ -1,5 +1,6 @@
 //! A body's state: where it is, what it stands on, and how it relates to one other body.
 
+mod archetype;
 mod velocity;
 
 use std::hint::select_unpredictable;

@@ -31,7 +31,7 @@ impl Body {
 
     /// Makes a walker's next move one at `speed`.
     pub(crate) fn override_speed(&mut self, speed: Fixed) {
-        if self.is_walker() && !self.flags.contains(Flags::THROWN) {
+        if self.is_walker() && !self.flags.intersects(Flags::THROWN | Flags::SUSPENDED) {
             self.velocity.x = self.facing.times(speed.max(Fixed::ZERO).within(LARGEST_NUMBER));
             self.flags |= Flags::HAS_SPEED_OVERRIDE;
         }

@@ -1,8 +1,8 @@
 //! The free-space cache: each body remembers a rectangle around it that is clear of terrain and of
 //! static entities, and what it would stand on along the bottom of that.
 //!
-//! It assumes that terrain never changes, and that static entities only ever vanish: one that is changed
-//! becomes a body. A cache is forgotten when its body leaves it or is [changed](LevelState::change),
+//! It assumes that static entities only ever vanish: one that is changed becomes a body. A cache is
+//! forgotten when its body leaves it or is [changed](LevelState::change), when a cell near it changes,
 //! and when a static entity that may be its floor vanishes. With shortcuts off it is never filled, and
 //! that turns the fast move and the fast carry off too.
 
@@ -138,6 +138,12 @@ impl Space<'_> {
         let (path, classes) = (body.bounds.swept(movement), body.flags.obstacle_classes());
         let range = path.swept(RANGE).swept(-Vector::from(RANGE)).intersection(&Aabb::WORLD);
         let mut free = self.level.tiles.free_space(&path, range, classes == class::BLOCKER)?;
+        if !self.state.tile_edits.is_empty() {
+            // The grid knows nothing of the cells that play has filled.
+            self.each_cell(&{ free }, classes == class::BLOCKER, false, |_, bounds| {
+                free = cut_off(free, &bounds, &path);
+            });
+        }
         if self.level.statics.is_dense_in(&free, classes) {
             free = free.intersection(&path.grown(SHORT_RANGE));
         }

@@ -26,6 +26,7 @@ const NOT_SIMPLE: Flags = EXCLUDED
     .union(Flags::HAS_SPEED_OVERRIDE)
     .union(Flags::HAS_MOVEMENT_RULE)
     .union(Flags::THROWN)
+    .union(Flags::SUSPENDED)
     .union(Flags::ON_BELT);
 
 /// What is left of a turn for the rule to do.

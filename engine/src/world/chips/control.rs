@@ -127,7 +127,7 @@ impl World {
             (new.held, new.held_before) = (old.held, old.held);
         }
         (self.game_state, self.idle) = (fresh.game_state, fresh.idle);
-        (self.state, self.visit) = (fresh.state, fresh.visit);
+        (self.blueprint, self.state, self.visit) = (fresh.blueprint, fresh.state, fresh.visit);
         self.overlay.iter_mut().for_each(|overlay| overlay.clear(&self.game));
         self.scratch.contacts.clear();
         self.announce(EventKind::Arrived);

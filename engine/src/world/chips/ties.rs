@@ -14,7 +14,8 @@ pub(super) enum Tie {
     Entity(Entity),
     /// A character, whose handle changes from level to level.
     Player(usize),
-    Level(usize),
+    /// By its [id](World::level_id).
+    Level(u32),
 }
 
 /// What a chip is tied to, as a save holds it.
@@ -47,7 +48,7 @@ impl Context<'_> {
 
     /// Ends the chips when the level that is being played is left.
     pub fn tie_to_level<'t>(&mut self, chips: impl Into<Target<'t>>) {
-        self.tie_each(chips.into(), Tie::Level(self.world.level()));
+        self.tie_each(chips.into(), Tie::Level(self.world.level_id()));
     }
 
     /// The entity to which this chip is [tied](Self::tie), or else its nearest ancestor that is.
@@ -65,8 +66,14 @@ impl Context<'_> {
         // A hook may add a tie before the one that is being checked, so this goes by slots.
         let mut at = 0;
         while let Some(&(slot, tie)) = self.states.ties.get(at) {
-            let is_away =
-                matches!(tie, Some(Tie::Entity(it)) if usize::from(it.level) != self.world.level());
+            // An entity of a level that has been generated anew is gone, rather than away.
+            let is_idle = |it: Entity| {
+                self.world
+                    .idle
+                    .get(it.level_number())
+                    .is_some_and(|idle| idle.blueprint.id() == it.level)
+            };
+            let is_away = matches!(tie, Some(Tie::Entity(it)) if is_idle(it));
             let holds = tie.is_none_or(|tie| is_away || tie.holds(self.world));
             at += 1;
             if !holds {
@@ -126,7 +133,7 @@ impl Tie {
 
     fn holds(self, world: &World) -> bool {
         match self {
-            Self::Level(level) => level == world.level(),
+            Self::Level(level) => level == world.level_id(),
             _ => self.entity(world).and_then(|it| world.get(it)).is_some_and(|it| it.is_alive()),
         }
     }
@@ -136,11 +143,14 @@ impl Tie {
         let entity = match self {
             Self::Player(player) => return Some(TieProgress::Player(player)),
             Self::Level(level) => {
-                return Some(TieProgress::Level(space(world, level)?.level.path.clone()));
+                return Some(TieProgress::Level(
+                    space(world, usize::from(level as u16))?.level.path.clone(),
+                ));
             }
             Self::Entity(entity) => entity,
         };
-        let space = space(world, entity.level.into()).filter(|space| space.holds(entity))?;
+        let space =
+            space(world, entity.level_number().into()).filter(|space| space.holds(entity))?;
         let (level, index, placed) = (space.level.path.clone(), entity.index, &space.level.placed);
         Some(match placed.get(index as usize).map(|it| it.bounds().position()) {
             Some(home) => {
@@ -164,7 +174,7 @@ impl TieProgress {
             |path: &Name| space(world, world.game.level_paths().position(|it| it == path)?);
         match self {
             Self::Player(player) => Some(Tie::Player(*player)),
-            Self::Level(path) => Some(Tie::Level(at_path(path)?.level.number.into())),
+            Self::Level(path) => Some(Tie::Level(at_path(path)?.level.id())),
             Self::Placed { level, id, home, rank } => {
                 let space = at_path(level)?;
                 let placed = space.level.placed.iter().zip(0..);
@@ -197,6 +207,5 @@ fn space(world: &World, number: usize) -> Option<Space<'_>> {
     if number == world.level() {
         return Some(world.space());
     }
-    let level = world.game.levels.get(number)?;
-    Some(Space { level, state: &world.idle.get(level.number)?.state })
+    Some(world.idle.get(number.try_into().ok()?)?.space())
 }

@@ -77,7 +77,8 @@ impl<'a> Kinds<'a> {
             let tag = || MAIN_TAGS.into_iter().find(|tag| spec.has_tag(tag));
             Name::from(spec.behaviours().flatten().next().or_else(tag).unwrap_or("shape"))
         };
-        let names: Vec<_> = level.archetypes.iter().map(name).collect();
+        let names: Vec<_> =
+            level.archetypes[..level.first_variant() as usize].iter().map(name).collect();
         let kinds = names.iter().map(|name| (name.clone(), OnceCell::new())).collect();
         Self { level, names, kinds }
     }

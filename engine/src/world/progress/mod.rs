@@ -7,9 +7,11 @@
 //! The invariant is that resuming equals a respawn: the world that [`World::resume`] makes has the
 //! same progress as the one that it was taken from would have, if its characters died and came back.
 
+mod json_text;
 mod matching;
 mod record;
 mod resume;
+mod tiles;
 
 use std::collections::BTreeMap;
 
@@ -17,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 #[cfg(doc)]
 use crate::World;
-use crate::{Name, Value, Vector};
+use crate::{Form, Json, Name, SavedSpec, Value, Vector};
 
 /// All that lasts of a game in play. See [`World::progress`] and [`World::resume`].
 ///
@@ -32,6 +34,9 @@ pub struct Progress {
     /// The game's [values](World::set_value), other than handles.
     #[serde(default, skip_serializing_if = "is_default")]
     pub values: BTreeMap<Name, Value>,
+    /// Those of the values that are lists, tables or anything else that only JSON can hold.
+    #[serde(default, skip_serializing_if = "is_default", with = "json_text::by_name")]
+    pub json_values: BTreeMap<Name, Json>,
     /// In order.
     pub players: Vec<PlayerProgress>,
     /// Those that were visited, the latest last. Play resumes in the latest that the game still has.
@@ -61,6 +66,9 @@ pub struct LevelProgress {
     pub path: Name,
     /// Its name, by which it is known if no level has that path.
     pub name: Name,
+    /// What it was [generated](World::generate_level) from, if it was.
+    #[serde(default, skip_serializing_if = "is_default", with = "json_text::optional")]
+    pub seed: Option<Json>,
     /// A digest of where everything in it starts, by which it is known if its name has changed too.
     #[serde(default, skip_serializing_if = "is_default")]
     pub layout: Option<u32>,
@@ -69,6 +77,10 @@ pub struct LevelProgress {
     pub origin: Option<Vector>,
     /// By player.
     pub respawns: Vec<RespawnProgress>,
+    /// The cells that were [set](World::set_tile), by the name of their type, which is empty for
+    /// those that were dug. Each run has its bottom-left corner and its number of cells.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tiles: BTreeMap<Name, Vec<(Vector, u32)>>,
     /// For each kind among `entities`: how many the level had, and a digest of their order across
     /// and up, which a new row or column leaves as it was.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -100,6 +112,9 @@ pub struct RespawnProgress {
 pub struct EntityProgress {
     /// Its first block, or else its main tag. For one that was spawned, its prefab.
     pub kind: Name,
+    /// What it was [spawned from](World::spawn_spec), if that was not a prefab.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spec: Option<SavedSpec>,
     /// The id that it was given.
     #[serde(default, skip_serializing_if = "is_default")]
     pub id: Option<Name>,
@@ -142,9 +157,12 @@ pub struct Change {
     /// Whether it is in play, if that is not as it started.
     #[serde(skip_serializing_if = "is_default")]
     pub alive: Option<bool>,
-    /// Where it lies, if it was spawned, or is a body that was moved and does not move by itself.
+    /// Where it lies, if it was spawned, or was moved and does not move by itself.
     #[serde(skip_serializing_if = "is_default")]
     pub at: Option<Vector>,
+    /// What it has been turned into, and has had applied and taken off.
+    #[serde(skip_serializing_if = "is_default")]
+    pub form: Form,
     /// The tags that it was given or has lost.
     #[serde(skip_serializing_if = "is_default")]
     pub tags: BTreeMap<Name, bool>,
@@ -154,6 +172,9 @@ pub struct Change {
     /// What its blocks [save](crate::Block::save), by their names.
     #[serde(skip_serializing_if = "is_default")]
     pub blocks: BTreeMap<Name, Value>,
+    /// The states of its blocks that [last](crate::Block::LASTS), by their names.
+    #[serde(skip_serializing_if = "is_default", with = "json_text::by_name")]
+    pub states: BTreeMap<Name, Json>,
     /// What it [triggers](crate::EntityMut::trigger).
     #[serde(skip_serializing_if = "is_default")]
     pub triggers: Option<Name>,
@@ -171,12 +192,13 @@ impl Progress {
                 let entities: Vec<_> = entities.map(|it| (it.home, it.change.clone())).collect();
                 let respawns =
                     level.respawns.iter().map(|it| (it.spawn.clone(), it.entrance, it.checkpoint));
-                (level.path.clone(), respawns.collect::<Vec<_>>(), entities)
+                let shape = (level.seed.clone(), level.tiles.clone());
+                (level.path.clone(), shape, respawns.collect::<Vec<_>>(), entities)
             });
             (progress.finished, levels.collect::<Vec<_>>(), progress.chips.clone())
         };
-        (&self.values, &self.players, lasting(self))
-            != (&other.values, &other.players, lasting(other))
+        (&self.values, &self.json_values, &self.players, lasting(self))
+            != (&other.values, &other.json_values, &other.players, lasting(other))
     }
 }
 

@@ -4,13 +4,17 @@ use std::collections::BTreeMap;
 
 use super::matching::Kinds;
 use super::{
-    Change, EntityProgress, LevelProgress, Motion, PlayerProgress, Progress, RespawnProgress,
+    Change, EntityProgress, LevelProgress, Motion, PlayerProgress, Progress, RespawnProgress, tiles,
 };
+use crate::level::digest;
 use crate::physics::{Body, Space};
-use crate::storage::{Flags, NONE};
+use crate::spec::Behaviour;
+use crate::storage::{Column, Flags, NONE};
+use crate::world::chips::Data;
 use crate::world::game_state::Visit;
 use crate::world::script::Hook;
 use crate::world::tags::is_momentary;
+use crate::world::variants::{form_of, spec_of};
 use crate::world::{Identity, World};
 use crate::{Entity, Name, Phase, Value, Vector};
 
@@ -20,10 +24,7 @@ impl World {
     /// [`changes`](Self::changes) and what was moving.
     pub fn progress(&self) -> Progress {
         let idle = self.idle.iter().filter(|(_, idle)| idle.visit.arrival > 0);
-        let space =
-            |number: u16, state| Space { level: &self.game.levels[usize::from(number)], state };
-        let mut visited: Vec<_> =
-            idle.map(|(number, it)| (space(number, &it.state), &it.visit)).collect();
+        let mut visited: Vec<_> = idle.map(|(_, it)| (it.space(), &it.visit)).collect();
         visited.sort_by_key(|(_, visit)| visit.arrival);
         visited.push((self.space(), &self.visit));
         let players = self.game_state.players.iter().zip(0..).map(|(player, index)| {
@@ -34,9 +35,13 @@ impl World {
                 change: self.change_of_character(index),
             }
         });
-        let values =
-            self.values().filter_map(|(name, data)| Some((name.clone(), data.to_value()?)));
+        let values = self.values().filter_map(|(name, data)| Some((name.into(), data.to_value()?)));
+        let json_values = self.values().filter_map(|(name, data)| match data {
+            Data::Json(json) => Some((Name::new(name), json.clone())),
+            _ => None,
+        });
         Progress {
+            json_values: json_values.collect(),
             ticks: self.ticks_in_play(),
             finished: self.is_finished(),
             values: values.collect(),
@@ -82,6 +87,8 @@ impl World {
         let mut progress = LevelProgress {
             path: level.path.clone(),
             name: level.name.clone(),
+            seed: level.seed.clone(),
+            tiles: tiles::record(space),
             layout: Some(level.layout()),
             origin: level.spawn("main"),
             respawns: respawns.collect(),
@@ -96,6 +103,8 @@ impl World {
             };
             if let Some(prefab) = Identity::of(space, index).prefab() {
                 entity.kind = prefab.into();
+            } else if let Some(spec) = spec_of(space, index) {
+                entity.spec = Some(spec.clone());
             } else {
                 let kind = kinds.of(index);
                 (entity.kind, entity.rank) = (kind.name.clone(), kind.rank(level, index));
@@ -108,7 +117,8 @@ impl World {
         // The order of spawned entities depends on which slots were free, and that does not last.
         let placed = progress.entities.partition_point(|it| it.home.is_some());
         let place = |it: &EntityProgress| it.change.at.map(|at| (at.x, at.y));
-        progress.entities[placed..].sort_by_key(|it| (place(it), it.kind.clone()));
+        progress.entities[placed..]
+            .sort_by_cached_key(|it| (place(it), it.kind.clone(), digest(&it.spec)));
         progress
     }
 
@@ -132,7 +142,7 @@ impl World {
             let body = space.body(index).filter(|body| is_kept(space, body));
             // Something spawned is gone unless it is kept.
             home.or(body.map(|body| body.bounds.position()))?;
-            let body = body.filter(|body| home.is_none() || stays_put(space, body));
+            let body = body.filter(|body| home.is_none() || keeps_its_place(space, body));
             let change = Change {
                 alive: (is_alive != archetype.flags.contains(Flags::ALIVE)).then_some(is_alive),
                 at: body.map(|body| body.bounds.position()).filter(|&at| Some(at) != home),
@@ -157,7 +167,7 @@ impl World {
     }
 
     fn change_of_blocks_and_tags(&self, space: Space, visit: &Visit, index: u32) -> Change {
-        let mut change = Change::default();
+        let mut change = Change { form: form_of(space, index), ..Change::default() };
         for origin in &visit.tag_origins[visit.origins_of(index)] {
             let tag = &origin.tag;
             if !is_momentary(tag) {
@@ -168,6 +178,8 @@ impl World {
         // A character has no `Motion`, so all of its blocks are here.
         let is_character = (index as usize) < space.level.players;
         change.blocks = saved_by_blocks(space, index, |it| is_character || it != Phase::Control);
+        change.states =
+            by_block(space, index, |it, states, row| it.script().lasting_state(states, row));
         if let Some(trigger) = self.triggers().find(|it| it.source == space.entity(index)) {
             change.triggers = Some(trigger.target.clone());
             change.trigger_ticks = trigger.until.map(|it| (it - self.ticks_in_play()) as u32);
@@ -177,7 +189,13 @@ impl World {
 }
 
 fn home_of(space: Space, index: u32) -> Option<Vector> {
-    space.level.placed.get(index as usize).map(|placed| placed.bounds().position())
+    space.home(index).map(|home| home.position())
+}
+
+/// Whether saves keep where it is, and not as part of a [`Motion`].
+fn keeps_its_place(space: Space, body: &Body) -> bool {
+    let is_relocated = body.flags.contains(Flags::RELOCATED) && !body.flags.is_dynamic();
+    stays_put(space, body) || is_relocated && !is_moving(space, body)
 }
 
 /// Whether it is a dynamic body that moves only when something moves it, as a crate does.
@@ -189,16 +207,19 @@ fn stays_put(space: Space, body: &Body) -> bool {
     body.flags.is_dynamic() && !walks && archetype.motion.velocity == Vector::ZERO
 }
 
-/// How a body is moving, if it is. A platform that a chip or a game's own block moves has no motion
-/// here, because what moves it starts afresh when a game is resumed.
-fn motion_of(space: Space, body: &Body) -> Option<Motion> {
+/// A platform that a chip or a game's own block moves does not count, because what moves it starts
+/// afresh when a game is resumed.
+fn is_moving(space: Space, body: &Body) -> bool {
     let archetype = space.level.archetype(body.archetype);
-    let is_moving = match body.flags.is_dynamic() {
+    match body.flags.is_dynamic() {
         true => !stays_put(space, body) || body.velocity != Vector::ZERO,
         false => body.flags.contains(Flags::ON_PATH) || archetype.motion.velocity != Vector::ZERO,
-    };
-    (is_moving && is_kept(space, body)).then(|| Motion {
-        fields: archetype.fields_digest(),
+    }
+}
+
+fn motion_of(space: Space, body: &Body) -> Option<Motion> {
+    (is_moving(space, body) && is_kept(space, body)).then(|| Motion {
+        fields: space.level.archetype(body.archetype).fields_digest(),
         at: body.bounds.position(),
         velocity: body.velocity,
         heading: body.heading.map(|heading| heading as i8),
@@ -222,11 +243,21 @@ fn saved_by_blocks(
     index: u32,
     is_wanted: impl Fn(Phase) -> bool,
 ) -> BTreeMap<Name, Value> {
+    by_block(space, index, |it, states, row| {
+        is_wanted(it.phase).then(|| it.script().save(states, row))?
+    })
+}
+
+/// What `read` makes of the state of each of an entity's blocks, given its column and its row.
+fn by_block<T>(
+    space: Space,
+    index: u32,
+    read: impl Fn(&Behaviour, &dyn Column, usize) -> Option<T>,
+) -> BTreeMap<Name, T> {
     let (archetype, row) = (space.archetype(index), space.archetype_and_row(index).1 as usize);
-    let blocks = archetype.behaviours.iter().enumerate().filter(|(_, it)| is_wanted(it.phase));
-    let saved = blocks.filter_map(|(column, block)| {
+    let saved = archetype.behaviours.iter().enumerate().filter_map(|(column, block)| {
         let states = &*space.state.tables.all[archetype.table].columns[column];
-        block.name.clone().zip(block.script().save(states, row))
+        block.name.clone().zip(read(block, states, row))
     });
     saved.collect()
 }

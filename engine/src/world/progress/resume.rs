@@ -3,12 +3,14 @@
 use super::matching::{match_entities, shift};
 use super::{Change, LevelProgress, Motion, Progress, RespawnProgress};
 use crate::level::Blueprint;
+use crate::physics::Body;
 use crate::storage::Flags;
 use crate::world::World;
 use crate::world::chips::Data;
 use crate::world::game_state::{Location, Respawn};
 use crate::world::script::Hook;
-use crate::{Aabb, EventKind, Heading, LARGEST_NUMBER, Name, Vector, WORLD_REACH};
+use crate::world::variants::spec_of;
+use crate::{Aabb, EventKind, Form, Heading, LARGEST_NUMBER, Name, Vector, WORLD_REACH};
 
 /// The clock is kept well short of where adding to it could overflow.
 const MOST_TICKS: u64 = u64::MAX / 4;
@@ -33,7 +35,13 @@ impl World {
         for (name, value) in &progress.values {
             world.set_value(name, Data::from_value(value));
         }
-        world.with_level(|world, _| world.apply(progress));
+        for (name, json) in &progress.json_values {
+            world.set_value(name, Data::Json(json.clone()));
+        }
+        world.pending.is_busy = true;
+        world.apply(progress);
+        world.pending.is_busy = false;
+        world.tidy_up();
         world.game_state.finished = progress.finished;
         world.resume_chips();
         // What was done to get here did not happen in the game.
@@ -48,13 +56,17 @@ impl World {
         (0..self.game.players() as u32).for_each(|index| _ = self.physics().remove(index));
         self.visit.arrival = 0;
         for (saved, level) in progress.levels.iter().zip(&found) {
-            if let &Some(level) = level {
-                self.switch_level(&levels, level);
-                self.restore_level(saved, &levels[level]);
+            let Some(level) = *level else { continue };
+            match saved.seed.as_ref().map(|seed| self.next_edition(level, seed)).transpose() {
+                Ok(generated) => {
+                    let level = self.switch_level(level, generated);
+                    self.restore_level(saved, &level);
+                }
+                // The game can no longer make that level, and what happened there fits no other.
+                Err(_) => _ = self.switch_level(level, None),
             }
         }
-        let level = &levels[self.level()];
-        self.switch_level(&levels, self.level());
+        let level = &*self.switch_level(self.level(), None);
         self.wake_triggered();
         // The retreat from an open edge applies only if play resumes in the level that was saved last.
         let is_same_level = found.last().is_some_and(Option::is_some);
@@ -71,6 +83,7 @@ impl World {
             (player.retreat, player.firm_ground) = (retreat, retreat.unwrap_or(here));
             if let Some(saved) = saved {
                 player.score = saved.score;
+                self.start_in_form(index, &saved.change.form);
                 self.restore_blocks_and_tags(level, index, &saved.change);
             }
             self.revive(level, index);
@@ -79,6 +92,7 @@ impl World {
 
     fn restore_level(&mut self, saved: &LevelProgress, level: &Blueprint) {
         let (mut found, shift) = (match_entities(saved, level), shift(saved, level));
+        self.restore_tiles(&saved.tiles, shift);
         self.respawn_spawned(saved, &mut found, shift);
         let shifted = |place: Vector| (place.within(WORLD_REACH) + shift).within(WORLD_REACH);
         // What was measured from an entity's home moves with that home.
@@ -90,6 +104,10 @@ impl World {
         let changes = saved.entities.iter().zip(&found).enumerate();
         let changes =
             changes.filter_map(|(at, (entity, index))| Some((at, (*index)?, &entity.change)));
+        let mut slots: Vec<_> = changes
+            .clone()
+            .filter_map(|(_, index, it)| self.start_in_form(index, &it.form))
+            .collect();
         for (_, index, change) in changes.clone() {
             match change.alive {
                 Some(true) => self.revive(level, index),
@@ -99,7 +117,6 @@ impl World {
             self.restore_blocks_and_tags(level, index, change);
         }
         // Bodies go back once the gates are open, and platforms before whatever may lie on them.
-        let mut slots = Vec::new();
         let is_unedited = saved.layout == Some(level.layout());
         for (at, index, _) in changes.clone().filter(|_| is_unedited) {
             let motion = saved.entities[at].motion.as_ref();
@@ -107,7 +124,7 @@ impl World {
         }
         for (at, index, change) in changes {
             let place = change.at.map(|place| moved(at, place).unwrap_or(shifted(place)));
-            slots.extend(place.and_then(|place| self.lay(index, place)));
+            slots.extend(place.and_then(|place| self.lay(index, place, is_unedited)));
         }
         slots.into_iter().for_each(|slot| self.physics().depenetrate(slot));
 
@@ -125,29 +142,50 @@ impl World {
             };
         }
         self.deal_harm(level);
+        self.change_forms(level);
         self.free_departed();
+    }
+
+    /// Makes an entity as it would be had it started in this form. Gives its slot if that changed it.
+    fn start_in_form(&mut self, index: u32, form: &Form) -> Option<usize> {
+        let slot = self.restore_form(index, form)?;
+        let (size, level) = (self.space().full_size(index), &self.blueprint);
+        self.state.change(slot, |body| {
+            let (old, archetype) = (*body, level.archetype(body.archetype));
+            *body = Body::new(index, old.bounds.resized(size), old.archetype, archetype, old.row);
+            (body.generation, body.prefab) = (old.generation, old.prefab);
+            body.flags.set(Flags::ALIVE, old.flags.contains(Flags::ALIVE));
+        });
+        self.forget_tag_edits(index);
+        Some(slot)
     }
 
     /// Fills in `found` for the entities that were spawned. Those that the chips have spawned again
     /// on starting stand in for saved ones, or else are removed.
     fn respawn_spawned(&mut self, saved: &LevelProgress, found: &mut [Option<u32>], shift: Vector) {
-        let mut spare: Vec<_> = (self.entities())
-            .filter_map(|it| Some((Name::from(it.identity().prefab()?), it.entity.index)))
-            .collect();
+        let spawned = self.entities().filter(|it| it.home().is_none()).map(|it| {
+            let prefab = Name::from(it.identity().prefab().unwrap_or_default());
+            (prefab, spec_of(self.space(), it.entity.index).cloned(), it.entity.index)
+        });
+        let mut spare: Vec<_> = spawned.collect();
         for (entity, found) in saved.entities.iter().zip(found).filter(|it| it.0.home.is_none()) {
             let place = entity.change.at.unwrap_or_default().within(WORLD_REACH) + shift;
-            *found = match spare.iter().position(|(prefab, _)| *prefab == entity.kind) {
-                Some(at) => Some(spare.remove(at).1),
-                None => self.insert(&entity.kind, place).ok().map(|entity| entity.index),
+            let stand_in =
+                spare.iter().position(|it| (&it.0, &it.1) == (&entity.kind, &entity.spec));
+            *found = match (stand_in, &entity.spec) {
+                (Some(at), _) => Some(spare.remove(at).2),
+                (None, None) => self.insert(&entity.kind, place).ok().map(|it| it.index),
+                (None, Some(spec)) => self.insert_spec(spec.clone(), place).ok().map(|it| it.index),
             };
         }
-        spare.into_iter().for_each(|(_, index)| _ = self.physics().remove(index));
+        spare.into_iter().for_each(|(.., index)| _ = self.physics().remove(index));
     }
 
     fn restore_blocks_and_tags(&mut self, level: &Blueprint, index: u32, change: &Change) {
         for (tag, &is_present) in &change.tags {
             self.view_mut(index).restore_tag(tag, is_present, change.tagged_by.get(tag).cloned());
         }
+        self.run(level, index, &mut Hook::RestoreState(&change.states));
         self.run(level, index, &mut Hook::Restore(&change.blocks));
         if let Some(target) = &change.triggers {
             self.view_mut(index).trigger(target, change.trigger_ticks);
@@ -170,14 +208,17 @@ impl World {
     }
 
     /// Moves a body to `place` and gives its slot, unless an edit has put a wall there.
-    fn lay(&mut self, index: u32, place: Vector) -> Option<usize> {
-        let (space, slot) = (self.space(), self.space().slot(index)?);
-        let body = &self.state.bodies[slot];
+    fn lay(&mut self, index: u32, place: Vector, is_unedited: bool) -> Option<usize> {
+        let slot = self.state.promote(&self.blueprint, index)?;
+        let (space, body) = (self.space(), &self.state.bodies[slot]);
         let mut bounds = Aabb::at(place, body.bounds.size());
         if body.flags.is_dynamic() && body.flags.contains(Flags::ALIVE) {
-            bounds = space.fit(&bounds, space.filter(body))?;
+            // Play itself may have buried it.
+            bounds = space.fit(&bounds, space.filter(body)).or(is_unedited.then_some(bounds))?;
         }
-        self.state.change(slot, |body| body.bounds = bounds);
+        self.state.change(slot, |body| {
+            (body.bounds, body.flags) = (bounds, body.flags | Flags::RELOCATED)
+        });
         Some(slot)
     }
 }

@@ -194,7 +194,7 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    /// Every type with a size can be spawned in play.
+    /// Every type can be named in play, and one with a size can be spawned.
     fn add_prefabs(&mut self) {
         for (entry, prefab) in self.types.iter() {
             if self.budget.is_spent() {
@@ -212,6 +212,11 @@ impl<'a> Builder<'a, '_> {
                     self.lints.review(&spec, prefab, self.diagnostics);
                 }
                 self.level.prefab(entry.key(), spec);
+            } else {
+                // Its entities may complete it, so only they can show that it has a mistake.
+                let ignored = &mut Diagnostics::default();
+                let spec = self.links.template(spec, prefab, ignored);
+                self.level.define(entry.key(), prefab.apply(spec));
             }
         }
     }

@@ -1,0 +1,60 @@
+//! Suspending a body's steering, as a knock-back or a rope does.
+
+use super::{EntityMut, EntityView, World};
+use crate::storage::Flags;
+use crate::{Entity, Fixed, Heading, Vector};
+
+impl<W: std::borrow::Borrow<World>> EntityView<W> {
+    /// Whether its steering is [suspended](EntityMut::suspend_steering).
+    pub fn is_steering_suspended(&self) -> bool {
+        self.flags().contains(Flags::SUSPENDED)
+    }
+}
+
+impl EntityMut<'_> {
+    /// Leaves a body's velocity to gravity, solids and its other blocks, for the rest of this tick
+    /// and so many more. With zero, it steers again at once.
+    ///
+    /// Meanwhile it does not walk or jump by its tags. Its blocks of [`Phase::Control`](crate::Phase),
+    /// such as running, see no input and cannot change its velocity. Death or a door ends this early.
+    pub fn suspend_steering(&mut self, ticks: u32) {
+        if self.is_body() && self.is_alive() {
+            self.world.set_suspension(self.entity, ticks);
+        }
+    }
+
+    /// Throws it away from a point, and [suspends its steering](Self::suspend_steering) for so many
+    /// ticks. `velocity` is as for a throw to the right. From straight above or below, it goes backwards.
+    pub fn knock_back(&mut self, from: impl Into<Vector>, velocity: impl Into<Vector>, ticks: u32) {
+        let (offset, velocity): (Fixed, Vector) =
+            (self.bounds().center().x - from.into().x, velocity.into());
+        let away = if offset == 0 { self.facing().reversed() } else { Heading::of(offset) };
+        if self.is_body() {
+            self.launch((away.times(velocity.x), velocity.y));
+            self.suspend_steering(ticks);
+        }
+    }
+}
+
+impl World {
+    pub(super) fn set_suspension(&mut self, entity: Entity, ticks: u32) {
+        self.visit.suspensions.retain(|it| it.0 != entity);
+        self.visit.suspensions.extend((ticks > 0).then_some((entity, ticks)));
+        let slot = self.space().holds(entity).then(|| self.space().slot(entity.index)).flatten();
+        if let Some(slot) = slot {
+            self.state.wake(slot);
+            self.state.bodies[slot].flags.set(Flags::SUSPENDED, ticks > 0);
+        }
+    }
+
+    /// Counts the suspensions down, as a tick begins.
+    #[inline]
+    pub(super) fn run_down_suspensions(&mut self) {
+        for at in (0..self.visit.suspensions.len()).rev() {
+            match &mut self.visit.suspensions[at] {
+                &mut (entity, 0) => self.set_suspension(entity, 0),
+                (_, left) => *left -= 1,
+            }
+        }
+    }
+}
