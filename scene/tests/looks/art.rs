@@ -4,6 +4,8 @@ use gamma_engine::render::{Color, Image};
 use gamma_scene::Assets;
 use gamma_scene::look::FileKind;
 
+use crate::aseprite::writer::{GROUP, VISIBLE, file, layer, on, tags};
+
 pub(crate) const RED: Color = Color::rgb(220, 60, 60);
 pub(crate) const GREEN: Color = Color::rgb(60, 180, 90);
 pub(crate) const BLUE: Color = Color::rgb(60, 100, 220);
@@ -83,32 +85,10 @@ fn hills(x: u32, y: u32) -> Color {
 /// An Aseprite file of four 50 ms frames, `side` pixels square. The tag `Idle` bounces over the
 /// first three, and `run` is the last. A magenta layer lies on top, in a hidden group.
 pub(crate) fn aseprite(side: u16) -> Vec<u8> {
-    let words =
-        |words: &[u16]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>();
-    let sized = |body: Vec<u8>| [(body.len() as u32 + 4).to_le_bytes().to_vec(), body].concat();
-    let text = |text: &str| [words(&[text.len() as u16]), text.into()].concat();
-    let layer = |flags, kind, level| {
-        sized([words(&[0x2004, flags, kind, level, 0, 0, 0, 255, 0]), text("layer")].concat())
-    };
-    let cel = |layer, color: Color| {
-        let place = [words(&[0x2005, layer, 0, 0]), vec![255], vec![0; 9]].concat();
-        sized([place, words(&[8, 8]), color.0.repeat(64)].concat())
-    };
-    let tag = |from, to, direction, name| {
-        [words(&[from, to]), vec![direction], vec![0; 12], text(name)].concat()
-    };
-    let tags = sized(
-        [words(&[0x2018, 2, 0, 0, 0, 0]), tag(0, 2, 2, "Idle"), tag(3, 3, 0, "run")].concat(),
-    );
-    let frames = (0..4).map(|frame| {
-        let mut chunks = vec![cel(0, FRAMES[frame]), cel(2, MAGENTA)];
-        if frame == 0 {
-            chunks.splice(..0, [layer(1, 0, 0), layer(0, 1, 0), layer(1, 0, 1), tags.clone()]);
-        }
-        let count = chunks.len() as u16;
-        sized([words(&[0xf1fa, count, 50, 0, count, 0]), chunks.concat()].concat())
-    });
-    let mut header = words(&[0xa5e0, 4, side, side, 32, 1]);
-    header.resize(124, 0);
-    sized([header, frames.collect::<Vec<_>>().concat()].concat())
+    let cel = |layer, color: Color| on(layer).raw([8, 8], &color.0.repeat(64));
+    let mut frames = [0, 1, 2, 3].map(|at| (50, vec![cel(0, FRAMES[at]), cel(2, MAGENTA)]));
+    let layers = [(VISIBLE, 0, 0), (0, GROUP, 0), (VISIBLE, 0, 1)];
+    frames[0].1.splice(..0, layers.map(|(flags, kind, depth)| layer(flags, kind, depth, 0, 255)));
+    frames[0].1.push(tags(&[("Idle", [0, 2], 2, 0), ("run", [3, 3], 0, 0)]));
+    file([side; 2], 32, 1, &frames)
 }

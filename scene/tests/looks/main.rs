@@ -1,6 +1,7 @@
 //! Tests of presentation, from worlds and looks to pixels.
 
 mod art;
+mod aseprite;
 mod camera;
 mod dialogue;
 mod extremes;

@@ -27,9 +27,9 @@ fn wav_and_vorbis_pass() {
 #[test]
 fn a_file_that_cannot_be_played_is_reported_where_it_is_named() {
     let whole = wav(440.0, 1.0, 1);
-    let mut endless = whole.clone();
-    endless[4..8].copy_from_slice(&0x7000_0024_u32.to_le_bytes());
-    endless[40..44].copy_from_slice(&0x7000_0000_u32.to_le_bytes());
+    let mut endless = wav(440.0, 0.0, 1);
+    (endless[34], endless[43]) = (8, 0xff);
+    endless.resize(32_000_045, 128);
     let cases: [(&[u8], &str); 8] = [
         (&endless, "over the limit"),
         (b"", "damaged"),
