@@ -81,7 +81,7 @@ impl<'a, 'source> Context<'a, 'source> {
         alike.iter().any(|file| name == file.as_str())
     }
 
-    /// Adds an image to a palette, and gives its index and size. A failure is reported.
+    /// Adds an image to a palette, and gives its index and its first frame's size. A failure is reported.
     pub(crate) fn image(
         &mut self,
         palette: &mut Palette,
@@ -92,8 +92,8 @@ impl<'a, 'source> Context<'a, 'source> {
         if self.lacks(FileKind::Image, &image.path) {
             self.add_asset(FileKind::Image, &image.path, embedded, wanted_at);
         }
-        let size = self.assets.image_file(&image.path)?.size;
-        Some((palette.images.insert_full(image).0, size))
+        let file = self.assets.image_file(&image.path)?;
+        Some((palette.images.insert_full(image).0, file.frame_size.unwrap_or(file.size)))
     }
 
     /// Whether an image or a font has yet to be read.

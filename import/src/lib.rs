@@ -7,6 +7,7 @@
 //! 2. `roles/` guesses what each layer, tile and object is for, from its name, class and properties.
 //! 3. `convert/` turns the roles into a [`Level`]: terrain, entities, spawns, doors and a look.
 
+mod cell_lists;
 mod cells;
 mod context;
 mod convert;

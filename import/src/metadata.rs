@@ -82,7 +82,8 @@ impl Value {
         matches!(self, Self::Link(_) | Self::Point(_))
     }
 
-    fn bytes(&self) -> usize {
+    /// About how much memory a copy takes.
+    pub(crate) fn bytes(&self) -> usize {
         size_of::<Self>()
             + match self {
                 Self::Text(text) | Self::Link(text) => text.len(),
@@ -141,7 +142,7 @@ impl Metadata {
             .filter_map(|leaf| if let Value::Link(key) = leaf { Some(key.as_str()) } else { None })
     }
 
-    /// Takes the class and the properties that this lacks from a template, a tile or a class.
+    /// Takes the class and the properties that this lacks from a template, a tile or a group.
     pub(crate) fn inherit(&mut self, from: &Self) {
         if self.class.is_empty() {
             self.class.clone_from(&from.class);

@@ -79,7 +79,7 @@ pub enum Paint {
 pub struct TileFrame {
     /// An index into [`TileArt::palette`].
     pub tile: u32,
-    /// How long it shows.
+    /// How long it shows. The animation stops for good on a frame of 0.
     pub milliseconds: u32,
 }
 
@@ -123,6 +123,9 @@ pub struct Layer {
     pub opacity: f32,
     /// 1 moves with the level, and 0 stays with the view.
     pub parallax: DVec2,
+    /// Scales it in a view that has parallax. Both are then measured from the art's pixel (0, 0),
+    /// and not from [`TileArt::parallax_origin`].
+    pub parallax_scale: Option<f64>,
     /// Greater is nearer. A layer lies behind the entities of its own `z`, which is 0 by default.
     pub z: f64,
     /// Whether it is drawn.
@@ -137,6 +140,7 @@ impl From<Content> for Layer {
             tint: Color::WHITE,
             opacity: 1.0,
             parallax: DVec2::ONE,
+            parallax_scale: None,
             z: 0.0,
             visible: true,
         }

@@ -25,8 +25,12 @@ pub(crate) fn draw_layer(
     let (art, layer) = (&cx.look.art, &cx.look.art.layers[number]);
     let scale = canvas.unit / art.pixels_per_unit.unwrap_or(DVec2::ONE);
     let origin = canvas.point(art.origin);
-    let parallax = if cx.framing == Framing::Follow { layer.parallax } else { DVec2::ONE };
-    let canvas = &mut canvas.with_parallax(parallax, origin + art.parallax_origin * scale);
+    let (parallax, at_rest, scale) = match (cx.framing, layer.parallax_scale) {
+        (Framing::Follow, Some(by)) => (layer.parallax, origin, scale * by),
+        (Framing::Follow, None) => (layer.parallax, origin + art.parallax_origin * scale, scale),
+        _ => (DVec2::ONE, origin, scale),
+    };
+    let canvas = &mut canvas.with_parallax(parallax, at_rest);
     let (origin, tint) = (origin + layer.offset * scale, faded(layer.tint, layer.opacity.into()));
     let is_objects = matches!(layer.content, Content::Sprites(_) | Content::Image { .. });
     let shows_lifted = is_objects || cx.framing == Framing::TilesOnly;

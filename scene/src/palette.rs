@@ -39,11 +39,13 @@ impl Palette {
         };
         let tiles = art.palette.iter().map(|tile| {
             let still = graphic(tile).unwrap_or(Graphic::NOTHING);
-            let frames = tile.animation.iter().filter_map(|frame| {
+            let held = tile.animation.iter().position(|frame| frame.milliseconds == 0);
+            let shown = held.map_or(&*tile.animation, |last| &tile.animation[..=last]);
+            let frames = shown.iter().filter_map(|frame| {
                 Some((graphic(art.palette.get(frame.tile as usize)?)?, frame.milliseconds.into()))
             });
             PaletteTile {
-                clip: Clip::new(frames, false).unwrap_or(Clip::still(still)),
+                clip: Clip::new(frames, held.is_some()).unwrap_or(Clip::still(still)),
                 size: tile.size.or((!still.is_flat()).then(|| still.texels().as_dvec2())),
                 offset: tile.offset,
                 sprite: None,

@@ -50,6 +50,11 @@ impl Place {
         self.span.clone()
     }
 
+    /// The text that it covers, which is none for a whole file.
+    pub fn text(&self) -> &str {
+        &self.file.text()[self.bytes().unwrap_or_default()]
+    }
+
     /// The line, and the column in characters, both from 1; `None` for a whole file.
     pub fn line_and_column(&self) -> Option<(usize, usize)> {
         Some(self.file.line_and_column(self.span.as_ref()?.start))

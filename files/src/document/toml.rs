@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use gamma_engine::same_name;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::{Token, TokenKind};
@@ -27,12 +28,22 @@ fn check_size(file: &Arc<TextFile>) -> Result<(), Diagnostic> {
         let message = format!("this file has more {what} than the limit of {limit}");
         Err(Diagnostic::new(Place::file(file.path()), message))
     };
-    if file.text().matches("\n[[entities]]").count() > limits::ENTITIES {
-        return too_many("entities", limits::ENTITIES);
-    }
     let (mut tables, mut dots, mut outer_dots) = (0, 0, Vec::new());
+    // A header is a line with no `=`, and `[[entities]]` is known by its last key.
+    let (mut entities, mut is_header, mut key) = (0, true, "");
     for token in Source::new(file.text()).lex() {
-        tables += usize::from(token.kind() == TokenKind::LeftCurlyBracket);
+        match token.kind() {
+            TokenKind::LeftCurlyBracket => tables += 1,
+            TokenKind::Equals => is_header = false,
+            TokenKind::Newline => is_header = outer_dots.is_empty(),
+            TokenKind::Atom | TokenKind::BasicString | TokenKind::LiteralString if is_header => {
+                key = &file.text()[token.span().start()..token.span().end()];
+            }
+            TokenKind::RightSquareBracket if is_header && outer_dots.len() == 2 => {
+                entities += usize::from(same_name(key.trim_matches(['"', '\'']), "entities"));
+            }
+            _ => {}
+        }
         match token.kind() {
             TokenKind::Dot => dots += 1,
             TokenKind::LeftCurlyBracket | TokenKind::LeftSquareBracket => outer_dots.push(dots),
@@ -45,6 +56,8 @@ fn check_size(file: &Arc<TextFile>) -> Result<(), Diagnostic> {
             return Err(Diagnostic::new(Place::new(file, span.start()..span.end()), too_deep()));
         } else if tables > limits::INLINE_TABLES {
             return too_many("inline tables", limits::INLINE_TABLES);
+        } else if entities > limits::ENTITIES {
+            return too_many("entities", limits::ENTITIES);
         }
     }
     Ok(())

@@ -3,11 +3,11 @@
 use gamma_engine::render::{Color, Flip, TexelRect};
 use gamma_files::resolve;
 use gamma_look::art::{Cell, Paint, PlacedTile};
-use glam::{DVec2, dvec2};
+use glam::{DVec2, UVec2, dvec2, uvec2};
 use serde_json::Value as Json;
 
-use super::Reader;
-use super::schema::{Entity, Field, LayerInstance};
+use super::schema::{Entity, EntityDefinition, Field, LayerInstance};
+use super::{FAINT, Picture, Reader};
 use crate::Result;
 use crate::map::Object;
 use crate::metadata::{Metadata, Value};
@@ -40,32 +40,51 @@ impl Reader<'_, '_, '_> {
         })
     }
 
-    /// The modes that repeat or slice a tile stretch it here.
+    /// An entity's tile, which shares its pivot with the entity's `area`.
     fn sprite(&mut self, entity: &Entity, area: Rect) -> Result<Option<PlacedTile>> {
         let Some(tile) = entity.tile.as_ref().filter(|tile| tile.w > 0 && tile.h > 0) else {
             return Ok(None);
         };
-        let texels = TexelRect { x: tile.x, y: tile.y, width: tile.w, height: tile.h };
-        let Some(index) = self.tile(tile.tileset_uid, texels, None)? else { return Ok(None) };
-        let natural = dvec2(tile.w.into(), tile.h.into());
-        let definition = self.definitions.entities.get(&entity.def_uid);
-        let size = match definition.and_then(|definition| definition.tile_render_mode.as_deref()) {
-            Some("FitInside") => natural * (area.size() / natural).min_element(),
-            Some("FullSizeUncropped" | "FullSizeCropped") => natural,
-            _ => area.size(),
+        let unknown = EntityDefinition::default();
+        let definition = self.definitions.entities.get(&entity.def_uid).unwrap_or(&unknown);
+        let (natural, room) = (dvec2(tile.w.into(), tile.h.into()), area.size());
+        // The texels that show, and the size at which they do.
+        let mode = definition.tile_render_mode.as_deref();
+        let (shown, size) = match mode {
+            Some("FitInside") => (natural, natural * (room / natural).min_element()),
+            Some("Cover") => (room / (room / natural).max_element(), room),
+            Some("FullSizeCropped") => (natural.min(room), natural.min(room)),
+            Some("FullSizeUncropped") => (natural, natural),
+            _ => (natural, room),
         };
-        let corner = area.min + DVec2::from(entity.pivot) * (area.size() - size);
-        let sprite = PlacedTile::new(Cell::new(index, Flip::NONE), corner);
-        Ok(Some(PlacedTile { size: Some(size), ..sprite }))
+        let border = match (mode, &*definition.nine_slice_borders) {
+            (Some("Repeat"), _) => Some(UVec2::ZERO),
+            (Some("NineSlice"), &[top, right, bottom, left]) => {
+                Some(uvec2(left.max(right), top.max(bottom)))
+            }
+            _ => None,
+        };
+        let (pivot, shown) = (DVec2::from(entity.pivot), shown.round().max(DVec2::ONE));
+        let corner = dvec2(tile.x.into(), tile.y.into()) + pivot * (natural - shown);
+        let [x, y, width, height] = [corner.x, corner.y, shown.x, shown.y].map(|it| it as u16);
+        let texels = TexelRect { x, y, width, height };
+        let picture = Picture { tileset: tile.tileset_uid, texels, id: None, offset: [0; 2] };
+        let alpha = (definition.tile_opacity.unwrap_or(1.0) * 255.0).round() as u8;
+        Ok(self.tile(picture)?.map(|index| PlacedTile {
+            size: Some(size),
+            tint: Color([255, 255, 255, alpha]),
+            border,
+            ..PlacedTile::new(Cell::new(index, Flip::NONE), area.min + pivot * (room - size))
+        }))
     }
 
     fn placeholder(&mut self, entity: &Entity, area: Rect) -> Option<PlacedTile> {
         let Color([red, green, blue, _]) = entity.tile.as_ref().and(entity.color.parse().ok())?;
-        let faint = Paint::Color(Color([red, green, blue, 96]));
+        let faint = Paint::Color(Color([red, green, blue, FAINT]));
         Some(self.palette.place(faint, area.min, Some(area.size())))
     }
 
-    /// A point counts cells, and stands for the middle of one.
+    /// A point counts cells, and stands for the middle of one. A tile is no value.
     fn value(&self, kind: &str, json: &Json, layer: &LayerInstance) -> Option<Value> {
         let value = |item| self.value(kind, item, layer);
         Some(match json {
@@ -80,6 +99,7 @@ impl Reader<'_, '_, '_> {
                     cell * f64::from(layer.grid_size) + dvec2(layer.offset_x, layer.offset_y),
                 )
             }
+            _ if json.get("tilesetUid").is_some() => return None,
             plain => Value::from_json(plain)?,
         })
     }

@@ -4,23 +4,28 @@ mod entities;
 mod layers;
 mod project;
 mod schema;
+mod stack;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use gamma_engine::render::TexelRect;
-use gamma_files::{Place, resolve};
+use gamma_engine::render::{Color, TexelRect};
+use gamma_files::{Place, TextFile, limits, resolve};
 use gamma_look::art::{self, ArtImage, Content, Paint};
 use glam::{DVec2, dvec2};
 use rustc_hash::FxHashMap;
 
-use self::schema::{Definitions, Level};
-use crate::context::read_json;
+use self::schema::{Definitions, Level, Tileset};
+use crate::cell_lists::CellLists;
 use crate::map::{Layer, LayerKind, Map, Palette, Tile};
-use crate::metadata::Metadata;
+use crate::metadata::{Metadata, Value};
 use crate::shape::Rect;
 use crate::{Context, Result};
 
 pub(crate) use self::project::{project_of, read_project};
+
+/// How opaque the box is that stands for a picture with no file.
+const FAINT: u8 = 96;
 
 /// The state of reading one level.
 struct Reader<'r, 'a, 'f> {
@@ -31,28 +36,45 @@ struct Reader<'r, 'a, 'f> {
     /// The file that holds the level.
     place: Place,
     palette: Palette,
-    /// Palette indices, by tileset and texels.
-    used: FxHashMap<(i64, TexelRect), Option<u32>>,
+    /// Palette indices. `None` for an entity's picture that has no file.
+    used: FxHashMap<Picture, Option<u32>>,
     layers: Vec<Layer>,
+}
+
+/// Part of a tileset, as an entity or a layer shows it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Picture {
+    tileset: Option<i64>,
+    texels: TexelRect,
+    /// Finds its tags. An entity's picture has none.
+    id: Option<i32>,
+    /// The bits of how far it lies from where a grid would put it.
+    offset: [u64; 2],
+}
+
+fn without_values(file: &Arc<TextFile>) -> Result<CellLists> {
+    CellLists::under("intGridCsv", file, limits::JSON_OBJECTS)
 }
 
 /// Its unit and its place in the world are left for the project to give.
 fn read_level(
     mut level: Level,
-    project: &Path,
+    project_file: &CellLists,
     definitions: &Definitions,
     context: &mut Context,
 ) -> Result<Map> {
-    let mut place = Place::file(project);
-    if let (None, Some(file)) = (&level.layer_instances, &level.external_rel_path) {
-        let file = context.text(&resolve(project, file), &place)?;
-        (level, place) = (read_json(&file)?, Place::file(file.path()));
+    let (project, mut own_file) = (project_file.file.path(), None);
+    if let (None, Some(path)) = (&level.layer_instances, &level.external_rel_path) {
+        let file = context.text(&resolve(project, path), &Place::file(project))?;
+        level = own_file.insert(without_values(&file)?).read()?;
     }
+    let file = own_file.as_ref().unwrap_or(project_file);
+    let place = Place::file(file.file.path());
     let (palette, used, layers) = Default::default();
     let mut reader = Reader { context, project, definitions, place, palette, used, layers };
     reader.add_background(&level);
     for layer in level.layer_instances.take().into_iter().flatten().rev() {
-        reader.add_layer(layer)?;
+        reader.add_layer(&layer, file)?;
     }
     let bounds = Rect::at(DVec2::ZERO, level.size());
     Ok(Map {
@@ -93,29 +115,27 @@ impl Reader<'_, '_, '_> {
         Some(self.context.image(&mut self.palette, image, None, &wanted_at)?.0)
     }
 
-    /// The palette's entry for part of a tileset, if that has a file. `id` finds its tags.
-    fn tile(&mut self, uid: i64, texels: TexelRect, id: Option<u32>) -> Result<Option<u32>> {
-        // An entity's picture has no id, so its entry lacks the tags that a layer's tile needs.
-        let suits =
-            |&index: &u32| id.is_none() || !self.palette.tiles[index as usize].key.is_empty();
-        if let Some(&known) = self.used.get(&(uid, texels)).filter(|it| it.iter().all(suits)) {
+    /// The palette's entry for a picture. A layer's tile keeps its part in the game even if its
+    /// tileset has been deleted or is built into LDtk, and is then a faint box.
+    fn tile(&mut self, picture: Picture) -> Result<Option<u32>> {
+        if let Some(&known) = self.used.get(&picture) {
             return Ok(known);
         }
-        let Some(tileset) = self.definitions.tilesets.get(&uid) else { return Ok(None) };
-        let index = tileset.rel_path.as_ref().and_then(|file| self.image(file)).map(|image| {
-            let mut tile = Tile::plain(Paint::Image { image, source: Some(texels) });
-            if let Some(id) = id {
-                let tags = tileset.enum_tags.get(&id).into_iter().flatten();
-                tile.metadata.tags = tags.map(ToString::to_string).collect();
-                let data = tileset.custom_data.get(&id.into()).map(|data| data.data.trim());
-                let word = data.filter(|data| !data.contains([':', '=']));
-                tile.metadata.class = word.unwrap_or_default().to_owned();
-                tile.key = format!("{}:{id}", tileset.identifier);
+        let Picture { tileset, texels, id, offset } = picture;
+        let tileset = tileset.and_then(|uid| self.definitions.tilesets.get(&uid));
+        let image = tileset.and_then(|it| self.image(it.rel_path.as_ref()?));
+        let paint = image.map(|image| Paint::Image { image, source: Some(texels) });
+        let paint = paint.or(id.map(|_| Paint::Color(Color([128, 128, 128, FAINT]))));
+        let tile = paint.map(|paint| {
+            let size = Some(dvec2(texels.width.into(), texels.height.into()));
+            let art = art::Tile { size, offset: offset.map(f64::from_bits).into(), ..paint.into() };
+            match tileset.zip(id) {
+                Some((tileset, id)) => described(tileset, id, art),
+                None => Tile::plain(art),
             }
-            self.add_tile(tile)
         });
-        let index = index.transpose()?;
-        self.used.insert((uid, texels), index);
+        let index = tile.map(|tile| self.add_tile(tile)).transpose()?;
+        self.used.insert(picture, index);
         Ok(index)
     }
 
@@ -127,4 +147,18 @@ impl Reader<'_, '_, '_> {
         let (metadata, place) = (Metadata::named(name), self.place.clone());
         self.layers.push_mut(Layer { kind, metadata, place, art, objects: Vec::new() })
     }
+}
+
+/// A tile with its enum tags. Its custom data is its class if that is a word, and its properties
+/// if that is a JSON object.
+fn described(tileset: &Tileset, id: i32, art: art::Tile) -> Tile {
+    let tags = tileset.enum_tags.get(&id).into_iter().flatten().map(ToString::to_string).collect();
+    let mut metadata = Metadata { tags, ..Metadata::default() };
+    let data = tileset.custom_data.get(&id.into()).map_or("", |it| it.data.trim());
+    match serde_json::from_str(data).ok().as_ref().and_then(Value::from_json) {
+        Some(Value::Table(properties)) => metadata.properties = properties,
+        _ if data.contains([':', '=']) => {}
+        _ => metadata.class = data.to_owned(),
+    }
+    Tile { key: format!("{}:{id}", tileset.identifier), metadata, ..Tile::plain(art) }
 }

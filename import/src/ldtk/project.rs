@@ -8,7 +8,6 @@ use glam::{DVec2, dvec2};
 
 use super::read_level;
 use super::schema::{LayerDefinition, Level, Project, World};
-use crate::context::read_json;
 use crate::map::{Map, WorldPosition};
 use crate::map_names::tell_apart;
 use crate::{Context, Result};
@@ -26,12 +25,13 @@ pub(crate) fn project_of(level: &TextFile, context: &mut Context) -> Result<Arc<
 
 /// A level that cannot be read is reported, and left out.
 pub(crate) fn read_project(file: &Arc<TextFile>, context: &mut Context) -> Result<Vec<Map>> {
-    let project: Project = read_json(file)?;
+    let file = &super::without_values(file)?;
+    let project: Project = file.read()?;
     let unit = unit(&project);
     let Project { defs, world_layout, levels, mut worlds, .. } = project;
     worlds.insert(0, World { world_layout, levels, ..World::default() });
     if worlds.iter().all(|world| world.levels.is_empty()) {
-        return Err(Diagnostic::new(Place::file(file.path()), "this project has no levels"));
+        return Err(Diagnostic::new(Place::file(file.file.path()), "this project has no levels"));
     }
     let mut maps = Vec::new();
     let names: Vec<_> = worlds.iter().map(|world| world.identifier.clone()).collect();
@@ -40,7 +40,7 @@ pub(crate) fn read_project(file: &Arc<TextFile>, context: &mut Context) -> Resul
             if context.is_done() {
                 break;
             }
-            let map = read_level(level, file.path(), &defs, context);
+            let map = read_level(level, file, &defs, context);
             maps.extend(context.diagnostics.ok(map).map(|map| Map { unit, in_world, ..map }));
         }
     }

@@ -48,6 +48,10 @@ pub(super) struct LayerDefinition {
     pub grid_size: u16,
     pub parallax_factor_x: f64,
     pub parallax_factor_y: f64,
+    pub parallax_scaling: bool,
+    /// The point that a tile shares with its cell, if they differ in size.
+    pub tile_pivot_x: f64,
+    pub tile_pivot_y: f64,
     #[serde(deserialize_with = "by_number")]
     pub int_grid_values: HashMap<i64, GridValue>,
     #[serde(deserialize_with = "by_number")]
@@ -60,7 +64,7 @@ pub(super) struct GridValue {
     pub value: u32,
     pub identifier: Option<String>,
     pub color: String,
-    pub group_uid: i64,
+    pub group_uid: Option<i64>,
 }
 
 #[derive(Default, Deserialize)]
@@ -75,6 +79,9 @@ pub(super) struct ValueGroup {
 pub(super) struct EntityDefinition {
     pub uid: i64,
     pub tile_render_mode: Option<String>,
+    pub tile_opacity: Option<f32>,
+    /// Top, right, bottom and left, if its tile is sliced in nine.
+    pub nine_slice_borders: Vec<u32>,
 }
 
 #[derive(Default, Deserialize)]
@@ -86,7 +93,7 @@ pub(super) struct Tileset {
     pub rel_path: Option<String>,
     pub tile_grid_size: u16,
     #[serde(deserialize_with = "tags_by_tile")]
-    pub enum_tags: HashMap<u32, Vec<SmolStr>>,
+    pub enum_tags: HashMap<i32, Vec<SmolStr>>,
     #[serde(deserialize_with = "by_number")]
     pub custom_data: HashMap<i64, CustomData>,
 }
@@ -95,13 +102,13 @@ pub(super) struct Tileset {
 #[serde(default, rename_all = "camelCase")]
 struct EnumTag {
     enum_value_id: SmolStr,
-    tile_ids: Vec<u32>,
+    tile_ids: Vec<i32>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct CustomData {
-    pub tile_id: u32,
+    pub tile_id: i32,
     pub data: String,
 }
 
@@ -166,7 +173,8 @@ pub(super) struct LayerInstance {
     pub tileset: Option<i64>,
     pub layer_def_uid: i64,
     pub visible: Option<bool>,
-    pub int_grid_csv: Option<Vec<u32>>,
+    /// Only the number under which its values were [set aside](crate::cell_lists).
+    pub int_grid_csv: Option<[usize; 1]>,
     pub auto_layer_tiles: Vec<TileInstance>,
     pub grid_tiles: Vec<TileInstance>,
     pub entity_instances: Vec<Entity>,
@@ -175,12 +183,13 @@ pub(super) struct LayerInstance {
 #[derive(Deserialize)]
 pub(super) struct TileInstance {
     pub px: [f64; 2],
-    pub src: [u16; 2],
+    /// It is -1 once the tileset has been deleted.
+    pub src: [i32; 2],
     /// Bit 0 mirrors x, and bit 1 mirrors y.
     #[serde(default, rename = "f")]
     pub flips: u16,
     #[serde(default, rename = "t")]
-    pub id: u32,
+    pub id: i32,
     #[serde(rename = "a")]
     pub alpha: Option<f32>,
 }
@@ -209,7 +218,7 @@ pub(super) struct Entity {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct TileRect {
-    pub tileset_uid: i64,
+    pub tileset_uid: Option<i64>,
     pub x: u16,
     pub y: u16,
     pub w: u16,
@@ -251,8 +260,8 @@ fn by_number<'de, D: Deserializer<'de>, T: Numbered>(list: D) -> Result<HashMap<
 
 fn tags_by_tile<'de, D: Deserializer<'de>>(
     list: D,
-) -> Result<HashMap<u32, Vec<SmolStr>>, D::Error> {
-    let mut tags = HashMap::<u32, Vec<SmolStr>>::new();
+) -> Result<HashMap<i32, Vec<SmolStr>>, D::Error> {
+    let mut tags = HashMap::<i32, Vec<SmolStr>>::new();
     for EnumTag { enum_value_id, tile_ids } in Vec::deserialize(list)? {
         tile_ids.into_iter().for_each(|id| tags.entry(id).or_default().push(enum_value_id.clone()));
     }

@@ -117,8 +117,11 @@ pub(super) fn stated_size(element: &Element) -> Result<UVec2> {
 
 /// The `count` numbers in the text of `holder`, which `format` says how to read.
 fn decode(holder: &Element, format: &Element, count: usize) -> Result<Vec<u32>> {
-    let gids = match format.get("encoding") {
-        None | Some("csv") => parse_csv(&holder.text, count),
+    let listed = holder.child("csv").map(|list| list.place.text());
+    let gids = match format.get("encoding").filter(|_| listed.is_none()) {
+        // Tiled takes a layer with no data for an empty one.
+        _ if listed.is_none() && holder.text.is_empty() => Ok(vec![0; count]),
+        None | Some("csv") => parse_csv(listed.unwrap_or(&holder.text), count),
         Some("base64") => from_binary(&holder.text, format.get("compression"), count),
         Some(other) => Err(format!("unknown encoding `{other}`: Tiled writes csv or base64")),
     };

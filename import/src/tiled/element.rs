@@ -7,8 +7,9 @@ use gamma_files::{Diagnostic, Place, limits};
 use glam::{DVec2, dvec2};
 use smol_str::SmolStr;
 
+use super::properties::{Property, hex_color};
 use crate::Result;
-use crate::metadata::{Metadata, Properties};
+use crate::metadata::Value;
 
 /// An XML element, or a JSON object.
 #[derive(Clone)]
@@ -17,7 +18,7 @@ pub(super) struct Element {
     pub place: Place,
     pub attributes: Vec<(SmolStr, SmolStr)>,
     pub children: Vec<Element>,
-    pub properties: Properties,
+    pub properties: Vec<Property>,
     pub text: String,
 }
 
@@ -35,8 +36,7 @@ impl Element {
 
     /// About how much memory a copy takes, but for its properties.
     pub(super) fn bytes(&self) -> usize {
-        let children =
-            self.children.iter().map(|it| size_of::<Self>() + it.bytes() + it.metadata().bytes());
+        let children = self.children.iter().map(|it| size_of::<Self>() + it.bytes());
         size_of_val(&*self.attributes) + self.text.len() + children.sum::<usize>()
     }
 
@@ -89,14 +89,22 @@ impl Element {
 
     /// Tiled 1.9 says `class` where the others say `type`. A JSON layer's `type` is its kind.
     pub(super) fn class(&self) -> Option<&str> {
-        self.get("type").filter(|_| matches!(&*self.name, "object" | "tile")).or(self.get("class"))
+        self.get("class").or(self.get("type").filter(|_| matches!(&*self.name, "object" | "tile")))
     }
 
-    pub(super) fn metadata(&self) -> Metadata {
-        Metadata {
-            class: self.class().unwrap_or_default().to_owned(),
-            properties: self.properties.clone(),
-            ..Metadata::named(self.get("name").unwrap_or_default())
+    /// A `property` or a list's `item`. A file of object types says `default` for the value.
+    pub(super) fn to_property(&self) -> Property {
+        let [name, kind, custom] =
+            ["name", "type", "propertytype"].map(|it| self.get(it).unwrap_or_default());
+        let stated = self.get("value").or(self.get("default"));
+        let text = || stated.map_or_else(|| self.text.replace("\r\n", "\n"), str::to_owned);
+        let items = self.all("item").map(Self::to_property);
+        Property {
+            name: name.into(),
+            kind: kind.into(),
+            custom: custom.into(),
+            value: (!matches!(kind, "class" | "list")).then(|| Value::Text(text())),
+            parts: self.properties.iter().cloned().chain(items).collect(),
         }
     }
 
@@ -117,13 +125,4 @@ pub(super) fn finite(text: &str) -> Option<f64> {
 
 pub(super) fn too_deep() -> String {
     format!("this is nested deeper than the limit of {}", limits::NESTING)
-}
-
-/// Tiled puts alpha first, and may leave out the `#`.
-pub(super) fn hex_color(text: &str) -> String {
-    let digits = text.trim().trim_start_matches('#');
-    match digits.split_at_checked(2) {
-        Some((alpha, rgb)) if rgb.len() == 6 => format!("#{rgb}{alpha}"),
-        _ => format!("#{digits}"),
-    }
 }

@@ -4,24 +4,24 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use gamma_files::{Place, TextFile, json_error, json_error_message, limits};
+use gamma_files::{Place, TextFile, json_error_message, limits};
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
 use smol_str::{SmolStr, ToSmolStr};
 
 use super::element::Element;
-use super::properties;
+use super::properties::Property;
 use crate::Result;
-use crate::context::check_json_size;
+use crate::cell_lists::CellLists;
 
 /// `name` is the root's, for a file that states no type.
 pub(super) fn parse(file: &Arc<TextFile>, name: &str) -> Result<Element> {
     let mut holder = Element::new("", Place::new(file, 0..0));
-    check_json_size(file, limits::ENTITIES)?;
-    let mut json = serde_json::Deserializer::from_str(file.text());
+    let file = &CellLists::under("data", file, limits::ENTITIES)?;
+    let mut json = serde_json::Deserializer::from_str(file.rest.text());
     let member = Member { file, parent: &mut holder, key: name, depth: 0 };
-    member.deserialize(&mut json).and_then(|()| json.end()).map_err(|e| json_error(file, &e))?;
+    member.deserialize(&mut json).and_then(|()| json.end()).map_err(|e| file.diagnostic(&e))?;
     let mut root = holder.children.pop().unwrap_or(holder);
     root.name = root.get("type").unwrap_or(name).into();
     Ok(root)
@@ -29,7 +29,7 @@ pub(super) fn parse(file: &Arc<TextFile>, name: &str) -> Result<Element> {
 
 /// The value under `key`. An object becomes a child, a list several, and anything else an attribute.
 struct Member<'a> {
-    file: &'a Arc<TextFile>,
+    file: &'a CellLists,
     parent: &'a mut Element,
     key: &'a str,
     depth: usize,
@@ -103,22 +103,25 @@ impl<'de> Visitor<'de> for Member<'_> {
         let mut first = true;
         while let Some(raw_key) = members.next_key::<&RawValue>()? {
             if std::mem::take(&mut first) {
-                let start = file.span_of(raw_key.get()).start;
-                element.place = Place::new(file, start..start + 1);
+                let start = file.rest.span_of(raw_key.get()).start;
+                element.place = file.place(start..start + 1);
             }
             match raw_key.get().trim_matches('"') {
-                // A list of cells is CSV between brackets. Anything else is base64.
                 "data" => {
                     let data = members.next_value::<&RawValue>()?.get();
-                    let csv = data.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
-                    let text =
-                        csv.map_or_else(|| serde_json::from_str(data), |it| Ok(Some(it.into())));
-                    let text =
-                        text.map_err(|error| de::Error::custom(json_error_message(&error)))?;
-                    element.text = text.unwrap_or_default();
+                    match data
+                        .trim_matches(['[', ']'])
+                        .parse()
+                        .ok()
+                        .filter(|_| data.starts_with('['))
+                        .and_then(|it| file.list(it))
+                    {
+                        Some(list) => element.children.push(Element::new("csv", list)),
+                        None => element.text = base64(data)?,
+                    }
                 }
                 "properties" => {
-                    element.properties = properties::from_json(&members.next_value()?, file.path());
+                    element.properties = Property::all_from_json(&members.next_value()?)
                 }
                 "tileproperties" => add_old_tile_properties(&mut element, members.next_value()?),
                 key => {
@@ -131,12 +134,17 @@ impl<'de> Visitor<'de> for Member<'_> {
     }
 }
 
+fn base64<E: de::Error>(json: &str) -> Result<String, E> {
+    let text = serde_json::from_str::<Option<String>>(json);
+    text.map(Option::unwrap_or_default).map_err(|error| E::custom(json_error_message(&error)))
+}
+
 /// Before Tiled 1.2, tiles' properties lay apart from the tiles, by id.
 fn add_old_tile_properties(tileset: &mut Element, by_id: BTreeMap<String, Json>) {
     for (id, json) in by_id {
         let mut tile = Element::new("tile", tileset.place.clone());
         tile.attributes.push(("id".into(), id.into()));
-        tile.properties = properties::from_json(&json, tileset.place.path());
+        tile.properties = Property::all_from_json(&json);
         tileset.children.push(tile);
     }
 }

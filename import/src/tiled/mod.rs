@@ -4,13 +4,15 @@ mod cells;
 mod element;
 mod json;
 mod objects;
+mod project;
 mod properties;
 mod shapes;
 mod tileset;
 mod world;
 mod xml;
 
-use std::collections::HashMap;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -22,10 +24,10 @@ use glam::{DVec2, UVec2};
 
 use self::cells::Gids;
 use self::element::Element;
-use self::properties::Classes;
+use self::project::Project;
 use self::tileset::{Definition, GidRanges, Tileset};
 use crate::cells::to_cells;
-use crate::map::{Layer, LayerKind, Map, Palette};
+use crate::map::{Layer, LayerKind, Map, Palette, Tile};
 use crate::metadata::Metadata;
 use crate::shape::Rect;
 use crate::{Context, Result};
@@ -35,15 +37,14 @@ pub(crate) use self::world::read_world;
 /// The files that several maps may name, once they have been read.
 #[derive(Default)]
 pub(crate) struct Cache {
-    /// By a map's folder.
-    classes: HashMap<PathBuf, Rc<Classes>>,
+    projects: HashMap<PathBuf, Rc<Project>>,
     tilesets: HashMap<PathBuf, Result<Rc<Definition>>>,
 }
 
 /// The state of reading one map.
 struct Reader<'r, 'a, 'f> {
     context: &'r mut Context<'a, 'f>,
-    classes: Rc<Classes>,
+    project: Rc<Project>,
     cell_size: DVec2,
     /// Columns and rows; `None` in an infinite map.
     size: Option<UVec2>,
@@ -89,6 +90,7 @@ pub(crate) fn read_map(file: &Arc<TextFile>, context: &mut Context) -> Result<Ma
     reader.check_inheritance(&root, &mut 0)?;
     let top = Group { metadata: Metadata::default(), art: Content::Sprites(Vec::new()).into() };
     reader.add_layers(&root, &top)?;
+    reader.drop_dead_links(&root);
 
     let stated = reader.size.map(|size| Rect::at(DVec2::ZERO, size.as_dvec2() * reader.cell_size));
     let tiles = stated.or(reader.covered).unwrap_or(Rect::at(DVec2::ZERO, reader.cell_size));
@@ -137,7 +139,7 @@ fn tile_size(element: &Element) -> Result<UVec2> {
 impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
     fn new(map: &Element, size: Option<UVec2>, context: &'r mut Context<'a, 'f>) -> Result<Self> {
         Ok(Self {
-            classes: Classes::near(map.place.path(), context)?,
+            project: Project::near(map.place.path(), context)?,
             context,
             cell_size: tile_size(map)?.as_dvec2(),
             size,
@@ -152,6 +154,35 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
             covered: None,
             offsets: Rect::default(),
         })
+    }
+
+    /// What a layer, a tile or a tile's shape says of itself, with the defaults of its class.
+    fn metadata(&mut self, element: &Element, used_as: &str) -> Result<Metadata> {
+        let bytes = self.project.bytes_in(&element.properties);
+        self.context.budget.bytes.check(bytes, &element.place)?;
+        Ok(self.project.complete(self.project.metadata(element), used_as))
+    }
+
+    /// An id means something only within its own map.
+    fn drop_dead_links(&mut self, map: &Element) {
+        fn ids_in(parent: &Element) -> HashSet<&str> {
+            let objects = parent.all("objectgroup").flat_map(|layer| layer.all("object"));
+            objects
+                .filter_map(|it| it.get("id"))
+                .chain(parent.all("group").flat_map(ids_in))
+                .collect()
+        }
+        let ids = LazyCell::new(|| ids_in(map));
+        let of_layers = self.layers.iter_mut().flat_map(|Layer { metadata, objects, .. }| {
+            objects.iter_mut().map(|object| &mut object.metadata).chain([metadata])
+        });
+        let of_tiles =
+            self.palette.tiles.iter_mut().flat_map(|Tile { metadata, shapes, .. }| {
+                shapes.iter_mut().map(|shape| &mut shape.0).chain([metadata])
+            });
+        for metadata in of_layers.chain(of_tiles) {
+            properties::drop_dead_links(&mut metadata.properties, &|id| ids.contains(id));
+        }
     }
 
     fn add_layers(&mut self, parent: &Element, group: &Group) -> Result<()> {
@@ -175,7 +206,7 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
 
     /// Offsets add up; opacity, tint and parallax multiply; hiding and properties are inherited.
     fn within(&mut self, group: &Group, layer: &Element) -> Result<Group> {
-        let mut metadata = self.classes.complete(layer.metadata());
+        let mut metadata = self.metadata(layer, "layer")?;
         metadata.tags.clone_from(&group.metadata.tags);
         metadata.inherit(&group.metadata);
         self.context.budget.bytes.spend(metadata.bytes(), &layer.place)?;
@@ -218,7 +249,8 @@ impl<'r, 'a, 'f> Reader<'r, 'a, 'f> {
 
     fn add_tiles(&mut self, layer: &Element, art: &mut art::Layer) -> Result<()> {
         let Gids { corner, size, gids } = Gids::read(layer, self.size, self.context)?;
-        let area = Rect::at(corner.as_dvec2() * self.cell_size, size.as_dvec2() * self.cell_size);
+        let corner = corner.as_dvec2() + layer.pair(["x", "y"], 0.0)?.trunc();
+        let area = Rect::at(corner * self.cell_size, size.as_dvec2() * self.cell_size);
         if !gids.is_empty() {
             self.covered = Some(self.covered.map_or(area, |covered| covered.union(area)));
         }

@@ -14,7 +14,7 @@ use super::shapes::{placement, shape};
 use super::{Reader, Template, parse};
 use crate::Result;
 use crate::map::Object;
-use crate::metadata::bytes_in;
+use crate::metadata::Metadata;
 use crate::shape::{Rect, Shape};
 
 impl Reader<'_, '_, '_> {
@@ -32,10 +32,10 @@ impl Reader<'_, '_, '_> {
             let tile =
                 gid(own).map(|gid| (gid, None)).or_else(|| Some((gid(&base?.object)?, base)));
             let tile = tile.and_then(|(gid, template)| self.described(gid, template));
-            let sources = || base.map(|base| &base.object).into_iter().chain(tile);
-            let class = own.class().or_else(|| sources().find_map(Element::class));
-            *bytes += sources().map(|it| bytes_in(&it.properties)).sum::<usize>()
-                + class.map_or(0, |class| self.classes.bytes(class));
+            let sources = || [Some(own), base.map(|base| &base.object), tile].into_iter().flatten();
+            let class = sources().find_map(Element::class);
+            *bytes += self.project.bytes_in(sources().flat_map(|it| &it.properties))
+                + class.map_or(0, |class| self.project.bytes(class, "object"));
             self.context.budget.bytes.check(*bytes, &own.place)?;
         }
         Ok(())
@@ -62,20 +62,25 @@ impl Reader<'_, '_, '_> {
     }
 
     fn instance(&mut self, own: &Element, offset: DVec2) -> Result<Object> {
-        let Some(template) = self.template(own)? else { return self.object(own, None, offset) };
+        let mut metadata = self.project.metadata(own);
+        let Some(template) = self.template(own)? else {
+            return self.object(own, metadata, None, offset);
+        };
         self.context.budget.bytes.spend(template.object.bytes(), &own.place)?;
-        let mut metadata = own.metadata();
-        metadata.inherit(&template.object.metadata());
+        let base = self.project.metadata(&template.object);
+        metadata.inherit(&base);
+        if metadata.name.is_empty() {
+            metadata.name = base.name;
+        }
 
         // The first of two attributes or children wins.
-        let mut merged = Element { properties: metadata.properties, ..own.clone() };
-        merged.attributes.retain(|(name, value)| name != "type" && !value.is_empty());
-        merged.attributes.push(("type".into(), metadata.class.into()));
+        let mut merged = own.clone();
+        merged.attributes.retain(|(_, value)| !value.is_empty());
         merged.attributes.extend_from_slice(&template.object.attributes);
         if own.children.is_empty() {
             merged.children.clone_from(&template.object.children);
         }
-        self.object(&merged, own.get("gid").is_none().then_some(&template), offset)
+        self.object(&merged, metadata, own.get("gid").is_none().then_some(&template), offset)
     }
 
     fn template(&mut self, instance: &Element) -> Result<Option<Rc<Template>>> {
@@ -101,12 +106,13 @@ impl Reader<'_, '_, '_> {
     fn object(
         &mut self,
         element: &Element,
+        metadata: Metadata,
         from: Option<&Template>,
         offset: DVec2,
     ) -> Result<Object> {
         let mut object = Object {
             key: element.get("id").unwrap_or_default().to_owned(),
-            metadata: element.metadata(),
+            metadata,
             place: element.place.clone(),
             outline: shape(element)?,
             shapes: Vec::new(),
@@ -118,15 +124,19 @@ impl Reader<'_, '_, '_> {
         let gid = element.whole("gid")?.unwrap_or(0);
         if let Some((tileset, cell)) = self.cell(gid, from, &element.place)? {
             self.apply_tile(&mut object, element, tileset, cell)?;
+            // The defaults of the tile's class count only if the object is of that class too.
+            if let Some(tile) = self.described(gid, from) {
+                object.metadata.inherit(&self.project.metadata(tile));
+            }
         }
         for shape in object.shapes.iter_mut().chain([&mut object.outline]) {
             *shape = shape.transformed(DAffine2::from_translation(offset));
         }
-        object.metadata = self.classes.complete(object.metadata);
+        object.metadata = self.project.complete(object.metadata, "object");
         self.context.budget.bytes.spend(object.bytes(), &object.place).map(|()| object)
     }
 
-    /// Gives a tile object its tile's picture, shapes and metadata.
+    /// Gives a tile object its tile's picture and shapes.
     fn apply_tile(
         &self,
         object: &mut Object,
@@ -154,7 +164,6 @@ impl Reader<'_, '_, '_> {
         let into_frame = placement * frame.showing(drawn, cell.flip());
         object.shapes =
             tile.shapes.iter().map(|(_, shape)| shape.transformed(into_frame)).collect();
-        object.metadata.inherit(&tile.metadata);
         Ok(())
     }
 }

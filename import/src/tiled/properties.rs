@@ -1,115 +1,100 @@
-//! Custom properties, and the defaults that a project gives each class.
+//! Custom properties as a file writes them. What they mean may depend on the project's types.
 
-use std::collections::BTreeMap;
 use std::path::Path;
-use std::rc::Rc;
 
-use gamma_files::{Place, has_extension, resolve};
+use gamma_files::resolve;
 use serde_json::Value as Json;
+use smol_str::SmolStr;
 
-use super::element::{Element, finite, hex_color};
-use crate::context::read_json;
-use crate::metadata::{Metadata, Properties, Value};
-use crate::{Context, Result};
+use crate::metadata::{Properties, Value};
 
-/// How many folders above a map its project file is looked for.
-const PROJECT_REACH: usize = 3;
+/// A colour, a file or an object that is left empty. It hides what it would inherit, and is then
+/// dropped along with every other link that leads nowhere.
+pub(super) const UNSET: Value = Value::Link(String::new());
 
-pub(super) fn from_xml(properties: &Element) -> impl Iterator<Item = (String, Value)> {
-    let named = |property: &Element| Some((property.get("name")?.into(), xml_value(property)?));
-    properties.all("property").filter_map(named)
+/// A property, a member of a class, or an item of a list.
+#[derive(Clone)]
+pub(super) struct Property {
+    pub name: String,
+    /// Such as `int`, `file` or `class`. JSON states none for the members of a class.
+    pub kind: SmolStr,
+    /// The name of its class or enum in the project, if it has one.
+    pub custom: SmolStr,
+    /// `None` for a class or a list.
+    pub value: Option<Value>,
+    /// The members of a class that were given a value, or the items of a list.
+    pub parts: Vec<Property>,
 }
 
-fn xml_value(property: &Element) -> Option<Value> {
-    match property.get("type").unwrap_or_default() {
-        "class" => Some(Value::Table(property.properties.clone())),
-        "list" => Some(Value::List(property.all("item").filter_map(xml_value).collect())),
-        kind => {
-            let lines = property.text.replace("\r\n", "\n");
-            typed(kind, property.get("value").unwrap_or(&lines), property.place.path())
-        }
-    }
-}
-
-/// A list of named and typed values or, before Tiled 1.2, a plain table.
-pub(super) fn from_json(properties: &Json, file: &Path) -> Properties {
-    let named = |item: &Json| Some((item["name"].as_str()?.into(), json_value(item, file)?));
-    match properties {
-        Json::Array(list) => list.iter().filter_map(named).collect(),
-        table => match Value::from_json(table) {
-            Some(Value::Table(properties)) => properties,
-            _ => Properties::new(),
-        },
-    }
-}
-
-fn json_value(property: &Json, file: &Path) -> Option<Value> {
-    match (property["type"].as_str().unwrap_or_default(), &property["value"]) {
-        ("list", Json::Array(items)) => {
-            Some(Value::List(items.iter().filter_map(|item| json_value(item, file)).collect()))
-        }
-        (kind, Json::String(text)) => typed(kind, text, file),
-        ("object", id) => typed("object", &id.to_string(), file),
-        (_, plain) => Value::from_json(plain),
-    }
-}
-
-/// An unset colour, file or object is no value.
-fn typed(kind: &str, text: &str, file: &Path) -> Option<Value> {
-    let plain = Value::Text(text.to_owned());
-    Some(match (kind, text) {
-        ("color" | "file" | "object", "") | ("object", "0") => return None,
-        ("bool", _) => Value::Flag(!text.is_empty() && plain.is_on()),
-        ("int" | "float", _) => finite(text).map_or(plain, Value::Number),
-        ("color", _) => Value::Text(hex_color(text)),
-        ("file", _) => Value::File(resolve(file, text)),
-        ("object", _) => Value::Link(text.to_owned()),
-        _ => plain,
-    })
-}
-
-/// The classes of the nearest `.tiled-project` file.
-#[derive(Default)]
-pub(super) struct Classes(BTreeMap<String, Metadata>);
-
-impl Classes {
-    pub(super) fn near(map: &Path, context: &mut Context) -> Result<Rc<Self>> {
-        let folder = resolve(map, "");
-        if let Some(known) = context.cache.tiled.classes.get(&folder) {
-            return Ok(known.clone());
-        }
-        let classes = Rc::new(Self::read(map, context)?);
-        context.cache.tiled.classes.insert(folder, classes.clone());
-        Ok(classes)
-    }
-
-    fn read(map: &Path, context: &mut Context) -> Result<Self> {
-        let project = (0..=PROJECT_REACH).find_map(|up| {
-            let path = resolve(map, &"../".repeat(up));
-            let folder = context.cache.folders.get(context.files.source(), &path);
-            let names = folder.values().flatten();
-            Some(path.join(names.filter(|it| has_extension(it.as_ref(), "tiled-project")).min()?))
-        });
-        let Some(project) = project else { return Ok(Self::default()) };
-        let json: Json = read_json(&context.text(&project, &Place::file(map))?)?;
-        let class = |class: &Json| {
-            let (name, properties) =
-                (class["name"].as_str()?, from_json(&class["members"], &project));
-            Some((name.to_owned(), Metadata { properties, ..Metadata::default() }))
+impl Property {
+    /// A list of named and typed values, or else a plain table: the members of a class, or any
+    /// properties from before Tiled 1.2.
+    pub(super) fn all_from_json(json: &Json) -> Vec<Self> {
+        let typed = |item: &Json| {
+            // A project spells this key in one way, and a map in another.
+            let custom = item["propertytype"].as_str().or(item["propertyType"].as_str());
+            let [name, kind, custom] = [item["name"].as_str(), item["type"].as_str(), custom]
+                .map(Option::unwrap_or_default);
+            let property = Self::from_json(name, &item["value"])?;
+            Some(Self {
+                kind: if kind.is_empty() { property.kind } else { kind.into() },
+                custom: custom.into(),
+                ..property
+            })
         };
-        Ok(Self(json["propertyTypes"].as_array().into_iter().flatten().filter_map(class).collect()))
-    }
-
-    /// About how much memory a copy of a class's defaults takes.
-    pub(super) fn bytes(&self, class: &str) -> usize {
-        self.0.get(class).map_or(0, Metadata::bytes)
-    }
-
-    /// Adds the defaults of the metadata's class.
-    pub(super) fn complete(&self, mut metadata: Metadata) -> Metadata {
-        if let Some(defaults) = self.0.get(&metadata.class) {
-            metadata.inherit(defaults);
+        match json {
+            Json::Array(items) => items.iter().filter_map(typed).collect(),
+            Json::Object(table) => {
+                table.iter().filter_map(|(name, value)| Self::from_json(name, value)).collect()
+            }
+            _ => Vec::new(),
         }
-        metadata
+    }
+
+    fn from_json(name: &str, json: &Json) -> Option<Self> {
+        let (kind, value) = match json {
+            Json::Array(_) => ("list", None),
+            Json::Object(_) => ("class", None),
+            plain => ("", Some(Value::from_json(plain)?)),
+        };
+        let (custom, parts) = (SmolStr::default(), Self::all_from_json(json));
+        Some(Self { name: name.into(), kind: kind.into(), custom, value, parts })
+    }
+}
+
+/// A plain value, which is written in `file`, as the `kind` that it is said to be.
+pub(super) fn typed(kind: &str, value: &Value, file: &Path) -> Value {
+    match (kind, value.text()) {
+        ("object", _) if value.number() == Some(0.0) => UNSET,
+        ("object", _) => Value::Link(value.name()),
+        ("color" | "file", Some("")) => UNSET,
+        ("bool", Some(text)) => Value::Flag(!text.is_empty() && value.is_on()),
+        ("int" | "float", _) => value.number().map_or_else(|| value.clone(), Value::Number),
+        ("color", Some(text)) => Value::Text(hex_color(text)),
+        ("file", Some(text)) => Value::File(resolve(file, text)),
+        _ => value.clone(),
+    }
+}
+
+/// Removes the links to objects that are not there. Tiled keeps a link when its object is deleted.
+pub(super) fn drop_dead_links(properties: &mut Properties, is_there: &dyn Fn(&str) -> bool) {
+    fn is_kept(value: &mut Value, is_there: &dyn Fn(&str) -> bool) -> bool {
+        match value {
+            Value::Link(id) => return !id.is_empty() && is_there(id),
+            Value::List(items) => items.retain_mut(|item| is_kept(item, is_there)),
+            Value::Table(members) => drop_dead_links(members, is_there),
+            _ => {}
+        }
+        true
+    }
+    properties.retain(|_, value| is_kept(value, is_there));
+}
+
+/// Tiled puts alpha first, and may leave out the `#`.
+pub(super) fn hex_color(text: &str) -> String {
+    let digits = text.trim().trim_start_matches('#');
+    match digits.split_at_checked(2) {
+        Some((alpha, rgb)) if rgb.len() == 6 => format!("#{rgb}{alpha}"),
+        _ => format!("#{digits}"),
     }
 }

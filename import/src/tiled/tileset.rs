@@ -59,10 +59,13 @@ struct Sheet {
 impl Definition {
     fn new(mut element: Element) -> Result<Rc<Self>> {
         let mut tiles = HashMap::<u32, Element>::new();
-        for tile in element.children.extract_if(.., |child| child.name == "tile") {
+        for mut tile in element.children.extract_if(.., |child| child.name == "tile") {
             // Older JSON speaks of one tile in two places.
             let known =
                 tiles.entry(tile.required("id")?).or_insert(Element::new("tile", tile.place));
+            // What older versions put on a tile's layer of shapes belongs to the tile.
+            let shapes = tile.children.iter_mut().filter(|child| child.name == "objectgroup");
+            known.properties.extend(shapes.flat_map(|layer| layer.properties.drain(..)));
             known.attributes.extend(tile.attributes);
             known.children.extend(tile.children);
             known.properties.extend(tile.properties);
@@ -207,10 +210,10 @@ impl Reader<'_, '_, '_> {
         let mut tile =
             Tile { key: format!("{}:{id}", self.tilesets[set].name), ..Tile::plain(art) };
         if let Some(element) = self.tilesets[set].definition.clone().tiles.get(&id) {
-            tile.metadata = self.classes.complete(element.metadata());
+            tile.metadata = self.metadata(element, "tile")?;
             for object in element.all("objectgroup").flat_map(|group| group.all("object")) {
                 let shape = shapes::shape(object)?.transformed(DAffine2::from_scale(scale));
-                let metadata = self.classes.complete(object.metadata());
+                let metadata = self.metadata(object, "object")?;
                 self.context.budget.bytes.spend(metadata.bytes(), &object.place)?;
                 tile.shapes.push((metadata, shape));
             }

@@ -8,8 +8,6 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion, escape};
 
 use super::element::Element;
-use super::properties;
-
 use crate::Result;
 
 type XmlError = Box<dyn Error>;
@@ -89,7 +87,7 @@ fn close(open: &mut Vec<Element>) -> Option<Element> {
     match open.last_mut() {
         None => return Some(element),
         Some(parent) if element.name == "properties" => {
-            parent.properties.extend(properties::from_xml(&element));
+            parent.properties.extend(element.all("property").map(Element::to_property));
         }
         Some(parent) => parent.children.push(element),
     }

@@ -70,7 +70,7 @@ fn a_file_that_would_take_too_much_memory_is_refused_before_it_is_parsed() {
     let refusal = |file, text: String| lines(&open(&[(file, &text)], file).unwrap_err());
     let found = refusal("a.toml", "{}".repeat(limits::INLINE_TABLES + 1));
     assert_eq!(found, ["a.toml: this file has more inline tables than the limit of 10000000"]);
-    let found = refusal("a.toml", "\n[[entities]]".repeat(limits::ENTITIES + 1));
+    let found = refusal("a.toml", "[[entities]]\n".repeat(limits::ENTITIES) + " [[ 'Entities' ]]");
     assert_eq!(found, ["a.toml: this file has more entities than the limit of 2000000"]);
 }
 

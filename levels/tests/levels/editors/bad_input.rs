@@ -212,18 +212,27 @@ fn damage(text: &str, random: &mut fastrand::Rng) -> String {
     )
 }
 
+/// Damages the files in turn, and plays the first if it still opens.
+pub(super) fn damage_each(files: &[(&str, &str)], rounds: usize) {
+    let (mut random, mut refused) = (fastrand::Rng::with_seed(6), 0);
+    for at in (0..files.len()).cycle().take(rounds) {
+        let (text, mut files) = (damage(files[at].1, &mut random), files.to_vec());
+        files[at].1 = &text;
+        refused += usize::from(open(&files).map(|game| play(&game, "5 right jump")).is_err());
+    }
+    assert!((rounds / 20..rounds * 9 / 10).contains(&refused), "{refused} were refused");
+}
+
 #[test]
 fn no_damage_to_a_file_causes_a_panic() {
-    let mut random = fastrand::Rng::with_seed(6);
-    let (mut loaded, mut refused) = (0, 0);
-    for round in 0..450 {
-        let mut texts = [GARDEN, TILESET, CELLAR].map(str::to_owned);
-        texts[round % 3] = damage(&texts[round % 3], &mut random);
-        let files = [("a.tmx", &*texts[0]), ("tiles.tsx", &texts[1]), ("a.ldtk", &texts[2])];
-        match open(if round % 3 == 2 { &files[2..] } else { &files }) {
-            Ok(game) => loaded += play(&game, "5 right jump").tick() / 5,
-            Err(_) => refused += 1,
-        }
-    }
-    assert!(loaded > 50 && refused > 50, "{loaded} loaded, and {refused} were refused");
+    damage_each(&[("a.tmx", GARDEN), ("tiles.tsx", TILESET)], 300);
+    damage_each(&[("a.ldtk", CELLAR)], 200);
+}
+
+#[test]
+fn a_mistake_after_a_list_of_cells_has_its_line() {
+    let json = "{\"layers\": [{\"data\": [0,\n0]}, {\"data\": [\n0, 0, 0]}], oops}";
+    assert_refused(&[("a.tmj", json)], &["a.tmj:3:13: "]);
+    let json = json.replace("oops", r#""width": 2, "height": 1, "tilewidth": 8, "tileheight": 8"#);
+    assert_refused(&[("a.tmj", &json)], &["a.tmj:2:7: there are more tiles than the 2"]);
 }

@@ -6,9 +6,9 @@ use serde_json::{Value as Json, json};
 use super::*;
 use crate::bounds;
 
-const FLOOR: [&str; 1] = ["111111111111"];
+pub(super) const FLOOR: [&str; 1] = ["111111111111"];
 
-fn level(name: &str, position: [i32; 3], rows: &[&str], entities: Json) -> Json {
+pub(super) fn level(name: &str, position: [i32; 3], rows: &[&str], entities: Json) -> Json {
     let layer = |name, uid| json!({"__identifier": name, "layerDefUid": uid, "__cWid": 12, "__cHei": 6, "__gridSize": 16});
     let (mut front, mut back) = (layer("Entities", 2), layer("Grid", 1));
     (front["entityInstances"], back["intGridCsv"]) = (entities, gids(rows).into());
@@ -17,15 +17,15 @@ fn level(name: &str, position: [i32; 3], rows: &[&str], entities: Json) -> Json 
 }
 
 /// A unit box whose feet are on the floor.
-fn entity(name: &str, x: f64, fields: Json) -> Json {
+pub(super) fn entity(name: &str, x: f64, fields: Json) -> Json {
     json!({"__identifier": name, "iid": format!("{name}{x}"), "px": [x * 16.0, 80], "__pivot": [0.5, 1], "width": 16, "height": 16, "fieldInstances": fields})
 }
 
-fn player() -> Json {
+pub(super) fn player() -> Json {
     entity("Player", 1.5, json!([]))
 }
 
-fn project(layout: &str, levels: &[Json]) -> Json {
+pub(super) fn project(layout: &str, levels: &[Json]) -> Json {
     let values = json!([{"value": 3, "identifier": "platform"}, {"value": 1, "identifier": "Wall"}, {"value": 2, "identifier": "water"}]);
     let tags = json!([{"enumValueId": "Spikes", "tileIds": [6]}]);
     json!({"worldLayout": layout, "levels": levels, "defs": {
@@ -34,7 +34,7 @@ fn project(layout: &str, levels: &[Json]) -> Json {
     }})
 }
 
-fn opened(project: &Json) -> Loaded {
+pub(super) fn opened(project: &Json) -> Loaded {
     open(&[("a.ldtk", &project.to_string())]).unwrap()
 }
 
@@ -155,4 +155,47 @@ fn a_tile_keeps_its_enum_tags_when_an_entity_behind_it_shows_it_too() {
     });
     level["layerInstances"].as_array_mut().unwrap().insert(0, front);
     assert_notes(&opened(&project("Free", &[level])), "layer `Things`: 1 tile taken for `deadly`");
+}
+
+#[test]
+fn tiles_whose_tileset_was_deleted_keep_the_role_of_their_layer() {
+    let mut level = level("A", [0; 3], &[], json!([player()]));
+    level["layerInstances"][1] = json!({
+        "__identifier": "Walls", "__cWid": 12, "__cHei": 6, "__gridSize": 16, "__tilesetDefUid": null,
+        "gridTiles": [{"px": [16, 80], "src": [-1, -1], "t": 1}],
+    });
+    let world = play(&opened(&project("Free", &[level])), "30");
+    assert_eq!(world.character().bounds().bottom, 1);
+}
+
+#[test]
+fn a_tile_s_custom_data_may_be_json() {
+    let mut level = level("A", [0; 3], &FLOOR, json!([player()]));
+    level["layerInstances"][1]["__tilesetDefUid"] = 7.into();
+    level["layerInstances"][1]["autoLayerTiles"] = json!([{"px": [64, 64], "src": [0, 0], "t": 0}]);
+    let mut project = project("Free", &[level]);
+    project["defs"]["tilesets"][0]["customData"] =
+        json!([{"tileId": 0, "data": r#"{"deadly": true}"#}]);
+    assert!(!play(&opened(&project), "30 right").character().is_alive());
+}
+
+#[test]
+fn a_level_finds_a_project_that_was_saved_as_json() {
+    let stub =
+        json!({"identifier": "B", "pxWid": 192, "pxHei": 96, "externalRelPath": "a/B.ldtkl"});
+    let own = level("B", [0; 3], &FLOOR, json!([player()])).to_string();
+    let files = [("a/B.ldtkl", &*own), ("a.json", &project("Free", &[stub]).to_string())];
+    assert!(play(&open(&files).unwrap(), "5").character().is_grounded());
+}
+
+#[test]
+fn two_worlds_may_each_have_a_level_of_one_name() {
+    let world = |name, start| {
+        let levels =
+            [level("A", [0; 3], &FLOOR, start), level("B", [192, 0, 0], &FLOOR, json!([]))];
+        json!({"identifier": name, "levels": levels})
+    };
+    let mut project = project("Free", &[]);
+    project["worlds"] = json!([world("Day", json!([])), world("Night", json!([player()]))]);
+    assert_eq!(play(&opened(&project), "100 right").level_name(), "Night/B");
 }

@@ -2,9 +2,11 @@
 
 mod bad_input;
 mod ldtk;
+mod pictures;
 mod roles;
 mod samples;
 mod tiled;
+mod tiled_project;
 
 use std::path::Path;
 
