@@ -14,7 +14,8 @@ use glam::UVec2;
 use serde::de::DeserializeOwned;
 
 use crate::map::Palette;
-use crate::{Cache, Overrides, Result, Types};
+use crate::overrides::Entries;
+use crate::{Cache, Guesses, Overrides, Result, Types};
 
 /// What an import knows of the game that it is for. One serves all the files of a game.
 pub struct Context<'a, 'source> {
@@ -28,9 +29,14 @@ pub struct Context<'a, 'source> {
     pub image_places: BTreeMap<String, Place>,
     /// What is left of the game's limits.
     pub budget: Budget,
-    /// The game's `[editors]` table, from which `overrides` was read.
-    pub(crate) editors: Option<Node<'a>>,
-    pub(crate) overrides: Overrides,
+    /// Some levels are in our own format, so the character is the game's, and is not fitted to a map.
+    pub is_mixed: bool,
+    /// If there is one, it records what is taken for what.
+    pub guesses: Option<Guesses>,
+    /// The game's `[editors]` table, from which the next two were read.
+    editors: Option<Node<'a>>,
+    pub(crate) entries: Entries,
+    pub(crate) walls: bool,
     pub(crate) types: &'a dyn Types,
     /// The fields that the game's `[character]` and its types set.
     pub(crate) character: Spec,
@@ -46,7 +52,8 @@ impl<'a, 'source> Context<'a, 'source> {
         types: &'a dyn Types,
         character: Spec,
     ) -> Self {
-        let overrides = editors.and_then(|table| table.read(diagnostics)).unwrap_or_default();
+        let overrides: Overrides =
+            editors.and_then(|table| table.read(diagnostics)).unwrap_or_default();
         let (assets, image_places, budget, cache) = Default::default();
         Self {
             files,
@@ -54,11 +61,27 @@ impl<'a, 'source> Context<'a, 'source> {
             assets,
             image_places,
             budget,
+            is_mixed: false,
+            guesses: None,
             editors,
-            overrides,
+            walls: overrides.walls.unwrap_or(true),
+            entries: Entries::new(overrides, types),
             types,
             character,
             cache,
+        }
+    }
+
+    /// Forgets the maps that have been read, so that they can be read as part of a mixed game.
+    pub fn start_again_mixed(&mut self) {
+        (self.is_mixed, self.cache, self.budget) = (true, Cache::default(), Budget::default());
+        self.guesses.iter_mut().for_each(|guesses| *guesses = Guesses::default());
+    }
+
+    /// Reports what is wrong in `[editors]`, once every map is read. `map` is the first of them.
+    pub fn review_overrides(&mut self, map: &Place) {
+        if let Some(table) = self.editors {
+            self.entries.review(table, map, self.types, self.diagnostics);
         }
     }
 

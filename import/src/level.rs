@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gamma_engine::{Name, Spec, Vector};
+use gamma_engine::{Aabb, Name, Spec, Vector};
 use gamma_files::Place;
 use gamma_look::Look;
 
@@ -26,6 +26,8 @@ pub struct Level {
     pub character: Archetype,
     /// Its paths are already resolved. Any that the assets lack are read by the loader.
     pub look: Look,
+    /// The first few things that have a name which nothing is known of, and where each is.
+    pub unknown: Vec<(Name, Aabb)>,
 }
 
 /// An entity or a kind of tile, but for its box.

@@ -4,7 +4,7 @@
 //! three stages, so that each convention is written once for both editors.
 //!
 //! 1. `tiled/` and `ldtk/` read a file into a `Map`, which holds what the file says and no more.
-//! 2. `roles/` guesses what each layer, tile and object is for, from its name, class and properties.
+//! 2. `roles/` guesses what each layer, tile and object is for, from its names and its place.
 //! 3. `convert/` turns the roles into a [`Level`]: terrain, entities, spawns, doors and a look.
 
 mod cell_lists;
@@ -24,7 +24,7 @@ mod tiled;
 
 pub use self::context::Context;
 pub use self::level::{Archetype, Grid, Level, Placement};
-pub use self::overrides::Overrides;
+pub use self::overrides::{Guesses, Overrides};
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -61,6 +61,8 @@ struct Cache {
     /// The images and fonts that have been refused, each of which is reported once.
     damaged: HashSet<String>,
     tiled: tiled::Cache,
+    /// The character that was fitted to the first map, which all the others share.
+    player: Option<std::rc::Rc<convert::Player>>,
 }
 
 /// A kind of editor's file that holds levels.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use gamma_engine::render::{Color, Flip, TexelRect};
 use gamma_files::{Diagnostic, Place};
 use gamma_look::Assets;
-use gamma_look::art::{self, ArtImage, Cell, Paint, PlacedTile};
+use gamma_look::art::{self, ArtImage, Cell, Content, Paint, PlacedTile};
 use glam::{DVec2, UVec2, dvec2, uvec2};
 use indexmap::IndexSet;
 
@@ -40,6 +40,13 @@ pub(crate) struct Map {
 }
 
 impl Map {
+    /// Whether a layer that has `count` tiles has one in every cell, and so no room to play in.
+    pub(crate) fn is_filled_by(&self, layer: &Layer, count: usize) -> bool {
+        let Content::Grid(grid) = &layer.art.content else { return false };
+        let cells = self.bounds.size() / grid.cell_size;
+        layer.kind != LayerKind::Values && cells.y > 4.0 && count as f64 >= cells.element_product()
+    }
+
     /// Refuses anything that lies absurdly far away.
     pub(crate) fn check_reach(&self) -> Result<()> {
         let is_near = |point: &DVec2| point.abs().cmple(DVec2::splat(FARTHEST * self.unit)).all();
@@ -170,6 +177,47 @@ pub(crate) struct Layer {
 }
 
 impl Layer {
+    /// The box of a cell of its grid.
+    pub(crate) fn cell_area(&self, index: usize) -> Rect {
+        let Content::Grid(grid) = &self.art.content else { return Rect::default() };
+        let at = dvec2((index % grid.columns) as f64, (index / grid.columns) as f64);
+        Rect::at(self.art.offset + at * grid.cell_size, grid.cell_size)
+    }
+
+    /// The tiles of its grid that touch a box. In a very large box, some rows and columns are skipped.
+    pub(crate) fn tiles_in(&self, area: Rect) -> impl Iterator<Item = usize> {
+        const MOST: usize = 256;
+        let grid = if let Content::Grid(grid) = &self.art.content { Some(grid) } else { None };
+        grid.into_iter().flat_map(move |grid| {
+            let size = dvec2(grid.columns as f64, (grid.cells.len() / grid.columns.max(1)) as f64);
+            let cell = |pixel: DVec2| ((pixel - self.art.offset) / grid.cell_size).floor();
+            let [low, high] =
+                [cell(area.min), cell(area.max) + 1.0].map(|it| it.max(DVec2::ZERO).min(size));
+            let [columns, rows] = [0, 1].map(|axis| low[axis] as usize..high[axis] as usize);
+            let across = columns.clone().step_by(columns.len() / 16 + 1);
+            let down = rows.clone().step_by(rows.len() * across.len() / MOST + 1);
+            down.flat_map(move |y| {
+                across.clone().filter_map(move |x| grid.cells[y * grid.columns + x].tile())
+            })
+        })
+    }
+
+    /// The boxes of its pictures that keep to no grid: loose tiles, and objects that show a tile.
+    pub(crate) fn sprites(&self, map: &Map) -> impl Iterator<Item = Rect> {
+        let loose = if let Content::Loose(tiles) = &self.art.content { &tiles[..] } else { &[] };
+        let loose = loose.iter().filter_map(|it| {
+            let size = it.size.or(map.palette.tiles[it.cell.tile()?].texel_size())?;
+            Some(Rect::at(it.position + self.art.offset, size))
+        });
+        let objects = self.objects.iter().filter(|it| it.visible && it.sprite.is_some());
+        loose.chain(objects.map(|object| object.outline.bounds()))
+    }
+
+    /// Whether the editor shows it.
+    pub(crate) fn shows(&self) -> bool {
+        self.art.visible && self.art.opacity > 0.0
+    }
+
     /// An object's sprite, with the layer's offset.
     pub(crate) fn sprite_of(&self, object: &Object) -> Option<PlacedTile> {
         object.sprite.map(|it| PlacedTile { position: it.position + self.art.offset, ..it })

@@ -58,6 +58,10 @@ impl Rect {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    pub(crate) fn touches(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
     /// What both cover. Touching is not overlapping.
     pub(crate) fn overlap(self, other: Self) -> Option<Self> {
         let shared = Self { min: self.min.max(other.min), max: self.max.min(other.max) };

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Disk, Source, is_game_file};
+use crate::load::game_file_in;
+use crate::{Disk, Source};
 
 /// The nearest folder above a file that has a `game.toml`.
 pub fn game_above(file: &Path) -> Option<PathBuf> {
@@ -17,5 +18,5 @@ pub fn game_above(file: &Path) -> Option<PathBuf> {
 
 /// Whether a folder has a `game.toml`, in any of its spellings.
 pub fn holds_game(folder: &Path) -> bool {
-    Disk.list(folder).is_ok_and(|names| names.iter().any(|name| is_game_file(name)))
+    game_file_in(&Disk, folder).is_some()
 }

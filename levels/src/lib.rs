@@ -31,6 +31,7 @@ mod save;
 mod schema;
 mod settings;
 mod tape;
+mod warnings;
 
 pub use built_in::built_in_game;
 pub use claim::{ClaimReader, ambiguous_level};
@@ -41,7 +42,7 @@ pub use gamma_files::{
     Place, ReadError, Source, TextFile, check_version, has_extension, limits, resolve, tidy,
 };
 pub use key::Key;
-pub use load::{Loaded, is_game_file, load, load_inline};
+pub use load::{Loaded, game_file_for, is_game_file, load, load_inline};
 pub use save::{Save, SaveError};
 pub use schema::schema;
 pub use settings::{Binding, LevelPlaces, Settings, Sound};

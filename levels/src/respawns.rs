@@ -56,7 +56,7 @@ impl Loaded {
             for (spawn, position, place) in points {
                 let what = spawn.map_or("the checkpoint".into(), |it| format!("the spawn `{it}`"));
                 let what = format!("{what} at [{}, {}]", position.x, position.y);
-                let note = |message| Note { place, message, assumes_stock: false };
+                let note = |message: String| Note::new(place, message);
                 if budget == 0 {
                     notes.push(note(format!(
                         "the game is too large to try every respawn point, so those from {what} on are not"

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use gamma_engine::{Analog, Input, Name, same_name};
+use gamma_engine::{Aabb, Analog, Input, Name, same_name};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -40,6 +40,10 @@ pub struct LevelPlaces {
     pub(crate) file: Place,
     /// By folded name. A spawn whose position could not be read has no place.
     pub(crate) spawns: HashMap<Name, Option<Place>>,
+    /// It is a Tiled or LDtk map.
+    pub(crate) is_map: bool,
+    /// The first few things in such a map that have a name which nothing is known of, and where each is.
+    pub unknown: Vec<(Name, Aabb)>,
 }
 
 /// The keys for one action of one player.

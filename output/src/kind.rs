@@ -46,6 +46,8 @@ pub enum Kind {
     Schema,
     /// A program from `gamma pack`. It is made executable.
     Program,
+    /// A source file that is written once, such as the `game.toml` of `gamma import`. It replaces nothing.
+    New,
 }
 
 impl Kind {
@@ -60,6 +62,7 @@ impl Kind {
             Self::Junit => "a JUnit report of Gamma's",
             Self::Schema => "Gamma's schema",
             Self::Program => "a packed game",
+            Self::New => "to be replaced",
         }
     }
 
@@ -71,6 +74,7 @@ impl Kind {
         if head.trim_ascii().is_empty() && file.metadata()?.len() == head.len() as u64 {
             // Scripts make empty files for outputs. But an empty level, game or tape is a valid one.
             return Ok(match self {
+                Self::New => false,
                 Self::Tape(_) if name.ends_with(".tape") => true,
                 Self::Recording(_) if name.ends_with(".test.toml") => true,
                 _ => !name.ends_with(".toml") && !name.ends_with(".tape"),
@@ -96,6 +100,7 @@ impl Kind {
                 is_marked || (png_size(&head).is_some() && is_unmarked_picture(&fs::read(path)?))
             }
             Self::Animation => head.get(13..).is_some_and(|it| it.starts_with(ANIMATION_START)),
+            Self::New => false,
             Self::Html => head_has("<title>Scenarios: "),
             Self::Junit => head_has("<testsuites name=\"gamma\""),
             Self::Schema => {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use gamma_engine::{Game, Level};
-use gamma_levels::{Diagnostics, Files};
+use gamma_levels::{Diagnostics, Files, Note, holds_game};
 use gamma_testing::scenario::{self, Runner, is_scenario};
 
 use super::{Status, is_game_file, read_tape};
@@ -34,9 +34,21 @@ impl Arguments {
             ([], Some(own)) => checker.path(own)?,
             (paths, _) => paths.iter().try_for_each(|path| checker.path(path))?,
         }
-        checker.notes.iter().for_each(output::remark);
+        checker.notes.iter().map(|(_, note)| note).for_each(output::remark);
         checker.mistakes.into_result(checker.status).map_err(AppError::from)
     }
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Urgency {
+    Warning,
+    /// A note on a respawn point that kills.
+    Deadly,
+    Routine,
+}
+
+fn ranked(note: &Note) -> (Urgency, String) {
+    (if note.is_warning { Urgency::Warning } else { Urgency::Routine }, note.to_string())
 }
 
 struct Checker<'a> {
@@ -44,7 +56,8 @@ struct Checker<'a> {
     runner: Runner,
     /// Gathered, so that a level's mistake is shown once however many files lead to it.
     mistakes: Diagnostics,
-    notes: BTreeSet<String>,
+    /// Those on what looks wrong come first.
+    notes: BTreeSet<(Urgency, String)>,
     named_game: Option<Game>,
     status: Status,
 }
@@ -55,7 +68,10 @@ impl Checker<'_> {
             return self.file(Some(path));
         }
         let files = scenario::files_in(path).collect::<Result<Vec<_>, _>>()?;
-        let games: Vec<_> = files.iter().filter(|it| is_game_file(it)).collect();
+        let is_game = |it: &&PathBuf| {
+            is_game_file(it) && holds_game(&Path::new(".").join(it).with_file_name(""))
+        };
+        let games: Vec<_> = files.iter().filter(is_game).collect();
         let others: Vec<_> = files.iter().filter(|it| is_scenario(it) || is_tape(it)).collect();
         let here = Path::new(".");
         if !games.iter().any(|game| here.join(game).parent() == Some(&here.join(path))) {
@@ -74,7 +90,7 @@ impl Checker<'_> {
         let result = match path {
             Some(path) if is_scenario(path) => {
                 let notes = self.runner.check(path);
-                notes.map(|notes| self.notes.extend(notes.iter().map(ToString::to_string)))
+                notes.map(|notes| self.notes.extend(notes.iter().map(ranked)))
             }
             Some(path) if is_tape(path) => {
                 self.game_of(path).and_then(|game| read_tape(Some(path), &game)).map(drop)
@@ -88,8 +104,10 @@ impl Checker<'_> {
         let loaded = self.app.open_with(files, path)?;
         let mut of_media = loaded.check_images().err().unwrap_or_default();
         of_media.append(gamma_sound::check(&loaded.settings));
-        self.notes.extend(loaded.notes.iter().chain(of_media.notes()).map(ToString::to_string));
-        self.notes.extend(loaded.respawn_notes().iter().map(ToString::to_string));
+        self.notes.extend(loaded.notes.iter().chain(of_media.notes()).map(ranked));
+        self.notes.extend(loaded.map_warnings().iter().map(ranked));
+        self.notes
+            .extend(loaded.respawn_notes().iter().map(|it| (Urgency::Deadly, it.to_string())));
         self.named_game = Some(loaded.game);
         Ok(of_media.into_result(())?)
     }
@@ -111,7 +129,7 @@ impl Checker<'_> {
         match result {
             Ok(()) => outln!("ok {}", path.unwrap_or("the built-in game".as_ref()).display())?,
             Err(AppError::Diagnostics(found)) => {
-                self.notes.extend(found.notes().iter().map(ToString::to_string));
+                self.notes.extend(found.notes().iter().map(ranked));
                 self.mistakes.append(found);
             }
             Err(other) => {

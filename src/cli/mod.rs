@@ -2,6 +2,7 @@
 
 mod check;
 mod fuzz;
+mod import;
 #[cfg(feature = "net")]
 mod network;
 mod new;
@@ -54,6 +55,7 @@ enum Command {
     Fuzz(fuzz::Arguments),
     #[command(alias = "init")]
     New(new::Arguments),
+    Import(import::Arguments),
     Schema(schema::Arguments),
     #[command(alias = "build")]
     Pack(pack::Arguments),
@@ -72,6 +74,7 @@ impl Command {
             Self::Solve(arguments) => arguments.execute(app),
             Self::Fuzz(arguments) => arguments.execute(app),
             Self::New(arguments) => arguments.execute(),
+            Self::Import(arguments) => arguments.execute(app),
             Self::Schema(arguments) => arguments.execute(app),
             Self::Pack(arguments) => arguments.execute(app),
         }

@@ -35,6 +35,9 @@ pub(super) struct Arguments {
     /// Draws only the tile and image layers: whole, at the art's own size, on a transparent ground
     #[arg(long)]
     tiles_only: bool,
+    /// Colours everything in the whole level by what it does, with a key
+    #[arg(long, conflicts_with = "tiles_only")]
+    roles: bool,
 }
 
 impl Arguments {
@@ -42,6 +45,9 @@ impl Arguments {
         let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
         let (kind, mut gif) = match extension.to_str() {
             Some("png") => (Kind::Picture, None),
+            Some("gif") if self.roles => {
+                return Err(String::from("--roles draws a .png, not an animation").into());
+            }
             Some("gif") => (Kind::Animation, Some(GifEncoder::default())),
             _ => return Err(format!("`{}` must end in .png or .gif", self.output.display()).into()),
         };
@@ -70,6 +76,9 @@ impl Arguments {
         }
         output.write(match gif {
             Some(gif) => gif.finish(session.ticks + TICKS_PER_FRAME).map_err(AppError::other)?,
+            None if self.roles => {
+                encode_png(&screenshotter.take_roles(&session.loaded, &session.world, size)?)
+            }
             None => encode_png(&screenshotter.take(&session.world, framing, size)?),
         })?;
         Ok(session.conclude())

@@ -14,6 +14,7 @@ mod examples;
 mod faults;
 mod folder;
 mod fuzz;
+mod maps;
 mod mutants;
 mod new;
 mod outputs;

@@ -1,5 +1,6 @@
 //! The checks that need a whole game: its size, what its names refer to, and where its spawns are.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use smol_str::format_smolstr;
 
 use super::compile::Leftovers;
 use super::{Level, LevelError, MAX_PROBLEMS, Problems, Subject};
-use crate::level::{Archetype, Blueprint, Exit, level_named, tags_and_ids};
+use crate::level::{Archetype, Blueprint, Exit, LevelAlias, meanings, tags_and_ids};
 use crate::physics::{LevelState, Space};
 use crate::spec::{FieldError, Reference, Target};
 
@@ -99,6 +100,8 @@ struct Checker {
     ids_and_tags: BTreeSet<Name>,
     /// By level, folded.
     spawns: Vec<BTreeSet<Name>>,
+    /// The first level that has each alias. It is made only if a door names a level.
+    by_alias: OnceCell<HashMap<LevelAlias, usize>>,
     problems: Vec<LevelError>,
     /// The level that is being checked, and how many more problems it may have.
     level: usize,
@@ -114,7 +117,14 @@ impl Checker {
         let spawns =
             |level: &Arc<Blueprint>| level.spawns.iter().map(|(name, _)| folded(name)).collect();
         let spawns = levels.iter().map(spawns).collect();
-        Self { ids_and_tags, spawns, problems: Vec::new(), level: 0, room: 0 }
+        Self {
+            ids_and_tags,
+            spawns,
+            by_alias: OnceCell::new(),
+            problems: Vec::new(),
+            level: 0,
+            room: 0,
+        }
     }
 
     fn check(&mut self, levels: &mut [Arc<Blueprint>], level: usize, leftovers: Leftovers) {
@@ -203,7 +213,11 @@ impl Checker {
             Some(written) => {
                 let name = written.as_text().map_or_else(|| written.to_string(), str::to_owned);
                 let known = levels.iter().map(|level| &level.name);
-                level_named(levels, &name)
+                let last_first = levels.iter().enumerate().rev();
+                let aliases = last_first.flat_map(|(at, level)| level.aliases().map(|it| (it, at)));
+                let by_alias = self.by_alias.get_or_init(|| aliases.collect());
+                meanings(&name)
+                    .find_map(|alias| by_alias.get(&alias).copied())
                     .ok_or_else(|| self.unknown("level", "level", &name, known))?
             }
         };

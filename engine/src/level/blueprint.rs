@@ -169,18 +169,24 @@ impl Blueprint {
     }
 }
 
-/// The index of the first level of this name, or else of the one at this path.
-pub(crate) fn level_named(levels: &[Arc<Blueprint>], name: &str) -> Option<usize> {
-    let position =
-        |is_it: &dyn Fn(&str) -> bool| levels.iter().position(|level| is_it(&level.name));
-    let path = name.replace('\\', "/");
-    let path = path.trim_start_matches("./");
-    let is_at = |level: &Arc<Blueprint>| {
-        level.path == path || level.path.rsplit_once('.').is_some_and(|(stem, _)| stem == path)
-    };
-    position(&|known| known == name)
-        .or_else(|| position(&|known| same_name(known, name)))
-        .or_else(|| levels.iter().position(is_at))
+/// A way to name a level. The number says which: by its name, by that folded, or by its path.
+pub(crate) type LevelAlias = (u8, Name);
+
+/// What a name may stand for, from the surest to the loosest.
+pub(crate) fn meanings(name: &str) -> impl Iterator<Item = LevelAlias> {
+    (0..3).map(move |way| match way {
+        0 => (0, name.into()),
+        1 => (1, folded(name)),
+        _ => (2, name.replace('\\', "/").trim_start_matches("./").into()),
+    })
+}
+
+impl Blueprint {
+    /// Everything by which a door or a user may name it.
+    pub(crate) fn aliases(&self) -> [LevelAlias; 4] {
+        let bare = self.path.rsplit_once('.').map_or(&*self.path, |(stem, _)| stem);
+        [(0, self.name.clone()), (1, folded(&self.name)), (2, self.path.clone()), (2, bare.into())]
+    }
 }
 
 pub(crate) fn tags_and_ids(levels: &[Arc<Blueprint>]) -> impl Iterator<Item = &str> {

@@ -8,7 +8,9 @@ mod named;
 mod variant;
 
 pub(crate) use archetype::{Archetype, Exit, Motion, read_id};
-pub(crate) use blueprint::{Blueprint, Placed, Prefab, Terrain, level_named, tags_and_ids};
+pub(crate) use blueprint::{
+    Blueprint, LevelAlias, Placed, Prefab, Terrain, meanings, tags_and_ids,
+};
 pub(crate) use digest::digest;
 pub(crate) use layers::{Filter, LayerNames};
 pub(crate) use named::{Named, name_key};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Compiler;
 use super::chips::{ChipRuntime, Data, Part, Tree};
 use super::generation::Generator;
-use crate::level::{Blueprint, digest, level_named, tags_and_ids};
+use crate::level::{Blueprint, digest, meanings, tags_and_ids};
 use crate::{Analog, GameError, Input, Name, same_name};
 
 /// Checked levels, ready to be played in any number of [`World`](crate::World)s. Cheap to clone.
@@ -152,7 +152,8 @@ impl Game {
     /// The index of the level of this name, in any spelling; or else of the one at this
     /// [path](crate::Level::path), with or without its extension.
     pub fn level_named(&self, name: &str) -> Option<usize> {
-        level_named(&self.levels, name)
+        meanings(name)
+            .find_map(|alias| self.levels.iter().position(|it| it.aliases().contains(&alias)))
     }
 
     /// A digest of the levels, the actions and the tree of chips, to tell a snapshot of some other game.

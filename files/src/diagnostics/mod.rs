@@ -78,11 +78,27 @@ pub struct Note {
     pub message: String,
     /// It holds only if the game has no blocks or chips of its own, which may make any name good.
     pub assumes_stock: bool,
+    /// It is about something that looks wrong.
+    pub is_warning: bool,
+}
+
+impl Note {
+    /// A routine note, which holds for any game.
+    pub fn new(place: Place, message: impl Into<String>) -> Self {
+        let message = show::printable(message.into());
+        Self { place, message, assumes_stock: false, is_warning: false }
+    }
+
+    /// A note on something that looks wrong.
+    pub fn warning(place: Place, message: impl Into<String>) -> Self {
+        Self { is_warning: true, ..Self::new(place, message) }
+    }
 }
 
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}: note: {}", self.place, self.message)
+        let kind = if self.is_warning { "warning" } else { "note" };
+        write!(f, "{}: {kind}: {}", self.place, self.message)
     }
 }
 
@@ -149,13 +165,17 @@ impl Diagnostics {
 
     /// Adds a note.
     pub fn note(&mut self, place: Place, message: impl Into<String>) {
-        let message = show::printable(message.into());
-        self.notes.push(Note { place, message, assumes_stock: false });
+        self.notes.push(Note::new(place, message));
+    }
+
+    /// Adds a note on something that looks wrong.
+    pub fn warn(&mut self, place: Place, message: impl Into<String>) {
+        self.notes.push(Note::warning(place, message));
     }
 
     /// Adds a note that [assumes stock](Note::assumes_stock) blocks and chips.
     pub fn note_of_stock(&mut self, place: Place, message: String) {
-        self.notes.push(Note { place, message: show::printable(message), assumes_stock: true });
+        self.notes.push(Note { assumes_stock: true, ..Note::new(place, message) });
     }
 
     /// Takes in another list's mistakes and notes.

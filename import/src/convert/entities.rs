@@ -9,7 +9,6 @@ use gamma_look::art::{Content, PlacedTile};
 use gamma_look::{Faces, Hex, Pair, Template};
 use glam::{DVec2, dvec2};
 
-use super::doors::Door;
 use super::fields::FieldMapper;
 use super::terrain::Material;
 use super::{Converter, Draft, Entity};
@@ -93,8 +92,15 @@ impl Draft {
         }
 
         self.leave_sprite(layer, object, role);
-        let traces_art = object.sprite.is_some() || self.has_art && !is_meant_to_show(role, object);
-        if traces_art || !self.shows(layer, object) {
+        // Shapes that are drawn by hand stray over their neighbours, so only a box's middle counts.
+        let is_box = matches!(object.outline, Shape::Box(_));
+        let middle = bounds.grown(if is_box { bounds.size() / -4.0 } else { DVec2::ONE });
+        let is_traced = || self.art.shows(&self.map, middle, material == Material::Deadly);
+        let is_hidden = match self.shows(layer, object) {
+            true => object.sprite.is_some() || !is_meant_to_show(role, object) && is_traced(),
+            false => material == Material::Open || is_traced(),
+        };
+        if is_hidden {
             archetype = archetype.invisible();
         }
         match (self.ids.get(&object.key), object.solid_shapes()) {
@@ -132,9 +138,11 @@ impl Draft {
         if let Some(id) = self.ids.get(&object.key) {
             archetype.spec = archetype.spec.id(id);
         }
-        let is_trigger = complete.has_tag("door") && has_word(&object.metadata, "trigger zone");
-        let open =
-            ["collectable", "door", "region", "ladder"].iter().any(|tag| complete.has_tag(tag));
+        let is_trigger = complete.has_tag("door")
+            && ["trigger", "zone"].iter().any(|row| has_word(&object.metadata, row));
+        let open = ["collectable", "door", "region", "ladder", "checkpoint"]
+            .iter()
+            .any(|tag| complete.has_tag(tag));
         // What the editor hides stays hidden, unless it harms or blocks.
         if open && !self.shows(layer, object) {
             archetype = archetype.invisible();
@@ -145,15 +153,14 @@ impl Draft {
             archetype = archetype.invisible();
         }
         if complete.has_tag("door") {
-            let (metadata, leads_on) = (object.metadata.clone(), complete.get("level").is_some());
-            self.doors.push(Door { entity: self.entities.len(), metadata, leads_on });
+            self.doors.push((self.entities.len(), object.clone()));
         }
         let material = if open { Material::Open } else { Material::of(&complete) };
         self.entities.push(Entity { archetype, area, material });
     }
 
     fn shows(&self, layer: usize, object: &Object) -> bool {
-        object.visible && self.map.layers[layer].art.visible
+        object.visible && self.map.layers[layer].shows()
     }
 
     /// An object's box. A point gets its type's size, or else a fitting one.

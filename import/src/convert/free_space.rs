@@ -18,12 +18,27 @@ const FIRST_LOOK: f64 = 24.0;
 /// How many places are tried before a map is taken to have nowhere to stand.
 const TRIES: usize = 400;
 
+/// Boxes that can be found by where they are.
+pub(super) struct BoxIndex(Vec<Rect>, StaticAABB2DIndex<f64>);
+
+impl BoxIndex {
+    pub(super) fn new(boxes: Vec<Rect>) -> Self {
+        let mut index = StaticAABB2DIndexBuilder::new(boxes.len());
+        boxes.iter().for_each(|Rect { min, max }| _ = index.add(min.x, min.y, max.x, max.y));
+        Self(boxes, index.build().expect("as many boxes were added as were promised"))
+    }
+
+    /// Those that touch a box.
+    pub(super) fn near(&self, Rect { min, max }: Rect) -> impl Iterator<Item = Rect> {
+        self.1.query_iter(min.x, min.y, max.x, max.y).map(|at| self.0[at])
+    }
+}
+
 /// The obstacles in one level.
 pub(super) struct Obstacles<'a> {
     draft: &'a Draft,
     /// Those that are not cells of the grid.
-    boxes: Vec<Rect>,
-    index: StaticAABB2DIndex<f64>,
+    boxes: BoxIndex,
 }
 
 fn blocks(material: Material) -> bool {
@@ -36,23 +51,15 @@ impl<'a> Obstacles<'a> {
         let is_in_the_way = |it: &&Entity| blocks(it.material) || it.material == Material::Entity;
         let entities = draft.entities.iter().filter(is_in_the_way);
         let areas = terrain.map(|&(_, area)| area).chain(entities.map(|entity| entity.area));
-        let boxes: Vec<Rect> = areas.collect();
-        let mut index = StaticAABB2DIndexBuilder::new(boxes.len());
-        for Rect { min, max } in &boxes {
-            index.add(min.x, min.y, max.x, max.y);
-        }
-        let index = index.build().expect("as many boxes were added as were promised");
-        Self { draft, boxes, index }
+        Self { draft, boxes: BoxIndex::new(areas.collect()) }
     }
 
     /// Everything in `area` that a character cannot be put down in.
     fn obstacles(&self, area: Rect) -> impl Iterator<Item = Rect> {
         let terrain = &self.draft.terrain;
         let cells = terrain.cells_within(area).filter(|&(kind, _)| blocks(terrain.material(kind)));
-        let mut near = self.index.query(area.min.x, area.min.y, area.max.x, area.max.y);
-        near.sort_unstable();
-        let boxes = near.into_iter().map(|at| self.boxes[at]);
-        cells.map(|(_, area)| area).chain(boxes.filter(move |it| it.overlap(area).is_some()))
+        let boxes = self.boxes.near(area).filter(move |it| it.overlap(area).is_some());
+        cells.map(|(_, area)| area).chain(boxes)
     }
 
     /// The free place nearest to `wanted`: itself, or one flush against what is in the way.

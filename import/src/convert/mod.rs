@@ -5,6 +5,7 @@
 //! player's size, the edges between neighbours, the spawns, and where the doors lead. A draft
 //! measures in the map's pixels, with y pointing down, until `finish` converts it to units.
 
+mod art;
 mod doors;
 mod edges;
 mod entities;
@@ -19,16 +20,18 @@ mod tiles;
 mod units;
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
-use gamma_engine::{Name, Spec};
-use gamma_files::Budget;
+use gamma_engine::{Name, Spec, same_name};
+use gamma_files::{Budget, Diagnostics};
 use gamma_look::art::{Content, TileArt};
-use gamma_look::{Assets, Camera, Hex, Look, Sky, Template};
+use gamma_look::{Camera, Hex, Look, Sky, Template};
 use glam::{DVec2, dvec2};
 
-use self::doors::{Door, LinkedLevels};
+use self::art::Art;
+use self::doors::LinkedLevels;
 use self::entities::template_name;
-use self::player::Player;
+pub(crate) use self::player::Player;
 use self::report::Report;
 use self::spawns::Start;
 use self::terrain::{Material, Terrain};
@@ -38,9 +41,9 @@ use crate::map::{Layer, LayerKind, Map, Object};
 use crate::roles::Role;
 use crate::roles::assign::{Item, assign_roles};
 use crate::roles::classify::Classifier;
-use crate::roles::words::{FOREGROUND, has_word};
+use crate::roles::words::has_word;
 use crate::shape::Rect;
-use crate::{Context, Result};
+use crate::{Context, Guesses, Result};
 
 /// Units in view around the stock character. A larger one sees farther.
 const VIEW_HEIGHT: f64 = 15.0;
@@ -49,7 +52,6 @@ const VIEW_HEIGHT: f64 = 15.0;
 struct Converter<'a> {
     classifier: Classifier<'a>,
     report: Report,
-    assets: &'a Assets,
     budget: &'a mut Budget,
 }
 
@@ -61,7 +63,8 @@ struct Draft {
     items: Vec<Vec<Item>>,
     terrain: Terrain,
     entities: Vec<Entity>,
-    doors: Vec<Door>,
+    /// The exits that have yet to be told where they lead, each with its index in `entities`.
+    doors: Vec<(usize, Object)>,
     /// The marked starts, with the likeliest `main` first.
     starts: Vec<Start>,
     spawns: Vec<(String, Rect)>,
@@ -71,8 +74,9 @@ struct Draft {
     /// By an object's key: its id, and its layer and index.
     ids: HashMap<String, String>,
     keys: HashMap<String, (usize, usize)>,
-    /// Tiles show the level, so bare shapes need no look of their own.
-    has_art: bool,
+    art: Art,
+    /// The level to which an exit leads if it names none.
+    next: Option<String>,
     arcade_scale: f64,
 }
 
@@ -89,29 +93,22 @@ pub(crate) fn levels(
     first: Option<usize>,
     context: &mut Context,
 ) -> Result<Vec<Level>> {
-    let converter = &mut Converter {
-        classifier: Classifier::new(context.types, &context.overrides),
-        report: Report::default(),
-        assets: &context.assets,
-        budget: &mut context.budget,
-    };
-    let drafts = maps.into_iter().map(|map| Draft::new(map, converter));
+    let Context { types, entries, assets, budget, guesses, .. } = context;
+    let classifier = Classifier { types: *types, entries, assets, known: Default::default() };
+    let converter = &mut Converter { classifier, report: Report::default(), budget };
+    let drafts = maps.into_iter().map(|map| Draft::new(map, converter, guesses));
     let mut drafts = drafts.collect::<Result<Vec<_>, _>>()?;
-    let with_start = drafts.iter().position(|draft| !draft.starts.is_empty());
-    let player = Player::fitting(&drafts[with_start.unwrap_or(0)], &context.character, converter);
-    let has_no_look =
-        ["template", "color"].iter().all(|field| context.character.get(field).is_none());
-    let mut characters = player.characters(&mut drafts, with_start.filter(|_| has_no_look));
-    let first = first.or(with_start).unwrap_or(0);
-    drafts[..=first].rotate_right(1);
-    characters[..=first].rotate_right(1);
-
+    let with_start = drafts.iter().position(|draft| !draft.starts.is_empty()).unwrap_or(0);
+    let model = Some(&drafts[with_start]).filter(|_| !context.is_mixed);
+    let fit = || Rc::new(Player::fitting(model, &context.character, converter));
+    let player = context.cache.player.get_or_insert_with(fit).clone();
+    guesses.iter_mut().for_each(|guesses| guesses.character = player.summary());
     std::mem::take(&mut converter.report).publish(context.diagnostics);
-    if let Some(table) = context.editors {
-        converter.classifier.check_overrides(table, &drafts[0].map.place, context.diagnostics);
-    }
-    let walls = context.overrides.walls.unwrap_or(true);
-    let edges = edges::entities(&drafts, &player, walls, &mut context.budget.entities)?;
+    doors::find_successors(&mut drafts, &context.types.complete("door", Spec::new()));
+    drafts[..=first.unwrap_or(with_start)].rotate_right(1);
+
+    let characters = player.characters(&mut drafts);
+    let edges = edges::entities(&drafts, &player, context.walls, &mut context.budget.entities)?;
     drafts.iter_mut().zip(edges).for_each(|(draft, edges)| draft.entities.extend(edges));
     let linked = doors::linked_levels(&drafts);
     find_spawns(&mut drafts, &player, &linked, context);
@@ -130,7 +127,7 @@ fn find_spawns(
     if !drafts[0].items.iter().flatten().any(|item| may_be_ground(&item.guess.role)) {
         drafts[0].add_floor();
         let message = "nothing here is solid, so the bottom edge is given a floor";
-        context.diagnostics.note(drafts[0].map.place.clone(), message);
+        context.diagnostics.warn(drafts[0].map.place.clone(), message);
     }
     let guessed: Vec<bool> =
         drafts.iter_mut().map(|draft| draft.find_spawns(player, linked)).collect();
@@ -148,26 +145,22 @@ fn find_spawns(
         "the character is {} x {} units of {} pixels, and {how} at [{x}, {y}] in `{name}`",
         size.x, size.y, first.map.unit
     );
-    context.diagnostics.note(first.map.place.clone(), message);
+    let tell = if guessed[0] { Diagnostics::warn } else { Diagnostics::note };
+    tell(context.diagnostics, first.map.place.clone(), message);
 }
 
 impl Draft {
-    fn new(mut map: Map, converter: &mut Converter) -> Result<Self> {
+    fn new(mut map: Map, converter: &mut Converter, guesses: &mut Option<Guesses>) -> Result<Self> {
         map.check_reach()?;
         let keys = entities::index_objects(&mut map);
         let items = assign_roles(&map, &converter.classifier);
+        guesses.iter_mut().for_each(|guesses| guesses.add(&map, &items));
         let active =
             map.layers.iter().zip(&items).filter(|(_, items)| items.iter().any(Item::affects_play));
         let gridded =
             active.filter_map(|(layer, _)| tiles::gridded_area(layer, &map)).reduce(Rect::union);
-        let has_art = map.layers.iter().zip(&items).any(|(layer, items)| {
-            // A layer of objects shows art only if one of them is a tile.
-            let has_tiles =
-                layer.objects.is_empty() || layer.objects.iter().any(|it| it.sprite.is_some());
-            layer.art.visible && !items.is_empty() && has_tiles
-        });
         let terrain = Terrain::new(&map, gridded.unwrap_or_default(), &mut converter.budget.cells)?;
-        let mut draft = Self { map, terrain, has_art, keys, ..Self::default() };
+        let mut draft = Self { art: Art::of(&map, &items), map, terrain, keys, ..Self::default() };
         draft.arcade_scale = draft.guess_arcade_scale();
         draft.name_objects();
         for (layer, items) in items.iter().enumerate() {
@@ -227,7 +220,14 @@ impl Draft {
             units.place(archetypes.len() - 1, entity.area)
         });
         placements.splice(..0, entities);
-        let place = self.map.place.clone();
+        for Archetype { types, spec, .. } in &mut archetypes {
+            let is_goal =
+                same_name(&types[0], "door") && spec.get("level").or(spec.get("spawn")).is_none();
+            if let Some(next) = self.next.as_deref().filter(|_| is_goal) {
+                *spec = std::mem::take(spec).set("level", next);
+            }
+        }
+        let (place, unknown) = (self.map.place.clone(), report::unknown(&self.map, &self.items));
         let spawns =
             self.spawns.iter().map(|(name, area)| (name.into(), vector(units.corner(*area))));
         Level {
@@ -238,6 +238,7 @@ impl Draft {
             spawns: spawns.collect(),
             tiles,
             character,
+            unknown,
             look: look(self.map, self.templates, player),
             place,
         }
@@ -247,7 +248,8 @@ impl Draft {
 fn look(map: Map, templates: Vec<Template>, player: &Player) -> Look {
     // Entities lie over everything but the foreground layers at the very front.
     let behind = |layer: &Layer| {
-        !has_word(&layer.metadata, FOREGROUND) && layer.art.content != Content::Sprites(Vec::new())
+        !has_word(&layer.metadata, "foreground")
+            && layer.art.content != Content::Sprites(Vec::new())
     };
     let front = map.layers.iter().rposition(behind).map_or(0, |last| last + 1);
     let origin = Units::of(&map).point(DVec2::ZERO);

@@ -9,13 +9,9 @@ use crate::level::Archetype;
 use crate::map::Object;
 use crate::metadata::Value;
 use crate::roles::Role;
-use crate::roles::words::{FLYERS, Words, has_word};
+use crate::roles::words::{Words, has_word};
 use crate::shape::{Rect, Shape};
 
-/// Properties whose points, or whose link to a line, say where something goes.
-const ROUTES: &str = "path route patrol waypoint";
-/// These do too, but only on something that is known to move.
-const GOALS: &str = "destination target end to";
 /// The sizes at which Arcade games draw their maps, and so measure their `boundary_` properties.
 const ARCADE_SCALES: [f64; 6] = [1.0, 0.5, 0.25, 2.0, 3.0, 4.0];
 
@@ -31,7 +27,9 @@ impl Draft {
         let mut route = self.route(object, role, area);
         let mut spec = std::mem::take(&mut archetype.spec);
         let is_enemy = *role == Role::Enemy;
-        if !is_enemy && !matches!(role, Role::Type(name) if Words::of(name).has("enemy")) {
+        if !is_enemy
+            && !matches!(role, Role::Type(name) if Words::of(name).role() == Some(Role::Enemy))
+        {
             let corner = |center: &DVec2| {
                 self.terrain.units.corner(area.moved(*center - area.center())).to_array()
             };
@@ -46,7 +44,7 @@ impl Draft {
             route = vec![area.center() - reach, area.center() + reach];
             area = Rect::standing(area.feet(), DVec2::splat(size.y));
         }
-        if has_word(&object.metadata, FLYERS) {
+        if has_word(&object.metadata, "flyer") {
             spec = spec.or("gravity", 0);
         }
         if let Some((left, right)) = route.iter().map(|point| point.x).minmax().into_option() {
@@ -66,7 +64,7 @@ impl Draft {
     pub(super) fn route(&self, object: &Object, role: &Role, area: Rect) -> Vec<DVec2> {
         let here = area.center();
         let moves = matches!(role, Role::Enemy | Role::MovingPlatform);
-        let is_route = |name: Words| name.has(ROUTES) || moves && name.has(GOALS);
+        let is_route = |name: Words| name.has("route") || moves && name.has("route_end");
         let routes = object.metadata.properties.iter().filter(|(name, value)| {
             value.leaves().iter().any(|leaf| leaf.is_place()) && is_route(Words::of(name))
         });

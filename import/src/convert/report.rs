@@ -2,14 +2,17 @@
 
 use std::path::PathBuf;
 
+use gamma_engine::{Aabb, Name};
 use gamma_files::{Diagnostics, Place};
 use gamma_look::art::Content;
 use indexmap::IndexMap;
 
 use super::terrain::STAIRS;
-use crate::map::{Layer, LayerKind, Palette};
+use super::units::Units;
+use crate::map::{Layer, LayerKind, Map, Palette};
 use crate::roles::Role;
 use crate::roles::assign::Item;
+use crate::roles::words::has_word;
 use crate::shape::Shape;
 
 const DECORATION: &str = "left as decoration";
@@ -55,7 +58,7 @@ impl Report {
             // A guess with no reason shows the class or the name that was not understood.
             let label = [&metadata.class, &metadata.name].into_iter().find(|it| !it.is_empty());
             let unknown = label.filter(|_| guess.why.is_empty()).map(|label| format!("`{label}`"));
-            self.count(layer, *count, outcome, unknown.as_ref().unwrap_or(&guess.why));
+            self.count(layer, *count, outcome, unknown.as_ref().map_or(&*guess.why, |it| it));
             if is_sloped
                 && matches!(guess.role, Role::Solid | Role::OneWay | Role::Deadly | Role::Type(_))
             {
@@ -92,4 +95,23 @@ impl Report {
         }
         self.others.into_iter().for_each(|(place, message)| diagnostics.note(place, message));
     }
+}
+
+/// The first few things in a map that have a name which nothing is known of, and where each is.
+pub(super) fn unknown(map: &Map, items: &[Vec<Item>]) -> Vec<(Name, Aabb)> {
+    let all = map
+        .layers
+        .iter()
+        .zip(items)
+        .flat_map(|(layer, items)| items.iter().map(move |it| (layer, it)));
+    let described =
+        all.filter(|(_, item)| item.is_unknown()).take(256).filter_map(|(layer, item)| {
+            let (metadata, units) = (item.metadata(layer, map), Units::of(map));
+            let name = [&metadata.class, &metadata.name].into_iter().find(|it| !it.is_empty())?;
+            let area = item.places(layer).next().filter(|&it| units.is_near_world(it))?;
+            let [left, bottom, right, top] = units.place(0, area).edges;
+            (!has_word(metadata, "inert"))
+                .then(|| (name.into(), Aabb::new(left, bottom, right, top)))
+        });
+    described.collect()
 }

@@ -8,44 +8,68 @@ use gamma_look::art::{Content, PlacedTile};
 use glam::{DVec2, dvec2};
 
 use super::Draft;
-use super::doors::LinkedLevels;
+use super::doors::{LinkedLevels, point_name};
 use super::free_space::Obstacles;
 use super::player::Player;
 use super::tiles::frame;
 use crate::map::{Layer, link_name};
+use crate::metadata::Value;
 use crate::roles::Role;
 use crate::roles::assign::Item;
-use crate::roles::words::{PLAYERS, has_word};
+use crate::roles::words::{Words, destination, has_word};
 use crate::shape::Rect;
 
-/// Named points beyond this many are taken to be something other than spawns.
+/// Named points and doors beyond this many are taken to be something other than spawns.
 const NAMED_POINTS: usize = 256;
 
 /// A place that the author marked as a start.
 #[derive(Clone, Copy)]
 pub(super) struct Start {
     pub layer: usize,
-    /// Its index among the layer's objects; `None` for a tile.
+    /// Its index among the layer's objects, if it describes the character.
     pub object: Option<usize>,
     pub area: Rect,
     pub sprite: Option<PlacedTile>,
     /// The least is the level's `main`.
-    pub rank: (bool, bool, u32),
+    pub rank: (bool, bool, bool, u32),
 }
 
 impl Draft {
     pub(super) fn add_starts(&mut self, layer: usize, items: &[Item]) {
-        for item in items.iter().filter(|item| item.guess.role == Role::Start) {
-            let Some(object) = self.map.layers[layer].objects.get(item.index) else {
-                self.add_tile_start(layer, item);
+        for item in items {
+            let (role, of) = (&item.guess.role, &self.map.layers[layer]);
+            let Some(object) = of.objects.get(item.index) else {
+                (*role == Role::Start).then(|| self.add_tile_start(layer, item));
                 continue;
             };
-            let (area, sprite) =
-                (object.outline.bounds(), self.map.layers[layer].sprite_of(object));
-            // Of several, "main" is the one, and then the player itself; else the first that was made.
-            let lacks = |words| !has_word(&object.metadata, words);
-            let rank = (lacks("main default"), lacks(PLAYERS), object.key.parse().unwrap_or(0));
-            self.starts.push(Start { layer, object: Some(item.index), area, sprite, rank });
+            let (has, is_start) = (|row| has_word(&object.metadata, row), *role == Role::Start);
+            let name = || Words::of(&object.metadata.name);
+            // A game may begin at a door called "main", or at a flag called "start".
+            if is_start
+                || matches!(role, Role::Exit | Role::Checkpoint)
+                    && (name().is("main") || has("spawn"))
+            {
+                // Of several, "main" is the one, then the player itself, then one that spawns nothing else.
+                let is_other = is_start
+                    && !object.metadata.name.is_empty()
+                    && name().role() != Some(Role::Start);
+                let is_main = is_start && has("main");
+                let rank = (
+                    !is_main,
+                    !has("player"),
+                    is_other,
+                    object.key.parse().ok().filter(|_| is_start).unwrap_or(u32::MAX),
+                );
+                let (area, sprite) =
+                    (object.outline.bounds(), of.sprite_of(object).filter(|_| is_start));
+                self.starts.push(Start {
+                    layer,
+                    object: is_start.then_some(item.index),
+                    area,
+                    sprite,
+                    rank,
+                });
+            }
         }
     }
 
@@ -53,16 +77,21 @@ impl Draft {
     fn add_tile_start(&mut self, layer: usize, item: &Item) {
         let Layer { art, metadata, .. } = &self.map.layers[layer];
         let Content::Grid(grid) = &art.content else { return };
-        let at = item.first_cell;
+        let at = item.cells[0];
         let (cell, tile) = (grid.cells[at], &self.map.palette.tiles[item.index]);
-        let corner = art.offset
-            + dvec2((at % grid.columns) as f64, (at / grid.columns) as f64) * grid.cell_size;
-        let area = frame(tile, cell, grid.cell_size).1.moved(corner);
+        let area =
+            frame(tile, cell, grid.cell_size).1.moved(self.map.layers[layer].cell_area(at).min);
         let is_picture = tile.texel_size().is_some()
-            && (has_word(&tile.metadata, PLAYERS) || has_word(metadata, PLAYERS));
+            && (has_word(&tile.metadata, "player") || has_word(metadata, "player"));
         let sprite = is_picture
             .then(|| PlacedTile { size: Some(area.size()), ..PlacedTile::new(cell, area.min) });
-        self.starts.push(Start { layer, object: None, area, sprite, rank: (true, !is_picture, 0) });
+        self.starts.push(Start {
+            layer,
+            object: None,
+            area,
+            sprite,
+            rank: (true, !is_picture, false, 0),
+        });
         let left_behind = if is_picture { self.lift(cell) } else { cell };
         if let Content::Grid(grid) = &mut self.map.layers[layer].art.content {
             grid.cells[at] = left_behind;
@@ -93,13 +122,18 @@ impl Draft {
         let layers = self.map.layers.iter().zip(&self.items);
         for (object, item) in layers.flat_map(|(layer, items)| layer.objects.iter().zip(items)) {
             let (bounds, role) = (object.outline.bounds(), &item.guess.role);
-            let is_point = *role == Role::Decoration
-                && bounds.size() == DVec2::ZERO
-                && seen.len() < NAMED_POINTS;
-            let named = self.ids.get(&object.key).filter(|_| is_point || *role == Role::Start);
+            let is_point = *role == Role::Decoration && bounds.size() == DVec2::ZERO;
+            let is_spawn = *role == Role::Start
+                || (is_point || *role == Role::Exit) && seen.len() < NAMED_POINTS;
+            let named = self.ids.get(&object.key).filter(|_| is_spawn);
             let link = linked.contains_key(&object.key).then(|| link_name(&object.key));
             let names = named.cloned().into_iter().chain(link);
             places.extend(names.filter(|it| seen.insert(folded(it))).map(|it| (it, bounds.feet())));
+        }
+        for (_, door) in &self.doors {
+            if let Some(&Value::Point(middle)) = destination(&door.metadata) {
+                places.push((point_name(door), middle + dvec2(0.0, self.map.unit / 2.0)));
+            }
         }
         places
     }

@@ -4,16 +4,19 @@ use gamma_engine::Spec;
 use gamma_engine::render::Flip;
 use gamma_look::art::{Cell, Content, PlacedTile};
 use glam::{DVec2, Vec2Swizzles, dvec2};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::terrain::{Material, STAIRS, TileBox, TileBoxes};
 use super::{Converter, Draft};
 use crate::Result;
+use crate::level::Archetype;
 use crate::map::{Layer, Map, Tile, slot};
-use crate::overrides::Subject;
+use crate::roles::Role;
 use crate::roles::assign::Item;
-use crate::roles::{Basis, Role};
 use crate::shape::{Rect, Shape};
+
+/// A hidden tile in more cells than this gets no stock art, since each could become a box.
+const MOST_BOXES: usize = 20_000;
 
 /// What a layer covers, if its cells are unit squares in line with the map's own.
 pub(super) fn gridded_area(layer: &Layer, map: &Map) -> Option<Rect> {
@@ -40,17 +43,25 @@ impl Draft {
         converter: &mut Converter,
     ) -> Result<()> {
         let gridded = gridded_area(&self.map.layers[layer], &self.map).is_some();
+        let unseen = self.unseen_tiles(layer, items);
         let art = &mut self.map.layers[layer].art;
         let (Content::Grid(grid), true) = (&mut art.content, items.iter().any(Item::affects_play))
         else {
             return Ok(());
         };
         let (mut grid, offset) = (std::mem::take(grid), art.offset);
-        let at = LayerGrid { layer, cell_size: grid.cell_size, gridded };
 
         let slots = slot(Cell::new(self.map.palette.tiles.len() as u32, Flip::NONE));
         let (mut boxes, mut lifted) = (TileBoxes::default(), FxHashMap::default());
         for item in items.iter().filter(|item| item.affects_play()) {
+            // The grid is never drawn, so what needs stock art becomes boxes.
+            let is_seen = !unseen.contains(&item.index);
+            let at = LayerGrid {
+                layer,
+                cell_size: grid.cell_size,
+                gridded: gridded && is_seen,
+                is_seen,
+            };
             for cell in item.flips.iter().map(|&flip| Cell::new(item.index as u32, flip)) {
                 let made = self.tile_boxes(cell, item, at, converter)?;
                 if made.iter().any(|it| self.terrain.material(it.kind) == Material::Entity) {
@@ -66,6 +77,27 @@ impl Draft {
         }
         self.map.layers[layer].art.content = Content::Grid(grid);
         Ok(())
+    }
+
+    /// The tiles of a hidden layer that have no art over any of their cells.
+    fn unseen_tiles(&self, layer: usize, items: &[Item]) -> FxHashSet<usize> {
+        let layer = &self.map.layers[layer];
+        let hidden =
+            items.iter().filter(|it| !layer.shows() && it.affects_play() && it.count < MOST_BOXES);
+        let mut unseen: FxHashSet<_> = hidden.map(|item| item.index).collect();
+        let Content::Grid(grid) = &layer.art.content else { return unseen };
+        let mut tiles =
+            grid.cells.iter().enumerate().filter_map(|(at, cell)| Some((at, cell.tile()?)));
+        while !unseen.is_empty()
+            && let Some((at, tile)) = tiles.next()
+        {
+            if unseen.contains(&tile)
+                && self.art.shows(&self.map, layer.cell_area(at).grown(-DVec2::ONE), false)
+            {
+                unseen.remove(&tile);
+            }
+        }
+        unseen
     }
 
     fn tile_boxes(
@@ -90,7 +122,7 @@ impl Draft {
             self.archetype(role, &tile.metadata, at.layer, &place, converter);
         // A spike or a coin is no larger than it looks. A large tile is solid as far as it reaches.
         let painted = matches!(material, Material::Entity | Material::Deadly)
-            .then(|| self.map.palette.painted(&tile, converter.assets));
+            .then(|| self.map.palette.painted(&tile, converter.classifier.assets));
         let unshaped = match (painted.flatten(), tile.texel_size()) {
             (Some(painted), Some(size)) => {
                 Shape::Box(painted).transformed(frame.showing(size, cell.flip())).bounds()
@@ -109,17 +141,18 @@ impl Draft {
             return Ok(vec![self.terrain.tile_box(kind, area, at.gridded)]);
         }
 
-        let own_kind = self.terrain.kind(archetype.invisible(), material);
+        let look = |it: Archetype| if at.is_seen { it.invisible() } else { it };
+        let own_kind = self.terrain.kind(look(archetype), material);
         let mut boxes = Vec::new();
         for (metadata, shape) in &shapes {
-            let own = converter.classifier.own(Subject::Tile, metadata, "");
-            let kind = match own.filter(|_| item.guess.basis != Basis::Override).map(|it| it.role) {
+            let own = converter.classifier.entries.of_shape(metadata);
+            let kind = match own.or_else(|| converter.classifier.own(metadata)).map(|it| it.role) {
                 Some(role @ (Role::OneWay | Role::Deadly | Role::Ladder)) => {
                     let outcome = format!("with a shape taken for `{}`", role.name());
                     converter.report.count(&self.map.layers[at.layer], item.count, outcome, "");
                     let (archetype, material) =
                         self.archetype(&role, metadata, at.layer, &place, converter);
-                    self.terrain.kind(archetype.invisible(), material)
+                    self.terrain.kind(look(archetype), material)
                 }
                 _ => own_kind,
             };
@@ -147,6 +180,8 @@ struct LayerGrid {
     layer: usize,
     cell_size: DVec2,
     gridded: bool,
+    /// The map's own art shows where the tile is.
+    is_seen: bool,
 }
 
 /// Shapes drawn by hand miss their tile's edges slightly, which would leave seams between tiles.

@@ -2,15 +2,17 @@
 //!
 //! | Step | File | Decides |
 //! |---|---|---|
-//! | 1 | `words.rs` | Which role a word stands for |
-//! | 2 | `classify.rs` | The role that one layer, tile or object claims for itself: by `[editors]` in `game.toml`, then by a type's name, then by words in its name, class and properties |
-//! | 3 | `assign.rs` | Its final role, once layers have been compared with each other, and each tile and object with its layer |
+//! | 1 | `words.rs` | What a name means |
+//! | 2 | `classify.rs` | The role that one layer, tile or object claims by its name, class and properties |
+//! | 3 | `assign.rs` | Which wins: `[editors]`, an item's own claim, or its layer's |
+//! | 4 | `evidence.rs` | What the map itself shows: where things stand, what lies in a wall, and how many there are |
 
 pub(crate) mod assign;
 pub(crate) mod classify;
+mod evidence;
 pub(crate) mod words;
 
-use gamma_engine::Name;
+use gamma_engine::{Name, same_name};
 
 /// What something is taken for.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -25,14 +27,17 @@ pub(crate) enum Role {
     Enemy,
     MovingPlatform,
     Crate,
+    Checkpoint,
     #[default]
     Decoration,
-    /// A block, or one of the game's types.
+    /// A stock block that a word stands for.
+    Block(&'static str),
+    /// A block or one of the game's types, which was named as such.
     Type(Name),
 }
 
 /// Each role, its name in `game.toml` and in notes, and its block.
-pub(crate) const ROLES: [(Role, &str, &str); 11] = [
+pub(crate) const ROLES: [(Role, &str, &str); 15] = [
     (Role::Solid, "solid", "platform"),
     (Role::OneWay, "one_way", "one_way"),
     (Role::Deadly, "deadly", "death_platform"),
@@ -43,10 +48,18 @@ pub(crate) const ROLES: [(Role, &str, &str); 11] = [
     (Role::Enemy, "enemy", "platform_enemy"),
     (Role::MovingPlatform, "moving_platform", "platform"),
     (Role::Crate, "crate", "pushable"),
+    (Role::Checkpoint, "checkpoint", "checkpoint"),
+    (Role::Block("spring"), "spring", "spring"),
+    (Role::Block("crumbling"), "crumbling", "crumbling"),
+    (Role::Block("breakable"), "breakable", "breakable"),
     (Role::Decoration, "decoration", "rectangle"),
 ];
 
 impl Role {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        ROLES.iter().find(|(_, known, _)| same_name(known, name)).map(|(role, ..)| role.clone())
+    }
+
     pub(crate) fn name(&self) -> &str {
         self.names().0
     }
@@ -69,13 +82,13 @@ impl Role {
     }
 }
 
-/// A role, and the evidence for it.
+/// A role, and the evidence for it. The default is what nothing is known of.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Guess {
     pub role: Role,
     pub basis: Basis,
     /// The reason, as the note gives it.
-    pub why: String,
+    pub why: Name,
 }
 
 /// What a guess rests on.
@@ -85,10 +98,9 @@ pub(crate) enum Basis {
     Override,
     /// A name, a class or a tag.
     Name,
-    /// The bare word "platform": solid to some, and one-way to others.
-    Platform,
-    /// The bare word "foreground": decoration to some, and the whole level to others.
-    Foreground,
+    /// A bare word that people use in two ways. "Platform" may be one-way, "foreground" may be the
+    /// whole level, and "spawn" may be an enemy's.
+    Ambiguous,
     /// A custom property.
     Property,
     /// A property such as `collides`, switched off.
@@ -99,7 +111,12 @@ pub(crate) enum Basis {
 }
 
 impl Guess {
-    pub(crate) fn because(role: Role, why: impl Into<String>) -> Self {
+    pub(crate) fn because(role: Role, why: impl Into<Name>) -> Self {
         Self { role, basis: Basis::Context, why: why.into() }
+    }
+
+    /// Whether it says only how solid something is, which matters less than its layer's role.
+    pub(crate) fn is_weak(&self) -> bool {
+        self.role == Role::Solid || self.basis == Basis::Denial
     }
 }

@@ -1,186 +1,150 @@
-//! The words that level designers use, and what each is taken for.
+//! What a name means, by the rows of `words.txt`.
+//!
+//! A name is cut into words, whatever its style: `oneWay`, `ONE_WAY` or `One way 2`. A term is two
+//! words in a row that are listed as one, or a word in any inflection, or either half of a compound.
+//! Each term is the set of rows that list it, as bits.
+
+use std::sync::LazyLock;
+
+use heck::ToSnakeCase;
+use rustc_hash::FxHashMap;
 
 use super::Role;
 use crate::metadata::{Metadata, Value};
 
-/// In order of precedence: "Player death zone" is deadly, and "Background wall" is not solid.
-const CONVENTIONS: [(Role, &str); 11] = [
-    (Role::Decoration, "path route waypoint camera config sign label text sound music shadow"),
-    (
-        Role::OneWay,
-        "oneway jumpthrough jumpthru passthrough dropthrough semisolid oneside onesided",
-    ),
-    (Role::Enemy, "enemy enemies mob monster baddie slime blob goomba koopa zombie skeleton"),
-    (Role::Enemy, FLYERS),
-    (
-        Role::Deadly,
-        "deadly death dead die kill killer lethal hazard danger spike lava acid trap saw hurt harmful damage donttouch",
-    ),
-    (Role::Ladder, "ladder climb climbable rope vine"),
-    (Role::Coin, "coin gem diamond star cherry fruit pickup collectible collectable item"),
-    (
-        Role::Exit,
-        "exit door goal finish levelend endlevel nextlevel portal teleport teleporter warp",
-    ),
-    (Role::MovingPlatform, "movingplatform elevator lift"),
-    (
-        Role::Decoration,
-        "background backdrop back bg decoration decor deco scenery detail prop parallax water nocollision nocollide nonsolid notsolid",
-    ),
-    (
-        Role::Solid,
-        "solid wall ground terrain floor ceiling platform block brick dirt stone rock slope ramp obstacle bound boundary boundaries",
-    ),
-];
+/// Endings that leave a word's meaning as it is, each with what it may have replaced.
+const ENDINGS: [(&str, &str); 7] =
+    [("s", ""), ("es", ""), ("ies", "y"), ("ed", "e"), ("ing", "e"), ("y", "e"), ("able", "e")];
+/// A listed word of this many letters is recognised even in a compound with an unknown one.
+const DISTINCTIVE: usize = 5;
+/// No compound has more letters than this.
+const LONGEST: usize = 32;
 
-/// Enemies that do not fall.
-pub(crate) const FLYERS: &str = "fly flies flying bat bee";
-/// Says outright that something is solid, where a word like "ground" may only describe its art.
-pub(crate) const COLLISION: &str =
-    "collision collide collider collidable colliding blocked blocking impassable";
-/// Layers that are drawn over the character.
-pub(crate) const FOREGROUND: &str = "foreground front fg overlay above";
-/// The character itself, and the place where it appears.
-pub(crate) const PLAYERS: &str = "player hero character protagonist";
-const STARTS: &str = "spawn start starting entrance entry";
-/// Properties that say where a door leads.
-const DESTINATIONS: &str = "level map to target destination dest next nextlevel nextmap tolevel tomap targetlevel targetmap goto scene room";
-/// Words that add nothing, such as those of "isSpike" and "CoinEntity".
-const FILLER: &str = "is has can the main default initial level game layer tile map object obj entity zone area box point pos position location marker";
+/// The rows that list a word, and those that list it with `=`.
+type Term = (u64, u64);
 
-/// A name cut into lower-case words, whatever its style: `oneWay`, `ONE_WAY` and `One way 2`.
-#[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Words(Vec<String>);
+/// Each row's name, and the rows of each word.
+static TABLE: LazyLock<(Vec<&str>, FxHashMap<&str, Term>)> = LazyLock::new(|| {
+    let (mut rows, mut terms) = (Vec::new(), FxHashMap::<_, Term>::default());
+    let lines = include_str!("words.txt").lines().filter(|line| !line.starts_with('#'));
+    for word in lines.flat_map(str::split_ascii_whitespace) {
+        match (word.strip_suffix(':'), word.strip_prefix('=')) {
+            (Some(row), _) => rows.push(row),
+            (_, Some(word)) => terms.entry(word).or_default().1 |= 1 << (rows.len() - 1),
+            _ => terms.entry(word).or_default().0 |= 1 << (rows.len() - 1),
+        }
+    }
+    (rows, terms)
+});
+
+fn bit(row: &str) -> u64 {
+    1 << TABLE.0.iter().position(|known| *known == row).expect("`words.txt` has this row")
+}
+
+/// A listed word, in any inflection: "spikes", "spiky", "flies" and "winning".
+fn term(word: &str) -> Option<Term> {
+    let listed = |word: &str| TABLE.1.get(word).copied();
+    let inflected = |&(ending, replaced): &(&str, &str)| {
+        let stem = word.strip_suffix(ending).filter(|stem| stem.len() + replaced.len() >= 3)?;
+        let single = stem.strip_suffix(stem.chars().rev().nth(1)?);
+        listed(stem).or_else(|| listed(&[stem, replaced].concat())).or_else(|| listed(single?))
+    };
+    listed(word).or_else(|| ENDINGS.iter().find_map(inflected))
+}
+
+/// The halves of "killzone", "spikeball" or "spikewheel", but not of "wallpaper".
+fn compound(word: &str) -> Option<[Term; 2]> {
+    let cuts = 2..word.len().min(LONGEST).saturating_sub(2);
+    let halves = |at| {
+        let (head, tail) = word.split_at_checked(at)?;
+        match (term(head), term(tail)) {
+            (Some(first), Some(second)) => Some((0, [first, second])),
+            (Some(known), _) if at >= DISTINCTIVE => Some((1, [known, (0, 0)])),
+            (_, Some(known)) if tail.len() >= DISTINCTIVE && at > 2 => Some((1, [known, (0, 0)])),
+            _ => None,
+        }
+    };
+    cuts.filter_map(halves).min_by_key(|&(unknown, _)| unknown).map(|(_, halves)| halves)
+}
+
+/// The rows that a name belongs to.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Words {
+    /// Those of any of its terms.
+    any: u64,
+    /// Those of its one term that is not filler.
+    only: u64,
+    /// It has only words for the player and for spawning: "Player spawn", but not "Item spawn".
+    is_start: bool,
+}
 
 impl Words {
     pub(crate) fn of(name: &str) -> Self {
-        let mut words = vec![String::new()];
-        let letters: Vec<char> = name.chars().filter(|&letter| letter != '\'').collect();
-        for (at, &letter) in letters.iter().enumerate() {
-            let after_small = at > 0 && letters[at - 1].is_lowercase();
-            let before_small = letters.get(at + 1).is_some_and(|next| next.is_lowercase());
-            if !letter.is_alphabetic() || letter.is_uppercase() && (after_small || before_small) {
-                words.push(String::new());
-            }
-            if let Some(word) = words.last_mut().filter(|_| letter.is_alphabetic()) {
-                word.extend(letter.to_lowercase());
+        let (name, mut terms) = (name.replace('\'', "").to_snake_case(), Vec::new());
+        let words = name.split(|letter: char| !letter.is_alphabetic());
+        let mut words = words.filter(|word| !word.is_empty()).peekable();
+        while let Some(word) = words.next() {
+            match words.peek().and_then(|next| term(&[word, next].concat())) {
+                Some(pair) => terms.extend(words.next().map(|_| pair)),
+                None if let Some(term) = term(word) => terms.push(term),
+                None => terms.extend(compound(word).map_or(vec![(0, 0)], Vec::from)),
             }
         }
-        words.retain(|word| !word.is_empty());
-        Self(words)
+        let (any, filler) = (terms.iter().fold(0, |rows, term| rows | term.0), bit("filler"));
+        if terms.iter().any(|term| term.0 & filler == 0) {
+            terms.retain(|term| term.0 & filler == 0);
+        }
+        let only = if let [(rows, alone)] = terms[..] { rows | alone } else { 0 };
+        let start = bit("player") | bit("spawn");
+        let is_start = !terms.is_empty() && terms.iter().all(|term| (term.0 | only) & start != 0);
+        Self { any: any | only, only, is_start }
     }
 
-    /// Whether a word, or two in a row, is in the list.
-    pub(crate) fn has(&self, list: &str) -> bool {
-        let pairs = self.0.windows(2).map(<[_]>::concat);
-        self.0.iter().cloned().chain(pairs).any(|word| listed(&word, list))
+    /// Whether any of its words is in a row.
+    pub(crate) fn has(self, row: &str) -> bool {
+        self.any & bit(row) != 0
     }
 
-    /// Whether the name is a word of the list and no more, but for filler.
-    pub(crate) fn is(&self, list: &str) -> bool {
-        listed(&self.0.concat(), list) || listed(&self.significant().collect::<String>(), list)
+    /// Whether it is one word of a row and no more, but for filler.
+    pub(crate) fn is(self, row: &str) -> bool {
+        self.only & bit(row) != 0
     }
 
     /// What a name, a class or a tag is taken for.
-    pub(crate) fn role(&self) -> Option<Role> {
-        match self.first_role(Self::has) {
+    pub(crate) fn role(self) -> Option<Role> {
+        match TABLE.0.get(self.any.trailing_zeros() as usize).and_then(|row| Role::named(row)) {
             // "Enemy walls" turn enemies round, and the character never meets them.
-            Some(Role::Enemy) if self.has(COLLISION) || self.has("wall bound blocker limit") => {
+            Some(Role::Enemy) if self.has("collision") || self.has("barrier") => {
                 Some(Role::Decoration)
             }
+            None if self.is_start => Some(Role::Start),
+            None if self.has("collision") => Some(Role::Solid),
             role => role,
         }
     }
 
     /// What a property's name is taken for: `spike` is deadly, but `spike_delay` is not.
-    pub(crate) fn exact_role(&self) -> Option<Role> {
-        self.first_role(Self::is)
-    }
-
-    fn first_role(&self, matches: fn(&Self, &str) -> bool) -> Option<Role> {
-        let listed = CONVENTIONS.into_iter().find(|(_, list)| matches(self, list));
-        let otherwise = || {
-            let role = self.is_start().then_some(Role::Start);
-            role.or_else(|| matches(self, COLLISION).then_some(Role::Solid))
-        };
-        listed.map(|(role, _)| role).or_else(otherwise)
-    }
-
-    /// "Player", "spawn point" and "playerstart", but not "item spawn".
-    fn is_start(&self) -> bool {
-        let fits = |word: &str| {
-            let rest = PLAYERS.split(' ').find_map(|player| word.strip_prefix(player));
-            listed(word, PLAYERS) || listed(rest.unwrap_or(word), STARTS)
-        };
-        self.significant().next().is_some() && self.significant().all(fits)
-    }
-
-    fn significant(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(String::as_str).filter(|word| !listed(word, FILLER))
+    pub(crate) fn exact_role(self) -> Option<Role> {
+        Self { any: self.only, ..self }.role()
     }
 }
 
-/// Whether a word is in the list, perhaps as a plural or joined to filler: "spikes", "killzone".
-fn listed(word: &str, list: &str) -> bool {
-    let entries = list.as_bytes().split(|&byte| byte == b' ');
-    let alike = entries.filter(|known| known.first() == word.as_bytes().first());
-    alike.filter(|known| word.as_bytes().starts_with(known)).any(|known| {
-        let rest = word[known.len()..].trim_matches('s');
-        rest.is_empty() || FILLER.split(' ').any(|filler| rest == filler)
-    })
+/// Whether the name, the class or a tag has a word of a row.
+pub(crate) fn has_word(metadata: &Metadata, row: &str) -> bool {
+    metadata.names().any(|name| !name.is_empty() && Words::of(name).has(row))
 }
 
-/// Whether the name, the class or a tag has a word of the list.
-pub(crate) fn has_word(metadata: &Metadata, list: &str) -> bool {
-    metadata.names().any(|name| Words::of(name).has(list))
-}
-
-/// The values of the properties whose name is a word of the list.
+/// The values of the properties whose name is a word of a row.
 pub(crate) fn properties_called<'m>(
     of: &'m Metadata,
-    list: &str,
+    row: &str,
 ) -> impl Iterator<Item = &'m Value> {
-    of.properties.iter().filter(|(name, _)| Words::of(name).is(list)).map(|(_, value)| value)
+    of.properties.iter().filter(|(name, _)| Words::of(name).is(row)).map(|(_, value)| value)
 }
 
-/// The property that names another level, if there is one.
+/// The property that says where a door leads: to a level, or to a point.
 pub(crate) fn destination(metadata: &Metadata) -> Option<&Value> {
-    let named = properties_called(metadata, DESTINATIONS);
-    metadata.property("level").into_iter().chain(named).find(|value| !value.name().is_empty())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn names_are_taken_in_any_style() {
-        let expected: [(Option<Role>, &[&str]); 9] = [
-            (
-                Some(Role::Solid),
-                &["Ground", "WALLS", "collisionlayer", "Collisions_2", "Platforms"],
-            ),
-            (Some(Role::OneWay), &["oneway", "OneWayPlatforms", "ONE_WAY", "jump-through"]),
-            (Some(Role::Deadly), &["Player Death Zones", "killzone", "isSpike", "Don't Touch"]),
-            (Some(Role::Start), &["mainPlayer", "Spawn Point", "playerstart", "PLAYER_1", "hero"]),
-            (Some(Role::Enemy), &["Enemy n°1", "SlimeEntity", "enemy spawn", "Flies"]),
-            (Some(Role::Coin), &["CoinEntity", "ItemSpawn", "Gems"]),
-            (Some(Role::Decoration), &["Wall_shadows", "BGWalls", "no collision", "Enemy walls"]),
-            (Some(Role::Decoration), &["player_configs", "exit sign", "Back Layer 1"]),
-            (None, &["", "Tile Layer 1", "Objects", "wallpaper", "player name", "Spawner"]),
-        ];
-        for (role, names) in expected {
-            for name in names {
-                assert_eq!(Words::of(name).role(), role, "{name}");
-            }
-        }
-    }
-
-    #[test]
-    fn a_property_must_be_the_word_itself() {
-        assert_eq!(Words::of("isSpike").exact_role(), Some(Role::Deadly));
-        assert_eq!(Words::of("has_collision").exact_role(), Some(Role::Solid));
-        assert_eq!(Words::of("spike_delay").exact_role(), None);
-        assert_eq!(Words::of("ground friction").exact_role(), None);
-    }
+    let mut named =
+        metadata.property("level").into_iter().chain(properties_called(metadata, "destination"));
+    named.find(|value| matches!(value, Value::Point(_)) || !value.name().is_empty())
 }

@@ -1,6 +1,6 @@
 //! Bringing in the files that the doors of a lone level lead to.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use gamma_engine::{Name, Value, folded};
@@ -8,18 +8,22 @@ use gamma_import::Context;
 use itertools::Itertools;
 
 use super::locate::{is_level_file, level_files_in};
-use super::sources::{Content, LevelSource, Sources, file_names, index, stem};
+use super::sources::{LevelSource, Sources, file_names, index, stem};
 use crate::{Document, Files, Kind, Node, Place, resolve};
 
 /// Adds every file that can be reached through doors from the levels that are already open.
 pub(super) fn follow(sources: &mut Sources, folder: &Path, context: &mut Context) {
-    let mut siblings = None;
+    let (mut siblings, mut broken) = (None, HashSet::new());
     let mut from = 0;
     while let Some(source) = sources.levels.get(from) {
-        let path = source.own_file().to_owned();
+        let is_map = source.imported().is_some();
         for destination in destinations(source) {
+            let names = sources.levels[from].spellings(&destination);
             let is_here = match destination.as_text() {
-                Some(name) => !sources.named(name, from).is_empty(),
+                Some(name) => {
+                    sources.in_own_file(name, from).is_some()
+                        || names.first().is_some_and(|name| !sources.named(name, from).is_empty())
+                }
                 None => sources.is_inline(),
             };
             if is_here || context.budget.is_spent() {
@@ -27,9 +31,17 @@ pub(super) fn follow(sources: &mut Sources, folder: &Path, context: &mut Context
             }
             let siblings =
                 siblings.get_or_insert_with(|| Siblings::in_folder(folder, context.files));
-            let file = siblings.find(&destination, &path, context.files);
-            if let Some(file) = file.filter(|file| sources.at_path(file).is_none()) {
-                sources.open(&(file.clone(), Place::file(file)), context);
+            let path = sources.levels[from].own_file();
+            let file = siblings.find(&destination, &names, path, context.files);
+            if let Some(file) =
+                file.filter(|it| sources.at_path(it).is_none() && !broken.contains(it))
+            {
+                let file = (file.clone(), Place::file(file));
+                if !is_map {
+                    sources.open(&file, context);
+                } else if !sources.try_to_open(&file, context) {
+                    broken.insert(file.0);
+                }
             }
         }
         from += 1;
@@ -40,7 +52,7 @@ pub(super) fn follow(sources: &mut Sources, folder: &Path, context: &mut Context
 /// Each value that a level writes as the `level` of a door, once.
 fn destinations(source: &LevelSource) -> Vec<Value> {
     let mut found = Vec::new();
-    if let Content::Imported(imported) = &source.content {
+    if let Some(imported) = source.imported() {
         found.extend(imported.archetypes.iter().filter_map(|it| it.spec.get("level").cloned()));
     }
     let parts = ["entities", "types", "tiles"].into_iter();
@@ -75,27 +87,37 @@ impl Siblings {
         Self { paths, by_file_name, by_level_name: None }
     }
 
-    /// The file that a door in the file `from` means.
-    fn find(&mut self, destination: &Value, from: &Path, files: &mut Files) -> Option<PathBuf> {
+    /// The file that a door in the file `from` means, given the spellings of its destination.
+    fn find(
+        &mut self,
+        destination: &Value,
+        names: &[String],
+        from: &Path,
+        files: &mut Files,
+    ) -> Option<PathBuf> {
+        for name in names {
+            let exact = resolve(from, name);
+            if is_level_file(files.source(), &exact) && files.check(&exact).is_ok() {
+                return Some(exact);
+            } else if let Some(&at) = self.by_file_name.get(&folded(name)) {
+                return Some(self.paths[at].clone());
+            }
+        }
         let Value::Text(name) = destination else {
             return self.paths.get(index(destination)?).cloned();
         };
-        let exact = resolve(from, name);
-        if is_level_file(&exact) && files.check(&exact).is_ok() {
-            return Some(exact);
-        }
-        let at = self.by_file_name.get(&folded(name)).or_else(|| {
-            let last_first = self.paths.iter().enumerate().rev();
-            let index = || last_first.map(|(at, path)| (level_name(path, files), at)).collect();
-            self.by_level_name.get_or_insert_with(index).get(&folded(name))
-        });
-        Some(self.paths[*at?].clone())
+        let last_first = self.paths.iter().enumerate().rev();
+        let index = || last_first.map(|(at, path)| (level_name(path, files), at)).collect();
+        let at = self.by_level_name.get_or_insert_with(index).get(&folded(name))?;
+        Some(self.paths[*at].clone())
     }
 }
 
 /// A level's folded name. The file is not recorded as read, since it may be no part of the game.
 fn level_name(path: &Path, files: &Files) -> Name {
-    let document = Document::open(&mut Files::new(files.source()), path).ok();
+    let document =
+        (!gamma_import::opens(path)).then(|| Document::open(&mut Files::new(files.source()), path));
+    let document = document.and_then(Result::ok);
     let stated = document.as_ref().and_then(|document| document.root().get("name")?.text());
     folded(stated.unwrap_or(stem(path)))
 }

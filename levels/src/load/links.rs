@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use gamma_engine::{Name, Spec, Value, folded};
+use gamma_engine::{Name, Spec, Value, folded, same_name};
 use gamma_look::{Look, STOCK_TEMPLATES};
 
 use super::description::Description;
@@ -65,6 +65,10 @@ impl<'a> Links<'a> {
         let known = self.destinations.entry(written.clone());
         let levels = known.or_insert_with(|| sources.find(written, self.from));
         let name = written.as_text().map_or_else(|| written.to_string(), str::to_owned);
+        // What a map says was perhaps meant for another engine, so it is never a mistake.
+        let is_guess = |field| {
+            entity.imported_at.is_some() && entity.tables.iter().all(|it| it.given(field).is_none())
+        };
         match (&levels[..], entity.place_of("level")) {
             (&[first, second, ..], Some(place)) if is_new => {
                 let folder = resolve(&sources.levels[self.from].path, "");
@@ -76,6 +80,10 @@ impl<'a> Links<'a> {
                 );
                 diagnostics.note(place, message);
             }
+            ([], Some(place)) if is_guess("level") => {
+                let message = format!("there is no level `{name}`, so this exit ends the game");
+                is_new.then(|| diagnostics.warn(place, message));
+            }
             ([], Some(place)) if !sources.is_incomplete => {
                 let diagnostic = Diagnostic::new(place, format!("unknown level `{name}`"));
                 diagnostics.push_with(diagnostic, |it| it.choose_from(&name, sources.names()));
@@ -83,6 +91,17 @@ impl<'a> Links<'a> {
             _ => {}
         }
         if let Some(&level) = levels.first().filter(|&&at| !sources.levels[at].is_unreadable()) {
+            if let Some(spawn) =
+                spec.get("spawn").and_then(Value::as_text).filter(|_| is_guess("spawn"))
+                && let Some((target, place)) =
+                    sources.levels[level].imported().zip(entity.imported_at)
+                && !target.spawns.iter().any(|(known, _)| same_name(known, spawn))
+            {
+                let message =
+                    format!("`{name}` has no spawn `{spawn}`, so this exit leads to its start");
+                diagnostics.warn(place.clone(), message);
+                spec.remove("spawn");
+            }
             return spec.set("level", level as u32);
         }
         spec.remove("level");

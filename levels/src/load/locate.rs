@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gamma_files::{has_extension, tidy};
+use gamma_import::Format;
 
 use crate::{
     Diagnostic, Diagnostics, Document, Files, Kind, Node, Place, Source, check_version, resolve,
@@ -44,7 +45,7 @@ impl Project {
             let game_file = game_file_in(files.source(), &path);
             return Self::in_folder(files, path, game_file, diagnostics);
         }
-        if path.file_name().is_some_and(|name| is_game_file(&name.to_string_lossy())) {
+        if describes_game(files.source(), &path) {
             return Self::in_folder(files, folder, Some(path), diagnostics);
         }
         if let Some((folder, game_file, start)) = find_owner(files.source(), &path, diagnostics) {
@@ -130,9 +131,21 @@ pub fn is_game_file(name: &str) -> bool {
     GAME_FILES.iter().any(|game_file| game_file.eq_ignore_ascii_case(name))
 }
 
-fn game_file_in(source: &dyn Source, folder: &Path) -> Option<PathBuf> {
-    let names = source.list(folder).ok()?.into_iter();
-    names.filter(|name| is_game_file(name)).max().map(|name| folder.join(name))
+/// As [`is_game_file`], but an editor's file may be called `game.json` too.
+fn describes_game(source: &dyn Source, path: &Path) -> bool {
+    let is_editors = || Files::new(source).text(path).is_ok_and(|it| Format::of(&it).is_some());
+    path.file_name().is_some_and(|name| is_game_file(&name.to_string_lossy()))
+        && !(has_extension(path, "json") && is_editors())
+}
+
+pub(crate) fn game_file_in(source: &dyn Source, folder: &Path) -> Option<PathBuf> {
+    let paths = source
+        .list(folder)
+        .ok()?
+        .into_iter()
+        .filter(|it| is_game_file(it))
+        .map(|it| folder.join(it));
+    paths.filter(|path| describes_game(source, path)).max()
 }
 
 /// The level files in a folder, or else in its `levels` folder, in order of name.
@@ -144,7 +157,9 @@ pub(super) fn level_files_in(files: &mut Files, folder: &Path) -> Vec<PathBuf> {
                 has_extension(&path, "json").then(|| Files::new(files.source()).text(&path).ok());
             text.flatten().is_some_and(|file| gamma_import::is_accessory(file.text()))
         };
-        names.retain(|name| is_level_file(Path::new(name)) && !is_accessory(folder.join(name)));
+        names.retain(|name| {
+            is_level_file(files.source(), &folder.join(name)) && !is_accessory(folder.join(name))
+        });
         names.sort_by_cached_key(|name| (natural_order(name), name.clone()));
         if !names.is_empty() {
             return names.iter().map(|name| folder.join(name)).collect();
@@ -153,12 +168,15 @@ pub(super) fn level_files_in(files: &mut Files, folder: &Path) -> Vec<PathBuf> {
     Vec::new()
 }
 
-pub(super) fn is_level_file(path: &Path) -> bool {
+pub(super) fn is_level_file(source: &dyn Source, path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let readable =
         has_extension(path, "toml") || has_extension(path, "json") || gamma_import::opens(path);
     let hidden = name.starts_with('.');
-    readable && !hidden && !is_game_file(&name) && !NOT_LEVELS.iter().any(|end| name.ends_with(end))
+    readable
+        && !hidden
+        && !describes_game(source, path)
+        && !NOT_LEVELS.iter().any(|end| name.ends_with(end))
 }
 
 /// A key by which `level2` sorts before `Level10`.

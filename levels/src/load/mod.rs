@@ -14,6 +14,7 @@ mod builder;
 mod description;
 mod doors;
 mod entity_table;
+mod game_file;
 mod hints;
 mod keys;
 mod links;
@@ -31,14 +32,14 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use gamma_engine::{Blocks, Game, Level};
-use gamma_files::Budget;
+use gamma_files::{Budget, has_extension};
 use gamma_import::Context;
 use gamma_look::{Look, Looks, Painters};
 
 use self::builder::{Builder, Shared};
 use self::links::Links;
 use self::lints::Lints;
-use self::locate::Project;
+use self::locate::{LevelFile, Project};
 use self::looks::LookReader;
 use self::source_map::SourceMap;
 use self::sources::{Content, LevelSource, Sources};
@@ -47,6 +48,8 @@ use self::vocabulary::Vocabulary;
 use crate::settings::GameTables;
 use crate::{Diagnostics, Files, Kind, LevelPlaces, Node, Note, Place, Settings};
 
+pub use self::game_file::game_file_for;
+pub(crate) use self::locate::game_file_in;
 pub use self::locate::is_game_file;
 
 /// A game, ready to be played and drawn.
@@ -107,6 +110,7 @@ fn load_project(
     let Some(start) = open_levels(project, inline, &mut sources, &mut context) else {
         return Err(diagnostics);
     };
+    sources.first_map().into_iter().for_each(|map| context.review_overrides(&map.place));
 
     let reader =
         LookReader { context: &mut context, events: blocks.events(), noted: HashSet::new() };
@@ -148,7 +152,9 @@ fn open_levels<'a>(
     sources: &mut Sources<'a>,
     context: &mut Context,
 ) -> Option<usize> {
-    let mut start = 0;
+    let (mut start, before) = (0, context.diagnostics.clone());
+    let is_ours = |(path, _): &LevelFile| has_extension(path, "toml");
+    context.is_mixed |= inline.is_some() || project.levels.iter().any(is_ours);
     if let Some(level) = inline {
         sources.add(level.file().path(), Content::Inline(level), context);
     }
@@ -164,6 +170,16 @@ fn open_levels<'a>(
     }
     if context.budget.is_spent() {
         return None;
+    }
+    // A level of our own has turned up after a character was fitted to a map.
+    if !context.is_mixed
+        && sources.first_map().is_some()
+        && sources.levels.iter().any(|it| it.root().is_some())
+    {
+        *context.diagnostics = before;
+        context.start_again_mixed();
+        *sources = Sources::default();
+        return open_levels(project, inline, sources, context);
     }
     sources.note_repeated_names(context.diagnostics);
     Some(start)

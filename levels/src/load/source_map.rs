@@ -1,7 +1,5 @@
 //! Where each part of a level was written, so that the engine's errors can be shown there.
 
-use std::collections::HashMap;
-
 use gamma_engine::{LevelError, Subject, folded};
 
 use super::description::Description;
@@ -28,12 +26,12 @@ pub(super) struct SourceMap<'a> {
 
 impl<'a> SourceMap<'a> {
     pub(super) fn new(file: Place) -> Self {
-        let places = LevelPlaces { file: file.clone(), spawns: HashMap::new() };
+        let places = LevelPlaces { file: file.clone(), ..LevelPlaces::default() };
         Self { tiles: file, places, ..Self::default() }
     }
 
     pub(super) fn add_spawn(&mut self, name: &str, place: Place) -> Result<(), Diagnostic> {
-        let LevelPlaces { file, spawns } = &mut self.places;
+        let LevelPlaces { file, spawns, .. } = &mut self.places;
         if let Some(first) = spawns.get(&folded(name)) {
             let diagnostic = place.diagnostic(format!("the spawn `{name}` is given twice"));
             let help = first.iter().map(|first| format!("the other is at {first}"));
@@ -49,7 +47,7 @@ impl<'a> SourceMap<'a> {
 
     /// The diagnostic for an engine's error, unless it follows from a mistake already reported.
     pub(super) fn diagnose(&self, error: LevelError, types: &Types<'a>) -> Option<Diagnostic> {
-        let LevelPlaces { file, spawns } = &self.places;
+        let LevelPlaces { file, spawns, .. } = &self.places;
         let within = |entity: &Description, whole: Place| {
             let of_field = error.field.and_then(|field| entity.place_of(field));
             of_field.or((!entity.has_errors).then_some(whole))

@@ -53,6 +53,29 @@ impl LevelSource<'_> {
         }
     }
 
+    pub(super) fn imported(&self) -> Option<&Imported> {
+        if let Content::Imported(imported) = &self.content { Some(imported) } else { None }
+    }
+
+    /// What a door in it may mean by a name or a number, from the surest to the loosest. A map that
+    /// was made for another engine may name an exported copy, or only the number in a level's name.
+    pub(super) fn spellings(&self, destination: &Value) -> Vec<String> {
+        let Some(imported) = self.imported() else {
+            return Vec::from_iter(destination.as_text().map(str::to_owned));
+        };
+        let name = destination
+            .as_text()
+            .map_or_else(|| destination.to_string(), |it| it.replace('\\', "/"));
+        let extension = self.own_file().extension().unwrap_or_default().to_string_lossy();
+        let bare = stem(Path::new(&name)).to_owned();
+        let series = imported.name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let is_numbered = destination.as_text().is_some() && name.parse::<u32>().is_ok();
+        let written = Some(name.clone()).filter(|_| name != bare);
+        let numbered = is_numbered.then(|| format!("{series}{name}"));
+        let beside = |it: String| [format!("{it}.{extension}"), it];
+        written.into_iter().chain([bare].into_iter().chain(numbered).flat_map(beside)).collect()
+    }
+
     pub(super) fn is_unreadable(&self) -> bool {
         matches!(self.content, Content::Unreadable)
     }
@@ -120,6 +143,11 @@ impl<'a> Sources<'a> {
         self.levels.first().is_some_and(|source| matches!(source.content, Content::Inline(_)))
     }
 
+    /// The first level that is an editor's map.
+    pub(super) fn first_map(&self) -> Option<&Imported> {
+        self.levels.iter().find_map(LevelSource::imported)
+    }
+
     /// Adds a level, and counts the entities that it writes against the limit before any is made.
     pub(super) fn add(&mut self, path: &Path, content: Content<'a>, context: &mut Context) {
         let mut source = LevelSource { path: path.into(), name: stem(path).into(), content };
@@ -149,8 +177,32 @@ impl<'a> Sources<'a> {
     }
 
     /// Adds the levels in a file, or one unreadable level, and gives the number of the first.
-    pub(super) fn open(&mut self, (path, wanted_at): &LevelFile, context: &mut Context) -> usize {
+    pub(super) fn open(&mut self, file: &LevelFile, context: &mut Context) -> usize {
         let first = self.levels.len();
+        Self::read(file, context)
+            .into_iter()
+            .for_each(|content| self.add(&file.0, content, context));
+        first
+    }
+
+    /// Adds the levels in a file that a map's door was guessed to lead to. If the file has a mistake,
+    /// this warns of it and gives `false`.
+    pub(super) fn try_to_open(&mut self, file: &LevelFile, context: &mut Context) -> bool {
+        let earlier = std::mem::take(context.diagnostics);
+        let contents = Self::read(file, context);
+        let found = std::mem::replace(context.diagnostics, earlier);
+        if let Some(mistake) = found.iter().next().filter(|_| !context.budget.is_spent()) {
+            let message =
+                format!("an exit leads to this file, which is left out: {}", mistake.message);
+            context.diagnostics.warn(mistake.place.clone(), message);
+            return false;
+        }
+        context.diagnostics.append(found);
+        contents.into_iter().for_each(|content| self.add(&file.0, content, context));
+        true
+    }
+
+    fn read((path, wanted_at): &LevelFile, context: &mut Context) -> Vec<Content<'a>> {
         let contents = context.text(path, wanted_at).and_then(|file| {
             let Some(format) = Format::of(&file) else {
                 return Ok(vec![Content::File(Document::parse(file)?)]);
@@ -162,20 +214,27 @@ impl<'a> Sources<'a> {
         if contents.is_empty() {
             contents.push(Content::Unreadable);
         }
-        contents.into_iter().for_each(|content| self.add(path, content, context));
-        first
+        contents
     }
 
     /// The levels that a door in level `from` may mean, by a name, a file or a number.
     pub(super) fn find(&self, destination: &Value, from: usize) -> Vec<usize> {
-        let level = match (destination, self.siblings.as_ref().filter(|_| !self.is_inline())) {
-            (Value::Text(name), _) => return self.named(name, from),
-            (number, Some(siblings)) => {
-                index(number).and_then(|at| self.at_path(siblings.get(at)?))
-            }
-            (number, None) => index(number).filter(|&index| index < self.levels.len()),
+        if let Some(levels) = self.spelt(destination, from) {
+            return levels;
+        }
+        let level = match self.siblings.as_ref().filter(|_| !self.is_inline()) {
+            Some(siblings) => index(destination).and_then(|at| self.at_path(siblings.get(at)?)),
+            None => index(destination).filter(|&index| index < self.levels.len()),
         };
         Vec::from_iter(level)
+    }
+
+    /// The levels that fit the surest of a destination's spellings that any fits.
+    fn spelt(&self, destination: &Value, from: usize) -> Option<Vec<usize>> {
+        let own = destination.as_text().and_then(|name| self.in_own_file(name, from));
+        let spellings = || self.levels[from].spellings(destination).into_iter();
+        let loosely = || spellings().map(|name| self.named(&name, from)).find(|it| !it.is_empty());
+        own.map(|level| vec![level]).or_else(loosely)
     }
 
     /// What a door might have meant.
@@ -200,11 +259,16 @@ impl<'a> Sources<'a> {
         self.by_alias.get(&Alias::Path(path.to_owned())).map(|levels| levels[0])
     }
 
+    /// The level of just this name in the file that holds level `from`.
+    pub(super) fn in_own_file(&self, name: &str, from: usize) -> Option<usize> {
+        let alias = Alias::NameInFile(self.levels[from].path.clone(), name.into());
+        Some(self.by_alias.get(&alias)?[0])
+    }
+
     /// The levels that fit a name equally well.
     pub(super) fn named(&self, name: &str, from: usize) -> Vec<usize> {
         let own_path = self.levels[from].own_file();
         let aliases = [
-            Alias::NameInFile(self.levels[from].path.clone(), name.into()),
             Alias::Name(name.into()),
             Alias::Path(resolve(own_path, name)),
             Alias::FoldedName(folded(name)),

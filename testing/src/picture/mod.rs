@@ -3,6 +3,7 @@
 mod animation;
 mod diagram;
 mod exploration;
+mod roles;
 
 use gamma_engine::World;
 use gamma_engine::render::{Image, RenderError, RenderHelper};

@@ -72,6 +72,8 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn add_imported(&mut self, imported: &'a Imported) {
+        self.source_map.places.is_map = true;
+        self.source_map.places.unknown.clone_from(&imported.unknown);
         for (name, position) in &imported.spawns {
             self.add_spawn(name, *position, imported.place.clone());
         }

@@ -114,6 +114,20 @@ fn a_reference_leads_to_a_level_in_a_file_of_its_own_in_another_world() {
 }
 
 #[test]
+fn an_exit_leads_to_the_next_level_if_the_world_is_a_list_or_that_has_a_start() {
+    let first = level("A", [0; 3], &FLOOR, json!([player(), entity("Goal", 4.5, json!([]))]));
+    for (layout, entities, reached) in [
+        ("LinearVertical", json!([]), "B"),
+        ("Free", json!([player()]), "B"),
+        ("Free", json!([]), "A"),
+    ] {
+        let levels = [first.clone(), level("B", [999, 0, 0], &FLOOR, entities)];
+        let world = play(&opened(&project(layout, &levels)), "25 right");
+        assert_eq!((world.level_name(), world.is_finished()), (reached, reached == "A"));
+    }
+}
+
+#[test]
 fn fields_are_kept_and_points_count_cells() {
     let fields = json!([
         {"__identifier": "name", "__type": "String", "__value": "it"},

@@ -1,12 +1,15 @@
 //! Tiled and LDtk files: our own small ones, and other people's real ones.
 
 mod bad_input;
+mod evidence;
+mod game_file;
 mod ldtk;
 mod pictures;
 mod roles;
 mod samples;
 mod tiled;
 mod tiled_project;
+mod words;
 
 use std::path::Path;
 
@@ -92,4 +95,26 @@ fn solids(loaded: &Loaded, area: Aabb) -> Option<Aabb> {
 fn assert_notes(loaded: &Loaded, expected: &str) {
     let notes: Vec<_> = loaded.notes.iter().map(|note| &note.message).collect();
     assert!(notes.iter().any(|note| note.contains(expected)), "no `{expected}` in {notes:#?}");
+}
+
+fn is_solid(loaded: &Loaded, x: f64, y: f64) -> bool {
+    solids(loaded, Aabb::new(x - 0.01, y - 0.01, x + 0.01, y + 0.01)).is_some()
+}
+
+fn tile(id: u32, inside: &str) -> String {
+    format!(r#"<tile id="{id}">{inside}</tile>"#)
+}
+
+/// A unit box that stands on the floor at x = 4.
+fn on_floor(attributes: &str, inside: &str) -> String {
+    objects(
+        "a",
+        &format!(
+            r#"<object id="1" x="64" y="64" width="16" height="16" {attributes}>{inside}</object>"#
+        ),
+    )
+}
+
+fn in_game(game: &str, text: &str) -> Result<Loaded, Diagnostics> {
+    open(&[("game.toml", game), ("a.tmx", text)])
 }

@@ -5,28 +5,6 @@ use gamma_engine::Value;
 use super::*;
 use crate::bounds;
 
-fn is_solid(loaded: &Loaded, x: f64, y: f64) -> bool {
-    solids(loaded, Aabb::new(x - 0.01, y - 0.01, x + 0.01, y + 0.01)).is_some()
-}
-
-fn tile(id: u32, inside: &str) -> String {
-    format!(r#"<tile id="{id}">{inside}</tile>"#)
-}
-
-/// A unit box that stands on the floor at x = 4.
-fn on_floor(attributes: &str, inside: &str) -> String {
-    objects(
-        "a",
-        &format!(
-            r#"<object id="1" x="64" y="64" width="16" height="16" {attributes}>{inside}</object>"#
-        ),
-    )
-}
-
-fn in_game(game: &str, text: &str) -> Result<Loaded, Diagnostics> {
-    open(&[("game.toml", game), ("a.tmx", text)])
-}
-
 #[test]
 fn each_convention_for_solid_ground_is_recognised() {
     let shape = r#"<objectgroup><object x="0.3" y="0" width="15.5" height="16"/></objectgroup>"#;
@@ -241,7 +219,14 @@ fn exits_lead_to_files_and_to_objects_or_else_end_the_game() {
     assert_eq!(through(property("next", "file", "b.tmx")), ("b".into(), false, false));
     assert_eq!(through(property("to", "string", "missing")), ("a".into(), false, true));
     assert_eq!(through(property("target", "object", "2")), ("a".into(), true, false));
-    assert_eq!(through(property("locked", "bool", "false")), ("a".into(), false, false));
+}
+
+#[test]
+fn a_door_with_a_lock_is_no_way_out_unless_it_is_called_one() {
+    for (class, ends) in [("Door", false), ("Exit", true)] {
+        let door = on_floor(&format!(r#"type="{class}""#), &property("locked", "bool", "false"));
+        assert_eq!(play(&map(&tmx("", &(floor() + &door))), "22 right").is_finished(), ends);
+    }
 }
 
 #[test]

@@ -163,3 +163,37 @@ fn the_melonjs_platformer_and_sticker_knight_are_finished() {
     assert!(world.is_finished());
     assert_eq!(levels, ["sandbox", "sandbox2"]);
 }
+
+#[test]
+fn the_platformers_are_the_same_with_the_game_files_that_are_written_for_them() {
+    let Some(folder) = shared_maps() else { return };
+    let platformers = [
+        "Typical_2D",
+        "map_with_ladders",
+        "platformer.json",
+        "map1.tmx",
+        "sandbox.tmx",
+        "demo.tmx",
+    ];
+    let is_chosen = |path: &PathBuf| {
+        platformers.iter().any(|it| path.file_name().unwrap().to_string_lossy().starts_with(it))
+    };
+    for path in maps_in(&folder).into_iter().filter(is_chosen) {
+        let mut files = Files::new(&Disk);
+        let (game_file, text) =
+            gamma_levels::game_file_for(&mut files, &path, &Blocks::new()).unwrap();
+        let within =
+            |path: &Path| path.strip_prefix(gamma_levels::tidy(&folder)).unwrap().to_owned();
+        let copy = tempfile::tempdir().unwrap();
+        for file in files.read() {
+            let to = copy.path().join(within(file));
+            std::fs::create_dir_all(to.parent().unwrap()).unwrap();
+            std::fs::copy(file, to).unwrap();
+        }
+        let game_file = copy.path().join(within(&game_file));
+        std::fs::write(&game_file, text).unwrap();
+        let [before, after] =
+            [&path, &game_file].map(|it| game_file::contents(&open_on_disk(it).unwrap()));
+        assert!(before == after, "{}", path.display());
+    }
+}

@@ -1,0 +1,195 @@
+//! What a map shows where its names do not, and that a guess never does harm.
+
+use gamma_engine::Value;
+
+use super::*;
+
+const FULL: &str = "111111111111";
+
+fn thing(class: &str, x: u32, y: u32) -> String {
+    format!(r#"<object type="{class}" x="{x}" y="{y}" width="16" height="16"/>"#)
+}
+
+fn warnings(loaded: &Loaded) -> String {
+    let all = loaded.map_warnings().into_iter().chain(loaded.notes.iter().cloned());
+    all.filter(|note| note.is_warning).map(|note| note.message + "\n").collect()
+}
+
+#[test]
+fn the_ground_is_what_the_start_stands_on() {
+    let hills = ["2222222222", "2222222222", "2222222222", ""];
+    let traced = objects("Object Layer 1", r#"<object x="0" y="80" width="192" height="16"/>"#);
+    let sky = ["222222222222"; 5].into_iter().chain([FULL]).collect::<Vec<_>>();
+    for layers in [
+        layer("background", &[FULL]),
+        layer("Ebene 1", &hills) + &layer("Ebene 2", &[FULL]),
+        layer("Walls", &hills) + &layer("Ground", &[FULL]),
+        layer("Platforms", &["........11", "", ""]) + &layer("Grass", &[FULL]),
+        layer("art", &["......2", FULL]) + &traced,
+        layer("everything", &sky),
+    ] {
+        let loaded = map(&tmx("", &(layers.clone() + &start())));
+        assert_eq!(
+            solids(&loaded, Aabb::new(0, 0, 8, 6)).map(|it| it.top),
+            Some(1.into()),
+            "{layers}"
+        );
+    }
+}
+
+#[test]
+fn a_name_does_not_count_where_it_leaves_no_room_to_play() {
+    let bounds = objects("a", r#"<object name="bounds" x="0" y="0" width="192" height="96"/>"#);
+    for extra in [bounds, layer("Lava", &[FULL; 6])] {
+        assert!(!is_solid(&map(&tmx("", &(floor() + &extra))), 6.5, 2.5), "{extra}");
+    }
+}
+
+#[test]
+fn gems_in_a_wall_are_art_and_many_small_things_in_the_air_are_coins() {
+    let loaded = map(&tmx("", &(floor() + &layer("Gems", &["...8", "...99"]))));
+    assert_notes(&loaded, "2 tiles left as decoration (it lies in a wall)");
+    assert_notes(&loaded, "1 tile taken for `coin`");
+    for (class, count, y, coins) in
+        [("Donut", 5, 48, 5), ("Donut", 4, 48, 0), ("Donut", 5, 80, 0), ("Torch", 5, 48, 0)]
+    {
+        let one = |at| format!(r#"<object type="{class}" gid="9" x="{}" y="{y}"/>"#, 16 * at);
+        let things = objects("a", &(4..4 + count).map(one).collect::<String>());
+        let world = World::new(&map(&tmx("", &(floor() + &things))).game);
+        assert_eq!(world.entities().filter(|it| it.has_tag("collectable")).count(), coins);
+    }
+}
+
+#[test]
+fn a_tile_that_has_a_picture_of_its_own_is_known_by_its_file() {
+    let set = r#"<tileset firstgid="30" name="more"><tile id="0"><image source="spikes.png"/></tile></tileset>"#;
+    let things = objects("a", r#"<object gid="30" x="64" y="80" width="16" height="16"/>"#);
+    let text = tmx("", &format!("{set}{}{things}", floor()));
+    let source =
+        crate::bundle(&[("a.tmx", &text)]).with("tiles.png", TILES).with("spikes.png", TILES);
+    let loaded = load(&mut Files::new(&source), "a.tmx".as_ref(), &Blocks::new()).unwrap();
+    assert!(!play(&loaded, "30 right").character().is_alive());
+}
+
+#[test]
+fn the_game_ends_at_the_likeliest_goal() {
+    for (tiles, things) in [
+        (r#"<tile id="4" class="Win"/>"#, layer("a", &["..........5", ""])),
+        ("", objects("a", &(thing("flag", 48, 64) + &thing("flag", 160, 64)))),
+        (
+            "",
+            objects(
+                "a",
+                &(thing("Door", 48, 64) + &thing("Flag", 96, 64) + &thing("Goal", 160, 64)),
+            ),
+        ),
+    ] {
+        let world = play(&map(&tmx(tiles, &(floor() + &things))), "90 right");
+        assert!(world.is_finished() && world.character().bounds().right >= 10, "{things}");
+    }
+}
+
+#[test]
+fn an_exit_that_names_what_is_not_there_gives_a_warning_and_no_mistake() {
+    let through = |game: &str, level: &str, spawn: &str, next: &str| {
+        let properties = format!(
+            r#"<properties><property name="level" value="{level}"/><property name="spawn" value="{spawn}"/></properties>"#
+        );
+        let first = tmx("", &(floor() + &on_floor(r#"type="door""#, &properties)));
+        let files = [("game.toml", game), ("level1.tmx", &first), ("level2.tmx", next)];
+        let loaded = open(&files[usize::from(game.is_empty())..]).unwrap();
+        let world = play(&loaded, "22 right");
+        format!("{} {} {}", world.level_name(), world.is_finished(), warnings(&loaded))
+    };
+    let next = &tmx("", &floor());
+    for (outcome, expected) in [
+        (through("", "level2", "spawn", next), "level2 false "),
+        (through("", "2", "", next), "level2 false "),
+        (through("", "level2", "west", next), "level2 false `level2` has no spawn `west`"),
+        (through("", "", "west", next), "level1 true "),
+        (through("", "level3", "", next), "level1 true there is no level `level3`"),
+        (through("levels = ['level1.tmx']", "level2", "", next), "level1 true there is no level"),
+        (through("", "level2", "", "<map"), "level1 true an exit leads to this file"),
+    ] {
+        let is_quiet = expected.ends_with(' ');
+        assert!(outcome.starts_with(expected) && (outcome == expected) == is_quiet, "{outcome}");
+    }
+}
+
+#[test]
+fn what_harms_or_blocks_gets_stock_art_where_the_map_has_none() {
+    let hidden = |layer: String| layer.replace("<layer ", r#"<layer visible="0" "#);
+    let sky =
+        layer("Background", &["232323232323", "2323232323233", FULL, FULL, "333323333333", FULL]);
+    let art = layer("Art", &["....7", ""]);
+    for (things, is_drawn) in [
+        (on_floor(r#"type="spikes""#, ""), true),
+        (sky + &on_floor(r#"type="spikes""#, ""), true),
+        (on_floor(r#"type="wall" visible="0""#, ""), true),
+        (hidden(layer("Spikes", &["....7", ""])), true),
+        (art.clone() + &on_floor(r#"type="spikes""#, ""), false),
+        (art + &hidden(layer("Spikes", &["....7", ""])), false),
+    ] {
+        let world = World::new(&map(&tmx("", &(floor() + &things))).game);
+        let mut drawn = Vec::new();
+        world.each_overlapping(
+            Aabb::new(4.1, 1.1, 4.9, 1.9),
+            gamma_engine::Layers::ALL,
+            |it, _| {
+                drawn.push(it.spec().get("template") != Some(&"invisible".into()));
+            },
+        );
+        assert_eq!(drawn, [is_drawn], "{things}");
+    }
+}
+
+#[test]
+fn one_game_has_one_character() {
+    let player = objects("b", r#"<object type="Hero" x="16" y="32" width="48" height="48"/>"#);
+    let exit = |to| on_floor(r#"type="exit""#, &property("level", "string", to));
+    let (tall, plain) = (tmx("", &(floor() + &player + &exit("b"))), tmx("", &floor()));
+    let ours = "spawn.main = [1, 1]\nentities = [{ type = 'door', level = 'a', points = [[4, 1], [5, 2]] }]";
+    for (files, height) in [
+        (vec![("a.tmx", &*tall), ("b.tmx", &plain)], 3),
+        (vec![("a.tmx", &tall), ("b.toml", ours)], 1),
+        (vec![("b.toml", ours), ("a.tmx", &tall)], 1),
+        (vec![("game.toml", ""), ("a.tmx", &tall), ("b.toml", ours)], 1),
+    ] {
+        let game = open(&files).unwrap().game;
+        let [first, second] = [0, 1].map(|level| {
+            let world = World::new(&game.clone().starting_at(level).unwrap());
+            let jump: Option<Value> = world.character().spec().get("jump_height").cloned();
+            (world.character().bounds().size().y, jump)
+        });
+        assert_eq!((&first, first.0), (&second, height.into()));
+    }
+}
+
+#[test]
+fn each_thing_that_looks_wrong_gives_its_warning() {
+    let with = |ground, things: String| {
+        warnings(&map(&tmx("", &(layer("Ground", &[ground]) + &start() + &objects("a", &things)))))
+    };
+    let goal = || thing("goal", 160, 64);
+    assert_eq!(with(FULL, goal() + &thing("coin", 64, 72) + &thing("Tree", 96, 64)), "");
+    for (found, expected) in [
+        (with(FULL, String::new()), "there is no goal"),
+        (with("....11111111", goal()), "no ground under the start, at [1.125, 1]"),
+        (with(FULL, goal() + &thing("coin", 64, 80)), "a wall buries the coin at [4, 0]"),
+        (with(FULL, goal() + &thing("Gizmo", 64, 64)), "does not know the name: `Gizmo`"),
+    ] {
+        assert!(found.contains(expected) && found.lines().count() == 1, "{found}");
+    }
+}
+
+#[test]
+fn a_map_may_be_called_game_json() {
+    let text = r#"{"width": 4, "height": 2, "tilewidth": 16, "tileheight": 16, "layers": []}"#;
+    for first in ["", "game.json", "other.tmx"] {
+        let files = [(first, text), ("game.json", text), ("other.tmx", &tmx("", &floor()))];
+        assert_eq!(
+            open(&files).unwrap().game.level_names().len(),
+            1 + usize::from(first.is_empty())
+        );
+    }
+}
