@@ -16,7 +16,7 @@ fn reds(folder: &Folder) -> [bool; 2] {
     folder.gamma("render a.tmx --roles --size 800x356 -o roles.png").exits(0);
     let picture = image::open(folder.path("roles.png")).unwrap().into_rgb8();
     assert_eq!(picture.dimensions(), (800, 356));
-    let is_red = |(x, y)| matches!(picture.get_pixel(x, y).0, [160.., ..100, ..100]);
+    let is_red = |(x, y)| matches!(picture.get_pixel(x, y).0, [160..=255, 0..100, 0..100]);
     [is_red((440, 200)), (0..800).any(|x| is_red((x, 338)))]
 }
 
