@@ -65,6 +65,20 @@ fn crowd(count: usize, chip: impl Fn() -> Part) -> Game {
     game().with_chip((0..count).fold(Forever.freezing(), |all, _| all.with(chip())))
 }
 
+/// As [`crowd`], for chips that are made in play.
+fn made_crowd(count: usize) -> Game {
+    let start = Run::new(move |cx| (0..count).for_each(|_| _ = cx.make("wait", ())));
+    game().with_chip(Forever.freezing().with(start).makes("wait", |()| Wait::ticks(u32::MAX)))
+}
+
+fn making_time() -> f64 {
+    let maker = Until::new(|cx| {
+        (0..BURST).for_each(|_| _ = cx.make("step", ()));
+        false
+    });
+    tick_time(&game().with_chip(maker.freezing().makes("step", |()| Wait::ticks(0))), BURST)
+}
+
 fn message_time(listeners: usize, message: impl Fn() -> Message + Send + Sync + 'static) -> f64 {
     let sender = Until::new(move |cx| {
         (0..BURST).for_each(|_| cx.dispatch_local(message()));
@@ -84,6 +98,8 @@ fn main() -> ExitCode {
             tick_time(&waits(100_000), 100_000),
             Some(IDLE_CHIP),
         ),
+        ("  among 10,000 that were made", tick_time(&made_crowd(10_000), 10_000), Some(IDLE_CHIP)),
+        ("making a chip and ending it", making_time(), None),
         ("a message to one chip", message_time(1, || Message::new("hi").to("ear")), Some(DELIVERY)),
         (
             "a typed message to one chip",

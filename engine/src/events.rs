@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::names::intern;
+use crate::names::intern_event;
 use crate::{Aabb, Side, Vector};
 
 /// A handle on an entity, which can be kept in a block's state. It goes stale, safely, when a
@@ -101,11 +101,12 @@ macro_rules! event_kinds {
     };
 }
 
-/// The stock event of this name, or else a game's own, whose name is interned.
+/// The stock event of this name, or else a game's own, whose name is interned. Once those have taken
+/// 4 MB, any new one is `too_many_names`: for names without number, send a [`Message`](crate::chips::Message).
 impl From<&str> for EventKind {
     fn from(name: &str) -> Self {
         let stock = Self::STOCK.iter().find(|kind| kind.name() == name);
-        stock.copied().unwrap_or_else(|| Self::Custom(intern(name)))
+        stock.copied().unwrap_or_else(|| Self::Custom(intern_event(name)))
     }
 }
 

@@ -6,16 +6,49 @@ use std::sync::{PoisonError, RwLock};
 /// A short piece of text that is cheap to copy.
 pub type Name = smol_str::SmolStr;
 
-/// The one copy of a name, which lasts as long as the program. Events, blocks and fields are named by
-/// these, so a name may be a literal or be read from a file, and is still `Copy`. The table holds no state of any game.
+/// Names that last as long as the program, so that what holds one can be `Copy`. A table holds no
+/// state of any game.
+struct Table {
+    names: BTreeSet<&'static str>,
+    /// How much more memory it may take, in bytes.
+    room: usize,
+}
+
+impl Table {
+    /// What a name takes beside its letters, in the set and in the allocator.
+    const OVERHEAD: usize = 48;
+
+    const fn new(room: usize) -> RwLock<Self> {
+        RwLock::new(Self { names: BTreeSet::new(), room })
+    }
+
+    /// The one copy of a name, unless it is new and there is no room for it.
+    fn intern(table: &RwLock<Self>, name: &str) -> Option<&'static str> {
+        let known = table.read().unwrap_or_else(PoisonError::into_inner).names.get(name).copied();
+        known.or_else(|| {
+            let mut table = table.write().unwrap_or_else(PoisonError::into_inner);
+            table.room = table.room.checked_sub(name.len() + Self::OVERHEAD)?;
+            let name: &str = name.to_owned().leak();
+            table.names.insert(name);
+            Some(name)
+        })
+    }
+}
+
+/// What every name becomes that comes after its table is full.
+const TOO_MANY: &str = "too_many_names";
+
+/// The one copy of the name of a block or a field. These come from code and from a game's files.
 pub(crate) fn intern(name: &str) -> &'static str {
-    static NAMES: RwLock<BTreeSet<&str>> = RwLock::new(BTreeSet::new());
-    let known = NAMES.read().unwrap_or_else(PoisonError::into_inner).get(name).copied();
-    known.unwrap_or_else(|| {
-        let name: &str = name.to_owned().leak();
-        NAMES.write().unwrap_or_else(PoisonError::into_inner).insert(name);
-        name
-    })
+    static NAMES: RwLock<Table> = Table::new(64 << 20);
+    Table::intern(&NAMES, name).unwrap_or(TOO_MANY)
+}
+
+/// The one copy of the name of an event. A game may make these up as it runs, so they have a table of
+/// their own. Names of messages, signals and chips are [`Name`]s, and are never kept.
+pub(crate) fn intern_event(name: &str) -> &'static str {
+    static EVENTS: RwLock<Table> = Table::new(4 << 20);
+    Table::intern(&EVENTS, name).unwrap_or(TOO_MANY)
 }
 
 fn is_separator(letter: char) -> bool {
@@ -68,4 +101,16 @@ pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) ->
         (slips <= allowed_slips).then_some((slips, candidate))
     };
     known.into_iter().filter_map(close).min().map(|(_, candidate)| candidate)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Table;
+
+    #[test]
+    fn a_full_table_keeps_its_names_and_takes_no_more() {
+        let table = Table::new(2 * (Table::OVERHEAD + 3));
+        let kept = ["one", "two", "six", "one"].map(|name| Table::intern(&table, name));
+        assert_eq!(kept, [Some("one"), Some("two"), None, Some("one")]);
+    }
 }

@@ -1,8 +1,9 @@
-//! Chips that run their children. Give them children with [`Compose::with`](super::Compose::with).
+//! Chips that run their children. Give them children with [`Compose::with`].
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Chip, Context, Message, Signal};
+use super::{Chip, Compose, Context, Message, Part, Signal};
 use crate::{Input, Json, Name, State};
 
 /// Runs its children side by side, and ends with the signal of the last to end.
@@ -31,6 +32,56 @@ pub struct Race;
 
 impl Chip for Race {
     type State = ();
+
+    fn child_ended(&self, (): &mut (), cx: &mut Context, _: usize, signal: &Signal) {
+        cx.terminate(signal);
+    }
+}
+
+/// As [`Race`], and if a descendant [fails](Context::fail) it ends with the signal `failed`, which
+/// carries the reason.
+pub struct Catch;
+
+impl Chip for Catch {
+    type State = ();
+
+    fn child_ended(&self, (): &mut (), cx: &mut Context, _: usize, signal: &Signal) {
+        cx.terminate(signal);
+    }
+
+    fn descendant_failed(&self, (): &mut (), cx: &mut Context, reason: &str) -> bool {
+        cx.terminate(Signal::new("failed", reason));
+        true
+    }
+}
+
+/// A step that is built when its turn comes, from the data of the signal that starts it. It ends with
+/// the signal of what was built.
+///
+/// ```
+/// use gamma_engine::chips::*;
+///
+/// let nap = Sequence::new().with(WaitFor::new("sleep")).with(Factory::of(Wait::ticks));
+/// ```
+pub struct Factory(());
+
+impl Factory {
+    const RECIPE: &str = "product";
+
+    /// One that builds with this function, which is a [recipe](Compose::makes).
+    pub fn of<S: DeserializeOwned + 'static, P: Into<Part>>(
+        build: impl Fn(S) -> P + Send + Sync + 'static,
+    ) -> Part {
+        Self(()).makes(Self::RECIPE, build)
+    }
+}
+
+impl Chip for Factory {
+    type State = ();
+
+    fn activate(&self, (): &mut (), cx: &mut Context, signal: &Signal) {
+        cx.make(Self::RECIPE, signal.data.clone());
+    }
 
     fn child_ended(&self, (): &mut (), cx: &mut Context, _: usize, signal: &Signal) {
         cx.terminate(signal);

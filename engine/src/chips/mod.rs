@@ -24,17 +24,19 @@ mod composites;
 mod dialogue;
 mod easing;
 mod flow;
+mod memo;
 mod state_machine;
 mod steps;
 mod tween;
 
 pub use binder::{Binder, Driven, Driver};
-pub use composites::{Parallel, Provide, Race, Sequence};
+pub use composites::{Catch, Factory, Parallel, Provide, Race, Sequence};
 pub use dialogue::{Choice, Dialogue, MENU_CHOSEN, MENU_MOVED};
 pub use easing::{Curve, Ease};
 pub use flow::{Flow, Pausing, Screen};
 /// Writes any JSON, such as a message's data.
 pub use serde_json::json;
+pub use memo::Memo;
 pub use state_machine::{History, StateMachine};
 pub use steps::{On, Run, Until, Wait, WaitFor};
 pub use tween::{Angle, Blend, Tween};

@@ -5,6 +5,7 @@ mod composites;
 mod data;
 mod dialogue;
 mod flow;
+mod frameworks;
 mod lasting;
 mod lifecycle;
 mod making;

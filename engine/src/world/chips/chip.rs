@@ -69,6 +69,12 @@ pub trait Chip: Send + Sync + 'static {
     ) {
     }
 
+    /// Runs when a descendant [fails](Context::fail), unless a nearer ancestor has dealt with that.
+    /// Returns whether this one has, in which case it is no error.
+    fn descendant_failed(&self, state: &mut Self::State, cx: &mut Context, reason: &str) -> bool {
+        false
+    }
+
     /// Runs when it ends, for whatever reason, after its children have.
     fn terminate(&self, state: &mut Self::State, cx: &mut Context, signal: &Signal) {}
 
@@ -104,6 +110,9 @@ impl<C: Chip> Script for C {
             Hook::Pause => self.pause(&mut state, cx),
             Hook::Resume => self.resume(&mut state, cx),
             Hook::ChildEnded(child, signal) => self.child_ended(&mut state, cx, child, signal),
+            Hook::Failed(reason) => {
+                cx.queues.is_caught = self.descendant_failed(&mut state, cx, reason);
+            }
             Hook::Terminate(signal) => self.terminate(&mut state, cx, signal),
         }
         if has_state && let Some(home) = cx.states.columns[column].get_mut(row) {

@@ -76,7 +76,9 @@ impl<'a> Context<'a> {
             signal.name = name.clone();
         }
         // A second order would end its next life, if its parent started it again.
-        if !matches!(self.queues.commands.last(), Some(&Command::End(node, _)) if node == self.me) {
+        let mut orders = self.queues.commands.iter().rev();
+        let last = orders.find(|order| !matches!(order, Command::Fail(..)));
+        if !matches!(last, Some(&Command::End(slot, _)) if slot == self.me) {
             self.queues.commands.push(Command::End(self.me, signal));
         }
     }
@@ -110,10 +112,10 @@ impl<'a> Context<'a> {
         self.states.find_running(self.me, chips.into()).next().is_some()
     }
 
-    /// Reports an error of this chip's own, among [`World::chip_errors`](crate::World::chip_errors). The game goes on.
+    /// Reports a failure to its [ancestors](super::Chip::descendant_failed). If none deals with it, it
+    /// is among [`World::chip_errors`](crate::World::chip_errors). The game goes on.
     pub fn fail(&mut self, reason: impl Display) {
-        let chip = self.node().label.clone();
-        self.report(ChipErrorKind::Failed { chip, reason: reason.to_string() });
+        self.queues.commands.push(Command::Fail(self.me, reason.to_string()));
     }
 
     #[cold]
@@ -164,7 +166,12 @@ impl Context<'_> {
 
     /// Whether any player holds one of `actions`, and did not on the tick before.
     pub fn is_pressed(&self, actions: Input) -> bool {
-        self.queues.pressed.iter().any(|pressed| pressed.has(actions))
+        self.queues.changed.iter().any(|(pressed, _)| pressed.has(actions))
+    }
+
+    /// Whether any player held one of `actions` on the tick before, and does not now.
+    pub fn is_released(&self, actions: Input) -> bool {
+        self.queues.changed.iter().any(|(_, released)| released.has(actions))
     }
 
     /// From [`tick`](super::Chip::tick), makes a character act on `input` in this tick, whatever its

@@ -1,6 +1,7 @@
 //! A world's chips: when they run, and what can be asked of them from outside.
 
 use super::runtime::Command;
+use super::states::{ChipStates, Status};
 use super::{Chip, ChipError, ChipId, ChipProgress, Message, Origin, Outgoing, Signal, Target};
 use crate::{Entity, EntityMut, EventKind, Input, World};
 
@@ -46,6 +47,20 @@ impl World {
     pub fn chip_entity(&self, chip: ChipId) -> Option<Entity> {
         let states = &self.chips.as_ref()?.states;
         states.entity_of(states.layout.slot_of(chip)?, self)
+    }
+
+    /// The chips that are running, one to a line, with each one's handle and each child indented.
+    pub fn describe_chips(&self) -> String {
+        let Some(ChipStates { layout, slots, .. }) = self.chips.as_ref().map(|it| &it.states) else {
+            return String::new();
+        };
+        let all = std::iter::successors(layout.next(0, true, 0), |&it| layout.next(it, true, 0));
+        let lines = all.filter(|&slot| slots[slot].status.is_running()).map(|slot| {
+            let indent = "  ".repeat(layout.lineage(slot).count() - 2);
+            let note = if slots[slot].status == Status::Paused { " (paused)" } else { "" };
+            format!("{indent}{} {}{note}\n", layout.node(slot).label, layout.id(slot))
+        });
+        lines.collect()
     }
 
     /// The first few distinct errors in the chips so far. A clone keeps them; they are no part of

@@ -66,7 +66,11 @@ impl Context<'_> {
             for name in &message.to {
                 is_well_addressed &= self.find_recipients(&delivery, name, &mut recipients);
             }
-            if message.to.len() > 1 {
+            let layout = &self.states.layout;
+            if layout.may_overhear {
+                recipients.extend(layout.overhearing(&message.kind));
+            }
+            if message.to.len() > 1 || layout.may_overhear {
                 recipients.sort_unstable();
                 recipients.dedup();
             }

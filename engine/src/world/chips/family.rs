@@ -35,7 +35,7 @@ impl Context<'_> {
         self.states.layout.id(self.me)
     }
 
-    /// The chip of this world that sent the message being received, or the child that has ended.
+    /// The chip of this world that sent the message being received, or that has ended or failed.
     pub fn sender(&self) -> Option<ChipId> {
         self.sender.map(|slot| self.states.layout.id(slot))
     }

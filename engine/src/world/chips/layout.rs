@@ -28,6 +28,8 @@ pub(super) struct Layout {
     names: FxHashMap<Name, (u32, u32)>,
     /// How many slots belong to made branches that are not gone.
     pub(super) living: usize,
+    /// If not, no chip overhears messages.
+    pub(super) may_overhear: bool,
 }
 
 /// A slot's neighbours, each of which is a slot or `NONE`, and where its state lies.
@@ -98,7 +100,7 @@ impl Clone for Layout {
         self.branches.clone_from(&source.branches);
         self.names.clear();
         self.names.extend(source.names.iter().map(|(name, &ends)| (name.clone(), ends)));
-        self.living = source.living;
+        (self.living, self.may_overhear) = (source.living, source.may_overhear);
     }
 }
 
@@ -144,6 +146,14 @@ impl Layout {
     /// The branches that are not gone, with the game's own tree first.
     pub(super) fn living_branches(&self) -> impl Iterator<Item = &Branch> {
         self.branches.iter().filter(|branch| !branch.is_gone)
+    }
+
+    /// The slots that overhear messages of this kind.
+    pub(super) fn overhearing(&self, kind: &Name) -> impl Iterator<Item = usize> {
+        self.living_branches().flat_map(move |branch| {
+            let nodes = branch.plan.overhearing.iter().filter(move |it| it.0 == *kind);
+            nodes.map(|(_, node)| branch.first + node)
+        })
     }
 
     /// The slots that a chip in the slot `from` means by `target`: those of the game's own tree, and
@@ -231,8 +241,9 @@ impl Layout {
 impl Layout {
     /// Links in a branch whose slots have no neighbours yet.
     pub(super) fn link(&mut self, branch: usize) {
-        let Self { links, branches, names, .. } = self;
+        let Self { links, branches, names, may_overhear, .. } = self;
         let Branch { plan, first, parent, .. } = &branches[branch];
+        *may_overhear |= !plan.overhearing.is_empty();
         for (node, me) in plan.nodes.iter().zip(*first as u32..) {
             if let Some(parent) = node.parent.map(|parent| first + parent).or(*parent) {
                 links[me as usize].parent = parent as u32;

@@ -89,6 +89,7 @@ impl Context<'_> {
             }
             Command::Stop(slot, signal) => self.stop(slot, &signal),
             Command::TellParent(slot, signal) => self.tell_parent(slot, &signal),
+            Command::Fail(slot, reason) => self.tell_of_failure(slot, reason),
             Command::Pause(slot) if self.may_change(slot) => self.hold(slot, true),
             Command::Resume(slot) => self.hold(slot, false),
             Command::Start(..) | Command::StartDue(..) | Command::Pause(_) => {}
@@ -221,6 +222,21 @@ impl Context<'_> {
         {
             self.call_from(Some(child), parent, Hook::ChildEnded(layout.number(child), signal));
         }
+    }
+
+    fn tell_of_failure(&mut self, failed: usize, reason: String) {
+        let (mut slot, may_tell) = (failed, self.may_change(failed));
+        while let Some(ancestor) = self.states.layout.parent(slot).filter(|_| may_tell) {
+            slot = ancestor;
+            if self.states.status(slot).is_running() {
+                self.call_from(Some(failed), slot, Hook::Failed(&reason));
+                if self.queues.is_caught {
+                    return;
+                }
+            }
+        }
+        let chip = self.states.layout.node(failed).label.clone();
+        self.report(ChipErrorKind::Failed { chip, reason });
     }
 
     fn hold(&mut self, slot: usize, is_held: bool) {

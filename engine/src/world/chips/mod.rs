@@ -82,6 +82,7 @@ enum Hook<'a> {
     Pause,
     Resume,
     ChildEnded(usize, &'a Signal),
+    Failed(&'a str),
     Terminate(&'a Signal),
 }
 

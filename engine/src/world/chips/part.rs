@@ -39,6 +39,7 @@ pub(crate) struct Options {
     pub(super) is_networked: bool,
     pub(super) freezes: bool,
     pub(super) lasts: bool,
+    pub(super) overhears: Vec<Name>,
     /// Whether it is the stock flow, with nothing changed.
     pub(crate) is_stock: bool,
 }
@@ -116,6 +117,11 @@ pub trait Compose: Into<Part> {
     /// Leaves it inactive when its parent starts, until it is [added](super::Context::add).
     fn spare(self) -> Part {
         configure(self, |options| options.is_spare = true)
+    }
+
+    /// Lets it also receive the messages of this kind that are addressed to others.
+    fn overhearing(self, kind: &str) -> Part {
+        configure(self, |options| options.overhears.push(kind.into()))
     }
 
     /// Lets it receive messages from other machines, which no chip does unless it is asked to.

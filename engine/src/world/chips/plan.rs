@@ -16,6 +16,8 @@ pub(super) struct Plan {
     pub(super) names: FxHashMap<Name, Vec<usize>>,
     /// The recipes of each name, with the nodes that have them, in order.
     pub(super) recipes: FxHashMap<Name, Vec<(usize, Arc<Recipe>)>>,
+    /// The nodes that overhear each kind of message.
+    pub(super) overhearing: Vec<(Name, usize)>,
     /// The nodes that have a late tick.
     pub(super) late: Vec<usize>,
     /// The nodes that last, each with how many of those before it have its label.
@@ -63,6 +65,7 @@ impl Plan {
         for recipe in recipes {
             self.recipes.entry(recipe.name.clone()).or_default().push((me, recipe));
         }
+        self.overhearing.extend(options.overhears.iter().map(|kind| (kind.clone(), me)));
         self.late.extend(chip_type.ticks_late.then_some(me));
         self.lasting.extend(options.lasts.then_some((me, 0)));
         let path = chip_type.path.split('<').next().unwrap_or_default();

@@ -28,12 +28,15 @@ pub(super) struct Queues {
     /// The slots that are being started, ended or moved.
     pub(super) slots: Vec<usize>,
     rows: Vec<Option<usize>>,
-    pub(super) pressed: Vec<Input>,
+    /// By player: the actions that were pressed in this tick, and those that were released.
+    pub(super) changed: Vec<(Input, Input)>,
     /// The saved ties of chips that have been restored, to be made once the world has been.
     pub(super) saved_ties: Vec<(usize, TieProgress)>,
     /// How many of the world's events have been delivered.
     pub(super) events_told: usize,
     pub(super) is_stopped: bool,
+    /// Whether the chip that was last told of a failure dealt with it.
+    pub(super) is_caught: bool,
     /// Whether the chip that is being activated has its state from a save.
     pub(super) is_restored: bool,
     /// Whether the world is yet to be given what a save holds.
@@ -70,7 +73,7 @@ impl ChipRuntime {
         commands: impl IntoIterator<Item = Command>,
     ) {
         self.queues.events_told = world.events().len();
-        self.queues.pressed.clear();
+        self.queues.changed.clear();
         world.pending.mail.clear();
         let mut cx = self.context(world, 0);
         cx.queues.commands.extend(commands);
@@ -84,11 +87,12 @@ impl ChipRuntime {
         let Self { states, queues, .. } = self;
         states.tidy(&mut queues.slots, &mut queues.rows);
         queues.events_told = 0;
-        queues.pressed.clear();
+        queues.changed.clear();
         world.pending.mail.clear();
         for (player, held) in states.held.iter_mut().enumerate() {
             let now = inputs.get(player).copied().unwrap_or_default();
-            queues.pressed.push(now.without(std::mem::replace(held, now)));
+            let before = std::mem::replace(held, now);
+queues.changed.push((now.without(before), before.without(now)));
         }
         let activations = states.activations;
         let mut cx = self.context(world, mail.len());
@@ -148,6 +152,8 @@ pub(super) enum Command {
     /// Ends it for a parent that knows.
     Stop(usize, Signal),
     TellParent(usize, Signal),
+    /// Tells its ancestors that it has failed, and why.
+    Fail(usize, String),
     Pause(usize),
     Resume(usize),
 }
