@@ -53,7 +53,7 @@ impl Chip for Summoner {
             && magic.spent + PRICE <= FULL_MANA
             && let Ok(body) = cx.world.spawn("wisp", cx.world.character().bounds().center())
         {
-            let perch = Vector::from_angle(20 + magic.called % 5 * 35).with_length(1.6);
+            let perch = Vector::from_angle(20 + (magic.called % 5) as i32 * 35).with_length(1.6);
             let wisp = cx.make("wisp", &Wisp { perch, stings: 3 + magic.called % 3 });
             cx.tie(wisp, body);
             *magic = Magic { spent: magic.spent + PRICE, called: magic.called + 1 };

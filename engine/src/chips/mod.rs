@@ -34,9 +34,9 @@ pub use composites::{Catch, Factory, Parallel, Provide, Race, Sequence};
 pub use dialogue::{Choice, Dialogue, MENU_CHOSEN, MENU_MOVED};
 pub use easing::{Curve, Ease};
 pub use flow::{Flow, Pausing, Screen};
+pub use memo::Memo;
 /// Writes any JSON, such as a message's data.
 pub use serde_json::json;
-pub use memo::Memo;
 pub use state_machine::{History, StateMachine};
 pub use steps::{On, Run, Until, Wait, WaitFor};
 pub use tween::{Angle, Blend, Tween};

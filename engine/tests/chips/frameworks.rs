@@ -18,7 +18,8 @@ fn polymatic_middlewares_share_a_context_and_emit_events() {
         cx.get_mut::<Board>().unwrap().score += message.data.read::<u32>().unwrap();
         cx.dispatch_local("redraw");
     });
-    let view = On::new("redraw", |cx, _| cx.world.set_value("score", cx.get::<Board>().unwrap().score));
+    let view =
+        On::new("redraw", |cx, _| cx.world.set_value("score", cx.get::<Board>().unwrap().score));
     let mut world = world(Provide(Board { score: 1 }).with(rules).with(view));
     post(&mut world, Message::new("match").carrying(3));
     assert_eq!(shown(&world, "score"), "4");
@@ -59,9 +60,11 @@ fn booyah_builds_a_step_from_the_signal_before_it() {
 
 #[test]
 fn booyah_appends_to_an_open_sequence() {
-    let line = |text: String| Wait::ticks(2).with(Run::new(move |cx| cx.world.show_caption(&text, 0)));
+    let line =
+        |text: String| Wait::ticks(2).with(Run::new(move |cx| cx.world.show_caption(&text, 0)));
     let queue = Sequence::new().staying_open().makes("line", line);
-    let mut world = world(On::new("say", |cx, it| _ = cx.make("line", it.data.clone())).with(queue));
+    let mut world =
+        world(On::new("say", |cx, it| _ = cx.make("line", it.data.clone())).with(queue));
     let mut captions = String::new();
     for text in ["a", "b", "c", "", "", "", "", "", "", "d"] {
         post(&mut world, Message::new(if text.is_empty() { "hush" } else { "say" }).carrying(text));
@@ -116,7 +119,8 @@ fn gotti_systems_address_each_other_by_names_that_come_as_data() {
         let [kind, to] = ["type", "to"].map(|key| order[key].as_str().unwrap());
         cx.dispatch_local(Message::new(kind).carrying(&order["data"]).to(to));
     });
-    let audit = On::new("move", |cx, it| cx.world.set_value("seen", format!("{} {}", it.from, it.data)));
+    let audit =
+        On::new("move", |cx, it| cx.world.set_value("seen", format!("{} {}", it.from, it.data)));
     let systems = router.named("input").with(audit.overhearing("move")).with(log.spy("movement"));
     let mut world = world(systems);
     let order = json!({ "type": "move", "to": "movement", "data": { "x": 1, "run": true } });
@@ -130,7 +134,8 @@ fn gotti_systems_keep_their_order_after_a_restart_and_change_each_other_at_once(
     let log = Log::default();
     let bank = Provide(10_u32).with(Forever).named("bank");
     let shop = On::new("buy", |cx, _| *cx.state_mut::<Provide<u32>>("bank").unwrap() -= 3);
-    let mut world = world(console().with(log.spy("first")).with(log.spy("second")).with(bank).with(shop));
+    let mut world =
+        world(console().with(log.spy("first")).with(log.spy("second")).with(bank).with(shop));
     ["remove", "add"].into_iter().for_each(|order| command(&mut world, order, "first"));
     log.take();
     post(&mut world, "buy");
@@ -145,7 +150,8 @@ fn gotti_keeps_a_component_for_as_long_as_its_entity() {
         cx.tie(component, message.data.as_entity().unwrap());
     });
     let spawner = On::new("call", |cx, _| _ = cx.world.spawn("imp", (9, 0)));
-    let mut world = World::new(&two_levels().with_chip(system.with(spawner).makes("component", |()| Forever)));
+    let mut world =
+        World::new(&two_levels().with_chip(system.with(spawner).makes("component", |()| Forever)));
     post(&mut world, "call");
     assert!(world.is_running("component"));
     world.each_named("moveable", |imp| imp.remove());

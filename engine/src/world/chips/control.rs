@@ -51,7 +51,8 @@ impl World {
 
     /// The chips that are running, one to a line, with each one's handle and each child indented.
     pub fn describe_chips(&self) -> String {
-        let Some(ChipStates { layout, slots, .. }) = self.chips.as_ref().map(|it| &it.states) else {
+        let Some(ChipStates { layout, slots, .. }) = self.chips.as_ref().map(|it| &it.states)
+        else {
             return String::new();
         };
         let all = std::iter::successors(layout.next(0, true, 0), |&it| layout.next(it, true, 0));

@@ -92,7 +92,7 @@ impl ChipRuntime {
         for (player, held) in states.held.iter_mut().enumerate() {
             let now = inputs.get(player).copied().unwrap_or_default();
             let before = std::mem::replace(held, now);
-queues.changed.push((now.without(before), before.without(now)));
+            queues.changed.push((now.without(before), before.without(now)));
         }
         let activations = states.activations;
         let mut cx = self.context(world, mail.len());
