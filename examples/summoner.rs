@@ -25,7 +25,7 @@ pub(crate) fn game() -> App {
 }
 
 fn level() -> Level {
-    let mut level = Level::new("The ogre's hall");
+    let mut level = Level::new("The hall");
     level.spawn("main", (3, 1));
     level.add(Spec::at(0, 0).size(34, 1).platform()).add(Spec::at(0, 1).size(1, 9).platform());
     let ogre = Spec::at(26, 1).size(2, 6).id("ogre").enemy().tagged(["deathtouch"]);

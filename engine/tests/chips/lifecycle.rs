@@ -143,3 +143,19 @@ fn a_late_tick_sees_the_ticks_outcome_and_is_answered_within_it() {
     hold(&mut world, 3, Input::RIGHT);
     assert_eq!(world.value("at"), Some(&world.character().bounds().left.into()));
 }
+
+#[test]
+fn a_chip_that_wraps_one_with_no_tick_goes_on_ticking() {
+    struct Wrapper;
+    impl Chip for Wrapper {
+        type State = u32;
+
+        fn tick(&self, ticks: &mut u32, cx: &mut Context) {
+            *ticks += 1;
+            Forever.tick(&mut (), cx);
+        }
+    }
+    let mut world = world(Wrapper);
+    idle(&mut world, 3);
+    assert!(world.chip_states::<Wrapper>().eq([&3]));
+}

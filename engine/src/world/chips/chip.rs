@@ -1,5 +1,7 @@
 //! The trait for a piece of a game's logic.
 
+use std::any::{Any, TypeId};
+
 use super::{Context, Hook, Message, Script, Signal};
 use crate::storage::Column;
 use crate::{Json, State, World};
@@ -44,7 +46,11 @@ pub trait Chip: Send + Sync + 'static {
     fn activate(&self, state: &mut Self::State, cx: &mut Context, signal: &Signal) {}
 
     /// Runs before the world moves, from the tick after it was activated, unless it is paused.
-    fn tick(&self, state: &mut Self::State, cx: &mut Context) {}
+    fn tick(&self, state: &mut Self::State, cx: &mut Context) {
+        // The type is checked because another chip may have called this from a tick of its own.
+        cx.states.slots[cx.me].lacks_tick =
+            (&*cx.node().script as &dyn Any).type_id() == TypeId::of::<Self>();
+    }
 
     /// With [`LATE_TICK`](Self::LATE_TICK), runs after the world has moved and its events have been
     /// delivered, unless it is paused.

@@ -153,7 +153,7 @@ struct Delivery<'m> {
     message: &'m Message,
     sender: Option<usize>,
     /// The count of activations when it set out.
-    activations: u64,
+    activations: u32,
     /// How many chips have had it.
     heard: usize,
 }

@@ -90,6 +90,7 @@ impl Clone for Layout {
         copy
     }
 
+    #[inline]
     fn clone_from(&mut self, source: &Self) {
         if let ([mine], [theirs]) = (&*self.branches, &*source.branches)
             && Arc::ptr_eq(&mine.plan, &theirs.plan)

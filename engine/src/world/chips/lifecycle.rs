@@ -10,12 +10,12 @@ use crate::Name;
 
 impl Context<'_> {
     /// Ticks the active chips, other than those activated since the count was `activations`.
-    pub(super) fn tick_all(&mut self, activations: u64) {
+    pub(super) fn tick_all(&mut self, activations: u32) {
         let mut next = Some(0);
         while let Some(slot) = next {
-            let Slot { status, activated_at, .. } = self.states.slots[slot];
+            let Slot { status, activated_at, lacks_tick, .. } = self.states.slots[slot];
             let ticks = status == Status::Active && activated_at <= activations;
-            if ticks {
+            if ticks && !lacks_tick {
                 self.call(slot, Hook::Tick);
                 self.run_commands();
             }
@@ -50,12 +50,17 @@ impl Context<'_> {
             (self.me, self.sender) = (me, sender);
             return node.script.run(hook, self);
         }
-        // The hook may add to the layout, so it cannot borrow its plan from there.
+        self.call_made(sender, me, &hook);
+    }
+
+    /// The hook may add to the layout, so it cannot borrow its plan from there.
+    #[inline(never)]
+    fn call_made(&mut self, sender: Option<usize>, me: usize, hook: &Hook) {
         let branch = self.states.layout.branch(me);
         let (plan, first) = (&*branch.plan.clone(), branch.first);
         let Context { world, tree, states, queues, .. } = self;
         let mut cx = Context { world, tree, plan, first, states, queues, me, sender };
-        plan.nodes[me - first].script.run(hook, &mut cx);
+        plan.nodes[me - first].script.run(*hook, &mut cx);
     }
 
     #[inline]

@@ -25,24 +25,49 @@ pub(super) struct ChipStates {
     pub(super) next_id: u64,
     /// By player, whatever a chip may have made the character do.
     pub(super) held: Vec<Input>,
-    /// How many chips have been activated since the runtime was made or loaded.
-    pub(super) activations: u64,
+    /// A count of the chips that have been activated. Only its order within a tick matters.
+    pub(super) activations: u32,
     pub(super) outbox: Vec<Outgoing>,
     pub(super) errors: Vec<ChipError>,
 }
 
-clone_in_place!(ChipStates {
-    layout,
-    slots,
-    columns,
-    ties,
-    saved,
-    next_id,
-    held,
-    activations,
-    outbox,
-    errors
-});
+impl Clone for ChipStates {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        /// Copies a list that is empty in most games.
+        fn copy_rare<T: Clone>(list: &mut Vec<T>, source: &Vec<T>) {
+            if !(list.is_empty() && source.is_empty()) {
+                list.clone_from(source);
+            }
+        }
+        let Self {
+            layout,
+            slots,
+            columns,
+            ties,
+            saved,
+            next_id,
+            held,
+            activations,
+            outbox,
+            errors,
+        } = source;
+        self.layout.clone_from(layout);
+        self.slots.clone_from(slots);
+        self.columns.clone_from(columns);
+        self.held.clone_from(held);
+        (self.next_id, self.activations) = (*next_id, *activations);
+        copy_rare(&mut self.ties, ties);
+        copy_rare(&mut self.saved, saved);
+        copy_rare(&mut self.outbox, outbox);
+        copy_rare(&mut self.errors, errors);
+    }
+}
 
 /// One column for each type of state. A column's rows are in the order of their slots.
 #[derive(Default)]
@@ -74,7 +99,7 @@ impl Clone for Columns {
         let shared = self.0.len().min(source.0.len());
         self.0[..shared].clone_from_slice(&source.0[..shared]);
         self.0[shared..].iter_mut().for_each(|column| column.keep_rows(0));
-        self.0.extend_from_slice(&source.0[shared..]);
+        source.0[shared..].iter().for_each(|column| self.0.push(column.clone()));
     }
 }
 
@@ -86,6 +111,9 @@ pub(super) struct Slot {
     pub(super) is_held: bool,
     /// Whether it is paused because it is tied to an entity of another level.
     pub(super) is_away: bool,
+    /// Whether it has been found to have no `tick` of its own, which then need not be called.
+    #[serde(skip)]
+    pub(super) lacks_tick: bool,
     /// How many children have been made for it since it was activated.
     pub(super) made: u32,
     /// How many of its children are not inactive.
@@ -93,7 +121,7 @@ pub(super) struct Slot {
     pub(super) running: u32,
     /// What `activations` was once it was activated. A chip takes no part in what began before it did.
     #[serde(skip)]
-    pub(super) activated_at: u64,
+    pub(super) activated_at: u32,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -155,10 +183,14 @@ impl ChipStates {
         first
     }
 
-    /// Drops the branches that are gone, if they are at least half of what was made. `moved` and `rows`
-    /// are buffers.
+    /// Between ticks, drops the branches that are gone, if they are at least half of what was made, and
+    /// keeps the count of activations from overflowing. `moved` and `rows` are buffers.
     #[inline]
     pub(super) fn tidy(&mut self, moved: &mut Vec<usize>, rows: &mut Vec<Option<usize>>) {
+        if self.activations > u32::MAX / 2 {
+            self.activations = 0;
+            self.slots.iter_mut().for_each(|slot| slot.activated_at = 0);
+        }
         if let Some(made) = self.layout.branches.get(1)
             && self.slots.len() - made.first >= 2 * self.layout.living
         {
