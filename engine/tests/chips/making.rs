@@ -12,7 +12,7 @@ impl Chip for Counter {
     type State = u32;
 
     fn tick(&self, count: &mut u32, _: &mut Context) {
-        *count += self.step;
+        *count = count.wrapping_add(self.step);
     }
 
     fn receive(&self, count: &mut u32, cx: &mut Context, message: &Message) {
@@ -168,7 +168,7 @@ fn a_tree_that_multiplies_without_end_is_stopped() {
         cx.pause(cx.id());
         false
     });
-    assert!(error(each_tick.into(), 3).contains("`amoeba`"));
+    assert!(error(each_tick.into(), 2).contains("`amoeba`"));
 
     fn doll() -> Part {
         Forever.with(Run::new(|cx| _ = cx.make("doll", ()))).makes("doll", |()| doll())
@@ -232,6 +232,26 @@ fn made_chips_replay_from_a_clone_and_from_bytes() {
     }
     assert!(most > 8, "{most}");
     assert_eq!(world.chip_errors(), []);
+}
+
+#[test]
+fn an_altered_snapshot_is_refused_or_plays_on() {
+    let (mut world, mut random) = (World::new(&teeming()), fastrand::Rng::with_seed(3));
+    let plain = World::new(&game()).save().len();
+    idle(&mut world, 120);
+    let (saved, mut refused) = (world.save(), 0);
+    for _ in 0..1500 {
+        let mut bytes = saved[..saved.len() - 8].to_vec();
+        let at = random.usize(plain..bytes.len());
+        bytes[at] = if random.bool() { random.u8(..) } else { random.u8(..4) };
+        bytes.extend(xxhash_rust::xxh3::xxh3_64(&bytes).to_le_bytes());
+        match world.load(&bytes) {
+            Ok(()) => idle(&mut world, 3),
+            Err(_) => refused += 1,
+        }
+        world.load(&world.save()).unwrap();
+    }
+    assert!((100..1400).contains(&refused), "{refused}");
 }
 
 #[test]

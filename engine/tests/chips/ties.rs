@@ -54,3 +54,22 @@ fn a_chip_ends_when_its_level_is_left_or_the_game_starts_again() {
     post(&mut tied(&log, |cx, spy| cx.tie_to_level(spy)), "restart");
     assert_eq!(log.take(), "spy off removed");
 }
+
+#[test]
+fn a_tie_to_a_character_is_dropped_before_a_new_game_can_feel_it() {
+    struct Curse;
+    impl Chip for Curse {
+        type State = ();
+
+        fn activate(&self, (): &mut (), cx: &mut Context, _: &Signal) {
+            cx.tie(cx.id(), cx.world.character().handle());
+        }
+
+        fn terminate(&self, (): &mut (), cx: &mut Context, _: &Signal) {
+            cx.world.set_value("cursed", cx.entity().is_some());
+        }
+    }
+    let mut world = world(On::new("restart", |cx, _| cx.restart_world()).with(Curse));
+    post(&mut world, "restart");
+    assert_eq!(world.value("cursed"), Some(&false.into()));
+}

@@ -91,10 +91,10 @@ impl Context<'_> {
         }
     }
 
-    /// Ends every chip that is tied to anything.
+    /// Ends every chip that is tied to anything. The ties go first, since their entities are no more.
     pub(super) fn end_tied(&mut self) {
-        let tied = self.states.ties.iter().filter(|(_, tie)| tie.is_some());
-        self.queues.commands.extend(tied.map(|&(slot, _)| Command::End(slot, Signal::REMOVED)));
+        let tied = self.states.ties.drain(..).filter(|(_, tie)| tie.is_some());
+        self.queues.commands.extend(tied.map(|(slot, _)| Command::End(slot, Signal::REMOVED)));
     }
 }
 
