@@ -8,6 +8,7 @@ mod files;
 mod flow;
 mod games;
 mod hints;
+mod lasting_chips;
 mod limits;
 mod looks;
 mod mistakes;

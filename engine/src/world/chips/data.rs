@@ -164,7 +164,10 @@ impl Data {
     /// The `T` that it was made from or [packed](Self::pack) from, or whose JSON form it is.
     #[inline]
     pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
-        if let Self::Packed(_) = self { self.unpack() } else { self.to_json().read() }
+        match self {
+            Self::Packed(_) => self.unpack(),
+            _ => self.to_json().read().or_else(|| self.unpack()),
+        }
     }
 
     /// Holds a value of any type as bytes, which is quicker than JSON. One that cannot be serialised gives [`Data::None`].

@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use super::layout::Branch;
 use super::runtime::Command;
 use super::states::Status;
-use super::{ChipId, ChipStates, Context, Data, Plan, Signal, TieProgress};
-use crate::world::progress::is_default;
+use super::{ChipId, ChipStates, Context, Plan, Signal, TieProgress};
+use crate::world::progress::{is_default, json_text};
 use crate::{Json, Name, World};
 
 /// What lasts of one [lasting](super::Compose::lasting) chip.
@@ -30,8 +30,8 @@ pub struct ChipProgress {
     #[serde(skip_serializing_if = "is_default")]
     pub made: bool,
     /// The settings with which it was made.
-    #[serde(skip_serializing_if = "is_default")]
-    pub settings: Data,
+    #[serde(skip_serializing_if = "is_default", with = "json_text")]
+    pub settings: Json,
     /// The name of its parent and how many chips before that have it, if it was made under any but the
     /// first chip that has its recipe.
     #[serde(skip_serializing_if = "is_default")]
@@ -40,7 +40,7 @@ pub struct ChipProgress {
     #[serde(skip_serializing_if = "is_default")]
     pub stage: Stage,
     /// What it [saves](super::Chip::save).
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", with = "json_text")]
     pub state: Json,
     /// What it is tied to.
     #[serde(skip_serializing_if = "is_default")]
@@ -120,8 +120,7 @@ impl ChipStates {
         let mut chip = ChipProgress {
             name: branch.recipe.clone(),
             made: true,
-            // It is taken through JSON, so that it equals what a save reads back.
-            settings: branch.settings.to_json().into(),
+            settings: branch.settings.to_json(),
             chips: self.progress_within(branch, within, world),
             ..self.progress_of(top, world)?
         };
@@ -242,7 +241,7 @@ impl Context<'_> {
                 let tie = chip.tie.as_ref().map(|tie| tie.find(self.world, &taken));
                 if tie != Some(None)
                     && let Some(slot) =
-                        self.make_slot(Some(slot), &chip.name, chip.settings.clone())
+                        self.make_slot(Some(slot), &chip.name, chip.settings.clone().into())
                 {
                     self.pass_on(slot, &chip, None);
                     tie.flatten().into_iter().for_each(|tie| self.states.tie(slot, tie));

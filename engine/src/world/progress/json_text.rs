@@ -10,6 +10,14 @@ fn parse<E: Error>(text: &str) -> Result<Json, E> {
     serde_json::from_str(text).map_err(E::custom)
 }
 
+pub(crate) fn serialize<S: Serializer>(json: &Json, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_str(json)
+}
+
+pub(crate) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Json, D::Error> {
+    parse(&String::deserialize(from)?)
+}
+
 pub(super) mod optional {
     use super::*;
 

@@ -7,7 +7,7 @@
 //! The invariant is that resuming equals a respawn: the world that [`World::resume`] makes has the
 //! same progress as the one that it was taken from would have, if its characters died and came back.
 
-mod json_text;
+pub(super) mod json_text;
 mod matching;
 mod record;
 mod resume;
