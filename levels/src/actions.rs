@@ -36,7 +36,8 @@ impl<'a> Actions<'a> {
         if !(1..=self.players.max(1)).contains(&player) {
             let message =
                 format!("there is no player {player}: this game has `players = {}`", self.players);
-            return Err(Diagnostic::new(place(), message));
+            let help = "a tape of a network game is played with `--players`";
+            return Err(Diagnostic::new(place(), message).help(help));
         }
         Ok((player - 1, input))
     }

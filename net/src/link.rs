@@ -194,6 +194,18 @@ mod tests {
     }
 
     #[test]
+    fn data_that_would_overflow_the_stack_is_malformed() {
+        let nested = |depth| {
+            let json = "[".repeat(depth) + &"]".repeat(depth);
+            let shallow = Message::new("").carrying(&[[(); 0]]);
+            let start = &postcard::to_stdvec(&shallow).unwrap()[..2];
+            let rest = postcard::to_stdvec(&(json, [0_u8; 2])).unwrap();
+            link().decode(&[start, &rest].concat()).err()
+        };
+        assert_eq!([nested(9), nested(2000)], [None, Some(NetErrorKind::Malformed)]);
+    }
+
+    #[test]
     fn messages_over_the_rate_wait_their_turn() {
         let (mut link, mut mail, mut errors) = (link(), Vec::new(), Errors::default());
         (0..400).for_each(|number| link.send(&Message::new("n").carrying(number), &mut errors));

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use gamma_engine::{Input, LevelProgress, World};
 use gamma_levels::{AppError, Loaded, Save, Settings, Tape};
+use gamma_scene::Painters;
 use gamma_sound::{Speakers, Volumes};
 
 use crate::preferences::Preferences;
@@ -47,6 +48,9 @@ pub trait Network {
 
     /// The player at this machine, counting from 0, if others play in the same world.
     fn player(&self) -> Option<usize>;
+
+    /// Adds to the game's painters any that it has of its own.
+    fn add_painters(&self, _: &mut Painters) {}
 
     /// While it waits for another machine: a heading that says so, and then any further lines.
     fn waiting(&self) -> Option<String>;
@@ -125,6 +129,7 @@ pub trait Audio {
     fn set_settings(&mut self, settings: &Settings);
     fn set_volumes(&mut self, volumes: Volumes);
     fn observe(&mut self, world: &World);
+    fn follow_player(&mut self, player: Option<usize>);
     fn play_music_of(&mut self, level: usize);
     fn play(&mut self, name: &str);
 }
@@ -140,6 +145,10 @@ impl Audio for Speakers {
 
     fn observe(&mut self, world: &World) {
         Self::observe(self, world);
+    }
+
+    fn follow_player(&mut self, player: Option<usize>) {
+        Self::follow_player(self, player);
     }
 
     fn play_music_of(&mut self, level: usize) {

@@ -4,12 +4,16 @@ use std::collections::VecDeque;
 use std::net::SocketAddr;
 
 use gamma_engine::chips::ChipError;
-use gamma_engine::{Input, World};
+use gamma_engine::{EntityRef, Input, World};
 use gamma_levels::{AppError, Tape};
 use gamma_net::rollback::{Notice, Rollback, RollbackError, Waiting};
 use gamma_net::{Client, LEFT, Limits, NetErrorKind, Socket};
+use gamma_scene::{Drawing, Painters};
 
 use crate::{GameRevision, Network};
+
+/// The height of a player's number over their character, in units.
+const NUMBER_SIZE: f64 = 0.6;
 
 type News = VecDeque<Result<String, AppError>>;
 
@@ -109,6 +113,10 @@ impl Network for Peer {
         self.rollback.player()
     }
 
+    fn add_painters(&self, painters: &mut Painters) {
+        painters.add(|| number_characters);
+    }
+
     fn waiting(&self) -> Option<String> {
         let Self { address, invitation, refusal, .. } = self;
         Some(match self.rollback.waiting()? {
@@ -122,6 +130,19 @@ impl Network for Peer {
 
     fn poll(&mut self) -> Option<Result<String, AppError>> {
         self.news.pop_front()
+    }
+}
+
+/// Writes each player's number over their character, since the characters may all look alike.
+fn number_characters(world: &World, drawing: &mut Drawing) {
+    let players = world.game().players();
+    let shown = |it: &(usize, EntityRef)| players > 1 && it.1.is_alive() && !it.1.has_tag("hidden");
+    for (player, character) in world.characters().enumerate().filter(shown) {
+        // The numbers of characters who stand in one place are side by side.
+        let aside = NUMBER_SIZE * (player as f64 - (players - 1) as f64 / 2.0) / 2.0;
+        let bounds = drawing.bounds(character);
+        let at = (bounds.center().x.to_f64() + aside, bounds.top.to_f64() + NUMBER_SIZE);
+        drawing.text(player + 1, at).size(NUMBER_SIZE);
     }
 }
 

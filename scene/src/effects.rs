@@ -59,14 +59,23 @@ impl Effects {
             other: None,
             at: first.bounds().center(),
         });
+        // On one player's screen, what happens to the others makes only particles.
+        let viewer = hud.player;
+        let is_theirs = |event: &Event| {
+            let players = || event.players(world);
+            viewer.is_some_and(|own| players().count() > 0 && players().all(|it| it != own))
+        };
         for (number, (name, effect)) in cx.look.effects.iter().enumerate() {
-            let mut start = |at: Vector, seed: u64| {
-                if let Some(message) = &effect.message {
-                    hud.say(&message.text, tick, message.seconds.unwrap_or(2.5));
-                }
+            let mut start = |at: Vector, seed: u64, is_theirs: bool| {
                 if effect.particles.is_some() && self.bursts.len() < MAX_BURSTS {
                     let seed = seed ^ (tick << 8 | number as u64).rotate_left(17);
                     self.bursts.push(Burst { effect: number, tick, centre: units(at), seed });
+                }
+                if is_theirs {
+                    return;
+                }
+                if let Some(message) = &effect.message {
+                    hud.say(&message.text, tick, message.seconds.unwrap_or(2.5));
                 }
                 self.shake = effect.shake.map(|shake| (shake, tick)).or(self.shake);
                 self.fade = effect.fade.map(|fade| (fade, tick)).or(self.fade);
@@ -76,12 +85,12 @@ impl Effects {
             match effect.every.map(period) {
                 Some(period) if tick == 0 || !tick.is_multiple_of(period.max(1)) => {}
                 Some(_) => names.each_shown(world, who.unwrap_or("character"), near, |entity| {
-                    start(entity.bounds.center(), seed_of(entity));
+                    start(entity.bounds.center(), seed_of(entity), false);
                 }),
                 None => (0..)
                     .zip(world.events().iter().chain(&opening))
                     .filter(|(_, event)| event.matches(world, on, who))
-                    .for_each(|(index, event)| start(event.at, index)),
+                    .for_each(|(index, event)| start(event.at, index, is_theirs(event))),
             }
         }
     }

@@ -26,12 +26,17 @@ impl Cues {
 
     /// The sounds of the latest tick, each once, with its volume lowered for distance.
     pub fn heard(&self, world: &World) -> Vec<Sound> {
+        self.heard_by(None, world)
+    }
+
+    /// As [`heard`](Self::heard), by the distance from one `player`'s character, or else the nearest.
+    pub fn heard_by(&self, player: Option<usize>, world: &World) -> Vec<Sound> {
         let mut loudness = Vec::new();
         for event in world.events() {
             let mut keys = self.cues.iter().map(|(key, _)| split(key));
             if let Some(index) = keys.position(|(name, who)| event.matches(world, name, who)) {
                 loudness.resize(self.cues.len(), 0.0);
-                loudness[index] = nearness(event, world).max(loudness[index]);
+                loudness[index] = nearness(event, world, player).max(loudness[index]);
             }
         }
         let audible = self.cues.iter().zip(loudness).filter(|&(_, share)| share > 0.0);
@@ -44,13 +49,15 @@ impl Cues {
 }
 
 /// From 1 beside a character to 0 far from them all.
-fn nearness(event: &Event, world: &World) -> f32 {
+fn nearness(event: &Event, world: &World, player: Option<usize>) -> f32 {
     let travelled = |event: &Event| matches!(event.kind, EventKind::Arrived | EventKind::Finished);
     // After a journey, the characters are no longer where the tick's events took place.
     if world.events().last().is_some_and(travelled) {
         return 1.0;
     }
-    let distances = world.characters().map(|it| (it.bounds().center() - event.at).length());
+    let listeners =
+        world.characters().enumerate().filter(|it| player.is_none_or(|own| own == it.0));
+    let distances = listeners.map(|(_, it)| (it.bounds().center() - event.at).length());
     let distance = distances.min().map_or(0.0, |distance| distance.to_f64());
     ((FAR - distance) / (FAR - NEAR)).clamp(0.0, 1.0) as f32
 }

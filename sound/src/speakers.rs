@@ -19,6 +19,7 @@ pub struct Speakers {
     music: Vec<Option<Sound>>,
     /// The level whose music was last asked for.
     level: Option<usize>,
+    player: Option<usize>,
 }
 
 impl Speakers {
@@ -26,7 +27,13 @@ impl Speakers {
     pub fn new(settings: &Settings) -> Self {
         let playback = Playback::start();
         playback.send(Command::Prepare(settings.sounds.values().cloned().collect()));
-        Self { playback, cues: Cues::new(settings), music: settings.music.clone(), level: None }
+        Self {
+            playback,
+            cues: Cues::new(settings),
+            music: settings.music.clone(),
+            level: None,
+            player: None,
+        }
     }
 
     /// Takes the sounds of a game that was loaded again. Music that is unchanged plays on.
@@ -38,9 +45,14 @@ impl Speakers {
     /// Plays the effects of the latest tick, and the level's music. Call it once after each step.
     pub fn observe(&mut self, world: &World) {
         self.play_music_of(world.level());
-        for sound in self.cues.heard(world) {
+        for sound in self.cues.heard_by(self.player, world) {
             self.playback.send(Command::Play(sound));
         }
+    }
+
+    /// Listens from one player's character, counting from 0. With `None`, as at first, from the nearest.
+    pub fn follow_player(&mut self, player: Option<usize>) {
+        self.player = player;
     }
 
     /// Plays a level's music with no step, as behind a title. Music that is on already plays on.

@@ -113,7 +113,9 @@ pub fn main_with(
             && !Command::has_subcommand(&word.to_string_lossy())
             && word != "help"
     };
-    if words.get(1).is_none_or(is_game) {
+    // A packed game's player need not know of commands.
+    let is_shared = |word: &OsString| ["--host", "--join", "--connect"].iter().any(|it| word == it);
+    if words.get(1).is_none_or(|word| is_game(word) || is_shared(word)) {
         words.insert(words.len().min(1), "play".into());
     }
     let outcome = match CommandLine::try_parse_from(words) {

@@ -3,6 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::time::Duration;
 
+use gamma_engine::Game;
 use gamma_net::{Code, Socket};
 
 use crate::AppError;
@@ -46,6 +47,13 @@ impl SocketOptions {
             .with_code(self.code)
             .worsened(delay, f64::from(self.loss.unwrap_or_default()) / 100.0)
     }
+}
+
+/// A server and its clients send each other nothing but their chips' messages.
+pub(super) fn require_chips(game: &Game) -> Result<(), AppError> {
+    let why = "this game has no chips of its own, so a server and a client have nothing to say; \
+               `play --host` and `play --join` share any game";
+    game.has_own_chips().then_some(()).ok_or_else(|| AppError::other(why))
 }
 
 /// Reads `NAME:PORT`, of which either part may be left out. Of a name's addresses it prefers IPv4, as

@@ -8,7 +8,7 @@ use gamma_engine::World;
 use gamma_net::{JOINED, LEFT, Limits, Server, TICK};
 
 use super::Status;
-use super::network::{LOOPBACK, SocketOptions, address};
+use super::network::{LOOPBACK, SocketOptions, address, require_chips};
 use crate::output::{outln, remark};
 use crate::{App, AppError};
 
@@ -30,10 +30,7 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let game = app.starting_in(&self.level).open(self.path.as_deref())?.game;
-        if !game.has_own_chips() {
-            let why = "this game has no chips of its own, so a server would have nothing to do";
-            return Err(format!("{why}; `play --host` shares any game").into());
-        }
+        require_chips(&game)?;
         let socket = self.socket.listen(self.listen.map_or_else(|| address(LOOPBACK), Ok)?)?;
         outln!("Serving. Clients play with: --connect {}", socket.directions())?;
         let (mut server, mut world) = (Server::new(socket, Limits::default()), World::new(&game));

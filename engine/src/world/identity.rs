@@ -183,6 +183,14 @@ impl std::fmt::Debug for Identity<'_> {
 }
 
 impl Event {
+    /// The players, counting from 0, whose characters it happened to or with. An arrival and the
+    /// game's end are everybody's, and name none.
+    pub fn players(&self, world: &World) -> impl Iterator<Item = usize> {
+        let is_personal = !matches!(self.kind, EventKind::Arrived | EventKind::Finished);
+        let is_in_it = move |it| is_personal && (it == self.entity || Some(it) == self.other);
+        world.characters().enumerate().filter(move |it| is_in_it(it.1.handle())).map(|it| it.0)
+    }
+
     /// Whether this is the event that a file means by `on` and `who`, an id or a tag. Effects and
     /// sounds are both chosen by this rule.
     ///

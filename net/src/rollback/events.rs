@@ -42,11 +42,7 @@ impl EventFilter {
 
     /// Whether an event of `world` is one to show only once it is confirmed.
     pub(super) fn must_wait(&self, event: &Event, world: &World) -> bool {
-        let others = world.characters().enumerate().filter(|it| it.0 != self.player);
-        let mut others = others.map(|(_, character)| character.handle());
-        // These two name the first character, whoever caused them.
-        !matches!(event.kind, EventKind::Arrived | EventKind::Finished)
-            && others.any(|it| it == event.entity || Some(it) == event.other)
+        event.players(world).any(|player| player != self.player)
     }
 
     /// Takes an event of a tick that has just been played, and says whether it is yet to be shown.

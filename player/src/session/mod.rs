@@ -80,6 +80,8 @@ impl Session {
     /// Reads the saves, and offers to continue if there is any progress.
     pub fn new(revision: GameRevision, host: Host, options: Options) -> Self {
         let loaded = &revision.loaded;
+        let mut painters = loaded.painters.clone();
+        host.network.iter().for_each(|network| network.add_painters(&mut painters));
         let mut session = Self {
             error_text: None,
             failure: None,
@@ -92,7 +94,7 @@ impl Session {
             is_held_up: false,
             ticks_finished: 0,
             tools: Tools::default(),
-            presenter: Presenter::new(&loaded.looks).with_painters(&loaded.painters),
+            presenter: Presenter::new(&loaded.looks).with_painters(&painters),
             preferences: Preferences::default(),
             saves: SaveState::default(),
             revision,

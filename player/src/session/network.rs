@@ -33,6 +33,7 @@ impl Session {
         match outcome {
             Ok(true) => {
                 presenter.follow_player(network.player());
+                host.audio.follow_player(network.player());
                 self.after_tick();
             }
             Ok(false) if world.tick() == 0 => controls.forget_taps(),

@@ -125,3 +125,17 @@ fn other_files_end_the_guests_session_and_are_shown_to_the_host() {
     assert!(players[1].session.is_over() && !players[0].session.is_over());
     assert!(players[1].session.flush().unwrap_err().to_string().contains("different files"));
 }
+
+#[test]
+fn a_fade_covers_only_the_screen_of_the_player_who_caused_it() {
+    let folders = [copy_of_the_game(), copy_of_the_game()];
+    let fade = "effects.jumped.fade = { color = '#ff0000', seconds = 1000 }";
+    folders.iter().for_each(|folder| folder.write("g/game.toml", format!("{GAME}\n{fade}")));
+    let (network, mut players) = share(&folders, [None; 2]);
+    run(&network, &mut players, 60);
+    players[1].tap("Space");
+    run(&network, &mut players, 30);
+    let is_red =
+        |mut player: Player| matches!(player.picture().pixels()[0].0, [240..=255, 0..16, ..]);
+    assert_eq!(players.map(is_red), [false, true]);
+}

@@ -90,3 +90,14 @@ fn the_death_of_a_spawned_enemy_is_heard() {
         ["880.wav"].map(PathBuf::from)
     );
 }
+
+#[test]
+fn one_players_speakers_hear_from_that_players_character() {
+    let loaded = level("players = 2\nsounds.jumped = '440.wav'", &[]);
+    let (mut world, cues) = (World::new(&loaded.game), Cues::new(&loaded.settings));
+    (0..30).for_each(|_| world.step(&[]));
+    world.character_mut().set_position((0, 100));
+    world.step(&[Input::NONE, Input::JUMP]);
+    let heard = [None, Some(0), Some(1)].map(|player| cues.heard_by(player, &world).len());
+    assert_eq!(heard, [1, 0, 1]);
+}

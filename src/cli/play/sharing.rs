@@ -34,9 +34,12 @@ impl Sharing {
         use gamma_net::rollback::MOST_PLAYERS;
         use gamma_player::network::{Connection, Peer};
 
+        use crate::cli::network::require_chips;
+
         let address = self.host.or(self.join).or(self.connect)?;
         Some(Box::new(move |revision| {
             if self.connect.is_some() {
+                require_chips(&revision.loaded.game)?;
                 return Ok(Box::new(Connection::new(self.socket.toward(address)?, address)));
             }
             if self.join.is_some() {
