@@ -11,19 +11,19 @@ use crate::AppError;
 /// The address of `--host` and `serve` unless they are given one.
 pub(super) const LOOPBACK: &str = "127.0.0.1:7777";
 const PORT: u16 = 7777;
+const ADVICE: &str = "write an address such as 192.168.1.5:7777, and put the game's PATH first";
 
-// Each option needs the argument or the group with the id `address`.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Network")]
 pub(super) struct SocketOptions {
     /// The code that the host or the server printed. Given to that, it takes the place of a new one
-    #[arg(long, requires = "address")]
+    #[arg(long)]
     code: Option<Code>,
     /// Holds back each packet that is sent, to try a bad connection
-    #[arg(long, value_name = "MS", requires = "address", value_parser = clap::value_parser!(u64).range(..=2000))]
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(..=2000))]
     delay: Option<u64>,
     /// Loses this share of the packets that are sent
-    #[arg(long, value_name = "PERCENT", requires = "address", value_parser = clap::value_parser!(u8).range(..=100))]
+    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(..=100))]
     loss: Option<u8>,
 }
 
@@ -72,11 +72,10 @@ pub(super) fn address(text: &str) -> Result<SocketAddr, String> {
         false if text.chars().all(is_name) && text.contains(char::is_alphabetic) => {
             (text, PORT).to_socket_addrs()
         }
-        false => Err(std::io::ErrorKind::InvalidInput.into()),
+        false => return Err(ADVICE.into()),
     };
-    let advice = "write an address such as 192.168.1.5:7777, and put the game's PATH first";
-    let found = found.map_err(|error| format!("{error}; {advice}"))?;
-    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| advice.into())
+    let found = found.map_err(|error| format!("{error}; {ADVICE}"))?;
+    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| ADVICE.into())
 }
 
 #[test]

@@ -21,8 +21,8 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
     /// Where to listen. Anywhere but on loopback, clients need the code that is printed
-    #[arg(id = "address", long = "listen", value_name = "ADDRESS", value_parser = address)]
-    listen: Option<SocketAddr>,
+    #[arg(long, value_name = "ADDRESS", value_parser = address, default_value = LOOPBACK)]
+    listen: SocketAddr,
     #[command(flatten)]
     socket: SocketOptions,
 }
@@ -31,7 +31,7 @@ impl Arguments {
     pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let game = app.starting_in(&self.level).open(self.path.as_deref())?.game;
         require_chips(&game)?;
-        let socket = self.socket.listen(self.listen.map_or_else(|| address(LOOPBACK), Ok)?)?;
+        let socket = self.socket.listen(self.listen)?;
         outln!("Serving. Clients play with: --connect {}", socket.directions())?;
         let (mut server, mut world) = (Server::new(socket, Limits::default()), World::new(&game));
         world.skip_title();

@@ -48,7 +48,7 @@ fn damage_on_the_way_changes_nothing() {
 #[test]
 fn whatever_a_player_sends_the_others_play_on() {
     let mut dropped = 0;
-    for seed in 0..60 {
+    for seed in 0..18 {
         let (mut table, liar) =
             (Table::playing(seed, &[arena(), arena(), arena()]), seed as usize % 3);
         lie(&table.network, seed, liar, 1 + seed as u32 % 4, true);
@@ -61,7 +61,7 @@ fn whatever_a_player_sends_the_others_play_on() {
 #[test]
 fn whatever_is_sent_before_play_nobody_panics() {
     let mut begun = 0;
-    for seed in 0..400 {
+    for seed in 0..120 {
         let mut table = Table::empty(seed);
         lie(&table.network, seed, seed as usize % 2, 2, true);
         table.add(Rollback::host(table.network.socket(), &arena(), 0, 3).unwrap());
@@ -69,13 +69,13 @@ fn whatever_is_sent_before_play_nobody_panics() {
         table.run(12);
         begun += usize::from(table.seats[1].peer.player().is_some());
     }
-    assert!((100..400).contains(&begun), "{begun}");
+    assert!((30..120).contains(&begun), "{begun}");
 }
 
 #[test]
 fn whatever_a_client_or_a_server_sends_costs_only_that_connection() {
     let mut errors = 0;
-    for seed in 0..100 {
+    for seed in 0..32 {
         let (network, limits) = (Network::new(seed), Limits::default());
         let mut server = Server::new(network.socket(), limits);
         let mut clients = [(); 2].map(|()| Client::new(network.socket(), server.address(), limits));

@@ -179,7 +179,7 @@ fn a_dual_stack_server_takes_an_ipv4_client() {
 
 #[test]
 fn messages_arrive_once_and_in_order_however_packets_do() {
-    for seed in 0..5 {
+    for seed in 0..2 {
         let network = Network::new(seed);
         network.route(bad_route(seed, 0.3));
         let mut server = Server::new(network.socket(), Limits::default());

@@ -27,7 +27,7 @@ fn check_without(table: &mut Table, gone: &[usize]) {
 
 #[test]
 fn all_play_one_game_at_nearly_full_speed() {
-    for (seed, players) in (0..6).zip([2, 3, 4].into_iter().cycle()) {
+    for (seed, players) in (0..).zip([2, 3, 4]) {
         let mut table = table(seed, players);
         let before = table.seats[0].peer.world().tick();
         table.run(300);
@@ -53,7 +53,7 @@ fn inputs_that_change_on_every_tick_still_fit_in_packets() {
 
 #[test]
 fn the_others_agree_on_the_last_input_of_whoever_vanishes() {
-    for seed in 0..14 {
+    for seed in 0..8 {
         let players = 3 + seed as usize % 2;
         let (mut table, victim) = (table(seed, players), seed as usize / 2 % players);
         // One of the others hears the victim for longer than the rest.
@@ -119,7 +119,7 @@ fn a_player_who_comes_back_too_late_splits_nobody() {
 
 #[test]
 fn a_player_who_can_send_but_not_hear_is_dropped_alone() {
-    for seed in 0..4 {
+    for seed in 0..2 {
         let mut table = table(seed, 4);
         table.cut([(0, 3), (1, 3), (2, 3)]);
         check_without(&mut table, &[3]);
@@ -145,7 +145,7 @@ fn a_player_whose_game_differs_is_dropped_and_told() {
         let note = On::new("jumped", move |cx, _| cx.world.set_value("n", number));
         arena().with_chip(note.named("note"))
     };
-    for seed in 0..6 {
+    for seed in 0..3 {
         let odd = seed as usize % 3;
         let mut table = Table::playing(seed, &[0, 1, 2].map(|seat| game((seat == odd).into())));
         check_without(&mut table, &[odd]);

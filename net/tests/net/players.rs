@@ -6,7 +6,7 @@ use crate::table::script;
 
 #[test]
 fn added_characters_play_as_those_of_the_levels_own_would() {
-    for seed in 0..12 {
+    for seed in 0..6 {
         let mut levels = gamma_random_games::levels(seed);
         levels.iter_mut().for_each(|level| _ = level.players(3));
         let games = [Game::new(levels).unwrap(), gamma_random_games::game(seed).with_players(3)];

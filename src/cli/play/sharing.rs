@@ -2,10 +2,13 @@
 
 use std::net::SocketAddr;
 
+use clap::ArgGroup;
+
 use crate::cli::network::{LOOPBACK, SocketOptions, address};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Network")]
+#[command(group = ArgGroup::new("socket").args(["code", "delay", "loss"]).multiple(true).requires("address"))]
 pub(super) struct Sharing {
     /// Waits for others to join, and plays with them. Anywhere but on loopback, which is the default,
     /// they need the code that is printed
