@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use gamma_engine::{Aabb, Name, Spec, Vector};
+use gamma_engine::render::Flip;
+use gamma_engine::{Aabb, Name, Spec, Value, Vector, same_name};
 use gamma_files::Place;
 use gamma_look::Look;
 
@@ -47,6 +48,21 @@ impl Archetype {
     /// One of a single type, none of whose fields was written for this engine.
     pub(crate) fn new(of_type: &str, spec: Spec, place: &Place) -> Self {
         Self { types: vec![of_type.into()], spec, written: Vec::new(), place: place.clone() }
+    }
+
+    /// Whether it fills only half of its box, as a slope that rises to one side.
+    pub(crate) fn is_ramp(&self) -> bool {
+        self.spec.get("rises").and_then(Value::as_text).is_some_and(|it| !same_name(it, "flat"))
+    }
+
+    /// Turns a ramp to rise the other way, if its tile is flipped from left to right.
+    pub(crate) fn flipped(mut self, flip: Flip) -> Self {
+        if flip.has(Flip::HORIZONTAL) && self.is_ramp() {
+            let rises = self.spec.get("rises").and_then(Value::as_text).unwrap_or_default();
+            let other = if same_name(rises, "left") { "right" } else { "left" };
+            self.spec = self.spec.set("rises", other);
+        }
+        self
     }
 
     /// Hides it, since the map's own art shows it already.

@@ -28,7 +28,7 @@ pub(crate) struct LevelInfo {
     pub(crate) objects: Vec<Object>,
 }
 
-/// An entity other than a character, or a run of like cells in one row of terrain.
+/// An entity other than a character, a run of like cells in one row of terrain, or a column of a ramp.
 pub(crate) struct Object {
     pub(crate) entity: Entity,
     pub(crate) bounds: Aabb,
@@ -46,6 +46,7 @@ pub(crate) struct Role {
     pub(crate) is_deadly: bool,
     pub(crate) has_weak_head: bool,
     pub(crate) is_ladder: bool,
+    pub(crate) is_slope: bool,
     pub(crate) is_door: bool,
     pub(crate) is_gate: bool,
     /// It is a key or a switch.
@@ -105,6 +106,7 @@ impl LevelInfo {
         let objects = listed
             .map(|entity| (entity, entity.bounds()))
             .chain(terrain_runs(&world))
+            .flat_map(|(entity, bounds)| entity.boxes(bounds).map(move |part| (entity, part)))
             .take(most_objects)
             .map(|(entity, bounds)| {
                 let role = by_spec.entry(entity.spec_number());
@@ -197,6 +199,7 @@ impl Role {
                 && number(spec, "rectangle", "damage") > 0.0,
             has_weak_head,
             is_ladder: entity.has_tag("ladder"),
+            is_slope: entity.is_slope(),
             is_door: entity.has_tag("door"),
             is_gate: entity.block::<Gate>().is_some(),
             is_opener: entity.block::<Key>().is_some() || entity.block::<Switch>().is_some(),
@@ -225,13 +228,15 @@ pub(crate) fn has_layers(entity: EntityRef) -> bool {
     ["layers", "mask", "ignores"].iter().any(|field| entity.spec().get(field).is_some())
 }
 
-/// Each row's runs of like cells.
+/// Each row's runs of like cells. A ramp is a run by itself.
 fn terrain_runs(world: &World) -> impl Iterator<Item = (EntityRef<'_>, Aabb)> {
     let mut cells = world.terrain().peekable();
     std::iter::from_fn(move || {
         let (terrain, mut run) = cells.next()?;
         while let Some((_, cell)) = cells.next_if(|(next, cell)| {
-            next.handle() == terrain.handle() && (cell.left, cell.top) == (run.right, run.top)
+            next.handle() == terrain.handle()
+                && terrain.uphill().is_none()
+                && (cell.left, cell.top) == (run.right, run.top)
         }) {
             run.right = cell.right;
         }

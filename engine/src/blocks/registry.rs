@@ -75,6 +75,7 @@ impl Blocks {
             platform: "Something to stand on. It moves if it has a `path`, a `travel` or a `velocity`.",
             death_platform: "A platform that kills a character that touches it.",
             one_way: "A platform that is solid on one side only: see `solid_side`.",
+            slope: "A ramp that fills its box, and `rises` to the right unless that says left. With the tag `one_way` it can be jumped through.",
             ladder: "Can be climbed, and its top can be stood on.",
             conveyor: "A platform whose `belt_speed` is 3.",
             slippery: "A platform whose `friction` is 0.1.",

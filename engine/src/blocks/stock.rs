@@ -38,6 +38,11 @@ pub trait Platform: Rectangle {
         self.platform().tagged(["one_way"])
     }
 
+    /// A ramp that fills its box, and is high on the side that `rises` names: the right by default.
+    fn slope(self) -> Spec {
+        self.platform().or("rises", "right").tagged(["slope"])
+    }
+
     /// Can be climbed, and its top can be stood on.
     fn ladder(self) -> Spec {
         self.rectangle().tagged(["ladder"])

@@ -250,6 +250,11 @@ impl Checker {
                 {
                     position.y = wall.top;
                 }
+                // A spawn that is put on a slope by eye has a corner in it.
+                let place = Aabb::at(*position, size);
+                if space.is_only_in_slopes(&place, filter) {
+                    *position = space.fit(&place, filter).unwrap_or(place).position();
+                }
                 let fault = if !Aabb::WORLD.contains(&Aabb::at(*position, size)) {
                     "outside the world, whose limit is 50,000 units each way".into()
                 } else if let Some(Aabb { left, bottom, right, top }) = wall(*position) {

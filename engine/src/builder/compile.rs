@@ -53,6 +53,7 @@ impl Level {
             name: self.name,
             path: self.path,
             updates_after_move: behaviours.any(|it| it.phase == Phase::AfterMove),
+            has_slopes: self.archetypes.iter().any(|it| it.flags.is_slope()),
             archetypes: self.archetypes,
             placed,
             players,

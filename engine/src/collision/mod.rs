@@ -12,6 +12,7 @@
 mod aabb_tree;
 mod fat_aabb;
 mod obstacle;
+mod ramp;
 mod spatial_hash;
 mod static_index;
 mod sweep;
@@ -20,6 +21,7 @@ mod tile_grid;
 
 pub(crate) use fat_aabb::{CoarseAabb, fatten, keeps_fat_aabb};
 pub use obstacle::{Obstacle, Obstacles, Solidity};
+pub(crate) use ramp::Ramp;
 pub(crate) use spatial_hash::{Proxy, SpatialHash};
 pub(crate) use static_index::StaticIndex;
 pub(crate) use sweep::{Corners, Sweep};

@@ -43,6 +43,7 @@ pub(crate) struct Motion {
     pub(crate) jump_chance: Fixed,
     pub(crate) limit_left: Option<Fixed>,
     pub(crate) limit_right: Option<Fixed>,
+    pub(crate) follows_slopes: bool,
 }
 
 /// Where a door leads.
@@ -59,6 +60,9 @@ impl Archetype {
     pub(crate) fn new(spec: Spec, implied: &[Attachment], layers: &mut LayerNames) -> Self {
         let mut fields = Fields::of(&spec);
         let archetype = Self::read(&spec, implied, &mut fields, layers);
+        if archetype.flags.is_slope() && archetype.moves() {
+            fields.complain("rises", "a slope cannot move: it can be no body, and have no `path`, `travel` or `velocity`");
+        }
         let Fields { errors, references, .. } = fields;
         Self { spec, errors, references, ..archetype }
     }
@@ -85,7 +89,7 @@ impl Archetype {
         let mut flags = read_flags(spec, fields);
         let is_character = flags.contains(Flags::CHARACTER);
         let filter = layers.read_filter(fields, is_character);
-        let motion = Motion::read(fields, flags);
+        let motion = Motion::read(spec, fields, flags);
         let belt_speed = fields.number(
             "belt_speed",
             0,
@@ -178,7 +182,12 @@ fn read_flags(spec: &Spec, fields: &mut Fields) -> Flags {
         &sides.collect::<Vec<_>>(),
         "Makes it one-way, and solid only on this side. A `one_way` tag alone means `top`.",
     );
-    flags | solid_side.map(Flags::solid_on).unwrap_or_default()
+    let rises = fields.choice(
+        "rises",
+        &[("right", Flags::RISES_RIGHT), ("left", Flags::RISES_LEFT), ("flat", Flags::SLOPE)],
+        "Makes it a slope: a ramp that is high on this side, or one `flat` box of a slope that is built by hand.",
+    );
+    flags | solid_side.map(Flags::solid_on).unwrap_or_default() | rises.unwrap_or_default()
 }
 
 fn read_behaviours(spec: &Spec, implied: &[Attachment], fields: &mut Fields) -> Vec<Behaviour> {
@@ -196,7 +205,7 @@ fn read_behaviours(spec: &Spec, implied: &[Attachment], fields: &mut Fields) -> 
 }
 
 impl Motion {
-    fn read(fields: &mut Fields, flags: Flags) -> Self {
+    fn read(spec: &Spec, fields: &mut Fields, flags: Flags) -> Self {
         let headings =
             [("left", Heading::Left), ("right", Heading::Right), ("still", Heading::Still)];
         let max_fall = if flags.contains(Flags::CHARACTER) { 30 } else { LARGEST_NUMBER };
@@ -236,6 +245,11 @@ impl Motion {
             limit_right: fields.optional_number(
                 "limit_right",
                 "Where the centre of something `patrolling` turns left, in units.",
+            ),
+            follows_slopes: fields.flag(
+                "follows_slopes",
+                !spec.has_tag("projectile"),
+                "Whether it goes up and down slopes, rather than hitting them. False for a `projectile`.",
             ),
         };
         if motion.limit_left.zip(motion.limit_right).is_some_and(|(left, right)| left > right) {

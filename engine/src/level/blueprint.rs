@@ -49,6 +49,8 @@ pub(crate) struct Blueprint {
     /// For each table of state, an archetype whose behaviours are its columns.
     pub(crate) tables: Vec<u32>,
     pub(crate) updates_after_move: bool,
+    /// Whether any archetype is a slope. Without one, no move looks for steps.
+    pub(crate) has_slopes: bool,
     /// Around everything placed, every spawn and every path.
     pub(crate) bounds: Aabb,
     pub(crate) layout: OnceLock<u32>,

@@ -157,6 +157,7 @@ impl Blueprint {
         let mut behaviours = variants.iter().flat_map(|archetype| &archetype.behaviours);
         level.updates_after_move =
             base.updates_after_move || behaviours.any(|it| it.phase == Phase::AfterMove);
+        level.has_slopes = base.has_slopes || variants.iter().any(|it| it.flags.is_slope());
         (level.layers, level.names, level.base) = (new.layers, Arc::default(), Some(base));
         number
     }

@@ -46,8 +46,9 @@ impl Physics<'_> {
                     for &rider in &riders {
                         group.join(rider, Demand::carry(distance), rider);
                     }
-                    group.solve(physics.space(), side, Flags::empty());
+                    physics.solve_over_slopes(group, side, Flags::empty());
                     physics.apply(group, side);
+                    physics.lower_onto_slopes();
                 });
             }
             riders.iter().for_each(|&rider| self.state.update_ground(self.level, rider));

@@ -2,6 +2,7 @@
 
 use super::Physics;
 use super::push_group::Demand;
+use super::query::Collider;
 use crate::geometry::Axis;
 use crate::storage::{Flags, class};
 use crate::{Fixed, Side};
@@ -12,26 +13,30 @@ impl Physics<'_> {
         let side = Side::leading(Axis::X, refused);
         let ahead = self.state.bodies[slot].bounds.beyond(side, Fixed::STEP);
         let (mut top_speed, mut wanted) = (movement.abs().per_second(), refused.abs());
-        self.space().each_neighbour(slot, &ahead, class::BLOCKER, |id, other| {
-            if other.flags.contains(Flags::PUSHABLE) {
-                top_speed = top_speed.min(self.level.archetype(other.archetype).motion.speed);
+        let mut slow_down_for = |id: Collider| {
+            if id.flags.contains(Flags::PUSHABLE) {
+                top_speed = top_speed.min(self.space().archetype(id.index).motion.speed);
                 let room = self.room_before_drop(id.slot as usize, side);
                 wanted = wanted.min(top_speed.per_tick()).min(room.unwrap_or(wanted));
             }
-        });
+        };
+        self.space().each_neighbour(slot, &ahead, class::BLOCKER, |id, _| slow_down_for(id));
+        self.space().each_skirt(slot, &ahead, |skirt| slow_down_for(skirt.id));
         let pushed = self.with_push_group(|physics, group| {
             // If one crate is stuck, the others must not run ahead of the character: ask again for less.
             while wanted > 0 {
                 group.clear(physics.state.bodies.len());
                 group.join(slot, Demand::push(wanted, Fixed::ZERO), slot);
-                group.solve(physics.space(), side, Flags::PUSHABLE);
+                physics.solve_over_slopes(group, side, Flags::PUSHABLE);
                 if group.distance_of(slot) == wanted {
                     physics.apply(group, side);
+                    physics.lower_onto_slopes();
                     for member in group.members() {
                         physics.state.update_ground(physics.level, member.slot);
                     }
                     return true;
                 }
+                physics.lower_onto_slopes();
                 wanted = group.distance_of(slot);
             }
             false
@@ -45,10 +50,13 @@ impl Physics<'_> {
     }
 
     /// How far a crate can go until it is clear of its ground. A push stops there for a tick, so that
-    /// the crate can drop into a hole of just its own width.
+    /// the crate can drop into a hole of just its own width. A step of a slope is no drop.
     fn room_before_drop(&self, slot: usize, side: Side) -> Option<Fixed> {
         let body = &self.state.bodies[slot];
         let ground = self.space().ground_under(slot, &body.bounds)?;
-        Some(-body.bounds.gap(side.opposite(), &ground))
+        let room = -body.bounds.gap(side.opposite(), &ground);
+        let takes_step =
+            self.space().walk(slot, side, room).is_some_and(|it| it.rest == 0 || it.highest > 0);
+        (!takes_step).then_some(room)
     }
 }

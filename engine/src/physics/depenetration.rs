@@ -2,8 +2,8 @@
 //!
 //! Moving never puts one there, but being placed, spawned, resized or having a gate shut on it can.
 //! It leaves by the shortest straight way that ends in the open and crosses nothing else, preferring
-//! up. From terrain or a platform it moves by at most half its own size. If there is no such way, it is
-//! reported once as embedded, and stays where it is until one opens.
+//! up. From terrain or a platform it moves by at most half its own size, or up out of a slope by its
+//! whole height. If there is no such way, it is reported once as embedded, and stays until one opens.
 
 use super::query::Collider;
 use super::{Physics, Space};
@@ -90,6 +90,12 @@ impl Space<'_> {
         self.way_out(bounds, filter, |other| !other.flags.is_dynamic()).map(|way| bounds.moved(way))
     }
 
+    /// Whether a box overlaps no terrain or platform other than slopes, in a level that has some.
+    pub(crate) fn is_only_in_slopes(self, bounds: &Aabb, filter: Filter) -> bool {
+        let is_wall = |other: Collider| !other.flags.is_dynamic() && !other.flags.is_slope();
+        self.level.has_slopes && self.solids_in(bounds, filter, is_wall).is_none()
+    }
+
     fn is_in_wall(self, bounds: &Aabb, filter: Filter) -> bool {
         self.solids_in(bounds, filter, |other| !other.flags.is_dynamic()).is_some()
     }
@@ -103,10 +109,12 @@ impl Space<'_> {
     ) -> Option<Vector> {
         let Some(hull) = self.solids_in(start, filter, traps) else { return Some(Vector::ZERO) };
         let in_wall = self.is_in_wall(start, filter);
+        let in_slope = self.is_only_in_slopes(start, filter);
         let mut ways = Side::ALL.map(|side| (-start.gap(side.opposite(), &hull), side));
         ways.sort_unstable();
         let is_open = |&(distance, side): &(_, Side)| {
-            if in_wall && distance * 2 > start.size()[side.axis()] {
+            let share = if side == Side::Top && in_slope { 1 } else { 2 };
+            if in_wall && distance * share > start.size()[side.axis()] {
                 return false;
             }
             let mut is_barred = false;

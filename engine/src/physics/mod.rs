@@ -11,8 +11,8 @@
 //! | `random` | The level's random numbers |
 //! | `body/`, `broad_phase`, `space`, `terrain`, `query`, `ground` | Bodies, and finding what is where |
 //! | `shortcuts/` | Skipping work whose outcome is known. Play is the same without them. |
-//! | `obstacles`, `state`, `events` | What stops a body; changing one; reporting what happened |
-//! | `depenetration`, `push_group`, `carry`, `crates` | Bodies that are moved by others |
+//! | `obstacles`, `steps`, `skirts`, `state`, `events` | What stops a body, and what it steps over; changing one; reporting what happened |
+//! | `depenetration`, `push_group`, `slopes`, `carry`, `crates` | Bodies that are moved by others, or by the ground |
 //! | `steering`, `motion` | A dynamic body's own move. Start reading at `motion`. |
 //! | `platforms`, `tick` | Kinematic bodies, and the order of a tick |
 
@@ -30,9 +30,12 @@ mod push_group;
 mod query;
 mod random;
 mod shortcuts;
+mod skirts;
+mod slopes;
 mod space;
 mod state;
 mod steering;
+mod steps;
 mod terrain;
 mod tick;
 
@@ -51,7 +54,7 @@ use crate::collision::{Obstacle, TileEdits};
 use crate::events::Pair;
 use crate::level::Blueprint;
 use crate::storage::{Tables, bits};
-use crate::{Contact, Event, Name, Side, Vector};
+use crate::{Contact, Event, Fixed, Name, Side, Vector};
 
 /// A level in motion.
 pub(crate) struct Physics<'a> {
@@ -130,6 +133,10 @@ pub(crate) struct Scratch {
     /// A list for one function's own use.
     slots: Vec<usize>,
     push_group: PushGroup,
+    /// The group of a body that goes up or down a step.
+    step_group: PushGroup,
+    /// The members of `push_group` that have steps to take, and how far each may then be lowered.
+    raised: Vec<(usize, Fixed)>,
 }
 
 impl Physics<'_> {

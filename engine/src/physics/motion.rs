@@ -4,17 +4,22 @@
 //! lists the bodies that its move may touch. The narrow phase sweeps its box against those and against
 //! what is fixed, sliding along whatever it hits. Last it lands, carries its riders and pushes crates.
 //!
+//! Among the boxes of a slope, a body makes the vertical part of its move first. It then goes sideways
+//! from step to step (`steps.rs`), up or down each (`slopes.rs`), and sweeps only what is left. So a step
+//! is never a wall, and a body that is on the ground stays there.
+//!
 //! Each body has one turn in a tick, and a move never ends deeper inside a solid than it began. Nothing
 //! here depends on the order of the candidates, which is no part of the state.
 
 use super::body::Ground;
 use super::ground::GroundPicker;
 use super::query::Collider;
+use super::steps::{Step, StepFinder};
 use super::{Physics, Scratch, Space};
 use crate::collision::{Corners, Obstacle, Solidity, Sweep};
 use crate::geometry::Axis;
 use crate::storage::{Flags, NONE};
-use crate::{Side, Vector};
+use crate::{Fixed, Side, Vector};
 
 /// The longest line of bodies that can each wait for the one in front. It bounds the recursion.
 const LONGEST_QUEUE: u32 = 256;
@@ -58,17 +63,35 @@ impl Physics<'_> {
     }
 
     /// Makes a body's own move in full, whatever it meets. Its candidates have been found.
-    #[inline(never)]
+    #[inline]
     pub(super) fn move_and_slide(&mut self, slot: usize, movement: Vector, queue: u32) {
-        let body = &self.state.bodies[slot];
-        let (movement, flags) = (body.movement_after_pushes(movement), body.flags);
+        let mut movement = self.state.bodies[slot].movement_after_pushes(movement);
+        let takes_steps = self.space().meets_steps(slot, movement);
+        if takes_steps && movement.y != 0 {
+            self.slide(slot, Vector::new(0, std::mem::take(&mut movement.y)), false, queue);
+        }
+        self.slide(slot, movement, takes_steps, queue);
+    }
+
+    /// Moves a body until it is stopped, and acts on what stopped it and on what it ends up standing on.
+    #[inline(never)]
+    fn slide(&mut self, slot: usize, movement: Vector, takes_steps: bool, queue: u32) {
+        let flags = self.state.bodies[slot].flags;
+        let mut rest = movement;
         let mut sweep;
         loop {
-            sweep = Sweep::new(self.state.bodies[slot].bounds, movement, Corners::Slip);
+            if takes_steps {
+                rest.x = self.take_steps(slot, rest.x);
+                if !self.state.bodies[slot].flags.contains(Flags::ALIVE) {
+                    return;
+                }
+                self.find_candidates(slot, rest);
+            }
+            sweep = Sweep::new(self.state.bodies[slot].bounds, rest, Corners::Slip);
             self.trace(slot, &mut sweep);
             let Some(leader) = self.leader(&sweep).filter(|_| queue < LONGEST_QUEUE) else { break };
             self.take_turn(leader, queue + 1);
-            self.find_candidates(slot, movement);
+            self.find_candidates(slot, rest);
         }
         self.drop_missed_platforms(slot, sweep.travelled());
         self.travel(slot, &sweep);
@@ -84,7 +107,7 @@ impl Physics<'_> {
         self.state.bodies[slot].flags -= Flags::DROPPING;
         self.find_riders(slot, sweep.travelled());
         self.carry(slot, sweep.travelled());
-        let refused = movement.x - sweep.travelled().x;
+        let refused = rest.x - sweep.travelled().x;
         if refused != 0 && blocked.is_none() {
             self.push_crates(slot, refused, movement.x);
         }
@@ -94,13 +117,38 @@ impl Physics<'_> {
         }
     }
 
+    /// Takes a body sideways as far as the last step within `distance`. Returns the distance that is left.
+    #[inline(never)]
+    fn take_steps(&mut self, slot: usize, distance: Fixed) -> Fixed {
+        let (side, mut rest) = (Side::leading(Axis::X, distance), distance.abs());
+        while self.state.bodies[slot].flags.contains(Flags::ALIVE) {
+            let finder = StepFinder { space: self.space(), slot, side, meets_bodies: true };
+            let Some(Step { run, rise }) = finder.next_step(&self.state.bodies[slot].bounds, rest)
+            else {
+                break;
+            };
+            // It touches each box that it walks over. At a step down it has already left the last.
+            let gone = self.sweep_by(slot, side.by(run), rise >= 0 && run > 0).x.abs();
+            rest -= gone;
+            if gone < run || !self.change_level(slot, rise) {
+                break;
+            }
+        }
+        side.outward(rest)
+    }
+
     /// Moves a living body now, outside its turn, as far as solids allow. Returns how far it went.
     pub(crate) fn move_by(&mut self, slot: usize, movement: Vector) -> Vector {
+        self.sweep_by(slot, movement, movement.y < 0)
+    }
+
+    /// Moves a body and its riders with no change to its velocity, but for that of a landing if it `lands`.
+    fn sweep_by(&mut self, slot: usize, movement: Vector, lands: bool) -> Vector {
         self.find_candidates(slot, movement);
         let mut sweep = Sweep::new(self.state.bodies[slot].bounds, movement, Corners::Slip);
         self.trace(slot, &mut sweep);
         self.travel(slot, &sweep);
-        if movement.y < 0 {
+        if lands {
             self.land(slot);
         }
         self.find_riders(slot, sweep.travelled());
@@ -112,10 +160,9 @@ impl Physics<'_> {
     /// The narrow phase. It cuts a new `sweep` short, and leaves what lies along it in `scratch.obstacles`.
     fn trace(&mut self, slot: usize, sweep: &mut Sweep) {
         let space = Space { level: self.level, state: self.state };
-        let (body, Scratch { candidates, obstacles, .. }) =
-            (&space.state.bodies[slot], &mut *self.scratch);
+        let Scratch { candidates, obstacles, .. } = &mut *self.scratch;
         sweep
-            .trace(obstacles, |area, found| space.gather_obstacles(body, candidates, &area, found));
+            .trace(obstacles, |area, found| space.gather_obstacles(slot, candidates, &area, found));
     }
 
     /// A body in the way that has yet to move, and is going the same way. Only relative motion

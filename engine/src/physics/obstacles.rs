@@ -3,7 +3,7 @@
 //! `classes` is always the blockers, or else the body's own
 //! [`obstacle_classes`](Flags::obstacle_classes).
 
-use super::body::{Body, Ground};
+use super::body::Ground;
 use super::ground::GroundPicker;
 use super::query::Collider;
 use super::space::Space;
@@ -21,7 +21,8 @@ impl Space<'_> {
         mut visit: impl FnMut(Obstacle<Collider>),
     ) {
         let visit: &mut dyn FnMut(_) = &mut visit;
-        self.each_fixed_obstacle(&self.state.bodies[slot], area, classes, &mut *visit);
+        self.each_fixed_obstacle(slot, area, classes, &mut *visit);
+        self.each_skirt(slot, area, &mut *visit);
         self.each_body_obstacle(slot, area, classes, visit);
     }
 
@@ -34,27 +35,29 @@ impl Space<'_> {
         visit: &mut dyn FnMut(Obstacle<Collider>),
     ) {
         self.each_neighbour(slot, area, classes, |other, body| {
-            if let Some(it) = self.obstacle_to(&self.state.bodies[slot], other, &body.bounds) {
-                visit(it);
-            }
+            self.visit_obstacle(slot, other, &body.bounds, area, &mut *visit);
         });
     }
 
-    /// Adds to `found` all that `mover` can meet in `area`, with `candidates` as the only bodies.
+    /// Adds to `found` all that the body in `slot` can meet in `area`, of bodies only `candidates`.
     pub(super) fn gather_obstacles(
         self,
-        mover: &Body,
+        slot: usize,
         candidates: &[u32],
         area: &Aabb,
         found: &mut Vec<Obstacle<Collider>>,
     ) {
+        let mover = &self.state.bodies[slot];
         let (classes, filter) = (mover.flags.obstacle_classes(), self.filter(mover));
-        self.each_fixed_obstacle(mover, area, classes, |obstacle| found.push(obstacle));
-        for &slot in candidates {
-            let body = &self.state.bodies[slot as usize];
+        self.each_fixed_obstacle(slot, area, classes, |obstacle| found.push(obstacle));
+        self.each_skirt(slot, area, |obstacle| found.push(obstacle));
+        for &candidate in candidates {
+            let body = &self.state.bodies[candidate as usize];
             if self.is_match(body, area, classes, filter) {
-                let other = Collider::of_body(slot as usize, body);
-                found.extend(self.obstacle_to(mover, other, &body.bounds));
+                let other = Collider::of_body(candidate as usize, body);
+                self.visit_obstacle(slot, other, &body.bounds, area, |obstacle| {
+                    found.push(obstacle)
+                });
             }
         }
     }
@@ -62,33 +65,40 @@ impl Space<'_> {
     #[inline]
     fn each_fixed_obstacle(
         self,
-        mover: &Body,
+        slot: usize,
         area: &Aabb,
         classes: u8,
         mut visit: impl FnMut(Obstacle<Collider>),
     ) {
+        let mover = &self.state.bodies[slot];
         if !mover.known_free_space().contains(area) {
-            self.each_fixed(area, classes, self.filter(mover), false, |other, bounds| {
-                if let Some(obstacle) = self.obstacle_to(mover, other, bounds) {
-                    visit(obstacle);
-                }
+            self.each_fixed_whole(area, classes, self.filter(mover), false, |other, bounds| {
+                self.visit_obstacle(slot, other, bounds, area, &mut visit);
             });
         }
     }
 
-    /// `None` for a one-way platform that `mover` is passing through.
+    /// Visits the boxes in `area` of something at `bounds`, as the body in `slot` meets them.
     #[inline(always)]
-    fn obstacle_to(self, mover: &Body, id: Collider, bounds: &Aabb) -> Option<Obstacle<Collider>> {
-        let solidity = if id.flags.intersects(Flags::ONE_WAY | Flags::LADDER) {
-            self.one_way_solidity(mover, id, *bounds)?
-        } else {
-            id.flags.solidity()
-        };
-        Some(Obstacle { id, bounds: *bounds, solidity })
+    fn visit_obstacle(
+        self,
+        slot: usize,
+        id: Collider,
+        bounds: &Aabb,
+        area: &Aabb,
+        mut visit: impl FnMut(Obstacle<Collider>),
+    ) {
+        if !id.flags.intersects(Flags::ONE_WAY | Flags::LADDER | Flags::SLOPE) {
+            visit(Obstacle { id, bounds: *bounds, solidity: id.flags.solidity() });
+        } else if let Some(solidity) = self.solidity_to(slot, id, *bounds) {
+            id.each_box(bounds, area, |id, &bounds| visit(Obstacle { id, bounds, solidity }));
+        }
     }
 
-    /// The top of a ladder is a one-way platform, unless another ladder goes on from it.
-    fn one_way_solidity(self, mover: &Body, other: Collider, bounds: Aabb) -> Option<Solidity> {
+    /// `None` for something one-way that the body in `slot` is passing through. The top of a ladder is
+    /// a one-way platform, unless another ladder goes on from it.
+    fn solidity_to(self, slot: usize, other: Collider, bounds: Aabb) -> Option<Solidity> {
+        let mover = &self.state.bodies[slot];
         let is_ladder = |it: Collider| it.flags.contains(Flags::LADDER);
         let above = bounds.beyond(Side::Top, Fixed::STEP);
         let is_top = || self.hull_of(&above, self.filter(mover), is_ladder).is_none();
@@ -98,7 +108,22 @@ impl Space<'_> {
             solidity => return Some(solidity),
         };
         let platform = self.state.bodies.get(other.slot as usize);
-        (!mover.passes_through(face, platform)).then_some(Solidity::OneWay(face))
+        let passes = mover.passes_through(face, platform)
+            || (other.flags.is_one_way_slope()
+                && self.is_passing_through_slope(slot, &mover.bounds));
+        (!passes).then_some(Solidity::OneWay(face))
+    }
+
+    /// How far the body in `slot` could go towards `side`, up to `limit`, were it at `from`.
+    pub(crate) fn room(self, slot: usize, from: &Aabb, side: Side, limit: Fixed) -> Fixed {
+        let mut room = limit;
+        self.each_obstacle(slot, &from.beyond(side, limit), class::BLOCKER, |other| {
+            let gap = from.gap(side, &other.bounds);
+            if gap >= 0 && other.solidity.stops_at(side.opposite()) {
+                room = room.min(gap);
+            }
+        });
+        room
     }
 
     /// The box around all that the body in `slot` would stand on, were it at `feet`.

@@ -55,9 +55,14 @@ impl Physics<'_> {
                     group.join(slot, Demand::push(distance, distance), slot).course = movement;
                 }
             }
-            group.solve(self.space(), side, Flags::empty());
-            if !self.crush(group) {
-                return self.apply(group, side);
+            self.solve_over_slopes(group, side, Flags::empty());
+            let is_clear = !self.crush(group);
+            if is_clear {
+                self.apply(group, side);
+            }
+            self.lower_onto_slopes();
+            if is_clear {
+                return;
             }
         }
     }

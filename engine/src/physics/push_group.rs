@@ -32,7 +32,7 @@ pub(super) struct PushGroup {
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Demand {
     /// It goes this far if nothing is in the way.
-    carried: Fixed,
+    pub(super) carried: Fixed,
     /// It pushes other bodies in order to go this far.
     pushed: Fixed,
     /// It is crushed if it cannot go this far.
@@ -112,6 +112,11 @@ impl PushGroup {
         while self.hold_back(space, side) {}
     }
 
+    /// Readies a solved group to be solved again, with the same demands, after members have changed level.
+    pub(super) fn reopen(&mut self) {
+        self.members.iter_mut().for_each(|member| member.distance = member.demand.carried);
+    }
+
     /// Passes one member's demand on to its riders, and to the bodies in its way.
     fn spread_from(&mut self, place: u32, space: Space, side: Side, pushable: Flags) {
         let Member { slot, demand, crusher, course, .. } = self.members[place as usize];
@@ -146,6 +151,17 @@ impl PushGroup {
                 let forced = if yields { Fixed::ZERO } else { demand.forced.min(reach) - gap };
                 let demand = Demand::push(reach - gap, forced.max(Fixed::ZERO));
                 self.join(id.slot as usize, demand, crusher);
+            }
+        });
+        space.each_skirt(slot, &ahead, |skirt| {
+            let gap = body.bounds.gap(side, &skirt.bounds);
+            if skirt.id.flags.contains(pushable) && skirt.solidity.stops_at(side.opposite()) {
+                let forced = (demand.forced - gap).max(Fixed::ZERO);
+                self.join(
+                    skirt.id.slot as usize,
+                    Demand::push(demand.pushed - gap, forced),
+                    crusher,
+                );
             }
         });
     }

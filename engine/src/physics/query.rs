@@ -1,12 +1,12 @@
 //! Finding the terrain, static entities and bodies in an area.
 //!
 //! Each query visits only what is alive, overlaps `area`, is of one of `classes` and meets `filter`.
-//! The order is arbitrary.
+//! The order is arbitrary. A ramp comes as its columns, each with the ramp's own [`Collider`].
 
 use super::body::Body;
 use super::space::Space;
 use crate::Aabb;
-use crate::collision::Solidity;
+use crate::collision::{Ramp, Solidity};
 use crate::level::Filter;
 use crate::storage::{Flags, NONE, class};
 
@@ -23,6 +23,26 @@ impl Collider {
     #[inline]
     pub(super) fn of_body(slot: usize, body: &Body) -> Self {
         Self { index: body.index, slot: slot as u32, flags: body.flags }
+    }
+
+    /// Visits those of its boxes that overlap `area`. It lies at `bounds`, which overlaps that too.
+    #[inline(always)]
+    pub(super) fn each_box(self, bounds: &Aabb, area: &Aabb, mut visit: impl FnMut(Self, &Aabb)) {
+        if self.flags.is_slope() {
+            self.each_slope_box(bounds, area, &mut visit);
+        } else {
+            visit(self, bounds);
+        }
+    }
+
+    #[cold]
+    fn each_slope_box(self, bounds: &Aabb, area: &Aabb, visit: &mut dyn FnMut(Self, &Aabb)) {
+        match self.flags.uphill() {
+            Some(side) => {
+                Ramp::new(*bounds, side).columns_in(*area).for_each(|it| visit(self, &it))
+            }
+            None => visit(self, bounds),
+        }
     }
 }
 
@@ -63,7 +83,7 @@ impl<'a> Space<'a> {
         self.each_body(Some(slot), area, classes, self.filter(&self.state.bodies[slot]), visit);
     }
 
-    /// Visits static entities.
+    /// Visits static entities, each as one box.
     pub(crate) fn each_static(
         self,
         area: &Aabb,
@@ -79,10 +99,24 @@ impl<'a> Space<'a> {
         });
     }
 
-    /// Visits cells of terrain, and then static entities. With `merged`, a run of like cells in a row
-    /// may come as one box.
+    /// Visits cells of terrain, and then static entities.
     #[inline]
     pub(super) fn each_fixed(
+        self,
+        area: &Aabb,
+        classes: u8,
+        filter: Filter,
+        mut visit: impl FnMut(Collider, &Aabb),
+    ) {
+        self.each_fixed_whole(area, classes, filter, false, |it, bounds| {
+            it.each_box(bounds, area, &mut visit)
+        });
+    }
+
+    /// As [`each_fixed`](Self::each_fixed), with a ramp as one box. With `merged`, a run of like cells
+    /// in a row may come as one box too.
+    #[inline]
+    pub(super) fn each_fixed_whole(
         self,
         area: &Aabb,
         classes: u8,
@@ -118,8 +152,10 @@ impl<'a> Space<'a> {
         filter: Filter,
         visit: &mut dyn FnMut(Collider, &Aabb),
     ) {
-        self.each_fixed(area, classes, filter, false, &mut *visit);
-        self.each_body(None, area, classes, filter, |it, body| visit(it, &body.bounds));
+        self.each_fixed(area, classes, filter, &mut *visit);
+        self.each_body(None, area, classes, filter, |it, body| {
+            it.each_box(&body.bounds, area, &mut *visit)
+        });
     }
 
     /// The box around all the blockers in `area` that `wanted` accepts.

@@ -47,7 +47,7 @@ impl Physics<'_> {
     /// Jumps, keeping the motion of its ground.
     fn jump(&mut self, slot: usize, height: Fixed) {
         let (space, ground) = (self.space(), self.state.bodies[slot].ground);
-        let moved = space.body(ground).map(|ground| ground.moved()).unwrap_or_default();
+        let moved = space.body(ground).map(Body::lent_movement).unwrap_or_default();
         let momentum = moved.x + space.archetype(ground).belt_speed.per_tick();
         let body = &mut self.state.bodies[slot];
         let speed = jump_speed(height, body.gravity());
@@ -79,7 +79,9 @@ impl Physics<'_> {
         let Some(side) = heading.side() else { return true };
         let half = body.bounds.size().x / 2;
         let feet = body.bounds.beyond(side, half).moved(side.by(speed.per_tick() - half));
-        body.knows_floor_under(&feet) || self.space().ground_under(slot, &feet).is_some()
+        body.knows_floor_under(&feet)
+            || self.space().ground_under(slot, &feet).is_some()
+            || self.space().has_slope_ahead(slot, side, speed.per_tick())
     }
 }
 

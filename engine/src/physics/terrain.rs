@@ -65,7 +65,8 @@ impl LevelState {
     /// Keeps the caches true after cells within `area` have changed.
     pub(crate) fn note_new_terrain(&mut self, area: &Aabb) {
         self.wake_around(area, Flags::SOLID);
-        let near = area.grown(1);
+        // Free space keeps this far from a slope.
+        let near = area.grown(2);
         let affected = self.bodies.iter_mut().filter(|it| it.known_free_space().overlaps(&near));
         affected.for_each(|body| body.forget_free_space());
     }

@@ -51,7 +51,8 @@ impl Physics<'_> {
                 if body.awaits_turn() {
                     continue;
                 }
-                if body.flags.contains(Flags::ALIVE) && body.velocity != Vector::ZERO {
+                let can_move = body.flags & (Flags::ALIVE | Flags::SLOPE) == Flags::ALIVE;
+                if can_move && body.velocity != Vector::ZERO {
                     self.scratch.platforms.push((slot, body.coast()));
                 } else if !*shortcuts_are_off {
                     sleep.put_to_sleep(slot, body);

@@ -52,6 +52,11 @@ bitflags::bitflags! {
         const SUSPENDED = 1 << 56;
         /// Its place lasts, even if it is not a dynamic body.
         const RELOCATED = 1 << 57;
+        /// It is a ramp that is high on this side. With both, it is one flat box of a slope.
+        const RISES_LEFT = 1 << 59;
+        const RISES_RIGHT = 1 << 60;
+        /// It has gone up or down a step of a slope in this tick.
+        const STEPPED = 1 << 61;
     }
 }
 
@@ -115,6 +120,7 @@ impl Flags {
     pub(crate) const STEERING: Self = Self::JUMPING.union(Self::PATROLLING).union(Self::PLATFORMER);
     pub(crate) const PICKUP: Self = Self::COLLECTABLE.union(Self::SCORE_COLLECTABLE);
     pub(crate) const PUSHED: Self = Self::PUSHED_X.union(Self::PUSHED_Y);
+    pub(crate) const SLOPE: Self = Self::RISES_LEFT.union(Self::RISES_RIGHT);
     /// Contacts are gathered only for pairs in which one has one of these.
     pub(crate) const WANTS_CONTACTS: Self =
         Self::CHARACTER.union(Self::HAS_CONTACT_HOOK).union(Self::REGION);
@@ -184,6 +190,23 @@ impl Flags {
         } else {
             Solidity::Solid
         }
+    }
+
+    /// Whether bodies step up and down its boxes.
+    #[inline]
+    pub(crate) fn is_slope(self) -> bool {
+        self.intersects(Self::SLOPE)
+    }
+
+    pub(crate) fn is_one_way_slope(self) -> bool {
+        self.is_slope() && self.solidity() == Solidity::OneWay(Side::Top)
+    }
+
+    /// The high side of a ramp.
+    #[inline]
+    pub(crate) fn uphill(self) -> Option<Side> {
+        (self.is_slope() && !self.contains(Self::SLOPE))
+            .then(|| if self.contains(Self::RISES_LEFT) { Side::Left } else { Side::Right })
     }
 
     /// Its own [`class`].

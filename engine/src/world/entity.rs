@@ -251,7 +251,7 @@ impl<W: Borrow<World>> EntityView<W> {
     /// How fast it takes along what stands on it: its own motion, and its belt's.
     #[inline]
     pub fn surface_velocity(&self) -> Vector {
-        let Vector { x, y } = self.moved();
+        let Vector { x, y } = self.body().map_or(Vector::ZERO, Body::lent_movement);
         Vector::new(x.per_second() + self.archetype().belt_speed, y.per_second())
     }
 
@@ -312,22 +312,13 @@ impl<W: Borrow<World>> EntityView<W> {
 
     /// How far it could go towards `side`, up to `limit`. One-way platforms count.
     pub fn room(&self, side: Side, limit: impl Into<Fixed>) -> Fixed {
-        let mut room = limit.into();
-        if let Some(slot) = self.space().slot(self.entity.index) {
-            let body = &self.space().state.bodies[slot];
-            let strip = body.bounds.beyond(side, room);
-            self.space().each_obstacle(slot, &strip, class::BLOCKER, |other| {
-                let gap = body.bounds.gap(side, &other.bounds);
-                if gap >= 0 && other.solidity.stops_at(side.opposite()) {
-                    room = room.min(gap);
-                }
-            });
-        }
-        room
+        let (space, limit) = (self.space(), limit.into());
+        let slot = space.slot(self.entity.index);
+        slot.map_or(limit, |slot| space.room(slot, &space.state.bodies[slot].bounds, side, limit))
     }
 
     /// Whether there is a solid within `reach` of its `side` that it could push off. What would harm
-    /// it is no foothold, and nor is what lies behind that.
+    /// it is no foothold, and nor is what lies behind that, or a step of a slope.
     pub fn has_foothold(&self, side: Side, reach: impl Into<Fixed>) -> bool {
         let (space, bounds, reach) = (self.space(), self.bounds(), reach.into() + Fixed::STEP);
         let (room, is_mortal) =
@@ -342,7 +333,7 @@ impl<W: Borrow<World>> EntityView<W> {
             is_guarded |= is_harmful && gap < room;
             is_found |= !is_harmful && gap == room && it.flags.solidity().stops_at(side.opposite());
         });
-        room < reach && is_found && !is_guarded
+        room < reach && is_found && !is_guarded && self.slope_ahead(side, room + Fixed::STEP) == 0
     }
 
     #[inline]

@@ -23,6 +23,7 @@ mod script;
 mod selector;
 mod shots;
 mod sight;
+mod slopes;
 mod snapshot;
 mod spawning;
 mod steering;

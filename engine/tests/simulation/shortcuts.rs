@@ -6,10 +6,10 @@ use fastrand::Rng;
 use gamma_engine::prelude::*;
 
 use crate::random_inputs;
-use crate::warrens::{meddle, warren};
+use crate::warrens::{meddle, sloping_warren, warren};
 
 /// Plays each random level with shortcuts and without, and compares the two after every tick.
-fn compare_with_the_plain_rule(seeds: Range<u64>, ticks: usize) {
+fn compare_with_the_plain_rule(warren: fn(u64) -> World, seeds: Range<u64>, ticks: usize) {
     let state = |it: EntityRef| (it.bounds(), it.velocity(), it.ground().map(|it| it.handle()));
     for seed in seeds {
         let (mut quick, mut random) = (warren(seed), Rng::with_seed(seed));
@@ -33,13 +33,19 @@ fn compare_with_the_plain_rule(seeds: Range<u64>, ticks: usize) {
 
 #[test]
 fn thousands_of_levels_begin_the_same_without_shortcuts() {
-    compare_with_the_plain_rule(0..2000, 15);
+    compare_with_the_plain_rule(warren, 0..2000, 15);
 }
 
 /// It takes a while for bodies to pile up and to fall asleep.
 #[test]
 fn long_games_are_the_same_without_shortcuts() {
-    compare_with_the_plain_rule(2000..2200, 150);
+    compare_with_the_plain_rule(warren, 2000..2200, 150);
+}
+
+#[test]
+fn slopes_are_the_same_without_shortcuts() {
+    compare_with_the_plain_rule(sloping_warren, 0..150, 50);
+    compare_with_the_plain_rule(|seed| World::new(&crate::hills::crowded(seed)), 0..30, 150);
 }
 
 /// A digest of every position, velocity, contact and event in some random levels.

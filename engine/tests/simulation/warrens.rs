@@ -17,6 +17,7 @@ struct Plot {
     origin: (f64, f64),
     columns: usize,
     storeys: usize,
+    has_slopes: bool,
 }
 
 impl Plot {
@@ -44,6 +45,9 @@ impl Plot {
             Spec::new().ladder(),
         ];
         let (rock, odd) = (tiles.define(rock).unwrap(), odd.map(|it| tiles.define(it).unwrap()));
+        let ramps = self
+            .has_slopes
+            .then(|| [(); 4].map(|()| tiles.define(slope(random, Spec::new())).unwrap()));
         let oddness = pick(random, &[0, 15, 60]);
         for (column, row) in (0..self.columns * self.storeys * STOREY)
             .map(|at| (at % self.columns, at / self.columns))
@@ -52,6 +56,9 @@ impl Plot {
             if is_border || random.u32(..100) < if row % STOREY == 0 { 75 } else { 5 } {
                 let tile = if random.u32(..100) < oddness { pick(random, &odd) } else { rock };
                 tiles.set(column, row, tile);
+            } else if let Some(ramps) = ramps.filter(|_| row % STOREY == 1 && random.u32(..6) == 0)
+            {
+                tiles.set(column, row, pick(random, &ramps));
             }
         }
         tiles
@@ -60,6 +67,11 @@ impl Plot {
     fn fixture(&self, random: &mut Rng) -> Spec {
         let (x, y) = self.place(random);
         let slab = Spec::at(x, y - f64::from(random.u8(..2))).size(sixteenths(random, 0.5, 6.0), 1);
+        if self.has_slopes && random.bool() {
+            let slab = slab.set("height", sixteenths(random, 0.125, 3.0));
+            let slab = if random.u32(..5) == 0 { slab.with::<Crumbling>() } else { slab };
+            return slope(random, slab);
+        }
         match random.u32(..16) {
             0 => slab.one_way(),
             1 => slab.ladder(),
@@ -120,11 +132,26 @@ impl Plot {
     }
 }
 
+fn slope(random: &mut Rng, spec: Spec) -> Spec {
+    let spec = spec.set("rises", pick(random, &["left", "right", "left", "right", "flat"])).slope();
+    if random.u32(..4) == 0 { spec.one_way() } else { spec }
+}
+
 /// Floors of every kind of terrain, fixture and lift, with a crowd on them.
 pub(crate) fn warren(seed: u64) -> World {
+    build(seed, false)
+}
+
+/// As [`warren`], with slopes of every kind too.
+pub(crate) fn sloping_warren(seed: u64) -> World {
+    build(seed, true)
+}
+
+fn build(seed: u64, has_slopes: bool) -> World {
     let random = &mut Rng::with_seed(seed);
     let origin = pick(random, &[(-3.5, -20.0), (0.0, 0.0), (49_900.0, -49_990.0)]);
-    let plot = Plot { origin, columns: random.usize(10..60), storeys: random.usize(2..5) };
+    let plot =
+        Plot { origin, columns: random.usize(10..60), storeys: random.usize(2..5), has_slopes };
     let mut level = Level::new("warren");
     level.players(random.usize(..2)).spawn("main", (origin.0 + 2.0, origin.1 + 22.0));
     level.prefab("crate", Spec::new().size(0.75, 0.75).pushable());

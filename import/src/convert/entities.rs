@@ -64,8 +64,12 @@ impl Draft {
             metadata.tags.iter().map(String::as_str).filter(|tag| !same_name(tag, "character"));
         spec = spec.tagged(class.into_iter().chain(tags).map(str::to_lowercase));
 
-        let material = Material::of(&types.complete(role.block(), spec.clone()));
+        let complete = types.complete(role.block(), spec.clone());
+        let material = Material::of(&complete);
         let written = spec.fields().filter(|_| typed).map(|(name, _)| name.into()).collect();
+        // A ramp must be known for one here, since it is neither merged nor cut into stairs like a box.
+        spec =
+            complete.get("rises").into_iter().fold(spec, |spec, it| spec.or("rises", it.clone()));
         (Archetype { written, ..Archetype::new(role.block(), spec, place) }, material)
     }
 
@@ -84,6 +88,7 @@ impl Draft {
         }
         let (mut archetype, material) =
             self.archetype(role, &object.metadata, layer, &object.place, converter);
+        archetype = archetype.flipped(object.sprite.map_or(Flip::NONE, |it| it.cell.flip()));
         let bounds = object.solid_bounds();
         let moves = *role == Role::MovingPlatform || !self.route(object, role, bounds).is_empty();
         if material == Material::Entity || moves || bounds.size() == DVec2::ZERO {
@@ -116,6 +121,7 @@ impl Draft {
                         return Err(outside_the_world(&object.place));
                     }
                     let boxes = self.terrain.boxes_of(shape, &object.place)?;
+                    let kind = self.terrain.kind_of_shape(kind, shape);
                     boxes.into_iter().try_for_each(|area| self.terrain.add(kind, area))?;
                 }
             }

@@ -3,7 +3,7 @@
 //! Layers are added one after another. A tile that fills a unit cell is written into the grid, and
 //! any other becomes boxes. Where two layers want one cell, a solid hides what is not solid, and
 //! otherwise the later becomes a box. At the end, boxes of one kind are merged greedily, into rows
-//! and then into blocks. Merging never changes what is covered, and never joins two entities.
+//! and then into blocks. Merging never changes what is covered, and never joins two entities or ramps.
 
 use std::collections::BTreeMap;
 
@@ -127,6 +127,20 @@ impl Terrain {
         kind
     }
 
+    /// The kind for the boxes of `shape`. Those of sloping ground are a slope's, and none is a ramp itself.
+    pub(super) fn kind_of_shape(&mut self, kind: usize, shape: &Shape) -> usize {
+        let Kind { archetype, material } = &self.kinds[kind];
+        let is_slope = match shape {
+            Shape::Box(_) => false,
+            _ => archetype.is_ramp() || (material.is_ground() && shape.is_sloped()),
+        };
+        if !is_slope {
+            return kind;
+        }
+        let spec = archetype.spec.clone().set("rises", "flat");
+        self.kind(Archetype { spec, ..archetype.clone() }, *material)
+    }
+
     /// `gridded` says that the tile's cells are the grid's.
     pub(super) fn tile_box(&mut self, kind: usize, area: Rect, gridded: bool) -> TileBox {
         let whole = area == Rect::at(DVec2::ZERO, DVec2::splat(self.units.unit));
@@ -232,8 +246,8 @@ impl Terrain {
 
     /// Adds a box, as part of the last one if it continues that one.
     pub(super) fn add(&mut self, kind: usize, area: Rect) -> Result<()> {
-        let Kind { archetype, material } = &self.kinds[kind];
-        if !self.boxes.last_mut().is_some_and(|last| join(last, (kind, area), *material, 0)) {
+        let of @ Kind { archetype, .. } = &self.kinds[kind];
+        if !self.boxes.last_mut().is_some_and(|last| join(last, (kind, area), of, 0)) {
             self.boxes.push((kind, area));
         }
         if self.boxes.len() > limits::ENTITIES { Err(too_many(&archetype.place)) } else { Ok(()) }
@@ -260,7 +274,7 @@ impl Terrain {
             let order =
                 |a: Rect, b: Rect| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal);
             boxes.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| order(a.1, b.1)));
-            boxes.dedup_by(|next, kept| join(kept, *next, self.material(next.0), axis));
+            boxes.dedup_by(|next, kept| join(kept, *next, &self.kinds[next.0], axis));
         }
         boxes
     }
@@ -309,13 +323,13 @@ impl Terrain {
     }
 }
 
-/// Grows `kept` over `next`, a box `of` some material, if the two make one box along the axis.
-fn join(kept: &mut (usize, Rect), (kind, next): (usize, Rect), of: Material, axis: usize) -> bool {
+/// Grows `kept` over `next`, a box `of` some kind, if the two make one box along the axis.
+fn join(kept: &mut (usize, Rect), (kind, next): (usize, Rect), of: &Kind, axis: usize) -> bool {
     let (area, across) = (kept.1, 1 - axis);
     let level = (area.min[across], area.max[across]) == (next.min[across], next.max[across]);
     let touches = (area.min[axis]..=area.max[axis]).contains(&next.min[axis]);
-    let may = of != Material::Entity && (axis == 0 || of != Material::OneWay);
-    let joins = kept.0 == kind && level && touches && may;
+    let may = of.material != Material::Entity && (axis == 0 || of.material != Material::OneWay);
+    let joins = kept.0 == kind && level && touches && may && !of.archetype.is_ramp();
     if joins {
         kept.1 = area.union(next);
     }

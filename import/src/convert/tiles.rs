@@ -120,6 +120,7 @@ impl Draft {
 
         let (mut archetype, material) =
             self.archetype(role, &tile.metadata, at.layer, &place, converter);
+        archetype = archetype.flipped(cell.flip());
         // A spike or a coin is no larger than it looks. A large tile is solid as far as it reaches.
         let painted = matches!(material, Material::Entity | Material::Deadly)
             .then(|| self.map.palette.painted(&tile, converter.classifier.assets));
@@ -157,6 +158,7 @@ impl Draft {
                 _ => own_kind,
             };
             let shape = snap_to_edges(shape, frame, self.map.unit);
+            let kind = self.terrain.kind_of_shape(kind, &shape);
             for area in self.terrain.boxes_of(&shape, &place)? {
                 boxes.push(self.terrain.tile_box(kind, area, at.gridded));
             }

@@ -28,7 +28,9 @@ fn effect(field: &str, spec: &Spec) -> Option<(bool, &'static str)> {
     Some(match field {
         // A heading also mirrors a picture.
         "heading" if tagged("shooter") || has("template") => (true, ""),
-        "gravity" | "max_fall" | "heading" => (spec.is_body(), "is not tagged `moveable`"),
+        "gravity" | "max_fall" | "heading" | "follows_slopes" => {
+            (spec.is_body(), "is not tagged `moveable`")
+        }
         "jump_height" | "jump_chance" if !spec.is_body() => (false, "is not tagged `moveable`"),
         "jump_height" => (tagged("jumping character"), "is not tagged `jumping`"),
         "jump_chance" => (tagged("jumping"), "is not tagged `jumping`"),

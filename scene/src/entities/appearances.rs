@@ -7,7 +7,7 @@ use crate::depth::{Depth, DepthBuckets};
 use crate::graphic::Graphic;
 use crate::rect::Rect;
 use crate::shortcuts::StillSprites;
-use crate::sprite::{SpriteSet, StockArt};
+use crate::sprite::{Ramp, SpriteSet, StockArt};
 
 /// How the entities of one spec are drawn. The default is invisible.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,6 +19,7 @@ pub(super) struct Appearance {
     pub bucket: usize,
     /// As [`Sprite::has_states`](crate::sprite::Sprite::has_states).
     pub has_states: bool,
+    pub ramp: Option<Ramp>,
 }
 
 impl Appearance {
@@ -33,7 +34,11 @@ impl Appearance {
         faces_left: bool,
     ) {
         let sprite = &cx.sprites[self.sprite];
-        sprite.draw(canvas, graphic.tinted(self.tint), area, sprite.is_mirrored(faces_left));
+        let graphic = graphic.tinted(self.tint);
+        match self.ramp {
+            Some(ramp) => ramp.draw(canvas, sprite, graphic, area),
+            None => sprite.draw(canvas, graphic, area, sprite.is_mirrored(faces_left)),
+        }
     }
 }
 
@@ -81,11 +86,13 @@ impl Appearances {
                 sprites.choose(template, color.and_then(|it| it.parse().ok()), stock);
             let template_z = template.and_then(|name| sprites[sprites.find(name)?].z);
             let bucket = buckets.number(Depth::of(spec, template_z));
-            if let Some(still) = sprites[sprite].still().filter(|_| sprite != SpriteSet::INVISIBLE)
+            let ramp = Ramp::of(entity, &sprites[sprite]);
+            if let Some(still) =
+                sprites[sprite].still().filter(|_| sprite != SpriteSet::INVISIBLE && ramp.is_none())
             {
                 self.stills.add(number, bucket, &sprites[sprite], still.tinted(tint));
             }
-            Appearance { sprite, tint, bucket, has_states: sprites[sprite].has_states() }
+            Appearance { sprite, tint, bucket, ramp, has_states: sprites[sprite].has_states() }
         })
     }
 }

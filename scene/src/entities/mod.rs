@@ -41,6 +41,8 @@ pub(crate) struct EntityRenderer {
     /// Those cells of one row, if play has changed the tile map.
     row: Vec<u16>,
     tile_runs: TileRuns,
+    /// The cells in view that are ramps, which are drawn after the rest of the tile map.
+    ramps: Vec<(Appearance, Rect)>,
 }
 
 impl EntityRenderer {

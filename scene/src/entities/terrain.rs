@@ -8,6 +8,9 @@ use crate::rect::Rect;
 use crate::sprite::SpriteSet;
 use crate::world::tile_map;
 
+/// How much of the top of auto-tiled ground is its edge, in units.
+const GRASS_DEPTH: f64 = 0.25;
+
 impl EntityRenderer {
     /// Draws the world's tile map into the buckets, row by row. `canvas` only gives the view.
     #[inline(never)]
@@ -56,15 +59,30 @@ impl EntityRenderer {
                 let sprite = &cx.sprites[appearance.sprite];
                 let graphic =
                     sprite.idle.at(cx.moment.milliseconds_since(0)).tinted(appearance.tint);
-                if cx.shortcuts && sprite.plain {
+                if cx.shortcuts && sprite.plain && appearance.ramp.is_none() {
                     self.tile_runs.draw(canvas, graphic, end - run.len()..end, [top, bottom]);
                     continue;
                 }
                 for &(column, [left, right]) in run {
                     let area = Rect { min: DVec2::new(left, top), max: DVec2::new(right, bottom) };
-                    sprite.draw_cell(canvas, graphic, area, [column, row], sprite_at);
+                    let mut appearance = appearance;
+                    let Some(ramp) = &mut appearance.ramp else {
+                        sprite.draw_cell(canvas, graphic, area, [column, row], sprite_at);
+                        continue;
+                    };
+                    if sprite.auto_tile.is_some()
+                        && sprite_at(column, row + 1) == Some(appearance.sprite)
+                    {
+                        ramp.least_depth = GRASS_DEPTH;
+                    }
+                    self.ramps.push((appearance, area));
                 }
             }
+        }
+        for (appearance, area) in self.ramps.drain(..) {
+            let canvas = &mut self.buckets.all[appearance.bucket].canvas(canvas);
+            let graphic = cx.sprites[appearance.sprite].idle.at(cx.moment.milliseconds_since(0));
+            appearance.draw(cx, canvas, graphic, area, false);
         }
     }
 }

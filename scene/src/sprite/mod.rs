@@ -1,6 +1,7 @@
 //! Templates, made ready to draw.
 
 mod autotile;
+mod ramp;
 mod set;
 mod stock;
 
@@ -11,6 +12,7 @@ use gamma_engine::{Name, folded};
 use glam::{DVec2, UVec2};
 
 use self::autotile::AutoTile;
+pub(crate) use self::ramp::Ramp;
 pub(crate) use self::set::SpriteSet;
 pub(crate) use self::stock::{StockArt, stock_images};
 use crate::canvas::Canvas;

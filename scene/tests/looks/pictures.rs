@@ -62,6 +62,37 @@ fn a_level_with_no_looks() {
 }
 
 #[test]
+fn slopes_with_no_looks() {
+    let rows = [
+        "....................",
+        "....................",
+        "....................",
+        "....................",
+        "...............=....",
+        "...>#<........=.....",
+        "..>###<......=...>^.",
+        "####################",
+    ];
+    let slope = |rises| Spec::new().set("rises", rises).slope();
+    let legend = [
+        ('#', Spec::new().platform()),
+        ('>', slope("right")),
+        ('<', slope("left")),
+        ('=', slope("right").one_way()),
+        ('^', slope("left").death_platform()),
+    ];
+    let mut level = level((2.25, 2.0), &rows, &legend);
+    let ramp = |left: i32, bottom: i32, width: f64, height: f64| {
+        Spec::at(left, bottom).size(width, height).slope()
+    };
+    level.add(ramp(8, 1, 3.0, 1.5)).add(Spec::at(11, 1).size(1, 1.5).platform());
+    level.add(ramp(1, 5, 1.0, 2.5)).add(ramp(4, 5, 3.0, 1.0).color("#c06030"));
+    level.add(ramp(9, 5, 5.0, 2.0).set("rises", "left").one_way());
+    let mut play = Play::new(Look::default(), level);
+    assert_golden("slopes", &mut play, &View { framing: Framing::Whole, ..view(640, 256) });
+}
+
+#[test]
 fn props_with_no_looks() {
     let mut level = meadow(20, 0.0);
     let at = |left: i32, height: f64| Spec::at(left, 1).size(1, height);

@@ -15,6 +15,7 @@ mod character_map;
 mod flood;
 mod map;
 mod model;
+mod slopes;
 mod speeds;
 mod walls;
 
@@ -110,10 +111,9 @@ impl<'a> Proof<'a> {
     fn enter(&mut self, level: usize, area: Aabb, is_in_flight: bool) -> bool {
         let info = &self.game_info.levels[level];
         let is_blocked = may_be_blocked(info, area);
-        // It is moved out of a solid by up to half its size.
         let size = info.world.character().bounds().size();
-        let margin = if is_blocked { size * 0.5 } else { Vector::ZERO };
-        self.arrivals[level].areas.push((area.swept(margin).swept(-margin), is_in_flight));
+        let area = if is_blocked { info.after_way_out(area, size) } else { area };
+        self.arrivals[level].areas.push((area, is_in_flight));
 
         self.stale.insert(level);
         if is_blocked {
@@ -156,6 +156,7 @@ impl<'a> Proof<'a> {
             abilities.add_ground(f64::INFINITY, bodies::top_rise(info) + info.top_lift_speed());
         }
         let throw = abilities.height_for(abilities.peak.rise);
+        slopes::mark_steps(&mut map, info, throw, Vector::ZERO);
         let with_gravity =
             bodies.and_then(|()| arrivals.spread(&map, &abilities.mover, throw, &mut budget.work));
         let reached = with_gravity.unwrap_or_else(|| {

@@ -22,7 +22,7 @@ const OTHER_TAGS: &str = "moveable deathtouch weakhead rebound jumping patrollin
 const FIELDS: &str = "acceleration air_control air_jump_height air_jumps alive bottom breaks_by_dash
     breaks_by_head breaks_by_projectile climb_speed color corner_correction coyote_time crouch_height
     crouch_speed crumble_time damage dash_cooldown dash_end_speed dash_speed dash_time dashes
-    deceleration depth drop_through fall_gravity friction gravity hang_speed heading health height id
+    deceleration depth drop_through fall_gravity follows_slopes friction gravity hang_speed heading health height id
     invulnerability jump_buffer jump_chance jump_cut jump_height latches left level lifetime limit_left
     limit_right loop max_fall offset open_time opens player points regrow_time respawn_delay respawns
     right score shoots shot_interval shot_velocity snap_depth spawn speed spring_height spring_push
@@ -30,7 +30,8 @@ const FIELDS: &str = "acceleration air_control air_jump_height air_jumps alive b
     wall_jump_reach wall_jump_speed wall_slide_speed width x y z";
 
 /// The fields that are modelled on anything but the character.
-const OTHER_FIELDS: &str = "belt_speed ignores layers mask path solid solid_side travel velocity";
+const OTHER_FIELDS: &str =
+    "belt_speed ignores layers mask path rises solid solid_side travel velocity";
 
 /// The first thing in a game that the bound does not model, in words.
 pub(crate) fn unmodelled(game_info: &GameInfo) -> Option<String> {

@@ -200,7 +200,13 @@ impl Costs {
                 Solidity::Solid => BREAKING,
                 _ => continue,
             };
-            for cell in cells_of(grid, object.bounds.swept((excess(size.x), excess(height)))) {
+            // The character walks through the cells that hold a slope's surface.
+            let mut bounds = object.bounds;
+            if object.role.is_slope && bounds.size().x < grid.side {
+                bounds.top -= grid.side;
+            }
+            let cells = cells_of(grid, bounds.swept((excess(size.x), excess(height))));
+            for cell in cells.filter(|_| bounds.bottom < bounds.top) {
                 costs.entry[cell] = costs.entry[cell].max(cost);
             }
         }
@@ -262,7 +268,9 @@ impl<'a> Level<'a> {
     /// Where to expect an object: anywhere on its path, or else where it is now.
     fn areas_of(self, object: &Object) -> Vec<Aabb> {
         match self.world.get(object.entity) {
-            Some(now) if object.role.motion != Motion::OnPath && !now.is_terrain() => {
+            Some(now)
+                if object.role.motion != Motion::OnPath && !now.is_terrain() && !now.is_slope() =>
+            {
                 vec![now.bounds()]
             }
             _ => self.info.zones(object),

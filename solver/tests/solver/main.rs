@@ -6,4 +6,5 @@ mod drawing;
 mod honesty;
 mod seams;
 mod search;
+mod slopes;
 mod soundness;

@@ -190,7 +190,9 @@ impl Transform {
                     let limit = self.corner(Vector::new(number(), 0), Vector::ZERO).x;
                     spec.set(if is_left { "limit_left" } else { "limit_right" }, limit)
                 }
-                "heading" | "solid_side" if self.mirrors() => spec.set(name, opposite(value)),
+                "heading" | "solid_side" | "rises" if self.mirrors() => {
+                    spec.set(name, opposite(value))
+                }
                 _ => spec,
             };
         }

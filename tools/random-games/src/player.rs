@@ -64,7 +64,7 @@ impl Player {
             is_deadly |= other.has_tag("deathtouch")
         });
         is_deadly
-            || character.room(self.side, 0.5) < 0.5
+            || (character.room(self.side, 0.5) < 0.5 && character.slope_ahead(self.side, 0.5) == 0)
             || character.solids_in(next_step).is_none()
     }
 }

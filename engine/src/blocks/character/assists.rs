@@ -12,8 +12,10 @@ impl CornerCorrection {
     /// Steps to one of `asides`, the shorter way, if that clears the next move towards `ahead`.
     fn dodge(&self, me: &mut EntityMut, ahead: Side, asides: [Side; 2]) {
         let (bounds, velocity) = (me.bounds(), me.velocity());
-        let path = bounds.beyond(ahead, ahead.part_of(velocity).per_tick());
-        let Some(corner) = me.solids_in(path) else { return };
+        let stride = ahead.part_of(velocity).per_tick();
+        let path = bounds.beyond(ahead, stride);
+        let is_corner = |it: &Aabb| it.top - bounds.bottom > me.slope_ahead(ahead, stride);
+        let Some(corner) = me.solids_in(path).filter(is_corner) else { return };
         let nudges = asides.map(|side| (-bounds.gap(side.opposite(), &corner), side));
         let clears = |&(distance, side): &(Fixed, Side)| {
             let is_welcome = distance <= self.reach && side.part_of(velocity) >= 0;
@@ -85,9 +87,11 @@ impl Block for StepUp {
         else {
             return;
         };
-        let path = bounds.beyond(ahead, velocity.x.abs().per_tick());
+        let stride = velocity.x.abs().per_tick();
+        let path = bounds.beyond(ahead, stride);
         let Some(rise) = me.solids_in(path).map(|step| step.top - bounds.bottom) else { return };
         if rise <= self.height
+            && rise > me.slope_ahead(ahead, stride)
             && me.room(Side::Top, rise) == rise
             && me.solids_in(path.moved((0, rise))).is_none()
         {

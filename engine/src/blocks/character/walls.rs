@@ -25,8 +25,9 @@ impl Block for WallSlide {
 
     fn update(&self, _: &mut (), me: &mut EntityMut) {
         let is_falling = !me.is_grounded() && me.velocity().y < 0 && !me.has_tag("climbing");
-        let slides = is_falling
-            && me.held().heading().side().is_some_and(|side| me.room(side, Fixed::STEP) == 0);
+        let is_wall =
+            |side| me.room(side, Fixed::STEP) == 0 && me.slope_ahead(side, Fixed::STEP) == 0;
+        let slides = is_falling && me.held().heading().side().is_some_and(is_wall);
         me.set_tag("sliding", slides);
         if slides && me.velocity().y - me.gravity().per_tick() <= -self.speed {
             me.set_velocity_y(-self.speed);

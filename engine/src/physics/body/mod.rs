@@ -142,10 +142,17 @@ impl Body {
         Vector { x: Fixed(self.moved[0].into()), y: Fixed(self.moved[1].into()) }
     }
 
+    /// The movement that it lends to a jump from it. A step is too sudden to count.
+    #[inline]
+    pub(crate) fn lent_movement(&self) -> Vector {
+        let Vector { x, y } = self.moved();
+        Vector::new(x, if self.flags.contains(Flags::STEPPED) { Fixed::ZERO } else { y })
+    }
+
     #[inline]
     pub(crate) fn begin_tick(&mut self) {
         self.moved = [0; 2];
-        self.flags -= Flags::HAD_TURN | Flags::LAUNCHED | Flags::PUSHED;
+        self.flags -= Flags::HAD_TURN | Flags::LAUNCHED | Flags::PUSHED | Flags::STEPPED;
     }
 
     /// Whether it is a living dynamic body that has not yet moved in this tick.

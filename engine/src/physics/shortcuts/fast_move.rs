@@ -2,7 +2,8 @@
 //!
 //! It assumes that the rule does no more for such a move than translate the body, land it and carry its
 //! riders. That is false if the body is a character, is dropping through a platform, has been pushed, or
-//! may fall asleep, and if a contact is wanted. It remembers nothing, but needs the body's free space.
+//! may fall asleep, if a contact is wanted, and near a slope. It remembers nothing, but needs the body's
+//! free space.
 
 use super::sleep::{RESTLESS, SENSITIVE};
 use crate::Vector;
@@ -85,8 +86,8 @@ pub(super) fn check_clear(
         if !own_filter.meets(filter(other)) {
             continue;
         }
-        let flags =
-            (body.flags & SENSITIVE) | (other.flags & (SENSITIVE | Flags::SOLID | Flags::ONE_WAY));
+        let shape = Flags::SOLID | Flags::ONE_WAY | Flags::SLOPE;
+        let flags = (body.flags & SENSITIVE) | (other.flags & (SENSITIVE | shape));
         let solidity = if flags == Flags::SOLID {
             Solidity::Solid
         } else {
@@ -110,7 +111,7 @@ pub(super) fn check_clear(
 /// How solid `other` is to a moving `body`, or `None` if only the rule can tell what happens.
 #[inline(never)]
 fn solidity_to(body: &Body, movement: Vector, other: &Body) -> Option<Solidity> {
-    if (body.flags | other.flags).intersects(SENSITIVE) {
+    if (body.flags | other.flags).intersects(SENSITIVE | Flags::SLOPE) {
         return (!other.bounds.overlaps(&body.surroundings(movement))).then_some(Solidity::Open);
     }
     Some(match other.flags.solidity() {

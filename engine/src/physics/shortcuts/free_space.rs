@@ -1,5 +1,6 @@
 //! The free-space cache: each body remembers a rectangle around it that is clear of terrain and of
-//! static entities, and what it would stand on along the bottom of that.
+//! static entities, and what it would stand on along the bottom of that. No part of it is near a slope,
+//! so a move within it takes no step.
 //!
 //! It assumes that static entities only ever vanish: one that is changed becomes a body. A cache is
 //! forgotten when its body leaves it or is [changed](LevelState::change), when a cell near it changes,
@@ -150,6 +151,9 @@ impl Space<'_> {
         self.each_static(&{ free }, classes, self.filter(body), |_, bounds| {
             free = cut_off(free, bounds, &path);
         });
+        if self.level.has_slopes {
+            self.each_fixed_slope(body, &{ free }, |near| free = cut_off(free, &near, &path));
+        }
         let in_air = FreeSpaceCache::new(body, &path, free, UNSEEN)?;
         let end = body.bounds.moved(movement);
         if end.bottom > free.bottom {
@@ -165,7 +169,7 @@ impl Space<'_> {
     fn find_even_floor(self, body: &Body, feet: &Aabb, mut free: Aabb) -> Option<(Aabb, u32)> {
         let each_under = |area: &Aabb, visit: &mut dyn FnMut(Collider, &Aabb)| {
             let strip = area.beyond(Side::Bottom, Fixed::STEP);
-            self.each_fixed(&strip, class::BLOCKER, self.filter(body), true, visit);
+            self.each_fixed_whole(&strip, class::BLOCKER, self.filter(body), true, visit);
         };
         let mut found = None;
         each_under(feet, &mut |floor, bounds| found = Some((floor, *bounds)));

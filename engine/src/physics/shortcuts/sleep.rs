@@ -19,6 +19,7 @@ use crate::{Aabb, Fixed, Side, Vector};
 pub(super) const RESTLESS: Flags = Flags::STEERING
     .union(Flags::WANTS_CONTACTS)
     .union(Flags::PUSHED)
+    .union(Flags::STEPPED)
     .union(Flags::ON_BELT)
     .union(Flags::LAUNCHED);
 

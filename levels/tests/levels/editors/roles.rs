@@ -134,6 +134,26 @@ fn a_slope_is_walked_up_and_down_without_a_pause_or_a_hop() {
 }
 
 #[test]
+fn tiles_that_rise_are_ramps_and_a_flipped_one_rises_the_other_way() {
+    let tile =
+        format!(r#"<tile id="1" type="Slope">{}</tile>"#, property("rises", "string", "right"));
+    let mut cells = gids(&["...2222.....", "111111111111"]);
+    cells[4 * 12 + 6] |= 1 << 31;
+    let ground =
+        format!(r#"<layer name="Ground"><data encoding="csv">{}</data></layer>"#, csv(&cells));
+    let loaded = map(&tmx(&tile, &(ground + &start())));
+    let top_at = |x: f64| solids(&loaded, Aabb::new(x, 0, x + 0.01, 5)).unwrap().top.to_f64();
+    assert_eq!([3.2, 4.2, 6.2].map(top_at), [1.25, 1.25, 1.8125]);
+}
+
+#[test]
+fn a_box_of_the_class_slope_that_does_not_say_how_it_rises_is_whole() {
+    let block = r#"<object type="Slope" x="48" y="64" width="32" height="16"/>"#;
+    let loaded = map(&tmx("", &(floor() + &objects("Things", block))));
+    assert_eq!(solids(&loaded, Aabb::new(3, 1, 3.1, 5)), Some(Aabb::new(3, 1, 5, 2)));
+}
+
+#[test]
 fn a_class_names_a_type_and_properties_are_its_fields() {
     let properties = r##"<properties>
         <property name="Speed" value="1.5"/><property name="limitLeft" type="float" value="3"/>

@@ -1,9 +1,10 @@
 //! Finds everywhere that enemies and crates could ever be, since the character may use them as steps.
 //!
 //! Each body is flood-filled like the character. Bodies stand on one another, so the fills are repeated
-//! until none grows. A body goes up only by its own jump, by a spring, or by a lift that pushes it,
-//! perhaps through other bodies and the character: in the engine, no dynamic body's own move lifts
-//! another. It goes sideways in those ways, by walking, and by being carried or pushed.
+//! until none grows. A body goes up only by its own jump, by a spring, by a slope, or by a lift that
+//! pushes it. The last two may act through other bodies and the character: in the engine, a dynamic
+//! body's own move lifts another only at a step. It goes sideways in those ways, by walking, and by
+//! being carried or pushed.
 
 mod body_map;
 
@@ -15,6 +16,7 @@ use super::abilities::{Abilities, speed_for};
 use super::character_map::mark_zone;
 use super::flood::{Budget, Fall, Flood, Mover, Start, TICK, Travel};
 use super::map::{Cell, Map};
+use super::slopes::mark_steps;
 use super::walls::Walls;
 use crate::info::{LevelInfo, Motion, Object, has_layers};
 use crate::stock::number;
@@ -113,10 +115,12 @@ fn spread(
     // A lift pushes and carries a body through the character, as it does through other bodies.
     let reach = abilities.most + info.nonsolid_reach();
     let mut flood = Flood::default();
-    let push = info.strongest_springs().1;
+    let (highest_throw, push) = info.strongest_springs();
     for _ in 0..MOST_ROUNDS {
         let pushed = bodies.iter().filter(|body| body.is_pushed).map(|it| it.object.bounds.size());
-        let lifts = mark_lifts(&mut map, info, pushed.fold(reach, |sum, size| sum + size));
+        let reach = pushed.fold(reach, |sum, size| sum + size);
+        let mut lifts = mark_lifts(&mut map, info, reach + info.skirt_reach(bodies.len()));
+        lifts.extend(mark_steps(&mut map, info, highest_throw, reach));
         let mut has_changed = false;
         for body in bodies.iter_mut() {
             has_changed |= body.spread(&mut map, &mut flood, &lifts, push, &mut budget.work)?;
@@ -135,8 +139,9 @@ fn spread(
 impl<'a> Body<'a> {
     fn new(info: &LevelInfo, abilities: &Abilities, object: &'a Object, number: u32) -> Self {
         let (entity, role, bounds) = (info.view(object), object.role, object.bounds);
-        let margin = entity.solids_in(bounds).map_or(Vector::ZERO, |_| bounds.size() * 0.5);
-        let start = Aabb::at(bounds.position(), Vector::ZERO).swept(margin).swept(-margin);
+        let (corner, is_clear) =
+            (Aabb::at(bounds.position(), Vector::ZERO), entity.solids_in(bounds).is_none());
+        let start = if is_clear { corner } else { info.after_way_out(corner, bounds.size()) };
         let mut mover = walker(info, object, number);
         let kills = entity.has_tag("deathtouch")
             && number_of(entity, "damage") > 0.0
@@ -147,7 +152,7 @@ impl<'a> Body<'a> {
             mover.travel = Travel::CarriedInAir;
         } else if entity.has_tag("platformer")
             && entity.is_grounded()
-            && margin == Vector::ZERO
+            && is_clear
             && mover.jump.is_none()
             && mover.speed * TICK < bounds.size().x.to_f64() / 2.0
         {

@@ -204,7 +204,10 @@ impl Rollout<'_> {
 
     /// Whether a solid is within `reach` of the character, that way.
     fn is_at_wall(&self, heading: Heading, reach: f64) -> bool {
-        heading.side().is_some_and(|side| self.character().room(side, reach + 0.01) <= reach)
+        let (me, limit) = (self.character(), reach + 0.01);
+        heading
+            .side()
+            .is_some_and(|side| me.room(side, limit) <= reach && me.slope_ahead(side, limit) == 0)
     }
 
     fn is_at_crate(&self, heading: Heading) -> bool {

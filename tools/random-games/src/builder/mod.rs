@@ -1,6 +1,7 @@
 //! Building each level from left to right: an entrance, up to two obstacles, and an exit.
 
 mod character;
+mod hills;
 mod props;
 
 use std::collections::BTreeSet;
@@ -127,7 +128,7 @@ impl Builder {
     }
 
     fn obstacle(&mut self) {
-        match self.random.u32(..12) {
+        match self.random.u32(..15) {
             0 => self.pit(),
             1 | 2 => self.spikes(),
             3..=5 => {
@@ -135,6 +136,7 @@ impl Builder {
                 self.cliff(aid);
             }
             6 => self.crawlspace(),
+            7..=9 => self.hill(),
             _ => {
                 self.ground = (self.ground + f64::from(self.random.i32(-2..=1))).max(1.0);
                 self.any_prop(self.x + 1.0);

@@ -1,0 +1,80 @@
+//! Draws a slope as a row of narrow columns, each cut from the art of level ground.
+
+use gamma_engine::{EntityRef, Side};
+use gamma_look::Fit;
+use glam::{DVec2, UVec2};
+
+use super::Sprite;
+use crate::canvas::{Canvas, steps_across};
+use crate::graphic::Graphic;
+use crate::rect::Rect;
+
+/// Columns to a unit, unless they would be narrower than a pixel.
+const COLUMNS: f64 = 16.0;
+/// How thick a one-way ramp is drawn, in units.
+const THICKNESS: f64 = 0.3125;
+
+/// The shape of an entity that is a ramp.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ramp {
+    rises_left: bool,
+    /// Only its surface is drawn, since it can be passed through.
+    is_thin: bool,
+    /// How deep its surface is drawn, in units, even where that reaches below its box. This lets its
+    /// grass run on over the ground that it rises from.
+    pub least_depth: f64,
+}
+
+impl Ramp {
+    /// `None` for anything else, and for a ramp whose `sprite` is a picture of the whole of it.
+    pub(crate) fn of(entity: EntityRef, sprite: &Sprite) -> Option<Self> {
+        let is_material =
+            sprite.auto_tile.is_some() || sprite.fit == Fit::Repeat || sprite.idle.at(0).is_flat();
+        let uphill = entity.uphill().filter(|_| is_material)?;
+        let is_thin = entity.has_tag("one_way");
+        Some(Self { rises_left: uphill == Side::Left, is_thin, least_depth: 0.0 })
+    }
+
+    /// Draws `graphic`, one of `sprite`'s, on a ramp whose box is `area` of the canvas.
+    #[inline(never)]
+    pub(crate) fn draw(self, canvas: &mut Canvas, sprite: &Sprite, graphic: Graphic, area: Rect) {
+        let (size, frame) = (area.size(), graphic.texels().max(UVec2::ONE));
+        let count = (size.x / canvas.unit.x * COLUMNS).min(size.x).round().max(1.0);
+        let width = size.x / count;
+        // An auto-tiled surface is the middle of the top edge, and the middle tile lies under it.
+        let (surface, filling, texel) = match sprite.auto_tile {
+            Some(_) => {
+                let tile = |row| graphic.beside(frame * UVec2::new(1, row), frame);
+                (tile(0), tile(1), canvas.unit / frame.as_dvec2())
+            }
+            None => (graphic, graphic, canvas.unit * sprite.texel),
+        };
+        let [visible, _] = steps_across(canvas.visible, area.min, DVec2::new(width, 1.0));
+        for number in (visible.start.max(0)..visible.end.min(count as i64)).map(|it| it as f64) {
+            let share = if self.rises_left { count - number } else { number + 1.0 } / count;
+            let min = DVec2::new(area.min.x + number * width, area.max.y - size.y * share);
+            let bottom = match self.is_thin {
+                true => min.y + THICKNESS * canvas.unit.y,
+                false => area.max.y.max(min.y + self.least_depth * canvas.unit.y),
+            };
+            let column = Rect { min, max: DVec2::new(area.min.x + (number + 1.0) * width, bottom) };
+            if graphic.is_flat() {
+                canvas.put(graphic, column);
+                continue;
+            }
+            let across = (width / texel.x).round().max(1.0);
+            let from = UVec2::new((number * width / texel.x).round() as u32 % frame.x, 0);
+            let mut fill = |art: Graphic, part: Rect| {
+                let strip = art.part(from, frame.with_x(across as u32));
+                // Just over the width, so that rounding never starts a second copy.
+                let texel = texel.with_x(width * 1.001 / f64::from(strip.texels().x));
+                canvas.repeat(strip, part, texel);
+            };
+            let seam = bottom.min(min.y + texel.y * f64::from(frame.y));
+            fill(surface, Rect { max: column.max.with_y(seam), ..column });
+            if seam < bottom {
+                fill(filling, Rect { min: min.with_y(seam), ..column });
+            }
+        }
+    }
+}
