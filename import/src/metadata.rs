@@ -68,6 +68,11 @@ impl Value {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
+    /// The key of the object that it links to.
+    pub(crate) fn link(&self) -> Option<&str> {
+        if let Self::Link(key) = self { Some(key) } else { None }
+    }
+
     /// The value as the name of a level.
     pub(crate) fn name(&self) -> String {
         match self {
@@ -137,9 +142,7 @@ impl Metadata {
 
     /// The keys of the objects that its properties link to.
     pub(crate) fn links(&self) -> impl Iterator<Item = &str> {
-        let leaves = self.properties.values().flat_map(Value::leaves);
-        leaves
-            .filter_map(|leaf| if let Value::Link(key) = leaf { Some(key.as_str()) } else { None })
+        self.properties.values().flat_map(Value::leaves).filter_map(Value::link)
     }
 
     /// Takes the class and the properties that this lacks from a template, a tile or a group.

@@ -161,7 +161,8 @@ impl Draft {
         if complete.has_tag("door") {
             self.doors.push((self.entities.len(), object.clone()));
         }
-        let material = if open { Material::Open } else { Material::of(&complete) };
+        let is_wall = complete.get("solid") == Some(&true.into());
+        let material = if open && !is_wall { Material::Open } else { Material::of(&complete) };
         self.entities.push(Entity { archetype, area, material });
     }
 

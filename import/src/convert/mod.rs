@@ -221,8 +221,7 @@ impl Draft {
         });
         placements.splice(..0, entities);
         for Archetype { types, spec, .. } in &mut archetypes {
-            let is_goal =
-                same_name(&types[0], "door") && spec.get("level").or(spec.get("spawn")).is_none();
+            let is_goal = same_name(&types[0], "door") && !doors::leads_on(spec);
             if let Some(next) = self.next.as_deref().filter(|_| is_goal) {
                 *spec = std::mem::take(spec).set("level", next);
             }

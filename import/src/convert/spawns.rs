@@ -38,37 +38,24 @@ impl Draft {
     pub(super) fn add_starts(&mut self, layer: usize, items: &[Item]) {
         for item in items {
             let (role, of) = (&item.guess.role, &self.map.layers[layer]);
-            let Some(object) = of.objects.get(item.index) else {
+            let Some(marker) = of.objects.get(item.index) else {
                 (*role == Role::Start).then(|| self.add_tile_start(layer, item));
                 continue;
             };
-            let (has, is_start) = (|row| has_word(&object.metadata, row), *role == Role::Start);
-            let name = || Words::of(&object.metadata.name);
-            // A game may begin at a door called "main", or at a flag called "start".
-            if is_start
-                || matches!(role, Role::Exit | Role::Checkpoint)
-                    && (name().is("main") || has("spawn"))
+            let (name, has) = (&marker.metadata.name, |row| has_word(&marker.metadata, row));
+            let (area, sprite) = (marker.outline.bounds(), of.sprite_of(marker));
+            if *role == Role::Start {
+                // "main" wins, then the player itself, then what spawns nothing else, then the oldest.
+                let is_other = !name.is_empty() && Words::of(name).role() != Some(Role::Start);
+                let rank =
+                    (!has("main"), !has("player"), is_other, marker.key.parse().unwrap_or(0));
+                self.starts.push(Start { layer, object: Some(item.index), area, sprite, rank });
+            } else if matches!(role, Role::Exit | Role::Checkpoint)
+                && (has("spawn") || Words::of(name).is("main"))
             {
-                // Of several, "main" is the one, then the player itself, then one that spawns nothing else.
-                let is_other = is_start
-                    && !object.metadata.name.is_empty()
-                    && name().role() != Some(Role::Start);
-                let is_main = is_start && has("main");
-                let rank = (
-                    !is_main,
-                    !has("player"),
-                    is_other,
-                    object.key.parse().ok().filter(|_| is_start).unwrap_or(u32::MAX),
-                );
-                let (area, sprite) =
-                    (object.outline.bounds(), of.sprite_of(object).filter(|_| is_start));
-                self.starts.push(Start {
-                    layer,
-                    object: is_start.then_some(item.index),
-                    area,
-                    sprite,
-                    rank,
-                });
+                // A game may begin at a door called "main", or at a flag called "start".
+                let rank = (true, true, false, u32::MAX);
+                self.starts.push(Start { layer, object: None, area, sprite: None, rank });
             }
         }
     }
@@ -85,13 +72,8 @@ impl Draft {
             && (has_word(&tile.metadata, "player") || has_word(metadata, "player"));
         let sprite = is_picture
             .then(|| PlacedTile { size: Some(area.size()), ..PlacedTile::new(cell, area.min) });
-        self.starts.push(Start {
-            layer,
-            object: None,
-            area,
-            sprite,
-            rank: (true, !is_picture, false, 0),
-        });
+        let rank = (true, !is_picture, false, 0);
+        self.starts.push(Start { layer, object: None, area, sprite, rank });
         let left_behind = if is_picture { self.lift(cell) } else { cell };
         if let Content::Grid(grid) = &mut self.map.layers[layer].art.content {
             grid.cells[at] = left_behind;

@@ -10,7 +10,7 @@ use glam::DVec2;
 use itertools::Itertools;
 
 use super::classify::Classifier;
-use super::words::{Words, destination, has_word};
+use super::words::{Words, destination, exit_links, has_word};
 use super::{Basis, Guess, Role, evidence};
 use crate::map::{Layer, LayerKind, Map, Object, slot};
 use crate::metadata::Metadata;
@@ -195,7 +195,7 @@ fn classify_layer(layer: &Layer, classifier: &Classifier) -> Option<Guess> {
 
 /// Whether an exit says where it leads.
 pub(super) fn leads_on(metadata: &Metadata) -> bool {
-    destination(metadata).is_some() || metadata.links().next().is_some()
+    destination(metadata).is_some() || exit_links(metadata).next().is_some()
 }
 
 /// Why an object cannot have the role that its words gave it.

@@ -4,6 +4,7 @@
 //! show which layers are ground. Last, single tiles and objects are judged. Nothing here changes a
 //! role that `[editors]` gave.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use gamma_look::art::{Content, Grid, Paint};
@@ -14,7 +15,8 @@ use super::assign::{Item, LayerRoles, leads_on};
 use super::classify::Classifier;
 use super::words::{Words, destination, has_word, properties_called};
 use super::{Basis, Guess, Role};
-use crate::map::{LayerKind, Map};
+use crate::map::{Layer, LayerKind, Map, Object};
+use crate::metadata::Value;
 use crate::shape::Rect;
 
 /// How many places are looked at, to learn what is true of most.
@@ -24,10 +26,19 @@ const COINS: usize = 5;
 
 pub(super) fn weigh(layers: &mut [LayerRoles], map: &Map, classifier: &Classifier) {
     drop_misleading_names(layers, map);
-    layers.iter_mut().for_each(|roles| guess_unnamed(roles, map, classifier));
+    for LayerRoles { layer, guess, items } in &mut *layers {
+        let is_ground = |it: &Guess| it.role == Role::Solid && it.basis != Basis::Override;
+        let is_open = guess.as_ref().is_none_or(|it| is_ground(it) && layer.objects.is_empty());
+        for item in items.iter_mut().filter(|it| is_open && it.own.is_none()) {
+            item.own =
+                by_properties(item, layer).or_else(|| by_picture(item, layer, map, classifier));
+        }
+    }
+    layers.iter_mut().for_each(|roles| roles.settle(roles.guess.clone(), map));
     let start = places_of(layers, &[Role::Start]).next();
     find_ground(layers, map, start);
     find_coins(layers, map);
+    find_gates(layers);
     choose_goal(layers, map, start.unwrap_or(map.bounds.min));
 }
 
@@ -72,7 +83,7 @@ fn places_of(layers: &[LayerRoles], wanted: &[Role]) -> impl Iterator<Item = DVe
     items.flat_map(|(layer, item)| item.places(layer)).map(|it| it.center() - DVec2::Y).take(SAMPLE)
 }
 
-/// Drops the layers' names that mean something else in this map, and gives each item a role.
+/// Drops the layers' names that mean something else in this map.
 fn drop_misleading_names(layers: &mut [LayerRoles], map: &Map) {
     let collision: f64 =
         layers.iter().filter(|it| it.is_collision()).map(|it| it.width(|_| true)).sum();
@@ -81,56 +92,51 @@ fn drop_misleading_names(layers: &mut [LayerRoles], map: &Map) {
     for roles in layers {
         let is_foreground = roles.is(&Role::Decoration) && roles.has_basis(&[Basis::Ambiguous]);
         let is_named = roles.is_named_tiles() && !roles.is(&Role::Decoration);
-        let guess =
-            if is_named && roles.is(&Role::Solid) && collision >= roles.width(|_| true) / 2.0 {
-                Some(Guess::because(Role::Decoration, "a collision layer says what is solid"))
-            } else if is_named && map.is_filled_by(roles.layer, roles.count(|_| true))
-                || is_foreground && !has_named_ground
-                || has_start && roles.is(&Role::Start) && !roles.has_basis(&[Basis::Override])
-            {
-                None
-            } else {
-                roles.guess.clone()
-            };
-        roles.settle(guess, map);
+        let is_bare =
+            |it: &Item| it.own.is_none() && it.metadata(roles.layer, map).class.is_empty();
+        let is_mostly_bare = || roles.count(is_bare) > roles.count(|it| it.claims(&Role::Solid));
+        if is_named && roles.is(&Role::Solid) && collision >= roles.width(|_| true) / 2.0 {
+            roles.guess =
+                Some(Guess::because(Role::Decoration, "a collision layer says what is solid"));
+        } else if roles.guess.is_none() && roles.is_collision() && is_mostly_bare() {
+            roles.guess = Some(Guess::because(Role::Solid, "most of the IntGrid has no name"));
+        } else if is_named && map.is_filled_by(roles.layer, roles.count(|_| true))
+            || is_foreground && !has_named_ground
+            || has_start && roles.is(&Role::Start) && !roles.has_basis(&[Basis::Override])
+        {
+            roles.guess = None;
+        }
     }
 }
 
-/// Judges what has no role of its own by its properties, or by the name of its picture's file.
-fn guess_unnamed(roles: &mut LayerRoles, map: &Map, classifier: &Classifier) {
-    let (layer, has_no_role) = (roles.layer, roles.guess.is_none());
-    let is_open = has_no_role || roles.is(&Role::Solid) && roles.is_named_tiles();
-    for item in roles.items.iter_mut().filter(|it| is_open && it.own.is_none()) {
-        let (metadata, object) = (item.metadata(layer, map), layer.objects.get(item.index));
-        let has = |row| properties_called(metadata, row).any(|value| !value.leaves().is_empty());
-        let tile = object.map_or(Some(item.index), |object| object.sprite?.cell.tile());
-        if object.is_some() && item.is_unknown() && (has("route") || has("health")) {
-            let size = layer.objects[item.index].outline.bounds().size();
-            let role = if has("health") || size.x < 2.0 * size.y.max(1.0) {
-                Role::Enemy
-            } else {
-                Role::MovingPlatform
-            };
-            item.own = Some(Guess::because(role, "it has a route or health"));
-        } else if object.is_some()
-            && destination(metadata).is_some()
-            && (has("goal") || [metadata, &layer.metadata].iter().any(|it| has_word(it, "trigger")))
-        {
-            item.own = Some(Guess::because(Role::Exit, "a trigger that names a level"));
-        } else if let Some(Paint::Image { image, source: Some(part) }) = tile.map(|it| &map.palette.tiles[it].art.paint)
-            && let path = &map.palette.images[*image].path
-            // A sheet's name says nothing of each tile, unless it is one row: an animation.
-            && classifier.assets.image_file(path).is_some_and(|it| it.size.y == u32::from(part.height))
-            && let Some(name) = Path::new(path).file_stem().and_then(|stem| stem.to_str())
-            && let Some(role) = classifier.words(name).role()
-            && !matches!(role, Role::Decoration | Role::Solid | Role::Crate)
-            && layer.kind != LayerKind::AutoTiles
-            && (metadata.class.is_empty() || object.is_none())
-        {
-            item.own = Some(Guess::because(role, format!("its picture is `{name}`")));
-        }
+/// What the properties of an object with no role suggest.
+fn by_properties(item: &Item, layer: &Layer) -> Option<Guess> {
+    let Object { metadata, outline, .. } = layer.objects.get(item.index)?;
+    let has = |row| properties_called(metadata, row).any(|value| !value.leaves().is_empty());
+    let is_trigger = || [metadata, &layer.metadata].iter().any(|it| has_word(it, "trigger"));
+    if destination(metadata).is_some() && (has("goal") || is_trigger()) {
+        return Some(Guess::because(Role::Exit, "a trigger that names a level"));
     }
-    roles.settle(roles.guess.clone(), map);
+    let size = outline.bounds().size();
+    let is_wide = size.x >= 2.0 * size.y.max(1.0) && !has("health");
+    let role = if is_wide { Role::MovingPlatform } else { Role::Enemy };
+    (has("route") || has("health")).then(|| Guess::because(role, "it has a route or health"))
+}
+
+/// What the name of a picture's file suggests. A sheet's says nothing of each tile, unless it is
+/// one row, which is an animation.
+fn by_picture(item: &Item, layer: &Layer, map: &Map, classifier: &Classifier) -> Option<Guess> {
+    let tile = match layer.objects.get(item.index) {
+        Some(object) => object.sprite.filter(|_| object.metadata.class.is_empty())?.cell.tile()?,
+        None => Some(item.index).filter(|_| layer.kind == LayerKind::Tiles)?,
+    };
+    let Paint::Image { image, source } = map.palette.tiles[tile].art.paint else { return None };
+    let path = &map.palette.images[image].path;
+    let is_row = classifier.assets.image_file(path)?.size.y == u32::from(source?.height);
+    let name = Path::new(is_row.then_some(path)?).file_stem()?.to_str()?;
+    let role = classifier.words(name).role()?;
+    let has_effect = !matches!(role, Role::Decoration | Role::Solid | Role::Crate);
+    has_effect.then(|| Guess::because(role, format!("its picture is `{name}`")))
 }
 
 /// Makes art of a solid layer that the start is in front of, and makes solid what it stands on.
@@ -143,15 +149,10 @@ fn find_ground(layers: &mut [LayerRoles], map: &Map, start: Option<DVec2>) {
     let holds = |roles: &LayerRoles, depth: f64, test: fn(&Item) -> bool| {
         start.is_some_and(|at| roles.covers(at, at + dvec2(0.0, depth), test))
     };
-    for at in 0..layers.len() {
-        let is_behind =
-            |roles: &LayerRoles| holds(roles, 0.0, is_ground) && buries(roles, is_ground);
-        if layers[at].is_named_tiles()
-            && is_behind(&layers[at])
-            && layers.iter().any(|it| !is_behind(it) && holds(it, 2.0 * map.unit, is_ground))
-        {
-            layers[at]
-                .settle(Some(Guess::because(Role::Decoration, "the start is inside it")), map);
+    let is_behind = |it: &LayerRoles| holds(it, 0.0, is_ground) && buries(it, is_ground);
+    if layers.iter().any(|it| holds(it, 2.0 * map.unit, is_ground) && !is_behind(it)) {
+        for roles in layers.iter_mut().filter(|it| it.is_named_tiles() && is_behind(it)) {
+            roles.settle(Some(Guess::because(Role::Decoration, "the start is inside it")), map);
         }
     }
 
@@ -161,43 +162,31 @@ fn find_ground(layers: &mut [LayerRoles], map: &Map, start: Option<DVec2>) {
     if has_ground && (start.is_none() || layers.iter().any(is_settled)) {
         return;
     }
-    let likelihood = |roles: &LayerRoles| {
-        let (kind, count) = (roles.layer.kind, roles.count(|it| it.own.is_none()));
-        let is_full = map.is_filled_by(roles.layer, roles.count(|_| true));
-        let is_under = holds(roles, depth, |it| it.own.is_none());
-        let fits = is_under && (is_full || !buries(roles, |_| true));
-        let is_bare =
-            |it: &Item| it.own.is_none() && roles.layer.objects[it.index].sprite.is_none();
-        let is_possible = match (&roles.guess, kind) {
+    let likelihood = |it: &LayerRoles| {
+        let (kind, is_full) = (it.layer.kind, map.is_filled_by(it.layer, it.count(|_| true)));
+        let fits = holds(it, depth, |it| it.own.is_none()) && (is_full || !buries(it, |_| true));
+        let is_bare = |of: &Item| of.own.is_none() && it.layer.objects[of.index].sprite.is_none();
+        let is_last_hope = fits && !has_ground && !it.has_basis(&[Basis::Override]);
+        let is_possible = match (&it.guess, kind) {
             (_, LayerKind::AutoTiles | LayerKind::Image) => false,
-            (None, LayerKind::Objects) => fits && roles.width(is_bare) >= map.bounds.size().x / 2.0,
-            _ if is_full => {
-                !has_ground && fits && !roles.has_basis(&[Basis::Override]) && roles.items.len() > 1
-            }
+            (None, LayerKind::Objects) => fits && it.width(is_bare) >= map.bounds.size().x / 2.0,
+            _ if is_full => is_last_hope && it.items.len() > 1,
             (None, _) => fits || !has_ground,
-            _ => fits && !has_ground && roles.is(&Role::Decoration) && roles.is_named_tiles(),
+            _ => is_last_hope && it.is(&Role::Decoration) && it.is_named_tiles(),
         };
-        let is_unnamed = roles.guess.is_none() && !has_word(&roles.layer.metadata, "inert");
-        is_possible.then_some((
-            kind == LayerKind::Values,
-            !is_full,
-            fits,
-            is_unnamed,
-            kind == LayerKind::Objects,
-            count,
-        ))
+        let is_unnamed = it.guess.is_none() && !has_word(&it.layer.metadata, "inert");
+        let merits =
+            [kind == LayerKind::Values, !is_full, fits, is_unnamed, kind == LayerKind::Objects];
+        is_possible.then(|| (merits, it.count(|it| it.own.is_none())))
     };
-    let ranked = layers.iter().enumerate().filter_map(|(at, roles)| Some((likelihood(roles)?, at)));
-    let Some(((_, has_room, fits, ..), best)) = ranked.max() else { return };
+    let ranked = layers.iter_mut().filter_map(|roles| Some((likelihood(roles)?, roles)));
+    let Some((([_, has_room, fits, ..], _), best)) = ranked.max_by_key(|it| it.0) else { return };
     let why = if fits { "the start stands on it" } else { "nothing else is solid" };
-    let best = &mut layers[best];
     best.settle(Some(Guess::because(Role::Solid, why)), map);
     // A layer with a tile in every cell has tiles for the air, and things are placed in those.
-    let air =
-        places.iter().flat_map(|&at| best.layer.tiles_in(Rect::at(at, DVec2::ZERO))).collect_vec();
-    for item in
-        best.items.iter_mut().filter(|it| !has_room && it.own.is_none() && air.contains(&it.index))
-    {
+    let air = places.iter().flat_map(|&at| best.layer.tiles_in(Rect::between(at, at)));
+    let air = air.filter(|_| !has_room).collect_vec();
+    for item in best.items.iter_mut().filter(|it| it.own.is_none() && air.contains(&it.index)) {
         item.guess = Guess::because(Role::Decoration, "things are placed in it");
     }
 }
@@ -205,41 +194,52 @@ fn find_ground(layers: &mut [LayerRoles], map: &Map, start: Option<DVec2>) {
 /// Tiles of gems that lie in a wall are art. If a map has no coins, it may call them something else.
 fn find_coins(layers: &mut [LayerRoles], map: &Map) {
     let has_coins = places_of(layers, &[Role::Coin]).next().is_some();
-    for at in 0..layers.len() {
+    for at in 0..layers.len().min(4 * SAMPLE) {
         let LayerRoles { layer, items, .. } = &layers[at];
-        let meets_ground = |item: &Item, below: f64| {
-            let meets = |at: DVec2| {
-                layers.iter().any(|it| it.covers(at, at + dvec2(0.0, below), is_ground))
-            };
-            item.places(layer).all(|area| meets(area.center()))
+        let is_over_ground = |item: usize, depth: f64| {
+            let meets =
+                |at| layers.iter().any(|it| it.covers(at, at + DVec2::Y * depth, is_ground));
+            items[item].places(layer).map(Rect::center).all(meets)
         };
-        let mut changes = Vec::new();
-        if layer.kind == LayerKind::Tiles {
-            let is_gem =
-                |it: &Item| it.guess.role == Role::Coin && it.guess.basis != Basis::Override;
-            let gems = items.iter().positions(is_gem).take(SAMPLE);
-            let buried = gems.filter(|&item| meets_ground(&items[item], 0.0));
-            changes.extend(buried.map(|item| (item, Role::Decoration, "it lies in a wall")));
-        }
+        let is_gem = |it: &Item| it.guess.role == Role::Coin && it.guess.basis != Basis::Override;
+        let gems = items.iter().positions(|it| layer.kind == LayerKind::Tiles && is_gem(it));
+        let buried = gems.take(SAMPLE).filter(|&item| is_over_ground(item, 0.0)).collect_vec();
+
         let small = layer.objects.iter().zip(items).filter(|(object, item)| {
             let is_small = || object.outline.bounds().size().max_element() <= map.unit;
             !has_coins && item.is_unknown() && object.sprite.is_some() && is_small()
         });
-        let classes = small.map(|(object, item)| (&object.metadata.class, item.index)).sorted();
-        for (class, alike) in classes.chunk_by(|it| it.0).into_iter().take(SAMPLE) {
-            let alike = alike.map(|it| it.1).collect_vec();
-            let grounded =
-                alike.iter().take(SAMPLE).filter(|&&it| meets_ground(&items[it], 0.75 * map.unit));
-            let is_unknown = !class.is_empty() && !Words::of(class).has("inert");
-            if is_unknown && alike.len() >= COINS && 2 * grounded.count() < alike.len().min(SAMPLE)
+        let mut classes = small.map(|(it, item)| (&it.metadata.class, item.index)).into_group_map();
+        classes.retain(|class, alike| {
+            alike.len() >= COINS && !class.is_empty() && !Words::of(class).has("inert")
+        });
+        let floats = |alike: &Vec<usize>| {
+            let grounded = alike[..COINS].iter().filter(|&&it| is_over_ground(it, 0.75 * map.unit));
+            grounded.count() <= COINS / 2
+        };
+        let coins = classes.into_values().sorted().take(SAMPLE).filter(floats).concat();
+        let mut set =
+            |item: usize, role, why| layers[at].items[item].guess = Guess::because(role, why);
+        buried.into_iter().for_each(|it| set(it, Role::Decoration, "it lies in a wall"));
+        coins.into_iter().for_each(|it| set(it, Role::Coin, "many small things in the air"));
+    }
+}
+
+/// What a key or a switch `opens` is a gate, if it would otherwise be nothing.
+fn find_gates(layers: &mut [LayerRoles]) {
+    let objects = layers.iter().flat_map(|roles| &roles.layer.objects);
+    let targets = objects.filter_map(|it| it.metadata.property("opens")).flat_map(Value::leaves);
+    let targets: HashSet<_> = targets.filter_map(|it| it.text().or(it.link())).collect();
+    for LayerRoles { layer, items, .. } in layers.iter_mut().filter(|_| !targets.is_empty()) {
+        for (Object { key, metadata, .. }, item) in layer.objects.iter().zip(items) {
+            let is_target =
+                [key, &metadata.name].iter().any(|it| !it.is_empty() && targets.contains(&***it));
+            if is_target
+                && item.guess.role == Role::Decoration
+                && item.guess.basis != Basis::Override
             {
-                changes.extend(
-                    alike.iter().map(|&it| (it, Role::Coin, "many small things in the air")),
-                );
+                item.guess = Guess::because(Role::Type("gate".into()), "something opens it");
             }
-        }
-        for (item, role, why) in changes {
-            layers[at].items[item].guess = Guess::because(role, why);
         }
     }
 }
@@ -252,12 +252,11 @@ fn choose_goal(layers: &mut [LayerRoles], map: &Map, start: DVec2) {
         for item in items.iter_mut().filter(|it| it.guess.role == Role::Exit) {
             let (metadata, why) = (item.metadata(layer, map), Words::of(&item.guess.why));
             let named = if item.own.is_some() { metadata } else { &layer.metadata };
-            let [is_goal, is_flag] =
-                ["goal", "flag"].map(|row| has_word(named, row) || why.has(row));
+            let has = |row| has_word(named, row) || why.has(row);
             let distance =
                 item.places(layer).map(|it| it.center().distance(start)).fold(0.0, f64::max);
             let is_open = !leads_on(metadata) && item.guess.basis != Basis::Override;
-            exits.extend(is_open.then_some((&mut item.guess, is_goal, is_flag, distance)));
+            exits.extend(is_open.then(|| (&mut item.guess, has("goal"), has("flag"), distance)));
         }
     }
     let has_goal = exits.iter().any(|&(_, is_goal, ..)| is_goal);
@@ -268,8 +267,7 @@ fn choose_goal(layers: &mut [LayerRoles], map: &Map, start: DVec2) {
         if is_flag && (has_goal || distance < far) {
             *guess = Guess::because(Role::Checkpoint, "a flag that is not the goal");
         } else if has_goal {
-            *guess =
-                Guess::because(Role::Decoration, "a door that leads nowhere, and is not the goal");
+            *guess = Guess::because(Role::Decoration, "a door that is not the goal");
         }
     }
 }

@@ -148,3 +148,9 @@ pub(crate) fn destination(metadata: &Metadata) -> Option<&Value> {
         metadata.property("level").into_iter().chain(properties_called(metadata, "destination"));
     named.find(|value| matches!(value, Value::Point(_)) || !value.name().is_empty())
 }
+
+/// The keys of the objects that a door may lead to. A link to its key or its switch is not one.
+pub(crate) fn exit_links(metadata: &Metadata) -> impl Iterator<Item = &str> {
+    let ways = metadata.properties.iter().filter(|(name, _)| !Words::of(name).has("lock"));
+    ways.flat_map(|(_, value)| value.leaves()).filter_map(Value::link)
+}

@@ -193,3 +193,23 @@ fn a_map_may_be_called_game_json() {
         );
     }
 }
+
+#[test]
+fn a_door_with_a_lock_is_a_gate_if_something_opens_it_and_never_leads_to_its_key() {
+    let door = on_floor(r#"type="Door""#, &property("key", "object", "2"));
+    let play_with = |x: u32, inside: String| {
+        let key = format!(
+            r#"<object id="2" type="Key" x="{x}" y="64" width="8" height="16">{inside}</object>"#
+        );
+        let loaded = map(&tmx("", &(floor() + &door + &objects("b", &key))));
+        play(&loaded, "120 right").character().bounds().right
+    };
+    assert_eq!(play_with(0, String::new()), 12);
+    assert_eq!(play_with(0, property("opens", "object", "1")), 4);
+    assert_eq!(play_with(40, property("opens", "object", "1")), 12);
+    // The spawn of a solid door's name is beside it.
+    map(&tmx(
+        "",
+        &(floor() + &on_floor(r#"type="door" name="it""#, &property("solid", "bool", "true"))),
+    ));
+}

@@ -50,6 +50,14 @@ fn values_are_taken_by_their_names() {
 }
 
 #[test]
+fn a_value_with_no_name_is_solid_if_it_is_most_of_the_grid() {
+    for (rows, is_ground) in [(["333", "444444444444"], true), (["1111", "444"], false)] {
+        let loaded = opened(&project("Free", &[level("A", [0; 3], &rows, json!([player()]))]));
+        assert_eq!(is_solid(&loaded, 1.5, 0.5), is_ground);
+    }
+}
+
+#[test]
 fn walking_off_a_level_enters_its_neighbour_without_a_jolt() {
     let beside = |layout, [x, y]: [i32; 2], rows| {
         let first = level("A", [-1, -1, 0], &FLOOR, json!([player()]));
