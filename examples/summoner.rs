@@ -31,7 +31,7 @@ fn level() -> Level {
     let ogre = Spec::at(26, 1).size(2, 6).id("ogre").enemy().tagged(["deathtouch"]);
     level.add(ogre.set("health", 8).set("invulnerability", 0.1));
     level.add(Spec::at(32, 1).size(1, 2).door());
-    let wisp = Spec::new().size(0.4, 0.4).color("#a0f0ff").set("solid", false);
+    let wisp = Spec::new().size(0.4, 0.4).color("#ff8c1a").set("solid", false);
     level.prefab("wisp", wisp.set("gravity", 0).moveable().tagged(["wisp"]));
     level
 }
@@ -114,10 +114,12 @@ fn draw(world: &World, drawing: &mut Drawing) {
         }
     }
     for enemy in world.entities().filter(|it| it.is_alive() && it.has_tag("enemy")) {
-        drawing.health_bar(enemy, gamma::engine::blocks::Health::of(&enemy).unwrap_or(0), 8);
+        if let Some((left, full)) = enemy.health().zip(enemy.max_health()) {
+            drawing.health_bar(enemy, left, full);
+        }
     }
     for magic in world.chip_states::<Summoner>() {
-        let area = Aabb::at(Vector::new(30, 30), Vector::new(300, 24));
+        let area = Aabb::at(Vector::new(30, 666), Vector::new(300, 24));
         drawing.bar(area, FULL_MANA - magic.spent, FULL_MANA).color(blue).on_screen();
     }
 }
