@@ -38,7 +38,7 @@ pub(crate) fn compose(
     drawing: &Drawing,
     frame: &mut Frame,
 ) {
-    let SceneState { entities, names, search, effects, loan, .. } = state;
+    let SceneState { entities, ground, names, search, effects, loan, .. } = state;
     if let Some(loan) = loan.take() {
         loan.repay(&mut entities.buckets, &mut frame.quads);
     }
@@ -48,7 +48,7 @@ pub(crate) fn compose(
     frame.clear = if tiles_only { Color::TRANSPARENT } else { draw_sky(cx, screen) };
 
     let canvas = &mut viewport.canvas(&mut frame.quads);
-    if !cx.look.art.replaces_terrain {
+    if !cx.look.art.replaces_terrain || cx.world.changed_cells().next().is_some() {
         entities.draw_terrain(cx, canvas);
     }
     if !tiles_only {
@@ -64,7 +64,9 @@ pub(crate) fn compose(
             match layer {
                 Layer::Background(..) if tiles_only => {}
                 Layer::Background(it, sprite) => draw_background(cx, canvas, it, *sprite, names),
-                Layer::Art(number, index) => draw_layer(cx, canvas, *number, index, search),
+                Layer::Art(number, index) => {
+                    draw_layer(cx, canvas, *number, index, search, ground.of(cx, *number))
+                }
             }
         }
     };

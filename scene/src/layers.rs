@@ -8,6 +8,7 @@ use crate::canvas::Canvas;
 use crate::context::DrawContext;
 use crate::graphic::{Graphic, faded};
 use crate::grid::CellGrid;
+use crate::ground_art::GroundArt;
 use crate::palette::PaletteTile;
 use crate::rect::Rect;
 use crate::rect_index::{RectIndex, Search};
@@ -21,6 +22,7 @@ pub(crate) fn draw_layer(
     number: usize,
     index: &RectIndex,
     search: &mut Search,
+    ground: Option<GroundArt>,
 ) {
     let (art, layer) = (&cx.look.art, &cx.look.art.layers[number]);
     let scale = canvas.unit / art.pixels_per_unit.unwrap_or(DVec2::ONE);
@@ -34,7 +36,7 @@ pub(crate) fn draw_layer(
     let (origin, tint) = (origin + layer.offset * scale, faded(layer.tint, layer.opacity.into()));
     let is_objects = matches!(layer.content, Content::Sprites(_) | Content::Image { .. });
     let shows_lifted = is_objects || cx.framing == Framing::TilesOnly;
-    let painter = LayerPainter { cx, origin, scale, tint, shows_lifted };
+    let painter = LayerPainter { cx, origin, scale, tint, shows_lifted, ground };
     match &layer.content {
         Content::Grid(grid) => painter.draw_grid(canvas, grid),
         Content::Sprites(_) if cx.framing == Framing::TilesOnly => {}
@@ -61,6 +63,8 @@ struct LayerPainter<'a> {
     tint: Color,
     /// Whether to draw the tiles that entities stand in for.
     shows_lifted: bool,
+    /// Present if play may have hidden some of the layer's tiles.
+    ground: Option<GroundArt<'a>>,
 }
 
 impl LayerPainter<'_> {
@@ -77,7 +81,10 @@ impl LayerPainter<'_> {
     fn draw_grid(&self, canvas: &mut Canvas, grid: &Grid) {
         let (palette, origin, scale) = (&self.cx.prepared.palette, self.origin, self.scale);
         let size = [grid.columns, grid.cells.len() / grid.columns.max(1)].map(|count| count as i64);
-        let cell_at = |column: i64, row: i64| grid.cells[(row * size[0] + column) as usize];
+        let cell_at = |column: i64, row: i64| match self.ground {
+            Some(ground) if ground.hides_cell(grid, column, row) => Cell::EMPTY,
+            _ => grid.cells[(row * size[0] + column) as usize],
+        };
         let (cell, backward) = (grid.cell_size * scale, [grid.leftward, grid.upward]);
         let cells = CellGrid { origin, cell, size, backward };
         let sprite_at = |column, row| {
@@ -101,6 +108,9 @@ impl LayerPainter<'_> {
     }
 
     fn draw_tile(&self, canvas: &mut Canvas, placed: &PlacedTile, endless: BVec2) {
+        if self.ground.is_some_and(|ground| ground.hides(placed)) {
+            return;
+        }
         let Some((tile, graphic)) = self.tile(placed.cell) else { return };
         let graphic = graphic.tinted(placed.tint);
         let size = placed.size.or(tile.size.map(|size| graphic.turned(size))).unwrap_or(DVec2::ONE);

@@ -38,6 +38,7 @@ mod entities;
 mod font;
 mod graphic;
 mod grid;
+mod ground_art;
 mod hud_text;
 mod layers;
 mod lights;

@@ -9,6 +9,7 @@ use crate::camera::CameraRig;
 use crate::context::DrawContext;
 use crate::effects::Effects;
 use crate::entities::EntityRenderer;
+use crate::ground_art::GroundLayers;
 use crate::hud_text::HudText;
 use crate::rect::Rect;
 use crate::rect_index::Search;
@@ -20,6 +21,7 @@ use crate::world::NameQueries;
 pub(crate) struct SceneState {
     pub camera: CameraRig,
     pub entities: EntityRenderer,
+    pub ground: GroundLayers,
     pub names: NameQueries,
     pub effects: Effects,
     pub hud_text: HudText,
@@ -63,6 +65,7 @@ impl SceneState {
                 }
             } else {
                 (self.entities, self.names) = (EntityRenderer::new(cx), NameQueries::default());
+                self.ground = GroundLayers::default();
                 self.names.shortcuts = cx.shortcuts;
                 self.effects.clear_particles();
             }

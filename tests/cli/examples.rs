@@ -9,6 +9,8 @@ use crate::folder::Folder;
 
 #[path = "../../examples/custom_block.rs"]
 mod custom_block;
+#[path = "../../examples/digging.rs"]
+mod digging;
 #[path = "../../examples/enemy_and_ability.rs"]
 mod enemy_and_ability;
 #[path = "../../examples/terminal_backend.rs"]
@@ -45,6 +47,24 @@ fn play_scenarios_of_the_new_enemy_and_ability() {
     assert_eq!(status(r"40 right\n1 blink\n200", "spoted"), ExitCode::from(2));
     let fuzz = ["fuzz".into(), "--runs=4".into(), "-o".into(), folder.path("faults")];
     assert_eq!(gamma::main_with(enemy_and_ability::game(), fuzz), ExitCode::SUCCESS);
+}
+
+#[test]
+fn the_mine_is_in_sync_and_is_continued_as_it_was_dug() {
+    let random = ["run", "--random=1", "--sync-test"];
+    assert_eq!(gamma::main_with(digging::game(), random), ExitCode::SUCCESS);
+    let folder = Folder::new();
+    let status = |inputs: &str, rest: &str| {
+        folder.write("a.test.toml", format!("inputs = \"{inputs}\"\nsync_test = true\n{rest}"));
+        gamma::main_with(digging::game(), ["test".into(), folder.path("")])
+    };
+    // With no more digging after the quit, only a shaft that is still dug leads down to where it was.
+    let in_the_shaft = "expect = { values = { depth = 2, earth = 9 }, bottom = 6 }";
+    let quitting = format!("quit_at = [100]\n{in_the_shaft}");
+    assert_eq!(status(r"80 down dig\n90", &quitting), ExitCode::SUCCESS);
+    assert_eq!(status(r"170", &quitting), ExitCode::from(1));
+    let deep = "quit_at = [150, 300]\nexpect.values.depth = { min = 4 }";
+    assert_eq!(status(r"600 down dig", deep), ExitCode::SUCCESS);
 }
 
 #[test]

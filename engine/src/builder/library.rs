@@ -59,21 +59,17 @@ impl Library {
         })
     }
 
-    /// Passes a spec through the block of this name.
-    fn block(&self, game: &Game, name: &str, spec: Spec) -> Result<Spec, Spec> {
-        let of_levels = || self.attachments(game).get(&folded(name))?.apply;
+    /// Passes a spec through the block of this name, if there is one.
+    fn block(&self, game: &Game, name: &str, spec: &Spec) -> Option<Spec> {
         match self.blocks().get(name) {
-            Some(block) => Ok(block.apply(spec)),
-            None => match of_levels() {
-                Some(apply) => Ok(apply(spec)),
-                None => Err(spec),
-            },
+            Some(block) => Some(block.apply(spec.clone())),
+            None => Some(self.attachments(game).get(&folded(name))?.apply?(spec.clone())),
         }
     }
 
     /// The spec of a type, with its size if it has one, or else what a block makes of an empty spec.
     fn named(&self, game: &Game, level: &Blueprint, name: &str) -> Option<Spec> {
-        level.type_named(name).or_else(|| self.block(game, name, Spec::new()).ok())
+        level.type_named(name).or_else(|| self.block(game, name, &Spec::new()))
     }
 
     /// A block that the game no longer has is left out.
@@ -115,7 +111,7 @@ impl Library {
             Step::ApplySpec(saved) => overlay(spec, self.restore(game, saved)),
             Step::Apply(name) => match level.type_named(name) {
                 Some(other) => overlay(spec, other),
-                None => self.block(game, name, spec).unwrap_or_else(|unchanged| unchanged),
+                None => self.block(game, name, &spec).unwrap_or(spec),
             },
             Step::TakeOff(name) => self.take_off(game, level, spec, name),
         }

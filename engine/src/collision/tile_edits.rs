@@ -21,9 +21,12 @@ type Chunk = [[u16; SIDE]; SIDE];
 /// A chunk's row and column, counted in chunks.
 type Key = (u16, u16);
 
-/// The chunks in order of their keys; `None` while there are none.
+/// In order of their keys.
+type Chunks = Vec<(Key, Arc<Chunk>)>;
+
+/// `None` while there are no chunks.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct TileEdits(Option<Arc<Vec<(Key, Arc<Chunk>)>>>);
+pub(crate) struct TileEdits(Option<Arc<Chunks>>);
 
 impl TileEdits {
     /// The highest value that a cell can be given.

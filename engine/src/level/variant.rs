@@ -14,10 +14,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Archetype, Blueprint, LayerNames, Terrain};
+use crate::storage::MAX_ENTITIES;
 use crate::{Json, Name, Phase, Vector, same_name};
 
 /// Terrain of a variant has this entity index, plus the value of its cells. It is past any spawned entity.
-pub(crate) const VARIANT_TERRAIN: u32 = 1 << 30;
+pub(crate) const VARIANT_TERRAIN: u32 = 4 * MAX_ENTITIES as u32;
 
 /// What an entity has been [turned into](crate::EntityMut::turn_into), and what it has had
 /// [applied](crate::EntityMut::apply) and taken off. It names types and blocks, so it holds in any level.

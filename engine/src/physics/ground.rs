@@ -6,7 +6,8 @@ use super::body::Ground;
 use super::query::Collider;
 use crate::Aabb;
 use crate::collision::Obstacle;
-use crate::storage::{Flags, MAX_ENTITIES, NONE};
+use crate::level::VARIANT_TERRAIN;
+use crate::storage::{Flags, NONE};
 
 /// Picks, of all that a body stands on, the one that carries it. That is the widest under it; of equals,
 /// a body before a static entity, and then the greater entity index.
@@ -18,7 +19,8 @@ pub(super) struct GroundPicker(i64);
 
 const IS_BODY: u32 = 26;
 const WIDTH: u32 = IS_BODY + 1;
-const _: () = assert!(4 * MAX_ENTITIES < 1 << (IS_BODY - 1), "every index must fit");
+const _: () =
+    assert!(VARIANT_TERRAIN + (u16::MAX as u32) < 1 << (IS_BODY - 1), "every index must fit");
 
 impl GroundPicker {
     /// Takes `obstacle` into account, if a body at `feet` stands on it.

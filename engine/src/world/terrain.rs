@@ -107,28 +107,30 @@ impl World {
         self.space().cell(column, row)
     }
 
-    /// For drawing: whether play has changed a cell.
+    /// For drawing: as [`terrain_cell`](Self::terrain_cell), before play changed any.
     #[doc(hidden)]
     #[inline]
-    pub fn is_cell_changed(&self, column: usize, row: usize) -> bool {
-        self.terrain_cell(column, row) != self.blueprint.tiles.get(column, row)
+    pub fn built_terrain_cell(&self, column: usize, row: usize) -> u16 {
+        self.blueprint.tiles.get(column, row)
     }
 
     /// For drawing: some cells of a row, which are inside the grid. They are put in `buffer` if need be.
+    /// With `only_changed`, those that play has left alone are given as empty.
     #[doc(hidden)]
     #[inline]
     pub fn terrain_row<'a>(
         &'a self,
         row: usize,
         columns: Range<usize>,
+        only_changed: bool,
         buffer: &'a mut Vec<u16>,
     ) -> &'a [u16] {
         let cells = &self.blueprint().tiles.row(row)[columns.clone()];
-        if self.state.tile_edits.is_empty() {
+        if self.state.tile_edits.is_empty() && !only_changed {
             return cells;
         }
         buffer.clear();
-        buffer.extend_from_slice(cells);
+        buffer.extend(cells.iter().map(|&cell| if only_changed { 0 } else { cell }));
         self.state.tile_edits.patch(row, columns, buffer);
         buffer
     }

@@ -1,4 +1,4 @@
-//! Finding or making the archetype for a [`VariantKey`]. See [`level`](crate::level) for what those are.
+//! Finding or making the archetype for a [`VariantKey`]. `level/variant.rs` says what those are.
 
 use std::sync::Arc;
 

@@ -10,6 +10,15 @@ use crate::warrens::{meddle, sloping_warren, warren};
 
 /// Plays each random level with shortcuts and without, and compares the two after every tick.
 fn compare_with_the_plain_rule(warren: fn(u64) -> World, seeds: Range<u64>, ticks: usize) {
+    compare_while_meddling(warren, seeds, ticks, meddle);
+}
+
+fn compare_while_meddling(
+    warren: fn(u64) -> World,
+    seeds: Range<u64>,
+    ticks: usize,
+    meddle: fn(&mut World, &mut Rng),
+) {
     let state = |it: EntityRef| (it.bounds(), it.velocity(), it.ground().map(|it| it.handle()));
     for seed in seeds {
         let (mut quick, mut random) = (warren(seed), Rng::with_seed(seed));
@@ -46,6 +55,16 @@ fn long_games_are_the_same_without_shortcuts() {
 fn slopes_are_the_same_without_shortcuts() {
     compare_with_the_plain_rule(sloping_warren, 0..150, 50);
     compare_with_the_plain_rule(|seed| World::new(&crate::hills::crowded(seed)), 0..30, 150);
+}
+
+#[test]
+fn games_whose_entities_and_tiles_change_are_the_same_without_shortcuts() {
+    let alter = |world: &mut World, random: &mut Rng| match random.bool() {
+        true => gamma_random_games::alter(world, random),
+        false => meddle(world, random),
+    };
+    compare_while_meddling(warren, 3000..3100, 100, alter);
+    compare_while_meddling(sloping_warren, 3100..3140, 100, alter);
 }
 
 /// A digest of every position, velocity, contact and event in some random levels.

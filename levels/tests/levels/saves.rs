@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use gamma_engine::blocks::Health;
+use gamma_engine::blocks::{Climb, Health};
 use gamma_engine::chips::Data;
 use gamma_engine::prelude::*;
 use gamma_levels::{Disk, Files, Save, SaveError, load};
-use gamma_random_games::{Player, game};
+use gamma_random_games::{Player, alter, endless_game, game};
 
 fn continued(text: &str, game: &Game) -> World {
     let mut world = World::new(game);
@@ -31,12 +31,16 @@ fn lasting(world: &World) -> Vec<String> {
     let (score, health) = (character.score(), Health::of(&character));
     let mut facts =
         vec![format!("{} {} {score} {health:?} {keys:?}", world.level(), world.ticks_in_play())];
+    facts.push(format!("{:?} {:?}", character.spec(), character.bounds().size()));
     facts.push(format!("returns to {:?}", character.respawn_point()));
     for (level, world) in each_level(world).enumerate() {
         facts.push(format!("level {level}: {:?}", world.character().respawn_point()));
+        facts.push(format!("seed {:?}", world.seed::<u8>()));
+        facts.extend(world.terrain().map(|(it, cell)| format!("{cell:?} {:?}", it.spec())));
         for it in world.entities().skip(1).filter(|it| it.home().is_some()) {
             let place = it.is_alive().then(|| (it.bounds(), it.velocity(), it.heading()));
             let state = (it.is_alive(), it.is_present(), it.has_tag("active"), it.is_triggered());
+            facts.push(format!("{level} {}: {:?}", it.id(), it.spec()));
             facts.push(format!("{level} {}: {state:?} {:?} {place:?}", it.id(), Health::of(&it)));
         }
     }
@@ -45,13 +49,33 @@ fn lasting(world: &World) -> Vec<String> {
 
 #[test]
 fn quitting_and_continuing_equals_dying_at_that_tick() {
-    let seeds = std::env::var("GAMMA_SEEDS").map_or(80, |seeds| seeds.parse().unwrap());
+    compare_quitting_with_dying(80, game, |_, _| ());
+}
+
+#[test]
+fn it_does_so_too_after_entities_tiles_and_levels_have_changed() {
+    compare_quitting_with_dying(40, endless_game, |world, random| {
+        if random.u8(..12) == 0 {
+            alter(world, random);
+        }
+    });
+}
+
+fn compare_quitting_with_dying(
+    seeds: u64,
+    game: fn(u64) -> Game,
+    meddle: fn(&mut World, &mut fastrand::Rng),
+) {
+    let seeds = std::env::var("GAMMA_SEEDS").map_or(seeds, |seeds| seeds.parse().unwrap());
     let (mut travelled, mut changed) = (0, 0);
     for seed in 0..seeds {
         let (game, mut random) = (game(seed), fastrand::Rng::with_seed(seed));
         let (mut world, mut player) = (World::new(&game), Player::new(seed));
         for _ in 0..4 {
-            (0..random.u32(1..500)).for_each(|_| world.step(&[player.input(&world)]));
+            for _ in 0..random.u32(1..500) {
+                meddle(&mut world, &mut random);
+                world.step(&[player.input(&world)]);
+            }
             if world.is_finished() {
                 break;
             }
@@ -67,10 +91,10 @@ fn quitting_and_continuing_equals_dying_at_that_tick() {
             let [one, other] = [&quit, &died].map(|it| Save::of(it).to_text());
             let difference = one.lines().zip(other.lines()).find(|(one, other)| one != other);
             assert!(one == other, "{context}: {difference:?}");
-            assert!(
-                !quit.character().is_embedded() && !died.character().is_embedded(),
-                "{context}"
-            );
+            // Only play that has filled every place to come back to can leave it in a wall.
+            let has_built = world.progress().levels.iter().any(|level| !level.tiles.is_empty());
+            let is_embedded = [&quit, &died].map(|it| it.character().is_embedded());
+            assert_eq!(is_embedded, [has_built && is_embedded[1]; 2], "{context}");
             travelled += u64::from(world.progress().levels.len() > 1);
             changed += u64::from(!world.changes().is_empty());
         }
@@ -116,23 +140,84 @@ fn the_frozen_save_of_version_2_opens_whole() {
     }
 }
 
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+struct Bag {
+    charm: Option<u64>,
+    items: Vec<String>,
+}
+
+struct Inventory;
+
+impl Block for Inventory {
+    const NAME: &str = "inventory";
+    const LASTS: bool = true;
+    type State = Bag;
+
+    fn read(_: &mut Fields) -> Self {
+        Self
+    }
+}
+
+/// The same files, with the Rust that the save of version 3 was played with.
+fn frozen_game_3() -> Game {
+    let yard = |(width, _): (usize, Option<u8>)| {
+        let mut tiles = Tiles::new((0, 0), width.min(99), 3).unwrap();
+        let ground = tiles.define(Spec::new().platform());
+        tiles.set_row(0, std::iter::repeat(ground));
+        let mut level = Level::new("");
+        level.spawn("main", (0, 1)).tiles(tiles);
+        level
+    };
+    let blocks = Blocks::new().with::<Inventory>();
+    frozen_game().with_blocks(blocks).with_generator("yard", yard).unwrap()
+}
+
+const FROZEN_3: &str = include_str!("save_version_3.txt");
+
+#[test]
+fn the_frozen_save_of_version_3_opens_whole() {
+    let game = frozen_game_3();
+    for text in [FROZEN_3.to_owned(), format!("\u{feff}{}", FROZEN_3.replace('\n', "\r\n"))] {
+        let mut world = continued(&text, &game);
+        assert_eq!(world.progress(), Save::from_text(&text, &game).unwrap().progress);
+        assert_eq!(world.value("bag").and_then(Data::read::<Bag>).unwrap().items, ["rope"]);
+        let character = world.character();
+        assert!(character.has_tag("air_jump") && character.block::<Climb>().is_none());
+        assert_eq!(character.health(), Some(5));
+        assert_eq!(character.state::<Inventory>().unwrap().charm, Some(u64::MAX));
+        assert_eq!((world.seed(), world.tile_grid().1), (Some((30, None::<u8>)), 30));
+        assert_eq!(world.terrain().count(), 30 - 3 + 1);
+        assert!(world.tile_at((2, 2)).unwrap().has_tag("ladder"));
+        assert_eq!(world.find("beetle").unwrap().bounds(), Aabb::new(19, 1, 20, 1.5));
+        world.load_level(0, "main").unwrap();
+        assert!(
+            world.find("wall").unwrap().has_tag("collectable") && world.tile_at((10, 0)).is_none()
+        );
+        assert_eq!(world.find("flag").unwrap().bounds().position(), (9, 4).into());
+    }
+}
+
 #[test]
 fn a_save_with_any_number_changed_is_refused_or_plays() {
-    let game = frozen_game();
-    let starts = FROZEN.match_indices(|it: char| it.is_ascii_digit()).map(|(at, _)| at);
-    for at in starts.filter(|&at| FROZEN[..at].ends_with([' ', '['])) {
-        let end = at + FROZEN[at..].find([',', ']', '\n']).unwrap();
+    change_each_number(FROZEN, &frozen_game());
+    change_each_number(FROZEN_3, &frozen_game_3());
+    assert_eq!(Save::from_text("version = 4", &frozen_game()), Err(SaveError::Newer));
+}
+
+fn change_each_number(frozen: &str, game: &Game) {
+    let starts = frozen.match_indices(|it: char| it.is_ascii_digit()).map(|(at, _)| at);
+    for at in starts.filter(|&at| frozen[..at].ends_with([' ', '['])) {
+        let end = at + frozen[at..].find([',', ']', '\n']).unwrap();
         for number in ["-1", "4294967295", "9223372036854775807", "-1e300"] {
-            let text = format!("{}{number}{}", &FROZEN[..at], &FROZEN[end..]);
-            let Ok(save) = Save::from_text(&text, &game) else { continue };
-            let mut world = World::new(&game);
+            let text = format!("{}{number}{}", &frozen[..at], &frozen[end..]);
+            let Ok(save) = Save::from_text(&text, game) else { continue };
+            let mut world = World::new(game);
             world.resume(&save.progress);
             (0..3).for_each(|_| world.step(&[Input::RIGHT]));
             save.is_further_than(&Save::of(&world));
             assert!(!world.character().is_embedded(), "{text}");
         }
     }
-    assert_eq!(Save::from_text("version = 4", &game), Err(SaveError::Newer));
 }
 
 #[test]

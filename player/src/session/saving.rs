@@ -154,7 +154,7 @@ impl Session {
         // The full comparison is too slow to make every second in a large level.
         let has_changed = || match is_last {
             true => world.progress().differs_from(&entry.progress()),
-            false => !world.changes().is_empty(),
+            false => !world.changes().is_empty() || world.changed_cells().next().is_some(),
         };
         if is_first && has_changed() {
             (self.saves.is_saving, self.saves.has_save) = (true, true);

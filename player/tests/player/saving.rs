@@ -135,7 +135,7 @@ fn settings_are_saved_even_when_progress_cannot_be() {
     let folder = played_game();
     let mut player = folder.play("g");
     player.choose("Continue");
-    folder.write(PROGRESS, "version = 3");
+    folder.write(PROGRESS, "version = 4");
     assert!(player.session.flush().is_err());
     player.tap("Escape");
     player.select("Music");
@@ -220,7 +220,7 @@ fn the_frozen_saves_of_version_1_open_whole() {
 #[test]
 fn a_newer_save_is_left_as_it_is() {
     let folder = played_game();
-    let newer = folder.read(PROGRESS).replace("version = 2", "version = 3");
+    let newer = folder.read(PROGRESS).replace("version = 3", "version = 4");
     let mut begun_before = folder.play("g");
     folder.write(PROGRESS, &newer);
     play_to_the_checkpoint(&folder);

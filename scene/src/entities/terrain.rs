@@ -12,7 +12,8 @@ use crate::world::tile_map;
 const GRASS_DEPTH: f64 = 0.25;
 
 impl EntityRenderer {
-    /// Draws the world's tile map into the buckets, row by row. `canvas` only gives the view.
+    /// Draws the world's tile map into the buckets, row by row. Where an editor's art shows it, only
+    /// the cells that play has changed are drawn. `canvas` only gives the view.
     #[inline(never)]
     pub(crate) fn draw_terrain(&mut self, cx: &DrawContext, canvas: &Canvas) {
         let (_, columns, rows) = cx.world.tile_grid();
@@ -47,7 +48,15 @@ impl EntityRenderer {
         };
         for (row, [top, bottom]) in rows {
             let in_view = first as usize..last as usize + 1;
-            let (cells, mut end) = (cx.world.terrain_row(upwards(row), in_view, &mut self.row), 0);
+            let (cells, mut end) = (
+                cx.world.terrain_row(
+                    upwards(row),
+                    in_view,
+                    cx.look.art.replaces_terrain,
+                    &mut self.row,
+                ),
+                0,
+            );
             let cell = |&(column, _): &(i64, _)| cells[(column - first) as usize];
             for run in self.columns.chunk_by(|one, next| cell(one) == cell(next)) {
                 end += run.len();

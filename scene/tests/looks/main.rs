@@ -8,6 +8,7 @@ mod extremes;
 mod files;
 mod finding;
 mod golden;
+mod live;
 mod motion;
 mod painters;
 mod pictures;

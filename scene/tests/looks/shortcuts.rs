@@ -37,6 +37,7 @@ fn any_level(random: &mut Rng, corner: DVec2) -> Level {
     }
     let mut level = Level::new("");
     level.players(0).tiles(tiles).prefab("spark", any_look(random).size(1, 1).moveable());
+    level.define("moss", any_look(random));
     for _ in 0..random.usize(1..120) {
         let [x, y, across, up] = [(); 4].map(|()| f64::from(random.i32(-160..320)) / 16.0);
         let [width, height] = [(); 2].map(|()| f64::from(random.i32(1..3000)) / 1000.0);
@@ -93,10 +94,18 @@ fn shortcuts_change_no_frame() {
         for tick in 0..8 {
             let all: Vec<_> = world.entities().map(|entity| entity.handle()).collect();
             let mut entity = world.get_mut(all[random.usize(..all.len())]).unwrap();
-            match random.u8(..4) {
+            match random.u8(..8) {
                 0 => entity.remove(),
                 1 => entity.set_tag("hidden", random.bool()),
                 2 => entity.face(Heading::Left),
+                3 => entity.apply_spec(any_look(random)).unwrap(),
+                4 | 5 => {
+                    let tile = [None, Some("moss"), Some("ladder")][random.usize(..3)];
+                    for _ in 0..40 {
+                        let cell = corner + DVec2::new(random.f64() * 29.0, random.f64() * 19.0);
+                        entity.world().set_tile((cell.x, cell.y), tile).unwrap();
+                    }
+                }
                 _ => _ = entity.world().spawn("spark", (corner.x + 9.0, corner.y + 9.0)),
             }
             world.set_value("count", tick / 3);

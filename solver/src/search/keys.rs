@@ -124,7 +124,8 @@ impl Keys {
     /// Takes the digests of what lasts in the level being played.
     pub(super) fn refresh(&self, world: &World, history: &mut History) {
         let (mut layout, mut here, mut minor) = (DefaultHasher::new(), 0u32, 0u32);
-        world.level().hash(&mut layout);
+        world.level_id().hash(&mut layout);
+        world.changed_cells().for_each(|cell| minor = minor.wrapping_add(digest(cell) as u32));
         for (handle, mut change) in world.changes() {
             let Some(entity) = world.get(handle).filter(|&it| !self.ignores(it)) else { continue };
             let is_on = change.blocks.remove(Switch::NAME).is_some();
@@ -133,14 +134,14 @@ impl Keys {
                 .retain(|name, _| ![Crumbling::NAME, Shooter::NAME].contains(&name.as_str()));
             let lock = (is_on, change.blocks.remove(Gate::NAME), change.triggers);
             if handle == world.character().handle() {
-                change.tags.hash(&mut layout);
+                (change.tags, change.form).hash(&mut layout);
             } else if lock != Default::default() || entity.block::<Key>().is_some() {
                 (handle, change.alive, &lock).hash(&mut layout);
                 here = here.wrapping_add(digest((handle, change.alive, lock)) as u32);
             } else if change.alive.is_some() && self.has_own_rules && !is_fragile(entity) {
                 here = here.wrapping_add(1);
             } else if !entity.has_tag("checkpoint") {
-                let rest = (change.alive, change.tags, change.blocks);
+                let rest = (change.alive, change.tags, change.form, change.blocks);
                 if rest != Default::default() {
                     minor = minor.wrapping_add(digest(rest) as u32);
                 }

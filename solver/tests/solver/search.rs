@@ -319,3 +319,28 @@ fn charges_are_kept_for_where_they_are_needed() {
                 ##################################";
     assert_finishes(&game_with(rows, |level| level.character(Spec::new().with::<Blink>())));
 }
+
+/// The bound, which knows only the level as it starts, would rule out both.
+#[test]
+fn a_way_that_is_opened_by_a_new_ability_or_by_digging() {
+    let shrine = |act: fn(&mut World)| {
+        Spec::at(3, 1).size(1, 1).collectable().collided(move |me, _| act(me.world()))
+    };
+    let wings = shrine(|world| world.character_mut().apply("air_jump").unwrap());
+    let ledge = "......D
+                 ......#
+                 ......#
+                 ......#
+                 ......#
+                 @.....#
+                 #######";
+    assert_finishes(&game_with(ledge, |level| level.add(wings)));
+    let mut tiles = Tiles::new((6, 1), 1, 30).unwrap();
+    let rock = tiles.define(Spec::new().platform()).unwrap();
+    (0..30).for_each(|row| tiles.set(0, row, rock));
+    let mut level = Level::new("Wall");
+    level.spawn("main", (0, 1)).tiles(tiles).add(Spec::at(0, 0).size(9, 1).platform());
+    level.add(shrine(|world| world.set_tile((6, 1), None).unwrap()));
+    level.add(Spec::at(8, 1).size(1, 1).door());
+    assert_finishes(&game(level));
+}

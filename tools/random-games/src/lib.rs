@@ -5,11 +5,13 @@
 //! Nothing ensures that a game can be finished.
 
 mod builder;
+mod meddling;
 mod player;
 
 use gamma_engine::{Game, Level};
 
 use builder::Builder;
+pub use meddling::{alter, endless_game};
 pub use player::Player;
 
 /// The game of this seed.

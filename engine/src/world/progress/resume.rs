@@ -122,9 +122,11 @@ impl World {
             let motion = saved.entities[at].motion.as_ref();
             slots.extend(motion.and_then(|motion| self.restore_motion(level, index, motion)));
         }
+        // Play itself can put a wall on a body, by setting a tile or by changing an entity.
+        let may_be_buried = is_unedited && self.blueprint.is_extended();
         for (at, index, change) in changes {
             let place = change.at.map(|place| moved(at, place).unwrap_or(shifted(place)));
-            slots.extend(place.and_then(|place| self.lay(index, place, is_unedited)));
+            slots.extend(place.and_then(|place| self.lay(index, place, may_be_buried)));
         }
         slots.into_iter().for_each(|slot| self.physics().depenetrate(slot));
 
@@ -208,13 +210,12 @@ impl World {
     }
 
     /// Moves a body to `place` and gives its slot, unless an edit has put a wall there.
-    fn lay(&mut self, index: u32, place: Vector, is_unedited: bool) -> Option<usize> {
+    fn lay(&mut self, index: u32, place: Vector, may_be_buried: bool) -> Option<usize> {
         let slot = self.state.promote(&self.blueprint, index)?;
         let (space, body) = (self.space(), &self.state.bodies[slot]);
         let mut bounds = Aabb::at(place, body.bounds.size());
-        if body.flags.is_dynamic() && body.flags.contains(Flags::ALIVE) {
-            // Play itself may have buried it.
-            bounds = space.fit(&bounds, space.filter(body)).or(is_unedited.then_some(bounds))?;
+        if body.flags.is_dynamic() && body.flags.contains(Flags::ALIVE) && !may_be_buried {
+            bounds = space.fit(&bounds, space.filter(body))?;
         }
         self.state.change(slot, |body| {
             (body.bounds, body.flags) = (bounds, body.flags | Flags::RELOCATED)
