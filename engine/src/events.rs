@@ -161,4 +161,6 @@ event_kinds! {
     Broke = "broke",
     /// A shooter fired `other`.
     Shot = "shot",
+    /// The character `other` touched it and pressed `up`, and a rule was waiting for that.
+    Used = "used",
 }

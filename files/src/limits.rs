@@ -24,5 +24,11 @@ pub const EXPANDED_BYTES: usize = 1_000_000_000;
 pub const SPAWNS: usize = 10_000;
 /// Entries of `[values]` in one game.
 pub const VALUES: usize = 2_000;
+/// Rules in one game.
+pub const RULES: usize = 10_000;
+/// Actions in one rule, with those of its choices.
+pub const ACTIONS: usize = 1_000;
+/// Choices in one question or menu.
+pub const CHOICES: usize = 64;
 /// Names in one list of tags or types, and types under one entity.
 pub const NAMES: usize = 256;

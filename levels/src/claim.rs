@@ -107,7 +107,9 @@ impl ClaimReader<'_> {
         } else if entry.is("values") {
             for value in node.table(self.diagnostics) {
                 let Some((name, kind)) = self.value_name(value) else { continue };
-                claim.of_world.extend(self.condition(WorldField::Value(name), kind, value.value()));
+                let place = self.game.values().position(|(known, _)| name == known);
+                let field = WorldField::Value(name, place.unwrap_or_default());
+                claim.of_world.extend(self.condition(field, kind, value.value()));
             }
         }
     }

@@ -31,6 +31,7 @@ mod save;
 mod schema;
 mod settings;
 mod tape;
+mod verbs;
 mod warnings;
 
 pub use built_in::built_in_game;

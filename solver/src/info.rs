@@ -82,6 +82,7 @@ impl GameInfo {
             levels.push((bytes <= memory).then_some(info)?);
         }
         let chips = game.has_own_chips().then(|| "chips of its own".into());
+        let chips = chips.or(game.rules().first().map(|rule| format!("the rule `{}`", rule.name)));
         let unknown_rule = levels.iter().find_map(LevelInfo::unknown_rule).or(chips);
         Some(Self { levels, first_level: start.level(), unknown_rule, bytes })
     }

@@ -21,6 +21,7 @@ mod outputs;
 mod pack;
 mod quitting;
 mod render;
+mod rules;
 mod run;
 mod solvable;
 mod solve;

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::Compiler;
-use super::chips::{ChipRuntime, Data, Part, Tree};
+use super::chips::{Chip, ChipRuntime, Data, Part, Tree};
 use super::generation::Generator;
 use crate::level::{Blueprint, digest, meanings, tags_and_ids};
 use crate::{Analog, GameError, Input, Name, same_name};
@@ -88,12 +88,23 @@ impl Game {
         Self { chips: Some(Tree::with_flow(self.chips.as_deref(), flow.into()).into()), ..self }
     }
 
+    /// The first of the chips that it was given that is a `C`.
+    pub(crate) fn chip<C: Chip>(&self) -> Option<&C> {
+        self.chips.as_ref()?.chip()
+    }
+
+    /// The same game, with another chip in place of that one.
+    pub(crate) fn replacing_chip<C: Chip>(self, chip: Part) -> Self {
+        Self { chips: self.chips.as_ref().map(|tree| tree.replacing::<C>(&chip).into()), ..self }
+    }
+
     /// Whether it was given a [flow](Self::with_flow). Without one, the action `pause` does nothing.
     pub fn has_flow(&self) -> bool {
         self.chips.as_ref().is_some_and(|tree| tree.has_flow())
     }
 
-    /// Whether it has any chip but the stock flow, unaltered: any that might change what can be reached.
+    /// Whether it has any chip but the stock flow, unaltered, and its [rules](Self::rules): any whose
+    /// code might change what can be reached.
     pub fn has_own_chips(&self) -> bool {
         self.chips.as_ref().is_some_and(|tree| !tree.is_stock())
     }

@@ -144,6 +144,15 @@ impl World {
         values.map(|(name, value)| (name.as_str(), value))
     }
 
+    /// As [`value`](Self::value), looking first at the one in this place.
+    #[inline]
+    pub(crate) fn value_at(&self, place: usize, name: &Name) -> Option<&Data> {
+        match self.overlay.as_ref()?.values.get(place) {
+            Some((known, value)) if known == name => Some(value),
+            _ => self.value(name),
+        }
+    }
+
     /// The screen that follows from the world alone.
     pub(crate) fn condition(&self) -> &'static str {
         if self.is_finished() {

@@ -10,7 +10,7 @@ use super::{EntityRef, World};
 use crate::level::{Named, name_key};
 use crate::physics::Space;
 use crate::storage::Flags;
-use crate::{Name, same_name};
+use crate::{Game, Name, same_name};
 
 /// An id or a tag, prepared for finding the entities that have it. Any name converts to one.
 #[derive(Clone, Debug)]
@@ -69,6 +69,14 @@ impl Selector {
     #[inline]
     pub fn each_tagged<'a>(&self, world: &'a World, mut visit: impl FnMut(EntityRef<'a>)) {
         self.search(world.space(), false, &mut |index| visit(world.view(index)));
+    }
+
+    /// The indexes of the levels in which something starts with this as its id or as a tag.
+    pub(crate) fn levels<'a>(&'a self, game: &'a Game) -> impl Iterator<Item = usize> + 'a {
+        (0..game.levels.len()).filter(|&number| {
+            let level = &game.levels[number];
+            level.index_of(&self.name).is_some() || level.tagged(&self.name).next().is_some()
+        })
     }
 
     fn search(&self, space: Space, by_id: bool, visit: &mut dyn FnMut(u32)) {

@@ -117,6 +117,23 @@ impl World {
         level.prefabs.iter().map(|it| (&*it.name, &level.archetype(it.archetype).spec, it.size))
     }
 
+    /// The types that the level [defines](crate::Level::define), by their [folded](crate::folded) names.
+    pub fn types(&self) -> impl Iterator<Item = (&str, &Spec)> {
+        self.blueprint().types.iter().map(|(name, spec)| (name.as_str(), spec))
+    }
+
+    /// Whether so many spawned entities, or more, are in the level.
+    pub(crate) fn has_spawned(&self, count: usize) -> bool {
+        let (state, level) = (&self.state, self.blueprint());
+        let placed = level.bodies_at_start + state.promoted.len();
+        state.bodies.len().saturating_sub(placed + state.vacant.len()) >= count
+    }
+
+    /// Reports an event, whose entity may have gone in this tick.
+    pub(crate) fn report(&mut self, event: crate::Event) {
+        self.scratch.events.push(event);
+    }
+
     /// Between ticks, does at once what would have waited for the end of one.
     #[inline]
     pub(super) fn tidy_up(&mut self) {

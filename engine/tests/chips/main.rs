@@ -10,6 +10,7 @@ mod lasting;
 mod lifecycle;
 mod making;
 mod messages;
+mod rules;
 mod snapshots;
 mod ties;
 mod tweens;

@@ -17,6 +17,8 @@ pub(super) struct Description<'a> {
     /// An entity's own table, then those that it was replicated from, then those of its types.
     pub(super) tables: Vec<Rc<EntityTable<'a>>>,
     pub(super) blocks: Vec<&'a BlockInfo>,
+    /// The names of its types, if they are to be tags.
+    pub(super) type_tags: Vec<&'a str>,
     /// The `tables` whose `type` has been overridden. They may have fields for that other type.
     pub(super) overridden: Range<usize>,
     /// The object or the layer in an editor's map that it was made from.
@@ -43,6 +45,7 @@ impl<'a> Description<'a> {
             }
         }
         other.blocks.iter().for_each(|block| self.add_block(block));
+        self.type_tags.extend(&other.type_tags);
         self.depth = self.depth.max(other.depth);
         self.has_errors |= other.has_errors;
     }
@@ -73,7 +76,8 @@ impl<'a> Description<'a> {
         let spec = self.tables.iter().fold(spec, |spec, table| {
             fill(spec, table.fields.iter().map(|given| (given.key.name(), &given.value)))
         });
-        spec.tagged(self.tables.iter().flat_map(|table| &table.tags).map(|(tag, _)| tag))
+        let tags = self.tables.iter().flat_map(|table| &table.tags).map(|(tag, _)| tag);
+        spec.tagged(tags.chain(&self.type_tags))
     }
 
     /// Passes a spec through the blocks.

@@ -49,7 +49,7 @@ pub(super) fn follow(sources: &mut Sources, folder: &Path, context: &mut Context
     sources.siblings = siblings.map(|siblings| siblings.paths);
 }
 
-/// Each value that a level writes as the `level` of a door, once.
+/// Each value that a level writes as the `level` of a door or in a rule's `go`, once.
 fn destinations(source: &LevelSource) -> Vec<Value> {
     let mut found = Vec::new();
     if let Some(imported) = source.imported() {
@@ -57,6 +57,8 @@ fn destinations(source: &LevelSource) -> Vec<Value> {
     }
     let parts = ["entities", "types", "tiles"].into_iter();
     parts.filter_map(|key| source.root()?.get(key)).for_each(|part| gather(part, &mut found));
+    let of_rules = source.root().into_iter().flat_map(|root| super::rules::gather(root, "go"));
+    found.extend(of_rules.map(Value::from));
     found.into_iter().unique().collect()
 }
 

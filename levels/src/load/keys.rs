@@ -4,8 +4,8 @@ use crate::settings::GameTables;
 use crate::{Diagnostics, Node};
 
 /// The keys that both may have, besides those of a look.
-const COMMON: [&str; 8] =
-    ["$schema", "version", "name", "character", "types", "tiles", "music", "values"];
+const COMMON: [&str; 9] =
+    ["$schema", "version", "name", "character", "types", "tiles", "music", "values", "rules"];
 const OF_LEVEL: [&str; 2] = ["spawn", "entities"];
 /// The keys of `game.toml` that a level may have in its place.
 const OF_GAME: [&str; 7] = ["id", "players", "actions", "analog", "keys", "sounds", "flow"];

@@ -6,6 +6,7 @@
 //! 4. `builder` gathers each entity's tables and `types` into a `description`, makes a spec of
 //!    that, and hands it to the engine.
 //! 5. `source_map` turns the engine's errors into diagnostics at the lines that caused them.
+//! 6. `values` and `rules` add those to the game, and check their names against it.
 //!
 //! No step stops at a mistake, so that one run shows them all, and none reports a mistake that only
 //! follows from an earlier one. Only a limit ends the load early.
@@ -21,6 +22,7 @@ mod links;
 mod lints;
 mod locate;
 mod looks;
+mod rules;
 mod source_map;
 mod sources;
 mod types;
@@ -112,8 +114,9 @@ fn load_project(
     };
     sources.first_map().into_iter().for_each(|map| context.review_overrides(&map.place));
 
-    let reader =
-        LookReader { context: &mut context, events: blocks.events(), noted: HashSet::new() };
+    let roots = game_table.into_iter().chain(sources.levels.iter().filter_map(LevelSource::root));
+    let own_events = rules::own_events(roots, blocks);
+    let reader = LookReader { context: &mut context, events: &own_events, noted: HashSet::new() };
     let looks = reader.read_all(game_table, &mut sources);
     let Context { assets, image_places, mut budget, .. } = context;
 
@@ -130,14 +133,16 @@ fn load_project(
     let name = name.unwrap_or_else(|| default_name(files, project, sources));
     let players = game.as_ref().map(Game::players).or(players);
     let (mut settings, actions) = Settings::read(name, tables, players, files, &mut diagnostics);
-    settings.own_events = blocks.events().to_vec();
+    settings.own_events = own_events;
     settings.places = places.unwrap_or_default();
     let game = game.and_then(|game| game.with_actions(actions.names).ok()?.starting_at(start).ok());
     let game = game.map(|game| game.with_analog(actions.analog));
     let game = game.map(|it| if blocks.is_stock() { it } else { it.with_blocks(blocks.clone()) });
     let game = game.map(|game| values::declare(game, tables.all(), &mut diagnostics));
+    let around = rules::Surroundings { tables, sources, blocks, looks: &looks };
+    let game = game.map(|game| rules::read(game, &around, &mut settings, &mut diagnostics));
     let Some(mut game) = game.filter(|_| diagnostics.is_empty()) else { return Err(diagnostics) };
-    unknown_names::review(&game, tables, &mut diagnostics);
+    unknown_names::review(&game, tables, &settings.texts, &mut diagnostics);
     if let Some(flow) = &settings.flow {
         game = game.with_flow(flow.stock(!project.skips_title));
     }
@@ -196,10 +201,15 @@ fn build<'a>(
     let (sources, lints) = (&shared.sources.levels, &mut Lints::default());
     sources.first()?;
     let (mut levels, mut source_maps) = (Vec::new(), Vec::new());
+    let mut files = shared.game.into_iter().chain(sources.iter().filter_map(LevelSource::root));
+    let has_rules = files.any(|file| file.get("rules").is_some());
     for (number, (source, look)) in sources.iter().zip(looks).enumerate() {
         let tables = shared.game.into_iter().chain(source.root());
-        let types =
+        let mut types =
             Types::read(tables.filter_map(|it| it.get_as_meant("types")), vocabulary, diagnostics);
+        if has_rules {
+            types.tag_with_names();
+        }
         let mut level = Level::new(&source.name);
         // Keys have been checked where they were written, and an editor's other properties are kept.
         level.keep_unknown_fields();

@@ -3,10 +3,11 @@
 //! Types form a graph, which is resolved once, depth first, with a check for cycles. The result for
 //! each type is flat: its tables and its blocks, each once, with the strongest first.
 
+use std::collections::HashMap;
 use std::iter::successors;
 use std::rc::Rc;
 
-use gamma_engine::{Field, Spec, same_name};
+use gamma_engine::{Blocks, Field, Spec, same_name};
 use gamma_import::Types as _;
 
 use super::description::Description;
@@ -59,6 +60,20 @@ impl<'a> Types<'a> {
             types.resolve(index, &mut Vec::new(), diagnostics);
         }
         types
+    }
+
+    /// Makes each type's name a tag of whatever is of that type, or of one that builds on it, so that
+    /// rules can name it. A name that would give it the behaviour of a stock tag is left out.
+    pub(super) fn tag_with_names(&mut self) {
+        let is_plain = |name| Blocks::tags().all(|(stock, _)| !same_name(stock, name));
+        let definitions = self.definitions.iter().filter(|it| is_plain(it.entry.key()));
+        let names: HashMap<_, _> =
+            definitions.map(|it| (Rc::as_ptr(&it.table), it.entry.key())).collect();
+        for resolved in self.definitions.iter_mut().filter_map(|it| it.resolved.as_mut()) {
+            resolved
+                .type_tags
+                .extend(resolved.tables.iter().filter_map(|it| names.get(&Rc::as_ptr(it))));
+        }
     }
 
     /// What a `[character]` says of the first player. Its mistakes are found when a level is built.

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
+use gamma_engine::rules::Rule;
 use gamma_engine::{Blocks, Game, Name, did_you_mean, folded, same_name};
 
 use crate::settings::GameTables;
@@ -16,17 +17,23 @@ const TEXT_KEYS: [&str; 5] =
     ["effects.*.message.text", "screens.*.text", "screens.*.prompt", "flow.title", "flow.ending"];
 
 /// The tags that stock blocks set in play, beyond those that drive behaviour.
-const TAGS_OF_PLAY: [&str; 2] = ["active", "shaking"];
+pub(super) const TAGS_OF_PLAY: [&str; 2] = ["active", "shaking"];
 const VALUES: [&str; 4] = ["score", "health", "time", "level"];
 const POSES: [&str; 7] = ["idle", "run", "walk", "jump", "fall", "climb", "die"];
-const SCREENS: [&str; 5] = ["title", "play", "pause", "death", "ending"];
+pub(super) const SCREENS: [&str; 5] = ["title", "play", "pause", "death", "ending"];
 
-/// Looks over the tables of a game's files.
-pub(super) fn review(game: &Game, tables: GameTables, diagnostics: &mut Diagnostics) {
+/// Looks over the tables of a game's files, and the `texts` that its rules show.
+pub(super) fn review(
+    game: &Game,
+    tables: GameTables,
+    texts: &[(String, Place)],
+    diagnostics: &mut Diagnostics,
+) {
     let types = tables.all().flat_map(|root| at(root, "types")).flat_map(Node::entries);
     let types = types.map(|entry| folded(entry.key())).collect();
     let mut review = Review { game, names: OnceCell::new(), types, diagnostics, left: MOST_NOTES };
     tables.all().for_each(|root| review.file(root));
+    texts.iter().for_each(|(text, place)| review.text(text, place));
 }
 
 /// Each note costs a search among all the game's names.
@@ -59,11 +66,7 @@ impl<'a> Review<'a> {
             self.value(name, node.place());
         }
         for (text, node) in TEXT_KEYS.into_iter().flat_map(texts) {
-            for (name, _) in text.split('{').skip(1).filter_map(|rest| rest.split_once('}')) {
-                if !name.starts_with("key.") {
-                    self.value(name, node.place());
-                }
-            }
+            self.text(text, &node.place());
         }
         for screen in entries("screens") {
             self.one_of(&SCREENS, "screen", screen.key(), screen.place());
@@ -75,10 +78,22 @@ impl<'a> Review<'a> {
         }
     }
 
+    fn text(&mut self, text: &str, place: &Place) {
+        for (name, _) in text.split('{').skip(1).filter_map(|rest| rest.split_once('}')) {
+            if !name.starts_with("key.") {
+                self.value(name, place.clone());
+            }
+        }
+    }
+
     fn names(&self) -> &HashMap<Name, &'a str> {
         self.names.get_or_init(|| {
             let stock = Blocks::tags().map(|(tag, _)| -> &str { tag }).chain(TAGS_OF_PLAY);
-            stock.chain(self.game.tags_and_ids()).map(|name| (folded(name), name)).collect()
+            stock
+                .chain(self.game.tags_and_ids())
+                .chain(self.game.rules().iter().flat_map(Rule::tags_given))
+                .map(|name| (folded(name), name))
+                .collect()
         })
     }
 
@@ -97,6 +112,9 @@ impl<'a> Review<'a> {
         }
         let message = format!("nothing has the id or tag `{name}`");
         if self.types.contains(&folded(name)) {
+            if !self.game.rules().is_empty() {
+                return;
+            }
             let help = format!("a type's name is no tag, so give that type `tags = \"{name}\"`");
             return self.diagnostics.note(place, format!("{message}: {help}"));
         }

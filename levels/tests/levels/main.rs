@@ -13,6 +13,7 @@ mod limits;
 mod looks;
 mod mistakes;
 mod notes;
+mod rules;
 mod saves;
 mod schema;
 mod tapes;

@@ -22,6 +22,10 @@ const ARC: Color = Color::rgb(255, 60, 220);
 /// Below this many pixels to a unit, outlines would hide what they surround.
 const MIN_UNIT: f64 = 4.0;
 const GRAPHED_FRAMES: usize = 120;
+const SHOWN_VALUES: usize = 20;
+const SHOWN_RULES: usize = 5;
+/// How many letters fit across the panel.
+const COLUMNS: usize = 24;
 
 /// Draws every box on screen, the tick's contacts, and where each character's jump leads.
 pub(crate) fn outline_world(canvas: &mut Canvas, world: &World, alpha: f64) {
@@ -65,8 +69,26 @@ fn arc(character: EntityRef) -> impl Iterator<Item = DVec2> + use<> {
         .take_while(|step| step.y > -3.0)
 }
 
+/// Adds a line for each value, and one for each of the rules that fired last, with its tick.
+fn describe_rules(world: &World, text: &mut String) {
+    let values = world.values().count();
+    for (name, value) in world.values().take(SHOWN_VALUES) {
+        let start = text.len();
+        _ = write!(text, "{name:<15.15} {value}");
+        let end = text[start..].char_indices().take_while(|it| it.1 != '\n').take(COLUMNS).last();
+        text.truncate(start + end.map_or(0, |(at, last)| at + last.len_utf8()));
+        text.push('\n');
+    }
+    if values > SHOWN_VALUES {
+        _ = writeln!(text, "and {} more values", values - SHOWN_VALUES);
+    }
+    for (tick, rule) in world.fired_rules().rev().take(SHOWN_RULES) {
+        _ = writeln!(text, "> {:<15.15} {tick:>6}", rule.name.as_str());
+    }
+}
+
 impl Overlay<'_> {
-    /// The tick, the first character's state, and a graph of frame times with a line at 60 a second.
+    /// The tick, the first character's state, the values, the rules that fired last, and a graph of frame times with a line at 60 a second.
     pub(super) fn statistics(&mut self, frame_times: &[f32], text: &mut String) {
         let world = self.cx.world;
         let style = TextStyle::monospaced(self.tool_text_size(), Color::WHITE);
@@ -80,8 +102,9 @@ impl Overlay<'_> {
         _ = writeln!(text, "at    {:8.3} {:8.3}", place.x, place.y);
         _ = writeln!(text, "speed {:8.3} {:8.3}", speed.x, speed.y);
         _ = writeln!(text, "{mean:.1} ms, worst {worst:.1}");
+        describe_rules(world, text);
         let (row, margin) = (style.line_height(), (style.size / 2.0).round());
-        let size = DVec2::new(style.size * 15.0, row * 6.0);
+        let size = DVec2::new(style.size * 15.0, row * (text.lines().count() + 2) as f64);
         let panel = Rect::at(DVec2::new(self.screen.visible.max.x - size.x - margin, margin), size);
         self.screen.fill(faded(Color::BLACK, 0.65), panel.grown(margin));
         for (index, line) in (0..).zip(text.lines()) {

@@ -71,6 +71,11 @@ fn write_world<W: Write>(
     out.write_all(br#","values":"#)?;
     let values = world.values().map(|(name, data)| (name, plain(world, data)));
     serde_json::Serializer::new(&mut *out).collect_map(values)?;
+    if !world.game().rules().is_empty() {
+        let fired = world.fired_rules().filter(|it| it.0 == tick).map(|(_, rule)| &rule.name);
+        out.write_all(br#","rules":"#)?;
+        serde_json::Serializer::new(&mut *out).collect_seq(fired)?;
+    }
     out.write_all(br#","entities":["#)?;
     for (number, entity) in world.entities().enumerate() {
         out.write_all(if number > 0 { b"," } else { b"" })?;

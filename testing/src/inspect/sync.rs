@@ -73,7 +73,8 @@ fn suspects(first: &World, replayed: &World) -> String {
 
 fn difference(first: &World, replayed: &World) -> Option<String> {
     let stock = WorldField::ALL.map(|it| it.0).into_iter().filter(|it| *it != WorldField::Hash);
-    let values = first.game().values().map(|(name, _)| WorldField::Value(name.into()));
+    let values =
+        first.game().values().zip(0..).map(|((name, _), at)| WorldField::Value(name.into(), at));
     let of_world = stock.chain(values).find_map(|field| {
         let values = [first, replayed].map(|world| field.read(world));
         Some(format!("`{}` is {}", field.name(), contrast(values)?))

@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use gamma_engine::collision::Solidity;
-use gamma_engine::{Blocks, EntityRef, Game, Spec, World};
+use gamma_engine::rules::Rule;
+use gamma_engine::{Blocks, EntityRef, Game, Name, Spec, World, folded};
 
 /// Every level of a game at its start, and every kind of entity that can be in one.
 pub(super) struct Inventory {
@@ -12,7 +13,9 @@ pub(super) struct Inventory {
     pub(super) types: Vec<EntityType>,
     /// Blocks, closures and chips of a game's own can give anything any event or any tag, so little
     /// can be ruled out in a game that has them.
-    pub(super) has_own_rules: bool,
+    pub(super) has_own_code: bool,
+    /// With rules, anything may become any type, and so have any event or any of these tags, folded.
+    tags_with_rules: Option<HashSet<Name>>,
 }
 
 /// What is known of some entities before play begins.
@@ -44,8 +47,18 @@ impl Inventory {
         let stock: BTreeSet<_> = stock.iter().flat_map(Spec::behaviours).collect();
         let has_own_behaviour =
             types.iter().flat_map(|it| it.spec.behaviours()).any(|name| !stock.contains(&name));
-        let has_own_rules = has_own_blocks || has_own_behaviour || game.has_own_chips();
-        Self { levels, types, has_own_rules }
+        let has_own_code = has_own_blocks || has_own_behaviour || game.has_own_chips();
+        let mut inventory = Self { levels, types, has_own_code, tags_with_rules: None };
+        inventory.tags_with_rules = (!game.rules().is_empty()).then(|| {
+            let of_blocks = stock.iter().flatten().copied();
+            inventory.tags().into_iter().chain(of_blocks).map(folded).collect()
+        });
+        inventory
+    }
+
+    /// Whether only stock blocks act in the game, so that what can happen to each type is known.
+    pub(super) fn is_predictable(&self) -> bool {
+        !self.has_own_code && self.tags_with_rules.is_none()
     }
 
     /// The entities with this id, at most one in each level.
@@ -67,6 +80,8 @@ impl Inventory {
         let ids: HashSet<_> = entities.map(|it| it.id()).collect();
         let names = self.levels.iter().take(1).flat_map(|world| world.game().tags_and_ids());
         tags.extend(names.filter(|name| !ids.contains(*name)));
+        let rules = self.levels.iter().take(1).flat_map(|world| world.game().rules());
+        tags.extend(rules.flat_map(Rule::tags_given));
         tags
     }
 
@@ -80,7 +95,8 @@ impl Inventory {
             let carried = gamma_engine::blocks::Key::tag(opens);
             key.has_block("key") && gamma_engine::same_name(&carried, tag)
         };
-        self.has_own_rules
+        self.has_own_code
+            || self.tags_with_rules.as_ref().is_some_and(|tags| tags.contains(&folded(tag)))
             || entity.spec.has_tag(tag) == present
             || is_set_by_block
             || (entity.is("character") && self.types.iter().any(is_key))

@@ -21,6 +21,8 @@ pub(super) struct Mismatch {
     /// The entity that it concerns, whose path can be drawn by playing the run again.
     pub(super) expected_path: Option<ExpectedPath>,
     pub(super) figures: Vec<Figure>,
+    /// In a game with rules, a sentence on those that had fired last.
+    pub(super) rules: Option<String>,
 }
 
 /// A change that makes an expectation true.
@@ -70,6 +72,7 @@ impl Mismatch {
             is_undecided: false,
             expected_path: None,
             figures: Vec::new(),
+            rules: None,
         }
     }
 

@@ -59,6 +59,7 @@ impl Run {
         let mut screenshotter = (!is_variant && !self.goldens.is_empty()).then(screenshotter);
         playback.keeps_each_tick = self.claims.iter().any(|claim| claim.reads_fields_at_events());
         loop {
+            let known = found.len();
             claims.observe(playback, found);
             names.observe(&playback.world);
             found.extend(trackers.iter_mut().filter_map(|tracker| tracker.observe(playback)));
@@ -68,6 +69,7 @@ impl Run {
                     found.extend(golden.mismatch(playback, screenshotter)?);
                 }
             }
+            found[known..].iter_mut().for_each(|it| it.rules = playback.latest_rules());
             if playback.is_last() {
                 if found.is_empty() {
                     found.extend(names.mismatches(playback.tick()));

@@ -8,6 +8,9 @@ use super::mismatch::Mismatch;
 use super::variant::{Transform, Variant};
 use crate::inspect::{EntityState, SyncTest};
 
+/// How many of the rules that fired last a failure names.
+const SHOWN_RULES: usize = 5;
+
 /// A run in progress. In a variant, the states that it gives are transformed back to the original's.
 pub(super) struct Playback<'a> {
     run: &'a Run,
@@ -18,6 +21,8 @@ pub(super) struct Playback<'a> {
     pub(super) keeps_each_tick: bool,
     pub(super) transform: Transform,
     sync_test: Option<SyncTest>,
+    /// The rules that fired last, oldest first, each with its tick. Unlike the world's, they outlast quitting.
+    fired: Vec<(u64, Name)>,
 }
 
 impl<'a> Playback<'a> {
@@ -28,7 +33,15 @@ impl<'a> Playback<'a> {
         };
         let world = World::new(&game);
         let sync_test = run.sync_test.as_ref().map(|_| SyncTest::new(&world));
-        Ok(Self { run, before: world.clone(), world, keeps_each_tick: false, transform, sync_test })
+        Ok(Self {
+            run,
+            before: world.clone(),
+            world,
+            keeps_each_tick: false,
+            transform,
+            sync_test,
+            fired: Vec::new(),
+        })
     }
 
     /// Plays a tick, after quitting and continuing if that is due. Gives what the sync test found.
@@ -47,7 +60,22 @@ impl<'a> Playback<'a> {
         if transform.mirror_ties(world) || quits {
             sync_test.iter_mut().for_each(|test| *test = SyncTest::new(world));
         }
-        Ok(crate::inspect::step(world, &Vec::from_iter(inputs), sync_test).err())
+        let difference = crate::inspect::step(world, &Vec::from_iter(inputs), sync_test).err();
+        let fired = world.fired_rules().filter(|&(tick, _)| tick == world.tick());
+        self.fired.extend(fired.map(|(tick, rule)| (tick, rule.name.clone())));
+        self.fired.dedup();
+        self.fired.drain(..self.fired.len().saturating_sub(SHOWN_RULES));
+        Ok(difference)
+    }
+
+    /// In a game with rules, says which have fired last.
+    pub(super) fn latest_rules(&self) -> Option<String> {
+        let fired = self.fired.iter().map(|(tick, name)| format!("`{name}` at tick {tick}"));
+        let (fired, tick) = (Vec::from_iter(fired).join(", "), self.tick());
+        (!self.world.game().rules().is_empty()).then(|| match fired.is_empty() {
+            true => format!("no rule had fired by tick {tick}"),
+            false => format!("the rules that had fired last by tick {tick}: {fired}"),
+        })
     }
 
     pub(super) fn is_last(&self) -> bool {

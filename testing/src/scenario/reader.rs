@@ -124,7 +124,7 @@ impl<'a> Reader<'a> {
         if known.clone().any(|known| same_name(known, name)) {
             return;
         }
-        if did_you_mean(name, own).is_none() && self.inventory.has_own_rules {
+        if did_you_mean(name, own).is_none() && self.inventory.has_own_code {
             self.unconfirmed.events.push((name.into(), node.place()));
         } else {
             self.diagnostics.unknown(node.place(), "event", name, known);
@@ -133,7 +133,7 @@ impl<'a> Reader<'a> {
 
     /// The reader of what a scenario's claims have in common with a rule's.
     pub(super) fn claims(&mut self) -> ClaimReader<'_> {
-        let has_own_values = self.inventory.has_own_rules;
+        let has_own_values = self.inventory.has_own_code;
         ClaimReader { game: &self.loaded.game, has_own_values, diagnostics: self.diagnostics }
     }
 

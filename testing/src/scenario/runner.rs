@@ -136,6 +136,7 @@ impl Scenario {
         if mismatches.len() > SHOWN_MISMATCHES {
             lines.push(format!("and {} more", mismatches.len() - SHOWN_MISMATCHES));
         }
+        lines.extend(mismatches[0].rules.iter().map(|rules| format!("note: {rules}")));
         for Figure { caption, path, png } in &figures {
             let Some(path) = path else { continue };
             lines.push(match self.picture_at(path).and_then(|file| file.write(png)) {

@@ -17,7 +17,7 @@ impl Run {
                     Diagnostic::new(place, "the inputs never leave the title screen").help(help),
                 );
             }
-            Some(first) if !self.level.inventory.has_own_rules => {
+            Some(first) if self.level.inventory.is_predictable() => {
                 let early =
                     self.claims.iter().filter_map(|it| it.event_before_play(first, self.ticks));
                 early.for_each(|diagnostic| diagnostics.push(diagnostic));

@@ -36,6 +36,17 @@ impl Gate {
         Self::count(world, name, is_on, |gate| &mut gate.switches)
     }
 
+    /// Opens a gate for good, or closes it as soon as nothing is in its way, in place of whatever
+    /// [holds](Self::hold_open) it. A switch that is on still acts on it. Anything else is left as it is.
+    pub fn set_open(gate: &mut EntityMut, is_open: bool) {
+        let Some((block, &state)) = gate.block::<Self>().cloned().zip(gate.state::<Self>()) else {
+            return;
+        };
+        let mut state = GateState { holds: (is_open != block.starts_open).into(), ..state };
+        block.update(&mut state, gate);
+        gate.state_mut::<Self>().into_iter().for_each(|home| *home = state);
+    }
+
     /// Counts one more or one fewer in each gate of that name. Returns whether there was any.
     fn count(
         world: &mut World,

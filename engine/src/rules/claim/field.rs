@@ -194,8 +194,9 @@ pub enum WorldField {
     Screen,
     /// The [hash](World::hash), as 16 hexadecimal digits.
     Hash,
-    /// The game's [value](World::value) of this name.
-    Value(Name),
+    /// The game's [value](World::value) of this name. The number is its place among the
+    /// [starting values](crate::Game::values), which saves a search; a wrong one is only slower.
+    Value(Name, usize),
 }
 
 impl WorldField {
@@ -214,7 +215,7 @@ impl WorldField {
             Self::Level | Self::LevelPath => "level",
             Self::Screen => "screen",
             Self::Hash => "hash",
-            Self::Value(name) => name,
+            Self::Value(name, _) => name,
         }
     }
 
@@ -222,7 +223,9 @@ impl WorldField {
     #[inline]
     pub fn read(&self, world: &World) -> FieldValue {
         match self {
-            Self::Value(name) => world.value(name).map_or(FieldValue::Nothing, FieldValue::from),
+            Self::Value(name, place) => {
+                world.value_at(*place, name).map_or(FieldValue::Nothing, FieldValue::from)
+            }
             Self::Finished => world.is_finished().into(),
             Self::Level => world.blueprint().name.clone().into(),
             Self::LevelPath => world.blueprint().path.clone().into(),

@@ -52,6 +52,8 @@ pub enum Subject {
     Any,
     /// The [scope](Scope)'s `who`.
     Who,
+    /// The scope's `other`.
+    Other,
     /// The scope's `character`, or else every player's.
     Character,
 }
@@ -63,6 +65,8 @@ pub struct Scope<'a> {
     pub world: &'a World,
     /// The entity that a rule runs for.
     pub who: Option<Entity>,
+    /// The second entity of a rule's event.
+    pub other: Option<Entity>,
     /// The character that took part in a rule's event.
     pub character: Option<Entity>,
 }
@@ -78,7 +82,7 @@ pub enum Needs {
 
 impl<'a> From<&'a World> for Scope<'a> {
     fn from(world: &'a World) -> Self {
-        Self { world, who: None, character: None }
+        Self { world, who: None, other: None, character: None }
     }
 }
 
@@ -93,8 +97,13 @@ impl<P> Claim<P> {
     /// Whether it holds. It does not if what it is about is not there, unless it counts.
     #[inline]
     pub fn holds(&self, scope: Scope, needs: Needs) -> bool {
-        self.of_world.iter().all(|it| it.wanted.accepts(&it.field.read(scope.world)))
+        self.holds_for_world(scope.world)
             && self.holds_for_entities(scope, needs, EntityState::from) == Some(true)
+    }
+
+    #[inline]
+    pub(super) fn holds_for_world(&self, world: &World) -> bool {
+        self.of_world.iter().all(|it| it.wanted.accepts(&it.field.read(world)))
     }
 
     /// Whether the part of it that is about entities holds, with each seen through `see`. `None` if
@@ -141,7 +150,7 @@ impl<P> Claim<P> {
     /// The names of the game's values that it reads.
     pub fn values(&self) -> impl Iterator<Item = &str> {
         self.of_world.iter().filter_map(|it| match &it.field {
-            WorldField::Value(name) => Some(name.as_str()),
+            WorldField::Value(name, _) => Some(name.as_str()),
             _ => None,
         })
     }
@@ -166,7 +175,7 @@ impl Subject {
     /// Visits each entity that it means, in no set order.
     #[inline]
     pub fn each<'a>(&self, scope: Scope<'a>, visit: impl FnMut(EntityRef<'a>)) {
-        let Scope { world, who, character } = scope;
+        let Scope { world, who, other, character } = scope;
         let one = |entity: Option<Entity>| entity.and_then(|it| world.get(it)).into_iter();
         match self {
             Self::Ids(ids) => ids.iter().filter_map(|id| world.find(id)).for_each(visit),
@@ -174,6 +183,7 @@ impl Subject {
             Self::Named(name) => name.each(world, visit),
             Self::Any => world.entities().for_each(visit),
             Self::Who => one(who).for_each(visit),
+            Self::Other => one(other).for_each(visit),
             Self::Character if character.is_some() => one(character).for_each(visit),
             Self::Character => world.characters().for_each(visit),
         }
@@ -189,6 +199,7 @@ impl fmt::Display for Subject {
             Self::Named(name) => write!(f, "`{name}`"),
             Self::Any => f.write_str("anything"),
             Self::Who => f.write_str("the rule's `who`"),
+            Self::Other => f.write_str("the event's `other`"),
             Self::Character => f.write_str("the character"),
         }
     }

@@ -118,6 +118,11 @@ impl<'a> Context<'a> {
         self.queues.commands.push(Command::Fail(self.me, reason.to_string()));
     }
 
+    /// As [`fail`](Self::fail), for one of the game's rules. `fault` follows its name in a sentence.
+    pub(crate) fn fail_rule(&mut self, rule: &crate::Name, fault: impl Display) {
+        self.report(ChipErrorKind::Rule { rule: rule.clone(), fault: fault.to_string() });
+    }
+
     #[cold]
     pub(super) fn report(&mut self, kind: ChipErrorKind) {
         if self.has_room_for_errors() && self.states.errors.iter().all(|known| known.kind != kind) {

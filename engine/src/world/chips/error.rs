@@ -48,6 +48,8 @@ pub enum ChipErrorKind {
     Unmade { recipe: Name, reason: &'static str },
     #[error("the chip `{chip}` failed: {reason}")]
     Failed { chip: Name, reason: String },
+    #[error("the rule `{}` {fault}", rule.escape_debug())]
+    Rule { rule: Name, fault: String },
 }
 
 fn hint(suggestion: &Option<Name>) -> String {

@@ -40,7 +40,7 @@ pub(crate) struct Options {
     pub(super) freezes: bool,
     pub(super) lasts: bool,
     pub(super) overhears: Vec<Name>,
-    /// Whether it is the stock flow, with nothing changed.
+    /// Whether it is the stock flow with nothing changed, or a game's rules.
     pub(crate) is_stock: bool,
 }
 

@@ -40,10 +40,7 @@ impl Context<'_> {
     /// Ends the chips when an entity dies or is removed. They are paused while another level is played,
     /// unless the entity is a character, which they follow.
     pub fn tie<'t>(&mut self, chips: impl Into<Target<'t>>, entity: Entity) {
-        let is_character = (entity.index as usize) < self.world.game.players();
-        let tie =
-            if is_character { Tie::Player(entity.index as usize) } else { Tie::Entity(entity) };
-        self.tie_each(chips.into(), tie);
+        self.tie_each(chips.into(), Tie::of(entity, self.world));
     }
 
     /// Ends the chips when the level that is being played is left.
@@ -123,6 +120,11 @@ impl ChipStates {
 }
 
 impl Tie {
+    fn of(entity: Entity, world: &World) -> Self {
+        let is_character = (entity.index as usize) < world.game.players();
+        if is_character { Self::Player(entity.index as usize) } else { Self::Entity(entity) }
+    }
+
     fn entity(self, world: &World) -> Option<Entity> {
         match self {
             Self::Entity(entity) => Some(entity),
@@ -167,6 +169,19 @@ impl Tie {
 }
 
 impl TieProgress {
+    /// How a save knows an entity; `None` if it is gone.
+    pub(crate) fn of(entity: Entity, world: &World) -> Option<Self> {
+        Tie::of(entity, world).progress(world)
+    }
+
+    /// The entity that each means in a world that has been resumed. They were all different ones.
+    pub(crate) fn entities(all: &[Self], world: &World) -> Vec<Option<Entity>> {
+        let mut taken = FxHashSet::default();
+        let ties =
+            all.iter().map(|it| it.find(world, &taken).inspect(|&tie| _ = taken.insert(tie)));
+        ties.map(|tie| tie?.entity(world)).collect()
+    }
+
     /// Finds it in a world that has been resumed. Of spawned entities that are as near as each other,
     /// one that is not in `taken` comes first.
     pub(super) fn find(&self, world: &World, taken: &FxHashSet<Tie>) -> Option<Tie> {

@@ -16,7 +16,6 @@ pub(crate) struct Tree {
     pub(super) plan: Arc<Plan>,
 }
 
-#[expect(dead_code, reason = "rules find and replace their own chip")]
 impl Tree {
     /// The first of the game's own chips that is a `C`, not counting their descendants.
     pub(crate) fn chip<C: Chip>(&self) -> Option<&C> {
@@ -46,7 +45,7 @@ impl Tree {
     }
 
     pub(crate) fn is_stock(&self) -> bool {
-        self.game.children.is_empty() && self.flow.iter().all(|flow| flow.options.is_stock)
+        self.game.children.iter().chain(&self.flow).all(|part| part.options.is_stock)
     }
 
     /// Its shape and names, to tell a snapshot of some other tree.

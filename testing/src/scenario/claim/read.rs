@@ -89,10 +89,16 @@ impl Claim {
             if let Some((id, condition)) = id.zip(condition) {
                 condition.wanted = Expected::Exactly(id.into());
             }
-        } else if entry.is(WorldField::Screen.name()) && !reader.inventory.has_own_rules {
-            if !STOCK_SCREENS.iter().any(|it| same_name(it, name)) {
-                reader.diagnostics.unknown(node.place(), "screen", name, STOCK_SCREENS);
-            } else if !reader.loaded.game.has_flow() {
+        } else if entry.is(WorldField::Screen.name()) && !reader.inventory.has_own_code {
+            let has_rules = !reader.loaded.game.rules().is_empty();
+            let known = || {
+                STOCK_SCREENS
+                    .into_iter()
+                    .chain(["dialogue", "menu"].into_iter().filter(|_| has_rules))
+            };
+            if !known().any(|it| same_name(it, name)) {
+                reader.diagnostics.unknown(node.place(), "screen", name, known());
+            } else if !has_rules && !reader.loaded.game.has_flow() {
                 let help = "only a whole game with a `flow` has them";
                 reader.refuse(node, "this game has no screens".into(), help);
             }

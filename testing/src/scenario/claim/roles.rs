@@ -61,6 +61,7 @@ pub(super) fn roles(kind: EventKind) -> Option<(Role, Option<Role>)> {
         Crumbled => (role("a crumbling block", |it| it.has_block("crumbling")), None),
         Broke => (role("a breakable block", |it| it.has_block("breakable")), None),
         Shot => (role("a shooter", |it| it.has_block("shooter")), Some(SPAWNED)),
+        Used => (role("what a rule with `on = \"used\"` is for", |_| false), Some(CHARACTER)),
         _ => return None,
     })
 }

@@ -20,7 +20,7 @@ impl Claim {
         self.contradiction(node).map_or(Ok(()), |it| Err(Diagnostic::new(node.place(), it)))?;
         self.check_values()?;
         let mut types = types_of(self.subject(), game);
-        if let Some(event) = self.event.as_ref().filter(|_| !game.has_own_rules) {
+        if let Some(event) = self.event.as_ref().filter(|_| game.is_predictable()) {
             self.check_roles(event, &mut types, node, game)?;
         }
         self.check_fields(&mut types, game)?;
@@ -103,7 +103,7 @@ impl Claim {
             let (name, accepts) = (condition.field.name(), |it| condition.wanted.accepts(&it));
             let (role, help) = match name {
                 "health" => (roles::HEALTHY, "give it `health`, or claim `alive = false`"),
-                _ if game.has_own_rules => continue,
+                _ if !game.is_predictable() => continue,
                 "score" if !accepts(FieldValue::Number(Fixed::ZERO)) => {
                     (roles::CHARACTER, "leave out `entity`, to mean the character")
                 }
@@ -131,7 +131,7 @@ impl Claim {
             .find(|it| it.field == WorldField::Finished && it.wanted.accepts(&true.into()));
         let finish = self.event.as_ref().filter(|it| it.name == EventKind::Finished.name());
         if let Some(place) = ends.map(|it| &it.place).or(finish.map(|_| &self.place))
-            && !game.has_own_rules
+            && game.is_predictable()
             && !game.types.iter().any(roles::DOOR.admits)
         {
             let help = "add a door, or claim where the character gets to";

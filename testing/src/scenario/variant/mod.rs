@@ -3,6 +3,8 @@
 //! The game is built again from its specs, and the inputs are turned to match. What happens is then
 //! seen through a [`Transform`] that undoes the change, so expectations stay as they are written.
 
+mod rules;
+
 use std::collections::HashMap;
 use std::fmt;
 
@@ -41,7 +43,8 @@ impl Variant {
         let extent = Aabb::around(each_level(game).map(|world| world.level_bounds()));
         let transform = Transform::new(Some(self), extent.unwrap_or_default());
         let remade = game.remade(|world| transform.level(world));
-        Ok((remade.map_err(|why| format!("the game cannot be {self}: {why}"))?, transform))
+        let remade = remade.map_err(|why| format!("the game cannot be {self}: {why}"))?;
+        Ok((remade.with_rules(game.rules().iter().map(|rule| transform.rule(rule))), transform))
     }
 }
 
@@ -147,6 +150,9 @@ impl Transform {
         }
         for (name, spec, size) in world.prefabs() {
             level.prefab(name, sized(spec, size));
+        }
+        for (name, spec) in world.types() {
+            level.define(name, self.spec(spec, Vector::ZERO));
         }
         self.tiles(world).into_iter().for_each(|tiles| _ = level.tiles(tiles));
         level

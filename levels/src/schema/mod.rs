@@ -1,5 +1,7 @@
 //! A JSON Schema for level and game files, with which text editors complete and explain keys.
 
+mod rules;
+
 use gamma_engine::{Blocks, Field, FieldType, Input, Value};
 use gamma_files::VERSION;
 use gamma_import::Overrides;
@@ -21,7 +23,9 @@ pub fn schema(blocks: &Blocks) -> String {
         part.as_object().into_iter().flatten().for_each(|(key, schema)| keys[key] = schema.clone());
     }
     let entity = entity(blocks, &mut generator);
+    let of_rules = rules::definitions(blocks, &mut generator);
     let mut definitions = generator.take_definitions(true);
+    definitions.extend(of_rules.map(|(name, schema)| (name.to_owned(), schema)));
     definitions.insert("Entity".into(), entity);
     definitions
         .insert("TypeName".into(), open_choice(blocks.iter().map(|block| (block.name, block.doc))));
@@ -54,6 +58,7 @@ fn level_keys() -> Json {
             "The game's own values, as they start. Saves keep them.",
             map_of(json!({ "type": ["boolean", "number", "string"] })),
         ),
+        "rules": described("What happens when. Rules that fire together run in the order of their names.", map_of(reference("Rule"))),
         "entities": described("What is in the level.", one_or_many(reference("Entity"))),
         "tiles": {
             "description": "A map drawn in text, with one character for each unit cell.",

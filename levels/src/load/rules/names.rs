@@ -1,0 +1,216 @@
+//! The names that rules use, and checking each against the game.
+
+use std::cell::{Cell, OnceCell};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
+
+use gamma_engine::blocks::Gate;
+use gamma_engine::rules::{Subject, Trigger};
+use gamma_engine::{Blocks, EventKind, Game, GameError, Name, Selector, World, folded};
+use gamma_look::STOCK_TEMPLATES;
+
+use super::{RuleReader, Surroundings, gather, is_word};
+use crate::load::unknown_names::TAGS_OF_PLAY;
+use crate::{Node, Settings};
+
+/// Spellings, by their folded form.
+type Spellings<'a> = BTreeMap<Name, &'a str>;
+
+pub(super) struct Names<'a> {
+    /// Every id, every tag that anything has or is given, and every type.
+    of_entities: Spellings<'a>,
+    /// The types of `game.toml`, and those of each level.
+    types: (Spellings<'a>, Vec<Spellings<'a>>),
+    events: HashMap<Name, EventKind>,
+    /// Each level as it starts, made when it is first asked about.
+    starts: Vec<OnceCell<World>>,
+    /// By folded name: whether it can be a gate's.
+    gates: HashMap<Name, bool>,
+    /// The folded names that have been tried as terrain, each in some levels.
+    terrains: HashSet<(Name, Range<usize>)>,
+}
+
+impl<'a> Names<'a> {
+    pub(super) fn new(game: &'a Game, around: &Surroundings<'a>, settings: &Settings) -> Self {
+        let tables = around.tables;
+        let spelt = |name: &'a str| (folded(name), name);
+        let types = |file: Option<Node<'a>>| -> Spellings {
+            let entries =
+                file.and_then(|file| file.get("types")).into_iter().flat_map(Node::entries);
+            entries.map(|entry| spelt(entry.key())).collect()
+        };
+        let types = (types(tables.game), Vec::from_iter(tables.levels.iter().copied().map(types)));
+        let stock = Blocks::tags().map(|(tag, _)| -> &str { tag }).chain(TAGS_OF_PLAY);
+        let given =
+            tables.all().flat_map(|file| ["tag", "grant", "become"].map(|key| gather(file, key)));
+        let of_types = types.1.iter().chain([&types.0]).flat_map(|types| types.values().copied());
+        let of_entities = stock.chain(game.tags_and_ids()).chain(given.flatten()).chain(of_types);
+        let own_events = settings.own_events.iter().map(|&name| EventKind::Custom(name));
+        let events = own_events.chain(EventKind::STOCK.iter().copied());
+        Self {
+            of_entities: of_entities.map(spelt).collect(),
+            types,
+            events: events.map(|kind| (folded(kind.name()), kind)).collect(),
+            starts: game.level_names().map(|_| OnceCell::new()).collect(),
+            gates: HashMap::new(),
+            terrains: HashSet::new(),
+        }
+    }
+
+    pub(super) fn event(&self, name: &str) -> Option<EventKind> {
+        self.events.get(&folded(name)).copied()
+    }
+
+    fn start(&self, game: &Game, level: usize) -> &World {
+        let starting = || game.clone().starting_at(level).unwrap_or_else(|_| game.clone());
+        self.starts[level].get_or_init(|| World::new(&starting()))
+    }
+}
+
+impl RuleReader<'_> {
+    /// Reads an id, a tag or a type's name.
+    pub(super) fn selector(&mut self, node: Node) -> Option<Selector> {
+        let name: &str = node.read(self.diagnostics)?;
+        if !name.starts_with("key:") && !self.names.of_entities.contains_key(&folded(name)) {
+            let known = self.names.of_entities.values().copied();
+            match self.around.blocks.is_stock() {
+                true => self.diagnostics.unknown(node.place(), "id, tag or type", name, known),
+                // The game's own blocks may give any tag.
+                false => self
+                    .diagnostics
+                    .note(node.place(), format!("nothing starts with the id or tag `{name}`")),
+            }
+        }
+        Some(name.into())
+    }
+
+    /// Checks a tag of a claim. Any block's name is one, since an ability can be gained.
+    pub(super) fn check_tag(&mut self, node: Node) {
+        if node.text().is_some_and(|tag| self.around.blocks.get(tag).is_none()) {
+            self.selector(node);
+        }
+    }
+
+    /// Reads the `entity` of an action or of a claim.
+    pub(super) fn subject(&mut self, node: Node) -> Option<Subject> {
+        if is_word(node, "character") {
+            return Some(Subject::Character);
+        } else if !is_word(node, "other") || self.names.of_entities.contains_key("other") {
+            return self.selector(node).map(Subject::Named);
+        } else if !matches!(self.rule.trigger, Trigger::Event(_)) {
+            self.refuse(node.place(), "only an event has an `other`", "give the rule `on`");
+        }
+        Some(Subject::Other)
+    }
+
+    /// The levels in which the rule may act. After `go`, that is any.
+    fn levels(&self) -> Range<usize> {
+        match self.rule.level.filter(|_| !self.has_gone) {
+            Some(level) => level..level + 1,
+            None => 0..self.names.starts.len(),
+        }
+    }
+
+    /// Reads the name of a type or of a block.
+    pub(super) fn type_name(&mut self, node: Node) -> Option<Name> {
+        let name: &str = node.read(self.diagnostics)?;
+        let (of_game, of_levels) = &self.names.types;
+        let (key, tables) = (folded(name), || of_levels[self.levels()].iter().chain([of_game]));
+        if self.around.blocks.get(name).is_some() || tables().any(|types| types.contains_key(&key))
+        {
+            return Some(name.into());
+        }
+        let blocks = self.around.blocks.iter().map(|block| block.name);
+        let known: Vec<_> =
+            tables().flat_map(|types| types.values().copied()).chain(blocks).take(1000).collect();
+        self.diagnostics.unknown(node.place(), "type", name, known);
+        None
+    }
+
+    /// Reads the name of a type that can be spawned.
+    pub(super) fn prefab(&mut self, node: Node) -> Option<Name> {
+        let name = self.type_name(node)?;
+        let has_it = |level| self.names.start(self.game, level).prefab_size(&name).is_some();
+        if !self.levels().any(has_it) {
+            let help = "only one of `[types]` with both a `width` and a `height` can be";
+            self.refuse(node.place(), format!("`{name}` cannot be spawned"), help);
+        }
+        Some(name)
+    }
+
+    /// Reads the name of a type that can fill a cell of the tile grid.
+    pub(super) fn terrain(&mut self, node: Node) -> Option<Name> {
+        let (name, levels) = (self.type_name(node)?, self.levels());
+        if self.names.terrains.insert((folded(&name), levels.clone())) {
+            let try_in = |level| {
+                let mut world = self.names.start(self.game, level).clone();
+                world.set_tile(world.tile_grid().0, Some(&name))
+            };
+            let mut refusals = levels.map(try_in).map(Result::err);
+            let is_telling = |it: &GameError| matches!(it, GameError::NotTerrain(_));
+            let worst = refusals.try_fold(None, |worst: Option<GameError>, it| {
+                Some(worst.filter(is_telling).or(Some(it?)))
+            });
+            match worst.flatten() {
+                Some(GameError::OutsideGrid) => self.refuse(
+                    node.place(),
+                    "there is no tile map to set this in",
+                    "give the level `[tiles]`",
+                ),
+                Some(refusal) => self.diagnostics.report(node.place(), refusal.to_string()),
+                None => {}
+            }
+        }
+        Some(name)
+    }
+
+    /// Reports a name that only things other than gates have.
+    pub(super) fn check_is_gate(&mut self, name: &Selector, node: Node) {
+        let (key, is_found) = (folded(name.name()), Cell::new(false));
+        let has_gate = |level| {
+            let (world, mut is_gate) = (self.names.start(self.game, level), false);
+            name.each(world, |it| {
+                is_found.set(true);
+                is_gate |= it.block::<Gate>().is_some();
+            });
+            is_gate || world.prefabs().any(|it| it.1.has_tag(name.name()) && it.1.has_tag("gate"))
+        };
+        let known = self.names.gates.get(&key).copied();
+        let is_gate =
+            known.unwrap_or_else(|| (0..self.names.starts.len()).any(has_gate) || !is_found.get());
+        self.names.gates.insert(key, is_gate);
+        if !is_gate {
+            let help = "give it `type = \"gate\"`; or, to take it away for good, write `remove`";
+            self.refuse(node.place(), format!("`{name}` is not a gate"), help);
+        }
+    }
+
+    /// Reads a level, as a door names one, and the name of a spawn there.
+    pub(super) fn destination(&mut self, node: Node, spawn: Option<Node>) -> Option<(usize, Name)> {
+        let (name, sources) = (node.read(self.diagnostics)?, self.around.sources);
+        let Some(&level) = sources.named(name, self.rule.level.unwrap_or(0)).first() else {
+            self.diagnostics.unknown(node.place(), "level", name, sources.names());
+            return None;
+        };
+        let Some(spawn) = spawn else { return Some((level, "main".into())) };
+        let name: &str = spawn.read(self.diagnostics)?;
+        let known = || self.names.start(self.game, level).spawns().map(|(name, _)| name);
+        if !known().any(|known| is_word(spawn, known)) {
+            self.diagnostics.unknown(spawn.place(), "spawn", name, known());
+        }
+        Some((level, name.into()))
+    }
+
+    /// Reads the name of a template, if the table has this key.
+    pub(super) fn template(&mut self, table: Node, key: &str) -> Name {
+        let Some(node) = table.get(key) else { return Name::default() };
+        let Some(name) = node.read::<&str>(self.diagnostics) else { return Name::default() };
+        let own = self.around.looks[self.levels()].iter().flat_map(|look| look.templates.keys());
+        let known = own.map(String::as_str).chain(STOCK_TEMPLATES);
+        let spelling = known.clone().find(|&known| is_word(node, known));
+        if spelling.is_none() {
+            self.diagnostics.unknown(node.place(), "template", name, known);
+        }
+        spelling.unwrap_or_default().into()
+    }
+}

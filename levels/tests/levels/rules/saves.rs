@@ -1,0 +1,56 @@
+//! What lasts of rules: through saves, and through edits of the game.
+
+use gamma_engine::{Input, World};
+use gamma_levels::Save;
+
+use super::{count, play, yard};
+
+const RULES: &str = "
+rules.first = { on = 'jumped', once = true, do = { add = { count = 1 } } }
+rules.near = { who = 'elder', if = { distance = { max = 20 } }, do = { add = { count = 10 } } }
+rules.bats = { every = 0.4, do = { spawn = 'bat', at = [4, 1] } }
+rules.fade = { on = 'spawned', who = 'bat', do = [{ wait = 0.6 }, { remove = true }, { add = { count = 100 } }] }
+rules.gate = { every = 0.7, who = 'exit', do = [{ open = true }, { wait = 0.3 }, { close = true }] }
+";
+
+fn continued(text: &str, mut world: World) -> World {
+    world.resume(&Save::from_text(text, world.game()).unwrap().progress);
+    world
+}
+
+#[test]
+fn quitting_changes_nothing_that_rules_do() {
+    let outcome = |quits_at| {
+        let mut world = yard(RULES);
+        for tick in 0..160 {
+            if tick == quits_at {
+                world = continued(&Save::of(&world).to_text(), world);
+            }
+            world.step(&[if tick % 70 == 5 { Input::JUMP } else { Input::NONE }]);
+        }
+        (count(&world), world.entities().count(), world.find("exit").unwrap().is_present())
+    };
+    assert_eq!(outcome(-1), (511.0, 5, true));
+    (0..159).step_by(3).for_each(|tick| assert_eq!(outcome(tick), outcome(-1), "{tick}"));
+}
+
+#[test]
+fn a_save_that_is_not_played_is_saved_again_as_it_was() {
+    let mut world = yard(RULES);
+    play(&mut world, Input::JUMP, 50);
+    let text = Save::of(&world).to_text();
+    assert_eq!(continued(&text, yard(RULES)).progress().chips, world.progress().chips);
+}
+
+/// The sample was written after 50 ticks, with `first` spent, `near` holding and three lists running.
+#[test]
+fn a_frozen_save_goes_on_in_a_game_that_has_gained_a_rule() {
+    let added =
+        "rules.a_new = { if = { values = { count = 111 } }, do = { add = { count = 1000 } } }";
+    let mut world = continued(include_str!("version_3.txt"), yard(&format!("{RULES}{added}")));
+    assert!(!world.find("exit").unwrap().is_present());
+    play(&mut world, Input::NONE, 2);
+    play(&mut world, Input::JUMP, 10);
+    assert_eq!(count(&world), 1111.0);
+    assert!(world.find("exit").unwrap().is_present() && world.chip_errors().is_empty());
+}
