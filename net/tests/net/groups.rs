@@ -52,7 +52,7 @@ fn inputs_that_change_on_every_tick_still_fit_in_packets() {
 }
 
 #[test]
-fn the_others_agree_on_the_last_input_of_whoever_vanishes() {
+fn the_others_play_on_together_whoever_vanishes() {
     for seed in 0..8 {
         let players = 3 + seed as usize % 2;
         let (mut table, victim) = (table(seed, players), seed as usize / 2 % players);
