@@ -1,23 +1,18 @@
-//! A game as a tree of systems that talk through typed messages, and a binder that follows its coins.
+//! A game as a tree of systems that talk through typed messages, and a painter with a binder.
 //!
 //! Three coins in quick succession earn a few seconds of low gravity.
 //!
 //!     cargo run --example systems
 //!     cargo run --example systems -- run --random 1 --sync-test
-//!     cargo run --example systems -- rewind
-
-use std::io::Write;
 
 use gamma::chips::*;
 use gamma::engine::Problems;
 use gamma::prelude::*;
+use gamma::scene::{Color, Drawing, Feedback, Painter};
 use serde::{Deserialize, Serialize};
 
 fn main() -> ExitCode {
-    match game() {
-        Ok(game) if std::env::args().nth(1).as_deref() == Some("rewind") => rewind(&game),
-        game => gamma::main(game),
-    }
+    gamma::main(App::from(game()).painter(Glitter::default))
 }
 
 pub(crate) fn game() -> Result<Game, Problems> {
@@ -98,12 +93,20 @@ impl Chip for LowGravity {
     }
 }
 
-/// Presentation, which lives outside the world. A real one would make and drop sprites or sounds.
-struct Sparkles(Vec<String>);
+/// Presentation, which lives outside the world. Its binder has two drivers.
+#[derive(Default)]
+struct Glitter {
+    binder: Binder<Entity, (Driven<Vector>, Driven<u32>)>,
+    drivers: (Pops, Hangtime),
+}
 
-impl Driver<EntityRef<'_>> for Sparkles {
+/// Remembers where each coin is, and leaves a rising "+1" there when it goes.
+#[derive(Default)]
+struct Pops(Vec<(Vector, u32)>);
+
+impl Driver<EntityRef<'_>> for Pops {
     type Key = Entity;
-    type Component = Name;
+    type Component = Vector;
 
     fn key(&self, coin: &EntityRef) -> Entity {
         coin.handle()
@@ -113,25 +116,55 @@ impl Driver<EntityRef<'_>> for Sparkles {
         entity.is_alive() && entity.has_tag("collectable")
     }
 
-    fn enter(&mut self, coin: &EntityRef) -> Option<Name> {
-        self.0.push(format!("+{}", coin.id()));
-        Some(coin.id())
+    fn enter(&mut self, coin: &EntityRef) -> Option<Vector> {
+        Some(coin.bounds().center())
     }
 
-    fn exit(&mut self, _: &Entity, id: Name) {
-        self.0.push(format!("-{id}"));
+    fn exit(&mut self, _: &Entity, place: Vector) {
+        self.0.push((place, 0));
     }
 }
 
-/// Shows the binder catching up with a second of play, and then with a rewind.
-fn rewind(game: &Game) -> ExitCode {
-    let (start, mut later) = (World::new(game), World::new(game));
-    (0..60).for_each(|_| later.step(&[Input::RIGHT]));
-    let mut binder = Binder::new();
-    for world in [&start, &later, &start] {
-        let mut sparkles = Sparkles(Vec::new());
-        binder.update(|| world.entities(), &mut sparkles);
-        let _ = writeln!(std::io::stdout(), "tick {}: {}", world.tick(), sparkles.0.join(" "));
+/// Counts the ticks that each character has been in the air.
+#[derive(Default)]
+struct Hangtime;
+
+impl Driver<EntityRef<'_>> for Hangtime {
+    type Key = Entity;
+    type Component = u32;
+
+    fn key(&self, character: &EntityRef) -> Entity {
+        character.handle()
     }
-    ExitCode::SUCCESS
+
+    fn filter(&self, entity: &EntityRef) -> bool {
+        entity.has_tag("character") && !entity.is_grounded()
+    }
+
+    fn enter(&mut self, _: &EntityRef) -> Option<u32> {
+        Some(0)
+    }
+
+    fn update(&mut self, _: &EntityRef, ticks: &mut u32) {
+        *ticks += 1;
+    }
+}
+
+impl Painter for Glitter {
+    fn observe(&mut self, world: &World, _: &mut Feedback) {
+        self.binder.update(|| world.entities(), &mut self.drivers);
+        self.drivers.0.0.iter_mut().for_each(|(_, age)| *age += 1);
+        self.drivers.0.0.retain(|(_, age)| *age < 40);
+    }
+
+    fn draw(&self, _: &World, drawing: &mut Drawing) {
+        for &(place, age) in &self.drivers.0.0 {
+            drawing.text("+1", place + Vector::new(0, 1.0 + f64::from(age) / 30.0));
+        }
+        for (&character, (_, in_air)) in self.binder.iter() {
+            if in_air.get().is_some_and(|&ticks| ticks > 60) {
+                drawing.tint(character, Color::rgb(255, 220, 120));
+            }
+        }
+    }
 }

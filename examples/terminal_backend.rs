@@ -1,15 +1,19 @@
-//! A third backend, which draws in a terminal: `cargo run --example terminal_backend`.
+//! A third backend, which draws in a terminal as well as in the window or the picture.
+//!
+//!     cargo run --example terminal_backend -- play --backend terminal
+//!     cargo run --example terminal_backend -- render --backend terminal --whole -o level.png
 //!
 //! It borrows the CPU rasteriser, and shows two pixels in each character cell. To rasterise for
 //! yourself, start from `gamma::engine::render::conformance::Reference`.
 
 use std::io::{self, Write};
-use std::time::Duration;
 
 use gamma::engine::render::{Color, Frame, Image, RenderError, RenderHelper, TextureId};
 use gamma::prelude::*;
 use gamma::render_headless::HeadlessRenderer;
-use gamma::scene::{Framing, Looks, Presenter, View};
+
+/// A wider picture is shrunk to this many characters.
+const COLUMNS: u32 = 80;
 
 pub(crate) struct Terminal<W> {
     pub(crate) screen: W,
@@ -19,10 +23,11 @@ pub(crate) struct Terminal<W> {
 impl<W: Write> Terminal<W> {
     fn show(&mut self, picture: &Image) -> io::Result<()> {
         let mut text = b"\x1b[H".to_vec();
-        for y in (0..picture.height()).step_by(2) {
-            for x in 0..picture.width() {
+        let step = picture.width().div_ceil(COLUMNS).max(1);
+        for y in (0..picture.height()).step_by(2 * step as usize) {
+            for x in (0..picture.width()).step_by(step as usize) {
                 // The upper pixel is the ink of a half block, and the lower one its paper.
-                for (layer, y) in [(38, y), (48, (y + 1).min(picture.height() - 1))] {
+                for (layer, y) in [(38, y), (48, (y + step).min(picture.height() - 1))] {
                     let Color([red, green, blue, _]) = picture.pixel(x, y);
                     write!(text, "\x1b[{layer};2;{red};{green};{blue}m")?;
                 }
@@ -54,7 +59,7 @@ impl<W: Write> RenderHelper for Terminal<W> {
     }
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+fn main() -> ExitCode {
     let mut level = Level::new("In a terminal");
     level.spawn("main", (0.5, 1));
     level.add(Spec::at(0, 0).size(5, 1).platform());
@@ -62,16 +67,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     level.add(Spec::at(6, 5).size(1, 1).score_collectable());
     level.add(Spec::at(12, 2).size(1, 2).door());
 
-    let mut world = World::new(&Game::new([level])?);
-    let mut presenter = Presenter::new(&Looks::default());
-    let mut terminal = Terminal { screen: io::stdout(), rasteriser: HeadlessRenderer::new() };
-    let view = View { framing: Framing::Whole, ..View::new([78, 36].into()) };
-    terminal.screen.write_all(b"\x1b[2J")?;
-    while !world.is_finished() && world.tick() < 600 {
-        let is_at_edge = world.character().bounds().left > 3.5;
-        world.step(&[if is_at_edge { Input::RIGHT | Input::JUMP } else { Input::RIGHT }]);
-        presenter.draw(&mut terminal, &world, &view)?;
-        std::thread::sleep(Duration::from_secs(1) / 60);
-    }
-    Ok(())
+    let open = || Ok(Terminal { screen: io::stdout(), rasteriser: HeadlessRenderer::new() });
+    gamma::main(App::from(level).backend("terminal", open))
 }

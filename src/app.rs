@@ -200,9 +200,14 @@ impl App {
     fn set_up(&self, mut loaded: Loaded) -> Loaded {
         loaded.game = self.setups.iter().fold(loaded.game, |game, setup| setup(game));
         loaded.painters = self.painters.clone();
-        let is_stock = self.blocks.is_stock() && !loaded.game.has_own_chips();
+        let is_stock = self.is_stock(&loaded.game);
         loaded.notes.retain(|note| is_stock || !note.assumes_stock);
         loaded
+    }
+
+    /// Whether the game has no code of its own, which could give it names and texts that no file has.
+    pub(crate) fn is_stock(&self, game: &Game) -> bool {
+        self.blocks.is_stock() && !game.has_own_chips() && self.painters.is_empty()
     }
 
     fn with_own_looks(&self, game: Game) -> Loaded {

@@ -56,6 +56,14 @@ struct NetworkManual;
 #[doc = include_str!("../docs/chips.md")]
 struct ChipsManual;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/drawing.md")]
+struct DrawingManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/menus.md")]
+struct MenusManual;
+
 /// What most games need, for one `use`.
 pub mod prelude {
     pub use std::process::ExitCode;

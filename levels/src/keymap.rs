@@ -149,6 +149,15 @@ impl Keymap {
     }
 }
 
+/// How a menu lists the action of one of the [slots](Keymap::slots): `p2.throw_bomb` is "P2 throw bomb".
+pub fn action_label(name: &str) -> String {
+    let mut label = name.replace(['.', '_'], " ");
+    if let Some(initial) = label.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
+    label
+}
+
 /// Whether two actions would both answer to `key`. Players share a keyboard, but not a pad.
 fn clash(one: Slot, other: Slot, key: Key) -> bool {
     one != other && (one.0 == other.0 || !key.is_on_pad())

@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use gamma_engine::{Aabb, Analog, Input, Name, same_name};
+use gamma_look::Language;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::MenuOptions;
 use crate::actions::{Actions, analog_named, player_number};
 use crate::{Diagnostics, Entry, Files, Flow, Key, Kind, Node, Place, resolve};
 
@@ -30,7 +32,11 @@ pub struct Settings {
     pub flow: Option<Flow>,
     /// For each level, where it is written, so that a later note can point there.
     pub places: Vec<LevelPlaces>,
-    /// The texts that a player may be shown, and which therefore need translating.
+    /// What the player's menus offer.
+    pub menu: MenuOptions,
+    /// The game's own language, and then the others; none if it has no translations.
+    pub translations: Vec<Translation>,
+    /// The texts of the rules and, in a game with translations, all others that its files show.
     pub texts: Vec<(String, Place)>,
 }
 
@@ -70,6 +76,27 @@ pub struct Sound {
     pub place: Place,
 }
 
+/// A language's file, and the font that it needs.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct WrittenTranslation {
+    /// A table of translations, each under the text that it replaces.
+    pub(crate) file: String,
+    /// A TrueType or OpenType file, in place of the game's font.
+    pub(crate) font: Option<String>,
+}
+
+/// A language, and where it is written.
+#[derive(Clone, Debug, Default)]
+pub struct Translation {
+    /// What a presenter needs of it.
+    pub language: Language,
+    /// Its file or, for a game's own language that has none, the table that would name one.
+    pub(crate) place: Place,
+    /// By the text that each translates.
+    pub(crate) entries: BTreeMap<String, Place>,
+}
+
 /// A sound file and how loud to play it.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -98,6 +125,7 @@ impl Settings {
         let keys = keys.unwrap_or_default();
         let id = tables.get("id").and_then(|id| read_id(id, diagnostics));
         let flow = tables.get("flow").and_then(|flow| flow.read(diagnostics));
+        let menu = tables.get("menu").and_then(|menu| menu.read(diagnostics)).unwrap_or_default();
 
         let events = tables.get("sounds").map(|table| table.table(diagnostics));
         let mut reader = SoundReader { files, diagnostics, read: HashMap::new() };
@@ -106,7 +134,7 @@ impl Settings {
         let of_game = tables.game.and_then(|game| reader.read(game.get("music")?));
         let own = tables.levels.iter().map(|&level| level?.get("music"));
         let music = own.map(|own| own.map_or(of_game.clone(), |own| reader.read(own))).collect();
-        (Self { name, id, keys, sounds, music, flow, ..Self::default() }, actions)
+        (Self { name, id, keys, sounds, music, flow, menu, ..Self::default() }, actions)
     }
 }
 

@@ -17,9 +17,22 @@ pub struct Language {
 }
 
 impl Language {
+    /// The name of the language of the engine's own texts, and of a game that names none.
+    pub const OF_ENGINE: &str = "English";
+
     /// The translation of `text`, or else `text` itself.
     pub fn translate<'a>(&'a self, text: &'a str) -> &'a str {
-        self.texts.get(text.trim()).map_or(text, String::as_str)
+        self.get(text).unwrap_or(text)
+    }
+
+    /// The translation of `text`, whatever its line endings and the spaces at its ends.
+    pub fn get(&self, text: &str) -> Option<&str> {
+        let text = text.trim();
+        let found = match text.contains('\r') {
+            true => self.texts.iter().find(|it| it.0.lines().eq(text.lines())).map(|it| it.1),
+            false => self.texts.get(text),
+        };
+        found.map(String::as_str)
     }
 }
 
@@ -48,6 +61,15 @@ pub const STOCK_TEXTS: &[&str] = &[
     "none",
     "Default keys",
     "Back",
+    "The game goes on",
+    "Calling the host",
+    "Calling the server",
+    "Waiting for players",
+    "{present} of {players} players",
+    "Waiting for player {player}",
+    "You are player {player}",
+    "Player {player} has left",
+    "The server has gone",
 ];
 
 /// A number of ticks that shows as a timer does, to the hundredth of a second: `1:02.35`.

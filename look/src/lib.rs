@@ -30,7 +30,7 @@ pub use crate::frames::Frames;
 pub use crate::hud::{BarPlace, Font, HealthBar, Hud, HudItem, Screen};
 pub use crate::language::{Language, STOCK_TEXTS, Timer, placeholders};
 pub use crate::painter::{Drawing, Feedback, Figure, Painter, Painters, Shape};
-pub use crate::scenery::{Background, Camera, Light, Region, Sky};
+pub use crate::scenery::{Background, Camera, Light, MapLook, Region, Sky};
 pub use crate::template::{Animation, Edges, Faces, Fit, Template};
 pub use crate::value::{Hex, Pair};
 
@@ -68,6 +68,8 @@ pub struct Look {
     pub health_bars: BTreeMap<String, HealthBar>,
     /// Cards over the level, by the name of their screen: `title`, `pause`, `death`, `ending` or a game's own.
     pub screens: BTreeMap<String, Screen>,
+    /// How the level shows on the map that `[menu]` offers.
+    pub on_map: MapLook,
     /// The lettering of the HUD, messages and menus.
     pub font: Font,
     /// Particles, shakes, fades and messages, by the event that sets them off.
@@ -95,6 +97,7 @@ impl Look {
             hud: self.hud.or(shared.hud),
             health_bars: shared.health_bars.into_iter().chain(self.health_bars).collect(),
             screens: shared.screens.into_iter().chain(self.screens).collect(),
+            on_map: MapLook { color: self.on_map.color.or(shared.on_map.color), ..self.on_map },
             font: self.font.or(shared.font),
             effects: shared.effects.into_iter().chain(self.effects).collect(),
             art: self.art,

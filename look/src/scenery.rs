@@ -148,3 +148,13 @@ pub struct Background {
     /// Above 0 it is in front of the entities. Default: behind everything, in the order listed.
     pub z: Option<f64>,
 }
+
+/// How a level shows on the game's map.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct MapLook {
+    /// Where its bottom-left corner is on the map, in units. Default: beside the door that leads to it.
+    pub position: Option<[f64; 2]>,
+    /// Default: blue.
+    pub color: Option<Hex>,
+}

@@ -3,7 +3,7 @@
 use gamma_engine::same_name;
 
 use crate::assets::{Assets, BUILT_IN_FONT, missing_letters};
-use crate::{Look, LookDiagnostic};
+use crate::{Look, LookDiagnostic, placeholders};
 
 impl Look {
     /// A note for each text of the HUD, the screens and the messages that the font cannot draw.
@@ -19,6 +19,9 @@ impl Look {
                 add(&["hud", part, &index.to_string(), "label"], item.label.as_deref());
                 shows_name |= item.value.as_ref().is_some_and(|value| same_name(value, "level"));
             }
+        }
+        for (name, bar) in &self.health_bars {
+            add(&["health_bars", name, "label"], bar.label.as_deref());
         }
         for (name, screen) in &self.screens {
             add(&["screens", name, "text"], screen.text.as_deref());
@@ -39,8 +42,7 @@ impl Look {
     /// What a player would see amiss in `text`, if this look's font lacks some of its letters.
     pub fn text_note(&self, assets: &Assets, text: &str) -> Option<String> {
         // Each `{name}` is replaced by a value.
-        let pieces = text.split('{').map(|it| it.split_once('}').map_or(it, |(_, rest)| rest));
-        let text: String = pieces.collect();
+        let text: String = placeholders(text).map(|(words, _)| words).collect();
         let own = self.font.file.as_ref().map(|path| assets.font(path));
         let font = own.as_ref().map_or(Some(BUILT_IN_FONT), |own| own.as_deref())?;
         let missing = Some(missing_letters(font, &text)).filter(|it| !it.is_empty())?;

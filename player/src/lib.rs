@@ -12,6 +12,7 @@ mod host;
 mod menu;
 #[cfg(feature = "net")]
 pub mod network;
+mod phrases;
 mod preferences;
 mod session;
 mod timeline;
@@ -19,5 +20,5 @@ mod timeline;
 pub use clock::{LONGEST_CATCH_UP, Pacer};
 pub use controls::Button;
 pub use host::{Audio, GameRevision, Host, Network, PendingSave, Storage, Stored};
-pub use preferences::Preferences;
+pub use preferences::{Preferences, Records};
 pub use session::{Options, Request, Session};

@@ -1,10 +1,12 @@
-//! What a player has chosen in the menus, and its text.
+//! What outlasts every game of a player's: their choices in the menus, and their records.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use gamma_levels::SaveError;
 use gamma_levels::keymap::Choices;
 use serde::{Deserialize, Serialize};
 
-/// What a player has chosen in the menus.
+/// What a player has chosen in the menus, and their records. A new game keeps them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
@@ -14,11 +16,41 @@ pub struct Preferences {
     pub effects: u8,
     /// The keys that differ from the game's.
     pub keys: Choices,
+    /// The name of one of the game's languages. With none, or one that has gone, it is the game's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
+    /// What the game's `[menu]` asks to be kept.
+    #[serde(skip_serializing_if = "Records::is_empty")]
+    pub records: Records,
+}
+
+/// What a player has achieved. Levels are known by their paths, and times are ticks of play.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Records {
+    /// The best time for the whole game.
+    pub game: Option<u64>,
+    /// The levels that can be chosen.
+    pub reached: BTreeSet<String>,
+    /// The best time for each level.
+    pub levels: BTreeMap<String, u64>,
+}
+
+impl Records {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { music: 100, effects: 100, keys: Choices::new() }
+        Self {
+            music: 100,
+            effects: 100,
+            keys: Choices::new(),
+            language: None,
+            records: Records::default(),
+        }
     }
 }
 

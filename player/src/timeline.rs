@@ -59,6 +59,11 @@ impl Timeline {
         &self.now.entry
     }
 
+    /// As [`entry`](Self::entry), to keep beyond a step.
+    pub(crate) fn shared_entry(&self) -> Rc<World> {
+        self.now.entry.clone()
+    }
+
     pub(crate) fn tape(&self) -> &Tape {
         &self.tape
     }

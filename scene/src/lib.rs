@@ -41,6 +41,7 @@ mod grid;
 mod ground_art;
 mod hud_text;
 mod layers;
+mod level_map;
 mod lights;
 mod math;
 mod overlay;

@@ -80,3 +80,8 @@ impl PreparedLook {
         self.images.get(path.as_ref()?).copied()
     }
 }
+
+/// A level's look. The last of `looks` serves every level beyond the others.
+pub(crate) fn look_of(looks: &[PreparedLook], level: usize) -> &PreparedLook {
+    &looks[level.min(looks.len() - 1)]
+}

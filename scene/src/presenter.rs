@@ -12,8 +12,9 @@ use crate::compose::{compose, viewport};
 use crate::context::DrawContext;
 use crate::font::Face;
 use crate::hud_text::Times;
+use crate::level_map::LevelMap;
 use crate::overlay::{Overlay, OverlayInput, TextCache};
-use crate::prepared::PreparedLook;
+use crate::prepared::{PreparedLook, look_of};
 use crate::rect::Rect;
 use crate::sprite::stock_images;
 use crate::state::SceneState;
@@ -77,7 +78,7 @@ impl Presenter {
     /// Swaps the looks, and keeps the camera where it is.
     pub fn set_looks(&mut self, looks: &Looks) {
         Self { atlas: self.atlas, looks: self.looks, text: self.text, .. } = Self::new(looks);
-        self.state.specs = None;
+        (self.state.specs, self.overlay.map) = (None, None);
     }
 
     /// Says that the next [`draw`](Self::draw) goes to a backend that has none of the textures.
@@ -89,13 +90,13 @@ impl Presenter {
     /// Moves the camera, the animations and the effects on to the world's tick. It copes with a
     /// rewind, a jump or another world, and seeing one tick twice changes nothing.
     pub fn observe(&mut self, world: &World) {
-        let look = look_of(&self.looks, world);
+        let look = look_of(&self.looks, world.level());
         self.state.observe(&DrawContext::new(world, look, Framing::Follow, 1.0, self.shortcuts));
     }
 
     /// The size of picture that suits a framing: a window's, or the level's at its art's own scale.
     pub fn natural_size(&self, world: &World, framing: Framing) -> UVec2 {
-        framing.natural_size(&look_of(&self.looks, world).look, world)
+        framing.natural_size(&look_of(&self.looks, world.level()).look, world)
     }
 
     /// Shows `text` from the tick last observed, as an effect's message. A game's own words go
@@ -168,8 +169,13 @@ impl Presenter {
         let is_still =
             world.is_finished() || world.is_frozen() || view.framing == Framing::TilesOnly;
         let alpha = if is_still || view.alpha.is_nan() { 1.0 } else { view.alpha.clamp(0.0, 1.0) };
-        let cx =
-            &DrawContext::new(world, look_of(looks, world), view.framing, alpha.into(), *shortcuts);
+        let cx = &DrawContext::new(
+            world,
+            look_of(looks, world.level()),
+            view.framing,
+            alpha.into(),
+            *shortcuts,
+        );
         let size = view.size.as_dvec2();
         let viewport = *self.viewport.insert(viewport(cx, state, size));
         let visible = viewport.to_world(Rect::at(DVec2::ZERO, size));
@@ -178,6 +184,9 @@ impl Presenter {
             state.painters.iter().for_each(|painter| painter.draw(world, &mut overlay.drawing));
             gather_bars(cx, &mut state.names, &mut overlay.drawing, &mut overlay.bars);
         }
+        if view.shows_map(world) {
+            overlay.map = Some(LevelMap::update(overlay.map.take(), world, looks));
+        }
         compose(cx, state, viewport, &overlay.drawing, frame);
         let below_text = frame.quads.len();
         // The last try is kept, even if some of its glyphs found no room.
@@ -185,15 +194,12 @@ impl Presenter {
             frame.quads.truncate(below_text);
             let screen = Canvas::screen(&mut frame.quads, view.size);
             let words = (&state.hud_text, overlay.face.as_ref());
-            Overlay::new(cx, (screen, viewport), words, text).draw(view, state, overlay, scratch);
+            Overlay::new(cx, (screen, viewport), words, text)
+                .draw(view, state, overlay, looks, scratch);
             if retries_left == 0 || !text.glyphs.grow_if_overflowed() {
                 break;
             }
         }
         frame
     }
-}
-
-fn look_of<'a>(looks: &'a [PreparedLook], world: &World) -> &'a PreparedLook {
-    &looks[world.level().min(looks.len() - 1)]
 }

@@ -45,6 +45,9 @@ pub struct View<'a> {
     pub alpha: f32,
     /// A menu, in place of the HUD and messages.
     pub menu: Option<&'a Menu>,
+    /// The map of the levels visited, in place of all that. It also shows while the world's
+    /// screen is `map`.
+    pub map: bool,
     /// Lines for the error panel.
     pub error: Option<&'a str>,
     /// Shows boxes, contacts, the jump arc and `frame_times`.
@@ -61,10 +64,16 @@ impl View<'_> {
             framing: Framing::Follow,
             alpha: 1.0,
             menu: None,
+            map: false,
             error: None,
             debug: false,
             frame_times: &[],
         }
+    }
+
+    pub(crate) fn shows_map(&self, world: &World) -> bool {
+        self.map
+            || self.menu.is_none() && self.framing == Framing::Follow && world.screen() == "map"
     }
 }
 

@@ -108,6 +108,10 @@ impl Checker<'_> {
         self.notes.extend(loaded.map_warnings().iter().map(ranked));
         self.notes
             .extend(loaded.respawn_notes().iter().map(|it| (Urgency::Deadly, it.to_string())));
+        let is_stock = self.app.is_stock(&loaded.game);
+        let of_languages = loaded.translation_notes();
+        self.notes
+            .extend(of_languages.iter().filter(|it| is_stock || !it.assumes_stock).map(ranked));
         self.named_game = Some(loaded.game);
         Ok(of_media.into_result(())?)
     }

@@ -38,6 +38,12 @@ pub(super) struct Arguments {
     /// Colours everything in the whole level by what it does, with a key
     #[arg(long, conflicts_with = "tiles_only")]
     roles: bool,
+    /// Draws the map of the levels visited
+    #[arg(long, conflicts_with_all = ["whole", "tiles_only", "roles"])]
+    map: bool,
+    /// Shows every text in this one of the game's languages
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
 }
 
 impl Arguments {
@@ -61,6 +67,10 @@ impl Arguments {
         let framing = picture::framing(self.whole, self.tiles_only);
         let mut size = self.size.or(picture::small_size(framing).filter(|_| gif.is_some()));
         let mut screenshotter = Screenshotter::new(&session.loaded, backend.offscreen()?);
+        screenshotter.shows_map = self.map;
+        if let Some(name) = &self.language {
+            screenshotter.set_language(session.loaded.language(name)?);
+        }
         loop {
             screenshotter.observe(&session.world);
             // Frames are counted from the end, so that the last frame is the last tick.

@@ -19,6 +19,7 @@ mod mutants;
 mod new;
 mod outputs;
 mod pack;
+mod presentation;
 mod quitting;
 mod render;
 mod rules;

@@ -31,6 +31,7 @@ mod tags;
 mod terrain;
 mod triggers;
 mod variants;
+mod visits;
 
 use std::sync::Arc;
 

@@ -8,7 +8,18 @@ const COMMON: [&str; 9] =
     ["$schema", "version", "name", "character", "types", "tiles", "music", "values", "rules"];
 const OF_LEVEL: [&str; 2] = ["spawn", "entities"];
 /// The keys of `game.toml` that a level may have in its place.
-const OF_GAME: [&str; 7] = ["id", "players", "actions", "analog", "keys", "sounds", "flow"];
+const OF_GAME: [&str; 10] = [
+    "id",
+    "players",
+    "actions",
+    "analog",
+    "keys",
+    "sounds",
+    "flow",
+    "menu",
+    "language",
+    "translations",
+];
 const OF_GAME_FILE: [&str; 2] = ["levels", "editors"];
 
 /// Every key that is not a look's.

@@ -25,6 +25,7 @@ mod looks;
 mod rules;
 mod source_map;
 mod sources;
+mod translations;
 mod types;
 mod unknown_names;
 mod values;
@@ -118,10 +119,11 @@ fn load_project(
     let own_events = rules::own_events(roots, blocks);
     let reader = LookReader { context: &mut context, events: &own_events, noted: HashSet::new() };
     let looks = reader.read_all(game_table, &mut sources);
-    let Context { assets, image_places, mut budget, .. } = context;
 
     let levels: Vec<_> = sources.levels.iter().map(LevelSource::root).collect();
     let tables = GameTables { game: game_table, levels: &levels };
+    let translations = translations::read(tables, &mut context);
+    let Context { assets, image_places, mut budget, .. } = context;
     keys::check_placement(tables, &mut diagnostics);
     let players = tables.get("players").and_then(|players| players.read(&mut diagnostics));
     let characters_differ = levels.iter().flatten().copied().any(gives_character_a_type);
@@ -133,6 +135,7 @@ fn load_project(
     let name = name.unwrap_or_else(|| default_name(files, project, sources));
     let players = game.as_ref().map(Game::players).or(players);
     let (mut settings, actions) = Settings::read(name, tables, players, files, &mut diagnostics);
+    settings.translations = translations;
     settings.own_events = own_events;
     settings.places = places.unwrap_or_default();
     let game = game.and_then(|game| game.with_actions(actions.names).ok()?.starting_at(start).ok());
@@ -143,6 +146,9 @@ fn load_project(
     let game = game.map(|game| rules::read(game, &around, &mut settings, &mut diagnostics));
     let Some(mut game) = game.filter(|_| diagnostics.is_empty()) else { return Err(diagnostics) };
     unknown_names::review(&game, tables, &settings.texts, &mut diagnostics);
+    if !settings.translations.is_empty() {
+        settings.texts.splice(..0, translations::texts(tables));
+    }
     if let Some(flow) = &settings.flow {
         game = game.with_flow(flow.stock(!project.skips_title));
     }

@@ -10,15 +10,28 @@ use crate::settings::GameTables;
 use crate::{Diagnostics, Node, Place};
 
 /// Where an id or a tag is written. `*` is every entry of a table, or every item of a list.
-const ENTITY_KEYS: [&str; 4] =
-    ["camera.attached", "light.*.attached", "background.*.attached", "effects.*.who"];
+const ENTITY_KEYS: [&str; 6] = [
+    "camera.attached",
+    "camera.region_tag",
+    "health_bars.*.who",
+    "light.*.attached",
+    "background.*.attached",
+    "effects.*.who",
+];
 /// Where a text is written in which each `{value}` is filled in.
-const TEXT_KEYS: [&str; 5] =
-    ["effects.*.message.text", "screens.*.text", "screens.*.prompt", "flow.title", "flow.ending"];
+pub(super) const TEXT_KEYS: [&str; 6] = [
+    "effects.*.message.text",
+    "screens.*.text",
+    "screens.*.prompt",
+    "health_bars.*.label",
+    "flow.title",
+    "flow.ending",
+];
 
 /// The tags that stock blocks set in play, beyond those that drive behaviour.
 pub(super) const TAGS_OF_PLAY: [&str; 2] = ["active", "shaking"];
-const VALUES: [&str; 4] = ["score", "health", "time", "level"];
+const VALUES: [&str; 8] =
+    ["score", "health", "time", "timer", "level_timer", "best", "level_best", "level"];
 const POSES: [&str; 7] = ["idle", "run", "walk", "jump", "fall", "climb", "die"];
 pub(super) const SCREENS: [&str; 5] = ["title", "play", "pause", "death", "ending"];
 
@@ -56,6 +69,9 @@ impl<'a> Review<'a> {
         let entries = |path| at(root, path).into_iter().flat_map(Node::entries);
         for (name, node) in ENTITY_KEYS.into_iter().flat_map(texts) {
             self.entity(name, node.place());
+        }
+        for bar in entries("health_bars").filter(|bar| bar.value().get("who").is_none()) {
+            self.entity(bar.key(), bar.place());
         }
         for sound in entries("sounds") {
             if let Some((_, who)) = sound.key().split_once(':') {
@@ -145,7 +161,7 @@ impl<'a> Review<'a> {
 }
 
 /// The values at a dotted path.
-fn at<'a>(root: Node<'a>, path: &str) -> Vec<Node<'a>> {
+pub(super) fn at<'a>(root: Node<'a>, path: &str) -> Vec<Node<'a>> {
     path.split('.').fold(vec![root], |nodes, step| match step {
         "*" => {
             let inside = |node: Node<'a>| node.entries().map(|it| it.value()).chain(node.items());

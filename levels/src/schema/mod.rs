@@ -10,8 +10,8 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value as Json, json};
 
-use crate::Flow;
-use crate::settings::WrittenSound;
+use crate::settings::{WrittenSound, WrittenTranslation};
+use crate::{Flow, MenuOptions};
 
 /// The text of a JSON Schema (draft 7) that fits both level files and `game.toml`.
 ///
@@ -88,6 +88,12 @@ fn game_keys(generator: &mut SchemaGenerator) -> Json {
         "sounds": described("The sound for each event.", map_of(sound.clone())),
         "music": described("A sound that repeats during play, or `false` for none.", sound),
         "flow": generator.subschema_for::<Flow>(),
+        "menu": generator.subschema_for::<MenuOptions>(),
+        "language": { "description": "The language that the game is written in, as the menu lists it. Default: English.", "type": "string" },
+        "translations": described(
+            "The file of each other language, by the name that the menu lists.",
+            map_of(json!({ "anyOf": [{ "type": "string" }, generator.subschema_for::<WrittenTranslation>()] })),
+        ),
         "editors": generator.subschema_for::<Overrides>(),
     })
 }

@@ -18,6 +18,7 @@ mod saves;
 mod schema;
 mod tapes;
 mod text_maps;
+mod translations;
 mod versions;
 
 use std::path::Path;

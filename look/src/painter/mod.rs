@@ -40,6 +40,11 @@ impl Painters {
         self.0.push(Arc::new(move || Box::new(make())));
     }
 
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// A new one of each.
     pub fn make(&self) -> Vec<Box<dyn Painter>> {
         self.0.iter().map(|make| make()).collect()

@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::Session;
 use crate::controls::{Button, Keymap};
-use crate::menu::{Item, Menu, Response};
+use crate::menu::{Item, Menu, Response, is_map_key};
 use crate::timeline::is_on_title;
 use crate::{Preferences, Stored};
 
@@ -51,6 +51,9 @@ impl Session {
             "F9" if is_tool => {
                 self.store(Stored::Scenario(self.timeline.tape().clone(), self.world().hash()))
             }
+            _ if is_free && is_map_key(button.key) && self.extra_items().contains(&Item::Map) => {
+                self.menu = Some(Menu::map(Item::Resume));
+            }
             "Escape" if is_free => self.pause(),
             _ if actions.has(Input::PAUSE) => self.pause(),
             _ => self.controls.set(button, true),
@@ -81,7 +84,7 @@ impl Session {
     }
 
     fn pause(&mut self) {
-        self.menu = Some(match is_on_title(self.world()) {
+        self.open_menu(match is_on_title(self.world()) {
             _ if self.is_shared() => Menu::new("Options\nThe game goes on", [Item::Resume]),
             true => Menu::new("Options", [Item::Resume]),
             false => Menu::new("Paused", [Item::Resume, Item::RestartLevel]),
@@ -110,6 +113,10 @@ impl Session {
                 keymap.rebind(slot, key);
                 self.choose_keys(&keymap, &mut preferences);
             }
+            Response::Chose(Item::Levels) => self.enter_menu(self.level_menu()),
+            Response::Chose(Item::BestTimes) => self.enter_menu(self.best_times_menu()),
+            Response::Chose(Item::Level(level, ..)) => self.go_to_level(level),
+            Response::Turned(Item::Language, by) => preferences.language = self.language_after(by),
             Response::Turned(Item::Music, change) => turn(&mut preferences.music, change),
             Response::Turned(_, change) => turn(&mut preferences.effects, change),
             Response::Moved | Response::Chose(_) => {}

@@ -1,7 +1,9 @@
 //! The session. It is told the time and the buttons, and draws when asked.
 
 mod buttons;
+mod menus;
 mod network;
+mod records;
 mod reload;
 mod saving;
 
@@ -72,6 +74,8 @@ struct Tools {
     debug: bool,
     frozen: bool,
     rewinding: bool,
+    /// Whether this game has been frozen or rewound, so that it sets no best time.
+    have_helped: bool,
     /// In milliseconds, oldest first.
     frame_times: Vec<f32>,
 }
@@ -116,6 +120,7 @@ impl Session {
     /// Call it before telling of a button too. Then the tick that sees the button depends on when it
     /// was pressed, and not on when frames are drawn.
     pub fn advance(&mut self, now: Duration) {
+        self.tools.have_helped |= self.tools.frozen || self.tools.rewinding;
         for _ in 0..self.clock.advance(now) {
             if self.tools.rewinding {
                 self.timeline.step_back();
@@ -147,7 +152,9 @@ impl Session {
                 self.inputs.extend(self.controls.take(game, |pixel| presenter.point_at(pixel)));
             }
         }
+        let entry = self.timeline.shared_entry();
         self.timeline.step(&self.inputs);
+        self.note_records(&entry);
         if !self.needs_whole_tape() {
             self.timeline.forget_old_inputs();
         }
@@ -179,7 +186,7 @@ impl Session {
             // Another game would take the place of the one that is recorded or shared.
             let must_stay = self.options.is_recording || self.is_shared();
             let first = if must_stay { Item::Resume } else { Item::NewGame };
-            self.menu = Some(Menu::new(self.world().screen_words().unwrap_or("The end"), [first]));
+            self.open_menu(Menu::new(self.world().screen_words().unwrap_or("The end"), [first]));
         }
     }
 
@@ -204,9 +211,11 @@ impl Session {
         size: UVec2,
     ) -> Result<(), RenderError> {
         let menu = self.menu();
+        self.presenter.set_times(self.times());
         let view = View {
             alpha: if self.is_running() && !self.is_held_up { self.clock.fraction() } else { 1.0 },
             menu: menu.as_ref(),
+            map: self.menu.as_ref().is_some_and(Menu::is_map),
             error: self.error_text.as_deref(),
             debug: self.tools.debug,
             frame_times: &self.tools.frame_times,
@@ -217,7 +226,8 @@ impl Session {
 
     /// The open menu as it is shown, or else a shared game's waiting screen, which has no items.
     pub fn menu(&self) -> Option<gamma_scene::Menu> {
-        let open = self.menu.as_ref().map(|it| it.show(&self.controls.keymap, &self.preferences));
+        let (keymap, language) = (&self.controls.keymap, self.language());
+        let open = self.menu.as_ref().map(|it| it.show(keymap, &self.preferences, language));
         open.or_else(|| self.waiting_screen())
     }
 

@@ -7,6 +7,7 @@ use gamma_engine::Input;
 use gamma_levels::Tape;
 
 use super::Session;
+use crate::phrases::translate_lines;
 
 impl Session {
     pub(super) fn is_shared(&self) -> bool {
@@ -42,7 +43,7 @@ impl Session {
         }
         while let Some(news) = self.host.network.as_mut().and_then(|network| network.poll()) {
             match news {
-                Ok(notice) => self.notify(&notice),
+                Ok(notice) => self.notify(&translate_lines(self.language(), &notice)),
                 Err(error) => self.show_error(&error),
             }
         }
@@ -51,6 +52,7 @@ impl Session {
     /// What is shown while the game waits for another machine.
     pub(super) fn waiting_screen(&self) -> Option<gamma_scene::Menu> {
         let title = self.host.network.as_ref()?.waiting()?;
+        let title = translate_lines(self.language(), &title);
         Some(gamma_scene::Menu { title, items: Vec::new(), selected: 0 })
     }
 }

@@ -8,6 +8,7 @@ use gamma_levels::{AppError, Save};
 use gamma_sound::Volumes;
 
 use super::Session;
+use super::menus::chosen_language;
 use crate::menu::{Item, Menu};
 use crate::timeline::{Timeline, is_on_title};
 use crate::{PendingSave, Preferences, Stored};
@@ -41,9 +42,13 @@ impl Session {
         let loaded = &self.revision.loaded;
         let level = save.level(&loaded.game).and_then(|level| loaded.game.level_names().nth(level));
         let items = [Item::Continue(level.unwrap_or_default().into()), Item::NewGame];
-        self.menu =
-            Some(Menu::new(self.world().screen_words().unwrap_or(&loaded.settings.name), items));
+        let menu = Menu::new(self.world().screen_words().unwrap_or(&loaded.settings.name), items);
         (self.saves.offered, self.saves.has_save) = (Some(save), true);
+        self.open_menu(menu);
+    }
+
+    pub(super) fn offers_to_continue(&self) -> bool {
+        self.saves.offered.is_some()
     }
 
     pub(super) fn prefer(&mut self, preferences: Preferences) {
@@ -55,18 +60,20 @@ impl Session {
     }
 
     pub(super) fn apply_preferences(&mut self) {
-        let Preferences { music, effects, keys } = &self.preferences;
+        let Preferences { music, effects, keys, .. } = &self.preferences;
         // Squaring the setting makes its steps sound even.
         let [music, effects] =
             [music, effects].map(|it| (f32::from(*it.min(&100)) / 100.0).powi(2));
         self.host.audio.set_volumes(Volumes { music, effects, ..Volumes::default() });
         self.controls.set_keymap(self.keymap_of_game().with(keys));
         self.name_keys();
+        self.presenter.set_language(chosen_language(&self.revision.loaded, &self.preferences));
     }
 
     /// The saved progress is kept until the new game has some of its own.
     pub(super) fn new_game(&mut self) {
-        (self.saves.absent_levels, self.saves.is_saving) = Default::default();
+        (self.saves.absent_levels, self.saves.is_saving, self.saves.offered) = Default::default();
+        self.tools.have_helped = false;
         (self.timeline, self.menu) = (Timeline::past_title(&self.revision.loaded.game), None);
     }
 

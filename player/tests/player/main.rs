@@ -4,6 +4,7 @@
 mod alone;
 mod controls;
 mod memory;
+mod menus;
 #[cfg(feature = "net")]
 mod network;
 mod recording;

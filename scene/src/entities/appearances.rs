@@ -81,7 +81,12 @@ impl Appearances {
         *self.known[number].get_or_insert_with(|| {
             let [template, color] =
                 ["template", "color"].map(|it| spec.get(it).and_then(Value::as_text));
-            let stock = if spec.has_tag("region") { "invisible" } else { StockArt::of(spec).name };
+            let is_open_edge = spec.has_tag("door") && spec.get("offset").is_some();
+            let stock = if spec.has_tag("region") || is_open_edge {
+                "invisible"
+            } else {
+                StockArt::of(spec).name
+            };
             let (sprite, tint) =
                 sprites.choose(template, color.and_then(|it| it.parse().ok()), stock);
             let template_z = template.and_then(|name| sprites[sprites.find(name)?].z);

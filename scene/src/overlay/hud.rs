@@ -83,8 +83,11 @@ impl Overlay<'_> {
     pub(super) fn screen_bars(&mut self, bars: &[ScreenBar], scratch: &mut String) {
         let (screen, em, style) =
             (self.screen.visible.size(), self.style.size, self.style.scaled(0.8));
-        let size = DVec2::new((20.0 * em).min(screen.x * 0.8), 0.7 * em).round();
-        let mut taken = [2.1 * em; 2];
+        let size = DVec2::new((20.0 * em).min(screen.x * 0.5), 0.7 * em).round();
+        let hud = self.cx.look.hud.as_ref();
+        let middles = hud.map(|hud| [&hud.bottom_center, &hud.top_center].map(|it| !it.is_empty()));
+        let mut taken =
+            middles.unwrap_or_default().map(|is_used| if is_used { 2.1 } else { 0.6 } * em);
         for &ScreenBar { number, share } in bars {
             let Some(bar) = self.cx.look.health_bars.values().nth(number) else { continue };
             let label =

@@ -4,6 +4,7 @@ mod debug;
 mod dialogue;
 mod glyphs;
 mod hud;
+mod map;
 mod painted;
 mod panels;
 mod text;
@@ -20,6 +21,8 @@ use crate::canvas::{Canvas, Viewport};
 use crate::context::DrawContext;
 use crate::font::Face;
 use crate::hud_text::HudText;
+use crate::level_map::LevelMap;
+use crate::prepared::PreparedLook;
 use crate::state::SceneState;
 use crate::view::{Framing, View};
 
@@ -48,6 +51,8 @@ pub(crate) struct OverlayInput {
     pub bars: Vec<ScreenBar>,
     /// The font of the language, if that has its own.
     pub face: Option<Face>,
+    /// It is made when it is first shown.
+    pub map: Option<LevelMap>,
 }
 
 impl<'a> Overlay<'a> {
@@ -76,6 +81,7 @@ impl<'a> Overlay<'a> {
         view: &View,
         state: &SceneState,
         input: &OverlayInput,
+        looks: &[PreparedLook],
         scratch: &mut String,
     ) {
         let DrawContext { world, moment, .. } = *self.cx;
@@ -86,7 +92,9 @@ impl<'a> Overlay<'a> {
         if view.debug {
             outline_world(&mut self.viewport.canvas(self.screen.quads), world, moment.alpha);
         }
-        if let Some(menu) = view.menu {
+        if let Some(map) = input.map.as_ref().filter(|_| view.shows_map(world)) {
+            self.map(map, looks, scratch);
+        } else if let Some(menu) = view.menu {
             self.menu(menu);
         } else if view.framing == Framing::Follow {
             self.screen_of_world(state, input, scratch);

@@ -9,6 +9,7 @@ mod files;
 mod finding;
 mod golden;
 mod live;
+mod map;
 mod motion;
 mod painters;
 mod pictures;

@@ -9,6 +9,7 @@ use gamma_engine::World;
 use gamma_engine::render::{Image, RenderError, RenderHelper};
 use gamma_levels::Loaded;
 use gamma_levels::keymap::Keymap;
+use gamma_scene::look::Language;
 use gamma_scene::{Framing, Presenter, View};
 use glam::UVec2;
 
@@ -18,6 +19,8 @@ pub use self::exploration::draw_exploration;
 
 /// Follows a world as it is played, and takes pictures of it.
 pub struct Screenshotter {
+    /// Whether its pictures are of the map of the levels visited.
+    pub shows_map: bool,
     presenter: Presenter,
     renderer: Box<dyn RenderHelper>,
 }
@@ -27,7 +30,12 @@ impl Screenshotter {
     pub fn new(loaded: &Loaded, renderer: Box<dyn RenderHelper>) -> Self {
         let mut presenter = Presenter::new(&loaded.looks).with_painters(&loaded.painters);
         presenter.name_keys(Keymap::new(&loaded.game, &loaded.settings.keys).hints(false));
-        Self { presenter, renderer }
+        Self { shows_map: false, presenter, renderer }
+    }
+
+    /// Shows every text in this language from now on.
+    pub fn set_language(&mut self, language: &Language) {
+        self.presenter.set_language(language);
     }
 
     /// Call this at the start and after every step.
@@ -44,7 +52,8 @@ impl Screenshotter {
     ) -> Result<Image, RenderError> {
         let size = size.unwrap_or_else(|| self.presenter.natural_size(world, framing));
         RenderError::check_size(size, Image::MAX_SIDE)?;
-        self.presenter.draw(&mut *self.renderer, world, &View { framing, ..View::new(size) })?;
+        let view = View { framing, map: self.shows_map, ..View::new(size) };
+        self.presenter.draw(&mut *self.renderer, world, &view)?;
         self.renderer.read_pixels()
     }
 }
