@@ -23,6 +23,17 @@ fn the_starting_state_has_the_documented_form() {
 }
 
 #[test]
+fn the_state_has_the_values_the_screen_and_the_health_of_what_has_any() {
+    let level = "values = { arrows = 3, name = 'Fox' }\ncharacter.health = 4\n\
+        entities = [{ left = 5, bottom = 0, width = 1, height = 1 }]";
+    let state =
+        &Folder::new().write("a.toml", level).gamma("run a.toml --ticks 1 --json").json()[0];
+    assert_eq!(state["values"], json!({ "arrows": 3, "name": "Fox" }));
+    assert_eq!((&state["screen"], &state["entities"][0]["health"]), (&json!("play"), &json!(4)));
+    assert_eq!(state["entities"][1].get("health"), None);
+}
+
+#[test]
 fn a_trace_has_each_tick_and_ends_on_the_last_state() {
     let folder = Folder::meadow();
     let trace = folder.gamma("run meadow.toml --inputs door.tape --trace").json();
