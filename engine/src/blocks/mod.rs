@@ -2,11 +2,13 @@
 //! so any of them is an example for yours. Apply one with [`Spec::with`](crate::Spec::with).
 
 mod character;
+mod combat;
 mod props;
 mod registry;
 mod stock;
 
 pub use character::*;
+pub use combat::{Chaser, Drops, Knockback, Melee, MeleeState};
 pub use props::*;
 pub use registry::{BlockInfo, Blocks};
 pub use stock::{Character, Collectable, Door, Enemy, Moveable, Platform, Rectangle, Tagged};

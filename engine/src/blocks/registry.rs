@@ -58,9 +58,13 @@ impl Blocks {
             Archetype::declare(fields);
             Route::read(fields);
             Health::read(fields);
+            Offer::read(fields);
+            Drops::read(fields);
+            Knockback::read(fields);
         });
-        let none = Self { blocks: Vec::new(), common_fields, events: Vec::new(), is_stock: true };
-        Self { is_stock: true, ..none.with_shapes().with_props().with_abilities() }
+        let events = Offer::EVENTS.to_vec();
+        let none = Self { blocks: Vec::new(), common_fields, events, is_stock: true };
+        Self { is_stock: true, ..none.with_shapes().with_props().with_combat().with_abilities() }
     }
 
     /// Adds the blocks that are methods of [`Spec`], each under its method's name.
@@ -99,7 +103,15 @@ impl Blocks {
             .with::<Breakable>()
             .with::<Shooter>()
             .with::<Projectile>();
-        hazards.with::<Checkpoint>().with::<Switch>().with::<Key>().with::<Gate>()
+        let props = hazards.with::<Checkpoint>().with::<Switch>().with::<Key>().with::<Gate>();
+        let water = "A liquid `zone`, in which bodies sink slowly and a character can `swim`.";
+        props.with::<Zone>().define("water", water, Zone::water)
+    }
+
+    fn with_combat(self) -> Self {
+        let flying =
+            "A `chaser` with no gravity. It flies at a character, and back to where it began.";
+        self.with::<Chaser>().define("flying_chaser", flying, Chaser::flying).with::<Melee>()
     }
 
     fn with_abilities(self) -> Self {
@@ -113,6 +125,8 @@ impl Blocks {
         .with::<AirJump>()
         .with::<Dash>()
         .with::<Crouch>()
+        .with::<LedgeGrab>()
+        .with::<Swim>()
         .with::<StepUp>()
         .with::<SnapDown>()
         .define(
@@ -145,7 +159,11 @@ impl Blocks {
         fill: impl Fn(Spec) -> Spec + Send + Sync + 'static,
     ) -> Self {
         let attachments = fill(Spec::new()).attachments;
-        self.events.extend(attachments.iter().flat_map(|it| it.events));
+        for event in attachments.iter().flat_map(|it| it.events) {
+            if !self.events.contains(event) {
+                self.events.push(event);
+            }
+        }
         self.is_stock = false;
         let fields = Attachment::fields_of(&attachments);
         self.blocks.retain(|block| !same_name(block.name, name));

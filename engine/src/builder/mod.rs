@@ -17,7 +17,7 @@ use error::MAX_PROBLEMS;
 pub use error::{LevelError, Problems, Subject};
 pub use tiles::{Tile, Tiles};
 
-use crate::blocks::{Health, Route};
+use crate::blocks::{Drops, Health, Knockback, Offer, Route};
 use crate::level::{Archetype, LayerNames, Placed, read_id};
 use crate::spec::{Attachment, FieldError, Outline};
 use crate::storage::{self, Flags};
@@ -235,7 +235,14 @@ impl Level {
 fn implied_blocks(spec: &Spec) -> Vec<Attachment> {
     let route = spec.has_path().then(Attachment::block::<Route>);
     let health = spec.get("health").map(|_| Attachment::block::<Health>());
-    route.into_iter().chain(health).collect()
+    // A game's own block may have a field of the same name, which then means only what that block says.
+    let is_own = |name| Attachment::fields_of(&spec.attachments).iter().any(|it| it.name == name);
+    let has =
+        |names: &[&'static str]| names.iter().any(|&it| spec.get(it).is_some() && !is_own(it));
+    let offer = has(Offer::FIELDS).then(Attachment::block::<Offer>);
+    let drops = has(Drops::FIELDS).then(Attachment::block::<Drops>);
+    let knockback = has(Knockback::FIELDS).then(Attachment::block::<Knockback>);
+    [route, health, offer, drops, knockback].into_iter().flatten().collect()
 }
 
 /// A spec, read.

@@ -39,6 +39,13 @@ pub enum FieldType {
     Choice(Vec<&'static str>),
     /// A name, or a list of names.
     Names,
+    /// The name of a block or a type, or a list of those.
+    Types,
+    /// The name of one of the game's actions.
+    Action,
+    /// Numbers under the names of `score` and of the game's values: a table in files, and a list of
+    /// pairs in a spec. A number alone is of `score`.
+    Amounts,
     /// `[x, y]`.
     Vector,
     /// A list of `[x, y]`.
@@ -161,9 +168,24 @@ impl<'a> Fields<'a> {
 
     /// A name, or a list of names.
     pub fn names(&mut self, name: &str, doc: &'static str) -> Option<Vec<Name>> {
-        self.read(name, FieldType::Names, None, doc, |value| {
-            value.items().iter().map(text).collect()
-        })
+        self.read(name, FieldType::Names, None, doc, names)
+    }
+
+    /// Names to [`apply`](crate::EntityMut::apply). In a level file, an unknown one is a mistake.
+    pub fn types(&mut self, name: &str, doc: &'static str) -> Vec<Name> {
+        self.read(name, FieldType::Types, None, doc, names).unwrap_or_default()
+    }
+
+    /// The name of an [action](crate::EntityView::action). In a level file, an unknown one is a mistake.
+    pub fn action(&mut self, name: &str, default: &str, doc: &'static str) -> Name {
+        self.read(name, FieldType::Action, Some(default.into()), doc, text)
+            .unwrap_or(default.into())
+    }
+
+    /// [Amounts](FieldType::Amounts), as from `.set("costs", [("score", 10)])`. In a level file, a
+    /// name that is not of a number in `[values]` is a mistake.
+    pub fn amounts(&mut self, name: &str, doc: &'static str) -> Vec<(Name, Fixed)> {
+        self.read(name, FieldType::Amounts, None, doc, amounts).unwrap_or_default()
     }
 
     /// The id or a tag of some entities. It is a mistake if nothing in the game has it.
@@ -175,6 +197,12 @@ impl<'a> Fields<'a> {
     pub fn prefab(&mut self, name: &str, default: &str, doc: &'static str) -> Name {
         let text = self.read(name, FieldType::Text, Some(default.into()), doc, text);
         self.refer(name, text.unwrap_or(default.into()), Target::Prefab)
+    }
+
+    /// As [`prefab`](Self::prefab), for any number of names.
+    pub fn prefabs(&mut self, name: &str, doc: &'static str) -> Vec<Name> {
+        let all = self.names(name, doc).unwrap_or_default();
+        all.into_iter().map(|it| self.refer(name, it, Target::Prefab)).collect()
     }
 
     /// One of several words, in any spelling, as the value that goes with it.
@@ -265,6 +293,8 @@ impl<'a> Fields<'a> {
 
 type Expected = &'static str;
 
+const MOST_AMOUNTS: usize = 64;
+
 fn number(value: &Value) -> Result<Fixed, Expected> {
     match value.as_number().ok_or("a number")? {
         number if !number.is_finite() => Err("a finite number"),
@@ -292,6 +322,26 @@ fn flag(value: &Value) -> Result<bool, Expected> {
 
 fn text(value: &Value) -> Result<Name, Expected> {
     value.as_text().map(Name::from).ok_or("text in quotes")
+}
+
+fn names(value: &Value) -> Result<Vec<Name>, Expected> {
+    value.items().iter().map(text).collect()
+}
+
+fn amounts(value: &Value) -> Result<Vec<(Name, Fixed)>, Expected> {
+    let mut all = Vec::<(Name, Fixed)>::new();
+    for item in value.items() {
+        let (name, amount) = match item.items() {
+            [Value::Text(name), amount @ Value::Number(_)] => (name.clone(), number(amount)?),
+            [Value::Number(_)] => ("score".into(), number(item)?),
+            _ => return Err("a table of numbers, such as { score = 10 }"),
+        };
+        if all.len() == MOST_AMOUNTS || all.iter().any(|it| same_name(&it.0, &name)) {
+            return Err("a table of at most 64 different names");
+        }
+        all.push((name, amount));
+    }
+    Ok(all)
 }
 
 fn vector(value: &Value) -> Result<Vector, Expected> {

@@ -95,6 +95,13 @@ impl From<Vector> for Value {
     }
 }
 
+/// A name and its amount.
+impl<T: Into<Value>> From<(&str, T)> for Value {
+    fn from((name, amount): (&str, T)) -> Self {
+        Self::List(vec![name.into(), amount.into()])
+    }
+}
+
 impl<T: Into<Value>, const N: usize> From<[T; N]> for Value {
     fn from(items: [T; N]) -> Self {
         Vec::from(items).into()

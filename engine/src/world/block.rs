@@ -49,7 +49,7 @@ pub trait Block: Sized + Send + Sync + 'static {
     /// When its hooks run, among those of the entity's other blocks.
     const PHASE: Phase = Phase::Normal;
 
-    /// Set this to `false` if neither `collided` nor `parted` is written: contacts are then not
+    /// Set this to `false` if none of `collided`, `parted` and `offered` is written: contacts are then not
     /// gathered for this block's sake, which matters in a crowd.
     const FEELS_CONTACTS: bool = true;
 
@@ -80,6 +80,18 @@ pub trait Block: Sized + Send + Sync + 'static {
 
     /// Runs when a contact with `other` ends.
     fn parted(&self, state: &mut Self::State, me: &mut EntityMut, other: Entity) {}
+
+    /// Runs on each tick in which a character touches the entity, if that is a collectable or a door
+    /// other than an open edge. `takes` says whether the character now collects it or goes through.
+    /// A block that does not [feel contacts](Self::FEELS_CONTACTS) is not asked.
+    fn offered(
+        &self,
+        state: &mut Self::State,
+        me: &mut EntityMut,
+        character: Entity,
+        takes: &mut bool,
+    ) {
+    }
 
     /// Runs when the entity is harmed. It dies unless some block lowers `damage` to zero.
     fn hurt(&self, state: &mut Self::State, me: &mut EntityMut, damage: &mut u32) {}

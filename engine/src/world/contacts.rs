@@ -95,7 +95,7 @@ impl World {
                 self.physics().emit(EventKind::Entered, view.entity.index, Some(view.other.index));
             }
             if own.contains(Flags::CHARACTER) {
-                self.apply_tags(view, other);
+                self.apply_tags(level, view, other);
             }
         }
         for (view, own) in [(&contact, flags[0]), (&reversed, flags[1])] {
@@ -107,7 +107,7 @@ impl World {
     }
 
     /// What the `tags` of something do to a character that touches it, and the character to it.
-    fn apply_tags(&mut self, contact: &Contact, tags: Flags) {
+    fn apply_tags(&mut self, level: &Blueprint, contact: &Contact, tags: Flags) {
         let (character, other) = (contact.entity.index, contact.other.index);
         let harm = |world: &mut Self, victim, cause| {
             let damage = world.space().archetype(cause).damage;
@@ -119,7 +119,10 @@ impl World {
         } else if tags.contains(Flags::DEATHTOUCH) {
             harm(self, character, other);
         }
-        if tags.intersects(Flags::PICKUP) && self.physics().remove(other) {
+        if tags.intersects(Flags::PICKUP)
+            && self.offer(level, contact, true)
+            && self.physics().remove(other)
+        {
             self.physics().emit(EventKind::Collected, other, Some(character));
             if tags.contains(Flags::SCORE_COLLECTABLE) {
                 let score = self
@@ -130,8 +133,16 @@ impl World {
             }
         }
         if tags.contains(Flags::DOOR) {
-            self.try_door(contact);
+            self.try_door(level, contact);
         }
+    }
+
+    /// Lets the blocks of a collectable or a door change whether the character that touches it `takes` it.
+    pub(super) fn offer(&mut self, level: &Blueprint, contact: &Contact, mut takes: bool) -> bool {
+        if self.space().flags(contact.other.index).contains(Flags::HAS_CONTACT_HOOK) {
+            self.run(level, contact.other.index, &mut Hook::Offered(contact.entity, &mut takes));
+        }
+        takes
     }
 
     fn part(&mut self, level: &Blueprint, entity: Entity, other: Entity) {

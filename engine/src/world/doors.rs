@@ -87,15 +87,18 @@ impl World {
     }
 
     /// Sends a character through the door that it touches, if it is the first to go in this tick.
-    pub(super) fn try_door(&mut self, contact: &Contact) {
+    pub(super) fn try_door(&mut self, level: &Blueprint, contact: &Contact) {
+        let is_open_edge = self.space().archetype(contact.other.index).exit.offset.is_some();
+        if self.pending.transition.is_some()
+            || !is_open_edge && !self.offer(level, contact, contact.began)
+        {
+            return;
+        }
         let (character, door) = (self.view(contact.entity.index), self.view(contact.other.index));
         let (index, bounds, exit) =
             (contact.entity.index, character.bounds(), &door.archetype().exit);
         let center_is_in = Aabb::at(bounds.center(), Vector::ZERO).overlaps(&contact.other_bounds);
-        let is_open_edge = exit.offset.is_some();
-        if self.pending.transition.is_some()
-            || !if is_open_edge { center_is_in } else { contact.began }
-        {
+        if is_open_edge && !center_is_in {
             return;
         }
         let to = door.destination().map(|it| Arrival {

@@ -1,7 +1,7 @@
 //! Running entities' blocks.
 
 use super::script::Hook;
-use super::{EntityMut, World};
+use super::{EntityMut, EntityRef, World};
 use crate::level::Blueprint;
 
 use crate::storage::bits::next_run;
@@ -84,7 +84,9 @@ impl World {
                 if self.space().flags(victim) & (Flags::ALIVE | Flags::INVULNERABLE) == Flags::ALIVE
                     && damage > 0
                 {
+                    self.pending.hurt_by = cause;
                     self.run(level, victim, &mut Hook::Hurt(&mut damage));
+                    self.pending.hurt_by = None;
                     if damage > 0 {
                         self.physics().die(victim, cause);
                     }
@@ -97,6 +99,11 @@ impl World {
 }
 
 impl EntityMut<'_> {
+    /// In a block's [`hurt`](crate::Block::hurt), what is doing the harm, if anything is.
+    pub fn hurt_by(&self) -> Option<EntityRef<'_>> {
+        self.world.pending.hurt_by.map(|index| self.world.view(index))
+    }
+
     /// Returns how many blocks it has.
     #[inline(always)]
     fn run(&mut self, level: &Blueprint, hook: &mut Hook, is_due: impl Fn(Phase) -> bool) -> usize {
@@ -104,7 +111,7 @@ impl EntityMut<'_> {
         let Some(archetype) = level.archetypes.get(archetype as usize) else {
             return self.run_variant(hook, &is_due);
         };
-        let is_contact = matches!(hook, Hook::Collided(_) | Hook::Parted(_));
+        let is_contact = matches!(hook, Hook::Collided(_) | Hook::Parted(_) | Hook::Offered(..));
         for (column, behaviour) in archetype.behaviours.iter().enumerate() {
             if is_due(behaviour.phase) && (behaviour.feels_contacts || !is_contact) {
                 let cell = archetype.cell(column, row);

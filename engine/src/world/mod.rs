@@ -96,6 +96,8 @@ struct Pending {
     /// The entity index whose block is running, and the block's column.
     running: Option<(u32, u32)>,
     harms: Vec<hooks::Harm>,
+    /// The cause of the harm that is being dealt.
+    hurt_by: Option<u32>,
     /// The contacts of shots that began against a wall.
     hits: Vec<Contact>,
     forms: Vec<forms::FormChange>,

@@ -18,6 +18,7 @@ pub(super) enum Hook<'a> {
     Update,
     Collided(&'a Contact),
     Parted(Entity),
+    Offered(Entity, &'a mut bool),
     Hurt(&'a mut u32),
     Revived,
     /// With the archetype that the entity had.
@@ -59,6 +60,7 @@ impl<B: Block> Script for B {
             Hook::Update => self.update(&mut state, me),
             Hook::Collided(contact) => self.collided(&mut state, me, contact),
             Hook::Parted(other) => self.parted(&mut state, me, *other),
+            Hook::Offered(character, takes) => self.offered(&mut state, me, *character, takes),
             Hook::Hurt(damage) => self.hurt(&mut state, me, damage),
             Hook::Revived => self.revived(&mut state, me),
             Hook::Changed(old) => {

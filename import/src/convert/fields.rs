@@ -56,7 +56,11 @@ impl FieldMapper<'_> {
         }
         let Some(field) = self.types.field(name) else { return spec.set(name, self.plain(value)) };
         let is_route = || value.leaves().iter().all(|leaf| leaf.is_place());
-        match self.fitted(value, &field.holds) {
+        // Other games have properties of these names too, for things that are no types here.
+        let names_types = field.holds == FieldType::Types || field.name == "drops";
+        let is_type = |it: &FieldValue| it.as_text().is_some_and(|name| self.types.knows(name));
+        let fits = |it: &FieldValue| !names_types || it.items().iter().all(is_type);
+        match self.fitted(value, &field.holds).filter(fits) {
             Some(FieldValue::Number(number)) if self.is_in_pixels(field.name, number) => {
                 self.notes.push(("with a property taken to be in pixels", format!("`{name}`")));
                 spec.set(field.name, number / self.units.unit)
@@ -112,10 +116,14 @@ impl FieldMapper<'_> {
             }
             FieldType::Vector => pairs().filter(|pairs| pairs.len() == 1)?[0].into(),
             FieldType::Points => pairs()?.into(),
-            FieldType::Text | FieldType::Names | FieldType::NameOrNumber => match self.plain(value)
-            {
+            FieldType::Amounts => number.map(Into::into).or_else(|| amounts(value.text()?))?,
+            FieldType::Text
+            | FieldType::Action
+            | FieldType::Names
+            | FieldType::Types
+            | FieldType::NameOrNumber => match self.plain(value) {
                 FieldValue::Text(text) if text.is_empty() => return None,
-                FieldValue::List(items) if *holds == FieldType::Names => {
+                FieldValue::List(items) if matches!(holds, FieldType::Names | FieldType::Types) => {
                     items.iter().all(|item| item.as_text().is_some()).then_some(items)?.into()
                 }
                 FieldValue::List(_) | FieldValue::Bool(_) => return None,
@@ -124,6 +132,15 @@ impl FieldMapper<'_> {
             },
         })
     }
+}
+
+/// The amounts in `"score = 10, arrows = 1"`.
+fn amounts(text: &str) -> Option<FieldValue> {
+    let pairs = text.trim_matches(['{', '}', ' ']).split(',').map(|pair| {
+        let (name, amount) = pair.split_once('=')?;
+        Some((name.trim(), Value::Text(amount.trim().into()).number()?))
+    });
+    pairs.collect::<Option<Vec<_>>>().map(Into::into)
 }
 
 /// The numbers in `3`, `"3, 0"` or `"[[3, 0], [5, 0]]"`.

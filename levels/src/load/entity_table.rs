@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use gamma_engine::{Spec, Value, did_you_mean};
+use gamma_engine::{Field, FieldType, Spec, Value, did_you_mean};
 
 use super::hints::{self, hint};
 use super::vocabulary::{Key, Vocabulary};
@@ -98,11 +98,13 @@ impl<'a> Vocabulary<'a> {
                     diagnostics.push(entry.repeats(earlier.key()));
                 }
             }
-            Key::Common(_) | Key::OfBlock(_) => match (table.given(key.name()), value_of(node)) {
-                (Some(earlier), _) => diagnostics.push(entry.repeats(earlier.entry.key())),
-                (_, Ok(value)) => table.fields.push(Given { key, entry, value }),
-                (_, Err(diagnostic)) => table.report(diagnostic, diagnostics),
-            },
+            Key::Common(field) | Key::OfBlock(field) => {
+                match (table.given(key.name()), field_value(field, node)) {
+                    (Some(earlier), _) => diagnostics.push(entry.repeats(earlier.entry.key())),
+                    (_, Ok(value)) => table.fields.push(Given { key, entry, value }),
+                    (_, Err(diagnostic)) => table.report(diagnostic, diagnostics),
+                }
+            }
         }
     }
 
@@ -168,6 +170,14 @@ pub(super) fn has_size(spec: &Spec) -> bool {
 
 fn too_long(list: Node) -> Diagnostic {
     list.diagnostic(format!("this list is longer than the limit of {}", limits::NAMES))
+}
+
+fn field_value(field: &Field, node: Node) -> Result<Value, Diagnostic> {
+    if field.holds != FieldType::Amounts || node.kind() != Kind::Table {
+        return value_of(node);
+    }
+    let pairs = node.entries().map(|entry| Ok((entry.key(), value_of(entry.value())?).into()));
+    pairs.collect::<Result<_, _>>().map(Value::List)
 }
 
 fn value_of(node: Node) -> Result<Value, Diagnostic> {

@@ -47,12 +47,23 @@ fn effect(field: &str, spec: &Spec) -> Option<(bool, &'static str)> {
         "health" | "invulnerability" => {
             (tagged("character enemy weakhead breakable"), "cannot be harmed by anything")
         }
+        "costs" | "adds" | "grants" | "heals" | "prompt" if has("offset") => {
+            (false, "is an open edge")
+        }
+        "costs" | "adds" | "grants" | "heals" | "prompt" => (
+            tagged("collectable score_collectable gate door"),
+            "is not a collectable, a gate or a door",
+        ),
+        "drop_chance" => (has("drops"), "has no `drops`"),
+        "knockback" => (spec.is_body(), "is not tagged `moveable`"),
+        "knockback_time" => (has("knockback"), "has no `knockback`"),
         "score" => (tagged("character score_collectable"), "is not tagged `score_collectable`"),
         "respawn_delay" if flag("respawns") == Some(false) => (false, "has `respawns = false`"),
         "respawns" | "respawn_delay" => (tagged("character"), "is not a character"),
-        "player" => {
-            (tagged("character wall_slide wall_jump air_jump dash crouch"), "is not a character")
-        }
+        "player" => (
+            tagged("character wall_slide wall_jump air_jump dash crouch melee swim ledge_grab"),
+            "is not a character",
+        ),
         "belt_speed" | "friction" => (is_solid() || tagged("ladder"), "cannot be stood on"),
         "solid_side" => (is_solid(), "is not solid"),
         "latches" if tagged("switch") => (

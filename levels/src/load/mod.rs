@@ -15,6 +15,7 @@ mod builder;
 mod description;
 mod doors;
 mod entity_table;
+mod field_names;
 mod game_file;
 mod hints;
 mod keys;
@@ -129,7 +130,9 @@ fn load_project(
     let characters_differ = levels.iter().flatten().copied().any(gives_character_a_type);
     let (sources, folder) = (&sources, &project.folder);
     let shared = Shared { sources, folder, game: game_table, players, characters_differ };
-    let (game, places) = build(&shared, &looks, &vocabulary, &mut budget, &mut diagnostics).unzip();
+    let mut names = field_names::FieldNames::default();
+    let (game, places) =
+        build(&shared, &looks, &vocabulary, &mut names, &mut budget, &mut diagnostics).unzip();
 
     let name = part("name").and_then(|name| name.read(&mut diagnostics));
     let name = name.unwrap_or_else(|| default_name(files, project, sources));
@@ -142,6 +145,9 @@ fn load_project(
     let game = game.map(|game| game.with_analog(actions.analog));
     let game = game.map(|it| if blocks.is_stock() { it } else { it.with_blocks(blocks.clone()) });
     let game = game.map(|game| values::declare(game, tables.all(), &mut diagnostics));
+    if let Some(game) = &game {
+        names.finish(game, &mut settings.texts, &mut diagnostics);
+    }
     let around = rules::Surroundings { tables, sources, blocks, looks: &looks };
     let game = game.map(|game| rules::read(game, &around, &mut settings, &mut diagnostics));
     let Some(mut game) = game.filter(|_| diagnostics.is_empty()) else { return Err(diagnostics) };
@@ -201,6 +207,7 @@ fn build<'a>(
     shared: &Shared<'a>,
     looks: &[Look],
     vocabulary: &'a Vocabulary,
+    names: &mut field_names::FieldNames,
     budget: &mut Budget,
     diagnostics: &mut Diagnostics,
 ) -> Option<(Game, Vec<LevelPlaces>)> {
@@ -222,9 +229,18 @@ fn build<'a>(
         level.path(&source.path_within(shared.folder));
         let source_map = SourceMap::new(Place::file(&source.path));
         let links = Links::new(shared.sources, number, look);
-        let (level, source_map) =
-            Builder { shared, types: &types, links, level, source_map, budget, lints, diagnostics }
-                .build(source);
+        let (level, source_map) = Builder {
+            shared,
+            types: &types,
+            links,
+            level,
+            source_map,
+            budget,
+            lints,
+            names,
+            diagnostics,
+        }
+        .build(source);
         if budget.is_spent() {
             return None;
         }

@@ -29,7 +29,17 @@ pub(super) const TEXT_KEYS: [&str; 6] = [
 ];
 
 /// The tags that stock blocks set in play, beyond those that drive behaviour.
-pub(super) const TAGS_OF_PLAY: [&str; 2] = ["active", "shaking"];
+pub(super) const TAGS_OF_PLAY: [&str; 9] = [
+    "active",
+    "shaking",
+    "attacking",
+    "attacking_up",
+    "attacking_down",
+    "winding_up",
+    "chasing",
+    "swimming",
+    "hanging",
+];
 const VALUES: [&str; 8] =
     ["score", "health", "time", "timer", "level_timer", "best", "level_best", "level"];
 const POSES: [&str; 7] = ["idle", "run", "walk", "jump", "fall", "climb", "die"];

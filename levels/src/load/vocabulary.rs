@@ -1,7 +1,7 @@
 //! The blocks and fields that a file may name, indexed under every spelling.
 
 use gamma_engine::blocks::BlockInfo;
-use gamma_engine::{Blocks, Field, Name, folded};
+use gamma_engine::{Blocks, Field, FieldType, Name, folded};
 use rustc_hash::FxHashMap;
 
 /// What a key of an entity stands for.
@@ -31,6 +31,8 @@ pub(super) struct Vocabulary<'a> {
     pub(super) blocks: &'a Blocks,
     blocks_by_name: Spellings<&'a BlockInfo>,
     keys: Spellings<Key<'a>>,
+    /// The fields whose names [`FieldNames`](super::field_names::FieldNames) checks.
+    pub(super) reviewed: Vec<&'a Field>,
 }
 
 impl<'a> Vocabulary<'a> {
@@ -48,7 +50,13 @@ impl<'a> Vocabulary<'a> {
         if let (None, Some(key)) = (keys.get("spawn_id"), keys.get("spawn")) {
             keys.insert("spawn_id", key);
         }
-        Self { blocks, blocks_by_name, keys }
+        let fields = blocks.iter().flat_map(|block| &block.fields).chain(blocks.common_fields());
+        Self {
+            blocks,
+            blocks_by_name,
+            keys,
+            reviewed: fields.filter(|it| is_reviewed(it)).collect(),
+        }
     }
 
     pub(super) fn block(&self, name: &str) -> Option<&'a BlockInfo> {
@@ -69,6 +77,12 @@ impl<'a> Vocabulary<'a> {
         let readers = self.blocks.iter().filter(|block| reads(block, field));
         readers.min_by_key(|block| block.fields.len())
     }
+}
+
+/// Whether a field holds names of types, values or actions, or else words that a player is shown.
+fn is_reviewed(field: &Field) -> bool {
+    matches!(field.holds, FieldType::Types | FieldType::Amounts | FieldType::Action)
+        || field.name == "prompt"
 }
 
 pub(super) fn reads(block: &BlockInfo, field: &str) -> bool {

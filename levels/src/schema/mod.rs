@@ -126,11 +126,14 @@ fn field_schema(field: &Field, generator: &mut SchemaGenerator) -> Json {
         FieldType::Amount => json!({ "type": "number", "minimum": 0 }),
         FieldType::Count => json!({ "type": "integer", "minimum": 0 }),
         FieldType::Flag => json!({ "type": "boolean" }),
-        FieldType::Text => json!({ "type": "string" }),
+        FieldType::Text | FieldType::Action => json!({ "type": "string" }),
         FieldType::NameOrNumber => json!({ "type": ["string", "integer"] }),
         FieldType::Color => Hex::json_schema(generator).to_value(),
         FieldType::Choice(words) => json!({ "type": "string", "enum": words }),
-        FieldType::Names => one_or_many(json!({ "type": "string" })),
+        FieldType::Names | FieldType::Types => one_or_many(json!({ "type": "string" })),
+        FieldType::Amounts => {
+            json!({ "type": ["object", "number"], "additionalProperties": { "type": "number" } })
+        }
         FieldType::Vector => pair,
         FieldType::Points => json!({ "type": "array", "items": pair }),
     };

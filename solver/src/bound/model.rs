@@ -20,7 +20,7 @@ const OTHER_TAGS: &str = "moveable deathtouch weakhead rebound jumping patrollin
 
 /// The fields that are modelled on anything, or that cannot take the character any further.
 const FIELDS: &str = "acceleration air_control air_jump_height air_jumps alive bottom breaks_by_dash
-    breaks_by_head breaks_by_projectile climb_speed color corner_correction coyote_time crouch_height
+    breaks_by_head breaks_by_melee breaks_by_projectile climb_speed color corner_correction coyote_time crouch_height
     crouch_speed crumble_time damage dash_cooldown dash_end_speed dash_speed dash_time dashes
     deceleration depth drop_through fall_gravity follows_slopes friction gravity hang_speed heading health height id
     invulnerability jump_buffer jump_chance jump_cut jump_height latches left level lifetime limit_left
@@ -32,6 +32,13 @@ const FIELDS: &str = "acceleration air_control air_jump_height air_jumps alive b
 /// The fields that are modelled on anything but the character.
 const OTHER_FIELDS: &str =
     "belt_speed ignores layers mask path rises solid solid_side travel velocity";
+
+/// The fields that are not modelled, but do nothing unless one of them is set.
+const UNSET_FIELDS: &str =
+    "adds aims costs drop_chance drops grants heals knockback knockback_time prompt shot_range";
+
+/// The blocks that [`stock::unknown_rule`] finds by their code. A tag of the same name only classifies.
+const UNKNOWN_BLOCKS: &str = "zone water chaser flying_chaser melee ledge_grab swim";
 
 /// The first thing in a game that the bound does not model, in words.
 pub(crate) fn unmodelled(game_info: &GameInfo) -> Option<String> {
@@ -54,7 +61,9 @@ impl Gaps {
         let tags_beyond = |list| tags.iter().copied().filter(|tag| !lists(list, tag)).collect();
         let own = blocks.iter().flat_map(|it| it.fields.iter().map(|field| (Some(it.name), field)));
         let all = own.chain(blocks.common_fields().iter().map(|field| (None, field)));
-        let is_new = |field: &Field| !lists(FIELDS, field.name) && !lists(OTHER_FIELDS, field.name);
+        let is_new = |field: &Field| {
+            [FIELDS, OTHER_FIELDS, UNSET_FIELDS].iter().all(|it| !lists(it, field.name))
+        };
         Self {
             character_tags: tags_beyond(CHARACTER_TAGS),
             other_tags: tags_beyond(OTHER_TAGS),
@@ -106,11 +115,13 @@ impl Gaps {
 
     /// A field counts even where it is not set, because its default may do something too.
     fn in_spec(&self, spec: &Spec, tags: &[&str]) -> Option<String> {
-        let field = self.fields.iter().find(|(block, _)| block.is_none_or(|it| spec.has_tag(it)));
+        let has = |block| spec.has_tag(block) && !lists(UNKNOWN_BLOCKS, block);
+        let field = self.fields.iter().find(|(block, _)| block.is_none_or(has));
         let tag = tags.iter().find(|tag| spec.has_tag(tag));
         let whose = if spec.has_tag("character") { " on the character" } else { "" };
         let tag = tag.map(|tag| format!("the tag `{tag}`{whose}"));
-        field.map(|(_, field)| format!("the field `{field}`")).or(tag)
+        let set = || spec.fields().map(|(name, _)| name).find(|it| lists(UNSET_FIELDS, it));
+        field.map(|it| it.1).or_else(set).map(|field| format!("the field `{field}`")).or(tag)
     }
 }
 
@@ -159,11 +170,26 @@ mod tests {
         assert!(later.in_character(&spec.character()).is_some());
     }
 
+    #[test]
+    fn a_field_that_brings_its_own_block_is_a_gap_only_where_it_is_set() {
+        use gamma_engine::blocks::{Drops, Knockback, Offer};
+        let gaps = Gaps::new(&BLOCKS, stock_tags());
+        let plain = Spec::new().collectable().with::<Shooter>();
+        assert_eq!(gaps.in_spec(&plain, &gaps.other_tags), None);
+        for field in [Offer::FIELDS, Drops::FIELDS, Knockback::FIELDS, &["aims"]].concat() {
+            let gap = gaps.in_spec(&plain.clone().set(field, 1), &gaps.other_tags);
+            assert_eq!(gap, Some(format!("the field `{field}`")));
+        }
+    }
+
     /// This fails when the engine gains a field or a tag, as a reminder that proofs have been lost.
     #[test]
     fn every_stock_field_and_tag_is_modelled() {
         let gaps = Gaps::new(&BLOCKS, stock_tags());
-        assert_eq!(gaps.fields, []);
+        let mut blocks: Vec<_> =
+            gaps.fields.iter().map(|it| it.0.unwrap_or("any entity")).collect();
+        blocks.dedup();
+        assert_eq!(blocks.join(" "), UNKNOWN_BLOCKS);
         assert_eq!(gaps.other_tags, ["character", "climbing", "dashing", "crouching", "sliding"]);
     }
 }

@@ -14,7 +14,7 @@ pub(super) struct Inventory {
     /// Blocks, closures and chips of a game's own can give anything any event or any tag, so little
     /// can be ruled out in a game that has them.
     pub(super) has_own_code: bool,
-    /// With rules, anything may become any type, and so have any event or any of these tags, folded.
+    /// With rules or `grants`, anything may become any type, and so have any event or any of these tags, folded.
     tags_with_rules: Option<HashSet<Name>>,
 }
 
@@ -49,7 +49,8 @@ impl Inventory {
             types.iter().flat_map(|it| it.spec.behaviours()).any(|name| !stock.contains(&name));
         let has_own_code = has_own_blocks || has_own_behaviour || game.has_own_chips();
         let mut inventory = Self { levels, types, has_own_code, tags_with_rules: None };
-        inventory.tags_with_rules = (!game.rules().is_empty()).then(|| {
+        let grants = inventory.types.iter().any(|it| it.spec.get("grants").is_some());
+        inventory.tags_with_rules = (grants || !game.rules().is_empty()).then(|| {
             let of_blocks = stock.iter().flatten().copied();
             inventory.tags().into_iter().chain(of_blocks).map(folded).collect()
         });
@@ -104,8 +105,15 @@ impl Inventory {
 }
 
 /// The tags that stock blocks set in play, each with the blocks that do so.
-const SET_BY_BLOCKS: [(&str, &[&str]); 8] = [
+const SET_BY_BLOCKS: [(&str, &[&str]); 15] = [
     ("active", &["switch", "checkpoint"]),
+    ("attacking", &["melee"]),
+    ("attacking_down", &["melee"]),
+    ("attacking_up", &["melee"]),
+    ("chasing", &["chaser"]),
+    ("hanging", &["ledge_grab"]),
+    ("swimming", &["swim"]),
+    ("winding_up", &["melee"]),
     ("climbing", &["climb"]),
     ("crouching", &["crouch"]),
     ("dashing", &["dash"]),

@@ -1,4 +1,4 @@
-use super::Jump;
+use super::{Jump, LedgeGrab};
 use crate::prelude::*;
 
 /// Slows a fall while the character presses against a wall.
@@ -74,7 +74,8 @@ impl Block for WallJump {
         }
         let is_near = |side: &Side| me.has_foothold(*side, self.reach);
         let mut sides = [me.facing(), me.facing().reversed()].into_iter().filter_map(Heading::side);
-        if let Some(wall) = Jump::is_wanted(me).then(|| sides.find(is_near)).flatten() {
+        let is_wanted = Jump::is_wanted(me) && !LedgeGrab::is_hanging(me);
+        if let Some(wall) = is_wanted.then(|| sides.find(is_near)).flatten() {
             *push = (wall.heading().reversed(), self.push_ticks.max(1));
             Jump::start(me, self.height);
         }

@@ -81,12 +81,14 @@ impl Block for Crumbling {
     }
 }
 
-/// Breaks when a character's head, a dash or a projectile hits it.
+/// Breaks when a character's head, a dash, a swing or a projectile hits it.
 #[derive(Clone, Copy, Debug)]
 pub struct Breakable {
     by_head: bool,
     by_dash: bool,
     by_projectile: bool,
+    /// Whether a character's [swing](crate::blocks::Melee) breaks it.
+    pub by_melee: bool,
 }
 
 impl Block for Breakable {
@@ -110,6 +112,11 @@ impl Block for Breakable {
                 "breaks_by_projectile",
                 true,
                 "Whether a projectile breaks it.",
+            ),
+            by_melee: fields.flag(
+                "breaks_by_melee",
+                true,
+                "Whether a character's swing breaks it.",
             ),
         }
     }

@@ -24,6 +24,15 @@ pub struct GateState {
 }
 
 impl Gate {
+    /// Whether it is a gate that is closed, and that [`set_open`](Self::set_open) would open.
+    pub fn is_shut(gate: &EntityMut) -> bool {
+        let Some((block, state)) = gate.block::<Self>().zip(gate.state::<Self>()) else {
+            return false;
+        };
+        let is_worked = state.switches > 0 || gate.is_triggered();
+        gate.is_present() && !is_worked && (state.holds > 0) == block.starts_open
+    }
+
     /// Adds one reason to be open for each gate of this level that has `name` as its id or a tag, or
     /// takes one away. Saves keep them.
     pub fn hold_open(world: &mut World, name: &str, is_held: bool) {
@@ -164,6 +173,10 @@ impl Block for Key {
     }
 
     fn collided(&self, _: &mut (), me: &mut EntityMut, contact: &Contact) {
+        // One that has a price, or waits for `up`, is touched without being collected.
+        if me.is_alive() && me.block::<super::Offer>().is_some() {
+            return;
+        }
         if let Some(mut finder) =
             me.other_mut(contact.other).filter(|other| other.has_tag("character"))
         {

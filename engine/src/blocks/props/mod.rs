@@ -4,19 +4,23 @@ mod checkpoint;
 mod fragile;
 mod gates;
 mod health;
+mod offer;
 mod projectile;
 mod route;
 mod spring;
 mod switch;
+mod zone;
 
 pub use checkpoint::Checkpoint;
 pub use fragile::{Breakable, Crumbling};
 pub use gates::{Gate, GateState, Key};
 pub use health::Health;
+pub use offer::Offer;
 pub use projectile::{Projectile, Shooter};
 pub use route::{Route, RouteState};
 pub use spring::Spring;
 pub use switch::{Switch, SwitchState};
+pub use zone::Zone;
 
 use crate::prelude::*;
 

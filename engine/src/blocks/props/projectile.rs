@@ -1,3 +1,4 @@
+use crate::blocks::combat::character_in_sight;
 use crate::prelude::*;
 
 /// Flies until it meets a solid or its time is up. One that a character fired harms enemies; any
@@ -55,6 +56,8 @@ pub struct Shooter {
     prefab: Name,
     velocity: Vector,
     interval: u32,
+    aims: bool,
+    range: Fixed,
 }
 
 impl Block for Shooter {
@@ -82,6 +85,8 @@ impl Block for Shooter {
                 )
                 .unwrap_or((12, 0).into()),
             interval: fields.ticks("shot_interval", 1, "Seconds between shots."),
+            aims: fields.flag("aims", false, "Whether it fires, at the speed of `shot_velocity`, where its player aims, or else at the nearest character that it sees."),
+            range: fields.amount("shot_range", 12, "How far anything but a character sees when it `aims`, in units."),
         }
     }
 
@@ -91,13 +96,27 @@ impl Block for Shooter {
         if *reloading > 0 || !me.is_present() || (is_character && !me.held().has(Input::FIRE)) {
             return;
         }
+        let (speed, mut target) = (self.velocity.length(), None);
+        let velocity = if !self.aims {
+            Vector::new(me.facing().times(self.velocity.x), self.velocity.y)
+        } else if is_character {
+            target = me.held().pointer().filter(|_| me.held().right_stick() == Vector::ZERO);
+            me.aim().with_length(speed)
+        } else {
+            let Some(seen) = character_in_sight(me, self.range) else { return };
+            let way = *target.insert(seen.bounds().center()) - me.bounds().center();
+            me.face(Heading::of(way.x));
+            way.with_length(speed)
+        };
         *reloading = self.interval;
-        let velocity = Vector::new(me.facing().times(self.velocity.x), self.velocity.y);
         let shot = me.shoot(&self.prefab, velocity);
-        if let Some(mut shot) = shot.and_then(|shot| me.other_mut(shot))
-            && let Some((_, is_friendly)) = shot.state_mut::<Projectile>()
-        {
-            *is_friendly = is_character;
+        if let Some(mut shot) = shot.and_then(|shot| me.other_mut(shot)) {
+            shot.state_mut::<Projectile>().into_iter().for_each(|it| it.1 = is_character);
+            // It starts at its shooter's face, off the line from the centre, and so is aimed again.
+            let way = target.map(|target| target - shot.bounds().center());
+            if let Some(way) = way.filter(|way| way.dot(velocity) > 0) {
+                shot.set_velocity(way.with_length(speed));
+            }
         }
         me.emit(EventKind::Shot, shot);
     }

@@ -9,6 +9,7 @@ use gamma_import::{Archetype, Level as Imported, Placement, Types as _};
 
 use super::description::Description;
 use super::entity_table::{EntityTable, Outer, fill, has_size, one_for_each_player};
+use super::field_names::FieldNames;
 use super::links::Links;
 use super::lints::Lints;
 use super::source_map::{Origin, SourceMap};
@@ -40,6 +41,7 @@ pub(super) struct Builder<'a, 'b> {
     pub(super) source_map: SourceMap<'a>,
     pub(super) budget: &'b mut Budget,
     pub(super) lints: &'b mut Lints<'a>,
+    pub(super) names: &'b mut FieldNames,
     pub(super) diagnostics: &'b mut Diagnostics,
 }
 
@@ -223,12 +225,13 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    /// Fills a spec from an entity's tables, and counts what it copies against the limit.
+    /// Fills a spec from an entity's tables, checks its names, and counts what it copies against the limit.
     fn inherit(&mut self, spec: Spec, entity: &Description) -> Spec {
         if self.budget.is_spent() {
             return spec;
         }
         let spec = entity.fill(spec);
+        self.names.review(&spec, entity, self.types, self.diagnostics);
         let values = entity.tables.iter().map(|table| 1 + table.tags.len()).sum::<usize>();
         let bytes = spec.fields().map(|(_, value)| size_beyond(value)).sum::<usize>();
         let place = entity.tables.first().map(|table| table.node.place());

@@ -35,8 +35,10 @@ const SPAWNED: Role = role("something spawned", |it| it.is_prefab);
 pub(super) fn roles(kind: EventKind) -> Option<(Role, Option<Role>)> {
     use EventKind::*;
     let is_collectable = |it: &EntityType| it.is("collectable") || it.is("score_collectable");
-    let is_mortal = |it: &EntityType| it.moves() || it.is("weakhead") || it.is("enemy");
-    let kills = |it: &EntityType| it.moves() || it.is("deathtouch");
+    let is_mortal = |it: &EntityType| {
+        it.moves() || it.is("weakhead") || it.is("enemy") || it.has_block("health")
+    };
+    let kills = |it: &EntityType| it.moves() || it.is("deathtouch") || it.has_block("melee");
     let revives = |it: &EntityType| it.is("character") || it.is("reincarnate");
     Some(match kind {
         // A scenario may well press `dash` to show that a character has no such ability.

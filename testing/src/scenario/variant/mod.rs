@@ -187,7 +187,7 @@ impl Transform {
                     let ways = value.items().iter().map(|way| self.vector(vector(way)));
                     spec.set(name, ways.collect::<Vec<_>>())
                 }
-                "velocity" | "offset" => spec.set(name, self.vector(vector(value))),
+                "velocity" | "offset" | "wind" => spec.set(name, self.vector(vector(value))),
                 "belt_speed" | "spring_push" => {
                     spec.set(name, self.vector(Vector::new(number(), 0)).x)
                 }

@@ -47,6 +47,9 @@ impl Builder {
                 spec = self.block(ability, spec);
             }
         }
+        if self.is_adventure {
+            spec = self.equip(spec);
+        }
         let preset =
             if self.chance(20) { self.pick(&["celeste", "mario", "gamma"]) } else { "character" };
         self.block(preset, spec)

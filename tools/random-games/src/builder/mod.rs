@@ -1,5 +1,6 @@
 //! Building each level from left to right: an entrance, up to two obstacles, and an exit.
 
+mod adventure;
 mod character;
 mod hills;
 mod props;
@@ -21,6 +22,8 @@ pub(crate) struct Builder {
     blocks: Blocks,
     /// The names of the blocks that have been applied.
     pub(crate) used: BTreeSet<&'static str>,
+    /// Whether the game has offers, combat and zones. One in three does.
+    is_adventure: bool,
     level: Level,
     /// Where the level ends so far, and the height of the ground there. Both are whole numbers.
     x: f64,
@@ -37,7 +40,8 @@ struct Lock {
 impl Builder {
     pub(crate) fn new(seed: u64) -> Self {
         let (random, level) = (Rng::with_seed(seed), Level::default());
-        Self { random, blocks: Blocks::new(), used: BTreeSet::new(), level, x: 0.0, ground: 0.0 }
+        let (used, is_adventure) = (BTreeSet::new(), seed % 3 == 2);
+        Self { random, blocks: Blocks::new(), used, is_adventure, level, x: 0.0, ground: 0.0 }
     }
 
     pub(crate) fn levels(&mut self) -> Vec<Level> {
@@ -57,6 +61,7 @@ impl Builder {
             for lock in locks.iter().filter(|lock| lock.opener_level == number) {
                 self.opener(lock.name);
             }
+            (0..2 * u32::from(self.is_adventure)).for_each(|_| self.encounter());
             (0..obstacles).for_each(|_| self.obstacle());
             for lock in locks.iter().filter(|lock| lock.gate_level == number) {
                 self.gate(lock.name);

@@ -1,0 +1,126 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Jump, refill};
+use crate::prelude::*;
+
+/// Hangs from the top of a wall that it falls past while pressing towards it.
+#[derive(Clone, Copy, Debug)]
+pub struct LedgeGrab {
+    reach: Fixed,
+}
+
+/// What [`LedgeGrab`] remembers.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub enum LedgeState {
+    /// It holds nothing.
+    #[default]
+    Free,
+    /// It hangs from a ledge on this side.
+    Hanging(Side),
+    /// It is pulling itself onto a ledge on this side, for at most so many more ticks.
+    Mounting(Side, u32),
+}
+
+/// How far above the ledge its feet rise as it pulls itself up, in units.
+const CLEARANCE: f64 = 0.25;
+/// Units/s towards the ledge meanwhile.
+const MOUNTING_SPEED: i32 = 4;
+const MOUNTING_TICKS: u32 = 40;
+
+impl LedgeGrab {
+    /// Whether it hangs from a ledge.
+    pub fn is_hanging(me: &EntityMut) -> bool {
+        matches!(me.state::<Self>(), Some(LedgeState::Hanging(_)))
+    }
+
+    /// The move that brings its top corner to that of a wall on `side`, if there is one in reach with
+    /// room to stand on.
+    fn way_to_ledge(&self, me: &EntityMut, side: Side) -> Option<Vector> {
+        let bounds = me.bounds();
+        // It looks as far down as its next move goes, so that no fall is too fast.
+        let below = self.reach.max(-me.velocity().y.per_tick());
+        let hands = Aabb { bottom: bounds.top - below, top: bounds.top + self.reach, ..bounds };
+        let wall = me.solids_in(hands.beyond(side, self.reach))?;
+        let (gap, rise) = (bounds.gap(side, &wall), wall.top - bounds.top);
+        let above = bounds.moved((0, wall.top - bounds.bottom));
+        let hanging = bounds.moved((0, rise));
+        let is_ledge = gap >= 0
+            && rise <= self.reach
+            && me.solids_in(above.swept(side.by(gap + bounds.size().x / 2))).is_none()
+            && me.solids_in(hanging.swept((0, -CLEARANCE))).is_none()
+            && me.has_foothold(side, self.reach)
+            && me.slope_ahead(side, self.reach) == 0;
+        is_ledge.then(|| side.by(gap) + Vector::new(0, rise))
+    }
+
+    fn hang(&self, me: &mut EntityMut, side: Side) -> LedgeState {
+        let lets_go =
+            me.held().has(Input::DOWN) || me.held().heading() == side.heading().reversed();
+        let way = (!lets_go).then(|| self.way_to_ledge(me, side)).flatten();
+        let Some(way) = way else { return LedgeState::Free };
+        me.move_by(way);
+        refill(me);
+        if Jump::is_wanted(me) {
+            Jump::start(me, me.block::<Jump>().map_or(Fixed::ZERO, |jump| jump.height));
+            LedgeState::Free
+        } else if me.held().has(Input::UP) {
+            me.set_velocity((0, jump_speed(me.bounds().size().y + CLEARANCE, me.gravity())));
+            LedgeState::Mounting(side, MOUNTING_TICKS)
+        } else {
+            me.set_velocity(Vector::ZERO);
+            me.scale_gravity(0);
+            LedgeState::Hanging(side)
+        }
+    }
+}
+
+impl Block for LedgeGrab {
+    const NAME: &str = "ledge_grab";
+    const DOC: &str = "Lets a character hang from a ledge that it presses towards, and then jump or go `up`. Meanwhile it is tagged `hanging`.";
+    const EVENTS: &[&str] = &["grabbed"];
+    /// Before an air jump, which should not be spent on leaving a ledge.
+    const PHASE: Phase = Phase::Early;
+    const FEELS_CONTACTS: bool = false;
+    type State = LedgeState;
+
+    fn read(fields: &mut Fields) -> Self {
+        Self {
+            reach: fields.amount(
+                "ledge_reach",
+                0.25,
+                "How near its top corner must come to a ledge's, in units.",
+            ),
+        }
+    }
+
+    fn update(&self, state: &mut LedgeState, me: &mut EntityMut) {
+        let is_busy = me.is_grounded() || me.was_launched() || me.is_steering_suspended();
+        let (before, heading) = (*state, me.held().heading());
+        *state = match (before, heading.side()) {
+            _ if is_busy || me.has_tag("climbing") || me.has_tag("dashing") => LedgeState::Free,
+            (LedgeState::Hanging(side), _) => self.hang(me, side),
+            (LedgeState::Mounting(side, left @ 1..), _) if heading != side.heading().reversed() => {
+                me.set_velocity_x(side.heading().times(MOUNTING_SPEED.into()));
+                LedgeState::Mounting(side, left - 1)
+            }
+            (_, Some(side)) if me.velocity().y <= 0 => self.hang(me, side),
+            _ => LedgeState::Free,
+        };
+        let [hung, hangs] = [before, *state].map(|it| matches!(it, LedgeState::Hanging(_)));
+        if hung != hangs {
+            me.set_tag("hanging", hangs);
+        }
+        if hangs && !hung {
+            me.emit(EventKind::Custom("grabbed"), None);
+        }
+    }
+
+    fn revived(&self, state: &mut LedgeState, me: &mut EntityMut) {
+        *state = LedgeState::Free;
+        me.set_tag("hanging", false);
+    }
+
+    fn changed(&self, state: &mut LedgeState, me: &mut EntityMut, _: &Self) {
+        me.set_tag("hanging", matches!(state, LedgeState::Hanging(_)));
+    }
+}

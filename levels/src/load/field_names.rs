@@ -1,0 +1,84 @@
+//! The names in entities' fields that the engine cannot check: of types, values and actions.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+
+use gamma_engine::chips::Data;
+use gamma_engine::{FieldType, Game, Name, Spec, Value, same_name};
+use gamma_import::Types as _;
+
+use super::description::Description;
+use super::types::Types;
+use crate::{Diagnostic, Diagnostics, Place};
+
+/// What has to wait until the game has its values and actions.
+#[derive(Default)]
+pub(super) struct FieldNames {
+    /// By file, byte and name, so that a type's field is here once however many entities have it.
+    waiting: BTreeMap<(OsString, usize, Name), (FieldType, Place)>,
+}
+
+impl FieldNames {
+    /// Checks the types that one entity or type names, and notes its other names.
+    pub(super) fn review(
+        &mut self,
+        spec: &Spec,
+        entity: &Description,
+        types: &Types,
+        diagnostics: &mut Diagnostics,
+    ) {
+        for field in &types.vocabulary.reviewed {
+            let Some(value) = spec.get(field.name) else { continue };
+            let Some(place) = entity.place_of(field.name) else { continue };
+            let names = value.items().iter().filter_map(|it| it.items().first());
+            for name in names.filter_map(Value::as_text) {
+                if field.holds == FieldType::Types {
+                    check_type(name, &place, types, diagnostics);
+                } else {
+                    let at = place.bytes().map_or(0, |bytes| bytes.start);
+                    let key = (place.path().into(), at, name.into());
+                    self.waiting.insert(key, (field.holds.clone(), place.clone()));
+                }
+            }
+        }
+    }
+
+    /// Checks the values and the actions, and adds the words that a player is shown to `texts`.
+    pub(super) fn finish(
+        self,
+        game: &Game,
+        texts: &mut Vec<(String, Place)>,
+        diagnostics: &mut Diagnostics,
+    ) {
+        let numbers = game.values().filter(|(_, value)| matches!(value, Data::Number(_)));
+        let numbers: Vec<_> = numbers.map(|(name, _)| name).chain(["score"]).collect();
+        for ((.., name), (holds, place)) in self.waiting {
+            match holds {
+                _ if diagnostics.is_full() => return,
+                FieldType::Action if game.action(&name).is_none() => {
+                    diagnostics.unknown(place, "action", &name, game.actions().map(|it| it.0));
+                }
+                FieldType::Amounts if numbers.iter().any(|it| same_name(it, &name)) => {}
+                FieldType::Amounts if game.values().any(|it| same_name(it.0, &name)) => {
+                    diagnostics.report(place, format!("the value `{name}` is not a number"));
+                }
+                FieldType::Amounts => diagnostics.unknown(place, "value", &name, numbers.clone()),
+                FieldType::Text if !name.is_empty() => texts.push((name.into(), place)),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn check_type(name: &str, place: &Place, types: &Types, diagnostics: &mut Diagnostics) {
+    if !types.knows(name) {
+        let mistake = place.diagnostic(format!("unknown type `{name}`"));
+        return diagnostics.push_with(mistake, |it| it.choose_from(name, types.names()));
+    }
+    let given = types.complete(name, Spec::new());
+    if let Some(kind) = ["collectable", "door", "gate"].into_iter().find(|it| given.has_tag(it)) {
+        let message = format!("this would make the character a {kind}, since `{name}` is one");
+        let help = "a type hides the block of its name, so name a pickup apart from what it grants";
+        diagnostics.push(Diagnostic::new(place.clone(), message).help(help));
+    }
+}
