@@ -55,8 +55,10 @@ impl Physics<'_> {
         let body = &self.state.bodies[slot];
         let ground = self.space().ground_under(slot, &body.bounds)?;
         let room = -body.bounds.gap(side.opposite(), &ground);
-        let takes_step =
-            self.space().walk(slot, side, room).is_some_and(|it| it.rest == 0 || it.highest > 0);
-        (!takes_step).then_some(room)
+        let stays_on_ground = self.space().walk(slot, side, room).is_some_and(|walk| {
+            let end = walk.end.moved(side.by(walk.rest));
+            walk.rest == 0 || self.space().ground_under(slot, &end).is_some()
+        });
+        (!stays_on_ground).then_some(room)
     }
 }

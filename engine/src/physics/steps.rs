@@ -42,7 +42,7 @@ pub(super) struct Step {
 /// Where the steps on its way take a box.
 pub(crate) struct Walk {
     /// Its place after the last step, and the distance that it then has left.
-    end: Aabb,
+    pub(super) end: Aabb,
     pub(super) rest: Fixed,
     /// How far it has been above its start, and below.
     pub(crate) highest: Fixed,

@@ -192,6 +192,12 @@ fn every_kind_of_body_crosses_random_hills() {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
+/// The hills of this seed have a valley one step narrower than its crates.
+#[test]
+fn a_crate_that_bridges_a_valley_is_pushed_at_full_speed() {
+    assert_eq!(cross(393, Make::Tiles, Kind::Crates), Ok(()));
+}
+
 #[test]
 fn every_kind_of_body_is_caught_out_by_the_same_hills_in_plain_boxes() {
     let faults = faults(0..2, &[Make::PlainStairs]);
