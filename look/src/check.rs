@@ -190,12 +190,13 @@ impl Check<'_> {
                 self.refuse(lacks_part, &["repeat"], "`repeat` needs an `icon` and a `value`");
                 self.positive([("max", item.max)]);
                 self.refuse(
-                    item.bar && item.repeat,
+                    item.is_bar() && item.repeat,
                     &["bar"],
                     "an item is a `bar` or it has `repeat`",
                 );
                 let is_health = item.value.as_ref().map(|value| same_name(value, "health"));
-                let lacks_part = item.bar && is_health.is_none_or(|it| !it && item.max.is_none());
+                let lacks_part =
+                    item.is_bar() && is_health.is_none_or(|it| !it && item.max.is_none());
                 self.refuse(
                     lacks_part,
                     &["bar"],

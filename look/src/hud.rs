@@ -58,12 +58,19 @@ pub struct HudItem {
     pub player: Option<u32>,
     /// Shows the value as that many icons, like hearts.
     pub repeat: bool,
-    /// Shows the value as a bar.
-    pub bar: bool,
+    /// Shows the value as a bar. Default: false.
+    pub bar: Option<bool>,
     /// The value at which a bar is full. Default for `health`: the character's full health.
     pub max: Option<f64>,
     /// The colour of the text, or of a bar. Default: the font's, or red.
     pub color: Option<Hex>,
+}
+
+impl HudItem {
+    /// Whether its value shows as a bar.
+    pub fn is_bar(&self) -> bool {
+        self.bar == Some(true)
+    }
 }
 
 /// A bar that shows an entity's health.

@@ -30,7 +30,7 @@ impl Overlay<'_> {
                     .as_ref()
                     .and_then(|name| self.texts.append(world, name, player, scratch));
                 pen = self.hud_item(item, scratch, pen);
-                if item.bar {
+                if item.is_bar() {
                     let full = || self.texts.character(world, player).map(|it| health_of(it).1);
                     let most = item.max.or_else(|| full().map(f64::from)).unwrap_or(1.0);
                     pen = self.hud_bar(item, scratch.parse().unwrap_or(0.0) / most, pen);
@@ -46,8 +46,9 @@ impl Overlay<'_> {
 
     /// Draws an item along the top of the screen from `pen`, and gives where it ends.
     fn hud_item(&mut self, item: &HudItem, value: &str, mut pen: f64) -> f64 {
-        let color = item.color.filter(|_| !item.bar).map_or(self.style.color, |it| it.0);
-        let (style, value) = (TextStyle { color, ..self.style }, if item.bar { "" } else { value });
+        let color = item.color.filter(|_| !item.is_bar()).map_or(self.style.color, |it| it.0);
+        let (style, value) =
+            (TextStyle { color, ..self.style }, if item.is_bar() { "" } else { value });
         let (gap, height) = ((style.size * 0.35).round(), style.line_height());
         let label = self.texts.language.translate(item.label.as_deref().unwrap_or_default());
         let count = || value.parse().map_or(0.0, |count: f64| count.min(MAX_ICONS)) as usize;
