@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use gamma_engine::rules::Rule;
 use gamma_engine::{Entity, EntityRef, Event, EventKind, Name, World, did_you_mean, same_name};
 
 use crate::info::GameInfo;
-use crate::stock;
+use crate::{rules, stock};
 
 /// What the first player's character has to reach.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Goal {
-    /// Any door of the first level, wherever it leads.
+    /// Any door of the first level, or any `go` or `finish` of a rule there, wherever it leads.
     #[default]
     AnyDoor,
     /// Anything, in any level, that starts with this id or tag. Touching it is enough.
@@ -32,8 +33,10 @@ pub enum GoalError {
     /// The level of this name has no door.
     #[error("the level `{}` has no door", .0.escape_debug())]
     NoDoor(Name),
-    /// Every door leads on, and no rule of the game's own could end it.
-    #[error("this game has no end: it needs a door with neither `level` nor `spawn`")]
+    /// Every door leads on, and neither a rule nor the game's own code could end it.
+    #[error(
+        "this game has no end: it needs a door with neither `level` nor `spawn`, or a rule with `finish`"
+    )]
     NoEnd,
     /// Nothing but a character has this id or tag.
     #[error("nothing to reach has the id or tag `{}`{}", name.escape_debug(), hint(suggestion))]
@@ -56,6 +59,10 @@ pub(crate) struct Targets {
     pub(crate) entities: BTreeSet<Entity>,
     /// What has to happen.
     event: EventKind,
+    /// The indexes of the rules whose `go` or `finish` would do as well.
+    pub(crate) rules: BTreeSet<usize>,
+    /// The level that such a rule has to lead to; with `None`, any will do.
+    level: Option<usize>,
 }
 
 impl Targets {
@@ -66,11 +73,14 @@ impl Targets {
                 let is_here = |it: &EntityRef| first.get(it.handle()).is_some();
                 let doors =
                     Self::new(game_info, EventKind::Door, |it| it.has_tag("door") && is_here(it));
+                let doors =
+                    doors.or_by_rule(first, |rule, _| rules::applies_in(rule, first.level()));
                 (doors, GoalError::NoDoor(first.level_name().into()))
             }
             Goal::End => {
                 let is_last = |it: &EntityRef| it.has_tag("door") && it.destination().is_none();
-                (Self::new(game_info, EventKind::Finished, is_last), GoalError::NoEnd)
+                let doors = Self::new(game_info, EventKind::Finished, is_last);
+                (doors.or_by_rule(first, |_, to| to.is_none()), GoalError::NoEnd)
             }
             Goal::Named(name) => {
                 let is_it = |it: &EntityRef| it.has_tag(name) || same_name(&it.id(), name);
@@ -82,11 +92,16 @@ impl Targets {
                 let leads_there = |it: &EntityRef| {
                     it.has_tag("door") && it.destination().is_some_and(|to| Some(to.level) == level)
                 };
-                (Self::new(game_info, EventKind::Door, leads_there), unknown(name, game_info))
+                let doors = Self { level, ..Self::new(game_info, EventKind::Door, leads_there) };
+                (
+                    doors.or_by_rule(first, |_, to| to.is_some() && to == level),
+                    unknown(name, game_info),
+                )
             }
         };
         let may_end_itself = *goal == Goal::End && game_info.unknown_rule.is_some();
-        if targets.entities.is_empty() && !may_end_itself { Err(error) } else { Ok(targets) }
+        let is_empty = targets.entities.is_empty() && targets.rules.is_empty();
+        if is_empty && !may_end_itself { Err(error) } else { Ok(targets) }
     }
 
     pub(crate) fn collectables(game_info: &GameInfo) -> Self {
@@ -97,19 +112,35 @@ impl Targets {
         Self {
             entities: game_info.entities().filter(is_wanted).map(|it| it.handle()).collect(),
             event,
+            rules: BTreeSet::new(),
+            level: None,
         }
     }
 
-    /// The targets that the latest tick reached; for the end of the game, any entity.
+    /// Adds the rules that have an exit which `is_wanted`: to a level, or with `None` to the end.
+    fn or_by_rule(self, world: &World, is_wanted: impl Fn(&Rule, Option<usize>) -> bool) -> Self {
+        let all = world.game().rules().iter().enumerate();
+        let wanted = all.filter(|(_, rule)| rules::exits(rule).any(|to| is_wanted(rule, to)));
+        Self { rules: wanted.map(|it| it.0).collect(), ..self }
+    }
+
+    /// The targets that the latest tick reached; for the end of the game or a rule's exit, any entity.
     /// `character` is the handle that the character had when the tick began.
     pub(crate) fn met<'a>(
         &'a self,
         world: &'a World,
         character: Entity,
     ) -> impl Iterator<Item = Entity> + 'a {
-        world.events().iter().filter(|event| event.kind == self.event).filter_map(move |event| {
+        let takes_exits = self.event == EventKind::Door && !self.rules.is_empty();
+        world.events().iter().filter_map(move |event| {
             let &Event { kind, entity, other, .. } = event;
             match kind {
+                // A game that starts again arrives too, before it plays.
+                EventKind::Arrived if takes_exits && world.ticks_in_play() > 0 => {
+                    self.level.is_none_or(|it| it == world.level()).then_some(entity)
+                }
+                EventKind::Finished if takes_exits => self.level.is_none().then_some(entity),
+                _ if kind != self.event => None,
                 EventKind::Finished => Some(entity),
                 _ if entity == character => other.filter(|it| self.entities.contains(it)),
                 _ => {

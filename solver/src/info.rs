@@ -16,8 +16,10 @@ const OBJECT_BYTES: usize = 256;
 pub(crate) struct GameInfo {
     pub(crate) levels: Vec<LevelInfo>,
     first_level: usize,
-    /// The first of the game's own rules, in words.
+    /// The first block, closure or chip that the bound knows nothing of, in words.
     pub(crate) unknown_rule: Option<String>,
+    /// Whether it has any block, closure or chip of its own, which the search knows only by its effects.
+    pub(crate) has_own_code: bool,
     /// About how much memory it holds.
     pub(crate) bytes: usize,
 }
@@ -29,6 +31,7 @@ pub(crate) struct LevelInfo {
 }
 
 /// An entity other than a character, a run of like cells in one row of terrain, or a column of a ramp.
+#[derive(Clone)]
 pub(crate) struct Object {
     pub(crate) entity: Entity,
     pub(crate) bounds: Aabb,
@@ -77,14 +80,18 @@ impl GameInfo {
             if level != start.level() {
                 world.load_level(level, "main").expect("every level has a main spawn");
             }
-            let info = LevelInfo::new(world, (memory - bytes) / OBJECT_BYTES);
+            let character = world.character();
+            let is_mortal =
+                character.block::<Health>().is_none() && !character.has_tag("invulnerable");
+            let info = LevelInfo::new(world, (memory - bytes) / OBJECT_BYTES, is_mortal);
             bytes += LEVEL_BYTES + info.objects.len() * OBJECT_BYTES;
             levels.push((bytes <= memory).then_some(info)?);
         }
-        let chips = game.has_own_chips().then(|| "chips of its own".into());
+        let chips = game.chip_affecting_motion().map(|chip| format!("the chip `{chip}`"));
         let chips = chips.or(game.rules().first().map(|rule| format!("the rule `{}`", rule.name)));
         let unknown_rule = levels.iter().find_map(LevelInfo::unknown_rule).or(chips);
-        Some(Self { levels, first_level: start.level(), unknown_rule, bytes })
+        let has_own_code = game.has_own_chips() || levels.iter().any(LevelInfo::has_own_code);
+        Some(Self { levels, first_level: start.level(), unknown_rule, has_own_code, bytes })
     }
 
     /// The world in which the game begins.
@@ -99,9 +106,12 @@ impl GameInfo {
 }
 
 impl LevelInfo {
-    fn new(world: World, most_objects: usize) -> Self {
-        let character = world.character();
-        let is_mortal = character.block::<Health>().is_none() && !character.has_tag("invulnerable");
+    /// The level being played, as it is now. Whatever harms counts as deadly.
+    pub(crate) fn in_play(world: &World) -> Self {
+        Self::new(world.clone(), usize::MAX, true)
+    }
+
+    fn new(world: World, most_objects: usize, is_mortal: bool) -> Self {
         let listed = world.entities().skip(world.characters().len());
         let mut by_spec = HashMap::new();
         let objects = listed
@@ -151,9 +161,10 @@ impl LevelInfo {
             Motion::Static => vec![object.bounds],
             Motion::Drifting | Motion::Dynamic => vec![Aabb::WORLD],
             Motion::OnPath => {
-                let mut stops = vec![object.bounds.position()];
+                let home = entity.home().filter(|_| entity.world_ref().tick() > 0);
+                let mut stops = vec![home.unwrap_or(object.bounds).position()];
                 let route = entity.block::<Route>().expect("what is on a path has a route");
-                stops.extend(route.points(object.bounds.position()));
+                stops.extend(route.points(stops[0]));
                 if spec.get("loop").and_then(|it| it.as_bool()) == Some(true) {
                     stops.push(stops[0]);
                 }
@@ -166,6 +177,13 @@ impl LevelInfo {
                 legs.map(|leg| leg.grown(Fixed::from(speed).per_tick())).collect()
             }
         }
+    }
+
+    fn has_own_code(&self) -> bool {
+        let others = self.one_per_spec().map(|object| self.view(object));
+        let is_own = |name: Option<&str>| name.is_none_or(|name| !stock::is_block_name(name));
+        self.world.characters().chain(others).any(stock::has_own_code)
+            || self.world.types().any(|(_, spec)| spec.behaviours().any(is_own))
     }
 
     fn unknown_rule(&self) -> Option<String> {

@@ -27,6 +27,7 @@ mod bound;
 mod goal;
 mod grid;
 mod info;
+mod rules;
 mod search;
 mod solver;
 mod stock;

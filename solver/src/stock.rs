@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use gamma_engine::blocks::*;
-use gamma_engine::{EntityRef, Name, Spec, Value};
+use gamma_engine::chips::MENU_MOVED;
+use gamma_engine::{Block, EntityRef, Name, Spec, Value, same_name};
 
 pub(crate) static BLOCKS: LazyLock<Blocks> = LazyLock::new(Blocks::new);
 
@@ -25,44 +26,96 @@ pub(crate) fn is_pickup(entity: EntityRef) -> bool {
     entity.has_tag("collectable") || entity.has_tag("score_collectable")
 }
 
+/// Whether it is something to fight.
+pub(crate) fn is_foe(entity: EntityRef) -> bool {
+    !entity.is_terrain()
+        && (entity.has_tag("weakhead") || entity.health().is_some() || entity.has_tag("enemy"))
+}
+
+pub(crate) fn is_liquid(zone: EntityRef) -> bool {
+    zone.spec().get("liquid").and_then(Value::as_bool) == Some(true)
+}
+
+pub(crate) fn is_swimming(character: EntityRef) -> bool {
+    character.state::<Swim>() == Some(&true)
+}
+
+pub(crate) fn is_hanging(character: EntityRef) -> bool {
+    matches!(character.state::<LedgeGrab>(), Some(LedgeState::Hanging(_)))
+}
+
+/// Whether stock blocks give and take this tag during play, to say what an entity is doing.
+pub(crate) fn is_passing(tag: &str) -> bool {
+    let all = "climbing dashing crouching sliding invulnerable hidden active shaking attacking
+        attacking_up attacking_down winding_up chasing swimming hanging";
+    all.split_whitespace().any(|it| same_name(it, tag))
+}
+
+/// Whether this is an event of a stock block or of dialogue that changes nothing that lasts.
+pub(crate) fn is_passing_event(name: &str) -> bool {
+    ["attacked", "struck", "noticed", "splashed", "grabbed", "refused", MENU_MOVED].contains(&name)
+}
+
+/// Whether a stock block has this name.
+pub(crate) fn is_block_name(name: &str) -> bool {
+    let implied = [Health::NAME, Route::NAME, Offer::NAME, Drops::NAME, Knockback::NAME];
+    let of_character =
+        [Running::NAME, Jump::NAME, Climb::NAME, DropThrough::NAME, CornerCorrection::NAME];
+    BLOCKS.get(name).is_some() || implied.contains(&name) || of_character.contains(&name)
+}
+
 /// The name of the prefab that a shooter fires.
 pub(crate) fn prefab_of(shooter: EntityRef) -> Name {
     let name = shooter.spec().get("shoots").and_then(Value::as_text);
     name.unwrap_or(Projectile::STOCK_PREFAB).into()
 }
 
-/// The first rule on this entity, in words, that is not on the list of blocks that the bound models.
-pub(crate) fn unknown_rule(entity: EntityRef, is_player: bool) -> Option<String> {
-    // A user's block may have taken the name of a stock one, so types are compared too.
-    macro_rules! known {
-        ($($block:ty),*) => { [$(entity.block::<$block>().map(|_| <$block>::NAME)),*].to_vec() };
-    }
-    let mut known = if is_player {
-        known!(
-            Running,
-            Jump,
-            Climb,
-            DropThrough,
-            CornerCorrection,
-            AirJump,
-            Dash,
-            Crouch,
-            WallSlide,
-            WallJump,
-            StepUp,
-            SnapDown,
-            Health,
-            Shooter
-        )
-    } else {
-        known!(
-            Spring, Crumbling, Breakable, Shooter, Projectile, Checkpoint, Switch, Key, Gate,
-            Health, Route
-        )
+/// The names of those of these blocks that an entity has. A user's block may have taken the name of a
+/// stock one, so types are compared.
+macro_rules! among {
+    ($entity:expr; $($block:ty),*) => {
+        [$($entity.block::<$block>().map(|_| <$block>::NAME)),*].into_iter().flatten()
     };
+}
+
+/// The stock blocks on it that are for characters.
+fn of_characters(it: EntityRef) -> impl Iterator<Item = &'static str> {
+    let own =
+        among!(it; Running, Jump, Climb, DropThrough, CornerCorrection, AirJump, Dash, Crouch);
+    own.chain(among!(it; WallSlide, WallJump, StepUp, SnapDown, Swim, LedgeGrab))
+}
+
+/// The stock blocks on it that are for anything but a character.
+fn of_others(it: EntityRef) -> impl Iterator<Item = &'static str> {
+    let props = among!(it; Spring, Crumbling, Breakable, Projectile, Checkpoint, Switch, Key, Gate);
+    props.chain(among!(it; Route, Offer, Drops, Zone, Chaser))
+}
+
+/// The first of its blocks, in words, that is not one of these or one that is for any entity.
+fn first_beyond(entity: EntityRef, known: impl Iterator<Item = &'static str>) -> Option<String> {
+    let mut known: Vec<_> =
+        known.chain(among!(entity; Health, Shooter, Melee, Knockback)).collect();
     entity.spec().behaviours().find_map(|name| {
         let Some(name) = name else { return Some("a closure".into()) };
-        let at = known.iter().position(|&known| known == Some(name));
+        let at = known.iter().position(|&known| known == name);
         at.map(|at| known.swap_remove(at)).is_none().then(|| format!("the block `{name}`"))
     })
+}
+
+/// Whether it has a closure, or a block that is not a stock one.
+pub(crate) fn has_own_code(entity: EntityRef) -> bool {
+    first_beyond(entity, of_characters(entity).chain(of_others(entity))).is_some()
+}
+
+/// The first rule on this entity, in words, that is not on the list of blocks that the bound models.
+pub(crate) fn unknown_rule(entity: EntityRef, is_player: bool) -> Option<String> {
+    match is_player {
+        true => first_beyond(entity, of_characters(entity)),
+        false => first_beyond(entity, of_others(entity)),
+    }
+}
+
+/// Whether one of its blocks moves bodies in ways of which the bound knows only that walls stop them.
+pub(crate) fn defies_gravity(it: EntityRef) -> bool {
+    among!(it; Swim, LedgeGrab, Zone, Chaser, Melee, Knockback).next().is_some()
 }

@@ -10,6 +10,7 @@ use crate::{Input, Json, Name, State};
 pub struct Parallel;
 
 impl Chip for Parallel {
+    const AFFECTS_MOTION: bool = false;
     type State = ();
 
     fn activate(&self, (): &mut (), cx: &mut Context, signal: &Signal) {
@@ -31,6 +32,7 @@ fn end_if_idle(cx: &mut Context, signal: &Signal) {
 pub struct Race;
 
 impl Chip for Race {
+    const AFFECTS_MOTION: bool = false;
     type State = ();
 
     fn child_ended(&self, (): &mut (), cx: &mut Context, _: usize, signal: &Signal) {
@@ -43,6 +45,7 @@ impl Chip for Race {
 pub struct Catch;
 
 impl Chip for Catch {
+    const AFFECTS_MOTION: bool = false;
     type State = ();
 
     fn child_ended(&self, (): &mut (), cx: &mut Context, _: usize, signal: &Signal) {
@@ -93,6 +96,7 @@ impl Chip for Factory {
 pub struct Provide<T>(pub T);
 
 impl<T: State> Chip for Provide<T> {
+    const AFFECTS_MOTION: bool = false;
     type State = T;
 
     fn activate(&self, value: &mut T, cx: &mut Context, signal: &Signal) {
@@ -173,6 +177,7 @@ impl Sequence {
 }
 
 impl Chip for Sequence {
+    const AFFECTS_MOTION: bool = false;
     const STARTS_CHILDREN: bool = false;
     type State = Position;
 

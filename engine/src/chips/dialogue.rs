@@ -142,7 +142,7 @@ impl From<Dialogue> for Part {
     fn from(mut dialogue: Dialogue) -> Self {
         let outcome = |choice: &mut Choice| {
             let signal = Signal::from(&*choice.line.text);
-            choice.then.take().unwrap_or_else(|| Run::new(move |_| signal.clone()).into())
+            choice.then.take().unwrap_or_else(|| Run::new(move |_| signal.clone()).motionless())
         };
         let outcomes: Vec<_> = dialogue.choices.iter_mut().map(outcome).collect();
         let stays = dialogue.choices.iter().map(|choice| choice.stays).collect();
@@ -165,6 +165,7 @@ struct Cursor {
 }
 
 impl Chip for Conversation {
+    const AFFECTS_MOTION: bool = false;
     const STARTS_CHILDREN: bool = false;
     type State = Cursor;
 
@@ -184,6 +185,7 @@ impl Chip for Conversation {
 struct Pages(Dialogue);
 
 impl Chip for Pages {
+    const AFFECTS_MOTION: bool = false;
     /// Whether the open box is its own.
     type State = bool;
 

@@ -104,6 +104,7 @@ impl Screen {
 }
 
 impl Chip for Screen {
+    const AFFECTS_MOTION: bool = false;
     type State = ();
 
     fn activate(&self, (): &mut (), cx: &mut Context, _: &Signal) {
@@ -130,6 +131,7 @@ impl Pausing {
 }
 
 impl Chip for Pausing {
+    const AFFECTS_MOTION: bool = false;
     type State = ();
 
     fn activate(&self, (): &mut (), cx: &mut Context, _: &Signal) {

@@ -101,6 +101,7 @@ fn enter(
 }
 
 impl Chip for StateMachine {
+    const AFFECTS_MOTION: bool = false;
     const STARTS_CHILDREN: bool = false;
     type State = History;
 

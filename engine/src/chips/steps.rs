@@ -32,6 +32,7 @@ impl Wait {
 }
 
 impl Chip for Wait {
+    const AFFECTS_MOTION: bool = false;
     type State = Elapsed;
 
     fn activate(&self, _: &mut Elapsed, cx: &mut Context, _: &Signal) {
@@ -70,6 +71,7 @@ impl WaitFor {
 }
 
 impl Chip for WaitFor {
+    const AFFECTS_MOTION: bool = false;
     type State = ();
 
     fn receive(&self, (): &mut (), cx: &mut Context, message: &Message) {

@@ -31,6 +31,13 @@ pub struct Form {
     pub(crate) steps: Vec<Step>,
 }
 
+impl Form {
+    /// How many changes it holds: one for a new type, and one for each thing applied or taken off.
+    pub fn changes(&self) -> usize {
+        usize::from(self.turned_into.is_some()) + self.steps.len()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Step {

@@ -48,6 +48,18 @@ impl World {
         let log = memory.map_or(&[][..], |memory| &memory.log);
         log.iter().map(move |firing| (firing.tick, &rules[firing.rule as usize]))
     }
+
+    /// The indexes, among the [game's](Game::rules), of the rules that fire no more. With
+    /// [`running_rules`](Self::running_rules), it is a quick view of what [lasts](Self::progress) of them.
+    pub fn spent_rules(&self) -> impl Iterator<Item = usize> {
+        self.chip_states::<Rulebook>().flat_map(|memory| &memory.spent).map(|&rule| rule as usize)
+    }
+
+    /// For each list that is running: the index of its rule, its place among [that rule's
+    /// steps](Rule::all_steps), and for how many ticks it has waited there.
+    pub fn running_rules(&self) -> impl Iterator<Item = (usize, u32, u32)> {
+        self.chip_states::<List>().map(|run| (run.rule as usize, run.step, run.waited))
+    }
 }
 
 struct Rulebook(Arc<Book>);

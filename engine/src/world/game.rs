@@ -109,6 +109,12 @@ impl Game {
         self.chips.as_ref().is_some_and(|tree| !tree.is_stock())
     }
 
+    /// The name or the type of the first of those chips that may [affect
+    /// motion](crate::chips::Chip::AFFECTS_MOTION).
+    pub fn chip_affecting_motion(&self) -> Option<Name> {
+        self.chips.as_ref()?.affecting_motion()
+    }
+
     pub(crate) fn blank_chips(&self) -> Option<Box<ChipRuntime>> {
         self.chips.as_ref().map(|tree| Box::new(ChipRuntime::new(tree, self.players())))
     }

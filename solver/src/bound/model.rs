@@ -78,6 +78,8 @@ impl Gaps {
         let drifts = |it: EntityRef| Route::is_in(it.spec()) && it.velocity() != Vector::ZERO;
         if info.world.characters().len() > 1 || others().any(|it| it.has_tag("character")) {
             Some("more than one character".into())
+        } else if others().chain([character]).any(stock::defies_gravity) {
+            Some("swimming, ledges, zones or combat".into())
         } else if others().any(drifts) {
             Some("a `path` and a `velocity` on one entity".into())
         } else {

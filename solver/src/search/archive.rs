@@ -13,6 +13,7 @@ use gamma_engine::Vector;
 
 use super::heuristic::{CELL, Heuristic};
 use super::keys::Sample;
+use super::subgoals::Subgoals;
 use super::tree::NodeId;
 
 /// How many states a bucket keeps, for their different speeds, timings and exact positions.
@@ -26,9 +27,16 @@ pub(super) struct Archive {
     pub(super) level: usize,
     /// Its first state.
     pub(super) first: NodeId,
-    /// How many archives the way to that state passes through.
+    /// The index of the archive from which that state was reached.
+    pub(super) parent: Option<usize>,
+    /// How many steps of progress the way to that state has made.
     pub(super) depth: u32,
+    /// The distances to the goal, and those that order its buckets, which may be to a subgoal.
     pub(super) heuristic: Arc<Heuristic>,
+    pub(super) guide: Arc<Heuristic>,
+    pub(super) subgoals: Subgoals,
+    /// Whether it has made a gain since its subgoals were last told.
+    pub(super) has_gained: bool,
     rollouts: u64,
     /// The least distance from the goal so far, with its state and the character's position then.
     pub(super) nearest: (u32, NodeId, Vector),
@@ -52,10 +60,12 @@ pub(super) enum Strategy {
 
 struct Bucket {
     cell: usize,
-    /// What the crates add to its distance.
-    crate_distance: u32,
+    /// What crates and wounds add to its distance.
+    extra_distance: u32,
     /// How much less promising it is for being in mid-air; 0 if the character is supported.
     penalty: u64,
+    /// How many answers there are to the question that is showing. It goes first until each is tried.
+    answers: u8,
     /// The first is the one of least [`age`](super::keys::History::age), which is `soonest`.
     states: Vec<NodeId>,
     soonest: u32,
@@ -68,8 +78,12 @@ impl Archive {
         Self {
             level,
             first,
+            parent: None,
             depth,
+            guide: heuristic.clone(),
             heuristic,
+            subgoals: Subgoals::default(),
+            has_gained: false,
             rollouts: 0,
             nearest: (u32::MAX, first, Vector::ZERO),
             best_supported: u32::MAX,
@@ -101,12 +115,13 @@ impl Archive {
             }
             return false;
         }
-        let (node, crate_distance) = (keep(), sample.crate_distance.saturating_mul(2 * CELL));
+        let (node, extra_distance) = (keep(), sample.extra_distance.saturating_mul(2 * CELL));
         let (states, penalty) = (vec![node], if sample.is_supported { 0 } else { in_air });
         self.buckets.push(Bucket {
             cell,
-            crate_distance,
+            extra_distance,
             penalty,
+            answers: sample.answers,
             states,
             soonest: age,
             tries: [0; 2],
@@ -116,10 +131,10 @@ impl Archive {
         if self.heuristic.direct_distance(cell) < self.nearest.0 {
             self.nearest = (self.heuristic.direct_distance(cell), node, sample.position);
         }
-        let distance = self.heuristic.distance(cell).saturating_add(crate_distance);
+        let distance = self.guide.distance(cell).saturating_add(extra_distance);
         let is_gain = sample.is_supported && distance < self.best_supported;
         if is_gain {
-            self.best_supported = distance;
+            (self.best_supported, self.has_gained) = (distance, true);
         }
         is_gain
     }
@@ -141,18 +156,39 @@ impl Archive {
 
     /// Orders its buckets anew, for other targets.
     pub(super) fn set_heuristic(&mut self, heuristic: Arc<Heuristic>) {
-        (self.heuristic, self.best_supported, self.queues) =
-            (heuristic, u32::MAX, Default::default());
+        self.buckets.iter_mut().for_each(|it| it.tries[Strategy::Greedy as usize] = 0);
+        self.heuristic = heuristic.clone();
+        self.order_by(heuristic, u32::MAX);
+    }
+
+    /// Orders its buckets by the distances to another subgoal.
+    pub(super) fn set_guide(&mut self, guide: Arc<Heuristic>) {
+        if !Arc::ptr_eq(&guide, &self.guide) {
+            let supported = self.buckets.iter().filter(|it| it.penalty == 0);
+            let best =
+                supported.map(|it| guide.distance(it.cell).saturating_add(it.extra_distance));
+            let best = best.min().unwrap_or(u32::MAX);
+            self.order_by(guide, best);
+        }
+    }
+
+    fn order_by(&mut self, guide: Arc<Heuristic>, best_supported: u32) {
+        (self.guide, self.best_supported) = (guide, best_supported);
+        self.queues.iter_mut().for_each(BinaryHeap::clear);
         for number in 0..self.buckets.len() as u32 {
-            self.buckets[number as usize].tries[Strategy::Greedy as usize] = 0;
             self.enqueue(number, Strategy::Greedy);
             self.enqueue(number, Strategy::Exploring);
         }
     }
 
-    /// The rollouts made from it, for each thousand of its buckets.
+    /// The least distance of any bucket, by its guide.
+    pub(super) fn best_distance(&self) -> u32 {
+        self.cells().map(|cell| self.guide.distance(cell)).min().unwrap_or(0)
+    }
+
+    /// The cost of its subgoal or, if it has none, the rollouts made from it for each thousand buckets.
     pub(super) fn effort(&self) -> u64 {
-        1000 * self.rollouts / (self.buckets.len() as u64 + 8)
+        self.subgoals.cost().unwrap_or(1000 * self.rollouts / (self.buckets.len() as u64 + 8))
     }
 
     pub(super) fn has(&self, sample: &Sample) -> bool {
@@ -171,7 +207,7 @@ impl Archive {
     fn enqueue(&mut self, number: u32, strategy: Strategy) {
         let bucket = &self.buckets[number as usize];
         let (tries, cell) = (u64::from(bucket.tries[strategy as usize]), u64::from(CELL));
-        let distance = self.heuristic.distance(bucket.cell).saturating_add(bucket.crate_distance);
+        let distance = self.guide.distance(bucket.cell).saturating_add(bucket.extra_distance);
         let tries = tries * (1 + bucket.penalty);
         let (distance, cost_of_tries) = match strategy {
             Strategy::Greedy => (distance, tries),
@@ -181,7 +217,8 @@ impl Archive {
             ),
         };
         let distance = u64::from(distance) + bucket.penalty * cell;
-        self.queues[strategy as usize]
-            .push(Reverse((distance.saturating_add(cost_of_tries), number)));
+        let is_urgent = bucket.tries.iter().sum::<u32>() < bucket.answers.into();
+        let priority = if is_urgent { 0 } else { distance.saturating_add(cost_of_tries) };
+        self.queues[strategy as usize].push(Reverse((priority, number)));
     }
 }

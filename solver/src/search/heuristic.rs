@@ -7,14 +7,15 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use gamma_engine::blocks::{Crouch, Key};
+use gamma_engine::blocks::{Crouch, Key, Zone};
 use gamma_engine::collision::Solidity;
-use gamma_engine::{Aabb, EntityRef, Fixed, Heading, Side, Vector, World};
+use gamma_engine::{Aabb, Entity, EntityRef, Fixed, Heading, Side, Vector, World};
 
 use super::Search;
 use super::moves::Moves;
 use crate::grid::{Grid, power_of_two_below};
 use crate::info::{LevelInfo, Motion, Object};
+use crate::stock;
 
 /// The cost of crossing one cell by ordinary means. The others are multiples of it.
 pub(super) const CELL: u32 = 4;
@@ -23,7 +24,7 @@ const FLIGHT: u32 = 12 * CELL;
 const HAZARD: u32 = 16 * CELL;
 const BREAKING: u32 = 6 * CELL;
 /// A wall costs more than any way round. It is finite, so that a goal behind one still draws the search.
-const WALL: u32 = 20_000 * CELL;
+pub(super) const WALL: u32 = 20_000 * CELL;
 /// The cost of each key or switch that has yet to be used.
 const OPENER: u32 = 4 * CELL;
 /// The cost of each door between a level and the goal's.
@@ -36,6 +37,8 @@ const CELL_BYTES: usize = 48;
 /// Distances to the goal in one level, with its gates as they are in some state.
 pub(super) struct Heuristic {
     pub(super) grid: Grid,
+    /// What the character can do in that state.
+    pub(super) moves: Moves,
     /// From the character's bottom-left corner to the point by which it is looked up.
     anchor: Vector,
     distances: Vec<u32>,
@@ -61,8 +64,12 @@ struct Costs {
 }
 
 impl Heuristic {
-    pub(super) fn new(search: &Search, world: &World) -> Self {
-        let (info, moves) = (&search.game_info.levels[world.level()], &search.moves[world.level()]);
+    /// The distances to the entities of a `subgoal` or, if it has none, to the goal.
+    pub(super) fn new(search: &Search, world: &World, subgoal: &[Entity]) -> Self {
+        // Rules can add to a level, and change its walls.
+        let in_play = (!search.relevance.is_empty()).then(|| LevelInfo::in_play(world));
+        let info = in_play.as_ref().unwrap_or(&search.game_info.levels[world.level()]);
+        let moves = &Moves::new(info, world.character(), search);
         let level = Level { info, world, moves };
         let size = info.world.character().bounds().size();
         // A cell is a tile, unless the character is on quite another scale.
@@ -70,21 +77,32 @@ impl Heuristic {
         let area = info.world.level_bounds().grown(Fixed::from(moves.rise) + side * 3);
         let grid = Grid::over(area, side, MOST_CELLS.min(search.memory / 8 / CELL_BYTES));
         let anchor = Vector::new(size.x.min(grid.side), size.y.min(grid.side)) * 0.5;
-        let mut field =
-            Self { grid, anchor, distances: vec![u32::MAX; grid.len()], direct: vec![] };
-        let mut goals = Vec::new();
-        for (object, _) in level.living() {
-            let onward = info.destination(object).filter(|to| to.level != world.level());
-            let cost = onward
-                .map(|to| search.door_counts[to.level].saturating_add(1).saturating_mul(DOOR));
-            let cost =
-                if search.targets.entities.contains(&object.entity) { Some(0) } else { cost };
-            goals.extend(cost.filter(|&cost| cost < u32::MAX).map(|cost| (object, cost)));
-        }
+        let mut field = Self {
+            grid,
+            moves: moves.clone(),
+            anchor,
+            distances: vec![u32::MAX; grid.len()],
+            direct: vec![],
+        };
         let has_key = |gate: EntityRef| {
             let holds = |name: &str| world.character().has_tag(&Key::tag(name));
             holds(&gate.id()) || gate.tags().any(holds)
         };
+        if !subgoal.is_empty() {
+            let goals = level.living().filter(|(it, _)| subgoal.contains(&it.entity));
+            let goals: Vec<_> = goals.map(|(object, _)| (object, 0)).collect();
+            field.spread(level, &Costs::new(grid, level, has_key), &goals);
+            return field;
+        }
+        let mut goals = Vec::new();
+        for (object, now) in level.living() {
+            let onward = info.destination(object).filter(|to| to.level != world.level());
+            let onward = onward.map(|to| search.door_counts[to.level].saturating_add(1));
+            let target = search.targets.entities.contains(&object.entity).then_some(0);
+            let doors = search.doors_after(now).chain(onward).chain(target).min();
+            let cost = doors.map(|doors| doors.saturating_mul(DOOR));
+            goals.extend(cost.filter(|&cost| cost < u32::MAX).map(|cost| (object, cost)));
+        }
         field.spread(level, &Costs::new(grid, level, |_| true), &goals);
 
         if level.living().any(|(it, now)| it.role.is_gate && now.solidity() != Solidity::Open) {
@@ -146,7 +164,11 @@ impl Heuristic {
         for _ in 0..8 {
             let mut queue = BinaryHeap::new();
             for (object, cost) in sources {
-                for cell in level.areas_of(object).into_iter().flat_map(|it| cells_of(grid, it)) {
+                // A gate that is paid for, or a lever in a wall, is reached from beside it.
+                let is_solid = object.role.solidity == Solidity::Solid;
+                let margin = if is_solid { grid.side } else { Fixed::ZERO };
+                let areas = level.areas_of(object).into_iter().map(|it| it.grown(margin));
+                for cell in areas.flat_map(|it| cells_of(grid, it)) {
                     self.lower(cell, cost, &mut queue);
                 }
             }
@@ -211,7 +233,12 @@ impl Costs {
             }
         }
         let mut queue = BinaryHeap::new();
-        for (object, _) in level.living().filter(|(object, _)| object.role.gives_support()) {
+        let holds_up = |(object, now): &(&Object, EntityRef)| {
+            object.role.gives_support()
+                || (now.block::<Zone>().is_some() && (moves.swims || !stock::is_liquid(*now)))
+                || (object.role.is_deadly && moves.weapon.is_some_and(|it| it.is_swung))
+        };
+        for (object, _) in level.living().filter(holds_up) {
             let rise = moves.rise.max(object.role.spring_height.unwrap_or(0.0));
             let rise = (rise / grid.side.to_f64()) as f32;
             let beside = if moves.jumps_off_walls { grid.side } else { Fixed::ZERO };

@@ -4,6 +4,9 @@
 //! keys and switches. It picks a state, best first by a [`Heuristic`], plays a short random
 //! [`Rollout`] from it, and adds the states that are new. A [`Tree`] holds the inputs to each state.
 //!
+//! In a game with rules, [`Relevance`] says which values and entities tell archives apart too, and each
+//! archive heads for its [`subgoals`] in turn.
+//!
 //! It works in rounds of parallel rollouts. The invariant is that what a round tries depends only on
 //! the rounds before it, and that its outcomes are added in order. The result is therefore the same
 //! on any number of threads.
@@ -12,11 +15,15 @@ mod archive;
 mod heuristic;
 mod keys;
 mod moves;
+mod relevance;
 mod report;
 mod rollout;
+mod steering;
+mod subgoals;
+mod tally;
 mod tree;
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -26,8 +33,9 @@ use rayon::prelude::*;
 use self::archive::{Archive, Strategy};
 use self::heuristic::Heuristic;
 use self::keys::{History, Keys, Sample};
-use self::moves::Moves;
+use self::relevance::Relevance;
 use self::rollout::{Job, Outcome, Rollout};
+use self::steering::{HeuristicKey, door_counts};
 use self::tree::{NodeId, Tree};
 use crate::goal::Targets;
 use crate::info::GameInfo;
@@ -39,21 +47,23 @@ const ROLLOUTS_BEFORE_EXPLORING: usize = 100;
 /// The search lets the character die after so many rollouts with no gain for each bucket, and within
 /// these limits.
 const ROLLOUTS_BEFORE_DYING: (usize, usize, usize) = (40, 4000, 30_000);
-
-/// A round compares about this many archives on average, however many there are.
-const ARCHIVES_COMPARED: usize = 256;
+/// Likewise after so many rollouts that got no nearer to a subgoal.
+const FAILURES_BEFORE_EXPLORING: u32 = 24;
 
 pub(crate) struct Search<'a> {
     game_info: &'a GameInfo,
     /// By level.
-    moves: Vec<Moves>,
-    keys: Vec<Keys>,
+    keys: Vec<Keys<'a>>,
+    relevance: Arc<Relevance<'a>>,
     /// What it is still looking for.
     pub(crate) targets: Targets,
     /// By level: the fewest doors from it to a level with a target.
     door_counts: Vec<u32>,
-    /// By [`History::layout`].
-    heuristics: HashMap<u64, Arc<Heuristic>>,
+    heuristics: HashMap<HeuristicKey, Arc<Heuristic>>,
+    /// By [`History::layout`] and subgoal: the most rollouts that have failed since it was last reached.
+    failures: HashMap<(u64, Option<Entity>), u32>,
+    /// The greatest depth of any archive, and the greatest worth.
+    best: (u32, i32),
     /// How many rollouts are left before the heuristics are rebuilt for changed targets.
     rebuild_in: Option<usize>,
     archives: Vec<Archive>,
@@ -82,19 +92,21 @@ pub(crate) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub(crate) fn new(game_info: &'a GameInfo, targets: Targets, memory: usize) -> Self {
-        let (start, has_own_rules) = (game_info.start(), game_info.unknown_rule.is_some());
-        let levels = || game_info.levels.iter();
-        let keys: Vec<_> = levels().map(|it| Keys::new(it, has_own_rules)).collect();
+        let (start, relevance) = (game_info.start(), Arc::new(Relevance::new(game_info)));
+        let keys_of = |level| Keys::new(level, game_info.has_own_code, relevance.clone());
+        let keys: Vec<_> = game_info.levels.iter().map(keys_of).collect();
         let mut history = History::default();
         keys[start.level()].refresh(start, &mut history);
         let sample = keys[start.level()].sample(start, history, 0);
         let mut search = Self {
             game_info,
-            moves: levels().map(|it| Moves::new(it, has_own_rules)).collect(),
             keys,
-            door_counts: door_counts(game_info, &targets.entities),
+            relevance,
+            door_counts: door_counts(game_info, &targets),
             targets,
             heuristics: HashMap::new(),
+            failures: HashMap::new(),
+            best: (0, history.everywhere.worth),
             rebuild_in: None,
             archives: Vec::new(),
             buckets: 1,
@@ -110,7 +122,7 @@ impl<'a> Search<'a> {
             met: Vec::new(),
             found: None,
         };
-        search.archive_of(start, Tree::ROOT, 0);
+        search.archive_of(start, Tree::ROOT, None);
         search.archives[0].offer(&sample, 0, &mut search.random, || Tree::ROOT);
         search
     }
@@ -144,46 +156,36 @@ impl<'a> Search<'a> {
             self.rebuild_heuristics();
         }
         let (archive, (each, fewest, most)) = (self.next_archive(), ROLLOUTS_BEFORE_DYING);
-
+        self.steer(archive);
         let may_die = self.idle_rollouts >= (each * self.buckets).clamp(fewest, most);
         let jobs: Vec<_> = (0..count).map(|number| self.plan(archive, number, may_die)).collect();
-        let heuristic = &self.archives[archive].heuristic;
         let outcomes: Vec<_> =
-            jobs.par_iter().map(|job| Rollout::run(self, heuristic, job)).collect();
+            jobs.par_iter().map(|job| Rollout::run(self, &self.archives[archive], job)).collect();
         self.idle_rollouts = self.idle_rollouts.saturating_add(count);
         // A world grows as things are spawned in it, so each large round measures one.
         if let Some(world) = outcomes.get(16).and_then(|outcome| outcome.start.as_ref()) {
             self.measure(world, self.archives[archive].depth);
         }
         let heuristic_limit = self.heuristic_bytes + self.memory / 32;
+        let visited: BTreeSet<_> = outcomes.iter().flat_map(|it| &it.visited).copied().collect();
         for (job, outcome) in jobs.iter().zip(outcomes) {
             self.record(archive, job.node, outcome, heuristic_limit);
         }
+        self.review(archive, count, &visited);
         self.tree.remember(self.archives[archive].first, None);
         self.tree.keep_worlds(worlds / 2);
     }
 
-    /// The archive that has had least of its share, which is larger the deeper and the wider it is.
-    /// Among very many, most rounds compare only the newest and the one that was chosen last.
-    fn next_archive(&mut self) -> usize {
-        let (count, (last, rounds_left)) = (self.archives.len(), self.chosen);
-        let first = if rounds_left == 0 { 0 } else { count - ARCHIVES_COMPARED };
-        let candidates = || (first..count).rev().chain([last]).map(|it| (it, &self.archives[it]));
-        let deepest = candidates().map(|(_, archive)| archive.depth).max().unwrap_or(0);
-        let used =
-            |it: &Archive| it.effort().saturating_mul(u64::from(1 + deepest - it.depth).pow(2));
-        let next = candidates().min_by_key(|(_, archive)| used(archive)).map_or(0, |it| it.0);
-        self.chosen = (next, rounds_left.checked_sub(1).unwrap_or(count / ARCHIVES_COMPARED));
-        next
-    }
-
     fn plan(&mut self, archive: usize, number: usize, may_die: bool) -> Job {
-        let explores = self.idle_rollouts >= ROLLOUTS_BEFORE_EXPLORING && number % 2 == 1;
+        let subgoal = self.archives[archive].subgoals.current();
+        let is_stuck = self.idle_rollouts >= ROLLOUTS_BEFORE_EXPLORING
+            || subgoal.is_some_and(|it| it.failures >= FAILURES_BEFORE_EXPLORING);
+        let explores = is_stuck && number % 2 == 1;
         let strategy = if explores { Strategy::Exploring } else { Strategy::Greedy };
         let (node, tries) = self.archives[archive].pick(strategy, &mut self.random);
         // The plain move comes first, so that easy stretches get tidy tapes.
         let randomness = if explores { 100 } else { tries.saturating_mul(20).min(100) };
-        Job { node, seed: self.random.u64(..), randomness, patience: tries.min(150) * 16, may_die }
+        Job { node, seed: self.random.u64(..), randomness, tries, may_die }
     }
 
     /// Adds what a rollout from `parent` found. Its last state is dropped if that needs a new
@@ -196,8 +198,14 @@ impl<'a> Search<'a> {
         }
         self.met.extend(outcome.met.iter().map(|&(target, _)| target));
         let inputs: Arc<[Input]> = outcome.inputs.into();
-        let end = outcome.end.zip(outcome.samples.pop_if(|it| it.ticks == inputs.len()));
-        let has_air_moves = self.moves[self.archives[archive].level].has_air_moves();
+        let mut end = outcome.end.zip(outcome.samples.pop_if(|it| it.ticks == inputs.len()));
+        if let Some((world, sample)) = end.as_mut().filter(|_| !self.relevance.is_empty()) {
+            // Rules may have changed a level as it was entered, so its share of the sum is replaced.
+            let [old, new] = [self.archives[archive].level, world.level()]
+                .map(|level| self.as_left(archive, level).unwrap_or_default());
+            sample.history.everywhere += old - new;
+        }
+        let has_air_moves = self.archives[archive].heuristic.moves.has_air_moves();
         let in_air = if has_air_moves { 2 } else { 5 } + 3 * u64::from(outcome.died);
         let (mut has_gained, known) = (false, self.archives[archive].cells().len());
         for sample in &outcome.samples {
@@ -208,11 +216,10 @@ impl<'a> Search<'a> {
         if let Some((world, sample)) = end
             && !(outcome.died && self.was_reached_alive(&world, &sample))
             && (self.heuristic_bytes <= limit
-                || self.heuristics.contains_key(&sample.history.layout))
+                || self.heuristics.contains_key(&(sample.history.layout, None)))
         {
             let node = self.tree.add(parent, &inputs, &sample);
-            let depth = self.archives[archive].depth + u32::from(!sample.history.has_died);
-            let home = self.archive_of(&world, node, depth);
+            let home = self.archive_of(&world, node, Some(archive));
             self.buckets += usize::from(!self.archives[home].has(&sample));
             let keep = || {
                 self.tree.remember(node, Some(world));
@@ -235,11 +242,13 @@ impl<'a> Search<'a> {
             .is_some_and(|&it| self.archives[it].has(&alive))
     }
 
-    /// The index of the archive for the `world` at `node`. A new one has this `depth`.
-    fn archive_of(&mut self, world: &World, node: NodeId, depth: u32) -> usize {
-        let key = self.tree.history(node).archive();
-        let number = *self.archives_by_key.entry(key).or_insert(self.archives.len());
+    /// The index of the archive for the `world` at `node`. A new one has this `parent`.
+    fn archive_of(&mut self, world: &World, node: NodeId, parent: Option<usize>) -> usize {
+        let history = self.tree.history(node);
+        let number = *self.archives_by_key.entry(history.archive()).or_insert(self.archives.len());
         if number == self.archives.len() {
+            let depth = parent.map_or(0, |it| self.depth_after(it, world.level(), &history));
+            self.best = (self.best.0.max(depth), self.best.1.max(history.everywhere.worth));
             // Measuring takes time for every level of the game, so a small level of a long game seldom does it.
             let levels = &self.game_info.levels;
             if number.is_power_of_two()
@@ -247,8 +256,10 @@ impl<'a> Search<'a> {
             {
                 self.measure(world, depth);
             }
-            let heuristic = self.heuristic(world, node);
-            self.archives.push(Archive::new(world.level(), node, depth, heuristic));
+            let heuristic = self.heuristic(world, node, &[]);
+            let mut archive = Archive::new(world.level(), node, depth, heuristic);
+            (archive.parent, archive.subgoals) = (parent, self.no_subgoals_yet());
+            self.archives.push(archive);
         }
         number
     }
@@ -259,45 +270,4 @@ impl<'a> Search<'a> {
         // Varints make a saved world about a fifth of the size of a live one.
         self.world_bytes = self.world_bytes.max(4096 * levels + 5 * world.save().len());
     }
-
-    /// The heuristic for the `world` at `node`.
-    fn heuristic(&mut self, world: &World, node: NodeId) -> Arc<Heuristic> {
-        let layout = self.tree.history(node).layout;
-        if !self.heuristics.contains_key(&layout) {
-            let heuristic = Heuristic::new(self, world);
-            self.heuristic_bytes += heuristic.bytes();
-            self.heuristics.insert(layout, heuristic.into());
-        }
-        self.heuristics[&layout].clone()
-    }
-
-    fn rebuild_heuristics(&mut self) {
-        self.door_counts = door_counts(self.game_info, &self.targets.entities);
-        (self.heuristics, self.heuristic_bytes, self.idle_rollouts) = Default::default();
-        for number in 0..self.archives.len() {
-            let first = self.archives[number].first;
-            let heuristic = self.heuristic(&self.tree.world(first), first);
-            self.archives[number].set_heuristic(heuristic);
-        }
-    }
-}
-
-/// For each level, the fewest doors from it to one that has a target: a breadth-first search backwards.
-fn door_counts(game_info: &GameInfo, targets: &BTreeSet<Entity>) -> Vec<u32> {
-    let mut counts = vec![u32::MAX; game_info.levels.len()];
-    let (mut entrances, mut queue) = (vec![Vec::new(); counts.len()], VecDeque::new());
-    for (level, info) in game_info.levels.iter().enumerate() {
-        for to in info.objects.iter().filter_map(|object| info.destination(object)) {
-            entrances[to.level].push(level);
-        }
-        let has_target = info.objects.iter().any(|it| targets.contains(&it.entity));
-        queue.extend(has_target.then_some((level, 0)));
-    }
-    while let Some((level, doors)) = queue.pop_front() {
-        if doors < counts[level] {
-            counts[level] = doors;
-            queue.extend(entrances[level].iter().map(|&from| (from, doors + 1)));
-        }
-    }
-    counts
 }

@@ -1,32 +1,49 @@
 //! Lists the moves that are worth trying in a level.
 
-use gamma_engine::Input;
-use gamma_engine::blocks::{AirJump, Crouch, Dash, Shooter, WallJump};
+use gamma_engine::blocks::{AirJump, Crouch, Dash, LedgeGrab, Melee, Shooter, Swim, WallJump};
 use gamma_engine::collision::Solidity;
+use gamma_engine::{EntityRef, Fixed, Input, Value};
 
+use super::Search;
 use crate::info::{LevelInfo, Motion};
 use crate::stock::number;
 
+/// How near an enemy must be for a shot to be worth firing, in units.
+const RANGE_OF_SHOTS: i32 = 7;
+
 /// The character's abilities, and what the level gives it cause to do.
+#[derive(Clone)]
 pub(super) struct Moves {
     /// About how high it gets from the ground with all that it has, in units.
     pub(super) rise: f64,
     pub(super) jumps_in_air: bool,
     pub(super) jumps_off_walls: bool,
     pub(super) dashes: bool,
+    pub(super) swims: bool,
+    pub(super) weapon: Option<Weapon>,
     /// Whether `up` or `down` does anything.
     pub(super) uses_vertical: bool,
     /// Whether anything happens while the character stands still.
     pub(super) can_wait: bool,
     /// Other actions that may do something.
     pub(super) buttons: Vec<Input>,
-    /// Whether the game has rules of its own, so that anything may be of use.
-    pub(super) has_own_rules: bool,
+    /// Whether the game has code of its own, so that anything may be of use.
+    pub(super) has_own_code: bool,
+}
+
+/// An attack that is worth making whenever something is in reach.
+#[derive(Clone, Copy)]
+pub(super) struct Weapon {
+    pub(super) action: Input,
+    pub(super) reach: Fixed,
+    /// Whether it is a swing, which can go up and down, and bounces off hazards.
+    pub(super) is_swung: bool,
 }
 
 impl Moves {
-    pub(super) fn new(info: &LevelInfo, has_own_rules: bool) -> Self {
-        let (character, objects) = (info.world.character(), &info.objects);
+    pub(super) fn new(info: &LevelInfo, character: EntityRef, search: &Search) -> Self {
+        let (objects, has_own_code) = (&info.objects, search.game_info.has_own_code);
+        let has_rules = !search.relevance.is_empty();
         let (jumps_in_air, dashes) =
             (character.block::<AirJump>().is_some(), character.block::<Dash>().is_some());
         let product = |block, fields: &[&str]| {
@@ -39,33 +56,47 @@ impl Moves {
         if dashes {
             rise += product("dash", &["dashes", "dash_speed", "dash_time"]);
         }
+        if character.block::<LedgeGrab>().is_some() {
+            rise += character.bounds().size().y.to_f64();
+        }
+        let swing = character.block::<Melee>().map(|_| {
+            let action = character.spec().get("attack_action").and_then(Value::as_text);
+            let reach = product("melee", &["attack_reach"]).into();
+            Weapon { action: character.action(action.unwrap_or("fire")), reach, is_swung: true }
+        });
+        let shot = Weapon { action: Input::FIRE, reach: RANGE_OF_SHOTS.into(), is_swung: false };
+        let shot = character.block::<Shooter>().filter(|_| has_rules).map(|_| shot);
         let is_of_use = |&action: &Input| match action {
-            Input::FIRE => has_own_rules || character.block::<Shooter>().is_some(),
-            Input::DASH => has_own_rules && !dashes,
-            _ => has_own_rules && action > Input::PAUSE,
+            _ if swing.is_some_and(|it| it.action == action) => true,
+            Input::FIRE => has_own_code || character.block::<Shooter>().is_some(),
+            Input::DASH => has_own_code && !dashes,
+            _ => has_own_code && action > Input::PAUSE,
         };
         Self {
             rise: rise.min(1000.0),
             jumps_in_air,
             jumps_off_walls: character.block::<WallJump>().is_some(),
             dashes,
-            uses_vertical: has_own_rules
+            swims: character.block::<Swim>().is_some(),
+            weapon: swing.or(shot),
+            uses_vertical: has_own_code
                 || character.block::<Crouch>().is_some()
                 || objects
                     .iter()
                     .any(|it| it.role.is_ladder || matches!(it.role.solidity, Solidity::OneWay(_))),
-            can_wait: has_own_rules
+            can_wait: has_own_code
+                || has_rules
                 || info.one_per_spec().any(|it| {
                     it.role.motion != Motion::Static
                         || info.view(it).spec().behaviours().next().is_some()
                 }),
             buttons: info.world.game().actions().map(|it| it.1).filter(is_of_use).collect(),
-            has_own_rules,
+            has_own_code,
         }
     }
 
     /// Whether it can do more in the air than steer.
     pub(super) fn has_air_moves(&self) -> bool {
-        self.jumps_in_air || self.jumps_off_walls || self.dashes || self.has_own_rules
+        self.jumps_in_air || self.jumps_off_walls || self.dashes || self.has_own_code
     }
 }

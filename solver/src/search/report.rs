@@ -40,6 +40,9 @@ impl Search<'_> {
         let is_goal = |object: &&Object| {
             let to = info.destination(object);
             self.targets.entities.contains(&object.entity)
+                || self
+                    .doors_after(info.view(object))
+                    .any(|it| it <= self.door_counts[archive.level])
                 || to.is_some_and(|to| self.door_counts[to.level] < self.door_counts[archive.level])
         };
         let goals = info.objects.iter().filter(is_goal).map(|object| object.bounds).collect();

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gamma_engine::blocks::*;
-use gamma_engine::chips::{Flow, Wait};
+use gamma_engine::chips::{Flow, Run};
 use gamma_engine::prelude::*;
 use gamma_solver::{Answer, Goal, Reach, Solver};
 
@@ -222,7 +222,7 @@ fn any_rule_of_the_games_own_voids_the_proof() {
         with(Spec::new().dies_by(|_| ())),
         with(Spec::new().with::<Dash>()),
         leap_with(30.0, 0.0, |level| level.players(2)),
-        plain.with_chip(Wait::seconds(1)),
+        plain.with_chip(Run::new(|_| ())),
     ] {
         assert!(!is_proven(&strange, &Goal::AnyDoor));
     }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use gamma_engine::blocks::*;
 use gamma_engine::prelude::*;
+use gamma_levels::{Bundle, Files, load};
 use gamma_solver::{Answer, Goal, Solution, Solver};
 
 fn legend(letter: char) -> Spec {
@@ -64,6 +65,34 @@ pub(crate) fn game_with(text: &str, change: impl FnOnce(&mut Level) -> &mut Leve
     let mut level = drawn(text);
     change(&mut level);
     game(level)
+}
+
+/// A level file with these rows, after the `rest` of its text. `v` is a `villager`. A rule may go to
+/// `beyond.toml`, which has an easy door.
+#[track_caller]
+pub(crate) fn written(rows: &str, rest: &str) -> Game {
+    let rows: Vec<_> = rows.split_whitespace().collect();
+    let start = rows.iter().rev().enumerate().find_map(|(y, row)| Some([row.find('@')?, y]));
+    let (start, rows) = (start.unwrap(), rows.join("\n").replace('@', "."));
+    let level = format!(
+        r##"spawn.main = {start:?}
+        {rest}
+        [tiles]
+        rows = {rows:?}
+        [tiles.legend]
+        "#" = "platform"
+        "^" = "death_platform"
+        D = "door"
+        G = "gate"
+        o = "score_collectable"
+        v = {{ type = "region", tags = ["villager"] }}"##
+    );
+    let beyond = "entities = [{ left = -2, right = 6, top = 0, height = 1 },
+        { type = 'door', left = 4, bottom = 0, width = 1, height = 1 }]";
+    let files = Bundle::default().with("a.toml", level.into_bytes());
+    let files = files.with("beyond.toml", beyond.as_bytes());
+    let loaded = load(&mut Files::new(&files), "a.toml".as_ref(), &Blocks::new());
+    loaded.unwrap_or_else(|mistakes| panic!("{mistakes}")).game
 }
 
 /// The time is only there to end a test that fails.

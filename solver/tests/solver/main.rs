@@ -1,5 +1,6 @@
 //! The solver, on levels drawn for each thing that it has to do.
 
+mod adventure;
 mod bound;
 mod course;
 mod drawing;

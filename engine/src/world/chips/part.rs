@@ -25,6 +25,7 @@ pub(super) struct ChipType {
     pub(super) path: &'static str,
     pub(super) starts_children: bool,
     pub(super) ticks_late: bool,
+    affects_motion: bool,
     pub(super) has_state: bool,
     /// The type of the column that holds its state.
     pub(super) column: TypeId,
@@ -39,6 +40,8 @@ pub(crate) struct Options {
     pub(super) is_networked: bool,
     pub(super) freezes: bool,
     pub(super) lasts: bool,
+    /// Whether it and what it makes have been declared not to affect motion.
+    is_motionless: bool,
     pub(super) overhears: Vec<Name>,
     /// Whether it is the stock flow with nothing changed, or a game's rules.
     pub(crate) is_stock: bool,
@@ -50,6 +53,7 @@ impl<C: Chip> From<C> for Part {
             path: type_name::<C>(),
             starts_children: C::STARTS_CHILDREN,
             ticks_late: C::LATE_TICK,
+            affects_motion: C::AFFECTS_MOTION,
             has_state: size_of::<C::State>() > 0,
             column: TypeId::of::<Vec<C::State>>(),
             new_column: new_column::<C::State>,
@@ -61,6 +65,25 @@ impl<C: Chip> From<C> for Part {
             children: Vec::new(),
             recipes: Vec::new(),
         }
+    }
+}
+
+impl Part {
+    /// The first chip of this branch that may affect motion. What a recipe builds cannot be known beforehand.
+    pub(super) fn affecting_motion(&self) -> Option<Name> {
+        let may_affect = self.chip_type.affects_motion || !self.recipes.is_empty();
+        match self.options {
+            Options { is_stock: true, .. } => None,
+            Options { is_motionless: false, .. } if may_affect => Some(self.label()),
+            _ => self.children.iter().find_map(Self::affecting_motion),
+        }
+    }
+
+    /// Its name or, failing that, its type's.
+    pub(super) fn label(&self) -> Name {
+        let path = self.chip_type.path.split('<').next().unwrap_or_default();
+        let type_name = path.rsplit("::").next().unwrap_or(path);
+        self.options.name.clone().unwrap_or(Name::new_static(type_name))
     }
 }
 
@@ -133,6 +156,12 @@ pub trait Compose: Into<Part> {
     /// know it by its name. One that was made is made again, with its settings and its tie.
     fn lasting(self) -> Part {
         configure(self, |options| options.lasts = true)
+    }
+
+    /// Declares that it does not [affect motion](Chip::AFFECTS_MOTION), nor does anything that its
+    /// recipes build. This is for a chip that is made of a closure, or has recipes.
+    fn motionless(self) -> Part {
+        configure(self, |options| options.is_motionless = true)
     }
 
     /// Holds the world still for as long as it runs. Chips go on ticking.

@@ -57,6 +57,7 @@ impl Plan {
     }
 
     fn place(&mut self, part: Part, parent: Option<usize>, number: usize) -> usize {
+        let label = part.label();
         let Part { script, chip_type, options, children, recipes } = part;
         let me = self.nodes.len();
         if let Some(name) = &options.name {
@@ -68,9 +69,6 @@ impl Plan {
         self.overhearing.extend(options.overhears.iter().map(|kind| (kind.clone(), me)));
         self.late.extend(chip_type.ticks_late.then_some(me));
         self.lasting.extend(options.lasts.then_some((me, 0)));
-        let path = chip_type.path.split('<').next().unwrap_or_default();
-        let type_name = path.rsplit("::").next().unwrap_or(path);
-        let label = options.name.clone().unwrap_or(Name::new_static(type_name));
         let node = Node { script, chip_type, options, label, parent, number, children: Vec::new() };
         self.nodes.push(node);
         let place = |(child, number)| self.place(child, Some(me), number);

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::{Chip, Compose, Forever, Part, Plan};
+use crate::Name;
 
 /// The name of the parent of every chip given to [`Game::with_chip`](crate::Game::with_chip). A flow
 /// removes, adds and pauses them all through it.
@@ -46,6 +47,10 @@ impl Tree {
 
     pub(crate) fn is_stock(&self) -> bool {
         self.game.children.iter().chain(&self.flow).all(|part| part.options.is_stock)
+    }
+
+    pub(crate) fn affecting_motion(&self) -> Option<Name> {
+        self.game.children.iter().chain(&self.flow).find_map(Part::affecting_motion)
     }
 
     /// Its shape and names, to tell a snapshot of some other tree.

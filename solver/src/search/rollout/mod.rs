@@ -1,15 +1,19 @@
 //! Plays on for a few seconds from one state, and samples the states that it passes through.
 
 mod policy;
+mod reflexes;
 
 use fastrand::Rng;
-use gamma_engine::{Entity, EntityRef, Input, World};
+use gamma_engine::{Entity, EntityRef, EventKind, Input, World};
 
+use self::reflexes::Reflexes;
 use super::Search;
+use super::archive::Archive;
 use super::heuristic::Heuristic;
 use super::keys::{History, Sample, is_supported};
 use super::moves::Moves;
 use super::tree::NodeId;
+use crate::stock;
 
 /// The longest that a dead character is waited for, in ticks.
 const LONGEST_DEATH: usize = 600;
@@ -20,8 +24,8 @@ pub(super) struct Job {
     pub(super) seed: u64,
     /// In percent: how often it ignores the heuristic, waits, or does anything else that is not plain.
     pub(super) randomness: u32,
-    /// The most ticks that it waits for a lift or an enemy to come by.
-    pub(super) patience: u32,
+    /// How often its bucket has been tried before.
+    pub(super) tries: u32,
     /// Whether it waits for a character that has died to respawn.
     pub(super) may_die: bool,
 }
@@ -35,6 +39,8 @@ pub(super) struct Outcome {
     pub(super) samples: Vec<Sample>,
     /// The targets that it reached, each with the number of inputs that it took.
     pub(super) met: Vec<(Entity, usize)>,
+    /// What it has collected, used, harmed or gone through, and any subgoal that it has got to.
+    pub(super) visited: Vec<Entity>,
     pub(super) died: bool,
     /// The world at the last sample, unless the character is dead or the game has ended.
     pub(super) end: Option<World>,
@@ -43,6 +49,7 @@ pub(super) struct Outcome {
 /// A few seconds of play. It is over when the character dies or the state belongs in another archive.
 pub(super) struct Rollout<'a> {
     search: &'a Search<'a>,
+    archive: &'a Archive,
     heuristic: &'a Heuristic,
     moves: &'a Moves,
     job: &'a Job,
@@ -52,26 +59,30 @@ pub(super) struct Rollout<'a> {
     outcome: Outcome,
     /// The cell of the latest sample, and whether the character was supported there.
     sampled_at: (usize, bool),
+    reflexes: Reflexes,
     is_over: bool,
 }
 
 impl<'a> Rollout<'a> {
-    pub(super) fn run(search: &'a Search, heuristic: &'a Heuristic, job: &'a Job) -> Outcome {
-        let world = search.tree.world(job.node);
+    pub(super) fn run(search: &'a Search, archive: &'a Archive, job: &'a Job) -> Outcome {
+        let (world, heuristic) = (search.tree.world(job.node), &*archive.guide);
         let start = (!search.tree.has_world(job.node)).then(|| world.clone());
         let mut rollout = Self {
             search,
+            archive,
             heuristic,
-            moves: &search.moves[world.level()],
+            moves: &heuristic.moves,
             job,
             random: Rng::with_seed(job.seed),
             history: search.tree.history(job.node),
             outcome: Outcome { start, ..Outcome::default() },
             sampled_at: location(&world, heuristic),
             world,
+            reflexes: Reflexes::default(),
             is_over: false,
         };
         rollout.play();
+        rollout.await_lists();
         rollout.finish()
     }
 
@@ -93,16 +104,26 @@ impl<'a> Rollout<'a> {
             if self.is_over {
                 return;
             }
-            let is_eventful = self.step(input);
-            self.is_over = !self.character().is_alive()
-                || self.world.is_finished()
-                || (is_eventful && self.has_left_archive());
-            if !self.is_over && location(&self.world, self.heuristic) != self.sampled_at {
-                self.sample();
-            }
+            let input = self.with_reflexes(input);
+            self.advance(input);
+            self.read();
             if is_enough(self) {
                 return;
             }
+        }
+    }
+
+    /// Plays one tick unless the rollout is over, and samples its state if that is in a new place.
+    fn advance(&mut self, input: Input) {
+        if self.is_over {
+            return;
+        }
+        let is_eventful = self.step(input);
+        self.is_over = !self.character().is_alive()
+            || self.world.is_finished()
+            || (is_eventful && self.has_left_archive());
+        if !self.is_over && location(&self.world, self.heuristic) != self.sampled_at {
+            self.sample();
         }
     }
 
@@ -113,8 +134,8 @@ impl<'a> Rollout<'a> {
             self.step(Input::NONE);
         }
         if self.character().is_alive() && !self.world.is_finished() {
-            // A game's own rules may change what lasts with no event.
-            if self.moves.has_own_rules {
+            // A game's own code may change what lasts with no event.
+            if self.moves.has_own_code {
                 self.search.keys[self.world.level()].refresh(&self.world, &mut self.history);
             }
             if self.has_left_archive() {
@@ -134,7 +155,26 @@ impl<'a> Rollout<'a> {
         self.outcome.inputs.push(input);
         let (met, ticks) = (self.search.targets.met(&self.world, character), self.ticks());
         self.outcome.met.extend(met.map(|target| (target, ticks)));
+        if self.archive.subgoals.current().is_some() {
+            self.note_visits();
+        }
         self.search.keys[self.world.level()].follow(&self.world, &mut self.history)
+    }
+
+    fn note_visits(&mut self) {
+        use EventKind::*;
+        let visited = self.world.events().iter().filter_map(|event| match event.kind {
+            Collected | Used | Hurt | Died | Broke | Switched | Opened => Some(event.entity),
+            Door => event.other,
+            _ => None,
+        });
+        self.outcome.visited.extend(visited);
+        // It is not enough to touch an enemy, or what waits for `up`.
+        let own = self.world.character().bounds().grown(0.01);
+        let aim = self.archive.subgoals.aim(&self.world).filter(|it| it.bounds().overlaps(&own));
+        let aim = aim.filter(|&it| !stock::is_foe(it) && self.world.prompts().is_empty());
+        self.outcome.visited.extend(aim.map(|it| it.handle()));
+        self.outcome.visited.dedup();
     }
 
     fn sample(&mut self) {

@@ -5,6 +5,7 @@
 use gamma_engine::{Aabb, EntityRef, Heading, Input, Layers, Vector};
 
 use super::Rollout;
+use crate::stock;
 
 /// A flight is cut short after so many ticks. A later rollout can go on with it.
 const LONGEST_FLIGHT: usize = 150;
@@ -15,14 +16,27 @@ const HEADINGS: [Heading; 5] =
 
 impl Rollout<'_> {
     pub(super) fn play(&mut self) {
-        if self.world.is_frozen() {
-            return self.get_past_screen();
+        match self.world.dialogue().map(|shown| shown.choices().is_empty()) {
+            Some(true) => return self.read(),
+            Some(false) => return self.answer(),
+            None if self.world.is_frozen() => return self.get_past_screen(),
+            None => {}
         }
-        if self.deviates(if self.moves.has_own_rules { 50 } else { 12 }) {
+        self.reflexes.attacks = self.moves.weapon.is_some() && !self.deviates(25);
+        if self.moves.weapon.is_some() && self.foe().is_some() && self.chance(60) {
+            return self.fight();
+        }
+        if self.deviates(if self.moves.has_own_code { 50 } else { 12 }) {
             return self.press_at_random();
         }
         let mut heading = self.heading();
-        if !self.is_supported() {
+        if stock::is_swimming(self.character()) {
+            return self.swim();
+        } else if stock::is_hanging(self.character()) && self.chance(60) {
+            return self.hold(towards(self.character().facing()) | Input::UP, 40, |it| {
+                it.character().is_grounded()
+            });
+        } else if !self.is_supported() {
             let keeps_rising = self.character().held().has(Input::JUMP) && self.chance(70);
             return self.fly(heading, keeps_rising);
         }
@@ -42,6 +56,23 @@ impl Rollout<'_> {
         }
     }
 
+    /// Swims in a few straight stretches, and then perhaps jumps out.
+    fn swim(&mut self) {
+        let is_out = |it: &Self| !stock::is_swimming(it.character());
+        for _ in 0..self.random.u32(1..6) {
+            let sink = if self.deviates(40) { self.random.i32(-1..2) } else { self.direction().1 };
+            let vertical = [Input::DOWN, Input::NONE, Input::UP][(sink + 1) as usize];
+            let (input, ticks) = (towards(self.heading()) | vertical, self.any_length(3, 3));
+            self.hold(input, ticks, is_out);
+        }
+        let (heading, jumps) = (self.heading(), self.chance(50));
+        if jumps {
+            self.release_jump(heading);
+            self.hold(towards(heading) | Input::JUMP, 12, is_out);
+        }
+        self.fly(heading, jumps);
+    }
+
     /// Stands for a while, or until a lift or an enemy comes near.
     fn wait(&mut self) {
         let input = self.button();
@@ -52,7 +83,7 @@ impl Rollout<'_> {
                     other.moved() != Vector::ZERO
                 })
             };
-            let ticks = self.random.u32(..=self.job.patience);
+            let ticks = self.random.u32(..=self.job.tries.min(150) * 16);
             self.hold(input, ticks, |it| {
                 !it.is_supported() || (it.ticks().is_multiple_of(4) && is_approached(it))
             });
@@ -127,7 +158,7 @@ impl Rollout<'_> {
             return (if self.chance(60) { away } else { away.reversed() }, Input::JUMP);
         }
         let heading = if self.chance(50) { heading } else { self.heading() };
-        if (moves.jumps_in_air || moves.has_own_rules) && self.chance(45) {
+        if (moves.jumps_in_air || moves.has_own_code) && self.chance(45) {
             self.release_jump(heading);
             return (heading, Input::JUMP | self.button());
         }
@@ -170,7 +201,11 @@ impl Rollout<'_> {
     }
 
     fn direction(&self) -> (Heading, i32) {
-        self.heuristic.direction(self.character().bounds().position())
+        let own = self.character().bounds();
+        match self.foe() {
+            Some(foe) => (Heading::of(foe.bounds().center().x - own.center().x), 0),
+            None => self.heuristic.direction(own.position()),
+        }
     }
 
     fn heading(&mut self) -> Heading {
@@ -236,7 +271,7 @@ impl Rollout<'_> {
         choices[self.random.u32(..choices.len() as u32) as usize]
     }
 
-    fn chance(&mut self, percent: u32) -> bool {
+    pub(super) fn chance(&mut self, percent: u32) -> bool {
         self.random.u32(..100) < percent
     }
 
@@ -246,7 +281,7 @@ impl Rollout<'_> {
     }
 }
 
-fn towards(heading: Heading) -> Input {
+pub(super) fn towards(heading: Heading) -> Input {
     match heading {
         Heading::Left => Input::LEFT,
         Heading::Right => Input::RIGHT,

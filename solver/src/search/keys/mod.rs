@@ -1,18 +1,28 @@
 //! Decides which archive and which bucket a state belongs in.
 //!
-//! What lasts comes from the engine's own account of it, [`World::changes`], made coarse: coins and
-//! timers are left out, the dead are only counted, and crates are placed to the nearest unit. What
-//! opens a way chooses the archive, and the rest chooses the bucket. Treating two states as alike can
-//! hide a solution, but can never cause a wrong answer.
+//! What lasts comes from the engine's own account of it, made coarse: coins and timers are left out,
+//! the dead are only counted, and crates are placed to the nearest unit. What opens a way chooses the
+//! archive, and the rest chooses the bucket. Treating two states as alike can hide a solution, but can
+//! never cause a wrong answer.
+
+mod lasting;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
-use gamma_engine::blocks::{AirJump, Crumbling, Dash, Gate, Health, Key, Shooter, Switch};
+use gamma_engine::blocks::{AirJump, Dash, Health};
 use gamma_engine::collision::Solidity;
-use gamma_engine::{Block, Entity, EntityRef, Event, EventKind, Fixed, Value, Vector, World};
+use gamma_engine::{Entity, EntityRef, Event, EventKind, Fixed, Value, Vector, World};
 
+use super::relevance::Relevance;
+use super::tally::{Tally, digest};
 use crate::info::{LevelInfo, Motion};
 use crate::stock;
+
+/// A rule's list that has waited for this many ticks more is in another bucket.
+const TICKS_OF_A_WAIT: u32 = 120;
+/// With relevant rules, a state counts as so many units further away for each point of health lost.
+const UNITS_PER_WOUND: u32 = 2;
 
 /// Each count of the character's own events up to this one has its own buckets, so it multiplies the work.
 const MOST_OWN_EVENTS: u8 = 3;
@@ -25,21 +35,24 @@ pub(super) struct History {
     pub(super) has_died: bool,
     /// The character's own events in this archive, any of which may have used something up.
     pub(super) own_events: u8,
-    /// A digest of the level, its gates and switches, and the character's keys.
+    /// A digest of the steps that rules' lists are at, which shows when they have done something.
+    lists: u16,
+    /// A digest of the level, its gates, switches and walls, and the character's keys and abilities.
     pub(super) layout: u64,
-    /// The sum of a digest of each change that opens a way: in this level, and in all of them.
-    here: u32,
-    everywhere: u32,
-    /// The same for this level's other changes, such as a broken block that might have been a step.
+    /// The changes that open a way: those of this level, those that doors carry, and all of them.
+    pub(super) here: Tally,
+    carried: Tally,
+    pub(super) everywhere: Tally,
+    /// A digest of this level's other changes, such as a broken block that might have been a step.
     minor: u32,
-    /// A digest of the game's values.
+    /// A digest of the game's values, if it has code of its own that may read any of them.
     values: u32,
 }
 
 impl History {
     /// The key of its archive.
     pub(super) fn archive(&self) -> u64 {
-        digest((self.layout, self.everywhere, self.has_died))
+        digest((self.layout, self.everywhere.digest, self.has_died))
     }
 }
 
@@ -52,38 +65,41 @@ pub(super) struct Sample {
     /// Within an archive and a cell, states that share this share a bucket.
     pub(super) detail: u64,
     pub(super) is_supported: bool,
-    /// The sum, in units, of how far each pressure plate is from its nearest crate.
-    pub(super) crate_distance: u32,
+    /// How many answers there are, if a question is showing.
+    pub(super) answers: u8,
+    /// In units: how far each pressure plate is from its nearest crate, and a length for each wound.
+    pub(super) extra_distance: u32,
 }
 
 /// Makes the keys of the states in one level. It lists the entities that change with no event.
 #[derive(Default)]
-pub(super) struct Keys {
+pub(super) struct Keys<'a> {
+    relevance: Arc<Relevance<'a>>,
     crates: Vec<Entity>,
     /// Where the switches are that need a weight on them.
     plates: Vec<Vector>,
-    /// The entities that a game's own rules may put in the way or take out of it.
+    /// The entities that a game's own code may put in the way or take out of it.
     barriers: Vec<Entity>,
-    /// The entities that have a game's own rules.
-    with_own_rules: Vec<Entity>,
-    has_own_rules: bool,
+    /// The entities that have a game's own code.
+    with_own_code: Vec<Entity>,
+    has_own_code: bool,
 }
 
-impl Keys {
-    pub(super) fn new(info: &LevelInfo, has_own_rules: bool) -> Self {
-        let mut list = Self { has_own_rules, ..Self::default() };
+impl<'a> Keys<'a> {
+    pub(super) fn new(info: &LevelInfo, has_own_code: bool, relevance: Arc<Relevance<'a>>) -> Self {
+        let mut list = Self { has_own_code, relevance, ..Self::default() };
         for object in &info.objects {
             let (role, entity) = (object.role, info.view(object));
             let is_static = role.motion == Motion::Static && !entity.is_terrain();
             let may_bar = role.is_door || role.is_deadly || role.solidity != Solidity::Open;
-            if has_own_rules && is_static && may_bar && !is_fragile(entity) {
+            if has_own_code && is_static && may_bar && !is_fragile(entity) {
                 list.barriers.push(object.entity);
             }
             let is_plate = entity.spec().get("latches").and_then(Value::as_bool) == Some(false);
             list.plates.extend((role.is_opener && is_plate).then(|| object.bounds.center()));
             list.crates.extend(role.is_crate.then_some(object.entity));
-            if has_own_rules && stock::unknown_rule(entity, false).is_some() {
-                list.with_own_rules.push(object.entity);
+            if has_own_code && stock::has_own_code(entity) {
+                list.with_own_code.push(object.entity);
             }
         }
         list
@@ -100,7 +116,13 @@ impl Keys {
                 Touched | Entered | Exited | Landed | Jumped | Dashed | Sprang | Shot | Spawned => {
                     continue;
                 }
-                Collected if world.get(event.entity).is_some_and(|it| self.ignores(it)) => continue,
+                Collected
+                    if self.relevance.is_empty()
+                        && world.get(event.entity).is_some_and(|it| self.ignores(it)) =>
+                {
+                    continue;
+                }
+                Custom(name) if stock::is_passing_event(name) => continue,
                 Died if is_own(event) => history.has_died = true,
                 Custom(_) if is_own(event) => {
                     history.own_events = MOST_OWN_EVENTS.min(history.own_events + 1)
@@ -109,7 +131,15 @@ impl Keys {
             }
             is_eventful = true;
         }
-        if is_eventful && self.has_own_rules {
+        // Much of what rules do makes no event.
+        if !self.relevance.is_empty() {
+            let mut fired = world.fired_rules().rev().take_while(|it| it.0 == world.tick());
+            is_eventful |= fired.any(|it| self.relevance.has_rule(it.1));
+            let steps = world.running_rules().map(|(rule, step, _)| rule as u32 * 64 + step + 1);
+            let lists = steps.fold(0, u32::wrapping_add) as u16;
+            is_eventful |= std::mem::replace(&mut history.lists, lists) != lists;
+        }
+        if is_eventful && self.has_own_code {
             // A number may be a timer, so only its order of magnitude counts.
             let coarse = |value: Value| value.as_number().map(|it| it.to_bits() >> 52).ok_or(value);
             let values = world.progress().values.into_iter().map(|(name, it)| (name, coarse(it)));
@@ -121,64 +151,25 @@ impl Keys {
         is_eventful
     }
 
-    /// Takes the digests of what lasts in the level being played.
-    pub(super) fn refresh(&self, world: &World, history: &mut History) {
-        let (mut layout, mut here, mut minor) = (DefaultHasher::new(), 0u32, 0u32);
-        world.level_id().hash(&mut layout);
-        world.changed_cells().for_each(|cell| minor = minor.wrapping_add(digest(cell) as u32));
-        for (handle, mut change) in world.changes() {
-            let Some(entity) = world.get(handle).filter(|&it| !self.ignores(it)) else { continue };
-            let is_on = change.blocks.remove(Switch::NAME).is_some();
-            change
-                .blocks
-                .retain(|name, _| ![Crumbling::NAME, Shooter::NAME].contains(&name.as_str()));
-            let lock = (is_on, change.blocks.remove(Gate::NAME), change.triggers);
-            if handle == world.character().handle() {
-                (change.tags, change.form).hash(&mut layout);
-            } else if lock != Default::default() || entity.block::<Key>().is_some() {
-                (handle, change.alive, &lock).hash(&mut layout);
-                here = here.wrapping_add(digest((handle, change.alive, lock)) as u32);
-            } else if change.alive.is_some() && self.has_own_rules && !is_fragile(entity) {
-                here = here.wrapping_add(1);
-            } else if !entity.has_tag("checkpoint") {
-                let rest = (change.alive, change.tags, change.form, change.blocks);
-                if rest != Default::default() {
-                    minor = minor.wrapping_add(digest(rest) as u32);
-                }
-            }
-        }
-        for entity in self.barriers.iter().filter_map(|&entity| world.get(entity)) {
-            (entity.is_alive(), entity.solidity() == Solidity::Open).hash(&mut layout);
-        }
-        // A tag that one of the character's own blocks has set may end with a death, and so not last.
-        let passing = ["climbing", "dashing", "crouching", "sliding", "invulnerable", "hidden"];
-        let character = world.character();
-        let tags = character.tags().filter(|tag| self.has_own_rules && !passing.contains(tag));
-        tags.for_each(|tag| tag.hash(&mut layout));
-        // A level that has just been entered is in the sum already, as it was left.
-        if !world.events().iter().any(|event| event.kind == EventKind::Arrived) {
-            history.everywhere = history.everywhere.wrapping_sub(history.here).wrapping_add(here);
-        }
-        (history.layout, history.here, history.minor) = (layout.finish(), here, minor);
-    }
-
-    /// Whether it is a coin, which under the stock rules opens no way.
-    fn ignores(&self, entity: EntityRef) -> bool {
-        !self.has_own_rules && stock::is_pickup(entity) && entity.block::<Key>().is_none()
-    }
-
     pub(super) fn sample(&self, world: &World, history: History, ticks: usize) -> Sample {
         let crates = || self.crates.iter().filter_map(|&entity| world.get(entity));
         let nearest =
             |&plate: &Vector| crates().map(|it| (it.bounds().center() - plate).length()).min();
         let distances = self.plates.iter().filter_map(nearest);
+        let character = world.character();
+        let health = character.max_health().zip(character.health());
+        let wounds = health.filter(|_| !self.relevance.is_empty()).map_or(0, |it| it.0 - it.1);
+        let answers =
+            world.dialogue().map(|it| it.choices().len() + usize::from(it.is_cancellable));
+        let distance = distances.map(|it| it.to_f64().min(1000.0) as u32).sum::<u32>();
         Sample {
             ticks,
             history,
             position: world.character().bounds().position(),
             detail: self.detail(world, &history),
             is_supported: is_supported(world.character()),
-            crate_distance: distances.map(|it| it.to_f64().min(1000.0) as u32).sum(),
+            answers: answers.unwrap_or(0).min(100) as u8,
+            extra_distance: distance + wounds.min(10) * UNITS_PER_WOUND,
         }
     }
 
@@ -193,30 +184,34 @@ impl Keys {
         let body = (Health::of(&character), character.gravity(), world.is_frozen());
         (in_air, after_death, body, history.minor, history.values, history.own_events)
             .hash(&mut hasher);
+        if let Some(shown) = world.dialogue() {
+            shown.text.hash(&mut hasher);
+            shown.choices().iter().for_each(|it| (&it.text, it.is_enabled).hash(&mut hasher));
+        }
+        for (rule, step, waited) in self.relevance.awaited_lists(world).take(4) {
+            (rule, step, waited / TICKS_OF_A_WAIT).hash(&mut hasher);
+        }
         let unit = |length: Fixed| length.steps().div_euclid(Fixed::STEPS_PER_UNIT);
         for entity in self.crates.iter().filter_map(|&entity| world.get(entity)) {
             let centre = entity.bounds().center();
             let is_lost = centre.y < world.level_bounds().bottom || !entity.is_alive();
             (!is_lost).then(|| (unit(centre.x), unit(centre.y))).hash(&mut hasher);
         }
-        for entity in self.with_own_rules.iter().filter_map(|&entity| world.get(entity)) {
+        for entity in self.with_own_code.iter().filter_map(|&entity| world.get(entity)) {
             (entity.is_alive(), entity.tags().count(), Health::of(&entity)).hash(&mut hasher);
         }
         hasher.finish()
     }
 }
 
-/// Whether the character stands on something or holds a ladder.
+/// Whether the character stands on something, holds a ladder or a ledge, or swims.
 pub(super) fn is_supported(character: EntityRef) -> bool {
-    character.is_grounded() || character.has_tag("climbing")
+    character.is_grounded()
+        || character.has_tag("climbing")
+        || stock::is_swimming(character)
+        || stock::is_hanging(character)
 }
 
 fn is_fragile(entity: EntityRef) -> bool {
     entity.has_tag("crumbling") || entity.has_tag("breakable")
-}
-
-fn digest(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
