@@ -1,4 +1,5 @@
-//! Writes the pictures, the font and the sounds of the built-in game into `levels/game`.
+//! Writes the pictures, the font and the sounds of Foxfire into `levels/game`, and those of
+//! Moonwell into `levels/moonwell`.
 //!
 //! `cargo run -p gamma-game-assets` makes them all; with `-- art` or `-- sound`, only those.
 //! The files are committed, so this need be run only after a change to this crate.
@@ -16,11 +17,27 @@ use std::{env, fs};
 type Files = Vec<(String, Vec<u8>)>;
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
+/// Foxfire's files of which Moonwell has a copy, since a game can be packed only from its own folder.
+const SHARED: &str = "
+    arch.png bars.png bat.png bee.png beetle.png cave_far.png cave_near.png cherry.png clock.png
+    coin.png crystals.png daisies.png elm.png fence.png fern.png fir.png gem.png glowcaps.png
+    grass.png ground_cave.png ground_peak.png ladder.png lantern.png oak.png peak_moon.png
+    peak_stars.png planks.png puff.png reeds.png rock.png rubble.png sign.png spark.png spikes.png
+    stalactites.png thicket.png toadstools.png torch.png vines.png
+    blip.wav choose.wav coin.wav crumble.wav fanfare.wav gate.wav gem.wav jump.wav key.wav land.wav
+    lantern.wav ouch.wav return.wav stomp.wav hollow.ogg sunset.ogg";
+
 fn main() -> Outcome<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let game = root.join("levels/game");
-    let art = || write(&game.join("art"), art::files()?);
-    let sound = || write(&game.join("sound"), audio::files()?);
+    let write_both = |kind: &str, foxfire: Files, mut moonwell: Files| {
+        let is_shared = |name: &str| SHARED.split_whitespace().any(|it| it == name);
+        moonwell.extend(foxfire.iter().filter(|file| is_shared(&file.0)).cloned());
+        write(&game.join(kind), foxfire)?;
+        write(&root.join("levels/moonwell").join(kind), moonwell)
+    };
+    let art = || write_both("art", art::files()?, art::moonwell::files()?);
+    let sound = || write_both("sound", audio::foxfire()?, audio::moonwell()?);
     match env::args().nth(1).as_deref() {
         Some("art") => art(),
         Some("sound") => sound(),

@@ -1,4 +1,4 @@
-//! The fox's sheet. The order of its frames is the one that `game.toml` counts on.
+//! The fox's sheets. The order of their frames is the one that each `game.toml` counts on.
 
 use super::canvas::{Canvas, within};
 use super::grids::Grids;
@@ -11,8 +11,38 @@ const HEIGHT: i32 = 22;
 /// A part, and the place of its top-left corner.
 type Placed<'a> = (&'a Canvas, i32, i32);
 
+const PARTS: &str = include_str!("../../grids/fox.txt");
+
 pub(super) fn sheet() -> Canvas {
-    let parts = Grids::parse(include_str!("../../grids/fox.txt"));
+    Canvas::sheet(&frames(&Grids::parse(PARTS)), 6)
+}
+
+/// With five more frames: a swing ahead, up and down, and two of swimming.
+pub(super) fn armed_sheet() -> Canvas {
+    let parts = Grids::parse(PARTS);
+    let (head, air, tail) = (&parts["head"][2], &parts["airborne"], &parts["tail_up"][1]);
+    let (streaming, sword) = (&parts["tail_streaming"], |way| &parts[way][0]);
+    let lunge = &parts["running"][0];
+    let swim = |step: usize| {
+        pose([(&streaming[step], 0, 14), (&parts["running"][3 * step], 9, 16), (head, 11, 7)])
+    };
+    let mut frames = frames(&parts);
+    frames.extend([
+        pose([
+            (&streaming[0], 0, 13),
+            (lunge, 9, 16),
+            (head, 9, 7),
+            (sword("sword_ahead"), 20, 16),
+        ]),
+        pose([(tail, 2, 10), (&air[1], 9, 16), (head, 6, 7), (sword("sword_up"), 19, 3)]),
+        pose([(tail, 2, 2), (&air[1], 9, 10), (head, 8, 1), (sword("sword_down"), 13, 14)]),
+        swim(0),
+        swim(1),
+    ]);
+    Canvas::sheet(&frames, 6)
+}
+
+fn frames(parts: &Grids) -> Vec<Canvas> {
     let (heads, air, tails) = (&parts["head"], &parts["airborne"], &parts["tail_up"]);
     let (standing, streaming) = (&parts["standing"][0], &parts["tail_streaming"]);
     let idle = |tail: usize, head: usize, nod: i32| {
@@ -43,11 +73,11 @@ pub(super) fn sheet() -> Canvas {
         pose([(&tails[2], 2, 8), (&air[1], 9, 15), (&heads[3], 8, 5)]),
     ]);
     frames.extend([(9, 0), (10, 5), (11, 9)].map(|(radius, hole)| smoke(radius, hole)));
-    Canvas::sheet(&frames, 6)
+    frames
 }
 
 /// Parts from the back to the front.
-fn pose(parts: [Placed; 3]) -> Canvas {
+fn pose<const N: usize>(parts: [Placed; N]) -> Canvas {
     let mut frame = Canvas::new(WIDTH, HEIGHT);
     parts.into_iter().for_each(|(part, left, top)| frame.paste(part, left, top));
     frame.outlined()

@@ -6,19 +6,14 @@ use super::canvas::Canvas;
 use super::grids::Grids;
 use super::palette::{CLEAR, Color, Ramp, color, mix};
 
-const TILE: i32 = 16;
+pub(super) const TILE: i32 = 16;
 /// The centres of the stones in a tile, which repeats.
-const COBBLES: [(i32, i32); 6] = [(3, 2), (11, 3), (7, 8), (15, 9), (3, 13), (11, 13)];
-const SLABS: [(i32, i32); 4] = [(3, 2), (12, 5), (4, 10), (12, 13)];
+pub(super) const COBBLES: [(i32, i32); 6] = [(3, 2), (11, 3), (7, 8), (15, 9), (3, 13), (11, 13)];
+pub(super) const SLABS: [(i32, i32); 4] = [(3, 2), (12, 5), (4, 10), (12, 13)];
 /// A stone whose centre lies deeper than this many pixels is lost in the dark.
 const LIT_DEPTH: i32 = 11;
 
 pub(super) fn all() -> Vec<(&'static str, Canvas)> {
-    let grids = Grids::parse(include_str!("../../grids/ground.txt"));
-    let sheet = |rock, stones, cover: &str, cover_ramp| {
-        let (rock, cover_ramp) = (Ramp::new(rock), Ramp::new(cover_ramp));
-        Ground { rock, stones, cover: &grids[cover][0], cover_ramp }.sheet(&grids["buried"])
-    };
     vec![
         ("ground_meadow", sheet("b bB B Bt t T", &COBBLES, "turf", "k bd g G GL L")),
         ("ground_wood", sheet("kb b bB B Bt t", &COBBLES, "turf", "k kd d g G GL")),
@@ -27,6 +22,13 @@ pub(super) fn all() -> Vec<(&'static str, Canvas)> {
         ("ground_peak", sheet("k kn n Ns s S", &COBBLES, "snow", "k n v V l w")),
         ("water", water()),
     ]
+}
+
+/// `rock` and `cover_ramp` are ramps, and `cover` names a grid.
+pub(super) fn sheet(rock: &str, stones: &[(i32, i32)], cover: &str, cover_ramp: &str) -> Canvas {
+    let grids = Grids::parse(include_str!("../../grids/ground.txt"));
+    let (rock, cover_ramp) = (Ramp::new(rock), Ramp::new(cover_ramp));
+    Ground { rock, stones, cover: &grids[cover][0], cover_ramp }.sheet(&grids["buried"])
 }
 
 struct Ground<'a> {

@@ -1,16 +1,15 @@
-//! The game's name, in the font's own letters made bold, round and fiery.
+//! A game's name, in the font's own letters made bold and round.
 
 use super::canvas::Canvas;
 use super::font::glyphs;
 use super::grids::Grids;
-use super::palette::{CLEAR, Ramp, color};
+use super::palette::{CLEAR, Color, Ramp, color};
 
-const NAME: &str = "Foxfire";
-
-pub(super) fn draw(letters: &Grids) -> Canvas {
+/// `ramp` colours the letters from top to bottom.
+pub(super) fn draw(name: &str, ramp: &Ramp, shadow: Color, letters: &Grids) -> Canvas {
     let mut word = Canvas::new(512, 80);
     let mut pen = 0;
-    for letter in NAME.chars() {
+    for letter in name.chars() {
         let (_, glyph) = glyphs(letters).find(|glyph| glyph.0 == letter).expect("a letter");
         let large = doubled(&doubled(&doubled(glyph)));
         for step in 0..7 * 5 {
@@ -18,11 +17,10 @@ pub(super) fn draw(letters: &Grids) -> Canvas {
         }
         pen += large.width + 12;
     }
-    let fire = Ramp::new("wy y yY Y Yo o");
     let face = Canvas::from_fn(pen - 6, 65, |x, y| match word.is_inked(x, y) {
         true if !word.is_inked(x, y - 2) => color('w'),
-        true => fire.at((y + (x + y) % 2 * 3) / 10),
-        false if (1..=5).any(|up| word.is_inked(x, y - up)) => color('R'),
+        true => ramp.at((y + (x + y) % 2 * 3) / 10),
+        false if (1..=5).any(|up| word.is_inked(x, y - up)) => shadow,
         false => CLEAR,
     });
     face.outlined().outlined().outlined()

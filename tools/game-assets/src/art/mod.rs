@@ -8,12 +8,14 @@ mod grids;
 mod ground;
 mod land;
 mod logo;
+pub(crate) mod moonwell;
 mod palette;
 mod plants;
 mod sky;
 
 use self::canvas::Canvas;
 use self::grids::Grids;
+use self::palette::{Ramp, color};
 use crate::{Files, Outcome};
 
 pub(crate) fn files() -> Outcome<Files> {
@@ -27,13 +29,16 @@ pub(crate) fn files() -> Outcome<Files> {
     let mut pictures: Vec<_> = drawn.map(|(name, frames)| (name, Canvas::strip(frames))).collect();
     pictures.extend([
         ("fox", fox::sheet()),
-        ("logo", logo::draw(&letters)),
+        ("logo", logo::draw("Foxfire", &Ramp::new("wy y yY Y Yo o"), color('R'), &letters)),
         ("beacon", beacon(&props["beacon"][0], &props["flame"])),
         ("planks", ground::ledge(&props["planks"])),
     ]);
     pictures.extend(ground::all().into_iter().chain(plants::all()).chain(backdrops::all()));
+    encoded(pictures, &letters)
+}
 
-    let mut files = vec![("font.ttf".into(), font::true_type(&letters))];
+fn encoded(pictures: Vec<(&str, Canvas)>, letters: &Grids) -> Outcome<Files> {
+    let mut files = vec![("font.ttf".into(), font::true_type(letters))];
     for (name, picture) in pictures {
         files.push((format!("{name}.png"), picture.png()?));
     }

@@ -1,14 +1,13 @@
 //! The effects. All are equally loud at their peaks; `game.toml` sets their volumes.
 
+use super::Samples;
 use super::synth::{
-    BELL, CHIP, DRUM, FLUTE, HARP, MARIMBA, TICK, Voice, WIND, hertz, normalise, samples, semitones,
+    BELL, CHIP, DRUM, FLUTE, HARP, MARIMBA, TICK, Voice, WIND, hertz, samples, semitones,
 };
 
-type Samples = Vec<f32>;
-
-pub(super) fn all() -> Vec<(&'static str, Samples)> {
+pub(super) fn foxfire() -> Vec<(&'static str, Samples)> {
     let chime = BELL.ringing(0.25);
-    let mut effects = vec![
+    vec![
         ("jump", slide(CHIP, "C4", "G5", 0.11)),
         ("land", both(slide(DRUM, "D3", "C2", 0.06), slide(TICK, "A5", "A4", 0.05))),
         ("dash", both(slide(WIND, "C8", "C5", 0.2), slide(DRUM, "C5", "C3", 0.12))),
@@ -43,9 +42,22 @@ pub(super) fn all() -> Vec<(&'static str, Samples)> {
         ),
         ("blip", run(MARIMBA.ringing(0.06), "G5", 0.03)),
         ("choose", run(MARIMBA.ringing(0.12), "G5 C6", 0.06)),
-    ];
-    effects.iter_mut().for_each(|(_, sound)| normalise(std::slice::from_mut(sound), 0.8));
-    effects
+    ]
+}
+
+pub(super) fn moonwell() -> Vec<(&'static str, Samples)> {
+    let drop = MARIMBA.ringing(0.05);
+    vec![
+        ("swing", slide(WIND, "C6", "C8", 0.09)),
+        ("hit", both(slide(DRUM, "C5", "C3", 0.07), run(BELL.ringing(0.06), "E7", 0.03))),
+        ("hurt", both(slide(CHIP, "A4", "A3", 0.14), slide(WIND, "C7", "C5", 0.1))),
+        ("splash", both(slide(WIND, "C7", "C5", 0.25), run(drop, "G5 D6 A5 E6", 0.05))),
+        ("spit", slide(drop, "C4", "C6", 0.08)),
+        ("thud", both(slide(DRUM, "G3", "C1", 0.25), slide(WIND, "C4", "C2", 0.25))),
+        ("croak", run(CHIP.ringing(0.01), "E2 F2 E2 G2 E2 A2 G2 E2 D2 C2", 0.04)),
+        ("alert", run(CHIP, "E5 A5", 0.05)),
+        ("heal", run(FLUTE, "C5 E5 A5", 0.07)),
+    ]
 }
 
 fn slide(voice: Voice, from: &str, to: &str, seconds: f32) -> Samples {

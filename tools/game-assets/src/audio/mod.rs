@@ -10,13 +10,27 @@ use std::num::NonZero;
 
 use vorbis_rs::{VorbisBitrateManagementStrategy, VorbisEncoderBuilder};
 
-use self::synth::RATE;
+use self::synth::{RATE, normalise};
 use crate::{Files, Outcome};
 
-pub(crate) fn files() -> Outcome<Files> {
-    let effects =
-        effects::all().into_iter().map(|(name, it)| Ok((format!("{name}.wav"), wav(&it)?)));
-    let tunes = tunes::all().into_iter().map(|(name, it)| Ok((format!("{name}.ogg"), ogg(&it)?)));
+type Samples = Vec<f32>;
+type Stereo = [Samples; 2];
+
+pub(crate) fn foxfire() -> Outcome<Files> {
+    encoded(effects::foxfire(), &tunes::foxfire())
+}
+
+/// What Moonwell does not share with Foxfire.
+pub(crate) fn moonwell() -> Outcome<Files> {
+    encoded(effects::moonwell(), &tunes::moonwell())
+}
+
+fn encoded(effects: Vec<(&str, Samples)>, tunes: &[(&str, Stereo)]) -> Outcome<Files> {
+    let effects = effects.into_iter().map(|(name, mut sound)| {
+        normalise(std::slice::from_mut(&mut sound), 0.8);
+        Ok((format!("{name}.wav"), wav(&sound)?))
+    });
+    let tunes = tunes.iter().map(|(name, it)| Ok((format!("{name}.ogg"), ogg(it)?)));
     effects.chain(tunes).collect()
 }
 
@@ -31,7 +45,7 @@ fn wav(samples: &[f32]) -> Outcome<Vec<u8>> {
     Ok(file.into_inner())
 }
 
-fn ogg([left, right]: &[Vec<f32>; 2]) -> Outcome<Vec<u8>> {
+fn ogg([left, right]: &Stereo) -> Outcome<Vec<u8>> {
     let (rate, channels) = (NonZero::try_from(RATE)?, NonZero::try_from(2)?);
     let quality = VorbisBitrateManagementStrategy::QualityVbr { target_quality: 0.25 };
     let mut encoder = VorbisEncoderBuilder::new_with_serial(rate, channels, Vec::new(), 1)

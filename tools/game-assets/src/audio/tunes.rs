@@ -1,12 +1,15 @@
-//! The music. All four pieces keep to the white keys, as the effects do, so that none clash.
+//! The music. All the pieces keep to the white keys, as the effects do, so that none clash.
 
+use super::Stereo;
 use super::score::{Player, Score};
 use super::synth::{BASS, BELL, CHIP, FLUTE, HARP, MARIMBA, PAD};
 
-type Stereo = [Vec<f32>; 2];
-
-pub(super) fn all() -> [(&'static str, Stereo); 4] {
+pub(super) fn foxfire() -> [(&'static str, Stereo); 4] {
     [("morning", morning()), ("sunset", sunset()), ("hollow", hollow()), ("summit", summit())]
+}
+
+pub(super) fn moonwell() -> [(&'static str, Stereo); 2] {
+    [("twilight", twilight()), ("royal", royal())]
 }
 
 /// The fox's theme.
@@ -75,5 +78,36 @@ fn summit() -> Stereo {
         .figure(Player(BASS, 0.27, 0.0), "0 0 . 0 0 . 3 2")
         .chords(Player(PAD, 0.06, 0.3))
         .drums(0.32, "kick hat snare kick hat kick snare hat")
+        .finish()
+}
+
+/// The village's lullaby.
+fn twilight() -> Stereo {
+    let tune = "
+        E5 - - G5 A5 - G5 E5 | C5 - - D5 E5 - . .  | F5 - - A5 C6 - A5 F5 | G5 - - - D5 - . . |
+        E5 - - G5 A5 - C6 -  | B5 - G5 - E5 - G5 - | A5 - F5 - D5 - E5 F5 | E5 - - - - - . .  |
+        A5 - - B5 C6 - B5 A5 | G5 - - E5 G5 - . .  | F5 - E5 - D5 - G5 -  | C5 - - - - - . .";
+    Score::new(92.0, "C3 A2m F2 G2  C3 E2m D3m A2m  F2 C3 G2 C3")
+        .melody(Player(FLUTE, 0.26, 0.1), tune)
+        .figure(Player(HARP, 0.15, -0.5), "3 5 6 5 7 6 5 4")
+        .echoed(0.35)
+        .figure(Player(BASS, 0.25, 0.0), "0 - - - 2 - - -")
+        .chords(Player(PAD, 0.06, 0.4))
+        .finish()
+}
+
+/// The Toad King's march.
+fn royal() -> Stereo {
+    let tune = "
+        D5 . D5 F5 A5 - F5 D5 | D5 . D5 F5 A5 - C6 A5 | G5 . G5 E5 C5 - E5 G5 | A5 - - - E5 - . . |
+        D5 . D5 F5 A5 - F5 D5 | F5 . F5 A5 C6 - D6 C6 | B5 - G5 - D6 - B5 G5  | A5 - E5 - A4 - . . |
+        D6 - - C6 A5 - F5 A5  | C6 - - A5 F5 - A5 C6  | B5 - D6 - B5 - G5 -   | A5 G5 F5 E5 C5 - E5 -";
+    Score::new(152.0, "D2m D2m C2 A2m  D2m F2 G2 A2m  D2m F2 G2 A2m")
+        .melody(Player(CHIP, 0.14, 0.1), tune)
+        .figure(Player(MARIMBA, 0.16, -0.5), "6 3 5 3 6 3 7 5")
+        .echoed(0.18)
+        .figure(Player(BASS, 0.32, 0.0), "0 0 3 0 0 3 2 3")
+        .chords(Player(PAD, 0.05, 0.4))
+        .drums(0.38, "kick hat snare kick kick hat snare snare")
         .finish()
 }
