@@ -8,7 +8,7 @@ mod registry;
 mod stock;
 
 pub use character::*;
-pub use combat::{Chaser, Drops, Knockback, Melee, MeleeState};
+pub use combat::{Chaser, Drops, Knockback, Melee, MeleeState, Swing};
 pub use props::*;
 pub use registry::{BlockInfo, Blocks};
 pub use stock::{Character, Collectable, Door, Enemy, Moveable, Platform, Rectangle, Tagged};

@@ -9,8 +9,8 @@ const INTRODUCTION: &str = "\
 # Blocks, tags and fields
 
 A `type` in a level file names one block or a list of them. A block fills in what the entity lacks and leaves what it
-has, so fields written on the entity win, and of two blocks the first does. [movement.md](movement.md) gives the rules
-behind these, and [rust.md](rust.md) shows how to write a block of your own.
+has, so fields written on the entity win, and of two blocks the first does. [movement.md](movement.md) and
+[adventure.md](adventure.md) give the rules behind these, and [rust.md](rust.md) shows how to write a block of your own.
 
 Lengths are in units (one tile), times in seconds, and y points up. This page is written from the blocks' own
 declarations by `GAMMA_BLESS=1 cargo test -p gamma-engine manual`.
@@ -71,7 +71,10 @@ fn page() -> String {
     );
     page += "\n## Fields of blocks\n";
     for block in blocks.iter().filter(|block| {
-        !block.fields.is_empty() && presets.iter().all(|preset| preset.name != block.name)
+        let is_repeat = ["water", "flying_chaser"].contains(&block.name);
+        !block.fields.is_empty()
+            && !is_repeat
+            && presets.iter().all(|preset| preset.name != block.name)
     }) {
         page += &field_table(&format!("### `{}`", block.name), block.fields.iter());
     }

@@ -67,6 +67,29 @@ fn games_whose_entities_and_tiles_change_are_the_same_without_shortcuts() {
     compare_while_meddling(sloping_warren, 3100..3140, 100, alter);
 }
 
+#[test]
+fn games_with_offers_combat_and_zones_are_the_same_without_shortcuts() {
+    let mut happened = std::collections::BTreeSet::new();
+    for seed in (2..90).step_by(3) {
+        let mut quick = World::new(&gamma_random_games::game(seed));
+        let (mut plain, mut player) = (quick.clone(), gamma_random_games::Player::new(seed));
+        for tick in 0..400 {
+            let input = player.input(&quick);
+            plain.disable_shortcuts();
+            [&mut quick, &mut plain].into_iter().for_each(|world| world.step(&[input]));
+            let motion = |world: &World| {
+                Vec::from_iter(world.entities().map(|it| (it.bounds(), it.velocity())))
+            };
+            assert_eq!(quick.events(), plain.events(), "seed {seed}, tick {tick}");
+            assert_eq!(motion(&quick), motion(&plain), "seed {seed}, tick {tick}");
+            happened.extend(quick.events().iter().map(|event| event.kind.name()));
+        }
+    }
+    for event in ["paid", "attacked", "struck", "noticed", "splashed", "grabbed"] {
+        assert!(happened.contains(event), "no game had `{event}`");
+    }
+}
+
 /// A digest of every position, velocity, contact and event in some random levels.
 fn digest_of_play(seeds: Range<u64>) -> u64 {
     let mut numbers = Vec::new();

@@ -51,10 +51,14 @@ impl Classifier<'_> {
     fn by_name(&self, name: &str, is_class: bool) -> Option<Guess> {
         let words = Some(name).filter(|name| !name.is_empty()).map(|name| self.words(name))?;
         // The blocks `enemy` and `slope` have such names, but other games mean the word.
+        // So have `water` and `zone`, which in most maps are scenery and triggers.
         let is_conventional = || {
-            words.role().is_some_and(|role| {
-                role == Role::Solid || same_name(name, role.name()) || same_name(name, role.block())
-            })
+            ["water", "zone"].iter().any(|block| same_name(name, block))
+                || words.role().is_some_and(|role| {
+                    role == Role::Solid
+                        || same_name(name, role.name())
+                        || same_name(name, role.block())
+                })
         };
         let is_type =
             self.types.defines(name) || is_class && self.types.knows(name) && !is_conventional();

@@ -43,13 +43,8 @@ impl FieldNames {
         }
     }
 
-    /// Checks the values and the actions, and adds the words that a player is shown to `texts`.
-    pub(super) fn finish(
-        self,
-        game: &Game,
-        texts: &mut Vec<(String, Place)>,
-        diagnostics: &mut Diagnostics,
-    ) {
+    /// Checks the values and the actions.
+    pub(super) fn finish(self, game: &Game, diagnostics: &mut Diagnostics) {
         let numbers = game.values().filter(|(_, value)| matches!(value, Data::Number(_)));
         let numbers: Vec<_> = numbers.map(|(name, _)| name).chain(["score"]).collect();
         for ((.., name), (holds, place)) in self.waiting {
@@ -63,7 +58,6 @@ impl FieldNames {
                     diagnostics.report(place, format!("the value `{name}` is not a number"));
                 }
                 FieldType::Amounts => diagnostics.unknown(place, "value", &name, numbers.clone()),
-                FieldType::Text if !name.is_empty() => texts.push((name.into(), place)),
                 _ => {}
             }
         }

@@ -146,7 +146,7 @@ fn load_project(
     let game = game.map(|it| if blocks.is_stock() { it } else { it.with_blocks(blocks.clone()) });
     let game = game.map(|game| values::declare(game, tables.all(), &mut diagnostics));
     if let Some(game) = &game {
-        names.finish(game, &mut settings.texts, &mut diagnostics);
+        names.finish(game, &mut diagnostics);
     }
     let around = rules::Surroundings { tables, sources, blocks, looks: &looks };
     let game = game.map(|game| rules::read(game, &around, &mut settings, &mut diagnostics));

@@ -79,10 +79,9 @@ impl<'a> Vocabulary<'a> {
     }
 }
 
-/// Whether a field holds names of types, values or actions, or else words that a player is shown.
+/// Whether a field holds names of types, values or actions.
 fn is_reviewed(field: &Field) -> bool {
     matches!(field.holds, FieldType::Types | FieldType::Amounts | FieldType::Action)
-        || field.name == "prompt"
 }
 
 pub(super) fn reads(block: &BlockInfo, field: &str) -> bool {

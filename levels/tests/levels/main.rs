@@ -4,6 +4,7 @@ mod as_typed;
 mod documents;
 mod editors;
 mod entities;
+mod field_names;
 mod files;
 mod flow;
 mod games;

@@ -1,3 +1,4 @@
+use gamma_engine::blocks::Melee;
 use gamma_engine::render::Color;
 use gamma_engine::{EntityInfo, EntityRef, Value};
 
@@ -20,6 +21,8 @@ pub(super) struct Appearance {
     /// As [`Sprite::has_states`](crate::sprite::Sprite::has_states).
     pub has_states: bool,
     pub ramp: Option<Ramp>,
+    /// Whether it has the block `melee`.
+    pub swings: bool,
 }
 
 impl Appearance {
@@ -92,12 +95,19 @@ impl Appearances {
             let template_z = template.and_then(|name| sprites[sprites.find(name)?].z);
             let bucket = buckets.number(Depth::of(spec, template_z));
             let ramp = Ramp::of(entity, &sprites[sprite]);
-            if let Some(still) =
-                sprites[sprite].still().filter(|_| sprite != SpriteSet::INVISIBLE && ramp.is_none())
-            {
+            let swings = entity.block::<Melee>().is_some();
+            let is_plain = sprite != SpriteSet::INVISIBLE && ramp.is_none() && !swings;
+            if let Some(still) = sprites[sprite].still().filter(|_| is_plain) {
                 self.stills.add(number, bucket, &sprites[sprite], still.tinted(tint));
             }
-            Appearance { sprite, tint, bucket, ramp, has_states: sprites[sprite].has_states() }
+            Appearance {
+                sprite,
+                tint,
+                bucket,
+                ramp,
+                swings,
+                has_states: sprites[sprite].has_states(),
+            }
         })
     }
 }

@@ -5,6 +5,7 @@
 
 mod animators;
 mod appearances;
+mod swings;
 mod terrain;
 
 use gamma_engine::{AreaQuery, EntityInfo, Vector};
@@ -91,6 +92,9 @@ impl EntityRenderer {
                     let area = area_on_canvas(entity, canvas, cx.moment.alpha);
                     let canvas = &mut buckets.all[appearance.bucket].canvas(canvas);
                     appearance.draw(cx, canvas, graphic, area, faces_left(entity));
+                    if appearance.swings {
+                        swings::draw(cx, canvas, entity, appearance);
+                    }
                 }
                 cx.shortcuts && !drawing.has_tints() && appearances.stills.has(entity)
             };

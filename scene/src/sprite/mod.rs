@@ -130,6 +130,8 @@ impl Sprite {
         let is_pose = |name: &str| Pose::ANIMATIONS.iter().any(|names| names.contains(&name));
         let others = animations.keys().filter(|name| *name != "die" && !is_pose(name));
         sprite.by_tag = others.filter_map(|name| Some((name.clone(), clip(name)?))).collect();
+        // The first that applies is shown, so `attacking_up` must come before `attacking`.
+        sprite.by_tag.sort_by_cached_key(|(name, _)| format!("{name}{}", char::MAX));
         sprite.auto_tile = template.edges.as_ref().map(|edges| AutoTile {
             inner_corners: edges.inner_corners.map(frame),
             variants: edges.variants.iter().copied().map(frame).collect(),

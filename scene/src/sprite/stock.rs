@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use gamma_engine::Spec;
 use gamma_engine::render::{Color, Image};
+use gamma_engine::{Spec, Value};
 use gamma_look::Fit::{Repeat, Stretch};
 use gamma_look::{Animation, Edges, Fit, Hex, Template};
 
@@ -22,16 +22,36 @@ impl StockArt {
     /// The white template that a bare `color` tints.
     pub(crate) const FLAT: &str = " flat";
     const GROUND: Self = Self { tags: &[], name: " ground", rank: 0, fit: Stretch };
+    pub(crate) const SWING: &str = " swing";
     const HAZARD: &str = " hazard";
 
     pub(crate) fn of(spec: &Spec) -> &'static Self {
         let matches = |art: &&Self| art.tags.iter().any(|tag| spec.has_tag(tag));
-        STOCK_ART.iter().find(matches).unwrap_or(&Self::GROUND)
+        let art = STOCK_ART.iter().find(matches).unwrap_or(&Self::GROUND);
+        let name = Self::name_by_fields(spec, art.name);
+        name.and_then(|name| STOCK_ART.iter().find(|it| it.name == name)).unwrap_or(art)
+    }
+
+    /// The kinds that no tag tells apart, where the tags alone give `usual`.
+    fn name_by_fields(spec: &Spec, usual: &str) -> Option<&'static str> {
+        let has_block = |name| spec.behaviours().any(|it| it == Some(name));
+        let is = |field, value: Value| spec.get(field) == Some(&value);
+        let blows_sideways =
+            || spec.get("wind").is_some_and(|it| it.items().first() != Some(&0.into()));
+        Some(match usual {
+            " collectable" if spec.get("grants").is_some() => " ability",
+            " collectable" if spec.get("heals").is_some() => " heart",
+            " enemy" if has_block("chaser") && is("gravity", 0.into()) => " bat",
+            _ if !has_block("zone") || usual != Self::GROUND.name => return None,
+            _ if is("liquid", true.into()) => " water",
+            _ if blows_sideways() => " wind",
+            _ => " zone",
+        })
     }
 }
 
-/// An entity is of the first kind that has one of its tags.
-const STOCK_ART: [StockArt; 15] = [
+/// An entity is of the first kind that has one of its tags, unless its fields name another.
+const STOCK_ART: [StockArt; 22] = [
     StockArt { tags: &["character"], name: " character", rank: 2, fit: Stretch },
     StockArt { tags: &["enemy"], name: " enemy", rank: 1, fit: Stretch },
     StockArt { tags: &["key"], name: " key", rank: 0, fit: Stretch },
@@ -47,6 +67,13 @@ const STOCK_ART: [StockArt; 15] = [
     StockArt { tags: &["ladder"], name: " ladder", rank: 0, fit: Repeat },
     StockArt { tags: &["one_way"], name: " one way", rank: 0, fit: Repeat },
     StockArt { tags: &["moveable"], name: " crate", rank: 1, fit: Stretch },
+    StockArt { tags: &[], name: " ability", rank: 0, fit: Stretch },
+    StockArt { tags: &[], name: " heart", rank: 0, fit: Stretch },
+    StockArt { tags: &[], name: " bat", rank: 1, fit: Stretch },
+    StockArt { tags: &[], name: " water", rank: 0, fit: Repeat },
+    StockArt { tags: &[], name: " wind", rank: 0, fit: Repeat },
+    StockArt { tags: &[], name: " zone", rank: 0, fit: Repeat },
+    StockArt { tags: &[], name: StockArt::SWING, rank: 0, fit: Stretch },
 ];
 
 /// The lines of the paragraph of `stock.txt` that has this heading, if there is one.

@@ -40,6 +40,17 @@ pub struct MeleeState {
     met: SmallVec<[Entity; 4]>,
 }
 
+/// A swing, as [`Melee::swing`] gives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Swing {
+    /// Which way it goes.
+    pub side: Side,
+    /// What it covers beyond its owner.
+    pub area: Aabb,
+    /// How far through it is, from 0 to below 1; `None` during the wind-up.
+    pub progress: Option<Fixed>,
+}
+
 /// How many ticks an early press is remembered for.
 const BUFFER_TICKS: u32 = 8;
 
@@ -57,12 +68,13 @@ impl MeleeState {
 }
 
 impl Melee {
-    /// The swing that an entity is making: its side, its box, and how far through it is, from 0 to below 1.
-    pub fn swing(owner: EntityRef) -> Option<(Side, Aabb, Fixed)> {
+    /// The swing that an entity is making, or winding up for.
+    pub fn swing(owner: EntityRef) -> Option<Swing> {
         let (melee, state) = owner.block::<Self>().zip(owner.state::<Self>())?;
-        let side = state.swing().filter(|_| owner.is_alive())?;
+        let side = state.side.filter(|_| owner.is_alive())?;
         let progress = Fixed::from(state.age.min(melee.ticks - 1) as i32) / melee.ticks as i32;
-        Some((side, melee.area(owner.bounds(), side), progress))
+        let area = melee.area(owner.bounds(), side);
+        Some(Swing { side, area, progress: (state.windup == 0).then_some(progress) })
     }
 
     /// Whether it is winding up or swinging.

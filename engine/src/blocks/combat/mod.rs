@@ -8,7 +8,7 @@ mod melee;
 pub use chaser::Chaser;
 pub use drops::Drops;
 pub use knockback::Knockback;
-pub use melee::{Melee, MeleeState};
+pub use melee::{Melee, MeleeState, Swing};
 
 use crate::prelude::*;
 

@@ -4,6 +4,7 @@ mod bad_input;
 mod evidence;
 mod game_file;
 mod ldtk;
+mod offers;
 mod pictures;
 mod roles;
 mod samples;
