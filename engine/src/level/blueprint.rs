@@ -33,8 +33,8 @@ pub(crate) struct Blueprint {
     pub(crate) by_archetype: Arc<OnceLock<Vec<u32>>>,
     pub(crate) ids: Arc<BTreeMap<u32, Name>>,
     pub(crate) by_id: Arc<HashMap<Name, u32>>,
-    /// By the key of each id and tag; made when first wanted.
-    pub(crate) names: Arc<OnceLock<rustc_hash::FxHashMap<u64, super::Named>>>,
+    /// Made when first wanted.
+    pub(crate) names: Arc<OnceLock<super::named::Names>>,
     pub(crate) statics: Arc<StaticIndex>,
     pub(crate) tiles: Arc<TileGrid>,
     /// By the value of a cell. The first, for an empty one, has no flags.

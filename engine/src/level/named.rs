@@ -6,6 +6,16 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Blueprint;
 use crate::folded;
 
+/// A level's ids and tags, by their [keys](name_key).
+#[derive(Default)]
+pub(crate) struct Names {
+    by_key: FxHashMap<u64, Named>,
+    /// By archetype: the keys of its tags, and of the id that it gives what is spawned from it.
+    of_archetypes: Vec<Vec<u64>>,
+    /// By entity index.
+    of_ids: FxHashMap<u32, u64>,
+}
+
 /// The entity that has a name as its id, and the archetypes that have it as a tag.
 #[derive(Clone, Default)]
 pub(crate) struct Named {
@@ -41,26 +51,42 @@ impl Blueprint {
             archetypes: Vec::new(),
             static_archetypes: Vec::new(),
         };
-        self.names.get_or_init(|| self.gather_names()).get(&key).unwrap_or(&NOTHING)
+        self.names().by_key.get(&key).unwrap_or(&NOTHING)
+    }
+
+    /// The keys of an entity's id, and of the tags of its archetype.
+    #[inline]
+    pub(crate) fn keys_of(&self, index: u32, archetype: u32) -> impl Iterator<Item = u64> {
+        let names = self.names();
+        names.of_archetypes[archetype as usize].iter().chain(names.of_ids.get(&index)).copied()
+    }
+
+    #[inline]
+    fn names(&self) -> &Names {
+        self.names.get_or_init(|| self.gather_names())
     }
 
     #[cold]
-    fn gather_names(&self) -> FxHashMap<u64, Named> {
-        let mut names = FxHashMap::<u64, Named>::default();
+    fn gather_names(&self) -> Names {
+        let mut names = Names::default();
         for (&index, id) in &*self.ids {
-            names.entry(name_key(id)).or_default().id = Some(index);
-        }
-        for id in self.variants.iter().filter_map(|variant| variant.id.as_ref()) {
-            names.entry(name_key(id)).or_default().is_spawned_id = true;
+            names.by_key.entry(name_key(id)).or_default().id = Some(index);
+            names.of_ids.insert(index, name_key(id));
         }
         for (number, archetype) in (0_u32..).zip(self.archetypes.iter()) {
             let is_static = !archetype.moves() && self.of_archetype(number).next().is_some();
-            for tag in &archetype.spec.tags {
-                let named = names.entry(name_key(tag)).or_default();
+            let mut keys = Vec::from_iter(archetype.spec.tags.iter().map(|tag| name_key(tag)));
+            for &key in &keys {
+                let named = names.by_key.entry(key).or_default();
                 named.archetypes.resize(number as usize / 64 + 1, 0);
                 named.archetypes[number as usize / 64] |= 1 << (number % 64);
                 named.static_archetypes.extend(is_static.then_some(number));
             }
+            if let Some(id) = self.variant(number).and_then(|variant| variant.id.as_ref()) {
+                names.by_key.entry(name_key(id)).or_default().is_spawned_id = true;
+                keys.push(name_key(id));
+            }
+            names.of_archetypes.push(keys);
         }
         names
     }

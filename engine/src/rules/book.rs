@@ -33,8 +33,8 @@ pub(super) struct Facts {
 #[derive(Default)]
 pub(super) struct Index {
     pub(super) by_event: FxHashMap<EventKind, Vec<u32>>,
-    /// Those of `by_event` that wait for something to be used.
-    pub(super) usable: Vec<u32>,
+    /// Those of `by_event` that wait for something to be used, by the key of their `who`.
+    pub(super) usable: FxHashMap<u64, Vec<u32>>,
     /// By their number of ticks.
     pub(super) by_interval: Vec<(u64, Vec<u32>)>,
     pub(super) watching: Vec<u32>,
@@ -51,7 +51,7 @@ impl Book {
                 of_levels.resize_with(of_levels.len().max(level + 1), || None::<Box<Index>>);
                 of_levels[level].get_or_insert_default()
             });
-            index.add(number, rule.trigger);
+            index.add(number, rule);
             if let Trigger::Every(ticks) = rule.trigger {
                 cycle = least_common_multiple(cycle, ticks.max(1).into());
             }
@@ -85,12 +85,14 @@ impl Book {
 }
 
 impl Index {
-    fn add(&mut self, number: u32, trigger: Trigger) {
-        match trigger {
+    fn add(&mut self, number: u32, rule: &Rule) {
+        match rule.trigger {
             Trigger::Change => self.watching.push(number),
             Trigger::Event(kind) => {
                 self.by_event.entry(kind).or_default().push(number);
-                self.usable.extend((kind == EventKind::Used).then_some(number));
+                if let Some(who) = rule.who.as_ref().filter(|_| kind == EventKind::Used) {
+                    self.usable.entry(who.key()).or_default().push(number);
+                }
             }
             Trigger::Every(ticks) => {
                 let ticks = u64::from(ticks.max(1));

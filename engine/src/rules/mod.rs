@@ -36,7 +36,7 @@ mod triggers;
 
 pub use action::{Action, Answer, Location, Step, Talk};
 pub use claim::{
-    Claim, Condition, EntityField, EntityState, Expected, FieldType, FieldValue, Needs, Scope,
-    Subject, WorldField,
+    Claim, Condition, EntityField, EntityState, Expected, FieldType, FieldValue, Needs, Observed,
+    Scope, Subject, WorldField,
 };
 pub use rule::{Conditions, Rule, Trigger};

@@ -1,7 +1,7 @@
 //! A rule, as plain data.
 
 use super::{Action, Claim, Needs, Scope, Step, Subject};
-use crate::{EventKind, Name, Selector};
+use crate::{EntityRef, EventKind, Name, Selector};
 
 /// What to do, and when. See [`Game::with_rules`](crate::Game::with_rules).
 #[derive(Clone, Debug, PartialEq)]
@@ -100,8 +100,30 @@ impl Conditions {
     /// Whether they are met.
     #[inline]
     pub fn hold(&self, scope: Scope) -> bool {
-        self.required.iter().all(|claim| holds(claim, scope, Needs::All))
-            && !self.forbidden.iter().any(|claim| holds(claim, scope, Needs::Any))
+        self.hold_for(scope, || scope.world.get(scope.who?))
+    }
+
+    /// As [`hold`](Self::hold), where `who` gives the scope's `who` if that is there.
+    #[inline]
+    pub(super) fn hold_for<'a>(
+        &self,
+        scope: Scope<'a>,
+        who: impl Fn() -> Option<EntityRef<'a>>,
+    ) -> bool {
+        // Most claims are about `who` or about nobody, and need no search.
+        let holds = |claim: &Claim, needs| {
+            claim.holds_for_world(scope.world)
+                && match (&claim.subject, &claim.count) {
+                    (None, _) => true,
+                    (Some(Subject::Who), None) => who().map_or_else(
+                        || holds_for_others(claim, scope, needs),
+                        |who| claim.fits(&who),
+                    ),
+                    _ => holds_for_others(claim, scope, needs),
+                }
+        };
+        self.required.iter().all(|claim| holds(claim, Needs::All))
+            && !self.forbidden.iter().any(|claim| holds(claim, Needs::Any))
     }
 
     /// All of them.
@@ -111,20 +133,17 @@ impl Conditions {
 }
 
 /// An entity that has just gone is still known by its tags.
-#[inline]
-fn holds(claim: &Claim, scope: Scope, needs: Needs) -> bool {
-    let holds_for_the_gone = || {
-        let entity = match claim.subject {
+fn holds_for_others(claim: &Claim, scope: Scope, needs: Needs) -> bool {
+    claim.holds_for_entities(scope, needs, |entity| entity).unwrap_or_else(|| {
+        let gone = match claim.subject {
             Some(Subject::Who) => scope.who,
             Some(Subject::Other) => scope.other,
             _ => None,
         };
-        let identity = scope.world.identity(entity.filter(|&it| scope.world.get(it).is_none())?)?;
-        let has_tags = claim.tags.iter().all(|it| identity.has_tag(it.0.name()) == it.1);
-        Some(has_tags && claim.count.is_none() && claim.holds_for_world(scope.world))
-    };
-    claim.holds(scope, needs)
-        || !claim.tags.is_empty()
-            && claim.of_entity.is_empty()
-            && holds_for_the_gone() == Some(true)
+        let identity =
+            gone.and_then(|it| scope.world.identity(it)).filter(|_| claim.of_entity.is_empty());
+        identity.is_some_and(|it| {
+            claim.tags.iter().all(|(tag, present, ())| it.has_tag(tag.name()) == *present)
+        })
+    })
 }

@@ -13,6 +13,7 @@ use super::run::Run;
 use super::triggers::Search;
 use super::{Rule, cascade, saved};
 use crate::chips::{Chip, Compose, Context, Message, Part, Signal};
+use crate::level::digest;
 use crate::world::chips::configure;
 use crate::{Event, EventKind, Game, Input, Json, World};
 
@@ -118,6 +119,7 @@ impl Chip for Rulebook {
 
 impl Rulebook {
     fn part(book: Arc<Book>) -> Part {
+        let digest = digest(&format!("{:?}", book.rules));
         let mut part = Self(book.clone()).named(NAME).lasting();
         for (number, rule) in (0..).zip(&book.rules) {
             if let Some(from) = first_wait(rule) {
@@ -133,7 +135,7 @@ impl Rulebook {
                 None => crate::chips::Sequence::new().into(),
             }
         });
-        configure(part, |options| options.is_stock = true)
+        configure(part, |options| (options.is_stock, options.digest) = (true, digest))
     }
 
     /// Takes up what a save held, now that the world has been resumed.

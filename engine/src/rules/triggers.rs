@@ -76,9 +76,9 @@ impl<'a> Search<'a> {
             }
             let (other, at) = (Some(character.handle()), area.center());
             let event = Event { kind: EventKind::Used, entity: entity.handle(), other, at };
-            for &rule in book.indexes(world.level()).flat_map(|index| &index.usable) {
-                let who = book.rules[rule as usize].who.as_ref();
-                if who.is_some_and(|who| who.names(entity)) && self.firing(rule, &event).is_some() {
+            for key in Selector::keys_of(&entity) {
+                let rules = book.indexes(world.level()).filter_map(|index| index.usable.get(&key));
+                for &rule in rules.flatten().filter(|&&rule| self.firing(rule, &event).is_some()) {
                     let found = ((at - bounds.center()).length(), event.entity, rule);
                     nearest = nearest.into_iter().chain([found]).min();
                 }
@@ -109,15 +109,17 @@ impl<'a> Search<'a> {
         }
         let holding = &mut self.memory.work.holding;
         let Some(who) = &rule.who else {
-            let who = world.characters().next().map(|first| first.handle());
-            return holding
-                .extend(rule.conditions.hold(Scope { who, ..world.into() }).then_some(None));
+            let holds = rule.conditions.hold_for(world.into(), || world.characters().next());
+            return holding.extend(holds.then_some(None));
         };
         let includes_dead = self.book.facts[number as usize].includes_dead;
         who.each(world, |entity| {
-            let (who, actor) = (Some(entity.handle()), Actor::of(entity.handle(), world));
-            let scope = Scope { who, character: actor.player().and(who), ..world.into() };
-            if (includes_dead || entity.is_alive()) && rule.conditions.hold(scope) {
+            let actor = Actor::of(entity.handle(), world);
+            let scope =
+                Scope { character: actor.player().map(|_| entity.handle()), ..world.into() };
+            if (includes_dead || entity.is_alive())
+                && rule.conditions.hold_for(scope, || Some(entity))
+            {
                 holding.push(Some(actor));
             }
         });

@@ -173,10 +173,15 @@ impl Game {
             .find_map(|alias| self.levels.iter().position(|it| it.aliases().contains(&alias)))
     }
 
-    /// A digest of the levels, the actions and the tree of chips, to tell a snapshot of some other game.
+    /// A digest of the levels, the actions, the values and the tree of chips, to tell a snapshot of some other game.
     pub(crate) fn fingerprint(&self) -> u64 {
         let levels: Vec<_> = self.levels.iter().map(|level| level.fingerprint()).collect();
-        digest(&(levels, &*self.actions, self.chips.as_ref().map(|tree| tree.outline())))
+        digest(&(
+            levels,
+            &*self.actions,
+            &*self.values,
+            self.chips.as_ref().map(|tree| tree.outline()),
+        ))
     }
 
     /// For each level, a digest of where its entities and its terrain are.

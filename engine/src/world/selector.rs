@@ -62,13 +62,30 @@ impl Selector {
     /// Terrain is left out.
     #[inline]
     pub fn each<'a>(&self, world: &'a World, mut visit: impl FnMut(EntityRef<'a>)) {
-        self.search(world.space(), true, &mut |index| visit(world.view(index)));
+        self.search(world.space(), true, |index| visit(world.view(index)));
     }
 
     /// As [`each`](Self::each), for the tag alone.
     #[inline]
     pub fn each_tagged<'a>(&self, world: &'a World, mut visit: impl FnMut(EntityRef<'a>)) {
-        self.search(world.space(), false, &mut |index| visit(world.view(index)));
+        self.search(world.space(), false, |index| visit(world.view(index)));
+    }
+
+    /// What it shares with every spelling of its name, and with no other name.
+    pub(crate) fn key(&self) -> u64 {
+        self.key
+    }
+
+    /// The keys of all the selectors that [name](Self::names) an entity, and perhaps of a few more.
+    #[inline]
+    pub(crate) fn keys_of<'a>(entity: &'a EntityRef) -> impl Iterator<Item = u64> + 'a {
+        let (space, index) = (entity.space(), entity.entity.index);
+        let edits =
+            space.state.tag_edits[space.state.tag_edits_of(index)].iter().map(|edit| &*edit.1);
+        let gained = entity.flags().tags() - entity.archetype().flags;
+        let flags = (!gained.is_empty()).then(|| gained.tag_names()).into_iter().flatten();
+        let in_play = edits.map(name_key).chain(flags.map(name_key));
+        space.level.keys_of(index, entity.archetype_and_row().0).chain(in_play)
     }
 
     /// The indexes of the levels in which something starts with this as its id or as a tag.
@@ -79,39 +96,28 @@ impl Selector {
         })
     }
 
-    fn search(&self, space: Space, by_id: bool, visit: &mut dyn FnMut(u32)) {
-        let Space { level, state } = space;
-        let named = level.named(self.key);
+    #[inline]
+    fn search(&self, space: Space, by_id: bool, mut visit: impl FnMut(u32)) {
+        let named = space.level.named(self.key);
         let id = self.id_in(space, named).filter(|_| by_id);
-        id.into_iter().for_each(&mut *visit);
-        let edits = || state.tag_edits.iter().filter(|edit| self.is_spelt(&edit.1));
-        let is_edited = self.flag.is_none() && edits().next().is_some();
-        if self.flag.is_none() && named.archetypes.is_empty() && !is_edited {
-            return;
+        id.into_iter().for_each(&mut visit);
+        let mut visit = |index| _ = (Some(index) != id).then(|| visit(index));
+        if self.flag.is_some() || space.state.tag_edits.iter().any(|edit| self.is_spelt(&edit.1)) {
+            self.search_changing(space, named, &mut visit);
+        } else if !named.archetypes.is_empty() {
+            statics(space, named).for_each(&mut visit);
+            let bodies = space.state.bodies.iter().filter(|it| named.has_archetype(it.archetype));
+            bodies.filter(|it| !it.flags.contains(Flags::VACANT)).for_each(|it| visit(it.index));
         }
-        let mut visit = |index| (Some(index) != id).then(|| visit(index));
-        for &archetype in &named.static_archetypes {
-            for index in level.of_archetype(archetype) {
-                let is_static = !space.is_terrain(index) && space.slot(index).is_none();
-                if is_static && (!is_edited || self.is_tag_at(space, named, index)) {
-                    visit(index);
-                }
-            }
-        }
-        for body in &state.bodies {
-            let is_tagged = match self.flag {
-                Some(flag) => body.flags.contains(flag),
-                None if is_edited => self.is_tag_at(space, named, body.index),
-                None => named.has_archetype(body.archetype),
-            };
-            if is_tagged && !body.flags.contains(Flags::VACANT) {
-                visit(body.index);
-            }
-        }
-        if is_edited {
-            let gained = edits().filter(|edit| edit.2 && space.slot(edit.0).is_none());
-            gained.for_each(|edit| _ = visit(edit.0));
-        }
+    }
+
+    /// Searches for a tag that play may have given or taken.
+    fn search_changing(&self, space: Space, named: &Named, visit: &mut dyn FnMut(u32)) {
+        let bodies = space.state.bodies.iter().filter(|it| !it.flags.contains(Flags::VACANT));
+        let gained = space.state.tag_edits.iter().filter(|edit| edit.2 && self.is_spelt(&edit.1));
+        let gained = gained.map(|edit| edit.0).filter(|&index| space.slot(index).is_none());
+        let all = statics(space, named).chain(bodies.map(|it| it.index)).chain(gained);
+        all.filter(|&index| self.is_tag_at(space, named, index)).for_each(visit);
     }
 
     #[inline]
@@ -137,4 +143,11 @@ impl Selector {
         initials.is_none_or(|(one, other)| one.eq_ignore_ascii_case(&other))
             && same_name(name, &self.name)
     }
+}
+
+/// The indexes of the entities that start with a tag and have no body, terrain apart.
+#[inline]
+fn statics<'a>(space: Space<'a>, named: &'a Named) -> impl Iterator<Item = u32> + 'a {
+    let placed = named.static_archetypes.iter().flat_map(move |&it| space.level.of_archetype(it));
+    placed.filter(move |&index| !space.is_terrain(index) && space.slot(index).is_none())
 }

@@ -81,6 +81,32 @@ fn a_selector_finds_what_asking_each_entity_would() {
 }
 
 #[test]
+fn a_snapshot_of_a_game_with_other_rules_is_refused() {
+    let every = |ticks| {
+        let rule = Rule::new("end", Trigger::Every(ticks), [Action::Finish.into()]);
+        World::new(&Game::new([field()]).unwrap().with_rules([rule]))
+    };
+    assert_eq!(every(5).load(&every(5).save()), Ok(()));
+    assert_eq!(every(5).load(&every(6).save()), Err(gamma_engine::SnapshotError::OtherGame));
+}
+
+#[test]
+fn what_has_gained_a_tag_can_be_used() {
+    for tag in ["friend", "invulnerable"] {
+        let rule = Rule::new("use", Trigger::Event(EventKind::Used), [Action::Finish.into()]);
+        let mut world = World::new(
+            &Game::new([field()]).unwrap().with_rules([Rule { who: Some(tag.into()), ..rule }]),
+        );
+        let flag = world.spawn("flag", (0, 0)).unwrap();
+        for is_tagged in [false, true, false] {
+            world.get_mut(flag).unwrap().set_tag(tag, is_tagged);
+            world.step(&[]);
+            assert_eq!(world.prompts().len(), usize::from(is_tagged), "{tag}");
+        }
+    }
+}
+
+#[test]
 fn a_rule_says_what_it_reads_and_writes() {
     let reads = |name: &str| {
         let (field, wanted) = (WorldField::Value(name.into(), 0), Expected::Exactly(true.into()));

@@ -34,6 +34,24 @@ fn a_saved_level_is_played_from_where_the_character_was() {
 }
 
 #[test]
+fn an_edited_rule_takes_effect_and_what_has_fired_stays_fired() {
+    let level = |gain: i32| {
+        let gift = "gift = { on = 'arrived', once = true, do = { add = { gold = 100 } } }";
+        format!(
+            "{FIELD}[values]\ngold = 0\n[rules]\n{gift}\nwage = {{ every = 1, do = {{ add = {{ gold = {gain} }} }} }}"
+        )
+    };
+    let folder = Folder::with(&[("field.toml", &level(1))]);
+    let mut player = folder.play("field.toml");
+    player.ticks(70);
+    assert_eq!(player.world().value("gold"), Some(&101.into()));
+    folder.write("field.toml", level(20));
+    assert!(player.notice_changes());
+    player.ticks(60);
+    assert_eq!(player.world().value("gold"), Some(&121.into()));
+}
+
+#[test]
 fn the_opening_fade_does_not_hide_a_change() {
     let level = |color| format!("{FIELD}color = '{color}'\n[effects.arrived.fade]\nseconds = 1");
     let folder = Folder::with(&[("field.toml", &level("#f0f0f0"))]);

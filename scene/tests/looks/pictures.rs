@@ -394,3 +394,17 @@ fn an_editor_s_layers() {
     );
     assert_eq!(play.picture(&view(320, 160)).pixel(98, 90), BLUE);
 }
+
+#[test]
+fn the_debug_overlay_with_values_and_rules() {
+    use gamma_engine::rules::{Action, Rule, Trigger};
+    let count = |name, ticks| {
+        Rule::new(name, Trigger::Every(ticks), [Action::Add("arrows".into(), 1.into()).into()])
+    };
+    let game =
+        Game::new([meadow(20, 2.0)]).unwrap().with_value("arrows", 0).with_value("met_elder", true);
+    let game = game.with_value("a_name_that_is_too_long", "and so is\nits text");
+    let game = game.with_rules([count("often", 4), count("the_second_phase_of_the_king", 9)]);
+    let view = View { debug: true, ..view(480, 240) };
+    assert_golden("debug_rules", Play::of_game(vec![near("")], game).hold(Input::NONE, 10), &view);
+}

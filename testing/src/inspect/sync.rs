@@ -88,7 +88,7 @@ fn difference(first: &World, replayed: &World) -> Option<String> {
 /// The first entity that differs, and how it does.
 fn differing_entity<'a>(first: &'a World, replayed: &World) -> Option<(EntityRef<'a>, String)> {
     first.entities().zip(replayed.entities()).find_map(|(one, other)| {
-        let states = [&one.into(), &other.into()];
+        let states = [&one, &other];
         let mut fields = EntityField::ALL.iter();
         let of_fields =
             fields.find_map(|it| Some((it.name(), contrast(states.map(|state| it.read(state)))?)));

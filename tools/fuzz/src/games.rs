@@ -4,8 +4,8 @@
 
 use std::sync::LazyLock;
 
-use gamma_engine::{Blocks, Input, World};
-use gamma_levels::{Bundle, Files, load};
+use gamma_engine::{Blocks, Game, Input, World};
+use gamma_levels::{Bundle, Diagnostics, Files, load};
 
 const TILES: &[u8] = include_bytes!("../../../levels/editors/tiles.png");
 static BLOCKS: LazyLock<Blocks> = LazyLock::new(Blocks::new);
@@ -17,8 +17,8 @@ pub fn joined(files: &[(&str, &[u8])]) -> Vec<u8> {
     parts.flatten().copied().collect()
 }
 
-/// Loads an input and plays a little of each level, or else shows its mistakes.
-pub fn load_and_play(input: &[u8]) {
+/// Loads an input, or else shows its mistakes.
+pub fn load_input(input: &[u8]) -> Option<Game> {
     let mut files = Vec::<(String, Vec<u8>)>::new();
     for line in input.split_inclusive(|&byte| byte == b'\n') {
         match (line.strip_prefix(b"--- "), files.last_mut()) {
@@ -26,17 +26,21 @@ pub fn load_and_play(input: &[u8]) {
                 files.push((String::from_utf8_lossy(name).trim().into(), Vec::new()))
             }
             (None, Some((_, bytes))) => bytes.extend(line),
-            (None, None) => return,
+            (None, None) => return None,
         }
     }
-    let Some(first) = files.first().map(|(name, _)| name.clone()) else { return };
+    let first = files.first()?.0.clone();
     let source = Bundle::from_iter(files).with("tiles.png", TILES);
-    let game = match load(&mut Files::new(&source), first.as_ref(), &BLOCKS) {
-        Ok(loaded) => loaded.game,
-        Err(mistakes) => {
-            return assert!(!mistakes.is_empty() && !format!("{mistakes:#}").is_empty());
-        }
+    let loaded = load(&mut Files::new(&source), first.as_ref(), &BLOCKS);
+    let show = |mistakes: &Diagnostics| {
+        assert!(!mistakes.is_empty() && !format!("{mistakes:#}").is_empty())
     };
+    Some(loaded.inspect_err(show).ok()?.game)
+}
+
+/// Loads an input and plays a little of each level.
+pub fn load_and_play(input: &[u8]) {
+    let Some(game) = load_input(input) else { return };
     for level in 0..game.level_names().len().min(3) {
         let mut world = World::new(&game.clone().starting_at(level).unwrap());
         for input in [Input::RIGHT, Input::JUMP | Input::DASH, Input::LEFT | Input::DOWN] {
@@ -74,12 +78,15 @@ pub fn mutate(data: &mut [u8], length: usize, limit: usize, seed: u32) -> Option
     Some(changed.len())
 }
 
-/// The whole of a target that reads levels, given its name and its seeds.
+/// The whole of a target that reads levels, given its name, its seeds, and perhaps its own check.
 #[macro_export]
 macro_rules! fuzz_games {
     ($name:literal, $seeds:expr) => {
+        $crate::fuzz_games!($name, $seeds, $crate::games::load_and_play);
+    };
+    ($name:literal, $seeds:expr, $check:path) => {
         libfuzzer_sys::fuzz_target!(init: $crate::sow($name, $seeds), |bytes: &[u8]| {
-            $crate::games::load_and_play(bytes)
+            $check(bytes)
         });
         libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], length: usize, limit: usize, seed: u32| {
             $crate::games::mutate(data, length, limit, seed)

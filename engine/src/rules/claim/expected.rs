@@ -5,7 +5,8 @@ use std::ops::Bound::{self, Excluded, Included, Unbounded};
 use std::ops::RangeBounds;
 
 use super::FieldValue;
-use crate::Fixed;
+use crate::chips::Data;
+use crate::{Fixed, same_name};
 
 /// The values that meet a [`Condition`](super::Condition).
 #[derive(Clone, Debug, PartialEq)]
@@ -21,7 +22,7 @@ impl Expected {
     pub const ENDLESS: Fixed = Fixed::from_steps(1_000_000_000_000_000);
 
     /// Whether a value is one of them.
-    #[inline]
+    #[inline(always)]
     pub fn accepts(&self, value: &FieldValue) -> bool {
         match (self, value) {
             (Self::Exactly(wanted), _) => wanted == value,
@@ -29,6 +30,19 @@ impl Expected {
                 (*low, *high).contains(number)
             }
             _ => false,
+        }
+    }
+
+    /// As [`accepts`](Self::accepts), for one of a game's values, without copying it.
+    #[inline]
+    pub(super) fn accepts_data(&self, data: Option<&Data>) -> bool {
+        match (self, data) {
+            (Self::Exactly(FieldValue::Text(wanted)), Some(Data::Text(text))) => {
+                same_name(wanted, text)
+            }
+            (_, Some(&Data::Number(number))) => self.accepts(&FieldValue::Number(number)),
+            (_, Some(&Data::Bool(truth))) => self.accepts(&FieldValue::Flag(truth)),
+            _ => self.accepts(&FieldValue::Nothing),
         }
     }
 

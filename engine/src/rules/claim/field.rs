@@ -4,9 +4,9 @@ use std::fmt;
 
 use smol_str::format_smolstr;
 
-use crate::blocks::Health;
+use super::Observed;
 use crate::chips::Data;
-use crate::{Aabb, EntityRef, Fixed, Heading, Name, Vector, World, same_name};
+use crate::{EntityRef, Fixed, Heading, Name, World, same_name};
 
 /// The value of a field.
 #[derive(Clone, Debug)]
@@ -81,26 +81,6 @@ impl FieldValue {
     }
 }
 
-/// An entity, with those of its fields that depend on where the level is and which way it faces.
-/// A scenario that plays a mirrored or a shifted game turns these back.
-#[derive(Clone, Copy)]
-#[expect(missing_docs, reason = "each is as the entity's method of that name gives it")]
-pub struct EntityState<'a> {
-    pub entity: EntityRef<'a>,
-    pub bounds: Aabb,
-    pub velocity: Vector,
-    pub facing: Heading,
-    pub is_alive: bool,
-}
-
-impl<'a> From<EntityRef<'a>> for EntityState<'a> {
-    #[inline]
-    fn from(entity: EntityRef<'a>) -> Self {
-        let (bounds, velocity, facing) = (entity.bounds(), entity.velocity(), entity.facing());
-        Self { entity, bounds, velocity, facing, is_alive: entity.is_alive() }
-    }
-}
-
 macro_rules! entity_fields {
     (|$it:ident| $($variant:ident = $name:literal, $holds:ident, $doc:literal, $value:expr;)*) => {
         /// Something that can be claimed of an entity.
@@ -131,7 +111,7 @@ macro_rules! entity_fields {
 
             /// Its value.
             #[inline]
-            pub fn read(self, $it: &EntityState) -> FieldValue {
+            pub fn read(self, $it: &impl Observed) -> FieldValue {
                 match self { $(Self::$variant => $value.into(),)* }
             }
         }
@@ -139,27 +119,27 @@ macro_rules! entity_fields {
 }
 
 entity_fields! { |it|
-    Alive = "alive", Flag, "Whether it is in play.", it.is_alive;
-    VelocityX = "velocity_x", Number, "Units a second, rightwards.", it.velocity.x;
-    VelocityY = "velocity_y", Number, "Units a second, upwards.", it.velocity.y;
-    Left = "left", Number, "Its left edge.", it.bounds.left;
-    Bottom = "bottom", Number, "Its bottom edge.", it.bounds.bottom;
-    Right = "right", Number, "Its right edge.", it.bounds.right;
-    Top = "top", Number, "Its top edge.", it.bounds.top;
-    X = "x", Number, "Its centre, across.", (it.bounds.left + it.bounds.right) / 2;
-    Y = "y", Number, "Its centre, upwards.", (it.bounds.bottom + it.bounds.top) / 2;
-    Width = "width", Number, "Its width.", it.bounds.size().x;
-    Height = "height", Number, "Its height.", it.bounds.size().y;
-    Grounded = "grounded", Flag, "Whether it stands on something.", it.entity.is_grounded();
-    Score = "score", Number, "A character's score.", count(Some(it.entity.score()));
-    Id = "id", Text, "Its id.", it.entity.id();
-    Facing = "facing", Text, "`left` or `right`.", facing(it.facing);
-    Ground = "ground", Text, "The id of what it stands on, or `tiles`.", ground(it.entity);
-    Health = "health", Number, "The health that it has left.", count(Health::of(&it.entity));
+    Alive = "alive", Flag, "Whether it is in play.", it.is_alive();
+    VelocityX = "velocity_x", Number, "Units a second, rightwards.", it.velocity().x;
+    VelocityY = "velocity_y", Number, "Units a second, upwards.", it.velocity().y;
+    Left = "left", Number, "Its left edge.", it.bounds().left;
+    Bottom = "bottom", Number, "Its bottom edge.", it.bounds().bottom;
+    Right = "right", Number, "Its right edge.", it.bounds().right;
+    Top = "top", Number, "Its top edge.", it.bounds().top;
+    X = "x", Number, "Its centre, across.", (it.bounds().left + it.bounds().right) / 2;
+    Y = "y", Number, "Its centre, upwards.", (it.bounds().bottom + it.bounds().top) / 2;
+    Width = "width", Number, "Its width.", it.bounds().size().x;
+    Height = "height", Number, "Its height.", it.bounds().size().y;
+    Grounded = "grounded", Flag, "Whether it stands on something.", it.entity().is_grounded();
+    Score = "score", Number, "A character's score.", count(Some(it.entity().score()));
+    Id = "id", Text, "Its id.", it.entity().id();
+    Facing = "facing", Text, "`left` or `right`.", facing(it.facing());
+    Ground = "ground", Text, "The id of what it stands on, or `tiles`.", ground(it.entity());
+    Health = "health", Number, "The health that it has left.", count(it.entity().health());
     Distance = "distance", Number, "Units from its centre to the nearest living character's.",
-        distance(it.entity);
+        distance(it.entity());
     Sees = "sees", Flag, "Whether no wall is between its centre and a living character's.",
-        it.entity.other_characters().any(|character| it.entity.sees(character));
+        it.entity().other_characters().any(|character| it.entity().sees(character));
 }
 
 fn count(count: Option<u32>) -> FieldValue {

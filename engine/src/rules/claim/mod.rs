@@ -4,11 +4,13 @@
 
 mod expected;
 mod field;
+mod observed;
 
 use std::fmt;
 
 pub use self::expected::Expected;
-pub use self::field::{EntityField, EntityState, FieldType, FieldValue, WorldField};
+pub use self::field::{EntityField, FieldType, FieldValue, WorldField};
+pub use self::observed::{EntityState, Observed};
 use crate::{Entity, EntityRef, Fixed, Name, Selector, World};
 
 /// Conditions that hold together on a tick, or do not.
@@ -98,22 +100,25 @@ impl<P> Claim<P> {
     #[inline]
     pub fn holds(&self, scope: Scope, needs: Needs) -> bool {
         self.holds_for_world(scope.world)
-            && self.holds_for_entities(scope, needs, EntityState::from) == Some(true)
+            && self.holds_for_entities(scope, needs, |entity| entity) == Some(true)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn holds_for_world(&self, world: &World) -> bool {
-        self.of_world.iter().all(|it| it.wanted.accepts(&it.field.read(world)))
+        self.of_world.iter().all(|it| match &it.field {
+            WorldField::Value(name, place) => it.wanted.accepts_data(world.value_at(*place, name)),
+            field => it.wanted.accepts(&field.read(world)),
+        })
     }
 
     /// Whether the part of it that is about entities holds, with each seen through `see`. `None` if
     /// there is no such entity, and it does not count them.
     #[inline]
-    pub fn holds_for_entities<'a>(
+    pub fn holds_for_entities<'a, T: Observed>(
         &self,
         scope: Scope<'a>,
         needs: Needs,
-        see: impl Fn(EntityRef<'a>) -> EntityState<'a>,
+        see: impl Fn(EntityRef<'a>) -> T,
     ) -> Option<bool> {
         let Some(subject) = &self.subject else { return Some(true) };
         let (mut members, mut fitting) = (0, 0);
@@ -131,14 +136,14 @@ impl<P> Claim<P> {
 
     /// Whether one entity has the fields and the tags that it asks for.
     #[inline]
-    pub fn fits(&self, state: &EntityState) -> bool {
-        self.tags.iter().all(|(tag, present, _)| tag.is_tag_of(state.entity) == *present)
+    pub fn fits(&self, state: &impl Observed) -> bool {
+        self.tags.iter().all(|(tag, present, _)| tag.is_tag_of(state.entity()) == *present)
             && self.has_fields(state)
     }
 
     /// As [`fits`](Self::fits), for the fields alone.
     #[inline]
-    pub fn has_fields(&self, state: &EntityState) -> bool {
+    pub fn has_fields(&self, state: &impl Observed) -> bool {
         self.of_entity.iter().all(|it| it.wanted.accepts(&it.field.read(state)))
     }
 

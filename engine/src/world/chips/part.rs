@@ -45,6 +45,8 @@ pub(crate) struct Options {
     pub(super) overhears: Vec<Name>,
     /// Whether it is the stock flow with nothing changed, or a game's rules.
     pub(crate) is_stock: bool,
+    /// A digest of settings that came from files, which tells a snapshot of a game whose files differ.
+    pub(crate) digest: u64,
 }
 
 impl<C: Chip> From<C> for Part {

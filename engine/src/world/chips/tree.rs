@@ -54,8 +54,12 @@ impl Tree {
     }
 
     /// Its shape and names, to tell a snapshot of some other tree.
-    pub(crate) fn outline(&self) -> Vec<(Option<usize>, &str)> {
-        self.plan.nodes.iter().map(|node| (node.parent, node.label.as_str())).collect()
+    pub(crate) fn outline(&self) -> Vec<(Option<usize>, &str, u64)> {
+        self.plan
+            .nodes
+            .iter()
+            .map(|node| (node.parent, node.label.as_str(), node.options.digest))
+            .collect()
     }
 
     fn game(tree: Option<&Self>) -> Part {

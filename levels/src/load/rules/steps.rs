@@ -149,7 +149,7 @@ impl RuleReader<'_> {
             ("wait", _) => Action::Wait(self.ticks(value)?),
             ("look_at", _) => {
                 let ticks =
-                    table.get("seconds").map_or(Some(TICKS_PER_SECOND as u32), |it| self.ticks(it));
+                    table.get("seconds").map_or(Some(TICKS_PER_SECOND), |it| self.ticks(it));
                 Action::LookAt(self.location(value)?, ticks?.max(1))
             }
             ("emit", _) => Action::Emit(self.own_event(value)?),
