@@ -5,13 +5,15 @@ use gamma_engine::blocks::{Drops, Offer, Zone};
 use super::*;
 
 fn map_with(attributes: &str, inside: &str) -> String {
-    tmx("", &[floor(), start(), on_floor(attributes, inside)].concat())
+    tmx("", &[floor(), on_floor(attributes, inside)].concat())
 }
 
 #[test]
 fn a_price_is_text_and_a_name_that_is_no_type_is_left_out() {
     let fields = [("costs", "score = 2"), ("grants", "dash"), ("drops", "gold")];
-    let fields = fields.map(|(name, value)| property(name, "string", value)).concat();
+    let fields = fields
+        .map(|(name, value)| format!(r#"<property name="{name}" value="{value}"/>"#))
+        .concat();
     let loaded =
         map(&map_with(r#"type="collectable""#, &format!("<properties>{fields}</properties>")));
     let world = World::new(&loaded.game);
