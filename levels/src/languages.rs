@@ -64,9 +64,7 @@ impl Loaded {
         let all = written.chain(names.map(str::to_owned).chain(actions).map(|it| (it, None)));
         let has_words =
             |text: &str| placeholders(text).any(|it| it.0.contains(char::is_alphabetic));
-        all.filter(|it| has_words(&it.0))
-            .map(|(text, at)| (text.trim().replace("\r\n", "\n"), at))
-            .collect()
+        all.filter(|it| has_words(&it.0)).map(|(text, at)| (text.trim().to_owned(), at)).collect()
     }
 
     /// Those of the engine's own texts that this game can show.

@@ -25,14 +25,9 @@ impl Language {
         self.get(text).unwrap_or(text)
     }
 
-    /// The translation of `text`, whatever its line endings and the spaces at its ends.
+    /// The translation of `text`, whatever the spaces at its ends.
     pub fn get(&self, text: &str) -> Option<&str> {
-        let text = text.trim();
-        let found = match text.contains('\r') {
-            true => self.texts.iter().find(|it| it.0.lines().eq(text.lines())).map(|it| it.1),
-            false => self.texts.get(text),
-        };
-        found.map(String::as_str)
+        self.texts.get(text.trim()).map(String::as_str)
     }
 }
 

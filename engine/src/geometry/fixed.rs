@@ -93,7 +93,7 @@ impl Fixed {
     }
 
     /// The whole number of ticks nearest to so many seconds.
-    pub(crate) fn ticks(self) -> u32 {
+    pub fn ticks(self) -> u32 {
         let halves_up = self.per_second().0.saturating_add(Self::STEPS_PER_UNIT / 2);
         (halves_up / Self::STEPS_PER_UNIT).clamp(0, u32::MAX.into()) as u32
     }

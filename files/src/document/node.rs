@@ -176,7 +176,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Where some bytes of a string's value are in the file, quotes and escapes allowed for.
+    /// Where some bytes of a string's value are in the file, quotes, escapes and CRLF allowed for.
     pub fn place_in_text(self, bytes: Range<usize>) -> Place {
         let (span, text) = (self.tree.span.range(), self.text().unwrap_or_default());
         let raw = &self.file.text()[span.clone()];
@@ -184,21 +184,20 @@ impl<'a> Node<'a> {
             Some(body) => body.strip_prefix("\r\n").or(body.strip_prefix('\n')).unwrap_or(body),
             None => raw.get(1..).unwrap_or_default(),
         };
-        let find = |offset| match raw.starts_with('"') {
-            true => span.end - skip_escaped(body, text, offset).len(),
-            false => span.end - body.len() + offset,
-        };
+        let marks: &[char] = if raw.starts_with('"') { &['\\', '\r'] } else { &['\r'] };
+        let find = |offset| span.end - skip_escaped(body, marks, text, offset).len();
         Place::new(self.file, find(bytes.start)..find(bytes.end))
     }
 }
 
-/// What is left of a string's source after the part that spells `text[..offset]`.
-fn skip_escaped<'a>(mut source: &'a str, text: &str, offset: usize) -> &'a str {
+/// What is left of a string's source after the part that spells `text[..offset]`. Each of
+/// `marks` begins an escape, and the CR of a line's end counts as one.
+fn skip_escaped<'a>(mut source: &'a str, marks: &[char], text: &str, offset: usize) -> &'a str {
     let mut done = 0;
-    while let Some(plain) = source.get(..offset - done).unwrap_or(source).find('\\') {
+    while let Some(plain) = source.get(..offset - done).unwrap_or(source).find(marks) {
         let escape = &source[plain + 1..];
         done += plain;
-        if escape.starts_with(char::is_whitespace) {
+        if source[plain..].starts_with('\\') && escape.starts_with(char::is_whitespace) {
             source = escape.trim_start();
             continue;
         }

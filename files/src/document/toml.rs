@@ -1,4 +1,5 @@
-//! TOML to the tree, through the `toml` crate's spanned parse.
+//! TOML to the tree, through the `toml` crate's spanned parse. The lines of a string end in LF,
+//! however the file was saved.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -67,6 +68,9 @@ fn convert(file: &Arc<TextFile>, raw: Spanned<DeValue>, depth: usize) -> Result<
     let span = Span::new(raw.span());
     let refuse = |message: &str| Diagnostic::new(Place::new(file, span.range()), message);
     let data = match raw.into_inner() {
+        DeValue::String(text) if file.text()[span.range()].contains('\r') => {
+            Data::Text(text.replace("\r\n", "\n").into())
+        }
         DeValue::String(text) => Data::Text(text.into()),
         DeValue::Boolean(value) => Data::Bool(value),
         DeValue::Integer(number) => {

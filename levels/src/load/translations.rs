@@ -63,7 +63,7 @@ fn read_one(entry: Entry, context: &mut Context) -> Option<Translation> {
     let mut entries = BTreeMap::new();
     for entry in document.root().table(context.diagnostics) {
         let Some(text) = read_text(entry.value(), context.diagnostics) else { continue };
-        let original = entry.key().trim().replace("\r\n", "\n");
+        let original = entry.key().trim().to_owned();
         if entries.insert(original.clone(), entry.place()).is_some() {
             context.diagnostics.report(entry.place(), "this text is translated twice");
         }

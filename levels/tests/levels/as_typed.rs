@@ -47,6 +47,14 @@ fn line_endings_byte_order_marks_and_indentation_change_nothing_in_any_format() 
 }
 
 #[test]
+fn a_text_of_several_lines_plays_the_same_with_crlf() {
+    let level = "rules.hello = { on = 'arrived', do = { say = '''\nOne\nTwo''' } }\n";
+    let hash = |text: &str| hash_after_a_run(&open(&[("a.toml", text)], "a.toml").unwrap());
+    assert_eq!(hash(level), hash(&level.replace('\n', "\r\n")));
+    assert_ne!(hash(level), hash(&level.replace("One\n", "One\n\n")));
+}
+
+#[test]
 fn keys_and_names_may_be_in_capitals_or_as_gammajs_spells_them() {
     let level = r#"
         spawn.back_door = [5, 0]

@@ -101,6 +101,7 @@ fn places_within_strings_allow_for_quotes_and_escapes() {
     for (name, text, expected) in [
         ("a.toml", "a = \"\"\"\r\n..\r\n.X\r\n\"\"\"", (3, 2)),
         ("a.toml", "a = '''\n\\.X'''", (2, 3)),
+        ("a.toml", "a = '''..\r\n\r\n.X'''", (3, 2)),
         ("a.toml", "a = \"\"\"\\\n  \\\\\\u00e9X\"\"\"", (2, 11)),
         ("a.json", r#"{"a": "\n\ud83d\ude00.X"}"#, (1, 23)),
     ] {
