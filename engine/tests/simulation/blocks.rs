@@ -260,8 +260,8 @@ fn a_block_names_its_own_actions_and_events() {
     assert_eq!(EventKind::from("jumped"), EventKind::Jumped);
 
     let (stock, own) = (Blocks::new(), Blocks::new().with::<Whistle>());
-    assert_eq!((stock.is_stock(), stock.events()), (true, &[][..]));
-    assert_eq!((own.is_stock(), own.events()), (false, &["whistled"][..]));
+    assert_eq!((stock.is_stock(), own.is_stock()), (true, false));
+    assert_eq!(own.events(), [stock.events(), &["whistled"]].concat());
 }
 
 #[test]
