@@ -108,7 +108,7 @@ pub enum BarPlace {
 pub struct Font {
     /// A TrueType or OpenType file. Default: the built-in font.
     pub file: Option<String>,
-    /// Pixels on a screen 720 high; it grows and shrinks with the screen. Default: 28.
+    /// Pixels on a screen whose shorter side is 720; it grows and shrinks with the screen. Default: 28.
     pub size: Option<f64>,
     /// Default: white.
     pub color: Option<Hex>,

@@ -45,7 +45,7 @@ pub(crate) enum Response {
     Moved,
     Chose(Item),
     /// [`Item::Music`] or [`Item::Effects`], by so many percent; or [`Item::Language`], by its sign.
-    Turned(Item, i8),
+    Adjusted(Item, i8),
     Bound(Slot, Key),
 }
 
@@ -129,12 +129,12 @@ impl Menu {
         match action {
             Input::UP => self.selected = (self.selected + count - 1) % count,
             Input::DOWN => self.selected = (self.selected + 1) % count,
-            Input::LEFT if item == Item::Language => return Some(Response::Turned(item, -1)),
+            Input::LEFT if item == Item::Language => return Some(Response::Adjusted(item, -1)),
             Input::RIGHT | Input::JUMP if item == Item::Language => {
-                return Some(Response::Turned(item, 1));
+                return Some(Response::Adjusted(item, 1));
             }
-            Input::LEFT if is_volume => return Some(Response::Turned(item, -VOLUME_STEP)),
-            Input::RIGHT if is_volume => return Some(Response::Turned(item, VOLUME_STEP)),
+            Input::LEFT if is_volume => return Some(Response::Adjusted(item, -VOLUME_STEP)),
+            Input::RIGHT if is_volume => return Some(Response::Adjusted(item, VOLUME_STEP)),
             Input::JUMP if !is_volume => return Some(self.choose(item, keymap)),
             Input::PAUSE => {
                 let way_back = self.items.iter().find(|it| matches!(it, Item::Back | Item::Resume));

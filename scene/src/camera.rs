@@ -28,12 +28,12 @@ const MAX_WIDENING: f64 = 1.1;
 /// Why the camera follows what it does.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Subject {
-    /// The look says so.
+    /// It is what `[camera]` follows.
     #[default]
     Usual,
-    /// The world says so.
+    /// A rule, a block or a chip called `look_at`.
     Focus(gamma_engine::Focus),
-    /// A painter says so.
+    /// A painter called `look_at`.
     Painted,
 }
 
@@ -46,7 +46,7 @@ pub(crate) struct Target {
     pub subject: Subject,
     /// The part of the level that the view keeps to, if not all of it.
     pub region: Option<Rect>,
-    /// Multiplies the look's own.
+    /// Multiplies the `zoom` of `[camera]`.
     pub zoom: f64,
 }
 

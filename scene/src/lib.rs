@@ -24,11 +24,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod aim;
 mod atlas;
 mod backdrop;
 mod bars;
 mod camera;
+mod camera_target;
 mod canvas;
 mod compose;
 mod context;

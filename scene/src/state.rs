@@ -4,8 +4,8 @@ use gamma_engine::SpecNumbering;
 use gamma_look::{Feedback, Painter};
 use glam::DVec2;
 
-use crate::aim::Aim;
 use crate::camera::CameraRig;
+use crate::camera_target::TargetFinder;
 use crate::context::DrawContext;
 use crate::effects::Effects;
 use crate::entities::EntityRenderer;
@@ -26,7 +26,7 @@ pub(crate) struct SceneState {
     pub effects: Effects,
     pub hud_text: HudText,
     pub painters: Vec<Box<dyn Painter>>,
-    /// What they asked for on the tick that it saw last.
+    /// What the painters asked for on the tick last observed.
     pub feedback: Feedback,
     pub search: Search,
     pub loan: Option<Loan>,
@@ -78,8 +78,8 @@ impl SceneState {
             true => (self.camera.target(), self.camera.region()),
             false => (Rect::at(cx.level.centre(), DVec2::ZERO), None),
         };
-        let mut aim = Aim { cx, names: &mut self.names, player: self.hud_text.player };
-        let target = aim.target(&self.feedback, before);
+        let mut finder = TargetFinder { cx, names: &mut self.names, player: self.hud_text.player };
+        let target = finder.target(&self.feedback, before);
         if !same_level {
             self.camera.cut_to(target, cx);
         } else if self.seen != Some(now) {

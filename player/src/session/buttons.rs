@@ -93,7 +93,7 @@ impl Session {
 
     fn press_in_menu(&mut self, button: Button) -> Option<Request> {
         let response = self.menu.as_mut()?.press(button, &self.controls.keymap)?;
-        let is_move = matches!(response, Response::Moved | Response::Turned(..));
+        let is_move = matches!(response, Response::Moved | Response::Adjusted(..));
         let mut preferences = self.preferences.clone();
         let turn = |volume: &mut u8, by| *volume = volume.saturating_add_signed(by).min(100);
         match response {
@@ -116,9 +116,11 @@ impl Session {
             Response::Chose(Item::Levels) => self.enter_menu(self.level_menu()),
             Response::Chose(Item::BestTimes) => self.enter_menu(self.best_times_menu()),
             Response::Chose(Item::Level(level, ..)) => self.go_to_level(level),
-            Response::Turned(Item::Language, by) => preferences.language = self.language_after(by),
-            Response::Turned(Item::Music, change) => turn(&mut preferences.music, change),
-            Response::Turned(_, change) => turn(&mut preferences.effects, change),
+            Response::Adjusted(Item::Language, by) => {
+                preferences.language = self.language_after(by)
+            }
+            Response::Adjusted(Item::Music, change) => turn(&mut preferences.music, change),
+            Response::Adjusted(_, change) => turn(&mut preferences.effects, change),
             Response::Moved | Response::Chose(_) => {}
         }
         self.prefer(preferences);

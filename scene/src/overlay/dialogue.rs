@@ -9,6 +9,7 @@ use gamma_engine::render::Color;
 use gamma_engine::{DialogueBox, ShownChoice};
 use glam::DVec2;
 
+use super::hud::HudAreas;
 use super::panels::{SHADE, split_title};
 use super::{Overlay, TextStyle};
 use crate::graphic::faded;
@@ -41,7 +42,13 @@ struct Layout<'a> {
 
 impl<'a> Overlay<'a> {
     /// `followed` is what the camera follows, on the screen.
-    pub(super) fn dialogue(&mut self, shown: &DialogueBox, followed: DVec2, scratch: &mut String) {
+    pub(super) fn dialogue(
+        &mut self,
+        shown: &DialogueBox,
+        followed: DVec2,
+        hud: &HudAreas,
+        scratch: &mut String,
+    ) {
         let screen = self.screen.visible;
         let mut layout = self.lay_out(shown, self.style, scratch);
         while layout.size.y > screen.size().y * MOST_HEIGHT && layout.style.size > LAST_RESORT {
@@ -49,12 +56,13 @@ impl<'a> Overlay<'a> {
             layout = self.lay_out(shown, TextStyle { size, ..layout.style }, scratch);
         }
         let Layout { style, size, padding, portrait, column, .. } = layout;
-        let free = screen.size() - size;
+        let (free, em) = (screen.size() - size, self.style.size);
+        let [above, below] = hud.depths(screen, size.x);
         let top = match followed.y > screen.size().y * LOW_ON_SCREEN {
             _ if shown.is_menu => free.y * 0.45,
-            // This leaves room for the HUD and the speaker's name.
-            true => (self.style.size * 3.6).min(free.y * 0.7),
-            false => free.y - (self.style.size * 1.2).min(free.y * 0.3),
+            // This leaves room for the speaker's name.
+            true => (above + 1.7 * em).max(3.6 * em).min(free.y * 0.7),
+            false => free.y - (below + 0.6 * em).max(1.2 * em).min(free.y * 0.3),
         };
         let area = Rect::at(DVec2::new(free.x / 2.0, top.max(0.0)).floor(), size);
         if shown.is_menu {
@@ -63,7 +71,7 @@ impl<'a> Overlay<'a> {
         self.panel(area);
         if portrait > 0.0 {
             let frame = Rect::at(area.min + padding, DVec2::splat(portrait));
-            self.plate(faded(Color::WHITE, 0.08), frame);
+            self.rounded_box(faded(Color::WHITE, 0.08), frame);
             self.picture(&shown.portrait, frame, Color::WHITE);
         }
         let pen = area.min + DVec2::new(column.0, padding);
@@ -123,8 +131,8 @@ impl<'a> Overlay<'a> {
         let [title, body] = if shown.is_menu { split_title(text) } else { ["", text] };
         let large = TextStyle { color: self.accent, ..style.scaled(1.3) };
         let align = if shown.is_menu && layout.portrait == 0.0 { 0.5 } else { 0.0 };
-        let mut down = self.block(&large, title, width, align, at(0.0)).y;
-        down += self.block(style, body, width, align, at(down)).y;
+        let mut down = self.text_block(&large, title, width, align, at(0.0)).y;
+        down += self.text_block(style, body, width, align, at(down)).y;
         if down > 0.0 && !shown.choices().is_empty() {
             down += (style.size * 0.6).round();
         }
@@ -168,30 +176,33 @@ impl<'a> Overlay<'a> {
         }
         let detail = self.texts.fill(world, detail, scratch);
         let most = ((row.width - left) / 2.0).floor();
-        let right = self.block(&style, detail, most, 1.0, at(row.width - gap - most));
+        let right = self.text_block(&style, detail, most, 1.0, at(row.width - gap - most));
         let room = row.width - left - gap - if right.x > 0.0 { right.x + gap } else { 0.0 };
         let text = self.texts.fill(world, text, scratch);
-        self.block(&style, text, room, 0.0, at(left)).y.max(right.y).max(line) + 2.0 * margin
+        self.text_block(&style, text, room, 0.0, at(left)).y.max(right.y).max(line) + 2.0 * margin
     }
 
     /// The speaker's name on the top edge, and the keys along the bottom one.
     fn edges(&mut self, shown: &DialogueBox, style: &TextStyle, area: Rect, scratch: &mut String) {
         let speaker = self.texts.fill(self.cx.world, &shown.speaker, scratch);
+        let padding = style.size * 0.9;
         if !speaker.is_empty() {
             let ink = TextStyle { color: Self::PANEL, shadow: Color::TRANSPARENT, ..*style };
             let (ink, gap) = (ink.scaled(0.9), (style.size * 0.5).round());
+            let room = area.size().x - 2.0 * (padding + gap);
+            let ink = ink.fitted(self.measure(&ink, speaker), room);
             let size = DVec2::new(self.measure(&ink, speaker) + 2.0 * gap, ink.line_height());
-            let corner = area.min + DVec2::new(style.size * 0.9, -size.y * 0.55).round();
-            self.plate(self.accent, Rect::at(corner, size));
+            let corner = area.min + DVec2::new(padding, -size.y * 0.55).round();
+            self.rounded_box(self.accent, Rect::at(corner, size));
             self.write(&ink, speaker, corner + DVec2::X * gap);
         }
         let small = style.scaled(0.62);
-        let mut pen = area.max - DVec2::new(style.size * 0.9, small.line_height() * 0.7).round();
+        let mut pen = area.max - DVec2::new(padding, small.line_height() * 0.7).round();
         let back = shown.is_cancellable.then_some(("{key.dash}", "Back"));
         for (key, words) in [("{key.jump}", "")].into_iter().chain(back) {
             let width = self.key_hint(&small, key, words, None, scratch);
             pen.x -= width;
-            self.plate(SHADE, Rect::at(pen, DVec2::new(width, small.line_height())));
+            self.rounded_box(SHADE, Rect::at(pen, DVec2::new(width, small.line_height())));
             self.key_hint(&small, key, words, Some(pen), scratch);
             pen.x -= small.size;
         }

@@ -12,7 +12,7 @@ use crate::level_map::{LevelMap, Room};
 use crate::prepared::{PreparedLook, look_of};
 use crate::rect::Rect;
 
-const GROUND: Color = Color::rgb(0x1c, 0x1e, 0x30);
+const BACKGROUND: Color = Color::rgb(0x1c, 0x1e, 0x30);
 const ROOM: Color = Color::rgb(0x6f, 0x93, 0xd6);
 /// The fewest and the most pixels to a unit, as shares of the screen's height. A map that does not
 /// fit at the fewest shows the part around the level being played.
@@ -34,7 +34,7 @@ impl Overlay<'_> {
         let corner = (DVec2::new(centre.x, -centre.y) * unit - frame.centre()).round();
         let space = Viewport { unit: DVec2::splat(unit), visible: screen.moved(corner) };
 
-        self.screen.fill(GROUND, screen);
+        self.screen.fill(BACKGROUND, screen);
         let line = self.hairline();
         let mut canvas = space.canvas(self.screen.quads);
         let rooms = || visited().filter_map(|(level, room)| Some((level, room, room.shift?)));
@@ -70,8 +70,8 @@ impl Overlay<'_> {
         for (character, shift) in characters.zip(here.and_then(|it| it.shift).into_iter().cycle()) {
             let at = space.to_screen(Rect::from(character.bounds()).centre() + shift).round();
             let dot = Rect::around(at, DVec2::splat(2.0 * (em / 4.0).round()));
-            self.plate(SHADE, dot.grown(line));
-            self.plate(Color::rgb(0xff, 0x5a, 0x5a), dot);
+            self.rounded_box(SHADE, dot.grown(line));
+            self.rounded_box(Color::rgb(0xff, 0x5a, 0x5a), dot);
         }
         self.map_labels(frame, scratch);
     }
@@ -85,9 +85,9 @@ impl Overlay<'_> {
 
         let title = TextStyle { color: self.accent, ..self.style.scaled(1.4) };
         let name = self.texts.fill(self.cx.world, "{level}", scratch);
-        let height = self.block(&title, name, screen.max.x, 0.5, None).y;
+        let height = self.text_block(&title, name, screen.max.x, 0.5, None).y;
         let top = DVec2::Y * ((above.max.y - height) / 2.0).max(0.0);
-        self.block(&title, name, screen.max.x, 0.5, Some(top));
+        self.text_block(&title, name, screen.max.x, 0.5, Some(top));
 
         let small = self.style.scaled(0.7);
         let width = self.key_hint(&small, "{key.jump}", "Back", None, scratch);

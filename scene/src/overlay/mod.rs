@@ -14,6 +14,7 @@ use gamma_engine::render::Color;
 use gamma_look::Drawing;
 
 use self::debug::outline_world;
+use self::hud::HudAreas;
 pub(crate) use self::text::TextCache;
 use self::text::TextStyle;
 use crate::bars::ScreenBar;
@@ -26,11 +27,11 @@ use crate::prepared::PreparedLook;
 use crate::state::SceneState;
 use crate::view::{Framing, View};
 
-/// The height of the screen for which sizes are given.
-const REFERENCE_HEIGHT: f64 = 720.0;
+/// Sizes are given for a screen whose shorter side is this many pixels.
+const REFERENCE_SIDE: f64 = 720.0;
 /// The fewest pixels that a game's text, and a developer's, is drawn at by default.
 const SMALLEST_TEXT: f64 = 9.0;
-const MIN_TEXT_SIZE: f64 = 11.0;
+const SMALLEST_TOOL_TEXT: f64 = 11.0;
 
 /// Draws one frame's text and panels, in its level's font.
 pub(crate) struct Overlay<'a> {
@@ -63,7 +64,7 @@ impl<'a> Overlay<'a> {
         cache: &'a mut TextCache,
     ) -> Self {
         let font = &cx.look.font;
-        let size = font.size.unwrap_or(28.0) * screen.visible.size().y / REFERENCE_HEIGHT;
+        let size = font.size.unwrap_or(28.0) * scale_of(&screen);
         let style = TextStyle {
             face: face.or(Some(&cx.prepared.face)),
             size: size.round().max(SMALLEST_TEXT),
@@ -111,23 +112,31 @@ impl<'a> Overlay<'a> {
     fn screen_of_world(&mut self, state: &SceneState, input: &OverlayInput, scratch: &mut String) {
         let world = self.cx.world;
         let dialogue = world.dialogue().filter(|shown| shown.screen() == world.screen());
+        let mut hud = HudAreas::default();
         if !self.card(scratch) {
             if dialogue.is_none() {
                 self.prompts(scratch);
-                self.screen_bars(&input.bars, scratch);
             }
-            self.hud(scratch);
+            hud = self.hud(scratch);
+            if dialogue.is_none() {
+                self.screen_bars(&input.bars, &hud, scratch);
+            }
             self.message(self.texts.fill(world, self.texts.message(world), scratch));
         }
         self.shapes(&input.drawing, true, scratch);
         if let Some(shown) = dialogue {
             let followed = self.viewport.to_screen(state.camera.target().centre());
-            self.dialogue(shown, followed, scratch);
+            self.dialogue(shown, followed, &hud, scratch);
         }
     }
 
     /// The size of the text on panels for developers, which no game's font changes.
     fn tool_text_size(&self) -> f64 {
-        (18.0 * self.screen.visible.size().y / REFERENCE_HEIGHT).round().max(MIN_TEXT_SIZE)
+        (18.0 * scale_of(&self.screen)).round().max(SMALLEST_TOOL_TEXT)
     }
+}
+
+/// How much text is enlarged on a screen.
+fn scale_of(screen: &Canvas) -> f64 {
+    screen.visible.size().min_element() / REFERENCE_SIDE
 }

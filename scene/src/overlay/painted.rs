@@ -68,7 +68,7 @@ impl Overlay<'_> {
             let size = DVec2::new(width, style.line_height()) + 2.0 * padding;
             let corner = top - DVec2::new(size.x / 2.0, size.y + style.size * 0.6 + bob);
             let corner = corner.min(self.screen.visible.max - size).max(DVec2::ZERO).round();
-            self.plate(Self::PANEL, Rect::at(corner, size));
+            self.rounded_box(Self::PANEL, Rect::at(corner, size));
             self.key_hint(&style, "{key.up}", words, Some(corner + padding), scratch);
         }
     }

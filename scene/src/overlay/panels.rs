@@ -3,7 +3,7 @@ use gamma_engine::same_name;
 use gamma_look::Screen;
 use glam::DVec2;
 
-use super::{MIN_TEXT_SIZE, Overlay, TextStyle};
+use super::{Overlay, SMALLEST_TOOL_TEXT, TextStyle};
 use crate::graphic::faded;
 use crate::math::direction;
 use crate::rect::Rect;
@@ -24,7 +24,7 @@ impl Overlay<'_> {
     fn paragraph(&mut self, style: &TextStyle, text: &str, top: Option<f64>) -> DVec2 {
         let screen = self.screen.visible.size().x;
         let corner = top.map(|top| DVec2::new(screen * (1.0 - PARAGRAPH_WIDTH) / 2.0, top));
-        self.block(style, text, screen * PARAGRAPH_WIDTH, 0.5, corner)
+        self.text_block(style, text, screen * PARAGRAPH_WIDTH, 0.5, corner)
     }
 
     /// A large title over a body of ordinary text. It gives their height, and draws as
@@ -110,8 +110,7 @@ impl Overlay<'_> {
             widths.fold(0.0, f64::max)
         };
         // The letters shrink where the window is too narrow for a line.
-        let room = (screen.size().x - 2.0 * plain.size) / widest(&plain);
-        let fitted = TextStyle { size: (plain.size * room.min(1.0)).floor().max(1.0), ..plain };
+        let fitted = plain.fitted(widest(&plain), screen.size().x - 2.0 * plain.size);
         let widest = widest(&fitted);
         for (place, item) in menu.items[first..][..count].iter().enumerate() {
             let centre = screen.centre().with_y(top + heading + row * (place as f64 + 0.5));
@@ -134,7 +133,7 @@ impl Overlay<'_> {
         let screen = self.screen.visible.size();
         let longest = text.lines().map(|line| line.chars().count()).max().unwrap_or(0) as f64;
         let fitting = (screen.x / (longest + 4.0) / LETTER_WIDTH).floor();
-        let size = fitting.clamp(MIN_TEXT_SIZE, self.tool_text_size());
+        let size = fitting.clamp(SMALLEST_TOOL_TEXT, self.tool_text_size());
         let style = TextStyle::monospaced(size, Color::rgb(0xff, 0xee, 0xe8));
         let columns = ((screen.x - 2.0 * size) / self.measure(&style, "m")).max(1.0) as usize;
         let room = ((screen.y * 0.8 - 2.0 * size) / style.line_height()).max(1.0) as usize;

@@ -33,6 +33,11 @@ impl<'a> TextStyle<'a> {
         Self { size: (self.size * factor).round().max(self.size.min(SMALLEST_TEXT)), ..self }
     }
 
+    /// Smaller, if need be, so that a line which is now `width` pixels wide takes at most `room`.
+    pub(crate) fn fitted(self, width: f64, room: f64) -> Self {
+        Self { size: (self.size * (room / width).min(1.0)).floor().max(1.0), ..self }
+    }
+
     fn pixels(&self) -> u16 {
         self.size.clamp(1.0, MAX_TEXT_SIZE).round() as u16
     }
@@ -83,7 +88,7 @@ impl Overlay<'_> {
 
     /// Wraps `text` to `width` pixels, and gives its size. With a top-left `corner`, it also draws
     /// it, with `align` of each line's spare room to the left. Lines beyond a screenful are left out.
-    pub(super) fn block(
+    pub(super) fn text_block(
         &mut self,
         style: &TextStyle,
         mut text: &str,

@@ -8,7 +8,7 @@ use crate::graphic::faded;
 use crate::rect::Rect;
 
 impl Overlay<'_> {
-    /// The ground of a box. It is nearly opaque, so that text can be read over any level.
+    /// The background of a box. It is nearly opaque, so that text can be read over any level.
     pub(super) const PANEL: Color = Color([0x14, 0x14, 0x24, 0xf0]);
 
     /// The width of a thin line, in whole pixels.
@@ -16,8 +16,8 @@ impl Overlay<'_> {
         (self.style.size / 12.0).round().max(1.0)
     }
 
-    /// Fills a box, less its four corners.
-    pub(super) fn plate(&mut self, color: Color, area: Rect) {
+    /// Fills a box, leaving out a small square at each corner.
+    pub(super) fn rounded_box(&mut self, color: Color, area: Rect) {
         let notch = self.hairline();
         let (inner, edge) = (area.grown(-notch), DVec2::new(area.size().x - 2.0 * notch, notch));
         let middle = Rect { min: area.min.with_y(inner.min.y), max: area.max.with_y(inner.max.y) };
@@ -27,10 +27,10 @@ impl Overlay<'_> {
         }
     }
 
-    /// A plate with a line around it.
+    /// A rounded box with a line around it.
     pub(super) fn panel(&mut self, area: Rect) {
         let line = self.hairline();
-        self.plate(Self::PANEL, area);
+        self.rounded_box(Self::PANEL, area);
         self.screen.outline(faded(self.accent, 0.75), area.grown(-2.0 * line), line);
     }
 
@@ -77,7 +77,7 @@ impl Overlay<'_> {
         let ink = TextStyle { color: Self::PANEL, shadow: Color::TRANSPARENT, ..*style };
         let cap = DVec2::new(self.measure(&ink, key) + 2.0 * gap, style.line_height());
         if let Some(corner) = corner {
-            self.plate(self.accent, Rect::at(corner, cap));
+            self.rounded_box(self.accent, Rect::at(corner, cap));
             self.write(&ink, key, corner + DVec2::X * gap);
         }
         let words = self.texts.fill(world, words, scratch);

@@ -66,6 +66,12 @@ fn every_letter_is_on_screen_however_long_the_page_or_odd_the_window() {
 }
 
 #[test]
+fn a_long_name_stays_within_its_box() {
+    let mut play = showing(Dialogue::new(["Hello."]).speaker("The elder of the eastern village"));
+    assert!(letters(&mut play, [360, 720]).iter().all(|it| it.position.x + it.size.x < 350.0));
+}
+
+#[test]
 fn a_translation_looks_as_if_the_game_were_written_in_it() {
     let game = |[name, page, choice]: [&str; 3]| {
         showing(Dialogue::new([page]).speaker(name).choice(Choice::new(choice).detail(name)))

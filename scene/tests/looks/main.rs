@@ -8,6 +8,7 @@ mod extremes;
 mod files;
 mod finding;
 mod golden;
+mod hud;
 mod live;
 mod map;
 mod motion;

@@ -15,16 +15,16 @@ const REGION_REACH: f64 = 1.0;
 const ZOOM_RANGE: [f64; 2] = [0.1, 10.0];
 
 /// Finds the camera's target.
-pub(crate) struct Aim<'a> {
+pub(crate) struct TargetFinder<'a> {
     pub cx: &'a DrawContext<'a>,
     pub names: &'a mut NameQueries,
     /// The one character to follow, if not all of them.
     pub player: Option<usize>,
 }
 
-impl Aim<'_> {
-    /// A painter's word counts first, then the world's, and then the look's. With nothing to follow,
-    /// the target stays as it was `before`: a box, and its region.
+impl TargetFinder<'_> {
+    /// A painter's `look_at` wins over the world's, and that over what `[camera]` follows. With nothing
+    /// to follow, the target stays as it was `before`: a box, and its region.
     pub(crate) fn target(&mut self, feedback: &Feedback, before: (Rect, Option<Rect>)) -> Target {
         let world = self.cx.world;
         let point = |point| Rect::at(units(point), DVec2::ZERO);
