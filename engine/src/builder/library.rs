@@ -96,7 +96,7 @@ impl Library {
         let is_bare = !spec.has_tag("shape") && spec.behaviours().next().is_none();
         let spec = spec.overlaid(size);
         match before.has_tag("character") {
-            true => spec.character(),
+            true => without_platform(spec).character(),
             false if is_bare => spec.platform(),
             false => spec,
         }
@@ -110,6 +110,7 @@ impl Library {
         match step {
             Step::ApplySpec(saved) => overlay(spec, self.restore(game, saved)),
             Step::Apply(name) => match level.type_named(name) {
+                Some(other) if spec.has_tag("character") => overlay(spec, without_platform(other)),
                 Some(other) => overlay(spec, other),
                 None => self.block(game, name, &spec).unwrap_or(spec),
             },
@@ -147,6 +148,14 @@ impl Library {
         }
         spec
     }
+}
+
+/// A type that has a size and no block is spawned as a platform, but it makes no character one.
+fn without_platform(mut spec: Spec) -> Spec {
+    if !spec.has_tag("moveable") {
+        spec.tags.retain(|tag| tag != "platform");
+    }
+    spec
 }
 
 impl Compiler for Library {

@@ -12,10 +12,11 @@ use super::perform::{Fault, perform, settle};
 use super::run::Run;
 use super::triggers::Search;
 use super::{Rule, cascade, saved};
+use crate::blocks::Offer;
 use crate::chips::{Chip, Compose, Context, Message, Part, Signal};
 use crate::level::digest;
 use crate::world::chips::configure;
-use crate::{Event, EventKind, Game, Input, Json, World};
+use crate::{Entity, EntityRef, Event, EventKind, Fixed, Game, Input, Json, World};
 
 /// The name of the chip, by which saves know it.
 const NAME: &str = "rules";
@@ -174,11 +175,11 @@ impl Rulebook {
                 search.usable(character).map(|it| (it.0, it.1.prompt.clone()))
             };
             match self.search(memory, cx, usable) {
+                Some((entity, _)) if is_up_taken(character, entity) => {}
                 Some((entity, _)) if is_pressed => {
-                    cx.world
-                        .get_mut(entity)
-                        .into_iter()
-                        .for_each(|mut it| it.emit(EventKind::Used, other));
+                    if let Some(mut used) = cx.world.get_mut(entity) {
+                        used.emit(EventKind::Used, other);
+                    }
                 }
                 Some((entity, words)) => cx.world.show_prompt(entity, words),
                 None => {}
@@ -266,6 +267,21 @@ impl Rulebook {
     fn report(&self, fault: &Fault, rule: u32, memory: &mut Memory, cx: &mut Context) {
         report(fault, rule, &self.0.rules[rule as usize].name, memory, cx);
     }
+}
+
+/// Whether `up` has another job in this tick than to use `entity`, since one press does one thing.
+/// A pickup, a gate or a door that waits for `up` has had its turn before the rules, and so has each
+/// earlier player.
+fn is_up_taken(character: EntityRef, entity: Entity) -> bool {
+    let (world, reach) = (character.world_ref(), character.bounds().grown(Fixed::STEP));
+    let is_rival = |it: EntityRef| {
+        it.handle() != entity && it.block::<Offer>().is_some() && it.bounds().overlaps(&reach)
+    };
+    let has_taken_it = |event: &Event| {
+        event.kind == EventKind::Door || (event.kind, event.entity) == (EventKind::Used, entity)
+    };
+    world.prompts().iter().filter_map(|it| world.get(it.0)).any(is_rival)
+        || world.events().iter().any(has_taken_it)
 }
 
 /// The number of a rule's first step that takes time.

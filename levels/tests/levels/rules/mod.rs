@@ -59,6 +59,54 @@ fn a_prompt_shows_only_while_using_would_work() {
     assert_eq!((count(&world), world.prompts().len()), (2.0, 0));
 }
 
+const TALK: &str = "rules.talk = { on = 'used', who = 'elder', do = { add = { count = 1 } } }";
+
+#[test]
+fn one_press_buys_and_only_the_next_talks() {
+    let potion = "{ type = 'collectable', left = 0, bottom = 0, width = 1, height = 1, prompt = 'Buy', adds = { count = 10 } },";
+    let mut world = world(&(YARD.replacen("[\n", &format!("[{potion}"), 1) + TALK));
+    for expected in [10.0, 11.0] {
+        play(&mut world, Input::NONE, 2);
+        assert_eq!(world.prompts().len(), 1);
+        play(&mut world, Input::UP, 1);
+        assert_eq!(count(&world), expected);
+    }
+}
+
+#[test]
+fn the_press_that_goes_through_a_door_uses_nothing_beyond_it() {
+    let porch = "entities = [{ left = -5, right = 5, top = 0, height = 1 },
+        { type = 'door', level = 'b', left = 0, bottom = 0, width = 1, height = 2, prompt = '' }]";
+    let files = [("game.toml", TALK), ("a.toml", porch), ("b.toml", YARD)];
+    let mut world = World::new(&open(&files, "game.toml").unwrap().game);
+    for expected in [0.0, 1.0] {
+        play(&mut world, Input::NONE, 2);
+        play(&mut world, Input::UP, 1);
+        assert_eq!((world.level(), count(&world)), (1, expected));
+    }
+}
+
+#[test]
+fn two_players_who_press_together_use_a_thing_once() {
+    let mut world = yard(&format!("players = 2\n{TALK}"));
+    world.step(&[Input::UP, Input::UP]);
+    assert_eq!(count(&world), 1.0);
+}
+
+#[test]
+fn a_type_that_is_only_a_size_makes_no_character_a_platform() {
+    let level = YARD.replace("stone = 'platform'", "big = { width = 1, height = 2 }");
+    for verb in ["grant", "become"] {
+        let mut world =
+            world(&format!("{level}rules.a = {{ on = 'arrived', do = {{ {verb} = 'big' }} }}"));
+        play(&mut world, Input::NONE, 2);
+        assert!(
+            world.character().has_tag("big") && !world.character().has_tag("platform"),
+            "{verb}"
+        );
+    }
+}
+
 #[test]
 fn the_camera_looks_and_comes_back() {
     let mut world =
