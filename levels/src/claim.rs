@@ -32,6 +32,16 @@ impl ClaimReader<'_> {
         let mut keys = Vec::from_iter(EntityField::ALL.iter().map(|it| it.name()));
         keys.extend(of_world.iter().map(|it| it.0.name()).chain(KEYS));
         keys.extend(other_keys);
+        for entry in table.entries() {
+            let is_value = || self.game.values().any(|(name, _)| entry.is(name));
+            if !keys.iter().any(|key| entry.is(key)) && is_value() {
+                let name = entry.key();
+                let mistake =
+                    Diagnostic::new(entry.place(), format!("`{name}` is one of the game's values"));
+                self.diagnostics.push(mistake.help(format!("write `values = {{ {name} = ... }}`")));
+                keys.push(name);
+            }
+        }
         table.check_keys(&keys, self.diagnostics);
         if let Some(extra) = table.get("entity").and(table.get("tagged")) {
             self.diagnostics.report(extra.place(), "give `entity` or `tagged`, not both");

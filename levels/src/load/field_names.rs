@@ -70,7 +70,17 @@ fn check_type(name: &str, place: &Place, types: &Types, diagnostics: &mut Diagno
         return diagnostics.push_with(mistake, |it| it.choose_from(name, types.names()));
     }
     let given = types.complete(name, Spec::new());
-    if let Some(kind) = ["collectable", "door", "gate"].into_iter().find(|it| given.has_tag(it)) {
+    check_gift(name, |tag| given.has_tag(tag), place, diagnostics);
+}
+
+/// Refuses to grant the character a pickup itself, or the like. `gives_tag` tells what `name` would give.
+pub(super) fn check_gift(
+    name: &str,
+    gives_tag: impl Fn(&str) -> bool,
+    place: &Place,
+    diagnostics: &mut Diagnostics,
+) {
+    if let Some(kind) = ["collectable", "door", "gate"].into_iter().find(|it| gives_tag(it)) {
         let message = format!("this would make the character a {kind}, since `{name}` is one");
         let help = "a type hides the block of its name, so name a pickup apart from what it grants";
         diagnostics.push(Diagnostic::new(place.clone(), message).help(help));

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use gamma_engine::rules::Rule;
 use gamma_engine::{Blocks, Game, Name, did_you_mean, folded, same_name};
+use gamma_look::placeholders;
 
 use crate::settings::GameTables;
 use crate::{Diagnostics, Node, Place};
@@ -105,10 +106,21 @@ impl<'a> Review<'a> {
     }
 
     fn text(&mut self, text: &str, place: &Place) {
-        for (name, _) in text.split('{').skip(1).filter_map(|rest| rest.split_once('}')) {
-            if !name.starts_with("key.") {
-                self.value(name, place.clone());
+        for name in placeholders(text).filter_map(|(_, name)| name) {
+            match name.split_once('.').filter(|(first, _)| same_name(first, "key")) {
+                Some((_, action)) => self.action(action, place.clone()),
+                None => self.value(name, place.clone()),
             }
+        }
+    }
+
+    /// The name may begin with a player's, as in `p2.jump`.
+    fn action(&mut self, name: &str, place: Place) {
+        let (game, bare) = (self.game, name.split_once('.').map_or(name, |it| it.1));
+        if game.action(bare).is_none() && self.has_room() {
+            let meant = did_you_mean(bare, game.actions().map(|it| it.0));
+            let help = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+            self.diagnostics.note_of_stock(place, format!("there is no action `{bare}`{help}"));
         }
     }
 

@@ -23,12 +23,20 @@ impl RuleReader<'_> {
             self.diagnostics.report(words.place(), message);
             return None;
         }
+        let answers: Vec<_> = many(table, "choices").map(|choice| self.answer(choice)).collect();
+        let is_always_there =
+            |it: &Answer| it.offered.claims().chain(it.enabled.claims()).next().is_none();
+        if verb == "ask" && answers.iter().all(|it| it.stays) && answers.iter().any(is_always_there)
+        {
+            let help = "add a choice without `stays`, or write `menu`, which `dash` closes";
+            self.refuse(words.place(), "the player could never leave this `ask`", help);
+        }
         Some(Action::Talk(Box::new(Talk {
             pages,
             speaker: self.optional_text(table, "speaker"),
             portrait: self.template(table, "portrait"),
             is_menu: verb == "menu",
-            answers: many(table, "choices").map(|choice| self.answer(choice)).collect(),
+            answers,
         })))
     }
 

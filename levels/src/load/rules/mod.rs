@@ -10,7 +10,7 @@ mod steps;
 
 use std::collections::{HashMap, HashSet};
 
-use gamma_engine::rules::{Rule, Trigger};
+use gamma_engine::rules::{Claim, EntityField, Rule, Subject, Trigger};
 use gamma_engine::{Blocks, EventKind, Game, Name, TICKS_PER_SECOND, folded, same_name};
 use gamma_look::Look;
 
@@ -133,6 +133,16 @@ impl RuleReader<'_> {
             self.check_keys_agree(entry);
         }
         let (conditions, steps) = (self.conditions(table), self.steps(table));
+        let is_of_health = |claim: &Claim| {
+            claim.subject == Some(Subject::Who)
+                && claim.of_entity.iter().any(|it| it.field == EntityField::Health)
+        };
+        if let Some((who, node)) = self.rule.who.clone().zip(table.get("who"))
+            && (self.rule.trigger == Trigger::Event(EventKind::Hurt)
+                || conditions.required.iter().any(is_of_health))
+        {
+            self.check_has_health(&who, node);
+        }
         Rule { conditions, steps, ..self.rule.clone() }
     }
 

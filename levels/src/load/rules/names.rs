@@ -1,17 +1,20 @@
 //! The names that rules use, and checking each against the game.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use gamma_engine::blocks::Gate;
 use gamma_engine::rules::{Subject, Trigger};
-use gamma_engine::{Blocks, EventKind, Game, GameError, Name, Selector, World, folded};
+use gamma_engine::{
+    Blocks, EntityRef, EventKind, Game, GameError, Name, Selector, Spec, World, folded,
+};
 use gamma_look::STOCK_TEMPLATES;
 
 use super::{RuleReader, Surroundings, gather, is_word};
+use crate::load::field_names::check_gift;
 use crate::load::unknown_names::TAGS_OF_PLAY;
-use crate::{Node, Settings};
+use crate::{Entry, Kind, Node, Settings};
 
 /// Spellings, by their folded form.
 type Spellings<'a> = BTreeMap<Name, &'a str>;
@@ -21,11 +24,17 @@ pub(super) struct Names<'a> {
     of_entities: Spellings<'a>,
     /// The types of `game.toml`, and those of each level.
     types: (Spellings<'a>, Vec<Spellings<'a>>),
+    /// The folded names of the types that build on no block or type.
+    bare_types: HashSet<Name>,
     events: HashMap<Name, EventKind>,
     /// Each level as it starts, made when it is first asked about.
     starts: Vec<OnceCell<World>>,
     /// By folded name: whether it can be a gate's.
     gates: HashMap<Name, bool>,
+    /// By folded name: whether it can be that of something with `health`.
+    with_health: HashMap<Name, bool>,
+    /// The folded names that have been tried as gifts to the character.
+    gifts: HashSet<Name>,
     /// The folded names that have been tried as terrain, each in some levels.
     terrains: HashSet<(Name, Range<usize>)>,
 }
@@ -47,7 +56,17 @@ impl<'a> Names<'a> {
         let of_entities = stock.chain(game.tags_and_ids()).chain(given.flatten()).chain(of_types);
         let own_events = settings.own_events.iter().map(|&name| EventKind::Custom(name));
         let events = own_events.chain(EventKind::STOCK.iter().copied());
+        let written = || tables.all().filter_map(|file| file.get("types")).flat_map(Node::entries);
+        let is_bare =
+            |it: &Entry| it.value().kind() == Kind::Table && it.value().get("type").is_none();
+        let mut bare_types: HashSet<_> = written().map(|it| folded(it.key())).collect();
+        for entry in written().filter(|it| !is_bare(it) || around.blocks.get(it.key()).is_some()) {
+            bare_types.remove(&folded(entry.key()));
+        }
         Self {
+            bare_types,
+            with_health: HashMap::new(),
+            gifts: HashSet::new(),
             of_entities: of_entities.map(spelt).collect(),
             types,
             events: events.map(|kind| (folded(kind.name()), kind)).collect(),
@@ -59,6 +78,24 @@ impl<'a> Names<'a> {
 
     pub(super) fn event(&self, name: &str) -> Option<EventKind> {
         self.events.get(&folded(name)).copied()
+    }
+
+    /// Whether some placed entity or spawnable type with this name passes its test. That is taken to
+    /// be so if no level places one.
+    fn may_be(
+        &self,
+        game: &Game,
+        name: &Selector,
+        test_entity: impl Fn(EntityRef) -> bool,
+        test_type: impl Fn(&Spec) -> bool,
+    ) -> bool {
+        let mut is_placed = false;
+        let has_one = |level| {
+            let (world, mut passes) = (self.start(game, level), false);
+            name.each(world, |it| (is_placed, passes) = (true, passes || test_entity(it)));
+            passes || world.prefabs().any(|it| it.1.has_tag(name.name()) && test_type(it.1))
+        };
+        (0..self.starts.len()).any(has_one) || !is_placed
     }
 
     fn start(&self, game: &Game, level: usize) -> &World {
@@ -74,7 +111,12 @@ impl RuleReader<'_> {
         if !name.starts_with("key:") && !self.names.of_entities.contains_key(&folded(name)) {
             let known = self.names.of_entities.values().copied();
             match self.around.blocks.is_stock() {
-                true => self.diagnostics.unknown(node.place(), "id, tag or type", name, known),
+                true => {
+                    let mistake = node.diagnostic(format!("unknown id, tag or type `{name}`"));
+                    let mistake =
+                        mistake.help("if it is a class in Tiled or LDtk, add it to `[types]`");
+                    self.diagnostics.push_with(mistake, |it| it.choose_from(name, known));
+                }
                 // The game's own blocks may give any tag.
                 false => self
                     .diagnostics
@@ -164,20 +206,73 @@ impl RuleReader<'_> {
         Some(name)
     }
 
+    /// Reads the name of what `grant` gives to an `entity`.
+    pub(super) fn gift(&mut self, node: Node, entity: &Subject) -> Option<Name> {
+        let name = self.type_name(node)?;
+        if self.is_character(entity) && self.names.gifts.insert(folded(&name)) {
+            let granted = self.levels().find_map(|level| {
+                let mut world = self.names.start(self.game, level).clone();
+                world.characters().next()?;
+                world.character_mut().apply(&name).ok().map(|()| world)
+            });
+            let gives_tag =
+                |tag: &str| granted.as_ref().is_some_and(|it| it.character().has_tag(tag));
+            check_gift(&name, gives_tag, &node.place(), self.diagnostics);
+        }
+        Some(name)
+    }
+
+    /// Reads the name of what an `entity` is to `become`.
+    pub(super) fn new_type(&mut self, node: Node, entity: &Subject) -> Option<Name> {
+        let name = self.type_name(node)?;
+        if !self.is_character(entity) && self.names.bare_types.contains(&folded(&name)) {
+            let message = format!(
+                "`{name}` has no `type`, so what becomes one is a platform; to change only its fields, write `grant`"
+            );
+            self.diagnostics.note(node.place(), message);
+        }
+        Some(name)
+    }
+
+    fn is_character(&self, entity: &Subject) -> bool {
+        match (entity, &self.rule.who) {
+            (Subject::Who, Some(who)) => *who == "character".into(),
+            (Subject::Who, None) => !matches!(self.rule.trigger, Trigger::Event(_)),
+            _ => *entity == Subject::Character,
+        }
+    }
+
+    /// Notes a rule that depends on the health of a `who` which has none.
+    pub(super) fn check_has_health(&mut self, name: &Selector, node: Node) {
+        let key = folded(name.name());
+        let test = || {
+            self.names.may_be(
+                self.game,
+                name,
+                |it| it.health().is_some(),
+                |it| it.get("health").is_some(),
+            )
+        };
+        let has_health = self.names.with_health.get(&key).copied().unwrap_or_else(test);
+        self.names.with_health.insert(key, has_health);
+        if !has_health {
+            let message = format!("this rule depends on `health`, and `{name}` starts with none");
+            self.diagnostics.note_of_stock(node.place(), message);
+        }
+    }
+
     /// Reports a name that only things other than gates have.
     pub(super) fn check_is_gate(&mut self, name: &Selector, node: Node) {
-        let (key, is_found) = (folded(name.name()), Cell::new(false));
-        let has_gate = |level| {
-            let (world, mut is_gate) = (self.names.start(self.game, level), false);
-            name.each(world, |it| {
-                is_found.set(true);
-                is_gate |= it.block::<Gate>().is_some();
-            });
-            is_gate || world.prefabs().any(|it| it.1.has_tag(name.name()) && it.1.has_tag("gate"))
+        let key = folded(name.name());
+        let test = || {
+            self.names.may_be(
+                self.game,
+                name,
+                |it| it.block::<Gate>().is_some(),
+                |it| it.has_tag("gate"),
+            )
         };
-        let known = self.names.gates.get(&key).copied();
-        let is_gate =
-            known.unwrap_or_else(|| (0..self.names.starts.len()).any(has_gate) || !is_found.get());
+        let is_gate = self.names.gates.get(&key).copied().unwrap_or_else(test);
         self.names.gates.insert(key, is_gate);
         if !is_gate {
             let help = "give it `type = \"gate\"`; or, to take it away for good, write `remove`";

@@ -66,6 +66,11 @@ impl RuleReader<'_> {
             );
             return None;
         }
+        if let Some(condition) = table.get("if").or(table.get("unless")) {
+            let help = "put it on the rule or on a choice; or `emit` an event for a second rule";
+            self.refuse(condition.place(), "an action has no condition of its own", help);
+            return None;
+        }
         table.check_keys(&[&[verb.name], verb.options].concat(), self.diagnostics);
         Some((verb, value))
     }
@@ -82,7 +87,9 @@ impl RuleReader<'_> {
         let entity = written.and_then(|it| self.subject(it)).unwrap_or(Subject::Who);
         let name = if let Subject::Named(name) = &entity { Some(name) } else { None };
         let who = self.rule.who.clone().filter(|_| written.is_none());
-        if let ("open" | "close", Some(name)) = (verb.name, name.or(who.as_ref())) {
+        if let ("open" | "close", Some(name)) = (verb.name, name.or(who.as_ref()))
+            && matches!(value.kind(), Kind::Bool(true) | Kind::Text(_))
+        {
             self.check_is_gate(name, written.unwrap_or(value));
         }
         // What a character picks up or talks to is seldom what is meant to gain from that.
@@ -110,7 +117,7 @@ impl RuleReader<'_> {
                 let entries = value.table(self.diagnostics);
                 entries.filter_map(|entry| self.change(entry, verb.name == "add")).collect()
             }
-            "grant" => each.filter_map(|name| self.type_name(name)).map(Action::Grant).collect(),
+            "grant" => each.filter_map(|name| self.gift(name, entity)).map(Action::Grant).collect(),
             "revoke" => each.filter_map(|name| self.type_name(name)).map(Action::Revoke).collect(),
             "tag" | "untag" => {
                 each.clone().for_each(|tag| self.check_tag(tag));
@@ -127,7 +134,7 @@ impl RuleReader<'_> {
             None => Some(Location::Entity(entity.clone())),
         };
         Some(match (verb, value.kind()) {
-            ("become", _) => Action::Become(self.type_name(value)?),
+            ("become", _) => Action::Become(self.new_type(value, entity)?),
             ("heal", Kind::Bool(true)) => Action::Heal(u32::MAX),
             ("heal", _) => Action::Heal(value.read(self.diagnostics)?),
             ("hurt", _) => Action::Hurt(value.read(self.diagnostics)?),

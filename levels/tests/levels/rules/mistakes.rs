@@ -19,6 +19,9 @@ const CASES: &[(&str, &str)] = &[
     ("every = 1, onse = true, do = []", "unknown key `onse`; did you mean `once`?"),
     ("if = { values = { cuont = 1 } }, do = []", "unknown value `cuont`; did you mean `count`?"),
     ("if = { values = { is_on = 1 } }, do = []", "found the number 1"),
+    ("if = { is_on = true }, do = []", "write `values = { is_on = ... }`"),
+    ("on = 'used', who = 'Statue', do = []", "add it to `[types]`"),
+    ("on = 'used', who = 'elder', do = { open = ['exit'] }", "a name, or `true`"),
     ("if = { tags = 'dashin' }, do = []", "did you mean `dashing`?"),
     ("if = { entity = 'exti', alive = true }, do = []", "did you mean `exit`?"),
     ("if = { tagged = 'bats', count = 0 }, do = []", "did you mean `bat`?"),
@@ -43,6 +46,9 @@ const ACTIONS: &[(&str, &str)] = &[
     ("set = { health = 3 }", "write `heal` or `hurt`"),
     ("add = { is_on = 1 }", "`is_on` is not a number"),
     ("grant = 'air_jmp'", "unknown type `air_jmp`; did you mean `air_jump`?"),
+    ("grant = 'key'", "would make the character a collectable"),
+    ("wait = 1, if = { score = 1 }", "an action has no condition"),
+    ("ask = 'Well?', choices = [{ text = 'Buy', stays = true }]", "could never leave"),
     ("become = 'stome'", "did you mean `stone`?"),
     ("untag = 'hiden'", "did you mean `hidden`?"),
     ("hurt = 1, entity = 'other'", "only an event has an `other`"),
@@ -98,6 +104,25 @@ fn a_gift_to_a_pickup_and_an_unknown_value_in_a_page_are_noted() {
         matches!(notes[..], [gift, page] if gift.contains("`entity = \"character\"`") && page.contains("did you mean `count`?")),
         "{notes:?}"
     );
+}
+
+#[test]
+fn a_rule_that_would_quietly_do_something_else_is_noted() {
+    let level = YARD.replace("stone = 'platform'", "stone = 'platform', fast = { speed = 9 }");
+    for (rule, says) in [
+        ("every = 1, do = { say = '{key.jmp} {key.p2.jump}' }", Some("did you mean `jump`?")),
+        ("every = 1, who = 'elder', do = { become = 'fast' }", Some("is a platform")),
+        ("every = 1, who = 'elder', do = { become = 'stone' }", None),
+        ("every = 1, do = { become = 'fast' }", None),
+        ("on = 'hurt', who = 'elder', do = []", Some("`elder` starts with none")),
+        ("who = 'exit', if = { health = 1 }, do = []", Some("`exit` starts with none")),
+        ("on = 'hurt', who = 'character', do = []", None),
+    ] {
+        let text = format!("{level}character.health = 3\nrules.a = {{ {rule} }}");
+        let notes = open(&[("a.toml", &text)], "a.toml").unwrap().notes;
+        assert_eq!(notes.len(), says.iter().len(), "{rule}: {notes:?}");
+        assert!(says.is_none_or(|says| notes[0].message.contains(says)), "{rule}: {notes:?}");
+    }
 }
 
 #[test]
