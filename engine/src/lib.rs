@@ -23,15 +23,19 @@
 //! same game on every machine. Write a [`Block`] for behaviour of your own.
 
 /// Implements `Clone` with a `clone_from` that reuses each field's memory, which `derive` does not.
+/// The fields after a `;` are lists that are empty in most games, and then cost only a test.
 macro_rules! clone_in_place {
-    ($name:ident { $($field:ident),* }) => {
+    ($name:ident { $($field:ident),* $(; $($list:ident),*)? }) => {
         impl Clone for $name {
             fn clone(&self) -> Self {
-                Self { $($field: self.$field.clone()),* }
+                Self { $($field: self.$field.clone(),)* $($($list: self.$list.clone(),)*)? }
             }
 
             fn clone_from(&mut self, source: &Self) {
                 $(self.$field.clone_from(&source.$field);)*
+                $($(if !(self.$list.is_empty() && source.$list.is_empty()) {
+                    self.$list.clone_from(&source.$list);
+                })*)?
             }
         }
     };

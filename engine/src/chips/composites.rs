@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Chip, Compose, Context, Message, Part, Signal};
+use super::{Chip, Compose, Context, Data, Message, Part, Signal};
 use crate::{Input, Json, Name, State};
 
 /// Runs its children side by side, and ends with the signal of the last to end.
@@ -80,13 +80,17 @@ impl Factory {
 }
 
 impl Chip for Factory {
-    type State = ();
+    /// What it built from, so that one which is lasting can do so again.
+    type State = Data;
 
-    fn activate(&self, (): &mut (), cx: &mut Context, signal: &Signal) {
-        cx.make(Self::RECIPE, signal.data.clone());
+    fn activate(&self, data: &mut Data, cx: &mut Context, signal: &Signal) {
+        if !cx.is_restored() {
+            data.clone_from(&signal.data);
+        }
+        cx.make(Self::RECIPE, data.clone());
     }
 
-    fn child_ended(&self, (): &mut (), cx: &mut Context, _: usize, signal: &Signal) {
+    fn child_ended(&self, _: &mut Data, cx: &mut Context, _: usize, signal: &Signal) {
         cx.terminate(signal);
     }
 }

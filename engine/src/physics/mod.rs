@@ -97,18 +97,8 @@ pub(crate) struct LevelState {
 }
 
 clone_in_place!(LevelState {
-    bodies,
-    vacant,
-    gone,
-    promoted,
-    tag_edits,
-    touching,
-    random,
-    tile_edits,
-    tables,
-    broad_phase,
-    sleep,
-    shortcuts_are_off
+    bodies, gone, touching, random, tile_edits, tables, broad_phase, sleep, shortcuts_are_off;
+    vacant, promoted, tag_edits
 });
 
 /// What a tick produces, and the buffers that it reuses. None of it is state.

@@ -10,6 +10,7 @@ use super::book::Book;
 use super::memory::{Memory, OwedGate};
 use super::run::{Actor, Run};
 use crate::chips::TieProgress;
+use crate::world::Places;
 use crate::{Aabb, Game, Json, Name, Vector, WORLD_REACH, World, same_name};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -82,7 +83,8 @@ pub(super) fn save<'a>(
     let lists = Vec::from_iter(lists);
     let actors =
         memory.held.iter().map(|it| it.1).chain(lists.iter().flat_map(|it| [it.who, it.other]));
-    let known = |actor: Actor| Some((actor, TieProgress::of(actor.handle(world)?, world)?));
+    let places = &mut Places::default();
+    let known = |actor: Actor| Some((actor, TieProgress::of(actor.handle(world)?, world, places)?));
     let (actors, entities): (Vec<_>, Vec<_>) =
         BTreeSet::from_iter(actors.flatten()).into_iter().filter_map(known).unzip();
     let actor = |actor| actors.binary_search(&actor).ok();

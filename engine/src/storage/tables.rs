@@ -32,7 +32,7 @@ pub(crate) struct Tables {
     pub(crate) all: Vec<Table>,
 }
 
-clone_in_place!(Table { owners, awake, free_rows, columns });
+clone_in_place!(Table { owners, awake, columns; free_rows });
 clone_in_place!(Tables { all });
 
 impl Tables {

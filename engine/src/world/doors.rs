@@ -186,9 +186,7 @@ impl World {
             let level = &*self.switch_level(arrival.level, transition.generated);
             self.reincarnate(level);
             (0..level.players).for_each(|slot| self.arrive(level, slot, arrival));
-            self.deal_harm(level);
-            self.change_forms(level);
-            self.free_departed();
+            self.finish_pending(level);
             // Nothing may wait between ticks, where a snapshot would miss it.
             self.pending.transition = None;
         }
@@ -209,9 +207,9 @@ impl World {
         to: usize,
         generated: Option<Arc<Blueprint>>,
     ) -> Arc<Blueprint> {
+        let characters = 0..self.blueprint.players as u32;
+        characters.clone().for_each(|index| self.set_suspension(self.space().entity(index), 0));
         if to != self.level() || generated.is_some() {
-            let characters = 0..self.blueprint.players as u32;
-            characters.clone().for_each(|index| self.set_suspension(self.space().entity(index), 0));
             let tags: Vec<_> = characters.map(|index| self.edited_tags(index, false)).collect();
             let mut kept = self.idle.remove(to as u16);
             if generated.is_some() {
@@ -225,7 +223,7 @@ impl World {
             std::mem::swap(&mut self.visit, &mut left.visit);
             self.game_state.level = to as u16;
             self.scratch.contacts.clear();
-            self.pending.forms.clear();
+            self.pending.drop_work();
             (0..tags.len()).for_each(|slot| self.carry_character(slot, left.space()));
             (0..)
                 .zip(tags)
@@ -245,8 +243,7 @@ impl World {
     /// state of the one that was `left`.
     fn carry_character(&mut self, slot: usize, left: Space) {
         let (before, index) = (&left.state.bodies[slot], slot as u32);
-        let worn = self.state.bodies[slot].archetype;
-        let worn_gravity = self.blueprint.archetype(worn).motion.gravity;
+        let gravity_before = self.space().archetype(index).motion.gravity;
         self.restore_form(index, &form_of(left, index));
         self.forget_tag_edits(index);
         let (home, Body { archetype, row, .. }) =
@@ -256,7 +253,7 @@ impl World {
             body.flags = (new.flags - Flags::ALIVE) | (before.flags & Flags::ALIVE);
             (body.velocity, body.facing) = (before.velocity, before.facing);
             body.bounds = home.unwrap_or_default();
-            if new.motion.gravity != worn_gravity {
+            if new.motion.gravity != gravity_before {
                 body.set_gravity(new.motion.gravity);
             }
         });

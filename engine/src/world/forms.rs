@@ -11,9 +11,6 @@ use crate::level::{Blueprint, Form, Step, VariantKey};
 use crate::storage::{Flags, NONE};
 use crate::{Entity, GameError, Spec, same_name};
 
-/// Changes that only lead to more changes are dropped after so many rounds, so that a tick always ends.
-const MOST_ROUNDS: usize = 16;
-
 /// A change of archetype that waits until no block is running.
 #[derive(Clone, Copy)]
 pub(super) struct FormChange {
@@ -119,40 +116,31 @@ impl World {
         before != after
     }
 
-    #[inline]
+    /// Makes the changes that are waiting. Any that those lead to are left to wait.
     pub(super) fn change_forms(&mut self, level: &Blueprint) {
-        if !self.pending.forms.is_empty() {
-            self.change_pending_forms(level);
-        }
-    }
-
-    fn change_pending_forms(&mut self, level: &Blueprint) {
-        for _ in 0..MOST_ROUNDS {
-            let count = self.pending.forms.len();
-            for at in 0..count {
-                let FormChange { entity, archetype } = self.pending.forms[at];
-                if self.space().holds(entity) {
-                    self.change_archetype(level, entity.index, archetype);
-                }
+        let count = self.pending.forms.len();
+        for at in 0..count {
+            let FormChange { entity, archetype } = self.pending.forms[at];
+            if self.space().holds(entity) {
+                self.change_archetype(level, entity.index, archetype);
             }
-            self.pending.forms.drain(..count);
-            self.deal_harm(level);
         }
-        self.pending.forms.clear();
+        self.pending.forms.drain(..count);
     }
 
     fn change_archetype(&mut self, level: &Blueprint, index: u32, archetype: u32) {
         let (extended, before) = (self.blueprint.clone(), self.space().archetype_and_row(index).0);
         let (old, new) = (extended.archetype(before), extended.archetype(archetype));
-        let sheds = old.behaviours.iter().any(|it| new.column_of(it.script_type).is_none());
-        let (tags, old_size) = (self.edited_tags(index, !sheds), self.space().full_size(index));
+        let loses_block = old.behaviours.iter().any(|it| new.column_of(it.script_type).is_none());
+        let (tags, old_size) =
+            (self.edited_tags(index, !loses_block), self.space().full_size(index));
         let Some(slot) = self.move_to_archetype(index, archetype) else { return };
         // A block that is gone cannot undo what it did to a character's size, as by crouching.
         let size = self.space().full_size(index);
-        let is_resized = size != old_size || sheds && slot < level.players;
+        let is_resized = size != old_size || loses_block && slot < level.players;
         let type_of = |it| extended.variant(it).and_then(|it| it.key.form.turned_into.as_ref());
         self.state.change(slot, |body| {
-            body.adopt(old, new, sheds);
+            body.adopt(old, new, loses_block);
             if type_of(before) == type_of(archetype) {
                 body.stop_walking(old, new);
             }

@@ -24,7 +24,7 @@ pub(super) struct GameState {
     pub(super) triggers: Vec<Trigger>,
 }
 
-clone_in_place!(GameState { level, finished, ticks_in_play, arrivals, players, triggers });
+clone_in_place!(GameState { level, finished, ticks_in_play, arrivals, players; triggers });
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Player {
@@ -68,11 +68,11 @@ pub(super) struct Visit {
     pub(super) respawns: Vec<Respawn>,
     /// In order of entity index, and then of tag.
     pub(super) tag_origins: Vec<TagOrigin>,
-    /// The bodies whose steering is suspended, each with the ticks that are left after this one.
+    /// In order: the bodies whose steering is suspended, each with the ticks that are left after this one.
     pub(super) suspensions: Vec<(Entity, u32)>,
 }
 
-clone_in_place!(Visit { arrival, respawns, tag_origins, suspensions });
+clone_in_place!(Visit { arrival, respawns; tag_origins, suspensions });
 
 /// Where a character comes back in one level.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]

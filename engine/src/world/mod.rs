@@ -14,8 +14,10 @@ mod game_state;
 mod generation;
 mod hooks;
 mod identity;
+mod json_text;
 mod name_query;
 mod overlay;
+mod places;
 mod progress;
 mod queries;
 mod respawn;
@@ -48,6 +50,7 @@ use identity::Tombstones;
 pub use name_query::NameQuery;
 pub use overlay::Focus;
 use overlay::Overlay;
+pub(crate) use places::Places;
 pub use progress::{
     Change, EntityProgress, LevelProgress, Motion, PlayerProgress, Progress, RespawnProgress,
 };
@@ -111,6 +114,22 @@ struct Pending {
     candidates: Vec<u32>,
     /// What blocks have sent to the chips, each with how many events came before it.
     mail: std::collections::VecDeque<(usize, Message)>,
+}
+
+/// Work that only leads to more is dropped after so many rounds, so that a tick always ends.
+const MOST_ROUNDS: usize = 16;
+
+impl Pending {
+    #[inline]
+    fn has_work(&self) -> bool {
+        !(self.hits.is_empty() && self.harms.is_empty() && self.forms.is_empty())
+    }
+
+    fn drop_work(&mut self) {
+        self.hits.clear();
+        self.harms.clear();
+        self.forms.clear();
+    }
 }
 
 impl World {
@@ -205,15 +224,29 @@ impl World {
         let was_busy = std::mem::replace(&mut self.pending.is_busy, true);
         let result = work(self, &level);
         if !was_busy {
-            self.resolve_hits(&level);
-            self.deal_harm(&level);
-            self.change_forms(&level);
-            self.free_departed();
+            self.finish_pending(&level);
             self.make_transition();
             self.pending.is_busy = false;
         }
         self.pending.level = Some(level);
         result
+    }
+
+    /// Does all that waits for blocks to finish, other than going through a door. Each kind of work
+    /// runs hooks that may ask for more, and none may be left, since no snapshot holds it.
+    #[inline]
+    fn finish_pending(&mut self, level: &Blueprint) {
+        let mut rounds = 0;
+        while self.pending.has_work() {
+            rounds += 1;
+            if rounds > MOST_ROUNDS {
+                self.pending.drop_work();
+            }
+            self.resolve_hits(level);
+            self.deal_harm(level);
+            self.change_forms(level);
+        }
+        self.free_departed();
     }
 
     /// The game being played.
@@ -304,6 +337,11 @@ impl World {
     fn physics(&mut self) -> Physics<'_> {
         Physics { level: &self.blueprint, state: &mut self.state, scratch: &mut self.scratch }
     }
+}
+
+/// Saves leave out whatever this is true of.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl std::fmt::Debug for World {

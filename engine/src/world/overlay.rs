@@ -33,7 +33,7 @@ pub(super) struct Overlay {
     values: Vec<(Name, Data)>,
 }
 
-clone_in_place!(Overlay { screens, caption, caption_left, dialogue, focus, prompts, values });
+clone_in_place!(Overlay { caption_left, dialogue, focus; screens, caption, prompts, values });
 
 impl Overlay {
     /// `None` in a game with no starting values.

@@ -38,23 +38,35 @@ impl EntityMut<'_> {
 
 impl World {
     pub(super) fn set_suspension(&mut self, entity: Entity, ticks: u32) {
-        self.visit.suspensions.retain(|it| it.0 != entity);
-        self.visit.suspensions.extend((ticks > 0).then_some((entity, ticks)));
-        let slot = self.space().holds(entity).then(|| self.space().slot(entity.index)).flatten();
-        if let Some(slot) = slot {
-            self.state.wake(slot);
-            self.state.bodies[slot].flags.set(Flags::SUSPENDED, ticks > 0);
+        let suspensions = &mut self.visit.suspensions;
+        match (suspensions.binary_search_by_key(&entity, |it| it.0), ticks) {
+            (Err(_), 0) => return,
+            (Ok(at), 0) => _ = suspensions.remove(at),
+            (Ok(at), _) => suspensions[at].1 = ticks,
+            (Err(at), _) => suspensions.insert(at, (entity, ticks)),
         }
+        self.flag_as_suspended(entity, ticks > 0);
     }
 
     /// Counts the suspensions down, as a tick begins.
     #[inline]
     pub(super) fn run_down_suspensions(&mut self) {
-        for at in (0..self.visit.suspensions.len()).rev() {
-            match &mut self.visit.suspensions[at] {
-                &mut (entity, 0) => self.set_suspension(entity, 0),
-                (_, left) => *left -= 1,
-            }
+        if self.visit.suspensions.is_empty() {
+            return;
+        }
+        let mut suspensions = std::mem::take(&mut self.visit.suspensions);
+        for (entity, _) in suspensions.extract_if(.., |it| it.1 == 0) {
+            self.flag_as_suspended(entity, false);
+        }
+        suspensions.iter_mut().for_each(|(_, left)| *left -= 1);
+        self.visit.suspensions = suspensions;
+    }
+
+    fn flag_as_suspended(&mut self, entity: Entity, is_suspended: bool) {
+        let slot = self.space().holds(entity).then(|| self.space().slot(entity.index)).flatten();
+        if let Some(slot) = slot {
+            self.state.wake(slot);
+            self.state.bodies[slot].flags.set(Flags::SUSPENDED, is_suspended);
         }
     }
 }

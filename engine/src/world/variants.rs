@@ -148,11 +148,21 @@ impl Extension {
         Some(level)
     }
 
-    /// Gives decoded bodies the archetypes of their variants. `None` if one does not exist.
+    /// Gives decoded bodies the archetypes of their variants. `None` if one does not exist, or is not
+    /// of what that body began as.
     pub(super) fn link(&self, level: &Blueprint, state: &mut LevelState) -> Option<()> {
         for &(slot, variant) in &self.bodies {
-            level.variants.get(variant as usize)?;
-            state.bodies.get_mut(slot as usize)?.archetype = level.first_variant() + variant;
+            let body = state.bodies.get_mut(slot as usize)?;
+            let is_spawned = body.index as usize >= level.placed.len();
+            let fits = match level.variants.get(variant as usize)?.key.origin {
+                // The variant of one that has gone may have been replaced.
+                _ if body.flags.contains(Flags::VACANT) => true,
+                Origin::Placed(_) => !is_spawned,
+                Origin::Prefab(number) => is_spawned && body.prefab == number,
+                Origin::Spec(_) => is_spawned,
+                Origin::Terrain => false,
+            };
+            body.archetype = fits.then_some(level.first_variant() + variant)?;
         }
         Some(())
     }

@@ -140,3 +140,103 @@ fn lasting_chips_are_made_again_with_their_settings_and_ties() {
     }
     assert_eq!(keepers(&again), keepers(&world));
 }
+
+/// Makes a lasting chip for each entity, which has that one's health as its settings.
+fn attach(cx: &mut Context, entity: Entity) {
+    let chip = cx.make("aura", cx.world.get(entity).unwrap().health().unwrap());
+    cx.tie(chip, entity);
+}
+
+struct Aura(u32);
+
+impl Chip for Aura {
+    type State = ();
+}
+
+/// The settings of each aura, and the health of what it is tied to.
+fn auras(world: &World) -> Vec<(u32, u32)> {
+    let health = |id| world.get(world.chip_entity(id)?)?.health();
+    world.chips::<Aura>().map(|(id, aura, ())| (aura.0, health(id).unwrap_or(0))).collect()
+}
+
+fn ghost(health: u32) -> Spec {
+    Spec::at(3, 4).size(1, 1).set("solid", false).set("health", health).rectangle()
+}
+
+/// A world in which these have been spawned, each with an aura.
+fn haunted(specs: Vec<Spec>) -> World {
+    let summon = On::new("summon", move |cx, _| {
+        for spec in &specs {
+            let entity = cx.world.spawn_spec(spec.clone()).unwrap();
+            attach(cx, entity);
+        }
+    });
+    let mut world = world(summon.makes("aura", |health| Aura(health).lasting()));
+    post(&mut world, "summon");
+    world
+}
+
+#[test]
+fn entities_in_one_place_each_get_their_own_chip_back() {
+    let world = haunted((2..10).map(ghost).collect());
+    assert_eq!(auras(&resumed(&resumed(&world))), auras(&world));
+}
+
+#[test]
+fn a_chip_that_is_tied_to_a_shot_goes_to_no_other_entity() {
+    let world = haunted(vec![ghost(2).tagged(["projectile"]), ghost(3)]);
+    assert_eq!(auras(&resumed(&world)), [(3, 3)]);
+}
+
+#[test]
+fn a_chip_that_is_made_on_starting_takes_the_place_only_of_one_with_its_settings() {
+    let swap = On::new("swap", |cx, _| {
+        cx.remove("aura");
+        cx.make("aura", 2);
+    });
+    let start = Run::new(|cx| _ = cx.make("aura", 1));
+    let mut world = world(swap.with(start).makes("aura", |it| Aura(it).lasting()));
+    post(&mut world, "swap");
+    for _ in 0..2 {
+        world.resume(&world.progress());
+        assert_eq!(auras(&world), [(1, 0), (2, 0)]);
+    }
+}
+
+#[test]
+fn a_lasting_factory_builds_from_the_same_data_again() {
+    let nap = Sequence::new().with(WaitFor::new("sleep")).with(Factory::of(Wait::ticks).lasting());
+    let mut world = world(nap.named("nap").lasting());
+    post(&mut world, Message::new("sleep").carrying(5));
+    let mut world = resumed(&world);
+    idle(&mut world, 4);
+    assert!(world.is_running("nap"));
+    idle(&mut world, 1);
+    assert!(!world.is_running("nap"));
+}
+
+#[test]
+fn a_tie_to_a_level_does_not_pass_to_the_one_that_is_generated_in_its_place() {
+    let curse = On::new("curse", |cx, _| {
+        let aura = cx.make("aura", 1);
+        cx.tie_to_level(aura);
+    });
+    let game = game().with_generator("Yard", |()| level()).unwrap();
+    let mut world = World::new(&game.with_chip(curse.makes("aura", |it| Aura(it).lasting())));
+    post(&mut world, "curse");
+    world.generate_level("Yard", (), "main").unwrap();
+    assert_eq!(auras(&resumed(&world)), []);
+}
+
+#[test]
+fn every_kind_of_value_comes_back_as_it_was() {
+    let json = json!([null, [], [7], [1, 2], [[1, 2]], {}, "", 0.1234567, u64::MAX, [0.5, -0.0]]);
+    let mut all: Vec<Data> = json.as_array().unwrap().iter().map(Data::from).collect();
+    all.extend([u32::MAX.into(), Data::pack(&()), Data::pack(&(1_u8, 2_u8))]);
+    for data in all {
+        let mut world = World::new(&game().with_value("weapon", "stick"));
+        world.set_value("weapon", data.clone());
+        assert_eq!(resumed(&world).value("weapon"), Some(&data));
+    }
+    assert_eq!(Data::from(u32::MAX).read(), Some(u32::MAX));
+}

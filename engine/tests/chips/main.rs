@@ -1,6 +1,7 @@
 //! Chips, messages and binders, as a game would use them.
 
 mod binders;
+mod changes;
 mod composites;
 mod data;
 mod dialogue;

@@ -234,7 +234,9 @@ fn a_damaged_snapshot_of_an_altered_game_is_refused_or_plays() {
     let mut world = endless_mine();
     world.generate_level("Mine", 3, "main").unwrap();
     world.set_tile((0, -1), Some("conveyor")).unwrap();
+    world.find_mut("gem").unwrap().apply_spec(Spec::new().tagged(["cursed"])).unwrap();
     world.character_mut().apply("dash").unwrap();
+    world.spawn_spec(Spec::at(9, 2).size(1, 1).platform()).unwrap();
     world.character_mut().suspend_steering(2);
     world.spawn_spec(Spec::at(6, 0).size(1, 1).set("health", 2).platform_enemy()).unwrap();
     world.step(&[]);

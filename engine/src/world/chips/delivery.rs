@@ -67,10 +67,8 @@ impl Context<'_> {
                 is_well_addressed &= self.find_recipients(&delivery, name, &mut recipients);
             }
             let layout = &self.states.layout;
-            if layout.may_overhear {
+            if message.to.len() > 1 || !layout.overhearers.is_empty() {
                 recipients.extend(layout.overhearing(&message.kind));
-            }
-            if message.to.len() > 1 || layout.may_overhear {
                 recipients.sort_unstable();
                 recipients.dedup();
             }

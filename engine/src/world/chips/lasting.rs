@@ -7,14 +7,14 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::layout::Branch;
 use super::runtime::Command;
+use super::saved_ties::TieFinder;
 use super::states::Status;
 use super::{ChipId, ChipStates, Context, Plan, Signal, TieProgress};
-use crate::world::progress::{is_default, json_text};
+use crate::world::{Places, is_default, json_text};
 use crate::{Json, Name, World};
 
 /// What lasts of one [lasting](super::Compose::lasting) chip.
@@ -79,20 +79,31 @@ impl ChipProgress {
     }
 }
 
+/// Whether two settings are equal, but for any fields that a release has added or removed.
+fn agree(one: &serde_json::Value, other: &serde_json::Value) -> bool {
+    match one.as_object().zip(other.as_object()) {
+        // Different variants of an enum have no key in common.
+        Some((one, other)) if one.keys().any(|key| other.contains_key(key)) => {
+            one.iter().all(|(key, value)| other.get(key).is_none_or(|it| agree(value, it)))
+        }
+        _ => one == other,
+    }
+}
+
 /// Taking it.
 impl ChipStates {
     pub(super) fn progress(&self, world: &World) -> Vec<ChipProgress> {
-        let branches = &self.layout.branches;
+        let (branches, places) = (&self.layout.branches, &mut Places::default());
         // By branch, the entries of those made within it, newest first.
         let mut made = vec![Vec::new(); branches.len()];
         for (number, branch) in branches.iter().enumerate().skip(1).rev() {
             let within = std::mem::take(&mut made[number]);
             if let Some(parent) = branch.parent.filter(|_| !branch.is_gone) {
-                let entry = self.progress_of_made(branch, parent, within, world);
+                let entry = self.progress_of_made(branch, parent, within, world, places);
                 made[self.layout.links[parent].branch as usize].extend(entry);
             }
         }
-        self.progress_within(&branches[0], made.swap_remove(0), world)
+        self.progress_within(&branches[0], made.swap_remove(0), world, places)
     }
 
     fn progress_within(
@@ -100,10 +111,11 @@ impl ChipStates {
         branch: &Branch,
         made: Vec<ChipProgress>,
         world: &World,
+        places: &mut Places,
     ) -> Vec<ChipProgress> {
         let lasting = branch.plan.lasting.iter().filter(|&&(node, _)| node > 0);
         let given = lasting.filter_map(|&(node, rank)| {
-            Some(ChipProgress { rank, ..self.progress_of(branch.first + node, world)? })
+            Some(ChipProgress { rank, ..self.progress_of(branch.first + node, world, places)? })
         });
         let unused = self.saved.iter().filter(|it| it.0 == branch.id).map(|it| (*it.1).clone());
         given.chain(made.into_iter().rev()).chain(unused).collect()
@@ -115,14 +127,15 @@ impl ChipStates {
         parent: usize,
         within: Vec<ChipProgress>,
         world: &World,
+        places: &mut Places,
     ) -> Option<ChipProgress> {
         let top = branch.plan.nodes[0].options.lasts.then_some(branch.first)?;
         let mut chip = ChipProgress {
             name: branch.recipe.clone(),
             made: true,
             settings: branch.settings.to_json(),
-            chips: self.progress_within(branch, within, world),
-            ..self.progress_of(top, world)?
+            chips: self.progress_within(branch, within, world, places),
+            ..self.progress_of(top, world, places)?
         };
         let outer = self.layout.branch(parent);
         if chip.node(&outer.plan) != Some(parent - outer.first) {
@@ -134,11 +147,11 @@ impl ChipStates {
     }
 
     /// `None` if there is nothing to say of it, or if what it is tied to is gone.
-    fn progress_of(&self, slot: usize, world: &World) -> Option<ChipProgress> {
+    fn progress_of(&self, slot: usize, world: &World, places: &mut Places) -> Option<ChipProgress> {
         let (node, parent) = (self.layout.node(slot), self.layout.parent(slot)?);
         let mut chip = ChipProgress { name: node.label.clone(), ..ChipProgress::default() };
         if let Some(tie) = self.tie_of(slot) {
-            chip.tie = Some(tie.progress(world)?);
+            chip.tie = Some(TieProgress::of_tie(tie, world, places)?);
         }
         if self.status(slot).is_running() {
             let (column, row) = self.layout.cell(slot);
@@ -188,8 +201,8 @@ impl Context<'_> {
         let is_its = |it: &(u64, Arc<ChipProgress>)| {
             it.0 == id && !it.1.made && states.slot_of_saved(it) == Some(slot)
         };
-        let Some(at) = states.saved.iter().rposition(is_its) else { return Some(false) };
-        let (_, chip) = states.saved.remove(at);
+        let at = states.saved.iter().rposition(is_its);
+        let Some((_, chip)) = at.and_then(|at| states.saved.remove(at)) else { return Some(false) };
         if chip.stage == Stage::Ended {
             return None;
         }
@@ -198,15 +211,18 @@ impl Context<'_> {
         Some(script.restore(&mut states.columns[column], row, &chip.state))
     }
 
-    /// Gives a chip that has just been made the entry of one like it, if one is waiting. What a game
-    /// makes on starting is thus not doubled each time that it is resumed.
+    /// Gives a chip that has just been made the entry of one with its recipe and its settings, if
+    /// one is waiting. What a game makes on starting is thus not doubled each time that it is resumed.
     pub(super) fn stand_in_for_saved(&mut self, slot: usize) {
         let (states, branch) = (&*self.states, self.states.layout.branch(slot));
         let is_alike = |it: &(u64, Arc<ChipProgress>)| {
-            it.1.made && it.1.name == branch.recipe && states.slot_of_saved(it) == branch.parent
+            it.1.made
+                && it.1.name == branch.recipe
+                && states.slot_of_saved(it) == branch.parent
+                && agree(&it.1.settings, &branch.settings.to_json())
         };
-        if let Some(at) = states.saved.iter().position(is_alike) {
-            let (_, chip) = self.states.saved.remove(at);
+        let at = states.saved.iter().position(is_alike);
+        if let Some((_, chip)) = at.and_then(|at| self.states.saved.remove(at)) {
             self.pass_on(slot, &chip, chip.tie.clone());
         }
     }
@@ -232,30 +248,25 @@ impl Context<'_> {
     }
 
     fn restore_ready(&mut self) {
-        let mut taken = FxHashSet::default();
+        let mut finder = TieFinder::default();
         while let Some((at, slot)) = self.next_saved() {
             if !self.states.saved[at].1.made {
                 self.queues.commands.push(Command::Start(slot, Signal::DONE));
-            } else {
-                let (_, chip) = self.states.saved.remove(at);
-                let tie = chip.tie.as_ref().map(|tie| tie.find(self.world, &taken));
+            } else if let Some((_, chip)) = self.states.saved.remove(at) {
+                let tie = chip.tie.as_ref().map(|tie| finder.find(tie, self.world));
                 if tie != Some(None)
                     && let Some(slot) =
                         self.make_slot(Some(slot), &chip.name, chip.settings.clone().into())
                 {
                     self.pass_on(slot, &chip, None);
                     tie.flatten().into_iter().for_each(|tie| self.states.tie(slot, tie));
-                    taken.extend(tie.flatten());
                 }
             }
             self.run_commands();
         }
         for (slot, tie) in std::mem::take(&mut self.queues.saved_ties) {
-            match tie.find(self.world, &taken) {
-                Some(tie) => {
-                    self.states.tie(slot, tie);
-                    taken.insert(tie);
-                }
+            match finder.find(&tie, self.world) {
+                Some(tie) => self.states.tie(slot, tie),
                 None => self.queues.commands.push(Command::End(slot, Signal::REMOVED)),
             }
             self.run_commands();

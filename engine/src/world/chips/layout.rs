@@ -28,8 +28,8 @@ pub(super) struct Layout {
     names: FxHashMap<Name, (u32, u32)>,
     /// How many slots belong to made branches that are not gone.
     pub(super) living: usize,
-    /// If not, no chip overhears messages.
-    pub(super) may_overhear: bool,
+    /// The slots that overhear messages, each with a kind, in order. Some may be gone.
+    pub(super) overhearers: Vec<(Name, usize)>,
 }
 
 /// A slot's neighbours, each of which is a slot or `NONE`, and where its state lies.
@@ -101,7 +101,8 @@ impl Clone for Layout {
         self.branches.clone_from(&source.branches);
         self.names.clear();
         self.names.extend(source.names.iter().map(|(name, &ends)| (name.clone(), ends)));
-        (self.living, self.may_overhear) = (source.living, source.may_overhear);
+        self.overhearers.clone_from(&source.overhearers);
+        self.living = source.living;
     }
 }
 
@@ -151,10 +152,7 @@ impl Layout {
 
     /// The slots that overhear messages of this kind.
     pub(super) fn overhearing(&self, kind: &Name) -> impl Iterator<Item = usize> {
-        self.living_branches().flat_map(move |branch| {
-            let nodes = branch.plan.overhearing.iter().filter(move |it| it.0 == *kind);
-            nodes.map(|(_, node)| branch.first + node)
-        })
+        self.overhearers.iter().filter(move |it| it.0 == *kind).map(|it| it.1)
     }
 
     /// The slots that a chip in the slot `from` means by `target`: those of the game's own tree, and
@@ -242,9 +240,10 @@ impl Layout {
 impl Layout {
     /// Links in a branch whose slots have no neighbours yet.
     pub(super) fn link(&mut self, branch: usize) {
-        let Self { links, branches, names, may_overhear, .. } = self;
+        let Self { links, branches, names, overhearers, .. } = self;
         let Branch { plan, first, parent, .. } = &branches[branch];
-        *may_overhear |= !plan.overhearing.is_empty();
+        overhearers
+            .extend(plan.overhearing.iter().map(|(kind, node)| (kind.clone(), first + node)));
         for (node, me) in plan.nodes.iter().zip(*first as u32..) {
             if let Some(parent) = node.parent.map(|parent| first + parent).or(*parent) {
                 links[me as usize].parent = parent as u32;
@@ -264,8 +263,9 @@ impl Layout {
 
     /// Leaves the game's own tree linked to nothing else.
     pub(super) fn unlink_made(&mut self) {
-        let Self { links, branches, names, .. } = self;
+        let Self { links, branches, names, overhearers, .. } = self;
         names.clear();
+        overhearers.truncate(branches[0].plan.overhearing.len());
         for parent in branches.iter().filter(|it| it.depth == 1).filter_map(|it| it.parent) {
             match branches[0].plan.nodes[parent].children.last() {
                 Some(&last) => {

@@ -3,7 +3,7 @@
 //! A `plan` is a branch of chips that never changes: the game's own `tree`, or what a [`Recipe`] builds.
 //! The `layout` joins those that are in play into one tree, and `states` holds all that changes.
 //! `lifecycle` starts and ends chips, `delivery` passes their messages, and `runtime` orders a tick.
-//! `snapshot` and `lasting` write them down, for a snapshot and for a save.
+//! `snapshot` writes them down for a snapshot, and `lasting` and `saved_ties` for a save.
 
 mod chip;
 mod context;
@@ -21,6 +21,7 @@ mod message;
 mod part;
 mod plan;
 mod runtime;
+mod saved_ties;
 mod signal;
 mod snapshot;
 mod states;
@@ -42,9 +43,9 @@ pub use part::{Compose, Part};
 use plan::Plan;
 pub(crate) use runtime::ChipRuntime;
 use runtime::Queues;
+pub use saved_ties::TieProgress;
 pub use signal::Signal;
 use states::ChipStates;
-pub use ties::TieProgress;
 pub use tree::GAME;
 pub(crate) use tree::Tree;
 

@@ -1,6 +1,7 @@
 //! All that changes in a game's chips, as a snapshot holds it.
 
 use std::any::Any;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -20,7 +21,7 @@ pub(super) struct ChipStates {
     /// In the order of their slots. `None` is a tie that has ended.
     pub(super) ties: Vec<(usize, Option<Tie>)>,
     /// What a save held for chips that have not started since, each with the id of its branch.
-    pub(super) saved: Vec<(u64, Arc<ChipProgress>)>,
+    pub(super) saved: VecDeque<(u64, Arc<ChipProgress>)>,
     /// The id of the next chip to be made.
     pub(super) next_id: u64,
     /// By player, whatever a chip may have made the character do.
@@ -31,43 +32,9 @@ pub(super) struct ChipStates {
     pub(super) errors: Vec<ChipError>,
 }
 
-impl Clone for ChipStates {
-    fn clone(&self) -> Self {
-        let mut copy = Self::default();
-        copy.clone_from(self);
-        copy
-    }
-
-    fn clone_from(&mut self, source: &Self) {
-        /// Copies a list that is empty in most games.
-        fn copy_rare<T: Clone>(list: &mut Vec<T>, source: &Vec<T>) {
-            if !(list.is_empty() && source.is_empty()) {
-                list.clone_from(source);
-            }
-        }
-        let Self {
-            layout,
-            slots,
-            columns,
-            ties,
-            saved,
-            next_id,
-            held,
-            activations,
-            outbox,
-            errors,
-        } = source;
-        self.layout.clone_from(layout);
-        self.slots.clone_from(slots);
-        self.columns.clone_from(columns);
-        self.held.clone_from(held);
-        (self.next_id, self.activations) = (*next_id, *activations);
-        copy_rare(&mut self.ties, ties);
-        copy_rare(&mut self.saved, saved);
-        copy_rare(&mut self.outbox, outbox);
-        copy_rare(&mut self.errors, errors);
-    }
-}
+clone_in_place!(ChipStates {
+    layout, slots, columns, next_id, held, activations; ties, saved, outbox, errors
+});
 
 /// One column for each type of state. A column's rows are in the order of their slots.
 #[derive(Default)]

@@ -1,13 +1,10 @@
 //! Chips that live only as long as an entity does, or while a level is played.
 
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::runtime::Command;
 use super::{ChipStates, Context, Signal, Target};
-use crate::physics::Space;
-use crate::storage::Flags;
-use crate::{Entity, Identity, Name, Vector, WORLD_REACH, World};
+use crate::{Entity, World};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum Tie {
@@ -16,22 +13,6 @@ pub(super) enum Tie {
     Player(usize),
     /// By its [id](World::level_id).
     Level(u32),
-}
-
-/// What a chip is tied to, as a save holds it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[expect(missing_docs, reason = "each variant describes its fields")]
-pub enum TieProgress {
-    /// This player's character.
-    Player(usize),
-    /// The level at this path.
-    Level(Name),
-    /// An entity of the level at a path. It is known by its id, or else by where it starts and by how
-    /// many before it start there too.
-    Placed { level: Name, id: Option<Name>, home: Vector, rank: usize },
-    /// An entity that was spawned in the level at a path: the one of its prefab that is nearest to a place.
-    Spawned { level: Name, prefab: Option<Name>, at: Vector },
 }
 
 /// Ties. A chip has one at most, until it ends. They are checked at the end of each tick, so a chip
@@ -120,12 +101,12 @@ impl ChipStates {
 }
 
 impl Tie {
-    fn of(entity: Entity, world: &World) -> Self {
+    pub(super) fn of(entity: Entity, world: &World) -> Self {
         let is_character = (entity.index as usize) < world.game.players();
         if is_character { Self::Player(entity.index as usize) } else { Self::Entity(entity) }
     }
 
-    fn entity(self, world: &World) -> Option<Entity> {
+    pub(super) fn entity(self, world: &World) -> Option<Entity> {
         match self {
             Self::Entity(entity) => Some(entity),
             Self::Player(player) => Some(world.characters().nth(player)?.handle()),
@@ -139,88 +120,4 @@ impl Tie {
             _ => self.entity(world).and_then(|it| world.get(it)).is_some_and(|it| it.is_alive()),
         }
     }
-
-    /// `None` if what it was tied to is gone.
-    pub(super) fn progress(self, world: &World) -> Option<TieProgress> {
-        let entity = match self {
-            Self::Player(player) => return Some(TieProgress::Player(player)),
-            Self::Level(level) => {
-                return Some(TieProgress::Level(
-                    space(world, usize::from(level as u16))?.level.path.clone(),
-                ));
-            }
-            Self::Entity(entity) => entity,
-        };
-        let space =
-            space(world, entity.level_number().into()).filter(|space| space.holds(entity))?;
-        let (level, index, placed) = (space.level.path.clone(), entity.index, &space.level.placed);
-        Some(match placed.get(index as usize).map(|it| it.bounds().position()) {
-            Some(home) => {
-                let before = placed[..index as usize].iter();
-                let rank = before.filter(|it| it.bounds().position() == home).count();
-                TieProgress::Placed { level, id: space.level.ids.get(&index).cloned(), home, rank }
-            }
-            None => {
-                let prefab = Identity::of(space, index).prefab().map(Name::from);
-                TieProgress::Spawned { level, prefab, at: space.bounds(index).position() }
-            }
-        })
-    }
-}
-
-impl TieProgress {
-    /// How a save knows an entity; `None` if it is gone.
-    pub(crate) fn of(entity: Entity, world: &World) -> Option<Self> {
-        Tie::of(entity, world).progress(world)
-    }
-
-    /// The entity that each means in a world that has been resumed. They were all different ones.
-    pub(crate) fn entities(all: &[Self], world: &World) -> Vec<Option<Entity>> {
-        let mut taken = FxHashSet::default();
-        let ties =
-            all.iter().map(|it| it.find(world, &taken).inspect(|&tie| _ = taken.insert(tie)));
-        ties.map(|tie| tie?.entity(world)).collect()
-    }
-
-    /// Finds it in a world that has been resumed. Of spawned entities that are as near as each other,
-    /// one that is not in `taken` comes first.
-    pub(super) fn find(&self, world: &World, taken: &FxHashSet<Tie>) -> Option<Tie> {
-        let at_path =
-            |path: &Name| space(world, world.game.level_paths().position(|it| it == path)?);
-        match self {
-            Self::Player(player) => Some(Tie::Player(*player)),
-            Self::Level(path) => Some(Tie::Level(at_path(path)?.level.id())),
-            Self::Placed { level, id, home, rank } => {
-                let space = at_path(level)?;
-                let placed = space.level.placed.iter().zip(0..);
-                let mut there = placed.filter(|(it, _)| it.bounds().position() == *home);
-                let by_id = id.as_ref().and_then(|id| space.level.index_of(id));
-                Some(Tie::Entity(space.entity(by_id.or_else(|| Some(there.nth(*rank)?.1))?)))
-            }
-            Self::Spawned { level, prefab, at } => {
-                let space = at_path(level)?;
-                let alike = space.state.bodies.iter().filter(|body| {
-                    body.index as usize >= space.level.placed.len()
-                        && body.flags.contains(Flags::ALIVE)
-                        && Identity::of(space, body.index).prefab() == prefab.as_deref()
-                });
-                let ranked = alike.map(|body| {
-                    let (tie, gap) = (
-                        Tie::Entity(space.entity(body.index)),
-                        body.bounds.position() - at.within(WORLD_REACH),
-                    );
-                    ((gap.x.abs() + gap.y.abs(), taken.contains(&tie)), tie)
-                });
-                ranked.min_by_key(|it| it.0).map(|it| it.1)
-            }
-        }
-    }
-}
-
-/// A level that is being played or has been.
-fn space(world: &World, number: usize) -> Option<Space<'_>> {
-    if number == world.level() {
-        return Some(world.space());
-    }
-    Some(world.idle.get(number.try_into().ok()?)?.space())
 }

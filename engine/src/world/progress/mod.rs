@@ -7,7 +7,6 @@
 //! The invariant is that resuming equals a respawn: the world that [`World::resume`] makes has the
 //! same progress as the one that it was taken from would have, if its characters died and came back.
 
-pub(super) mod json_text;
 mod matching;
 mod record;
 mod resume;
@@ -17,6 +16,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::{is_default, json_text};
 #[cfg(doc)]
 use crate::World;
 use crate::{Form, Json, Name, SavedSpec, Value, Vector};
@@ -34,7 +34,7 @@ pub struct Progress {
     /// The game's [values](World::set_value), other than handles.
     #[serde(default, skip_serializing_if = "is_default")]
     pub values: BTreeMap<Name, Value>,
-    /// Those of the values that are lists, tables or anything else that only JSON can hold.
+    /// Those of the values that are null, lists, tables or anything else that only JSON can hold.
     #[serde(default, skip_serializing_if = "is_default", with = "json_text::by_name")]
     pub json_values: BTreeMap<Name, Json>,
     /// In order.
@@ -200,8 +200,4 @@ impl Progress {
         (&self.values, &self.json_values, &self.players, lasting(self))
             != (&other.values, &other.json_values, &other.players, lasting(other))
     }
-}
-
-pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

@@ -6,12 +6,12 @@ use super::matching::Kinds;
 use super::{
     Change, EntityProgress, LevelProgress, Motion, PlayerProgress, Progress, RespawnProgress, tiles,
 };
-use crate::level::digest;
 use crate::physics::{Body, Space};
 use crate::spec::Behaviour;
 use crate::storage::{Column, Flags, NONE};
 use crate::world::chips::Data;
 use crate::world::game_state::Visit;
+use crate::world::places::{is_kept, spawn_order};
 use crate::world::script::Hook;
 use crate::world::tags::is_momentary;
 use crate::world::variants::{form_of, spec_of};
@@ -37,7 +37,7 @@ impl World {
         });
         let values = self.values().filter_map(|(name, data)| Some((name.into(), data.to_value()?)));
         let json_values = self.values().filter_map(|(name, data)| match data {
-            Data::Json(json) => Some((Name::new(name), json.clone())),
+            Data::None | Data::Json(_) => Some((Name::new(name), data.to_json())),
             _ => None,
         });
         Progress {
@@ -94,7 +94,9 @@ impl World {
             respawns: respawns.collect(),
             ..LevelProgress::default()
         };
-        let kinds = Kinds::new(level);
+        let (kinds, mut changes) = (Kinds::new(level), Vec::from_iter(changes));
+        let placed = changes.partition_point(|it| (it.0 as usize) < level.placed.len());
+        changes[placed..].sort_by_cached_key(|it| spawn_order(space, it.0));
         for (index, change) in changes {
             let mut entity = EntityProgress {
                 change,
@@ -114,11 +116,6 @@ impl World {
             }
             progress.entities.push(entity);
         }
-        // The order of spawned entities depends on which slots were free, and that does not last.
-        let placed = progress.entities.partition_point(|it| it.home.is_some());
-        let place = |it: &EntityProgress| it.change.at.map(|at| (at.x, at.y));
-        progress.entities[placed..]
-            .sort_by_cached_key(|it| (place(it), it.kind.clone(), digest(&it.spec)));
         progress
     }
 
@@ -138,7 +135,8 @@ impl World {
         candidates.dedup();
         candidates.into_iter().filter_map(move |index| {
             let (flags, archetype) = (space.flags(index), space.archetype(index));
-            let (is_alive, home) = (flags.contains(Flags::ALIVE), home_of(space, index));
+            let (is_alive, home) =
+                (flags.contains(Flags::ALIVE), space.home(index).map(|it| it.position()));
             let body = space.body(index).filter(|body| is_kept(space, body));
             // Something spawned is gone unless it is kept.
             home.or(body.map(|body| body.bounds.position()))?;
@@ -188,10 +186,6 @@ impl World {
     }
 }
 
-fn home_of(space: Space, index: u32) -> Option<Vector> {
-    space.home(index).map(|home| home.position())
-}
-
 /// Whether saves keep where it is, and not as part of a [`Motion`].
 fn keeps_its_place(space: Space, body: &Body) -> bool {
     let is_relocated = body.flags.contains(Flags::RELOCATED) && !body.flags.is_dynamic();
@@ -225,17 +219,6 @@ fn motion_of(space: Space, body: &Body) -> Option<Motion> {
         heading: body.heading.map(|heading| heading as i8),
         blocks: saved_by_blocks(space, body.index, |phase| phase == Phase::Control),
     })
-}
-
-/// Whether a body's place matters. Of the dead, only what reincarnates comes back where it died.
-fn is_kept(space: Space, body: &Body) -> bool {
-    match home_of(space, body.index) {
-        Some(_) => body.flags.intersects(Flags::ALIVE | Flags::REINCARNATE),
-        None => {
-            body.flags.contains(Flags::ALIVE)
-                && !space.archetype(body.index).spec.has_tag("projectile")
-        }
-    }
 }
 
 fn saved_by_blocks(

@@ -20,8 +20,7 @@ impl World {
     /// death would have put them, in the game as it was left. The levels may have been edited since.
     ///
     /// Chips start afresh but for the lasting ones, past the title unless this world is still on it.
-    /// The [tick](Self::tick)
-    /// and what the players hold stay as they are.
+    /// The [tick](Self::tick) and what the players hold stay as they are.
     pub fn resume(&mut self, progress: &Progress) {
         let mut world = Self::starting(&self.game, Some(&progress.chips));
         if self.screen() != "title" {
@@ -36,7 +35,7 @@ impl World {
             world.set_value(name, Data::from_value(value));
         }
         for (name, json) in &progress.json_values {
-            world.set_value(name, Data::Json(json.clone()));
+            world.set_value(name, json.clone());
         }
         world.pending.is_busy = true;
         world.apply(progress);
@@ -143,9 +142,7 @@ impl World {
                 set_by: checkpoint.and(*set_by).and_then(|at| found[at]),
             };
         }
-        self.deal_harm(level);
-        self.change_forms(level);
-        self.free_departed();
+        self.finish_pending(level);
     }
 
     /// Makes an entity as it would be had it started in this form. Gives its slot if that changed it.
