@@ -4,7 +4,7 @@ use std::ops::Bound::{Excluded, Included, Unbounded};
 use std::ops::RangeBounds;
 
 use gamma_engine::rules::{
-    Claim, Condition, EntityField, Expected, FieldType, FieldValue, WorldField,
+    Claim, Condition, EntityField, Expected, FieldType, FieldValue, ValuePart, WorldField,
 };
 use gamma_engine::{Fixed, Game, Name, same_name};
 use serde::Deserialize;
@@ -118,10 +118,33 @@ impl ClaimReader<'_> {
             for value in node.table(self.diagnostics) {
                 let Some((name, kind)) = self.value_name(value) else { continue };
                 let place = self.game.values().position(|(known, _)| name == known);
+                let start = place.and_then(|place| self.game.values().nth(place));
+                let is_simple = start.is_some_and(|it| FieldValue::from(it.1).kind().is_some());
+                if !is_simple && has_parts(value.value()) {
+                    self.add_parts(ValuePart::of(&name), value.value(), claim);
+                    continue;
+                }
                 let field = WorldField::Value(name, place.unwrap_or_default());
                 claim.of_world.extend(self.condition(field, kind, value.value()));
             }
         }
+    }
+
+    /// Adds a condition for each number, text and truth value within `node`, and for each list's length.
+    fn add_parts(&mut self, part: ValuePart, node: Node, claim: &mut Claim<Place>) {
+        if !has_parts(node) {
+            let field = WorldField::Part(part);
+            return claim.of_world.extend(self.condition(field, kind_in(node), node));
+        }
+        if node.kind() == Kind::List {
+            let field = WorldField::Part(part.at(ValuePart::LENGTH));
+            let wanted = Expected::Exactly((node.items().len() as i32).into());
+            claim.of_world.push(Condition { field, wanted, place: node.place() });
+        }
+        for (index, item) in node.items().enumerate() {
+            self.add_parts(part.at(&index.to_string()), item, claim);
+        }
+        node.entries().for_each(|entry| self.add_parts(part.at(entry.key()), entry.value(), claim));
     }
 
     /// A level is compared by its name, unless it was given by its path.
@@ -174,7 +197,17 @@ impl ClaimReader<'_> {
 
 /// The kind of value that an entry seems to want. A table is a range of numbers.
 pub(crate) fn kind_of(entry: Entry) -> FieldType {
-    match entry.value().kind() {
+    kind_in(entry.value())
+}
+
+/// Whether it is a list, or a table with some key that no range has.
+fn has_parts(node: Node) -> bool {
+    let of_range = ["min", "max", "above", "below", "near", "within"];
+    node.kind() == Kind::List || node.entries().any(|it| !of_range.iter().any(|key| it.is(key)))
+}
+
+fn kind_in(node: Node) -> FieldType {
+    match node.kind() {
         Kind::Bool(_) => FieldType::Flag,
         Kind::Text(_) => FieldType::Text,
         _ => FieldType::Number,

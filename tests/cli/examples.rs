@@ -68,6 +68,30 @@ fn the_mine_is_in_sync_and_is_continued_as_it_was_dug() {
 }
 
 #[test]
+fn a_scenario_can_claim_the_parts_of_a_typed_value() {
+    use gamma::chips::{Run, json};
+
+    let folder = Folder::new();
+    let status = |bag: &str| {
+        let fill = Run::new(|cx| {
+            let pets = json!([{ "name": "Rex", "is_fed": true }]);
+            cx.world.set_value("bag", json!({ "stones": 3, "at": [1, 2.5], "pets": pets }));
+        });
+        folder.write("a.test.toml", format!("quit_at = 2\nticks = 4\nexpect.values.bag = {bag}"));
+        gamma::main_with(custom_block::game().chip(fill), ["test".into(), folder.path("")])
+    };
+    for right in [
+        "{ stones = 3, at = [1, { above = 2 }], pets = [{ name = 'Rex', isFed = true }] }",
+        "{ stones = { min = 1 }, at.length = 2, pets.0.name = 'Rex' }",
+    ] {
+        assert_eq!(status(right), ExitCode::SUCCESS, "{right}");
+    }
+    for wrong in ["{ stones = 2 }", "{ stnes = 3 }", "{ at = [1] }", "{ pets = [] }", "[3]"] {
+        assert_eq!(status(wrong), ExitCode::from(1), "{wrong}");
+    }
+}
+
+#[test]
 fn names_that_only_rust_can_give_are_noted_only_without_it() {
     let notes = |app: App| {
         let folder = Folder::new();

@@ -37,6 +37,6 @@ mod triggers;
 pub use action::{Action, Answer, Location, Step, Talk};
 pub use claim::{
     Claim, Condition, EntityField, EntityState, Expected, FieldType, FieldValue, Needs, Observed,
-    Scope, Subject, WorldField,
+    Scope, Subject, ValuePart, WorldField,
 };
 pub use rule::{Conditions, Rule, Trigger};

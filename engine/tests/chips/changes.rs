@@ -48,3 +48,28 @@ fn a_door_within_a_level_gives_the_steering_back() {
     world.load_level(0, "main").unwrap();
     assert!(!world.character().is_steering_suspended());
 }
+
+#[test]
+fn a_second_player_keeps_a_form_and_a_chip_in_generated_levels_snapshots_and_saves() {
+    let mut first = level();
+    first.prefab("giant", Spec::new().size(1, 2));
+    let bless = On::new("bless", |cx, _| {
+        let second = cx.world.characters().nth(1).unwrap().handle();
+        cx.world.get_mut(second).unwrap().turn_into("giant").unwrap();
+        let halo = cx.make("halo", ());
+        cx.tie(halo, second);
+        cx.world.generate_level("Yard", 7, "main").unwrap();
+    });
+    let game = Game::new([first]).unwrap().with_generator("Yard", |_: u32| level()).unwrap();
+    let game = game.with_chip(bless.makes("halo", |()| Forever.lasting())).with_players(2);
+    let [mut world, mut loaded, mut resumed] = [(); 3].map(|()| World::new(&game));
+    post(&mut world, "bless");
+    loaded.load(&world.save()).unwrap();
+    resumed.resume(&world.progress());
+    for mut world in [world, loaded, resumed] {
+        (0..5).for_each(|_| world.step(&[Input::NONE, Input::RIGHT]));
+        let seen = world.characters().map(|it| (it.bounds().size().y == 2, it.velocity().x > 0));
+        assert_eq!(Vec::from_iter(seen), [(false, false), (true, true)]);
+        assert_eq!((world.seed(), world.is_running("halo")), (Some(7), true));
+    }
+}

@@ -289,3 +289,19 @@ fn a_recipe_without_settings_is_made_with_no_allocation() {
     (0..2).for_each(|_| play());
     assert_eq!(allocation_counter::measure(play).count_total, 0);
 }
+
+#[test]
+fn a_made_chip_goes_on_overhearing_when_those_before_it_have_gone() {
+    let log = Log::default();
+    let (for_recipe, own) = (log.clone(), log.spy("own").overhearing("psst"));
+    let start = Run::new(|cx| {
+        let all = [(); 5].map(|()| cx.make("ear", ()));
+        all[..4].iter().for_each(|&ear| cx.remove(ear));
+    });
+    let tree = Forever.with(own).with(start).with(Forever.named("wall"));
+    let mut world = world(tree.makes("ear", move |()| for_recipe.spy("ear").overhearing("psst")));
+    idle(&mut world, 1);
+    log.take();
+    post(&mut world, Message::new("psst").to("wall"));
+    assert_eq!(log.take(), "own got psst, ear got psst, own tick, ear tick");
+}

@@ -4,7 +4,7 @@ use std::fmt;
 
 use smol_str::format_smolstr;
 
-use super::Observed;
+use super::{Observed, ValuePart};
 use crate::chips::Data;
 use crate::{EntityRef, Fixed, Heading, Name, World, same_name};
 
@@ -21,7 +21,7 @@ pub enum FieldValue {
 
 convert!(FieldValue: Fixed => Number, i32 => Number, bool => Flag, Name => Text, &str => Text);
 
-/// Only a truth value, a number or text can be claimed.
+/// A list or a table is nothing: only its [parts](ValuePart) can be claimed.
 impl From<&Data> for FieldValue {
     #[inline]
     fn from(data: &Data) -> Self {
@@ -177,6 +177,8 @@ pub enum WorldField {
     /// The game's [value](World::value) of this name. The number is its place among the
     /// [starting values](crate::Game::values), which saves a search; a wrong one is only slower.
     Value(Name, usize),
+    /// Something within a value that is a list or a table.
+    Part(ValuePart),
 }
 
 impl WorldField {
@@ -196,6 +198,7 @@ impl WorldField {
             Self::Screen => "screen",
             Self::Hash => "hash",
             Self::Value(name, _) => name,
+            Self::Part(part) => part.path(),
         }
     }
 
@@ -206,6 +209,7 @@ impl WorldField {
             Self::Value(name, place) => {
                 world.value_at(*place, name).map_or(FieldValue::Nothing, FieldValue::from)
             }
+            Self::Part(part) => part.read(world),
             Self::Finished => world.is_finished().into(),
             Self::Level => world.blueprint().name.clone().into(),
             Self::LevelPath => world.blueprint().path.clone().into(),

@@ -5,12 +5,14 @@
 mod expected;
 mod field;
 mod observed;
+mod part;
 
 use std::fmt;
 
 pub use self::expected::Expected;
 pub use self::field::{EntityField, FieldType, FieldValue, WorldField};
 pub use self::observed::{EntityState, Observed};
+pub use self::part::ValuePart;
 use crate::{Entity, EntityRef, Fixed, Name, Selector, World};
 
 /// Conditions that hold together on a tick, or do not.
@@ -156,6 +158,7 @@ impl<P> Claim<P> {
     pub fn values(&self) -> impl Iterator<Item = &str> {
         self.of_world.iter().filter_map(|it| match &it.field {
             WorldField::Value(name, _) => Some(name.as_str()),
+            WorldField::Part(part) => Some(part.value()),
             _ => None,
         })
     }

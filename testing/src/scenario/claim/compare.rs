@@ -58,6 +58,10 @@ impl Claim {
                 {
                     Goal::AnyDoor
                 }
+                // A number cannot be written in the place of a list.
+                WorldField::Part(ref part) if part.is_length() => {
+                    return Some(Mismatch { fix: None, ..mismatch });
+                }
                 _ => return Some(mismatch),
             };
             Some(Mismatch { fix: Some(Fix::Solve(goal)), ..mismatch })
