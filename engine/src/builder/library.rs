@@ -5,16 +5,15 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::checks::check_variant;
 use super::compile::STOCK_FIELDS;
-use super::implied_blocks;
-use crate::blocks::{Health, Route};
+use super::implied::{IMPLIED, implied_blocks};
 use crate::level::{
     Archetype, Blueprint, Compiled, Origin, SavedSpec, Step, Variant, VariantKey, read_id,
 };
 use crate::spec::{Attachment, FieldError, Outline};
 use crate::world::Compiler;
 use crate::{
-    Block, Blocks, Character, Fields, Game, GameError, Json, Name, Platform, Spec, Value, Vector,
-    folded, same_name,
+    Blocks, Character, Fields, Game, GameError, Json, Name, Platform, Spec, Value, Vector, folded,
+    same_name,
 };
 
 /// The fields that an entity keeps when it is turned into a type that lacks them.
@@ -25,7 +24,7 @@ const KEPT_FIELDS: [&str; 5] = ["health", "invulnerability", "limit_left", "limi
 pub(super) struct Library {
     /// `None` for the stock ones.
     blocks: Option<Blocks>,
-    /// By folded name: each [`Block`] that `blocks` or a level uses. Made when first wanted.
+    /// By folded name: each block that `blocks` or a level uses. Made when first wanted.
     attachments: OnceLock<BTreeMap<Name, Attachment>>,
     /// All that those read.
     fields: OnceLock<BTreeSet<&'static str>>,
@@ -53,7 +52,7 @@ impl Library {
             let types = game.levels.iter().flat_map(|level| level.types.values());
             let used = placed.chain(types).flat_map(|spec| spec.attachments.iter().cloned());
             let named = self.blocks().iter().flat_map(|it| it.apply(Spec::new()).attachments);
-            let implied = [Attachment::block::<Health>(), Attachment::block::<Route>()];
+            let implied = IMPLIED.map(|it| (it.attachment)());
             let all = implied.into_iter().chain(used).chain(named);
             all.filter_map(|it| Some((folded(it.name?), it))).collect()
         })
@@ -118,14 +117,12 @@ impl Library {
         }
     }
 
-    /// A [`Block`] takes only its behaviour and its tag along. Anything else takes all that it
-    /// would give, but for what makes the entity a body or a character.
+    /// A [`Block`](crate::Block) takes only its behaviour, its tag and any fields that imply it. Anything else takes
+    /// all that it would give, but for what makes the entity a body or a character.
     fn take_off(&self, game: &Game, level: &Blueprint, mut spec: Spec, name: &str) -> Spec {
         let is_it = |it: &Attachment| it.name.is_some_and(|it| same_name(it, name));
-        if same_name(name, Health::NAME) {
-            spec.remove("health");
-        } else if same_name(name, Route::NAME) {
-            spec.take_fields(|field| ["path", "travel"].contains(&field));
+        if let Some(implied) = IMPLIED.iter().find(|it| same_name(it.name, name)) {
+            spec.take_fields(|field| implied.fields.contains(&field));
         }
         if self.attachments(game).contains_key(&folded(name)) {
             spec.attachments.retain(|it| !is_it(it));

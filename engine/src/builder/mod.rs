@@ -5,6 +5,7 @@ mod checks;
 mod compile;
 mod error;
 mod generator;
+mod implied;
 mod library;
 mod players;
 mod tiles;
@@ -15,11 +16,11 @@ use std::sync::Arc;
 
 use error::MAX_PROBLEMS;
 pub use error::{LevelError, Problems, Subject};
+use implied::implied_blocks;
 pub use tiles::{Tile, Tiles};
 
-use crate::blocks::{Drops, Health, Knockback, Offer, Route};
 use crate::level::{Archetype, LayerNames, Placed, read_id};
-use crate::spec::{Attachment, FieldError, Outline};
+use crate::spec::{FieldError, Outline};
 use crate::storage::{self, Flags};
 use crate::{Aabb, Character, Fields, Game, Name, Side, Spec, Vector, World, folded};
 
@@ -229,20 +230,6 @@ impl Level {
             self.errors.push((subject, error));
         }
     }
-}
-
-/// The blocks that a spec has by having their fields.
-fn implied_blocks(spec: &Spec) -> Vec<Attachment> {
-    let route = spec.has_path().then(Attachment::block::<Route>);
-    let health = spec.get("health").map(|_| Attachment::block::<Health>());
-    // A game's own block may have a field of the same name, which then means only what that block says.
-    let is_own = |name| Attachment::fields_of(&spec.attachments).iter().any(|it| it.name == name);
-    let has =
-        |names: &[&'static str]| names.iter().any(|&it| spec.get(it).is_some() && !is_own(it));
-    let offer = has(Offer::FIELDS).then(Attachment::block::<Offer>);
-    let drops = has(Drops::FIELDS).then(Attachment::block::<Drops>);
-    let knockback = has(Knockback::FIELDS).then(Attachment::block::<Knockback>);
-    [route, health, offer, drops, knockback].into_iter().flatten().collect()
 }
 
 /// A spec, read.

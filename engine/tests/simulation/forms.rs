@@ -87,6 +87,19 @@ fn a_block_that_is_taken_off_takes_its_state_and_tags_and_leaves_the_others() {
 }
 
 #[test]
+fn a_block_that_a_field_implies_can_be_taken_off() {
+    use gamma_engine::blocks::Offer;
+
+    let mut world = world_of(Level::new("Shop"));
+    let potion = Spec::at(5, 0).size(1, 1).set("heals", 1).set("health", 2).collectable();
+    let potion = world.spawn_spec(potion).unwrap();
+    let mut potion = world.get_mut(potion).unwrap();
+    assert!(potion.block::<Offer>().is_some() && potion.health().is_some());
+    ["offer", "health"].into_iter().for_each(|name| potion.take_off(name).unwrap());
+    assert!(potion.block::<Offer>().is_none() && potion.health().is_none());
+}
+
+#[test]
 fn an_open_gate_stays_open_when_it_loses_another_block() {
     let gate = Spec::at(3, 0).size(1, 3).id("gate").set("starts_open", true).set("health", 2);
     let mut world = world_with([gate.with::<Gate>()]);
