@@ -3,6 +3,7 @@
 use crate::{Diagnostic, Place, limits};
 
 /// What a game has used of each limit that spans all its files.
+#[derive(Clone)]
 pub struct Budget {
     /// After `replicate_with`, with those that a map's objects and shapes make.
     pub entities: Allowance,
@@ -39,6 +40,7 @@ impl Budget {
 }
 
 /// One limit, and how much has been counted against it.
+#[derive(Clone)]
 pub struct Allowance {
     limit: usize,
     spent: usize,

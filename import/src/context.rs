@@ -31,6 +31,8 @@ pub struct Context<'a, 'source> {
     pub budget: Budget,
     /// Some levels are in our own format, so the character is the game's, and is not fitted to a map.
     pub is_mixed: bool,
+    /// What `[editors]` says of whether an exit with no destination leads to the game's next map.
+    pub next_map: Option<bool>,
     /// If there is one, it records what is taken for what.
     pub guesses: Option<Guesses>,
     /// The game's `[editors]` table, from which the next two were read.
@@ -62,6 +64,7 @@ impl<'a, 'source> Context<'a, 'source> {
             image_places,
             budget,
             is_mixed: false,
+            next_map: overrides.next_map,
             guesses: None,
             editors,
             walls: overrides.walls.unwrap_or(true),

@@ -29,6 +29,23 @@ pub struct Level {
     pub look: Look,
     /// The first few things that have a name which nothing is known of, and where each is.
     pub unknown: Vec<(Name, Aabb)>,
+    /// The exits that lead nowhere, and so end the game, as indices into `archetypes`.
+    pub(crate) goals: Vec<usize>,
+}
+
+impl Level {
+    /// Whether it has an exit that names no destination.
+    pub fn has_goal(&self) -> bool {
+        !self.goals.is_empty()
+    }
+
+    /// Makes each such exit lead to the level of this name or path.
+    pub fn lead_goals_to(&mut self, level: &str) {
+        for goal in self.goals.drain(..) {
+            let spec = &mut self.archetypes[goal].spec;
+            *spec = std::mem::take(spec).set("level", level);
+        }
+    }
 }
 
 /// An entity or a kind of tile, but for its box.

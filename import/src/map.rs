@@ -42,7 +42,7 @@ pub(crate) struct Map {
 impl Map {
     /// Whether a layer that has `count` tiles has one in every cell, and so no room to play in.
     pub(crate) fn is_filled_by(&self, layer: &Layer, count: usize) -> bool {
-        let Content::Grid(grid) = &layer.art.content else { return false };
+        let Some(grid) = layer.grid() else { return false };
         let cells = self.bounds.size() / grid.cell_size;
         layer.kind != LayerKind::Values && cells.y > 4.0 && count as f64 >= cells.element_product()
     }
@@ -177,9 +177,13 @@ pub(crate) struct Layer {
 }
 
 impl Layer {
+    pub(crate) fn grid(&self) -> Option<&art::Grid> {
+        if let Content::Grid(grid) = &self.art.content { Some(grid) } else { None }
+    }
+
     /// The box of a cell of its grid.
     pub(crate) fn cell_area(&self, index: usize) -> Rect {
-        let Content::Grid(grid) = &self.art.content else { return Rect::default() };
+        let Some(grid) = self.grid() else { return Rect::default() };
         let at = dvec2((index % grid.columns) as f64, (index / grid.columns) as f64);
         Rect::at(self.art.offset + at * grid.cell_size, grid.cell_size)
     }
@@ -187,8 +191,7 @@ impl Layer {
     /// The tiles of its grid that touch a box. In a very large box, some rows and columns are skipped.
     pub(crate) fn tiles_in(&self, area: Rect) -> impl Iterator<Item = usize> {
         const MOST: usize = 256;
-        let grid = if let Content::Grid(grid) = &self.art.content { Some(grid) } else { None };
-        grid.into_iter().flat_map(move |grid| {
+        self.grid().into_iter().flat_map(move |grid| {
             let size = dvec2(grid.columns as f64, (grid.cells.len() / grid.columns.max(1)) as f64);
             let cell = |pixel: DVec2| ((pixel - self.art.offset) / grid.cell_size).floor();
             let [low, high] =

@@ -130,6 +130,11 @@ impl Metadata {
         self.name.len() + self.class.len() + tags.sum::<usize>() + bytes_in(&self.properties)
     }
 
+    /// Its class, or else its name.
+    pub(crate) fn label(&self) -> &str {
+        if self.class.is_empty() { &self.name } else { &self.class }
+    }
+
     /// Its name, its class and its tags.
     pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
         [&self.name, &self.class].into_iter().chain(&self.tags)

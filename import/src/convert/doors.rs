@@ -94,15 +94,13 @@ fn target(
     (Some(level), arrival)
 }
 
-/// Gives each level the one to which its exits lead if neither they nor the game's `door` name any:
-/// the next of its world, if the world is a list or that level has a start of its own.
-pub(super) fn find_successors(drafts: &mut [Draft], door: &Spec) {
-    for at in (1..drafts.len()).filter(|_| !leads_on(door)) {
-        if let [Some(here), Some(there)] = [at - 1, at].map(|at| drafts[at].map.in_world)
-            && here.plane.0 == there.plane.0
-            && (here.listed || !drafts[at].starts.is_empty())
-        {
-            drafts[at - 1].next = Some(drafts[at].map.name.clone());
-        }
-    }
+/// The level to which the goals of each lead: the next of its world, if the world is a list or that
+/// level has a start of its own.
+pub(super) fn successors(drafts: &[Draft]) -> Vec<Option<String>> {
+    let successor = |(here, next): (&Draft, &Draft)| {
+        let (from, to) = (here.map.in_world?, next.map.in_world?);
+        let follows = from.plane.0 == to.plane.0 && (from.listed || !next.starts.is_empty());
+        follows.then(|| next.map.name.clone())
+    };
+    drafts.iter().zip(&drafts[1..]).map(successor).chain([None]).collect()
 }

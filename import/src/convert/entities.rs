@@ -21,8 +21,11 @@ use crate::roles::assign::Item;
 use crate::roles::words::has_word;
 use crate::shape::{Rect, Shape};
 
+/// The tags of entities that neither harm nor block.
+const PASSABLE: [&str; 5] = ["collectable", "door", "region", "ladder", "checkpoint"];
+
 impl Draft {
-    /// The archetype of an object or a tile that has this role and this metadata.
+    /// The archetype of an object or a tile, and its spec as the blocks complete it.
     pub(super) fn archetype(
         &self,
         role: &Role,
@@ -30,20 +33,18 @@ impl Draft {
         layer: usize,
         place: &Place,
         converter: &mut Converter,
-    ) -> (Archetype, Material) {
+    ) -> (Archetype, Spec) {
         let (types, layer) = (converter.classifier.types, &self.map.layers[layer]);
         let names_block = |of: &Metadata| same_name(&of.class, role.block());
         let typed =
             matches!(role, Role::Type(_)) || names_block(metadata) || names_block(&layer.metadata);
         let id_of = &|key: &str| self.ids.get(key).cloned().unwrap_or_else(|| link_name(key));
+        let report = &mut converter.report;
         let mut mapper =
-            FieldMapper { types, units: self.terrain.units, typed, id_of, notes: Vec::new() };
+            FieldMapper { types, units: self.terrain.units, typed, id_of, layer, report };
         let mut spec = mapper.spec(&metadata.properties);
         if names_block(&layer.metadata) {
             spec = mapper.add_missing(spec, &layer.metadata.properties);
-        }
-        for (outcome, why) in mapper.notes {
-            converter.report.count(layer, 1, outcome.to_owned(), &why);
         }
         if !typed {
             // `solid = false` on a spike or a coin says that it is no wall, which the role knows.
@@ -65,12 +66,11 @@ impl Draft {
         spec = spec.tagged(class.into_iter().chain(tags).map(str::to_lowercase));
 
         let complete = types.complete(role.block(), spec.clone());
-        let material = Material::of(&complete);
         let written = spec.fields().filter(|_| typed).map(|(name, _)| name.into()).collect();
         // A ramp must be known for one here, since it is neither merged nor cut into stairs like a box.
         spec =
             complete.get("rises").into_iter().fold(spec, |spec, it| spec.or("rises", it.clone()));
-        (Archetype { written, ..Archetype::new(role.block(), spec, place) }, material)
+        (Archetype { written, ..Archetype::new(role.block(), spec, place) }, complete)
     }
 
     pub(super) fn add_object(
@@ -86,13 +86,14 @@ impl Draft {
             self.leave_sprite(layer, object, role);
             return Ok(());
         }
-        let (mut archetype, material) =
+        let (archetype, complete) =
             self.archetype(role, &object.metadata, layer, &object.place, converter);
-        archetype = archetype.flipped(object.sprite.map_or(Flip::NONE, |it| it.cell.flip()));
-        let bounds = object.solid_bounds();
+        let mut archetype =
+            archetype.flipped(object.sprite.map_or(Flip::NONE, |it| it.cell.flip()));
+        let (bounds, material) = (object.solid_bounds(), Material::of(&complete));
         let moves = *role == Role::MovingPlatform || !self.route(object, role, bounds).is_empty();
         if material == Material::Entity || moves || bounds.size() == DVec2::ZERO {
-            self.add_entity(layer, object, role, archetype, converter);
+            self.add_entity(layer, object, role, archetype, &complete);
             return Ok(());
         }
 
@@ -120,8 +121,7 @@ impl Draft {
                     if shape.is_sloped() && !self.terrain.units.is_near_world(shape.bounds()) {
                         return Err(outside_the_world(&object.place));
                     }
-                    let boxes = self.terrain.boxes_of(shape, &object.place)?;
-                    let kind = self.terrain.kind_of_shape(kind, shape);
+                    let (kind, boxes) = self.terrain.boxes_of(shape, kind, &object.place)?;
                     boxes.into_iter().try_for_each(|area| self.terrain.add(kind, area))?;
                 }
             }
@@ -136,33 +136,28 @@ impl Draft {
         object: &Object,
         role: &Role,
         mut archetype: Archetype,
-        converter: &Converter,
+        complete: &Spec,
     ) {
-        let complete = converter.classifier.types.complete(role.block(), archetype.spec.clone());
-        let area = self.body(object.solid_bounds(), role, &complete);
+        let area = self.body(object.solid_bounds(), role, complete);
         let area = self.add_motion(&mut archetype, object, role, area);
         if let Some(id) = self.ids.get(&object.key) {
             archetype.spec = archetype.spec.id(id);
         }
         let is_trigger = complete.has_tag("door")
             && ["trigger", "zone"].iter().any(|row| has_word(&object.metadata, row));
-        let open = ["collectable", "door", "region", "ladder", "checkpoint"]
-            .iter()
-            .any(|tag| complete.has_tag(tag));
+        let open = PASSABLE.iter().any(|tag| complete.has_tag(tag));
         // What the editor hides stays hidden, unless it harms or blocks.
-        if open && !self.shows(layer, object) {
+        let sprite = self.map.layers[layer].sprite_of(object);
+        if open && !self.shows(layer, object) || is_trigger && sprite.is_none() {
             archetype = archetype.invisible();
-        } else if let Some(sprite) = self.map.layers[layer].sprite_of(object) {
-            let walks = complete.has_tag("enemy");
-            archetype.spec = self.add_sprite(archetype.spec, layer, &sprite, area, walks);
-        } else if is_trigger {
-            archetype = archetype.invisible();
+        } else if let Some(sprite) = sprite {
+            archetype.spec = self.add_sprite(archetype.spec, layer, &sprite, area, complete);
         }
         if complete.has_tag("door") {
             self.doors.push((self.entities.len(), object.clone()));
         }
         let is_wall = complete.get("solid") == Some(&true.into());
-        let material = if open && !is_wall { Material::Open } else { Material::of(&complete) };
+        let material = if open && !is_wall { Material::Open } else { Material::of(complete) };
         self.entities.push(Entity { archetype, area, material });
     }
 
@@ -207,10 +202,10 @@ impl Draft {
         layer: usize,
         sprite: &PlacedTile,
         area: Rect,
-        walks: bool,
+        complete: &Spec,
     ) -> Spec {
         let template = template(sprite, &self.map.layers[layer], area, self.map.unit);
-        let faces = if walks { template.faces } else { Some(Faces::Front) };
+        let faces = if complete.has_tag("enemy") { template.faces } else { Some(Faces::Front) };
         self.add_template(spec, Template { faces, ..template })
     }
 

@@ -3,8 +3,10 @@
 use gamma_engine::render::Color;
 use gamma_engine::{FieldType, Spec, Tagged, Value as FieldValue, same_name};
 
+use super::report::Report;
 use super::units::Units;
 use crate::Types;
+use crate::map::Layer;
 use crate::metadata::{Properties, Value};
 
 /// Fields that the editor's own geometry decides, or that are worked out from the properties.
@@ -24,8 +26,9 @@ pub(super) struct FieldMapper<'a> {
     pub typed: bool,
     /// The id of the object that a link means.
     pub id_of: &'a dyn Fn(&str) -> String,
-    /// What became of the properties that were not taken as they stand.
-    pub notes: Vec<(&'static str, String)>,
+    /// Takes a note, on this layer, of each property that is not taken as it stands.
+    pub report: &'a mut Report,
+    pub layer: &'a Layer,
 }
 
 impl FieldMapper<'_> {
@@ -36,9 +39,8 @@ impl FieldMapper<'_> {
 
     /// Adds the fields that a spec lacks.
     pub(super) fn add_missing(&mut self, spec: Spec, properties: &Properties) -> Spec {
-        self.spec(properties)
-            .fields()
-            .fold(spec, |spec, (name, value)| spec.or(name, value.clone()))
+        let weaker = self.spec(properties);
+        weaker.fields().fold(spec, |spec, (name, value)| spec.or(name, value.clone()))
     }
 
     fn add(&mut self, spec: Spec, name: &str, value: &Value) -> Spec {
@@ -56,24 +58,27 @@ impl FieldMapper<'_> {
         }
         let Some(field) = self.types.field(name) else { return spec.set(name, self.plain(value)) };
         let is_route = || value.leaves().iter().all(|leaf| leaf.is_place());
-        // Other games have properties of these names too, for things that are no types here.
-        let names_types = field.holds == FieldType::Types || field.name == "drops";
-        let is_type = |it: &FieldValue| it.as_text().is_some_and(|name| self.types.knows(name));
-        let fits = |it: &FieldValue| !names_types || it.items().iter().all(is_type);
-        match self.fitted(value, &field.holds).filter(fits) {
+        match self.fitted(value, &field.holds) {
             Some(FieldValue::Number(number)) if self.is_in_pixels(field.name, number) => {
-                self.notes.push(("with a property taken to be in pixels", format!("`{name}`")));
+                self.note("taken to be in pixels", name);
                 spec.set(field.name, number / self.units.unit)
             }
             Some(fitted) => spec.set(field.name, fitted),
             None if field.holds == FieldType::Points && is_route() => spec,
             None => {
-                let unfit =
-                    "with a property that does not fit the field of its name, and is left out";
-                self.notes.push((unfit, format!("`{name}`")));
+                self.note("that does not fit the field of its name, and is left out", name);
                 spec
             }
         }
+    }
+
+    fn note(&mut self, outcome: &str, name: &str) {
+        self.report.count(
+            self.layer,
+            1,
+            format!("with a property {outcome}"),
+            &format!("`{name}`"),
+        );
     }
 
     fn is_in_pixels(&self, field: &str, number: f64) -> bool {

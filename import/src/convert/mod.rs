@@ -26,7 +26,8 @@ use gamma_engine::{Name, Spec, same_name};
 use gamma_files::{Budget, Diagnostics};
 use gamma_look::art::{Content, TileArt};
 use gamma_look::{Camera, Hex, Look, Sky, Template};
-use glam::{DVec2, dvec2};
+use glam::DVec2;
+use itertools::{Itertools, izip};
 
 use self::art::Art;
 use self::doors::LinkedLevels;
@@ -53,6 +54,7 @@ struct Converter<'a> {
     classifier: Classifier<'a>,
     report: Report,
     budget: &'a mut Budget,
+    diagnostics: &'a mut Diagnostics,
 }
 
 /// A map that is being converted into a level.
@@ -71,12 +73,12 @@ struct Draft {
     /// The folded names of `spawns`.
     spawn_names: HashSet<Name>,
     templates: Vec<Template>,
-    /// By an object's key: its id, and its layer and index.
+    /// Each object's id, by its key.
     ids: HashMap<String, String>,
+    /// Each object's layer and index, by its key.
     keys: HashMap<String, (usize, usize)>,
     art: Art,
-    /// The level to which an exit leads if it names none.
-    next: Option<String>,
+    /// The size at which an Arcade game would draw the map.
     arcade_scale: f64,
 }
 
@@ -93,9 +95,9 @@ pub(crate) fn levels(
     first: Option<usize>,
     context: &mut Context,
 ) -> Result<Vec<Level>> {
-    let Context { types, entries, assets, budget, guesses, .. } = context;
+    let Context { types, entries, assets, budget, guesses, diagnostics, .. } = context;
     let classifier = Classifier { types: *types, entries, assets, known: Default::default() };
-    let converter = &mut Converter { classifier, report: Report::default(), budget };
+    let converter = &mut Converter { classifier, report: Report::default(), budget, diagnostics };
     let drafts = maps.into_iter().map(|map| Draft::new(map, converter, guesses));
     let mut drafts = drafts.collect::<Result<Vec<_>, _>>()?;
     let with_start = drafts.iter().position(|draft| !draft.starts.is_empty()).unwrap_or(0);
@@ -103,9 +105,10 @@ pub(crate) fn levels(
     let fit = || Rc::new(Player::fitting(model, &context.character, converter));
     let player = context.cache.player.get_or_insert_with(fit).clone();
     guesses.iter_mut().for_each(|guesses| guesses.character = player.summary());
-    std::mem::take(&mut converter.report).publish(context.diagnostics);
-    doors::find_successors(&mut drafts, &context.types.complete("door", Spec::new()));
-    drafts[..=first.unwrap_or(with_start)].rotate_right(1);
+    std::mem::take(&mut converter.report).publish(converter.diagnostics);
+    let (mut successors, first) = (doors::successors(&drafts), first.unwrap_or(with_start));
+    drafts[..=first].rotate_right(1);
+    successors[..=first].rotate_right(1);
 
     let characters = player.characters(&mut drafts);
     let edges = edges::entities(&drafts, &player, context.walls, &mut context.budget.entities)?;
@@ -113,8 +116,13 @@ pub(crate) fn levels(
     let linked = doors::linked_levels(&drafts);
     find_spawns(&mut drafts, &player, &linked, context);
     doors::connect(&mut drafts, &linked, context);
-    let levels = drafts.into_iter().zip(characters);
-    Ok(levels.map(|(draft, character)| draft.finish(character, &player)).collect())
+    let door = context.types.complete("door", Spec::new());
+    let finish = |(draft, character, next): (Draft, _, Option<String>)| {
+        let mut level = draft.finish(character, &player, &door);
+        next.iter().for_each(|next| level.lead_goals_to(next));
+        level
+    };
+    Ok(izip!(drafts, characters, successors).map(finish).collect())
 }
 
 fn find_spawns(
@@ -124,10 +132,13 @@ fn find_spawns(
     context: &mut Context,
 ) {
     let may_be_ground = |role: &Role| role.is_ground() || matches!(role, Role::Type(_));
-    if !drafts[0].items.iter().flatten().any(|item| may_be_ground(&item.guess.role)) {
-        drafts[0].add_floor();
+    if !drafts[0].items().any(|(_, item)| may_be_ground(&item.guess.role)) {
+        let Map { bounds, unit, ref place, .. } = drafts[0].map;
         let message = "nothing here is solid, so the bottom edge is given a floor";
-        context.diagnostics.warn(drafts[0].map.place.clone(), message);
+        context.diagnostics.warn(place.clone(), message);
+        let area = Rect::at(bounds.min.with_y(bounds.max.y), bounds.size().with_y(unit));
+        let floor = drafts[0].invisible_entity("platform", Spec::new(), area, Material::Solid);
+        drafts[0].entities.push(floor);
     }
     let guessed: Vec<bool> =
         drafts.iter_mut().map(|draft| draft.find_spawns(player, linked)).collect();
@@ -160,11 +171,11 @@ impl Draft {
         let gridded =
             active.filter_map(|(layer, _)| tiles::gridded_area(layer, &map)).reduce(Rect::union);
         let terrain = Terrain::new(&map, gridded.unwrap_or_default(), &mut converter.budget.cells)?;
-        let mut draft = Self { art: Art::of(&map, &items), map, terrain, keys, ..Self::default() };
-        draft.arcade_scale = draft.guess_arcade_scale();
+        let (art, arcade_scale) = (Art::of(&map, &items), motion::arcade_scale(&map));
+        let mut draft = Self { map, terrain, keys, art, arcade_scale, ..Self::default() };
         draft.name_objects();
         for (layer, items) in items.iter().enumerate() {
-            converter.report.add_layer(&draft.map.layers[layer], items, &draft.map.palette);
+            converter.report.add_layer(&draft.map.layers[layer], items, &draft.map);
             draft.add_starts(layer, items);
             match draft.map.layers[layer].kind {
                 LayerKind::Objects => {
@@ -178,13 +189,20 @@ impl Draft {
             let message = format!(
                 "{opened} solid cells of `{name}` are opened to the ladders that pass through them"
             );
-            converter.report.others.push((place.clone(), message));
+            converter.diagnostics.note(place.clone(), message);
         }
-        draft.terrain.merge();
+        let boxes = std::mem::take(&mut draft.terrain.boxes);
+        draft.terrain.boxes = draft.terrain.merged(boxes);
         let count = draft.terrain.boxes.len() + draft.entities.len();
         converter.budget.entities.spend(count, &draft.map.place)?;
         draft.starts.sort_by_key(|start| start.rank);
         Ok(Self { items, ..draft })
+    }
+
+    /// Every item, with its layer.
+    fn items(&self) -> impl Iterator<Item = (&Layer, &Item)> {
+        let layers = self.map.layers.iter().zip(&self.items);
+        layers.flat_map(|(layer, items)| items.iter().map(move |item| (layer, item)))
     }
 
     fn object(&self, key: &str) -> Option<&Object> {
@@ -200,46 +218,38 @@ impl Draft {
         areas.any(|area| (area.min.y / self.map.unit).fract() != 0.0)
     }
 
-    fn add_floor(&mut self) {
-        let bounds = self.map.bounds;
-        let area = Rect::at(bounds.min.with_y(bounds.max.y), dvec2(bounds.size().x, self.map.unit));
-        self.entities.push(self.invisible_entity("platform", Spec::new(), area, Material::Solid));
-    }
-
     /// An invisible entity that is not in the map: a floor, a wall or an edge's door.
     fn invisible_entity(&self, block: &str, spec: Spec, area: Rect, material: Material) -> Entity {
         let archetype = Archetype::new(block, spec, &self.map.place).invisible();
         Entity { archetype, area, material }
     }
 
-    fn finish(self, character: Archetype, player: &Player) -> Level {
-        let units = self.terrain.units;
+    /// `door` is what the game makes of that type, which may lead somewhere itself.
+    fn finish(self, character: Archetype, player: &Player, door: &Spec) -> Level {
+        let (units, unknown) = (self.terrain.units, self.unknown());
         let (mut archetypes, tiles, mut placements) = self.terrain.finish();
         let entities = self.entities.into_iter().map(|entity| {
             archetypes.push(entity.archetype);
             units.place(archetypes.len() - 1, entity.area)
         });
         placements.splice(..0, entities);
-        for Archetype { types, spec, .. } in &mut archetypes {
-            let is_goal = same_name(&types[0], "door") && !doors::leads_on(spec);
-            if let Some(next) = self.next.as_deref().filter(|_| is_goal) {
-                *spec = std::mem::take(spec).set("level", next);
-            }
-        }
-        let (place, unknown) = (self.map.place.clone(), report::unknown(&self.map, &self.items));
+        let is_goal = |Archetype { types, spec, .. }: &Archetype| {
+            same_name(&types[0], "door") && !doors::leads_on(spec) && !doors::leads_on(door)
+        };
         let spawns =
             self.spawns.iter().map(|(name, area)| (name.into(), vector(units.corner(*area))));
         Level {
             name: self.map.name.clone(),
             path: self.map.path.clone(),
+            goals: archetypes.iter().positions(is_goal).collect(),
             archetypes,
             entities: placements,
             spawns: spawns.collect(),
             tiles,
             character,
             unknown,
+            place: self.map.place.clone(),
             look: look(self.map, self.templates, player),
-            place,
         }
     }
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::Draft;
 use crate::level::Archetype;
-use crate::map::Object;
+use crate::map::{Map, Object};
 use crate::metadata::Value;
 use crate::roles::Role;
 use crate::roles::words::{Words, has_word};
@@ -27,9 +27,8 @@ impl Draft {
         let mut route = self.route(object, role, area);
         let mut spec = std::mem::take(&mut archetype.spec);
         let is_enemy = *role == Role::Enemy;
-        if !is_enemy
-            && !matches!(role, Role::Type(name) if Words::of(name).role() == Some(Role::Enemy))
-        {
+        let is_called_one = |name| Words::of(name).role() == Some(Role::Enemy);
+        if !is_enemy && !matches!(role, Role::Type(name) if is_called_one(name)) {
             let corner = |center: &DVec2| {
                 self.terrain.units.corner(area.moved(*center - area.center())).to_array()
             };
@@ -48,9 +47,8 @@ impl Draft {
             spec = spec.or("gravity", 0);
         }
         if let Some((left, right)) = route.iter().map(|point| point.x).minmax().into_option() {
-            spec = spec
-                .or("limit_left", left / self.map.unit)
-                .or("limit_right", right / self.map.unit);
+            let unit = self.map.unit;
+            spec = spec.or("limit_left", left / unit).or("limit_right", right / unit);
         }
         let has = |limit| spec.get(limit).and_then(FieldValue::as_number).is_some();
         if is_enemy && (has("limit_left") || has("limit_right")) {
@@ -78,44 +76,18 @@ impl Draft {
             }
             _ => Vec::new(),
         });
-        let steps: Vec<_> = steps.chain(self.arcade_route(object, area)).collect();
-        if steps.is_empty() {
-            steps
-        } else {
-            [here].into_iter().chain(steps.into_iter().skip_while(|step| *step == here)).collect()
-        }
+        let mut steps = steps.chain(self.arcade_route(object, area)).peekable();
+        let first = steps.peek().map(|_| here);
+        first.into_iter().chain(steps.skip_while(|step| *step == here)).collect()
     }
 
-    /// The two ends that `boundary_left` and its kin set, in scaled pixels from the map's bottom.
+    /// The route between an object's `boundary_` properties, which its edges keep within.
     fn arcade_route(&self, object: &Object, area: Rect) -> Vec<DVec2> {
-        let Some((axis, ends)) = boundaries(object) else { return Vec::new() };
-        let ends = ends.map(|end| self.arcade_pixel(axis, end, self.arcade_scale));
-        let half = area.size()[axis] / 2.0;
-        let inset = [ends[0].min(ends[1]) + half, ends[0].max(ends[1]) - half];
-        let mut points = vec![area.center(); 2];
-        (points[0][axis], points[1][axis]) = inset.into();
+        let ends = boundaries(object, self.arcade_scale, &self.map);
+        let Some((axis, [low, high])) = ends else { return Vec::new() };
+        let (half, mut points) = (area.size()[axis] / 2.0, vec![area.center(); 2]);
+        (points[0][axis], points[1][axis]) = (low + half, high - half);
         points
-    }
-
-    fn arcade_pixel(&self, axis: usize, boundary: f64, scale: f64) -> f64 {
-        if axis == 0 { boundary / scale } else { self.map.bounds.max.y - boundary / scale }
-    }
-
-    /// The map does not say at what size it is drawn, but objects must start within their boundaries.
-    pub(super) fn guess_arcade_scale(&self) -> f64 {
-        let objects = self.map.layers.iter().flat_map(|layer| &layer.objects);
-        let bounded =
-            objects.filter_map(|it| Some((it.outline.bounds().center(), boundaries(it)?)));
-        let bounded: Vec<_> = bounded.collect();
-        let strays = |scale: f64| {
-            let outside = bounded.iter().filter(|&&(center, (axis, ends))| {
-                let [one, other] =
-                    ends.map(|end| self.arcade_pixel(axis, end, scale) - center[axis]);
-                one * other > 0.0
-            });
-            outside.count()
-        };
-        ARCADE_SCALES.into_iter().min_by_key(|&scale| strays(scale)).unwrap_or(1.0)
     }
 }
 
@@ -130,9 +102,26 @@ fn follow(target: &Shape, here: DVec2) -> Vec<DVec2> {
     }
 }
 
-fn boundaries(object: &Object) -> Option<(usize, [f64; 2])> {
-    let side = |side| object.metadata.property(side)?.number();
-    let pair = |axis, low, high| Some((axis, [side(low)?, side(high)?]));
-    pair(0, "boundary_left", "boundary_right")
-        .or_else(|| pair(1, "boundary_bottom", "boundary_top"))
+/// A map does not say at what size it is drawn, but objects must start within their boundaries.
+pub(super) fn arcade_scale(map: &Map) -> f64 {
+    let objects = map.layers.iter().flat_map(|layer| &layer.objects);
+    let bounded = objects.filter(|it| boundaries(it, 1.0, map).is_some()).collect_vec();
+    let strays = |object: &Object, scale| {
+        let center = object.outline.bounds().center();
+        let ends = boundaries(object, scale, map);
+        ends.is_some_and(|(axis, [low, high])| !(low..=high).contains(&center[axis]))
+    };
+    let misfits = |&scale: &f64| bounded.iter().filter(|it| strays(it, scale)).count();
+    ARCADE_SCALES.into_iter().min_by_key(misfits).unwrap_or(1.0)
+}
+
+/// The axis of an object's `boundary_` properties, and their pixels in order. Arcade measures them
+/// at its own scale, and up from the map's bottom.
+fn boundaries(object: &Object, scale: f64, map: &Map) -> Option<(usize, [f64; 2])> {
+    let side = |side| Some(object.metadata.property(side)?.number()? / scale);
+    let height = |name| side(name).map(|it| map.bounds.max.y - it);
+    let across = side("boundary_left").zip(side("boundary_right")).map(|ends| (0, ends));
+    let (axis, (a, b)) =
+        across.or_else(|| Some((1, (height("boundary_bottom")?, height("boundary_top")?))))?;
+    Some((axis, [a.min(b), a.max(b)]))
 }

@@ -7,9 +7,9 @@ use gamma_files::{Diagnostics, Place};
 use gamma_look::art::Content;
 use indexmap::IndexMap;
 
+use super::Draft;
 use super::terrain::STAIRS;
-use super::units::Units;
-use crate::map::{Layer, LayerKind, Map, Palette};
+use crate::map::{Layer, LayerKind, Map};
 use crate::roles::Role;
 use crate::roles::assign::Item;
 use crate::roles::words::has_word;
@@ -24,8 +24,6 @@ const REASONS: usize = 8;
 pub(super) struct Report {
     /// By the layer's file and name, the noun for its items, and what became of them.
     lines: IndexMap<(PathBuf, String, &'static str, String), Line>,
-    /// Notes on whole levels.
-    pub others: Vec<(Place, String)>,
 }
 
 struct Line {
@@ -36,7 +34,7 @@ struct Line {
 
 impl Report {
     /// Counts all that is in a layer.
-    pub(super) fn add_layer(&mut self, layer: &Layer, items: &[Item], palette: &Palette) {
+    pub(super) fn add_layer(&mut self, layer: &Layer, items: &[Item], map: &Map) {
         match &layer.art.content {
             Content::Image { .. } => self.count(layer, 1, DECORATION.into(), ""),
             Content::Loose(tiles) => {
@@ -44,24 +42,22 @@ impl Report {
             }
             Content::Grid(_) | Content::Sprites(_) => {}
         }
-        for Item { index, count, guess, .. } in items {
-            let (metadata, is_sloped) = match (layer.objects.get(*index), palette.tiles.get(*index))
-            {
-                (Some(it), _) => (&it.metadata, it.solid_shapes().iter().any(Shape::is_sloped)),
-                (_, Some(it)) => (&it.metadata, it.shapes.iter().any(|it| it.1.is_sloped())),
-                _ => continue,
-            };
+        for item @ Item { count, guess, .. } in items {
             let outcome = match &guess.role {
                 Role::Decoration => DECORATION.to_owned(),
                 role => format!("taken for `{}`", role.name()),
             };
             // A guess with no reason shows the class or the name that was not understood.
-            let label = [&metadata.class, &metadata.name].into_iter().find(|it| !it.is_empty());
-            let unknown = label.filter(|_| guess.why.is_empty()).map(|label| format!("`{label}`"));
-            self.count(layer, *count, outcome, unknown.as_ref().map_or(&*guess.why, |it| it));
-            if is_sloped
-                && matches!(guess.role, Role::Solid | Role::OneWay | Role::Deadly | Role::Type(_))
-            {
+            let label = Some(item.metadata(layer, map).label()).filter(|it| !it.is_empty());
+            let unknown = label.filter(|_| item.is_unknown()).map(|label| format!("`{label}`"));
+            self.count(layer, *count, outcome, unknown.as_deref().unwrap_or(&guess.why));
+            let is_sloped = match layer.objects.get(item.index) {
+                Some(object) => object.solid_shapes().iter().any(Shape::is_sloped),
+                None => map.palette.tiles[item.index].shapes.iter().any(|it| it.1.is_sloped()),
+            };
+            let is_cut =
+                guess.role.is_ground() || matches!(guess.role, Role::Deadly | Role::Type(_));
+            if is_sloped && is_cut {
                 let stairs = format!("made a staircase of {STAIRS} steps to a unit");
                 self.count(layer, *count, format!("with a slope or a polygon, {stairs}"), "");
             }
@@ -93,25 +89,20 @@ impl Report {
             let message = format!("layer `{layer}`: {count} {noun}{plural} {outcome}{why}");
             diagnostics.note(place, message);
         }
-        self.others.into_iter().for_each(|(place, message)| diagnostics.note(place, message));
     }
 }
 
-/// The first few things in a map that have a name which nothing is known of, and where each is.
-pub(super) fn unknown(map: &Map, items: &[Vec<Item>]) -> Vec<(Name, Aabb)> {
-    let all = map
-        .layers
-        .iter()
-        .zip(items)
-        .flat_map(|(layer, items)| items.iter().map(move |it| (layer, it)));
-    let described =
-        all.filter(|(_, item)| item.is_unknown()).take(256).filter_map(|(layer, item)| {
-            let (metadata, units) = (item.metadata(layer, map), Units::of(map));
-            let name = [&metadata.class, &metadata.name].into_iter().find(|it| !it.is_empty())?;
+impl Draft {
+    /// The first few things that have a name which nothing is known of, and where each is.
+    pub(super) fn unknown(&self) -> Vec<(Name, Aabb)> {
+        let describe = |(layer, item): (&Layer, &Item)| {
+            let (metadata, units) = (item.metadata(layer, &self.map), self.terrain.units);
+            let name = Some(metadata.label()).filter(|it| !it.is_empty())?;
             let area = item.places(layer).next().filter(|&it| units.is_near_world(it))?;
             let [left, bottom, right, top] = units.place(0, area).edges;
-            (!has_word(metadata, "inert"))
-                .then(|| (name.into(), Aabb::new(left, bottom, right, top)))
-        });
-    described.collect()
+            let is_known = has_word(metadata, "inert");
+            (!is_known).then(|| (name.into(), Aabb::new(left, bottom, right, top)))
+        };
+        self.items().filter(|(_, it)| it.is_unknown()).take(256).filter_map(describe).collect()
+    }
 }

@@ -12,7 +12,7 @@ use super::doors::{LinkedLevels, point_name};
 use super::free_space::Obstacles;
 use super::player::Player;
 use super::tiles::frame;
-use crate::map::{Layer, link_name};
+use crate::map::link_name;
 use crate::metadata::Value;
 use crate::roles::Role;
 use crate::roles::assign::Item;
@@ -30,7 +30,8 @@ pub(super) struct Start {
     pub object: Option<usize>,
     pub area: Rect,
     pub sprite: Option<PlacedTile>,
-    /// The least is the level's `main`.
+    /// The least is the level's `main`: the one called so, then the player itself, then one that
+    /// spawns nothing else, then the oldest.
     pub rank: (bool, bool, bool, u32),
 }
 
@@ -45,7 +46,6 @@ impl Draft {
             let (name, has) = (&marker.metadata.name, |row| has_word(&marker.metadata, row));
             let (area, sprite) = (marker.outline.bounds(), of.sprite_of(marker));
             if *role == Role::Start {
-                // "main" wins, then the player itself, then what spawns nothing else, then the oldest.
                 let is_other = !name.is_empty() && Words::of(name).role() != Some(Role::Start);
                 let rank =
                     (!has("main"), !has("player"), is_other, marker.key.parse().unwrap_or(0));
@@ -62,14 +62,12 @@ impl Draft {
 
     /// The first cell that shows the tile. If the tile is a picture of the player, it leaves the layer.
     fn add_tile_start(&mut self, layer: usize, item: &Item) {
-        let Layer { art, metadata, .. } = &self.map.layers[layer];
-        let Content::Grid(grid) = &art.content else { return };
-        let at = item.cells[0];
+        let (of, at) = (&self.map.layers[layer], item.cells[0]);
+        let Some(grid) = of.grid() else { return };
         let (cell, tile) = (grid.cells[at], &self.map.palette.tiles[item.index]);
-        let area =
-            frame(tile, cell, grid.cell_size).1.moved(self.map.layers[layer].cell_area(at).min);
+        let area = frame(tile, cell, grid.cell_size).1.moved(of.cell_area(at).min);
         let is_picture = tile.texel_size().is_some()
-            && (has_word(&tile.metadata, "player") || has_word(metadata, "player"));
+            && (has_word(&tile.metadata, "player") || has_word(&of.metadata, "player"));
         let sprite = is_picture
             .then(|| PlacedTile { size: Some(area.size()), ..PlacedTile::new(cell, area.min) });
         let rank = (true, !is_picture, false, 0);

@@ -127,20 +127,6 @@ impl Terrain {
         kind
     }
 
-    /// The kind for the boxes of `shape`. Those of sloping ground are a slope's, and none is a ramp itself.
-    pub(super) fn kind_of_shape(&mut self, kind: usize, shape: &Shape) -> usize {
-        let Kind { archetype, material } = &self.kinds[kind];
-        let is_slope = match shape {
-            Shape::Box(_) => false,
-            _ => archetype.is_ramp() || (material.is_ground() && shape.is_sloped()),
-        };
-        if !is_slope {
-            return kind;
-        }
-        let spec = archetype.spec.clone().set("rises", "flat");
-        self.kind(Archetype { spec, ..archetype.clone() }, *material)
-    }
-
     /// `gridded` says that the tile's cells are the grid's.
     pub(super) fn tile_box(&mut self, kind: usize, area: Rect, gridded: bool) -> TileBox {
         let whole = area == Rect::at(DVec2::ZERO, DVec2::splat(self.units.unit));
@@ -159,6 +145,7 @@ impl Terrain {
         gridded: bool,
         (tile_boxes, slots): (&TileBoxes, usize),
     ) -> Result<()> {
+        // The entry of a tile that is not just one cell.
         const BOXES: u32 = 1 << 16;
         let entry = |tile_boxes: &Vec<TileBox>| match tile_boxes[..] {
             [] => 0,
@@ -177,6 +164,7 @@ impl Terrain {
             // Whether a cell has a tile cannot be predicted, so only the rare cases get a branch.
             for (x, (old, &cell)) in cells.iter_mut().zip(row).enumerate() {
                 let (new, was) = (entries[slot(cell)], u32::from(*old));
+                // Both are there, and they differ.
                 let clashes = new.min(was).min(new ^ was) != 0;
                 if clashes | (new == BOXES) { rest.push(x) } else { *old = (new | was) as u16 }
             }
@@ -201,18 +189,16 @@ impl Terrain {
 
     /// Keeps the solid one of two entries in a cell. Gives whether that settled it.
     fn resolve_overlap(&mut self, index: usize, entry: u16) -> bool {
-        let pair = [self.cells[index], entry];
-        let material = pair.map(|entry| self.material_of_entry(entry));
-        let solid = usize::from(material[1] == Some(Material::Solid));
-        let hidden = 1 - solid;
-        let yields =
-            matches!(material[hidden], Some(Material::Open | Material::Ladder | Material::OneWay));
-        if material[solid] != Some(Material::Solid) || !yields {
-            return false;
-        }
-        self.cells[index] = pair[solid];
-        if material[hidden] == Some(Material::Ladder) {
-            self.hidden_ladders.insert(index, pair[hidden]);
+        use Material::{Ladder, OneWay, Open, Solid};
+        let old = self.cells[index];
+        let (solid, hidden) = match [old, entry].map(|entry| self.material_of_entry(entry)) {
+            [Some(Solid), Some(Open | Ladder | OneWay)] => (old, entry),
+            [Some(Open | Ladder | OneWay), Some(Solid)] => (entry, old),
+            _ => return false,
+        };
+        self.cells[index] = solid;
+        if self.material_of_entry(hidden) == Some(Ladder) {
+            self.hidden_ladders.insert(index, hidden);
         }
         true
     }
@@ -253,18 +239,25 @@ impl Terrain {
         if self.boxes.len() > limits::ENTITIES { Err(too_many(&archetype.place)) } else { Ok(()) }
     }
 
-    pub(super) fn boxes_of(&mut self, shape: &Shape, place: &Place) -> Result<Vec<Rect>> {
+    /// The boxes of a shape, and their kind. Those of sloping ground are a slope's steps, not ramps.
+    pub(super) fn boxes_of(
+        &mut self,
+        shape: &Shape,
+        mut kind: usize,
+        place: &Place,
+    ) -> Result<(usize, Vec<Rect>)> {
         let step = self.units.unit / STAIRS;
         let boxes = shape.boxes(step, self.stairs.min(limits::ENTITIES));
         let boxes = boxes.ok_or_else(|| too_many(place))?;
         let spent = shape.stairs(step).max(boxes.len().saturating_sub(1));
         self.stairs = self.stairs.saturating_sub(spent);
-        Ok(boxes)
-    }
-
-    pub(super) fn merge(&mut self) {
-        let boxes = std::mem::take(&mut self.boxes);
-        self.boxes = self.merged(boxes);
+        let Kind { archetype, material } = &self.kinds[kind];
+        let is_cut_ramp = archetype.is_ramp() && !matches!(shape, Shape::Box(_));
+        if is_cut_ramp || material.is_ground() && shape.is_sloped() {
+            let spec = archetype.spec.clone().set("rises", "flat");
+            kind = self.kind(Archetype { spec, ..archetype.clone() }, *material);
+        }
+        Ok((kind, boxes))
     }
 
     /// Joins boxes into runs, and runs into blocks.

@@ -1,6 +1,5 @@
 //! From a layer's cells to terrain, and to the entities that some tiles stand for.
 
-use gamma_engine::Spec;
 use gamma_engine::render::Flip;
 use gamma_look::art::{Cell, Content, PlacedTile};
 use glam::{DVec2, Vec2Swizzles, dvec2};
@@ -20,8 +19,7 @@ const MOST_BOXES: usize = 20_000;
 
 /// What a layer covers, if its cells are unit squares in line with the map's own.
 pub(super) fn gridded_area(layer: &Layer, map: &Map) -> Option<Rect> {
-    let Content::Grid(grid) = &layer.art.content else { return None };
-    let corner = layer.art.offset / map.unit;
+    let (grid, corner) = (layer.grid()?, layer.art.offset / map.unit);
     let lined_up =
         grid.cell_size == DVec2::splat(map.unit) && corner.as_ivec2().as_dvec2() == corner;
     let size = dvec2(grid.columns as f64, (grid.cells.len() / grid.columns.max(1)) as f64);
@@ -49,19 +47,14 @@ impl Draft {
         else {
             return Ok(());
         };
-        let (mut grid, offset) = (std::mem::take(grid), art.offset);
+        let (cell_size, offset, mut grid) = (grid.cell_size, art.offset, std::mem::take(grid));
 
         let slots = slot(Cell::new(self.map.palette.tiles.len() as u32, Flip::NONE));
         let (mut boxes, mut lifted) = (TileBoxes::default(), FxHashMap::default());
         for item in items.iter().filter(|item| item.affects_play()) {
             // The grid is never drawn, so what needs stock art becomes boxes.
             let is_seen = !unseen.contains(&item.index);
-            let at = LayerGrid {
-                layer,
-                cell_size: grid.cell_size,
-                gridded: gridded && is_seen,
-                is_seen,
-            };
+            let at = Setting { layer, cell_size, gridded: gridded && is_seen, is_seen };
             for cell in item.flips.iter().map(|&flip| Cell::new(item.index as u32, flip)) {
                 let made = self.tile_boxes(cell, item, at, converter)?;
                 if made.iter().any(|it| self.terrain.material(it.kind) == Material::Entity) {
@@ -85,15 +78,12 @@ impl Draft {
         let hidden =
             items.iter().filter(|it| !layer.shows() && it.affects_play() && it.count < MOST_BOXES);
         let mut unseen: FxHashSet<_> = hidden.map(|item| item.index).collect();
-        let Content::Grid(grid) = &layer.art.content else { return unseen };
-        let mut tiles =
-            grid.cells.iter().enumerate().filter_map(|(at, cell)| Some((at, cell.tile()?)));
-        while !unseen.is_empty()
-            && let Some((at, tile)) = tiles.next()
-        {
-            if unseen.contains(&tile)
-                && self.art.shows(&self.map, layer.cell_area(at).grown(-DVec2::ONE), false)
-            {
+        let cells = layer.grid().map_or(&[][..], |grid| &grid.cells).iter().enumerate();
+        for (at, tile) in cells.filter_map(|(at, cell)| Some((at, cell.tile()?))) {
+            let area = || layer.cell_area(at).grown(-DVec2::ONE);
+            if unseen.is_empty() {
+                break;
+            } else if unseen.contains(&tile) && self.art.shows(&self.map, area(), false) {
                 unseen.remove(&tile);
             }
         }
@@ -104,7 +94,7 @@ impl Draft {
         &mut self,
         cell: Cell,
         item: &Item,
-        at: LayerGrid,
+        at: Setting,
         converter: &mut Converter,
     ) -> Result<Vec<TileBox>> {
         let tile = self.map.palette.tiles[item.index].clone();
@@ -118,9 +108,9 @@ impl Draft {
         let (role, place) = (&item.guess.role, place.clone());
         converter.budget.bytes.spend(tile.bytes() + metadata.bytes(), &place)?;
 
-        let (mut archetype, material) =
+        let (archetype, complete) =
             self.archetype(role, &tile.metadata, at.layer, &place, converter);
-        archetype = archetype.flipped(cell.flip());
+        let (mut archetype, material) = (archetype.flipped(cell.flip()), Material::of(&complete));
         // A spike or a coin is no larger than it looks. A large tile is solid as far as it reaches.
         let painted = matches!(material, Material::Entity | Material::Deadly)
             .then(|| self.map.palette.painted(&tile, converter.classifier.assets));
@@ -133,11 +123,9 @@ impl Draft {
         if material == Material::Entity {
             let shaped = shapes.iter().map(|(_, shape)| shape.bounds()).reduce(Rect::union);
             let area = shaped.unwrap_or(unshaped);
-            let walks =
-                converter.classifier.types.complete(role.block(), Spec::new()).has_tag("enemy");
             let sprite =
                 PlacedTile { size: Some(frame.size()), ..PlacedTile::new(cell, frame.min) };
-            archetype.spec = self.add_sprite(archetype.spec, at.layer, &sprite, area, walks);
+            archetype.spec = self.add_sprite(archetype.spec, at.layer, &sprite, area, &complete);
             let kind = self.terrain.kind(archetype, material);
             return Ok(vec![self.terrain.tile_box(kind, area, at.gridded)]);
         }
@@ -151,17 +139,15 @@ impl Draft {
                 Some(role @ (Role::OneWay | Role::Deadly | Role::Ladder)) => {
                     let outcome = format!("with a shape taken for `{}`", role.name());
                     converter.report.count(&self.map.layers[at.layer], item.count, outcome, "");
-                    let (archetype, material) =
+                    let (archetype, complete) =
                         self.archetype(&role, metadata, at.layer, &place, converter);
-                    self.terrain.kind(look(archetype), material)
+                    self.terrain.kind(look(archetype), Material::of(&complete))
                 }
                 _ => own_kind,
             };
             let shape = snap_to_edges(shape, frame, self.map.unit);
-            let kind = self.terrain.kind_of_shape(kind, &shape);
-            for area in self.terrain.boxes_of(&shape, &place)? {
-                boxes.push(self.terrain.tile_box(kind, area, at.gridded));
-            }
+            let (kind, areas) = self.terrain.boxes_of(&shape, kind, &place)?;
+            boxes.extend(areas.into_iter().map(|it| self.terrain.tile_box(kind, it, at.gridded)));
         }
         if shapes.is_empty() {
             boxes.push(self.terrain.tile_box(own_kind, unshaped, at.gridded));
@@ -177,10 +163,12 @@ impl Draft {
     }
 }
 
+/// Where a tile is used.
 #[derive(Clone, Copy)]
-struct LayerGrid {
+struct Setting {
     layer: usize,
     cell_size: DVec2,
+    /// Its cells can be those of the level's grid.
     gridded: bool,
     /// The map's own art shows where the tile is.
     is_seen: bool,

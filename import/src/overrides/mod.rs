@@ -39,6 +39,8 @@ pub struct Overrides {
     pub objects: BTreeMap<String, String>,
     /// Whether walls close the sides of a map where it has no neighbour. Default: true.
     pub walls: Option<bool>,
+    /// Whether an exit that names no destination leads to the next Tiled map of `levels`. Default: false.
+    pub next_map: Option<bool>,
 }
 
 /// What a role can be given to.
@@ -165,12 +167,8 @@ impl Entries {
                 let stock = Role::named(&written).filter(|_| !types.defines(&written));
                 let (role, is_used) = (stock.or_else(|| typed(&written, types)), false.into());
                 entries.has_scopes |= key.contains('/');
-                entries.by_key.entry((subject, folded(&key))).or_insert(Entry {
-                    key,
-                    written,
-                    role,
-                    is_used,
-                });
+                let slot = entries.by_key.entry((subject, folded(&key)));
+                slot.or_insert(Entry { key, written, role, is_used });
             }
         }
         entries
@@ -178,7 +176,9 @@ impl Entries {
 
     /// The role that `[editors]` gives to a layer, or to an item in it.
     pub(crate) fn find(&self, address: Address, item: Option<usize>) -> Option<Guess> {
-        self.by_key.first()?;
+        if self.by_key.is_empty() {
+            return None;
+        }
         self.first_of(address.keys(item, self.has_scopes))
     }
 

@@ -58,7 +58,10 @@ impl Guesses {
             let follows = |item: &&Item| {
                 let label = address.label(Some(item));
                 let is_named = label != address.unique(Some(item.index)) && item.is_unknown();
-                let has_role = item.own.as_ref().is_some_and(|own| !own.is_weak());
+                // Solid tiles may be many, but a solid object is best known by its own name.
+                let is_object = layer.kind == LayerKind::Objects;
+                let has_role = (item.own.as_ref())
+                    .is_some_and(|own| !own.is_weak() || is_object && own.why == item.guess.why);
                 !(has_role || is_named || layer.kind == LayerKind::Values)
             };
             // Tiles that rules placed have no role from their layer.
@@ -69,17 +72,10 @@ impl Guesses {
             let guess = guess.cloned().unwrap_or_default();
             self.decisions.push(Decision::new(address, None, guess, default));
             for item in items.iter().filter(|item| has_line || item.own.is_some()) {
-                let default = if has_line && follows(&item) {
-                    Fallback::Layer(own_line)
-                } else {
-                    Fallback::None
-                };
-                self.decisions.push(Decision::new(
-                    address,
-                    Some(item),
-                    item.guess.clone(),
-                    default,
-                ));
+                let follows = has_line && follows(&item);
+                let default = if follows { Fallback::Layer(own_line) } else { Fallback::None };
+                let decision = Decision::new(address, Some(item), item.guess.clone(), default);
+                self.decisions.push(decision);
             }
         }
     }
@@ -97,7 +93,7 @@ impl Guesses {
             text,
             "\n# Each value is a type, a block, or one of these roles:\n#   {roles}\n\
              # A line for a tile or an object wins over the line for its layer.\n\
-             [editors]\nwalls = true\n"
+             [editors]\nwalls = true\nnext_map = true\n"
         );
         let lines = self.lines();
         for subject in [Subject::Layer, Subject::Tile, Subject::Object] {

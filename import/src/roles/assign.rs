@@ -5,12 +5,12 @@
 //! distinct tile of every layer ends as one [`Item`] with one role.
 
 use gamma_engine::render::Flip;
-use gamma_look::art::{Cell, Content};
+use gamma_look::art::Cell;
 use glam::DVec2;
 use itertools::Itertools;
 
 use super::classify::Classifier;
-use super::words::{Words, destination, exit_links, has_word};
+use super::words::{Words, has_word, leads_on};
 use super::{Basis, Guess, Role, evidence};
 use crate::map::{Layer, LayerKind, Map, Object, slot};
 use crate::metadata::Metadata;
@@ -31,6 +31,7 @@ pub(crate) struct Item {
     pub guess: Guess,
     /// The role that it claims for itself, before its layer is considered.
     pub own: Option<Guess>,
+    /// It, or the tile that it shows, has collision shapes.
     has_shapes: bool,
 }
 
@@ -50,6 +51,11 @@ impl Item {
         object.map_or_else(|| &map.palette.tiles[self.index].metadata, |it| &it.metadata)
     }
 
+    /// What gave it its role: its own metadata, or else its layer's.
+    pub(super) fn named_by<'m>(&self, layer: &'m Layer, map: &'m Map) -> &'m Metadata {
+        if self.own.is_some() { self.metadata(layer, map) } else { &layer.metadata }
+    }
+
     /// Where the object is, or the first few of the cells. There is at least one.
     pub(crate) fn places(&self, layer: &Layer) -> impl Iterator<Item = Rect> {
         let object = layer.objects.get(self.index).map(|object| object.outline.bounds());
@@ -62,14 +68,14 @@ impl Item {
 
     /// Its own role or its layer's. In a `selective` layer, only what is marked is solid.
     fn guess_within(&self, layer: Option<&Guess>, selective: bool) -> Guess {
-        let forced = layer.is_some_and(|layer| layer.basis == Basis::Override);
+        let forced = layer.is_some_and(Guess::is_forced);
         let yields = |own: &Guess| match layer.map(|layer| &layer.role) {
             Some(Role::Decoration) if forced || own.role.is_ground() => true,
             Some(Role::Enemy | Role::Coin) if own.basis == Basis::Ambiguous => true,
             _ => own.is_weak(),
         };
         match (&self.own, layer) {
-            (Some(own), _) if own.basis == Basis::Override || !yields(own) => own.clone(),
+            (Some(own), _) if own.is_forced() || !yields(own) => own.clone(),
             (_, Some(layer)) if forced || layer.role != Role::Solid => layer.clone(),
             (Some(own), _) => own.clone(),
             (None, _) if self.has_shapes => Guess::because(Role::Solid, "collision shapes"),
@@ -92,11 +98,8 @@ pub(crate) fn assign_roles(map: &Map, classifier: &Classifier) -> Vec<Vec<Item>>
     let counts = &mut vec![[0; 4]; slot(Cell::new(map.palette.tiles.len() as u32, Flip::NONE))];
     let roles_of = |(number, layer): (usize, _)| {
         let (address, mut items) = (Address { map, number }, count_tiles(layer, counts));
-        items.extend((0..layer.objects.len()).map(|index| Item {
-            index,
-            count: 1,
-            ..Item::default()
-        }));
+        let object = |index| Item { index, count: 1, ..Item::default() };
+        items.extend((0..layer.objects.len()).map(object));
         for item in &mut items {
             let (metadata, object) = (item.metadata(layer, map), layer.objects.get(item.index));
             let forced = classifier.entries.find(address, Some(item.index));
@@ -179,11 +182,8 @@ impl LayerRoles<'_> {
 /// What a layer says of itself.
 fn classify_layer(layer: &Layer, classifier: &Classifier) -> Option<Guess> {
     if layer.art.parallax != DVec2::ONE {
-        return Some(Guess {
-            basis: Basis::Override,
-            why: "it has parallax".into(),
-            ..Guess::default()
-        });
+        let why = "it has parallax".into();
+        return Some(Guess { role: Role::Decoration, basis: Basis::Override, why });
     }
     let own = classifier.own(&layer.metadata)?;
     let why = match own.why.trim_matches('`') == layer.metadata.name {
@@ -191,11 +191,6 @@ fn classify_layer(layer: &Layer, classifier: &Classifier) -> Option<Guess> {
         false => format!("{} on the layer", own.why).into(),
     };
     Some(Guess { why, ..own })
-}
-
-/// Whether an exit says where it leads.
-pub(super) fn leads_on(metadata: &Metadata) -> bool {
-    destination(metadata).is_some() || exit_links(metadata).next().is_some()
 }
 
 /// Why an object cannot have the role that its words gave it.
@@ -224,7 +219,7 @@ fn objection(item: &Item, object: &Object, map: &Map) -> Option<&'static str> {
 
 /// The tiles that a layer shows, in order. `counts` has zeros for each [`slot`], and is left so.
 fn count_tiles(layer: &Layer, counts: &mut [[u32; 4]]) -> Vec<Item> {
-    let Content::Grid(grid) = &layer.art.content else { return Vec::new() };
+    let Some(grid) = layer.grid() else { return Vec::new() };
     let mut firsts = Vec::new();
     // Neighbouring cells are mostly alike. Four counters keep their increments independent.
     for (at, &cell) in grid.cells.iter().enumerate() {

@@ -50,18 +50,11 @@ impl Classifier<'_> {
     /// Any name may be one of the game's own types, but only a class is taken for a stock block.
     fn by_name(&self, name: &str, is_class: bool) -> Option<Guess> {
         let words = Some(name).filter(|name| !name.is_empty()).map(|name| self.words(name))?;
-        // The blocks `enemy` and `slope` have such names, but other games mean the word.
-        // So have `water` and `zone`, which in most maps are scenery and triggers.
-        let is_conventional = || {
-            ["water", "zone"].iter().any(|block| same_name(name, block))
-                || words.role().is_some_and(|role| {
-                    role == Role::Solid
-                        || same_name(name, role.name())
-                        || same_name(name, role.block())
-                })
-        };
-        let is_type =
-            self.types.defines(name) || is_class && self.types.knows(name) && !is_conventional();
+        // Some blocks are named by words that other games mean in their own way, such as `slope`.
+        let is_everyday = words.is("everyday") || words.role() == Some(Role::Solid);
+        let is_role = |role: Role| same_name(name, role.name()) || same_name(name, role.block());
+        let is_block = is_class && !is_everyday && !words.role().is_some_and(is_role);
+        let is_type = self.types.defines(name) || is_block && self.types.knows(name);
         let (role, basis) = match (is_type.then(|| typed(name, self.types)).flatten(), words.role())
         {
             (Some(role), _) => (role, Basis::Name),

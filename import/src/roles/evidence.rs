@@ -7,16 +7,17 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use gamma_look::art::{Content, Grid, Paint};
+use gamma_engine::folded;
+use gamma_look::art::Paint;
 use glam::{DVec2, dvec2};
 use itertools::Itertools;
 
-use super::assign::{Item, LayerRoles, leads_on};
+use super::assign::{Item, LayerRoles};
 use super::classify::Classifier;
-use super::words::{Words, destination, has_word, properties_called};
+use super::words::{Words, destination, has_word, leads_on, properties_called};
 use super::{Basis, Guess, Role};
 use crate::map::{Layer, LayerKind, Map, Object};
-use crate::metadata::Value;
+use crate::metadata::{Metadata, Value};
 use crate::shape::Rect;
 
 /// How many places are looked at, to learn what is true of most.
@@ -27,11 +28,13 @@ const COINS: usize = 5;
 pub(super) fn weigh(layers: &mut [LayerRoles], map: &Map, classifier: &Classifier) {
     drop_misleading_names(layers, map);
     for LayerRoles { layer, guess, items } in &mut *layers {
-        let is_ground = |it: &Guess| it.role == Role::Solid && it.basis != Basis::Override;
+        let is_ground = |it: &Guess| it.role == Role::Solid && !it.is_forced();
+        // Slighter evidence counts in a layer that has no role, and among tiles of ground.
         let is_open = guess.as_ref().is_none_or(|it| is_ground(it) && layer.objects.is_empty());
         for item in items.iter_mut().filter(|it| is_open && it.own.is_none()) {
-            item.own =
-                by_properties(item, layer).or_else(|| by_picture(item, layer, map, classifier));
+            item.own = by_properties(item, layer)
+                .or_else(|| by_picture(item, layer, map, classifier))
+                .or_else(|| as_sensor(item.metadata(layer, map), classifier));
         }
     }
     layers.iter_mut().for_each(|roles| roles.settle(roles.guess.clone(), map));
@@ -55,8 +58,8 @@ impl LayerRoles<'_> {
 
     /// How much of the map's width it could account for, in pixels, if its items lay in a row.
     fn width(&self, test: impl Fn(&Item) -> bool) -> f64 {
-        if let Content::Grid(Grid { columns, cell_size, .. }) = &self.layer.art.content {
-            return self.count(test).min(*columns) as f64 * cell_size.x;
+        if let Some(grid) = self.layer.grid() {
+            return self.count(test).min(grid.columns) as f64 * grid.cell_size.x;
         }
         let places = self.items.iter().filter(|it| test(it)).flat_map(|it| it.places(self.layer));
         places.map(|area| area.size().x).sum()
@@ -123,6 +126,15 @@ fn by_properties(item: &Item, layer: &Layer) -> Option<Guess> {
     (has("route") || has("health")).then(|| Guess::because(role, "it has a route or health"))
 }
 
+/// Physics engines mark a tile that is touched, but does not block, as a sensor or a trigger.
+fn as_sensor(metadata: &Metadata, classifier: &Classifier) -> Option<Guess> {
+    let mut properties = metadata.properties.iter();
+    let (name, _) =
+        properties.find(|(name, it)| classifier.words(name).is("sensor") && it.is_on())?;
+    let why = format!("the property `{name}`").into();
+    Some(Guess { role: Role::Decoration, basis: Basis::Denial, why })
+}
+
 /// What the name of a picture's file suggests. A sheet's says nothing of each tile, unless it is
 /// one row, which is an animation.
 fn by_picture(item: &Item, layer: &Layer, map: &Map, classifier: &Classifier) -> Option<Guess> {
@@ -175,6 +187,7 @@ fn find_ground(layers: &mut [LayerRoles], map: &Map, start: Option<DVec2>) {
             _ => is_last_hope && it.is(&Role::Decoration) && it.is_named_tiles(),
         };
         let is_unnamed = it.guess.is_none() && !has_word(&it.layer.metadata, "inert");
+        // The most telling comes first.
         let merits =
             [kind == LayerKind::Values, !is_full, fits, is_unnamed, kind == LayerKind::Objects];
         is_possible.then(|| (merits, it.count(|it| it.own.is_none())))
@@ -201,7 +214,7 @@ fn find_coins(layers: &mut [LayerRoles], map: &Map) {
                 |at| layers.iter().any(|it| it.covers(at, at + DVec2::Y * depth, is_ground));
             items[item].places(layer).map(Rect::center).all(meets)
         };
-        let is_gem = |it: &Item| it.guess.role == Role::Coin && it.guess.basis != Basis::Override;
+        let is_gem = |it: &Item| it.guess.role == Role::Coin && !it.guess.is_forced();
         let gems = items.iter().positions(|it| layer.kind == LayerKind::Tiles && is_gem(it));
         let buried = gems.take(SAMPLE).filter(|&item| is_over_ground(item, 0.0)).collect_vec();
 
@@ -234,40 +247,60 @@ fn find_gates(layers: &mut [LayerRoles]) {
         for (Object { key, metadata, .. }, item) in layer.objects.iter().zip(items) {
             let is_target =
                 [key, &metadata.name].iter().any(|it| !it.is_empty() && targets.contains(&***it));
-            if is_target
-                && item.guess.role == Role::Decoration
-                && item.guess.basis != Basis::Override
-            {
+            if is_target && item.guess.role == Role::Decoration && !item.guess.is_forced() {
                 item.guess = Guess::because(Role::Type("gate".into()), "something opens it");
             }
         }
     }
 }
 
+/// An exit that names no destination.
+struct Candidate<'a> {
+    guess: &'a mut Guess,
+    is_goal: bool,
+    is_flag: bool,
+    /// It has a key of its own, as `red door` has `red key`.
+    is_locked: bool,
+    /// From the start, in pixels.
+    distance: f64,
+}
+
 /// Of the exits that lead nowhere, one that is called a goal beats a door or a flag, and the flag
 /// that is farthest from the start beats the other flags.
 fn choose_goal(layers: &mut [LayerRoles], map: &Map, start: DVec2) {
-    let mut exits = Vec::new();
+    let (mut exits, mut locked) = (Vec::new(), HashSet::new());
+    for LayerRoles { layer, items, .. } in &*layers {
+        let coins = items.iter().filter(|it| it.guess.role == Role::Coin);
+        let names = coins.map(|it| it.named_by(layer, map).label()).dedup().map(folded);
+        let keys = names.filter(|it| it.contains("key") && !matches!(&**it, "key" | "keys"));
+        locked.extend(keys.map(|it| it.replace("key", "door")));
+    }
     for LayerRoles { layer, items, .. } in layers {
         for item in items.iter_mut().filter(|it| it.guess.role == Role::Exit) {
-            let (metadata, why) = (item.metadata(layer, map), Words::of(&item.guess.why));
-            let named = if item.own.is_some() { metadata } else { &layer.metadata };
+            if item.guess.is_forced() || leads_on(item.metadata(layer, map)) {
+                continue;
+            }
+            let (named, why) = (item.named_by(layer, map), Words::of(&item.guess.why));
             let has = |row| has_word(named, row) || why.has(row);
-            let distance =
-                item.places(layer).map(|it| it.center().distance(start)).fold(0.0, f64::max);
-            let is_open = !leads_on(metadata) && item.guess.basis != Basis::Override;
-            exits.extend(is_open.then(|| (&mut item.guess, has("goal"), has("flag"), distance)));
+            let distances = item.places(layer).map(|it| it.center().distance(start));
+            exits.push(Candidate {
+                is_goal: has("goal"),
+                is_flag: has("flag"),
+                is_locked: locked.contains(&*folded(named.label())),
+                distance: distances.fold(0.0, f64::max),
+                guess: &mut item.guess,
+            });
         }
     }
-    let has_goal = exits.iter().any(|&(_, is_goal, ..)| is_goal);
-    let flags = exits.iter().filter(|&&(_, _, is_flag, _)| is_flag);
+    let has_goal = exits.iter().any(|it| it.is_goal);
+    let flags = exits.iter().filter(|it| it.is_flag);
     // A flagpole may be several tiles.
-    let far = flags.map(|&(.., distance)| distance).fold(0.0, f64::max) - 4.0 * map.unit;
-    for (guess, _, is_flag, distance) in exits.into_iter().filter(|&(_, is_goal, ..)| !is_goal) {
-        if is_flag && (has_goal || distance < far) {
-            *guess = Guess::because(Role::Checkpoint, "a flag that is not the goal");
-        } else if has_goal {
-            *guess = Guess::because(Role::Decoration, "a door that is not the goal");
+    let far = flags.map(|it| it.distance).fold(0.0, f64::max) - 4.0 * map.unit;
+    for exit in exits.into_iter().filter(|it| !it.is_goal) {
+        if exit.is_flag && (has_goal || exit.distance < far) {
+            *exit.guess = Guess::because(Role::Checkpoint, "a flag that is not the goal");
+        } else if has_goal || exit.is_locked {
+            *exit.guess = Guess::because(Role::Decoration, "a door that is not the goal");
         }
     }
 }

@@ -115,6 +115,11 @@ impl Guess {
         Self { role, basis: Basis::Context, why: why.into() }
     }
 
+    /// Whether nothing that the map shows may change it.
+    pub(crate) fn is_forced(&self) -> bool {
+        self.basis == Basis::Override
+    }
+
     /// Whether it says only how solid something is, which matters less than its layer's role.
     pub(crate) fn is_weak(&self) -> bool {
         self.role == Role::Solid || self.basis == Basis::Denial

@@ -149,6 +149,11 @@ pub(crate) fn destination(metadata: &Metadata) -> Option<&Value> {
     named.find(|value| matches!(value, Value::Point(_)) || !value.name().is_empty())
 }
 
+/// Whether an exit says where it leads.
+pub(super) fn leads_on(metadata: &Metadata) -> bool {
+    destination(metadata).is_some() || exit_links(metadata).next().is_some()
+}
+
 /// The keys of the objects that a door may lead to. A link to its key or its switch is not one.
 pub(crate) fn exit_links(metadata: &Metadata) -> impl Iterator<Item = &str> {
     let ways = metadata.properties.iter().filter(|(name, _)| !Words::of(name).has("lock"));

@@ -71,6 +71,11 @@ impl<'a> Description<'a> {
         given.map(|given| given.entry.value().place()).or(self.imported_at.cloned())
     }
 
+    /// Whether a field's value can only be a map's, which was perhaps meant for another engine.
+    pub(super) fn is_guess(&self, field: &str) -> bool {
+        self.imported_at.is_some() && self.tables.iter().all(|it| it.given(field).is_none())
+    }
+
     /// Gives a spec the tags of the tables, and the fields that it lacks.
     pub(super) fn fill(&self, spec: Spec) -> Spec {
         let spec = self.tables.iter().fold(spec, |spec, table| {

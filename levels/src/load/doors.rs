@@ -1,4 +1,4 @@
-//! Bringing in the files that the doors of a lone level lead to.
+//! The files that doors lead to: those beside a lone level, and the next of a game's maps.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use gamma_import::Context;
 use itertools::Itertools;
 
 use super::locate::{is_level_file, level_files_in};
-use super::sources::{LevelSource, Sources, file_names, index, stem};
+use super::sources::{Content, LevelSource, Sources, file_names, index, stem};
 use crate::{Document, Files, Kind, Node, Place, resolve};
 
 /// Adds every file that can be reached through doors from the levels that are already open.
@@ -47,6 +47,31 @@ pub(super) fn follow(sources: &mut Sources, folder: &Path, context: &mut Context
         from += 1;
     }
     sources.siblings = siblings.map(|siblings| siblings.paths);
+}
+
+/// Leads the goals of each Tiled map to the one that follows it in the game. With a `game.toml`
+/// that takes `next_map = true`, since the game's tapes may count on a goal to end it.
+pub(super) fn lead_to_next_maps(sources: &mut Sources, has_game_file: bool, context: &mut Context) {
+    let is_wanted = context.next_map.or((!has_game_file).then_some(true));
+    let is_map = |level: &LevelSource| level.imported().is_some_and(|it| it.path == level.path);
+    for at in (1..sources.levels.len()).filter(|_| is_wanted != Some(false)) {
+        if let [.., here, next] = &mut sources.levels[..=at]
+            && is_map(here)
+            && is_map(next)
+            && let Content::Imported(map) = &mut here.content
+            && map.has_goal()
+        {
+            if is_wanted.is_none() {
+                let message = format!(
+                    "an exit here ends the game, though `{}` follows; \
+                    set `next_map` in `[editors]` to say whether it leads there",
+                    next.name
+                );
+                return context.diagnostics.warn(map.place.clone(), message);
+            }
+            map.lead_goals_to(&next.path_within(&resolve(&here.path, "")));
+        }
+    }
 }
 
 /// Each value that a level writes as the `level` of a door or in a rule's `go`, once.

@@ -8,6 +8,7 @@ use gamma_engine::{FieldType, Game, Name, Spec, Value, same_name};
 use gamma_import::Types as _;
 
 use super::description::Description;
+use super::left_out;
 use super::types::Types;
 use crate::{Diagnostic, Diagnostics, Place};
 
@@ -15,14 +16,15 @@ use crate::{Diagnostic, Diagnostics, Place};
 #[derive(Default)]
 pub(super) struct FieldNames {
     /// By file, byte and name, so that a type's field is here once however many entities have it.
-    waiting: BTreeMap<(OsString, usize, Name), (FieldType, Place)>,
+    /// The flag says that the name is only a map's, so that a mistake in it is a warning.
+    waiting: BTreeMap<(OsString, usize, Name), (FieldType, Place, bool)>,
 }
 
 impl FieldNames {
     /// Checks the types that one entity or type names, and notes its other names.
     pub(super) fn review(
         &mut self,
-        spec: &Spec,
+        spec: &mut Spec,
         entity: &Description,
         types: &Types,
         diagnostics: &mut Diagnostics,
@@ -30,15 +32,20 @@ impl FieldNames {
         for field in &types.vocabulary.reviewed {
             let Some(value) = spec.get(field.name) else { continue };
             let Some(place) = entity.place_of(field.name) else { continue };
+            let (is_guess, mistakes) = (entity.is_guess(field.name), &mut Diagnostics::default());
             let names = value.items().iter().filter_map(|it| it.items().first());
             for name in names.filter_map(Value::as_text) {
                 if field.holds == FieldType::Types {
-                    check_type(name, &place, types, diagnostics);
+                    check_type(name, &place, types, if is_guess { mistakes } else { diagnostics });
                 } else {
                     let at = place.bytes().map_or(0, |bytes| bytes.start);
                     let key = (place.path().into(), at, name.into());
-                    self.waiting.insert(key, (field.holds.clone(), place.clone()));
+                    self.waiting.insert(key, (field.holds.clone(), place.clone(), is_guess));
                 }
+            }
+            if let Some(mistake) = mistakes.iter().next() {
+                left_out::warn(field.name, mistake, diagnostics);
+                spec.remove(field.name);
             }
         }
     }
@@ -47,9 +54,11 @@ impl FieldNames {
     pub(super) fn finish(self, game: &Game, diagnostics: &mut Diagnostics) {
         let numbers = game.values().filter(|(_, value)| matches!(value, Data::Number(_)));
         let numbers: Vec<_> = numbers.map(|(name, _)| name).chain(["score"]).collect();
-        for ((.., name), (holds, place)) in self.waiting {
+        let of_maps = &mut Diagnostics::default();
+        for ((.., name), (holds, place, is_guess)) in self.waiting {
+            let diagnostics = if is_guess { &mut *of_maps } else { &mut *diagnostics };
             match holds {
-                _ if diagnostics.is_full() => return,
+                _ if diagnostics.is_full() => {}
                 FieldType::Action if game.action(&name).is_none() => {
                     diagnostics.unknown(place, "action", &name, game.actions().map(|it| it.0));
                 }
@@ -61,6 +70,7 @@ impl FieldNames {
                 _ => {}
             }
         }
+        of_maps.iter().for_each(|it| diagnostics.warn(it.place.clone(), &it.message));
     }
 }
 

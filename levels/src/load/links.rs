@@ -1,11 +1,12 @@
 //! The fields that name something outside their level's entities: a template, or another level.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use gamma_engine::{Name, Spec, Value, folded, same_name};
 use gamma_look::{Look, STOCK_TEMPLATES};
 
 use super::description::Description;
+use super::left_out;
 use super::sources::Sources;
 use crate::{Diagnostic, Diagnostics, resolve};
 
@@ -17,19 +18,22 @@ pub(super) struct Links<'a> {
     look: &'a Look,
     /// By folded name. Made when a template is first spelt in another way than its own.
     templates: Option<HashMap<Name, &'a str>>,
+    /// Those that the map names, and that have been warned of.
+    unknown_templates: HashSet<Name>,
     /// What each `level` of a door has turned out to mean.
     destinations: HashMap<Value, Vec<usize>>,
 }
 
 impl<'a> Links<'a> {
     pub(super) fn new(sources: &'a Sources<'a>, from: usize, look: &'a Look) -> Self {
-        Self { sources, from, look, templates: None, destinations: HashMap::new() }
+        let (templates, unknown_templates, destinations) = Default::default();
+        Self { sources, from, look, templates, unknown_templates, destinations }
     }
 
     /// Gives `template` its own spelling, or reports it.
     pub(super) fn template(
         &mut self,
-        spec: Spec,
+        mut spec: Spec,
         entity: &Description,
         diagnostics: &mut Diagnostics,
     ) -> Spec {
@@ -41,6 +45,13 @@ impl<'a> Links<'a> {
             return spec.set("template", spelling);
         }
         match entity.place_of("template") {
+            Some(place) if entity.is_guess("template") => {
+                if self.unknown_templates.insert(name.into()) {
+                    let reason = place.diagnostic(format!("unknown template `{name}`"));
+                    left_out::warn("template", &reason.choose_from(name, known), diagnostics);
+                }
+                spec.remove("template");
+            }
             Some(place) if name.contains('.') => {
                 let message = format!("unknown template `{name}`");
                 diagnostics.push(Diagnostic::new(place, message).help(super::hints::PICTURES));
@@ -65,10 +76,6 @@ impl<'a> Links<'a> {
         let known = self.destinations.entry(written.clone());
         let levels = known.or_insert_with(|| sources.find(written, self.from));
         let name = written.as_text().map_or_else(|| written.to_string(), str::to_owned);
-        // What a map says was perhaps meant for another engine, so it is never a mistake.
-        let is_guess = |field| {
-            entity.imported_at.is_some() && entity.tables.iter().all(|it| it.given(field).is_none())
-        };
         match (&levels[..], entity.place_of("level")) {
             (&[first, second, ..], Some(place)) if is_new => {
                 let folder = resolve(&sources.levels[self.from].path, "");
@@ -80,7 +87,7 @@ impl<'a> Links<'a> {
                 );
                 diagnostics.note(place, message);
             }
-            ([], Some(place)) if is_guess("level") => {
+            ([], Some(place)) if entity.is_guess("level") => {
                 let message = format!("there is no level `{name}`, so this exit ends the game");
                 is_new.then(|| diagnostics.warn(place, message));
             }
@@ -92,7 +99,7 @@ impl<'a> Links<'a> {
         }
         if let Some(&level) = levels.first().filter(|&&at| !sources.levels[at].is_unreadable()) {
             if let Some(spawn) =
-                spec.get("spawn").and_then(Value::as_text).filter(|_| is_guess("spawn"))
+                spec.get("spawn").and_then(Value::as_text).filter(|_| entity.is_guess("spawn"))
                 && let Some((target, place)) =
                     sources.levels[level].imported().zip(entity.imported_at)
                 && !target.spawns.iter().any(|(known, _)| same_name(known, spawn))

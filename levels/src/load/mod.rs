@@ -6,6 +6,7 @@
 //! 4. `builder` gathers each entity's tables and `types` into a `description`, makes a spec of
 //!    that, and hands it to the engine.
 //! 5. `source_map` turns the engine's errors into diagnostics at the lines that caused them.
+//!    If it refuses a property of a map, `left_out` drops that, and steps 4 and 5 are done again.
 //! 6. `values` and `rules` add those to the game, and check their names against it.
 //!
 //! No step stops at a mistake, so that one run shows them all, and none reports a mistake that only
@@ -19,6 +20,7 @@ mod field_names;
 mod game_file;
 mod hints;
 mod keys;
+mod left_out;
 mod links;
 mod lints;
 mod locate;
@@ -41,6 +43,7 @@ use gamma_import::Context;
 use gamma_look::{Look, Looks, Painters};
 
 use self::builder::{Builder, Shared};
+use self::left_out::LeftOut;
 use self::links::Links;
 use self::lints::Lints;
 use self::locate::{LevelFile, Project};
@@ -184,6 +187,8 @@ fn open_levels<'a>(
     }
     if project.lone {
         doors::follow(sources, &project.folder, context);
+    } else {
+        doors::lead_to_next_maps(sources, project.shared.is_some(), context);
     }
     if context.budget.is_spent() {
         return None;
@@ -202,12 +207,41 @@ fn open_levels<'a>(
     Some(start)
 }
 
-/// Hands every level to the engine. `None` always comes with a mistake.
+/// Hands every level to the engine, and does so again if it refuses a map's property. `None` always
+/// comes with a mistake.
 fn build<'a>(
     shared: &Shared<'a>,
     looks: &[Look],
     vocabulary: &'a Vocabulary,
     names: &mut field_names::FieldNames,
+    budget: &mut Budget,
+    diagnostics: &mut Diagnostics,
+) -> Option<(Game, Vec<LevelPlaces>)> {
+    let mut left_out = vec![LeftOut::default(); looks.len()];
+    let before = (budget.clone(), diagnostics.clone());
+    let count = |all: &[LeftOut]| all.iter().map(LeftOut::count).sum::<usize>();
+    let mut built = None;
+    for attempt in 0..left_out::ATTEMPTS {
+        if attempt > 0 {
+            (*budget, *diagnostics) = before.clone();
+        }
+        let known = count(&left_out);
+        built = build_once(shared, looks, vocabulary, names, &mut left_out, budget, diagnostics);
+        if count(&left_out) == known {
+            break;
+        }
+    }
+    left_out.iter().for_each(|it| it.warn(diagnostics));
+    built
+}
+
+/// Adds to each level's `left_out` the properties of its map that the engine refuses.
+fn build_once<'a>(
+    shared: &Shared<'a>,
+    looks: &[Look],
+    vocabulary: &'a Vocabulary,
+    names: &mut field_names::FieldNames,
+    left_out: &mut [LeftOut],
     budget: &mut Budget,
     diagnostics: &mut Diagnostics,
 ) -> Option<(Game, Vec<LevelPlaces>)> {
@@ -233,6 +267,7 @@ fn build<'a>(
             shared,
             types: &types,
             links,
+            left_out: &left_out[number],
             level,
             source_map,
             budget,
@@ -257,7 +292,15 @@ fn build<'a>(
             shared.sources.is_incomplete && error.message.starts_with("unknown id");
         if !(may_be_elsewhere || sources[error.level].is_unreadable() || diagnostics.is_full()) {
             let (source_map, types) = &source_maps[error.level];
-            source_map.diagnose(error, types).into_iter().for_each(|it| diagnostics.push(it));
+            let (level, field) = (error.level, error.field);
+            let imported = source_map.imported(&error.subject);
+            let Some(mistake) = source_map.diagnose(error, types) else { continue };
+            if let Some(field) = field
+                && let Some(value) = imported.and_then(|it| it.spec.get(field))
+            {
+                left_out[level].add(field, value, mistake.clone());
+            }
+            diagnostics.push(mistake);
         }
     }
     None

@@ -1,6 +1,7 @@
 //! Where each part of a level was written, so that the engine's errors can be shown there.
 
 use gamma_engine::{LevelError, Subject, folded};
+use gamma_import::Archetype;
 
 use super::description::Description;
 use super::entity_table::{EntityTable, Outer};
@@ -11,7 +12,7 @@ use crate::{Diagnostic, Diagnostics, LevelPlaces, Node, Place};
 /// Where an entity came from. Its own table is read again only if it has an error.
 pub(super) enum Origin<'a> {
     Written(Node<'a>, Outer<'a>),
-    Imported(&'a Place),
+    Imported(&'a Archetype),
 }
 
 #[derive(Default)]
@@ -20,6 +21,8 @@ pub(super) struct SourceMap<'a> {
     pub(super) legend: Vec<Origin<'a>>,
     /// The strongest table of each.
     pub(super) characters: Vec<Outer<'a>>,
+    /// What a map says of its character.
+    pub(super) imported_character: Option<&'a Archetype>,
     pub(super) tiles: Place,
     pub(super) places: LevelPlaces,
 }
@@ -45,6 +48,17 @@ impl<'a> SourceMap<'a> {
         Ok(())
     }
 
+    /// What a map says of the subject of an engine's error.
+    pub(super) fn imported(&self, subject: &Subject) -> Option<&'a Archetype> {
+        let origin = match *subject {
+            Subject::Entity(number) => self.entities.get(number)?,
+            Subject::Tile(number) => self.legend.get(number)?,
+            Subject::Character(_) => return self.imported_character,
+            _ => return None,
+        };
+        if let Origin::Imported(archetype) = origin { Some(archetype) } else { None }
+    }
+
     /// The diagnostic for an engine's error, unless it follows from a mistake already reported.
     pub(super) fn diagnose(&self, error: LevelError, types: &Types<'a>) -> Option<Diagnostic> {
         let LevelPlaces { file, spawns, .. } = &self.places;
@@ -62,7 +76,7 @@ impl<'a> SourceMap<'a> {
                 let table = types.vocabulary.read(*node, &mut Diagnostics::default());
                 in_table(Some(EntityTable { outer: outer.clone(), ..table }.into()))
             }
-            Some(Origin::Imported(place)) => Some(Place::clone(place)),
+            Some(Origin::Imported(archetype)) => Some(archetype.place.clone()),
             None => Some(file.clone()),
         };
         let place = match &error.subject {

@@ -10,6 +10,7 @@ use gamma_import::{Archetype, Level as Imported, Placement, Types as _};
 use super::description::Description;
 use super::entity_table::{EntityTable, Outer, fill, has_size, one_for_each_player};
 use super::field_names::FieldNames;
+use super::left_out::LeftOut;
 use super::links::Links;
 use super::lints::Lints;
 use super::source_map::{Origin, SourceMap};
@@ -37,6 +38,7 @@ pub(super) struct Builder<'a, 'b> {
     pub(super) shared: &'b Shared<'a>,
     pub(super) types: &'b Types<'a>,
     pub(super) links: Links<'b>,
+    pub(super) left_out: &'b LeftOut,
     pub(super) level: Level,
     pub(super) source_map: SourceMap<'a>,
     pub(super) budget: &'b mut Budget,
@@ -75,6 +77,7 @@ impl<'a> Builder<'a, '_> {
 
     fn add_imported(&mut self, imported: &'a Imported) {
         self.source_map.places.is_map = true;
+        self.source_map.imported_character = Some(&imported.character);
         self.source_map.places.unknown.clone_from(&imported.unknown);
         for (name, position) in &imported.spawns {
             self.add_spawn(name, *position, imported.place.clone());
@@ -143,20 +146,20 @@ impl<'a> Builder<'a, '_> {
 
     /// The spec of an entity or a tile from an editor's map.
     fn spec_of_placement(&mut self, level: &'a Imported, at: &Placement) -> (Spec, Origin<'a>) {
-        let Archetype { types, spec, written, place } = &level.archetypes[at.archetype];
+        let archetype @ Archetype { types, spec, written, place } = &level.archetypes[at.archetype];
         let mut entity = Description { imported_at: Some(place), ..Description::default() };
         for name in types.iter().filter(|name| !self.types.add_to(&mut entity, name)) {
             self.diagnostics.report(place.clone(), format!("unknown type `{name}`"));
         }
         let [left, bottom, right, top] = at.edges;
-        let spec = spec.clone().set("bottom", bottom).set("left", left);
+        let spec = self.left_out.remove_from(spec).set("bottom", bottom).set("left", left);
         let spec = self.inherit(spec.set("right", right).set("top", top), &entity);
         let spec = entity.apply_or_platform(self.link(spec, &entity));
         self.lints.review(&spec, &entity, self.diagnostics);
         for field in written {
             self.lints.review_field(field, || place.clone(), &spec, &entity);
         }
-        (spec, Origin::Imported(place))
+        (spec, Origin::Imported(archetype))
     }
 
     /// One character, or a list with one for each player. `defaults` is weaker than all else.
@@ -186,6 +189,7 @@ impl<'a> Builder<'a, '_> {
             let spec = self.inherit(Spec::new(), &character);
             let mut spec = self.link(spec, &character);
             if let Some(Archetype { types, spec: weakest, .. }) = defaults {
+                let weakest = self.left_out.remove_from(weakest);
                 spec = fill(spec, weakest.fields().collect::<Vec<_>>().into_iter());
                 spec = types.iter().fold(spec, |spec, name| self.types.complete(name, spec));
             }
@@ -230,8 +234,8 @@ impl<'a> Builder<'a, '_> {
         if self.budget.is_spent() {
             return spec;
         }
-        let spec = entity.fill(spec);
-        self.names.review(&spec, entity, self.types, self.diagnostics);
+        let mut spec = entity.fill(spec);
+        self.names.review(&mut spec, entity, self.types, self.diagnostics);
         let values = entity.tables.iter().map(|table| 1 + table.tags.len()).sum::<usize>();
         let bytes = spec.fields().map(|(_, value)| size_beyond(value)).sum::<usize>();
         let place = entity.tables.first().map(|table| table.node.place());

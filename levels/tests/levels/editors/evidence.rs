@@ -6,11 +6,11 @@ use super::*;
 
 const FULL: &str = "111111111111";
 
-fn thing(class: &str, x: u32, y: u32) -> String {
+pub(super) fn thing(class: &str, x: u32, y: u32) -> String {
     format!(r#"<object type="{class}" x="{x}" y="{y}" width="16" height="16"/>"#)
 }
 
-fn warnings(loaded: &Loaded) -> String {
+pub(super) fn warnings(loaded: &Loaded) -> String {
     let all = loaded.map_warnings().into_iter().chain(loaded.notes.iter().cloned());
     all.filter(|note| note.is_warning).map(|note| note.message + "\n").collect()
 }
@@ -69,6 +69,17 @@ fn a_tile_that_has_a_picture_of_its_own_is_known_by_its_file() {
         crate::bundle(&[("a.tmx", &text)]).with("tiles.png", TILES).with("spikes.png", TILES);
     let loaded = load(&mut Files::new(&source), "a.tmx".as_ref(), &Blocks::new()).unwrap();
     assert!(!play(&loaded, "30 right").character().is_alive());
+}
+
+#[test]
+fn a_sensor_does_not_block_but_keeps_a_role_of_its_own() {
+    let sensor = |id, class, on| {
+        format!(r#"<tile id="{id}" class="{class}">{}</tile>"#, property("isSensor", "bool", on))
+    };
+    let tiles = sensor(1, "", "true") + &sensor(2, "", "false") + &sensor(3, "coin", "true");
+    let loaded = map(&tmx(&tiles, &(layer("Collision", &["....2.3.4", FULL]) + &start())));
+    assert_eq!([4.5, 6.5].map(|x| is_solid(&loaded, x, 1.5)), [false, true]);
+    assert_notes(&loaded, "1 tile taken for `coin`");
 }
 
 #[test]

@@ -105,6 +105,13 @@ fn one_edited_line_mends_a_guess() {
 }
 
 #[test]
+fn a_solid_object_has_a_line_under_its_own_name() {
+    let text = tmx("", &(floor() + &on_floor(r#"type="ShinyRock""#, "")));
+    let game = written(&[("a.tmx", &text)]).unwrap();
+    assert!(game.contains("\nShinyRock = \"solid\"") && !game.contains("\na = "), "{game}");
+}
+
+#[test]
 fn a_key_may_name_one_layer_or_one_object() {
     let text = tmx("", &(floor() + &on_floor(r#"name="Gizmo 12""#, "")));
     for (key, lives) in

@@ -2,6 +2,8 @@
 
 mod bad_input;
 mod evidence;
+mod exits;
+mod foreign_fields;
 mod game_file;
 mod ldtk;
 mod offers;

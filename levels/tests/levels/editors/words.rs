@@ -14,11 +14,14 @@ fn role_of(attributes: &str, inside: &str) -> String {
 #[test]
 fn names_are_taken_in_any_style_inflection_or_compound() {
     for (role, names) in [
-        ("solid", "Ground,WALLS,collisionlayer,Collisions_2,Platforms,CoinBlock,midground"),
+        (
+            "solid",
+            "Ground,WALLS,collisionlayer,Collisions_2,Platforms,CoinBlock,coinBricks,midground",
+        ),
         ("one_way", "oneway,OneWayPlatforms,ONE_WAY,jump-through"),
         ("deadly", "Player Death Zones,killzone,isSpike,Don't Touch,Spikeball,sawblade,Mine"),
         ("deadly", "spiky,spikewheel,Killing floor,big mine,Dead zone,water hazard"),
-        ("start", "mainPlayer,Spawn Point,playerstart,PLAYER_1,hero,Player one"),
+        ("start", "mainPlayer,Spawn Point,playerstart,PLAYER_1,hero,Player one,PlayerSpawner"),
         ("enemy", "Enemy n°1,SlimeEntity,enemy spawn,Flies,Snail,Boss"),
         ("coin", "CoinEntity,ItemSpawn,Gems,goldcoin,Cherries,red_potion"),
         ("exit", "Win,flag,Flagpole,LevelEnd,endpoint,Victory,BossDoor"),
@@ -26,7 +29,7 @@ fn names_are_taken_in_any_style_inflection_or_compound() {
         ("spring", "Trampoline,jump_pad"),
         ("checkpoint", "checkpoint flag,SavePoint"),
         ("", "Background_Gems,BGWalls,bg spikes,Decorative ladder,fake door,Wall_shadows"),
-        ("", "no collision,Enemy walls,player_configs,exit sign,Back Layer 1"),
+        ("", "no collision,Enemy walls,player_configs,exit sign,Back Layer 1,DirtAmbience"),
         ("", "Tile Layer 1,Objects,wallpaper,player name,Spawner,mine cart,dead tree,window"),
     ] {
         for name in names.split(',') {
@@ -44,6 +47,8 @@ fn a_property_must_be_the_word_itself_and_be_about_its_owner() {
         ("ground friction", "float", "1", ""),
         ("bounce", "float", "0.2", ""),
         ("end", "int", "300", ""),
+        ("trigger", "string", "next_level", "exit"),
+        ("trigger", "string", "cutscene", ""),
         ("hp", "int", "3", "enemy"),
     ] {
         assert_eq!(role_of("", &property(name, kind, value)), role, "{name}");
