@@ -85,8 +85,9 @@ impl Framing {
             let pixels = art.pixels_per_unit.unwrap_or(DVec2::ONE);
             Rect::at(corner, size).scaled(pixels.recip()).inverted().moved(art.origin)
         };
-        let level =
-            art.bounds.map_or(world.level_bounds().into(), |(corner, size)| in_world(corner, size));
+        let level = art
+            .bounds
+            .map_or(world.visible_bounds().into(), |(corner, size)| in_world(corner, size));
         if self != Self::TilesOnly {
             return level;
         }

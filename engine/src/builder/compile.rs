@@ -278,10 +278,12 @@ impl Blueprint {
         }
         let spawns = self.spawns.iter().map(|&(_, position)| Aabb::at(position, Vector::ZERO));
         let mut all = Aabb::around(spawns).unwrap_or_default();
+        let mut edges = all;
         for placed in &*self.placed {
-            let (Archetype { spec, flags, .. }, bounds) =
+            let (Archetype { spec, flags, exit, .. }, bounds) =
                 (self.archetype(placed.archetype), placed.bounds());
-            all = all.union(&bounds);
+            let whole = if exit.offset.is_some() { &mut edges } else { &mut all };
+            *whole = whole.union(&bounds);
             if flags.contains(Flags::ON_PATH) {
                 let route = Route::read(&mut Fields::of(spec));
                 all = route
@@ -289,6 +291,6 @@ impl Blueprint {
                     .fold(all, |all, it| all.union(&Aabb::at(it, bounds.size())));
             }
         }
-        self.bounds = all;
+        (self.bounds, self.inner_bounds) = (all.union(&edges), all);
     }
 }

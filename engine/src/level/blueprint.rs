@@ -53,6 +53,8 @@ pub(crate) struct Blueprint {
     pub(crate) has_slopes: bool,
     /// Around everything placed, every spawn and every path.
     pub(crate) bounds: Aabb,
+    /// The same, without the open edges.
+    pub(crate) inner_bounds: Aabb,
     pub(crate) layout: OnceLock<u32>,
     pub(crate) fingerprint: OnceLock<u64>,
     /// Those of the last archetypes, in order.

@@ -286,6 +286,11 @@ impl World {
         self.blueprint().bounds
     }
 
+    /// As [`level_bounds`](Self::level_bounds), without the open edges, which lie beyond what a camera should show.
+    pub fn visible_bounds(&self) -> Aabb {
+        self.blueprint().inner_bounds
+    }
+
     /// The level's spawns.
     pub fn spawns(&self) -> impl Iterator<Item = (&str, Vector)> {
         self.blueprint().spawns.iter().map(|(name, position)| (name.as_str(), *position))

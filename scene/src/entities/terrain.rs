@@ -24,7 +24,7 @@ impl EntityRenderer {
             backward: [false; 2],
         };
         let upwards = move |row: i64| rows - 1 - row as usize;
-        let level = canvas.project(cx.world.level_bounds().into());
+        let level = canvas.project(cx.world.visible_bounds().into());
         let sprite_at = |column: i64, row: i64| {
             if grid.holds(column, row) {
                 let cell = cx.world.terrain_cell(column as usize, upwards(row));

@@ -72,8 +72,8 @@ fn rooms_appear_when_visited_beside_their_doors_and_never_overlap() {
 }
 
 #[test]
-fn an_open_edge_is_not_drawn_and_puts_its_neighbour_exactly_in_place() {
-    let edge = Spec::at(12, 1).size(1, 3).set("level", 1).set("offset", [-12, 2]).door();
+fn an_open_edge_is_neither_drawn_nor_framed_and_puts_its_neighbour_exactly_in_place() {
+    let edge = Spec::at(13, 1).size(1, 30).set("level", 1).set("offset", [-12, 2]).door();
     let game = |door: Option<Spec>| {
         let mut west = meadow(13, 5.0);
         door.into_iter().for_each(|door| _ = west.add(door));
