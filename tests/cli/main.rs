@@ -15,6 +15,7 @@ mod faults;
 mod folder;
 mod fuzz;
 mod maps;
+mod moonwell;
 mod mutants;
 mod new;
 mod outputs;

@@ -31,6 +31,16 @@ fn a_new_game_is_sound_tested_and_finishable() {
 }
 
 #[test]
+fn a_new_adventure_is_sound_tested_and_finishable() {
+    let folder = Folder::new();
+    folder.gamma("new quest --template adventure").exits(0);
+    assert_eq!(folder.gamma("check quest").exits(0).err, "");
+    folder.gamma("test quest").exits(0).prints("2 passed");
+    assert!(!folder.read("quest/game.toml").contains("starter"), "it has an id of its own");
+    folder.gamma("new other --template adventur").exits(2).complains("adventure");
+}
+
+#[test]
 fn each_new_game_has_an_id_of_its_own() {
     let id = || {
         let folder = Folder::new();

@@ -1,4 +1,4 @@
-//! Follows docs/tutorial.md, block by block.
+//! Follows docs/tutorial.md and docs/adventure.md, block by block.
 
 use std::process::Command;
 
@@ -11,20 +11,34 @@ struct Reader {
 }
 
 impl Reader {
-    /// The first line is a comment with the file's name.
-    fn write(&self, block: &str) {
-        let name = block.lines().next().unwrap().strip_prefix("# ").unwrap();
-        self.folder.write(&format!("{}{name}", self.here), block);
+    fn follow(page: &str) -> Self {
+        let mut reader = Self { folder: Folder::new(), here: String::new() };
+        for block in page.replace('\r', "").split("```").skip(1).step_by(2) {
+            match block.split_once('\n').unwrap() {
+                ("toml", text) => reader.write(text),
+                ("diff", text) => reader.edit(text),
+                ("console", text) => reader.run(text),
+                (other, _) => panic!("a block of `{other}` would go untested"),
+            }
+        }
+        reader
     }
 
-    /// For each change, three lines: `# FILE`, `-OLD` and `+NEW`.
+    /// The first line is `# FILE` or `# add to FILE`.
+    fn write(&self, block: &str) {
+        let heading = block.lines().next().unwrap().strip_prefix("# ").unwrap();
+        let added_to = heading.strip_prefix("add to ");
+        let path = format!("{}{}", self.here, added_to.unwrap_or(heading));
+        let before = added_to.map(|_| self.folder.read(&path)).unwrap_or_default();
+        self.folder.write(&path, before + block);
+    }
+
+    /// Each change has the lines `# FILE` and `-OLD`, and then one or more of `+NEW`.
     fn edit(&self, block: &str) {
-        for change in block.lines().collect::<Vec<_>>().chunks(3) {
-            self.folder.edit(
-                &format!("{}{}", self.here, &change[0][2..]),
-                &change[1][1..],
-                &change[2][1..],
-            );
+        for change in format!("\n{}", block.trim_end()).split("\n# ").skip(1) {
+            let (name, change) = change.split_once("\n-").unwrap();
+            let (old, new) = change.split_once("\n+").unwrap();
+            self.folder.edit(&format!("{}{name}", self.here), old, &new.replace("\n+", "\n"));
         }
     }
 
@@ -61,15 +75,12 @@ impl Reader {
 
 #[test]
 fn the_tutorial_does_what_it_says() {
-    let tutorial = include_str!("../../docs/tutorial.md").replace('\r', "");
-    let mut reader = Reader { folder: Folder::new(), here: String::new() };
-    for block in tutorial.split("```").skip(1).step_by(2) {
-        match block.split_once('\n').unwrap() {
-            ("toml", text) => reader.write(text),
-            ("diff", text) => reader.edit(text),
-            ("console", text) => reader.run(text),
-            (other, _) => panic!("a block of `{other}` would go untested"),
-        }
-    }
+    let reader = Reader::follow(include_str!("../../docs/tutorial.md"));
     assert!(reader.folder.path("my-game/dist").is_dir(), "it ends with a packed game");
+}
+
+#[test]
+fn the_adventure_tutorial_does_what_it_says() {
+    let reader = Reader::follow(include_str!("../../docs/adventure.md"));
+    assert!(reader.folder.read("quest/tests/quest.tape").contains("fire"), "it ends with a fight");
 }

@@ -10,7 +10,7 @@ const INTRODUCTION: &str = "\
 
 A `type` in a level file names one block or a list of them. A block fills in what the entity lacks and leaves what it
 has, so fields written on the entity win, and of two blocks the first does. [movement.md](movement.md) and
-[adventure.md](adventure.md) give the rules behind these, and [rust.md](rust.md) shows how to write a block of your own.
+[combat.md](combat.md) give the rules behind these, and [rust.md](rust.md) shows how to write a block of your own.
 
 Lengths are in units (one tile), times in seconds, and y points up. This page is written from the blocks' own
 declarations by `GAMMA_BLESS=1 cargo test -p gamma-engine manual`.

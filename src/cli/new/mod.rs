@@ -1,4 +1,5 @@
-//! `gamma new`. The files that it writes are in `starter/`, which is itself a game.
+//! `gamma new`. The files that it writes are in `starter/`, which is itself a game, and in
+//! `starter/adventure/`, which borrows some of its pictures and sounds.
 
 mod origin;
 
@@ -16,15 +17,27 @@ use super::Status;
 use crate::AppError;
 use crate::output::outln;
 
-/// Starts a game, with two levels and their tests
+/// Starts a game, with a few levels and their tests
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// A new or empty folder, whose name the game takes
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// The kind of game
+    #[arg(long, value_enum, default_value_t)]
+    template: Template,
     /// Makes it a Cargo project, with a block of its own
     #[arg(long)]
     rust: bool,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Template {
+    /// Two levels of running and jumping
+    #[default]
+    Platformer,
+    /// Three rooms with a villager, a sword, a second jump and a boss
+    Adventure,
 }
 
 /// Contents by path.
@@ -44,13 +57,45 @@ macro_rules! copies {
     };
 }
 
+impl Template {
+    /// With a new id.
+    fn game_file(self, name: &str) -> String {
+        let text = match self {
+            Self::Platformer => text!("game.toml"),
+            Self::Adventure => text!("adventure/game.toml"),
+        };
+        // The standard library seeds this hasher from the system's randomness.
+        let id = format!("\"{:016x}\"", RandomState::new().hash_one(name));
+        text.replace("\"starter\"         ", &id).replace("\"My game\"", &quoted(name))
+    }
+
+    /// Its levels and tests, and what they use.
+    fn files(self) -> Project {
+        let mut files = Project::from(copies!("":
+            "art/hills.png", "art/mountains.png", "sounds/coin.wav", "sounds/jump.wav",
+            "tests/finishable.test.toml"
+        ));
+        match self {
+            Self::Platformer => files.extend(copies!("":
+                "art/clouds.png", "levels/cave.toml", "levels/meadow.toml", "tests/coins.test.toml"
+            )),
+            Self::Adventure => files.extend(copies!("adventure/":
+                "art/boar.png", "art/bramble.png", "art/feather.png", "art/heart.png",
+                "art/king.png", "art/mole.png", "art/owl.png", "art/sword.png",
+                "levels/cave.toml", "levels/lair.toml", "levels/village.toml", "tests/owl.test.toml"
+            )),
+        }
+        files
+    }
+}
+
 impl Arguments {
     pub(super) fn execute(self) -> Result<Status, AppError> {
         let (folder, full_path) = (&self.folder, real_path(&self.folder));
         refuse_if_used(folder)?;
         let name = full_path.file_name().unwrap_or("game".as_ref()).to_string_lossy();
         let origin = Origin::of_this_program();
-        let (mut project, mut program) = (data_project(&name, &origin), "gamma");
+        let (mut project, mut program) = (data_project(self.template, &name, &origin), "gamma");
         let mut summary = format!("made a game in `{}`", folder.display());
         if self.rust {
             add_rust(&mut project, &name, &origin);
@@ -81,19 +126,14 @@ fn refuse_if_used(folder: &Path) -> Result<(), AppError> {
     Ok(())
 }
 
-fn data_project(name: &str, origin: &Origin) -> Project {
+fn data_project(template: Template, name: &str, origin: &Origin) -> Project {
     let (asking, source) = match origin.install_options() {
         Some(options) => ("", options),
         None => (text!("ask.yml"), r#"--git "$GAMMA_GIT""#.into()),
     };
-    let mut project = Project::from(copies!("":
-        "art/clouds.png", "art/hills.png", "art/mountains.png",
-        "levels/cave.toml", "levels/meadow.toml",
-        "sounds/coin.wav", "sounds/jump.wav",
-        "tests/coins.test.toml", "tests/finishable.test.toml"
-    ));
+    let mut project = template.files();
     project.extend([
-        ("game.toml", game_file(name).into()),
+        ("game.toml", template.game_file(name).into()),
         ("gamma.schema.json", gamma_levels::schema(&Blocks::new()).into()),
         (".gitignore", text!("gitignore").into()),
         workflow(asking, &text!("steps.yml").replace("{source}", &source)),
@@ -110,20 +150,14 @@ fn add_rust(project: &mut Project, name: &str, origin: &Origin) {
         .replace("{name}", &package_name(name))
         .replace("{source}", &origin.fields());
     project.extend(copies!("rust/": "src/lib.rs", "src/main.rs", "tests/scenarios.rs"));
-    let game = game_file(name).replace(r#""spring", height = 0.5"#, r#""updraft", height = 5"#);
+    let game = String::from_utf8_lossy(&project["game.toml"])
+        .replace(r#""spring", height = 0.5"#, r#""updraft", height = 5"#);
     project.extend([
         ("Cargo.toml", manifest.into()),
         ("tests/updraft.test.toml", text!("rust/tests/updraft.test.toml.in").into()),
         ("game.toml", game.into()),
         workflow(asking, text!("rust/steps.yml")),
     ]);
-}
-
-fn game_file(name: &str) -> String {
-    // The standard library seeds this hasher from the system's randomness.
-    let id = format!("\"{:016x}\"", RandomState::new().hash_one(name));
-    let text = text!("game.toml").replace("\"starter\"         ", &id);
-    text.replace("\"My game\"", &quoted(name))
 }
 
 /// `asking` has the steps that ask where Gamma is, if GitHub cannot reach its origin.
@@ -190,7 +224,7 @@ mod tests {
             str::from_utf8(&project[".github/workflows/test.yml"]).unwrap().contains("GAMMA_GIT")
         };
         for (origin, must_ask) in [(Origin::Folder("gamma"), true), (Origin::Published, false)] {
-            let mut project = data_project("game", &origin);
+            let mut project = data_project(Template::Platformer, "game", &origin);
             assert_eq!(asks(&project), must_ask);
             add_rust(&mut project, "game", &origin);
             assert_eq!(asks(&project), must_ask);
