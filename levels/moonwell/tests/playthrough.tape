@@ -35,32 +35,39 @@
 6 right jump
 9 jump
 30 right
-14
+6
 6 right jump
-86 right
+42 right
+2
+44 right
 18 right jump
 26 right
 6 right jump
 12 right
 3
-54 right
-8
+83 right
+6
+6 right
 6 right jump
-166 right
+47 right
+6 right jump
+78 right
 
 # The Old Shrine: the sword
 48 right
-6 right jump
+6 jump
+29 right
+12 right jump
+6 right
+2
 24 right
 1
-12 right jump
-29 right
 6 right jump
-39 right
+40 right
 60
 1 jump
 2
-66 right
+65 right
 1 fire
 20
 8 right
@@ -68,7 +75,7 @@
 20
 12 right
 6 up fire
-28 right
+29 right
 6 right fire
 6 jump fire
 18 right jump
@@ -126,7 +133,7 @@
 6 left jump
 60 left
 6 left fire
-16 left
+10 left
 
 # Glowcap Grotto
 100 left
@@ -150,10 +157,9 @@
 6 down fire
 12 left
 24
-24 left
-6
+6 left
 6 left fire
-52 left
+70 left
 
 # Otter's Pool: the pearl
 122 left
@@ -295,7 +301,9 @@
 36 left jump
 6 left
 66 left jump
-64 left
+34 left
+6 left jump
+24 left
 6 jump
 6 left jump
 30 left
@@ -453,91 +461,92 @@
 1 jump
 2
 54 left
-6 jump fire
-6 left jump
-12 left
-6 jump
-6 jump fire
-18 left
-6 right
-6 left
-6 left jump
-6 right fire
-6 left
-12
-6 left
-6 up fire
-18 left
-12 right
-6 up fire
-18 left
-12 right
 6 fire
-6 left
-18 right jump
-6
-1 up jump fire
-60
-1 jump
-14
-18 right
-6 up fire
-18 right
 12 left
-6 jump fire
-6 right
+18 jump
+6 up fire
 6
-12 right
-6
-6 left fire
-18 right
-6 left
-6
-6 fire
 6 right jump
-6 jump
-18 left jump
-6 up fire
+12 right
 6
-12 left jump
-12 left
-6 right fire
-18 left
+6 left fire
+18 right
+12
+6 left fire
+12 right
+6
+6 left
+6
+6 jump fire
+6 right jump
+6
 6 right
+6 left
 6
-1 fire
+6 jump fire
+6 right
+12
+6 left jump
+6
+1 up fire
+60
+1 jump
+20
+6 jump
+18 right
+6 left fire
+12 right
+6 left
+6
+6 up fire
+18 right
+12 left
+6 up fire
+12 right
+6 left
+12 right
+6 left fire
+6
+6 right jump
+6 left jump
+6 left
+6 jump fire
+6
+24 left
+6 right fire
+12 left
+12
+6 left
+1 right fire
 60
 1 jump
 12
-18 right
-6
-6 fire
-12 down
+12 right
+6 down fire
+6 right
 18
-6 fire
 6 left
-6 left down
-12 right down
 6 right
-6 left fire
-18 right
-12 right jump
-60 right
-6 right fire
-6 right
-12 right down
+6 fire
 12 right
-6 right down
-12 right
-6 right fire
-12 right down
-6 right
-6 left down
-6 up fire
-12
-12 down
+12 left
 6
-3 up fire
+6 right fire
+30 right
+6 fire
+12 right
+12 left
+6 right
+6 fire
+12 down
+6 right
+6 left
+6 up fire
+6 left
+12 down
+6 right
+6 down
+1 fire
 130
 6 left jump
 24 left

@@ -37,9 +37,11 @@
 6 right jump
 9 jump
 30 right
-14
+6
 6 right jump
-86 right
+42 right
+2
+44 right
 6
 18 right jump
 24 right
@@ -47,19 +49,23 @@
 6 right jump
 12 right
 3
-54 right
-8
+83 right
+6
+6 right
 6 right jump
-165 right
+47 right
+6 right jump
+78 right
 
 # The Old Shrine: the sword
 48 right
-6 right jump
-24 right
-1
+6 jump
+29 right
 12 right jump
-30 right
-6
+6 right
+2
+24 right
+7
 6 right jump
 38 right
 60
@@ -126,17 +132,17 @@
 36 left jump
 6 left
 12 left jump
-5 fire
+1 fire
 6
-12 left
+30 left
 6 left jump
 18 left
 6 left jump
 18 left
-6 left jump
-60 left
+2
+48 left
 6 left fire
-16 left
+10 left
 
 # Glowcap Grotto
 40 left
@@ -164,9 +170,9 @@
 6 down fire
 12 left
 24
-24 left
+6 left
 6 left fire
-52 left
+70 left
 
 # Otter's Pool: the pearl
 48 left
@@ -316,20 +322,25 @@
 66 left jump
 4 left
 6
-58 left
-6 left jump
 30 left
-32
+6 left jump
+24 left
+12 left jump
+6
+23 left
+30
 18 right
 24
-54 right
+24 right
+1
+30 right
 6 right jump
 12 right
 12
 18 right
 6 right jump
 12 right
-12
+11
 12 right
 6 right jump
 12 right
@@ -350,7 +361,7 @@
 18 left
 1
 12 left
-61
+62
 1 jump
 2
 6 left jump
@@ -481,8 +492,42 @@
 6
 6 up fire
 6 right
-6 jump
+12 jump
+12 left jump
+6 up jump fire
+6
 6 left jump
+12 left
+6 right
+6 jump fire
+18 left
+12 right
+6 jump fire
+12 left
+6 right
+12
+6 fire
+12 left
+6
+6 left
+6 right
+1 fire
+60
+1 jump
+8
+102 left
+6 left fire
+6 left
+6
+12 right
+6 left
+6 jump fire
+6 left
+18 right
+6
+6 left fire
+6 right jump
+12 jump
 6 left
 6 jump fire
 18
@@ -491,44 +536,8 @@
 6 right fire
 6
 12 left
-6 right
-6 left
+12
 6 right fire
-12 left
-6 right fire
-6 left
-6 right
-6 fire
-12 left
-6 right
-6 left
-5 right fire
-60
-1 jump
-8
-102 left
-6 left fire
-6 left
-18 right
-6 left
-6 jump fire
-6 left
-6
-6 right
-6
-6 up fire
-6
-18 jump
-6 left jump
-6 up jump fire
-6 left
-6 left jump
-18 left
-6 right fire
-6 right
-12 left
-6
-6 up fire
 18 left
 6 right
 6
@@ -538,43 +547,40 @@
 178
 36 left
 9
-60 left
-6 left down
+66 left
+12 left down
 6 left
-6 left down
-6 left
-6 left down
 6 left fire
+6
 12 left down
 6 left
 6 left down
-6 left
 6 left fire
+18 left
+12 left down
+6 fire
 12 left
-18 left down
+6 left down
+6 left
+6 left down
 6 fire
-30 left
+12 left down
+18 left
 6 fire
-18 left down
+6 right down
+12 left down
 12
 6 fire
-6 down
-6 right
-6 down
-6 right
-6 left fire
-6
-18 left
-6 right
-6
-1 left fire
+12 down
+18
+1 fire
 130
 6 right jump
 24 right
 6 right jump
 24 right
 6 right jump
-6 right
+4 right
 
 # The moon rises
 268
