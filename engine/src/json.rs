@@ -7,7 +7,10 @@ use std::sync::Arc;
 
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::Value;
+use serde_json::{Value, json};
+
+/// The one key of the table that stands for a value with no JSON form.
+const BYTES_KEY: &str = "$postcard";
 
 /// Anything that JSON can hold. It never changes, so a clone shares it.
 ///
@@ -28,14 +31,24 @@ impl Json {
     /// How deep its lists and tables may be nested. Anything deeper is null as a whole.
     pub const MAX_DEPTH: usize = 64;
 
-    /// The JSON form of a value, or null if it has none, as a map whose keys are pairs has not.
+    /// The JSON form of a value. One that has none, such as a map whose keys are pairs, is held as
+    /// the bytes that a snapshot would hold, which only the very same type can [`read`](Self::read).
+    ///
+    /// ```
+    /// let cells = std::collections::BTreeMap::from([((3, 4), 'x')]);
+    /// assert_eq!(gamma_engine::Json::of(&cells).read(), Some(cells));
+    /// ```
     pub fn of(value: &impl Serialize) -> Self {
-        serde_json::to_value(value).unwrap_or_default().into()
+        let as_bytes = || Some(json!({ BYTES_KEY: postcard::to_stdvec(value).ok()? }));
+        serde_json::to_value(value).ok().or_else(as_bytes).unwrap_or_default().into()
     }
 
     /// The `T` of which this is the JSON form, if there is one.
     pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
-        T::deserialize(&**self).ok()
+        match self.get(BYTES_KEY) {
+            Some(bytes) => postcard::from_bytes(&Vec::deserialize(bytes).ok()?).ok(),
+            None => T::deserialize(&**self).ok(),
+        }
     }
 
     /// As [`read`](Self::read), for what an older or newer version of `T` wrote. A field that this
