@@ -31,6 +31,8 @@ pub(super) struct Archive {
     pub(super) parent: Option<usize>,
     /// How many steps of progress the way to that state has made.
     pub(super) depth: u32,
+    /// How many archives differ from it only in having greater amounts.
+    pub(super) richer: u32,
     /// The distances to the goal, and those that order its buckets, which may be to a subgoal.
     pub(super) heuristic: Arc<Heuristic>,
     pub(super) guide: Arc<Heuristic>,
@@ -80,6 +82,7 @@ impl Archive {
             first,
             parent: None,
             depth,
+            richer: 0,
             guide: heuristic.clone(),
             heuristic,
             subgoals: Subgoals::default(),
@@ -188,7 +191,9 @@ impl Archive {
 
     /// The cost of its subgoal or, if it has none, the rollouts made from it for each thousand buckets.
     pub(super) fn effort(&self) -> u64 {
-        self.subgoals.cost().unwrap_or(1000 * self.rollouts / (self.buckets.len() as u64 + 8))
+        self.subgoals
+            .cost(self.buckets.len())
+            .unwrap_or(1000 * self.rollouts / (self.buckets.len() as u64 + 8))
     }
 
     pub(super) fn has(&self, sample: &Sample) -> bool {

@@ -52,6 +52,9 @@ struct Level<'a> {
     info: &'a LevelInfo,
     world: &'a World,
     moves: &'a Moves,
+    /// Whether the air under a ledge is told from that above the ground, which takes longer. In a
+    /// game with rules, most ledges are out of reach at first.
+    is_careful: bool,
 }
 
 /// What it costs to move from cell to cell.
@@ -61,6 +64,8 @@ struct Costs {
     entry: Vec<u32>,
     /// By cell: how many more cells a jump from the best support could rise. Negative out of reach.
     rise: Vec<f32>,
+    /// The same, for a jump that has not yet begun to fall. It may be empty, and then `rise` stands for it.
+    ascent: Vec<f32>,
 }
 
 impl Heuristic {
@@ -70,7 +75,7 @@ impl Heuristic {
         let in_play = (!search.relevance.is_empty()).then(|| LevelInfo::in_play(world));
         let info = in_play.as_ref().unwrap_or(&search.game_info.levels[world.level()]);
         let moves = &Moves::new(info, world.character(), search);
-        let level = Level { info, world, moves };
+        let level = Level { info, world, moves, is_careful: in_play.is_some() };
         let size = info.world.character().bounds().size();
         // A cell is a tile, unless the character is on quite another scale.
         let side = power_of_two_below(Fixed::ONE.clamp(size.y * 0.6, size.y * 2));
@@ -206,7 +211,12 @@ impl Costs {
     /// A shut gate is no obstacle if `opens` accepts it.
     fn new(grid: Grid, level: Level, opens: impl Fn(EntityRef) -> bool) -> Self {
         let Level { info, moves, .. } = level;
-        let mut costs = Self { grid, entry: vec![0; grid.len()], rise: vec![-1.0; grid.len()] };
+        let mut costs = Self {
+            grid,
+            entry: vec![0; grid.len()],
+            rise: vec![-1.0; grid.len()],
+            ascent: Vec::new(),
+        };
         // A character that is more than a cell wide or high meets things that much sooner.
         let character = info.world.character();
         let size = character.bounds().size();
@@ -238,8 +248,10 @@ impl Costs {
                 || (now.block::<Zone>().is_some() && (moves.swims || !stock::is_liquid(*now)))
                 || (object.role.is_deadly && moves.weapon.is_some_and(|it| it.is_swung))
         };
-        for (object, _) in level.living().filter(holds_up) {
+        for (object, now) in level.living().filter(holds_up) {
             let rise = moves.rise.max(object.role.spring_height.unwrap_or(0.0));
+            let is_wind = now.block::<Zone>().is_some() && !stock::is_liquid(now);
+            let rise = if is_wind { grid.side.to_f64() } else { rise };
             let rise = (rise / grid.side.to_f64()) as f32;
             let beside = if moves.jumps_off_walls { grid.side } else { Fixed::ZERO };
             for zone in level.areas_of(object) {
@@ -249,15 +261,21 @@ impl Costs {
                 }
             }
         }
-        costs.spread_rise(queue);
+        if level.is_careful {
+            let supports = costs.rise.clone();
+            costs.spread_rise(queue.clone(), f32::INFINITY);
+            costs.ascent = std::mem::replace(&mut costs.rise, supports);
+        }
+        costs.spread_rise(queue, 0.2);
         costs
     }
 
-    /// A jump's reach is taken to be a cone: a cell up costs one cell of rise, and a cell across less.
-    fn spread_rise(&mut self, mut queue: BinaryHeap<(u32, usize)>) {
+    /// A jump's reach is taken to be a cone: a cell up costs one cell of rise, a cell across
+    /// less, and a cell down `fall`.
+    fn spread_rise(&mut self, mut queue: BinaryHeap<(u32, usize)>, fall: f32) {
         while let Some((_, cell)) = queue.pop() {
             for (side, cost) in
-                [(Side::Top, 1.0), (Side::Left, 0.45), (Side::Right, 0.45), (Side::Bottom, 0.2)]
+                [(Side::Top, 1.0), (Side::Left, 0.45), (Side::Right, 0.45), (Side::Bottom, fall)]
             {
                 if let Some(next) = self.grid.beside(cell, side) {
                     self.raise(next, self.rise[cell] - cost, &mut queue);
@@ -277,7 +295,7 @@ impl Costs {
     fn of_move(&self, from: usize, to: usize, towards: Side) -> u32 {
         let is_easy = match towards {
             Side::Bottom => true,
-            Side::Top => self.rise[from] >= 0.7,
+            Side::Top => *self.ascent.get(from).unwrap_or(&self.rise[from]) >= 0.7,
             Side::Left | Side::Right => self.rise[from] >= 0.0 || self.rise[to] >= 0.0,
         };
         let hard = if towards == Side::Top { 2 * FLIGHT } else { FLIGHT / 2 };

@@ -60,10 +60,11 @@ pub(crate) struct Search<'a> {
     /// By level: the fewest doors from it to a level with a target.
     door_counts: Vec<u32>,
     heuristics: HashMap<HeuristicKey, Arc<Heuristic>>,
-    /// By [`History::layout`] and subgoal: the most rollouts that have failed since it was last reached.
-    failures: HashMap<(u64, Option<Entity>), u32>,
-    /// The greatest depth of any archive, and the greatest worth.
-    best: (u32, i32),
+    /// By [`History::layout`] and subgoal: the most rollouts that have failed since it was last reached,
+    /// and how often it has been.
+    records: HashMap<(u64, Option<Entity>), (u32, u32)>,
+    /// By [`History::family`]: indexes into `archives`.
+    families: HashMap<u64, Vec<usize>>,
     /// How many rollouts are left before the heuristics are rebuilt for changed targets.
     rebuild_in: Option<usize>,
     archives: Vec<Archive>,
@@ -105,8 +106,8 @@ impl<'a> Search<'a> {
             door_counts: door_counts(game_info, &targets),
             targets,
             heuristics: HashMap::new(),
-            failures: HashMap::new(),
-            best: (0, history.everywhere.worth),
+            records: HashMap::new(),
+            families: HashMap::new(),
             rebuild_in: None,
             archives: Vec::new(),
             buckets: 1,
@@ -248,7 +249,6 @@ impl<'a> Search<'a> {
         let number = *self.archives_by_key.entry(history.archive()).or_insert(self.archives.len());
         if number == self.archives.len() {
             let depth = parent.map_or(0, |it| self.depth_after(it, world.level(), &history));
-            self.best = (self.best.0.max(depth), self.best.1.max(history.everywhere.worth));
             // Measuring takes time for every level of the game, so a small level of a long game seldom does it.
             let levels = &self.game_info.levels;
             if number.is_power_of_two()
@@ -260,6 +260,9 @@ impl<'a> Search<'a> {
             let mut archive = Archive::new(world.level(), node, depth, heuristic);
             (archive.parent, archive.subgoals) = (parent, self.no_subgoals_yet());
             self.archives.push(archive);
+            if !self.relevance.counters.is_empty() {
+                self.join_family(&history);
+            }
         }
         number
     }

@@ -1,10 +1,11 @@
 //! Chooses what each round works on: an archive, and the heuristic that orders its buckets.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use gamma_engine::rules::Rule;
-use gamma_engine::{Entity, EntityRef, World};
+use gamma_engine::{Destination, Entity, EntityRef, World};
 
 use super::Search;
 use super::archive::Archive;
@@ -19,9 +20,10 @@ use crate::rules;
 
 /// A round compares about this many archives on average, however many there are.
 const ARCHIVES_COMPARED: usize = 256;
-/// The handicaps, in rollouts, of a door that leads no nearer to the goal, and of the goal in a level
-/// that does not hold it.
-const HANDICAPS: (u32, u32) = (8, 48);
+/// The handicap, in rollouts, of a door that leads no nearer to the goal.
+const HANDICAP_OF_DETOUR: u32 = 8;
+/// A door is dearer each time that it has been taken with the same abilities and gates.
+const HANDICAP_PER_PASSAGE: u32 = 12;
 /// A heuristic for something that moves is built again once that is in another square of this side.
 const SQUARE: f64 = 6.0;
 
@@ -29,15 +31,17 @@ const SQUARE: f64 = 6.0;
 pub(super) type HeuristicKey = (u64, Option<(Entity, [i32; 2])>);
 
 impl Search<'_> {
-    /// The archive that has had least of its share, which is larger the deeper and the wider it is.
+    /// The archive that has had least of its share, which is larger the deeper, the richer and the wider it is.
     /// Among very many, most rounds compare only the newest and the one that was chosen last.
     pub(super) fn next_archive(&mut self) -> usize {
         let (count, (last, rounds_left)) = (self.archives.len(), self.chosen);
         let first = if rounds_left == 0 { 0 } else { count - ARCHIVES_COMPARED };
         let candidates = || (first..count).rev().chain([last]).map(|it| (it, &self.archives[it]));
         let deepest = candidates().map(|(_, archive)| archive.depth).max().unwrap_or(0);
-        let used =
-            |it: &Archive| it.effort().saturating_mul(u64::from(1 + deepest - it.depth).pow(2));
+        let used = |it: &Archive| {
+            let rank = u64::from(1 + deepest - it.depth) * u64::from(1 + it.richer);
+            it.effort().saturating_mul(rank.saturating_pow(2))
+        };
         let next = candidates().min_by_key(|(_, archive)| used(archive)).map_or(0, |it| it.0);
         self.chosen = (next, rounds_left.checked_sub(1).unwrap_or(count / ARCHIVES_COMPARED));
         next
@@ -52,10 +56,28 @@ impl Search<'_> {
         }
         let gain = history.everywhere.worth - self.tree.history(from.first).everywhere.worth;
         let is_new = self.as_left(parent, level).is_none();
-        let depth = (from.depth + u32::from(is_new)).saturating_add_signed(gain.signum());
-        // A find that no other way has made goes first, however few coins were picked up before it.
-        let (deepest, best) = self.best;
-        if history.everywhere.worth > best + Tally::FACT / 4 { deepest + 1 } else { depth }
+        (from.depth + u32::from(is_new)).saturating_add_signed(gain.signum())
+    }
+
+    /// Ranks the newest archive among those that differ from it only in amounts.
+    pub(super) fn join_family(&mut self, history: &History) {
+        let number = self.archives.len() - 1;
+        let family = self.families.entry(history.family()).or_default();
+        for &other in family.iter() {
+            match self
+                .tree
+                .history(self.archives[other].first)
+                .amounts
+                .worth
+                .cmp(&history.amounts.worth)
+            {
+                Ordering::Less => self.archives[other].richer += 1,
+                Ordering::Equal => {}
+                Ordering::Greater => self.archives[number].richer += 1,
+            }
+            self.archives[number].depth = self.archives[other].depth;
+        }
+        family.push(number);
     }
 
     /// The changes in a level when the way to an archive was last in it, if it ever was.
@@ -100,10 +122,11 @@ impl Search<'_> {
         let subgoals = &mut self.archives[archive].subgoals;
         subgoals.fail(if has_gained { 0 } else { rollouts as u32 });
         if let Some(current) = subgoals.current() {
-            let known = self.failures.entry((layout, current.entities.first().copied()));
-            let known = known.or_default();
+            let known = self.records.entry((layout, current.entities.first().copied()));
+            let (failures, visits) = known.or_default();
             let is_reached = current.entities.iter().any(|it| visited.contains(it));
-            *known = if is_reached { 0 } else { current.failures.max(*known) };
+            *failures = if is_reached { 0 } else { current.failures.max(*failures) };
+            *visits += u32::from(is_reached);
         }
         visited.iter().for_each(|&entity| subgoals.visit(entity));
         subgoals.choose();
@@ -116,16 +139,17 @@ impl Search<'_> {
     fn subgoals(&self, world: &World, node: NodeId) -> Subgoals {
         let (layout, doors) = (self.tree.history(node).layout, self.door_counts[world.level()]);
         let handicap = |entity: Option<EntityRef>| {
-            let failures = self.failures.get(&(layout, entity.map(|it| it.handle())));
+            let known = self.records.get(&(layout, entity.map(|it| it.handle())));
+            let (failures, visits) = known.copied().unwrap_or_default();
             let onward = entity.filter(|it| it.has_tag("door")).and_then(|it| it.destination());
-            let handicap = match (entity, onward) {
-                (None, _) if doors > 0 => HANDICAPS.1,
-                (_, Some(to)) if self.door_counts[to.level] >= doors => HANDICAPS.0,
-                _ => 0,
+            let of_door = |to: Destination| {
+                let is_detour = self.door_counts[to.level] >= doors;
+                u32::from(is_detour) * HANDICAP_OF_DETOUR + visits * HANDICAP_PER_PASSAGE
             };
-            handicap + failures.map_or(0, |failures| failures / 2)
+            failures / 2 + onward.map_or(0, of_door)
         };
-        Subgoals::new(&LevelInfo::in_play(world), &self.relevance, handicap)
+        let has_goal = self.targets.entities.iter().any(|&it| world.get(it).is_some());
+        Subgoals::new(&LevelInfo::in_play(world), &self.relevance, has_goal, handicap)
     }
 
     /// The heuristic for the `world` at `node`: towards a `subgoal`, or if that is empty towards the goal.
@@ -154,7 +178,7 @@ impl Search<'_> {
     pub(super) fn rebuild_heuristics(&mut self) {
         self.door_counts = door_counts(self.game_info, &self.targets);
         (self.heuristics, self.heuristic_bytes, self.idle_rollouts) = Default::default();
-        self.failures.clear();
+        self.records.clear();
         for number in 0..self.archives.len() {
             let first = self.archives[number].first;
             let heuristic = self.heuristic(&self.tree.world(first), first, &[]);

@@ -11,7 +11,9 @@ use crate::info::LevelInfo;
 
 /// The cost of a subgoal that is at hand and has never been tried, in rollouts.
 const LEAST_COST: u32 = 12;
-/// Only so many of the nearest pickups and enemies are listed. Each that is taken makes a new list.
+/// Coins, and wandering with no subgoal, cost so many times as much as anything else.
+const WEIGHT_OF_LONG_SHOTS: u32 = 4;
+/// Only so many of the cheapest things are listed, apart from doors. Each that is taken makes a new list.
 const MOST_NEAR_THINGS: usize = 24;
 
 /// Empty in a game that has no relevant rules.
@@ -21,6 +23,8 @@ pub(super) struct Subgoals {
     current: usize,
     /// How many more rollouts may fail before it chooses again.
     patience: u32,
+    /// The failures of them all.
+    failures: u64,
     is_unlisted: bool,
 }
 
@@ -31,6 +35,7 @@ pub(super) struct Subgoal {
     handicap: u32,
     pub(super) failures: u32,
     visits: u32,
+    weight: u32,
 }
 
 impl Subgoals {
@@ -38,6 +43,7 @@ impl Subgoals {
     pub(super) fn new(
         info: &LevelInfo,
         relevance: &Relevance,
+        has_goal: bool,
         handicap: impl Fn(Option<EntityRef>) -> u32,
     ) -> Self {
         let here = info.world.character().bounds().center();
@@ -59,12 +65,15 @@ impl Subgoals {
                 }
             } else if is_unused || relevance.wants(entity) {
                 things.push(subgoal());
+            } else if relevance.pays(entity) {
+                things.push(Subgoal { weight: WEIGHT_OF_LONG_SHOTS, ..subgoal() });
             }
         }
         things.dedup_by_key(|it| it.entities[0]);
-        things.sort_by_key(|it| it.handicap);
+        things.sort_by_key(Subgoal::cost);
         things.truncate(MOST_NEAR_THINGS);
-        let goal = Subgoal::new(Vec::new(), handicap(None));
+        let weight = if has_goal { 1 } else { WEIGHT_OF_LONG_SHOTS };
+        let goal = Subgoal { weight, ..Subgoal::new(Vec::new(), handicap(None)) };
         let all =
             things.into_iter().chain(doors.into_iter().map(|it| it.1)).chain([goal]).collect();
         Self { all, ..Self::default() }
@@ -85,9 +94,11 @@ impl Subgoals {
         world.get(*self.current()?.entities.first()?).filter(|it| it.is_alive())
     }
 
-    /// What the next rollouts cost, if it has any subgoals.
-    pub(super) fn cost(&self) -> Option<u64> {
-        self.current().map(Subgoal::cost).or(self.is_unlisted.then_some(LEAST_COST.into()))
+    /// What the next rollouts cost in an archive of so many buckets, if it has any subgoals. A dead end
+    /// is soon exhausted, the sooner if it is small, however many subgoals it has.
+    pub(super) fn cost(&self, buckets: usize) -> Option<u64> {
+        let cost = self.current().map(|it| it.cost() + self.failures * 64 / (buckets as u64 + 8));
+        cost.or(self.is_unlisted.then_some(LEAST_COST.into()))
     }
 
     /// Whether the current one has just been chosen, or has had its turn.
@@ -104,6 +115,7 @@ impl Subgoals {
     pub(super) fn fail(&mut self, rollouts: u32) {
         if let Some(current) = self.all.get_mut(self.current) {
             current.failures += rollouts;
+            self.failures += u64::from(rollouts);
             self.patience = self.patience.saturating_sub(rollouts);
         }
     }
@@ -130,11 +142,13 @@ impl Subgoals {
 
 impl Subgoal {
     fn new(entities: Vec<Entity>, handicap: u32) -> Self {
-        Self { entities, handicap, failures: 0, visits: 0 }
+        Self { entities, handicap, failures: 0, visits: 0, weight: 1 }
     }
 
     fn cost(&self) -> u64 {
         let visits = u64::from(self.visits.min(1 << 12));
-        u64::from(LEAST_COST + self.handicap + self.failures) * (1 + 2 * visits).pow(2)
+        u64::from(LEAST_COST + self.handicap + self.failures)
+            * u64::from(self.weight)
+            * (1 + 2 * visits).pow(2)
     }
 }

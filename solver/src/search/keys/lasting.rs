@@ -42,9 +42,10 @@ impl Keys<'_> {
             let count = sums.spawned.min(MOST_SPAWNED);
             sums.here += Tally::of(count, -count);
         }
+        history.amounts = Tally::default();
         for counter in &self.relevance.counters {
             let (major, minor) = counter.keys(world);
-            sums.carried += major;
+            *if counter.is_amount() { &mut history.amounts } else { &mut sums.carried } += major;
             sums.add_minor((major.digest, minor));
         }
         let rules = world.game().rules();
@@ -133,7 +134,7 @@ impl Keys<'_> {
             && stock::is_pickup(entity)
             && entity.block::<Key>().is_none()
             && !self.relevance.names(entity)
-            && !(entity.home().is_none() && self.relevance.wants(entity))
+            && !(entity.home().is_none() && self.relevance.offer_of(entity, |_| false).is_some())
     }
 }
 

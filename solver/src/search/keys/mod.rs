@@ -10,9 +10,9 @@ mod lasting;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use gamma_engine::blocks::{AirJump, Dash, Health};
+use gamma_engine::blocks::{AirJump, Dash, Health, Zone};
 use gamma_engine::collision::Solidity;
-use gamma_engine::{Entity, EntityRef, Event, EventKind, Fixed, Value, Vector, World};
+use gamma_engine::{Entity, EntityRef, Event, EventKind, Fixed, Layers, Value, Vector, World};
 
 use super::relevance::Relevance;
 use super::tally::{Tally, digest};
@@ -43,6 +43,8 @@ pub(super) struct History {
     pub(super) here: Tally,
     carried: Tally,
     pub(super) everywhere: Tally,
+    /// The score and the numbers among the values, which are in none of those.
+    pub(super) amounts: Tally,
     /// A digest of this level's other changes, such as a broken block that might have been a step.
     minor: u32,
     /// A digest of the game's values, if it has code of its own that may read any of them.
@@ -52,6 +54,11 @@ pub(super) struct History {
 impl History {
     /// The key of its archive.
     pub(super) fn archive(&self) -> u64 {
+        digest((self.family(), self.amounts.digest))
+    }
+
+    /// The key of all the archives that differ from its own only in amounts.
+    pub(super) fn family(&self) -> u64 {
         digest((self.layout, self.everywhere.digest, self.has_died))
     }
 }
@@ -83,6 +90,7 @@ pub(super) struct Keys<'a> {
     /// The entities that have a game's own code.
     with_own_code: Vec<Entity>,
     has_own_code: bool,
+    has_zones: bool,
 }
 
 impl<'a> Keys<'a> {
@@ -97,6 +105,7 @@ impl<'a> Keys<'a> {
             }
             let is_plate = entity.spec().get("latches").and_then(Value::as_bool) == Some(false);
             list.plates.extend((role.is_opener && is_plate).then(|| object.bounds.center()));
+            list.has_zones |= entity.block::<Zone>().is_some();
             list.crates.extend(role.is_crate.then_some(object.entity));
             if has_own_code && stock::has_own_code(entity) {
                 list.with_own_code.push(object.entity);
@@ -167,7 +176,7 @@ impl<'a> Keys<'a> {
             history,
             position: world.character().bounds().position(),
             detail: self.detail(world, &history),
-            is_supported: is_supported(world.character()),
+            is_supported: is_supported(character) || (self.has_zones && is_in_zone(character)),
             answers: answers.unwrap_or(0).min(100) as u8,
             extra_distance: distance + wounds.min(10) * UNITS_PER_WOUND,
         }
@@ -210,6 +219,15 @@ pub(super) fn is_supported(character: EntityRef) -> bool {
         || character.has_tag("climbing")
         || stock::is_swimming(character)
         || stock::is_hanging(character)
+}
+
+/// A wind or water may hold it up as ground does.
+fn is_in_zone(character: EntityRef) -> bool {
+    let mut is_inside = false;
+    character.world_ref().each_overlapping(character.bounds(), Layers::ALL, |other, _| {
+        is_inside |= other.block::<Zone>().is_some();
+    });
+    is_inside
 }
 
 fn is_fragile(entity: EntityRef) -> bool {

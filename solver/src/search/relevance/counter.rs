@@ -11,8 +11,6 @@ use crate::search::tally::{Tally, digest};
 
 /// The most classes of a number that the player changes, and of one that time does.
 const MOST_CLASSES: (f64, f64) = (256.0, 8.0);
-/// The worth of having enough. It is less than that of anything bought, so that buying is a gain.
-const WORTH_OF_ENOUGH: f64 = Tally::FACT as f64 * 0.75;
 
 pub(in crate::search) struct Counter {
     pub(super) name: Name,
@@ -47,6 +45,10 @@ impl Counter {
         self.is_clock |= is_periodic;
     }
 
+    pub(in crate::search) fn is_amount(&self) -> bool {
+        matches!(self.start, FieldValue::Number(_))
+    }
+
     /// Whether more of it could be of use.
     pub(super) fn is_short(&self, world: &World) -> bool {
         matches!(read(&self.name, world), FieldValue::Number(number) if number < self.range().1)
@@ -79,7 +81,7 @@ impl Counter {
             || self.tests.iter().any(|it| it.limits().1 < start);
         let gain = (share(number) - share(start)) * if counts_down { -1.0 } else { 1.0 };
         let excess = if self.spending > 0 { (number - high).to_f64().max(0.0) as u64 } else { 0 };
-        (class as u32, (gain * WORTH_OF_ENOUGH) as i32, (excess + 1).ilog2())
+        (class as u32, (gain * f64::from(Tally::FACT)) as i32, (excess + 1).ilog2())
     }
 
     /// The least and the greatest number that could differ, in its effects, from any beyond.

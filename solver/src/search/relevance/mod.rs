@@ -8,11 +8,11 @@ mod counter;
 
 use std::collections::HashSet;
 
-use gamma_engine::blocks::{Key, Offer};
+use gamma_engine::blocks::{Drops, Key, Offer};
 use gamma_engine::rules::{
     Action, Claim, EntityField, Expected, Location, Rule, Subject, Trigger, WorldField,
 };
-use gamma_engine::{EntityRef, Fixed, Name, Selector, World, same_name};
+use gamma_engine::{Block, EntityRef, Fixed, Name, Selector, Spec, World, same_name};
 
 pub(super) use self::counter::Counter;
 use crate::info::GameInfo;
@@ -98,11 +98,19 @@ impl<'a> Relevance<'a> {
         self.periodic.iter().any(|name| name.names(entity))
     }
 
-    /// Whether it may be of use to go to an entity now, to touch, use, buy or fight it.
-    pub(super) fn wants(&self, entity: EntityRef) -> bool {
+    /// Whether an entity holds coins or other amounts, of which more could be of use.
+    pub(super) fn pays(&self, entity: EntityRef) -> bool {
         let world = entity.world_ref();
         let is_short = |counter: &Counter| counter.is_short(world);
-        let is_paying = entity.has_tag("score_collectable") && entity.block::<Offer>().is_none();
+        let is_coin = entity.has_tag("score_collectable") && entity.block::<Offer>().is_none();
+        self.offer_of(entity, is_short).is_some_and(|it| it.is_affordable(world.character()))
+            || (is_coin && self.find(SCORE).is_some_and(is_short))
+            || (entity.block::<Drops>().is_some() && self.counters.iter().any(is_short))
+    }
+
+    /// Whether it may open a way to go to an entity now, to touch, use, buy or fight it.
+    pub(super) fn wants(&self, entity: EntityRef) -> bool {
+        let world = entity.world_ref();
         let may_fire = |&(number, rule): &(usize, &Rule)| {
             let is_tested = rule.claims().flat_map(|it| &it.subject).flat_map(rules::names_in);
             let mut is_tested = is_tested.filter(|_| rules::applies_in(rule, world.level()));
@@ -110,9 +118,15 @@ impl<'a> Relevance<'a> {
                 && (stock::is_foe(entity) || values_allow(rule, world))
                 && world.spent_rules().all(|spent| spent != number)
         };
-        self.offer_of(entity, is_short).is_some_and(|it| it.is_affordable(world.character()))
-            || (is_paying && self.find(SCORE).is_some_and(is_short))
-            || (entity.spec().get("drops").is_some() && self.counters.iter().any(is_short))
+        let drops = entity.block::<Drops>().map_or(&[][..], |it| &it.prefabs);
+        let is_prize = |(name, spec, _): (&str, &Spec, _)| {
+            drops.iter().any(|it| same_name(it, name))
+                && (spec.get("grants").is_some()
+                    || spec.has_tag(Key::NAME)
+                    || self.named.iter().any(|it| spec.has_tag(it.name())))
+        };
+        self.offer_of(entity, |_| false).is_some_and(|it| it.is_affordable(world.character()))
+            || (!drops.is_empty() && world.prefabs().any(is_prize))
             || (self.names(entity) && self.rules.iter().any(may_fire))
     }
 
