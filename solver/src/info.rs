@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use gamma_engine::blocks::{Checkpoint, Gate, Health, Key, Route, Spring, Switch};
+use gamma_engine::blocks::{Checkpoint, Gate, Health, Key, Offer, Route, Spring, Switch};
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, Block, Destination, Entity, EntityRef, Fixed, Game, Vector, World};
 
@@ -88,7 +88,6 @@ impl GameInfo {
             levels.push((bytes <= memory).then_some(info)?);
         }
         let chips = game.chip_affecting_motion().map(|chip| format!("the chip `{chip}`"));
-        let chips = chips.or(game.rules().first().map(|rule| format!("the rule `{}`", rule.name)));
         let unknown_rule = levels.iter().find_map(LevelInfo::unknown_rule).or(chips);
         let has_own_code = game.has_own_chips() || levels.iter().any(LevelInfo::has_own_code);
         Some(Self { levels, first_level: start.level(), unknown_rule, has_own_code, bytes })
@@ -209,7 +208,9 @@ impl Role {
             solidity: entity.solidity(),
             is_permanent: motion == Motion::Static
                 && entity.is_alive()
-                && spec.behaviours().all(|name| name == Some(Gate::NAME))
+                && spec
+                    .behaviours()
+                    .all(|name| name == Some(Gate::NAME) || name == Some(Offer::NAME))
                 && !can_go.iter().any(|tag| entity.has_tag(tag))
                 && !has_layers(entity),
             is_deadly: is_character_mortal

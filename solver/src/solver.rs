@@ -1,10 +1,10 @@
 //! Shares the time and the memory between the search and the bound.
 
-use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use gamma_engine::{Entity, EventKind, Game, Input, World};
+use gamma_engine::{EventKind, Game, Input, World};
 
+use crate::bound::RuledOut;
 use crate::goal::Targets;
 use crate::info::GameInfo;
 use crate::search::Search;
@@ -71,8 +71,8 @@ impl<'a> Solver<'a> {
         };
         let targets = Targets::of(goal, &game_info)?;
         let mut search = Search::new(&game_info, targets.clone(), self.memory - game_info.bytes);
-        let (_, spent) = self.run(began, &game_info, &mut search, |search, ruled_out| {
-            search.found.is_some() || ruled_out.is_some_and(|them| *them == targets.entities)
+        let (proven, spent) = self.run(began, &game_info, &mut search, |search, ruled_out| {
+            search.found.is_some() || ruled_out.is_some_and(|them| them.is_everything)
         });
         let spent = match (&search.found, spent) {
             (Some(inputs), _) => match self.replay(inputs, &targets) {
@@ -82,7 +82,8 @@ impl<'a> Solver<'a> {
             (None, None) => return Ok(Answer::Unreachable(search.exploration())),
             (None, Some(spent)) => spent,
         };
-        let doubt = Doubt { spent, unknown_rule: bound::unmodelled(&game_info) };
+        let unknown_rule = proven.map_or_else(|| bound::unmodelled(&game_info), Result::err);
+        let doubt = Doubt { spent, unknown_rule };
         Ok(Answer::Undecided(search.exploration(), doubt))
     }
 
@@ -91,10 +92,11 @@ impl<'a> Solver<'a> {
         let (began, game_info) = (Instant::now(), self.game_info()?);
         let targets = Targets::collectables(&game_info);
         let mut search = Search::new(&game_info, targets.clone(), self.memory - game_info.bytes);
-        let (ruled_out, _) = self.run(began, &game_info, &mut search, |search, ruled_out| {
-            search.drop_targets(ruled_out.into_iter().flatten().copied());
+        let (proven, _) = self.run(began, &game_info, &mut search, |search, ruled_out| {
+            search.drop_targets(ruled_out.into_iter().flat_map(|it| &it.entities).copied());
             search.targets.entities.is_empty()
         });
+        let ruled_out = proven.and_then(Result::ok).unwrap_or_default().entities;
         let reach = |entity| match () {
             () if ruled_out.contains(&entity) => Reach::Unreachable,
             () if search.targets.entities.contains(&entity) => Reach::Undecided,
@@ -119,17 +121,17 @@ impl<'a> Solver<'a> {
         GameInfo::new(self.game, self.memory / 4 * 3).ok_or(GoalError::TooLarge)
     }
 
-    /// Searches until `is_done`, which is told once what the bound rules out. Returns what it ruled
-    /// out, and the budget that ended the search, if one did.
+    /// Searches until `is_done`, which is told once what the bound rules out. Returns the bound's
+    /// answer if it was asked, and the budget that ended the search, if one did.
     fn run(
         &self,
         began: Instant,
         game_info: &GameInfo,
         search: &mut Search,
-        is_done: impl Fn(&mut Search, Option<&BTreeSet<Entity>>) -> bool + Sync,
-    ) -> (BTreeSet<Entity>, Option<Spent>) {
+        is_done: impl Fn(&mut Search, Option<&RuledOut>) -> bool + Sync,
+    ) -> (Option<Result<RuledOut, String>>, Option<Spent>) {
         let (memory, mut gained_at) = (self.memory - game_info.bytes, Duration::ZERO);
-        let mut ruled_out = self.ticks.map(|_| BTreeSet::new());
+        let mut proven = None;
         // On one of the pool's own threads, a round of the search need not wait for another to wake.
         let spent = rayon::scope(|_| {
             while !is_done(search, None) {
@@ -140,9 +142,11 @@ impl<'a> Solver<'a> {
                 gained_at = if idle == 0 { elapsed } else { gained_at };
                 let is_stuck = idle >= PATIENCE.0 || elapsed >= gained_at + PATIENCE.1;
                 // The bound takes half of the memory, so it has to run while that is still free.
-                if ruled_out.is_none() && (is_stuck || is_late || bytes > memory / 8) {
-                    let proven = bound::rule_out(game_info, &search.targets.entities, memory / 2);
-                    if !ruled_out.insert(proven).is_empty() && is_done(search, ruled_out.as_ref()) {
+                let is_due = is_stuck || is_late || bytes > memory / 8;
+                if is_due && proven.is_none() && self.ticks.is_none() {
+                    let answer =
+                        proven.insert(bound::rule_out(game_info, &search.targets, memory / 2));
+                    if answer.as_ref().is_ok_and(|it| is_done(search, Some(it))) {
                         break;
                     }
                 }
@@ -154,7 +158,7 @@ impl<'a> Solver<'a> {
             }
             None
         });
-        (ruled_out.unwrap_or_default(), spent)
+        (proven, spent)
     }
 
     /// Plays `inputs` in a new world, and accepts them if their last tick reaches a target.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use gamma_engine::blocks::*;
 use gamma_engine::chips::MENU_MOVED;
-use gamma_engine::{Block, EntityRef, Name, Spec, Value, same_name};
+use gamma_engine::{Block, EntityRef, Name, Spec, Value, folded, same_name};
 
 pub(crate) static BLOCKS: LazyLock<Blocks> = LazyLock::new(Blocks::new);
 
@@ -49,6 +49,22 @@ pub(crate) fn is_passing(tag: &str) -> bool {
     let all = "climbing dashing crouching sliding invulnerable hidden active shaking attacking
         attacking_up attacking_down winding_up chasing swimming hanging";
     all.split_whitespace().any(|it| same_name(it, tag))
+}
+
+pub(crate) fn is_key_tag(tag: &str) -> bool {
+    folded(tag).starts_with(folded(&Key::tag("")).as_str())
+}
+
+/// Whether an entity may gain this tag with no rule giving it.
+pub(crate) fn is_given_in_play(tag: &str) -> bool {
+    is_passing(tag) || is_key_tag(tag)
+}
+
+/// Whether the engine or a stock block may act on this tag.
+pub(crate) fn drives_behaviour(tag: &str) -> bool {
+    is_given_in_play(tag)
+        || BLOCKS.get(tag).is_some()
+        || Blocks::tags().any(|it| same_name(it.0, tag))
 }
 
 /// Whether this is an event of a stock block or of dialogue that changes nothing that lasts.

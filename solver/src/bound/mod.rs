@@ -2,19 +2,21 @@
 //!
 //! The bound flood-fills a level with a character that can do all that the real one can, and more: it
 //! is always at top speed, finds each lift and enemy wherever that could ever be, and may sink or turn
-//! at no cost. Each door, checkpoint, key and switch that the fill touches adds to what is assumed, and
-//! the levels concerned are filled again until nothing changes.
+//! at no cost. Each door, checkpoint, key and switch that the fill touches adds to what is assumed, as
+//! do [`rules`], and the levels concerned are filled again until nothing changes.
 //!
 //! The invariant is that the assumptions only grow, and cover all that any inputs can achieve. So a
 //! target that no fill touches is unreachable. Where the bound is unsure it allows more, and it
-//! abstains from any game that uses something that [`model`] does not list.
+//! abstains once it comes to something that [`model`] does not list.
 
 mod abilities;
+mod arrivals;
 mod bodies;
 mod character_map;
 mod flood;
 mod map;
 mod model;
+mod rules;
 mod slopes;
 mod speeds;
 mod walls;
@@ -26,31 +28,59 @@ use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, Block, Entity, EntityRef, Fixed, Name, Value, Vector, folded};
 
 use self::abilities::{Abilities, Momentum};
-use self::flood::{Budget, Flood, Mover, Start, TICK};
-use self::map::Map;
+use self::arrivals::{Arrivals, may_be_blocked, point};
+use self::flood::{Budget, Mover, TICK};
+use self::model::Gaps;
 pub(crate) use self::model::unmodelled;
+use self::rules::Assumptions;
 use self::walls::Walls;
+use crate::goal::Targets;
 use crate::info::{GameInfo, LevelInfo, Motion, Object};
 
-/// Those of `targets` that the character can certainly never touch. It uses about `memory` bytes at most.
+/// What the character can certainly never reach.
+#[derive(Default)]
+pub(crate) struct RuledOut {
+    pub(crate) entities: BTreeSet<Entity>,
+    /// Whether that is every target, and no rule that would do as well can fire.
+    pub(crate) is_everything: bool,
+}
+
+/// Rules out what it can of `targets`, or gives what keeps it from proving anything, in words. It uses
+/// about `memory` bytes at most.
 pub(crate) fn rule_out(
     game_info: &GameInfo,
-    targets: &BTreeSet<Entity>,
+    targets: &Targets,
     memory: usize,
-) -> BTreeSet<Entity> {
-    if unmodelled(game_info).is_some() {
-        return BTreeSet::new();
+) -> Result<RuledOut, String> {
+    if let Some(unknown) = &game_info.unknown_rule {
+        return Err(unknown.clone());
     }
-    let mut proof = Proof::new(game_info, targets, Budget::new(memory));
-    while let Some(level) = proof.stale.pop_first().filter(|_| !proof.untouched.is_empty()) {
-        proof.flood(level);
+    let (mut proof, gaps) =
+        (Proof::new(game_info, &targets.entities, Budget::new(memory)), Gaps::of_stock());
+    let is_open =
+        |it: &Proof| !targets.rules.is_empty() && it.assumed.fired.is_disjoint(&targets.rules);
+    while let Some(level) = proof.stale.pop_first() {
+        let amended = proof.assumed.amend(&game_info.levels[level])?;
+        let info = amended.info.as_ref().unwrap_or(&game_info.levels[level]);
+        gaps.in_level(info).map_or(Ok(()), Err)?;
+        proof.flood(info, amended.flies);
+        proof.follow_rules(level)?;
+        if proof.untouched.is_empty() && !is_open(&proof) {
+            return Ok(RuledOut::default());
+        }
     }
-    proof.untouched
+    let is_everything =
+        proof.untouched == targets.entities && proof.assumed.fired.is_disjoint(&targets.rules);
+    Ok(RuledOut { entities: proof.untouched, is_everything })
 }
 
 /// What the character may have achieved so far. It only ever grows.
 struct Proof<'a> {
     game_info: &'a GameInfo,
+    assumed: Assumptions<'a>,
+    /// The most that it may have in any level, and how many of the rules' landings it has been put at.
+    peak: Momentum,
+    landings: usize,
     /// By level.
     arrivals: Vec<Arrivals>,
     /// The folded names of the gates that may have been opened, in any level.
@@ -63,20 +93,6 @@ struct Proof<'a> {
     stale: BTreeSet<usize>,
     untouched: BTreeSet<Entity>,
     budget: Budget,
-}
-
-/// The ways in which the character may be put down in a level.
-#[derive(Default)]
-struct Arrivals {
-    /// Where its bottom-left corner may be, and whether it may be in flight there.
-    areas: Vec<(Aabb, bool)>,
-    momentum: Momentum,
-    /// Whether it may come in after the game has begun, which revives what reincarnates.
-    is_revisited: bool,
-    /// Whether it may be put down at `main`, because it does not fit somewhere else.
-    falls_back: bool,
-    /// Whether it may be put back wherever it last stood, after dying beyond an open edge.
-    is_retreated_to: bool,
 }
 
 impl<'a> Proof<'a> {
@@ -95,6 +111,9 @@ impl<'a> Proof<'a> {
         }
         let mut proof = Self {
             game_info,
+            assumed: Assumptions::new(game_info),
+            peak: Momentum::default(),
+            landings: 0,
             gate_levels,
             arrivals: game_info.levels.iter().map(|_| Arrivals::default()).collect(),
             opened,
@@ -132,9 +151,37 @@ impl<'a> Proof<'a> {
         self.enter(level, point(main.expect("every level has a main spawn").1), false);
     }
 
-    /// Floods one level, and allows for everything that the flood touches.
-    fn flood(&mut self, level: usize) {
-        let (info, arrivals) = (&self.game_info.levels[level], &self.arrivals[level]);
+    /// Allows for the rules that may fire now that a level has been flooded.
+    fn follow_rules(&mut self, level: usize) -> Result<(), String> {
+        if self.assumed.follow(level)? {
+            self.stale
+                .extend((0..self.arrivals.len()).filter(|&it| !self.arrivals[it].areas.is_empty()));
+        }
+        // A rule may cut a jump from moving ground short, as a door beside it would.
+        let mut peak = self.peak;
+        peak.boost = if peak.boost > 0.0 { f64::INFINITY } else { 0.0 };
+        for (number, (to, area)) in self.assumed.landings.clone().into_iter().enumerate() {
+            self.bring(to, peak);
+            if number == self.landings {
+                (self.landings, self.arrivals[to].is_revisited) = (number + 1, true);
+                self.enter(to, area, true);
+            }
+        }
+        Ok(())
+    }
+
+    /// Allows for the character coming into a level with this momentum.
+    fn bring(&mut self, level: usize, more: Momentum) {
+        let momentum = &mut self.arrivals[level].momentum;
+        if std::mem::replace(momentum, momentum.max(more)) != *momentum {
+            self.stale.insert(level);
+        }
+    }
+
+    /// Floods one level, and allows for everything that the flood touches. If the character `flies`,
+    /// only walls stop it.
+    fn flood(&mut self, info: &LevelInfo, flies: bool) {
+        let arrivals = &self.arrivals[info.world.level()];
         let walls = Walls::new(info, |gate| !self.may_be_open(info.view(gate)));
         let (mut abilities, budget) = (Abilities::new(info, arrivals.momentum), &mut self.budget);
         let mut map = character_map::build(&walls, &abilities, budget.cells);
@@ -148,8 +195,12 @@ impl<'a> Proof<'a> {
                 character_map::mark_zone(&mut map, &abilities, solid, solid.bounds, 0.0);
             }
         }
-        let bodies =
-            bodies::add_to(&mut map, &walls, &mut abilities, &boxes, arrivals.is_revisited, budget);
+        let bodies = if flies {
+            abilities.add_ground(f64::INFINITY, f64::INFINITY);
+            None
+        } else {
+            bodies::add_to(&mut map, &walls, &mut abilities, &boxes, arrivals.is_revisited, budget)
+        };
         // Bodies that could not be followed may lend the character any speed sideways. One that jumps
         // off a lift is carried by it in that tick too.
         if bodies.is_none() && info.with_motion(Motion::Dynamic).any(|it| it.role.is_ground()) {
@@ -164,6 +215,7 @@ impl<'a> Proof<'a> {
             let reached = arrivals.spread(&map, &Mover::flying(), throw, &mut { usize::MAX });
             reached.expect("work is unlimited")
         });
+        self.peak = self.peak.max(abilities.peak);
         // A crate or a shot may press a switch that the character cannot reach.
         let presses =
             |it: EntityRef| ["pushable", "projectile", "shooter"].iter().any(|tag| it.has_tag(tag));
@@ -171,13 +223,14 @@ impl<'a> Proof<'a> {
         let can_press_from_afar = others.chain(info.world.characters()).any(presses);
         for object in &info.objects {
             let role = object.role;
-            let matters = role.is_door || role.is_opener || role.is_checkpoint;
+            let is_watched = self.assumed.watches(info, object);
+            let matters = role.is_door || role.is_opener || role.is_checkpoint || is_watched;
             if !matters && !self.untouched.contains(&object.entity) {
                 continue;
             }
             let zones = info.zones(object);
-            // What stops nothing is met only by overlapping it.
-            let inset = if role.is_ground() { Fixed::ZERO } else { -Fixed::STEP };
+            // What stops nothing is met only by overlapping it, but it can be used from beside it.
+            let inset = if role.is_ground() || is_watched { Fixed::ZERO } else { -Fixed::STEP };
             if zones.iter().any(|&it| map.may_be_in(map.meeting(it).grown(inset), &reached, &walls))
             {
                 self.touch(info, object, &zones, &abilities);
@@ -191,15 +244,13 @@ impl<'a> Proof<'a> {
     fn touch(&mut self, info: &LevelInfo, object: &Object, zones: &[Aabb], abilities: &Abilities) {
         let (entity, level, size) = (info.view(object), info.world.level(), abilities.most);
         self.untouched.remove(&object.entity);
+        self.assumed.touch(info, object);
         if object.role.is_opener {
             self.open(entity);
         }
         let destination = info.destination(object);
         if let Some(to) = destination {
-            let momentum = &mut self.arrivals[to.level].momentum;
-            if std::mem::replace(momentum, momentum.max(abilities.peak)) != *momentum {
-                self.stale.insert(to.level);
-            }
+            self.bring(to.level, abilities.peak);
         }
         let Momentum { rise, run, boost, .. } = abilities.peak;
         let stride = TICK * (rise + run + boost + abilities.mover.fall.fastest);
@@ -247,40 +298,6 @@ impl<'a> Proof<'a> {
     }
 }
 
-impl Arrivals {
-    /// The cells that `mover` gets to, in order. One that arrives in flight may rise by `throw`.
-    fn spread(
-        &self,
-        map: &Map,
-        mover: &Mover,
-        throw: f64,
-        work_left: &mut usize,
-    ) -> Option<Vec<usize>> {
-        let seeds = self.areas.iter().flat_map(|&(area, is_in_flight)| {
-            let throw = if is_in_flight { throw } else { 0.0 };
-            // One that is put down in harm's way is given half its size in which to get clear.
-            let is_caught = map.grid.touching(area).any(|cell| map.cells[cell].is_fatal);
-            let margin = if is_caught { map.most * 0.5 } else { Vector::ZERO };
-            map.grid
-                .touching(area.swept(margin).swept(-margin))
-                .map(move |cell| mover.flight(map, cell, Start::Thrown(throw), true))
-        });
-        Flood::default().run(map, mover, seeds, work_left)
-    }
-}
-
-/// Whether a solid, other than a dynamic body, may ever overlap a character whose bottom-left corner
-/// is in `area`.
-fn may_be_blocked(info: &LevelInfo, area: Aabb) -> bool {
-    let area = area.swept(info.world.character().bounds().size());
-    let mut solids = info.objects.iter().filter(|it| it.role.solidity == Solidity::Solid);
-    solids.any(|solid| match solid.role.motion {
-        Motion::Static => solid.bounds.overlaps(&area),
-        Motion::Dynamic => false,
-        _ => info.zones(solid).iter().any(|zone| zone.overlaps(&area)),
-    })
-}
-
 /// The folded name of the gates that the bearer of this tag opens.
 fn key_to(tag: &str) -> Option<Name> {
     tag.strip_prefix(Key::tag("").as_str()).map(folded)
@@ -289,8 +306,4 @@ fn key_to(tag: &str) -> Option<Name> {
 /// The id and the tags of a gate, folded.
 fn names_of(gate: EntityRef) -> Vec<Name> {
     gate.tags().map(folded).chain([folded(&gate.id())]).collect()
-}
-
-fn point(position: Vector) -> Aabb {
-    Aabb::at(position, Vector::ZERO)
 }

@@ -1,13 +1,14 @@
-//! The list of all that the bound models. It abstains from any game that uses anything else.
+//! The list of all that the bound models. It abstains once it comes to a level that uses anything else.
 //!
 //! The lists allow rather than forbid, so a block, a tag or a field that is added to the engine
 //! makes the answer "undecided" until someone has allowed for it in the bound and listed it. Blocks
 //! are listed in [`stock::unknown_rule`], and tags and fields here.
 
-use gamma_engine::blocks::{Key, Route, Shooter};
+use gamma_engine::blocks::{Drops, Key, Route, Shooter};
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Blocks, EntityRef, Field, Spec, Vector};
 
+use super::rules::is_scenery;
 use crate::info::{GameInfo, LevelInfo};
 use crate::stock::{self, BLOCKS, number};
 
@@ -19,36 +20,34 @@ const OTHER_TAGS: &str = "moveable deathtouch weakhead rebound jumping patrollin
     collectable score_collectable door reincarnate one_way ladder pushable region hidden invulnerable";
 
 /// The fields that are modelled on anything, or that cannot take the character any further.
-const FIELDS: &str = "acceleration air_control air_jump_height air_jumps alive bottom breaks_by_dash
-    breaks_by_head breaks_by_melee breaks_by_projectile climb_speed color corner_correction coyote_time crouch_height
-    crouch_speed crumble_time damage dash_cooldown dash_end_speed dash_speed dash_time dashes
-    deceleration depth drop_through fall_gravity follows_slopes friction gravity hang_speed heading health height id
-    invulnerability jump_buffer jump_chance jump_cut jump_height latches left level lifetime limit_left
-    limit_right loop max_fall offset open_time opens player points regrow_time respawn_delay respawns
-    right score shoots shot_interval shot_velocity snap_depth spawn speed spring_height spring_push
-    starts_open step_height stomp_height template top wait wall_jump_height wall_jump_push
-    wall_jump_reach wall_jump_speed wall_slide_speed width x y z";
+const FIELDS: &str = "acceleration adds aims air_control air_jump_height air_jumps alive bottom
+    breaks_by_dash breaks_by_head breaks_by_melee breaks_by_projectile climb_speed color
+    corner_correction costs coyote_time crouch_height crouch_speed crumble_time damage dash_cooldown
+    dash_end_speed dash_speed dash_time dashes deceleration depth drop_chance drop_through drops
+    fall_gravity follows_slopes friction grants gravity hang_speed heading heals health height id
+    invulnerability jump_buffer jump_chance jump_cut jump_height knockback knockback_time latches left
+    level lifetime limit_left limit_right loop max_fall offset open_time opens player points prompt
+    regrow_time respawn_delay respawns right score shoots shot_interval shot_range shot_velocity
+    snap_depth spawn speed spring_height spring_push starts_open step_height stomp_height template top
+    wait wall_jump_height wall_jump_push wall_jump_reach wall_jump_speed wall_slide_speed width x y z";
 
 /// The fields that are modelled on anything but the character.
 const OTHER_FIELDS: &str =
     "belt_speed ignores layers mask path rises solid solid_side travel velocity";
 
-/// The fields that are not modelled, but do nothing unless one of them is set.
-const UNSET_FIELDS: &str =
-    "adds aims costs drop_chance drops grants heals knockback knockback_time prompt shot_range";
+/// The blocks of which nothing is assumed, whatever their fields, but that walls stop what they move.
+/// [`stock::defies_gravity`] finds them by their code. A tag of the same name only classifies.
+const UNBOUNDED_BLOCKS: &str = "zone water chaser flying_chaser melee ledge_grab swim";
 
-/// The blocks that [`stock::unknown_rule`] finds by their code. A tag of the same name only classifies.
-const UNKNOWN_BLOCKS: &str = "zone water chaser flying_chaser melee ledge_grab swim";
-
-/// The first thing in a game that the bound does not model, in words.
+/// The first thing in any level that the bound does not model, in words.
 pub(crate) fn unmodelled(game_info: &GameInfo) -> Option<String> {
-    let gaps = Gaps::new(&BLOCKS, Blocks::tags().map(|(tag, _)| tag));
+    let gaps = Gaps::of_stock();
     let GameInfo { unknown_rule, levels, .. } = game_info;
     unknown_rule.clone().or_else(|| levels.iter().find_map(|it| gaps.in_level(it)))
 }
 
 /// What the engine has and the lists lack.
-struct Gaps {
+pub(super) struct Gaps {
     character_tags: Vec<&'static str>,
     other_tags: Vec<&'static str>,
     /// Each with the block that reads it, or `None` if every entity does.
@@ -56,14 +55,16 @@ struct Gaps {
 }
 
 impl Gaps {
+    pub(super) fn of_stock() -> Self {
+        Self::new(&BLOCKS, Blocks::tags().map(|(tag, _)| tag))
+    }
+
     fn new(blocks: &Blocks, tags: impl Iterator<Item = &'static str>) -> Self {
         let tags: Vec<_> = tags.collect();
         let tags_beyond = |list| tags.iter().copied().filter(|tag| !lists(list, tag)).collect();
         let own = blocks.iter().flat_map(|it| it.fields.iter().map(|field| (Some(it.name), field)));
         let all = own.chain(blocks.common_fields().iter().map(|field| (None, field)));
-        let is_new = |field: &Field| {
-            [FIELDS, OTHER_FIELDS, UNSET_FIELDS].iter().all(|it| !lists(it, field.name))
-        };
+        let is_new = |field: &Field| [FIELDS, OTHER_FIELDS].iter().all(|it| !lists(it, field.name));
         Self {
             character_tags: tags_beyond(CHARACTER_TAGS),
             other_tags: tags_beyond(OTHER_TAGS),
@@ -71,15 +72,19 @@ impl Gaps {
         }
     }
 
-    fn in_level(&self, info: &LevelInfo) -> Option<String> {
+    pub(super) fn in_level(&self, info: &LevelInfo) -> Option<String> {
         let character = info.world.character();
         let others = || info.one_per_spec().map(|object| info.view(object));
         let mut shooters = others().chain([character]).filter(|it| it.block::<Shooter>().is_some());
         let drifts = |it: EntityRef| Route::is_in(it.spec()) && it.velocity() != Vector::ZERO;
+        let drops_more = |it: EntityRef| {
+            let mut drops = it.block::<Drops>().into_iter().flat_map(|it| &it.prefabs);
+            drops.any(|prefab| !is_scenery(&info.world, prefab))
+        };
         if info.world.characters().len() > 1 || others().any(|it| it.has_tag("character")) {
             Some("more than one character".into())
-        } else if others().chain([character]).any(stock::defies_gravity) {
-            Some("swimming, ledges, zones or combat".into())
+        } else if others().any(drops_more) {
+            Some("`drops` that move, are solid or have blocks".into())
         } else if others().any(drifts) {
             Some("a `path` and a `velocity` on one entity".into())
         } else {
@@ -117,13 +122,12 @@ impl Gaps {
 
     /// A field counts even where it is not set, because its default may do something too.
     fn in_spec(&self, spec: &Spec, tags: &[&str]) -> Option<String> {
-        let has = |block| spec.has_tag(block) && !lists(UNKNOWN_BLOCKS, block);
+        let has = |block| spec.has_tag(block) && !lists(UNBOUNDED_BLOCKS, block);
         let field = self.fields.iter().find(|(block, _)| block.is_none_or(has));
         let tag = tags.iter().find(|tag| spec.has_tag(tag));
         let whose = if spec.has_tag("character") { " on the character" } else { "" };
         let tag = tag.map(|tag| format!("the tag `{tag}`{whose}"));
-        let set = || spec.fields().map(|(name, _)| name).find(|it| lists(UNSET_FIELDS, it));
-        field.map(|it| it.1).or_else(set).map(|field| format!("the field `{field}`")).or(tag)
+        field.map(|(_, field)| format!("the field `{field}`")).or(tag)
     }
 }
 
@@ -172,18 +176,6 @@ mod tests {
         assert!(later.in_character(&spec.character()).is_some());
     }
 
-    #[test]
-    fn a_field_that_brings_its_own_block_is_a_gap_only_where_it_is_set() {
-        use gamma_engine::blocks::{Drops, Knockback, Offer};
-        let gaps = Gaps::new(&BLOCKS, stock_tags());
-        let plain = Spec::new().collectable().with::<Shooter>();
-        assert_eq!(gaps.in_spec(&plain, &gaps.other_tags), None);
-        for field in [Offer::FIELDS, Drops::FIELDS, Knockback::FIELDS, &["aims"]].concat() {
-            let gap = gaps.in_spec(&plain.clone().set(field, 1), &gaps.other_tags);
-            assert_eq!(gap, Some(format!("the field `{field}`")));
-        }
-    }
-
     /// This fails when the engine gains a field or a tag, as a reminder that proofs have been lost.
     #[test]
     fn every_stock_field_and_tag_is_modelled() {
@@ -191,7 +183,7 @@ mod tests {
         let mut blocks: Vec<_> =
             gaps.fields.iter().map(|it| it.0.unwrap_or("any entity")).collect();
         blocks.dedup();
-        assert_eq!(blocks.join(" "), UNKNOWN_BLOCKS);
+        assert_eq!(blocks.join(" "), UNBOUNDED_BLOCKS);
         assert_eq!(gaps.other_tags, ["character", "climbing", "dashing", "crouching", "sliding"]);
     }
 }

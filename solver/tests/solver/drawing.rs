@@ -67,7 +67,7 @@ pub(crate) fn game_with(text: &str, change: impl FnOnce(&mut Level) -> &mut Leve
     game(level)
 }
 
-/// A level file with these rows, after the `rest` of its text. `v` is a `villager`. A rule may go to
+/// A level file with these rows, after the `rest` of its text. `v` is a `villager`, and `h` a `hermit`. A rule may go to
 /// `beyond.toml`, which has an easy door.
 #[track_caller]
 pub(crate) fn written(rows: &str, rest: &str) -> Game {
@@ -85,6 +85,7 @@ pub(crate) fn written(rows: &str, rest: &str) -> Game {
         D = "door"
         G = "gate"
         o = "score_collectable"
+        h = {{ type = "region", tags = ["hermit"] }}
         v = {{ type = "region", tags = ["villager"] }}"##
     );
     let beyond = "entities = [{ left = -2, right = 6, top = 0, height = 1 },

@@ -1,6 +1,7 @@
 //! The solver, on levels drawn for each thing that it has to do.
 
 mod adventure;
+mod allowances;
 mod bound;
 mod course;
 mod drawing;

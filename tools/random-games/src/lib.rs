@@ -7,12 +7,14 @@
 mod builder;
 mod meddling;
 mod player;
+mod rules;
 
 use gamma_engine::{Game, Level};
 
 use builder::Builder;
 pub use meddling::{alter, endless_game};
 pub use player::Player;
+pub use rules::ruled_game;
 
 /// The game of this seed.
 pub fn game(seed: u64) -> Game {

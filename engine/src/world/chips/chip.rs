@@ -40,8 +40,8 @@ pub trait Chip: Send + Sync + 'static {
 
     /// Whether it may affect where anything can get to. The solver proves nothing of a game with such
     /// a chip, and trusts one that says `false`. That one may freeze the world, show things, set values
-    /// and scores, and emit events. It must not otherwise change an entity or a tile, steer a player,
-    /// load a level or end the game. Its children speak for themselves.
+    /// and scores, and emit custom events. It must not otherwise change an entity or a tile, steer a
+    /// player, load a level or end the game. Its children speak for themselves.
     const AFFECTS_MOTION: bool = true;
 
     /// What it remembers, afresh each time that it is activated; `()` for nothing. Its descendants

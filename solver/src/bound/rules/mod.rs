@@ -1,0 +1,154 @@
+//! Allows for a game's rules and offers, by assuming that each has had its effect once it could have.
+//!
+//! A rule is taken to fire in a level as soon as `triggers` cannot rule that out. Each of its steps is
+//! then harmless, or adds an [`Allowance`], or ends the proof. Prices are taken to be affordable. The
+//! invariant is that of the whole bound: what is assumed only grows.
+
+mod effects;
+mod grants;
+mod names;
+mod triggers;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use gamma_engine::blocks::Offer;
+use gamma_engine::rules::{Action, Rule};
+use gamma_engine::{Aabb, Entity, Name};
+
+use self::effects::Allowance;
+pub(super) use self::effects::is_scenery;
+use self::names::Names;
+use self::triggers::Triggers;
+use crate::info::{GameInfo, LevelInfo, Object};
+use crate::stock;
+
+pub(super) struct Assumptions<'a> {
+    game_info: &'a GameInfo,
+    names: Names<'a>,
+    triggers: Triggers<'a>,
+    /// The indexes of the rules that may have fired.
+    pub(super) fired: BTreeSet<usize>,
+    /// What may have been opened or taken out of play.
+    gone: HashSet<Entity>,
+    /// What the character may have been granted, each with what grants it, in words.
+    grants: BTreeMap<Name, String>,
+    /// Whether a rule may have launched a body.
+    has_launched: bool,
+    /// Where rules may put the character, in flight: a level, and its bottom-left corner's area there.
+    pub(super) landings: Vec<(usize, Aabb)>,
+    /// Whether anything more has been assumed since the levels were flooded.
+    has_grown: bool,
+}
+
+/// A level as rules and offers may have changed it.
+pub(super) struct Amended {
+    /// `None` if it is as it starts.
+    pub(super) info: Option<LevelInfo>,
+    /// Whether the character's motion has no known limits there, other than walls.
+    pub(super) flies: bool,
+}
+
+impl<'a> Assumptions<'a> {
+    pub(super) fn new(game_info: &'a GameInfo) -> Self {
+        let names = Names::new(game_info);
+        Self {
+            game_info,
+            triggers: Triggers::new(game_info, &names),
+            names,
+            fired: BTreeSet::new(),
+            gone: HashSet::new(),
+            grants: BTreeMap::new(),
+            has_launched: false,
+            landings: Vec::new(),
+            has_grown: false,
+        }
+    }
+
+    /// Whether anything follows from the character touching an object.
+    pub(super) fn watches(&self, info: &LevelInfo, object: &Object) -> bool {
+        self.triggers.watches(object.entity) || info.view(object).block::<Offer>().is_some()
+    }
+
+    /// Allows for the character having touched an object, and taken any offer of it.
+    pub(super) fn touch(&mut self, info: &LevelInfo, object: &Object) {
+        self.triggers.touch(object.entity);
+        let Some(offer) = info.view(object).block::<Offer>().cloned() else { return };
+        self.has_grown |= object.role.is_gate && self.gone.insert(object.entity);
+        for name in offer.grants {
+            self.grant(&name, format!("`grants = {:?}`", name.as_str()));
+        }
+    }
+
+    /// Fires the rules that may fire now that a level has been flooded. Returns whether the levels need
+    /// to be flooded again, or else the rule that ends the proof, in words.
+    pub(super) fn follow(&mut self, level: usize) -> Result<bool, String> {
+        self.triggers.enter(level);
+        let rules = self.game_info.start().game().rules();
+        while let Some((number, level)) = self.triggers.next_to_fire() {
+            self.fired.insert(number);
+            self.allow_for(&rules[number], level)?;
+        }
+        Ok(std::mem::take(&mut self.has_grown))
+    }
+
+    fn allow_for(&mut self, rule: &Rule, level: usize) -> Result<(), String> {
+        // After a `go`, the rest of its list belongs to another level.
+        let levels = crate::rules::exits(rule).flatten().chain([level]);
+        let levels: Vec<_> = levels.filter_map(|it| self.game_info.levels.get(it)).collect();
+        let source = || format!("the rule `{}`", rule.name.escape_debug());
+        for step in rule.all_steps() {
+            let Some(allowance) = effects::of(step, rule, &levels, &self.names) else {
+                return Err(format!("`{}` in {}", key_of(&step.action), source()));
+            };
+            match allowance {
+                Allowance::Nothing => {}
+                Allowance::Gone(entities) => {
+                    entities.into_iter().for_each(|it| self.has_grown |= self.gone.insert(it));
+                }
+                Allowance::Grant(name) => self.grant(name, format!("`grant` in {}", source())),
+                Allowance::Launch => {
+                    self.has_grown |= !std::mem::replace(&mut self.has_launched, true);
+                }
+                Allowance::Landings(places) => self.landings.extend(places),
+            }
+        }
+        Ok(())
+    }
+
+    fn grant(&mut self, name: &Name, source: String) {
+        self.has_grown |= !self.grants.contains_key(name);
+        self.grants.entry(name.clone()).or_insert(source);
+    }
+
+    /// A level with all that is assumed, or else the grant that ends the proof, in words.
+    pub(super) fn amend(&self, info: &LevelInfo) -> Result<Amended, String> {
+        let others = info.one_per_spec().map(|object| info.view(object));
+        let flies =
+            self.has_launched || others.chain(info.world.characters()).any(stock::defies_gravity);
+        let is_gone = |object: &Object| self.gone.contains(&object.entity);
+        if self.grants.is_empty() && !info.objects.iter().any(is_gone) {
+            return Ok(Amended { info: None, flies });
+        }
+        let (world, is_bounded) = grants::apply(&info.world, &self.grants)?;
+        let mut objects = info.objects.clone();
+        objects.iter_mut().filter(|it| is_gone(it)).for_each(|it| it.role.is_permanent = false);
+        Ok(Amended { info: Some(LevelInfo { world, objects }), flies: flies || !is_bounded })
+    }
+}
+
+/// The key by which files know an action that can end a proof.
+fn key_of(action: &Action) -> &'static str {
+    match action {
+        Action::Grant(_) => "grant",
+        Action::Revoke(_) => "revoke",
+        Action::Become(_) => "become",
+        Action::Tag(_, true) => "tag",
+        Action::Tag(_, false) => "untag",
+        Action::Launch(_) => "launch",
+        Action::MoveTo(_) => "move_to",
+        Action::Spawn(..) => "spawn",
+        Action::SetTile(..) => "set_tile",
+        Action::Emit(_) => "emit",
+        _ => "do",
+    }
+}
