@@ -58,7 +58,7 @@ fn its_rules_fit_in_200_lines() {
 }
 
 #[test]
-#[ignore = "the search is slow in a debug build; CI runs it"]
+#[ignore = "the search takes seconds in a debug build; CI runs it"]
 fn the_solver_finishes_it() {
     let folder = Folder::new();
     gamma(&folder, "solve --whole --seconds 600 -o all.tape").exits(0);
