@@ -60,7 +60,7 @@ pub enum GameError {
     /// The level has as many bodies as it can hold.
     #[error("the level is at its limit of 2,000,000 bodies")]
     LevelFull,
-    /// An [`Input`](crate::Input) has no bit left.
+    /// An [`Input`](struct@crate::Input) has no bit left.
     #[error("a game is limited to 32 actions, the eight stock ones included")]
     TooManyActions,
 }

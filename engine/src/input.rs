@@ -25,7 +25,7 @@ pub const fn Input(bits: u32) -> Input {
     Input { actions: bits, left_stick: [0; 2], right_stick: [0; 2], pointer: None }
 }
 
-/// A part of an [`Input`] that has a position. A game says which ones it reads with
+/// A part of an [`Input`](struct@Input) that has a position. A game says which ones it reads with
 /// [`Game::with_analog`](crate::Game::with_analog), so that other games' tapes stay short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Analog {

@@ -7,7 +7,7 @@ use crate::{Diagnostic, Place};
 
 /// The actions of one game.
 pub(crate) struct Actions<'a> {
-    /// From the lowest bit of an [`Input`] up.
+    /// From the lowest bit of an [`Input`](struct@Input) up.
     pub(crate) names: Vec<&'a str>,
     /// The sticks and the pointer that it reads.
     pub(crate) analog: Vec<Analog>,
