@@ -23,7 +23,9 @@ impl Loaded {
             let doors = || world.entities().filter(|entity| entity.has_tag("door"));
             let is_edge =
                 |door: &EntityRef| door.destination().is_some_and(|to| to.offset.is_some());
-            has_goal |= doors().any(|door| !is_edge(&door));
+            let is_teleport =
+                |door: &EntityRef| door.destination().is_some_and(|to| to.level == level);
+            has_goal |= doors().any(|door| !is_edge(&door) && !is_teleport(&door));
             if !places.is_map {
                 continue;
             }
@@ -50,7 +52,7 @@ impl Loaded {
             }
         }
         if !has_goal {
-            let message = "there is no goal: nothing is taken for an `exit`";
+            let message = "there is no goal: no `exit` leads out of its level";
             warnings.push(Note::warning(first.file.clone(), message));
         }
         let unknown = maps.flat_map(|(_, places)| &places.unknown).map(|(name, _)| name);

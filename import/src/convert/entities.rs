@@ -8,6 +8,7 @@ use gamma_files::Place;
 use gamma_look::art::{Content, PlacedTile};
 use gamma_look::{Faces, Hex, Pair, Template};
 use glam::{DVec2, dvec2};
+use itertools::Itertools;
 
 use super::fields::FieldMapper;
 use super::terrain::Material;
@@ -49,6 +50,12 @@ impl Draft {
         if !typed {
             // `solid = false` on a spike or a coin says that it is no wall, which the role knows.
             spec.remove("solid");
+        }
+        if same_name(role.block(), "switch")
+            && let Ok(key) = metadata.links().exactly_one()
+            && self.object(key).is_some_and(|it| has_word(&it.metadata, "door"))
+        {
+            spec = spec.or("opens", id_of(key));
         }
         // Where an object's door leads is worked out once all the levels are known.
         let is_object = layer.kind == LayerKind::Objects;

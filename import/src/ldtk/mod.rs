@@ -130,7 +130,7 @@ impl Reader<'_, '_, '_> {
             let size = Some(dvec2(texels.width.into(), texels.height.into()));
             let art = art::Tile { size, offset: offset.map(f64::from_bits).into(), ..paint.into() };
             match tileset.zip(id) {
-                Some((tileset, id)) => described(tileset, id, art),
+                Some((tileset, id)) => described(tileset, id, art, self.definitions),
                 None => Tile::plain(art),
             }
         });
@@ -151,7 +151,7 @@ impl Reader<'_, '_, '_> {
 
 /// A tile with its enum tags. Its custom data is its class if that is a word, and its properties
 /// if that is a JSON object.
-fn described(tileset: &Tileset, id: i32, art: art::Tile) -> Tile {
+fn described(tileset: &Tileset, id: i32, art: art::Tile, definitions: &Definitions) -> Tile {
     let tags = tileset.enum_tags.get(&id).into_iter().flatten().map(ToString::to_string).collect();
     let mut metadata = Metadata { tags, ..Metadata::default() };
     let data = tileset.custom_data.get(&id.into()).map_or("", |it| it.data.trim());
@@ -160,5 +160,7 @@ fn described(tileset: &Tileset, id: i32, art: art::Tile) -> Tile {
         _ if data.contains([':', '=']) => {}
         _ => metadata.class = data.to_owned(),
     }
-    Tile { key: format!("{}:{id}", tileset.identifier), metadata, ..Tile::plain(art) }
+    // A tileset is often named after its IntGrid layer, and then `Dirt:1` means the value.
+    let word = if definitions.has_value(&tileset.identifier, id.into()) { "tile " } else { "" };
+    Tile { key: format!("{}:{word}{id}", tileset.identifier), metadata, ..Tile::plain(art) }
 }

@@ -1,7 +1,9 @@
 //! The parts of an LDtk project that matter here. What some versions lack has a default.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
+use gamma_engine::{Name, folded};
 use glam::{DVec2, dvec2};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
@@ -37,12 +39,26 @@ pub(super) struct Definitions {
     pub entities: HashMap<i64, EntityDefinition>,
     #[serde(deserialize_with = "by_number")]
     pub tilesets: HashMap<i64, Tileset>,
+    #[serde(skip)]
+    values: OnceCell<HashSet<(Name, i64)>>,
+}
+
+impl Definitions {
+    /// Whether an IntGrid layer of this name has this value.
+    pub(super) fn has_value(&self, layer: &str, value: i64) -> bool {
+        let all = self.layers.values().flat_map(|layer| {
+            let name = folded(&layer.identifier);
+            layer.int_grid_values.keys().map(move |&value| (name.clone(), value))
+        });
+        self.values.get_or_init(|| all.collect()).contains(&(folded(layer), value))
+    }
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct LayerDefinition {
     pub uid: i64,
+    pub identifier: String,
     #[serde(rename = "__type")]
     pub kind: String,
     pub grid_size: u16,

@@ -104,11 +104,12 @@ pub(crate) fn assign_roles(map: &Map, classifier: &Classifier) -> Vec<Vec<Item>>
             let (metadata, object) = (item.metadata(layer, map), layer.objects.get(item.index));
             let forced = classifier.entries.find(address, Some(item.index));
             item.own = forced.or_else(|| classifier.own(metadata));
-            if layer.kind == LayerKind::Values
-                && item.own.is_none()
-                && has_word(metadata, "material")
-            {
-                item.own = Some(Guess::because(Role::Solid, format!("`{}`", metadata.class)));
+            if layer.kind == LayerKind::Values {
+                // A value is not drawn in front of anything, so `fg` says nothing against its layer.
+                item.own.take_if(|it| it.role == Role::Decoration && it.basis == Basis::Ambiguous);
+                if item.own.is_none() && has_word(metadata, "material") {
+                    item.own = Some(Guess::because(Role::Solid, format!("`{}`", metadata.class)));
+                }
             }
             let tile = || map.palette.tiles[item.index].shapes.len();
             item.has_shapes = object.map_or_else(tile, |it| it.shapes.len()) > 0;

@@ -7,7 +7,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use gamma_engine::folded;
+use gamma_engine::{folded, same_name};
 use gamma_look::art::Paint;
 use glam::{DVec2, dvec2};
 use itertools::Itertools;
@@ -204,7 +204,8 @@ fn find_ground(layers: &mut [LayerRoles], map: &Map, start: Option<DVec2>) {
     }
 }
 
-/// Tiles of gems that lie in a wall are art. If a map has no coins, it may call them something else.
+/// Tiles of gems that lie in a wall are art, and so is a layer of boxes that all do. If a map has no
+/// coins, it may call them something else.
 fn find_coins(layers: &mut [LayerRoles], map: &Map) {
     let has_coins = places_of(layers, &[Role::Coin]).next().is_some();
     for at in 0..layers.len().min(4 * SAMPLE) {
@@ -216,7 +217,15 @@ fn find_coins(layers: &mut [LayerRoles], map: &Map) {
         };
         let is_gem = |it: &Item| it.guess.role == Role::Coin && !it.guess.is_forced();
         let gems = items.iter().positions(|it| layer.kind == LayerKind::Tiles && is_gem(it));
-        let buried = gems.take(SAMPLE).filter(|&item| is_over_ground(item, 0.0)).collect_vec();
+        let mut buried = gems.take(SAMPLE).filter(|&item| is_over_ground(item, 0.0)).collect_vec();
+        // Bare boxes that are drawn over solid tiles mark the blocks that hold coins.
+        let boxes = layer.objects.iter().zip(items).positions(|(it, item)| {
+            let is_box = it.sprite.is_none() && it.outline.bounds().size() != DVec2::ZERO;
+            is_box && is_gem(item) && item.own.is_none()
+        });
+        if boxes.clone().take(SAMPLE).all(|item| is_over_ground(item, 0.0)) {
+            buried.extend(boxes);
+        }
 
         let small = layer.objects.iter().zip(items).filter(|(object, item)| {
             let is_small = || object.outline.bounds().size().max_element() <= map.unit;
@@ -238,16 +247,26 @@ fn find_coins(layers: &mut [LayerRoles], map: &Map) {
     }
 }
 
-/// What a key or a switch `opens` is a gate, if it would otherwise be nothing.
+/// What a key or a switch `opens` is a gate, if it would otherwise be nothing. So is a door that
+/// leads nowhere, if a switch links to it.
 fn find_gates(layers: &mut [LayerRoles]) {
-    let objects = layers.iter().flat_map(|roles| &roles.layer.objects);
-    let targets = objects.filter_map(|it| it.metadata.property("opens")).flat_map(Value::leaves);
-    let targets: HashSet<_> = targets.filter_map(|it| it.text().or(it.link())).collect();
-    for LayerRoles { layer, items, .. } in layers.iter_mut().filter(|_| !targets.is_empty()) {
+    let objects = || layers.iter().flat_map(|roles| roles.layer.objects.iter().zip(&roles.items));
+    let opened = objects().filter_map(|it| it.0.metadata.property("opens")).flat_map(Value::leaves);
+    let opened: HashSet<_> = opened.filter_map(|it| it.text().or(it.link())).collect();
+    let switches = objects().filter(|(_, item)| same_name(item.guess.role.name(), "switch"));
+    let switched: HashSet<_> = switches.flat_map(|(it, _)| it.metadata.links()).collect();
+    for LayerRoles { layer, items, .. } in layers {
         for (Object { key, metadata, .. }, item) in layer.objects.iter().zip(items) {
-            let is_target =
-                [key, &metadata.name].iter().any(|it| !it.is_empty() && targets.contains(&***it));
-            if is_target && item.guess.role == Role::Decoration && !item.guess.is_forced() {
+            let is_gate = match item.guess.role {
+                Role::Decoration => {
+                    [key, &metadata.name].iter().any(|it| !it.is_empty() && opened.contains(&***it))
+                }
+                Role::Exit if switched.contains(&**key) => {
+                    !leads_on(metadata) && !has_word(metadata, "goal")
+                }
+                _ => false,
+            };
+            if is_gate && !item.guess.is_forced() {
                 item.guess = Guess::because(Role::Type("gate".into()), "something opens it");
             }
         }

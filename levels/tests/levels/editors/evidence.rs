@@ -61,6 +61,24 @@ fn gems_in_a_wall_are_art_and_many_small_things_in_the_air_are_coins() {
 }
 
 #[test]
+fn a_layer_of_boxes_that_all_lie_in_walls_marks_blocks_and_holds_no_coins() {
+    for (second, coins) in [(96, 0), (128, 2)] {
+        let boxes = objects("Coins", &(thing("", 64, 32) + &thing("", second, 32)));
+        let loaded = map(&tmx("", &(layer("Ground", &["....1.1", "", "", FULL]) + &boxes)));
+        let world = World::new(&loaded.game);
+        assert_eq!(world.entities().filter(|it| it.has_tag("collectable")).count(), coins);
+    }
+}
+
+#[test]
+fn bare_shapes_in_a_layer_of_an_unknown_name_give_a_warning() {
+    for (name, warns) in [("Gizmos", true), ("Object Layer 1", false), ("Torches", false)] {
+        let found = warnings(&map(&tmx("", &(floor() + &objects(name, &thing("", 64, 64))))));
+        assert_eq!(found.contains(&format!("does not know the name: `{name}`")), warns, "{found}");
+    }
+}
+
+#[test]
 fn a_tile_that_has_a_picture_of_its_own_is_known_by_its_file() {
     let set = r#"<tileset firstgid="30" name="more"><tile id="0"><image source="spikes.png"/></tile></tileset>"#;
     let things = objects("a", r#"<object gid="30" x="64" y="80" width="16" height="16"/>"#);

@@ -67,6 +67,26 @@ fn a_door_leads_to_the_one_that_its_link_names() {
         )
     };
     let doors = objects("a", &(door(64, "near", "far") + &door(160, "far", "near")));
-    let world = play(&map(&tmx("", &(floor() + &doors))), "22 right\n30");
+    let loaded = map(&tmx("", &(floor() + &doors)));
+    let world = play(&loaded, "22 right\n30");
     assert!(!world.is_finished() && world.character().bounds().left > 9);
+    assert!(warnings(&loaded).contains("there is no goal"));
+}
+
+#[test]
+fn a_switch_opens_the_door_that_it_links_to_and_no_other() {
+    let pair = |id: u32, class, switch_x: u32, x: u32| {
+        let link = property("Door", "object", &id.to_string());
+        format!(
+            r#"<object id="{id}" type="{class}" x="{x}" y="48" width="16" height="32"/>
+            <object type="Switch" x="{switch_x}" y="64" width="8" height="16">{link}</object>"#
+        )
+    };
+    let run = |last| {
+        let things = pair(1, "Vertical_Door", 40, 64) + &pair(2, last, 176, 128);
+        let world = play(&map(&tmx("", &(floor() + &objects("a", &things)))), "120 right");
+        (world.is_finished(), world.character().bounds().right)
+    };
+    assert_eq!(run("Vertical_Door"), (false, 8.into()));
+    assert!(run("ExitDoor").0);
 }

@@ -58,6 +58,29 @@ fn a_value_with_no_name_is_solid_if_it_is_most_of_the_grid() {
 }
 
 #[test]
+fn a_value_called_foreground_is_ground() {
+    let mut project = project("Free", &[level("A", [0; 3], &FLOOR, json!([player()]))]);
+    project["defs"]["layers"][0]["intGridValues"] = json!([{"value": 1, "identifier": "fg"}]);
+    assert!(is_solid(&opened(&project), 6.5, 0.5));
+}
+
+#[test]
+fn a_line_for_a_value_does_not_match_a_tile_of_a_tileset_of_the_same_name() {
+    let mut level = level("A", [0; 3], &FLOOR, json!([player()]));
+    level["layerInstances"][1]["__tilesetDefUid"] = 7.into();
+    level["layerInstances"][1]["autoLayerTiles"] =
+        json!([{"px": [64, 64], "src": [16, 0], "t": 1}]);
+    let mut project = project("Free", &[level]);
+    project["defs"]["layers"][0]["identifier"] = "Grid".into();
+    project["defs"]["tilesets"][0]["identifier"] = "Grid".into();
+    for (key, is_tile) in [("Grid:1", false), ("Grid:tile 1", true)] {
+        let game = format!("editors.tiles.'{key}' = 'solid'");
+        let loaded = open(&[("game.toml", &game), ("a.ldtk", &project.to_string())]).unwrap();
+        assert_eq!(is_solid(&loaded, 4.5, 1.5), is_tile, "{key}");
+    }
+}
+
+#[test]
 fn walking_off_a_level_enters_its_neighbour_without_a_jolt() {
     let beside = |layout, [x, y]: [i32; 2], rows| {
         let first = level("A", [-1, -1, 0], &FLOOR, json!([player()]));

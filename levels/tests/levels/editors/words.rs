@@ -26,10 +26,14 @@ fn names_are_taken_in_any_style_inflection_or_compound() {
         ("coin", "CoinEntity,ItemSpawn,Gems,goldcoin,Cherries,red_potion"),
         ("exit", "Win,flag,Flagpole,LevelEnd,endpoint,Victory,BossDoor"),
         ("moving_platform", "MovingPlatform,Flying platform"),
-        ("spring", "Trampoline,jump_pad"),
+        ("spring", "Trampoline,jump_pad,Launchpad"),
+        ("crumbling", "Fragile,FragilePlatform"),
         ("checkpoint", "checkpoint flag,SavePoint"),
         ("", "Background_Gems,BGWalls,bg spikes,Decorative ladder,fake door,Wall_shadows"),
-        ("", "no collision,Enemy walls,player_configs,exit sign,Back Layer 1,DirtAmbience"),
+        (
+            "",
+            "no collision,Enemy walls,player_configs,ui_heart,exit sign,Back Layer 1,DirtAmbience",
+        ),
         ("", "Tile Layer 1,Objects,wallpaper,player name,Spawner,mine cart,dead tree,window"),
     ] {
         for name in names.split(',') {
