@@ -1,5 +1,7 @@
 //! The search, in games with rules, offers, swords and water.
 
+use std::time::Duration;
+
 use gamma_engine::prelude::*;
 use gamma_levels::{Disk, Files, load};
 use gamma_solver::{Answer, Goal, Solver};
@@ -9,17 +11,13 @@ use crate::drawing::written;
 /// Plays the way that the search finds within so many ticks, and gives the world at its end.
 #[track_caller]
 fn play(game: &Game, goal: &Goal, ticks: u64) -> World {
-    let spent = std::sync::atomic::AtomicU64::new(0);
-    let solver = Solver::new(game).time(std::time::Duration::MAX).search_only(ticks);
-    let solver =
-        solver.on_progress(|it| spent.store(it.ticks, std::sync::atomic::Ordering::Relaxed));
+    let solver = Solver::new(game).time(Duration::MAX).search_only(ticks);
     let solution = match solver.solve(goal).unwrap() {
         Answer::Solved(solution) => solution,
         Answer::Unreachable(it) | Answer::Undecided(it, _) => {
             panic!("not solved: {:?}, {:?}", it.nearest, it.nearest.character())
         }
     };
-    println!("{spent:?} ticks of search, for a tape of {}", solution.inputs.len());
     let mut world = World::new(game);
     solution.inputs.iter().for_each(|&input| world.step(&[input]));
     world
@@ -38,7 +36,7 @@ const GATED: &str = "############ #.......G..# #.......G..# #v..@...G.D# #######
 fn a_whole_adventure_is_finished() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/solver/keep");
     let game = load(&mut Files::new(&Disk), folder.as_ref(), &Blocks::new()).unwrap().game;
-    let world = play(&game, &Goal::End, 3_000_000);
+    let world = play(&game, &Goal::End, 1_000_000);
     assert!(world.is_finished());
     assert!(["melee", "air_jump", "swim"].iter().all(|it| world.character().has_tag(it)));
 }
@@ -112,6 +110,18 @@ fn it_grabs_ledges_and_bounces_over_spikes() {
     finish(cliff, r#"character = { type = "ledge_grab" }"#);
     let spikes = "#@..................D ####^^^^^^^^^^^^^^###";
     finish(spikes, r#"character = { type = "melee" }"#);
+}
+
+#[test]
+fn it_rides_a_wind_to_the_far_side_of_a_ledge_that_it_cannot_jump_to() {
+    let rest = r#"entities = [{ type = "zone", wind = [0, 8], left = 20, bottom = 1, width = 2, height = 10 }]
+        rules.end = { on = "used", who = "villager", do = { finish = true } }"#;
+    let air = "#.....................# ".repeat(8);
+    let rows = format!(
+        "#.v...................# #.#################...# {air} #.@...................# {}",
+        "#".repeat(23)
+    );
+    finish(&rows, rest);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! In random games, the search with the bound off never reaches what the bound ruled out.
 //!
-//! `GAMMA_SEEDS=FIRST..END` and `GAMMA_TICKS=N` make a longer run. `GAMMA_RULES=N` gives the same levels
+//! `GAMMA_SEEDS=FIRST..END` and `GAMMA_TICKS=N` make a longer run. `GAMMA_RULES=N,N,N` gives the same levels
 //! other rules.
 
 use std::time::Duration;
@@ -89,11 +89,14 @@ fn the_search_never_reaches_what_the_bound_ruled_out() {
 
 #[test]
 fn nor_does_it_in_games_with_rules() {
-    let variant = std::env::var("GAMMA_RULES").map_or(1, |it| it.parse().unwrap());
-    let make = |seed, levels| gamma_random_games::ruled_game(seed, variant, levels);
-    let (ruled_out, false_proofs) = challenge_all("10..17", &make);
-    assert_eq!(false_proofs, 0);
-    assert!(ruled_out > 1000, "the games test too little");
+    // Between them, these two fail if the bound forgets grants, or moves, or what opens.
+    for variant in std::env::var("GAMMA_RULES").unwrap_or("2,13".into()).split(',') {
+        let variant = variant.parse().unwrap();
+        let make = |seed, levels| gamma_random_games::ruled_game(seed, variant, levels);
+        let (ruled_out, false_proofs) = challenge_all("10..17", &make);
+        assert_eq!(false_proofs, 0);
+        assert!(ruled_out > 1000, "the games test too little");
+    }
 }
 
 #[test]

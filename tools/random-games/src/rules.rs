@@ -1,6 +1,7 @@
 //! Random rules and offers for a random game, each of which may take the character further.
 
 use fastrand::Rng;
+use gamma_engine::blocks::Gate;
 use gamma_engine::prelude::*;
 use gamma_engine::rules::{
     Action, Claim, Condition, Expected, Location, Rule, Step, Subject, Talk, Trigger, WorldField,
@@ -8,7 +9,7 @@ use gamma_engine::rules::{
 
 const GRANTS: [&str; 8] =
     ["air_jump", "air_jump", "dash", "wall_jump", "crouch", "step_up", "ledge_grab", "springy"];
-const GATES: [&str; 4] = ["red", "green", "blue", "gate"];
+const LOCKS: [&str; 3] = ["red", "green", "blue"];
 const ALARM: EventKind = EventKind::Custom("alarm");
 
 /// A game of the [`levels`](crate::levels) of a seed, with a few rules and offers whose triggers lie
@@ -22,6 +23,10 @@ pub fn ruled_game(seed: u64, variant: u32, mut levels: Vec<Level>) -> Game {
         level.prefab("coin", Spec::new().size(0.5, 0.5).score_collectable());
         plain.load_level(number, "main").expect("every level has a main spawn");
         for (spawn, at) in plain.spawns() {
+            if spawn == "main" && random.u32(..3) == 0 {
+                // No key fits it, so only a rule can get the character past it.
+                level.add(Spec::from(Aabb::at(at + Vector::new(3, 0), (0.5, 12))).with::<Gate>());
+            }
             let name = format!("{spawn}_{number}");
             let spot = Spec::from(Aabb::at(at + Vector::new(1.5, 0), (1, 1))).id(&name);
             if random.u32(..8) == 0 {
@@ -75,8 +80,8 @@ fn steps(random: &mut Rng, levels: usize) -> Vec<Step> {
 fn action(random: &mut Rng, levels: usize) -> Step {
     let named = |action, name: &str| Step { action, entity: Subject::Named(name.into()) };
     let action = match random.u32(..16) {
-        0 | 1 => return named(Action::Open(true), pick(random, &GATES)),
-        2 => return named(Action::Tag(pick(random, &GATES[..3]).into(), true), "gate"),
+        0 | 1 => return named(Action::Open(true), "gate"),
+        2 => return named(Action::Tag(pick(random, &LOCKS).into(), true), "gate"),
         3 => return named(Action::Remove, pick(random, &["gate", "deathtouch", "platform"])),
         4 => return named(Action::Hurt(1), pick(random, &["gate", "deathtouch", "character"])),
         5..=9 => Action::Grant(pick(random, &GRANTS).into()),
