@@ -1,4 +1,4 @@
-//! Plays the built-in game's tape, and prints a line for each tick:
+//! Plays the tapes of Foxfire and Moonwell, and prints a line for each tick:
 //!
 //! | Tick | Level | State's hash | Digest of its saved bytes | Digest of its picture, or 0 |
 //! |---|---|---|---|---|
@@ -7,17 +7,23 @@
 
 use gamma_engine::render::RenderHelper;
 use gamma_engine::{Blocks, World};
-use gamma_levels::{Files, Tape, built_in_game, load};
+use gamma_levels::{Bundle, Files, Tape, built_in_game, load};
 use gamma_render_headless::HeadlessRenderer;
 use gamma_scene::{Framing, Presenter, View};
+use include_dir::{Dir, include_dir};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// A prime, so that the pictures keep step with no animation.
-const TICKS_PER_PICTURE: u64 = 13;
+static MOONWELL: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../levels/moonwell");
 
 fn main() {
-    let bundle = built_in_game();
-    let files = &mut Files::new(&bundle);
+    let files = MOONWELL.files().chain(MOONWELL.dirs().flat_map(Dir::files));
+    replay(&built_in_game(), 29);
+    replay(&files.map(|file| (file.path(), file.contents())).collect(), 59);
+}
+
+/// `ticks_per_picture` is a prime, so that the pictures keep step with no animation.
+fn replay(bundle: &Bundle, ticks_per_picture: u64) {
+    let files = &mut Files::new(bundle);
     let loaded = load(files, "".as_ref(), &Blocks::new()).unwrap();
     let tape = Tape::open(files, "tests/playthrough.tape".as_ref(), &loaded.game).unwrap();
     let mut world = World::new(&loaded.game);
@@ -29,7 +35,7 @@ fn main() {
         let level = world.level();
         world.step(inputs);
         presenter.observe(&world);
-        let picture = view(&world, world.level() != level).map_or(0, |view| {
+        let picture = view(&world, world.level() != level, ticks_per_picture).map_or(0, |view| {
             presenter.draw(&mut renderer, &world, &view).unwrap();
             xxh3_64(bytemuck::cast_slice(renderer.read_pixels().unwrap().pixels()))
         });
@@ -42,12 +48,12 @@ fn main() {
 }
 
 /// How this tick is drawn, if it is: at whole and broken scales, and at and between ticks.
-fn view(world: &World, has_arrived: bool) -> Option<View<'static>> {
+fn view(world: &World, has_arrived: bool, ticks_per_picture: u64) -> Option<View<'static>> {
     let sized = |width, height| View::new([width, height].into());
     if has_arrived {
         return Some(View { framing: Framing::Whole, ..sized(1600, 400) });
     }
-    world.tick().is_multiple_of(TICKS_PER_PICTURE).then(|| match world.tick() % 8 {
+    world.tick().is_multiple_of(ticks_per_picture).then(|| match world.tick() % 8 {
         0 => sized(1280, 720),
         1 => View { alpha: 0.3, ..sized(701, 397) },
         2 => View { debug: true, ..sized(640, 360) },
