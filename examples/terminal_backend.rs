@@ -8,7 +8,9 @@
 
 use std::io::{self, Write};
 
-use gamma::engine::render::{Color, Frame, Image, RenderError, RenderHelper, TextureId};
+use gamma::engine::render::{
+    Color, Frame, Image, Mesh, MeshId, RenderError, RenderHelper, TextureId,
+};
 use gamma::prelude::*;
 use gamma::render_headless::HeadlessRenderer;
 
@@ -46,6 +48,10 @@ impl<W: Write> RenderHelper for Terminal<W> {
 
     fn set_texture(&mut self, id: TextureId, image: &Image) -> Result<(), RenderError> {
         self.rasteriser.set_texture(id, image)
+    }
+
+    fn set_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<(), RenderError> {
+        self.rasteriser.set_mesh(id, mesh)
     }
 
     fn draw(&mut self, frame: &Frame) -> Result<(), RenderError> {

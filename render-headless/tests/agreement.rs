@@ -103,7 +103,13 @@ fn a_frame_of_many_bands_and_passes_follows_the_same_rules() {
     let lights =
         vec![Light { position, radius: 60.0, color: Color::WHITE, direction, spread: -1.0 }];
     let lighting = Lighting { ambient: Color::rgb(90, 90, 90), lights, lit_quads: MAX_QUADS + 5 };
-    let frame = Frame { size, clear: Color([9, 9, 9, 99]), quads: quads.collect(), lighting };
+    let frame = Frame {
+        size,
+        clear: Color([9, 9, 9, 99]),
+        quads: quads.collect(),
+        lighting,
+        perspective: None,
+    };
     let mut reference = with_texture(Reference::default());
     let mut renderer = with_texture(HeadlessRenderer::new());
     reference.draw(&frame).and(renderer.draw(&frame)).unwrap();

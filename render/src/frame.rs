@@ -1,7 +1,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec4};
 
-use super::{Color, Image, Premultiplied};
+use super::{Color, Image, Perspective, Premultiplied};
 
 /// One picture, described in pixels from its top-left corner, with y pointing down.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,6 +14,8 @@ pub struct Frame {
     pub quads: Vec<Quad>,
     /// Light on some of the quads.
     pub lighting: Lighting,
+    /// Meshes, which lie over the first [`Lighting::lit_quads`] quads and under the rest.
+    pub perspective: Option<Perspective>,
 }
 
 impl Frame {

@@ -1,20 +1,26 @@
 //! The interface to renderers: the [`Frame`] that a backend is given, the rules that turn it into
 //! pixels, and a [`conformance`] suite that checks a backend against those rules.
 
+mod camera;
 pub mod conformance;
 mod difference;
 mod frame;
 mod glow;
 mod image;
+mod mesh;
+mod perspective;
 mod placement;
 mod premultiplied;
 
 use glam::UVec2;
 
+pub use crate::camera::Camera;
 pub use crate::difference::{Difference, Tolerance};
 pub use crate::frame::{Flip, Frame, Light, Lighting, Quad, TexelRect, TextureId};
 pub use crate::glow::Glow;
 pub use crate::image::{Color, Image};
+pub use crate::mesh::{AlphaMode, Instance, Mesh, MeshId, Shading, Vertex};
+pub use crate::perspective::{Bounds, Fog, Lamp, Perspective};
 pub use crate::placement::{Area, Placement};
 pub use crate::premultiplied::Premultiplied;
 
@@ -27,6 +33,15 @@ pub trait RenderHelper {
 
     /// Keeps `image` under `id`, in place of whatever was there.
     fn set_texture(&mut self, id: TextureId, image: &Image) -> Result<(), RenderError>;
+
+    /// Keeps `mesh` under `id`, in place of whatever was there. It may be called for every frame, as
+    /// for a mesh that bends. An empty mesh frees the memory.
+    ///
+    /// A backend that draws only quads leaves this out, and so refuses.
+    fn set_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<(), RenderError> {
+        let _ = (id, mesh);
+        Err(RenderError::OnlyQuads(self.name().into()))
+    }
 
     /// Draws a whole picture. A frame with no area is skipped.
     fn draw(&mut self, frame: &Frame) -> Result<(), RenderError>;
@@ -43,9 +58,18 @@ pub type RendererFactory =
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RenderError {
-    /// A quad names a texture that was never set.
+    /// A quad or an instance names a texture that was never set.
     #[error("texture {} was never set", .0.0)]
     UnknownTexture(TextureId),
+    /// An instance names a mesh that was never set.
+    #[error("mesh {} was never set", .0.0)]
+    UnknownMesh(MeshId),
+    /// A mesh is too large, or has an index with no vertex. The message says which.
+    #[error("{0}")]
+    BadMesh(String),
+    /// The backend of this name cannot draw meshes.
+    #[error("the `{0}` backend draws only flat quads, and cannot draw meshes in perspective")]
+    OnlyQuads(String),
     /// A picture or a texture is larger than the backend can hold.
     #[error("{width}x{height} pixels is over the limit of {limit} a side")]
     TooLarge {

@@ -109,7 +109,7 @@ impl Generator {
             let lit_quads = self.rng.usize(..=quads.len());
             lighting = Lighting { ambient: self.color(), lights, lit_quads };
         }
-        Frame { size, clear: self.color(), quads, lighting }
+        Frame { size, clear: self.color(), quads, lighting, perspective: None }
     }
 
     fn quad(&mut self, frame: Vec2) -> Quad {

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use gamma_engine::render::{
-    Color, Frame, Image, RenderError, RenderHelper, RendererFactory, TextureId,
+    Color, Frame, Image, Mesh, MeshId, RenderError, RenderHelper, RendererFactory, TextureId,
 };
 use gamma_render_headless::HeadlessRenderer;
 use winit::window::Window;
@@ -73,6 +73,10 @@ impl RenderHelper for Copying {
 
     fn set_texture(&mut self, id: TextureId, image: &Image) -> Result<(), RenderError> {
         self.source.renderer().set_texture(id, image)
+    }
+
+    fn set_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<(), RenderError> {
+        self.source.renderer().set_mesh(id, mesh)
     }
 
     fn draw(&mut self, frame: &Frame) -> Result<(), RenderError> {

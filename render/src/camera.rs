@@ -1,0 +1,44 @@
+//! From a point of the world to a pixel.
+
+use glam::{Affine3, Mat3, UVec2, Vec2, Vec3};
+
+/// A perspective camera that keeps +y upright. It sees to any distance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// Where it is.
+    pub position: Vec3,
+    /// The point that it shows in the middle of the frame. It must not be straight up or down.
+    pub target: Vec3,
+    /// Radians from the bottom of the frame to the top.
+    pub fov: f32,
+    /// The depth at which it begins to see. The larger, the better depths are told apart: surfaces
+    /// at depth `d` need `d² / near / 1,000,000` between them.
+    pub near: f32,
+}
+
+impl Default for Camera {
+    /// At (0, 0, 10), looking at the origin, with a right angle of view.
+    fn default() -> Self {
+        let fov = std::f32::consts::FRAC_PI_2;
+        Self { position: Vec3::Z * 10.0, target: Vec3::ZERO, fov, near: 1.0 }
+    }
+}
+
+impl Camera {
+    /// Takes a point of the world to `(x, y, depth)`. In a frame of this size, `x / depth` runs from
+    /// -1 at the left to 1 at the right, and `y / depth` from -1 at the bottom to 1 at the top.
+    pub fn view(&self, frame: UVec2) -> Affine3 {
+        let forward = (self.target - self.position).normalize();
+        let right = forward.cross(Vec3::Y).normalize();
+        let zoom = 1.0 / libm::tanf(self.fov / 2.0);
+        let across = right * (zoom * frame.y as f32 / frame.x as f32);
+        let matrix = Mat3::from_cols(across, right.cross(forward) * zoom, forward).transpose();
+        Affine3::from_mat3_translation(matrix, -(matrix * self.position))
+    }
+
+    /// Where `point` is in a frame of this size, in pixels. `None` if it is nearer than `near`.
+    pub fn project(&self, point: Vec3, frame: UVec2) -> Option<Vec2> {
+        let Vec3 { x, y, z: depth } = self.view(frame).transform_point3(point);
+        (depth >= self.near).then(|| (Vec2::new(x, -y) / depth + 1.0) * frame.as_vec2() / 2.0)
+    }
+}
