@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use gamma_render::{Image, RenderError};
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
-use wgpu::{Backends, Surface};
+use wgpu::{Backends, PowerPreference, Surface};
 
 use crate::shaders::Shaders;
 
@@ -45,15 +45,18 @@ impl Gpu {
             display: window.map(|window| Box::new(window.clone()) as _),
             ..wgpu::InstanceDescriptor::new_without_display_handle()
         });
-        let no_adapter = || device_error("no graphics adapter was found");
-        let surface = window.map(|window| instance.create_surface(window.clone()));
-        let surface = surface.transpose().map_err(|_| no_adapter())?;
+        let surface = window.map(|window| instance.create_surface(window.clone())).transpose();
         let options = wgpu::RequestAdapterOptions {
-            compatible_surface: surface.as_ref(),
+            compatible_surface: surface.as_ref().ok().and_then(Option::as_ref),
+            // With no preference, a software adapter may come before a real one.
+            power_preference: PowerPreference::from_env()
+                .unwrap_or(PowerPreference::HighPerformance),
             ..Default::default()
         };
         let adapter =
-            pollster::block_on(instance.request_adapter(&options)).map_err(|_| no_adapter())?;
+            pollster::block_on(instance.request_adapter(&options)).map_err(device_error)?;
+        // With no adapter there is no surface either, but only the adapter's error says why.
+        let surface = surface.map_err(device_error)?;
         Ok((Self::open(instance, adapter)?, surface))
     }
 

@@ -64,12 +64,27 @@ impl WgpuRenderer {
         if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
             order.reverse();
         }
-        let connect = |group| Gpu::connect(backends & group, window.as_ref());
-        let (gpu, surface) = connect(order[0]).or_else(|_| connect(order[1]))?;
+        let mut failure = String::from("no graphics adapter was found");
+        let mut groups = order.into_iter().filter(|group| group.intersects(backends));
+        let connected = groups.find_map(|group| {
+            let connected = Gpu::connect(backends & group, window.as_ref());
+            connected.inspect_err(|cause| failure += &format!("\n  wgpu said: {cause}")).ok()
+        });
+        let (gpu, surface) = connected.ok_or(RenderError::Device(failure))?;
         let screen = window.zip(surface).map(|(window, surface)| Screen::new(window, surface));
         let mut renderer = Self { screen, frame_renderer: FrameRenderer::new(&gpu), gpu };
         renderer.set_texture(TextureId::WHITE, &Image::white())?;
         Ok(renderer)
+    }
+
+    /// Calls `notify` just before each frame goes to the window, and not for one that is skipped.
+    ///
+    /// With winit, call `pre_present_notify` there. Otherwise on Wayland `draw` blocks for as long
+    /// as the window is hidden.
+    pub fn before_presenting(&mut self, notify: impl Fn() + Send + Sync + 'static) {
+        if let Some(screen) = &mut self.screen {
+            screen.before_presenting = Box::new(notify);
+        }
     }
 
     /// The adapter and its graphics API, for a message.

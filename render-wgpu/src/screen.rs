@@ -17,20 +17,28 @@ pub(crate) struct Screen {
     size: UVec2,
     /// The pipeline that copies a picture to the surface, and the format that it was made for.
     copy: Option<(wgpu::TextureFormat, wgpu::RenderPipeline)>,
+    pub(crate) before_presenting: Box<dyn Fn() + Send + Sync>,
     window: Arc<dyn Window>,
 }
 
 impl Screen {
     pub(crate) fn new(window: Arc<dyn Window>, surface: Surface<'static>) -> Self {
-        Self { surface: Some(surface), size: UVec2::ZERO, copy: None, window }
+        let before_presenting = Box::new(|| {});
+        Self { surface: Some(surface), size: UVec2::ZERO, copy: None, before_presenting, window }
     }
 
-    /// Presents `picture`. A surface that is outdated or lost is mended and tried once more.
+    /// Presents `picture`. A surface that is outdated or lost is mended and tried once more,
+    /// and one that is suboptimal is mended for the next picture.
     /// While the window is hidden or changing size, the picture may be skipped.
     pub(crate) fn show(&mut self, gpu: &Gpu, picture: &Texture) -> Result<(), RenderError> {
         for _ in 0..2 {
             match self.configured(gpu, picture.size())?.get_current_texture() {
-                Got::Success(it) | Got::Suboptimal(it) => self.present(gpu, picture, it),
+                Got::Success(target) => self.present(gpu, picture, target),
+                Got::Suboptimal(target) => {
+                    self.present(gpu, picture, target);
+                    self.size = UVec2::ZERO;
+                    break;
+                }
                 Got::Timeout | Got::Occluded | Got::Validation => {}
                 Got::Outdated => self.size = UVec2::ZERO,
                 Got::Lost => (self.surface, self.size) = (None, UVec2::ZERO),
@@ -49,6 +57,7 @@ impl Screen {
         let (view, mut encoder) = (target.texture.create_view(&Default::default()), gpu.encoder());
         cover(&mut begin_pass(&mut encoder, &view, Color::BLACK.into()), copy, &picture.binding);
         gpu.submit(encoder);
+        (self.before_presenting)();
         gpu.queue.present(target);
     }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use tempfile::TempDir;
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{
-    AtomEnum, ClientMessageEvent, ConnectionExt, EventMask, ImageFormat,
+    AtomEnum, ClientMessageEvent, ConnectionExt, EventMask, ImageFormat, MapState,
 };
 use x11rb::rust_connection::RustConnection;
 
@@ -56,9 +56,14 @@ fn isolated(folder: &Path, program: &Path) -> Command {
 pub(crate) struct Process(pub(crate) Child);
 
 impl Process {
-    fn signal(&self, name: &str) {
+    pub(crate) fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.0.id());
         Command::new("sh").args(["-c", &kill]).status().unwrap();
+    }
+
+    /// Waits for the program to end, and says whether it ended well.
+    pub(crate) fn ends_well(&mut self) -> bool {
+        wait_for("the game to end", || self.0.try_wait().unwrap()).success()
     }
 }
 
@@ -112,11 +117,18 @@ impl Desk {
 
     /// Starts the program, and waits for its first frame, after which its window has a title.
     pub(crate) fn open(&self, command: &mut Command) -> Window<'_> {
-        let mut process = Process(command.spawn().unwrap());
+        self.open_titled(command, ")")
+    }
+
+    /// Starts the program, and waits for a window whose title has this ending.
+    pub(crate) fn open_titled(&self, command: &mut Command, ending: &str) -> Window<'_> {
+        self.window_of(Process(command.spawn().unwrap()), ending)
+    }
+
+    fn window_of(&self, mut process: Process, ending: &str) -> Window<'_> {
         let id = wait_for("a window", || {
             assert_eq!(process.0.try_wait().unwrap(), None, "the game has ended");
-            let tree = self.server.query_tree(self.root()).unwrap().reply().unwrap();
-            tree.children.into_iter().find(|&id| self.title(id).ends_with(')'))
+            self.windows().find(|&id| self.title(id).ends_with(ending))
         });
         // With no window manager, nothing else gives it the keyboard.
         self.xdotool(&format!("windowfocus --sync {id}"));
@@ -129,8 +141,17 @@ impl Desk {
         assert!(status.unwrap().success(), "xdotool {arguments}");
     }
 
-    fn root(&self) -> u32 {
-        self.server.setup().roots[0].root
+    /// Those of all the windows that are shown.
+    pub(crate) fn titles(&self) -> Vec<String> {
+        self.windows().map(|id| self.title(id)).collect()
+    }
+
+    fn windows(&self) -> impl Iterator<Item = u32> {
+        let tree = self.server.query_tree(self.server.setup().roots[0].root).unwrap().reply();
+        tree.unwrap().children.into_iter().filter(|&id| {
+            let attributes = self.server.get_window_attributes(id).unwrap().reply();
+            attributes.is_ok_and(|it| it.map_state == MapState::VIEWABLE)
+        })
     }
 
     fn title(&self, id: u32) -> String {
@@ -146,6 +167,11 @@ pub(crate) struct Window<'a> {
 }
 
 impl Window<'_> {
+    /// Waits for a window of the same program whose title has this ending.
+    pub(crate) fn replaced(self, ending: &str) -> Self {
+        self.desk.window_of(self.process, ending)
+    }
+
     pub(crate) fn title(&self) -> String {
         self.desk.title(self.id)
     }
@@ -165,6 +191,14 @@ impl Window<'_> {
         })
     }
 
+    /// Writes a picture of the window, for people to look at. It needs ImageMagick.
+    pub(crate) fn photograph(&self, path: &Path) {
+        let mut import = self.desk.program("import".as_ref());
+        assert!(
+            import.args(["-window", &self.id.to_string()]).arg(path).status().unwrap().success()
+        );
+    }
+
     /// As a window manager does when the close button is clicked.
     pub(crate) fn close(&self) {
         let server = &self.desk.server;
@@ -178,8 +212,7 @@ impl Window<'_> {
         self.process.signal(name);
     }
 
-    /// Waits for the program to end, and says whether it ended well.
     pub(crate) fn ends_well(mut self) -> bool {
-        wait_for("the game to end", || self.process.0.try_wait().unwrap()).success()
+        self.process.ends_well()
     }
 }

@@ -1,9 +1,11 @@
-//! The real program in a real window, under Xvfb, with keys pressed by xdotool.
+//! The real program in a real window: under Xvfb, with keys pressed by xdotool, and under sway.
 #![cfg(all(target_os = "linux", feature = "window"))]
 
 mod desk;
 #[cfg(feature = "net")]
 mod network;
+mod wayland;
+mod wine;
 
 use std::fs;
 

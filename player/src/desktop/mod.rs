@@ -56,7 +56,7 @@ impl Launch<'_> {
     pub fn play(&self, renderer: RendererChoice) -> Result<(), AppError> {
         let (mut session, mut watcher) = self.begin()?;
         let (sender, revisions) = mpsc::channel();
-        let played = thread::scope(|scope| {
+        thread::scope(|scope| {
             // The watcher's thread ends when this sender is dropped.
             let (_playing, stop) = mpsc::channel::<()>();
             let is_playing =
@@ -67,8 +67,7 @@ impl Launch<'_> {
                 }
             });
             window::run(&mut session, &revisions, renderer, self.log)
-        });
-        played.and(session.flush())
+        })
     }
 
     /// Loads the game, and starts a session that has no window yet.

@@ -11,23 +11,51 @@ use winit::window::Window;
 
 pub(super) type Renderer = Box<dyn RenderHelper>;
 
-/// Opens the CPU renderer, or else the program's `own`, or else wgpu.
-pub(super) fn open(
-    window: &Arc<Window>,
-    uses_cpu: bool,
-    own: &Option<RendererFactory>,
-) -> Result<Renderer, RenderError> {
-    let source = match own {
-        _ if uses_cpu => Source::Cpu(HeadlessRenderer::new().into()),
-        Some(open) => Source::Own(open()?),
-        #[cfg(feature = "wgpu")]
-        None => return Ok(Box::new(gamma_render_wgpu::WgpuRenderer::for_window(window.clone())?)),
-        #[cfg(not(feature = "wgpu"))]
-        None => return Err(RenderError::Device("this program was built without `wgpu`".into())),
-    };
-    let context = softbuffer::Context::new(window.clone()).map_err(device_error)?;
-    let surface = softbuffer::Surface::new(&context, window.clone()).map_err(device_error)?;
-    Ok(Box::new(Copying { source, surface }))
+/// Which renderer to open.
+#[derive(Clone)]
+pub(super) enum Backend {
+    Cpu,
+    /// wgpu, on any adapter.
+    Wgpu,
+    /// wgpu, unless the only adapter that can draw in the window is software.
+    Hardware,
+    /// The program's own.
+    Own(RendererFactory),
+}
+
+impl Backend {
+    /// Each renderer tells winit when it presents. On Wayland winit then asks for no frame while the
+    /// window is hidden, when presenting would block.
+    pub(super) fn open(&self, window: &Arc<Window>) -> Result<Renderer, RenderError> {
+        let source = match self {
+            Self::Cpu => Source::Cpu(HeadlessRenderer::new().into()),
+            Self::Own(open) => Source::Own(open()?),
+            Self::Wgpu | Self::Hardware => return self.open_wgpu(window.clone()),
+        };
+        let context = softbuffer::Context::new(window.clone()).map_err(device_error)?;
+        let surface = softbuffer::Surface::new(&context, window.clone()).map_err(device_error)?;
+        Ok(Box::new(Copying { source, surface }))
+    }
+
+    #[cfg(feature = "wgpu")]
+    fn open_wgpu(&self, window: Arc<Window>) -> Result<Renderer, RenderError> {
+        let mut renderer = gamma_render_wgpu::WgpuRenderer::for_window(window.clone())?;
+        if matches!(self, Self::Hardware) && renderer.is_software() {
+            return Err(RenderError::Device("the GPU cannot draw in this window".into()));
+        }
+        renderer.before_presenting(move || window.pre_present_notify());
+        Ok(Box::new(renderer))
+    }
+
+    #[cfg(not(feature = "wgpu"))]
+    fn open_wgpu(&self, _: Arc<Window>) -> Result<Renderer, RenderError> {
+        Err(RenderError::Device("this program was built without `wgpu`".into()))
+    }
+
+    /// Whether it presents through a swap chain, which waits for the display.
+    pub(super) fn has_swap_chain(&self) -> bool {
+        matches!(self, Self::Wgpu | Self::Hardware)
+    }
 }
 
 /// Whether there is a real GPU. The answer takes as long as its driver does to start.
@@ -85,6 +113,7 @@ impl RenderHelper for Copying {
         };
         self.source.renderer().draw(frame)?;
         self.surface.resize(width, height).map_err(device_error)?;
+        let window = self.surface.window().clone();
         let mut buffer = self.surface.buffer_mut().map_err(device_error)?;
         match &mut self.source {
             Source::Cpu(renderer) => {
@@ -106,6 +135,7 @@ impl RenderHelper for Copying {
                 }
             }
         }
+        window.pre_present_notify();
         buffer.present().map_err(device_error)
     }
 

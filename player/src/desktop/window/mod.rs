@@ -30,7 +30,8 @@ These commands need none:
   render   draws it to a picture or a film
   test     runs its scenario files";
 
-/// Plays until the window is closed, the session is over or the process is told to stop.
+/// Plays until the window is closed, the session is over or the process is told to stop, and then
+/// [flushes](Session::flush) the session.
 pub(super) fn run(
     session: &mut Session,
     revisions: &Receiver<Result<GameRevision, AppError>>,
@@ -103,13 +104,13 @@ struct Handler<'a> {
 }
 
 impl Handler<'_> {
-    fn handle(&mut self, event: WindowEvent) -> Result<(), AppError> {
+    fn handle(&mut self, events: &ActiveEventLoop, event: WindowEvent) -> Result<(), AppError> {
         let Some(screen) = &mut self.screen else { return Ok(()) };
         let now = self.start.elapsed();
         self.session.advance(now);
         match event {
             WindowEvent::RedrawRequested => {
-                screen.draw(self.session)?;
+                screen.draw(events, self.session)?;
                 self.session.chart_frame(self.start.elapsed() - now);
             }
             // A synthetic press is of a key that went down in another window.
@@ -119,12 +120,12 @@ impl Handler<'_> {
                 ..
             } => {
                 if let Some(key) = key_at(code) {
-                    self.set_button(Button { key, pad: 0 }, state.is_pressed())?;
+                    self.set_button(events, Button { key, pad: 0 }, state.is_pressed())?;
                 }
             }
             WindowEvent::MouseInput { button, state, .. } => {
                 if let Some(key) = mouse_key(button) {
-                    self.set_button(Button { key, pad: 0 }, state.is_pressed())?;
+                    self.set_button(events, Button { key, pad: 0 }, state.is_pressed())?;
                 }
             }
             WindowEvent::CursorMoved { position, .. } => {
@@ -132,21 +133,25 @@ impl Handler<'_> {
             }
             WindowEvent::CursorLeft { .. } => self.session.move_mouse(None),
             WindowEvent::Focused(false) => self.session.lose_focus(),
-            WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => screen.moved(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.quit(),
             _ => {}
         }
         Ok(())
     }
 
-    fn set_button(&mut self, button: Button, is_down: bool) -> Result<(), AppError> {
+    fn set_button(
+        &mut self,
+        events: &ActiveEventLoop,
+        button: Button,
+        is_down: bool,
+    ) -> Result<(), AppError> {
         if !is_down {
             self.session.release(button);
             return Ok(());
         }
         match (self.session.press(button), &mut self.screen) {
             (Some(Request::Quit), _) => self.quit(),
-            (Some(Request::SwapRenderer), Some(screen)) => screen.swap(self.session)?,
+            (Some(Request::SwapRenderer), Some(screen)) => screen.swap(events, self.session)?,
             (Some(Request::ToggleFullscreen), Some(screen)) => screen.toggle_fullscreen(),
             _ => {}
         }
@@ -154,17 +159,17 @@ impl Handler<'_> {
     }
 
     /// Runs each time that the event loop wakes, whether or not the window is being drawn.
-    fn poll(&mut self) -> Result<(), AppError> {
+    fn poll(&mut self, events: &ActiveEventLoop) -> Result<(), AppError> {
         for (button, is_down) in self.pads.changes(self.session) {
-            self.set_button(button, is_down)?;
+            self.set_button(events, button, is_down)?;
         }
         if let Some(revision) = self.revisions.try_iter().last() {
             self.session.reload(revision);
         }
-        let Some(screen) = &self.screen else { return Ok(()) };
+        let Some(screen) = &mut self.screen else { return Ok(()) };
         let now = self.start.elapsed();
         self.session.advance(now);
-        if self.pacer.take_frame(now, screen.period) {
+        if self.pacer.take_frame(now, screen.period()) {
             screen.window.request_redraw();
         }
         Ok(())
@@ -191,15 +196,17 @@ impl ApplicationHandler for Handler<'_> {
         }
     }
 
-    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if !self.stop.load(Ordering::Relaxed) {
-            let outcome = self.handle(event);
+    fn window_event(&mut self, events: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        // A window that has been replaced still tells of its end.
+        let is_current = self.screen.as_ref().is_some_and(|screen| screen.window.id() == id);
+        if is_current && !self.stop.load(Ordering::Relaxed) {
+            let outcome = self.handle(events, event);
             self.quit_on_error(outcome);
         }
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        let outcome = self.poll();
+        let outcome = self.poll(events);
         self.quit_on_error(outcome);
         if self.stop.load(Ordering::Relaxed) || self.session.is_over() {
             events.exit();
@@ -207,8 +214,11 @@ impl ApplicationHandler for Handler<'_> {
         events.set_control_flow(ControlFlow::WaitUntil(self.start + self.pacer.next()));
     }
 
-    /// A renderer must go before the connection to the display does.
+    /// After Cmd+Q on macOS, the process ends as soon as this returns.
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        let flushed = self.session.flush();
+        self.quit_on_error(flushed);
+        // A renderer must go before the connection to the display does.
         self.screen = None;
     }
 }
