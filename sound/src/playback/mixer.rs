@@ -24,7 +24,6 @@ const FADE: Duration = Duration::from_millis(400);
 const VOICES: usize = 32;
 
 pub(super) struct Mixer {
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "it holds the device open"))]
     manager: AudioManager<Device>,
     effects: TrackHandle,
     /// The samples of each effect that could be decoded.
@@ -60,10 +59,11 @@ impl Mixer {
         self.manager.backend_mut().is_connected()
     }
 
-    /// kira's own backend follows a change of device by itself.
+    /// Whether the device has asked for samples since the last call. kira's own backend follows a
+    /// change of device, but gives up for good if it once finds none.
     #[cfg(not(target_os = "linux"))]
     pub(super) fn is_connected(&mut self) -> bool {
-        true
+        std::iter::from_fn(|| self.manager.backend_mut().pop_cpu_usage()).count() > 0
     }
 
     pub(super) fn execute(&mut self, command: Command) {

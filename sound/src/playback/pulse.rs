@@ -40,8 +40,9 @@ impl Backend for Pulse {
     type Error = ProtocolError;
 
     fn setup((): (), _: usize) -> Result<(Self, u32), ProtocolError> {
-        let path = pulseaudio::socket_path_from_env();
-        let socket = UnixStream::connect(path.ok_or(io::Error::from(io::ErrorKind::NotFound))?)?;
+        let paths = socket_paths(|name| std::env::var(name).ok(), is_this_machine);
+        let socket = paths.iter().find_map(|path| UnixStream::connect(path).ok());
+        let socket = socket.ok_or(io::Error::from(io::ErrorKind::NotFound))?;
         Ok((Self { socket, feeder: None }, RATE))
     }
 
@@ -61,6 +62,39 @@ impl Drop for Pulse {
     fn drop(&mut self) {
         _ = self.socket.shutdown(Shutdown::Both);
     }
+}
+
+/// Where a local server may be, in the order to try. The `pulseaudio` crate knows only one form of
+/// `PULSE_SERVER`, and misreads `PULSE_RUNTIME_PATH`.
+fn socket_paths(
+    variable: impl Fn(&str) -> Option<String>,
+    is_this_machine: fn(&str) -> bool,
+) -> Vec<String> {
+    // An address is `/PATH`, `unix:PATH` or a remote one. After `{NAME}` it is only for that machine.
+    let local = |address: &str| {
+        let address = match address.strip_prefix('{') {
+            Some(rest) => rest.split_once('}').filter(|(name, _)| is_this_machine(name))?.1,
+            None => address,
+        };
+        address
+            .strip_prefix("unix:")
+            .or(address.starts_with('/').then_some(address))
+            .map(String::from)
+    };
+    let servers = variable("PULSE_SERVER").unwrap_or_default();
+    let named: Vec<_> = servers.split_whitespace().filter_map(local).collect();
+    if !named.is_empty() {
+        return named;
+    }
+    let usual = [("PULSE_RUNTIME_PATH", "/native"), ("XDG_RUNTIME_DIR", "/pulse/native")];
+    usual.into_iter().filter_map(|(folder, socket)| Some(variable(folder)? + socket)).collect()
+}
+
+/// Whether `name` is this machine's id or its host name.
+fn is_this_machine(name: &str) -> bool {
+    ["/etc/machine-id", "/var/lib/dbus/machine-id", "/proc/sys/kernel/hostname"]
+        .iter()
+        .any(|file| std::fs::read_to_string(file).is_ok_and(|text| text.trim() == name))
 }
 
 fn stream_parameters() -> protocol::PlaybackStreamParams {
@@ -141,5 +175,25 @@ impl Server {
         let command = Command::read_tag_prefixed(&mut message, self.version);
         io::copy(&mut message, &mut io::sink())?;
         Ok(command.ok().map(|(_, command)| command))
+    }
+}
+
+#[test]
+fn a_server_is_looked_for_wherever_the_environment_names_one() {
+    let usual = "/run/native /xdg/pulse/native";
+    for (servers, expected) in [
+        ("unix:/a", "/a"),
+        ("/a", "/a"),
+        ("{here}unix:/a", "/a"),
+        ("{there}unix:/a tcp:there:4713  {here}/b {here unix:c", "/b c"),
+        ("there", usual),
+        ("", usual),
+    ] {
+        let variable = |name: &str| match name {
+            "PULSE_SERVER" => Some(servers.into()),
+            "PULSE_RUNTIME_PATH" => Some("/run".into()),
+            _ => Some("/xdg".into()),
+        };
+        assert_eq!(socket_paths(variable, |name| name == "here").join(" "), expected);
     }
 }
