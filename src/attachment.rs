@@ -1,24 +1,31 @@
 //! A game's files, carried at the end of the program that plays it.
 //!
 //! A packed program is the plain one, then an [`Attachment`], then a trailer: the attachment's
-//! length, its checksum, and [`MAGIC`]. Only the program that wrote it ever reads it, so the format
-//! needs no version.
+//! length, its checksum, and [`MAGIC`]. Only the version of Gamma that wrote it ever reads it, so
+//! the format needs no version of its own.
 
 use std::hint::black_box;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use gamma_levels::Bundle;
+use gamma_levels::{Bundle, Disk, Files};
 use gamma_output::PROGRAM_MAGIC as MAGIC;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::AppError;
+use crate::executable::Format;
 
-/// Packing changes the last byte of this in the copy. A program that was then cut short, or
-/// stripped, knows that it has lost its game, and a plain one need not open itself to find out.
-static STAMP: [u8; 32] = *b"A game is attached to this file\0";
-/// macOS will not start a program that has changed within its signed part.
-const STAMPS: bool = !cfg!(target_os = "macos");
+/// Some words, a flag, and the version.
+const STAMP_TEXT: &[u8] =
+    concat!("A game is attached to this file\0", env!("CARGO_PKG_VERSION"), "\0").as_bytes();
+const FLAG_AT: usize = 31;
+/// Packing sets the flag in the copy. A program that was then cut short, or stripped, knows that it
+/// has lost its game, and a plain one need not open itself to find out.
+///
+/// macOS will not start a program that has changed within its signed part, so there it is never set.
+static STAMP: [u8; STAMP_TEXT.len()] = *STAMP_TEXT.first_chunk().unwrap();
+/// `gamma`'s own `main.rs` has this in capitals, and so no other program does.
+const STOCK_MARK: &str = "this is the stock gamma";
 
 /// A game's files, and the path to open among them.
 pub(crate) type AttachedGame = (Bundle, PathBuf);
@@ -39,16 +46,13 @@ impl Attachment<'_> {
         (!self.files.is_empty()).then(|| (files.collect(), self.start.into()))
     }
 
-    /// The running program, with this in place of any attachment that it has.
-    pub(crate) fn program(&self) -> Result<Vec<u8>, AppError> {
-        let mut program = own_bytes()?;
-        program.truncate(split(&program).map_or(program.len(), |(plain, ..)| plain.len()));
-        if STAMPS {
-            let words = &black_box(&STAMP)[..STAMP.len() - 1];
-            let at = program.windows(words.len()).position(|window| window == words);
-            let changed = "this program's file was changed or compressed after it was built";
-            program[at.ok_or(AppError::other(changed))? + words.len()] = 1;
+    /// A copy of `player`, with this in place of any attachment that it has.
+    pub(crate) fn program(&self, player: Player) -> Result<Vec<u8>, AppError> {
+        let Player { mut program, format, flag_at } = player;
+        if format != Format::MachO {
+            program[flag_at] = 1;
         }
+        format.remove_console(&mut program);
         let bytes = postcard::to_stdvec(self).map_err(AppError::other)?;
         let trailer = [(bytes.len() as u64).to_le_bytes(), xxh3_64(&bytes).to_le_bytes(), MAGIC];
         program.extend(bytes);
@@ -57,16 +61,71 @@ impl Attachment<'_> {
     }
 }
 
+/// A program that will read an [`Attachment`] of this version's.
+pub(crate) struct Player {
+    /// Without any attachment.
+    program: Vec<u8>,
+    pub(crate) format: Format,
+    /// Where the flag of its [`STAMP`] is.
+    flag_at: usize,
+}
+
+impl Player {
+    /// The running program.
+    pub(crate) fn own() -> Result<Self, AppError> {
+        let changed = "this program's file was changed or compressed after it was built";
+        Self::new(own_bytes()?).map_err(|_| AppError::other(changed))
+    }
+
+    /// The running program as it was built for another system.
+    pub(crate) fn open(path: &Path) -> Result<Self, AppError> {
+        let refusal = |reason| format!("cannot pack with `{}`, which {reason}", path.display());
+        let player = Self::new(Files::new(&Disk).bytes(path)?.into_owned()).map_err(refusal)?;
+        let is_stock = |program| find(program, STOCK_MARK.to_uppercase().as_bytes()).is_some();
+        if is_stock(&player.program) && !is_stock(&own_bytes()?) {
+            let reason = "is plain `gamma`, and lacks this game's Rust code\n\
+                          help: build this program for the other system, and give that as the player";
+            return Err(refusal(reason.into()).into());
+        }
+        Ok(player)
+    }
+
+    /// The error says what the program is instead.
+    fn new(mut program: Vec<u8>) -> Result<Self, String> {
+        program.truncate(split(&program).map_or(program.len(), |(plain, ..)| plain.len()));
+        let format = Format::of(&program).ok_or("is not a program for Linux, Windows or macOS")?;
+        let stamp = black_box(&STAMP);
+        let at = find(&program, &stamp[..FLAG_AT]);
+        let flag_at = at.ok_or("is not `gamma`, nor a game that was built with it")? + FLAG_AT;
+        if !program.get(flag_at + 1..).is_some_and(|it| it.starts_with(&stamp[FLAG_AT + 1..])) {
+            let version = env!("CARGO_PKG_VERSION");
+            return Err(format!(
+                "is of another version of Gamma\nhelp: use a player of the same release as this, {version}"
+            ));
+        }
+        Ok(Self { program, format, flag_at })
+    }
+}
+
+fn find(program: &[u8], bytes: &[u8]) -> Option<usize> {
+    program.windows(bytes.len()).position(|window| window[0] == bytes[0] && window == bytes)
+}
+
+/// Whether packing has set the flag of the running program.
+pub(crate) fn is_stamped() -> bool {
+    // Without `black_box`, the compiler would answer from the source.
+    black_box(&STAMP)[FLAG_AT] != 0
+}
+
 /// The [game](Attachment::game) of the running program's attachment, if it has an attachment.
 pub(crate) fn read() -> Result<Option<Option<AttachedGame>>, AppError> {
-    // Without `black_box`, the compiler would answer from the source.
-    if STAMPS && black_box(&STAMP).ends_with(&[0]) {
+    if !is_stamped() && !cfg!(target_os = "macos") {
         return Ok(None);
     }
     let damaged = "the game attached to this program is damaged; get a new copy of the program";
     let program = own_bytes()?;
     let attachment = match split(&program) {
-        None if !STAMPS => return Ok(None),
+        None if !is_stamped() => return Ok(None),
         Some((_, bytes, checksum)) if xxh3_64(bytes) == checksum => {
             postcard::from_bytes(bytes).ok()
         }

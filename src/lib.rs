@@ -21,6 +21,9 @@ mod app;
 mod attachment;
 mod backend;
 mod cli;
+#[cfg(windows)]
+mod console;
+mod executable;
 mod output;
 pub mod scenario;
 

@@ -4,6 +4,8 @@ use gamma::levels::{built_in_game, holds_game};
 use gamma::prelude::*;
 
 fn main() -> ExitCode {
+    // By this, `pack --player` knows a program that has no game's Rust code.
+    std::hint::black_box("THIS IS THE STOCK GAMMA");
     // In a game's folder, `gamma check` must not answer for some other game.
     let has_command = std::env::args_os().len() > 1;
     gamma::main(if has_command && holds_game(".".as_ref()) {

@@ -115,17 +115,20 @@ pub fn main_with(
     };
     // A packed game's player need not know of commands.
     let is_shared = |word: &OsString| ["--host", "--join", "--connect"].iter().any(|it| word == it);
-    if words.get(1).is_none_or(|word| is_game(word) || is_shared(word)) {
+    let lacks_command = words.get(1).is_none_or(|word| is_game(word) || is_shared(word));
+    if lacks_command {
         words.insert(words.len().min(1), "play".into());
     }
-    let outcome = match CommandLine::try_parse_from(words) {
+    let run = || match CommandLine::try_parse_from(words) {
         Ok(line) => game.into().unpacked().and_then(|app| line.command.execute(&app)),
         Err(mistake) if mistake.use_stderr() => {
             output::printed(mistake.print()).and(Ok(Status::BadInput))
         }
         Err(help_or_version) => output::printed(help_or_version.print()).and(Ok(Status::Success)),
     };
-    let status = outcome.inspect_err(|error| output::remark(error.report()));
+    #[cfg(windows)]
+    let run = || crate::console::run(lacks_command, run);
+    let status = run().inspect_err(|error| output::remark(error.report()));
     ExitCode::from(match status.unwrap_or(Status::BadInput) {
         Status::Success => 0,
         Status::Failed => 1,

@@ -1,6 +1,5 @@
 //! `gamma pack`.
 
-use std::env::consts::EXE_SUFFIX;
 use std::path::{Component, Path, PathBuf};
 
 use gamma_levels::{Files, Source, tidy};
@@ -8,7 +7,7 @@ use gamma_output::{Kind, Output};
 use gamma_testing::scenario::portable;
 
 use super::Status;
-use crate::attachment::Attachment;
+use crate::attachment::{Attachment, Player};
 use crate::output::{outln, remark};
 use crate::{App, AppError};
 
@@ -20,6 +19,9 @@ pub(super) struct Arguments {
     /// The program to write [default: dist/NAME, after the game's folder]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// This program as built for another system, such as gamma.exe, to attach the game to instead
+    #[arg(long, value_name = "FILE")]
+    player: Option<PathBuf>,
 }
 
 impl Arguments {
@@ -34,9 +36,11 @@ impl Arguments {
         let inputs: Vec<_> = on_disk.map(Path::to_owned).collect();
         let start = tidy(app.within_files(path));
         let folder = GameFolder::of(&start, files.source());
+        let player = self.player.as_deref().map_or_else(Player::own, Player::open)?;
+        let default_output = folder.default_output(player.format.suffix());
         let output = match &self.output {
             Some(output) => Output::new(output, Kind::Program, &inputs),
-            None => Output::by_default(&folder.default_output(), Kind::Program, &inputs),
+            None => Output::by_default(&default_output, Kind::Program, &inputs),
         }?;
         let mut packed = Vec::new();
         for file in files.read() {
@@ -47,13 +51,13 @@ impl Arguments {
             files: packed.iter().map(|(path, bytes)| (&**path, &**bytes)).collect(),
         };
         check_opens_alone(app, &attachment)?;
-        let program = attachment.program()?;
+        let program = attachment.program(player)?;
         output.write(&program)?;
 
         if loaded.settings.id.is_none() {
             remark("note: give game.toml an `id`, so that saves are sure to outlast updates");
         }
-        if !cfg!(feature = "window") {
+        if !cfg!(feature = "window") && self.player.is_none() {
             remark("note: this program was built without `window`, so the copy cannot play");
         }
         files.read().try_for_each(|file| outln!("  {}", file.display()))?;
@@ -77,9 +81,9 @@ impl<'a> GameFolder<'a> {
         Self { source, given, real: source.full_path(&Path::new(".").join(given)) }
     }
 
-    fn default_output(&self) -> PathBuf {
+    fn default_output(&self, suffix: &str) -> PathBuf {
         let name = self.real.file_name().unwrap_or("game".as_ref());
-        Path::new("dist").join(format!("{}{EXE_SUFFIX}", name.display()))
+        Path::new("dist").join(format!("{}{suffix}", name.display()))
     }
 
     /// A path from just above the folder, whose name a game with no `name` takes. `None` is outside.

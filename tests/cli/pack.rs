@@ -1,6 +1,7 @@
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
-use std::process::Command;
+use std::path::Path;
+use std::process::{Command, ExitCode};
 
 use crate::folder::{Folder, LEVEL, Ran};
 
@@ -57,6 +58,68 @@ fn packing_from_a_packed_program_replaces_its_game() {
         ["second.exe", "third.exe"].map(|it| folder.size(it)),
         [folder.size("direct.exe"); 2]
     );
+}
+
+/// What `pack` looks at in a program: the header of one for Windows's console, and Gamma's stamp.
+fn windows_player(version: &str) -> Vec<u8> {
+    let mut program = vec![0; 0x200];
+    for (at, bytes) in [(0, &b"MZ"[..]), (0x3c, b"\x80"), (0x80, b"PE"), (0xdc, b"\x03")] {
+        program[at..][..bytes.len()].copy_from_slice(bytes);
+    }
+    // In two parts, or this program would hold a second stamp.
+    let words = ["A game is attached", "to this file"].join(" ");
+    [program, format!("{words}\0{version}\0").into()].concat()
+}
+
+#[test]
+fn a_player_for_another_system_decides_the_programs_name_and_changes() {
+    let (folder, mut player) =
+        (game_listing("own.toml"), windows_player(env!("CARGO_PKG_VERSION")));
+    folder.write("player", &player).gamma("pack game --player player").exits(0).prints("game.exe");
+    let packed = fs::read(folder.path("dist/game.exe")).unwrap();
+    let changed = (0..player.len()).filter(|&at| packed[at] != player[at]);
+    let changes: Vec<_> = changed.map(|at| (at, packed[at])).collect();
+    assert_eq!(changes, [(0xdc, 2), (0x200 + 31, 1)], "the subsystem, and the stamp's flag");
+
+    player[..4].copy_from_slice(b"\xcf\xfa\xed\xfe");
+    folder.write("player", &player).gamma("pack game --player player").exits(0);
+    let for_macos = fs::read(folder.path("dist/game")).unwrap();
+    assert!(for_macos == [&player, &packed[player.len()..]].concat(), "its signature must hold");
+}
+
+#[test]
+fn a_player_that_could_not_play_the_game_is_refused() {
+    let (folder, good) = (game_listing("own.toml"), windows_player(env!("CARGO_PKG_VERSION")));
+    for (player, complaint) in [
+        (&windows_player(concat!(env!("CARGO_PKG_VERSION"), "-beta"))[..], "another version"),
+        (&good[..0x200 + 31], "another version"),
+        (&good[..0x200], "is not `gamma`"),
+        (&good[..0xdd], "is not a program"),
+        (&good[0x200..], "is not a program"),
+        (b"", "is not a program"),
+    ] {
+        folder
+            .write("player", player)
+            .gamma("pack game --player player")
+            .exits(2)
+            .complains(complaint);
+    }
+    folder.gamma("pack game --player plaier").exits(2).complains("did you mean `player`");
+    assert!(!folder.path("dist").exists());
+}
+
+#[test]
+fn a_rust_game_is_not_packed_with_plain_gamma() {
+    let folder = Folder::new();
+    folder.gamma("new --rust game").exits(0);
+    let pack = |player: &Path| {
+        let (game, output) = (folder.path("game"), folder.path("out"));
+        let words = [Path::new("pack"), &game, "--player".as_ref(), player, "-o".as_ref(), &output];
+        gamma::main_with(crate::app(), words)
+    };
+    assert_eq!(pack(env!("CARGO_BIN_EXE_gamma").as_ref()), ExitCode::from(2));
+    folder.write("own", windows_player(env!("CARGO_PKG_VERSION")));
+    assert_eq!(pack(&folder.path("own")), ExitCode::SUCCESS);
 }
 
 #[test]
