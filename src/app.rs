@@ -1,16 +1,18 @@
 //! What a program brings to the command line: its blocks, its rules and its own game.
 
+#![cfg_attr(target_family = "wasm", expect(dead_code, reason = "a page has no command line"))]
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gamma_engine::chips::Part;
 use gamma_engine::render::{RenderError, RenderHelper, RendererFactory};
 use gamma_engine::{Block, Blocks, Game, Level, Problems, World, did_you_mean};
-use gamma_levels::{Bundle, Diagnostics, Disk, Files, Loaded, Node, Settings};
+use gamma_levels::{Bundle, Disk, Files, Loaded, Settings, ambiguous_level};
 use gamma_scene::{Drawing, Looks, Painter, Painters};
-use gamma_testing::scenario::{GameSource, ambiguous_level};
 
-use crate::{AppError, attachment};
+use crate::AppError;
+use crate::packed::AttachedGame;
 
 /// A game as [`main`](crate::main) takes it. Commands that are given no path use its own levels.
 ///
@@ -67,11 +69,10 @@ impl App {
         Self { home: Home::BuiltIn(Arc::new(files), PathBuf::new()), ..Self::default() }
     }
 
-    /// If this program was made by `gamma pack`, the game attached to it becomes its own.
-    pub(crate) fn unpacked(self) -> Result<Self, AppError> {
-        let Some(game) = attachment::read()? else { return Ok(self) };
+    /// In a program that `gamma pack` made: the `game` that it attached, if any, becomes its own.
+    pub(crate) fn packed_with(self, game: Option<AttachedGame>) -> Self {
         let home = game.map_or(self.home, |(files, path)| Home::BuiltIn(files.into(), path));
-        Ok(Self { home, is_packed: true, ..self })
+        Self { home, is_packed: true, ..self }
     }
 
     /// Applies the option `--level`.
@@ -210,6 +211,12 @@ impl App {
         self.blocks.is_stock() && !game.has_own_chips() && self.painters.is_empty()
     }
 
+    /// Whether opening `path` takes any of this program's own Rust, which `gamma` itself would lack.
+    pub(crate) fn has_own_code(&self, path: Option<&Path>) -> bool {
+        let is_made = path.is_none() && matches!(self.home, Home::Made(_));
+        is_made || !self.blocks.is_stock() || !self.setups.is_empty() || !self.painters.is_empty()
+    }
+
     fn with_own_looks(&self, game: Game) -> Loaded {
         let name = game.level_names().next().unwrap_or_default().to_owned();
         Loaded {
@@ -223,7 +230,8 @@ impl App {
     }
 }
 
-impl GameSource for App {
+#[cfg(not(target_family = "wasm"))]
+impl gamma_testing::scenario::GameSource for App {
     fn load(&self, path: Option<&Path>) -> Result<(Loaded, Vec<PathBuf>), AppError> {
         let mut files = self.files(path);
         let loaded = self.open_with(&mut files, path)?;
@@ -231,7 +239,11 @@ impl GameSource for App {
         Ok((loaded, on_disk.map(Path::to_owned).collect()))
     }
 
-    fn load_inline(&self, files: &mut Files, level: Node) -> Result<Loaded, Diagnostics> {
+    fn load_inline(
+        &self,
+        files: &mut Files,
+        level: gamma_levels::Node,
+    ) -> Result<Loaded, gamma_levels::Diagnostics> {
         Ok(self.set_up(gamma_levels::load_inline(files, level, &self.blocks)?))
     }
 

@@ -5,15 +5,15 @@
 //! the format needs no version of its own.
 
 use std::hint::black_box;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use gamma_levels::{Bundle, Disk, Files};
+use gamma_levels::{Disk, Files};
 use gamma_output::PROGRAM_MAGIC as MAGIC;
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::AppError;
 use crate::executable::Format;
+use crate::packed::{AttachedGame, Attachment};
+use crate::{App, AppError};
 
 /// Some words, a flag, and the version.
 const STAMP_TEXT: &[u8] =
@@ -27,25 +27,7 @@ static STAMP: [u8; STAMP_TEXT.len()] = *STAMP_TEXT.first_chunk().unwrap();
 /// `gamma`'s own `main.rs` has this in capitals, and so no other program does.
 const STOCK_MARK: &str = "this is the stock gamma";
 
-/// A game's files, and the path to open among them.
-pub(crate) type AttachedGame = (Bundle, PathBuf);
-
-/// A game's files. Paths have `/` between their parts.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Attachment<'a> {
-    /// The folder or level to open.
-    pub(crate) start: &'a str,
-    #[serde(borrow)]
-    pub(crate) files: Vec<(&'a str, &'a [u8])>,
-}
-
 impl Attachment<'_> {
-    /// `None` if it was made in Rust, and so is in the program already.
-    pub(crate) fn game(&self) -> Option<AttachedGame> {
-        let files = self.files.iter().map(|&(path, bytes)| (path, bytes.to_vec()));
-        (!self.files.is_empty()).then(|| (files.collect(), self.start.into()))
-    }
-
     /// A copy of `player`, with this in place of any attachment that it has.
     pub(crate) fn program(&self, player: Player) -> Result<Vec<u8>, AppError> {
         let Player { mut program, format, flag_at } = player;
@@ -117,8 +99,15 @@ pub(crate) fn is_stamped() -> bool {
     black_box(&STAMP)[FLAG_AT] != 0
 }
 
+impl App {
+    /// If this program was made by `gamma pack`, the game attached to it becomes its own.
+    pub(crate) fn unpacked(self) -> Result<Self, AppError> {
+        Ok(read()?.into_iter().fold(self, Self::packed_with))
+    }
+}
+
 /// The [game](Attachment::game) of the running program's attachment, if it has an attachment.
-pub(crate) fn read() -> Result<Option<Option<AttachedGame>>, AppError> {
+fn read() -> Result<Option<Option<AttachedGame>>, AppError> {
     if !is_stamped() && !cfg!(target_os = "macos") {
         return Ok(None);
     }

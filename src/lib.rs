@@ -18,28 +18,42 @@
 //! An [`App`] adds blocks of your own, and says where level files are.
 
 mod app;
+#[cfg(not(target_family = "wasm"))]
 mod attachment;
+#[cfg(not(target_family = "wasm"))]
 mod backend;
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 #[cfg(windows)]
 mod console;
+#[cfg(not(target_family = "wasm"))]
 mod executable;
+#[cfg(not(target_family = "wasm"))]
 mod output;
+mod packed;
+#[cfg(not(target_family = "wasm"))]
 pub mod scenario;
 
 pub use app::App;
+#[cfg(target_family = "wasm")]
+pub use browser::{main, main_with};
+#[cfg(not(target_family = "wasm"))]
 pub use cli::{main, main_with};
 pub use gamma_engine as engine;
 pub use gamma_engine::chips;
 pub use gamma_levels::{self as levels, AppError};
-#[cfg(feature = "net")]
+#[cfg(all(feature = "net", not(target_family = "wasm")))]
 pub use gamma_net as net;
 pub use gamma_render_headless as render_headless;
 #[cfg(feature = "wgpu")]
 pub use gamma_render_wgpu as render_wgpu;
 pub use gamma_scene as scene;
+#[cfg(not(target_family = "wasm"))]
 pub use gamma_solver as solver;
 pub use gamma_sound as sound;
+#[cfg(not(target_family = "wasm"))]
 pub use gamma_testing as testing;
 
 /// Runs the manual's Rust as tests.

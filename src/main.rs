@@ -8,7 +8,8 @@ fn main() -> ExitCode {
     std::hint::black_box("THIS IS THE STOCK GAMMA");
     // In a game's folder, `gamma check` must not answer for some other game.
     let has_command = std::env::args_os().len() > 1;
-    gamma::main(if has_command && holds_game(".".as_ref()) {
+    // A web player carries no game: it plays the page's.
+    gamma::main(if cfg!(target_family = "wasm") || has_command && holds_game(".".as_ref()) {
         App::new()
     } else {
         App::built_in(built_in_game())

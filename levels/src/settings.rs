@@ -40,6 +40,13 @@ pub struct Settings {
     pub texts: Vec<(String, Place)>,
 }
 
+impl Settings {
+    /// The effects and then the music, each as often as it is named.
+    pub fn every_sound(&self) -> impl Iterator<Item = &Sound> {
+        self.sounds.values().chain(self.music.iter().flatten())
+    }
+}
+
 /// Where a level and its spawns are written.
 #[derive(Clone, Debug, Default)]
 pub struct LevelPlaces {

@@ -13,6 +13,8 @@ use image::{ExtendedColorType, ImageEncoder};
 
 /// The last bytes of a packed program.
 pub const PROGRAM_MAGIC: [u8; 8] = *b"GammaPak";
+/// What each file of a game for the web has among its last bytes, as a comment or the like.
+pub const WEB_MARK: &str = "Packed by Gamma";
 /// A GIF's bytes from offset 13, if it has no palette of its own and repeats, as Gamma's do.
 const ANIMATION_START: &[u8] = b"\0\0\0\0\0\0\x21\xff\x0bNETSCAPE";
 /// An empty PNG chunk, with its checksum, that marks Gamma's pictures. Its name declares it private
@@ -46,6 +48,8 @@ pub enum Kind {
     Schema,
     /// A program from `gamma pack`. It is made executable.
     Program,
+    /// A file or the ZIP from `gamma pack --web`.
+    Web,
     /// A source file that is written once, such as the `game.toml` of `gamma import`. It replaces nothing.
     New,
 }
@@ -62,6 +66,7 @@ impl Kind {
             Self::Junit => "a JUnit report of Gamma's",
             Self::Schema => "Gamma's schema",
             Self::Program => "a packed game",
+            Self::Web => "part of a game that was packed for the web",
             Self::New => "to be replaced",
         }
     }
@@ -107,13 +112,17 @@ impl Kind {
                 head_has("json-schema.org")
                     && text().is_some_and(|it| it.text().contains("\"title\": \"A Gamma level"))
             }
-            Self::Program => {
-                let mut tail = [0; PROGRAM_MAGIC.len()];
-                let end = file.seek(SeekFrom::End(-(tail.len() as i64)));
-                end.and_then(|_| file.read_exact(&mut tail)).is_ok() && tail == PROGRAM_MAGIC
-            }
+            Self::Program => tail(&mut file)?.ends_with(&PROGRAM_MAGIC),
+            Self::Web => String::from_utf8_lossy(&tail(&mut file)?).contains(WEB_MARK),
         })
     }
+}
+
+/// The last few bytes.
+fn tail(file: &mut File) -> io::Result<Vec<u8>> {
+    let (length, mut tail) = (file.metadata()?.len(), Vec::new());
+    file.seek(SeekFrom::Start(length.saturating_sub(32)))?;
+    file.read_to_end(&mut tail).map(|_| tail)
 }
 
 /// The bytes of a PNG file, for a picture that is not empty.

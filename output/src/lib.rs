@@ -24,7 +24,7 @@ use gamma_levels::AppError;
 
 use self::atomic::Staged;
 pub use self::atomic::{real_path, write_atomically};
-pub use self::kind::{Kind, PROGRAM_MAGIC, encode_png};
+pub use self::kind::{Kind, PROGRAM_MAGIC, WEB_MARK, encode_png};
 
 /// A place where a file of one kind may be written.
 pub struct Output {

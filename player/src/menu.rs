@@ -119,13 +119,21 @@ impl Menu {
             let cancels = button.key.name() == "Escape" && slot.1 != Input::PAUSE;
             return Some(if cancels { Response::Moved } else { Response::Bound(slot, button.key) });
         }
-        let (item, count) = (self.items[self.selected].clone(), self.items.len());
-        let is_volume = matches!(item, Item::Music | Item::Effects);
         let action = if self.is_map && is_map_key(button.key) {
             Input::PAUSE
         } else {
             meaning(button, keymap)?
         };
+        self.act(action, keymap)
+    }
+
+    /// Does what an action means in a menu. While a key is wanted, it only ends the wait.
+    pub(crate) fn act(&mut self, action: Input, keymap: &Keymap) -> Option<Response> {
+        if self.listening.take().is_some() {
+            return Some(Response::Moved);
+        }
+        let (item, count) = (self.items[self.selected].clone(), self.items.len());
+        let is_volume = matches!(item, Item::Music | Item::Effects);
         match action {
             Input::UP => self.selected = (self.selected + count - 1) % count,
             Input::DOWN => self.selected = (self.selected + 1) % count,
@@ -222,7 +230,7 @@ pub(crate) fn is_map_key(key: Key) -> bool {
 
 /// The action that a button stands for in a menu. Some keys work however the game is bound, so that
 /// nobody is locked out.
-fn meaning(button: Button, keymap: &Keymap) -> Option<Input> {
+pub(crate) fn meaning(button: Button, keymap: &Keymap) -> Option<Input> {
     match button.key.name() {
         "Left" | "PadLeft" => Some(Input::LEFT),
         "Right" | "PadRight" => Some(Input::RIGHT),

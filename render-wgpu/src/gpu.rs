@@ -21,6 +21,12 @@ pub trait Window: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'st
 
 impl<T: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static> Window for T {}
 
+/// What pictures are shown in.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) type Target = Arc<dyn Window>;
+#[cfg(target_family = "wasm")]
+pub(crate) type Target = wgpu::web_sys::HtmlCanvasElement;
+
 pub(crate) struct Gpu {
     pub(crate) shaders: Shaders,
     pub(crate) queue: wgpu::Queue,
@@ -35,17 +41,18 @@ pub(crate) struct Gpu {
 
 impl Gpu {
     /// Opens an adapter of one of `backends`. With a window, it also gives a surface for it.
-    pub(crate) fn connect(
+    pub(crate) async fn connect(
         backends: Backends,
-        window: Option<&Arc<dyn Window>>,
+        window: Option<&Target>,
     ) -> Result<(Self, Option<Surface<'static>>), RenderError> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
             backends,
             flags: wgpu::InstanceFlags::empty().with_env(),
+            #[cfg(not(target_family = "wasm"))]
             display: window.map(|window| Box::new(window.clone()) as _),
             ..wgpu::InstanceDescriptor::new_without_display_handle()
         });
-        let surface = window.map(|window| instance.create_surface(window.clone())).transpose();
+        let surface = window.map(|window| surface_for(&instance, window)).transpose();
         let options = wgpu::RequestAdapterOptions {
             compatible_surface: surface.as_ref().ok().and_then(Option::as_ref),
             // With no preference, a software adapter may come before a real one.
@@ -53,19 +60,17 @@ impl Gpu {
                 .unwrap_or(PowerPreference::HighPerformance),
             ..Default::default()
         };
-        let adapter =
-            pollster::block_on(instance.request_adapter(&options)).map_err(device_error)?;
+        let adapter = instance.request_adapter(&options).await.map_err(device_error)?;
         // With no adapter there is no surface either, but only the adapter's error says why.
         let surface = surface.map_err(device_error)?;
-        Ok((Self::open(instance, adapter)?, surface))
+        Ok((Self::open(instance, adapter).await?, surface))
     }
 
-    fn open(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self, RenderError> {
+    async fn open(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self, RenderError> {
         let limits = adapter.limits();
         let max_side = limits.max_texture_dimension_2d.min(Image::MAX_SIDE);
         let options = wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&options)).map_err(device_error)?;
+        let (device, queue) = adapter.request_device(&options).await.map_err(device_error)?;
 
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
@@ -98,10 +103,12 @@ impl Gpu {
         self.failure.get().map_or(Ok(()), |failure| Err(device_error(failure.trim_end())))
     }
 
-    /// Waits for all the work that was submitted.
+    /// Waits for all the work that was submitted. A page cannot wait, and its browser paces its frames.
     pub(crate) fn wait(&self) -> Result<(), RenderError> {
         let everything = wgpu::PollType::Wait { submission_index: None, timeout: Some(TIMEOUT) };
-        self.device.poll(everything).map_err(device_error)?;
+        if cfg!(not(target_family = "wasm")) {
+            self.device.poll(everything).map_err(device_error)?;
+        }
         self.check()
     }
 
@@ -112,6 +119,16 @@ impl Gpu {
     pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) {
         self.queue.submit([encoder.finish()]);
     }
+}
+
+pub(crate) fn surface_for(
+    instance: &wgpu::Instance,
+    window: &Target,
+) -> Result<Surface<'static>, wgpu::CreateSurfaceError> {
+    instance.create_surface(cfg_select! {
+        target_family = "wasm" => wgpu::SurfaceTarget::Canvas(window.clone()),
+        _ => window.clone(),
+    })
 }
 
 pub(crate) fn device_error(cause: impl Display) -> RenderError {

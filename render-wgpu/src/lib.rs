@@ -14,6 +14,8 @@
 //! ```
 
 mod batch;
+#[cfg(target_family = "wasm")]
+mod browser;
 mod frame_renderer;
 mod gpu;
 mod instances;
@@ -26,14 +28,14 @@ mod shortcuts;
 mod tests;
 mod texture;
 
-use std::sync::Arc;
-
 use gamma_render::{Frame, Image, RenderError, RenderHelper, TextureId};
 use wgpu::Backends;
 
+#[cfg(target_family = "wasm")]
+pub use crate::browser::WebApi;
 use crate::frame_renderer::FrameRenderer;
-use crate::gpu::Gpu;
 pub use crate::gpu::Window;
+use crate::gpu::{Gpu, Target};
 use crate::screen::Screen;
 
 /// Draws frames on a GPU, into a window or into memory.
@@ -45,6 +47,7 @@ pub struct WgpuRenderer {
 
 impl WgpuRenderer {
     /// A renderer with no window. Where there is no adapter, the error says so.
+    #[cfg(not(target_family = "wasm"))]
     pub fn offscreen() -> Result<Self, RenderError> {
         Self::new(chosen_backends(), None)
     }
@@ -53,11 +56,13 @@ impl WgpuRenderer {
     ///
     /// Give each frame the window's size in pixels; nothing else is needed when that changes.
     /// Dropping the renderer frees the window for another.
+    #[cfg(not(target_family = "wasm"))]
     pub fn for_window(window: impl Window) -> Result<Self, RenderError> {
-        Self::new(chosen_backends(), Some(Arc::new(window)))
+        Self::new(chosen_backends(), Some(std::sync::Arc::new(window)))
     }
 
-    fn new(backends: Backends, window: Option<Arc<dyn Window>>) -> Result<Self, RenderError> {
+    #[cfg(not(target_family = "wasm"))]
+    fn new(backends: Backends, window: Option<Target>) -> Result<Self, RenderError> {
         // GL is slow to load, so it comes second. But outside a desktop session, Mesa's Vulkan
         // prints an error about this variable, which no caller could silence.
         let mut order = [Backends::PRIMARY, Backends::GL];
@@ -67,10 +72,14 @@ impl WgpuRenderer {
         let mut failure = String::from("no graphics adapter was found");
         let mut groups = order.into_iter().filter(|group| group.intersects(backends));
         let connected = groups.find_map(|group| {
-            let connected = Gpu::connect(backends & group, window.as_ref());
+            let connected = pollster::block_on(Self::connect(backends & group, window.clone()));
             connected.inspect_err(|cause| failure += &format!("\n  wgpu said: {cause}")).ok()
         });
-        let (gpu, surface) = connected.ok_or(RenderError::Device(failure))?;
+        connected.ok_or(RenderError::Device(failure))
+    }
+
+    async fn connect(backends: Backends, window: Option<Target>) -> Result<Self, RenderError> {
+        let (gpu, surface) = Gpu::connect(backends, window.as_ref()).await?;
         let screen = window.zip(surface).map(|(window, surface)| Screen::new(window, surface));
         let mut renderer = Self { screen, frame_renderer: FrameRenderer::new(&gpu), gpu };
         renderer.set_texture(TextureId::WHITE, &Image::white())?;
@@ -104,6 +113,7 @@ impl WgpuRenderer {
     }
 }
 
+#[cfg(not(target_family = "wasm"))]
 fn chosen_backends() -> Backends {
     Backends::from_env().unwrap_or(Backends::all())
 }
@@ -132,6 +142,9 @@ impl RenderHelper for WgpuRenderer {
     }
 
     fn read_pixels(&mut self) -> Result<Image, RenderError> {
+        if cfg!(target_family = "wasm") {
+            return Err(RenderError::Device("a page cannot wait for a GPU's pixels".into()));
+        }
         let picture = self.frame_renderer.picture.as_ref();
         picture.map_or(Ok(Image::default()), |picture| picture.read(&self.gpu))
     }

@@ -1,12 +1,10 @@
 //! Showing pictures in a window.
 
-use std::sync::Arc;
-
 use gamma_render::{Color, RenderError};
 use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture as Got, Surface};
 
-use crate::gpu::{Gpu, Window, device_error};
+use crate::gpu::{Gpu, Target, device_error, surface_for};
 use crate::pipelines::{cover, covering};
 use crate::texture::{Texture, begin_pass};
 
@@ -18,11 +16,11 @@ pub(crate) struct Screen {
     /// The pipeline that copies a picture to the surface, and the format that it was made for.
     copy: Option<(wgpu::TextureFormat, wgpu::RenderPipeline)>,
     pub(crate) before_presenting: Box<dyn Fn() + Send + Sync>,
-    window: Arc<dyn Window>,
+    window: Target,
 }
 
 impl Screen {
-    pub(crate) fn new(window: Arc<dyn Window>, surface: Surface<'static>) -> Self {
+    pub(crate) fn new(window: Target, surface: Surface<'static>) -> Self {
         let before_presenting = Box::new(|| {});
         Self { surface: Some(surface), size: UVec2::ZERO, copy: None, before_presenting, window }
     }
@@ -64,7 +62,7 @@ impl Screen {
     fn configured(&mut self, gpu: &Gpu, size: UVec2) -> Result<&Surface<'static>, RenderError> {
         let surface = match self.surface.take() {
             Some(surface) => surface,
-            None => gpu.instance.create_surface(self.window.clone()).map_err(device_error)?,
+            None => surface_for(&gpu.instance, &self.window).map_err(device_error)?,
         };
         if self.size != size {
             let config = surface.get_default_config(&gpu.adapter, size.x, size.y);

@@ -1,8 +1,16 @@
-//! What the game's thread asks of the thread that plays.
+//! What the game asks of whatever plays its sounds.
+
+#![cfg_attr(not(feature = "playback"), expect(dead_code, reason = "nothing is played"))]
+
+use std::time::Duration;
 
 use gamma_levels::Sound;
 
-#[cfg_attr(not(feature = "playback"), expect(dead_code, reason = "nothing is played"))]
+/// How long one piece of music takes to give way to the next.
+pub(crate) const FADE: Duration = Duration::from_millis(400);
+/// More effects than this at once are not played.
+pub(crate) const VOICES: usize = 32;
+
 pub(crate) enum Command {
     /// Gives the effects that may be played from now on.
     Prepare(Vec<Sound>),

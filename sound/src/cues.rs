@@ -68,6 +68,7 @@ fn split(key: &str) -> (&str, Option<&str>) {
 }
 
 /// A game's own blocks may emit events that they do not declare, so only a name close to a known one is a mistake.
+#[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a page only plays"))]
 pub(crate) fn check_key(
     key: &str,
     own_events: &[&'static str],

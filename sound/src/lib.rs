@@ -19,27 +19,29 @@
 mod command;
 mod cues;
 #[cfg_attr(not(feature = "playback"), path = "silence.rs")]
+#[cfg_attr(all(feature = "playback", target_family = "wasm"), path = "web_audio.rs")]
 mod playback;
 mod speakers;
 
-use std::collections::HashSet;
-
+#[cfg(not(target_family = "wasm"))]
 use gamma_levels::{Diagnostic, Diagnostics, Settings};
 
 pub use command::Volumes;
 pub use cues::Cues;
 pub use gamma_engine::chips::{MENU_CHOSEN, MENU_MOVED};
+#[cfg(not(target_family = "wasm"))]
+pub use playback::for_browsers;
 pub use speakers::Speakers;
 
 /// Decodes every sound of a game, and reports the damaged ones and the misspelt events.
+#[cfg(not(target_family = "wasm"))]
 pub fn check(settings: &Settings) -> Diagnostics {
     let mut diagnostics = Diagnostics::default();
     for (key, sound) in &settings.sounds {
         cues::check_key(key, &settings.own_events, &sound.place, &mut diagnostics);
     }
-    let mut seen = HashSet::new();
-    let sounds = settings.sounds.values().chain(settings.music.iter().flatten());
-    for sound in sounds.filter(|sound| seen.insert(&sound.path)) {
+    let mut seen = std::collections::HashSet::new();
+    for sound in settings.every_sound().filter(|sound| seen.insert(&sound.path)) {
         if let Err(reason) = playback::decode(sound) {
             let message = format!("cannot play `{}`: {reason}", sound.path.display());
             let help = "a sound is a WAV or an Ogg Vorbis file, mono or stereo";

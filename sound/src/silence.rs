@@ -1,5 +1,6 @@
 //! Stands in for `playback` in a build without sound.
 
+#[cfg(not(target_family = "wasm"))]
 use gamma_levels::Sound;
 
 use crate::command::Command;
@@ -15,6 +16,13 @@ impl Playback {
 }
 
 /// Without a decoder, every file passes.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn decode(_: &Sound) -> Result<(), String> {
     Ok(())
+}
+
+/// Without a decoder, the file as it is.
+#[cfg(not(target_family = "wasm"))]
+pub fn for_browsers(sound: &Sound) -> Result<Vec<u8>, String> {
+    Ok(sound.bytes.to_vec())
 }

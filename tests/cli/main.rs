@@ -33,5 +33,6 @@ mod suites;
 mod tutorial;
 mod vacuous;
 mod variants;
+mod web;
 
 use new::rust_starter::app;

@@ -27,13 +27,16 @@ pub(crate) struct Controls {
     pub(crate) keymap: Keymap,
     pub(crate) positions: Positions,
     down: BTreeSet<Button>,
+    /// What the first player holds by touch.
+    touched: Input,
     latches: Vec<Latch>,
 }
 
 impl Controls {
     pub(crate) fn new(keymap: Keymap) -> Self {
         let latches = vec![Latch::default(); keymap.players()];
-        Self { keymap, positions: Positions::default(), down: BTreeSet::new(), latches }
+        let (positions, down, touched) = Default::default();
+        Self { keymap, positions, down, touched, latches }
     }
 
     /// Buttons that are down stay down, and take on their new meaning.
@@ -49,8 +52,14 @@ impl Controls {
         }
     }
 
+    /// Holds the actions that were `pressed` by touch, and lets go of those that are no longer `held`.
+    pub(crate) fn touch(&mut self, pressed: Input, held: Input) {
+        self.touched = Input((self.touched | pressed).bits() & held.bits());
+        self.latch();
+    }
+
     pub(crate) fn release_all(&mut self) {
-        self.positions = Positions::default();
+        (self.positions, self.touched) = Default::default();
         self.down.clear();
         self.latch();
     }
@@ -78,7 +87,8 @@ impl Controls {
             let slots =
                 self.down.iter().flat_map(|&button| self.keymap.slots_of(button.key, button.pad));
             let own = slots.filter(|slot| slot.0 == player);
-            latch.hold(own.fold(Input::NONE, |held, slot| held | slot.1));
+            let touched = if player == 0 { self.touched } else { Input::NONE };
+            latch.hold(own.fold(touched, |held, slot| held | slot.1));
         }
     }
 }

@@ -8,16 +8,14 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
-use gamma_engine::{Game, Progress, TICKS_PER_SECOND};
+use gamma_engine::Game;
 use gamma_levels::{AppError, Loaded, Save};
 use gamma_testing::scenario::Recording;
 
-use super::saves::{Owner, PREFERENCES, PROGRESS, SaveFile};
+use super::saves::{Owner, SaveFolder};
 use super::{Launch, recorder};
+use crate::saves::Saves;
 use crate::{Preferences, Storage, Stored};
-
-/// How often progress is written while only the clock and what moves by itself change, in ticks.
-const CLOCK_PERIOD: u64 = 30 * TICKS_PER_SECOND as u64;
 
 type Notice = Result<String, AppError>;
 
@@ -31,10 +29,8 @@ pub(super) struct DiskStorage {
 
 /// The files that a session writes.
 struct Writer {
-    preferences: Option<SaveFile<Preferences>>,
-    progress: Option<SaveFile<Save>>,
-    /// The progress that was last given to its file.
-    written: Option<Progress>,
+    /// With the folder that holds every game's.
+    saves: Option<(Saves, PathBuf)>,
     recording: Option<PathBuf>,
     /// In a shared game, the one whose players the recording has.
     shared_game: Option<Game>,
@@ -46,11 +42,8 @@ impl DiskStorage {
         let has_tape = launch.record.is_some() || launch.inputs.is_some();
         let shared_game = launch.connect.as_ref().map(|_| game.clone());
         let has_progress = launch.is_whole_game && !has_tape && shared_game.is_none();
-        let progress_root = launch.saves.as_ref().filter(|_| has_progress);
         let writer = Arc::new(Mutex::new(Writer {
-            preferences: launch.saves.as_ref().map(|it| SaveFile::new(it, PREFERENCES, has_tape)),
-            progress: progress_root.map(|root| SaveFile::new(root, PROGRESS, false)),
-            written: None,
+            saves: launch.saves.clone().map(|root| (Saves::new(has_progress, has_tape), root)),
             recording: launch.record.clone(),
             shared_game,
         }));
@@ -61,10 +54,9 @@ impl DiskStorage {
 impl Storage for DiskStorage {
     fn read(&mut self, loaded: &Loaded) -> (Option<Preferences>, Option<Save>) {
         let mut files = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
-        let (owner, game) = (&Owner::of(loaded, self.path.as_deref()), &loaded.game);
-        let notify = |notice| _ = self.notices.0.send(Ok(notice));
-        let preferences = files.preferences.as_mut().and_then(|it| it.read(owner, game, notify));
-        (preferences, files.progress.as_mut().and_then(|it| it.read(owner, game, notify)))
+        let Some((saves, root)) = &mut files.saves else { return (None, None) };
+        let folder = SaveFolder { root, owner: &Owner::of(loaded, self.path.as_deref()) };
+        saves.read(&folder, &loaded.game, |notice| _ = self.notices.0.send(Ok(notice)))
     }
 
     fn write(&mut self, loaded: &Loaded, item: Stored) {
@@ -114,7 +106,7 @@ impl Writer {
             |tape| Recording { level: level.as_deref(), game: recorded, tape, expectations: None };
         match &item {
             Stored::Scenario(tape, hash) => {
-                return recorder::write_new_scenario(run(tape), *hash).map(Some);
+                recorder::write_new_scenario(run(tape), *hash).map(Some)
             }
             Stored::Recording { tape, is_last } => {
                 // A pipe would be given the recording over and over.
@@ -123,30 +115,12 @@ impl Writer {
                     .iter()
                     .filter(is_due)
                     .try_for_each(|to| recorder::write(run(tape), to))?;
-                return Ok(None);
+                Ok(None)
             }
-            Stored::Preferences(new) => {
-                self.preferences.iter_mut().for_each(|it| it.set(new.clone()))
-            }
-            Stored::Progress { save, is_last } => {
-                if let Some((file, save)) = self.progress.as_mut().zip(save.as_ref()) {
-                    let save = save.build();
-                    if *is_last
-                        || self.written.as_ref().is_none_or(|old| is_due(old, &save.progress))
-                    {
-                        self.written = Some(save.progress.clone());
-                        file.set(save);
-                    }
-                }
+            Stored::Preferences(_) | Stored::Progress { .. } => {
+                let Some((saves, root)) = &mut self.saves else { return Ok(None) };
+                saves.write(&SaveFolder { root, owner }, game, item).map(|()| None)
             }
         }
-        // One file's failure must not keep the other from being written.
-        let progress = self.progress.iter_mut().try_for_each(|file| file.flush(owner, game));
-        self.preferences.iter_mut().try_for_each(|file| file.flush(owner, game))?;
-        progress.map(|()| None)
     }
-}
-
-fn is_due(written: &Progress, now: &Progress) -> bool {
-    written.differs_from(now) || now.ticks.abs_diff(written.ticks) >= CLOCK_PERIOD
 }

@@ -1,13 +1,14 @@
 //! What each button does: in a menu, in play, or as one of the designer's tools.
 
 use gamma_engine::{Analog, Input};
-use gamma_levels::Loaded;
+use gamma_levels::keymap::action_label;
+use gamma_levels::{Key, Loaded};
 use gamma_sound::{MENU_CHOSEN, MENU_MOVED};
 use glam::DVec2;
 
 use super::Session;
 use crate::controls::{Button, Keymap};
-use crate::menu::{Item, Menu, Response, is_map_key};
+use crate::menu::{Item, Menu, Response, is_map_key, meaning};
 use crate::timeline::is_on_title;
 use crate::{Preferences, Stored};
 
@@ -24,12 +25,18 @@ pub enum Request {
     ToggleFullscreen,
 }
 
+/// What the player plays with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Device {
+    Keyboard,
+    Pad,
+    Touch,
+}
+
 impl Session {
     /// Takes a press, and says if it is one for the host.
     pub fn press(&mut self, button: Button) -> Option<Request> {
-        if std::mem::replace(&mut self.uses_pad, button.key.is_on_pad()) != self.uses_pad {
-            self.name_keys();
-        }
+        self.use_device(if button.key.is_on_pad() { Device::Pad } else { Device::Keyboard });
         let slots = self.controls.keymap.slots_of(button.key, button.pad);
         let actions = slots.fold(Input::NONE, |all, (_, action)| all | action);
         let is_free = actions == Input::NONE && !self.menu.as_ref().is_some_and(Menu::is_listening);
@@ -38,7 +45,10 @@ impl Session {
             "F2" if is_tool => return Some(Request::SwapRenderer),
             "F3" if is_tool => self.tools.debug ^= true,
             "F11" if is_free => return Some(Request::ToggleFullscreen),
-            _ if self.menu.is_some() => return self.press_in_menu(button),
+            _ if let Some(menu) = &mut self.menu => {
+                let response = menu.press(button, &self.controls.keymap)?;
+                return self.follow_menu(response);
+            }
             "F5" | "F6" | "F7" | REWIND | "F9" if is_tool && self.is_shared() => {
                 self.notify("That key does nothing in a network game")
             }
@@ -61,6 +71,13 @@ impl Session {
         None
     }
 
+    /// Whether a key does anything in the game or its menus. A page leaves the others to the browser.
+    pub fn uses_key(&self, key: Key) -> bool {
+        meaning(Button { key, pad: 0 }, &self.controls.keymap).is_some()
+            || is_map_key(key) && self.revision.loaded.settings.menu.map
+            || self.menu.as_ref().is_some_and(Menu::is_listening)
+    }
+
     /// Takes the release of a button.
     pub fn release(&mut self, button: Button) {
         self.tools.rewinding &= button.key.name() != REWIND;
@@ -80,10 +97,19 @@ impl Session {
     /// Lets go of everything: the release of a key in another window is never reported.
     pub fn lose_focus(&mut self) {
         self.tools.rewinding = false;
+        self.touches = Input::NONE;
         self.controls.release_all();
     }
 
-    fn pause(&mut self) {
+    /// Lets go of everything, and pauses a game that is in play: the player cannot see it.
+    pub fn hide(&mut self) {
+        self.lose_focus();
+        if self.menu.is_none() && !is_on_title(self.world()) {
+            self.pause();
+        }
+    }
+
+    pub(super) fn pause(&mut self) {
         self.open_menu(match is_on_title(self.world()) {
             _ if self.is_shared() => Menu::new("Options\nThe game goes on", [Item::Resume]),
             true => Menu::new("Options", [Item::Resume]),
@@ -91,8 +117,7 @@ impl Session {
         });
     }
 
-    fn press_in_menu(&mut self, button: Button) -> Option<Request> {
-        let response = self.menu.as_mut()?.press(button, &self.controls.keymap)?;
+    pub(super) fn follow_menu(&mut self, response: Response) -> Option<Request> {
         let is_move = matches!(response, Response::Moved | Response::Adjusted(..));
         let mut preferences = self.preferences.clone();
         let turn = |volume: &mut u8, by| *volume = volume.saturating_add_signed(by).min(100);
@@ -135,9 +160,19 @@ impl Session {
         preferences.keys.extend(keymap.choices(&self.keymap_of_game()));
     }
 
+    pub(super) fn use_device(&mut self, device: Device) {
+        if std::mem::replace(&mut self.device, device) != device {
+            self.name_keys();
+        }
+    }
+
     /// Has the hints on the screen name the keys that are bound now, on the device in use.
     pub(super) fn name_keys(&mut self) {
-        self.presenter.name_keys(self.controls.keymap.hints(self.uses_pad));
+        let keymap = &self.controls.keymap;
+        self.presenter.name_keys(match self.device {
+            Device::Touch => keymap.slots().map(|(_, it)| (it.into(), action_label(it))).collect(),
+            device => keymap.hints(device == Device::Pad),
+        });
     }
 
     pub(super) fn keymap_of_game(&self) -> Keymap {

@@ -6,6 +6,7 @@ mod network;
 mod records;
 mod reload;
 mod saving;
+mod touch;
 
 use std::time::Duration;
 
@@ -15,6 +16,7 @@ use gamma_levels::{AppError, Tape};
 use gamma_scene::{Presenter, View};
 use glam::UVec2;
 
+use self::buttons::Device;
 pub use self::buttons::Request;
 use self::saving::SaveState;
 use crate::clock::Clock;
@@ -53,8 +55,10 @@ pub struct Session {
     timeline: Timeline,
     clock: Clock,
     controls: Controls,
-    /// Whether the last button was a gamepad's.
-    uses_pad: bool,
+    /// The one that was used last.
+    device: Device,
+    /// The touch controls that have a finger on them.
+    touches: Input,
     /// The inputs of the latest tick, by player.
     inputs: Vec<Input>,
     /// While one is open, the world stands still, unless it is shared.
@@ -92,7 +96,8 @@ impl Session {
             timeline: Timeline::new(&loaded.game),
             clock: Clock::default(),
             controls: Controls::new(Keymap::new(&loaded.game, &loaded.settings.keys)),
-            uses_pad: false,
+            device: Device::Keyboard,
+            touches: Input::NONE,
             inputs: Vec::new(),
             menu: None,
             is_held_up: false,

@@ -11,6 +11,7 @@ mod recording;
 mod reloading;
 mod saving;
 mod timing;
+mod touch;
 
 use std::cell::RefCell;
 use std::fs;

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use gamma_levels::Sound;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
@@ -11,17 +10,12 @@ use kira::track::{TrackBuilder, TrackHandle};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Tween};
 
 use super::{decode, in_background};
-use crate::command::{Command, Volumes};
+use crate::command::{Command, FADE, VOICES, Volumes};
 
 #[cfg(target_os = "linux")]
 type Device = super::pulse::Pulse;
 #[cfg(not(target_os = "linux"))]
 type Device = kira::DefaultBackend;
-
-/// How long one piece of music takes to give way to the next.
-const FADE: Duration = Duration::from_millis(400);
-/// More effects than this at once are not played.
-const VOICES: usize = 32;
 
 pub(super) struct Mixer {
     manager: AudioManager<Device>,

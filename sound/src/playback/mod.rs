@@ -10,6 +10,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 pub(crate) use self::decoding::decode;
+pub use self::decoding::for_browsers;
 use self::mixer::Mixer;
 use crate::command::{Command, Volumes};
 

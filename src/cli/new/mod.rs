@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use gamma_engine::Blocks;
 use gamma_output::real_path;
 
-use self::origin::Origin;
+pub(super) use self::origin::Origin;
 use super::Status;
 use crate::AppError;
 use crate::output::outln;

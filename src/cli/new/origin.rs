@@ -1,4 +1,4 @@
-//! Where this program's source came from, and so where a new game is to get Gamma.
+//! Where this program's source came from, and so where a new game or a web player is to get Gamma.
 
 use std::path::Path;
 use std::{env, fmt, fs};
@@ -8,7 +8,7 @@ use super::quoted;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Origin {
+pub(in crate::cli) enum Origin {
     Git { url: String, commit: String },
     Published,
     Folder(&'static str),
@@ -16,7 +16,7 @@ pub(super) enum Origin {
 
 impl Origin {
     /// What `cargo install` noted above its `bin` folder; or else where the program was built.
-    pub(super) fn of_this_program() -> Self {
+    pub(in crate::cli) fn of_this_program() -> Self {
         let installed = || {
             let program = env::current_exe().ok()?;
             let record = fs::read_to_string(program.parent()?.with_file_name(".crates.toml"));
@@ -47,6 +47,22 @@ impl Origin {
             Self::Published => format!("version = {}", quoted(VERSION)),
             Self::Folder(path) => format!("path = {}", quoted(path)),
         }
+    }
+
+    /// As arguments of `cargo install` on this machine.
+    pub(in crate::cli) fn install_arguments(&self) -> Result<Vec<&str>, String> {
+        let package = env!("CARGO_PKG_NAME");
+        Ok(match self {
+            Self::Git { url, commit } => vec![package, "--git", url, "--rev", commit],
+            Self::Published => vec![package, "--version", VERSION],
+            Self::Folder(path) if Path::new(path).join("Cargo.toml").is_file() => {
+                vec!["--path", path]
+            }
+            Self::Folder(path) => Err(format!(
+                "Gamma's source is no longer in `{path}`\n\
+                 help: install `gamma` again, or keep the folder `web-players` of its release beside it"
+            ))?,
+        })
     }
 
     /// As options of `cargo install` in a shell, if another machine can reach it.

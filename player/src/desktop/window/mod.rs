@@ -1,8 +1,6 @@
 //! The event loop: it passes the time and the buttons to a [`Session`], and has it draw.
 
 mod backends;
-#[cfg_attr(not(any(feature = "gamepad", windows, target_os = "macos")), path = "no_pads.rs")]
-mod pads;
 mod screen;
 
 use std::sync::Arc;
@@ -19,9 +17,9 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::WindowId;
 
-use self::pads::Pads;
 pub use self::screen::RendererChoice;
 use self::screen::Screen;
+use crate::pads::Pads;
 use crate::{Button, GameRevision, Pacer, Request, Session};
 
 const NO_DISPLAY: &str = "cannot open a window, as there is no display that it can use

@@ -23,10 +23,26 @@ pub(crate) fn decode(sound: &Sound) -> Result<StaticSoundData, String> {
     decode_bytes(&sound.bytes)
 }
 
-fn decode_bytes(bytes: &[u8]) -> Result<StaticSoundData, String> {
-    // Some programs put a tag of their own before the file.
+/// A sound as a file that every browser decodes: Ogg Vorbis as it is, and any WAV as 16-bit PCM.
+pub fn for_browsers(sound: &Sound) -> Result<Vec<u8>, String> {
+    if let Some(ogg) = past_tag(&sound.bytes).filter(|file| !Wav::is_one(file)) {
+        return Ok(ogg.to_vec());
+    }
+    let StaticSoundData { frames, sample_rate, .. } = decode(sound)?;
+    let channels = if frames.iter().all(|frame| frame.left == frame.right) { 1 } else { 2 };
+    let samples = frames.iter().flat_map(|it| [it.left, it.right].into_iter().take(channels));
+    let data = Vec::from_iter(samples.flat_map(|it| ((it * 32768.0) as i16).to_le_bytes()));
+    Ok(Wav::of_16_bits(sample_rate, channels, &data).to_plain())
+}
+
+/// Some programs put a tag of their own before the file.
+fn past_tag(bytes: &[u8]) -> Option<&[u8]> {
     let mut starts = (0..bytes.len()).map(|at| &bytes[at..]);
-    let data = match starts.find(|rest| Wav::is_one(rest) || rest.starts_with(b"OggS")) {
+    starts.find(|rest| Wav::is_one(rest) || rest.starts_with(b"OggS"))
+}
+
+fn decode_bytes(bytes: &[u8]) -> Result<StaticSoundData, String> {
+    let data = match past_tag(bytes) {
         Some(bytes) if Wav::is_one(bytes) => decode_wav(bytes)?,
         // Checksums refuse a damaged page, but the decoder asserts on a codebook that is made to be
         // absurd. Only a second parser of Vorbis could find that first.

@@ -124,3 +124,17 @@ fn no_damage_to_an_ogg_file_causes_a_panic() {
     }
     assert!((10..85).contains(&refused), "{refused} were refused");
 }
+
+#[test]
+fn browsers_get_the_same_samples_in_16_bits_and_vorbis_without_its_tag() {
+    let converted = |file: &[u8]| {
+        let (path, place) = Default::default();
+        super::for_browsers(&gamma_levels::Sound { path, bytes: file.into(), volume: 1.0, place })
+    };
+    for (file, expected) in encodings() {
+        let plain = converted(&file).unwrap();
+        assert_eq!((plain[20], plain[34], samples(&plain)), (1, 16, Ok(expected)));
+        assert_eq!(decode_bytes(&plain).unwrap().frames, decode_bytes(&file).unwrap().frames);
+    }
+    assert!(converted(&[b"ID3", OGG].concat()).unwrap() == OGG);
+}

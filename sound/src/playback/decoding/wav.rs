@@ -36,6 +36,12 @@ impl<'a> Wav<'a> {
         matches!(bytes.get(..4), Some(b"RIFF" | b"RF64")) && bytes.get(8..12) == Some(b"WAVE")
     }
 
+    /// `data` holds little-endian samples, with the channels in turn.
+    pub(super) fn of_16_bits(rate: u32, channels: usize, data: &'a [u8]) -> Self {
+        let format = Format { tag: PCM, channels, bits: 16, block: 2 * channels };
+        Self { rate, frames: data.len() / format.block, format, data }
+    }
+
     pub(super) fn parse(file: &'a [u8]) -> Result<Self, String> {
         let cut_short = || "it is damaged: it is cut short".to_owned();
         let (mut header, mut data, mut stated_frames, mut long_length) = (None, None, None, None);
@@ -89,11 +95,13 @@ impl<'a> Wav<'a> {
             _ => 0,
         };
         let length = self.data.len().next_multiple_of(block);
+        let rate = self.rate as usize;
+        let bytes_a_second = rate.saturating_mul(block) / self.format.frames_in(block);
         let [short, long] = [2, 4].map(|bytes| move |it: usize| it.to_le_bytes()[..bytes].to_vec());
         let mut file = [
             [b"RIFF".into(), long(38 + extra + length), b"WAVEfmt ".into(), long(18 + extra)]
                 .concat(),
-            [short(tag.into()), short(channels), long(self.rate as usize), long(0)].concat(),
+            [short(tag.into()), short(channels), long(rate), long(bytes_a_second)].concat(),
             [short(block), short(bits), short(extra), vec![0; extra], b"data".into(), long(length)]
                 .concat(),
         ]

@@ -19,19 +19,19 @@ const STICKS: [(Analog, [Axis; 2]); 2] = [
 ];
 
 /// Every gamepad that is or will be plugged in.
-pub(super) struct Pads {
+pub(crate) struct Pads {
     gilrs: Option<Gilrs>,
     state: PadState,
 }
 
 impl Pads {
-    pub(super) fn new(log: fn(&str)) -> Self {
+    pub(crate) fn new(log: fn(&str)) -> Self {
         let gilrs = Gilrs::new().inspect_err(|error| log(&format!("no gamepads: {error}")));
         Self { gilrs: gilrs.ok(), state: PadState::default() }
     }
 
     /// The buttons that went down or up since the last call. It tells `session` of the sticks itself.
-    pub(super) fn changes(&mut self, session: &mut Session) -> Vec<(Button, bool)> {
+    pub(crate) fn changes(&mut self, session: &mut Session) -> Vec<(Button, bool)> {
         while let Some(gilrs) = &mut self.gilrs
             && let Some(event) = gilrs.next_event()
         {

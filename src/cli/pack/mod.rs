@@ -1,31 +1,42 @@
 //! `gamma pack`.
 
+mod web;
+
+use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
-use gamma_levels::{Files, Source, tidy};
+use gamma_levels::{Files, Loaded, Source, tidy};
 use gamma_output::{Kind, Output};
 use gamma_testing::scenario::portable;
 
 use super::Status;
-use crate::attachment::{Attachment, Player};
+use crate::attachment::Player;
 use crate::output::{outln, remark};
+use crate::packed::Attachment;
 use crate::{App, AppError};
 
-/// Makes one executable that a player can run: this program, with a game attached
+/// Makes what a player runs: this program with a game attached, or a web page
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// A game's folder, or a level
     path: Option<PathBuf>,
-    /// The program to write [default: dist/NAME, after the game's folder]
+    /// The program to write, or with `--web` the folder [default: dist/NAME or dist/NAME-web,
+    /// after the game's folder]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// This program as built for another system, such as gamma.exe, to attach the game to instead
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "for_web")]
     player: Option<PathBuf>,
+    #[command(flatten)]
+    web: web::Options,
 }
 
 impl Arguments {
     pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
+        if let Some(folder) = &self.web.web_players {
+            return web::write_players(folder, &self.web).map(|()| Status::Success);
+        }
         let path = self.path.as_deref();
         let mut files = app.files(path);
         let loaded = app.open_with(&mut files, path)?;
@@ -36,34 +47,70 @@ impl Arguments {
         let inputs: Vec<_> = on_disk.map(Path::to_owned).collect();
         let start = tidy(app.within_files(path));
         let folder = GameFolder::of(&start, files.source());
-        let player = self.player.as_deref().map_or_else(Player::own, Player::open)?;
-        let default_output = folder.default_output(player.format.suffix());
-        let output = match &self.output {
-            Some(output) => Output::new(output, Kind::Program, &inputs),
-            None => Output::by_default(&default_output, Kind::Program, &inputs),
-        }?;
+        let sounds = loaded.settings.every_sound().filter(|_| self.web.web);
+        let sounds = HashMap::<_, _>::from_iter(sounds.map(|sound| (&*sound.path, sound)));
         let mut packed = Vec::new();
         for file in files.read() {
-            packed.push((folder.packed_path(file)?, Files::new(files.source()).bytes(file)?));
+            let bytes = match sounds.get(file) {
+                Some(sound) => gamma_sound::for_browsers(sound)?.into(),
+                None => Files::new(files.source()).bytes(file)?,
+            };
+            packed.push((folder.packed_path(file)?, bytes));
         }
-        let attachment = Attachment {
-            start: &folder.name_of(&start).unwrap_or_default(),
-            files: packed.iter().map(|(path, bytes)| (&**path, &**bytes)).collect(),
+        let (start, name) = (folder.name_of(&start).unwrap_or_default(), folder.name());
+        let game = PackedGame { loaded, files: packed, start, name, inputs };
+        check_opens_alone(app, &game.attachment())?;
+        let summary = match self.web.web {
+            true => web::write(&game, self.output.as_deref(), app.has_own_code(path), &self.web)?,
+            false => self.write_program(&game)?,
         };
-        check_opens_alone(app, &attachment)?;
-        let program = attachment.program(player)?;
-        output.write(&program)?;
 
-        if loaded.settings.id.is_none() {
+        if game.loaded.settings.id.is_none() {
             remark("note: give game.toml an `id`, so that saves are sure to outlast updates");
         }
+        files.read().try_for_each(|file| outln!("  {}", file.display()))?;
+        outln!("packed {summary}")?;
+        Ok(Status::Success)
+    }
+
+    /// Says what it wrote.
+    fn write_program(&self, game: &PackedGame) -> Result<String, AppError> {
+        let player = self.player.as_deref().map_or_else(Player::own, Player::open)?;
+        let default = Path::new("dist").join(format!("{}{}", game.name, player.format.suffix()));
+        let output = match &self.output {
+            Some(output) => Output::new(output, Kind::Program, &game.inputs),
+            None => Output::by_default(&default, Kind::Program, &game.inputs),
+        }?;
+        let program = game.attachment().program(player)?;
+        output.write(&program)?;
         if !cfg!(feature = "window") && self.player.is_none() {
             remark("note: this program was built without `window`, so the copy cannot play");
         }
-        files.read().try_for_each(|file| outln!("  {}", file.display()))?;
-        let megabytes = program.len() as f64 / 1e6;
-        outln!("packed `{}` ({megabytes:.1} MB)", output.path().display())?;
-        Ok(Status::Success)
+        Ok(with_size(output.path(), &program))
+    }
+}
+
+fn with_size(path: &Path, bytes: &[u8]) -> String {
+    format!("`{}` ({:.1} MB)", path.display(), bytes.len() as f64 / 1e6)
+}
+
+/// A game that is ready to be written.
+struct PackedGame<'a> {
+    loaded: Loaded,
+    /// By the paths that they will have.
+    files: Vec<(String, Cow<'a, [u8]>)>,
+    /// The path to open among them.
+    start: String,
+    /// That of its folder.
+    name: String,
+    /// The files on the disk that it was made from.
+    inputs: Vec<PathBuf>,
+}
+
+impl PackedGame<'_> {
+    fn attachment(&self) -> Attachment<'_> {
+        let files = self.files.iter().map(|(path, bytes)| (&**path, &**bytes)).collect();
+        Attachment { start: &self.start, files }
     }
 }
 
@@ -81,9 +128,8 @@ impl<'a> GameFolder<'a> {
         Self { source, given, real: source.full_path(&Path::new(".").join(given)) }
     }
 
-    fn default_output(&self, suffix: &str) -> PathBuf {
-        let name = self.real.file_name().unwrap_or("game".as_ref());
-        Path::new("dist").join(format!("{}{suffix}", name.display()))
+    fn name(&self) -> String {
+        self.real.file_name().unwrap_or("game".as_ref()).display().to_string()
     }
 
     /// A path from just above the folder, whose name a game with no `name` takes. `None` is outside.

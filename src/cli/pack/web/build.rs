@@ -1,0 +1,126 @@
+//! Building a web player with Cargo.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use gamma_levels::{Disk, Files};
+use gamma_output::write_atomically;
+use serde_json::Value;
+
+use super::player::{Edition, Program, WebPlayer};
+use crate::AppError;
+use crate::cli::new::Origin;
+use crate::output::remark;
+
+const TARGET: &str = "wasm32-unknown-unknown";
+
+/// Builds `program` in the folder `cache`. `running` is the path of the running program.
+///
+/// `cargo install` does it, since that takes a folder, a repository or a published package alike.
+pub(super) fn build(
+    program: Program,
+    running: &Path,
+    is_debug: bool,
+    cache: &Path,
+) -> Result<WebPlayer, AppError> {
+    require_target()?;
+    let (config, mut cargo) = (cache.join("config.toml"), Command::new("cargo"));
+    cargo.args(["install", "--locked", "--force", "--no-track", "--target", TARGET]);
+    cargo.args(["--profile", if is_debug { "dev" } else { "web" }]).arg("--config").arg(&config);
+    cargo.arg("--root").arg(cache).arg("--target-dir").arg(cache.join("target"));
+    match program {
+        Program::Stock(edition) => {
+            cargo.args(Origin::of_this_program().install_arguments()?);
+            cargo.args([
+                "--bin",
+                "gamma",
+                "--no-default-features",
+                "--features",
+                "sound,wgpu,window",
+            ]);
+            cargo.args((edition == Edition::Perspective).then_some("--features=perspective"));
+        }
+        Program::Own => {
+            let is_example = running.parent().is_some_and(|folder| folder.ends_with("examples"));
+            cargo.arg("--path").arg(own_package()?).arg(if is_example {
+                "--example"
+            } else {
+                "--bin"
+            });
+            cargo.args(running.file_stem());
+        }
+    }
+    // Otherwise Cargo would advise adding that folder.
+    let path = env::var_os("PATH").unwrap_or_default();
+    let path = env::join_paths(env::split_paths(&path).chain([cache.join("bin")]));
+    cargo.envs(path.map(|path| ("PATH", path)));
+
+    remark("Building the web player. The first time, this takes some minutes.");
+    write_atomically(&config, include_str!("config.toml"))?;
+    let artifacts = compile(&mut cargo)?;
+    let version =
+        artifacts.iter().find_map(|it| it["package_id"].as_str()?.split_once("#wasm-bindgen@"));
+    let (_, version) =
+        version.ok_or(AppError::other("the web player does not use wasm-bindgen"))?;
+    bind(&executable(&artifacts)?, version, &cache.join("binder"))
+}
+
+fn require_target() -> Result<(), String> {
+    let asked =
+        Command::new("rustc").args(["--print", "target-libdir", "--target", TARGET]).output();
+    let help = format!("`rustup target add {TARGET}`");
+    match asked {
+        Ok(answer) if Path::new(String::from_utf8_lossy(&answer.stdout).trim()).is_dir() => Ok(()),
+        Ok(_) => Err(format!("Rust cannot yet build for the web\nhelp: run {help}")),
+        Err(error) => Err(format!(
+            "building a web player needs Rust, and `rustc` cannot be run: {error}\n\
+             help: install Rust and run {help}, or use a release of Gamma, which has its players"
+        )),
+    }
+}
+
+/// The folder of the running program's package, which `cargo run` tells it.
+fn own_package() -> Result<PathBuf, String> {
+    let folder = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or(".".into()));
+    let help = "help: in the folder of its Cargo.toml, run `cargo run -- pack --web`";
+    let is_package = folder.join("Cargo.toml").is_file();
+    is_package
+        .then_some(folder)
+        .ok_or(format!("this game's Rust must be built for the web\n{help}"))
+}
+
+/// Runs the binder on `program`, first building it in `folder` for this `version` of wasm-bindgen.
+fn bind(program: &Path, version: &str, folder: &Path) -> Result<WebPlayer, AppError> {
+    let manifest = include_str!("binder/Cargo.toml.in").replace("{version}", version);
+    write_atomically(&folder.join("Cargo.toml"), manifest)?;
+    write_atomically(&folder.join("main.rs"), include_str!("binder/main.rs"))?;
+    let mut cargo = Command::new("cargo");
+    cargo.arg("build").arg("--manifest-path").arg(folder.join("Cargo.toml"));
+    let artifacts = compile(cargo.arg("--target-dir").arg(folder.join("target")))?;
+    run(Command::new(executable(&artifacts)?).arg(program).arg(folder))?;
+    let read = |name| Files::new(&Disk).bytes(&folder.join(name)).map(Vec::from);
+    Ok(WebPlayer { script: read("player.js")?, module: read("player_bg.wasm")? })
+}
+
+/// Runs Cargo, and gives its messages about what it built.
+fn compile(cargo: &mut Command) -> Result<Vec<Value>, String> {
+    let messages = run(cargo.arg("--message-format=json-render-diagnostics"))?;
+    Ok(serde_json::Deserializer::from_slice(&messages).into_iter().map_while(Result::ok).collect())
+}
+
+fn executable(artifacts: &[Value]) -> Result<PathBuf, String> {
+    let path = artifacts.iter().rev().find_map(|artifact| artifact["executable"].as_str());
+    Ok(path.ok_or("Cargo built no program")?.into())
+}
+
+/// Gives what a command prints. Its progress and its errors go straight to the user.
+fn run(command: &mut Command) -> Result<Vec<u8>, String> {
+    let outcome = command.stderr(Stdio::inherit()).output();
+    let name = command.get_program().display();
+    match outcome {
+        Ok(outcome) if outcome.status.success() => Ok(outcome.stdout),
+        Ok(_) => Err(format!("the web player was not built, as `{name}` failed")),
+        Err(error) => Err(format!("cannot run `{name}`: {error}")),
+    }
+}

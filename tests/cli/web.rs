@@ -1,0 +1,87 @@
+//! What `pack --web` writes. `tools/web/run` builds real players, and plays them in a browser.
+
+use std::env::consts::EXE_SUFFIX;
+use std::fs;
+use std::io::Read;
+use std::path::PathBuf;
+use std::process::Command;
+
+use gamma_output::WEB_MARK;
+use tempfile::TempDir;
+
+use crate::folder::{Folder, LEVEL, Ran};
+
+/// A release whose players are only words, on a machine with no Rust.
+struct Release(Folder, TempDir);
+
+impl Release {
+    fn new() -> Self {
+        // It is on the disk that the program is on, so that it can link to it.
+        let release = Self(Folder::meadow(), TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
+        fs::hard_link(env!("CARGO_BIN_EXE_gamma"), release.program()).unwrap();
+        fs::create_dir(release.players()).unwrap();
+        for name in ["flat.js", "flat.wasm"] {
+            fs::write(release.players().join(name), format!("{name} {WEB_MARK}")).unwrap();
+        }
+        release
+    }
+
+    fn program(&self) -> PathBuf {
+        self.1.path().join(format!("gamma{EXE_SUFFIX}"))
+    }
+
+    fn players(&self) -> PathBuf {
+        self.1.path().join("web-players")
+    }
+
+    fn gamma(&self, arguments: &str) -> Ran {
+        let mut command = Command::new(self.program());
+        command.env("PATH", "").env("GAMMA_CACHE", self.0.path("cache"));
+        Ran::from(command.args(arguments.split_whitespace()).current_dir(self.0.path("")))
+    }
+}
+
+#[test]
+fn the_zip_has_the_folder_at_its_root_and_the_name_stays_text() {
+    let release = Release::new();
+    release.0.write("game/own.toml", LEVEL);
+    release.0.write("game/game.toml", "name = '</title><b>{game}&'\nlevels = ['own.toml']");
+    release.gamma("pack game --web").exits(0).prints("game-web.zip");
+    let page = release.0.read("dist/game-web/index.html");
+    assert!(page.contains("<title>&lt;/title&gt;&lt;b&gt;{game}&amp;</title>"), "{page}");
+    assert!(release.0.read("dist/game-web/player.wasm").starts_with("flat.wasm"));
+
+    let zip = fs::File::open(release.0.path("dist/game-web.zip")).unwrap();
+    let mut zip = zip::ZipArchive::new(zip).unwrap();
+    assert_eq!(zip.len(), 4);
+    for name in ["index.html", "player.js", "player.wasm", "game.bin"] {
+        let mut bytes = Vec::new();
+        zip.by_name(name).unwrap().read_to_end(&mut bytes).unwrap();
+        assert_eq!(bytes, fs::read(release.0.path("dist/game-web").join(name)).unwrap());
+    }
+}
+
+#[test]
+fn only_an_earlier_pack_is_replaced() {
+    let release = Release::new();
+    release.gamma("pack meadow.toml --web -o v1.2/").exits(0);
+    release.gamma("pack meadow.toml --web -o v1.2").exits(0).prints("`v1.2.zip`");
+    for (name, folder) in [("site/index.html", "site"), ("source.zip", "source")] {
+        release.0.write(name, "my own");
+        let packing = release.gamma(&format!("pack meadow.toml --web -o {folder}"));
+        packing.exits(2).complains("will not replace");
+        assert_eq!(release.0.read(name), "my own");
+        assert!(!release.0.path(folder).join("game.bin").exists());
+    }
+}
+
+#[test]
+fn without_a_player_it_says_how_to_get_one() {
+    let release = Release::new();
+    fs::write(release.players().join("flat.wasm"), "cut sho").unwrap();
+    release.gamma("pack meadow.toml --web").exits(2).complains("get a new copy");
+    fs::remove_dir_all(release.players()).unwrap();
+    let packing = release.gamma("pack meadow.toml --web");
+    packing.exits(2).complains("rustup target add wasm32-unknown-unknown");
+    assert!(!release.0.path("dist").exists());
+}
