@@ -19,11 +19,15 @@
 mod bitmap;
 mod lanes;
 mod light;
+#[cfg(feature = "perspective")]
+mod meshes;
 mod paint;
 mod shortcuts;
 
 use fearless_simd::{Level, dispatch};
-use gamma_render::{Frame, Image, Placement, RenderError, RenderHelper, TextureId};
+use gamma_render::{
+    Color, Frame, Image, Perspective, Placement, Quad, RenderError, RenderHelper, TextureId,
+};
 
 use crate::bitmap::{Bitmap, Textures};
 use crate::light::LightPass;
@@ -38,6 +42,8 @@ pub struct HeadlessRenderer {
     light_pass: LightPass,
     /// `None` if the shortcuts are off.
     bands: Option<Bands>,
+    #[cfg(feature = "perspective")]
+    meshes: meshes::MeshRenderer,
 }
 
 impl HeadlessRenderer {
@@ -51,7 +57,15 @@ impl HeadlessRenderer {
     pub fn for_tests(level: Level, shortcuts: bool) -> Self {
         let textures = Textures(vec![Some((&Image::white()).into())]);
         let (picture, light_pass) = Default::default();
-        Self { level, textures, picture, light_pass, bands: shortcuts.then(Bands::default) }
+        Self {
+            level,
+            textures,
+            picture,
+            light_pass,
+            bands: shortcuts.then(Bands::default),
+            #[cfg(feature = "perspective")]
+            meshes: Default::default(),
+        }
     }
 
     /// The picture that was drawn last, row by row from the top, with no gap between rows.
@@ -59,6 +73,59 @@ impl HeadlessRenderer {
     /// A pixel is `0xAARRGGBB`, premultiplied: without its top byte, it is what a window shows.
     pub fn pixels(&self) -> &[u32] {
         self.picture.visible()
+    }
+
+    /// Fills the picture with `clear` if there is one, paints `quads`, and then lights it if asked.
+    fn paint(
+        &mut self,
+        quads: &[Quad],
+        clear: Option<Color>,
+        is_lit: bool,
+    ) -> Result<(), RenderError> {
+        let Self { level, textures, picture, light_pass, bands, .. } = self;
+        let size = picture.size;
+        let Some(bands) = bands else {
+            let rows = &(0..size.y);
+            if let Some(clear) = clear {
+                picture.fill(rows, clear.into());
+            }
+            for quad in quads {
+                let texture = textures.get(quad.texture)?;
+                let Some(placed) = Placement::new(quad, texture.size, size) else { continue };
+                let patch = Patch::of(&placed, rows, size.x);
+                dispatch!(*level, simd => paint_any(simd, patch, &placed, texture, picture));
+            }
+            if is_lit {
+                light_pass.apply(*level, picture, rows);
+            }
+            return Ok(());
+        };
+        // The same steps, band by band. There is usually one pass down the picture.
+        let last = quads.len().saturating_sub(1) / MAX_QUADS;
+        let passes = quads.chunks(MAX_QUADS).chain(quads.is_empty().then_some(quads));
+        for (pass, quads) in passes.enumerate() {
+            bands.sort(quads, textures, size)?;
+            for rows in bands.rows() {
+                if let (0, Some(clear)) = (pass, clear) {
+                    picture.fill(&rows, clear.into());
+                }
+                dispatch!(*level, simd => bands.paint(simd, &rows, textures, picture));
+                if is_lit && pass == last {
+                    light_pass.apply(*level, picture, &rows);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[cfg(feature = "perspective")]
+    fn paint_meshes(&mut self, perspective: &Perspective) -> Result<(), RenderError> {
+        self.meshes.draw(self.level, perspective, &self.textures, &mut self.picture)
+    }
+
+    #[cfg(not(feature = "perspective"))]
+    fn paint_meshes(&mut self, _: &Perspective) -> Result<(), RenderError> {
+        Err(RenderError::OnlyQuads(self.name().into()))
     }
 }
 
@@ -81,50 +148,31 @@ impl RenderHelper for HeadlessRenderer {
         Ok(())
     }
 
+    #[cfg(feature = "perspective")]
+    fn set_mesh(
+        &mut self,
+        id: gamma_render::MeshId,
+        mesh: &gamma_render::Mesh,
+    ) -> Result<(), RenderError> {
+        self.meshes.set_mesh(id, mesh)
+    }
+
     fn draw(&mut self, frame: &Frame) -> Result<(), RenderError> {
         if !frame.has_area() {
             return Ok(());
         }
         RenderError::check_size(frame.size, Image::MAX_SIDE)?;
-        let Self { level, textures, picture, light_pass, bands } = self;
-        picture.resize(frame.size);
-        light_pass.set_lights(frame);
+        self.picture.resize(frame.size);
+        self.light_pass.set_lights(frame);
         let is_lit = frame.lighting.is_visible();
-        let (lit, unlit) = if is_lit { frame.lit_and_unlit() } else { (&frame.quads[..], &[][..]) };
-        let Some(bands) = bands else {
-            let rows = &(0..frame.size.y);
-            picture.fill(rows, frame.clear.into());
-            for (quads, lights) in [(lit, is_lit), (unlit, false)] {
-                for quad in quads {
-                    let texture = textures.get(quad.texture)?;
-                    let Some(placed) = Placement::new(quad, texture.size, frame.size) else {
-                        continue;
-                    };
-                    let patch = Patch::of(&placed, rows, frame.size.x);
-                    dispatch!(*level, simd => paint_any(simd, patch, &placed, texture, picture));
-                }
-                if lights {
-                    light_pass.apply(*level, picture, rows);
-                }
-            }
-            return Ok(());
-        };
-        // The same steps, band by band. There is usually one pass down the picture, or two if it is lit.
-        let lit_passes = lit.chunks(MAX_QUADS).chain(lit.is_empty().then_some(lit));
-        let last_lit = lit_passes.clone().count() - 1;
-        for (pass, quads) in lit_passes.chain(unlit.chunks(MAX_QUADS)).enumerate() {
-            bands.sort(quads, textures, frame.size)?;
-            for rows in bands.rows() {
-                if pass == 0 {
-                    picture.fill(&rows, frame.clear.into());
-                }
-                dispatch!(*level, simd => bands.paint(simd, &rows, textures, picture));
-                if is_lit && pass == last_lit {
-                    light_pass.apply(*level, picture, &rows);
-                }
-            }
+        let is_split = is_lit || frame.perspective.is_some();
+        let (lit, unlit) =
+            if is_split { frame.lit_and_unlit() } else { (&frame.quads[..], &[][..]) };
+        self.paint(lit, Some(frame.clear), is_lit)?;
+        if let Some(perspective) = &frame.perspective {
+            self.paint_meshes(perspective)?;
         }
-        Ok(())
+        if unlit.is_empty() { Ok(()) } else { self.paint(unlit, None, false) }
     }
 
     fn read_pixels(&mut self) -> Result<Image, RenderError> {

@@ -1,7 +1,8 @@
-//! One frame, from quads and lights to a finished picture on the GPU.
+//! One frame, from quads, lights and meshes to a finished picture on the GPU.
 
-use gamma_render::{Frame, Glow, Placement, RenderError};
+use gamma_render::{Frame, Glow, Perspective, Placement, RenderError};
 use glam::UVec2;
+use wgpu::CommandEncoder;
 
 use crate::batch::{self, Batch};
 use crate::gpu::Gpu;
@@ -10,12 +11,14 @@ use crate::pages::TexturePages;
 use crate::pipelines::{self, Pipelines};
 use crate::shaders;
 use crate::shortcuts::SpriteInstance;
-use crate::texture::{Texture, begin_pass};
+use crate::texture::{Texture, begin_pass, resume_pass};
 
 pub(crate) struct FrameRenderer {
     /// Only tests turn the [`shortcuts`](crate::shortcuts) off.
     pub(crate) shortcuts: bool,
     pub(crate) pages: TexturePages,
+    #[cfg(feature = "perspective")]
+    pub(crate) meshes: crate::meshes::MeshRenderer,
     pipelines: Pipelines,
     /// The frame's width and height as floats, padded to the 16 bytes that GL asks for.
     frame_size: wgpu::Buffer,
@@ -39,8 +42,10 @@ impl FrameRenderer {
         Self {
             shortcuts: true,
             pages: TexturePages::default(),
+            #[cfg(feature = "perspective")]
+            meshes: Default::default(),
             pipelines: Pipelines::new(gpu),
-            frame_binding: shaders::bind(&gpu.device, &gpu.shaders.frame_layout, resource),
+            frame_binding: shaders::bind(&gpu.device, &gpu.shaders.frame_layout, [resource]),
             frame_size,
             size: UVec2::ZERO,
             instances: Instances::new(gpu),
@@ -77,11 +82,16 @@ impl FrameRenderer {
         });
 
         // The second draws the quads, and multiplies the lit ones by that sum.
-        let target = &Texture::sized(&mut self.picture, gpu, frame.size).view;
-        let mut pass = begin_pass(&mut encoder, target, frame.clear.into());
+        let target = Texture::sized(&mut self.picture, gpu, frame.size).view.clone();
+        let mut pass = begin_pass(&mut encoder, &target, frame.clear.into());
         self.draw_quads(&mut pass, &self.lit);
         if let Some(light) = light {
             pipelines::cover(&mut pass, &self.pipelines.multiply, &light);
+        }
+        if let Some(perspective) = &frame.perspective {
+            drop(pass);
+            self.draw_meshes(gpu, &mut encoder, perspective)?;
+            pass = resume_pass(&mut encoder, &target);
         }
         self.draw_quads(&mut pass, &self.unlit);
         drop(pass);
@@ -90,6 +100,27 @@ impl FrameRenderer {
         gpu.wait()?;
         gpu.submit(encoder);
         Ok(Texture::sized(&mut self.picture, gpu, frame.size))
+    }
+
+    #[cfg(feature = "perspective")]
+    fn draw_meshes(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut CommandEncoder,
+        perspective: &Perspective,
+    ) -> Result<(), RenderError> {
+        let picture = Texture::sized(&mut self.picture, gpu, self.size);
+        self.meshes.draw(gpu, encoder, perspective, &self.pages, picture)
+    }
+
+    #[cfg(not(feature = "perspective"))]
+    fn draw_meshes(
+        &mut self,
+        _: &Gpu,
+        _: &mut CommandEncoder,
+        _: &Perspective,
+    ) -> Result<(), RenderError> {
+        Err(RenderError::OnlyQuads("wgpu".into()))
     }
 
     fn draw_quads(&self, pass: &mut wgpu::RenderPass, batches: &[Batch]) {

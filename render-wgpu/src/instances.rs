@@ -63,9 +63,15 @@ impl Instances {
     /// Draws the `T`s that were written at `bytes`, with the pipeline that is set.
     pub(crate) fn draw<T>(&self, pass: &mut wgpu::RenderPass, bytes: &Range<usize>) {
         if !bytes.is_empty() {
-            pass.set_vertex_buffer(0, self.buffer.slice(bytes.start as u64..));
-            pass.draw(0..4, 0..(bytes.len() / size_of::<T>()) as u32);
+            let count = self.bind::<T>(pass, bytes);
+            pass.draw(0..4, 0..count);
         }
+    }
+
+    /// Makes the `T`s at `bytes` the first vertex buffer, and counts them. There must be some.
+    pub(crate) fn bind<T>(&self, pass: &mut wgpu::RenderPass, bytes: &Range<usize>) -> u32 {
+        pass.set_vertex_buffer(0, self.buffer.slice(bytes.start as u64..));
+        (bytes.len() / size_of::<T>()) as u32
     }
 }
 

@@ -19,6 +19,8 @@ mod browser;
 mod frame_renderer;
 mod gpu;
 mod instances;
+#[cfg(feature = "perspective")]
+mod meshes;
 mod pages;
 mod pipelines;
 mod screen;
@@ -127,6 +129,15 @@ impl RenderHelper for WgpuRenderer {
         RenderError::check_size(image.size(), self.gpu.max_side)?;
         self.frame_renderer.pages.insert(&self.gpu, id, image);
         self.gpu.check()
+    }
+
+    #[cfg(feature = "perspective")]
+    fn set_mesh(
+        &mut self,
+        id: gamma_render::MeshId,
+        mesh: &gamma_render::Mesh,
+    ) -> Result<(), RenderError> {
+        self.frame_renderer.meshes.buffers.insert(&self.gpu, id, mesh)
     }
 
     fn draw(&mut self, frame: &Frame) -> Result<(), RenderError> {

@@ -55,13 +55,19 @@ pub(crate) fn cover(pass: &mut RenderPass, pipeline: &RenderPipeline, texture: &
     pass.draw(0..4, 0..1);
 }
 
-fn blended(gpu: &Gpu, src_factor: BlendFactor, dst_factor: BlendFactor) -> ColorTargetState {
+pub(crate) fn blended(
+    gpu: &Gpu,
+    src_factor: BlendFactor,
+    dst_factor: BlendFactor,
+) -> ColorTargetState {
     let sum = BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
     let blend = Some(BlendState { color: sum, alpha: sum });
     ColorTargetState { blend, ..gpu.target_format().into() }
 }
 
-fn per_instance<T>(attributes: &[wgpu::VertexAttribute]) -> wgpu::VertexBufferLayout<'_> {
+pub(crate) fn per_instance<T>(
+    attributes: &[wgpu::VertexAttribute],
+) -> wgpu::VertexBufferLayout<'_> {
     let array_stride = size_of::<T>() as u64;
     wgpu::VertexBufferLayout { array_stride, step_mode: wgpu::VertexStepMode::Instance, attributes }
 }

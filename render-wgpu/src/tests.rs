@@ -26,7 +26,12 @@ fn renderer_on(backends: Backends) -> Option<WgpuRenderer> {
 fn agrees_with_headless(backends: Backends) {
     let Some(mut renderer) = renderer_on(backends) else { return };
     conformance::run(&mut renderer).unwrap();
-    for features in [Features::Opaque, Features::Blended, Features::Lit, Features::Rotated] {
+    let mut kinds = vec![Features::Opaque, Features::Blended, Features::Lit, Features::Rotated];
+    if cfg!(feature = "perspective") {
+        conformance::run_meshes(&mut renderer).unwrap();
+        kinds.extend([Features::Meshes, Features::Extreme]);
+    }
+    for features in kinds {
         let pair: [&mut dyn RenderHelper; 2] = [&mut HeadlessRenderer::new(), &mut renderer];
         let result = conformance::agree(pair, features, 100..130, features.tolerance());
         result.unwrap_or_else(|error| panic!("{features:?}: {error}"));

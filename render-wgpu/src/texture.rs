@@ -19,20 +19,10 @@ pub(crate) struct Texture {
 impl Texture {
     pub(crate) fn new(gpu: &Gpu, size: UVec2, format: wgpu::TextureFormat) -> Self {
         let copied = TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
-        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            size: extent(size),
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: copied | TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        });
+        let texture = create(gpu, size, format, copied);
         let view = texture.create_view(&Default::default());
         let resource = wgpu::BindingResource::TextureView(&view);
-        let binding = shaders::bind(&gpu.device, &gpu.shaders.texture_layout, resource);
+        let binding = shaders::bind(&gpu.device, &gpu.shaders.texture_layout, [resource]);
         Self { texture, view, binding }
     }
 
@@ -88,6 +78,26 @@ impl Texture {
     }
 }
 
+/// A texture to draw on and to read in a shader, and to use as `usage`.
+pub(crate) fn create(
+    gpu: &Gpu,
+    size: UVec2,
+    format: wgpu::TextureFormat,
+    usage: TextureUsages,
+) -> wgpu::Texture {
+    gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: extent(size),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: usage | TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    })
+}
+
 fn extent(size: UVec2) -> wgpu::Extent3d {
     wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
 }
@@ -102,12 +112,34 @@ pub(crate) fn begin_pass<'a>(
     view: &wgpu::TextureView,
     clear: Premultiplied,
 ) -> wgpu::RenderPass<'a> {
-    let [r, g, b, a] = clear.0.map(|channel| f64::from(channel) / 255.0);
-    let load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
+    begin(encoder, attachment(view, Some(clear)))
+}
+
+/// Starts drawing over what `view` holds.
+pub(crate) fn resume_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+) -> wgpu::RenderPass<'a> {
+    begin(encoder, attachment(view, None))
+}
+
+fn begin<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    target: wgpu::RenderPassColorAttachment,
+) -> wgpu::RenderPass<'a> {
+    let color_attachments = &[Some(target)];
+    encoder
+        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })
+}
+
+pub(crate) fn attachment(
+    view: &wgpu::TextureView,
+    clear: Option<Premultiplied>,
+) -> wgpu::RenderPassColorAttachment<'_> {
+    let load = clear.map_or(wgpu::LoadOp::Load, |clear| {
+        let [r, g, b, a] = clear.0.map(|channel| f64::from(channel) / 255.0);
+        wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a })
+    });
     let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
-    let target =
-        wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
-    let descriptor =
-        wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() };
-    encoder.begin_render_pass(&descriptor)
+    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
 }

@@ -16,6 +16,8 @@ impl Tolerance {
     pub const BLENDED: Self = Self { channel: 2, strays: 0.0 };
     /// How closely they must agree where quads are rotated.
     pub const ROTATED: Self = Self { channel: 2, strays: 0.005 };
+    /// How closely they must agree on meshes.
+    pub const MESHES: Self = Self { channel: 3, strays: 0.01 };
 }
 
 /// How two pictures of one size differ.

@@ -6,6 +6,15 @@ use super::{Area, Frame, Light, Premultiplied};
 /// The share of a spot's range of cosines over which its edge fades.
 const SOFT_EDGE: f32 = 0.5;
 
+/// The length of a spot's axis and its light sideways, as in a [`Glow`]. `None` if it is shut.
+pub(crate) fn cone(spread: f32) -> Option<(f32, f32)> {
+    if spread <= -1.0 {
+        return Some((0.0, 1.0));
+    }
+    let sharpness = 1.0 / ((1.0 - spread) * SOFT_EDGE);
+    (spread < 1.0).then_some((sharpness, -spread * sharpness))
+}
+
 /// A [`Light`] worked out for drawing. [`Glow::at`] is the rule.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -39,15 +48,11 @@ impl Glow {
     pub fn new(light: &Light, frame: UVec2) -> Option<Self> {
         let &Light { position, radius, color, direction, spread } = light;
         let area = Area::around(position.as_dvec2(), DVec2::splat(radius.into()), frame)?;
-        let (axis, sideways) = if spread <= -1.0 {
-            (Vec2::ZERO, 1.0)
-        } else {
-            let sharpness = 1.0 / ((1.0 - spread) * SOFT_EDGE);
-            (direction.try_normalize()? * sharpness, -spread * sharpness)
-        };
+        let (sharpness, sideways) = cone(spread)?;
+        let axis = if spread <= -1.0 { Vec2::ZERO } else { direction.try_normalize()? * sharpness };
         let falloff = 1.0 / (radius * radius);
         let overflows = !(position.length_squared() + falloff).is_finite();
-        let shines = radius > 0.0 && spread < 1.0 && !overflows;
+        let shines = radius > 0.0 && !overflows;
         shines.then(|| Self { area, position, axis, sideways, falloff, color: color.into() })
     }
 

@@ -1,7 +1,7 @@
 use std::str::FromStr;
 
 use bytemuck::{Pod, Zeroable};
-use glam::UVec2;
+use glam::{UVec2, Vec4};
 
 /// Red, green, blue and alpha as a paint program stores them: sRGB, not premultiplied.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
@@ -19,6 +19,12 @@ impl Color {
     /// An opaque colour.
     pub const fn rgb(red: u8, green: u8, blue: u8) -> Self {
         Self([red, green, blue, 255])
+    }
+
+    /// Its channels, from 0 to 1.
+    #[inline]
+    pub fn to_vec4(self) -> Vec4 {
+        Vec4::from(self.0.map(f32::from)) * (1.0 / 255.0)
     }
 }
 

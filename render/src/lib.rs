@@ -4,6 +4,7 @@
 mod camera;
 pub mod conformance;
 mod difference;
+pub mod draw_list;
 mod frame;
 mod glow;
 mod image;

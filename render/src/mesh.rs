@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Affine3, Vec2, Vec3};
 
-use super::{Color, TexelRect, TextureId};
+use super::{Bounds, Color, RenderError, TexelRect, TextureId};
 
 /// The caller's number for a mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -29,6 +29,31 @@ impl Mesh {
         };
         let vertices = [[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 0.0]].map(corner).into();
         Self { vertices, triangles: vec![[0, 1, 2], [0, 2, 3]] }
+    }
+
+    /// Refuses a mesh that is too large, or that has an index with no vertex.
+    pub fn check(&self) -> Result<(), RenderError> {
+        let (vertices, triangles, limit) =
+            (self.vertices.len(), self.triangles.len(), Self::MAX_LEN);
+        if vertices.max(triangles) > limit {
+            return Err(RenderError::BadMesh(format!(
+                "a mesh of {vertices} vertices and {triangles} triangles is over the limit of {limit}"
+            )));
+        }
+        match self.triangles.as_flattened().iter().find(|&&index| index as usize >= vertices) {
+            Some(index) => Err(RenderError::BadMesh(format!(
+                "a triangle names vertex {index}, but its mesh has only {vertices}"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// The box around its vertices, leaving out those that are not finite.
+    pub fn bounds(&self) -> Bounds {
+        let points = self.vertices.iter().map(|vertex| vertex.position).filter(|it| it.is_finite());
+        let corners = points.map(|it| (it, it)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let (min, max) = corners.unwrap_or_default();
+        Bounds { center: min / 2.0 + max / 2.0, half_size: max / 2.0 - min / 2.0 }
     }
 }
 
@@ -85,6 +110,10 @@ pub struct Instance {
 }
 
 impl Instance {
+    /// A pixel shows the texel that lies this share of a texel past its `uv`, so that backends agree
+    /// where `uv` is just between two. It also stays so far inside its triangle's range of `uv`.
+    pub const TEXEL_MARGIN: f32 = 1.0 / 256.0;
+
     /// White, opaque, one-sided, lit and fogged, and casting a shadow.
     pub fn new(mesh: MeshId, transform: Affine3) -> Self {
         Self {
@@ -106,7 +135,7 @@ impl Instance {
 /// What is done with the alpha of texel × vertex colour × tint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum AlphaMode {
-    /// It is ignored. This is the quickest.
+    /// It is ignored, except that a wholly clear texel is black. This is the quickest.
     Opaque,
     /// Below a half there is a hole, in the shadow too. The rest is opaque.
     Cutout,

@@ -1,5 +1,5 @@
 //! Quicker ways to the same pixels. Each says what it assumes, and each is needed for a figure in the
-//! manual's page on performance. `tests/agreement.rs` draws random frames with and without them.
+//! manual's page on performance. `tests/agreement/` draws random frames with and without them.
 
 mod bands;
 mod blit;

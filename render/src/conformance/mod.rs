@@ -10,6 +10,7 @@
 mod colors;
 mod geometry;
 mod lifecycle;
+mod meshes;
 mod random;
 mod reference;
 #[cfg(test)]
@@ -19,6 +20,8 @@ use std::fmt;
 
 use glam::Vec2;
 
+#[doc(hidden)]
+pub use self::meshes::cases as mesh_cases;
 pub use self::random::{Features, agree};
 pub use self::reference::Reference;
 use crate::{Color, Difference, Frame, Image, Quad, TexelRect, TextureId, Tolerance};
@@ -28,9 +31,18 @@ type Backend<'a> = &'a mut dyn RenderHelper;
 type Outcome = Result<(), ConformanceError>;
 type Case = (&'static str, fn(Backend) -> Outcome);
 
-/// Runs every case, and reports all that fail. The backend's textures are overwritten.
+/// Runs every case for quads, and reports all that fail. The backend's textures are overwritten.
 pub fn run(backend: &mut dyn RenderHelper) -> Result<(), ConformanceError> {
-    let errors = cases().filter_map(|(name, case)| Some(case(backend).err()?.during(name)));
+    run_each(backend, cases())
+}
+
+/// The same for a backend that also draws meshes. Its meshes are overwritten too.
+pub fn run_meshes(backend: &mut dyn RenderHelper) -> Result<(), ConformanceError> {
+    run_each(backend, mesh_cases())
+}
+
+fn run_each(backend: Backend, cases: impl Iterator<Item = Case>) -> Outcome {
+    let errors = cases.filter_map(|(name, case)| Some(case(backend).err()?.during(name)));
     let failures: Vec<_> = errors.flat_map(|error| error.failures).collect();
     if failures.is_empty() { Ok(()) } else { Err(ConformanceError { failures }) }
 }

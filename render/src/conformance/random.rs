@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::UVec2;
 
 use super::*;
-use crate::{Flip, Light, Lighting};
+use crate::{Flip, Light, Lighting, MeshId};
 
 pub(super) const CASES: &[Case] = &[
     ("random opaque frames", |backend| like_reference(backend, Features::Opaque)),
@@ -28,6 +28,10 @@ pub enum Features {
     Lit,
     /// Rotation.
     Rotated,
+    /// Meshes, with every kind of alpha and lamp, and with shadows and fog.
+    Meshes,
+    /// Meshes with huge, tiny and undefined numbers. A backend may draw anything, but must not fail.
+    Extreme,
 }
 
 impl Features {
@@ -37,6 +41,8 @@ impl Features {
             Self::Opaque => Tolerance::EXACT,
             Self::Blended | Self::Lit => Tolerance::BLENDED,
             Self::Rotated => Tolerance::ROTATED,
+            Self::Meshes => Tolerance::MESHES,
+            Self::Extreme => Tolerance { channel: u8::MAX, strays: 0.0 },
         }
     }
 }
@@ -59,7 +65,20 @@ pub fn agree(
             trusted.set_texture(TextureId(id), &image)?;
             tested.set_texture(TextureId(id), &image)?;
         }
-        let frame = generator.frame();
+        let mut frame = generator.frame();
+        if features >= Features::Meshes {
+            let (rng, is_extreme) = (generator.rng, features == Features::Extreme);
+            let mut generator = meshes::random::Generator { rng, is_extreme };
+            for id in (0..meshes::random::MESHES).map(MeshId) {
+                let mesh = generator.mesh();
+                trusted.set_mesh(id, &mesh)?;
+                tested.set_mesh(id, &mesh)?;
+            }
+            // The meshes get room enough for a share of pixels to mean something.
+            frame.size += 64;
+            frame.quads.truncate(frame.lighting.lit_quads + 2);
+            frame.perspective = Some(generator.perspective(TEXTURE_SIZES.len() as u16));
+        }
         trusted.draw(&frame)?;
         expect(tested, &frame, &trusted.read_pixels()?, tolerance)
             .map_err(|error| error.during(format!("seed {seed}")))?;

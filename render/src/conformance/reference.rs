@@ -6,7 +6,7 @@ use crate::{
     Area, Color, Frame, Image, Placement, Premultiplied, Quad, RenderError, RenderHelper, TextureId,
 };
 
-/// The plainest backend there can be: it applies the rules one pixel at a time.
+/// The plainest backend there can be: it applies the rules for quads one pixel at a time.
 #[derive(Clone, Debug)]
 pub struct Reference {
     textures: BTreeMap<TextureId, Image>,
@@ -72,6 +72,9 @@ impl RenderHelper for Reference {
             return Ok(());
         }
         RenderError::check_size(frame.size, Image::MAX_SIDE)?;
+        if frame.perspective.is_some() {
+            return Err(RenderError::OnlyQuads(self.name().into()));
+        }
         self.size = frame.size;
         self.pixels = vec![frame.clear.into(); frame.size.element_product() as usize];
         let (lit, unlit) = frame.lit_and_unlit();

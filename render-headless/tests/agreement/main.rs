@@ -1,5 +1,8 @@
 //! The renderer against the rules of `gamma_render`, with and without its shortcuts.
 
+#[cfg(feature = "perspective")]
+mod meshes;
+
 use fearless_simd::Level;
 use gamma_render::conformance::{self, Features, Reference};
 use gamma_render::{
@@ -11,8 +14,8 @@ use glam::{UVec2, Vec2};
 /// How many quads the renderer sorts into bands at a time.
 const MAX_QUADS: usize = 1 << 15;
 
-/// A renderer for each instruction set that this CPU has, with its shortcuts and without.
-fn at_every_level() -> impl Iterator<Item = HeadlessRenderer> {
+/// Each instruction set that this CPU has.
+fn levels() -> Vec<Level> {
     let best = Level::new();
     let mut levels = Vec::from([Level::baseline(), best]);
     #[cfg(target_arch = "x86_64")]
@@ -21,6 +24,11 @@ fn at_every_level() -> impl Iterator<Item = HeadlessRenderer> {
     );
     levels.dedup_by_key(|level| std::mem::discriminant(level));
     levels
+}
+
+/// A renderer for each of those, with its shortcuts and without.
+fn at_every_level() -> impl Iterator<Item = HeadlessRenderer> {
+    levels()
         .into_iter()
         .flat_map(|level| [true, false].map(|on| HeadlessRenderer::for_tests(level, on)))
 }
