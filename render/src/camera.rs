@@ -7,8 +7,11 @@ use glam::{Affine3, Mat3, UVec2, Vec2, Vec3};
 pub struct Camera {
     /// Where it is.
     pub position: Vec3,
-    /// The point that it shows in the middle of the frame. It must not be straight up or down.
+    /// The point that it looks at. It must not be straight up or down.
     pub target: Vec3,
+    /// Where `target` is shown, from (-1, -1) at the bottom left to (1, 1) at the top right. Unlike
+    /// turning the camera, this keeps the shapes of things that face it.
+    pub shift: Vec2,
     /// Radians from the bottom of the frame to the top.
     pub fov: f32,
     /// The depth at which it begins to see. The larger, the better depths are told apart: surfaces
@@ -20,7 +23,7 @@ impl Default for Camera {
     /// At (0, 0, 10), looking at the origin, with a right angle of view.
     fn default() -> Self {
         let fov = std::f32::consts::FRAC_PI_2;
-        Self { position: Vec3::Z * 10.0, target: Vec3::ZERO, fov, near: 1.0 }
+        Self { position: Vec3::Z * 10.0, target: Vec3::ZERO, shift: Vec2::ZERO, fov, near: 1.0 }
     }
 }
 
@@ -32,7 +35,9 @@ impl Camera {
         let right = forward.cross(Vec3::Y).normalize();
         let zoom = 1.0 / libm::tanf(self.fov / 2.0);
         let across = right * (zoom * frame.y as f32 / frame.x as f32);
-        let matrix = Mat3::from_cols(across, right.cross(forward) * zoom, forward).transpose();
+        let up = right.cross(forward) * zoom;
+        let rows = [across + forward * self.shift.x, up + forward * self.shift.y, forward];
+        let matrix = Mat3::from_cols(rows[0], rows[1], rows[2]).transpose();
         Affine3::from_mat3_translation(matrix, -(matrix * self.position))
     }
 

@@ -103,7 +103,7 @@ pub struct Instance {
     pub shading: Shading,
     /// Whether the backs of its triangles are drawn too.
     pub is_two_sided: bool,
-    /// Whether it casts a shadow. A blended instance never does.
+    /// Whether it casts a shadow. A blended instance casts the shadow of a cut-out.
     pub casts_shadow: bool,
     /// Whether fog covers it.
     pub is_fogged: bool,

@@ -97,7 +97,7 @@ impl MeshRenderer {
             let material = Material::new(instance, texture.size, &viewport);
             viewport.project(mesh, &instance.transform, corners);
             viewport.triangles(mesh, corners, Winding::Either, |triangle, indexes| {
-                let face = (instance.alpha == AlphaMode::Cutout)
+                let face = (instance.alpha != AlphaMode::Opaque)
                     .then(|| Face::new(&material, mesh, corners, indexes, triangle));
                 let cutout = face.as_ref().map(|face| (face, texture));
                 fill(level, triangle, Fill { depths, hides: true, cutout, numbers: None });

@@ -37,7 +37,7 @@ impl Workload {
 
         let fov = 35f32.to_radians();
         let position = Vec3::new(0.0, 3.0, VIEW.y / 2.0 / (fov / 2.0).tan());
-        let camera = Camera { position, target: Vec3::ZERO, fov, near: 3.0 };
+        let camera = Camera { position, fov, near: 3.0, ..Camera::default() };
         let sun =
             Lamp::Directional { direction: Vec3::new(-1.0, -2.0, -3.0), color: Vec3::splat(0.7) };
         let (ambient, lamps) = (Vec3::splat(0.3), vec![sun]);

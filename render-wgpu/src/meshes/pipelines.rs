@@ -25,8 +25,11 @@ pub(super) struct Variant {
 impl Variant {
     /// `None` if it casts no shadow.
     pub(super) fn for_shadow(draw: &Draw) -> Option<Self> {
-        let (alpha, winding) = (draw.instance.alpha, Winding::Either);
-        draw.casts_shadow.then_some(Self { is_shadow: true, alpha, winding })
+        let alpha = match draw.instance.alpha {
+            AlphaMode::Opaque => AlphaMode::Opaque,
+            AlphaMode::Cutout | AlphaMode::Blend => AlphaMode::Cutout,
+        };
+        draw.casts_shadow.then_some(Self { is_shadow: true, alpha, winding: Winding::Either })
     }
 
     /// `None` if it is out of sight.

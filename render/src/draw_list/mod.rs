@@ -54,7 +54,6 @@ impl DrawList {
             let reaches = |it: &Projection| it.may_see(bounds, &instance.transform, self.eye);
             let is_seen = reaches(&self.camera);
             let casts_shadow = instance.casts_shadow
-                && instance.alpha != AlphaMode::Blend
                 && self.shadow_map.is_some_and(|map| reaches(&map.projection));
             let is_sound = instance.uv_transform.is_finite() && texture_size.min_element() > 0;
             if is_sound && (is_seen || casts_shadow) {

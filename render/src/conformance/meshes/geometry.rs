@@ -75,18 +75,24 @@ fn sides(backend: Backend) -> Outcome {
     })
 }
 
-/// A narrow camera, far from the origin, looks down at a square. [`Camera::project`] agrees with it.
+/// A narrow, shifted camera looks down at a distant square. [`Camera::project`] agrees with it.
 fn camera(backend: Backend) -> Outcome {
     let (target, forward) = (Vec3::new(5000.0, 300.0, 0.0), Vec3::new(0.0, -0.6, -0.8));
     let position = target - forward * 20.0;
-    let camera = Camera { position, target, fov: 2.0 * 0.25f32.atan(), near: 1.0 };
+    let camera = Camera {
+        position,
+        target,
+        shift: Vec2::new(0.0, 0.2),
+        fov: 2.0 * 0.25f32.atan(),
+        near: 1.0,
+    };
     let pixel = camera.project(target + Vec3::X * 4.0, SIZE);
-    if !pixel.is_some_and(|pixel| pixel.distance(Vec2::new(53.0, 25.0)) < 0.01) {
+    if !pixel.is_some_and(|pixel| pixel.distance(Vec2::new(53.0, 20.0)) < 0.01) {
         return Err(ConformanceError::new(format!("a point is projected to {pixel:?}"), None));
     }
     let view = Perspective { camera, ..perspective(&[square(target.into(), 7.0, Color::WHITE)]) };
     expect_view(backend, view, |Ray(ray)| {
-        let ray = forward + (Vec3::X * ray.x + Vec3::X.cross(forward) * ray.y) * 0.25;
+        let ray = forward + (Vec3::X * ray.x + Vec3::X.cross(forward) * (ray.y - 0.2)) * 0.25;
         let on_plane = ray * (20.0 * forward.z / ray.z) - forward * 20.0;
         Vec3::splat((on_plane.abs().max_element() < 3.5).into())
     })

@@ -9,7 +9,8 @@ pub(super) const CASES: &[Case] = &[
     ("spot lamps", spot),
     ("normals", normals),
     ("kinds of shading", shading),
-    ("shadows", shadows),
+    ("shadows", |backend| shadows(backend, AlphaMode::Cutout)),
+    ("shadows of blended instances", |backend| shadows(backend, AlphaMode::Blend)),
     ("fog", fog),
 ];
 
@@ -88,16 +89,15 @@ fn shading(backend: Backend) -> Outcome {
     })
 }
 
-/// Before a wall stand a square, the right half of a cut-out, one that casts no shadow, and one that
+/// Before a wall stand a square, one whose left half is clear, one that casts no shadow, and one that
 /// is out of sight. Only the first directional lamp throws shadows.
-fn shadows(backend: Backend) -> Outcome {
+fn shadows(backend: Backend, alpha: AlphaMode) -> Outcome {
     backend.set_texture(ART, &Image::from_fn(2, 1, |x, _| Color([255 * x as u8; 4])))?;
     let white = |center| square(center, 4.0, Color::WHITE);
     let (solid, unseen) = (white([-4.1, 3.1, 2.0]), white([5.1, 1.1, 8.0]));
     let shadowless = Instance { casts_shadow: false, ..white([3.1, 4.1, 2.0]) };
     let source = TexelRect { x: 0, y: 0, width: 2, height: 1 };
-    let cutout =
-        Instance { texture: ART, source, alpha: AlphaMode::Cutout, ..white([5.1, -2.1, 2.0]) };
+    let cutout = Instance { texture: ART, source, alpha, ..white([5.1, -2.1, 2.0]) };
     let is_in = |point: Vec3, square: &Instance| {
         let offset = point - square.transform.translation;
         offset.abs().max_element() < 2.0 && (square.alpha == AlphaMode::Opaque || offset.x > 0.0)

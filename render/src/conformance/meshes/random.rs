@@ -71,7 +71,7 @@ impl Generator {
         let (start, end) = (self.number(5.0, 10.0), self.number(10.0, 30.0));
         let fog = Fog { color: self.color(), start, end };
         Perspective {
-            camera: Camera { position, target, fov, near },
+            camera: Camera { position, target, shift: self.vector(0.3).truncate(), fov, near },
             instances: (0..12).map(|_| self.instance(textures)).collect(),
             ambient: self.light(),
             lamps: (0..self.rng.u8(..6)).map(|_| self.lamp()).collect(),
