@@ -152,12 +152,12 @@ impl Face {
         blocks::whole(blocks::clamp((place - place.floor()) * count, 0.0, count - 1.0))
     }
 
-    /// Its alpha at some pixels, from 0 to 1.
+    /// Its alpha at some pixels, from 0 to 255.
     #[inline(always)]
     pub(super) fn alpha<S: Simd>(&self, pixels: [Floats<S>; 2], texture: &Bitmap) -> Floats<S> {
         let (weights, _) = self.weigh(pixels);
         let texel = blocks::channel(self.texel(weights, texture), 24);
-        texel * (1.0 / 255.0) * mix(self.color.map(|it| it.w), weights)
+        texel * mix(self.color.map(|it| it.w), weights)
     }
 
     #[inline(always)]

@@ -22,9 +22,9 @@ use glam::UVec2;
 use self::blocks::Blocks;
 use self::corners::{Corner, Viewport};
 use self::face::{Face, Material};
-use self::lamps::Lamps;
+use self::lamps::{Lamps, Light};
 use self::shade::Visibility;
-use self::triangle::{Fill, Triangle};
+use self::triangle::{AlphaTest, Fill, Filled, OPAQUE, SOLID, TRANSLUCENT, Triangle};
 use crate::bitmap::{Bitmap, Textures};
 
 /// Keeps meshes, and the memory that drawing them needs.
@@ -99,8 +99,8 @@ impl MeshRenderer {
             viewport.triangles(mesh, corners, Winding::Either, |triangle, indexes| {
                 let face = (instance.alpha != AlphaMode::Opaque)
                     .then(|| Face::new(&material, mesh, corners, indexes, triangle));
-                let cutout = face.as_ref().map(|face| (face, texture));
-                fill(level, triangle, Fill { depths, hides: true, cutout, numbers: None });
+                let test = face.as_ref().map(|face| AlphaTest { face, texture, range: SOLID });
+                fill(level, triangle, Fill { depths, hides: true, test, numbers: None });
             });
         }
         Ok(())
@@ -118,34 +118,79 @@ impl MeshRenderer {
         visibility.reset(viewport.size);
         lamps.place(list, &viewport);
         let light = lamps.light(list, shadow_depths);
-        let mut shade = |visibility: &mut Visibility| {
-            dispatch!(level, simd => visibility.shade(simd, &light, textures, picture));
-        };
+        let mut view = View { level, depths, visibility, light, textures, picture };
         for Draw { instance, winding, .. } in list.draws.iter().filter(|draw| draw.is_seen) {
             let (mesh, texture) = (&meshes.get(instance.mesh)?.0, textures.get(instance.texture)?);
             let material = Material::new(instance, texture.size, &viewport);
-            let hides = instance.alpha != AlphaMode::Blend;
             viewport.project(mesh, &instance.transform, corners);
             viewport.triangles(mesh, corners, *winding, |triangle, indexes| {
-                // What lies behind a blended triangle must be in the picture before it is.
-                if !hides || visibility.is_full() {
-                    shade(visibility);
-                }
-                let make_face = || Face::new(&material, mesh, corners, indexes, triangle);
-                let face = (instance.alpha == AlphaMode::Cutout).then(make_face);
-                let cutout = face.as_ref().map(|face| (face, texture));
-                let numbers = Some(visibility.next_number());
-                if fill(level, triangle, Fill { depths, hides, cutout, numbers }) {
-                    visibility.push(face.unwrap_or_else(make_face), triangle);
-                }
+                let face = || Face::new(&material, mesh, corners, indexes, triangle);
+                view.draw(triangle, instance.alpha, texture, face);
             });
         }
-        shade(visibility);
+        view.shade_all();
         Ok(())
     }
 }
 
+/// The camera's picture, while it is being drawn.
+struct View<'a> {
+    level: Level,
+    depths: &'a mut Blocks<f32>,
+    visibility: &'a mut Visibility,
+    light: Light<'a>,
+    textures: &'a Textures,
+    picture: &'a mut Bitmap,
+}
+
+impl View<'_> {
+    #[inline(always)]
+    fn draw(
+        &mut self,
+        triangle: &Triangle,
+        alpha: AlphaMode,
+        texture: &Bitmap,
+        face: impl FnOnce() -> Face,
+    ) {
+        if self.visibility.faces.len() == Visibility::MAX_FACES {
+            self.shade_all();
+        }
+        let (number, hides) = (self.visibility.faces.len(), alpha != AlphaMode::Blend);
+        let fill = |view: &mut Self, range: Option<_>| {
+            let Visibility { faces, numbers } = &mut *view.visibility;
+            let test = range.map(|range| AlphaTest { face: &faces[number], texture, range });
+            let numbers = Some((numbers, number as u32));
+            fill(view.level, triangle, Fill { depths: view.depths, hides, test, numbers })
+        };
+        if alpha == AlphaMode::Opaque {
+            // Most small triangles are hidden or miss every pixel, and so need no face.
+            if fill(self, None).has_drawn {
+                self.visibility.faces.push(face());
+            }
+            return;
+        }
+        self.visibility.faces.push(face());
+        if alpha == AlphaMode::Cutout {
+            fill(self, Some(SOLID));
+        } else if fill(self, Some(OPAQUE)).has_left_out {
+            // Only translucent pixels need what lies behind them to be shaded first.
+            self.shade([triangle.first, triangle.last]);
+            fill(self, Some(TRANSLUCENT));
+        }
+    }
+
+    fn shade_all(&mut self) {
+        self.shade([UVec2::ZERO, (self.picture.size - 1) / blocks::SIDE]);
+        self.visibility.faces.clear();
+    }
+
+    fn shade(&mut self, blocks: [UVec2; 2]) {
+        let Self { level, visibility, light, textures, picture, .. } = self;
+        dispatch!(*level, simd => visibility.shade(simd, blocks, light, textures, picture));
+    }
+}
+
 #[inline(never)]
-fn fill(level: Level, triangle: &Triangle, fill: Fill) -> bool {
+fn fill(level: Level, triangle: &Triangle, fill: Fill) -> Filled {
     dispatch!(level, simd => triangle.fill(simd, fill))
 }

@@ -7,59 +7,41 @@ use glam::UVec2;
 use super::blocks::{self, Blocks, Floats, SIDE};
 use super::face::{BLENDED, FOGGED, Face, Surface};
 use super::lamps::Light;
-use super::triangle::Triangle;
 use crate::bitmap::{Bitmap, Textures};
 use crate::lanes::{self, LANES, Pixels};
-
-/// With this many faces waiting they are shaded, which bounds the memory that a frame takes.
-const MAX_FACES: usize = 1 << 16;
 
 /// The number of a pixel that no face is waiting for.
 const NO_FACE: u32 = u32::MAX;
 
-/// The faces that have been drawn but not shaded.
+/// The faces that have been drawn, and the pixels at which they wait to be shaded.
 #[derive(Default)]
 pub(super) struct Visibility {
-    faces: Vec<Face>,
+    pub(super) faces: Vec<Face>,
     /// For each pixel, an index into `faces`, or [`NO_FACE`].
-    numbers: Blocks<u32>,
-    /// The first and the last block that may have a face.
-    area: Option<(UVec2, UVec2)>,
+    pub(super) numbers: Blocks<u32>,
 }
 
 impl Visibility {
+    /// When there are this many faces they are shaded and forgotten, which bounds a frame's memory.
+    pub(super) const MAX_FACES: usize = 1 << 16;
+
     /// Prepares for a picture. Shading has left every pixel without a face.
     pub(super) fn reset(&mut self, size: UVec2) {
         self.numbers.resize(size, NO_FACE);
-        self.faces.reserve(MAX_FACES);
+        self.faces.clear();
+        self.faces.reserve(Self::MAX_FACES);
     }
 
-    pub(super) fn is_full(&self) -> bool {
-        self.faces.len() == MAX_FACES
-    }
-
-    /// Where to mark the pixels of the face that will be pushed next, and with what.
-    pub(super) fn next_number(&mut self) -> (&mut Blocks<u32>, u32) {
-        (&mut self.numbers, self.faces.len() as u32)
-    }
-
-    #[inline(always)]
-    pub(super) fn push(&mut self, face: Face, triangle: &Triangle) {
-        self.faces.push(face);
-        let (first, last) = self.area.unwrap_or((triangle.first, triangle.last));
-        self.area = Some((first.min(triangle.first), last.max(triangle.last)));
-    }
-
-    /// Blends the waiting faces into `picture`, and forgets them.
+    /// Blends into `picture` the faces that wait in the blocks from `first` to `last`.
     #[inline(always)]
     pub(super) fn shade<S: Simd>(
         &mut self,
         simd: S,
+        [first, last]: [UVec2; 2],
         light: &Light,
         textures: &Textures,
         picture: &mut Bitmap,
     ) {
-        let Some((first, last)) = self.area.take() else { return };
         for row in first.y..last.y + 1 {
             for column in first.x..last.x + 1 {
                 let stored = self.numbers.at(column, row);
@@ -86,7 +68,6 @@ impl Visibility {
                 blend(shown.select(color, Pixels::splat(simd, 0)), picture, column, row);
             }
         }
-        self.faces.clear();
     }
 }
 

@@ -1,5 +1,7 @@
 //! Which pixels a triangle covers, and at what depth.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x16, u32x16};
 use gamma_render::draw_list::Winding;
@@ -55,10 +57,33 @@ pub(super) struct Fill<'a> {
     pub(super) depths: &'a mut Blocks<f32>,
     /// Whether to store its depths.
     pub(super) hides: bool,
-    /// What makes holes in it.
-    pub(super) cutout: Option<(&'a Face, &'a Bitmap)>,
+    /// If there is one, only the pixels that pass it are drawn.
+    pub(super) test: Option<AlphaTest<'a>>,
     /// Where to store a number, and which.
     pub(super) numbers: Option<(&'a mut Blocks<u32>, u32)>,
+}
+
+/// Passes the pixels of a face whose alpha, out of 255, is in a range.
+pub(super) struct AlphaTest<'a> {
+    pub(super) face: &'a Face,
+    pub(super) texture: &'a Bitmap,
+    pub(super) range: Range<f32>,
+}
+
+/// The alphas that a cut-out keeps.
+pub(super) const SOLID: Range<f32> = 127.5..f32::INFINITY;
+/// Those that round to neither 0 nor 255.
+pub(super) const TRANSLUCENT: Range<f32> = 0.5..254.5;
+/// Those that round to 255.
+pub(super) const OPAQUE: Range<f32> = TRANSLUCENT.end..f32::INFINITY;
+
+/// What came of a [`Fill`].
+#[derive(Default)]
+pub(super) struct Filled {
+    /// Whether any pixel took the number.
+    pub(super) has_drawn: bool,
+    /// Whether the test left out any pixel that is not clear.
+    pub(super) has_left_out: bool,
 }
 
 impl Triangle {
@@ -89,14 +114,13 @@ impl Triangle {
         Some(Self { first, last, is_clockwise, edges, depth })
     }
 
-    /// Draws it, and tells whether any pixel was drawn.
     #[inline(always)]
-    pub(super) fn fill<S: Simd>(&self, simd: S, mut fill: Fill) -> bool {
+    pub(super) fn fill<S: Simd>(&self, simd: S, mut fill: Fill) -> Filled {
         let [x, y] = blocks::places(simd);
         let [a, b, c] = self.edges;
         let offsets = [a.offsets(x, y), b.offsets(x, y), c.offsets(x, y)];
         let depths = blocks::on_plane(self.depth, [x.to_float(), y.to_float()]);
-        let (most, mut has_drawn) = (self.edges.map(Edge::most_in_block), false);
+        let (most, mut filled) = (self.edges.map(Edge::most_in_block), Filled::default());
         for row in self.first.y..self.last.y + 1 {
             let down = (row - self.first.y) * SIDE;
             let mut values = self.edges.map(|it| it.start + i64::from(it.step.y) * i64::from(down));
@@ -120,11 +144,15 @@ impl Triangle {
                 let stored = fill.depths.at(column, row);
                 let old = Floats::load_array_ref(simd, stored);
                 let mut drawn = covered & depth.simd_ge(old);
-                if let Some((face, texture)) = fill.cutout {
+                if let Some(AlphaTest { face, texture, range }) = &fill.test {
                     if drawn.all_false() {
                         continue;
                     }
-                    drawn &= face.alpha(blocks::pixels(simd, column, row), texture).simd_ge(0.5);
+                    let alpha = face.alpha(blocks::pixels(simd, column, row), texture);
+                    let passes = alpha.simd_ge(range.start) & alpha.simd_lt(range.end);
+                    filled.has_left_out |=
+                        (drawn & !passes & alpha.simd_ge(TRANSLUCENT.start)).any_true();
+                    drawn &= passes;
                 }
                 if fill.hides {
                     drawn.select(depth, old).store_array(stored);
@@ -133,11 +161,11 @@ impl Triangle {
                     let stored = numbers.at(column, row);
                     let old = u32x16::load_array_ref(simd, stored);
                     drawn.select(u32x16::splat(simd, *number), old).store_array(stored);
-                    has_drawn |= drawn.any_true();
+                    filled.has_drawn |= drawn.any_true();
                 }
             }
         }
-        has_drawn
+        filled
     }
 }
 

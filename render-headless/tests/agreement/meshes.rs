@@ -149,6 +149,7 @@ const MISTAKES: &[(&str, Mistake)] = &[
     ("the edges of a card", Mistake::Instance(|it| it.uv_transform.translation.x += 0.005)),
     ("cut-outs", Mistake::Instance(|it| it.alpha = AlphaMode::Opaque)),
     ("blended instances", Mistake::View(|view| view.instances.reverse())),
+    ("blended texels", Mistake::Instance(|it| it.alpha = it.alpha.min(AlphaMode::Cutout))),
     ("directional lamps", Mistake::View(|view| view.lamps.truncate(2))),
     ("point lamps", Mistake::Lamp(|lamp| if let Lamp::Point { radius, .. } = lamp { *radius *= 1.05 })),
     ("spot lamps", Mistake::Lamp(|lamp| if let Lamp::Spot { spread, .. } = lamp { *spread -= 0.02 })),

@@ -38,7 +38,8 @@ impl Generator {
     }
 
     fn color(&mut self) -> Color {
-        Color([(); 4].map(|()| self.rng.u8(150..)))
+        let [red, green, blue, alpha] = [(); 4].map(|()| self.rng.u8(150..));
+        Color([red, green, blue, self.pick(&[alpha, 255, 255, 255])])
     }
 
     fn source(&mut self) -> TexelRect {

@@ -12,6 +12,7 @@ pub(super) const CASES: &[Case] = &[
     ("the edges of a card", card_edges),
     ("cut-outs", cutouts),
     ("blended instances", blending),
+    ("blended texels", blended_texels),
 ];
 
 fn showing([x, y, width, height]: [u16; 4], instance: Instance) -> Instance {
@@ -117,4 +118,27 @@ fn blending(backend: Backend) -> Outcome {
     expect_view(backend, perspective(&[solid, red, green]), |ray| {
         if hits(ray, &solid) { rgb(BLUE) } else { Vec3::new(0.8 * 0.6, 0.4, 0.0) }
     })
+}
+
+/// Clear, translucent and opaque rows lie over such columns.
+fn blended_texels(backend: Backend) -> Outcome {
+    const ALPHAS: [u8; 3] = [0, 102, 255];
+    backend.set_texture(
+        ART,
+        &Image::from_fn(3, 1, |x, _| Color([255, 255, 255, ALPHAS[x as usize]])),
+    )?;
+    let columns =
+        Instance { alpha: AlphaMode::Blend, ..showing([0, 0, 3, 1], square([0.0; 3], 33.0, RED)) };
+    let uv_transform = Affine2::from_cols(Vec2::Y, Vec2::X, Vec2::ZERO);
+    let rows = Instance { tint: GREEN, uv_transform, ..columns };
+    expect_view(
+        backend,
+        perspective(&[columns, rows, square([0.0, 0.0, -1.0], 90.0, BLUE)]),
+        |ray| {
+            let alpha = |place: f32| f32::from(ALPHAS[(place / 11.0 + 1.5) as usize]) / 255.0;
+            rgb(BLUE)
+                .lerp(rgb(RED), alpha(ray.at_z(0.0).x))
+                .lerp(rgb(GREEN), alpha(-ray.at_z(0.0).y))
+        },
+    )
 }
