@@ -65,6 +65,10 @@ struct Manual;
 #[doc = include_str!("../docs/behaviours.md")]
 struct BehavioursManual;
 
+#[cfg(all(doctest, feature = "perspective"))]
+#[doc = include_str!("../docs/rendering.md")]
+struct RenderingManual;
+
 #[cfg(all(doctest, feature = "net"))]
 #[doc = include_str!("../docs/network.md")]
 struct NetworkManual;

@@ -13,6 +13,8 @@ mod perspective;
 mod placement;
 mod premultiplied;
 
+/// The vectors and matrices that frames are made of.
+pub use glam;
 use glam::UVec2;
 
 pub use crate::camera::Camera;

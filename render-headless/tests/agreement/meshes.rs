@@ -11,16 +11,26 @@ fn conforms() {
     conformance::run_meshes(&mut HeadlessRenderer::new()).unwrap();
 }
 
+/// Of the pictures of some random frames.
+fn digest(level: Level) -> u32 {
+    let [mut renderer, mut twin] = [(); 2].map(|()| HeadlessRenderer::for_tests(level, true));
+    let mut digest = 0u32;
+    for (features, seeds) in [(Features::Meshes, 0..10), (Features::Extreme, 0..30)] {
+        for seed in seeds {
+            let pair: [&mut dyn RenderHelper; 2] = [&mut renderer, &mut twin];
+            conformance::agree(pair, features, seed..seed + 1, Tolerance::EXACT).unwrap();
+            let mix = |digest: u32, &pixel| digest.wrapping_mul(31).wrapping_add(pixel);
+            digest = renderer.pixels().iter().fold(digest, mix);
+        }
+    }
+    digest
+}
+
+/// The number is the same on every architecture. It changes when a rule or the random frames do.
 #[test]
 fn every_level_gives_the_same_bytes() {
-    let mut plain = HeadlessRenderer::for_tests(Level::baseline(), false);
     for level in super::levels() {
-        for (features, seeds) in [(Features::Meshes, 0..12), (Features::Extreme, 0..60)] {
-            let mut renderer = HeadlessRenderer::for_tests(level, true);
-            let result =
-                conformance::agree([&mut plain, &mut renderer], features, seeds, Tolerance::EXACT);
-            result.unwrap_or_else(|error| panic!("{level:?}, {features:?}: {error}"));
-        }
+        assert_eq!(digest(level), 3_685_713_666, "{level:?}");
     }
 }
 

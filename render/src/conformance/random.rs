@@ -98,6 +98,11 @@ impl Generator {
         self.features >= feature && self.rng.bool()
     }
 
+    /// Unlike `Rng::usize`, this gives the same numbers on 32-bit machines.
+    fn below(&mut self, limit: usize) -> usize {
+        self.rng.u32(..limit as u32) as usize
+    }
+
     fn color(&mut self) -> Color {
         let alpha = if self.uses(Features::Blended) { self.rng.u8(..) } else { 255 };
         Color([self.rng.u8(..), self.rng.u8(..), self.rng.u8(..), alpha])
@@ -115,24 +120,24 @@ impl Generator {
     /// Whole numbers and halves come up often, since they make ties.
     fn point(&mut self, low: Vec2, high: Vec2) -> Vec2 {
         let point = low + (high - low) * Vec2::new(self.rng.f32(), self.rng.f32());
-        let grid = [1.0, 2.0, 4096.0][self.rng.usize(..3)];
+        let grid = [1.0, 2.0, 4096.0][self.below(3)];
         (point * grid).round() / grid
     }
 
     fn frame(&mut self) -> Frame {
         let size = UVec2::new(self.rng.u32(1..160), self.rng.u32(1..120));
-        let quads: Vec<_> = (0..self.rng.usize(..40)).map(|_| self.quad(size.as_vec2())).collect();
+        let quads: Vec<_> = (0..self.below(40)).map(|_| self.quad(size.as_vec2())).collect();
         let mut lighting = Lighting::default();
         if self.features >= Features::Lit {
-            let lights = (0..self.rng.usize(..5)).map(|_| self.light(size.as_vec2())).collect();
-            let lit_quads = self.rng.usize(..=quads.len());
+            let lights = (0..self.below(5)).map(|_| self.light(size.as_vec2())).collect();
+            let lit_quads = self.below(quads.len() + 1);
             lighting = Lighting { ambient: self.color(), lights, lit_quads };
         }
         Frame { size, clear: self.color(), quads, lighting, perspective: None }
     }
 
     fn quad(&mut self, frame: Vec2) -> Quad {
-        let texture = self.rng.usize(..TEXTURE_SIZES.len());
+        let texture = self.below(TEXTURE_SIZES.len());
         let [columns, rows] = TEXTURE_SIZES[texture].map(|side| side as u16);
         let (x, y) = (self.rng.u16(..columns), self.rng.u16(..rows));
         let (width, height) = (self.rng.u16(1..=columns - x), self.rng.u16(1..=rows - y));
