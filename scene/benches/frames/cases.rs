@@ -6,7 +6,7 @@ use gamma_scene::art::{Cell, Content, Paint, PlacedTile};
 use gamma_scene::{Looks, Menu};
 use glam::DVec2;
 
-use crate::workload::{discs, level, looks};
+use crate::workload::{animated, discs, level, looks};
 
 pub(crate) struct Case {
     pub(crate) level: Level,
@@ -28,7 +28,10 @@ pub(crate) const ALL: [(&str, &[usize], Build); 13] = [
     ("shrunk", ON_SCREEN, |count| dressed(count, "scale = 0.7")),
     ("rotated", ON_SCREEN, |count| dressed(count, "rotation = 30")),
     ("tinted", ON_SCREEN, |count| dressed(count, "tint = '#ff805ac8'")),
-    ("animated", ON_SCREEN, |count| dressed(count, ANIMATED)),
+    ("animated", ON_SCREEN, |count| {
+        let (level, looks) = animated(&discs(count, true));
+        case(level, looks)
+    }),
     ("lit", ON_SCREEN, lit),
     ("coins", OFF_SCREEN, |count| with_coins(count, looks(ANIMATED, ""))),
     ("followed", OFF_SCREEN, followed),

@@ -16,6 +16,9 @@ pub(crate) const GRID: UVec2 = UVec2::new(SCREEN.x / SIDE, SCREEN.y / SIDE);
 pub(crate) const TILE: usize = 16;
 /// For this many ticks, every disc is wholly on screen.
 pub(crate) const TICKS: i32 = 8;
+/// An animation shows so many of the discs' images in turn, from its disc's own.
+pub(crate) const FRAMES: usize = 4;
+pub(crate) const TICKS_A_FRAME: i32 = 3;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Disc {
@@ -53,6 +56,11 @@ pub(crate) fn images() -> Vec<Image> {
 
 /// The tiles are terrain, and each disc is an entity. One that drifts is a body.
 pub(crate) fn level(discs: &[Disc]) -> Level {
+    level_with_boxes(discs, 1.0)
+}
+
+/// Each disc's box is a square of this `side`, at the middle of its image's lower edge.
+fn level_with_boxes(discs: &[Disc], side: f64) -> Level {
     let showing = |spec: Spec, image: usize| {
         spec.set("solid", false).set("template", format!("image{image}").as_str())
     };
@@ -65,10 +73,11 @@ pub(crate) fn level(discs: &[Disc]) -> Level {
     for disc in discs {
         let place = disc.corner.as_dvec2() / f64::from(SIDE);
         let speed = disc.drift.as_dvec2() * f64::from(TICKS_PER_SECOND) / f64::from(SIDE);
-        let spec = showing(Spec::at(place.x, f64::from(GRID.y - 1) - place.y), disc.image);
+        let spec = Spec::at(place.x + (1.0 - side) / 2.0, f64::from(GRID.y - 1) - place.y);
+        let spec = showing(spec, disc.image).size(side, side);
         level.add(match disc.drift {
-            IVec2::ZERO => spec.size(1, 1),
-            _ => spec.size(1, 1).velocity(speed.x, -speed.y).set("gravity", 0).moveable(),
+            IVec2::ZERO => spec,
+            _ => spec.velocity(speed.x, -speed.y).set("gravity", 0).moveable(),
         });
     }
     level
@@ -85,4 +94,26 @@ pub(crate) fn looks(fields: &str, more: &str) -> Looks {
     }
     let look: Look = toml::from_str(&(text + more)).expect("the look is sound");
     Looks { levels: vec![look], assets }
+}
+
+/// Discs as a game's characters are drawn: from one sheet, at their natural size on smaller boxes,
+/// and with an animation that depends on what each is doing.
+pub(crate) fn animated(discs: &[Disc]) -> (Level, Looks) {
+    let (mut looks, images) = (looks("", ""), images());
+    let texel = |x: u32, y| images[(x / SIDE) as usize].pixel(x % SIDE, y);
+    looks.assets.add_image("sheet", Image::from_fn(SIDE * TILE as u32, SIDE, texel));
+    for number in 0..TILE {
+        let frames: [_; FRAMES] = std::array::from_fn(|step| (number + step) % TILE);
+        let fps = TICKS_PER_SECOND as i32 / TICKS_A_FRAME;
+        let template = toml::from_str(&format!(
+            "image = 'sheet'
+             faces = 'front'
+             frame_size = {SIDE}
+             animations.idle.frames = [{number}]
+             animations.run = {{ frames = {frames:?}, fps = {fps} }}"
+        ));
+        let templates = &mut looks.levels[0].templates;
+        templates.insert(format!("image{number}"), template.expect("the template is sound"));
+    }
+    (level_with_boxes(discs, 0.75), looks)
 }

@@ -2,6 +2,8 @@
 
 mod chart;
 mod crowd;
+mod godot;
+mod level_test;
 mod race;
 mod sprites;
 mod table;
@@ -10,6 +12,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use race::{Outcome, Row};
+use sprites::Style;
 
 const USAGE: &str = "\
 Usage: tools/peers/run [WORD...] [SIZE...] [--chart FILE.svg]
@@ -21,14 +24,19 @@ The table goes to standard output, and what the checks saw to standard error.
 /// One workload at one size gives one row of the table, or several.
 type Race = fn(usize) -> Outcome<Vec<Row>>;
 
-const RACES: [(&str, Race); 7] = [
+const RACES: [(&str, Race); 12] = [
     ("crowd a", crowd::through_each_other),
     ("crowd b", crowd::blocking_each_other),
     ("snapshot", crowd::snapshots),
-    ("sprites still headless", |size| sprites::on_the_cpu(size, false)),
-    ("sprites moving headless", |size| sprites::on_the_cpu(size, true)),
-    ("sprites still wgpu", |size| sprites::on_the_gpu(size, false)),
-    ("sprites moving wgpu", |size| sprites::on_the_gpu(size, true)),
+    ("crowd godot", crowd::against_godot),
+    ("test godot", level_test::race),
+    ("sprites still headless", |size| sprites::on_the_cpu(size, Style::Still)),
+    ("sprites moving headless", |size| sprites::on_the_cpu(size, Style::Moving)),
+    ("sprites magnified headless", |size| sprites::on_the_cpu(size, Style::Magnified)),
+    ("sprites rotated headless", |size| sprites::on_the_cpu(size, Style::Rotated)),
+    ("sprites still wgpu", |size| sprites::on_the_gpu(size, Style::Still)),
+    ("sprites moving wgpu", |size| sprites::on_the_gpu(size, Style::Moving)),
+    ("sprites animated wgpu", |size| sprites::on_the_gpu(size, Style::Animated)),
 ];
 
 struct Plan {

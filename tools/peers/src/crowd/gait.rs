@@ -11,7 +11,7 @@ use super::workload::Crowd;
 use super::{Simulation, TICK, Walker};
 use crate::race::{Outcome, require};
 
-const WATCHED_TICKS: u32 = 20;
+pub(super) const WATCHED_TICKS: u32 = 20;
 /// How far a peer's speeds may be from Gamma's, as a share of them.
 const SPEED_TOLERANCE: f64 = 0.25;
 /// How far its share of grounded walkers may be from Gamma's.

@@ -1,6 +1,7 @@
 //! Walkers in a warren: what a tick costs, and a snapshot.
 
 mod gait;
+mod godot;
 mod ours;
 mod platformer;
 mod rapier;
@@ -12,6 +13,7 @@ mod workload;
 use glam::DVec2;
 
 use self::gait::Gait;
+use self::godot::GodotRun;
 use self::platformer::Platformer;
 use self::rapier::{Drive, Rapier};
 use self::workload::Crowd;
@@ -23,11 +25,18 @@ const TIMED_TICKS: u32 = 120;
 /// Seconds.
 const TICK: f32 = 1.0 / gamma_engine::TICKS_PER_SECOND as f32;
 
-const A: Workload =
-    Workload { name: "Crowd A", unit: "ns a walker-tick", at_least: 3.0, from_size: 0, aim: 5.0 };
-const B: Workload = Workload { name: "Crowd B", at_least: 10.0, from_size: 10_000, aim: 20.0, ..A };
+const A: Workload = Workload {
+    name: "Crowd A",
+    unit: "ns a walker-tick",
+    at_least: 4.0,
+    from_size: 10_000,
+    aim: 6.0,
+};
+const B: Workload = Workload { name: "Crowd B", at_least: 12.0, aim: 25.0, ..A };
+const KINEMATIC: Workload =
+    Workload { name: "Crowd A, as kinematic bodies", at_least: 50.0, aim: 100.0, ..A };
 const SNAPSHOT: Workload =
-    Workload { name: "Snapshot and restore", unit: "µs", at_least: 20.0, from_size: 0, aim: 50.0 };
+    Workload { name: "Snapshot and restore", unit: "µs", at_least: 25.0, aim: 60.0, ..A };
 
 /// A walker's box in units, with y up.
 #[derive(Clone, Copy, PartialEq)]
@@ -81,8 +90,32 @@ pub(crate) fn blocking_each_other(size: usize) -> Outcome<Vec<Row>> {
     Ok(vec![row])
 }
 
+/// Godot is so much slower that it has only one pass.
+pub(crate) fn against_godot(size: usize) -> Outcome<Vec<Row>> {
+    if size > crate::godot::MAX_SIZE {
+        return Ok(Vec::new());
+    }
+    let (mut row, [ours]) = ticks(KINEMATIC, size, [|crowd| Box::new(crowd.world(false))])?;
+    let crowd = Crowd::new(size, SEED);
+    let mut run = GodotRun::new(&crowd)?;
+    row.peers.push((run.name(), nanoseconds(run.seconds, size)));
+    let theirs = Gait::watch(&mut run, &crowd);
+    eprintln!("  {theirs}");
+    theirs.check_like(&ours)?;
+    Ok(vec![row])
+}
+
+/// The cost of a walker-tick, if the timed ticks of `size` walkers took so many `seconds`.
+fn nanoseconds(seconds: f64, size: usize) -> f64 {
+    seconds * 1e9 / f64::from(TIMED_TICKS) / size as f64
+}
+
 /// Every pass begins anew, so that all of them time the same ticks. The last is then watched.
-fn ticks(workload: Workload, size: usize, starts: [Start; 2]) -> Outcome<(Row, [Gait; 2])> {
+fn ticks<const N: usize>(
+    workload: Workload,
+    size: usize,
+    starts: [Start; N],
+) -> Outcome<(Row, [Gait; N])> {
     let crowd = Crowd::new(size, SEED);
     let mut contestants = starts.map(|start| (start, start(&crowd)));
     let times = take_turns(&mut contestants, |(start, simulation)| {
@@ -90,9 +123,9 @@ fn ticks(workload: Workload, size: usize, starts: [Start; 2]) -> Outcome<(Row, [
         simulation.play(WARM_TICKS);
         Ok([timed(|| simulation.play(TIMED_TICKS))])
     })?;
-    let nanoseconds = |[seconds]: [f64; 1]| seconds * 1e9 / f64::from(TIMED_TICKS) / size as f64;
+    let costs = times.into_iter().map(|[seconds]| nanoseconds(seconds, size));
     let names = contestants.iter().map(|(_, simulation)| simulation.name());
-    let row = Row::new(workload, size, names.zip(times.into_iter().map(nanoseconds)));
+    let row = Row::new(workload, size, names.zip(costs));
     let gaits = contestants.map(|(_, mut simulation)| Gait::watch(&mut *simulation, &crowd));
     gaits.iter().for_each(|gait| eprintln!("  {gait}"));
     Ok((row, gaits))

@@ -68,7 +68,7 @@ impl Painter for Macroquad {
 
     fn draw(&mut self, sprites: &[Sprite]) -> Outcome<()> {
         let side = SIDE as f32;
-        for &(image, corner) in sprites {
+        for &Sprite { image, corner, .. } in sprites {
             let source = Some(Rect::new(0.0, image as f32 * side, side, side));
             let params = DrawTextureParams { source, ..Default::default() };
             draw_texture_ex(&self.sheet, corner.x as f32, corner.y as f32, WHITE, params);

@@ -6,8 +6,8 @@ use gamma_render_headless::HeadlessRenderer;
 use gamma_render_wgpu::WgpuRenderer;
 use gamma_scene::{Presenter, View};
 
-use super::workload::{self, Disc, SCREEN};
-use super::{Painter, Sprite};
+use super::workload::{Disc, SCREEN};
+use super::{Painter, Sprite, Style};
 use crate::race::Outcome;
 
 pub(super) trait Backend: RenderHelper {
@@ -40,9 +40,9 @@ pub(super) struct Gamma<B> {
 }
 
 impl<B> Gamma<B> {
-    pub(super) fn new(backend: B, discs: &[Disc]) -> Outcome<Self> {
-        let start = World::new(&Game::new([workload::level(discs)])?);
-        let presenter = Presenter::new(&workload::looks("", ""));
+    pub(super) fn new(backend: B, style: Style, discs: &[Disc]) -> Outcome<Self> {
+        let (level, looks) = style.level_and_looks(discs);
+        let (start, presenter) = (World::new(&Game::new([level])?), Presenter::new(&looks));
         Ok(Self { world: start.clone(), start, presenter, backend })
     }
 }

@@ -4,7 +4,7 @@ use gamma_engine::render::{Color, Image};
 use sdl2::pixels::PixelFormatEnum;
 use sdl2::rect::Rect;
 use sdl2::render::BlendMode;
-use sdl2::surface::Surface;
+use sdl2::surface::{Surface, SurfaceRef};
 
 use super::workload::{self, SCREEN, SIDE, TILE};
 use super::{Painter, Sprite, screenshot};
@@ -14,12 +14,15 @@ use crate::race::Outcome;
 const FORMAT: PixelFormatEnum = PixelFormatEnum::ARGB8888;
 
 pub(super) struct Sdl {
-    screen: Surface<'static>,
-    images: Vec<Surface<'static>>,
+    pub(super) screen: Surface<'static>,
+    pub(super) images: Vec<Surface<'static>>,
     run_length: bool,
 }
 
 impl Sdl {
+    /// It divides by 256 and rounds down, which adds up under many layers.
+    pub(super) const TOLERANCE: u8 = 16;
+
     /// With `run_length`, SDL encodes the discs so as to skip clear texels and copy opaque ones.
     pub(super) fn new(run_length: bool) -> Outcome<Self> {
         let surface = |(number, image): (usize, &Image)| {
@@ -46,13 +49,12 @@ impl Painter for Sdl {
         if self.run_length { "SDL2 with RLE" } else { "SDL2" }
     }
 
-    /// It divides by 256 and rounds down, which adds up under many layers.
     fn tolerance(&self) -> u8 {
-        16
+        Self::TOLERANCE
     }
 
     fn draw(&mut self, sprites: &[Sprite]) -> Outcome<()> {
-        for &(image, corner) in sprites {
+        for &Sprite { image, corner, .. } in sprites {
             let place = Rect::new(corner.x, corner.y, SIDE, SIDE);
             self.images[image].blit(None, &mut self.screen, place)?;
         }
@@ -60,11 +62,15 @@ impl Painter for Sdl {
     }
 
     fn picture(&mut self) -> Outcome<Image> {
-        Ok(self.screen.with_lock(|bytes| {
-            screenshot(|pixel| {
-                let [_, color @ ..] = u32::from_ne_bytes(bytes.as_chunks().0[pixel]).to_be_bytes();
-                color
-            })
-        }))
+        Ok(picture_of(&self.screen))
     }
+}
+
+pub(super) fn picture_of(screen: &SurfaceRef) -> Image {
+    screen.with_lock(|bytes| {
+        screenshot(|pixel| {
+            let [_, color @ ..] = u32::from_ne_bytes(bytes.as_chunks().0[pixel]).to_be_bytes();
+            color
+        })
+    })
 }

@@ -35,11 +35,26 @@ impl Painter for Skia {
     }
 
     fn draw(&mut self, sprites: &[Sprite]) -> Outcome<()> {
-        for &(image, corner) in sprites {
+        for &Sprite { image, corner, side, degrees } in sprites {
             let blend_mode = if image == TILE { BlendMode::Source } else { BlendMode::SourceOver };
             let paint = PixmapPaint { blend_mode, ..PixmapPaint::default() };
             let image = self.images[image].as_ref();
-            self.screen.draw_pixmap(corner.x, corner.y, image, &paint, Transform::identity(), None);
+            if (side, degrees) == (SIDE, 0.0) {
+                self.screen.draw_pixmap(
+                    corner.x,
+                    corner.y,
+                    image,
+                    &paint,
+                    Transform::identity(),
+                    None,
+                );
+                continue;
+            }
+            let (zoom, half) = (side as f32 / SIDE as f32, side as f32 / 2.0);
+            let transform = Transform::from_scale(zoom, zoom)
+                .post_rotate_at(degrees, half, half)
+                .post_translate(corner.x as f32, corner.y as f32);
+            self.screen.draw_pixmap(0, 0, image, &paint, transform, None);
         }
         Ok(())
     }
