@@ -10,7 +10,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i32x16, u32x16};
+use fearless_simd::{i32x16, u32x8, u32x16};
 use gamma_render::{Placement, TexelRect};
 
 use crate::bitmap::{Bitmap, pack};
@@ -162,14 +162,18 @@ impl<S: Simd> Sampler<S> for Gathered<'_, S> {
         let u: u32x16<S> = ((self.u + down.x * row as i32) >> fraction_bits).bitcast();
         let v: u32x16<S> = ((self.v + down.y * row as i32) >> fraction_bits).bitcast();
         let inside = u.simd_lt(u32::from(source.width)) & v.simd_lt(u32::from(source.height));
-        let nothing = Pixels::splat(simd, 0);
-        if inside.all_false() {
+        let (nothing, shown) = (Pixels::splat(simd, 0), inside.to_bitmask());
+        let Some(last) = self.texels.len().checked_sub(1).filter(|_| shown != 0) else {
             return nothing;
-        }
-        let indices = inside.select(v * self.stride + u, nothing);
+        };
+        // The corners of a rotated quad's area are bare, so each half is fetched only if it shows.
+        let (left, right) = inside.select(v * self.stride + u, nothing).split();
         // `min` changes nothing, but shows the compiler that no lane needs a bounds check.
-        let Some(last) = self.texels.len().checked_sub(1) else { return nothing };
-        let texels = Pixels::from_fn(simd, |lane| self.texels[(indices[lane] as usize).min(last)]);
-        inside.select(texels, nothing)
+        let texel = |index: u32| self.texels[(index as usize).min(last)];
+        let left =
+            if shown & 0xff == 0 { left } else { u32x8::from_fn(simd, |lane| texel(left[lane])) };
+        let right =
+            if shown >> 8 == 0 { right } else { u32x8::from_fn(simd, |lane| texel(right[lane])) };
+        inside.select(left.combine(right), nothing)
     }
 }
