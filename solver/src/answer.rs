@@ -66,6 +66,60 @@ pub struct Doubt {
     pub spent: Spent,
     /// What rules out any proof, such as "the block `jetpack`".
     pub unknown_rule: Option<String>,
+    /// If nothing does, what the proof had to allow that let it reach the goal.
+    pub leeway: Option<Leeway>,
+}
+
+/// What a proof allows the character that the game may not. The greater, the more that allows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Leeway {
+    /// It makes every move at its best, and has at once all that it could have in turn.
+    #[default]
+    Margin,
+    /// It finds each lift, enemy and crate wherever that could ever be.
+    Timing,
+    /// It has no top speed, since moving ground may add to its speed again and again.
+    Speed,
+    /// Only walls stop it, since some body could be just anywhere.
+    Bodies,
+    /// The level is too large to be mapped in detail.
+    Size,
+    /// Only walls stop it, since it may be granted something that changes how it moves.
+    Grant,
+    /// Only walls stop it, since a rule may launch it.
+    Launch,
+    /// Only walls stop it, since the level has the block of this name.
+    Block(&'static str),
+}
+
+impl Leeway {
+    pub(crate) fn is_walls_only(self) -> bool {
+        self >= Self::Bodies
+    }
+}
+
+impl fmt::Display for Leeway {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let only_walls = "the proof knows only that walls stop the character, since";
+        match self {
+            Self::Margin => f.write_str(
+                "the proof gets there by making every move at its best, and in any order, \
+                 so a way may exist that takes perfect play",
+            ),
+            Self::Timing => f.write_str(
+                "the proof gets there by finding each lift, enemy and crate wherever it could ever be",
+            ),
+            Self::Speed => f.write_str(
+                "the proof knows no top speed, since a belt, a lift or a body may add to it again and again",
+            ),
+            Self::Bodies => write!(f, "{only_walls} an enemy, a crate or a ladder could be anywhere"),
+            Self::Size => f.write_str("a level is too large for the proof to map in detail"),
+            Self::Grant => write!(f, "{only_walls} it may be granted another way of moving"),
+            Self::Launch => write!(f, "{only_walls} a rule has `launch`"),
+            Self::Block(name) => write!(f, "{only_walls} a level has the block `{name}`"),
+        }
+    }
 }
 
 /// What ended a search.
@@ -91,9 +145,12 @@ impl fmt::Display for Doubt {
                 );
             }
         })?;
-        match &self.unknown_rule {
-            Some(rule) => write!(f, ", and nothing can be proven of a game with {rule}"),
-            None => f.write_str(", and it could not be proven that there is none"),
+        match (&self.unknown_rule, self.leeway) {
+            (Some(rule), _) => write!(f, ", and nothing can be proven of a game with {rule}"),
+            (None, Some(leeway)) => {
+                write!(f, ", and it could not be proven that there is none: {leeway}")
+            }
+            (None, None) => f.write_str(", and it could not be proven that there is none"),
         }
     }
 }

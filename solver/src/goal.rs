@@ -124,6 +124,11 @@ impl Targets {
         Self { rules: wanted.map(|it| it.0).collect(), ..self }
     }
 
+    /// Whether an entity counts as reached even if the character cannot pay for it.
+    pub(crate) fn needs_only_a_touch(&self) -> bool {
+        self.event == EventKind::Touched
+    }
+
     /// The targets that the latest tick reached; for the end of the game or a rule's exit, any entity.
     /// `character` is the handle that the character had when the tick began.
     pub(crate) fn met<'a>(

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use gamma_engine::blocks::{Checkpoint, Gate, Health, Key, Offer, Route, Spring, Switch};
+use gamma_engine::blocks::{
+    Breakable, Checkpoint, Drops, Gate, Health, Key, Offer, Route, Spring, Switch,
+};
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, Block, Destination, Entity, EntityRef, Fixed, Game, Vector, World};
 
@@ -45,6 +47,8 @@ pub(crate) struct Role {
     pub(crate) solidity: Solidity,
     /// Everything meets it, and no stock rule moves or removes it, other than by opening a gate.
     pub(crate) is_permanent: bool,
+    /// It would be permanent, but that it can be broken.
+    pub(crate) is_breakable: bool,
     /// Any touch kills the character.
     pub(crate) is_deadly: bool,
     pub(crate) has_weak_head: bool,
@@ -91,6 +95,11 @@ impl GameInfo {
         let unknown_rule = levels.iter().find_map(LevelInfo::unknown_rule).or(chips);
         let has_own_code = game.has_own_chips() || levels.iter().any(LevelInfo::has_own_code);
         Some(Self { levels, first_level: start.level(), unknown_rule, has_own_code, bytes })
+    }
+
+    /// The same game, were it to begin in one of these `levels`.
+    pub(crate) fn resumed(&self, levels: Vec<LevelInfo>, first_level: usize) -> Self {
+        Self { levels, first_level, unknown_rule: self.unknown_rule.clone(), ..*self }
     }
 
     /// The world in which the game begins.
@@ -146,10 +155,13 @@ impl LevelInfo {
         self.with_motion(Motion::OnPath).chain(self.with_motion(Motion::Drifting))
     }
 
-    /// One object of each spec.
+    /// One object of each spec, and another if some are dead.
     pub(crate) fn one_per_spec(&self) -> impl Iterator<Item = &Object> {
         let mut seen = std::collections::HashSet::new();
-        self.objects.iter().filter(move |object| seen.insert(self.view(object).spec_number()))
+        self.objects.iter().filter(move |object| {
+            let entity = self.view(object);
+            seen.insert((entity.spec_number(), entity.is_alive()))
+        })
     }
 
     /// Boxes that hold all that an object will ever occupy. For a dynamic body, that could be anywhere.
@@ -193,7 +205,25 @@ impl LevelInfo {
 }
 
 impl Role {
-    fn of(entity: EntityRef, is_character_mortal: bool) -> Self {
+    /// That of something which has left play for good.
+    pub(crate) const GONE: Self = Self {
+        motion: Motion::Static,
+        solidity: Solidity::Open,
+        is_permanent: false,
+        is_breakable: false,
+        is_deadly: false,
+        has_weak_head: false,
+        is_ladder: false,
+        is_slope: false,
+        is_door: false,
+        is_gate: false,
+        is_opener: false,
+        is_checkpoint: false,
+        is_crate: false,
+        spring_height: None,
+    };
+
+    pub(crate) fn of(entity: EntityRef, is_character_mortal: bool) -> Self {
         let spec = entity.spec();
         let motion = match () {
             () if entity.is_body() => Motion::Dynamic,
@@ -203,16 +233,19 @@ impl Role {
         };
         let has_weak_head = entity.has_tag("weakhead");
         let can_go = ["collectable", "score_collectable", "enemy", "weakhead"];
+        let stays_but_for = |blocks: &[&str]| {
+            motion == Motion::Static
+                && entity.is_alive()
+                && spec.behaviours().all(|name| name.is_some_and(|it| blocks.contains(&it)))
+                && !can_go.iter().any(|tag| entity.has_tag(tag))
+                && !has_layers(entity)
+        };
         Self {
             motion,
             solidity: entity.solidity(),
-            is_permanent: motion == Motion::Static
-                && entity.is_alive()
-                && spec
-                    .behaviours()
-                    .all(|name| name == Some(Gate::NAME) || name == Some(Offer::NAME))
-                && !can_go.iter().any(|tag| entity.has_tag(tag))
-                && !has_layers(entity),
+            is_permanent: stays_but_for(&[Gate::NAME, Offer::NAME]),
+            is_breakable: entity.block::<Breakable>().is_some()
+                && stays_but_for(&[Breakable::NAME, Health::NAME, Drops::NAME]),
             is_deadly: is_character_mortal
                 && entity.has_tag("deathtouch")
                 && !has_weak_head

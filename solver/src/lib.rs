@@ -32,7 +32,9 @@ mod search;
 mod solver;
 mod stock;
 
-pub use answer::{Answer, Collectable, Doubt, Exploration, Progress, Reach, Solution, Spent};
+pub use answer::{
+    Answer, Collectable, Doubt, Exploration, Leeway, Progress, Reach, Solution, Spent,
+};
 pub use goal::{Goal, GoalError};
 pub use solver::Solver;
 

@@ -64,7 +64,7 @@ impl<'a> Solver<'a> {
         let began = Instant::now();
         let game_info = match self.game_info() {
             Err(GoalError::TooLarge) => {
-                let doubt = Doubt { spent: Spent::Memory, unknown_rule: None };
+                let doubt = Doubt { spent: Spent::Memory, unknown_rule: None, leeway: None };
                 return Ok(Answer::Undecided(Exploration::none(self.game), doubt));
             }
             game_info => game_info?,
@@ -82,8 +82,9 @@ impl<'a> Solver<'a> {
             (None, None) => return Ok(Answer::Unreachable(search.exploration())),
             (None, Some(spent)) => spent,
         };
+        let leeway = proven.as_ref().and_then(|it| it.as_ref().ok()).map(|it| it.leeway);
         let unknown_rule = proven.map_or_else(|| bound::unmodelled(&game_info), Result::err);
-        let doubt = Doubt { spent, unknown_rule };
+        let doubt = Doubt { spent, unknown_rule, leeway };
         Ok(Answer::Undecided(search.exploration(), doubt))
     }
 
@@ -112,6 +113,14 @@ impl<'a> Solver<'a> {
             })
         });
         Ok(by_level.collect())
+    }
+
+    /// Whether it is proven that nothing leads from a `world` of this game to `goal`, not even dying or
+    /// Continue. Nothing is proven unless the character stands on something.
+    pub fn is_lost(&self, world: &World, goal: &Goal) -> Result<bool, GoalError> {
+        let game_info = self.game_info()?;
+        let (targets, memory) = (Targets::of(goal, &game_info)?, self.memory - game_info.bytes);
+        Ok(bound::is_lost(&game_info, world, &targets, memory / 2) == Ok(true))
     }
 
     fn game_info(&self) -> Result<GameInfo, GoalError> {

@@ -131,7 +131,7 @@ pub(crate) fn unknown_rule(entity: EntityRef, is_player: bool) -> Option<String>
     }
 }
 
-/// Whether one of its blocks moves bodies in ways of which the bound knows only that walls stop them.
-pub(crate) fn defies_gravity(it: EntityRef) -> bool {
-    among!(it; Swim, LedgeGrab, Zone, Chaser, Melee, Knockback).next().is_some()
+/// One of its blocks that moves bodies in ways of which the bound knows only that walls stop them.
+pub(crate) fn defies_gravity(it: EntityRef) -> Option<&'static str> {
+    among!(it; Swim, LedgeGrab, Zone, Chaser, Melee, Knockback).next()
 }

@@ -3,9 +3,10 @@
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, Vector};
 
-use super::abilities::Momentum;
-use super::flood::{Flood, Mover, Start};
+use super::abilities::{Abilities, Momentum};
+use super::flight::{Flight, Start};
 use super::map::Map;
+use super::mover::Mover;
 use crate::info::{LevelInfo, Motion};
 
 /// The ways in which the character may be put down in a level.
@@ -20,27 +21,38 @@ pub(super) struct Arrivals {
     pub(super) falls_back: bool,
     /// Whether it may be put back wherever it last stood, after dying beyond an open edge.
     pub(super) is_retreated_to: bool,
+    /// A checkpoint that it had before the proof began, until it has come into the level.
+    pub(super) checkpoint: Option<Vector>,
 }
 
 impl Arrivals {
-    /// The cells that `mover` gets to, in order. One that arrives in flight may rise by `throw`.
-    pub(super) fn spread(
+    /// The flights with which `mover` comes in.
+    pub(super) fn flights(
         &self,
         map: &Map,
         mover: &Mover,
-        throw: f64,
-        work_left: &mut usize,
-    ) -> Option<Vec<usize>> {
-        let seeds = self.areas.iter().flat_map(|&(area, is_in_flight)| {
-            let throw = if is_in_flight { throw } else { 0.0 };
+        abilities: &Abilities,
+    ) -> impl Iterator<Item = Flight> {
+        let Momentum { rise, lift, .. } = abilities.peak;
+        self.areas.iter().flat_map(move |&(area, is_in_flight)| {
             // One that is put down in harm's way is given half its size in which to get clear.
             let is_caught = map.grid.touching(area).any(|cell| map.cells[cell].is_fatal);
             let margin = if is_caught { map.most * 0.5 } else { Vector::ZERO };
-            map.grid
-                .touching(area.swept(margin).swept(-margin))
-                .map(move |cell| mover.flight(map, cell, Start::Thrown(throw), true))
-        });
-        Flood::default().run(map, mover, seeds, work_left)
+            let area = area.swept(margin).swept(-margin);
+            map.grid.touching(area).map(move |cell| {
+                let Aabb { bottom: low, top: from, .. } = area.intersection(&map.grid.square(cell));
+                let thrown = |height| Start::Thrown { height, from };
+                let start = match () {
+                    () if is_in_flight => thrown(abilities.height_for(rise)),
+                    // Coyote time outlasts a death, and so does the speed of the lift that it left.
+                    () if lift > 0.0 && map.cells[cell].ground.is_none() => {
+                        thrown(abilities.boosted_jump(lift))
+                    }
+                    () => Start::Jump { low, high: from },
+                };
+                Flight::new(mover, map, cell, start, true)
+            })
+        })
     }
 }
 

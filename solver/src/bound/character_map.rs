@@ -4,15 +4,18 @@ use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, Fixed, Side, Vector};
 
 use super::abilities::Abilities;
-use super::flood::TICK;
+use super::flight::speed_for;
+use super::flood::Budget;
 use super::map::Map;
+use super::mover::TICK;
 use super::walls::Walls;
 use crate::info::{Motion, Object};
 
 /// The character's map of a level.
-pub(super) fn build(walls: &Walls, abilities: &Abilities, most_cells: usize) -> Map {
+pub(super) fn build(walls: &Walls, abilities: &Abilities, budget: &Budget) -> Map {
     let info = walls.info;
-    let mut map = Map::new(walls, abilities.least, abilities.most, most_cells);
+    let mut map = Map::new(walls, abilities.least, abilities.most, budget);
+    map.find_roofs(walls);
     for object in info.with_motion(Motion::Static) {
         mark_static(&mut map, walls, abilities, object);
     }
@@ -55,21 +58,22 @@ fn mark_static(map: &mut Map, walls: &Walls, abilities: &Abilities, object: &Obj
     let (least, most) = (map.least, map.most);
     let bare = |side| walls.against(bounds, side, least, most).into_iter();
     if !always_kills {
-        bare(Side::Top).for_each(|line| map.paint(line, |cell| cell.is_ground = true));
+        bare(Side::Top).for_each(|line| map.paint_ground(line));
     }
-    let has_grip = abilities.slides || abilities.wall_jump.is_some();
+    let has_grip = abilities.slides || abilities.wall_reach.is_some();
     for side in [Side::Left, Side::Right].into_iter().filter(|_| has_grip) {
         for line in bare(side) {
             map.paint(line, |cell| cell.slows_fall |= abilities.slides);
-            if let Some((height, reach)) = abilities.wall_jump {
-                map.paint_throw(line.swept(side.by(reach)), height);
+            if let Some(reach) = abilities.wall_reach {
+                map.paint_foothold(line.swept(side.by(reach)));
             }
         }
     }
     mark_corners(map, walls, abilities, bounds);
 }
 
-/// A head that is about to clip a solid's lower corner is nudged aside, which takes no time.
+/// A head that is about to clip a solid's lower corner is nudged aside, which takes no time. A dash that
+/// is about to clip an upper one is lifted onto the solid.
 fn mark_corners(map: &mut Map, walls: &Walls, abilities: &Abilities, solid: Aabb) {
     let (size, step, reach) = (map.least, Fixed::STEP, abilities.corner_reach);
     let stride = abilities.peak.rise * TICK;
@@ -83,6 +87,13 @@ fn mark_corners(map: &mut Map, walls: &Walls, abilities: &Abilities, solid: Aabb
             let area =
                 Aabb::at(beside.position(), Vector::ZERO).swept(inward.by(reach)).swept(below);
             map.paint(area, |cell| cell.shifts = true);
+        }
+        let level = Aabb::at((x, solid.top), size);
+        if abilities.has_dash
+            && walls.is_clear(level.moved((0, -step)))
+            && walls.is_clear(level.moved(inward.by(step)))
+        {
+            map.paint_ground(Aabb::at(level.position(), Vector::ZERO).swept((0, -reach)));
         }
     }
 }
@@ -99,7 +110,6 @@ pub(super) fn mark_zone(
     if object.role.solidity == Solidity::Open {
         return;
     }
-    let (wall_jump, wall_reach) = abilities.wall_jump.unzip();
     let widened = |area: Aabb, by: Fixed| area.swept((by, 0)).swept((-by, 0));
     let stride = abilities.peak.rise * TICK;
     // A head can be nudged around its lower corners.
@@ -108,8 +118,10 @@ pub(super) fn mark_zone(
     map.paint(widened(undersides, abilities.corner_reach).swept((0, -stride)), |cell| {
         cell.shifts |= abilities.corner_reach > 0
     });
-    let beside = widened(map.meeting(zone), wall_reach.unwrap_or_default());
-    wall_jump.into_iter().for_each(|height| map.paint_throw(beside, height));
+    let beside = widened(map.meeting(zone), abilities.wall_reach.unwrap_or_default());
+    if abilities.wall_reach.is_some() {
+        map.paint_foothold(beside);
+    }
     map.paint(beside, |cell| {
         cell.is_fatal = false;
         cell.slows_fall |= abilities.slides;
@@ -129,6 +141,8 @@ fn mark_throws(map: &mut Map, abilities: &Abilities, object: &Object, zone: Aabb
     }
     let stomp = role.has_weak_head.then_some(abilities.stomp_height);
     for height in stomp.into_iter().chain(role.spring_height) {
-        map.paint_throw(map.meeting(zone), height);
+        // The throw begins where the tick of the touch ends. A flight allows for that at its own speed.
+        let faster = abilities.peak.rise - speed_for(height, abilities.mover.gravity);
+        map.paint_throw(map.meeting(zone).swept((0, faster.max(0.0) * TICK)), height);
     }
 }

@@ -12,30 +12,44 @@
 mod abilities;
 mod arrivals;
 mod bodies;
+mod breakables;
 mod character_map;
+mod fill;
+mod flight;
 mod flood;
+mod gates;
 mod map;
 mod model;
+mod mover;
+mod played;
 mod rules;
 mod slopes;
 mod speeds;
 mod walls;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
-use gamma_engine::blocks::{Gate, Key, Switch};
-use gamma_engine::collision::Solidity;
-use gamma_engine::{Aabb, Block, Entity, EntityRef, Fixed, Name, Value, Vector, folded};
+use gamma_engine::blocks::Switch;
+use gamma_engine::{Aabb, Entity, Fixed, Vector, folded};
 
 use self::abilities::{Abilities, Momentum};
 use self::arrivals::{Arrivals, may_be_blocked, point};
-use self::flood::{Budget, Mover, TICK};
+use self::fill::Fill;
+use self::flood::Budget;
+use self::gates::{Gates, Shortcuts};
 use self::model::Gaps;
 pub(crate) use self::model::unmodelled;
+use self::mover::TICK;
+pub(crate) use self::played::is_lost;
 use self::rules::Assumptions;
-use self::walls::Walls;
+use crate::Leeway;
 use crate::goal::Targets;
-use crate::info::{GameInfo, LevelInfo, Motion, Object};
+use crate::info::{GameInfo, LevelInfo, Object};
+
+/// The maps of a game's levels may be finer than their movers need, within so many cells in all.
+const FINE_CELLS: usize = 150_000;
+/// After so many floods that each broke some blocks, all are taken to be broken.
+const MOST_BREAKS: u32 = 8;
 
 /// What the character can certainly never reach.
 #[derive(Default)]
@@ -43,6 +57,8 @@ pub(crate) struct RuledOut {
     pub(crate) entities: BTreeSet<Entity>,
     /// Whether that is every target, and no rule that would do as well can fire.
     pub(crate) is_everything: bool,
+    /// The most that had to be allowed.
+    pub(crate) leeway: Leeway,
 }
 
 /// Rules out what it can of `targets`, or gives what keeps it from proving anything, in words. It uses
@@ -52,78 +68,88 @@ pub(crate) fn rule_out(
     targets: &Targets,
     memory: usize,
 ) -> Result<RuledOut, String> {
-    if let Some(unknown) = &game_info.unknown_rule {
-        return Err(unknown.clone());
-    }
-    let (mut proof, gaps) =
-        (Proof::new(game_info, &targets.entities, Budget::new(memory)), Gaps::of_stock());
-    let is_open =
-        |it: &Proof| !targets.rules.is_empty() && it.assumed.fired.is_disjoint(&targets.rules);
-    while let Some(level) = proof.stale.pop_first() {
-        let amended = proof.assumed.amend(&game_info.levels[level])?;
-        let info = amended.info.as_ref().unwrap_or(&game_info.levels[level]);
-        gaps.in_level(info).map_or(Ok(()), Err)?;
-        proof.flood(info, amended.flies);
-        proof.follow_rules(level)?;
-        if proof.untouched.is_empty() && !is_open(&proof) {
-            return Ok(RuledOut::default());
-        }
-    }
-    let is_everything =
-        proof.untouched == targets.entities && proof.assumed.fired.is_disjoint(&targets.rules);
-    Ok(RuledOut { entities: proof.untouched, is_everything })
+    let budget = Budget::new(memory, FINE_CELLS / game_info.levels.len());
+    let (mut proof, start) = (Proof::new(game_info, targets, budget)?, game_info.start());
+    proof.enter(start.level(), point(start.character().bounds().position()), false);
+    proof.run()
 }
 
 /// What the character may have achieved so far. It only ever grows.
 struct Proof<'a> {
     game_info: &'a GameInfo,
+    targets: &'a Targets,
     assumed: Assumptions<'a>,
+    gates: Gates,
     /// The most that it may have in any level, and how many of the rules' landings it has been put at.
     peak: Momentum,
     landings: usize,
     /// By level.
     arrivals: Vec<Arrivals>,
-    /// The folded names of the gates that may have been opened, in any level.
-    opened: BTreeSet<Name>,
-    /// By folded name: the levels that have a gate with that id or tag.
-    gate_levels: HashMap<Name, BTreeSet<usize>>,
+    /// Whether the player may quit and continue.
+    may_continue: bool,
+    /// In a proof that begins in play: the levels and places to which the character goes back if it dies
+    /// before it has landed, or does not fit at its checkpoint.
+    last_resorts: Vec<(usize, Vector)>,
     /// The doors and checkpoints that have been allowed for, each checkpoint with a tick's travel.
     used: HashSet<(Entity, Fixed)>,
+    /// How many floods have broken some blocks.
+    breaks: u32,
     /// The levels to flood again.
     stale: BTreeSet<usize>,
     untouched: BTreeSet<Entity>,
+    leeway: Leeway,
     budget: Budget,
 }
 
 impl<'a> Proof<'a> {
-    fn new(game_info: &'a GameInfo, targets: &BTreeSet<Entity>, budget: Budget) -> Self {
-        let start = game_info.start();
-        let characters = game_info.levels.iter().map(|level| level.world.character());
-        let mut opened = BTreeSet::new();
-        for entity in characters.chain(game_info.entities()) {
-            opened.extend(entity.tags().filter_map(key_to));
-        }
-        let mut gate_levels = HashMap::<_, BTreeSet<_>>::new();
-        for gate in game_info.entities().filter(|it| it.block::<Gate>().is_some()) {
-            for name in names_of(gate) {
-                gate_levels.entry(name).or_default().insert(gate.world_ref().level());
-            }
-        }
-        let mut proof = Self {
+    /// A proof in which the character is nowhere yet, or what the bound does not model, in words.
+    fn new(game_info: &'a GameInfo, targets: &'a Targets, budget: Budget) -> Result<Self, String> {
+        game_info.unknown_rule.clone().map_or(Ok(()), Err)?;
+        Ok(Self {
             game_info,
+            targets,
             assumed: Assumptions::new(game_info),
+            gates: Gates::new(game_info),
             peak: Momentum::default(),
             landings: 0,
-            gate_levels,
             arrivals: game_info.levels.iter().map(|_| Arrivals::default()).collect(),
-            opened,
+            may_continue: false,
+            last_resorts: Vec::new(),
             used: HashSet::new(),
+            breaks: 0,
             stale: BTreeSet::new(),
-            untouched: targets.clone(),
+            untouched: targets.entities.clone(),
+            leeway: Leeway::default(),
             budget,
-        };
-        proof.enter(start.level(), point(start.character().bounds().position()), false);
-        proof
+        })
+    }
+
+    /// Floods levels until nothing more is assumed, or nothing is left to rule out.
+    fn run(mut self) -> Result<RuledOut, String> {
+        let (gaps, Targets { entities, rules, .. }) = (Gaps::of_stock(), self.targets);
+        while let Some(level) = self.stale.pop_first() {
+            let amended = self.assumed.amend(&self.game_info.levels[level])?;
+            let info = amended.info.as_ref().unwrap_or(&self.game_info.levels[level]);
+            gaps.in_level(info).map_or(Ok(()), Err)?;
+            self.flood(info, amended.flies);
+            self.follow_rules(level)?;
+            let is_open = !rules.is_empty() && self.assumed.fired.is_disjoint(rules);
+            if self.untouched.is_empty() && !is_open {
+                return Ok(RuledOut { leeway: self.leeway, ..RuledOut::default() });
+            }
+        }
+        let is_everything = self.untouched == *entities && self.assumed.fired.is_disjoint(rules);
+        Ok(RuledOut { entities: self.untouched, is_everything, leeway: self.leeway })
+    }
+
+    fn is_entered(&self, level: usize) -> bool {
+        !self.arrivals[level].areas.is_empty()
+    }
+
+    /// Floods these levels again, if the character may be in them.
+    fn revisit(&mut self, levels: impl IntoIterator<Item = usize>) {
+        let levels: Vec<_> = levels.into_iter().filter(|&it| self.is_entered(it)).collect();
+        self.stale.extend(levels);
     }
 
     /// Allows for the character being put down in `area`. Returns whether a solid may be in the way.
@@ -133,8 +159,10 @@ impl<'a> Proof<'a> {
         let size = info.world.character().bounds().size();
         let area = if is_blocked { info.after_way_out(area, size) } else { area };
         self.arrivals[level].areas.push((area, is_in_flight));
-
         self.stale.insert(level);
+        if let Some(checkpoint) = self.arrivals[level].checkpoint.take() {
+            self.enter(level, point(checkpoint), false);
+        }
         if is_blocked {
             self.fall_back(level);
         }
@@ -146,16 +174,23 @@ impl<'a> Proof<'a> {
         if std::mem::replace(&mut self.arrivals[level].falls_back, true) {
             return;
         }
+        self.take_last_resorts();
         let info = &self.game_info.levels[level];
         let main = info.world.spawns().find(|(name, _)| folded(name) == "main");
         self.enter(level, point(main.expect("every level has a main spawn").1), false);
     }
 
+    fn take_last_resorts(&mut self) {
+        for (level, place) in std::mem::take(&mut self.last_resorts) {
+            self.arrivals[level].is_revisited |= level != self.game_info.start().level();
+            self.enter(level, point(place), false);
+        }
+    }
+
     /// Allows for the rules that may fire now that a level has been flooded.
     fn follow_rules(&mut self, level: usize) -> Result<(), String> {
         if self.assumed.follow(level)? {
-            self.stale
-                .extend((0..self.arrivals.len()).filter(|&it| !self.arrivals[it].areas.is_empty()));
+            self.revisit(0..self.arrivals.len());
         }
         // A rule may cut a jump from moving ground short, as a door beside it would.
         let mut peak = self.peak;
@@ -180,74 +215,74 @@ impl<'a> Proof<'a> {
 
     /// Floods one level, and allows for everything that the flood touches. If the character `flies`,
     /// only walls stop it.
-    fn flood(&mut self, info: &LevelInfo, flies: bool) {
-        let arrivals = &self.arrivals[info.world.level()];
-        let walls = Walls::new(info, |gate| !self.may_be_open(info.view(gate)));
-        let (mut abilities, budget) = (Abilities::new(info, arrivals.momentum), &mut self.budget);
-        let mut map = character_map::build(&walls, &abilities, budget.cells);
-        let boxes: Vec<_> = arrivals.areas.iter().map(|(area, _)| area.swept(map.most)).collect();
-        // A character is put beside a gate or a crumbling block that has closed over its place, perhaps on
-        // top. So it may cross any of those as it does the zone of a lift.
-        for solid in info.with_motion(Motion::Static).filter(|it| !walls.has(it)) {
-            let is_over_place =
-                arrivals.is_retreated_to || boxes.iter().any(|it| it.overlaps(&solid.bounds));
-            if solid.role.solidity == Solidity::Solid && is_over_place {
-                character_map::mark_zone(&mut map, &abilities, solid, solid.bounds, 0.0);
-            }
+    fn flood(&mut self, info: &LevelInfo, flies: Option<Leeway>) {
+        let (level, may_be_sent) = (info.world.level(), !self.assumed.landings.is_empty());
+        let arrivals = &self.arrivals[level];
+        let mut abilities = Abilities::new(info, arrivals.momentum);
+        if self.may_continue || may_be_sent {
+            abilities.respawn_delay = 0.0;
         }
-        let bodies = if flies {
-            abilities.add_ground(f64::INFINITY, f64::INFINITY);
-            None
-        } else {
-            bodies::add_to(&mut map, &walls, &mut abilities, &boxes, arrivals.is_revisited, budget)
-        };
-        // Bodies that could not be followed may lend the character any speed sideways. One that jumps
-        // off a lift is carried by it in that tick too.
-        if bodies.is_none() && info.with_motion(Motion::Dynamic).any(|it| it.role.is_ground()) {
-            abilities.add_ground(f64::INFINITY, bodies::top_rise(info) + info.top_lift_speed());
-        }
-        let throw = abilities.height_for(abilities.peak.rise);
-        slopes::mark_steps(&mut map, info, throw, Vector::ZERO);
-        let with_gravity =
-            bodies.and_then(|()| arrivals.spread(&map, &abilities.mover, throw, &mut budget.work));
-        let reached = with_gravity.unwrap_or_else(|| {
-            map.forget_hazards();
-            let reached = arrivals.spread(&map, &Mover::flying(), throw, &mut { usize::MAX });
-            reached.expect("work is unlimited")
-        });
-        self.peak = self.peak.max(abilities.peak);
-        // A crate or a shot may press a switch that the character cannot reach.
-        let presses =
-            |it: EntityRef| ["pushable", "projectile", "shooter"].iter().any(|tag| it.has_tag(tag));
-        let others = info.one_per_spec().map(|object| info.view(object));
-        let can_press_from_afar = others.chain(info.world.characters()).any(presses);
+        let fill = Fill::new(self.gates.walls(info), abilities, arrivals, flies, &mut self.budget);
+        (self.peak, self.leeway) =
+            (self.peak.max(fill.abilities.peak), self.leeway.max(fill.leeway));
+        self.break_blocks(&fill);
+        let may_respawn = self.may_continue || self.assumed.may_kill;
         for object in &info.objects {
-            let role = object.role;
-            let is_watched = self.assumed.watches(info, object);
+            let (role, is_watched) = (object.role, self.assumed.watches(info, object));
             let matters = role.is_door || role.is_opener || role.is_checkpoint || is_watched;
-            if !matters && !self.untouched.contains(&object.entity) {
-                continue;
-            }
-            let zones = info.zones(object);
             // What stops nothing is met only by overlapping it, but it can be used from beside it.
-            let inset = if role.is_ground() || is_watched { Fixed::ZERO } else { -Fixed::STEP };
-            if zones.iter().any(|&it| map.may_be_in(map.meeting(it).grown(inset), &reached, &walls))
+            let inset = if role.is_ground() || is_watched { Fixed::ZERO } else { Fixed::STEP };
+            if (matters || self.untouched.contains(&object.entity))
+                && fill.touches(&fill.flood, object, inset)
             {
-                self.touch(info, object, &zones, &abilities);
-            } else if can_press_from_afar && info.view(object).block::<Switch>().is_some() {
-                self.open(info.view(object));
+                self.touch(&fill, object, Shortcuts { may_respawn, may_be_sent });
             }
+            if role.is_opener {
+                let levels = self.gates.press_from_afar(&fill, object);
+                self.revisit(levels);
+            }
+        }
+        if !self.last_resorts.is_empty() && (self.assumed.may_kill || fill.may_die(&fill.flood)) {
+            self.take_last_resorts();
+        }
+    }
+
+    /// Takes away the blocks that the character's head may break.
+    fn break_blocks(&mut self, fill: &Fill) {
+        let (info, arrivals) = (fill.info, &self.arrivals[fill.info.world.level()]);
+        let intact = info.objects.iter().filter(|it| it.role.is_breakable && it.role.is_permanent);
+        let is_broken =
+            |it: &&Object| self.breaks >= MOST_BREAKS || breakables::is_bumped(fill, it, arrivals);
+        let broken: Vec<_> = intact.filter(is_broken).map(|it| it.entity).collect();
+        if !broken.is_empty() {
+            self.breaks += 1;
+            self.assumed.gone.extend(broken);
+            self.stale.insert(info.world.level());
         }
     }
 
     /// Allows for all that follows from touching an object.
-    fn touch(&mut self, info: &LevelInfo, object: &Object, zones: &[Aabb], abilities: &Abilities) {
-        let (entity, level, size) = (info.view(object), info.world.level(), abilities.most);
-        self.untouched.remove(&object.entity);
-        self.assumed.touch(info, object);
-        if object.role.is_opener {
-            self.open(entity);
+    fn touch(&mut self, fill: &Fill, object: &Object, shortcuts: Shortcuts) {
+        let (info, level) = (fill.info, fill.info.world.level());
+        let is_edge = info.destination(object).is_some_and(|to| to.offset.is_some());
+        let is_taken = self.assumed.touch(info, object);
+        if is_taken || is_edge || self.targets.needs_only_a_touch() {
+            self.untouched.remove(&object.entity);
         }
+        let is_switch = info.view(object).block::<Switch>().is_some();
+        if object.role.is_opener && (is_taken || is_switch) {
+            let (arrivals, work_left) = (&self.arrivals[level], &mut self.budget.work);
+            let levels = self.gates.touch(fill, object, arrivals, shortcuts, work_left);
+            self.revisit(levels);
+        }
+        if is_taken || is_edge || object.role.is_checkpoint {
+            self.go_on_from(info, object, &fill.abilities);
+        }
+    }
+
+    /// Allows for the character being put down by a checkpoint, or beyond a door.
+    fn go_on_from(&mut self, info: &LevelInfo, object: &Object, abilities: &Abilities) {
+        let (level, size, zones) = (info.world.level(), abilities.most, info.zones(object));
         let destination = info.destination(object);
         if let Some(to) = destination {
             self.bring(to.level, abilities.peak);
@@ -283,27 +318,4 @@ impl<'a> Proof<'a> {
         self.stale.insert(level);
         self.fall_back(level);
     }
-
-    fn open(&mut self, opener: EntityRef) {
-        let name = opener.spec().get("opens").and_then(Value::as_text);
-        let name = folded(name.unwrap_or(Gate::NAME));
-        let levels = self.gate_levels.remove(&name).into_iter().flatten();
-        self.stale.extend(levels.filter(|&level| !self.arrivals[level].areas.is_empty()));
-        self.opened.insert(name);
-    }
-
-    fn may_be_open(&self, gate: EntityRef) -> bool {
-        gate.spec().get("starts_open").and_then(Value::as_bool) == Some(true)
-            || names_of(gate).iter().any(|name| self.opened.contains(name))
-    }
-}
-
-/// The folded name of the gates that the bearer of this tag opens.
-fn key_to(tag: &str) -> Option<Name> {
-    tag.strip_prefix(Key::tag("").as_str()).map(folded)
-}
-
-/// The id and the tags of a gate, folded.
-fn names_of(gate: EntityRef) -> Vec<Name> {
-    gate.tags().map(folded).chain([folded(&gate.id())]).collect()
 }

@@ -76,7 +76,7 @@ impl Gaps {
         let character = info.world.character();
         let others = || info.one_per_spec().map(|object| info.view(object));
         let mut shooters = others().chain([character]).filter(|it| it.block::<Shooter>().is_some());
-        let drifts = |it: EntityRef| Route::is_in(it.spec()) && it.velocity() != Vector::ZERO;
+        let drifts = |it: EntityRef| Route::is_in(it.spec()) && it.spec().get("velocity").is_some();
         let drops_more = |it: EntityRef| {
             let mut drops = it.block::<Drops>().into_iter().flat_map(|it| &it.prefabs);
             drops.any(|prefab| !is_scenery(&info.world, prefab))

@@ -11,11 +11,11 @@ use gamma_solver::{Answer, Goal, Reach, Solver};
 const SIZE: (i32, i32) = (44, 22);
 
 /// Set `GAMMA_SOAK` to a number of levels for a longer run.
-fn seeds(usual: u64) -> std::ops::Range<u64> {
+pub(crate) fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("GAMMA_SOAK").map_or(usual, |count| count.parse().unwrap())
 }
 
-fn character(random: &mut Rng) -> Spec {
+pub(crate) fn character(random: &mut Rng) -> Spec {
     let mut spec = Spec::new();
     let numbers = [
         ("width", 0.4, 1.5),
@@ -54,7 +54,7 @@ fn character(random: &mut Rng) -> Spec {
     abilities.into_iter().filter(|_| random.u32(..7) == 0).fold(spec, |spec, ability| ability(spec))
 }
 
-fn furniture(random: &mut Rng, (x, y): (f64, f64)) -> Spec {
+pub(crate) fn furniture(random: &mut Rng, (x, y): (f64, f64)) -> Spec {
     let (unit, speed) = (Spec::at(x, y).size(1, 1), random.i32(1..10));
     let away =
         (x + f64::from(random.i32(-6..7)), y + f64::from(random.i32(-1..2) * random.i32(0..5)));
@@ -113,7 +113,7 @@ fn level(seed: u64) -> Option<Game> {
     Game::new([level]).ok()
 }
 
-fn with_reach(solver: Solver, reach: Reach) -> BTreeSet<Name> {
+pub(crate) fn with_reach(solver: Solver, reach: Reach) -> BTreeSet<Name> {
     solver
         .collectables()
         .unwrap()

@@ -7,10 +7,10 @@ use gamma_solver::{Answer, Goal, Solver};
 use crate::bound::{assert_allowed, is_proven, leap, leap_with};
 use crate::drawing::*;
 
-const JUMP_RIGHT: Input = Input(Input::JUMP.bits() | Input::RIGHT.bits());
+pub(crate) const JUMP_RIGHT: Input = Input(Input::JUMP.bits() | Input::RIGHT.bits());
 
 /// Plays a tape, and gives the world after it.
-fn played(game: &Game, tape: &[(u32, Input)]) -> World {
+pub(crate) fn played(game: &Game, tape: &[(u32, Input)]) -> World {
     let mut world = World::new(game);
     tape.iter().for_each(|&(ticks, input)| (0..ticks).for_each(|_| world.step(&[input])));
     world
@@ -174,7 +174,7 @@ fn levels_that_alone_exceed_the_memory_leave_it_undecided() {
 
 /// Holds `input` until `is_done`, which must come within twenty seconds.
 #[track_caller]
-fn hold_until(world: &mut World, input: Input, is_done: impl Fn(&World) -> bool) {
+pub(crate) fn hold_until(world: &mut World, input: Input, is_done: impl Fn(&World) -> bool) {
     let limit = world.tick() + 1200;
     while !is_done(world) {
         assert!(world.tick() < limit, "{:?}", world.character());

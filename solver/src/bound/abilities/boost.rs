@@ -8,7 +8,7 @@ use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, Side};
 
 use super::Abilities;
-use crate::bound::flood::TICK;
+use crate::bound::mover::TICK;
 use crate::bound::walls::Walls;
 use crate::info::{LevelInfo, Motion, Object};
 use crate::stock::number;
@@ -52,7 +52,7 @@ fn shortest_rise(info: &LevelInfo, abilities: &Abilities) -> f64 {
 /// Whether a ceiling or a door could end a jump from moving ground within so many `seconds`.
 fn may_hit_head(info: &LevelInfo, abilities: &Abilities, boost: f64, seconds: f64) -> bool {
     let Abilities { least, most, mover, peak, .. } = *abilities;
-    let run = most.x + (peak.run.max(mover.speed + boost) + boost) * (seconds + mover.extra_hang);
+    let run = most.x + (peak.run.max(mover.speed + boost) + boost) * (seconds + abilities.hang);
     let overhead = |zone: Aabb| zone.swept((run, most.y + peak.rise * seconds)).swept((-run, 0));
     let mut headroom = Vec::new();
     for ground in info.objects.iter().filter(|it| info.moves_sideways(it)) {

@@ -3,18 +3,22 @@
 //! Every number here must be at least what the engine can give, for any inputs and any [`Momentum`]
 //! that the character arrives with. A change to how a stock block moves the character invalidates them.
 
+mod air;
 mod boost;
 
-use gamma_engine::blocks::{AirJump, Crouch, Dash, Health, StepUp, WallJump, WallSlide};
-use gamma_engine::{EntityRef, Fixed, Vector, jump_speed};
+use gamma_engine::blocks::{Crouch, Dash, Health, WallJump, WallSlide};
+use gamma_engine::{EntityRef, Fixed, Vector};
 
 use self::boost::most_boost;
-use super::flood::{Fall, Mover, TICK};
+use super::flight::speed_for;
+use super::mover::{ENDLESS, Fall, Mover, TICK};
 use crate::info::{LevelInfo, Object};
 use crate::stock::number;
 
-/// Speed above the top speed fades at no less than this share of `deceleration`, allowing for rounding.
-const OVERSPEED_DRAG: f64 = 0.39;
+/// Speed above the top speed fades at no less than this share of `deceleration`.
+const OVERSPEED_DRAG: f64 = 0.4;
+/// The most by which the engine's rounding lessens an acceleration.
+const ROUNDING: f64 = 0.02;
 
 /// What the character can do, in units and seconds.
 pub(super) struct Abilities {
@@ -27,14 +31,18 @@ pub(super) struct Abilities {
     /// How quickly speed above its top speed fades in the air.
     pub(super) drag: f64,
     pub(super) stomp_height: f64,
-    /// How high it jumps off a wall, and from how far away.
-    pub(super) wall_jump: Option<(f64, Fixed)>,
+    /// From how far away it jumps off a wall, if it does.
+    pub(super) wall_reach: Option<Fixed>,
+    pub(super) has_dash: bool,
     pub(super) slides: bool,
     pub(super) corner_reach: Fixed,
     pub(super) climb_speed: f64,
     /// Whether it lives through the touch of an enemy.
     pub(super) survives_harm: bool,
-    bursts: Vec<Burst>,
+    /// The least time between losing a life and the next.
+    pub(super) respawn_delay: f64,
+    /// How long coyote time and air moves can put off a fall.
+    hang: f64,
 }
 
 /// All that a character in flight takes through a door: its velocity, and the state of its blocks.
@@ -54,6 +62,11 @@ pub(super) struct Momentum {
 }
 
 impl Momentum {
+    /// That of a character that stands on something, and goes so fast sideways.
+    pub(super) fn of_runner(run: f64) -> Self {
+        Self { run, ..Self::default() }
+    }
+
     pub(super) fn max(self, other: Self) -> Self {
         Self {
             rise: self.rise.max(other.rise),
@@ -67,15 +80,6 @@ impl Momentum {
     }
 }
 
-/// A sideways speed that is kept for a while, and then fades.
-#[derive(Clone, Copy)]
-struct Burst {
-    speed: f64,
-    seconds: f64,
-    /// How many there can be in one flight.
-    uses: f64,
-}
-
 impl Abilities {
     /// The abilities of a character that may come into the level with the momentum `arriving`.
     pub(super) fn new(info: &LevelInfo, arriving: Momentum) -> Self {
@@ -84,24 +88,24 @@ impl Abilities {
         let own = |name| field("character", name);
         let (most, has_crouch) = (character.bounds().size(), character.block::<Crouch>().is_some());
         let crouched = if has_crouch { field("crouch", "crouch_height").min(1.0) } else { 1.0 };
-        let wall_jump = character.block::<WallJump>().map(|_| {
-            (field("wall_jump", "wall_jump_height"), field("wall_jump", "wall_jump_reach").into())
-        });
+        let wall_jump = character.block::<WallJump>();
         let coyote_time = own("coyote_time").max(arriving.coyote_time);
         let mut abilities = Self {
             mover: runner(character, coyote_time),
             least: Vector::new(most.x, (most.y * crouched).max(Fixed::STEP)),
             most,
             peak: Momentum { coyote_time, ..arriving },
-            drag: own("deceleration") * own("air_control") * OVERSPEED_DRAG,
+            drag: (own("deceleration") * own("air_control") * OVERSPEED_DRAG - ROUNDING).max(0.0),
             stomp_height: own("stomp_height"),
-            wall_jump,
+            wall_reach: wall_jump.map(|_| field("wall_jump", "wall_jump_reach").into()),
+            has_dash: character.block::<Dash>().is_some(),
             slides: character.block::<WallSlide>().is_some(),
             corner_reach: own("corner_correction").into(),
             climb_speed: own("climb_speed"),
             survives_harm: character.block::<Health>().is_some()
                 || character.has_tag("invulnerable"),
-            bursts: Vec::new(),
+            respawn_delay: whole_ticks(own("respawn_delay")),
+            hang: coyote_time + 2.0 * TICK,
         };
         abilities.add_throws(info);
         abilities.add_air_moves(character);
@@ -111,8 +115,7 @@ impl Abilities {
 
     /// Allows for the upward speed that springs, stomps, ladders and lifts give.
     fn add_throws(&mut self, info: &LevelInfo) {
-        let wall_jump = self.wall_jump.unwrap_or_default().0;
-        let height = info.strongest_springs().0.max(self.stomp_height).max(wall_jump);
+        let height = info.strongest_springs().0.max(self.stomp_height);
         let throw = speed_for(height, self.mover.gravity);
         self.peak.rise = self.peak.rise.max(throw).max(self.climb_speed);
         self.add_ground(0.0, info.top_lift_speed());
@@ -122,63 +125,32 @@ impl Abilities {
     pub(super) fn add_ground(&mut self, boost: f64, lift: f64) {
         let Self { peak, mover, .. } = self;
         (peak.boost, peak.lift) = (peak.boost.max(boost), peak.lift.max(lift));
-        peak.rise = peak.rise.max(speed_for(mover.jump.unwrap_or(0.0), mover.gravity) + peak.lift);
+        peak.rise = peak.rise.max(mover.jump.unwrap_or(0.0) + peak.lift);
         peak.run = peak.run.max(mover.speed + peak.boost);
         mover.boost = peak.boost;
+        // The first tick of a throw may be weightless.
+        self.mover.highest_throw = self.height_for(self.peak.rise + self.mover.gravity * TICK);
     }
 
-    fn add_air_moves(&mut self, character: EntityRef) {
-        let field = |block, name| number(character.spec(), block, name);
-        let (gravity, mover, peak) = (self.mover.gravity, &mut self.mover, &mut self.peak);
-        let mut add = |uses: f64, rise: f64, seconds: f64| {
-            mover.extra_rise += uses * rise;
-            mover.extra_hang += uses * (seconds + 3.0 * TICK);
-            mover.fall.pieces += uses;
-        };
-        if let Some((height, _)) = self.wall_jump {
-            peak.push_time = peak.push_time.max(field("wall_jump", "wall_jump_push"));
-            // A wall jump does not end a higher throw, so it can be made again and again during one.
-            let throw = if peak.rise > speed_for(height, gravity) { peak.rise } else { 0.0 };
-            let seconds = peak.push_time + throw / gravity + 2.0 * TICK;
-            let speed = field("wall_jump", "wall_jump_speed");
-            self.bursts.push(Burst { speed, seconds, uses: 1.0 });
-        }
-        if character.block::<AirJump>().is_some() {
-            let height = field("air_jump", "air_jump_height");
-            let speed = speed_for(height, gravity);
-            add(field("air_jump", "air_jumps"), height + speed * TICK, speed / gravity);
-            peak.rise = peak.rise.max(speed);
-        }
-        if character.block::<Dash>().is_some() {
-            peak.dash_time = peak.dash_time.max(field("dash", "dash_time"));
-            // Even with no `dashes`, it goes on with one that began in another level.
-            let (uses, seconds) = (field("dash", "dashes").max(1.0), peak.dash_time + TICK);
-            let (speed, end) = (field("dash", "dash_speed"), field("dash", "dash_end_speed"));
-            let climb = speed.max(self.corner_reach.to_f64() / TICK) * seconds;
-            add(uses, climb + end * (end / (2.0 * gravity) + TICK), seconds + end / gravity);
-            self.bursts.push(Burst { speed: speed.max(end), seconds: seconds + TICK, uses });
-            peak.rise = peak.rise.max(speed).max(end);
-        }
-        if character.block::<StepUp>().is_some() {
-            self.mover.extra_rise += field("step_up", "step_height");
-        }
-    }
-
-    /// Allows for the sideways speed that springs and moving ground give, and turns the speeds that
-    /// fade into a distance.
+    /// Allows for the sideways speed that springs and moving ground give, and for what the character gains
+    /// by taking off with any speed that fades.
     fn add_boosts(&mut self, info: &LevelInfo) {
-        let bursts = self.bursts.iter().map(|burst| burst.speed);
-        self.peak.run = bursts.fold(self.peak.run.max(info.strongest_springs().1), f64::max);
+        self.peak.run = self.peak.run.max(info.strongest_springs().1);
         let boost = most_boost(info, self);
         self.add_ground(boost, 0.0);
-        let gain = |Burst { speed, seconds, uses }| match speed - self.mover.speed {
-            over if over > 0.0 => uses * over * (seconds + over / (2.0 * self.drag)),
-            _ => 0.0,
-        };
         // It can land with one boost, and run on to another before that has faded. The second fades
         // before the next landing or door, or else `boost` is infinite.
-        let take_off = Burst { speed: self.peak.run + boost, seconds: 2.0 * TICK, uses: 1.0 };
-        self.mover.head_start = self.bursts.iter().copied().chain([take_off]).map(gain).sum();
+        let seconds = if boost > 0.0 { 2.0 * TICK } else { TICK };
+        self.mover.head_start += self.gain(self.peak.run + boost, seconds);
+    }
+
+    /// How far ahead of its top speed it gets with a `speed` that is kept for so many `seconds`, and then
+    /// fades a little before each tick's move.
+    fn gain(&self, speed: f64, seconds: f64) -> f64 {
+        let over = (speed - self.mover.speed).clamp(0.0, ENDLESS);
+        let fading = (over - self.drag * TICK / 2.0).max(0.0);
+        let tail = if fading > 0.0 { fading * fading / (2.0 * self.drag) } else { 0.0 };
+        (over * seconds + tail).min(ENDLESS)
     }
 
     /// Whether it can stand on this body, rather than die or bounce.
@@ -189,9 +161,7 @@ impl Abilities {
 
     /// How high it jumps from ground that rises at `speed`.
     pub(super) fn boosted_jump(&self, speed: f64) -> f64 {
-        let jump = self.mover.jump.unwrap_or(0.0);
-        let launch = speed_for(jump, self.mover.gravity) + speed;
-        if speed > 0.0 { self.height_for(launch) } else { jump }
+        self.height_for(self.mover.jump.unwrap_or(0.0) + speed)
     }
 
     /// How high it rises from this upward speed.
@@ -207,14 +177,19 @@ fn runner(character: EntityRef, coyote_time: f64) -> Mover {
     // A tick's pull is rounded down to a step.
     let scaled = |factor: f64| (gravity * factor - 1.0 / 400.0).max(0.0);
     let (factor, hang) = (field("fall_gravity"), field("hang_speed"));
-    let early = if hang > 0.0 { scaled(factor.min(0.5)) } else { scaled(factor) };
+    // The tick in which a fall begins has the gravity of the rise.
+    let early = scaled(factor.min(if hang > 0.0 { 0.5 } else { 1.0 }));
     let fastest = character.spec().get("max_fall").and_then(|it| it.as_number());
+    // The last tick of coyote time is that of the jump. Even with none, ground holds it up for the
+    // tick in which it leaves.
+    let delay = (whole_ticks(coyote_time) - TICK).max(TICK);
+    let drop = gravity * factor.max(1.0) * (delay - TICK).powi(2) / 2.0;
     let mover = Mover {
-        jump: Some(field("jump_height")),
+        jump: Some(speed_for(field("jump_height"), gravity)),
         gravity,
-        extra_hang: coyote_time + 2.0 * TICK,
+        coyote: (delay, drop),
         fall: Fall {
-            early: (early, hang + gravity * TICK),
+            early: (early, (hang + gravity / 2.0 * TICK).max(gravity * TICK)),
             late: scaled(factor),
             fastest: fastest.unwrap_or(30.0),
             pieces: 1.0,
@@ -223,10 +198,10 @@ fn runner(character: EntityRef, coyote_time: f64) -> Mover {
         speed: field("speed").max(field("climb_speed")).max(TICK),
         ..Mover::default()
     };
-    if gravity > 0.0 { mover } else { Mover { gravity: 1.0, ..Mover::flying() } }
+    if gravity > 0.0 { mover } else { Mover::flying() }
 }
 
-/// The upward speed that it takes to rise so high.
-pub(super) fn speed_for(height: f64, gravity: f64) -> f64 {
-    jump_speed(height, gravity).to_f64().max((2.0 * gravity * height).sqrt())
+/// A time in seconds, as the engine rounds it.
+fn whole_ticks(seconds: f64) -> f64 {
+    f64::from(Fixed::from(seconds).ticks()) * TICK
 }

@@ -2,8 +2,8 @@
 
 use gamma_engine::{Aabb, EntityRef, Fixed, Side, Vector};
 
-use crate::bound::flood::TICK;
 use crate::bound::map::Map;
+use crate::bound::mover::TICK;
 use crate::bound::walls::Walls;
 use crate::info::{LevelInfo, Motion};
 use crate::stock::number;
@@ -22,9 +22,11 @@ pub(super) fn mark_statics(map: &mut Map, walls: &Walls, crouched: Fixed) {
         let belt = belt_stride(info.view(object));
         let may_vanish = !role.is_permanent || (role.is_gate && !walls.has(object));
         for line in walls.against(bounds, Side::Top, least, most) {
-            map.paint(line.swept((belt, 0)).swept((-belt, 0)), |cell| {
-                (cell.is_ground, cell.shifts, cell.may_vanish) =
-                    (true, cell.shifts | (belt > 0), cell.may_vanish | may_vanish);
+            let line = line.swept((belt, 0)).swept((-belt, 0));
+            map.paint_ground(line);
+            map.paint(line, |cell| {
+                cell.shifts |= belt > 0;
+                cell.may_vanish |= may_vanish;
             });
         }
         let (side, Aabb { left, right, top, .. }) = (map.grid.side, bounds);
@@ -48,7 +50,8 @@ pub(super) fn mark_lifts(map: &mut Map, info: &LevelInfo, reach: Vector) -> Vec<
         for zone in info.zones(object) {
             let area =
                 map.meeting(zone).grown(belt_stride(info.view(object))).swept(reach).swept(-reach);
-            map.paint(area, |cell| (cell.is_ground, cell.shifts) = (true, true));
+            map.paint_ground(area);
+            map.paint(area, |cell| cell.shifts = true);
             throw.into_iter().for_each(|height| map.paint_throw(area, height));
             areas.push(area);
         }

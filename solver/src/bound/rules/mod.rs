@@ -1,12 +1,13 @@
 //! Allows for a game's rules and offers, by assuming that each has had its effect once it could have.
 //!
 //! A rule is taken to fire in a level as soon as `triggers` cannot rule that out. Each of its steps is
-//! then harmless, or adds an [`Allowance`], or ends the proof. Prices are taken to be affordable. The
-//! invariant is that of the whole bound: what is assumed only grows.
+//! then harmless, or adds an [`Allowance`], or ends the proof. A price can be paid once the `purse`
+//! may hold it. The invariant is that of the whole bound: what is assumed only grows.
 
 mod effects;
 mod grants;
 mod names;
+mod purse;
 mod triggers;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -18,22 +19,27 @@ use gamma_engine::{Aabb, Entity, Name};
 use self::effects::Allowance;
 pub(super) use self::effects::is_scenery;
 use self::names::Names;
+use self::purse::Purse;
 use self::triggers::Triggers;
+use super::breakables;
 use crate::info::{GameInfo, LevelInfo, Object};
-use crate::stock;
+use crate::{Leeway, stock};
 
 pub(super) struct Assumptions<'a> {
     game_info: &'a GameInfo,
     names: Names<'a>,
     triggers: Triggers<'a>,
+    purse: Purse<'a>,
     /// The indexes of the rules that may have fired.
     pub(super) fired: BTreeSet<usize>,
-    /// What may have been opened or taken out of play.
-    gone: HashSet<Entity>,
+    /// What may have been opened, broken or taken out of play.
+    pub(super) gone: HashSet<Entity>,
     /// What the character may have been granted, each with what grants it, in words.
     grants: BTreeMap<Name, String>,
     /// Whether a rule may have launched a body.
     has_launched: bool,
+    /// Whether one may have killed something.
+    pub(super) may_kill: bool,
     /// Where rules may put the character, in flight: a level, and its bottom-left corner's area there.
     pub(super) landings: Vec<(usize, Aabb)>,
     /// Whether anything more has been assumed since the levels were flooded.
@@ -44,8 +50,8 @@ pub(super) struct Assumptions<'a> {
 pub(super) struct Amended {
     /// `None` if it is as it starts.
     pub(super) info: Option<LevelInfo>,
-    /// Whether the character's motion has no known limits there, other than walls.
-    pub(super) flies: bool,
+    /// Why the character's motion has no known limits there other than walls, if that is so.
+    pub(super) flies: Option<Leeway>,
 }
 
 impl<'a> Assumptions<'a> {
@@ -55,28 +61,39 @@ impl<'a> Assumptions<'a> {
             game_info,
             triggers: Triggers::new(game_info, &names),
             names,
+            purse: Purse::new(game_info),
             fired: BTreeSet::new(),
             gone: HashSet::new(),
             grants: BTreeMap::new(),
             has_launched: false,
+            may_kill: false,
             landings: Vec::new(),
             has_grown: false,
         }
     }
 
-    /// Whether anything follows from the character touching an object.
+    /// Whether anything follows from the character being beside an object.
     pub(super) fn watches(&self, info: &LevelInfo, object: &Object) -> bool {
-        self.triggers.watches(object.entity) || info.view(object).block::<Offer>().is_some()
+        let entity = info.view(object);
+        self.triggers.watches(object.entity)
+            || entity.block::<Offer>().is_some()
+            || self.purse.watches(entity)
     }
 
-    /// Allows for the character having touched an object, and taken any offer of it.
-    pub(super) fn touch(&mut self, info: &LevelInfo, object: &Object) {
+    /// Allows for the character having touched an object, and taken any offer of it. Returns whether it
+    /// can pay for that.
+    pub(super) fn touch(&mut self, info: &LevelInfo, object: &Object) -> bool {
+        let entity = info.view(object);
         self.triggers.touch(object.entity);
-        let Some(offer) = info.view(object).block::<Offer>().cloned() else { return };
+        if !(entity.is_alive() || entity.has_tag("reincarnate")) || !self.purse.take(entity) {
+            return false;
+        }
+        let Some(offer) = entity.block::<Offer>().cloned() else { return true };
         self.has_grown |= object.role.is_gate && self.gone.insert(object.entity);
         for name in offer.grants {
             self.grant(&name, format!("`grants = {:?}`", name.as_str()));
         }
+        true
     }
 
     /// Fires the rules that may fire now that a level has been flooded. Returns whether the levels need
@@ -88,7 +105,7 @@ impl<'a> Assumptions<'a> {
             self.fired.insert(number);
             self.allow_for(&rules[number], level)?;
         }
-        Ok(std::mem::take(&mut self.has_grown))
+        Ok(std::mem::take(&mut self.has_grown) | self.purse.has_caught_up())
     }
 
     fn allow_for(&mut self, rule: &Rule, level: usize) -> Result<(), String> {
@@ -100,6 +117,10 @@ impl<'a> Assumptions<'a> {
             let Some(allowance) = effects::of(step, rule, &levels, &self.names) else {
                 return Err(format!("`{}` in {}", key_of(&step.action), source()));
             };
+            self.purse.allow_for(&step.action);
+            if matches!(step.action, Action::Hurt(_) | Action::Remove) {
+                self.has_grown |= !std::mem::replace(&mut self.may_kill, true);
+            }
             match allowance {
                 Allowance::Nothing => {}
                 Allowance::Gone(entities) => {
@@ -109,7 +130,10 @@ impl<'a> Assumptions<'a> {
                 Allowance::Launch => {
                     self.has_grown |= !std::mem::replace(&mut self.has_launched, true);
                 }
-                Allowance::Landings(places) => self.landings.extend(places),
+                Allowance::Landings(places) => {
+                    self.has_grown |= self.landings.is_empty();
+                    self.landings.extend(places);
+                }
             }
         }
         Ok(())
@@ -123,16 +147,22 @@ impl<'a> Assumptions<'a> {
     /// A level with all that is assumed, or else the grant that ends the proof, in words.
     pub(super) fn amend(&self, info: &LevelInfo) -> Result<Amended, String> {
         let others = info.one_per_spec().map(|object| info.view(object));
-        let flies =
-            self.has_launched || others.chain(info.world.characters()).any(stock::defies_gravity);
+        let block = others.chain(info.world.characters()).find_map(stock::defies_gravity);
+        let flies = block.map(Leeway::Block).or(self.has_launched.then_some(Leeway::Launch));
         let is_gone = |object: &Object| self.gone.contains(&object.entity);
-        if self.grants.is_empty() && !info.objects.iter().any(is_gone) {
+        let is_amended = |object: &Object| object.role.is_breakable || is_gone(object);
+        if self.grants.is_empty() && !info.objects.iter().any(is_amended) {
             return Ok(Amended { info: None, flies });
         }
         let (world, is_bounded) = grants::apply(&info.world, &self.grants)?;
+        let flies = flies.or((!is_bounded).then_some(Leeway::Grant));
+        let is_smashed = breakables::smashed(info, world.character());
         let mut objects = info.objects.clone();
-        objects.iter_mut().filter(|it| is_gone(it)).for_each(|it| it.role.is_permanent = false);
-        Ok(Amended { info: Some(LevelInfo { world, objects }), flies: flies || !is_bounded })
+        for object in objects.iter_mut().filter(|it| is_amended(it)) {
+            // Whatever lets it fly may be a sword.
+            object.role.is_permanent = !is_gone(object) && flies.is_none() && !is_smashed(object);
+        }
+        Ok(Amended { info: Some(LevelInfo { world, objects }), flies })
     }
 }
 

@@ -36,9 +36,11 @@ struct Waiting {
 impl<'a> Triggers<'a> {
     pub(super) fn new(game_info: &'a GameInfo, names: &Names) -> Self {
         let rules = game_info.start().game().rules();
+        let spent: HashSet<_> = game_info.start().spent_rules().collect();
         let waiting_in = |info: &LevelInfo| {
             let level = info.world.level();
             let here = rules.iter().enumerate().filter(|(_, rule)| rules::applies_in(rule, level));
+            let here = here.filter(|(number, _)| !spent.contains(number));
             here.map(|(rule, it)| Waiting { rule, level, touches: touches(it, info, names) })
                 .collect()
         };
