@@ -107,7 +107,7 @@ impl Clip {
         self.steps.last().map_or(0, |step| step.1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(&self, milliseconds: u64) -> Graphic {
         let Some(&(_, length)) = self.steps.last() else { return self.first };
         let time = if self.once { milliseconds.min(length - 1) } else { milliseconds % length };

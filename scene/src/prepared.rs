@@ -70,7 +70,7 @@ impl PreparedLook {
         let images = paths.filter_map(|it| Some((it.clone(), atlas.find(it, None)?.0))).collect();
         // The built-in art has no animation that needs a clock.
         let mut own = look.templates.keys().filter_map(|name| Some(&sprites[sprites.find(name)?]));
-        let needs_animators = own.any(|sprite| sprite.has_states() || sprite.die.is_some());
+        let needs_animators = own.any(|sprite| sprite.has_states || sprite.die.is_some());
         let face = Face::new(look.font.file.as_ref().and_then(|path| atlas.assets.font(path)));
         Self { look, palette, sprites, layers, images, face, needs_animators }
     }

@@ -40,6 +40,18 @@ impl<'a> EntityInfo<'a> {
         self.flags.is_dynamic()
     }
 
+    /// As [`EntityRef::is_grounded`].
+    #[inline]
+    pub fn is_grounded(&self) -> bool {
+        self.flags.contains(Flags::GROUNDED)
+    }
+
+    /// Whether it has the tag `climbing`.
+    #[inline]
+    pub fn is_climbing(&self) -> bool {
+        self.flags.contains(Flags::CLIMBING)
+    }
+
     /// Whether it has the tag `hidden`.
     #[inline]
     pub fn is_hidden(&self) -> bool {

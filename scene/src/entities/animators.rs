@@ -3,10 +3,13 @@
 //! Animators are kept in the order of their entities, which is also the order in which entities are
 //! visited. So one forward pass with a [`Cursor`] pairs them up.
 
+use std::hint::select_unpredictable;
+
 use gamma_engine::{AreaQuery, Entity, EntityInfo, EntityRef, EventKind};
 
-use super::Appearance;
+use super::appearances::{Appearance, Appearances};
 use crate::context::DrawContext;
+use crate::depth::DepthBuckets;
 use crate::graphic::{Clip, Graphic};
 use crate::rect::Rect;
 use crate::sprite::{Pose, Sprite};
@@ -17,48 +20,65 @@ use crate::world::{faces_left, units};
 enum AnimationState {
     Pose(Pose),
     /// An index into [`Sprite::by_tag`].
-    Tag(usize),
+    Tag(u32),
 }
 
 impl AnimationState {
-    #[inline]
-    fn of(entity: EntityRef, sprite: &Sprite) -> Self {
-        if let Some(index) = sprite.by_tag.iter().position(|(tag, _)| entity.has_tag(tag)) {
-            return Self::Tag(index);
+    #[inline(always)]
+    fn of(info: &EntityInfo, sprite: &Sprite) -> Self {
+        if !sprite.by_tag.is_empty()
+            && let Some(by_tag) = Self::by_tag(info.entity, sprite)
+        {
+            return by_tag;
         }
-        let velocity = entity.velocity();
-        let airborne = entity.is_body() && !entity.is_grounded();
-        let pose = match (entity.has_tag("climbing"), airborne) {
+        let (velocity, airborne) = (info.entity.velocity(), info.is_body() && !info.is_grounded());
+        let on_the_ground = if velocity.x != 0 { Pose::Run } else { Pose::Idle };
+        let pose = match (info.is_climbing(), airborne && velocity.y != 0) {
             (true, _) => Pose::Climb,
-            (_, true) if velocity.y > 0 => Pose::Jump,
-            (_, true) if velocity.y < 0 => Pose::Fall,
-            _ if velocity.x != 0 => Pose::Run,
-            _ => Pose::Idle,
+            (_, true) => select_unpredictable(velocity.y > 0, Pose::Jump, Pose::Fall),
+            _ => on_the_ground,
         };
         // Something that hops without art for it runs on through the air.
-        let fallback = if velocity.x != 0 { Pose::Run } else { Pose::Idle };
-        let has_art = |pose: &Pose| sprite.poses[*pose as usize].is_some();
-        Self::Pose([pose, fallback].into_iter().find(has_art).unwrap_or(Pose::Idle))
+        let or =
+            |pose: Pose, other| if sprite.poses[pose as usize].is_some() { pose } else { other };
+        Self::Pose(or(pose, or(on_the_ground, Pose::Idle)))
     }
 
+    #[inline(never)]
+    fn by_tag(entity: EntityRef, sprite: &Sprite) -> Option<Self> {
+        let index = sprite.by_tag.iter().position(|(tag, _)| entity.has_tag(tag))?;
+        Some(Self::Tag(index as u32))
+    }
+
+    #[inline]
     fn clip(self, sprite: &Sprite) -> &Clip {
         match self {
             Self::Pose(pose) => sprite.poses[pose as usize].as_ref().unwrap_or(&sprite.idle),
-            Self::Tag(index) => &sprite.by_tag[index].1,
+            Self::Tag(index) => &sprite.by_tag[index as usize].1,
         }
     }
 }
 
 /// What is remembered of an entity near the camera.
 #[derive(Clone, Copy)]
-pub(super) struct Animator {
+struct Animator {
     entity: Entity,
+    /// The number of its sprite.
+    sprite: u32,
     state: AnimationState,
+    /// The tick from which its animation counts.
+    since: u64,
+}
+
+/// What it takes to play an entity's `die` animation once the entity has gone.
+#[derive(Clone, Copy)]
+pub(super) struct Death {
+    entity: Entity,
     pub appearance: Appearance,
     /// Its box, in units.
     pub area: Rect,
     pub facing_left: bool,
-    /// The tick from which its animation counts.
+    /// The tick on which it began.
     pub since: u64,
 }
 
@@ -67,8 +87,9 @@ pub(super) struct Animators {
     /// Those of this tick, and of the tick before.
     current: Vec<Animator>,
     earlier: Vec<Animator>,
-    /// Those whose entities have gone, and that are playing their `die` animations.
-    pub dying: Vec<Animator>,
+    /// Those that would begin if their entities went on the next tick, and those that are playing.
+    mortal: Vec<Death>,
+    pub dying: Vec<Death>,
     pub query: AreaQuery,
 }
 
@@ -78,28 +99,34 @@ pub(super) struct Cursor<'a>(&'a [Animator]);
 impl<'a> Cursor<'a> {
     #[inline]
     fn seek(&mut self, entity: Entity) -> Option<&'a Animator> {
-        while self.0.first()?.entity < entity {
-            self.0 = &self.0[1..];
+        while let [first, rest @ ..] = self.0
+            && (first.entity == entity || first.entity < entity)
+        {
+            self.0 = rest;
+            if first.entity == entity {
+                return Some(first);
+            }
         }
-        self.0.first().filter(|animator| animator.entity == entity)
+        None
     }
 
-    /// The graphic that an entity shows now. One with no animator counts from the first tick.
-    #[inline]
+    /// What an entity now shows of the sprite with this `number`. One with no animator counts from
+    /// the first tick.
+    #[inline(always)]
     pub(super) fn graphic(
         &mut self,
         cx: &DrawContext,
-        entity: EntityRef,
-        look: Appearance,
+        info: &EntityInfo,
+        number: usize,
     ) -> Graphic {
-        let sprite = &cx.sprites[look.sprite];
-        if !look.has_states {
+        let sprite = &cx.sprites[number];
+        if !sprite.has_states {
             return sprite.idle.at(cx.moment.milliseconds_since(0));
         }
         // The entity may have changed type since it was observed.
-        let known = self.seek(entity.handle()).filter(|it| it.appearance.sprite == look.sprite);
+        let known = self.seek(info.entity.handle()).filter(|it| it.sprite as usize == number);
         let known = known.map(|it| (it.state, it.since));
-        let (state, since) = known.unwrap_or_else(|| (AnimationState::of(entity, sprite), 0));
+        let (state, since) = known.unwrap_or_else(|| (AnimationState::of(info, sprite), 0));
         state.clip(sprite).at(cx.moment.milliseconds_since(since))
     }
 }
@@ -110,41 +137,63 @@ impl Animators {
         &mut self,
         cx: &DrawContext,
         area: Rect,
-        mut appearance_of: impl FnMut(&EntityInfo) -> Appearance,
+        appearances: &mut Appearances,
+        buckets: &mut DepthBuckets,
     ) {
         self.start_deaths(cx);
         std::mem::swap(&mut self.current, &mut self.earlier);
         self.current.clear();
+        self.mortal.clear();
         let (mut earlier, tick) = (Cursor(&self.earlier), cx.moment.tick);
-        self.query.each_in(cx.world, area.into(), |info| {
-            let (entity, appearance) = (info.entity.handle(), appearance_of(&info));
-            let sprite = &cx.sprites[appearance.sprite];
-            if appearance.has_states || sprite.die.is_some() {
-                let state = AnimationState::of(info.entity, sprite);
-                let is_paused = state == AnimationState::Pose(Pose::Climb) && info.moved.y == 0;
-                let (was, since) =
-                    earlier.seek(entity).map_or((state, 0), |it| (it.state, it.since));
-                let since =
-                    if was == state { tick.min(since + u64::from(is_paused)) } else { tick };
-                let (area, facing_left) = (info.bounds.into(), faces_left(&info));
-                self.current.push(Animator { entity, state, appearance, area, facing_left, since });
-            }
-        });
+        self.query.each_in(
+            cx.world,
+            area.into(),
+            #[inline(always)]
+            |info| {
+                let (entity, appearance) =
+                    (info.entity.handle(), appearances.of_info(cx.sprites, buckets, &info));
+                let sprite = &cx.sprites[appearance.sprite];
+                if sprite.has_states {
+                    let state = AnimationState::of(&info, sprite);
+                    let is_paused = state == AnimationState::Pose(Pose::Climb) && info.moved.y == 0;
+                    let (was, since) =
+                        earlier.seek(entity).map_or((state, 0), |it| (it.state, it.since));
+                    let since =
+                        if was == state { tick.min(since + u64::from(is_paused)) } else { tick };
+                    self.current.push(Animator {
+                        entity,
+                        sprite: appearance.sprite as u32,
+                        state,
+                        since,
+                    });
+                }
+                if sprite.die.is_some() {
+                    let (area, facing_left) = (info.bounds.into(), faces_left(&info));
+                    self.mortal.push(Death {
+                        entity,
+                        appearance: *appearance,
+                        area,
+                        facing_left,
+                        since: tick,
+                    });
+                }
+            },
+        );
     }
 
     fn start_deaths(&mut self, cx: &DrawContext) {
         use EventKind::{Broke, Collected, Crumbled, Died};
-        let is_playing = |animator: &Animator| {
-            let death = cx.sprites[animator.appearance.sprite].die.as_ref();
-            cx.moment.milliseconds_since(animator.since) < death.map_or(0, Clip::milliseconds)
+        let is_playing = |death: &Death| {
+            let clip = cx.sprites[death.appearance.sprite].die.as_ref();
+            cx.moment.milliseconds_since(death.since) < clip.map_or(0, Clip::milliseconds)
         };
-        self.dying.retain(|animator| animator.since < cx.moment.tick && is_playing(animator));
+        self.dying.retain(|death| death.since < cx.moment.tick && is_playing(death));
         for event in cx.world.events() {
             if matches!(event.kind, Died | Collected | Broke | Crumbled)
-                && let Ok(at) = self.current.binary_search_by_key(&event.entity, |it| it.entity)
+                && let Ok(at) = self.mortal.binary_search_by_key(&event.entity, |it| it.entity)
             {
-                let area = Rect::around(units(event.at), self.current[at].area.size());
-                let dying = Animator { since: cx.moment.tick, area, ..self.current[at] };
+                let area = Rect::around(units(event.at), self.mortal[at].area.size());
+                let dying = Death { since: cx.moment.tick, area, ..self.mortal[at] };
                 self.dying.extend(Some(dying).filter(is_playing));
             }
         }

@@ -7,7 +7,7 @@ use crate::context::DrawContext;
 use crate::depth::{Depth, DepthBuckets};
 use crate::graphic::Graphic;
 use crate::rect::Rect;
-use crate::shortcuts::StillSprites;
+use crate::shortcuts::SingleQuads;
 use crate::sprite::{Ramp, SpriteSet, StockArt};
 
 /// How the entities of one spec are drawn. The default is invisible.
@@ -18,8 +18,6 @@ pub(super) struct Appearance {
     pub tint: Color,
     /// The number of the bucket for its [`Depth`].
     pub bucket: usize,
-    /// As [`Sprite::has_states`](crate::sprite::Sprite::has_states).
-    pub has_states: bool,
     pub ramp: Option<Ramp>,
     /// Whether it has the block `melee`.
     pub swings: bool,
@@ -50,26 +48,28 @@ impl Appearance {
 pub(super) struct Appearances {
     /// By spec number.
     known: Vec<Option<Appearance>>,
-    pub stills: StillSprites,
+    pub single_quads: SingleQuads,
 }
 
 impl Appearances {
     /// Forgets all but the first so many specs.
     pub(super) fn truncate(&mut self, specs: usize) {
         self.known.truncate(specs);
-        self.stills.truncate(specs);
+        self.single_quads.truncate(specs);
     }
 
     /// As [`of`](Self::of), without looking up the entity's spec.
-    #[inline]
+    #[inline(always)]
     pub(super) fn of_info(
         &mut self,
         sprites: &SpriteSet,
         buckets: &mut DepthBuckets,
         info: &EntityInfo,
-    ) -> Appearance {
-        let known = self.known.get(info.spec_number).copied().flatten();
-        known.unwrap_or_else(|| self.of(sprites, buckets, info.entity))
+    ) -> &Appearance {
+        if !matches!(self.known.get(info.spec_number), Some(Some(_))) {
+            self.of(sprites, buckets, info.entity);
+        }
+        self.known[info.spec_number].as_ref().expect("it has been worked out")
     }
 
     /// The appearance of `entity`. A new depth is given a bucket.
@@ -96,18 +96,10 @@ impl Appearances {
             let bucket = buckets.number(Depth::of(spec, template_z));
             let ramp = Ramp::of(entity, &sprites[sprite]);
             let swings = entity.block::<Melee>().is_some();
-            let is_plain = sprite != SpriteSet::INVISIBLE && ramp.is_none() && !swings;
-            if let Some(still) = sprites[sprite].still().filter(|_| is_plain) {
-                self.stills.add(number, bucket, &sprites[sprite], still.tinted(tint));
+            if sprite != SpriteSet::INVISIBLE && ramp.is_none() && !swings {
+                self.single_quads.add(number, bucket, sprites, (sprite, tint));
             }
-            Appearance {
-                sprite,
-                tint,
-                bucket,
-                ramp,
-                swings,
-                has_states: sprites[sprite].has_states(),
-            }
+            Appearance { sprite, tint, bucket, ramp, swings }
         })
     }
 }

@@ -74,7 +74,7 @@ impl EntityRenderer {
     /// Moves the animations of the entities in `area` on by one tick.
     pub(crate) fn observe(&mut self, cx: &DrawContext, area: Rect) {
         let Self { animators, appearances, buckets, .. } = self;
-        animators.observe(cx, area, |entity| appearances.of_info(cx.sprites, buckets, entity));
+        animators.observe(cx, area, appearances, buckets);
     }
 
     /// Draws the entities, living and dying, into the buckets. `canvas` only gives the view.
@@ -85,9 +85,9 @@ impl EntityRenderer {
         // This draws an entity the plain way, and says whether the shortcut could have drawn it.
         let mut draw =
             |entity: &EntityInfo, appearances: &mut Appearances, buckets: &mut DepthBuckets| {
-                let appearance = appearances.of_info(cx.sprites, buckets, entity);
+                let appearance = *appearances.of_info(cx.sprites, buckets, entity);
                 if appearance.sprite != SpriteSet::INVISIBLE {
-                    let graphic = cursor.graphic(cx, entity.entity, appearance);
+                    let graphic = cursor.graphic(cx, entity, appearance.sprite);
                     let graphic = graphic.tinted(drawing.tint_of(entity.entity.handle()));
                     let area = area_on_canvas(entity, canvas, cx.moment.alpha);
                     let canvas = &mut buckets.all[appearance.bucket].canvas(canvas);
@@ -96,12 +96,19 @@ impl EntityRenderer {
                         swings::draw(cx, canvas, entity, appearance);
                     }
                 }
-                cx.shortcuts && !drawing.has_tints() && appearances.stills.has(entity)
+                cx.shortcuts && !drawing.has_tints() && appearances.single_quads.has(entity)
             };
+        let mut own_cursor = animators.cursor();
         // After such an entity, the shortcut takes over until it meets one that it cannot draw.
         while entities.find(|it| !it.is_hidden() && draw(it, appearances, buckets)).is_some()
-            && let Some(other) =
-                appearances.stills.draw(&mut entities, canvas, cx.moment.alpha, &mut buckets.all)
+            && let Some(other) = appearances.single_quads.draw(
+                cx,
+                &mut entities,
+                canvas,
+                &mut buckets.all,
+                #[inline(always)]
+                |entity, sprite| own_cursor.graphic(cx, entity, sprite),
+            )
         {
             draw(&other, appearances, buckets);
         }

@@ -7,12 +7,12 @@
 
 mod line_cache;
 mod loan;
-mod still_sprites;
+mod single_quads;
 mod tile_index;
 mod tile_runs;
 
 pub(crate) use self::line_cache::LineCache;
 pub(crate) use self::loan::Loan;
-pub(crate) use self::still_sprites::StillSprites;
+pub(crate) use self::single_quads::SingleQuads;
 pub(crate) use self::tile_index::index_tiles;
 pub(crate) use self::tile_runs::TileRuns;

@@ -47,6 +47,8 @@ pub(crate) struct Sprite {
     pub die: Option<Clip>,
     /// What it shows while its entity has the tag.
     pub by_tag: Vec<(Name, Clip)>,
+    /// Whether what it shows depends on what its entity is doing.
+    pub has_states: bool,
     pub z: Option<f64>,
     pub auto_tile: Option<AutoTile>,
     /// Whether it is simply stretched over its box.
@@ -61,9 +63,17 @@ pub(crate) struct Sprite {
     size: Option<DVec2>,
     anchor: DVec2,
     offset: DVec2,
+    /// Those two with y down, as it is drawn and as it is mirrored.
+    fittings: [Fitting; 2],
     scale: DVec2,
     rotation: f64,
     faces: Faces,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Fitting {
+    anchor: DVec2,
+    offset: DVec2,
 }
 
 impl Sprite {
@@ -79,11 +89,17 @@ impl Sprite {
         let (offset, rotation) = (or_zero(template.offset), template.rotation.unwrap_or(0.0));
         let scale = template.scale.map_or(DVec2::ONE, Into::into);
         let in_place = template.size.is_none() && offset == DVec2::ZERO && scale == DVec2::ONE;
+        let anchor = DVec2::from(template.anchor.unwrap_or([0.5, 0.0]));
+        let fittings = [1.0, -1.0].map(|side| Fitting {
+            anchor: DVec2::new(0.5 + (anchor.x - 0.5) * side, 1.0 - anchor.y),
+            offset: offset * DVec2::new(side, -1.0),
+        });
         Self {
             idle,
             poses: Default::default(),
             die: None,
             by_tag: Vec::new(),
+            has_states: false,
             z: template.z,
             auto_tile: None,
             plain: fit == Fit::Stretch && in_place && rotation == 0.0,
@@ -92,8 +108,9 @@ impl Sprite {
             texel,
             border: or_zero(template.border).as_uvec2(),
             size: if fit == Fit::Natural { own_size } else { size },
-            anchor: template.anchor.unwrap_or([0.5, 0.0]).into(),
+            anchor,
             offset,
+            fittings,
             scale,
             rotation,
             faces: template.faces.unwrap_or(Faces::Right),
@@ -132,6 +149,7 @@ impl Sprite {
         sprite.by_tag = others.filter_map(|name| Some((name.clone(), clip(name)?))).collect();
         // The first that applies is shown, so `attacking_up` must come before `attacking`.
         sprite.by_tag.sort_by_cached_key(|(name, _)| format!("{name}{}", char::MAX));
+        sprite.has_states = !sprite.by_tag.is_empty() || sprite.poses.iter().any(Option::is_some);
         sprite.auto_tile = template.edges.as_ref().map(|edges| AutoTile {
             inner_corners: edges.inner_corners.map(frame),
             variants: edges.variants.iter().copied().map(frame).collect(),
@@ -141,14 +159,24 @@ impl Sprite {
         sprite
     }
 
-    /// Whether what it shows depends on what its entity is doing.
-    pub(crate) fn has_states(&self) -> bool {
-        !self.by_tag.is_empty() || self.poses.iter().any(Option::is_some)
-    }
-
     /// Its graphic, if it has only one and that is simply stretched over its box.
     pub(crate) fn still(&self) -> Option<Graphic> {
-        (self.plain && !self.has_states() && self.idle.milliseconds() == 0).then(|| self.idle.at(0))
+        (self.plain && !self.has_states && self.idle.milliseconds() == 0).then(|| self.idle.at(0))
+    }
+
+    /// Whether each of its graphics is drawn as one upright quad.
+    pub(crate) fn is_one_quad(&self) -> bool {
+        let is_stretched = matches!(self.fit, Fit::Stretch | Fit::Natural);
+        is_stretched && self.rotation == 0.0 && self.auto_tile.is_none()
+    }
+
+    /// Where it lies before it is rotated, on an entity that takes up `area` of a canvas that has
+    /// so many pixels to a `unit`.
+    #[inline(always)]
+    pub(crate) fn fitted(&self, area: Rect, unit: DVec2, mirrored: bool) -> Rect {
+        let Fitting { anchor, offset } = self.fittings[usize::from(mirrored)];
+        let size = self.size.map_or(area.size(), |size| size * unit) * self.scale;
+        Rect::at(area.min + (area.size() - size) * anchor + offset * unit, size)
     }
 
     /// Whether it is drawn mirrored on an entity that faces left, or else right.
@@ -183,10 +211,7 @@ impl Sprite {
     #[inline(always)]
     fn draw_fitted(&self, canvas: &mut Canvas, graphic: Graphic, area: Rect, mirrored: bool) {
         let side = if mirrored { -1.0 } else { 1.0 };
-        let size = self.size.map_or(area.size(), |size| size * canvas.unit) * self.scale;
-        let anchor = DVec2::new(0.5 + (self.anchor.x - 0.5) * side, 1.0 - self.anchor.y);
-        let offset = canvas.point(self.offset * DVec2::new(side, 1.0));
-        let area = Rect::at(area.min + (area.size() - size) * anchor + offset, size);
+        let area = self.fitted(area, canvas.unit, mirrored);
         let texel = canvas.unit * self.scale * self.texel;
         canvas.rotated(
             -self.rotation * side,
