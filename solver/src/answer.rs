@@ -23,6 +23,8 @@ pub struct Solution {
     pub inputs: Vec<Input>,
     /// How often the character dies on the way.
     pub deaths: u32,
+    /// The press or release that has to be timed most exactly, unless all have more than a second.
+    pub tightest: Option<crate::Moment>,
 }
 
 /// How far a search got without reaching its goal.

@@ -54,6 +54,11 @@ impl Grid {
         }
     }
 
+    /// The cell that is so many `rows` lower, which must be in the grid.
+    pub(crate) fn below(&self, cell: usize, rows: usize) -> usize {
+        cell - rows * self.columns
+    }
+
     /// Whether it also stands for what lies beyond the grid.
     pub(crate) fn is_outermost(&self, cell: usize) -> bool {
         Side::ALL.into_iter().any(|side| self.beside(cell, side).is_none())

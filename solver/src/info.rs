@@ -51,6 +51,8 @@ pub(crate) struct Role {
     pub(crate) is_breakable: bool,
     /// Any touch kills the character.
     pub(crate) is_deadly: bool,
+    /// Any touch hurts a character that has `health`.
+    pub(crate) is_harmful: bool,
     pub(crate) has_weak_head: bool,
     pub(crate) is_ladder: bool,
     pub(crate) is_slope: bool,
@@ -164,6 +166,13 @@ impl LevelInfo {
         })
     }
 
+    /// Whether anything in it moves, or has a block.
+    pub(crate) fn has_activity(&self) -> bool {
+        self.one_per_spec().any(|it| {
+            it.role.motion != Motion::Static || self.view(it).spec().behaviours().next().is_some()
+        })
+    }
+
     /// Boxes that hold all that an object will ever occupy. For a dynamic body, that could be anywhere.
     pub(crate) fn zones(&self, object: &Object) -> Vec<Aabb> {
         let entity = self.view(object);
@@ -232,6 +241,9 @@ impl Role {
             () => Motion::Static,
         };
         let has_weak_head = entity.has_tag("weakhead");
+        let is_harmful = entity.has_tag("deathtouch")
+            && !has_weak_head
+            && number(spec, "rectangle", "damage") > 0.0;
         let can_go = ["collectable", "score_collectable", "enemy", "weakhead"];
         let stays_but_for = |blocks: &[&str]| {
             motion == Motion::Static
@@ -246,10 +258,8 @@ impl Role {
             is_permanent: stays_but_for(&[Gate::NAME, Offer::NAME]),
             is_breakable: entity.block::<Breakable>().is_some()
                 && stays_but_for(&[Breakable::NAME, Health::NAME, Drops::NAME]),
-            is_deadly: is_character_mortal
-                && entity.has_tag("deathtouch")
-                && !has_weak_head
-                && number(spec, "rectangle", "damage") > 0.0,
+            is_deadly: is_character_mortal && is_harmful,
+            is_harmful,
             has_weak_head,
             is_ladder: entity.has_tag("ladder"),
             is_slope: entity.is_slope(),

@@ -27,6 +27,7 @@ mod bound;
 mod goal;
 mod grid;
 mod info;
+mod route;
 mod rules;
 mod search;
 mod solver;
@@ -36,6 +37,7 @@ pub use answer::{
     Answer, Collectable, Doubt, Exploration, Leeway, Progress, Reach, Solution, Spent,
 };
 pub use goal::{Goal, GoalError};
+pub use route::Moment;
 pub use solver::Solver;
 
 /// Whether a game has blocks, closures or chips of its own, of which nothing can be proven.

@@ -2,15 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use gamma_engine::{EventKind, Game, Input, World};
+use gamma_engine::{Game, Input};
 
 use crate::bound::RuledOut;
 use crate::goal::Targets;
 use crate::info::GameInfo;
+use crate::route;
 use crate::search::Search;
 use crate::{
-    Answer, Collectable, Doubt, Exploration, Goal, GoalError, Progress, Reach, Solution, Spent,
-    bound,
+    Answer, Collectable, Doubt, Exploration, Goal, GoalError, Moment, Progress, Reach, Solution,
+    Spent, bound,
 };
 
 /// The bound is tried once the search has gained nothing for so many rollouts, or for so long.
@@ -23,6 +24,7 @@ pub struct Solver<'a> {
     memory: usize,
     /// With a limit on ticks, the bound is off.
     ticks: Option<u64>,
+    demands: route::Demands,
     observer: Option<Box<dyn Fn(Progress) + Sync + 'a>>,
 }
 
@@ -35,7 +37,8 @@ impl<'a> Solver<'a> {
     /// A solver with the default budgets.
     pub fn new(game: &'a Game) -> Self {
         let time = Duration::from_secs(Self::DEFAULT_SECONDS);
-        Self { game, time, memory: Self::DEFAULT_MEGABYTES << 20, ticks: None, observer: None }
+        let (memory, demands) = (Self::DEFAULT_MEGABYTES << 20, route::Demands::default());
+        Self { game, time, memory, ticks: None, demands, observer: None }
     }
 
     /// Gives up after this long.
@@ -52,6 +55,18 @@ impl<'a> Solver<'a> {
     /// machine.
     pub fn search_only(self, ticks: u64) -> Self {
         Self { ticks: Some(ticks), ..self }
+    }
+
+    /// Takes only moves that still work when each press and release falls anywhere in a window of so many ticks.
+    pub fn window(mut self, ticks: u32) -> Self {
+        self.demands.window = ticks;
+        self
+    }
+
+    /// Whether it spends all its time on shortening the route.
+    pub fn fastest(mut self, is_fastest: bool) -> Self {
+        self.demands.is_fastest = is_fastest;
+        self
     }
 
     /// Calls `observer` often while it works.
@@ -74,8 +89,8 @@ impl<'a> Solver<'a> {
         let (proven, spent) = self.run(began, &game_info, &mut search, |search, ruled_out| {
             search.found.is_some() || ruled_out.is_some_and(|them| them.is_everything)
         });
-        let spent = match (&search.found, spent) {
-            (Some(inputs), _) => match self.replay(inputs, &targets) {
+        let spent = match (search.found.take(), spent) {
+            (Some(inputs), _) => match self.finish(began, &mut search, inputs) {
                 Some(solution) => return Ok(Answer::Solved(solution)),
                 None => Spent::Trust,
             },
@@ -123,6 +138,34 @@ impl<'a> Solver<'a> {
         Ok(bound::is_lost(&game_info, world, &targets, memory / 2) == Ok(true))
     }
 
+    /// The presses and releases of a way to `goal` that have a window of less than so many `ticks`, in order.
+    pub fn tight_moments(
+        &self,
+        goal: &Goal,
+        inputs: &[Input],
+        ticks: u32,
+    ) -> Result<Vec<Moment>, GoalError> {
+        let game_info = self.game_info()?;
+        let search =
+            Search::new(&game_info, Targets::of(goal, &game_info)?, self.memory - game_info.bytes);
+        Ok(route::tight_moments(self.game, &search.recorder(), inputs, ticks))
+    }
+
+    /// Shortens the way that a search has found, if that is wanted, and then replays, tidies and measures it.
+    fn finish(
+        &self,
+        began: Instant,
+        search: &mut Search,
+        mut inputs: Vec<Input>,
+    ) -> Option<Solution> {
+        if self.demands.is_fastest {
+            let goes_on =
+                |ticks| began.elapsed() < self.time && self.ticks.is_none_or(|it| ticks < it);
+            inputs = rayon::scope(|_| search.shorten(inputs, goes_on));
+        }
+        route::finish(self.game, &search.recorder(), &inputs, self.demands)
+    }
+
     fn game_info(&self) -> Result<GameInfo, GoalError> {
         if self.game.players() == 0 {
             return Err(GoalError::NoCharacter);
@@ -141,6 +184,7 @@ impl<'a> Solver<'a> {
     ) -> (Option<Result<RuledOut, String>>, Option<Spent>) {
         let (memory, mut gained_at) = (self.memory - game_info.bytes, Duration::ZERO);
         let mut proven = None;
+        search.window = self.demands.window;
         // On one of the pool's own threads, a round of the search need not wait for another to wake.
         let spent = rayon::scope(|_| {
             while !is_done(search, None) {
@@ -168,19 +212,5 @@ impl<'a> Solver<'a> {
             None
         });
         (proven, spent)
-    }
-
-    /// Plays `inputs` in a new world, and accepts them if their last tick reaches a target.
-    fn replay(&self, inputs: &[Input], targets: &Targets) -> Option<Solution> {
-        let (mut world, mut deaths, mut arrived) = (World::new(self.game), 0, false);
-        for &input in inputs {
-            let character = world.character().handle();
-            world.step(&[input]);
-            let mut events = world.events().iter();
-            deaths +=
-                u32::from(events.any(|it| it.kind == EventKind::Died && it.entity == character));
-            arrived = targets.met(&world, character).next().is_some();
-        }
-        arrived.then(|| Solution { inputs: inputs.to_vec(), deaths })
     }
 }

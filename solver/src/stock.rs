@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use gamma_engine::blocks::*;
 use gamma_engine::chips::MENU_MOVED;
-use gamma_engine::{Block, EntityRef, Name, Spec, Value, folded, same_name};
+use gamma_engine::{Block, EntityRef, Heading, Input, Name, Spec, Value, folded, same_name};
 
 pub(crate) static BLOCKS: LazyLock<Blocks> = LazyLock::new(Blocks::new);
 
@@ -42,6 +42,23 @@ pub(crate) fn is_swimming(character: EntityRef) -> bool {
 
 pub(crate) fn is_hanging(character: EntityRef) -> bool {
     matches!(character.state::<LedgeGrab>(), Some(LedgeState::Hanging(_)))
+}
+
+/// Whether the character stands on something, holds a ladder or a ledge, or swims.
+pub(crate) fn is_supported(character: EntityRef) -> bool {
+    character.is_grounded()
+        || character.has_tag("climbing")
+        || is_swimming(character)
+        || is_hanging(character)
+}
+
+/// The input that goes that way.
+pub(crate) fn towards(heading: Heading) -> Input {
+    match heading {
+        Heading::Left => Input::LEFT,
+        Heading::Right => Input::RIGHT,
+        Heading::Still => Input::NONE,
+    }
 }
 
 /// Whether stock blocks give and take this tag during play, to say what an entity is doing.

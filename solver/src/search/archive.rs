@@ -197,7 +197,11 @@ impl Archive {
     }
 
     pub(super) fn has(&self, sample: &Sample) -> bool {
-        self.by_key.contains_key(&(self.heuristic.cell_at(sample.position), sample.detail))
+        self.has_bucket(self.heuristic.cell_at(sample.position), sample.detail)
+    }
+
+    pub(super) fn has_bucket(&self, cell: usize, detail: u64) -> bool {
+        self.by_key.contains_key(&(cell, detail))
     }
 
     pub(super) fn cells(&self) -> impl ExactSizeIterator<Item = usize> {

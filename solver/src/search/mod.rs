@@ -12,6 +12,7 @@
 //! on any number of threads.
 
 mod archive;
+mod fastest;
 mod heuristic;
 mod keys;
 mod moves;
@@ -39,14 +40,21 @@ use self::steering::{HeuristicKey, door_counts};
 use self::tree::{NodeId, Tree};
 use crate::goal::Targets;
 use crate::info::GameInfo;
+use crate::route::{Clocks, Recorder};
 
 /// A round has more rollouts, within these limits, the longer the search has gained nothing.
-const ROLLOUTS_PER_ROUND: (usize, usize) = (2, 256);
+const ROLLOUTS_PER_ROUND: (usize, usize) = (1, 256);
+/// Fewer rollouts than this are not worth waking another thread for.
+const ROLLOUTS_PER_THREAD: usize = 4;
 /// After so many rollouts with no gain, every other one is chosen by [`Strategy::Exploring`].
 const ROLLOUTS_BEFORE_EXPLORING: usize = 100;
 /// The search lets the character die after so many rollouts with no gain for each bucket, and within
 /// these limits.
 const ROLLOUTS_BEFORE_DYING: (usize, usize, usize) = (40, 4000, 30_000);
+/// It lets the character be hurt after so many rollouts with no gain.
+const ROLLOUTS_BEFORE_HARM: usize = 300;
+/// It has run dry after so many rollouts with no new bucket for each bucket, and at least the second number.
+const ROLLOUTS_BEFORE_DRY: (usize, usize) = (40, 30_000);
 /// Likewise after so many rollouts that got no nearer to a subgoal.
 const FAILURES_BEFORE_EXPLORING: u32 = 24;
 
@@ -83,6 +91,12 @@ pub(crate) struct Search<'a> {
     heuristic_bytes: usize,
     /// How many rollouts there have been since it last got nearer to a target.
     pub(crate) idle_rollouts: usize,
+    /// How many there have been since it last made a bucket.
+    barren_rollouts: usize,
+    /// It takes only moves whose presses and releases have windows of so many ticks.
+    pub(crate) window: u32,
+    /// By level.
+    clocks: Vec<Clocks>,
     /// How many ticks it has simulated.
     pub(crate) ticks: u64,
     /// The targets that it has reached and not yet dropped.
@@ -96,6 +110,8 @@ impl<'a> Search<'a> {
         let (start, relevance) = (game_info.start(), Arc::new(Relevance::new(game_info)));
         let keys_of = |level| Keys::new(level, game_info.has_own_code, relevance.clone());
         let keys: Vec<_> = game_info.levels.iter().map(keys_of).collect();
+        let has_rules = game_info.has_own_code || !relevance.is_empty();
+        let clocks = game_info.levels.iter().map(|it| Clocks::new(it, has_rules)).collect();
         let mut history = History::default();
         keys[start.level()].refresh(start, &mut history);
         let sample = keys[start.level()].sample(start, history, 0);
@@ -119,6 +135,9 @@ impl<'a> Search<'a> {
             world_bytes: 1,
             heuristic_bytes: 0,
             idle_rollouts: 0,
+            barren_rollouts: 0,
+            window: 1,
+            clocks,
             ticks: 0,
             met: Vec::new(),
             found: None,
@@ -134,6 +153,18 @@ impl<'a> Search<'a> {
         Archive::bytes(self.archives.len(), self.buckets)
             + 2 * self.heuristic_bytes
             + self.tree.bytes()
+    }
+
+    /// Whether it has long found nothing new, even by dying, so that going on is unlikely to help.
+    #[expect(dead_code, reason = "no answer depends on it yet")]
+    pub(crate) fn is_dry(&self) -> bool {
+        let (each, fewest) = ROLLOUTS_BEFORE_DRY;
+        self.barren_rollouts.min(self.idle_rollouts) >= (each * self.buckets).max(fewest)
+    }
+
+    /// Traces routes to its targets, within its memory.
+    pub(crate) fn recorder(&self) -> Recorder<'_> {
+        Recorder::new(&self.targets, &self.clocks, self.memory / 64 / self.world_bytes)
     }
 
     /// Stops looking for the targets that it has reached, and for `others`.
@@ -160,8 +191,9 @@ impl<'a> Search<'a> {
         self.steer(archive);
         let may_die = self.idle_rollouts >= (each * self.buckets).clamp(fewest, most);
         let jobs: Vec<_> = (0..count).map(|number| self.plan(archive, number, may_die)).collect();
-        let outcomes: Vec<_> =
-            jobs.par_iter().map(|job| Rollout::run(self, &self.archives[archive], job)).collect();
+        let run = |job| Rollout::run(self, &self.archives[archive], job);
+        let outcomes: Vec<_> = jobs.par_iter().with_min_len(ROLLOUTS_PER_THREAD).map(run).collect();
+        let buckets = self.buckets;
         self.idle_rollouts = self.idle_rollouts.saturating_add(count);
         // A world grows as things are spawned in it, so each large round measures one.
         if let Some(world) = outcomes.get(16).and_then(|outcome| outcome.start.as_ref()) {
@@ -172,6 +204,8 @@ impl<'a> Search<'a> {
         for (job, outcome) in jobs.iter().zip(outcomes) {
             self.record(archive, job.node, outcome, heuristic_limit);
         }
+        self.barren_rollouts =
+            if self.buckets > buckets { 0 } else { self.barren_rollouts + count };
         self.review(archive, count, &visited);
         self.tree.remember(self.archives[archive].first, None);
         self.tree.keep_worlds(worlds / 2);
@@ -181,19 +215,20 @@ impl<'a> Search<'a> {
         let subgoal = self.archives[archive].subgoals.current();
         let is_stuck = self.idle_rollouts >= ROLLOUTS_BEFORE_EXPLORING
             || subgoal.is_some_and(|it| it.failures >= FAILURES_BEFORE_EXPLORING);
-        let explores = is_stuck && number % 2 == 1;
+        let explores = is_stuck && (self.idle_rollouts + number) % 2 == 1;
         let strategy = if explores { Strategy::Exploring } else { Strategy::Greedy };
         let (node, tries) = self.archives[archive].pick(strategy, &mut self.random);
         // The plain move comes first, so that easy stretches get tidy tapes.
         let randomness = if explores { 100 } else { tries.saturating_mul(20).min(100) };
-        Job { node, seed: self.random.u64(..), randomness, tries, may_die }
+        let may_be_hurt = self.idle_rollouts >= ROLLOUTS_BEFORE_HARM;
+        Job { node, seed: self.random.u64(..), randomness, tries, may_die, may_be_hurt }
     }
 
     /// Adds what a rollout from `parent` found. Its last state is dropped if that needs a new
     /// heuristic, and those hold more than `limit` bytes.
     fn record(&mut self, archive: usize, parent: NodeId, mut outcome: Outcome, limit: usize) {
         self.tree.remember(parent, outcome.start);
-        self.ticks += outcome.inputs.len() as u64;
+        self.ticks += outcome.inputs.len() as u64 + outcome.other_ticks;
         if let (None, Some(&(_, ticks))) = (&self.found, outcome.met.first()) {
             self.found = Some([&self.tree.inputs(parent), &outcome.inputs[..ticks]].concat());
         }

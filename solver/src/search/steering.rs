@@ -9,7 +9,7 @@ use gamma_engine::{Destination, Entity, EntityRef, World};
 
 use super::Search;
 use super::archive::Archive;
-use super::heuristic::{Heuristic, WALL};
+use super::heuristic::{Aim, Heuristic, WALL};
 use super::keys::History;
 use super::subgoals::Subgoals;
 use super::tally::Tally;
@@ -168,7 +168,8 @@ impl Search<'_> {
         let layout = self.tree.history(node).layout;
         let aim = aim.filter(|_| has_room || self.heuristics.contains_key(&(layout, aim)));
         if !self.heuristics.contains_key(&(layout, aim)) {
-            let heuristic = Heuristic::new(self, world, if aim.is_some() { subgoal } else { &[] });
+            let heuristic =
+                Heuristic::new(self, world, aim.map_or(Aim::Goal, |_| Aim::Entities(subgoal)));
             self.heuristic_bytes += heuristic.bytes();
             self.heuristics.insert((layout, aim), heuristic.into());
         }

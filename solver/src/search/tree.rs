@@ -59,15 +59,20 @@ impl Tree {
 
     /// The world at a node, replayed from the nearest ancestor that has one.
     pub(super) fn world(&self, node: NodeId) -> World {
-        let (from, inputs) = self.trace(node, |node| self.has_world(node));
-        let mut world = self.worlds.get(&from).map_or(&self.start, |(world, _)| world).clone();
+        let (mut world, inputs) = self.lead_up(node, 0);
         inputs.into_iter().for_each(|input| world.step(&[input]));
         world
     }
 
+    /// A world from at least so many `ticks` before a node, or else the first, and the inputs from there.
+    pub(super) fn lead_up(&self, node: NodeId, ticks: usize) -> (World, Vec<Input>) {
+        let (from, inputs) = self.trace(node, ticks);
+        (self.worlds.get(&from).map_or(&self.start, |(world, _)| world).clone(), inputs)
+    }
+
     /// The inputs from the start of the game.
     pub(super) fn inputs(&self, node: NodeId) -> Vec<Input> {
-        self.trace(node, |node| node == Self::ROOT).1
+        self.trace(node, usize::MAX).1
     }
 
     /// Notes that a node was used, and keeps its world if given one.
@@ -92,9 +97,9 @@ impl Tree {
         3 * size_of_val(&self.nodes[..]) + self.input_bytes
     }
 
-    fn trace(&self, mut node: NodeId, is_origin: impl Fn(NodeId) -> bool) -> (NodeId, Vec<Input>) {
+    fn trace(&self, mut node: NodeId, ticks: usize) -> (NodeId, Vec<Input>) {
         let mut inputs = Vec::new();
-        while !is_origin(node) {
+        while node != Self::ROOT && (inputs.len() < ticks || !self.has_world(node)) {
             let step = &self.nodes[node.0 as usize];
             inputs.extend(step.inputs[..step.ticks as usize].iter().rev());
             node = step.parent;

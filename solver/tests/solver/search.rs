@@ -7,10 +7,16 @@ use gamma_solver::{Answer, Goal, Solver, Spent};
 
 use crate::course::course;
 use crate::drawing::*;
+use crate::interiors::{maze, tower};
 
 #[test]
 fn generated_courses() {
     (0..8).for_each(|seed| assert_finishes(&course(seed)));
+}
+
+#[test]
+fn generated_mazes_and_towers() {
+    (0..6).flat_map(|seed| [maze(seed), tower(seed)]).for_each(|game| assert_finishes(&game));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use gamma_engine::blocks::{Crouch, Zone};
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, EntityRef, Fixed, Side};
 
+use super::ground::{Cell, Ground};
 use super::{CELL, Level, WALL, cells_of};
 use crate::grid::Grid;
 use crate::info::{Motion, Object};
@@ -41,13 +42,12 @@ impl Costs {
         let size = character.bounds().size();
         let height = if character.block::<Crouch>().is_some() { size.y / 2 } else { size.y };
         let excess = |length: Fixed| -(length - grid.side).max(Fixed::ZERO);
-        for (object, now) in
-            level.living().filter(|(object, _)| object.role.motion == Motion::Static)
-        {
+        let is_static = |(object, _): &(&Object, EntityRef)| object.role.motion == Motion::Static;
+        for (object, now) in level.outline(grid).filter(is_static) {
             let cost = match now.solidity() {
                 Solidity::Solid if object.role.is_gate && opens(now) => continue,
                 Solidity::Solid if object.role.is_gate || object.role.is_permanent => WALL,
-                _ if object.role.is_deadly => HAZARD,
+                _ if object.role.is_harmful => HAZARD,
                 Solidity::Solid => BREAKING,
                 _ => continue,
             };
@@ -67,7 +67,7 @@ impl Costs {
                 || (now.block::<Zone>().is_some() && (moves.swims || !stock::is_liquid(*now)))
                 || (object.role.is_deadly && moves.weapon.is_some_and(|it| it.is_swung))
         };
-        for (object, now) in level.living().filter(holds_up) {
+        for (object, now) in level.outline(grid).filter(holds_up) {
             let rise = moves.rise.max(object.role.spring_height.unwrap_or(0.0));
             let is_wind = now.block::<Zone>().is_some() && !stock::is_liquid(now);
             let rise = if is_wind { grid.side.to_f64() } else { rise };
@@ -87,6 +87,42 @@ impl Costs {
         }
         costs.spread_rise(queue, 0.2);
         costs
+    }
+
+    /// The map of the floors, ladders and lifts among what it has found to be in the way.
+    pub(super) fn ground(&self, level: Level) -> Ground {
+        let blocked = |&cost| Cell { is_blocked: cost > 0, ..Cell::default() };
+        let (grid, mut cells) = (self.grid, self.entry.iter().map(blocked).collect::<Vec<_>>());
+        for (object, now) in level.outline(grid) {
+            let role = object.role;
+            let is_firm = role.is_ladder || now.solidity() != Solidity::Open;
+            if !is_firm
+                || role.is_harmful
+                || !matches!(role.motion, Motion::Static | Motion::OnPath)
+            {
+                continue;
+            }
+            for area in level.areas_of(object) {
+                let above = Aabb { bottom: area.top, top: area.top + grid.side, ..area };
+                if role.motion == Motion::OnPath {
+                    cells_of(grid, area.union(&above)).for_each(|at| cells[at].has_lift = true);
+                } else if role.is_ladder {
+                    cells_of(grid, area).for_each(|at| cells[at].is_ladder = true);
+                    cells_of(grid, above).for_each(|at| cells[at].is_floor = true);
+                } else {
+                    for at in cells_of(grid, above) {
+                        let is_one_way = matches!(role.solidity, Solidity::OneWay(_));
+                        cells[at] = Cell {
+                            is_floor: true,
+                            is_slope: role.is_slope,
+                            is_one_way,
+                            ..cells[at]
+                        };
+                    }
+                }
+            }
+        }
+        Ground::new(grid, cells)
     }
 
     /// A jump's reach is taken to be a cone: a cell up costs one cell of rise, a cell across

@@ -5,6 +5,7 @@
 //! one set of targets, and is built again when either changes.
 
 mod costs;
+mod ground;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -14,6 +15,8 @@ use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, Entity, EntityRef, Fixed, Heading, Side, Vector, World};
 
 use self::costs::Costs;
+use self::ground::Ground;
+pub(super) use self::ground::{Hop, Manner};
 use super::Search;
 use super::moves::Moves;
 use crate::grid::{Grid, power_of_two_below};
@@ -30,13 +33,14 @@ pub(super) const DOOR: u32 = 100 * CELL;
 
 const MOST_CELLS: usize = 1 << 21;
 /// The memory that each cell takes while a heuristic is built, queues included.
-const CELL_BYTES: usize = 48;
+const CELL_BYTES: usize = 56;
 
 /// Distances to the goal in one level, with its gates as they are in some state.
 pub(super) struct Heuristic {
     pub(super) grid: Grid,
     /// What the character can do in that state.
     pub(super) moves: Moves,
+    pub(super) ground: Ground,
     /// From the character's bottom-left corner to the point by which it is looked up.
     anchor: Vector,
     distances: Vec<u32>,
@@ -55,9 +59,18 @@ struct Level<'a> {
     is_careful: bool,
 }
 
+/// What a heuristic leads to.
+#[derive(Clone, Copy)]
+pub(super) enum Aim<'a> {
+    /// The search's own goal.
+    Goal,
+    Entities(&'a [Entity]),
+    Area(Aabb),
+}
+
 impl Heuristic {
-    /// The distances to the entities of a `subgoal` or, if it has none, to the goal.
-    pub(super) fn new(search: &Search, world: &World, subgoal: &[Entity]) -> Self {
+    /// The distances to an `aim` in `world`.
+    pub(super) fn new(search: &Search, world: &World, aim: Aim) -> Self {
         // Rules can add to a level, and change its walls.
         let in_play = (!search.relevance.is_empty()).then(|| LevelInfo::in_play(world));
         let info = in_play.as_ref().unwrap_or(&search.game_info.levels[world.level()]);
@@ -68,48 +81,61 @@ impl Heuristic {
         let side = power_of_two_below(Fixed::ONE.clamp(size.y * 0.6, size.y * 2));
         let area = info.world.level_bounds().grown(Fixed::from(moves.rise) + side * 3);
         let grid = Grid::over(area, side, MOST_CELLS.min(search.memory / 8 / CELL_BYTES));
-        let anchor = Vector::new(size.x.min(grid.side), size.y.min(grid.side)) * 0.5;
-        let mut field = Self {
-            grid,
-            moves: moves.clone(),
-            anchor,
-            distances: vec![u32::MAX; grid.len()],
-            direct: vec![],
-        };
         let has_key = |gate: EntityRef| {
             let holds = |name: &str| world.character().has_tag(&Key::tag(name));
             holds(&gate.id()) || gate.tags().any(holds)
         };
-        if !subgoal.is_empty() {
-            let goals = level.living().filter(|(it, _)| subgoal.contains(&it.entity));
-            let goals: Vec<_> = goals.map(|(object, _)| (object, 0)).collect();
-            field.spread(level, &Costs::new(grid, level, has_key), &goals);
-            return field;
-        }
+        let costs = Costs::new(grid, level, has_key);
+        let mut field = Self {
+            grid,
+            moves: moves.clone(),
+            ground: costs.ground(level),
+            anchor: Vector::new(size.x.min(grid.side), size.y.min(grid.side)) * 0.5,
+            distances: vec![u32::MAX; grid.len()],
+            direct: vec![],
+        };
         let mut goals = Vec::new();
-        for (object, now) in level.living() {
-            let onward = info.destination(object).filter(|to| to.level != world.level());
-            let onward = onward.map(|to| search.door_counts[to.level].saturating_add(1));
-            let target = search.targets.entities.contains(&object.entity).then_some(0);
-            let doors = search.doors_after(now).chain(onward).chain(target).min();
-            let cost = doors.map(|doors| doors.saturating_mul(DOOR));
-            goals.extend(cost.filter(|&cost| cost < u32::MAX).map(|cost| (object, cost)));
-        }
-        field.spread(level, &Costs::new(grid, level, |_| true), &goals);
-
-        if level.living().any(|(it, now)| it.role.is_gate && now.solidity() != Solidity::Open) {
-            // With gates shut, each key or switch is a goal too, worth what would be left after it.
-            let openers =
-                || level.living().filter(|(it, now)| it.role.is_opener && !now.has_tag("active"));
-            let detours = openers().count() as u32 * OPENER;
-            for (object, now) in openers() {
-                let left = field.distance(field.cell_at(now.bounds().position()));
-                goals.push((object, left.saturating_add(detours)));
+        match aim {
+            Aim::Area(area) => goals.push((area, 0)),
+            Aim::Entities(entities) => {
+                let wanted = level.living().filter(|(it, _)| entities.contains(&it.entity));
+                goals.extend(wanted.flat_map(|(object, _)| level.sources(grid, object, 0)));
             }
-            field.direct = std::mem::replace(&mut field.distances, vec![u32::MAX; grid.len()]);
-            field.spread(level, &Costs::new(grid, level, has_key), &goals);
+            Aim::Goal => {
+                for (object, now) in level.living() {
+                    let onward = info.destination(object).filter(|to| to.level != world.level());
+                    let onward = onward.map(|to| search.door_counts[to.level].saturating_add(1));
+                    let target = search.targets.entities.contains(&object.entity).then_some(0);
+                    let doors = search.doors_after(now).chain(onward).chain(target).min();
+                    let cost = doors.map(|it| it.saturating_mul(DOOR)).filter(|&it| it < u32::MAX);
+                    goals.extend(cost.into_iter().flat_map(|it| level.sources(grid, object, it)));
+                }
+                field.add_openers(level, &mut goals);
+            }
         }
+        field.spread(level, &costs, goals);
         field
+    }
+
+    /// With gates shut, each key or switch is a goal too, worth what would be left after it.
+    fn add_openers(&mut self, level: Level, goals: &mut Vec<(Aabb, u32)>) {
+        if !level.living().any(|(it, now)| it.role.is_gate && now.solidity() != Solidity::Open) {
+            return;
+        }
+        self.spread(level, &Costs::new(self.grid, level, |_| true), goals.clone());
+        let openers =
+            || level.living().filter(|(it, now)| it.role.is_opener && !now.has_tag("active"));
+        let detours = openers().count() as u32 * OPENER;
+        for (object, now) in openers() {
+            let left = self.distance(self.cell_at(now.bounds().position()));
+            goals.extend(level.sources(self.grid, object, left.saturating_add(detours)));
+        }
+        self.direct = std::mem::replace(&mut self.distances, vec![u32::MAX; self.grid.len()]);
+    }
+
+    /// The left edge of a character that is in the middle of a cell.
+    pub(super) fn x_of(&self, cell: usize) -> Fixed {
+        self.grid.square(cell).center().x - self.anchor.x
     }
 
     /// The cell of a character whose bottom-left corner is at `position`.
@@ -146,23 +172,20 @@ impl Heuristic {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.distances[..]) + size_of_val(&self.direct[..])
+        size_of_val(&self.distances[..]) + size_of_val(&self.direct[..]) + self.ground.bytes()
     }
 
     /// Dijkstra's search, backwards from `goals` and then from the doors that lead within the level.
-    fn spread(&mut self, level: Level, costs: &Costs, goals: &[(&Object, u32)]) {
-        let (mut sources, grid) = (goals.to_vec(), self.grid);
+    fn spread(&mut self, level: Level, costs: &Costs, mut sources: Vec<(Aabb, u32)>) {
+        let grid = self.grid;
         // Each round follows one more such door.
         for _ in 0..8 {
+            if sources.is_empty() {
+                return;
+            }
             let mut queue = BinaryHeap::new();
-            for (object, cost) in sources {
-                // A gate that is paid for, or a lever in a wall, is reached from beside it.
-                let is_solid = object.role.solidity == Solidity::Solid;
-                let margin = if is_solid { grid.side } else { Fixed::ZERO };
-                let areas = level.areas_of(object).into_iter().map(|it| it.grown(margin));
-                for cell in areas.flat_map(|it| cells_of(grid, it)) {
-                    self.lower(cell, cost, &mut queue);
-                }
+            for (area, cost) in sources {
+                cells_of(grid, area).for_each(|cell| self.lower(cell, cost, &mut queue));
             }
             while let Some(Reverse((distance, cell))) = queue.pop() {
                 if distance > self.distances[cell] {
@@ -180,9 +203,10 @@ impl Heuristic {
                     level.info.destination(object).filter(|to| to.level == level.world.level())?;
                 let arrival =
                     to.offset.map_or(to.spawn, |offset| object.bounds.position() + offset);
-                Some((object, self.distances[self.cell_at(arrival)].saturating_add(CELL)))
+                let cost = self.distances[self.cell_at(arrival)].saturating_add(CELL);
+                Some(level.sources(grid, object, cost))
             };
-            sources = level.info.objects.iter().filter_map(onward).collect();
+            sources = level.info.objects.iter().filter_map(onward).flatten().collect();
         }
     }
 
@@ -197,8 +221,37 @@ impl Heuristic {
 impl<'a> Level<'a> {
     /// The objects that are in play, each with its entity as it is now.
     fn living(self) -> impl Iterator<Item = (&'a Object, EntityRef<'a>)> {
-        let all = self.info.objects.iter().filter_map(|it| Some((it, self.world.get(it.entity)?)));
+        self.in_play(self.info.objects.iter())
+    }
+
+    /// As [`living`](Self::living), with only the highest of a ramp's columns in each column of `grid`.
+    fn outline(self, grid: Grid) -> impl Iterator<Item = (&'a Object, EntityRef<'a>)> {
+        let foot =
+            move |it: &Object| grid.cell_at(Vector::new(it.bounds.center().x, it.bounds.bottom));
+        let columns = self.info.objects.chunk_by(move |one, next| {
+            one.role.is_slope && one.entity == next.entity && foot(one) == foot(next)
+        });
+        self.in_play(columns.filter_map(<[Object]>::last))
+    }
+
+    fn in_play(
+        self,
+        objects: impl Iterator<Item = &'a Object>,
+    ) -> impl Iterator<Item = (&'a Object, EntityRef<'a>)> {
+        let all = objects.filter_map(|it| Some((it, self.world.get(it.entity)?)));
         all.filter(|(_, now)| now.is_alive())
+    }
+
+    /// The areas in which an object is reached, each with the `cost` that is left from there.
+    fn sources(
+        self,
+        grid: Grid,
+        object: &Object,
+        cost: u32,
+    ) -> impl Iterator<Item = (Aabb, u32)> + use<> {
+        // A gate that is paid for, or a lever in a wall, is reached from beside it.
+        let margin = if object.role.solidity == Solidity::Solid { grid.side } else { Fixed::ZERO };
+        self.areas_of(object).into_iter().map(move |it| (it.grown(margin), cost))
     }
 
     /// Where to expect an object: anywhere on its path, or else where it is now.

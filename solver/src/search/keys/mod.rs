@@ -176,7 +176,8 @@ impl<'a> Keys<'a> {
             history,
             position: world.character().bounds().position(),
             detail: self.detail(world, &history),
-            is_supported: is_supported(character) || (self.has_zones && is_in_zone(character)),
+            is_supported: stock::is_supported(character)
+                || (self.has_zones && is_in_zone(character)),
             answers: answers.unwrap_or(0).min(100) as u8,
             extra_distance: distance + wounds.min(10) * UNITS_PER_WOUND,
         }
@@ -211,14 +212,6 @@ impl<'a> Keys<'a> {
         }
         hasher.finish()
     }
-}
-
-/// Whether the character stands on something, holds a ladder or a ledge, or swims.
-pub(super) fn is_supported(character: EntityRef) -> bool {
-    character.is_grounded()
-        || character.has_tag("climbing")
-        || stock::is_swimming(character)
-        || stock::is_hanging(character)
 }
 
 /// A wind or water may hold it up as ground does.

@@ -1,5 +1,7 @@
 //! Plays on for a few seconds from one state, and samples the states that it passes through.
 
+mod aiming;
+mod fairness;
 mod policy;
 mod reflexes;
 
@@ -10,10 +12,10 @@ use self::reflexes::Reflexes;
 use super::Search;
 use super::archive::Archive;
 use super::heuristic::Heuristic;
-use super::keys::{History, Sample, is_supported};
+use super::keys::{History, Sample};
 use super::moves::Moves;
 use super::tree::NodeId;
-use crate::stock;
+use crate::stock::{self, is_supported};
 
 /// The longest that a dead character is waited for, in ticks.
 const LONGEST_DEATH: usize = 600;
@@ -28,6 +30,8 @@ pub(super) struct Job {
     pub(super) tries: u32,
     /// Whether it waits for a character that has died to respawn.
     pub(super) may_die: bool,
+    /// Whether it goes on with a character that has been hurt.
+    pub(super) may_be_hurt: bool,
 }
 
 /// What came of a [`Rollout`].
@@ -36,6 +40,8 @@ pub(super) struct Outcome {
     /// The world that it started from, if the tree had to replay that.
     pub(super) start: Option<World>,
     pub(super) inputs: Vec<Input>,
+    /// The ticks that it played besides those, to measure windows.
+    pub(super) other_ticks: u64,
     pub(super) samples: Vec<Sample>,
     /// The targets that it reached, each with the number of inputs that it took.
     pub(super) met: Vec<(Entity, usize)>,
@@ -61,6 +67,8 @@ pub(super) struct Rollout<'a> {
     sampled_at: (usize, bool),
     reflexes: Reflexes,
     is_over: bool,
+    /// The character has been hurt, which the job does not allow.
+    is_spoiled: bool,
 }
 
 impl<'a> Rollout<'a> {
@@ -80,6 +88,7 @@ impl<'a> Rollout<'a> {
             world,
             reflexes: Reflexes::default(),
             is_over: false,
+            is_spoiled: false,
         };
         rollout.play();
         rollout.await_lists();
@@ -119,9 +128,13 @@ impl<'a> Rollout<'a> {
             return;
         }
         let is_eventful = self.step(input);
-        self.is_over = !self.character().is_alive()
+        let own = self.character().handle();
+        self.is_spoiled = !self.job.may_be_hurt
+            && self.world.events().iter().any(|it| it.kind == EventKind::Hurt && it.entity == own);
+        self.is_over = self.is_spoiled
+            || !self.character().is_alive()
             || self.world.is_finished()
-            || (is_eventful && self.has_left_archive());
+            || (is_eventful && self.leaves_archive(&self.history));
         if !self.is_over && location(&self.world, self.heuristic) != self.sampled_at {
             self.sample();
         }
@@ -133,19 +146,24 @@ impl<'a> Rollout<'a> {
         while self.job.may_die && !self.character().is_alive() && self.ticks() < until {
             self.step(Input::NONE);
         }
-        if self.character().is_alive() && !self.world.is_finished() {
+        let goes_on = self.character().is_alive() && !self.world.is_finished() && !self.is_spoiled;
+        if goes_on {
             // A game's own code may change what lasts with no event.
             if self.moves.has_own_code {
                 self.search.keys[self.world.level()].refresh(&self.world, &mut self.history);
             }
-            if self.has_left_archive() {
+            if self.leaves_archive(&self.history) {
                 (self.history.age, self.history.own_events) = (0, 0);
             }
             self.outcome.samples.pop_if(|last| last.ticks == self.outcome.inputs.len());
             self.sample();
-            self.outcome.end = Some(self.world);
         }
-        self.outcome
+        if self.search.window > 1 {
+            self.keep_to_window();
+        }
+        let has_end =
+            goes_on && self.outcome.samples.last().is_some_and(|it| it.ticks == self.ticks());
+        Outcome { end: has_end.then_some(self.world), ..self.outcome }
     }
 
     /// Plays one tick, and returns whether it may have changed what lasts.
@@ -183,8 +201,8 @@ impl<'a> Rollout<'a> {
         self.outcome.samples.push(keys.sample(&self.world, self.history, self.ticks()));
     }
 
-    fn has_left_archive(&self) -> bool {
-        self.history.archive() != self.search.tree.history(self.job.node).archive()
+    fn leaves_archive(&self, history: &History) -> bool {
+        history.archive() != self.search.tree.history(self.job.node).archive()
     }
 }
 

@@ -5,7 +5,7 @@
 use gamma_engine::{Aabb, EntityRef, Heading, Input, Layers, Vector};
 
 use super::Rollout;
-use crate::stock;
+use crate::stock::{self, towards};
 
 /// A flight is cut short after so many ticks. A later rollout can go on with it.
 const LONGEST_FLIGHT: usize = 150;
@@ -25,6 +25,15 @@ impl Rollout<'_> {
         self.reflexes.attacks = self.moves.weapon.is_some() && !self.deviates(25);
         if self.moves.weapon.is_some() && self.foe().is_some() && self.chance(60) {
             return self.fight();
+        }
+        let aims = self.job.tries == 0 || self.chance(150 / (self.job.tries + 2));
+        if aims && self.is_supported() && !stock::is_swimming(self.character()) {
+            if self.moves.can_wait && self.deviates(100) {
+                self.wait();
+            }
+            if self.aim() {
+                return;
+            }
         }
         if self.deviates(if self.moves.has_own_code { 50 } else { 12 }) {
             return self.press_at_random();
@@ -195,7 +204,7 @@ impl Rollout<'_> {
     }
 
     /// Lets go of jump for a tick, because a jump needs a fresh press.
-    fn release_jump(&mut self, heading: Heading) {
+    pub(super) fn release_jump(&mut self, heading: Heading) {
         let is_held = self.character().held().has(Input::JUMP);
         self.hold(towards(heading), is_held.into(), |_| false);
     }
@@ -229,7 +238,7 @@ impl Rollout<'_> {
     }
 
     /// Whether something other than the character, which `is_it` accepts, is in `area`.
-    fn is_near(&self, area: Aabb, is_it: impl Fn(EntityRef) -> bool) -> bool {
+    pub(super) fn is_near(&self, area: Aabb, is_it: impl Fn(EntityRef) -> bool) -> bool {
         let (own, mut found) = (self.character().handle(), false);
         self.world.each_overlapping(area, Layers::ALL, |other, _| {
             found |= other.handle() != own && is_it(other)
@@ -278,13 +287,5 @@ impl Rollout<'_> {
     /// A chance that shrinks with the job's randomness.
     fn deviates(&mut self, percent: u32) -> bool {
         self.chance(percent * self.job.randomness / 100)
-    }
-}
-
-pub(super) fn towards(heading: Heading) -> Input {
-    match heading {
-        Heading::Left => Input::LEFT,
-        Heading::Right => Input::RIGHT,
-        Heading::Still => Input::NONE,
     }
 }

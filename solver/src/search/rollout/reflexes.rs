@@ -3,8 +3,7 @@
 use gamma_engine::{Entity, EntityRef, Heading, Input, Layers};
 
 use super::Rollout;
-use super::policy::towards;
-use crate::stock;
+use crate::stock::{self, towards};
 
 /// It gives up on dialogue that has not ended after so many presses.
 const MOST_PAGES: usize = 200;
