@@ -221,6 +221,7 @@ impl Role {
         is_permanent: false,
         is_breakable: false,
         is_deadly: false,
+        is_harmful: false,
         has_weak_head: false,
         is_ladder: false,
         is_slope: false,

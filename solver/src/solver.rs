@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use gamma_engine::{Game, Input};
+use gamma_engine::{Game, Input, World};
 
 use crate::bound::RuledOut;
 use crate::goal::Targets;
