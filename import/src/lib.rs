@@ -31,7 +31,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gamma_engine::{Field, Spec};
-use gamma_files::{Diagnostic, TextFile, has_extension};
+use gamma_files::{Diagnostic, Place, TextFile, has_extension};
 use memchr::memmem;
 
 type Result<T, E = Diagnostic> = std::result::Result<T, E>;
@@ -124,6 +124,9 @@ fn has_keys(json: &str, keys: &[&str]) -> bool {
 /// The levels in an editor's file, with the one where play starts first. If any is wrong, that is
 /// reported, the rest are read for their mistakes, and none is given.
 pub fn import(file: &Arc<TextFile>, format: Format, context: &mut Context) -> Result<Vec<Level>> {
+    if cfg!(all(target_family = "wasm", not(feature = "all-formats"))) {
+        return Err(Place::file(file.path()).diagnostic("this was built without `all-formats`"));
+    }
     let before = context.diagnostics.len();
     let mut maps = match format {
         Format::TiledMap => vec![tiled::read_map(file, context)?],

@@ -54,7 +54,7 @@ pub struct LevelPlaces {
     /// By folded name. A spawn whose position could not be read has no place.
     pub(crate) spawns: HashMap<Name, Option<Place>>,
     /// It is a Tiled or LDtk map.
-    pub(crate) is_map: bool,
+    pub is_map: bool,
     /// The first few things in such a map that have a name which nothing is known of, and where each is.
     pub unknown: Vec<(Name, Aabb)>,
 }

@@ -45,10 +45,10 @@ impl Release {
 fn the_zip_has_the_folder_at_its_root_and_the_name_stays_text() {
     let release = Release::new();
     release.0.write("game/own.toml", LEVEL);
-    release.0.write("game/game.toml", "name = '</title><b>{game}&'\nlevels = ['own.toml']");
+    release.0.write("game/game.toml", "name = '</title><b>{{game}}&'\nlevels = ['own.toml']");
     release.gamma("pack game --web").exits(0).prints("game-web.zip");
     let page = release.0.read("dist/game-web/index.html");
-    assert!(page.contains("<title>&lt;/title&gt;&lt;b&gt;{game}&amp;</title>"), "{page}");
+    assert!(page.contains("<title>&lt;/title&gt;&lt;b&gt;{{game}}&amp;</title>"), "{page}");
     assert!(release.0.read("dist/game-web/player.wasm").starts_with("flat.wasm"));
 
     let zip = fs::File::open(release.0.path("dist/game-web.zip")).unwrap();

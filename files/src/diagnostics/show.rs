@@ -16,6 +16,10 @@ const MESSAGE: usize = 400;
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        // A web player's game was checked when it was packed, so it does without this much code.
+        if cfg!(target_family = "wasm") {
+            return self.iter().take(SHOWN).try_for_each(|diagnostic| writeln!(f, "{diagnostic}"));
+        }
         let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
         for diagnostic in self.iter().take(SHOWN) {
             writeln!(f, "{}\n", renderer.render(&[group(diagnostic)]))?;

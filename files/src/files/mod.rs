@@ -54,15 +54,8 @@ impl<'a> Files<'a> {
 
     /// Reads a file as text: UTF-8, or whatever its byte-order mark says.
     pub fn text(&mut self, path: &Path) -> Result<Arc<TextFile>, ReadError> {
-        let bytes = self.bytes(path)?;
-        let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
-        let file = match text {
-            // Plain UTF-8, as a map of many megabytes is, keeps the memory that it was read into.
-            Cow::Borrowed(text) if text.len() == bytes.len() => {
-                TextFile::new(path, String::from_utf8(bytes.into_owned()).unwrap_or_default())
-            }
-            text => TextFile::new(path, text),
-        };
+        let (text, damaged) = decode(self.bytes(path)?.into_owned());
+        let file = TextFile::new(path, text);
         match damaged.then(|| file.text().find(char::REPLACEMENT_CHARACTER)).flatten() {
             Some(at) => Err(ReadError::NotText(Place::new(&file, at..at))),
             None => Ok(file),
@@ -190,4 +183,24 @@ pub fn tidy(path: &Path) -> PathBuf {
 /// Whether the path ends in this extension, in any letter case.
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// The text of a file, and whether any of it had to be replaced. Plain UTF-8, as a map of many
+/// megabytes is, keeps the memory that it was read into.
+fn decode(mut bytes: Vec<u8>) -> (String, bool) {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        // Half a unit at the end is as damaged as half a surrogate pair.
+        let units = Vec::from_iter(bytes.chunks(2).map(|it| it.try_into().map_or(0xd800, unit)));
+        (String::from_utf16_lossy(&units), String::from_utf16(&units).is_err())
+    };
+    match &bytes[..] {
+        [0xff, 0xfe, rest @ ..] => return utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => return utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, ..] => _ = bytes.drain(..3),
+        _ => {}
+    }
+    match String::from_utf8(bytes) {
+        Ok(text) => (text, false),
+        Err(error) => (String::from_utf8_lossy(error.as_bytes()).into(), true),
+    }
 }

@@ -8,7 +8,7 @@ use gamma_levels::{Disk, Files};
 use gamma_output::write_atomically;
 use serde_json::Value;
 
-use super::player::{Edition, Program, WebPlayer};
+use super::player::{Program, WebPlayer};
 use crate::AppError;
 use crate::cli::new::Origin;
 use crate::output::remark;
@@ -29,28 +29,16 @@ pub(super) fn build(
     cargo.args(["install", "--locked", "--force", "--no-track", "--target", TARGET]);
     cargo.args(["--profile", if is_debug { "dev" } else { "web" }]).arg("--config").arg(&config);
     cargo.arg("--root").arg(cache).arg("--target-dir").arg(cache.join("target"));
-    match program {
-        Program::Stock(edition) => {
-            cargo.args(Origin::of_this_program().install_arguments()?);
-            cargo.args([
-                "--bin",
-                "gamma",
-                "--no-default-features",
-                "--features",
-                "sound,wgpu,window",
-            ]);
-            cargo.args((edition == Edition::Perspective).then_some("--features=perspective"));
-        }
-        Program::Own => {
-            let is_example = running.parent().is_some_and(|folder| folder.ends_with("examples"));
-            cargo.arg("--path").arg(own_package()?).arg(if is_example {
-                "--example"
-            } else {
-                "--bin"
-            });
-            cargo.args(running.file_stem());
-        }
+    if program.is_own {
+        let is_example = running.parent().is_some_and(|folder| folder.ends_with("examples"));
+        cargo.arg("--path").arg(own_package()?);
+        cargo.arg(if is_example { "--example" } else { "--bin" }).args(running.file_stem());
+    } else {
+        cargo.args(Origin::of_this_program().install_arguments()?);
+        cargo.args(["--bin=gamma", "--no-default-features", "--features=sound,wgpu,window"]);
     }
+    let package = env!("CARGO_PKG_NAME");
+    cargo.args(program.edition.features().iter().map(|it| format!("--features={package}/{it}")));
     // Otherwise Cargo would advise adding that folder.
     let path = env::var_os("PATH").unwrap_or_default();
     let path = env::join_paths(env::split_paths(&path).chain([cache.join("bin")]));
@@ -63,7 +51,11 @@ pub(super) fn build(
         artifacts.iter().find_map(|it| it["package_id"].as_str()?.split_once("#wasm-bindgen@"));
     let (_, version) =
         version.ok_or(AppError::other("the web player does not use wasm-bindgen"))?;
-    bind(&executable(&artifacts)?, version, &cache.join("binder"))
+    let folder = cache.join("binder");
+    let mut binder = Command::new(build_binder(version, &folder)?);
+    run(binder.arg(executable(&artifacts)?).arg(&folder).args((!is_debug).then_some("--small")))?;
+    let read = |name| Files::new(&Disk).bytes(&folder.join(name)).map(Vec::from);
+    Ok(WebPlayer { script: read("player.js")?, module: read("player_bg.wasm")? })
 }
 
 fn require_target() -> Result<(), String> {
@@ -90,17 +82,14 @@ fn own_package() -> Result<PathBuf, String> {
         .ok_or(format!("this game's Rust must be built for the web\n{help}"))
 }
 
-/// Runs the binder on `program`, first building it in `folder` for this `version` of wasm-bindgen.
-fn bind(program: &Path, version: &str, folder: &Path) -> Result<WebPlayer, AppError> {
+/// Builds the binder in `folder` for this `version` of wasm-bindgen, and gives its path.
+fn build_binder(version: &str, folder: &Path) -> Result<PathBuf, AppError> {
     let manifest = include_str!("binder/Cargo.toml.in").replace("{version}", version);
     write_atomically(&folder.join("Cargo.toml"), manifest)?;
     write_atomically(&folder.join("main.rs"), include_str!("binder/main.rs"))?;
     let mut cargo = Command::new("cargo");
     cargo.arg("build").arg("--manifest-path").arg(folder.join("Cargo.toml"));
-    let artifacts = compile(cargo.arg("--target-dir").arg(folder.join("target")))?;
-    run(Command::new(executable(&artifacts)?).arg(program).arg(folder))?;
-    let read = |name| Files::new(&Disk).bytes(&folder.join(name)).map(Vec::from);
-    Ok(WebPlayer { script: read("player.js")?, module: read("player_bg.wasm")? })
+    Ok(executable(&compile(cargo.arg("--target-dir").arg(folder.join("target")))?)?)
 }
 
 /// Runs Cargo, and gives its messages about what it built.

@@ -51,11 +51,7 @@ pub(super) fn write(
     let outputs = paths.map(|path| Output::by_default(&path, Kind::Web, &game.inputs));
     let outputs = outputs.collect::<Result<Vec<_>, _>>()?;
 
-    let program = match false {
-        _ if has_own_code => Program::Own,
-        true => Program::Stock(Edition::Perspective),
-        false => Program::Stock(Edition::Flat),
-    };
+    let program = Program { is_own: has_own_code, edition: Edition::for_game(game) };
     let WebPlayer { script, module } = WebPlayer::get(program, options.debug)?;
     let mut data = postcard::to_stdvec(&game.attachment()).map_err(AppError::other)?;
     data.extend(WEB_MARK.bytes());
@@ -68,11 +64,13 @@ pub(super) fn write(
 
 /// Writes the players that a release has beside `gamma`.
 pub(super) fn write_players(folder: &Path, options: &Options) -> Result<(), AppError> {
-    for edition in [Edition::Flat, Edition::Perspective] {
+    for edition in Edition::ALL {
         let [script, module] =
             edition.paths(folder).map(|it| Output::by_default(&it, Kind::Web, &[]));
-        let (outputs, player) =
-            ([script?, module?], WebPlayer::built(Program::Stock(edition), options.debug)?);
+        let (outputs, player) = (
+            [script?, module?],
+            WebPlayer::built(Program { is_own: false, edition }, options.debug)?,
+        );
         Output::write_together(outputs.iter().zip([&*player.script, &player.module]))?;
         outln!("wrote {}", with_size(outputs[1].path(), &player.module))?;
     }
@@ -86,13 +84,13 @@ fn page(name: &str, module: &[u8], data: &[u8]) -> String {
         format!(r#"data-size="{}" data-version="{:x}""#, bytes.len(), xxh3_64(bytes))
     };
     include_str!("index.html")
-        .replace("{player}", &about(module))
-        .replace("{game}", &about(data))
-        .replace("{mark}", WEB_MARK)
+        .replace("{{player}}", &about(module))
+        .replace("{{game}}", &about(data))
+        .replace("{{mark}}", WEB_MARK)
         .replace("/* page.css */", include_str!("page.css"))
         .replace("/* page.js */", include_str!("page.js"))
         // Last, so that nothing in the name is replaced.
-        .replace("{name}", &quick_xml::escape::escape(name))
+        .replace("{{name}}", &quick_xml::escape::escape(name))
 }
 
 fn zip(files: [&[u8]; FILES.len()]) -> ZipResult<Vec<u8>> {

@@ -8,39 +8,54 @@ use gamma_output::{WEB_MARK, write_atomically};
 
 use super::build::build;
 use crate::AppError;
+use crate::cli::pack::PackedGame;
 
 /// The folder beside the program in which a release has its players.
 const READY_MADE: &str = "web-players";
 
 /// The Rust program that a player is.
 #[derive(Clone, Copy)]
-pub(super) enum Program {
-    /// `gamma` itself.
-    Stock(Edition),
-    /// The running one, which has a game's code.
-    Own,
+pub(super) struct Program {
+    /// Whether it is the running one, which has a game's code, rather than `gamma` itself.
+    pub(super) is_own: bool,
+    pub(super) edition: Edition,
 }
 
-/// How much of the engine a stock player has.
-#[derive(Clone, Copy, PartialEq)]
+/// How much of the engine a player has. Each has all that the one before it has.
+#[derive(Clone, Copy)]
 pub(super) enum Edition {
     Flat,
+    /// Tiled, LDtk and JPEG.
+    AllFormats,
     Perspective,
 }
 
 impl Edition {
+    pub(super) const ALL: [Self; 3] = [Self::Flat, Self::AllFormats, Self::Perspective];
+
+    /// The least that plays a game.
+    pub(super) fn for_game(game: &PackedGame) -> Self {
+        let has_map = game.loaded.settings.places.iter().any(|level| level.is_map);
+        let has_jpeg = game.files.iter().any(|(_, bytes)| bytes.starts_with(&[0xff, 0xd8, 0xff]));
+        match has_map || has_jpeg {
+            true => Self::AllFormats,
+            false => Self::Flat,
+        }
+    }
+
+    /// This package's features that it adds.
+    pub(super) fn features(self) -> &'static [&'static str] {
+        &["all-formats", "perspective"][..self as usize]
+    }
+
     fn name(self) -> &'static str {
-        if self == Self::Flat { "flat" } else { "perspective" }
+        self.features().last().unwrap_or(&"flat")
     }
 
     /// Where its script and its module are in a folder of players.
     pub(super) fn paths(self, folder: &Path) -> [PathBuf; 2] {
-        paths(&folder.join(self.name()))
+        ["js", "wasm"].map(|extension| folder.join(self.name()).with_extension(extension))
     }
-}
-
-fn paths(stem: &Path) -> [PathBuf; 2] {
-    ["js", "wasm"].map(|extension| stem.with_added_extension(extension))
 }
 
 /// A program as WebAssembly, and the JavaScript that binds it to a page. Each ends with [`WEB_MARK`].
@@ -52,36 +67,32 @@ pub(super) struct WebPlayer {
 impl WebPlayer {
     pub(super) fn get(program: Program, is_debug: bool) -> Result<Self, AppError> {
         let folder = this_program()?.with_file_name(READY_MADE);
-        match program {
-            Program::Stock(edition) if folder.is_dir() && !is_debug => {
-                Self::read(edition.paths(&folder))
-            }
-            _ => Self::built(program, is_debug),
+        match folder.is_dir() && !program.is_own && !is_debug {
+            true => Self::read(program.edition.paths(&folder)),
+            false => Self::built(program, is_debug),
         }
     }
 
     /// A player is kept until the running program is built or installed again.
     pub(super) fn built(program: Program, is_debug: bool) -> Result<Self, AppError> {
         let (cache, running) = (cache()?, this_program()?);
-        let name = match program {
-            Program::Stock(edition) => edition.name().into(),
-            Program::Own => format!("own-{}", running.file_stem().unwrap_or_default().display()),
-        };
-        let stem = cache.join(if is_debug { "debug-players" } else { "players" }).join(name);
+        let name = running.file_stem().filter(|_| program.is_own).unwrap_or("gamma".as_ref());
+        let folder = cache.join(if is_debug { "debug-players" } else { "players" }).join(name);
+        let paths = program.edition.paths(&folder);
         let built_at =
             running.metadata().and_then(|file| file.modified()).map_err(AppError::other)?;
         let (stamp, stamp_path) =
-            (format!("{running:?} {built_at:?}"), stem.with_added_extension("stamp"));
+            (format!("{running:?} {built_at:?}"), paths[0].with_extension("stamp"));
 
         let _lock = lock(&cache)?;
         if fs::read_to_string(&stamp_path).is_ok_and(|kept| kept == stamp)
-            && let Ok(kept) = Self::read(paths(&stem))
+            && let Ok(kept) = Self::read(paths.clone())
         {
             return Ok(kept);
         }
         let player = build(program, &running, is_debug, &cache)?.marked();
         _ = fs::remove_file(&stamp_path);
-        let [script, module] = paths(&stem);
+        let [script, module] = paths;
         write_atomically(&script, &player.script)?;
         write_atomically(&module, &player.module)?;
         write_atomically(&stamp_path, stamp).map(|()| player)
