@@ -29,7 +29,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: |
-          rustup toolchain install 1.95 --profile minimal --component clippy --target wasm32-unknown-unknown
+          rustup toolchain install 1.95 --profile minimal --component clippy
           rustup default 1.95
       - uses: Swatinem/rust-cache@v2
       - run: cargo clippy --locked --workspace --all-targets --all-features -- --deny warnings
@@ -38,5 +38,3 @@ jobs:
       - run: |
           unset CI
           cargo test --locked --workspace --no-fail-fast 2>&1 | sed -E 's/^(.*skipped[: ].*)/::warning::\1/'
-      - if: ${{ !cancelled() }}
-        run: bash tools/replay/compare

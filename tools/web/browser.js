@@ -20,8 +20,8 @@ const CHROMIUM_FLAGS = [
   "--use-angle=swiftshader",
   "--use-webgpu-adapter=swiftshader",
   "--autoplay-policy=document-user-activation-required",
-  // Chromium's sandbox does not start as root.
-  ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+  // Chromium's sandbox does not start as root, nor on GitHub's machines.
+  ...(process.getuid?.() === 0 || process.env.CI ? ["--no-sandbox"] : []),
 ];
 
 export function launch() {
