@@ -1,4 +1,4 @@
-//! The playthroughs of Foxfire and Moonwell, level by level: the CPU time of a whole frame at 1280x720 on
+//! The playthroughs of Foxfire, Moonwell and Windfall, level by level: the CPU time of a whole frame at 1280x720 on
 //! the headless renderer (a step, the scene and the pixels), and ticks a second with no picture.
 
 use std::error::Error;
@@ -14,7 +14,7 @@ use gamma::scene::{Presenter, View};
 const REPEATS: usize = 20;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    ["levels/game", "levels/moonwell"].into_iter().try_for_each(measure)
+    ["levels/game", "levels/moonwell", "levels/windfall"].into_iter().try_for_each(measure)
 }
 
 fn measure(game: &str) -> Result<(), Box<dyn Error>> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use gamma_engine::Spec;
 use gamma_files::{
-    Budget, Diagnostic, Diagnostics, Files, Node, Place, TextFile, json_error, limits,
+    Budget, Diagnostic, Diagnostics, Files, Node, Place, TextFile, json_error, limits, resolve,
 };
 use gamma_look::art::ArtImage;
 use gamma_look::{Assets, FileKind};
@@ -122,19 +122,32 @@ impl<'a, 'source> Context<'a, 'source> {
         Some((palette.images.insert_full(image).0, file.frame_size.unwrap_or(file.size)))
     }
 
-    /// Whether an image or a font has yet to be read.
+    /// Whether an image, a model or a font has yet to be read.
     pub fn lacks(&self, kind: FileKind, path: &str) -> bool {
         !(self.assets.contains(kind, path)
             || self.assets.is_full()
             || self.cache.damaged.contains(path))
     }
 
-    /// Adds an image or a font that is named at `at`, or reports why it cannot be added. Without
+    /// Adds an image, a model or a font that is named at `at`, or reports why it cannot be added. Without
     /// `embedded` bytes the file is read.
     pub fn add_asset(&mut self, kind: FileKind, path: &str, embedded: Option<&[u8]>, at: &Place) {
         let bytes = embedded.map_or_else(|| self.files.bytes(path.as_ref()), |it| Ok(it.into()));
-        match bytes.map(|bytes| self.assets.add(kind, path, &bytes)) {
-            Ok(Ok(())) => _ = self.image_places.insert(path.into(), at.clone()),
+        let mut read_beside = |name: &str| {
+            let beside = resolve(path.as_ref(), name);
+            let bytes = self.files.bytes(&beside).map_err(|error| error.to_string())?;
+            Ok((beside.to_string_lossy().into_owned(), bytes))
+        };
+        let added = bytes.map(|bytes| match kind {
+            FileKind::Model => self.assets.add_model(path, &bytes, &mut read_beside),
+            _ => self.assets.add(kind, path, &bytes),
+        });
+        match added {
+            Ok(Ok(())) => {
+                let images = self.assets.model(path).into_iter().flat_map(|it| it.images());
+                let named = images.chain([path]).map(|path| (path.to_owned(), at.clone()));
+                self.image_places.extend(named);
+            }
             Ok(Err(error)) => {
                 self.cache.damaged.insert(path.into());
                 self.diagnostics.report(at.clone(), format!("`{path}` {error}"));

@@ -75,8 +75,7 @@ impl<'a> Frames<'a> {
 
     /// Whether the animation called `name` stops on its last frame.
     pub fn plays_once(&self, name: &str, animation: &Animation) -> bool {
-        let tagged_once = self.tag(name, animation).is_some_and(|tag| tag.once);
-        animation.once.unwrap_or(tagged_once || matches!(name, "jump" | "die"))
+        animation.plays_once(name, self.tag(name, animation).is_some_and(|tag| tag.once))
     }
 
     /// An animation of every frame, if the file is animated and has no tags.

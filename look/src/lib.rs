@@ -3,6 +3,9 @@
 //! This crate holds data and checks it. A loader fills in [`Looks`], and `gamma-scene` draws with them.
 //! A [`Painter`] is the part of a game's appearance that is written in Rust.
 
+// Without the feature, what only perspective uses is left for the linker to drop.
+#![cfg_attr(not(feature = "perspective"), allow(dead_code, unused_imports))]
+
 pub mod art;
 mod assets;
 mod check;
@@ -10,6 +13,7 @@ mod effect;
 mod frames;
 mod hud;
 mod language;
+pub mod model;
 mod painter;
 mod scenery;
 mod template;
@@ -17,6 +21,7 @@ mod text;
 mod value;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -29,10 +34,11 @@ pub use crate::effect::{Effect, Fade, Message, Particles, Shake};
 pub use crate::frames::Frames;
 pub use crate::hud::{BarPlace, Font, HealthBar, Hud, HudItem, Screen};
 pub use crate::language::{Language, STOCK_TEXTS, Timer, placeholders};
+use crate::model::Model;
 pub use crate::painter::{Drawing, Feedback, Figure, Painter, Painters, Shape};
-pub use crate::scenery::{Background, Camera, Light, MapLook, Region, Sky};
-pub use crate::template::{Animation, Edges, Faces, Fit, Template};
-pub use crate::value::{Hex, Pair};
+pub use crate::scenery::{Background, Camera, Fog, Light, MapLook, Projection, Region, Sky};
+pub use crate::template::{Animation, Edges, Faces, Fit, Form, Template};
+pub use crate::value::{Direction, Hex, Pair, Point, Rotation, Scale};
 
 /// Everything that decides how a game looks.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -41,6 +47,13 @@ pub struct Looks {
     pub levels: Vec<Look>,
     /// The files that they name.
     pub assets: Assets,
+}
+
+impl Looks {
+    /// Whether any level is drawn in perspective, and so needs the feature of that name.
+    pub fn need_perspective(&self) -> bool {
+        self.levels.iter().any(|look| look.camera.is_perspective())
+    }
 }
 
 /// The templates that every level has: a blue box, a red box, and nothing at all.
@@ -56,8 +69,10 @@ pub struct Look {
     pub camera: Camera,
     /// The light that is everywhere. Default: white, or grey in a level with lights.
     pub ambient: Option<Hex>,
-    /// Named point and spot lights.
+    /// Named point, spot and directional lights.
     pub light: BTreeMap<String, Light>,
+    /// What hides distant things in perspective.
+    pub fog: Option<Fog>,
     /// What lies behind everything.
     pub sky: Option<Sky>,
     /// Scenery, from the back to the front.
@@ -83,7 +98,7 @@ impl Look {
     /// Fills what this level leaves unsaid from what the game shares.
     ///
     /// The camera and the font are filled key by key; templates, lights, health bars, screens and
-    /// effects by name; the sky, the backgrounds and the HUD each as a whole.
+    /// effects by name; the fog, the sky, the backgrounds and the HUD each as a whole.
     #[must_use]
     pub fn or(self, shared: &Self) -> Self {
         let shared = shared.clone();
@@ -92,6 +107,7 @@ impl Look {
             camera: self.camera.or(shared.camera),
             ambient: self.ambient.or(shared.ambient),
             light: shared.light.into_iter().chain(self.light).collect(),
+            fog: self.fog.or(shared.fog),
             sky: self.sky.or(shared.sky),
             background: self.background.or(shared.background),
             hud: self.hud.or(shared.hud),
@@ -110,12 +126,18 @@ impl Look {
         self.camera.pixels_per_unit.or(of_art).unwrap_or(16.0)
     }
 
+    /// The model that a template shows in this level. In a flat one it shows none.
+    pub fn model_of<'a>(&self, template: &Template, assets: &'a Assets) -> Option<&'a Arc<Model>> {
+        let is_shown = cfg!(feature = "perspective") && self.camera.is_perspective();
+        assets.model(template.model.as_ref().filter(|_| is_shown)?)
+    }
+
     /// Whether `template = name` means something in this level.
     pub fn has_template(&self, name: &str) -> bool {
         self.templates.contains_key(name) || STOCK_TEMPLATES.contains(&name)
     }
 
-    /// Every image and font that this look names, so that a loader can make each path
+    /// Every image, model and font that this look names, so that a loader can make each path
     /// independent of the file it was written in, and add it to the [`Assets`].
     pub fn files_mut(&mut self) -> Vec<FileUse<'_>> {
         let mut files = Vec::new();
@@ -125,6 +147,8 @@ impl Look {
         };
         for (name, template) in &mut self.templates {
             add(Image, &["templates", name, "image"], template.image.as_mut());
+            let model = template.model.as_mut().filter(|_| cfg!(feature = "perspective"));
+            add(FileKind::Model, &["templates", name, "model"], model);
         }
         for (index, background) in self.background.iter_mut().flatten().enumerate() {
             add(Image, &["background", &index.to_string(), "image"], background.image.as_mut());

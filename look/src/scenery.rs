@@ -1,12 +1,18 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Hex, Pair};
+use super::{Direction, Hex, Pair, Point};
 
 /// What part of the level is in view.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Camera {
+    /// Whether things have depth. Default: `flat`.
+    pub projection: Option<Projection>,
+    /// In perspective, the degrees from the bottom of the view to its top. Default: 35.
+    pub fov: Option<f64>,
+    /// In perspective, the degrees from above at which it sees the middle of the view. Default: 12.
+    pub tilt: Option<f64>,
     /// The id or tag of what it follows. Default: every character.
     pub attached: Option<String>,
     /// Looks `[x, y]` units away from what it follows.
@@ -37,6 +43,16 @@ pub struct Camera {
     pub region_size: Option<[f64; 2]>,
 }
 
+/// How the world is put on the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Projection {
+    /// Pictures, one over another.
+    Flat,
+    /// Lit boxes, cards and models, which are smaller the further off they are.
+    Perspective,
+}
+
 /// A part of the level that the camera keeps to. One smaller than the view is shown in its middle.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -59,10 +75,18 @@ impl Camera {
         self.height.unwrap_or(15.0) / self.zoom.unwrap_or(1.0)
     }
 
+    /// Whether its projection is [`Projection::Perspective`].
+    pub fn is_perspective(&self) -> bool {
+        self.projection == Some(Projection::Perspective)
+    }
+
     pub(super) fn or(self, shared: Self) -> Self {
         // A level that says what to watch replaces both ways of saying it.
         let aimed = self.attached.is_some() || self.position.is_some();
         Self {
+            projection: self.projection.or(shared.projection),
+            fov: self.fov.or(shared.fov),
+            tilt: self.tilt.or(shared.tilt),
             attached: if aimed { self.attached } else { shared.attached },
             position: if aimed { self.position } else { shared.position },
             offset: self.offset.or(shared.offset),
@@ -81,26 +105,51 @@ impl Camera {
     }
 }
 
-/// A point light or, with a `direction`, a spot light. It shows where `ambient` is darker than white.
+/// A point light or, with a `direction`, a spot light. With a `direction` of three numbers and no
+/// place it is directional, as the sun is. It shows where `ambient` is darker than white.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Light {
-    /// Where it is, `[x, y]`.
-    pub position: Option<[f64; 2]>,
+    /// Where it is, `[x, y]` or `[x, y, z]`.
+    pub position: Option<Point>,
     /// An id or a tag: every such entity carries one of these lights at its centre.
     pub attached: Option<String>,
-    /// Moves it by `[x, y]` units. It is mirrored when its carrier faces left.
-    pub offset: Option<[f64; 2]>,
-    /// Its colour; alpha is its strength. Default: white.
+    /// Moves it by `[x, y]` or `[x, y, z]` units. It is mirrored when its carrier faces left.
+    pub offset: Option<Point>,
+    /// Its colour; alpha is its strength. Default: white, or grey for a directional light.
     pub color: Option<Hex>,
     /// How many units it reaches. Default: 6.
     pub radius: Option<f64>,
-    /// Where a spot points, in degrees anticlockwise from the right. It is mirrored like `offset`.
-    pub direction: Option<f64>,
+    /// Where it points: degrees anticlockwise from the right, or `[x, y, z]`. It is mirrored like `offset`.
+    pub direction: Option<Direction>,
     /// The width of a spot's cone in degrees. Default: 60.
     pub angle: Option<f64>,
     /// How much its radius wavers, from 0 to 1. Default: 0.
     pub flicker: Option<f64>,
+    /// Whether it casts shadows, as one directional light can. Default: false.
+    pub shadows: Option<bool>,
+}
+
+impl Light {
+    /// The way that it shines, if it is directional.
+    pub fn parallel_rays(&self) -> Option<[f64; 3]> {
+        match (self.direction, self.position, &self.attached) {
+            (Some(Direction::Vector(way)), None, None) => Some(way),
+            _ => None,
+        }
+    }
+}
+
+/// What hides distant things in perspective. It leaves the sky as it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Fog {
+    /// Its colour; alpha is how much it hides at most. Default: the sky's at the horizon.
+    pub color: Option<Hex>,
+    /// How many units behind the plane z = 0 it begins. Default: 0.
+    pub start: Option<f64>,
+    /// How many units behind that plane it is thickest. Default: 50 more than `start`.
+    pub end: Option<f64>,
 }
 
 /// What lies behind everything, and never moves.

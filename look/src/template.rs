@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
-use super::{Hex, Pair};
+use super::{Hex, Pair, Point, Rotation, Scale};
 use crate::art::Cell;
 
 /// A named look, which an entity or a tile wears with `template = "NAME"`.
@@ -14,6 +14,13 @@ pub struct Template {
     pub color: Option<Hex>,
     /// A PNG, JPEG or Aseprite file. An Aseprite file brings its frames, and its tags as animations.
     pub image: Option<String>,
+    /// A glTF file, `.glb` or `.gltf`, which is shown in perspective. It brings its animations.
+    pub model: Option<String>,
+    /// What a picture or a colour is drawn as in perspective. Default: a box for a colour and for
+    /// the picture of something solid, else a card.
+    pub shape: Option<Form>,
+    /// The template that a box wears on its top in perspective.
+    pub top: Option<String>,
     /// The part of the image to use, in pixels from its top-left corner: `[x, y, width, height]`.
     pub region: Option<[u16; 4]>,
     /// Cuts the image into frames of `[width, height]` pixels, numbered from 0 along each row.
@@ -25,7 +32,7 @@ pub struct Template {
     /// Animations by state: `idle`, `run`, `jump`, `fall`, `climb`, `die`, or the name of a tag.
     pub animations: BTreeMap<String, Animation>,
     /// How the picture meets the entity's box. Default: `nine_slice` with a `border`, `natural`
-    /// for a sheet of frames, else `stretch`.
+    /// for a sheet of frames and for the model of something that is animated or turns, else `stretch`.
     pub fit: Option<Fit>,
     /// The nine-slice margins in pixels: one number, or `[left and right, top and bottom]`.
     pub border: Option<Pair>,
@@ -36,12 +43,12 @@ pub struct Template {
     /// The point that picture and box share, in parts of each from its bottom-left corner.
     /// Default: `[0.5, 0]`, the feet.
     pub anchor: Option<[f64; 2]>,
-    /// Moves the picture by `[x, y]` units. It is mirrored along with the picture.
-    pub offset: Option<[f64; 2]>,
+    /// Moves the picture by `[x, y]` or `[x, y, z]` units. It is mirrored along with the picture.
+    pub offset: Option<Point>,
     /// Enlarges the picture about its anchor.
-    pub scale: Option<Pair>,
-    /// Degrees anticlockwise about the picture's centre.
-    pub rotation: Option<f64>,
+    pub scale: Option<Scale>,
+    /// Degrees anticlockwise about the picture's centre, or a model's about `[x, y, z]`.
+    pub rotation: Option<Rotation>,
     /// Multiplies the picture's colours.
     pub tint: Option<Hex>,
     /// Greater is nearer. An entity's own `z` wins. Default: 0.
@@ -62,12 +69,32 @@ pub struct Template {
 pub struct Animation {
     /// The numbers of its frames, in order.
     pub frames: Vec<u32>,
-    /// The Aseprite tag to take the frames from instead.
+    /// The Aseprite tag, or the model's animation, to play instead.
     pub tag: Option<String>,
     /// Frames a second. Default: an Aseprite file's own timing, else 10.
     pub fps: Option<f64>,
+    /// Multiplies the pace of a model's animation. Default: 1.
+    pub speed: Option<f64>,
     /// Stops on the last frame. Default: true for `jump` and `die`.
     pub once: Option<bool>,
+}
+
+impl Animation {
+    /// Whether it stops at its end, given its `name` and what its file says of that.
+    pub fn plays_once(&self, name: &str, once_in_file: bool) -> bool {
+        self.once.unwrap_or(once_in_file || matches!(name, "jump" | "die"))
+    }
+}
+
+/// What a picture is drawn as in perspective.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Form {
+    /// Flat, and facing the camera.
+    #[default]
+    Card,
+    /// The front of a box, whose other faces are made from it.
+    Box,
 }
 
 /// How a picture meets a box.
@@ -76,7 +103,7 @@ pub struct Animation {
 pub enum Fit {
     /// Stretched over the box.
     Stretch,
-    /// At its own size, on its anchor.
+    /// At its own size, on its anchor. A model keeps its proportions, and is as high as the box.
     Natural,
     /// Repeated at its own size, from the box's top-left corner.
     Repeat,

@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use etagere::{AtlasAllocator, size2};
-use gamma_engine::render::{Color, Image, Quad, RenderError, RenderHelper, TextureId};
+use gamma_engine::render::{Color, Image, Quad, RenderError, RenderHelper, TexelRect, TextureId};
 use gamma_look::{Assets, ImageFile};
 use glam::{DVec2, UVec2};
 
@@ -104,7 +104,7 @@ impl Atlas {
     ) -> Result<(), RenderError> {
         if self.pending > 0 {
             let alike = |a: &Quad, b: &Quad| (a.texture, a.source) == (b.texture, b.source);
-            quads.chunk_by(alike).try_for_each(|run| self.show(&run[0]))?;
+            quads.chunk_by(alike).try_for_each(|run| self.show(run[0].texture, run[0].source))?;
         }
         for (texture, page) in (FIRST_PAGE..=u16::MAX).map(TextureId).zip(&mut self.pages) {
             if !page.is_uploaded {
@@ -115,18 +115,40 @@ impl Atlas {
         Ok(())
     }
 
-    /// Decodes the image that `quad` shows, unless that has been done.
-    fn show(&mut self, quad: &Quad) -> Result<(), RenderError> {
-        let number = quad.texture.0.checked_sub(FIRST_PAGE);
-        let Some(page) = number.map(|it| &mut self.pages[usize::from(it)]) else { return Ok(()) };
-        let texel = DVec2::new(quad.source.x.into(), quad.source.y.into()) + 0.5;
-        let found = page.index.find(Rect::at(texel, DVec2::ZERO), &mut self.search).first();
-        if let Some(entry) = found.map(|&at| &mut page.entries[at]).filter(|it| !it.is_shown) {
-            entry.image()?;
-            (entry.is_shown, page.is_uploaded) = (true, false);
+    /// Decodes the image that `source` is part of, unless that has been done.
+    pub(crate) fn show(
+        &mut self,
+        texture: TextureId,
+        source: TexelRect,
+    ) -> Result<(), RenderError> {
+        let Some((page, entry)) = self.locate(texture, source) else { return Ok(()) };
+        let Page { entries, is_uploaded, .. } = &mut self.pages[page];
+        if !entries[entry].is_shown {
+            entries[entry].image()?;
+            (entries[entry].is_shown, *is_uploaded) = (true, false);
             self.pending -= 1;
         }
         Ok(())
+    }
+
+    /// What gives the colour of each texel of `graphic`. `None` if it has no image, or a damaged one.
+    pub(crate) fn texels_of(&mut self, graphic: Graphic) -> Option<impl Fn(u32, u32) -> Color> {
+        let (page, entry) = self.locate(graphic.texture, graphic.source)?;
+        let Entry { key: (_, key), file, corner, .. } = &self.pages[page].entries[entry];
+        let image = file.pixels().ok()?;
+        let start = UVec2::new(graphic.source.x.into(), graphic.source.y.into()) - corner;
+        let fits = (start + graphic.texels()).cmple(image.size()).all();
+        fits.then_some(move |x, y| match image.pixel(start.x + x, start.y + y) {
+            color if key.is_some_and(|key| key[..3] == color.0[..3]) => Color::TRANSPARENT,
+            color => color,
+        })
+    }
+
+    /// The numbers of the page and the entry that hold the first texel of `source`.
+    fn locate(&mut self, texture: TextureId, source: TexelRect) -> Option<(usize, usize)> {
+        let page = usize::from(texture.0.checked_sub(FIRST_PAGE)?);
+        let texel = Rect::at(DVec2::new(source.x.into(), source.y.into()) + 0.5, DVec2::ZERO);
+        Some((page, *self.pages[page].index.find(texel, &mut self.search).first()?))
     }
 }
 

@@ -13,7 +13,7 @@ use crate::sprite::Sprite;
 use crate::view::Framing;
 use crate::world::{NameQueries, centre_at};
 
-const DEFAULT_SKY: Color = Color::rgb(0xa8, 0xd8, 0xf0);
+pub(crate) const DEFAULT_SKY: Color = Color::rgb(0xa8, 0xd8, 0xf0);
 
 /// Draws the sky's gradient and image, and gives the colour to clear the frame with.
 pub(crate) fn draw_sky(cx: &DrawContext, screen: &mut Canvas) -> Color {

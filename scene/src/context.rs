@@ -36,4 +36,9 @@ impl<'a> DrawContext<'a> {
         let (moment, level) = (Moment { tick, alpha }, framing.area(look, world));
         Self { world, prepared, look, sprites, framing, moment, level, shortcuts }
     }
+
+    /// Whether the level is seen in perspective.
+    pub(crate) fn is_perspective(&self) -> bool {
+        cfg!(feature = "perspective") && self.look.camera.is_perspective()
+    }
 }

@@ -15,9 +15,9 @@ use crate::sprite::StockArt;
 /// The key that sprites are sorted by. Greater is nearer, and `z` counts before `rank`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Depth {
-    z: Fixed,
+    pub z: Fixed,
     /// The table of [`StockArt`] gives it, by the entity's tags.
-    rank: u8,
+    pub rank: u8,
 }
 
 impl Depth {

@@ -85,11 +85,13 @@ pub(crate) struct Clip {
     /// Each graphic, with the millisecond at which it ends. Empty for a still.
     steps: Vec<(Graphic, u64)>,
     once: bool,
+    /// The number of the model's animation that it plays, and how many times as fast as its own pace.
+    motion: Option<(usize, f64)>,
 }
 
 impl Clip {
     pub(crate) fn still(graphic: Graphic) -> Self {
-        Self { first: graphic, steps: Vec::new(), once: false }
+        Self { first: graphic, steps: Vec::new(), once: false, motion: None }
     }
 
     /// Takes each graphic with its length in milliseconds. `None` if there are none.
@@ -99,7 +101,25 @@ impl Clip {
             Some((graphic, *end as u64))
         });
         let steps: Vec<_> = steps.collect();
-        Some(Self { first: steps.first()?.0, steps, once })
+        Some(Self { first: steps.first()?.0, steps, once, motion: None })
+    }
+
+    /// Shows `graphic` for as long as a model's animation takes, given its number and its seconds.
+    pub(crate) fn of_model(
+        graphic: Graphic,
+        (number, seconds): (usize, f64),
+        speed: f64,
+        once: bool,
+    ) -> Self {
+        let steps = vec![(graphic, (seconds / speed * 1000.0).round().max(1.0) as u64)];
+        Self { first: graphic, steps, once, motion: Some((number, speed)) }
+    }
+
+    /// The number of the model's animation, and the time within it, after so many `seconds` of play.
+    pub(crate) fn motion_at(&self, seconds: f64) -> Option<(usize, f64)> {
+        let (number, speed) = self.motion?;
+        let length = self.milliseconds() as f64 / 1000.0;
+        Some((number, speed * if self.once { seconds } else { seconds % length }))
     }
 
     /// The length of one run.

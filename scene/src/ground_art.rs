@@ -11,7 +11,7 @@ use glam::DVec2;
 use crate::context::DrawContext;
 use crate::world::tile_map;
 
-/// By layer: whether it shows the ground. Each is worked out once a cell of the level has changed.
+/// By layer: whether it shows the ground. Each is worked out when it is first needed.
 #[derive(Default)]
 pub(crate) struct GroundLayers(Vec<Option<bool>>);
 
@@ -28,8 +28,20 @@ pub(crate) struct GroundArt<'a> {
 impl GroundLayers {
     /// `None` if play has hidden no tile of this layer.
     pub(crate) fn of<'a>(&mut self, cx: &DrawContext<'a>, number: usize) -> Option<GroundArt<'a>> {
+        cx.world.changed_cells().next()?;
+        self.shown_by(cx, number)
+    }
+
+    /// `None` if this layer does not show the ground.
+    pub(crate) fn shown_by<'a>(
+        &mut self,
+        cx: &DrawContext<'a>,
+        number: usize,
+    ) -> Option<GroundArt<'a>> {
         let (art, layer) = (&cx.look.art, &cx.look.art.layers[number]);
-        cx.world.changed_cells().next().filter(|_| art.replaces_terrain)?;
+        if !art.replaces_terrain {
+            return None;
+        }
         let ground = GroundArt::new(cx.world, art, layer);
         self.0.resize(art.layers.len(), None);
         self.0[number].get_or_insert_with(|| ground.is_shown_by(layer)).then_some(ground)

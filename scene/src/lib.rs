@@ -24,6 +24,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Without the feature, what only perspective uses is left for the linker to drop.
+#![cfg_attr(not(feature = "perspective"), allow(dead_code, unused_imports))]
+
 mod atlas;
 mod backdrop;
 mod bars;
@@ -46,6 +49,8 @@ mod lights;
 mod math;
 mod overlay;
 mod palette;
+#[cfg(feature = "perspective")]
+mod perspective;
 mod prepared;
 mod presenter;
 mod rect;

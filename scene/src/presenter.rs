@@ -14,6 +14,8 @@ use crate::font::Face;
 use crate::hud_text::Times;
 use crate::level_map::LevelMap;
 use crate::overlay::{Overlay, OverlayInput, TextCache};
+#[cfg(feature = "perspective")]
+use crate::perspective::Stage;
 use crate::prepared::{PreparedLook, look_of};
 use crate::rect::Rect;
 use crate::sprite::stock_images;
@@ -39,6 +41,8 @@ pub struct Presenter {
     /// That of the latest frame.
     viewport: Option<Viewport>,
     frame: Frame,
+    #[cfg(feature = "perspective")]
+    stage: Stage,
     shortcuts: bool,
 }
 
@@ -53,13 +57,27 @@ impl Presenter {
         let mut levels: Vec<_> = looks.levels.iter().cloned().chain([Look::default()]).collect();
         for look in &mut levels {
             keys.extend(look.art.images.iter().map(|it| image_key(&it.path, it.color_key)));
+            let models = look.templates.values().filter_map(|it| look.model_of(it, &assets));
+            keys.extend(models.flat_map(|it| it.images()).map(|path| image_key(path, None)));
             let named = look.files_mut().into_iter().filter(|file| !file.key.is_empty());
             keys.extend(named.map(|file| image_key(file.path, None)));
         }
         let atlas = Atlas::new(assets, keys);
         let looks = levels.into_iter().map(|look| PreparedLook::new(look, &atlas)).collect();
         let (state, text, scratch, overlay, frame) = Default::default();
-        Self { atlas, looks, state, text, scratch, overlay, viewport: None, frame, shortcuts: true }
+        Self {
+            atlas,
+            looks,
+            state,
+            text,
+            scratch,
+            overlay,
+            viewport: None,
+            frame,
+            #[cfg(feature = "perspective")]
+            stage: Stage::default(),
+            shortcuts: true,
+        }
     }
 
     /// Runs a game's own [`Painter`](crate::Painter)s, in place of any that it had.
@@ -79,12 +97,16 @@ impl Presenter {
     pub fn set_looks(&mut self, looks: &Looks) {
         Self { atlas: self.atlas, looks: self.looks, text: self.text, .. } = Self::new(looks);
         (self.state.specs, self.overlay.map) = (None, None);
+        #[cfg(feature = "perspective")]
+        self.stage.forget();
     }
 
     /// Says that the next [`draw`](Self::draw) goes to a backend that has none of the textures.
     pub fn backend_changed(&mut self) {
         self.atlas.backend_changed();
         self.text.glyphs.is_uploaded = false;
+        #[cfg(feature = "perspective")]
+        self.stage.backend_changed();
     }
 
     /// Moves the camera, the animations and the effects on to the world's tick. It copes with a
@@ -149,6 +171,8 @@ impl Presenter {
     ) -> Result<(), RenderError> {
         RenderError::check_size(view.size, Image::MAX_SIDE)?;
         self.frame(world, view);
+        #[cfg(feature = "perspective")]
+        self.stage.upload(renderer, &mut self.atlas, &self.frame)?;
         self.atlas.upload(renderer, &self.frame.quads)?;
         self.text.glyphs.upload(renderer)?;
         renderer.draw(&self.frame)
@@ -163,6 +187,7 @@ impl Presenter {
         (frame.lighting.ambient, frame.lighting.lit_quads) = (Color::WHITE, 0);
         if !frame.has_area() {
             frame.quads.clear();
+            frame.perspective = None;
             return frame;
         }
         // A world that stands still remembers its last movements.
@@ -187,7 +212,11 @@ impl Presenter {
         if view.shows_map(world) {
             overlay.map = Some(LevelMap::update(overlay.map.take(), world, looks));
         }
-        compose(cx, state, viewport, &overlay.drawing, frame);
+        #[cfg(feature = "perspective")]
+        self.stage.compose(cx, &mut self.atlas, state, viewport, &overlay.drawing, frame);
+        if frame.perspective.is_none() {
+            compose(cx, state, viewport, &overlay.drawing, frame);
+        }
         let below_text = frame.quads.len();
         // The last try is kept, even if some of its glyphs found no room.
         for retries_left in (0..=TEXT_RETRIES).rev() {

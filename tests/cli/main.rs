@@ -20,6 +20,7 @@ mod mutants;
 mod new;
 mod outputs;
 mod pack;
+mod perspective;
 mod presentation;
 mod quitting;
 mod render;

@@ -6,7 +6,7 @@ use gamma_engine::render::Flip;
 use gamma_engine::{Blocks, Spec, Tagged, folded, same_name};
 use gamma_files::Place;
 use gamma_look::art::{Content, PlacedTile};
-use gamma_look::{Faces, Hex, Pair, Template};
+use gamma_look::{Faces, Hex, Pair, Rotation, Template};
 use glam::{DVec2, dvec2};
 use itertools::Itertools;
 
@@ -278,7 +278,7 @@ pub(super) fn template(sprite: &PlacedTile, layer: &Layer, area: Rect, unit: f64
         size: Some((size / unit).into()),
         // It is rounded, so that entities which look alike share a template.
         offset: Some(((offset * 256.0).round() / 256.0 / unit).into()),
-        rotation: Some(-f64::from(sprite.rotation)),
+        rotation: Some(Rotation::Flat(-f64::from(sprite.rotation))),
         tint: Some(Hex(tint)),
         border: sprite.border.map(|border| Pair::Each(border.as_dvec2().into())),
         pixels_per_unit: sprite.border.map(|_| unit),

@@ -123,11 +123,24 @@ impl<'a> Cursor<'a> {
         if !sprite.has_states {
             return sprite.idle.at(cx.moment.milliseconds_since(0));
         }
+        let (clip, since) = self.playing(cx, info, number);
+        clip.at(cx.moment.milliseconds_since(since))
+    }
+
+    /// The animation that an entity is playing of the sprite with this `number`, and since which tick.
+    #[inline(always)]
+    pub(super) fn playing<'c>(
+        &mut self,
+        cx: &DrawContext<'c>,
+        info: &EntityInfo,
+        number: usize,
+    ) -> (&'c Clip, u64) {
+        let sprite = &cx.sprites[number];
         // The entity may have changed type since it was observed.
         let known = self.seek(info.entity.handle()).filter(|it| it.sprite as usize == number);
         let known = known.map(|it| (it.state, it.since));
         let (state, since) = known.unwrap_or_else(|| (AnimationState::of(info, sprite), 0));
-        state.clip(sprite).at(cx.moment.milliseconds_since(since))
+        (state.clip(sprite), since)
     }
 }
 

@@ -2,6 +2,7 @@ use gamma_engine::blocks::Melee;
 use gamma_engine::render::Color;
 use gamma_engine::{EntityInfo, EntityRef, Value};
 
+use super::Volume;
 use crate::canvas::Canvas;
 use crate::context::DrawContext;
 use crate::depth::{Depth, DepthBuckets};
@@ -12,7 +13,7 @@ use crate::sprite::{Ramp, SpriteSet, StockArt};
 
 /// How the entities of one spec are drawn. The default is invisible.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Appearance {
+pub(crate) struct Appearance {
     /// Its number in the [`SpriteSet`].
     pub sprite: usize,
     pub tint: Color,
@@ -21,12 +22,13 @@ pub(super) struct Appearance {
     pub ramp: Option<Ramp>,
     /// Whether it has the block `melee`.
     pub swings: bool,
+    pub volume: Volume,
 }
 
 impl Appearance {
     /// Draws one of its sprite's graphics on an entity that takes up `area` of the canvas.
     #[inline]
-    pub(super) fn draw(
+    pub(crate) fn draw(
         self,
         cx: &DrawContext,
         canvas: &mut Canvas,
@@ -93,13 +95,15 @@ impl Appearances {
             let (sprite, tint) =
                 sprites.choose(template, color.and_then(|it| it.parse().ok()), stock);
             let template_z = template.and_then(|name| sprites[sprites.find(name)?].z);
-            let bucket = buckets.number(Depth::of(spec, template_z));
+            let depth = Depth::of(spec, template_z);
+            let bucket = buckets.number(depth);
             let ramp = Ramp::of(entity, &sprites[sprite]);
             let swings = entity.block::<Melee>().is_some();
             if sprite != SpriteSet::INVISIBLE && ramp.is_none() && !swings {
                 self.single_quads.add(number, bucket, sprites, (sprite, tint));
             }
-            Appearance { sprite, tint, bucket, ramp, swings }
+            let volume = Volume::of(entity, &sprites[sprite], depth);
+            Appearance { sprite, tint, bucket, ramp, swings, volume }
         })
     }
 }

@@ -5,15 +5,22 @@
 
 mod animators;
 mod appearances;
-mod swings;
+mod shown;
+pub(crate) mod swings;
 mod terrain;
+mod transitions;
+mod volume;
 
 use gamma_engine::{AreaQuery, EntityInfo, Vector};
 use gamma_look::Drawing;
 use glam::DVec2;
 
 use self::animators::Animators;
-use self::appearances::{Appearance, Appearances};
+pub(crate) use self::appearances::Appearance;
+use self::appearances::Appearances;
+pub(crate) use self::shown::Shown;
+use self::transitions::Transitions;
+pub(crate) use self::volume::{Extent, Volume};
 use crate::canvas::Canvas;
 use crate::context::DrawContext;
 use crate::depth::DepthBuckets;
@@ -32,11 +39,14 @@ pub(crate) struct EntityRenderer {
     pub buckets: DepthBuckets,
     appearances: Appearances,
     animators: Animators,
+    transitions: Transitions,
     query: AreaQuery,
     /// The furthest, in units, that any sprite sticks out of its entity's box.
     overhang: f64,
+    /// How far back things are, in a level that is in perspective.
+    pub extent: Extent,
     /// By the value of a cell of the tile map.
-    terrain: Vec<Appearance>,
+    pub terrain: Vec<Appearance>,
     /// The number and the edges on the canvas of each column of the tile map that is in view.
     columns: Vec<(i64, [f64; 2])>,
     /// Those cells of one row, if play has changed the tile map.
@@ -69,12 +79,20 @@ impl EntityRenderer {
             cx.sprites[appearance_of(entity).sprite].overhang(units(entity.bounds().size()))
         });
         self.overhang = of_entities.fold(of_cells, f64::max);
+
+        if cx.is_perspective() {
+            let all = cx.world.entities().map(appearance_of).chain(self.terrain.iter().copied());
+            all.for_each(|appearance| self.extent.include(appearance.volume));
+        }
     }
 
     /// Moves the animations of the entities in `area` on by one tick.
     pub(crate) fn observe(&mut self, cx: &DrawContext, area: Rect) {
         let Self { animators, appearances, buckets, .. } = self;
         animators.observe(cx, area, appearances, buckets);
+        if cx.is_perspective() {
+            self.observe_models(cx, area);
+        }
     }
 
     /// Draws the entities, living and dying, into the buckets. `canvas` only gives the view.

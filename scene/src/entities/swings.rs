@@ -17,7 +17,7 @@ use crate::world::{faces_left, units};
 const WARNING: Color = Color([255, 80, 60, 110]);
 
 /// Draws the swing that an entity is making, if it is making one.
-pub(super) fn draw(cx: &DrawContext, canvas: &mut Canvas, owner: &EntityInfo, look: Appearance) {
+pub(crate) fn draw(cx: &DrawContext, canvas: &mut Canvas, owner: &EntityInfo, look: Appearance) {
     let Some(swing) = Melee::swing(owner.entity) else { return };
     let has_pose = |(tag, _): &(gamma_engine::Name, _)| gamma_engine::same_name(tag, "winding_up");
     if swing.progress.is_none() && cx.sprites[look.sprite].by_tag.iter().any(has_pose) {

@@ -9,7 +9,7 @@ use crate::sprite::SpriteSet;
 use crate::world::tile_map;
 
 /// How much of the top of auto-tiled ground is its edge, in units.
-const GRASS_DEPTH: f64 = 0.25;
+const GRASS_DEPTH: f32 = 0.25;
 
 impl EntityRenderer {
     /// Draws the world's tile map into the buckets, row by row. Where an editor's art shows it, only

@@ -1,17 +1,20 @@
 //! Templates, made ready to draw.
 
 mod autotile;
+mod figure;
 mod ramp;
 mod set;
 mod stock;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use gamma_engine::render::Flip;
 use gamma_engine::{Name, folded};
-use glam::{DVec2, UVec2};
+use glam::{DVec2, DVec3, UVec2};
 
 use self::autotile::AutoTile;
+pub(crate) use self::figure::Figure;
 pub(crate) use self::ramp::Ramp;
 pub(crate) use self::set::SpriteSet;
 pub(crate) use self::stock::{StockArt, stock_images};
@@ -19,7 +22,7 @@ use crate::canvas::Canvas;
 use crate::graphic::{Clip, Graphic};
 use crate::math::or_zero;
 use crate::rect::Rect;
-use gamma_look::{Animation, Faces, Fit, Frames, Template};
+use gamma_look::{Animation, Faces, Fit, Form, Frames, Template};
 
 /// What a body is doing, which chooses its animation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +54,14 @@ pub(crate) struct Sprite {
     pub has_states: bool,
     pub z: Option<f64>,
     pub auto_tile: Option<AutoTile>,
+    /// The model that it shows, in a level that is in perspective.
+    pub figure: Option<Arc<Figure>>,
+    /// What it is in perspective, unless that is left to its wearer.
+    pub form: Option<Form>,
+    /// The sprite that it has on top when it is a box.
+    pub top: Option<usize>,
+    /// How much nearer than its wearer it is in perspective.
+    pub offset_z: f64,
     /// Whether it is simply stretched over its box.
     pub plain: bool,
     /// Its size in units where no box gives it one. A flat colour may have none.
@@ -86,8 +97,9 @@ impl Sprite {
         let own_size = size.or((!flat).then_some(natural));
         let fit = template.fit.or(template.border.map(|_| Fit::NineSlice)).filter(|_| !flat);
         let fit = fit.unwrap_or(Fit::Stretch);
-        let (offset, rotation) = (or_zero(template.offset), template.rotation.unwrap_or(0.0));
-        let scale = template.scale.map_or(DVec2::ONE, Into::into);
+        let offset = or_zero(template.offset);
+        let rotation = template.rotation.map_or(0.0, |it| DVec3::from(it).z);
+        let scale = template.scale.map_or(DVec2::ONE, |it| DVec3::from(it).truncate());
         let in_place = template.size.is_none() && offset == DVec2::ZERO && scale == DVec2::ONE;
         let anchor = DVec2::from(template.anchor.unwrap_or([0.5, 0.0]));
         let fittings = [1.0, -1.0].map(|side| Fitting {
@@ -102,6 +114,10 @@ impl Sprite {
             has_states: false,
             z: template.z,
             auto_tile: None,
+            figure: None,
+            form: template.shape.or((rotation != 0.0).then_some(Form::Card)),
+            top: None,
+            offset_z: template.offset.and_then(|it| it.z()).unwrap_or(0.0),
             plain: fit == Fit::Stretch && in_place && rotation == 0.0,
             fit,
             own_size,
@@ -129,9 +145,7 @@ impl Sprite {
                 numbers.map(|&number| (frame(number), frames.milliseconds(animation, number)));
             Clip::new(timed, frames.plays_once(name, animation))
         };
-        let from_tags = frames.tag_names().map(|name| (name.to_owned(), Animation::default()));
-        let animations = from_tags.chain(template.animations.clone());
-        let animations: BTreeMap<_, _> = animations.map(|(name, it)| (folded(&name), it)).collect();
+        let animations = animations_of(template, frames.tag_names());
         let clip = |name: &str| clip_of(name, animations.get(name)?);
 
         let untagged = frames.untagged_animation().filter(|_| template.frame.is_none());
@@ -140,16 +154,7 @@ impl Sprite {
         let is_sheet = frames.count() > 1 && template.edges.is_none() && template.border.is_none();
         let fit = template.fit.or(is_sheet.then_some(Fit::Natural));
         let mut sprite = Self::new(&Template { fit, ..template.clone() }, idle, pixels_per_unit);
-
-        sprite.poses = Pose::ANIMATIONS.map(|names| names.iter().find_map(|name| clip(name)));
-        sprite.poses[Pose::Idle as usize] = None;
-        sprite.die = clip("die");
-        let is_pose = |name: &str| Pose::ANIMATIONS.iter().any(|names| names.contains(&name));
-        let others = animations.keys().filter(|name| *name != "die" && !is_pose(name));
-        sprite.by_tag = others.filter_map(|name| Some((name.clone(), clip(name)?))).collect();
-        // The first that applies is shown, so `attacking_up` must come before `attacking`.
-        sprite.by_tag.sort_by_cached_key(|(name, _)| format!("{name}{}", char::MAX));
-        sprite.has_states = !sprite.by_tag.is_empty() || sprite.poses.iter().any(Option::is_some);
+        sprite.animate(animations.keys(), clip);
         sprite.auto_tile = template.edges.as_ref().map(|edges| AutoTile {
             inner_corners: edges.inner_corners.map(frame),
             variants: edges.variants.iter().copied().map(frame).collect(),
@@ -157,6 +162,28 @@ impl Sprite {
         });
         sprite.plain &= sprite.auto_tile.is_none();
         sprite
+    }
+
+    /// Gives it the animations for each state but rest, from those that have these `names`.
+    fn animate<'a>(
+        &mut self,
+        names: impl Iterator<Item = &'a Name>,
+        clip: impl Fn(&str) -> Option<Clip>,
+    ) {
+        self.poses = Pose::ANIMATIONS.map(|names| names.iter().find_map(|name| clip(name)));
+        self.poses[Pose::Idle as usize] = None;
+        self.die = clip("die");
+        let is_pose = |name: &str| Pose::ANIMATIONS.iter().any(|names| names.contains(&name));
+        let others = names.filter(|name| *name != "die" && !is_pose(name));
+        self.by_tag = others.filter_map(|name| Some((name.clone(), clip(name)?))).collect();
+        // The first that applies is shown, so `attacking_up` must come before `attacking`.
+        self.by_tag.sort_by_cached_key(|(name, _)| format!("{name}{}", char::MAX));
+        self.has_states = !self.by_tag.is_empty() || self.poses.iter().any(Option::is_some);
+    }
+
+    /// Whether it is nothing but a colour over its box.
+    fn is_flat(&self) -> bool {
+        self.plain && self.figure.is_none() && self.idle.at(0).is_flat()
     }
 
     /// Its graphic, if it has only one and that is simply stretched over its box.
@@ -188,7 +215,7 @@ impl Sprite {
     /// The furthest, in units, that it may stick out of a box of at most `size`.
     pub(crate) fn overhang(&self, size: DVec2) -> f64 {
         if self.plain {
-            return 0.0;
+            return self.figure.as_ref().map_or(0.0, |figure| figure.reach(size));
         }
         let grows = self.scale != DVec2::ONE || self.rotation != 0.0;
         let base = self.size.unwrap_or(if grows { size } else { DVec2::ZERO });
@@ -226,4 +253,13 @@ impl Sprite {
             },
         );
     }
+}
+
+/// A template's animations and those that its file brings, by their folded names.
+fn animations_of<'a>(
+    template: &Template,
+    in_file: impl Iterator<Item = &'a str>,
+) -> BTreeMap<Name, Animation> {
+    let in_file = in_file.map(|name| (name.to_owned(), Animation::default()));
+    in_file.chain(template.animations.clone()).map(|(name, it)| (folded(&name), it)).collect()
 }

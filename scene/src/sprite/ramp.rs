@@ -11,21 +11,22 @@ use crate::rect::Rect;
 
 /// Columns to a unit, unless they would be narrower than a pixel.
 const COLUMNS: f64 = 16.0;
-/// How thick a one-way ramp is drawn, in units.
-const THICKNESS: f64 = 0.3125;
 
 /// The shape of an entity that is a ramp.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ramp {
-    rises_left: bool,
+    pub rises_left: bool,
     /// Only its surface is drawn, since it can be passed through.
-    is_thin: bool,
+    pub is_thin: bool,
     /// How deep its surface is drawn, in units, even where that reaches below its box. This lets its
     /// grass run on over the ground that it rises from.
-    pub least_depth: f64,
+    pub least_depth: f32,
 }
 
 impl Ramp {
+    /// How thick a one-way ramp is drawn, in units.
+    pub(crate) const THICKNESS: f64 = 0.3125;
+
     /// `None` for anything else, and for a ramp whose `sprite` is a picture of the whole of it.
     pub(crate) fn of(entity: EntityRef, sprite: &Sprite) -> Option<Self> {
         let is_material =
@@ -54,8 +55,8 @@ impl Ramp {
             let share = if self.rises_left { count - number } else { number + 1.0 } / count;
             let min = DVec2::new(area.min.x + number * width, area.max.y - size.y * share);
             let bottom = match self.is_thin {
-                true => min.y + THICKNESS * canvas.unit.y,
-                false => area.max.y.max(min.y + self.least_depth * canvas.unit.y),
+                true => min.y + Self::THICKNESS * canvas.unit.y,
+                false => area.max.y.max(min.y + f64::from(self.least_depth) * canvas.unit.y),
             };
             let column = Rect { min, max: DVec2::new(area.min.x + (number + 1.0) * width, bottom) };
             if graphic.is_flat() {

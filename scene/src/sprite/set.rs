@@ -32,9 +32,18 @@ impl SpriteSet {
         let templates = stock.iter().map(|(name, template)| (*name, template)).chain(own);
         for (name, template) in templates.clone() {
             let number = sprites.add(template, palette, atlas);
+            let is_model_alone = template.model.is_some() && template.image.is_none();
+            if let Some(model) = look.model_of(template, &atlas.assets) {
+                sprites.sprites[number] =
+                    Sprite::of_model(template, model, sprites[number].idle.at(0));
+            } else if is_model_alone && template.color.is_none() {
+                // In a flat level its wearers get the built-in art.
+                continue;
+            }
             sprites.numbers.insert(name.into(), number);
         }
         for (number, (_, template)) in templates.enumerate() {
+            sprites.sprites[number].top = template.top.as_ref().and_then(|name| sprites.find(name));
             let names = template.edges.iter().flat_map(|edges| &edges.joins);
             let joins = names.filter_map(|name| sprites.find(name)).chain([number]).collect();
             if let Some(auto_tile) = &mut sprites.sprites[number].auto_tile {
@@ -76,7 +85,7 @@ impl SpriteSet {
         color: Option<Color>,
         art: &str,
     ) -> (usize, Color) {
-        let is_flat = |&number: &usize| self[number].plain && self[number].idle.at(0).is_flat();
+        let is_flat = |&number: &usize| self[number].is_flat();
         let number = match template.and_then(|name| self.find(name)) {
             Some(Self::INVISIBLE) => return (Self::INVISIBLE, Color::WHITE),
             own if color.is_some() => own.filter(|it| !is_flat(it)).or(self.find(StockArt::FLAT)),

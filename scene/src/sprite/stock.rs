@@ -32,6 +32,17 @@ impl StockArt {
         name.and_then(|name| STOCK_ART.iter().find(|it| it.name == name)).unwrap_or(art)
     }
 
+    /// Whether it goes about by itself, so that its model turns to face its way.
+    pub(crate) fn is_creature(&self) -> bool {
+        matches!(self.name, " character" | " enemy" | " bat" | " projectile")
+    }
+
+    /// Whether its picture is that of a box in perspective, given whether it stops others.
+    pub(crate) fn is_box(&self, is_solid: bool) -> bool {
+        let materials = [Self::GROUND.name, " iron", " bricks", " one way", " crate"];
+        self.name == " water" || is_solid && materials.contains(&self.name)
+    }
+
     /// The kinds that no tag tells apart, where the tags alone give `usual`.
     fn name_by_fields(spec: &Spec, usual: &str) -> Option<&'static str> {
         let has_block = |name| spec.behaviours().any(|it| it == Some(name));

@@ -145,6 +145,7 @@ fn every_file_is_listed_with_its_key() {
 #[test]
 fn each_mistake_is_named_at_its_key() {
     let hero = "[templates.a]\nimage = 'hero.png'\nframe_size = [8, 8]\n";
+    let sun = "{ direction = [0, -1, 0], shadows = true }";
     let cases = [
         (format!("{hero}frame = 8"), "templates.a.frame", "frames 0 to 7"),
         (
@@ -169,6 +170,17 @@ fn each_mistake_is_named_at_its_key() {
         ),
         ("templates.a.frame = 1".into(), "templates.a.frame", "needs an `image`"),
         ("camera.zoom = 0".into(), "camera.zoom", "greater than 0"),
+        ("camera.fov = 180".into(), "camera.fov", "from 1 to 120"),
+        ("camera.tilt = 90".into(), "camera.tilt", "from -60 to 60"),
+        ("fog = { start = 5, end = 5 }".into(), "fog.end", "greater than `start`"),
+        ("templates.a.top = 'cub'".into(), "templates.a.top", "`cube`?"),
+        ("light.a.direction = [0, 0, 0]".into(), "light.a.direction", "zeros"),
+        (
+            "light.a = { position = [0, 0], shadows = true }".into(),
+            "light.a.shadows",
+            "directional",
+        ),
+        (format!("light = {{ a = {sun}, b = {sun} }}"), "light.b.shadows", "`a` does"),
         ("light.lamp = {}".into(), "light.lamp", "`position` or `attached`"),
         ("background = [{ template = 'cub' }]".into(), "background.0.template", "`cube`?"),
         ("hud.hidden = ['top_lft']".into(), "hud.hidden", "`top_left`?"),
@@ -192,7 +204,9 @@ fn each_mistake_is_named_at_its_key() {
 
 #[test]
 fn the_manual_s_examples_are_right() {
-    let manual = include_str!("../../../docs/looks.md");
+    let depth =
+        if cfg!(feature = "perspective") { include_str!("../../../docs/depth.md") } else { "" };
+    let manual = [include_str!("../../../docs/looks.md"), depth].concat();
     let examples: Vec<_> =
         manual.split("```toml").skip(1).filter_map(|rest| rest.split("```").next()).collect();
     assert!(examples.len() > 5);

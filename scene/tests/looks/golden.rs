@@ -43,9 +43,12 @@ pub(crate) fn assert_golden(name: &str, play: &mut Play, view: &View) {
         play.presenter.backend_changed();
         play.presenter.draw(&mut *wgpu, &play.world, view).unwrap();
         let difference = Difference::between(&picture, &wgpu.read_pixels().unwrap()).unwrap();
-        let rotated =
-            play.presenter.frame(&play.world, view).quads.iter().any(|quad| quad.rotation != 0.0);
-        let tolerance = if rotated { Tolerance::ROTATED } else { Tolerance::BLENDED };
+        let frame = play.presenter.frame(&play.world, view);
+        let tolerance = match frame.quads.iter().any(|quad| quad.rotation != 0.0) {
+            _ if frame.perspective.is_some() => Tolerance::MESHES,
+            true => Tolerance::ROTATED,
+            false => Tolerance::BLENDED,
+        };
         assert!(
             difference.is_within(tolerance),
             "wgpu is off by {} in {name}",

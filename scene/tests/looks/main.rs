@@ -11,8 +11,12 @@ mod golden;
 mod hud;
 mod live;
 mod map;
+#[cfg(feature = "perspective")]
+mod models;
 mod motion;
 mod painters;
+#[cfg(feature = "perspective")]
+mod perspective;
 mod pictures;
 mod play;
 mod regions;

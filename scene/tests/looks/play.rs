@@ -1,7 +1,7 @@
 use gamma_engine::prelude::*;
 use gamma_engine::render::{Color, Image, Quad, RenderHelper};
 use gamma_render_headless::HeadlessRenderer;
-use gamma_scene::{Look, Looks, Presenter, View};
+use gamma_scene::{Assets, Look, Looks, Presenter, View};
 
 use crate::art;
 
@@ -50,8 +50,12 @@ impl Play {
     }
 
     pub(crate) fn of_game(looks: Vec<Look>, game: Game) -> Self {
+        Self::with_assets(looks, art::assets(), game)
+    }
+
+    pub(crate) fn with_assets(looks: Vec<Look>, assets: Assets, game: Game) -> Self {
         let world = World::new(&game);
-        let mut presenter = Presenter::new(&Looks { levels: looks, assets: art::assets() });
+        let mut presenter = Presenter::new(&Looks { levels: looks, assets });
         presenter.observe(&world);
         Self { world, presenter }
     }

@@ -1,12 +1,13 @@
 //! Writes the pictures, the font and the sounds of Foxfire into `levels/game`, and those of
-//! Moonwell into `levels/moonwell`.
+//! Moonwell into `levels/moonwell`; and the models and textures of Windfall into `levels/windfall`.
 //!
-//! `cargo run -p gamma-game-assets` makes them all; with `-- art` or `-- sound`, only those.
+//! `cargo run -p gamma-game-assets` makes them all; with `-- art`, `-- models` or `-- sound`, only those.
 //! The files are committed, so this need be run only after a change to this crate.
 //! For `-- trailer`, see [`trailer`].
 
 mod art;
 mod audio;
+mod models;
 mod trailer;
 
 use std::error::Error;
@@ -26,25 +27,39 @@ const SHARED: &str = "
     stalactites.png thicket.png toadstools.png torch.png vines.png
     blip.wav choose.wav coin.wav crumble.wav fanfare.wav gate.wav gem.wav jump.wav key.wav land.wav
     lantern.wav ouch.wav return.wav stomp.wav hollow.ogg sunset.ogg";
+/// And those of which Windfall has.
+const WINDFALL: &str = "coin.wav jump.wav lantern.wav ouch.wav spring.wav stomp.wav morning.ogg";
 
 fn main() -> Outcome<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let game = root.join("levels/game");
     let write_both = |kind: &str, foxfire: Files, mut moonwell: Files| {
-        let is_shared = |name: &str| SHARED.split_whitespace().any(|it| it == name);
-        moonwell.extend(foxfire.iter().filter(|file| is_shared(&file.0)).cloned());
+        moonwell.extend(listed(&foxfire, SHARED));
         write(&game.join(kind), foxfire)?;
         write(&root.join("levels/moonwell").join(kind), moonwell)
     };
     let art = || write_both("art", art::files()?, art::moonwell::files()?);
-    let sound = || write_both("sound", audio::foxfire()?, audio::moonwell()?);
+    let sound = || {
+        let foxfire = audio::foxfire()?;
+        write(&root.join("levels/windfall/sound"), listed(&foxfire, WINDFALL))?;
+        write_both("sound", foxfire, audio::moonwell()?)
+    };
+    let models = || write(&root.join("levels/windfall/art"), models::files()?);
     match env::args().nth(1).as_deref() {
         Some("art") => art(),
+        Some("models") => models(),
         Some("sound") => sound(),
         Some("trailer") => write(&root.join("target/trailer"), trailer::files(&game)?),
-        None => art().and_then(|()| sound()),
-        Some(other) => Err(format!("expected `art`, `sound` or `trailer`, not `{other}`").into()),
+        None => art().and_then(|()| models()).and_then(|()| sound()),
+        Some(other) => {
+            Err(format!("expected `art`, `models`, `sound` or `trailer`, not `{other}`").into())
+        }
     }
+}
+
+/// Copies of the files that `names` lists.
+fn listed(files: &Files, names: &str) -> Files {
+    files.iter().filter(|file| names.split_whitespace().any(|it| it == file.0)).cloned().collect()
 }
 
 fn write(folder: &Path, files: Files) -> Outcome<()> {

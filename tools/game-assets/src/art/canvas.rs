@@ -6,7 +6,7 @@ use image::{ExtendedColorType, ImageEncoder, ImageResult};
 use super::palette::{CLEAR, Color, color};
 
 #[derive(Clone)]
-pub(super) struct Canvas {
+pub(crate) struct Canvas {
     pub width: i32,
     pub height: i32,
     pixels: Vec<Color>,
@@ -17,7 +17,7 @@ impl Canvas {
         Self::from_fn(width, height, |_, _| CLEAR)
     }
 
-    pub(super) fn from_fn(width: i32, height: i32, paint: impl Fn(i32, i32) -> Color) -> Self {
+    pub(crate) fn from_fn(width: i32, height: i32, paint: impl Fn(i32, i32) -> Color) -> Self {
         let pixels = (0..width * height).map(|at| paint(at % width, at / width)).collect();
         Self { width, height, pixels }
     }
@@ -85,7 +85,7 @@ impl Canvas {
         })
     }
 
-    pub(super) fn png(&self) -> ImageResult<Vec<u8>> {
+    pub(crate) fn png(&self) -> ImageResult<Vec<u8>> {
         let (mut bytes, format) = (Vec::new(), ExtendedColorType::Rgba8);
         PngEncoder::new_with_quality(&mut bytes, CompressionType::Best, FilterType::NoFilter)
             .write_image(

@@ -13,7 +13,7 @@ mod palette;
 mod plants;
 mod sky;
 
-use self::canvas::Canvas;
+pub(crate) use self::canvas::Canvas;
 use self::grids::Grids;
 use self::palette::{Ramp, color};
 use crate::{Files, Outcome};

@@ -1,10 +1,14 @@
 //! Mistakes that only show once a look is whole and the sizes of its images are known.
 
+mod perspective;
+
 use gamma_engine::{EventKind, did_you_mean, same_name};
-use glam::{DVec2, UVec2};
+use glam::{DVec2, DVec3, UVec2};
 
 use super::{Effect, Fit, Frames, Hud, Look, Particles, Template};
 use crate::assets::Assets;
+
+pub(crate) const NO_PERSPECTIVE: &str = "this program was built without the feature `perspective`";
 
 /// Something in a [`Look`] that cannot be drawn as written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +28,7 @@ impl Look {
             check.within(&["templates", name]).template(template, assets);
         }
         check.scenery();
+        check.perspective();
         check.hud();
         for (name, effect) in &self.effects {
             check.effect(name, effect);
@@ -73,11 +78,10 @@ impl Check<'_> {
     }
 
     fn template(&mut self, template: &Template, assets: &Assets) {
-        let least = |pair: DVec2| pair.min_element();
         self.positive([
             ("pixels_per_unit", template.pixels_per_unit),
-            ("size", template.size.map(|size| least(size.into()))),
-            ("scale", template.scale.map(|scale| least(scale.into()))),
+            ("size", template.size.map(|size| DVec2::from(size).min_element())),
+            ("scale", template.scale.map(|scale| DVec3::from(scale).min_element())),
             ("frame_size", template.frame_size.map(|[width, height]| width.min(height).into())),
         ]);
         let lacks_border = template.fit == Some(Fit::NineSlice) && template.border.is_none();
@@ -85,9 +89,13 @@ impl Check<'_> {
         for name in template.edges.iter().flat_map(|edges| &edges.joins) {
             self.template_name(&["edges", "joins"], Some(name));
         }
+        self.template_name(&["top"], template.top.as_ref());
+        if let Some(model) = self.look.model_of(template, assets) {
+            return self.model(template, model);
+        }
         let Some(path) = &template.image else {
-            let is_animated = !template.animations.is_empty();
-            self.refuse(is_animated, &["animations"], "`animations` needs an `image`");
+            let is_animated = !template.animations.is_empty() && template.model.is_none();
+            self.refuse(is_animated, &["animations"], "`animations` needs an `image` or a `model`");
             self.refuse(template.edges.is_some(), &["edges"], "`edges` needs an `image`");
             return self.refuse(template.frame.is_some(), &["frame"], "`frame` needs an `image`");
         };
@@ -163,7 +171,11 @@ impl Check<'_> {
             self.within(&["light", name])
                 .positive([("radius", light.radius), ("angle", light.angle)]);
             let is_unclear = light.position.is_some() == light.attached.is_some();
-            self.refuse(is_unclear, &[], "a light needs either a `position` or `attached`");
+            self.refuse(
+                is_unclear && light.parallel_rays().is_none(),
+                &[],
+                "a light needs either a `position` or `attached`, or else a `direction` of three numbers",
+            );
         }
         for (index, it) in background.iter().flatten().enumerate() {
             self.within(&["background", &index.to_string()]);

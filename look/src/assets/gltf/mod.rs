@@ -1,0 +1,163 @@
+//! Reads glTF 2.
+//!
+//! The `gltf` crate parses the file. Its validation and its readers panic on some damaged files, so
+//! each index is checked here as it is followed, and `data.rs` reads the numbers.
+
+mod data;
+mod primitives;
+mod rig;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use gltf::json::root::Get;
+use gltf::json::validation::Checked;
+use gltf::json::{Index, Root, Value, deserialize};
+use serde::Deserialize;
+
+use self::data::Data;
+use super::{AssetError, Assets, ReadBeside};
+use crate::model::{Model, Part, Pose};
+
+type Result<T> = std::result::Result<T, AssetError>;
+
+/// The extensions that a file may require. Any that it merely uses is ignored.
+const EXTENSIONS: [&str; 4] = [
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+];
+/// The most values in a file's JSON, counted by their commas.
+const MAX_JSON_VALUES: usize = 1_000_000;
+
+/// What is read of a file before anything else, since the rest depends on it.
+#[derive(Deserialize)]
+struct Header {
+    asset: Asset,
+    #[serde(default, rename = "extensionsRequired")]
+    required: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Asset {
+    version: Value,
+}
+
+/// Reads the model in `bytes`, and adds its images to `assets`.
+pub(super) fn read(
+    assets: &mut Assets,
+    path: &str,
+    bytes: &[u8],
+    beside: ReadBeside,
+) -> Result<Model> {
+    let (json, binary) = split(bytes)?;
+    let root = &parse(&json)?;
+    let mut data = Data::new(root, binary, beside)?;
+    let (nodes, order) = rig::nodes(root)?;
+    let mut model = Model { nodes, order, ..Model::default() };
+    model.skins = root.skins.iter().map(|it| rig::skin(&mut data, it)).collect::<Result<_>>()?;
+    for (number, animation) in root.animations.iter().enumerate() {
+        model.animations.push(rig::animation(&mut data, animation, number)?);
+    }
+
+    // The primitives of each mesh that has been read, and how much the parts show together.
+    let (mut meshes, mut size) = (BTreeMap::new(), 0);
+    for node in rig::shown_nodes(root, &model)? {
+        let Some(mesh) = root.nodes[node].mesh else { continue };
+        if let Entry::Vacant(unread) = meshes.entry(mesh) {
+            let first = model.primitives.len();
+            for source in &get(root, mesh)?.primitives {
+                model.primitives.extend(primitives::read(&mut data, assets, path, source)?);
+                at_most(model.primitives.len(), Model::MAX_NODES, "parts")?;
+            }
+            unread.insert(first..model.primitives.len());
+        }
+        for primitive in meshes[&mesh].clone() {
+            let shown = &model.primitives[primitive];
+            let skin = root.nodes[node].skin.filter(|_| !shown.influences.is_empty());
+            let joints = skin.map(|skin| get(root, skin)).transpose()?.map(|it| it.joints.len());
+            let mut pulls = shown.influences.as_flattened().iter().filter(|it| it.1 > 0.0);
+            if joints.is_some_and(|count| pulls.any(|it| usize::from(it.0) >= count)) {
+                return Err(AssetError::damaged("a vertex names a joint that its skin lacks"));
+            }
+            size += shown.mesh.triangles.len().max(shown.mesh.vertices.len());
+            model.parts.push(Part { primitive, node, skin: skin.map(|it| it.value()) });
+            at_most(size, Model::MAX_TRIANGLES, "triangles or vertices")?;
+            at_most(model.parts.len(), Model::MAX_NODES, "parts")?;
+        }
+    }
+    if model.parts.is_empty() {
+        return Err(AssetError::Unsupported("its scene has no triangles".into()));
+    }
+    let mut pose = Pose::default();
+    pose.set(&model, [None; 2], 1.0);
+    model.bounds = pose.bounds(&model);
+    if !model.bounds.iter().all(|corner| corner.as_vec3().is_finite()) {
+        return Err(AssetError::damaged("its size is not finite"));
+    }
+    Ok(model)
+}
+
+/// A file's JSON, and the buffer that a `.glb` holds.
+type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
+
+fn split(bytes: &[u8]) -> Result<Chunks<'_>> {
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    match bytes {
+        [b'g', b'l', b'T', b'F', 1, ..] => Err(wrong_version("1")),
+        // The crate subtracts the header's 12 bytes from the length that it claims.
+        [b'g', b'l', b'T', b'F', _, _, _, _, 0..12, 0, 0, 0, ..] => {
+            Err(AssetError::damaged("it is cut short"))
+        }
+        [b'g', b'l', b'T', b'F', ..] => {
+            let glb = gltf::Glb::from_slice(bytes).map_err(AssetError::damaged)?;
+            Ok((glb.json, glb.bin))
+        }
+        _ if text.trim_ascii_start().starts_with(b"{") => Ok((text.into(), None)),
+        _ => Err(AssetError::NotAModel),
+    }
+}
+
+fn parse(json: &[u8]) -> Result<Root> {
+    at_most(json.iter().filter(|&&it| it == b',').count(), MAX_JSON_VALUES, "values in its JSON")?;
+    let header: Header = deserialize::from_slice(json).map_err(AssetError::damaged)?;
+    let version = header.asset.version.to_string().replace('"', "");
+    if !version.starts_with("2.") {
+        return Err(wrong_version(&version));
+    }
+    if let Some(name) = header.required.iter().find(|it| !EXTENSIONS.contains(&it.as_str())) {
+        return Err(AssetError::Unsupported(format!(
+            "it needs `{name}`; export it without that extension"
+        )));
+    }
+    Root::from_slice(json).map_err(AssetError::damaged)
+}
+
+fn wrong_version(version: &str) -> AssetError {
+    AssetError::Unsupported(format!("it is glTF {version}; export it as glTF 2.0"))
+}
+
+fn at_most(count: usize, limit: usize, what: &str) -> Result<()> {
+    let refusal = || AssetError::Unsupported(format!("it is over the limit of {limit} {what}"));
+    if count <= limit { Ok(()) } else { Err(refusal()) }
+}
+
+/// Follows an index.
+fn get<T>(root: &Root, index: Index<T>) -> Result<&T>
+where
+    Root: Get<T>,
+{
+    let kind = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default();
+    root.get(index)
+        .ok_or_else(|| AssetError::damaged(format!("it has no {} {index}", kind.to_lowercase())))
+}
+
+/// The value of a field that takes one of a list.
+fn valid<T>(value: Checked<T>, field: &str) -> Result<T> {
+    match value {
+        Checked::Valid(value) => Ok(value),
+        Checked::Invalid => Err(AssetError::damaged(format!("it has an unknown `{field}`"))),
+    }
+}

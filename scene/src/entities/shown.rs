@@ -1,0 +1,93 @@
+//! What each entity shows now, for drawing in perspective.
+
+use gamma_engine::EntityInfo;
+use gamma_look::Drawing;
+
+use super::transitions::Motion;
+use super::{Appearance, EntityRenderer, MAX_LAG};
+use crate::context::DrawContext;
+use crate::graphic::{Clip, Graphic};
+use crate::rect::Rect;
+use crate::sprite::SpriteSet;
+use crate::world::{faces_left, interpolated};
+
+/// An entity or a cell, at one moment.
+#[derive(Clone, Copy)]
+pub(crate) struct Shown {
+    pub appearance: Appearance,
+    /// Its box, in units.
+    pub area: Rect,
+    pub graphic: Graphic,
+    pub facing_left: bool,
+    /// The share of a half turn that its model has yet to make to face that way.
+    pub unturned: f64,
+    /// The moments of its model's last animation and of its present one.
+    pub motions: [Motion; 2],
+    /// How far it has gone from the one to the other.
+    pub blend: f64,
+}
+
+impl Shown {
+    /// Something that is always at rest.
+    pub(crate) fn idle(cx: &DrawContext, appearance: Appearance, area: Rect) -> Self {
+        Self::new(cx, appearance, area, (&cx.sprites[appearance.sprite].idle, 0))
+    }
+
+    /// Something that faces right, and has played `clip` since a tick.
+    fn new(
+        cx: &DrawContext,
+        appearance: Appearance,
+        area: Rect,
+        (clip, since): (&Clip, u64),
+    ) -> Self {
+        let graphic = clip.at(cx.moment.milliseconds_since(since));
+        let motions = [None, clip.motion_at(cx.moment.seconds_since(since))];
+        Self { appearance, area, graphic, facing_left: false, unturned: 0.0, motions, blend: 1.0 }
+    }
+}
+
+impl EntityRenderer {
+    /// Moves the turns and the blends of the models in `area` on by one tick.
+    pub(super) fn observe_models(&mut self, cx: &DrawContext, area: Rect) {
+        let Self { buckets, appearances, animators, transitions, query, .. } = self;
+        let mut cursor = animators.cursor();
+        transitions.begin();
+        query.each_in(cx.world, area.into(), |info| {
+            let sprite = appearances.of_info(cx.sprites, buckets, &info).sprite;
+            if cx.sprites[sprite].figure.is_some() {
+                let (clip, since) = cursor.playing(cx, &info, sprite);
+                transitions.add(&info, sprite, clip.motion_at(cx.moment.seconds_since(since)));
+            }
+        });
+    }
+
+    /// Visits the entities that may show in `area`: the living in order, and then the dying.
+    pub(crate) fn each_shown(
+        &mut self,
+        cx: &DrawContext,
+        area: Rect,
+        drawing: &Drawing,
+        mut visit: impl FnMut(Shown, Option<&EntityInfo>),
+    ) {
+        let Self { buckets, appearances, animators, transitions, query, overhang, .. } = self;
+        let mut cursor = animators.cursor();
+        query.each_in(cx.world, area.grown(*overhang + MAX_LAG).into(), |info| {
+            let (entity, appearance) =
+                (info.entity, *appearances.of_info(cx.sprites, buckets, &info));
+            if !info.is_hidden() && appearance.sprite != SpriteSet::INVISIBLE {
+                let area = interpolated(info.bounds, info.moved, cx.moment.alpha);
+                let mut shown =
+                    Shown::new(cx, appearance, area, cursor.playing(cx, &info, appearance.sprite));
+                shown.graphic = shown.graphic.tinted(drawing.tint_of(entity.handle()));
+                shown.facing_left = faces_left(&info);
+                transitions.apply(cx, entity.handle(), &mut shown);
+                visit(shown, Some(&info));
+            }
+        });
+        for dying in &animators.dying {
+            let Some(clip) = &cx.sprites[dying.appearance.sprite].die else { continue };
+            let shown = Shown::new(cx, dying.appearance, dying.area, (clip, dying.since));
+            visit(Shown { facing_left: dying.facing_left, ..shown }, None);
+        }
+    }
+}
