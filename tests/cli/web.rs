@@ -3,7 +3,7 @@
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use gamma_output::WEB_MARK;
@@ -20,7 +20,10 @@ impl Release {
         let release = Self(Folder::meadow(), TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
         fs::hard_link(env!("CARGO_BIN_EXE_gamma"), release.program()).unwrap();
         fs::create_dir(release.players()).unwrap();
-        for name in ["flat.js", "flat.wasm"] {
+        for name in ["flat", "all-formats", "perspective"]
+            .map(|it| [format!("{it}.js"), format!("{it}.wasm")])
+            .as_flattened()
+        {
             fs::write(release.players().join(name), format!("{name} {WEB_MARK}")).unwrap();
         }
         release
@@ -49,7 +52,6 @@ fn the_zip_has_the_folder_at_its_root_and_the_name_stays_text() {
     release.gamma("pack game --web").exits(0).prints("game-web.zip");
     let page = release.0.read("dist/game-web/index.html");
     assert!(page.contains("<title>&lt;/title&gt;&lt;b&gt;{{game}}&amp;</title>"), "{page}");
-    assert!(release.0.read("dist/game-web/player.wasm").starts_with("flat.wasm"));
 
     let zip = fs::File::open(release.0.path("dist/game-web.zip")).unwrap();
     let mut zip = zip::ZipArchive::new(zip).unwrap();
@@ -58,6 +60,25 @@ fn the_zip_has_the_folder_at_its_root_and_the_name_stays_text() {
         let mut bytes = Vec::new();
         zip.by_name(name).unwrap().read_to_end(&mut bytes).unwrap();
         assert_eq!(bytes, fs::read(release.0.path("dist/game-web").join(name)).unwrap());
+    }
+}
+
+#[test]
+fn a_game_gets_the_least_player_that_plays_it() {
+    let release = Release::new();
+    let map = concat!(env!("CARGO_MANIFEST_DIR"), "/levels/editors");
+    for name in ["garden.tmx", "tiles.tsx", "tiles.png"] {
+        release.0.write(name, fs::read(Path::new(map).join(name)).unwrap());
+    }
+    image::RgbImage::new(8, 8).save(release.0.path("sky.jpg")).unwrap();
+    release.0.write("photo.toml", format!("backgrounds = [{{ image = 'sky.jpg' }}]\n{LEVEL}"));
+    release.0.write("deep.toml", format!("camera.projection = 'perspective'\n{LEVEL}"));
+    let editions = ["flat", "all-formats", "all-formats", "perspective"];
+    for (level, edition) in
+        ["meadow.toml", "garden.tmx", "photo.toml", "deep.toml"].iter().zip(editions)
+    {
+        release.gamma(&format!("pack {level} --web -o out")).exits(0);
+        assert!(release.0.read("out/player.wasm").starts_with(edition), "{level}");
     }
 }
 

@@ -29,6 +29,9 @@ export function launch() {
     executablePath,
     browser: IS_FIREFOX ? "firefox" : "chrome",
     args: IS_FIREFOX ? [] : CHROMIUM_FLAGS,
+    // Firefox has WebGL only with a display.
+    headless: !IS_FIREFOX,
+    extraPrefsFirefox: { "webgl.force-enabled": true },
     defaultViewport: { width: 320, height: 180 },
     timeout: PATIENCE,
     protocolTimeout: PATIENCE,

@@ -84,7 +84,7 @@ export function testPage(browser, site, otherSite, steps) {
     const { keyboard } = page;
     await assertWalks(
       game,
-      () => keyboard.press("Space"),
+      () => keyboard.press(" "),
       () => keyboard.down("ArrowRight"),
     );
     await keyboard.press("ArrowDown");

@@ -31,7 +31,8 @@ export function testReplays(browser, site, scripts) {
         for (const { tick, picture } of frames) {
           writeFileSync(join(folder, `${tick}.png`), picture.split(",")[1], "base64");
         }
-        run("replay", "compare", pictures, folder, renderer === "headless" ? "exact" : "close");
+        const onGpu = game === "windfall" ? "meshes" : "flat";
+        run("replay", "compare", pictures, folder, renderer === "headless" ? "exact" : onGpu);
       });
     }
   }

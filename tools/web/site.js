@@ -31,15 +31,14 @@ export function run(program, ...words) {
 }
 
 /**
- * Plays a tape on this machine. It gives the steps, and the folder with their pictures.
+ * Plays a game's playthrough on this machine. It gives the steps, and the folder with their pictures.
  * @param {string} name
  * @param {string} game
- * @param {string} tape
  * @returns {{ steps: Step[], pictures: string }}
  */
-export function script(name, game, tape = `${game}/tests/playthrough.tape`) {
+export function script(name, game) {
   const pictures = join(PAGES, "native", name);
-  run("replay", "script", game, tape, pictures);
+  run("replay", "script", game, `${game}/tests/playthrough.tape`, pictures);
   return { steps: JSON.parse(readFileSync(join(pictures, "script.json"), "utf8")), pictures };
 }
 

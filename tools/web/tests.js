@@ -6,12 +6,12 @@ import { testPage } from "./page-tests.js";
 import { testReplays } from "./replay-tests.js";
 import { PAGES, run, script, serve } from "./site.js";
 
-run("replay", "pack", "levels/game", "--web", "--debug", "-o", `${PAGES}/games/foxfire`);
-run("replay", "pack", "levels/moonwell", "--web", "--debug", "-o", `${PAGES}/games/moonwell`);
-const scripts = {
-  foxfire: script("foxfire", "levels/game"),
-  moonwell: script("moonwell", "levels/moonwell"),
-};
+const scripts = Object.fromEntries(
+  Object.entries({ foxfire: "levels/game", moonwell: "levels/moonwell", windfall: "levels/windfall" }).map(([name, game]) => {
+    run("replay", "pack", game, "--web", "--debug", "-o", `${PAGES}/games/${name}`);
+    return [name, script(name, game)];
+  }),
+);
 
 const [site, otherSite, browser] = [await serve(), await serve(), await launch()];
 after(() => browser.close());

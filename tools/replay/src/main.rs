@@ -3,7 +3,7 @@
 //! | Command | Does |
 //! |---|---|
 //! | `script GAME TAPE FOLDER` | Plays a tape by its keys, and writes what a page must do and show |
-//! | `compare FOLDER OTHER exact\|close` | Fails unless `OTHER` has the same pictures as `FOLDER` |
+//! | `compare FOLDER OTHER exact\|flat\|meshes` | Fails unless `OTHER` has the same pictures as `FOLDER` |
 //!
 //! On a page, it logs the [`digest`] of each tick.
 
@@ -24,7 +24,7 @@ fn main() -> ExitCode {
             return ExitCode::SUCCESS;
         }
         [command, folder, other, how] if command == "compare" => {
-            return pictures::compare(folder.as_ref(), other.as_ref(), how == "exact");
+            return pictures::compare(folder.as_ref(), other.as_ref(), how);
         }
         _ => {}
     }

@@ -7,8 +7,12 @@ use gamma::engine::render::{Color, Difference, Image, Tolerance};
 use gamma::levels::{Disk, Source};
 
 /// Prints how each picture in `folder` differs from the one in `other`, if that is by too much.
-pub(crate) fn compare(folder: &Path, other: &Path, is_exact: bool) -> ExitCode {
-    let tolerance = if is_exact { Tolerance::EXACT } else { Tolerance::ROTATED };
+pub(crate) fn compare(folder: &Path, other: &Path, how: &str) -> ExitCode {
+    let tolerance = match how {
+        "flat" => Tolerance::ROTATED,
+        "meshes" => Tolerance::MESHES,
+        _ => Tolerance::EXACT,
+    };
     let names = Disk.list(folder).unwrap().into_iter().filter(|name| name.ends_with(".png"));
     let verdicts = Vec::from_iter(names.map(|name| {
         let difference = Difference::between(&read(&folder.join(&name)), &read(&other.join(&name)));

@@ -51,7 +51,9 @@ pub(super) fn write(
     let outputs = paths.map(|path| Output::by_default(&path, Kind::Web, &game.inputs));
     let outputs = outputs.collect::<Result<Vec<_>, _>>()?;
 
-    let program = Program { is_own: has_own_code, edition: Edition::for_game(game) };
+    // One unoptimised player serves every game.
+    let edition = if options.debug { Edition::Perspective } else { Edition::for_game(game) };
+    let program = Program { is_own: has_own_code, edition };
     let WebPlayer { script, module } = WebPlayer::get(program, options.debug)?;
     let mut data = postcard::to_stdvec(&game.attachment()).map_err(AppError::other)?;
     data.extend(WEB_MARK.bytes());

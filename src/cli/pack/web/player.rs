@@ -38,6 +38,7 @@ impl Edition {
         let has_map = game.loaded.settings.places.iter().any(|level| level.is_map);
         let has_jpeg = game.files.iter().any(|(_, bytes)| bytes.starts_with(&[0xff, 0xd8, 0xff]));
         match has_map || has_jpeg {
+            _ if game.loaded.looks.need_perspective() => Self::Perspective,
             true => Self::AllFormats,
             false => Self::Flat,
         }
