@@ -71,7 +71,7 @@ fn a_game_gets_the_least_player_that_plays_it() {
         release.0.write(name, fs::read(Path::new(map).join(name)).unwrap());
     }
     image::RgbImage::new(8, 8).save(release.0.path("sky.jpg")).unwrap();
-    release.0.write("photo.toml", format!("backgrounds = [{{ image = 'sky.jpg' }}]\n{LEVEL}"));
+    release.0.write("photo.toml", format!("background = [{{ image = 'sky.jpg' }}]\n{LEVEL}"));
     release.0.write("deep.toml", format!("camera.projection = 'perspective'\n{LEVEL}"));
     let editions = ["flat", "all-formats", "all-formats", "perspective"];
     for (level, edition) in
