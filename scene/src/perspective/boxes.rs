@@ -28,7 +28,7 @@ struct Pattern {
 
 /// What a box wears, other than in front.
 #[derive(Clone, Copy)]
-pub(super) struct Cladding {
+struct Cladding {
     top: Pattern,
     /// On the left, the right and the bottom.
     wall: Pattern,
@@ -88,6 +88,7 @@ impl Builder<'_> {
         }
     }
 
+    /// Adds a wedge, or for a one-way ramp a slanting board, that wears `sprite` showing `graphic`.
     pub(super) fn ramp(
         &mut self,
         ramp: Ramp,
@@ -102,11 +103,14 @@ impl Builder<'_> {
             graphic: if has_edges { edge_tile(graphic, 1, row) } else { graphic },
             size,
         };
+        // A top edge lies over the filling, and over the ground below and its inside corners.
+        let lead = if has_edges { 2.0 * HAIR } else { 0.0 };
+        let solid = Solid { span: [solid.span[0], solid.span[1] + lead], ..solid };
         let (start, slope) = surface_line(ramp, area, solid.span[1]);
         if !ramp.is_thin {
             // Going from its foot, the high end is on the right.
             let (foot, way) = if ramp.rises_left { (area.max.x, -1.0) } else { (area.min.x, 1.0) };
-            let corner = DVec3::new(foot, area.max.y, start.z);
+            let corner = DVec3::new(foot, area.max.y, start.z - lead);
             let mut face =
                 tile(1).face(corner, DVec3::X * way * area.size().x, DVec3::NEG_Y * area.size().y);
             face.repeats.x *= way;
@@ -118,7 +122,7 @@ impl Builder<'_> {
             let [_, _, is_on_ground, _] = solid.hidden;
             let down =
                 DVec3::NEG_Y * if is_on_ground && !ramp.is_thin { 1.0 } else { Ramp::THICKNESS };
-            let mut face = tile(0).face(start + DVec3::Z * 2.0 * HAIR, slope, down);
+            let mut face = tile(0).face(start, slope, down);
             face.repeats.x = slope.x / size.x;
             self.surface(face, solid);
         }

@@ -24,16 +24,14 @@ use crate::world::NameQueries;
 impl Builder<'_> {
     pub(super) fn scenery(&mut self, state: &mut SceneState, backdrop: &mut Canvas) {
         let (cx, SceneState { ground, names, search, .. }) = (self.cx, state);
-        let mut shows_ground = |(_, layer): &(f64, Layer)| matches!(layer, Layer::Art(number, _) if ground.shown_by(cx, *number).is_some());
-        let first_ground = cx.prepared.layers.iter().position(&mut shows_ground);
+        let first_ground = cx.prepared.layers.iter().position(|(_, layer)| match layer {
+            Layer::Art(number, _) => ground.shown_by(cx, *number).is_some(),
+            Layer::Background(..) => false,
+        });
         for (at, &(z, ref layer)) in cx.prepared.layers.iter().enumerate() {
             let (number, index) = match layer {
-                Layer::Background(it, sprite) if it.z.is_none() => {
-                    draw_background(cx, backdrop, it, *sprite, names);
-                    continue;
-                }
                 Layer::Background(it, sprite) => {
-                    self.background(it, *sprite, z, names);
+                    self.background(it, *sprite, backdrop, names);
                     continue;
                 }
                 Layer::Art(number, index) => (*number, index),
@@ -66,13 +64,13 @@ impl Builder<'_> {
             let (kind, mut z) = (self.stage.kinds[value], tile.corner.z);
             let extrudes = is_ground && tile.across == DVec3::X * tile.across.x;
             if clings && kind.is_box {
-                z = z.max(kind.span[1] + HAIR);
                 let solid = self.solid_at(grid, cell, value);
+                z = z.max(solid.span[1]);
                 if extrudes && solid.hidden != [true; 4] {
                     self.extrude(tile, solid, kind.appearance.ramp.map(|it| (it, tile.area())));
                 }
             } else if extrudes && let Some(front) = self.slope_under(tile) {
-                z = z.max(front + HAIR);
+                z = z.max(front);
             }
             let style = Style::card(Order::behind(z), is_ground);
             self.stage.faces.add(Face { corner: tile.corner.with_z(z), ..tile }, style);
@@ -108,21 +106,25 @@ impl Builder<'_> {
         Some(solid.span[1])
     }
 
-    /// Adds a background as cards, or as a model wherever it would be one.
+    /// Adds a background to the backdrop, or as cards, or as a model wherever it would be a card.
     fn background(
         &mut self,
         background: &Background,
         (sprite, tint): (usize, Color),
-        z: f64,
+        backdrop: &mut Canvas,
         names: &mut NameQueries,
     ) {
-        let (cx, z) = (self.cx, z + self.cx.sprites[sprite].offset_z);
-        let draw =
+        let (cx, own) = (self.cx, &self.cx.sprites[sprite]);
+        let z = background.z.unwrap_or(self.extent.furthest - 1.0) + own.offset_z;
+        let mut draw =
             |canvas: &mut Canvas| draw_background(cx, canvas, background, (sprite, tint), names);
-        let Some(figure) = &cx.sprites[sprite].figure else {
-            return self.cards(Order::behind(z), false, draw);
+        let Some(figure) = &own.figure else {
+            return match background.z {
+                Some(_) => self.cards(Order::behind(z), false, draw),
+                None => draw(backdrop),
+            };
         };
-        self.paint([z - cx.sprites[sprite].overhang(DVec2::ONE), z], draw);
+        self.paint([z - own.overhang(DVec2::ONE), z], draw);
         let appearance =
             Appearance { sprite, tint, volume: Volume::at(z), ..Appearance::default() };
         for number in 0..self.stage.pictures.len() {

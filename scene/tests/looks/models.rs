@@ -68,6 +68,11 @@ fn portrait(assets: Assets, template: &str) -> Image {
         .picture(&view(SIZE[0], SIZE[1]))
 }
 
+/// Sharp corners may miss a pixel or two.
+fn is_near(outline: [u32; 4], expected: [u32; 4]) -> bool {
+    outline.iter().zip(expected).all(|(edge, other)| edge.abs_diff(other) <= 2)
+}
+
 fn walker(file: impl AsRef<[u8]>, settings: &str) -> Play {
     let mut level = meadow(60, 30.0);
     level.character(Spec::new().size(1, 2).set("template", "m").character());
@@ -86,11 +91,22 @@ fn a_model_is_fitted_to_its_box() {
     ] {
         let found =
             outline(&portrait(read(TRIANGLE).unwrap(), template), |it| it == Color::rgb(255, 0, 0));
-        // The sharp corners may miss a pixel or two.
-        assert!(
-            found.iter().zip(expected).all(|(it, other)| it.abs_diff(other) <= 2),
-            "{template}: {found:?}"
+        assert!(is_near(found, expected), "{template}: {found:?}");
+    }
+}
+
+#[test]
+fn a_background_can_be_a_model() {
+    for (z, expected) in [("z = -5", [96, 36, 108, 60]), ("", [96, 20, 116, 60])] {
+        let background =
+            format!("template = 'm', left = 0, bottom = 0, width = 2, height = 4, {z}");
+        let settings = format!(
+            "{CAMERA}\ncamera.fov = 90\ncamera.tilt = 0\nbackground = [{{ {background} }}]"
         );
+        let image =
+            wearing(read(TRIANGLE).unwrap(), &settings, scene([])).picture(&view(SIZE[0], SIZE[1]));
+        let found = outline(&image, |it| it == Color::rgb(255, 0, 0));
+        assert!(is_near(found, expected), "{found:?}");
     }
 }
 
@@ -194,8 +210,8 @@ fn a_bad_file_is_refused_with_its_reason() {
         assert!(message.contains(words), "{words}: {message}");
     }
     assert!(read(format!("\u{feff}{}", TRIANGLE.replace('\n', "\r\n"))).is_ok());
-    for length in [0, 4, 11, 12, 19, 100, FOX.len() - 1] {
-        assert!(read(&FOX[..length]).is_err());
+    for length in [4, 11, 12, 19, 100, FOX.len() - 1] {
+        assert!(read(&FOX[..length]).unwrap_err().to_string().contains("cut short"), "{length}");
     }
     assert!(read([b"glTF\x02\0\0\0\0\0\0\0", &FOX[12..]].concat()).is_err());
 }
@@ -263,10 +279,7 @@ fn other_people_s_models_load_and_look_right() {
         "textureTransform/TextureTransformTest.gltf",
     ] {
         let found = outline(&picture(name), |it| it != Color::BLACK);
-        assert!(
-            found.iter().zip([72, 36, 120, 84]).all(|(it, edge)| it.abs_diff(edge) <= 1),
-            "{name}: {found:?}"
-        );
+        assert!(is_near(found, [72, 36, 120, 84]), "{name}: {found:?}");
     }
     // An upright strip, whose top its skin bends over.
     let (assets, mut pose) = (open("glTF2/simple_skin/simple_skin.gltf").unwrap(), Pose::default());

@@ -11,6 +11,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
+use gltf::binary::Error::{ChunkLength, Io, Length};
 use gltf::json::root::Get;
 use gltf::json::validation::Checked;
 use gltf::json::{Index, Root, Value, deserialize};
@@ -105,14 +106,16 @@ type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
 
 fn split(bytes: &[u8]) -> Result<Chunks<'_>> {
     let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let cut_short = || AssetError::damaged("it is cut short");
     match bytes {
         [b'g', b'l', b'T', b'F', 1, ..] => Err(wrong_version("1")),
         // The crate subtracts the header's 12 bytes from the length that it claims.
-        [b'g', b'l', b'T', b'F', _, _, _, _, 0..12, 0, 0, 0, ..] => {
-            Err(AssetError::damaged("it is cut short"))
-        }
+        [b'g', b'l', b'T', b'F', _, _, _, _, 0..12, 0, 0, 0, ..] => Err(cut_short()),
         [b'g', b'l', b'T', b'F', ..] => {
-            let glb = gltf::Glb::from_slice(bytes).map_err(AssetError::damaged)?;
+            let glb = gltf::Glb::from_slice(bytes).map_err(|error| match error {
+                gltf::Error::Binary(Io(_) | Length { .. } | ChunkLength { .. }) => cut_short(),
+                other => AssetError::damaged(other),
+            })?;
             Ok((glb.json, glb.bin))
         }
         _ if text.trim_ascii_start().starts_with(b"{") => Ok((text.into(), None)),
