@@ -48,7 +48,8 @@ impl DrawList {
         self.set_lamps(perspective);
 
         self.draws.clear();
-        self.draws.reserve(perspective.instances.len());
+        // A frame that has room to grow without allocating gets a list that has too.
+        self.draws.reserve(perspective.instances.capacity());
         for (index, &instance) in perspective.instances.iter().enumerate() {
             let (bounds, texture_size) = (bounds_of(instance.mesh)?, size_of(instance.texture)?);
             let reaches = |it: &Projection| it.may_see(bounds, &instance.transform, self.eye);
