@@ -78,6 +78,42 @@ fn a_warm_frame_allocates_nothing_though_its_mesh_is_set_again() {
 }
 
 #[test]
+fn shadows_stay_still_while_their_bounds_move() {
+    let mut renderer = HeadlessRenderer::new();
+    renderer.set_mesh(MeshId(0), &Mesh::card()).unwrap();
+    let transforms =
+        [Affine3::from_scale(Vec3::splat(30.0)), Affine3::from_translation(Vec3::Z * 3.0)];
+    let mut picture = |shadows| {
+        let perspective = Some(Perspective {
+            camera: Camera { fov: 0.5, ..Camera::default() },
+            instances: transforms.map(|it| Instance::new(MeshId(0), it)).into(),
+            ambient: Vec3::ZERO,
+            lamps: vec![Lamp::Directional {
+                direction: Vec3::new(0.3, -0.3, -1.0),
+                color: Vec3::ONE,
+            }],
+            shadows,
+            fog: None,
+        });
+        renderer.draw(&Frame { size: UVec2::splat(64), perspective, ..Frame::default() }).unwrap();
+        renderer.read_pixels().unwrap()
+    };
+    let around = |center, half_size| Some(Bounds { center, half_size: Vec3::splat(half_size) });
+    let first = picture(around(Vec3::ZERO, 40.0));
+    let mut change = |shadows| Difference::between(&first, &picture(shadows)).unwrap().largest();
+    assert!(change(around(Vec3::new(1.234, -0.567, 0.89), 40.0)) <= 1);
+    assert!(change(around(Vec3::ZERO, 43.0)) > 20, "texels of another size must show");
+}
+
+#[test]
+fn too_large_a_mesh_is_refused() {
+    let mesh = Mesh { triangles: vec![[0; 3]; Mesh::MAX_LEN + 1], ..Mesh::card() };
+    let error = HeadlessRenderer::new().set_mesh(MeshId(0), &mesh).unwrap_err();
+    let message = "a mesh of 4 vertices and 2097153 triangles is over the limit of 2097152";
+    assert_eq!(error.to_string(), message);
+}
+
+#[test]
 fn a_backend_that_knows_only_quads_says_so() {
     let error = Reference::default().set_mesh(MeshId(0), &Mesh::card()).unwrap_err();
     let message =
