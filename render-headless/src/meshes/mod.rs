@@ -57,11 +57,13 @@ impl MeshRenderer {
         mesh.check()?;
         let (slots, index) = (&mut self.meshes.0, usize::from(id.0));
         slots.resize_with(slots.len().max(index + 1), || None);
+        // The old mesh's memory is used again, unless the new one is empty.
         let old = slots[index].take().filter(|_| !mesh.triangles.is_empty());
         let mut kept = old.map(|(old, _)| old).unwrap_or_default();
         kept.vertices.clone_from(&mesh.vertices);
         kept.triangles.clone_from(&mesh.triangles);
         slots[index] = Some((kept, mesh.bounds()));
+        // The frame in which a mesh first comes into sight must not allocate.
         self.corners.clear();
         self.corners.reserve(mesh.vertices.len());
         Ok(())
