@@ -46,10 +46,24 @@ pub(crate) fn draw_background(
 ) {
     let sprite = &cx.sprites[sprite];
     let graphic = sprite.idle.at(cx.moment.milliseconds_since(0)).tinted(tint);
+    each_copy(cx, canvas, background, sprite, names, |canvas, area| {
+        sprite.draw(canvas, graphic, area, false)
+    });
+}
+
+/// Visits each place on the canvas at which a background that wears `sprite` may show.
+pub(crate) fn each_copy(
+    cx: &DrawContext,
+    canvas: &mut Canvas,
+    background: &Background,
+    sprite: &Sprite,
+    names: &mut NameQueries,
+    mut visit: impl FnMut(&mut Canvas, Rect),
+) {
     let drift = or_zero(background.velocity) * cx.moment.seconds_since(0);
-    let draw = |canvas: &mut Canvas, area: Rect| {
+    let mut draw = |canvas: &mut Canvas, area: Rect| {
         let (area, endless) = (canvas.project(area.moved(drift)), repeats(background));
-        canvas.copies(area, endless, |canvas, area| sprite.draw(canvas, graphic, area, false));
+        canvas.copies(area, endless, |canvas, area| visit(canvas, area));
     };
     let (area, offset) = (area_of(background, sprite, cx.level), or_zero(background.offset));
     if let Some(name) = &background.attached {

@@ -2,25 +2,51 @@
 
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::folder::{Folder, LEVEL, Ran};
 
 const ONE_LINE: &str = "[camera]\nprojection = 'perspective'\n";
 
+fn shipped(game: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("levels").join(game)
+}
+
 #[test]
 fn windfall_has_no_mistakes_and_passes_its_own_scenario() {
-    let (folder, game) =
-        (Folder::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("levels/windfall"));
+    let (folder, game) = (Folder::new(), shipped("windfall"));
     assert_eq!(Ran::from(folder.command("check").arg(&game)).exits(0).err, "");
     Ran::from(folder.command("test").arg(&game)).exits(0);
+}
+
+#[cfg(feature = "wgpu")]
+#[test]
+fn windfall_looks_the_same_on_both_backends() {
+    use std::io::Write;
+
+    use gamma::engine::render::{Color, Difference, Image, Tolerance};
+
+    if let Err(error) = gamma::render_wgpu::WgpuRenderer::offscreen() {
+        assert!(std::env::var_os("CI").is_none(), "CI must have a wgpu adapter: {error}");
+        return writeln!(std::io::stderr(), "skipped the comparison with wgpu: {error}").unwrap();
+    }
+    let (folder, game) = (Folder::new(), shipped("windfall"));
+    let [cpu, gpu] = ["headless", "wgpu"].map(|name| {
+        let mut command = folder
+            .command(&format!("render --renderer {name} --ticks 150 --size 427x240 -o a.png"));
+        Ran::from(command.arg(&game).arg("--inputs").arg(game.join("tests/playthrough.tape")))
+            .exits(0);
+        let picture = image::open(folder.path("a.png")).unwrap().into_rgba8();
+        Image::from_fn(427, 240, |x, y| Color(picture.get_pixel(x, y).0))
+    });
+    assert!(Difference::between(&cpu, &gpu).unwrap().is_within(Tolerance::MESHES));
 }
 
 #[test]
 fn one_line_changes_foxfire_s_pictures_and_not_one_tick_of_its_play() {
     let folder = Folder::new();
-    let game = Path::new(env!("CARGO_MANIFEST_DIR")).join("levels/game");
+    let game = shipped("game");
     for file in walkdir::WalkDir::new(&game).into_iter().flatten().filter(|it| it.path().is_file())
     {
         let name = file.path().strip_prefix(&game).unwrap().to_str().unwrap();

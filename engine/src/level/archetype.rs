@@ -84,7 +84,7 @@ impl Archetype {
         fields.amount(
             "depth",
             1,
-            "Kept for renderers that draw in three dimensions. It has no effect on play.",
+            "Its thickness along z, when it is seen in perspective. It has no effect on play.",
         );
         let mut flags = read_flags(spec, fields);
         let is_character = flags.contains(Flags::CHARACTER);

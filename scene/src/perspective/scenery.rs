@@ -10,7 +10,7 @@ use glam::{DVec2, DVec3};
 use super::boxes::Solid;
 use super::faces::{Face, Order, Style};
 use super::{Builder, HAIR};
-use crate::backdrop::draw_background;
+use crate::backdrop::{draw_background, each_copy};
 use crate::canvas::Canvas;
 use crate::depth::Depth;
 use crate::entities::{Appearance, Shown, Volume};
@@ -124,11 +124,19 @@ impl Builder<'_> {
                 None => draw(backdrop),
             };
         };
-        self.paint([z - own.overhang(DVec2::ONE), z], draw);
+        let viewport = self.lens.viewport(z - own.overhang(DVec2::ONE));
         let appearance =
             Appearance { sprite, tint, volume: Volume::at(z), ..Appearance::default() };
-        for number in 0..self.stage.pictures.len() {
-            self.model(figure, Shown::idle(cx, appearance, self.stage.pictures[number].area()));
-        }
+        each_copy(
+            cx,
+            &mut viewport.canvas(&mut Vec::new()),
+            background,
+            own,
+            names,
+            |canvas, area| {
+                let area = viewport.to_world(area.moved(-canvas.visible.min));
+                self.model(figure, Shown::idle(cx, appearance, area));
+            },
+        );
     }
 }

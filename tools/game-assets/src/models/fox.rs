@@ -41,10 +41,16 @@ pub(super) fn fox() -> Rig {
     let scarf = rig.joint(body, [0.0, 0.49, -0.1], scarf);
     // The tail's two halves meet in a ring, about which the skin bends.
     let brush = |shape: Shape| shape.turned(-68.0, 0.0, 0.0).at(0.0, 0.24, -0.1);
-    let root =
-        lathe(10, FUR, &[(0.03, 0.0), (0.08, 0.08), (0.118, 0.17), (0.13, 0.25), (0.0, 0.3)]);
-    let tip =
-        lathe(10, FUR, &[(0.0, 0.2), (0.13, 0.25), (0.122, 0.33), (0.085, 0.43), (0.0, 0.55)]);
+    let root = lathe(
+        10,
+        FUR,
+        &[(0.03, 0.0), (0.08, 0.08), (0.118, 0.17), (0.13, 0.25), (0.112, 0.32), (0.0, 0.33)],
+    );
+    let tip = lathe(
+        10,
+        FUR,
+        &[(0.0, 0.17), (0.108, 0.18), (0.13, 0.25), (0.122, 0.33), (0.085, 0.43), (0.0, 0.55)],
+    );
     let root = rig.joint(body, [0.0, 0.24, -0.1], brush(root));
     let tip = rig.joint(root, [0.0, 0.33, -0.33], brush(tip.painted(CREAM, |at, _| at.y > 0.33)));
 
