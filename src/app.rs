@@ -8,7 +8,7 @@ use std::sync::Arc;
 use gamma_engine::chips::Part;
 use gamma_engine::render::{RenderError, RenderHelper, RendererFactory};
 use gamma_engine::{Block, Blocks, Game, Level, Problems, World, did_you_mean};
-use gamma_levels::{Bundle, Disk, Files, Loaded, Settings, ambiguous_level};
+use gamma_levels::{Bundle, Disk, Files, Loaded, Loader, Settings, ambiguous_level};
 use gamma_scene::{Drawing, Looks, Painter, Painters};
 
 use crate::AppError;
@@ -31,6 +31,8 @@ pub struct App {
     pub(crate) start: Option<String>,
     /// The program's own renderers, by name.
     pub(crate) backends: Vec<(String, RendererFactory)>,
+    /// Whether each type's name is a tag in any game.
+    tags_types: bool,
     home: Home,
     id: Option<String>,
     looks: Option<Looks>,
@@ -185,7 +187,7 @@ impl App {
     ) -> Result<Loaded, AppError> {
         let mut loaded = match (path, &self.home) {
             (None, Home::Made(game)) => self.with_own_looks(game.clone()?),
-            _ => gamma_levels::load(files, self.within_files(path), &self.blocks)?,
+            _ => self.loader().load(files, self.within_files(path))?,
         };
         if self.is_packed && path.is_none() {
             // Notes are for a game's designer, and a packed game is in a player's hands.
@@ -198,6 +200,10 @@ impl App {
     }
 
     /// The last step of opening any game.
+    fn loader(&self) -> Loader<'_> {
+        Loader::new(&self.blocks).tagging_types(self.tags_types)
+    }
+
     fn set_up(&self, mut loaded: Loaded) -> Loaded {
         loaded.game = self.setups.iter().fold(loaded.game, |game, setup| setup(game));
         loaded.painters = self.painters.clone();
@@ -244,7 +250,11 @@ impl gamma_testing::scenario::GameSource for App {
         files: &mut Files,
         level: gamma_levels::Node,
     ) -> Result<Loaded, gamma_levels::Diagnostics> {
-        Ok(self.set_up(gamma_levels::load_inline(files, level, &self.blocks)?))
+        Ok(self.set_up(self.loader().load_inline(files, level)?))
+    }
+
+    fn tagging_types(&self) -> Box<dyn gamma_testing::scenario::GameSource> {
+        Box::new(Self { tags_types: true, ..self.clone() })
     }
 
     fn has_own_blocks(&self) -> bool {

@@ -45,7 +45,7 @@ pub use gamma_files::{
     Place, ReadError, Source, TextFile, check_version, has_extension, limits, resolve, tidy,
 };
 pub use key::Key;
-pub use load::{Loaded, game_file_for, is_game_file, load, load_inline};
+pub use load::{Loaded, Loader, game_file_for, is_game_file, load, load_inline};
 pub use menu::{LevelChoice, MenuOptions};
 pub use save::{Save, SaveError};
 pub use schema::schema;

@@ -40,7 +40,7 @@ pub enum Kind {
     Golden(u32, u32),
     /// A GIF from `gamma render`.
     Animation,
-    /// A report from `gamma test --html`.
+    /// A page from `gamma test --html` or `gamma solve --html`.
     Html,
     /// A report from `gamma test --junit`.
     Junit,
@@ -106,7 +106,10 @@ impl Kind {
             }
             Self::Animation => head.get(13..).is_some_and(|it| it.starts_with(ANIMATION_START)),
             Self::New => false,
-            Self::Html => head_has("<title>Scenarios: "),
+            Self::Html => {
+                head_has("<title>Scenarios: ")
+                    || head_has("name=\"generator\" content=\"gamma solve\"")
+            }
             Self::Junit => head_has("<testsuites name=\"gamma\""),
             Self::Schema => {
                 head_has("json-schema.org")

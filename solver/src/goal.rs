@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use gamma_engine::rules::Rule;
-use gamma_engine::{Entity, EntityRef, Event, EventKind, Name, World, did_you_mean, same_name};
+use gamma_engine::{
+    Entity, EntityRef, Event, EventKind, Game, Input, Name, World, did_you_mean, same_name,
+};
 
 use crate::info::GameInfo;
 use crate::{rules, stock};
@@ -19,6 +21,17 @@ pub enum Goal {
     Named(String),
     /// The end of the game, through as many doors as it takes.
     End,
+}
+
+impl Goal {
+    /// The end of the game if it has one, and otherwise any door.
+    pub fn furthest(game: &Game) -> Self {
+        let game_info = (game.players() > 0).then(|| GameInfo::new(game, usize::MAX)).flatten();
+        match game_info.map(|it| Targets::of(&Self::End, &it)) {
+            Some(Err(_)) => Self::AnyDoor,
+            _ => Self::End,
+        }
+    }
 }
 
 /// Why a game cannot be asked about a goal.
@@ -38,6 +51,9 @@ pub enum GoalError {
         "this game has no end: it needs a door with neither `level` nor `spawn`, or a rule with `finish`"
     )]
     NoEnd,
+    /// The inputs that were given as a way to the goal do not reach it.
+    #[error("these inputs do not reach the goal")]
+    NotARoute,
     /// Nothing but a character has this id or tag.
     #[error("nothing to reach has the id or tag `{}`{}", name.escape_debug(), hint(suggestion))]
     Unknown {
@@ -108,6 +124,12 @@ impl Targets {
         Self::new(game_info, EventKind::Collected, |it| stock::is_pickup(*it))
     }
 
+    /// Nothing to steer towards. Only the end of the game meets it.
+    pub(crate) fn none() -> Self {
+        let (entities, rules) = Default::default();
+        Self { entities, event: EventKind::Finished, rules, level: None }
+    }
+
     fn new(game_info: &GameInfo, event: EventKind, is_wanted: impl Fn(&EntityRef) -> bool) -> Self {
         Self {
             entities: game_info.entities().filter(is_wanted).map(|it| it.handle()).collect(),
@@ -127,6 +149,17 @@ impl Targets {
     /// Whether an entity counts as reached even if the character cannot pay for it.
     pub(crate) fn needs_only_a_touch(&self) -> bool {
         self.event == EventKind::Touched
+    }
+
+    /// How many of `inputs` it takes to reach a target from `start`, if they do.
+    pub(crate) fn ticks_to_meet(&self, start: &World, inputs: &[Input]) -> Option<usize> {
+        let mut world = start.clone();
+        let last = inputs.iter().position(|&input| {
+            let character = world.character().handle();
+            world.step(&[input]);
+            self.met(&world, character).next().is_some()
+        });
+        last.map(|it| it + 1)
     }
 
     /// The targets that the latest tick reached; for the end of the game or a rule's exit, any entity.

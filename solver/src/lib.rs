@@ -27,9 +27,11 @@ mod bound;
 mod goal;
 mod grid;
 mod info;
+mod roam;
 mod route;
 mod rules;
 mod search;
+mod soft_locks;
 mod solver;
 mod stock;
 
@@ -38,6 +40,7 @@ pub use answer::{
 };
 pub use goal::{Goal, GoalError};
 pub use route::Moment;
+pub use soft_locks::{Certainty, Effort, LevelSurvey, SoftLock, SoftLocks};
 pub use solver::Solver;
 
 /// Whether a game has blocks, closures or chips of its own, of which nothing can be proven.

@@ -2,16 +2,18 @@
 
 use std::time::{Duration, Instant};
 
-use gamma_engine::{Game, Input, World};
+use gamma_engine::{Aabb, Game, Input, World};
 
 use crate::bound::RuledOut;
 use crate::goal::Targets;
 use crate::info::GameInfo;
+use crate::roam::{Interest, Roam, THOROUGH};
 use crate::route;
 use crate::search::Search;
+use crate::soft_locks::{Analysis, Budget};
 use crate::{
-    Answer, Collectable, Doubt, Exploration, Goal, GoalError, Moment, Progress, Reach, Solution,
-    Spent, bound,
+    Answer, Collectable, Doubt, Exploration, Goal, GoalError, Moment, Progress, Reach, SoftLocks,
+    Solution, Spent, bound,
 };
 
 /// The bound is tried once the search has gained nothing for so many rollouts, or for so long.
@@ -136,6 +138,45 @@ impl<'a> Solver<'a> {
         let game_info = self.game_info()?;
         let (targets, memory) = (Targets::of(goal, &game_info)?, self.memory - game_info.bytes);
         Ok(bound::is_lost(&game_info, world, &targets, memory / 2) == Ok(true))
+    }
+
+    /// Looks for states from which `goal` is lost for good, even by dying or by Continue.
+    ///
+    /// `route` is any way to the goal, such as a [`Solution`]'s. It stops after simulating about
+    /// `most_ticks`, and its answer is the same on every machine unless the time runs out before that.
+    pub fn soft_locks(
+        &self,
+        goal: &Goal,
+        route: &[Input],
+        most_ticks: Option<u64>,
+    ) -> Result<SoftLocks, GoalError> {
+        let observer = |progress| self.observer.iter().for_each(|observer| observer(progress));
+        let budget = Budget::new(self.time, most_ticks.unwrap_or(u64::MAX), &observer);
+        let game_info = self.game_info()?;
+        let targets = Targets::of(goal, &game_info)?;
+        let ticks = targets.ticks_to_meet(game_info.start(), route).ok_or(GoalError::NotARoute)?;
+        let analysis = Analysis::new(&game_info, targets, budget, self.memory - game_info.bytes);
+        Ok(rayon::scope(|_| analysis.run(&route[..ticks])))
+    }
+
+    /// Finds the squares of its level that the character can get to from `world`, without dying.
+    ///
+    /// It takes one core, so that a game can be played meanwhile. `show` is often given all the squares
+    /// so far, and returns whether to go on.
+    pub fn reach(
+        &self,
+        world: &World,
+        mut show: impl FnMut(Vec<Aabb>) -> bool + Send,
+    ) -> Result<(), GoalError> {
+        let (began, game_info) = (Instant::now(), self.game_info()?);
+        let mut roam = Roam::new(&game_info, world, self.memory - game_info.bytes, THOROUGH);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
+        pool.expect("a thread can be started").install(|| {
+            while show(roam.reached()) && !roam.is_over() && began.elapsed() < self.time {
+                roam.advance(|_| Interest::Ordinary);
+            }
+        });
+        Ok(())
     }
 
     /// The presses and releases of a way to `goal` that have a window of less than so many `ticks`, in order.

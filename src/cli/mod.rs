@@ -18,12 +18,13 @@ mod solve;
 mod test;
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use gamma_engine::Game;
-use gamma_levels::{Disk, Files, Tape};
+use gamma_levels::{Disk, Files, Loaded, Tape};
+use gamma_testing::scenario::{GameSource, without};
 
 use crate::{App, AppError, output};
 
@@ -139,6 +140,19 @@ pub fn main_with(
 
 fn is_game_file(path: &Path) -> bool {
     path.file_name().is_some_and(|name| gamma_levels::is_game_file(&name.to_string_lossy()))
+}
+
+/// Loads a game less whatever `--without` names, and lists the files that it was read from.
+fn load_without(
+    app: &App,
+    path: Option<&Path>,
+    names: &[String],
+) -> Result<(Loaded, Vec<PathBuf>), AppError> {
+    let (loaded, inputs) = match names {
+        [] => app.load(path)?,
+        _ => app.tagging_types().load(path)?,
+    };
+    Ok((Loaded { game: without(&loaded.game, names)?, ..loaded }, inputs))
 }
 
 /// The tape that `--inputs` names, or an empty one.

@@ -6,9 +6,9 @@ use gamma_engine::World;
 use gamma_levels::{Loaded, Tape};
 use gamma_testing::RandomInput;
 use gamma_testing::inspect::{self, SyncTest};
-use gamma_testing::scenario::{GameSource, MAX_TICKS};
+use gamma_testing::scenario::MAX_TICKS;
 
-use super::{Status, read_tape};
+use super::{Status, load_without, read_tape};
 use crate::{App, AppError, output};
 
 /// How long random input is played unless told.
@@ -25,6 +25,9 @@ pub(super) struct Arguments {
     /// Gives the game this many characters, as a network game does
     #[arg(long, value_name = "N")]
     players: Option<u8>,
+    /// Leaves out whatever has this id, tag or type, as `solve` does; may be repeated
+    #[arg(long, value_name = "NAME")]
+    without: Vec<String>,
     /// The tape to play
     #[arg(long, value_name = "TAPE")]
     inputs: Option<PathBuf>,
@@ -54,7 +57,7 @@ pub(super) struct Session {
 impl Arguments {
     pub(super) fn open(&self, app: &App) -> Result<Session, AppError> {
         let app = app.starting_in(&self.level).for_players(self.players);
-        let (loaded, mut inputs) = app.load(self.path.as_deref())?;
+        let (loaded, mut inputs) = load_without(&app, self.path.as_deref(), &self.without)?;
         inputs.extend(self.inputs.clone());
         let tape = read_tape(self.inputs.as_deref(), &loaded.game)?;
         let random = self.random.map(|seed| RandomInput::new(&loaded.game, seed));

@@ -1,7 +1,7 @@
 //! `gamma test`.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use gamma_output::{Kind, Output};
@@ -35,7 +35,7 @@ pub(super) struct Arguments {
     /// Writes the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Writes the results as one web page, pictures included
+    /// Writes the results as one web page, pictures included, with a page beside it for each of the solver's answers
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
 }
@@ -53,12 +53,12 @@ impl Arguments {
         };
         let (junit, html) = (report(&self.junit, Kind::Junit)?, report(&self.html, Kind::Html)?);
         let jobs = self.jobs.or(std::thread::available_parallelism().ok());
-        let runner = Runner::new(app.clone(), self.bless);
+        let runner = Runner::new(app.clone(), self.bless).with_pages(html.is_some());
         let outcomes = runner.run_all(&paths, jobs.map_or(1, NonZeroUsize::get));
         outcomes.iter().try_for_each(show)?;
         outln!("{} in {:.2} s", report::tally(&outcomes), start.elapsed().as_secs_f64())?;
         junit.iter().try_for_each(|file| file.write(report::junit(&outcomes)))?;
-        html.iter().try_for_each(|file| file.write(report::html(&outcomes)))?;
+        html.iter().try_for_each(|file| write_html(file, &outcomes))?;
         Ok(match outcomes.iter().map(|outcome| outcome.verdict).max().unwrap_or_default() {
             Verdict::Passed | Verdict::Blessed => Status::Success,
             Verdict::Undecided => Status::Undecided,
@@ -98,6 +98,16 @@ fn show(outcome: &Outcome) -> Result<(), AppError> {
             outln!("{} {name}\n{details}\n", verdict.word().to_uppercase())
         }
     }
+}
+
+/// Writes the report, and beside it the solver's pages: `report.1.html` and so on for `report.html`.
+fn write_html(file: &Output, outcomes: &[Outcome]) -> Result<(), AppError> {
+    let path_of = |number: usize| file.path().with_extension(format!("{number}.html"));
+    for (number, page) in (1..).zip(outcomes.iter().flat_map(|it| &it.pages)) {
+        Output::by_default(&path_of(number), Kind::Html, &[])?.write(page)?;
+    }
+    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    file.write(report::html_with_links(outcomes, |number| Some(name(&path_of(number)))))
 }
 
 fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {

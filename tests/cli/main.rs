@@ -26,6 +26,7 @@ mod quitting;
 mod render;
 mod rules;
 mod run;
+mod soft_locks;
 mod solvable;
 mod solve;
 #[cfg(unix)]

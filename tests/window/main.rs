@@ -99,6 +99,28 @@ fn with_no_adapter_the_cpu_draws_through_resizes() {
 }
 
 #[test]
+fn f4_shows_what_can_be_reached_and_follows_each_save() {
+    const RIM_OF_DOTS: u32 = 0x0a3c23;
+    let Some(desk) = yard() else { return };
+    let walled = YARD.replace(
+        "left = 11, bottom = 1, width = 1, height = 4",
+        "left = 5, bottom = 1, width = 1, height = 9",
+    );
+    fs::write(desk.path("yard.toml"), walled.replace("[1, 1]", "[8, 1]")).unwrap();
+    let window = desk.open(&mut desk.gamma("play yard.toml --renderer headless"));
+    let gap_from_post = || {
+        let [dot, post] = window.columns_of([RIM_OF_DOTS, POST]);
+        Some(dot? - post?)
+    };
+    desk.xdotool("key F4");
+    assert!(wait_for("dots beyond the wall", gap_from_post) > 150);
+    fs::write(desk.path("yard.toml"), YARD).unwrap();
+    wait_for("dots by the post", || gap_from_post().filter(|&gap| gap < 100));
+    desk.xdotool("key F4");
+    wait_for("the dots to go", || gap_from_post().is_none().then_some(()));
+}
+
+#[test]
 fn a_recording_outlives_every_way_of_ending() {
     let Some(desk) = yard() else { return };
     let tape = || fs::read_to_string(desk.path("run.tape")).unwrap_or_default();

@@ -80,30 +80,59 @@ pub struct Loaded {
 ///
 /// A level that a `game.toml` in or above its folder lists is opened as part of that game.
 pub fn load(files: &mut Files, path: &Path, blocks: &Blocks) -> Result<Loaded, Diagnostics> {
-    let mut diagnostics = Diagnostics::default();
-    let project = Project::locate(files, path, &mut diagnostics)?;
-    // The only note so far says that a game nearby does not list the level, which explains much.
-    let unlisted = diagnostics.notes().first().map(|note| note.message.clone());
-    load_project(files, &project, None, blocks, diagnostics).map_err(|mut diagnostics| {
-        unlisted.iter().for_each(|help| diagnostics.help_all("unknown", help));
-        diagnostics.help_all("unknown type", hints::SEE_BLOCKS);
-        diagnostics
-    })
+    Loader::new(blocks).load(files, path)
 }
 
 /// Loads a level that is a table within another file. Its paths are relative to that file.
 pub fn load_inline(files: &mut Files, level: Node, blocks: &Blocks) -> Result<Loaded, Diagnostics> {
-    let path = level.file().path();
-    let folder = path.parent().unwrap_or(path).to_owned();
-    let project = Project { folder, lone: true, ..Project::default() };
-    load_project(files, &project, Some(level), blocks, Diagnostics::default())
+    Loader::new(blocks).load_inline(files, level)
+}
+
+/// [`load`] and [`load_inline`], with options.
+#[derive(Clone, Copy)]
+pub struct Loader<'a> {
+    blocks: &'a Blocks,
+    tags_types: bool,
+}
+
+impl<'a> Loader<'a> {
+    /// One for files that may name these blocks.
+    pub fn new(blocks: &'a Blocks) -> Self {
+        Self { blocks, tags_types: false }
+    }
+
+    /// Sets whether each type's name is a tag even in a game that has no rules.
+    pub fn tagging_types(self, tags_types: bool) -> Self {
+        Self { tags_types, ..self }
+    }
+
+    /// As [`load`].
+    pub fn load(self, files: &mut Files, path: &Path) -> Result<Loaded, Diagnostics> {
+        let mut diagnostics = Diagnostics::default();
+        let project = Project::locate(files, path, &mut diagnostics)?;
+        // The only note so far says that a game nearby does not list the level, which explains much.
+        let unlisted = diagnostics.notes().first().map(|note| note.message.clone());
+        load_project(files, &project, None, self, diagnostics).map_err(|mut diagnostics| {
+            unlisted.iter().for_each(|help| diagnostics.help_all("unknown", help));
+            diagnostics.help_all("unknown type", hints::SEE_BLOCKS);
+            diagnostics
+        })
+    }
+
+    /// As [`load_inline`].
+    pub fn load_inline(self, files: &mut Files, level: Node) -> Result<Loaded, Diagnostics> {
+        let path = level.file().path();
+        let folder = path.parent().unwrap_or(path).to_owned();
+        let project = Project { folder, lone: true, ..Project::default() };
+        load_project(files, &project, Some(level), self, Diagnostics::default())
+    }
 }
 
 fn load_project(
     files: &mut Files,
     project: &Project,
     inline: Option<Node>,
-    blocks: &Blocks,
+    Loader { blocks, tags_types }: Loader,
     mut diagnostics: Diagnostics,
 ) -> Result<Loaded, Diagnostics> {
     let game_table = project.shared.as_ref().map(|document| document.root());
@@ -132,7 +161,8 @@ fn load_project(
     let players = tables.get("players").and_then(|players| players.read(&mut diagnostics));
     let characters_differ = levels.iter().flatten().copied().any(gives_character_a_type);
     let (sources, folder) = (&sources, &project.folder);
-    let shared = Shared { sources, folder, game: game_table, players, characters_differ };
+    let shared =
+        Shared { sources, folder, game: game_table, players, characters_differ, tags_types };
     let mut names = field_names::FieldNames::default();
     let (game, places) =
         build(&shared, &looks, &vocabulary, &mut names, &mut budget, &mut diagnostics).unzip();
@@ -254,7 +284,7 @@ fn build_once<'a>(
         let tables = shared.game.into_iter().chain(source.root());
         let mut types =
             Types::read(tables.filter_map(|it| it.get_as_meant("types")), vocabulary, diagnostics);
-        if has_rules {
+        if has_rules || shared.tags_types {
             types.tag_with_names();
         }
         let mut level = Level::new(&source.name);

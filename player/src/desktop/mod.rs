@@ -1,5 +1,6 @@
 //! The host for Linux, Windows and macOS: a window, files that reload, and saves on the disk.
 
+mod reach;
 mod recorder;
 mod saves;
 mod storage;
@@ -95,8 +96,12 @@ impl Launch<'_> {
         let network = self.connect.as_ref().map(|connect| connect(&revision)).transpose()?;
         let (storage, audio) =
             (Box::new(DiskStorage::new(self, game)), Box::new(Speakers::new(settings)));
-        let options =
-            Options { tape, is_recording: self.record.is_some(), has_tools: self.has_tools };
+        let options = Options {
+            tape,
+            is_recording: self.record.is_some(),
+            has_tools: self.has_tools,
+            add_reach_painter: Some(reach::add_painter),
+        };
         let host = Host { storage, audio, network, log: self.log };
         Ok((Session::new(revision, host, options), watcher))
     }

@@ -1,5 +1,7 @@
 //! What each button does: in a menu, in play, or as one of the designer's tools.
 
+use std::sync::atomic::Ordering;
+
 use gamma_engine::{Analog, Input};
 use gamma_levels::keymap::action_label;
 use gamma_levels::{Key, Loaded};
@@ -44,6 +46,7 @@ impl Session {
         match button.key.name() {
             "F2" if is_tool => return Some(Request::SwapRenderer),
             "F3" if is_tool => self.tools.debug ^= true,
+            "F4" if is_tool => _ = self.tools.shows_reach.fetch_not(Ordering::Relaxed),
             "F11" if is_free => return Some(Request::ToggleFullscreen),
             _ if let Some(menu) = &mut self.menu => {
                 let response = menu.press(button, &self.controls.keymap)?;

@@ -8,12 +8,14 @@ mod reload;
 mod saving;
 mod touch;
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use gamma_engine::render::{RenderError, RenderHelper};
 use gamma_engine::{Input, World};
 use gamma_levels::{AppError, Tape};
-use gamma_scene::{Presenter, View};
+use gamma_scene::{Painters, Presenter, View};
 use glam::UVec2;
 
 use self::buttons::Device;
@@ -41,6 +43,8 @@ pub struct Options {
     pub is_recording: bool,
     /// Whether the designer's keys work. A game that was packed for players has none.
     pub has_tools: bool,
+    /// Adds the painter that shows what can be reached, for as long as F4 has set its flag.
+    pub add_reach_painter: Option<fn(&mut Painters, Arc<AtomicBool>)>,
 }
 
 /// One run of a game, from opening it to quitting.
@@ -76,6 +80,7 @@ pub struct Session {
 #[derive(Default)]
 struct Tools {
     debug: bool,
+    shows_reach: Arc<AtomicBool>,
     frozen: bool,
     rewinding: bool,
     /// Whether this game has been frozen or rewound, so that it sets no best time.
@@ -90,6 +95,11 @@ impl Session {
         let loaded = &revision.loaded;
         let mut painters = loaded.painters.clone();
         host.network.iter().for_each(|network| network.add_painters(&mut painters));
+        let tools = Tools::default();
+        options
+            .add_reach_painter
+            .iter()
+            .for_each(|add| add(&mut painters, tools.shows_reach.clone()));
         let mut session = Self {
             error_text: None,
             failure: None,
@@ -102,7 +112,7 @@ impl Session {
             menu: None,
             is_held_up: false,
             ticks_finished: 0,
-            tools: Tools::default(),
+            tools,
             presenter: Presenter::new(&loaded.looks).with_painters(&painters),
             preferences: Preferences::default(),
             saves: SaveState::default(),

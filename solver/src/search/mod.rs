@@ -23,6 +23,7 @@ mod steering;
 mod subgoals;
 mod tally;
 mod tree;
+mod visit;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -35,15 +36,19 @@ use self::archive::{Archive, Strategy};
 use self::heuristic::Heuristic;
 use self::keys::{History, Keys, Sample};
 use self::relevance::Relevance;
+pub(crate) use self::relevance::amount;
 use self::rollout::{Job, Outcome, Rollout};
 use self::steering::{HeuristicKey, door_counts};
 use self::tree::{NodeId, Tree};
+pub(crate) use self::visit::{Digester, Visit};
 use crate::goal::Targets;
 use crate::info::GameInfo;
 use crate::route::{Clocks, Recorder};
 
 /// A round has more rollouts, within these limits, the longer the search has gained nothing.
 const ROLLOUTS_PER_ROUND: (usize, usize) = (1, 256);
+/// A search that roams gains nothing, and needs many rounds to get far.
+const ROLLOUTS_PER_ROAMING_ROUND: (usize, usize) = (8, 16);
 /// Fewer rollouts than this are not worth waking another thread for.
 const ROLLOUTS_PER_THREAD: usize = 4;
 /// After so many rollouts with no gain, every other one is chosen by [`Strategy::Exploring`].
@@ -103,13 +108,32 @@ pub(crate) struct Search<'a> {
     met: Vec<Entity>,
     /// The inputs that first reached a target.
     pub(crate) found: Option<Vec<Input>>,
+    /// Whether it has no goal but to get everywhere.
+    is_roaming: bool,
 }
 
 impl<'a> Search<'a> {
     pub(crate) fn new(game_info: &'a GameInfo, targets: Targets, memory: usize) -> Self {
-        let (start, relevance) = (game_info.start(), Arc::new(Relevance::new(game_info)));
-        let keys_of = |level| Keys::new(level, game_info.has_own_code, relevance.clone());
-        let keys: Vec<_> = game_info.levels.iter().map(keys_of).collect();
+        Self::starting_at(game_info, game_info.start(), targets, memory)
+    }
+
+    /// A search with no goal. It shows each death but plays on from none, and does not tell states apart by
+    /// minor changes.
+    pub(crate) fn roaming(game_info: &'a GameInfo, start: &World, memory: usize) -> Self {
+        let mut search = Self::starting_at(game_info, start, Targets::none(), memory);
+        search.keys.iter_mut().for_each(|keys| keys.ignores_minor = true);
+        Self { is_roaming: true, ..search }
+    }
+
+    /// A search from any state of play.
+    pub(crate) fn starting_at(
+        game_info: &'a GameInfo,
+        start: &World,
+        targets: Targets,
+        memory: usize,
+    ) -> Self {
+        let relevance = Arc::new(Relevance::new(game_info));
+        let keys = Keys::by_level(game_info, &relevance);
         let has_rules = game_info.has_own_code || !relevance.is_empty();
         let clocks = game_info.levels.iter().map(|it| Clocks::new(it, has_rules)).collect();
         let mut history = History::default();
@@ -141,6 +165,7 @@ impl<'a> Search<'a> {
             ticks: 0,
             met: Vec::new(),
             found: None,
+            is_roaming: false,
         };
         search.archive_of(start, Tree::ROOT, None);
         search.archives[0].offer(&sample, 0, &mut search.random, || Tree::ROOT);
@@ -179,9 +204,16 @@ impl<'a> Search<'a> {
 
     /// Plays one round.
     pub(crate) fn advance(&mut self) {
+        self.advance_watching(|_| true);
+    }
+
+    /// Plays one round, and returns how many rollouts that had. `goes_on` sees the end of each, and says
+    /// whether to play on from there.
+    pub(crate) fn advance_watching(&mut self, mut goes_on: impl FnMut(&Visit) -> bool) -> usize {
         // The tree keeps half of the worlds that fit in memory, and each rollout holds two of the rest.
         let worlds = (self.memory / 4 / self.world_bytes).max(4);
-        let (fewest, most) = ROLLOUTS_PER_ROUND;
+        let (fewest, most) =
+            if self.is_roaming { ROLLOUTS_PER_ROAMING_ROUND } else { ROLLOUTS_PER_ROUND };
         let count = (self.idle_rollouts / 8).clamp(fewest, most).min(worlds / 4);
         self.rebuild_in = self.rebuild_in.map(|left| left.saturating_sub(count));
         if self.rebuild_in.take_if(|left| *left == 0).is_some() {
@@ -189,7 +221,8 @@ impl<'a> Search<'a> {
         }
         let (archive, (each, fewest, most)) = (self.next_archive(), ROLLOUTS_BEFORE_DYING);
         self.steer(archive);
-        let may_die = self.idle_rollouts >= (each * self.buckets).clamp(fewest, most);
+        let may_die =
+            self.is_roaming || self.idle_rollouts >= (each * self.buckets).clamp(fewest, most);
         let jobs: Vec<_> = (0..count).map(|number| self.plan(archive, number, may_die)).collect();
         let run = |job| Rollout::run(self, &self.archives[archive], job);
         let outcomes: Vec<_> = jobs.par_iter().with_min_len(ROLLOUTS_PER_THREAD).map(run).collect();
@@ -201,7 +234,12 @@ impl<'a> Search<'a> {
         }
         let heuristic_limit = self.heuristic_bytes + self.memory / 32;
         let visited: BTreeSet<_> = outcomes.iter().flat_map(|it| &it.visited).copied().collect();
-        for (job, outcome) in jobs.iter().zip(outcomes) {
+        for (job, mut outcome) in jobs.iter().zip(outcomes) {
+            if Visit::of(&outcome, job.node, &self.tree).is_some_and(|it| !goes_on(&it)) {
+                (outcome.samples, outcome.end) = Default::default();
+            } else if self.is_roaming && outcome.died && outcome.end.take().is_some() {
+                outcome.samples.pop();
+            }
             self.record(archive, job.node, outcome, heuristic_limit);
         }
         self.barren_rollouts =
@@ -209,6 +247,7 @@ impl<'a> Search<'a> {
         self.review(archive, count, &visited);
         self.tree.remember(self.archives[archive].first, None);
         self.tree.keep_worlds(worlds / 2);
+        count
     }
 
     fn plan(&mut self, archive: usize, number: usize, may_die: bool) -> Job {
@@ -219,8 +258,9 @@ impl<'a> Search<'a> {
         let strategy = if explores { Strategy::Exploring } else { Strategy::Greedy };
         let (node, tries) = self.archives[archive].pick(strategy, &mut self.random);
         // The plain move comes first, so that easy stretches get tidy tapes.
-        let randomness = if explores { 100 } else { tries.saturating_mul(20).min(100) };
-        let may_be_hurt = self.idle_rollouts >= ROLLOUTS_BEFORE_HARM;
+        let is_random = explores || self.is_roaming;
+        let randomness = if is_random { 100 } else { tries.saturating_mul(20).min(100) };
+        let may_be_hurt = self.is_roaming || self.idle_rollouts >= ROLLOUTS_BEFORE_HARM;
         Job { node, seed: self.random.u64(..), randomness, tries, may_die, may_be_hurt }
     }
 
@@ -305,7 +345,12 @@ impl<'a> Search<'a> {
     /// Allows for worlds as large as this one, which has been in at most `depth` other levels.
     fn measure(&mut self, world: &World, depth: u32) {
         let levels = self.game_info.levels.len().min(depth as usize + 1);
-        // Varints make a saved world about a fifth of the size of a live one.
-        self.world_bytes = self.world_bytes.max(4096 * levels + 5 * world.save().len());
+        self.world_bytes = self.world_bytes.max(world_bytes(world, levels));
     }
+}
+
+/// About how much memory a world holds that has been in so many levels.
+pub(crate) fn world_bytes(world: &World, levels: usize) -> usize {
+    // Varints make a saved world about a fifth of the size of a live one.
+    4096 * levels + 5 * world.save().len()
 }

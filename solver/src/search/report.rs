@@ -1,9 +1,9 @@
 //! Reports how far a search has got.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::time::Duration;
 
-use gamma_engine::{Event, EventKind};
+use gamma_engine::{Aabb, Event, EventKind};
 
 use super::Search;
 use super::archive::Archive;
@@ -32,10 +32,6 @@ impl Search<'_> {
             }
             path.push(nearest.character().bounds().center());
         }
-        let in_level = self.archives.iter().filter(|other| other.level == archive.level);
-        let cells: BTreeSet<_> = in_level.flat_map(Archive::cells).collect();
-        let grid = archive.heuristic.grid;
-        let inner = cells.into_iter().filter(|&it| !grid.is_outermost(it));
         let info = &self.game_info.levels[archive.level];
         let is_goal = |object: &&Object| {
             let to = info.destination(object);
@@ -46,8 +42,19 @@ impl Search<'_> {
                 || to.is_some_and(|to| self.door_counts[to.level] < self.door_counts[archive.level])
         };
         let goals = info.objects.iter().filter(is_goal).map(|object| object.bounds).collect();
-        let reached = inner.map(|cell| grid.square(cell)).collect();
+        let reached = self.reached(archive.level);
         Box::new(Exploration { nearest, inputs, path, reached, goals })
+    }
+
+    /// The squares of a level in which the character has been.
+    pub(crate) fn reached(&self, level: usize) -> Vec<Aabb> {
+        let mut known = HashSet::new();
+        let squares = self.archives.iter().filter(|it| it.level == level).flat_map(|archive| {
+            let grid = archive.heuristic.grid;
+            let inner = archive.cells().filter(move |&it| !grid.is_outermost(it));
+            inner.map(move |cell| grid.square(cell))
+        });
+        squares.filter(|&it| known.insert(it)).collect()
     }
 
     /// The archive that came nearest, in the level that is fewest doors from the goal.

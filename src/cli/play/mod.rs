@@ -12,8 +12,9 @@ use crate::{App, AppError};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Keys: arrows or WASD move, Space or Z jumps, X or Shift dashes, C fires, Escape pauses.
-F2 swaps the renderer, F3 shows the debug overlay, F5 restarts the level, F6 freezes, F7 steps,
-F8 rewinds, F9 writes a scenario file, F11 fills the screen. Saved files show up at once.")]
+F2 swaps the renderer, F3 shows the debug overlay, F4 shows what can be reached, F5 restarts the
+level, F6 freezes, F7 steps, F8 rewinds, F9 writes a scenario file, F11 fills the screen. Saved files
+show up at once.")]
 pub(super) struct Arguments {
     /// A level or a game's folder
     path: Option<PathBuf>,

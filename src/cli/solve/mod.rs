@@ -1,18 +1,21 @@
 //! `gamma solve`.
 
-use std::io::{IsTerminal, Write};
+mod collectables;
+mod progress;
+mod soft_locks;
+
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use gamma_engine::{Game, TICKS_PER_SECOND, Vector};
-use gamma_levels::{Loaded, Tape};
+use gamma_engine::{Game, Input, TICKS_PER_SECOND, Vector};
+use gamma_levels::Tape;
 use gamma_output::{Kind, Output, encode_png};
-use gamma_solver::{Answer, Exploration, Goal, GoalError, Progress, Reach, Solution, Solver};
+use gamma_solver::{Answer, Exploration, Goal, GoalError, Solution, Solver};
+use gamma_testing::page::Findings;
 use gamma_testing::picture::draw_exploration;
-use gamma_testing::scenario::GameSource;
 
-use super::Status;
+use self::progress::ProgressLine;
+use super::{Status, load_without};
 use crate::output::{self, outln};
 use crate::{App, AppError};
 
@@ -21,15 +24,21 @@ use crate::{App, AppError};
 pub(super) struct Arguments {
     /// A level, a Tiled or LDtk file, or a game's folder
     path: Option<PathBuf>,
-    /// The id or a tag of what to touch, or the name of a level to get to [default: any door of the first level]
+    /// The id or a tag of what to touch, or the name of a level to get to [default: any door of the first level; with --soft-locks or --html, the end of the game]
     #[arg(long, value_name = "ID_OR_TAG", group = "goal")]
     to: Option<String>,
     /// Plays the whole game, through its doors, to its end
     #[arg(long, group = "goal")]
     whole: bool,
     /// Tries for every collectable, and lists those that it could not reach
-    #[arg(long, group = "goal", conflicts_with_all = ["output", "picture"])]
+    #[arg(long, group = "goal", conflicts_with_all = ["output", "picture", "soft_locks", "html"])]
     collectables: bool,
+    /// Looks for a way to lose the goal for good, and gives a tape that leads there
+    #[arg(long)]
+    soft_locks: bool,
+    /// Solves as if whatever has this id, tag or type were not there; may be repeated
+    #[arg(long, value_name = "NAME")]
+    without: Vec<String>,
     /// Starts in this level of the game
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
@@ -39,7 +48,10 @@ pub(super) struct Arguments {
     /// Where to draw what was reached, if there is no solution [default: NAME.unsolved.png, beside the tape or else here]
     #[arg(long, value_name = "PNG")]
     picture: Option<PathBuf>,
-    /// How long to look
+    /// Writes one web page with each level, the route, soft-locks and what cannot be collected
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// How long to look for each thing: the route, soft-locks and collectables
     #[arg(long, value_name = "N", default_value = "30", value_parser = parse_seconds)]
     seconds: Duration,
     /// About how much memory to use at most
@@ -50,11 +62,17 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
         let app = app.starting_in(&self.level);
-        let (Loaded { game, .. }, inputs) = app.load(self.path.as_deref())?;
+        let (loaded, inputs) = load_without(&app, self.path.as_deref(), &self.without)?;
+        let game = loaded.game.clone();
         let named = |path: &Option<PathBuf>, kind| {
             path.as_deref().map(|path| Output::new(path, kind, &inputs)).transpose()
         };
-        let tape = named(&self.output, Kind::Tape(game.clone()))?;
+        let page = named(&self.html, Kind::Html)?;
+        let tape = match named(&self.output, Kind::Tape(game.clone()))? {
+            Some(file) => TapeOutput::File(file),
+            None if page.is_some() => TapeOutput::Page,
+            None => TapeOutput::Printed,
+        };
         let usual_picture = || Output::by_default(&self.default_picture(), Kind::Picture, &inputs);
         let picture = named(&self.picture, Kind::Picture)?.map_or_else(usual_picture, Ok);
         let progress_line = ProgressLine::default();
@@ -67,13 +85,30 @@ impl Arguments {
                 outln!("undecided: {error}")?;
                 return Ok(Status::Undecided);
             }
-            return list(&game, &collectables.map_err(refusal)?);
+            return collectables::list(&game, &collectables.map_err(refusal)?);
         }
-        let plain = if self.whole { Goal::End } else { Goal::AnyDoor };
-        let answer = solver.solve(&self.to.clone().map_or(plain, Goal::Named));
+        let goal = &self.goal(&game);
+        let answer = solver.solve(goal).map_err(refusal)?;
+        let soft_locks = match &answer {
+            Answer::Solved(way) if self.soft_locks || page.is_some() => {
+                Some(solver.soft_locks(goal, &way.inputs, None).map_err(refusal)?)
+            }
+            _ => None,
+        };
+        let collectables = page.as_ref().and_then(|_| solver.collectables().ok());
         progress_line.clear();
-        match answer.map_err(refusal)? {
-            Answer::Solved(solution) => Self::deliver(&game, &solution, tape),
+        if let Some(file) = page {
+            let (soft_locks, collectables) = (soft_locks.as_ref(), collectables.as_deref());
+            let (game, without, route) = (&game, &self.without[..], (&answer).into());
+            let findings = Findings { game, goal, without, route, soft_locks, collectables };
+            file.write(findings.to_html(&loaded)?)?;
+            outln!("the page is `{}`", file.path().display())?;
+        }
+        if let Some(found) = soft_locks.filter(|_| self.soft_locks) {
+            return soft_locks::report(&game, &found, &tape);
+        }
+        match answer {
+            Answer::Solved(solution) => Self::deliver(&game, &solution, &tape),
             Answer::Unreachable(exploration) => {
                 Self::explain("unreachable: no inputs lead to the goal", &exploration, picture)?;
                 Ok(Status::Failed)
@@ -85,8 +120,16 @@ impl Arguments {
         }
     }
 
-    fn deliver(game: &Game, solution: &Solution, file: Option<Output>) -> Result<Status, AppError> {
-        let tape = solution.inputs.iter().copied().collect::<Tape>().to_text(game);
+    fn goal(&self, game: &Game) -> Goal {
+        match &self.to {
+            Some(name) => Goal::Named(name.clone()),
+            None if self.whole => Goal::End,
+            None if self.soft_locks || self.html.is_some() => Goal::furthest(game),
+            None => Goal::AnyDoor,
+        }
+    }
+
+    fn deliver(game: &Game, solution: &Solution, tape: &TapeOutput) -> Result<Status, AppError> {
         let ticks = solution.inputs.len();
         let seconds = ticks as f64 / f64::from(TICKS_PER_SECOND);
         let deaths = match solution.deaths {
@@ -95,16 +138,7 @@ impl Arguments {
             deaths => format!(", dying {deaths} times"),
         };
         let summary = format!("solved: {ticks} ticks ({seconds:.1} s of play){deaths}");
-        match file {
-            Some(file) => {
-                file.write(tape)?;
-                outln!("{summary}; the tape is `{}`", file.path().display())?;
-            }
-            None => {
-                output::print(tape.trim_end())?;
-                output::remark(summary);
-            }
-        }
+        tape.deliver(game, &solution.inputs, &summary)?;
         Ok(Status::Success)
     }
 
@@ -138,6 +172,30 @@ impl Arguments {
     }
 }
 
+/// Where a tape goes.
+enum TapeOutput {
+    File(Output),
+    /// To standard output, which then holds nothing else.
+    Printed,
+    /// Only into the web page.
+    Page,
+}
+
+impl TapeOutput {
+    /// Writes a tape, and says `summary` wherever that leaves room.
+    fn deliver(&self, game: &Game, inputs: &[Input], summary: &str) -> Result<(), AppError> {
+        let tape = inputs.iter().copied().collect::<Tape>().to_text(game);
+        match self {
+            Self::File(file) => {
+                file.write(tape)?;
+                outln!("{summary}; the tape is `{}`", file.path().display())
+            }
+            Self::Printed => output::print(tape.trim_end()).map(|()| output::remark(summary)),
+            Self::Page => outln!("{summary}"),
+        }
+    }
+}
+
 pub(super) fn parse_seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.trim().parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
     seconds.ok_or_else(|| "expected a number of seconds, such as 30 or 0.5".into())
@@ -151,56 +209,7 @@ fn refusal(error: GoalError) -> AppError {
     .into()
 }
 
-fn list(game: &Game, collectables: &[gamma_solver::Collectable]) -> Result<Status, AppError> {
-    let (mut status, mut reached) = (Status::Success, collectables.len());
-    let levels: Vec<_> = game.level_names().collect();
-    for it in collectables {
-        let (verdict, its_status) = match it.reach {
-            Reach::Reached => continue,
-            Reach::Unreachable => ("unreachable", Status::Failed),
-            Reach::Undecided => ("undecided", Status::Undecided),
-        };
-        (status, reached) = (status.max(its_status), reached - 1);
-        let (id, level) = (it.id.escape_debug(), levels[it.level].escape_debug());
-        outln!("{verdict}: `{id}` at {} in `{level}`", point(it.bounds.position()))?;
-    }
-    outln!("reached {reached} of {} collectables", collectables.len())?;
-    Ok(status)
-}
-
 fn point(Vector { x, y }: Vector) -> String {
     let [x, y] = [x, y].map(|it| (it.to_f64() * 100.0).round() / 100.0);
     format!("[{x}, {y}]")
-}
-
-/// One line of progress on standard error, if that is a terminal.
-#[derive(Default)]
-struct ProgressLine {
-    /// The tenth of a second in which it was last due; zero if it never was.
-    shown: AtomicU64,
-}
-
-impl ProgressLine {
-    fn show(&self, game: &Game, Progress { elapsed, ticks, level, nearest }: Progress) {
-        let tenth = elapsed.as_millis() as u64 / 100;
-        if self.shown.swap(tenth, Ordering::Relaxed) != tenth {
-            let level = game.level_names().nth(level).unwrap_or_default().escape_debug();
-            let spent = format!("{:.1} s, {:.1}M ticks", elapsed.as_secs_f64(), ticks as f64 / 1e6);
-            Self::write(&format!("{spent}, nearest {} in `{level}`", point(nearest)));
-        }
-    }
-
-    fn clear(&self) {
-        if self.shown.load(Ordering::Relaxed) > 0 {
-            Self::write("");
-        }
-    }
-
-    /// Covers the line before, and leaves the cursor at the start for whatever comes next.
-    fn write(line: &str) {
-        if std::io::stderr().is_terminal() {
-            // Progress that cannot be shown is no loss.
-            let _ = write!(std::io::stderr(), "{line:<79.79}\r");
-        }
-    }
 }

@@ -4,18 +4,21 @@ mod animation;
 mod diagram;
 mod exploration;
 mod roles;
+mod trail;
 
-use gamma_engine::World;
 use gamma_engine::render::{Image, RenderError, RenderHelper};
+use gamma_engine::{Aabb, World};
 use gamma_levels::Loaded;
 use gamma_levels::keymap::Keymap;
 use gamma_scene::look::Language;
 use gamma_scene::{Framing, Presenter, View};
-use glam::UVec2;
+use glam::{DVec2, UVec2};
 
 pub use self::animation::GifEncoder;
 pub(crate) use self::diagram::Diagram;
 pub use self::exploration::draw_exploration;
+pub(crate) use self::exploration::draw_soft_lock;
+pub(crate) use self::trail::Trail;
 
 /// Follows a world as it is played, and takes pictures of it.
 pub struct Screenshotter {
@@ -55,6 +58,20 @@ impl Screenshotter {
         let view = View { framing, map: self.shows_map, ..View::new(size) };
         self.presenter.draw(&mut *self.renderer, world, &view)?;
         self.renderer.read_pixels()
+    }
+
+    /// A picture of a whole level, of no more than about so many pixels, and the area that it shows.
+    pub(crate) fn take_level(
+        &mut self,
+        world: &World,
+        most_pixels: u32,
+    ) -> Result<(Image, Aabb), RenderError> {
+        let natural = self.presenter.natural_size(world, Framing::Whole).as_dvec2();
+        let scale = (f64::from(most_pixels) / natural.element_product()).sqrt().min(1.0);
+        let size = (natural * scale).ceil();
+        let image = self.take(world, Framing::Whole, Some(size.as_uvec2()))?;
+        let [start, end] = [DVec2::ZERO, size].map(|it| self.presenter.point_at(it).unwrap_or(it));
+        Ok((image, Aabb::new(start.x, end.y, end.x, start.y)))
     }
 }
 

@@ -20,6 +20,9 @@ pub trait GameSource: Send + Sync {
     /// Loads a level that is a table in a scenario.
     fn load_inline(&self, files: &mut Files, level: Node) -> Result<Loaded, Diagnostics>;
 
+    /// The same source, but that each type's name is a tag, so that [`without`](super::without) finds it.
+    fn tagging_types(&self) -> Box<dyn GameSource>;
+
     /// Whether level files can name any block but the stock ones.
     fn has_own_blocks(&self) -> bool;
 }
@@ -39,6 +42,10 @@ pub(super) struct GameCache {
 impl GameCache {
     pub(super) fn new(source: impl GameSource + 'static) -> Self {
         Self { source: Box::new(source), games: Mutex::default() }
+    }
+
+    pub(super) fn tagging_types(&self) -> Self {
+        Self { source: self.source.tagging_types(), games: Mutex::default() }
     }
 
     pub(super) fn open(&self, path: Option<&Path>) -> Result<Arc<LoadedGame>, AppError> {

@@ -154,6 +154,6 @@ impl EntityType {
 }
 
 /// Each level of a game, at its start.
-pub(super) fn each_level(game: &Game) -> impl Iterator<Item = World> {
+pub(crate) fn each_level(game: &Game) -> impl Iterator<Item = World> {
     (0..).map_while(|level| game.clone().starting_at(level).ok()).map(|game| World::new(&game))
 }

@@ -27,6 +27,7 @@ mod record;
 pub mod report;
 mod runner;
 mod sharing;
+mod soft_locks;
 mod solvable;
 mod start;
 mod sweep;
@@ -44,10 +45,12 @@ pub use self::find::{files_in, find, is_scenario, portable};
 pub use self::games::GameSource;
 use self::games::LoadedGame;
 pub use self::harness::harness;
+pub(crate) use self::inventory::each_level;
 pub use self::record::Recording;
 #[cfg(feature = "fuzzing")]
 pub use self::runner::try_scenario;
 pub use self::runner::{Outcome, Runner, Verdict};
+pub use self::variant::without;
 
 /// The most ticks that a file may ask for: nearly three weeks of play.
 pub const MAX_TICKS: u64 = 100_000_000;
@@ -78,6 +81,7 @@ struct Run {
     trajectories: Vec<trajectory::Trajectory>,
     goldens: Vec<golden::Golden>,
     solvables: Vec<solvable::Solvable>,
+    soft_locks: Option<soft_locks::NoSoftLocks>,
     sync_test: Option<Place>,
     /// The ticks after which the game is saved, closed and continued.
     quit_at: BTreeSet<u64>,

@@ -46,7 +46,17 @@ impl Run {
         for solvable in self.solvables.iter().filter(|_| variant.is_none()) {
             found.extend(solvable.mismatch(&self.game)?);
         }
+        if let Some(soft_locks) = self.soft_locks.as_ref().filter(|_| variant.is_none()) {
+            found.extend(soft_locks.mismatch(self)?);
+        }
         Ok(found)
+    }
+
+    /// A web page for each answer that the solver has given.
+    pub(super) fn pages(&self) -> Result<Vec<String>, AppError> {
+        let findings = self.solvables.iter().filter_map(|it| it.findings());
+        let findings = findings.chain(self.soft_locks.as_ref().and_then(|it| it.findings()));
+        findings.map(|it| Ok(it.to_html(&self.level.loaded)?)).collect()
     }
 
     fn play(&self, playback: &mut Playback, found: &mut Vec<Mismatch>) -> Result<(), AppError> {

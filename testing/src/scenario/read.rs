@@ -13,6 +13,7 @@ use super::claim::{Claim, Quantifier};
 use super::games::GameCache;
 use super::golden::Golden;
 use super::reader::{Reader, each};
+use super::soft_locks::NoSoftLocks;
 use super::solvable::Solvable;
 use super::sweep::Sweep;
 use super::trajectory::Trajectory;
@@ -20,7 +21,7 @@ use super::{LoadedGame, MAX_TICKS, Run, Scenario};
 
 const KEYS: &str = "$schema version name description variants sweep";
 /// The keys that need a game to be played.
-const RUN_KEYS: &str = "level start inputs tape ticks expect always never trajectory picture solvable sync_test quit_at";
+const RUN_KEYS: &str = "level start inputs tape ticks expect always never trajectory picture solvable soft_locks sync_test quit_at";
 
 impl Scenario {
     pub(super) fn read(path: &Path, games: &GameCache) -> Result<Self, AppError> {
@@ -36,7 +37,10 @@ impl Scenario {
         let variants = each(root, "variants").filter_map(|it| it.read(&mut diagnostics)).collect();
         let mut run = None;
         if RUN_KEYS.split(' ').any(|key| root.get(key).is_some()) {
-            match open_level(root, games) {
+            let mut questions = each(root, "solvable").chain(root.get("soft_locks"));
+            let tagging =
+                questions.any(|it| it.get("without").is_some()).then(|| games.tagging_types());
+            match open_level(root, tagging.as_ref().unwrap_or(games)) {
                 Ok(level) => run = Some(Run::read(root, level, &mut diagnostics)),
                 Err(AppError::Diagnostics(found)) => diagnostics.append(found),
                 Err(other) => return Err(other),
@@ -89,6 +93,7 @@ impl Run {
         let trajectories = reader.each(root, "trajectory", Trajectory::read);
         let goldens: Vec<_> = reader.each(root, "picture", Golden::read);
         let solvables = reader.each(root, "solvable", Solvable::read);
+        let soft_locks = root.get("soft_locks").and_then(|it| NoSoftLocks::read(it, &mut reader));
         let quit_at = reader.each(root, "quit_at", |node, reader| reader.quit_tick(node));
         let Reader { latest_tick, unconfirmed, .. } = reader;
         Golden::check_files(&goldens, &level.files, diagnostics);
@@ -113,6 +118,7 @@ impl Run {
             goldens,
             quit_at,
             solvables,
+            soft_locks,
             sync_test: sync_test.map(Node::place),
         }
     }
@@ -122,6 +128,7 @@ impl Run {
             && self.trajectories.is_empty()
             && self.goldens.is_empty()
             && self.solvables.is_empty()
+            && self.soft_locks.is_none()
             && self.sync_test.is_none()
     }
 }

@@ -25,6 +25,7 @@ pub struct Runner {
     games: GameCache,
     users: FileUsers,
     blesses: bool,
+    makes_pages: bool,
 }
 
 /// The result of a scenario. Later variants are worse.
@@ -55,12 +56,24 @@ pub struct Outcome {
     /// Everything that went wrong, with its source text.
     pub details: String,
     pub(super) figures: Vec<Figure>,
+    /// The HTML of a page for each of the solver's answers, [if asked for](Runner::with_pages).
+    pub pages: Vec<String>,
 }
 
 impl Runner {
     /// With `blesses`, a scenario that fails is rewritten to pass, if that keeps its meaning.
     pub fn new(source: impl GameSource + 'static, blesses: bool) -> Self {
-        Self { games: GameCache::new(source), blesses, users: FileUsers::default() }
+        Self {
+            games: GameCache::new(source),
+            blesses,
+            users: FileUsers::default(),
+            makes_pages: false,
+        }
+    }
+
+    /// Sets whether outcomes have [pages](Outcome::pages).
+    pub fn with_pages(self, makes_pages: bool) -> Self {
+        Self { makes_pages, ..self }
     }
 
     /// Reads a scenario, its level and its tape, and gives the notes on the scenario. It does not run it.
@@ -114,10 +127,12 @@ impl Runner {
             }
         }
         scenario.remove_old_pictures();
+        let pages = scenario.run.iter().find(|_| self.makes_pages).map(|run| run.pages());
+        let pages = pages.transpose()?.unwrap_or_default();
         if mismatches.is_empty() {
-            return Ok(Outcome { verdict, details: lines.join("\n"), ..Outcome::default() });
+            return Ok(Outcome { verdict, details: lines.join("\n"), pages, ..Outcome::default() });
         }
-        let mut outcome = scenario.failed(mismatches);
+        let mut outcome = Outcome { pages, ..scenario.failed(mismatches) };
         if verdict == Verdict::Blessed {
             lines.insert(0, "note: it fails even after these changes:".into());
         }
@@ -202,7 +217,9 @@ impl Outcome {
 #[cfg(feature = "fuzzing")]
 pub fn try_scenario(runner: &Runner, path: &Path) -> Result<(), AppError> {
     let scenario = Scenario::read(path, &runner.games)?;
-    let is_long = |run: &super::Run| run.ticks > 300 || run.solvables.len() + run.goldens.len() > 0;
+    let is_long = |run: &super::Run| {
+        run.ticks > 300 || run.soft_locks.is_some() || run.solvables.len() + run.goldens.len() > 0
+    };
     let is_short = !scenario.run.as_ref().is_some_and(is_long);
     if is_short && scenario.mismatches()?.iter().all(|it| it.goal().is_none()) {
         let Outcome { verdict, details, .. } = runner.run(path);

@@ -1,23 +1,35 @@
 //! `solvable`: the solver must find a way, or prove that there is none.
 
-use std::sync::{Mutex, PoisonError};
+use std::fmt::Display;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use gamma_engine::Game;
 use gamma_levels::{AppError, Diagnostic, Kind, Node, Place};
 use gamma_solver::{Answer, Goal, GoalError, Solver};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::mismatch::{Figure, Mismatch};
-use super::reader::Reader;
+use super::reader::{Reader, each};
+use super::variant::without;
 use crate::inspect::pair_text;
+use crate::page::Findings;
 use crate::picture::draw_exploration;
 
 pub(super) struct Solvable {
-    place: Place,
+    question: Question,
     goal: Goal,
-    time: Duration,
     is_reachable: bool,
+    /// With the game that it is about.
+    answer: OnceLock<(Game, Answer)>,
+}
+
+/// What every question for the solver has. Its keys are `seconds` and `without`.
+pub(super) struct Question {
+    pub(super) place: Place,
+    time: Duration,
+    pub(super) without: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -25,45 +37,87 @@ pub(super) struct Solvable {
 struct Written {
     to: Option<String>,
     whole: bool,
-    seconds: Option<f64>,
     reachable: Option<bool>,
+    #[serde(rename = "seconds")]
+    _seconds: IgnoredAny,
+    #[serde(rename = "without")]
+    _without: IgnoredAny,
 }
 
 /// How long a search may take unless its scenario says.
 pub(super) const USUAL_TIME: Duration = Duration::from_secs(Solver::DEFAULT_SECONDS);
 
 impl Solvable {
-    pub(super) fn read(node: Node, Reader { diagnostics, .. }: &mut Reader) -> Option<Self> {
-        let Written { to, whole, seconds, reachable } = match node.kind() {
+    pub(super) fn read(node: Node, reader: &mut Reader) -> Option<Self> {
+        let Written { to, whole, reachable, .. } = match node.kind() {
             Kind::Bool(reachable) => Written { reachable: Some(reachable), ..Written::default() },
             Kind::Text(name) => Written { to: Some(name.into()), ..Written::default() },
-            _ => node.read(diagnostics)?,
+            _ => node.read(reader.diagnostics)?,
         };
         if whole && to.is_some() {
-            diagnostics.report(node.place(), "give `to` or `whole`, not both");
+            reader.diagnostics.report(node.place(), "give `to` or `whole`, not both");
         }
-        let Ok(time) = seconds.map_or(Ok(USUAL_TIME), Duration::try_from_secs_f64) else {
-            diagnostics.push(node.get("seconds")?.is_not("a time in seconds"));
-            return None;
-        };
         let goal = to.map_or(if whole { Goal::End } else { Goal::AnyDoor }, Goal::Named);
-        Some(Self { place: node.place(), goal, time, is_reachable: reachable.unwrap_or(true) })
+        let (question, is_reachable) = (Question::read(node, reader)?, reachable.unwrap_or(true));
+        Some(Self { question, goal, is_reachable, answer: OnceLock::new() })
     }
 
     pub(super) fn mismatch(&self, game: &Game) -> Result<Option<Mismatch>, AppError> {
-        let answer = solve(game, &self.goal, self.time);
-        let answer =
-            answer.map_err(|error| Diagnostic::new(self.place.clone(), error.to_string()))?;
-        let mismatch = |message: &str| Mismatch::new(0, &self.place, message);
-        let (exploration, mismatch) = match answer {
-            Answer::Solved(_) if self.is_reachable => return Ok(None),
-            Answer::Unreachable(_) if !self.is_reachable => return Ok(None),
-            Answer::Solved(way) => {
+        let (game, _turn) = (self.question.game(game)?, take_turn());
+        let answer = self.question.solver(&game).solve(&self.goal);
+        let answer = answer.map_err(|error| self.question.mistake(error))?;
+        Ok(match &self.answer.get_or_init(|| (game, answer)).1 {
+            Answer::Unreachable(_) if !self.is_reachable => None,
+            Answer::Solved(way) if !self.is_reachable => {
                 let ticks = way.inputs.len();
                 let message =
                     format!("the goal must be unreachable, but is reached in {ticks} ticks");
-                return Ok(Some(mismatch(&message).help("`gamma solve` prints the way")));
+                let help = "`gamma solve` prints the way";
+                Some(Mismatch::new(0, &self.question.place, message).help(help))
             }
+            answer => self.question.unsolved(answer),
+        })
+    }
+
+    /// What was found, once it has been asked.
+    pub(super) fn findings(&self) -> Option<Findings<'_>> {
+        let (game, answer) = self.answer.get()?;
+        let (goal, without, route) = (&self.goal, &self.question.without[..], answer.into());
+        Some(Findings { game, goal, without, route, soft_locks: None, collectables: None })
+    }
+}
+
+impl Question {
+    pub(super) fn read(node: Node, Reader { diagnostics, .. }: &mut Reader) -> Option<Self> {
+        let mut time = USUAL_TIME;
+        if let Some(seconds) = node.get("seconds") {
+            let read = Duration::try_from_secs_f64(seconds.read(diagnostics)?);
+            time = read.map_err(|_| diagnostics.push(seconds.is_not("a time in seconds"))).ok()?;
+        }
+        let without =
+            each(node, "without").map(|it| it.read(diagnostics)).collect::<Option<_>>()?;
+        Some(Self { place: node.place(), time, without })
+    }
+
+    /// The game that it is about.
+    pub(super) fn game(&self, whole: &Game) -> Result<Game, AppError> {
+        without(whole, &self.without).map_err(|error| self.mistake(error))
+    }
+
+    pub(super) fn solver<'a>(&self, game: &'a Game) -> Solver<'a> {
+        Solver::new(game).time(self.time)
+    }
+
+    /// An error that makes the scenario invalid.
+    pub(super) fn mistake(&self, error: impl Display) -> AppError {
+        Diagnostic::new(self.place.clone(), error.to_string()).into()
+    }
+
+    /// The mismatch of an answer, unless it is a solution.
+    pub(super) fn unsolved(&self, answer: &Answer) -> Option<Mismatch> {
+        let mismatch = |message: &str| Mismatch::new(0, &self.place, message);
+        let (exploration, mismatch) = match answer {
+            Answer::Solved(_) => return None,
             Answer::Unreachable(it) => (it, mismatch("unreachable: no inputs lead to the goal")),
             Answer::Undecided(it, why) => {
                 (it, Mismatch { is_undecided: true, ..mismatch(&format!("undecided: {why}")) })
@@ -74,14 +128,18 @@ impl Solvable {
         let help = format!("the nearest approach is {nearest} in `{}`", world.level_name());
         let caption = "what the solver reached in green, and its nearest approach in orange";
         let path = Some(Figure::diagram_path(self.place.path()));
-        let figures = vec![Figure::new(caption, path, &draw_exploration(&exploration))];
-        Ok(Some(Mismatch { figures, ..mismatch.help(help) }))
+        let figures = vec![Figure::new(caption, path, &draw_exploration(exploration))];
+        Some(Mismatch { figures, ..mismatch.help(help) })
     }
 }
 
 /// A search uses every core, so searches take turns: otherwise each would spend the others' time.
-pub(super) fn solve(game: &Game, goal: &Goal, time: Duration) -> Result<Answer, GoalError> {
+pub(super) fn take_turn() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(super) fn solve(game: &Game, goal: &Goal, time: Duration) -> Result<Answer, GoalError> {
+    let _turn = take_turn();
     Solver::new(game).time(time).solve(goal)
 }

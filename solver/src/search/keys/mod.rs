@@ -16,7 +16,7 @@ use gamma_engine::{Entity, EntityRef, Event, EventKind, Fixed, Layers, Value, Ve
 
 use super::relevance::Relevance;
 use super::tally::{Tally, digest};
-use crate::info::{LevelInfo, Motion};
+use crate::info::{GameInfo, LevelInfo, Motion};
 use crate::stock;
 
 /// A rule's list that has waited for this many ticks more is in another bucket.
@@ -41,12 +41,12 @@ pub(super) struct History {
     pub(super) layout: u64,
     /// The changes that open a way: those of this level, those that doors carry, and all of them.
     pub(super) here: Tally,
-    carried: Tally,
+    pub(super) carried: Tally,
     pub(super) everywhere: Tally,
     /// The score and the numbers among the values, which are in none of those.
     pub(super) amounts: Tally,
     /// A digest of this level's other changes, such as a broken block that might have been a step.
-    minor: u32,
+    pub(super) minor: u32,
     /// A digest of the game's values, if it has code of its own that may read any of them.
     values: u32,
 }
@@ -91,10 +91,17 @@ pub(super) struct Keys<'a> {
     with_own_code: Vec<Entity>,
     has_own_code: bool,
     has_zones: bool,
+    /// Whether states that differ only in minor changes share a bucket.
+    pub(super) ignores_minor: bool,
 }
 
 impl<'a> Keys<'a> {
-    pub(super) fn new(info: &LevelInfo, has_own_code: bool, relevance: Arc<Relevance<'a>>) -> Self {
+    pub(super) fn by_level(game_info: &GameInfo, relevance: &Arc<Relevance<'a>>) -> Vec<Self> {
+        let keys_of = |level| Self::new(level, game_info.has_own_code, relevance.clone());
+        game_info.levels.iter().map(keys_of).collect()
+    }
+
+    fn new(info: &LevelInfo, has_own_code: bool, relevance: Arc<Relevance<'a>>) -> Self {
         let mut list = Self { has_own_code, relevance, ..Self::default() };
         for object in &info.objects {
             let (role, entity) = (object.role, info.view(object));
@@ -192,8 +199,8 @@ impl<'a> Keys<'a> {
         });
         let after_death = history.has_died.then(|| character.respawn_point());
         let body = (Health::of(&character), character.gravity(), world.is_frozen());
-        (in_air, after_death, body, history.minor, history.values, history.own_events)
-            .hash(&mut hasher);
+        let minor = if self.ignores_minor { 0 } else { history.minor };
+        (in_air, after_death, body, minor, history.values, history.own_events).hash(&mut hasher);
         if let Some(shown) = world.dialogue() {
             shown.text.hash(&mut hasher);
             shown.choices().iter().for_each(|it| (&it.text, it.is_enabled).hash(&mut hasher));

@@ -93,6 +93,11 @@ impl Counter {
     }
 }
 
+/// As [`read`], for a number. Anything else counts as zero.
+pub(crate) fn amount(name: &str, world: &World) -> Fixed {
+    if let FieldValue::Number(number) = read(name, world) { number } else { Fixed::ZERO }
+}
+
 /// The first character's score, or else the game's value of this name.
 pub(super) fn read(name: &str, world: &World) -> FieldValue {
     match world.value(name) {

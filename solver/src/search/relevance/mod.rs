@@ -15,6 +15,7 @@ use gamma_engine::rules::{
 use gamma_engine::{Block, EntityRef, Fixed, Name, Selector, Spec, World, same_name};
 
 pub(super) use self::counter::Counter;
+pub(crate) use self::counter::amount;
 use crate::info::GameInfo;
 use crate::{rules, stock};
 

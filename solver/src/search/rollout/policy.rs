@@ -84,6 +84,10 @@ impl Rollout<'_> {
 
     /// Stands for a while, or until a lift or an enemy comes near.
     fn wait(&mut self) {
+        // Waits would take most of the time of a search that has nowhere in particular to go.
+        if self.search.is_roaming && self.chance(85) {
+            return;
+        }
         let input = self.button();
         if self.chance(30) {
             let reach = self.random.i32(1..6);

@@ -1,6 +1,7 @@
 //! JUnit XML, which CI services read.
 
-use super::{Outcome, Verdict, count, escape};
+use super::{Outcome, Verdict, count};
+use crate::markup::escape;
 
 /// The outcomes as JUnit XML.
 pub fn junit(outcomes: &[Outcome]) -> String {

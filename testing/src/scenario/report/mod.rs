@@ -5,7 +5,7 @@ mod junit;
 
 use std::collections::BTreeSet;
 
-pub use self::html::html;
+pub use self::html::{html, html_with_links};
 pub use self::junit::junit;
 use super::{Outcome, Verdict};
 
@@ -26,13 +26,4 @@ pub fn tally(outcomes: &[Outcome]) -> String {
 
 fn count(outcomes: &[Outcome], verdict: Verdict) -> usize {
     outcomes.iter().filter(|outcome| outcome.verdict == verdict).count()
-}
-
-/// Text for XML or HTML, in an element or an attribute.
-fn escape(text: &str) -> String {
-    // XML 1.0 has no way to write these, escaped or not.
-    let is_illegal = |c: char| {
-        (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{fffe}' | '\u{ffff}')
-    };
-    quick_xml::escape::escape(text.replace(is_illegal, "\u{fffd}")).into_owned()
 }

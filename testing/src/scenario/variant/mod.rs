@@ -4,6 +4,7 @@
 //! seen through a [`Transform`] that undoes the change, so expectations stay as they are written.
 
 mod rules;
+mod without;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -15,6 +16,7 @@ use gamma_engine::{
 use gamma_levels::AppError;
 use serde::Deserialize;
 
+pub use self::without::without;
 use super::inventory::each_level;
 use crate::inspect::EntityState;
 
@@ -42,7 +44,7 @@ impl Variant {
     pub(super) fn of(self, game: &Game) -> Result<(Game, Transform), AppError> {
         let extent = Aabb::around(each_level(game).map(|world| world.level_bounds()));
         let transform = Transform::new(Some(self), extent.unwrap_or_default());
-        let remade = game.remade(|world| transform.level(world));
+        let remade = game.remade(|world| transform.level(world, |_| true));
         let remade = remade.map_err(|why| format!("the game cannot be {self}: {why}"))?;
         Ok((remade.with_rules(game.rules().iter().map(|rule| transform.rule(rule))), transform))
     }
@@ -129,7 +131,8 @@ impl Transform {
         self.bounds(Aabb::at(corner, size)).position()
     }
 
-    fn level(self, world: &World) -> Level {
+    /// The level that `world` is at the start of, with the entities and the terrain that it `keeps`.
+    fn level(self, world: &World, keeps: impl Fn(EntityRef) -> bool) -> Level {
         let mut level = Level::new(world.level_name());
         level.path(world.game().level_paths().nth(world.level()).unwrap_or_default());
         let sized = |spec: &Spec, size: Vector| self.spec(spec, size).size(size.x, size.y);
@@ -143,7 +146,8 @@ impl Transform {
             level.character(sized(character.spec(), character.bounds().size()).id(&character.id()));
         }
         // Each keeps its id, even if that was only its number.
-        for entity in self.ordered(world.entities().skip(world.characters().len()).collect()) {
+        let others = world.entities().skip(world.characters().len()).filter(|&it| keeps(it));
+        for entity in self.ordered(others.collect()) {
             let Vector { x, y } = self.bounds(entity.bounds()).position();
             let spec = sized(entity.spec(), entity.bounds().size()).id(&entity.id());
             level.add(spec.set("left", x).set("bottom", y));
@@ -154,16 +158,16 @@ impl Transform {
         for (name, spec) in world.types() {
             level.define(name, self.spec(spec, Vector::ZERO));
         }
-        self.tiles(world).into_iter().for_each(|tiles| _ = level.tiles(tiles));
+        self.tiles(world, keeps).into_iter().for_each(|tiles| _ = level.tiles(tiles));
         level
     }
 
-    fn tiles(self, world: &World) -> Option<Tiles> {
+    fn tiles(self, world: &World, keeps: impl Fn(EntityRef) -> bool) -> Option<Tiles> {
         let (origin, columns, rows) = world.tile_grid();
         let origin = self.corner(origin, Vector::new(columns as i32, rows as i32));
         let mut tiles = Tiles::new(origin, columns, rows).filter(|_| columns > 0)?;
         let mut legend = HashMap::new();
-        for (terrain, cell) in world.terrain() {
+        for (terrain, cell) in world.terrain().filter(|it| keeps(it.0)) {
             let define = || tiles.define(self.spec(terrain.spec(), cell.size()));
             let tile = (*legend.entry(terrain.handle()).or_insert_with(define))?;
             let Vector { x, y } = self.bounds(cell).position() - origin;
