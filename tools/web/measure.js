@@ -6,7 +6,11 @@ import { launch, openTab, play, RENDERERS, takeClock } from "./browser.js";
 import { PAGES, run, script, serve } from "./site.js";
 
 /** A game for each edition of the player. */
-const GAMES = { flat: "levels/game", "all-formats": "levels/editors/garden.tmx", perspective: "levels/windfall" };
+const GAMES = {
+  flat: "levels/game",
+  "all-formats": "levels/editors/garden.tmx",
+  perspective: "levels/windfall",
+};
 /** Of the tape, this many ticks are timed, each with a frame. */
 const TICKS = 600;
 

@@ -7,10 +7,12 @@ import { testReplays } from "./replay-tests.js";
 import { PAGES, run, script, serve } from "./site.js";
 
 const scripts = Object.fromEntries(
-  Object.entries({ foxfire: "levels/game", moonwell: "levels/moonwell", windfall: "levels/windfall" }).map(([name, game]) => {
-    run("replay", "pack", game, "--web", "--debug", "-o", `${PAGES}/games/${name}`);
-    return [name, script(name, game)];
-  }),
+  Object.entries({ foxfire: "levels/game", moonwell: "levels/moonwell", windfall: "levels/windfall" }).map(
+    ([name, game]) => {
+      run("replay", "pack", game, "--web", "--debug", "-o", `${PAGES}/games/${name}`);
+      return [name, script(name, game)];
+    },
+  ),
 );
 
 const [site, otherSite, browser] = [await serve(), await serve(), await launch()];

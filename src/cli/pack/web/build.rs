@@ -8,14 +8,15 @@ use gamma_levels::{Disk, Files};
 use gamma_output::write_atomically;
 use serde_json::Value;
 
-use super::player::{Program, WebPlayer};
+use super::program::Program;
 use crate::AppError;
 use crate::cli::new::Origin;
 use crate::output::remark;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
-/// Builds `program` in the folder `cache`. `running` is the path of the running program.
+/// Builds `program` in the folder `cache`, and gives its script and its module. `running` is the path
+/// of the running program.
 ///
 /// `cargo install` does it, since that takes a folder, a repository or a published package alike.
 pub(super) fn build(
@@ -23,7 +24,7 @@ pub(super) fn build(
     running: &Path,
     is_debug: bool,
     cache: &Path,
-) -> Result<WebPlayer, AppError> {
+) -> Result<[Vec<u8>; 2], AppError> {
     require_target()?;
     let (config, mut cargo) = (cache.join("config.toml"), Command::new("cargo"));
     cargo.args(["install", "--locked", "--force", "--no-track", "--target", TARGET]);
@@ -55,7 +56,7 @@ pub(super) fn build(
     let mut binder = Command::new(build_binder(version, &folder)?);
     run(binder.arg(executable(&artifacts)?).arg(&folder).args((!is_debug).then_some("--small")))?;
     let read = |name| Files::new(&Disk).bytes(&folder.join(name)).map(Vec::from);
-    Ok(WebPlayer { script: read("player.js")?, module: read("player_bg.wasm")? })
+    Ok([read("player.js")?, read("player_bg.wasm")?])
 }
 
 fn require_target() -> Result<(), String> {

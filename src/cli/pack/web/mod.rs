@@ -2,6 +2,7 @@
 
 mod build;
 mod player;
+mod program;
 
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
@@ -12,7 +13,8 @@ use zip::ZipWriter;
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 
-use self::player::{Edition, Program, WebPlayer};
+use self::player::WebPlayer;
+use self::program::{Edition, Program};
 use super::{PackedGame, with_size};
 use crate::AppError;
 use crate::output::outln;
@@ -69,10 +71,8 @@ pub(super) fn write_players(folder: &Path, options: &Options) -> Result<(), AppE
     for edition in Edition::ALL {
         let [script, module] =
             edition.paths(folder).map(|it| Output::by_default(&it, Kind::Web, &[]));
-        let (outputs, player) = (
-            [script?, module?],
-            WebPlayer::built(Program { is_own: false, edition }, options.debug)?,
-        );
+        let outputs = [script?, module?];
+        let player = WebPlayer::built(Program { is_own: false, edition }, options.debug)?;
         Output::write_together(outputs.iter().zip([&*player.script, &player.module]))?;
         outln!("wrote {}", with_size(outputs[1].path(), &player.module))?;
     }

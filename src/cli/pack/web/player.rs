@@ -7,57 +7,11 @@ use gamma_levels::{Disk, Files};
 use gamma_output::{WEB_MARK, write_atomically};
 
 use super::build::build;
+use super::program::Program;
 use crate::AppError;
-use crate::cli::pack::PackedGame;
 
 /// The folder beside the program in which a release has its players.
 const READY_MADE: &str = "web-players";
-
-/// The Rust program that a player is.
-#[derive(Clone, Copy)]
-pub(super) struct Program {
-    /// Whether it is the running one, which has a game's code, rather than `gamma` itself.
-    pub(super) is_own: bool,
-    pub(super) edition: Edition,
-}
-
-/// How much of the engine a player has. Each has all that the one before it has.
-#[derive(Clone, Copy)]
-pub(super) enum Edition {
-    Flat,
-    /// Tiled, LDtk and JPEG.
-    AllFormats,
-    Perspective,
-}
-
-impl Edition {
-    pub(super) const ALL: [Self; 3] = [Self::Flat, Self::AllFormats, Self::Perspective];
-
-    /// The least that plays a game.
-    pub(super) fn for_game(game: &PackedGame) -> Self {
-        let has_map = game.loaded.settings.places.iter().any(|level| level.is_map);
-        let has_jpeg = game.files.iter().any(|(_, bytes)| bytes.starts_with(&[0xff, 0xd8, 0xff]));
-        match has_map || has_jpeg {
-            _ if game.loaded.looks.need_perspective() => Self::Perspective,
-            true => Self::AllFormats,
-            false => Self::Flat,
-        }
-    }
-
-    /// This package's features that it adds.
-    pub(super) fn features(self) -> &'static [&'static str] {
-        &["all-formats", "perspective"][..self as usize]
-    }
-
-    fn name(self) -> &'static str {
-        self.features().last().unwrap_or(&"flat")
-    }
-
-    /// Where its script and its module are in a folder of players.
-    pub(super) fn paths(self, folder: &Path) -> [PathBuf; 2] {
-        ["js", "wasm"].map(|extension| folder.join(self.name()).with_extension(extension))
-    }
-}
 
 /// A program as WebAssembly, and the JavaScript that binds it to a page. Each ends with [`WEB_MARK`].
 pub(super) struct WebPlayer {
@@ -80,10 +34,9 @@ impl WebPlayer {
         let name = running.file_stem().filter(|_| program.is_own).unwrap_or("gamma".as_ref());
         let folder = cache.join(if is_debug { "debug-players" } else { "players" }).join(name);
         let paths = program.edition.paths(&folder);
-        let built_at =
-            running.metadata().and_then(|file| file.modified()).map_err(AppError::other)?;
-        let (stamp, stamp_path) =
-            (format!("{running:?} {built_at:?}"), paths[0].with_extension("stamp"));
+        let built_at = running.metadata().and_then(|file| file.modified());
+        let stamp = format!("{running:?} {:?}", built_at.map_err(AppError::other)?);
+        let stamp_path = paths[0].with_extension("stamp");
 
         let _lock = lock(&cache)?;
         if fs::read_to_string(&stamp_path).is_ok_and(|kept| kept == stamp)
@@ -91,7 +44,7 @@ impl WebPlayer {
         {
             return Ok(kept);
         }
-        let player = build(program, &running, is_debug, &cache)?.marked();
+        let player = Self::marked(build(program, &running, is_debug, &cache)?);
         _ = fs::remove_file(&stamp_path);
         let [script, module] = paths;
         write_atomically(&script, &player.script)?;
@@ -100,11 +53,11 @@ impl WebPlayer {
     }
 
     /// Adds the mark as a comment, and as the name of an empty custom section.
-    fn marked(mut self) -> Self {
+    fn marked([mut script, mut module]: [Vec<u8>; 2]) -> Self {
         let length = WEB_MARK.len() as u8;
-        self.script.extend(format!("// {WEB_MARK}").bytes());
-        self.module.extend([0, length + 1, length].into_iter().chain(WEB_MARK.bytes()));
-        self
+        script.extend(format!("// {WEB_MARK}").bytes());
+        module.extend([0, length + 1, length].into_iter().chain(WEB_MARK.bytes()));
+        Self { script, module }
     }
 
     fn read(paths: [PathBuf; 2]) -> Result<Self, AppError> {
