@@ -3,12 +3,10 @@
 //!
 //! `cargo run -p gamma-game-assets` makes them all; with `-- art`, `-- models` or `-- sound`, only those.
 //! The files are committed, so this need be run only after a change to this crate.
-//! For `-- trailer`, see [`trailer`].
 
 mod art;
 mod audio;
 mod models;
-mod trailer;
 
 use std::error::Error;
 use std::path::Path;
@@ -49,11 +47,8 @@ fn main() -> Outcome<()> {
         Some("art") => art(),
         Some("models") => models(),
         Some("sound") => sound(),
-        Some("trailer") => write(&root.join("target/trailer"), trailer::files(&game)?),
         None => art().and_then(|()| models()).and_then(|()| sound()),
-        Some(other) => {
-            Err(format!("expected `art`, `models`, `sound` or `trailer`, not `{other}`").into())
-        }
+        Some(other) => Err(format!("expected `art`, `models` or `sound`, not `{other}`").into()),
     }
 }
 
