@@ -16,6 +16,22 @@ jobs:
       # The sample maps in ../shared are other people's work, and are not in this repository.
       - run: bash .ci/run --without-shared
 
+  wine:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: |
+          rustup toolchain install 1.95 --profile minimal --target x86_64-pc-windows-gnu
+          rustup default 1.95
+      - uses: Swatinem/rust-cache@v2
+      - run: |
+          sudo apt-get update
+          sudo apt-get install --yes gcc-mingw-w64-x86-64 wine wine64 imagemagick xvfb xdotool mesa-vulkan-drivers
+      - run: GAMMA_NO_SHARED=1 tools/wine/run
+      - uses: actions/upload-artifact@v4
+        with: { name: windows-under-wine, path: target/wine/x86_64-pc-windows-gnu/debug/*.png }
+
   others:
     strategy:
       fail-fast: false

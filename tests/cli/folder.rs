@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{MAIN_SEPARATOR, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
@@ -125,6 +125,11 @@ impl From<&mut Command> for Ran {
     }
 }
 
+/// Paths in `text` have `/` between their parts, on any system.
+fn has(said: &str, text: &str) -> bool {
+    said.contains(text) || said.replace(MAIN_SEPARATOR, "/").contains(text)
+}
+
 impl Ran {
     #[track_caller]
     pub(crate) fn exits(&self, status: i32) -> &Self {
@@ -134,13 +139,13 @@ impl Ran {
 
     #[track_caller]
     pub(crate) fn prints(&self, text: &str) -> &Self {
-        assert!(self.out.contains(text), "no {text:?} in the output:\n{}{}", self.out, self.err);
+        assert!(has(&self.out, text), "no {text:?} in the output:\n{}{}", self.out, self.err);
         self
     }
 
     #[track_caller]
     pub(crate) fn complains(&self, text: &str) -> &Self {
-        assert!(self.err.contains(text), "no {text:?} in the errors:\n{}{}", self.out, self.err);
+        assert!(has(&self.err, text), "no {text:?} in the errors:\n{}{}", self.out, self.err);
         self
     }
 

@@ -22,6 +22,7 @@ fn game() -> Folder {
 #[test]
 fn an_output_replaces_no_input_and_no_file_of_another_kind() {
     let folder = game();
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut commands = vec![
         "solve meadow.toml -o meadow.toml",
         "solve meadow.toml -o gone/../meadow.toml",

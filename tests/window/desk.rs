@@ -141,9 +141,9 @@ impl Desk {
         assert!(status.unwrap().success(), "xdotool {arguments}");
     }
 
-    /// Those of all the windows that are shown.
+    /// Those of all the windows that are shown, and have one.
     pub(crate) fn titles(&self) -> Vec<String> {
-        self.windows().map(|id| self.title(id)).collect()
+        self.windows().map(|id| self.title(id)).filter(|title| !title.is_empty()).collect()
     }
 
     fn windows(&self) -> impl Iterator<Item = u32> {

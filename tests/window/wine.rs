@@ -22,6 +22,12 @@ impl Wine {
         command
     }
 
+    fn walk(&self, window: &Window) {
+        // Only a window that is all on the screen can be looked at.
+        self.0.xdotool(&format!("windowsize --sync {} 1200 675", window.id));
+        walk_there_and_back(&self.0, window);
+    }
+
     /// Makes the yard into a game for Windows, with the program for Linux.
     fn pack(&self) -> PathBuf {
         fs::write(self.0.path("game.toml"), "name = 'My Game'\nid = 'mine'").unwrap();
@@ -54,13 +60,15 @@ fn photograph(window: &Window, name: &str) {
 fn keys_move_the_character_on_both_renderers_and_wgpu_gives_up_its_window() {
     let wine = Wine::new();
     let (desk, mut game) = (&wine.0, wine.run(&player()));
+    // Wine 8.0 cannot compile shaders for DirectX 12.
+    game.env("WGPU_BACKEND", "vulkan");
     let mut window = desk.open(game.args(["play", "yard.toml", "--renderer", "headless"]));
     let first = window.id;
     for (renderer, is_in_first_window) in [("wgpu", true), ("headless", false)] {
         desk.xdotool("key F2");
         window = window.replaced(&format!("({renderer})"));
         assert_eq!(window.id == first, is_in_first_window);
-        walk_there_and_back(desk, &window);
+        wine.walk(&window);
         photograph(&window, renderer);
     }
     desk.xdotool("key Escape Up Return");
@@ -76,7 +84,7 @@ fn a_game_that_was_packed_on_linux_plays_and_saves_with_no_console() {
     let mut start = wine.run("start".as_ref());
     start.args(["/wait", "/unix"]).arg(&game).env("GAMMA_SAVES", "saves");
     let window = desk.open_titled(&mut start, "My Game");
-    walk_there_and_back(desk, &window);
+    wine.walk(&window);
     assert_eq!(desk.titles(), ["My Game"]);
     window.close();
     assert!(window.ends_well());
