@@ -27,6 +27,7 @@ fn a_new_game_is_sound_tested_and_finishable() {
     folder.gamma("solve games/first").exits(0);
     folder.gamma("solve games/first --collectables").exits(0);
     assert!(folder.read("games/first/.github/workflows/test.yml").contains("gamma test"));
+    assert!(folder.read("games/first/.github/workflows/release.yml").contains("gamma pack"));
     assert_eq!(folder.read("games/first/gamma.schema.json"), folder.gamma("schema").exits(0).out);
 }
 
@@ -88,7 +89,11 @@ fn only_a_new_folder_or_an_empty_one_is_written_to() {
 fn a_failure_part_way_leaves_nothing() {
     let folder = Folder::new();
     let deep = format!("{}/", "d".repeat(109)).repeat(37);
-    folder.gamma(&format!("new {deep}")).exits(2).complains("cannot write").complains("test.yml");
+    folder
+        .gamma(&format!("new {deep}"))
+        .exits(2)
+        .complains("cannot write")
+        .complains("release.yml");
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 0);
 }
 

@@ -136,7 +136,8 @@ fn data_project(template: Template, name: &str, origin: &Origin) -> Project {
         ("game.toml", template.game_file(name).into()),
         ("gamma.schema.json", gamma_levels::schema(&Blocks::new()).into()),
         (".gitignore", text!("gitignore").into()),
-        workflow(asking, &text!("steps.yml").replace("{source}", &source)),
+        test_workflow(asking, &text!("steps.yml").replace("{source}", &source)),
+        release_workflow(asking, &text!("install.yml").replace("{source}", &source), "gamma"),
     ]);
     project
 }
@@ -156,13 +157,21 @@ fn add_rust(project: &mut Project, name: &str, origin: &Origin) {
         ("Cargo.toml", manifest.into()),
         ("tests/updraft.test.toml", text!("rust/tests/updraft.test.toml.in").into()),
         ("game.toml", game.into()),
-        workflow(asking, text!("rust/steps.yml")),
+        test_workflow(asking, text!("rust/steps.yml")),
+        release_workflow(asking, "", "cargo run --release --features gamma-platformer/gamepad --"),
     ]);
 }
 
 /// `asking` has the steps that ask where Gamma is, if GitHub cannot reach its origin.
-fn workflow(asking: &str, steps: &str) -> (&'static str, Vec<u8>) {
+fn test_workflow(asking: &str, steps: &str) -> (&'static str, Vec<u8>) {
     (".github/workflows/test.yml", [text!("workflow.yml"), asking, steps].concat().into())
+}
+
+/// After the steps in `asking` and `installing`, the command line is run with `gamma`.
+fn release_workflow(asking: &str, installing: &str, gamma: &str) -> (&'static str, Vec<u8>) {
+    let text = text!("release.yml").replace("{gamma}", gamma);
+    let text = text.replace("{install}\n", &[asking, installing].concat());
+    (".github/workflows/release.yml", text.into())
 }
 
 /// The nearest name that Cargo takes for a package and its program.
@@ -221,13 +230,14 @@ mod tests {
     #[test]
     fn a_workflow_asks_for_gamma_only_if_it_cannot_reach_it() {
         let asks = |project: &Project| {
-            str::from_utf8(&project[".github/workflows/test.yml"]).unwrap().contains("GAMMA_GIT")
+            [".github/workflows/test.yml", ".github/workflows/release.yml"]
+                .map(|path| str::from_utf8(&project[path]).unwrap().contains("GAMMA_GIT"))
         };
         for (origin, must_ask) in [(Origin::Folder("gamma"), true), (Origin::Published, false)] {
             let mut project = data_project(Template::Platformer, "game", &origin);
-            assert_eq!(asks(&project), must_ask);
+            assert_eq!(asks(&project), [must_ask; 2]);
             add_rust(&mut project, "game", &origin);
-            assert_eq!(asks(&project), must_ask);
+            assert_eq!(asks(&project), [must_ask; 2]);
         }
     }
 }

@@ -15,14 +15,16 @@ pub(in crate::cli) enum Origin {
 }
 
 impl Origin {
-    /// What `cargo install` noted above its `bin` folder; or else where the program was built.
+    /// What `cargo install` noted above its `bin` folder; or the `URL#COMMIT` that a release was
+    /// built from; or else where the program was built.
     pub(in crate::cli) fn of_this_program() -> Self {
         let installed = || {
             let program = env::current_exe().ok()?;
             let record = fs::read_to_string(program.parent()?.with_file_name(".crates.toml"));
             Self::in_record(&record.ok()?, program.file_name()?.to_str()?)
         };
-        installed().unwrap_or(Self::Folder(env!("CARGO_MANIFEST_DIR")))
+        let released = || Self::in_git(option_env!("GAMMA_RELEASED_FROM")?);
+        installed().or_else(released).unwrap_or(Self::Folder(env!("CARGO_MANIFEST_DIR")))
     }
 
     /// The record's lines are `"PACKAGE VERSION (SOURCE)" = [PROGRAMS]`.
@@ -35,7 +37,11 @@ impl Origin {
         if source.ends_with("/crates.io-index)") {
             return Some(Self::Published);
         }
-        let (url, commit) = source.strip_prefix("git+")?.strip_suffix(')')?.rsplit_once('#')?;
+        Self::in_git(source.strip_prefix("git+")?.strip_suffix(')')?)
+    }
+
+    fn in_git(source: &str) -> Option<Self> {
+        let (url, commit) = source.rsplit_once('#')?;
         let url = url.split_once('?').map_or(url, |(url, _branch)| url);
         Some(Self::Git { url: without_password(url), commit: commit.into() })
     }

@@ -1,0 +1,2 @@
+      - run: |
+          cargo install gamma-platformer {source} --locked --profile dist --features gamepad
