@@ -59,12 +59,11 @@ impl Player {
         Self::new(own_bytes()?).map_err(|_| AppError::other(changed))
     }
 
-    /// The running program as it was built for another system.
-    pub(crate) fn open(path: &Path) -> Result<Self, AppError> {
+    /// A program for another system. For a game that `has_own_code`, it must not be plain `gamma`.
+    pub(crate) fn open(path: &Path, has_own_code: bool) -> Result<Self, AppError> {
         let refusal = |reason| format!("cannot pack with `{}`, which {reason}", path.display());
         let player = Self::new(Files::new(&Disk).bytes(path)?.into_owned()).map_err(refusal)?;
-        let is_stock = |program| find(program, STOCK_MARK.to_uppercase().as_bytes()).is_some();
-        if is_stock(&player.program) && !is_stock(&own_bytes()?) {
+        if has_own_code && find(&player.program, STOCK_MARK.to_uppercase().as_bytes()).is_some() {
             let reason = "is plain `gamma`, and lacks this game's Rust code\n\
                           help: build this program for the other system, and give that as the player";
             return Err(refusal(reason.into()).into());

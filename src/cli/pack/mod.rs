@@ -60,9 +60,10 @@ impl Arguments {
         let (start, name) = (folder.name_of(&start).unwrap_or_default(), folder.name());
         let game = PackedGame { loaded, files: packed, start, name, inputs };
         check_opens_alone(app, &game.attachment())?;
+        let has_own_code = app.has_own_code(path);
         let summary = match self.web.web {
-            true => web::write(&game, self.output.as_deref(), app.has_own_code(path), &self.web)?,
-            false => self.write_program(&game)?,
+            true => web::write(&game, self.output.as_deref(), has_own_code, &self.web)?,
+            false => self.write_program(&game, has_own_code)?,
         };
 
         if game.loaded.settings.id.is_none() {
@@ -74,8 +75,11 @@ impl Arguments {
     }
 
     /// Says what it wrote.
-    fn write_program(&self, game: &PackedGame) -> Result<String, AppError> {
-        let player = self.player.as_deref().map_or_else(Player::own, Player::open)?;
+    fn write_program(&self, game: &PackedGame, has_own_code: bool) -> Result<String, AppError> {
+        let player = match &self.player {
+            Some(path) => Player::open(path, has_own_code),
+            None => Player::own(),
+        }?;
         let default = Path::new("dist").join(format!("{}{}", game.name, player.format.suffix()));
         let output = match &self.output {
             Some(output) => Output::new(output, Kind::Program, &game.inputs),
