@@ -22,7 +22,9 @@ jobs:
         run: |
           target/debug/gamma pack levels/game --web -o site/foxfire
           target/debug/gamma pack levels/moonwell --web -o site/moonwell
-          cp .github/index.html docs/images/game.gif docs/images/moonwell.png site
+          target/debug/gamma pack levels/windfall --web -o site/windfall
+          target/debug/gamma render levels/windfall -o site/windfall.png
+          cp .github/index.html docs/images/{game.gif,moonwell.png} site
       - uses: actions/upload-artifact@v4
         with: { name: web-players, path: target/debug/web-players }
       - uses: actions/upload-pages-artifact@v3
