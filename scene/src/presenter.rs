@@ -15,7 +15,7 @@ use crate::hud_text::Times;
 use crate::level_map::LevelMap;
 use crate::overlay::{Overlay, OverlayInput, TextCache};
 #[cfg(feature = "perspective")]
-use crate::perspective::Stage;
+use crate::perspective::Composer;
 use crate::prepared::{PreparedLook, look_of};
 use crate::rect::Rect;
 use crate::sprite::stock_images;
@@ -42,7 +42,7 @@ pub struct Presenter {
     viewport: Option<Viewport>,
     frame: Frame,
     #[cfg(feature = "perspective")]
-    stage: Stage,
+    composer: Composer,
     shortcuts: bool,
 }
 
@@ -75,7 +75,7 @@ impl Presenter {
             viewport: None,
             frame,
             #[cfg(feature = "perspective")]
-            stage: Stage::default(),
+            composer: Composer::default(),
             shortcuts: true,
         }
     }
@@ -98,7 +98,7 @@ impl Presenter {
         Self { atlas: self.atlas, looks: self.looks, text: self.text, .. } = Self::new(looks);
         (self.state.specs, self.overlay.map) = (None, None);
         #[cfg(feature = "perspective")]
-        self.stage.forget();
+        self.composer.forget();
     }
 
     /// Says that the next [`draw`](Self::draw) goes to a backend that has none of the textures.
@@ -106,7 +106,7 @@ impl Presenter {
         self.atlas.backend_changed();
         self.text.glyphs.is_uploaded = false;
         #[cfg(feature = "perspective")]
-        self.stage.backend_changed();
+        self.composer.backend_changed();
     }
 
     /// Moves the camera, the animations and the effects on to the world's tick. It copes with a
@@ -172,7 +172,7 @@ impl Presenter {
         RenderError::check_size(view.size, Image::MAX_SIDE)?;
         self.frame(world, view);
         #[cfg(feature = "perspective")]
-        self.stage.upload(renderer, &mut self.atlas, &self.frame)?;
+        self.composer.upload(renderer, &mut self.atlas, &self.frame)?;
         self.atlas.upload(renderer, &self.frame.quads)?;
         self.text.glyphs.upload(renderer)?;
         renderer.draw(&self.frame)
@@ -213,7 +213,7 @@ impl Presenter {
             overlay.map = Some(LevelMap::update(overlay.map.take(), world, looks));
         }
         #[cfg(feature = "perspective")]
-        self.stage.compose(cx, &mut self.atlas, state, viewport, &overlay.drawing, frame);
+        self.composer.compose(cx, &mut self.atlas, state, viewport, &overlay.drawing, frame);
         if frame.perspective.is_none() {
             compose(cx, state, viewport, &overlay.drawing, frame);
         }

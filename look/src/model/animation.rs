@@ -6,7 +6,7 @@ use super::Transform;
 
 /// One of a model's animations.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Track {
+pub(crate) struct Animation {
     pub name: String,
     pub channels: Vec<Channel>,
 }
@@ -37,7 +37,7 @@ pub(crate) enum Interpolation {
     Spline,
 }
 
-impl Track {
+impl Animation {
     pub(super) fn seconds(&self) -> f64 {
         self.channels.iter().flat_map(|it| it.times.last()).fold(0.0, |end, &it| end.max(it.into()))
     }

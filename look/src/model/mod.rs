@@ -9,7 +9,7 @@ use gamma_engine::render::{AlphaMode, Color, Mesh, Vertex};
 use gamma_engine::same_name;
 use glam::{DAffine3, DQuat, DVec3};
 
-use self::animation::Track;
+use self::animation::Animation;
 pub use self::pose::Pose;
 
 /// Meshes on a tree of nodes, with animations that move the nodes. Its front faces +z, and y is up.
@@ -26,7 +26,7 @@ pub struct Model {
     pub(crate) order: Vec<usize>,
     /// For each skin, the node and the inverse bind matrix of each joint.
     pub(crate) skins: Vec<Vec<(usize, DAffine3)>>,
-    pub(crate) animations: Vec<Track>,
+    pub(crate) animations: Vec<Animation>,
 }
 
 /// Triangles of one material.
@@ -81,7 +81,7 @@ impl Model {
 
     /// The names of its animations, in order.
     pub fn animation_names(&self) -> impl Iterator<Item = &str> {
-        self.animations.iter().map(|track| track.name.as_str())
+        self.animations.iter().map(|it| it.name.as_str())
     }
 
     /// The number of the animation of that name, in any letter case, and its length in seconds.
@@ -104,7 +104,7 @@ impl Model {
         };
         let primitives = self.primitives.iter().map(of_primitive);
         let skins = self.skins.iter().map(|joints| size_of_val(&joints[..]));
-        let parts = primitives.chain(skins).chain(self.animations.iter().map(Track::bytes));
+        let parts = primitives.chain(skins).chain(self.animations.iter().map(Animation::bytes));
         parts.chain([size_of_val(&self.nodes[..])]).map(|it| it as u64).sum()
     }
 }

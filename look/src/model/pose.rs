@@ -40,20 +40,21 @@ impl Pose {
         }
     }
 
-    /// What takes a part's mesh to its place in the model. `None` if it must be [bent](Self::bend).
+    /// What takes a part's mesh to its place in the model. `None` if it must be [skinned](Self::skin).
     pub fn place_of(&self, part: Part) -> Option<DAffine3> {
         part.skin.is_none().then(|| self.globals[part.node])
     }
 
     /// Fills `mesh` with a part as it lies in the model.
-    pub fn bend(&mut self, model: &Model, part: Part, mesh: &mut Mesh) {
+    pub fn skin(&mut self, model: &Model, part: Part, mesh: &mut Mesh) {
         let rest = &model.primitives[part.primitive];
         mesh.triangles.clone_from(&rest.mesh.triangles);
         mesh.vertices.clear();
         self.joints.clear();
         let joints = part.skin.iter().flat_map(|&skin| &model.skins[skin]);
-        self.joints
-            .extend(joints.map(|&(node, unbind)| (self.globals[node] * unbind).as_affine3()));
+        self.joints.extend(
+            joints.map(|&(node, inverse_bind)| (self.globals[node] * inverse_bind).as_affine3()),
+        );
         mesh.vertices.extend(rest.mesh.vertices.iter().zip(&rest.influences).map(|(at, pulls)| {
             let (mut position, mut normal) = (Vec3::ZERO, Vec3::ZERO);
             for &(joint, weight) in pulls.iter().filter(|it| it.1 > 0.0) {
@@ -67,13 +68,13 @@ impl Pose {
 
     /// The lowest and the highest corner of the box that holds the model.
     pub fn bounds(&mut self, model: &Model) -> [DVec3; 2] {
-        let (mut bounds, mut bent) = ([DVec3::INFINITY, DVec3::NEG_INFINITY], Mesh::default());
+        let (mut bounds, mut skinned) = ([DVec3::INFINITY, DVec3::NEG_INFINITY], Mesh::default());
         for &part in &model.parts {
             let (place, mesh) = match self.place_of(part) {
                 Some(place) => (place, &model.primitives[part.primitive].mesh),
                 None => {
-                    self.bend(model, part, &mut bent);
-                    (DAffine3::IDENTITY, &bent)
+                    self.skin(model, part, &mut skinned);
+                    (DAffine3::IDENTITY, &skinned)
                 }
             };
             for &corner in mesh.triangles.as_flattened() {

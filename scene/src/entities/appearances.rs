@@ -2,7 +2,7 @@ use gamma_engine::blocks::Melee;
 use gamma_engine::render::Color;
 use gamma_engine::{EntityInfo, EntityRef, Value};
 
-use super::Volume;
+use super::Placement;
 use crate::canvas::Canvas;
 use crate::context::DrawContext;
 use crate::depth::{Depth, DepthBuckets};
@@ -22,7 +22,7 @@ pub(crate) struct Appearance {
     pub ramp: Option<Ramp>,
     /// Whether it has the block `melee`.
     pub swings: bool,
-    pub volume: Volume,
+    pub placement: Placement,
 }
 
 impl Appearance {
@@ -102,8 +102,8 @@ impl Appearances {
             if sprite != SpriteSet::INVISIBLE && ramp.is_none() && !swings {
                 self.single_quads.add(number, bucket, sprites, (sprite, tint));
             }
-            let volume = Volume::of(entity, &sprites[sprite], depth);
-            Appearance { sprite, tint, bucket, ramp, swings, volume }
+            let placement = Placement::of(entity, &sprites[sprite], depth);
+            Appearance { sprite, tint, bucket, ramp, swings, placement }
         })
     }
 }

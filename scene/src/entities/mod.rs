@@ -5,11 +5,11 @@
 
 mod animators;
 mod appearances;
-mod shown;
+mod drawable;
+mod placement;
 pub(crate) mod swings;
 mod terrain;
 mod transitions;
-mod volume;
 
 use gamma_engine::{AreaQuery, EntityInfo, Vector};
 use gamma_look::Drawing;
@@ -18,9 +18,9 @@ use glam::DVec2;
 use self::animators::Animators;
 pub(crate) use self::appearances::Appearance;
 use self::appearances::Appearances;
-pub(crate) use self::shown::Shown;
+pub(crate) use self::drawable::Drawable;
+pub(crate) use self::placement::{Extent, Placement};
 use self::transitions::Transitions;
-pub(crate) use self::volume::{Extent, Volume};
 use crate::canvas::Canvas;
 use crate::context::DrawContext;
 use crate::depth::DepthBuckets;
@@ -82,7 +82,7 @@ impl EntityRenderer {
 
         if cx.is_perspective() {
             let all = cx.world.entities().map(appearance_of).chain(self.terrain.iter().copied());
-            all.for_each(|appearance| self.extent.include(appearance.volume));
+            all.for_each(|appearance| self.extent.include(appearance.placement));
         }
     }
 

@@ -3,7 +3,7 @@
 
 use gamma_engine::{Entity, EntityInfo};
 
-use super::Shown;
+use super::Drawable;
 use crate::context::DrawContext;
 use crate::world::faces_left;
 
@@ -67,12 +67,13 @@ impl Transitions {
         self.current.push(now);
     }
 
-    /// Puts the model of `entity` part of the way to what it is `shown` as.
-    pub(super) fn apply(&self, cx: &DrawContext, entity: Entity, shown: &mut Shown) {
-        if let Some(it) = find(&self.current, entity, shown.appearance.sprite) {
+    /// Puts the model of `entity` part of the way to what its `drawable` says.
+    pub(super) fn apply(&self, cx: &DrawContext, entity: Entity, drawable: &mut Drawable) {
+        if let Some(it) = find(&self.current, entity, drawable.appearance.sprite) {
             let left = |ticks: u64, of: u64| (ticks as f64 - cx.moment.alpha).max(0.0) / of as f64;
-            shown.unturned = left(it.to_turn, TURN_TICKS);
-            (shown.motions[0], shown.blend) = (it.before, 1.0 - left(it.to_blend, BLEND_TICKS));
+            drawable.unturned = left(it.to_turn, TURN_TICKS);
+            (drawable.motions[0], drawable.blend) =
+                (it.before, 1.0 - left(it.to_blend, BLEND_TICKS));
         }
     }
 }

@@ -28,7 +28,7 @@ struct Pattern {
 
 /// What a box wears, other than in front.
 #[derive(Clone, Copy)]
-struct Cladding {
+struct Materials {
     top: Pattern,
     /// On the left, the right and the bottom.
     wall: Pattern,
@@ -55,7 +55,7 @@ fn edge_tile(first: Graphic, column: u32, row: u32) -> Graphic {
 impl Builder<'_> {
     /// Makes a box of what was painted last, which is `sprite` showing `graphic`.
     pub(super) fn painted_box(&mut self, sprite: &Sprite, graphic: Graphic, solid: Solid) {
-        let pictures = std::mem::take(&mut self.stage.pictures);
+        let pictures = std::mem::take(&mut self.composer.pictures);
         if let Some(&first) = pictures.first() {
             let mut last = first;
             for (number, &face) in pictures.iter().enumerate() {
@@ -67,24 +67,24 @@ impl Builder<'_> {
             }
             if solid.hidden != [true; 4] {
                 let body = self
-                    .survey(first.graphic)
+                    .stats_of(first.graphic)
                     .body_on(first)
-                    .union(self.survey(last.graphic).body_on(last));
-                let cladding = self.cladding(sprite, graphic, texel_of(first));
-                self.sides(body, cladding, solid);
+                    .union(self.stats_of(last.graphic).body_on(last));
+                let materials = self.materials(sprite, graphic, texel_of(first));
+                self.sides(body, materials, solid);
             }
         }
-        self.stage.pictures = pictures;
+        self.composer.pictures = pictures;
     }
 
     /// Gives sides to a tile of an editor's ground, or a top to the `ramp` and its box that it shows.
     pub(super) fn extrude(&mut self, tile: Face, solid: Solid, ramp: Option<(Ramp, Rect)>) {
-        let (survey, texel) = (self.survey(tile.graphic), texel_of(tile));
-        let wall = Pattern::new(survey.crop(tile.graphic), texel);
-        let cladding = Cladding { top: self.surface_of(tile.graphic), wall, wall_top: wall };
+        let (stats, texel) = (self.stats_of(tile.graphic), texel_of(tile));
+        let wall = Pattern::new(stats.crop(tile.graphic), texel);
+        let materials = Materials { top: self.surface_of(tile.graphic), wall, wall_top: wall };
         match ramp {
-            Some((ramp, area)) => self.slant(ramp, area, cladding, solid),
-            None => self.sides(survey.body_on(tile), cladding, solid),
+            Some((ramp, area)) => self.slant(ramp, area, materials, solid),
+            None => self.sides(stats.body_on(tile), materials, solid),
         }
     }
 
@@ -115,7 +115,7 @@ impl Builder<'_> {
                 tile(1).face(corner, DVec3::X * way * area.size().x, DVec3::NEG_Y * area.size().y);
             face.repeats.x *= way;
             let style = self.style(face.graphic, solid);
-            self.stage.faces.add_triangle(face, style);
+            self.composer.faces.add_triangle(face, style);
         }
         if ramp.is_thin || has_edges {
             // The top edge runs on over any ground that is under the ramp.
@@ -126,16 +126,16 @@ impl Builder<'_> {
             face.repeats.x = slope.x / size.x;
             self.surface(face, solid);
         }
-        let cladding = self.cladding(sprite, graphic, size / graphic.texels().as_dvec2());
-        self.slant(ramp, area, cladding, solid);
+        let materials = self.materials(sprite, graphic, size / graphic.texels().as_dvec2());
+        self.slant(ramp, area, materials, solid);
     }
 
-    fn cladding(&mut self, sprite: &Sprite, graphic: Graphic, texel: DVec2) -> Cladding {
-        let mut cladding = if sprite.auto_tile.is_some() {
+    fn materials(&mut self, sprite: &Sprite, graphic: Graphic, texel: DVec2) -> Materials {
+        let mut materials = if sprite.auto_tile.is_some() {
             // The pillar has an edge on each side. Without its outlines it makes a wall.
             let mut pillar = |row| {
                 let tile = edge_tile(graphic, 3, row);
-                let body = self.survey(tile).crop(tile);
+                let body = self.stats_of(tile).crop(tile);
                 let outline = UVec2::X * (body.texels().x / 8);
                 Pattern::new(
                     body.part(outline, body.texels() - 2 * outline),
@@ -143,29 +143,29 @@ impl Builder<'_> {
                 )
             };
             let (wall_top, wall) = (pillar(0), pillar(1));
-            Cladding { top: self.surface_of(edge_tile(graphic, 1, 0)), wall, wall_top }
+            Materials { top: self.surface_of(edge_tile(graphic, 1, 0)), wall, wall_top }
         } else {
-            let body = self.survey(graphic).crop(graphic);
+            let body = self.stats_of(graphic).crop(graphic);
             let wall = Pattern::new(body, DVec2::splat(texel.y));
             // A picture with air in it is a view from the side, which would look wrong on top.
             let top =
                 if body == graphic { Pattern::new(body, texel) } else { self.surface_of(graphic) };
-            Cladding { top, wall, wall_top: wall }
+            Materials { top, wall, wall_top: wall }
         };
         if let Some(top) = sprite.top.map(|number| &self.cx.sprites[number]) {
             let graphic = top.idle.at(self.cx.moment.milliseconds_since(0));
-            cladding.top = Pattern { graphic, size: top.own_size.unwrap_or(DVec2::ONE) };
+            materials.top = Pattern { graphic, size: top.own_size.unwrap_or(DVec2::ONE) };
         }
-        cladding
+        materials
     }
 
     /// The plain colour that the top of a tile of ground has.
     fn surface_of(&mut self, tile: Graphic) -> Pattern {
-        Pattern::new(Graphic::flat(self.survey(tile).surface).tinted(tile.tint), DVec2::ONE)
+        Pattern::new(Graphic::flat(self.stats_of(tile).surface).tinted(tile.tint), DVec2::ONE)
     }
 
     /// Adds the faces of a box that are neither its front nor its back, which is never seen.
-    fn sides(&mut self, area: Rect, cladding: Cladding, solid: Solid) {
+    fn sides(&mut self, area: Rect, materials: Materials, solid: Solid) {
         let (Solid { span: [back, front], hidden: [left, right, bottom, top] }, size) =
             (solid, area.size());
         if size.min_element() <= 0.0 || back >= front {
@@ -174,25 +174,25 @@ impl Builder<'_> {
         let (wide, deep) = (DVec3::X * size.x, DVec3::Z * (front - back));
         let top_left = DVec3::new(area.min.x, area.max.y, back);
         if !top {
-            let face = cladding.top.face(top_left, wide, deep);
+            let face = materials.top.face(top_left, wide, deep);
             // The pattern of ground runs on from cell to cell.
             let start = if size.x == 1.0 && area.min.x.fract() == 0.0 {
-                area.min.x / cladding.top.size.x
+                area.min.x / materials.top.size.x
             } else {
                 0.0
             };
             self.surface(Face { start: DVec2::X * start, ..face }, solid);
         }
         if !bottom {
-            self.surface(cladding.wall.face(area.min.extend(front), wide, -deep), solid);
+            self.surface(materials.wall.face(area.min.extend(front), wide, -deep), solid);
         }
-        let is_plain = top || cladding.wall_top.graphic == cladding.wall.graphic;
+        let is_plain = top || materials.wall_top.graphic == materials.wall.graphic;
         let first = if is_plain { 0.0 } else { size.y.min(1.0) };
         for (is_hidden, corner, across) in
             [(left, top_left, deep), (right, area.max.extend(front), -deep)]
         {
             for (pattern, from, to) in
-                [(cladding.wall_top, 0.0, first), (cladding.wall, first, size.y)]
+                [(materials.wall_top, 0.0, first), (materials.wall, first, size.y)]
             {
                 if !is_hidden && from < to {
                     self.surface(
@@ -205,11 +205,11 @@ impl Builder<'_> {
     }
 
     /// As [`sides`](Self::sides), for a ramp.
-    fn slant(&mut self, ramp: Ramp, area: Rect, cladding: Cladding, solid: Solid) {
+    fn slant(&mut self, ramp: Ramp, area: Rect, materials: Materials, solid: Solid) {
         let Solid { span: [back, front], hidden: [left, right, bottom, _] } = solid;
         let (start, slope) = surface_line(ramp, area, back);
-        let face = cladding.top.face(start, slope, DVec3::Z * (front - back));
-        let size = cladding.top.size.x;
+        let face = materials.top.face(start, slope, DVec3::Z * (front - back));
+        let size = materials.top.size.x;
         self.surface(
             Face {
                 start: DVec2::X * start.x / size,
@@ -220,19 +220,19 @@ impl Builder<'_> {
         );
         if !ramp.is_thin {
             let hidden = [left || !ramp.rises_left, right || ramp.rises_left, bottom, true];
-            self.sides(area, cladding, Solid { hidden, ..solid });
+            self.sides(area, materials, Solid { hidden, ..solid });
         }
     }
 
     fn surface(&mut self, face: Face, solid: Solid) {
         if face.graphic.texels().min_element() > 0 {
             let style = self.style(face.graphic, solid);
-            self.stage.faces.add(face, style);
+            self.composer.faces.add(face, style);
         }
     }
 
     fn style(&mut self, graphic: Graphic, solid: Solid) -> Style {
-        let (alpha, order) = (self.survey(graphic).alpha, Order::behind(solid.span[1]));
+        let (alpha, order) = (self.stats_of(graphic).alpha, Order::behind(solid.span[1]));
         Style { alpha, shading: Shading::Diffuse, casts_shadow: alpha != AlphaMode::Blend, order }
     }
 }

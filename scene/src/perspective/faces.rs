@@ -8,7 +8,7 @@ use glam::{Affine2, DAffine3, DVec2, DVec3, Mat2, Vec2};
 
 use super::models::Meshes;
 use crate::canvas::Viewport;
-use crate::entities::Volume;
+use crate::entities::Placement;
 use crate::graphic::Graphic;
 use crate::math::direction;
 use crate::rect::Rect;
@@ -61,8 +61,8 @@ impl Order {
         Self { z: z + 0.0, rank: 0 }
     }
 
-    pub(super) fn of(volume: Volume) -> Self {
-        Self { rank: volume.rank + 1, ..Self::behind(volume.z.into()) }
+    pub(super) fn of(placement: Placement) -> Self {
+        Self { rank: placement.rank + 1, ..Self::behind(placement.z.into()) }
     }
 }
 

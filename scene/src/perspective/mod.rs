@@ -11,8 +11,8 @@ mod lamps;
 mod lens;
 mod models;
 mod scenery;
-mod survey;
 mod terrain;
+mod texel_stats;
 
 use gamma_engine::EntityInfo;
 use gamma_engine::render::{AlphaMode, Frame, Quad, RenderError, RenderHelper, Shading};
@@ -21,13 +21,13 @@ use gamma_look::{Drawing, Form};
 use self::faces::{Face, Faces, Order, Style};
 use self::lens::Lens;
 use self::models::Meshes;
-use self::survey::Surveys;
 use self::terrain::Kind;
+use self::texel_stats::StatsCache;
 use crate::atlas::Atlas;
 use crate::backdrop::draw_sky;
 use crate::canvas::{Canvas, Viewport};
 use crate::context::DrawContext;
-use crate::entities::{Extent, Shown, swings};
+use crate::entities::{Drawable, Extent, swings};
 use crate::lights::light;
 use crate::shapes::{depth_of, draw_shape};
 use crate::state::SceneState;
@@ -39,9 +39,9 @@ const HAIR: f64 = 1.0 / 512.0;
 
 /// What lasts from one frame to the next: meshes, what is known of pictures, and memory.
 #[derive(Default)]
-pub(crate) struct Stage {
+pub(crate) struct Composer {
     meshes: Meshes,
-    surveys: Surveys,
+    stats: StatsCache,
     faces: Faces,
     quads: Vec<Quad>,
     /// What was painted last.
@@ -53,13 +53,13 @@ pub(crate) struct Stage {
 /// Adds things to one frame.
 struct Builder<'a> {
     cx: &'a DrawContext<'a>,
-    stage: &'a mut Stage,
+    composer: &'a mut Composer,
     atlas: &'a mut Atlas,
     lens: Lens,
     extent: Extent,
 }
 
-impl Stage {
+impl Composer {
     /// Forgets what it knows of the looks.
     pub(crate) fn forget(&mut self) {
         *self = Self::default();
@@ -84,7 +84,7 @@ impl Stage {
         let extent = state.entities.extent;
         self.meshes.begin();
         self.faces.begin(lens.origin);
-        let mut builder = Builder { cx, stage: self, atlas, lens, extent };
+        let mut builder = Builder { cx, composer: self, atlas, lens, extent };
         builder.sort_kinds(&state.entities.terrain);
 
         frame.quads.clear();
@@ -95,7 +95,9 @@ impl Stage {
 
         builder.terrain();
         let near = lens.near(extent.furthest);
-        state.entities.each_shown(cx, near, drawing, |shown, info| builder.entity(shown, info));
+        state
+            .entities
+            .each_drawable(cx, near, drawing, |drawable, info| builder.entity(drawable, info));
         for (shape, z) in drawing.shapes().iter().filter_map(|it| Some((it, depth_of(it)?))) {
             builder.cards(Order::behind(z), false, |canvas| draw_shape(cx, canvas, drawing, shape));
         }
@@ -122,39 +124,39 @@ impl Stage {
 }
 
 impl Builder<'_> {
-    /// Replaces [`Stage::pictures`] with what `draw` puts on a canvas at `z`, which is large enough
+    /// Replaces [`Composer::pictures`] with what `draw` puts on a canvas at `z`, which is large enough
     /// for things that reach as far as `back`.
     fn paint(&mut self, [back, z]: [f64; 2], draw: impl FnOnce(&mut Canvas)) {
-        let (viewport, Stage { quads, pictures, .. }) =
-            (self.lens.viewport(back), &mut *self.stage);
+        let (viewport, Composer { quads, pictures, .. }) =
+            (self.lens.viewport(back), &mut *self.composer);
         quads.clear();
         draw(&mut viewport.canvas(quads));
         pictures.clear();
-        let shown = quads.iter().filter(|it| it.size.min_element() > 0.0 && it.tint.0[3] > 0);
-        pictures.extend(shown.map(|quad| Face::of_quad(quad, viewport, z)));
+        let visible = quads.iter().filter(|it| it.size.min_element() > 0.0 && it.tint.0[3] > 0);
+        pictures.extend(visible.map(|quad| Face::of_quad(quad, viewport, z)));
     }
 
     /// Adds what `draw` draws, as cards.
     fn cards(&mut self, order: Order, casts_shadow: bool, draw: impl FnOnce(&mut Canvas)) {
         self.paint([order.z; 2], draw);
-        let Stage { faces, pictures, .. } = self.stage;
+        let Composer { faces, pictures, .. } = self.composer;
         pictures.iter().for_each(|&face| faces.add(face, Style::card(order, casts_shadow)));
     }
 
-    fn entity(&mut self, shown: Shown, info: Option<&EntityInfo>) {
-        let (cx, Shown { appearance, graphic, area, facing_left, .. }) = (self.cx, shown);
-        let [back, front] = appearance.volume.span(self.extent);
+    fn entity(&mut self, drawable: Drawable, info: Option<&EntityInfo>) {
+        let (cx, Drawable { appearance, graphic, area, facing_left, .. }) = (self.cx, drawable);
+        let [back, front] = appearance.placement.span(self.extent);
         let overhang = cx.sprites[appearance.sprite].overhang(area.size());
         if !area.grown(overhang).overlaps(self.lens.near(back)) {
             return;
         }
         // Boxes that overlap would fight over the plane of their fronts.
         let lead = HAIR * (2 + info.map_or(0, |it| it.spec_number % 8)) as f64;
-        self.wear(shown, [back, front + lead], [false; 4], |canvas| {
+        self.wear(drawable, [back, front + lead], [false; 4], |canvas| {
             appearance.draw(cx, canvas, graphic, canvas.project(area), facing_left);
         });
         if let Some(info) = info.filter(|_| appearance.swings) {
-            let order = Order::of(appearance.volume);
+            let order = Order::of(appearance.placement);
             self.cards(order, false, |canvas| swings::draw(cx, canvas, info, appearance));
         }
     }
@@ -163,19 +165,19 @@ impl Builder<'_> {
     /// its back and front, and `hidden` is as [`boxes::Solid::hidden`].
     fn wear(
         &mut self,
-        shown: Shown,
+        drawable: Drawable,
         span: [f64; 2],
         hidden: [bool; 4],
         draw: impl FnOnce(&mut Canvas),
     ) {
-        let Shown { appearance, area, graphic, .. } = shown;
+        let Drawable { appearance, area, graphic, .. } = drawable;
         let (sprite, graphic) =
             (&self.cx.sprites[appearance.sprite], graphic.tinted(appearance.tint));
         let solid = boxes::Solid { span, hidden };
-        match (&sprite.figure, appearance.volume.form, appearance.ramp) {
+        match (&sprite.model, appearance.placement.form, appearance.ramp) {
             _ if graphic.tint.0[3] == 0 => {}
-            (Some(figure), ..) => self.model(figure, shown),
-            (None, Form::Card, _) => self.cards(Order::of(appearance.volume), true, draw),
+            (Some(model), ..) => self.model(model, drawable),
+            (None, Form::Card, _) => self.cards(Order::of(appearance.placement), true, draw),
             (None, Form::Box, Some(ramp)) => self.ramp(ramp, sprite, graphic, area, solid),
             (None, Form::Box, None) => {
                 self.paint(span, draw);

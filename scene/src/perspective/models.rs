@@ -10,24 +10,24 @@ use glam::{DAffine3, DVec3};
 
 use super::Builder;
 use super::faces::Order;
-use crate::entities::Shown;
+use crate::entities::Drawable;
 use crate::graphic::Graphic;
-use crate::sprite::Figure;
+use crate::sprite::FittedModel;
 
 /// The most skinned parts that one frame shows.
-const MAX_BENT: usize = 16_384;
+const MAX_SKINNED: usize = 16_384;
 
 /// The meshes that frames show. After the two that faces use come the primitives of models, and
 /// from the last id down, the skinned parts of the latest frame.
 #[derive(Default)]
 pub(super) struct Meshes {
-    /// The models that have been shown, each with the id of its first primitive.
+    /// The models that have been drawn, each with the id of its first primitive.
     models: Vec<(Arc<Model>, u16)>,
     /// How many of those the backend has. `None` if it has no mesh at all.
     uploaded: Option<usize>,
-    /// The first `bent_count` are in use.
-    bent: Vec<Mesh>,
-    bent_count: usize,
+    /// The first `skinned_count` are in use.
+    skinned: Vec<Mesh>,
+    skinned_count: usize,
     pose: Pose,
 }
 
@@ -37,7 +37,7 @@ impl Meshes {
     pub(super) const TRIANGLE: MeshId = MeshId(1);
 
     pub(super) fn begin(&mut self) {
-        self.bent_count = 0;
+        self.skinned_count = 0;
     }
 
     pub(super) fn backend_changed(&mut self) {
@@ -56,8 +56,8 @@ impl Meshes {
             }
         }
         self.uploaded = Some(self.models.len());
-        let mut bent = self.bent[..self.bent_count].iter().enumerate();
-        bent.try_for_each(|(number, mesh)| renderer.set_mesh(bent_id(number), mesh))
+        let mut skinned = self.skinned[..self.skinned_count].iter().enumerate();
+        skinned.try_for_each(|(number, mesh)| renderer.set_mesh(skinned_id(number), mesh))
     }
 
     /// The id of a model's first primitive.
@@ -72,29 +72,30 @@ impl Meshes {
     }
 }
 
-fn bent_id(number: usize) -> MeshId {
+fn skinned_id(number: usize) -> MeshId {
     MeshId(u16::MAX - number as u16)
 }
 
 impl Builder<'_> {
-    pub(super) fn model(&mut self, figure: &Figure, shown: Shown) {
-        let (Shown { appearance, area, unturned, .. }, model) = (shown, &figure.model);
-        let (volume, meshes) = (appearance.volume, &mut self.stage.meshes);
-        let leftness = if shown.facing_left { 1.0 - unturned } else { unturned };
-        let place = DAffine3::from_translation(DVec3::Z * f64::from(volume.z) - self.lens.origin)
-            * figure.place(area, volume.depth.into(), volume.is_creature, leftness);
-        let (first, tint) = (meshes.first_id(model), shown.graphic.tinted(appearance.tint).tint);
-        meshes.pose.set(model, shown.motions, shown.blend);
+    pub(super) fn model(&mut self, fitted: &FittedModel, drawable: Drawable) {
+        let (Drawable { appearance, area, unturned, .. }, model) = (drawable, &fitted.model);
+        let (placement, meshes) = (appearance.placement, &mut self.composer.meshes);
+        let leftness = if drawable.facing_left { 1.0 - unturned } else { unturned };
+        let place =
+            DAffine3::from_translation(DVec3::Z * f64::from(placement.z) - self.lens.origin)
+                * fitted.place(area, placement.depth.into(), placement.is_creature, leftness);
+        let (first, tint) = (meshes.first_id(model), drawable.graphic.tinted(appearance.tint).tint);
+        meshes.pose.set(model, drawable.motions, drawable.blend);
         for &part in &model.parts {
             let (mesh, transform) = match meshes.pose.place_of(part) {
                 Some(within) => (MeshId(first + part.primitive as u16), place * within),
-                None if meshes.bent_count == MAX_BENT => continue,
+                None if meshes.skinned_count == MAX_SKINNED => continue,
                 None => {
-                    let number = meshes.bent_count;
-                    meshes.bent_count += 1;
-                    meshes.bent.resize_with(meshes.bent.len().max(number + 1), Mesh::default);
-                    meshes.pose.bend(model, part, &mut meshes.bent[number]);
-                    (bent_id(number), place)
+                    let number = meshes.skinned_count;
+                    meshes.skinned_count += 1;
+                    meshes.skinned.resize_with(meshes.skinned.len().max(number + 1), Mesh::default);
+                    meshes.pose.skin(model, part, &mut meshes.skinned[number]);
+                    (skinned_id(number), place)
                 }
             };
             let primitive = &model.primitives[part.primitive];
@@ -114,7 +115,7 @@ impl Builder<'_> {
                 casts_shadow: alpha != AlphaMode::Blend,
                 ..Instance::new(mesh, transform.as_affine3())
             };
-            self.stage.faces.add_instance(Order::of(volume), instance);
+            self.composer.faces.add_instance(Order::of(placement), instance);
         }
     }
 }

@@ -13,7 +13,7 @@ use super::{Builder, HAIR};
 use crate::backdrop::{draw_background, each_copy};
 use crate::canvas::Canvas;
 use crate::depth::Depth;
-use crate::entities::{Appearance, Shown, Volume};
+use crate::entities::{Appearance, Drawable, Placement};
 use crate::layers::draw_layer;
 use crate::prepared::Layer;
 use crate::rect::Rect;
@@ -45,7 +45,7 @@ impl Builder<'_> {
                 draw(backdrop);
             } else if first_ground.is_some_and(|first| at < first) {
                 // It is the wall behind the ground, and takes the ground's shadow.
-                let back = self.stage.kinds.iter().map(|kind| kind.span[0]).fold(z, f64::min);
+                let back = self.composer.kinds.iter().map(|kind| kind.span[0]).fold(z, f64::min);
                 self.cards(Order::behind(back), false, draw);
             } else {
                 self.paint([z - 1.0, z], draw);
@@ -57,11 +57,11 @@ impl Builder<'_> {
     /// Adds the tiles of an editor's layer, which were painted last. If it `clings`, those that lie
     /// on a box of the tile map go on its front; and if it `is_ground`, they make its sides too.
     fn tiles(&mut self, is_ground: bool, clings: bool) {
-        let (pictures, grid) = (std::mem::take(&mut self.stage.pictures), self.grid());
+        let (pictures, grid) = (std::mem::take(&mut self.composer.pictures), self.grid());
         for &tile in &pictures {
             let cell = grid.cell_at(tile.area().centre());
             let value = self.value_at(grid, cell);
-            let (kind, mut z) = (self.stage.kinds[value], tile.corner.z);
+            let (kind, mut z) = (self.composer.kinds[value], tile.corner.z);
             let extrudes = is_ground && tile.across == DVec3::X * tile.across.x;
             if clings && kind.is_box {
                 let solid = self.solid_at(grid, cell, value);
@@ -73,9 +73,9 @@ impl Builder<'_> {
                 z = z.max(front);
             }
             let style = Style::card(Order::behind(z), is_ground);
-            self.stage.faces.add(Face { corner: tile.corner.with_z(z), ..tile }, style);
+            self.composer.faces.add(Face { corner: tile.corner.with_z(z), ..tile }, style);
         }
-        self.stage.pictures = pictures;
+        self.composer.pictures = pictures;
     }
 
     /// An editor's slopes are entities. This gives a top to any that `tile` shows, and gives the z of
@@ -86,7 +86,7 @@ impl Builder<'_> {
             if entity.is_slope() {
                 let (sprite, depth) =
                     (&cx.sprites[SpriteSet::INVISIBLE], Depth::of(entity.spec(), None));
-                span = Some(Volume::of(entity, sprite, depth).span(self.extent));
+                span = Some(Placement::of(entity, sprite, depth).span(self.extent));
                 let columns = entity.boxes(bounds).map(Rect::from);
                 for it in columns.filter(|it| it.overlaps(area) && it.max.y <= area.max.y + HAIR) {
                     let [left, right] = ends.get_or_insert([it; 2]);
@@ -118,7 +118,7 @@ impl Builder<'_> {
         let z = background.z.unwrap_or(self.extent.furthest - 1.0) + own.offset_z;
         let mut draw =
             |canvas: &mut Canvas| draw_background(cx, canvas, background, (sprite, tint), names);
-        let Some(figure) = &own.figure else {
+        let Some(model) = &own.model else {
             return match background.z {
                 Some(_) => self.cards(Order::behind(z), false, draw),
                 None => draw(backdrop),
@@ -126,7 +126,7 @@ impl Builder<'_> {
         };
         let viewport = self.lens.viewport(z - own.overhang(DVec2::ONE));
         let appearance =
-            Appearance { sprite, tint, volume: Volume::at(z), ..Appearance::default() };
+            Appearance { sprite, tint, placement: Placement::at(z), ..Appearance::default() };
         each_copy(
             cx,
             &mut viewport.canvas(&mut Vec::new()),
@@ -135,7 +135,7 @@ impl Builder<'_> {
             names,
             |canvas, area| {
                 let area = viewport.to_world(area.moved(-canvas.visible.min));
-                self.model(figure, Shown::idle(cx, appearance, area));
+                self.model(model, Drawable::idle(cx, appearance, area));
             },
         );
     }

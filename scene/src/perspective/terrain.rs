@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::Builder;
 use super::boxes::Solid;
 use crate::canvas::steps_across;
-use crate::entities::{Appearance, Shown};
+use crate::entities::{Appearance, Drawable};
 use crate::rect::Rect;
 use crate::sprite::SpriteSet;
 use crate::world::tile_map;
@@ -71,7 +71,7 @@ impl Grid {
 impl Builder<'_> {
     /// Works out this frame's kinds from their `appearances`.
     pub(super) fn sort_kinds(&mut self, appearances: &[Appearance]) {
-        self.stage.kinds.clear();
+        self.composer.kinds.clear();
         for &appearance in appearances {
             let sprite = &self.cx.sprites[appearance.sprite];
             let graphic = sprite.idle.at(0).tinted(appearance.tint);
@@ -82,17 +82,17 @@ impl Builder<'_> {
             };
             let is_drawn =
                 appearance.sprite != SpriteSet::INVISIBLE || self.cx.look.art.replaces_terrain;
-            let is_box = is_drawn && appearance.volume.form == Form::Box;
+            let is_box = is_drawn && appearance.placement.form == Form::Box;
             let overhang = sprite.overhang(DVec2::ONE);
-            let survey = is_box.then(|| self.survey(middle)).filter(|_| overhang == 0.0);
-            self.stage.kinds.push(Kind {
+            let stats = is_box.then(|| self.stats_of(middle)).filter(|_| overhang == 0.0);
+            self.composer.kinds.push(Kind {
                 appearance,
-                span: appearance.volume.span(self.extent),
+                span: appearance.placement.span(self.extent),
                 is_box,
                 overhang,
-                is_full: survey.is_some_and(|it| it.crop(middle) == middle)
+                is_full: stats.is_some_and(|it| it.crop(middle) == middle)
                     && !appearance.ramp.is_some_and(|it| it.is_thin),
-                is_opaque: survey.is_some_and(|it| it.alpha != AlphaMode::Blend),
+                is_opaque: stats.is_some_and(|it| it.alpha != AlphaMode::Blend),
             });
         }
     }
@@ -111,15 +111,15 @@ impl Builder<'_> {
     /// The value of a cell, which is 0 if it is empty.
     pub(super) fn value_at(&self, grid: Grid, cell: [i64; 2]) -> usize {
         let value = grid.source(cell).map_or(0, |[x, y]| self.cx.world.terrain_cell(x, y).into());
-        if self.stage.kinds[value].is_box || grid.holds(cell) { value } else { 0 }
+        if self.composer.kinds[value].is_box || grid.holds(cell) { value } else { 0 }
     }
 
     /// The box in a cell that has this `value`.
     pub(super) fn solid_at(&self, grid: Grid, [column, row]: [i64; 2], value: usize) -> Solid {
-        let span = self.stage.kinds[value].span;
+        let span = self.composer.kinds[value].span;
         let hidden = NEIGHBOURS.map(|[x, y]| {
             let other_value = self.value_at(grid, [column + x, row + y]);
-            let other = &self.stage.kinds[other_value];
+            let other = &self.composer.kinds[other_value];
             let is_alike = other_value == value;
             // A ramp covers what is under it, and what is at its high end.
             let covers = other
@@ -138,11 +138,11 @@ impl Builder<'_> {
     /// that play has changed.
     pub(super) fn terrain(&mut self) {
         let (cx, grid) = (self.cx, self.grid());
-        let back = self.stage.kinds.iter().map(|kind| kind.span[0]).fold(0.0, f64::min);
+        let back = self.composer.kinds.iter().map(|kind| kind.span[0]).fold(0.0, f64::min);
         let near = self
             .lens
             .near(back)
-            .grown(self.stage.kinds.iter().map(|kind| kind.overhang).fold(0.0, f64::max));
+            .grown(self.composer.kinds.iter().map(|kind| kind.overhang).fold(0.0, f64::max));
         let [columns, rows] = steps_across(near, grid.origin, DVec2::ONE);
         let within = |lines: std::ops::Range<i64>, [least, most]: [i64; 2]| {
             lines.start.max(least)..=lines.end.saturating_sub(1).min(most)
@@ -164,7 +164,7 @@ impl Builder<'_> {
 
     fn cell(&mut self, grid: Grid, cell: [i64; 2], value: usize) {
         let (cx, area, Kind { appearance, span, overhang, .. }) =
-            (self.cx, grid.area(cell), self.stage.kinds[value]);
+            (self.cx, grid.area(cell), self.composer.kinds[value]);
         let sprite = &cx.sprites[appearance.sprite];
         let is_near = area.grown(overhang).overlaps(self.lens.near(span[0]));
         if appearance.sprite == SpriteSet::INVISIBLE || !is_near {
@@ -176,7 +176,7 @@ impl Builder<'_> {
             let other = [cell[0] + x, cell[1] - y];
             let is_in_level =
                 || grid.area(other).grown(-0.25).overlaps(cx.world.visible_bounds().into());
-            let kind = &self.stage.kinds[self.value_at(grid, other)];
+            let kind = &self.composer.kinds[self.value_at(grid, other)];
             (grid.source(other).is_some() || is_in_level()).then_some(kind.appearance.sprite)
         };
         let around = sprite
@@ -185,9 +185,9 @@ impl Builder<'_> {
             .map(|_| [-1, 0, 1].map(|x| [-1, 0, 1].map(|y| sprite_beside(x, y))));
         let sprite_at =
             |x: i64, y: i64| around?[(x - place[0] + 1) as usize][(y - place[1] + 1) as usize];
-        let shown = Shown::idle(cx, appearance, area);
-        self.wear(shown, span, self.solid_at(grid, cell, value).hidden, |canvas| {
-            let (graphic, area) = (shown.graphic.tinted(appearance.tint), canvas.project(area));
+        let drawable = Drawable::idle(cx, appearance, area);
+        self.wear(drawable, span, self.solid_at(grid, cell, value).hidden, |canvas| {
+            let (graphic, area) = (drawable.graphic.tinted(appearance.tint), canvas.project(area));
             match appearance.ramp {
                 Some(ramp) => ramp.draw(canvas, sprite, graphic, area),
                 None => sprite.draw_cell(canvas, graphic, area, place, sprite_at),

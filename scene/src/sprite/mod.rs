@@ -1,7 +1,7 @@
 //! Templates, made ready to draw.
 
 mod autotile;
-mod figure;
+mod model;
 mod ramp;
 mod set;
 mod stock;
@@ -14,7 +14,7 @@ use gamma_engine::{Name, folded};
 use glam::{DVec2, DVec3, UVec2};
 
 use self::autotile::AutoTile;
-pub(crate) use self::figure::Figure;
+pub(crate) use self::model::FittedModel;
 pub(crate) use self::ramp::Ramp;
 pub(crate) use self::set::SpriteSet;
 pub(crate) use self::stock::{StockArt, stock_images};
@@ -55,7 +55,7 @@ pub(crate) struct Sprite {
     pub z: Option<f64>,
     pub auto_tile: Option<AutoTile>,
     /// The model that it shows, in a level that is in perspective.
-    pub figure: Option<Arc<Figure>>,
+    pub model: Option<Arc<FittedModel>>,
     /// What it is in perspective, unless that is left to its wearer.
     pub form: Option<Form>,
     /// The sprite that it has on top when it is a box.
@@ -114,7 +114,7 @@ impl Sprite {
             has_states: false,
             z: template.z,
             auto_tile: None,
-            figure: None,
+            model: None,
             form: template.shape.or((rotation != 0.0).then_some(Form::Card)),
             top: None,
             offset_z: template.offset.and_then(|it| it.z()).unwrap_or(0.0),
@@ -183,7 +183,7 @@ impl Sprite {
 
     /// Whether it is nothing but a colour over its box.
     fn is_flat(&self) -> bool {
-        self.plain && self.figure.is_none() && self.idle.at(0).is_flat()
+        self.plain && self.model.is_none() && self.idle.at(0).is_flat()
     }
 
     /// Its graphic, if it has only one and that is simply stretched over its box.
@@ -215,7 +215,7 @@ impl Sprite {
     /// The furthest, in units, that it may stick out of a box of at most `size`.
     pub(crate) fn overhang(&self, size: DVec2) -> f64 {
         if self.plain {
-            return self.figure.as_ref().map_or(0.0, |figure| figure.reach(size));
+            return self.model.as_ref().map_or(0.0, |model| model.reach(size));
         }
         let grows = self.scale != DVec2::ONE || self.rotation != 0.0;
         let base = self.size.unwrap_or(if grows { size } else { DVec2::ZERO });

@@ -5,7 +5,7 @@ use gltf::json::{self, Root, animation};
 
 use super::{Data, Result, at_most, get, valid};
 use crate::assets::AssetError;
-use crate::model::animation::{Channel, Interpolation, Property, Track, unit_quaternion};
+use crate::model::animation::{Animation, Channel, Interpolation, Property, unit_quaternion};
 use crate::model::{Model, Node, Transform, without_rig};
 
 /// The nodes, and their numbers with each after its parent's.
@@ -60,19 +60,23 @@ pub(super) fn skin(data: &mut Data, skin: &json::Skin) -> Result<Vec<(usize, DAf
     let given = skin.inverse_bind_matrices.map(|it| data.items(it, 16)).transpose()?;
     let joint = |(number, &node): (usize, &json::Index<json::Node>)| {
         get(data.root, node)?;
-        let unbind = given
+        let inverse_bind = given
             .as_ref()
             .map_or(Some(DAffine3::IDENTITY), |all| all.get(number).copied().map(matrix));
         Ok((
             node.value(),
-            unbind.ok_or_else(|| AssetError::damaged("a skin has too few matrices"))?,
+            inverse_bind.ok_or_else(|| AssetError::damaged("a skin has too few matrices"))?,
         ))
     };
     skin.joints.iter().enumerate().map(joint).collect()
 }
 
 /// One with no name is called by its `number`. What it does to morph targets is left out.
-pub(super) fn animation(data: &mut Data, source: &json::Animation, number: usize) -> Result<Track> {
+pub(super) fn animation(
+    data: &mut Data,
+    source: &json::Animation,
+    number: usize,
+) -> Result<Animation> {
     let damaged = |why: &str| AssetError::damaged(format!("animation {number} {why}"));
     let mut channels = Vec::new();
     for channel in &source.channels {
@@ -106,7 +110,7 @@ pub(super) fn animation(data: &mut Data, source: &json::Animation, number: usize
         });
     }
     let name = source.name.as_deref().map(without_rig).filter(|it| !it.is_empty());
-    Ok(Track { name: name.map_or_else(|| number.to_string(), Into::into), channels })
+    Ok(Animation { name: name.map_or_else(|| number.to_string(), Into::into), channels })
 }
 
 fn matrix(columns: [f32; 16]) -> DAffine3 {

@@ -13,7 +13,7 @@ use crate::world::{faces_left, interpolated};
 
 /// An entity or a cell, at one moment.
 #[derive(Clone, Copy)]
-pub(crate) struct Shown {
+pub(crate) struct Drawable {
     pub appearance: Appearance,
     /// Its box, in units.
     pub area: Rect,
@@ -27,7 +27,7 @@ pub(crate) struct Shown {
     pub blend: f64,
 }
 
-impl Shown {
+impl Drawable {
     /// Something that is always at rest.
     pub(crate) fn idle(cx: &DrawContext, appearance: Appearance, area: Rect) -> Self {
         Self::new(cx, appearance, area, (&cx.sprites[appearance.sprite].idle, 0))
@@ -54,7 +54,7 @@ impl EntityRenderer {
         transitions.begin();
         query.each_in(cx.world, area.into(), |info| {
             let sprite = appearances.of_info(cx.sprites, buckets, &info).sprite;
-            if cx.sprites[sprite].figure.is_some() {
+            if cx.sprites[sprite].model.is_some() {
                 let (clip, since) = cursor.playing(cx, &info, sprite);
                 transitions.add(&info, sprite, clip.motion_at(cx.moment.seconds_since(since)));
             }
@@ -62,12 +62,12 @@ impl EntityRenderer {
     }
 
     /// Visits the entities that may show in `area`: the living in order, and then the dying.
-    pub(crate) fn each_shown(
+    pub(crate) fn each_drawable(
         &mut self,
         cx: &DrawContext,
         area: Rect,
         drawing: &Drawing,
-        mut visit: impl FnMut(Shown, Option<&EntityInfo>),
+        mut visit: impl FnMut(Drawable, Option<&EntityInfo>),
     ) {
         let Self { buckets, appearances, animators, transitions, query, overhang, .. } = self;
         let mut cursor = animators.cursor();
@@ -76,18 +76,22 @@ impl EntityRenderer {
                 (info.entity, *appearances.of_info(cx.sprites, buckets, &info));
             if !info.is_hidden() && appearance.sprite != SpriteSet::INVISIBLE {
                 let area = interpolated(info.bounds, info.moved, cx.moment.alpha);
-                let mut shown =
-                    Shown::new(cx, appearance, area, cursor.playing(cx, &info, appearance.sprite));
-                shown.graphic = shown.graphic.tinted(drawing.tint_of(entity.handle()));
-                shown.facing_left = faces_left(&info);
-                transitions.apply(cx, entity.handle(), &mut shown);
-                visit(shown, Some(&info));
+                let mut drawable = Drawable::new(
+                    cx,
+                    appearance,
+                    area,
+                    cursor.playing(cx, &info, appearance.sprite),
+                );
+                drawable.graphic = drawable.graphic.tinted(drawing.tint_of(entity.handle()));
+                drawable.facing_left = faces_left(&info);
+                transitions.apply(cx, entity.handle(), &mut drawable);
+                visit(drawable, Some(&info));
             }
         });
         for dying in &animators.dying {
             let Some(clip) = &cx.sprites[dying.appearance.sprite].die else { continue };
-            let shown = Shown::new(cx, dying.appearance, dying.area, (clip, dying.since));
-            visit(Shown { facing_left: dying.facing_left, ..shown }, None);
+            let drawable = Drawable::new(cx, dying.appearance, dying.area, (clip, dying.since));
+            visit(Drawable { facing_left: dying.facing_left, ..drawable }, None);
         }
     }
 }

@@ -10,7 +10,7 @@ use super::faces::Face;
 use crate::graphic::Graphic;
 use crate::rect::Rect;
 
-/// Room for this many surveys is made at once, so that a warm frame allocates nothing.
+/// Room for this many pictures is made at once, so that a warm frame allocates nothing.
 const USUAL_COUNT: usize = 1024;
 /// A texel with less alpha than this is no part of a body.
 const FAINT: u8 = 64;
@@ -18,10 +18,10 @@ const FAINT: u8 = 64;
 const VOTERS: u32 = 16;
 
 #[derive(Default)]
-pub(super) struct Surveys(HashMap<(TextureId, TexelRect), Survey>);
+pub(super) struct StatsCache(HashMap<(TextureId, TexelRect), TexelStats>);
 
 #[derive(Clone, Copy)]
-pub(super) struct Survey {
+pub(super) struct TexelStats {
     /// The quickest way to draw it right.
     pub alpha: AlphaMode,
     /// The first corner of its body and the one past its last, in texels. The body is the rows, and
@@ -32,22 +32,26 @@ pub(super) struct Survey {
 }
 
 impl Builder<'_> {
-    pub(super) fn survey(&mut self, graphic: Graphic) -> Survey {
-        let (known, size) = (&mut self.stage.surveys.0, graphic.texels());
+    pub(super) fn stats_of(&mut self, graphic: Graphic) -> TexelStats {
+        let (known, size) = (&mut self.composer.stats.0, graphic.texels());
         known.reserve(USUAL_COUNT.saturating_sub(known.len()));
-        let survey = *known.entry((graphic.texture, graphic.source)).or_insert_with(|| {
-            let plain = Survey {
+        let stats = *known.entry((graphic.texture, graphic.source)).or_insert_with(|| {
+            let plain = TexelStats {
                 alpha: AlphaMode::Opaque,
                 body: [UVec2::ZERO, size],
                 surface: Color::WHITE,
             };
-            self.atlas.texels_of(graphic).map_or(plain, |texel| Survey::new(size, texel))
+            self.atlas.texels_of(graphic).map_or(plain, |texel| TexelStats::new(size, texel))
         });
-        if graphic.tint.0[3] < 255 { Survey { alpha: AlphaMode::Blend, ..survey } } else { survey }
+        if graphic.tint.0[3] < 255 {
+            TexelStats { alpha: AlphaMode::Blend, ..stats }
+        } else {
+            stats
+        }
     }
 }
 
-impl Survey {
+impl TexelStats {
     fn new(size: UVec2, texel: impl Fn(u32, u32) -> Color) -> Self {
         let opacity = |x, y| texel(x, y).0[3];
         let all = || (0..size.y).flat_map(|y| (0..size.x).map(move |x| opacity(x, y)));
@@ -87,7 +91,7 @@ impl Survey {
         Self { alpha, body, surface }
     }
 
-    /// The body of the `graphic` that was surveyed.
+    /// The body of the `graphic` that these are of.
     pub(super) fn crop(self, graphic: Graphic) -> Graphic {
         graphic.part(self.body[0], self.body[1] - self.body[0])
     }

@@ -13,7 +13,7 @@ const MAX_REACH: f64 = 4.0;
 
 /// What the entities of one spec are in perspective.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Volume {
+pub(crate) struct Placement {
     /// Its middle.
     pub z: f32,
     /// Its size along z.
@@ -37,7 +37,7 @@ pub(crate) struct Extent {
     pub scenery: f64,
 }
 
-impl Volume {
+impl Placement {
     pub(crate) fn of(entity: EntityRef, sprite: &Sprite, Depth { z, rank }: Depth) -> Self {
         let (kind, solidity) = (StockArt::of(entity.spec()), entity.solidity());
         let is_color = sprite.idle.at(0).is_flat() && sprite.idle.at(0) != Graphic::NOTHING;
@@ -50,7 +50,7 @@ impl Volume {
             z: (z.to_f64() + sprite.offset_z) as f32,
             depth: depth.unwrap_or(1.0) as f32,
             rank,
-            form: if sprite.figure.is_some() { Form::Card } else { form },
+            form: if sprite.model.is_some() { Form::Card } else { form },
             is_creature: kind.is_creature(),
             is_ground: is_ground && depth.is_none() && z == 0,
         }
@@ -69,10 +69,10 @@ impl Volume {
 }
 
 impl Extent {
-    pub(super) fn include(&mut self, volume: Volume) {
-        let z = f64::from(volume.z);
-        self.furthest = self.furthest.min(z - f64::from(volume.depth) / 2.0);
-        if volume.form == Form::Card && z >= -MAX_REACH {
+    pub(super) fn include(&mut self, placement: Placement) {
+        let z = f64::from(placement.z);
+        self.furthest = self.furthest.min(z - f64::from(placement.depth) / 2.0);
+        if placement.form == Form::Card && z >= -MAX_REACH {
             self.scenery = self.scenery.min(z);
         }
     }

@@ -16,7 +16,7 @@ const GLANCE: f64 = 22.0;
 
 /// A model, with what its template says of it.
 #[derive(Debug)]
-pub(crate) struct Figure {
+pub(crate) struct FittedModel {
     pub model: Arc<Model>,
     /// How it fits anything else, and how it fits a creature.
     fittings: [Fitting; 2],
@@ -55,13 +55,13 @@ impl Sprite {
             z: template.z,
             offset_z: template.offset.and_then(|it| it.z()).unwrap_or(0.0),
             own_size: template.size.map(Into::into),
-            figure: Some(Arc::new(Figure::new(template, model))),
+            model: Some(Arc::new(FittedModel::new(template, model))),
             ..sprite
         }
     }
 }
 
-impl Figure {
+impl FittedModel {
     fn new(template: &Template, model: &Arc<Model>) -> Self {
         let anchor = DVec2::from(template.anchor.unwrap_or([0.5, 0.0]));
         let degrees = template.rotation.map_or(DVec3::ZERO, Into::into);
