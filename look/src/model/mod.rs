@@ -76,7 +76,7 @@ pub(crate) struct Transform {
 impl Model {
     /// The most vertices, and the most triangles, that a model may show.
     pub const MAX_TRIANGLES: usize = 1_000_000;
-    /// The most nodes, and the most parts.
+    /// The most nodes, the most parts, and the most animations.
     pub const MAX_NODES: usize = 4096;
 
     /// The names of its animations, in order.

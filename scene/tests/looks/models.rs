@@ -217,6 +217,62 @@ fn a_bad_file_is_refused_with_its_reason() {
 }
 
 #[test]
+fn a_small_file_that_asks_for_much_work_is_refused() {
+    let list = |item: &str, count| vec![item; count].join(",");
+    // An accessor with no view is all zeros, and takes no room.
+    let file = |rest: String| {
+        format!(
+            r#"{{ "asset": {{ "version": "2.0" }}, {rest}, "accessors": [
+                {{ "count": 3, "type": "VEC3", "componentType": 5126 }},
+                {{ "count": 3, "type": "VEC4", "componentType": 5126 }},
+                {{ "count": 1000003, "type": "SCALAR", "componentType": 5121 }},
+                {{ "count": 200000, "type": "SCALAR", "componentType": 5121 }}] }}"#
+        )
+    };
+    let mesh = |primitives: String| {
+        format!(
+            r#""nodes": [{{ "mesh": 0, "skin": 0 }}], "meshes": [{{ "primitives": [{primitives}] }}]"#
+        )
+    };
+    let strip = |indices| {
+        format!(r#"{{ "attributes": {{ "POSITION": 0 }}, "mode": 5, "indices": {indices} }}"#)
+    };
+    let skinned = r#"{ "attributes": { "POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 1 } }"#;
+    let skins = format!(r#""skins": [{{ "joints": [{}] }}]"#, list("0", 4096));
+    let animations = list(r#"{ "channels": [], "samplers": [] }"#, 4097);
+    for (rest, ending) in [
+        (mesh(strip(2)), "1000000 triangles"),
+        // The third, which names no accessor, is not reached.
+        (mesh([3, 3, 9].map(strip).join(",")), "1000000 triangles or vertices"),
+        (mesh(list(skinned, 245)), "1000000 joints in all its parts"),
+        (format!(r#""nodes": [{{}}], "animations": [{animations}]"#), "4096 animations"),
+    ] {
+        let message = read(file(format!("{skins}, {rest}"))).unwrap_err().to_string();
+        assert!(message.ends_with(ending), "{ending}: {message}");
+    }
+}
+
+#[test]
+fn an_image_that_is_named_again_and_again_counts_each_time() {
+    let numbered =
+        |item: &str| Vec::from_iter((0..30).map(|at| item.replace('#', &at.to_string()))).join(",");
+    let file = format!(
+        r#"{{ "asset": {{ "version": "2.0" }}, "nodes": [{{ "mesh": 0 }}],
+            "accessors": [{{ "count": 3, "type": "VEC3", "componentType": 5126 }}],
+            "meshes": [{{ "primitives": [{}] }}], "materials": [{}], "textures": [{}], "images": [{}] }}"#,
+        numbered(r#"{ "attributes": { "POSITION": 0 }, "material": # }"#),
+        numbered(r#"{ "pbrMetallicRoughness": { "baseColorTexture": { "index": # } } }"#),
+        numbered(r#"{ "source": # }"#),
+        numbered(r#"{ "uri": "a.png" }"#),
+    );
+    let mut image = include_bytes!("../../../levels/windfall/art/lawn.png").to_vec();
+    image.resize(10_000_000, 0);
+    let mut beside = |name: &str| Ok((name.into(), image[..].into()));
+    let error = Assets::default().add_model("m", file.as_bytes(), &mut beside).unwrap_err();
+    assert!(error.to_string().contains("256000000 bytes"), "{error}");
+}
+
+#[test]
 fn no_changed_digit_makes_a_panic() {
     let (mut random, mut loaded) = (fastrand::Rng::with_seed(1), 0);
     let digits: Vec<_> =

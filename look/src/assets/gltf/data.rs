@@ -13,9 +13,9 @@ use percent_encoding::percent_decode_str;
 use super::{Result, at_most, get, valid};
 use crate::assets::{AssetError, Assets, FileKind, ReadBeside};
 
-/// The most bytes in a model's buffers.
+/// The most bytes in the files that a model names. One that is named twice counts twice.
 const MAX_BYTES: usize = 256_000_000;
-/// The most numbers that are read from them. One that is read twice counts twice.
+/// The most numbers that are read from its buffers. One that is read twice counts twice.
 const MAX_NUMBERS: usize = 32_000_000;
 
 pub(super) struct Data<'a, 'bytes> {
@@ -24,6 +24,7 @@ pub(super) struct Data<'a, 'bytes> {
     beside: ReadBeside<'a, 'bytes>,
     /// The names in the assets of the images that have been added.
     images: BTreeMap<Index<Image>, String>,
+    bytes_read: usize,
     numbers_read: usize,
 }
 
@@ -34,16 +35,13 @@ impl<'a, 'bytes: 'a> Data<'a, 'bytes> {
         mut binary: Option<Cow<'a, [u8]>>,
         beside: ReadBeside<'a, 'bytes>,
     ) -> Result<Self> {
-        let mut this =
-            Self { root, buffers: Vec::new(), beside, images: BTreeMap::new(), numbers_read: 0 };
-        let mut total = 0;
+        let (buffers, images) = Default::default();
+        let mut this = Self { root, buffers, beside, images, bytes_read: 0, numbers_read: 0 };
         for buffer in &root.buffers {
             let bytes = match &buffer.uri {
                 Some(uri) => this.fetch(uri)?.1,
                 None => binary.take().unwrap_or_default(),
             };
-            total += bytes.len();
-            at_most(total, MAX_BYTES, "bytes in its buffers")?;
             this.buffers.push(bytes);
         }
         Ok(this)
@@ -60,7 +58,10 @@ impl<'a, 'bytes: 'a> Data<'a, 'bytes> {
             true => Err(format!("it names the address `{uri}`; keep that file beside it")),
             false => (self.beside)(&percent_decode_str(uri).decode_utf8_lossy()),
         };
-        file.map(|(path, bytes)| (Some(path), bytes)).map_err(AssetError::Unsupported)
+        let (path, bytes) = file.map_err(AssetError::Unsupported)?;
+        self.bytes_read += bytes.len();
+        at_most(self.bytes_read, MAX_BYTES, "bytes in the files that it names")?;
+        Ok((Some(path), bytes))
     }
 
     /// Adds an image of the model at `path` to `assets`, and gives its name there.

@@ -19,7 +19,7 @@ use serde::Deserialize;
 
 use self::data::Data;
 use super::{AssetError, Assets, ReadBeside};
-use crate::model::{Model, Part, Pose};
+use crate::model::{Model, Part, Pose, Primitive};
 
 type Result<T> = std::result::Result<T, AssetError>;
 
@@ -59,34 +59,33 @@ pub(super) fn read(
     let (nodes, order) = rig::nodes(root)?;
     let mut model = Model { nodes, order, ..Model::default() };
     model.skins = root.skins.iter().map(|it| rig::skin(&mut data, it)).collect::<Result<_>>()?;
+    at_most(root.animations.len(), Model::MAX_NODES, "animations")?;
     for (number, animation) in root.animations.iter().enumerate() {
         model.animations.push(rig::animation(&mut data, animation, number)?);
     }
 
-    // The primitives of each mesh that has been read, and how much the parts show together.
-    let (mut meshes, mut size) = (BTreeMap::new(), 0);
+    // The primitives of each mesh that has been read. Each is counted before the next is read.
+    let (mut meshes, mut size) = (BTreeMap::new(), Size::default());
     for node in rig::shown_nodes(root, &model)? {
         let Some(mesh) = root.nodes[node].mesh else { continue };
-        if let Entry::Vacant(unread) = meshes.entry(mesh) {
-            let first = model.primitives.len();
-            for source in &get(root, mesh)?.primitives {
-                model.primitives.extend(primitives::read(&mut data, assets, path, source)?);
-                at_most(model.primitives.len(), Model::MAX_NODES, "parts")?;
+        let skin = root.nodes[node].skin.map(|it| get(root, it).map(|_| it.value())).transpose()?;
+        match meshes.entry(mesh) {
+            Entry::Vacant(unread) => {
+                let first = model.primitives.len();
+                for source in &get(root, mesh)?.primitives {
+                    if let Some(read) = primitives::read(&mut data, assets, path, source)? {
+                        let primitive = model.primitives.len();
+                        model.primitives.push(read);
+                        size.add(&mut model, Part { primitive, node, skin })?;
+                    }
+                }
+                unread.insert(first..model.primitives.len());
             }
-            unread.insert(first..model.primitives.len());
-        }
-        for primitive in meshes[&mesh].clone() {
-            let shown = &model.primitives[primitive];
-            let skin = root.nodes[node].skin.filter(|_| !shown.influences.is_empty());
-            let joints = skin.map(|skin| get(root, skin)).transpose()?.map(|it| it.joints.len());
-            let mut pulls = shown.influences.as_flattened().iter().filter(|it| it.1 > 0.0);
-            if joints.is_some_and(|count| pulls.any(|it| usize::from(it.0) >= count)) {
-                return Err(AssetError::damaged("a vertex names a joint that its skin lacks"));
+            Entry::Occupied(read) => {
+                for primitive in read.get().clone() {
+                    size.add(&mut model, Part { primitive, node, skin })?;
+                }
             }
-            size += shown.mesh.triangles.len().max(shown.mesh.vertices.len());
-            model.parts.push(Part { primitive, node, skin: skin.map(|it| it.value()) });
-            at_most(size, Model::MAX_TRIANGLES, "triangles or vertices")?;
-            at_most(model.parts.len(), Model::MAX_NODES, "parts")?;
         }
     }
     if model.parts.is_empty() {
@@ -99,6 +98,32 @@ pub(super) fn read(
         return Err(AssetError::damaged("its size is not finite"));
     }
     Ok(model)
+}
+
+/// How much work a model's parts are to draw, together.
+#[derive(Default)]
+struct Size {
+    triangles_or_vertices: usize,
+    joints: usize,
+}
+
+impl Size {
+    /// Checks `part` and adds it to `model`. It keeps its skin only if its vertices name joints.
+    fn add(&mut self, model: &mut Model, part: Part) -> Result<()> {
+        let Primitive { mesh, influences, .. } = &model.primitives[part.primitive];
+        let skin = part.skin.filter(|_| !influences.is_empty());
+        let joints = skin.map(|skin| model.skins[skin].len());
+        let mut used = influences.as_flattened().iter().filter(|it| it.1 > 0.0);
+        if joints.is_some_and(|count| used.any(|it| usize::from(it.0) >= count)) {
+            return Err(AssetError::damaged("a vertex names a joint that its skin lacks"));
+        }
+        self.triangles_or_vertices += mesh.triangles.len().max(mesh.vertices.len());
+        self.joints += joints.unwrap_or(0);
+        model.parts.push(Part { skin, ..part });
+        at_most(self.triangles_or_vertices, Model::MAX_TRIANGLES, "triangles or vertices")?;
+        at_most(self.joints, Model::MAX_TRIANGLES, "joints in all its parts")?;
+        at_most(model.parts.len(), Model::MAX_NODES, "parts")
+    }
 }
 
 /// A file's JSON, and the buffer that a `.glb` holds.

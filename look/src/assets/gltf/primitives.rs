@@ -109,9 +109,11 @@ impl Attributes<'_, '_, '_> {
                 "a triangle names vertex {stray} of {vertices}"
             )));
         }
-        at_most(corners.len() / 3, Model::MAX_TRIANGLES, "triangles")?;
-        let steps = corners.windows(3);
-        Ok(match valid(self.source.mode, "mode")? {
+        let (mode, steps) = (valid(self.source.mode, "mode")?, corners.windows(3));
+        let is_joined = matches!(mode, Mode::TriangleStrip | Mode::TriangleFan);
+        let count = if is_joined { steps.len() } else { corners.len() / 3 };
+        at_most(count, Model::MAX_TRIANGLES, "triangles")?;
+        Ok(match mode {
             Mode::Triangles => corners.as_chunks().0.into(),
             Mode::TriangleStrip => {
                 steps.enumerate().map(|(at, it)| [it[0], it[1 + at % 2], it[2 - at % 2]]).collect()
