@@ -4,7 +4,7 @@ use gamma_engine::EntityInfo;
 use gamma_look::Drawing;
 
 use super::transitions::Motion;
-use super::{Appearance, EntityRenderer, MAX_LAG};
+use super::{Appearance, EntityRenderer, MAX_LAG, Placement};
 use crate::context::DrawContext;
 use crate::graphic::{Clip, Graphic};
 use crate::rect::Rect;
@@ -59,6 +59,10 @@ impl EntityRenderer {
                 transitions.add(&info, sprite, clip.motion_at(cx.moment.seconds_since(since)));
             }
         });
+    }
+
+    pub(crate) fn placement_of(&mut self, cx: &DrawContext, info: &EntityInfo) -> Placement {
+        self.appearances.of_info(cx.sprites, &mut self.buckets, info).placement
     }
 
     /// Visits the entities that may show in `area`: the living in order, and then the dying.

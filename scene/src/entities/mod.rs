@@ -6,7 +6,7 @@
 mod animators;
 mod appearances;
 mod drawable;
-mod placement;
+pub(crate) mod placement;
 pub(crate) mod swings;
 mod terrain;
 mod transitions;

@@ -1,4 +1,7 @@
-//! The room that entities take up along z, in perspective.
+//! Where things lie along z, in perspective.
+//!
+//! In a flat level `z` is only an order, and may be 100 or -100. So it is a distance only where a
+//! game must mean one. Elsewhere it is compressed, which keeps the order and keeps play on its plane.
 
 use gamma_engine::collision::Solidity;
 use gamma_engine::{EntityRef, Value};
@@ -8,8 +11,33 @@ use crate::depth::Depth;
 use crate::graphic::Graphic;
 use crate::sprite::{Sprite, StockArt};
 
-/// Ground reaches back to scenery that is at most this many units behind the plane of play.
-const MAX_REACH: f64 = 4.0;
+/// The least step along z that every backend tells apart.
+pub(crate) const HAIR: f64 = 1.0 / 512.0;
+/// Scenery is at its z up to this many units behind the plane of play, and ground reaches back to it.
+pub(crate) const SCENERY_REACH: f64 = 4.0;
+/// The z of the front of a box of the usual depth.
+const FRONT: f64 = 0.5;
+/// The units into which every z past a limit is compressed.
+const SPREAD: f64 = 0.25;
+/// A z that is in front of all whose z is an order.
+pub(crate) const FOREMOST: f64 = FRONT + SPREAD + 16.0 * HAIR;
+
+/// Where something lies whose `z` is an order, if it may be `reach` units behind the plane of play.
+fn compressed(z: f64, reach: f64) -> f64 {
+    let limited = z.clamp(-reach, 0.0);
+    let excess = z - limited;
+    limited + SPREAD * excess / (excess.abs() + 4.0)
+}
+
+/// As [`compressed`], for a card. It covers the front of each box that it would cover if flat.
+fn card_z(z: f64, reach: f64) -> f64 {
+    compressed(z, reach) + if z > 0.0 { FRONT + HAIR } else { 0.0 }
+}
+
+/// Where a card of scenery lies, given its order.
+pub(crate) fn scenery_z(z: f64) -> f64 {
+    card_z(z, SCENERY_REACH)
+}
 
 /// What the entities of one spec are in perspective.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,7 +52,7 @@ pub(crate) struct Placement {
     pub form: Form,
     /// As [`StockArt::is_creature`].
     pub is_creature: bool,
-    /// Whether it is solid ground that gives no `depth` or `z`, and so reaches back to the scenery.
+    /// Whether it is solid ground that gives no `depth`, and so reaches back to the scenery.
     is_ground: bool,
 }
 
@@ -41,18 +69,28 @@ impl Placement {
     pub(crate) fn of(entity: EntityRef, sprite: &Sprite, Depth { z, rank }: Depth) -> Self {
         let (kind, solidity) = (StockArt::of(entity.spec()), entity.solidity());
         let is_color = sprite.idle.at(0).is_flat() && sprite.idle.at(0) != Graphic::NOTHING;
-        let is_box = is_color || kind.is_box(solidity != Solidity::Open);
+        let is_solid = solidity != Solidity::Open;
+        let is_box = is_color || kind.is_box(is_solid);
         let form = sprite.form.unwrap_or(if is_box { Form::Box } else { Form::Card });
         let depth = entity.spec().get("depth").and_then(Value::as_number);
         let is_ground = solidity == Solidity::Solid
             && (entity.is_terrain() || entity.is_slope() || sprite.auto_tile.is_some());
+        let (z, has_model) = (z.to_f64(), sprite.model.is_some());
+        let is_scenery = !is_solid && kind.is_plain();
+        // What is in play is at most just behind the character, who must be able to stand on a solid.
+        let reach = if is_scenery { SCENERY_REACH } else { FRONT };
+        let z = match form {
+            _ if depth.is_some() || has_model && is_scenery => z,
+            Form::Card if !has_model => card_z(z, reach),
+            _ => compressed(z, if is_solid { 0.0 } else { reach }),
+        };
         Self {
-            z: (z.to_f64() + sprite.offset_z) as f32,
+            z: (z + sprite.offset_z) as f32,
             depth: depth.unwrap_or(1.0) as f32,
             rank,
-            form: if sprite.model.is_some() { Form::Card } else { form },
+            form: if has_model { Form::Card } else { form },
             is_creature: kind.is_creature(),
-            is_ground: is_ground && depth.is_none() && z == 0,
+            is_ground: is_ground && depth.is_none(),
         }
     }
 
@@ -72,7 +110,7 @@ impl Extent {
     pub(super) fn include(&mut self, placement: Placement) {
         let z = f64::from(placement.z);
         self.furthest = self.furthest.min(z - f64::from(placement.depth) / 2.0);
-        if placement.form == Form::Card && z >= -MAX_REACH {
+        if placement.form == Form::Card && z >= -SCENERY_REACH - SPREAD {
             self.scenery = self.scenery.min(z);
         }
     }

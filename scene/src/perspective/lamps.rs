@@ -6,16 +6,14 @@ use glam::Vec3;
 use super::lens::Lens;
 use crate::backdrop::DEFAULT_SKY;
 use crate::context::DrawContext;
-use crate::depth::Depth;
 use crate::entities::Extent;
 use crate::lights::{PlacedLight, ambient, each_light, strength, suns};
 use crate::rect::Rect;
-use crate::world::NameQueries;
+use crate::state::SceneState;
 
-/// A level with no directional light is given one, from above and in front. These shares of its
-/// ambient light go to that sun and stay ambient, so that it is about as bright as a flat level.
-const SUN_SHARE: f32 = 0.48;
-const SHADE_SHARE: f32 = 0.6;
+/// A level with no directional light is given one, from above and in front. This share of its
+/// ambient light goes to that sun, so that a card in the sun is exactly as bright as the backdrop.
+const SUN_SHARE: f32 = 0.38;
 const SUN_DIRECTION: Vec3 = Vec3::new(0.3, -0.66, -0.69);
 /// Shadows fall between these two values of z.
 const SHADOWED: [f64; 2] = [-8.0, 2.0];
@@ -26,11 +24,10 @@ const FOG_LENGTH: f64 = 50.0;
 pub(super) fn light(
     cx: &DrawContext,
     lens: Lens,
-    extent: Extent,
-    names: &mut NameQueries,
+    SceneState { entities, names, .. }: &mut SceneState,
     frame: &mut Perspective,
 ) {
-    let lamps = &mut frame.lamps;
+    let (lamps, extent) = (&mut frame.lamps, entities.extent);
     lamps.clear();
     // A warm frame allocates nothing.
     lamps.reserve(Perspective::MAX_LAMPS);
@@ -46,11 +43,12 @@ pub(super) fn light(
     if lamps.is_empty() {
         lamps
             .push(Lamp::Directional { direction: SUN_DIRECTION, color: frame.ambient * SUN_SHARE });
-        (frame.ambient, has_shadows) = (frame.ambient * SHADE_SHARE, true);
+        (frame.ambient, has_shadows) = (frame.ambient * (1.0 - SUN_SHARE), true);
     }
     let (seen, middle) = (lens.near(extent.furthest), lens.place(lens.view.centre().extend(0.0)));
     each_light(cx, seen, names, |it| {
-        let centre = it.centre.extend(z_of(&it, extent));
+        let carrier = it.carrier.map_or(0.0, |info| entities.placement_of(cx, info).z);
+        let centre = it.centre.extend(z_of(&it, carrier.into(), extent));
         let reach = Rect::around(it.centre, [2.0 * it.radius; 2].into());
         if reach.overlaps(lens.view_at(centre.z - it.radius).union(lens.view)) {
             keep_nearest(lamps, lamp(&it, lens.place(centre)), middle);
@@ -75,9 +73,9 @@ pub(super) fn light(
     });
 }
 
-/// A light that is given no z hangs in front of the ground, so that it shines on that too.
-fn z_of(placed: &PlacedLight, extent: Extent) -> f64 {
-    let carrier = placed.carrier.map_or(0.0, |it| Depth::of(it.entity.spec(), None).z.to_f64());
+/// The z of a light whose `carrier` is at that z. One that is given none hangs in front of the ground,
+/// so that it shines on that too.
+fn z_of(placed: &PlacedLight, carrier: f64, extent: Extent) -> f64 {
     let given = [placed.light.position, placed.light.offset].map(|it| it?.z());
     match given.into_iter().flatten().reduce(|one, other| one + other) {
         Some(z) => carrier + z,

@@ -27,15 +27,11 @@ use crate::atlas::Atlas;
 use crate::backdrop::draw_sky;
 use crate::canvas::{Canvas, Viewport};
 use crate::context::DrawContext;
+use crate::entities::placement::{FOREMOST, HAIR, scenery_z};
 use crate::entities::{Drawable, Extent, swings};
 use crate::lights::light;
 use crate::shapes::{depth_of, draw_shape};
 use crate::state::SceneState;
-
-/// The z of particles, which is just in front of a box of the usual depth.
-const PARTICLES_Z: f64 = 0.625;
-/// The least step along z that every backend tells apart.
-const HAIR: f64 = 1.0 / 512.0;
 
 /// What lasts from one frame to the next: meshes, what is known of pictures, and memory.
 #[derive(Default)]
@@ -99,14 +95,15 @@ impl Composer {
             .entities
             .each_drawable(cx, near, drawing, |drawable, info| builder.entity(drawable, info));
         for (shape, z) in drawing.shapes().iter().filter_map(|it| Some((it, depth_of(it)?))) {
-            builder.cards(Order::behind(z), false, |canvas| draw_shape(cx, canvas, drawing, shape));
+            let order = Order::behind(scenery_z(z));
+            builder.cards(order, false, |canvas| draw_shape(cx, canvas, drawing, shape));
         }
-        let order = Order::behind(PARTICLES_Z);
+        let order = Order::behind(FOREMOST);
         builder.cards(order, false, |canvas| state.effects.draw_particles(cx, canvas));
 
         let perspective = frame.perspective.get_or_insert_default();
         perspective.camera = lens.camera();
-        lamps::light(cx, lens, extent, &mut state.names, perspective);
+        lamps::light(cx, lens, state, perspective);
         self.faces.finish(&mut perspective.instances);
     }
 

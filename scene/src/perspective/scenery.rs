@@ -13,6 +13,7 @@ use super::{Builder, HAIR};
 use crate::backdrop::{draw_background, each_copy};
 use crate::canvas::Canvas;
 use crate::depth::Depth;
+use crate::entities::placement::{SCENERY_REACH, scenery_z};
 use crate::entities::{Appearance, Drawable, Placement};
 use crate::layers::draw_layer;
 use crate::prepared::Layer;
@@ -40,6 +41,7 @@ impl Builder<'_> {
                 (ground.shown_by(cx, number).is_some(), ground.of(cx, number));
             let mut draw =
                 |canvas: &mut Canvas| draw_layer(cx, canvas, number, index, search, changes);
+            let z = scenery_z(z);
             let has_parallax = cx.look.art.layers[number].parallax != DVec2::ONE;
             if has_parallax && z <= 0.0 {
                 draw(backdrop);
@@ -115,15 +117,20 @@ impl Builder<'_> {
         names: &mut NameQueries,
     ) {
         let (cx, own) = (self.cx, &self.cx.sprites[sprite]);
-        let z = background.z.unwrap_or(self.extent.furthest - 1.0) + own.offset_z;
         let mut draw =
             |canvas: &mut Canvas| draw_background(cx, canvas, background, (sprite, tint), names);
         let Some(model) = &own.model else {
-            return match background.z {
-                Some(_) => self.cards(Order::behind(z), false, draw),
+            // One with parallax looks far off already, and one in front must not reach the camera.
+            let is_placed = |z: &f64| *z >= -SCENERY_REACH || background.parallax.is_none();
+            return match background.z.filter(is_placed) {
+                Some(z) => {
+                    let z = if z > 0.0 { scenery_z(z) } else { z };
+                    self.cards(Order::behind(z + own.offset_z), false, draw)
+                }
                 None => draw(backdrop),
             };
         };
+        let z = background.z.unwrap_or(self.extent.furthest - 1.0) + own.offset_z;
         let viewport = self.lens.viewport(z - own.overhang(DVec2::ONE));
         let appearance =
             Appearance { sprite, tint, placement: Placement::at(z), ..Appearance::default() };

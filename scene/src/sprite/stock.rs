@@ -37,6 +37,11 @@ impl StockArt {
         matches!(self.name, " character" | " enemy" | " bat" | " projectile")
     }
 
+    /// Whether no tag or field gives it a part in play.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.name == Self::GROUND.name
+    }
+
     /// Whether its picture is that of a box in perspective, given whether it stops others.
     pub(crate) fn is_box(&self, is_solid: bool) -> bool {
         let materials = [Self::GROUND.name, " iron", " bricks", " one way", " crate"];

@@ -77,9 +77,83 @@ fn a_box_is_depth_thick_about_its_z() {
     assert_eq!(outline(&image, |it| it == RED), [114, 30, 146, 54]);
 }
 
+/// A box and a card, each of one colour and in play, from (2, 1) to (4, 3).
+fn box_and_card(colors: [&str; 2]) -> [Spec; 2] {
+    let at = |color| Spec::at(2, 1).size(2, 2).color(color);
+    [at(colors[0]).platform(), at(colors[1]).set("template", "card").collectable()]
+}
+
+const CARD: &str = "templates.card = { color = '#fff', shape = 'card' }";
+
 #[test]
-fn a_background_lies_at_its_z_and_one_with_none_is_a_flat_backdrop() {
-    for (z, expected) in [("z = -5", [96, 48, 108, 60]), ("z = 2.5", [96, 12, 144, 60])] {
+fn a_z_with_no_depth_leaves_what_is_in_play_where_it_is_in_a_flat_level() {
+    for z in [-49_000, -100, -10, 2, 10, 100, 49_000] {
+        for spec in box_and_card(["#f00"; 2]) {
+            let image = picture(&format!("{NO_SUN}\n{CARD}"), [spec.set("z", z)]);
+            let found = outline(&image, |it| it == RED);
+            let is_near =
+                found.iter().zip([120, 24, 144, 48]).all(|(it, flat)| it.abs_diff(flat) <= 4);
+            assert!(is_near, "{z}: {found:?}");
+        }
+    }
+}
+
+#[test]
+fn a_z_with_no_depth_keeps_its_order() {
+    for (behind, in_front) in [(-100, -10), (-1, 0), (-1, 1), (0, 1), (1, 2), (10, 100)] {
+        for [one, other] in [[0, 0], [1, 1], [1, 0], [0, 1]] {
+            // A card on the plane of play is within any solid that is there.
+            if [one, other] == [0, 1] && in_front <= 0 {
+                continue;
+            }
+            let near = box_and_card(["#f00"; 2])[other].clone().set("z", in_front);
+            let far = box_and_card(["#00f"; 2])[one].clone().set("z", behind);
+            let image = picture(&format!("{NO_SUN}\n{CARD}"), [near, far]);
+            assert_eq!(image.pixel(132, 36), RED, "{behind} {in_front} {one} {other}");
+        }
+    }
+}
+
+#[test]
+fn ground_of_any_z_is_under_the_character_and_the_scenery() {
+    for z in [-100, 2, 100] {
+        let ground = Spec::new().color("#f00").set("z", z).platform();
+        let mut level = level((0.0, 0.0), &["####"], &[('#', ground)]);
+        level.players(0);
+        level.add(Spec::at(1, 1).size(1, 1).set("solid", false).set("z", -100));
+        let all = instances(&mut Play::new(deep(CAMERA), level));
+        let top = all.iter().find(|it| it.tint == RED && it.transform.matrix3.z_axis.y > 0.9);
+        let tree = all.iter().find(|it| it.tint != RED).unwrap().transform.translation.z;
+        let [back, front] =
+            [0.5, -0.5].map(|y| top.unwrap().transform.transform_point3(Vec3::Y * y).z);
+        assert!(-5.0 < back && back < tree && (0.2..0.8).contains(&front), "{back} {tree} {front}");
+    }
+}
+
+#[test]
+fn a_light_stays_with_a_carrier_of_any_z() {
+    let carrier = Spec::at(4, 0).size(0.1, 0.1).set("z", 100).collectable();
+    let lights = "light.sun = { direction = [0, 0, -1], color = '#000' }
+        light.a = { attached = 'collectable', offset = [0, 0, -1.5], radius = 3 }";
+    assert_eq!(wall_under(lights, &[carrier]).map(|it| it > 60), [false, false, true]);
+}
+
+#[test]
+fn with_no_lights_a_card_is_as_bright_as_the_backdrop() {
+    let pixel = |z: &str| {
+        let keys = format!("color = '#c08040', left = -2, bottom = -2, width = 4, height = 4, {z}");
+        picture(&format!("background = [{{ {keys} }}]"), []).pixel(96, 60)
+    };
+    assert_eq!(pixel("z = 0"), pixel(""));
+}
+
+#[test]
+fn a_background_lies_at_its_z_unless_that_is_an_order_or_it_has_none() {
+    for (z, expected) in [
+        ("z = -5", [96, 48, 108, 60]),
+        ("z = -100, parallax = 1", [96, 36, 120, 60]),
+        ("z = 100", [96, 32, 124, 60]),
+    ] {
         let background =
             format!("color = '#f00', left = 0, bottom = 0, width = 2, height = 2, {z}");
         let settings = format!(
@@ -208,7 +282,8 @@ fn an_editor_s_ground_gets_a_top_and_sides() {
 
 /// How bright a white wall is at the pixels of its left, middle and right.
 fn wall_under(settings: &str, others: &[Spec]) -> [u8; 3] {
-    let wall = Spec::at(-9, -6).size(18, 12).color("#fff").set("z", -2.5).platform();
+    let wall =
+        Spec::at(-9, -6).size(18, 12).color("#fff").set("z", -2.5).set("depth", 1).platform();
     let image = picture(
         &format!("camera.tilt = 0\nambient = '#202020'\n{settings}"),
         [wall].into_iter().chain(others.iter().cloned()),
@@ -229,7 +304,7 @@ fn each_kind_of_light_shines_where_it_should() {
         lit("position = [0, 0, 2], direction = [1, 0, -1], radius = 20, angle = 40", &[]),
         [false, false, true]
     );
-    let carrier = Spec::at(4, 3).size(1, 1).set("z", -1).collectable();
+    let carrier = Spec::at(4, 3).size(1, 1).set("z", -1).set("depth", 1).collectable();
     assert_eq!(
         lit("attached = 'collectable', offset = [0, -3.5, 0], radius = 3", &[carrier]),
         [false, false, true]
@@ -251,7 +326,9 @@ fn a_box_shades_what_is_behind_it_if_the_sun_casts_shadows() {
 fn fog_is_measured_from_the_plane_of_play() {
     let settings =
         format!("{NO_SUN}\ncamera.tilt = 0\nfog = {{ color = '#00f', start = 2, end = 6 }}");
-    let middle = |z: f64| picture(&settings, [red(-1, -1, 2).set("z", z - 0.5)]).pixel(96, 60).0;
+    let middle = |z: f64| {
+        picture(&settings, [red(-1, -1, 2).set("z", z - 0.5).set("depth", 1)]).pixel(96, 60).0
+    };
     assert_eq!([middle(-1.0), middle(-7.0)], [RED.0, [0, 0, 255, 255]]);
     assert!(middle(-4.0)[0].abs_diff(128) <= 2);
 }
@@ -297,8 +374,8 @@ fn a_backend_that_knows_only_quads_says_so() {
 fn extreme_settings_and_places_still_draw() {
     let far = [
         red(49_000, 49_000, 900).set("depth", 40_000),
-        red(0, 0, 1).set("z", -49_000),
-        red(0, 0, 1).set("z", 49_000),
+        red(0, 0, 1).set("z", -49_000).set("depth", 1),
+        red(0, 0, 1).set("z", 49_000).set("depth", 1),
     ];
     for settings in [
         "camera.height = 1e-30",
