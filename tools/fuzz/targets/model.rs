@@ -26,7 +26,7 @@ fn load_and_pose(input: &[u8]) {
     if let Err(error) = assets.add_model("a", file, &mut |name| Ok((name.into(), buffer.into()))) {
         return assert!(!error.to_string().is_empty());
     }
-    let (model, mut pose, mut bent) =
+    let (model, mut pose, mut skinned) =
         (assets.model("a").unwrap(), Pose::default(), Mesh::default());
     model.primitives.iter().for_each(|primitive| primitive.mesh.check().unwrap());
     for name in model.animation_names().take(8) {
@@ -34,8 +34,8 @@ fn load_and_pose(input: &[u8]) {
         pose.set(model, [Some((number, seconds * 0.37)), Some((number, seconds))], 0.5);
         for &part in model.parts.iter().take(8) {
             if pose.place_of(part).is_none() {
-                pose.bend(model, part, &mut bent);
-                bent.check().unwrap();
+                pose.skin(model, part, &mut skinned);
+                skinned.check().unwrap();
             }
         }
     }
