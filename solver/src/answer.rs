@@ -5,6 +5,9 @@ use std::time::Duration;
 
 use gamma_engine::{Aabb, Fixed, Game, Input, Name, Vector, World};
 
+/// No more obstacles than these are put into words.
+const MOST_OBSTACLES: usize = 5;
+
 /// Whether a goal can be reached.
 #[derive(Debug)]
 pub enum Answer {
@@ -38,15 +41,94 @@ pub struct Exploration {
     pub path: Vec<Vector>,
     /// The squares of that level in which the character has been.
     pub reached: Vec<Aabb>,
-    /// The goals in that level, or else the doors that lead towards one.
+    /// What it was approaching in that level: goals, doors that lead towards one, or an obstacle.
     pub goals: Vec<Aabb>,
+    /// By level: whether the search has been there, or else whether it is proven that none could.
+    pub levels: Vec<Reach>,
+    /// What keeps the character from getting on. The likeliest to be at fault comes first.
+    pub obstacles: Vec<Obstacle>,
+}
+
+/// Something that the character needs in order to get on, and does not get.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Obstacle {
+    /// The index of its level.
+    pub level: usize,
+    /// Where it starts.
+    pub bounds: Aabb,
+    /// What it is, such as "the key" or "the way to `cave`".
+    pub name: String,
+    /// What is wrong with it.
+    pub cause: Cause,
+}
+
+impl Obstacle {
+    /// The name of one that is the goal itself.
+    pub(crate) const GOAL: &str = "the goal";
+}
+
+/// What is wrong with an [`Obstacle`]. It is shown as the rest of a sentence about that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The character does not get to it.
+    NotReached,
+    /// It is a key or a switch from which no way leads to its gate.
+    NoWayOn,
+    /// It is a switch whose gate closes before the character can get there.
+    TooBrief,
+    /// It costs more than the character can have.
+    Price,
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::NotReached => "was not reached",
+            Self::NoWayOn => "has no way from it to its gate",
+            Self::TooBrief => "does not keep its gate open for long enough",
+            Self::Price => "costs more than the character can have",
+        })
+    }
 }
 
 impl Exploration {
     /// The exploration of a search that could not begin.
     pub(crate) fn none(game: &Game) -> Box<Self> {
-        let nearest = World::new(game);
-        Box::new(Self { nearest, inputs: vec![], path: vec![], reached: vec![], goals: vec![] })
+        let (nearest, levels) =
+            (World::new(game), vec![Reach::Undecided; game.level_names().len()]);
+        let (inputs, path, reached, goals, obstacles) = Default::default();
+        Box::new(Self { nearest, inputs, path, reached, goals, levels, obstacles })
+    }
+
+    /// Lines that say which rooms were reached, and what is in the way. `point` writes a place. There
+    /// are none where the goal is simply not reached, in the only room that matters.
+    pub fn findings(&self, point: impl Fn(Vector) -> String) -> Vec<String> {
+        let names: Vec<_> = self.nearest.game().level_names().collect();
+        let room = |level: usize| format!("`{}`", names[level].escape_debug());
+        let is_plain = |it: &Obstacle| {
+            it.name == Obstacle::GOAL && it.level == self.nearest.game().first_level()
+        };
+        if self.obstacles.iter().all(is_plain)
+            && self.levels.iter().filter(|&&it| it == Reach::Reached).count() < 2
+        {
+            return Vec::new();
+        }
+        let mut lines = Vec::new();
+        for (heading, is_reached) in [("rooms reached", true), ("rooms not reached", false)] {
+            let levels =
+                (0..names.len()).filter(|&it| (self.levels[it] == Reach::Reached) == is_reached);
+            let rooms: Vec<_> = levels.map(room).collect();
+            if names.len() > 1 && !rooms.is_empty() {
+                lines.push(format!("{heading}: {}", rooms.join(", ")));
+            }
+        }
+        for (number, it) in self.obstacles.iter().take(MOST_OBSTACLES).enumerate() {
+            let (Obstacle { name, cause, .. }, at) = (it, point(it.bounds.position()));
+            let heading = if number == 0 { "obstacle" } else { "or else" };
+            lines.push(format!("{heading}: {name} at {at} in {} {cause}", room(it.level)));
+        }
+        lines
     }
 
     /// The shortest gap between the character, at its nearest approach, and one of the `goals`.
@@ -170,10 +252,10 @@ pub struct Collectable {
     pub reach: Reach,
 }
 
-/// Whether one [`Collectable`] can be had, perhaps at the cost of others.
+/// Whether one [`Collectable`] can be had, perhaps at the cost of others; or one level be entered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
-    /// The search picked it up.
+    /// The search got to it.
     Reached,
     /// It is proven that no inputs reach it.
     Unreachable,

@@ -27,6 +27,7 @@ mod bound;
 mod goal;
 mod grid;
 mod info;
+mod obstacles;
 mod roam;
 mod route;
 mod rules;
@@ -36,7 +37,8 @@ mod solver;
 mod stock;
 
 pub use answer::{
-    Answer, Collectable, Doubt, Exploration, Leeway, Progress, Reach, Solution, Spent,
+    Answer, Cause, Collectable, Doubt, Exploration, Leeway, Obstacle, Progress, Reach, Solution,
+    Spent,
 };
 pub use goal::{Goal, GoalError};
 pub use route::Moment;

@@ -96,13 +96,16 @@ impl<'a> Solver<'a> {
                 Some(solution) => return Ok(Answer::Solved(solution)),
                 None => Spent::Trust,
             },
-            (None, None) => return Ok(Answer::Unreachable(search.exploration())),
+            (None, None) => {
+                let ruled_out = proven.and_then(Result::ok);
+                return Ok(Answer::Unreachable(search.exploration(ruled_out)));
+            }
             (None, Some(spent)) => spent,
         };
         let leeway = proven.as_ref().and_then(|it| it.as_ref().ok()).map(|it| it.leeway);
         let unknown_rule = proven.map_or_else(|| bound::unmodelled(&game_info), Result::err);
         let doubt = Doubt { spent, unknown_rule, leeway };
-        Ok(Answer::Undecided(search.exploration(), doubt))
+        Ok(Answer::Undecided(search.exploration(None), doubt))
     }
 
     /// Tries for every collectable of the game, each on its own.

@@ -11,6 +11,9 @@ use super::mover::TICK;
 use super::walls::Walls;
 use crate::info::{Motion, Object};
 
+/// A throw this high, in units, is not rounded to nothing.
+const LEAST_RISE: f64 = 0.001;
+
 /// The character's map of a level.
 pub(super) fn build(walls: &Walls, abilities: &Abilities, budget: &Budget) -> Map {
     let info = walls.info;
@@ -143,6 +146,12 @@ fn mark_throws(map: &mut Map, abilities: &Abilities, object: &Object, zone: Aabb
     for height in stomp.into_iter().chain(role.spring_height) {
         // The throw begins where the tick of the touch ends. A flight allows for that at its own speed.
         let faster = abilities.peak.rise - speed_for(height, abilities.mover.gravity);
-        map.paint_throw(map.meeting(zone).swept((0, faster.max(0.0) * TICK)), height);
+        let area = map.meeting(zone).swept((0, faster.max(0.0) * TICK));
+        // Only a rise ends coyote time.
+        if height >= LEAST_RISE {
+            map.paint_launch(area, height)
+        } else {
+            map.paint_throw(area, height)
+        }
     }
 }

@@ -35,6 +35,8 @@ pub(super) enum Start {
     Jump { low: Fixed, high: Fixed },
     /// With a rise of so many units, or with the mover's own jump if that is more.
     Thrown { height: f64, from: Fixed },
+    /// Likewise, with no coyote time.
+    Launched { height: f64, from: Fixed },
     /// With a jump off a wall.
     WallJump { from: Fixed },
     /// From rest, under a ceiling that is given in steps.
@@ -56,9 +58,9 @@ impl Flight {
         let early = |speed: f64| speed + gravity * TICK;
         let (from, speed, head_start) = match start {
             Start::Jump { high, .. } => (high, jump, mover.head_start),
-            Start::Thrown { height, from } if gravity <= 0.0 => (from, height, mover.head_start),
-            Start::Thrown { height, from } => {
-                (from, early(speed_for(height, gravity).max(jump)), mover.head_start)
+            Start::Thrown { height, from } | Start::Launched { height, from } => {
+                let speed = if gravity > 0.0 { speed_for(height, gravity) } else { height };
+                (from, early(speed.max(jump)), mover.head_start)
             }
             Start::WallJump { from } => (from, early(mover.wall_jump.0), mover.wall_jump.1),
             Start::Dropped(_) => (map.grid.square(cell).top - Fixed::STEP, 0.0, mover.head_start),
@@ -73,7 +75,9 @@ impl Flight {
         if let Start::Dropped(most) = start {
             ceiling = ceiling.min(most);
         }
-        let run = (mover.coyote.0 + seconds) * mover.top_speed(is_boosted);
+        // A launch comes at the end of the tick of its touch.
+        let delay = if matches!(start, Start::Launched { .. }) { TICK } else { mover.coyote.0 };
+        let run = (delay + seconds) * mover.top_speed(is_boosted);
         let distance = if ceiling == SKY { ENDLESS } else { run + head_start + extra_reach };
         let base = match start {
             Start::Jump { low, .. } if mover.is_ballistic() => (low - mover.coyote.1).steps() - 2,

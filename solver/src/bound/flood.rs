@@ -18,6 +18,7 @@ use super::mover::{Mover, Travel};
 const MOST_WORK: usize = 6_000_000;
 
 /// What a proof may use.
+#[derive(Clone, Copy)]
 pub(super) struct Budget {
     /// The most cells in a map, and in one that is finer than the size of its mover calls for.
     pub(super) cells: usize,
@@ -95,8 +96,12 @@ impl Flood {
             self.offer(Flight::new(mover, map, at, start, is_boosted));
         };
         let from = || map.heights(at, [0, cell.launch_top]).1;
-        if let Some(height) = cell.throw {
-            start(Start::Thrown { height: height.into(), from: from() }, true);
+        match cell.throw.map(|height| (height.into(), from())) {
+            Some((height, from)) if cell.throw_may_wait => {
+                start(Start::Thrown { height, from }, true)
+            }
+            Some((height, from)) => start(Start::Launched { height, from }, true),
+            None => {}
         }
         if cell.has_foothold {
             start(Start::WallJump { from: from() }, true);

@@ -12,6 +12,7 @@ use super::arrivals::Arrivals;
 use super::fill::Fill;
 use super::mover::TICK;
 use super::walls::Walls;
+use crate::Cause;
 use crate::info::{GameInfo, LevelInfo, Motion, Object};
 use crate::stock::number;
 
@@ -100,6 +101,16 @@ impl Gates {
         if is_pressed { self.open(name, true) } else { BTreeSet::new() }
     }
 
+    /// Lets the character through the gates of a key or a switch, wherever that is.
+    pub(super) fn give(&mut self, opener: EntityRef) {
+        self.open(opened_by(opener), true);
+    }
+
+    /// Whether the character may find the gates of a key or a switch open.
+    pub(super) fn is_passable(&self, opener: EntityRef) -> bool {
+        self.passable.contains(&opened_by(opener))
+    }
+
     fn open(&mut self, name: Name, is_passable: bool) -> BTreeSet<usize> {
         let levels = self.levels.get(&name).cloned().unwrap_or_default();
         let is_new = (is_passable && self.passable.insert(name.clone())) | self.opened.insert(name);
@@ -141,6 +152,11 @@ impl Gates {
                     || (is_put_down && left > 0.0 && fill.gets_in_time(places(), gate, left))
             })
     }
+}
+
+/// Why a key or a switch that has been touched may be of no use.
+pub(super) fn failure_of(opener: EntityRef) -> Cause {
+    if open_time(opener).is_some() { Cause::TooBrief } else { Cause::NoWayOn }
 }
 
 /// The name of the gates that a key or a switch opens.

@@ -46,6 +46,8 @@ pub(super) struct Cell {
     pub(super) is_solid_below: bool,
     /// How high it can be thrown from here, in units.
     pub(super) throw: Option<f32>,
+    /// Whether that may be a jump, which it can put off for coyote time.
+    pub(super) throw_may_wait: bool,
     /// It can jump off a wall here.
     pub(super) has_foothold: bool,
     /// The greatest height at which either of those begins.
@@ -117,11 +119,14 @@ impl Map {
 
     /// Whether a flood may have taken the corner into `area`, clear of the walls.
     pub(super) fn may_be_in(&self, area: Aabb, flood: &Flood, walls: &Walls) -> bool {
-        let is_high_enough = |&cell: &usize| {
-            flood.flights_in(cell).any(|flight| flight.ceiling >= area.bottom.steps())
-        };
-        self.grid.touching(area).filter(is_high_enough).any(|cell| {
-            let part = area.intersection(&self.grid.square(cell));
+        self.grid.touching(area).any(|cell| {
+            let ceiling = flood.flights_in(cell).map(|flight| flight.ceiling).max();
+            let Some(ceiling) = ceiling.map(Fixed::from_steps).filter(|&it| it >= area.bottom)
+            else {
+                return false;
+            };
+            let part =
+                Aabb { top: area.top.min(ceiling), ..area }.intersection(&self.grid.square(cell));
             // A wall's cell is reached only by being put down in it.
             self.cells[cell].is_wall
                 || self.grid.is_outermost(cell)
@@ -156,6 +161,12 @@ impl Map {
 
     /// Lets the box be thrown at least so high from these positions of the corner.
     pub(super) fn paint_throw(&mut self, area: Aabb, height: f64) {
+        self.paint(area, |cell| cell.throw_may_wait = true);
+        self.paint_launch(area, height);
+    }
+
+    /// As [`paint_throw`](Self::paint_throw), for a throw that begins at once.
+    pub(super) fn paint_launch(&mut self, area: Aabb, height: f64) {
         let height = (height as f32).next_up();
         self.paint_with_heights(area, |cell, [_, high]| {
             cell.throw = Some(height.max(cell.throw.unwrap_or(0.0)));

@@ -1,9 +1,9 @@
 //! Proves that a target cannot be reached, by over-approximating where the character can be.
 //!
 //! The bound flood-fills a level with a character that can do all that the real one can, and more: it
-//! is always at top speed, finds each lift and enemy wherever that could ever be, and may sink or turn
-//! at no cost. Each door, checkpoint, key and switch that the fill touches adds to what is assumed, as
-//! do [`rules`], and the levels concerned are filled again until nothing changes.
+//! is always at top speed, makes each move at its best, and finds each lift and enemy wherever that could
+//! ever be. Each door and checkpoint that the fill touches adds to what is assumed, as do [`gates`],
+//! [`breakables`] and [`rules`], and the levels concerned are filled again until nothing changes.
 //!
 //! The invariant is that the assumptions only grow, and cover all that any inputs can achieve. So a
 //! target that no fill touches is unreachable. Where the bound is unsure it allows more, and it
@@ -18,33 +18,35 @@ mod fill;
 mod flight;
 mod flood;
 mod gates;
+mod hindrances;
 mod map;
 mod model;
 mod mover;
+mod places;
 mod played;
 mod rules;
 mod slopes;
 mod speeds;
 mod walls;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use gamma_engine::blocks::Switch;
-use gamma_engine::{Aabb, Entity, Fixed, Vector, folded};
+use gamma_engine::{Entity, Fixed, Vector};
 
 use self::abilities::{Abilities, Momentum};
-use self::arrivals::{Arrivals, may_be_blocked, point};
+use self::arrivals::Arrivals;
 use self::fill::Fill;
 use self::flood::Budget;
 use self::gates::{Gates, Shortcuts};
+use self::hindrances::Suspect;
 use self::model::Gaps;
 pub(crate) use self::model::unmodelled;
-use self::mover::TICK;
 pub(crate) use self::played::is_lost;
 use self::rules::Assumptions;
-use crate::Leeway;
 use crate::goal::Targets;
 use crate::info::{GameInfo, LevelInfo, Object};
+use crate::{Cause, Leeway, Obstacle};
 
 /// The maps of a game's levels may be finer than their movers need, within so many cells in all.
 const FINE_CELLS: usize = 150_000;
@@ -57,6 +59,9 @@ pub(crate) struct RuledOut {
     pub(crate) entities: BTreeSet<Entity>,
     /// Whether that is every target, and no rule that would do as well can fire.
     pub(crate) is_everything: bool,
+    /// If so: the levels that it can never be in, and the things for want of which it cannot get on.
+    pub(crate) levels: BTreeSet<usize>,
+    pub(crate) hindrances: Vec<Obstacle>,
     /// The most that had to be allowed.
     pub(crate) leeway: Leeway,
 }
@@ -69,9 +74,17 @@ pub(crate) fn rule_out(
     memory: usize,
 ) -> Result<RuledOut, String> {
     let budget = Budget::new(memory, FINE_CELLS / game_info.levels.len());
-    let (mut proof, start) = (Proof::new(game_info, targets, budget)?, game_info.start());
-    proof.enter(start.level(), point(start.character().bounds().position()), false);
-    proof.run()
+    let mut proof = Proof::new(game_info, targets, budget)?;
+    proof.begin();
+    proof.run()?;
+    let (is_everything, leeway) = (proof.is_everything_ruled_out(), proof.leeway);
+    let mut ruled_out = RuledOut { is_everything, leeway, ..RuledOut::default() };
+    if is_everything {
+        ruled_out.levels.extend((0..game_info.levels.len()).filter(|&it| !proof.is_entered(it)));
+        let suspects = proof.suspects.values();
+        ruled_out.hindrances = hindrances::find(game_info, targets, suspects, proof.budget);
+    }
+    Ok(RuledOut { entities: proof.untouched, ..ruled_out })
 }
 
 /// What the character may have achieved so far. It only ever grows.
@@ -97,6 +110,7 @@ struct Proof<'a> {
     /// The levels to flood again.
     stale: BTreeSet<usize>,
     untouched: BTreeSet<Entity>,
+    suspects: BTreeMap<Entity, Suspect>,
     leeway: Leeway,
     budget: Budget,
 }
@@ -119,14 +133,16 @@ impl<'a> Proof<'a> {
             breaks: 0,
             stale: BTreeSet::new(),
             untouched: targets.entities.clone(),
+            suspects: BTreeMap::new(),
             leeway: Leeway::default(),
             budget,
         })
     }
 
     /// Floods levels until nothing more is assumed, or nothing is left to rule out.
-    fn run(mut self) -> Result<RuledOut, String> {
-        let (gaps, Targets { entities, rules, .. }) = (Gaps::of_stock(), self.targets);
+    /// An error names what ends the proof.
+    fn run(&mut self) -> Result<(), String> {
+        let (gaps, rules) = (Gaps::of_stock(), &self.targets.rules);
         while let Some(level) = self.stale.pop_first() {
             let amended = self.assumed.amend(&self.game_info.levels[level])?;
             let info = amended.info.as_ref().unwrap_or(&self.game_info.levels[level]);
@@ -135,11 +151,17 @@ impl<'a> Proof<'a> {
             self.follow_rules(level)?;
             let is_open = !rules.is_empty() && self.assumed.fired.is_disjoint(rules);
             if self.untouched.is_empty() && !is_open {
-                return Ok(RuledOut { leeway: self.leeway, ..RuledOut::default() });
+                break;
             }
         }
-        let is_everything = self.untouched == *entities && self.assumed.fired.is_disjoint(rules);
-        Ok(RuledOut { entities: self.untouched, is_everything, leeway: self.leeway })
+        Ok(())
+    }
+
+    /// Whether it has run to its end, with no target touched and no rule fired that would do as well.
+    fn is_everything_ruled_out(&self) -> bool {
+        self.stale.is_empty()
+            && self.untouched == self.targets.entities
+            && self.assumed.fired.is_disjoint(&self.targets.rules)
     }
 
     fn is_entered(&self, level: usize) -> bool {
@@ -150,41 +172,6 @@ impl<'a> Proof<'a> {
     fn revisit(&mut self, levels: impl IntoIterator<Item = usize>) {
         let levels: Vec<_> = levels.into_iter().filter(|&it| self.is_entered(it)).collect();
         self.stale.extend(levels);
-    }
-
-    /// Allows for the character being put down in `area`. Returns whether a solid may be in the way.
-    fn enter(&mut self, level: usize, area: Aabb, is_in_flight: bool) -> bool {
-        let info = &self.game_info.levels[level];
-        let is_blocked = may_be_blocked(info, area);
-        let size = info.world.character().bounds().size();
-        let area = if is_blocked { info.after_way_out(area, size) } else { area };
-        self.arrivals[level].areas.push((area, is_in_flight));
-        self.stale.insert(level);
-        if let Some(checkpoint) = self.arrivals[level].checkpoint.take() {
-            self.enter(level, point(checkpoint), false);
-        }
-        if is_blocked {
-            self.fall_back(level);
-        }
-        is_blocked
-    }
-
-    /// Allows for the character being put down at `main`.
-    fn fall_back(&mut self, level: usize) {
-        if std::mem::replace(&mut self.arrivals[level].falls_back, true) {
-            return;
-        }
-        self.take_last_resorts();
-        let info = &self.game_info.levels[level];
-        let main = info.world.spawns().find(|(name, _)| folded(name) == "main");
-        self.enter(level, point(main.expect("every level has a main spawn").1), false);
-    }
-
-    fn take_last_resorts(&mut self) {
-        for (level, place) in std::mem::take(&mut self.last_resorts) {
-            self.arrivals[level].is_revisited |= level != self.game_info.start().level();
-            self.enter(level, point(place), false);
-        }
     }
 
     /// Allows for the rules that may fire now that a level has been flooded.
@@ -203,14 +190,6 @@ impl<'a> Proof<'a> {
             }
         }
         Ok(())
-    }
-
-    /// Allows for the character coming into a level with this momentum.
-    fn bring(&mut self, level: usize, more: Momentum) {
-        let momentum = &mut self.arrivals[level].momentum;
-        if std::mem::replace(momentum, momentum.max(more)) != *momentum {
-            self.stale.insert(level);
-        }
     }
 
     /// Floods one level, and allows for everything that the flood touches. If the character `flies`,
@@ -232,19 +211,44 @@ impl<'a> Proof<'a> {
             let matters = role.is_door || role.is_opener || role.is_checkpoint || is_watched;
             // What stops nothing is met only by overlapping it, but it can be used from beside it.
             let inset = if role.is_ground() || is_watched { Fixed::ZERO } else { Fixed::STEP };
-            if (matters || self.untouched.contains(&object.entity))
-                && fill.touches(&fill.flood, object, inset)
-            {
-                self.touch(&fill, object, Shortcuts { may_respawn, may_be_sent });
-            }
+            let is_touched = (matters || self.untouched.contains(&object.entity))
+                && fill.touches(&fill.flood, object, inset);
+            let is_taken =
+                is_touched && self.touch(&fill, object, Shortcuts { may_respawn, may_be_sent });
             if role.is_opener {
                 let levels = self.gates.press_from_afar(&fill, object);
                 self.revisit(levels);
+            }
+            if role.is_opener || is_watched {
+                self.note_suspect(info, object, is_touched, is_taken);
             }
         }
         if !self.last_resorts.is_empty() && (self.assumed.may_kill || fill.may_die(&fill.flood)) {
             self.take_last_resorts();
         }
+    }
+
+    /// Notes whether an object that could change things has failed to.
+    fn note_suspect(
+        &mut self,
+        info: &LevelInfo,
+        object: &Object,
+        is_touched: bool,
+        is_taken: bool,
+    ) {
+        let view = info.view(object);
+        let cause = match () {
+            () if object.role.is_opener && self.gates.is_passable(view) => None,
+            () if view.has_tag("score_collectable") || !view.is_alive() => None,
+            () if !is_touched => Some(Cause::NotReached),
+            () if !is_taken => Some(Cause::Price),
+            () => object.role.is_opener.then(|| gates::failure_of(view)),
+        };
+        let (level, entity) = (info.world.level(), object.entity);
+        match cause {
+            Some(cause) => self.suspects.insert(entity, Suspect { level, entity, cause }),
+            None => self.suspects.remove(&entity),
+        };
     }
 
     /// Takes away the blocks that the character's head may break.
@@ -261,8 +265,8 @@ impl<'a> Proof<'a> {
         }
     }
 
-    /// Allows for all that follows from touching an object.
-    fn touch(&mut self, fill: &Fill, object: &Object, shortcuts: Shortcuts) {
+    /// Allows for all that follows from touching an object. Returns whether the character can pay for it.
+    fn touch(&mut self, fill: &Fill, object: &Object, shortcuts: Shortcuts) -> bool {
         let (info, level) = (fill.info, fill.info.world.level());
         let is_edge = info.destination(object).is_some_and(|to| to.offset.is_some());
         let is_taken = self.assumed.touch(info, object);
@@ -278,44 +282,6 @@ impl<'a> Proof<'a> {
         if is_taken || is_edge || object.role.is_checkpoint {
             self.go_on_from(info, object, &fill.abilities);
         }
-    }
-
-    /// Allows for the character being put down by a checkpoint, or beyond a door.
-    fn go_on_from(&mut self, info: &LevelInfo, object: &Object, abilities: &Abilities) {
-        let (level, size, zones) = (info.world.level(), abilities.most, info.zones(object));
-        let destination = info.destination(object);
-        if let Some(to) = destination {
-            self.bring(to.level, abilities.peak);
-        }
-        let Momentum { rise, run, boost, .. } = abilities.peak;
-        let stride = TICK * (rise + run + boost + abilities.mover.fall.fastest);
-        let stride = Fixed::from(if object.role.is_checkpoint { stride } else { 0.0 });
-        let is_new = self.used.insert((object.entity, stride));
-        for &zone in zones.iter().filter(|_| is_new && object.role.is_checkpoint) {
-            let spare = Vector::new(object.bounds.size().x - size.x, 0) * 0.5;
-            let corners = point(zone.position()).swept(zone.size() - object.bounds.size());
-            // If a wall covers its middle or cuts that off, it takes the place where the tick of the touch ended.
-            let spread = zone.size() - info.world.character().bounds().size();
-            let inside = point(zone.position())
-                .swept((spread.x.max(Fixed::ZERO), spread.y.max(Fixed::ZERO)));
-            if self.enter(level, corners.moved(spare), false) || may_be_blocked(info, inside) {
-                self.enter(level, zone.swept(-size).grown(stride), false);
-            }
-        }
-        let Some(to) = destination.filter(|_| is_new) else { return };
-        self.arrivals[to.level].is_revisited = true;
-        let Some(offset) = to.offset else {
-            self.enter(to.level, point(to.spawn), true);
-            return;
-        };
-        for zone in zones {
-            self.enter(to.level, zone.swept(-size).moved(offset), true);
-        }
-        self.enter(to.level, point(to.spawn), false);
-        // Two deaths beyond an open edge bring it back to where it last stood.
-        let here = &mut self.arrivals[level];
-        (here.is_revisited, here.is_retreated_to) = (true, true);
-        self.stale.insert(level);
-        self.fall_back(level);
+        is_taken
     }
 }

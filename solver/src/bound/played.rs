@@ -31,7 +31,8 @@ pub(crate) fn is_lost(
     let mut proof = Proof::new(&played, targets, Budget::new(memory, 0))?;
     proof.may_continue = true;
     proof.resume(world);
-    Ok(proof.run()?.is_everything)
+    proof.run()?;
+    Ok(proof.is_everything_ruled_out())
 }
 
 /// Refuses a state that holds more than a proof's start can: a move, or a list of actions, under way.

@@ -208,6 +208,11 @@ impl Archive {
         self.buckets.iter().map(|bucket| bucket.cell)
     }
 
+    /// The cell and the first state of each bucket.
+    pub(super) fn firsts(&self) -> impl Iterator<Item = (usize, NodeId)> {
+        self.buckets.iter().map(|bucket| (bucket.cell, bucket.states[0]))
+    }
+
     /// About how much memory so many archives hold, with so many buckets in all, apart from heuristics.
     pub(super) fn bytes(archives: usize, buckets: usize) -> usize {
         archives * size_of::<Self>() + buckets * 4 * size_of::<Bucket>()

@@ -28,14 +28,21 @@ pub(crate) fn perform(mut world: World, script: &Script, mut watch: impl FnMut(&
     }
 }
 
-/// A script in which one action has been replaced, or moved a little.
+/// A script in which one action has been replaced, or some have been moved a little.
 pub(crate) fn mutated(mut script: Script, random: &mut Rng) -> Script {
     let (jump, dash, up) = (Input::JUMP, Input::DASH, Input::UP);
-    let actions = [jump, jump, jump, dash, dash | up, dash | up, up, Input::DOWN, Input::LEFT];
-    let (action, from, ticks) = &mut script[random.usize(..6)];
+    let straight_up = dash | up | Input::LEFT | Input::RIGHT;
+    let actions = [jump, jump, jump, dash, dash | up, straight_up, up, Input::DOWN, Input::LEFT];
+    let (at, shift) = (random.usize(..6), random.i32(-3..4));
+    let (action, from, ticks) = &mut script[at];
     match random.u32(..5) {
-        0 | 1 => *from = from.saturating_add_signed(random.i32(-3..4)),
-        2 => *ticks = ticks.saturating_add_signed(random.i32(-3..4)),
+        0 => *from = from.saturating_add_signed(shift),
+        1 => *ticks = ticks.saturating_add_signed(shift),
+        2 => {
+            let first = *from;
+            let later = script.iter_mut().filter(|it| it.1 >= first);
+            later.for_each(|it| it.1 = it.1.saturating_add_signed(shift));
+        }
         _ => {
             *action = actions[random.usize(..actions.len())];
             (*from, *ticks) = (random.u32(..110), random.u32(1..60) >> random.u32(..4));
@@ -44,7 +51,15 @@ pub(crate) fn mutated(mut script: Script, random: &mut Rng) -> Script {
     script
 }
 
-pub(crate) const IDLE: Script = [(Input::NONE, 0, 0); 6];
+/// A running jump, and a jump out of a dash that is followed by another dash.
+pub(crate) const OPENINGS: [Script; 2] = {
+    let (idle, jump) = ((Input::NONE, 0, 0), (Input::JUMP, 20, 25));
+    let climb = Input(Input::DASH.bits() | Input::UP.bits());
+    [
+        [jump, idle, idle, idle, idle, idle],
+        [(Input::DASH, 17, 1), jump, (climb, 50, 1), idle, idle, idle],
+    ]
+};
 
 /// A ledge that ends at about x = 0, with a few things near its end.
 fn ledge(seed: u64) -> Level {
@@ -70,12 +85,13 @@ fn ledge(seed: u64) -> Level {
 
 /// The furthest to the right that play gets at each height, and the highest at each place across, as
 /// specks just inside the character's box. Each is improved by changing the script that got there.
-fn frontier(game: &Game, seed: u64, runs: u32) -> Vec<Aabb> {
+fn frontier(game: &Game, seed: u64, runs: usize) -> Vec<Aabb> {
     let (start, random) = (World::new(game), &mut Rng::with_seed(seed));
     let mut best = BTreeMap::<(bool, i64), (Fixed, Vector, Script)>::new();
-    for _ in 0..runs {
+    for run in 0..runs {
         let parent = best.values().nth(random.usize(..best.len().max(1)));
-        let script = mutated(parent.map_or(IDLE, |it| it.2), random);
+        let script =
+            mutated(parent.filter(|_| run > 20).map_or(OPENINGS[run % 2], |it| it.2), random);
         perform(start.clone(), &script, |world| {
             let bounds = world.character().bounds();
             let corner = Vector::new(bounds.right, bounds.top);

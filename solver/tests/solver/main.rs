@@ -2,6 +2,7 @@
 
 mod adventure;
 mod allowances;
+mod bands;
 mod bound;
 mod course;
 mod drawing;
@@ -12,6 +13,7 @@ mod interiors;
 mod limits;
 mod lost;
 mod near_misses;
+mod obstacles;
 mod planted;
 mod seams;
 mod search;

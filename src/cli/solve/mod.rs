@@ -148,6 +148,7 @@ impl Arguments {
         picture: Result<Output, AppError>,
     ) -> Result<(), AppError> {
         outln!("{verdict}")?;
+        exploration.findings(point).iter().try_for_each(|line| outln!("{line}"))?;
         let world = &exploration.nearest;
         let (at, level) = (point(world.character().bounds().position()), world.level_name());
         let short = exploration.distance().map(|it| format!(", {:.1} units short", it.to_f64()));

@@ -126,6 +126,7 @@ impl Question {
         let world = &exploration.nearest;
         let nearest = pair_text(world.character().bounds().position());
         let help = format!("the nearest approach is {nearest} in `{}`", world.level_name());
+        let help = [exploration.findings(pair_text), vec![help]].concat().join("; ");
         let caption = "what the solver reached in green, and its nearest approach in orange";
         let path = Some(Figure::diagram_path(self.place.path()));
         let figures = vec![Figure::new(caption, path, &draw_exploration(exploration))];

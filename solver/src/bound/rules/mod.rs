@@ -96,6 +96,12 @@ impl<'a> Assumptions<'a> {
         true
     }
 
+    /// As [`touch`](Self::touch), at no cost.
+    pub(super) fn give(&mut self, info: &LevelInfo, object: &Object) {
+        self.purse.gift = Some(object.entity);
+        self.touch(info, object);
+    }
+
     /// Fires the rules that may fire now that a level has been flooded. Returns whether the levels need
     /// to be flooded again, or else the rule that ends the proof, in words.
     pub(super) fn follow(&mut self, level: usize) -> Result<bool, String> {

@@ -20,15 +20,17 @@ pub(super) struct Purse<'a> {
     counted: HashSet<Entity>,
     /// The offers that it has touched and could not pay for.
     refused: HashMap<Entity, Offer>,
+    /// One that it need not pay for.
+    pub(super) gift: Option<Entity>,
 }
 
 impl<'a> Purse<'a> {
     pub(super) fn new(game_info: &'a GameInfo) -> Self {
         let specs =
             game_info.levels.iter().flat_map(|it| it.one_per_spec().map(|one| it.view(one)));
-        let (gains, counted, refused) = Default::default();
+        let (gains, counted, refused, gift) = Default::default();
         let mut purse =
-            Self { start: game_info.start(), has_prices: false, gains, counted, refused };
+            Self { start: game_info.start(), has_prices: false, gains, counted, refused, gift };
         for entity in specs {
             purse.has_prices |= entity.block::<Offer>().is_some_and(|it| !it.costs.is_empty());
             if entity.block::<Drops>().is_some() {
@@ -46,7 +48,7 @@ impl<'a> Purse<'a> {
     /// Whether the character may have what an entity costs. If so, allows for what that gives.
     pub(super) fn take(&mut self, entity: EntityRef) -> bool {
         let offer = entity.block::<Offer>();
-        let is_paid = entity.state::<Offer>() == Some(&true);
+        let is_paid = entity.state::<Offer>() == Some(&true) || self.gift == Some(entity.handle());
         if let Some(offer) = offer.filter(|it| !is_paid && !self.can_pay(it)) {
             self.refused.insert(entity.handle(), offer.clone());
             return false;
