@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use gamma_engine::{Aabb, Fixed, Game, Input, Name, Vector, World};
 
-/// No more obstacles than these are put into words.
-const MOST_OBSTACLES: usize = 5;
+use crate::Obstacle;
 
 /// Whether a goal can be reached.
 #[derive(Debug)]
@@ -49,49 +48,6 @@ pub struct Exploration {
     pub obstacles: Vec<Obstacle>,
 }
 
-/// Something that the character needs in order to get on, and does not get.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Obstacle {
-    /// The index of its level.
-    pub level: usize,
-    /// Where it starts.
-    pub bounds: Aabb,
-    /// What it is, such as "the key" or "the way to `cave`".
-    pub name: String,
-    /// What is wrong with it.
-    pub cause: Cause,
-}
-
-impl Obstacle {
-    /// The name of one that is the goal itself.
-    pub(crate) const GOAL: &str = "the goal";
-}
-
-/// What is wrong with an [`Obstacle`]. It is shown as the rest of a sentence about that.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Cause {
-    /// The character does not get to it.
-    NotReached,
-    /// It is a key or a switch from which no way leads to its gate.
-    NoWayOn,
-    /// It is a switch whose gate closes before the character can get there.
-    TooBrief,
-    /// It costs more than the character can have.
-    Price,
-}
-
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::NotReached => "was not reached",
-            Self::NoWayOn => "has no way from it to its gate",
-            Self::TooBrief => "does not keep its gate open for long enough",
-            Self::Price => "costs more than the character can have",
-        })
-    }
-}
-
 impl Exploration {
     /// The exploration of a search that could not begin.
     pub(crate) fn none(game: &Game) -> Box<Self> {
@@ -99,36 +55,6 @@ impl Exploration {
             (World::new(game), vec![Reach::Undecided; game.level_names().len()]);
         let (inputs, path, reached, goals, obstacles) = Default::default();
         Box::new(Self { nearest, inputs, path, reached, goals, levels, obstacles })
-    }
-
-    /// Lines that say which rooms were reached, and what is in the way. `point` writes a place. There
-    /// are none where the goal is simply not reached, in the only room that matters.
-    pub fn findings(&self, point: impl Fn(Vector) -> String) -> Vec<String> {
-        let names: Vec<_> = self.nearest.game().level_names().collect();
-        let room = |level: usize| format!("`{}`", names[level].escape_debug());
-        let is_plain = |it: &Obstacle| {
-            it.name == Obstacle::GOAL && it.level == self.nearest.game().first_level()
-        };
-        if self.obstacles.iter().all(is_plain)
-            && self.levels.iter().filter(|&&it| it == Reach::Reached).count() < 2
-        {
-            return Vec::new();
-        }
-        let mut lines = Vec::new();
-        for (heading, is_reached) in [("rooms reached", true), ("rooms not reached", false)] {
-            let levels =
-                (0..names.len()).filter(|&it| (self.levels[it] == Reach::Reached) == is_reached);
-            let rooms: Vec<_> = levels.map(room).collect();
-            if names.len() > 1 && !rooms.is_empty() {
-                lines.push(format!("{heading}: {}", rooms.join(", ")));
-            }
-        }
-        for (number, it) in self.obstacles.iter().take(MOST_OBSTACLES).enumerate() {
-            let (Obstacle { name, cause, .. }, at) = (it, point(it.bounds.position()));
-            let heading = if number == 0 { "obstacle" } else { "or else" };
-            lines.push(format!("{heading}: {name} at {at} in {} {cause}", room(it.level)));
-        }
-        lines
     }
 
     /// The shortest gap between the character, at its nearest approach, and one of the `goals`.
@@ -213,6 +139,8 @@ pub enum Spent {
     Time,
     /// Its memory ran out.
     Memory,
+    /// It had long found nothing new.
+    NewStates,
     /// It found a way, but the game played differently from a fresh start.
     Trust,
 }
@@ -222,6 +150,7 @@ impl fmt::Display for Doubt {
         f.write_str(match self.spent {
             Spent::Time => "no way was found in the time allowed",
             Spent::Memory => "no way was found in the memory allowed",
+            Spent::NewStates => "the search has run dry without finding a way",
             Spent::Trust => {
                 return f.write_str(
                     "a way was found, but it fails from a fresh start: some rule keeps state \

@@ -37,10 +37,10 @@ mod solver;
 mod stock;
 
 pub use answer::{
-    Answer, Cause, Collectable, Doubt, Exploration, Leeway, Obstacle, Progress, Reach, Solution,
-    Spent,
+    Answer, Collectable, Doubt, Exploration, Leeway, Progress, Reach, Solution, Spent,
 };
 pub use goal::{Goal, GoalError};
+pub use obstacles::{Cause, Obstacle};
 pub use route::Moment;
 pub use soft_locks::{Certainty, Effort, LevelSurvey, SoftLock, SoftLocks};
 pub use solver::Solver;

@@ -1,14 +1,89 @@
-//! Finds the ways on that lead out of the part of a game which can be reached.
+//! Says where a game broke: which rooms were reached, and what is in the way.
 //!
-//! Any of them might be the one that the designer meant. The likeliest is in the room that is most doors
+//! Several ways may lead out of the rooms that were reached, and any might be the one that the designer meant. The likeliest is in the room that is most doors
 //! from the start, since every room before that has another way on which works.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
+use std::fmt;
+
+use gamma_engine::{Aabb, Vector};
 
 use crate::goal::Targets;
-use crate::info::{GameInfo, Object};
-use crate::{Cause, Obstacle, rules};
+use crate::info::{GameInfo, LevelInfo, Object};
+use crate::{Exploration, Reach, rules};
+
+/// No more obstacles than these are put into words.
+const MOST_OBSTACLES: usize = 5;
+/// The name of an obstacle that is the goal itself.
+const GOAL: &str = "the goal";
+
+/// Something that the character needs in order to get on, and does not get.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Obstacle {
+    /// The index of its level.
+    pub level: usize,
+    /// Where it starts.
+    pub bounds: Aabb,
+    /// What it is, such as "the key" or "the way to `cave`".
+    pub name: String,
+    /// What is wrong with it.
+    pub cause: Cause,
+}
+
+/// What is wrong with an [`Obstacle`]. It is shown as the rest of a sentence about that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The character does not get to it.
+    NotReached,
+    /// It is a key or a switch from which no way leads to its gate.
+    NoWayOn,
+    /// It is a switch whose gate closes before the character can get there.
+    TooBrief,
+    /// It costs more than the character can have.
+    Price,
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::NotReached => "was not reached",
+            Self::NoWayOn => "has no way from it to its gate",
+            Self::TooBrief => "does not keep its gate open for long enough",
+            Self::Price => "costs more than the character can have",
+        })
+    }
+}
+
+impl Exploration {
+    /// Lines that say which rooms were reached, and what is in the way. `point` writes a place. There
+    /// are none if the goal is in the first room, and nothing more can be said than that it was not reached.
+    pub fn findings(&self, point: impl Fn(Vector) -> String) -> Vec<String> {
+        let game = self.nearest.game();
+        let names: Vec<_> =
+            game.level_names().map(|it| format!("`{}`", it.escape_debug())).collect();
+        let rooms = |is_reached: bool| {
+            let all = names.iter().zip(&self.levels);
+            let rooms = all.filter(|it| (*it.1 == Reach::Reached) == is_reached);
+            rooms.map(|it| it.0.as_str()).collect::<Vec<_>>()
+        };
+        let (reached, missed, mut lines) = (rooms(true), rooms(false), Vec::new());
+        if reached.len() > 1 || self.obstacles.iter().any(|it| it.name != GOAL) {
+            for (heading, rooms) in [("rooms reached", reached), ("rooms not reached", missed)] {
+                if names.len() > 1 && !rooms.is_empty() {
+                    lines.push(format!("{heading}: {}", rooms.join(", ")));
+                }
+            }
+            for (number, it) in self.obstacles.iter().take(MOST_OBSTACLES).enumerate() {
+                let (Obstacle { name, cause, .. }, at) = (it, point(it.bounds.position()));
+                let heading = if number == 0 { "obstacle" } else { "or else" };
+                lines.push(format!("{heading}: {name} at {at} in {} {cause}", names[it.level]));
+            }
+        }
+        lines
+    }
+}
 
 /// The targets in the levels that are `reached`, and the doors from those towards a target in any other
 /// level. The likeliest to be at fault comes first.
@@ -18,7 +93,7 @@ pub(crate) fn frontier(game_info: &GameInfo, targets: &Targets, reached: &[bool]
     let mut ends = Vec::new();
     for (level, info) in levels.iter().enumerate() {
         for object in &info.objects {
-            match leads_to(game_info, targets, level, object) {
+            match leads_to(info, targets, object) {
                 Some(Some(to)) if to < levels.len() => {
                     exits[level].push(to);
                     entrances[to].push(level);
@@ -33,8 +108,8 @@ pub(crate) fn frontier(game_info: &GameInfo, targets: &Targets, reached: &[bool]
     let mut found = Vec::new();
     for (level, info) in levels.iter().enumerate().filter(|it| reached[it.0]) {
         for object in &info.objects {
-            let (doors_left, name) = match leads_to(game_info, targets, level, object) {
-                Some(None) => (None, Obstacle::GOAL.into()),
+            let (doors_left, name) = match leads_to(info, targets, object) {
+                Some(None) => (None, GOAL.into()),
                 Some(Some(to)) if doors_left.get(to).is_some_and(Option::is_some) => {
                     let name = game.level_names().nth(to).unwrap_or_default().escape_debug();
                     (doors_left[to], format!("the way to `{name}`"))
@@ -61,20 +136,12 @@ pub(crate) fn frontier(game_info: &GameInfo, targets: &Targets, reached: &[bool]
 }
 
 /// Where an object leads, as a door or by a rule that is about it: to a level, or with `None` to the goal.
-fn leads_to(
-    game_info: &GameInfo,
-    targets: &Targets,
-    level: usize,
-    object: &Object,
-) -> Option<Option<usize>> {
-    let info = &game_info.levels[level];
-    let all = game_info.start().game().rules().iter().enumerate();
-    let mut about = all.filter(|(_, rule)| {
-        rules::exits(rule).next().is_some() && rules::is_about(rule, info.view(object))
-    });
-    if targets.entities.contains(&object.entity)
-        || about.clone().any(|it| targets.rules.contains(&it.0))
-    {
+fn leads_to(info: &LevelInfo, targets: &Targets, object: &Object) -> Option<Option<usize>> {
+    let all = info.world.game().rules().iter().enumerate();
+    let exits = all.filter(|(_, rule)| rules::exits(rule).next().is_some());
+    let mut about = exits.filter(|(_, rule)| rules::is_about(rule, info.view(object)));
+    let ends = about.clone().any(|(number, _)| targets.rules.contains(&number));
+    if ends || targets.entities.contains(&object.entity) {
         return Some(None);
     }
     let by_rule = || about.find_map(|(_, rule)| rules::exits(rule).flatten().next());

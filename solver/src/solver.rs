@@ -17,7 +17,10 @@ use crate::{
 };
 
 /// The bound is tried once the search has gained nothing for so many rollouts, or for so long.
-const PATIENCE: (usize, Duration) = (4000, Duration::from_secs(1));
+const PATIENCE: (usize, Duration) = (4000, Duration::from_millis(500));
+
+/// A search that has run dry goes on until it has had this share of its time.
+const SHARE_WHEN_DRY: u32 = 10;
 
 /// Answers questions about a game, on all cores. Its answers do not depend on their number.
 pub struct Solver<'a> {
@@ -43,7 +46,7 @@ impl<'a> Solver<'a> {
         Self { game, time, memory, ticks: None, demands, observer: None }
     }
 
-    /// Gives up after this long.
+    /// Gives up after this long, or after a tenth of it if the search has run dry.
     pub fn time(self, time: Duration) -> Self {
         Self { time, ..self }
     }
@@ -249,6 +252,10 @@ impl<'a> Solver<'a> {
                 }
                 if is_late || bytes > memory / 8 * 5 {
                     return Some(if is_late { Spent::Time } else { Spent::Memory });
+                }
+                if search.is_dry() && self.ticks.is_none() && elapsed >= self.time / SHARE_WHEN_DRY
+                {
+                    return Some(Spent::NewStates);
                 }
                 search.advance();
                 self.observer.iter().for_each(|observer| observer(search.progress(elapsed)));

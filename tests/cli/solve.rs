@@ -70,11 +70,32 @@ fn an_unreachable_goal_leaves_a_picture_and_the_old_tape() {
 }
 
 #[test]
-fn a_near_miss_is_undecided() {
+fn a_whole_game_is_blamed_on_the_room_where_it_broke() {
     let folder = Folder::meadow();
-    folder.edit("meadow.toml", "jump_height = 3.25", "jump_height = 2.7");
+    let room = |name: &str, door: &str, rows: &str| {
+        let legend =
+            format!("{{ '#' = 'platform', '@' = 'spawn', D = {{ type = 'door'{door} }} }}");
+        folder.write(
+            &format!("{name}.toml"),
+            format!("tiles = {{ legend = {legend}, rows = {rows} }}"),
+        );
+    };
+    room("hub", ", level = 'shrine.toml'", "['#@.D#', '#####']");
+    room("shrine", ", level = 'end.toml'", "['#@#D#', '#####']");
+    room("end", "", "['#@.D#', '#####']");
+    folder.edit("shrine.toml", "['#@", "['#####', '#@");
+    let ran = folder.gamma("solve hub.toml --whole");
+    ran.exits(1)
+        .prints("rooms reached: `hub`, `shrine`\nrooms not reached: `end`\n")
+        .prints("obstacle: the way to `end` at [3, 1] in `shrine` was not reached");
+}
+
+#[test]
+fn an_undecided_answer_says_what_stopped_the_proof() {
+    let folder = Folder::meadow();
+    folder.edit("meadow.toml", "jump_height = 3.25", "jump_height = 2.7\nknockback = [1, 1]");
     let ran = folder.gamma("solve meadow.toml --seconds 0.2 --picture near.png");
-    ran.exits(3).prints("undecided: no way was found in the time allowed");
+    ran.exits(3).prints("undecided: no way was found in the time allowed").prints("`knockback`");
     assert!(folder.path("near.png").exists());
 }
 

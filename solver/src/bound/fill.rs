@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use gamma_engine::blocks::Shooter;
+use gamma_engine::blocks::{Drops, Shooter};
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, Entity, Fixed, Side, Vector};
 
@@ -148,6 +148,7 @@ impl<'a> Fill<'a> {
             let entity = info.view(object);
             let is_near = |area| self.map.may_be_in(self.map.meeting(area), flood, &self.walls);
             entity.block::<Shooter>().is_some()
+                || entity.block::<Drops>().is_some()
                 || entity.has_tag("projectile")
                 || (entity.has_tag("deathtouch") && is_near(self.range(object)))
         };

@@ -14,7 +14,7 @@ use super::mover::TICK;
 use super::walls::Walls;
 use crate::Cause;
 use crate::info::{GameInfo, LevelInfo, Motion, Object};
-use crate::stock::number;
+use crate::stock::{self, number};
 
 /// A gate stays open for at most so many ticks longer than its switch says.
 const TICKS_TO_CLOSE: f64 = 4.0;
@@ -29,13 +29,15 @@ pub(super) struct Gates {
     levels: HashMap<Name, BTreeSet<usize>>,
 }
 
-/// The ways in which the character may get about that no flood shows.
+/// What may help the character to a gate that no flood shows.
 #[derive(Clone, Copy)]
 pub(super) struct Shortcuts {
     /// It may be sent back to its respawn point at any moment.
     pub(super) may_respawn: bool,
     /// A rule may put it somewhere else.
     pub(super) may_be_sent: bool,
+    /// A rule may remove a switch, which then never goes off.
+    pub(super) may_jam: bool,
 }
 
 impl Gates {
@@ -134,7 +136,7 @@ impl Gates {
         let is_put_down = leaves || shortcuts.may_respawn || fill.may_die(&onward);
         let is_its_gate = |it: &&Object| it.role.is_gate && names_of(info.view(it)).contains(&name);
         let mut gates = info.objects.iter().filter(is_its_gate);
-        let Some(seconds) = open_time(info.view(opener)) else {
+        let Some(seconds) = open_time(info.view(opener)).filter(|_| !shortcuts.may_jam) else {
             return is_put_down || gates.any(gets_to);
         };
         let mut levels = self.levels.get(&name).into_iter().flatten();
@@ -164,9 +166,13 @@ fn opened_by(opener: EntityRef) -> Name {
     folded(opener.spec().get("opens").and_then(Value::as_text).unwrap_or(Gate::NAME))
 }
 
-/// For how many seconds after its last touch a switch keeps its gates open, unless that is for good.
+/// For how many seconds after its last touch a switch keeps its gates open, unless that may be for good.
+/// One that leaves play while it is on stays on.
 fn open_time(opener: EntityRef) -> Option<f64> {
-    opener.block::<Switch>().filter(|_| opener.block::<Key>().is_none())?;
+    let is_plain = opener.spec().behaviours().eq([Some(Switch::NAME)]) && !opener.is_body();
+    if !is_plain || stock::is_pickup(opener) || stock::is_foe(opener) {
+        return None;
+    }
     let ticks = Fixed::from(number(opener.spec(), "switch", "open_time")).ticks();
     let latches = opener.spec().get("latches").and_then(Value::as_bool) != Some(false);
     (ticks > 0 || !latches).then(|| (f64::from(ticks) + TICKS_TO_CLOSE) * TICK)

@@ -195,17 +195,15 @@ impl<'a> Proof<'a> {
     /// Floods one level, and allows for everything that the flood touches. If the character `flies`,
     /// only walls stop it.
     fn flood(&mut self, info: &LevelInfo, flies: Option<Leeway>) {
-        let (level, may_be_sent) = (info.world.level(), !self.assumed.landings.is_empty());
-        let arrivals = &self.arrivals[level];
+        let arrivals = &self.arrivals[info.world.level()];
         let mut abilities = Abilities::new(info, arrivals.momentum);
-        if self.may_continue || may_be_sent {
+        if self.may_continue || !self.assumed.landings.is_empty() {
             abilities.respawn_delay = 0.0;
         }
         let fill = Fill::new(self.gates.walls(info), abilities, arrivals, flies, &mut self.budget);
         (self.peak, self.leeway) =
             (self.peak.max(fill.abilities.peak), self.leeway.max(fill.leeway));
         self.break_blocks(&fill);
-        let may_respawn = self.may_continue || self.assumed.may_kill;
         for object in &info.objects {
             let (role, is_watched) = (object.role, self.assumed.watches(info, object));
             let matters = role.is_door || role.is_opener || role.is_checkpoint || is_watched;
@@ -213,8 +211,7 @@ impl<'a> Proof<'a> {
             let inset = if role.is_ground() || is_watched { Fixed::ZERO } else { Fixed::STEP };
             let is_touched = (matters || self.untouched.contains(&object.entity))
                 && fill.touches(&fill.flood, object, inset);
-            let is_taken =
-                is_touched && self.touch(&fill, object, Shortcuts { may_respawn, may_be_sent });
+            let is_taken = is_touched && self.touch(&fill, object);
             if role.is_opener {
                 let levels = self.gates.press_from_afar(&fill, object);
                 self.revisit(levels);
@@ -266,7 +263,7 @@ impl<'a> Proof<'a> {
     }
 
     /// Allows for all that follows from touching an object. Returns whether the character can pay for it.
-    fn touch(&mut self, fill: &Fill, object: &Object, shortcuts: Shortcuts) -> bool {
+    fn touch(&mut self, fill: &Fill, object: &Object) -> bool {
         let (info, level) = (fill.info, fill.info.world.level());
         let is_edge = info.destination(object).is_some_and(|to| to.offset.is_some());
         let is_taken = self.assumed.touch(info, object);
@@ -275,6 +272,11 @@ impl<'a> Proof<'a> {
         }
         let is_switch = info.view(object).block::<Switch>().is_some();
         if object.role.is_opener && (is_taken || is_switch) {
+            let shortcuts = Shortcuts {
+                may_respawn: self.may_continue || self.assumed.may_kill,
+                may_be_sent: !self.assumed.landings.is_empty(),
+                may_jam: self.assumed.gone.contains(&object.entity),
+            };
             let (arrivals, work_left) = (&self.arrivals[level], &mut self.budget.work);
             let levels = self.gates.touch(fill, object, arrivals, shortcuts, work_left);
             self.revisit(levels);

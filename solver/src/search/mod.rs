@@ -181,7 +181,6 @@ impl<'a> Search<'a> {
     }
 
     /// Whether it has long found nothing new, even by dying, so that going on is unlikely to help.
-    #[expect(dead_code, reason = "no answer depends on it yet")]
     pub(crate) fn is_dry(&self) -> bool {
         let (each, fewest) = ROLLOUTS_BEFORE_DRY;
         self.barren_rollouts.min(self.idle_rollouts) >= (each * self.buckets).max(fewest)

@@ -9,6 +9,7 @@ use gamma_solver::{Answer, Goal, Solver};
 
 use crate::bound::{assert_allowed, is_proven};
 use crate::drawing::written;
+use crate::seams::played;
 
 /// The door is on a cliff 5 high. A villager is at hand, and a hermit is sealed in.
 const CLIFF: &str =
@@ -211,5 +212,40 @@ fn a_chip_costs_the_proofs_unless_it_cannot_affect_motion() {
         (Forever.makes("anything", |()| Forever), "Forever"),
     ] {
         assert_eq!(reason(&with(chip)), Some(format!("the chip `{name}`")));
+    }
+}
+
+#[test]
+fn a_rule_may_keep_a_plate_from_closing_its_gate() {
+    let game = |step| {
+        let plate = "{ type = 'switch', opens = 'red', latches = false, left = 2, bottom = 1, width = 1, height = 1 }";
+        let gate = "{ type = 'gate', tags = ['red'], left = 8, bottom = 1, width = 1, height = 2 }";
+        let rule = format!("rules.it = {{ on = 'opened', who = 'gate', do = {step} }}");
+        written(WALL, &format!("entities = [{plate}, {gate}]\n{rule}"))
+    };
+    assert!(is_proven(&game("{ wait = 1 }"), &Goal::End));
+    for step in ["{ remove = 'switch' }", "{ untag = 'red' }"] {
+        let game = game(step);
+        assert!(played(&game, &[(20, Input::LEFT), (120, Input::RIGHT)]).is_finished(), "{step}");
+        assert!(!is_proven(&game, &Goal::End), "{step}");
+    }
+}
+
+#[test]
+fn a_rule_may_bring_a_key_out_of_a_pit() {
+    let game = |step| {
+        let rows = format!("####### #@..GD# {} #######", "##.#### ".repeat(5));
+        let key = "{ type = 'key', left = 2, bottom = 1, width = 1, height = 1 }";
+        let thorn = "types.thorn = { tags = ['deathtouch'], solid = false, width = 1, height = 1 }";
+        let rule = format!("rules.it = {{ on = 'collected', who = 'key', do = {step} }}");
+        written(&rows, &format!("entities = [{key}]\n{thorn}\n{rule}"))
+    };
+    assert!(is_proven(&game("{ wait = 1 }"), &Goal::End));
+    for step in [
+        "{ hurt = 1, entity = 'character' }",
+        "{ move_to = [3, 6], entity = 'character' }",
+        "{ spawn = 'thorn' }",
+    ] {
+        assert!(!is_proven(&game(step), &Goal::End), "{step}");
     }
 }

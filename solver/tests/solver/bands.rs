@@ -42,13 +42,13 @@ fn families() -> Vec<Family> {
     vec![
         gap("gap", plain, bare, 0.5),
         cliff("cliff", plain, bare, 0.1),
-        gap("low roof", plain, |it| it.add(Spec::at(-3, 2.25).size(40, 30)), 0.9),
+        gap("low roof", plain, |it| it.add(Spec::at(-3, 2.25).size(40, 30)), 1.0),
         gap("air jump, gap", Spec::with::<AirJump>, bare, 0.9),
         cliff("air jump, cliff", Spec::with::<AirJump>, bare, 0.1),
-        gap("dash, gap", Spec::with::<Dash>, bare, 9.0),
-        cliff("dash, cliff", Spec::with::<Dash>, bare, 0.25),
-        gap("crate, gap", plain, |it| it.add(Spec::at(-2, 0).size(1, 1).pushable()), 9.0),
-        gap("spring, gap", plain, spring, 9.0),
+        gap("dash, gap", Spec::with::<Dash>, bare, 3.0),
+        cliff("dash, cliff", Spec::with::<Dash>, bare, 0.4),
+        gap("crate, gap", plain, |it| it.add(Spec::at(-2, 0).size(1, 1).pushable()), 6.0),
+        gap("spring, gap", plain, spring, 0.9),
         cliff("spring, cliff", plain, spring, 0.5),
     ]
 }

@@ -15,6 +15,7 @@ mod lost;
 mod near_misses;
 mod obstacles;
 mod planted;
+mod puzzles;
 mod seams;
 mod search;
 mod slopes;

@@ -1,8 +1,10 @@
 //! Levels that only just cannot be finished are proven so, and their twins that only just can are solved.
 
+use std::time::Duration;
+
 use gamma_engine::blocks::*;
 use gamma_engine::prelude::*;
-use gamma_solver::Goal;
+use gamma_solver::{Answer, Goal, Leeway, Solver, Spent};
 
 use crate::bound::{assert_allowed, is_proven, leap_with};
 use crate::drawing::*;
@@ -136,4 +138,30 @@ fn a_price_that_all_the_coins_do_not_meet() {
             format!("entities = [{{ type = 'gate', costs = {{ score = {price} }}, {place} }}]");
         written("########## #o@o...oD# ##########", &toll)
     });
+}
+
+#[test]
+fn what_kept_the_proof_from_deciding_is_named() {
+    let leeway =
+        |game: Game| match Solver::new(&game).time(Duration::ZERO).solve(&Goal::End).unwrap() {
+            Answer::Undecided(_, doubt) => doubt.leeway.unwrap(),
+            _ => panic!("decided"),
+        };
+    let with = |spec: Spec| {
+        leap_with(9.0, 0.0, |it| it.add(spec.set("left", -2).set("bottom", 0).size(1, 1)))
+    };
+    assert_eq!(leeway(leap_with(7.2, 0.0, |it| it)), Leeway::Margin);
+    assert_eq!(leeway(with(Spec::new().pushable())), Leeway::Timing);
+    assert_eq!(leeway(with(Spec::new().conveyor().set("belt_speed", 30))), Leeway::Speed);
+    assert_eq!(leeway(with(Spec::new().pushable().velocity(0, 9))), Leeway::Bodies);
+    assert_eq!(leeway(with(Spec::new().with::<Zone>())), Leeway::Block("zone"));
+}
+
+#[test]
+fn a_search_that_has_run_dry_ends_before_its_time() {
+    // A closure costs the proof, and the cell leaves the search nothing to find.
+    let game =
+        game_with("##### #@#D# #####", |it| it.add(Spec::at(0, 9).size(1, 1).collided(|_, _| ())));
+    let answer = Solver::new(&game).solve(&Goal::End).unwrap();
+    assert!(matches!(answer, Answer::Undecided(_, doubt) if doubt.spent == Spent::NewStates));
 }

@@ -1,5 +1,7 @@
 //! A game that cannot be finished is blamed on the right thing.
 
+use std::time::Duration;
+
 use gamma_engine::blocks::*;
 use gamma_engine::prelude::*;
 use gamma_solver::{Answer, Exploration, Goal, Reach, Solver};
@@ -73,7 +75,10 @@ fn a_locked_gate_is_blamed_on_the_key_that_is_out_of_reach_in_another_room() {
 
 #[test]
 fn what_is_reached_but_of_no_use_is_named() {
-    let said = |game: Game| findings(&exploration(&game)).join("; ");
+    let said = |game: Game| match Solver::new(&game).time(Duration::ZERO).solve(&Goal::End) {
+        Ok(Answer::Unreachable(exploration)) => findings(&exploration).join("; "),
+        _ => panic!("not proven"),
+    };
     let plate = game(drawn("########## #@p...R.D# ##########"));
     assert_eq!(
         said(plate),

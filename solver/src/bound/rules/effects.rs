@@ -42,9 +42,8 @@ pub(super) fn of<'a>(
         Talk(_) | Wait(_) | LookAt(..) | Open(false) | Finish => Allowance::Nothing,
         Emit(EventKind::Custom(_)) => Allowance::Nothing,
         Tag(tag, _) if stock::drives_behaviour(tag) => return None,
-        Tag(_, false) => Allowance::Nothing,
-        // Keys and switches find their gates by tag.
-        Tag(_, true) => gates(levels),
+        // Keys and switches find their gates by tag, both to open them and to close them again.
+        Tag(..) => gates(levels),
         Open(true) => gates(&names.game_info.levels.iter().collect::<Vec<_>>()),
         Remove | Hurt(_) => Allowance::Gone(meant().objects.iter().map(|it| it.1.entity).collect()),
         Grant(name) if meant().is_only_character() => Allowance::Grant(name),

@@ -38,7 +38,7 @@ pub(super) struct Assumptions<'a> {
     grants: BTreeMap<Name, String>,
     /// Whether a rule may have launched a body.
     has_launched: bool,
-    /// Whether one may have killed something.
+    /// Whether one may have killed something, or spawned something deadly.
     pub(super) may_kill: bool,
     /// Where rules may put the character, in flight: a level, and its bottom-left corner's area there.
     pub(super) landings: Vec<(usize, Aabb)>,
@@ -124,7 +124,7 @@ impl<'a> Assumptions<'a> {
                 return Err(format!("`{}` in {}", key_of(&step.action), source()));
             };
             self.purse.allow_for(&step.action);
-            if matches!(step.action, Action::Hurt(_) | Action::Remove) {
+            if matches!(step.action, Action::Hurt(_) | Action::Remove | Action::Spawn(..)) {
                 self.has_grown |= !std::mem::replace(&mut self.may_kill, true);
             }
             match allowance {
