@@ -19,7 +19,7 @@ use crate::{
 /// The bound is tried once the search has gained nothing for so many rollouts, or for so long.
 const PATIENCE: (usize, Duration) = (4000, Duration::from_millis(500));
 
-/// A search that has run dry goes on until it has had this share of its time.
+/// A search that has run dry goes on until it has had one part in so many of its time or its ticks.
 const SHARE_WHEN_DRY: u32 = 10;
 
 /// Answers questions about a game, on all cores. Its answers do not depend on their number.
@@ -237,8 +237,11 @@ impl<'a> Solver<'a> {
             while !is_done(search, None) {
                 let (elapsed, bytes, idle) =
                     (began.elapsed(), search.bytes(), search.idle_rollouts);
-                let is_late =
-                    elapsed >= self.time || self.ticks.is_some_and(|it| search.ticks >= it);
+                let has_had = |share: u32| {
+                    elapsed >= self.time / share
+                        || self.ticks.is_some_and(|it| search.ticks >= it / u64::from(share))
+                };
+                let (is_late, is_dry) = (has_had(1), search.is_dry() && has_had(SHARE_WHEN_DRY));
                 gained_at = if idle == 0 { elapsed } else { gained_at };
                 let is_stuck = idle >= PATIENCE.0 || elapsed >= gained_at + PATIENCE.1;
                 // The bound takes half of the memory, so it has to run while that is still free.
@@ -253,8 +256,7 @@ impl<'a> Solver<'a> {
                 if is_late || bytes > memory / 8 * 5 {
                     return Some(if is_late { Spent::Time } else { Spent::Memory });
                 }
-                if search.is_dry() && self.ticks.is_none() && elapsed >= self.time / SHARE_WHEN_DRY
-                {
+                if is_dry {
                     return Some(Spent::NewStates);
                 }
                 search.advance();

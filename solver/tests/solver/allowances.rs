@@ -249,3 +249,18 @@ fn a_rule_may_bring_a_key_out_of_a_pit() {
         assert!(!is_proven(&game(step), &Goal::End), "{step}");
     }
 }
+
+#[test]
+fn a_rule_or_a_choice_waits_for_the_score_that_it_asks_for() {
+    let (rich, open) =
+        ("if = { entity = 'character', score = { min = 2 } }", "do = { open = 'gate' }");
+    let alms = "{ text = 'Alms', do = { add = { score = -1 } } }";
+    let shop =
+        format!("do = {{ ask = 'Well?', choices = [{alms}, {{ text = 'Buy', {rich}, {open} }}] }}");
+    for rule in [format!("{rich}, {open}"), shop] {
+        let rule = format!("rules.it = {{ on = 'used', who = 'villager', {rule} }}");
+        let game = |coins| written(&GATE.replace("v..@", coins), &rule);
+        assert!(is_proven(&game("v.o@"), &Goal::End));
+        assert_allowed(&game("voo@"));
+    }
+}

@@ -159,9 +159,8 @@ fn what_kept_the_proof_from_deciding_is_named() {
 
 #[test]
 fn a_search_that_has_run_dry_ends_before_its_time() {
-    // A closure costs the proof, and the cell leaves the search nothing to find.
-    let game =
-        game_with("##### #@#D# #####", |it| it.add(Spec::at(0, 9).size(1, 1).collided(|_, _| ())));
-    let answer = Solver::new(&game).solve(&Goal::End).unwrap();
+    let game = game(drawn("##### #@#D# #####"));
+    let solver = Solver::new(&game).time(Duration::MAX).search_only(20_000_000);
+    let answer = solver.solve(&Goal::End).unwrap();
     assert!(matches!(answer, Answer::Undecided(_, doubt) if doubt.spent == Spent::NewStates));
 }

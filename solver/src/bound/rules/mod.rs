@@ -13,7 +13,7 @@ mod triggers;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use gamma_engine::blocks::Offer;
-use gamma_engine::rules::{Action, Rule};
+use gamma_engine::rules::{Action, Answer, Rule, Step};
 use gamma_engine::{Aabb, Entity, Name};
 
 use self::effects::Allowance;
@@ -30,6 +30,8 @@ pub(super) struct Assumptions<'a> {
     names: Names<'a>,
     triggers: Triggers<'a>,
     purse: Purse<'a>,
+    /// The answers that have yet to be allowed for, each with its rule and the level in which that fired.
+    answers: Vec<(&'a Answer, &'a Rule, usize)>,
     /// The indexes of the rules that may have fired.
     pub(super) fired: BTreeSet<usize>,
     /// What may have been opened, broken or taken out of play.
@@ -62,6 +64,7 @@ impl<'a> Assumptions<'a> {
             triggers: Triggers::new(game_info, &names),
             names,
             purse: Purse::new(game_info),
+            answers: Vec::new(),
             fired: BTreeSet::new(),
             gone: HashSet::new(),
             grants: BTreeMap::new(),
@@ -107,19 +110,31 @@ impl<'a> Assumptions<'a> {
     pub(super) fn follow(&mut self, level: usize) -> Result<bool, String> {
         self.triggers.enter(level);
         let rules = self.game_info.start().game().rules();
-        while let Some((number, level)) = self.triggers.next_to_fire() {
-            self.fired.insert(number);
-            self.allow_for(&rules[number], level)?;
+        loop {
+            let is_on_offer = |(answer, ..): &(&Answer, _, _)| {
+                self.purse.may_meet(&answer.offered) && self.purse.may_meet(&answer.enabled)
+            };
+            if let Some(at) = self.answers.iter().position(is_on_offer) {
+                let (answer, rule, level) = self.answers.swap_remove(at);
+                self.allow_for(&answer.steps, rule, level)?;
+            } else if let Some((number, level)) = self.triggers.next_to_fire(&self.purse) {
+                self.fired.insert(number);
+                self.allow_for(&rules[number].steps, &rules[number], level)?;
+            } else {
+                break;
+            }
         }
         Ok(std::mem::take(&mut self.has_grown) | self.purse.has_caught_up())
     }
 
-    fn allow_for(&mut self, rule: &Rule, level: usize) -> Result<(), String> {
+    /// Allows for some steps of a rule. Those of their answers wait until they can be chosen.
+    fn allow_for(&mut self, steps: &'a [Step], rule: &'a Rule, level: usize) -> Result<(), String> {
         // After a `go`, the rest of its list belongs to another level.
         let levels = crate::rules::exits(rule).flatten().chain([level]);
         let levels: Vec<_> = levels.filter_map(|it| self.game_info.levels.get(it)).collect();
         let source = || format!("the rule `{}`", rule.name.escape_debug());
-        for step in rule.all_steps() {
+        for step in steps {
+            self.answers.extend(step.answers().iter().map(|answer| (answer, rule, level)));
             let Some(allowance) = effects::of(step, rule, &levels, &self.names) else {
                 return Err(format!("`{}` in {}", key_of(&step.action), source()));
             };

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use gamma_engine::blocks::{Drops, Gate, Offer};
 use gamma_engine::chips::Data;
-use gamma_engine::rules::Action;
+use gamma_engine::rules::{Action, Claim, Conditions, EntityField, Rule, WorldField};
 use gamma_engine::{Entity, EntityRef, Fixed, Name, Value, World, folded};
 
 use crate::info::GameInfo;
@@ -13,7 +13,7 @@ const SCORE: &str = "score";
 
 pub(super) struct Purse<'a> {
     start: &'a World,
-    /// Whether anything has a price. If not, nothing is counted.
+    /// Whether anything has a price, or a rule asks for an amount. If not, nothing is counted.
     has_prices: bool,
     /// By folded name.
     gains: HashMap<Name, f64>,
@@ -31,6 +31,8 @@ impl<'a> Purse<'a> {
         let (gains, counted, refused, gift) = Default::default();
         let mut purse =
             Self { start: game_info.start(), has_prices: false, gains, counted, refused, gift };
+        let claims = purse.start.game().rules().iter().flat_map(Rule::claims);
+        purse.has_prices = claims.flat_map(needs).next().is_some();
         for entity in specs {
             purse.has_prices |= entity.block::<Offer>().is_some_and(|it| !it.costs.is_empty());
             if entity.block::<Drops>().is_some() {
@@ -69,12 +71,18 @@ impl<'a> Purse<'a> {
     /// Allows for a rule's action being done any number of times.
     pub(super) fn allow_for(&mut self, action: &Action) {
         match action {
-            Action::Set(name, _) | Action::Add(name, _) => self.gain(name, f64::INFINITY),
-            Action::SetScore(_) | Action::AddScore(_) | Action::Spawn(..) => {
+            Action::Set(name, _) => self.gain(name, f64::INFINITY),
+            Action::Add(name, amount) if *amount > 0 => self.gain(name, f64::INFINITY),
+            Action::SetScore(1..) | Action::AddScore(1..) | Action::Spawn(..) => {
                 self.gain(SCORE, f64::INFINITY);
             }
             _ => {}
         }
+    }
+
+    /// Whether it may hold all the amounts that some conditions ask for.
+    pub(super) fn may_meet(&self, conditions: &Conditions) -> bool {
+        conditions.required.iter().flat_map(needs).all(|(name, least)| self.may_hold(name, least))
     }
 
     /// Whether it can now pay for something that it could not. That is then forgotten.
@@ -90,16 +98,30 @@ impl<'a> Purse<'a> {
     }
 
     fn can_pay(&self, offer: &Offer) -> bool {
-        // A chip that does not affect motion may still set any value.
-        self.start.game().has_own_chips()
-            || offer.costs.iter().all(|(name, price)| {
-                let at_start = match self.start.value(name) {
-                    _ if folded(name) == SCORE => self.start.character().score().into(),
-                    Some(Data::Number(number)) => number.to_f64(),
-                    _ => 0.0,
-                };
-                let gain = self.gains.get(&folded(name)).unwrap_or(&0.0);
-                Fixed::from(at_start + gain) >= *price
-            })
+        offer.costs.iter().all(|(name, price)| self.may_hold(name, *price))
     }
+
+    fn may_hold(&self, name: &str, amount: Fixed) -> bool {
+        let at_start = match self.start.value(name) {
+            _ if folded(name) == SCORE => self.start.character().score().into(),
+            Some(Data::Number(number)) => number.to_f64(),
+            _ => 0.0,
+        };
+        let gain = self.gains.get(&folded(name)).unwrap_or(&0.0);
+        // A chip that does not affect motion may still set any value.
+        self.start.game().has_own_chips() || Fixed::from(at_start + gain) >= amount
+    }
+}
+
+/// The amounts above zero that a claim cannot hold without, by name.
+fn needs(claim: &Claim) -> impl Iterator<Item = (&str, Fixed)> {
+    let values = claim.of_world.iter().filter_map(|it| match &it.field {
+        WorldField::Value(name, _) if folded(name) != SCORE => Some((name.as_str(), &it.wanted)),
+        _ => None,
+    });
+    let is_of_someone = claim.subject.is_some() && claim.count.is_none();
+    let scores =
+        claim.of_entity.iter().filter(move |it| is_of_someone && it.field == EntityField::Score);
+    let all = values.chain(scores.map(|it| (SCORE, &it.wanted)));
+    all.map(|(name, wanted)| (name, wanted.limits().0)).filter(|it| it.1 > 0)
 }

@@ -9,6 +9,7 @@ use gamma_engine::rules::{Action, Rule, Trigger, WorldField};
 use gamma_engine::{Entity, EventKind, Fixed, Name, folded};
 
 use super::names::{Meant, Names};
+use super::purse::Purse;
 use crate::info::{GameInfo, LevelInfo, Motion, Object};
 use crate::rules;
 use crate::stock::BLOCKS;
@@ -69,8 +70,10 @@ impl<'a> Triggers<'a> {
     }
 
     /// The index of a rule that may now fire, and of a level in which it may not have before.
-    pub(super) fn next_to_fire(&mut self) -> Option<(usize, usize)> {
-        let at = self.waiting.iter().rposition(|it| self.may_fire(it))?;
+    pub(super) fn next_to_fire(&mut self, purse: &Purse) -> Option<(usize, usize)> {
+        let is_due =
+            |it: &Waiting| self.may_fire(it) && purse.may_meet(&self.rules[it.rule].conditions);
+        let at = self.waiting.iter().rposition(is_due)?;
         let Waiting { rule, level, .. } = self.waiting.swap_remove(at);
         self.written.extend(self.rules[rule].writes().map(folded));
         self.emitted.extend(emitted_by(&self.rules[rule]));
