@@ -13,12 +13,14 @@ use crate::honesty::seeds;
 use crate::limits::{OPENINGS, Script, mutated, perform};
 use crate::seams::played;
 
+type Furnish = fn(&mut Level) -> &mut Level;
+
 /// A kind of level, which gets harder with one length.
 struct Family {
     name: &'static str,
     character: fn(Spec) -> Spec,
     /// Adds to a ledge that ends at the origin.
-    furnish: fn(&mut Level) -> &mut Level,
+    furnish: Furnish,
     is_cliff: bool,
     /// The widest that the band may be for the stock character, in units.
     widest: f64,
@@ -36,9 +38,8 @@ fn families() -> Vec<Family> {
         is_cliff: true,
         ..gap(name, character, furnish, widest)
     };
-    let (plain, bare): (fn(Spec) -> Spec, fn(&mut Level) -> &mut Level) = (|it| it, |it| it);
-    let spring: fn(&mut Level) -> &mut Level =
-        |it| it.add(Spec::at(-1.5, 0).size(1, 0.5).with::<Spring>());
+    let (plain, bare): (fn(Spec) -> Spec, Furnish) = (|it| it, |it| it);
+    let spring: Furnish = |it| it.add(Spec::at(-1.5, 0).size(1, 0.5).with::<Spring>());
     vec![
         gap("gap", plain, bare, 0.5),
         cliff("cliff", plain, bare, 0.1),
