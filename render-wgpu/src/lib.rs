@@ -142,7 +142,9 @@ impl RenderHelper for WgpuRenderer {
 
     fn draw(&mut self, frame: &Frame) -> Result<(), RenderError> {
         if !frame.has_area() {
-            return Ok(());
+            // Each upload of a texture or a mesh holds memory until something is submitted.
+            self.gpu.queue.submit([]);
+            return self.gpu.wait();
         }
         RenderError::check_size(frame.size, self.gpu.max_side)?;
         let picture = self.frame_renderer.draw(&self.gpu, frame)?;

@@ -67,6 +67,38 @@ fn a_lost_device_is_an_error() {
 }
 
 #[test]
+#[cfg(feature = "perspective")]
+fn a_lost_device_is_an_error_for_meshes() {
+    use gamma_render::{Instance, Mesh, MeshId, Perspective};
+    let instances = vec![Instance::new(MeshId(0), glam::Affine3::IDENTITY)];
+    let perspective = Some(Perspective { instances, ..Perspective::default() });
+    let frame = Frame { size: UVec2::ONE, perspective, ..Frame::default() };
+    let Some(mut renderer) = renderer_on(Backends::all()) else { return };
+    renderer.set_mesh(MeshId(0), &Mesh::card()).unwrap();
+    renderer.gpu.device.destroy();
+    assert!(matches!(renderer.draw(&frame), Err(RenderError::Device(_))));
+    // wgpu reports the loss when it is next polled.
+    assert!(renderer.finish().is_err());
+    assert!(matches!(renderer.set_mesh(MeshId(0), &Mesh::card()), Err(RenderError::Device(_))));
+}
+
+/// Only Vulkan and DirectX 12 report their allocations.
+#[test]
+#[cfg(all(feature = "perspective", target_os = "linux"))]
+fn uploads_do_not_pile_up_while_frames_have_no_area() {
+    use gamma_render::{Mesh, MeshId};
+    let Some(mut renderer) = renderer_on(Backends::VULKAN) else { return };
+    let [early, late] = [(); 2].map(|()| {
+        for _ in 0..20 {
+            renderer.set_mesh(MeshId(0), &Mesh::card()).unwrap();
+            renderer.draw(&Frame::default()).unwrap();
+        }
+        renderer.gpu.device.generate_allocator_report().unwrap().allocations.len()
+    });
+    assert_eq!(late, early);
+}
+
+#[test]
 fn every_grey_reaches_srgb_and_plain_windows_as_it_is() {
     let Some(WgpuRenderer { gpu, .. }) = &renderer_on(Backends::all()) else { return };
     let greys = Image::from_fn(256, 1, |x, _| Color::rgb(x as u8, x as u8, x as u8));

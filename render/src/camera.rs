@@ -1,6 +1,6 @@
-//! From a point of the world to a pixel.
+//! The camera from which meshes are seen.
 
-use glam::{Affine3, Mat3, UVec2, Vec2, Vec3};
+use glam::{Mat3, UVec2, Vec2, Vec3};
 
 /// A perspective camera that keeps +y upright. It sees to any distance.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -9,12 +9,12 @@ pub struct Camera {
     pub position: Vec3,
     /// The point that it looks at. It must not be straight up or down.
     pub target: Vec3,
-    /// Where `target` is shown, from (-1, -1) at the bottom left to (1, 1) at the top right. Unlike
-    /// turning the camera, this keeps the shapes of things that face it.
+    /// Where `target` is shown, from (-1, -1) at the bottom left to (1, 1) at the top right. This is a
+    /// lens shift: unlike turning the camera, it keeps the shapes of things that face it.
     pub shift: Vec2,
-    /// Radians from the bottom of the frame to the top.
+    /// The vertical field of view, in radians.
     pub fov: f32,
-    /// The depth at which it begins to see. The larger, the better depths are told apart: surfaces
+    /// The depth of the near plane. The larger, the better depths are told apart: surfaces
     /// at depth `d` need `d² / near / 1,000,000` between them.
     pub near: f32,
 }
@@ -28,22 +28,16 @@ impl Default for Camera {
 }
 
 impl Camera {
-    /// Takes a point of the world to `(x, y, depth)`. In a frame of this size, `x / depth` runs from
-    /// -1 at the left to 1 at the right, and `y / depth` from -1 at the bottom to 1 at the top.
-    pub fn view(&self, frame: UVec2) -> Affine3 {
+    /// Takes a point, measured from `position`, to `(x, y, depth)`. In a frame of this size,
+    /// `x / depth` runs from -1 at the left to 1 at the right, and `y / depth` from -1 at the bottom
+    /// to 1 at the top.
+    pub(crate) fn view(&self, frame: UVec2) -> Mat3 {
         let forward = (self.target - self.position).normalize();
         let right = forward.cross(Vec3::Y).normalize();
         let zoom = 1.0 / libm::tanf(self.fov / 2.0);
         let across = right * (zoom * frame.y as f32 / frame.x as f32);
         let up = right.cross(forward) * zoom;
         let rows = [across + forward * self.shift.x, up + forward * self.shift.y, forward];
-        let matrix = Mat3::from_cols(rows[0], rows[1], rows[2]).transpose();
-        Affine3::from_mat3_translation(matrix, -(matrix * self.position))
-    }
-
-    /// Where `point` is in a frame of this size, in pixels. `None` if it is nearer than `near`.
-    pub fn project(&self, point: Vec3, frame: UVec2) -> Option<Vec2> {
-        let Vec3 { x, y, z: depth } = self.view(frame).transform_point3(point);
-        (depth >= self.near).then(|| (Vec2::new(x, -y) / depth + 1.0) * frame.as_vec2() / 2.0)
+        Mat3::from_cols(rows[0], rows[1], rows[2]).transpose()
     }
 }

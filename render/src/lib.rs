@@ -38,7 +38,7 @@ pub trait RenderHelper {
     fn set_texture(&mut self, id: TextureId, image: &Image) -> Result<(), RenderError>;
 
     /// Keeps `mesh` under `id`, in place of whatever was there. It may be called for every frame, as
-    /// for a mesh that bends. An empty mesh frees the memory.
+    /// for a skinned mesh. An empty mesh frees the memory.
     ///
     /// A backend that draws only quads leaves this out, and so refuses.
     fn set_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<(), RenderError> {

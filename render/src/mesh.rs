@@ -82,7 +82,7 @@ impl Vertex {
     }
 }
 
-/// One showing of a [`Mesh`].
+/// A [`Mesh`] placed in the world, with its material.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Instance {
     /// The mesh that it shows.
@@ -110,8 +110,9 @@ pub struct Instance {
 }
 
 impl Instance {
-    /// A pixel shows the texel that lies this share of a texel past its `uv`, so that backends agree
-    /// where `uv` is just between two. It also stays so far inside its triangle's range of `uv`.
+    /// For backends: the fraction of a texel that is added to `uv` before sampling, so that they
+    /// agree where it falls just between two texels. The sum is then clamped to lie this far inside
+    /// its triangle's range of `uv`, so that an edge never wraps round to the far side of the source.
     pub const TEXEL_MARGIN: f32 = 1.0 / 256.0;
 
     /// White, opaque, one-sided, lit and fogged, and casting a shadow.
@@ -135,11 +136,11 @@ impl Instance {
 /// What is done with the alpha of texel × vertex colour × tint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum AlphaMode {
-    /// It is ignored, except that a wholly clear texel is black. This is the quickest.
+    /// It is ignored, except that a wholly transparent texel is black. This is the quickest.
     Opaque,
-    /// Below a half there is a hole, in the shadow too. The rest is opaque.
+    /// An alpha test: below a half there is a hole, in the shadow too. The rest is opaque.
     Cutout,
-    /// The instance is blended over what is behind it, and hides nothing. Such instances are drawn
+    /// The instance is blended over what is behind it, and writes no depth. Such instances are drawn
     /// after all the others, in the order given, so list them from back to front.
     Blend,
 }

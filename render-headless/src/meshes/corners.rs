@@ -53,7 +53,7 @@ impl Viewport {
 
     #[inline(always)]
     fn corner(&self, projected: Vec4) -> Corner {
-        // Next to this number, floats lie 1 apart.
+        // Floats near this number lie 1 apart, so adding it and taking it away rounds.
         const ROUNDER: f32 = (3 << 22) as f32;
         const FURTHEST: IVec2 = IVec2::splat(1 << 23);
         let scale = self.half_size * PIXEL as f32;

@@ -115,10 +115,10 @@ impl Light<'_> {
             if let (0, Some((map, depths))) = (number, &self.shadows)
                 && share.simd_gt(0.0).any_true()
             {
-                let along_normal = cosine.simd_lt(0.0).select(-one, one) * map.lift;
-                let lifted = plus(position, scaled(normal, along_normal));
-                let lifted = plus(lifted, splat(simd, beam.position * map.lift));
-                share *= unshadowed(map, depths, lifted);
+                let along_normal = cosine.simd_lt(0.0).select(-one, one) * map.bias;
+                let biased = plus(position, scaled(normal, along_normal));
+                let biased = plus(biased, splat(simd, beam.position * map.bias));
+                share *= unshadowed(map, depths, biased);
             }
             sum = plus(sum, scaled(splat(simd, beam.color), share));
         }
@@ -141,7 +141,7 @@ fn shine<S: Simd>(beam: &Beam, position: Vectors<S>) -> (Vectors<S>, Floats<S>) 
     (toward, strength)
 }
 
-/// How much of the lamp a point sees, from 0 to 1.
+/// The share of the lamp's light that reaches a point, by percentage-closer filtering.
 #[inline(always)]
 fn unshadowed<S: Simd>(
     map: &ShadowMap,
@@ -153,7 +153,7 @@ fn unshadowed<S: Simd>(
     let (simd, [a, b, c, d]) = (point[0].simd, map.projection.0);
     let x = dot(point, splat(simd, Vec3::new(a.x, b.x, c.x) * HALF)) + (d.x * HALF + LAST / 2.0);
     let y = dot(point, splat(simd, Vec3::new(a.y, b.y, c.y) * -HALF)) + (LAST / 2.0 - d.y * HALF);
-    let depth = dot(point, splat(simd, Vec3::new(a.z, b.z, c.z))) + d.z;
+    let depth = blocks::at_least(dot(point, splat(simd, Vec3::new(a.z, b.z, c.z))) + d.z, 0.0);
     let is_inside = x.simd_ge(0.0) & x.simd_lt(LAST) & y.simd_ge(0.0) & y.simd_lt(LAST);
     let (zero, one) = (Floats::splat(simd, 0.0), Floats::splat(simd, 1.0));
     let (x, y) = (is_inside.select(x, zero), is_inside.select(y, zero));

@@ -42,7 +42,7 @@ pub(crate) struct MeshRenderer {
     visibility: Visibility,
 }
 
-/// The meshes that have been set, by [`MeshId`].
+/// The meshes that have been set, by [`MeshId`], each with its bounds.
 #[derive(Default)]
 struct Meshes(Vec<Option<(Mesh, Bounds)>>);
 
@@ -102,7 +102,7 @@ impl MeshRenderer {
                 let face = (instance.alpha != AlphaMode::Opaque)
                     .then(|| Face::new(&material, mesh, corners, indexes, triangle));
                 let test = face.as_ref().map(|face| AlphaTest { face, texture, range: SOLID });
-                fill(level, triangle, Fill { depths, hides: true, test, numbers: None });
+                fill(level, triangle, Fill { depths, writes_depth: true, test, numbers: None });
             });
         }
         Ok(())
@@ -146,6 +146,7 @@ struct View<'a> {
 }
 
 impl View<'_> {
+    /// Puts a triangle in the visibility buffer. `face` is called only if it may be needed.
     #[inline(always)]
     fn draw(
         &mut self,
@@ -157,12 +158,12 @@ impl View<'_> {
         if self.visibility.faces.len() == Visibility::MAX_FACES {
             self.shade_all();
         }
-        let (number, hides) = (self.visibility.faces.len(), alpha != AlphaMode::Blend);
+        let (number, writes_depth) = (self.visibility.faces.len(), alpha != AlphaMode::Blend);
         let fill = |view: &mut Self, range: Option<_>| {
             let Visibility { faces, numbers } = &mut *view.visibility;
             let test = range.map(|range| AlphaTest { face: &faces[number], texture, range });
             let numbers = Some((numbers, number as u32));
-            fill(view.level, triangle, Fill { depths: view.depths, hides, test, numbers })
+            fill(view.level, triangle, Fill { depths: view.depths, writes_depth, test, numbers })
         };
         if alpha == AlphaMode::Opaque {
             // Most small triangles are hidden or miss every pixel, and so need no face.
@@ -174,7 +175,7 @@ impl View<'_> {
         self.visibility.faces.push(face());
         if alpha == AlphaMode::Cutout {
             fill(self, Some(SOLID));
-        } else if fill(self, Some(OPAQUE)).has_left_out {
+        } else if fill(self, Some(OPAQUE)).has_translucent {
             // Only translucent pixels need what lies behind them to be shaded first.
             self.shade([triangle.first, triangle.last]);
             fill(self, Some(TRANSLUCENT));
@@ -186,6 +187,7 @@ impl View<'_> {
         self.visibility.faces.clear();
     }
 
+    /// Shades the pixels that wait between a first and a last block.
     fn shade(&mut self, blocks: [UVec2; 2]) {
         let Self { level, visibility, light, textures, picture, .. } = self;
         dispatch!(*level, simd => visibility.shade(simd, blocks, light, textures, picture));

@@ -10,7 +10,7 @@ use super::lamps::Light;
 use crate::bitmap::{Bitmap, Textures};
 use crate::lanes::{self, LANES, Pixels};
 
-/// The number of a pixel that no face is waiting for.
+/// Marks a pixel that has no face to be shaded.
 const NO_FACE: u32 = u32::MAX;
 
 /// The faces that have been drawn, and the pixels at which they wait to be shaded.
@@ -84,14 +84,14 @@ fn color<S: Simd>(surface: &Surface<S>, lit: [Floats<S>; 3], light: &Light) -> P
     let mut packed = blocks::whole(alpha + 0.5);
     for (channel, lit) in lit.into_iter().enumerate() {
         let texel = blocks::channel(surface.texel, 16 - 8 * channel as u32) * unmultiply;
-        let clear = blocks::clamp(texel * surface.color[channel] * lit, 0.0, 1.0);
-        let fogged = clear - (clear - fog.color[channel]) * thickness;
+        let unfogged = blocks::clamp(texel * surface.color[channel] * lit, 0.0, 1.0);
+        let fogged = unfogged - (unfogged - fog.color[channel]) * thickness;
         packed = (packed << 8) | blocks::whole(fogged * alpha + 0.5);
     }
     packed
 }
 
-/// Draws a block on top of the picture. It must be clear where it is past the right edge.
+/// Draws a block on top of the picture. It must be transparent where it is past the right edge.
 #[inline(always)]
 fn blend<S: Simd>(mut front: Pixels<S>, picture: &mut Bitmap, column: u32, row: u32) {
     const WIDTH: usize = SIDE as usize;

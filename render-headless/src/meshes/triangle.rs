@@ -55,11 +55,10 @@ fn cross(a: IVec2, b: IVec2) -> i64 {
 /// What to do with the pixels at which a triangle is the nearest so far.
 pub(super) struct Fill<'a> {
     pub(super) depths: &'a mut Blocks<f32>,
-    /// Whether to store its depths.
-    pub(super) hides: bool,
+    pub(super) writes_depth: bool,
     /// If there is one, only the pixels that pass it are drawn.
     pub(super) test: Option<AlphaTest<'a>>,
-    /// Where to store a number, and which.
+    /// The visibility buffer, and the number of the face to store in it. A shadow map has none.
     pub(super) numbers: Option<(&'a mut Blocks<u32>, u32)>,
 }
 
@@ -82,8 +81,8 @@ pub(super) const OPAQUE: Range<f32> = TRANSLUCENT.end..f32::INFINITY;
 pub(super) struct Filled {
     /// Whether any pixel took the number.
     pub(super) has_drawn: bool,
-    /// Whether the test left out any pixel that is not clear.
-    pub(super) has_left_out: bool,
+    /// Whether any pixel failed the test without being wholly transparent.
+    pub(super) has_translucent: bool,
 }
 
 impl Triangle {
@@ -135,7 +134,8 @@ impl Triangle {
                     continue;
                 }
                 has_entered = true;
-                // None is far below zero. Far above zero, only the sign matters.
+                // These fit 32 bits: the test above rules out large negative values, and of
+                // large positive ones only the sign matters.
                 let [a, b, c] = here.map(|value| value.min(1 << 30) as i32);
                 let covered = ((offsets[0] + a) | (offsets[1] + b) | (offsets[2] + c)).simd_ge(0);
 
@@ -150,11 +150,11 @@ impl Triangle {
                     }
                     let alpha = face.alpha(blocks::pixels(simd, column, row), texture);
                     let passes = alpha.simd_ge(range.start) & alpha.simd_lt(range.end);
-                    filled.has_left_out |=
+                    filled.has_translucent |=
                         (drawn & !passes & alpha.simd_ge(TRANSLUCENT.start)).any_true();
                     drawn &= passes;
                 }
-                if fill.hides {
+                if fill.writes_depth {
                     drawn.select(depth, old).store_array(stored);
                 }
                 if let Some((numbers, number)) = &mut fill.numbers {

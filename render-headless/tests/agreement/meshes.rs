@@ -205,6 +205,7 @@ const MISTAKES: &[(&str, Mistake)] = &[
     ("shadows", Mistake::Instance(|it| it.casts_shadow = true)),
     ("shadows", Mistake::View(|view| view.lamps.reverse())),
     ("shadows of blended instances", Mistake::Instance(|it| it.casts_shadow &= it.alpha != AlphaMode::Blend)),
+    ("shadows on distant things", Mistake::View(|view| view.shadows = None)),
     ("fog", Mistake::View(|view| view.fog.iter_mut().for_each(|fog| fog.end += 1.0))),
     ("fog", Mistake::Instance(|it| it.is_fogged = true)),
     ("replacing a mesh", Mistake::Mesh(|mesh| mesh.triangles = Mesh::card().triangles)),

@@ -15,11 +15,11 @@ pub(super) struct Uniforms {
     sun: Projection,
     eye: Vec3,
     /// Zero if there are no shadows.
-    lift: f32,
+    bias: f32,
     ambient: Vec3,
     beam_count: u32,
     fog_color: [f32; 4],
-    /// The start, the slope and the most, and nothing.
+    /// The fog's `start`, `slope` and `most`, and padding.
     fog_ramp: [f32; 4],
     beams: [Beam; Perspective::MAX_LAMPS],
 }
@@ -27,12 +27,12 @@ pub(super) struct Uniforms {
 impl Uniforms {
     pub(super) fn new(list: &DrawList) -> Self {
         let &DrawList { eye, camera, shadow_map, ambient, fog, .. } = list;
-        let (sun, lift) = shadow_map.map(|map| (map.projection, map.lift)).unwrap_or_default();
+        let (sun, bias) = shadow_map.map(|map| (map.projection, map.bias)).unwrap_or_default();
         Self {
             camera,
             sun,
             eye,
-            lift,
+            bias,
             ambient,
             beam_count: list.beams.len() as u32,
             fog_color: fog.color.extend(0.0).into(),

@@ -13,7 +13,7 @@ struct Uniforms {
     camera: mat4x4f,
     sun: mat4x4f,
     eye: vec3f,
-    lift: f32,
+    bias: f32,
     ambient: vec3f,
     beam_count: u32,
     fog_color: vec4f,
@@ -118,7 +118,7 @@ fn own_color(surface: Surface) -> vec4f {
 fn unshadowed(position: vec3f) -> f32 {
     let point = frame.sun * vec4(position, 1.0);
     let uv = point.xy * vec2(0.5, -0.5) + 0.5;
-    let seen = textureSampleCompareLevel(shadow_map, shadow_sampler, uv, point.z);
+    let seen = textureSampleCompareLevel(shadow_map, shadow_sampler, uv, max(point.z, 0.0));
     return select(1.0, seen, all(abs(point.xy) < vec2(1.0)));
 }
 
@@ -136,8 +136,8 @@ fn light_on(surface: Surface, is_anticlockwise: bool) -> vec3f {
         let cosine = dot(normal, toward);
         var share = near * near * saturate(beam.sideways - dot(toward, beam.axis));
         share *= max(cosine, surface.flags.y);
-        if number == 0u && frame.lift > 0.0 && share > 0.0 {
-            share *= unshadowed(position + (select(normal, -normal, cosine < 0.0) + toward) * frame.lift);
+        if number == 0u && frame.bias > 0.0 && share > 0.0 {
+            share *= unshadowed(position + (select(normal, -normal, cosine < 0.0) + toward) * frame.bias);
         }
         sum += beam.color * share;
     }

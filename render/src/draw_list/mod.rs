@@ -16,15 +16,15 @@ pub struct DrawList {
     /// Where the camera is. Every other position here is measured from it, so that floats are as
     /// precise at the far end of a level as at its start.
     pub eye: Vec3,
-    /// How the camera sees.
+    /// The camera's projection.
     pub camera: Projection,
-    /// How the first of `beams` sees, if it throws shadows.
+    /// The shadow map of the first of `beams`, if that casts shadows.
     pub shadow_map: Option<ShadowMap>,
     /// The light that is everywhere.
     pub ambient: Vec3,
     /// The lamps that shine.
     pub beams: Vec<Beam>,
-    /// The fog, which may be of no thickness.
+    /// The fog. If there is none, its `most` is 0.
     pub fog: FogRamp,
     /// The instances that may show or cast a shadow, in the order to draw them. Those that are alike
     /// lie together.
@@ -48,7 +48,7 @@ impl DrawList {
         self.set_lamps(perspective);
 
         self.draws.clear();
-        // A frame that has room to grow without allocating gets a list that has too.
+        // With the same capacity as the frame, the list allocates only when the frame does.
         self.draws.reserve(perspective.instances.capacity());
         for (index, &instance) in perspective.instances.iter().enumerate() {
             let (bounds, texture_size) = (bounds_of(instance.mesh)?, size_of(instance.texture)?);
@@ -56,12 +56,13 @@ impl DrawList {
             let is_seen = reaches(&self.camera);
             let casts_shadow = instance.casts_shadow
                 && self.shadow_map.is_some_and(|map| reaches(&map.projection));
-            let is_sound = instance.uv_transform.is_finite() && texture_size.min_element() > 0;
-            if is_sound && (is_seen || casts_shadow) {
+            let is_valid = instance.uv_transform.is_finite() && texture_size.min_element() > 0;
+            if is_valid && (is_seen || casts_shadow) {
                 let winding = Winding::of(&instance);
                 self.draws.push(Draw { instance, winding, is_seen, casts_shadow, index });
             }
         }
+        // Blended instances keep their order. The rest are grouped, so that they share draw calls.
         self.draws.sort_unstable_by_key(|&Draw { instance, winding, index, .. }| {
             let may_move = instance.alpha != AlphaMode::Blend;
             (instance.alpha, may_move.then_some((instance.texture, instance.mesh, winding)), index)

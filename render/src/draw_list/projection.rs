@@ -1,4 +1,4 @@
-//! How the camera and the sun see.
+//! The projections of the camera and of the shadow map.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3, Mat3, UVec2, Vec3, Vec4, Vec4Swizzles};
@@ -19,7 +19,7 @@ impl Projection {
         if !(camera.near > 0.0 && camera.fov > 0.0 && camera.fov < std::f32::consts::PI) {
             return Self([Vec4::NAN; 4]);
         }
-        let Mat3 { x_axis, y_axis, z_axis } = camera.view(frame).matrix3;
+        let Mat3 { x_axis, y_axis, z_axis } = camera.view(frame);
         let [x, y, z] = [x_axis, y_axis, z_axis].map(|it| Vec4::new(it.x, it.y, 0.0, it.z));
         Self([x, y, z, Vec4::Z * camera.near])
     }
@@ -35,7 +35,7 @@ impl Projection {
         self.0[0] * vector.x + self.0[1] * vector.y + self.0[2] * vector.z
     }
 
-    /// False if a transformed box is out of sight, or if any number is not finite.
+    /// Frustum culling: false if a transformed box is out of sight, or if any number is not finite.
     pub(super) fn may_see(&self, bounds: Bounds, transform: &Affine3, eye: Vec3) -> bool {
         // How far a point is inside each of the four sides, and beyond the near plane.
         let margins = |it: Vec4| (it.xxyy() * Vec4::new(1.0, -1.0, 1.0, -1.0) + it.w, it.w - it.z);
@@ -52,22 +52,23 @@ impl Projection {
 
 /// A square picture of depths, as a directional lamp sees them.
 ///
-/// A surface is moved [`Self::LIFT`] texels along its normal, to the side that the lamp is on, and as
-/// far again towards the lamp. It is then compared with the four nearest texels, and the answers are
-/// blended bilinearly. Outside the map there is no shadow.
+/// A surface is moved by `bias` along its normal, to the side that the lamp is on, and as far again
+/// towards the lamp. Its depth is then compared with the four nearest texels, and the answers are
+/// blended bilinearly. The map is cleared to 0, and a depth below 0 counts as 0. Beyond the sides of
+/// the map there is no shadow.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ShadowMap {
-    /// How the lamp sees. Its `w` is always 1.
+    /// The lamp's orthographic projection. Its `w` is always 1.
     pub projection: Projection,
-    /// [`Self::LIFT`] texels, in the world's units.
-    pub lift: f32,
+    /// The shadow bias, in the world's units.
+    pub bias: f32,
 }
 
 impl ShadowMap {
     /// Texels along each side.
     pub const SIDE: u32 = 1024;
-    /// More than the diagonal of a texel, so that no flat surface shades itself.
-    pub const LIFT: f32 = 1.5;
+    /// The bias in texels. It is more than the diagonal of one, so that no flat surface shades itself.
+    const BIAS: f32 = 1.5;
     /// Things cast shadows from up to this many times the radius of the bounds away.
     const REACH: f32 = 32.0;
 
@@ -76,7 +77,7 @@ impl ShadowMap {
         let up = to_lamp.cross(Vec3::X).try_normalize().unwrap_or(Vec3::Y);
         let side = Self::SIDE as f32;
         let [(x, width), (y, height)] = [up.cross(to_lamp), up].map(|axis| {
-            // A few texels are spare, for the lift and for moving the map by whole texels.
+            // A few texels are spare, for the bias and for moving the map by whole texels.
             let texel = axis.abs().dot(bounds.half_size.abs()) * 2.0 / (side - 8.0);
             let along = |point: Vec3| axis.as_dvec3().dot(point.as_dvec3()) / f64::from(texel);
             let offset = (along(eye) - along(bounds.center).round()) as f32;
@@ -85,7 +86,7 @@ impl ShadowMap {
         let toward = to_lamp / (2.0 * Self::REACH * bounds.half_size.length());
         let z = toward.extend(0.5 - toward.dot(bounds.center - eye));
         let projection = Projection([0, 1, 2, 3].map(|i| Vec4::new(x[i], y[i], z[i], Vec4::W[i])));
-        let lift = Self::LIFT * width.max(height);
-        projection.0.iter().all(|column| column.is_finite()).then_some(Self { projection, lift })
+        let bias = Self::BIAS * width.max(height);
+        projection.0.iter().all(|column| column.is_finite()).then_some(Self { projection, bias })
     }
 }

@@ -87,8 +87,9 @@ pub(super) struct Animators {
     /// Those of this tick, and of the tick before.
     current: Vec<Animator>,
     earlier: Vec<Animator>,
-    /// Those that would begin if their entities went on the next tick, and those that are playing.
-    mortal: Vec<Death>,
+    /// One for each entity that has a `die` animation, in order, in case it goes on the next tick.
+    may_die: Vec<Death>,
+    /// The `die` animations that are playing.
     pub dying: Vec<Death>,
     pub query: AreaQuery,
 }
@@ -97,15 +98,19 @@ pub(super) struct Animators {
 pub(super) struct Cursor<'a>(&'a [Animator]);
 
 impl<'a> Cursor<'a> {
+    /// Moves past `entity`, which therefore can be found only once.
     #[inline]
     fn seek(&mut self, entity: Entity) -> Option<&'a Animator> {
-        while let [first, rest @ ..] = self.0
-            && (first.entity == entity || first.entity < entity)
-        {
-            self.0 = rest;
+        while let [first, rest @ ..] = self.0 {
+            // This is the usual case, and equality is quicker to test than order.
             if first.entity == entity {
+                self.0 = rest;
                 return Some(first);
             }
+            if first.entity > entity {
+                break;
+            }
+            self.0 = rest;
         }
         None
     }
@@ -156,7 +161,7 @@ impl Animators {
         self.start_deaths(cx);
         std::mem::swap(&mut self.current, &mut self.earlier);
         self.current.clear();
-        self.mortal.clear();
+        self.may_die.clear();
         let (mut earlier, tick) = (Cursor(&self.earlier), cx.moment.tick);
         self.query.each_in(
             cx.world,
@@ -182,7 +187,7 @@ impl Animators {
                 }
                 if sprite.die.is_some() {
                     let (area, facing_left) = (info.bounds.into(), faces_left(&info));
-                    self.mortal.push(Death {
+                    self.may_die.push(Death {
                         entity,
                         appearance: *appearance,
                         area,
@@ -203,10 +208,10 @@ impl Animators {
         self.dying.retain(|death| death.since < cx.moment.tick && is_playing(death));
         for event in cx.world.events() {
             if matches!(event.kind, Died | Collected | Broke | Crumbled)
-                && let Ok(at) = self.mortal.binary_search_by_key(&event.entity, |it| it.entity)
+                && let Ok(at) = self.may_die.binary_search_by_key(&event.entity, |it| it.entity)
             {
-                let area = Rect::around(units(event.at), self.mortal[at].area.size());
-                let dying = Death { since: cx.moment.tick, area, ..self.mortal[at] };
+                let area = Rect::around(units(event.at), self.may_die[at].area.size());
+                let dying = Death { since: cx.moment.tick, area, ..self.may_die[at] };
                 self.dying.extend(Some(dying).filter(is_playing));
             }
         }

@@ -21,12 +21,13 @@ use crate::rect::Rect;
 use crate::sprite::SpriteSet;
 use crate::world::{STEP, faces_left};
 
-/// By spec number: the number of its bucket, and what it shows.
+/// By spec number: the number of its bucket and its source, if it is drawn as one quad.
 #[derive(Default)]
-pub(crate) struct SingleQuads(Vec<Option<(usize, Shown)>>);
+pub(crate) struct SingleQuads(Vec<Option<(usize, Source)>>);
 
+/// Where a spec's graphic comes from.
 #[derive(Clone, Copy)]
-enum Shown {
+enum Source {
     /// One graphic that is stretched over the box, facing right and left.
     Still([Graphic; 2]),
     /// Any other sprite's number, and its tint.
@@ -34,7 +35,8 @@ enum Shown {
 }
 
 impl SingleQuads {
-    /// Says that a spec's entities show nothing but the sprite of that `number`.
+    /// Says that a spec's entities show nothing but the sprite of that `number`. It is ignored
+    /// unless the sprite is one upright quad.
     pub(crate) fn add(
         &mut self,
         spec_number: usize,
@@ -43,12 +45,12 @@ impl SingleQuads {
         (number, tint): (usize, Color),
     ) {
         let sprite = &sprites[number];
-        let shown = sprite.still().map_or(Shown::Sprite(number, tint), |still| {
+        let source = sprite.still().map_or(Source::Sprite(number, tint), |still| {
             let facing = |left| still.tinted(tint).flipped(Flip(sprite.is_mirrored(left).into()));
-            Shown::Still([false, true].map(facing))
+            Source::Still([false, true].map(facing))
         });
         self.0.resize(self.0.len().max(spec_number + 1), None);
-        self.0[spec_number] = sprite.is_one_quad().then_some((bucket, shown));
+        self.0[spec_number] = sprite.is_one_quad().then_some((bucket, source));
     }
 
     /// Forgets all but the first so many specs.
@@ -59,7 +61,7 @@ impl SingleQuads {
     /// Draws entities for as long as it can, and gives the first that must be drawn the plain way.
     /// `graphic_of` gives what an entity shows of the sprite with some number.
     ///
-    /// It does not even grow a bucket, so that what it needs stays in registers.
+    /// It also stops at a full bucket. Growing one is a call, which would cost the loop its registers.
     #[inline(never)]
     pub(crate) fn draw<'a>(
         &self,
@@ -77,19 +79,19 @@ impl SingleQuads {
                     if entity.is_hidden() {
                         return false;
                     }
-                    let Some(Some((bucket, shown))) = specs.get(entity.spec_number) else {
+                    let Some(Some((bucket, source))) = specs.get(entity.spec_number) else {
                         return true;
                     };
                     let quads = buckets.get_mut(*bucket).map(|bucket| &mut bucket.quads);
                     let Some(quads) = quads.filter(|it| it.len() != it.capacity()) else { return true };
                     let area = projection.area(entity);
-                    match shown {
-                        Shown::Still(graphics) => {
+                    match source {
+                        Source::Still(graphics) => {
                             if let Some((position, size)) = projection.on_screen(area) {
                                 quads.push(graphics[usize::from(faces_left(entity))].quad(position, size));
                             }
                         }
-                        &Shown::Sprite(number, tint) => {
+                        &Source::Sprite(number, tint) => {
                             let sprite = &cx.sprites[number];
                             let mirrored = sprite.is_mirrored(faces_left(entity));
                             let area = if sprite.plain { area } else { sprite.fitted(area, canvas.unit, mirrored) };
@@ -111,11 +113,12 @@ impl SingleQuads {
     }
 }
 
+/// From the world to the screen, with x and y in one vector.
 #[derive(Clone, Copy)]
 struct Projection<S: Simd> {
-    /// The pixels to a step, with y turned over.
+    /// The pixels to the smallest step of a [`Fixed`], with y turned over.
     scale: f64x2<S>,
-    /// How far things are drawn from where they are, for each step that they have just moved.
+    /// Interpolates between ticks: times what an entity has just moved, it is an offset in pixels.
     lag: f64x2<S>,
     /// The corners of [`Canvas::visible`].
     visible: [f64x2<S>; 2],

@@ -16,12 +16,42 @@ const TEMPLATES: &str = "
     wide = { image = 'panel.png', fit = 'natural', offset = [2, 0] }
     turned = { image = 'letter.png', rotation = 30 }
     blinking = { image = 'film.aseprite', fit = 'stretch' }
-    edged = { image = 'ground.png', frame_size = 8, edges = {} }";
-const NAMES: [&str; 8] =
-    ["still", "left", "wide", "turned", "blinking", "edged", "cube", "invisible"];
+    edged = { image = 'ground.png', frame_size = 8, edges = {} }
+
+    [templates.animated]
+    image = 'hero.png'
+    frame_size = 8
+    fit = 'stretch'
+    animations.idle = { frames = [0, 1], fps = 60 }
+    animations.run = { frames = [1, 2, 3], fps = 60 }
+    animations.jump = { frames = [3, 4, 5], fps = 30 }
+    animations.fall = { frames = [5, 6, 7], fps = 60 }
+    animations.lamp = { frames = [7, 0, 2, 4, 6], fps = 60 }
+
+    [templates.mirrored]
+    image = 'hero.png'
+    frame_size = 8
+    fit = 'natural'
+    faces = 'left'
+    anchor = [0.2, 0.7]
+    offset = [0.3, -0.4]
+    scale = [1.5, 0.75]
+    animations.run = { frames = [1, 2, 3], fps = 60 }";
+const NAMES: [&str; 10] = [
+    "still",
+    "left",
+    "wide",
+    "turned",
+    "blinking",
+    "edged",
+    "animated",
+    "mirrored",
+    "cube",
+    "invisible",
+];
 
 fn any_look(random: &mut Rng) -> Spec {
-    let spec = Spec::new().set("solid", false).set("template", NAMES[random.usize(..8)]);
+    let spec = Spec::new().set("solid", false).set("template", random.choice(NAMES).unwrap());
     let spec = spec.set("z", [0, 0, 0, -1, 2][random.usize(..5)]);
     let spec = if random.bool() { spec.color("#ff8040c0") } else { spec };
     spec.tagged([*["hidden", "lamp"].get(random.usize(..12)).unwrap_or(&"other")])
@@ -107,6 +137,12 @@ fn shortcuts_change_no_frame() {
                     }
                 }
                 _ => _ = entity.world().spawn("spark", (corner.x + 9.0, corner.y + 9.0)),
+            }
+            // This changes the state of animated sprites, whose animations then begin anew.
+            for &handle in all.iter().filter(|_| random.u8(..6) == 0) {
+                if let Some(mut entity) = world.get_mut(handle) {
+                    entity.set_tag("lamp", tick % 2 == 0);
+                }
             }
             world.set_value("count", tick / 3);
             world.step(&[]);

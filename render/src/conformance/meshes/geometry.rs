@@ -75,7 +75,7 @@ fn sides(backend: Backend) -> Outcome {
     })
 }
 
-/// A narrow, shifted camera looks down at a distant square. [`Camera::project`] agrees with it.
+/// A narrow, shifted camera looks down at a distant square.
 fn camera(backend: Backend) -> Outcome {
     let (target, forward) = (Vec3::new(5000.0, 300.0, 0.0), Vec3::new(0.0, -0.6, -0.8));
     let position = target - forward * 20.0;
@@ -86,10 +86,6 @@ fn camera(backend: Backend) -> Outcome {
         fov: 2.0 * 0.25f32.atan(),
         near: 1.0,
     };
-    let pixel = camera.project(target + Vec3::X * 4.0, SIZE);
-    if !pixel.is_some_and(|pixel| pixel.distance(Vec2::new(53.0, 20.0)) < 0.01) {
-        return Err(ConformanceError::new(format!("a point is projected to {pixel:?}"), None));
-    }
     let view = Perspective { camera, ..perspective(&[square(target.into(), 7.0, Color::WHITE)]) };
     expect_view(backend, view, |Ray(ray)| {
         let ray = forward + (Vec3::X * ray.x + Vec3::X.cross(forward) * (ray.y - 0.2)) * 0.25;

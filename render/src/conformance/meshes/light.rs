@@ -1,7 +1,7 @@
 //! Lamps, shadows and fog.
 
 use super::*;
-use crate::{AlphaMode, Bounds, Fog, Lamp, Shading};
+use crate::{AlphaMode, Bounds, Camera, Fog, Lamp, Shading};
 
 pub(super) const CASES: &[Case] = &[
     ("directional lamps", directional),
@@ -11,6 +11,7 @@ pub(super) const CASES: &[Case] = &[
     ("kinds of shading", shading),
     ("shadows", |backend| shadows(backend, AlphaMode::Cutout)),
     ("shadows of blended instances", |backend| shadows(backend, AlphaMode::Blend)),
+    ("shadows on distant things", distant_shadows),
     ("fog", fog),
 ];
 
@@ -114,6 +115,20 @@ fn shadows(backend: Backend, alpha: AlphaMode) -> Outcome {
             height > 0.1 && is_in(point + SUNWARD * height / SUNWARD.z, square)
         });
         AMBIENT + 0.1 + if is_shaded { Vec3::ZERO } else { LIGHT * SUNWARD.z }
+    })
+}
+
+/// A wall lies beyond the shadow map's range of depths. It takes the shadow of a square that is behind
+/// the camera, and no other.
+fn distant_shadows(backend: Backend) -> Outcome {
+    let squares = [(20.0, 3.7), (-300.0, 90.0)];
+    let squares = squares.map(|(z, side)| square([0.0, 0.0, z], side, Color::WHITE));
+    let mut view = lit(&squares, &[Lamp::Directional { direction: Vec3::NEG_Z, color: LIGHT }]);
+    view.camera = Camera { fov: 2.0 * 0.025f32.atan(), ..view.camera };
+    view.shadows = Some(Bounds { center: Vec3::ZERO, half_size: Vec3::new(4.0, 4.0, 1.0) });
+    expect_view(backend, view, |ray| {
+        let on_wall = ray.at_z(-300.0).truncate() * 0.025;
+        AMBIENT + if on_wall.abs().max_element() < 1.85 { Vec3::ZERO } else { LIGHT }
     })
 }
 

@@ -9,7 +9,7 @@ use super::{Simulation, TIMED_TICKS, WARM_TICKS, Walker};
 use crate::godot;
 use crate::race::Outcome;
 
-/// A run that has ended, played back from the end of its timed ticks.
+/// A recording of a run that has ended. It plays back the ticks that followed the timed ones.
 pub(super) struct GodotRun {
     /// What the timed ticks took, by the clock.
     pub(super) seconds: f64,

@@ -28,7 +28,7 @@ pub(crate) use self::style::Style;
 use self::workload::{Disc, SCREEN, TICKS};
 use crate::race::{Outcome, Row, Workload, least, require, take_turns, timed};
 
-/// A row that has a minimum from 10,000 sprites on.
+/// A workload in which Gamma should be `at_least` so many times as fast, from 10,000 sprites on.
 fn workload(name: &'static str, at_least: f64, aim: f64) -> Workload {
     Workload { name, unit: "ms a frame", at_least, from_size: 10_000, aim }
 }
