@@ -73,6 +73,13 @@ pub(crate) struct Transform {
     pub scale: DVec3,
 }
 
+impl Primitive {
+    /// How many triangles or vertices it has, whichever is more.
+    pub fn size(&self) -> usize {
+        self.mesh.triangles.len().max(self.mesh.vertices.len())
+    }
+}
+
 impl Model {
     /// The most vertices, and the most triangles, that a model may show.
     pub const MAX_TRIANGLES: usize = 1_000_000;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gamma_engine::render::{
     AlphaMode, Color, Instance, Mesh, MeshId, RenderError, RenderHelper, Shading,
 };
-use gamma_look::model::{Model, Pose};
+use gamma_look::model::{Model, Part, Pose};
 use glam::{DAffine3, DVec3};
 
 use super::Builder;
@@ -14,8 +14,9 @@ use crate::entities::Drawable;
 use crate::graphic::Graphic;
 use crate::sprite::FittedModel;
 
-/// The most skinned parts that one frame shows.
+/// The most parts that are skinned for one frame, and the most triangles or vertices in them.
 const MAX_SKINNED: usize = 16_384;
+const MAX_SKINNED_SIZE: usize = Model::MAX_TRIANGLES;
 
 /// The meshes that frames show. After the two that faces use come the primitives of models, and
 /// from the last id down, the skinned parts of the latest frame.
@@ -28,6 +29,7 @@ pub(super) struct Meshes {
     /// The first `skinned_count` are in use.
     skinned: Vec<Mesh>,
     skinned_count: usize,
+    skinned_size: usize,
     pose: Pose,
 }
 
@@ -37,7 +39,7 @@ impl Meshes {
     pub(super) const TRIANGLE: MeshId = MeshId(1);
 
     pub(super) fn begin(&mut self) {
-        self.skinned_count = 0;
+        (self.skinned_count, self.skinned_size) = (0, 0);
     }
 
     pub(super) fn backend_changed(&mut self) {
@@ -58,6 +60,19 @@ impl Meshes {
         self.uploaded = Some(self.models.len());
         let mut skinned = self.skinned[..self.skinned_count].iter().enumerate();
         skinned.try_for_each(|(number, mesh)| renderer.set_mesh(skinned_id(number), mesh))
+    }
+
+    /// Makes a mesh of `part` in the present pose, unless the frame has had its fill of those.
+    fn skin(&mut self, model: &Model, part: Part) -> Option<MeshId> {
+        let number = self.skinned_count;
+        let size = self.skinned_size + model.primitives[part.primitive].size();
+        if number == MAX_SKINNED || size > MAX_SKINNED_SIZE {
+            return None;
+        }
+        (self.skinned_count, self.skinned_size) = (number + 1, size);
+        self.skinned.resize_with(self.skinned.len().max(number + 1), Mesh::default);
+        self.pose.skin(model, part, &mut self.skinned[number]);
+        Some(skinned_id(number))
     }
 
     /// The id of a model's first primitive.
@@ -87,16 +102,10 @@ impl Builder<'_> {
         let (first, tint) = (meshes.first_id(model), drawable.graphic.tinted(appearance.tint).tint);
         meshes.pose.set(model, drawable.motions, drawable.blend);
         for &part in &model.parts {
+            let at_rest = MeshId(first + part.primitive as u16);
             let (mesh, transform) = match meshes.pose.place_of(part) {
-                Some(within) => (MeshId(first + part.primitive as u16), place * within),
-                None if meshes.skinned_count == MAX_SKINNED => continue,
-                None => {
-                    let number = meshes.skinned_count;
-                    meshes.skinned_count += 1;
-                    meshes.skinned.resize_with(meshes.skinned.len().max(number + 1), Mesh::default);
-                    meshes.pose.skin(model, part, &mut meshes.skinned[number]);
-                    (skinned_id(number), place)
-                }
+                Some(within) => (at_rest, place * within),
+                None => (meshes.skin(model, part).unwrap_or(at_rest), place),
             };
             let primitive = &model.primitives[part.primitive];
             let image = primitive.image.as_ref().and_then(|path| self.atlas.find(path, None));

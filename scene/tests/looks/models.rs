@@ -160,6 +160,17 @@ fn a_warm_frame_allocates_nothing() {
 }
 
 #[test]
+fn past_the_limit_on_skinning_a_crowd_stands_at_rest() {
+    let assets = read(FOX).unwrap();
+    let skinned = 1_000_000 / assets.model("m").unwrap().primitives[0].size();
+    let crowd =
+        vec![Spec::at(0, 0).size(1, 1).set("template", "m").set("solid", false); skinned + 9];
+    let all = instances(&mut wearing(assets, CAMERA, scene(crowd)));
+    let meshes = std::collections::BTreeSet::from_iter(all.iter().map(|it| it.mesh.0));
+    assert_eq!([all.len(), meshes.len()], [skinned + 9, skinned + 1]);
+}
+
+#[test]
 fn in_a_flat_level_a_model_s_wearer_has_the_built_in_art() {
     let pictures = ["templates.m.model = 'm'", ""].map(|text| {
         let level = scene([Spec::at(0, 0).size(3, 2).set("template", "m").platform()]);

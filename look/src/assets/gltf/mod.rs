@@ -110,14 +110,14 @@ struct Size {
 impl Size {
     /// Checks `part` and adds it to `model`. It keeps its skin only if its vertices name joints.
     fn add(&mut self, model: &mut Model, part: Part) -> Result<()> {
-        let Primitive { mesh, influences, .. } = &model.primitives[part.primitive];
+        let primitive @ Primitive { influences, .. } = &model.primitives[part.primitive];
         let skin = part.skin.filter(|_| !influences.is_empty());
         let joints = skin.map(|skin| model.skins[skin].len());
         let mut used = influences.as_flattened().iter().filter(|it| it.1 > 0.0);
         if joints.is_some_and(|count| used.any(|it| usize::from(it.0) >= count)) {
             return Err(AssetError::damaged("a vertex names a joint that its skin lacks"));
         }
-        self.triangles_or_vertices += mesh.triangles.len().max(mesh.vertices.len());
+        self.triangles_or_vertices += primitive.size();
         self.joints += joints.unwrap_or(0);
         model.parts.push(Part { skin, ..part });
         at_most(self.triangles_or_vertices, Model::MAX_TRIANGLES, "triangles or vertices")?;
