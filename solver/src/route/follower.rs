@@ -12,6 +12,8 @@ use crate::stock;
 
 /// It looks so many ticks back and ahead for the place where it is.
 const SIGHT: usize = 90;
+/// About how many ticks of its speed it takes to stop.
+const BRAKING: i32 = 3;
 
 #[derive(Clone)]
 pub(super) struct Follower<'a> {
@@ -65,7 +67,8 @@ impl<'a> Follower<'a> {
         let (steps, character) = (&self.route.steps, world.character());
         let distance = |step: usize| {
             let other = &steps[step];
-            other.place.filter(|_| other.level == now.level)?.distance(place)
+            let is_opposed = other.velocity.x.sign() * now.velocity.x.sign() < 0;
+            other.place.filter(|_| other.level == now.level && !is_opposed)?.distance(place)
         };
         let stride = now.velocity.x.abs().max(now.velocity.y.abs()).per_tick();
         let tolerance = stride.max(character.bounds().size().x / 6);
@@ -98,8 +101,11 @@ impl<'a> Follower<'a> {
             1 => Input::UP,
             _ => Input::DOWN,
         };
-        let is_aligned = vertical != Input::NONE && !is_off(way.x);
-        vertical | stock::towards(if is_aligned { Heading::Still } else { Heading::of(way.x) })
+        // It slows down for a place where the route is slower.
+        let excess = Heading::of(way.x).times(now.velocity.x - steps[next].velocity.x);
+        let coasts = (vertical != Input::NONE && !is_off(way.x))
+            || (next < self.end && excess.per_tick() * BRAKING > way.x.abs());
+        vertical | stock::towards(if coasts { Heading::Still } else { Heading::of(way.x) })
     }
 }
 

@@ -9,7 +9,7 @@ use gamma_engine::{Game, Input, TICKS_PER_SECOND, Vector, World};
 
 use self::trace::Trace;
 pub(crate) use self::trace::{Clocks, Recorder};
-pub(crate) use self::window::{LONGEST_MOVE, Windows};
+pub(crate) use self::window::Windows;
 use crate::Solution;
 
 /// A press or a release, and how exactly it has to be timed.

@@ -15,7 +15,7 @@ use crate::stock;
 /// A direction that is held, or let go, for fewer ticks than this is a twitch.
 const TWITCH: usize = 5;
 /// The longest stretch that one edit replaces by a walk, in ticks.
-const LONGEST_SHORTCUT: usize = 180;
+const LONGEST_SHORTCUT: usize = 600;
 /// It gives up once it has played the route's length so many times, and so many ticks more.
 const EFFORT: (usize, usize) = (4, 4000);
 /// How long the character may go on without getting further than the route's own, in ticks.

@@ -125,6 +125,10 @@ impl<'a> Recorder<'a> {
             .extend(trace.inputs.len().is_multiple_of(trace.spacing).then(|| world.clone().into()));
     }
 
+    pub(super) fn has_timers(&self, level: usize) -> bool {
+        !self.clocks[level].timers.is_empty()
+    }
+
     /// Whether it makes no difference when the character gets to a place in this level.
     pub(super) fn is_timeless(&self, level: usize) -> bool {
         !self.clocks[level].is_running

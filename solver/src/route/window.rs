@@ -1,7 +1,7 @@
 //! Measures how exactly each press and release of a route has to be timed.
 //!
 //! A press or a release is moved by some ticks, with all the others left where they are, and a
-//! [`Follower`] plays on to the end of that *move*. That is the next landing, or a second later if the
+//! [`Follower`] plays on to the end of that *move*. That is the next landing, or half a second later if the
 //! character stays on the ground. It works if the character gets there too, with no more harm and no fewer
 //! gains. The window is the run of consecutive ticks that work.
 //!
@@ -16,8 +16,8 @@ use super::follower::{Bearing, Follower, can_walk};
 use super::trace::{Recorder, Step, Trace};
 
 /// A move that stays on the ground ends after so many ticks, and any move after the second number.
-const GROUND_MOVE: usize = TICKS_PER_SECOND as usize;
-pub(crate) const LONGEST_MOVE: usize = 5 * TICKS_PER_SECOND as usize;
+const GROUND_MOVE: usize = TICKS_PER_SECOND as usize / 2;
+const LONGEST_MOVE: usize = 5 * TICKS_PER_SECOND as usize;
 /// How much longer than the route a follower may take over a move, in ticks.
 const MOST_DELAY: usize = 60;
 
@@ -39,6 +39,13 @@ pub(crate) struct Windows<'a> {
     world: World,
     /// How many ticks it has played.
     pub(crate) ticks: u64,
+}
+
+impl Recorder<'_> {
+    /// How long before a state on the ground in a level the moves can have begun that have yet to end there.
+    pub(crate) fn longest_open_move(&self, level: usize) -> usize {
+        if self.has_timers(level) { LONGEST_MOVE } else { GROUND_MOVE }
+    }
 }
 
 impl<'a> Windows<'a> {

@@ -1,8 +1,10 @@
 //! Looks for a way to the goal by playing the game. The algorithm is Go-Explore.
 //!
 //! The search keeps an [`Archive`] of the states that it has reached for each arrangement of gates,
-//! keys and switches. It picks a state, best first by a [`Heuristic`], plays a short random
-//! [`Rollout`] from it, and adds the states that are new. A [`Tree`] holds the inputs to each state.
+//! keys and switches. It picks a state, best first by a [`Heuristic`], plays a short
+//! [`Rollout`] from it, aimed or at random, and adds the states that are new. A [`Tree`] holds the inputs to each state.
+//!
+//! With a window, a rollout keeps only the moves that have it. [`fastest`] shortens a route once it is found.
 //!
 //! In a game with rules, [`Relevance`] says which values and entities tell archives apart too, and each
 //! archive heads for its [`subgoals`] in turn.
@@ -274,11 +276,9 @@ impl<'a> Search<'a> {
         self.met.extend(outcome.met.iter().map(|&(target, _)| target));
         let inputs: Arc<[Input]> = outcome.inputs.into();
         let mut end = outcome.end.zip(outcome.samples.pop_if(|it| it.ticks == inputs.len()));
-        if let Some((world, sample)) = end.as_mut().filter(|_| !self.relevance.is_empty()) {
-            // Rules may have changed a level as it was entered, so its share of the sum is replaced.
-            let [old, new] = [self.archives[archive].level, world.level()]
-                .map(|level| self.as_left(archive, level).unwrap_or_default());
-            sample.history.everywhere += old - new;
+        if let Some((world, sample)) = &mut end {
+            sample.history =
+                self.carried_over(&self.archives[archive], world.level(), sample.history);
         }
         let has_air_moves = self.archives[archive].heuristic.moves.has_air_moves();
         let in_air = if has_air_moves { 2 } else { 5 } + 3 * u64::from(outcome.died);
@@ -305,6 +305,23 @@ impl<'a> Search<'a> {
         if has_gained {
             self.idle_rollouts = 0;
         }
+    }
+
+    /// The history of a state that has come from an archive into `level`. Rules may have changed that as it
+    /// was entered, so its share of the sum is replaced.
+    fn carried_over(&self, from: &Archive, level: usize, mut history: History) -> History {
+        if !self.relevance.is_empty() {
+            let [old, new] =
+                [from.level, level].map(|it| self.as_left(from, it).unwrap_or_default());
+            history.everywhere += old - new;
+        }
+        history
+    }
+
+    /// Whether it has a bucket for a state that has come from an archive into `level`.
+    fn has_reached(&self, from: &Archive, level: usize, sample: &Sample) -> bool {
+        let key = self.carried_over(from, level, sample.history).archive();
+        self.archives_by_key.get(&key).is_some_and(|&it| self.archives[it].has(sample))
     }
 
     /// Whether a state much like this one, which follows a death, has been reached without any.

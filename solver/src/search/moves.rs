@@ -53,6 +53,8 @@ pub(super) struct Weapon {
     pub(super) reach: Fixed,
     /// Whether it is a swing, which can go up and down, and bounces off hazards.
     pub(super) is_swung: bool,
+    /// The ticks from one attack to the next.
+    pub(super) interval: usize,
 }
 
 impl Moves {
@@ -77,9 +79,20 @@ impl Moves {
         let swing = character.block::<Melee>().map(|_| {
             let action = character.spec().get("attack_action").and_then(Value::as_text);
             let reach = product("melee", &["attack_reach"]).into();
-            Weapon { action: character.action(action.unwrap_or("fire")), reach, is_swung: true }
+            let interval = Fixed::from(product("melee", &["attack_interval"])).ticks() as usize;
+            Weapon {
+                action: character.action(action.unwrap_or("fire")),
+                reach,
+                is_swung: true,
+                interval,
+            }
         });
-        let shot = Weapon { action: Input::FIRE, reach: RANGE_OF_SHOTS.into(), is_swung: false };
+        let shot = Weapon {
+            action: Input::FIRE,
+            reach: RANGE_OF_SHOTS.into(),
+            is_swung: false,
+            interval: 0,
+        };
         let shot = character.block::<Shooter>().filter(|_| has_rules).map(|_| shot);
         let is_of_use = |&action: &Input| match action {
             _ if swing.is_some_and(|it| it.action == action) => true,

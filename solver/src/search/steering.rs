@@ -55,7 +55,7 @@ impl Search<'_> {
             return from.depth + u32::from(!history.has_died);
         }
         let gain = history.everywhere.worth - self.tree.history(from.first).everywhere.worth;
-        let is_new = self.as_left(parent, level).is_none();
+        let is_new = self.as_left(from, level).is_none();
         (from.depth + u32::from(is_new)).saturating_add_signed(gain.signum())
     }
 
@@ -81,8 +81,8 @@ impl Search<'_> {
     }
 
     /// The changes in a level when the way to an archive was last in it, if it ever was.
-    pub(super) fn as_left(&self, archive: usize, level: usize) -> Option<Tally> {
-        let mut way = std::iter::successors(Some(&self.archives[archive]), |it| {
+    pub(super) fn as_left(&self, archive: &Archive, level: usize) -> Option<Tally> {
+        let mut way = std::iter::successors(Some(archive), |it| {
             it.parent.map(|parent| &self.archives[parent])
         });
         way.find(|it| it.level == level).map(|it| self.tree.history(it.first).here)

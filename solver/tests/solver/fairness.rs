@@ -82,11 +82,40 @@ fn a_window_leads_the_long_way_round_a_tight_jump() {
 }
 
 #[test]
+fn a_gate_that_only_just_stays_open_is_tight() {
+    let window = |seconds: f64| {
+        let switch = Spec::at(1, 1).size(1, 1).set("opens", "red").set("open_time", seconds);
+        let rows = "###################### #.................R..# #.................R..# #.................R..#
+            #...........#.....R..# #.......@...#.....R.D# ######################";
+        let mut level = drawn(rows);
+        level.add(switch.set("left", 4).with::<gamma_engine::blocks::Switch>());
+        with_window(&game(level), 1).unwrap().tightest.map_or(60, |it| it.window)
+    };
+    // A late jump over the wall loses time.
+    let [tight, easy] = [1.7, 4.0].map(window);
+    assert!(tight < 16 && easy > 24, "{tight} and {easy}");
+}
+
+#[test]
 fn generated_levels_keep_to_the_window_that_is_demanded() {
     for game in [course(0), maze(0), tower(0)] {
         let solution = with_window(&game, 4).unwrap();
         let moments = Solver::new(&game).tight_moments(&Goal::End, &solution.inputs, 4);
         assert_eq!(moments.unwrap(), []);
+    }
+}
+
+#[test]
+fn the_tightest_moment_is_the_least_of_all() {
+    for game in [tower(0), tower(1), tower(2)] {
+        let solution = solution(&game, &Goal::End);
+        let tightest = solution.tightest.unwrap();
+        let moments =
+            Solver::new(&game).tight_moments(&Goal::End, &solution.inputs, tightest.window + 1);
+        let moments = moments.unwrap();
+        assert!(
+            moments.contains(&tightest) && moments.iter().all(|it| it.window == tightest.window)
+        );
     }
 }
 

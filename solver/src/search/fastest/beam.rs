@@ -2,7 +2,7 @@
 //!
 //! Each tick it tries every input from every state, and keeps the states that have least left to do. Once
 //! it is wide enough to keep them all, it is a breadth-first search. Until then it spreads them: a state
-//! ranks lower for each better one that is in the same cell and moves the same way, and half of the places
+//! ranks lower for each better one that is in the same cell and moves the same way, and a quarter of the places
 //! go to states on the ground, since those that lead in the air may be about to fall into a pit.
 
 use fastrand::Rng;
@@ -19,6 +19,8 @@ use crate::stock;
 
 /// It gives up after so many quicker ways to the door, after which the rest of the route failed.
 const MOST_SPLICES: u32 = 12;
+/// States are of different kinds if their vertical speeds differ by about this, in units a second.
+const SPEED_OF_A_KIND: f64 = 6.0;
 /// Fewer states than this are not worth waking another thread for.
 const STATES_PER_THREAD: usize = 16;
 
@@ -144,7 +146,8 @@ impl<'a> Beam<'a> {
         let sample = self.search.keys[state.world.level()].sample(&state.world, state.history, 0);
         let (position, velocity) = (sample.position, state.world.character().velocity());
         let cell = self.leg.stages[stage].guide.cell_at(position);
-        let kind = digest((state.history.layout, stage, cell, sample.detail, velocity.x.sign()));
+        let motion = (velocity.x.sign(), (velocity.y.to_f64() / SPEED_OF_A_KIND) as i32);
+        let kind = digest((state.history.layout, stage, cell, sample.detail, motion));
         let lengths = [position.x, position.y, velocity.x / 8, velocity.y / 8];
         let lengths = lengths.map(|it| it.steps().div_euclid(self.grain.steps()));
         Child {
@@ -175,7 +178,7 @@ impl<'a> Beam<'a> {
         children.sort_by(by_estimate);
         let supported = children.iter().filter(|it| it.is_supported).count();
         let on_ground = supported
-            .min((self.width / 2).max(self.width.saturating_sub(children.len() - supported)));
+            .min((self.width / 4).max(self.width.saturating_sub(children.len() - supported)));
         let mut places = [self.width - on_ground, on_ground];
         children.retain(|child| {
             let left = &mut places[usize::from(child.is_supported)];

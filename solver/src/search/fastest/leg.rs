@@ -29,8 +29,13 @@ pub(super) struct Stage {
 }
 
 impl<'a> Leg<'a> {
-    /// The first leg of `route`, which begins at `state`.
-    pub(super) fn new(search: &Search, mut state: State, route: &'a [Input]) -> Self {
+    /// The first leg of `route`, which begins at `state`. Its estimates take a cell up or down to cost `vertical`.
+    pub(super) fn new(
+        search: &Search,
+        mut state: State,
+        route: &'a [Input],
+        vertical: u32,
+    ) -> Self {
         let (mut stages, mut start, mut bytes) = (Vec::<Stage>::new(), state.clone(), 0);
         let mut ticks = 0;
         for &input in route {
@@ -40,7 +45,7 @@ impl<'a> Leg<'a> {
             let (family, is_last) =
                 (start.history.family(), state.has_arrived() || ticks == route.len());
             if (is_last || state.history.family() != family) && bytes < search.memory / 8 {
-                let guide = Heuristic::new(search, &start.world, Aim::Area(before));
+                let guide = Heuristic::new(search, &start.world, Aim::Area(before, vertical));
                 let from = guide.cell_at(start.world.character().bounds().position());
                 let length = guide.distance(from) % WALL + CELL;
                 stages.iter_mut().for_each(|it| it.beyond = it.beyond.saturating_add(length));
@@ -71,8 +76,8 @@ impl<'a> Leg<'a> {
             let beside =
                 |side| guide.grid.beside(cell, side).map_or(u32::MAX, |it| guide.distance(it));
             let (ahead, behind) = (beside(side), beside(side.opposite()));
-            let is_downhill = ahead.min(behind) < guide.distance(cell);
-            if is_downhill { f64::from(ahead.cmp(&behind) as i8) } else { 0.0 }
+            let fall = guide.distance(cell).saturating_sub(ahead.min(behind)).min(CELL);
+            f64::from(ahead.cmp(&behind) as i8) * f64::from(fall) / f64::from(CELL)
         };
         let run = state.world.character().velocity().x.per_tick() * LOOK_AHEAD;
         let across = slope(Side::Right) * (sample.position.x + run - guide.x_of(cell)).to_f64();

@@ -72,7 +72,9 @@ impl<'a> Search<'a> {
             State { world: self.tree.world(Tree::ROOT), history: self.tree.history(Tree::ROOT) };
         let mut first = 0;
         while first < inputs.len() && goes_on(self.ticks) {
-            let leg = Leg::new(self, state.clone(), &inputs[first..]);
+            // No one estimate suits every level, so passes take turns.
+            let vertical = if width.ilog2().is_multiple_of(2) { 1 } else { 2 };
+            let leg = Leg::new(self, state.clone(), &inputs[first..], vertical);
             let bytes = 4 * self.world_bytes + BYTES_PER_LINK * leg.inputs.len();
             let (width, random) = (width.min(self.memory / 2 / bytes).max(1), self.random.fork());
             let mut beam = Beam::new(self, &leg, state.clone(), width, random);

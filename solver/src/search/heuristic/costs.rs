@@ -19,6 +19,8 @@ const BREAKING: u32 = 6 * CELL;
 
 pub(super) struct Costs {
     grid: Grid,
+    /// The cost of going up or down a cell by ordinary means.
+    pub(super) vertical: u32,
     /// By cell: the extra cost of entering it.
     entry: Vec<u32>,
     /// By cell: how many more cells a jump from the best support could rise. Negative out of reach.
@@ -33,6 +35,7 @@ impl Costs {
         let Level { info, moves, .. } = level;
         let mut costs = Self {
             grid,
+            vertical: CELL,
             entry: vec![0; grid.len()],
             rise: vec![-1.0; grid.len()],
             ascent: Vec::new(),
@@ -154,6 +157,7 @@ impl Costs {
             Side::Left | Side::Right => self.rise[from] >= 0.0 || self.rise[to] >= 0.0,
         };
         let hard = if towards == Side::Top { 2 * FLIGHT } else { FLIGHT / 2 };
-        self.entry[to] + if is_easy { CELL } else { hard }
+        let easy = if matches!(towards, Side::Top | Side::Bottom) { self.vertical } else { CELL };
+        self.entry[to] + if is_easy { easy } else { hard }
     }
 }

@@ -105,7 +105,9 @@ impl Ground {
         for side in [Side::Top, Side::Bottom] {
             let mut before = from;
             for to in self.line(from, side) {
-                if !self.cells[if side == Side::Top { before } else { to }].is_ladder {
+                if !(self.cells[before].is_ladder
+                    || side == Side::Bottom && self.cells[to].is_ladder)
+                {
                     break;
                 }
                 visit(straight(to, Manner::Climb));

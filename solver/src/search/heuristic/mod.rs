@@ -65,7 +65,8 @@ pub(super) enum Aim<'a> {
     /// The search's own goal.
     Goal,
     Entities(&'a [Entity]),
-    Area(Aabb),
+    /// With the cost of a cell up or down, which takes no time if the character is running too.
+    Area(Aabb, u32),
 }
 
 impl Heuristic {
@@ -85,7 +86,7 @@ impl Heuristic {
             let holds = |name: &str| world.character().has_tag(&Key::tag(name));
             holds(&gate.id()) || gate.tags().any(holds)
         };
-        let costs = Costs::new(grid, level, has_key);
+        let mut costs = Costs::new(grid, level, has_key);
         let mut field = Self {
             grid,
             moves: moves.clone(),
@@ -96,7 +97,10 @@ impl Heuristic {
         };
         let mut goals = Vec::new();
         match aim {
-            Aim::Area(area) => goals.push((area, 0)),
+            Aim::Area(area, vertical) => {
+                costs.vertical = vertical;
+                goals.push((area, 0));
+            }
             Aim::Entities(entities) => {
                 let wanted = level.living().filter(|(it, _)| entities.contains(&it.entity));
                 goals.extend(wanted.flat_map(|(object, _)| level.sources(grid, object, 0)));

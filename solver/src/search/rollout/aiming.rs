@@ -3,8 +3,7 @@
 //! It makes the moves that a person would try first. Whatever it cannot do is left to the random policy.
 
 use gamma_engine::blocks::Route;
-use gamma_engine::collision::Solidity;
-use gamma_engine::{Entity, Fixed, Heading, Input, Layers, Side};
+use gamma_engine::{Fixed, Heading, Input, Side};
 
 use super::Rollout;
 use crate::search::heuristic::{CELL, Hop, Manner};
@@ -14,11 +13,8 @@ use crate::stock::{self, towards};
 const SIGHT: usize = 14;
 /// The most hops of a rollout that get no nearer to the goal.
 const MOST_DETOURS: usize = 3;
-/// The longest that it walks, climbs or flies at a time, and that it waits for a lift or rides one, in ticks.
+/// The longest that it walks, climbs or flies at a time, in ticks.
 const LONGEST_MOVE: u32 = 400;
-const LONGEST_WAIT: u32 = 1200;
-/// A jump on or off a lift goes at most this share of the character's range.
-const SHARE_FOR_LIFTS: f64 = 0.55;
 
 impl Rollout<'_> {
     /// Plays up to a landing that is nearer to the goal. Returns whether it had any plan.
@@ -199,7 +195,7 @@ impl Rollout<'_> {
         self.hold(input, LONGEST_MOVE, |it| way(it) != first || it.character().moved().y == 0);
     }
 
-    fn jump_to(&mut self, x: impl Fn(&Self) -> Fixed) {
+    pub(super) fn jump_to(&mut self, x: impl Fn(&Self) -> Fixed) {
         self.release_jump(Heading::of(x(self) - self.x()));
         self.steer(Input::JUMP, x, Self::is_supported);
     }
@@ -228,71 +224,6 @@ impl Rollout<'_> {
         }
     }
 
-    /// Whether a lift passes near `cell` on its way to somewhere nearer the goal.
-    fn expects_lift(&self, cell: usize) -> bool {
-        let guide = self.heuristic;
-        let mut near = guide.grid.touching(guide.grid.square(cell).grown(self.reach_for_lifts()));
-        near.any(|it| guide.ground.cell(it).has_lift && guide.distance(it) < guide.distance(cell))
-    }
-
-    /// Waits for a lift, jumps onto it, and rides to a floor that is nearer the goal than `to_beat`.
-    fn board(&mut self, to_beat: u32) {
-        self.hold(Input::NONE, LONGEST_WAIT, |it| {
-            !it.is_supported() || (it.ticks().is_multiple_of(4) && it.lift_in_reach().is_some())
-        });
-        let Some(lift) = self.lift_in_reach().filter(|_| self.is_supported()) else { return };
-        self.jump_to(|it| {
-            let centre = it.world.get(lift).map(|lift| lift.bounds().center().x);
-            centre.map_or(it.x(), |x| x - it.character().bounds().size().x / 2)
-        });
-        self.ride(to_beat);
-    }
-
-    /// Stands on a lift until there is an easy jump to a floor that is nearer the goal than `to_beat`.
-    fn ride(&mut self, to_beat: u32) {
-        let (guide, until) = (self.heuristic, self.ticks() + LONGEST_WAIT as usize);
-        let furthest = (self.reach_for_lifts().to_f64() / guide.grid.side.to_f64()) as u32 + 1;
-        while !self.is_over && self.is_supported() && self.ticks() < until {
-            let cell = self.cell();
-            let is_easy = |hop: &Hop| {
-                let is_low =
-                    f64::from(hop.up + 1) * guide.grid.side.to_f64() <= self.moves.jump.height;
-                guide.distance(hop.to) < to_beat.min(guide.distance(cell))
-                    && hop.across <= furthest
-                    && is_low
-            };
-            let mut landing = None;
-            guide.ground.each_hop(cell, self.moves, |hop| {
-                landing = landing
-                    .into_iter()
-                    .chain(is_easy(&hop).then_some(hop.to))
-                    .min_by_key(|&it| guide.distance(it));
-            });
-            if let Some(landing) = landing {
-                return self.jump_to(|_| guide.x_of(landing));
-            }
-            let left = (until - self.ticks()) as u32;
-            self.hold(Input::NONE, left, |it| it.cell() != cell || !it.is_supported());
-        }
-    }
-
-    fn lift_in_reach(&self) -> Option<Entity> {
-        let (own, reach) = (self.character().bounds(), self.reach_for_lifts());
-        let highest = own.bottom + self.moves.jump.height * SHARE_FOR_LIFTS;
-        let mut lift = None;
-        self.world.each_overlapping(own.grown(reach), Layers::ALL, |other, area| {
-            let is_lift = area.top <= highest && other.block::<Route>().is_some();
-            if is_lift && other.solidity() != Solidity::Open {
-                lift = Some(other.handle());
-            }
-        });
-        lift
-    }
-
-    fn reach_for_lifts(&self) -> Fixed {
-        (self.moves.jump.range(0.0) * SHARE_FOR_LIFTS).into()
-    }
-
     /// Whether an enemy is within `reach` that way.
     fn meets_foe(&self, heading: Heading, reach: f64) -> bool {
         let ahead = heading.side().map(|side| self.character().bounds().beyond(side, reach));
@@ -309,11 +240,11 @@ impl Rollout<'_> {
         self.character().velocity().x == 0 && self.character().moved().x == 0
     }
 
-    fn x(&self) -> Fixed {
+    pub(super) fn x(&self) -> Fixed {
         self.character().bounds().left
     }
 
-    fn cell(&self) -> usize {
+    pub(super) fn cell(&self) -> usize {
         self.heuristic.cell_at(self.character().bounds().position())
     }
 }

@@ -2,6 +2,7 @@
 
 mod aiming;
 mod fairness;
+mod lifts;
 mod policy;
 mod reflexes;
 
@@ -65,6 +66,10 @@ pub(super) struct Rollout<'a> {
     outcome: Outcome,
     /// The cell of the latest sample, and whether the character was supported there.
     sampled_at: (usize, bool),
+    /// For how many ticks the character has been supported.
+    supported_for: u32,
+    /// Its state belongs in another archive.
+    has_left: bool,
     reflexes: Reflexes,
     is_over: bool,
     /// The character has been hurt, which the job does not allow.
@@ -85,6 +90,8 @@ impl<'a> Rollout<'a> {
             history: search.tree.history(job.node),
             outcome: Outcome { start, ..Outcome::default() },
             sampled_at: location(&world, heuristic),
+            supported_for: 2 * u32::from(is_supported(world.character())),
+            has_left: false,
             world,
             reflexes: Reflexes::default(),
             is_over: false,
@@ -92,6 +99,7 @@ impl<'a> Rollout<'a> {
         };
         rollout.play();
         rollout.await_lists();
+        rollout.settle();
         rollout.finish()
     }
 
@@ -131,11 +139,14 @@ impl<'a> Rollout<'a> {
         let own = self.character().handle();
         self.is_spoiled = !self.job.may_be_hurt
             && self.world.events().iter().any(|it| it.kind == EventKind::Hurt && it.entity == own);
+        let location = location(&self.world, self.heuristic);
+        self.supported_for = if location.1 { self.supported_for + 1 } else { 0 };
+        self.has_left |= is_eventful && self.leaves_archive(&self.history);
         self.is_over = self.is_spoiled
             || !self.character().is_alive()
             || self.world.is_finished()
-            || (is_eventful && self.leaves_archive(&self.history));
-        if !self.is_over && location(&self.world, self.heuristic) != self.sampled_at {
+            || (self.has_left && self.may_stop());
+        if !self.is_over && location != self.sampled_at && self.may_stop() {
             self.sample();
         }
     }
@@ -155,8 +166,10 @@ impl<'a> Rollout<'a> {
             if self.leaves_archive(&self.history) {
                 (self.history.age, self.history.own_events) = (0, 0);
             }
-            self.outcome.samples.pop_if(|last| last.ticks == self.outcome.inputs.len());
-            self.sample();
+            if self.may_stop() {
+                self.outcome.samples.pop_if(|last| last.ticks == self.outcome.inputs.len());
+                self.sample();
+            }
         }
         if self.search.window > 1 {
             self.keep_to_window();

@@ -1,6 +1,7 @@
 //! The random policy of a rollout: a wait, a run-up and a jump, each of a random length.
 //!
-//! It knows the character's moves, and of the level only which way the heuristic points.
+//! It takes over where [`aiming`](super::aiming) fails. It knows the character's moves,
+//! and of the level only which way the heuristic points.
 
 use gamma_engine::{Aabb, EntityRef, Heading, Input, Layers, Vector};
 
@@ -26,16 +27,19 @@ impl Rollout<'_> {
         if self.moves.weapon.is_some() && self.foe().is_some() && self.chance(60) {
             return self.fight();
         }
-        let aims = self.job.tries == 0 || self.chance(150 / (self.job.tries + 2));
+        // A state's first try is aimed, and later ones less and less often.
+        let aims = self.job.tries == 0 || self.chance(200 / (self.job.tries + 2));
         if aims && self.is_supported() && !stock::is_swimming(self.character()) {
-            if self.moves.can_wait && self.deviates(100) {
+            if self.moves.can_wait && self.deviates(50) {
                 self.wait();
             }
             if self.aim() {
                 return;
             }
         }
-        if self.deviates(if self.moves.has_own_code { 50 } else { 12 }) {
+        // Few such presses have any window, and there are many to test.
+        let share = if self.search.window > 1 { 2 } else { 12 };
+        if self.deviates(if self.moves.has_own_code { 50 } else { share }) {
             return self.press_at_random();
         }
         let mut heading = self.heading();

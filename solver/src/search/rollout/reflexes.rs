@@ -18,6 +18,8 @@ pub(super) struct Reflexes {
     /// The latest thing whose prompt it has acted on, or has chosen not to.
     prompted: Option<Entity>,
     pub(super) attacks: bool,
+    /// The tick from which its weapon is ready.
+    ready_at: usize,
 }
 
 impl Rollout<'_> {
@@ -36,8 +38,11 @@ impl Rollout<'_> {
                 return planned | Input::UP;
             }
         }
-        if self.reflexes.attacks && self.ticks().is_multiple_of(TICKS_BETWEEN_LOOKS) {
-            return self.attack().map_or(planned, |attack| planned.without(Input::UP) | attack);
+        if self.reflexes.attacks && self.ticks() >= self.reflexes.ready_at {
+            let (attack, weapon) = (self.attack(), self.moves.weapon);
+            let pause = attack.and(weapon).map_or(0, |it| it.interval);
+            self.reflexes.ready_at = self.ticks() + pause.max(TICKS_BETWEEN_LOOKS);
+            return attack.map_or(planned, |attack| planned.without(Input::UP) | attack);
         }
         planned
     }
