@@ -122,15 +122,14 @@ impl Rollout<'_> {
         if !is_past && !self.walk_to(take_off, stands) {
             return;
         }
-        // It lands as far along the new floor as is of use.
-        let mut landing = hop.to;
-        for next in
-            hop.heading.side().into_iter().flat_map(|it| guide.ground.walk(hop.to, it)).take(SIGHT)
-        {
-            if guide.distance(next) >= guide.distance(landing) {
+        // It lands as far along the new floor as is of use, but for a cell in which to take off again.
+        let (mut landing, mut furthest) = (hop.to, hop.to);
+        let onward = hop.heading.side().into_iter().flat_map(|it| guide.ground.walk(hop.to, it));
+        for next in onward.take(SIGHT) {
+            if guide.distance(next) >= guide.distance(furthest) {
                 break;
             }
-            landing = next;
+            (landing, furthest) = (furthest, next);
         }
         let (x, floor) = (guide.x_of(landing), guide.grid.square(hop.to).bottom);
         match hop.manner {
