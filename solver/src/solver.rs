@@ -62,9 +62,10 @@ impl<'a> Solver<'a> {
         Self { ticks: Some(ticks), ..self }
     }
 
-    /// Takes only moves that still work when each press and release falls anywhere in a window of so many ticks.
+    /// Takes only moves that still work when each press and release falls anywhere in a window of so many ticks,
+    /// up to [`Moment::WIDEST`].
     pub fn window(mut self, ticks: u32) -> Self {
-        self.demands.window = ticks;
+        self.demands.window = ticks.min(Moment::WIDEST);
         self
     }
 
@@ -196,6 +197,18 @@ impl<'a> Solver<'a> {
         let search =
             Search::new(&game_info, Targets::of(goal, &game_info)?, self.memory - game_info.bytes);
         Ok(route::tight_moments(self.game, &search.recorder(), inputs, ticks))
+    }
+
+    /// If a window was demanded, takes a brief look for a way without one, and says where that is too tight.
+    pub fn explain_window(&self, goal: &Goal) -> Option<String> {
+        let window = Some(self.demands.window).filter(|&it| it > 1)?;
+        let plain =
+            Self { time: self.time / 10, demands: Default::default(), observer: None, ..*self };
+        let Answer::Solved(way) = plain.solve(goal).ok()? else { return None };
+        let moment = way.tightest.filter(|it| it.window < window)?.describe(self.game);
+        Some(format!(
+            "there is a way without a window of {window} ticks; its tightest moment: {moment}"
+        ))
     }
 
     /// Shortens the way that a search has found, if that is wanted, and then replays, tidies and measures it.

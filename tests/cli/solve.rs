@@ -44,6 +44,54 @@ fn the_tape_goes_to_a_file_or_alone_to_standard_output() {
     );
 }
 
+/// A level with a gap that ends at `far_side`, after a floor that ends at 8.
+fn with_gap(far_side: f64) -> Folder {
+    let folder = Folder::new();
+    let level = format!(
+        "spawn.main = [1, 1]
+        entities = [{{ left = 0, right = 8, bottom = 0, top = 1 }}, {{ left = {far_side}, right = 21, bottom = 0, top = 1 }},
+          {{ type = 'door', left = 20, right = 21, bottom = 1, top = 3 }}]"
+    );
+    folder.write("gap.toml", level);
+    folder
+}
+
+#[test]
+fn the_tightest_moment_is_reported_and_a_window_can_be_demanded() {
+    let folder = with_gap(15.0);
+    folder
+        .gamma("solve gap.toml")
+        .exits(0)
+        .complains("tightest moment: 1 tick to press `jump`, at [8.");
+    let solved = folder.gamma("solve gap.toml --json -o way.tape").exits(0).json().remove(0);
+    let tightest = &solved["tightest"];
+    assert_eq!((&tightest["window"], &tightest["action"]), (&1.into(), &"jump".into()));
+    assert_eq!(solved["tape"], folder.read("way.tape"));
+    let unfair = folder.gamma("solve gap.toml --window 5 --seconds 0.3 --json");
+    unfair.exits(3).prints(r#""answer":"undecided""#);
+    folder.write("fair.test.toml", "level = 'gap.toml'\nsolvable = { window = 5, seconds = 0.3 }");
+    folder.gamma("test fair.test.toml").exits(3);
+
+    let easier = with_gap(13.0);
+    let fair = easier.gamma("solve gap.toml --window 12 --json").exits(0).json().remove(0);
+    assert!(fair["tightest"]["window"].as_u64() >= Some(12), "{fair}");
+    easier.gamma("solve gap.toml --window 0").exits(2).complains("1..=60");
+    easier.write("fair.test.toml", "level = 'gap.toml'\nsolvable.window = 61");
+    easier.gamma("test fair.test.toml").exits(2).complains("from 1 to 60");
+}
+
+#[test]
+fn the_fastest_route_beats_the_tape_of_the_built_in_game() {
+    use gamma::solver::{Answer, Goal, Solver};
+    let game = App::new().open(Some(&shipped("levels/game"))).unwrap().game;
+    let text = fs::read_to_string(shipped("levels/game/tests/playthrough.tape")).unwrap();
+    let to_beat = Tape::parse(&TextFile::new("", text), &game).unwrap().ticks();
+    let solver =
+        Solver::new(&game).time(std::time::Duration::MAX).search_only(800_000).fastest(true);
+    let Ok(Answer::Solved(way)) = solver.solve(&Goal::End) else { panic!("not solved") };
+    assert!((way.inputs.len() as u64) < to_beat, "{} ticks for {to_beat}", way.inputs.len());
+}
+
 #[test]
 fn a_goal_is_an_id_or_a_tag_in_any_spelling() {
     for goal in ["coin", "ScoreCollectable"] {

@@ -106,17 +106,16 @@ fn generated_levels_keep_to_the_window_that_is_demanded() {
 }
 
 #[test]
-fn the_tightest_moment_is_the_least_of_all() {
-    for game in [tower(0), tower(1), tower(2)] {
-        let solution = solution(&game, &Goal::End);
-        let tightest = solution.tightest.unwrap();
-        let moments =
-            Solver::new(&game).tight_moments(&Goal::End, &solution.inputs, tightest.window + 1);
-        let moments = moments.unwrap();
-        assert!(
-            moments.contains(&tightest) && moments.iter().all(|it| it.window == tightest.window)
-        );
-    }
+fn the_tightest_of_several_jumps_is_reported_with_its_place() {
+    let game = game(drawn(
+        "@....................................D #####...######......######....########",
+    ));
+    let solution = solution(&game, &Goal::End);
+    let moments = Solver::new(&game).tight_moments(&Goal::End, &solution.inputs, 60).unwrap();
+    let tightest = solution.tightest.unwrap();
+    assert!(moments.len() >= 3 && moments.contains(&tightest), "{tightest:?} in {moments:?}");
+    assert!(moments.iter().all(|it| it.window >= tightest.window), "{moments:?}");
+    assert!((12.0..15.0).contains(&tightest.position.x.to_f64()), "{tightest:?}");
 }
 
 /// The inputs of a solution, each once for as long as it is held.

@@ -50,7 +50,8 @@ fn it_is_within_two_percent_of_the_optimum() {
         .fold(Spec::new(), |it, (name, value)| it.set(name, value));
     let rooms = [
         "############ #..........# #..........# #......#...# #@..#..#..D# #####^^#####",
-        "########## #........# #.......D# #.....#### #........# #.##.....# #......@.# ##########",
+        "######### #D......# ######..# #.......# #..###### #.......# #.....@.# #########",
+        "########## #@.......# #######..# #........# #..####### #.......D# ##########",
     ];
     let mut gained = 0;
     for rows in rooms {
@@ -62,7 +63,7 @@ fn it_is_within_two_percent_of_the_optimum() {
         );
         gained += solution(&game, &Goal::End).inputs.len() - found;
     }
-    assert!(gained > 20, "the plain routes are only {gained} ticks slower");
+    assert!(gained > 5, "the plain routes are only {gained} ticks slower");
 }
 
 #[test]

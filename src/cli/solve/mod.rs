@@ -1,6 +1,7 @@
 //! `gamma solve`.
 
 mod collectables;
+mod json;
 mod progress;
 mod soft_locks;
 
@@ -10,7 +11,7 @@ use std::time::Duration;
 use gamma_engine::{Game, Input, TICKS_PER_SECOND, Vector};
 use gamma_levels::Tape;
 use gamma_output::{Kind, Output, encode_png};
-use gamma_solver::{Answer, Exploration, Goal, GoalError, Solution, Solver};
+use gamma_solver::{Answer, Exploration, Goal, GoalError, Moment, Solution, Solver};
 use gamma_testing::page::Findings;
 use gamma_testing::picture::draw_exploration;
 
@@ -39,6 +40,15 @@ pub(super) struct Arguments {
     /// Solves as if whatever has this id, tag or type were not there; may be repeated
     #[arg(long, value_name = "NAME")]
     without: Vec<String>,
+    /// Takes only moves that still work when each press and release falls anywhere in a window of so many ticks
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=i64::from(Moment::WIDEST)))]
+    window: u32,
+    /// Spends all its time shortening the route
+    #[arg(long, conflicts_with_all = ["collectables", "soft_locks"])]
+    fastest: bool,
+    /// Prints the answer as one JSON object
+    #[arg(long, conflicts_with_all = ["collectables", "soft_locks", "picture", "html"])]
+    json: bool,
     /// Starts in this level of the game
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
@@ -77,6 +87,7 @@ impl Arguments {
         let picture = named(&self.picture, Kind::Picture)?.map_or_else(usual_picture, Ok);
         let progress_line = ProgressLine::default();
         let solver = Solver::new(&game).time(self.seconds).megabytes(self.megabytes);
+        let solver = solver.window(self.window).fastest(self.fastest);
         let solver = solver.on_progress(|progress| progress_line.show(&game, progress));
         if self.collectables {
             let collectables = solver.collectables();
@@ -107,6 +118,9 @@ impl Arguments {
         if let Some(found) = soft_locks.filter(|_| self.soft_locks) {
             return soft_locks::report(&game, &found, &tape);
         }
+        if self.json {
+            return json::report(&game, &answer, &tape);
+        }
         match answer {
             Answer::Solved(solution) => Self::deliver(&game, &solution, &tape),
             Answer::Unreachable(exploration) => {
@@ -115,6 +129,7 @@ impl Arguments {
             }
             Answer::Undecided(exploration, doubt) => {
                 Self::explain(&format!("undecided: {doubt}"), &exploration, picture)?;
+                solver.explain_window(goal).map_or(Ok(()), |line| outln!("{line}"))?;
                 Ok(Status::Undecided)
             }
         }
@@ -137,7 +152,11 @@ impl Arguments {
             1 => ", dying once".into(),
             deaths => format!(", dying {deaths} times"),
         };
-        let summary = format!("solved: {ticks} ticks ({seconds:.1} s of play){deaths}");
+        let tightest =
+            solution.tightest.map_or("none under a second".into(), |it| it.describe(game));
+        let summary = format!(
+            "solved: {ticks} ticks ({seconds:.1} s of play){deaths}; tightest moment: {tightest}"
+        );
         tape.deliver(game, &solution.inputs, &summary)?;
         Ok(Status::Success)
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use gamma_engine::Game;
 use gamma_levels::{AppError, Diagnostic, Kind, Node, Place};
-use gamma_solver::{Answer, Goal, GoalError, Solver};
+use gamma_solver::{Answer, Goal, GoalError, Moment, Solver};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -21,6 +21,7 @@ pub(super) struct Solvable {
     question: Question,
     goal: Goal,
     is_reachable: bool,
+    window: u32,
     /// With the game that it is about.
     answer: OnceLock<(Game, Answer)>,
 }
@@ -38,6 +39,7 @@ struct Written {
     to: Option<String>,
     whole: bool,
     reachable: Option<bool>,
+    window: Option<u32>,
     #[serde(rename = "seconds")]
     _seconds: IgnoredAny,
     #[serde(rename = "without")]
@@ -49,7 +51,7 @@ pub(super) const USUAL_TIME: Duration = Duration::from_secs(Solver::DEFAULT_SECO
 
 impl Solvable {
     pub(super) fn read(node: Node, reader: &mut Reader) -> Option<Self> {
-        let Written { to, whole, reachable, .. } = match node.kind() {
+        let Written { to, whole, reachable, window, .. } = match node.kind() {
             Kind::Bool(reachable) => Written { reachable: Some(reachable), ..Written::default() },
             Kind::Text(name) => Written { to: Some(name.into()), ..Written::default() },
             _ => node.read(reader.diagnostics)?,
@@ -57,15 +59,23 @@ impl Solvable {
         if whole && to.is_some() {
             reader.diagnostics.report(node.place(), "give `to` or `whole`, not both");
         }
+        let window = window.unwrap_or(1);
+        if !(1..=Moment::WIDEST).contains(&window) {
+            let wanted = format!("a number of ticks from 1 to {}", Moment::WIDEST);
+            reader.diagnostics.push(node.get("window")?.is_not(&wanted));
+        }
         let goal = to.map_or(if whole { Goal::End } else { Goal::AnyDoor }, Goal::Named);
         let (question, is_reachable) = (Question::read(node, reader)?, reachable.unwrap_or(true));
-        Some(Self { question, goal, is_reachable, answer: OnceLock::new() })
+        Some(Self { question, goal, is_reachable, window, answer: OnceLock::new() })
     }
 
     pub(super) fn mismatch(&self, game: &Game) -> Result<Option<Mismatch>, AppError> {
         let (game, _turn) = (self.question.game(game)?, take_turn());
-        let answer = self.question.solver(&game).solve(&self.goal);
-        let answer = answer.map_err(|error| self.question.mistake(error))?;
+        let solver = self.question.solver(&game).window(self.window);
+        let answer = solver.solve(&self.goal).map_err(|error| self.question.mistake(error))?;
+        let is_undecided = matches!(answer, Answer::Undecided(..));
+        let too_tight = is_undecided.then(|| solver.explain_window(&self.goal)).flatten();
+        drop(solver);
         Ok(match &self.answer.get_or_init(|| (game, answer)).1 {
             Answer::Unreachable(_) if !self.is_reachable => None,
             Answer::Solved(way) if !self.is_reachable => {
@@ -75,7 +85,10 @@ impl Solvable {
                 let help = "`gamma solve` prints the way";
                 Some(Mismatch::new(0, &self.question.place, message).help(help))
             }
-            answer => self.question.unsolved(answer),
+            answer => self
+                .question
+                .unsolved(answer)
+                .map(|it| too_tight.into_iter().fold(it, Mismatch::help)),
         })
     }
 

@@ -104,7 +104,7 @@ impl<'a> Beam<'a> {
         self.ticks += children.len() as u64;
         let own = self.child(0, self.leg.inputs[self.links.len()], &mut self.states[0].0.clone());
         let ends = |it: &&Child| {
-            it.is_goal || (it.has_arrived && self.states[it.parent].1 + 1 == self.leg.stages.len())
+            it.is_goal || (it.has_arrived && self.leg.is_complete(&self.states[it.parent].0))
         };
         if let Some(last) = children.iter().filter(ends).min_by_key(|it| !it.is_goal) {
             self.splices += 1;

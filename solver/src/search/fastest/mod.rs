@@ -1,13 +1,13 @@
 //! Shortens a route for as long as it is allowed to.
 //!
 //! The route is cut into [`Leg`]s at its doors. A [`Beam`] search looks for a quicker way through each, and
-//! then does so again at twice the width. A quicker leg is kept if the rest of the route still works after it.
+//! then does so again at a greater width. A quicker leg is kept if the rest of the route still works after it.
 
 mod beam;
 mod leg;
 
 use fastrand::Rng;
-use gamma_engine::{Input, World};
+use gamma_engine::{EventKind, Fixed, Input, World};
 
 use self::beam::Beam;
 use self::leg::Leg;
@@ -15,7 +15,9 @@ use super::Search;
 use super::keys::History;
 use super::tree::Tree;
 
-const FIRST_WIDTH: usize = 8;
+/// How many states the beam of the first pass keeps, and by what each pass multiplies that.
+const FIRST_WIDTH: f64 = 8.0;
+const GROWTH: f64 = 1.5;
 /// About how much memory a beam takes for each of its states at each tick, to remember the way there.
 const BYTES_PER_LINK: usize = 8;
 
@@ -24,6 +26,8 @@ const BYTES_PER_LINK: usize = 8;
 struct State {
     world: World,
     history: History,
+    /// How often its input has changed.
+    changes: u32,
 }
 
 impl<'a> Search<'a> {
@@ -34,7 +38,6 @@ impl<'a> Search<'a> {
         mut inputs: Vec<Input>,
         goes_on: impl Fn(u64) -> bool,
     ) -> Vec<Input> {
-        let mut width = FIRST_WIDTH;
         for pass in 1.. {
             if !goes_on(self.ticks) {
                 break;
@@ -55,26 +58,21 @@ impl<'a> Search<'a> {
                 }
                 inputs = self.found.take().filter(|it| it.len() < inputs.len()).unwrap_or(inputs);
             } else {
-                self.shorten_legs(&mut inputs, width, &goes_on);
-                width = width.saturating_mul(2);
+                self.shorten_legs(&mut inputs, pass, &goes_on);
             }
         }
         inputs
     }
 
-    fn shorten_legs(
-        &mut self,
-        inputs: &mut Vec<Input>,
-        width: usize,
-        goes_on: impl Fn(u64) -> bool,
-    ) {
-        let mut state =
-            State { world: self.tree.world(Tree::ROOT), history: self.tree.history(Tree::ROOT) };
-        let mut first = 0;
+    fn shorten_legs(&mut self, inputs: &mut Vec<Input>, pass: u64, goes_on: impl Fn(u64) -> bool) {
+        let mut state = State {
+            world: self.tree.world(Tree::ROOT),
+            history: self.tree.history(Tree::ROOT),
+            changes: 0,
+        };
+        let (mut first, width) = (0, (FIRST_WIDTH * GROWTH.powi(pass as i32 - 1)) as usize);
         while first < inputs.len() && goes_on(self.ticks) {
-            // No one estimate suits every level, so passes take turns.
-            let vertical = if width.ilog2().is_multiple_of(2) { 1 } else { 2 };
-            let leg = Leg::new(self, state.clone(), &inputs[first..], vertical);
+            let leg = Leg::new(self, state.clone(), &inputs[first..], pass);
             let bytes = 4 * self.world_bytes + BYTES_PER_LINK * leg.inputs.len();
             let (width, random) = (width.min(self.memory / 2 / bytes).max(1), self.random.fork());
             let mut beam = Beam::new(self, &leg, state.clone(), width, random);
@@ -101,6 +99,7 @@ impl State {
     /// Plays one tick, and returns whether it reaches a target.
     fn step(&mut self, search: &Search, input: Input) -> bool {
         let character = self.world.character().handle();
+        self.changes += u32::from(input != self.world.character().held());
         self.world.step(&[input]);
         search.keys[self.world.level()].follow(&self.world, &mut self.history);
         search.targets.met(&self.world, character).next().is_some()
@@ -109,11 +108,16 @@ impl State {
     /// Becomes a copy of `other`, reusing its own memory.
     fn restore(&mut self, other: &Self) {
         self.world.restore(&other.world);
-        self.history = other.history;
+        (self.history, self.changes) = (other.history, other.changes);
+    }
+
+    /// The height at which the character stands, if it does.
+    fn floor(&self) -> Option<Fixed> {
+        Some(self.world.character()).filter(|it| it.is_grounded()).map(|it| it.bounds().bottom)
     }
 
     /// Whether the latest tick went through a door.
     fn has_arrived(&self) -> bool {
-        self.world.events().iter().any(|it| it.kind == gamma_engine::EventKind::Arrived)
+        self.world.events().iter().any(|it| it.kind == EventKind::Arrived)
     }
 }
