@@ -3,32 +3,17 @@
 //! `cargo bench -p gamma-engine --bench crowd [-- WORD [SIZE]]` runs the rows whose names hold the word.
 
 mod others;
+mod timing;
 mod workload;
 
 use std::hint::black_box;
-use std::time::Duration;
 
-use cpu_time::ThreadTime;
 use gamma_engine::prelude::*;
+use timing::{best_of, timed};
 use workload::Crowd;
 
 const WARM_TICKS: u32 = 60;
 const TIMED_TICKS: u32 = 120;
-
-/// The least CPU time of at least three passes, and of as many as fit in a second.
-fn best_of(mut pass: impl FnMut() -> Duration) -> Duration {
-    let mut times = Vec::new();
-    while times.len() < 3 || (times.len() < 30 && times.iter().sum::<Duration>().as_secs() < 1) {
-        times.push(pass());
-    }
-    times.into_iter().min().unwrap_or_default()
-}
-
-fn timed(work: impl FnOnce()) -> Duration {
-    let start = ThreadTime::now();
-    work();
-    start.elapsed()
-}
 
 /// Nanoseconds for each of `entities` in a tick.
 fn step_cost(mut start: World, entities: usize) -> f64 {
@@ -42,15 +27,16 @@ fn step_cost(mut start: World, entities: usize) -> f64 {
     time.as_nanos() as f64 / f64::from(TIMED_TICKS) / entities as f64
 }
 
-/// Microseconds to take a snapshot and to restore it.
+/// Microseconds to take a snapshot and to restore it, with a tick after each, as in rollback.
 fn snapshot_cost(mut world: World) -> f64 {
     (0..WARM_TICKS).for_each(|_| world.step(&[]));
     let mut snapshot = world.snapshot();
     let time = best_of(|| {
-        timed(|| {
-            black_box(&mut snapshot).restore(&world);
-            black_box(&mut world).restore(&snapshot);
-        })
+        let saving = timed(|| black_box(&mut snapshot).restore(&world));
+        world.step(&[]);
+        let restoring = timed(|| black_box(&mut world).restore(&snapshot));
+        world.step(&[]);
+        saving + restoring
     });
     time.as_secs_f64() * 1e6
 }

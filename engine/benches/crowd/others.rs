@@ -7,9 +7,8 @@ use crate::workload::Crowd;
 
 type Build = fn(usize) -> Level;
 
-pub(crate) const LEVELS: [(&str, Build); 17] = [
+pub(crate) const LEVELS: [(&str, Build); 15] = [
     ("walkers, and one of every stock block", with_everything),
-    ("walkers on terrain of boxes", on_boxes),
     ("walkers among as many coins, and a character", among_coins),
     ("walkers with a user's block", with_blocks),
     ("walkers of sizes from 0.01 to 4", of_mixed_sizes),
@@ -20,7 +19,6 @@ pub(crate) const LEVELS: [(&str, Build); 17] = [
     ("bodies at 3,000 units/s", very_fast),
     ("crates at rest in a heap", heap),
     ("crates that fall into a heap", avalanche),
-    ("crates that start on one spot", on_one_spot),
     ("lifts, each with a rider", lifts),
     ("projectiles, spawned and removed", projectiles),
     ("coins that nobody is near, and a character", far_coins),
@@ -57,14 +55,6 @@ fn with_everything(count: usize) -> Level {
         Spec::at(0, roof + 9.0).size(3, 1).path([(9.0, roof + 9.0)]),
     ];
     filled(crowd.empty_level(), crowd.specs(false).chain(props).chain(ground))
-}
-
-fn on_boxes(count: usize) -> Level {
-    let crowd = Crowd::new(count, 2);
-    let boxes = crowd
-        .solids()
-        .map(|(column, row)| Spec::at(column as f64, row as f64).size(1, 1).platform());
-    filled(empty(), boxes.chain(crowd.specs(false)))
 }
 
 fn among_coins(count: usize) -> Level {
@@ -165,11 +155,6 @@ fn avalanche(count: usize) -> Level {
         Spec::at(x + row % 2.0 * 0.5, 25.0 + row + 150.0 * row / rows).size(1, 1).pushable()
     });
     filled(empty(), crates.chain([Spec::at(0, -1).size(400, 1).platform()]))
-}
-
-fn on_one_spot(count: usize) -> Level {
-    let crates = (0..count.min(10_000)).map(|_| Spec::at(0, 0).size(1, 1).pushable());
-    filled(empty(), crates.chain([Spec::at(-9000, -1).size(18_000, 1).platform()]))
 }
 
 fn far_from_a_character(count: usize, block: fn(Spec) -> Spec) -> Level {
