@@ -146,7 +146,10 @@ impl Checker {
             }
             let has_spawn = |to: usize, name: &str| self.spawns[to].contains(&folded(name));
             match self.destination(levels, &levels[level].archetypes[archetype].exit, has_spawn) {
-                Ok(to) => Arc::make_mut(&mut levels[level]).archetypes[archetype].exit.level = to,
+                Ok(to) => {
+                    let archetypes = &mut Arc::make_mut(&mut levels[level]).archetypes;
+                    Arc::make_mut(&mut archetypes[archetype]).exit.level = to;
+                }
                 Err(error) => self.report(subject, error),
             }
             if self.room == 0 {

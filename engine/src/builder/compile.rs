@@ -9,7 +9,7 @@ use super::{Entry, Level, MAX_PROBLEMS, Subject, Tiles};
 use crate::blocks::{Projectile, Route};
 use crate::collision::{StaticIndex, TileGrid};
 use crate::geometry::PackedAabb;
-use crate::level::{Archetype, Blueprint, Placed, Prefab, Terrain};
+use crate::level::{Archetype, Blueprint, BoxGrid, Placed, Prefab, Terrain};
 use crate::spec::{Attachment, FieldError};
 use crate::storage::{Flags, NONE, class};
 use crate::{Aabb, Block, Blocks, Character, Fields, Name, Phase, Spec, Vector, folded, same_name};
@@ -54,7 +54,7 @@ impl Level {
             path: self.path,
             updates_after_move: behaviours.any(|it| it.phase == Phase::AfterMove),
             has_slopes: self.archetypes.iter().any(|it| it.flags.is_slope()),
-            archetypes: self.archetypes,
+            archetypes: self.archetypes.into_iter().map(Arc::new).collect(),
             placed,
             players,
             listed,
@@ -244,7 +244,7 @@ impl Blueprint {
             {
                 let columns =
                     archetype.behaviours.iter().map(|behaviour| behaviour.script_type).collect();
-                archetype.table = *tables.entry(columns).or_insert_with(|| {
+                Arc::make_mut(archetype).table = *tables.entry(columns).or_insert_with(|| {
                     self.tables.push(number);
                     self.tables.len() - 1
                 });
@@ -262,8 +262,11 @@ impl Blueprint {
             };
         }
         self.bodies_at_start = slots as usize;
-        let fixed =
-            self.placed[..self.listed].iter().zip(0..).filter(|(placed, _)| placed.slot == NONE);
+        self.box_grid = BoxGrid::new(self).map(Arc::new);
+        let fixed = self.placed[..self.listed].iter().zip(0..).filter(|&(placed, index)| {
+            placed.slot == NONE
+                && !self.box_grid.as_ref().is_some_and(|grid| grid.holds(index, &placed.bounds()))
+        });
         let fixed = fixed.map(|(placed, index)| {
             (placed.bounds(), index, self.archetypes[placed.archetype as usize].flags.class())
         });

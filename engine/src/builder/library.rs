@@ -6,9 +6,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use super::checks::check_variant;
 use super::compile::STOCK_FIELDS;
 use super::implied::{IMPLIED, implied_blocks};
-use crate::level::{
-    Archetype, Blueprint, Compiled, Origin, SavedSpec, Step, Variant, VariantKey, read_id,
-};
+use crate::level::{Archetype, Blueprint, Compiled, Origin, SavedSpec, Step, VariantKey, read_id};
 use crate::spec::{Attachment, FieldError, Outline};
 use crate::world::Compiler;
 use crate::{
@@ -234,6 +232,6 @@ impl Compiler for Library {
             return Err(GameError::NotTerrain(key.form.turned_into.unwrap_or_default()));
         }
         check_variant(game, level, &mut archetype)?;
-        Ok(Compiled { variant: Variant { key, size, id }, archetype, layers })
+        Ok(Compiled { key, size, id, archetype, layers })
     }
 }

@@ -51,7 +51,7 @@ impl Blueprint {
             archetype.spec = archetype.spec.set("player", player as u32 + 1);
             archetype.player = player;
             placed.insert(player, Placed { archetype: level.archetypes.len() as u32, ..last });
-            level.archetypes.push(archetype);
+            level.archetypes.push(archetype.into());
             ids.insert(player as u32, character_id(player));
             by_id.entry(character_id(player)).or_insert(player as u32);
         }

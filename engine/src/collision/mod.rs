@@ -10,6 +10,7 @@
 //! ```
 
 mod aabb_tree;
+mod bit_grid;
 mod fat_aabb;
 mod obstacle;
 mod ramp;
@@ -19,7 +20,9 @@ mod sweep;
 mod tile_edits;
 mod tile_grid;
 
-pub(crate) use fat_aabb::{CoarseAabb, fatten, keeps_fat_aabb};
+pub(crate) use bit_grid::BitGrid;
+use bit_grid::Window;
+pub(crate) use fat_aabb::{COARSE_CELL, fatten, keeps_fat_aabb};
 pub use obstacle::{Obstacle, Obstacles, Solidity};
 pub(crate) use ramp::Ramp;
 pub(crate) use spatial_hash::{Proxy, SpatialHash};

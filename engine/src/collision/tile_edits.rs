@@ -9,14 +9,45 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::TileGrid;
-use crate::{Aabb, Vector};
+use super::{TileGrid, Window};
+use crate::Aabb;
 
 /// The cells along each side of a chunk.
 const SIDE: usize = 16;
 
 /// By row and column: zero for a cell that is as in the grid, or else one more than its value.
-type Chunk = [[u16; SIDE]; SIDE];
+type Cells = [[u16; SIDE]; SIDE];
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(from = "Cells", into = "Cells")]
+struct Chunk {
+    /// By row: a bit for each cell that has an edit, and for each that an edit fills.
+    edited: [u16; SIDE],
+    filled: [u16; SIDE],
+    cells: Cells,
+}
+
+impl Chunk {
+    fn update_bits(&mut self, row: usize) {
+        let above =
+            |least| self.cells[row].iter().rfold(0, |bits, &it| bits << 1 | u16::from(it > least));
+        (self.edited[row], self.filled[row]) = (above(0), above(1));
+    }
+}
+
+impl From<Cells> for Chunk {
+    fn from(cells: Cells) -> Self {
+        let mut chunk = Self { cells, ..Self::default() };
+        (0..SIDE).for_each(|row| chunk.update_bits(row));
+        chunk
+    }
+}
+
+impl From<Chunk> for Cells {
+    fn from(chunk: Chunk) -> Self {
+        chunk.cells
+    }
+}
 
 /// A chunk's row and column, counted in chunks.
 type Key = (u16, u16);
@@ -41,7 +72,7 @@ impl TileEdits {
     #[inline]
     pub(crate) fn get(&self, grid: &TileGrid, column: usize, row: usize) -> u16 {
         let edit = self.chunks_in(row, &(column..column + 1)).next();
-        let edit = edit.and_then(|(_, cells)| cells[column % SIDE].checked_sub(1));
+        let edit = edit.and_then(|(_, it)| it.cells[row % SIDE][column % SIDE].checked_sub(1));
         edit.unwrap_or_else(|| grid.get(column, row))
     }
 
@@ -53,8 +84,9 @@ impl TileEdits {
             at
         });
         let chunk = Arc::make_mut(&mut chunks[at].1);
-        chunk[row % SIDE][column % SIDE] = value.map_or(0, |value| value + 1);
-        if value.is_none() && *chunk == Chunk::default() {
+        chunk.cells[row % SIDE][column % SIDE] = value.map_or(0, |value| value + 1);
+        chunk.update_bits(row % SIDE);
+        if chunk.edited == [0; SIDE] {
             chunks.remove(at);
             self.0.take_if(|chunks| chunks.is_empty());
         }
@@ -64,7 +96,7 @@ impl TileEdits {
     pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, usize, u16)> {
         self.chunks().iter().flat_map(|&((row, column), ref chunk)| {
             let corner = [column, row].map(|it| usize::from(it) * SIDE);
-            chunk.as_flattened().iter().enumerate().filter_map(move |(at, cell)| {
+            chunk.cells.as_flattened().iter().enumerate().filter_map(move |(at, cell)| {
                 Some((corner[0] + at % SIDE, corner[1] + at / SIDE, cell.checked_sub(1)?))
             })
         })
@@ -72,34 +104,61 @@ impl TileEdits {
 
     /// Writes the edits among some `columns` of a row over `cells`, which begin at the first of those.
     pub(crate) fn patch(&self, row: usize, columns: Range<usize>, cells: &mut [u16]) {
-        for (span, edits) in self.chunks_in(row, &columns) {
-            for column in span.filter(|column| edits[column % SIDE] != 0) {
-                cells[column - columns.start] = edits[column % SIDE] - 1;
+        let first = columns.start;
+        self.each_edit(row, &columns, |column, value| cells[column - first] = value);
+    }
+
+    /// Writes the edits over a window of the grid's bits. Every cell that an edit fills is set.
+    #[inline(never)]
+    pub(crate) fn patch_window(&self, window: &mut Window) {
+        let mut rows = window.rows.clone();
+        while !rows.is_empty() {
+            let band = rows.start..rows.end.min((rows.start / SIDE + 1) * SIDE);
+            for (span, chunk) in self.chunks_in(band.start, &window.columns) {
+                for row in band.clone() {
+                    let bits =
+                        |all: &[u16; SIDE]| u64::from(all[row % SIDE] >> (span.start % SIDE));
+                    window.replace(span.start, row, bits(&chunk.edited), bits(&chunk.filled));
+                }
+            }
+            rows.start = band.end;
+        }
+    }
+
+    /// Visits the column and the value of each edit among some `columns` of a row, from left to right.
+    #[inline]
+    fn each_edit(&self, row: usize, columns: &Range<usize>, mut visit: impl FnMut(usize, u16)) {
+        for (span, chunk) in self.chunks_in(row, columns) {
+            let mut bits = u32::from(chunk.edited[row % SIDE]) >> (span.start % SIDE);
+            bits &= (1 << span.len()) - 1;
+            while bits != 0 {
+                let column = span.start + bits.trailing_zeros() as usize;
+                visit(column, chunk.cells[row % SIDE][column % SIDE] - 1);
+                bits &= bits - 1;
             }
         }
     }
 
-    /// Visits the value and the box of each filled cell that overlaps `area`, row by row from the
-    /// bottom left.
-    pub(crate) fn each_in(&self, grid: &TileGrid, area: &Aabb, visit: &mut dyn FnMut(u16, Aabb)) {
+    /// As [`TileGrid::each_in`], with the edits, row by row from the bottom left. Those come whether
+    /// they are blockers or not.
+    pub(crate) fn each_in(
+        &self,
+        grid: &TileGrid,
+        area: &Aabb,
+        [only_blockers, merged]: [bool; 2],
+        visit: &mut dyn FnMut(u16, Aabb),
+    ) {
         let (columns, rows) = grid.cells_in(area);
         for row in rows {
-            let cells = |span: Range<usize>| {
-                let corner = grid.shape().0 + Vector::new(span.start as i32, row as i32);
-                Aabb::at(corner, (span.len() as i32, 1))
-            };
             let mut next = columns.start;
-            for (span, edits) in self.chunks_in(row, &columns) {
-                grid.each_in(&cells(next..span.start), false, &mut *visit);
-                next = span.end;
-                for column in span {
-                    match edits[column % SIDE].checked_sub(1).unwrap_or(grid.get(column, row)) {
-                        0 => {}
-                        value => visit(value, cells(column..column + 1)),
-                    }
+            self.each_edit(row, &columns, |column, value| {
+                grid.each_in_row(next..column, row, only_blockers, merged, &mut *visit);
+                next = column + 1;
+                if value != 0 {
+                    visit(value, grid.bits(false).bounds_of(column..next, row));
                 }
-            }
-            grid.each_in(&cells(next..columns.end), false, &mut *visit);
+            });
+            grid.each_in_row(next..columns.end, row, only_blockers, merged, &mut *visit);
         }
     }
 
@@ -114,18 +173,18 @@ impl TileEdits {
         self.0.as_deref().map_or(&[], Vec::as_slice)
     }
 
-    /// For each chunk that lies among some `columns` of a row: those that it covers, and its row of edits.
+    /// Each chunk that lies among some `columns` of a row, with those that it covers.
     fn chunks_in(
         &self,
         row: usize,
         columns: &Range<usize>,
-    ) -> impl Iterator<Item = (Range<usize>, &[u16; SIDE])> + use<'_> {
+    ) -> impl Iterator<Item = (Range<usize>, &Chunk)> + use<'_> {
         let (Range { start, end }, first) = (columns.clone(), key_of(columns.start, row));
         let later = &self.chunks()[self.chunks().partition_point(|chunk| chunk.0 < first)..];
         later.iter().map_while(move |&(key, ref chunk)| {
             let left = usize::from(key.1) * SIDE;
             (key.0 == first.0 && left < end)
-                .then(|| (left.max(start)..end.min(left + SIDE), &chunk[row % SIDE]))
+                .then(|| (left.max(start)..end.min(left + SIDE), &**chunk))
         })
     }
 }

@@ -17,6 +17,8 @@ pub use vector::Vector;
 pub const TICKS_PER_SECOND: u32 = 60;
 
 /// How far from the origin anything may be placed, in units. A body that leaves this square dies.
+///
+/// No edge of a body goes further out than about 89,000 units.
 pub const WORLD_REACH: i32 = 50_000;
 
 /// The largest magnitude of any other number in a spec, such as a speed in units a second.

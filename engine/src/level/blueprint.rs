@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
-use super::{Archetype, Filter, LayerNames, Variant};
+use super::{Archetype, BoxGrid, Filter, LayerNames, Variants};
 use crate::collision::{StaticIndex, TileGrid};
 use crate::geometry::PackedAabb;
 use crate::storage::{Flags, NONE, Tables};
@@ -21,7 +21,7 @@ pub(crate) struct Blueprint {
     pub(crate) name: Name,
     /// No other level of the game has the same.
     pub(crate) path: Name,
-    pub(crate) archetypes: Vec<Archetype>,
+    pub(crate) archetypes: Vec<Arc<Archetype>>,
     /// By entity index: the characters, the entities in the order given, those made from tiles, and
     /// from `listed` on, one for each kind of terrain.
     pub(crate) placed: Arc<[Placed]>,
@@ -33,8 +33,10 @@ pub(crate) struct Blueprint {
     pub(crate) by_archetype: Arc<OnceLock<Vec<u32>>>,
     pub(crate) ids: Arc<BTreeMap<u32, Name>>,
     pub(crate) by_id: Arc<HashMap<Name, u32>>,
-    /// Made when first wanted.
+    /// Those of the level as it was built; made when first wanted.
     pub(crate) names: Arc<OnceLock<super::named::Names>>,
+    pub(crate) box_grid: Option<Arc<BoxGrid>>,
+    /// The static entities that are not in that grid.
     pub(crate) statics: Arc<StaticIndex>,
     pub(crate) tiles: Arc<TileGrid>,
     /// By the value of a cell. The first, for an empty one, has no flags.
@@ -58,7 +60,7 @@ pub(crate) struct Blueprint {
     pub(crate) layout: OnceLock<u32>,
     pub(crate) fingerprint: OnceLock<u64>,
     /// Those of the last archetypes, in order.
-    pub(crate) variants: Vec<Variant>,
+    pub(crate) variants: Variants,
     /// The level as it was built, if this is a copy with variants.
     pub(crate) base: Option<Arc<Self>>,
 }

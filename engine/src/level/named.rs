@@ -1,4 +1,4 @@
-//! What each id and tag of a level stands for as the level starts.
+//! What each id and tag of a level stands for as the level starts. Variants know their own.
 
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
@@ -10,7 +10,7 @@ use crate::folded;
 #[derive(Default)]
 pub(crate) struct Names {
     by_key: FxHashMap<u64, Named>,
-    /// By archetype: the keys of its tags, and of the id that it gives what is spawned from it.
+    /// By archetype: the keys of its tags.
     of_archetypes: Vec<Vec<u64>>,
     /// By entity index.
     of_ids: FxHashMap<u32, u64>,
@@ -20,8 +20,6 @@ pub(crate) struct Names {
 #[derive(Clone, Default)]
 pub(crate) struct Named {
     pub(crate) id: Option<u32>,
-    /// Whether it is the id of a spec that was spawned.
-    pub(crate) is_spawned_id: bool,
     /// One bit for each archetype, as far as the last that has the tag.
     pub(crate) archetypes: Vec<u64>,
     /// Those of them that some placed entity has, and that start without a body.
@@ -45,12 +43,8 @@ impl Blueprint {
     /// What the name with this [key](name_key) stands for.
     #[inline]
     pub(crate) fn named(&self, key: u64) -> &Named {
-        static NOTHING: Named = Named {
-            id: None,
-            is_spawned_id: false,
-            archetypes: Vec::new(),
-            static_archetypes: Vec::new(),
-        };
+        static NOTHING: Named =
+            Named { id: None, archetypes: Vec::new(), static_archetypes: Vec::new() };
         self.names().by_key.get(&key).unwrap_or(&NOTHING)
     }
 
@@ -58,7 +52,11 @@ impl Blueprint {
     #[inline]
     pub(crate) fn keys_of(&self, index: u32, archetype: u32) -> impl Iterator<Item = u64> {
         let names = self.names();
-        names.of_archetypes[archetype as usize].iter().chain(names.of_ids.get(&index)).copied()
+        let (tags, id) = match self.variant(archetype) {
+            Some(variant) => (&variant.tag_keys, variant.id_key),
+            None => (&names.of_archetypes[archetype as usize], None),
+        };
+        tags.iter().chain(names.of_ids.get(&index)).copied().chain(id)
     }
 
     #[inline]
@@ -73,18 +71,14 @@ impl Blueprint {
             names.by_key.entry(name_key(id)).or_default().id = Some(index);
             names.of_ids.insert(index, name_key(id));
         }
-        for (number, archetype) in (0_u32..).zip(self.archetypes.iter()) {
+        for (number, archetype) in (0..self.first_variant()).zip(&self.archetypes) {
             let is_static = !archetype.moves() && self.of_archetype(number).next().is_some();
-            let mut keys = Vec::from_iter(archetype.spec.tags.iter().map(|tag| name_key(tag)));
+            let keys = Vec::from_iter(archetype.spec.tags.iter().map(|tag| name_key(tag)));
             for &key in &keys {
                 let named = names.by_key.entry(key).or_default();
                 named.archetypes.resize(number as usize / 64 + 1, 0);
                 named.archetypes[number as usize / 64] |= 1 << (number % 64);
                 named.static_archetypes.extend(is_static.then_some(number));
-            }
-            if let Some(id) = self.variant(number).and_then(|variant| variant.id.as_ref()) {
-                names.by_key.entry(name_key(id)).or_default().is_spawned_id = true;
-                keys.push(name_key(id));
             }
             names.of_archetypes.push(keys);
         }

@@ -13,9 +13,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Archetype, Blueprint, LayerNames, Terrain};
+use super::{Archetype, Blueprint, LayerNames, Terrain, Trait, name_key};
 use crate::storage::MAX_ENTITIES;
-use crate::{Json, Name, Phase, Vector, same_name};
+use crate::{Json, Name, Vector, same_name};
 
 /// Terrain of a variant has this entity index, plus the value of its cells. It is past any spawned entity.
 pub(crate) const VARIANT_TERRAIN: u32 = 4 * MAX_ENTITIES as u32;
@@ -67,7 +67,7 @@ impl SavedSpec {
 }
 
 /// What an entity began as.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Origin {
     /// The first entity index with its archetype. An archetype's own number depends on how the level
     /// was compiled.
@@ -78,18 +78,21 @@ pub(crate) enum Origin {
     Terrain,
 }
 
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct VariantKey {
     pub(crate) origin: Origin,
     pub(crate) form: Form,
 }
 
-#[derive(Clone)]
 pub(crate) struct Variant {
     pub(crate) key: VariantKey,
+    pub(crate) archetype: Arc<Archetype>,
     /// The size of its entities, unless each keeps the one that it was placed with.
     pub(crate) size: Option<Vector>,
     pub(crate) id: Option<Name>,
+    /// The [keys](name_key) of its id and of its tags.
+    pub(crate) id_key: Option<u64>,
+    pub(crate) tag_keys: Vec<u64>,
 }
 
 impl Variant {
@@ -100,7 +103,9 @@ impl Variant {
 
 /// A variant that is ready to be added to its level.
 pub(crate) struct Compiled {
-    pub(crate) variant: Variant,
+    pub(crate) key: VariantKey,
+    pub(crate) size: Option<Vector>,
+    pub(crate) id: Option<Name>,
     pub(crate) archetype: Archetype,
     /// The level's, and any that the variant brings.
     pub(crate) layers: LayerNames,
@@ -131,7 +136,7 @@ impl Blueprint {
     }
 
     #[inline]
-    pub(crate) fn variant(&self, archetype: u32) -> Option<&Variant> {
+    pub(crate) fn variant(&self, archetype: u32) -> Option<&Arc<Variant>> {
         self.variants.get(archetype.checked_sub(self.first_variant())? as usize)
     }
 
@@ -143,8 +148,7 @@ impl Blueprint {
             Origin::Prefab(number) => return Some(self.prefabs[number as usize].archetype),
             Origin::Spec(_) | Origin::Terrain => {}
         }
-        let at = self.variants.iter().position(|variant| variant.key == *key)?;
-        Some(self.first_variant() + at as u32)
+        Some(self.first_variant() + self.variants.position(key)? as u32)
     }
 
     /// Adds a variant, perhaps in place of the one whose archetype is `unused`. Gives its archetype.
@@ -152,21 +156,22 @@ impl Blueprint {
         let base = self.base().clone();
         let level = Arc::make_mut(self);
         let number = unused.unwrap_or(level.archetypes.len() as u32);
-        let (at, mut archetype) = (number as usize - base.archetypes.len(), new.archetype);
+        let Compiled { key, size, id, mut archetype, layers } = new;
+        let at = number as usize - base.archetypes.len();
         archetype.table = base.tables.len() + at;
+        let archetype = Arc::new(archetype);
         if unused.is_some() {
-            (level.archetypes[number as usize], level.variants[at]) = (archetype, new.variant);
+            level.archetypes[number as usize] = archetype.clone();
         } else {
-            level.archetypes.push(archetype);
-            level.variants.push(new.variant);
+            level.archetypes.push(archetype.clone());
             level.tables.push(number);
         }
-        let variants = &level.archetypes[base.archetypes.len()..];
-        let mut behaviours = variants.iter().flat_map(|archetype| &archetype.behaviours);
-        level.updates_after_move =
-            base.updates_after_move || behaviours.any(|it| it.phase == Phase::AfterMove);
-        level.has_slopes = base.has_slopes || variants.iter().any(|it| it.flags.is_slope());
-        (level.layers, level.names, level.base) = (new.layers, Arc::default(), Some(base));
+        let id_key = id.as_deref().map(name_key);
+        let tag_keys = archetype.spec.tags.iter().map(|tag| name_key(tag)).collect();
+        level.variants.set(at, Variant { key, archetype, size, id, id_key, tag_keys });
+        level.updates_after_move = base.updates_after_move || level.variants.has(Trait::AfterMove);
+        level.has_slopes = base.has_slopes || level.variants.has(Trait::Slope);
+        (level.layers, level.base) = (layers, Some(base));
         number
     }
 

@@ -15,7 +15,7 @@ impl Physics<'_> {
     pub(super) fn find_riders(&mut self, carrier: usize, movement: Vector) {
         let space = Space { level: self.level, state: self.state };
         let body = &space.state.bodies[carrier];
-        let start = body.bounds.moved(-movement);
+        let start = body.bounds().moved(-movement);
         let top = start.beyond(Side::Top, Fixed::STEP);
         for &slot in &self.scratch.candidates {
             let other = &space.state.bodies[slot as usize];

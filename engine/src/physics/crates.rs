@@ -11,7 +11,7 @@ impl Physics<'_> {
     /// Lets a character push the crates at its side with the `refused` part of its `movement`.
     pub(super) fn push_crates(&mut self, slot: usize, refused: Fixed, movement: Fixed) {
         let side = Side::leading(Axis::X, refused);
-        let ahead = self.state.bodies[slot].bounds.beyond(side, Fixed::STEP);
+        let ahead = self.state.bodies[slot].bounds().beyond(side, Fixed::STEP);
         let (mut top_speed, mut wanted) = (movement.abs().per_second(), refused.abs());
         let mut slow_down_for = |id: Collider| {
             if id.flags.contains(Flags::PUSHABLE) {
@@ -53,8 +53,8 @@ impl Physics<'_> {
     /// the crate can drop into a hole of just its own width. A step of a slope is no drop.
     fn room_before_drop(&self, slot: usize, side: Side) -> Option<Fixed> {
         let body = &self.state.bodies[slot];
-        let ground = self.space().ground_under(slot, &body.bounds)?;
-        let room = -body.bounds.gap(side.opposite(), &ground);
+        let ground = self.space().ground_under(slot, &body.bounds())?;
+        let room = -body.bounds().gap(side.opposite(), &ground);
         let stays_on_ground = self.space().walk(slot, side, room).is_some_and(|walk| {
             let end = walk.end.moved(side.by(walk.rest));
             walk.rest == 0 || self.space().ground_under(slot, &end).is_some()

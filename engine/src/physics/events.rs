@@ -43,7 +43,7 @@ impl Physics<'_> {
     #[inline]
     pub(super) fn die_if_lost(&mut self, slot: usize) {
         let body = &self.state.bodies[slot];
-        if !body.bounds.overlaps(&Aabb::WORLD) {
+        if !body.bounds().overlaps(&Aabb::WORLD) {
             self.die(body.index, None);
         }
     }

@@ -9,10 +9,10 @@
 //! | Files | Job |
 //! |---|---|
 //! | `random` | The level's random numbers |
-//! | `body/`, `broad_phase`, `space`, `terrain`, `query`, `ground` | Bodies, and finding what is where |
+//! | `body/`, `records`, `variant_uses`, `broad_phase`, `space`, `terrain`, `query`, `ground` | Bodies, and finding what is where |
 //! | `shortcuts/` | Skipping work whose outcome is known. Play is the same without them. |
 //! | `obstacles`, `steps`, `skirts`, `state`, `events` | What stops a body, and what it steps over; changing one; reporting what happened |
-//! | `depenetration`, `push_group`, `slopes`, `carry`, `crates` | Bodies that are moved by others, or by the ground |
+//! | `piles`, `depenetration`, `push_group`, `slopes`, `carry`, `crates` | Bodies that are moved by others, or by the ground |
 //! | `steering`, `motion` | A dynamic body's own move. Start reading at `motion`. |
 //! | `platforms`, `tick` | Kinematic bodies, and the order of a tick |
 
@@ -25,10 +25,12 @@ mod events;
 mod ground;
 mod motion;
 mod obstacles;
+mod piles;
 mod platforms;
 mod push_group;
 mod query;
 mod random;
+mod records;
 mod shortcuts;
 mod skirts;
 mod slopes;
@@ -38,17 +40,22 @@ mod steering;
 mod steps;
 mod terrain;
 mod tick;
+mod variant_uses;
 
 pub(crate) use body::Body;
 pub use body::jump_speed;
 use broad_phase::BroadPhase;
 use fixedbitset::FixedBitSet;
+use piles::Pile;
 use push_group::PushGroup;
 use query::Collider;
 use random::Random;
+pub(crate) use records::Record;
+use records::Records;
 use serde::{Deserialize, Serialize};
-use shortcuts::Sleep;
+use shortcuts::{FreeSpaces, Sleep};
 pub(crate) use space::Space;
+use variant_uses::VariantUses;
 
 use crate::collision::{Obstacle, TileEdits};
 use crate::events::Pair;
@@ -71,6 +78,9 @@ pub(crate) struct Physics<'a> {
 pub(crate) struct LevelState {
     /// By slot. The characters come first.
     pub(crate) bodies: Vec<Body>,
+    pub(crate) records: Records,
+    /// By slot, as far as the last that has needed one: the pull on a body that has scaled gravity.
+    scaled_pulls: Vec<i32>,
     /// Slots for the next entities to be spawned.
     pub(crate) vacant: Vec<u32>,
     /// By entity index: the static entities that are dead or promoted.
@@ -88,17 +98,22 @@ pub(crate) struct LevelState {
     #[serde(skip)]
     pub(crate) tables: Tables,
     #[serde(skip)]
+    pub(crate) variant_uses: VariantUses,
+    #[serde(skip)]
     broad_phase: BroadPhase,
     #[serde(skip)]
     sleep: Sleep,
+    #[serde(skip)]
+    free_spaces: FreeSpaces,
     /// See [`disable_shortcuts`](Self::disable_shortcuts).
     #[serde(skip)]
     shortcuts_are_off: bool,
 }
 
 clone_in_place!(LevelState {
-    bodies, gone, touching, random, tile_edits, tables, broad_phase, sleep, shortcuts_are_off;
-    vacant, promoted, tag_edits
+    bodies, records, gone, touching, random, tile_edits, tables, broad_phase, sleep, free_spaces,
+    variant_uses, shortcuts_are_off;
+    scaled_pulls, vacant, promoted, tag_edits
 });
 
 /// What a tick produces, and the buffers that it reuses. None of it is state.
@@ -127,6 +142,7 @@ pub(crate) struct Scratch {
     step_group: PushGroup,
     /// The members of `push_group` that have steps to take, and how far each may then be lowered.
     raised: Vec<(usize, Fixed)>,
+    pile: Pile,
 }
 
 impl Physics<'_> {
@@ -140,9 +156,9 @@ impl LevelState {
     /// Moves a living body whatever is in the way, and keeps the broad phase and the caches true.
     fn translate(&mut self, slot: usize, movement: Vector) {
         if movement != Vector::ZERO {
+            let movement = self.bodies[slot].limit(movement);
             self.wake(slot);
             self.wake_along(slot, movement);
-            self.bodies[slot].forget_free_space_if_left(movement);
             self.broad_phase.translate(slot, &mut self.bodies[slot], movement);
         }
     }

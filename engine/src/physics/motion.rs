@@ -27,13 +27,14 @@ const LONGEST_QUEUE: u32 = 256;
 impl Physics<'_> {
     /// Gives a body its turn, unless it has had it. `queue` is how many bodies are waiting for this
     /// one to get out of their way.
+    #[inline(never)]
     pub(super) fn take_turn(&mut self, slot: usize, queue: u32) {
         let body = &mut self.state.bodies[slot];
         if !body.awaits_turn() {
             return;
         }
         body.flags |= Flags::HAD_TURN;
-        if body.flags.contains(Flags::MAY_OVERLAP) && !self.resolve_overlap(slot) {
+        if body.flags.contains(Flags::MAY_OVERLAP) && !self.leave_solids(slot) {
             return;
         }
         let movement = self.steer(slot);
@@ -41,21 +42,30 @@ impl Physics<'_> {
     }
 
     /// The rest of a turn, once the body has steered.
+    #[inline(never)]
     pub(super) fn finish_turn(&mut self, slot: usize, movement: Vector, queue: u32) {
         self.find_candidates(slot, movement);
-        if self.try_fast_move(slot, movement) {
-            self.carry(slot, movement);
-        } else {
-            self.move_and_slide(slot, movement, queue);
+        match self.try_fast_move(slot, movement) {
+            Some(travelled) => self.carry(slot, travelled),
+            None => self.finish_blocked_turn(slot, movement, queue),
+        }
+    }
+
+    /// The rest of a turn whose move is not a fast one. Its candidates have been found.
+    #[inline(never)]
+    pub(super) fn finish_blocked_turn(&mut self, slot: usize, movement: Vector, queue: u32) {
+        match self.try_blocked_move(slot, movement) {
+            Some(travelled) => self.carry(slot, travelled),
+            None => self.move_and_slide(slot, movement, queue),
         }
     }
 
     /// The broad phase. Its answer holds for any shorter move too, until another body moves.
     fn find_candidates(&mut self, slot: usize, movement: Vector) {
-        let (body, found) = (&self.state.bodies[slot], &mut self.scratch.candidates);
+        let (bodies, found) = (&self.state.bodies, &mut self.scratch.candidates);
         self.state.broad_phase.find_candidates(
+            bodies,
             slot,
-            body,
             movement,
             Flags::candidate_classes,
             found,
@@ -64,7 +74,7 @@ impl Physics<'_> {
 
     /// Makes a body's own move in full, whatever it meets. Its candidates have been found.
     #[inline]
-    pub(super) fn move_and_slide(&mut self, slot: usize, movement: Vector, queue: u32) {
+    fn move_and_slide(&mut self, slot: usize, movement: Vector, queue: u32) {
         let mut movement = self.state.bodies[slot].movement_after_pushes(movement);
         let takes_steps = self.space().meets_steps(slot, movement);
         if takes_steps && movement.y != 0 {
@@ -87,7 +97,7 @@ impl Physics<'_> {
                 }
                 self.find_candidates(slot, rest);
             }
-            sweep = Sweep::new(self.state.bodies[slot].bounds, rest, Corners::Slip);
+            sweep = Sweep::new(self.state.bodies[slot].bounds(), rest, Corners::Slip);
             self.trace(slot, &mut sweep);
             let Some(leader) = self.leader(&sweep).filter(|_| queue < LONGEST_QUEUE) else { break };
             self.take_turn(leader, queue + 1);
@@ -123,7 +133,8 @@ impl Physics<'_> {
         let (side, mut rest) = (Side::leading(Axis::X, distance), distance.abs());
         while self.state.bodies[slot].flags.contains(Flags::ALIVE) {
             let finder = StepFinder { space: self.space(), slot, side, meets_bodies: true };
-            let Some(Step { run, rise }) = finder.next_step(&self.state.bodies[slot].bounds, rest)
+            let Some(Step { run, rise }) =
+                finder.next_step(&self.state.bodies[slot].bounds(), rest)
             else {
                 break;
             };
@@ -145,7 +156,7 @@ impl Physics<'_> {
     /// Moves a body and its riders with no change to its velocity, but for that of a landing if it `lands`.
     fn sweep_by(&mut self, slot: usize, movement: Vector, lands: bool) -> Vector {
         self.find_candidates(slot, movement);
-        let mut sweep = Sweep::new(self.state.bodies[slot].bounds, movement, Corners::Slip);
+        let mut sweep = Sweep::new(self.state.bodies[slot].bounds(), movement, Corners::Slip);
         self.trace(slot, &mut sweep);
         self.travel(slot, &sweep);
         if lands {
@@ -194,8 +205,8 @@ impl Physics<'_> {
     }
 
     /// Stops a body whose `side` ran into something, and turns whichever of the two rebounds.
-    fn hit_wall(&mut self, slot: usize, side: Side) {
-        let bounds = self.state.bodies[slot].bounds;
+    pub(super) fn hit_wall(&mut self, slot: usize, side: Side) {
+        let bounds = self.state.bodies[slot].bounds();
         for other in &self.scratch.obstacles {
             if other.id.slot != NONE && other.stops(&bounds, side) {
                 self.state.bodies[other.id.slot as usize].rebound(side.heading());
@@ -211,7 +222,7 @@ impl Physics<'_> {
     /// Finds a body's ground among the obstacles. Standing on something is a contact.
     fn land(&mut self, slot: usize) {
         let (body, mut picker) = (&self.state.bodies[slot], GroundPicker::default());
-        let feet = body.bounds;
+        let feet = body.bounds();
         if body.can_stand() {
             let below = self.scratch.obstacles.iter().filter(|it| it.bounds.top == feet.bottom);
             below.for_each(|other| picker.consider(&feet, other));
@@ -227,7 +238,7 @@ impl Physics<'_> {
         let body = &self.state.bodies[slot];
         body.flags.contains(Flags::CHARACTER)
             && self.scratch.obstacles.iter().any(|other| {
-                other.id.flags.contains(Flags::PUSHABLE) && other.stops(&body.bounds, side)
+                other.id.flags.contains(Flags::PUSHABLE) && other.stops(&body.bounds(), side)
             })
     }
 }

@@ -35,7 +35,7 @@ impl Space<'_> {
         visit: &mut dyn FnMut(Obstacle<Collider>),
     ) {
         self.each_neighbour(slot, area, classes, |other, body| {
-            self.visit_obstacle(slot, other, &body.bounds, area, &mut *visit);
+            self.visit_obstacle(slot, other, &body.bounds(), area, &mut *visit);
         });
     }
 
@@ -55,7 +55,7 @@ impl Space<'_> {
             let body = &self.state.bodies[candidate as usize];
             if self.is_match(body, area, classes, filter) {
                 let other = Collider::of_body(candidate as usize, body);
-                self.visit_obstacle(slot, other, &body.bounds, area, |obstacle| {
+                self.visit_obstacle(slot, other, &body.bounds(), area, |obstacle| {
                     found.push(obstacle)
                 });
             }
@@ -71,7 +71,7 @@ impl Space<'_> {
         mut visit: impl FnMut(Obstacle<Collider>),
     ) {
         let mover = &self.state.bodies[slot];
-        if !mover.known_free_space().contains(area) {
+        if !self.state.free_spaces.get(slot).bounds().contains(area) {
             self.each_fixed_whole(area, classes, self.filter(mover), false, |other, bounds| {
                 self.visit_obstacle(slot, other, bounds, area, &mut visit);
             });
@@ -110,7 +110,7 @@ impl Space<'_> {
         let platform = self.state.bodies.get(other.slot as usize);
         let passes = mover.passes_through(face, platform)
             || (other.flags.is_one_way_slope()
-                && self.is_passing_through_slope(slot, &mover.bounds));
+                && self.is_passing_through_slope(slot, &mover.bounds()));
         (!passes).then_some(Solidity::OneWay(face))
     }
 
@@ -141,9 +141,9 @@ impl Space<'_> {
     pub(super) fn ground_of(self, slot: usize) -> Ground {
         let (body, mut picker) = (&self.state.bodies[slot], GroundPicker::default());
         if body.can_stand() {
-            let under = body.bounds.beyond(Side::Bottom, Fixed::STEP);
+            let under = body.bounds().beyond(Side::Bottom, Fixed::STEP);
             self.each_obstacle(slot, &under, class::BLOCKER, |it| {
-                picker.consider(&body.bounds, &it)
+                picker.consider(&body.bounds(), &it)
             });
         }
         picker.ground()

@@ -95,9 +95,9 @@ impl Physics<'_> {
         let area = body.surroundings(movement);
         space.each_neighbour(slot, &area, body.flags.obstacle_classes(), |id, other| {
             if body.meets(movement, other, other.expected_movement()) {
-                met.push(Obstacle { id, bounds: other.bounds, solidity: Solidity::Open });
+                met.push(Obstacle { id, bounds: other.bounds(), solidity: Solidity::Open });
             }
         });
-        self.travel(slot, &Sweep::new(body.bounds, movement, Corners::Slip));
+        self.travel(slot, &Sweep::new(body.bounds(), movement, Corners::Slip));
     }
 }

@@ -107,7 +107,7 @@ impl PushGroup {
         self.queue.extend(0..self.members.len() as u32);
         self.queue.sort_unstable_by_key(|&place| {
             let slot = self.members[place as usize].slot;
-            (Reverse(side.outward(space.state.bodies[slot].bounds.edge(side))), slot)
+            (Reverse(side.outward(space.state.bodies[slot].bounds().edge(side))), slot)
         });
         while self.hold_back(space, side) {}
     }
@@ -121,29 +121,29 @@ impl PushGroup {
     fn spread_from(&mut self, place: u32, space: Space, side: Side, pushable: Flags) {
         let Member { slot, demand, crusher, course, .. } = self.members[place as usize];
         let body = &space.state.bodies[slot];
-        let ahead = body.bounds.beyond(side, demand.pushed);
+        let ahead = body.bounds().beyond(side, demand.pushed);
         let is_diagonal = course.x != 0 && course.y != 0;
         let path = if is_diagonal {
-            body.bounds.moved(-body.moved()).swept(course)
+            body.bounds().moved(-body.moved()).swept(course)
         } else {
-            body.bounds.union(&ahead)
+            body.bounds().union(&ahead)
         };
         space.each_neighbour(slot, &path.swept((0, Fixed::STEP)), class::PHYSICAL, |id, other| {
             if !other.flags.is_dynamic() || other.flags.contains(Flags::EMBEDDED) {
                 return;
             }
-            if other.rides(body, &body.bounds) {
+            if other.rides(body, &body.bounds()) {
                 let rider = self.join(id.slot as usize, Demand::carry(demand.carried), crusher);
                 rider.carrier = Some(place);
             }
-            let gap = body.bounds.gap(side, &other.bounds);
+            let gap = body.bounds().gap(side, &other.bounds());
             if gap < 0 || !other.flags.contains(pushable) || !pushes(body, side, other) {
                 return;
             }
             let reach = if is_diagonal {
                 diagonal_reach(body, course, side, other)
             } else {
-                ahead.overlaps(&other.bounds).then_some(demand.pushed)
+                ahead.overlaps(&other.bounds()).then_some(demand.pushed)
             };
             if let Some(reach) = reach.filter(|&reach| reach > gap) {
                 // A one-way platform or a ladder lets a body through rather than crush it.
@@ -154,7 +154,7 @@ impl PushGroup {
             }
         });
         space.each_skirt(slot, &ahead, |skirt| {
-            let gap = body.bounds.gap(side, &skirt.bounds);
+            let gap = body.bounds().gap(side, &skirt.bounds);
             if skirt.id.flags.contains(pushable) && skirt.solidity.stops_at(side.opposite()) {
                 let forced = (demand.forced - gap).max(Fixed::ZERO);
                 self.join(
@@ -178,12 +178,17 @@ impl PushGroup {
             }
             let carried = carrier.map_or(before, |place| self.members[place as usize].distance);
             let mut distance = before.min(carried.max(demand.pushed));
-            space.each_obstacle(slot, &body.bounds.beyond(side, before), class::BLOCKER, |other| {
-                let gap = body.bounds.gap(side, &other.bounds);
-                if gap >= 0 && other.solidity.stops_at(side.opposite()) {
-                    distance = distance.min(gap + self.distance_of(other.id.slot as usize));
-                }
-            });
+            space.each_obstacle(
+                slot,
+                &body.bounds().beyond(side, before),
+                class::BLOCKER,
+                |other| {
+                    let gap = body.bounds().gap(side, &other.bounds);
+                    if gap >= 0 && other.solidity.stops_at(side.opposite()) {
+                        distance = distance.min(gap + self.distance_of(other.id.slot as usize));
+                    }
+                },
+            );
             changed |= distance != before;
             self.members[place as usize].distance = distance;
         }
@@ -218,7 +223,7 @@ impl Physics<'_> {
     /// Moves a solved group. Each member touches what it passes through, and what it ends up against.
     pub(super) fn apply(&mut self, group: &PushGroup, side: Side) {
         for &Member { slot, distance, demand, carrier, .. } in group.members() {
-            let start = self.state.bodies[slot].bounds;
+            let start = self.state.bodies[slot].bounds();
             self.find_touched(group, slot, side, distance);
             self.state.translate(slot, side.by(distance));
             if demand.pushed > 0 && carrier.is_none() {
@@ -233,8 +238,8 @@ impl Physics<'_> {
     fn find_touched(&mut self, group: &PushGroup, slot: usize, side: Side, distance: Fixed) {
         let space = Space { level: self.level, state: self.state };
         let (body, touched) = (&space.state.bodies[slot], &mut self.scratch.obstacles);
-        let end = body.bounds.moved(side.by(distance));
-        let path = body.bounds.union(&end);
+        let end = body.bounds().moved(side.by(distance));
+        let path = body.bounds().union(&end);
         touched.clear();
         let mut note = |other: Obstacle<Collider>| {
             let is_open = other.solidity == Solidity::Open;
@@ -268,9 +273,9 @@ impl Physics<'_> {
 /// The axes move one after the other, but the straight line decides which face, if any, meets a body.
 fn diagonal_reach(platform: &Body, course: Vector, side: Side, other: &Body) -> Option<Fixed> {
     let (start, its_start) =
-        (platform.bounds.moved(-platform.moved()), other.bounds.moved(-other.moved()));
+        (platform.bounds().moved(-platform.moved()), other.bounds().moved(-other.moved()));
     let (relative, distance) = (course - other.moved(), side.part_of(course));
-    let ends_on_it = start.moved(course).overlaps(&other.bounds);
+    let ends_on_it = start.moved(course).overlaps(&other.bounds());
     let meeting = Sweep::new(start, relative, Corners::Slip).meeting(&its_start);
     if meeting.is_none_or(|meeting| meeting.side != side) {
         // Y moves last, so it must push any body that the platform would end inside. Another platform

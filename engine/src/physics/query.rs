@@ -7,7 +7,7 @@ use super::body::Body;
 use super::space::Space;
 use crate::Aabb;
 use crate::collision::{Ramp, Solidity};
-use crate::level::Filter;
+use crate::level::{BoxGrid, Filter};
 use crate::storage::{Flags, NONE, class};
 
 /// An entity that a query found. Colliders are ordered by their entity index.
@@ -50,7 +50,7 @@ impl<'a> Space<'a> {
     /// The exact test of a candidate from the broad phase.
     #[inline]
     pub(super) fn is_match(self, body: &Body, area: &Aabb, classes: u8, filter: Filter) -> bool {
-        body.bounds.overlaps(area)
+        body.bounds().overlaps(area)
             & (body.flags.class() & classes != 0)
             & filter.meets(self.filter(body))
     }
@@ -64,9 +64,9 @@ impl<'a> Space<'a> {
         filter: Filter,
         mut visit: impl FnMut(Collider, &'a Body),
     ) {
-        self.state.broad_phase.query(area, classes, except, &mut |slot| {
+        self.state.broad_phase.query(&self.state.bodies, area, classes, &mut |slot| {
             let body = &self.state.bodies[slot];
-            if self.is_match(body, area, classes, filter) {
+            if Some(slot) != except && self.is_match(body, area, classes, filter) {
                 visit(Collider::of_body(slot, body), body);
             }
         });
@@ -84,7 +84,34 @@ impl<'a> Space<'a> {
     }
 
     /// Visits static entities, each as one box.
+    #[inline]
     pub(crate) fn each_static(
+        self,
+        area: &Aabb,
+        classes: u8,
+        filter: Filter,
+        mut visit: impl FnMut(Collider, &Aabb),
+    ) {
+        if let Some(grid) = self.box_grid(classes, filter) {
+            grid.each_in(area, |index, bounds| {
+                if !self.state.gone.contains(index as usize) {
+                    visit(Collider { index, slot: NONE, flags: grid.flags }, &bounds);
+                }
+            });
+        }
+        self.each_loose_static(area, classes, filter, visit);
+    }
+
+    /// The level's grid of boxes, if it has one that a query can find.
+    #[inline]
+    pub(super) fn box_grid(self, classes: u8, filter: Filter) -> Option<&'a BoxGrid> {
+        let grid = self.level.box_grid.as_deref();
+        grid.filter(|grid| classes & class::BLOCKER != 0 && filter.meets(grid.filter))
+    }
+
+    /// Visits the static entities that are not in the grid of boxes.
+    #[inline]
+    pub(super) fn each_loose_static(
         self,
         area: &Aabb,
         classes: u8,
@@ -124,13 +151,26 @@ impl<'a> Space<'a> {
         merged: bool,
         mut visit: impl FnMut(Collider, &Aabb),
     ) {
+        self.each_terrain(area, classes, filter, merged, &mut visit);
+        self.each_static(area, classes, filter, visit);
+    }
+
+    /// The part of [`each_fixed_whole`](Self::each_fixed_whole) that is cells of terrain.
+    #[inline]
+    pub(super) fn each_terrain(
+        self,
+        area: &Aabb,
+        classes: u8,
+        filter: Filter,
+        merged: bool,
+        mut visit: impl FnMut(Collider, &Aabb),
+    ) {
         self.each_cell(area, classes == class::BLOCKER, merged, |cell, bounds| {
             let terrain = &self.level.terrain[usize::from(cell)];
             if filter.meets(terrain.filter) {
                 visit(Collider { index: terrain.index, slot: NONE, flags: terrain.flags }, &bounds);
             }
         });
-        self.each_static(area, classes, filter, visit);
     }
 
     /// Visits cells of terrain, static entities and bodies.
@@ -154,7 +194,7 @@ impl<'a> Space<'a> {
     ) {
         self.each_fixed(area, classes, filter, &mut *visit);
         self.each_body(None, area, classes, filter, |it, body| {
-            it.each_box(&body.bounds, area, &mut *visit)
+            it.each_box(&body.bounds(), area, &mut *visit)
         });
     }
 

@@ -18,9 +18,10 @@ impl Random {
         (((mixed >> 32) * u64::from(bound)) >> 32) as u32
     }
 
-    /// True with a probability of `chance`. No number is drawn for a chance of one or more.
+    /// A number from 0 to 1 that is below `chance` with that probability. None is drawn for a chance of
+    /// one or more.
     #[inline(always)]
-    pub(super) fn takes_chance(&mut self, chance: Fixed) -> bool {
-        chance >= 1 || i64::from(self.below(Fixed::STEPS_PER_UNIT as u32)) < chance.steps()
+    pub(super) fn draw_for(&mut self, chance: Fixed) -> Fixed {
+        Fixed(if chance >= 1 { 0 } else { self.below(Fixed::STEPS_PER_UNIT as u32).into() })
     }
 }

@@ -24,17 +24,17 @@ impl Space<'_> {
         area: &Aabb,
         mut visit: impl FnMut(Obstacle<Collider>),
     ) {
-        if self.is_near_slope(slot, Vector::ZERO) {
+        if self.level.has_slopes {
             self.find_skirts(slot, area, &mut visit);
         }
     }
 
     #[inline(never)]
     fn find_skirts(self, slot: usize, area: &Aabb, visit: &mut dyn FnMut(Obstacle<Collider>)) {
-        let mover = self.state.bodies[slot].bounds;
+        let mover = self.state.bodies[slot].bounds();
         let column = area.swept((0, LONGEST_SKIRT)).swept((0, -LONGEST_SKIRT));
         self.each_neighbour(slot, &column, class::BLOCKER, |id, other| {
-            let (other, is_solid) = (other.bounds, id.flags.solidity() == Solidity::Solid);
+            let (other, is_solid) = (other.bounds(), id.flags.solidity() == Solidity::Solid);
             let bounds = Aabb { left: other.left, right: other.right, ..mover };
             let face = [Side::Left, Side::Right].into_iter().find(|&it| other.gap(it, &mover) >= 0);
             let Some(face) =
@@ -47,7 +47,9 @@ impl Space<'_> {
                 () if mover.bottom >= other.top => (slot, face.opposite(), other),
                 () => return,
             };
-            if self.hem(upper, downhill).is_some_and(|hem| hem < lower.top) {
+            if self.is_near_slope(slot, Vector::ZERO)
+                && self.hem(upper, downhill).is_some_and(|hem| hem < lower.top)
+            {
                 visit(Obstacle { id, bounds, solidity: Solidity::OneWay(face) });
             }
         });
@@ -56,7 +58,7 @@ impl Space<'_> {
     /// The height of the ground under a body's `side`, if it is on a slope that falls that way.
     fn hem(self, slot: usize, side: Side) -> Option<Fixed> {
         let body = &self.state.bodies[slot];
-        let under = body.bounds.beyond(Side::Bottom, LONGEST_SKIRT);
+        let under = body.bounds().beyond(Side::Bottom, LONGEST_SKIRT);
         let (mut highest, mut outermost_step, mut hem) = (None, None, under.bottom);
         self.each(&under, class::BLOCKER, self.filter(body), |Collider { flags, .. }, bounds| {
             let is_ground = !flags.is_dynamic() && flags.solidity().stops_at(Side::Top);

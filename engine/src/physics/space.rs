@@ -2,7 +2,7 @@
 
 use super::LevelState;
 use super::body::Body;
-use crate::level::{Archetype, Blueprint, Filter, VARIANT_TERRAIN};
+use crate::level::{Archetype, Blueprint, Filter, Trait, VARIANT_TERRAIN, name_key};
 use crate::storage::{Flags, NONE};
 use crate::{Aabb, Entity, Vector};
 
@@ -35,26 +35,32 @@ impl<'a> Space<'a> {
         self.slot(index).map(|slot| &self.state.bodies[slot])
     }
 
+    /// The number of the prefab that an entity was spawned from, or `NONE`.
+    #[inline]
+    pub(crate) fn prefab(self, index: u32) -> u32 {
+        self.slot(index).map_or(NONE, |slot| self.state.records[slot].prefab)
+    }
+
     #[inline]
     pub(crate) fn entity(self, index: u32) -> Entity {
         let spawned = (index as usize).checked_sub(self.level.placed.len());
-        let body = spawned.and_then(|slot| self.state.bodies.get(slot));
-        Entity { level: self.level.id(), index, generation: body.map_or(0, |it| it.generation) }
+        let record = spawned.and_then(|slot| self.state.records.as_slice().get(slot));
+        Entity { level: self.level.id(), index, generation: record.map_or(0, |it| it.generation) }
     }
 
     /// Whether the handle is of something in this level, dead or alive.
     #[inline]
     pub(crate) fn holds(self, entity: Entity) -> bool {
-        let is_it = |body: &Body| {
-            body.generation == entity.generation
+        let is_it = |slot: usize, body: &Body| {
+            self.state.records[slot].generation == entity.generation
                 && body.index == entity.index
                 && !body.flags.contains(Flags::VACANT)
         };
         let is_terrain = || self.level.variant_terrain(entity.index).is_some();
         entity.level == self.level.id()
-            && (entity.index as usize)
-                .checked_sub(self.level.placed.len())
-                .is_none_or(|slot| self.state.bodies.get(slot).map_or_else(is_terrain, is_it))
+            && (entity.index as usize).checked_sub(self.level.placed.len()).is_none_or(|slot| {
+                self.state.bodies.get(slot).map_or_else(is_terrain, |body| is_it(slot, body))
+            })
     }
 
     /// An entity's archetype and its row of state.
@@ -63,17 +69,20 @@ impl<'a> Space<'a> {
         match self.level.placed.get(index as usize) {
             _ if self.level.is_extended() => self.archetype_and_row_among_variants(index),
             Some(placed) => (placed.archetype, placed.row),
-            None => {
-                let body = &self.state.bodies[index as usize - self.level.placed.len()];
-                (body.archetype, body.row)
-            }
+            None => self.archetype_and_row_in(index as usize - self.level.placed.len()),
         }
+    }
+
+    /// The same, for the body in a slot.
+    #[inline(always)]
+    pub(crate) fn archetype_and_row_in(self, slot: usize) -> (u32, u32) {
+        (self.state.bodies[slot].archetype, self.state.records[slot].row)
     }
 
     #[cold]
     fn archetype_and_row_among_variants(self, index: u32) -> (u32, u32) {
-        match (self.body(index), self.level.placed.get(index as usize)) {
-            (Some(body), _) => (body.archetype, body.row),
+        match (self.slot(index), self.level.placed.get(index as usize)) {
+            (Some(slot), _) => self.archetype_and_row_in(slot),
             (None, Some(placed)) => (placed.archetype, placed.row),
             (None, None) => {
                 (self.level.terrain[(index - VARIANT_TERRAIN) as usize].archetype, NONE)
@@ -84,7 +93,7 @@ impl<'a> Space<'a> {
     /// The size of an entity's type, or else the one that it was placed with.
     pub(crate) fn full_size(self, index: u32) -> Vector {
         let of_variant = self.level.variant(self.archetype_and_row(index).0).and_then(|it| it.size);
-        let of_prefab = || Some(self.level.prefabs.get(self.body(index)?.prefab as usize)?.size);
+        let of_prefab = || Some(self.level.prefabs.get(self.prefab(index) as usize)?.size);
         let placed = || self.level.placed.get(index as usize).map(|it| it.bounds().size());
         of_variant.or_else(placed).or_else(of_prefab).unwrap_or_else(|| self.bounds(index).size())
     }
@@ -98,15 +107,19 @@ impl<'a> Space<'a> {
 
     /// The entity index of whatever has this id.
     pub(crate) fn index_of(self, id: &str) -> Option<u32> {
-        self.level.index_of(id).or_else(|| {
-            let mut variants = (self.level.first_variant()..).zip(&self.level.variants);
-            variants.find_map(|(archetype, variant)| {
-                variant.has_id(id).then_some(())?;
-                let is_it =
-                    |it: &&Body| it.archetype == archetype && it.flags.contains(Flags::ALIVE);
-                Some(self.state.bodies.iter().find(is_it)?.index)
-            })
-        })
+        let spawned = || self.spawned_with_id(self.level.is_extended().then(|| name_key(id))?);
+        self.level.index_of(id).or_else(spawned)
+    }
+
+    /// The entity index of whatever was spawned from a spec with the id that has this [key](name_key).
+    #[inline]
+    pub(crate) fn spawned_with_id(self, key: u64) -> Option<u32> {
+        let is_it = |body: &&Body| {
+            self.level.variant(body.archetype).is_some_and(|it| it.id_key == Some(key))
+                && body.flags.contains(Flags::ALIVE)
+        };
+        let bodies = self.level.variants.has(Trait::Id(key)).then_some(&self.state.bodies)?;
+        Some(bodies.iter().find(is_it)?.index)
     }
 
     #[inline]
@@ -128,7 +141,7 @@ impl<'a> Space<'a> {
     #[inline]
     pub(crate) fn bounds(self, index: u32) -> Aabb {
         match (self.body(index), self.level.placed.get(index as usize)) {
-            (Some(body), _) => body.bounds,
+            (Some(body), _) => body.bounds(),
             (None, Some(placed)) => placed.bounds(),
             (None, None) => {
                 let (origin, columns, rows) = self.level.tiles.shape();

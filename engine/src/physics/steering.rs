@@ -2,11 +2,11 @@
 //!
 //! A new flag that changes steering must also be added to `shortcuts::simple_turns::NOT_SIMPLE`.
 
-use super::Physics;
 use super::body::{Body, jump_speed};
+use super::{LevelState, Physics};
 use crate::level::Motion;
 use crate::storage::Flags;
-use crate::{Fixed, Heading, Vector};
+use crate::{Fixed, Heading, LARGEST_NUMBER, Vector};
 
 impl Physics<'_> {
     /// Has a body patrol, jump, keep to its ledge, walk and fall. Returns its movement for the tick.
@@ -23,7 +23,7 @@ impl Physics<'_> {
             if flags.contains(Flags::PATROLLING) {
                 allowed = body.patrol(motion, speed);
             }
-            if wants_jump && flags.contains(Flags::GROUNDED) {
+            if wants_jump {
                 self.jump(slot, motion.jump_height);
             }
             let minds_edges = flags.contains(Flags::PLATFORMER | Flags::GROUNDED);
@@ -41,7 +41,10 @@ impl Physics<'_> {
         if !flags.intersects(Flags::THROWN | Flags::SUSPENDED) {
             body.walk(allowed);
         }
-        body.integrate(motion.max_fall, drift)
+        let pull = self.state.next_pull(slot);
+        let body = &mut self.state.bodies[slot];
+        body.flags -= Flags::HAS_SCALED_GRAVITY;
+        body.integrate(pull, motion.max_fall, drift)
     }
 
     /// Jumps, keeping the motion of its ground.
@@ -61,8 +64,9 @@ impl Physics<'_> {
     fn keep_to_ground(&mut self, slot: usize, speed: Fixed) -> bool {
         let body = &self.state.bodies[slot];
         let heading = body.heading.unwrap_or_else(|| {
-            let ground = self.space().ground_under(slot, &body.bounds).unwrap_or(body.bounds);
-            let to_the_right = ground.left + ground.right > body.bounds.left + body.bounds.right;
+            let ground = self.space().ground_under(slot, &body.bounds()).unwrap_or(body.bounds());
+            let to_the_right =
+                ground.left + ground.right > body.bounds().left + body.bounds().right;
             if to_the_right { Heading::Right } else { Heading::Left }
         });
         let is_safe = |heading| self.has_ground_ahead(slot, heading, speed);
@@ -77,18 +81,40 @@ impl Physics<'_> {
     fn has_ground_ahead(&self, slot: usize, heading: Heading, speed: Fixed) -> bool {
         let body = &self.state.bodies[slot];
         let Some(side) = heading.side() else { return true };
-        let half = body.bounds.size().x / 2;
-        let feet = body.bounds.beyond(side, half).moved(side.by(speed.per_tick() - half));
-        body.knows_floor_under(&feet)
+        let half = body.bounds().size().x / 2;
+        let feet = body.bounds().beyond(side, half).moved(side.by(speed.per_tick() - half));
+        self.state.free_spaces.get(slot).has_floor_under(body, &feet)
             || self.space().ground_under(slot, &feet).is_some()
             || self.space().has_slope_ahead(slot, side, speed.per_tick())
+    }
+}
+
+impl LevelState {
+    /// Multiplies a body's gravity for its next move.
+    #[inline]
+    pub(crate) fn scale_gravity(&mut self, slot: usize, factor: Fixed) {
+        self.wake(slot);
+        let pull = (self.next_pull(slot) * factor).within(Fixed::from(LARGEST_NUMBER).per_tick());
+        self.scaled_pulls.resize(self.scaled_pulls.len().max(slot + 1), 0);
+        self.scaled_pulls[slot] = pull.steps() as i32;
+        self.bodies[slot].flags |= Flags::HAS_SCALED_GRAVITY;
+    }
+
+    /// What gravity takes from a body's velocity in its next move.
+    #[inline]
+    fn next_pull(&self, slot: usize) -> Fixed {
+        let body = &self.bodies[slot];
+        match self.scaled_pulls.get(slot) {
+            Some(&pull) if body.flags.contains(Flags::HAS_SCALED_GRAVITY) => Fixed(pull.into()),
+            _ => body.pull(),
+        }
     }
 }
 
 impl Body {
     /// Turns at a limit, and returns as much of `speed` as does not overshoot the next.
     fn patrol(&mut self, motion: &Motion, speed: Fixed) -> Fixed {
-        let doubled_center = self.bounds.left + self.bounds.right;
+        let doubled_center = self.bounds().left + self.bounds().right;
         let room = |heading: Heading| {
             let limit =
                 if heading == Heading::Left { motion.limit_left } else { motion.limit_right };

@@ -62,13 +62,15 @@ impl Space<'_> {
         if !body.flags.is_dynamic() || !self.level.archetype(body.archetype).motion.follows_slopes {
             return false;
         }
-        let (path, mut is_near) = (body.bounds.swept(movement), false);
-        if !body.known_free_space().contains(&path) {
+        let (path, mut is_near) = (body.bounds().swept(movement), false);
+        if !self.state.free_spaces.get(slot).bounds().contains(&path) {
             self.each_fixed_slope(body, &path, |_| is_near = true);
         }
-        self.each_neighbour(slot, &body.surroundings(movement), class::BLOCKER, |other, _| {
-            is_near |= other.flags.is_slope();
-        });
+        if !is_near {
+            self.each_neighbour(slot, &body.surroundings(movement), class::BLOCKER, |other, _| {
+                is_near |= other.flags.is_slope();
+            });
+        }
         is_near
     }
 
@@ -77,7 +79,7 @@ impl Space<'_> {
     pub(super) fn meets_steps(self, slot: usize, movement: Vector) -> bool {
         self.is_near_slope(slot, movement) && movement.x != 0 && {
             let body = &self.state.bodies[slot];
-            let path = body.bounds.swept(movement).swept((0, -HIGHEST_STEP - Fixed::STEP));
+            let path = body.bounds().swept(movement).swept((0, -HIGHEST_STEP - Fixed::STEP));
             self.hull_of(&path, self.filter(body), |it| it.flags.is_slope()).is_some()
         }
     }
@@ -130,13 +132,13 @@ impl Space<'_> {
     pub(crate) fn walk(self, slot: usize, side: Side, distance: Fixed) -> Option<Walk> {
         let finder = StepFinder { space: self, slot, side, meets_bodies: false };
         self.is_near_slope(slot, side.by(distance))
-            .then(|| finder.walk(self.state.bodies[slot].bounds, distance))
+            .then(|| finder.walk(self.state.bodies[slot].bounds(), distance))
     }
 
     /// Whether steps would keep the front half of a body on the ground, after it has gone `stride`
     /// towards `side`. Downhill only its back half is on the ground now, and that has further to go.
     pub(super) fn has_slope_ahead(self, slot: usize, side: Side, stride: Fixed) -> bool {
-        let bounds = self.state.bodies[slot].bounds;
+        let bounds = self.state.bodies[slot].bounds();
         let half = bounds.size().x / 2;
         let finder = StepFinder { space: self, slot, side, meets_bodies: false };
         let stays_on_ground = |behind: Fixed| {

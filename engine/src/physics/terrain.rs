@@ -1,9 +1,9 @@
 //! Reading and changing the cells of terrain, with play's edits laid over the level's grid.
 
 use super::{LevelState, Physics, Space};
+use crate::Aabb;
 use crate::level::{Blueprint, Filter};
 use crate::storage::{Flags, class};
-use crate::{Aabb, Vector};
 
 impl Space<'_> {
     /// The value of a cell; zero outside the grid.
@@ -26,26 +26,47 @@ impl Space<'_> {
         mut visit: impl FnMut(u16, Aabb),
     ) {
         if self.state.tile_edits.is_empty() {
-            self.level.tiles.each_run_in(area, only_blockers, merged, visit);
+            self.level.tiles.each_in(area, only_blockers, merged, visit);
         } else {
-            self.each_edited_cell(area, only_blockers, &mut visit);
+            self.each_edited_cell(area, only_blockers, merged, &mut visit);
         }
     }
 
-    #[cold]
-    fn each_edited_cell(self, area: &Aabb, only_blockers: bool, visit: &mut dyn FnMut(u16, Aabb)) {
-        self.state.tile_edits.each_in(&self.level.tiles, area, &mut |cell, bounds| {
+    #[inline(never)]
+    fn each_edited_cell(
+        self,
+        area: &Aabb,
+        only_blockers: bool,
+        merged: bool,
+        visit: &mut dyn FnMut(u16, Aabb),
+    ) {
+        let (grid, edits) = (&self.level.tiles, &self.state.tile_edits);
+        edits.each_in(grid, area, [only_blockers, merged], &mut |cell, bounds| {
             let class = self.level.terrain[usize::from(cell)].flags.class();
             if !only_blockers || class == class::BLOCKER {
                 visit(cell, bounds);
             }
         });
     }
+
+    /// A large part of `range` that holds `path` and no filled cell, or no blocker, if there is one.
+    #[inline]
+    pub(super) fn clear_of_cells(
+        self,
+        path: &Aabb,
+        range: Aabb,
+        only_blockers: bool,
+    ) -> Option<Aabb> {
+        self.level.tiles.bits(only_blockers).free_space(path, range, |window| {
+            if !self.state.tile_edits.is_empty() {
+                self.state.tile_edits.patch_window(window);
+            }
+        })
+    }
 }
 
 impl LevelState {
-    /// Gives a cell of the grid a value, and moves no body. Returns the cell's box if that changed
-    /// it, for [`note_new_terrain`](Self::note_new_terrain).
+    /// Gives a cell of the grid a value, and moves no body. Returns the cell's box if that changed it.
     pub(crate) fn set_cell(
         &mut self,
         level: &Blueprint,
@@ -59,16 +80,17 @@ impl LevelState {
         }
         let differs = kind(value) != kind(level.tiles.get(column, row));
         self.tile_edits.set(column, row, differs.then_some(value));
-        Some(Aabb::at(level.tiles.shape().0 + Vector::new(column as i32, row as i32), (1, 1)))
+        let bounds = level.tiles.bits(false).bounds_of(column..column + 1, row);
+        self.free_spaces.note_cell(&bounds, value);
+        self.wake_around(&bounds, Flags::SOLID);
+        Some(bounds)
     }
 
-    /// Keeps the caches true after cells within `area` have changed.
-    pub(crate) fn note_new_terrain(&mut self, area: &Aabb) {
-        self.wake_around(area, Flags::SOLID);
-        // Free space keeps this far from a slope.
-        let near = area.grown(2);
-        let affected = self.bodies.iter_mut().filter(|it| it.known_free_space().overlaps(&near));
-        affected.for_each(|body| body.forget_free_space());
+    /// Makes every cell as the level has it, and moves no body.
+    pub(crate) fn reset_cells(&mut self, level: &Blueprint) {
+        for (column, row, _) in self.tile_edits.clone().iter() {
+            self.set_cell(level, (column, row), level.tiles.get(column, row));
+        }
     }
 }
 
@@ -76,7 +98,6 @@ impl Physics<'_> {
     /// Gives a cell of the grid a value. A body that is then inside it leaves, as from a gate that shuts.
     pub(crate) fn set_cell(&mut self, cell: (usize, usize), value: u16) {
         let Some(bounds) = self.state.set_cell(self.level, cell, value) else { return };
-        self.state.note_new_terrain(&bounds);
         if value != 0 {
             let mut caught = Vec::new();
             self.space().each_body(

@@ -9,8 +9,30 @@ impl Physics<'_> {
     /// Moves everything by one tick: kinematic bodies first, then dynamic ones in the order of their
     /// slots, and characters last.
     pub(crate) fn advance(&mut self) {
+        self.state.free_spaces.catch_up();
         self.begin_tick();
         self.move_platforms();
+        self.take_turns();
+        self.state.sleep.set_next_turn(usize::MAX);
+        (0..self.level.players).for_each(|slot| self.take_turn(slot, 0));
+    }
+
+    /// Gives each dynamic body that is awake its turn, characters apart. The loop is compiled for AVX2 too,
+    /// which makes it shorter.
+    fn take_turns(&mut self) {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if let Some(avx2) = fearless_simd::Level::new().as_avx2() {
+            return fearless_simd::Simd::vectorize(
+                avx2,
+                #[inline(always)]
+                || self.take_turns_in_order(),
+            );
+        }
+        self.take_turns_in_order();
+    }
+
+    #[inline(always)]
+    fn take_turns_in_order(&mut self) {
         let mut next = self.level.players;
         while let Some(mut slots) = self.state.sleep.next_awake(next) {
             next = slots.end;
@@ -20,13 +42,11 @@ impl Physics<'_> {
                 match unfinished {
                     Unfinished::Turn => self.take_turn(slot, 0),
                     Unfinished::Move(movement) => self.finish_turn(slot, movement, 0),
-                    Unfinished::Slide(movement) => self.move_and_slide(slot, movement, 0),
+                    Unfinished::Slide(movement) => self.finish_blocked_turn(slot, movement, 0),
                     Unfinished::Carry(movement) => self.carry(slot, movement),
                 }
             }
         }
-        self.state.sleep.set_next_turn(usize::MAX);
-        (0..self.level.players).for_each(|slot| self.take_turn(slot, 0));
     }
 
     /// Readies each body that is awake, and lists the kinematic ones that move.

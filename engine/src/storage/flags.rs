@@ -10,14 +10,22 @@ pub(crate) struct Flags(u64);
 bitflags::bitflags! {
     impl Flags: u64 {
         /// The bits that are set aside for [`TAGS`].
-        const ANY_TAG = (1 << 32) - 1;
+        const ANY_TAG = (1 << 24) - 1;
 
-        const ALIVE = 1 << 32;
-        const SOLID = 1 << 33;
+        // Those that every move tests come first, where an instruction can name them.
+        const ALIVE = 1 << 24;
+        const SOLID = 1 << 25;
+        const GROUNDED = 1 << 26;
+        const ON_BELT = 1 << 27;
+        /// One of its blocks wants its contacts.
+        const HAS_CONTACT_HOOK = 1 << 28;
+        /// It has moved, or is moving, in this tick.
+        const HAD_TURN = 1 << 29;
+        /// It is a walker that was launched sideways. It does not steer until it lands or hits a wall.
+        const THROWN = 1 << 30;
+
         /// Two bits: a one-way platform's solid side, as an index into `Side::ALL`.
         const SOLID_SIDE = 3 << 34;
-        /// One of its blocks wants its contacts.
-        const HAS_CONTACT_HOOK = 1 << 36;
         /// It has a `belt_speed`.
         const BELT = 1 << 37;
         /// It follows a path, so it neither falls nor stops at solids.
@@ -25,8 +33,6 @@ bitflags::bitflags! {
         /// A movement rule steers it in place of its tags.
         const HAS_MOVEMENT_RULE = 1 << 39;
 
-        const GROUNDED = 1 << 40;
-        const ON_BELT = 1 << 41;
         /// It may be inside a solid.
         const MAY_OVERLAP = 1 << 42;
         /// It is inside a solid, with no short way out.
@@ -35,8 +41,6 @@ bitflags::bitflags! {
         const LAUNCHED = 1 << 44;
         /// It falls through one-way platforms until it has moved.
         const DROPPING = 1 << 45;
-        /// It has moved, or is moving, in this tick.
-        const HAD_TURN = 1 << 46;
         /// Its slot waits for the next entity to be spawned.
         const VACANT = 1 << 47;
         /// It has been pushed along this axis in this tick, rather than carried.
@@ -46,8 +50,10 @@ bitflags::bitflags! {
         const HAS_SPEED_OVERRIDE = 1 << 50;
         /// It is alive but not there, as an open gate is: its contacts come to nothing.
         const ABSENT = 1 << 51;
-        /// It is a walker that was launched sideways. It does not steer until it lands or hits a wall.
-        const THROWN = 1 << 55;
+        /// Its next move has another gravity than its usual one.
+        const HAS_SCALED_GRAVITY = 1 << 52;
+        /// It is inside other bodies and waits for a place of its own. Until then it is in nobody's way.
+        const PILED = 1 << 53;
         /// Its steering is suspended.
         const SUSPENDED = 1 << 56;
         /// Its place lasts, even if it is not a dynamic body.
@@ -212,7 +218,9 @@ impl Flags {
     /// Its own [`class`].
     #[inline]
     pub(crate) fn class(self) -> u8 {
-        if self.intersects(Self::SOLID | Self::LADDER | Self::WANTS_CONTACTS) {
+        if self.contains(Self::PILED) {
+            class::INERT
+        } else if self.intersects(Self::SOLID | Self::LADDER | Self::WANTS_CONTACTS) {
             class::BLOCKER
         } else if self.is_dynamic() || self.contains(Self::GROUNDED) {
             class::PASSIVE

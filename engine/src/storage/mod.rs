@@ -3,11 +3,13 @@
 pub(crate) mod bits;
 mod column;
 mod flags;
+mod revised;
 mod tables;
 
 pub use column::State;
 pub(crate) use column::{Column, new_column};
 pub(crate) use flags::{Flags, TAGS, class};
+pub(crate) use revised::Revised;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub(crate) use tables::{StateCell, Tables};

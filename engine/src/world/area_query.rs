@@ -66,12 +66,14 @@ impl<'a> EntityInfo<'a> {
         slot: usize,
         body: &Body,
     ) -> Option<Self> {
-        let Body { index, generation, bounds, facing, flags, .. } = *body;
+        let Body { index, facing, flags, .. } = *body;
+        // With no bounds check to fail, this is not read unless it is used.
+        let generation = world.state.records.as_slice().get(slot).map_or(0, |it| it.generation);
         let entity = Entity { level: level.id(), index, generation };
         flags.contains(Flags::ALIVE).then_some(Self {
             entity: EntityView { world, entity, known_slot: slot },
             spec_number: body.archetype as usize,
-            bounds,
+            bounds: body.bounds(),
             moved: body.moved(),
             facing,
             flags,

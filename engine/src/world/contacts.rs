@@ -164,7 +164,7 @@ impl World {
     pub(super) fn ignore_doors_at(&mut self, slot: usize) {
         let (space, body) = (self.space(), &self.state.bodies[slot]);
         let mut doors = Vec::new();
-        space.each(&body.bounds, class::ANY, space.filter(body), |collider, _| {
+        space.each(&body.bounds(), class::ANY, space.filter(body), |collider, _| {
             if collider.flags.contains(Flags::DOOR) {
                 doors.push(Pair::new(space.entity(body.index), space.entity(collider.index), None));
             }

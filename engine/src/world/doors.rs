@@ -11,7 +11,7 @@ use super::script::Hook;
 use super::variants::form_of;
 use super::{EntityView, World, respawn};
 use crate::level::Blueprint;
-use crate::physics::{Body, Space};
+use crate::physics::Space;
 use crate::storage::{Flags, class};
 use crate::{Aabb, Contact, EventKind, GameError, Side, Vector, WORLD_REACH};
 
@@ -146,12 +146,12 @@ impl World {
     /// that are due to, and those that open at its touch.
     fn open_way(&mut self, level: &Blueprint, slot: usize, position: Vector) {
         let body = &self.state.bodies[slot];
-        let (bounds, impact) = (Aabb::at(position, body.bounds.size()), body.velocity);
+        let (bounds, impact) = (Aabb::at(position, body.bounds().size()), body.velocity);
         let side =
             Side::ALL.into_iter().min_by_key(|side| side.part_of(impact)).unwrap_or(Side::Top);
         for index in gates_in(self.space(), slot, &bounds) {
             // A block may ask where the character that touches it is.
-            self.state.change(slot, |body| body.bounds = bounds);
+            self.state.change(slot, |body| body.set_bounds(bounds));
             self.run(level, index, &mut Hook::Update);
             if self.view(index).is_present() {
                 let (entity, other) =
@@ -246,13 +246,13 @@ impl World {
         let gravity_before = self.space().archetype(index).motion.gravity;
         self.restore_form(index, &form_of(left, index));
         self.forget_tag_edits(index);
-        let (home, Body { archetype, row, .. }) =
-            (self.space().home(index), self.state.bodies[slot]);
+        let (home, (archetype, row)) =
+            (self.space().home(index), self.space().archetype_and_row_in(slot));
         let (old, new) = (left.archetype(index), self.blueprint.archetype(archetype));
         self.state.change(slot, |body| {
             body.flags = (new.flags - Flags::ALIVE) | (before.flags & Flags::ALIVE);
             (body.velocity, body.facing) = (before.velocity, before.facing);
-            body.bounds = home.unwrap_or_default();
+            body.set_bounds(home.unwrap_or_default());
             if new.motion.gravity != gravity_before {
                 body.set_gravity(new.motion.gravity);
             }
@@ -262,7 +262,7 @@ impl World {
             states.reset(row as usize);
             if let Some(source) = old.behaviours.iter().position(|it| it.name == behaviour.name) {
                 let source = &*left.state.tables.all[old.table].columns[source];
-                states.copy_row(row as usize, source, before.row as usize);
+                states.copy_row(row as usize, source, left.state.records[slot].row as usize);
             }
         }
     }

@@ -141,13 +141,14 @@ impl<W: Borrow<World>> EntityView<W> {
     #[doc(hidden)]
     #[inline]
     pub fn spec_number(&self) -> usize {
-        self.archetype_and_row().0 as usize
+        self.archetype_number() as usize
     }
 
     /// Where it is. For terrain, this is the whole tile grid.
     #[inline]
     pub fn bounds(&self) -> Aabb {
-        self.known_body().map_or_else(|| self.space().bounds(self.entity.index), |body| body.bounds)
+        self.known_body()
+            .map_or_else(|| self.space().bounds(self.entity.index), |body| body.bounds())
     }
 
     /// Where it was when the level began, with the size of any type that it has been
@@ -314,7 +315,7 @@ impl<W: Borrow<World>> EntityView<W> {
     pub fn room(&self, side: Side, limit: impl Into<Fixed>) -> Fixed {
         let (space, limit) = (self.space(), limit.into());
         let slot = space.slot(self.entity.index);
-        slot.map_or(limit, |slot| space.room(slot, &space.state.bodies[slot].bounds, side, limit))
+        slot.map_or(limit, |slot| space.room(slot, &space.state.bodies[slot].bounds(), side, limit))
     }
 
     /// Whether there is a solid within `reach` of its `side` that it could push off. What would harm
@@ -343,12 +344,18 @@ impl<W: Borrow<World>> EntityView<W> {
 
     #[inline]
     pub(super) fn archetype(&self) -> &Archetype {
-        self.space().level.archetype(self.archetype_and_row().0)
+        self.space().level.archetype(self.archetype_number())
+    }
+
+    #[inline(always)]
+    pub(super) fn archetype_number(&self) -> u32 {
+        let known = self.known_body().map(|body| body.archetype);
+        known.unwrap_or_else(|| self.space().archetype_and_row(self.entity.index).0)
     }
 
     #[inline(always)]
     pub(super) fn archetype_and_row(&self) -> (u32, u32) {
-        let known = self.known_body().map(|body| (body.archetype, body.row));
+        let known = self.known_body().map(|_| self.space().archetype_and_row_in(self.known_slot));
         known.unwrap_or_else(|| self.space().archetype_and_row(self.entity.index))
     }
 

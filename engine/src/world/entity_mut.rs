@@ -87,7 +87,9 @@ impl EntityMut<'_> {
     /// Multiplies its gravity for its next move only.
     #[inline]
     pub fn scale_gravity(&mut self, factor: impl Into<Fixed>) {
-        self.edit(|body| body.scale_gravity(factor.into()));
+        if let Some(slot) = self.slot() {
+            self.world.state.scale_gravity(slot, factor.into());
+        }
     }
 
     /// Lets its next move fall through one-way platforms. Returns whether it is now clear of the ground.
@@ -130,7 +132,7 @@ impl EntityMut<'_> {
         let size = size.into().within(2 * WORLD_REACH);
         self.reshape(|body| {
             let size = Vector::new(size.x.max(Fixed::STEP), size.y.max(Fixed::STEP));
-            body.bounds = body.bounds.resized(size);
+            body.set_bounds(body.bounds().resized(size));
         });
     }
 

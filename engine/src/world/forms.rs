@@ -145,7 +145,7 @@ impl World {
                 body.stop_walking(old, new);
             }
             if is_resized {
-                body.bounds = body.bounds.resized(size);
+                body.set_bounds(body.bounds().resized(size));
             }
             body.flags |= Flags::RELOCATED;
         });
@@ -177,15 +177,18 @@ impl World {
         let (body, tables) = (&mut state.bodies[slot], &mut state.tables);
         let (old, new) = (level.archetype(body.archetype), level.archetype(archetype));
         let row = if new.behaviours.is_empty() { NONE } else { tables.add_row(new.table, index) };
+        let old_row = state.records.replace_row(slot, row);
         for (column, behaviour) in new.behaviours.iter().enumerate() {
             if let Some(source) = old.column_of(behaviour.script_type) {
-                tables.copy(old.cell(source, body.row), new.cell(column, row));
+                tables.copy(old.cell(source, old_row), new.cell(column, row));
             }
         }
-        if body.row != NONE {
-            tables.free_row(old.table, body.row);
+        if old_row != NONE {
+            tables.free_row(old.table, old_row);
         }
-        (body.archetype, body.row) = (archetype, row);
+        state.variant_uses.count(level, body.archetype, -1);
+        state.variant_uses.count(level, archetype, 1);
+        body.archetype = archetype;
         Some(slot)
     }
 }

@@ -2,8 +2,7 @@
 
 use super::script::Hook;
 use super::{EntityMut, EntityRef, World};
-use crate::level::Blueprint;
-
+use crate::level::{Archetype, Blueprint};
 use crate::storage::bits::next_run;
 use crate::storage::{Flags, NONE};
 use crate::{Input, Phase};
@@ -108,9 +107,20 @@ impl EntityMut<'_> {
     #[inline(always)]
     fn run(&mut self, level: &Blueprint, hook: &mut Hook, is_due: impl Fn(Phase) -> bool) -> usize {
         let (archetype, row) = self.archetype_and_row();
-        let Some(archetype) = level.archetypes.get(archetype as usize) else {
-            return self.run_variant(hook, &is_due);
-        };
+        match level.archetypes.get(archetype as usize) {
+            Some(archetype) => self.run_blocks(archetype, row, hook, is_due),
+            None => self.run_variant(hook, &is_due),
+        }
+    }
+
+    #[inline(always)]
+    fn run_blocks(
+        &mut self,
+        archetype: &Archetype,
+        row: u32,
+        hook: &mut Hook,
+        is_due: impl Fn(Phase) -> bool,
+    ) -> usize {
         let is_contact = matches!(hook, Hook::Collided(_) | Hook::Parted(_) | Hook::Offered(..));
         for (column, behaviour) in archetype.behaviours.iter().enumerate() {
             if is_due(behaviour.phase) && (behaviour.feels_contacts || !is_contact) {
@@ -127,7 +137,13 @@ impl EntityMut<'_> {
     #[cold]
     #[inline(never)]
     fn run_variant(&mut self, hook: &mut Hook, is_due: &dyn Fn(Phase) -> bool) -> usize {
-        self.run(&self.world.blueprint.clone(), hook, is_due)
+        let (archetype, row) = self.archetype_and_row();
+        self.run_blocks(
+            &self.world.blueprint.archetypes[archetype as usize].clone(),
+            row,
+            hook,
+            is_due,
+        )
     }
 
     /// Updates a body whose steering is suspended. The blocks that steer still run, so that their

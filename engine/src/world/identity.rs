@@ -1,6 +1,9 @@
 //! What an entity is, or was: its names, which outlive it for as long as the events that tell of it.
 
+use std::ops::Range;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::World;
 use super::game_state::IdleLevel;
@@ -14,6 +17,7 @@ use crate::{Entity, Event, EventKind, Name, Spec, same_name};
 pub struct Identity<'a> {
     level: &'a Blueprint,
     record: Record,
+    variant: Option<&'a Arc<Variant>>,
     /// Those of this entity.
     tag_edits: &'a [(u32, Name, bool)],
 }
@@ -29,11 +33,19 @@ struct Record {
 /// The spawned entities that have gone since the latest tick began. Like events, they are not state.
 #[derive(Default)]
 pub(super) struct Tombstones {
-    /// Each with its range of `tag_edits`, and with its level unless that is the game's own.
-    records: Vec<(Record, std::ops::Range<usize>, Option<Arc<Blueprint>>)>,
+    gone: FxHashMap<Entity, Tombstone>,
     tag_edits: Vec<(u32, Name, bool)>,
     /// The levels that generated ones have replaced.
     pub(super) levels: Vec<IdleLevel>,
+}
+
+/// It holds no level that has variants, which would then be copied for the next to be added.
+struct Tombstone {
+    record: Record,
+    variant: Option<Arc<Variant>>,
+    /// Its level as that was built, unless that is one of the game's own.
+    level: Option<Arc<Blueprint>>,
+    tag_edits: Range<usize>,
 }
 
 impl Tombstones {
@@ -41,17 +53,20 @@ impl Tombstones {
         self.insert(Identity::of(Space { level, state }, index), level);
     }
 
-    fn insert(&mut self, Identity { record, tag_edits, .. }: Identity, level: &Arc<Blueprint>) {
+    fn insert(
+        &mut self,
+        Identity { record, variant, tag_edits, .. }: Identity,
+        level: &Arc<Blueprint>,
+    ) {
         let first = self.tag_edits.len();
         self.tag_edits.extend_from_slice(tag_edits);
-        // Handles are kept in order, so that a tick with many deaths can look each one up quickly.
-        let at = self.records.partition_point(|(known, ..)| known.entity < record.entity);
-        let level = (!level.is_games_own()).then(|| level.clone());
-        self.records.insert(at, (record, first..self.tag_edits.len(), level));
+        let level = level.seed.is_some().then(|| level.base().clone());
+        let (variant, tag_edits) = (variant.cloned(), first..self.tag_edits.len());
+        self.gone.insert(record.entity, Tombstone { record, variant, level, tag_edits });
     }
 
     pub(super) fn clear(&mut self) {
-        self.records.clear();
+        self.gone.clear();
         self.tag_edits.clear();
         self.levels.clear();
     }
@@ -66,7 +81,7 @@ impl World {
     }
 
     fn identity_and_level(&self, entity: Entity) -> Option<(Identity<'_>, &Arc<Blueprint>)> {
-        let Tombstones { records, tag_edits, levels } = &self.tombstones;
+        let Tombstones { gone, tag_edits, levels } = &self.tombstones;
         let holding = |level, state| {
             let space = Space { level: Arc::as_ref(level), state };
             space.holds(entity).then(|| (Identity::of(space, entity.index), level))
@@ -76,11 +91,11 @@ impl World {
             left.find_map(|it| holding(&it.blueprint, &it.state))
         });
         found.or_else(|| {
-            let at = records.binary_search_by_key(&entity, |(record, ..)| record.entity).ok()?;
-            let (record, edits, level) = &records[at];
+            let Tombstone { record, variant, level, tag_edits: edits } = gone.get(&entity)?;
             let level =
                 level.as_ref().or(self.game.levels.get(usize::from(entity.level_number())))?;
-            Some((Identity { level, record: *record, tag_edits: &tag_edits[edits.clone()] }, level))
+            let (variant, tag_edits) = (variant.as_ref(), &tag_edits[edits.clone()]);
+            Some((Identity { level, record: *record, variant, tag_edits }, level))
         })
     }
 
@@ -109,23 +124,31 @@ impl<'a> Identity<'a> {
         let record = Record {
             entity: space.entity(index),
             archetype: space.archetype_and_row(index).0,
-            prefab: space.body(index).map_or(crate::storage::NONE, |body| body.prefab),
+            prefab: space.prefab(index),
             flags: space.flags(index),
         };
         let tag_edits = &space.state.tag_edits[space.state.tag_edits_of(index)];
-        Self { level: space.level, record, tag_edits }
+        Self {
+            level: space.level,
+            record,
+            variant: space.level.variant(record.archetype),
+            tag_edits,
+        }
     }
 
     /// The `id` that it was given, or else `#` and its number in the level.
     pub fn id(&self) -> Name {
         let index = self.record.entity.index;
-        let given = self.level.ids.get(&index).or_else(|| self.variant()?.id.as_ref()).cloned();
+        let given = self.level.ids.get(&index).or_else(|| self.variant?.id.as_ref()).cloned();
         given.unwrap_or_else(|| smol_str::format_smolstr!("#{index}"))
     }
 
     /// The spec that it was made from, less its box and its id.
     pub fn spec(&self) -> &'a Spec {
-        &self.level.archetype(self.record.archetype).spec
+        &self
+            .variant
+            .map_or_else(|| self.level.archetype(self.record.archetype), |it| &it.archetype)
+            .spec
     }
 
     /// The name that it was [spawned](World::spawn) by, if it was spawned.
@@ -135,7 +158,7 @@ impl<'a> Identity<'a> {
 
     /// The name of the type that it was [turned into](crate::EntityMut::turn_into), or else spawned by.
     pub fn type_name(&self) -> Option<&'a str> {
-        self.variant().and_then(|it| it.key.form.turned_into.as_deref()).or(self.prefab())
+        self.variant.and_then(|it| it.key.form.turned_into.as_deref()).or(self.prefab())
     }
 
     /// Whether it has the tag, in any spelling, or had it when it went.
@@ -150,11 +173,7 @@ impl<'a> Identity<'a> {
     pub fn is(&self, name: &str) -> bool {
         self.has_tag(name)
             || self.level.index_of(name) == Some(self.record.entity.index)
-            || self.variant().is_some_and(|variant| variant.has_id(name))
-    }
-
-    fn variant(&self) -> Option<&'a Variant> {
-        self.level.variant(self.record.archetype)
+            || self.variant.is_some_and(|variant| variant.has_id(name))
     }
 }
 
@@ -170,7 +189,7 @@ impl PartialEq for Identity<'_> {
         let key = |it: &Self| (it.record.entity, it.record.archetype, it.record.flags.tags());
         let built = |it: &Self| std::ptr::from_ref(it.level.base.as_deref().unwrap_or(it.level));
         built(self) == built(other)
-            && self.variant().map(|it| &it.key) == other.variant().map(|it| &it.key)
+            && self.variant.map(|it| &it.key) == other.variant.map(|it| &it.key)
             && key(self) == key(other)
             && self.tag_edits == other.tag_edits
     }

@@ -51,7 +51,7 @@ fn spawned(space: Space) -> Vec<(Place, Entity)> {
     let is_spawned = |body: &&Body| body.index as usize >= space.level.placed.len();
     let kept = space.state.bodies.iter().filter(is_spawned).filter(|body| is_kept(space, body));
     let mut all: Vec<_> =
-        kept.map(|body| (key(body.bounds.position()), space.entity(body.index))).collect();
+        kept.map(|body| (key(body.bounds().position()), space.entity(body.index))).collect();
     all.sort_by_cached_key(|it| spawn_order(space, it.1.index));
     all
 }

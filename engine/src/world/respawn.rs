@@ -40,7 +40,7 @@ impl World {
             (player.ticks_dead, player.unlanded_respawns) =
                 (0, player.unlanded_respawns.saturating_add(1));
             let home = self.space().home(index).unwrap_or_default();
-            self.state.change(slot, |body| body.bounds = home);
+            self.state.change(slot, |body| body.set_bounds(home));
             // A checkpoint may have lost its floor, and would then kill for ever.
             self.put_down(slot, respawn.checkpoint.filter(|_| !has_failed), respawn.entrance);
         } else {
@@ -54,7 +54,7 @@ impl World {
     /// whatever has moved onto that. Only an edit can build a wall there, and then it goes to `main`.
     pub(super) fn put_down(&mut self, slot: usize, preferred: Option<Vector>, place: Vector) {
         let (space, body) = (self.space(), &self.state.bodies[slot]);
-        let at = |position| Aabb::at(position, body.bounds.size());
+        let at = |position| Aabb::at(position, body.bounds().size());
         let fit_at = |position| fit(space, body.index, at(position));
         let is_walled_in = space.solids_in(&at(place), space.filter(body), |it| it.slot == NONE);
         let place = match is_walled_in.is_some() && fit_at(place).is_none() {
@@ -63,7 +63,7 @@ impl World {
         };
         let fitted = preferred.and_then(fit_at).or_else(|| fit_at(place));
         let bounds = fitted.or_else(|| beside(space, body.index, at(place))).unwrap_or(at(place));
-        self.state.change(slot, |body| body.bounds = bounds);
+        self.state.change(slot, |body| body.set_bounds(bounds));
         self.physics().teleport(slot, bounds.position());
         self.ignore_doors_at(slot);
     }
@@ -91,7 +91,7 @@ impl World {
                 if was_airborne {
                     self.physics().emit(EventKind::Landed, index, Some(ground));
                 }
-            } else if body.bounds.top < level.bounds.bottom - FATAL_DEPTH
+            } else if body.bounds().top < level.bounds.bottom - FATAL_DEPTH
                 && self.pending.transition.is_none()
             {
                 self.physics().die(index, None);
@@ -104,7 +104,7 @@ impl World {
         let ground = space.archetype(body.ground);
         let is_safe = !ground.flags.contains(Flags::DEATHTOUCH);
         let is_firm = is_safe && ground.behaviours.is_empty() && space.slot(body.ground).is_none();
-        let here = Location { level: self.game_state.level, position: body.bounds.position() };
+        let here = Location { level: self.game_state.level, position: body.bounds().position() };
         let player = &mut self.game_state.players[slot];
         if is_safe {
             player.unlanded_respawns = 0;

@@ -7,7 +7,7 @@
 use std::fmt;
 
 use super::{EntityRef, World};
-use crate::level::{Named, name_key};
+use crate::level::{Named, Trait, name_key};
 use crate::physics::Space;
 use crate::storage::Flags;
 use crate::{Game, Name, same_name};
@@ -85,7 +85,7 @@ impl Selector {
         let gained = entity.flags().tags() - entity.archetype().flags;
         let flags = (!gained.is_empty()).then(|| gained.tag_names()).into_iter().flatten();
         let in_play = edits.map(name_key).chain(flags.map(name_key));
-        space.level.keys_of(index, entity.archetype_and_row().0).chain(in_play)
+        space.level.keys_of(index, entity.archetype_number()).chain(in_play)
     }
 
     /// The indexes of the levels in which something starts with this as its id or as a tag.
@@ -104,9 +104,10 @@ impl Selector {
         let mut visit = |index| _ = (Some(index) != id).then(|| visit(index));
         if self.flag.is_some() || space.state.tag_edits.iter().any(|edit| self.is_spelt(&edit.1)) {
             self.search_changing(space, named, &mut visit);
-        } else if !named.archetypes.is_empty() {
+        } else if !named.archetypes.is_empty() || space.level.variants.has(Trait::Tag(self.key)) {
             statics(space, named).for_each(&mut visit);
-            let bodies = space.state.bodies.iter().filter(|it| named.has_archetype(it.archetype));
+            let bodies =
+                space.state.bodies.iter().filter(|it| self.is_tag_in(space, named, it.archetype));
             bodies.filter(|it| !it.flags.contains(Flags::VACANT)).for_each(|it| visit(it.index));
         }
     }
@@ -122,7 +123,7 @@ impl Selector {
 
     #[inline]
     fn id_in(&self, space: Space, named: &Named) -> Option<u32> {
-        if named.is_spawned_id { space.index_of(&self.name) } else { named.id }
+        named.id.or_else(|| space.spawned_with_id(self.key))
     }
 
     #[inline]
@@ -132,7 +133,14 @@ impl Selector {
         }
         let edits = &space.state.tag_edits[space.state.tag_edits_of(index)];
         let edit = edits.iter().find(|edit| self.is_spelt(&edit.1));
-        edit.map_or_else(|| named.has_archetype(space.archetype_and_row(index).0), |edit| edit.2)
+        let in_spec = || self.is_tag_in(space, named, space.archetype_and_row(index).0);
+        edit.map_or_else(in_spec, |edit| edit.2)
+    }
+
+    #[inline]
+    fn is_tag_in(&self, space: Space, named: &Named, archetype: u32) -> bool {
+        named.has_archetype(archetype)
+            || space.level.variant(archetype).is_some_and(|it| it.tag_keys.contains(&self.key))
     }
 
     /// Most names differ in their first letter, which is quick to see.

@@ -10,10 +10,10 @@ use super::{Pending, Tombstones, World};
 use crate::level::Blueprint;
 use crate::physics::{LevelState, Scratch, Space};
 use crate::storage::{Flags, NONE, put, take};
-use crate::{Aabb, Game, LARGEST_NUMBER, SnapshotError, Vector, WORLD_REACH};
+use crate::{Game, LARGEST_NUMBER, SnapshotError, Vector, WORLD_REACH};
 
 /// Begins a saved snapshot. The number changes whenever the layout does.
-const SIGNATURE: &[u8] = b"gamma snapshot 3\n";
+const SIGNATURE: &[u8] = b"gamma snapshot 4\n";
 
 impl Clone for World {
     fn clone(&self) -> Self {
@@ -41,6 +41,7 @@ impl Clone for World {
         }
         if !Arc::ptr_eq(&self.blueprint, &source.blueprint) {
             self.blueprint = source.blueprint.clone();
+            self.state.forget_level(&source.state);
         }
         if !self.idle.is(&source.idle) {
             self.idle = source.idle.clone();
@@ -216,9 +217,12 @@ fn visit_fits(visit: &Visit, space: Space) -> bool {
 /// Gives the bodies of a decoded state their archetypes. Returns whether every index in it points
 /// where it should.
 fn link_to_level(state: &mut LevelState, level: &Blueprint, extension: &Extension) -> bool {
-    for body in &mut state.bodies {
+    if state.records.as_slice().len() != state.bodies.len() {
+        return false;
+    }
+    for (body, record) in state.bodies.iter_mut().zip(state.records.as_slice()) {
         let placed = level.placed.get(body.index as usize).map(|it| it.archetype);
-        let spawned = level.prefabs.get(body.prefab as usize).map(|it| it.archetype);
+        let spawned = level.prefabs.get(record.prefab as usize).map(|it| it.archetype);
         body.archetype = placed.or(spawned).unwrap_or(NONE);
     }
     if extension.link(level, state).is_none() || state.bodies.iter().any(|it| it.archetype == NONE)
@@ -245,29 +249,30 @@ fn link_to_level(state: &mut LevelState, level: &Blueprint, extension: &Extensio
 
 fn body_fits(space: Space, slot: usize) -> bool {
     let (level, body) = (space.level, &space.state.bodies[slot]);
-    let (size, is_vacant) = (body.bounds.size(), body.flags.contains(Flags::VACANT));
+    let row = space.state.records[slot].row;
+    let (size, is_vacant) = (body.bounds().size(), body.flags.contains(Flags::VACANT));
     let has_ground = body.flags.intersects(Flags::GROUNDED | Flags::ON_BELT);
     level
         .placed
         .get(body.index as usize)
-        .is_none_or(|it| (it.row == body.row || level.is_extended()) && !is_vacant)
+        .is_none_or(|it| (it.row == row || level.is_extended()) && !is_vacant)
         && space.slot(body.index) == Some(slot)
         && !(is_vacant && body.flags.contains(Flags::ALIVE))
-        && Aabb::WORLD.grown(6 * WORLD_REACH).contains(&body.bounds)
         && size.x.min(size.y) > 0
         && body.velocity.within(LARGEST_NUMBER) == body.velocity
         && (!has_ground
             || (body.ground as usize) < level.placed.len() + space.state.bodies.len()
             || level.variant_terrain(body.ground).is_some())
-        && (body.row == NONE || !level.archetype(body.archetype).behaviours.is_empty())
+        && (row == NONE || !level.archetype(body.archetype).behaviours.is_empty())
 }
 
 /// Whether entities and the rows of state point at each other.
 fn rows_fit(space: Space) -> bool {
     let (tables, placed) = (&space.state.tables.all, space.level.placed.len() as u32);
-    let spawned = space.state.bodies.iter().filter(|it| it.prefab != NONE || it.index >= placed);
+    let bodies = space.state.bodies.iter().zip(space.state.records.as_slice());
+    let spawned = bodies.filter(|(body, record)| record.prefab != NONE || body.index >= placed);
     let mut rows_in_use = 0;
-    let all_owned = (0..placed).chain(spawned.map(|body| body.index)).all(|index| {
+    let all_owned = (0..placed).chain(spawned.map(|(body, _)| body.index)).all(|index| {
         let (archetype, row) = (space.archetype(index), space.archetype_and_row(index).1);
         if archetype.behaviours.is_empty() || space.flags(index).contains(Flags::VACANT) {
             return row == NONE;

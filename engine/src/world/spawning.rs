@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::level::{Form, Origin, Prefab, SavedSpec, VariantKey, read_id};
-use crate::physics::Body;
+use crate::physics::{Body, Record};
 use crate::spec::Outline;
 use crate::storage::{Flags, MAX_ENTITIES, NONE};
 use crate::{Aabb, Entity, EventKind, Fields, GameError, Spec, Vector};
@@ -96,9 +96,11 @@ impl World {
         } else {
             state.tables.add_row(archetype.table, index)
         };
-        let mut body = Body::new(index, bounds, number, archetype, row);
-        body.generation = state.bodies.get(slot).map_or(1, |last| last.generation.wrapping_add(1));
-        body.prefab = prefab;
+        let last = state.records.as_slice().get(slot);
+        let generation = last.map_or(1, |last| last.generation.wrapping_add(1));
+        state.records.set(slot, Record { generation, prefab, row });
+        state.variant_uses.count(level, number, 1);
+        let mut body = Body::new(index, bounds, number, archetype);
         body.flags |= Flags::ALIVE;
         state.bodies.resize(state.bodies.len().max(slot + 1), body);
         state.change(slot, |vacant| *vacant = body);
@@ -150,9 +152,10 @@ impl World {
             self.tombstones.add(level, &self.state, index);
             let body = &mut self.state.bodies[slot];
             body.flags |= Flags::VACANT;
+            self.state.variant_uses.count(level, body.archetype, -1);
             self.state.vacant.push(slot as u32);
-            if body.row != NONE {
-                let row = std::mem::replace(&mut body.row, NONE);
+            if self.state.records[slot].row != NONE {
+                let row = self.state.records.replace_row(slot, NONE);
                 self.state.tables.free_row(level.archetype(body.archetype).table, row);
             }
             self.forget_tag_edits(index);

@@ -62,15 +62,10 @@ impl World {
         if level.variants.len() < SPARE_VARIANTS {
             return None;
         }
-        let bodies = self.state.bodies.iter().filter(|body| !body.flags.contains(Flags::VACANT));
-        let in_use = (bodies.map(|body| body.archetype))
-            .chain(level.terrain.iter().map(|terrain| terrain.archetype))
-            .chain(self.pending.forms.iter().map(|change| change.archetype));
-        let mut is_used = vec![false; level.variants.len()];
-        in_use
-            .filter_map(|archetype| archetype.checked_sub(level.first_variant()))
-            .for_each(|at| is_used[at as usize] = true);
-        is_used.iter().position(|is_used| !is_used).map(|at| level.first_variant() + at as u32)
+        self.state.variant_uses.unused(level).find(|&archetype| {
+            level.variant(archetype).is_some_and(|it| it.key.origin != Origin::Terrain)
+                && self.pending.forms.iter().all(|change| change.archetype != archetype)
+        })
     }
 }
 
@@ -79,7 +74,7 @@ pub(super) fn key_of(space: Space, index: u32, archetype: u32) -> VariantKey {
     if let Some(variant) = space.level.variant(archetype) {
         return variant.key.clone();
     }
-    let origin = match space.body(index).map_or(NONE, |body| body.prefab) {
+    let origin = match space.prefab(index) {
         NONE => Origin::Placed(space.level.of_archetype(archetype).next().unwrap_or(index)),
         prefab => Origin::Prefab(prefab),
     };
@@ -158,11 +153,17 @@ impl Extension {
                 // The variant of one that has gone may have been replaced.
                 _ if body.flags.contains(Flags::VACANT) => true,
                 Origin::Placed(_) => !is_spawned,
-                Origin::Prefab(number) => is_spawned && body.prefab == number,
+                Origin::Prefab(number) => {
+                    is_spawned && state.records[slot as usize].prefab == number
+                }
                 Origin::Spec(_) => is_spawned,
                 Origin::Terrain => false,
             };
             body.archetype = fits.then_some(level.first_variant() + variant)?;
+        }
+        for body in state.bodies.iter().filter(|it| level.variant(it.archetype).is_some()) {
+            let uses = i32::from(!body.flags.contains(Flags::VACANT));
+            state.variant_uses.count(level, body.archetype, uses);
         }
         Some(())
     }

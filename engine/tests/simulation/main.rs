@@ -12,6 +12,7 @@ mod launches;
 mod live_levels;
 mod manual;
 mod original_cases;
+mod piles;
 mod progress;
 mod props;
 mod queries;

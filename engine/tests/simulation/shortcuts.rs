@@ -6,7 +6,7 @@ use fastrand::Rng;
 use gamma_engine::prelude::*;
 
 use crate::random_inputs;
-use crate::warrens::{meddle, sloping_warren, warren};
+use crate::warrens::{meddle, sloping_warren, warren, warren_of_boxes};
 
 /// Plays each random level with shortcuts and without, and compares the two after every tick.
 fn compare_with_the_plain_rule(warren: fn(u64) -> World, seeds: Range<u64>, ticks: usize) {
@@ -58,11 +58,71 @@ fn slopes_are_the_same_without_shortcuts() {
 }
 
 #[test]
-fn games_whose_entities_and_tiles_change_are_the_same_without_shortcuts() {
-    let alter = |world: &mut World, random: &mut Rng| match random.bool() {
+fn a_box_for_each_tile_is_the_same_without_shortcuts() {
+    compare_with_the_plain_rule(warren_of_boxes, 0..60, 60);
+    compare_while_meddling(warren_of_boxes, 60..80, 60, alter);
+}
+
+#[test]
+fn each_box_of_a_grid_is_found_once() {
+    for seed in 0..10 {
+        let (mut world, random) = (warren_of_boxes(seed), &mut Rng::with_seed(seed));
+        (0..100).for_each(|_| meddle(&mut world, random));
+        let is_listed = |it: &EntityRef| !it.is_terrain() && !it.has_tag("slope");
+        for area in world.entities().step_by(9).map(|it| it.bounds().grown(1.5)) {
+            let mut found = Vec::new();
+            world.each_overlapping(area, Layers::ALL, |it, _| {
+                found.extend(is_listed(&it).then(|| it.handle()));
+            });
+            found.sort();
+            let all =
+                world.entities().filter(|it| it.is_alive() && it.is_present() && is_listed(it));
+            let expected = all.filter(|it| it.bounds().overlaps(&area)).map(|it| it.handle());
+            assert_eq!(found, expected.collect::<Vec<_>>(), "seed {seed}");
+        }
+    }
+}
+
+/// A restored world keeps what it knows of free space only if that holds in the snapshot too.
+#[test]
+fn a_world_that_is_restored_from_another_future_plays_as_that_does() {
+    for seed in 0..60 {
+        let start = [warren, warren_of_boxes][seed as usize % 2](seed);
+        let (mut one, mut other, random) = (start.clone(), start, &mut Rng::with_seed(seed));
+        for round in 0..4 {
+            for world in [&mut one, &mut other] {
+                (0..random.u32(..5)).for_each(|_| alter(world, random));
+                crate::play(world, random.u32(..12), Input::NONE);
+            }
+            one.restore(&other);
+            [&mut one, &mut other].into_iter().for_each(|it| _ = crate::play(it, 10, Input::NONE));
+            assert_eq!(one.hash(), other.hash(), "seed {seed}, round {round}");
+        }
+    }
+}
+
+#[test]
+fn a_walker_that_is_restored_from_before_a_wall_was_removed_stops_at_it() {
+    let wall = Spec::at(8, 0).size(1, 3).id("wall").platform();
+    let walker = Spec::at(5, 0).size(1, 1).id("walker").set("heading", "right").enemy();
+    let start = crate::world_with([wall, walker]);
+    let mut world = start.clone();
+    world.find_mut("wall").unwrap().remove();
+    crate::play(&mut world, 5, Input::NONE);
+    world.restore(&start);
+    crate::play(&mut world, 90, Input::NONE);
+    assert!(world.find("walker").unwrap().bounds().right <= 8);
+}
+
+fn alter(world: &mut World, random: &mut Rng) {
+    match random.bool() {
         true => gamma_random_games::alter(world, random),
         false => meddle(world, random),
-    };
+    }
+}
+
+#[test]
+fn games_whose_entities_and_tiles_change_are_the_same_without_shortcuts() {
     compare_while_meddling(warren, 3000..3100, 100, alter);
     compare_while_meddling(sloping_warren, 3100..3140, 100, alter);
 }
@@ -119,7 +179,7 @@ fn digest_of_play(seeds: Range<u64>) -> u64 {
 /// Unlike a state hash, this changes only when play does.
 #[test]
 fn the_play_of_crowds_is_pinned() {
-    assert_eq!(format!("{:016x}", digest_of_play(0..60)), "74a03ea6ceed5f61");
+    assert_eq!(format!("{:016x}", digest_of_play(0..60)), "c1a2778122fed155");
 }
 
 #[test]

@@ -32,7 +32,8 @@ impl Plot {
         (self.origin.0 + along, self.origin.1 + 1.0 + height)
     }
 
-    fn tiles(&self, random: &mut Rng) -> Tiles {
+    /// Given a list of `boxes`, its plain rock goes there instead.
+    fn tiles(&self, random: &mut Rng, mut boxes: Option<&mut Vec<Spec>>) -> Tiles {
         let mut tiles = Tiles::new(self.origin, self.columns, self.storeys * STOREY).unwrap();
         let rock = Spec::new().platform();
         let odd = [
@@ -55,7 +56,11 @@ impl Plot {
             let is_border = row == 0 || column == 0 || column == self.columns - 1;
             if is_border || random.u32(..100) < if row % STOREY == 0 { 75 } else { 5 } {
                 let tile = if random.u32(..100) < oddness { pick(random, &odd) } else { rock };
-                tiles.set(column, row, tile);
+                let (x, y) = (self.origin.0 + column as f64, self.origin.1 + row as f64);
+                match &mut boxes {
+                    Some(boxes) if tile == rock => boxes.push(Spec::at(x, y).size(1, 1).platform()),
+                    _ => tiles.set(column, row, tile),
+                }
             } else if let Some(ramps) = ramps.filter(|_| row % STOREY == 1 && random.u32(..6) == 0)
             {
                 tiles.set(column, row, pick(random, &ramps));
@@ -139,15 +144,20 @@ fn slope(random: &mut Rng, spec: Spec) -> Spec {
 
 /// Floors of every kind of terrain, fixture and lift, with a crowd on them.
 pub(crate) fn warren(seed: u64) -> World {
-    build(seed, false)
+    build(seed, false, false)
 }
 
 /// As [`warren`], with slopes of every kind too.
 pub(crate) fn sloping_warren(seed: u64) -> World {
-    build(seed, true)
+    build(seed, true, false)
 }
 
-fn build(seed: u64, has_slopes: bool) -> World {
+/// As either of those, with a box for each tile of plain rock, in no order.
+pub(crate) fn warren_of_boxes(seed: u64) -> World {
+    build(seed, seed.is_multiple_of(4), true)
+}
+
+fn build(seed: u64, has_slopes: bool, has_boxes: bool) -> World {
     let random = &mut Rng::with_seed(seed);
     let origin = pick(random, &[(-3.5, -20.0), (0.0, 0.0), (49_900.0, -49_990.0)]);
     let plot =
@@ -156,7 +166,10 @@ fn build(seed: u64, has_slopes: bool) -> World {
     level.players(random.usize(..2)).spawn("main", (origin.0 + 2.0, origin.1 + 22.0));
     level.prefab("crate", Spec::new().size(0.75, 0.75).pushable());
     if random.u32(..4) > 0 {
-        level.tiles(plot.tiles(random));
+        let mut boxes = Vec::new();
+        level.tiles(plot.tiles(random, has_boxes.then_some(&mut boxes)));
+        random.shuffle(&mut boxes);
+        boxes.into_iter().for_each(|spec| _ = level.add(spec));
     } else {
         level.add(Spec::at(origin.0, origin.1).size(plot.columns as f64, 1).platform());
     }

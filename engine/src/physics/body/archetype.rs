@@ -12,7 +12,7 @@ impl Body {
     /// Goes from the archetype `old` to `new`, keeping its place and, where it can, its motion. What
     /// play has done to its tags and its heading stays too, unless it is to `forget` that.
     pub(crate) fn adopt(&mut self, old: &Archetype, new: &Archetype, forget: bool) {
-        let fresh = Self::new(self.index, self.bounds, self.archetype, new, self.row);
+        let fresh = Self::new(self.index, self.bounds(), self.archetype, new);
         let was_carried_along = self.flags.is_dynamic() || self.flags.contains(Flags::ON_PATH);
         let replaced = ((old.flags ^ new.flags) | OF_SPEC.only_if(forget)) - Flags::ALIVE;
         self.flags = (self.flags - replaced) | (new.flags & replaced) | Flags::MAY_OVERLAP;

@@ -9,21 +9,20 @@ use serde::{Deserialize, Serialize};
 pub use velocity::jump_speed;
 
 use crate::collision::{Corners, Sweep};
-use crate::geometry::Axis;
+use crate::geometry::{Axis, PackedAabb};
 use crate::level::Archetype;
 use crate::storage::{Flags, NONE};
 use crate::{Aabb, Fixed, Heading, Side, Vector};
 
 /// The state of an entity that moves, or that play has changed.
 ///
-/// It fills two cache lines. The first has all that a neighbour's move or a sprite needs to read.
+/// Every tick and every snapshot goes through all of them, so it holds only what motion needs. First
+/// comes what a neighbour's move reads.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[repr(C, align(64))]
+#[repr(C)]
 pub(crate) struct Body {
-    pub(crate) bounds: Aabb,
+    packed_bounds: PackedAabb,
     pub(crate) flags: Flags,
-    /// Steps travelled in the latest tick, carrying and pushing included.
-    moved: [i32; 2],
     /// Its entity index.
     pub(crate) index: u32,
     /// The number of its archetype. That depends on how the level was compiled, so it is not saved.
@@ -36,42 +35,17 @@ pub(crate) struct Body {
     pub(crate) facing: Heading,
     /// Movement left over from earlier ticks, in 1/120ths of a step, so that no speed is rounded.
     remainder: [i8; 2],
-
+    /// Steps travelled in the latest tick, carrying and pushing included.
+    moved: [i32; 2],
     /// In units a second.
     pub(crate) velocity: Vector,
     /// What gravity takes from the velocity in each tick, in steps a second.
-    usual_gravity: i32,
-    /// The same for its next move only, after blocks have scaled it.
     gravity: i32,
     /// Steps a tick, rightwards, that a `jumping` body keeps from moving ground until it lands.
     pub(super) momentum: i32,
-    /// How many spawned entities have had its slot, itself included; zero for a placed one.
-    pub(crate) generation: u32,
-    /// What it was spawned from.
-    pub(crate) prefab: u32,
-    /// Its row in the table of its blocks' state.
-    pub(crate) row: u32,
-    #[serde(skip)]
-    pub(super) free_space: FreeSpaceCache,
 }
 
-/// A rectangle around a body that is clear of terrain and static entities. It is empty until
-/// `shortcuts/free_space.rs` fills it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct FreeSpaceCache {
-    /// Its bottom-left corner, in steps. It lies within the world.
-    pub(super) corner: [i32; 2],
-    /// How many positions along each axis the body can have in it.
-    pub(super) positions: [u32; 2],
-    /// The entity index of what the body stands on anywhere along the bottom edge, if that is known.
-    pub(super) floor: u32,
-}
-
-impl Default for FreeSpaceCache {
-    fn default() -> Self {
-        Self { corner: [i32::MAX; 2], positions: [0; 2], floor: NONE }
-    }
-}
+const _: () = assert!(size_of::<Body>() == 72);
 
 /// What a body stands on.
 #[derive(Clone, Copy, PartialEq)]
@@ -91,27 +65,20 @@ impl Body {
         bounds: Aabb,
         archetype_number: u32,
         archetype: &Archetype,
-        row: u32,
     ) -> Self {
-        let gravity = archetype.motion.gravity.per_tick().0 as i32;
         let mut body = Self {
-            bounds,
+            packed_bounds: PackedAabb::new(&bounds),
             velocity: archetype.motion.velocity,
             flags: archetype.flags | Flags::MAY_OVERLAP,
             moved: [0; 2],
-            usual_gravity: gravity,
-            gravity,
+            gravity: archetype.motion.gravity.per_tick().0 as i32,
             momentum: 0,
             index,
-            generation: 0,
-            prefab: NONE,
-            row,
             ground: NONE,
             remainder: [0; 2],
             heading: None,
             facing: Heading::Right,
             archetype: archetype_number,
-            free_space: FreeSpaceCache::default(),
         };
         if let Some(heading) = archetype.motion.heading {
             body.head(heading);
@@ -122,6 +89,21 @@ impl Body {
             }
         }
         body
+    }
+
+    #[inline(always)]
+    pub(crate) fn bounds(&self) -> Aabb {
+        self.packed_bounds.get()
+    }
+
+    #[inline(always)]
+    pub(super) fn packed_bounds(&self) -> &PackedAabb {
+        &self.packed_bounds
+    }
+
+    /// Call this only within [`change`](super::LevelState::change).
+    pub(crate) fn set_bounds(&mut self, bounds: Aabb) {
+        self.packed_bounds = PackedAabb::new(&bounds);
     }
 
     #[inline]
@@ -163,18 +145,17 @@ impl Body {
 
     /// Whether it is still, and neither gravity nor walking at `speed` would move it.
     pub(super) fn is_at_rest(&self, speed: Fixed) -> bool {
-        let is_held_up = self.flags.contains(Flags::GROUNDED) && self.usual_gravity > 0;
+        let is_held_up = self.flags.contains(Flags::GROUNDED) && self.gravity > 0;
         (self.velocity, self.moved, self.momentum) == (Vector::ZERO, [0; 2], 0)
-            && (is_held_up || self.usual_gravity == 0)
+            && (is_held_up || self.gravity == 0)
             && self.heading.is_none_or(|heading| heading.times(speed) == 0)
     }
 
     /// Forgets all motion.
     pub(crate) fn come_to_rest(&mut self) {
-        (self.velocity, self.remainder, self.moved, self.gravity) =
-            (Vector::ZERO, [0; 2], [0; 2], self.usual_gravity);
+        (self.velocity, self.remainder, self.moved) = (Vector::ZERO, [0; 2], [0; 2]);
         self.momentum = 0;
-        self.flags -= Flags::THROWN;
+        self.flags -= Flags::THROWN | Flags::HAS_SCALED_GRAVITY;
         self.leave_ground();
     }
 
@@ -199,14 +180,13 @@ impl Body {
     #[inline(always)]
     pub(super) fn land_on(&mut self, ground: Ground) {
         let index = select_unpredictable(self.velocity.y <= 0, ground.index, NONE);
-        let motion = self.velocity.y.0 | i64::from(self.remainder[1]) | i64::from(self.momentum);
-        // Nearly always it was on that ground already or stays in the air, and nothing changes. One
+        self.ground = index;
+        // Nearly always it was on the ground already or stays in the air, and nothing else changes. One
         // predictable branch tests for that.
-        if (index != self.ground)
-            | ground.is_belt
-            | self.flags.intersects(Flags::ON_BELT | Flags::THROWN)
-            | ((index != NONE) & (motion != 0))
-        {
+        let motion = self.velocity.y.0 | i64::from(self.remainder[1]) | i64::from(self.momentum);
+        let flags = (self.flags & (Flags::GROUNDED | Flags::ON_BELT | Flags::THROWN)).bits();
+        let on_ground = motion as u64 | (flags ^ Flags::GROUNDED.bits());
+        if ground.is_belt | (select_unpredictable(index == NONE, flags, on_ground) != 0) {
             self.stand_on(Ground { index, is_belt: ground.is_belt && index != NONE });
             if index != NONE {
                 (self.velocity.y, self.remainder[1], self.momentum) = (Fixed::ZERO, 0, 0);
@@ -223,10 +203,10 @@ impl Body {
             self.flags.contains(Flags::DEATHTOUCH) && carrier.flags.contains(Flags::CHARACTER);
         let stands = self.ground == carrier.index
             && self.velocity.y <= 0
-            && self.bounds.abuts(Side::Bottom, bounds);
+            && self.bounds().abuts(Side::Bottom, bounds);
         let climbs = self.flags.contains(Flags::CLIMBING)
             && carrier.flags.contains(Flags::LADDER)
-            && self.bounds.overlaps(&bounds.swept((0, Fixed::STEP)));
+            && self.bounds().overlaps(&bounds.swept((0, Fixed::STEP)));
         !is_fatal && (stands || climbs)
     }
 
@@ -235,7 +215,8 @@ impl Body {
         // A platform moves before the bodies do, and must not get ahead of one that is passing through it.
         let outran = platform.is_some_and(|platform| {
             let retreat = face.part_of(self.moved() - platform.moved());
-            face.part_of(platform.moved()) < 0 && platform.bounds.gap(face, &self.bounds) < retreat
+            face.part_of(platform.moved()) < 0
+                && platform.bounds().gap(face, &self.bounds()) < retreat
         });
         outran || (face == Side::Top && self.flags.contains(Flags::DROPPING))
     }
@@ -244,8 +225,8 @@ impl Body {
     /// to where a further movement would leave it.
     pub(super) fn meets(&self, movement: Vector, other: &Self, its_movement: Vector) -> bool {
         let relative = (self.moved() + movement) - (other.moved() + its_movement);
-        let sweep = Sweep::new(self.bounds.moved(-self.moved()), relative, Corners::Slip);
-        sweep.meeting(&other.bounds.moved(-other.moved())).is_some()
+        let sweep = Sweep::new(self.bounds().moved(-self.moved()), relative, Corners::Slip);
+        sweep.meeting(&other.bounds().moved(-other.moved())).is_some()
     }
 
     /// Notes that it was pushed `distance` towards `side`. A rising body stops if it is pushed up
@@ -275,13 +256,19 @@ impl Body {
     /// All that it passes through or touches on a move.
     #[inline]
     pub(super) fn surroundings(&self, movement: Vector) -> Aabb {
-        self.bounds.swept(movement).grown(Fixed::STEP)
+        self.bounds().swept(movement).grown(Fixed::STEP)
     }
 
-    /// Moves the box, whatever is in the way.
+    /// As much of `movement` as its box can make. That ends only far outside the world.
+    #[inline]
+    pub(super) fn limit(&self, movement: Vector) -> Vector {
+        self.packed_bounds.limit(movement)
+    }
+
+    /// Moves the box, whatever is in the way. The movement is within its [`limit`](Self::limit).
     #[inline]
     pub(super) fn translate(&mut self, movement: Vector) {
-        self.bounds = self.bounds.moved(movement);
+        self.packed_bounds = self.packed_bounds.moved(movement);
         self.moved = [
             self.moved[0].wrapping_add(movement.x.0 as i32),
             self.moved[1].wrapping_add(movement.y.0 as i32),

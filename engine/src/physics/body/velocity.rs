@@ -38,18 +38,18 @@ impl Body {
     }
 
     pub(crate) fn gravity(&self) -> Fixed {
-        Fixed(self.usual_gravity.into()).per_second()
+        self.pull().per_second()
+    }
+
+    /// What its usual gravity takes from its velocity in a tick.
+    #[inline]
+    pub(in crate::physics) fn pull(&self) -> Fixed {
+        Fixed(self.gravity.into())
     }
 
     pub(crate) fn set_gravity(&mut self, gravity: Fixed) {
-        self.usual_gravity = gravity.within(LARGEST_NUMBER).per_tick().0 as i32;
-        self.gravity = self.usual_gravity;
-    }
-
-    pub(crate) fn scale_gravity(&mut self, factor: Fixed) {
-        self.gravity = (Fixed(self.gravity.into()) * factor)
-            .within(Fixed::from(LARGEST_NUMBER).per_tick())
-            .0 as i32;
+        self.gravity = gravity.within(LARGEST_NUMBER).per_tick().0 as i32;
+        self.flags -= Flags::HAS_SCALED_GRAVITY;
     }
 
     /// Heads `away` if it has the tag `rebound`. A body with no heading bounces instead.
@@ -69,12 +69,14 @@ impl Body {
         self.remainder[side.axis() as usize] = 0;
     }
 
-    /// Whether `jumping` makes it jump in this tick, if it is on the ground. A random number is drawn in
-    /// the air too, because the processor cannot predict who is grounded.
+    /// Whether `jumping` makes it jump in this tick. A random number is drawn in the air too, because the
+    /// processor cannot predict who is grounded.
     #[inline(always)]
     pub(in crate::physics) fn wants_jump(&self, motion: &Motion, random: &mut Random) -> bool {
+        let is_grounded = self.flags.contains(Flags::GROUNDED);
+        let chance = Fixed(motion.jump_chance.0 * i64::from(is_grounded));
         self.flags & (Flags::JUMPING | Flags::HAS_MOVEMENT_RULE) == Flags::JUMPING
-            && random.takes_chance(motion.jump_chance)
+            && random.draw_for(motion.jump_chance) - chance < 0
     }
 
     /// Walks the way it is heading, at `speed`. With no heading, it faces the way it is going.
@@ -93,15 +95,18 @@ impl Body {
         Fixed(select_unpredictable(is_grounded, 0, self.momentum).into()).per_second()
     }
 
-    /// Applies gravity, and returns the tick's movement: the mean of the old and new velocities, and
+    /// Applies gravity's `pull`, and returns the tick's movement: the mean of the old and new velocities, and
     /// `drift`, a speed rightwards that is not its own.
     #[inline(always)]
-    pub(in crate::physics) fn integrate(&mut self, max_fall: Fixed, drift: Fixed) -> Vector {
-        let gravity = Fixed(std::mem::replace(&mut self.gravity, self.usual_gravity).into());
-        let supported =
-            self.flags.contains(Flags::GROUNDED) & (self.velocity.y <= 0) & (gravity >= 0);
+    pub(in crate::physics) fn integrate(
+        &mut self,
+        pull: Fixed,
+        max_fall: Fixed,
+        drift: Fixed,
+    ) -> Vector {
+        let supported = self.flags.contains(Flags::GROUNDED) & (-self.velocity.y.0 | pull.0 >= 0);
         let before = self.velocity.y.max(-max_fall);
-        let after = (before - gravity).max(-max_fall).min(LARGEST_NUMBER.into());
+        let after = (before - pull).max(-max_fall).min(LARGEST_NUMBER.into());
         let (before, after) =
             select_unpredictable(supported, (Fixed::ZERO, Fixed::ZERO), (before, after));
         self.velocity.y = after;

@@ -20,7 +20,8 @@ impl Physics<'_> {
     ) -> bool {
         let &[first] = &riders[..] else { return false };
         let ground = self.check_carry(first, movement, riders);
-        let mut is_clear = ground.is_some() && !self.state.bodies[first].ends_on_floor(movement);
+        let (body, free) = (&self.state.bodies[first], self.state.free_spaces.get(first));
+        let mut is_clear = ground.is_some() && !free.ends_on_floor(body, movement);
         // Each check adds the riders of the body that it checks.
         let mut checked = 1;
         while is_clear && checked < riders.len() {
@@ -42,13 +43,7 @@ impl Physics<'_> {
             return None;
         }
         let (state, found) = (&*self.state, &mut self.scratch.candidates);
-        state.broad_phase.find_candidates(
-            slot,
-            &state.bodies[slot],
-            by,
-            |_| class::PHYSICAL,
-            found,
-        );
+        state.broad_phase.find_candidates(&state.bodies, slot, by, |_| class::PHYSICAL, found);
         check_clear(&state.bodies, &self.level.archetypes, slot, by, found, riders)
     }
 

@@ -1,12 +1,13 @@
-//! A body's own move, made with no sweep once a cheap test shows that it meets nothing.
+//! A body's own move, made with no sweep once a cheap test shows that it meets nothing but a floor.
 //!
-//! It assumes that the rule does no more for such a move than translate the body, land it and carry its
+//! It assumes that the rule does no more for such a move than translate the body, stop its fall, land it and carry its
 //! riders. That is false if the body is a character, is dropping through a platform, has been pushed, or
 //! may fall asleep, if a contact is wanted, and near a slope. It remembers nothing, but needs the body's
 //! free space.
 
+use std::sync::Arc;
+
 use super::sleep::{RESTLESS, SENSITIVE};
-use crate::Vector;
 use crate::collision::{Obstacle, Solidity};
 use crate::level::Archetype;
 use crate::physics::body::{Body, Ground};
@@ -14,22 +15,30 @@ use crate::physics::ground::GroundPicker;
 use crate::physics::query::Collider;
 use crate::physics::{Physics, Scratch};
 use crate::storage::{Flags, NONE};
+use crate::{Side, Vector};
 
 /// A body with any of these always moves by the rule.
 pub(super) const EXCLUDED: Flags = Flags::CHARACTER.union(Flags::DROPPING).union(Flags::PUSHED);
 
 impl Physics<'_> {
     /// Moves and lands a body whose candidates have been found, and lists its riders in `scratch`.
+    /// Gives how far it went.
     #[inline]
-    pub(in crate::physics) fn try_fast_move(&mut self, slot: usize, movement: Vector) -> bool {
+    pub(in crate::physics) fn try_fast_move(
+        &mut self,
+        slot: usize,
+        wanted: Vector,
+    ) -> Option<Vector> {
         let body = &self.state.bodies[slot];
-        if body.flags.intersects(EXCLUDED) || may_sleep(body, movement) {
-            return false;
+        if body.flags.intersects(EXCLUDED) || may_sleep(body, wanted) {
+            return None;
         }
-        let known = body.floor_after(movement);
-        let Some(floor) = known.or_else(|| self.find_floor_after(slot, movement)) else {
-            return false;
-        };
+        let known = self.known_move(slot, wanted);
+        let (movement, floor) = known.or_else(|| self.survey_move(slot, wanted))?;
+        let is_stopped = movement != wanted;
+        if is_stopped && !self.meets_only_floor(slot, wanted) {
+            return None;
+        }
         let (Scratch { candidates, riders, .. }, bodies) = (&mut *self.scratch, &self.state.bodies);
         let on_body = match candidates[..] {
             [] => Some(Ground::NONE),
@@ -37,15 +46,47 @@ impl Physics<'_> {
         };
         let Some(ground) = on_floor_or_body(floor, on_body) else {
             riders.clear();
-            return false;
+            return None;
         };
         if !candidates.is_empty() && movement != Vector::ZERO {
             self.state.wake_along(slot, movement);
         }
         let body = &mut self.state.bodies[slot];
+        if is_stopped {
+            body.stop(Side::Bottom);
+        }
         body.land_on(ground);
         self.state.broad_phase.translate(slot, body, movement);
-        true
+        Some(movement)
+    }
+
+    /// What fixed things leave of a move, and the floor that it ends on, if the cache shows both.
+    #[inline(always)]
+    fn known_move(&self, slot: usize, wanted: Vector) -> Option<(Vector, u32)> {
+        let (body, free) = (&self.state.bodies[slot], self.state.free_spaces.get(slot));
+        let movement = free.cut_short(body, wanted).filter(|_| free.has_floor()).unwrap_or(wanted);
+        Some((movement, free.floor_after(body, movement, self.level.box_grid.as_deref())?))
+    }
+
+    /// As [`known_move`](Self::known_move), once the cache has been filled again.
+    fn survey_move(&mut self, slot: usize, wanted: Vector) -> Option<(Vector, u32)> {
+        let (body, free) = (&self.state.bodies[slot], self.state.free_spaces.get(slot));
+        if free.is_uneven() && free.holds(body, wanted) {
+            return None;
+        }
+        // A fall through the bottom of the old free space most often ends on a floor there.
+        let landing = free.cut_short(body, wanted);
+        let is_filled =
+            landing.is_some_and(|it| self.survey_floor(slot, it)) || self.survey(slot, wanted);
+        is_filled.then(|| self.known_move(slot, wanted))?
+    }
+
+    /// Whether no body or slope lies where a move would have gone, had a floor not stopped it.
+    fn meets_only_floor(&self, slot: usize, wanted: Vector) -> bool {
+        let (bodies, candidates) = (&self.state.bodies, &self.scratch.candidates);
+        let path = bodies[slot].bounds().swept(wanted);
+        !candidates.iter().any(|&other| bodies[other as usize].bounds().overlaps(&path))
+            && !self.space().is_near_slope(slot, wanted)
     }
 }
 
@@ -68,11 +109,12 @@ pub(super) fn on_floor_or_body(floor: u32, on_body: Option<Ground>) -> Option<Gr
 }
 
 /// Tests a move against `candidates`. If none of them is in the way or wants the contact, gives the
-/// ground among them on which the move ends. Those that ride the body are added to `riders`.
+/// ground among them on which the move ends. Those that ride the body are added to `riders`. The
+/// move lies within the body's free space.
 #[inline(always)]
 pub(super) fn check_clear(
     bodies: &[Body],
-    archetypes: &[Archetype],
+    archetypes: &[Arc<Archetype>],
     slot: usize,
     movement: Vector,
     candidates: &[u32],
@@ -94,14 +136,14 @@ pub(super) fn check_clear(
             solidity_to(body, movement, other)?
         };
         if solidity != Solidity::Open {
-            if other.bounds.overlaps(&body.bounds.swept(movement)) {
+            if other.packed_bounds().overlaps(&body.packed_bounds().swept(movement)) {
                 return None;
             }
             let id = Collider::of_body(slot as usize, other);
-            let obstacle = Obstacle { id, bounds: other.bounds, solidity };
-            picker.consider(&body.bounds.moved(movement), &obstacle);
+            let obstacle = Obstacle { id, bounds: other.bounds(), solidity };
+            picker.consider(&body.bounds().moved(movement), &obstacle);
         }
-        if other.ground == body.index && other.rides(body, &body.bounds) {
+        if other.ground == body.index && other.rides(body, &body.bounds()) {
             riders.push(slot as usize);
         }
     }
@@ -112,7 +154,7 @@ pub(super) fn check_clear(
 #[inline(never)]
 fn solidity_to(body: &Body, movement: Vector, other: &Body) -> Option<Solidity> {
     if (body.flags | other.flags).intersects(SENSITIVE | Flags::SLOPE) {
-        return (!other.bounds.overlaps(&body.surroundings(movement))).then_some(Solidity::Open);
+        return (!other.bounds().overlaps(&body.surroundings(movement))).then_some(Solidity::Open);
     }
     Some(match other.flags.solidity() {
         Solidity::OneWay(face) if body.passes_through(face, Some(other)) => Solidity::Open,

@@ -1,218 +1,213 @@
-//! The free-space cache: each body remembers a rectangle around it that is clear of terrain and of
-//! static entities, and what it would stand on along the bottom of that. No part of it is near a slope,
-//! so a move within it takes no step.
+//! The free-space cache: for each body, a rectangle that is clear of terrain and of static entities,
+//! and what the body would stand on along the bottom of that. No part of it is near a slope, so a move
+//! within it takes no step. `survey.rs` fills it.
 //!
-//! It assumes that static entities only ever vanish: one that is changed becomes a body. A cache is
-//! forgotten when its body leaves it or is [changed](LevelState::change), when a cell near it changes,
-//! and when a static entity that may be its floor vanishes. With shortcuts off it is never filled, and
-//! that turns the fast move and the fast carry off too.
+//! An entry is a fact about a place, and stays true wherever its body goes. So a snapshot need not copy
+//! the cache, unless the two worlds differ in what the facts depend on.
+//!
+//! It assumes that a body stands on the widest box under it and, of equals, on the greater index, and that
+//! static entities only ever vanish: one that is changed becomes a body. An entry is
+//! forgotten when its body is [changed](LevelState::change), when a cell near it changes, and when a
+//! static entity that may be its floor vanishes. With shortcuts off it is never filled, and that turns
+//! the fast move and the fast carry off too.
 
 use std::hint::select_unpredictable;
 
-use crate::physics::body::{Body, FreeSpaceCache};
-use crate::physics::query::Collider;
-use crate::physics::{LevelState, Physics, Space};
-use crate::storage::{Flags, NONE, class};
-use crate::{Aabb, Fixed, Side, Vector};
+use crate::geometry::PackedAabb;
+use crate::level::BoxGrid;
+use crate::physics::LevelState;
+use crate::physics::body::Body;
+use crate::storage::{Flags, NONE, Revised, class};
+use crate::{Aabb, Fixed, Vector};
 
-/// A cache's `floor` when the body was in the air, and did not look for one.
-const UNSEEN: u32 = NONE - 1;
-/// A cache's `floor` when that depends on just where the body is.
-const UNEVEN: u32 = NONE - 2;
+/// A `floor` when the body was in the air, and did not look for one.
+pub(super) const UNSEEN: u32 = NONE - 1;
+/// A `floor` when that depends on just where the body is.
+pub(super) const UNEVEN: u32 = NONE - 2;
+/// A `floor` that is a run of the level's [`BoxGrid`] is this plus its row.
+pub(super) const BOXES: u32 = 1 << 30;
 
-/// How far a body looks along each axis, in units.
-const RANGE: (i32, i32) = (12, 4);
-/// How far it looks among many static entities.
-const SHORT_RANGE: i32 = 2;
+/// More changed areas than this are joined into fewer.
+const MOST_CHANGES: usize = 8;
 
-impl FreeSpaceCache {
-    /// `None` unless `free` holds `path`.
-    fn new(body: &Body, path: &Aabb, free: Aabb, floor: u32) -> Option<Self> {
-        let spare = free.size() - body.bounds.size();
-        free.contains(path).then(|| Self {
-            corner: [free.left.0 as i32, free.bottom.0 as i32],
-            positions: [spare.x.0 as u32 + 1, spare.y.0 as u32 + 1],
-            floor,
-        })
-    }
+#[derive(Clone, Copy)]
+pub(in crate::physics) struct FreeSpace {
+    /// It lies within the world.
+    bounds: PackedAabb,
+    /// The entity index of what the body stands on anywhere along the bottom edge, if that is known.
+    floor: u32,
 }
 
-impl Body {
-    /// The cached rectangle. An empty cache gives one that is far outside the world.
+impl FreeSpace {
+    const UNKNOWN: Self = Self { bounds: PackedAabb::NOWHERE, floor: UNSEEN };
+
+    /// `None` unless `free` holds `path`.
     #[inline]
-    pub(in crate::physics) fn known_free_space(&self) -> Aabb {
-        let FreeSpaceCache { corner: [x, y], positions: [across, up], .. } = self.free_space;
-        let spare = Vector::new(Fixed(i64::from(across) - 1), Fixed(i64::from(up) - 1));
-        Aabb::at((Fixed(x.into()), Fixed(y.into())), self.bounds.size() + spare)
+    pub(super) fn new(path: &Aabb, free: Aabb, floor: u32) -> Option<Self> {
+        free.contains(path).then(|| Self { bounds: PackedAabb::clipped(&free), floor })
     }
 
-    /// Whether the cached floor is sure to hold up some of `feet`.
     #[inline]
-    pub(in crate::physics) fn knows_floor_under(&self, feet: &Aabb) -> bool {
-        let (free, overhang) = (self.known_free_space(), self.bounds.size().x - Fixed::STEP);
-        self.free_space.floor < UNEVEN
-            && !self.flags.contains(Flags::DROPPING)
+    pub(in crate::physics) fn bounds(&self) -> Aabb {
+        self.bounds.get()
+    }
+
+    #[inline]
+    pub(super) fn has_floor(&self) -> bool {
+        self.floor < UNEVEN
+    }
+
+    pub(super) fn is_uneven(&self) -> bool {
+        self.floor == UNEVEN
+    }
+
+    /// Whether its floor is sure to hold up some of `feet`.
+    #[inline]
+    pub(in crate::physics) fn has_floor_under(&self, body: &Body, feet: &Aabb) -> bool {
+        let (free, overhang) = (self.bounds(), body.bounds().size().x - Fixed::STEP);
+        self.has_floor()
+            && !body.flags.contains(Flags::DROPPING)
             && feet.bottom == free.bottom
             && feet.left.max(free.left + overhang) < feet.right.min(free.right - overhang)
     }
 
-    pub(in crate::physics) fn forget_free_space(&mut self) {
-        self.free_space = FreeSpaceCache::default();
+    /// How far a body is above its bottom.
+    #[inline(always)]
+    fn height_of(&self, body: &Body) -> Fixed {
+        body.bounds().bottom - self.bounds().bottom
     }
 
+    /// Whether all of a move lies within it.
+    #[inline(always)]
+    pub(super) fn holds(&self, body: &Body, movement: Vector) -> bool {
+        PackedAabb::is_short(movement)
+            && self.bounds.contains(&body.packed_bounds().swept(movement))
+    }
+
+    /// Whether a move ends along its bottom, where there may be a floor.
+    #[inline(always)]
+    pub(super) fn ends_on_floor(&self, body: &Body, movement: Vector) -> bool {
+        self.height_of(body) + movement.y == 0
+    }
+
+    /// What is left of a move that ends at its bottom, if it would go through that from within.
     #[inline]
-    pub(in crate::physics) fn forget_free_space_if_left(&mut self, movement: Vector) {
-        if !self.stays_in_free_space(movement) {
-            self.forget_free_space();
-        }
+    pub(super) fn cut_short(&self, body: &Body, movement: Vector) -> Option<Vector> {
+        let rest = Vector::new(movement.x, -self.height_of(body));
+        (movement.y < rest.y && self.holds(body, rest)).then_some(rest)
     }
 
-    /// Where a move would leave it, from the corner of its free space.
-    #[inline]
-    fn offset_after(&self, movement: Vector) -> [u64; 2] {
-        let (end, [x, y]) = (self.bounds.position() + movement, self.free_space.corner);
-        [(end.x.0 - i64::from(x)) as u64, (end.y.0 - i64::from(y)) as u64]
-    }
-
-    #[inline]
-    fn stays_in_free_space(&self, movement: Vector) -> bool {
-        let ([x, y], [across, up]) = (self.offset_after(movement), self.free_space.positions);
-        x < across.into() && y < up.into()
-    }
-
-    /// Whether a move ends along the bottom of its free space, where there may be a floor.
-    #[inline]
-    pub(super) fn ends_on_floor(&self, movement: Vector) -> bool {
-        self.offset_after(movement)[1] == 0
-    }
-
-    /// If the cache shows that nothing fixed is in the way of a move, and what the body then stands on,
-    /// gives the entity index of that, or `NONE` in the air.
-    #[inline]
-    pub(super) fn floor_after(&self, movement: Vector) -> Option<u32> {
-        let floor = select_unpredictable(self.ends_on_floor(movement), self.free_space.floor, NONE);
-        (self.stays_in_free_space(movement) && floor != UNSEEN && floor != UNEVEN).then_some(floor)
-    }
-}
-
-impl Physics<'_> {
-    /// As [`Body::floor_after`], once the cache has been filled again.
-    #[inline(never)]
-    pub(super) fn find_floor_after(&mut self, slot: usize, movement: Vector) -> Option<u32> {
-        let body = &self.state.bodies[slot];
-        let is_uneven = body.free_space.floor == UNEVEN && body.stays_in_free_space(movement);
-        if is_uneven || !self.refill_free_space(slot, movement) {
+    /// If it shows that nothing fixed is in the way of a move, and what the body then stands on, gives
+    /// the entity index of that, or `NONE` in the air.
+    #[inline(always)]
+    pub(super) fn floor_after(
+        &self,
+        body: &Body,
+        movement: Vector,
+        boxes: Option<&BoxGrid>,
+    ) -> Option<u32> {
+        let floor = select_unpredictable(self.ends_on_floor(body, movement), self.floor, NONE);
+        if !self.holds(body, movement) || floor == UNSEEN || floor == UNEVEN {
             return None;
         }
-        self.state.bodies[slot].floor_after(movement)
+        let Some(boxes) = boxes else { return Some(floor) };
+        let is_run = floor / BOXES == 1;
+        let row = select_unpredictable(is_run, floor % BOXES, 0) as usize;
+        let under = boxes.widest_under(&body.bounds().moved(movement), row);
+        Some(select_unpredictable(is_run, under, floor))
+    }
+}
+
+#[derive(Default)]
+pub(in crate::physics) struct FreeSpaces {
+    /// Its revision follows all that an entry depends on, apart from the level itself.
+    cache: Revised<Cache>,
+}
+
+#[derive(Default)]
+struct Cache {
+    by_slot: Vec<FreeSpace>,
+    /// Where entries may have become false since the latest tick began. Until the next, none is used.
+    changed: Vec<Aabb>,
+}
+
+clone_in_place!(FreeSpaces { cache });
+clone_in_place!(Cache { by_slot; changed });
+
+impl FreeSpaces {
+    /// An empty cache. Each of the state's bodies must then be [noted](Self::note_body).
+    pub(in crate::physics) fn new(state: &LevelState) -> Self {
+        let mut cache = Revised::<Cache>::default();
+        cache.revise([state.shortcuts_are_off.into()]).by_slot.reserve_exact(state.bodies.len());
+        state.gone.ones().for_each(|index| _ = cache.revise([index as u64]));
+        for (column, row, value) in state.tile_edits.iter() {
+            cache.revise([column as u64, row as u64, value.into()]);
+        }
+        Self { cache }
     }
 
-    /// Whether nothing fixed is in the way of a move. It fills the cache again if need be.
     #[inline]
-    pub(super) fn has_free_space_for(&mut self, slot: usize, movement: Vector) -> bool {
-        self.state.bodies[slot].stays_in_free_space(movement)
-            || self.refill_free_space(slot, movement)
+    pub(in crate::physics) fn get(&self, slot: usize) -> &FreeSpace {
+        self.all().get(slot).unwrap_or(&FreeSpace::UNKNOWN)
     }
 
-    /// Returns false, and keeps the old cache, if something fixed is in the way of the move.
-    fn refill_free_space(&mut self, slot: usize, movement: Vector) -> bool {
-        if self.state.shortcuts_are_off {
-            return false;
+    /// By slot. There are none while some may be false.
+    #[inline]
+    pub(super) fn all(&self) -> &[FreeSpace] {
+        if self.cache.changed.is_empty() { &self.cache.by_slot } else { &[] }
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, slot: usize, free: FreeSpace) {
+        self.cache.refine().by_slot[slot] = free;
+    }
+
+    /// Notes that a body is new, or may have another size, class or archetype.
+    pub(in crate::physics) fn note_body(&mut self, slot: usize, body: &Body) {
+        let (Vector { x, y }, flags) = (body.bounds().size(), body.flags & Flags::WANTS_CONTACTS);
+        let change = [slot as u64, body.archetype.into(), x.0 as u64, y.0 as u64, flags.bits()];
+        let by_slot = &mut self.cache.revise(change).by_slot;
+        by_slot.resize(by_slot.len().max(slot + 1), FreeSpace::UNKNOWN);
+        by_slot[slot] = FreeSpace::UNKNOWN;
+    }
+
+    /// Notes that the static entity at `index`, which had these `bounds` and `flags`, has vanished.
+    pub(in crate::physics) fn note_gone(&mut self, index: u32, bounds: &Aabb, flags: Flags) {
+        let cache = self.cache.revise([index.into()]);
+        if flags.class() == class::BLOCKER {
+            cache.note_change(bounds.grown(Fixed::STEP));
         }
-        let found = self.space().find_free_space(&self.state.bodies[slot], movement);
-        found.map(|cache| self.state.bodies[slot].free_space = cache).is_some()
+    }
+
+    /// Notes that the cell with these `bounds` has a new `value`.
+    pub(in crate::physics) fn note_cell(&mut self, bounds: &Aabb, value: u16) {
+        let change = [bounds.left.0 as u64, bounds.bottom.0 as u64, value.into(), 0];
+        // Free space keeps less than this far from a slope.
+        self.cache.revise(change).note_change(bounds.grown(3));
+    }
+
+    /// Forgets the entries that changes may have made false. Doing so once a tick keeps many changes
+    /// from costing many times the number of bodies.
+    #[inline]
+    pub(in crate::physics) fn catch_up(&mut self) {
+        let Cache { by_slot, changed } = self.cache.refine();
+        while let Some(area) = changed.pop() {
+            let near = by_slot.iter_mut().filter(|it| it.bounds().overlaps(&area));
+            near.for_each(|free| *free = FreeSpace::UNKNOWN);
+        }
+    }
+
+    /// Makes the next `clone_from` copy `source`.
+    pub(in crate::physics) fn differ_from(&mut self, source: &Self) {
+        self.cache.differ_from(&source.cache);
     }
 }
 
-impl LevelState {
-    /// Empties the cache of every body whose floor may be a static entity with these `bounds`.
-    pub(in crate::physics) fn forget_floor(&mut self, bounds: &Aabb) {
-        let above = bounds.beyond(Side::Top, SHORT_RANGE + 1);
-        let forget = &mut |slot: usize| self.bodies[slot].forget_free_space();
-        self.broad_phase.query(&above, class::PHYSICAL, None, forget);
-    }
-}
-
-impl Space<'_> {
-    /// Looks around a body that is about to move. `None` if anything fixed is in its way.
-    fn find_free_space(self, body: &Body, movement: Vector) -> Option<FreeSpaceCache> {
-        let (path, classes) = (body.bounds.swept(movement), body.flags.obstacle_classes());
-        let range = path.swept(RANGE).swept(-Vector::from(RANGE)).intersection(&Aabb::WORLD);
-        let mut free = self.level.tiles.free_space(&path, range, classes == class::BLOCKER)?;
-        if !self.state.tile_edits.is_empty() {
-            // The grid knows nothing of the cells that play has filled.
-            self.each_cell(&{ free }, classes == class::BLOCKER, false, |_, bounds| {
-                free = cut_off(free, &bounds, &path);
-            });
-        }
-        if self.level.statics.is_dense_in(&free, classes) {
-            free = free.intersection(&path.grown(SHORT_RANGE));
-        }
-        self.each_static(&{ free }, classes, self.filter(body), |_, bounds| {
-            free = cut_off(free, bounds, &path);
-        });
-        if self.level.has_slopes {
-            self.each_fixed_slope(body, &{ free }, |near| free = cut_off(free, &near, &path));
-        }
-        let in_air = FreeSpaceCache::new(body, &path, free, UNSEEN)?;
-        let end = body.bounds.moved(movement);
-        if end.bottom > free.bottom {
-            return Some(in_air);
-        }
-        let even = self.find_even_floor(body, &end, free);
-        even.and_then(|(free, floor)| FreeSpaceCache::new(body, &path, free, floor))
-            .or_else(|| FreeSpaceCache::new(body, &path, free.intersection(&path.grown(1)), UNEVEN))
-    }
-
-    /// If a body at `feet` stands on one plain thing, gives the part of `free` in which it would stand
-    /// on just that, and the thing's entity index.
-    fn find_even_floor(self, body: &Body, feet: &Aabb, mut free: Aabb) -> Option<(Aabb, u32)> {
-        let each_under = |area: &Aabb, visit: &mut dyn FnMut(Collider, &Aabb)| {
-            let strip = area.beyond(Side::Bottom, Fixed::STEP);
-            self.each_fixed_whole(&strip, class::BLOCKER, self.filter(body), true, visit);
-        };
-        let mut found = None;
-        each_under(feet, &mut |floor, bounds| found = Some((floor, *bounds)));
-        let (floor, mut span) = found.filter(|(floor, _)| {
-            floor.flags.solidity().stops_at(Side::Top)
-                && !floor.flags.contains(Flags::BELT)
-                && !(floor.flags | body.flags).intersects(Flags::WANTS_CONTACTS)
-        })?;
-        // Cells of terrain come from left to right, so one pass finds the run that is under the feet.
-        each_under(&{ free }, &mut |other, bounds| {
-            if other.index != floor.index {
-                free = cut_off(free, &bounds.swept((0, Fixed::STEP)), feet);
-            } else if bounds.left == span.right {
-                span.right = bounds.right;
-            } else if bounds.left < feet.right {
-                span = *bounds;
-            }
-        });
-        let overhang = feet.size().x - Fixed::STEP;
-        free.left = free.left.max(span.left - overhang);
-        free.right = free.right.min(span.right + overhang);
-        if !self.is_terrain(floor.index) {
-            // A static entity can vanish, and `forget_floor` must then find every body that counts on it.
-            free.top = free.top.min(feet.top + SHORT_RANGE);
-        }
-        Some((free, floor.index))
-    }
-}
-
-/// What is left of `free` when `obstacle` is cut off it, on the side with the widest gap to `kept`.
-/// The result holds all of `kept`, unless the obstacle overlaps it.
-#[inline]
-fn cut_off(mut free: Aabb, obstacle: &Aabb, kept: &Aabb) -> Aabb {
-    if free.overlaps(obstacle) {
-        // Of equal gaps the last is taken, so that a floor that ends just at the feet is still a floor.
-        let sides = [Side::Left, Side::Right, Side::Top, Side::Bottom];
-        let side = sides.into_iter().max_by_key(|&side| kept.gap(side, obstacle));
-        match side.expect("there are four") {
-            Side::Left => free.left = obstacle.right,
-            Side::Right => free.right = obstacle.left,
-            Side::Top => free.top = obstacle.bottom,
-            Side::Bottom => free.bottom = obstacle.top,
+impl Cache {
+    fn note_change(&mut self, area: Aabb) {
+        match self.changed.get_mut(MOST_CHANGES - 1) {
+            Some(last) => *last = last.union(&area),
+            None => self.changed.push(area),
         }
     }
-    free
 }

@@ -26,7 +26,7 @@ impl Physics<'_> {
         riders.clear();
         space.each_neighbour(slot, &area, class::PHYSICAL, |id, other| {
             if other.flags.is_dynamic() {
-                is_isolated &= other.rides(platform, &platform.bounds)
+                is_isolated &= other.rides(platform, &platform.bounds())
                     && !platform.flags.intersects(Flags::WANTS_CONTACTS);
                 riders.push(id.slot as usize);
             }

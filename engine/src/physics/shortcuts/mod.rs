@@ -7,8 +7,9 @@
 //!
 //! | File | What it skips | The benchmark that needs it |
 //! |---|---|---|
-//! | `free_space` | Looking at terrain and static entities | Both crowds |
-//! | `fast_move` | The sweep, for a move that meets nothing | Both crowds |
+//! | `free_space`, `survey` | Looking at terrain and static entities | Both crowds |
+//! | `fast_move` | The sweep, for a move that meets nothing but a floor | Both crowds |
+//! | `blocked_move` | The sweep, for a level move into a wall or a body | Both crowds |
 //! | `simple_turns` | Calls and tests, for a run of plain walkers | Both crowds |
 //! | `fast_carry` | The push group, for a rider that meets nothing | Crowd B |
 //! | `isolated_platform` | The push group, for a platform that meets only its riders | Lifts |
@@ -17,12 +18,15 @@
 //! After changing the rule, read what each of them assumes. To keep a new kind of body out of them all,
 //! add its flag to `fast_move::EXCLUDED`, `is_free_to_carry` and `sleep::RESTLESS`.
 
+mod blocked_move;
 mod fast_carry;
 mod fast_move;
 mod free_space;
 mod isolated_platform;
 mod simple_turns;
 mod sleep;
+mod survey;
 
+pub(super) use free_space::FreeSpaces;
 pub(super) use simple_turns::Unfinished;
 pub(super) use sleep::Sleep;

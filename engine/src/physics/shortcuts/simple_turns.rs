@@ -1,26 +1,29 @@
 //! One tight loop for the turns of plain walkers, which is most of a crowd's time.
 //!
-//! It assumes that a body with no flag in [`NOT_SIMPLE`], no momentum and no wish to jump steers only by
-//! walking at its own speed and falling. It takes the steps of such a turn with the rule's own functions,
+//! It assumes that a body with no flag in [`NOT_SIMPLE`] and no jump to make steers only by
+//! walking at its own speed, drifting and falling. It takes the steps of such a turn with the rule's own functions,
 //! and hands over to the rule as soon as the move is not a fast one. It remembers nothing.
 
 use std::hint::cold_path;
 use std::ops::Range;
 
 use super::fast_move::{EXCLUDED, check_clear, may_sleep, on_floor_or_body};
-use crate::level::Archetype;
+use super::free_space::FreeSpace;
+use crate::Vector;
+use crate::level::Blueprint;
 use crate::physics::body::{Body, Ground};
 use crate::physics::broad_phase::BroadPhase;
 use crate::physics::random::Random;
 use crate::physics::{LevelState, Physics, Scratch};
 use crate::storage::Flags;
-use crate::{Fixed, Vector};
 
 /// Every flag that `take_turn` or `steer` acts on, but for `JUMPING`.
 const NOT_SIMPLE: Flags = EXCLUDED
     .union(Flags::HAD_TURN)
     .union(Flags::ON_PATH)
     .union(Flags::MAY_OVERLAP)
+    .union(Flags::PILED)
+    .union(Flags::HAS_SCALED_GRAVITY)
     .union(Flags::PATROLLING)
     .union(Flags::PLATFORMER)
     .union(Flags::HAS_SPEED_OVERRIDE)
@@ -48,34 +51,35 @@ impl Physics<'_> {
         &mut self,
         mut slots: Range<usize>,
     ) -> Option<(usize, Unfinished)> {
-        let LevelState { bodies, broad_phase, random, sleep, shortcuts_are_off, .. } = self.state;
-        if *shortcuts_are_off {
+        let LevelState { bodies, broad_phase, random, free_spaces, sleep, .. } = self.state;
+        if self.state.shortcuts_are_off {
             return slots.next().map(|slot| (slot, Unfinished::Turn));
         }
-        let (archetypes, has_sleepers) = (&self.level.archetypes, sleep.has_dynamic_sleepers());
-        run(bodies, slots, archetypes, random, broad_phase, self.scratch, has_sleepers)
+        let known = (self.level, free_spaces.all(), sleep.has_dynamic_sleepers());
+        run(bodies, slots, random, broad_phase, self.scratch, known)
     }
 }
 
 /// The parts come as separate arguments so that the compiler knows that they do not overlap.
-#[inline(never)]
+#[inline(always)]
 fn run(
     bodies: &mut [Body],
     slots: Range<usize>,
-    archetypes: &[Archetype],
     random: &mut Random,
     broad_phase: &mut BroadPhase,
     Scratch { candidates, riders, .. }: &mut Scratch,
-    has_sleepers: bool,
+    (level, free_spaces, has_sleepers): (&Blueprint, &[FreeSpace], bool),
 ) -> Option<(usize, Unfinished)> {
-    for slot in slots.start..slots.end.min(bodies.len()) {
+    let (archetypes, boxes) = (&level.archetypes[..], level.box_grid.as_deref());
+    // No fixed thing changes while bodies move, so the cache has an entry for each.
+    assert!(slots.end <= bodies.len() && slots.end <= free_spaces.len());
+    for slot in slots {
         let body = &mut bodies[slot];
         let motion = &archetypes[body.archetype as usize].motion;
         // The number is drawn from a copy, so that the rule can draw the same one again.
         let mut drawn = *random;
         if body.flags & (NOT_SIMPLE | Flags::ALIVE) != Flags::ALIVE
             || !body.flags.is_dynamic()
-            || body.momentum != 0
             || body.wants_jump(motion, &mut drawn)
         {
             cold_path();
@@ -84,16 +88,23 @@ fn run(
         *random = drawn;
         body.flags |= Flags::HAD_TURN;
         body.walk(motion.speed);
-        let movement = body.integrate(motion.max_fall, Fixed::ZERO);
+        let movement = body.integrate(body.pull(), motion.max_fall, body.kept_speed());
 
-        let Some(floor) = body.floor_after(movement).filter(|_| !may_sleep(body, movement)) else {
+        let floor = free_spaces[slot].floor_after(body, movement, boxes);
+        let Some(floor) = floor.filter(|_| !may_sleep(body, movement)) else {
             cold_path();
             return Some((slot, Unfinished::Move(movement)));
         };
-        broad_phase.find_candidates(slot, body, movement, Flags::candidate_classes, candidates);
-        if candidates.is_empty() {
-            body.land_on(Ground { index: floor, is_belt: false });
+        let on_floor = Ground { index: floor, is_belt: false };
+        if broad_phase.is_alone(body.flags, Flags::candidate_classes) {
             broad_phase.translate(slot, body, movement);
+            body.land_on(on_floor);
+            continue;
+        }
+        broad_phase.find_candidates(bodies, slot, movement, Flags::candidate_classes, candidates);
+        if candidates.is_empty() {
+            broad_phase.translate(slot, &mut bodies[slot], movement);
+            bodies[slot].land_on(on_floor);
             continue;
         }
         let on_body = check_clear(bodies, archetypes, slot, movement, candidates, riders);
@@ -102,8 +113,8 @@ fn run(
             let rest = if on_body.is_some() { Unfinished::Move } else { Unfinished::Slide };
             return Some((slot, rest(movement)));
         };
-        bodies[slot].land_on(ground);
         broad_phase.translate(slot, &mut bodies[slot], movement);
+        bodies[slot].land_on(ground);
         if !riders.is_empty() {
             return Some((slot, Unfinished::Carry(movement)));
         }

@@ -9,17 +9,17 @@ use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
-use crate::collision::Solidity;
 use crate::physics::body::Body;
 use crate::physics::{LevelState, Physics, bits};
 use crate::storage::{Flags, class};
-use crate::{Aabb, Fixed, Side, Vector};
+use crate::{Aabb, Fixed, Vector};
 
 /// A body with any of these has something to do in its next turn.
 pub(super) const RESTLESS: Flags = Flags::STEERING
     .union(Flags::WANTS_CONTACTS)
     .union(Flags::PUSHED)
     .union(Flags::STEPPED)
+    .union(Flags::MAY_OVERLAP)
     .union(Flags::ON_BELT)
     .union(Flags::LAUNCHED);
 
@@ -36,16 +36,18 @@ pub(in crate::physics) struct Sleep {
     sleeper_bounds: Aabb,
     /// The first slot whose turn has yet to come in this tick. Between ticks it is past them all.
     next_turn: usize,
+    /// The slots that are about to be woken. It is empty between calls.
+    nearby: Vec<usize>,
 }
 
-clone_in_place!(Sleep { awake, sleeper_bounds, next_turn });
+clone_in_place!(Sleep { awake, sleeper_bounds, next_turn; nearby });
 
 impl Sleep {
     /// So many slots, all awake.
     pub(in crate::physics) fn new(slots: usize) -> Self {
         let mut awake = FixedBitSet::with_capacity(slots);
         awake.insert_range(..);
-        Self { awake, sleeper_bounds: Aabb::NOWHERE, next_turn: usize::MAX }
+        Self { awake, sleeper_bounds: Aabb::NOWHERE, next_turn: usize::MAX, nearby: Vec::new() }
     }
 
     /// The next run of slots, from `slot` on, that are awake.
@@ -69,7 +71,7 @@ impl Sleep {
     pub(in crate::physics) fn put_to_sleep(&mut self, slot: usize, body: &Body) {
         self.awake.remove(slot);
         if body.flags.contains(Flags::ALIVE) && body.flags.is_dynamic() {
-            self.sleeper_bounds = self.sleeper_bounds.union(&body.bounds);
+            self.sleeper_bounds = self.sleeper_bounds.union(&body.bounds());
         }
     }
 
@@ -97,7 +99,7 @@ impl LevelState {
     pub(in crate::physics) fn wake_along(&mut self, slot: usize, movement: Vector) {
         if self.sleep.has_dynamic_sleepers() {
             let body = &self.bodies[slot];
-            self.wake_around(&body.bounds.swept(movement), body.flags);
+            self.wake_around(&body.bounds().swept(movement), body.flags);
         }
     }
 
@@ -105,12 +107,19 @@ impl LevelState {
     pub(in crate::physics) fn wake_around(&mut self, area: &Aabb, flags: Flags) {
         let area = area.grown(Fixed::STEP);
         if self.sleep.sleeper_bounds.overlaps(&area) && flags.class() == class::BLOCKER {
-            self.broad_phase.query(&area, class::PHYSICAL, None, &mut |slot| {
-                let body = &mut self.bodies[slot];
-                if body.flags.is_dynamic() && body.bounds.overlaps(&area) {
-                    self.sleep.wake(slot, body);
+            let Self { bodies, broad_phase, sleep, .. } = self;
+            broad_phase.query(bodies, &area, class::PHYSICAL, &mut |slot| {
+                let body = &bodies[slot];
+                if !sleep.awake.contains(slot)
+                    && body.flags.is_dynamic()
+                    && body.bounds().overlaps(&area)
+                {
+                    sleep.nearby.push(slot);
                 }
             });
+            while let Some(slot) = self.sleep.nearby.pop() {
+                self.wake(slot);
+            }
         }
     }
 }
@@ -124,7 +133,6 @@ impl Physics<'_> {
             && self.state.sleep.next_turn == slot + 1
             && !body.flags.intersects(RESTLESS)
             && body.is_at_rest(self.level.archetype(body.archetype).motion.speed)
-            && self.cannot_be_depenetrated(body)
             && self.has_quiet_neighbours(body)
         {
             self.state.sleep.put_to_sleep(slot, &self.state.bodies[slot]);
@@ -142,15 +150,5 @@ impl Physics<'_> {
         };
         !self.scratch.obstacles.iter().any(|it| it.id.flags.intersects(SENSITIVE))
             && !self.scratch.candidates.iter().any(disturbs)
-    }
-
-    /// Whether a body is clear of all solids, or else blocked on every side.
-    fn cannot_be_depenetrated(&self, body: &Body) -> bool {
-        let is_barred = |side| {
-            let mut obstacles = self.scratch.obstacles.iter();
-            obstacles.any(|it| it.solidity == Solidity::Solid && it.stops(&body.bounds, side))
-        };
-        !body.flags.contains(Flags::MAY_OVERLAP)
-            || (body.flags.contains(Flags::SOLID) && Side::ALL.into_iter().all(is_barred))
     }
 }

@@ -78,7 +78,7 @@ impl<'a> Kinds<'a> {
             Name::from(spec.behaviours().flatten().next().or_else(tag).unwrap_or("shape"))
         };
         let names: Vec<_> =
-            level.archetypes[..level.first_variant() as usize].iter().map(name).collect();
+            level.archetypes[..level.first_variant() as usize].iter().map(|it| name(it)).collect();
         let kinds = names.iter().map(|name| (name.clone(), OnceCell::new())).collect();
         Self { level, names, kinds }
     }

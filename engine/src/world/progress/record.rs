@@ -139,11 +139,11 @@ impl World {
                 (flags.contains(Flags::ALIVE), space.home(index).map(|it| it.position()));
             let body = space.body(index).filter(|body| is_kept(space, body));
             // Something spawned is gone unless it is kept.
-            home.or(body.map(|body| body.bounds.position()))?;
+            home.or(body.map(|body| body.bounds().position()))?;
             let body = body.filter(|body| home.is_none() || keeps_its_place(space, body));
             let change = Change {
                 alive: (is_alive != archetype.flags.contains(Flags::ALIVE)).then_some(is_alive),
-                at: body.map(|body| body.bounds.position()).filter(|&at| Some(at) != home),
+                at: body.map(|body| body.bounds().position()).filter(|&at| Some(at) != home),
                 ..self.change_of_blocks_and_tags(space, visit, index)
             };
             (change != Change::default()).then_some((index, change))
@@ -214,7 +214,7 @@ fn is_moving(space: Space, body: &Body) -> bool {
 fn motion_of(space: Space, body: &Body) -> Option<Motion> {
     (is_moving(space, body) && is_kept(space, body)).then(|| Motion {
         fields: space.level.archetype(body.archetype).fields_digest(),
-        at: body.bounds.position(),
+        at: body.bounds().position(),
         velocity: body.velocity,
         heading: body.heading.map(|heading| heading as i8),
         blocks: saved_by_blocks(space, body.index, |phase| phase == Phase::Control),

@@ -151,8 +151,7 @@ impl World {
         let (size, level) = (self.space().full_size(index), &self.blueprint);
         self.state.change(slot, |body| {
             let (old, archetype) = (*body, level.archetype(body.archetype));
-            *body = Body::new(index, old.bounds.resized(size), old.archetype, archetype, old.row);
-            (body.generation, body.prefab) = (old.generation, old.prefab);
+            *body = Body::new(index, old.bounds().resized(size), old.archetype, archetype);
             body.flags.set(Flags::ALIVE, old.flags.contains(Flags::ALIVE));
         });
         self.forget_tag_edits(index);
@@ -196,7 +195,7 @@ impl World {
         let is_unedited = self.space().archetype(index).fields_digest() == motion.fields;
         let slot = self.space().slot(index).filter(|_| is_unedited)?;
         self.state.change(slot, |body| {
-            body.bounds = Aabb::at(motion.at.within(WORLD_REACH), body.bounds.size());
+            body.set_bounds(Aabb::at(motion.at.within(WORLD_REACH), body.bounds().size()));
             body.velocity = motion.velocity.within(LARGEST_NUMBER);
             if let Some(sign) = motion.heading {
                 body.head(Heading::of(i32::from(sign).into()));
@@ -210,12 +209,13 @@ impl World {
     fn lay(&mut self, index: u32, place: Vector, may_be_buried: bool) -> Option<usize> {
         let slot = self.state.promote(&self.blueprint, index)?;
         let (space, body) = (self.space(), &self.state.bodies[slot]);
-        let mut bounds = Aabb::at(place, body.bounds.size());
+        let mut bounds = Aabb::at(place, body.bounds().size());
         if body.flags.is_dynamic() && body.flags.contains(Flags::ALIVE) && !may_be_buried {
             bounds = space.fit(&bounds, space.filter(body))?;
         }
         self.state.change(slot, |body| {
-            (body.bounds, body.flags) = (bounds, body.flags | Flags::RELOCATED)
+            body.set_bounds(bounds);
+            body.flags |= Flags::RELOCATED;
         });
         Some(slot)
     }

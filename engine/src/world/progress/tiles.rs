@@ -26,10 +26,7 @@ impl World {
     /// Makes these the only changed cells, `shift` from where they were. No body is moved. Cells that
     /// an edit has left outside the grid, or without their type, stay as the level has them.
     pub(super) fn restore_tiles(&mut self, runs: &Runs, shift: Vector) {
-        if runs.is_empty() && self.state.tile_edits.is_empty() {
-            return;
-        }
-        self.state.tile_edits = Default::default();
+        self.state.reset_cells(&self.blueprint);
         for (name, runs) in runs {
             let Ok(value) = (if name.is_empty() { Ok(0) } else { self.cell_value(name) }) else {
                 continue;
@@ -45,6 +42,5 @@ impl World {
                 }
             }
         }
-        self.state.note_new_terrain(&Aabb::WORLD);
     }
 }
