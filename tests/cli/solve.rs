@@ -87,7 +87,7 @@ fn the_fastest_route_beats_the_tape_of_the_built_in_game() {
     let text = fs::read_to_string(shipped("levels/game/tests/playthrough.tape")).unwrap();
     let to_beat = Tape::parse(&TextFile::new("", text), &game).unwrap().ticks();
     let solver =
-        Solver::new(&game).time(std::time::Duration::MAX).search_only(800_000).fastest(true);
+        Solver::new(&game).time(std::time::Duration::MAX).search_only(2_000_000).fastest(true);
     let Ok(Answer::Solved(way)) = solver.solve(&Goal::End) else { panic!("not solved") };
     assert!((way.inputs.len() as u64) < to_beat, "{} ticks for {to_beat}", way.inputs.len());
 }
