@@ -43,8 +43,8 @@ pub(super) enum Verdict {
     Safe,
     /// It is proven that there is none.
     Lost,
-    /// The patience ran out.
-    Stalled,
+    /// The patience ran out, in a search of so many bytes.
+    Stalled(usize),
     /// The whole analysis ran out of time.
     Unfinished,
 }
@@ -94,7 +94,7 @@ impl Analysis<'_> {
                 self.ways.add(&self.reader, &start, (&inputs, distance), |_, _, _| {});
                 return Verdict::Safe;
             } else if is_stalled {
-                return Verdict::Stalled;
+                return Verdict::Stalled(search.bytes());
             } else if self.budget.is_spent() {
                 return Verdict::Unfinished;
             }

@@ -16,7 +16,7 @@ mod report;
 mod situation;
 mod ways;
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
 use gamma_engine::{Entity, Input, Name, World};
 
@@ -43,9 +43,10 @@ pub(crate) struct Analysis<'a> {
     reader: Reader<'a>,
     ways: Ways,
     candidates: Candidates,
-    /// The indexes of the candidates that are due a second try.
-    put_off: VecDeque<usize>,
-    /// The situations from which a way on has been found.
+    /// The candidates that are due a second try, each as the size of its first search and its index. A
+    /// small search that stalls is the likeliest to have been shut in.
+    put_off: BTreeSet<(usize, usize)>,
+    /// The indexes of the candidates from which a way on has been found.
     safe: Vec<usize>,
     /// Each with the entity that is to blame.
     found: Vec<(SoftLock, Entity)>,
@@ -68,7 +69,7 @@ impl<'a> Analysis<'a> {
             reader: Reader::new(game_info),
             ways: Ways::default(),
             candidates: Candidates::new(memory / 3 / world_bytes),
-            put_off: VecDeque::new(),
+            put_off: BTreeSet::new(),
             safe: Vec::new(),
             found: Vec::new(),
             levels: vec![LevelSurvey::default(); game_info.levels.len()],
@@ -89,7 +90,7 @@ impl<'a> Analysis<'a> {
                 && let Some((index, is_first)) = self.candidates.next_to_explore()
             {
                 self.explore(index, if is_first { thoroughness } else { 1 }, is_first);
-            } else if let Some(index) = self.put_off.pop_front_if(|_| may_retry) {
+            } else if may_retry && let Some((_, index)) = self.put_off.pop_first() {
                 self.decide(index, Patience::second_try(route.len()), true);
             } else {
                 has_run_dry = true;
@@ -123,11 +124,8 @@ impl<'a> Analysis<'a> {
         if self.is_explained(situation) {
             return;
         }
-        let verdict = match self
-            .safe
-            .iter()
-            .any(|&it| situation.is_no_worse_than(&self.candidates.all[it].situation))
-        {
+        let mut safe = self.safe.iter().map(|&it| &self.candidates.all[it].situation);
+        let verdict = match safe.any(|it| situation.is_no_worse_than(it)) {
             true => Verdict::Safe,
             false => self.check(&situation.clone(), &world.clone(), patience),
         };
@@ -137,10 +135,11 @@ impl<'a> Analysis<'a> {
                 return self.candidates.mark_safe(index);
             }
             Verdict::Lost => None,
-            Verdict::Stalled if is_last_try => {
+            Verdict::Stalled(_) if is_last_try => {
                 Some(Certainty::Suspected(bound::unmodelled(self.game_info)))
             }
-            Verdict::Stalled | Verdict::Unfinished => return self.put_off.push_back(index),
+            Verdict::Stalled(size) => return self.put_off.extend([(size, index)]),
+            Verdict::Unfinished => return self.candidates.unchecked.push(index),
         };
         let (soft_lock, culprit) = self.soft_lock(index, suspicion);
         if self.found.iter().all(|(_, known)| *known != culprit) {
@@ -165,7 +164,7 @@ impl<'a> Analysis<'a> {
                 .get_or_insert_with(|| gains.iter().cloned().collect())
                 .retain(|it| gains.contains(it));
         }
-        let waiting = self.put_off.iter().chain(&self.candidates.unchecked);
+        let waiting = self.put_off.iter().map(|it| &it.1).chain(&self.candidates.unchecked);
         let effort = Effort {
             safe: self.safe.len(),
             undecided: waiting

@@ -13,7 +13,7 @@ use crate::markup::escape;
 /// The size of a room's card, and the distance between the corners of two, in pixels.
 const CARD: IVec2 = IVec2::new(190, 116);
 const PITCH: IVec2 = IVec2::new(246, 136);
-/// Space at the top and the right for the curves that go round a card.
+/// Space at the top and the right for the edges that go round cards.
 const MARGIN: i32 = 36;
 
 impl Page<'_> {
@@ -35,7 +35,7 @@ impl Page<'_> {
                 let class = if is_two_way { "two-way" } else { "one-way" };
                 edges += &format!(
                     "<path class=\"{class}\" d=\"{}\"/>",
-                    curve(corners[from], corners[to])
+                    edge(corners[from], corners[to])
                 );
             }
         }
@@ -127,17 +127,20 @@ fn corners(exits: &[BTreeSet<usize>], first: usize) -> Vec<IVec2> {
 }
 
 /// Path data for an edge between the cards with these corners.
-fn curve(from: IVec2, to: IVec2) -> String {
+fn edge(from: IVec2, to: IVec2) -> String {
     let (left, right) = (IVec2::new(0, CARD.y / 2), IVec2::new(CARD.x, CARD.y / 2));
-    let (bend, top) = (IVec2::new(MARGIN, 0), IVec2::new(CARD.x / 2, 0));
-    let points = match (to.x - from.x) / PITCH.x {
-        0 => [from + right, from + right + bend, to + right + bend, to + right],
-        1 => [from + right, from + right + bend, to + left - bend, to + left],
-        -1 => [from + left, from + left - bend, to + right + bend, to + right],
+    let bend = IVec2::new(MARGIN, 0);
+    let (command, start, rest) = match (to.x - from.x) / PITCH.x {
+        0 => ('C', from + right, vec![from + right + bend, to + right + bend, to + right]),
+        1 => ('C', from + right, vec![from + right + bend, to + left - bend, to + left]),
+        -1 => ('C', from + left, vec![from + left - bend, to + right + bend, to + right]),
+        // A longer one keeps to the gaps between the columns, and passes above them all.
         _ => {
-            [from + top, (from + top).with_y(-MARGIN / 4), (to + top).with_y(-MARGIN / 4), to + top]
+            let [start, end] = [from, to].map(|it| it + IVec2::new(CARD.x, CARD.y / 5));
+            let [up, down] = [start, end].map(|it| it + bend / 2);
+            ('L', start, vec![up, up.with_y(MARGIN / 2), down.with_y(MARGIN / 2), down, end])
         }
     };
-    let [start, first, second, end] = points.map(|it| format!("{} {}", it.x, it.y));
-    format!("M{start}C{first} {second} {end}")
+    let rest = Vec::from_iter(rest.iter().map(|it| format!("{} {}", it.x, it.y)));
+    format!("M{} {}{command}{}", start.x, start.y, rest.join(" "))
 }
