@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use gamma_engine::{Aabb, Fixed, World};
+use gamma_engine::{Aabb, Fixed, Vector, World};
 
 use crate::info::GameInfo;
 use crate::search::{Search, Visit};
@@ -22,13 +22,14 @@ pub(crate) struct Footing {
 }
 
 impl Footing {
-    /// Where the character stands, climbs or swims, if it does.
+    /// Where the character stands, climbs or swims, if it does. A lift is in no one place.
     pub(crate) fn of(world: &World) -> Option<Self> {
         let (character, bounds) = (world.character(), world.character().bounds());
         let column = bounds.center().x.steps().div_euclid(Fixed::STEPS_PER_UNIT);
-        // Heights are rounded, or each point of a slope and of a lift's way would be a place.
+        // Heights are rounded, or each point of a slope would be a place.
         let height = Fixed::from(bounds.bottom.to_f64().round());
-        is_supported(character).then_some(Self { height, column })
+        let rides = character.ground().is_some_and(|it| it.moved() != Vector::ZERO);
+        (is_supported(character) && !rides).then_some(Self { height, column })
     }
 
     /// It, and the places on either side.

@@ -6,7 +6,7 @@ use gamma_engine::{Aabb, Input, World};
 
 use super::Analysis;
 use super::dead_ends::Passages;
-use super::replay::shove;
+use super::replay::barge;
 use super::situation::Base;
 use crate::roam::{Interest, Roam};
 
@@ -21,14 +21,14 @@ impl Analysis<'_> {
         let start = self.candidates.all[index].world.clone();
         let mut roam = Roam::new(self.game_info, &start, self.memory, thoroughness);
         let mut passages = finds_dead_ends.then(|| Passages::new(&start));
-        let (mut seen, mut shoved) = (HashMap::new(), HashSet::new());
+        let (mut seen, mut barged) = (HashMap::new(), HashSet::new());
         let mut checked_at = self.budget.ticks;
         while !roam.is_over() && !self.budget.is_spent() {
             let ticks = roam.advance(|visit| {
                 passages.iter_mut().for_each(|it| it.add(visit));
-                // Random play seldom pushes a crate all the way.
-                if let Some((end, push)) = shove(visit.world, &mut shoved) {
-                    self.consider(index, &end, || [visit.inputs(), push].concat());
+                // Random play seldom pushes a crate all the way, or breaks all of a bridge.
+                if let Some((end, walk)) = barge(visit.world, &mut barged) {
+                    self.consider(index, &end, || [visit.inputs(), walk].concat());
                 }
                 let key = (visit.key, Base::of(visit.world));
                 let known = seen.get(&key).copied();

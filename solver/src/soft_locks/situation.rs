@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use gamma_engine::blocks::{Crumbling, Key, Offer};
-use gamma_engine::{Change, Entity, EntityRef, Fixed, Name, Side, Value, Vector, World, folded};
+use gamma_engine::collision::Solidity;
+use gamma_engine::{Change, Entity, EntityRef, Fixed, Layers, Name, Value, Vector, World, folded};
 
 use crate::info::GameInfo;
 use crate::search::Digester;
@@ -52,11 +53,15 @@ pub(super) struct Place {
 impl Place {
     pub(super) fn of(entity: EntityRef) -> Self {
         let centre = entity.bounds().center();
-        let is_blocked = |side| entity.room(side, Fixed::STEP) == 0;
+        let (around, mut is_against_wall) = (entity.bounds().moved((-Fixed::STEP, 0)), false);
+        let around = around.swept((Fixed::STEP * 2, 0));
+        entity.world_ref().each_overlapping(around, Layers::ALL, |other, _| {
+            is_against_wall |= other.solidity() == Solidity::Solid && !other.is_body();
+        });
         Self {
             column: unit(centre.x),
             row: entity.is_grounded().then(|| unit(centre.y)),
-            is_against_wall: is_blocked(Side::Left) || is_blocked(Side::Right),
+            is_against_wall,
         }
     }
 }
@@ -156,13 +161,17 @@ fn wear(entity: EntityRef, change: &Change) -> Option<Wear> {
     if entity.home().is_none() || entity.has_tag("character") || is_counted_elsewhere {
         None
     } else if entity.block::<Crumbling>().is_some() {
-        let regrows = stock::number(entity.spec(), "crumbling", "regrow_time") > 0.0;
-        (!regrows).then_some(Wear::Gone(handle))
+        crumbles_for_good(entity).then_some(Wear::Gone(handle))
     } else if change.alive == Some(false) {
         Some(Wear::Gone(handle))
     } else {
         change.at.map(|_| Wear::Moved(handle, Place::of(entity)))
     }
+}
+
+pub(super) fn crumbles_for_good(entity: EntityRef) -> bool {
+    entity.block::<Crumbling>().is_some()
+        && stock::number(entity.spec(), "crumbling", "regrow_time") == 0.0
 }
 
 fn unit(length: Fixed) -> i64 {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use gamma_engine::prelude::*;
 use gamma_solver::{Certainty, Goal, GoalError, SoftLocks, Solver};
 
-use crate::drawing::{drawn, game, game_with, solution};
+use crate::drawing::{drawn, game, game_with, solution, written};
 use crate::planted::Plant;
 
 const PIT: &str = "
@@ -55,6 +55,19 @@ fn nothing_is_lost_once_the_goal_has_been_reached() {
     let prize = Spec::at(4, 7).size(1, 9).id("prize").collectable();
     let game = game_with(PIT, |level| level.add(prize));
     assert_eq!(analyse(&game, &Goal::Named("prize".into()), None).found, []);
+}
+
+#[test]
+fn an_answer_that_wastes_what_a_gate_costs_is_a_soft_lock() {
+    let rest = "entities = [{ type = 'gate', left = 8, bottom = 1, width = 1, height = 9, costs.score = 2 }]
+        [rules.beggar]
+        on = 'used'
+        who = 'hermit'
+        do = { ask = 'Alms?', choices = [{ text = 'No' }, { text = 'Yes', do = { add = { score = -1 } } }] }";
+    let game = written("#@.oo.h...D# ############", rest);
+    let found = analyse(&game, &Goal::End, None).found;
+    assert_eq!((&*found[0].cause, &found[0].certainty), ("using the thing", &Certainty::Proven));
+    assert!(played(&game, &found[0].inputs).character().score() < 2);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use gamma_engine::World;
 use gamma_engine::rules::Action;
+use gamma_solver::Reach;
 use glam::IVec2;
 
 use super::level::Map;
@@ -87,7 +88,11 @@ impl Page<'_> {
 
     fn was_reached(&self, level: usize) -> bool {
         self.route.legs_in(level).next().is_some()
-            || !self.ground(level).is_empty()
+            || self
+                .findings
+                .route
+                .exploration()
+                .is_some_and(|it| it.levels.get(level) == Some(&Reach::Reached))
             || self.findings.soft_locks.is_some_and(|it| it.levels[level].needs.is_some())
     }
 }

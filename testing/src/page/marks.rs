@@ -37,7 +37,7 @@ impl Kind {
     /// What the legend calls its class.
     pub(super) fn label(self) -> &'static str {
         match self {
-            Self::Obstacle => "Nearest approach",
+            Self::Obstacle => "Obstacles",
             Self::SoftLock | Self::Suspect => "Soft-locks",
             Self::DeadEnd => "Dead ends",
             Self::Tight => "Tight moments",
@@ -65,6 +65,9 @@ pub(super) fn of(findings: Findings, route: &Trail, tight: &[Moment]) -> Vec<Mar
         let short = it.distance().map(|it| format!(", {:.1} units short", it.to_f64()));
         let text = format!("the nearest approach{}", short.unwrap_or_default());
         marks.push(mark(Kind::Obstacle, route.end.level(), site, text));
+        marks.extend(it.obstacles.first().map(|it| {
+            mark(Kind::Obstacle, it.level, it.bounds, format!("{} {}", it.name, it.cause))
+        }));
     }
     for it in findings.soft_locks.iter().flat_map(|it| &it.found) {
         let kind = if it.certainty == Certainty::Proven { Kind::SoftLock } else { Kind::Suspect };
