@@ -28,8 +28,8 @@ const PER_ROW: usize = 0xFFEB_A4C6;
 const SQUARE: [usize; 4] = [0, 1, PER_ROW, PER_ROW + 1];
 /// With a coarser grain, boxes are too large for arithmetic in 32 bits.
 const COARSEST_PACKED: u32 = 20;
-/// With more boxes than this to a bucket, too many overflow.
-const MOST_PER_BUCKET: usize = 3;
+/// With more boxes than this in two buckets, too many overflow. With fewer, snapshots are larger.
+const MOST_IN_TWO_BUCKETS: usize = 5;
 
 #[derive(Debug)]
 pub(crate) struct SpatialHash {
@@ -81,7 +81,7 @@ impl SpatialHash {
 
     /// Whether another box would make overflow too likely.
     pub(crate) fn is_full(&self) -> bool {
-        self.count >= MOST_PER_BUCKET * self.table.buckets.len()
+        2 * self.count >= MOST_IN_TWO_BUCKETS * self.table.buckets.len()
     }
 
     /// Doubles the buckets and forgets every box, which the caller must then insert again.
