@@ -24,10 +24,12 @@ pub(super) struct Patience {
     ticks: u64,
 }
 
-/// A situation that takes more than this is put off, so that it does not hold up the rest.
-pub(super) const FIRST_TRY: Patience = Patience { idle_rollouts: 1500, ticks: 150_000 };
-
 impl Patience {
+    /// A situation that takes more than this is put off, so that it does not hold up the rest.
+    pub(super) fn first_try(thoroughness: usize) -> Self {
+        Self { idle_rollouts: 1500, ticks: 50_000 * thoroughness as u64 }
+    }
+
     /// A situation that takes more than this is suspected, in a game whose route has so many ticks.
     pub(super) fn second_try(route: usize) -> Self {
         Self { idle_rollouts: 20_000, ticks: 1000 * route.max(3000) as u64 }

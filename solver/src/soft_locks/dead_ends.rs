@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use gamma_engine::{Aabb, Input, World};
 
 use super::Analysis;
-use super::check::FIRST_TRY;
+use super::check::Patience;
 use super::replay::{ending, played, resumed};
 use super::situation::Base;
-use crate::roam::{Footing, Interest, Roam};
+use crate::roam::{Footing, Interest, Roam, THOROUGH};
 use crate::search::{Search, Visit};
 
 /// The rollouts of one exploration, as a directed graph of the places where they began and ended.
@@ -102,7 +102,10 @@ impl Analysis<'_> {
         }
         let mut search =
             Search::starting_at(self.game_info, world, self.targets.clone(), self.memory);
-        while !is_out && !FIRST_TRY.is_spent_by(&search) && !self.budget.is_spent() {
+        while !is_out
+            && !Patience::first_try(THOROUGH).is_spent_by(&search)
+            && !self.budget.is_spent()
+        {
             let before = search.ticks;
             search.advance_watching(|visit| {
                 is_out |= passages.is_out(visit);

@@ -18,11 +18,11 @@ mod ways;
 
 use std::collections::BTreeSet;
 
-use gamma_engine::{Entity, Input, Name, World};
+use gamma_engine::{Entity, Input, Name, World, same_name};
 
 pub(crate) use self::budget::Budget;
 use self::candidates::{Candidate, Candidates};
-use self::check::{FIRST_TRY, Patience, Verdict};
+use self::check::{Patience, Verdict};
 pub use self::report::{Certainty, Effort, LevelSurvey, SoftLock, SoftLocks};
 use self::situation::{Reader, Situation, Wear};
 use self::ways::Ways;
@@ -31,7 +31,7 @@ use crate::info::GameInfo;
 use crate::roam::THOROUGH;
 use crate::{bound, stock};
 
-/// A game whose route takes fewer ticks than this can afford a more thorough first look at each base.
+/// A game whose route takes fewer ticks than this can afford to be more thorough.
 const LONG_ROUTE: usize = 8000;
 
 pub(crate) struct Analysis<'a> {
@@ -40,6 +40,8 @@ pub(crate) struct Analysis<'a> {
     budget: Budget<'a>,
     /// For each search, in bytes. The candidates take about half as much.
     memory: usize,
+    /// A factor of the effort for a first look at a base, and for a first try of a candidate.
+    thoroughness: usize,
     reader: Reader<'a>,
     ways: Ways,
     candidates: Candidates,
@@ -66,6 +68,7 @@ impl<'a> Analysis<'a> {
             targets,
             budget,
             memory: memory / 3 * 2,
+            thoroughness: 1,
             reader: Reader::new(game_info),
             ways: Ways::default(),
             candidates: Candidates::new(memory / 3 / world_bytes),
@@ -79,7 +82,7 @@ impl<'a> Analysis<'a> {
     /// `route` leads from the start of the game to the goal.
     pub(crate) fn run(mut self, route: &[Input]) -> SoftLocks {
         self.follow(route);
-        let thoroughness = (LONG_ROUTE / route.len()).clamp(1, THOROUGH);
+        self.thoroughness = (LONG_ROUTE / route.len()).clamp(1, THOROUGH);
         let mut has_run_dry = false;
         while !has_run_dry && !self.budget.is_spent() {
             // One soft-lock is answer enough to spare the long searches.
@@ -89,7 +92,7 @@ impl<'a> Analysis<'a> {
             } else if !(may_retry && self.budget.is_half_spent())
                 && let Some((index, is_first)) = self.candidates.next_to_explore()
             {
-                self.explore(index, if is_first { thoroughness } else { 1 }, is_first);
+                self.explore(index, if is_first { self.thoroughness } else { 1 }, is_first);
             } else if may_retry && let Some((_, index)) = self.put_off.pop_first() {
                 self.decide(index, Patience::second_try(route.len()), true);
             } else {
@@ -114,7 +117,7 @@ impl<'a> Analysis<'a> {
     /// Gives each new candidate its first try.
     fn check_candidates(&mut self) {
         while let Some(index) = self.candidates.unchecked.pop_if(|_| !self.budget.is_spent()) {
-            self.decide(index, FIRST_TRY, false);
+            self.decide(index, Patience::first_try(self.thoroughness), false);
         }
     }
 
@@ -157,12 +160,9 @@ impl<'a> Analysis<'a> {
     }
 
     fn report(mut self, has_run_dry: bool) -> SoftLocks {
-        for Candidate { world, .. } in &self.candidates.all {
-            let gains = gains(world, &self.game_info.levels[world.level()].world);
-            let needs = &mut self.levels[world.level()].needs;
-            needs
-                .get_or_insert_with(|| gains.iter().cloned().collect())
-                .retain(|it| gains.contains(it));
+        for (survey, info) in self.levels.iter_mut().zip(&self.game_info.levels) {
+            let worlds = self.candidates.all.iter().map(|it| &it.world);
+            survey.needs = needs(&info.world, worlds.filter(|it| it.level() == info.world.level()));
         }
         let waiting = self.put_off.iter().map(|it| &it.1).chain(&self.candidates.unchecked);
         let effort = Effort {
@@ -181,15 +181,15 @@ impl<'a> Analysis<'a> {
     }
 }
 
-/// The abilities and keys that the character has in `world`, and lacks when its level is `fresh`. A type
-/// stands for the blocks that it is made of.
-fn gains(world: &World, fresh: &World) -> BTreeSet<Name> {
-    let character = world.character();
-    let is_new = |tag: &&str| !fresh.character().has_tag(tag) && !stock::is_passing(tag);
-    let tags: Vec<_> = character.tags().filter(is_new).collect();
-    let is_part = |tag: &str| {
-        let mut held = world.types().filter(|(name, _)| character.has_tag(name));
-        held.any(|(name, spec)| spec.has_tag(tag) && !gamma_engine::same_name(name, tag))
+/// The abilities and keys that the character has in all of these `worlds`, and lacks when their level is
+/// `fresh`. A type stands for the blocks that it is made of.
+fn needs<'w>(fresh: &World, worlds: impl Iterator<Item = &'w World>) -> Option<Vec<Name>> {
+    let is_gain = |tag: &&str| !fresh.character().has_tag(tag) && !stock::is_passing(tag);
+    let gains = worlds.map(|it| it.character().tags().filter(is_gain).map(Name::from).collect());
+    let common: BTreeSet<Name> = gains.reduce(|all, more| &all & &more)?;
+    let is_part = |tag: &Name| {
+        let mut held = fresh.types().filter(|it| common.iter().any(|own| same_name(own, it.0)));
+        held.any(|(name, spec)| spec.has_tag(tag) && !same_name(name, tag))
     };
-    tags.into_iter().filter(|tag| !is_part(tag)).map(Name::from).collect()
+    Some(common.iter().filter(|tag| !is_part(tag)).cloned().collect())
 }
