@@ -33,8 +33,9 @@ const steps = script("foxfire", GAMES.flat)
   .steps.slice(0, TICKS)
   .map((it) => ({ ...it, size: [1280, 720] }));
 const [site, browser] = [await serve(), await launch()];
-for (const renderer of RENDERERS) {
-  const [firsts, address] = [/** @type {number[]} */ ([]), `${site}/flat/?renderer=${renderer}`];
+for (const renderer of [...RENDERERS, "unchosen"]) {
+  const query = renderer === "unchosen" ? "" : `?renderer=${renderer}`;
+  const [firsts, address] = [/** @type {number[]} */ ([]), `${site}/flat/${query}`];
   // Each tab has an empty cache.
   for (let pass = 0; pass < 5; pass++) {
     const page = await openTab(browser, { after() {} }, () => {
