@@ -78,7 +78,7 @@ impl Grid {
     fn block(&self, area: Aabb, rim: usize) -> impl Iterator<Item = usize> + use<> {
         let columns = self.column_at(area.left) + rim..self.column_at(area.right) + 1 - rim;
         let rows = self.row_at(area.bottom) + rim..self.row_at(area.top) + 1 - rim;
-        let width = self.columns;
+        let (rows, width) = (if columns.is_empty() { 0..0 } else { rows }, self.columns);
         rows.flat_map(move |row| columns.clone().map(move |column| row * width + column))
     }
 

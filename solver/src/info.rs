@@ -8,6 +8,7 @@ use gamma_engine::blocks::{
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Aabb, Block, Destination, Entity, EntityRef, Fixed, Game, Vector, World};
 
+use crate::grid::Grid;
 use crate::stock::{self, number};
 
 /// The memory for each level and each object, including what the search and the bound keep of them.
@@ -210,6 +211,14 @@ impl LevelInfo {
         let players = self.world.characters().map(|it| (it, true));
         let others = self.one_per_spec().map(|object| (self.view(object), false));
         players.chain(others).find_map(|(it, is_player)| stock::unknown_rule(it, is_player))
+    }
+}
+
+impl Object {
+    /// Whether both are columns of one ramp, and stand in the same cell of a grid.
+    pub(crate) fn is_in_run_with(&self, other: &Self, grid: Grid) -> bool {
+        let foot = |it: &Self| grid.cell_at(Vector::new(it.bounds.center().x, it.bounds.bottom));
+        self.role.is_slope && self.entity == other.entity && foot(self) == foot(other)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Says where a game broke: which rooms were reached, and what is in the way.
 //!
-//! Several ways may lead out of the rooms that were reached, and any might be the one that the designer meant. The likeliest is in the room that is most doors
-//! from the start, since every room before that has another way on which works.
+//! Several ways may lead out of the rooms that were reached, and any might be the one that the designer
+//! meant. The likeliest is in the room that is most doors from the start, since every room before that has
+//! another way on which works.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
@@ -41,6 +42,12 @@ pub enum Cause {
     NoWayOn,
     /// It is a switch whose gate closes before the character can get there.
     TooBrief,
+    /// It is a pressure plate, too far from its gate, that nothing can be left on.
+    NotHeld,
+    /// It is a gate that nothing opens.
+    NotOpened,
+    /// It is a breakable block that nothing breaks.
+    NotBroken,
     /// It costs more than the character can have.
     Price,
 }
@@ -51,6 +58,9 @@ impl fmt::Display for Cause {
             Self::NotReached => "was not reached",
             Self::NoWayOn => "has no way from it to its gate",
             Self::TooBrief => "does not keep its gate open for long enough",
+            Self::NotHeld => "is a pressure plate that nothing can hold down",
+            Self::NotOpened => "is opened by nothing that the character can do",
+            Self::NotBroken => "is broken by nothing that the character can do",
             Self::Price => "costs more than the character can have",
         })
     }

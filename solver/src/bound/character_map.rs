@@ -8,6 +8,7 @@ use super::flight::speed_for;
 use super::flood::Budget;
 use super::map::Map;
 use super::mover::TICK;
+use super::slopes;
 use super::walls::Walls;
 use crate::info::{Motion, Object};
 
@@ -19,8 +20,12 @@ pub(super) fn build(walls: &Walls, abilities: &Abilities, budget: &Budget) -> Ma
     let info = walls.info;
     let mut map = Map::new(walls, abilities.least, abilities.most, budget);
     map.find_roofs(walls);
-    for object in info.with_motion(Motion::Static) {
-        mark_static(&mut map, walls, abilities, object);
+    for run in map.runs(info).filter(|run| run[0].role.motion == Motion::Static) {
+        let bounds = Aabb::around(run.iter().map(|it| it.bounds)).expect("no run is empty");
+        mark_static(&mut map, walls, abilities, &Object { bounds, ..run[0] });
+        if run.len() > 1 {
+            map.paint_ground(slopes::tops(run).swept((-map.most.x, 0)));
+        }
     }
     let reach = info.nonsolid_reach();
     for lift in info.lifts() {

@@ -82,9 +82,7 @@ impl<'a> Fill<'a> {
             spread(&map, &mover, &mut { usize::MAX });
         }
         let leeway = flies.unwrap_or(match &bodies {
-            _ if budget.work == 0 || map.grid.side > abilities.most.x.max(Fixed::ONE) => {
-                Leeway::Size
-            }
+            _ if budget.work == 0 || map.is_coarse() => Leeway::Size,
             None => Leeway::Bodies,
             _ if abilities.peak.boost.is_infinite() => Leeway::Speed,
             Some(bodies) if !bodies.is_empty() || info.lifts().next().is_some() => Leeway::Timing,
@@ -98,6 +96,12 @@ impl<'a> Fill<'a> {
     pub(super) fn touches(&self, flood: &Flood, object: &Object, inset: Fixed) -> bool {
         let mut areas = self.info.zones(object).into_iter().map(|zone| self.map.meeting(zone));
         areas.any(|area| self.map.may_be_in(area.grown(-inset), flood, &self.walls))
+    }
+
+    /// The gates and breakable blocks that the character gets to, and that are walls to it.
+    pub(super) fn barriers(&self) -> impl Iterator<Item = &Object> {
+        let objects = self.info.objects.iter().filter(|it| it.role.is_gate || it.role.is_breakable);
+        objects.filter(|it| self.walls.has(it) && self.touches(&self.flood, it, Fixed::ZERO))
     }
 
     /// Whether the character's head may hit a solid from below.

@@ -158,7 +158,11 @@ impl Gates {
 
 /// Why a key or a switch that has been touched may be of no use.
 pub(super) fn failure_of(opener: EntityRef) -> Cause {
-    if open_time(opener).is_some() { Cause::TooBrief } else { Cause::NoWayOn }
+    match open_time(opener) {
+        None => Cause::NoWayOn,
+        Some(seconds) if seconds > TICKS_TO_CLOSE * TICK => Cause::TooBrief,
+        Some(_) => Cause::NotHeld,
+    }
 }
 
 /// The name of the gates that a key or a switch opens.

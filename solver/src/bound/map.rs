@@ -8,6 +8,7 @@ use gamma_engine::{Aabb, Fixed, Side, Vector};
 use super::flood::{Budget, Flood};
 use super::walls::Walls;
 use crate::grid::{Grid, power_of_two_below};
+use crate::info::{LevelInfo, Object};
 
 /// Cells grow to keep within the first number until they are tiles, and then only to keep within the second.
 const MOST_CELLS: (usize, usize) = (400_000, 3_000_000);
@@ -80,6 +81,23 @@ impl Map {
             map.inside(wall.bounds).for_each(|cell| map.cells[cell].is_wall = true);
         }
         map
+    }
+
+    /// Whether its cells are larger than both the box and a tile.
+    pub(super) fn is_coarse(&self) -> bool {
+        self.grid.side > self.most.x.max(Fixed::ONE)
+    }
+
+    /// The objects of a level, each by itself. On a coarse map, though, the columns of a ramp that stand in
+    /// one cell come together.
+    pub(super) fn runs<'a>(
+        &self,
+        info: &'a LevelInfo,
+    ) -> impl Iterator<Item = &'a [Object]> + use<'a> {
+        let (grid, is_coarse) = (self.grid, self.is_coarse());
+        info.objects.chunk_by(move |one, next| {
+            is_coarse && one.role.is_ground() && one.is_in_run_with(next, grid)
+        })
     }
 
     /// Notes the roof over each cell.

@@ -18,7 +18,6 @@ mod fill;
 mod flight;
 mod flood;
 mod gates;
-mod hindrances;
 mod map;
 mod model;
 mod mover;
@@ -27,6 +26,7 @@ mod played;
 mod rules;
 mod slopes;
 mod speeds;
+mod suspects;
 mod walls;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -39,14 +39,14 @@ use self::arrivals::Arrivals;
 use self::fill::Fill;
 use self::flood::Budget;
 use self::gates::{Gates, Shortcuts};
-use self::hindrances::Suspect;
 use self::model::Gaps;
 pub(crate) use self::model::unmodelled;
 pub(crate) use self::played::is_lost;
 use self::rules::Assumptions;
+use self::suspects::Suspect;
 use crate::goal::Targets;
 use crate::info::{GameInfo, LevelInfo, Object};
-use crate::{Cause, Leeway, Obstacle};
+use crate::{Leeway, Obstacle};
 
 /// The maps of a game's levels may be finer than their movers need, within so many cells in all.
 const FINE_CELLS: usize = 150_000;
@@ -59,9 +59,9 @@ pub(crate) struct RuledOut {
     pub(crate) entities: BTreeSet<Entity>,
     /// Whether that is every target, and no rule that would do as well can fire.
     pub(crate) is_everything: bool,
-    /// If so: the levels that it can never be in, and the things for want of which it cannot get on.
+    /// If so: the levels that it can never be in, and the things that are in its way.
     pub(crate) levels: BTreeSet<usize>,
-    pub(crate) hindrances: Vec<Obstacle>,
+    pub(crate) obstacles: Vec<Obstacle>,
     /// The most that had to be allowed.
     pub(crate) leeway: Leeway,
 }
@@ -81,8 +81,7 @@ pub(crate) fn rule_out(
     let mut ruled_out = RuledOut { is_everything, leeway, ..RuledOut::default() };
     if is_everything {
         ruled_out.levels.extend((0..game_info.levels.len()).filter(|&it| !proof.is_entered(it)));
-        let suspects = proof.suspects.values();
-        ruled_out.hindrances = hindrances::find(game_info, targets, suspects, proof.budget);
+        ruled_out.obstacles = proof.obstacles();
     }
     Ok(RuledOut { entities: proof.untouched, ..ruled_out })
 }
@@ -110,7 +109,8 @@ struct Proof<'a> {
     /// The levels to flood again.
     stale: BTreeSet<usize>,
     untouched: BTreeSet<Entity>,
-    suspects: BTreeMap<Entity, Suspect>,
+    /// By level: what its last flood found may be to blame, should the goal be out of reach.
+    suspects: BTreeMap<usize, Vec<Suspect>>,
     leeway: Leeway,
     budget: Budget,
 }
@@ -204,6 +204,7 @@ impl<'a> Proof<'a> {
         (self.peak, self.leeway) =
             (self.peak.max(fill.abilities.peak), self.leeway.max(fill.leeway));
         self.break_blocks(&fill);
+        let mut suspects: Vec<_> = fill.barriers().map(Suspect::of_barrier).collect();
         for object in &info.objects {
             let (role, is_watched) = (object.role, self.assumed.watches(info, object));
             let matters = role.is_door || role.is_opener || role.is_checkpoint || is_watched;
@@ -217,35 +218,13 @@ impl<'a> Proof<'a> {
                 self.revisit(levels);
             }
             if role.is_opener || is_watched {
-                self.note_suspect(info, object, is_touched, is_taken);
+                suspects.extend(self.suspect(info, object, is_touched, is_taken));
             }
         }
+        self.suspects.insert(info.world.level(), suspects);
         if !self.last_resorts.is_empty() && (self.assumed.may_kill || fill.may_die(&fill.flood)) {
             self.take_last_resorts();
         }
-    }
-
-    /// Notes whether an object that could change things has failed to.
-    fn note_suspect(
-        &mut self,
-        info: &LevelInfo,
-        object: &Object,
-        is_touched: bool,
-        is_taken: bool,
-    ) {
-        let view = info.view(object);
-        let cause = match () {
-            () if object.role.is_opener && self.gates.is_passable(view) => None,
-            () if view.has_tag("score_collectable") || !view.is_alive() => None,
-            () if !is_touched => Some(Cause::NotReached),
-            () if !is_taken => Some(Cause::Price),
-            () => object.role.is_opener.then(|| gates::failure_of(view)),
-        };
-        let (level, entity) = (info.world.level(), object.entity);
-        match cause {
-            Some(cause) => self.suspects.insert(entity, Suspect { level, entity, cause }),
-            None => self.suspects.remove(&entity),
-        };
     }
 
     /// Takes away the blocks that the character's head may break.

@@ -7,7 +7,7 @@
 use gamma_engine::{Aabb, Vector};
 
 use super::map::Map;
-use crate::info::LevelInfo;
+use crate::info::{LevelInfo, Object};
 
 /// The highest step that the engine takes, in units.
 const HIGHEST_STEP: f64 = 0.2;
@@ -32,13 +32,18 @@ impl LevelInfo {
     }
 }
 
+/// The box around the tops of some columns.
+pub(super) fn tops(columns: &[Object]) -> Aabb {
+    let tops = columns.iter().map(|it| Aabb { bottom: it.bounds.top, ..it.bounds });
+    Aabb::around(tops).expect("there is a column")
+}
+
 /// Lets a mover be thrown by `height` wherever a step may lift it, perhaps through a stack of others
 /// that spans `reach`. Returns those areas.
 pub(super) fn mark_steps(map: &mut Map, info: &LevelInfo, height: f64, reach: Vector) -> Vec<Aabb> {
-    let steps = info.objects.iter().filter(|it| it.role.is_slope && it.role.is_ground());
-    let areas = steps.map(|step| {
-        let top = step.bounds.top;
-        let near = Aabb { bottom: top - HIGHEST_STEP, top: top + HIGHEST_STEP, ..step.bounds };
+    let runs = map.runs(info).filter(|run| run[0].role.is_slope && run[0].role.is_ground());
+    let areas = runs.map(|run| {
+        let near = tops(run).swept((0, HIGHEST_STEP)).swept((0, -HIGHEST_STEP));
         near.swept((-map.most.x - reach.x, 0)).swept(reach)
     });
     let areas: Vec<_> = areas.collect();

@@ -26,7 +26,7 @@ impl Search<'_> {
         let is_open =
             |&it: &Reach| it == Reach::Reached || (it == Reach::Undecided && proof.is_some());
         let open: Vec<_> = levels.iter().map(is_open).collect();
-        let mut obstacles = proof.map(|it| it.hindrances).unwrap_or_default();
+        let mut obstacles = proof.map(|it| it.obstacles).unwrap_or_default();
         // Whatever would mend the game lies before the ways that it would open.
         if obstacles.is_empty() {
             obstacles = obstacles::frontier(self.game_info, &self.targets, &open);

@@ -73,15 +73,37 @@ fn a_locked_gate_is_blamed_on_the_key_that_is_out_of_reach_in_another_room() {
     );
 }
 
-#[test]
-fn what_is_reached_but_of_no_use_is_named() {
-    let said = |game: Game| match Solver::new(&game).time(Duration::ZERO).solve(&Goal::End) {
+fn said(game: Game) -> String {
+    match Solver::new(&game).time(Duration::ZERO).solve(&Goal::End) {
         Ok(Answer::Unreachable(exploration)) => findings(&exploration).join("; "),
         _ => panic!("not proven"),
-    };
+    }
+}
+
+#[test]
+fn a_gate_with_no_key_and_a_wall_with_nothing_to_break_it_are_named() {
+    assert_eq!(
+        said(game(drawn("###### #..G.# #@.GD# ######"))),
+        "obstacle: the gate at [3, 1] in `Drawn` is opened by nothing that the character can do"
+    );
+    let thick = "######### #...BB..# #B.@BB.D# #########";
+    assert_eq!(
+        said(game(drawn(thick))),
+        "obstacle: the block at [4, 1] in `Drawn` is broken by nothing that the character can do"
+    );
+    assert_eq!(said(game(drawn("####### #@B.#D# #######"))), "", "breaking it would not help");
+}
+
+#[test]
+fn what_is_reached_but_of_no_use_is_named() {
     let plate = game(drawn("########## #@p...R.D# ##########"));
     assert_eq!(
         said(plate),
+        "obstacle: the switch at [2, 1] in `Drawn` is a pressure plate that nothing can hold down"
+    );
+    let (wall, way) = ("#".repeat(36), ".".repeat(30));
+    assert_eq!(
+        said(game(drawn(&format!("{wall} #@t{way}RD# {wall}")))),
         "obstacle: the switch at [2, 1] in `Drawn` does not keep its gate open for long enough"
     );
     let pit = game(drawn(&format!("####### #@..GD# {} ##g#### #######", "##.#### ".repeat(4))));

@@ -1,8 +1,10 @@
 //! Slopes are searched like any ground, and the bound allows for all that they add.
 
+use std::time::Duration;
+
 use gamma_engine::blocks::Spring;
 use gamma_engine::prelude::*;
-use gamma_solver::Goal;
+use gamma_solver::{Answer, Goal, Solver};
 
 use crate::bound::{assert_allowed, is_proven, leap_with};
 use crate::drawing::game;
@@ -20,6 +22,23 @@ fn a_slope_leads_up_a_cliff_only_if_it_is_high_enough() {
         };
         assert_allowed(&with_ramp(9.0));
         assert!(is_proven(&with_ramp(6.0), &Goal::End));
+    }
+}
+
+#[test]
+fn a_ramp_on_a_coarse_map_leads_to_its_top_and_no_higher() {
+    for (width, rises) in [(600.0, "right"), (600.0, "left"), (150.0, "right")] {
+        let is_proven_at = |height| {
+            let (foot, top) = if rises == "right" { (0.0, width) } else { (width, 0.0) };
+            let mut level = Level::new("Mountain");
+            level.spawn("main", (foot, 5)).add(Spec::at(-700, -1).size(1400, 1).platform());
+            level.add(ramp(0.0, width, 600.0).set("rises", rises));
+            level.add(Spec::at(top, height).size(1, 1).door());
+            let game = game(level);
+            let solver = Solver::new(&game).time(Duration::ZERO).megabytes(64);
+            matches!(solver.solve(&Goal::End), Ok(Answer::Unreachable(_)))
+        };
+        assert_eq!([604, 640].map(is_proven_at), [false, true], "{width} wide, rising {rises}");
     }
 }
 

@@ -31,6 +31,11 @@ impl Diagram {
         let mut boxes = Vec::new();
         world.each_overlapping(area, Layers::ALL, |entity, bounds| boxes.push((entity, bounds)));
         boxes.sort_by_key(|(entity, _)| std::cmp::Reverse(entity.handle()));
+        // A long ramp has hundreds of columns to a pixel.
+        boxes.dedup_by_key(|(entity, it)| {
+            let corners = [(it.left, it.top), (it.right, it.bottom)];
+            (entity.handle(), corners.map(|corner| diagram.pixel(corner.into()).round()))
+        });
         boxes.into_iter().for_each(|(entity, bounds)| diagram.fill(bounds, color_of(entity)));
         diagram
     }
