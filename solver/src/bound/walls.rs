@@ -32,6 +32,12 @@ impl<'a> Walls<'a> {
         self.within(area).is_empty()
     }
 
+    /// How far a box is from the nearest wall on one `side` of it, if that is less than `limit`.
+    pub(super) fn distance(&self, area: Aabb, side: Side, limit: Fixed) -> Option<Fixed> {
+        let walls = self.within(area.beyond(side, limit));
+        walls.iter().map(|wall| (wall.edge(side.opposite()) - area.edge(side)).abs()).min()
+    }
+
     /// Whether a box of `size` is inside some one wall, wherever in `area` its bottom-left corner is.
     pub(super) fn cover(&self, area: Aabb, size: Vector) -> bool {
         let walls = self.within(Aabb::at(area.position(), size));

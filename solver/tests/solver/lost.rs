@@ -65,6 +65,16 @@ fn a_crate_that_has_been_pushed_into_a_corner() {
 }
 
 #[test]
+fn a_crate_is_cornered_once_the_character_cannot_get_behind_it() {
+    let is_lost_with = |gap: f64| {
+        let rows = "############## #..........R.# #..........R.# #....@.p...RD# ##############";
+        let near_wall = Spec::at(1.0 + gap, 1).size(1, 1).pushable();
+        is_lost(&played(&game_with(rows, |level| level.add(near_wall)), &[(5, Input::NONE)]))
+    };
+    assert_eq!([0.0, 0.3, 0.74, 0.75, 1.0].map(is_lost_with), [true, true, true, false, false]);
+}
+
+#[test]
 fn coins_that_have_been_spent_on_the_wrong_thing() {
     let shop = |rows| {
         let toll =

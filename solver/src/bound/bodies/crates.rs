@@ -1,6 +1,6 @@
 //! How far the character can take a crate. It can push one, or carry one on its head, but never lift one.
 
-use gamma_engine::{Fixed, Side, Value, Vector};
+use gamma_engine::{Aabb, Fixed, Side, Value, Vector};
 
 use crate::bound::abilities::Abilities;
 use crate::bound::map::Map;
@@ -12,27 +12,31 @@ use crate::stock::number;
 /// A step of a slope, or the nudge of a rounded height, is less than this, in units.
 const MARGIN: f64 = 0.25;
 
-/// Whether it can never move: it lies on a wall and against another, so that it can be pushed only
-/// into that, and nothing else that moves bodies comes near.
-pub(super) fn is_cornered(walls: &Walls, object: &Object) -> bool {
+/// If it is stuck in a corner, how far it can still be pushed into that. It lies on a wall, and so near
+/// another that a character of this `width` cannot get behind it, and nothing else that moves bodies is near.
+pub(super) fn way_into_corner(walls: &Walls, object: &Object, width: Fixed) -> Option<Vector> {
     let (info, speck) = (walls.info, Vector::new(Fixed::STEP, Fixed::STEP) * 2);
-    let is_covered = |side| {
-        let bare = walls.against(object.bounds, side, speck, speck);
-        bare.is_empty() && !walls.is_clear(object.bounds.beyond(side, Fixed::STEP))
+    let is_corner = |side, area: Aabb| {
+        let is_covered = |side| {
+            let bare = walls.against(area, side, speck, speck);
+            bare.is_empty() && !walls.is_clear(area.beyond(side, Fixed::STEP))
+        };
+        let moves_it = |other: &Object| {
+            let role = other.role;
+            let is_lift = matches!(role.motion, Motion::OnPath | Motion::Drifting);
+            (is_lift || role.is_slope || role.spring_height.is_some() || info.moves_sideways(other))
+                && info.zones(other).iter().any(|zone| zone.overlaps(&area.grown(1)))
+        };
+        is_covered(Side::Bottom) && is_covered(side) && !info.objects.iter().any(moves_it)
     };
-    let moves_it = |other: &Object| {
-        let role = other.role;
-        let is_lift = matches!(role.motion, Motion::OnPath | Motion::Drifting);
-        (is_lift || role.is_slope || role.spring_height.is_some() || info.moves_sideways(other))
-            && info.zones(other).iter().any(|zone| zone.overlaps(&object.bounds.grown(1)))
-    };
-    info.top_speed(object) == (0.0, 0.0)
+    let is_at_rest = info.top_speed(object) == (0.0, 0.0)
         && !info.view(object).has_tag("jumping")
         && info.view(object).heading().side().is_none()
-        && walls.is_clear(object.bounds)
-        && is_covered(Side::Bottom)
-        && (is_covered(Side::Left) || is_covered(Side::Right))
-        && !info.objects.iter().any(moves_it)
+        && walls.is_clear(object.bounds);
+    [Side::Left, Side::Right].into_iter().filter(|_| is_at_rest).find_map(|side| {
+        let way = side.by(walls.distance(object.bounds, side, width)?);
+        is_corner(side, object.bounds.swept(way)).then_some(way)
+    })
 }
 
 /// The lowest place at which the character can end a fall, other than on a body. It may also leave by a

@@ -176,14 +176,16 @@ impl<'a> Body<'a> {
         let (entity, role, bounds) = (info.view(object), object.role, object.bounds);
         let (corner, is_clear) =
             (Aabb::at(bounds.position(), Vector::ZERO), entity.solids_in(bounds).is_none());
-        let start = if is_clear { corner } else { info.after_way_out(corner, bounds.size()) };
+        let mut start = if is_clear { corner } else { info.after_way_out(corner, bounds.size()) };
         let mut mover = walker(info, object, number);
         let kills = entity.has_tag("deathtouch")
             && number_of(entity, "damage") > 0.0
             && !abilities.survives_harm;
         let (speed, delay) = (mover.speed, number_of(info.world.character(), "respawn_delay"));
-        if role.is_crate && crates::is_cornered(walls, object) {
-            mover.travel = Travel::KeepsToGround;
+        if role.is_crate
+            && let Some(way) = crates::way_into_corner(walls, object, abilities.least.x)
+        {
+            (start, mover.travel) = (start.swept(way), Travel::KeepsToGround);
         } else if role.is_crate {
             mover = crates::handled(mover, walls, object, abilities, carrier_speed);
         } else if !kills || may_return_quickly(delay, &mover) {
