@@ -230,11 +230,7 @@ impl<'a> Level<'a> {
 
     /// As [`living`](Self::living), with only the highest of a ramp's columns in each column of `grid`.
     fn outline(self, grid: Grid) -> impl Iterator<Item = (&'a Object, EntityRef<'a>)> {
-        let foot =
-            move |it: &Object| grid.cell_at(Vector::new(it.bounds.center().x, it.bounds.bottom));
-        let columns = self.info.objects.chunk_by(move |one, next| {
-            one.role.is_slope && one.entity == next.entity && foot(one) == foot(next)
-        });
+        let columns = self.info.objects.chunk_by(move |one, next| one.is_in_run_with(next, grid));
         self.in_play(columns.filter_map(<[Object]>::last))
     }
 
