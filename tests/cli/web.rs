@@ -24,7 +24,8 @@ impl Release {
             .map(|it| [format!("{it}.js"), format!("{it}.wasm")])
             .as_flattened()
         {
-            fs::write(release.players().join(name), format!("{name} {WEB_MARK}")).unwrap();
+            let player = format!("{name} {WEB_MARK} {}", env!("CARGO_PKG_VERSION"));
+            fs::write(release.players().join(name), player).unwrap();
         }
         release
     }
@@ -99,8 +100,10 @@ fn only_an_earlier_pack_is_replaced() {
 #[test]
 fn without_a_player_it_says_how_to_get_one() {
     let release = Release::new();
-    fs::write(release.players().join("flat.wasm"), "cut sho").unwrap();
-    release.gamma("pack meadow.toml --web").exits(2).complains("get a new copy");
+    for player in ["cut sho", &format!("older {WEB_MARK} 0.0.1")] {
+        fs::write(release.players().join("flat.wasm"), player).unwrap();
+        release.gamma("pack meadow.toml --web").exits(2).complains("get a new copy");
+    }
     fs::remove_dir_all(release.players()).unwrap();
     let packing = release.gamma("pack meadow.toml --web");
     packing.exits(2).complains("rustup target add wasm32-unknown-unknown");

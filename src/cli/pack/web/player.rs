@@ -12,8 +12,9 @@ use crate::AppError;
 
 /// The folder beside the program in which a release has its players.
 const READY_MADE: &str = "web-players";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// A program as WebAssembly, and the JavaScript that binds it to a page. Each ends with [`WEB_MARK`].
+/// A program as WebAssembly, and the JavaScript that binds it to a page. Each ends with the [`mark`].
 pub(super) struct WebPlayer {
     pub(super) script: Vec<u8>,
     pub(super) module: Vec<u8>,
@@ -54,25 +55,32 @@ impl WebPlayer {
 
     /// Adds the mark as a comment, and as the name of an empty custom section.
     fn marked([mut script, mut module]: [Vec<u8>; 2]) -> Self {
-        let length = WEB_MARK.len() as u8;
-        script.extend(format!("// {WEB_MARK}").bytes());
-        module.extend([0, length + 1, length].into_iter().chain(WEB_MARK.bytes()));
+        let mark = mark();
+        let length = mark.len() as u8;
+        script.extend(format!("// {mark}").bytes());
+        module.extend([0, length + 1, length].into_iter().chain(mark.bytes()));
         Self { script, module }
     }
 
     fn read(paths: [PathBuf; 2]) -> Result<Self, AppError> {
         let [script, module] = paths.map(|path| {
             let bytes = Files::new(&Disk).bytes(&path)?.into_owned();
-            let damaged =
-                || format!("`{}` is not a whole web player; get a new copy", path.display());
-            if bytes.ends_with(WEB_MARK.as_bytes()) {
-                Ok(bytes)
-            } else {
-                Err(AppError::from(damaged()))
+            if bytes.ends_with(mark().as_bytes()) {
+                return Ok(bytes);
             }
+            Err(AppError::from(format!(
+                "`{}` is cut short, or is of another version of Gamma\n\
+                 help: get a new copy of `{READY_MADE}` from the release of {VERSION}",
+                path.display()
+            )))
         });
         Ok(Self { script: script?, module: module? })
     }
+}
+
+/// It names the version, since a player of another might misread the game, or play it differently.
+fn mark() -> String {
+    format!("{WEB_MARK} {VERSION}")
 }
 
 /// With links followed, since the players of a release lie beside the file itself.
