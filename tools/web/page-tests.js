@@ -58,6 +58,14 @@ function listen() {
   });
 }
 
+/** Runs on a page: puts Foxfire's saves where they would be if it had no id. */
+function moveSavesToName() {
+  for (const [key, text] of Object.entries(localStorage)) {
+    localStorage.removeItem(key);
+    localStorage.setItem(key.replace("gamma/foxfire", "gamma/games/foxfire/Foxfire"), text);
+  }
+}
+
 /** Runs on a page that has `listen`. */
 function isHeard() {
   const samples = new Float32Array(2048);
@@ -144,15 +152,40 @@ export function testPage(browser, site, otherSite, steps) {
     await page.waitForFunction(() => document.fullscreenElement);
   });
 
-  test("progress outlasts a reload", async (context) => {
+  const arrival = steps.findIndex((step) => step.digest.startsWith("1 "));
+  const toSecondLevel = steps.slice(0, arrival + 1).map((step) => ({ ...step, size: null }));
+
+  test("progress outlasts a reload, and the game's gaining an id", async (context) => {
     const page = await openTab(browser, context, keepDigests, takeClock);
     await page.goto(foxfire);
-    const arrival = steps.findIndex((step) => step.digest.startsWith("1 "));
-    const undrawn = steps.map((step) => ({ ...step, size: null }));
-    await play(page, undrawn.slice(0, arrival + 1), false);
-    await page.reload();
-    await play(page, [{ ...undrawn[0], keys: [["Enter", true]] }], false);
-    assert.match(await page.evaluate(() => String(window.digests.at(-1))), /^1 /);
+    await play(page, toSecondLevel, false);
+    for (const prelude of [() => {}, moveSavesToName]) {
+      await page.evaluateOnNewDocument(prelude);
+      await page.reload();
+      await play(page, [{ ...toSecondLevel[0], keys: [["Enter", true]] }], false);
+      assert.match(await page.evaluate(() => String(window.digests.at(-1))), /^1 /);
+    }
+  });
+
+  test("Quit keeps the page open if the save fails", async (context) => {
+    const page = await openTab(browser, context, keepDigests, takeClock, () => {
+      Storage.prototype.setItem = () => {
+        throw new DOMException("full", "QuotaExceededError");
+      };
+    });
+    await page.goto(foxfire);
+    await play(page, toSecondLevel, false);
+    const isLeaving = await page.evaluate(() => {
+      let isLeaving = false;
+      addEventListener("beforeunload", () => {
+        isLeaving = true;
+      });
+      for (const code of ["Escape", "ArrowUp", "Enter"]) {
+        dispatchEvent(new KeyboardEvent("keydown", { code }));
+      }
+      return isLeaving;
+    });
+    assert.ok(!isLeaving);
   });
 
   test("it pauses when hidden", async (context) => {

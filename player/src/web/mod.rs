@@ -94,20 +94,17 @@ impl Player {
 
     fn grant(&mut self, request: Option<Request>) {
         match request {
-            // A page cannot close itself, so it goes back to how it opened.
-            Some(Request::Quit) => {
-                self.save();
-                _ = page::window().location().reload();
-            }
+            // A page cannot close itself, so it goes back to how it opened, unless that would lose progress.
+            Some(Request::Quit) if self.save() => _ = page::window().location().reload(),
             Some(Request::ToggleFullscreen) => page::toggle_fullscreen(),
             _ => {}
         }
     }
 
-    fn save(&mut self) {
-        if let Err(error) = self.session.flush() {
-            self.session.notify(&format!("error: {error}"));
-        }
+    /// Says whether it has saved. If not, the player is told why.
+    fn save(&mut self) -> bool {
+        let saved = self.session.flush();
+        saved.inspect_err(|error| self.session.notify(&format!("error: {error}"))).is_ok()
     }
 }
 

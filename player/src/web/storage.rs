@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use gamma_engine::Game;
 use gamma_levels::{AppError, Loaded, Save, Settings};
 use wasm_bindgen::JsValue;
 
 use super::page;
-use crate::saves::{Saves, Store, aside_path};
+use crate::saves::{Format, Saves, Store, aside_path};
 use crate::{Preferences, Storage, Stored};
 
 const REFUSED: &str = "The browser refuses this page its storage, so the game will not be saved";
@@ -24,12 +25,13 @@ impl BrowserStorage {
     /// All the games on a site share its storage. One with no id is known by its name and its page's folder.
     pub(super) fn new(settings: &Settings) -> Self {
         let window = page::window();
-        let folder = settings.id.as_ref().map(|id| format!("gamma/{id}")).unwrap_or_else(|| {
-            let page = window.location().pathname().unwrap_or_default();
-            format!("gamma{}/{}", page.rsplit_once('/').map_or("", |it| it.0), settings.name)
-        });
+        let page = window.location().pathname().unwrap_or_default();
+        let page_folder = page.rsplit_once('/').map_or("", |it| it.0);
+        let by_name = PathBuf::from(format!("gamma{page_folder}/{}", settings.name));
+        let folder =
+            settings.id.as_ref().map_or(by_name.clone(), |id| format!("gamma/{id}").into());
         let storage = window.local_storage().ok().flatten();
-        let entries = storage.map(|storage| Entries { storage, folder: folder.into() });
+        let entries = storage.map(|storage| Entries { storage, folder, by_name });
         let notices = entries.is_none().then(|| Ok(REFUSED.into())).into_iter().collect();
         Self { entries, saves: Saves::new(true, false), notices }
     }
@@ -62,6 +64,8 @@ impl Storage for BrowserStorage {
 struct Entries {
     storage: web_sys::Storage,
     folder: PathBuf,
+    /// What `folder` is while the game has no id.
+    by_name: PathBuf,
 }
 
 impl Entries {
@@ -90,6 +94,12 @@ impl Store for Entries {
             places.find(|it| !matches!(self.read(it), Ok(Some(_)))).expect("the numbers never end");
         self.set(&aside, &self.read(path)?.unwrap_or_default())?;
         self.storage.remove_item(&path.to_string_lossy()).map(|()| aside).map_err(failure)
+    }
+
+    /// A game that has gained an id goes on from what it saved without one.
+    fn inherited<T>(&self, format: &Format<T>, game: &Game, has_own: bool) -> Option<T> {
+        let text = self.read(&self.by_name.join(format.name)).ok()?.filter(|_| !has_own)?;
+        (format.from_text)(&text, game).ok()
     }
 }
 
