@@ -58,8 +58,9 @@ impl StockArt {
             " collectable" if spec.get("grants").is_some() => " ability",
             " collectable" if spec.get("heals").is_some() => " heart",
             " enemy" if has_block("chaser") && is("gravity", 0.into()) => " bat",
-            _ if !has_block("zone") || usual != Self::GROUND.name => return None,
-            _ if is("liquid", true.into()) => " water",
+            _ if !has_block("zone") => return None,
+            " ground" | Self::HAZARD if is("liquid", true.into()) => " water",
+            _ if usual != Self::GROUND.name => return None,
             _ if blows_sideways() => " wind",
             _ => " zone",
         })

@@ -1,6 +1,6 @@
 //! A golden picture of each visual feature.
 
-use gamma_engine::blocks::{Checkpoint, Crumbling, Gate, Key, Spring, Switch};
+use gamma_engine::blocks::{Checkpoint, Crumbling, Gate, Key, Spring, Switch, Zone};
 use gamma_engine::chips::Flow;
 use gamma_engine::prelude::*;
 use gamma_engine::render::{Color, Flip, TexelRect};
@@ -407,4 +407,15 @@ fn the_debug_overlay_with_values_and_rules() {
     let game = game.with_rules([count("often", 4), count("the_second_phase_of_the_king", 9)]);
     let view = View { debug: true, ..view(480, 240) };
     assert_golden("debug_rules", Play::of_game(vec![near("")], game).hold(Input::NONE, 10), &view);
+}
+
+#[test]
+fn water_that_kills_is_still_drawn_as_water() {
+    let water = Spec::at(4, 1).size(3, 2).set("liquid", true).with::<Zone>();
+    let [deadly, harmless] = [water.clone().tagged(["deathtouch"]), water].map(|pool| {
+        let mut level = meadow(10, 1.0);
+        level.add(pool);
+        Play::new(Look::default(), level).picture(&view(160, 90))
+    });
+    assert!(deadly == harmless);
 }
