@@ -107,7 +107,7 @@ impl Arguments {
             "{summary}\n\nIn that folder:\n  \
              {program} play    plays it, and shows each file as you save it\n  \
              {program} test    runs its tests\n  \
-             {program} pack    makes one program to give to players"
+             {program} pack    makes one program to give to players, or with --web a page"
         )?;
         Ok(Status::Success)
     }
