@@ -199,11 +199,11 @@ impl App {
         Ok(self.set_up(loaded))
     }
 
-    /// The last step of opening any game.
     fn loader(&self) -> Loader<'_> {
         Loader::new(&self.blocks).tagging_types(self.tags_types)
     }
 
+    /// The last step of opening any game.
     fn set_up(&self, mut loaded: Loaded) -> Loaded {
         loaded.game = self.setups.iter().fold(loaded.game, |game, setup| setup(game));
         loaded.painters = self.painters.clone();
