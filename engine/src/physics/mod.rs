@@ -60,8 +60,8 @@ use variant_uses::VariantUses;
 use crate::collision::{Obstacle, TileEdits};
 use crate::events::Pair;
 use crate::level::Blueprint;
-use crate::storage::{Tables, bits};
-use crate::{Contact, Event, Fixed, Name, Side, Vector};
+use crate::storage::{Tables, TagTable, bits};
+use crate::{Contact, Event, Fixed, Side, Vector};
 
 /// A level in motion.
 pub(crate) struct Physics<'a> {
@@ -88,8 +88,8 @@ pub(crate) struct LevelState {
     pub(crate) gone: FixedBitSet,
     /// The entity index and the slot of each promoted entity, in order.
     pub(crate) promoted: Vec<(u32, u32)>,
-    /// Each tag with no flag that was added (true) or removed in play, by entity index and then by name.
-    pub(crate) tag_edits: Vec<(u32, Name, bool)>,
+    /// Each tag with no flag that was added (true) or removed in play.
+    pub(crate) tag_edits: TagTable<bool>,
     /// The contacts that lasted to the end of the latest tick, in order.
     pub(crate) touching: Vec<Pair>,
     pub(crate) random: Random,
@@ -112,8 +112,8 @@ pub(crate) struct LevelState {
 
 clone_in_place!(LevelState {
     bodies, records, gone, touching, random, tile_edits, tables, broad_phase, sleep, free_spaces,
-    variant_uses, shortcuts_are_off;
-    scaled_pulls, vacant, promoted, tag_edits
+    tag_edits, variant_uses, shortcuts_are_off;
+    scaled_pulls, vacant, promoted
 });
 
 /// What a tick produces, and the buffers that it reuses. None of it is state.

@@ -1,7 +1,5 @@
 //! Making and changing a level's bodies, while keeping the broad phase and the caches true.
 
-use std::ops::Range;
-
 use fixedbitset::FixedBitSet;
 
 use super::body::Body;
@@ -88,12 +86,6 @@ impl LevelState {
             self.wake_around(&placed.bounds(), flags);
         }
         was_there
-    }
-
-    /// The range of `tag_edits` that belongs to one entity.
-    pub(crate) fn tag_edits_of(&self, index: u32) -> Range<usize> {
-        let first = self.tag_edits.partition_point(|edit| edit.0 < index);
-        first..first + self.tag_edits[first..].partition_point(|edit| edit.0 == index)
     }
 
     /// Looks again at what a body stands on.

@@ -5,6 +5,7 @@ mod column;
 mod flags;
 mod revised;
 mod tables;
+mod tag_table;
 
 pub use column::State;
 pub(crate) use column::{Column, new_column};
@@ -13,6 +14,7 @@ pub(crate) use revised::Revised;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub(crate) use tables::{StateCell, Tables};
+pub(crate) use tag_table::{TagEntry, TagTable};
 
 use crate::SnapshotError;
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::level::Blueprint;
 use crate::physics::{LevelState, Space};
+use crate::storage::TagTable;
 use crate::{Entity, Input, Name, Vector};
 
 /// What belongs to the whole game, rather than to one level.
@@ -66,13 +67,17 @@ pub(super) struct Visit {
     pub(super) arrival: u64,
     /// By player.
     pub(super) respawns: Vec<Respawn>,
-    /// In order of entity index, and then of tag.
-    pub(super) tag_origins: Vec<TagOrigin>,
+    /// Who made a tag differ from its entity's spec: the entity's own block, with which the change ends, or
+    /// with `None` something outside it, so that it lasts.
+    ///
+    /// There is an entry for each such tag of a character. For any other entity there is one only if the
+    /// change came from outside, so a crowd whose blocks keep changing their own tags pays nothing.
+    pub(super) tag_origins: TagTable<Option<Name>>,
     /// In order: the bodies whose steering is suspended, each with the ticks that are left after this one.
     pub(super) suspensions: Vec<(Entity, u32)>,
 }
 
-clone_in_place!(Visit { arrival, respawns; tag_origins, suspensions });
+clone_in_place!(Visit { arrival, respawns, tag_origins; suspensions });
 
 /// Where a character comes back in one level.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -83,18 +88,6 @@ pub(super) struct Respawn {
     pub(super) checkpoint: Option<Vector>,
     /// The index of the placed entity whose block set that.
     pub(super) set_by: Option<u32>,
-}
-
-/// Who made one of an entity's tags differ from its spec.
-///
-/// There is one for each such tag of a character. For any other entity there is one only if the
-/// change came from outside, so a crowd whose blocks keep changing their own tags pays nothing.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct TagOrigin {
-    pub(super) index: u32,
-    pub(super) tag: Name,
-    /// The entity's own block that did it, with which the change ends. With `None`, it lasts.
-    pub(super) block: Option<Name>,
 }
 
 /// A level that is not being played.
@@ -152,14 +145,6 @@ impl GameState {
             ..Player::default()
         });
         Self { level: level.number, arrivals: 1, players: players.collect(), ..Self::default() }
-    }
-}
-
-impl Visit {
-    /// The origins of one entity's tags.
-    pub(super) fn origins_of(&self, index: u32) -> std::ops::Range<usize> {
-        let first = self.tag_origins.partition_point(|origin| origin.index < index);
-        first..first + self.tag_origins[first..].partition_point(|origin| origin.index == index)
     }
 }
 

@@ -9,7 +9,7 @@ use super::World;
 use super::game_state::IdleLevel;
 use crate::level::{Blueprint, Variant};
 use crate::physics::{LevelState, Space};
-use crate::storage::Flags;
+use crate::storage::{Flags, TagEntry};
 use crate::{Entity, Event, EventKind, Name, Spec, same_name};
 
 /// An entity's id, tags and spec. See [`World::identity`].
@@ -19,7 +19,7 @@ pub struct Identity<'a> {
     record: Record,
     variant: Option<&'a Arc<Variant>>,
     /// Those of this entity.
-    tag_edits: &'a [(u32, Name, bool)],
+    tag_edits: &'a [TagEntry<bool>],
 }
 
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ struct Record {
 #[derive(Default)]
 pub(super) struct Tombstones {
     gone: FxHashMap<Entity, Tombstone>,
-    tag_edits: Vec<(u32, Name, bool)>,
+    tag_edits: Vec<TagEntry<bool>>,
     /// The levels that generated ones have replaced.
     pub(super) levels: Vec<IdleLevel>,
 }
@@ -127,7 +127,7 @@ impl<'a> Identity<'a> {
             prefab: space.prefab(index),
             flags: space.flags(index),
         };
-        let tag_edits = &space.state.tag_edits[space.state.tag_edits_of(index)];
+        let tag_edits = space.state.tag_edits.of(index);
         Self {
             level: space.level,
             record,
@@ -178,7 +178,7 @@ impl<'a> Identity<'a> {
 }
 
 /// Whether an entity with this spec and these edits has a tag that is not one of the flags.
-pub(super) fn has_plain_tag(spec: &Spec, edits: &[(u32, Name, bool)], tag: &str) -> bool {
+pub(super) fn has_plain_tag(spec: &Spec, edits: &[TagEntry<bool>], tag: &str) -> bool {
     let edit = edits.iter().find(|edit| same_name(&edit.1, tag));
     edit.map_or_else(|| spec.has_tag(tag), |edit| edit.2)
 }

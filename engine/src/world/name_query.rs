@@ -102,7 +102,7 @@ impl NameQuery {
     #[inline(always)]
     fn includes(&self, world: &World, info: &EntityInfo) -> bool {
         let index = info.entity.handle().index;
-        let is_retagged = || world.state.tag_edits.binary_search_by_key(&index, |it| it.0).is_ok();
+        let is_retagged = || !world.state.tag_edits.of(index).is_empty();
         self.with_id == Some(index)
             || match self.flag {
                 Some(flag) => info.flags.contains(flag),

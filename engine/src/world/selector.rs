@@ -80,8 +80,7 @@ impl Selector {
     #[inline]
     pub(crate) fn keys_of<'a>(entity: &'a EntityRef) -> impl Iterator<Item = u64> + 'a {
         let (space, index) = (entity.space(), entity.entity.index);
-        let edits =
-            space.state.tag_edits[space.state.tag_edits_of(index)].iter().map(|edit| &*edit.1);
+        let edits = space.state.tag_edits.of(index).iter().map(|edit| &*edit.1);
         let gained = entity.flags().tags() - entity.archetype().flags;
         let flags = (!gained.is_empty()).then(|| gained.tag_names()).into_iter().flatten();
         let in_play = edits.map(name_key).chain(flags.map(name_key));
@@ -131,8 +130,7 @@ impl Selector {
         if let Some(flag) = self.flag {
             return space.flags(index).contains(flag);
         }
-        let edits = &space.state.tag_edits[space.state.tag_edits_of(index)];
-        let edit = edits.iter().find(|edit| self.is_spelt(&edit.1));
+        let edit = space.state.tag_edits.of(index).iter().find(|edit| self.is_spelt(&edit.1));
         let in_spec = || self.is_tag_in(space, named, space.archetype_and_row(index).0);
         edit.map_or_else(in_spec, |edit| edit.2)
     }

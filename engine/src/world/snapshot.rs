@@ -210,8 +210,7 @@ fn visit_fits(visit: &Visit, space: Space) -> bool {
                 && is_near(it.point())
                 && it.set_by.is_none_or(|it| props.contains(&it))
         })
-        && visit.tag_origins.is_sorted_by_key(|origin| origin.index)
-        && visit.tag_origins.iter().all(|it| is_entity(it.index) && !space.is_terrain(it.index))
+        && visit.tag_origins.iter().all(|it| is_entity(it.0) && !space.is_terrain(it.0))
 }
 
 /// Gives the bodies of a decoded state their archetypes. Returns whether every index in it points
@@ -238,7 +237,6 @@ fn link_to_level(state: &mut LevelState, level: &Blueprint, extension: &Extensio
     let space = Space { level, state };
     state.gone.len() == level.placed.len()
         && state.promoted.is_sorted_by(|one, next| one.0 < next.0)
-        && state.tag_edits.is_sorted()
         && state.tile_edits.fit(&level.tiles, level.terrain.len())
         && level.placed.iter().zip(0..).all(|(it, index)| it.slot == NONE || is_own(index, it.slot))
         && state.promoted.iter().all(|it| (it.0 as usize) < level.listed && is_own(it.0, it.1))

@@ -2,10 +2,9 @@
 
 use std::borrow::Borrow;
 
-use super::game_state::TagOrigin;
 use super::identity::has_plain_tag;
 use super::{EntityMut, EntityView, World};
-use crate::storage::Flags;
+use crate::storage::{Flags, TagEntry};
 use crate::{Name, same_name};
 
 /// The tags that say what an entity is doing at the moment. They end with the block that set them,
@@ -22,28 +21,29 @@ pub(super) fn is_momentary(tag: &str) -> bool {
 
 /// What play has done to an entity's tags, each with whether the entity now has it.
 pub(super) struct EditedTags {
-    known: Vec<(TagOrigin, bool)>,
+    /// With the block that did it, if one did.
+    known: Vec<(Name, bool, Option<Name>)>,
     others: Vec<(Name, bool)>,
 }
 
 impl World {
     /// Forgets the edits to an entity's tags, other than to its flags, and who made any.
     pub(super) fn forget_tag_edits(&mut self, index: u32) {
-        self.state.tag_edits.drain(self.state.tag_edits_of(index));
-        self.visit.tag_origins.drain(self.visit.origins_of(index));
+        self.state.tag_edits.forget(index);
+        self.visit.tag_origins.forget(index);
     }
 
     /// An entity's tags that differ from its spec. Those that its own blocks set on anything but a
     /// character have no known origin, and are left out unless it is to have `all`.
     pub(super) fn edited_tags(&self, index: u32, all: bool) -> EditedTags {
-        let origins = &self.visit.tag_origins[self.visit.origins_of(index)];
-        let has_origin = |tag: &Name| origins.iter().any(|it| same_name(&it.tag, tag));
-        let edits = self.state.tag_edits[self.state.tag_edits_of(index)].iter();
+        let origins = self.visit.tag_origins.of(index);
+        let has_origin = |tag: &Name| origins.iter().any(|it| same_name(&it.1, tag));
+        let edits = self.state.tag_edits.of(index).iter();
         let others = edits.filter(|edit| all && !has_origin(&edit.1));
         EditedTags {
             known: origins
                 .iter()
-                .map(|it| (it.clone(), self.view(index).has_tag(&it.tag)))
+                .map(|(_, tag, block)| (tag.clone(), self.view(index).has_tag(tag), block.clone()))
                 .collect(),
             others: others.map(|(_, tag, is_present)| (tag.clone(), *is_present)).collect(),
         }
@@ -96,9 +96,8 @@ impl<W: Borrow<World>> EntityView<W> {
         kept.chain(new_flags.map(|tag| -> &str { tag })).chain(added)
     }
 
-    fn edits(&self) -> &[(u32, Name, bool)] {
-        let state = &self.world.borrow().state;
-        &state.tag_edits[state.tag_edits_of(self.entity.index)]
+    fn edits(&self) -> &[TagEntry<bool>] {
+        self.world.borrow().state.tag_edits.of(self.entity.index)
     }
 }
 
@@ -128,7 +127,7 @@ impl EntityMut<'_> {
     /// Edits its tags as they were under another spec, but for those of blocks that it now lacks.
     pub(super) fn restore_edited_tags(&mut self, EditedTags { known, others }: EditedTags) {
         others.into_iter().for_each(|(tag, present)| self.toggle(&tag, present));
-        known.into_iter().for_each(|(it, present)| self.restore_tag(&it.tag, present, it.block));
+        known.into_iter().for_each(|(tag, present, block)| self.restore_tag(&tag, present, block));
     }
 
     /// Sets a tag as it was in another level or in a save, unless the entity lacks the block that did.
@@ -148,15 +147,7 @@ impl EntityMut<'_> {
         let differs =
             flag.map_or_else(|| self.spec().has_tag(tag), |it| usual.contains(it)) != present;
         let is_kept = differs && (block.is_none() || (index as usize) < self.space().level.players);
-        let (mut own, origins) =
-            (self.world.visit.origins_of(index), &mut self.world.visit.tag_origins);
-        if let Some(at) = own.find(|&at| same_name(&origins[at].tag, tag)) {
-            origins.remove(at);
-        }
-        if is_kept {
-            let at = origins.partition_point(|it| (it.index, it.tag.as_str()) < (index, tag));
-            origins.insert(at, TagOrigin { index, tag: tag.into(), block });
-        }
+        self.world.visit.tag_origins.set(index, tag, is_kept.then_some(block));
         // Last, since a flag can move the entity out of the world, and so end it.
         match flag {
             Some(flag) => self.set_flag(flag, present),
@@ -167,14 +158,6 @@ impl EntityMut<'_> {
     /// An edit is kept only while the tag differs from the spec, so equal worlds hash alike.
     fn toggle(&mut self, tag: &str, present: bool) {
         let (index, differs) = (self.entity.index, self.spec().has_tag(tag) != present);
-        let own = self.world.state.tag_edits_of(index);
-        let edits = &mut self.world.state.tag_edits;
-        if let Some(at) = own.into_iter().find(|&at| same_name(&edits[at].1, tag)) {
-            edits.remove(at);
-        }
-        if differs {
-            let at = edits.partition_point(|edit| (edit.0, edit.1.as_str()) < (index, tag));
-            edits.insert(at, (index, tag.into(), present));
-        }
+        self.world.state.tag_edits.set(index, tag, differs.then_some(present));
     }
 }

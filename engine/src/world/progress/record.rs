@@ -125,7 +125,7 @@ impl World {
         let gone = state.gone.ones().map(|index| index as u32);
         let bodies = state.bodies.iter().map(|body| body.index);
         let with_blocks = state.tables.all.iter().flat_map(|table| table.owners.iter().copied());
-        let tagged = visit.tag_origins.iter().map(|origin| origin.index);
+        let tagged = visit.tag_origins.iter().map(|origin| origin.0);
         let triggering =
             self.triggers().filter(|it| space.holds(it.source)).map(|it| it.source.index);
         let candidates = gone.chain(bodies).chain(with_blocks).chain(tagged).chain(triggering);
@@ -166,11 +166,10 @@ impl World {
 
     fn change_of_blocks_and_tags(&self, space: Space, visit: &Visit, index: u32) -> Change {
         let mut change = Change { form: form_of(space, index), ..Change::default() };
-        for origin in &visit.tag_origins[visit.origins_of(index)] {
-            let tag = &origin.tag;
+        for (_, tag, block) in visit.tag_origins.of(index) {
             if !is_momentary(tag) {
                 change.tags.insert(tag.clone(), Identity::of(space, index).has_tag(tag));
-                change.tagged_by.extend(origin.block.clone().map(|block| (tag.clone(), block)));
+                change.tagged_by.extend(block.clone().map(|block| (tag.clone(), block)));
             }
         }
         // A character has no `Motion`, so all of its blocks are here.
