@@ -78,6 +78,17 @@ pub(crate) enum Motion {
     Dynamic,
 }
 
+impl Motion {
+    pub(crate) fn of(entity: EntityRef) -> Self {
+        match () {
+            () if entity.is_body() => Self::Dynamic,
+            () if Route::is_in(entity.spec()) => Self::OnPath,
+            () if entity.velocity() != Vector::ZERO => Self::Drifting,
+            () => Self::Static,
+        }
+    }
+}
+
 impl GameInfo {
     /// Gives `None` as soon as it needs more than `memory` bytes.
     pub(crate) fn new(game: &Game, memory: usize) -> Option<Self> {
@@ -244,12 +255,7 @@ impl Role {
 
     pub(crate) fn of(entity: EntityRef, is_character_mortal: bool) -> Self {
         let spec = entity.spec();
-        let motion = match () {
-            () if entity.is_body() => Motion::Dynamic,
-            () if Route::is_in(spec) => Motion::OnPath,
-            () if entity.velocity() != Vector::ZERO => Motion::Drifting,
-            () => Motion::Static,
-        };
+        let motion = Motion::of(entity);
         let has_weak_head = entity.has_tag("weakhead");
         let is_harmful = entity.has_tag("deathtouch")
             && !has_weak_head

@@ -1,8 +1,9 @@
 //! Turns a lost situation into a tape that shows it, and finds the deed that lost the goal.
 
-use gamma_engine::{Aabb, Entity, Event, EventKind, Input, World};
+use gamma_engine::{Aabb, Entity, Event, EventKind, Input, TICKS_PER_SECOND, World};
 
 use super::replay::{ending, played, resumed};
+use super::waiting::TICKS_BETWEEN_LOOKS;
 use super::{Analysis, Certainty, SoftLock};
 
 /// Something that the player did, and that lasts.
@@ -31,6 +32,13 @@ impl Analysis<'_> {
             let is_safe =
                 |deed: &Deed| !self.is_lost(&resumed(&played(start, &inputs[..deed.tick])));
             deeds.truncate(1 + deeds[1..].partition_point(is_safe));
+        }
+        let waited =
+            self.candidates.all[index].idle_ticks().filter(|&it| it >= TICKS_BETWEEN_LOOKS);
+        if let Some(ticks) = waited {
+            let words = format!("waiting for {} seconds", ticks / TICKS_PER_SECOND as usize);
+            let before = played(start, &inputs[..inputs.len() - ticks]);
+            deeds.extend(Deed::new(&before, 0, &words, before.character().handle()));
         }
         let Deed { entity, level, site, words, .. } = deeds.pop().expect("the start is a deed");
         // The character may still have a way on from where it is, which a death would take from it.

@@ -19,6 +19,13 @@ pub(super) struct Candidate {
     novelty: Novelty,
 }
 
+impl Candidate {
+    /// For how many ticks the player did nothing, if that is all that led here from the one before.
+    pub(super) fn idle_ticks(&self) -> Option<usize> {
+        self.inputs.iter().all(|&it| it == Input::NONE).then_some(self.inputs.len())
+    }
+}
+
 /// Why a situation is worth keeping. The earlier, the more so.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Novelty {

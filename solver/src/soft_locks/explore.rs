@@ -18,6 +18,7 @@ const DEAD_END_SIZE: i32 = 4;
 impl Analysis<'_> {
     /// Plays at random from a candidate, as far as the edges of its stage.
     pub(super) fn explore(&mut self, index: usize, thoroughness: usize, finds_dead_ends: bool) {
+        self.wait(index);
         let start = self.candidates.all[index].world.clone();
         let mut roam = Roam::new(self.game_info, &start, self.memory, thoroughness);
         let mut passages = finds_dead_ends.then(|| Passages::new(&start));
@@ -57,7 +58,7 @@ impl Analysis<'_> {
     }
 
     /// Keeps a `world` that `inputs` lead to from the candidate `parent`, if its situation is new.
-    fn consider(
+    pub(super) fn consider(
         &mut self,
         parent: usize,
         world: &World,

@@ -14,6 +14,7 @@ mod explore;
 mod replay;
 mod report;
 mod situation;
+mod waiting;
 mod ways;
 
 use std::collections::BTreeSet;

@@ -10,6 +10,7 @@ use gamma_engine::blocks::{Crumbling, Key, Offer};
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Change, Entity, EntityRef, Fixed, Layers, Name, Value, Vector, World, folded};
 
+use super::waiting::drifted_away;
 use crate::info::GameInfo;
 use crate::search::Digester;
 use crate::stock;
@@ -130,6 +131,7 @@ impl<'a> Reader<'a> {
         let hasher = BuildHasherDefault::<DefaultHasher>::default();
         let cells = world.changed_cells().map(|(column, row, _)| Wear::Cell(column, row));
         let worn = world.changes().into_iter().filter_map(|(it, how)| wear(world.get(it)?, &how));
+        let worn = worn.chain(drifted_away(world).map(Wear::Gone));
         Situation {
             base,
             stage: hasher.hash_one((base, changes, digests.circumstances)),

@@ -71,6 +71,26 @@ fn an_answer_that_wastes_what_a_gate_costs_is_a_soft_lock() {
 }
 
 #[test]
+fn a_goal_can_be_lost_by_waiting() {
+    let raft = "entities = [{ id = 'raft', type = 'platform', left = 3, bottom = 1, width = 4, height = 1, velocity = [2, 0] }]";
+    let back = "rules.back = { on = 'died', do = [{ move_to = [3, 1], entity = 'raft' }, { launch = [2, 0], entity = 'raft' }] }";
+    let flood = "entities = [{ type = 'death_platform', left = 0, top = -2, width = 20, height = 900, velocity = [0, 0.5] }]";
+    let timer =
+        "rules.late = { every = 45, once = true, do = { set_tile = 'platform', at = [6, 1] } }";
+    let (lake, hall) =
+        ("#@...............D# ###^^^^^^^^^^^^####", "########### #@.......D# ###########");
+    let cause = |rows, rest: &str| {
+        let found = analyse(&written(rows, rest), &Goal::End, None).found;
+        Vec::from_iter(found.into_iter().map(|it| it.cause))
+    };
+    assert_eq!(cause(lake, raft), ["waiting for 120 seconds"]);
+    assert_eq!(cause(hall, flood), ["waiting for 120 seconds"]);
+    assert_eq!(cause(hall, timer), ["waiting for 50 seconds"]);
+    assert_eq!(cause(lake, &format!("{raft}\n{back}")), [""; 0]);
+    assert_eq!(cause(hall, raft), [""; 0]);
+}
+
+#[test]
 fn a_limit_on_ticks_gives_the_same_answer_each_time_and_says_that_more_is_left() {
     let game = Plant::Crate.game(1, true);
     let found = analyse(&game, &Goal::End, Some(20_000));

@@ -26,7 +26,8 @@ pub(super) fn report(
         outln!("{}", lines.join("\n"))?;
         return Ok(Status::Success);
     };
-    lines.push(format!("the way to the first takes {} ticks", first.inputs.len()));
+    let end = if found.len() == 1 { "there" } else { "to the first" };
+    lines.push(format!("the way {end} takes {} ticks", first.inputs.len()));
     tape.deliver(game, &first.inputs, &lines.join("\n"))?;
     Ok(if first.certainty == Certainty::Proven { Status::Failed } else { Status::Undecided })
 }
