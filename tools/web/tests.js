@@ -1,6 +1,9 @@
 // The tests share one browser, and one build of the player.
 
-import { after } from "node:test";
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { after, test } from "node:test";
 import { launch } from "./browser.js";
 import { testPage } from "./page-tests.js";
 import { testReplays } from "./replay-tests.js";
@@ -17,5 +20,9 @@ const scripts = Object.fromEntries(
 
 const [site, otherSite, browser] = [await serve(), await serve(), await launch()];
 after(() => browser.close());
+test("the player does not name its builder's home folder", () => {
+  const player = readFileSync(`${PAGES}/games/foxfire/player.wasm`);
+  assert(player.includes("/registry/src/") && !player.includes(`${homedir()}/.`));
+});
 testReplays(browser, site, scripts);
 testPage(browser, site, otherSite, scripts.foxfire.steps);

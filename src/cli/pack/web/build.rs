@@ -29,6 +29,7 @@ pub(super) fn build(
     let (config, mut cargo) = (cache.join("config.toml"), Command::new("cargo"));
     cargo.args(["install", "--locked", "--force", "--no-track", "--target", TARGET]);
     cargo.args(["--profile", if is_debug { "dev" } else { "web" }]).arg("--config").arg(&config);
+    cargo.args(hiding_home());
     cargo.arg("--root").arg(cache).arg("--target-dir").arg(cache.join("target"));
     if program.is_own {
         let is_example = running.parent().is_some_and(|folder| folder.ends_with("examples"));
@@ -57,6 +58,12 @@ pub(super) fn build(
     run(binder.arg(executable(&artifacts)?).arg(&folder).args((!is_debug).then_some("--small")))?;
     let read = |name| Files::new(&Disk).bytes(&folder.join(name)).map(Vec::from);
     Ok([read("player.js")?, read("player_bg.wasm")?])
+}
+
+/// Cargo's option that keeps the user's name out of the paths in a player's panic messages.
+fn hiding_home() -> Option<String> {
+    let flag = format!("--remap-path-prefix={}=~", dirs::home_dir()?.to_str()?);
+    Some(format!("--config=target.{TARGET}.rustflags=[{}]", toml::Value::from(flag)))
 }
 
 fn require_target() -> Result<(), String> {
