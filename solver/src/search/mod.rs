@@ -112,6 +112,8 @@ pub(crate) struct Search<'a> {
     pub(crate) found: Option<Vec<Input>>,
     /// Whether it has no goal but to get everywhere.
     is_roaming: bool,
+    /// Whether the character may die however much the search is gaining.
+    pub(crate) may_die: bool,
 }
 
 impl<'a> Search<'a> {
@@ -124,7 +126,7 @@ impl<'a> Search<'a> {
     pub(crate) fn roaming(game_info: &'a GameInfo, start: &World, memory: usize) -> Self {
         let mut search = Self::starting_at(game_info, start, Targets::none(), memory);
         search.keys.iter_mut().for_each(|keys| keys.ignores_minor = true);
-        Self { is_roaming: true, ..search }
+        Self { is_roaming: true, may_die: true, ..search }
     }
 
     /// A search from any state of play.
@@ -168,6 +170,7 @@ impl<'a> Search<'a> {
             met: Vec::new(),
             found: None,
             is_roaming: false,
+            may_die: false,
         };
         search.archive_of(start, Tree::ROOT, None);
         search.archives[0].offer(&sample, 0, &mut search.random, || Tree::ROOT);
@@ -223,7 +226,7 @@ impl<'a> Search<'a> {
         let (archive, (each, fewest, most)) = (self.next_archive(), ROLLOUTS_BEFORE_DYING);
         self.steer(archive);
         let may_die =
-            self.is_roaming || self.idle_rollouts >= (each * self.buckets).clamp(fewest, most);
+            self.may_die || self.idle_rollouts >= (each * self.buckets).clamp(fewest, most);
         let jobs: Vec<_> = (0..count).map(|number| self.plan(archive, number, may_die)).collect();
         let run = |job| Rollout::run(self, &self.archives[archive], job);
         let outcomes: Vec<_> = jobs.par_iter().with_min_len(ROLLOUTS_PER_THREAD).map(run).collect();

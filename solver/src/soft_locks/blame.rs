@@ -3,8 +3,10 @@
 use gamma_engine::{Aabb, Entity, Event, EventKind, Input, TICKS_PER_SECOND, World};
 
 use super::replay::{ending, played, resumed};
-use super::waiting::TICKS_BETWEEN_LOOKS;
+use super::waiting::{TICKS_BETWEEN_LOOKS, drifted_away};
 use super::{Analysis, Certainty, SoftLock};
+
+const DYING: &str = "dying";
 
 /// Something that the player did, and that lasts.
 struct Deed {
@@ -33,13 +35,7 @@ impl Analysis<'_> {
                 |deed: &Deed| !self.is_lost(&resumed(&played(start, &inputs[..deed.tick])));
             deeds.truncate(1 + deeds[1..].partition_point(is_safe));
         }
-        let waited =
-            self.candidates.all[index].idle_ticks().filter(|&it| it >= TICKS_BETWEEN_LOOKS);
-        if let Some(ticks) = waited {
-            let words = format!("waiting for {} seconds", ticks / TICKS_PER_SECOND as usize);
-            let before = played(start, &inputs[..inputs.len() - ticks]);
-            deeds.extend(Deed::new(&before, 0, &words, before.character().handle()));
-        }
+        deeds.extend(self.wait_to_blame(index, &inputs, &deeds));
         let Deed { entity, level, site, words, .. } = deeds.pop().expect("the start is a deed");
         // The character may still have a way on from where it is, which a death would take from it.
         let holds = [Input::NONE, Input::LEFT, Input::RIGHT, Input::RIGHT | Input::JUMP];
@@ -55,6 +51,24 @@ impl Analysis<'_> {
         inputs.extend(lost.unwrap_or_default());
         let certainty = suspicion.unwrap_or(Certainty::Proven);
         (SoftLock { inputs, cause: words, level, site, certainty, needs_continue }, entity)
+    }
+
+    /// The wait that ends the `inputs` to a candidate, if nothing but deaths happened during it.
+    fn wait_to_blame(&self, index: usize, inputs: &[Input], deeds: &[Deed]) -> Option<Deed> {
+        let candidate = &self.candidates.all[index];
+        let ticks = candidate.idle_ticks().filter(|&it| it >= TICKS_BETWEEN_LOOKS)?;
+        let began = inputs.len() - ticks;
+        if deeds[1..].iter().any(|it| it.tick >= began && it.words != DYING) {
+            return None;
+        }
+        let before = played(self.game_info.start(), &inputs[..began]);
+        let platform = drifted_away(&candidate.world).next().and_then(|it| before.get(it));
+        let words = match platform {
+            Some(it) if it.has_tag("deathtouch") => "being overtaken by the hazard",
+            Some(_) => "missing the platform",
+            None => &format!("waiting for {} seconds", ticks / TICKS_PER_SECOND as usize),
+        };
+        Deed::new(&before, began, words, platform.unwrap_or(before.character()).handle())
     }
 }
 
@@ -93,7 +107,7 @@ fn words_for(event: &Event, world: &World) -> Option<(&'static str, Entity)> {
         EventKind::Closed => "shutting the gate",
         EventKind::Switched => "pressing the switch",
         EventKind::Collected => "taking the pickup",
-        EventKind::Died if event.entity == character => "dying",
+        EventKind::Died if event.entity == character => DYING,
         EventKind::Died => "killing the enemy",
         EventKind::Crumbled | EventKind::Broke => "breaking the block",
         EventKind::Used => "using the thing",

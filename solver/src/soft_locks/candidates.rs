@@ -66,7 +66,7 @@ impl Candidates {
     pub(super) fn novelty(&self, situation: &Situation) -> Option<Novelty> {
         let novelty = match self.by_stage.get(&situation.stage) {
             None => Some(Novelty::Stage),
-            Some(it) if situation.wear.len() > it.most_wear => Some(Novelty::Worst),
+            Some(it) if situation.damage() > it.most_wear => Some(Novelty::Worst),
             Some(it) if situation.wealth < it.least_wealth => Some(Novelty::Worst),
             Some(it) if situation.spent > it.most_spent => Some(Novelty::Worst),
             Some(it) => (!situation.wear.is_subset(&it.wear)).then_some(Novelty::Wear),
@@ -94,7 +94,7 @@ impl Candidates {
             worst: index,
         });
         records.wear.extend(&situation.wear);
-        records.most_wear = records.most_wear.max(situation.wear.len());
+        records.most_wear = records.most_wear.max(situation.damage());
         records.least_wealth = records.least_wealth.min(situation.wealth);
         records.most_spent = records.most_spent.max(situation.spent);
         if novelty == Novelty::Worst {

@@ -13,6 +13,8 @@ use crate::search::Search;
 
 /// The bound is asked once the search has gained nothing for so many rollouts.
 const ROLLOUTS_BEFORE_PROOF: usize = 300;
+/// After so many it may die, even in a large level: Continue is no death, and a rule may wait for one.
+const ROLLOUTS_BEFORE_DYING: usize = 4000;
 /// After so many ticks, a search that is still gaining may end at a junction that is not sure. Without
 /// that, each coin less and each enemy fewer would cost a whole playthrough.
 const TICKS_BEFORE_TRUSTING: u64 = 20_000;
@@ -71,6 +73,7 @@ impl Analysis<'_> {
         let (mut situations, mut proof, mut way) = (HashMap::new(), None, None);
         loop {
             let before = search.ticks;
+            search.may_die |= search.idle_rollouts >= ROLLOUTS_BEFORE_DYING;
             let is_trusting =
                 before >= TICKS_BEFORE_TRUSTING && search.idle_rollouts < ROLLOUTS_BEFORE_PROOF;
             search.advance_watching(|visit| {

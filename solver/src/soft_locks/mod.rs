@@ -154,7 +154,7 @@ impl<'a> Analysis<'a> {
     /// Whether a situation has a checkpoint or a piece of wear that is blamed for a soft-lock already.
     fn is_explained(&self, situation: &Situation) -> bool {
         let worn = situation.wear.iter().filter_map(|wear| match *wear {
-            Wear::Gone(entity) | Wear::Moved(entity, ..) => Some(entity),
+            Wear::Gone(entity) | Wear::Moved(entity, ..) | Wear::Adrift(entity) => Some(entity),
             Wear::Cell(..) => None,
         });
         worn.chain(situation.base.checkpoint).any(|it| self.found.iter().any(|known| known.1 == it))

@@ -40,6 +40,8 @@ pub(super) enum Wear {
     Gone(Entity),
     Moved(Entity, Place),
     Cell(usize, usize),
+    /// A platform that has kept its velocity for a long time.
+    Adrift(Entity),
 }
 
 /// Where a crate lies.
@@ -91,6 +93,11 @@ impl Situation {
         !other.wear.difference(&self.wear).any(|it| matches!(it, Wear::Moved(..)))
     }
 
+    /// How many pieces of wear are the player's doing.
+    pub(super) fn damage(&self) -> usize {
+        self.wear.iter().filter(|it| !matches!(it, Wear::Adrift(_))).count()
+    }
+
     /// Whether it must be safe if `other` is.
     pub(super) fn is_no_worse_than(&self, other: &Self) -> bool {
         self.stage == other.stage
@@ -131,7 +138,7 @@ impl<'a> Reader<'a> {
         let hasher = BuildHasherDefault::<DefaultHasher>::default();
         let cells = world.changed_cells().map(|(column, row, _)| Wear::Cell(column, row));
         let worn = world.changes().into_iter().filter_map(|(it, how)| wear(world.get(it)?, &how));
-        let worn = worn.chain(drifted_away(world).map(Wear::Gone));
+        let worn = worn.chain(drifted_away(world).map(Wear::Adrift));
         Situation {
             base,
             stage: hasher.hash_one((base, changes, digests.circumstances)),

@@ -83,11 +83,16 @@ fn a_goal_can_be_lost_by_waiting() {
         let found = analyse(&written(rows, rest), &Goal::End, None).found;
         Vec::from_iter(found.into_iter().map(|it| it.cause))
     };
-    assert_eq!(cause(lake, raft), ["waiting for 120 seconds"]);
-    assert_eq!(cause(hall, flood), ["waiting for 120 seconds"]);
+    assert_eq!(cause(lake, raft), ["missing the platform `raft`"]);
+    assert_eq!(cause(hall, flood), ["being overtaken by the hazard"]);
     assert_eq!(cause(hall, timer), ["waiting for 50 seconds"]);
     assert_eq!(cause(lake, &format!("{raft}\n{back}")), [""; 0]);
     assert_eq!(cause(hall, raft), [""; 0]);
+
+    // In a large level, a search is slow to try dying.
+    let shore = "{ left = -150, right = 0, top = 2, height = 1 }, { left = -151, right = -150, top = 99, bottom = 0 }]";
+    let shore = format!("{}, {shore}\n{back}", raft.trim_end_matches(']'));
+    assert_eq!(cause(lake, &shore), [""; 0]);
 }
 
 #[test]
