@@ -49,6 +49,7 @@ impl Bitmap {
         bytemuck::must_cast_slice_mut(&mut self.lines)
     }
 
+    #[inline(always)]
     pub(crate) fn fill(&mut self, rows: &Range<u32>, color: Premultiplied) {
         let stride = self.stride();
         self.pixels_mut()[rows.start as usize * stride..rows.end as usize * stride]

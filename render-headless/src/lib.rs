@@ -106,10 +106,12 @@ impl HeadlessRenderer {
         for (pass, quads) in passes.enumerate() {
             bands.sort(quads, textures, size)?;
             for rows in bands.rows() {
-                if let (0, Some(clear)) = (pass, clear) {
-                    picture.fill(&rows, clear.into());
-                }
-                dispatch!(*level, simd => bands.paint(simd, &rows, textures, picture));
+                dispatch!(*level, simd => {
+                    if let (0, Some(clear)) = (pass, clear) {
+                        picture.fill(&rows, clear.into());
+                    }
+                    bands.paint(simd, &rows, textures, picture);
+                });
                 if is_lit && pass == last {
                     light_pass.apply(*level, picture, &rows);
                 }

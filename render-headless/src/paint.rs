@@ -163,13 +163,10 @@ impl<S: Simd> Sampler<S> for Gathered<'_, S> {
         let v: u32x16<S> = ((self.v + down.y * row as i32) >> fraction_bits).bitcast();
         let inside = u.simd_lt(u32::from(source.width)) & v.simd_lt(u32::from(source.height));
         let (nothing, shown) = (Pixels::splat(simd, 0), inside.to_bitmask());
-        let Some(last) = self.texels.len().checked_sub(1).filter(|_| shown != 0) else {
-            return nothing;
-        };
         // The corners of a rotated quad's area are bare, so each half is fetched only if it shows.
         let (left, right) = inside.select(v * self.stride + u, nothing).split();
-        // `min` changes nothing, but shows the compiler that no lane needs a bounds check.
-        let texel = |index: u32| self.texels[(index as usize).min(last)];
+        // A placement's source lies inside its texture, and a bare lane reads the first texel.
+        let texel = |index: u32| self.texels[index as usize];
         let left =
             if shown & 0xff == 0 { left } else { u32x8::from_fn(simd, |lane| texel(left[lane])) };
         let right =

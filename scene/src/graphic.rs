@@ -131,7 +131,8 @@ impl Clip {
     pub(crate) fn at(&self, milliseconds: u64) -> Graphic {
         let Some(&(_, length)) = self.steps.last() else { return self.first };
         let time = if self.once { milliseconds.min(length - 1) } else { milliseconds % length };
-        self.steps[self.steps.partition_point(|step| step.1 <= time)].0
+        // Clips are short, and a binary search would be a call from the loop over the sprites.
+        self.steps.iter().find(|step| time < step.1).map_or(self.first, |step| step.0)
     }
 
     pub(crate) fn map(mut self, change: impl Fn(Graphic) -> Graphic) -> Self {
