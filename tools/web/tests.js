@@ -22,7 +22,7 @@ const [site, otherSite, browser] = [await serve(), await serve(), await launch()
 after(() => browser.close());
 test("the player does not name its builder's home folder", () => {
   const player = readFileSync(`${PAGES}/games/foxfire/player.wasm`);
-  assert(player.includes("/registry/src/") && !player.includes(`${homedir()}/.`));
+  assert(player.includes("/registry/src/") && !player.includes(`${homedir()}/`));
 });
 testReplays(browser, site, scripts);
 testPage(browser, site, otherSite, scripts.foxfire.steps);

@@ -29,7 +29,8 @@ pub(super) fn build(
     let (config, mut cargo) = (cache.join("config.toml"), Command::new("cargo"));
     cargo.args(["install", "--locked", "--force", "--no-track", "--target", TARGET]);
     cargo.args(["--profile", if is_debug { "dev" } else { "web" }]).arg("--config").arg(&config);
-    cargo.args(hiding_home());
+    // That variable would replace the flags for the target, and is meant for this machine.
+    cargo.env_remove("RUSTFLAGS").args(hiding_home());
     cargo.arg("--root").arg(cache).arg("--target-dir").arg(cache.join("target"));
     if program.is_own {
         let is_example = running.parent().is_some_and(|folder| folder.ends_with("examples"));
