@@ -47,7 +47,7 @@ fn heap_by_round(rounds: u64, record: Option<&str>) -> Vec<usize> {
     let (folder, mut hand) = (built_in(), fastrand::Rng::with_seed(1));
     let (mut player, mut heap) = (folder.play_with("g", record, None).unwrap(), Vec::new());
     let mut levels = std::collections::BTreeSet::new();
-    let keys = ["Right", "Right", "Left", "Space", "Space", "X", "Up", "Down"].map(button);
+    let keys = ["Right", "Right", "Left", "Space", "Space", "X", "Down"].map(button);
     heap.reserve(rounds as usize);
     for round in 0..rounds {
         for tick in 0..ROUND {
@@ -59,9 +59,9 @@ fn heap_by_round(rounds: u64, record: Option<&str>) -> Vec<usize> {
                 player.session.release(key)
             }
             if tick % 2 == 0 {
-                _ = player.press("C")
+                _ = player.press("Up")
             } else {
-                player.release("C")
+                player.release("Up")
             }
             player.ticks(1);
             if tick % 600 == 0 {
