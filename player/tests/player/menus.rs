@@ -75,8 +75,10 @@ fn every_line_of_every_menu_is_translated_and_play_is_the_same() {
     let words = lines.iter().map(|line| line.split([':', '<']).next().unwrap());
     assert_eq!(Vec::from_iter(words.filter(|it| *it != it.to_uppercase())), [""; 0]);
     player.tap("Escape");
-    assert_eq!([&mut plain, &mut player].map(|it| it.leave_by("Right"))[0], player.world().tick());
-    assert_eq!(plain.world().hash(), player.quit());
+    // Both save to one folder, each on a thread of its own, so the plain one ends first.
+    let played = (plain.leave_by("Right"), plain.quit());
+    player.leave_by("Right");
+    assert_eq!(played, (player.world().tick(), player.quit()));
 
     assert_eq!(folder.play("game").items()[0], "CONTINUE: BARN");
     folder.write("game/game.toml", "name = 'Rooms'");
