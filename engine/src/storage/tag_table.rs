@@ -96,7 +96,7 @@ impl<V: Serialize> Serialize for TagTable<V> {
 impl<'de, V: Deserialize<'de> + Clone> Deserialize<'de> for TagTable<V> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let all = Vec::<TagEntry<V>>::deserialize(deserializer)?;
-        if !all.is_sorted_by_key(|it| (it.0, it.1.clone())) {
+        if !all.is_sorted_by(|one, next| (one.0, &one.1) < (next.0, &next.1)) {
             return Err(serde::de::Error::custom("tags are out of order"));
         }
         let runs = all.chunk_by(|one, next| one.0 / PAGE == next.0 / PAGE);
@@ -145,5 +145,8 @@ mod tests {
         let mut backwards = Vec::new();
         put(&Vec::from_iter(list.iter().rev()), &mut backwards);
         assert!(take::<TagTable<u8>>(&mut &backwards[..]).is_err());
+        let mut twice = Vec::new();
+        put(&vec![(5_u32, "a", true), (5, "a", false)], &mut twice);
+        assert!(take::<TagTable<bool>>(&mut &twice[..]).is_err());
     }
 }
