@@ -56,3 +56,12 @@ fn its_rules_fit_in_200_lines() {
     let count = lines.count();
     assert!((100..=200).contains(&count), "{count}");
 }
+
+#[test]
+#[ignore = "the search takes seconds in a debug build; CI runs it"]
+fn the_solver_finishes_it() {
+    let folder = Folder::new();
+    gamma(&folder, "solve --whole --seconds 600 -o all.tape").exits(0);
+    let end = &gamma(&folder, "run --inputs all.tape --json").json()[0];
+    assert_eq!((&end["finished"], &end["values"]["has_feather"]), (&true.into(), &true.into()));
+}
