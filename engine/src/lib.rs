@@ -87,9 +87,9 @@ pub use physics::jump_speed;
 pub use spec::{Field, FieldType, Fields, Phase, Spec, Value};
 pub use storage::State;
 pub use world::{
-    AreaCursor, AreaQuery, Block, Change, Destination, EntityInfo, EntityMut, EntityProgress,
-    EntityRef, EntityView, Game, Hit, Identity, Layers, LevelProgress, Motion, NameQuery,
-    PlayerProgress, Progress, RespawnProgress, Selector, World,
+    AreaQuery, Block, Change, Destination, EntityInfo, EntityMut, EntityProgress, EntityRef,
+    EntityView, Game, Hit, Identity, Layers, LevelProgress, Motion, NameQuery, PlayerProgress,
+    Progress, RespawnProgress, Selector, World,
 };
 pub use world::{DialogueBox, Focus, ShownChoice, SpecNumbering};
 

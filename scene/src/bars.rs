@@ -33,9 +33,9 @@ pub(crate) fn gather_bars(
         let (who, visible) = (who.as_ref().unwrap_or(name), drawing.visible());
         if *place == BarPlace::Over {
             names.each_shown(cx.world, who, visible.grown(1).into(), |it| {
-                let (health, most) = health_of(it.entity);
-                if !it.entity.is_terrain() && (*always || health < most) {
-                    drawing.health_bar(it.entity, health, most).color = color.map(|it| it.0);
+                let (health, most) = health_of(it.entity());
+                if !it.entity().is_terrain() && (*always || health < most) {
+                    drawing.health_bar(it.entity(), health, most).color = color.map(|it| it.0);
                 }
             });
             continue;
@@ -43,9 +43,9 @@ pub(crate) fn gather_bars(
         // Several entities share one bar, which is there while any of them is in view.
         let (mut health, mut most, mut is_seen) = (0.0, 0.0, false);
         names.query(cx.world, who).each(cx.world, |it| {
-            let own = health_of(it.entity);
+            let own = health_of(it.entity());
             (health, most) = (health + f64::from(own.0), most + f64::from(own.1));
-            is_seen |= *always || !it.is_hidden() && it.bounds.overlaps(&visible);
+            is_seen |= *always || !it.is_hidden() && it.bounds().overlaps(&visible);
         });
         on_screen.extend(is_seen.then_some(ScreenBar { number, share: health / most }));
     }

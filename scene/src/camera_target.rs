@@ -58,7 +58,7 @@ impl TargetFinder<'_> {
             (None, None) => world.characters().for_each(if_alive),
             (None, Some(one)) | (Some((_, Some(one))), _) => if_alive(one),
             (Some((tag, None)), _) => {
-                self.names.query(world, tag).each(world, |it| enclose(it.bounds))
+                self.names.query(world, tag).each(world, |it| enclose(it.bounds()))
             }
         }
         found
@@ -87,7 +87,7 @@ impl TargetFinder<'_> {
         }
         if let Some(tag) = &camera.region_tag {
             let query = self.names.query(world, tag);
-            query.each_in(world, near.into(), |it| consider(it.bounds.into(), 1.0));
+            query.each_in(world, near.into(), |it| consider(it.bounds().into(), 1.0));
         }
         let of_grid = camera.region_size.map(DVec2::from).map(|size| {
             let last = ((level.size() / size - 1e-9).ceil() - 1.0).max(DVec2::ZERO);

@@ -85,7 +85,7 @@ impl Effects {
             match effect.every.map(period) {
                 Some(period) if tick == 0 || !tick.is_multiple_of(period.max(1)) => {}
                 Some(_) => names.each_shown(world, who.unwrap_or("character"), near, |entity| {
-                    start(entity.bounds.center(), seed_of(entity), false);
+                    start(entity.bounds().center(), seed_of(entity), false);
                 }),
                 None => (0..)
                     .zip(world.events().iter().chain(&opening))

@@ -84,6 +84,8 @@ pub(crate) struct Clip {
     first: Graphic,
     /// Each graphic, with the millisecond at which it ends. Empty for a still.
     steps: Vec<(Graphic, u64)>,
+    /// The steps in 2³² milliseconds, on average.
+    pace: u64,
     once: bool,
     /// The number of the model's animation that it plays, and how many times as fast as its own pace.
     motion: Option<(usize, f64)>,
@@ -91,7 +93,7 @@ pub(crate) struct Clip {
 
 impl Clip {
     pub(crate) fn still(graphic: Graphic) -> Self {
-        Self { first: graphic, steps: Vec::new(), once: false, motion: None }
+        Self { first: graphic, steps: Vec::new(), pace: 0, once: false, motion: None }
     }
 
     /// Takes each graphic with its length in milliseconds. `None` if there are none.
@@ -101,7 +103,9 @@ impl Clip {
             Some((graphic, *end as u64))
         });
         let steps: Vec<_> = steps.collect();
-        Some(Self { first: steps.first()?.0, steps, once, motion: None })
+        let (first, length) = (steps.first()?.0, steps.last()?.1);
+        let pace = (((steps.len() as u64) << 32) - 1) / length;
+        Some(Self { first, steps, pace, once, motion: None })
     }
 
     /// Shows `graphic` for as long as a model's animation takes, given its number and its seconds.
@@ -112,7 +116,7 @@ impl Clip {
         once: bool,
     ) -> Self {
         let steps = vec![(graphic, (seconds / speed * 1000.0).round().max(1.0) as u64)];
-        Self { first: graphic, steps, once, motion: Some((number, speed)) }
+        Self { first: graphic, steps, pace: 0, once, motion: Some((number, speed)) }
     }
 
     /// The number of the model's animation, and the time within it, after so many `seconds` of play.
@@ -131,8 +135,15 @@ impl Clip {
     pub(crate) fn at(&self, milliseconds: u64) -> Graphic {
         let Some(&(_, length)) = self.steps.last() else { return self.first };
         let time = if self.once { milliseconds.min(length - 1) } else { milliseconds % length };
-        // Clips are short, and a binary search would be a call from the loop over the sprites.
-        self.steps.iter().find(|step| time < step.1).map_or(self.first, |step| step.0)
+        // An interpolation search. Most clips are evenly timed, and then the first guess is right.
+        let mut step = (((time + 1) * self.pace) >> 32) as usize;
+        while step > 0 && time < self.steps[step - 1].1 {
+            step -= 1;
+        }
+        while time >= self.steps[step].1 {
+            step += 1;
+        }
+        self.steps[step].0
     }
 
     pub(crate) fn map(mut self, change: impl Fn(Graphic) -> Graphic) -> Self {

@@ -9,7 +9,7 @@ use crate::canvas::Canvas;
 use crate::context::DrawContext;
 use crate::math::{direction, or_zero, smooth_noise, snap};
 use crate::rect::Rect;
-use crate::world::{NameQueries, centre_at, faces_left, seed_of};
+use crate::world::{NameQueries, centre_at, seed_of};
 
 /// The ambient light of a level that has lights and sets no `ambient`.
 const DEFAULT_AMBIENT: Color = Color::rgb(0x99, 0x99, 0x99);
@@ -73,8 +73,11 @@ pub(crate) fn each_light(
         };
         // Each copy of the light has its own `seed`, and so flickers in its own way.
         let mut add = |centre: DVec2, carrier: Option<&EntityInfo>, seed: u64| {
-            let mirror =
-                DVec3::new(if carrier.is_some_and(faces_left) { -1.0 } else { 1.0 }, 1.0, 1.0);
+            let mirror = DVec3::new(
+                if carrier.is_some_and(EntityInfo::faces_left) { -1.0 } else { 1.0 },
+                1.0,
+                1.0,
+            );
             let dip = (1.0 + smooth_noise(seed, cx.moment.seconds_since(0) * FLICKER_RATE)) / 2.0;
             visit(PlacedLight {
                 light,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gamma_engine::{Aabb, EntityInfo, Fixed, Heading, NameQuery, Vector, WORLD_REACH, World};
+use gamma_engine::{Aabb, EntityInfo, Fixed, NameQuery, Vector, WORLD_REACH, World};
 use glam::DVec2;
 
 use crate::rect::Rect;
@@ -51,12 +51,7 @@ pub(crate) fn interpolated(bounds: Aabb, moved: Vector, alpha: f64) -> Rect {
 
 /// Where the centre of an entity is drawn, in units.
 pub(crate) fn centre_at(entity: &EntityInfo, moment: Moment) -> DVec2 {
-    interpolated(entity.bounds, entity.moved, moment.alpha).centre()
-}
-
-#[inline]
-pub(crate) fn faces_left(info: &EntityInfo) -> bool {
-    info.facing == Heading::Left
+    interpolated(entity.bounds(), entity.moved(), moment.alpha).centre()
 }
 
 /// Finds one level's entities by the ids and tags that its look names.
@@ -93,7 +88,7 @@ impl NameQueries {
 
 /// A number that tells things apart by where they began, and is the same after a rewind.
 pub(crate) fn seed_of(info: &EntityInfo) -> u64 {
-    let home = info.entity.home().unwrap_or_default();
-    let place = if info.entity.is_terrain() { info.bounds } else { home };
+    let home = info.entity().home().unwrap_or_default();
+    let place = if info.entity().is_terrain() { info.bounds() } else { home };
     (place.left.steps() as u64).rotate_left(32) ^ place.bottom.steps() as u64
 }

@@ -7,6 +7,7 @@ mod contacts;
 mod dialogue;
 mod doors;
 mod entity;
+mod entity_info;
 mod entity_mut;
 mod forms;
 mod game;
@@ -37,12 +38,13 @@ mod visits;
 
 use std::sync::Arc;
 
-pub use area_query::{AreaCursor, AreaQuery, EntityInfo};
+pub use area_query::AreaQuery;
 pub use block::Block;
 pub use dialogue::{DialogueBox, ShownChoice};
 pub use doors::Destination;
 use doors::Transition;
 pub use entity::{EntityMut, EntityRef, EntityView};
+pub use entity_info::EntityInfo;
 pub use game::Game;
 use game_state::{GameState, IdleLevel, IdleLevels, Visit};
 pub use identity::Identity;

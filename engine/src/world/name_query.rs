@@ -2,7 +2,7 @@
 
 use super::{AreaQuery, EntityInfo, World};
 use crate::storage::Flags;
-use crate::{Aabb, Heading, Name, Vector, same_name};
+use crate::{Aabb, Name, same_name};
 
 /// The entities of one level that have a name as their id or as a tag, whenever they are asked for.
 ///
@@ -57,11 +57,8 @@ impl NameQuery {
         if level.terrain[1..].iter().any(|it| is_named(it.archetype)) {
             world.space().each_cell(&area, false, false, |cell, bounds| {
                 let terrain = &level.terrain[usize::from(cell)];
-                let (entity, flags) = (world.view(terrain.index), terrain.flags);
-                let (spec_number, moved, facing) =
-                    (entity.spec_number(), Vector::ZERO, Heading::Right);
                 if is_named(terrain.archetype) {
-                    visit(EntityInfo { entity, spec_number, bounds, moved, facing, flags });
+                    visit(EntityInfo::of_cell(world, terrain, &bounds));
                 }
             });
         }
@@ -89,8 +86,8 @@ impl NameQuery {
         let statics = listed.chain(tagged_in_play.map(|edit| edit.0));
         let statics = statics.filter(|&index| space.slot(index).is_none());
         let bodies = space.state.bodies.iter().enumerate();
-        let bodies = bodies.map(|(slot, body)| EntityInfo::of_body(world, space.level, slot, body));
-        let all = bodies.chain(statics.map(|index| EntityInfo::of(world, space, index)));
+        let bodies = bodies.map(|(slot, body)| EntityInfo::of_body(world, slot, body));
+        let all = bodies.chain(statics.map(|index| EntityInfo::of(world, index)));
         all.flatten().filter(|info| self.includes(world, info)).for_each(visit);
     }
 
@@ -101,14 +98,14 @@ impl NameQuery {
 
     #[inline(always)]
     fn includes(&self, world: &World, info: &EntityInfo) -> bool {
-        let index = info.entity.handle().index;
+        let index = info.index;
         let is_retagged = || !world.state.tag_edits.of(index).is_empty();
         self.with_id == Some(index)
             || match self.flag {
                 Some(flag) => info.flags.contains(flag),
-                None => match self.by_spec.get(info.spec_number) {
+                None => match self.by_spec.get(info.spec_number()) {
                     Some(&has_tag) if !is_retagged() => has_tag,
-                    _ => info.entity.identity().is(&self.name),
+                    _ => info.entity().identity().is(&self.name),
                 },
             }
     }

@@ -3,8 +3,6 @@
 //! Animators are kept in the order of their entities, which is also the order in which entities are
 //! visited. So one forward pass with a [`Cursor`] pairs them up.
 
-use std::hint::select_unpredictable;
-
 use gamma_engine::{AreaQuery, Entity, EntityInfo, EntityRef, EventKind};
 
 use super::appearances::{Appearance, Appearances};
@@ -13,48 +11,37 @@ use crate::depth::DepthBuckets;
 use crate::graphic::{Clip, Graphic};
 use crate::rect::Rect;
 use crate::sprite::{Pose, Sprite};
-use crate::world::{faces_left, units};
+use crate::time::Moment;
+use crate::world::units;
 
-/// Which of a sprite's animations is playing.
+/// Which of a sprite's animations is playing: a [`Pose`], or after those one of [`Sprite::by_tag`].
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum AnimationState {
-    Pose(Pose),
-    /// An index into [`Sprite::by_tag`].
-    Tag(u32),
-}
+struct AnimationState(u32);
 
 impl AnimationState {
+    const CLIMB: Self = Self(Pose::Climb as u32);
+
     #[inline(always)]
     fn of(info: &EntityInfo, sprite: &Sprite) -> Self {
         if !sprite.by_tag.is_empty()
-            && let Some(by_tag) = Self::by_tag(info.entity, sprite)
+            && let Some(by_tag) = Self::by_tag(info.entity(), sprite)
         {
             return by_tag;
         }
-        let (velocity, airborne) = (info.entity.velocity(), info.is_body() && !info.is_grounded());
-        let on_the_ground = if velocity.x != 0 { Pose::Run } else { Pose::Idle };
-        let pose = match (info.is_climbing(), airborne && velocity.y != 0) {
-            (true, _) => Pose::Climb,
-            (_, true) => select_unpredictable(velocity.y > 0, Pose::Jump, Pose::Fall),
-            _ => on_the_ground,
-        };
-        // Something that hops without art for it runs on through the air.
-        let or =
-            |pose: Pose, other| if sprite.poses[pose as usize].is_some() { pose } else { other };
-        Self::Pose(or(pose, or(on_the_ground, Pose::Idle)))
+        Self(sprite.pose_table.of(info) as u32)
     }
 
     #[inline(never)]
     fn by_tag(entity: EntityRef, sprite: &Sprite) -> Option<Self> {
         let index = sprite.by_tag.iter().position(|(tag, _)| entity.has_tag(tag))?;
-        Some(Self::Tag(index as u32))
+        Some(Self((sprite.poses.len() + index) as u32))
     }
 
-    #[inline]
+    #[inline(always)]
     fn clip(self, sprite: &Sprite) -> &Clip {
-        match self {
-            Self::Pose(pose) => sprite.poses[pose as usize].as_ref().unwrap_or(&sprite.idle),
-            Self::Tag(index) => &sprite.by_tag[index as usize].1,
+        match sprite.poses.get(self.0 as usize) {
+            Some(pose) => pose.as_ref().unwrap_or(&sprite.idle),
+            None => &sprite.by_tag[self.0 as usize - sprite.poses.len()].1,
         }
     }
 }
@@ -68,6 +55,8 @@ struct Animator {
     state: AnimationState,
     /// The tick from which its animation counts.
     since: u64,
+    /// What it shows during this tick.
+    graphic: Graphic,
 }
 
 /// What it takes to play an entity's `die` animation once the entity has gone.
@@ -95,11 +84,12 @@ pub(super) struct Animators {
 }
 
 /// Finds the animators of entities that are asked for in order.
+#[derive(Clone, Copy)]
 pub(super) struct Cursor<'a>(&'a [Animator]);
 
 impl<'a> Cursor<'a> {
     /// Moves past `entity`, which therefore can be found only once.
-    #[inline]
+    #[inline(always)]
     fn seek(&mut self, entity: Entity) -> Option<&'a Animator> {
         while let [first, rest @ ..] = self.0 {
             // This is the usual case, and equality is quicker to test than order.
@@ -115,25 +105,22 @@ impl<'a> Cursor<'a> {
         None
     }
 
-    /// What an entity now shows of the sprite with this `number`. One with no animator counts from
-    /// the first tick.
+    /// The animator of an entity, unless it has changed to another sprite since it was observed.
     #[inline(always)]
-    pub(super) fn graphic(
-        &mut self,
-        cx: &DrawContext,
-        info: &EntityInfo,
-        number: usize,
-    ) -> Graphic {
-        let sprite = &cx.sprites[number];
-        if !sprite.has_states {
-            return sprite.idle.at(cx.moment.milliseconds_since(0));
+    fn of(&mut self, info: &EntityInfo, sprite: usize) -> Option<&'a Animator> {
+        self.seek(info.entity().handle()).filter(|it| it.sprite as usize == sprite)
+    }
+
+    /// What an entity now shows of the sprite with this `number`.
+    #[inline(always)]
+    pub(super) fn graphic(&mut self, cx: &DrawContext, info: EntityInfo, number: usize) -> Graphic {
+        match self.of(&info, number) {
+            Some(animator) => animator.graphic,
+            None => clip_of(info, &cx.sprites[number]).at(cx.moment.milliseconds_since(0)),
         }
-        let (clip, since) = self.playing(cx, info, number);
-        clip.at(cx.moment.milliseconds_since(since))
     }
 
     /// The animation that an entity is playing of the sprite with this `number`, and since which tick.
-    #[inline(always)]
     pub(super) fn playing<'c>(
         &mut self,
         cx: &DrawContext<'c>,
@@ -141,12 +128,17 @@ impl<'a> Cursor<'a> {
         number: usize,
     ) -> (&'c Clip, u64) {
         let sprite = &cx.sprites[number];
-        // The entity may have changed type since it was observed.
-        let known = self.seek(info.entity.handle()).filter(|it| it.sprite as usize == number);
-        let known = known.map(|it| (it.state, it.since));
-        let (state, since) = known.unwrap_or_else(|| (AnimationState::of(info, sprite), 0));
-        (state.clip(sprite), since)
+        match self.of(info, number) {
+            Some(animator) => (animator.state.clip(sprite), animator.since),
+            None => (clip_of(*info, sprite), 0),
+        }
     }
+}
+
+/// The animation of an entity that has no animator. It counts from the first tick.
+#[inline(never)]
+fn clip_of<'s>(info: EntityInfo, sprite: &'s Sprite) -> &'s Clip {
+    AnimationState::of(&info, sprite).clip(sprite)
 }
 
 impl Animators {
@@ -162,18 +154,18 @@ impl Animators {
         std::mem::swap(&mut self.current, &mut self.earlier);
         self.current.clear();
         self.may_die.clear();
-        let (mut earlier, tick) = (Cursor(&self.earlier), cx.moment.tick);
+        let (mut earlier, moment @ Moment { tick, .. }) = (Cursor(&self.earlier), cx.moment);
         self.query.each_in(
             cx.world,
             area.into(),
             #[inline(always)]
             |info| {
-                let (entity, appearance) =
-                    (info.entity.handle(), appearances.of_info(cx.sprites, buckets, &info));
+                let (entity, (appearance, _)) =
+                    (info.entity().handle(), appearances.of_info(cx.sprites, buckets, info));
                 let sprite = &cx.sprites[appearance.sprite];
                 if sprite.has_states {
                     let state = AnimationState::of(&info, sprite);
-                    let is_paused = state == AnimationState::Pose(Pose::Climb) && info.moved.y == 0;
+                    let is_paused = state == AnimationState::CLIMB && info.moved().y == 0;
                     let (was, since) =
                         earlier.seek(entity).map_or((state, 0), |it| (it.state, it.since));
                     let since =
@@ -183,10 +175,11 @@ impl Animators {
                         sprite: appearance.sprite as u32,
                         state,
                         since,
+                        graphic: state.clip(sprite).at(moment.milliseconds_since(since)),
                     });
                 }
                 if sprite.die.is_some() {
-                    let (area, facing_left) = (info.bounds.into(), faces_left(&info));
+                    let (area, facing_left) = (info.bounds().into(), info.faces_left());
                     self.may_die.push(Death {
                         entity,
                         appearance: *appearance,

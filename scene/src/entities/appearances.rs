@@ -8,7 +8,7 @@ use crate::context::DrawContext;
 use crate::depth::{Depth, DepthBuckets};
 use crate::graphic::Graphic;
 use crate::rect::Rect;
-use crate::shortcuts::SingleQuads;
+use crate::shortcuts::SingleQuad;
 use crate::sprite::{Ramp, SpriteSet, StockArt};
 
 /// How the entities of one spec are drawn. The default is invisible.
@@ -49,29 +49,27 @@ impl Appearance {
 #[derive(Default)]
 pub(super) struct Appearances {
     /// By spec number.
-    known: Vec<Option<Appearance>>,
-    pub single_quads: SingleQuads,
+    known: Vec<Option<(Appearance, Option<SingleQuad>)>>,
 }
 
 impl Appearances {
     /// Forgets all but the first so many specs.
     pub(super) fn truncate(&mut self, specs: usize) {
         self.known.truncate(specs);
-        self.single_quads.truncate(specs);
     }
 
-    /// As [`of`](Self::of), without looking up the entity's spec.
+    /// As [`of`](Self::of), without looking up the entity's spec, and with its shortcut if it has one.
     #[inline(always)]
     pub(super) fn of_info(
         &mut self,
         sprites: &SpriteSet,
         buckets: &mut DepthBuckets,
-        info: &EntityInfo,
-    ) -> &Appearance {
-        if !matches!(self.known.get(info.spec_number), Some(Some(_))) {
-            self.of(sprites, buckets, info.entity);
+        info: EntityInfo,
+    ) -> &(Appearance, Option<SingleQuad>) {
+        match self.known.get(info.spec_number()) {
+            Some(Some(_)) => self.known[info.spec_number()].as_ref().expect("it is known"),
+            _ => self.learn(sprites, buckets, info.entity()),
         }
-        self.known[info.spec_number].as_ref().expect("it has been worked out")
     }
 
     /// The appearance of `entity`. A new depth is given a bucket.
@@ -81,9 +79,19 @@ impl Appearances {
         buckets: &mut DepthBuckets,
         entity: EntityRef,
     ) -> Appearance {
+        self.learn(sprites, buckets, entity).0
+    }
+
+    #[cold]
+    fn learn(
+        &mut self,
+        sprites: &SpriteSet,
+        buckets: &mut DepthBuckets,
+        entity: EntityRef,
+    ) -> &(Appearance, Option<SingleQuad>) {
         let (spec, number) = (entity.spec(), entity.spec_number());
         self.known.resize(self.known.len().max(number + 1), None);
-        *self.known[number].get_or_insert_with(|| {
+        self.known[number].get_or_insert_with(|| {
             let [template, color] =
                 ["template", "color"].map(|it| spec.get(it).and_then(Value::as_text));
             let is_open_edge = spec.has_tag("door") && spec.get("offset").is_some();
@@ -99,11 +107,10 @@ impl Appearances {
             let bucket = buckets.number(depth);
             let ramp = Ramp::of(entity, &sprites[sprite]);
             let swings = entity.block::<Melee>().is_some();
-            if sprite != SpriteSet::INVISIBLE && ramp.is_none() && !swings {
-                self.single_quads.add(number, bucket, sprites, (sprite, tint));
-            }
+            let is_simple = sprite != SpriteSet::INVISIBLE && ramp.is_none() && !swings;
+            let single_quad = SingleQuad::new(&sprites[sprite], tint).filter(|_| is_simple);
             let placement = Placement::of(entity, &sprites[sprite], depth);
-            Appearance { sprite, tint, bucket, ramp, swings, placement }
+            (Appearance { sprite, tint, bucket, ramp, swings, placement }, single_quad)
         })
     }
 }

@@ -9,7 +9,7 @@ use crate::context::DrawContext;
 use crate::graphic::{Clip, Graphic};
 use crate::rect::Rect;
 use crate::sprite::SpriteSet;
-use crate::world::{faces_left, interpolated};
+use crate::world::interpolated;
 
 /// An entity or a cell, at one moment.
 #[derive(Clone, Copy)]
@@ -53,7 +53,7 @@ impl EntityRenderer {
         let mut cursor = animators.cursor();
         transitions.begin();
         query.each_in(cx.world, area.into(), |info| {
-            let sprite = appearances.of_info(cx.sprites, buckets, &info).sprite;
+            let sprite = appearances.of_info(cx.sprites, buckets, info).0.sprite;
             if cx.sprites[sprite].model.is_some() {
                 let (clip, since) = cursor.playing(cx, &info, sprite);
                 transitions.add(&info, sprite, clip.motion_at(cx.moment.seconds_since(since)));
@@ -62,7 +62,7 @@ impl EntityRenderer {
     }
 
     pub(crate) fn placement_of(&mut self, cx: &DrawContext, info: &EntityInfo) -> Placement {
-        self.appearances.of_info(cx.sprites, &mut self.buckets, info).placement
+        self.appearances.of_info(cx.sprites, &mut self.buckets, *info).0.placement
     }
 
     /// Visits the entities that may show in `area`: the living in order, and then the dying.
@@ -77,9 +77,9 @@ impl EntityRenderer {
         let mut cursor = animators.cursor();
         query.each_in(cx.world, area.grown(*overhang + MAX_LAG).into(), |info| {
             let (entity, appearance) =
-                (info.entity, *appearances.of_info(cx.sprites, buckets, &info));
+                (info.entity(), appearances.of_info(cx.sprites, buckets, info).0);
             if !info.is_hidden() && appearance.sprite != SpriteSet::INVISIBLE {
-                let area = interpolated(info.bounds, info.moved, cx.moment.alpha);
+                let area = interpolated(info.bounds(), info.moved(), cx.moment.alpha);
                 let mut drawable = Drawable::new(
                     cx,
                     appearance,
@@ -87,7 +87,7 @@ impl EntityRenderer {
                     cursor.playing(cx, &info, appearance.sprite),
                 );
                 drawable.graphic = drawable.graphic.tinted(drawing.tint_of(entity.handle()));
-                drawable.facing_left = faces_left(&info);
+                drawable.facing_left = info.faces_left();
                 transitions.apply(cx, entity.handle(), &mut drawable);
                 visit(drawable, Some(&info));
             }

@@ -11,11 +11,12 @@ pub(crate) mod swings;
 mod terrain;
 mod transitions;
 
+use fearless_simd::{Level, dispatch};
 use gamma_engine::{AreaQuery, EntityInfo, Vector};
 use gamma_look::Drawing;
 use glam::DVec2;
 
-use self::animators::Animators;
+use self::animators::{Animators, Cursor};
 pub(crate) use self::appearances::Appearance;
 use self::appearances::Appearances;
 pub(crate) use self::drawable::Drawable;
@@ -26,9 +27,9 @@ use crate::context::DrawContext;
 use crate::depth::DepthBuckets;
 use crate::math::snap;
 use crate::rect::Rect;
-use crate::shortcuts::TileRuns;
+use crate::shortcuts::{Projection, TileRuns};
 use crate::sprite::SpriteSet;
-use crate::world::{STEP, faces_left, steps, units};
+use crate::world::{STEP, steps, units};
 
 /// How far, in units, the fastest ordinary body is drawn from where it is now.
 const MAX_LAG: f64 = 2.0;
@@ -99,37 +100,25 @@ impl EntityRenderer {
     pub(crate) fn draw(&mut self, cx: &DrawContext, canvas: &Canvas, drawing: &Drawing) {
         let Self { buckets, appearances, animators, query, overhang, .. } = self;
         let near = canvas.visible_world().grown(*overhang + MAX_LAG);
-        let (mut entities, mut cursor) = (query.within(cx.world, near.into()), animators.cursor());
-        // This draws an entity the plain way, and says whether the shortcut could have drawn it.
-        let mut draw =
-            |entity: &EntityInfo, appearances: &mut Appearances, buckets: &mut DepthBuckets| {
-                let appearance = *appearances.of_info(cx.sprites, buckets, entity);
-                if appearance.sprite != SpriteSet::INVISIBLE {
-                    let graphic = cursor.graphic(cx, entity, appearance.sprite);
-                    let graphic = graphic.tinted(drawing.tint_of(entity.entity.handle()));
-                    let area = area_on_canvas(entity, canvas, cx.moment.alpha);
-                    let canvas = &mut buckets.all[appearance.bucket].canvas(canvas);
-                    appearance.draw(cx, canvas, graphic, area, faces_left(entity));
-                    if appearance.swings {
-                        swings::draw(cx, canvas, entity, appearance);
-                    }
+        let takes_shortcut = cx.shortcuts && !drawing.has_tints();
+        dispatch!(Level::new(), simd => {
+            let projection = Projection::new(simd, canvas, cx.moment.alpha);
+            let mut cursor = animators.cursor();
+            query.each_in(cx.world, near.into(), #[inline(always)] |entity| {
+                if entity.is_hidden() {
+                    return;
                 }
-                cx.shortcuts && !drawing.has_tints() && appearances.single_quads.has(entity)
-            };
-        let mut own_cursor = animators.cursor();
-        // After such an entity, the shortcut takes over until it meets one that it cannot draw.
-        while entities.find(|it| !it.is_hidden() && draw(it, appearances, buckets)).is_some()
-            && let Some(other) = appearances.single_quads.draw(
-                cx,
-                &mut entities,
-                canvas,
-                &mut buckets.all,
-                #[inline(always)]
-                |entity, sprite| own_cursor.graphic(cx, entity, sprite),
-            )
-        {
-            draw(&other, appearances, buckets);
-        }
+                let (appearance, single_quad) = appearances.of_info(cx.sprites, buckets, entity);
+                let bucket = &mut buckets.all[appearance.bucket];
+                if takes_shortcut && let Some(single_quad) = single_quad {
+                    single_quad.draw(&entity, &projection, &mut bucket.quads, #[inline(always)] || {
+                        cursor.graphic(cx, entity, appearance.sprite)
+                    });
+                } else if appearance.sprite != SpriteSet::INVISIBLE {
+                    cursor = draw_entity(cx, &mut bucket.canvas(canvas), drawing, entity, appearance, cursor);
+                }
+            });
+        });
         for dying in &animators.dying {
             let appearance = dying.appearance;
             let Some(clip) = &cx.sprites[appearance.sprite].die else { continue };
@@ -140,14 +129,35 @@ impl EntityRenderer {
     }
 }
 
+/// Draws any living entity, and gives the cursor back past it.
+#[cold]
+#[inline(never)]
+fn draw_entity<'a>(
+    cx: &DrawContext,
+    canvas: &mut Canvas,
+    drawing: &Drawing,
+    entity: EntityInfo,
+    appearance: &Appearance,
+    mut cursor: Cursor<'a>,
+) -> Cursor<'a> {
+    let graphic = cursor.graphic(cx, entity, appearance.sprite);
+    let graphic = graphic.tinted(drawing.tint_of(entity.entity().handle()));
+    let area = area_on_canvas(&entity, canvas, cx.moment.alpha);
+    appearance.draw(cx, canvas, graphic, area, entity.faces_left());
+    if appearance.swings {
+        swings::draw(cx, canvas, &entity, *appearance);
+    }
+    cursor
+}
+
 /// Where an entity's box lies on the canvas, `alpha` of the way through the latest tick.
 #[inline]
 fn area_on_canvas(entity: &EntityInfo, canvas: &Canvas, alpha: f64) -> Rect {
     let scale = canvas.point(DVec2::splat(STEP));
     let feet =
-        steps(entity.bounds.position()) * scale + steps(entity.moved) * (scale * (alpha - 1.0));
-    let size = steps(entity.bounds.size()) * scale.abs();
+        steps(entity.bounds().position()) * scale + steps(entity.moved()) * (scale * (alpha - 1.0));
+    let size = steps(entity.bounds().size()) * scale.abs();
     // Rounding both sides of a moving body would make it swell and shrink by a pixel as it goes.
-    let size = if entity.is_body() && entity.moved != Vector::ZERO { snap(size) } else { size };
+    let size = if entity.is_body() && entity.moved() != Vector::ZERO { snap(size) } else { size };
     Rect { min: feet - DVec2::new(0.0, size.y), max: feet + DVec2::new(size.x, 0.0) }
 }

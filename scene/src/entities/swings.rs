@@ -11,14 +11,14 @@ use crate::context::DrawContext;
 use crate::graphic::faded;
 use crate::rect::Rect;
 use crate::sprite::StockArt;
-use crate::world::{faces_left, units};
+use crate::world::units;
 
 /// The tint of the arc that warns of a swing, for an owner that has no animation to do that.
 const WARNING: Color = Color([255, 80, 60, 110]);
 
 /// Draws the swing that an entity is making, if it is making one.
 pub(crate) fn draw(cx: &DrawContext, canvas: &mut Canvas, owner: &EntityInfo, look: Appearance) {
-    let Some(swing) = Melee::swing(owner.entity) else { return };
+    let Some(swing) = Melee::swing(owner.entity()) else { return };
     let has_pose = |(tag, _): &(gamma_engine::Name, _)| gamma_engine::same_name(tag, "winding_up");
     if swing.progress.is_none() && cx.sprites[look.sprite].by_tag.iter().any(has_pose) {
         return;
@@ -39,10 +39,10 @@ pub(crate) fn draw(cx: &DrawContext, canvas: &mut Canvas, owner: &EntityInfo, lo
     let graphic =
         sprite.idle.at((sprite.idle.milliseconds() as f64 * progress) as u64).tinted(tint);
     let area = Rect::from(swing.area);
-    let lag = units(owner.moved) * (cx.moment.alpha - 1.0);
+    let lag = units(owner.moved()) * (cx.moment.alpha - 1.0);
     let area = canvas.project(Rect::at(area.min + lag, area.size()));
     if degrees == 0.0 || upright.is_some() {
-        let is_left = if upright.is_some() { faces_left(owner) } else { swing.side == Side::Left };
+        let is_left = if upright.is_some() { owner.faces_left() } else { swing.side == Side::Left };
         return sprite.draw(canvas, graphic, area, sprite.is_mirrored(is_left));
     }
     let level = Rect::around(area.centre(), DVec2::new(area.size().y, area.size().x));

@@ -5,7 +5,6 @@ use gamma_engine::{Entity, EntityInfo};
 
 use super::Drawable;
 use crate::context::DrawContext;
-use crate::world::faces_left;
 
 /// The ticks in which a model turns round, and in which it changes animation.
 const TURN_TICKS: u64 = 9;
@@ -44,7 +43,7 @@ impl Transitions {
     }
 
     pub(super) fn add(&mut self, info: &EntityInfo, sprite: usize, motion: Motion) {
-        let (entity, facing_left) = (info.entity.handle(), faces_left(info));
+        let (entity, facing_left) = (info.entity().handle(), info.faces_left());
         let mut now = Transition {
             entity,
             sprite,

@@ -148,7 +148,7 @@ impl Builder<'_> {
             return;
         }
         // Boxes that overlap would fight over the plane of their fronts.
-        let lead = HAIR * (2 + info.map_or(0, |it| it.spec_number % 8)) as f64;
+        let lead = HAIR * (2 + info.map_or(0, |it| it.spec_number() % 8)) as f64;
         self.wear(drawable, [back, front + lead], [false; 4], |canvas| {
             appearance.draw(cx, canvas, graphic, canvas.project(area), facing_left);
         });

@@ -13,6 +13,6 @@ mod tile_runs;
 
 pub(crate) use self::line_cache::LineCache;
 pub(crate) use self::loan::Loan;
-pub(crate) use self::single_quads::SingleQuads;
+pub(crate) use self::single_quads::{Projection, SingleQuad};
 pub(crate) use self::tile_index::index_tiles;
 pub(crate) use self::tile_runs::TileRuns;

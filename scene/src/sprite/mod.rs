@@ -1,7 +1,9 @@
 //! Templates, made ready to draw.
 
 mod autotile;
+mod fitting;
 mod model;
+mod pose;
 mod ramp;
 mod set;
 mod stock;
@@ -14,7 +16,9 @@ use gamma_engine::{Name, folded};
 use glam::{DVec2, DVec3, UVec2};
 
 use self::autotile::AutoTile;
+pub(crate) use self::fitting::Fitting;
 pub(crate) use self::model::FittedModel;
+pub(crate) use self::pose::{Pose, PoseTable};
 pub(crate) use self::ramp::Ramp;
 pub(crate) use self::set::SpriteSet;
 pub(crate) use self::stock::{StockArt, stock_images};
@@ -24,22 +28,6 @@ use crate::math::or_zero;
 use crate::rect::Rect;
 use gamma_look::{Animation, Faces, Fit, Form, Frames, Template};
 
-/// What a body is doing, which chooses its animation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pose {
-    Idle,
-    Run,
-    Jump,
-    Fall,
-    Climb,
-}
-
-impl Pose {
-    /// For each pose, the animations that may show it, best first.
-    const ANIMATIONS: [&[&str]; 5] =
-        [&["idle"], &["run", "walk"], &["jump", "fall"], &["fall", "jump"], &["climb"]];
-}
-
 /// A [`Template`] with its defaults filled in and its graphics found.
 #[derive(Clone, Debug)]
 pub(crate) struct Sprite {
@@ -47,6 +35,7 @@ pub(crate) struct Sprite {
     pub idle: Clip,
     /// By [`Pose`].
     pub poses: [Option<Clip>; 5],
+    pub pose_table: PoseTable,
     pub die: Option<Clip>,
     /// What it shows while its entity has the tag.
     pub by_tag: Vec<(Name, Clip)>,
@@ -74,17 +63,11 @@ pub(crate) struct Sprite {
     size: Option<DVec2>,
     anchor: DVec2,
     offset: DVec2,
-    /// Those two with y down, as it is drawn and as it is mirrored.
-    fittings: [Fitting; 2],
+    /// As it is drawn, and as it is mirrored.
+    pub fittings: [Fitting; 2],
     scale: DVec2,
     rotation: f64,
     faces: Faces,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Fitting {
-    anchor: DVec2,
-    offset: DVec2,
 }
 
 impl Sprite {
@@ -102,13 +85,12 @@ impl Sprite {
         let scale = template.scale.map_or(DVec2::ONE, |it| DVec3::from(it).truncate());
         let in_place = template.size.is_none() && offset == DVec2::ZERO && scale == DVec2::ONE;
         let anchor = DVec2::from(template.anchor.unwrap_or([0.5, 0.0]));
-        let fittings = [1.0, -1.0].map(|side| Fitting {
-            anchor: DVec2::new(0.5 + (anchor.x - 0.5) * side, 1.0 - anchor.y),
-            offset: offset * DVec2::new(side, -1.0),
-        });
+        let size = if fit == Fit::Natural { own_size } else { size };
+        let fitting = Fitting::new(size, scale, anchor, offset);
         Self {
             idle,
             poses: Default::default(),
+            pose_table: PoseTable::new(|_| false),
             die: None,
             by_tag: Vec::new(),
             has_states: false,
@@ -123,10 +105,10 @@ impl Sprite {
             own_size,
             texel,
             border: or_zero(template.border).as_uvec2(),
-            size: if fit == Fit::Natural { own_size } else { size },
+            size,
             anchor,
             offset,
-            fittings,
+            fittings: [fitting, fitting.mirrored()],
             scale,
             rotation,
             faces: template.faces.unwrap_or(Faces::Right),
@@ -172,6 +154,7 @@ impl Sprite {
     ) {
         self.poses = Pose::ANIMATIONS.map(|names| names.iter().find_map(|name| clip(name)));
         self.poses[Pose::Idle as usize] = None;
+        self.pose_table = PoseTable::new(|pose| self.poses[pose as usize].is_some());
         self.die = clip("die");
         let is_pose = |name: &str| Pose::ANIMATIONS.iter().any(|names| names.contains(&name));
         let others = names.filter(|name| *name != "die" && !is_pose(name));
@@ -186,24 +169,15 @@ impl Sprite {
         self.plain && self.model.is_none() && self.idle.at(0).is_flat()
     }
 
-    /// Its graphic, if it has only one and that is simply stretched over its box.
-    pub(crate) fn still(&self) -> Option<Graphic> {
-        (self.plain && !self.has_states && self.idle.milliseconds() == 0).then(|| self.idle.at(0))
+    /// Whether it has more than one graphic to show on a living entity.
+    pub(crate) fn is_animated(&self) -> bool {
+        self.has_states || self.idle.milliseconds() > 0
     }
 
     /// Whether each of its graphics is drawn as one upright quad.
     pub(crate) fn is_one_quad(&self) -> bool {
         let is_stretched = matches!(self.fit, Fit::Stretch | Fit::Natural);
         is_stretched && self.rotation == 0.0 && self.auto_tile.is_none()
-    }
-
-    /// Where it lies before it is rotated, on an entity that takes up `area` of a canvas that has
-    /// so many pixels to a `unit`.
-    #[inline(always)]
-    pub(crate) fn fitted(&self, area: Rect, unit: DVec2, mirrored: bool) -> Rect {
-        let Fitting { anchor, offset } = self.fittings[usize::from(mirrored)];
-        let size = self.size.map_or(area.size(), |size| size * unit) * self.scale;
-        Rect::at(area.min + (area.size() - size) * anchor + offset * unit, size)
     }
 
     /// Whether it is drawn mirrored on an entity that faces left, or else right.
@@ -238,7 +212,7 @@ impl Sprite {
     #[inline(always)]
     fn draw_fitted(&self, canvas: &mut Canvas, graphic: Graphic, area: Rect, mirrored: bool) {
         let side = if mirrored { -1.0 } else { 1.0 };
-        let area = self.fitted(area, canvas.unit, mirrored);
+        let area = self.fittings[usize::from(mirrored)].on(area, canvas.unit);
         let texel = canvas.unit * self.scale * self.texel;
         canvas.rotated(
             -self.rotation * side,

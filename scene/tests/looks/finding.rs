@@ -39,9 +39,13 @@ fn meddle(world: &mut World, random: &mut Rng) {
 }
 
 fn handle_of(seen: EntityInfo) -> Entity {
-    let it = seen.entity;
-    assert_eq!((seen.bounds, seen.moved, seen.facing), (it.bounds(), it.moved(), it.facing()));
-    assert_eq!((seen.spec_number, seen.is_body()), (it.spec_number(), it.is_body()));
+    let it = seen.entity();
+    assert_eq!(
+        (seen.bounds(), seen.moved(), seen.velocity()),
+        (it.bounds(), it.moved(), it.velocity())
+    );
+    assert_eq!(seen.faces_left(), it.facing() == Heading::Left);
+    assert_eq!((seen.spec_number(), seen.is_body()), (it.spec_number(), it.is_body()));
     assert_eq!(seen.is_hidden(), it.has_tag("hidden"));
     it.handle()
 }
@@ -66,7 +70,6 @@ fn area_and_name_queries_agree_with_a_walk_of_the_level() {
         let mut found = Vec::new();
         area_query.each_in(&world, area, |seen| found.push(handle_of(seen)));
         assert_eq!(found, walk(&|it| it.bounds().overlaps(&area)));
-        assert_eq!(found, Vec::from_iter(area_query.within(&world, area).map(handle_of)));
         for (name, name_query) in NAMES.into_iter().zip(&mut name_query) {
             let is_named = |it: &EntityRef| it.has_tag(name) || it.id() == name;
             let (mut near, mut all) = (Vec::new(), Vec::new());

@@ -3,6 +3,7 @@
 use gamma_engine::prelude::*;
 use gamma_engine::render::{Color, Flip};
 use gamma_render_headless::HeadlessRenderer;
+use gamma_scene::art::{Cell, Paint, TileFrame};
 use gamma_scene::{Looks, Menu, View};
 
 use crate::art::{self, FRAMES, GOLD, GREEN, MAGENTA, RED};
@@ -248,4 +249,25 @@ fn an_effect_fires_for_what_was_collected_on_the_tick_of_a_door() {
     }
     assert!(play.world.events().iter().any(|event| event.kind == EventKind::Collected));
     assert!(play.quad(&view(64, 36), crate::art::GREEN).is_some());
+}
+
+#[test]
+fn each_frame_of_an_uneven_animation_lasts_its_own_time() {
+    let random = &mut fastrand::Rng::with_seed(1);
+    for _ in 0..20 {
+        let lengths = [(); 6].map(|()| [1, 17, 50, 333][random.usize(..4)]);
+        let mut look = look("");
+        let shade = |number: usize| Color([number as u8, 1, 2, 255]);
+        look.art.palette.extend((0..6).map(|number| Paint::Color(shade(number)).into()));
+        let frames = (0..).zip(lengths).map(|(tile, milliseconds)| TileFrame { tile, milliseconds });
+        look.art.palette[0].animation = frames.collect();
+        look.templates.entry("hero".into()).or_default().tile = Some(Cell::new(0, Flip::NONE));
+        let shown = (0..6).flat_map(|number| vec![shade(number); lengths[number] as usize]);
+        let (by_millisecond, mut play) = (Vec::from_iter(shown), Play::new(look, arena()));
+        for tick in 1..100 {
+            let expected = by_millisecond[tick * 1000 / 60 % by_millisecond.len()];
+            let quad = play.hold(Input::NONE, 1).quad(&view(320, 180), expected);
+            assert!(quad.is_some(), "{lengths:?} at tick {tick}");
+        }
+    }
 }

@@ -99,13 +99,13 @@ fn any_scenery(random: &mut Rng, corner: DVec2) -> Look {
     look
 }
 
-/// A frame, less the rotated quads that lie wholly off screen, which only the plain way keeps.
+/// A frame, less the quads that cover no pixel, which the two ways cull differently.
 fn visible(frame: &Frame) -> Frame {
     let is_shown = |quad: &&_| {
         gamma_engine::render::Placement::new(quad, [4096; 2].into(), frame.size).is_some()
     };
     let shown = |quads: &[gamma_engine::render::Quad]| {
-        Vec::from_iter(quads.iter().filter(|quad| quad.rotation == 0.0 || is_shown(quad)).copied())
+        Vec::from_iter(quads.iter().filter(is_shown).copied())
     };
     let mut kept = Frame { quads: shown(&frame.quads), ..frame.clone() };
     kept.lighting.lit_quads = shown(frame.lit_and_unlit().0).len();

@@ -97,7 +97,7 @@ impl Body {
     }
 
     #[inline(always)]
-    pub(super) fn packed_bounds(&self) -> &PackedAabb {
+    pub(crate) fn packed_bounds(&self) -> &PackedAabb {
         &self.packed_bounds
     }
 
