@@ -39,10 +39,10 @@ use self::terrain::{Material, Terrain};
 use self::units::{Units, vector};
 use crate::level::{Archetype, Level};
 use crate::map::{Layer, LayerKind, Map, Object};
-use crate::roles::Role;
-use crate::roles::assign::{Item, assign_roles};
+use crate::roles::assign::Item;
 use crate::roles::classify::Classifier;
 use crate::roles::words::has_word;
+use crate::roles::{Role, assign_roles};
 use crate::shape::Rect;
 use crate::{Context, Guesses, Result};
 

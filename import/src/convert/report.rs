@@ -12,7 +12,7 @@ use super::terrain::STAIRS;
 use crate::map::{Layer, LayerKind, Map};
 use crate::roles::Role;
 use crate::roles::assign::Item;
-use crate::roles::words::has_word;
+use crate::roles::words::{Words, has_word};
 use crate::shape::Shape;
 
 const DECORATION: &str = "left as decoration";
@@ -96,13 +96,12 @@ impl Draft {
     /// The first few things that have a name which nothing is known of, and where each is.
     pub(super) fn unknown(&self) -> Vec<(Name, Aabb)> {
         let describe = |(layer, item): (&Layer, &Item)| {
-            let (mut metadata, units) = (item.metadata(layer, &self.map), self.terrain.units);
+            let (metadata, units) = (item.known_by(layer, &self.map), self.terrain.units);
             // A shape with no name and no picture is there only for what its layer is called.
             let is_bare = layer.objects.get(item.index).is_some_and(|it| it.sprite.is_none());
-            if is_bare && metadata.label().is_empty() && !has_word(&layer.metadata, "filler") {
-                metadata = &layer.metadata;
-            }
-            let name = Some(metadata.label()).filter(|it| !it.is_empty())?;
+            let is_named = !item.metadata(layer, &self.map).label().is_empty();
+            let name = Some(metadata.label())
+                .filter(|it| is_named || is_bare && !Words::of(it).is_blank)?;
             let area = item.places(layer).next().filter(|&it| units.is_near_world(it))?;
             let [left, bottom, right, top] = units.place(0, area).edges;
             let is_known = has_word(metadata, "inert");

@@ -1,7 +1,7 @@
 //! Gives each tile and object of a map its role, from what it and its layer claim.
 //!
 //! An entry of `[editors]` for the item settles it. Otherwise its own role wins over its layer's,
-//! unless it says only how solid it is. `evidence.rs` then has its say. Every object and every
+//! unless it says only how solid it is. `evidence/` then has its say. Every object and every
 //! distinct tile of every layer ends as one [`Item`] with one role.
 
 use gamma_engine::render::Flip;
@@ -10,8 +10,8 @@ use glam::DVec2;
 use itertools::Itertools;
 
 use super::classify::Classifier;
-use super::words::{Words, has_word, leads_on};
-use super::{Basis, Guess, Role, evidence};
+use super::words::has_word;
+use super::{Basis, Guess, Role};
 use crate::map::{Layer, LayerKind, Map, Object, slot};
 use crate::metadata::Metadata;
 use crate::overrides::Address;
@@ -51,9 +51,11 @@ impl Item {
         object.map_or_else(|| &map.palette.tiles[self.index].metadata, |it| &it.metadata)
     }
 
-    /// What gave it its role: its own metadata, or else its layer's.
-    pub(super) fn named_by<'m>(&self, layer: &'m Layer, map: &'m Map) -> &'m Metadata {
-        if self.own.is_some() { self.metadata(layer, map) } else { &layer.metadata }
+    /// Its own metadata if that has a name or a class, and otherwise its layer's.
+    pub(crate) fn known_by<'m>(&self, layer: &'m Layer, map: &'m Map) -> &'m Metadata {
+        Some(self.metadata(layer, map))
+            .filter(|it| !it.label().is_empty())
+            .unwrap_or(&layer.metadata)
     }
 
     /// Where the object is, or the first few of the cells. There is at least one.
@@ -93,8 +95,8 @@ pub(super) struct LayerRoles<'m> {
     pub items: Vec<Item>,
 }
 
-/// The items of each layer, with their roles.
-pub(crate) fn assign_roles(map: &Map, classifier: &Classifier) -> Vec<Vec<Item>> {
+/// Each layer and its items, with the roles that they claim.
+pub(super) fn claims<'m>(map: &'m Map, classifier: &Classifier) -> Vec<LayerRoles<'m>> {
     let counts = &mut vec![[0; 4]; slot(Cell::new(map.palette.tiles.len() as u32, Flip::NONE))];
     let roles_of = |(number, layer): (usize, _)| {
         let (address, mut items) = (Address { map, number }, count_tiles(layer, counts));
@@ -118,9 +120,7 @@ pub(crate) fn assign_roles(map: &Map, classifier: &Classifier) -> Vec<Vec<Item>>
             classifier.entries.find(address, None).or_else(|| classify_layer(layer, classifier));
         LayerRoles { layer, guess: guess.filter(|_| layer.kind != LayerKind::AutoTiles), items }
     };
-    let mut layers: Vec<_> = map.layers.iter().enumerate().map(roles_of).collect();
-    evidence::weigh(&mut layers, map, classifier);
-    layers.into_iter().map(|roles| roles.items).collect()
+    map.layers.iter().enumerate().map(roles_of).collect()
 }
 
 impl LayerRoles<'_> {
@@ -196,15 +196,9 @@ fn classify_layer(layer: &Layer, classifier: &Classifier) -> Option<Guess> {
 
 /// Why an object cannot have the role that its words gave it.
 fn objection(item: &Item, object: &Object, map: &Map) -> Option<&'static str> {
-    let (metadata, size) = (&object.metadata, object.outline.bounds().size());
-    let has_lock = || metadata.properties.keys().any(|name| Words::of(name).has("lock"));
+    let size = object.outline.bounds().size();
     Some(match (&item.guess.role, &object.outline) {
         _ if object.is_text => "text, which is not drawn",
-        (Role::Exit, _) if leads_on(metadata) => return None,
-        (Role::Exit, _) if has_lock() && !has_word(metadata, "goal") => {
-            "a door with a lock, which leads to no level"
-        }
-        (Role::Exit, _) if has_word(metadata, "teleport") => "a teleport that leads nowhere",
         (Role::Solid | Role::OneWay | Role::Ladder, _)
             if size == DVec2::ZERO && item.own.is_none() =>
         {

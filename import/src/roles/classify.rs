@@ -79,6 +79,11 @@ impl Classifier<'_> {
                 return Some(Guess { role, basis: Basis::Property, why });
             }
         }
+        // Physics engines mark what is touched, but does not block, as a sensor or a trigger.
+        if words.is("sensor") && value.is_on() && value.text().is_none_or(|it| it == "true") {
+            let why = format_smolstr!("the property `{name}`");
+            return Some(Guess { role: Role::Decoration, basis: Basis::Denial, why });
+        }
         let role = words.exact_role().or(words.is("floating").then_some(Role::OneWay))?;
         // Some values name or measure something else: `spawn = "cave"`, `bounce = 0.2`.
         let is_terrain = role.is_ground() || matches!(role, Role::Deadly | Role::Ladder);

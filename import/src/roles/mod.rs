@@ -5,7 +5,7 @@
 //! | 1 | `words.rs` | What a name means |
 //! | 2 | `classify.rs` | The role that one layer, tile or object claims by its name, class and properties |
 //! | 3 | `assign.rs` | Which wins: `[editors]`, an item's own claim, or its layer's |
-//! | 4 | `evidence.rs` | What the map itself shows: where things stand, what lies in a wall, and how many there are |
+//! | 4 | `evidence/` | What the map itself shows: where things stand, what lies in a wall, and how many there are |
 
 pub(crate) mod assign;
 pub(crate) mod classify;
@@ -13,6 +13,8 @@ mod evidence;
 pub(crate) mod words;
 
 use gamma_engine::{Name, same_name};
+
+pub(crate) use self::evidence::assign_roles;
 
 /// What something is taken for.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -17,6 +17,8 @@ const ENDINGS: [(&str, &str); 7] =
     [("s", ""), ("es", ""), ("ies", "y"), ("ed", "e"), ("ing", "e"), ("y", "e"), ("able", "e")];
 /// A listed word of this many letters is recognised even in a compound with an unknown one.
 const DISTINCTIVE: usize = 5;
+/// A listed word of this many letters is recognised even with one letter wrong.
+const MISSPELT: usize = 7;
 /// No compound has more letters than this.
 const LONGEST: usize = 32;
 
@@ -52,6 +54,17 @@ fn term(word: &str) -> Option<Term> {
     listed(word).or_else(|| ENDINGS.iter().find_map(inflected))
 }
 
+/// The listed words that are one letter away from "tramboline", "plateform" or "colisión".
+fn misspelt(word: &str) -> Option<Term> {
+    let is_close = |known: &str| {
+        let is_alike = known.len() >= MISSPELT && known.len().abs_diff(word.len()) <= 2;
+        is_alike
+            && known.get(..2) == word.get(..2)
+            && strsim::osa_distance(known, word.strip_suffix('s').unwrap_or(word)) <= 1
+    };
+    TABLE.1.iter().filter(|it| is_close(it.0)).map(|it| *it.1).reduce(|a, b| (a.0 | b.0, a.1 | b.1))
+}
+
 /// The halves of "killzone", "spikeball" or "spikewheel", but not of "wallpaper".
 fn compound(word: &str) -> Option<[Term; 2]> {
     let cuts = 2..word.len().min(LONGEST).saturating_sub(2);
@@ -76,6 +89,8 @@ pub(crate) struct Words {
     only: u64,
     /// It has only words for the player and for spawning: "Player spawn", but not "Item spawn".
     is_start: bool,
+    /// It has no word but filler, as "Object Layer 1".
+    pub is_blank: bool,
 }
 
 impl Words {
@@ -87,17 +102,19 @@ impl Words {
             match words.peek().and_then(|next| term(&[word, next].concat())) {
                 Some(pair) => terms.extend(words.next().map(|_| pair)),
                 None if let Some(term) = term(word) => terms.push(term),
-                None => terms.extend(compound(word).map_or(vec![(0, 0)], Vec::from)),
+                None if let Some(halves) = compound(word) => terms.extend(halves),
+                None => terms.push(misspelt(word).unwrap_or_default()),
             }
         }
         let (any, filler) = (terms.iter().fold(0, |rows, term| rows | term.0), bit("filler"));
-        if terms.iter().any(|term| term.0 & filler == 0) {
+        let is_blank = terms.iter().all(|term| term.0 & filler != 0);
+        if !is_blank {
             terms.retain(|term| term.0 & filler == 0);
         }
         let only = if let [(rows, alone)] = terms[..] { rows | alone } else { 0 };
         let start = bit("player") | bit("spawn");
         let is_start = !terms.is_empty() && terms.iter().all(|term| (term.0 | only) & start != 0);
-        Self { any: any | only, only, is_start }
+        Self { any: any | only, only, is_start, is_blank }
     }
 
     /// Whether any of its words is in a row.
@@ -151,7 +168,8 @@ pub(crate) fn destination(metadata: &Metadata) -> Option<&Value> {
 
 /// Whether an exit says where it leads.
 pub(super) fn leads_on(metadata: &Metadata) -> bool {
-    destination(metadata).is_some() || exit_links(metadata).next().is_some()
+    let names_spawn = properties_called(metadata, "arrival").any(|it| !it.name().is_empty());
+    names_spawn || destination(metadata).is_some() || exit_links(metadata).next().is_some()
 }
 
 /// The keys of the objects that a door may lead to. A link to its key or its switch is not one.

@@ -38,6 +38,110 @@ fn the_ground_is_what_the_start_stands_on() {
 }
 
 #[test]
+fn with_no_start_the_ground_is_in_front_of_the_backdrop_and_more_than_a_few_blocks() {
+    let hills = layer("Ebene 1", &["222222222222"; 4]);
+    for extra in [hills, objects("a", &thing("block", 160, 16))] {
+        let loaded = map(&tmx("", &(extra.clone() + &layer("Ebene 2", &[FULL]))));
+        assert_eq!([0.5, 1.5].map(|y| is_solid(&loaded, 4.5, y)), [true, false], "{extra}");
+    }
+}
+
+#[test]
+fn a_foreground_is_ground_if_nothing_else_is_under_the_start() {
+    let sides = objects("Walls", r#"<object x="176" y="0" width="16" height="96"/>"#);
+    assert!(is_solid(
+        &map(&tmx("", &(layer("Foreground", &[FULL]) + &sides + &start()))),
+        4.5,
+        0.5
+    ));
+}
+
+#[test]
+fn solid_shapes_make_art_of_the_tiles_that_they_trace_and_of_no_others() {
+    for (y, is_post_solid) in [(80, false), (16, true)] {
+        let shape = format!(r#"<object x="0" y="{y}" width="192" height="16"/>"#);
+        let layers = layer("Ground", &["....2", FULL]) + &objects("Solid", &shape) + &start();
+        let loaded = map(&tmx("", &layers));
+        assert_eq!([0.5, 1.5].map(|y| is_solid(&loaded, 4.5, y)), [true, is_post_solid]);
+    }
+}
+
+fn tagged(layers: &str, tag: &str) -> usize {
+    World::new(&map(&tmx("", layers)).game).entities().filter(|it| it.has_tag(tag)).count()
+}
+
+#[test]
+fn unknown_things_are_the_coins_or_the_enemies_that_a_map_lacks() {
+    let row = |class, y| [64, 96, 128].map(|x| thing(class, x, y)).concat();
+    let walker = |class| {
+        let speed = property("speed", "int", "2");
+        format!(r#"<object type="{class}" gid="9" x="64" y="80">{speed}</object>"#)
+    };
+    for (things, expected) in [
+        (objects("a", &row("Dubloon", 32)), [3, 0]),
+        (objects("Dubloons", &row("", 32)), [3, 0]),
+        (objects("a", &(row("Dubloon", 32) + &thing("coin", 0, 0))), [1, 0]),
+        (objects("Object Layer 1", &row("", 32)), [0, 0]),
+        (objects("a", &row("Zorg", 64)), [0, 3]),
+        (objects("a", &(row("Zorg", 64) + &thing("slime", 160, 64))), [0, 1]),
+        (objects("a", &row("Lever", 64)), [0, 0]),
+        (objects("a", &thing("Chicken", 64, 64)), [0, 1]),
+        (objects("a", &walker("Zorg")), [0, 1]),
+        (objects("a", &thing("Chicken", 9_000_000, 64)), [0, 0]),
+    ] {
+        let layers = floor() + &things;
+        assert_eq!(["collectable", "enemy"].map(|tag| tagged(&layers, tag)), expected, "{things}");
+    }
+    for (cells, score) in [("...999", 3), ("...989", 0)] {
+        let loaded = map(&tmx("", &(floor() + &layer("Dubloons", &[cells, "", ""]))));
+        let is_taken = |it: &gamma_levels::Note| it.message.contains("3 tiles taken for `coin`");
+        assert_eq!(3 * loaded.notes.iter().filter(|it| is_taken(it)).count(), score);
+    }
+}
+
+#[test]
+fn boxes_of_coins_in_a_row_of_bricks_are_blocks() {
+    let bricks = objects("Bricks", &(thing("", 48, 32) + &thing("", 80, 32)));
+    let layers = floor() + &bricks + &objects("Coins", &(thing("", 64, 32) + &thing("", 128, 32)));
+    assert_eq!(tagged(&layers, "collectable"), 0);
+    assert!(is_solid(&map(&tmx("", &layers)), 8.5, 3.5));
+}
+
+#[test]
+fn a_single_thing_that_is_named_after_the_player_is_the_start_if_nothing_else_is() {
+    for (class, others, left) in [
+        ("PlayerBlob", String::new(), 8.125),
+        ("start here", String::new(), 8.125),
+        ("player_cat", start(), 1.125),
+    ] {
+        let layers = layer("Ground", &[FULL]) + &objects("a", &thing(class, 128, 64)) + &others;
+        assert_eq!(World::new(&map(&tmx("", &layers)).game).character().bounds().left, left);
+    }
+}
+
+#[test]
+fn a_map_with_no_exit_ends_at_a_single_thing_that_is_far_from_the_start() {
+    let locked = property("locked", "bool", "true");
+    let locked =
+        format!(r#"<object type="Door" x="160" y="64" width="16" height="16">{locked}</object>"#);
+    for (things, ends) in [
+        (objects("a", &thing("Checkpoint", 112, 64)), true),
+        (objects("a", &thing("Chest", 160, 64)), true),
+        (objects("a", &thing("Rocket", 160, 64)), true),
+        (objects("a", &locked), true),
+        (layer("Rocket", &["..........2", "..........3", ""]), true),
+        (objects("a", &thing("Rocket", 112, 64)), false),
+        (objects("a", &thing("Tree", 160, 64)), false),
+        (objects("a", &thing("Coin", 160, 64)), false),
+        (objects("a", &(thing("Checkpoint", 64, 64) + &thing("Checkpoint", 160, 64))), false),
+        (objects("a", &(thing("Rocket", 160, 64) + &thing("Goal", 0, 0))), false),
+    ] {
+        let world = play(&map(&tmx("", &(floor() + &things))), "90 right");
+        assert_eq!(world.is_finished(), ends, "{things}");
+    }
+}
+
+#[test]
 fn a_name_does_not_count_where_it_leaves_no_room_to_play() {
     let bounds = objects("a", r#"<object name="bounds" x="0" y="0" width="192" height="96"/>"#);
     for extra in [bounds, layer("Lava", &[FULL; 6])] {
@@ -51,7 +155,7 @@ fn gems_in_a_wall_are_art_and_many_small_things_in_the_air_are_coins() {
     assert_notes(&loaded, "2 tiles left as decoration (it lies in a wall)");
     assert_notes(&loaded, "1 tile taken for `coin`");
     for (class, count, y, coins) in
-        [("Donut", 5, 48, 5), ("Donut", 4, 48, 0), ("Donut", 5, 80, 0), ("Torch", 5, 48, 0)]
+        [("Donut", 3, 48, 3), ("Donut", 2, 48, 0), ("Donut", 5, 80, 0), ("Torch", 5, 48, 0)]
     {
         let one = |at| format!(r#"<object type="{class}" gid="9" x="{}" y="{y}"/>"#, 16 * at);
         let things = objects("a", &(4..4 + count).map(one).collect::<String>());
@@ -104,6 +208,8 @@ fn a_sensor_does_not_block_but_keeps_a_role_of_its_own() {
 fn the_game_ends_at_the_likeliest_goal() {
     for (tiles, things) in [
         (r#"<tile id="4" class="Win"/>"#, layer("a", &["..........5", ""])),
+        ("", objects("a", &(thing("door", 48, 64) + &thing("door", 160, 64)))),
+        ("", objects("a", &(thing("flag", 48, 64) + &thing("portal", 160, 64)))),
         ("", objects("a", &(thing("flag", 48, 64) + &thing("flag", 160, 64)))),
         (
             "",
