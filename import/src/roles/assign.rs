@@ -158,6 +158,8 @@ impl LayerRoles<'_> {
         // Beside other solid tiles, the word "platform" must mean one-way.
         let beside_walls = self.is_collision() && unmarked > 0
             || self.layer.kind != LayerKind::Objects && self.any_solid(|it| it != Basis::Ambiguous);
+        let has_boxes =
+            self.layer.objects.iter().any(|it| it.outline.bounds().size() != DVec2::ZERO);
         for item in &mut self.items {
             // A class such as `grass` is as good a mark as one such as `dirt`.
             let is_ground = || !by_property && has_word(item.metadata(self.layer, map), "material");
@@ -173,7 +175,7 @@ impl LayerRoles<'_> {
                 (Role::Crate, Basis::Name, _) if object.is_none() => item.guess.role = Role::Solid,
                 _ => {}
             }
-            if let Some(why) = object.and_then(|object| objection(item, object, map)) {
+            if let Some(why) = object.and_then(|object| objection(item, object, has_boxes, map)) {
                 item.guess = Guess::because(Role::Decoration, why);
             }
         }
@@ -195,15 +197,14 @@ fn classify_layer(layer: &Layer, classifier: &Classifier) -> Option<Guess> {
 }
 
 /// Why an object cannot have the role that its words gave it.
-fn objection(item: &Item, object: &Object, map: &Map) -> Option<&'static str> {
+fn objection(item: &Item, object: &Object, has_boxes: bool, map: &Map) -> Option<&'static str> {
     let size = object.outline.bounds().size();
+    let is_point = size == DVec2::ZERO && item.own.is_none();
     Some(match (&item.guess.role, &object.outline) {
         _ if object.is_text => "text, which is not drawn",
-        (Role::Solid | Role::OneWay | Role::Ladder, _)
-            if size == DVec2::ZERO && item.own.is_none() =>
-        {
-            "a point"
-        }
+        (Role::Solid | Role::OneWay | Role::Ladder, _) if is_point => "a point",
+        // A click with Tiled's rectangle tool leaves an object of no size.
+        (Role::Deadly, _) if is_point && has_boxes => "a point",
         (Role::Solid, Shape::Box(_)) if size.cmpgt(map.bounds.size() * 0.9).all() => {
             "it covers the map"
         }

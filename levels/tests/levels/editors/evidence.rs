@@ -100,6 +100,15 @@ fn unknown_things_are_the_coins_or_the_enemies_that_a_map_lacks() {
 }
 
 #[test]
+fn a_point_in_a_layer_of_hazards_is_a_stray_click_if_the_others_are_boxes() {
+    for (others, lives) in [(thing("", 160, 0), true), (String::new(), false)] {
+        let spikes = objects("Spikes", &(others + r#"<object x="72" y="80"/>"#));
+        let world = play(&map(&tmx("", &(floor() + &spikes))), "30 right");
+        assert_eq!(world.character().is_alive(), lives);
+    }
+}
+
+#[test]
 fn boxes_of_coins_in_a_row_of_bricks_are_blocks() {
     let bricks = objects("Bricks", &(thing("", 48, 32) + &thing("", 80, 32)));
     let layers = floor() + &bricks + &objects("Coins", &(thing("", 64, 32) + &thing("", 128, 32)));
