@@ -36,6 +36,8 @@ pub(crate) struct Player {
     spec: Spec,
     /// In units.
     pub size: DVec2,
+    /// Its bottom-left corner in a map that has no start, in units, if the game gives one.
+    pub corner: Option<DVec2>,
     /// The factor on its speed, jump and view. It is 1 for the stock character.
     pub scale: f64,
     /// Its look, and a palette of the one tile that the look shows.
@@ -84,7 +86,8 @@ impl Player {
             palette.copy_tile(&map.palette, sprite.cell.tile()?);
             Some((Template { tint: None, ..template }, sprite.cell.flip(), palette))
         });
-        Self { spec, size, scale, picture }
+        let corner = stated("left").zip(stated("bottom")).map(DVec2::from);
+        Self { spec, size, corner, scale, picture }
     }
 
     /// The fields that people most often want to change.

@@ -83,7 +83,9 @@ impl Draft {
     pub(super) fn find_spawns(&mut self, player: &Player, linked: &LinkedLevels) -> bool {
         let (size, obstacles) = (player.size * self.map.unit, Obstacles::of(self));
         let near = |feet| obstacles.free_near(Rect::standing(feet, size));
-        let marked = self.starts.first().and_then(|start| near(start.area.feet()));
+        let stated = player.corner.map(|at| at + dvec2(player.size.x / 2.0, 0.0));
+        let stated = stated.map(|feet| self.terrain.units.pixel(feet));
+        let marked = self.starts.first().map(|start| start.area.feet()).or(stated).and_then(near);
         let center = self.map.bounds.center();
         let main = marked.or_else(|| obstacles.standing_room(size)).or_else(|| near(center));
         let above = center.with_y(self.map.bounds.min.y - size.y - self.map.unit);

@@ -23,6 +23,10 @@ impl Units {
         dvec2(pixel.x, self.floor - pixel.y) / self.unit
     }
 
+    pub(super) fn pixel(self, point: DVec2) -> DVec2 {
+        dvec2(point.x * self.unit, self.floor - point.y * self.unit)
+    }
+
     /// A box's bottom-left corner.
     pub(super) fn corner(self, area: Rect) -> DVec2 {
         self.point(dvec2(area.min.x, area.max.y))

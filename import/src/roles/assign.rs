@@ -153,8 +153,9 @@ impl LayerRoles<'_> {
         let marked = self.count(|it| it.claims(&Role::Solid) || it.own.is_none() && it.has_shapes);
         // Where the author marks what is solid one by one, the rest is not.
         let by_property = self.any_solid(|basis| basis == Basis::Property);
-        let selective = by_property || marked > unmarked && self.layer.kind == LayerKind::Tiles;
-        let selective = selective && !self.is_collision();
+        let by_count = marked > unmarked && self.layer.kind == LayerKind::Tiles;
+        let selective =
+            if self.is_collision() { by_property && by_count } else { by_property || by_count };
         // Beside other solid tiles, the word "platform" must mean one-way.
         let beside_walls = self.is_collision() && unmarked > 0
             || self.layer.kind != LayerKind::Objects && self.any_solid(|it| it != Basis::Ambiguous);

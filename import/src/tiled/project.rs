@@ -124,10 +124,13 @@ impl Project {
         }
     }
 
-    /// Adds the defaults of the metadata's class.
+    /// Adds the defaults of the metadata's class. Tiled gives tiles no names, so a property may.
     pub(super) fn complete(&self, mut metadata: Metadata, used_as: &str) -> Metadata {
         if let Some(class) = self.class(&metadata.class, used_as) {
             add_missing(&mut metadata.properties, &class.defaults);
+        }
+        if let Some(name) = metadata.property("name").filter(|_| metadata.label().is_empty()) {
+            metadata.name = name.text().unwrap_or_default().to_owned();
         }
         metadata
     }

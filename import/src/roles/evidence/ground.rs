@@ -33,6 +33,12 @@ impl LayerRoles<'_> {
         places.map(|area| area.size().x).sum()
     }
 
+    /// The tile that most of its cells show, if there is one.
+    fn commonest(&self) -> Option<usize> {
+        let all = self.count(|_| true);
+        self.items.iter().find(|it| 2 * it.count > all).map(|it| it.index)
+    }
+
     fn buries(&self, places: &[DVec2], test: fn(&Item) -> bool) -> bool {
         most(places, |&at| self.covers(at, at, test))
     }
@@ -100,11 +106,12 @@ pub(super) fn find_ground(layers: &mut [LayerRoles], map: &Map, start: Option<DV
     let likelihood = |(at, it): (usize, &LayerRoles)| {
         let (kind, is_full) = (it.layer.kind, map.is_filled_by(it.layer, it.count(|_| true)));
         let is_needed = 4.0 * ground < it.width(|it| it.own.is_none());
+        let has_air = !is_full || it.guess.is_none() && it.commonest().is_some();
         // With no start to go by, a backdrop is known by the wide layer of tiles in front of it.
         let mut in_front = layers[at + 1..].iter().take(SAMPLE).filter(is_wide);
         let is_behind = |of: &LayerRoles| it.buries(&of.points(|_| true).collect_vec(), |_| true);
         let is_under = it.holds(start, size.y, |it| it.own.is_none())
-            || start.is_none() && is_needed && !is_full && !in_front.any(is_behind);
+            || start.is_none() && is_needed && has_air && !in_front.any(is_behind);
         let fits = is_under && (is_full || !it.buries(&places, |_| true));
         let is_bare = |of: &Item| of.own.is_none() && it.layer.objects[of.index].sprite.is_none();
         let is_last_hope = fits && (ground == 0.0 || it.has_basis(&[Basis::Ambiguous]));
@@ -128,10 +135,15 @@ pub(super) fn find_ground(layers: &mut [LayerRoles], map: &Map, start: Option<DV
         if fits && start.is_some() { "the start stands on it" } else { "too little else is solid" };
     let best = &mut layers[at];
     best.settle(Some(Guess::because(Role::Solid, why)), map);
-    // A layer with a tile in every cell has tiles for the air, and things are placed in those.
-    let air = places.iter().flat_map(|&at| best.layer.tiles_in(Rect::between(at, at)));
-    let air = air.filter(|_| !has_room).collect_vec();
+    if has_room {
+        return;
+    }
+    // A layer with a tile in every cell has tiles for the air. Things are placed in those.
+    let placed = places.iter().flat_map(|&at| best.layer.tiles_in(Rect::between(at, at)));
+    let placed = placed.collect_vec();
+    let is_shown = best.items.iter().any(|it| it.own.is_none() && placed.contains(&it.index));
+    let air = if is_shown { placed } else { Vec::from_iter(best.commonest()) };
     for item in best.items.iter_mut().filter(|it| it.own.is_none() && air.contains(&it.index)) {
-        item.guess = Guess::because(Role::Decoration, "things are placed in it");
+        item.guess = Guess::because(Role::Decoration, "it is the air");
     }
 }

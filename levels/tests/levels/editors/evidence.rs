@@ -357,3 +357,50 @@ fn a_door_with_a_lock_is_a_gate_if_something_opens_it_and_never_leads_to_its_key
         &(floor() + &on_floor(r#"type="door" name="it""#, &property("solid", "bool", "true"))),
     ));
 }
+
+#[test]
+fn the_commonest_tile_of_a_full_layer_is_the_air_if_nothing_is_placed_in_another() {
+    for row in ["222222222222", "223222222222"] {
+        let rows = ["222222222222"; 4].into_iter().chain([row, FULL]).collect::<Vec<_>>();
+        let start = r#"<tile id="2" type="Player"/>"#;
+        let loaded = map(&tmx(start, &layer("Tile Layer 1", &rows)));
+        assert_eq!(solids(&loaded, Aabb::new(1, 0, 8, 6)).map(|it| it.top), Some(1.into()));
+    }
+}
+
+#[test]
+fn a_few_unmarked_tiles_among_marked_ones_in_a_collision_layer_are_art() {
+    let is_post_solid = |marked: u32| {
+        let tiles = tile(marked, &property("collides", "bool", "true"));
+        let layers = layer("Collision", &["....2.3", FULL]) + &start();
+        let loaded = map(&tmx(&tiles, &layers));
+        assert!(is_solid(&loaded, 1.5, 0.5));
+        is_solid(&loaded, 4.5, 1.5)
+    };
+    assert_eq!([0, 2].map(is_post_solid), [false, true]);
+}
+
+#[test]
+fn a_property_names_a_tile_or_an_object_that_has_no_name() {
+    let named = |name| property("name", "string", name);
+    let things = r#"<object gid="5" x="64" y="80" width="16" height="16"/>"#;
+    let layers = floor()
+        + &objects("Things", things)
+        + &on_floor("", &named("Spikes"))
+        + &on_floor(r#"type="Tree""#, &named("Goal"));
+    let loaded = map(&tmx(&tile(4, &named("Coin")), &layers));
+    assert_notes(&loaded, "1 object taken for `coin` (`Coin`)");
+    assert_notes(&loaded, "1 object taken for `deadly` (`Spikes`)");
+    assert_notes(&loaded, "1 object left as decoration (`Tree`)");
+}
+
+#[test]
+fn the_game_may_place_the_character_in_a_map_that_has_no_start() {
+    let game = "levels = ['a.tmx']\ncharacter = { left = 8, bottom = 3 }";
+    let ground = layer("Ground", &["........11", "", FULL]);
+    let corner = |layers: String| {
+        let bounds = play(&in_game(game, &tmx("", &layers)).unwrap(), "30").character().bounds();
+        (bounds.left.to_f64(), bounds.bottom.to_f64())
+    };
+    assert_eq!([ground.clone(), ground + &start()].map(corner), [(8.0, 3.0), (1.125, 1.0)]);
+}
