@@ -1,7 +1,7 @@
 //! Gives each tile and object of a map its role, from what it and its layer claim.
 //!
 //! An entry of `[editors]` for the item settles it. Otherwise its own role wins over its layer's,
-//! unless it says only how solid it is. `evidence.rs` then has its say. Every object and every
+//! unless it says only how solid it is. `evidence/` then has its say. Every object and every
 //! distinct tile of every layer ends as one [`Item`] with one role.
 
 use gamma_engine::render::Flip;
@@ -10,8 +10,8 @@ use glam::DVec2;
 use itertools::Itertools;
 
 use super::classify::Classifier;
-use super::words::{Words, has_word, leads_on};
-use super::{Basis, Guess, Role, evidence};
+use super::words::has_word;
+use super::{Basis, Guess, Role};
 use crate::map::{Layer, LayerKind, Map, Object, slot};
 use crate::metadata::Metadata;
 use crate::overrides::Address;
@@ -51,9 +51,11 @@ impl Item {
         object.map_or_else(|| &map.palette.tiles[self.index].metadata, |it| &it.metadata)
     }
 
-    /// What gave it its role: its own metadata, or else its layer's.
-    pub(super) fn named_by<'m>(&self, layer: &'m Layer, map: &'m Map) -> &'m Metadata {
-        if self.own.is_some() { self.metadata(layer, map) } else { &layer.metadata }
+    /// Its own metadata if that has a name or a class, and otherwise its layer's.
+    pub(crate) fn known_by<'m>(&self, layer: &'m Layer, map: &'m Map) -> &'m Metadata {
+        Some(self.metadata(layer, map))
+            .filter(|it| !it.label().is_empty())
+            .unwrap_or(&layer.metadata)
     }
 
     /// Where the object is, or the first few of the cells. There is at least one.
@@ -93,8 +95,8 @@ pub(super) struct LayerRoles<'m> {
     pub items: Vec<Item>,
 }
 
-/// The items of each layer, with their roles.
-pub(crate) fn assign_roles(map: &Map, classifier: &Classifier) -> Vec<Vec<Item>> {
+/// Each layer and its items, with the roles that they claim.
+pub(super) fn claims<'m>(map: &'m Map, classifier: &Classifier) -> Vec<LayerRoles<'m>> {
     let counts = &mut vec![[0; 4]; slot(Cell::new(map.palette.tiles.len() as u32, Flip::NONE))];
     let roles_of = |(number, layer): (usize, _)| {
         let (address, mut items) = (Address { map, number }, count_tiles(layer, counts));
@@ -118,9 +120,7 @@ pub(crate) fn assign_roles(map: &Map, classifier: &Classifier) -> Vec<Vec<Item>>
             classifier.entries.find(address, None).or_else(|| classify_layer(layer, classifier));
         LayerRoles { layer, guess: guess.filter(|_| layer.kind != LayerKind::AutoTiles), items }
     };
-    let mut layers: Vec<_> = map.layers.iter().enumerate().map(roles_of).collect();
-    evidence::weigh(&mut layers, map, classifier);
-    layers.into_iter().map(|roles| roles.items).collect()
+    map.layers.iter().enumerate().map(roles_of).collect()
 }
 
 impl LayerRoles<'_> {
@@ -153,11 +153,14 @@ impl LayerRoles<'_> {
         let marked = self.count(|it| it.claims(&Role::Solid) || it.own.is_none() && it.has_shapes);
         // Where the author marks what is solid one by one, the rest is not.
         let by_property = self.any_solid(|basis| basis == Basis::Property);
-        let selective = by_property || marked > unmarked && self.layer.kind == LayerKind::Tiles;
-        let selective = selective && !self.is_collision();
+        let by_count = marked > unmarked && self.layer.kind == LayerKind::Tiles;
+        let selective =
+            if self.is_collision() { by_property && by_count } else { by_property || by_count };
         // Beside other solid tiles, the word "platform" must mean one-way.
         let beside_walls = self.is_collision() && unmarked > 0
             || self.layer.kind != LayerKind::Objects && self.any_solid(|it| it != Basis::Ambiguous);
+        let has_boxes =
+            self.layer.objects.iter().any(|it| it.outline.bounds().size() != DVec2::ZERO);
         for item in &mut self.items {
             // A class such as `grass` is as good a mark as one such as `dirt`.
             let is_ground = || !by_property && has_word(item.metadata(self.layer, map), "material");
@@ -173,7 +176,7 @@ impl LayerRoles<'_> {
                 (Role::Crate, Basis::Name, _) if object.is_none() => item.guess.role = Role::Solid,
                 _ => {}
             }
-            if let Some(why) = object.and_then(|object| objection(item, object, map)) {
+            if let Some(why) = object.and_then(|object| objection(item, object, has_boxes, map)) {
                 item.guess = Guess::because(Role::Decoration, why);
             }
         }
@@ -195,21 +198,14 @@ fn classify_layer(layer: &Layer, classifier: &Classifier) -> Option<Guess> {
 }
 
 /// Why an object cannot have the role that its words gave it.
-fn objection(item: &Item, object: &Object, map: &Map) -> Option<&'static str> {
-    let (metadata, size) = (&object.metadata, object.outline.bounds().size());
-    let has_lock = || metadata.properties.keys().any(|name| Words::of(name).has("lock"));
+fn objection(item: &Item, object: &Object, has_boxes: bool, map: &Map) -> Option<&'static str> {
+    let size = object.outline.bounds().size();
+    let is_point = size == DVec2::ZERO && item.own.is_none();
     Some(match (&item.guess.role, &object.outline) {
         _ if object.is_text => "text, which is not drawn",
-        (Role::Exit, _) if leads_on(metadata) => return None,
-        (Role::Exit, _) if has_lock() && !has_word(metadata, "goal") => {
-            "a door with a lock, which leads to no level"
-        }
-        (Role::Exit, _) if has_word(metadata, "teleport") => "a teleport that leads nowhere",
-        (Role::Solid | Role::OneWay | Role::Ladder, _)
-            if size == DVec2::ZERO && item.own.is_none() =>
-        {
-            "a point"
-        }
+        (Role::Solid | Role::OneWay | Role::Ladder, _) if is_point => "a point",
+        // A click with Tiled's rectangle tool leaves an object of no size.
+        (Role::Deadly, _) if is_point && has_boxes => "a point",
         (Role::Solid, Shape::Box(_)) if size.cmpgt(map.bounds.size() * 0.9).all() => {
             "it covers the map"
         }
