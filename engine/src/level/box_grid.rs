@@ -5,6 +5,8 @@
 use std::collections::BTreeMap;
 use std::hint::select_unpredictable;
 
+use fixedbitset::FixedBitSet;
+
 use super::{Blueprint, Filter};
 use crate::collision::{BitGrid, Solidity};
 use crate::storage::Flags;
@@ -84,12 +86,12 @@ impl BoxGrid {
     }
 
     /// An unbroken run of boxes that `feet` stand on, as far as it overlaps `strip`, which lies just
-    /// under them, and its row. `None` unless each of its entities `is_there`.
+    /// under them, and the number of its row's first cell. `None` if one of its entities is among those that have `gone`.
     pub(crate) fn run_under(
         &self,
         feet: &Aabb,
         strip: &Aabb,
-        is_there: impl Fn(u32) -> bool,
+        gone: Option<&FixedBitSet>,
     ) -> Option<(Aabb, usize)> {
         let ((columns, mut rows), mut found) = (self.bits.cells_in(strip), None);
         let row = rows.next()?;
@@ -100,8 +102,9 @@ impl BoxGrid {
         });
         let run = found?;
         let with_ends = run.start.saturating_sub(1)..run.end + 1;
-        (with_ends.filter_map(|column| self.get(column, row)).all(is_there))
-            .then(|| (self.bits.bounds_of(run, row), row))
+        let mut boxes = with_ends.filter_map(|column| self.get(column, row));
+        (gone.is_none_or(|gone| !boxes.any(|index| gone.contains(index as usize))))
+            .then(|| (self.bits.bounds_of(run, row), row * self.bits.shape().1))
     }
 
     /// How far a body of this `width` may reach past the end of a run, for [`widest_under`](Self::widest_under).
@@ -110,16 +113,16 @@ impl BoxGrid {
         (width < 2).then(|| (width - Fixed::STEP).min((width + 1 - Fixed::STEP) / 2))
     }
 
-    /// The entity index of the box of a row that has most of `feet` over it; of equals, the greater. It is
+    /// The entity index of the box, in the row that begins at the cell `first`, that has most of `feet` over it; of equals, the greater. It is
     /// one of the two that meet nearest to their middle. If they are not on a run of that row it gives
     /// any number, which spares its caller a branch.
     #[inline(always)]
-    pub(crate) fn widest_under(&self, feet: &Aabb, row: usize) -> u32 {
-        let (origin, columns, _) = self.bits.shape();
+    pub(crate) fn widest_under(&self, feet: &Aabb, first: usize) -> u32 {
+        let (origin, ..) = self.bits.shape();
         let doubled = (feet.left + feet.right - origin.x - origin.x - 1).0 as u64;
         let (column, past) = (doubled / (2 * UNIT as u64), (doubled % (2 * UNIT as u64)) as i64);
-        let at = (row * columns).wrapping_add(column as usize).min(self.cells.len() - 2);
-        let (left, right) = (self.cells[at], self.cells[at + 1]);
+        let at = first.wrapping_add(column as usize);
+        let Some(&[left, right]) = self.cells.get(at..at.wrapping_add(2)) else { return 0 };
         let nearer = select_unpredictable(past < UNIT, left, right);
         select_unpredictable((past == UNIT) | (nearer == 0), left.max(right), nearer)
             .wrapping_sub(1)

@@ -7,6 +7,7 @@
 
 use std::sync::Arc;
 
+use super::free_space::choose_boxes;
 use super::sleep::{RESTLESS, SENSITIVE};
 use crate::collision::{Obstacle, Solidity};
 use crate::level::Archetype;
@@ -57,6 +58,7 @@ impl Physics<'_> {
         }
         body.land_on(ground);
         self.state.broad_phase.translate(slot, body, movement);
+        choose_boxes(std::slice::from_mut(body), self.level.box_grid.as_deref());
         Some(movement)
     }
 
@@ -65,7 +67,7 @@ impl Physics<'_> {
     fn known_move(&self, slot: usize, wanted: Vector) -> Option<(Vector, u32)> {
         let (body, free) = (&self.state.bodies[slot], self.state.free_spaces.get(slot));
         let movement = free.cut_short(body, wanted).filter(|_| free.has_floor()).unwrap_or(wanted);
-        Some((movement, free.floor_after(body, movement, self.level.box_grid.as_deref())?))
+        Some((movement, free.floor_after(body, movement)?))
     }
 
     /// As [`known_move`](Self::known_move), once the cache has been filled again.

@@ -24,7 +24,7 @@ use crate::{Aabb, Fixed, Vector};
 pub(super) const UNSEEN: u32 = NONE - 1;
 /// A `floor` when that depends on just where the body is.
 pub(super) const UNEVEN: u32 = NONE - 2;
-/// A `floor` that is a run of the level's [`BoxGrid`] is this plus its row.
+/// A `floor` that is a run of the level's [`BoxGrid`] is this plus the number of its row's first cell.
 pub(super) const BOXES: u32 = 1 << 30;
 
 /// More changed areas than this are joined into fewer.
@@ -98,23 +98,24 @@ impl FreeSpace {
     }
 
     /// If it shows that nothing fixed is in the way of a move, and what the body then stands on, gives
-    /// the entity index of that, or `NONE` in the air.
+    /// its `floor`, or `NONE` in the air.
     #[inline(always)]
-    pub(super) fn floor_after(
-        &self,
-        body: &Body,
-        movement: Vector,
-        boxes: Option<&BoxGrid>,
-    ) -> Option<u32> {
+    pub(super) fn floor_after(&self, body: &Body, movement: Vector) -> Option<u32> {
         let floor = select_unpredictable(self.ends_on_floor(body, movement), self.floor, NONE);
-        if !self.holds(body, movement) || floor == UNSEEN || floor == UNEVEN {
-            return None;
-        }
-        let Some(boxes) = boxes else { return Some(floor) };
-        let is_run = floor / BOXES == 1;
-        let row = select_unpredictable(is_run, floor % BOXES, 0) as usize;
-        let under = boxes.widest_under(&body.bounds().moved(movement), row);
-        Some(select_unpredictable(is_run, under, floor))
+        (self.holds(body, movement) && floor != UNSEEN && floor != UNEVEN).then_some(floor)
+    }
+}
+
+/// Where a body has landed on a `floor` that is a run of `boxes`, makes its ground the box that is under
+/// it. This must be done before the rule sees the body, and is quickest for many at once.
+#[inline(always)]
+pub(super) fn choose_boxes(bodies: &mut [Body], boxes: Option<&BoxGrid>) {
+    let Some(boxes) = boxes else { return };
+    for body in bodies {
+        let is_run = body.ground / BOXES == 1;
+        let first = select_unpredictable(is_run, body.ground % BOXES, 0) as usize;
+        let under = boxes.widest_under(&body.bounds(), first);
+        body.ground = select_unpredictable(is_run, under, body.ground);
     }
 }
 
@@ -129,17 +130,22 @@ struct Cache {
     by_slot: Vec<FreeSpace>,
     /// Where entries may have become false since the latest tick began. Until the next, none is used.
     changed: Vec<Aabb>,
+    /// False only if no static blocker has vanished.
+    may_have_lost_floors: bool,
 }
 
 clone_in_place!(FreeSpaces { cache });
-clone_in_place!(Cache { by_slot; changed });
+clone_in_place!(Cache { by_slot, may_have_lost_floors; changed });
 
 impl FreeSpaces {
     /// An empty cache. Each of the state's bodies must then be [noted](Self::note_body).
     pub(in crate::physics) fn new(state: &LevelState) -> Self {
         let mut cache = Revised::<Cache>::default();
         cache.revise([state.shortcuts_are_off.into()]).by_slot.reserve_exact(state.bodies.len());
-        state.gone.ones().for_each(|index| _ = cache.revise([index as u64]));
+        state
+            .gone
+            .ones()
+            .for_each(|index| cache.revise([index as u64]).may_have_lost_floors = true);
         for (column, row, value) in state.tile_edits.iter() {
             cache.revise([column as u64, row as u64, value.into()]);
         }
@@ -155,6 +161,10 @@ impl FreeSpaces {
     #[inline]
     pub(super) fn all(&self) -> &[FreeSpace] {
         if self.cache.changed.is_empty() { &self.cache.by_slot } else { &[] }
+    }
+
+    pub(super) fn may_have_lost_floors(&self) -> bool {
+        self.cache.may_have_lost_floors
     }
 
     #[inline]
@@ -176,6 +186,7 @@ impl FreeSpaces {
         let cache = self.cache.revise([index.into()]);
         if flags.class() == class::BLOCKER {
             cache.note_change(bounds.grown(Fixed::STEP));
+            cache.may_have_lost_floors = true;
         }
     }
 
@@ -190,7 +201,7 @@ impl FreeSpaces {
     /// from costing many times the number of bodies.
     #[inline]
     pub(in crate::physics) fn catch_up(&mut self) {
-        let Cache { by_slot, changed } = self.cache.refine();
+        let Cache { by_slot, changed, .. } = self.cache.refine();
         while let Some(area) = changed.pop() {
             let near = by_slot.iter_mut().filter(|it| it.bounds().overlaps(&area));
             near.for_each(|free| *free = FreeSpace::UNKNOWN);

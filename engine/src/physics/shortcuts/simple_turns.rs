@@ -8,7 +8,7 @@ use std::hint::cold_path;
 use std::ops::Range;
 
 use super::fast_move::{EXCLUDED, check_clear, may_sleep, on_floor_or_body};
-use super::free_space::FreeSpace;
+use super::free_space::{FreeSpace, choose_boxes};
 use crate::Vector;
 use crate::level::Blueprint;
 use crate::physics::body::{Body, Ground};
@@ -56,7 +56,10 @@ impl Physics<'_> {
             return slots.next().map(|slot| (slot, Unfinished::Turn));
         }
         let known = (self.level, free_spaces.all(), sleep.has_dynamic_sleepers());
-        run(bodies, slots, random, broad_phase, self.scratch, known)
+        let rest = run(bodies, slots.clone(), random, broad_phase, self.scratch, known);
+        let end = rest.as_ref().map_or(slots.end, |(slot, _)| slot + 1);
+        choose_boxes(&mut bodies[slots.start..end], self.level.box_grid.as_deref());
+        rest
     }
 }
 
@@ -70,7 +73,7 @@ fn run(
     Scratch { candidates, riders, .. }: &mut Scratch,
     (level, free_spaces, has_sleepers): (&Blueprint, &[FreeSpace], bool),
 ) -> Option<(usize, Unfinished)> {
-    let (archetypes, boxes) = (&level.archetypes[..], level.box_grid.as_deref());
+    let archetypes = &level.archetypes[..];
     // No fixed thing changes while bodies move, so the cache has an entry for each.
     assert!(slots.end <= bodies.len() && slots.end <= free_spaces.len());
     for slot in slots {
@@ -90,7 +93,7 @@ fn run(
         body.walk(motion.speed);
         let movement = body.integrate(body.pull(), motion.max_fall, body.kept_speed());
 
-        let floor = free_spaces[slot].floor_after(body, movement, boxes);
+        let floor = free_spaces[slot].floor_after(body, movement);
         let Some(floor) = floor.filter(|_| !may_sleep(body, movement)) else {
             cold_path();
             return Some((slot, Unfinished::Move(movement)));

@@ -119,13 +119,13 @@ impl Space<'_> {
             return None;
         }
         let strip = free.beyond(Side::Bottom, Fixed::STEP);
-        let is_there = |index: u32| !self.state.gone.contains(index as usize);
-        let (run, row) = grid.run_under(feet, &strip, is_there)?;
+        let gone = self.state.free_spaces.may_have_lost_floors().then_some(&self.state.gone);
+        let (run, first) = grid.run_under(feet, &strip, gone)?;
         let mut avoid =
             |_, bounds: &Aabb| free = cut_off(free, &bounds.swept((0, Fixed::STEP)), feet);
         self.each_terrain(&strip, class::BLOCKER, filter, true, &mut avoid);
         self.each_loose_static(&strip, class::BLOCKER, filter, avoid);
-        Some((above(free, &run, overhang), BOXES + row as u32))
+        Some((above(free, &run, overhang), BOXES + first as u32))
     }
 }
 
