@@ -75,7 +75,8 @@ pub(super) fn find_unnamed_goal(layers: &mut [LayerRoles], map: &Map, start: DVe
         return;
     }
     let reach = (start - map.bounds.min).max(map.bounds.max - start).length();
-    let is_likely = |it: &Item| it.is_guessed(Role::Checkpoint) || it.is_guessed(Role::Coin);
+    let is_likely =
+        |it: &Item| it.is_unknown() || it.is_guessed(Role::Checkpoint) || it.is_guessed(Role::Coin);
     let is_possible =
         |it: &Item| it.is_unknown() || it.is_guessed(Role::Decoration) && it.claims(&Role::Exit);
     let likely = Group::all(layers, map, is_likely).into_iter().filter(|it| it.words.has("prize"));

@@ -176,19 +176,23 @@ pub(super) fn find_coins_and_enemies(layers: &mut [LayerRoles], map: &Map) {
             let below = at.feet() + DVec2::Y * map.unit / 2.0;
             layers.iter().any(|it| it.covers(at.center(), below, is_ground))
         });
-        let (is_small, is_enemy) = match layer.objects.get(items[0]) {
+        let (may_be_coin, is_enemy) = match layer.objects.get(items[0]) {
             Some(Object { metadata, sprite, .. }) => {
                 let moves = properties_called(metadata, "motion").next().is_some();
                 let is_marker = !has_enemies && *count >= 2 && sprite.is_none();
                 let is_small = places[0].size().max_element() <= 2.0 * map.unit;
-                (is_small, words.has("creature") || stands && (moves || is_marker))
+                let is_linked = |&it: &usize| layer.objects[it].metadata.links().next().is_some();
+                (
+                    is_small && !items.iter().any(is_linked),
+                    words.has("creature") || stands && (moves || is_marker),
+                )
             }
             // A layer of many different tiles is a picture.
             None => (layer.kind == LayerKind::Tiles && items.len() == 1, false),
         };
         if is_enemy {
             group.take_for(Role::Enemy, "a creature, or a marker on the ground", layers);
-        } else if !has_coins && *count >= 3 && is_small && !stands {
+        } else if !has_coins && *count >= 3 && may_be_coin && !stands {
             group.take_for(Role::Coin, "several small things in the air", layers);
         }
     }

@@ -77,8 +77,11 @@ fn unknown_things_are_the_coins_or_the_enemies_that_a_map_lacks() {
         let speed = property("speed", "int", "2");
         format!(r#"<object type="{class}" gid="9" x="64" y="80">{speed}</object>"#)
     };
+    let link = property("next", "object", "7");
+    let linked = format!(r#"<object id="7" type="Dubloon" x="32" y="32">{link}</object>"#);
     for (things, expected) in [
         (objects("a", &row("Dubloon", 32)), [3, 0]),
+        (objects("a", &(row("Dubloon", 32) + &linked)), [0, 0]),
         (objects("Dubloons", &row("", 32)), [3, 0]),
         (objects("a", &(row("Dubloon", 32) + &thing("coin", 0, 0))), [1, 0]),
         (objects("Object Layer 1", &row("", 32)), [0, 0]),
