@@ -1,6 +1,6 @@
 //! Stepping a world through a scenario's tape, in one variant, and looking at it after each tick.
 
-use gamma_engine::{Entity, Name, World};
+use gamma_engine::{Entity, Input, Name, World};
 use gamma_levels::{AppError, Place, Save};
 
 use super::Run;
@@ -21,6 +21,8 @@ pub(super) struct Playback<'a> {
     pub(super) keeps_each_tick: bool,
     pub(super) transform: Transform,
     sync_test: Option<SyncTest>,
+    /// The latest tick's, by player.
+    inputs: Vec<Input>,
     /// The rules that fired last, oldest first, each with its tick. Unlike the world's, they outlast quitting.
     fired: Vec<(u64, Name)>,
 }
@@ -40,17 +42,19 @@ impl<'a> Playback<'a> {
             keeps_each_tick: false,
             transform,
             sync_test,
+            inputs: Vec::new(),
             fired: Vec::new(),
         })
     }
 
     /// Plays a tick, after quitting and continuing if that is due. Gives what the sync test found.
     pub(super) fn step(&mut self) -> Result<Option<String>, AppError> {
-        let Self { run, world, before, transform, sync_test, .. } = self;
+        let Self { run, world, before, transform, sync_test, inputs, .. } = self;
         if self.keeps_each_tick || before.level_id() != world.level_id() {
             before.clone_from(world);
         }
-        let inputs = run.tape.after(world.tick()).iter().map(|&input| transform.input(input));
+        inputs.clear();
+        inputs.extend(run.tape.after(world.tick()).iter().map(|&input| transform.input(input)));
         let quits = run.quit_at.contains(&world.tick());
         if quits {
             let save = Save::from_text(&Save::of(world).to_text(), world.game());
@@ -60,11 +64,13 @@ impl<'a> Playback<'a> {
         if transform.mirror_ties(world) || quits {
             sync_test.iter_mut().for_each(|test| *test = SyncTest::new(world));
         }
-        let difference = crate::inspect::step(world, &Vec::from_iter(inputs), sync_test).err();
-        let fired = world.fired_rules().filter(|&(tick, _)| tick == world.tick());
-        self.fired.extend(fired.map(|(tick, rule)| (tick, rule.name.clone())));
-        self.fired.dedup();
-        self.fired.drain(..self.fired.len().saturating_sub(SHOWN_RULES));
+        let difference = crate::inspect::step(world, inputs, sync_test).err();
+        if !world.game().rules().is_empty() {
+            let fired = world.fired_rules().filter(|&(tick, _)| tick == world.tick());
+            self.fired.extend(fired.map(|(tick, rule)| (tick, rule.name.clone())));
+            self.fired.dedup();
+            self.fired.drain(..self.fired.len().saturating_sub(SHOWN_RULES));
+        }
         Ok(difference)
     }
 
