@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::iter::successors;
 use std::rc::Rc;
 
+use gamma_engine::blocks::BlockInfo;
 use gamma_engine::{Blocks, Field, Spec, same_name};
 use gamma_import::Types as _;
 
@@ -141,7 +142,18 @@ impl<'a> Types<'a> {
         let mut resolved = Description { tables, has_errors, ..Description::default() };
         // A type with the name of a block adjusts that block.
         let same_block = self.vocabulary.block(entry.key());
-        resolved.blocks.extend(same_block.filter(|_| bases.is_none()));
+        if let Some(block) = same_block.filter(|_| bases.is_none()) {
+            if is_older_than(&resolved.tables[0], block) {
+                let name = block.name;
+                let message = format!(
+                    "this type sets `solid`, so it is a plain box and not the block `{name}`; \
+                     say which it is with `type = \"{name}\"` or `type = \"platform\"`"
+                );
+                diagnostics.warn(entry.place(), message);
+            } else {
+                resolved.blocks.push(block);
+            }
+        }
         chain.push(index);
         for node in bases.into_iter().flatten() {
             let name = node.text().unwrap_or_default();
@@ -185,6 +197,15 @@ impl<'a> Types<'a> {
             _ => Err(format!("types are nested deeper than the limit of {}", limits::NESTING)),
         }
     }
+}
+
+/// Whether a type that has the name of `block` was written before there was such a block. The blocks
+/// that came after the format's first release are as solid as they need to be, so only a type that
+/// makes such a thing out of a plain box has a reason to say.
+fn is_older_than(table: &EntityTable, block: &BlockInfo) -> bool {
+    ["chaser", "flying_chaser", "slope", "water", "zone"].contains(&block.name)
+        && table.given("solid").is_some()
+        && block.fields.iter().all(|field| table.given(field.name).is_none())
 }
 
 impl gamma_import::Types for Types<'_> {

@@ -85,6 +85,34 @@ fn compact(value: &impl std::fmt::Debug) -> String {
 }
 
 #[test]
+fn a_type_that_was_called_water_before_there_was_such_a_block_stays_a_plain_box() {
+    let ticks_to_land = |water: &str| {
+        let level = format!(
+            "spawn.main = [0, 9]
+             types.water = {water}
+             entities = [{{ type = 'water', left = -5, bottom = 1, width = 10, height = 9 }},
+                         {{ left = -5, bottom = 0, width = 10, height = 1 }}]"
+        );
+        let loaded = open(&[("a.toml", &level)], "a.toml").unwrap();
+        let mut world = World::new(&loaded.game);
+        while !world.character().is_grounded() {
+            world.step(&[]);
+        }
+        (world.tick(), loaded.notes.iter().any(|it| it.message.contains("it is a plain box")))
+    };
+    let (in_air, _) = ticks_to_land("{ type = 'platform', solid = false }");
+    assert_eq!(ticks_to_land("{ solid = false, color = '#0000ff' }"), (in_air, true));
+    for adjusted in [
+        "{ color = '#0000ff' }",
+        "{ solid = false, drag = 3 }",
+        "{ type = 'water', solid = false }",
+    ] {
+        let (ticks, is_noted) = ticks_to_land(adjusted);
+        assert!(ticks > 2 * in_air && !is_noted, "{adjusted}");
+    }
+}
+
+#[test]
 fn a_newer_file_is_refused_as_newer_whatever_is_in_it() {
     for (file, text, place) in [
         ("a.toml", "slopes = true\nentities = 3\nversion = 2", "3:11"),

@@ -259,7 +259,8 @@ fn each_frame_of_an_uneven_animation_lasts_its_own_time() {
         let mut look = look("");
         let shade = |number: usize| Color([number as u8, 1, 2, 255]);
         look.art.palette.extend((0..6).map(|number| Paint::Color(shade(number)).into()));
-        let frames = (0..).zip(lengths).map(|(tile, milliseconds)| TileFrame { tile, milliseconds });
+        let frames =
+            (0..).zip(lengths).map(|(tile, milliseconds)| TileFrame { tile, milliseconds });
         look.art.palette[0].animation = frames.collect();
         look.templates.entry("hero".into()).or_default().tile = Some(Cell::new(0, Flip::NONE));
         let shown = (0..6).flat_map(|number| vec![shade(number); lengths[number] as usize]);
