@@ -6,7 +6,8 @@ use etagere::AtlasAllocator;
 use gamma_engine::render::{Color, Image, RenderError, RenderHelper};
 use glam::{DVec2, UVec2};
 use swash::GlyphId;
-use swash::scale::{Render, ScaleContext, Source};
+use swash::scale::ScaleContext;
+use swash::zeno::{Mask, Origin};
 
 use crate::atlas::{GLYPH_TEXTURE, allocate, blank, new_allocator};
 use crate::font::{Font, FontKey};
@@ -44,14 +45,22 @@ impl GlyphCache {
     fn rasterise(&mut self, font: Font, id: GlyphId) -> Option<(Graphic, Rect)> {
         let pixels = f32::from(font.pixels);
         let mut scaler = self.scaling.builder(font.face.font()).size(pixels).hint(true).build();
-        let weight = if font.bold { pixels / 50.0 } else { 0.0 };
-        let mask = Render::new(&[Source::Outline]).embolden(weight).render(&mut scaler, id)?;
-        let size = UVec2::new(mask.placement.width, mask.placement.height);
+        // swash's `Render` would do this too, but links its code for bitmap and colour fonts.
+        let mut outline = scaler.scale_outline(id)?;
+        if font.bold {
+            outline.embolden(pixels / 50.0, pixels / 50.0);
+        }
+        let mut alphas = Vec::new();
+        let placement = Mask::new(outline.path())
+            .origin(Origin::BottomLeft)
+            .inspect(|format, width, height| alphas.resize(format.buffer_size(width, height), 0))
+            .render_into(&mut alphas, None);
+        let size = UVec2::new(placement.width, placement.height);
         let corner = self.allocator.as_mut().and_then(|allocator| allocate(allocator, size));
         self.overflowed |= corner.is_none();
-        let ink: Vec<_> = mask.data.iter().map(|&alpha| Color([255, 255, 255, alpha])).collect();
+        let ink: Vec<_> = alphas.iter().map(|&alpha| Color([255, 255, 255, alpha])).collect();
         self.image.paste(corner?, size.x, &ink);
-        let offset = DVec2::new(mask.placement.left.into(), (-mask.placement.top).into());
+        let offset = DVec2::new(placement.left.into(), (-placement.top).into());
         Some((Graphic::new(GLYPH_TEXTURE, corner?, size), Rect::at(offset, size.as_dvec2())))
     }
 
