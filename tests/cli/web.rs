@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use gamma_output::WEB_MARK;
+use image::codecs::jpeg::JpegEncoder;
 use tempfile::TempDir;
 
 use crate::folder::{Folder, LEVEL, Ran};
@@ -20,7 +21,7 @@ impl Release {
         let release = Self(Folder::meadow(), TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
         fs::hard_link(env!("CARGO_BIN_EXE_gamma"), release.program()).unwrap();
         fs::create_dir(release.players()).unwrap();
-        for name in ["flat", "all-formats", "perspective"]
+        for name in ["flat", "all-formats", "perspective", "full"]
             .map(|it| [format!("{it}.js"), format!("{it}.wasm")])
             .as_flattened()
         {
@@ -74,13 +75,44 @@ fn a_game_gets_the_least_player_that_plays_it() {
     image::RgbImage::new(8, 8).save(release.0.path("sky.jpg")).unwrap();
     release.0.write("photo.toml", format!("background = [{{ image = 'sky.jpg' }}]\n{LEVEL}"));
     release.0.write("deep.toml", format!("camera.projection = 'perspective'\n{LEVEL}"));
-    let editions = ["flat", "all-formats", "all-formats", "perspective"];
-    for (level, edition) in
-        ["meadow.toml", "garden.tmx", "photo.toml", "deep.toml"].iter().zip(editions)
-    {
+    release.0.write(
+        "both.toml",
+        format!("camera.projection = 'perspective'\n{}", release.0.read("photo.toml")),
+    );
+    for (level, edition) in [
+        ("meadow.toml", "flat"),
+        ("garden.tmx", "all-formats"),
+        ("photo.toml", "all-formats"),
+        ("deep.toml", "perspective"),
+        ("both.toml", "full"),
+    ] {
         release.gamma(&format!("pack {level} --web -o out")).exits(0);
         assert!(release.0.read("out/player.wasm").starts_with(edition), "{level}");
     }
+}
+
+#[test]
+fn a_jpeg_inside_a_model_gets_a_player_that_reads_it() {
+    let release = Release::new();
+    // The image does not begin the file.
+    let mut buffer = vec![0; 4];
+    JpegEncoder::new(&mut buffer).encode_image(&image::RgbImage::new(8, 8)).unwrap();
+    let model = serde_json::json!({
+        "asset": { "version": "2.0" },
+        "nodes": [{ "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "material": 0 }] }],
+        "accessors": [{ "count": 3, "type": "VEC3", "componentType": 5126 }],
+        "materials": [{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }],
+        "textures": [{ "source": 0 }],
+        "images": [{ "bufferView": 0, "mimeType": "image/jpeg" }],
+        "bufferViews": [{ "buffer": 0, "byteOffset": 4, "byteLength": buffer.len() - 4 }],
+        "buffers": [{ "uri": "m.bin", "byteLength": buffer.len() }],
+    });
+    let look = "camera.projection = 'perspective'\ntemplates.m.model = 'm.gltf'";
+    release.0.write("m.bin", buffer).write("m.gltf", model.to_string());
+    release.0.write("deep.toml", format!("{look}\n{LEVEL}"));
+    release.gamma("pack deep.toml --web -o out").exits(0);
+    assert!(release.0.read("out/player.wasm").starts_with("full"));
 }
 
 #[test]

@@ -129,6 +129,11 @@ impl Assets {
         self.images.get(path)?.pixels().ok()
     }
 
+    /// Whether any image, even one inside a model, is a JPEG file.
+    pub fn has_jpeg(&self) -> bool {
+        self.images.values().any(|file| file.is_jpeg())
+    }
+
     /// The bytes of the font that was added under `path`.
     pub fn font(&self, path: &str) -> Option<Arc<[u8]>> {
         self.fonts.get(path).cloned()

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use gamma_engine::render::Image;
 use glam::UVec2;
-use image::{DynamicImage, ImageDecoder, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use super::AssetError;
 
@@ -55,6 +55,10 @@ impl ImageFile {
     /// Whether [`pixels`](Self::pixels) has nothing left to decode.
     pub fn is_decoded(&self) -> bool {
         self.pixels.get().is_some()
+    }
+
+    pub(super) fn is_jpeg(&self) -> bool {
+        image::guess_format(&self.bytes).is_ok_and(|format| format == ImageFormat::Jpeg)
     }
 
     pub(super) fn decoded_bytes(&self) -> u64 {

@@ -41,7 +41,7 @@ pub(super) fn build(
         cargo.args(["--bin=gamma", "--no-default-features", "--features=sound,wgpu,window"]);
     }
     let package = if program.is_own { concat!(env!("CARGO_PKG_NAME"), "/") } else { "" };
-    cargo.args(program.edition.features().iter().map(|it| format!("--features={package}{it}")));
+    cargo.args(program.edition.features().map(|it| format!("--features={package}{it}")));
     // Otherwise Cargo would advise adding that folder.
     let path = env::var_os("PATH").unwrap_or_default();
     let path = env::join_paths(env::split_paths(&path).chain([cache.join("bin")]));

@@ -54,7 +54,7 @@ pub(super) fn write(
     let outputs = outputs.collect::<Result<Vec<_>, _>>()?;
 
     // One unoptimised player serves every game.
-    let edition = if options.debug { Edition::Perspective } else { Edition::for_game(game) };
+    let edition = if options.debug { Edition::FULL } else { Edition::for_game(game) };
     let program = Program { is_own: has_own_code, edition };
     let WebPlayer { script, module } = WebPlayer::get(program, options.debug)?;
     let mut data = postcard::to_stdvec(&game.attachment()).map_err(AppError::other)?;

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use gamma_levels::Loaded;
+
 use crate::cli::pack::PackedGame;
 
 /// The Rust program that a player is.
@@ -12,36 +14,46 @@ pub(super) struct Program {
     pub(super) edition: Edition,
 }
 
-/// How much of the engine a player has. Each has all that the one before it has.
+/// Which of the engine's optional parts a player has.
 #[derive(Clone, Copy)]
-pub(super) enum Edition {
-    Flat,
+pub(super) struct Edition {
     /// Tiled, LDtk and JPEG.
-    AllFormats,
-    Perspective,
+    all_formats: bool,
+    perspective: bool,
 }
 
 impl Edition {
-    pub(super) const ALL: [Self; 3] = [Self::Flat, Self::AllFormats, Self::Perspective];
+    pub(super) const FULL: Self = Self { all_formats: true, perspective: true };
+    pub(super) const ALL: [Self; 4] = [
+        Self { all_formats: false, perspective: false },
+        Self { all_formats: true, perspective: false },
+        Self { all_formats: false, perspective: true },
+        Self::FULL,
+    ];
 
     /// The least that plays a game.
     pub(super) fn for_game(game: &PackedGame) -> Self {
-        let has_map = game.loaded.settings.places.iter().any(|level| level.is_map);
-        let has_jpeg = game.files.iter().any(|(_, bytes)| bytes.starts_with(&[0xff, 0xd8, 0xff]));
-        match has_map || has_jpeg {
-            _ if game.loaded.looks.need_perspective() => Self::Perspective,
-            true => Self::AllFormats,
-            false => Self::Flat,
+        let Loaded { settings, looks, .. } = &game.loaded;
+        let has_map = settings.places.iter().any(|level| level.is_map);
+        Self {
+            all_formats: has_map || looks.assets.has_jpeg(),
+            perspective: looks.need_perspective(),
         }
     }
 
     /// This package's features that it adds.
-    pub(super) fn features(self) -> &'static [&'static str] {
-        &["all-formats", "perspective"][..self as usize]
+    pub(super) fn features(self) -> impl Iterator<Item = &'static str> {
+        let all_formats = self.all_formats.then_some("all-formats");
+        all_formats.into_iter().chain(self.perspective.then_some("perspective"))
     }
 
     fn name(self) -> &'static str {
-        self.features().last().unwrap_or(&"flat")
+        match (self.all_formats, self.perspective) {
+            (false, false) => "flat",
+            (true, false) => "all-formats",
+            (false, true) => "perspective",
+            (true, true) => "full",
+        }
     }
 
     /// Where its script and its module are in a folder of players.
