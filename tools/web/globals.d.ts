@@ -16,3 +16,6 @@ interface Step {
   size: [number, number] | null;
   digest: string;
 }
+
+/** What `player.wasm` exports. */
+type Extractor = { main: () => void; memory: WebAssembly.Memory };

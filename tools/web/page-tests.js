@@ -1,7 +1,7 @@
 // What a player does with the page: real keys and fingers, in real time.
 
 import assert from "node:assert/strict";
-import { cpSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { IS_FIREFOX, keepDigests, openTab, play, takeClock } from "./browser.js";
@@ -225,11 +225,13 @@ export function testPage(browser, site, otherSite, steps) {
     assert.match(await page.evaluate(() => window.digests[0]), /will not be saved/);
   });
 
-  test("a file that is missing or cut short is named", async (context) => {
+  test("a file that is missing, cut short or damaged is named", async (context) => {
     const page = await openTab(browser, context);
+    const damage = (/** @type {string} */ path) => writeFileSync(path, readFileSync(path).fill(85, 1e6, 2e6));
     const faults = /** @type {const} */ ([
       ["player.js", rmSync, "is missing"],
       ["player.wasm", rmSync, "is missing (404)"],
+      ["player.wasm", damage, "is damaged"],
       ["game.bin", truncateSync, "is not the file"],
     ]);
     for (const [name, spoil, words] of faults) {

@@ -42,6 +42,19 @@ export function script(name, game) {
   return { steps: JSON.parse(readFileSync(join(pictures, "script.json"), "utf8")), pictures };
 }
 
+/**
+ * The player that a `player.wasm` holds compressed.
+ * @param {Buffer<ArrayBuffer>} file
+ */
+export function extract(file) {
+  let [start, length] = [0, 0];
+  const page = { receive: (/** @type {number[]} */ ...place) => ([start, length] = place) };
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(file), { page });
+  const { main, memory } = /** @type {Extractor} */ (exports);
+  main();
+  return Buffer.from(memory.buffer, start, length);
+}
+
 /** Serves `PAGES` on loopback until the process ends, and gives the origin. */
 export async function serve() {
   const server = createServer(async (request, response) => {

@@ -7,7 +7,7 @@ import { after, test } from "node:test";
 import { launch } from "./browser.js";
 import { testPage } from "./page-tests.js";
 import { testReplays } from "./replay-tests.js";
-import { PAGES, run, script, serve } from "./site.js";
+import { extract, PAGES, run, script, serve } from "./site.js";
 
 const scripts = Object.fromEntries(
   Object.entries({ foxfire: "levels/game", moonwell: "levels/moonwell", windfall: "levels/windfall" }).map(
@@ -21,8 +21,10 @@ const scripts = Object.fromEntries(
 const [site, otherSite, browser] = [await serve(), await serve(), await launch()];
 after(() => browser.close());
 test("the player does not name its builder's home folder", () => {
-  const player = readFileSync(`${PAGES}/games/foxfire/player.wasm`);
-  assert(player.includes("/registry/src/") && !player.includes(`${homedir()}/`));
+  const file = readFileSync(`${PAGES}/games/foxfire/player.wasm`);
+  for (const module of [file, extract(file)]) {
+    assert(module.includes("/registry/src/") && !module.includes(`${homedir()}/`));
+  }
 });
 testReplays(browser, site, scripts);
 testPage(browser, site, otherSite, scripts.foxfire.steps);

@@ -26,11 +26,9 @@ pub(super) fn build(
     cache: &Path,
 ) -> Result<[Vec<u8>; 2], AppError> {
     require_target()?;
-    let (config, mut cargo) = (cache.join("config.toml"), Command::new("cargo"));
-    cargo.args(["install", "--locked", "--force", "--no-track", "--target", TARGET]);
+    let (config, mut cargo) = (cache.join("config.toml"), cargo_for_web("install"));
+    cargo.args(["--locked", "--force", "--no-track"]);
     cargo.args(["--profile", if is_debug { "dev" } else { "web" }]).arg("--config").arg(&config);
-    // That variable would replace the flags for the target, and is meant for this machine.
-    cargo.env_remove("RUSTFLAGS").args(hiding_home());
     cargo.arg("--root").arg(cache).arg("--target-dir").arg(cache.join("target"));
     if program.is_own {
         let is_example = running.parent().is_some_and(|folder| folder.ends_with("examples"));
@@ -57,8 +55,16 @@ pub(super) fn build(
     let folder = cache.join("binder");
     let mut binder = Command::new(build_binder(version, &folder)?);
     run(binder.arg(executable(&artifacts)?).arg(&folder).args((!is_debug).then_some("--small")))?;
-    let read = |name| Files::new(&Disk).bytes(&folder.join(name)).map(Vec::from);
-    Ok([read("player.js")?, read("player_bg.wasm")?])
+    let extractor = build_in(&folder, "extractor", cargo_for_web("build").arg("--release"))?;
+    let read = |path: &Path| Files::new(&Disk).bytes(path).map(Vec::from);
+    Ok([read(&folder.join("player.js"))?, read(&extractor)?])
+}
+
+fn cargo_for_web(command: &str) -> Command {
+    let mut cargo = Command::new("cargo");
+    // That variable would replace the flags for the target, and is meant for this machine.
+    cargo.args([command, "--target", TARGET]).env_remove("RUSTFLAGS").args(hiding_home());
+    cargo
 }
 
 /// Cargo's option that keeps the user's name out of the paths in a player's panic messages.
@@ -96,9 +102,15 @@ fn build_binder(version: &str, folder: &Path) -> Result<PathBuf, AppError> {
     let manifest = include_str!("binder/Cargo.toml.in").replace("{version}", version);
     write_atomically(&folder.join("Cargo.toml"), manifest)?;
     write_atomically(&folder.join("main.rs"), include_str!("binder/main.rs"))?;
-    let mut cargo = Command::new("cargo");
-    cargo.arg("build").arg("--manifest-path").arg(folder.join("Cargo.toml"));
-    Ok(executable(&compile(cargo.arg("--target-dir").arg(folder.join("target")))?)?)
+    write_atomically(&folder.join("extractor.rs"), include_str!("binder/extractor.rs"))?;
+    write_atomically(&folder.join("streams.rs"), include_str!("binder/streams.rs"))?;
+    Ok(build_in(folder, "binder", Command::new("cargo").arg("build"))?)
+}
+
+/// Has `cargo` build a program of the package in `folder`, and gives its path.
+fn build_in(folder: &Path, program: &str, cargo: &mut Command) -> Result<PathBuf, String> {
+    cargo.args(["--bin", program, "--manifest-path"]).arg(folder.join("Cargo.toml"));
+    executable(&compile(cargo.arg("--target-dir").arg(folder.join("target")))?)
 }
 
 /// Runs Cargo, and gives its messages about what it built.

@@ -3,6 +3,10 @@
 mod build;
 mod player;
 mod program;
+// It belongs to the binder, which has no tests of its own.
+#[cfg(test)]
+#[path = "binder/streams.rs"]
+mod streams;
 
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};

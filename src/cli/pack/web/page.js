@@ -33,6 +33,20 @@ async function download(name, type) {
 }
 
 /**
+ * Runs `player.wasm`, which holds the player compressed, and compiles what comes out.
+ * @param {Response} file
+ */
+async function extract(file) {
+  let [start, length] = [0, 0];
+  const page = { receive: (/** @type {number[]} */ ...place) => ([start, length] = place) };
+  const { exports } = (await WebAssembly.instantiateStreaming(file, { page })).instance;
+  const { main, memory } = /** @type {Extractor} */ (exports);
+  main();
+  if (length === 0) throw new Error("player.wasm is damaged.");
+  return WebAssembly.compile(new Uint8Array(memory.buffer, start, length));
+}
+
+/**
  * Shows why the game cannot start, unless a cause is showing already.
  * @param {string} cause
  */
@@ -49,7 +63,7 @@ async function start() {
     import(`./player.js?${element("player.wasm").dataset.version}`).catch(() => {
       throw new Error("player.js is missing.");
     }),
-    download("player.wasm", "application/wasm").then(WebAssembly.compileStreaming),
+    download("player.wasm", "application/wasm").then(extract),
     download("game.bin", "application/octet-stream").then((file) => file.arrayBuffer()),
   ]);
   Object.assign(window, { gammaGame: game });
