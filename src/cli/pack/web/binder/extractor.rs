@@ -1,6 +1,6 @@
 //! The module that a page fetches. It holds the player compressed, and hands it to the page.
 //!
-//! A host that compresses at all mostly has only gzip, with which a player is 40% larger.
+//! Many hosts have only gzip, with which a player is over a third larger, or do not compress at all.
 
 mod streams;
 
