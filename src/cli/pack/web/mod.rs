@@ -3,6 +3,10 @@
 mod build;
 mod player;
 mod program;
+// It belongs to the binder, which has no tests of its own.
+#[cfg(test)]
+#[path = "binder/streams.rs"]
+mod streams;
 
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
@@ -54,7 +58,7 @@ pub(super) fn write(
     let outputs = outputs.collect::<Result<Vec<_>, _>>()?;
 
     // One unoptimised player serves every game.
-    let edition = if options.debug { Edition::Perspective } else { Edition::for_game(game) };
+    let edition = if options.debug { Edition::FULL } else { Edition::for_game(game) };
     let program = Program { is_own: has_own_code, edition };
     let WebPlayer { script, module } = WebPlayer::get(program, options.debug)?;
     let mut data = postcard::to_stdvec(&game.attachment()).map_err(AppError::other)?;
