@@ -14,7 +14,8 @@ use crate::AppError;
 const READY_MADE: &str = "web-players";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// A program as self-extracting WebAssembly, and the JavaScript that binds it to a page. Each ends with the [`mark`].
+/// A program as self-extracting WebAssembly, and the JavaScript that binds it to a page. Each ends
+/// with the [`mark`].
 pub(super) struct WebPlayer {
     pub(super) script: Vec<u8>,
     pub(super) module: Vec<u8>,
