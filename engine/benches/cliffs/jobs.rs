@@ -14,12 +14,15 @@ use crate::workload::Crowd;
 type Job = fn(usize) -> Duration;
 
 /// Each with its name and its usual size.
-pub(crate) const ALL: [(&str, usize, Job); 18] = [
+pub(crate) const ALL: [(&str, usize, Job); 19] = [
     ("crates that start on one spot", 100, |count| on_one_spot(count, Spec::pushable, 9000)),
     ("walkers that start on one spot", 100, |count| on_one_spot(count, walker, 9000)),
     ("walkers on one spot, in a small room", 100, |count| on_one_spot(count, walker, 2)),
     ("crates that are spawned on one spot", 100, spawned_on_one_spot),
-    ("walkers on slopes", 1000, on_slopes),
+    ("walkers on slopes", 1000, |count| on_slopes(count, |it| walker(it).set("solid", false))),
+    ("solid walkers on slopes that mind the edges", 1000, |count| {
+        on_slopes(count, Spec::platform_enemy)
+    }),
     ("tiles that are set among as many walkers", 1000, setting_tiles),
     ("walkers on tiles that were set", 1000, on_set_tiles),
     ("specs that are made in play", 300, |count| timed(|| _ = with_specs(count))),
@@ -100,11 +103,11 @@ fn spawned_on_one_spot(count: usize) -> Duration {
 }
 
 /// Each has a hill of its own to start on.
-fn on_slopes(count: usize) -> Duration {
+fn on_slopes(count: usize, block: fn(Spec) -> Spec) -> Duration {
     let hills = (0..count).flat_map(|at| {
         let (x, y) = ((at % 100 * 8) as f64, (at / 100 * 8) as f64);
         let ramp = |x, side| Spec::at(x, y).size(2, 1).set("rises", side).slope();
-        let body = walker(Spec::at(x + 2.0, y + 1.0).size(0.8, 0.9).set("solid", false));
+        let body = block(Spec::at(x + 2.0, y + 1.0).size(0.8, 0.9));
         [
             Spec::at(x - 8.0, y - 1.0).size(16, 1).platform(),
             ramp(x, "right"),

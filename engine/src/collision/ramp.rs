@@ -26,8 +26,16 @@ impl Ramp {
     }
 
     /// The columns that overlap `area`, from the low end.
+    #[inline]
     pub(crate) fn columns_in(self, area: Aabb) -> impl Iterator<Item = Aabb> {
-        self.near(&area).map(move |number| self.column(number)).filter(move |it| it.overlaps(&area))
+        let numbers = self.near(&area);
+        let mut far = self.edge(numbers.start);
+        let columns = numbers.map(move |number| {
+            let near = std::mem::replace(&mut far, self.edge(number + 1));
+            let top = self.bounds.bottom + self.height(number);
+            Aabb::new(near.min(far), self.bounds.bottom, near.max(far), top)
+        });
+        columns.filter(move |it| it.overlaps(&area))
     }
 
     /// The numbers of the columns that may overlap `area`, with one to spare for rounding.
@@ -43,12 +51,16 @@ impl Ramp {
         along(downhill).max(high_enough)..(along(self.uphill) + 2).min(self.columns)
     }
 
-    fn column(&self, number: i64) -> Aabb {
-        let (size, foot) = (self.bounds.size(), self.bounds.edge(self.uphill.opposite()));
-        let edge = |number| foot + self.uphill.outward(Fixed(size.x.0 * number / self.columns));
-        let (near, far) = (edge(number), edge(number + 1));
-        let height = Fixed((size.y.0 * (number + 1) + self.columns - 1) / self.columns);
-        Aabb::new(near.min(far), self.bounds.bottom, near.max(far), self.bounds.bottom + height)
+    /// The lower side of a column.
+    #[inline]
+    fn edge(&self, number: i64) -> Fixed {
+        let run = Fixed(self.bounds.size().x.0 * number / self.columns);
+        self.bounds.edge(self.uphill.opposite()) + self.uphill.outward(run)
+    }
+
+    #[inline]
+    fn height(&self, number: i64) -> Fixed {
+        Fixed((self.bounds.size().y.0 * (number + 1) + self.columns - 1) / self.columns)
     }
 }
 
@@ -65,7 +77,8 @@ mod tests {
             let bounds = Aabb::at((-length(most), -length(most)), (length(most), length(90_000)));
             let area = Aabb::at((-length(most), -length(most)), (length(most), length(most)));
             let ramp = Ramp::new(bounds, [Side::Left, Side::Right][round % 2]);
-            let all: Vec<_> = (0..ramp.columns).map(|number| ramp.column(number)).collect();
+            let all: Vec<_> = ramp.columns_in(bounds).collect();
+            assert_eq!(all.len() as i64, ramp.columns);
             assert_eq!(Aabb::around(all.iter().copied()), Some(bounds));
             assert!(all.iter().all(|it| it.left < it.right && it.bottom < it.top));
             let expected = all.into_iter().filter(|it| it.overlaps(&area));

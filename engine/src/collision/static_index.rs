@@ -113,6 +113,7 @@ impl Table {
         self.class & classes != 0 && self.hull.overlaps(area)
     }
 
+    #[inline(never)]
     fn query(&self, area: &Aabb, visit: &mut dyn FnMut(u32, &Aabb)) {
         let ((low, high), lists) = (cells_of(area), self.starts.len() - 1);
         // A box is found in the first cell that it shares with the area, and in no other.

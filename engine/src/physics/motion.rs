@@ -44,6 +44,9 @@ impl Physics<'_> {
     /// The rest of a turn, once the body has steered.
     #[inline(never)]
     pub(super) fn finish_turn(&mut self, slot: usize, movement: Vector, queue: u32) {
+        if self.level.has_slopes && self.try_stride(slot, movement).is_some() {
+            return;
+        }
         self.find_candidates(slot, movement);
         match self.try_fast_move(slot, movement) {
             Some(travelled) => self.carry(slot, travelled),

@@ -12,7 +12,7 @@ use crate::storage::class;
 use crate::{Aabb, Fixed, Side, Vector};
 
 /// In units.
-const LONGEST_SKIRT: i32 = 4;
+pub(super) const LONGEST_SKIRT: i32 = 4;
 
 impl Space<'_> {
     /// Visits the bodies above and below `area` that the one in `slot` would meet there by a skirt,

@@ -141,14 +141,17 @@ impl Space<'_> {
         let bounds = self.state.bodies[slot].bounds();
         let half = bounds.size().x / 2;
         let finder = StepFinder { space: self, slot, side, meets_bodies: false };
+        let half_at = |behind: Fixed| bounds.beyond(side, half).moved(side.by(-half - behind));
         let stays_on_ground = |behind: Fixed| {
-            let feet = bounds.beyond(side, half).moved(side.by(-half - behind));
-            let Walk { end, rest, .. } = finder.walk(feet, stride + behind);
+            let Walk { end, rest, .. } = finder.walk(half_at(behind), stride + behind);
             let end = end.moved(side.by(self.room(slot, &end, side, rest)));
             self.ground_under(slot, &end).is_some()
         };
+        let back = bounds.size().x - half;
         self.is_near_slope(slot, side.by(stride))
-            && (stays_on_ground(Fixed::ZERO) || stays_on_ground(bounds.size().x - half))
+            && (self.strides_on_ground(slot, half_at(back), side, stride + back).is_some()
+                || stays_on_ground(Fixed::ZERO)
+                || stays_on_ground(back))
     }
 }
 

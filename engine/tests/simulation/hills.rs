@@ -231,6 +231,37 @@ pub(crate) fn crowded(seed: u64) -> Game {
     Game::new([level]).unwrap()
 }
 
+/// One or two walkers on hills that are strewn with small boxes, as pebbles, roofs and belts.
+pub(crate) fn rough(seed: u64) -> Game {
+    let random = &mut Rng::with_seed(seed);
+    let (mut level, width) = hills(random, MAKES[seed as usize % 4]);
+    level.players(0);
+    for left in [-2.0, width + 1.0] {
+        level.add(Spec::at(left, 0).size(1, 40).platform());
+    }
+    for _ in 0..random.u32(..60) {
+        let thing = Spec::at(sixteenths(random, -1.0, width), sixteenths(random, -0.25, 4.0));
+        let thing = thing.size(sixteenths(random, 0.0625, 1.0), sixteenths(random, 0.0625, 0.375));
+        level.add(match random.u32(..9) {
+            0 => thing.one_way(),
+            1 => thing.set("belt_speed", 1).platform(),
+            2 => thing.region(),
+            3 => thing.slope(),
+            4 => thing.set("rises", "left").slope(),
+            _ => thing.platform(),
+        });
+    }
+    for number in 0..random.u32(1..3) {
+        let body = Spec::at(sixteenths(random, 0.0, width), 8 + 2 * number);
+        let body = body.size(sixteenths(random, 0.125, 1.5), sixteenths(random, 0.125, 1.5));
+        // At 3.75, it ends each move on the edge of a box.
+        let body = body.speed(pick(random, &[1.0, 3.75, 7.5, 9.0, 30.0])).set("heading", "left");
+        let body = body.set("follows_slopes", random.u32(..9) > 0).tagged(["rebound"]);
+        level.add(if random.bool() { body.platform_enemy() } else { body.enemy() });
+    }
+    Game::new([level]).unwrap()
+}
+
 #[test]
 fn no_body_in_a_crowd_on_hills_is_ever_inside_a_solid() {
     for seed in 0..24 {

@@ -58,6 +58,21 @@ fn slopes_are_the_same_without_shortcuts() {
 }
 
 #[test]
+fn lone_walkers_on_rough_hills_have_the_same_state_on_every_tick_without_shortcuts() {
+    // In the last two, a narrow body passes right over a pebble in one tick.
+    for seed in (0..400).chain([2356, 5120]) {
+        let mut quick = World::new(&crate::hills::rough(seed));
+        let mut plain = quick.clone();
+        plain.disable_shortcuts();
+        for tick in 1..200 {
+            [&mut quick, &mut plain].into_iter().for_each(|world| world.step(&[]));
+            assert_eq!(quick.hash(), plain.hash(), "seed {seed}, tick {tick}");
+            assert_eq!(quick.events(), plain.events(), "seed {seed}, tick {tick}");
+        }
+    }
+}
+
+#[test]
 fn a_box_for_each_tile_is_the_same_without_shortcuts() {
     compare_with_the_plain_rule(warren_of_boxes, 0..60, 60);
     compare_while_meddling(warren_of_boxes, 60..80, 60, alter);

@@ -13,6 +13,7 @@
 //! | `simple_turns` | Calls and tests, for a run of plain walkers | Both crowds |
 //! | `fast_carry` | The push group, for a rider that meets nothing | Crowd B |
 //! | `isolated_platform` | The push group, for a platform that meets only its riders | Lifts |
+//! | `stride` | Finding each step, for a lone walker on or near a slope | Slopes |
 //! | `sleep` | The whole turn of a body at rest | Heaps of crates |
 //!
 //! After changing the rule, read what each of them assumes. To keep a new kind of body out of them all,
@@ -25,6 +26,7 @@ mod free_space;
 mod isolated_platform;
 mod simple_turns;
 mod sleep;
+mod stride;
 mod survey;
 
 pub(super) use free_space::FreeSpaces;
