@@ -10,9 +10,9 @@ use indexmap::IndexMap;
 use super::Draft;
 use super::terrain::STAIRS;
 use crate::map::{Layer, LayerKind, Map};
-use crate::roles::Role;
 use crate::roles::assign::Item;
 use crate::roles::words::{Words, has_word};
+use crate::roles::{Basis, Role};
 use crate::shape::Shape;
 
 const DECORATION: &str = "left as decoration";
@@ -30,6 +30,8 @@ struct Line {
     place: Place,
     count: usize,
     reasons: Vec<String>,
+    /// Whether it rests on so little that it is a warning.
+    is_doubtful: bool,
 }
 
 impl Report {
@@ -50,7 +52,8 @@ impl Report {
             // A guess with no reason shows the class or the name that was not understood.
             let label = Some(item.metadata(layer, map).label()).filter(|it| !it.is_empty());
             let unknown = label.filter(|_| item.is_unknown()).map(|label| format!("`{label}`"));
-            self.count(layer, *count, outcome, unknown.as_deref().unwrap_or(&guess.why));
+            let line = self.add(layer, *count, outcome, unknown.as_deref().unwrap_or(&guess.why));
+            line.is_doubtful |= guess.basis == Basis::Layout;
             let is_sloped = match layer.objects.get(item.index) {
                 Some(object) => object.solid_shapes().iter().any(Shape::is_sloped),
                 None => map.palette.tiles[item.index].shapes.iter().any(|it| it.1.is_sloped()),
@@ -66,6 +69,10 @@ impl Report {
 
     /// Adds `count` tiles or objects to the layer's note for `outcome`.
     pub(super) fn count(&mut self, layer: &Layer, count: usize, outcome: String, why: &str) {
+        self.add(layer, count, outcome, why);
+    }
+
+    fn add(&mut self, layer: &Layer, count: usize, outcome: String, why: &str) -> &mut Line {
         let noun = match layer.kind {
             LayerKind::Tiles | LayerKind::AutoTiles => "tile",
             LayerKind::Values => "cell",
@@ -73,21 +80,31 @@ impl Report {
             LayerKind::Image => "image",
         };
         let key = (layer.place.path().to_owned(), layer.metadata.name.clone(), noun, outcome);
-        let empty = || Line { place: layer.place.clone(), count: 0, reasons: Vec::new() };
-        let Line { count: total, reasons, .. } = self.lines.entry(key).or_insert_with(empty);
+        let empty = || Line {
+            place: layer.place.clone(),
+            count: 0,
+            reasons: Vec::new(),
+            is_doubtful: false,
+        };
+        let line = self.lines.entry(key).or_insert_with(empty);
+        let Line { count: total, reasons, .. } = line;
         *total += count;
         if !why.is_empty() && reasons.len() <= REASONS && !reasons.iter().any(|it| it == why) {
             reasons.push(if reasons.len() == REASONS { "and more" } else { why }.to_owned());
         }
+        line
     }
 
     pub(super) fn publish(self, diagnostics: &mut Diagnostics) {
-        for ((_, layer, noun, outcome), Line { place, count, reasons }) in self.lines {
+        for ((_, layer, noun, outcome), Line { place, count, reasons, is_doubtful }) in self.lines {
             let plural = if count == 1 { "" } else { "s" };
             let why =
                 if reasons.is_empty() { "".into() } else { format!(" ({})", reasons.join(", ")) };
             let message = format!("layer `{layer}`: {count} {noun}{plural} {outcome}{why}");
-            diagnostics.note(place, message);
+            match is_doubtful {
+                true => diagnostics.warn(place, message),
+                false => diagnostics.note(place, message),
+            }
         }
     }
 }

@@ -89,7 +89,7 @@ impl Classifier<'_> {
         let is_terrain = role.is_ground() || matches!(role, Role::Deadly | Role::Ladder);
         let is_about_another = match value {
             Value::Flag(_) | Value::Table(_) => false,
-            Value::Number(_) => !is_terrain && role != Role::Coin,
+            Value::Number(_) => !is_terrain && (role != Role::Coin || words.is("supply")),
             Value::Text(text) if text.is_empty() => words.is("floating"),
             Value::Text(text) => !is_terrain && !text.eq_ignore_ascii_case("true"),
             _ => true,

@@ -107,7 +107,9 @@ pub(crate) enum Basis {
     Property,
     /// A property such as `collides`, switched off.
     Denial,
-    /// Something other than the item's own metadata.
+    /// Only where things of an unknown name lie, and how many there are. It is often wrong.
+    Layout,
+    /// Anything else but the item's own metadata.
     #[default]
     Context,
 }

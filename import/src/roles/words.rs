@@ -134,6 +134,7 @@ impl Words {
             Some(Role::Enemy) if self.has("collision") || self.has("barrier") => {
                 Some(Role::Decoration)
             }
+            Some(Role::Coin) if self.has("plant") => None,
             None if self.is_start => Some(Role::Start),
             None if self.has("collision") => Some(Role::Solid),
             role => role,

@@ -13,7 +13,7 @@ use crate::metadata::Value;
 use crate::roles::assign::{Item, LayerRoles};
 use crate::roles::classify::Classifier;
 use crate::roles::words::{Words, has_word, properties_called};
-use crate::roles::{Guess, Role};
+use crate::roles::{Basis, Guess, Role};
 use crate::shape::Rect;
 
 /// No character, enemy or goal is larger than this, in units.
@@ -33,12 +33,14 @@ pub(super) struct Group {
 
 impl Group {
     /// The first few groups of the items that pass a test, of those that are small and in the map.
+    /// A layer such as `Trees` has none.
     pub(super) fn all(layers: &[LayerRoles], map: &Map, test: impl Fn(&Item) -> bool) -> Vec<Self> {
         let fits =
             |it: Rect| it.touches(map.bounds) && it.size().max_element() <= LARGEST * map.unit;
         let mut named = IndexMap::<_, Vec<usize>>::new();
         for (at, LayerRoles { layer, items, .. }) in layers.iter().enumerate() {
-            for (index, item) in items.iter().enumerate().filter(|it| test(it.1)) {
+            let is_scenery = has_word(&layer.metadata, "inert");
+            for (index, item) in items.iter().enumerate().filter(|it| !is_scenery && test(it.1)) {
                 if layer.kind != LayerKind::AutoTiles && item.places(layer).all(fits) {
                     named.entry((at, item.known_by(layer, map).label())).or_default().push(index);
                 }
@@ -67,7 +69,7 @@ impl Group {
     }
 
     pub(super) fn take_for(&self, role: Role, why: &str, layers: &mut [LayerRoles]) {
-        let guess = Guess::because(role, why);
+        let guess = Guess { role, basis: Basis::Layout, why: why.into() };
         self.items.iter().for_each(|&at| layers[self.layer].items[at].guess = guess.clone());
     }
 }
@@ -96,7 +98,9 @@ fn by_properties(item: &Item, layer: &Layer) -> Option<Guess> {
     let size = outline.bounds().size();
     let is_wide = size.x >= 2.0 * size.y.max(1.0) && !has("health");
     let role = if is_wide { Role::MovingPlatform } else { Role::Enemy };
-    (has("route") || has("health")).then(|| Guess::because(role, "it has a route or health"))
+    let is_scenery = || [metadata, &layer.metadata].iter().any(|it| has_word(it, "inert"));
+    ((has("route") || has("health")) && !is_scenery())
+        .then(|| Guess::because(role, "it has a route or health"))
 }
 
 /// What the name of a picture's file suggests. A sheet's says nothing of each tile, unless it is

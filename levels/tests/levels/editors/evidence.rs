@@ -154,6 +154,40 @@ fn a_map_with_no_exit_ends_at_a_single_thing_that_is_far_from_the_start() {
 }
 
 #[test]
+fn scenery_and_bystanders_do_nothing() {
+    let pair = |class| [64, 96].map(|x| thing(class, x, 64)).concat();
+    let healthy = |class| {
+        let health = property("health", "int", "20");
+        format!(r#"<object type="{class}" x="64" y="64" width="16" height="16">{health}</object>"#)
+    };
+    for things in [
+        objects("a", &healthy("NPC")),
+        objects("Trees", &healthy("Oak")),
+        objects("NPCs", &pair("Wizard")),
+        objects("Trees", &pair("Oak")),
+        objects("a", &pair("Apple tree")),
+        objects("a", &pair("Floor lamp")),
+        objects("Ambience", &pair("Firefly")),
+        layer("Foliage", &["...999", "", ""]),
+        layer("Midground", &["...999", "", ""]),
+    ] {
+        let notes = map(&tmx("", &(floor() + &things))).notes;
+        let taken = notes.iter().filter(|it| it.message.contains("taken for"));
+        assert_eq!(taken.count(), 2, "only the floor and the start have roles: {notes:?}");
+    }
+    assert_eq!(tagged(&(floor() + &objects("a", &healthy("Zorg"))), "enemy"), 1);
+}
+
+#[test]
+fn a_guess_that_rests_only_on_where_things_are_is_a_warning() {
+    for (class, warns) in [("Zorg", true), ("Slime", false)] {
+        let things = objects("a", &[64, 96].map(|x| thing(class, x, 64)).concat());
+        let found = warnings(&map(&tmx("", &(floor() + &things))));
+        assert_eq!(found.contains("2 objects taken for `enemy`"), warns, "{found}");
+    }
+}
+
+#[test]
 fn a_name_does_not_count_where_it_leaves_no_room_to_play() {
     let bounds = objects("a", r#"<object name="bounds" x="0" y="0" width="192" height="96"/>"#);
     for extra in [bounds, layer("Lava", &[FULL; 6])] {

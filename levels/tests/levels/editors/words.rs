@@ -16,7 +16,7 @@ fn names_are_taken_in_any_style_inflection_or_compound() {
     for (role, names) in [
         (
             "solid",
-            "Ground,WALLS,collisionlayer,Collisions_2,Platforms,CoinBlock,coinBricks,midground",
+            "Ground,WALLS,collisionlayer,Collisions_2,Platforms,CoinBlock,coinBricks",
         ),
         ("one_way", "oneway,OneWayPlatforms,ONE_WAY,jump-through"),
         ("deadly", "Player Death Zones,killzone,isSpike,Don't Touch,Spikeball,sawblade,Mine"),
