@@ -253,3 +253,24 @@ fn an_event_is_known_by_its_entity_after_that_has_gone() {
 fn a_game_with_no_flow_has_no_screen_to_forbid() {
     Folder::meadow().scenario("never.screen = 'death'").exits(2).complains("has no screens");
 }
+
+#[test]
+fn what_a_granted_type_gives_can_be_claimed() {
+    let folder = with_level(
+        "spawn.main = [1, 1]
+        types.armour = { tags = ['shiny', 'mail'], health = 3 }
+        entities = [
+          { left = 0, right = 30, top = 1, height = 1 },
+          { id = 'mail', type = 'collectable', grants = 'armour', points = [[3, 1], [4, 2]] },
+        ]",
+    );
+    let claims = [
+        "never = { tags = 'shiny', to = 2 }",
+        "never = { tags = 'mail', to = 2 }",
+        "expect = { tagged = 'shiny', count = 1 }",
+        "expect.health = 3",
+    ];
+    for said in run_all(&folder, "level = 'l.toml'\ninputs = '40 right'", &claims) {
+        assert!(!said.contains("<error") && !said.contains("<failure"), "{said}");
+    }
+}

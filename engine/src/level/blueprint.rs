@@ -196,6 +196,8 @@ impl Blueprint {
 }
 
 pub(crate) fn tags_and_ids(levels: &[Arc<Blueprint>]) -> impl Iterator<Item = &str> {
-    let tags = levels.iter().flat_map(|level| &level.archetypes).flat_map(|it| &it.spec.tags);
+    let built = levels.iter().flat_map(|level| &level.archetypes).map(|it| &it.spec);
+    let types = levels.iter().flat_map(|level| level.types.values());
+    let tags = built.chain(types).flat_map(|spec| &spec.tags);
     tags.chain(levels.iter().flat_map(|level| level.ids.values())).map(Name::as_str)
 }

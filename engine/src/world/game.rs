@@ -161,7 +161,7 @@ impl Game {
         self.levels.iter().map(|level| level.path.as_str())
     }
 
-    /// Every tag and id that something has at the start or when it is spawned, some more than once.
+    /// Every tag and id that something has at the start, or can get from a type, some more than once.
     pub fn tags_and_ids(&self) -> impl Iterator<Item = &str> {
         tags_and_ids(&self.levels)
     }

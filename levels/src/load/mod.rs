@@ -178,13 +178,14 @@ fn load_project(
     let game = game.map(|game| game.with_analog(actions.analog));
     let game = game.map(|it| if blocks.is_stock() { it } else { it.with_blocks(blocks.clone()) });
     let game = game.map(|game| values::declare(game, tables.all(), &mut diagnostics));
+    let given_tags = &rules::given_tags(tables, &names.granted, blocks);
     if let Some(game) = &game {
         names.finish(game, &mut diagnostics);
     }
-    let around = rules::Surroundings { tables, sources, blocks, looks: &looks };
+    let around = rules::Surroundings { tables, sources, blocks, given_tags, looks: &looks };
     let game = game.map(|game| rules::read(game, &around, &mut settings, &mut diagnostics));
     let Some(mut game) = game.filter(|_| diagnostics.is_empty()) else { return Err(diagnostics) };
-    unknown_names::review(&game, tables, &settings.texts, &mut diagnostics);
+    unknown_names::review(&game, tables, given_tags, &settings.texts, &mut diagnostics);
     if !settings.translations.is_empty() {
         settings.texts.splice(..0, translations::texts(tables));
     }

@@ -3,7 +3,6 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use gamma_engine::rules::Rule;
 use gamma_engine::{Blocks, Game, Name, did_you_mean, folded, same_name};
 use gamma_look::placeholders;
 
@@ -50,12 +49,14 @@ pub(super) const SCREENS: [&str; 5] = ["title", "play", "pause", "death", "endin
 pub(super) fn review(
     game: &Game,
     tables: GameTables,
+    given_tags: &[&str],
     texts: &[(String, Place)],
     diagnostics: &mut Diagnostics,
 ) {
     let types = tables.all().flat_map(|root| at(root, "types")).flat_map(Node::entries);
     let types = types.map(|entry| folded(entry.key())).collect();
-    let mut review = Review { game, names: OnceCell::new(), types, diagnostics, left: MOST_NOTES };
+    let mut review =
+        Review { game, given_tags, names: OnceCell::new(), types, diagnostics, left: MOST_NOTES };
     tables.all().for_each(|root| review.file(root));
     texts.iter().for_each(|(text, place)| review.text(text, place));
 }
@@ -65,6 +66,8 @@ const MOST_NOTES: usize = 20;
 
 struct Review<'a> {
     game: &'a Game,
+    /// Those that play can give, beyond those of the game's types.
+    given_tags: &'a [&'a str],
     /// Ids and tags by their folded form, gathered when one is first asked for.
     names: OnceCell<HashMap<Name, &'a str>>,
     /// The folded names of the game's types.
@@ -129,7 +132,7 @@ impl<'a> Review<'a> {
             let stock = Blocks::tags().map(|(tag, _)| -> &str { tag }).chain(TAGS_OF_PLAY);
             stock
                 .chain(self.game.tags_and_ids())
-                .chain(self.game.rules().iter().flat_map(Rule::tags_given))
+                .chain(self.given_tags.iter().copied())
                 .map(|name| (folded(name), name))
                 .collect()
         })

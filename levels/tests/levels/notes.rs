@@ -121,3 +121,37 @@ fn a_main_that_nobody_chose_is_tried_only_if_a_door_leads_there() {
     assert_eq!(game("level = 'b', spawn = 'in'"), [""; 0]);
     assert!(game("level = 'b'")[0].starts_with("b.toml: note: the spawn `main` at [0, 0]"));
 }
+
+#[test]
+fn a_tag_that_play_gives_can_be_named() {
+    let pickup = |gift| {
+        format!(
+            "entities = [{{ type = 'collectable', grants = '{gift}', points = [[5, 5], [6, 6]] }}]"
+        )
+    };
+    let rule = |action| format!("rules.give = {{ on = 'jumped', do = {{ {action} }} }}");
+    for (giver, tag) in [
+        (pickup("fire_power"), "fiery"),
+        (rule("grant = 'fire_power'"), "fiery"),
+        (rule("become = 'fire_power', entity = 'character'"), "fiery"),
+        (pickup("dash"), "dash"),
+        (rule("grant = 'celeste'"), "wall_jump"),
+    ] {
+        let looks = format!(
+            "{giver}\ntypes.fire_power.tags = 'fiery'\nlight.a.attached = '{tag}'\neffects.jumped.who = '{tag}'"
+        );
+        assert_eq!(notes(&looks), [""; 0], "{looks}");
+        let rules =
+            format!("{looks}\nrules.a = {{ who = '{tag}', if.tags = '{tag}', do.finish = true }}");
+        assert_eq!(notes(&rules), [""; 0], "{rules}");
+    }
+    assert!(notes("light.a.attached = 'dash'")[0].contains("nothing has the id or tag `dash`"));
+}
+
+#[test]
+fn what_becomes_a_gate_can_be_opened() {
+    let level = "types = { wall.type = 'platform', loose = { type = ['wall', 'gate'] } }
+        entities = [{ type = 'wall', points = [[5, 5], [6, 6]] }]
+        rules.a = { on = 'jumped', do = [{ become = 'loose', entity = 'wall' }, { open = 'wall' }] }";
+    assert_eq!(notes(level), [""; 0]);
+}

@@ -4,13 +4,15 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use gamma_engine::collision::Solidity;
-use gamma_engine::rules::Rule;
-use gamma_engine::{Blocks, EntityRef, Game, Name, Spec, World, folded};
+use gamma_engine::rules::{Action, Rule};
+use gamma_engine::{Blocks, EntityRef, Game, Name, Spec, Value, World, folded};
 
 /// Every level of a game at its start, and every kind of entity that can be in one.
 pub(super) struct Inventory {
     pub(super) levels: Vec<World>,
     pub(super) types: Vec<EntityType>,
+    /// The types and blocks that rules or `grants` may give to any entity, or put in a cell.
+    pub(super) gifts: Vec<EntityType>,
     /// Blocks, closures and chips of a game's own can give anything any event or any tag, so little
     /// can be ruled out in a game that has them.
     pub(super) has_own_code: bool,
@@ -36,22 +38,26 @@ impl Inventory {
             let distinct =
                 placed.filter(|it| seen.insert((&raw const *it.spec(), it.is_terrain())));
             types.extend(distinct.map(EntityType::from));
-            types.extend(world.prefabs().map(|(_, spec, _)| EntityType {
-                spec: spec.clone().into(),
-                is_solid: true,
-                is_prefab: true,
-                is_terrain: false,
-            }));
+            types
+                .extend(world.prefabs().map(|(_, spec, _)| EntityType::made_in_play(spec.clone())));
         }
-        let stock: Vec<_> = Blocks::new().iter().map(|block| block.apply(Spec::new())).collect();
+        let blocks = Blocks::new();
+        let grants = types.iter().any(|it| it.spec.get("grants").is_some());
+        let can_change = grants || !game.rules().is_empty();
+        let gifts = if can_change { gifts(game, &levels, &types, &blocks) } else { Vec::new() };
+        let stock: Vec<_> = blocks.iter().map(|block| block.apply(Spec::new())).collect();
         let stock: BTreeSet<_> = stock.iter().flat_map(Spec::behaviours).collect();
-        let has_own_behaviour =
-            types.iter().flat_map(|it| it.spec.behaviours()).any(|name| !stock.contains(&name));
+        let has_own_behaviour = types
+            .iter()
+            .chain(&gifts)
+            .flat_map(|it| it.spec.behaviours())
+            .any(|name| !stock.contains(&name));
         let has_own_code = has_own_blocks || has_own_behaviour || game.has_own_chips();
-        let mut inventory = Self { levels, types, has_own_code, tags_with_rules: None };
-        let grants = inventory.types.iter().any(|it| it.spec.get("grants").is_some());
-        inventory.tags_with_rules = (grants || !game.rules().is_empty()).then(|| {
-            let of_blocks = stock.iter().flatten().copied();
+        let mut inventory = Self { levels, types, gifts, has_own_code, tags_with_rules: None };
+        inventory.tags_with_rules = can_change.then(|| {
+            let is_given = |name: &&str| inventory.gifts.iter().any(|it| it.is(name));
+            let given = blocks.iter().map(|block| block.name).filter(is_given);
+            let of_blocks = stock.iter().flatten().copied().chain(given);
             inventory.tags().into_iter().chain(of_blocks).map(folded).collect()
         });
         inventory
@@ -98,10 +104,31 @@ impl Inventory {
         };
         self.has_own_code
             || self.tags_with_rules.as_ref().is_some_and(|tags| tags.contains(&folded(tag)))
+            || self.gifts.iter().any(|it| it.is(tag))
             || entity.spec.has_tag(tag) == present
             || is_set_by_block
-            || (entity.is("character") && self.types.iter().any(is_key))
+            || (entity.is("character") && self.types.iter().chain(&self.gifts).any(is_key))
     }
+}
+
+/// Every type of a game, and each block that its rules or the `grants` of its `types` name.
+fn gifts(game: &Game, levels: &[World], types: &[EntityType], blocks: &Blocks) -> Vec<EntityType> {
+    let defined = levels.iter().flat_map(World::types);
+    let defined = defined.map(|(_, spec)| EntityType::made_in_play(spec.clone()));
+    let mut gifts = Vec::from_iter(defined.chain(types.iter().filter(|it| it.is_prefab).cloned()));
+    let granted = types.iter().chain(&gifts).filter_map(|it| it.spec.get("grants"));
+    let granted = granted.flat_map(Value::items).filter_map(Value::as_text);
+    let steps = game.rules().iter().flat_map(Rule::all_steps);
+    let of_rules = steps.filter_map(|step| match &step.action {
+        Action::Grant(name) | Action::Become(name) | Action::SetTile(Some(name), _) => {
+            Some(name.as_str())
+        }
+        _ => None,
+    });
+    let named: HashSet<_> = granted.chain(of_rules).map(folded).collect();
+    let blocks = blocks.iter().filter(|block| named.contains(&folded(block.name)));
+    gifts.extend(blocks.map(|block| EntityType::made_in_play(block.apply(Spec::new()))));
+    gifts
 }
 
 /// The tags that stock blocks set in play, each with the blocks that do so.
@@ -135,6 +162,10 @@ impl From<EntityRef<'_>> for EntityType {
 }
 
 impl EntityType {
+    fn made_in_play(spec: Spec) -> Self {
+        Self { spec: spec.into(), is_solid: true, is_prefab: true, is_terrain: false }
+    }
+
     /// Whether it starts with this tag.
     pub(super) fn is(&self, tag: &str) -> bool {
         self.spec.has_tag(tag)

@@ -8,10 +8,10 @@ mod dialogue;
 mod names;
 mod steps;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use gamma_engine::rules::{Claim, EntityField, Rule, Subject, Trigger};
-use gamma_engine::{Blocks, EventKind, Game, Name, TICKS_PER_SECOND, folded, same_name};
+use gamma_engine::{Blocks, EventKind, Game, Name, Spec, TICKS_PER_SECOND, folded, same_name};
 use gamma_look::Look;
 
 use self::names::Names;
@@ -28,6 +28,8 @@ pub(super) struct Surroundings<'a> {
     pub(super) tables: GameTables<'a>,
     pub(super) sources: &'a Sources<'a>,
     pub(super) blocks: &'a Blocks,
+    /// See [`given_tags`].
+    pub(super) given_tags: &'a [&'a str],
     /// By level.
     pub(super) looks: &'a [Look],
 }
@@ -71,6 +73,24 @@ pub(super) fn own_events<'a>(
         files.flat_map(|file| gather(file, "emit")).filter(|name| known.insert(folded(name)));
     events.extend(emitted.take(limits::RULES).map(|name| EventKind::from(name).name()));
     events
+}
+
+/// The tags that play can give, beyond those of the game's types: by a rule's action, or with a block
+/// that a rule names or that a field has among its `granted`.
+pub(super) fn given_tags<'a>(
+    tables: GameTables<'a>,
+    granted: &BTreeSet<Name>,
+    blocks: &Blocks,
+) -> Vec<&'a str> {
+    let named = |key| tables.all().flat_map(move |file| gather(file, key));
+    let mut tags = Vec::from_iter(["tag", "grant", "become"].into_iter().flat_map(named));
+    let applied = ["grant", "become", "set_tile"].into_iter().flat_map(named).map(folded);
+    let applied: HashSet<_> = applied.chain(granted.iter().map(|name| folded(name))).collect();
+    for block in blocks.iter().filter(|block| applied.contains(&folded(block.name))) {
+        let spec = block.apply(Spec::new());
+        tags.extend(blocks.iter().map(|it| -> &str { it.name }).filter(|name| spec.has_tag(name)));
+    }
+    tags
 }
 
 /// Gives a game the rules of all its files, and adds the words that they show to `settings`.

@@ -11,7 +11,7 @@ use gamma_engine::{
 };
 use gamma_look::STOCK_TEMPLATES;
 
-use super::{RuleReader, Surroundings, gather, is_word};
+use super::{RuleReader, Surroundings, is_word};
 use crate::load::field_names::check_gift;
 use crate::load::unknown_names::TAGS_OF_PLAY;
 use crate::{Entry, Kind, Node, Settings};
@@ -50,10 +50,9 @@ impl<'a> Names<'a> {
         };
         let types = (types(tables.game), Vec::from_iter(tables.levels.iter().copied().map(types)));
         let stock = Blocks::tags().map(|(tag, _)| -> &str { tag }).chain(TAGS_OF_PLAY);
-        let given =
-            tables.all().flat_map(|file| ["tag", "grant", "become"].map(|key| gather(file, key)));
+        let given = around.given_tags.iter().copied();
         let of_types = types.1.iter().chain([&types.0]).flat_map(|types| types.values().copied());
-        let of_entities = stock.chain(game.tags_and_ids()).chain(given.flatten()).chain(of_types);
+        let of_entities = stock.chain(game.tags_and_ids()).chain(given).chain(of_types);
         let own_events = settings.own_events.iter().map(|&name| EventKind::Custom(name));
         let events = own_events.chain(EventKind::STOCK.iter().copied());
         let written = || tables.all().filter_map(|file| file.get("types")).flat_map(Node::entries);
@@ -80,7 +79,7 @@ impl<'a> Names<'a> {
         self.events.get(&folded(name)).copied()
     }
 
-    /// Whether some placed entity or spawnable type with this name passes its test. That is taken to
+    /// Whether some placed entity or some type with this name passes its test. That is taken to
     /// be so if no level places one.
     fn may_be(
         &self,
@@ -93,7 +92,7 @@ impl<'a> Names<'a> {
         let has_one = |level| {
             let (world, mut passes) = (self.start(game, level), false);
             name.each(world, |it| (is_placed, passes) = (true, passes || test_entity(it)));
-            passes || world.prefabs().any(|it| it.1.has_tag(name.name()) && test_type(it.1))
+            passes || types_in(world).any(|it| it.1.has_tag(name.name()) && test_type(it.1))
         };
         (0..self.starts.len()).any(has_one) || !is_placed
     }
@@ -102,6 +101,11 @@ impl<'a> Names<'a> {
         let starting = || game.clone().starting_at(level).unwrap_or_else(|_| game.clone());
         self.starts[level].get_or_init(|| World::new(&starting()))
     }
+}
+
+/// A level's types, with a size or without, each by its name.
+fn types_in(world: &World) -> impl Iterator<Item = (&str, &Spec)> {
+    world.prefabs().map(|(name, spec, _)| (name, spec)).chain(world.types())
 }
 
 impl RuleReader<'_> {
