@@ -101,7 +101,7 @@ impl<'a> Loader<'a> {
         Self { blocks, tags_types: false }
     }
 
-    /// Sets whether each type's name is a tag even in a game that has no rules.
+    /// Sets whether the name of each type and block is a tag even in a game that has no rules.
     pub fn tagging_types(self, tags_types: bool) -> Self {
         Self { tags_types, ..self }
     }
@@ -161,11 +161,16 @@ fn load_project(
     let players = tables.get("players").and_then(|players| players.read(&mut diagnostics));
     let characters_differ = levels.iter().flatten().copied().any(gives_character_a_type);
     let (sources, folder) = (&sources, &project.folder);
+    let tags_types = tags_types || tables.all().any(|file| file.get("rules").is_some());
+    let tagging = tags_types.then(|| types::tagging_with_names(blocks));
+    let in_play = tagging.as_ref().unwrap_or(blocks);
+    let of_tagging = tagging.as_ref().map(Vocabulary::new);
+    let vocabulary = of_tagging.as_ref().unwrap_or(&vocabulary);
     let shared =
         Shared { sources, folder, game: game_table, players, characters_differ, tags_types };
     let mut names = field_names::FieldNames::default();
     let (game, places) =
-        build(&shared, &looks, &vocabulary, &mut names, &mut budget, &mut diagnostics).unzip();
+        build(&shared, &looks, vocabulary, &mut names, &mut budget, &mut diagnostics).unzip();
 
     let name = part("name").and_then(|name| name.read(&mut diagnostics));
     let name = name.unwrap_or_else(|| default_name(files, project, sources));
@@ -176,16 +181,16 @@ fn load_project(
     settings.places = places.unwrap_or_default();
     let game = game.and_then(|game| game.with_actions(actions.names).ok()?.starting_at(start).ok());
     let game = game.map(|game| game.with_analog(actions.analog));
-    let game = game.map(|it| if blocks.is_stock() { it } else { it.with_blocks(blocks.clone()) });
+    let game = game.map(|it| if in_play.is_stock() { it } else { it.with_blocks(in_play.clone()) });
     let game = game.map(|game| values::declare(game, tables.all(), &mut diagnostics));
-    let given_tags = &rules::given_tags(tables, &names.granted, blocks);
+    let given_tags = &rules::given_tags(tables, &names.granted, in_play);
     if let Some(game) = &game {
         names.finish(game, &mut diagnostics);
     }
     let around = rules::Surroundings { tables, sources, blocks, given_tags, looks: &looks };
     let game = game.map(|game| rules::read(game, &around, &mut settings, &mut diagnostics));
     let Some(mut game) = game.filter(|_| diagnostics.is_empty()) else { return Err(diagnostics) };
-    unknown_names::review(&game, tables, given_tags, &settings.texts, &mut diagnostics);
+    unknown_names::review(&game, tables, blocks, given_tags, &settings.texts, &mut diagnostics);
     if !settings.translations.is_empty() {
         settings.texts.splice(..0, translations::texts(tables));
     }
@@ -279,13 +284,11 @@ fn build_once<'a>(
     let (sources, lints) = (&shared.sources.levels, &mut Lints::default());
     sources.first()?;
     let (mut levels, mut source_maps) = (Vec::new(), Vec::new());
-    let mut files = shared.game.into_iter().chain(sources.iter().filter_map(LevelSource::root));
-    let has_rules = files.any(|file| file.get("rules").is_some());
     for (number, (source, look)) in sources.iter().zip(looks).enumerate() {
         let tables = shared.game.into_iter().chain(source.root());
         let mut types =
             Types::read(tables.filter_map(|it| it.get_as_meant("types")), vocabulary, diagnostics);
-        if has_rules || shared.tags_types {
+        if shared.tags_types {
             types.tag_with_names();
         }
         let mut level = Level::new(&source.name);

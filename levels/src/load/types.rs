@@ -8,7 +8,7 @@ use std::iter::successors;
 use std::rc::Rc;
 
 use gamma_engine::blocks::BlockInfo;
-use gamma_engine::{Blocks, Field, Spec, same_name};
+use gamma_engine::{Blocks, Field, Spec, Tagged, same_name};
 use gamma_import::Types as _;
 
 use super::description::Description;
@@ -66,8 +66,7 @@ impl<'a> Types<'a> {
     /// Makes each type's name a tag of whatever is of that type, or of one that builds on it, so that
     /// rules can name it. A name that would give it the behaviour of a stock tag is left out.
     pub(super) fn tag_with_names(&mut self) {
-        let is_plain = |name| Blocks::tags().all(|(stock, _)| !same_name(stock, name));
-        let definitions = self.definitions.iter().filter(|it| is_plain(it.entry.key()));
+        let definitions = self.definitions.iter().filter(|it| !is_stock_tag(it.entry.key()));
         let names: HashMap<_, _> =
             definitions.map(|it| (Rc::as_ptr(&it.table), it.entry.key())).collect();
         for resolved in self.definitions.iter_mut().filter_map(|it| it.resolved.as_mut()) {
@@ -197,6 +196,19 @@ impl<'a> Types<'a> {
             _ => Err(format!("types are nested deeper than the limit of {}", limits::NESTING)),
         }
     }
+}
+
+/// Whether a name drives behaviour when it is a tag.
+pub(super) fn is_stock_tag(name: &str) -> bool {
+    Blocks::tags().any(|(stock, _)| same_name(stock, name))
+}
+
+/// The same blocks, each of which also gives its name as a tag, as [`Types::tag_with_names`] has a type do.
+pub(super) fn tagging_with_names(blocks: &Blocks) -> Blocks {
+    blocks.iter().cloned().fold(blocks.clone(), |all, block| {
+        let tag = Some(block.name).filter(|name| !is_stock_tag(name));
+        all.define(block.name, block.doc, move |spec| block.apply(spec).tagged(tag))
+    })
 }
 
 /// Whether a type that has the name of `block` was written before there was such a block. The blocks

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use gamma_engine::{Blocks, Game, Name, did_you_mean, folded, same_name};
+use gamma_engine::{Blocks, Game, Name, Spec, did_you_mean, folded, same_name};
 use gamma_look::placeholders;
 
 use crate::settings::GameTables;
@@ -49,14 +49,22 @@ pub(super) const SCREENS: [&str; 5] = ["title", "play", "pause", "death", "endin
 pub(super) fn review(
     game: &Game,
     tables: GameTables,
+    blocks: &Blocks,
     given_tags: &[&str],
     texts: &[(String, Place)],
     diagnostics: &mut Diagnostics,
 ) {
     let types = tables.all().flat_map(|root| at(root, "types")).flat_map(Node::entries);
     let types = types.map(|entry| folded(entry.key())).collect();
-    let mut review =
-        Review { game, given_tags, names: OnceCell::new(), types, diagnostics, left: MOST_NOTES };
+    let mut review = Review {
+        game,
+        blocks,
+        given_tags,
+        names: OnceCell::new(),
+        types,
+        diagnostics,
+        left: MOST_NOTES,
+    };
     tables.all().for_each(|root| review.file(root));
     texts.iter().for_each(|(text, place)| review.text(text, place));
 }
@@ -66,6 +74,7 @@ const MOST_NOTES: usize = 20;
 
 struct Review<'a> {
     game: &'a Game,
+    blocks: &'a Blocks,
     /// Those that play can give, beyond those of the game's types.
     given_tags: &'a [&'a str],
     /// Ids and tags by their folded form, gathered when one is first asked for.
@@ -158,6 +167,13 @@ impl<'a> Review<'a> {
             }
             let help = format!("a type's name is no tag, so give that type `tags = \"{name}\"`");
             return self.diagnostics.note(place, format!("{message}: {help}"));
+        }
+        let is_no_tag =
+            self.blocks.get(name).is_some_and(|it| !it.apply(Spec::new()).has_tag(name));
+        if is_no_tag && self.game.rules().is_empty() {
+            let help =
+                format!("this block's name is no tag, so give its entities `tags = \"{name}\"`");
+            return self.diagnostics.note_of_stock(place, format!("{message}: {help}"));
         }
         let meant = did_you_mean(name, self.names().values().copied());
         let help = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();

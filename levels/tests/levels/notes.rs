@@ -155,3 +155,19 @@ fn what_becomes_a_gate_can_be_opened() {
         rules.a = { on = 'jumped', do = [{ become = 'loose', entity = 'wall' }, { open = 'wall' }] }";
     assert_eq!(notes(level), [""; 0]);
 }
+
+#[test]
+fn a_type_whose_name_is_no_tag_is_noted_with_what_to_write() {
+    let rule = |name| {
+        format!(
+            "types.{name}.width = 1\nrules.a = {{ on = 'died', who = '{name}', do.tag = '{name}' }}"
+        )
+    };
+    let found = notes(&rule("jumping"));
+    assert!(found.len() == 1 && found[0].contains("`tags = \"my_jumping\"`"), "{found:?}");
+    assert_eq!(notes(&rule("ladder")), [""; 0]);
+    let light =
+        "entities = [{ type = 'water', points = [[5, 5], [6, 6]] }]\nlight.a.attached = 'water'";
+    assert!(notes(light)[0].ends_with("give its entities `tags = \"water\"`"));
+    assert_eq!(notes(&format!("{light}\n{}", rule("bat"))), [""; 0]);
+}

@@ -32,7 +32,7 @@ pub(super) struct Shared<'a> {
     pub(super) players: Option<usize>,
     /// Some level gives the character a `type` of its own.
     pub(super) characters_differ: bool,
-    /// Types' names are to be tags even if the game has no rules.
+    /// Types' names are to be tags.
     pub(super) tags_types: bool,
 }
 

@@ -7,12 +7,13 @@ use std::ops::Range;
 use gamma_engine::blocks::Gate;
 use gamma_engine::rules::{Subject, Trigger};
 use gamma_engine::{
-    Blocks, EntityRef, EventKind, Game, GameError, Name, Selector, Spec, World, folded,
+    Blocks, EntityRef, EventKind, Game, GameError, Name, Selector, Spec, World, folded, same_name,
 };
 use gamma_look::STOCK_TEMPLATES;
 
 use super::{RuleReader, Surroundings, is_word};
 use crate::load::field_names::check_gift;
+use crate::load::types::is_stock_tag;
 use crate::load::unknown_names::TAGS_OF_PLAY;
 use crate::{Entry, Kind, Node, Settings};
 
@@ -112,28 +113,54 @@ impl RuleReader<'_> {
     /// Reads an id, a tag or a type's name.
     pub(super) fn selector(&mut self, node: Node) -> Option<Selector> {
         let name: &str = node.read(self.diagnostics)?;
-        if !name.starts_with("key:") && !self.names.of_entities.contains_key(&folded(name)) {
-            let known = self.names.of_entities.values().copied();
-            match self.around.blocks.is_stock() {
-                true => {
-                    let mistake = node.diagnostic(format!("unknown id, tag or type `{name}`"));
-                    let mistake =
-                        mistake.help("if it is a class in Tiled or LDtk, add it to `[types]`");
-                    self.diagnostics.push_with(mistake, |it| it.choose_from(name, known));
-                }
-                // The game's own blocks may give any tag.
-                false => self
-                    .diagnostics
-                    .note(node.place(), format!("nothing starts with the id or tag `{name}`")),
-            }
+        self.check_is_known(name, node);
+        if is_stock_tag(name) && self.has_untagged_type(name) {
+            let message = format!(
+                "`{name}` means the stock tag here, which the type `{name}` does not give; \
+                 to name that type's entities, rename it, or give it `tags = \"my_{name}\"` and write that"
+            );
+            self.diagnostics.note(node.place(), message);
         }
         Some(name.into())
     }
 
+    /// Whether some type has this name, and does not give it as a tag.
+    fn has_untagged_type(&self, name: &str) -> bool {
+        let ((of_game, of_levels), key) = (&self.names.types, folded(name));
+        let has_it =
+            |&level: &usize| of_game.contains_key(&key) || of_levels[level].contains_key(&key);
+        self.levels().find(has_it).is_some_and(|level| {
+            let mut types = types_in(self.names.start(self.game, level));
+            types.any(|(own, spec)| same_name(own, name) && !spec.has_tag(name))
+        })
+    }
+
+    fn check_is_known(&mut self, name: &str, node: Node) {
+        if name.starts_with("key:") || self.names.of_entities.contains_key(&folded(name)) {
+            return;
+        }
+        if !self.around.blocks.is_stock() {
+            // The game's own blocks may give any tag.
+            let message = format!("nothing starts with the id or tag `{name}`");
+            self.diagnostics.note(node.place(), message);
+        } else if self.around.blocks.get(name).is_some() {
+            let message = format!("nothing in this game has the type `{name}`");
+            self.refuse(node.place(), message, "give something that `type`, or name another");
+        } else {
+            let help = match self.around.sources.first_map() {
+                Some(_) => "if it is a class in Tiled or LDtk, add it to `[types]`",
+                None => "write what some entity has as its `id`, in its `tags` or as its `type`",
+            };
+            let mistake = node.diagnostic(format!("unknown id, tag or type `{name}`")).help(help);
+            let known = self.names.of_entities.values().copied();
+            self.diagnostics.push_with(mistake, |it| it.choose_from(name, known));
+        }
+    }
+
     /// Checks a tag of a claim. Any block's name is one, since an ability can be gained.
     pub(super) fn check_tag(&mut self, node: Node) {
-        if node.text().is_some_and(|tag| self.around.blocks.get(tag).is_none()) {
-            self.selector(node);
+        if let Some(tag) = node.text().filter(|tag| self.around.blocks.get(tag).is_none()) {
+            self.check_is_known(tag, node);
         }
     }
 

@@ -274,3 +274,40 @@ fn the_manual_loads_and_it_and_the_reader_know_every_key_of_the_schema() {
         }
     }
 }
+
+#[test]
+fn whatever_is_written_as_a_type_names_its_entities() {
+    for block in gamma_engine::Blocks::new().iter().map(|block| block.name) {
+        let more = match block {
+            "shooter" => "shoots = 'shot',",
+            "patrol_enemy" => "limit_left = 0, limit_right = 9,",
+            _ => "",
+        };
+        let level = |placed: &str, action: &str| {
+            format!(
+                "values.count = 0\ntypes.shot = {{ type = 'projectile', width = 1, height = 1 }}
+                entities = [{{ id = 'it', type = '{placed}', {} points = [[5, 5], [6, 6]] }}]
+                rules.a = {{ every = 0.02, once = true, do = [{action}] }}
+                rules.b = {{ who = '{block}', if.id = 'it', do.add.count = 1 }}",
+                if placed == block { more } else { "" }
+            )
+        };
+        let became = level("region", &format!("{{ become = '{block}', entity = 'it' }}"));
+        for level in [level(block, "")].into_iter().chain(more.is_empty().then_some(became)) {
+            let mut world = world(&level);
+            play(&mut world, Input::NONE, 3);
+            assert_eq!(count(&world), 1.0, "{level}");
+        }
+    }
+}
+
+#[test]
+fn a_class_in_a_map_is_mentioned_only_if_there_is_a_map() {
+    let map =
+        r#"<map orientation="orthogonal" width="4" height="4" tilewidth="8" tileheight="8"/>"#;
+    let game = "rules.a = { on = 'used', who = 'Statue', do = [] }";
+    for (level, is_map) in [(("a.tmx", map), true), (("a.toml", ""), false)] {
+        let said = open(&[("game.toml", game), level], "game.toml").unwrap_err().to_string();
+        assert!(said.contains("`Statue`") && said.contains("Tiled") == is_map, "{said}");
+    }
+}
