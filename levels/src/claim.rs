@@ -1,18 +1,23 @@
 //! Reading a claim, which is a scenario's expectation or a rule's condition.
 
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Bound::{Excluded, Included, Unbounded};
 use std::ops::RangeBounds;
 
 use gamma_engine::rules::{
-    Claim, Condition, EntityField, Expected, FieldType, FieldValue, ValuePart, WorldField,
+    Action, Claim, Condition, EntityField, Expected, FieldType, FieldValue, Rule, ValuePart,
+    WorldField,
 };
-use gamma_engine::{Fixed, Game, Name, same_name};
+use gamma_engine::{Fixed, Game, Name, did_you_mean, folded, same_name};
 use serde::Deserialize;
 
 use crate::{Diagnostic, Diagnostics, Entry, Kind, Node, Place};
 
 /// The keys of a claim that are not the names of fields.
 const KEYS: [&str; 7] = ["entity", "tagged", "count", "velocity", "tags", "without_tags", "values"];
+
+/// Each note on a text costs a search among all that its value is set to.
+const MOST_NOTES: usize = 20;
 
 /// Reads claims about one game.
 pub struct ClaimReader<'a> {
@@ -63,6 +68,37 @@ impl ClaimReader<'_> {
             self.diagnostics.unknown(node.place(), "level", name, self.game.level_names());
         }
         level
+    }
+
+    /// Notes each condition that compares a value with a text which it neither starts as, nor is set to
+    /// by one of the game's rules.
+    pub fn note_unset_texts(&mut self, conditions: &[Condition<WorldField, Place>]) {
+        let compared = conditions.iter().filter_map(|it| match &it.field {
+            WorldField::Value(name, _) => Some((name, it.wanted.text()?, &it.place)),
+            _ => None,
+        });
+        if self.has_own_values || compared.clone().next().is_none() {
+            return;
+        }
+        let steps = self.game.rules().iter().flat_map(Rule::all_steps);
+        let set = steps.filter_map(|step| match &step.action {
+            Action::Set(name, value) => Some((name.as_str(), value)),
+            _ => None,
+        });
+        // By value, and then by their folded form.
+        let mut texts = HashMap::<&str, BTreeMap<Name, &str>>::new();
+        for (name, value) in self.game.values().chain(set) {
+            texts.entry(name).or_default().extend(value.as_text().map(|it| (folded(it), it)));
+        }
+        let unset = compared.filter_map(|(name, text, place)| {
+            let known = texts.get(name.as_str()).filter(|it| !it.contains_key(&folded(text)))?;
+            let meant = did_you_mean(text, known.values().copied());
+            let help = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+            Some((place.clone(), format!("nothing sets `{name}` to `{text}`{help}")))
+        });
+        for (place, message) in unset.take(MOST_NOTES) {
+            self.diagnostics.note_of_stock(place, message);
+        }
     }
 
     /// Reads a key that names one of the game's values. Gives the name as the game spells it, and

@@ -274,3 +274,64 @@ fn what_a_granted_type_gives_can_be_claimed() {
         assert!(!said.contains("<error") && !said.contains("<failure"), "{said}");
     }
 }
+
+/// Each event of a stock block, with an entity that reports it and what would give that in play.
+const SOURCES: [(&str, &str, &str); 7] = [
+    ("paid", "type = 'collectable', costs.score = 1", "thing"),
+    ("refused", "type = 'gate', costs.score = 1", "thing"),
+    ("attacked", "type = ['enemy', 'melee']", "melee"),
+    ("struck", "type = ['enemy', 'melee']", "melee"),
+    ("noticed", "type = 'chaser'", "flying_chaser"),
+    ("splashed", "type = 'water'", "water"),
+    ("grabbed", "type = ['enemy', 'ledge_grab']", "ledge_grab"),
+];
+
+#[test]
+fn an_event_of_a_block_is_a_mistake_just_if_nothing_can_report_it() {
+    let (folder, mut bodies, mut expected) = (Folder::new(), Vec::new(), Vec::new());
+    let rule = |action: &str| format!("rules.a = {{ on = 'died', do = {{ {action} }} }}");
+    for (event, entity, gift) in SOURCES {
+        let own = if gift == "thing" { format!("types.thing = {{ {entity} }}") } else { "".into() };
+        for (level, is_mistake) in [
+            (String::new(), true),
+            (rule("grant = 'dash'"), true),
+            (format!("entities = [{{ {entity}, points = [[50, 5], [51, 6]] }}]"), false),
+            (format!("types.spawned = {{ {entity}, width = 1, height = 1 }}"), false),
+            (format!("{own}\n{}", rule(&format!("become = '{gift}'"))), false),
+            (rule(&format!("emit = '{event}'")), false),
+        ] {
+            bodies.push(format!("never.event = '{event}'\n[level]\n{level}"));
+            expected.push(is_mistake);
+        }
+    }
+    let said = run_all(&folder, "ticks = 2", &Vec::from_iter(bodies.iter().map(String::as_str)));
+    for ((body, is_mistake), said) in bodies.iter().zip(expected).zip(said) {
+        let is_refused = said.contains("<error");
+        assert!(is_refused == is_mistake && !said.contains("<failure"), "{body}\n{said}");
+        assert_eq!(said.contains("this game has none"), is_mistake, "{body}\n{said}");
+    }
+}
+
+#[test]
+fn a_dash_that_nothing_has_is_noted_and_still_passes() {
+    let pickup =
+        "entities = [{ type = 'collectable', grants = 'dash', points = [[5, 5], [6, 6]] }]";
+    for (level, is_noted) in [("", true), ("character.type = 'celeste'", false), (pickup, false)] {
+        let folder = with_level(level);
+        folder.write("a.test.toml", "level = 'l.toml'\nticks = 2\nnever.event = 'dashed'");
+        folder.gamma("test").exits(0);
+        let ran = folder.gamma("check a.test.toml");
+        assert_eq!(ran.exits(0).err.contains("note: `dashed` needs"), is_noted, "{level}");
+    }
+}
+
+#[test]
+fn a_text_that_nothing_sets_is_noted() {
+    let folder =
+        with_level("values.rank = 'none'\nrules.a = { on = 'died', do.set.rank = 'ghost' }");
+    let claims = "never = [{ values.rank = 'nome' }, { values.rank = 'Ghost' }]";
+    folder.write("a.test.toml", format!("level = 'l.toml'\nticks = 2\n{claims}"));
+    let ran = folder.gamma("check a.test.toml");
+    ran.exits(0).complains("nothing sets `rank` to `nome`; did you mean `none`?");
+    assert_eq!(ran.err.lines().count(), 1);
+}

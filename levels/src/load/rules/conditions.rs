@@ -45,6 +45,7 @@ impl RuleReader<'_> {
         if self.diagnostics.len() == before {
             self.check_makes_sense(&claim, node);
         }
+        self.asked.extend_from_slice(&claim.of_world);
         claim.without_places()
     }
 

@@ -10,7 +10,7 @@ mod steps;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use gamma_engine::rules::{Claim, EntityField, Rule, Subject, Trigger};
+use gamma_engine::rules::{Claim, Condition, EntityField, Rule, Subject, Trigger, WorldField};
 use gamma_engine::{Blocks, EventKind, Game, Name, Spec, TICKS_PER_SECOND, folded, same_name};
 use gamma_look::Look;
 
@@ -46,6 +46,8 @@ struct RuleReader<'a> {
     actions: usize,
     /// Whether one of them was `go`.
     has_gone: bool,
+    /// What the rules so far ask of the world. Any later rule may be the one that sets a value.
+    asked: Vec<Condition<WorldField, Place>>,
 }
 
 /// The text of each `key` in the actions of a file's rules, however deep among choices.
@@ -118,6 +120,7 @@ pub(super) fn read(
         rule,
         actions: 0,
         has_gone: false,
+        asked: Vec::new(),
     };
     let mut rules = Vec::new();
     for (level, table) in tables {
@@ -135,7 +138,9 @@ pub(super) fn read(
             }
         }
     }
-    game.clone().with_rules(rules)
+    let (game, asked) = (game.clone().with_rules(rules), reader.asked);
+    ClaimReader { game: &game, has_own_values: false, diagnostics }.note_unset_texts(&asked);
+    game
 }
 
 impl RuleReader<'_> {

@@ -118,6 +118,13 @@ fn a_rule_that_would_quietly_do_something_else_is_noted() {
         ("on = 'hurt', who = 'elder', do = []", Some("`elder` starts with none")),
         ("who = 'exit', if = { health = 1 }, do = []", Some("`exit` starts with none")),
         ("on = 'hurt', who = 'character', do = []", None),
+        ("if.values.mood = 'clam', do = []", Some("sets `mood` to `clam`; did you mean `calm`?")),
+        ("unless.values.mood = 'cross', do = []", Some("nothing sets `mood` to `cross`")),
+        ("if.values.mood = 'Calm', do = []", None),
+        (
+            "if.values.mood = 'cross', do = { ask = '?', choices.text = 'a', choices.do.set.mood = 'cross' }",
+            None,
+        ),
     ] {
         let text = format!("{level}character.health = 3\nrules.a = {{ {rule} }}");
         let notes = open(&[("a.toml", &text)], "a.toml").unwrap().notes;

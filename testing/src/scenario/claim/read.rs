@@ -60,6 +60,10 @@ impl Claim {
         {
             reader.diagnostics.push(mistake);
         }
+        if reader.diagnostics.len() == before {
+            claim.check_has_source(reader.inventory, reader.diagnostics);
+            reader.claims().note_unset_texts(&claim.body.of_world);
+        }
         claim
     }
 

@@ -30,6 +30,13 @@ pub(super) const CONTACT_LISTENER: Role =
         it.is("character") || it.is("region") || it.spec.behaviours().next().is_some()
     });
 const SPAWNED: Role = role("something spawned", |it| it.is_prefab);
+const PRICED: Role = role("something with `costs`", |it| it.spec.get("costs").is_some());
+const ARMED: Role = role("something with `melee`", |it| it.has_block("melee"));
+const CHASER: Role = role("a chaser", |it| it.has_block("chaser"));
+const LIQUID: Role =
+    role("a liquid zone", |it| it.spec.get("liquid").is_some_and(|it| it.as_bool() != Some(false)));
+const GRABBER: Role = role("something with `ledge_grab`", |it| it.has_block("ledge_grab"));
+const DASHER: Role = role("something with `dash`", |it| it.has_block("dash"));
 
 /// The roles of an event's entity and of its other, if it has one. `None` if they are not known.
 pub(super) fn roles(kind: EventKind) -> Option<(Role, Option<Role>)> {
@@ -64,8 +71,28 @@ pub(super) fn roles(kind: EventKind) -> Option<(Role, Option<Role>)> {
         Broke => (role("a breakable block", |it| it.has_block("breakable")), None),
         Shot => (role("a shooter", |it| it.has_block("shooter")), Some(SPAWNED)),
         Used => (role("what a rule with `on = \"used\"` is for", |_| false), Some(CHARACTER)),
+        Custom("paid" | "refused") => (PRICED, Some(CHARACTER)),
+        Custom("attacked") => (ARMED, None),
+        Custom("struck") => (ANYTHING, Some(ARMED)),
+        Custom("noticed") => (CHASER, Some(CHARACTER)),
+        Custom("splashed") => (role("a body", EntityType::moves), Some(LIQUID)),
+        Custom("grabbed") => (GRABBER, None),
         _ => return None,
     })
+}
+
+/// For an event that only one stock block reports, what must be in the game, or be given in play.
+pub(super) fn source(kind: EventKind) -> Option<Role> {
+    use EventKind::*;
+    let (of_entity, of_other) = roles(kind)?;
+    match kind {
+        Dashed => Some(DASHER),
+        Custom("struck" | "splashed") => of_other,
+        Sprang | Checkpoint | Switched | Opened | Closed | Crumbled | Broke | Shot | Custom(_) => {
+            Some(of_entity)
+        }
+        _ => None,
+    }
 }
 
 fn survives_a_hit(entity: &EntityType) -> bool {

@@ -4,9 +4,9 @@
 //! condition strike out the types that could never meet it. If none is left, the claim could never
 //! apply. Every test here errs towards keeping a type, so a claim that could apply is never refused.
 
-use gamma_engine::rules::{Expected, FieldValue, Subject, WorldField};
+use gamma_engine::rules::{Action, Expected, FieldValue, Rule, Subject, WorldField};
 use gamma_engine::{EventKind, Fixed, Selector, same_name};
-use gamma_levels::{Diagnostic, Node, Place};
+use gamma_levels::{Diagnostic, Diagnostics, Node, Place};
 
 use super::roles::{self, Role, roles};
 use super::{Claim, EventPattern, Quantifier};
@@ -26,6 +26,26 @@ impl Claim {
         self.check_fields(&mut types, game)?;
         self.check_tags(&mut types, game)?;
         self.check_level(game)
+    }
+
+    /// Reports an event that nothing in the game can cause, whatever is granted or spawned.
+    pub(super) fn check_has_source(&self, game: &Inventory, diagnostics: &mut Diagnostics) {
+        let Some(event) = self.event.as_ref().filter(|_| !game.has_own_code) else { return };
+        let kind = EventKind::from(event.name.as_str());
+        let Some(source) = roles::source(kind) else { return };
+        let rules = game.levels.iter().take(1).flat_map(|world| world.game().rules());
+        let is_emitted = rules.flat_map(Rule::all_steps).any(|it| it.action == Action::Emit(kind));
+        if is_emitted || game.types.iter().chain(&game.gifts).any(source.admits) {
+            return;
+        }
+        let place = self.place.clone();
+        let message = format!("`{}` needs {}, and this game has none", event.name, source.name);
+        match kind {
+            EventKind::Custom(_) => diagnostics
+                .push(Diagnostic::new(place, message).help("add one, or claim another event")),
+            // Scenarios of version 1 may forbid these, and must go on passing.
+            _ => diagnostics.note(place, message),
+        }
     }
 
     fn contradiction(&self, node: Node) -> Option<&'static str> {
@@ -199,8 +219,8 @@ impl Claim {
         game: &Inventory,
     ) -> Check {
         let (subject, EventPattern { name, other }) = (self.subject(), event);
-        let kind = EventKind::STOCK.iter().copied().find(|it| it.name() == name);
-        let Some((of_entity, of_other)) = kind.and_then(roles) else { return Ok(()) };
+        let kind = EventKind::from(name.as_str());
+        let Some((of_entity, of_other)) = roles(kind) else { return Ok(()) };
         let (mut others, place) =
             (types_of(other, game), |key| node.get(key).unwrap_or(node).place());
         let names_other = node.get("other").is_some();
@@ -227,7 +247,7 @@ impl Claim {
             let message =
                 format!("`{name}` happens only to {}, and {}", of_entity.name, culprit(subject));
             let help = match kind {
-                Some(EventKind::Hurt) => "without `health` a hit kills: write `event = \"died\"`",
+                EventKind::Hurt => "without `health` a hit kills: write `event = \"died\"`",
                 _ => "name such an `entity`, or claim another event",
             };
             return refuse_role("entity", message, help);
@@ -241,7 +261,7 @@ impl Claim {
             };
         };
         // A fall kills with no other.
-        if !of_other.narrows(&mut others) && (names_other || kind != Some(EventKind::Died)) {
+        if !of_other.narrows(&mut others) && (names_other || kind != EventKind::Died) {
             let message =
                 format!("the `other` of `{name}` is {}, and {}", of_other.name, culprit(other));
             return refuse_role("other", message, "name such an `other`, or claim another event");
@@ -254,7 +274,7 @@ impl Claim {
             return refuse(&place("other"), message, "name what it meets in `entity` or `other`");
         }
         let is_contact =
-            matches!(kind, Some(EventKind::Touched | EventKind::Entered | EventKind::Exited));
+            matches!(kind, EventKind::Touched | EventKind::Entered | EventKind::Exited);
         let either = |test| types.iter().chain(&others).any(test);
         let listener = roles::CONTACT_LISTENER;
         if is_contact && !(either(listener.admits) && either(EntityType::moves)) {
