@@ -36,7 +36,7 @@ pub struct Settings {
     pub menu: MenuOptions,
     /// The game's own language, and then the others; none if it has no translations.
     pub translations: Vec<Translation>,
-    /// The texts of the rules and, in a game with translations, all others that its files show.
+    /// The texts of the entities and the rules and, in a game with translations, all others that its files show.
     pub texts: Vec<(String, Place)>,
 }
 

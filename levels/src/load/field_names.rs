@@ -20,6 +20,8 @@ pub(super) struct FieldNames {
     waiting: BTreeMap<(OsString, usize, Name), (FieldType, Place, bool)>,
     /// The types and blocks that fields such as `grants` name.
     pub(super) granted: BTreeSet<Name>,
+    /// Each `prompt`, by file, byte and text. It may name values.
+    prompts: BTreeMap<(OsString, usize, Name), Place>,
 }
 
 impl FieldNames {
@@ -31,6 +33,11 @@ impl FieldNames {
         types: &Types,
         diagnostics: &mut Diagnostics,
     ) {
+        if let Some(text) = spec.get("prompt").and_then(Value::as_text)
+            && let Some(place) = entity.place_of("prompt")
+        {
+            self.prompts.insert(key(&place, text), place);
+        }
         for field in &types.vocabulary.reviewed {
             let Some(value) = spec.get(field.name) else { continue };
             let Some(place) = entity.place_of(field.name) else { continue };
@@ -41,9 +48,8 @@ impl FieldNames {
                     self.granted.insert(name.into());
                     check_type(name, &place, types, if is_guess { mistakes } else { diagnostics });
                 } else {
-                    let at = place.bytes().map_or(0, |bytes| bytes.start);
-                    let key = (place.path().into(), at, name.into());
-                    self.waiting.insert(key, (field.holds.clone(), place.clone(), is_guess));
+                    self.waiting
+                        .insert(key(&place, name), (field.holds.clone(), place.clone(), is_guess));
                 }
             }
             if let Some(mistake) = mistakes.iter().next() {
@@ -51,6 +57,11 @@ impl FieldNames {
                 spec.remove(field.name);
             }
         }
+    }
+
+    /// The texts that entities show.
+    pub(super) fn texts(&self) -> impl Iterator<Item = (String, Place)> {
+        self.prompts.iter().map(|((.., text), place)| (text.to_string(), place.clone()))
     }
 
     /// Checks the values and the actions.
@@ -75,6 +86,10 @@ impl FieldNames {
         }
         of_maps.iter().for_each(|it| diagnostics.warn(it.place.clone(), &it.message));
     }
+}
+
+fn key(place: &Place, name: &str) -> (OsString, usize, Name) {
+    (place.path().into(), place.bytes().map_or(0, |bytes| bytes.start), name.into())
 }
 
 fn check_type(name: &str, place: &Place, types: &Types, diagnostics: &mut Diagnostics) {

@@ -178,6 +178,7 @@ fn load_project(
     let (mut settings, actions) = Settings::read(name, tables, players, files, &mut diagnostics);
     settings.translations = translations;
     settings.own_events = own_events;
+    settings.texts.extend(names.texts());
     settings.places = places.unwrap_or_default();
     let game = game.and_then(|game| game.with_actions(actions.names).ok()?.starting_at(start).ok());
     let game = game.map(|game| game.with_analog(actions.analog));

@@ -45,7 +45,7 @@ const VALUES: [&str; 8] =
 const POSES: [&str; 7] = ["idle", "run", "walk", "jump", "fall", "climb", "die"];
 pub(super) const SCREENS: [&str; 5] = ["title", "play", "pause", "death", "ending"];
 
-/// Looks over the tables of a game's files, and the `texts` that its rules show.
+/// Looks over the tables of a game's files, and the `texts` that its entities and rules show.
 pub(super) fn review(
     game: &Game,
     tables: GameTables,

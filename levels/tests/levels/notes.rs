@@ -171,3 +171,20 @@ fn a_type_whose_name_is_no_tag_is_noted_with_what_to_write() {
     assert!(notes(light)[0].ends_with("give its entities `tags = \"water\"`"));
     assert_eq!(notes(&format!("{light}\n{}", rule("bat"))), [""; 0]);
 }
+
+#[test]
+fn an_unknown_value_in_a_text_is_noted_once() {
+    for written in [
+        "entities = [{ type = 'door', prompt = TEXT, points = [[5, 5], [6, 6]] }]",
+        "entities = [['door', { prompt = TEXT, points = [[5, 5], [6, 6]] }]]",
+        "types.toll = { type = 'door', prompt = TEXT }\ntiles = { rows = '@tt', legend = { t = 'toll', '@' = 'spawn' } }",
+    ] {
+        let level = |text| format!("values.pearls = 0\n{}", written.replace("TEXT", text));
+        let found = notes(&level("'Pay {perls}'"));
+        assert!(
+            found.len() == 1 && found[0].ends_with("did you mean `pearls`?"),
+            "{written}: {found:?}"
+        );
+        assert_eq!(notes(&level("'Pay {pearls} with {key.up}'")), [""; 0], "{written}");
+    }
+}
