@@ -49,7 +49,7 @@ impl Hud {
 pub struct HudItem {
     /// The template whose picture stands first.
     pub icon: Option<String>,
-    /// Fixed text.
+    /// Words, in which `{score}` and the other values are filled in.
     pub label: Option<String>,
     /// `"score"`, `"health"`, `"time"`, `"timer"`, `"level_timer"`, `"best"`, `"level_best"`,
     /// `"level"`, or the name of a value that the game sets.

@@ -57,10 +57,22 @@ impl HudText {
 
     /// Replaces `out` with the translation of `text`, in which each `{name}` of a value is filled in.
     pub(crate) fn fill<'a>(&self, world: &World, text: &str, out: &'a mut String) -> &'a str {
+        self.fill_for(world, text, None, out)
+    }
+
+    /// As [`fill`](Self::fill), with the score and the health of a `player`.
+    pub(crate) fn fill_for<'a>(
+        &self,
+        world: &World,
+        text: &str,
+        player: Option<usize>,
+        out: &'a mut String,
+    ) -> &'a str {
         out.clear();
         for (words, name) in placeholders(self.language.translate(text)) {
             out.push_str(words);
-            if let Some(name) = name.filter(|name| self.append(world, name, None, out).is_none()) {
+            if let Some(name) = name.filter(|name| self.append(world, name, player, out).is_none())
+            {
                 out.extend(["{", name, "}"]);
             }
         }

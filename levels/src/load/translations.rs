@@ -10,8 +10,6 @@ use super::unknown_names::{TEXT_KEYS, at};
 use crate::settings::{GameTables, Translation, WrittenTranslation};
 use crate::{Diagnostics, Document, Entry, Kind, Node, Place, resolve};
 
-/// Where the texts are written that [`TEXT_KEYS`] leaves out.
-const LABEL_KEYS: [&str; 1] = ["hud.*.*.label"];
 const MOST_LANGUAGES: usize = 256;
 
 /// The game's own language, and then the others. There are none in a game with no `[translations]`.
@@ -79,8 +77,7 @@ fn read_text<'a>(node: Node<'a>, diagnostics: &mut Diagnostics) -> Option<&'a st
 
 /// The texts that looks and the flow show.
 pub(super) fn texts(tables: GameTables) -> Vec<(String, Place)> {
-    let nodes = tables.all().flat_map(|root| {
-        TEXT_KEYS.into_iter().chain(LABEL_KEYS).flat_map(move |path| at(root, path))
-    });
+    let nodes =
+        tables.all().flat_map(|root| TEXT_KEYS.into_iter().flat_map(move |path| at(root, path)));
     nodes.filter_map(|node| Some((node.text()?.to_owned(), node.place()))).collect()
 }

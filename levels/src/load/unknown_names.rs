@@ -19,13 +19,14 @@ const ENTITY_KEYS: [&str; 6] = [
     "effects.*.who",
 ];
 /// Where a text is written in which each `{value}` is filled in.
-pub(super) const TEXT_KEYS: [&str; 6] = [
+pub(super) const TEXT_KEYS: [&str; 7] = [
     "effects.*.message.text",
     "screens.*.text",
     "screens.*.prompt",
     "health_bars.*.label",
     "flow.title",
     "flow.ending",
+    "hud.*.*.label",
 ];
 
 /// The tags that stock blocks set in play, beyond those that drive behaviour.

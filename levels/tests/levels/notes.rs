@@ -176,6 +176,7 @@ fn a_type_whose_name_is_no_tag_is_noted_with_what_to_write() {
 fn an_unknown_value_in_a_text_is_noted_once() {
     for written in [
         "entities = [{ type = 'door', prompt = TEXT, points = [[5, 5], [6, 6]] }]",
+        "hud.top_left = [{ label = TEXT }]",
         "entities = [['door', { prompt = TEXT, points = [[5, 5], [6, 6]] }]]",
         "types.toll = { type = 'door', prompt = TEXT }\ntiles = { rows = '@tt', legend = { t = 'toll', '@' = 'spawn' } }",
     ] {

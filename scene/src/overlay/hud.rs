@@ -107,11 +107,13 @@ impl Overlay<'_> {
     }
 
     /// Draws an item at the screen's top-left corner, and gives its width.
-    fn hud_item(&mut self, item: &HudItem, value: &mut String) -> f64 {
+    fn hud_item(&mut self, item: &HudItem, scratch: &mut String) -> f64 {
         let (world, player) = (self.cx.world, item.player.map(|it| it.saturating_sub(1) as usize));
-        value.clear();
-        item.value.as_ref().and_then(|name| self.texts.append(world, name, player, value));
-        let width = self.icons_and_words(item, value);
+        let label = item.label.as_deref().unwrap_or_default();
+        let label_length = self.texts.fill_for(world, label, player, scratch).len();
+        item.value.as_ref().and_then(|name| self.texts.append(world, name, player, scratch));
+        let (label, value) = scratch.split_at(label_length);
+        let width = self.icons_and_words(item, label, value);
         if !item.is_bar() {
             return width;
         }
@@ -127,13 +129,12 @@ impl Overlay<'_> {
     }
 
     /// Draws all of an item but its bar, and gives where that ends.
-    fn icons_and_words(&mut self, item: &HudItem, value: &str) -> f64 {
+    fn icons_and_words(&mut self, item: &HudItem, label: &str, value: &str) -> f64 {
         let mut pen = 0.0;
         let color = item.color.filter(|_| !item.is_bar()).map_or(self.style.color, |it| it.0);
         let (style, value) =
             (TextStyle { color, ..self.style }, if item.is_bar() { "" } else { value });
         let (gap, height) = ((style.size * 0.35).round(), style.line_height());
-        let label = self.texts.language.translate(item.label.as_deref().unwrap_or_default());
         let count = || value.parse().map_or(0.0, |count: f64| count.min(MAX_ICONS)) as usize;
         // Each step is some icons, and then some words.
         let steps =

@@ -1,4 +1,4 @@
-//! The HUD in windows that are too narrow for it.
+//! The HUD's labels, and the HUD in windows that are too narrow for it.
 
 use gamma_engine::render::TextureId;
 
@@ -34,4 +34,20 @@ fn no_letter_of_a_crowded_hud_is_over_another_or_off_the_screen() {
         }
     }
     assert_golden("narrow_hud", &mut play, &view(270, 480));
+}
+
+#[test]
+fn a_label_shows_values_and_those_of_its_own_player() {
+    let picture = |item: &str| {
+        let mut level = meadow(40, 8.0);
+        level.players(2);
+        let mut play = Play::new(look(&format!("hud.top_left = [{{ {item} }}]")), level);
+        play.world.set_value("pearls", 3);
+        let second = play.world.characters().nth(1).unwrap().handle();
+        play.world.get_mut(second).unwrap().set_score(7);
+        play.picture(&view(320, 180))
+    };
+    let written = picture("label = '3 of 7', value = 'pearls'");
+    assert!(picture("label = '{pearls} of {score}', value = 'pearls', player = 2") == written);
+    assert!(picture("label = '{pearls} of {score}', value = 'pearls'") != written);
 }

@@ -26,7 +26,7 @@ const ACTED: &str = r##"
 const HERO: Color = Color([255, 255, 255, 254]);
 
 const BUSY: &str = r##"
-    hud.top_left = [{ icon = "hero", label = "Coins", value = "score" }]
+    hud.top_left = [{ icon = "hero", label = "Coins at {time}", value = "score" }]
     light.lamp = { attached = "character", flicker = 0.3 }
     background = [{ image = "hills.png", repeat_x = true, parallax = 0.5 }]
     sky.horizon = "#ffffff"
