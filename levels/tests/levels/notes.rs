@@ -189,3 +189,33 @@ fn an_unknown_value_in_a_text_is_noted_once() {
         assert_eq!(notes(&level("'Pay {pearls} with {key.up}'")), [""; 0], "{written}");
     }
 }
+
+#[test]
+fn a_cell_outside_the_tile_grid_is_noted() {
+    let tiles =
+        |row| format!("spawn.main = [0, 1]\ntiles = {{ legend.x = 'platform', rows = '{row}' }}");
+    let rule = |tile, at| {
+        format!("rules.a = {{ on = 'jumped', do = {{ set_tile = {tile}, at = {at} }} }}")
+    };
+    for (at, is_outside) in [
+        ("[0, 0]", false),
+        ("[2.9, 0.9]", false),
+        ("[3, 0]", true),
+        ("[1, 1]", true),
+        ("[-0.1, 0]", true),
+    ] {
+        for tile in ["'platform'", "false"] {
+            let found = notes(&format!("{}\n{}", tiles("xxx"), rule(tile, at)));
+            assert_eq!(found.len(), usize::from(is_outside), "{at}: {found:?}");
+            assert!(
+                found.iter().all(|it| it.ends_with("reaches from [0, 0] to [3, 1]")),
+                "{found:?}"
+            );
+        }
+    }
+    for (at, count) in [("[4, 0]", 0), ("[5, 0]", 1)] {
+        let (game, narrow, wide) = (rule("'platform'", at), tiles("xxx"), tiles("xxxxx"));
+        let files = [("game.toml", &*game), ("a.toml", &narrow), ("b.toml", &wide)];
+        assert_eq!(open(&files, "game.toml").unwrap().notes.len(), count, "{at}");
+    }
+}

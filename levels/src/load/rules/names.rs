@@ -7,7 +7,8 @@ use std::ops::Range;
 use gamma_engine::blocks::Gate;
 use gamma_engine::rules::{Subject, Trigger};
 use gamma_engine::{
-    Blocks, EntityRef, EventKind, Game, GameError, Name, Selector, Spec, World, folded, same_name,
+    Blocks, EntityRef, EventKind, Game, GameError, Name, Selector, Spec, Vector, World, folded,
+    same_name,
 };
 use gamma_look::STOCK_TEMPLATES;
 
@@ -235,6 +236,28 @@ impl RuleReader<'_> {
             }
         }
         Some(name)
+    }
+
+    /// Notes a point that is outside the tile grid of every level in which the rule may act.
+    pub(super) fn check_is_in_grid(&mut self, point: Vector, node: Node) {
+        let grid = |level| {
+            let (origin, columns, rows) = self.names.start(self.game, level).tile_grid();
+            (origin, origin + Vector::new(columns as i32, rows as i32))
+        };
+        let holds = |(low, high): (Vector, Vector)| {
+            (low.x..high.x).contains(&point.x) && (low.y..high.y).contains(&point.y)
+        };
+        if self.levels().map(grid).any(holds) {
+            return;
+        }
+        let message = match (self.levels().len(), grid(self.levels().start)) {
+            (1, (low, high)) => format!(
+                "this is outside the level's tile grid, which reaches from [{}, {}] to [{}, {}]",
+                low.x, low.y, high.x, high.y
+            ),
+            _ => "this is outside the tile grid of every level".into(),
+        };
+        self.diagnostics.note_of_stock(node.place(), message);
     }
 
     /// Reads the name of what `grant` gives to an `entity`.

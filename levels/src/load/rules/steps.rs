@@ -145,13 +145,15 @@ impl RuleReader<'_> {
             ("spawn", _) => {
                 self.prefab(value).zip(at(self)).map(|(kind, at)| Action::Spawn(kind, at))?
             }
-            ("set_tile", Kind::Bool(false) | Kind::Text("" | ".")) => {
-                Action::SetTile(None, at(self)?)
+            ("set_tile", written) => {
+                let empties = matches!(written, Kind::Bool(false) | Kind::Text("" | "."));
+                let kind = if empties { Some(None) } else { self.terrain(value).map(Some) };
+                let (kind, at) = kind.zip(at(self))?;
+                if let (Location::Point(point), Some(node)) = (&at, table.get("at")) {
+                    self.check_is_in_grid(*point, node);
+                }
+                Action::SetTile(kind, at)
             }
-            ("set_tile", _) => self
-                .terrain(value)
-                .zip(at(self))
-                .map(|(kind, at)| Action::SetTile(Some(kind), at))?,
             ("say" | "ask" | "menu", _) => self.talk(verb, value, table)?,
             ("wait", _) => Action::Wait(self.ticks(value)?),
             ("look_at", _) => {
