@@ -219,3 +219,40 @@ fn a_cell_outside_the_tile_grid_is_noted() {
         assert_eq!(open(&files, "game.toml").unwrap().notes.len(), count, "{at}");
     }
 }
+
+#[test]
+fn a_rule_on_entering_what_is_no_region_is_noted() {
+    let (none, still) = ("type = 'ladder'", "type = 'region'");
+    for (area, rule, says) in [
+        (none, "on = 'entered', who = 'sign'", Some("`sign` does not start as one")),
+        (still, "on = 'entered', who = 'sign'", Some("`sign` does not start as one")),
+        (still, "on = 'exited', other = 'sign'", Some("`sign` does not start as one")),
+        (
+            still,
+            "on = 'entered', who = 'crate', other = 'sign'",
+            Some("`sign` does not start as one"),
+        ),
+        (none, "on = 'entered'", Some("this game has none")),
+        (still, "on = 'entered'", None),
+        (still, "on = 'entered', who = 'area'", None),
+        (still, "on = 'entered', who = 'crate'", None),
+        (still, "on = 'exited', who = 'area', other = 'crate'", None),
+        ("type = 'region', travel = [[-3, 0]]", "on = 'entered', who = 'sign'", None),
+        (none, "on = 'entered', who = 'sign', do.tag = 'region'", None),
+        (none, "on = 'entered', who = 'sign', do.become = 'trap'", None),
+    ] {
+        let trap = if rule.contains("who") { "types.trap = 'region'" } else { "" };
+        let action = if rule.contains("do.") { "" } else { ", do = []" };
+        let found = notes(&format!(
+            "entities = [
+              {{ id = 'sign', solid = false, points = [[5, 5], [6, 6]] }},
+              {{ id = 'area', {area}, points = [[7, 5], [8, 6]] }},
+              {{ id = 'crate', type = 'pushable', points = [[7, 8], [8, 9]] }},
+            ]
+            {trap}
+            rules.a = {{ {rule}{action} }}"
+        ));
+        assert_eq!(found.len(), says.iter().len(), "{area}, {rule}: {found:?}");
+        assert!(says.is_none_or(|says| found[0].contains(says)), "{rule}: {found:?}");
+    }
+}

@@ -168,6 +168,11 @@ impl RuleReader<'_> {
         {
             self.check_has_health(&who, node);
         }
+        if let (Trigger::Event(EventKind::Entered | EventKind::Exited), Some(on)) =
+            (self.rule.trigger, table.get("on"))
+        {
+            self.check_has_region(on);
+        }
         Rule { conditions, steps, ..self.rule.clone() }
     }
 

@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
-use gamma_engine::blocks::Gate;
-use gamma_engine::rules::{Subject, Trigger};
+use gamma_engine::blocks::{Gate, Route};
+use gamma_engine::rules::{Rule, Subject, Trigger};
 use gamma_engine::{
     Blocks, EntityRef, EventKind, Game, GameError, Name, Selector, Spec, Vector, World, folded,
     same_name,
@@ -21,6 +21,34 @@ use crate::{Entry, Kind, Node, Settings};
 /// Spellings, by their folded form.
 type Spellings<'a> = BTreeMap<Name, &'a str>;
 
+/// What a rule may need of an entity that it names.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Trait {
+    Gate,
+    Health,
+    Region,
+    Moves,
+}
+
+impl Trait {
+    fn is_of(self, entity: EntityRef) -> bool {
+        match self {
+            Self::Gate => entity.block::<Gate>().is_some(),
+            Self::Health => entity.health().is_some(),
+            _ => self.is_in(entity.spec()),
+        }
+    }
+
+    fn is_in(self, spec: &Spec) -> bool {
+        match self {
+            Self::Gate => spec.has_tag("gate"),
+            Self::Health => spec.get("health").is_some(),
+            Self::Region => spec.has_tag("region"),
+            Self::Moves => spec.is_body() || Route::is_in(spec) || spec.get("velocity").is_some(),
+        }
+    }
+}
+
 pub(super) struct Names<'a> {
     /// Every id, every tag that anything has or is given, and every type.
     of_entities: Spellings<'a>,
@@ -31,10 +59,12 @@ pub(super) struct Names<'a> {
     events: HashMap<Name, EventKind>,
     /// Each level as it starts, made when it is first asked about.
     starts: Vec<OnceCell<World>>,
-    /// By folded name: whether it can be a gate's.
-    gates: HashMap<Name, bool>,
-    /// By folded name: whether it can be that of something with `health`.
-    with_health: HashMap<Name, bool>,
+    /// Whether a folded name can be that of something with a trait.
+    traits: HashMap<(Name, Trait), Option<bool>>,
+    /// Whether anything is a region, or can become one.
+    has_region: bool,
+    /// Whether a rule or a gift can make a region of anything; found when first asked.
+    gives_region: OnceCell<bool>,
     /// The folded names that have been tried as gifts to the character.
     gifts: HashSet<Name>,
     /// The folded names that have been tried as terrain, each in some levels.
@@ -66,13 +96,14 @@ impl<'a> Names<'a> {
         }
         Self {
             bare_types,
-            with_health: HashMap::new(),
+            traits: HashMap::new(),
+            has_region: game.tags_and_ids().any(|name| same_name(name, "region")),
+            gives_region: OnceCell::new(),
             gifts: HashSet::new(),
             of_entities: of_entities.map(spelt).collect(),
             types,
             events: events.map(|kind| (folded(kind.name()), kind)).collect(),
             starts: game.level_names().map(|_| OnceCell::new()).collect(),
-            gates: HashMap::new(),
             terrains: HashSet::new(),
         }
     }
@@ -81,22 +112,38 @@ impl<'a> Names<'a> {
         self.events.get(&folded(name)).copied()
     }
 
-    /// Whether some placed entity or some type with this name passes its test. That is taken to
-    /// be so if no level places one.
-    fn may_be(
-        &self,
-        game: &Game,
-        name: &Selector,
-        test_entity: impl Fn(EntityRef) -> bool,
-        test_type: impl Fn(&Spec) -> bool,
-    ) -> bool {
+    /// Whether some placed entity or some type with this name has a trait. That is taken to be so if
+    /// no level places one.
+    fn may_be(&mut self, game: &Game, name: &Selector, wanted: Trait) -> bool {
+        self.finds(game, name, wanted).unwrap_or(true)
+    }
+
+    /// As [`may_be`](Self::may_be), but `None` if no level places one and no type has the trait.
+    fn finds(&mut self, game: &Game, name: &Selector, wanted: Trait) -> Option<bool> {
+        let key = (folded(name.name()), wanted);
+        if let Some(&known) = self.traits.get(&key) {
+            return known;
+        }
         let mut is_placed = false;
         let has_one = |level| {
             let (world, mut passes) = (self.start(game, level), false);
-            name.each(world, |it| (is_placed, passes) = (true, passes || test_entity(it)));
-            passes || types_in(world).any(|it| it.1.has_tag(name.name()) && test_type(it.1))
+            name.each(world, |it| (is_placed, passes) = (true, passes || wanted.is_of(it)));
+            passes || types_in(world).any(|it| it.1.has_tag(name.name()) && wanted.is_in(it.1))
         };
-        (0..self.starts.len()).any(has_one) || !is_placed
+        let found = (0..self.starts.len()).any(has_one);
+        let found = (found || is_placed).then_some(found);
+        self.traits.insert(key, found);
+        found
+    }
+
+    /// Whether `region`, or a type that is one, is among the names that are `given` in play.
+    fn gives_region(&self, game: &Game, given: &[&str]) -> bool {
+        *self.gives_region.get_or_init(|| {
+            let given: HashSet<_> = given.iter().map(|name| folded(name)).collect();
+            let mut types = (0..self.starts.len()).flat_map(|it| types_in(self.start(game, it)));
+            given.contains("region")
+                || types.any(|it| Trait::Region.is_in(it.1) && given.contains(&folded(it.0)))
+        })
     }
 
     fn start(&self, game: &Game, level: usize) -> &World {
@@ -298,37 +345,38 @@ impl RuleReader<'_> {
 
     /// Notes a rule that depends on the health of a `who` which has none.
     pub(super) fn check_has_health(&mut self, name: &Selector, node: Node) {
-        let key = folded(name.name());
-        let test = || {
-            self.names.may_be(
-                self.game,
-                name,
-                |it| it.health().is_some(),
-                |it| it.get("health").is_some(),
-            )
-        };
-        let has_health = self.names.with_health.get(&key).copied().unwrap_or_else(test);
-        self.names.with_health.insert(key, has_health);
-        if !has_health {
+        if !self.names.may_be(self.game, name, Trait::Health) {
             let message = format!("this rule depends on `health`, and `{name}` starts with none");
             self.diagnostics.note_of_stock(node.place(), message);
         }
     }
 
+    /// Notes a rule on `entered` or `exited` in which no region can take part. `node` is its `on`.
+    pub(super) fn check_has_region(&mut self, node: Node) {
+        let (game, names, Rule { who, other, .. }) = (self.game, &mut self.names, &self.rule);
+        let is_region = who.iter().chain(other).any(|name| names.may_be(game, name, Trait::Region));
+        // A `who` alone may also be what goes in, if either it or the region moves.
+        let goes_in = who.as_ref().filter(|_| other.is_none()).is_some_and(|who| {
+            names.may_be(game, who, Trait::Moves)
+                || names.finds(game, &"region".into(), Trait::Moves) == Some(true)
+        });
+        let reason = match other.as_ref().or(who.as_ref()) {
+            _ if names.gives_region(game, self.around.given_tags) => return,
+            Some(name) if !is_region && !(goes_in && names.has_region) => {
+                format!(
+                    "`{name}` does not start as one; write `type = \"region\"`, or `on = \"touched\"`"
+                )
+            }
+            _ if !names.has_region => "this game has none".into(),
+            _ => return,
+        };
+        let message = format!("this rule needs a region to fire, and {reason}");
+        self.diagnostics.note_of_stock(node.place(), message);
+    }
+
     /// Reports a name that only things other than gates have.
     pub(super) fn check_is_gate(&mut self, name: &Selector, node: Node) {
-        let key = folded(name.name());
-        let test = || {
-            self.names.may_be(
-                self.game,
-                name,
-                |it| it.block::<Gate>().is_some(),
-                |it| it.has_tag("gate"),
-            )
-        };
-        let is_gate = self.names.gates.get(&key).copied().unwrap_or_else(test);
-        self.names.gates.insert(key, is_gate);
-        if !is_gate {
+        if !self.names.may_be(self.game, name, Trait::Gate) {
             let help = "give it `type = \"gate\"`; or, to take it away for good, write `remove`";
             self.refuse(node.place(), format!("`{name}` is not a gate"), help);
         }
