@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsString;
 
 use gamma_engine::blocks::Route;
-use gamma_engine::{Blocks, Spec, Value, did_you_mean, same_name};
+use gamma_engine::{Blocks, Name, Spec, Value, did_you_mean, folded, same_name};
 
 use super::description::Description;
 use crate::{Diagnostics, Place};
@@ -77,12 +77,22 @@ fn effect(field: &str, spec: &Spec) -> Option<(bool, &'static str)> {
 /// A field's file, the byte at which it is written there, and its name.
 type WrittenField<'a> = (OsString, usize, &'a str);
 
+fn written_at<'a>(place: &Place, field: &'a str) -> WrittenField<'a> {
+    (place.path().into(), place.bytes().map_or(0, |bytes| bytes.start), field)
+}
+
 /// Gathers the notes of a whole game.
 #[derive(Default)]
 pub(super) struct Lints<'a> {
     /// Each field that may do nothing. It has a note until it is seen to do something.
     fields: BTreeMap<WrittenField<'a>, Option<(Place, &'static str)>>,
     tags: HashSet<&'a str>,
+    /// Each chance that is above 1.
+    chances: BTreeMap<WrittenField<'a>, Place>,
+    /// The layers that something is on, by their folded names.
+    layers: BTreeMap<Name, Name>,
+    /// Where each layer is first named in a `mask` or in `ignores`.
+    named_layers: BTreeMap<Name, Place>,
 }
 
 impl<'a> Lints<'a> {
@@ -110,6 +120,25 @@ impl<'a> Lints<'a> {
         }
     }
 
+    /// Records the chances and the layers of an entity or of a type, even one that only play will use.
+    pub(super) fn review_values(&mut self, spec: &Spec, entity: &Description) {
+        for field in ["drop_chance", "jump_chance"] {
+            if spec.get(field).and_then(Value::as_number).is_some_and(|chance| chance > 1.0) {
+                self.chances.extend(entity.place_of(field).map(|it| (written_at(&it, field), it)));
+            }
+        }
+        let names =
+            |field| spec.get(field).into_iter().flat_map(Value::items).filter_map(Value::as_text);
+        self.layers.extend(names("layers").map(|name| (folded(name), name.into())));
+        for field in ["mask", "ignores"] {
+            for name in names(field) {
+                if !self.named_layers.contains_key(name) {
+                    self.named_layers.extend(entity.place_of(field).map(|it| (name.into(), it)));
+                }
+            }
+        }
+    }
+
     /// Records whether a field that is written at `place` does anything on one entity.
     pub(super) fn review_field(
         &mut self,
@@ -122,16 +151,29 @@ impl<'a> Lints<'a> {
         // A block that declares a common field again has its own use for it.
         let is_read = field != "latches" && entity.reads(field);
         let place = place();
-        let key = (place.path().into(), place.bytes().map_or(0, |bytes| bytes.start), field);
-        let note = self.fields.entry(key).or_insert(Some((place, reason)));
+        let note = self.fields.entry(written_at(&place, field)).or_insert(Some((place, reason)));
         if works || is_read {
             *note = None;
         }
     }
 
-    /// Notes the fields that did nothing wherever they were used. A game's own blocks and chips may
-    /// move, tag or harm anything, so these notes assume that it has none.
-    pub(super) fn finish(self, diagnostics: &mut Diagnostics) {
+    /// Notes chances above 1, empty layers, and the fields that did nothing wherever they were used.
+    /// A game's own blocks and chips may move, tag or harm anything, so these notes assume that it
+    /// has none.
+    pub(super) fn finish(mut self, diagnostics: &mut Diagnostics) {
+        for ((.., field), place) in self.chances.into_iter().take(NOTES) {
+            let message =
+                format!("`{field}` goes from 0 to 1, so this means always; half the time is 0.5");
+            diagnostics.note_of_stock(place, message);
+        }
+        self.layers.extend(["default", "character"].map(|name| (name.into(), name.into())));
+        let empty =
+            self.named_layers.into_iter().filter(|it| !self.layers.contains_key(&folded(&it.0)));
+        for (name, place) in empty.take(NOTES) {
+            let meant = did_you_mean(&name, self.layers.values().map(Name::as_str));
+            let help = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+            diagnostics.note_of_stock(place, format!("nothing is on the layer `{name}`{help}"));
+        }
         let idle = self.fields.into_iter().filter_map(|((.., field), note)| Some((field, note?)));
         for (field, (place, reason)) in idle.take(NOTES) {
             let message = format!("`{field}` has no effect here, since this entity {reason}");

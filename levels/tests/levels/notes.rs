@@ -256,3 +256,24 @@ fn a_rule_on_entering_what_is_no_region_is_noted() {
         assert!(says.is_none_or(|says| found[0].contains(says)), "{rule}: {found:?}");
     }
 }
+
+#[test]
+fn a_chance_above_one_and_a_layer_that_nothing_is_on_are_noted() {
+    for (fields, says) in [
+        ("drops = 'gem', drop_chance = 50", Some("`drop_chance` goes from 0 to 1")),
+        ("jump_chance = 2", Some("`jump_chance` goes from 0 to 1")),
+        ("drops = 'gem', drop_chance = 1, jump_chance = 0.5", None),
+        ("ignores = 'gohst'", Some("nothing is on the layer `gohst`; did you mean `ghost`?")),
+        ("mask = ['default', 'charcter']", Some("did you mean `character`?")),
+        ("mask = ['default', 'character'], ignores = 'Ghost'", None),
+    ] {
+        let found = notes(&format!(
+            "types.frog = {{ type = 'jumping_enemy', width = 1, height = 1, bottom = 5, {fields} }}
+            types.gem = {{ type = 'collectable', width = 1, height = 1 }}
+            types.cloak.layers = 'ghost'
+            entities = [{{ type = 'frog', left = 5 }}, {{ type = 'frog', left = 8 }}]"
+        ));
+        assert_eq!(found.len(), says.iter().len(), "{fields}: {found:?}");
+        assert!(says.is_none_or(|says| found[0].contains(says)), "{fields}: {found:?}");
+    }
+}

@@ -238,6 +238,7 @@ impl<'a> Builder<'a, '_> {
         }
         let mut spec = entity.fill(spec);
         self.names.review(&mut spec, entity, self.types, self.diagnostics);
+        self.lints.review_values(&spec, entity);
         let values = entity.tables.iter().map(|table| 1 + table.tags.len()).sum::<usize>();
         let bytes = spec.fields().map(|(_, value)| size_beyond(value)).sum::<usize>();
         let place = entity.tables.first().map(|table| table.node.place());
