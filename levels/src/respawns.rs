@@ -6,6 +6,7 @@
 
 use std::collections::HashSet;
 
+use gamma_engine::rules::{Action, Rule};
 use gamma_engine::{EventKind, Vector, World, folded};
 
 use crate::{Loaded, Note, Place};
@@ -80,7 +81,7 @@ impl Loaded {
 }
 
 /// Plays with no input, and says how the character dies, if it does. Each tick spends `cost`.
-fn idle_death(world: &mut World, cost: usize, budget: &mut usize) -> Option<&'static str> {
+fn idle_death(world: &mut World, cost: usize, budget: &mut usize) -> Option<String> {
     let (character, mut lowest) = (world.character().handle(), world.character().bounds().bottom);
     let (mut ticks, mut is_hurt, mut stood) = (0, false, false);
     while ticks < PATIENCE && *budget > 0 {
@@ -88,8 +89,8 @@ fn idle_death(world: &mut World, cost: usize, budget: &mut usize) -> Option<&'st
         *budget = budget.saturating_sub(cost);
         for event in world.events().iter().filter(|event| event.entity == character) {
             match (event.kind, event.other.and_then(|cause| world.identity(cause))) {
-                (EventKind::Died, Some(_)) => return Some("dies of what it touches"),
-                (EventKind::Died, None) => return Some("falls to its death"),
+                (EventKind::Died, Some(_)) => return Some("dies of what it touches".into()),
+                (EventKind::Died, None) => return Some(death_without_killer(world)),
                 (EventKind::Door | EventKind::Arrived | EventKind::Finished, _) => return None,
                 (kind, _) => is_hurt |= kind == EventKind::Hurt,
             }
@@ -103,4 +104,16 @@ fn idle_death(world: &mut World, cost: usize, budget: &mut usize) -> Option<&'st
         lowest = lowest.min(character.bounds().bottom);
     }
     None
+}
+
+/// Says how the character has just died, when no entity killed it.
+fn death_without_killer(world: &World) -> String {
+    let hurts = |rule: &&Rule| rule.all_steps().any(|step| matches!(step.action, Action::Hurt(_)));
+    match world.fired_rules().map(|(_, rule)| rule).rfind(hurts) {
+        _ if world.character().bounds().top <= world.level_bounds().bottom => {
+            "falls to its death".into()
+        }
+        Some(rule) => format!("is killed by the rule `{}`", rule.name),
+        None => "dies".into(),
+    }
 }

@@ -88,6 +88,13 @@ fn a_respawn_point_that_kills_is_noted() {
         ("@../.##", "", "a.toml:2:1: note: the spawn `main` at [0, 1]", falls),
         ("@../^##", "", "a.toml:2:1: note: the spawn `main`", touches),
         ("@../^##", "character.health = 3", "a.toml:2:1: note: the spawn `main`", touches),
+        ("@../###", "rules.a = { on = 'arrived', do.hurt = 1 }", "a.toml:2:1", "by the rule `a`"),
+        (
+            "@../.##",
+            "character.health = 2\nrules.a = { on = 'arrived', do.hurt = 1 }",
+            "a.toml:2:1",
+            falls,
+        ),
         ("@.b/#.~/###", "", "a.toml:2:3: note: the spawn `back`", touches),
         ("@.!/#..", "", "a.toml: note: the checkpoint at [2.125, 1]", falls),
         ("@.!/#.^", "flow.title = 'A'", "a.toml: note: the checkpoint", touches),
