@@ -1,6 +1,6 @@
 //! The names in entities' fields that the engine cannot check: of types, values and actions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 
 use gamma_engine::chips::Data;
@@ -18,6 +18,10 @@ pub(super) struct FieldNames {
     /// By file, byte and name, so that a type's field is here once however many entities have it.
     /// The flag says that the name is only a map's, so that a mistake in it is a warning.
     waiting: BTreeMap<(OsString, usize, Name), (FieldType, Place, bool)>,
+    /// The types and blocks that fields such as `grants` name.
+    pub(super) granted: BTreeSet<Name>,
+    /// Each `prompt`, by file, byte and text. It may name values.
+    prompts: BTreeMap<(OsString, usize, Name), Place>,
 }
 
 impl FieldNames {
@@ -29,6 +33,11 @@ impl FieldNames {
         types: &Types,
         diagnostics: &mut Diagnostics,
     ) {
+        if let Some(text) = spec.get("prompt").and_then(Value::as_text)
+            && let Some(place) = entity.place_of("prompt")
+        {
+            self.prompts.insert(key(&place, text), place);
+        }
         for field in &types.vocabulary.reviewed {
             let Some(value) = spec.get(field.name) else { continue };
             let Some(place) = entity.place_of(field.name) else { continue };
@@ -36,11 +45,11 @@ impl FieldNames {
             let names = value.items().iter().filter_map(|it| it.items().first());
             for name in names.filter_map(Value::as_text) {
                 if field.holds == FieldType::Types {
+                    self.granted.insert(name.into());
                     check_type(name, &place, types, if is_guess { mistakes } else { diagnostics });
                 } else {
-                    let at = place.bytes().map_or(0, |bytes| bytes.start);
-                    let key = (place.path().into(), at, name.into());
-                    self.waiting.insert(key, (field.holds.clone(), place.clone(), is_guess));
+                    self.waiting
+                        .insert(key(&place, name), (field.holds.clone(), place.clone(), is_guess));
                 }
             }
             if let Some(mistake) = mistakes.iter().next() {
@@ -48,6 +57,11 @@ impl FieldNames {
                 spec.remove(field.name);
             }
         }
+    }
+
+    /// The texts that entities show.
+    pub(super) fn texts(&self) -> impl Iterator<Item = (String, Place)> {
+        self.prompts.iter().map(|((.., text), place)| (text.to_string(), place.clone()))
     }
 
     /// Checks the values and the actions.
@@ -72,6 +86,10 @@ impl FieldNames {
         }
         of_maps.iter().for_each(|it| diagnostics.warn(it.place.clone(), &it.message));
     }
+}
+
+fn key(place: &Place, name: &str) -> (OsString, usize, Name) {
+    (place.path().into(), place.bytes().map_or(0, |bytes| bytes.start), name.into())
 }
 
 fn check_type(name: &str, place: &Place, types: &Types, diagnostics: &mut Diagnostics) {

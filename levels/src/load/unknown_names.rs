@@ -3,8 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use gamma_engine::rules::Rule;
-use gamma_engine::{Blocks, Game, Name, did_you_mean, folded, same_name};
+use gamma_engine::{Blocks, Game, Name, Spec, did_you_mean, folded, same_name};
 use gamma_look::placeholders;
 
 use crate::settings::GameTables;
@@ -20,13 +19,14 @@ const ENTITY_KEYS: [&str; 6] = [
     "effects.*.who",
 ];
 /// Where a text is written in which each `{value}` is filled in.
-pub(super) const TEXT_KEYS: [&str; 6] = [
+pub(super) const TEXT_KEYS: [&str; 7] = [
     "effects.*.message.text",
     "screens.*.text",
     "screens.*.prompt",
     "health_bars.*.label",
     "flow.title",
     "flow.ending",
+    "hud.*.*.label",
 ];
 
 /// The tags that stock blocks set in play, beyond those that drive behaviour.
@@ -46,16 +46,26 @@ const VALUES: [&str; 8] =
 const POSES: [&str; 7] = ["idle", "run", "walk", "jump", "fall", "climb", "die"];
 pub(super) const SCREENS: [&str; 5] = ["title", "play", "pause", "death", "ending"];
 
-/// Looks over the tables of a game's files, and the `texts` that its rules show.
+/// Looks over the tables of a game's files, and the `texts` that its entities and rules show.
 pub(super) fn review(
     game: &Game,
     tables: GameTables,
+    blocks: &Blocks,
+    given_tags: &[&str],
     texts: &[(String, Place)],
     diagnostics: &mut Diagnostics,
 ) {
     let types = tables.all().flat_map(|root| at(root, "types")).flat_map(Node::entries);
     let types = types.map(|entry| folded(entry.key())).collect();
-    let mut review = Review { game, names: OnceCell::new(), types, diagnostics, left: MOST_NOTES };
+    let mut review = Review {
+        game,
+        blocks,
+        given_tags,
+        names: OnceCell::new(),
+        types,
+        diagnostics,
+        left: MOST_NOTES,
+    };
     tables.all().for_each(|root| review.file(root));
     texts.iter().for_each(|(text, place)| review.text(text, place));
 }
@@ -65,6 +75,9 @@ const MOST_NOTES: usize = 20;
 
 struct Review<'a> {
     game: &'a Game,
+    blocks: &'a Blocks,
+    /// Those that play can give, beyond those of the game's types.
+    given_tags: &'a [&'a str],
     /// Ids and tags by their folded form, gathered when one is first asked for.
     names: OnceCell<HashMap<Name, &'a str>>,
     /// The folded names of the game's types.
@@ -129,7 +142,7 @@ impl<'a> Review<'a> {
             let stock = Blocks::tags().map(|(tag, _)| -> &str { tag }).chain(TAGS_OF_PLAY);
             stock
                 .chain(self.game.tags_and_ids())
-                .chain(self.game.rules().iter().flat_map(Rule::tags_given))
+                .chain(self.given_tags.iter().copied())
                 .map(|name| (folded(name), name))
                 .collect()
         })
@@ -155,6 +168,13 @@ impl<'a> Review<'a> {
             }
             let help = format!("a type's name is no tag, so give that type `tags = \"{name}\"`");
             return self.diagnostics.note(place, format!("{message}: {help}"));
+        }
+        let is_no_tag =
+            self.blocks.get(name).is_some_and(|it| !it.apply(Spec::new()).has_tag(name));
+        if is_no_tag && self.game.rules().is_empty() {
+            let help =
+                format!("this block's name is no tag, so give its entities `tags = \"{name}\"`");
+            return self.diagnostics.note_of_stock(place, format!("{message}: {help}"));
         }
         let meant = did_you_mean(name, self.names().values().copied());
         let help = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();

@@ -88,6 +88,13 @@ fn a_respawn_point_that_kills_is_noted() {
         ("@../.##", "", "a.toml:2:1: note: the spawn `main` at [0, 1]", falls),
         ("@../^##", "", "a.toml:2:1: note: the spawn `main`", touches),
         ("@../^##", "character.health = 3", "a.toml:2:1: note: the spawn `main`", touches),
+        ("@../###", "rules.a = { on = 'arrived', do.hurt = 1 }", "a.toml:2:1", "by the rule `a`"),
+        (
+            "@../.##",
+            "character.health = 2\nrules.a = { on = 'arrived', do.hurt = 1 }",
+            "a.toml:2:1",
+            falls,
+        ),
         ("@.b/#.~/###", "", "a.toml:2:3: note: the spawn `back`", touches),
         ("@.!/#..", "", "a.toml: note: the checkpoint at [2.125, 1]", falls),
         ("@.!/#.^", "flow.title = 'A'", "a.toml: note: the checkpoint", touches),
@@ -120,4 +127,160 @@ fn a_main_that_nobody_chose_is_tried_only_if_a_door_leads_there() {
     let game = |to| deaths(&open(&[("a.toml", &door(to)), ("b.toml", second)], "").unwrap());
     assert_eq!(game("level = 'b', spawn = 'in'"), [""; 0]);
     assert!(game("level = 'b'")[0].starts_with("b.toml: note: the spawn `main` at [0, 0]"));
+}
+
+#[test]
+fn a_tag_that_play_gives_can_be_named() {
+    let pickup = |gift| {
+        format!(
+            "entities = [{{ type = 'collectable', grants = '{gift}', points = [[5, 5], [6, 6]] }}]"
+        )
+    };
+    let rule = |action| format!("rules.give = {{ on = 'jumped', do = {{ {action} }} }}");
+    for (giver, tag) in [
+        (pickup("fire_power"), "fiery"),
+        (rule("grant = 'fire_power'"), "fiery"),
+        (rule("become = 'fire_power', entity = 'character'"), "fiery"),
+        (pickup("dash"), "dash"),
+        (rule("grant = 'celeste'"), "wall_jump"),
+    ] {
+        let looks = format!(
+            "{giver}\ntypes.fire_power.tags = 'fiery'\nlight.a.attached = '{tag}'\neffects.jumped.who = '{tag}'"
+        );
+        assert_eq!(notes(&looks), [""; 0], "{looks}");
+        let rules =
+            format!("{looks}\nrules.a = {{ who = '{tag}', if.tags = '{tag}', do.finish = true }}");
+        assert_eq!(notes(&rules), [""; 0], "{rules}");
+    }
+    assert!(notes("light.a.attached = 'dash'")[0].contains("nothing has the id or tag `dash`"));
+}
+
+#[test]
+fn what_becomes_a_gate_can_be_opened() {
+    let level = "types = { wall.type = 'platform', loose = { type = ['wall', 'gate'] } }
+        entities = [{ type = 'wall', points = [[5, 5], [6, 6]] }]
+        rules.a = { on = 'jumped', do = [{ become = 'loose', entity = 'wall' }, { open = 'wall' }] }";
+    assert_eq!(notes(level), [""; 0]);
+}
+
+#[test]
+fn a_type_whose_name_is_no_tag_is_noted_with_what_to_write() {
+    let rule = |name| {
+        format!(
+            "types.{name}.width = 1\nrules.a = {{ on = 'died', who = '{name}', do.tag = '{name}' }}"
+        )
+    };
+    let found = notes(&rule("jumping"));
+    assert!(found.len() == 1 && found[0].contains("`tags = \"my_jumping\"`"), "{found:?}");
+    assert_eq!(notes(&rule("ladder")), [""; 0]);
+    let light =
+        "entities = [{ type = 'water', points = [[5, 5], [6, 6]] }]\nlight.a.attached = 'water'";
+    assert!(notes(light)[0].ends_with("give its entities `tags = \"water\"`"));
+    assert_eq!(notes(&format!("{light}\n{}", rule("bat"))), [""; 0]);
+}
+
+#[test]
+fn an_unknown_value_in_a_text_is_noted_once() {
+    for written in [
+        "entities = [{ type = 'door', prompt = TEXT, points = [[5, 5], [6, 6]] }]",
+        "hud.top_left = [{ label = TEXT }]",
+        "entities = [['door', { prompt = TEXT, points = [[5, 5], [6, 6]] }]]",
+        "types.toll = { type = 'door', prompt = TEXT }\ntiles = { rows = '@tt', legend = { t = 'toll', '@' = 'spawn' } }",
+    ] {
+        let level = |text| format!("values.pearls = 0\n{}", written.replace("TEXT", text));
+        let found = notes(&level("'Pay {perls}'"));
+        assert!(
+            found.len() == 1 && found[0].ends_with("did you mean `pearls`?"),
+            "{written}: {found:?}"
+        );
+        assert_eq!(notes(&level("'Pay {pearls} with {key.up}'")), [""; 0], "{written}");
+    }
+}
+
+#[test]
+fn a_cell_outside_the_tile_grid_is_noted() {
+    let tiles =
+        |row| format!("spawn.main = [0, 1]\ntiles = {{ legend.x = 'platform', rows = '{row}' }}");
+    let rule = |tile, at| {
+        format!("rules.a = {{ on = 'jumped', do = {{ set_tile = {tile}, at = {at} }} }}")
+    };
+    for (at, is_outside) in [
+        ("[0, 0]", false),
+        ("[2.9, 0.9]", false),
+        ("[3, 0]", true),
+        ("[1, 1]", true),
+        ("[-0.1, 0]", true),
+    ] {
+        for tile in ["'platform'", "false"] {
+            let found = notes(&format!("{}\n{}", tiles("xxx"), rule(tile, at)));
+            assert_eq!(found.len(), usize::from(is_outside), "{at}: {found:?}");
+            assert!(
+                found.iter().all(|it| it.ends_with("reaches from [0, 0] to [3, 1]")),
+                "{found:?}"
+            );
+        }
+    }
+    for (at, count) in [("[4, 0]", 0), ("[5, 0]", 1)] {
+        let (game, narrow, wide) = (rule("'platform'", at), tiles("xxx"), tiles("xxxxx"));
+        let files = [("game.toml", &*game), ("a.toml", &narrow), ("b.toml", &wide)];
+        assert_eq!(open(&files, "game.toml").unwrap().notes.len(), count, "{at}");
+    }
+}
+
+#[test]
+fn a_rule_on_entering_what_is_no_region_is_noted() {
+    let (none, still) = ("type = 'ladder'", "type = 'region'");
+    for (area, rule, says) in [
+        (none, "on = 'entered', who = 'sign'", Some("`sign` does not start as one")),
+        (still, "on = 'entered', who = 'sign'", Some("`sign` does not start as one")),
+        (still, "on = 'exited', other = 'sign'", Some("`sign` does not start as one")),
+        (
+            still,
+            "on = 'entered', who = 'crate', other = 'sign'",
+            Some("`sign` does not start as one"),
+        ),
+        (none, "on = 'entered'", Some("this game has none")),
+        (still, "on = 'entered'", None),
+        (still, "on = 'entered', who = 'area'", None),
+        (still, "on = 'entered', who = 'crate'", None),
+        (still, "on = 'exited', who = 'area', other = 'crate'", None),
+        ("type = 'region', travel = [[-3, 0]]", "on = 'entered', who = 'sign'", None),
+        (none, "on = 'entered', who = 'sign', do.tag = 'region'", None),
+        (none, "on = 'entered', who = 'sign', do.become = 'trap'", None),
+    ] {
+        let trap = if rule.contains("who") { "types.trap = 'region'" } else { "" };
+        let action = if rule.contains("do.") { "" } else { ", do = []" };
+        let found = notes(&format!(
+            "entities = [
+              {{ id = 'sign', solid = false, points = [[5, 5], [6, 6]] }},
+              {{ id = 'area', {area}, points = [[7, 5], [8, 6]] }},
+              {{ id = 'crate', type = 'pushable', points = [[7, 8], [8, 9]] }},
+            ]
+            {trap}
+            rules.a = {{ {rule}{action} }}"
+        ));
+        assert_eq!(found.len(), says.iter().len(), "{area}, {rule}: {found:?}");
+        assert!(says.is_none_or(|says| found[0].contains(says)), "{rule}: {found:?}");
+    }
+}
+
+#[test]
+fn a_chance_above_one_and_a_layer_that_nothing_is_on_are_noted() {
+    for (fields, says) in [
+        ("drops = 'gem', drop_chance = 50", Some("`drop_chance` goes from 0 to 1")),
+        ("jump_chance = 2", Some("`jump_chance` goes from 0 to 1")),
+        ("drops = 'gem', drop_chance = 1, jump_chance = 0.5", None),
+        ("ignores = 'gohst'", Some("nothing is on the layer `gohst`; did you mean `ghost`?")),
+        ("mask = ['default', 'charcter']", Some("did you mean `character`?")),
+        ("mask = ['default', 'character'], ignores = 'Ghost'", None),
+    ] {
+        let found = notes(&format!(
+            "types.frog = {{ type = 'jumping_enemy', width = 1, height = 1, bottom = 5, {fields} }}
+            types.gem = {{ type = 'collectable', width = 1, height = 1 }}
+            types.cloak.layers = 'ghost'
+            entities = [{{ type = 'frog', left = 5 }}, {{ type = 'frog', left = 8 }}]"
+        ));
+        assert_eq!(found.len(), says.iter().len(), "{fields}: {found:?}");
+        assert!(says.is_none_or(|says| found[0].contains(says)), "{fields}: {found:?}");
+    }
 }

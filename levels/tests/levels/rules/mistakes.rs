@@ -20,7 +20,8 @@ const CASES: &[(&str, &str)] = &[
     ("if = { values = { cuont = 1 } }, do = []", "unknown value `cuont`; did you mean `count`?"),
     ("if = { values = { is_on = 1 } }, do = []", "found the number 1"),
     ("if = { is_on = true }, do = []", "write `values = { is_on = ... }`"),
-    ("on = 'used', who = 'Statue', do = []", "add it to `[types]`"),
+    ("on = 'used', who = 'Statue', do = []", "has as its `id`"),
+    ("on = 'splashed', other = 'water', do = []", "nothing in this game has the type `water`"),
     ("on = 'used', who = 'elder', do = { open = ['exit'] }", "a name, or `true`"),
     ("if = { tags = 'dashin' }, do = []", "did you mean `dashing`?"),
     ("if = { entity = 'exti', alive = true }, do = []", "did you mean `exit`?"),
@@ -117,6 +118,13 @@ fn a_rule_that_would_quietly_do_something_else_is_noted() {
         ("on = 'hurt', who = 'elder', do = []", Some("`elder` starts with none")),
         ("who = 'exit', if = { health = 1 }, do = []", Some("`exit` starts with none")),
         ("on = 'hurt', who = 'character', do = []", None),
+        ("if.values.mood = 'clam', do = []", Some("sets `mood` to `clam`; did you mean `calm`?")),
+        ("unless.values.mood = 'cross', do = []", Some("nothing sets `mood` to `cross`")),
+        ("if.values.mood = 'Calm', do = []", None),
+        (
+            "if.values.mood = 'cross', do = { ask = '?', choices.text = 'a', choices.do.set.mood = 'cross' }",
+            None,
+        ),
     ] {
         let text = format!("{level}character.health = 3\nrules.a = {{ {rule} }}");
         let notes = open(&[("a.toml", &text)], "a.toml").unwrap().notes;
