@@ -89,3 +89,23 @@ fn a_run_goes_on_past_its_last_quit() {
         .exits(2)
         .complains("raise `ticks`");
 }
+
+#[test]
+fn a_rule_that_failed_before_a_quit_fails_the_scenario() {
+    let faults = [
+        ("{ set_tile = 'platform', at = [50, 1] }", "tick 1: the rule `a` failed"),
+        ("{ emit = 'jumped_again' }", "tick 1: the rule `b` fires without end"),
+    ];
+    for (action, error) in faults {
+        let scenario = format!(
+            "inputs = \"1 jump\\n60\"
+            quit_at = [20, 40]
+            expect.alive = true
+            [level]
+            tiles = {{ legend = {{ '#' = 'platform', '@' = 'spawn' }}, rows = ['.@.', '###'] }}
+            rules.a = {{ on = 'jumped', do = {action} }}
+            rules.b = {{ on = 'jumped_again', do = {{ emit = 'jumped_again' }} }}"
+        );
+        Folder::new().write("a.test.toml", scenario).gamma("test").exits(1).prints(error);
+    }
+}

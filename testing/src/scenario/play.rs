@@ -41,7 +41,7 @@ impl Run {
             Ok(result) => result?,
             Err(message) => found.push(playback.mismatch(&self.place, message)),
         }
-        let errors = playback.world.chip_errors().iter();
+        let errors = playback.chip_errors().into_iter();
         found.extend(errors.map(|error| Mismatch::at(error.tick, &self.place, &error.kind)));
         for solvable in self.solvables.iter().filter(|_| variant.is_none()) {
             found.extend(solvable.mismatch(&self.game)?);

@@ -1,5 +1,6 @@
 //! Stepping a world through a scenario's tape, in one variant, and looking at it after each tick.
 
+use gamma_engine::chips::ChipError;
 use gamma_engine::{Entity, Input, Name, World};
 use gamma_levels::{AppError, Place, Save};
 
@@ -25,6 +26,8 @@ pub(super) struct Playback<'a> {
     inputs: Vec<Input>,
     /// The rules that fired last, oldest first, each with its tick. Unlike the world's, they outlast quitting.
     fired: Vec<(u64, Name)>,
+    /// The errors of chips and rules from before the last quit. A resumed world has none.
+    earlier_errors: Vec<ChipError>,
 }
 
 impl<'a> Playback<'a> {
@@ -44,6 +47,7 @@ impl<'a> Playback<'a> {
             sync_test,
             inputs: Vec::new(),
             fired: Vec::new(),
+            earlier_errors: Vec::new(),
         })
     }
 
@@ -57,6 +61,7 @@ impl<'a> Playback<'a> {
         inputs.extend(run.tape.after(world.tick()).iter().map(|&input| transform.input(input)));
         let quits = run.quit_at.contains(&world.tick());
         if quits {
+            self.earlier_errors.extend(world.take_chip_errors());
             let save = Save::from_text(&Save::of(world).to_text(), world.game());
             world.resume(&save.map_err(|error| format!("the save {error}"))?.progress);
         }
@@ -72,6 +77,17 @@ impl<'a> Playback<'a> {
             self.fired.drain(..self.fired.len().saturating_sub(SHOWN_RULES));
         }
         Ok(difference)
+    }
+
+    /// Each distinct error of the chips and rules in the whole run, as it first happened.
+    pub(super) fn chip_errors(&self) -> Vec<&ChipError> {
+        let mut errors = Vec::<&ChipError>::new();
+        for error in self.earlier_errors.iter().chain(self.world.chip_errors()) {
+            if errors.iter().all(|known| known.kind != error.kind) {
+                errors.push(error);
+            }
+        }
+        errors
     }
 
     /// In a game with rules, says which have fired last.
