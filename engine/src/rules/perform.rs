@@ -5,11 +5,11 @@ use smallvec::SmallVec;
 use super::memory::OwedGate;
 use super::run::Run;
 use super::{Action, Location, Step, Subject};
-use crate::blocks::Gate;
+use crate::blocks::{Gate, Health};
 use crate::chips::Data;
 use crate::{
     Aabb, Entity, EntityMut, Event, EventKind, Fixed, Focus, GameError, Selector, TICKS_PER_SECOND,
-    Vector, World,
+    Vector, World, same_name,
 };
 
 /// A level with so many spawned entities gets no more from rules.
@@ -124,7 +124,12 @@ fn act_on(
         Action::Grant(name) => target.apply(name)?,
         Action::Revoke(name) => target.take_off(name)?,
         Action::Become(name) => target.turn_into(name)?,
-        Action::Tag(tag, is_present) => target.set_tag(tag, *is_present),
+        Action::Tag(tag, is_present) => {
+            if same_name(tag, "invulnerable") {
+                Health::end_safety(target);
+            }
+            target.set_tag(tag, *is_present);
+        }
         Action::Heal(health) => _ = target.heal(*health),
         Action::Hurt(damage) => target.hurt(*damage, cause),
         Action::Launch(velocity) => target.launch(*velocity),

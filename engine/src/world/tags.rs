@@ -3,12 +3,13 @@
 use std::borrow::Borrow;
 
 use super::identity::has_plain_tag;
-use super::{EntityMut, EntityView, World};
+use super::{EntityMut, EntityView, Identity, World};
+use crate::physics::Space;
 use crate::storage::{Flags, TagEntry};
 use crate::{Name, same_name};
 
-/// The tags that say what an entity is doing at the moment. They end with the block that set them,
-/// whosever that is, and no save keeps them.
+/// The tags that say what an entity is doing at the moment. If a block sets one, whosever that is, it
+/// ends with that block and no save keeps it. From a rule or a chip, it lasts as any other tag does.
 const MOMENTARY: Flags = Flags::CLIMBING
     .union(Flags::DASHING)
     .union(Flags::CROUCHING)
@@ -17,6 +18,15 @@ const MOMENTARY: Flags = Flags::CLIMBING
 
 pub(super) fn is_momentary(tag: &str) -> bool {
     Flags::of_tag(tag).is_some_and(|flag| MOMENTARY.contains(flag))
+}
+
+/// Whether the edit that has this origin gave the tag or took it. The entity may not show that just now,
+/// since a block can set a momentary tag over it, as `health` does after a hit.
+pub(super) fn is_given(space: Space, (index, tag, block): &TagEntry<Option<Name>>) -> bool {
+    match block.is_none() && is_momentary(tag) {
+        true => !space.archetype(*index).spec.has_tag(tag),
+        false => Identity::of(space, *index).has_tag(tag),
+    }
 }
 
 /// What play has done to an entity's tags, each with whether the entity now has it.
@@ -43,7 +53,7 @@ impl World {
         EditedTags {
             known: origins
                 .iter()
-                .map(|(_, tag, block)| (tag.clone(), self.view(index).has_tag(tag), block.clone()))
+                .map(|it| (it.1.clone(), is_given(self.space(), it), it.2.clone()))
                 .collect(),
             others: others.map(|(_, tag, is_present)| (tag.clone(), *is_present)).collect(),
         }
@@ -147,7 +157,14 @@ impl EntityMut<'_> {
         let differs =
             flag.map_or_else(|| self.spec().has_tag(tag), |it| usual.contains(it)) != present;
         let is_kept = differs && (block.is_none() || (index as usize) < self.space().level.players);
-        self.world.visit.tag_origins.set(index, tag, is_kept.then_some(block));
+        // What was taken off from outside stays off, though a block may put it on for a moment.
+        let origins = &mut self.world.visit.tag_origins;
+        let stays_off = block.is_some()
+            && flag.is_some_and(|it| (usual & MOMENTARY).contains(it))
+            && origins.of(index).iter().any(|it| it.1 == tag && it.2.is_none());
+        if !stays_off {
+            origins.set(index, tag, is_kept.then_some(block));
+        }
         // Last, since a flag can move the entity out of the world, and so end it.
         match flag {
             Some(flag) => self.set_flag(flag, present),

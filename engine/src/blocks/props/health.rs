@@ -16,6 +16,13 @@ impl Health {
         entity.health()
     }
 
+    /// Ends the moment of safety after a hit, so that its end does not take a tag that is given meanwhile.
+    pub(crate) fn end_safety(entity: &mut EntityMut) {
+        if entity.state_mut::<Self>().is_some_and(|(_, safe_for)| std::mem::take(safe_for) > 0) {
+            entity.set_tag("invulnerable", false);
+        }
+    }
+
     /// It may have come from a level in which it had more to lose.
     fn left(&self, lost: u32) -> u32 {
         self.full.saturating_sub(lost).max(1)
