@@ -58,6 +58,8 @@ bitflags::bitflags! {
         const SUSPENDED = 1 << 56;
         /// Its place lasts, even if it is not a dynamic body.
         const RELOCATED = 1 << 57;
+        /// Its velocity lasts, even if it is not a dynamic body.
+        const KEEPS_VELOCITY = 1 << 58;
         /// It is a ramp that is high on this side. With both, it is one flat box of a slope.
         const RISES_LEFT = 1 << 59;
         const RISES_RIGHT = 1 << 60;

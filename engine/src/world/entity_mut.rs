@@ -6,6 +6,9 @@ use crate::physics::Body;
 use crate::storage::Flags;
 use crate::{Entity, EventKind, Fixed, Heading, LARGEST_NUMBER, Vector, WORLD_REACH};
 
+/// Saves keep the place and the velocity of a platform that has these.
+const KEEPS_MOTION: Flags = Flags::RELOCATED.union(Flags::KEEPS_VELOCITY);
+
 impl EntityMut<'_> {
     /// The whole world, to change. To look, [`world_ref`](Self::world_ref) borrows less.
     #[inline]
@@ -55,9 +58,13 @@ impl EntityMut<'_> {
     /// gives air jumps and dashes back.
     ///
     /// A walker keeps the new horizontal speed until it lands or hits a wall. It walks on as before
-    /// if that speed is zero, or is the one that it had.
+    /// if that speed is zero, or is the one that it had. Saves keep the motion of a platform that was
+    /// launched, which they do not after [`set_velocity`](Self::set_velocity).
     pub fn launch(&mut self, velocity: impl Into<Vector>) {
-        self.edit(|body| body.launch(velocity.into().within(LARGEST_NUMBER)));
+        self.edit(|body| {
+            body.launch(velocity.into().within(LARGEST_NUMBER));
+            body.flags |= KEEPS_MOTION.only_if(!body.flags.is_dynamic());
+        });
     }
 
     /// Makes it walk that way at its `speed`.
@@ -191,7 +198,11 @@ impl EntityMut<'_> {
         if flag.intersects(Flags::ONLY_SHOWN) {
             self.edit(|body| body.flags.set(flag, value));
         } else {
-            self.reshape(|body| body.flags.set(flag, value));
+            self.reshape(|body| {
+                let was_dynamic = body.flags.is_dynamic();
+                body.flags.set(flag, value);
+                body.flags |= KEEPS_MOTION.only_if(was_dynamic && !body.flags.is_dynamic());
+            });
         }
     }
 

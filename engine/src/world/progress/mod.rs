@@ -160,6 +160,10 @@ pub struct Change {
     /// Where it lies, if it was spawned, or was moved and does not move by itself.
     #[serde(skip_serializing_if = "is_default")]
     pub at: Option<Vector>,
+    /// The velocity of a platform that was [launched](crate::EntityMut::launch). Unlike its [`Motion`],
+    /// this outlasts an edit to the level.
+    #[serde(skip_serializing_if = "is_default")]
+    pub velocity: Option<Vector>,
     /// What it has been turned into, and has had applied and taken off.
     #[serde(skip_serializing_if = "is_default")]
     pub form: Form,

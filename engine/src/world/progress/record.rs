@@ -140,10 +140,12 @@ impl World {
             let body = space.body(index).filter(|body| is_kept(space, body));
             // Something spawned is gone unless it is kept.
             home.or(body.map(|body| body.bounds().position()))?;
+            let velocity = body.and_then(|body| kept_velocity(space, body));
             let body = body.filter(|body| home.is_none() || keeps_its_place(space, body));
             let change = Change {
                 alive: (is_alive != archetype.flags.contains(Flags::ALIVE)).then_some(is_alive),
                 at: body.map(|body| body.bounds().position()).filter(|&at| Some(at) != home),
+                velocity,
                 ..self.change_of_blocks_and_tags(space, visit, index)
             };
             (change != Change::default()).then_some((index, change))
@@ -200,13 +202,24 @@ fn stays_put(space: Space, body: &Body) -> bool {
     body.flags.is_dynamic() && !walks && archetype.motion.velocity == Vector::ZERO
 }
 
-/// A platform that a chip or a game's own block moves does not count, because what moves it starts
-/// afresh when a game is resumed.
+/// The velocity that a platform has been given for good, if that is not the one that it was written with.
+fn kept_velocity(space: Space, body: &Body) -> Option<Vector> {
+    let is_kept = body.flags & (Flags::KEEPS_VELOCITY | Flags::ON_PATH) == Flags::KEEPS_VELOCITY;
+    let differs = || body.velocity != space.level.archetype(body.archetype).motion.velocity;
+    (is_kept && !body.flags.is_dynamic() && differs()).then_some(body.velocity)
+}
+
+/// A platform whose velocity a chip or a game's own block sets does not count, because what moves it
+/// starts afresh when a game is resumed.
 fn is_moving(space: Space, body: &Body) -> bool {
     let archetype = space.level.archetype(body.archetype);
     match body.flags.is_dynamic() {
         true => !stays_put(space, body) || body.velocity != Vector::ZERO,
-        false => body.flags.contains(Flags::ON_PATH) || archetype.motion.velocity != Vector::ZERO,
+        false => {
+            body.flags.contains(Flags::ON_PATH)
+                || archetype.motion.velocity != Vector::ZERO
+                || kept_velocity(space, body).is_some()
+        }
     }
 }
 

@@ -114,6 +114,7 @@ impl World {
                 None => {}
             }
             self.restore_blocks_and_tags(level, index, change);
+            change.velocity.into_iter().for_each(|it| self.view_mut(index).launch(it));
         }
         // Bodies go back once the gates are open, and platforms before whatever may lie on them.
         let is_unedited = saved.layout == Some(level.layout());

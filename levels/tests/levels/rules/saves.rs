@@ -1,9 +1,10 @@
 //! What lasts of rules: through saves, and through edits of the game.
 
-use gamma_engine::{Input, World};
+use gamma_engine::{Blocks, Input, World};
 use gamma_levels::Save;
 
-use super::{count, play, yard};
+use super::{YARD, count, play, yard};
+use crate::world;
 
 const RULES: &str = "
 rules.first = { on = 'jumped', once = true, do = { add = { count = 1 } } }
@@ -53,4 +54,45 @@ fn a_frozen_save_goes_on_in_a_game_that_has_gained_a_rule() {
     play(&mut world, Input::JUMP, 10);
     assert_eq!(count(&world), 1111.0);
     assert!(world.find("exit").unwrap().is_present() && world.chip_errors().is_empty());
+}
+
+/// The yard with one more entity, whose id is `it`.
+fn yard_with(fields: &str, rules: &str) -> World {
+    let it = format!("[{{ id = 'it', bottom = 3, width = 1, height = 1, {fields} }},");
+    world(&(YARD.replacen('[', &it, 1) + rules))
+}
+
+#[test]
+fn a_launched_platform_sets_off_again_in_a_level_that_has_been_edited() {
+    let rule = "rules.a = { on = 'arrived', do = { launch = [0, 1], entity = 'it' } }";
+    let mut world = yard_with("left = 3", rule);
+    play(&mut world, Input::NONE, 30);
+    let mut world = continued(&Save::of(&world).to_text(), yard_with("left = 4", rule));
+    play(&mut world, Input::NONE, 60);
+    assert_eq!(world.find("it").unwrap().bounds().position(), (4, 4).into());
+}
+
+#[test]
+fn every_built_in_tag_stays_as_a_rule_left_it() {
+    for (tag, _) in Blocks::tags().filter(|it| it.0 != "character") {
+        for (verb, tags) in [("tag", String::new()), ("untag", format!("'{tag}'"))] {
+            let mut world = yard_with(
+                &format!("left = 4, tags = [{tags}], limit_left = 2, limit_right = 7"),
+                &format!(
+                    "rules.a = {{ every = 0.1, once = true, do = {{ {verb} = '{tag}', entity = 'it' }} }}"
+                ),
+            );
+            play(&mut world, Input::NONE, 10);
+            let quit = continued(&Save::of(&world).to_text(), world.clone());
+            let [played, quit] = [world, quit].map(|mut world| {
+                play(&mut world, Input::NONE, 6);
+                let it = world.find("it").unwrap();
+                // A save leaves out what a body has yet to move of one step.
+                let place =
+                    [it.bounds().left, it.bounds().bottom].map(|it| (it.to_f64() * 100.0).round());
+                (it.has_tag(tag), place, it.velocity())
+            });
+            assert_eq!((played.0, played), (verb == "tag", quit), "{verb} {tag}");
+        }
+    }
 }
