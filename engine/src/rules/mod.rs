@@ -19,7 +19,8 @@
 //! A game's rules are one chip, the `rulebook`. At the end of each tick it finds the rules that fire
 //! (`triggers`), and does their actions (`perform`) as far as the first that takes time. The rest of
 //! such a list becomes a sequence of chips (`list`). All of their state is thus in the chips', and
-//! `saved` is the form in which that lasts.
+//! `saved` is the form in which that lasts. After an edit, a list finds its place again by its rule's
+//! `outline`.
 
 mod action;
 mod book;
@@ -27,6 +28,7 @@ mod cascade;
 mod claim;
 mod list;
 mod memory;
+mod outline;
 mod perform;
 mod rule;
 mod rulebook;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Rule;
 use super::book::Book;
 use super::memory::{Memory, OwedGate};
+use super::outline::{Outline, Place};
 use super::run::{Actor, Run};
 use crate::chips::TieProgress;
 use crate::world::Places;
@@ -26,12 +27,15 @@ struct Saved {
     gates: Vec<(Name, Name, bool)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     lists: Vec<SavedList>,
+    /// Those of the rules that have lists. Older saves have none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    outlines: Vec<(RuleName, Outline)>,
     /// Each `who` and `other` is a place in this list, so that two that are alike stay two.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     entities: Vec<TieProgress>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 struct RuleName {
     rule: Name,
     /// The path of its level, if it is a level's own.
@@ -81,6 +85,8 @@ pub(super) fn save<'a>(
         rule(number).map(|it| RuleName { rule: it.name.clone(), of: it.level.and_then(path) })
     };
     let lists = Vec::from_iter(lists);
+    let outline = |number| Some((name(number)?, Outline::of(rule(number)?)));
+    let running = BTreeSet::from_iter(lists.iter().map(|it| it.rule));
     let actors =
         memory.held.iter().map(|it| it.1).chain(lists.iter().flat_map(|it| [it.who, it.other]));
     let places = &mut Places::default();
@@ -108,13 +114,14 @@ pub(super) fn save<'a>(
         held: held.collect(),
         gates: gates.collect(),
         lists: lists.collect(),
+        outlines: running.into_iter().filter_map(outline).collect(),
         entities,
     })
 }
 
 /// Fills in a memory from the save that it holds, and gives the lists that are to go on.
 pub(super) fn restore(book: &Book, memory: &mut Memory, world: &World) -> Vec<Run> {
-    let Saved { fired, held, gates, lists, entities } =
+    let Saved { fired, held, gates, lists, outlines, entities } =
         std::mem::take(&mut memory.saved).read().unwrap_or_default();
     let level = |path: &Name| level_at(path, world.game());
     let number = |name: &RuleName| name.find(book, world.game());
@@ -131,11 +138,16 @@ pub(super) fn restore(book: &Book, memory: &mut Memory, world: &World) -> Vec<Ru
     memory.owed.extend(gates.into_iter().filter_map(owed));
     let run = |saved: SavedList| {
         let (corner, size) = (saved.place.0.within(WORLD_REACH), saved.place.1.within(WORLD_REACH));
+        let (rule, step) = (number(&saved.rule)?, saved.step as usize);
+        let Place { step, is_same } = match outlines.iter().find(|it| it.0 == saved.rule) {
+            Some((_, outline)) => outline.find(step, &book.rules[rule as usize])?,
+            None => Place { step, is_same: true },
+        };
         Some(Run {
-            rule: number(&saved.rule)?,
-            step: saved.step,
+            rule,
+            step: step as u32,
             // A chip does not tick on the tick in which it is made.
-            waited: saved.waited.saturating_add(1),
+            waited: if is_same { saved.waited.saturating_add(1) } else { 0 },
             level: level(&saved.level).unwrap_or(world.level()),
             who: saved.who.as_ref().and_then(actor),
             other: saved.other.as_ref().and_then(actor),

@@ -96,3 +96,87 @@ fn every_built_in_tag_stays_as_a_rule_left_it() {
         }
     }
 }
+
+/// Plays the list `old` for half a second, and goes on from there with `new`. In both, `A1` adds 1 to
+/// the count, `S1` adds 1 to the score, and `W` waits for a second. `taps` turn pages before the save.
+/// Gives the count and the score at the end.
+fn outcome_of_edit(old: &str, taps: usize, new: &str) -> (f64, u32) {
+    let game = |list: &str| {
+        let step = |word: &str| match word.split_at(1) {
+            ("A", amount) => format!("{{ add = {{ count = {amount} }} }},"),
+            ("S", amount) => format!("{{ add = {{ score = {amount} }} }},"),
+            ("W", _) => "{ wait = 1 },".into(),
+            ("!", words) => format!("{{ say = '{words}' }},"),
+            ("?", words) => format!("{{ ask = '{words}', choices = ["),
+            ("[", text) => format!("{{ text = '{text}', do = ["),
+            _ => "] },".into(),
+        };
+        let steps = String::from_iter(list.split_whitespace().map(step));
+        yard(&format!("rules.a = {{ on = 'arrived', do = [{steps}] }}"))
+    };
+    let tap = |world: &mut World, times| {
+        for _ in 0..times {
+            play(world, Input::NONE, 20);
+            play(world, Input::JUMP, 1);
+        }
+    };
+    let mut world = game(old);
+    tap(&mut world, taps);
+    play(&mut world, Input::NONE, 30);
+    assert_eq!(world.running_rules().count(), 1, "{old}");
+    let mut world = continued(&Save::of(&world).to_text(), game(new));
+    tap(&mut world, 20);
+    assert!(world.running_rules().count() == 0 && world.chip_errors().is_empty(), "{new}");
+    (count(&world), world.character().score())
+}
+
+#[test]
+fn an_edit_to_a_list_neither_repeats_an_action_nor_loses_one() {
+    let edits = [
+        "!Hi A10 !Gift A1",
+        "!Hello !Hi A10 !Gift A1",
+        "A10 !Gift A1",
+        "!Gift A1",
+        "S5 !Hi A20 !Gift A1",
+        "!Hi A10 A1",
+        "!Hullo A10 !Present A1",
+        "A10 !Gift A1 !Hi",
+        "!Hi A10 A1 !Gift",
+        "A7 !Hi A10 !Gift A1",
+    ];
+    for new in edits {
+        assert_eq!(outcome_of_edit("!Hi A10 !Gift A1", 1, new), (11.0, 0), "{new}");
+    }
+    assert_eq!(outcome_of_edit("A10 W A1", 0, "W A10 W A1 S5"), (11.0, 5));
+    assert_eq!(outcome_of_edit("S5 W A1", 0, "W S5 A1"), (1.0, 5), "a done action has moved on");
+    assert_eq!(outcome_of_edit("A1 S5 W", 0, "W S5 A1"), (1.0, 5), "nothing is left");
+}
+
+#[test]
+fn an_edit_to_a_question_keeps_the_list_in_the_answer_that_was_chosen() {
+    let edits = [
+        ("?Buy [Yes A10 W A1 ] [No A100 ] ] S5", 11.0),
+        ("!Hi ?Buy [No A100 ] [Yes !Good A10 W A1 ] ] S5", 11.0),
+        ("?Want [Yes A10 W A1 ] [No A100 ] ] S5", 11.0),
+        ("?Buy [Sure A10 W A1 ] [No A100 ] ] S5", 11.0),
+        ("?Buy [Yes A10 ] [No A100 ] ] S5", 10.0),
+        ("?Buy [No A100 ] ] S5", 10.0),
+        ("S5", 10.0),
+    ];
+    for (new, count) in edits {
+        assert_eq!(outcome_of_edit(edits[0].0, 1, new), (count, 5), "{new}");
+    }
+}
+
+/// The sample was written half way through the wait, before the rule had its two `say`s.
+#[test]
+fn a_frozen_save_finds_its_place_in_a_list_that_has_been_edited() {
+    let rule = "rules.shop = { on = 'arrived', do = [{ say = 'Hi.' }, { ask = 'Buy?', choices = [
+        { text = 'Yes', do = [{ say = 'Good.' }, { add = { count = 10 } }, { open = 'exit' }, { wait = 1 }, { add = { count = 1 } }] },
+    ] }, { add = { score = 5 } }] }";
+    let mut world = continued(include_str!("version_3_outline.txt"), yard(rule));
+    play(&mut world, Input::NONE, 29);
+    assert_eq!(count(&world), 10.0);
+    play(&mut world, Input::NONE, 1);
+    assert_eq!((count(&world), world.character().score()), (11.0, 5));
+}
