@@ -18,6 +18,9 @@ pub(super) struct FormChange {
     pub(super) archetype: u32,
 }
 
+/// Work that waits for an entity's change of form, with an amount to pass to it.
+pub(super) type AfterChange = (Entity, fn(&mut EntityMut, u32), u32);
+
 impl EntityMut<'_> {
     /// Gives it a block, or all that one of the level's types has but its size, by name.
     ///
@@ -81,6 +84,14 @@ impl EntityMut<'_> {
         self.change_form(|_, key| key.form.turned_into = (!turns_back).then(|| name.into()))
     }
 
+    /// If a change of its form is waiting, calls `work` with `amount` once that has been made.
+    pub(crate) fn after_change(&mut self, work: fn(&mut EntityMut, u32), amount: u32) {
+        let pending = &mut self.world.pending;
+        if pending.forms.iter().any(|it| it.entity == self.entity) {
+            pending.after_forms.push((self.entity, work, amount));
+        }
+    }
+
     fn change_form(&mut self, edit: impl FnOnce(&World, &mut VariantKey)) -> Result<(), GameError> {
         if self.is_terrain() || self.flags().contains(Flags::VACANT) {
             return Ok(());
@@ -126,6 +137,9 @@ impl World {
             }
         }
         self.pending.forms.drain(..count);
+        for (entity, work, amount) in std::mem::take(&mut self.pending.after_forms) {
+            self.get_mut(entity).into_iter().for_each(|mut it| work(&mut it, amount));
+        }
     }
 
     fn change_archetype(&mut self, level: &Blueprint, index: u32, archetype: u32) {

@@ -44,6 +44,8 @@ impl<W: Borrow<World>> EntityView<W> {
 
 impl EntityMut<'_> {
     /// Gives something that is alive back up to so much of its `health`. Returns how much it gained.
+    ///
+    /// If a [change of form](Self::apply) is waiting for the end of the tick, what is left over heals it then.
     pub fn heal(&mut self, amount: u32) -> u32 {
         let Some((left, full)) = self.health().zip(self.max_health()) else { return 0 };
         let gained = if left == 0 { 0 } else { amount.min(full - left) };
@@ -51,6 +53,9 @@ impl EntityMut<'_> {
             && let Some((lost, _)) = self.state_mut::<Health>()
         {
             *lost = full - left - gained;
+        }
+        if gained < amount {
+            self.after_change(|me, rest| _ = me.heal(rest), amount - gained);
         }
         gained
     }
