@@ -128,6 +128,10 @@ impl Library {
             return spec;
         }
         let mut given = self.named(game, level, name).unwrap_or_default();
+        // What it has in common with a type that it is not of is its own.
+        if level.has_type(name) && given.has_tag(name) && !spec.has_tag(name) {
+            return spec;
+        }
         given.take_placing();
         let needed = if spec.has_tag("character") { Spec::new().character() } else { Spec::new() };
         let is_needed = |tag: &str| {

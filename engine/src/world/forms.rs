@@ -60,12 +60,19 @@ impl EntityMut<'_> {
     }
 
     /// Takes away a block or a type, whether it was [applied](Self::apply) or the entity began with
-    /// it. A block's state and the tags that it set end with it.
+    /// it. A block's state and the tags that it set end with it. Taking off a type that was applied
+    /// leaves the entity as it was before, with any of that type's blocks that were its own.
     pub fn take_off(&mut self, name: &str) -> Result<(), GameError> {
         self.world.check_name(name)?;
         self.change_form(|world, key| {
-            let was_taken_off = matches!(key.form.forget(name), Some(Step::TakeOff(_)));
-            if was_taken_off || world.is_changed_by(key, Step::TakeOff(name.into())) {
+            let is_needed = match key.form.forget(name) {
+                Some(Step::TakeOff(_)) => true,
+                Some(_) if world.blueprint.has_type(name) && !world.spec_for(key).has_tag(name) => {
+                    false
+                }
+                _ => world.is_changed_by(key, Step::TakeOff(name.into())),
+            };
+            if is_needed {
                 key.form.steps.push(Step::TakeOff(name.into()));
             }
         })
@@ -122,9 +129,11 @@ impl World {
     fn is_changed_by(&self, key: &VariantKey, step: Step) -> bool {
         let mut longer = key.clone();
         longer.form.steps.push(step);
-        let [before, after] =
-            [key, &longer].map(|it| self.game.compiler.spec(&self.game, &self.blueprint, it));
-        before != after
+        self.spec_for(key) != self.spec_for(&longer)
+    }
+
+    fn spec_for(&self, key: &VariantKey) -> Spec {
+        self.game.compiler.spec(&self.game, &self.blueprint, key)
     }
 
     /// Makes the changes that are waiting. Any that those lead to are left to wait.

@@ -343,3 +343,15 @@ fn a_knock_back_overrides_the_player_and_a_walker_for_its_time() {
     world.character_mut().revive();
     assert!(!world.character().is_steering_suspended());
 }
+
+#[test]
+fn taking_off_a_type_that_was_applied_leaves_the_entitys_own_blocks() {
+    let mut level = level_with([]);
+    level.character(Spec::new().with::<Dash>());
+    level.define("boots", Spec::new().with::<Dash>().with::<Crouch>());
+    let mut world = world_of(level);
+    let mut me = world.character_mut();
+    me.apply("boots").unwrap();
+    me.take_off("boots").unwrap();
+    assert!(me.block::<Dash>().is_some() && me.block::<Crouch>().is_none());
+}
