@@ -205,7 +205,9 @@ fn set_tiles(
     }
     for (column, row) in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
         let [x, y] = [column, row].map(|cell| Fixed(cell * Fixed::STEPS_PER_UNIT) + Fixed::ONE / 2);
-        world.set_tile(origin + Vector::new(x, y), kind)?;
+        let center = origin + Vector::new(x, y);
+        world.remove_tile_entities(center);
+        world.set_tile(center, kind)?;
     }
     Ok(())
 }

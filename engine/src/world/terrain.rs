@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::{EntityRef, World};
 use crate::collision::TileEdits;
-use crate::level::{Form, Origin, VariantKey};
+use crate::level::{Filter, Form, Origin, VariantKey};
+use crate::storage::{Flags, class};
 use crate::{Aabb, Fixed, GameError, Vector};
 
 impl World {
@@ -64,6 +65,27 @@ impl World {
         self.physics().set_cell(cell, value);
         self.tidy_up();
         Ok(())
+    }
+
+    /// Removes the placed entities that serve as the tile of the cell with this centre: the blocks, ladders,
+    /// hazards and pickups that lie within it and do not move. What only marks a place, as a region does, is left.
+    pub(crate) fn remove_tile_entities(&mut self, center: Vector) {
+        if self.cell_at(center).is_none() {
+            return;
+        }
+        let (space, cell) = (self.space(), Aabb::at(center - Vector::new(0.5, 0.5), (1, 1)));
+        let tile_like = Flags::SOLID | Flags::LADDER | Flags::DEATHTOUCH | Flags::PICKUP;
+        let mut found = Vec::new();
+        space.each(&cell, class::ANY, Filter::query(u64::MAX), |it, bounds| {
+            let archetype = space.archetype(it.index);
+            let is_tile = (it.index as usize) < space.level.listed
+                && archetype.flags.intersects(tile_like)
+                && !archetype.moves();
+            found.extend((is_tile && cell.contains(bounds)).then_some(it.index));
+        });
+        found.sort_unstable();
+        found.into_iter().for_each(|index| _ = self.physics().remove(index));
+        self.tidy_up();
     }
 
     /// The column and the row of the cell that holds a point.
