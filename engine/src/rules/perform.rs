@@ -5,11 +5,11 @@ use smallvec::SmallVec;
 use super::memory::OwedGate;
 use super::run::Run;
 use super::{Action, Location, Step, Subject};
-use crate::blocks::Gate;
+use crate::blocks::{Gate, Health};
 use crate::chips::Data;
 use crate::{
     Aabb, Entity, EntityMut, Event, EventKind, Fixed, Focus, GameError, Selector, TICKS_PER_SECOND,
-    Vector, World,
+    Vector, World, same_name,
 };
 
 /// A level with so many spawned entities gets no more from rules.
@@ -124,7 +124,12 @@ fn act_on(
         Action::Grant(name) => target.apply(name)?,
         Action::Revoke(name) => target.take_off(name)?,
         Action::Become(name) => target.turn_into(name)?,
-        Action::Tag(tag, is_present) => target.set_tag(tag, *is_present),
+        Action::Tag(tag, is_present) => {
+            if same_name(tag, "invulnerable") {
+                Health::end_safety(target);
+            }
+            target.set_tag(tag, *is_present);
+        }
         Action::Heal(health) => _ = target.heal(*health),
         Action::Hurt(damage) => target.hurt(*damage, cause),
         Action::Launch(velocity) => target.launch(*velocity),
@@ -200,7 +205,9 @@ fn set_tiles(
     }
     for (column, row) in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
         let [x, y] = [column, row].map(|cell| Fixed(cell * Fixed::STEPS_PER_UNIT) + Fixed::ONE / 2);
-        world.set_tile(origin + Vector::new(x, y), kind)?;
+        let center = origin + Vector::new(x, y);
+        world.remove_tile_entities(center);
+        world.set_tile(center, kind)?;
     }
     Ok(())
 }

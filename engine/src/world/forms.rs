@@ -18,6 +18,9 @@ pub(super) struct FormChange {
     pub(super) archetype: u32,
 }
 
+/// Work that waits for an entity's change of form, with an amount to pass to it.
+pub(super) type AfterChange = (Entity, fn(&mut EntityMut, u32), u32);
+
 impl EntityMut<'_> {
     /// Gives it a block, or all that one of the level's types has but its size, by name.
     ///
@@ -57,12 +60,19 @@ impl EntityMut<'_> {
     }
 
     /// Takes away a block or a type, whether it was [applied](Self::apply) or the entity began with
-    /// it. A block's state and the tags that it set end with it.
+    /// it. A block's state and the tags that it set end with it. Taking off a type that was applied
+    /// leaves the entity as it was before, with any of that type's blocks that were its own.
     pub fn take_off(&mut self, name: &str) -> Result<(), GameError> {
         self.world.check_name(name)?;
         self.change_form(|world, key| {
-            let was_taken_off = matches!(key.form.forget(name), Some(Step::TakeOff(_)));
-            if was_taken_off || world.is_changed_by(key, Step::TakeOff(name.into())) {
+            let is_needed = match key.form.forget(name) {
+                Some(Step::TakeOff(_)) => true,
+                Some(_) if world.blueprint.has_type(name) && !world.spec_for(key).has_tag(name) => {
+                    false
+                }
+                _ => world.is_changed_by(key, Step::TakeOff(name.into())),
+            };
+            if is_needed {
                 key.form.steps.push(Step::TakeOff(name.into()));
             }
         })
@@ -79,6 +89,14 @@ impl EntityMut<'_> {
         let is_player = (self.entity.index as usize) < self.world.blueprint.players;
         let turns_back = is_player && same_name(name, "character");
         self.change_form(|_, key| key.form.turned_into = (!turns_back).then(|| name.into()))
+    }
+
+    /// If a change of its form is waiting, calls `work` with `amount` once that has been made.
+    pub(crate) fn after_change(&mut self, work: fn(&mut EntityMut, u32), amount: u32) {
+        let pending = &mut self.world.pending;
+        if pending.forms.iter().any(|it| it.entity == self.entity) {
+            pending.after_forms.push((self.entity, work, amount));
+        }
     }
 
     fn change_form(&mut self, edit: impl FnOnce(&World, &mut VariantKey)) -> Result<(), GameError> {
@@ -111,9 +129,11 @@ impl World {
     fn is_changed_by(&self, key: &VariantKey, step: Step) -> bool {
         let mut longer = key.clone();
         longer.form.steps.push(step);
-        let [before, after] =
-            [key, &longer].map(|it| self.game.compiler.spec(&self.game, &self.blueprint, it));
-        before != after
+        self.spec_for(key) != self.spec_for(&longer)
+    }
+
+    fn spec_for(&self, key: &VariantKey) -> Spec {
+        self.game.compiler.spec(&self.game, &self.blueprint, key)
     }
 
     /// Makes the changes that are waiting. Any that those lead to are left to wait.
@@ -126,6 +146,9 @@ impl World {
             }
         }
         self.pending.forms.drain(..count);
+        for (entity, work, amount) in std::mem::take(&mut self.pending.after_forms) {
+            self.get_mut(entity).into_iter().for_each(|mut it| work(&mut it, amount));
+        }
     }
 
     fn change_archetype(&mut self, level: &Blueprint, index: u32, archetype: u32) {

@@ -16,6 +16,13 @@ impl Health {
         entity.health()
     }
 
+    /// Ends the moment of safety after a hit, so that its end does not take a tag that is given meanwhile.
+    pub(crate) fn end_safety(entity: &mut EntityMut) {
+        if entity.state_mut::<Self>().is_some_and(|(_, safe_for)| std::mem::take(safe_for) > 0) {
+            entity.set_tag("invulnerable", false);
+        }
+    }
+
     /// It may have come from a level in which it had more to lose.
     fn left(&self, lost: u32) -> u32 {
         self.full.saturating_sub(lost).max(1)
@@ -37,6 +44,8 @@ impl<W: Borrow<World>> EntityView<W> {
 
 impl EntityMut<'_> {
     /// Gives something that is alive back up to so much of its `health`. Returns how much it gained.
+    ///
+    /// If a [change of form](Self::apply) is waiting for the end of the tick, what is left over heals it then.
     pub fn heal(&mut self, amount: u32) -> u32 {
         let Some((left, full)) = self.health().zip(self.max_health()) else { return 0 };
         let gained = if left == 0 { 0 } else { amount.min(full - left) };
@@ -44,6 +53,9 @@ impl EntityMut<'_> {
             && let Some((lost, _)) = self.state_mut::<Health>()
         {
             *lost = full - left - gained;
+        }
+        if gained < amount {
+            self.after_change(|me, rest| _ = me.heal(rest), amount - gained);
         }
         gained
     }
