@@ -128,7 +128,7 @@ fn act_on(
             if same_name(tag, "invulnerable") {
                 Health::end_safety(target);
             }
-            target.set_tag(tag, *is_present);
+            target.set_tag_by_rule(tag, *is_present);
         }
         Action::Heal(health) => _ = target.heal(*health),
         Action::Hurt(damage) => target.hurt(*damage, cause),

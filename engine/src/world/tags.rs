@@ -9,21 +9,35 @@ use crate::storage::{Flags, TagEntry};
 use crate::{Name, same_name};
 
 /// The tags that say what an entity is doing at the moment. If a block sets one, whosever that is, it
-/// ends with that block and no save keeps it. From a rule or a chip, it lasts as any other tag does.
+/// ends with that block. A save keeps it only if a rule set it: any other chip starts afresh, and would
+/// never take it off.
 const MOMENTARY: Flags = Flags::CLIMBING
     .union(Flags::DASHING)
     .union(Flags::CROUCHING)
     .union(Flags::SLIDING)
     .union(Flags::INVULNERABLE);
 
-pub(super) fn is_momentary(tag: &str) -> bool {
+/// The origin of a momentary tag that a rule set. No block has this name. Saves hold it, so it must not change.
+const RULES: &str = "(rules)";
+
+/// Whether a tag with this origin was set by a block.
+fn is_of_block(origin: &Option<Name>) -> bool {
+    origin.as_ref().is_some_and(|name| name != RULES)
+}
+
+/// Whether saves keep a tag that has this origin.
+pub(super) fn is_saved((_, tag, origin): &TagEntry<Option<Name>>) -> bool {
+    origin.as_deref() == Some(RULES) || !is_momentary(tag)
+}
+
+fn is_momentary(tag: &str) -> bool {
     Flags::of_tag(tag).is_some_and(|flag| MOMENTARY.contains(flag))
 }
 
 /// Whether the edit that has this origin gave the tag or took it. The entity may not show that just now,
 /// since a block can set a momentary tag over it, as `health` does after a hit.
 pub(super) fn is_given(space: Space, (index, tag, block): &TagEntry<Option<Name>>) -> bool {
-    match block.is_none() && is_momentary(tag) {
+    match !is_of_block(block) && is_momentary(tag) {
         true => !space.archetype(*index).spec.has_tag(tag),
         false => Identity::of(space, *index).has_tag(tag),
     }
@@ -115,11 +129,19 @@ impl EntityMut<'_> {
     /// Adds or removes a tag. One that drives behaviour takes effect at once.
     ///
     /// A tag that a block sets on its own entity belongs to that block: it ends at a door beyond which
-    /// the character lacks the block. One that is set by anything else lasts, and saves keep it.
+    /// the character lacks the block. One that is set by anything else lasts, and saves keep it unless it
+    /// is momentary, as `invulnerable` is.
     #[inline(always)]
     pub fn set_tag(&mut self, tag: &str, present: bool) {
         if self.has_tag(tag) != present {
             self.change_tag(tag, present);
+        }
+    }
+
+    /// As [`set_tag`](Self::set_tag), for a rule.
+    pub(crate) fn set_tag_by_rule(&mut self, tag: &str, present: bool) {
+        if self.has_tag(tag) != present {
+            self.set_tag_by(tag, present, is_momentary(tag).then(|| RULES.into()));
         }
     }
 
@@ -142,7 +164,7 @@ impl EntityMut<'_> {
 
     /// Sets a tag as it was in another level or in a save, unless the entity lacks the block that did.
     pub(super) fn restore_tag(&mut self, tag: &str, present: bool, block: Option<Name>) {
-        if block.is_none() || self.archetype().behaviours.iter().any(|it| it.name == block) {
+        if !is_of_block(&block) || self.archetype().behaviours.iter().any(|it| it.name == block) {
             self.set_tag_by(tag, present, block);
         }
     }
@@ -156,12 +178,13 @@ impl EntityMut<'_> {
         let usual = self.archetype().flags;
         let differs =
             flag.map_or_else(|| self.spec().has_tag(tag), |it| usual.contains(it)) != present;
-        let is_kept = differs && (block.is_none() || (index as usize) < self.space().level.players);
+        let is_kept =
+            differs && (!is_of_block(&block) || (index as usize) < self.space().level.players);
         // What was taken off from outside stays off, though a block may put it on for a moment.
         let origins = &mut self.world.visit.tag_origins;
-        let stays_off = block.is_some()
+        let stays_off = is_of_block(&block)
             && flag.is_some_and(|it| (usual & MOMENTARY).contains(it))
-            && origins.of(index).iter().any(|it| it.1 == tag && it.2.is_none());
+            && origins.of(index).iter().any(|it| it.1 == tag && !is_of_block(&it.2));
         if !stays_off {
             origins.set(index, tag, is_kept.then_some(block));
         }

@@ -102,6 +102,18 @@ fn a_momentary_tag_from_another_entity_ends_with_its_level() {
 }
 
 #[test]
+fn a_chip_that_starts_afresh_leaves_no_character_invulnerable() {
+    let mut level = Level::new("");
+    level.add(Spec::at(-9, -1).size(18, 1).platform());
+    let mut world = crate::world_of(level);
+    world.each_named("character", |it| {
+        ["invulnerable", "blessed"].iter().for_each(|tag| it.set_tag(tag, true))
+    });
+    let kept = ["invulnerable", "blessed"].map(|tag| resumed(&world).character().has_tag(tag));
+    assert_eq!(kept, [false, true]);
+}
+
+#[test]
 fn a_characters_own_tags_are_saved_if_they_outlast_a_death() {
     let mut world = world_of(with_character(Spec::new().with::<Wings>(), []));
     play(&mut world, 1, Input::FIRE);

@@ -13,7 +13,7 @@ use crate::world::chips::Data;
 use crate::world::game_state::Visit;
 use crate::world::places::{is_kept, spawn_order};
 use crate::world::script::Hook;
-use crate::world::tags::{is_given, is_momentary};
+use crate::world::tags::{is_given, is_saved};
 use crate::world::variants::{form_of, spec_of};
 use crate::world::{Identity, World};
 use crate::{Entity, Name, Phase, Value, Vector};
@@ -169,7 +169,7 @@ impl World {
     fn change_of_blocks_and_tags(&self, space: Space, visit: &Visit, index: u32) -> Change {
         let mut change = Change { form: form_of(space, index), ..Change::default() };
         for origin @ (_, tag, block) in visit.tag_origins.of(index) {
-            if block.is_none() || !is_momentary(tag) {
+            if is_saved(origin) {
                 change.tags.insert(tag.clone(), is_given(space, origin));
                 change.tagged_by.extend(block.clone().map(|block| (tag.clone(), block)));
             }

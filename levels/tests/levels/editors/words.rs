@@ -14,10 +14,7 @@ fn role_of(attributes: &str, inside: &str) -> String {
 #[test]
 fn names_are_taken_in_any_style_inflection_or_compound() {
     for (role, names) in [
-        (
-            "solid",
-            "Ground,WALLS,collisionlayer,Collisions_2,Platforms,CoinBlock,coinBricks",
-        ),
+        ("solid", "Ground,WALLS,collisionlayer,Collisions_2,Platforms,CoinBlock,coinBricks"),
         ("one_way", "oneway,OneWayPlatforms,ONE_WAY,jump-through"),
         ("deadly", "Player Death Zones,killzone,isSpike,Don't Touch,Spikeball,sawblade,Mine"),
         ("deadly", "spiky,spikewheel,Killing floor,big mine,Dead zone,water hazard"),
