@@ -362,7 +362,7 @@ impl RuleReader<'_> {
         });
         let reason = match other.as_ref().or(who.as_ref()) {
             _ if names.gives_region(game, self.around.given_tags) => return,
-            Some(name) if !is_region && !(goes_in && names.has_region) => {
+            Some(name) if !(is_region || goes_in && names.has_region) => {
                 format!(
                     "`{name}` does not start as one; write `type = \"region\"`, or `on = \"touched\"`"
                 )
