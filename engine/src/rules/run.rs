@@ -105,6 +105,7 @@ impl Run {
             Subject::Character => false,
             Subject::Who => self.who.and_then(Actor::player).is_none(),
             Subject::Other => self.other.and_then(Actor::player).is_none(),
+            Subject::Named(name) => !name.names_only_characters(world, self.level),
             _ => true,
         };
         self.level != world.level()

@@ -71,6 +71,17 @@ impl Selector {
         self.search(world.space(), false, |index| visit(world.view(index)));
     }
 
+    /// Whether it names a character, and nothing else either here or in a level that was left.
+    pub(crate) fn names_only_characters(&self, world: &World, left: usize) -> bool {
+        let mut is_so = world.characters().any(|it| self.names(it));
+        for space in
+            world.idle.get(left as u16).map(|it| it.space()).into_iter().chain([world.space()])
+        {
+            self.search(space, true, |index| is_so &= (index as usize) < space.level.players);
+        }
+        is_so
+    }
+
     /// What it shares with every spelling of its name, and with no other name.
     pub(crate) fn key(&self) -> u64 {
         self.key
