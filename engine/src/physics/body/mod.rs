@@ -42,7 +42,7 @@ pub(crate) struct Body {
     /// What gravity takes from the velocity in each tick, in steps a second.
     gravity: i32,
     /// Steps a tick, rightwards, that a `jumping` body keeps from moving ground until it lands.
-    pub(super) momentum: i32,
+    pub(crate) momentum: i32,
 }
 
 const _: () = assert!(size_of::<Body>() == 72);

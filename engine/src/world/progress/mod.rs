@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use super::{is_default, json_text};
 #[cfg(doc)]
 use crate::World;
-use crate::{Form, Json, Name, SavedSpec, Value, Vector};
+use crate::{Fixed, Form, Json, Name, SavedSpec, Value, Vector};
 
 /// All that lasts of a game in play. See [`World::progress`] and [`World::resume`].
 ///
@@ -145,6 +145,12 @@ pub struct Motion {
     /// The way it walks: -1, 0 or 1.
     #[serde(default, skip_serializing_if = "is_default")]
     pub heading: Option<i8>,
+    /// Whether it is a walker that was [launched](crate::EntityMut::launch), and so does not steer until it lands.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub thrown: bool,
+    /// The speed rightwards that it keeps from the ground that it jumped off, besides its `velocity`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub momentum: Fixed,
     /// What the blocks that [steer](crate::Phase::Control) it save, by their names.
     #[serde(default, skip_serializing_if = "is_default")]
     pub blocks: BTreeMap<Name, Value>,

@@ -16,7 +16,7 @@ use crate::world::script::Hook;
 use crate::world::tags::{is_given, is_saved};
 use crate::world::variants::{form_of, spec_of};
 use crate::world::{Identity, World};
-use crate::{Entity, Name, Phase, Value, Vector};
+use crate::{Entity, Fixed, Name, Phase, Value, Vector};
 
 impl World {
     /// All that lasts of the game so far: the clock, the values, the scores, the characters' keys
@@ -229,6 +229,8 @@ fn motion_of(space: Space, body: &Body) -> Option<Motion> {
         at: body.bounds().position(),
         velocity: body.velocity,
         heading: body.heading.map(|heading| heading as i8),
+        thrown: body.flags.contains(Flags::THROWN),
+        momentum: Fixed(body.momentum.into()).per_second(),
         blocks: saved_by_blocks(space, body.index, |phase| phase == Phase::Control),
     })
 }

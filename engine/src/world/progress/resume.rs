@@ -198,6 +198,8 @@ impl World {
         self.state.change(slot, |body| {
             body.set_bounds(Aabb::at(motion.at.within(WORLD_REACH), body.bounds().size()));
             body.velocity = motion.velocity.within(LARGEST_NUMBER);
+            body.flags.set(Flags::THROWN, motion.thrown);
+            body.momentum = motion.momentum.within(LARGEST_NUMBER).per_tick().steps() as i32;
             if let Some(sign) = motion.heading {
                 body.head(Heading::of(i32::from(sign).into()));
             }
