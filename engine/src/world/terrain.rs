@@ -68,8 +68,9 @@ impl World {
     }
 
     /// Removes the placed entities that serve as the tile of the cell with this centre: the blocks, ladders,
-    /// hazards and pickups that lie within it and do not move. What only marks a place, as a region does, is left.
-    pub(crate) fn remove_tile_entities(&mut self, center: Vector) {
+    /// hazards and pickups that lie within it and do not move, and any such that `also` picks. What only marks
+    /// a place, as a region does, is left.
+    pub(crate) fn remove_tile_entities(&mut self, center: Vector, also: fn(EntityRef) -> bool) {
         if self.cell_at(center).is_none() {
             return;
         }
@@ -79,7 +80,7 @@ impl World {
         space.each(&cell, class::ANY, Filter::query(u64::MAX), |it, bounds| {
             let archetype = space.archetype(it.index);
             let is_tile = (it.index as usize) < space.level.listed
-                && archetype.flags.intersects(tile_like)
+                && (archetype.flags.intersects(tile_like) || also(self.view(it.index)))
                 && !archetype.moves();
             found.extend((is_tile && cell.contains(bounds)).then_some(it.index));
         });
