@@ -18,6 +18,7 @@ mod doors;
 mod entity_table;
 mod field_names;
 mod game_file;
+mod gifts;
 mod hints;
 mod keys;
 mod left_out;
@@ -43,6 +44,7 @@ use gamma_import::Context;
 use gamma_look::{Look, Looks, Painters};
 
 use self::builder::{Builder, Shared};
+use self::gifts::Gifts;
 use self::left_out::LeftOut;
 use self::links::Links;
 use self::lints::Lints;
@@ -169,8 +171,9 @@ fn load_project(
     let shared =
         Shared { sources, folder, game: game_table, players, characters_differ, tags_types };
     let mut names = field_names::FieldNames::default();
-    let (game, places) =
-        build(&shared, &looks, vocabulary, &mut names, &mut budget, &mut diagnostics).unzip();
+    let built = build(&shared, &looks, vocabulary, &mut names, &mut budget, &mut diagnostics);
+    let (game, places, gifts) =
+        built.map(|(game, places, gifts)| (Some(game), places, gifts)).unwrap_or_default();
 
     let name = part("name").and_then(|name| name.read(&mut diagnostics));
     let name = name.unwrap_or_else(|| default_name(files, project, sources));
@@ -179,7 +182,7 @@ fn load_project(
     settings.translations = translations;
     settings.own_events = own_events;
     settings.texts.extend(names.texts());
-    settings.places = places.unwrap_or_default();
+    settings.places = places;
     let game = game.and_then(|game| game.with_actions(actions.names).ok()?.starting_at(start).ok());
     let game = game.map(|game| game.with_analog(actions.analog));
     let game = game.map(|it| if in_play.is_stock() { it } else { it.with_blocks(in_play.clone()) });
@@ -188,7 +191,8 @@ fn load_project(
     if let Some(game) = &game {
         names.finish(game, &mut diagnostics);
     }
-    let around = rules::Surroundings { tables, sources, blocks, given_tags, looks: &looks };
+    let around =
+        rules::Surroundings { tables, sources, blocks, given_tags, gifts: &gifts, looks: &looks };
     let game = game.map(|game| rules::read(game, &around, &mut settings, &mut diagnostics));
     let Some(mut game) = game.filter(|_| diagnostics.is_empty()) else { return Err(diagnostics) };
     unknown_names::review(&game, tables, blocks, given_tags, &settings.texts, &mut diagnostics);
@@ -253,7 +257,7 @@ fn build<'a>(
     names: &mut field_names::FieldNames,
     budget: &mut Budget,
     diagnostics: &mut Diagnostics,
-) -> Option<(Game, Vec<LevelPlaces>)> {
+) -> Option<(Game, Vec<LevelPlaces>, Gifts)> {
     let mut left_out = vec![LeftOut::default(); looks.len()];
     let before = (budget.clone(), diagnostics.clone());
     let count = |all: &[LeftOut]| all.iter().map(LeftOut::count).sum::<usize>();
@@ -281,7 +285,7 @@ fn build_once<'a>(
     left_out: &mut [LeftOut],
     budget: &mut Budget,
     diagnostics: &mut Diagnostics,
-) -> Option<(Game, Vec<LevelPlaces>)> {
+) -> Option<(Game, Vec<LevelPlaces>, Gifts)> {
     let (sources, lints) = (&shared.sources.levels, &mut Lints::default());
     sources.first()?;
     let (mut levels, mut source_maps) = (Vec::new(), Vec::new());
@@ -317,9 +321,14 @@ fn build_once<'a>(
         levels.push(level);
         source_maps.push((source_map, types));
     }
+    let files = shared.game.into_iter().chain(sources.iter().filter_map(LevelSource::root));
+    let gifts =
+        Gifts::new(&Vec::from_iter(files), &names.granted, source_maps.iter().map(|it| &it.1));
     std::mem::take(lints).finish(diagnostics);
     let errors = match Game::new(levels) {
-        Ok(game) => return Some((game, source_maps.into_iter().map(|it| it.0.places).collect())),
+        Ok(game) => {
+            return Some((game, source_maps.into_iter().map(|it| it.0.places).collect(), gifts));
+        }
         Err(errors) => errors.0,
     };
     for error in errors {

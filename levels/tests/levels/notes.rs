@@ -3,7 +3,7 @@
 use gamma_engine::prelude::*;
 use gamma_levels::{Files, Loaded, built_in_game, load};
 
-use crate::{bundle, open};
+use crate::{bundle, mistakes_in, open};
 
 fn notes(level: &str) -> Vec<String> {
     let loaded = open(&[("a.toml", level)], "a.toml").unwrap();
@@ -282,5 +282,34 @@ fn a_chance_above_one_and_a_layer_that_nothing_is_on_are_noted() {
         ));
         assert_eq!(found.len(), says.iter().len(), "{fields}: {found:?}");
         assert!(says.is_none_or(|says| found[0].contains(says)), "{fields}: {found:?}");
+    }
+}
+
+#[test]
+fn a_rule_may_need_what_play_gives() {
+    let level = |rule: &str, action: &str| {
+        format!(
+            "types = {{ boss = {{ type = 'enemy', health = 4 }}, lift.travel = [[0, 3]] }}
+            entities = [
+              {{ id = 'egg', points = [[5, 5], [6, 6]] }},
+              {{ type = 'region', points = [[5, 7], [6, 8]] }},
+            ]
+            rules.a = {{ {rule} }}
+            rules.b = {{ on = 'jumped', do = {{ {action}, entity = 'egg' }} }}"
+        )
+    };
+    let opens = "on = 'landed', do.open = 'egg'";
+    assert_eq!(notes(&level(opens, "grant = 'gate'")), [""; 0]);
+    for action in ["become = 'boss'", "tag = 'gate'"] {
+        assert!(mistakes_in(&level(opens, action))[0].contains("`egg` is not a gate"), "{action}");
+    }
+    for (rule, action) in [
+        ("who = 'egg', if.health.max = 2, do = []", "become = 'boss'"),
+        ("who = 'egg', on = 'entered', do = []", "grant = 'region'"),
+        ("who = 'egg', on = 'entered', do = []", "grant = 'lift'"),
+        ("who = 'egg', on = 'entered', do = []", "launch = [0, 1]"),
+    ] {
+        assert_eq!(notes(&level(rule, action)), [""; 0], "{action}");
+        assert_eq!(notes(&level(rule, "tag = 'hidden'")).len(), 1, "{rule}");
     }
 }

@@ -7,14 +7,20 @@ mod conditions;
 mod dialogue;
 mod names;
 mod steps;
+mod traits;
 
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use gamma_engine::rules::{Claim, Condition, EntityField, Rule, Subject, Trigger, WorldField};
-use gamma_engine::{Blocks, EventKind, Game, Name, Spec, TICKS_PER_SECOND, folded, same_name};
+use gamma_engine::{
+    Blocks, EventKind, Game, Name, Spec, TICKS_PER_SECOND, World, folded, same_name,
+};
 use gamma_look::Look;
 
 use self::names::Names;
+use self::traits::Traits;
+use super::gifts::Gifts;
 use super::sources::Sources;
 use crate::settings::GameTables;
 use crate::{ClaimReader, Diagnostic, Diagnostics, Entry, Node, Place, Settings, limits};
@@ -30,6 +36,7 @@ pub(super) struct Surroundings<'a> {
     pub(super) blocks: &'a Blocks,
     /// See [`given_tags`].
     pub(super) given_tags: &'a [&'a str],
+    pub(super) gifts: &'a Gifts,
     /// By level.
     pub(super) looks: &'a [Look],
 }
@@ -38,6 +45,9 @@ struct RuleReader<'a> {
     game: &'a Game,
     around: &'a Surroundings<'a>,
     names: Names<'a>,
+    traits: Traits,
+    /// Each level as it starts, made when it is first asked about.
+    starts: Vec<OnceCell<World>>,
     settings: &'a mut Settings,
     diagnostics: &'a mut Diagnostics,
     /// The rule that is being read, as far as its conditions and steps depend on it.
@@ -50,13 +60,18 @@ struct RuleReader<'a> {
     asked: Vec<Condition<WorldField, Place>>,
 }
 
-/// The text of each `key` in the actions of a file's rules, however deep among choices.
+/// Each of [`operands`] that is text.
 pub(super) fn gather<'a>(file: Node<'a>, key: &str) -> Vec<&'a str> {
+    operands(file, key).into_iter().filter_map(Node::text).collect()
+}
+
+/// What each `key` holds in the actions of a file's rules, however deep among choices.
+pub(super) fn operands<'a>(file: Node<'a>, key: &str) -> Vec<Node<'a>> {
     let rules = file.get("rules").into_iter().flat_map(Node::entries);
     let (mut owners, mut found) = (Vec::from_iter(rules.map(Entry::value)), Vec::new());
     while let Some(owner) = owners.pop() {
         for action in many(owner, "do") {
-            found.extend(many(action, key).filter_map(Node::text));
+            found.extend(many(action, key));
             owners.extend(many(action, "choices"));
         }
     }
@@ -115,6 +130,8 @@ pub(super) fn read(
         game: &game,
         around,
         names,
+        traits: Traits::new(&game, around.gifts),
+        starts: game.level_names().map(|_| OnceCell::new()).collect(),
         settings,
         diagnostics,
         rule,
@@ -256,6 +273,12 @@ impl RuleReader<'_> {
 
     fn optional_text(&mut self, table: Node, key: &str) -> Name {
         table.get(key).and_then(|node| self.text(node)).unwrap_or_default()
+    }
+
+    fn start(&self, level: usize) -> &World {
+        let game = self.game;
+        let starting = || game.clone().starting_at(level).unwrap_or_else(|_| game.clone());
+        self.starts[level].get_or_init(|| World::new(&starting()))
     }
 
     fn claims(&mut self) -> ClaimReader<'_> {

@@ -1,17 +1,13 @@
 //! The names that rules use, and checking each against the game.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
-use gamma_engine::blocks::{Gate, Route};
-use gamma_engine::rules::{Rule, Subject, Trigger};
-use gamma_engine::{
-    Blocks, EntityRef, EventKind, Game, GameError, Name, Selector, Spec, Vector, World, folded,
-    same_name,
-};
+use gamma_engine::rules::{Subject, Trigger};
+use gamma_engine::{Blocks, EventKind, Game, GameError, Name, Selector, Vector, folded, same_name};
 use gamma_look::STOCK_TEMPLATES;
 
+use super::traits::types_in;
 use super::{RuleReader, Surroundings, is_word};
 use crate::load::field_names::check_gift;
 use crate::load::types::is_stock_tag;
@@ -21,34 +17,6 @@ use crate::{Entry, Kind, Node, Settings};
 /// Spellings, by their folded form.
 type Spellings<'a> = BTreeMap<Name, &'a str>;
 
-/// What a rule may need of an entity that it names.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Trait {
-    Gate,
-    Health,
-    Region,
-    Moves,
-}
-
-impl Trait {
-    fn is_of(self, entity: EntityRef) -> bool {
-        match self {
-            Self::Gate => entity.block::<Gate>().is_some(),
-            Self::Health => entity.health().is_some(),
-            _ => self.is_in(entity.spec()),
-        }
-    }
-
-    fn is_in(self, spec: &Spec) -> bool {
-        match self {
-            Self::Gate => spec.has_tag("gate"),
-            Self::Health => spec.get("health").is_some(),
-            Self::Region => spec.has_tag("region"),
-            Self::Moves => spec.is_body() || Route::is_in(spec) || spec.get("velocity").is_some(),
-        }
-    }
-}
-
 pub(super) struct Names<'a> {
     /// Every id, every tag that anything has or is given, and every type.
     of_entities: Spellings<'a>,
@@ -57,14 +25,6 @@ pub(super) struct Names<'a> {
     /// The folded names of the types that build on no block or type.
     bare_types: HashSet<Name>,
     events: HashMap<Name, EventKind>,
-    /// Each level as it starts, made when it is first asked about.
-    starts: Vec<OnceCell<World>>,
-    /// Whether a folded name can be that of something with a trait.
-    traits: HashMap<(Name, Trait), Option<bool>>,
-    /// Whether anything is a region, or can become one.
-    has_region: bool,
-    /// Whether a rule or a gift can make a region of anything; found when first asked.
-    gives_region: OnceCell<bool>,
     /// The folded names that have been tried as gifts to the character.
     gifts: HashSet<Name>,
     /// The folded names that have been tried as terrain, each in some levels.
@@ -96,14 +56,10 @@ impl<'a> Names<'a> {
         }
         Self {
             bare_types,
-            traits: HashMap::new(),
-            has_region: game.tags_and_ids().any(|name| same_name(name, "region")),
-            gives_region: OnceCell::new(),
             gifts: HashSet::new(),
             of_entities: of_entities.map(spelt).collect(),
             types,
             events: events.map(|kind| (folded(kind.name()), kind)).collect(),
-            starts: game.level_names().map(|_| OnceCell::new()).collect(),
             terrains: HashSet::new(),
         }
     }
@@ -111,50 +67,6 @@ impl<'a> Names<'a> {
     pub(super) fn event(&self, name: &str) -> Option<EventKind> {
         self.events.get(&folded(name)).copied()
     }
-
-    /// Whether some placed entity or some type with this name has a trait. That is taken to be so if
-    /// no level places one.
-    fn may_be(&mut self, game: &Game, name: &Selector, wanted: Trait) -> bool {
-        self.finds(game, name, wanted).unwrap_or(true)
-    }
-
-    /// As [`may_be`](Self::may_be), but `None` if no level places one and no type has the trait.
-    fn finds(&mut self, game: &Game, name: &Selector, wanted: Trait) -> Option<bool> {
-        let key = (folded(name.name()), wanted);
-        if let Some(&known) = self.traits.get(&key) {
-            return known;
-        }
-        let mut is_placed = false;
-        let has_one = |level| {
-            let (world, mut passes) = (self.start(game, level), false);
-            name.each(world, |it| (is_placed, passes) = (true, passes || wanted.is_of(it)));
-            passes || types_in(world).any(|it| it.1.has_tag(name.name()) && wanted.is_in(it.1))
-        };
-        let found = (0..self.starts.len()).any(has_one);
-        let found = (found || is_placed).then_some(found);
-        self.traits.insert(key, found);
-        found
-    }
-
-    /// Whether `region`, or a type that is one, is among the names that are `given` in play.
-    fn gives_region(&self, game: &Game, given: &[&str]) -> bool {
-        *self.gives_region.get_or_init(|| {
-            let given: HashSet<_> = given.iter().map(|name| folded(name)).collect();
-            let mut types = (0..self.starts.len()).flat_map(|it| types_in(self.start(game, it)));
-            given.contains("region")
-                || types.any(|it| Trait::Region.is_in(it.1) && given.contains(&folded(it.0)))
-        })
-    }
-
-    fn start(&self, game: &Game, level: usize) -> &World {
-        let starting = || game.clone().starting_at(level).unwrap_or_else(|_| game.clone());
-        self.starts[level].get_or_init(|| World::new(&starting()))
-    }
-}
-
-/// A level's types, with a size or without, each by its name.
-fn types_in(world: &World) -> impl Iterator<Item = (&str, &Spec)> {
-    world.prefabs().map(|(name, spec, _)| (name, spec)).chain(world.types())
 }
 
 impl RuleReader<'_> {
@@ -178,7 +90,7 @@ impl RuleReader<'_> {
         let has_it =
             |&level: &usize| of_game.contains_key(&key) || of_levels[level].contains_key(&key);
         self.levels().find(has_it).is_some_and(|level| {
-            let mut types = types_in(self.names.start(self.game, level));
+            let mut types = types_in(self.start(level));
             types.any(|(own, spec)| same_name(own, name) && !spec.has_tag(name))
         })
     }
@@ -225,10 +137,10 @@ impl RuleReader<'_> {
     }
 
     /// The levels in which the rule may act. After `go`, that is any.
-    fn levels(&self) -> Range<usize> {
+    pub(super) fn levels(&self) -> Range<usize> {
         match self.rule.level.filter(|_| !self.has_gone) {
             Some(level) => level..level + 1,
-            None => 0..self.names.starts.len(),
+            None => 0..self.starts.len(),
         }
     }
 
@@ -251,7 +163,7 @@ impl RuleReader<'_> {
     /// Reads the name of a type that can be spawned.
     pub(super) fn prefab(&mut self, node: Node) -> Option<Name> {
         let name = self.type_name(node)?;
-        let has_it = |level| self.names.start(self.game, level).prefab_size(&name).is_some();
+        let has_it = |level| self.start(level).prefab_size(&name).is_some();
         if !self.levels().any(has_it) {
             let help = "only one of `[types]` with both a `width` and a `height` can be";
             self.refuse(node.place(), format!("`{name}` cannot be spawned"), help);
@@ -264,7 +176,7 @@ impl RuleReader<'_> {
         let (name, levels) = (self.type_name(node)?, self.levels());
         if self.names.terrains.insert((folded(&name), levels.clone())) {
             let try_in = |level| {
-                let mut world = self.names.start(self.game, level).clone();
+                let mut world = self.start(level).clone();
                 world.set_tile(world.tile_grid().0, Some(&name))
             };
             let mut refusals = levels.map(try_in).map(Result::err);
@@ -288,7 +200,7 @@ impl RuleReader<'_> {
     /// Notes a point that is outside the tile grid of every level in which the rule may act.
     pub(super) fn check_is_in_grid(&mut self, point: Vector, node: Node) {
         let grid = |level| {
-            let (origin, columns, rows) = self.names.start(self.game, level).tile_grid();
+            let (origin, columns, rows) = self.start(level).tile_grid();
             (origin, origin + Vector::new(columns as i32, rows as i32))
         };
         let holds = |(low, high): (Vector, Vector)| {
@@ -312,7 +224,7 @@ impl RuleReader<'_> {
         let name = self.type_name(node)?;
         if self.is_character(entity) && self.names.gifts.insert(folded(&name)) {
             let granted = self.levels().find_map(|level| {
-                let mut world = self.names.start(self.game, level).clone();
+                let mut world = self.start(level).clone();
                 world.characters().next()?;
                 world.character_mut().apply(&name).ok().map(|()| world)
             });
@@ -343,45 +255,6 @@ impl RuleReader<'_> {
         }
     }
 
-    /// Notes a rule that depends on the health of a `who` which has none.
-    pub(super) fn check_has_health(&mut self, name: &Selector, node: Node) {
-        if !self.names.may_be(self.game, name, Trait::Health) {
-            let message = format!("this rule depends on `health`, and `{name}` starts with none");
-            self.diagnostics.note_of_stock(node.place(), message);
-        }
-    }
-
-    /// Notes a rule on `entered` or `exited` in which no region can take part. `node` is its `on`.
-    pub(super) fn check_has_region(&mut self, node: Node) {
-        let (game, names, Rule { who, other, .. }) = (self.game, &mut self.names, &self.rule);
-        let is_region = who.iter().chain(other).any(|name| names.may_be(game, name, Trait::Region));
-        // A `who` alone may also be what goes in, if either it or the region moves.
-        let goes_in = who.as_ref().filter(|_| other.is_none()).is_some_and(|who| {
-            names.may_be(game, who, Trait::Moves)
-                || names.finds(game, &"region".into(), Trait::Moves) == Some(true)
-        });
-        let reason = match other.as_ref().or(who.as_ref()) {
-            _ if names.gives_region(game, self.around.given_tags) => return,
-            Some(name) if !(is_region || goes_in && names.has_region) => {
-                format!(
-                    "`{name}` does not start as one; write `type = \"region\"`, or `on = \"touched\"`"
-                )
-            }
-            _ if !names.has_region => "this game has none".into(),
-            _ => return,
-        };
-        let message = format!("this rule needs a region to fire, and {reason}");
-        self.diagnostics.note_of_stock(node.place(), message);
-    }
-
-    /// Reports a name that only things other than gates have.
-    pub(super) fn check_is_gate(&mut self, name: &Selector, node: Node) {
-        if !self.names.may_be(self.game, name, Trait::Gate) {
-            let help = "give it `type = \"gate\"`; or, to take it away for good, write `remove`";
-            self.refuse(node.place(), format!("`{name}` is not a gate"), help);
-        }
-    }
-
     /// Reads a level, as a door names one, and the name of a spawn there.
     pub(super) fn destination(&mut self, node: Node, spawn: Option<Node>) -> Option<(usize, Name)> {
         let (name, sources) = (node.read(self.diagnostics)?, self.around.sources);
@@ -391,7 +264,8 @@ impl RuleReader<'_> {
         };
         let Some(spawn) = spawn else { return Some((level, "main".into())) };
         let name: &str = spawn.read(self.diagnostics)?;
-        let known = || self.names.start(self.game, level).spawns().map(|(name, _)| name);
+        let known = Vec::from_iter(self.start(level).spawns().map(|(name, _)| name.to_owned()));
+        let known = || known.iter().map(String::as_str);
         if !known().any(|known| is_word(spawn, known)) {
             self.diagnostics.unknown(spawn.place(), "spawn", name, known());
         }
