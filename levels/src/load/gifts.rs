@@ -16,6 +16,10 @@ pub(super) struct Gifts {
     pub(super) spec: Spec,
     /// Whether a rule has `launch` or `move_to`.
     pub(super) moves: bool,
+    /// Whether a rule has `hurt`, which harms what nothing else can.
+    pub(super) hurts: bool,
+    /// Whether a rule has `revoke`, which may take away what keeps a field from working.
+    pub(super) revokes: bool,
 }
 
 impl Gifts {
@@ -39,6 +43,11 @@ impl Gifts {
                 spec = gift.fields().fold(spec, |spec, (name, value)| spec.or(name, value.clone()));
             }
         }
-        Self { spec, moves: has("launch") || has("move_to") }
+        Self {
+            spec,
+            moves: has("launch") || has("move_to"),
+            hurts: has("hurt"),
+            revokes: has("revoke"),
+        }
     }
 }

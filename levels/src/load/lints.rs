@@ -9,6 +9,7 @@ use gamma_engine::blocks::Route;
 use gamma_engine::{Blocks, Name, Spec, Value, did_you_mean, folded, same_name};
 
 use super::description::Description;
+use super::gifts::Gifts;
 use crate::{Diagnostics, Place};
 
 /// How many different tags are looked over. A game with more has had a program write them.
@@ -16,38 +17,45 @@ const TAGS: usize = 1000;
 /// How many fields get a note.
 const NOTES: usize = 50;
 
-/// Whether a field does anything on an entity, and the reason to give if it does not. `None` is
-/// for a field that works anywhere.
-fn effect(field: &str, spec: &Spec) -> Option<(bool, &'static str)> {
-    let tagged = |tags: &str| tags.split(' ').any(|tag| spec.has_tag(tag));
-    let has = |field| spec.get(field).is_some();
-    let flag = |field| spec.get(field).and_then(Value::as_bool);
-    let is_solid =
-        || flag("solid").unwrap_or(!tagged("collectable score_collectable door ladder region"));
-    let walks = || spec.is_body() && (has("heading") || tagged("patrolling platformer rebound"));
+/// Whether a field can do anything on an entity that may get `gifts`, and the reason to give if it
+/// cannot. `None` is for a field that works anywhere.
+fn effect(field: &str, spec: &Spec, gifts: &Gifts) -> Option<(bool, &'static str)> {
+    let either = |test: &dyn Fn(&Spec) -> bool| test(spec) || test(&gifts.spec);
+    let tagged = |tags: &str| tags.split(' ').any(|tag| either(&|it| it.has_tag(tag)));
+    let has = |field| either(&|it| it.get(field).is_some());
+    let may_change = |field| gifts.revokes || gifts.spec.get(field).is_some();
+    let lasting = |field| spec.get(field).filter(|_| !may_change(field));
+    let flag = |field| lasting(field).and_then(Value::as_bool);
+    let is_solid = || {
+        let open = ["collectable", "score_collectable", "door", "ladder", "region"];
+        flag("solid").unwrap_or(may_change("solid") || !open.iter().any(|tag| spec.has_tag(tag)))
+    };
+    let (is_body, has_route) = (|| either(&Spec::is_body), || either(&Route::is_in));
+    let walks = || is_body() && (has("heading") || tagged("patrolling platformer rebound"));
     Some(match field {
         // A heading also mirrors a picture.
         "heading" if tagged("shooter") || has("template") => (true, ""),
         "gravity" | "max_fall" | "heading" | "follows_slopes" => {
-            (spec.is_body(), "is not tagged `moveable`")
+            (is_body(), "is not tagged `moveable`")
         }
-        "jump_height" | "jump_chance" if !spec.is_body() => (false, "is not tagged `moveable`"),
+        "jump_height" | "jump_chance" if !is_body() => (false, "is not tagged `moveable`"),
         "jump_height" => (tagged("jumping character"), "is not tagged `jumping`"),
         "jump_chance" => (tagged("jumping"), "is not tagged `jumping`"),
         "speed" => (
-            Route::is_in(spec) || tagged("character pushable") || walks(),
+            has_route() || tagged("character pushable") || walks(),
             "does not walk, follow a `path` or get pushed",
         ),
-        "velocity" => (!Route::is_in(spec), "follows a route, at its `speed`"),
-        "wait" | "loop" => (Route::is_in(spec), "has no `path` or `travel`"),
+        "velocity" => (gifts.revokes || !Route::is_in(spec), "follows a route, at its `speed`"),
+        "wait" | "loop" => (has_route(), "has no `path` or `travel`"),
         "limit_left" | "limit_right" => (tagged("patrolling"), "is not tagged `patrolling`"),
         "level" | "spawn" | "offset" => (tagged("door"), "is not tagged `door`"),
         "damage" => (tagged("deathtouch character projectile"), "is not tagged `deathtouch`"),
         "invulnerability" if !has("health") => (false, "has no `health`"),
-        "health" | "invulnerability" => {
-            (tagged("character enemy weakhead breakable"), "cannot be harmed by anything")
-        }
-        "costs" | "adds" | "grants" | "heals" | "prompt" if has("offset") => {
+        "health" | "invulnerability" => (
+            gifts.hurts || tagged("character enemy weakhead breakable"),
+            "cannot be harmed by anything",
+        ),
+        "costs" | "adds" | "grants" | "heals" | "prompt" if lasting("offset").is_some() => {
             (false, "is an open edge")
         }
         "costs" | "adds" | "grants" | "heals" | "prompt" => (
@@ -55,7 +63,7 @@ fn effect(field: &str, spec: &Spec) -> Option<(bool, &'static str)> {
             "is not a collectable, a gate or a door",
         ),
         "drop_chance" => (has("drops"), "has no `drops`"),
-        "knockback" => (spec.is_body(), "is not tagged `moveable`"),
+        "knockback" => (is_body(), "is not tagged `moveable`"),
         "knockback_time" => (has("knockback"), "has no `knockback`"),
         "score" => (tagged("character score_collectable"), "is not tagged `score_collectable`"),
         "respawn_delay" if flag("respawns") == Some(false) => (false, "has `respawns = false`"),
@@ -66,8 +74,8 @@ fn effect(field: &str, spec: &Spec) -> Option<(bool, &'static str)> {
         ),
         "belt_speed" | "friction" => (is_solid() || tagged("ladder"), "cannot be stood on"),
         "solid_side" => (is_solid(), "is not solid"),
-        "latches" if tagged("switch") => (
-            spec.get("open_time").and_then(Value::as_number).is_none_or(|time| time == 0.0),
+        "latches" if spec.has_tag("switch") => (
+            lasting("open_time").and_then(Value::as_number).is_none_or(|time| time == 0.0),
             "has an `open_time`",
         ),
         _ => return None,
@@ -84,8 +92,9 @@ fn written_at<'a>(place: &Place, field: &'a str) -> WrittenField<'a> {
 /// Gathers the notes of a whole game.
 #[derive(Default)]
 pub(super) struct Lints<'a> {
-    /// Each field that may do nothing. It has a note until it is seen to do something.
-    fields: BTreeMap<WrittenField<'a>, Option<(Place, &'static str)>>,
+    /// Each field that may do nothing. Until it is seen to do something, it has its place and
+    /// the entities that have it, since what play can give them is known only at the end.
+    fields: BTreeMap<WrittenField<'a>, Option<(Place, Vec<Spec>)>>,
     tags: HashSet<&'a str>,
     /// Each chance that is above 1.
     chances: BTreeMap<WrittenField<'a>, Place>,
@@ -147,20 +156,23 @@ impl<'a> Lints<'a> {
         spec: &Spec,
         entity: &Description,
     ) {
-        let Some((works, reason)) = effect(field, spec) else { return };
+        let Some((works, _)) = effect(field, spec, &Gifts::default()) else { return };
         // A block that declares a common field again has its own use for it.
         let is_read = field != "latches" && entity.reads(field);
         let place = place();
-        let note = self.fields.entry(written_at(&place, field)).or_insert(Some((place, reason)));
+        let note =
+            self.fields.entry(written_at(&place, field)).or_insert(Some((place, Vec::new())));
         if works || is_read {
             *note = None;
+        } else if let Some((_, specs)) = note {
+            specs.push(spec.clone());
         }
     }
 
     /// Notes chances above 1, empty layers, and the fields that did nothing wherever they were used.
     /// A game's own blocks and chips may move, tag or harm anything, so these notes assume that it
     /// has none.
-    pub(super) fn finish(mut self, diagnostics: &mut Diagnostics) {
+    pub(super) fn finish(mut self, gifts: &Gifts, diagnostics: &mut Diagnostics) {
         for ((.., field), place) in self.chances.into_iter().take(NOTES) {
             let message =
                 format!("`{field}` goes from 0 to 1, so this means always; half the time is 0.5");
@@ -174,8 +186,13 @@ impl<'a> Lints<'a> {
             let help = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
             diagnostics.note_of_stock(place, format!("nothing is on the layer `{name}`{help}"));
         }
-        let idle = self.fields.into_iter().filter_map(|((.., field), note)| Some((field, note?)));
-        for (field, (place, reason)) in idle.take(NOTES) {
+        let idle = self.fields.into_iter().filter_map(|((.., field), note)| {
+            let (place, specs) = note?;
+            let mut effects = specs.iter().filter_map(|spec| effect(field, spec, gifts));
+            let (works, reason) = effects.next()?;
+            (!works && effects.all(|(works, _)| !works)).then_some((field, place, reason))
+        });
+        for (field, place, reason) in idle.take(NOTES) {
             let message = format!("`{field}` has no effect here, since this entity {reason}");
             diagnostics.note_of_stock(place, message);
         }

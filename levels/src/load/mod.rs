@@ -324,7 +324,7 @@ fn build_once<'a>(
     let files = shared.game.into_iter().chain(sources.iter().filter_map(LevelSource::root));
     let gifts =
         Gifts::new(&Vec::from_iter(files), &names.granted, source_maps.iter().map(|it| &it.1));
-    std::mem::take(lints).finish(diagnostics);
+    std::mem::take(lints).finish(&gifts, diagnostics);
     let errors = match Game::new(levels) {
         Ok(game) => {
             return Some((game, source_maps.into_iter().map(|it| it.0.places).collect(), gifts));

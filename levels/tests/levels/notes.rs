@@ -313,3 +313,33 @@ fn a_rule_may_need_what_play_gives() {
         assert_eq!(notes(&level(rule, "tag = 'hidden'")).len(), 1, "{rule}");
     }
 }
+
+#[test]
+fn a_field_that_play_can_make_work_is_not_noted() {
+    let types = "types = { rising.travel = [[0, 3]], hardy.health = 3, firm.solid = true }";
+    for (fields, actions) in [
+        ("damage = 2", "{ tag = 'deathtouch' }"),
+        ("health = 3", "{ hurt = 1 }"),
+        ("health = 3", "{ become = 'enemy' }"),
+        ("speed = 5", "{ grant = 'rising' }"),
+        ("jump_height = 4, type = 'enemy'", "{ tag = 'jumping' }"),
+        ("jump_height = 4", "{ grant = 'moveable' }, { tag = 'jumping' }"),
+        ("friction = 0.5, solid = false", "{ grant = 'firm' }"),
+        ("velocity = [1, 0], type = 'rising'", "{ revoke = 'rising' }"),
+    ] {
+        let level = |actions| {
+            format!(
+                "{types}\nentities = [{{ id = 'e', {fields}, points = [[5, 5], [6, 6]] }}]
+                rules.a = {{ every = 1, who = 'e', do = [{actions}] }}"
+            )
+        };
+        assert_eq!(notes(&level(actions)), [""; 0], "{fields}");
+        let found = notes(&level("{ tag = 'hidden' }, { grant = 'dash' }"));
+        assert!(found.len() == 1 && found[0].contains("has no effect"), "{fields}: {found:?}");
+    }
+    let level = format!("{types}\ncharacter.invulnerability = 2\n");
+    let pickup =
+        "entities = [{ type = 'collectable', grants = 'hardy', points = [[5, 5], [6, 6]] }]";
+    assert_eq!(notes(&level).len(), 1);
+    assert_eq!(notes(&(level + pickup)), [""; 0]);
+}
