@@ -343,3 +343,24 @@ fn a_field_that_play_can_make_work_is_not_noted() {
     assert_eq!(notes(&level).len(), 1);
     assert_eq!(notes(&(level + pickup)), [""; 0]);
 }
+
+#[test]
+fn a_rule_on_using_terrain_is_noted() {
+    for (who, more, count) in [
+        ("ladder", "", 1),
+        ("sign", "", 1),
+        ("region", "", 0),
+        ("ladder", "entities = [{ type = 'ladder', points = [[5, 5], [6, 6]] }]", 0),
+        ("ladder", "types.rope = { type = 'ladder', width = 1, height = 3 }", 0),
+        ("sign", "rules.b = { every = 1, who = 'region', do.grant = 'sign' }", 0),
+    ] {
+        let found = notes(&format!(
+            "tiles = {{ rows = '@Hsr', legend = {{ '@' = 'spawn', H = 'ladder', s = 'sign', r = 'region' }} }}
+            rules.a = {{ on = 'used', who = '{who}', do.finish = true }}
+            types.sign.solid = false
+            {more}"
+        ));
+        assert_eq!(found.len(), count, "{who}, {more}: {found:?}");
+        assert!(found.iter().all(|it| it.starts_with("a.toml:2:") && it.contains("only terrain")));
+    }
+}

@@ -174,6 +174,11 @@ impl RuleReader<'_> {
         if self.diagnostics.len() == before {
             self.check_keys_agree(entry);
         }
+        if let Some((who, node)) = self.rule.who.clone().zip(table.get("who"))
+            && self.rule.trigger == Trigger::Event(EventKind::Used)
+        {
+            self.check_is_usable(&who, node);
+        }
         let (conditions, steps) = (self.conditions(table), self.steps(table));
         let is_of_health = |claim: &Claim| {
             claim.subject == Some(Subject::Who)

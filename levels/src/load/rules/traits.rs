@@ -119,6 +119,29 @@ impl RuleReader<'_> {
         self.diagnostics.note_of_stock(node.place(), message);
     }
 
+    /// Notes a `who` of `used` that only terrain has, since only entities can be used.
+    pub(super) fn check_is_usable(&mut self, name: &Selector, node: Node) {
+        let is_given = |name: &str| self.around.given_tags.iter().any(|it| same_name(it, name));
+        let has_entity = |world: &World| {
+            let mut is_placed = false;
+            name.each(world, |_| is_placed = true);
+            let spawned = world.prefabs().map(|(_, spec, _)| spec);
+            let given = world.types().filter(|it| is_given(it.0)).map(|it| it.1);
+            is_placed || spawned.chain(given).any(|spec| spec.has_tag(name.name()))
+        };
+        let worlds = || self.levels().map(|level| self.start(level));
+        if worlds().any(|world| world.terrains().any(|it| name.names(it)))
+            && !is_given(name.name())
+            && !worlds().any(has_entity)
+        {
+            let message = format!(
+                "`{name}` is only terrain of the tile map, which cannot be used; \
+                 put a `type = \"region\"` with an `id` there, and name that"
+            );
+            self.diagnostics.note_of_stock(node.place(), message);
+        }
+    }
+
     /// Reports a name that only things other than gates have.
     pub(super) fn check_is_gate(&mut self, name: &Selector, node: Node) {
         if !self.may_be(name, Trait::Gate) {
