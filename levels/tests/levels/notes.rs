@@ -364,3 +364,25 @@ fn a_rule_on_using_terrain_is_noted() {
         assert!(found.iter().all(|it| it.starts_with("a.toml:2:") && it.contains("only terrain")));
     }
 }
+
+#[test]
+fn becoming_a_type_with_half_a_size_is_warned_of_just_where_it_fails() {
+    for size in ["width = 2", "height = 2", "width = 2, height = 2", "health = 1"] {
+        for (who, block) in [("e", "enemy"), ("character", "character")] {
+            let level = format!(
+                "rules.a = {{ on = 'jumped', do = {{ become = 'big', entity = '{who}' }} }}
+                types.big = {{ type = '{block}', {size} }}
+                entities = [{{ id = 'e', points = [[5, 5], [6, 6]] }}]"
+            );
+            let mut world = World::new(&open(&[("a.toml", &level)], "a.toml").unwrap().game);
+            let mut fails = false;
+            world.each_named(who, |it| fails = it.turn_into("big").is_err());
+            let found = notes(&level);
+            assert_eq!(found.len(), usize::from(fails), "{who}, {size}: {found:?}");
+            let is_right = |it: &String| {
+                it.starts_with("a.toml:1:44: warning") && it.ends_with("give it both")
+            };
+            assert!(found.iter().all(is_right), "{found:?}");
+        }
+    }
+}

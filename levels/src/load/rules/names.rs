@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use gamma_engine::rules::{Subject, Trigger};
-use gamma_engine::{Blocks, EventKind, Game, GameError, Name, Selector, Vector, folded, same_name};
+use gamma_engine::{
+    Blocks, EventKind, Game, GameError, Name, Selector, Spec, Vector, folded, same_name,
+};
 use gamma_look::STOCK_TEMPLATES;
 
 use super::traits::types_in;
@@ -243,6 +245,15 @@ impl RuleReader<'_> {
                 "`{name}` has no `type`, so what becomes one is a platform; to change only its fields, write `grant`"
             );
             self.diagnostics.note(node.place(), message);
+        }
+        let has_half_a_size = |(own, spec): (&str, &Spec)| {
+            same_name(own, &name) && spec.get("width").is_some() != spec.get("height").is_some()
+        };
+        if self.levels().any(|level| self.start(level).types().any(has_half_a_size)) {
+            let message = format!(
+                "`{name}` has only one of `width` and `height`, so `become` fails in play; give it both"
+            );
+            self.diagnostics.warn(node.place(), message);
         }
         Some(name)
     }
