@@ -3,7 +3,7 @@
 use gamma_engine::prelude::*;
 use gamma_levels::{Files, Loaded, built_in_game, load};
 
-use crate::{bundle, open};
+use crate::{bundle, mistakes_in, open};
 
 fn notes(level: &str) -> Vec<String> {
     let loaded = open(&[("a.toml", level)], "a.toml").unwrap();
@@ -282,5 +282,107 @@ fn a_chance_above_one_and_a_layer_that_nothing_is_on_are_noted() {
         ));
         assert_eq!(found.len(), says.iter().len(), "{fields}: {found:?}");
         assert!(says.is_none_or(|says| found[0].contains(says)), "{fields}: {found:?}");
+    }
+}
+
+#[test]
+fn a_rule_may_need_what_play_gives() {
+    let level = |rule: &str, action: &str| {
+        format!(
+            "types = {{ boss = {{ type = 'enemy', health = 4 }}, lift.travel = [[0, 3]] }}
+            entities = [
+              {{ id = 'egg', points = [[5, 5], [6, 6]] }},
+              {{ type = 'region', points = [[5, 7], [6, 8]] }},
+            ]
+            rules.a = {{ {rule} }}
+            rules.b = {{ on = 'jumped', do = {{ {action}, entity = 'egg' }} }}"
+        )
+    };
+    let opens = "on = 'landed', do.open = 'egg'";
+    assert_eq!(notes(&level(opens, "grant = 'gate'")), [""; 0]);
+    for action in ["become = 'boss'", "tag = 'gate'"] {
+        assert!(mistakes_in(&level(opens, action))[0].contains("`egg` is not a gate"), "{action}");
+    }
+    for (rule, action) in [
+        ("who = 'egg', if.health.max = 2, do = []", "become = 'boss'"),
+        ("who = 'egg', on = 'entered', do = []", "grant = 'region'"),
+        ("who = 'egg', on = 'entered', do = []", "grant = 'lift'"),
+        ("who = 'egg', on = 'entered', do = []", "launch = [0, 1]"),
+    ] {
+        assert_eq!(notes(&level(rule, action)), [""; 0], "{action}");
+        assert_eq!(notes(&level(rule, "tag = 'hidden'")).len(), 1, "{rule}");
+    }
+}
+
+#[test]
+fn a_field_that_play_can_make_work_is_not_noted() {
+    let types = "types = { rising.travel = [[0, 3]], hardy.health = 3, firm.solid = true }";
+    for (fields, actions) in [
+        ("damage = 2", "{ tag = 'deathtouch' }"),
+        ("health = 3", "{ hurt = 1 }"),
+        ("health = 3", "{ become = 'enemy' }"),
+        ("speed = 5", "{ grant = 'rising' }"),
+        ("jump_height = 4, type = 'enemy'", "{ tag = 'jumping' }"),
+        ("jump_height = 4", "{ grant = 'moveable' }, { tag = 'jumping' }"),
+        ("friction = 0.5, solid = false", "{ grant = 'firm' }"),
+        ("velocity = [1, 0], type = 'rising'", "{ revoke = 'rising' }"),
+    ] {
+        let level = |actions| {
+            format!(
+                "{types}\nentities = [{{ id = 'e', {fields}, points = [[5, 5], [6, 6]] }}]
+                rules.a = {{ every = 1, who = 'e', do = [{actions}] }}"
+            )
+        };
+        assert_eq!(notes(&level(actions)), [""; 0], "{fields}");
+        let found = notes(&level("{ tag = 'hidden' }, { grant = 'dash' }"));
+        assert!(found.len() == 1 && found[0].contains("has no effect"), "{fields}: {found:?}");
+    }
+    let level = format!("{types}\ncharacter.invulnerability = 2\n");
+    let pickup =
+        "entities = [{ type = 'collectable', grants = 'hardy', points = [[5, 5], [6, 6]] }]";
+    assert_eq!(notes(&level).len(), 1);
+    assert_eq!(notes(&(level + pickup)), [""; 0]);
+}
+
+#[test]
+fn a_rule_on_using_terrain_is_noted() {
+    for (who, more, count) in [
+        ("ladder", "", 1),
+        ("sign", "", 1),
+        ("region", "", 0),
+        ("ladder", "entities = [{ type = 'ladder', points = [[5, 5], [6, 6]] }]", 0),
+        ("ladder", "types.rope = { type = 'ladder', width = 1, height = 3 }", 0),
+        ("sign", "rules.b = { every = 1, who = 'region', do.grant = 'sign' }", 0),
+    ] {
+        let found = notes(&format!(
+            "tiles = {{ rows = '@Hsr', legend = {{ '@' = 'spawn', H = 'ladder', s = 'sign', r = 'region' }} }}
+            rules.a = {{ on = 'used', who = '{who}', do.finish = true }}
+            types.sign.solid = false
+            {more}"
+        ));
+        assert_eq!(found.len(), count, "{who}, {more}: {found:?}");
+        assert!(found.iter().all(|it| it.starts_with("a.toml:2:") && it.contains("only terrain")));
+    }
+}
+
+#[test]
+fn becoming_a_type_with_half_a_size_is_warned_of_just_where_it_fails() {
+    for size in ["width = 2", "height = 2", "width = 2, height = 2", "health = 1"] {
+        for (who, block) in [("e", "enemy"), ("character", "character")] {
+            let level = format!(
+                "rules.a = {{ on = 'jumped', do = {{ become = 'big', entity = '{who}' }} }}
+                types.big = {{ type = '{block}', {size} }}
+                entities = [{{ id = 'e', points = [[5, 5], [6, 6]] }}]"
+            );
+            let mut world = World::new(&open(&[("a.toml", &level)], "a.toml").unwrap().game);
+            let mut fails = false;
+            world.each_named(who, |it| fails = it.turn_into("big").is_err());
+            let found = notes(&level);
+            assert_eq!(found.len(), usize::from(fails), "{who}, {size}: {found:?}");
+            let is_right = |it: &String| {
+                it.starts_with("a.toml:1:44: warning") && it.ends_with("give it both")
+            };
+            assert!(found.iter().all(is_right), "{found:?}");
+        }
     }
 }
