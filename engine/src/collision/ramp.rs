@@ -77,8 +77,13 @@ mod tests {
             let bounds = Aabb::at((-length(most), -length(most)), (length(most), length(90_000)));
             let area = Aabb::at((-length(most), -length(most)), (length(most), length(most)));
             let ramp = Ramp::new(bounds, [Side::Left, Side::Right][round % 2]);
-            let all: Vec<_> = ramp.columns_in(bounds).collect();
-            assert_eq!(all.len() as i64, ramp.columns);
+            let column = |number| {
+                let (near, far) = (ramp.edge(number), ramp.edge(number + 1));
+                let top = bounds.bottom + ramp.height(number);
+                Aabb::new(near.min(far), bounds.bottom, near.max(far), top)
+            };
+            let all: Vec<_> = (0..ramp.columns).map(column).collect();
+            assert_eq!(ramp.columns_in(bounds).collect::<Vec<_>>(), all);
             assert_eq!(Aabb::around(all.iter().copied()), Some(bounds));
             assert!(all.iter().all(|it| it.left < it.right && it.bottom < it.top));
             let expected = all.into_iter().filter(|it| it.overlaps(&area));
