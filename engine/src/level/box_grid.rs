@@ -61,7 +61,8 @@ impl BoxGrid {
         Some(Self { flags, filter: Filter { layers, mask }, bits, cells })
     }
 
-    /// Whether the entity at `index`, which has these `bounds`, is here. Of two in one cell, only one is.
+    /// Whether the entity at `index`, which has these `bounds`, is here. Of two in one cell, only
+    /// one is.
     pub(crate) fn holds(&self, index: u32, bounds: &Aabb) -> bool {
         let (columns, rows) = self.bits.cells_in(bounds);
         self.get(columns.start, rows.start) == Some(index)
@@ -85,8 +86,9 @@ impl BoxGrid {
         }
     }
 
-    /// An unbroken run of boxes that `feet` stand on, as far as it overlaps `strip`, which lies just
-    /// under them, and the number of its row's first cell. `None` if one of its entities is among those that have `gone`.
+    /// An unbroken run of boxes that `feet` stand on, as far as it overlaps `strip`, which lies
+    /// just under them, and the number of its row's first cell. `None` if one of its entities is
+    /// among those that have `gone`.
     pub(crate) fn run_under(
         &self,
         feet: &Aabb,
@@ -107,15 +109,16 @@ impl BoxGrid {
             .then(|| (self.bits.bounds_of(run, row), row * self.bits.shape().1))
     }
 
-    /// How far a body of this `width` may reach past the end of a run, for [`widest_under`](Self::widest_under).
-    /// `None` if it is too wide for that.
+    /// How far a body of this `width` may reach past the end of a run, for
+    /// [`widest_under`](Self::widest_under). `None` if it is too wide for that.
     pub(crate) fn most_overhang(width: Fixed) -> Option<Fixed> {
         (width < 2).then(|| (width - Fixed::STEP).min((width + 1 - Fixed::STEP) / 2))
     }
 
-    /// The entity index of the box, in the row that begins at the cell `first`, that has most of `feet` over it; of equals, the greater. It is
-    /// one of the two that meet nearest to their middle. If they are not on a run of that row it gives
-    /// any number, which spares its caller a branch.
+    /// The entity index of the box, in the row that begins at the cell `first`, that has most of
+    /// `feet` over it; of equals, the greater. It is one of the two that meet nearest to their
+    /// middle. If they are not on a run of that row it gives any number, which spares its caller a
+    /// branch.
     #[inline(always)]
     pub(crate) fn widest_under(&self, feet: &Aabb, first: usize) -> u32 {
         let (origin, ..) = self.bits.shape();

@@ -1,8 +1,9 @@
 //! A short walk over slopes, worked out from one query and not step by step.
 //!
-//! It assumes that the rule leaves a grounded body on the highest box under it, and only notes that it
-//! has stepped and been raised, provided that each change of level on the way is a step. That is false if a contact is
-//! wanted, if another body is near, and among belts and one-way things. It remembers nothing.
+//! It assumes that the rule leaves a grounded body on the highest box under it, and only notes that
+//! it has stepped and been raised, provided that each change of level on the way is a step. That is
+//! false if a contact is wanted, if another body is near, and among belts and one-way things. It
+//! remembers nothing.
 
 use super::fast_move::EXCLUDED;
 use super::sleep::SENSITIVE;
@@ -47,7 +48,8 @@ struct Strider<'a> {
 }
 
 impl<'a> Space<'a> {
-    /// Whether strides show that a part of a body at `feet` stays on the ground for `distance` towards `side`.
+    /// Whether strides show that a part of a body at `feet` stays on the ground for `distance`
+    /// towards `side`.
     pub(in crate::physics) fn strides_on_ground(
         self,
         slot: usize,
@@ -88,7 +90,8 @@ impl Strider<'_> {
     fn stride(self, feet: &Aabb, distance: Fixed) -> Option<(Aabb, GroundPicker)> {
         let (Self { space, slot }, ahead) = (self, feet.moved((distance, 0)));
         let area = feet.union(&ahead).swept((0, HIGHEST_STEP)).swept((0, -HIGHEST_STEP));
-        // The highest tops: under the start, under the end, and under both; and of all, and all but slopes.
+        // The highest tops: under the start, under the end, and under both; and of all, and all but
+        // slopes.
         let [mut start, mut end, mut shared, mut shared_slope, mut any, mut level] =
             [area.bottom; 6];
         let (mut picker, mut is_plain) = (GroundPicker::default(), true);
@@ -112,8 +115,8 @@ impl Strider<'_> {
             raise(&mut any, true);
             raise(&mut level, !id.flags.is_slope());
         });
-        // The feet never go below what is under them all the way. Each change of level is a step if that is a
-        // slope, or if all that is higher is.
+        // The feet never go below what is under them all the way. Each change of level is a step if
+        // that is a slope, or if all that is higher is.
         let base = if level <= shared { shared } else { shared_slope };
         let has_only_steps = base > area.bottom && any - base <= HIGHEST_STEP;
         // Across a dip, or in going further than their width, they may or may not have had to step up.
