@@ -5,17 +5,17 @@ use std::sync::Arc;
 use etagere::{AtlasAllocator, size2};
 use gamma_engine::render::{Color, Image, Quad, RenderError, RenderHelper, TexelRect, TextureId};
 use gamma_look::{Assets, ImageFile};
-use glam::{DVec2, UVec2};
+use glam::UVec2;
 
 use crate::graphic::Graphic;
-use crate::rect::Rect;
-use crate::rect_index::{RectIndex, Search};
 
 /// The texture of the letters. The pages of the atlas follow it.
 pub(crate) const GLYPH_TEXTURE: TextureId = TextureId(1);
 const FIRST_PAGE: u16 = GLYPH_TEXTURE.0 + 1;
 /// Not a power of two, which would put all of a sprite's rows in one set of a CPU's cache.
 const PAGE_SIDE: u32 = 2000;
+/// Images are given whole cells of this side, in texels, so that no cell holds parts of two.
+const CELL: u32 = 8;
 
 /// An image's path, and the colour in it that stands for transparency.
 type ImageKey = (String, Option<[u8; 4]>);
@@ -34,14 +34,13 @@ pub(crate) struct Atlas {
     places: BTreeMap<ImageKey, Graphic>,
     /// How many images are on no texture yet.
     pending: usize,
-    search: Search,
 }
 
 /// One texture.
 struct Page {
     entries: Vec<Entry>,
-    /// Finds the entry that holds a texel.
-    index: RectIndex,
+    /// By [`cell_number`], the entry that has each cell. Those past its end count as the first entry's.
+    owners: Vec<u16>,
     /// Whether the backend has every entry that is shown.
     is_uploaded: bool,
 }
@@ -67,6 +66,7 @@ impl Atlas {
                 pages.push(vec![entry(UVec2::ZERO)]);
                 continue;
             }
+            let size = size.max(UVec2::ONE).map(|side| side.next_multiple_of(CELL));
             let corner = allocate(&mut room, size).or_else(|| {
                 let full = std::mem::take(&mut pages[0]);
                 pages.push(full);
@@ -83,7 +83,7 @@ impl Atlas {
             }
         }
         let pages = pages.into_iter().map(Page::new).collect();
-        Self { assets, pages, places, pending, search: Search::default() }
+        Self { assets, pages, places, pending }
     }
 
     /// The whole of an image with that colour `key`, and what its file says about it.
@@ -103,8 +103,7 @@ impl Atlas {
         quads: &[Quad],
     ) -> Result<(), RenderError> {
         if self.pending > 0 {
-            let alike = |a: &Quad, b: &Quad| (a.texture, a.source) == (b.texture, b.source);
-            quads.chunk_by(alike).try_for_each(|run| self.show(run[0].texture, run[0].source))?;
+            quads.iter().try_for_each(|quad| self.show(quad.texture, quad.source))?;
         }
         for (texture, page) in (FIRST_PAGE..=u16::MAX).map(TextureId).zip(&mut self.pages) {
             if !page.is_uploaded {
@@ -116,27 +115,36 @@ impl Atlas {
     }
 
     /// Decodes the image that `source` is part of, unless that has been done.
+    #[inline]
     pub(crate) fn show(
         &mut self,
         texture: TextureId,
         source: TexelRect,
     ) -> Result<(), RenderError> {
-        let Some((page, entry)) = self.locate(texture, source) else { return Ok(()) };
-        let Page { entries, is_uploaded, .. } = &mut self.pages[page];
-        if !entries[entry].is_shown {
-            entries[entry].image()?;
-            (entries[entry].is_shown, *is_uploaded) = (true, false);
-            self.pending -= 1;
+        match self.locate(texture, source) {
+            Some((page, entry)) if !self.pages[page].entries[entry].is_shown => {
+                self.decode(page, entry)
+            }
+            _ => Ok(()),
         }
+    }
+
+    #[cold]
+    fn decode(&mut self, page: usize, entry: usize) -> Result<(), RenderError> {
+        let Page { entries, is_uploaded, .. } = &mut self.pages[page];
+        entries[entry].image()?;
+        (entries[entry].is_shown, *is_uploaded) = (true, false);
+        self.pending -= 1;
         Ok(())
     }
 
     /// What gives the colour of each texel of `graphic`. `None` if it has no image, or a damaged one.
-    pub(crate) fn texels_of(&mut self, graphic: Graphic) -> Option<impl Fn(u32, u32) -> Color> {
+    pub(crate) fn texels_of(&self, graphic: Graphic) -> Option<impl Fn(u32, u32) -> Color> {
         let (page, entry) = self.locate(graphic.texture, graphic.source)?;
         let Entry { key: (_, key), file, corner, .. } = &self.pages[page].entries[entry];
         let image = file.pixels().ok()?;
-        let start = UVec2::new(graphic.source.x.into(), graphic.source.y.into()) - corner;
+        let start =
+            UVec2::new(graphic.source.x.into(), graphic.source.y.into()).checked_sub(*corner)?;
         let fits = (start + graphic.texels()).cmple(image.size()).all();
         fits.then_some(move |x, y| match image.pixel(start.x + x, start.y + y) {
             color if key.is_some_and(|key| key[..3] == color.0[..3]) => Color::TRANSPARENT,
@@ -145,17 +153,33 @@ impl Atlas {
     }
 
     /// The numbers of the page and the entry that hold the first texel of `source`.
-    fn locate(&mut self, texture: TextureId, source: TexelRect) -> Option<(usize, usize)> {
+    #[inline]
+    fn locate(&self, texture: TextureId, source: TexelRect) -> Option<(usize, usize)> {
         let page = usize::from(texture.0.checked_sub(FIRST_PAGE)?);
-        let texel = Rect::at(DVec2::new(source.x.into(), source.y.into()) + 0.5, DVec2::ZERO);
-        Some((page, *self.pages[page].index.find(texel, &mut self.search).first()?))
+        let Page { entries, owners, .. } = self.pages.get(page)?;
+        let owner = owners.get(cell_number(UVec2::new(source.x.into(), source.y.into())));
+        (!entries.is_empty()).then_some((page, owner.map_or(0, |&it| it.into())))
     }
+}
+
+/// The cell of a page that holds a texel, counting row by row.
+#[inline]
+fn cell_number(texel: UVec2) -> usize {
+    (texel.y / CELL * (PAGE_SIDE / CELL) + texel.x / CELL) as usize
 }
 
 impl Page {
     fn new(entries: Vec<Entry>) -> Self {
-        let area = |entry: &Entry| Rect::at(entry.corner.into(), entry.file.size.into());
-        Self { index: RectIndex::new(entries.iter().map(area)), entries, is_uploaded: false }
+        let mut owners = Vec::new();
+        for (number, Entry { file, corner, .. }) in entries.iter().enumerate().skip(1) {
+            for y in (0..file.size.y).step_by(CELL as usize) {
+                let first = cell_number(corner + UVec2::new(0, y));
+                let end = first + file.size.x.div_ceil(CELL) as usize;
+                owners.resize(owners.len().max(end), 0);
+                owners[first..end].fill(number as u16);
+            }
+        }
+        Self { entries, owners, is_uploaded: false }
     }
 
     /// The texture, which is just large enough for the entries that are shown.

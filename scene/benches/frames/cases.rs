@@ -1,8 +1,11 @@
 //! What is timed: the usual screen of discs, and the ways in which games depart from it.
 
+use std::io::Cursor;
+
 use gamma_engine::prelude::*;
 use gamma_engine::render::{Color, Flip};
 use gamma_scene::art::{Cell, Content, Paint, PlacedTile};
+use gamma_scene::look::FileKind;
 use gamma_scene::{Looks, Menu};
 use glam::DVec2;
 
@@ -20,7 +23,7 @@ const ANIMATED: &str = "frame_size = [16, 16], animations.run.frames = [0, 0]";
 
 type Build = fn(usize) -> Case;
 
-pub(crate) const ALL: [(&str, &[usize], Build); 13] = [
+pub(crate) const ALL: [(&str, &[usize], Build); 15] = [
     ("still", ON_SCREEN, |count| case(level(&discs(count, false)), looks("", ""))),
     ("moving", ON_SCREEN, |count| dressed(count, "")),
     ("natural", ON_SCREEN, |count| dressed(count, "fit = 'natural', offset = [0.125, 0]")),
@@ -32,6 +35,8 @@ pub(crate) const ALL: [(&str, &[usize], Build); 13] = [
         let (level, looks) = animated(&discs(count, true));
         case(level, looks)
     }),
+    ("tagged", ON_SCREEN, with_tag_animations),
+    ("undecoded", ON_SCREEN, with_undecoded_image),
     ("lit", ON_SCREEN, lit),
     ("coins", OFF_SCREEN, |count| with_coins(count, looks(ANIMATED, ""))),
     ("followed", OFF_SCREEN, followed),
@@ -45,6 +50,28 @@ fn case(level: Level, looks: Looks) -> Case {
 
 fn dressed(count: usize, fields: &str) -> Case {
     case(level(&discs(count, true)), looks(fields, ""))
+}
+
+/// Each sprite also has animations for three tags, which no entity has.
+fn with_tag_animations(count: usize) -> Case {
+    let (level, mut looks) = animated(&discs(count, true));
+    for template in looks.levels[0].templates.values_mut() {
+        let Some(run) = template.animations.get("run").cloned() else { continue };
+        let tags = ["attacking", "chasing", "invulnerable"];
+        template.animations.extend(tags.map(|tag| (tag.into(), run.clone())));
+    }
+    case(level, looks)
+}
+
+/// As in most games, one image has not been drawn yet, so each frame is searched for it.
+fn with_undecoded_image(count: usize) -> Case {
+    let (mut looks, mut png) =
+        (looks("", "templates.boss.image = 'boss'"), Cursor::new(Vec::new()));
+    image::RgbImage::new(8, 8)
+        .write_to(&mut png, image::ImageFormat::Png)
+        .expect("memory has room");
+    looks.assets.add(FileKind::Image, "boss", png.get_ref()).expect("the image is sound");
+    case(level(&discs(count, true)), looks)
 }
 
 /// Sixteen torches, each with a light 400 pixels across. Four of those are spots.

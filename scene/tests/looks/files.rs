@@ -103,6 +103,40 @@ fn an_image_is_decoded_when_it_is_first_drawn_and_a_damaged_one_is_an_error() {
 }
 
 #[test]
+fn among_many_images_of_odd_sizes_a_frame_decodes_only_the_one_that_it_shows() {
+    let (mut random, mut assets, mut text) =
+        (fastrand::Rng::with_seed(1), Assets::default(), String::new());
+    let (mut level, mut colors) = (meadow(3000, 5.0), Vec::new());
+    for number in 0..40 {
+        let (name, mut png) = (format!("sheet{number}"), Cursor::new(Vec::new()));
+        let (columns, rows) = (random.u32(1..70), random.u32(1..40));
+        let image = RgbImage::from_pixel(columns, rows, [200, number, 50].into());
+        image.write_to(&mut png, ImageFormat::Png).unwrap();
+        assets.add(FileKind::Image, &name, png.get_ref()).unwrap();
+        // Its last texel is the nearest to the next image.
+        let frame = columns * rows - 1;
+        text += &format!(
+            "templates.{name} = {{ image = '{name}', frame_size = 1, frame = {frame}, fit = 'stretch' }}\n"
+        );
+        let spec = Spec::at(5 + 70 * i32::from(number), 4).size(4, 4).set("solid", false);
+        level.add(spec.set("template", name.as_str()));
+        colors.push(Color::rgb(200, number, 50));
+    }
+    let mut presenter =
+        Presenter::new(&Looks { levels: vec![look(&text)], assets: assets.clone() });
+    let (mut world, mut renderer) =
+        (World::new(&Game::new([level]).unwrap()), HeadlessRenderer::new());
+    for (number, color) in (0..).zip(colors) {
+        world.character_mut().set_position((5 + 70 * number, 1));
+        world.step(&[]);
+        presenter.draw(&mut renderer, &world, &view(64, 36)).unwrap();
+        assert!(renderer.read_pixels().unwrap().pixels().contains(&color), "{number}");
+        let is_decoded = |it: &i32| assets.image_file(&format!("sheet{it}")).unwrap().is_decoded();
+        assert!((0..40).filter(is_decoded).eq(0..=number), "{number}");
+    }
+}
+
+#[test]
 fn damaged_images_are_errors_and_never_panics() {
     let mut random = fastrand::Rng::with_seed(1);
     for whole in [encoded(9, ImageFormat::Png), encoded(9, ImageFormat::Jpeg), art::aseprite(8)] {
