@@ -16,6 +16,13 @@ pub struct Entity {
 }
 
 impl Entity {
+    /// A small number that no other entity of its level has at the same time, to index a table by.
+    /// A spawned entity may get the number of one that has gone.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.index as usize
+    }
+
     /// The index of its level in the game.
     pub(crate) fn level_number(self) -> u16 {
         self.level as u16

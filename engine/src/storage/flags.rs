@@ -164,6 +164,7 @@ impl Flags {
     }
 
     /// Only those that are tags.
+    #[inline]
     pub(crate) fn tags(self) -> Self {
         self & Self::ANY_TAG
     }

@@ -87,6 +87,13 @@ impl<'a> EntityInfo<'a> {
         self.flags.contains(Flags::HIDDEN)
     }
 
+    /// Whether play has left its tags alone, so that it has those of any other such entity of its spec.
+    #[inline(always)]
+    pub fn has_original_tags(&self) -> bool {
+        self.flags.tags() == self.world.blueprint().archetype(self.archetype).flags.tags()
+            && self.world.state.tag_edits.of(self.index).is_empty()
+    }
+
     /// `body` is the one in `slot`. `None` for the dead.
     #[inline(always)]
     pub(super) fn of_body(world: &'a World, slot: usize, body: &'a Body) -> Option<Self> {

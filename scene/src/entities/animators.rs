@@ -1,17 +1,16 @@
 //! Which animation each entity near the camera is playing, and since when.
 //!
-//! Animators are kept in the order of their entities, which is also the order in which entities are
-//! visited. So one forward pass with a [`Cursor`] pairs them up.
+//! Observing a tick only notes which animation that is. Its frame is chosen when it is drawn.
 
-use gamma_engine::{AreaQuery, Entity, EntityInfo, EntityRef, EventKind};
+use gamma_engine::{AreaQuery, Entity, EntityInfo, EventKind};
 
-use super::appearances::{Appearance, Appearances};
+use super::appearances::{Appearance, Appearances, Known};
 use crate::context::DrawContext;
 use crate::depth::DepthBuckets;
 use crate::graphic::{Clip, Graphic};
 use crate::rect::Rect;
+use crate::shortcuts::TagAnimation;
 use crate::sprite::{Pose, Sprite};
-use crate::time::Moment;
 use crate::world::units;
 
 /// Which of a sprite's animations is playing: a [`Pose`], or after those one of [`Sprite::by_tag`].
@@ -21,20 +20,16 @@ struct AnimationState(u32);
 impl AnimationState {
     const CLIMB: Self = Self(Pose::Climb as u32);
 
+    /// `known` is the shortcut for the entity's spec, if that is to be taken.
     #[inline(always)]
-    fn of(info: &EntityInfo, sprite: &Sprite) -> Self {
-        if !sprite.by_tag.is_empty()
-            && let Some(by_tag) = Self::by_tag(info.entity(), sprite)
-        {
-            return by_tag;
-        }
-        Self(sprite.pose_table.of(info) as u32)
-    }
-
-    #[inline(never)]
-    fn by_tag(entity: EntityRef, sprite: &Sprite) -> Option<Self> {
-        let index = sprite.by_tag.iter().position(|(tag, _)| entity.has_tag(tag))?;
-        Some(Self((sprite.poses.len() + index) as u32))
+    fn of(info: &EntityInfo, sprite: &Sprite, known: Option<&TagAnimation>) -> Self {
+        let by_tag = match known {
+            _ if sprite.by_tag.is_empty() => None,
+            Some(known) => known.of(info, sprite),
+            None => sprite.tag_animation(info.entity()),
+        };
+        let pose = || sprite.pose_table.of(info) as usize;
+        Self(by_tag.map_or_else(pose, |index| sprite.poses.len() + index) as u32)
     }
 
     #[inline(always)]
@@ -55,8 +50,8 @@ struct Animator {
     state: AnimationState,
     /// The tick from which its animation counts.
     since: u64,
-    /// What it shows during this tick.
-    graphic: Graphic,
+    /// The latest [`Animators::round`] in which it was near the camera.
+    round: u32,
 }
 
 /// What it takes to play an entity's `die` animation once the entity has gone.
@@ -73,9 +68,10 @@ pub(super) struct Death {
 
 #[derive(Default)]
 pub(super) struct Animators {
-    /// Those of this tick, and of the tick before.
-    current: Vec<Animator>,
-    earlier: Vec<Animator>,
+    /// By [`Entity::index`].
+    all: Vec<Animator>,
+    /// How many ticks have been observed. An animator that missed the latest is stale.
+    round: u32,
     /// One for each entity that has a `die` animation, in order, in case it goes on the next tick.
     may_die: Vec<Death>,
     /// The `die` animations that are playing.
@@ -83,65 +79,39 @@ pub(super) struct Animators {
     pub query: AreaQuery,
 }
 
-/// Finds the animators of entities that are asked for in order.
-#[derive(Clone, Copy)]
-pub(super) struct Cursor<'a>(&'a [Animator]);
+/// The animation of an entity that has no animator. It counts from the first tick.
+#[inline(never)]
+fn clip_of<'s>(info: EntityInfo, sprite: &'s Sprite) -> &'s Clip {
+    AnimationState::of(&info, sprite, None).clip(sprite)
+}
 
-impl<'a> Cursor<'a> {
-    /// Moves past `entity`, which therefore can be found only once.
+impl Animators {
+    /// The animation that an entity is playing of the sprite with this `number`, and since which tick.
     #[inline(always)]
-    fn seek(&mut self, entity: Entity) -> Option<&'a Animator> {
-        while let [first, rest @ ..] = self.0 {
-            // This is the usual case, and equality is quicker to test than order.
-            if first.entity == entity {
-                self.0 = rest;
-                return Some(first);
-            }
-            if first.entity > entity {
-                break;
-            }
-            self.0 = rest;
+    pub(super) fn playing<'c>(
+        &self,
+        cx: &DrawContext<'c>,
+        info: EntityInfo,
+        number: usize,
+    ) -> (&'c Clip, u64) {
+        let (sprite, entity) = (&cx.sprites[number], info.entity().handle());
+        // It may have been replaced, or have changed its sprite, since it was observed.
+        let is_current =
+            |it: &Animator| (it.round, it.entity, it.sprite) == (self.round, entity, number as u32);
+        match self.all.get(entity.index()) {
+            _ if !sprite.has_states => (&sprite.idle, 0),
+            Some(animator) if is_current(animator) => (animator.state.clip(sprite), animator.since),
+            _ => (clip_of(info, sprite), 0),
         }
-        None
-    }
-
-    /// The animator of an entity, unless it has changed to another sprite since it was observed.
-    #[inline(always)]
-    fn of(&mut self, info: &EntityInfo, sprite: usize) -> Option<&'a Animator> {
-        self.seek(info.entity().handle()).filter(|it| it.sprite as usize == sprite)
     }
 
     /// What an entity now shows of the sprite with this `number`.
     #[inline(always)]
-    pub(super) fn graphic(&mut self, cx: &DrawContext, info: EntityInfo, number: usize) -> Graphic {
-        match self.of(&info, number) {
-            Some(animator) => animator.graphic,
-            None => clip_of(info, &cx.sprites[number]).at(cx.moment.milliseconds_since(0)),
-        }
+    pub(super) fn graphic(&self, cx: &DrawContext, info: EntityInfo, number: usize) -> Graphic {
+        let (clip, since) = self.playing(cx, info, number);
+        clip.at(cx.moment.milliseconds_since(since))
     }
 
-    /// The animation that an entity is playing of the sprite with this `number`, and since which tick.
-    pub(super) fn playing<'c>(
-        &mut self,
-        cx: &DrawContext<'c>,
-        info: &EntityInfo,
-        number: usize,
-    ) -> (&'c Clip, u64) {
-        let sprite = &cx.sprites[number];
-        match self.of(info, number) {
-            Some(animator) => (animator.state.clip(sprite), animator.since),
-            None => (clip_of(*info, sprite), 0),
-        }
-    }
-}
-
-/// The animation of an entity that has no animator. It counts from the first tick.
-#[inline(never)]
-fn clip_of<'s>(info: EntityInfo, sprite: &'s Sprite) -> &'s Clip {
-    AnimationState::of(&info, sprite).clip(sprite)
-}
-
-impl Animators {
     /// Takes in one tick. Entities outside `area` are forgotten.
     pub(super) fn observe(
         &mut self,
@@ -151,32 +121,38 @@ impl Animators {
         buckets: &mut DepthBuckets,
     ) {
         self.start_deaths(cx);
-        std::mem::swap(&mut self.current, &mut self.earlier);
-        self.current.clear();
         self.may_die.clear();
-        let (mut earlier, moment @ Moment { tick, .. }) = (Cursor(&self.earlier), cx.moment);
+        let (last_round, round, tick) = (self.round, self.round.wrapping_add(1), cx.moment.tick);
+        self.round = round;
         self.query.each_in(
             cx.world,
             area.into(),
             #[inline(always)]
             |info| {
-                let (entity, (appearance, _)) =
-                    (info.entity().handle(), appearances.of_info(cx.sprites, buckets, info));
+                let Known { appearance, tag_animation, .. } =
+                    appearances.of_info(cx.sprites, buckets, info);
+                let entity = info.entity().handle();
                 let sprite = &cx.sprites[appearance.sprite];
                 if sprite.has_states {
-                    let state = AnimationState::of(&info, sprite);
-                    let is_paused = state == AnimationState::CLIMB && info.moved().y == 0;
-                    let (was, since) =
-                        earlier.seek(entity).map_or((state, 0), |it| (it.state, it.since));
-                    let since =
-                        if was == state { tick.min(since + u64::from(is_paused)) } else { tick };
-                    self.current.push(Animator {
+                    let state =
+                        AnimationState::of(&info, sprite, cx.shortcuts.then_some(tag_animation));
+                    let fresh = Animator {
                         entity,
                         sprite: appearance.sprite as u32,
                         state,
-                        since,
-                        graphic: state.clip(sprite).at(moment.milliseconds_since(since)),
-                    });
+                        since: 0,
+                        round,
+                    };
+                    if self.all.len() <= entity.index() {
+                        grow(&mut self.all, fresh);
+                    }
+                    let animator = &mut self.all[entity.index()];
+                    let is_known = (animator.round, animator.entity) == (last_round, entity);
+                    let was = if is_known { *animator } else { fresh };
+                    let is_paused = state == AnimationState::CLIMB && info.moved().y == 0;
+                    let since =
+                        if was.state == state { was.since + u64::from(is_paused) } else { tick };
+                    *animator = Animator { since: since.min(tick), ..fresh };
                 }
                 if sprite.die.is_some() {
                     let (area, facing_left) = (info.bounds().into(), info.faces_left());
@@ -209,8 +185,10 @@ impl Animators {
             }
         }
     }
+}
 
-    pub(super) fn cursor(&self) -> Cursor<'_> {
-        Cursor(&self.current)
-    }
+/// Makes room for an animator. The copies of it that fill the gap match no other entity.
+#[cold]
+fn grow(all: &mut Vec<Animator>, animator: Animator) {
+    all.resize(animator.entity.index() + 1, animator);
 }

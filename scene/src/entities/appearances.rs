@@ -8,7 +8,7 @@ use crate::context::DrawContext;
 use crate::depth::{Depth, DepthBuckets};
 use crate::graphic::Graphic;
 use crate::rect::Rect;
-use crate::shortcuts::SingleQuad;
+use crate::shortcuts::{SingleQuad, TagAnimation};
 use crate::sprite::{Ramp, SpriteSet, StockArt};
 
 /// How the entities of one spec are drawn. The default is invisible.
@@ -45,11 +45,20 @@ impl Appearance {
     }
 }
 
+/// What has been worked out for one spec.
+#[derive(Clone)]
+pub(super) struct Known {
+    pub appearance: Appearance,
+    /// The shortcut that draws it, if there is one.
+    pub single_quad: Option<SingleQuad>,
+    pub tag_animation: TagAnimation,
+}
+
 /// The appearance of each spec, worked out when it is first seen.
 #[derive(Default)]
 pub(super) struct Appearances {
     /// By spec number.
-    known: Vec<Option<(Appearance, Option<SingleQuad>)>>,
+    known: Vec<Option<Known>>,
 }
 
 impl Appearances {
@@ -58,14 +67,14 @@ impl Appearances {
         self.known.truncate(specs);
     }
 
-    /// As [`of`](Self::of), without looking up the entity's spec, and with its shortcut if it has one.
+    /// As [`of`](Self::of), without looking up the entity's spec.
     #[inline(always)]
     pub(super) fn of_info(
         &mut self,
         sprites: &SpriteSet,
         buckets: &mut DepthBuckets,
         info: EntityInfo,
-    ) -> &(Appearance, Option<SingleQuad>) {
+    ) -> &Known {
         match self.known.get(info.spec_number()) {
             Some(Some(_)) => self.known[info.spec_number()].as_ref().expect("it is known"),
             _ => self.learn(sprites, buckets, info.entity()),
@@ -79,7 +88,7 @@ impl Appearances {
         buckets: &mut DepthBuckets,
         entity: EntityRef,
     ) -> Appearance {
-        self.learn(sprites, buckets, entity).0
+        self.learn(sprites, buckets, entity).appearance
     }
 
     #[cold]
@@ -88,7 +97,7 @@ impl Appearances {
         sprites: &SpriteSet,
         buckets: &mut DepthBuckets,
         entity: EntityRef,
-    ) -> &(Appearance, Option<SingleQuad>) {
+    ) -> &Known {
         let (spec, number) = (entity.spec(), entity.spec_number());
         self.known.resize(self.known.len().max(number + 1), None);
         self.known[number].get_or_insert_with(|| {
@@ -110,7 +119,8 @@ impl Appearances {
             let is_simple = sprite != SpriteSet::INVISIBLE && ramp.is_none() && !swings;
             let single_quad = SingleQuad::new(&sprites[sprite], tint).filter(|_| is_simple);
             let placement = Placement::of(entity, &sprites[sprite], depth);
-            (Appearance { sprite, tint, bucket, ramp, swings, placement }, single_quad)
+            let appearance = Appearance { sprite, tint, bucket, ramp, swings, placement };
+            Known { appearance, single_quad, tag_animation: TagAnimation::default() }
         })
     }
 }

@@ -50,19 +50,18 @@ impl EntityRenderer {
     /// Moves the turns and the blends of the models in `area` on by one tick.
     pub(super) fn observe_models(&mut self, cx: &DrawContext, area: Rect) {
         let Self { buckets, appearances, animators, transitions, query, .. } = self;
-        let mut cursor = animators.cursor();
         transitions.begin();
         query.each_in(cx.world, area.into(), |info| {
-            let sprite = appearances.of_info(cx.sprites, buckets, info).0.sprite;
+            let sprite = appearances.of_info(cx.sprites, buckets, info).appearance.sprite;
             if cx.sprites[sprite].model.is_some() {
-                let (clip, since) = cursor.playing(cx, &info, sprite);
+                let (clip, since) = animators.playing(cx, info, sprite);
                 transitions.add(&info, sprite, clip.motion_at(cx.moment.seconds_since(since)));
             }
         });
     }
 
     pub(crate) fn placement_of(&mut self, cx: &DrawContext, info: &EntityInfo) -> Placement {
-        self.appearances.of_info(cx.sprites, &mut self.buckets, *info).0.placement
+        self.appearances.of_info(cx.sprites, &mut self.buckets, *info).appearance.placement
     }
 
     /// Visits the entities that may show in `area`: the living in order, and then the dying.
@@ -74,17 +73,16 @@ impl EntityRenderer {
         mut visit: impl FnMut(Drawable, Option<&EntityInfo>),
     ) {
         let Self { buckets, appearances, animators, transitions, query, overhang, .. } = self;
-        let mut cursor = animators.cursor();
         query.each_in(cx.world, area.grown(*overhang + MAX_LAG).into(), |info| {
             let (entity, appearance) =
-                (info.entity(), appearances.of_info(cx.sprites, buckets, info).0);
+                (info.entity(), appearances.of_info(cx.sprites, buckets, info).appearance);
             if !info.is_hidden() && appearance.sprite != SpriteSet::INVISIBLE {
                 let area = interpolated(info.bounds(), info.moved(), cx.moment.alpha);
                 let mut drawable = Drawable::new(
                     cx,
                     appearance,
                     area,
-                    cursor.playing(cx, &info, appearance.sprite),
+                    animators.playing(cx, info, appearance.sprite),
                 );
                 drawable.graphic = drawable.graphic.tinted(drawing.tint_of(entity.handle()));
                 drawable.facing_left = info.faces_left();

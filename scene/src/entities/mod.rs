@@ -16,9 +16,9 @@ use gamma_engine::{AreaQuery, EntityInfo, Vector};
 use gamma_look::Drawing;
 use glam::DVec2;
 
-use self::animators::{Animators, Cursor};
+use self::animators::Animators;
 pub(crate) use self::appearances::Appearance;
-use self::appearances::Appearances;
+use self::appearances::{Appearances, Known};
 pub(crate) use self::drawable::Drawable;
 pub(crate) use self::placement::{Extent, Placement};
 use self::transitions::Transitions;
@@ -103,19 +103,18 @@ impl EntityRenderer {
         let takes_shortcut = cx.shortcuts && !drawing.has_tints();
         dispatch!(Level::new(), simd => {
             let projection = Projection::new(simd, canvas, cx.moment.alpha);
-            let mut cursor = animators.cursor();
             query.each_in(cx.world, near.into(), #[inline(always)] |entity| {
                 if entity.is_hidden() {
                     return;
                 }
-                let (appearance, single_quad) = appearances.of_info(cx.sprites, buckets, entity);
+                let Known { appearance, single_quad, .. } = appearances.of_info(cx.sprites, buckets, entity);
                 let bucket = &mut buckets.all[appearance.bucket];
                 if takes_shortcut && let Some(single_quad) = single_quad {
                     single_quad.draw(&entity, &projection, &mut bucket.quads, #[inline(always)] || {
-                        cursor.graphic(cx, entity, appearance.sprite)
+                        animators.graphic(cx, entity, appearance.sprite)
                     });
                 } else if appearance.sprite != SpriteSet::INVISIBLE {
-                    cursor = draw_entity(cx, &mut bucket.canvas(canvas), drawing, entity, appearance, cursor);
+                    draw_entity(cx, &mut bucket.canvas(canvas), drawing, entity, appearance, animators);
                 }
             });
         });
@@ -129,25 +128,24 @@ impl EntityRenderer {
     }
 }
 
-/// Draws any living entity, and gives the cursor back past it.
+/// Draws any living entity. It is marked as cold so that the shortcut's loop keeps its registers.
 #[cold]
 #[inline(never)]
-fn draw_entity<'a>(
+fn draw_entity(
     cx: &DrawContext,
     canvas: &mut Canvas,
     drawing: &Drawing,
     entity: EntityInfo,
     appearance: &Appearance,
-    mut cursor: Cursor<'a>,
-) -> Cursor<'a> {
-    let graphic = cursor.graphic(cx, entity, appearance.sprite);
+    animators: &Animators,
+) {
+    let graphic = animators.graphic(cx, entity, appearance.sprite);
     let graphic = graphic.tinted(drawing.tint_of(entity.entity().handle()));
     let area = area_on_canvas(&entity, canvas, cx.moment.alpha);
     appearance.draw(cx, canvas, graphic, area, entity.faces_left());
     if appearance.swings {
         swings::draw(cx, canvas, &entity, *appearance);
     }
-    cursor
 }
 
 /// Where an entity's box lies on the canvas, `alpha` of the way through the latest tick.

@@ -8,11 +8,13 @@
 mod line_cache;
 mod loan;
 mod single_quads;
+mod tag_animation;
 mod tile_index;
 mod tile_runs;
 
 pub(crate) use self::line_cache::LineCache;
 pub(crate) use self::loan::Loan;
 pub(crate) use self::single_quads::{Projection, SingleQuad};
+pub(crate) use self::tag_animation::TagAnimation;
 pub(crate) use self::tile_index::index_tiles;
 pub(crate) use self::tile_runs::TileRuns;

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gamma_engine::render::Flip;
-use gamma_engine::{Name, folded};
+use gamma_engine::{EntityRef, Name, folded};
 use glam::{DVec2, DVec3, UVec2};
 
 use self::autotile::AutoTile;
@@ -162,6 +162,12 @@ impl Sprite {
         // The first that applies is shown, so `attacking_up` must come before `attacking`.
         self.by_tag.sort_by_cached_key(|(name, _)| format!("{name}{}", char::MAX));
         self.has_states = !self.by_tag.is_empty() || self.poses.iter().any(Option::is_some);
+    }
+
+    /// The first of [`by_tag`](Self::by_tag) whose tag `entity` has.
+    #[inline(never)]
+    pub(crate) fn tag_animation(&self, entity: EntityRef) -> Option<usize> {
+        self.by_tag.iter().position(|(tag, _)| entity.has_tag(tag))
     }
 
     /// Whether it is nothing but a colour over its box.

@@ -26,6 +26,7 @@ const TEMPLATES: &str = "
     animations.run = { frames = [1, 2, 3], fps = 60 }
     animations.jump = { frames = [3, 4, 5], fps = 30 }
     animations.fall = { frames = [5, 6, 7], fps = 60 }
+    animations.invulnerable = { frames = [6, 2], fps = 60 }
     animations.lamp = { frames = [7, 0, 2, 4, 6], fps = 60 }
 
     [templates.mirrored]
@@ -141,7 +142,7 @@ fn shortcuts_change_no_frame() {
             // This changes the state of animated sprites, whose animations then begin anew.
             for &handle in all.iter().filter(|_| random.u8(..6) == 0) {
                 if let Some(mut entity) = world.get_mut(handle) {
-                    entity.set_tag("lamp", tick % 2 == 0);
+                    entity.set_tag(["lamp", "invulnerable"][seed as usize % 2], tick % 2 == 0);
                 }
             }
             world.set_value("count", tick / 3);
