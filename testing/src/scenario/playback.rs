@@ -58,7 +58,10 @@ impl<'a> Playback<'a> {
             before.clone_from(world);
         }
         inputs.clear();
-        inputs.extend(run.tape.after(world.tick()).iter().map(|&input| transform.input(input)));
+        inputs.extend_from_slice(run.tape.after(world.tick()));
+        if transform.variant.is_some() {
+            inputs.iter_mut().for_each(|input| *input = transform.input(*input));
+        }
         let quits = run.quit_at.contains(&world.tick());
         if quits {
             self.earlier_errors.extend(world.take_chip_errors());

@@ -96,8 +96,11 @@ impl Transform {
     /// heading sets off towards the centre of its ground, and leftwards if it is at that centre, as
     /// one on tiles usually is. Call this before each step; it says whether it changed anything.
     pub(super) fn mirror_ties(self, world: &mut World) -> bool {
-        let walkers = world.entities().take_while(|_| self.mirrors());
-        let tied: Vec<_> = walkers.filter(|&it| is_tied(world, it)).map(|it| it.handle()).collect();
+        if !self.mirrors() {
+            return false;
+        }
+        let tied = world.entities().filter(|&it| is_tied(world, it));
+        let tied = Vec::from_iter(tied.map(|it| it.handle()));
         for &walker in &tied {
             world.get_mut(walker).into_iter().for_each(|mut it| it.set_heading(Heading::Right));
         }
