@@ -151,9 +151,21 @@ impl Physics<'_> {
         side.outward(rest)
     }
 
-    /// Moves a living body now, outside its turn, as far as solids allow. Returns how far it went.
+    /// Moves a living body now, outside its turn, as far as solids allow. It follows slopes as in its
+    /// turn. Returns how far it went.
     pub(crate) fn move_by(&mut self, slot: usize, movement: Vector) -> Vector {
-        self.sweep_by(slot, movement, movement.y < 0)
+        if !self.space().meets_steps(slot, movement) {
+            return self.sweep_by(slot, movement, movement.y < 0);
+        }
+        let start = self.state.bodies[slot].bounds().position();
+        if movement.y != 0 {
+            self.sweep_by(slot, Vector::new(0, movement.y), movement.y < 0);
+        }
+        let rest = self.take_steps(slot, movement.x);
+        if self.state.bodies[slot].flags.contains(Flags::ALIVE) {
+            self.sweep_by(slot, Vector::new(rest, 0), true);
+        }
+        self.state.bodies[slot].bounds().position() - start
     }
 
     /// Moves a body and its riders with no change to its velocity, but for that of a landing if it `lands`.

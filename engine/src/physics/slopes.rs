@@ -7,6 +7,7 @@
 
 use super::Physics;
 use super::push_group::{Demand, PushGroup};
+use super::steps::HIGHEST_STEP;
 use crate::geometry::Axis;
 use crate::storage::Flags;
 use crate::{Fixed, Side};
@@ -35,6 +36,15 @@ impl Physics<'_> {
         }
         self.scratch.step_group = group;
         has_room
+    }
+
+    /// Puts a body on the ground, if that is at most a step further down than `depth`.
+    pub(crate) fn step_down(&mut self, slot: usize, depth: Fixed) {
+        let (feet, limit) = (self.state.bodies[slot].bounds(), depth + HIGHEST_STEP);
+        let room = self.space().room(slot, &feet, Side::Bottom, limit + Fixed::STEP);
+        if room <= limit {
+            self.teleport(slot, feet.moved((0, -room)).position());
+        }
     }
 
     /// [Solves](PushGroup::solve) a group, and raises its members over the steps in their way. Call

@@ -46,7 +46,7 @@ pub(crate) struct Walk {
     pub(super) rest: Fixed,
     /// How far it has been above its start, and below.
     pub(crate) highest: Fixed,
-    pub(super) deepest: Fixed,
+    pub(crate) deepest: Fixed,
 }
 
 impl Space<'_> {

@@ -13,7 +13,7 @@ use super::{EntityView, World, respawn};
 use crate::level::Blueprint;
 use crate::physics::Space;
 use crate::storage::{Flags, class};
-use crate::{Aabb, Contact, EventKind, GameError, Side, Vector, WORLD_REACH};
+use crate::{Aabb, Contact, EventKind, Fixed, GameError, Side, Vector, WORLD_REACH};
 
 /// Where a door leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +43,8 @@ struct Arrival {
     position: Vector,
     /// The spawn that the characters were sent to. With `None`, they return to where they came in.
     spawn: Option<Vector>,
+    /// At an open edge on a slope, how far the character has yet to step down in the level that it leaves.
+    descent: Fixed,
 }
 
 impl<W: Borrow<World>> EntityView<W> {
@@ -77,7 +79,12 @@ impl World {
     }
 
     pub(super) fn send_characters(&mut self, Location { level, position }: Location) {
-        let to = Some(Arrival { level: level.into(), position, spawn: Some(position) });
+        let to = Some(Arrival {
+            level: level.into(),
+            position,
+            spawn: Some(position),
+            descent: Fixed::ZERO,
+        });
         self.pending.transition = Some(Transition { to, ..Transition::default() });
     }
 
@@ -101,10 +108,14 @@ impl World {
         if is_open_edge && !center_is_in {
             return;
         }
+        // Its back half is still on the slope, which the next level lacks.
+        let walk = character.facing().side().filter(|_| is_open_edge && character.is_grounded());
+        let walk = walk.and_then(|side| self.space().walk(index as usize, side, bounds.size().x));
         let to = door.destination().map(|it| Arrival {
             level: it.level,
             position: it.offset.map_or(it.spawn, |offset| bounds.position() + offset),
             spawn: (!is_open_edge || exit.spawn.is_some()).then_some(it.spawn),
+            descent: walk.as_ref().map_or(Fixed::ZERO, |walk| walk.deepest),
         });
         let before = bounds.position() - character.moved();
         let beyond = to.map(|to| Location { level: to.level as u16, position: to.position });
@@ -281,7 +292,8 @@ impl World {
     }
 
     /// Puts a character down in the level. It keeps its velocity; if it was dead, it lives again.
-    fn arrive(&mut self, level: &Blueprint, slot: usize, Arrival { position, spawn, .. }: Arrival) {
+    fn arrive(&mut self, level: &Blueprint, slot: usize, arrival: Arrival) {
+        let Arrival { position, spawn, descent, .. } = arrival;
         self.visit.respawns[slot].entrance = spawn.unwrap_or(position.within(WORLD_REACH));
         if !self.state.bodies[slot].flags.contains(Flags::ALIVE) {
             self.revive(level, slot as u32);
@@ -295,6 +307,9 @@ impl World {
         let velocity = self.state.bodies[slot].velocity;
         self.open_way(level, slot, position);
         self.put_down(slot, None, position);
+        if descent > 0 {
+            self.physics().step_down(slot, descent);
+        }
         self.state.bodies[slot].velocity = velocity;
         self.wake(slot as u32);
     }

@@ -111,7 +111,8 @@ impl EntityMut<'_> {
         is_clear
     }
 
-    /// Moves it now, as far as solids allow, touching what it meets. Returns how far it went.
+    /// Moves it now, as far as solids allow, touching what it meets. Sideways, a body follows slopes.
+    /// Returns how far it went.
     pub fn move_by(&mut self, movement: impl Into<Vector>) -> Vector {
         let Some(slot) = self.slot().filter(|_| self.is_alive()) else { return Vector::ZERO };
         let moved = self.world.physics().move_by(slot, movement.into());

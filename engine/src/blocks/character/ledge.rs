@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Jump, refill};
+use crate::collision::Solidity;
 use crate::prelude::*;
 
 /// Hangs from the top of a wall that it falls past while pressing towards it.
@@ -27,6 +28,15 @@ const CLEARANCE: f64 = 0.25;
 const MOUNTING_SPEED: i32 = 4;
 const MOUNTING_TICKS: u32 = 40;
 
+/// The top of the highest column of a solid slope in `area`.
+fn top_of_slope(me: &EntityMut, area: Aabb) -> Option<Fixed> {
+    let mut top = None;
+    me.world_ref().each_overlapping(area, Layers::ALL, |it, column| {
+        top = top.max((it.is_slope() && it.solidity() == Solidity::Solid).then_some(column.top));
+    });
+    top
+}
+
 impl LedgeGrab {
     /// Whether it hangs from a ledge.
     pub fn is_hanging(me: &EntityMut) -> bool {
@@ -40,13 +50,21 @@ impl LedgeGrab {
         // It looks as far down as its next move goes, so that no fall is too fast.
         let below = self.reach.max(-me.velocity().y.per_tick());
         let hands = Aabb { bottom: bounds.top - below, top: bounds.top + self.reach, ..bounds };
-        let wall = me.solids_in(hands.beyond(side, self.reach))?;
-        let (gap, rise) = (bounds.gap(side, &wall), wall.top - bounds.top);
-        let above = bounds.moved((0, wall.top - bounds.bottom));
+        let near = hands.beyond(side, self.reach);
+        let wall = me.solids_in(near)?;
+        let gap = Some(bounds.gap(side, &wall)).filter(|&gap| gap >= 0)?;
+        // Where a slope rises from the edge, it holds the first column and will stand on a later one.
+        let edge = match top_of_slope(me, near) {
+            Some(_) => me.solids_in(hands.beyond(side, gap + Fixed::STEP))?.top,
+            None => wall.top,
+        };
+        let rise = edge - bounds.top;
+        let above =
+            bounds.moved((0, edge - bounds.bottom)).swept(side.by(gap + bounds.size().x / 2));
+        let above = above.moved((0, top_of_slope(me, above).unwrap_or(edge) - edge));
         let hanging = bounds.moved((0, rise));
-        let is_ledge = gap >= 0
-            && rise <= self.reach
-            && me.solids_in(above.swept(side.by(gap + bounds.size().x / 2))).is_none()
+        let is_ledge = rise <= self.reach
+            && me.solids_in(above).is_none()
             && me.solids_in(hanging.swept((0, -CLEARANCE))).is_none()
             && me.has_foothold(side, self.reach)
             && me.slope_ahead(side, self.reach) == 0;
