@@ -19,6 +19,9 @@ pub(crate) struct Appearance {
     pub tint: Color,
     /// The number of the bucket for its [`Depth`].
     pub bucket: usize,
+    /// Its shape, if it is a ramp.
+    pub wedge: Option<Ramp>,
+    /// The same, unless its sprite is a picture of the whole ramp.
     pub ramp: Option<Ramp>,
     /// Whether it has the block `melee`.
     pub swings: bool,
@@ -114,12 +117,13 @@ impl Appearances {
             let template_z = template.and_then(|name| sprites[sprites.find(name)?].z);
             let depth = Depth::of(spec, template_z);
             let bucket = buckets.number(depth);
-            let ramp = Ramp::of(entity, &sprites[sprite]);
+            let wedge = Ramp::of(entity);
+            let ramp = wedge.filter(|_| sprites[sprite].is_material());
             let swings = entity.block::<Melee>().is_some();
             let is_simple = sprite != SpriteSet::INVISIBLE && ramp.is_none() && !swings;
             let single_quad = SingleQuad::new(&sprites[sprite], tint).filter(|_| is_simple);
             let placement = Placement::of(entity, &sprites[sprite], depth);
-            let appearance = Appearance { sprite, tint, bucket, ramp, swings, placement };
+            let appearance = Appearance { sprite, tint, bucket, wedge, ramp, swings, placement };
             Known { appearance, single_quad, tag_animation: TagAnimation::default() }
         })
     }

@@ -53,8 +53,15 @@ fn edge_tile(first: Graphic, column: u32, row: u32) -> Graphic {
 }
 
 impl Builder<'_> {
-    /// Makes a box of what was painted last, which is `sprite` showing `graphic`.
-    pub(super) fn painted_box(&mut self, sprite: &Sprite, graphic: Graphic, solid: Solid) {
+    /// Makes a box of what was painted last, which is `sprite` showing `graphic`. If that is a picture of
+    /// a `ramp` in its box, it makes a wedge.
+    pub(super) fn painted_box(
+        &mut self,
+        sprite: &Sprite,
+        graphic: Graphic,
+        solid: Solid,
+        ramp: Option<(Ramp, Rect)>,
+    ) {
         let pictures = std::mem::take(&mut self.composer.pictures);
         if let Some(&first) = pictures.first() {
             let mut last = first;
@@ -65,7 +72,10 @@ impl Builder<'_> {
                 self.surface(Face { corner, ..face }, solid);
                 last = if is_overlaid { last } else { face };
             }
-            if solid.hidden != [true; 4] {
+            if let Some((ramp, area)) = ramp {
+                let materials = self.materials(sprite, graphic, texel_of(first));
+                self.slant(ramp, area, materials, solid);
+            } else if solid.hidden != [true; 4] {
                 let body = self
                     .stats_of(first.graphic)
                     .body_on(first)

@@ -178,7 +178,7 @@ impl Builder<'_> {
             (None, Form::Box, Some(ramp)) => self.ramp(ramp, sprite, graphic, area, solid),
             (None, Form::Box, None) => {
                 self.paint(span, draw);
-                self.painted_box(sprite, graphic, solid);
+                self.painted_box(sprite, graphic, solid, appearance.wedge.map(|it| (it, area)));
             }
         }
     }

@@ -69,7 +69,7 @@ impl Builder<'_> {
                 let solid = self.solid_at(grid, cell, value);
                 z = z.max(solid.span[1]);
                 if extrudes && solid.hidden != [true; 4] {
-                    self.extrude(tile, solid, kind.appearance.ramp.map(|it| (it, tile.area())));
+                    self.extrude(tile, solid, kind.appearance.wedge.map(|it| (it, tile.area())));
                 }
             } else if extrudes && let Some(front) = self.slope_under(tile) {
                 z = z.max(front);

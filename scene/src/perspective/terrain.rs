@@ -91,7 +91,7 @@ impl Builder<'_> {
                 is_box,
                 overhang,
                 is_full: stats.is_some_and(|it| it.crop(middle) == middle)
-                    && !appearance.ramp.is_some_and(|it| it.is_thin),
+                    && !appearance.wedge.is_some_and(|it| it.is_thin),
                 is_opaque: stats.is_some_and(|it| it.alpha != AlphaMode::Blend),
             });
         }
@@ -124,7 +124,7 @@ impl Builder<'_> {
             // A ramp covers what is under it, and what is at its high end.
             let covers = other
                 .appearance
-                .ramp
+                .wedge
                 .is_none_or(|it| y > 0 || x == if it.rises_left { 1 } else { -1 });
             let is_as_deep = other.span[0] <= span[0] && span[1] <= other.span[1];
             covers

@@ -23,15 +23,20 @@ pub(crate) struct Ramp {
     pub least_depth: f32,
 }
 
+impl Sprite {
+    /// Whether a ramp's columns are cut from it. Otherwise it is a picture of the whole ramp.
+    pub(crate) fn is_material(&self) -> bool {
+        self.auto_tile.is_some() || self.fit == Fit::Repeat || self.idle.at(0).is_flat()
+    }
+}
+
 impl Ramp {
     /// How thick a one-way ramp is drawn, in units.
     pub(crate) const THICKNESS: f64 = 0.3125;
 
-    /// `None` for anything else, and for a ramp whose `sprite` is a picture of the whole of it.
-    pub(crate) fn of(entity: EntityRef, sprite: &Sprite) -> Option<Self> {
-        let is_material =
-            sprite.auto_tile.is_some() || sprite.fit == Fit::Repeat || sprite.idle.at(0).is_flat();
-        let uphill = entity.uphill().filter(|_| is_material)?;
+    /// `None` for anything else.
+    pub(crate) fn of(entity: EntityRef) -> Option<Self> {
+        let uphill = entity.uphill()?;
         let is_thin = entity.has_tag("one_way");
         Some(Self { rises_left: uphill == Side::Left, is_thin, least_depth: 0.0 })
     }

@@ -32,6 +32,10 @@ pub(crate) fn assets() -> Assets {
         ("panel.png", Image::from_fn(12, 12, panel)),
         ("hero.png", Image::from_fn(64, 8, hero)),
         ("ground.png", Image::from_fn(32, 40, ground)),
+        (
+            "ramp.png",
+            Image::from_fn(32, 32, |x, y| if x + y > 30 { FRAMES[0] } else { Color::TRANSPARENT }),
+        ),
         ("hills.png", Image::from_fn(32, 24, hills)),
         (
             "moat.png",

@@ -240,6 +240,19 @@ fn hill(rows: &[&str]) -> Level {
 }
 
 #[test]
+fn a_ramp_that_wears_a_picture_of_itself_is_a_wedge_as_a_coloured_one_is() {
+    let ramp = Spec::at(-2, -4.5).size(4, 3).set("rises", "right").slope();
+    let [pictured, colored] =
+        [ramp.clone().set("template", "ramp"), ramp.color("#f00")].map(|it| {
+            let image = picture("templates.ramp.image = 'ramp.png'", [it]);
+            Vec::from_iter(image.pixels().iter().map(|&it| it != Color::BLACK))
+        });
+    let area = colored.iter().filter(|&&it| it).count();
+    let strays = pictured.iter().zip(&colored).filter(|(one, other)| one != other).count();
+    assert!(area > 800 && strays < area / 20, "{strays} of {area} pixels differ");
+}
+
+#[test]
 fn one_line_is_enough() {
     assert_golden(
         "perspective",
