@@ -17,6 +17,7 @@
 mod atomic;
 mod kind;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -101,6 +102,16 @@ impl Output {
 
     fn failed(&self, error: io::Error) -> AppError {
         AppError::Write(self.path.clone(), error)
+    }
+}
+
+/// Fails if two of a command's `outputs` are one file. A pipe or a device may take several.
+pub fn check_distinct(outputs: &[&Option<PathBuf>]) -> Result<(), AppError> {
+    let mut seen = BTreeSet::new();
+    let mut files = outputs.iter().copied().flatten().filter(|it| it.is_file() || !it.exists());
+    match files.find(|it| !seen.insert(real_path(it))) {
+        Some(path) => Err(format!("`{}` is named for two outputs", path.display()).into()),
+        None => Ok(()),
     }
 }
 

@@ -46,6 +46,8 @@ pub struct Exploration {
     pub levels: Vec<Reach>,
     /// What keeps the character from getting on. The likeliest to be at fault comes first.
     pub obstacles: Vec<Obstacle>,
+    /// Whether there was no search, since the goal was [left out](crate::Solver::part_of).
+    pub(crate) lacks_goal: bool,
 }
 
 impl Exploration {
@@ -54,7 +56,16 @@ impl Exploration {
         let (nearest, levels) =
             (World::new(game), vec![Reach::Undecided; game.level_names().len()]);
         let (inputs, path, reached, goals, obstacles) = Default::default();
-        Box::new(Self { nearest, inputs, path, reached, goals, levels, obstacles })
+        Box::new(Self {
+            nearest,
+            inputs,
+            path,
+            reached,
+            goals,
+            levels,
+            obstacles,
+            lacks_goal: false,
+        })
     }
 
     /// The shortest gap between the character, at its nearest approach, and one of the `goals`.

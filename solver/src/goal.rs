@@ -26,11 +26,15 @@ pub enum Goal {
 impl Goal {
     /// The end of the game if it has one, and otherwise any door.
     pub fn furthest(game: &Game) -> Self {
-        let game_info = (game.players() > 0).then(|| GameInfo::new(game, usize::MAX)).flatten();
-        match game_info.map(|it| Targets::of(&Self::End, &it)) {
-            Some(Err(_)) => Self::AnyDoor,
-            _ => Self::End,
+        if Self::End.check(game).is_ok() { Self::End } else { Self::AnyDoor }
+    }
+
+    /// Fails if the game has nothing that this could mean. It searches for no way there.
+    pub fn check(&self, game: &Game) -> Result<(), GoalError> {
+        if game.players() == 0 {
+            return Err(GoalError::NoCharacter);
         }
+        GameInfo::new(game, usize::MAX).map_or(Ok(()), |it| Targets::of(self, &it).map(drop))
     }
 }
 

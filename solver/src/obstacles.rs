@@ -70,6 +70,9 @@ impl Exploration {
     /// Lines that say which rooms were reached, and what is in the way. `point` writes a place. There
     /// are none if the goal is in the first room, and nothing more can be said than that it was not reached.
     pub fn findings(&self, point: impl Fn(Vector) -> String) -> Vec<String> {
+        if self.lacks_goal {
+            return vec!["what was left out is the goal, or the only door to it".into()];
+        }
         let game = self.nearest.game();
         let names: Vec<_> =
             game.level_names().map(|it| format!("`{}`", it.escape_debug())).collect();

@@ -25,6 +25,8 @@ const SHARE_WHEN_DRY: u32 = 10;
 /// Answers questions about a game, on all cores. Its answers do not depend on their number.
 pub struct Solver<'a> {
     game: &'a Game,
+    /// The game that `game` is a part of, if that is known.
+    whole: Option<&'a Game>,
     time: Duration,
     memory: usize,
     /// With a limit on ticks, the bound is off.
@@ -43,7 +45,13 @@ impl<'a> Solver<'a> {
     pub fn new(game: &'a Game) -> Self {
         let time = Duration::from_secs(Self::DEFAULT_SECONDS);
         let (memory, demands) = (Self::DEFAULT_MEGABYTES << 20, route::Demands::default());
-        Self { game, time, memory, ticks: None, demands, observer: None }
+        Self { game, whole: None, time, memory, ticks: None, demands, observer: None }
+    }
+
+    /// Says that the game is `whole` with something left out. A goal that only `whole` has is then
+    /// unreachable, and no error.
+    pub fn part_of(self, whole: &'a Game) -> Self {
+        Self { whole: Some(whole), ..self }
     }
 
     /// Gives up after this long, or after a tenth of it if the search has run dry.
@@ -90,7 +98,14 @@ impl<'a> Solver<'a> {
             }
             game_info => game_info?,
         };
-        let targets = Targets::of(goal, &game_info)?;
+        let targets = match Targets::of(goal, &game_info) {
+            Err(_) if self.whole.is_some_and(|whole| goal.check(whole).is_ok()) => {
+                let mut exploration = Exploration::none(self.game);
+                exploration.lacks_goal = true;
+                return Ok(Answer::Unreachable(exploration));
+            }
+            targets => targets?,
+        };
         let mut search = Search::new(&game_info, targets.clone(), self.memory - game_info.bytes);
         let (proven, spent) = self.run(began, &game_info, &mut search, |search, ruled_out| {
             search.found.is_some() || ruled_out.is_some_and(|them| them.is_everything)

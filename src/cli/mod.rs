@@ -142,17 +142,20 @@ fn is_game_file(path: &Path) -> bool {
     path.file_name().is_some_and(|name| gamma_levels::is_game_file(&name.to_string_lossy()))
 }
 
-/// Loads a game less whatever `--without` names, and lists the files that it was read from.
+/// Loads a game less whatever `--without` names. It also gives the whole game, and the files that it was
+/// read from.
 fn load_without(
     app: &App,
     path: Option<&Path>,
     names: &[String],
-) -> Result<(Loaded, Vec<PathBuf>), AppError> {
-    let (loaded, inputs) = match names {
+) -> Result<(Loaded, Game, Vec<PathBuf>), AppError> {
+    let (mut loaded, inputs) = match names {
         [] => app.load(path)?,
         _ => app.tagging_types().load(path)?,
     };
-    Ok((Loaded { game: without(&loaded.game, names)?, ..loaded }, inputs))
+    let whole = loaded.game.clone();
+    loaded.game = without(&whole, names)?;
+    Ok((loaded, whole, inputs))
 }
 
 /// The tape that `--inputs` names, or an empty one.

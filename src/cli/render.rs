@@ -55,6 +55,8 @@ impl Arguments {
                 return Err(String::from("--roles draws a .png, not an animation").into());
             }
             Some("gif") => (Kind::Animation, Some(GifEncoder::default())),
+            // The name of a pipe, a device or a script's empty file says nothing.
+            _ if self.output.metadata().is_ok_and(|it| it.len() == 0) => (Kind::Picture, None),
             _ => return Err(format!("`{}` must end in .png or .gif", self.output.display()).into()),
         };
         let backend = Backend::named(app, &self.renderer)?;

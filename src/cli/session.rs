@@ -57,7 +57,7 @@ pub(super) struct Session {
 impl Arguments {
     pub(super) fn open(&self, app: &App) -> Result<Session, AppError> {
         let app = app.starting_in(&self.level).for_players(self.players);
-        let (loaded, mut inputs) = load_without(&app, self.path.as_deref(), &self.without)?;
+        let (loaded, _, mut inputs) = load_without(&app, self.path.as_deref(), &self.without)?;
         inputs.extend(self.inputs.clone());
         let tape = read_tape(self.inputs.as_deref(), &loaded.game)?;
         let random = self.random.map(|seed| RandomInput::new(&loaded.game, seed));

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use gamma_output::{Kind, Output};
+use gamma_output::{Kind, Output, check_distinct};
 use gamma_testing::scenario::{self, Outcome, Runner, Verdict, report};
 
 use super::Status;
@@ -51,6 +51,7 @@ impl Arguments {
         let report = |path: &Option<PathBuf>, kind| {
             path.as_deref().map(|path| Output::new(path, kind, &paths)).transpose()
         };
+        check_distinct(&[&self.junit, &self.html])?;
         let (junit, html) = (report(&self.junit, Kind::Junit)?, report(&self.html, Kind::Html)?);
         let jobs = self.jobs.or(std::thread::available_parallelism().ok());
         let runner = Runner::new(app.clone(), self.bless).with_pages(html.is_some());

@@ -153,3 +153,22 @@ fn a_recording_replaces_only_a_recording_that_nobody_added_to() {
         assert!(save().is_err() && folder.read("b.test.toml") == edited, "{edited}");
     }
 }
+
+#[test]
+fn one_file_for_two_outputs_is_refused_before_either_is_written() {
+    let folder = game();
+    let before = folder.contents();
+    for command in ["solve meadow.toml --html out -o ./out", "test --html out --junit out"] {
+        folder.gamma(command).exits(2).complains("two outputs");
+    }
+    assert_eq!(folder.contents(), before);
+}
+
+#[test]
+fn a_picture_may_go_to_an_empty_file_of_any_name_but_a_source_s() {
+    let folder = game();
+    folder.write("tmp.XyZ", "").gamma("render meadow.toml --size 8x8 -o tmp.XyZ").exits(0);
+    assert!(fs::read(folder.path("tmp.XyZ")).unwrap().starts_with(b"\x89PNG"));
+    folder.gamma("render meadow.toml -o docs/game.toml").exits(2);
+    folder.gamma("render meadow.toml -o new.jpg").exits(2).complains("must end in");
+}

@@ -110,6 +110,38 @@ fn without_leaves_out_an_id_a_tag_a_type_or_an_ability() {
 }
 
 #[test]
+fn a_goal_that_is_left_out_is_unreachable_and_no_other_takes_its_place() {
+    let folder = Folder::new();
+    let room = |door: &str| {
+        let legend =
+            format!("{{ '#' = 'platform', '@' = 'spawn', D = {{ type = 'door', {door} }} }}");
+        format!("tiles = {{ rows = ['@..D', '####'], legend = {legend} }}")
+    };
+    folder.write("game.toml", "levels = ['hall.toml', 'vault.toml']");
+    folder.write("hall.toml", room("id = 'secret', level = 'vault'"));
+    folder.write("vault.toml", room("id = 'end'"));
+    for question in
+        ["end --whole", "end --soft-locks", "end --html a.html", "secret", "secret --to vault"]
+    {
+        folder.gamma(&format!("solve . --without {question}")).exits(1).prints("was left out");
+    }
+    folder.gamma("solve . --without secret --to valut").exits(2);
+    folder.write("a.test.toml", "solvable = { whole = true, without = 'end', reachable = false }");
+    folder.gamma("test").exits(0);
+    folder.write("a.test.toml", "soft_locks.without = 'end'").gamma("test").exits(1);
+}
+
+#[test]
+fn check_reports_a_misspelt_name_in_a_question() {
+    let folder = with(CLIFF);
+    for question in ["solvable = 'tooy'", "solvable.without = 'tooy'", "soft_locks.to = 'tooy'"] {
+        folder.write("a.test.toml", format!("level = 'a.toml'\n{question}"));
+        folder.gamma("check a.test.toml").exits(2).complains("did you mean `toy`");
+        folder.edit("a.test.toml", "tooy", "toy").gamma("check a.test.toml").exits(0);
+    }
+}
+
+#[test]
 fn the_page_shows_what_was_found_and_names_stay_text() {
     let name = "<script>alert(\"&\")</script>";
     let folder = with(&format!("name = '{name}'{PIT}"));

@@ -49,7 +49,16 @@ impl Search<'_> {
             path.push(nearest.character().bounds().center());
         }
         let reached = self.reached(archive.level);
-        Box::new(Exploration { nearest, inputs, path, reached, goals, levels, obstacles })
+        Box::new(Exploration {
+            nearest,
+            inputs,
+            path,
+            reached,
+            goals,
+            levels,
+            obstacles,
+            lacks_goal: false,
+        })
     }
 
     /// The state that came nearest to the first obstacle, with its archive and that obstacle's box.

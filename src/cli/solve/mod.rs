@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use gamma_engine::{Game, Input, TICKS_PER_SECOND, Vector};
 use gamma_levels::Tape;
-use gamma_output::{Kind, Output, encode_png};
+use gamma_output::{Kind, Output, check_distinct, encode_png};
 use gamma_solver::{Answer, Exploration, Goal, GoalError, Moment, Solution, Solver};
 use gamma_testing::page::Findings;
 use gamma_testing::picture::draw_exploration;
@@ -71,8 +71,9 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self, app: &App) -> Result<Status, AppError> {
+        check_distinct(&[&self.output, &self.picture, &self.html])?;
         let app = app.starting_in(&self.level);
-        let (loaded, inputs) = load_without(&app, self.path.as_deref(), &self.without)?;
+        let (loaded, whole, inputs) = load_without(&app, self.path.as_deref(), &self.without)?;
         let game = loaded.game.clone();
         let named = |path: &Option<PathBuf>, kind| {
             path.as_deref().map(|path| Output::new(path, kind, &inputs)).transpose()
@@ -86,7 +87,8 @@ impl Arguments {
         let usual_picture = || Output::by_default(&self.default_picture(), Kind::Picture, &inputs);
         let picture = named(&self.picture, Kind::Picture)?.map_or_else(usual_picture, Ok);
         let progress_line = ProgressLine::default();
-        let solver = Solver::new(&game).time(self.seconds).megabytes(self.megabytes);
+        let solver =
+            Solver::new(&game).part_of(&whole).time(self.seconds).megabytes(self.megabytes);
         let solver = solver.window(self.window).fastest(self.fastest);
         let solver = solver.on_progress(|progress| progress_line.show(&game, progress));
         if self.collectables {
@@ -98,7 +100,7 @@ impl Arguments {
             }
             return collectables::list(&game, &collectables.map_err(refusal)?);
         }
-        let goal = &self.goal(&game);
+        let goal = &self.goal(&whole);
         let answer = solver.solve(goal).map_err(refusal)?;
         let soft_locks = match &answer {
             Answer::Solved(way) if self.soft_locks || page.is_some() => {

@@ -78,7 +78,12 @@ impl Runner {
 
     /// Reads a scenario, its level and its tape, and gives the notes on the scenario. It does not run it.
     pub fn check(&self, path: &Path) -> Result<Vec<Note>, AppError> {
-        Ok(Scenario::read(path, &self.games)?.notes)
+        let Scenario { run, notes, .. } = Scenario::read(path, &self.games)?;
+        if let Some(run) = run {
+            run.solvables.iter().try_for_each(|it| it.check(&run.game))?;
+            run.soft_locks.iter().try_for_each(|it| it.check(&run.game))?;
+        }
+        Ok(notes)
     }
 
     /// Runs one scenario, and leaves pictures beside it if it fails.

@@ -58,6 +58,15 @@ impl NoSoftLocks {
         Some(Self { question, to, most_ticks: ticks, outcome: OnceLock::new() })
     }
 
+    fn goal(&self, whole: &Game) -> Goal {
+        self.to.clone().map_or_else(|| Goal::furthest(whole), Goal::Named)
+    }
+
+    /// Finds the mistakes that asking would, with no search.
+    pub(super) fn check(&self, whole: &Game) -> Result<(), AppError> {
+        self.question.check(&self.goal(whole), whole)
+    }
+
     pub(super) fn mismatch(&self, run: &Run) -> Result<Option<Mismatch>, AppError> {
         let game = self.question.game(&run.game)?;
         let outcome = self.analyse(game, run).map_err(|error| self.question.mistake(error))?;
@@ -81,19 +90,18 @@ impl NoSoftLocks {
     /// The scenario's own tape is the route if it reaches the goal.
     fn analyse(&self, game: Game, run: &Run) -> Result<Outcome, GoalError> {
         let _turn = take_turn();
-        let goal = self.to.clone().map_or_else(|| Goal::furthest(&game), Goal::Named);
-        let solver = self.question.solver(&game);
+        let (goal, solver) = (self.goal(&run.game), self.question.solver(&game, &run.game));
         let along = |route: Vec<Input>| {
             solver.soft_locks(&goal, &route, self.most_ticks).map(|found| (route, found))
         };
         let tape = run.tape.iter().take(LONGEST_ROUTE);
         let analysis = match along(tape.map(|it| it.first().copied().unwrap_or_default()).collect())
         {
-            Err(GoalError::NotARoute) => match solver.solve(&goal)? {
+            Err(_) => match solver.solve(&goal)? {
                 Answer::Solved(solution) => Ok(along(solution.inputs)?),
                 answer => Err(answer),
             },
-            analysis => Ok(analysis?),
+            Ok(analysis) => Ok(analysis),
         };
         drop(solver);
         Ok(Outcome { game, goal, analysis })

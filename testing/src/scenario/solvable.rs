@@ -69,9 +69,14 @@ impl Solvable {
         Some(Self { question, goal, is_reachable, window, answer: OnceLock::new() })
     }
 
-    pub(super) fn mismatch(&self, game: &Game) -> Result<Option<Mismatch>, AppError> {
-        let (game, _turn) = (self.question.game(game)?, take_turn());
-        let solver = self.question.solver(&game).window(self.window);
+    /// Finds the mistakes that asking would, with no search.
+    pub(super) fn check(&self, whole: &Game) -> Result<(), AppError> {
+        self.question.check(&self.goal, whole)
+    }
+
+    pub(super) fn mismatch(&self, whole: &Game) -> Result<Option<Mismatch>, AppError> {
+        let (game, _turn) = (self.question.game(whole)?, take_turn());
+        let solver = self.question.solver(&game, whole).window(self.window);
         let answer = solver.solve(&self.goal).map_err(|error| self.question.mistake(error))?;
         let is_undecided = matches!(answer, Answer::Undecided(..));
         let too_tight = is_undecided.then(|| solver.explain_window(&self.goal)).flatten();
@@ -117,8 +122,14 @@ impl Question {
         without(whole, &self.without).map_err(|error| self.mistake(error))
     }
 
-    pub(super) fn solver<'a>(&self, game: &'a Game) -> Solver<'a> {
-        Solver::new(game).time(self.time)
+    /// Fails if the game lacks the goal, or what is to be left out.
+    pub(super) fn check(&self, goal: &Goal, whole: &Game) -> Result<(), AppError> {
+        self.game(whole)?;
+        goal.check(whole).map_err(|error| self.mistake(error))
+    }
+
+    pub(super) fn solver<'a>(&self, game: &'a Game, whole: &'a Game) -> Solver<'a> {
+        Solver::new(game).part_of(whole).time(self.time)
     }
 
     /// An error that makes the scenario invalid.
