@@ -68,7 +68,13 @@ fn multiply<S: Simd>(
     high_factors: u16x32<S>,
 ) -> Pixels<S> {
     let pairs: u16x32<S> = pixels.bitcast();
-    let low = (pairs & 0xff) * low_factors + 128;
-    let high = (pairs >> 8) * high_factors + 128;
-    (((low + (low >> 8)) >> 8) | ((high + (high >> 8)) & 0xff00)).bitcast()
+    let (low, high) = ((pairs & 0xff) * low_factors, (pairs >> 8) * high_factors);
+    (over_255(low) | (over_255(high) << 8)).bitcast()
+}
+
+/// Divides products of two bytes by 255, rounding exactly. On x86 this is an add and a multiply-high.
+#[inline(always)]
+fn over_255<S: Simd>(products: u16x32<S>) -> u16x32<S> {
+    let (first, last) = (products + 128).widening_mul(257);
+    first.bitcast::<u16x32<S>>().unzip_high(last.bitcast::<u16x32<S>>())
 }
