@@ -75,6 +75,10 @@ impl Builder<'_> {
             if let Some((ramp, area)) = ramp {
                 let materials = self.materials(sprite, graphic, texel_of(first));
                 self.slant(ramp, area, materials, solid);
+                // A strip behind the picture closes the gaps between its stairs of texels and the top.
+                let (start, slope) = surface_line(ramp, area, solid.span[1] - HAIR);
+                let down = DVec3::NEG_Y * 2.0 * texel_of(first).y;
+                self.surface(materials.top.face(start, slope, down), solid);
             } else if solid.hidden != [true; 4] {
                 let body = self
                     .stats_of(first.graphic)
