@@ -85,15 +85,42 @@ impl<'a> Space<'a> {
     }
 }
 
+/// The highest tops of the boxes near a stride.
+struct Tops {
+    /// Of those under its start, under its end, and under both.
+    start: Fixed,
+    end: Fixed,
+    shared: Fixed,
+    /// Of the slopes under both.
+    shared_slope: Fixed,
+    /// Of all, and of all but slopes.
+    any: Fixed,
+    level: Fixed,
+}
+
+impl Tops {
+    fn all_at(y: Fixed) -> Self {
+        Self { start: y, end: y, shared: y, shared_slope: y, any: y, level: y }
+    }
+
+    #[inline(always)]
+    fn include(&mut self, top: Fixed, [is_under_start, is_under_end]: [bool; 2], is_slope: bool) {
+        let raise = |own: &mut Fixed, counts| *own = if counts { top.max(*own) } else { *own };
+        raise(&mut self.start, is_under_start);
+        raise(&mut self.end, is_under_end);
+        raise(&mut self.shared, is_under_start && is_under_end);
+        raise(&mut self.shared_slope, is_under_start && is_under_end && is_slope);
+        raise(&mut self.any, true);
+        raise(&mut self.level, !is_slope);
+    }
+}
+
 impl Strider<'_> {
     /// Where `feet` are after going `distance` to the right, and what they then stand on.
     fn stride(self, feet: &Aabb, distance: Fixed) -> Option<(Aabb, GroundPicker)> {
         let (Self { space, slot }, ahead) = (self, feet.moved((distance, 0)));
         let area = feet.union(&ahead).swept((0, HIGHEST_STEP)).swept((0, -HIGHEST_STEP));
-        // The highest tops: under the start, under the end, and under both; and of all, and all but
-        // slopes.
-        let [mut start, mut end, mut shared, mut shared_slope, mut any, mut level] =
-            [area.bottom; 6];
+        let mut tops = Tops::all_at(area.bottom);
         let (mut picker, mut is_plain) = (GroundPicker::default(), true);
         let filter = space.filter(&space.state.bodies[slot]);
         space.each_fixed(&area, class::BLOCKER, filter, |id: Collider, &bounds| {
@@ -101,20 +128,14 @@ impl Strider<'_> {
             is_plain &= id.flags & (special | Flags::SOLID) == Flags::SOLID;
             let is_under = |it: &Aabb| bounds.left < it.right && it.left < bounds.right;
             let (was_under, will_be_under) = (is_under(feet), is_under(&ahead));
-            if will_be_under && bounds.top >= end {
-                picker = if bounds.top > end { GroundPicker::default() } else { picker };
+            if will_be_under && bounds.top >= tops.end {
+                picker = if bounds.top > tops.end { GroundPicker::default() } else { picker };
                 picker
                     .consider(&Aabb { bottom: bounds.top, ..ahead }, &Obstacle::solid(id, bounds));
             }
-            let raise =
-                |top: &mut Fixed, counts| *top = if counts { bounds.top.max(*top) } else { *top };
-            raise(&mut start, was_under);
-            raise(&mut end, will_be_under);
-            raise(&mut shared, was_under && will_be_under);
-            raise(&mut shared_slope, was_under && will_be_under && id.flags.is_slope());
-            raise(&mut any, true);
-            raise(&mut level, !id.flags.is_slope());
+            tops.include(bounds.top, [was_under, will_be_under], id.flags.is_slope());
         });
+        let Tops { start, end, shared, shared_slope, any, level } = tops;
         // The feet never go below what is under them all the way. Each change of level is a step if
         // that is a slope, or if all that is higher is.
         let base = if level <= shared { shared } else { shared_slope };
