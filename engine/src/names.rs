@@ -6,6 +6,12 @@ use std::sync::{PoisonError, RwLock};
 /// A short piece of text that is cheap to copy.
 pub type Name = smol_str::SmolStr;
 
+/// As `Name::from`, but it is inlined, so that a short literal costs nothing at run time.
+#[inline(always)]
+pub(crate) fn name_from(text: &str) -> Name {
+    if text.len() <= Name::INLINE_CAP { Name::new_inline(text) } else { text.into() }
+}
+
 /// Names that last as long as the program, so that what holds one can be `Copy`. A table holds no
 /// state of any game.
 struct Table {

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::Name;
+use crate::names::name_from;
 
 /// A handle on one chip, which can be kept in a state or sent as data. That of a chip which was
 /// [made](super::Context::make) goes stale, safely, when the chip ends. It shows as `#12`, which
@@ -32,7 +33,7 @@ impl Target<'_> {
     #[inline]
     pub(super) fn to_name(self) -> Name {
         match self {
-            Self::Name(name) => name.into(),
+            Self::Name(name) => name_from(name),
             Self::Id(id) => smol_str::format_smolstr!("{id}"),
         }
     }

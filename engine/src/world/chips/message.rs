@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Data, Target};
+use crate::names::name_from;
 use crate::{Entity, Event, Name};
 
 /// What chips are told, by each other, by the world, and by other machines.
@@ -33,7 +34,7 @@ impl Message {
     /// A message for everyone, with no data.
     #[inline]
     pub fn new(kind: &str) -> Self {
-        Self { kind: kind.into(), data: Data::None, to: SmallVec::new(), from: Origin::Program }
+        Self { kind: name_from(kind), data: Data::None, to: SmallVec::new(), from: Origin::Program }
     }
 
     /// Gives it data.
