@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use gamma_engine::blocks::{Crouch, Dash, SnapDown, StepUp};
+use gamma_engine::blocks::{Crouch, Dash, SnapDown, StepUp, Zone};
 use gamma_engine::prelude::*;
 
 use crate::rooms::sixteenths;
@@ -95,13 +95,15 @@ enum Kind {
     Crates,
     /// A crate that a moving wall pushes.
     Bulldozed,
+    /// A body that wind carries, as any block may with `move_by`.
+    Blown,
 }
 
-const KINDS: [Kind; 11] = {
+const KINDS: [Kind; 12] = {
     use Kind::*;
     [
         Runner, Assisted, Crawler, Dasher, Walker, Platformer, Patroller, Slider, Porter, Crates,
-        Bulldozed,
+        Bulldozed, Blown,
     ]
 };
 
@@ -152,6 +154,10 @@ fn cross(seed: u64, make: Make, kind: Kind) -> Result<(), String> {
                 Spec::at(before(3.0 + size.0, 1.0), -0.5).size(1, 30).velocity(way * speed, 0);
             (None, vec![body.pushable(), wall.platform()], input)
         }
+        Kind::Blown => {
+            let air = Spec::at(-PLAIN, 0).size(width + 2.0 * PLAIN, 30);
+            (None, vec![body.moveable(), air.set("wind", [way * speed, 0.0]).with::<Zone>()], input)
+        }
     };
     let start = if kind == Kind::Crates { 3.0 + size.0 } else { 3.0 };
     level.players(character.is_some().into()).spawn("main", (before(start, size.0), 0));
@@ -159,14 +165,19 @@ fn cross(seed: u64, make: Make, kind: Kind) -> Result<(), String> {
     others.into_iter().for_each(|it| _ = level.add(it));
 
     let mut world = crate::world_of(level);
-    for tick in 0..((width + 6.0) / speed * 60.0) as u32 {
+    if kind == Kind::Blown {
+        // A zone first has to notice the body.
         world.step(&[input]);
-        for it in world.entities().filter(|it| it.is_body()) {
+    }
+    for tick in 0..((width + 6.0) / speed * 60.0) as u32 {
+        let lefts = Vec::from_iter(world.entities().map(|it| it.bounds().left));
+        world.step(&[input]);
+        for (it, left) in world.entities().zip(lefts).filter(|(it, _)| it.is_body()) {
             let fault = match () {
                 () if !it.is_alive() => "died",
                 () if it.solids_in(it.bounds()).is_some() => "is inside a solid",
                 () if !it.is_grounded() => "left the ground",
-                () if it.moved().x != way * speed / 60.0 => "lost speed",
+                () if it.bounds().left - left != way * speed / 60.0 => "lost speed",
                 () => continue,
             };
             return Err(format!("{kind:?} on {make:?} {fault}: seed {seed}, tick {tick}, {it:?}"));
