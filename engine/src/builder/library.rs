@@ -116,7 +116,8 @@ impl Library {
     }
 
     /// A [`Block`](crate::Block) takes only its behaviour, its tag and any fields that imply it. Anything else takes
-    /// all that it would give, but for what makes the entity a body or a character.
+    /// all that it would give, but for what makes the entity a body or a character, and what its other
+    /// types give too.
     fn take_off(&self, game: &Game, level: &Blueprint, mut spec: Spec, name: &str) -> Spec {
         let is_it = |it: &Attachment| it.name.is_some_and(|it| same_name(it, name));
         if let Some(implied) = IMPLIED.iter().find(|it| same_name(it.name, name)) {
@@ -133,7 +134,11 @@ impl Library {
             return spec;
         }
         given.take_placing();
-        let needed = if spec.has_tag("character") { Spec::new().character() } else { Spec::new() };
+        let others = spec.tags.iter().filter(|tag| !given.has_tag(tag));
+        let others = others.filter_map(|tag| level.type_named(tag)).filter(|it| !it.has_tag(name));
+        let others = others.fold(Spec::new(), Spec::overlaid);
+        let needed = others.clone();
+        let needed = if spec.has_tag("character") { needed.character() } else { needed };
         let is_needed = |tag: &str| {
             needed.has_tag(tag) || ["shape", "moveable"].contains(&tag) && !same_name(tag, name)
         };
@@ -143,6 +148,7 @@ impl Library {
         for (field, value) in given.fields() {
             if spec.get(field) == Some(value) {
                 spec.remove(field);
+                spec = others.get(field).into_iter().fold(spec, |spec, it| spec.set(field, it.clone()));
             }
         }
         spec
@@ -158,10 +164,8 @@ fn without_platform(mut spec: Spec) -> Spec {
 }
 
 impl Compiler for Library {
-    fn knows(&self, game: &Game, level: &Blueprint, name: &str) -> bool {
-        level.has_type(name)
-            || self.blocks().get(name).is_some()
-            || self.attachments(game).contains_key(&folded(name))
+    fn has_block(&self, game: &Game, name: &str) -> bool {
+        self.blocks().get(name).is_some() || self.attachments(game).contains_key(&folded(name))
     }
 
     fn save(&self, game: &Game, level: &Blueprint, spec: &Spec) -> Result<SavedSpec, GameError> {

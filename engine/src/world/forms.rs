@@ -60,12 +60,17 @@ impl EntityMut<'_> {
     }
 
     /// Takes away a block or a type, whether it was [applied](Self::apply) or the entity began with
-    /// it. A block's state and the tags that it set end with it. Taking off a type that was applied
-    /// leaves the entity as it was before, with any of that type's blocks that were its own.
+    /// it. A block's state and the tags that it set end with it. A type takes along only what the
+    /// entity has by no other means: its own blocks stay, and so do other types that were applied,
+    /// even those that build on this one.
     pub fn take_off(&mut self, name: &str) -> Result<(), GameError> {
         self.world.check_name(name)?;
         self.change_form(|world, key| {
-            let is_needed = match key.form.forget(name) {
+            let earlier = key.form.forget(name);
+            // A block comes off all that the entity has, and a type only off what it began as.
+            let is_block = world.game.compiler.has_block(&world.game, name);
+            let later = if is_block { Vec::new() } else { std::mem::take(&mut key.form.steps) };
+            let is_needed = match earlier {
                 Some(Step::TakeOff(_)) => true,
                 Some(_) if world.blueprint.has_type(name) && !world.spec_for(key).has_tag(name) => {
                     false
@@ -75,6 +80,7 @@ impl EntityMut<'_> {
             if is_needed {
                 key.form.steps.push(Step::TakeOff(name.into()));
             }
+            key.form.steps.extend(later);
         })
     }
 

@@ -16,8 +16,8 @@ const SPARE_VARIANTS: usize = 64;
 
 /// Turns names and keys into specs and archetypes. That takes the stock blocks, so the builder does it.
 pub(crate) trait Compiler: Send + Sync {
-    /// Whether a name is that of one of the level's types or of the game's blocks.
-    fn knows(&self, game: &Game, level: &Blueprint, name: &str) -> bool;
+    /// Whether a name is that of one of the game's blocks.
+    fn has_block(&self, game: &Game, name: &str) -> bool;
 
     /// Fails unless the spec could be made again from what this gives.
     fn save(&self, game: &Game, level: &Blueprint, spec: &Spec) -> Result<SavedSpec, GameError>;
@@ -35,7 +35,7 @@ pub(crate) trait Compiler: Send + Sync {
 
 impl World {
     pub(super) fn check_name(&self, name: &str) -> Result<(), GameError> {
-        let is_known = self.game.compiler.knows(&self.game, &self.blueprint, name);
+        let is_known = self.blueprint.has_type(name) || self.game.compiler.has_block(&self.game, name);
         is_known.then_some(()).ok_or_else(|| GameError::UnknownType(name.into()))
     }
 
