@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use gamma_engine::chips::Part;
 use gamma_engine::render::{RenderError, RenderHelper, RendererFactory};
-use gamma_engine::{Block, Blocks, Game, Level, Problems, World, did_you_mean};
+use gamma_engine::{Block, Blocks, Game, Level, Problems, World, did_you_mean, offering};
 use gamma_levels::{Bundle, Disk, Files, Loaded, Loader, Settings, ambiguous_level};
 use gamma_scene::{Drawing, Looks, Painter, Painters};
 
@@ -267,8 +267,7 @@ fn starting_in(game: &Game, name: &str) -> Result<Game, String> {
         return Err(format!("`{name}` fits more than one level; write its path: `{paths}`"));
     }
     game.level_named(name).and_then(|level| game.clone().starting_at(level).ok()).ok_or_else(|| {
-        let like = did_you_mean(name, game.level_names());
-        let hint = like.map(|like| format!("; did you mean `{like}`?")).unwrap_or_default();
+        let hint = offering(did_you_mean(name, game.level_names()));
         format!("there is no level `{}`{hint}", name.escape_debug())
     })
 }

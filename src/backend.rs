@@ -1,7 +1,7 @@
 //! The renderers that `--renderer`, or `--backend`, chooses between.
 
 use gamma_engine::render::{RenderError, RenderHelper, RendererFactory};
-use gamma_engine::{did_you_mean, same_name};
+use gamma_engine::{did_you_mean, offering, same_name};
 use gamma_render_headless::HeadlessRenderer;
 
 use crate::{App, AppError};
@@ -29,10 +29,10 @@ impl Backend {
         found.map(|(_, backend)| backend).ok_or_else(|| {
             let names: Vec<_> = all.map(|(name, _)| name).collect();
             let hint = match did_you_mean(name, names.iter().copied()) {
-                Some(like) => format!("did you mean `{like}`?"),
-                None => format!("this program has `{}`", names.join("`, `")),
+                None => format!("; this program has `{}`", names.join("`, `")),
+                like => offering(like),
             };
-            format!("there is no renderer `{}`; {hint}", name.escape_debug()).into()
+            format!("there is no renderer `{}`{hint}", name.escape_debug()).into()
         })
     }
 

@@ -82,7 +82,7 @@ pub use geometry::{
 pub use input::{Analog, Input};
 pub use json::Json;
 pub use level::{Form, SavedSpec};
-pub use names::{Name, did_you_mean, folded, same_name};
+pub use names::{Name, did_you_mean, folded, offering, same_name};
 pub use physics::jump_speed;
 pub use spec::{Field, FieldType, Fields, Phase, Spec, Value};
 pub use storage::State;

@@ -103,6 +103,11 @@ pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) ->
     known.into_iter().filter_map(close).min().map(|(_, candidate)| candidate)
 }
 
+/// The end of a message that offers a name, such as [`did_you_mean`] gives. With none, it is empty.
+pub fn offering(meant: Option<&str>) -> String {
+    meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default()
+}
+
 #[cfg(test)]
 mod tests {
     use super::Table;

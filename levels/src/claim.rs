@@ -8,7 +8,7 @@ use gamma_engine::rules::{
     Action, Claim, Condition, EntityField, Expected, FieldType, FieldValue, Rule, ValuePart,
     WorldField,
 };
-use gamma_engine::{Fixed, Game, Name, did_you_mean, folded, same_name};
+use gamma_engine::{Fixed, Game, Name, did_you_mean, folded, offering, same_name};
 use serde::Deserialize;
 
 use crate::{Diagnostic, Diagnostics, Entry, Kind, Node, Place};
@@ -92,8 +92,7 @@ impl ClaimReader<'_> {
         }
         let unset = compared.filter_map(|(name, text, place)| {
             let known = texts.get(name.as_str()).filter(|it| !it.contains_key(&folded(text)))?;
-            let meant = did_you_mean(text, known.values().copied());
-            let help = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+            let help = offering(did_you_mean(text, known.values().copied()));
             Some((place.clone(), format!("nothing sets `{name}` to `{text}`{help}")))
         });
         for (place, message) in unset.take(MOST_NOTES) {

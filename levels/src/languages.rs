@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::fmt::Write;
 
-use gamma_engine::{Input, did_you_mean, folded, same_name};
+use gamma_engine::{Input, did_you_mean, folded, offering, same_name};
 use gamma_look::{Language, Look, STOCK_TEXTS, placeholders};
 
 use crate::keymap::{Keymap, action_label};
@@ -18,11 +18,11 @@ impl Loaded {
         self.languages().find(|language| same_name(&language.name, name)).ok_or_else(|| {
             let names: Vec<_> = self.languages().map(|it| it.name.as_str()).collect();
             let hint = match did_you_mean(name, names.iter().copied()) {
-                Some(like) => format!("did you mean `{like}`?"),
-                None if names.is_empty() => "the game has no `[translations]`".into(),
-                None => format!("the game has `{}`", names.join("`, `")),
+                None if names.is_empty() => "; the game has no `[translations]`".into(),
+                None => format!("; the game has `{}`", names.join("`, `")),
+                like => offering(like),
             };
-            format!("there is no language `{}`; {hint}", name.escape_debug()).into()
+            format!("there is no language `{}`{hint}", name.escape_debug()).into()
         })
     }
 

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use gamma_engine::rules::Rule;
 use gamma_engine::{
-    Entity, EntityRef, Event, EventKind, Game, Input, Name, World, did_you_mean, same_name,
+    Entity, EntityRef, Event, EventKind, Game, Input, Name, World, did_you_mean, offering,
+    same_name,
 };
 
 use crate::info::GameInfo;
@@ -55,17 +56,13 @@ pub enum GoalError {
     #[error("these inputs do not reach the goal")]
     NotARoute,
     /// Nothing but a character has this id or tag.
-    #[error("nothing to reach has the id or tag `{}`{}", name.escape_debug(), hint(suggestion))]
+    #[error("nothing to reach has the id or tag `{}`{}", name.escape_debug(), offering(suggestion.as_deref()))]
     Unknown {
         /// What was asked for.
         name: String,
         /// A name that is much like it.
         suggestion: Option<Name>,
     },
-}
-
-fn hint(suggestion: &Option<Name>) -> String {
-    suggestion.as_ref().map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
 }
 
 /// A goal, looked up in a game.

@@ -1,7 +1,7 @@
 use std::fmt;
 
-use crate::Name;
 use crate::spec::FieldError;
+use crate::{Name, offering};
 
 /// For each level.
 pub(super) const MAX_PROBLEMS: usize = 1000;
@@ -63,8 +63,7 @@ impl fmt::Display for LevelError {
             Subject::Spawn(name) => write!(f, ", spawn `{name}`"),
             Subject::Prefab(name) => write!(f, ", prefab `{name}`"),
         }?;
-        write!(f, ": {}", self.message)?;
-        self.suggestion.iter().try_for_each(|name| write!(f, "; did you mean `{name}`?"))
+        write!(f, ": {}{}", self.message, offering(self.suggestion.as_deref()))
     }
 }
 

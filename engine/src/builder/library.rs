@@ -148,7 +148,10 @@ impl Library {
         for (field, value) in given.fields() {
             if spec.get(field) == Some(value) {
                 spec.remove(field);
-                spec = others.get(field).into_iter().fold(spec, |spec, it| spec.set(field, it.clone()));
+                spec = others
+                    .get(field)
+                    .into_iter()
+                    .fold(spec, |spec, it| spec.set(field, it.clone()));
             }
         }
         spec

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::memory::OwedGate;
 use super::run::Run;
 use super::{Action, Location, Step, Subject};
-use crate::blocks::{Gate, Health, Spring};
+use crate::blocks::{Gate, Health};
 use crate::chips::Data;
 use crate::{
     Aabb, Entity, EntityMut, Event, EventKind, Fixed, Focus, GameError, Selector, TICKS_PER_SECOND,
@@ -206,7 +206,7 @@ fn set_tiles(
     for (column, row) in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
         let [x, y] = [column, row].map(|cell| Fixed(cell * Fixed::STEPS_PER_UNIT) + Fixed::ONE / 2);
         let center = origin + Vector::new(x, y);
-        world.remove_tile_entities(center, |it| it.block::<Spring>().is_some());
+        world.remove_tile_entities(center);
         world.set_tile(center, kind)?;
     }
     Ok(())

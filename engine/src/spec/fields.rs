@@ -3,7 +3,9 @@
 use super::{Spec, Value};
 use crate::names::intern;
 use crate::render::Color;
-use crate::{Fixed, GameError, LARGEST_NUMBER, Name, Vector, WORLD_REACH, did_you_mean, same_name};
+use crate::{
+    Fixed, GameError, LARGEST_NUMBER, Name, Vector, WORLD_REACH, did_you_mean, offering, same_name,
+};
 
 /// A field that some block reads: a known key in level files.
 #[derive(Clone, Debug, PartialEq)]
@@ -78,8 +80,7 @@ impl FieldError {
 
 impl From<FieldError> for GameError {
     fn from(FieldError { message, suggestion, .. }: FieldError) -> Self {
-        let hint = suggestion.map(|name| format!("; did you mean `{name}`?"));
-        Self::BadSpec(message + &hint.unwrap_or_default())
+        Self::BadSpec(message + &offering(suggestion.as_deref()))
     }
 }
 

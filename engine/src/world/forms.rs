@@ -16,10 +16,9 @@ use crate::{Entity, GameError, Spec, same_name};
 pub(super) struct FormChange {
     entity: Entity,
     pub(super) archetype: u32,
+    /// The healing that the entity has had no room for while it waited.
+    spare_healing: u32,
 }
-
-/// Work that waits for an entity's change of form, with an amount to pass to it.
-pub(super) type AfterChange = (Entity, fn(&mut EntityMut, u32), u32);
 
 impl EntityMut<'_> {
     /// Gives it a block, or all that one of the level's types has but its size, by name.
@@ -97,12 +96,11 @@ impl EntityMut<'_> {
         self.change_form(|_, key| key.form.turned_into = (!turns_back).then(|| name.into()))
     }
 
-    /// If a change of its form is waiting, calls `work` with `amount` once that has been made.
-    pub(crate) fn after_change(&mut self, work: fn(&mut EntityMut, u32), amount: u32) {
-        let pending = &mut self.world.pending;
-        if pending.forms.iter().any(|it| it.entity == self.entity) {
-            pending.after_forms.push((self.entity, work, amount));
-        }
+    /// While a change of its form waits or is being made: the healing that it has had no room for,
+    /// which a greater `health` may take.
+    pub(crate) fn spare_healing(&mut self) -> Option<&mut u32> {
+        let change = self.world.pending.forms.iter_mut().find(|it| it.entity == self.entity)?;
+        Some(&mut change.spare_healing)
     }
 
     fn change_form(&mut self, edit: impl FnOnce(&World, &mut VariantKey)) -> Result<(), GameError> {
@@ -116,7 +114,7 @@ impl EntityMut<'_> {
         edit(self.world, &mut key);
         let archetype = self.world.archetype_for(key)?;
         if archetype != before {
-            self.world.pending.forms.push(FormChange { entity, archetype });
+            self.world.pending.forms.push(FormChange { entity, archetype, spare_healing: 0 });
             self.world.tidy_up();
         }
         Ok(())
@@ -146,15 +144,12 @@ impl World {
     pub(super) fn change_forms(&mut self, level: &Blueprint) {
         let count = self.pending.forms.len();
         for at in 0..count {
-            let FormChange { entity, archetype } = self.pending.forms[at];
+            let FormChange { entity, archetype, .. } = self.pending.forms[at];
             if self.space().holds(entity) {
                 self.change_archetype(level, entity.index, archetype);
             }
         }
         self.pending.forms.drain(..count);
-        for (entity, work, amount) in std::mem::take(&mut self.pending.after_forms) {
-            self.get_mut(entity).into_iter().for_each(|mut it| work(&mut it, amount));
-        }
     }
 
     fn change_archetype(&mut self, level: &Blueprint, index: u32, archetype: u32) {

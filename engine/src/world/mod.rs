@@ -106,7 +106,6 @@ struct Pending {
     /// The contacts of shots that began against a wall.
     hits: Vec<Contact>,
     forms: Vec<forms::FormChange>,
-    after_forms: Vec<forms::AfterChange>,
     transition: Option<Transition>,
     /// How many of the blocks being updated have asked to rest.
     rests: usize,
@@ -132,7 +131,6 @@ impl Pending {
         self.hits.clear();
         self.harms.clear();
         self.forms.clear();
-        self.after_forms.clear();
     }
 }
 

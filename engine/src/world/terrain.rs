@@ -68,9 +68,9 @@ impl World {
     }
 
     /// Removes the placed entities that serve as the tile of the cell with this centre: the blocks, ladders,
-    /// hazards and pickups that lie within it and do not move, and any such that `also` picks. What only marks
-    /// a place, as a region does, is left.
-    pub(crate) fn remove_tile_entities(&mut self, center: Vector, also: fn(EntityRef) -> bool) {
+    /// hazards, springs and pickups that lie within it and do not move. What only marks a place, as a region
+    /// does, is left.
+    pub(crate) fn remove_tile_entities(&mut self, center: Vector) {
         if self.cell_at(center).is_none() {
             return;
         }
@@ -79,8 +79,9 @@ impl World {
         let mut found = Vec::new();
         space.each(&cell, class::ANY, Filter::query(u64::MAX), |it, bounds| {
             let archetype = space.archetype(it.index);
+            let is_spring = || archetype.spec.behaviours().any(|block| block == Some("spring"));
             let is_tile = (it.index as usize) < space.level.listed
-                && (archetype.flags.intersects(tile_like) || also(self.view(it.index)))
+                && (archetype.flags.intersects(tile_like) || is_spring())
                 && !archetype.moves();
             found.extend((is_tile && cell.contains(bounds)).then_some(it.index));
         });

@@ -35,7 +35,8 @@ pub(crate) trait Compiler: Send + Sync {
 
 impl World {
     pub(super) fn check_name(&self, name: &str) -> Result<(), GameError> {
-        let is_known = self.blueprint.has_type(name) || self.game.compiler.has_block(&self.game, name);
+        let is_known =
+            self.blueprint.has_type(name) || self.game.compiler.has_block(&self.game, name);
         is_known.then_some(()).ok_or_else(|| GameError::UnknownType(name.into()))
     }
 

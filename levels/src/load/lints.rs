@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsString;
 
 use gamma_engine::blocks::Route;
-use gamma_engine::{Blocks, Name, Spec, Value, did_you_mean, folded, same_name};
+use gamma_engine::{Blocks, Name, Spec, Value, did_you_mean, folded, offering, same_name};
 
 use super::description::Description;
 use super::gifts::Gifts;
@@ -120,9 +120,8 @@ impl<'a> Lints<'a> {
             let is_new = |(tag, _): &&(&'a str, _)| self.tags.len() < TAGS && self.tags.insert(tag);
             for &(tag, node) in table.tags.iter().filter(is_new) {
                 let stock = Blocks::tags().map(|(name, _)| name).chain(["platform"]);
-                if let Some(meant) = did_you_mean(tag, stock).filter(|it| !same_name(it, tag)) {
-                    let message =
-                        format!("the tag `{tag}` only classifies; did you mean `{meant}`?");
+                if let meant @ Some(_) = did_you_mean(tag, stock).filter(|it| !same_name(it, tag)) {
+                    let message = format!("the tag `{tag}` only classifies{}", offering(meant));
                     notes.note(node.place(), message);
                 }
             }
@@ -182,8 +181,7 @@ impl<'a> Lints<'a> {
         let empty =
             self.named_layers.into_iter().filter(|it| !self.layers.contains_key(&folded(&it.0)));
         for (name, place) in empty.take(NOTES) {
-            let meant = did_you_mean(&name, self.layers.values().map(Name::as_str));
-            let help = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+            let help = offering(did_you_mean(&name, self.layers.values().map(Name::as_str)));
             diagnostics.note_of_stock(place, format!("nothing is on the layer `{name}`{help}"));
         }
         let idle = self.fields.into_iter().filter_map(|((.., field), note)| {

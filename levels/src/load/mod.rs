@@ -138,7 +138,7 @@ fn load_project(
     mut diagnostics: Diagnostics,
 ) -> Result<Loaded, Diagnostics> {
     let game_table = project.shared.as_ref().map(|document| document.root());
-    let vocabulary = Vocabulary::new(blocks);
+    let mut vocabulary = Vocabulary::new(blocks);
     let part = |key| game_table.and_then(|game| game.get(key));
     // These are checked along with each level's own types, on which they may build.
     let types = &Types::read(part("types"), &vocabulary, &mut Diagnostics::default());
@@ -166,12 +166,11 @@ fn load_project(
     let tags_types = tags_types || tables.all().any(|file| file.get("rules").is_some());
     let tagging = tags_types.then(|| types::tagging_with_names(blocks));
     let in_play = tagging.as_ref().unwrap_or(blocks);
-    let of_tagging = tagging.as_ref().map(Vocabulary::new);
-    let vocabulary = of_tagging.as_ref().unwrap_or(&vocabulary);
+    vocabulary.blocks = in_play;
     let shared =
         Shared { sources, folder, game: game_table, players, characters_differ, tags_types };
     let mut names = field_names::FieldNames::default();
-    let built = build(&shared, &looks, vocabulary, &mut names, &mut budget, &mut diagnostics);
+    let built = build(&shared, &looks, &vocabulary, &mut names, &mut budget, &mut diagnostics);
     let (game, places, gifts) =
         built.map(|(game, places, gifts)| (Some(game), places, gifts)).unwrap_or_default();
 

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use gamma_engine::{Blocks, Game, Name, Spec, did_you_mean, folded, same_name};
+use gamma_engine::{Blocks, Game, Name, Spec, did_you_mean, folded, offering, same_name};
 use gamma_look::placeholders;
 
 use crate::settings::GameTables;
@@ -131,8 +131,7 @@ impl<'a> Review<'a> {
     fn action(&mut self, name: &str, place: Place) {
         let (game, bare) = (self.game, name.split_once('.').map_or(name, |it| it.1));
         if game.action(bare).is_none() && self.has_room() {
-            let meant = did_you_mean(bare, game.actions().map(|it| it.0));
-            let help = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+            let help = offering(did_you_mean(bare, game.actions().map(|it| it.0)));
             self.diagnostics.note_of_stock(place, format!("there is no action `{bare}`{help}"));
         }
     }
@@ -176,8 +175,7 @@ impl<'a> Review<'a> {
                 format!("this block's name is no tag, so give its entities `tags = \"{name}\"`");
             return self.diagnostics.note_of_stock(place, format!("{message}: {help}"));
         }
-        let meant = did_you_mean(name, self.names().values().copied());
-        let help = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+        let help = offering(did_you_mean(name, self.names().values().copied()));
         self.diagnostics.note_of_stock(place, message + &help);
     }
 
@@ -185,8 +183,8 @@ impl<'a> Review<'a> {
         let own = || self.game.values().map(|(name, _)| name);
         match did_you_mean(name, own()) {
             _ if own().chain(VALUES).any(|known| same_name(known, name)) => {}
-            Some(meant) if self.has_room() => {
-                let message = format!("there is no value `{name}`; did you mean `{meant}`?");
+            meant @ Some(_) if self.has_room() => {
+                let message = format!("there is no value `{name}`{}", offering(meant));
                 self.diagnostics.note_of_stock(place, message);
             }
             _ => self.one_of(&VALUES, "value", name, place),

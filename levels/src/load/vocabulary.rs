@@ -28,8 +28,10 @@ impl Key<'_> {
 }
 
 pub(super) struct Vocabulary<'a> {
+    /// Others may take their place, if those have the same names and fields in the same order.
     pub(super) blocks: &'a Blocks,
-    blocks_by_name: Spellings<&'a BlockInfo>,
+    /// Each one's position among them.
+    blocks_by_name: Spellings<usize>,
     keys: Spellings<Key<'a>>,
     /// The fields whose names [`FieldNames`](super::field_names::FieldNames) checks.
     pub(super) reviewed: Vec<&'a Field>,
@@ -38,8 +40,8 @@ pub(super) struct Vocabulary<'a> {
 impl<'a> Vocabulary<'a> {
     pub(super) fn new(blocks: &'a Blocks) -> Self {
         let (mut blocks_by_name, mut keys) = (Spellings::default(), Spellings::default());
-        for block in blocks.iter() {
-            blocks_by_name.insert(block.name, block);
+        for (at, block) in blocks.iter().enumerate() {
+            blocks_by_name.insert(block.name, at);
             block.fields.iter().for_each(|field| keys.insert(field.name, Key::OfBlock(field)));
         }
         let common = blocks.common_fields().iter().map(Key::Common);
@@ -60,7 +62,7 @@ impl<'a> Vocabulary<'a> {
     }
 
     pub(super) fn block(&self, name: &str) -> Option<&'a BlockInfo> {
-        self.blocks_by_name.get(name)
+        self.blocks.iter().nth(self.blocks_by_name.get(name)?)
     }
 
     pub(super) fn key(&self, name: &str) -> Option<Key<'a>> {

@@ -2,7 +2,7 @@
 
 mod perspective;
 
-use gamma_engine::{EventKind, did_you_mean, same_name};
+use gamma_engine::{EventKind, did_you_mean, offering, same_name};
 use glam::{DVec2, DVec3, UVec2};
 
 use super::{Effect, Fit, Frames, Hud, Look, Particles, Template};
@@ -256,5 +256,5 @@ impl Check<'_> {
 }
 
 fn hint<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    did_you_mean(name, known).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
+    offering(did_you_mean(name, known))
 }

@@ -54,8 +54,8 @@ impl EntityMut<'_> {
         {
             *lost = full - left - gained;
         }
-        if gained < amount {
-            self.after_change(|me, rest| _ = me.heal(rest), amount - gained);
+        if let Some(spare) = self.spare_healing() {
+            *spare = spare.saturating_add(amount - gained);
         }
         gained
     }
@@ -105,6 +105,9 @@ impl Block for Health {
     /// It has as much left as before, if the new `health` allows.
     fn changed(&self, (lost, safe_for): &mut (u32, u32), me: &mut EntityMut, before: &Self) {
         *lost = self.full.saturating_sub(before.left(*lost));
+        if let Some(spare) = me.spare_healing() {
+            (*lost, *spare) = (lost.saturating_sub(*spare), spare.saturating_sub(*lost));
+        }
         if *safe_for > 0 {
             me.set_tag("invulnerable", true);
         }

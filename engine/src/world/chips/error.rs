@@ -1,7 +1,7 @@
 //! What can go wrong in a game's chips.
 
 use super::Origin;
-use crate::Name;
+use crate::{Name, offering};
 
 /// A mistake that a game's chips made, or a bad message that they were sent. The world plays on.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,7 +24,7 @@ pub enum ChipErrorKind {
     EndlessLoop(Name),
     #[error(
         "the message `{}` from {from} is for an unknown recipient, `{}`{}",
-        kind.escape_debug(), to.escape_debug(), hint(suggestion)
+        kind.escape_debug(), to.escape_debug(), offering(suggestion.as_deref())
     )]
     UnknownRecipient { kind: Name, to: Name, from: Origin, suggestion: Option<Name> },
     #[error("the message `{}` from {from} is for `{to}`, which is not networked", kind.escape_debug())]
@@ -38,11 +38,11 @@ pub enum ChipErrorKind {
     Unsent { kind: Name, from: Origin },
     #[error("the message `{kind}` from {from} is malformed: its data is not of that type")]
     Malformed { kind: Name, from: Origin },
-    #[error("there is no chip named `{}`{}", name.escape_debug(), hint(suggestion))]
+    #[error("there is no chip named `{}`{}", name.escape_debug(), offering(suggestion.as_deref()))]
     UnknownChip { name: Name, suggestion: Option<Name> },
     #[error("no chip named `{0}` can be added: each is running, or its parent is not")]
     NoneSpare(Name),
-    #[error("there is no recipe named `{}`{}", name.escape_debug(), hint(suggestion))]
+    #[error("there is no recipe named `{}`{}", name.escape_debug(), offering(suggestion.as_deref()))]
     UnknownRecipe { name: Name, suggestion: Option<Name> },
     #[error("the chip `{}` cannot be made: {reason}", recipe.escape_debug())]
     Unmade { recipe: Name, reason: &'static str },
@@ -50,8 +50,4 @@ pub enum ChipErrorKind {
     Failed { chip: Name, reason: String },
     #[error("the rule `{}` {fault}", rule.escape_debug())]
     Rule { rule: Name, fault: String },
-}
-
-fn hint(suggestion: &Option<Name>) -> String {
-    suggestion.as_ref().map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
 }

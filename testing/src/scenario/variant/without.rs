@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use gamma_engine::blocks::Offer;
 use gamma_engine::rules::Rule;
-use gamma_engine::{Blocks, EntityRef, Game, Level, Name, Spec, World, did_you_mean, same_name};
+use gamma_engine::{
+    Blocks, EntityRef, Game, Level, Name, Spec, World, did_you_mean, offering, same_name,
+};
 use gamma_levels::AppError;
 
 use super::Transform;
@@ -21,8 +23,7 @@ pub fn without(game: &Game, names: &[String]) -> Result<Game, AppError> {
     }
     let known = known_names(game);
     if let Some(name) = names.iter().find(|name| !known.iter().any(|it| same_name(it, name))) {
-        let like = did_you_mean(name, known.iter().map(Name::as_str));
-        let hint = like.map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
+        let hint = offering(did_you_mean(name, known.iter().map(Name::as_str)));
         let name = name.escape_debug();
         return Err(format!("nothing to leave out has the id, tag or type `{name}`{hint}").into());
     }
