@@ -5,6 +5,7 @@ mod json;
 mod node;
 mod syntax_hints;
 mod toml;
+mod toml_size;
 mod version;
 
 use std::ops::Range;

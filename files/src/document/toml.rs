@@ -4,13 +4,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use gamma_engine::same_name;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-use toml_parser::lexer::{Token, TokenKind};
+use toml_parser::lexer::Token;
 use toml_parser::parser::{RecursionGuard, parse_document};
 use toml_parser::{ParseError, Source};
 
+use super::toml_size::check_size;
 use super::{Data, Pair, Span, Tree, too_deep};
 use crate::files::BACKSLASH_HELP;
 use crate::{Diagnostic, Place, TextFile, limits};
@@ -19,49 +19,6 @@ pub(super) fn parse(file: &Arc<TextFile>) -> Result<Tree, Diagnostic> {
     check_size(file)?;
     let root = DeTable::parse(file.text()).map_err(|error| syntax_error(file, &error))?;
     convert(file, Spanned::new(0..0, DeValue::Table(root.into_inner())), 0)
-}
-
-/// Refuses a file that would take the parser too much memory or stack.
-///
-/// The parser limits brackets and dotted keys, but not the product of the two.
-fn check_size(file: &Arc<TextFile>) -> Result<(), Diagnostic> {
-    let too_many = |what: &str, limit: usize| {
-        let message = format!("this file has more {what} than the limit of {limit}");
-        Err(Diagnostic::new(Place::file(file.path()), message))
-    };
-    let (mut tables, mut dots, mut outer_dots) = (0, 0, Vec::new());
-    // A header is a line with no `=`, and `[[entities]]` is known by its last key.
-    let (mut entities, mut is_header, mut key) = (0, true, "");
-    for token in Source::new(file.text()).lex() {
-        match token.kind() {
-            TokenKind::LeftCurlyBracket => tables += 1,
-            TokenKind::Equals => is_header = false,
-            TokenKind::Newline => is_header = outer_dots.is_empty(),
-            TokenKind::Atom | TokenKind::BasicString | TokenKind::LiteralString if is_header => {
-                key = &file.text()[token.span().start()..token.span().end()];
-            }
-            TokenKind::RightSquareBracket if is_header && outer_dots.len() == 2 => {
-                entities += usize::from(same_name(key.trim_matches(['"', '\'']), "entities"));
-            }
-            _ => {}
-        }
-        match token.kind() {
-            TokenKind::Dot => dots += 1,
-            TokenKind::LeftCurlyBracket | TokenKind::LeftSquareBracket => outer_dots.push(dots),
-            TokenKind::RightCurlyBracket | TokenKind::RightSquareBracket => _ = outer_dots.pop(),
-            TokenKind::Comma | TokenKind::Newline => dots = *outer_dots.last().unwrap_or(&0),
-            _ => {}
-        }
-        if dots > limits::BRACKETS && token.kind() == TokenKind::Equals {
-            let span = token.span();
-            return Err(Diagnostic::new(Place::new(file, span.start()..span.end()), too_deep()));
-        } else if tables > limits::INLINE_TABLES {
-            return too_many("inline tables", limits::INLINE_TABLES);
-        } else if entities > limits::ENTITIES {
-            return too_many("entities", limits::ENTITIES);
-        }
-    }
-    Ok(())
 }
 
 fn convert(file: &Arc<TextFile>, raw: Spanned<DeValue>, depth: usize) -> Result<Tree, Diagnostic> {

@@ -72,6 +72,9 @@ fn a_file_that_would_take_too_much_memory_is_refused_before_it_is_parsed() {
     assert_eq!(found, ["a.toml: this file has more inline tables than the limit of 10000000"]);
     let found = refusal("a.toml", "[[entities]]\n".repeat(limits::ENTITIES) + " [[ 'Entities' ]]");
     assert_eq!(found, ["a.toml: this file has more entities than the limit of 2000000"]);
+    let copies = "{},".repeat(limits::ENTITIES);
+    let found = refusal("a.toml", format!("entities = [{{}}, {{ replicate_with = [{copies}] }}]"));
+    assert_eq!(found, ["a.toml: this file has more entities than the limit of 2000000"]);
 }
 
 #[test]
