@@ -200,7 +200,30 @@ impl Blocks {
     pub fn tags() -> impl Iterator<Item = (&'static str, &'static str)> {
         crate::storage::TAGS.iter().map(|tag| (tag.name, tag.doc))
     }
+
+    /// The tags that stock blocks set on their own entities in play, each with the blocks that do so.
+    pub fn tags_of_play() -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
+        SET_BY_BLOCKS.iter().copied()
+    }
 }
+
+const SET_BY_BLOCKS: [(&str, &[&str]); 15] = [
+    ("active", &["switch", "checkpoint"]),
+    ("attacking", &["melee"]),
+    ("attacking_down", &["melee"]),
+    ("attacking_up", &["melee"]),
+    ("chasing", &["chaser"]),
+    ("hanging", &["ledge_grab"]),
+    ("swimming", &["swim"]),
+    ("winding_up", &["melee"]),
+    ("climbing", &["climb"]),
+    ("crouching", &["crouch"]),
+    ("dashing", &["dash"]),
+    ("hidden", &["gate", "crumbling"]),
+    ("invulnerable", &["health"]),
+    ("shaking", &["crumbling"]),
+    ("sliding", &["wall_slide", "wall_jump"]),
+];
 
 impl Default for Blocks {
     fn default() -> Self {

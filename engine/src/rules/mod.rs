@@ -26,6 +26,7 @@ mod action;
 mod book;
 mod cascade;
 mod claim;
+mod gifts;
 mod list;
 mod memory;
 mod outline;
@@ -41,4 +42,5 @@ pub use claim::{
     Claim, Condition, EntityField, EntityState, Expected, FieldType, FieldValue, Needs, Observed,
     Scope, Subject, ValuePart, WorldField,
 };
+pub use gifts::{Gift, Gifts};
 pub use rule::{Conditions, Rule, Trigger};

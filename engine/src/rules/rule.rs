@@ -77,16 +77,6 @@ impl Rule {
         self.claims().flat_map(Claim::values)
     }
 
-    /// The tags that it can give. The name of a block or a type that it applies is one.
-    pub fn tags_given(&self) -> impl Iterator<Item = &str> {
-        self.all_steps().filter_map(|step| match &step.action {
-            Action::Tag(name, true) | Action::Grant(name) | Action::Become(name) => {
-                Some(name.as_str())
-            }
-            _ => None,
-        })
-    }
-
     /// The names of the values that it can change, some more than once.
     pub fn writes(&self) -> impl Iterator<Item = &str> {
         self.all_steps().filter_map(|step| match &step.action {

@@ -96,6 +96,8 @@ pub(crate) struct Reference {
 pub(crate) enum Target {
     IdOrTag,
     Prefab,
+    /// A type or a block. A game may be given more blocks after it is built.
+    Type,
 }
 
 /// Reads a spec's fields for a [`Block`](crate::Block), checking each.
@@ -172,9 +174,10 @@ impl<'a> Fields<'a> {
         self.read(name, FieldType::Names, None, doc, names)
     }
 
-    /// Names to [`apply`](crate::EntityMut::apply). In a level file, an unknown one is a mistake.
+    /// Names to [`apply`](crate::EntityMut::apply). An unknown one is a [mistake](crate::Game::check_types).
     pub fn types(&mut self, name: &str, doc: &'static str) -> Vec<Name> {
-        self.read(name, FieldType::Types, None, doc, names).unwrap_or_default()
+        let all = self.read(name, FieldType::Types, None, doc, names).unwrap_or_default();
+        all.into_iter().map(|it| self.refer(name, it, Target::Type)).collect()
     }
 
     /// The name of an [action](crate::EntityView::action). In a level file, an unknown one is a mistake.

@@ -1,6 +1,6 @@
 //! The names in entities' fields that the engine cannot check: of types, values and actions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 
 use gamma_engine::chips::Data;
@@ -18,8 +18,6 @@ pub(super) struct FieldNames {
     /// By file, byte and name, so that a type's field is here once however many entities have it.
     /// The flag says that the name is only a map's, so that a mistake in it is a warning.
     waiting: BTreeMap<(OsString, usize, Name), (FieldType, Place, bool)>,
-    /// The types and blocks that fields such as `grants` name.
-    pub(super) granted: BTreeSet<Name>,
     /// Each `prompt`, by file, byte and text. It may name values.
     prompts: BTreeMap<(OsString, usize, Name), Place>,
 }
@@ -45,7 +43,6 @@ impl FieldNames {
             let names = value.items().iter().filter_map(|it| it.items().first());
             for name in names.filter_map(Value::as_text) {
                 if field.holds == FieldType::Types {
-                    self.granted.insert(name.into());
                     check_type(name, &place, types, if is_guess { mistakes } else { diagnostics });
                 } else {
                     self.waiting

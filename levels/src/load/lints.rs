@@ -4,12 +4,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsString;
+use std::mem::take;
 
 use gamma_engine::blocks::Route;
+use gamma_engine::rules::{Gift, Gifts};
 use gamma_engine::{Blocks, Name, Spec, Value, did_you_mean, folded, offering, same_name};
 
 use super::description::Description;
-use super::gifts::Gifts;
 use crate::{Diagnostics, Place};
 
 /// How many different tags are looked over. A game with more has had a program write them.
@@ -17,13 +18,13 @@ const TAGS: usize = 1000;
 /// How many fields get a note.
 const NOTES: usize = 50;
 
-/// Whether a field can do anything on an entity that may get `gifts`, and the reason to give if it
+/// Whether a field can do anything on an entity that may get `gift`, and the reason to give if it
 /// cannot. `None` is for a field that works anywhere.
-fn effect(field: &str, spec: &Spec, gifts: &Gifts) -> Option<(bool, &'static str)> {
-    let either = |test: &dyn Fn(&Spec) -> bool| test(spec) || test(&gifts.spec);
+fn effect(field: &str, spec: &Spec, gift: &Gift) -> Option<(bool, &'static str)> {
+    let either = |test: &dyn Fn(&Spec) -> bool| test(spec) || gift.specs.iter().any(|it| test(it));
     let tagged = |tags: &str| tags.split(' ').any(|tag| either(&|it| it.has_tag(tag)));
     let has = |field| either(&|it| it.get(field).is_some());
-    let may_change = |field| gifts.revokes || gifts.spec.get(field).is_some();
+    let may_change = |field| gift.revokes || gift.specs.iter().any(|it| it.get(field).is_some());
     let lasting = |field| spec.get(field).filter(|_| !may_change(field));
     let flag = |field| lasting(field).and_then(Value::as_bool);
     let is_solid = || {
@@ -45,14 +46,14 @@ fn effect(field: &str, spec: &Spec, gifts: &Gifts) -> Option<(bool, &'static str
             has_route() || tagged("character pushable") || walks(),
             "does not walk, follow a `path` or get pushed",
         ),
-        "velocity" => (gifts.revokes || !Route::is_in(spec), "follows a route, at its `speed`"),
+        "velocity" => (gift.revokes || !Route::is_in(spec), "follows a route, at its `speed`"),
         "wait" | "loop" => (has_route(), "has no `path` or `travel`"),
         "limit_left" | "limit_right" => (tagged("patrolling"), "is not tagged `patrolling`"),
         "level" | "spawn" | "offset" => (tagged("door"), "is not tagged `door`"),
         "damage" => (tagged("deathtouch character projectile"), "is not tagged `deathtouch`"),
         "invulnerability" if !has("health") => (false, "has no `health`"),
         "health" | "invulnerability" => (
-            gifts.hurts || tagged("character enemy weakhead breakable"),
+            gift.hurts || tagged("character enemy weakhead breakable"),
             "cannot be harmed by anything",
         ),
         "costs" | "adds" | "grants" | "heals" | "prompt" if lasting("offset").is_some() => {
@@ -155,7 +156,7 @@ impl<'a> Lints<'a> {
         spec: &Spec,
         entity: &Description,
     ) {
-        let Some((works, _)) = effect(field, spec, &Gifts::default()) else { return };
+        let Some((works, _)) = effect(field, spec, &Gift::default()) else { return };
         // A block that declares a common field again has its own use for it.
         let is_read = field != "latches" && entity.reads(field);
         let place = place();
@@ -168,25 +169,32 @@ impl<'a> Lints<'a> {
         }
     }
 
-    /// Notes chances above 1, empty layers, and the fields that did nothing wherever they were used.
-    /// A game's own blocks and chips may move, tag or harm anything, so these notes assume that it
-    /// has none.
-    pub(super) fn finish(mut self, gifts: &Gifts, diagnostics: &mut Diagnostics) {
-        for ((.., field), place) in self.chances.into_iter().take(NOTES) {
+    /// Notes chances above 1, and empty layers.
+    pub(super) fn note_values(&mut self, diagnostics: &mut Diagnostics) {
+        for ((.., field), place) in take(&mut self.chances).into_iter().take(NOTES) {
             let message =
                 format!("`{field}` goes from 0 to 1, so this means always; half the time is 0.5");
             diagnostics.note_of_stock(place, message);
         }
         self.layers.extend(["default", "character"].map(|name| (name.into(), name.into())));
-        let empty =
-            self.named_layers.into_iter().filter(|it| !self.layers.contains_key(&folded(&it.0)));
+        let empty = take(&mut self.named_layers)
+            .into_iter()
+            .filter(|it| !self.layers.contains_key(&folded(&it.0)));
         for (name, place) in empty.take(NOTES) {
             let help = offering(did_you_mean(&name, self.layers.values().map(Name::as_str)));
             diagnostics.note_of_stock(place, format!("nothing is on the layer `{name}`{help}"));
         }
+    }
+
+    /// Notes the fields that did nothing wherever they were used. A game's own blocks and chips may
+    /// move, tag or harm anything, so these notes assume that it has none.
+    pub(super) fn note_idle_fields(self, gifts: &Gifts, diagnostics: &mut Diagnostics) {
+        let gift_to = |spec: &Spec| {
+            gifts.to(spec, spec.get("id").and_then(Value::as_text).unwrap_or_default())
+        };
         let idle = self.fields.into_iter().filter_map(|((.., field), note)| {
             let (place, specs) = note?;
-            let mut effects = specs.iter().filter_map(|spec| effect(field, spec, gifts));
+            let mut effects = specs.iter().filter_map(|spec| effect(field, spec, &gift_to(spec)));
             let (works, reason) = effects.next()?;
             (!works && effects.all(|(works, _)| !works)).then_some((field, place, reason))
         });

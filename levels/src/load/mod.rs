@@ -18,7 +18,6 @@ mod doors;
 mod entity_table;
 mod field_names;
 mod game_file;
-mod gifts;
 mod hints;
 mod keys;
 mod left_out;
@@ -44,7 +43,7 @@ use gamma_import::Context;
 use gamma_look::{Look, Looks, Painters};
 
 use self::builder::{Builder, Shared};
-use self::gifts::Gifts;
+use self::field_names::FieldNames;
 use self::left_out::LeftOut;
 use self::links::Links;
 use self::lints::Lints;
@@ -169,10 +168,11 @@ fn load_project(
     vocabulary.blocks = in_play;
     let shared =
         Shared { sources, folder, game: game_table, players, characters_differ, tags_types };
-    let mut names = field_names::FieldNames::default();
-    let built = build(&shared, &looks, &vocabulary, &mut names, &mut budget, &mut diagnostics);
-    let (game, places, gifts) =
-        built.map(|(game, places, gifts)| (Some(game), places, gifts)).unwrap_or_default();
+    let mut reviews = Default::default();
+    let (game, places) =
+        build(&shared, &looks, &vocabulary, &mut reviews, &mut budget, &mut diagnostics).unzip();
+    let (names, mut lints) = reviews;
+    lints.note_values(&mut diagnostics);
 
     let name = part("name").and_then(|name| name.read(&mut diagnostics));
     let name = name.unwrap_or_else(|| default_name(files, project, sources));
@@ -181,20 +181,20 @@ fn load_project(
     settings.translations = translations;
     settings.own_events = own_events;
     settings.texts.extend(names.texts());
-    settings.places = places;
+    settings.places = places.unwrap_or_default();
     let game = game.and_then(|game| game.with_actions(actions.names).ok()?.starting_at(start).ok());
     let game = game.map(|game| game.with_analog(actions.analog));
     let game = game.map(|it| if in_play.is_stock() { it } else { it.with_blocks(in_play.clone()) });
     let game = game.map(|game| values::declare(game, tables.all(), &mut diagnostics));
-    let given_tags = &rules::given_tags(tables, &names.granted, in_play);
-    if let Some(game) = &game {
-        names.finish(game, &mut diagnostics);
+    let Some(game) = game else { return Err(diagnostics) };
+    names.finish(&game, &mut diagnostics);
+    let around = rules::Surroundings { tables, sources, blocks, looks: &looks };
+    let (mut game, gifts) = rules::read(game, &around, &mut settings, &mut diagnostics);
+    lints.note_idle_fields(&gifts, &mut diagnostics);
+    if !diagnostics.is_empty() {
+        return Err(diagnostics);
     }
-    let around =
-        rules::Surroundings { tables, sources, blocks, given_tags, gifts: &gifts, looks: &looks };
-    let game = game.map(|game| rules::read(game, &around, &mut settings, &mut diagnostics));
-    let Some(mut game) = game.filter(|_| diagnostics.is_empty()) else { return Err(diagnostics) };
-    unknown_names::review(&game, tables, blocks, given_tags, &settings.texts, &mut diagnostics);
+    unknown_names::review(&game, tables, blocks, &gifts, &settings.texts, &mut diagnostics);
     if !settings.translations.is_empty() {
         settings.texts.splice(..0, translations::texts(tables));
     }
@@ -253,10 +253,10 @@ fn build<'a>(
     shared: &Shared<'a>,
     looks: &[Look],
     vocabulary: &'a Vocabulary,
-    names: &mut field_names::FieldNames,
+    reviews: &mut (FieldNames, Lints<'a>),
     budget: &mut Budget,
     diagnostics: &mut Diagnostics,
-) -> Option<(Game, Vec<LevelPlaces>, Gifts)> {
+) -> Option<(Game, Vec<LevelPlaces>)> {
     let mut left_out = vec![LeftOut::default(); looks.len()];
     let before = (budget.clone(), diagnostics.clone());
     let count = |all: &[LeftOut]| all.iter().map(LeftOut::count).sum::<usize>();
@@ -264,9 +264,10 @@ fn build<'a>(
     for attempt in 0..left_out::ATTEMPTS {
         if attempt > 0 {
             (*budget, *diagnostics) = before.clone();
+            *reviews = Default::default();
         }
         let known = count(&left_out);
-        built = build_once(shared, looks, vocabulary, names, &mut left_out, budget, diagnostics);
+        built = build_once(shared, looks, vocabulary, reviews, &mut left_out, budget, diagnostics);
         if count(&left_out) == known {
             break;
         }
@@ -280,12 +281,12 @@ fn build_once<'a>(
     shared: &Shared<'a>,
     looks: &[Look],
     vocabulary: &'a Vocabulary,
-    names: &mut field_names::FieldNames,
+    (names, lints): &mut (FieldNames, Lints<'a>),
     left_out: &mut [LeftOut],
     budget: &mut Budget,
     diagnostics: &mut Diagnostics,
-) -> Option<(Game, Vec<LevelPlaces>, Gifts)> {
-    let (sources, lints) = (&shared.sources.levels, &mut Lints::default());
+) -> Option<(Game, Vec<LevelPlaces>)> {
+    let sources = &shared.sources.levels;
     sources.first()?;
     let (mut levels, mut source_maps) = (Vec::new(), Vec::new());
     for (number, (source, look)) in sources.iter().zip(looks).enumerate() {
@@ -320,13 +321,9 @@ fn build_once<'a>(
         levels.push(level);
         source_maps.push((source_map, types));
     }
-    let files = shared.game.into_iter().chain(sources.iter().filter_map(LevelSource::root));
-    let gifts =
-        Gifts::new(&Vec::from_iter(files), &names.granted, source_maps.iter().map(|it| &it.1));
-    std::mem::take(lints).finish(&gifts, diagnostics);
     let errors = match Game::new(levels) {
         Ok(game) => {
-            return Some((game, source_maps.into_iter().map(|it| it.0.places).collect(), gifts));
+            return Some((game, source_maps.into_iter().map(|it| it.0.places).collect()));
         }
         Err(errors) => errors.0,
     };

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
+use gamma_engine::rules::Gifts;
 use gamma_engine::{Blocks, Game, Name, Spec, did_you_mean, folded, offering, same_name};
 use gamma_look::placeholders;
 
@@ -29,18 +30,6 @@ pub(super) const TEXT_KEYS: [&str; 7] = [
     "hud.*.*.label",
 ];
 
-/// The tags that stock blocks set in play, beyond those that drive behaviour.
-pub(super) const TAGS_OF_PLAY: [&str; 9] = [
-    "active",
-    "shaking",
-    "attacking",
-    "attacking_up",
-    "attacking_down",
-    "winding_up",
-    "chasing",
-    "swimming",
-    "hanging",
-];
 const VALUES: [&str; 8] =
     ["score", "health", "time", "timer", "level_timer", "best", "level_best", "level"];
 const POSES: [&str; 7] = ["idle", "run", "walk", "jump", "fall", "climb", "die"];
@@ -51,7 +40,7 @@ pub(super) fn review(
     game: &Game,
     tables: GameTables,
     blocks: &Blocks,
-    given_tags: &[&str],
+    gifts: &Gifts,
     texts: &[(String, Place)],
     diagnostics: &mut Diagnostics,
 ) {
@@ -60,7 +49,7 @@ pub(super) fn review(
     let mut review = Review {
         game,
         blocks,
-        given_tags,
+        gifts,
         names: OnceCell::new(),
         types,
         diagnostics,
@@ -76,8 +65,7 @@ const MOST_NOTES: usize = 20;
 struct Review<'a> {
     game: &'a Game,
     blocks: &'a Blocks,
-    /// Those that play can give, beyond those of the game's types.
-    given_tags: &'a [&'a str],
+    gifts: &'a Gifts,
     /// Ids and tags by their folded form, gathered when one is first asked for.
     names: OnceCell<HashMap<Name, &'a str>>,
     /// The folded names of the game's types.
@@ -138,10 +126,12 @@ impl<'a> Review<'a> {
 
     fn names(&self) -> &HashMap<Name, &'a str> {
         self.names.get_or_init(|| {
-            let stock = Blocks::tags().map(|(tag, _)| -> &str { tag }).chain(TAGS_OF_PLAY);
+            let stock = Blocks::tags()
+                .map(|(tag, _)| -> &str { tag })
+                .chain(Blocks::tags_of_play().map(|(tag, _)| -> &str { tag }));
             stock
                 .chain(self.game.tags_and_ids())
-                .chain(self.given_tags.iter().copied())
+                .chain(self.gifts.tags())
                 .map(|name| (folded(name), name))
                 .collect()
         })

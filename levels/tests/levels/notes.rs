@@ -386,3 +386,69 @@ fn becoming_a_type_with_half_a_size_is_warned_of_just_where_it_fails() {
         }
     }
 }
+
+#[test]
+fn a_rule_silences_notes_only_on_what_it_can_reach() {
+    let level = |rules: &str| {
+        format!(
+            "entities = [
+              {{ id = 'wall', tags = 'brick', health = 3, points = [[5, 5], [6, 6]] }},
+              {{ id = 'pot', type = 'crumbling', points = [[7, 5], [8, 6]] }},
+            ]
+            types.cracked.color = '#ff0000'
+            {rules}"
+        )
+    };
+    let every = |actions: &str| format!("rules.a = {{ every = 1, do = [{actions}] }}");
+    for (rules, is_reached) in [
+        (every("{ hurt = 1 }"), false),
+        (every("{ hurt = 1, entity = 'pot' }"), false),
+        (every("{ grant = 'enemy', entity = 'pot' }"), false),
+        (every("{ hurt = 1, entity = 'wall' }"), true),
+        (every("{ hurt = 1, entity = 'Brick' }"), true),
+        (every("{ hurt = 1, entity = 'weak' }, { tag = 'weak', entity = 'pot' }"), false),
+        (every("{ hurt = 1, entity = 'weak' }, { tag = 'weak', entity = 'brick' }"), true),
+        (every("{ hurt = 1, entity = 'cracked' }, { grant = 'cracked', entity = 'wall' }"), true),
+        (every("{ hurt = 1, entity = 'hidden' }"), true),
+        ("rules.a = { on = 'arrived', do.hurt = 0 }".into(), false),
+        ("rules.a = { on = 'touched', do.hurt = 1 }".into(), true),
+        ("rules.a = { on = 'touched', who = 'pot', do.hurt = 1 }".into(), false),
+        (
+            "rules.a = { on = 'touched', other = 'pot', do = { hurt = 1, entity = 'other' } }"
+                .into(),
+            false,
+        ),
+        (
+            "rules.a = { on = 'touched', who = 'pot', do = { hurt = 1, entity = 'other' } }".into(),
+            true,
+        ),
+    ] {
+        let is_noted = notes(&level(&rules)).iter().any(|it| it.contains("`health` has no effect"));
+        assert_eq!(is_noted, !is_reached, "{rules}");
+    }
+    let opens = |whom| {
+        every(format!("{{ open = 'wall' }}, {{ grant = 'gate', entity = '{whom}' }}").as_str())
+    };
+    assert!(mistakes_in(&level(&opens("pot")))[0].contains("`wall` is not a gate"));
+    assert!(open(&[("a.toml", &level(&opens("brick")))], "a.toml").is_ok());
+}
+
+#[test]
+fn a_pickup_silences_notes_only_on_characters() {
+    let level = "types.hardy.health = 3
+        character.invulnerability = 2
+        entities = [
+          { type = 'collectable', grants = 'hardy', points = [[5, 5], [6, 6]] },
+          { type = 'enemy', invulnerability = 2, points = [[7, 5], [8, 6]] },
+        ]";
+    let found = notes(level);
+    assert!(found.len() == 1 && found[0].starts_with("a.toml:5:"), "{found:?}");
+}
+
+#[test]
+fn a_name_that_an_action_with_a_mistake_would_give_is_no_second_mistake() {
+    let level = "rules.a = { every = 1, who = 'weak', do.hurt = 1 }
+        rules.b = { every = 1, do = { tag = 'weak', wait = 1 } }";
+    let found = mistakes_in(level);
+    assert!(found.len() == 1 && found[0].contains("two actions"), "{found:?}");
+}

@@ -4,15 +4,16 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use gamma_engine::collision::Solidity;
-use gamma_engine::rules::{Action, Rule};
-use gamma_engine::{Blocks, EntityRef, Game, Name, Spec, Value, World, folded};
+use gamma_engine::rules::Gifts;
+use gamma_engine::{Blocks, EntityRef, Game, Name, Spec, World, folded};
 
 /// Every level of a game at its start, and every kind of entity that can be in one.
 pub(super) struct Inventory {
     pub(super) levels: Vec<World>,
     pub(super) types: Vec<EntityType>,
-    /// The types and blocks that rules or `grants` may give to any entity, or put in a cell.
+    /// What rules or `grants` may give to some entity, or put in a cell.
     pub(super) gifts: Vec<EntityType>,
+    given: Gifts,
     /// Blocks, closures and chips of a game's own can give anything any event or any tag, so little
     /// can be ruled out in a game that has them.
     pub(super) has_own_code: bool,
@@ -38,13 +39,15 @@ impl Inventory {
             let distinct =
                 placed.filter(|it| seen.insert((&raw const *it.spec(), it.is_terrain())));
             types.extend(distinct.map(EntityType::from));
-            types
-                .extend(world.prefabs().map(|(_, spec, _)| EntityType::made_in_play(spec.clone())));
+            types.extend(
+                world.prefabs().map(|(_, spec, _)| EntityType::made_in_play(spec.clone().into())),
+            );
         }
-        let blocks = Blocks::new();
+        let (blocks, given) = (Blocks::new(), game.gifts());
         let grants = types.iter().any(|it| it.spec.get("grants").is_some());
         let can_change = grants || !game.rules().is_empty();
-        let gifts = if can_change { gifts(game, &levels, &types, &blocks) } else { Vec::new() };
+        let specs = given.specs().filter(|_| can_change);
+        let gifts = Vec::from_iter(specs.cloned().map(EntityType::made_in_play));
         let stock: Vec<_> = blocks.iter().map(|block| block.apply(Spec::new())).collect();
         let stock: BTreeSet<_> = stock.iter().flat_map(Spec::behaviours).collect();
         let has_own_behaviour = types
@@ -53,11 +56,10 @@ impl Inventory {
             .flat_map(|it| it.spec.behaviours())
             .any(|name| !stock.contains(&name));
         let has_own_code = has_own_blocks || has_own_behaviour || game.has_own_chips();
-        let mut inventory = Self { levels, types, gifts, has_own_code, tags_with_rules: None };
+        let mut inventory =
+            Self { levels, types, gifts, given, has_own_code, tags_with_rules: None };
         inventory.tags_with_rules = can_change.then(|| {
-            let is_given = |name: &&str| inventory.gifts.iter().any(|it| it.is(name));
-            let given = blocks.iter().map(|block| block.name).filter(is_given);
-            let of_blocks = stock.iter().flatten().copied().chain(given);
+            let of_blocks = stock.iter().flatten().copied();
             inventory.tags().into_iter().chain(of_blocks).map(folded).collect()
         });
         inventory
@@ -79,22 +81,21 @@ impl Inventory {
         !id.starts_with('#') || self.find(id).count() == self.levels.len()
     }
 
-    /// The tags of the engine, and those that anything has at its start.
+    /// The tags of the engine, and those that anything has at its start or is given.
     pub(super) fn tags(&self) -> BTreeSet<&str> {
         let entities = self.levels.iter().flat_map(World::entities);
         let mut tags: BTreeSet<_> = Blocks::tags().map(|(tag, _)| tag).collect();
-        tags.extend(SET_BY_BLOCKS.iter().map(|(tag, _)| *tag));
+        tags.extend(Blocks::tags_of_play().map(|(tag, _)| tag));
         let ids: HashSet<_> = entities.map(|it| it.id()).collect();
         let names = self.levels.iter().take(1).flat_map(|world| world.game().tags_and_ids());
         tags.extend(names.filter(|name| !ids.contains(*name)));
-        let rules = self.levels.iter().take(1).flat_map(|world| world.game().rules());
-        tags.extend(rules.flat_map(Rule::tags_given));
+        tags.extend(self.given.tags());
         tags
     }
 
     /// Whether entities of a type can ever have a tag, or with `present` false ever lack it.
     pub(super) fn can_have(&self, entity: &EntityType, tag: &str, present: bool) -> bool {
-        let is_set_by_block = SET_BY_BLOCKS.iter().any(|(known, blocks)| {
+        let is_set_by_block = Blocks::tags_of_play().any(|(known, blocks)| {
             gamma_engine::same_name(known, tag) && blocks.iter().any(|it| entity.has_block(it))
         });
         let is_key = |key: &EntityType| {
@@ -104,51 +105,11 @@ impl Inventory {
         };
         self.has_own_code
             || self.tags_with_rules.as_ref().is_some_and(|tags| tags.contains(&folded(tag)))
-            || self.gifts.iter().any(|it| it.is(tag))
             || entity.spec.has_tag(tag) == present
             || is_set_by_block
             || (entity.is("character") && self.types.iter().chain(&self.gifts).any(is_key))
     }
 }
-
-/// Every type of a game, and each block that its rules or the `grants` of its `types` name.
-fn gifts(game: &Game, levels: &[World], types: &[EntityType], blocks: &Blocks) -> Vec<EntityType> {
-    let defined = levels.iter().flat_map(World::types);
-    let defined = defined.map(|(_, spec)| EntityType::made_in_play(spec.clone()));
-    let mut gifts = Vec::from_iter(defined.chain(types.iter().filter(|it| it.is_prefab).cloned()));
-    let granted = types.iter().chain(&gifts).filter_map(|it| it.spec.get("grants"));
-    let granted = granted.flat_map(Value::items).filter_map(Value::as_text);
-    let steps = game.rules().iter().flat_map(Rule::all_steps);
-    let of_rules = steps.filter_map(|step| match &step.action {
-        Action::Grant(name) | Action::Become(name) | Action::SetTile(Some(name), _) => {
-            Some(name.as_str())
-        }
-        _ => None,
-    });
-    let named: HashSet<_> = granted.chain(of_rules).map(folded).collect();
-    let blocks = blocks.iter().filter(|block| named.contains(&folded(block.name)));
-    gifts.extend(blocks.map(|block| EntityType::made_in_play(block.apply(Spec::new()))));
-    gifts
-}
-
-/// The tags that stock blocks set in play, each with the blocks that do so.
-const SET_BY_BLOCKS: [(&str, &[&str]); 15] = [
-    ("active", &["switch", "checkpoint"]),
-    ("attacking", &["melee"]),
-    ("attacking_down", &["melee"]),
-    ("attacking_up", &["melee"]),
-    ("chasing", &["chaser"]),
-    ("hanging", &["ledge_grab"]),
-    ("swimming", &["swim"]),
-    ("winding_up", &["melee"]),
-    ("climbing", &["climb"]),
-    ("crouching", &["crouch"]),
-    ("dashing", &["dash"]),
-    ("hidden", &["gate", "crumbling"]),
-    ("invulnerable", &["health"]),
-    ("shaking", &["crumbling"]),
-    ("sliding", &["wall_slide", "wall_jump"]),
-];
 
 impl From<EntityRef<'_>> for EntityType {
     fn from(entity: EntityRef) -> Self {
@@ -162,8 +123,8 @@ impl From<EntityRef<'_>> for EntityType {
 }
 
 impl EntityType {
-    fn made_in_play(spec: Spec) -> Self {
-        Self { spec: spec.into(), is_solid: true, is_prefab: true, is_terrain: false }
+    fn made_in_play(spec: Arc<Spec>) -> Self {
+        Self { spec, is_solid: true, is_prefab: true, is_terrain: false }
     }
 
     /// Whether it starts with this tag.

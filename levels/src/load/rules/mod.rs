@@ -6,21 +6,20 @@
 mod conditions;
 mod dialogue;
 mod names;
+mod needs;
 mod steps;
-mod traits;
 
 use std::cell::OnceCell;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
-use gamma_engine::rules::{Claim, Condition, EntityField, Rule, Subject, Trigger, WorldField};
-use gamma_engine::{
-    Blocks, EventKind, Game, Name, Spec, TICKS_PER_SECOND, World, folded, same_name,
+use gamma_engine::rules::{
+    Claim, Condition, EntityField, Gifts, Rule, Subject, Trigger, WorldField,
 };
+use gamma_engine::{Blocks, EventKind, Game, Name, TICKS_PER_SECOND, World, folded, same_name};
 use gamma_look::Look;
 
 use self::names::Names;
-use self::traits::Traits;
-use super::gifts::Gifts;
+use self::needs::Need;
 use super::sources::Sources;
 use crate::settings::GameTables;
 use crate::{ClaimReader, Diagnostic, Diagnostics, Entry, Node, Place, Settings, limits};
@@ -34,9 +33,6 @@ pub(super) struct Surroundings<'a> {
     pub(super) tables: GameTables<'a>,
     pub(super) sources: &'a Sources<'a>,
     pub(super) blocks: &'a Blocks,
-    /// See [`given_tags`].
-    pub(super) given_tags: &'a [&'a str],
-    pub(super) gifts: &'a Gifts,
     /// By level.
     pub(super) looks: &'a [Look],
 }
@@ -45,7 +41,8 @@ struct RuleReader<'a> {
     game: &'a Game,
     around: &'a Surroundings<'a>,
     names: Names<'a>,
-    traits: Traits,
+    /// What can be checked only once all the rules are known, since any may give it.
+    needs: Vec<(Need, Place)>,
     /// Each level as it starts, made when it is first asked about.
     starts: Vec<OnceCell<World>>,
     settings: &'a mut Settings,
@@ -60,18 +57,13 @@ struct RuleReader<'a> {
     asked: Vec<Condition<WorldField, Place>>,
 }
 
-/// Each of [`operands`] that is text.
+/// The texts that each `key` holds in the actions of a file's rules, however deep among choices.
 pub(super) fn gather<'a>(file: Node<'a>, key: &str) -> Vec<&'a str> {
-    operands(file, key).into_iter().filter_map(Node::text).collect()
-}
-
-/// What each `key` holds in the actions of a file's rules, however deep among choices.
-pub(super) fn operands<'a>(file: Node<'a>, key: &str) -> Vec<Node<'a>> {
     let rules = file.get("rules").into_iter().flat_map(Node::entries);
     let (mut owners, mut found) = (Vec::from_iter(rules.map(Entry::value)), Vec::new());
     while let Some(owner) = owners.pop() {
         for action in many(owner, "do") {
-            found.extend(many(action, key));
+            found.extend(many(action, key).filter_map(Node::text));
             owners.extend(many(action, "choices"));
         }
     }
@@ -92,45 +84,29 @@ pub(super) fn own_events<'a>(
     events
 }
 
-/// The tags that play can give, beyond those of the game's types: by a rule's action, or with a block
-/// that a rule names or that a field has among its `granted`.
-pub(super) fn given_tags<'a>(
-    tables: GameTables<'a>,
-    granted: &BTreeSet<Name>,
-    blocks: &Blocks,
-) -> Vec<&'a str> {
-    let named = |key| tables.all().flat_map(move |file| gather(file, key));
-    let mut tags = Vec::from_iter(["tag", "grant", "become"].into_iter().flat_map(named));
-    let applied = ["grant", "become", "set_tile"].into_iter().flat_map(named).map(folded);
-    let applied: HashSet<_> = applied.chain(granted.iter().map(|name| folded(name))).collect();
-    for block in blocks.iter().filter(|block| applied.contains(&folded(block.name))) {
-        let spec = block.apply(Spec::new());
-        tags.extend(blocks.iter().map(|it| -> &str { it.name }).filter(|name| spec.has_tag(name)));
-    }
-    tags
-}
-
 /// Gives a game the rules of all its files, and adds the words that they show to `settings`.
+/// With the game comes what play can give in it.
 pub(super) fn read(
     game: Game,
     around: &Surroundings,
     settings: &mut Settings,
     diagnostics: &mut Diagnostics,
-) -> Game {
+) -> (Game, Gifts) {
     let GameTables { game: of_game, levels } = around.tables;
     let of_levels =
         levels.iter().enumerate().filter_map(|(level, file)| Some((Some(level), (*file)?)));
     let files = of_game.map(|file| (None, file)).into_iter().chain(of_levels);
     let mut tables = files.filter_map(|(level, file)| Some((level, file.get("rules")?))).peekable();
     if tables.peek().is_none() {
-        return game;
+        let gifts = game.gifts();
+        return (game, gifts);
     }
     let (names, rule) = (Names::new(&game, around, settings), Rule::new("", Trigger::Change, []));
     let mut reader = RuleReader {
         game: &game,
         around,
         names,
-        traits: Traits::new(&game, around.gifts),
+        needs: Vec::new(),
         starts: game.level_names().map(|_| OnceCell::new()).collect(),
         settings,
         diagnostics,
@@ -147,7 +123,7 @@ pub(super) fn read(
                 let message =
                     format!("this game has more rules than the limit of {}", limits::RULES);
                 reader.diagnostics.report(entry.place(), message);
-                return game.clone();
+                return (game.clone(), Gifts::default());
             } else if let Some(earlier) = seen.insert(folded(entry.key()), entry.key()) {
                 reader.diagnostics.push(entry.repeats(earlier));
             } else if !reader.diagnostics.is_full() {
@@ -155,9 +131,11 @@ pub(super) fn read(
             }
         }
     }
-    let (game, asked) = (game.clone().with_rules(rules), reader.asked);
+    let (game, asked) = (game.clone().with_rules(rules), std::mem::take(&mut reader.asked));
+    let gifts = game.gifts();
+    reader.check_needs(&gifts);
     ClaimReader { game: &game, has_own_values: false, diagnostics }.note_unset_texts(&asked);
-    game
+    (game, gifts)
 }
 
 impl RuleReader<'_> {
@@ -177,7 +155,7 @@ impl RuleReader<'_> {
         if let Some((who, node)) = self.rule.who.clone().zip(table.get("who"))
             && self.rule.trigger == Trigger::Event(EventKind::Used)
         {
-            self.check_is_usable(&who, node);
+            self.needs.push((Need::Usable(who, self.levels()), node.place()));
         }
         let (conditions, steps) = (self.conditions(table), self.steps(table));
         let is_of_health = |claim: &Claim| {
@@ -188,12 +166,13 @@ impl RuleReader<'_> {
             && (self.rule.trigger == Trigger::Event(EventKind::Hurt)
                 || conditions.required.iter().any(is_of_health))
         {
-            self.check_has_health(&who, node);
+            self.needs.push((Need::Health(who), node.place()));
         }
         if let (Trigger::Event(EventKind::Entered | EventKind::Exited), Some(on)) =
             (self.rule.trigger, table.get("on"))
         {
-            self.check_has_region(on);
+            self.needs
+                .push((Need::Region(self.rule.who.clone(), self.rule.other.clone()), on.place()));
         }
         Rule { conditions, steps, ..self.rule.clone() }
     }

@@ -9,19 +9,20 @@ use gamma_engine::{
 };
 use gamma_look::STOCK_TEMPLATES;
 
-use super::traits::types_in;
+use super::needs::{Need, types_in};
 use super::{RuleReader, Surroundings, is_word};
 use crate::load::field_names::check_gift;
 use crate::load::types::is_stock_tag;
-use crate::load::unknown_names::TAGS_OF_PLAY;
-use crate::{Entry, Kind, Node, Settings};
+use crate::{Entry, Kind, Node, Place, Settings};
 
 /// Spellings, by their folded form.
-type Spellings<'a> = BTreeMap<Name, &'a str>;
+pub(super) type Spellings<'a> = BTreeMap<Name, &'a str>;
 
 pub(super) struct Names<'a> {
-    /// Every id, every tag that anything has or is given, and every type.
+    /// Every id, every tag that anything has or that a stock block sets, and every type.
     of_entities: Spellings<'a>,
+    /// The folded names that actions with mistakes would have given.
+    pub(super) excused: HashSet<Name>,
     /// The types of `game.toml`, and those of each level.
     types: (Spellings<'a>, Vec<Spellings<'a>>),
     /// The folded names of the types that build on no block or type.
@@ -43,10 +44,10 @@ impl<'a> Names<'a> {
             entries.map(|entry| spelt(entry.key())).collect()
         };
         let types = (types(tables.game), Vec::from_iter(tables.levels.iter().copied().map(types)));
-        let stock = Blocks::tags().map(|(tag, _)| -> &str { tag }).chain(TAGS_OF_PLAY);
-        let given = around.given_tags.iter().copied();
+        let of_play = Blocks::tags_of_play().map(|(tag, _)| -> &str { tag });
+        let stock = Blocks::tags().map(|(tag, _)| -> &str { tag }).chain(of_play);
         let of_types = types.1.iter().chain([&types.0]).flat_map(|types| types.values().copied());
-        let of_entities = stock.chain(game.tags_and_ids()).chain(given).chain(of_types);
+        let of_entities = stock.chain(game.tags_and_ids()).chain(of_types);
         let own_events = settings.own_events.iter().map(|&name| EventKind::Custom(name));
         let events = own_events.chain(EventKind::STOCK.iter().copied());
         let written = || tables.all().filter_map(|file| file.get("types")).flat_map(Node::entries);
@@ -58,6 +59,7 @@ impl<'a> Names<'a> {
         }
         Self {
             bare_types,
+            excused: HashSet::new(),
             gifts: HashSet::new(),
             of_entities: of_entities.map(spelt).collect(),
             types,
@@ -98,23 +100,27 @@ impl RuleReader<'_> {
     }
 
     fn check_is_known(&mut self, name: &str, node: Node) {
-        if name.starts_with("key:") || self.names.of_entities.contains_key(&folded(name)) {
-            return;
+        if !name.starts_with("key:") && !self.names.of_entities.contains_key(&folded(name)) {
+            self.needs.push((Need::Given(name.into()), node.place()));
         }
+    }
+
+    /// Reports a name that nothing starts with, and that is not among the tags that are `given`.
+    pub(super) fn report_unknown(&mut self, name: &str, given: &Spellings, place: Place) {
         if !self.around.blocks.is_stock() {
             // The game's own blocks may give any tag.
             let message = format!("nothing starts with the id or tag `{name}`");
-            self.diagnostics.note(node.place(), message);
+            self.diagnostics.note(place, message);
         } else if self.around.blocks.get(name).is_some() {
             let message = format!("nothing in this game has the type `{name}`");
-            self.refuse(node.place(), message, "give something that `type`, or name another");
+            self.refuse(place, message, "give something that `type`, or name another");
         } else {
             let help = match self.around.sources.first_map() {
                 Some(_) => "if it is a class in Tiled or LDtk, add it to `[types]`",
                 None => "write what some entity has as its `id`, in its `tags` or as its `type`",
             };
-            let mistake = node.diagnostic(format!("unknown id, tag or type `{name}`")).help(help);
-            let known = self.names.of_entities.values().copied();
+            let mistake = place.diagnostic(format!("unknown id, tag or type `{name}`")).help(help);
+            let known = self.names.of_entities.values().copied().chain(given.values().copied());
             self.diagnostics.push_with(mistake, |it| it.choose_from(name, known));
         }
     }

@@ -2,9 +2,9 @@
 
 use gamma_engine::chips::Data;
 use gamma_engine::rules::{Action, FieldType, FieldValue, Location, Step, Subject, Trigger};
-use gamma_engine::{Aabb, EventKind, Fixed, TICKS_PER_SECOND, Vector};
+use gamma_engine::{Aabb, EventKind, Fixed, TICKS_PER_SECOND, Vector, folded};
 
-use super::{RuleReader, many};
+use super::{Need, RuleReader, many};
 use crate::verbs::{VERBS, Verb};
 use crate::{Entry, Kind, Node, limits};
 
@@ -13,6 +13,7 @@ impl RuleReader<'_> {
     pub(super) fn steps(&mut self, owner: Node) -> Vec<Step> {
         let mut steps = Vec::new();
         for table in many(owner, "do") {
+            let mistakes = self.diagnostics.len();
             self.actions += 1;
             if self.actions > limits::ACTIONS {
                 let message = format!(
@@ -34,6 +35,10 @@ impl RuleReader<'_> {
                         entity: if is_characters { Subject::Character } else { entity.clone() },
                     }
                 }));
+            }
+            if self.diagnostics.len() > mistakes {
+                let given = ["tag", "grant", "become"].into_iter().flat_map(|key| many(table, key));
+                self.names.excused.extend(given.filter_map(Node::text).map(folded));
             }
         }
         steps
@@ -90,7 +95,7 @@ impl RuleReader<'_> {
         if let ("open" | "close", Some(name)) = (verb.name, name.or(who.as_ref()))
             && matches!(value.kind(), Kind::Bool(true) | Kind::Text(_))
         {
-            self.check_is_gate(name, written.unwrap_or(value));
+            self.needs.push((Need::Gate(name.clone()), written.unwrap_or(value).place()));
         }
         // What a character picks up or talks to is seldom what is meant to gain from that.
         let is_met =

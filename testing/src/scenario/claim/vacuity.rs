@@ -122,7 +122,9 @@ impl Claim {
         for condition in &self.body.of_entity {
             let (name, accepts) = (condition.field.name(), |it| condition.wanted.accepts(&it));
             let (role, help) = match name {
-                "health" if game.gifts.iter().any(roles::HEALTHY.admits) => continue,
+                "health" if game.has_own_code || game.gifts.iter().any(roles::HEALTHY.admits) => {
+                    continue;
+                }
                 "health" => (roles::HEALTHY, "give it `health`, or claim `alive = false`"),
                 _ if !game.is_predictable() => continue,
                 "score" if !accepts(FieldValue::Number(Fixed::ZERO)) => {

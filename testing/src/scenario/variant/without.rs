@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use gamma_engine::blocks::Offer;
-use gamma_engine::rules::Rule;
 use gamma_engine::{
     Blocks, EntityRef, Game, Level, Name, Spec, World, did_you_mean, offering, same_name,
 };
@@ -61,15 +59,13 @@ fn level_without(start: &World, names: &[String]) -> Level {
 
 /// Every name that would take something out of the game.
 fn known_names(game: &Game) -> BTreeSet<Name> {
-    let given = game.rules().iter().flat_map(Rule::tags_given);
+    let gifts = game.gifts();
+    let given = gifts.names().chain(gifts.tags());
     let mut known: BTreeSet<Name> = game.tags_and_ids().chain(given).map(Name::from).collect();
     for world in each_level(game) {
         let types = world.types().map(|it| it.0).chain(world.prefabs().map(|it| it.0));
         known.extend(types.map(Name::from));
-        for entity in world.entities() {
-            known.insert(entity.id());
-            known.extend(entity.block::<Offer>().into_iter().flat_map(|it| it.grants.clone()));
-        }
+        known.extend(world.entities().map(|it| it.id()));
         let blocks = Blocks::new();
         let is_part = |name: &&str| world.types().any(|(_, spec)| spec.has_tag(name));
         known.extend(blocks.iter().map(|it| it.name).filter(is_part).map(Name::from));
