@@ -6,7 +6,7 @@ use crate::Fixed;
 
 /// A SplitMix64 sequence.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Random(u64);
+pub(crate) struct Random(pub(crate) u64);
 
 impl Random {
     /// The next number, scaled to lie below `bound`.

@@ -234,3 +234,35 @@ fn a_save_of_version_1_tells_levels_of_one_name_apart_and_gives_used_keys_back()
     let world = continued(&format!("{old}[[levels]]\nname = 'bonus'"), &game);
     assert!(world.level() == 2 && world.character().has_tag("key:gate"));
 }
+
+#[test]
+fn bodies_move_after_continue_exactly_as_after_a_death() {
+    let level = "spawn.main = [-15, 1]
+        entities = [
+          { left = -20, right = 60, top = 1, height = 1 },
+          { id = 'walker', type = 'platform_enemy', speed = 1.001, health = 9, invulnerability = 0, knockback = [6, 3], knockback_time = 0.7, points = [[10, 1], [11, 2]] },
+          { id = 'post', type = 'enemy', health = 9, invulnerability = 0, knockback = [3.007, 5], points = [[20, 1], [21, 2]] },
+          { id = 'frog', type = 'jumping_enemy', jump_height = 1.3, jump_chance = 0.2, points = [[30, 1], [31, 2]] },
+          { id = 'crate', type = 'pushable', gravity = 41.3, points = [[40, 7], [41, 8]] },
+          { id = 'raft', velocity = [0.0107, 0.5], points = [[39, 2], [43, 3]] },
+        ]
+        rules.hit = { every = 0.5, do = [{ hurt = 1, entity = 'walker' }, { hurt = 1, entity = 'post' }] }";
+    let game = crate::open(&[("a.toml", level)], "a.toml").unwrap().game;
+    let bodies = |world: &World| {
+        let each = world.entities().skip(1);
+        Vec::from_iter(each.map(|it| (it.id(), it.bounds(), it.velocity(), it.facing())))
+    };
+    let (mut world, mut knocked_back) = (World::new(&game), 0);
+    for _ in 0..100 {
+        world.step(&[]);
+        knocked_back += u32::from(world.find("walker").unwrap().is_steering_suspended());
+        let (mut quit, mut died) = (continued(&Save::of(&world).to_text(), &game), world.clone());
+        died.character_mut().die();
+        died.character_mut().revive();
+        for later in 0..60 {
+            assert_eq!(bodies(&quit), bodies(&died), "{later} ticks after tick {}", world.tick());
+            [&mut quit, &mut died].into_iter().for_each(|it| it.step(&[]));
+        }
+    }
+    assert!(knocked_back > 50, "{knocked_back}");
+}

@@ -34,7 +34,7 @@ pub(crate) struct Body {
     pub(crate) heading: Option<Heading>,
     pub(crate) facing: Heading,
     /// Movement left over from earlier ticks, in 1/120ths of a step, so that no speed is rounded.
-    remainder: [i8; 2],
+    pub(crate) remainder: [i8; 2],
     /// Steps travelled in the latest tick, carrying and pushing included.
     moved: [i32; 2],
     /// In units a second.

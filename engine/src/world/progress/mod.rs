@@ -75,6 +75,9 @@ pub struct LevelProgress {
     /// Where its spawn `main` was, which shows how far an edit has shifted it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub origin: Option<Vector>,
+    /// The state of its [random numbers](World::random_below). It is signed, as TOML's numbers are.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub random: i64,
     /// By player.
     pub respawns: Vec<RespawnProgress>,
     /// The cells that were [set](World::set_tile), by the name of their type, which is empty for
@@ -142,9 +145,18 @@ pub struct Motion {
     pub at: Vector,
     /// In units a second.
     pub velocity: Vector,
+    /// Movement that is left over from earlier ticks, in 1/120ths of a step.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub remainder: [i8; 2],
     /// The way it walks: -1, 0 or 1.
     #[serde(default, skip_serializing_if = "is_default")]
     pub heading: Option<i8>,
+    /// The way it faces, -1 or 1, if that follows neither from its `heading` nor from how it starts.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub facing: Option<i8>,
+    /// For how many more ticks its steering is [suspended](crate::EntityMut::suspend_steering).
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub suspended: u32,
     /// Whether it is a walker that was [launched](crate::EntityMut::launch), and so does not steer until it lands.
     #[serde(default, skip_serializing_if = "is_default")]
     pub thrown: bool,
@@ -194,7 +206,7 @@ pub struct Change {
 }
 
 impl Progress {
-    /// Whether the two differ in anything but the clock and [`Motion`].
+    /// Whether the two differ in anything but the clock, random numbers and [`Motion`].
     pub fn differs_from(&self, other: &Self) -> bool {
         let lasting = |progress: &Self| {
             let levels = progress.levels.iter().map(|level| {

@@ -70,7 +70,7 @@ impl World {
         let mut changes: BTreeMap<_, _> = self.changes_in(space, visit).collect();
         let bodies = space.state.bodies[level.players..].iter();
         let mut motions: BTreeMap<_, _> =
-            bodies.filter_map(|body| Some((body.index, motion_of(space, body)?))).collect();
+            bodies.filter_map(|body| Some((body.index, motion_of(space, visit, body)?))).collect();
         for index in visit.respawns.iter().filter_map(|it| it.set_by).chain(motions.keys().copied())
         {
             changes.entry(index).or_default();
@@ -91,6 +91,7 @@ impl World {
             tiles: tiles::record(space),
             layout: Some(level.layout()),
             origin: level.spawn("main"),
+            random: space.state.random.0.cast_signed(),
             respawns: respawns.collect(),
             ..LevelProgress::default()
         };
@@ -223,9 +224,22 @@ fn is_moving(space: Space, body: &Body) -> bool {
     }
 }
 
-fn motion_of(space: Space, body: &Body) -> Option<Motion> {
-    (is_moving(space, body) && is_kept(space, body)).then(|| Motion {
-        fields: space.level.archetype(body.archetype).fields_digest(),
+fn motion_of(space: Space, visit: &Visit, body: &Body) -> Option<Motion> {
+    let archetype = space.level.archetype(body.archetype);
+    let mut start = Body::new(body.index, body.bounds(), body.archetype, archetype);
+    let suspension = visit.suspensions.binary_search_by_key(&space.entity(body.index), |it| it.0);
+    let suspension = suspension.ok().filter(|_| body.flags.contains(Flags::SUSPENDED));
+    let suspended = suspension.map_or(0, |at| visit.suspensions[at].1);
+    // A body that lies still may yet have been turned, or be at the top of a throw.
+    let bearing = |it: &Body| (it.heading, it.facing, it.remainder);
+    let is_disturbed =
+        body.flags.is_dynamic() && (suspended > 0 || bearing(body) != bearing(&start));
+    body.heading.into_iter().for_each(|heading| start.head(heading));
+    ((is_moving(space, body) || is_disturbed) && is_kept(space, body)).then(|| Motion {
+        fields: archetype.fields_digest(),
+        remainder: body.remainder,
+        facing: (body.facing != start.facing).then_some(body.facing as i8),
+        suspended,
         at: body.bounds().position(),
         velocity: body.velocity,
         heading: body.heading.map(|heading| heading as i8),

@@ -144,6 +144,7 @@ impl World {
             };
         }
         self.finish_pending(level);
+        self.state.random.0 = saved.random.cast_unsigned();
     }
 
     /// Makes an entity as it would be had it started in this form. Gives its slot if that changed it.
@@ -195,15 +196,19 @@ impl World {
     fn restore_motion(&mut self, level: &Blueprint, index: u32, motion: &Motion) -> Option<usize> {
         let is_unedited = self.space().archetype(index).fields_digest() == motion.fields;
         let slot = self.space().slot(index).filter(|_| is_unedited)?;
+        let way = |sign: i8| Heading::of(i32::from(sign).into());
         self.state.change(slot, |body| {
             body.set_bounds(Aabb::at(motion.at.within(WORLD_REACH), body.bounds().size()));
             body.velocity = motion.velocity.within(LARGEST_NUMBER);
             body.flags.set(Flags::THROWN, motion.thrown);
             body.momentum = motion.momentum.within(LARGEST_NUMBER).per_tick().steps() as i32;
             if let Some(sign) = motion.heading {
-                body.head(Heading::of(i32::from(sign).into()));
+                body.head(way(sign));
             }
+            body.face(way(motion.facing.unwrap_or_default()));
+            body.remainder = motion.remainder;
         });
+        self.view_mut(index).suspend_steering(motion.suspended);
         self.run(level, index, &mut Hook::Restore(&motion.blocks));
         Some(slot)
     }
