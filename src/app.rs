@@ -196,7 +196,11 @@ impl App {
         if let Some(name) = &self.start {
             loaded.game = starting_in(&loaded.game, name)?;
         }
-        Ok(self.set_up(loaded))
+        let loaded = self.set_up(loaded);
+        if path.is_none() && matches!(self.home, Home::Made(_)) {
+            loaded.game.check_types()?;
+        }
+        Ok(loaded)
     }
 
     fn loader(&self) -> Loader<'_> {

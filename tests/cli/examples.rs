@@ -92,6 +92,47 @@ fn a_scenario_can_claim_the_parts_of_a_typed_value() {
 }
 
 #[test]
+fn forbidding_a_misspelt_part_of_a_typed_value_fails() {
+    use gamma::chips::{Run, json};
+
+    let folder = Folder::new();
+    for (bag, status) in [
+        ("{ stones = 4 }", 0),
+        ("{ pets.0.name = 'Tom' }", 0),
+        ("{ pets.1.name = 'Tom' }", 0),
+        ("{ poison = 1 }", 0),
+        ("{ stnes = 4 }", 1),
+        ("{ pets.0.nmae = 'Tom' }", 1),
+        ("{ pets.lenght = 2 }", 1),
+    ] {
+        let fill = Run::new(|cx| {
+            cx.world.set_value("bag", json!({ "stones": 3, "pets": [{ "name": "Rex" }] }));
+        });
+        folder.write("a.test.toml", format!("ticks = 4\nnever.values.bag = {bag}"));
+        let app = custom_block::game().chip(fill);
+        let found = gamma::main_with(app, ["test".into(), folder.path("")]);
+        assert_eq!(found, ExitCode::from(status), "{bag}");
+    }
+}
+
+#[test]
+fn a_game_that_is_made_in_rust_may_grant_only_what_it_knows() {
+    let app = |name: &str| {
+        let mut level = Level::new("Shrine");
+        level.define("boots", Spec::new().speed(12));
+        level.add(Spec::at(3, 0).size(1, 1).set("grants", name).collectable());
+        App::from(level)
+    };
+    let mistake = |app: App| app.open(None).err().map(|it| it.to_string());
+    assert_eq!([mistake(app("air_jump")), mistake(app("boots"))], [None, None]);
+    let found = mistake(app("air_jmup")).unwrap();
+    assert!(found.ends_with("unknown type, `air_jmup`; did you mean `air_jump`?"), "{found}");
+    assert!(mistake(app("glow")).is_some());
+    let blocks = Blocks::new().define("glow", "", |spec| spec.color("#ffff00"));
+    assert_eq!(mistake(app("glow").blocks(blocks)), None);
+}
+
+#[test]
 fn names_that_only_rust_can_give_are_noted_only_without_it() {
     let notes = |app: App| {
         let folder = Folder::new();

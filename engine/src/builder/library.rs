@@ -6,8 +6,9 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use super::checks::check_variant;
 use super::compile::STOCK_FIELDS;
 use super::implied::{IMPLIED, implied_blocks};
+use super::{LevelError, MAX_PROBLEMS, Problems, Subject};
 use crate::level::{Archetype, Blueprint, Compiled, Origin, SavedSpec, Step, VariantKey, read_id};
-use crate::spec::{Attachment, FieldError, Outline};
+use crate::spec::{Attachment, FieldError, Outline, Reference, Target};
 use crate::world::Compiler;
 use crate::{
     Blocks, Character, Fields, Game, GameError, Json, Name, Platform, Spec, Value, Vector, folded,
@@ -16,6 +17,8 @@ use crate::{
 
 /// The fields that an entity keeps when it is turned into a type that lacks them.
 const KEPT_FIELDS: [&str; 5] = ["health", "invulnerability", "limit_left", "limit_right", "player"];
+
+static STOCK: LazyLock<Blocks> = LazyLock::new(Blocks::new);
 
 /// The blocks that a game can name in play.
 #[derive(Default)]
@@ -36,11 +39,37 @@ impl Game {
         self.compiler = Arc::new(Library { blocks: Some(blocks), ..Library::default() });
         self
     }
+
+    /// Reports each name in a field such as `grants` that is neither a type of its level nor one of
+    /// the game's blocks. [`new`](Self::new) cannot, since [`with_blocks`](Self::with_blocks) comes later.
+    pub fn check_types(&self) -> Result<(), Problems> {
+        let mut problems = Vec::new();
+        for (number, level) in self.levels.iter().enumerate() {
+            let references = level.archetypes.iter().flat_map(|it| &it.references);
+            let unknown = references.filter(|Reference { name, target, .. }| {
+                *target == Target::Type
+                    && !level.has_type(name)
+                    && !self.compiler.has_block(self, name)
+            });
+            for Reference { field, name, .. } in unknown.take(MAX_PROBLEMS) {
+                let types = level.types.keys().chain(level.prefabs.iter().map(|it| &it.name));
+                let known = STOCK.iter().map(|it| it.name).chain(types.map(Name::as_str));
+                let error =
+                    FieldError::new(field, format!("`{field}` names an unknown type, `{name}`"));
+                problems.push(LevelError::new(
+                    number,
+                    Subject::Level,
+                    error.suggesting(name, known),
+                ));
+            }
+        }
+        problems.dedup();
+        if problems.is_empty() { Ok(()) } else { Err(Problems(problems)) }
+    }
 }
 
 impl Library {
     fn blocks(&self) -> &Blocks {
-        static STOCK: LazyLock<Blocks> = LazyLock::new(Blocks::new);
         self.blocks.as_ref().unwrap_or_else(|| &STOCK)
     }
 

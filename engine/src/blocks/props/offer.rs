@@ -74,7 +74,7 @@ impl Offer {
         if let Some(mut buyer) = me.other_mut(buyer) {
             self.costs.iter().for_each(|(name, price)| add(&mut buyer, name, -*price));
             self.adds.iter().for_each(|(name, amount)| add(&mut buyer, name, *amount));
-            // Level files are checked when they are loaded. In a program, an unknown name gives nothing.
+            // The loader or `Game::check_types` has reported any unknown name.
             self.grants.iter().for_each(|name| _ = buyer.apply(name));
             buyer.heal(self.heals);
         }

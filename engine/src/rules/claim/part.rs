@@ -36,6 +36,11 @@ impl ValuePart {
         &self.value
     }
 
+    /// The keys that lead to it from there.
+    pub fn keys(&self) -> &[Name] {
+        &self.keys
+    }
+
     /// As messages show it, such as `bag.items.0`.
     pub fn path(&self) -> &str {
         &self.path

@@ -5,6 +5,7 @@ use gamma_engine::{EventKind, same_name};
 use gamma_levels::{Diagnostic, Entry, Node};
 
 use super::{Claim, EventPattern, Quantifier};
+use crate::scenario::names::UnseenPart;
 use crate::scenario::reader::Reader;
 
 /// The keys that a scenario's claim has, and a rule's does not.
@@ -81,6 +82,12 @@ impl Claim {
                 .unconfirmed
                 .values
                 .extend(node.entries().map(|it| (it.key().into(), it.place())));
+            for it in &self.body.of_world {
+                if let WorldField::Part(part) = &it.field {
+                    let (part, place) = (part.clone(), it.place.clone());
+                    reader.unconfirmed.parts.push(UnseenPart { part, place, slip: None });
+                }
+            }
         }
         let Some(name) = node.text() else { return };
         if entry.is("ground") || entry.is("id") {
