@@ -1,6 +1,7 @@
 //! What is done with a way to the goal once it has been found: it is replayed, tidied and measured.
 
 mod follower;
+mod prune;
 mod tidy;
 mod trace;
 mod window;
@@ -81,12 +82,13 @@ pub(crate) fn finish(
 ) -> Option<Solution> {
     let mut route =
         Some(recorder.trace(World::new(game), inputs)).filter(|it| it.last().is_goal)?;
+    let ticks = route.inputs.len();
     let is_acceptable = |it: &Trace| {
-        (!demands.is_fastest || it.inputs.len() <= route.inputs.len())
+        (!demands.is_fastest || it.inputs.len() <= ticks)
             && Windows::new(recorder, it).first_tighter_than(demands.window, 0).is_none()
     };
-    if let Some(tidied) = tidy::tidy(recorder, &route).filter(is_acceptable) {
-        route = tidied;
+    for improve in [tidy::tidy, prune::prune] {
+        route = improve(recorder, &route).filter(is_acceptable).unwrap_or(route);
     }
     let tightest = Windows::new(recorder, &route).tightest(Moment::WIDEST + 1);
     Some(Solution { deaths: route.last().counts.deaths, inputs: route.inputs, tightest })

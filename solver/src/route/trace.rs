@@ -1,5 +1,6 @@
 //! A record of what some inputs do, tick by tick.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use gamma_engine::blocks::{Route, Switch};
@@ -125,6 +126,20 @@ impl<'a> Recorder<'a> {
             .extend(trace.inputs.len().is_multiple_of(trace.spacing).then(|| world.clone().into()));
     }
 
+    /// Plays some ticks of a trace again, whose inputs have changed. It is cut short at the goal.
+    pub(super) fn replay(&self, trace: &mut Trace, world: &mut World, ticks: Range<usize>) {
+        trace.rewind(world, ticks.start);
+        for tick in ticks {
+            trace.steps[tick + 1] = self.step(world, trace.inputs[tick], trace.steps[tick].counts);
+            if (tick + 1).is_multiple_of(trace.spacing) {
+                trace.worlds[(tick + 1) / trace.spacing] = world.clone().into();
+            }
+            if trace.steps[tick + 1].is_goal {
+                return trace.truncate(tick + 1);
+            }
+        }
+    }
+
     pub(super) fn has_timers(&self, level: usize) -> bool {
         !self.clocks[level].timers.is_empty()
     }
@@ -192,6 +207,11 @@ impl Trace {
     /// The latest world that it has kept from no later than this tick.
     pub(super) fn world_near(&self, ticks: usize) -> &World {
         &self.worlds[ticks / self.spacing]
+    }
+
+    /// Its world after just so many ticks, if it has kept that.
+    pub(super) fn world_at(&self, ticks: usize) -> Option<&World> {
+        ticks.is_multiple_of(self.spacing).then(|| self.world_near(ticks))
     }
 
     /// Makes `world` what it was after so many ticks.

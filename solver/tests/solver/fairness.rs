@@ -146,3 +146,35 @@ fn harm_is_taken_only_where_there_is_no_other_way() {
     assert_eq!(health_left("@.......e.......e....D ####^^^####^^^^#######"), Some(5));
     assert_eq!(health_left("############ #@........D# #####^^#####"), Some(4));
 }
+
+/// The presses, each as its action and its first tick, without which the inputs finish the game all the same.
+fn needless_presses(game: &Game, inputs: &[Input]) -> Vec<(Input, usize)> {
+    let is_needless = |&(action, from): &(Input, usize)| {
+        let is_press = inputs[from].has(action) && (from == 0 || !inputs[from - 1].has(action));
+        let (mut world, mut is_held) = (World::new(game), true);
+        for (tick, &input) in inputs.iter().enumerate().filter(|_| is_press) {
+            is_held &= tick < from || input.has(action);
+            world.step(&[if is_held && tick >= from { input.without(action) } else { input }]);
+        }
+        world.is_finished()
+    };
+    let actions = game.actions().map(|it| it.1);
+    let presses = actions.flat_map(|action| (0..inputs.len()).map(move |tick| (action, tick)));
+    presses.filter(is_needless).collect()
+}
+
+#[test]
+fn a_tape_has_no_press_that_it_can_do_without() {
+    let rule = "rules.a = { on = 'used', who = 'pool', do.open = 'gate' }
+        entities = [{ id = 'pool', type = 'water', left = 4, bottom = 1, width = 1, height = 1 }]";
+    let pool = written("############# #......G....# #.@....G..D.# #############", rule);
+    let way = solution(&pool, &Goal::End);
+    assert_eq!(way.inputs.chunk_by(|a, b| a.has(Input::UP) == b.has(Input::UP)).count(), 3);
+    assert!(way.tightest.is_none_or(|it| it.window > 1), "{:?}", way.tightest);
+
+    let steps = game(drawn("...........D ........#### @...#...#### ############"));
+    let ladder = game(drawn("......D ...H### ...H### @..H### #######"));
+    for game in [pool, steps, ladder] {
+        assert_eq!(needless_presses(&game, &solution(&game, &Goal::End).inputs), []);
+    }
+}
