@@ -16,7 +16,7 @@ use crate::{
     Solution, Spent, bound,
 };
 
-/// The bound is tried once the search has gained nothing for so many rollouts, or for so long.
+/// The bound is tried once the search has gained nothing for so many rollouts, or for so long, or half-way.
 const PATIENCE: (usize, Duration) = (4000, Duration::from_millis(500));
 
 /// A search that has run dry goes on until it has had one part in so many of its time or its ticks.
@@ -257,8 +257,9 @@ impl<'a> Solver<'a> {
                 let (is_late, is_dry) = (has_had(1), search.is_dry() && has_had(SHARE_WHEN_DRY));
                 gained_at = if idle == 0 { elapsed } else { gained_at };
                 let is_stuck = idle >= PATIENCE.0 || elapsed >= gained_at + PATIENCE.1;
-                // The bound takes half of the memory, so it has to run while that is still free.
-                let is_due = is_stuck || is_late || bytes > memory / 8;
+                // The bound takes half of the memory, so it has to run while that is still free. It
+                // cannot be cut short, so it also runs while half of the time is left.
+                let is_due = is_stuck || has_had(2) || bytes > memory / 8;
                 if is_due && proven.is_none() && self.ticks.is_none() {
                     let answer =
                         proven.insert(bound::rule_out(game_info, &search.targets, memory / 2));
