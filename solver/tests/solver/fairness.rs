@@ -86,12 +86,12 @@ fn a_gate_that_only_just_stays_open_is_tight() {
     let window = |seconds: f64| {
         let switch = Spec::at(1, 1).size(1, 1).set("opens", "red").set("open_time", seconds);
         let rows = "###################### #.................R..# #.................R..# #.................R..#
-            #...........#.....R..# #.......@...#.....R.D# ######################";
+            ##########..#.....R..# #.......@...#.....R.D# ######################";
         let mut level = drawn(rows);
         level.add(switch.set("left", 4).with::<gamma_engine::blocks::Switch>());
         with_window(&game(level), 1).unwrap().tightest.map_or(60, |it| it.window)
     };
-    // A late jump over the wall loses time.
+    // The roof rules out an early jump over the wall, and a late one loses time.
     let [tight, easy] = [1.7, 4.0].map(window);
     assert!(tight < 16 && easy > 24, "{tight} and {easy}");
 }
