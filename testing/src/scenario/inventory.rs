@@ -70,6 +70,14 @@ impl Inventory {
         !self.has_own_code && self.tags_with_rules.is_none()
     }
 
+    /// Whether play can give something `health`. A game's own code may apply any of its types.
+    pub(super) fn can_give_health(&self) -> bool {
+        let defined = self.levels.iter().flat_map(World::types).map(|it| it.1);
+        let prefabs = self.levels.iter().flat_map(World::prefabs).map(|it| it.1);
+        let by_code = defined.chain(prefabs).filter(|_| self.has_own_code);
+        self.given.specs().map(|it| &**it).chain(by_code).any(|it| it.get("health").is_some())
+    }
+
     /// The entities with this id, at most one in each level.
     pub(super) fn find(&self, id: &str) -> impl Iterator<Item = EntityRef<'_>> {
         self.levels.iter().filter_map(move |world| world.find(id))

@@ -37,7 +37,7 @@ impl UnseenPart {
     /// only a near miss is taken for a slip.
     fn observe(&mut self, world: &World) -> bool {
         let whole = world.value(self.part.value()).map(Data::to_json).unwrap_or_default();
-        let mut value = &whole;
+        let mut value = &*whole;
         for key in self.part.keys() {
             let (inner, like) = match value {
                 Value::Object(fields) => (

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use gamma_engine::blocks::{Gate, Route};
 use gamma_engine::rules::Gifts;
-use gamma_engine::{EntityRef, Name, Selector, Spec, World, folded, same_name};
+use gamma_engine::{Block, EntityRef, Name, Selector, Spec, World, folded, same_name};
 
 use super::RuleReader;
 use super::names::Spellings;
@@ -43,7 +43,7 @@ impl Trait {
 
     fn is_in(self, spec: &Spec) -> bool {
         match self {
-            Self::Gate => spec.has_tag("gate"),
+            Self::Gate => spec.behaviours().any(|block| block == Some(Gate::NAME)),
             Self::Health => spec.get("health").is_some(),
             Self::Region => spec.has_tag("region"),
             Self::Moves => spec.is_body() || Route::is_in(spec) || spec.get("velocity").is_some(),

@@ -122,7 +122,7 @@ impl Claim {
         for condition in &self.body.of_entity {
             let (name, accepts) = (condition.field.name(), |it| condition.wanted.accepts(&it));
             let (role, help) = match name {
-                "health" if game.has_own_code || game.gifts.iter().any(roles::HEALTHY.admits) => {
+                "health" if game.can_give_health() => {
                     continue;
                 }
                 "health" => (roles::HEALTHY, "give it `health`, or claim `alive = false`"),
