@@ -6,8 +6,9 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use super::checks::check_variant;
 use super::compile::STOCK_FIELDS;
 use super::implied::{IMPLIED, implied_blocks};
+use super::{LevelError, MAX_PROBLEMS, Problems, Subject};
 use crate::level::{Archetype, Blueprint, Compiled, Origin, SavedSpec, Step, VariantKey, read_id};
-use crate::spec::{Attachment, FieldError, Outline};
+use crate::spec::{Attachment, FieldError, Outline, Reference, Target};
 use crate::world::Compiler;
 use crate::{
     Blocks, Character, Fields, Game, GameError, Json, Name, Platform, Spec, Value, Vector, folded,
@@ -16,6 +17,8 @@ use crate::{
 
 /// The fields that an entity keeps when it is turned into a type that lacks them.
 const KEPT_FIELDS: [&str; 5] = ["health", "invulnerability", "limit_left", "limit_right", "player"];
+
+static STOCK: LazyLock<Blocks> = LazyLock::new(Blocks::new);
 
 /// The blocks that a game can name in play.
 #[derive(Default)]
@@ -36,11 +39,37 @@ impl Game {
         self.compiler = Arc::new(Library { blocks: Some(blocks), ..Library::default() });
         self
     }
+
+    /// Reports each name in a field such as `grants` that is neither a type of its level nor one of
+    /// the game's blocks. [`new`](Self::new) cannot, since [`with_blocks`](Self::with_blocks) comes later.
+    pub fn check_types(&self) -> Result<(), Problems> {
+        let mut problems = Vec::new();
+        for (number, level) in self.levels.iter().enumerate() {
+            let references = level.archetypes.iter().flat_map(|it| &it.references);
+            let unknown = references.filter(|Reference { name, target, .. }| {
+                *target == Target::Type
+                    && !level.has_type(name)
+                    && !self.compiler.has_block(self, name)
+            });
+            for Reference { field, name, .. } in unknown.take(MAX_PROBLEMS) {
+                let types = level.types.keys().chain(level.prefabs.iter().map(|it| &it.name));
+                let known = STOCK.iter().map(|it| it.name).chain(types.map(Name::as_str));
+                let error =
+                    FieldError::new(field, format!("`{field}` names an unknown type, `{name}`"));
+                problems.push(LevelError::new(
+                    number,
+                    Subject::Level,
+                    error.suggesting(name, known),
+                ));
+            }
+        }
+        problems.dedup();
+        if problems.is_empty() { Ok(()) } else { Err(Problems(problems)) }
+    }
 }
 
 impl Library {
     fn blocks(&self) -> &Blocks {
-        static STOCK: LazyLock<Blocks> = LazyLock::new(Blocks::new);
         self.blocks.as_ref().unwrap_or_else(|| &STOCK)
     }
 
@@ -116,7 +145,8 @@ impl Library {
     }
 
     /// A [`Block`](crate::Block) takes only its behaviour, its tag and any fields that imply it. Anything else takes
-    /// all that it would give, but for what makes the entity a body or a character.
+    /// all that it would give, but for what makes the entity a body or a character, and what its other
+    /// types give too.
     fn take_off(&self, game: &Game, level: &Blueprint, mut spec: Spec, name: &str) -> Spec {
         let is_it = |it: &Attachment| it.name.is_some_and(|it| same_name(it, name));
         if let Some(implied) = IMPLIED.iter().find(|it| same_name(it.name, name)) {
@@ -133,7 +163,11 @@ impl Library {
             return spec;
         }
         given.take_placing();
-        let needed = if spec.has_tag("character") { Spec::new().character() } else { Spec::new() };
+        let others = spec.tags.iter().filter(|tag| !given.has_tag(tag));
+        let others = others.filter_map(|tag| level.type_named(tag)).filter(|it| !it.has_tag(name));
+        let others = others.fold(Spec::new(), Spec::overlaid);
+        let needed = others.clone();
+        let needed = if spec.has_tag("character") { needed.character() } else { needed };
         let is_needed = |tag: &str| {
             needed.has_tag(tag) || ["shape", "moveable"].contains(&tag) && !same_name(tag, name)
         };
@@ -143,6 +177,10 @@ impl Library {
         for (field, value) in given.fields() {
             if spec.get(field) == Some(value) {
                 spec.remove(field);
+                spec = others
+                    .get(field)
+                    .into_iter()
+                    .fold(spec, |spec, it| spec.set(field, it.clone()));
             }
         }
         spec
@@ -158,10 +196,8 @@ fn without_platform(mut spec: Spec) -> Spec {
 }
 
 impl Compiler for Library {
-    fn knows(&self, game: &Game, level: &Blueprint, name: &str) -> bool {
-        level.has_type(name)
-            || self.blocks().get(name).is_some()
-            || self.attachments(game).contains_key(&folded(name))
+    fn has_block(&self, game: &Game, name: &str) -> bool {
+        self.blocks().get(name).is_some() || self.attachments(game).contains_key(&folded(name))
     }
 
     fn save(&self, game: &Game, level: &Blueprint, spec: &Spec) -> Result<SavedSpec, GameError> {

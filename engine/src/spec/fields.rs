@@ -3,7 +3,9 @@
 use super::{Spec, Value};
 use crate::names::intern;
 use crate::render::Color;
-use crate::{Fixed, GameError, LARGEST_NUMBER, Name, Vector, WORLD_REACH, did_you_mean, same_name};
+use crate::{
+    Fixed, GameError, LARGEST_NUMBER, Name, Vector, WORLD_REACH, did_you_mean, offering, same_name,
+};
 
 /// A field that some block reads: a known key in level files.
 #[derive(Clone, Debug, PartialEq)]
@@ -78,8 +80,7 @@ impl FieldError {
 
 impl From<FieldError> for GameError {
     fn from(FieldError { message, suggestion, .. }: FieldError) -> Self {
-        let hint = suggestion.map(|name| format!("; did you mean `{name}`?"));
-        Self::BadSpec(message + &hint.unwrap_or_default())
+        Self::BadSpec(message + &offering(suggestion.as_deref()))
     }
 }
 
@@ -95,6 +96,8 @@ pub(crate) struct Reference {
 pub(crate) enum Target {
     IdOrTag,
     Prefab,
+    /// A type or a block. A game may be given more blocks after it is built.
+    Type,
 }
 
 /// Reads a spec's fields for a [`Block`](crate::Block), checking each.
@@ -171,9 +174,10 @@ impl<'a> Fields<'a> {
         self.read(name, FieldType::Names, None, doc, names)
     }
 
-    /// Names to [`apply`](crate::EntityMut::apply). In a level file, an unknown one is a mistake.
+    /// Names to [`apply`](crate::EntityMut::apply). An unknown one is a [mistake](crate::Game::check_types).
     pub fn types(&mut self, name: &str, doc: &'static str) -> Vec<Name> {
-        self.read(name, FieldType::Types, None, doc, names).unwrap_or_default()
+        let all = self.read(name, FieldType::Types, None, doc, names).unwrap_or_default();
+        all.into_iter().map(|it| self.refer(name, it, Target::Type)).collect()
     }
 
     /// The name of an [action](crate::EntityView::action). In a level file, an unknown one is a mistake.

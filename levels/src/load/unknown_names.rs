@@ -3,7 +3,8 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use gamma_engine::{Blocks, Game, Name, Spec, did_you_mean, folded, same_name};
+use gamma_engine::rules::Gifts;
+use gamma_engine::{Blocks, Game, Name, Spec, did_you_mean, folded, offering, same_name};
 use gamma_look::placeholders;
 
 use crate::settings::GameTables;
@@ -29,18 +30,6 @@ pub(super) const TEXT_KEYS: [&str; 7] = [
     "hud.*.*.label",
 ];
 
-/// The tags that stock blocks set in play, beyond those that drive behaviour.
-pub(super) const TAGS_OF_PLAY: [&str; 9] = [
-    "active",
-    "shaking",
-    "attacking",
-    "attacking_up",
-    "attacking_down",
-    "winding_up",
-    "chasing",
-    "swimming",
-    "hanging",
-];
 const VALUES: [&str; 8] =
     ["score", "health", "time", "timer", "level_timer", "best", "level_best", "level"];
 const POSES: [&str; 7] = ["idle", "run", "walk", "jump", "fall", "climb", "die"];
@@ -51,7 +40,7 @@ pub(super) fn review(
     game: &Game,
     tables: GameTables,
     blocks: &Blocks,
-    given_tags: &[&str],
+    gifts: &Gifts,
     texts: &[(String, Place)],
     diagnostics: &mut Diagnostics,
 ) {
@@ -60,7 +49,7 @@ pub(super) fn review(
     let mut review = Review {
         game,
         blocks,
-        given_tags,
+        gifts,
         names: OnceCell::new(),
         types,
         diagnostics,
@@ -76,8 +65,7 @@ const MOST_NOTES: usize = 20;
 struct Review<'a> {
     game: &'a Game,
     blocks: &'a Blocks,
-    /// Those that play can give, beyond those of the game's types.
-    given_tags: &'a [&'a str],
+    gifts: &'a Gifts,
     /// Ids and tags by their folded form, gathered when one is first asked for.
     names: OnceCell<HashMap<Name, &'a str>>,
     /// The folded names of the game's types.
@@ -131,18 +119,19 @@ impl<'a> Review<'a> {
     fn action(&mut self, name: &str, place: Place) {
         let (game, bare) = (self.game, name.split_once('.').map_or(name, |it| it.1));
         if game.action(bare).is_none() && self.has_room() {
-            let meant = did_you_mean(bare, game.actions().map(|it| it.0));
-            let help = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+            let help = offering(did_you_mean(bare, game.actions().map(|it| it.0)));
             self.diagnostics.note_of_stock(place, format!("there is no action `{bare}`{help}"));
         }
     }
 
     fn names(&self) -> &HashMap<Name, &'a str> {
         self.names.get_or_init(|| {
-            let stock = Blocks::tags().map(|(tag, _)| -> &str { tag }).chain(TAGS_OF_PLAY);
+            let stock = Blocks::tags()
+                .map(|(tag, _)| -> &str { tag })
+                .chain(Blocks::tags_of_play().map(|(tag, _)| -> &str { tag }));
             stock
                 .chain(self.game.tags_and_ids())
-                .chain(self.given_tags.iter().copied())
+                .chain(self.gifts.tags())
                 .map(|name| (folded(name), name))
                 .collect()
         })
@@ -176,8 +165,7 @@ impl<'a> Review<'a> {
                 format!("this block's name is no tag, so give its entities `tags = \"{name}\"`");
             return self.diagnostics.note_of_stock(place, format!("{message}: {help}"));
         }
-        let meant = did_you_mean(name, self.names().values().copied());
-        let help = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+        let help = offering(did_you_mean(name, self.names().values().copied()));
         self.diagnostics.note_of_stock(place, message + &help);
     }
 
@@ -185,8 +173,8 @@ impl<'a> Review<'a> {
         let own = || self.game.values().map(|(name, _)| name);
         match did_you_mean(name, own()) {
             _ if own().chain(VALUES).any(|known| same_name(known, name)) => {}
-            Some(meant) if self.has_room() => {
-                let message = format!("there is no value `{name}`; did you mean `{meant}`?");
+            meant @ Some(_) if self.has_room() => {
+                let message = format!("there is no value `{name}`{}", offering(meant));
                 self.diagnostics.note_of_stock(place, message);
             }
             _ => self.one_of(&VALUES, "value", name, place),
