@@ -50,6 +50,13 @@ impl Block for Crouch {
         }
     }
 
+    /// A new size comes at its full height, which may not fit where it is crouching.
+    fn changed(&self, _: &mut (), me: &mut EntityMut, _: &Self) {
+        if let Some(full) = me.home().map(|home| home.size()).filter(|_| me.has_tag("crouching")) {
+            me.set_size((me.bounds().size().x, self.crouched(full.y)));
+        }
+    }
+
     fn smallest_size(&self, size: Vector) -> Vector {
         Vector::new(size.x, self.crouched(size.y))
     }

@@ -71,6 +71,25 @@ impl LedgeGrab {
         is_ledge.then(|| side.by(gap) + Vector::new(0, rise))
     }
 
+    /// Moves towards the ledge. A jump takes it up, and if that would fall short, as under a
+    /// zone's heavy gravity or beside a rising lift, it goes on rising for as long as the wall is there.
+    fn mount(&self, me: &mut EntityMut, side: Side) {
+        me.set_velocity_x(side.heading().times(MOUNTING_SPEED.into()));
+        let mut wall_rise = None;
+        me.world_ref().each_overlapping(
+            me.bounds().beyond(side, self.reach),
+            Layers::ALL,
+            |it, _| {
+                let is_wall = it.solidity() == Solidity::Solid;
+                wall_rise = wall_rise.max(is_wall.then(|| it.surface_velocity().y));
+            },
+        );
+        if let Some(wall_rise) = wall_rise.filter(|_| me.slope_ahead(side, self.reach) == 0) {
+            let least = wall_rise + jump_speed(CLEARANCE / 2.0, me.gravity());
+            me.set_velocity_y(me.velocity().y.max(least));
+        }
+    }
+
     fn hang(&self, me: &mut EntityMut, side: Side) -> LedgeState {
         let lets_go =
             me.held().has(Input::DOWN) || me.held().heading() == side.heading().reversed();
@@ -118,7 +137,7 @@ impl Block for LedgeGrab {
             _ if is_busy || me.has_tag("climbing") || me.has_tag("dashing") => LedgeState::Free,
             (LedgeState::Hanging(side), _) => self.hang(me, side),
             (LedgeState::Mounting(side, left @ 1..), _) if heading != side.heading().reversed() => {
-                me.set_velocity_x(side.heading().times(MOUNTING_SPEED.into()));
+                self.mount(me, side);
                 LedgeState::Mounting(side, left - 1)
             }
             (_, Some(side)) if me.velocity().y <= 0 => self.hang(me, side),
