@@ -179,9 +179,8 @@ impl<W: std::borrow::Borrow<World>> EntityView<W> {
 impl EntityMut<'_> {
     /// Sets where a player's character comes back after dying in this level.
     pub fn set_respawn_point(&mut self, position: impl Into<Vector>) {
-        let level = self.world.blueprint();
-        let props = level.players as u32..level.listed as u32;
-        let set_by = self.world.pending.running.map(|it| it.0).filter(|it| props.contains(it));
+        let players = self.world.blueprint().players as u32;
+        let set_by = self.world.pending.running.map(|it| it.0).filter(|&it| it >= players);
         if let Some(respawn) = self.world.visit.respawns.get_mut(self.entity.index as usize) {
             respawn.checkpoint = Some(position.into().within(WORLD_REACH));
             respawn.set_by = set_by;

@@ -205,10 +205,9 @@ fn visit_fits(visit: &Visit, space: Space) -> bool {
     let is_entity = |index: u32| index < indexes && space.holds(space.entity(index));
     visit.respawns.len() == space.level.players
         && visit.respawns.iter().all(|it| {
-            let props = space.level.players as u32..space.level.listed as u32;
-            is_near(it.entrance)
-                && is_near(it.point())
-                && it.set_by.is_none_or(|it| props.contains(&it))
+            let is_prop =
+                |it| it >= space.level.players as u32 && is_entity(it) && !space.is_terrain(it);
+            is_near(it.entrance) && is_near(it.point()) && it.set_by.is_none_or(is_prop)
         })
         && visit.tag_origins.iter().all(|it| is_entity(it.0) && !space.is_terrain(it.0))
 }

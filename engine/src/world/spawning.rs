@@ -159,6 +159,7 @@ impl World {
                 self.state.tables.free_row(level.archetype(body.archetype).table, row);
             }
             self.forget_tag_edits(index);
+            self.visit.respawns.iter_mut().for_each(|it| _ = it.set_by.take_if(|it| *it == index));
         }
         self.scratch.departed.clear();
     }

@@ -71,17 +71,23 @@ impl World {
         let bodies = space.state.bodies[level.players..].iter();
         let mut motions: BTreeMap<_, _> =
             bodies.filter_map(|body| Some((body.index, motion_of(space, visit, body)?))).collect();
-        for index in visit.respawns.iter().filter_map(|it| it.set_by).chain(motions.keys().copied())
-        {
+        let is_placed = |index: &u32| (*index as usize) < level.placed.len();
+        let checkpoints = visit.respawns.iter().filter_map(|it| it.set_by).filter(is_placed);
+        for index in checkpoints.chain(motions.keys().copied()) {
             changes.entry(index).or_default();
         }
+        let mut changes = Vec::from_iter(changes);
+        let placed = changes.partition_point(|it| is_placed(&it.0));
+        changes[placed..].sort_by_cached_key(|it| spawn_order(space, it.0));
         let respawns = visit.respawns.iter().map(|respawn| {
             let spawn = level.spawns.iter().find(|spawn| spawn.1 == respawn.entrance);
             RespawnProgress {
                 spawn: spawn.map(|spawn| spawn.0.clone()),
                 entrance: spawn.is_none().then_some(respawn.entrance),
                 checkpoint: respawn.checkpoint,
-                set_by: respawn.set_by.map(|index| changes.range(..index).count()),
+                set_by: respawn
+                    .set_by
+                    .and_then(|index| changes.iter().position(|it| it.0 == index)),
             }
         });
         let mut progress = LevelProgress {
@@ -95,9 +101,7 @@ impl World {
             respawns: respawns.collect(),
             ..LevelProgress::default()
         };
-        let (kinds, mut changes) = (Kinds::new(level), Vec::from_iter(changes));
-        let placed = changes.partition_point(|it| (it.0 as usize) < level.placed.len());
-        changes[placed..].sort_by_cached_key(|it| spawn_order(space, it.0));
+        let kinds = Kinds::new(level);
         for (index, change) in changes {
             let mut entity = EntityProgress {
                 change,

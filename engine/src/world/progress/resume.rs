@@ -130,12 +130,13 @@ impl World {
         }
         slots.into_iter().for_each(|slot| self.physics().depenetrate(slot));
 
+        let saved_entities = &saved.entities;
         for (respawn, saved) in self.visit.respawns.iter_mut().zip(&saved.respawns) {
             let RespawnProgress { spawn, entrance, checkpoint, set_by } = saved;
             let spawn = spawn.as_ref().and_then(|name| level.spawn(name));
             let checkpoint = checkpoint.and_then(|place| match *set_by {
-                Some(at) => moved(at, place),
-                None => Some(shifted(place)),
+                Some(at) if saved_entities.get(at)?.home.is_some() => moved(at, place),
+                _ => Some(shifted(place)),
             });
             *respawn = Respawn {
                 entrance: spawn.or(entrance.map(shifted)).unwrap_or(respawn.entrance),
