@@ -224,7 +224,7 @@ impl<W: Borrow<World>> EntityView<W> {
         self.flags().contains(Flags::EMBEDDED)
     }
 
-    /// Whether it has been [launched](EntityMut::launch) since it last moved.
+    /// Whether it has been [launched](EntityMut::launch), or [put somewhere](EntityMut::move_to), since it last moved.
     #[inline]
     pub fn was_launched(&self) -> bool {
         self.flags().contains(Flags::LAUNCHED)

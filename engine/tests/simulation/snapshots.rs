@@ -80,7 +80,7 @@ fn the_hash_is_pinned() {
             digest.rotate_left(1) ^ world.hash()
         })
     });
-    assert_eq!(format!("{digest:016x}"), "5a660c8b4e6fc18f");
+    assert_eq!(format!("{digest:016x}"), "bf91fd39add794b2");
 }
 
 #[test]

@@ -1,10 +1,12 @@
 use serde::{Deserialize, Serialize};
 
+use crate::WORLD_REACH;
 use crate::prelude::*;
 
 /// Follows a `path` or a `travel`, through anything. Any entity that has either field has this block.
 ///
-/// The route starts where the entity was placed, and goes on through the points.
+/// The route starts where the entity is, and goes on through the points. It starts again if the entity is
+/// [moved](EntityMut::move_to), or given other points.
 #[derive(Clone, Debug)]
 pub struct Route {
     points: Vec<Vector>,
@@ -18,6 +20,8 @@ pub struct Route {
 /// What [`Route`] remembers.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct RouteState {
+    /// Where it started, measured from the entity's home. `None` until it does.
+    start: Option<Vector>,
     /// How many stops it has passed in this lap.
     leg: u32,
     /// The distance covered since the last stop, times 60, so that no speed is rounded.
@@ -36,18 +40,34 @@ impl Route {
         let origin = if self.is_relative { start } else { Vector::ZERO };
         self.points.iter().map(move |&point| origin + point)
     }
+
+    /// Starts again from where the entity is, unless that is where the route left it.
+    fn restart_if_moved(&self, state: &mut RouteState, me: &EntityMut) {
+        let lap = Lap::of(self, state, me);
+        if lap.stops() < 2 || lap.position(state) != me.bounds().position() {
+            *state = RouteState::default();
+        }
+    }
 }
 
 /// The stops of one lap.
 struct Lap<'a> {
-    /// Where it starts, if that is not the first point.
-    home: Option<Vector>,
+    start: Vector,
+    /// Whether `start` is a stop before the first point, and not that point itself.
+    has_extra_stop: bool,
     route: &'a Route,
 }
 
-impl Lap<'_> {
+impl<'a> Lap<'a> {
+    /// The lap of an entity. If its route has not started, it starts here.
+    fn of(route: &'a Route, state: &mut RouteState, me: &EntityMut) -> Self {
+        let home = me.home().map_or(Vector::ZERO, |home| home.position());
+        let start = home + *state.start.get_or_insert_with(|| me.bounds().position() - home);
+        Self { start, has_extra_stop: route.points(start).next() != Some(start), route }
+    }
+
     fn stops(&self) -> usize {
-        self.route.points.len() + usize::from(self.home.is_some())
+        self.route.points.len() + usize::from(self.has_extra_stop)
     }
 
     fn legs(&self) -> usize {
@@ -57,9 +77,10 @@ impl Lap<'_> {
     /// Where it is after so many legs.
     fn stop(&self, legs: usize) -> Vector {
         let leg = legs % self.legs();
-        match (if leg < self.stops() { leg } else { self.legs() - leg }, self.home) {
-            (0, Some(home)) => home,
-            (stop, home) => self.route.points[stop - usize::from(home.is_some())],
+        let origin = if self.route.is_relative { self.start } else { Vector::ZERO };
+        match if leg < self.stops() { leg } else { self.legs() - leg } {
+            0 => self.start,
+            stop => origin + self.route.points[stop - usize::from(self.has_extra_stop)],
         }
     }
 
@@ -131,34 +152,42 @@ impl Block for Route {
     }
 
     fn update(&self, state: &mut RouteState, me: &mut EntityMut) {
-        let (here, home) = (me.bounds().position(), me.home().map(|home| home.position()));
-        let start = if self.is_relative { Some(Vector::ZERO) } else { home };
-        let lap =
-            Lap { home: start.filter(|start| self.points.first() != Some(start)), route: self };
+        if me.was_launched() {
+            self.restart_if_moved(state, me);
+        }
+        let lap = Lap::of(self, state, me);
         if lap.stops() < 2 {
             return me.rest();
         }
-        let origin = match home {
-            _ if !self.is_relative => Vector::ZERO,
-            Some(home) => home,
-            // Where something was spawned is not kept, but follows from how far it has come.
-            None => here - lap.position(state),
-        };
-        let movement = origin + lap.advance(state) - here;
+        let movement = lap.advance(state) - me.bounds().position();
         me.set_velocity((movement.x.per_second(), movement.y.per_second()));
     }
 
     /// It goes on from where it died.
     fn revived(&self, _: &mut RouteState, _: &mut EntityMut) {}
 
-    fn save(&self, state: &RouteState) -> Option<Value> {
-        Some([f64::from(state.leg), state.along.to_f64(), f64::from(state.waiting)].into())
+    fn changed(&self, state: &mut RouteState, me: &mut EntityMut, _: &Self) {
+        self.restart_if_moved(state, me);
     }
 
-    fn restore(&self, state: &mut RouteState, _: &mut EntityMut, saved: &Value) {
-        if let [leg, along, waiting] = saved.items() {
-            let along = Fixed::from(along.as_number().unwrap_or_default()).max(Fixed::ZERO);
-            *state = RouteState { leg: leg.to_count(), along, waiting: waiting.to_count() };
+    fn save(&self, state: &RouteState) -> Option<Value> {
+        let start = state.start.filter(|&it| it != Vector::ZERO).map(|it| [it.x, it.y]);
+        let progress = [f64::from(state.leg), state.along.to_f64(), f64::from(state.waiting)];
+        let start = start.into_iter().flatten().map(Fixed::to_f64);
+        Some(Vec::from_iter(progress.into_iter().chain(start)).into())
+    }
+
+    fn restore(&self, state: &mut RouteState, me: &mut EntityMut, saved: &Value) {
+        if let [leg, along, waiting, start @ ..] = saved.items() {
+            let number = |it: &Value| Fixed::from(it.as_number().unwrap_or_default());
+            let [x, y] = [0, 1].map(|axis| start.get(axis).map_or(Fixed::ZERO, number));
+            *state = RouteState {
+                start: Some(Vector::new(x, y).within(2 * WORLD_REACH)),
+                leg: leg.to_count(),
+                along: number(along).max(Fixed::ZERO),
+                waiting: waiting.to_count(),
+            };
+            self.restart_if_moved(state, me);
         }
     }
 }
