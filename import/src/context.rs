@@ -102,9 +102,7 @@ impl<'a, 'source> Context<'a, 'source> {
 
     /// Whether a file is there. Looking leaves no record.
     pub(crate) fn has_file(&mut self, path: &Path) -> bool {
-        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return false };
-        let alike = self.cache.folders.like(self.files.source(), folder, &name.to_string_lossy());
-        alike.iter().any(|file| name == file.as_str())
+        self.cache.folders.has_file(self.files.source(), path)
     }
 
     /// Adds an image to a palette, and gives its index and its first frame's size. A failure is reported.

@@ -15,6 +15,12 @@ type Folder = HashMap<Name, Vec<String>>;
 pub(crate) struct Folders(HashMap<PathBuf, Folder>);
 
 impl Folders {
+    /// Whether a file is there. Looking leaves no record.
+    pub(crate) fn has_file(&mut self, source: &dyn Source, path: &Path) -> bool {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return false };
+        self.like(source, folder, &name.to_string_lossy()).iter().any(|file| name == file.as_str())
+    }
+
     /// A folder that is not there has no files. Looking leaves no record.
     pub(crate) fn get(&mut self, source: &dyn Source, path: &Path) -> &Folder {
         let names = || source.list(path).unwrap_or_default().into_iter();

@@ -7,6 +7,8 @@ use gamma_engine::{Aabb, Name, Spec, Value, Vector, same_name};
 use gamma_files::Place;
 use gamma_look::Look;
 
+use crate::convert::Material;
+
 /// One level, before types and blocks are applied to it.
 pub struct Level {
     /// The name of the map's file, or the level's identifier.
@@ -59,12 +61,14 @@ pub struct Archetype {
     pub written: Vec<Name>,
     /// The object or the layer that it was made from.
     pub place: Place,
+    pub(crate) material: Material,
 }
 
 impl Archetype {
-    /// One of a single type, none of whose fields was written for this engine.
+    /// A solid one of a single type, none of whose fields was written for this engine.
     pub(crate) fn new(of_type: &str, spec: Spec, place: &Place) -> Self {
-        Self { types: vec![of_type.into()], spec, written: Vec::new(), place: place.clone() }
+        let (types, place) = (vec![of_type.into()], place.clone());
+        Self { types, spec, written: Vec::new(), place, material: Material::Solid }
     }
 
     /// Whether it fills only half of its box, as a slope that rises to one side.
@@ -82,9 +86,9 @@ impl Archetype {
         self
     }
 
-    /// Hides it, since the map's own art shows it already.
-    pub(crate) fn invisible(self) -> Self {
-        Self { spec: self.spec.set("template", "invisible"), ..self }
+    /// Hides it, as when the map's own art shows it already.
+    pub(crate) fn hidden_if(self, is_hidden: bool) -> Self {
+        if is_hidden { Self { spec: self.spec.set("template", "invisible"), ..self } } else { self }
     }
 }
 

@@ -1,5 +1,6 @@
 //! A level as either editor describes it. Pixels, with y pointing down.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
@@ -40,6 +41,10 @@ pub(crate) struct Map {
 }
 
 impl Map {
+    pub(crate) fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.layers.iter().flat_map(|layer| &layer.objects)
+    }
+
     /// Whether a layer that has `count` tiles has one in every cell, and so no room to play in.
     pub(crate) fn is_filled_by(&self, layer: &Layer, count: usize) -> bool {
         let Some(grid) = layer.grid() else { return false };
@@ -90,7 +95,7 @@ pub(crate) struct Palette {
     pub images: IndexSet<ArtImage>,
     pub tiles: Vec<Tile>,
     /// The opaque bounds of each part of an image that has been measured.
-    painted: HashMap<(usize, TexelRect), Option<Rect>>,
+    painted: RefCell<HashMap<(usize, TexelRect), Option<Rect>>>,
 }
 
 impl Palette {
@@ -100,6 +105,11 @@ impl Palette {
         self.tiles.len() as u32 - 1
     }
 
+    /// Every cell of its tiles has a [`slot`] below this.
+    pub(crate) fn slots(&self) -> usize {
+        slot(Cell::new(self.tiles.len() as u32, Flip::NONE))
+    }
+
     /// Adds a tile that has no metadata, and gives it a place of its own.
     pub(crate) fn place(&mut self, paint: Paint, at: DVec2, size: Option<DVec2>) -> PlacedTile {
         let cell = Cell::new(self.add(Tile::plain(paint)), Flip::NONE);
@@ -107,10 +117,10 @@ impl Palette {
     }
 
     /// The part of a tile that is not transparent, in its own texels.
-    pub(crate) fn painted(&mut self, tile: &Tile, assets: &Assets) -> Option<Rect> {
+    pub(crate) fn painted(&self, tile: &Tile, assets: &Assets) -> Option<Rect> {
         let Paint::Image { image, source: Some(source) } = tile.art.paint else { return None };
         let measure = || painted_part(&self.images[image], source, assets);
-        *self.painted.entry((image, source)).or_insert_with(measure)
+        *self.painted.borrow_mut().entry((image, source)).or_insert_with(measure)
     }
 
     /// A still copy of another palette's tile.
@@ -179,6 +189,10 @@ pub(crate) struct Layer {
 impl Layer {
     pub(crate) fn grid(&self) -> Option<&art::Grid> {
         if let Content::Grid(grid) = &self.art.content { Some(grid) } else { None }
+    }
+
+    pub(crate) fn cells(&self) -> &[Cell] {
+        self.grid().map_or(&[], |grid| &grid.cells)
     }
 
     /// The box of a cell of its grid.

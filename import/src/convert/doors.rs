@@ -1,28 +1,26 @@
 //! Where the exits of a map lead. The loader finds the levels of other files, and checks each spawn.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use gamma_engine::{Spec, Value as FieldValue};
-use gamma_files::resolve;
+use gamma_files::{Diagnostics, resolve};
 
 use super::Draft;
-use crate::Context;
-use crate::level::Archetype;
-use crate::map::{Object, link_name};
+use crate::map::{Map, Object, link_name};
 use crate::map_names::MapNames;
 use crate::metadata::Value;
 use crate::roles::words::{destination, exit_links, properties_called};
 
 /// The keys of the objects to which doors link, each with the first level that has one.
-pub(super) type LinkedLevels = HashMap<String, usize>;
+pub(super) type LinkedLevels<'m> = HashMap<&'m str, usize>;
 
-pub(super) fn linked_levels(drafts: &[Draft]) -> LinkedLevels {
+pub(super) fn linked_levels<'m>(drafts: &[Draft<'m>]) -> LinkedLevels<'m> {
     let doors = drafts.iter().flat_map(|draft| &draft.doors);
     let links: HashSet<_> = doors.flat_map(|(_, door)| exit_links(&door.metadata)).collect();
     let last_first = drafts.iter().enumerate().rev().filter(|_| !links.is_empty());
-    let keys = last_first.flat_map(|(level, draft)| draft.keys.keys().map(move |key| (key, level)));
-    let linked = keys.filter(|(key, _)| links.contains(key.as_str()));
-    linked.map(|(key, level)| (key.clone(), level)).collect()
+    let keys = last_first.flat_map(|(level, it)| it.objects.keys().map(move |&key| (key, level)));
+    keys.filter(|(key, _)| links.contains(key)).collect()
 }
 
 /// The name of the spawn at the point to which a door leads.
@@ -31,22 +29,35 @@ pub(super) fn point_name(door: &Object) -> String {
 }
 
 /// Sets the `level` and `spawn` of each door that names either.
-pub(super) fn connect(drafts: &mut [Draft], linked: &LinkedLevels, context: &mut Context) {
-    let names = MapNames::new(drafts.iter().map(|draft| &draft.map));
+pub(super) fn connect(
+    drafts: &mut [Draft],
+    linked: &LinkedLevels,
+    has_file: &mut dyn FnMut(&Path) -> bool,
+    diagnostics: &mut Diagnostics,
+) {
+    let names = MapNames::new(drafts.iter().map(|draft| draft.map));
     for from in 0..drafts.len() {
         for (at, door) in std::mem::take(&mut drafts[from].doors) {
-            let Archetype { types, spec, place, .. } = &drafts[from].entities[at].archetype;
-            let (of_type, place) = (context.types.complete(&types[0], Spec::new()), place.clone());
-            let (level, spawn) = target(&door, &of_type, (drafts, from), (&names, linked), context);
-            let spec = level.into_iter().fold(spec.clone(), |spec, it| spec.set("level", it));
-            let spec = spawn.into_iter().fold(spec, |spec, it| spec.set("spawn", it));
-            let (start, entity) = (drafts[from].spawns[0].1, &mut drafts[from].entities[at]);
-            if !leads_on(&spec) && !leads_on(&of_type) && entity.area.overlap(start).is_some() {
-                entity.archetype.types = vec!["region".into()];
+            let (here, block) = (&drafts[from], &drafts[from].entities[at].0.types[0]);
+            let of_type = here.classifier.types.complete(block, Spec::new());
+            // Tiled's ids are a map's own, while LDtk's are unique.
+            let owner = |key| here.object(key).map(|_| from).or_else(|| linked.get(key).copied());
+            let by_link = exit_links(&door.metadata).find_map(|key| {
+                let (there, spawn) = (&drafts[owner(key)?], link_name(key));
+                there.has_spawn(&spawn).then(|| (Some(there.map.name.as_str().into()), Some(spawn)))
+            });
+            let find = |name| Some(drafts[names.find(from, name, &mut *has_file)?].map);
+            let in_file = destination(&door.metadata).and_then(find);
+            let (level, spawn) = by_link.unwrap_or_else(|| target(here, door, &of_type, in_file));
+            let start = here.spawns[0].1;
+            let (archetype, area) = &mut drafts[from].entities[at];
+            let spec = level.into_iter().fold(archetype.spec.clone(), |to, it| to.set("level", it));
+            archetype.spec = spawn.into_iter().fold(spec, |to, it| to.set("spawn", it));
+            if !leads_on(&archetype.spec) && !leads_on(&of_type) && area.overlap(start).is_some() {
+                archetype.types = vec!["region".into()];
                 let message = "the character starts in this door, so it is no way out";
-                context.diagnostics.note(place, message);
+                diagnostics.note(door.place.clone(), message);
             }
-            entity.archetype.spec = spec;
         }
     }
 }
@@ -55,52 +66,38 @@ pub(super) fn leads_on(door: &Spec) -> bool {
     door.get("level").or(door.get("spawn")).is_some()
 }
 
-/// The level and the spawn that a door in level `from` names.
-fn target(
-    door: &Object,
-    of_type: &Spec,
-    (drafts, from): (&[Draft], usize),
-    (names, linked): (&MapNames, &LinkedLevels),
-    context: &mut Context,
-) -> (Option<FieldValue>, Option<String>) {
-    let (here, metadata) = (&drafts[from], &door.metadata);
-    for key in exit_links(metadata) {
-        // Tiled's ids are a map's own, while LDtk's are unique.
-        let level = here.object(key).map(|_| from).or_else(|| linked.get(key).copied());
-        if let Some(there) = level.map(|at| &drafts[at]).filter(|it| it.has_spawn(&link_name(key)))
-        {
-            return (Some(there.map.name.as_str().into()), Some(link_name(key)));
-        }
-    }
-    let named = destination(metadata);
+/// A level and a spawn in it.
+type Target = (Option<FieldValue>, Option<String>);
+
+/// Where the names in a door's properties lead. `in_file` is the map of this file that they name.
+fn target(here: &Draft, door: &Object, of_type: &Spec, in_file: Option<&Map>) -> Target {
+    let (named, metadata) = (destination(&door.metadata), &door.metadata);
     let arrivals = properties_called(metadata, "arrival").filter(|&it| Some(it) != named);
     let arrival = arrivals.map(Value::name).find(|name| !name.is_empty());
-    let in_file = named.and_then(|value| names.find(from, value, |path| context.has_file(path)));
-    let is_here = |name: &String| here.has_spawn(name) && here.ids.get(&door.key) != Some(name);
-    let level = match (named, in_file) {
-        (None, _) => {
-            return (None, arrival.filter(|it| of_type.get("level").is_some() || is_here(it)));
-        }
-        (Some(Value::Point(_)), _) => return (None, Some(point_name(door)).filter(is_here)),
-        (_, Some(level)) => drafts[level].map.name.as_str().into(),
-        (Some(Value::Text(name)), _) if is_here(name) => return (None, Some(name.clone())),
-        (Some(Value::File(path)), _) => {
+    let is_here = |name: &String| here.has_spawn(name) && here.id(&door.key) != Some(name);
+    let has_level = of_type.get("level").is_some();
+    let level = match named {
+        None => return (None, arrival.filter(|it| has_level || is_here(it))),
+        Some(Value::Point(_)) => return (None, Some(point_name(door)).filter(is_here)),
+        _ if let Some(map) = in_file => map.name.as_str().into(),
+        Some(Value::Text(name)) if is_here(name) => return (None, Some(name.clone())),
+        Some(Value::File(path)) => {
             let relative = pathdiff::diff_paths(path, resolve(here.map.place.path(), ""));
             relative.as_ref().unwrap_or(path).display().to_string().into()
         }
-        (Some(&Value::Number(number)), _) if context.types.knows(&metadata.class) => number.into(),
-        (Some(value), _) => value.name().into(),
+        Some(&Value::Number(it)) if here.classifier.types.knows(&metadata.class) => it.into(),
+        Some(value) => value.name().into(),
     };
     (Some(level), arrival)
 }
 
-/// The level to which the goals of each lead: the next of its world, if the world is a list or that
-/// level has a start of its own.
-pub(super) fn successors(drafts: &[Draft]) -> Vec<Option<String>> {
-    let successor = |(here, next): (&Draft, &Draft)| {
-        let (from, to) = (here.map.in_world?, next.map.in_world?);
-        let follows = from.plane.0 == to.plane.0 && (from.listed || !next.starts.is_empty());
-        follows.then(|| next.map.name.clone())
-    };
-    drafts.iter().zip(&drafts[1..]).map(successor).chain([None]).collect()
+/// Leads the goals of each level to the next of its world, if the world is a list or that level has
+/// a start of its own.
+pub(super) fn find_successors(drafts: &mut [Draft]) {
+    for at in 1..drafts.len() {
+        let (next, has_start) = (drafts[at].map, drafts[at].start.is_some());
+        let worlds = drafts[at - 1].map.in_world.zip(next.in_world);
+        let shared = worlds.filter(|(a, b)| a.plane.0 == b.plane.0 && (a.listed || has_start));
+        drafts[at - 1].next = shared.map(|_| &*next.name);
+    }
 }

@@ -1,13 +1,15 @@
-//! From an editor's properties to a spec's fields.
+//! From an editor's class and properties to a spec's tags and fields.
 
 use gamma_engine::render::Color;
-use gamma_engine::{FieldType, Spec, Tagged, Value as FieldValue, same_name};
+use gamma_engine::{Blocks, FieldType, Spec, Tagged, Value as FieldValue, same_name};
+use itertools::Itertools;
 
-use super::report::Report;
-use super::units::Units;
-use crate::Types;
-use crate::map::Layer;
-use crate::metadata::{Properties, Value};
+use super::{Draft, Material};
+use crate::level::Archetype;
+use crate::map::link_name;
+use crate::metadata::{Metadata, Properties, Value};
+use crate::roles::words::has_word;
+use crate::roles::{Item, Role};
 
 /// Fields that the editor's own geometry decides, or that are worked out from the properties.
 const RESERVED: [&str; 16] = [
@@ -19,70 +21,82 @@ const RESERVED: [&str; 16] = [
 const IN_PIXELS: [(&str, f64); 4] =
     [("speed", 30.0), ("jump_height", 24.0), ("gravity", 250.0), ("max_fall", 100.0)];
 
-pub(super) struct FieldMapper<'a> {
-    pub types: &'a dyn Types,
-    pub units: Units,
-    /// The object's class names a type, so its properties were written for this engine.
-    pub typed: bool,
-    /// The id of the object that a link means.
-    pub id_of: &'a dyn Fn(&str) -> String,
-    /// Takes a note, on this layer, of each property that is not taken as it stands.
-    pub report: &'a mut Report,
-    pub layer: &'a Layer,
-}
+impl<'m> Draft<'m> {
+    /// The archetype of an item or of one of its shapes, and its spec as the blocks complete it.
+    pub(super) fn archetype(
+        &mut self,
+        item: &Item<'m>,
+        role: &Role,
+        of: &Metadata,
+    ) -> (Archetype, Spec) {
+        let by_layer = same_name(&item.layer.metadata.class, role.block());
+        let typed = matches!(role, Role::Type(_)) || same_name(&of.class, role.block()) || by_layer;
+        let mut spec = self.fields(&of.properties, item, typed);
+        if by_layer {
+            spec = with_defaults(spec, &self.fields(&item.layer.metadata.properties, item, typed));
+        }
+        if !typed {
+            // `solid = false` on a spike or a coin says that it is no wall, which the role knows.
+            spec.remove("solid");
+        }
+        if same_name(role.block(), "switch")
+            && let Ok(key) = of.links().exactly_one()
+            && self.object(key).is_some_and(|it| has_word(&it.metadata, "door"))
+        {
+            spec = spec.or("opens", self.plain(&Value::Link(key.into())));
+        }
+        // Where an object's door leads is worked out once all the levels are known.
+        let names = ["template", "level", "spawn"].into_iter();
+        for name in names.filter(|&name| typed && (name == "template" || item.object.is_none())) {
+            let text = of.property(name).and_then(Value::text).filter(|it| !it.is_empty());
+            spec = text.into_iter().fold(spec, |spec, text| spec.set(name, text));
+        }
+        // A class is a tag too, so that tests and switches can find it, unless that would change it.
+        let is_taken = of.class.is_empty() || Blocks::tags().any(|it| same_name(it.0, &of.class));
+        spec = spec.tagged((!is_taken).then(|| of.class.to_lowercase()));
+        let tags = of.tags.iter().filter(|tag| !same_name(tag, "character"));
+        spec = spec.tagged(tags.map(|tag| tag.to_lowercase()));
 
-impl FieldMapper<'_> {
-    /// A property that no block declares is kept under its own name.
-    pub(super) fn spec(&mut self, properties: &Properties) -> Spec {
-        properties.iter().fold(Spec::new(), |spec, (name, value)| self.add(spec, name, value))
+        let complete = self.classifier.types.complete(role.block(), spec.clone());
+        let written = spec.fields().filter(|_| typed).map(|(name, _)| name.into()).collect();
+        // A ramp must be known for one here, since it is neither merged nor cut into stairs like a box.
+        if let Some(rises) = complete.get("rises") {
+            spec = spec.or("rises", rises.clone());
+        }
+        let archetype = Archetype::new(role.block(), spec, item.place());
+        (Archetype { written, material: Material::of(&complete), ..archetype }, complete)
     }
 
-    /// Adds the fields that a spec lacks.
-    pub(super) fn add_missing(&mut self, spec: Spec, properties: &Properties) -> Spec {
-        let weaker = self.spec(properties);
-        weaker.fields().fold(spec, |spec, (name, value)| spec.or(name, value.clone()))
-    }
-
-    fn add(&mut self, spec: Spec, name: &str, value: &Value) -> Spec {
-        if same_name(name, "tags") {
-            let texts = value.leaves().into_iter().filter_map(Value::text);
-            let tags = texts.flat_map(|text| text.split([',', ' ']));
-            return spec.tagged(tags.filter(|tag| !tag.is_empty()));
-        }
-        if let Value::Table(members) = value {
-            // A property of a class type stands for its members, but the object's own ones win.
-            return self.add_missing(spec, members);
-        }
-        if RESERVED.iter().any(|reserved| same_name(reserved, name)) || value.leaves().is_empty() {
-            return spec;
-        }
-        let Some(field) = self.types.field(name) else { return spec.set(name, self.plain(value)) };
-        let is_route = || value.leaves().iter().all(|leaf| leaf.is_place());
-        match self.fitted(value, &field.holds) {
-            Some(FieldValue::Number(number)) if self.is_in_pixels(field.name, number) => {
-                self.note("taken to be in pixels", name);
-                spec.set(field.name, number / self.units.unit)
+    /// A property that no block declares is kept under its own name. If an item is `typed`, its
+    /// class names a type, so its properties were written for this engine.
+    fn fields(&mut self, properties: &Properties, item: &Item<'m>, typed: bool) -> Spec {
+        properties.iter().fold(Spec::new(), |spec, (name, value)| {
+            if same_name(name, "tags") {
+                let texts = value.leaves().into_iter().filter_map(Value::text);
+                let tags = texts.flat_map(|text| text.split([',', ' ']));
+                return spec.tagged(tags.filter(|tag| !tag.is_empty()));
+            } else if let Value::Table(members) = value {
+                // A property of a class type stands for its members, but the object's own ones win.
+                return with_defaults(spec, &self.fields(members, item, typed));
+            } else if RESERVED.iter().any(|it| same_name(it, name)) || value.leaves().is_empty() {
+                return spec;
             }
-            Some(fitted) => spec.set(field.name, fitted),
-            None if field.holds == FieldType::Points && is_route() => spec,
-            None => {
-                self.note("that does not fit the field of its name, and is left out", name);
-                spec
-            }
-        }
-    }
-
-    fn note(&mut self, outcome: &str, name: &str) {
-        self.report.count(
-            self.layer,
-            1,
-            format!("with a property {outcome}"),
-            &format!("`{name}`"),
-        );
-    }
-
-    fn is_in_pixels(&self, field: &str, number: f64) -> bool {
-        !self.typed && IN_PIXELS.iter().any(|&(name, least)| name == field && number >= least)
+            let Some(field) = self.classifier.types.field(name) else {
+                return spec.set(name, self.plain(value));
+            };
+            let is_route = || value.leaves().iter().all(|leaf| leaf.is_place());
+            let pixels = IN_PIXELS.iter().find(|it| !typed && it.0 == field.name);
+            let (spec, outcome) = match self.fitted(value, &field.holds) {
+                Some(FieldValue::Number(it)) if pixels.is_some_and(|(_, least)| it >= *least) => {
+                    (spec.set(field.name, it / self.map.unit), "taken to be in pixels")
+                }
+                Some(fitted) => return spec.set(field.name, fitted),
+                None if field.holds == FieldType::Points && is_route() => return spec,
+                None => (spec, "that does not fit the field of its name, and is left out"),
+            };
+            self.remark(item.layer, 1, format!("with a property {outcome}"), &format!("`{name}`"));
+            spec
+        })
     }
 
     fn plain(&self, value: &Value) -> FieldValue {
@@ -92,8 +106,8 @@ impl FieldMapper<'_> {
             Value::Number(number) => (*number).into(),
             Value::Text(text) => text.as_str().into(),
             Value::File(path) => path.display().to_string().into(),
-            Value::Link(key) => (self.id_of)(key).into(),
-            Value::Point(pixel) => self.units.point(*pixel).to_array().into(),
+            Value::Link(key) => self.id(key).map_or_else(|| link_name(key), String::from).into(),
+            Value::Point(pixel) => self.map.point(*pixel).to_array().into(),
             Value::List(items) => FieldValue::List(items.iter().map(plain).collect()),
             Value::Table(members) => FieldValue::List(members.values().map(plain).collect()),
         }
@@ -101,32 +115,19 @@ impl FieldMapper<'_> {
 
     /// The value as the field wants it. Editors have no pairs or lists of pairs, so those are text.
     fn fitted(&self, value: &Value, holds: &FieldType) -> Option<FieldValue> {
-        let number =
-            value.number().filter(|number| number.abs() <= gamma_engine::LARGEST_NUMBER.into());
-        let pairs = || {
-            let numbers =
-                value.leaves().into_iter().map(numbers).collect::<Option<Vec<_>>>()?.concat();
-            let (pairs, []) = numbers.as_chunks::<2>() else { return None };
-            Some(pairs.to_vec()).filter(|pairs| !pairs.is_empty())
-        };
+        let number = value.number().filter(|it| it.abs() <= gamma_engine::LARGEST_NUMBER.into());
         Some(match holds {
             FieldType::Number => number?.into(),
             FieldType::Amount => number.filter(|number| *number >= 0.0)?.into(),
             FieldType::Count => number.filter(|it| *it >= 0.0 && it.fract() == 0.0)?.into(),
             FieldType::Flag => value.is_on().into(),
             FieldType::Color => value.text().filter(|text| text.parse::<Color>().is_ok())?.into(),
-            FieldType::Choice(words) => {
-                let text = value.text()?;
-                words.iter().copied().find(|word| same_name(word, text))?.into()
-            }
-            FieldType::Vector => pairs().filter(|pairs| pairs.len() == 1)?[0].into(),
-            FieldType::Points => pairs()?.into(),
+            FieldType::Choice(all) => (*all.iter().find(|it| same_name(it, &value.name()))?).into(),
+            FieldType::Vector => pairs(value).filter(|pairs| pairs.len() == 1)?[0].into(),
+            FieldType::Points => pairs(value)?.into(),
             FieldType::Amounts => number.map(Into::into).or_else(|| amounts(value.text()?))?,
-            FieldType::Text
-            | FieldType::Action
-            | FieldType::Names
-            | FieldType::Types
-            | FieldType::NameOrNumber => match self.plain(value) {
+            // The rest hold names.
+            _ => match self.plain(value) {
                 FieldValue::Text(text) if text.is_empty() => return None,
                 FieldValue::List(items) if matches!(holds, FieldType::Names | FieldType::Types) => {
                     items.iter().all(|item| item.as_text().is_some()).then_some(items)?.into()
@@ -139,6 +140,11 @@ impl FieldMapper<'_> {
     }
 }
 
+/// Adds the fields that a spec lacks.
+fn with_defaults(spec: Spec, weaker: &Spec) -> Spec {
+    weaker.fields().fold(spec, |spec, (name, value)| spec.or(name, value.clone()))
+}
+
 /// The amounts in `"score = 10, arrows = 1"`.
 fn amounts(text: &str) -> Option<FieldValue> {
     let pairs = text.trim_matches(['{', '}', ' ']).split(',').map(|pair| {
@@ -148,10 +154,11 @@ fn amounts(text: &str) -> Option<FieldValue> {
     pairs.collect::<Option<Vec<_>>>().map(Into::into)
 }
 
-/// The numbers in `3`, `"3, 0"` or `"[[3, 0], [5, 0]]"`.
-fn numbers(value: &Value) -> Option<Vec<f64>> {
-    let Value::Text(text) = value else { return Some(vec![value.number()?]) };
-    let words =
-        text.split([',', ' ', ';', '[', ']', '(', ')', '\n']).filter(|word| !word.is_empty());
-    words.map(|word| Value::Text(word.into()).number()).collect()
+/// The pairs in a list of numbers, in `"3, 0"` or in `"[[3, 0], [5, 0]]"`.
+fn pairs(value: &Value) -> Option<Vec<[f64; 2]>> {
+    let text = value.leaves().into_iter().map(Value::name).join(",");
+    let words = text.split([',', ' ', ';', '[', ']', '(', ')', '\n']).filter(|it| !it.is_empty());
+    let numbers = words.map(|it| Value::Text(it.into()).number()).collect::<Option<Vec<_>>>()?;
+    let (pairs, []) = numbers.as_chunks() else { return None };
+    Some(pairs.to_vec()).filter(|pairs| !pairs.is_empty())
 }

@@ -36,7 +36,7 @@ impl BoxIndex {
 
 /// The obstacles in one level.
 pub(super) struct Obstacles<'a> {
-    draft: &'a Draft,
+    draft: &'a Draft<'a>,
     /// Those that are not cells of the grid.
     boxes: BoxIndex,
 }
@@ -48,9 +48,10 @@ fn blocks(material: Material) -> bool {
 impl<'a> Obstacles<'a> {
     pub(super) fn of(draft: &'a Draft) -> Self {
         let terrain = draft.terrain.boxes.iter().filter(|it| blocks(draft.terrain.material(it.0)));
-        let is_in_the_way = |it: &&Entity| blocks(it.material) || it.material == Material::Entity;
+        let is_in_the_way =
+            |it: &&Entity| blocks(it.0.material) || it.0.material == Material::Entity;
         let entities = draft.entities.iter().filter(is_in_the_way);
-        let areas = terrain.map(|&(_, area)| area).chain(entities.map(|entity| entity.area));
+        let areas = terrain.map(|it| it.1).chain(entities.map(|it| it.1));
         Self { draft, boxes: BoxIndex::new(areas.collect()) }
     }
 
@@ -83,32 +84,27 @@ impl<'a> Obstacles<'a> {
 
     /// The leftmost ground with room to stand, and if possible to move.
     pub(super) fn standing_room(&self, size: DVec2) -> Option<Rect> {
-        let all = self.draft.map.bounds.grown(dvec2(0.0, self.draft.map.unit));
-        let left_end = Rect::at(all.min, all.size().with_x(FIRST_LOOK * self.draft.map.unit));
-        let inside = |place: &Rect| place.min.y >= self.draft.map.bounds.min.y;
-        let at_left_end = self.standing_room_on(left_end, size).filter(inside);
+        let Map { bounds, unit, .. } = *self.draft.map;
+        let all = bounds.grown(dvec2(0.0, unit));
+        let left_end = Rect::at(all.min, all.size().with_x(FIRST_LOOK * unit));
+        let at_left_end =
+            self.standing_room_on(left_end, size).filter(|it| it.min.y >= bounds.min.y);
         at_left_end.or_else(|| self.standing_room_on(all, size))
     }
 
     fn standing_room_on(&self, area: Rect, size: DVec2) -> Option<Rect> {
-        let Draft { map: Map { bounds, unit, .. }, ref terrain, ref entities, .. } = *self.draft;
-        let mut last_top = f64::NAN;
+        let Draft { map: &Map { bounds, unit, .. }, ref terrain, ref entities, .. } = *self.draft;
         let ground = terrain.within(area).filter(|&(kind, _)| terrain.material(kind).is_ground());
-        let named = entities.iter().filter(|entity| entity.material.is_ground());
+        let named = entities.iter().filter(|it| it.0.material.is_ground());
+        let all = ground.map(|it| it.1).chain(named.map(|it| it.1));
         // Cells arrive from the bottom of each column, so a cell covers the one before it.
-        let mut surfaces = Vec::<Rect>::new();
-        for area in ground.map(|(_, area)| area).chain(named.map(|entity| entity.area)) {
-            surfaces.pop_if(|below| {
-                last_top == area.max.y && (below.min.x, below.max.x) == (area.min.x, area.max.x)
-            });
-            last_top = area.min.y;
-            surfaces.push(area);
-        }
-        let place_on = |ground: &Rect| {
+        let covers = |b: Rect, a: Rect| (b.min.x, b.max) == (a.min.x, a.max.with_y(a.min.y));
+        let surfaces = all.coalesce(|a, b| if covers(b, a) { Ok(b) } else { Err((a, b)) });
+        let place_on = |ground: Rect| {
             let near_left_end = ground.min.x.max(bounds.min.x) + unit + size.x / 2.0;
             Rect::standing(dvec2(ground.center().x.min(near_left_end), ground.min.y), size)
         };
-        let mut places: Vec<Rect> = surfaces.iter().map(place_on).collect();
+        let mut places: Vec<Rect> = surfaces.map(place_on).collect();
         places.sort_by(|a, b| a.min.x.total_cmp(&b.min.x).then(b.min.y.total_cmp(&a.min.y)));
 
         // With a unit to spare, then with none, and at last on top of the map.

@@ -2,8 +2,8 @@
 //!
 //! Each map becomes a [`Draft`], in which tiles and objects have been made terrain and entities
 //! according to their roles. What needs all the maps of a file is then added in this order: the
-//! player's size, the edges between neighbours, the spawns, and where the doors lead. A draft
-//! measures in the map's pixels, with y pointing down, until `finish` converts it to units.
+//! player's size, the edges between neighbours, the spawns, and where the doors lead. A draft never
+//! changes its map. It measures in the map's pixels, with y pointing down, until `finish`.
 
 mod art;
 mod doors;
@@ -11,6 +11,7 @@ mod edges;
 mod entities;
 mod fields;
 mod free_space;
+mod look;
 mod motion;
 mod player;
 mod report;
@@ -19,270 +20,190 @@ mod terrain;
 mod tiles;
 mod units;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use gamma_engine::{Name, Spec, same_name};
 use gamma_files::{Budget, Diagnostics};
-use gamma_look::art::{Content, TileArt};
-use gamma_look::{Camera, Hex, Look, Sky, Template};
-use glam::DVec2;
+use gamma_look::Look;
+use indexmap::IndexMap;
 use itertools::{Itertools, izip};
 
 use self::art::Art;
-use self::doors::LinkedLevels;
-use self::entities::template_name;
+use self::look::Skins;
 pub(crate) use self::player::Player;
-use self::report::Report;
+use self::report::Remark;
 use self::spawns::Start;
-use self::terrain::{Material, Terrain};
-use self::units::{Units, vector};
+pub(crate) use self::terrain::Material;
+use self::terrain::Terrain;
 use crate::level::{Archetype, Level};
-use crate::map::{Layer, LayerKind, Map, Object};
-use crate::roles::assign::Item;
-use crate::roles::classify::Classifier;
-use crate::roles::words::has_word;
-use crate::roles::{Role, assign_roles};
+use crate::map::{Layer, Map, Object};
+use crate::roles::{Classifier, Item, Role, assign_roles};
 use crate::shape::Rect;
-use crate::{Context, Guesses, Result};
-
-/// Units in view around the stock character. A larger one sees farther.
-const VIEW_HEIGHT: f64 = 15.0;
-
-/// What the conversions of all the maps in one file share.
-struct Converter<'a> {
-    classifier: Classifier<'a>,
-    report: Report,
-    budget: &'a mut Budget,
-    diagnostics: &'a mut Diagnostics,
-}
+use crate::{Context, Result};
 
 /// A map that is being converted into a level.
-#[derive(Default)]
-struct Draft {
-    map: Map,
-    /// The items of each layer.
-    items: Vec<Vec<Item>>,
+struct Draft<'m> {
+    map: &'m Map,
+    /// Layer by layer.
+    items: &'m [Item<'m>],
+    classifier: &'m Classifier<'m>,
+    /// Each object by its key, with its id if it has one.
+    objects: HashMap<&'m str, (&'m Object, Option<String>)>,
+    start: Option<Start<'m>>,
+    art: Art<'m>,
+    /// The size at which an Arcade game would draw the map.
+    arcade_scale: f64,
     terrain: Terrain,
     entities: Vec<Entity>,
     /// The exits that have yet to be told where they lead, each with its index in `entities`.
-    doors: Vec<(usize, Object)>,
-    /// The marked starts, with the likeliest `main` first.
-    starts: Vec<Start>,
-    spawns: Vec<(String, Rect)>,
-    /// The folded names of `spawns`.
-    spawn_names: HashSet<Name>,
-    templates: Vec<Template>,
-    /// Each object's id, by its key.
-    ids: HashMap<String, String>,
-    /// Each object's layer and index, by its key.
-    keys: HashMap<String, (usize, usize)>,
-    art: Art,
-    /// The size at which an Arcade game would draw the map.
-    arcade_scale: f64,
+    doors: Vec<(usize, &'m Object)>,
+    /// By their folded names, with `main` first.
+    spawns: IndexMap<Name, (Name, Rect)>,
+    /// The level to which its goals lead.
+    next: Option<&'m str>,
+    skins: Skins,
+    remarks: Vec<Remark<'m>>,
 }
 
 /// An entity with a box of its own.
-struct Entity {
-    archetype: Archetype,
-    area: Rect,
-    material: Material,
-}
+type Entity = (Archetype, Rect);
 
 /// The levels, with the one where play starts first: `first` if given, else one that has a start.
 pub(crate) fn levels(
-    maps: Vec<Map>,
+    mut maps: Vec<Map>,
     first: Option<usize>,
     context: &mut Context,
 ) -> Result<Vec<Level>> {
-    let Context { types, entries, assets, budget, guesses, diagnostics, .. } = context;
-    let classifier = Classifier { types: *types, entries, assets, known: Default::default() };
-    let converter = &mut Converter { classifier, report: Report::default(), budget, diagnostics };
-    let drafts = maps.into_iter().map(|map| Draft::new(map, converter, guesses));
-    let mut drafts = drafts.collect::<Result<Vec<_>, _>>()?;
-    let with_start = drafts.iter().position(|draft| !draft.starts.is_empty()).unwrap_or(0);
-    let model = Some(&drafts[with_start]).filter(|_| !context.is_mixed);
-    let fit = || Rc::new(Player::fitting(model, &context.character, converter));
-    let player = context.cache.player.get_or_insert_with(fit).clone();
-    guesses.iter_mut().for_each(|guesses| guesses.character = player.summary());
-    std::mem::take(&mut converter.report).publish(converter.diagnostics);
-    let (mut successors, first) = (doors::successors(&drafts), first.unwrap_or(with_start));
-    drafts[..=first].rotate_right(1);
-    successors[..=first].rotate_right(1);
-
-    let characters = player.characters(&mut drafts);
-    let edges = edges::entities(&drafts, &player, context.walls, &mut context.budget.entities)?;
-    drafts.iter_mut().zip(edges).for_each(|(draft, edges)| draft.entities.extend(edges));
-    let linked = doors::linked_levels(&drafts);
-    find_spawns(&mut drafts, &player, &linked, context);
-    doors::connect(&mut drafts, &linked, context);
-    let door = context.types.complete("door", Spec::new());
-    let finish = |(draft, character, next): (Draft, _, Option<String>)| {
-        let mut level = draft.finish(character, &player, &door);
-        next.iter().for_each(|next| level.lead_goals_to(next));
-        level
-    };
-    Ok(izip!(drafts, characters, successors).map(finish).collect())
-}
-
-fn find_spawns(
-    drafts: &mut [Draft],
-    player: &Player,
-    linked: &LinkedLevels,
-    context: &mut Context,
-) {
-    let may_be_ground = |role: &Role| role.is_ground() || matches!(role, Role::Type(_));
-    if !drafts[0].items().any(|(_, item)| may_be_ground(&item.guess.role)) {
-        let Map { bounds, unit, ref place, .. } = drafts[0].map;
-        let message = "nothing here is solid, so the bottom edge is given a floor";
-        context.diagnostics.warn(place.clone(), message);
-        let area = Rect::at(bounds.min.with_y(bounds.max.y), bounds.size().with_y(unit));
-        let floor = drafts[0].invisible_entity("platform", Spec::new(), area, Material::Solid);
-        drafts[0].entities.push(floor);
+    let Context { types, entries, assets, budget, guesses, diagnostics, cache, .. } = context;
+    let classifier = &Classifier { types: *types, assets, entries, known: Default::default() };
+    maps.iter_mut().for_each(entities::complete_keys);
+    maps.iter().try_for_each(Map::check_reach)?;
+    let items = maps.iter().map(|map| assign_roles(map, classifier)).collect_vec();
+    let mut drafts = Vec::new();
+    for (map, items) in maps.iter().zip(&items) {
+        guesses.iter_mut().for_each(|guesses| guesses.add(map, items));
+        drafts.push(Draft::new(map, items, classifier, budget, diagnostics)?);
     }
-    let guessed: Vec<bool> =
-        drafts.iter_mut().map(|draft| draft.find_spawns(player, linked)).collect();
+    let with_start = drafts.iter().position(|draft| draft.start.is_some()).unwrap_or(0);
+    let model = Some(&mut drafts[with_start]).filter(|_| !context.is_mixed);
+    let fit = || Rc::new(Player::fitting(model, &context.character));
+    let player = &*cache.player.get_or_insert_with(fit).clone();
+    guesses.iter_mut().for_each(|guesses| guesses.character = player.spec.clone());
+    report::publish(&drafts, diagnostics);
+    doors::find_successors(&mut drafts);
+    let first = first.unwrap_or(with_start);
+    drafts[..=first].rotate_right(1);
 
-    let (first, size) = (&drafts[0], player.size);
-    let corner = first.terrain.units.corner(first.spawns[0].1);
-    let [x, y] = ((corner * 1000.0).round() / 1000.0).to_array();
-    let how = match (guessed[0], first.starts.is_empty()) {
-        (false, _) => "starts",
-        (true, true) => "has no start marked, so it starts",
-        (true, false) => "has its start inside a wall, so it starts",
-    };
-    let name = &first.map.name;
-    let message = format!(
-        "the character is {} x {} units of {} pixels, and {how} at [{x}, {y}] in `{name}`",
-        size.x, size.y, first.map.unit
-    );
-    let tell = if guessed[0] { Diagnostics::warn } else { Diagnostics::note };
-    tell(context.diagnostics, first.map.place.clone(), message);
+    let is_uneven = drafts.iter().any(Draft::is_uneven);
+    edges::add(&mut drafts, player, context.walls, budget)?;
+    drafts[0].ensure_floor(diagnostics);
+    let linked = doors::linked_levels(&drafts);
+    for (at, draft) in drafts.iter_mut().enumerate() {
+        let is_marked = draft.find_spawns(player, &linked);
+        (at == 0).then(|| draft.report_start(is_marked, player.size, diagnostics));
+    }
+    let has_file = &mut |path: &_| cache.folders.has_file(context.files.source(), path);
+    doors::connect(&mut drafts, &linked, has_file, diagnostics);
+    let levels = drafts.into_iter().map(|draft| draft.finish(player, is_uneven)).collect_vec();
+    maps[..=first].rotate_right(1);
+    Ok(izip!(levels, maps).map(|((level, skins), map)| skins.dress(level, map, player)).collect())
 }
 
-impl Draft {
-    fn new(mut map: Map, converter: &mut Converter, guesses: &mut Option<Guesses>) -> Result<Self> {
-        map.check_reach()?;
-        let keys = entities::index_objects(&mut map);
-        let items = assign_roles(&map, &converter.classifier);
-        guesses.iter_mut().for_each(|guesses| guesses.add(&map, &items));
-        let active =
-            map.layers.iter().zip(&items).filter(|(_, items)| items.iter().any(Item::affects_play));
-        let gridded =
-            active.filter_map(|(layer, _)| tiles::gridded_area(layer, &map)).reduce(Rect::union);
-        let terrain = Terrain::new(&map, gridded.unwrap_or_default(), &mut converter.budget.cells)?;
-        let (art, arcade_scale) = (Art::of(&map, &items), motion::arcade_scale(&map));
-        let mut draft = Self { map, terrain, keys, art, arcade_scale, ..Self::default() };
-        draft.name_objects();
-        for (layer, items) in items.iter().enumerate() {
-            converter.report.add_layer(&draft.map.layers[layer], items, &draft.map);
-            draft.add_starts(layer, items);
-            match draft.map.layers[layer].kind {
-                LayerKind::Objects => {
-                    items.iter().try_for_each(|item| draft.add_object(layer, item, converter))?
-                }
-                _ => draft.add_cells(layer, items, converter)?,
-            }
+impl<'m> Draft<'m> {
+    fn new(
+        map: &'m Map,
+        items: &'m [Item],
+        classifier: &'m Classifier,
+        budget: &mut Budget,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Self> {
+        let mut draft = Self {
+            map,
+            items,
+            classifier,
+            objects: entities::by_key(map),
+            start: items.iter().filter_map(Start::of).min_by_key(|it| it.rank),
+            art: Art::of(map, items),
+            arcade_scale: motion::arcade_scale(map),
+            terrain: Terrain::new(map, items, &mut budget.cells)?,
+            entities: Vec::new(),
+            doors: Vec::new(),
+            spawns: IndexMap::new(),
+            next: None,
+            skins: Skins::default(),
+            remarks: Vec::new(),
+        };
+        for (number, layer) in map.layers.iter().enumerate() {
+            let start = |number| items.partition_point(|it| it.number < number);
+            let items = &items[start(number)..start(number + 1)];
+            draft.remark_on(layer, items);
+            draft.add_layer(layer, items, budget)?;
         }
-        let Map { name, place, .. } = &draft.map;
-        if let opened @ 1.. = draft.terrain.open_shafts(place)? {
-            let message = format!(
-                "{opened} solid cells of `{name}` are opened to the ladders that pass through them"
-            );
-            converter.diagnostics.note(place.clone(), message);
+        if let opened @ 1.. = draft.terrain.open_shafts(&map.place)? {
+            let cells = format!("{opened} solid cells of `{}` are opened", map.name);
+            diagnostics.note(map.place.clone(), cells + " to the ladders that pass through them");
         }
         let boxes = std::mem::take(&mut draft.terrain.boxes);
         draft.terrain.boxes = draft.terrain.merged(boxes);
-        let count = draft.terrain.boxes.len() + draft.entities.len();
-        converter.budget.entities.spend(count, &draft.map.place)?;
-        draft.starts.sort_by_key(|start| start.rank);
-        Ok(Self { items, ..draft })
+        budget.entities.spend(draft.terrain.boxes.len() + draft.entities.len(), &map.place)?;
+        Ok(draft)
     }
 
-    /// Every item, with its layer.
-    fn items(&self) -> impl Iterator<Item = (&Layer, &Item)> {
-        let layers = self.map.layers.iter().zip(&self.items);
-        layers.flat_map(|(layer, items)| items.iter().map(move |item| (layer, item)))
-    }
-
-    fn object(&self, key: &str) -> Option<&Object> {
-        self.keys.get(key).map(|&(layer, index)| &self.map.layers[layer].objects[index])
+    fn add_layer(&mut self, layer: &Layer, items: &[Item<'m>], budget: &mut Budget) -> Result<()> {
+        let mut tiles = Vec::new();
+        for item in items {
+            // A start's picture goes to the character, and a placeholder is only for decoration.
+            let is_player = Start::of(item).is_some_and(|it| it.sprite.is_some());
+            if is_player || item.is_bare() && item.guess.role != Role::Decoration {
+                self.skins.lift(item);
+            }
+            let tile = item.cells.first().map_or(0, |_| self.map.palette.tiles[item.index].bytes());
+            budget.bytes.spend(layer.metadata.bytes() + tile, item.place())?;
+            match item.object {
+                _ if !item.affects_play() => {}
+                Some(object) => self.add_object(item, object)?,
+                None => tiles.push(item),
+            }
+        }
+        self.add_cells(layer, &tiles)
     }
 
     /// Whether any ground is other than whole cells, so that there may be small steps in it.
     fn is_uneven(&self) -> bool {
-        let terrain =
-            self.terrain.boxes.iter().filter(|it| self.terrain.material(it.0).is_ground());
-        let entities = self.entities.iter().filter(|entity| entity.material == Material::Solid);
-        let mut areas = terrain.map(|it| it.1).chain(entities.map(|entity| entity.area));
+        let boxes = self.terrain.boxes.iter().filter(|it| self.terrain.material(it.0).is_ground());
+        let entities = self.entities.iter().filter(|it| it.0.material == Material::Solid);
+        let mut areas = boxes.map(|it| it.1).chain(entities.map(|it| it.1));
         areas.any(|area| (area.min.y / self.map.unit).fract() != 0.0)
     }
 
-    /// An invisible entity that is not in the map: a floor, a wall or an edge's door.
-    fn invisible_entity(&self, block: &str, spec: Spec, area: Rect, material: Material) -> Entity {
-        let archetype = Archetype::new(block, spec, &self.map.place).invisible();
-        Entity { archetype, area, material }
-    }
-
-    /// `door` is what the game makes of that type, which may lead somewhere itself.
-    fn finish(self, character: Archetype, player: &Player, door: &Spec) -> Level {
-        let (units, unknown) = (self.terrain.units, self.unknown());
-        let (mut archetypes, tiles, mut placements) = self.terrain.finish();
-        let entities = self.entities.into_iter().map(|entity| {
-            archetypes.push(entity.archetype);
-            units.place(archetypes.len() - 1, entity.area)
-        });
-        placements.splice(..0, entities);
+    /// The level, which has yet to get its look.
+    fn finish(self, player: &Player, is_uneven: bool) -> (Level, Skins) {
+        let (map, unknown) = (self.map, self.unknown());
+        let (mut archetypes, tiles, mut placements) = self.terrain.finish(map);
+        let (entities, areas): (Vec<_>, Vec<_>) = self.entities.into_iter().unzip();
+        placements.splice(..0, (archetypes.len()..).zip(areas).map(|it| map.placement(it)));
+        archetypes.extend(entities);
+        // The game's own type of this name may lead somewhere.
+        let door = self.classifier.types.complete("door", Spec::new());
         let is_goal = |Archetype { types, spec, .. }: &Archetype| {
-            same_name(&types[0], "door") && !doors::leads_on(spec) && !doors::leads_on(door)
+            same_name(&types[0], "door") && !doors::leads_on(spec) && !doors::leads_on(&door)
         };
-        let spawns =
-            self.spawns.iter().map(|(name, area)| (name.into(), vector(units.corner(*area))));
-        Level {
-            name: self.map.name.clone(),
-            path: self.map.path.clone(),
+        let spawns = self.spawns.into_values().map(|(name, area)| (name, map.corner(area)));
+        let mut level = Level {
+            name: map.name.clone(),
+            path: map.path.clone(),
             goals: archetypes.iter().positions(is_goal).collect(),
             archetypes,
             entities: placements,
-            spawns: spawns.collect(),
+            spawns: spawns.map(|(name, at)| (name, (at.x, at.y).into())).collect(),
             tiles,
-            character,
+            character: player.character(map, is_uneven),
             unknown,
-            place: self.map.place.clone(),
-            look: look(self.map, self.templates, player),
-        }
-    }
-}
-
-fn look(map: Map, templates: Vec<Template>, player: &Player) -> Look {
-    // Entities lie over everything but the foreground layers at the very front.
-    let behind = |layer: &Layer| {
-        !has_word(&layer.metadata, "foreground")
-            && layer.art.content != Content::Sprites(Vec::new())
-    };
-    let front = map.layers.iter().rposition(behind).map_or(0, |last| last + 1);
-    let origin = Units::of(&map).point(DVec2::ZERO);
-    let layers = map.layers.into_iter().enumerate().map(|(at, layer)| gamma_look::art::Layer {
-        z: if at < front { 0.0 } else { 1.0 },
-        ..layer.art
-    });
-    let art = TileArt {
-        origin,
-        pixels_per_unit: Some(DVec2::splat(map.unit)),
-        extent: Some((map.picture.min, map.picture.size().as_uvec2())),
-        bounds: Some((map.bounds.min, map.bounds.size())),
-        parallax_origin: map.parallax_origin,
-        replaces_terrain: true,
-        images: map.palette.images.into_iter().collect(),
-        palette: map.palette.tiles.into_iter().map(|tile| tile.art).collect(),
-        layers: layers.collect(),
-    };
-    let height = (player.scale > 1.0).then_some(VIEW_HEIGHT * player.scale);
-    Look {
-        templates: (0..).map(template_name).zip(templates).collect(),
-        sky: map.background.map(|color| Sky { color: Some(Hex(color)), ..Sky::default() }),
-        camera: Camera { height, ..Camera::default() },
-        art,
-        ..Look::default()
+            place: map.place.clone(),
+            look: Look::default(),
+        };
+        self.next.iter().for_each(|next| level.lead_goals_to(next));
+        (level, self.skins)
     }
 }

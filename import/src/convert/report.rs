@@ -1,129 +1,121 @@
 //! The notes that say what was taken for what.
 
-use std::path::PathBuf;
-
 use gamma_engine::{Aabb, Name};
-use gamma_files::{Diagnostics, Place};
+use gamma_files::Diagnostics;
 use gamma_look::art::Content;
+use glam::DVec2;
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::Draft;
 use super::terrain::STAIRS;
 use crate::map::{Layer, LayerKind, Map};
-use crate::roles::assign::Item;
 use crate::roles::words::{Words, has_word};
-use crate::roles::{Basis, Role};
+use crate::roles::{Basis, Guess, Item, Role};
 use crate::shape::Shape;
 
 const DECORATION: &str = "left as decoration";
 /// Reasons beyond this many in one note are left out.
 const REASONS: usize = 8;
 
-/// One note for each layer and role. The levels of one file share theirs.
-#[derive(Default)]
-pub(super) struct Report {
-    /// By the layer's file and name, the noun for its items, and what became of them.
-    lines: IndexMap<(PathBuf, String, &'static str, String), Line>,
-}
-
-struct Line {
-    place: Place,
+/// What became of so many tiles or objects of a layer, and why.
+pub(super) struct Remark<'m> {
+    layer: &'m Layer,
     count: usize,
-    reasons: Vec<String>,
+    outcome: String,
+    why: Name,
     /// Whether it rests on so little that it is a warning.
     is_doubtful: bool,
 }
 
-impl Report {
-    /// Counts all that is in a layer.
-    pub(super) fn add_layer(&mut self, layer: &Layer, items: &[Item], map: &Map) {
-        match &layer.art.content {
-            Content::Image { .. } => self.count(layer, 1, DECORATION.into(), ""),
-            Content::Loose(tiles) => {
-                self.count(layer, tiles.len(), DECORATION.into(), "they keep to no grid")
-            }
-            Content::Grid(_) | Content::Sprites(_) => {}
-        }
-        for item @ Item { count, guess, .. } in items {
-            let outcome = match &guess.role {
-                Role::Decoration => DECORATION.to_owned(),
-                role => format!("taken for `{}`", role.name()),
-            };
-            // A guess with no reason shows the class or the name that was not understood.
-            let label = Some(item.metadata(layer, map).label()).filter(|it| !it.is_empty());
-            let unknown = label.filter(|_| item.is_unknown()).map(|label| format!("`{label}`"));
-            let line = self.add(layer, *count, outcome, unknown.as_deref().unwrap_or(&guess.why));
-            line.is_doubtful |= guess.basis == Basis::Layout;
-            let is_sloped = match layer.objects.get(item.index) {
-                Some(object) => object.solid_shapes().iter().any(Shape::is_sloped),
-                None => map.palette.tiles[item.index].shapes.iter().any(|it| it.1.is_sloped()),
-            };
-            let is_cut =
-                guess.role.is_ground() || matches!(guess.role, Role::Deadly | Role::Type(_));
-            if is_sloped && is_cut {
-                let stairs = format!("made a staircase of {STAIRS} steps to a unit");
-                self.count(layer, *count, format!("with a slope or a polygon, {stairs}"), "");
-            }
-        }
-    }
-
-    /// Adds `count` tiles or objects to the layer's note for `outcome`.
-    pub(super) fn count(&mut self, layer: &Layer, count: usize, outcome: String, why: &str) {
-        self.add(layer, count, outcome, why);
-    }
-
-    fn add(&mut self, layer: &Layer, count: usize, outcome: String, why: &str) -> &mut Line {
+/// Gives one note for each layer and outcome. The levels of one file share theirs.
+pub(super) fn publish(drafts: &[Draft], diagnostics: &mut Diagnostics) {
+    let mut notes = IndexMap::<_, Vec<_>>::new();
+    for it @ Remark { layer, outcome, .. } in drafts.iter().flat_map(|draft| &draft.remarks) {
         let noun = match layer.kind {
             LayerKind::Tiles | LayerKind::AutoTiles => "tile",
             LayerKind::Values => "cell",
             LayerKind::Objects => "object",
             LayerKind::Image => "image",
         };
-        let key = (layer.place.path().to_owned(), layer.metadata.name.clone(), noun, outcome);
-        let empty = || Line {
-            place: layer.place.clone(),
-            count: 0,
-            reasons: Vec::new(),
-            is_doubtful: false,
-        };
-        let line = self.lines.entry(key).or_insert_with(empty);
-        let Line { count: total, reasons, .. } = line;
-        *total += count;
-        if !why.is_empty() && reasons.len() <= REASONS && !reasons.iter().any(|it| it == why) {
-            reasons.push(if reasons.len() == REASONS { "and more" } else { why }.to_owned());
-        }
-        line
+        let key = (layer.place.path(), &layer.metadata.name, noun, outcome);
+        notes.entry(key).or_default().push(it);
     }
-
-    pub(super) fn publish(self, diagnostics: &mut Diagnostics) {
-        for ((_, layer, noun, outcome), Line { place, count, reasons, is_doubtful }) in self.lines {
-            let plural = if count == 1 { "" } else { "s" };
-            let why =
-                if reasons.is_empty() { "".into() } else { format!(" ({})", reasons.join(", ")) };
-            let message = format!("layer `{layer}`: {count} {noun}{plural} {outcome}{why}");
-            match is_doubtful {
-                true => diagnostics.warn(place, message),
-                false => diagnostics.note(place, message),
-            }
-        }
+    for ((_, layer, noun, outcome), all) in notes {
+        let count: usize = all.iter().map(|it| it.count).sum();
+        let mut reasons = all.iter().map(|it| &it.why).filter(|it| !it.is_empty()).unique();
+        let listed = reasons.by_ref().take(REASONS).join(", ");
+        let more = reasons.next().map_or("", |_| ", and more");
+        let why = if listed.is_empty() { listed } else { format!(" ({listed}{more})") };
+        let plural = if count == 1 { "" } else { "s" };
+        let message = format!("layer `{layer}`: {count} {noun}{plural} {outcome}{why}");
+        let is_doubtful = all.iter().any(|it| it.is_doubtful);
+        let tell = if is_doubtful { Diagnostics::warn } else { Diagnostics::note };
+        tell(diagnostics, all[0].layer.place.clone(), message);
     }
 }
 
-impl Draft {
+impl<'m> Draft<'m> {
+    pub(super) fn remark(&mut self, layer: &'m Layer, count: usize, outcome: String, why: &str) {
+        self.remarks.push(Remark { layer, count, outcome, why: why.into(), is_doubtful: false });
+    }
+
+    /// Says what a layer's pictures and items were taken for.
+    pub(super) fn remark_on(&mut self, layer: &'m Layer, items: &[Item]) {
+        match &layer.art.content {
+            Content::Image { .. } => self.remark(layer, 1, DECORATION.into(), ""),
+            Content::Loose(all) => {
+                self.remark(layer, all.len(), DECORATION.into(), "they keep to no grid")
+            }
+            Content::Grid(_) | Content::Sprites(_) => {}
+        }
+        for item @ &Item { count, guess: Guess { ref role, basis, ref why }, .. } in items {
+            let outcome = match role {
+                Role::Decoration => DECORATION.to_owned(),
+                role => format!("taken for `{}`", role.name()),
+            };
+            // A guess with no reason shows the class or the name that was not understood.
+            let label = Some(item.metadata.label()).filter(|it| !it.is_empty() && why.is_empty());
+            let why = label.map_or(why.clone(), |label| format!("`{label}`").into());
+            let is_doubtful = basis == Basis::Layout;
+            self.remarks.push(Remark { layer, count, outcome, why, is_doubtful });
+            let is_sloped = match item.object {
+                Some(object) => object.solid_shapes().iter().any(Shape::is_sloped),
+                None => self.map.palette.tiles[item.index].shapes.iter().any(|it| it.1.is_sloped()),
+            };
+            let is_cut = matches!(role, Role::Solid | Role::OneWay | Role::Deadly | Role::Type(_));
+            if is_sloped && is_cut {
+                let stairs = format!("made a staircase of {STAIRS} steps to a unit");
+                self.remark(layer, count, format!("with a slope or a polygon, {stairs}"), "");
+            }
+        }
+    }
+
+    /// Says how large the character is, and where it starts. That is a warning unless it `is_marked`.
+    pub(super) fn report_start(&self, is_marked: bool, size: DVec2, to: &mut Diagnostics) {
+        let (Map { name, unit, place, .. }, [width, height]) = (self.map, size.to_array());
+        let [x, y] = ((self.map.corner(self.spawns[0].1) * 1000.0).round() / 1000.0).to_array();
+        let how = match self.start {
+            _ if is_marked => "starts",
+            None => "has no start marked, so it starts",
+            Some(_) => "has its start inside a wall, so it starts",
+        };
+        let character = format!("the character is {width} x {height} units of {unit} pixels");
+        let tell = if is_marked { Diagnostics::note } else { Diagnostics::warn };
+        tell(to, place.clone(), format!("{character}, and {how} at [{x}, {y}] in `{name}`"));
+    }
+
     /// The first few things that have a name which nothing is known of, and where each is.
     pub(super) fn unknown(&self) -> Vec<(Name, Aabb)> {
-        let describe = |(layer, item): (&Layer, &Item)| {
-            let (metadata, units) = (item.known_by(layer, &self.map), self.terrain.units);
+        let describe = |item: &Item| {
+            let (metadata, is_named) = (item.known_by(), !item.metadata.label().is_empty());
             // A shape with no name and no picture is there only for what its layer is called.
-            let is_bare = layer.objects.get(item.index).is_some_and(|it| it.sprite.is_none());
-            let is_named = !item.metadata(layer, &self.map).label().is_empty();
-            let name = Some(metadata.label())
-                .filter(|it| is_named || is_bare && !Words::of(it).is_blank)?;
-            let area = item.places(layer).next().filter(|&it| units.is_near_world(it))?;
-            let [left, bottom, right, top] = units.place(0, area).edges;
-            let is_known = has_word(metadata, "inert");
-            (!is_known).then(|| (name.into(), Aabb::new(left, bottom, right, top)))
+            let counts = is_named || item.is_bare() && !Words::of(metadata.label()).is_blank;
+            let area = item.places().next().filter(|&it| counts && self.map.is_near_world(it))?;
+            let [left, bottom, right, top] = self.map.placement((0, area)).edges;
+            let bounds = Aabb::new(left, bottom, right, top);
+            (!has_word(metadata, "inert")).then(|| (metadata.label().into(), bounds))
         };
-        self.items().filter(|(_, it)| it.is_unknown()).take(256).filter_map(describe).collect()
+        self.items.iter().filter(|it| it.guess.is_blank()).take(256).filter_map(describe).collect()
     }
 }

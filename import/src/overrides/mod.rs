@@ -18,10 +18,8 @@ pub use self::write::Guesses;
 use crate::Types;
 use crate::map::{LayerKind, Map};
 use crate::metadata::Metadata;
-use crate::roles::assign::Item;
-use crate::roles::classify::typed;
 use crate::roles::words::properties_called;
-use crate::roles::{Basis, Guess, ROLES, Role};
+use crate::roles::{Basis, Guess, Item, ROLES, Role, typed};
 
 /// The `[editors]` table of `game.toml`: the roles of layers, tiles and objects in maps.
 ///
@@ -93,9 +91,8 @@ impl Address<'_> {
     fn label(self, item: Option<&Item>) -> String {
         let layer = &self.map.layers[self.number];
         let Some(item) = item else { return layer.metadata.name.clone() };
-        let (metadata, why) =
-            (item.metadata(layer, self.map), item.own.as_ref().map(|own| &own.why));
-        let is_reason = |name: &&str| why.is_some_and(|why| why.ends_with(&format!("`{name}`")));
+        let (metadata, why) = (item.metadata, &item.own.why);
+        let is_reason = |name: &&str| why.ends_with(&format!("`{name}`"));
         let written = [&metadata.class, &metadata.name].into_iter().chain(&metadata.tags);
         let name = names(metadata)
             .find(is_reason)

@@ -8,21 +8,20 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use gamma_engine::{Name, folded};
+use gamma_engine::{Name, Spec, folded};
 use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{Address, Subject};
 use crate::map::{LayerKind, Map};
-use crate::roles::assign::Item;
-use crate::roles::{Guess, ROLES, Role};
+use crate::roles::{Guess, Item, ROLES, Role};
 
 /// The roles that have been guessed in the maps of one game.
 #[derive(Default)]
 pub struct Guesses {
     decisions: Vec<Decision>,
     /// The fields of the character that were fitted to the first map.
-    pub(crate) character: Vec<(&'static str, f64)>,
+    pub(crate) character: Spec,
 }
 
 /// The role of one layer, tile or object.
@@ -51,17 +50,18 @@ enum Fallback {
 type Lines<'a> = IndexMap<(Subject, Name), (&'a str, &'a Guess)>;
 
 impl Guesses {
-    /// Records the roles of a map, given the items of each of its layers.
-    pub(crate) fn add(&mut self, map: &Map, items: &[Vec<Item>]) {
-        for (number, (layer, items)) in map.layers.iter().zip(items).enumerate() {
+    /// Records the roles of a map, given its items layer by layer.
+    pub(crate) fn add(&mut self, map: &Map, items: &[Item]) {
+        for items in items.chunk_by(|a, b| a.number == b.number) {
+            let Item { number, layer, .. } = items[0];
             let (address, own_line) = (Address { map, number }, self.decisions.len());
             let follows = |item: &&Item| {
                 let label = address.label(Some(item));
-                let is_named = label != address.unique(Some(item.index)) && item.is_unknown();
+                let is_named = label != address.unique(Some(item.index)) && item.guess.is_blank();
                 // Solid tiles may be many, but a solid object is best known by its own name.
                 let is_object = layer.kind == LayerKind::Objects;
-                let has_role = (item.own.as_ref())
-                    .is_some_and(|own| !own.is_weak() || is_object && own.why == item.guess.why);
+                let (own, is_kept) = (&item.own, is_object && item.own.why == item.guess.why);
+                let has_role = !own.is_blank() && (!own.is_weak() || is_kept);
                 !(has_role || is_named || layer.kind == LayerKind::Values)
             };
             // Tiles that rules placed have no role from their layer.
@@ -71,7 +71,7 @@ impl Guesses {
             let default = if guess.is_some() { Fallback::None } else { Fallback::Unneeded };
             let guess = guess.cloned().unwrap_or_default();
             self.decisions.push(Decision::new(address, None, guess, default));
-            for item in items.iter().filter(|item| has_line || item.own.is_some()) {
+            for item in items.iter().filter(|item| has_line || !item.own.is_blank()) {
                 let follows = has_line && follows(&item);
                 let default = if follows { Fallback::Layer(own_line) } else { Fallback::None };
                 let decision = Decision::new(address, Some(item), item.guess.clone(), default);
@@ -84,8 +84,11 @@ impl Guesses {
     pub fn to_toml(&self) -> String {
         let mut text = String::from("[character]\n");
         text += "# type = [\"character\", \"air_jump\", \"wall_jump\", \"dash\"]\n";
-        for (field, value) in &self.character {
-            _ = writeln!(text, "{field} = {value}");
+        // These are the fields that people most often want to change.
+        for field in ["width", "height", "speed", "jump_height", "gravity"] {
+            if let Some(value) = self.character.get(field).and_then(|it| it.as_number()) {
+                _ = writeln!(text, "{field} = {value}");
+            }
         }
         let roles = ROLES.iter().map(|(_, name, _)| name).chunks(8);
         let roles = roles.into_iter().map(|mut names| names.join(", ")).join(",\n#   ");

@@ -7,13 +7,15 @@
 //! | 3 | `assign.rs` | Which wins: `[editors]`, an item's own claim, or its layer's |
 //! | 4 | `evidence/` | What the map itself shows: where things stand, what lies in a wall, and how many there are |
 
-pub(crate) mod assign;
-pub(crate) mod classify;
+mod assign;
+mod classify;
 mod evidence;
 pub(crate) mod words;
 
 use gamma_engine::{Name, same_name};
 
+pub(crate) use self::assign::Item;
+pub(crate) use self::classify::{Classifier, typed};
 pub(crate) use self::evidence::assign_roles;
 
 /// What something is taken for.
@@ -71,11 +73,6 @@ impl Role {
         self.names().1
     }
 
-    /// Whether it can be stood on.
-    pub(crate) fn is_ground(&self) -> bool {
-        matches!(self, Self::Solid | Self::OneWay)
-    }
-
     fn names(&self) -> (&str, &str) {
         match (self, ROLES.iter().find(|(role, ..)| role == self)) {
             (Self::Type(name), _) => (name, name),
@@ -117,6 +114,11 @@ pub(crate) enum Basis {
 impl Guess {
     pub(crate) fn because(role: Role, why: impl Into<Name>) -> Self {
         Self { role, basis: Basis::Context, why: why.into() }
+    }
+
+    /// Whether nothing has been said.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.why.is_empty()
     }
 
     /// Whether nothing that the map shows may change it.

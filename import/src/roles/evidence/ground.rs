@@ -3,24 +3,23 @@
 use glam::{DVec2, dvec2};
 use itertools::Itertools;
 
-use super::{SAMPLE, is_ground, most, places_of};
+use super::{SAMPLE, is_ground, items, most, points};
 use crate::map::{LayerKind, Map};
 use crate::roles::assign::{Item, LayerRoles};
 use crate::roles::words::has_word;
 use crate::roles::{Basis, Guess, Role};
 use crate::shape::Rect;
 
-/// The things that are seldom put inside the ground.
-const IN_THE_OPEN: [Role; 4] = [Role::Start, Role::Coin, Role::Enemy, Role::Exit];
+/// Where some of the things are that are seldom put inside the ground.
+fn in_the_open(layers: &[LayerRoles]) -> Vec<DVec2> {
+    let roles = [Role::Start, Role::Coin, Role::Enemy, Role::Exit];
+    points(items(layers).filter(|it| roles.contains(&it.guess.role)))
+}
 
 impl LayerRoles<'_> {
-    fn has_basis(&self, bases: &[Basis]) -> bool {
-        self.guess.as_ref().is_some_and(|guess| bases.contains(&guess.basis))
-    }
-
     /// Whether it is a layer of tiles that has its role only by a name such as `Ground`.
     fn is_named_tiles(&self) -> bool {
-        let by_name = self.has_basis(&[Basis::Name, Basis::Ambiguous]);
+        let by_name = matches!(self.guess.basis, Basis::Name | Basis::Ambiguous);
         by_name && self.layer.kind == LayerKind::Tiles && !self.is_collision()
     }
 
@@ -29,7 +28,7 @@ impl LayerRoles<'_> {
         if let Some(grid) = self.layer.grid() {
             return self.count(test).min(grid.columns) as f64 * grid.cell_size.x;
         }
-        let places = self.items.iter().filter(|it| test(it)).flat_map(|it| it.places(self.layer));
+        let places = self.items.iter().filter(|it| test(it)).flat_map(|it| it.places());
         places.map(|area| area.size().x).sum()
     }
 
@@ -51,28 +50,29 @@ impl LayerRoles<'_> {
 
 /// Drops the layers' names that mean something else in this map.
 pub(super) fn drop_misleading_names(layers: &mut [LayerRoles], map: &Map) {
-    let has_named_ground = layers.iter().any(|it| it.is(&Role::Solid) && !it.items.is_empty());
-    let has_start = layers.iter().flat_map(|roles| &roles.items).any(|it| it.claims(&Role::Start));
+    let has_named_ground =
+        layers.iter().any(|it| it.guess.role == Role::Solid && !it.items.is_empty());
+    let has_start = items(layers).any(|it| it.own.role == Role::Start);
     for roles in layers {
-        let is_foreground = roles.is(&Role::Decoration) && roles.has_basis(&[Basis::Ambiguous]);
-        let is_named = roles.is_named_tiles() && !roles.is(&Role::Decoration);
-        let is_bare =
-            |it: &Item| it.own.is_none() && it.metadata(roles.layer, map).class.is_empty();
-        let is_mostly_bare = || roles.count(is_bare) > roles.count(|it| it.claims(&Role::Solid));
-        if roles.guess.is_none() && roles.is_collision() && is_mostly_bare() {
-            roles.guess = Some(Guess::because(Role::Solid, "most of the IntGrid has no name"));
+        let Guess { role, basis, .. } = &roles.guess;
+        let is_foreground = *role == Role::Decoration && *basis == Basis::Ambiguous;
+        let is_named = roles.is_named_tiles() && *role != Role::Decoration;
+        let is_bare = |it: &Item| it.own.is_blank() && it.metadata.class.is_empty();
+        let is_mostly_bare = || roles.count(is_bare) > roles.count(|it| it.own.role == Role::Solid);
+        if roles.guess.is_blank() && roles.is_collision() && is_mostly_bare() {
+            roles.guess = Guess::because(Role::Solid, "most of the IntGrid has no name");
         } else if is_named && map.is_filled_by(roles.layer, roles.count(|_| true))
             || is_foreground && !has_named_ground
-            || has_start && roles.is(&Role::Start) && !roles.has_basis(&[Basis::Override])
+            || has_start && roles.guess.role == Role::Start && !roles.guess.is_forced()
         {
-            roles.guess = None;
+            roles.guess = Guess::default();
         }
     }
 }
 
 /// Makes art of a layer such as `Walls`, if another says what is solid or play goes on in front of it.
 pub(super) fn find_art(layers: &mut [LayerRoles], map: &Map, start: Option<DVec2>) {
-    let places = places_of(layers, &IN_THE_OPEN).collect_vec();
+    let places = in_the_open(layers);
     let is_behind =
         |it: &LayerRoles| it.holds(start, 0.0, is_ground) && it.buries(&places, is_ground);
     let has_floor =
@@ -80,9 +80,10 @@ pub(super) fn find_art(layers: &mut [LayerRoles], map: &Map, start: Option<DVec2
     let (collision, others): (Vec<_>, Vec<_>) = layers.iter().partition(|it| it.is_collision());
     let collision: f64 = collision.iter().map(|it| it.width(|_| true)).sum();
     let shapes = others.iter().filter(|it| !it.layer.objects.is_empty()).take(SAMPLE);
-    let shapes =
-        shapes.map(|it| (it.points(is_ground).collect_vec(), it.width(is_ground))).collect_vec();
-    for roles in layers.iter_mut().filter(|it| it.is_named_tiles() && it.is(&Role::Solid)) {
+    let ground = |of: &LayerRoles| points(of.items.iter().filter(|it| is_ground(it)));
+    let shapes = shapes.map(|it| (ground(it), it.width(is_ground))).collect_vec();
+    for roles in layers.iter_mut().filter(|it| it.is_named_tiles() && it.guess.role == Role::Solid)
+    {
         // Solid shapes that are drawn over a layer's tiles are its collision layer, by any name.
         let traced = shapes.iter().filter(|it| roles.buries(&it.0, |_| true)).map(|it| it.1);
         let why = match collision + traced.sum::<f64>() >= roles.width(|_| true) / 2.0 {
@@ -90,7 +91,7 @@ pub(super) fn find_art(layers: &mut [LayerRoles], map: &Map, start: Option<DVec2
             false if has_floor && is_behind(roles) => "the start is inside it",
             false => continue,
         };
-        roles.settle(Some(Guess::because(Role::Decoration, why)), map);
+        roles.settle(Guess::because(Role::Decoration, why));
     }
 }
 
@@ -99,51 +100,51 @@ pub(super) fn find_ground(layers: &mut [LayerRoles], map: &Map, start: Option<DV
     if layers.iter().any(|it| it.is_collision() && it.items.iter().any(is_ground)) {
         return;
     }
-    let (size, places) = (map.bounds.size(), places_of(layers, &IN_THE_OPEN).collect_vec());
+    let (size, places) = (map.bounds.size(), in_the_open(layers));
     let ground: f64 = layers.iter().map(|it| it.width(is_ground)).sum();
     let is_held = start.is_none() || layers.iter().any(|it| it.holds(start, size.y, is_ground));
-    let is_wide = |it: &&LayerRoles| it.guess.is_none() && it.width(|_| true) >= size.x;
+    let is_wide = |it: &&LayerRoles| it.guess.is_blank() && it.width(|_| true) >= size.x;
     let likelihood = |(at, it): (usize, &LayerRoles)| {
         let (kind, is_full) = (it.layer.kind, map.is_filled_by(it.layer, it.count(|_| true)));
-        let is_needed = 4.0 * ground < it.width(|it| it.own.is_none());
-        let has_air = !is_full || it.guess.is_none() && it.commonest().is_some();
+        let is_needed = 4.0 * ground < it.width(|it| it.own.is_blank());
+        let has_air = !is_full || it.guess.is_blank() && it.commonest().is_some();
         // With no start to go by, a backdrop is known by the wide layer of tiles in front of it.
         let mut in_front = layers[at + 1..].iter().take(SAMPLE).filter(is_wide);
-        let is_behind = |of: &LayerRoles| it.buries(&of.points(|_| true).collect_vec(), |_| true);
-        let is_under = it.holds(start, size.y, |it| it.own.is_none())
+        let is_behind = |of: &LayerRoles| it.buries(&points(of.items.iter()), |_| true);
+        let is_under = it.holds(start, size.y, |it| it.own.is_blank())
             || start.is_none() && is_needed && has_air && !in_front.any(is_behind);
         let fits = is_under && (is_full || !it.buries(&places, |_| true));
-        let is_bare = |of: &Item| of.own.is_none() && it.layer.objects[of.index].sprite.is_none();
-        let is_last_hope = fits && (ground == 0.0 || it.has_basis(&[Basis::Ambiguous]));
-        let is_possible = match (&it.guess, kind) {
+        let is_bare = |of: &Item| of.own.is_blank() && of.is_bare();
+        let is_last_hope = fits && (ground == 0.0 || it.guess.basis == Basis::Ambiguous);
+        let is_possible = match (it.guess.is_blank(), kind) {
             (_, LayerKind::AutoTiles | LayerKind::Image) => false,
-            (None, LayerKind::Objects) => fits && it.width(is_bare) >= size.x / 2.0,
-            _ if is_full => is_last_hope && it.items.len() > 1 && !it.has_basis(&[Basis::Override]),
-            (None, _) => fits || is_needed && ground == 0.0,
-            _ => is_last_hope && it.is(&Role::Decoration) && it.is_named_tiles(),
+            (true, LayerKind::Objects) => fits && it.width(is_bare) >= size.x / 2.0,
+            _ if is_full => is_last_hope && it.items.len() > 1 && !it.guess.is_forced(),
+            (true, _) => fits || is_needed && ground == 0.0,
+            _ => is_last_hope && it.guess.role == Role::Decoration && it.is_named_tiles(),
         };
-        let is_unnamed = it.guess.is_none() && !has_word(&it.layer.metadata, "inert");
+        let is_unnamed = it.guess.is_blank() && !has_word(&it.layer.metadata, "inert");
         // The most telling comes first.
         let merits =
             [kind == LayerKind::Values, !is_full, fits, is_unnamed, kind == LayerKind::Objects];
         (is_possible && (is_needed || !is_held))
-            .then(|| (merits, it.count(|it| it.own.is_none()), at))
+            .then(|| (merits, it.count(|it| it.own.is_blank()), at))
     };
     let best = layers.iter().enumerate().filter_map(likelihood).max();
     let Some(([_, has_room, fits, ..], _, at)) = best else { return };
     let why =
         if fits && start.is_some() { "the start stands on it" } else { "too little else is solid" };
     let best = &mut layers[at];
-    best.settle(Some(Guess::because(Role::Solid, why)), map);
+    best.settle(Guess::because(Role::Solid, why));
     if has_room {
         return;
     }
     // A layer with a tile in every cell has tiles for the air. Things are placed in those.
     let placed = places.iter().flat_map(|&at| best.layer.tiles_in(Rect::between(at, at)));
     let placed = placed.collect_vec();
-    let is_shown = best.items.iter().any(|it| it.own.is_none() && placed.contains(&it.index));
+    let is_shown = best.items.iter().any(|it| it.own.is_blank() && placed.contains(&it.index));
     let air = if is_shown { placed } else { Vec::from_iter(best.commonest()) };
-    for item in best.items.iter_mut().filter(|it| it.own.is_none() && air.contains(&it.index)) {
+    for item in best.items.iter_mut().filter(|it| it.own.is_blank() && air.contains(&it.index)) {
         item.guess = Guess::because(Role::Decoration, "it is the air");
     }
 }

@@ -11,32 +11,31 @@ mod things;
 use glam::DVec2;
 use itertools::Itertools;
 
-use super::Role;
-use super::assign::{Item, LayerRoles, claims};
-use super::classify::Classifier;
+use super::assign::{LayerRoles, claims};
+use super::{Classifier, Item, Role};
 use crate::map::Map;
 use crate::shape::Rect;
 
 /// How many places, names or layers are looked at, to learn what is true of most.
 const SAMPLE: usize = 16;
 
-/// The items of each layer, with their roles.
-pub(crate) fn assign_roles(map: &Map, classifier: &Classifier) -> Vec<Vec<Item>> {
+/// The items of a map with their roles, layer by layer.
+pub(crate) fn assign_roles<'m>(map: &'m Map, classifier: &Classifier) -> Vec<Item<'m>> {
     let layers = &mut claims(map, classifier);
     ground::drop_misleading_names(layers, map);
     for roles in &mut *layers {
-        things::add_hints(roles, map, classifier);
-        roles.settle(roles.guess.clone(), map);
+        things::add_hints(roles, classifier);
+        roles.settle(roles.guess.clone());
     }
-    things::find_start(layers, map);
-    let start = places_of(layers, &[Role::Start]).next();
+    things::find_start(layers);
+    let start = points(items(layers).filter(|it| it.guess.role == Role::Start)).first().copied();
     ground::find_art(layers, map, start);
     ground::find_ground(layers, map, start);
     things::find_buried_coins(layers, map);
-    things::find_coins_and_enemies(layers, map);
+    things::find_coins_and_enemies(layers);
     exits::choose(layers, map, start.unwrap_or(map.bounds.min));
     exits::find_unnamed_goal(layers, map, start.unwrap_or(map.bounds.min));
-    layers.drain(..).map(|roles| roles.items).collect()
+    layers.drain(..).flat_map(|roles| roles.items).collect()
 }
 
 impl LayerRoles<'_> {
@@ -47,37 +46,27 @@ impl LayerRoles<'_> {
         let objects = self.layer.objects.iter().positions(|it| it.solid_bounds().touches(area));
         self.layer.tiles_in(area).filter_map(find).chain(objects).any(|at| test(&self.items[at]))
     }
-
-    /// A point inside each of the first few items that pass a test.
-    fn points(&self, test: impl Fn(&Item) -> bool) -> impl Iterator<Item = DVec2> {
-        let places =
-            self.items.iter().filter(move |it| test(it)).flat_map(|it| it.places(self.layer));
-        // A point object is where something's feet are, which is on the edge of the ground.
-        places.map(|it| it.center() - DVec2::Y).take(SAMPLE)
-    }
 }
 
-impl Item {
-    /// Whether it has a role, and `[editors]` did not give it.
-    fn is_guessed(&self, role: Role) -> bool {
-        self.guess.role == role && !self.guess.is_forced()
-    }
+fn items<'a, 'm>(layers: &'a [LayerRoles<'m>]) -> impl Iterator<Item = &'a Item<'m>> {
+    layers.iter().flat_map(|roles| &roles.items)
 }
 
 fn has_any(layers: &[LayerRoles], role: Role) -> bool {
-    layers.iter().flat_map(|roles| &roles.items).any(|item| item.guess.role == role)
+    items(layers).any(|item| item.guess.role == role)
 }
 
 fn is_ground(item: &Item) -> bool {
-    item.guess.role.is_ground()
+    matches!(item.guess.role, Role::Solid | Role::OneWay)
 }
 
-/// A point inside each of the first few items that have one of some roles.
-fn places_of(layers: &[LayerRoles], wanted: &[Role]) -> impl Iterator<Item = DVec2> {
-    layers.iter().flat_map(|roles| roles.points(|it| wanted.contains(&it.guess.role))).take(SAMPLE)
+/// A point inside each of the first few items.
+fn points<'a>(items: impl Iterator<Item = &'a Item<'a>>) -> Vec<DVec2> {
+    // A point object is where something's feet are, which is on the edge of the ground.
+    items.flat_map(Item::places).map(|it| it.center() - DVec2::Y).take(SAMPLE).collect()
 }
 
 /// Whether more than half of some places pass a test.
-fn most<T>(places: impl IntoIterator<Item = T>, test: impl Fn(T) -> bool) -> bool {
-    places.into_iter().map(|it| if test(it) { 1 } else { -1 }).sum::<i32>() > 0
+fn most<T>(places: &[T], test: impl Fn(&T) -> bool) -> bool {
+    2 * places.iter().filter(|it| test(it)).count() > places.len()
 }

@@ -148,7 +148,8 @@ impl<'a> Builder<'a, '_> {
 
     /// The spec of an entity or a tile from an editor's map.
     fn spec_of_placement(&mut self, level: &'a Imported, at: &Placement) -> (Spec, Origin<'a>) {
-        let archetype @ Archetype { types, spec, written, place } = &level.archetypes[at.archetype];
+        let archetype @ Archetype { types, spec, written, place, .. } =
+            &level.archetypes[at.archetype];
         let mut entity = Description { imported_at: Some(place), ..Description::default() };
         for name in types.iter().filter(|name| !self.types.add_to(&mut entity, name)) {
             self.diagnostics.report(place.clone(), format!("unknown type `{name}`"));
