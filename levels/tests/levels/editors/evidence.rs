@@ -89,6 +89,7 @@ fn unknown_things_are_the_coins_or_the_enemies_that_a_map_lacks() {
         (objects("a", &(row("Zorg", 64) + &thing("slime", 160, 64))), [0, 1]),
         (objects("a", &row("Lever", 64)), [0, 0]),
         (objects("a", &thing("Chicken", 64, 64)), [0, 1]),
+        (objects("a", &(thing("jumper", 64, 64) + &thing("slime", 160, 64))), [0, 2]),
         (objects("a", &walker("Zorg")), [0, 1]),
         (objects("a", &thing("Chicken", 9_000_000, 64)), [0, 0]),
     ] {
