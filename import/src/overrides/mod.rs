@@ -1,19 +1,22 @@
 //! The `[editors]` table of `game.toml`, and what its keys match.
 //!
 //! A key is a name, with perhaps a scope before it: `Door`, `Entities/Door` or `Cave/Entities/Door`.
-//! Of the keys that match something, the one with the narrowest scope wins.
+//! Of the keys that match something, the one with the narrowest scope wins. The lists in `roles` hold
+//! keys too, which match layers, tiles and objects alike.
 
+mod ids;
 mod write;
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::iter::repeat;
 
 use gamma_engine::{Name, folded};
 use gamma_files::{Diagnostics, Node, Place};
-use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use self::ids::{Ids, MOST_IDS};
 pub use self::write::Guesses;
 use crate::Types;
 use crate::map::{LayerKind, Map};
@@ -32,9 +35,12 @@ pub struct Overrides {
     /// By a layer's name or class, or the name of its group.
     pub layers: BTreeMap<String, String>,
     /// By a tile's class, tag or property, an IntGrid value's name, or `"tileset:id"` or `"layer:value"`.
+    /// One key may hold several numbers, as in `"terrain:1-8, 12"`.
     pub tiles: BTreeMap<String, String>,
     /// By an object's class, name, tag or property, or `"#id"`.
     pub objects: BTreeMap<String, String>,
+    /// Under a role or a type, a list of keys of any of the other three tables. It wins over those.
+    pub roles: BTreeMap<String, Vec<String>>,
     /// Whether walls close the sides of a map where it has no neighbour. Default: true.
     pub walls: Option<bool>,
     /// Whether an exit that names no destination leads to the next Tiled map of `levels`. Default: false.
@@ -48,6 +54,8 @@ pub(crate) enum Subject {
     Tile,
     Object,
 }
+
+const SUBJECTS: [Subject; 3] = [Subject::Layer, Subject::Tile, Subject::Object];
 
 impl Subject {
     /// The key of its table under `[editors]`.
@@ -141,32 +149,59 @@ fn without_number(name: &str) -> &str {
 /// The entries of `[editors]`, ready to be looked up.
 #[derive(Default)]
 pub(crate) struct Entries {
-    by_key: IndexMap<(Subject, Name), Entry>,
+    all: Vec<Entry>,
+    /// Indices into `all`.
+    by_key: HashMap<(Subject, Name), usize>,
     has_scopes: bool,
 }
 
 struct Entry {
+    /// Its table. One in a list of `roles` has none.
+    subject: Option<Subject>,
     key: String,
     /// The role as it is written, and what that means.
     written: String,
     role: Option<Role>,
     is_used: Cell<bool>,
+    /// It names more tiles than there was room for, and so matches none.
+    is_too_wide: bool,
 }
 
 impl Entries {
     pub(crate) fn new(overrides: Overrides, types: &dyn Types) -> Self {
-        let Overrides { layers, tiles, objects, .. } = overrides;
-        let mut entries = Self::default();
-        for (subject, table) in
-            [(Subject::Layer, layers), (Subject::Tile, tiles), (Subject::Object, objects)]
-        {
-            for (key, written) in table {
-                let stock = Role::named(&written).filter(|_| !types.defines(&written));
-                let (role, is_used) = (stock.or_else(|| typed(&written, types)), false.into());
-                entries.has_scopes |= key.contains('/');
-                let slot = entries.by_key.entry((subject, folded(&key)));
-                slot.or_insert(Entry { key, written, role, is_used });
+        let Overrides { layers, tiles, objects, roles, .. } = overrides;
+        let lists = roles.into_iter().flat_map(|(role, keys)| keys.into_iter().zip(repeat(role)));
+        let lines = SUBJECTS.into_iter().zip([layers, tiles, objects]);
+        let lines = lines.flat_map(|(subject, table)| repeat(Some(subject)).zip(table));
+        let mut written: Vec<_> = repeat(None).zip(lists).chain(lines).collect();
+        // The first entry for a key wins: a list's over a line's, and then one tile's over a range's.
+        written.sort_by_cached_key(|(subject, (key, _))| {
+            (subject.is_some(), Ids::of(key).map(|it| it.count()))
+        });
+        let (mut entries, mut room) = (Self::default(), MOST_IDS);
+        for (subject, (key, written)) in written {
+            let ids = Ids::of(&key).filter(|_| subject.is_none_or(|it| it == Subject::Tile));
+            let is_too_wide = ids.as_ref().is_some_and(|ids| ids.count() > room);
+            let keys: Vec<_> = match ids {
+                _ if is_too_wide => Vec::new(),
+                Some(ids) => {
+                    room -= ids.count();
+                    ids.keys().map(|key| (Subject::Tile, folded(&key))).collect()
+                }
+                None => {
+                    let subjects = subject.as_ref().map_or(&SUBJECTS[..], std::slice::from_ref);
+                    subjects.iter().map(|&subject| (subject, folded(&key))).collect()
+                }
+            };
+            // An entry that others overrule for every key is not worth a warning.
+            let is_used = keys.iter().all(|key| entries.by_key.contains_key(key)).into();
+            for key in keys {
+                entries.by_key.entry(key).or_insert(entries.all.len());
             }
+            let stock = Role::named(&written).filter(|_| !types.defines(&written));
+            let role = stock.or_else(|| typed(&written, types));
+            entries.has_scopes |= key.contains('/');
+            entries.all.push(Entry { subject, key, written, role, is_used, is_too_wide });
         }
         entries
     }
@@ -187,7 +222,8 @@ impl Entries {
     }
 
     fn first_of(&self, keys: impl IntoIterator<Item = (Subject, Name)>) -> Option<Guess> {
-        let found: Vec<_> = keys.into_iter().filter_map(|key| self.by_key.get(&key)).collect();
+        let found = keys.into_iter().filter_map(|key| self.by_key.get(&key));
+        let found: Vec<_> = found.map(|&at| &self.all[at]).collect();
         found.iter().for_each(|entry| entry.is_used.set(true));
         let Entry { key, role, .. } = found.first()?;
         let why = format!("`{key}` in game.toml").into();
@@ -202,14 +238,18 @@ impl Entries {
         types: &dyn Types,
         diagnostics: &mut Diagnostics,
     ) {
-        for ((subject, _), Entry { key, written, role, is_used }) in &self.by_key {
+        for Entry { subject, key, written, role, is_used, is_too_wide } in &self.all {
+            let (name, line) = subject.map_or(("roles", written), |it| (it.table(), key));
+            let at = || table.get(name).and_then(|table| table.get(line)).unwrap_or(table).place();
             if diagnostics.is_full() {
                 return;
             } else if role.is_none() {
                 let known = ROLES.iter().map(|&(_, name, _)| name).chain(types.names());
-                let at =
-                    table.get(subject.table()).and_then(|table| table.get(key)).unwrap_or(table);
-                diagnostics.unknown(at.place(), "role or type", written, known);
+                diagnostics.unknown(at(), "role or type", written, known);
+            } else if *is_too_wide {
+                let message =
+                    format!("with `{key}`, ranges name more tiles than the limit of {MOST_IDS}");
+                diagnostics.report(at(), message);
             } else if !is_used.get() {
                 diagnostics.warn(map.clone(), format!("nothing here is the `{key}` of game.toml"));
             }

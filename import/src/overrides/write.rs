@@ -12,7 +12,7 @@ use gamma_engine::{Name, Spec, folded};
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::{Address, Subject};
+use super::{Address, SUBJECTS, Subject};
 use crate::map::{LayerKind, Map};
 use crate::roles::{Guess, Item, ROLES, Role};
 
@@ -99,7 +99,7 @@ impl Guesses {
              [editors]\nwalls = true\nnext_map = true\n"
         );
         let lines = self.lines();
-        for subject in [Subject::Layer, Subject::Tile, Subject::Object] {
+        for subject in SUBJECTS {
             _ = writeln!(text, "\n[editors.{}]", subject.table());
             let of_subject = lines.iter().filter(|((of, _), _)| *of == subject);
             for (_, (key, Guess { role, why, .. })) in of_subject {

@@ -136,3 +136,57 @@ fn there_is_none_for_a_game_that_has_one_or_for_our_own_levels() {
         assert!(written(&files).unwrap_err().to_string().contains(message), "{message}");
     }
 }
+
+/// Which of the tiles 1 to 5, which stand in a row in a layer of art, a game makes solid.
+fn solid_tiles(editors: &str) -> String {
+    let text = tmx("", &(floor() + &layer("Trees", &["...23456", ""])));
+    let loaded = in_game(&format!("[editors]\n{editors}"), &text).unwrap();
+    (1..6)
+        .filter(|&id| is_solid(&loaded, f64::from(id) + 2.5, 1.5))
+        .map(|id| id.to_string())
+        .collect()
+}
+
+#[test]
+fn one_key_may_name_a_range_or_a_list_of_tiles() {
+    for (editors, solid) in [
+        ("tiles.'set:2-4' = 'solid'", "234"),
+        ("tiles.'set:5, 2 - 1' = 'solid'", "125"),
+        ("tiles.'Trees/set:0-3' = 'solid'", "123"),
+        ("tiles.'Ground/set:0-3' = 'solid'", ""),
+        ("tiles = { 'set:1-5' = 'solid', 'set:3' = 'decoration' }", "1245"),
+        ("tiles = { 'set:0-9' = 'solid', 'set:2-3' = 'decoration' }", "145"),
+        // Names ignore a hyphen, but this is no spelling of `set:12`.
+        ("tiles = { 'set:1-2' = 'solid', 'set:12' = 'decoration' }", "12"),
+    ] {
+        assert_eq!(solid_tiles(editors), solid, "{editors}");
+    }
+}
+
+#[test]
+fn a_list_gives_one_role_to_layers_tiles_and_objects_and_wins_over_their_lines() {
+    assert_eq!(solid_tiles("roles.solid = ['Trees']\nlayers.Trees = 'decoration'"), "12345");
+    assert_eq!(solid_tiles("roles.solid = ['set:1', 'set:4-5']\ntiles.'set:4' = 'coin'"), "145");
+
+    let things =
+        objects("b", &(evidence::thing("Timer", 64, 64) + &evidence::thing("Gizmo", 96, 64)));
+    let text = tmx("", &(floor() + &things + &layer("Trees", &["........2", ""])));
+    let game = written(&[("a.tmx", &text)]).unwrap();
+    let list = "[editors]\nroles.coin = ['Timer', 'Gizmo', 'set:1', 'Urchin']\n";
+    let loaded = in_game(&game.replace("[editors]\n", list), &text).unwrap();
+    assert_eq!(play(&loaded, "90 right").character().score(), 3);
+    let warnings = evidence::warnings(&loaded);
+    let unmatched: Vec<_> = warnings.lines().filter(|it| it.starts_with("nothing here")).collect();
+    assert_eq!(unmatched, ["nothing here is the `Urchin` of game.toml"]);
+}
+
+#[test]
+fn a_list_under_an_unknown_role_and_a_vast_range_are_mistakes() {
+    for (game, expected) in [
+        ("editors.roles.soild = ['a', 'b']", "game.toml:1:23: unknown role or type `soild`"),
+        ("editors.tiles.'set:0-4294967295' = 'solid'", "game.toml:1:36: with `set:0-4294967295`"),
+    ] {
+        let wrong = in_game(game, &tmx("", &floor())).unwrap_err();
+        crate::assert_start(&crate::lines(&wrong), &[expected]);
+    }
+}
