@@ -1,11 +1,10 @@
 //! From objects to terrain and entities, and their ids.
 
-use std::collections::{HashMap, HashSet};
-
 use gamma_engine::render::Flip;
 use gamma_engine::{Spec, folded, same_name};
 use glam::{DVec2, dvec2};
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::look::template;
 use super::{Draft, Material};
@@ -25,8 +24,11 @@ impl<'m> Draft<'m> {
         let (mut archetype, complete) = self.archetype(item, role, item.metadata);
         archetype = archetype.flipped(object.sprite.map_or(Flip::NONE, |it| it.cell.flip()));
         let (bounds, material) = (object.solid_bounds(), archetype.material);
-        let moves = *role == Role::MovingPlatform || !self.route(item, bounds).is_empty();
-        if material == Material::Entity || moves || bounds.size() == DVec2::ZERO {
+        let is_actor = material == Material::Entity || !self.route(item, bounds).is_empty();
+        if *role == Role::MovingPlatform && !is_actor {
+            self.remark(item.layer, 1, "with no route, and so standing still".into(), "");
+        }
+        if is_actor || *role == Role::MovingPlatform || bounds.size() == DVec2::ZERO {
             self.add_entity(item, object, archetype, &complete);
             return Ok(());
         }
@@ -104,14 +106,14 @@ impl<'m> Draft<'m> {
 }
 
 /// Each object by its key. It has an id if it has a name of its own, or if another links to it.
-pub(super) fn by_key(map: &Map) -> HashMap<&str, (&Object, Option<String>)> {
+pub(super) fn by_key(map: &Map) -> FxHashMap<&str, (&Object, Option<String>)> {
     let name = |object: &Object| {
         let stated = ["id", "name"].iter().find_map(|name| object.metadata.property(name)?.text());
         stated.unwrap_or(&object.metadata.name).to_owned()
     };
     let names = map.objects().map(name).chain(["", "character"].map(String::from));
     let uses = names.map(|name| folded(&name)).counts();
-    let linked: HashSet<_> = map.objects().flat_map(|object| object.metadata.links()).collect();
+    let linked: FxHashSet<_> = map.objects().flat_map(|object| object.metadata.links()).collect();
     let id = |object: &Object| {
         let own = Some(name(object)).filter(|name| uses[&folded(name)] == 1);
         own.or_else(|| linked.contains(&*object.key).then(|| link_name(&object.key)))
@@ -121,7 +123,7 @@ pub(super) fn by_key(map: &Map) -> HashMap<&str, (&Object, Option<String>)> {
 
 /// Gives a key to each object that has none of its own.
 pub(super) fn complete_keys(map: &mut Map) {
-    let mut keys = HashSet::from([String::new()]);
+    let mut keys = FxHashSet::from_iter([String::new()]);
     for (number, layer) in map.layers.iter_mut().enumerate() {
         let objects = layer.objects.iter_mut().enumerate();
         let repeats = objects.filter(|(_, object)| !keys.insert(object.key.clone()));

@@ -20,7 +20,6 @@ mod terrain;
 mod tiles;
 mod units;
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use gamma_engine::{Name, Spec, same_name};
@@ -28,6 +27,7 @@ use gamma_files::{Budget, Diagnostics};
 use gamma_look::Look;
 use indexmap::IndexMap;
 use itertools::{Itertools, izip};
+use rustc_hash::FxHashMap;
 
 use self::art::Art;
 use self::look::Skins;
@@ -49,7 +49,7 @@ struct Draft<'m> {
     items: &'m [Item<'m>],
     classifier: &'m Classifier<'m>,
     /// Each object by its key, with its id if it has one.
-    objects: HashMap<&'m str, (&'m Object, Option<String>)>,
+    objects: FxHashMap<&'m str, (&'m Object, Option<String>)>,
     start: Option<Start<'m>>,
     art: Art<'m>,
     /// The size at which an Arcade game would draw the map.

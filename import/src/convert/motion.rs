@@ -21,7 +21,8 @@ impl Draft<'_> {
     pub(super) fn add_motion(&self, to: &mut Archetype, item: &Item, mut area: Rect) -> Rect {
         let (mut route, mut spec) = (self.route(item, area), std::mem::take(&mut to.spec));
         let (role, size) = (&item.guess.role, area.size());
-        if Words::of(role.name()).role() != Some(Role::Enemy) {
+        let is_called_one = |name| Words::of(name).role() == Some(Role::Enemy);
+        if *role != Role::Enemy && !matches!(role, Role::Type(name) if is_called_one(name)) {
             let corner = |&it: &DVec2| self.map.corner(area.moved(it - area.center())).to_array();
             let path = route.iter().map(corner).collect_vec();
             to.spec = if path.len() > 1 { spec.or("path", path) } else { spec };

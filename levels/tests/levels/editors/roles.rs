@@ -226,6 +226,17 @@ fn a_platform_follows_the_line_that_it_links_to() {
 }
 
 #[test]
+fn a_moving_platform_that_has_nowhere_to_go_is_noted() {
+    for (inside, is_noted) in
+        [(String::new(), true), (property("velocity", "string", "1, 0"), false)]
+    {
+        let loaded = map(&tmx("", &(floor() + &on_floor(r#"name="Lift""#, &inside))));
+        let found = loaded.notes.iter().any(|it| it.message.contains("1 object with no route"));
+        assert_eq!(found, is_noted, "{inside}");
+    }
+}
+
+#[test]
 fn exits_lead_to_files_and_to_objects_or_else_end_the_game() {
     let far = objects("b", r#"<object id="2" x="160" y="80"><point/></object>"#);
     let through = |properties: String| {
