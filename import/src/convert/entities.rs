@@ -76,6 +76,7 @@ impl<'m> Draft<'m> {
         }
         self.skins.lift(item);
         self.doors.extend(complete.has_tag("door").then_some((self.entities.len(), object)));
+        self.gates.note(self.entities.len(), object, complete);
         let is_wall = complete.get("solid") == Some(&true.into());
         let material = if open && !is_wall { Material::Open } else { it.material };
         self.entities.push((Archetype { material, ..it }, area));

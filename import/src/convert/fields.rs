@@ -8,7 +8,6 @@ use super::{Draft, Material};
 use crate::level::Archetype;
 use crate::map::link_name;
 use crate::metadata::{Metadata, Properties, Value};
-use crate::roles::words::has_word;
 use crate::roles::{Item, Role};
 
 /// Fields that the editor's own geometry decides, or that are worked out from the properties.
@@ -38,12 +37,6 @@ impl<'m> Draft<'m> {
         if !typed {
             // `solid = false` on a spike or a coin says that it is no wall, which the role knows.
             spec.remove("solid");
-        }
-        if same_name(role.block(), "switch")
-            && let Ok(key) = of.links().exactly_one()
-            && self.object(key).is_some_and(|it| has_word(&it.metadata, "door"))
-        {
-            spec = spec.or("opens", self.plain(&Value::Link(key.into())));
         }
         // Where an object's door leads is worked out once all the levels are known.
         let names = ["template", "level", "spawn"].into_iter();
@@ -85,6 +78,7 @@ impl<'m> Draft<'m> {
                 return spec.set(name, self.plain(value));
             };
             let is_route = || value.leaves().iter().all(|leaf| leaf.is_place());
+            let is_links = || value.leaves().iter().all(|leaf| leaf.link().is_some());
             let pixels = IN_PIXELS.iter().find(|it| !typed && it.0 == field.name);
             let (spec, outcome) = match self.fitted(value, &field.holds) {
                 Some(FieldValue::Number(it)) if pixels.is_some_and(|(_, least)| it >= *least) => {
@@ -92,6 +86,7 @@ impl<'m> Draft<'m> {
                 }
                 Some(fitted) => return spec.set(field.name, fitted),
                 None if field.holds == FieldType::Points && is_route() => return spec,
+                None if field.name == "opens" && is_links() => return spec,
                 None => (spec, "that does not fit the field of its name, and is left out"),
             };
             self.remark(item.layer, 1, format!("with a property {outcome}"), &format!("`{name}`"));

@@ -2,7 +2,7 @@
 //!
 //! Each map becomes a [`Draft`], in which tiles and objects have been made terrain and entities
 //! according to their roles. What needs all the maps of a file is then added in this order: the
-//! player's size, the edges between neighbours, the spawns, and where the doors lead. A draft never
+//! player's size, the edges between neighbours, the spawns, where the doors lead, and what opens each gate. A draft never
 //! changes its map. It measures in the map's pixels, with y pointing down, until `finish`.
 
 mod art;
@@ -11,6 +11,7 @@ mod edges;
 mod entities;
 mod fields;
 mod free_space;
+mod gates;
 mod look;
 mod motion;
 mod player;
@@ -30,6 +31,7 @@ use itertools::{Itertools, izip};
 use rustc_hash::FxHashMap;
 
 use self::art::Art;
+use self::gates::Gates;
 use self::look::Skins;
 pub(crate) use self::player::Player;
 use self::report::Remark;
@@ -58,6 +60,7 @@ struct Draft<'m> {
     entities: Vec<Entity>,
     /// The exits that have yet to be told where they lead, each with its index in `entities`.
     doors: Vec<(usize, &'m Object)>,
+    gates: Gates<'m>,
     /// By their folded names, with `main` first.
     spawns: IndexMap<Name, (Name, Rect)>,
     /// The level to which its goals lead.
@@ -105,6 +108,7 @@ pub(crate) fn levels(
     }
     let has_file = &mut |path: &_| cache.folders.has_file(context.files.source(), path);
     doors::connect(&mut drafts, &linked, has_file, diagnostics);
+    gates::connect(&mut drafts);
     let levels = drafts.into_iter().map(|draft| draft.finish(player, is_uneven)).collect_vec();
     maps[..=first].rotate_right(1);
     Ok(izip!(levels, maps).map(|((level, skins), map)| skins.dress(level, map, player)).collect())
@@ -129,6 +133,7 @@ impl<'m> Draft<'m> {
             terrain: Terrain::new(map, items, &mut budget.cells)?,
             entities: Vec::new(),
             doors: Vec::new(),
+            gates: Gates::default(),
             spawns: IndexMap::new(),
             next: None,
             skins: Skins::default(),

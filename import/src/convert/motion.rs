@@ -22,7 +22,11 @@ impl Draft<'_> {
         let (mut route, mut spec) = (self.route(item, area), std::mem::take(&mut to.spec));
         let (role, size) = (&item.guess.role, area.size());
         let is_called_one = |name| Words::of(name).role() == Some(Role::Enemy);
-        if *role != Role::Enemy && !matches!(role, Role::Type(name) if is_called_one(name)) {
+        let is_enemy =
+            *role == Role::Enemy || matches!(role, Role::Type(name) if is_called_one(name));
+        // A patrol goes only left and right.
+        let flies = has_word(item.metadata, "flyer");
+        if !is_enemy || flies && !route.iter().map(|point| point.y).all_equal() {
             let corner = |&it: &DVec2| self.map.corner(area.moved(it - area.center())).to_array();
             let path = route.iter().map(corner).collect_vec();
             to.spec = if path.len() > 1 { spec.or("path", path) } else { spec };
@@ -33,7 +37,7 @@ impl Draft<'_> {
             route = [-0.5, 0.5].map(|side| area.center() + side * (size.x - size.y)).into();
             area = Rect::standing(area.feet(), DVec2::splat(size.y));
         }
-        if has_word(item.metadata, "flyer") {
+        if flies {
             spec = spec.or("gravity", 0);
         }
         let limits = route.iter().map(|point| point.x / self.map.unit).minmax();

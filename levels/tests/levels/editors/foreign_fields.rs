@@ -65,6 +65,51 @@ fn the_other_entities_of_an_ldtk_level_keep_their_fields() {
 }
 
 #[test]
+fn a_switch_opens_just_the_gates_that_it_links_to_in_any_level() {
+    let gates = |xs: [f64; 2]| xs.map(|x| entity("Gate", x, json!([])));
+    let link = |x: &f64| json!({ "entityIid": format!("Gate{x}") });
+    let cases = [&[6.5][..], &[6.5, 8.5], &[7.5], &[7.5, 9.5]];
+    for (name, opened_ones) in
+        ["targets", "opens"].into_iter().flat_map(|it| [it; 4]).zip(cases.iter().cycle())
+    {
+        let links = Vec::from_iter(opened_ones.iter().map(link));
+        let field = json!([{"__identifier": name, "__type": "Array<EntityRef>", "__value": links}]);
+        let [near, far] = gates([6.5, 8.5]);
+        let here = json!([
+            player(),
+            entity("Switch", 3.5, field),
+            near,
+            far,
+            entity("Gate", 10.5, json!([]))
+        ]);
+        let [near, far] = gates([7.5, 9.5]);
+        let there = json!([near, far, entity("Gate", 11.5, json!([]))]);
+        let levels = [level("A", [0; 3], &FLOOR, here), level("B", [900, 0, 0], &FLOOR, there)];
+        let loaded = opened(&project("Free", &levels));
+        assert!(!warnings(&loaded).contains("left out"), "{name}");
+        let (mut world, mut open) = (play(&loaded, "25 right"), Vec::new());
+        for number in 0..2 {
+            world.load_level(number, "main").unwrap();
+            (0..2).for_each(|_| world.step(&[]));
+            let gone = world.entities().filter(|it| it.has_tag("gate") && !it.is_present());
+            open.extend(gone.map(|it| it.bounds().center().x.to_f64()));
+        }
+        assert_eq!(open, **opened_ones, "{name}");
+    }
+}
+
+#[test]
+fn a_flyer_follows_a_route_up_and_down() {
+    let route =
+        json!([{"__identifier": "patrol", "__type": "Point", "__value": {"cx": 6, "cy": 1}}]);
+    let things = json!([player(), entity("Bat", 6.5, route)]);
+    let world = play(&opened(&project("Free", &[level("A", [0; 3], &FLOOR, things)])), "40");
+    let bat = world.entities().find(|it| it.has_tag("bat")).unwrap();
+    assert_eq!((bat.bounds().center().x, bat.bounds().bottom), (6.5.into(), 3.into()));
+    assert!(bat.has_tag("deathtouch"));
+}
+
+#[test]
 fn the_same_mistake_in_the_game_s_own_type_is_still_a_mistake() {
     let text = tmx("", &(floor() + &on_floor(r#"type="lever""#, "")));
     for field in ["opens", "template"] {
