@@ -63,15 +63,19 @@ pub(super) fn finish_generated(
 }
 
 /// Checks the prefabs that an archetype which is made in play names, and finds where it leads. Any id
-/// or tag may be spawned later, so those are not checked.
+/// or tag may be spawned later, so those are not checked. One that `borrows` another level's type may
+/// name another level's prefabs too.
 pub(super) fn check_variant(
     game: &Game,
     level: &Blueprint,
     archetype: &mut Archetype,
+    borrows: bool,
 ) -> Result<(), FieldError> {
     let checker = Checker { level: level.number.into(), ..Checker::default() };
     for reference in archetype.references.iter().filter(|it| it.target == Target::Prefab) {
-        checker.check_reference(reference, level, &folded_prefabs(level))?;
+        let home = borrows.then(|| game.level_with_type(level, &reference.name)).flatten();
+        let home = home.unwrap_or(level);
+        checker.check_reference(reference, home, &folded_prefabs(home))?;
     }
     let has_spawn = |to: usize, name: &str| {
         let to = if to == checker.level { level } else { &game.levels[to] };

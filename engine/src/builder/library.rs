@@ -1,4 +1,4 @@
-//! Making archetypes during play, from the names of a level's types and of a game's blocks.
+//! Making archetypes during play, from the names of a game's types and blocks.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock, OnceLock};
@@ -95,7 +95,7 @@ impl Library {
 
     /// The spec of a type, with its size if it has one, or else what a block makes of an empty spec.
     fn named(&self, game: &Game, level: &Blueprint, name: &str) -> Option<Spec> {
-        level.type_named(name).or_else(|| self.block(game, name, &Spec::new()))
+        game.type_in(level, name).or_else(|| self.block(game, name, &Spec::new()))
     }
 
     /// A block that the game no longer has is left out.
@@ -135,7 +135,7 @@ impl Library {
         };
         match step {
             Step::ApplySpec(saved) => overlay(spec, self.restore(game, saved)),
-            Step::Apply(name) => match level.type_named(name) {
+            Step::Apply(name) => match game.type_in(level, name) {
                 Some(other) if spec.has_tag("character") => overlay(spec, without_platform(other)),
                 Some(other) => overlay(spec, other),
                 None => self.block(game, name, &spec).unwrap_or(spec),
@@ -159,12 +159,14 @@ impl Library {
         }
         let mut given = self.named(game, level, name).unwrap_or_default();
         // What it has in common with a type that it is not of is its own.
-        if level.has_type(name) && given.has_tag(name) && !spec.has_tag(name) {
+        if game.level_with_type(level, name).is_some() && given.has_tag(name) && !spec.has_tag(name)
+        {
             return spec;
         }
         given.take_placing();
         let others = spec.tags.iter().filter(|tag| !given.has_tag(tag));
-        let others = others.filter_map(|tag| level.type_named(tag)).filter(|it| !it.has_tag(name));
+        let others =
+            others.filter_map(|tag| game.type_in(level, tag)).filter(|it| !it.has_tag(name));
         let others = others.fold(Spec::new(), Spec::overlaid);
         let needed = others.clone();
         let needed = if spec.has_tag("character") { needed.character() } else { needed };
@@ -271,7 +273,8 @@ impl Compiler for Library {
         if key.origin == Origin::Terrain && !(fills_cell && archetype.can_be_terrain()) {
             return Err(GameError::NotTerrain(key.form.turned_into.unwrap_or_default()));
         }
-        check_variant(game, level, &mut archetype)?;
+        let borrows = key.form.given_names().any(|name| game.is_borrowed(level, name));
+        check_variant(game, level, &mut archetype, borrows)?;
         Ok(Compiled { key, size, id, archetype, layers })
     }
 }

@@ -41,7 +41,7 @@ impl Game {
             level
         });
         let mut game = self.clone();
-        game.levels = Self::new(levels)?.levels;
+        (game.levels, game.type_index) = (Self::new(levels)?.levels, Arc::default());
         Ok(game)
     }
 }

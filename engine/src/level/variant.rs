@@ -36,6 +36,15 @@ impl Form {
     pub fn changes(&self) -> usize {
         usize::from(self.turned_into.is_some()) + self.steps.len()
     }
+
+    /// The name of its type, and those of the types and blocks that were applied.
+    pub(crate) fn given_names(&self) -> impl Iterator<Item = &Name> {
+        let applied = self.steps.iter().filter_map(|step| match step {
+            Step::Apply(name) => Some(name),
+            Step::ApplySpec(_) | Step::TakeOff(_) => None,
+        });
+        self.turned_into.iter().chain(applied)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

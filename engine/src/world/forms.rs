@@ -21,11 +21,14 @@ pub(super) struct FormChange {
 }
 
 impl EntityMut<'_> {
-    /// Gives it a block, or all that one of the level's types has but its size, by name.
+    /// Gives it a block, or all that a type has but its size, by name.
     ///
     /// A block fills in only what the entity lacks, and a type's fields replace the entity's. The
     /// blocks that it had keep their state. Like every change of form, this lasts: doors carry it,
     /// and saves keep it. Called by a block, it takes effect at the end of the tick.
+    ///
+    /// A level that has neither a type nor a block of the name takes the type from the nearest level
+    /// before it that has one, or else from the nearest after.
     ///
     /// ```
     /// use gamma_engine::prelude::*;
@@ -38,7 +41,7 @@ impl EntityMut<'_> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn apply(&mut self, name: &str) -> Result<(), GameError> {
-        self.world.check_name(name)?;
+        self.world.check_form_name(name)?;
         self.change_form(|world, key| {
             let was_taken_off = matches!(key.form.forget(name), Some(Step::TakeOff(_)));
             // One that it has here by its spec is noted too, as it may lack that in the next level.
@@ -63,17 +66,16 @@ impl EntityMut<'_> {
     /// entity has by no other means: its own blocks stay, and so do other types that were applied,
     /// even those that build on this one.
     pub fn take_off(&mut self, name: &str) -> Result<(), GameError> {
-        self.world.check_name(name)?;
+        self.world.check_form_name(name)?;
         self.change_form(|world, key| {
             let earlier = key.form.forget(name);
             // A block comes off all that the entity has, and a type only off what it began as.
             let is_block = world.game.compiler.has_block(&world.game, name);
+            let is_type = world.game.level_with_type(&world.blueprint, name).is_some();
             let later = if is_block { Vec::new() } else { std::mem::take(&mut key.form.steps) };
             let is_needed = match earlier {
                 Some(Step::TakeOff(_)) => true,
-                Some(_) if world.blueprint.has_type(name) && !world.spec_for(key).has_tag(name) => {
-                    false
-                }
+                Some(_) if is_type && !world.spec_for(key).has_tag(name) => false,
                 _ => world.is_changed_by(key, Step::TakeOff(name.into())),
             };
             if is_needed {
@@ -83,14 +85,14 @@ impl EntityMut<'_> {
         })
     }
 
-    /// Makes it one of the level's types, or what a block makes of an empty spec, by name.
+    /// Makes it a type, or what a block makes of an empty spec, by name.
     ///
     /// It keeps its place, velocity, id, health and limits of patrol, what was [applied](Self::apply)
     /// to it, and the state of each block that the new type has too. If the type has a size, it
     /// takes that about the middle of its feet. A character stays one, and `"character"` turns it
     /// back into what it began as.
     pub fn turn_into(&mut self, name: &str) -> Result<(), GameError> {
-        self.world.check_name(name)?;
+        self.world.check_form_name(name)?;
         let is_player = (self.entity.index as usize) < self.world.blueprint.players;
         let turns_back = is_player && same_name(name, "character");
         self.change_form(|_, key| key.form.turned_into = (!turns_back).then(|| name.into()))

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::Compiler;
 use super::chips::{Chip, ChipRuntime, Data, Part, Tree};
 use super::generation::Generator;
+use super::type_lookup::TypeIndex;
 use crate::level::{Blueprint, digest, meanings, tags_and_ids};
 use crate::{Analog, GameError, Input, Name, same_name};
 
@@ -15,6 +16,8 @@ use crate::{Analog, GameError, Input, Name, same_name};
 pub struct Game {
     pub(crate) levels: Arc<[Arc<Blueprint>]>,
     pub(crate) compiler: Arc<dyn Compiler>,
+    /// Of `levels`, and replaced along with them.
+    pub(crate) type_index: Arc<TypeIndex>,
     /// By level.
     pub(crate) generators: Option<Arc<BTreeMap<u16, Generator>>>,
     actions: Arc<[Name]>,
@@ -32,6 +35,7 @@ impl Game {
         Self {
             levels,
             compiler,
+            type_index: Arc::default(),
             generators: None,
             actions,
             analog: Default::default(),

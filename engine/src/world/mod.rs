@@ -33,6 +33,7 @@ mod steering;
 mod tags;
 mod terrain;
 mod triggers;
+mod type_lookup;
 mod variants;
 mod visits;
 

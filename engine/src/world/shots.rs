@@ -1,21 +1,27 @@
 //! Firing: a shot starts at its shooter's face, and hits what is already in the way.
 
 use super::{EntityMut, World};
-use crate::level::Blueprint;
+use crate::level::{Blueprint, SavedSpec};
 use crate::storage::class;
-use crate::{Aabb, Contact, Entity, Side, Vector};
+use crate::{Aabb, Contact, Entity, Side, Vector, same_name};
 
 impl EntityMut<'_> {
     /// [Spawns](World::spawn) a prefab just outside the middle of the face that `velocity` points
     /// through, and gives it that velocity. If a solid leaves no room there, the shot hits that
     /// as soon as the running block is done.
     pub fn shoot(&mut self, prefab: &str, velocity: impl Into<Vector>) -> Option<Entity> {
-        let (shooter, velocity, size) =
-            (self.bounds(), velocity.into(), self.world.prefab_size(prefab)?);
+        let (size, borrowed) = match self.world.prefab_size(prefab) {
+            Some(size) => (size, None),
+            None => self.borrowed_shot(prefab).map(|(size, spec)| (size, Some(spec)))?,
+        };
+        let (shooter, velocity) = (self.bounds(), velocity.into());
         let side = Side::ALL.into_iter().max_by_key(|side| side.part_of(velocity))?;
         let centered = Aabb::at(shooter.position() + (shooter.size() - size) * 0.5, size);
         let muzzle = centered.moved(side.by(-centered.gap(side.opposite(), &shooter)));
-        let shot = self.world.insert(prefab, muzzle.position()).ok()?;
+        let shot = match borrowed {
+            Some(spec) => self.world.insert_spec(spec, muzzle.position()).ok()?,
+            None => self.world.insert(prefab, muzzle.position()).ok()?,
+        };
 
         let (space, mut walls) = (self.space(), Vec::new());
         let ahead = muzzle.intersection(&shooter.beyond(side, size[side.axis()]));
@@ -37,6 +43,16 @@ impl EntityMut<'_> {
         self.world.pending.hits.extend(hits);
         self.world.tidy_up();
         Some(shot)
+    }
+
+    /// The size and the spec of another level's prefab, if the entity's fields name it. Only a type
+    /// from another level can make them do so.
+    #[cold]
+    fn borrowed_shot(&self, prefab: &str) -> Option<(Vector, SavedSpec)> {
+        self.archetype().references.iter().find(|it| same_name(&it.name, prefab))?;
+        let home = self.world.game.level_with_type(&self.world.blueprint, prefab)?;
+        let prefab = &home.prefabs[home.prefab(prefab)?];
+        Some((prefab.size, self.world.save_spec(&prefab.spec(home)).ok()?))
     }
 }
 

@@ -22,7 +22,7 @@ pub(crate) trait Compiler: Send + Sync {
     /// Fails unless the spec could be made again from what this gives.
     fn save(&self, game: &Game, level: &Blueprint, spec: &Spec) -> Result<SavedSpec, GameError>;
 
-    /// What a key comes to. A name that this level does not know does nothing here.
+    /// What a key comes to. A name that the game does not know does nothing.
     fn spec(&self, game: &Game, level: &Blueprint, key: &VariantKey) -> Spec;
 
     fn compile(
@@ -38,6 +38,11 @@ impl World {
         let is_known =
             self.blueprint.has_type(name) || self.game.compiler.has_block(&self.game, name);
         is_known.then_some(()).ok_or_else(|| GameError::UnknownType(name.into()))
+    }
+
+    /// As [`check_name`](Self::check_name), for a form, which may also name another level's type.
+    pub(super) fn check_form_name(&self, name: &str) -> Result<(), GameError> {
+        if self.game.is_borrowed(&self.blueprint, name) { Ok(()) } else { self.check_name(name) }
     }
 
     pub(super) fn save_spec(&self, spec: &Spec) -> Result<SavedSpec, GameError> {

@@ -355,3 +355,65 @@ fn taking_off_a_type_that_was_applied_leaves_the_entitys_own_blocks() {
     me.take_off("boots").unwrap();
     assert!(me.block::<Dash>().is_some() && me.block::<Crouch>().is_none());
 }
+
+fn level_defining(name: &str, spec: Spec) -> Level {
+    let mut level = level_with([]);
+    level.define(name, spec);
+    level
+}
+
+#[test]
+fn a_type_of_one_level_lasts_in_the_others_until_it_is_taken_off() {
+    let mut first = level_defining("heart", Spec::new().set("health", 5).with::<Dash>());
+    first.prefab("giant", Spec::new().size(2, 3));
+    let mut world = World::new(&Game::new([first, level_with([])]).unwrap());
+    world.character_mut().apply("heart").unwrap();
+    world.character_mut().turn_into("giant").unwrap();
+    world.load_level(1, "main").unwrap();
+    for mut world in [world.clone(), reloaded(&world), resumed(&world)] {
+        let character = world.character();
+        assert_eq!((world.level(), character.health()), (1, Some(5)));
+        assert_eq!(character.bounds().size(), (2, 3).into());
+        assert!(character.has_tag("dash"));
+        world.character_mut().take_off("heart").unwrap();
+        assert!(!world.character().has_tag("dash"));
+        world.load_level(0, "main").unwrap();
+        assert!(!world.character().has_tag("dash"));
+    }
+}
+
+#[test]
+fn a_type_is_the_levels_own_or_else_the_nearest_before_or_else_the_nearest_after() {
+    let boots = |speed| level_defining("boots", Spec::new().speed(speed));
+    let levels = [level_with([]), boots(11), level_with([]), boots(13), level_with([])];
+    let mut world = World::new(&Game::new(levels).unwrap().starting_at(1).unwrap());
+    world.character_mut().apply("boots").unwrap();
+    for (level, speed) in [(2, 11), (3, 13), (4, 13), (0, 11)] {
+        world.load_level(level, "main").unwrap();
+        assert_eq!(world.character().spec().get("speed"), Some(&speed.into()), "{level}");
+    }
+}
+
+#[test]
+fn another_levels_type_hides_no_block() {
+    let levels = [level_with([]), level_defining("dash", Spec::new().speed(1))];
+    let mut world = World::new(&Game::new(levels).unwrap());
+    world.character_mut().apply("dash").unwrap();
+    assert!(world.character().has_tag("dash"));
+}
+
+#[test]
+fn a_weapon_of_one_level_fires_that_levels_shots_in_another() {
+    use gamma_engine::blocks::{Projectile, Shooter};
+
+    let mut first = level_defining("wand", Spec::new().set("shoots", "spark").with::<Shooter>());
+    first.prefab("spark", Spec::new().size(0.5, 0.5).tagged(["spark"]).with::<Projectile>());
+    let mut world = World::new(&Game::new([first, level_with([])]).unwrap());
+    world.character_mut().apply("wand").unwrap();
+    world.load_level(1, "main").unwrap();
+    play(&mut world, 2, Input::FIRE);
+    for world in [reloaded(&world), world] {
+        let sparks = world.entities().filter(|it| it.has_tag("spark"));
+        assert_eq!(Vec::from_iter(sparks.map(|it| it.bounds().size())), [(0.5, 0.5).into()]);
+    }
+}

@@ -33,7 +33,7 @@ pub(super) fn apply(
     let (mut all, mut is_bounded, mut given) = (world.clone(), true, Vec::new());
     for (name, source) in grants {
         let mut one = world.clone();
-        // A name that a level does not know gives nothing there.
+        // What cannot be applied in a level gives nothing there.
         if one.character_mut().apply(name).and(all.character_mut().apply(name)).is_err() {
             continue;
         }

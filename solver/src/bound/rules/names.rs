@@ -57,7 +57,7 @@ impl<'a> Names<'a> {
         for info in &game_info.levels {
             let mut world = info.world.clone();
             for grant in [None].into_iter().chain(grants.iter().map(Some)) {
-                // A name that a level does not know gives nothing there.
+                // What cannot be applied in a level gives nothing there.
                 let _ = grant.map(|name| world.character_mut().apply(name));
                 let character = world.character();
                 names.of_characters.extend(character.tags().map(folded));
