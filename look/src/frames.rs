@@ -11,20 +11,30 @@ pub struct Frames<'a> {
     /// The top-left corner and the size of the part that the template uses.
     region: [UVec2; 2],
     size: UVec2,
+    /// The top-left corner and the size of the part of each frame that shows.
+    crop: [UVec2; 2],
     file: &'a ImageFile,
 }
 
 impl<'a> Frames<'a> {
     /// Cuts `file` as `template` says.
     pub fn new(template: &Template, file: &'a ImageFile) -> Self {
-        let region = template.region.map_or([UVec2::ZERO, file.size], |region| {
+        let whole = [UVec2::ZERO, file.size];
+        let region = template.region.map_or(whole, |region| {
             let [x, y, width, height] = region.map(u32::from);
             let corner = UVec2::new(x, y).min(file.size);
             [corner, UVec2::new(width, height).min(file.size - corner)]
         });
         let given = template.frame_size.map(|size| size.map(u32::from).into());
+        // In a file that has frames of its own, a region within its canvas is that part of each.
+        if let Some(size) = file.frame_size.filter(|_| given.is_none())
+            && (region[0] + region[1]).cmple(size).all()
+        {
+            return Self { region: whole, size, crop: region, file };
+        }
         let size = given.or(file.frame_size.filter(|_| template.region.is_none()));
-        Self { region, size: size.unwrap_or(region[1]).max(UVec2::ONE), file }
+        let size = size.unwrap_or(region[1]).max(UVec2::ONE);
+        Self { region, size, crop: [UVec2::ZERO, size], file }
     }
 
     /// How many frames lie across and down.
@@ -45,13 +55,17 @@ impl<'a> Frames<'a> {
 
     /// The top-left corner and the size of a frame, less whatever lies outside the template's region.
     pub fn rectangle(&self, frame: u32) -> [UVec2; 2] {
-        let corner = self.place(frame).saturating_mul(self.size).min(self.region[1]);
-        [self.region[0] + corner, self.size.min(self.region[1] - corner)]
+        let corner = self.place(frame).saturating_mul(self.size).saturating_add(self.crop[0]);
+        let corner = corner.min(self.region[1]);
+        [self.region[0] + corner, self.crop[1].min(self.region[1] - corner)]
     }
 
-    /// The names of the animations that an Aseprite file brings.
+    /// The names of the animations that an Aseprite file brings, but for those with a frame that the
+    /// template has cut off.
     pub fn tag_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.file.tags.iter().map(|tag| tag.name.as_str())
+        let (tags, count) = (self.file.tags.iter(), self.count());
+        let whole = tags.filter(move |tag| tag.frames.iter().all(|&frame| frame < count));
+        whole.map(|tag| tag.name.as_str())
     }
 
     fn tag(&self, name: &str, animation: &Animation) -> Option<&'a AnimationTag> {
@@ -81,7 +95,8 @@ impl<'a> Frames<'a> {
     /// An animation of every frame, if the file is animated and has no tags.
     pub fn untagged_animation(&self) -> Option<Animation> {
         let count = self.file.milliseconds.len() as u32;
-        (count > 1 && self.file.frame_size == Some(self.size) && self.file.tags.is_empty())
+        let has_all = self.file.frame_size == Some(self.size) && count <= self.count();
+        (count > 1 && has_all && self.file.tags.is_empty())
             .then(|| Animation { frames: (0..count).collect(), ..Animation::default() })
     }
 }

@@ -228,3 +228,27 @@ fn no_damage_causes_a_panic() {
     }
     assert!((1000..5000).contains(&refused), "{refused} were refused");
 }
+
+#[test]
+fn a_region_crops_every_frame_and_leaves_no_animation_blank() {
+    let open = |chunks| {
+        let mut assets = Assets::default();
+        let bytes = file([4, 3], 32, 1, &[(10, chunks), (10, vec![]), (10, vec![])]);
+        assets.add(FileKind::Image, "", &bytes).unwrap();
+        assets.image_file("").unwrap().clone()
+    };
+    let untagged = open(vec![]);
+    let tagged = open(vec![tags(&[("idle", [0, 0], 0, 0), ("run", [1, 2], 0, 0)])]);
+    let cropped = Template { region: Some([1, 2, 3, 1]), ..Template::default() };
+    let frames = Frames::new(&cropped, &untagged);
+    assert_eq!(frames.untagged_animation().unwrap().frames, [0, 1, 2]);
+    let rectangles = [0, 1, 2].map(|frame| frames.rectangle(frame).map(|it| it.to_array()));
+    assert_eq!(rectangles, [[[1, 2], [3, 1]], [[5, 2], [3, 1]], [[9, 2], [3, 1]]]);
+    assert_eq!(Vec::from_iter(Frames::new(&cropped, &tagged).tag_names()), ["idle", "run"]);
+
+    let second = Template { region: Some([4, 0, 4, 3]), ..Template::default() };
+    let frames = Frames::new(&second, &untagged);
+    assert_eq!(frames.rectangle(0).map(|it| it.to_array()), [[4, 0], [4, 3]]);
+    assert!(frames.untagged_animation().is_none());
+    assert_eq!(Vec::from_iter(Frames::new(&second, &tagged).tag_names()), ["idle"]);
+}
