@@ -1,6 +1,6 @@
 //! Key frames, and what lies between them.
 
-use glam::{DQuat, DVec4, Vec4};
+use glam::{DQuat, DVec3, DVec4, Vec4};
 
 use super::Transform;
 
@@ -47,6 +47,16 @@ impl Animation {
             .iter()
             .map(|it| size_of_val(&it.times[..]) + size_of_val(&it.values[..]))
             .sum()
+    }
+
+    /// Each node that it scales, with the largest of its keys.
+    pub(super) fn largest_scales(&self) -> impl Iterator<Item = (usize, DVec3)> {
+        let channels = self.channels.iter().filter(|it| it.property == Property::Scale);
+        channels.filter_map(|channel| {
+            let keys = channel.times.iter().map(|&time| channel.at(time.into()).truncate());
+            let largest = keys.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+            Some((channel.node, largest?))
+        })
     }
 
     /// Sets what it moves of `nodes` to how that is after so many `seconds`.

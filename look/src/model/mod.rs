@@ -3,6 +3,7 @@
 //! Poses are worked out in `f64` with `libm`, so that they have the same bits on every machine.
 
 pub(crate) mod animation;
+mod measure;
 mod pose;
 
 use gamma_engine::render::{AlphaMode, Color, Mesh, Vertex};
@@ -19,7 +20,8 @@ pub struct Model {
     pub primitives: Vec<Primitive>,
     /// What it shows.
     pub parts: Vec<Part>,
-    /// The lowest and the highest corner of the box that holds it at rest.
+    /// The lowest and the highest corner of the box that holds it at rest, with any part that is
+    /// scaled to nothing there, and that its idle animation shows.
     pub bounds: [DVec3; 2],
     pub(crate) nodes: Vec<Node>,
     /// The numbers of the nodes, each after its parent's.

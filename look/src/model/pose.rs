@@ -64,11 +64,26 @@ impl Pose {
             }
             Vertex { position, normal: normal.normalize_or(at.normal), ..*at }
         }));
+        // In glTF a transform with a negative determinant reverses the winding, and only its joints
+        // transform a skinned mesh. A triangle goes by the joint that pulls its first corner most.
+        let mirrors = |joint: &Affine3| joint.matrix3.determinant() < 0.0;
+        if self.joints.iter().any(mirrors) {
+            for triangle in &mut mesh.triangles {
+                let pulls = rest.influences[triangle[0] as usize].iter();
+                let strongest = pulls.max_by(|one, other| one.1.total_cmp(&other.1));
+                if strongest.and_then(|it| self.joints.get(usize::from(it.0))).is_some_and(mirrors)
+                {
+                    triangle.swap(1, 2);
+                }
+            }
+        }
     }
 
-    /// The lowest and the highest corner of the box that holds the model.
+    /// The lowest and the highest corner of the box that holds the model. A triangle that is scaled
+    /// to a point does not count.
     pub fn bounds(&mut self, model: &Model) -> [DVec3; 2] {
         let (mut bounds, mut skinned) = ([DVec3::INFINITY, DVec3::NEG_INFINITY], Mesh::default());
+        let mut is_empty = true;
         for &part in &model.parts {
             let (place, mesh) = match self.place_of(part) {
                 Some(place) => (place, &model.primitives[part.primitive].mesh),
@@ -77,12 +92,16 @@ impl Pose {
                     (DAffine3::IDENTITY, &skinned)
                 }
             };
-            for &corner in mesh.triangles.as_flattened() {
-                let point = place.transform_point3(mesh.vertices[corner as usize].position.into());
-                bounds = [bounds[0].min(point), bounds[1].max(point)];
+            for triangle in &mesh.triangles {
+                let [a, b, c] = triangle
+                    .map(|it| place.transform_point3(mesh.vertices[it as usize].position.into()));
+                if a != b || a != c || !a.is_finite() {
+                    bounds = [bounds[0].min(a).min(b).min(c), bounds[1].max(a).max(b).max(c)];
+                    is_empty = false;
+                }
             }
         }
-        bounds
+        if is_empty { [DVec3::ZERO; 2] } else { bounds }
     }
 }
 

@@ -368,3 +368,75 @@ fn other_people_s_models_load_and_look_right() {
         assert!(message.contains(words), "{name}: {message}");
     }
 }
+
+/// A file of one-sided red triangles like [`TRIANGLE`], with these `nodes` and the `rest` of its keys.
+/// Mesh 1 is bound to one joint, and sampler input 1 with output 2 holds a scale of 1.
+fn rigged(nodes: &str, rest: &str) -> Assets {
+    let file = format!(
+        r#"{{ "asset": {{ "version": "2.0" }}, "nodes": [{nodes}], {rest},
+        "meshes": [
+            {{ "primitives": [{{ "attributes": {{ "POSITION": 0 }}, "material": 0 }}] }},
+            {{ "primitives": [{{ "attributes": {{ "POSITION": 0, "JOINTS_0": 3, "WEIGHTS_0": 4 }}, "material": 0 }}] }}
+        ],
+        "materials": [{{ "pbrMetallicRoughness": {{ "baseColorFactor": [1, 0, 0, 1] }} }}],
+        "buffers": [{{ "uri": "b", "byteLength": 96 }}],
+        "bufferViews": [{{ "buffer": 0, "byteLength": 96 }}],
+        "accessors": [
+            {{ "bufferView": 0, "count": 3, "type": "VEC3", "componentType": 5126 }},
+            {{ "bufferView": 0, "count": 1, "type": "SCALAR", "componentType": 5126 }},
+            {{ "bufferView": 0, "byteOffset": 36, "count": 1, "type": "VEC3", "componentType": 5126 }},
+            {{ "count": 3, "type": "VEC4", "componentType": 5121 }},
+            {{ "bufferView": 0, "byteOffset": 48, "count": 3, "type": "VEC4", "componentType": 5126 }}
+        ] }}"#
+    );
+    let numbers = [&NUMBERS[..9], &[1.0; 3], &[1.0, 0.0, 0.0, 0.0].repeat(3)].concat();
+    let buffer: Vec<_> = numbers.into_iter().flat_map(f32::to_le_bytes).collect();
+    let mut assets = Assets::default();
+    let mut beside = |name: &str| Ok((name.into(), buffer.clone().into()));
+    assets.add_model("m", file.as_bytes(), &mut beside).unwrap();
+    assets
+}
+
+#[test]
+fn a_skinned_mesh_is_mirrored_by_its_joints_and_not_by_its_own_node() {
+    let skin = r#""skins": [{ "joints": [2] }]"#;
+    let picture = |root: i32, own: i32, mesh: &str| {
+        let nodes = format!(
+            r#"{{ "children": [1, 2], "scale": [{root}, 1, 1] }}, {{ {mesh}, "scale": [{own}, 1, 1] }}, {{}}"#
+        );
+        portrait(rigged(&nodes, skin), "fit = 'natural'")
+    };
+    for (root, own) in [(-1, 1), (-1, -1), (1, -1)] {
+        let skinned = picture(root, own, r#""mesh": 1, "skin": 0"#);
+        let found = outline(&skinned, |it| it == Color::rgb(255, 0, 0));
+        assert!(is_near(found, [84, 36, 108, 84]), "{root}, {own}: {found:?}");
+        assert!(skinned == picture(root, 1, r#""mesh": 0"#), "{root}, {own}");
+    }
+}
+
+#[test]
+fn a_node_that_is_hidden_at_rest_is_measured_as_it_is_usually_seen() {
+    let showing_first_node = |names: &[&str]| {
+        let keys = r#""samplers": [{ "input": 1, "output": 2 }],
+            "channels": [{ "sampler": 0, "target": { "node": 0, "path": "scale" } }]"#;
+        let all = Vec::from_iter(names.iter().map(|it| format!(r#"{{ "name": "{it}", {keys} }}"#)));
+        format!(r#""animations": [{}]"#, all.join(","))
+    };
+    let hidden = r#"{ "mesh": 0, "scale": [0, 0, 0] }"#;
+    let above_another = &format!(r#"{hidden}, {{ "mesh": 0, "translation": [0, -5, 0] }}"#);
+    for (nodes, animations, height) in [
+        (hidden, &["idle"][..], 2.0),
+        (hidden, &["run", "jump"], 2.0),
+        (r#"{ "mesh": 0, "scale": [1, 0.0001, 1] }"#, &["idle"], 2.0),
+        (r#"{ "mesh": 0, "scale": [0.5, 0.5, 0.5] }"#, &["idle"], 1.0),
+        (above_another, &["run", "idle"], 7.0),
+        (above_another, &["run", "jump"], 2.0),
+    ] {
+        let assets = rigged(nodes, &showing_first_node(animations));
+        let [low, high] = assets.model("m").unwrap().bounds;
+        assert_eq!(high.y - low.y, height, "{nodes} {animations:?}");
+    }
+    let image = portrait(rigged(hidden, &showing_first_node(&["idle"])), "fit = 'natural'");
+    let found = outline(&image, |it| it == Color::rgb(255, 0, 0));
+    assert!(is_near(found, [84, 36, 108, 84]), "{found:?}");
+}

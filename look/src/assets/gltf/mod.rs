@@ -19,7 +19,7 @@ use serde::Deserialize;
 
 use self::data::Data;
 use super::{AssetError, Assets, ReadBeside};
-use crate::model::{Model, Part, Pose, Primitive};
+use crate::model::{Model, Part, Primitive};
 
 type Result<T> = std::result::Result<T, AssetError>;
 
@@ -91,9 +91,7 @@ pub(super) fn read(
     if model.parts.is_empty() {
         return Err(AssetError::Unsupported("its scene has no triangles".into()));
     }
-    let mut pose = Pose::default();
-    pose.set(&model, [None; 2], 1.0);
-    model.bounds = pose.bounds(&model);
+    model.measure();
     if !model.bounds.iter().all(|corner| corner.as_vec3().is_finite()) {
         return Err(AssetError::damaged("its size is not finite"));
     }
