@@ -52,3 +52,42 @@ fn an_enemy_at_the_centre_of_its_ground_sets_off_the_other_way_in_the_mirror() {
         expect = { tagged = "enemy", velocity_x = { below = 0 } }"#;
     folder.write("a.test.toml", scenario).gamma("test").exits(0);
 }
+
+#[test]
+fn a_block_that_a_rule_names_is_turned_and_the_entitys_own_fields_only_once() {
+    let (belt, wall) = ("do = { become = 'conveyor', entity = 'it' }", "left = 4, bottom = 1");
+    let floor = "left = 0, top = 1.5";
+    for (place, rule, inputs, claim) in [
+        (
+            "left = 20, bottom = 1",
+            "do = { set_tile = 'slope', at = [3, 1] }",
+            "10\n15 right",
+            "bottom = { above = 1 }",
+        ),
+        (floor, belt, "40", "left = { above = 2 }"),
+        (
+            "left = 0, top = 1.5, belt_speed = -1",
+            "do = { grant = 'conveyor', entity = 'it' }",
+            "40",
+            "left = { below = 0.75 }",
+        ),
+        (
+            wall,
+            "do = { grant = 'shooter', entity = 'it' }",
+            "200",
+            "entity = 'it', facing = 'right'",
+        ),
+    ] {
+        let scenario = format!(
+            "variants = ['mirrored', 'shifted']
+            inputs = \"{inputs}\"
+            expect = [{{ {claim} }}]
+            [level]
+            spawn.main = [1, 1.5]
+            tiles = {{ legend = {{ '#' = 'platform' }}, rows = ['......', '######'] }}
+            entities = [{{ id = 'it', {place}, width = 5, height = 0.5 }}]
+            rules.a = {{ on = 'arrived', {rule} }}"
+        );
+        Folder::new().write("a.test.toml", &scenario).gamma("test").exits(0).prints("1 passed");
+    }
+}

@@ -40,6 +40,11 @@ impl Game {
         self
     }
 
+    /// The blocks that it was [given](Self::with_blocks), or else the stock ones.
+    pub fn blocks(&self) -> &Blocks {
+        self.compiler.blocks()
+    }
+
     /// Reports each name in a field such as `grants` that is neither a type of its level nor one of
     /// the game's blocks. [`new`](Self::new) cannot, since [`with_blocks`](Self::with_blocks) comes later.
     pub fn check_types(&self) -> Result<(), Problems> {
@@ -69,10 +74,6 @@ impl Game {
 }
 
 impl Library {
-    fn blocks(&self) -> &Blocks {
-        self.blocks.as_ref().unwrap_or_else(|| &STOCK)
-    }
-
     fn attachments(&self, game: &Game) -> &BTreeMap<Name, Attachment> {
         self.attachments.get_or_init(|| {
             let placed = game.levels.iter().flat_map(|level| &level.archetypes).map(|it| &it.spec);
@@ -198,6 +199,10 @@ fn without_platform(mut spec: Spec) -> Spec {
 }
 
 impl Compiler for Library {
+    fn blocks(&self) -> &Blocks {
+        self.blocks.as_ref().unwrap_or_else(|| &STOCK)
+    }
+
     fn has_block(&self, game: &Game, name: &str) -> bool {
         self.blocks().get(name).is_some() || self.attachments(game).contains_key(&folded(name))
     }

@@ -9,13 +9,16 @@ use crate::collision::TileEdits;
 use crate::level::{Blueprint, Compiled, Form, Origin, SavedSpec, VariantKey};
 use crate::physics::{LevelState, Space};
 use crate::storage::{Flags, NONE};
-use crate::{Game, GameError, Json, Spec};
+use crate::{Blocks, Game, GameError, Json, Spec};
 
 /// A level keeps so many variants before it gives the place of an unused one to a new one.
 const SPARE_VARIANTS: usize = 64;
 
 /// Turns names and keys into specs and archetypes. That takes the stock blocks, so the builder does it.
 pub(crate) trait Compiler: Send + Sync {
+    /// The blocks that the game was given, or else the stock ones.
+    fn blocks(&self) -> &Blocks;
+
     /// Whether a name is that of one of the game's blocks.
     fn has_block(&self, game: &Game, name: &str) -> bool;
 

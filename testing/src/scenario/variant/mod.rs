@@ -10,8 +10,8 @@ use std::collections::HashMap;
 use std::fmt;
 
 use gamma_engine::{
-    Aabb, Analog, EntityRef, Fixed, Game, Heading, Input, Layers, Level, Side, Spec, Tiles, Value,
-    Vector, World, same_name,
+    Aabb, Analog, Blocks, EntityRef, Fixed, Game, Heading, Input, Layers, Level, Side, Spec, Tiles,
+    Value, Vector, World, same_name,
 };
 use gamma_levels::AppError;
 use serde::Deserialize;
@@ -46,6 +46,7 @@ impl Variant {
         let transform = Transform::new(Some(self), extent.unwrap_or_default());
         let remade = game.remade(|world| transform.level(world, |_| true));
         let remade = remade.map_err(|why| format!("the game cannot be {self}: {why}"))?;
+        let remade = remade.with_blocks(transform.blocks(game.blocks()));
         Ok((remade.with_rules(game.rules().iter().map(|rule| transform.rule(rule))), transform))
     }
 }
@@ -179,8 +180,32 @@ impl Transform {
         Some(tiles)
     }
 
-    /// Turns the stock fields that hold a place or a direction.
+    /// The same blocks, for play to name. Each turns what it fills in, and leaves what a spec had.
+    fn blocks(self, blocks: &Blocks) -> Blocks {
+        blocks.iter().cloned().fold(blocks.clone(), |all, block| {
+            all.define(block.name, block.doc, move |before| {
+                let mut spec = block.apply(before.clone());
+                let kept = before.fields().filter(|&(name, value)| spec.get(name) == Some(value));
+                let kept = Vec::from_iter(kept);
+                kept.iter().for_each(|(name, _)| _ = spec.remove(name));
+                let set = |spec: Spec, (name, value): (&str, &Value)| spec.set(name, value.clone());
+                let spec = kept.into_iter().fold(self.fields(&spec, Vector::ZERO), set);
+                match self.unsaid_heading(&spec) {
+                    Some(way) if self.unsaid_heading(&before).is_none() => spec.or("heading", way),
+                    _ => spec,
+                }
+            })
+        })
+    }
+
+    /// Turns the places and directions of a spec, whether it gives them or leaves them unsaid.
     fn spec(self, original: &Spec, size: Vector) -> Spec {
+        let spec = self.fields(original, size);
+        self.unsaid_heading(&spec).into_iter().fold(spec, |spec, way| spec.or("heading", way))
+    }
+
+    /// Turns the stock fields that hold a place or a direction.
+    fn fields(self, original: &Spec, size: Vector) -> Spec {
         let mut spec = original.clone();
         spec.remove("limit_left");
         spec.remove("limit_right");
@@ -209,12 +234,17 @@ impl Transform {
                 _ => spec,
             };
         }
-        // What is left unsaid has a direction too: a patrol sets off to the left, and the rest face right.
+        spec
+    }
+
+    /// What is left unsaid has a direction too: a patrol sets off to the left, and the rest face right.
+    /// This gives the `heading` that turns it.
+    fn unsaid_heading(self, spec: &Spec) -> Option<&'static str> {
         let is_turret = spec.has_tag("shooter") && !spec.has_tag("moveable");
         match self.mirrors() {
-            true if spec.has_tag("patrolling") => spec.or("heading", "right"),
-            true if spec.has_tag("character") || is_turret => spec.or("heading", "left"),
-            _ => spec,
+            true if spec.has_tag("patrolling") => Some("right"),
+            true if spec.has_tag("character") || is_turret => Some("left"),
+            _ => None,
         }
     }
 }
