@@ -26,9 +26,12 @@ pub(super) fn finish_all(levels: Vec<Level>) -> Result<Arc<[Arc<Blueprint>]>, Pr
         return Err(refusal(0, "a game has from 1 to 65,535 levels"));
     }
     let mut room = Level::MAX_ENTITIES;
-    let finish = |(level, number)| finish(level, number, &mut room);
-    let (mut levels, leftovers): (Vec<_>, Vec<_>) =
-        levels.into_iter().zip(0..=u16::MAX).map(finish).collect::<Result<_, _>>()?;
+    let (unfinished, mut levels, mut leftovers) = (levels, Vec::new(), Vec::new());
+    for (level, number) in unfinished.into_iter().zip(0..=u16::MAX) {
+        let (level, left) = finish(level, number, &mut room, levels.last())?;
+        levels.push(level);
+        leftovers.push(left);
+    }
 
     let mut uses = HashMap::new();
     for level in &mut levels {
@@ -52,7 +55,7 @@ pub(super) fn finish_generated(
     number: u16,
     level: Level,
 ) -> Result<Blueprint, Problems> {
-    let (level, leftovers) = finish(level, number, &mut { Level::MAX_ENTITIES })?;
+    let (level, leftovers) = finish(level, number, &mut { Level::MAX_ENTITIES }, None)?;
     let (mut levels, number) = (game.levels.to_vec(), usize::from(number));
     levels[number] = level.into();
     let mut checker = Checker::new(&levels);
@@ -85,9 +88,14 @@ pub(super) fn check_variant(
     Ok(())
 }
 
-fn finish(level: Level, number: u16, room: &mut usize) -> Result<(Blueprint, Leftovers), Problems> {
+fn finish(
+    level: Level,
+    number: u16,
+    room: &mut usize,
+    previous: Option<&Blueprint>,
+) -> Result<(Blueprint, Leftovers), Problems> {
     let message = "this level takes the game over the limit of 2,000,000 entities";
-    level.finish(number, room).ok_or_else(|| refusal(number.into(), message))
+    level.finish(number, room, previous).ok_or_else(|| refusal(number.into(), message))
 }
 
 fn refusal(level: usize, message: &str) -> Problems {
@@ -150,6 +158,8 @@ impl Checker {
             }
             let has_spawn = |to: usize, name: &str| self.spawns[to].contains(&folded(name));
             match self.destination(levels, &levels[level].archetypes[archetype].exit, has_spawn) {
+                // Levels share archetypes, so a change makes a copy.
+                Ok(to) if to == levels[level].archetypes[archetype].exit.level => {}
                 Ok(to) => {
                     let archetypes = &mut Arc::make_mut(&mut levels[level]).archetypes;
                     Arc::make_mut(&mut archetypes[archetype]).exit.level = to;

@@ -30,10 +30,12 @@ pub(super) struct Leftovers {
 
 impl Level {
     /// Takes its entities out of the `room` that the game has left; `None` if they do not fit.
+    /// It shares the types that it has in common with the level before it, which is `previous`.
     pub(super) fn finish(
         mut self,
         number: u16,
         room: &mut usize,
+        previous: Option<&Blueprint>,
     ) -> Option<(Blueprint, Leftovers)> {
         *room = room.checked_sub(self.added)?;
         let characters = self.read_characters();
@@ -64,12 +66,13 @@ impl Level {
             terrain,
             spawns: self.spawns,
             prefabs,
-            types: self.types.into(),
+            types: shared_types(self.types, previous),
             keeps_unknown_fields: self.keeps_unknown_fields,
             layers: self.layers,
             ..Blueprint::default()
         };
         blueprint.assign_storage();
+        previous.into_iter().for_each(|previous| blueprint.share_prefabs(previous));
         let Self { errors, first_uses, .. } = self;
         Some((blueprint, Leftovers { errors, first_uses, main_was_given }))
     }
@@ -198,9 +201,10 @@ impl Level {
         let mut specs = std::mem::take(&mut self.prefabs);
         if !specs.keys().any(|name| same_name(name, Projectile::STOCK_PREFAB)) {
             let bullet = Spec::new().size(0.25, 0.25).with::<Projectile>();
-            specs.insert(Projectile::STOCK_PREFAB.into(), bullet);
+            specs.insert(Projectile::STOCK_PREFAB.into(), bullet.into());
         }
-        let read = |(name, spec): (Name, Spec)| {
+        let read = |(name, spec): (Name, Arc<Spec>)| {
+            let spec = Arc::unwrap_or_clone(spec);
             let entry = self.read_unplaced(spec, &Subject::Prefab(name.clone()))?;
             Some(Prefab { name, archetype: entry.archetype, size: entry.bounds.size() })
         };
@@ -231,7 +235,34 @@ impl Level {
     }
 }
 
+/// Those of the `previous` level, if they are the same.
+fn shared_types(
+    types: BTreeMap<Name, Arc<Spec>>,
+    previous: Option<&Blueprint>,
+) -> Arc<BTreeMap<Name, Spec>> {
+    let own = types.iter().map(|(name, spec)| (name, &**spec));
+    match previous.filter(|it| it.types.iter().eq(own)) {
+        Some(previous) => previous.types.clone(),
+        None => Arc::new(types.into_iter().map(|it| (it.0, Arc::unwrap_or_clone(it.1))).collect()),
+    }
+}
+
 impl Blueprint {
+    /// Takes another level's archetype for each prefab that is the same there. All of an archetype
+    /// follows from its spec, but for its filter and its table, which depend on the level.
+    fn share_prefabs(&mut self, other: &Self) {
+        for prefab in &self.prefabs {
+            let Ok(at) = other.prefabs.binary_search_by(|it| it.name.cmp(&prefab.name)) else {
+                continue;
+            };
+            let own = &mut self.archetypes[prefab.archetype as usize];
+            let theirs = &other.archetypes[other.prefabs[at].archetype as usize];
+            if (own.filter, own.table) == (theirs.filter, theirs.table) && own.spec == theirs.spec {
+                *own = theirs.clone();
+            }
+        }
+    }
+
     /// Gives each entity its body or its place in the index, and its row of state.
     pub(super) fn assign_storage(&mut self) {
         let mut tables: HashMap<Vec<TypeId>, usize> = HashMap::new();

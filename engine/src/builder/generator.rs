@@ -50,7 +50,7 @@ impl Level {
         let own: Vec<_> =
             self.prefabs.keys().chain(self.types.keys()).map(|it| crate::folded(it)).collect();
         for prefab in old.prefabs.iter().filter(|it| !own.contains(&crate::folded(&it.name))) {
-            self.prefabs.insert(prefab.name.clone(), prefab.spec(old));
+            self.prefabs.insert(prefab.name.clone(), prefab.spec(old).into());
         }
         self.inherit_types(old);
         self
@@ -59,7 +59,7 @@ impl Level {
     /// Takes those of another level's types without a size that it lacks.
     pub(super) fn inherit_types(&mut self, old: &Blueprint) {
         for (name, spec) in &*old.types {
-            self.types.entry(name.clone()).or_insert_with(|| spec.clone());
+            self.types.entry(name.clone()).or_insert_with(|| spec.clone().into());
         }
     }
 }

@@ -69,9 +69,9 @@ pub struct Level {
     placed: Vec<Placed>,
     /// The ids of those in `placed` that have one.
     ids: Vec<(usize, Name, Subject)>,
-    prefabs: BTreeMap<Name, Spec>,
+    prefabs: BTreeMap<Name, Arc<Spec>>,
     /// By folded name.
-    types: BTreeMap<Name, Spec>,
+    types: BTreeMap<Name, Arc<Spec>>,
     tiles: Option<Tiles>,
     archetypes: Vec<Archetype>,
     /// By archetype: the first thing that had it.
@@ -140,16 +140,17 @@ impl Level {
     }
 
     /// Names a spec, which needs a size but no position, for [`World::spawn`](crate::World::spawn).
-    pub fn prefab(&mut self, name: &str, spec: Spec) -> &mut Self {
-        self.prefabs.insert(name.into(), spec);
+    /// Levels can share it in an `Arc`.
+    pub fn prefab(&mut self, name: &str, spec: impl Into<Arc<Spec>>) -> &mut Self {
+        self.prefabs.insert(name.into(), spec.into());
         self
     }
 
     /// Names a spec that needs no size, for [`apply`](crate::EntityMut::apply),
     /// [`turn_into`](crate::EntityMut::turn_into) and [`set_tile`](crate::World::set_tile), which
     /// also take the names of prefabs. It is checked when it is used.
-    pub fn define(&mut self, name: &str, spec: Spec) -> &mut Self {
-        self.types.insert(folded(name), spec);
+    pub fn define(&mut self, name: &str, spec: impl Into<Arc<Spec>>) -> &mut Self {
+        self.types.insert(folded(name), spec.into());
         self
     }
 

@@ -21,6 +21,7 @@ mod game_file;
 mod hints;
 mod keys;
 mod left_out;
+mod level_types;
 mod links;
 mod lints;
 mod locate;
@@ -34,7 +35,7 @@ mod unknown_names;
 mod values;
 mod vocabulary;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use gamma_engine::{Blocks, Game, Level};
@@ -45,6 +46,7 @@ use gamma_look::{Look, Looks, Painters};
 use self::builder::{Builder, Shared};
 use self::field_names::FieldNames;
 use self::left_out::LeftOut;
+use self::level_types::LevelTypes;
 use self::links::Links;
 use self::lints::Lints;
 use self::locate::{LevelFile, Project};
@@ -289,13 +291,9 @@ fn build_once<'a>(
     let sources = &shared.sources.levels;
     sources.first()?;
     let (mut levels, mut source_maps) = (Vec::new(), Vec::new());
+    let (mut level_types, mut type_specs) = (LevelTypes::new(shared, vocabulary), HashMap::new());
     for (number, (source, look)) in sources.iter().zip(looks).enumerate() {
-        let tables = shared.game.into_iter().chain(source.root());
-        let mut types =
-            Types::read(tables.filter_map(|it| it.get_as_meant("types")), vocabulary, diagnostics);
-        if shared.tags_types {
-            types.tag_with_names();
-        }
+        let types = level_types.of(number, diagnostics);
         let mut level = Level::new(&source.name);
         // Keys have been checked where they were written, and an editor's other properties are kept.
         level.keep_unknown_fields();
@@ -304,7 +302,8 @@ fn build_once<'a>(
         let links = Links::new(shared.sources, number, look);
         let (level, source_map) = Builder {
             shared,
-            types: &types,
+            types,
+            type_specs: &mut type_specs,
             links,
             left_out: &left_out[number],
             level,
@@ -319,11 +318,11 @@ fn build_once<'a>(
             return None;
         }
         levels.push(level);
-        source_maps.push((source_map, types));
+        source_maps.push(source_map);
     }
     let errors = match Game::new(levels) {
         Ok(game) => {
-            return Some((game, source_maps.into_iter().map(|it| it.0.places).collect()));
+            return Some((game, source_maps.into_iter().map(|it| it.places).collect()));
         }
         Err(errors) => errors.0,
     };
@@ -331,7 +330,8 @@ fn build_once<'a>(
         let may_be_elsewhere =
             shared.sources.is_incomplete && error.message.starts_with("unknown id");
         if !(may_be_elsewhere || sources[error.level].is_unreadable() || diagnostics.is_full()) {
-            let (source_map, types) = &source_maps[error.level];
+            let source_map = &source_maps[error.level];
+            let types = level_types.of(error.level, &mut Diagnostics::default());
             let (level, field) = (error.level, error.field);
             let imported = source_map.imported(&error.subject);
             let Some(mistake) = source_map.diagnose(error, types) else { continue };

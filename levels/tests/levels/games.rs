@@ -266,3 +266,27 @@ fn a_door_tells_files_of_one_name_apart_by_path_or_gets_a_note() {
         assert!(notes.len() == 1 && notes[0].message.ends_with(end), "{notes:?}");
     }
 }
+
+#[test]
+fn a_type_of_the_game_means_in_each_level_what_that_level_makes_of_it() {
+    let game = "types.fast = { speed = 3 }
+        types.bat = { type = ['fast', 'enemy'], width = 1, height = 1 }
+        types.edge = { type = 'door', offset = [1, 0], width = 1, height = 1 }";
+    let own = "types.fast = { speed = 9 }";
+    let files = [
+        ("g/game.toml", game),
+        ("g/a.toml", ""),
+        ("g/b.toml", ""),
+        ("g/c.toml", own),
+        ("g/d.toml", ""),
+    ];
+    let game = open(&files, "g").unwrap().game;
+    for (level, speed) in [3, 3, 9, 3].into_iter().enumerate() {
+        let mut world = World::new(&game.clone().starting_at(level).unwrap());
+        let [bat, edge] = ["bat", "edge"].map(|name| world.spawn(name, (5, 5)).unwrap());
+        assert_eq!(world.get(bat).unwrap().spec().get("speed"), Some(&speed.into()));
+        assert_eq!(world.get(edge).unwrap().destination().unwrap().level, level);
+        let fast = world.types().find(|it| it.0 == "fast").unwrap().1;
+        assert_eq!(fast.get("speed"), Some(&speed.into()));
+    }
+}

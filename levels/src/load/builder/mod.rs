@@ -1,7 +1,9 @@
 //! One level's entities, characters and spawns, handed to the engine.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use gamma_engine::{Level, Spec, Value, Vector, folded};
 use gamma_files::Budget;
@@ -39,6 +41,8 @@ pub(super) struct Shared<'a> {
 pub(super) struct Builder<'a, 'b> {
     pub(super) shared: &'b Shared<'a>,
     pub(super) types: &'b Types<'a>,
+    /// What each type came to in the latest level that had it.
+    pub(super) type_specs: &'b mut HashMap<&'a str, Arc<Spec>>,
     pub(super) links: Links<'b>,
     pub(super) left_out: &'b LeftOut,
     pub(super) level: Level,
@@ -221,14 +225,24 @@ impl<'a> Builder<'a, '_> {
                 if spec.has_tag("projectile") {
                     self.lints.review(&spec, prefab, self.diagnostics);
                 }
+                let spec = self.share(entry.key(), spec);
                 self.level.prefab(entry.key(), spec);
             } else {
                 // Its entities may complete it, so only they can show that it has a mistake.
                 let ignored = &mut Diagnostics::default();
                 let spec = self.links.template(spec, prefab, ignored);
-                self.level.define(entry.key(), prefab.apply(spec));
+                let spec = self.share(entry.key(), prefab.apply(spec));
+                self.level.define(entry.key(), spec);
             }
         }
+    }
+
+    /// Keeps one copy of a type's spec for as many levels in a row as have the same.
+    fn share(&mut self, name: &'a str, spec: Spec) -> Arc<Spec> {
+        if self.type_specs.get(name).is_none_or(|known| **known != spec) {
+            self.type_specs.insert(name, spec.into());
+        }
+        self.type_specs[name].clone()
     }
 
     /// Fills a spec from an entity's tables, checks its names, and counts what it copies against the limit.
