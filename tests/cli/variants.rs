@@ -55,8 +55,6 @@ fn an_enemy_at_the_centre_of_its_ground_sets_off_the_other_way_in_the_mirror() {
 
 #[test]
 fn a_block_that_a_rule_names_is_turned_and_the_entitys_own_fields_only_once() {
-    let (belt, wall) = ("do = { become = 'conveyor', entity = 'it' }", "left = 4, bottom = 1");
-    let floor = "left = 0, top = 1.5";
     for (place, rule, inputs, claim) in [
         (
             "left = 20, bottom = 1",
@@ -64,7 +62,12 @@ fn a_block_that_a_rule_names_is_turned_and_the_entitys_own_fields_only_once() {
             "10\n15 right",
             "bottom = { above = 1 }",
         ),
-        (floor, belt, "40", "left = { above = 2 }"),
+        (
+            "left = 0, top = 1.5",
+            "do = { become = 'conveyor', entity = 'it' }",
+            "40",
+            "left = { above = 2 }",
+        ),
         (
             "left = 0, top = 1.5, belt_speed = -1",
             "do = { grant = 'conveyor', entity = 'it' }",
@@ -72,7 +75,7 @@ fn a_block_that_a_rule_names_is_turned_and_the_entitys_own_fields_only_once() {
             "left = { below = 0.75 }",
         ),
         (
-            wall,
+            "left = 4, bottom = 1",
             "do = { grant = 'shooter', entity = 'it' }",
             "200",
             "entity = 'it', facing = 'right'",
@@ -80,7 +83,7 @@ fn a_block_that_a_rule_names_is_turned_and_the_entitys_own_fields_only_once() {
     ] {
         let scenario = format!(
             "variants = ['mirrored', 'shifted']
-            inputs = \"{inputs}\"
+            inputs = '''{inputs}'''
             expect = [{{ {claim} }}]
             [level]
             spawn.main = [1, 1.5]

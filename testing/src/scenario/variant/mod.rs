@@ -9,6 +9,7 @@ mod without;
 use std::collections::HashMap;
 use std::fmt;
 
+use gamma_engine::rules::Gifts;
 use gamma_engine::{
     Aabb, Analog, Blocks, EntityRef, Fixed, Game, Heading, Input, Layers, Level, Side, Spec, Tiles,
     Value, Vector, World, same_name,
@@ -44,7 +45,8 @@ impl Variant {
     pub(super) fn of(self, game: &Game) -> Result<(Game, Transform), AppError> {
         let extent = Aabb::around(each_level(game).map(|world| world.level_bounds()));
         let transform = Transform::new(Some(self), extent.unwrap_or_default());
-        let remade = game.remade(|world| transform.level(world, |_| true));
+        let gifts = if transform.mirrors() { game.gifts() } else { Gifts::default() };
+        let remade = game.remade(|world| transform.level(world, &gifts, |_| true));
         let remade = remade.map_err(|why| format!("the game cannot be {self}: {why}"))?;
         let remade = remade.with_blocks(transform.blocks(game.blocks()));
         Ok((remade.with_rules(game.rules().iter().map(|rule| transform.rule(rule))), transform))
@@ -136,7 +138,7 @@ impl Transform {
     }
 
     /// The level that `world` is at the start of, with the entities and the terrain that it `keeps`.
-    fn level(self, world: &World, keeps: impl Fn(EntityRef) -> bool) -> Level {
+    fn level(self, world: &World, gifts: &Gifts, keeps: impl Fn(EntityRef) -> bool) -> Level {
         let mut level = Level::new(world.level_name());
         level.path(world.game().level_paths().nth(world.level()).unwrap_or_default());
         let sized = |spec: &Spec, size: Vector| self.spec(spec, size).size(size.x, size.y);
@@ -154,10 +156,11 @@ impl Transform {
         for entity in self.ordered(others.collect()) {
             let Vector { x, y } = self.bounds(entity.bounds()).position();
             let spec = sized(entity.spec(), entity.bounds().size()).id(&entity.id());
+            let spec = turned_if_armed_later(spec, &entity.id(), gifts);
             level.add(spec.set("left", x).set("bottom", y));
         }
         for (name, spec, size) in world.prefabs() {
-            level.prefab(name, sized(spec, size));
+            level.prefab(name, turned_if_armed_later(sized(spec, size), "", gifts));
         }
         for (name, spec) in world.types() {
             level.define(name, self.spec(spec, Vector::ZERO));
@@ -246,6 +249,18 @@ impl Transform {
             true if spec.has_tag("character") || is_turret => Some("left"),
             _ => None,
         }
+    }
+}
+
+/// What play makes a turret fires the way that it has faced from the start, so it is turned from the
+/// start. A `heading` would make a body walk. `gifts` is empty in a world that is not mirrored.
+fn turned_if_armed_later(spec: Spec, id: &str, gifts: &Gifts) -> Spec {
+    let given = gifts.to(&spec, id).specs;
+    let may_have = |tag| spec.has_tag(tag) || given.iter().any(|it| it.has_tag(tag));
+    if may_have("shooter") && !may_have("moveable") && !given.is_empty() {
+        spec.or("heading", "left")
+    } else {
+        spec
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use gamma_engine::rules::Gifts;
 use gamma_engine::{
     Blocks, EntityRef, Game, Level, Name, Spec, World, did_you_mean, offering, same_name,
 };
@@ -40,8 +41,8 @@ fn level_without(start: &World, names: &[String]) -> Level {
     let is_named = |own: &str, spec: &Spec| {
         names.iter().any(|name| same_name(own, name) || spec.has_tag(name))
     };
-    let mut level =
-        Transform::default().level(&world, |it: EntityRef| !is_named(&it.id(), it.spec()));
+    let mut level = Transform::default()
+        .level(&world, &Gifts::default(), |it: EntityRef| !is_named(&it.id(), it.spec()));
     let nothing = |size| Spec::new().size(size, size).set("solid", false).set("alive", false);
     for (name, ..) in world.prefabs().filter(|it| is_named(it.0, it.1)) {
         level.prefab(name, nothing(1));
