@@ -9,20 +9,23 @@ use crate::collision::TileEdits;
 use crate::level::{Blueprint, Compiled, Form, Origin, SavedSpec, VariantKey};
 use crate::physics::{LevelState, Space};
 use crate::storage::{Flags, NONE};
-use crate::{Game, GameError, Json, Spec};
+use crate::{Blocks, Game, GameError, Json, Spec};
 
 /// A level keeps so many variants before it gives the place of an unused one to a new one.
 const SPARE_VARIANTS: usize = 64;
 
 /// Turns names and keys into specs and archetypes. That takes the stock blocks, so the builder does it.
 pub(crate) trait Compiler: Send + Sync {
+    /// The blocks that the game was given, or else the stock ones.
+    fn blocks(&self) -> &Blocks;
+
     /// Whether a name is that of one of the game's blocks.
     fn has_block(&self, game: &Game, name: &str) -> bool;
 
     /// Fails unless the spec could be made again from what this gives.
     fn save(&self, game: &Game, level: &Blueprint, spec: &Spec) -> Result<SavedSpec, GameError>;
 
-    /// What a key comes to. A name that this level does not know does nothing here.
+    /// What a key comes to. A name that the game does not know does nothing.
     fn spec(&self, game: &Game, level: &Blueprint, key: &VariantKey) -> Spec;
 
     fn compile(
@@ -38,6 +41,11 @@ impl World {
         let is_known =
             self.blueprint.has_type(name) || self.game.compiler.has_block(&self.game, name);
         is_known.then_some(()).ok_or_else(|| GameError::UnknownType(name.into()))
+    }
+
+    /// As [`check_name`](Self::check_name), for a form, which may also name another level's type.
+    pub(super) fn check_form_name(&self, name: &str) -> Result<(), GameError> {
+        if self.game.is_borrowed(&self.blueprint, name) { Ok(()) } else { self.check_name(name) }
     }
 
     pub(super) fn save_spec(&self, spec: &Spec) -> Result<SavedSpec, GameError> {

@@ -9,9 +9,10 @@ mod without;
 use std::collections::HashMap;
 use std::fmt;
 
+use gamma_engine::rules::Gifts;
 use gamma_engine::{
-    Aabb, Analog, EntityRef, Fixed, Game, Heading, Input, Layers, Level, Side, Spec, Tiles, Value,
-    Vector, World, same_name,
+    Aabb, Analog, Blocks, EntityRef, Fixed, Game, Heading, Input, Layers, Level, Side, Spec, Tiles,
+    Value, Vector, World, same_name,
 };
 use gamma_levels::AppError;
 use serde::Deserialize;
@@ -44,8 +45,10 @@ impl Variant {
     pub(super) fn of(self, game: &Game) -> Result<(Game, Transform), AppError> {
         let extent = Aabb::around(each_level(game).map(|world| world.level_bounds()));
         let transform = Transform::new(Some(self), extent.unwrap_or_default());
-        let remade = game.remade(|world| transform.level(world, |_| true));
+        let gifts = if transform.mirrors() { game.gifts() } else { Gifts::default() };
+        let remade = game.remade(|world| transform.level(world, &gifts, |_| true));
         let remade = remade.map_err(|why| format!("the game cannot be {self}: {why}"))?;
+        let remade = remade.with_blocks(transform.blocks(game.blocks()));
         Ok((remade.with_rules(game.rules().iter().map(|rule| transform.rule(rule))), transform))
     }
 }
@@ -135,7 +138,7 @@ impl Transform {
     }
 
     /// The level that `world` is at the start of, with the entities and the terrain that it `keeps`.
-    fn level(self, world: &World, keeps: impl Fn(EntityRef) -> bool) -> Level {
+    fn level(self, world: &World, gifts: &Gifts, keeps: impl Fn(EntityRef) -> bool) -> Level {
         let mut level = Level::new(world.level_name());
         level.path(world.game().level_paths().nth(world.level()).unwrap_or_default());
         let sized = |spec: &Spec, size: Vector| self.spec(spec, size).size(size.x, size.y);
@@ -153,10 +156,11 @@ impl Transform {
         for entity in self.ordered(others.collect()) {
             let Vector { x, y } = self.bounds(entity.bounds()).position();
             let spec = sized(entity.spec(), entity.bounds().size()).id(&entity.id());
+            let spec = turned_if_armed_later(spec, &entity.id(), gifts);
             level.add(spec.set("left", x).set("bottom", y));
         }
         for (name, spec, size) in world.prefabs() {
-            level.prefab(name, sized(spec, size));
+            level.prefab(name, turned_if_armed_later(sized(spec, size), "", gifts));
         }
         for (name, spec) in world.types() {
             level.define(name, self.spec(spec, Vector::ZERO));
@@ -179,8 +183,32 @@ impl Transform {
         Some(tiles)
     }
 
-    /// Turns the stock fields that hold a place or a direction.
+    /// The same blocks, for play to name. Each turns what it fills in, and leaves what a spec had.
+    fn blocks(self, blocks: &Blocks) -> Blocks {
+        blocks.iter().cloned().fold(blocks.clone(), |all, block| {
+            all.define(block.name, block.doc, move |before| {
+                let mut spec = block.apply(before.clone());
+                let kept = before.fields().filter(|&(name, value)| spec.get(name) == Some(value));
+                let kept = Vec::from_iter(kept);
+                kept.iter().for_each(|(name, _)| _ = spec.remove(name));
+                let set = |spec: Spec, (name, value): (&str, &Value)| spec.set(name, value.clone());
+                let spec = kept.into_iter().fold(self.fields(&spec, Vector::ZERO), set);
+                match self.unsaid_heading(&spec) {
+                    Some(way) if self.unsaid_heading(&before).is_none() => spec.or("heading", way),
+                    _ => spec,
+                }
+            })
+        })
+    }
+
+    /// Turns the places and directions of a spec, whether it gives them or leaves them unsaid.
     fn spec(self, original: &Spec, size: Vector) -> Spec {
+        let spec = self.fields(original, size);
+        self.unsaid_heading(&spec).into_iter().fold(spec, |spec, way| spec.or("heading", way))
+    }
+
+    /// Turns the stock fields that hold a place or a direction.
+    fn fields(self, original: &Spec, size: Vector) -> Spec {
         let mut spec = original.clone();
         spec.remove("limit_left");
         spec.remove("limit_right");
@@ -209,13 +237,30 @@ impl Transform {
                 _ => spec,
             };
         }
-        // What is left unsaid has a direction too: a patrol sets off to the left, and the rest face right.
+        spec
+    }
+
+    /// What is left unsaid has a direction too: a patrol sets off to the left, and the rest face right.
+    /// This gives the `heading` that turns it.
+    fn unsaid_heading(self, spec: &Spec) -> Option<&'static str> {
         let is_turret = spec.has_tag("shooter") && !spec.has_tag("moveable");
         match self.mirrors() {
-            true if spec.has_tag("patrolling") => spec.or("heading", "right"),
-            true if spec.has_tag("character") || is_turret => spec.or("heading", "left"),
-            _ => spec,
+            true if spec.has_tag("patrolling") => Some("right"),
+            true if spec.has_tag("character") || is_turret => Some("left"),
+            _ => None,
         }
+    }
+}
+
+/// What play makes a turret fires the way that it has faced from the start, so it is turned from the
+/// start. A `heading` would make a body walk. `gifts` is empty in a world that is not mirrored.
+fn turned_if_armed_later(spec: Spec, id: &str, gifts: &Gifts) -> Spec {
+    let given = gifts.to(&spec, id).specs;
+    let may_have = |tag| spec.has_tag(tag) || given.iter().any(|it| it.has_tag(tag));
+    if may_have("shooter") && !may_have("moveable") && !given.is_empty() {
+        spec.or("heading", "left")
+    } else {
+        spec
     }
 }
 
