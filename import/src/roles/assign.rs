@@ -16,6 +16,9 @@ use crate::metadata::Metadata;
 use crate::overrides::Address;
 use crate::shape::{Rect, Shape};
 
+/// A tile's first few cells in each mirroring, in order, each with its index in the layer.
+type FirstCells = Vec<(usize, Cell)>;
+
 /// An object, or all of a layer's cells that show one tile.
 pub(crate) struct Item<'m> {
     pub map: &'m Map,
@@ -28,8 +31,7 @@ pub(crate) struct Item<'m> {
     /// An index into the layer's objects, or into the palette.
     pub index: usize,
     pub count: usize,
-    /// The first few cells in each mirroring, in order, each with its index in the layer.
-    pub cells: Vec<(usize, Cell)>,
+    pub cells: FirstCells,
     /// Its final role.
     pub guess: Guess,
     /// The role that it claims for itself, before its layer is considered.
@@ -204,7 +206,7 @@ impl LayerRoles<'_> {
 
 /// The tiles that a layer shows, in order, each with its count and its first few cells. `counts` has
 /// zeros for each [`slot`], and is left so.
-fn count_tiles(layer: &Layer, counts: &mut [[u32; 4]]) -> Vec<(usize, usize, Vec<(usize, Cell)>)> {
+fn count_tiles(layer: &Layer, counts: &mut [[u32; 4]]) -> Vec<(usize, usize, FirstCells)> {
     let mut firsts = Vec::new();
     // Neighbouring cells are mostly alike. Four counters keep their increments independent.
     for (at, &cell) in layer.cells().iter().enumerate() {
