@@ -13,19 +13,33 @@ enum Stream {
     Functions,
     Locals,
     Offsets,
+    /// There is one of these for each opcode, which holds the constants that come just before it. Those
+    /// that are added, say, are alike.
     Constants,
 }
 
-const STREAMS: usize = Stream::Constants as usize + 1;
+const STREAMS: usize = Stream::Constants as usize + 256;
+
+impl Stream {
+    fn number(self, next_opcode: impl FnOnce() -> Option<u8>) -> usize {
+        match self {
+            Self::Constants => self as usize + usize::from(next_opcode().unwrap_or(0)),
+            _ => self as usize,
+        }
+    }
+}
 
 /// Gives the streams of `module`, each after its length. `code` is where its code section is.
 #[cfg(not(target_family = "wasm"))]
 pub(crate) fn split(module: &[u8], code: std::ops::Range<usize>) -> Vec<u8> {
-    let mut streams: [Vec<u8>; STREAMS] = Default::default();
+    let mut streams = [const { Vec::new() }; STREAMS];
     streams[Stream::BeforeCode as usize].extend(&module[..code.start]);
     streams[Stream::AfterCode as usize].extend(&module[code.end..]);
     let mut bytes = module[code].iter().copied();
-    walk(|stream| bytes.next().inspect(|&byte| streams[stream as usize].push(byte)));
+    walk(|stream| {
+        let number = stream.number(|| bytes.clone().skip_while(|&byte| byte >= 0x80).nth(1));
+        bytes.next().inspect(|&byte| streams[number].push(byte))
+    });
     streams.map(|stream| [&(stream.len() as u32).to_le_bytes(), &*stream].concat()).concat()
 }
 
@@ -33,14 +47,15 @@ pub(crate) fn split(module: &[u8], code: std::ops::Range<usize>) -> Vec<u8> {
 #[cfg(any(test, target_family = "wasm"))]
 pub(crate) fn join(mut bytes: &[u8]) -> Option<Vec<u8>> {
     let mut module = Vec::with_capacity(bytes.len());
-    let mut streams: [&[u8]; STREAMS] = Default::default();
+    let mut streams: [&[u8]; STREAMS] = [&[]; STREAMS];
     for stream in &mut streams {
         let (length, rest) = bytes.split_first_chunk()?;
         (*stream, bytes) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
     }
     module.extend(streams[Stream::BeforeCode as usize]);
     walk(|stream| {
-        streams[stream as usize].split_off_first().copied().inspect(|&it| module.push(it))
+        let number = stream.number(|| streams[Stream::Opcodes as usize].first().copied());
+        streams[number].split_off_first().copied().inspect(|&it| module.push(it))
     });
     module.extend(streams[Stream::AfterCode as usize]);
     Some(module)
