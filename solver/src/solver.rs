@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use gamma_engine::rules::Action;
 use gamma_engine::{Aabb, Game, Input, World};
 
 use crate::bound::RuledOut;
@@ -49,7 +50,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Says that the game is `whole` with something left out. A goal that only `whole` has is then
-    /// unreachable, and no error.
+    /// unreachable, and no error, unless play could make another.
     pub fn part_of(self, whole: &'a Game) -> Self {
         Self { whole: Some(whole), ..self }
     }
@@ -99,7 +100,10 @@ impl<'a> Solver<'a> {
             game_info => game_info?,
         };
         let targets = match Targets::of(goal, &game_info) {
-            Err(_) if self.whole.is_some_and(|whole| goal.check(whole).is_ok()) => {
+            Err(_)
+                if self.whole.is_some_and(|whole| goal.check(whole).is_ok())
+                    && !may_make_things(&game_info) =>
+            {
                 let mut exploration = Exploration::none(self.game);
                 exploration.lacks_goal = true;
                 return Ok(Answer::Unreachable(exploration));
@@ -295,4 +299,13 @@ impl<'a> Solver<'a> {
         });
         (proven, spent)
     }
+}
+
+/// Whether play could add an entity or change what one is, and so make a goal that no level starts with.
+fn may_make_things(game_info: &GameInfo) -> bool {
+    use Action::{Become, Grant, SetTile, Spawn, Tag};
+    let mut steps = game_info.start().game().rules().iter().flat_map(|rule| rule.all_steps());
+    steps.any(|it| matches!(it.action, Become(..) | Grant(..) | SetTile(..) | Spawn(..) | Tag(..)))
+        || game_info.entities().any(|it| it.spec().get("drops").is_some())
+        || bound::unmodelled(game_info).is_some()
 }

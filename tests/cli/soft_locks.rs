@@ -129,6 +129,12 @@ fn a_goal_that_is_left_out_is_unreachable_and_no_other_takes_its_place() {
     folder.write("a.test.toml", "solvable = { whole = true, without = 'end', reachable = false }");
     folder.gamma("test").exits(0);
     folder.write("a.test.toml", "soft_locks.without = 'end'").gamma("test").exits(1);
+
+    // A rule makes another door, so the lack of this one proves nothing.
+    let exit = "types.exit = { type = 'door', width = 1, height = 1 }";
+    let rule = "rules.exit = { on = 'arrived', do = { spawn = 'exit', at = [2, 1] } }";
+    folder.write("vault.toml", format!("{}\n{exit}\n{rule}", room("id = 'end'")));
+    folder.gamma("solve . --without end --whole").exits(2);
 }
 
 #[test]

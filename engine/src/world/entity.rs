@@ -230,6 +230,12 @@ impl<W: Borrow<World>> EntityView<W> {
         self.flags().contains(Flags::LAUNCHED)
     }
 
+    /// Whether it has ever been [put somewhere](EntityMut::move_to) for good, or changed its form.
+    #[inline]
+    pub(crate) fn was_relocated(&self) -> bool {
+        self.flags().contains(Flags::RELOCATED)
+    }
+
     /// Whether its next move [drops through](EntityMut::drop_through) one-way platforms.
     #[inline]
     pub fn is_dropping(&self) -> bool {

@@ -129,8 +129,8 @@ impl EntityMut<'_> {
     }
 
     /// As [`set_position`](Self::set_position), and saves keep the new place even of something that
-    /// is not a body, such as a platform or a coin. Blocks take it for a [launch](Self::launch), so it
-    /// ends a dash, and a route starts again from there.
+    /// is not a body, such as a platform or a coin. A route starts again from there. Blocks take it
+    /// for a [launch](Self::launch), so it ends a dash.
     pub fn move_to(&mut self, position: impl Into<Vector>) {
         self.edit(|body| body.flags |= Flags::RELOCATED | Flags::LAUNCHED);
         self.set_position(position);

@@ -9,6 +9,29 @@ use crate::progress::{is_open, position, resumed, small, with_character, world};
 use crate::{count, level_with, play, world_of, world_with};
 
 #[test]
+fn a_lift_that_another_block_moves_goes_on_from_there() {
+    struct Warp;
+    impl Block for Warp {
+        const NAME: &str = "warp";
+        type State = ();
+        fn read(_: &mut Fields) -> Self {
+            Self
+        }
+        fn update(&self, _: &mut (), me: &mut EntityMut) {
+            if me.world_ref().tick() == 10 {
+                me.move_to((20, 0));
+            }
+        }
+    }
+    let mut level = Level::new("");
+    let lift = Spec::at(0, 0).size(1, 1).id("lift").set("travel", [[0, 9]]);
+    level.players(0).add(lift.platform().with::<Warp>());
+    let mut world = crate::world_of(level);
+    (0..70).for_each(|_| world.step(&[]));
+    assert_eq!(world.find("lift").unwrap().bounds().position(), Vector::new(20, 3));
+}
+
+#[test]
 fn a_switch_opens_other_levels_gates_only_if_its_own_has_none() {
     let switch = |seconds| {
         small(1, "switch").set("opens", "bars").set("open_time", seconds).with::<Switch>()

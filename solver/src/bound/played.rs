@@ -2,7 +2,7 @@
 //!
 //! The player may also quit and continue at any moment, which is a respawn that takes no time.
 
-use gamma_engine::blocks::{Gate, Health};
+use gamma_engine::blocks::{Gate, Health, Route};
 use gamma_engine::collision::Solidity;
 use gamma_engine::{Change, EntityRef, Vector, World};
 
@@ -91,6 +91,9 @@ fn as_played(start: &LevelInfo, world: &World) -> Result<LevelInfo, String> {
                 (object.role, object.bounds) = (Role::GONE, entity.bounds());
             }
             Motion::Dynamic => object.bounds = entity.bounds(),
+            Motion::OnPath if entity.state::<Route>().is_some_and(|it| it.is_displaced()) => {
+                return Err(changed());
+            }
             Motion::Static if !is_in_place => return Err(changed()),
             _ => {}
         }

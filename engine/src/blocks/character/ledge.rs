@@ -18,7 +18,9 @@ pub enum LedgeState {
     Free,
     /// It hangs from a ledge on this side.
     Hanging(Side),
-    /// It is pulling itself onto a ledge on this side, for at most so many more ticks.
+    /// It is pulling itself up the wall on this side, for at most so many more ticks.
+    Rising(Side, u32),
+    /// The same, once it is above the wall and has only to get onto it.
     Mounting(Side, u32),
 }
 
@@ -71,23 +73,22 @@ impl LedgeGrab {
         is_ledge.then(|| side.by(gap) + Vector::new(0, rise))
     }
 
-    /// Moves towards the ledge. A jump takes it up, and if that would fall short, as under a
-    /// zone's heavy gravity or beside a rising lift, it goes on rising for as long as the wall is there.
-    fn mount(&self, me: &mut EntityMut, side: Side) {
-        me.set_velocity_x(side.heading().times(MOUNTING_SPEED.into()));
+    /// Keeps it rising past the wall, where its jump alone would fall short: under a zone's heavy
+    /// gravity, say, or beside a rising lift. Returns whether the wall is still there.
+    fn rise(&self, me: &mut EntityMut, side: Side) -> bool {
+        // A ledge is at least half as deep as the body is wide, so this stops short of what is behind it.
+        let reach = self.reach.min(me.bounds().size().x / 2);
         let mut wall_rise = None;
-        me.world_ref().each_overlapping(
-            me.bounds().beyond(side, self.reach),
-            Layers::ALL,
-            |it, _| {
-                let is_wall = it.solidity() == Solidity::Solid;
-                wall_rise = wall_rise.max(is_wall.then(|| it.surface_velocity().y));
-            },
-        );
-        if let Some(wall_rise) = wall_rise.filter(|_| me.slope_ahead(side, self.reach) == 0) {
-            let least = wall_rise + jump_speed(CLEARANCE / 2.0, me.gravity());
-            me.set_velocity_y(me.velocity().y.max(least));
-        }
+        me.world_ref().each_overlapping(me.bounds().beyond(side, reach), Layers::ALL, |it, _| {
+            let is_wall = it.solidity() == Solidity::Solid;
+            wall_rise = wall_rise.max(is_wall.then(|| it.surface_velocity().y));
+        });
+        let Some(wall_rise) = wall_rise.filter(|_| me.slope_ahead(side, reach) == 0) else {
+            return false;
+        };
+        let least = wall_rise + jump_speed(CLEARANCE / 2.0, me.gravity());
+        me.set_velocity_y(me.velocity().y.max(least));
+        true
     }
 
     fn hang(&self, me: &mut EntityMut, side: Side) -> LedgeState {
@@ -102,7 +103,7 @@ impl LedgeGrab {
             LedgeState::Free
         } else if me.held().has(Input::UP) {
             me.set_velocity((0, jump_speed(me.bounds().size().y + CLEARANCE, me.gravity())));
-            LedgeState::Mounting(side, MOUNTING_TICKS)
+            LedgeState::Rising(side, MOUNTING_TICKS)
         } else {
             me.set_velocity(Vector::ZERO);
             me.scale_gravity(0);
@@ -136,9 +137,14 @@ impl Block for LedgeGrab {
         *state = match (before, heading.side()) {
             _ if is_busy || me.has_tag("climbing") || me.has_tag("dashing") => LedgeState::Free,
             (LedgeState::Hanging(side), _) => self.hang(me, side),
-            (LedgeState::Mounting(side, left @ 1..), _) if heading != side.heading().reversed() => {
-                self.mount(me, side);
-                LedgeState::Mounting(side, left - 1)
+            (LedgeState::Rising(side, left @ 1..) | LedgeState::Mounting(side, left @ 1..), _)
+                if heading != side.heading().reversed() =>
+            {
+                me.set_velocity_x(side.heading().times(MOUNTING_SPEED.into()));
+                match matches!(before, LedgeState::Rising(..)) && self.rise(me, side) {
+                    true => LedgeState::Rising(side, left - 1),
+                    false => LedgeState::Mounting(side, left - 1),
+                }
             }
             (_, Some(side)) if me.velocity().y <= 0 => self.hang(me, side),
             _ => LedgeState::Free,

@@ -29,6 +29,13 @@ pub struct RouteState {
     waiting: u32,
 }
 
+impl RouteState {
+    /// Whether the route has started anywhere but at the entity's home.
+    pub fn is_displaced(&self) -> bool {
+        self.start.is_some_and(|start| start != Vector::ZERO)
+    }
+}
+
 impl Route {
     /// Whether an entity made from this spec has a route.
     pub fn is_in(spec: &Spec) -> bool {
@@ -152,7 +159,7 @@ impl Block for Route {
     }
 
     fn update(&self, state: &mut RouteState, me: &mut EntityMut) {
-        if me.was_launched() {
+        if me.was_relocated() {
             self.restart_if_moved(state, me);
         }
         let lap = Lap::of(self, state, me);
@@ -171,7 +178,7 @@ impl Block for Route {
     }
 
     fn save(&self, state: &RouteState) -> Option<Value> {
-        let start = state.start.filter(|&it| it != Vector::ZERO).map(|it| [it.x, it.y]);
+        let start = state.start.filter(|_| state.is_displaced()).map(|it| [it.x, it.y]);
         let progress = [f64::from(state.leg), state.along.to_f64(), f64::from(state.waiting)];
         let start = start.into_iter().flatten().map(Fixed::to_f64);
         Some(Vec::from_iter(progress.into_iter().chain(start)).into())
