@@ -75,6 +75,11 @@ fn multiply<S: Simd>(
 /// Divides products of two bytes by 255, rounding exactly. On x86 this is an add and a multiply-high.
 #[inline(always)]
 fn over_255<S: Simd>(products: u16x32<S>) -> u16x32<S> {
-    let (first, last) = (products + 128).widening_mul(257);
+    let rounded = products + 128;
+    // WebAssembly has no multiply-high, and making one takes more instructions than these shifts do.
+    if cfg!(target_family = "wasm") {
+        return (rounded + (rounded >> 8)) >> 8;
+    }
+    let (first, last) = rounded.widening_mul(257);
     first.bitcast::<u16x32<S>>().unzip_high(last.bitcast::<u16x32<S>>())
 }
